@@ -29,7 +29,7 @@
     <snakeyaml.version>2.7</snakeyaml.version>
     <archunit.version>1.5.1</archunit.version>
     <jqwik.version>1.9.3</jqwik.version>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -XepOpt:NullAway:AnnotatedPackages=dev.kubesim</errorprone.options>
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:JdkObsolete:OFF -Xep:StringCaseLocaleUsage:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.kubesim</errorprone.options>
   </properties>
 
   <dependencies>

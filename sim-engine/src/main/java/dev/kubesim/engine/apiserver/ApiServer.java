@@ -1,0 +1,40 @@
+package dev.kubesim.engine.apiserver;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The one API server of a simulation. */
+public interface ApiServer {
+    /** Answers any request but a watch. A refusal is an answer with a Status. A read changes nothing. */
+    ApiResponse handle(ApiRequest request);
+
+    /**
+     * The events of a watch after a cursor, which is "" at the start. It changes nothing.
+     *
+     * @throws ApiException if the request is refused
+     */
+    WatchPage watch(ApiRequest request, String cursor);
+
+    /** An answer's bytes as Kubernetes sends them: fields in the order of its types, and a final newline. */
+    Bytes encode(JsonObject body);
+
+    StoreReader store();
+
+    /** A client for a component. Components are trusted, so RBAC is not consulted. */
+    Api client(Component component);
+
+    /** Calls the listener right after each write of this kind. It may read and set timers, but not write. */
+    void onChange(Kind<?> kind, Consumer<Change> listener);
+
+    void onAnyChange(Consumer<Change> listener);
+
+    /** Lets a component answer a subresource ("log", "exec", ...) once the request is authorised and its object found. */
+    void serveSubresource(Kind<?> kind, String subresource, BiFunction<ApiRequest, JsonObject, ApiResponse> handler);
+
+    /** Lets a component answer all authorised requests of an aggregated API, such as "metrics.k8s.io/v1beta1". */
+    void serveAggregated(String groupVersion, JsonObject apiResourceList, Function<ApiRequest, ApiResponse> handler);
+}

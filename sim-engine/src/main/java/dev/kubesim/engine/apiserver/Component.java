@@ -1,0 +1,45 @@
+package dev.kubesim.engine.apiserver;
+
+import java.util.List;
+
+/**
+ * Who a simulated component is to the API server.
+ *
+ * @param name the source of its Events and decisions: "deployment-controller", "default-scheduler", "kubelet"
+ * @param host the node of a kubelet; otherwise ""
+ * @param place its box on the diagram
+ */
+public record Component(String name, String host, String place, String fieldManager, UserInfo user) {
+    public static final Component SCHEDULER = new Component(
+            "default-scheduler",
+            "",
+            "scheduler",
+            "kube-scheduler",
+            new UserInfo("system:kube-scheduler", List.of("system:authenticated")));
+
+    private static final String NODE_USER = "system:node:";
+
+    public static Component controller(String name) {
+        return new Component(
+                name,
+                "",
+                "controller/" + name,
+                "kube-controller-manager",
+                UserInfo.serviceAccount("kube-system", name));
+    }
+
+    public static Component kubelet(String node) {
+        return new Component(
+                "kubelet",
+                node,
+                "kubelet/" + node,
+                "kubelet",
+                new UserInfo(NODE_USER + node, List.of("system:nodes", "system:authenticated")));
+    }
+
+    /** Whether a kubelet or the scheduler made this change. */
+    public static boolean isNodeOrScheduler(Change change) {
+        return change.writer().startsWith(NODE_USER)
+                || change.writer().equals(SCHEDULER.user().name());
+    }
+}

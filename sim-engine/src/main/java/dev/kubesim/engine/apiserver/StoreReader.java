@@ -1,0 +1,44 @@
+package dev.kubesim.engine.apiserver;
+
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the store through its indexes. Reads see every earlier write. Lists are copies, sorted by key. */
+public interface StoreReader {
+    /** Simulated milliseconds since the epoch. */
+    long now();
+
+    long revision();
+
+    <T extends KubeObject> Optional<T> find(Kind<T> kind, ObjectKey key);
+
+    <T extends KubeObject> List<T> list(Kind<T> kind);
+
+    <T extends KubeObject> List<T> list(Kind<T> kind, String namespace);
+
+    /** Through the label index. The namespace "" means all. */
+    <T extends KubeObject> List<T> select(Kind<T> kind, String namespace, LabelSelector selector);
+
+    /** The objects of a kind whose controller is this owner. */
+    <T extends KubeObject> List<T> ownedBy(KubeObject owner, Kind<T> kind);
+
+    /** The objects of any kind that have an owner reference to this UID. */
+    List<Resource> dependentsOf(String ownerUid);
+
+    /** The Pods bound to a node, or for "" those bound to none. */
+    List<Pod> podsOn(String nodeName);
+
+    int count(Kind<?> kind);
+
+    /** Every kind that is stored now, custom ones included, once each. */
+    List<Kind<Resource>> kinds();
+
+    /** The kind that an object, owner reference or scale target names. */
+    Optional<Kind<Resource>> kindOf(String apiVersion, String kind);
+}

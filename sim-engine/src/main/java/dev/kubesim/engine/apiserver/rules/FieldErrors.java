@@ -1,0 +1,87 @@
+package dev.kubesim.engine.apiserver.rules;
+
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what is wrong with an object, in the words of Kubernetes' field errors. */
+public final class FieldErrors {
+    /** One cause of an Invalid Status. The message is what follows the field and a colon. */
+    public record FieldError(String reason, String field, String message) {}
+
+    private final List<FieldError> errors = new ArrayList<>();
+
+    public void required(String field, String detail) {
+        add("FieldValueRequired", field, "Required value", detail);
+    }
+
+    public void invalid(String field, @Nullable Object value, String detail) {
+        add("FieldValueInvalid", field, "Invalid value: " + render(value), detail);
+    }
+
+    public void unsupported(String field, @Nullable Object value, List<String> supported) {
+        String choices = supported.stream().map(FieldErrors::render).collect(Collectors.joining(", "));
+        add(
+                "FieldValueNotSupported",
+                field,
+                "Unsupported value: " + render(value),
+                choices.isEmpty() ? "" : "supported values: " + choices);
+    }
+
+    public void forbidden(String field, String detail) {
+        add("FieldValueForbidden", field, "Forbidden", detail);
+    }
+
+    public void duplicate(String field, @Nullable Object value) {
+        add("FieldValueDuplicate", field, "Duplicate value: " + render(value), "");
+    }
+
+    public void notFound(String field, @Nullable Object value) {
+        add("FieldValueNotFound", field, "Not found: " + render(value), "");
+    }
+
+    public void add(String reason, String field, String summary, String detail) {
+        errors.add(new FieldError(reason, field, detail.isEmpty() ? summary : summary + ": " + detail));
+    }
+
+    public boolean isEmpty() {
+        return errors.isEmpty();
+    }
+
+    public List<FieldError> all() {
+        return List.copyOf(errors);
+    }
+
+    /** Throws the 422 that lists every error, if there is any. */
+    public void throwIfAny(Kind<?> kind, String name) {
+        if (errors.isEmpty()) {
+            return;
+        }
+        List<String> lines = errors.stream()
+                .map(error -> error.field() + ": " + error.message())
+                .distinct()
+                .toList();
+        String subject = kind.group().isEmpty() ? kind.name() : kind.name() + "." + kind.group();
+        List<JsonObject> causes = errors.stream()
+                .map(error ->
+                        JsonObject.of("reason", error.reason(), "message", error.message(), "field", error.field()))
+                .toList();
+        throw ApiException.of(
+                422,
+                "Invalid",
+                subject + " \"" + name + "\" is invalid: " + (lines.size() == 1 ? lines.get(0) : lines),
+                JsonObject.of("kind", kind.name(), "causes", causes)
+                        .withUnlessEmpty("name", name)
+                        .withUnlessEmpty("group", kind.group()));
+    }
+
+    private static String render(@Nullable Object value) {
+        return JsonText.compact(Json.of(value));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.kubesim.engine.kernel;
+
+import dev.kubesim.engine.model.BadInputException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What every component of one simulation shares.
+ *
+ * <p>A component is built the same way in a new simulation and in a restored one: its constructor asks for its
+ * {@link #state} and {@link #timers} by a stable name, and gets what the snapshot held, if there was one. It rebuilds
+ * whatever it derives from them, and neither writes nor sets timers there.
+ */
+public final class Kernel {
+    private final StateRegistry states;
+    private final Timeline timeline;
+    private final RandomStreams randomStreams;
+    private final EventFeed feed;
+    private final Settings settings;
+    private final Outages outages;
+
+    private Kernel(StateRegistry states, Supplier<Settings> settings) {
+        this.states = states;
+        this.settings = states.declare("settings", Settings.class, settings, true);
+        this.timeline = new Timeline(states, this.settings.startMillis());
+        this.randomStreams = new RandomStreams(states, this.settings.seed());
+        this.feed = new EventFeed(timeline);
+        this.outages = new Outages(states);
+    }
+
+    public static Kernel start(Settings settings) {
+        return new Kernel(StateRegistry.empty(), () -> settings);
+    }
+
+    /** Build the components on the result, then call {@link #finishWiring}. */
+    public static Kernel restore(byte[] snapshot) {
+        return new Kernel(StateRegistry.read(snapshot), () -> {
+            throw new BadInputException("the snapshot has no settings");
+        });
+    }
+
+    /** Refuses a snapshot that holds something no component asked for. */
+    public void finishWiring() {
+        states.finishReading();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Simulated milliseconds since the epoch. */
+    public long now() {
+        return timeline.now();
+    }
+
+    /**
+     * Declares a component's memory. See {@link StateCodec} for the types that it may hold.
+     *
+     * @param name stable, since it is the state's name in every snapshot
+     */
+    public <S> S state(String name, Class<S> type, Supplier<S> initial) {
+        return states.declare(name, type, initial, true);
+    }
+
+    /** As {@link #state}, for what mere reading changes: counters, a terminal's history. */
+    public <S> S stateOutsideDigest(String name, Class<S> type, Supplier<S> initial) {
+        return states.declare(name, type, initial, false);
+    }
+
+    /** Declares a component's timers. A wakeup is a record of identifiers, usually one of a sealed interface. */
+    public <W> Timers<W> timers(String name, Class<W> type, Consumer<W> fire) {
+        return timeline.declare(name, type, Timeline.Lane.CLUSTER, fire);
+    }
+
+    /** Timers that, at any one instant, fire after the cluster's: a script's next line sees controllers' work. */
+    public <W> Timers<W> processTimers(String name, Class<W> type, Consumer<W> fire) {
+        return timeline.declare(name, type, Timeline.Lane.PROCESS, fire);
+    }
+
+    public RandomStream random(String purpose) {
+        return randomStreams.stream(purpose);
+    }
+
+    public EventFeed feed() {
+        return feed;
+    }
+
+    public Timeline timeline() {
+        return timeline;
+    }
+
+    public Outages outages() {
+        return outages;
+    }
+
+    public byte[] snapshot() {
+        return states.snapshot();
+    }
+
+    public String digest() {
+        return states.digest();
+    }
+}

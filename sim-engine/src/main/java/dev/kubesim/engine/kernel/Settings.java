@@ -1,0 +1,80 @@
+package dev.kubesim.engine.kernel;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Timestamps;
+import java.util.Map;
+
+/**
+ * What a simulation is made from. Equal settings and equal inputs give equal states.
+ *
+ * @param timers only those that differ from Kubernetes' defaults, by {@link TimerSetting#key}
+ * @param featureGates only those that differ from Kubernetes' defaults, by {@link FeatureGate#key}
+ * @param runUnknownImages whether an image that is not in the catalogue runs as a generic app
+ */
+public record Settings(
+        long seed,
+        long startMillis,
+        int nodes,
+        NodeSize node,
+        Map<String, Integer> timers,
+        Map<String, Boolean> featureGates,
+        boolean runUnknownImages) {
+    public static final int MAX_NODES = 5000;
+    private static final long END_OF_TIME_MILLIS = Timestamps.parse("9000-01-01T00:00:00Z");
+
+    /** What is allocatable on a node. */
+    public record NodeSize(String cpu, String memory, int pods) {
+        public static final NodeSize DEFAULT = new NodeSize("4", "8Gi", 110);
+    }
+
+    public Settings {
+        if (nodes < 0 || nodes > MAX_NODES) {
+            throw new BadInputException("nodes: must be between 0 and " + MAX_NODES + ", not " + nodes);
+        }
+        if (startMillis < 0 || startMillis >= END_OF_TIME_MILLIS) {
+            throw new BadInputException("clock.start: must be in the years 1970 to 8999");
+        }
+        timers = ImmutableSortedMap.copyOf(timers);
+        featureGates = ImmutableSortedMap.copyOf(featureGates);
+        timers.forEach(TimerSetting::check);
+        featureGates.keySet().forEach(FeatureGate::check);
+    }
+
+    /** Three default nodes, starting at 2026-01-01T00:00:00Z. */
+    public static Settings withSeed(long seed) {
+        return new Settings(
+                seed,
+                Timestamps.parse("2026-01-01T00:00:00Z"),
+                3,
+                NodeSize.DEFAULT,
+                ImmutableMap.of(),
+                ImmutableMap.of(),
+                false);
+    }
+
+    public Settings withNodes(int count, NodeSize size) {
+        return new Settings(seed, startMillis, count, size, timers, featureGates, runUnknownImages);
+    }
+
+    public Settings withTimers(Map<String, Integer> seconds) {
+        return new Settings(seed, startMillis, nodes, node, seconds, featureGates, runUnknownImages);
+    }
+
+    public Settings withFeatureGates(Map<String, Boolean> gates) {
+        return new Settings(seed, startMillis, nodes, node, timers, gates, runUnknownImages);
+    }
+
+    public int seconds(TimerSetting timer) {
+        return timers.getOrDefault(timer.key(), timer.defaultSeconds());
+    }
+
+    public long millis(TimerSetting timer) {
+        return seconds(timer) * 1000L;
+    }
+
+    public boolean isEnabled(FeatureGate gate) {
+        return featureGates.getOrDefault(gate.key(), gate.isOnByDefault());
+    }
+}

@@ -1,0 +1,158 @@
+package dev.kubesim.engine.kernel;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonBoolean;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonNumber;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonString;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/**
+ * Turns declared state into JSON and back.
+ *
+ * <p>State may hold records, classes with a no-argument constructor (every non-transient field is saved, whatever its
+ * visibility), enums, strings, numbers, {@link Bytes}, trees, and the JDK's List, Deque, Set, SortedSet, Map and
+ * SortedMap, keyed by strings, numbers, enums or {@link ObjectKey}. A sealed interface carries {@code @JsonTypeInfo(use
+ * = NAME)} and each of its cases a stable {@code @JsonTypeName}. No mutable object may be reachable twice, and no map
+ * may be ordered by a comparator or by access: a restore would keep neither.
+ */
+public final class StateCodec {
+    private static final int MAX_NESTING = 1500;
+
+    static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_NESTING)
+                            .maxNameLength(1 << 22)
+                            .build())
+                    .streamWriteConstraints(StreamWriteConstraints.builder()
+                            .maxNestingDepth(MAX_NESTING)
+                            .build())
+                    .build())
+            .changeDefaultVisibility(visibility -> visibility
+                    .withVisibility(PropertyAccessor.ALL, JsonAutoDetect.Visibility.NONE)
+                    .withFieldVisibility(JsonAutoDetect.Visibility.ANY)
+                    .withCreatorVisibility(JsonAutoDetect.Visibility.ANY))
+            .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS, MapperFeature.PROPAGATE_TRANSIENT_MARKER)
+            .disable(MapperFeature.DETECT_PARAMETER_NAMES)
+            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(
+                    tools.jackson.databind.cfg.EnumFeature.WRITE_ENUMS_USING_TO_STRING,
+                    tools.jackson.databind.cfg.EnumFeature.READ_ENUMS_USING_TO_STRING)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .enable(tools.jackson.core.StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .addModule(new SimpleModule()
+                    .addSerializer(Json.class, new TreeWriter())
+                    .addDeserializer(Json.class, new TreeReader<>(Json.class))
+                    .addDeserializer(JsonObject.class, new TreeReader<>(JsonObject.class))
+                    .addDeserializer(JsonArray.class, new TreeReader<>(JsonArray.class))
+                    .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
+                    .addAbstractTypeMapping(Deque.class, ArrayDeque.class))
+            .build();
+
+    private StateCodec() {}
+
+    /** A value as a tree. Maps come back from it in key order, and a field that held JSON's null as Java's. */
+    public static Json toJson(Object value, Class<?> declaredType) {
+        return fromNode(MAPPER.writerFor(declaredType).valueToTree(value));
+    }
+
+    public static <T> T fromJson(Json json, Class<T> type) {
+        try {
+            return MAPPER.treeToValue(toNode(json), type);
+        } catch (JacksonException e) {
+            throw new BadInputException("not a valid " + type.getSimpleName() + ": " + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static Json fromNode(JsonNode node) {
+        if (node.isObject()) {
+            Map<String, Json> fields = new TreeMap<>();
+            node.properties().forEach(field -> fields.put(field.getKey(), fromNode(field.getValue())));
+            return JsonObject.copyOf(fields);
+        } else if (node.isArray()) {
+            return JsonArray.copyOf(
+                    node.values().stream().map(StateCodec::fromNode).toList());
+        } else if (node.isNumber()) {
+            return Json.of(node.numberValue());
+        } else if (node.isBoolean()) {
+            return Json.of(node.booleanValue());
+        }
+        return node.isNull() ? JsonNull.NULL : new JsonString(node.asString());
+    }
+
+    private static JsonNode toNode(Json json) {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        if (json instanceof JsonObject object) {
+            var node = nodes.objectNode();
+            object.forEach((key, value) -> node.set(key, toNode(value)));
+            return node;
+        } else if (json instanceof JsonArray array) {
+            return nodes.arrayNode()
+                    .addAll(array.items().stream().map(StateCodec::toNode).toList());
+        } else if (json instanceof JsonNumber number) {
+            return number.isIntegral() ? nodes.numberNode(number.longValue()) : nodes.numberNode(number.doubleValue());
+        } else if (json instanceof JsonBoolean flag) {
+            return nodes.booleanNode(flag.value());
+        }
+        return json.isNull() ? nodes.nullNode() : nodes.stringNode(json.asText());
+    }
+
+    /** In a snapshot a tree is its number in the {@link TreeTable}; elsewhere it stands in place. */
+    private static final class TreeWriter extends ValueSerializer<Json> {
+        @Override
+        public void serialize(Json tree, JsonGenerator out, SerializationContext context) {
+            if (context.getAttribute(TreeTable.class) instanceof TreeTable table) {
+                out.writeNumber(table.add(tree));
+            } else {
+                context.writeTree(out, toNode(tree));
+            }
+        }
+    }
+
+    private static final class TreeReader<T extends Json> extends ValueDeserializer<T> {
+        private final Class<T> type;
+
+        TreeReader(Class<T> type) {
+            this.type = type;
+        }
+
+        @Override
+        public T deserialize(JsonParser in, DeserializationContext context) {
+            Json tree = context.getAttribute(TreeTable.class) instanceof TreeTable table
+                    ? table.get(in.getIntValue())
+                    : fromNode(context.readTree(in));
+            return type.isInstance(tree)
+                    ? type.cast(tree)
+                    : context.reportInputMismatch(type, "a tree of the wrong type");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.kubesim.engine.kernel;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** The clock and the queue of timers. Time jumps from one timer to the next; each firing, and each input, is a step. */
+public final class Timeline {
+    enum Lane {
+        CLUSTER,
+        PROCESS
+    }
+
+    /** The sequence breaks ties, so timers due together fire in the order they were set. */
+    record Timer(long dueMillis, long sequence, Timers<?> owner, Object wakeup) implements Comparable<Timer> {
+        @Override
+        public int compareTo(Timer other) {
+            if (dueMillis != other.dueMillis) {
+                return Long.compare(dueMillis, other.dueMillis);
+            }
+            int byLane = owner.lane.compareTo(other.owner.lane);
+            return byLane != 0 ? byLane : Long.compare(sequence, other.sequence);
+        }
+    }
+
+    /** Pending timers are saved in firing order and without their sequence, so equal states encode alike. */
+    private record Saved(long nowMillis, List<SavedTimer> pending) {}
+
+    private record SavedTimer(long dueMillis, String owner, Json wakeup) {}
+
+    private static final class Steps {
+        long count;
+    }
+
+    private final TreeSet<Timer> queue = new TreeSet<>();
+    private final List<SavedTimer> restored;
+    private final Steps steps;
+    private long nowMillis;
+    private long nextSequence;
+
+    Timeline(StateRegistry states, long startMillis) {
+        Saved saved =
+                states.declareDerived("timeline", Saved.class, this::save).orElse(new Saved(startMillis, List.of()));
+        nowMillis = saved.nowMillis();
+        restored = new ArrayList<>(saved.pending());
+        nextSequence = restored.size();
+        steps = states.declare("steps", Steps.class, Steps::new, false);
+        states.onFinishReading(this::requireEveryTimerOwned);
+    }
+
+    public long now() {
+        return nowMillis;
+    }
+
+    /** How many steps have begun. With the time, it addresses a moment. */
+    public long steps() {
+        return steps.count;
+    }
+
+    /** Counts a step that is not a timer's: an input. */
+    public void beginStep() {
+        steps.count++;
+    }
+
+    /** When the next timer is due, or {@link Long#MAX_VALUE}. */
+    public long nextDueMillis() {
+        return queue.isEmpty() ? Long.MAX_VALUE : queue.first().dueMillis();
+    }
+
+    /** Whether controllers still have work at this instant. A process that sees this should yield. */
+    public boolean isClusterWorkDue() {
+        return nextDueMillis() <= nowMillis && queue.first().owner().lane == Lane.CLUSTER;
+    }
+
+    public void fireNext() {
+        Timer timer = requireNonNull(queue.pollFirst(), "no timer is pending");
+        nowMillis = timer.dueMillis();
+        beginStep();
+        timer.owner().fire(timer);
+    }
+
+    /** Moves the clock through a stretch in which nothing is due. */
+    public void skipTo(long millis) {
+        checkArgument(millis >= nowMillis && millis <= nextDueMillis(), "cannot skip from %s to %s", nowMillis, millis);
+        nowMillis = millis;
+    }
+
+    <W> Timers<W> declare(String name, Class<W> type, Lane lane, Consumer<W> fire) {
+        Timers<W> timers = new Timers<>(this, name, type, lane, fire);
+        for (int position = 0; position < restored.size(); position++) {
+            SavedTimer saved = restored.get(position);
+            if (saved.owner().equals(name)) {
+                Timer timer = new Timer(
+                        Math.max(saved.dueMillis(), nowMillis),
+                        position,
+                        timers,
+                        StateCodec.fromJson(saved.wakeup(), type));
+                queue.add(timer);
+                timers.adopt(timer);
+            }
+        }
+        return timers;
+    }
+
+    Timer add(Timers<?> owner, Object wakeup, long dueMillis) {
+        Timer timer = new Timer(Math.max(dueMillis, nowMillis), nextSequence++, owner, wakeup);
+        queue.add(timer);
+        return timer;
+    }
+
+    void remove(Timer timer) {
+        queue.remove(timer);
+    }
+
+    private void requireEveryTimerOwned() {
+        if (queue.size() < restored.size()) {
+            throw new BadInputException("the snapshot has timers that this version does not know");
+        }
+        restored.clear();
+    }
+
+    private Saved save() {
+        return new Saved(
+                nowMillis,
+                queue.stream()
+                        .map(timer -> new SavedTimer(
+                                timer.dueMillis(),
+                                timer.owner().name,
+                                StateCodec.toJson(timer.wakeup(), timer.owner().type())))
+                        .toList());
+    }
+}

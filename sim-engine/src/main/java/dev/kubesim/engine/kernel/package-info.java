@@ -1,0 +1,2 @@
+/** Simulated time, timers, random streams, the event feed and the state that snapshots hold. */
+package dev.kubesim.engine.kernel;

@@ -1,0 +1,287 @@
+package dev.kubesim.engine.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable JSON object with sorted keys.
+ *
+ * <p>Readers give Go's zero value for a field that is absent or of another type, so Kubernetes' rules translate
+ * directly. Writers return this same object when nothing changes, which keeps structure shared.
+ */
+public final class JsonObject implements Json {
+    public static final JsonObject EMPTY = new JsonObject(new String[0], new Json[0]);
+
+    private final String[] keys;
+    private final Json[] values;
+    private int hash;
+
+    private JsonObject(String[] keys, Json[] values) {
+        this.keys = keys;
+        this.values = values;
+    }
+
+    /** Takes keys and values in turn. Values are converted by {@link Json#of}; a Java null leaves its field out. */
+    public static JsonObject of(@Nullable Object... keysAndValues) {
+        checkArgument(keysAndValues.length % 2 == 0, "a key has no value");
+        JsonObject object = EMPTY;
+        for (int index = 0; index < keysAndValues.length; index += 2) {
+            object = object.with((String) requireNonNull(keysAndValues[index]), keysAndValues[index + 1]);
+        }
+        return object;
+    }
+
+    public static JsonObject copyOf(Map<?, ?> fields) {
+        if (fields.isEmpty()) {
+            return EMPTY;
+        }
+        String[] keys = fields.keySet().toArray(new String[0]);
+        Arrays.sort(keys);
+        Json[] values = new Json[keys.length];
+        Arrays.setAll(values, index -> Json.of(fields.get(keys[index])));
+        return new JsonObject(keys, values);
+    }
+
+    public int size() {
+        return keys.length;
+    }
+
+    public boolean isEmpty() {
+        return keys.length == 0;
+    }
+
+    public List<String> keys() {
+        return Collections.unmodifiableList(Arrays.asList(keys));
+    }
+
+    public String keyAt(int index) {
+        return keys[index];
+    }
+
+    public Json valueAt(int index) {
+        return values[index];
+    }
+
+    public void forEach(BiConsumer<String, Json> action) {
+        for (int index = 0; index < keys.length; index++) {
+            action.accept(keys[index], values[index]);
+        }
+    }
+
+    /** True also for a field that is explicitly null. */
+    public boolean has(String key) {
+        return indexOf(key) >= 0;
+    }
+
+    /** The value, or {@link JsonNull#NULL} when absent. */
+    public Json get(String key) {
+        int index = indexOf(key);
+        return index < 0 ? JsonNull.NULL : values[index];
+    }
+
+    /** The object that a chain of keys leads to, or the empty object. */
+    public JsonObject at(String... path) {
+        JsonObject object = this;
+        for (String key : path) {
+            object = object.object(key);
+        }
+        return object;
+    }
+
+    public JsonObject object(String key) {
+        return get(key).asObject();
+    }
+
+    public JsonArray array(String key) {
+        return get(key).asArray();
+    }
+
+    public String string(String key) {
+        return string(key, "");
+    }
+
+    public String string(String key, String absent) {
+        return get(key) instanceof JsonString string ? string.value() : absent;
+    }
+
+    public int integer(String key) {
+        return integer(key, 0);
+    }
+
+    public int integer(String key, int absent) {
+        return Ints.saturatedCast(longInteger(key, absent));
+    }
+
+    public long longInteger(String key, long absent) {
+        return get(key) instanceof JsonNumber number ? number.longValue() : absent;
+    }
+
+    public boolean bool(String key) {
+        return bool(key, false);
+    }
+
+    public boolean bool(String key, boolean absent) {
+        return get(key) instanceof JsonBoolean flag ? flag.value() : absent;
+    }
+
+    /** An RFC 3339 field, in milliseconds since the epoch. */
+    public OptionalLong time(String key) {
+        String text = string(key);
+        return text.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Timestamps.parse(text));
+    }
+
+    public List<JsonObject> objects(String key) {
+        return array(key).view(Function.identity());
+    }
+
+    public List<String> strings(String key) {
+        JsonArray array = array(key);
+        return array.isEmpty()
+                ? List.of()
+                : array.items().stream().map(Json::asText).toList();
+    }
+
+    /** A sorted, mutable copy of the fields. */
+    public SortedMap<String, Json> toMap() {
+        SortedMap<String, Json> map = new TreeMap<>();
+        forEach(map::put);
+        return map;
+    }
+
+    /** Sets a field, converted by {@link Json#of}. A Java null removes it. */
+    public JsonObject with(String key, @Nullable Object value) {
+        if (value == null) {
+            return without(key);
+        }
+        Json json = Json.of(value);
+        int index = indexOf(key);
+        if (index < 0) {
+            return new JsonObject(inserted(keys, -index - 1, key), inserted(values, -index - 1, json));
+        }
+        if (values[index].equals(json)) {
+            return this;
+        }
+        Json[] changed = values.clone();
+        changed[index] = json;
+        return new JsonObject(keys, changed);
+    }
+
+    /** Sets a field only where it is absent or null. */
+    public JsonObject withDefault(String key, Object value) {
+        return get(key).isNull() ? with(key, value) : this;
+    }
+
+    /** Go's {@code omitempty}: removes the field when the value is "", 0, false, null, [] or {}. */
+    public JsonObject withUnlessEmpty(String key, @Nullable Object value) {
+        Json json = Json.of(value);
+        boolean empty = json.isNull()
+                || json == JsonBoolean.FALSE
+                || json.equals(EMPTY)
+                || json.equals(JsonArray.EMPTY)
+                || json.equals(JsonNumber.of(0L))
+                || (json instanceof JsonString string && string.value().isEmpty());
+        return empty ? without(key) : with(key, json);
+    }
+
+    public JsonObject withAll(JsonObject other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
+        SortedMap<String, Json> merged = toMap();
+        other.forEach(merged::put);
+        JsonObject result = copyOf(merged);
+        return result.equals(this) ? this : result;
+    }
+
+    public JsonObject without(String key) {
+        int index = indexOf(key);
+        return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+    }
+
+    /** Changes a nested object, which is created when absent. */
+    public JsonObject update(String key, UnaryOperator<JsonObject> change) {
+        return with(key, change.apply(object(key)));
+    }
+
+    public JsonObject updateIfPresent(String key, UnaryOperator<JsonObject> change) {
+        return get(key) instanceof JsonObject object ? with(key, change.apply(object)) : this;
+    }
+
+    /** Changes each object of an array, if there is one. */
+    public JsonObject updateEach(String key, UnaryOperator<JsonObject> change) {
+        return get(key) instanceof JsonArray array ? with(key, array.map(item -> change.apply(item.asObject()))) : this;
+    }
+
+    public JsonObject mapValues(BiFunction<String, Json, Json> change) {
+        Json[] changed = values;
+        for (int index = 0; index < keys.length; index++) {
+            Json value = change.apply(keys[index], values[index]);
+            if (value != values[index]) {
+                changed = changed == values ? values.clone() : changed;
+                changed[index] = value;
+            }
+        }
+        return changed == values ? this : new JsonObject(keys, changed);
+    }
+
+    /** Keys are nearly always interned, so a scan by identity finds most of them without reading a character. */
+    @SuppressWarnings("ReferenceEquality")
+    private int indexOf(String key) {
+        if (keys.length <= 24) {
+            for (int index = 0; index < keys.length; index++) {
+                if (keys[index] == key) {
+                    return index;
+                }
+            }
+        }
+        return Arrays.binarySearch(keys, key);
+    }
+
+    private static <T> T[] inserted(T[] items, int index, T item) {
+        T[] longer = Arrays.copyOf(items, items.length + 1);
+        System.arraycopy(items, index, longer, index + 1, items.length - index);
+        longer[index] = item;
+        return longer;
+    }
+
+    private static <T> T[] removed(T[] items, int index) {
+        T[] shorter = Arrays.copyOf(items, items.length - 1);
+        System.arraycopy(items, index + 1, shorter, index, shorter.length - index);
+        return shorter;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof JsonObject object
+                        && Arrays.equals(keys, object.keys)
+                        && Arrays.equals(values, object.values));
+    }
+
+    @Override
+    public int hashCode() {
+        if (hash == 0) {
+            hash = 31 * Arrays.hashCode(keys) + Arrays.hashCode(values);
+        }
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return JsonText.compact(this);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.kubesim.engine.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What every Kubernetes object has. Stored objects always carry their apiVersion and kind. */
+public interface KubeObject extends View {
+    default String apiVersion() {
+        return json().string("apiVersion");
+    }
+
+    default String kind() {
+        return json().string("kind");
+    }
+
+    default JsonObject metadata() {
+        return json().object("metadata");
+    }
+
+    default JsonObject spec() {
+        return json().object("spec");
+    }
+
+    default JsonObject status() {
+        return json().object("status");
+    }
+
+    default String name() {
+        return metadata().string("name");
+    }
+
+    default String namespace() {
+        return metadata().string("namespace");
+    }
+
+    default ObjectKey key() {
+        return new ObjectKey(namespace(), name());
+    }
+
+    default String uid() {
+        return metadata().string("uid");
+    }
+
+    default String resourceVersion() {
+        return metadata().string("resourceVersion");
+    }
+
+    default long generation() {
+        return metadata().longInteger("generation", 0);
+    }
+
+    default JsonObject labels() {
+        return metadata().object("labels");
+    }
+
+    default JsonObject annotations() {
+        return metadata().object("annotations");
+    }
+
+    default List<String> finalizers() {
+        return metadata().strings("finalizers");
+    }
+
+    default long createdAtMillis() {
+        return metadata().time("creationTimestamp").orElse(0);
+    }
+
+    default boolean isTerminating() {
+        return metadata().has("deletionTimestamp");
+    }
+
+    default List<OwnerReference> owners() {
+        return metadata().array("ownerReferences").view(OwnerReference::new);
+    }
+
+    default Optional<OwnerReference> controller() {
+        for (OwnerReference owner : owners()) {
+            if (owner.isController()) {
+                return Optional.of(owner);
+            }
+        }
+        return Optional.empty();
+    }
+
+    default boolean isControlledBy(KubeObject owner) {
+        return controller()
+                .filter(reference -> reference.uid().equals(owner.uid()))
+                .isPresent();
+    }
+
+    default List<Condition> conditions() {
+        return status().array("conditions").view(Condition::new);
+    }
+
+    default Optional<Condition> condition(String type) {
+        for (Json condition : status().array("conditions")) {
+            if (condition.asObject().string("type").equals(type)) {
+                return Optional.of(new Condition(condition.asObject()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    default boolean isConditionTrue(String type) {
+        return condition(type).filter(Condition::isTrue).isPresent();
+    }
+}

@@ -1,0 +1,4 @@
+package dev.kubesim.engine.model;
+
+/** An object of any kind. */
+public record Resource(JsonObject json) implements KubeObject {}

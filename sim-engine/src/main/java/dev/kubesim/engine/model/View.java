@@ -1,0 +1,6 @@
+package dev.kubesim.engine.model;
+
+/** A typed way of reading a tree. It holds nothing but the tree. */
+public interface View {
+    JsonObject json();
+}

@@ -1,0 +1,2 @@
+/** The entry point, {@code Simulation}, and the wiring of its parts. */
+package dev.kubesim.engine;
