@@ -1,0 +1,207 @@
+package dev.kubesim.engine.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+
+/** Builds a tree from the parser's events, so that no tag can name a class and every alias is counted. */
+final class YamlReader {
+    private static final String TAG_PREFIX = "tag:yaml.org,2002:";
+
+    private record Anchored(Json value, int values, int height) {}
+
+    private final Parser parser;
+    private final Map<String, Anchored> anchors = new TreeMap<>();
+    private int values;
+    private int deepest;
+
+    private YamlReader(String text) {
+        parser = parserOf(text);
+    }
+
+    static Json read(String text) {
+        if (text.length() > YamlText.MAX_DOCUMENT_LENGTH) {
+            throw refuse("a document is longer than the limit of " + YamlText.MAX_DOCUMENT_LENGTH + " characters");
+        }
+        try {
+            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text)).document();
+        } catch (MarkedYAMLException e) {
+            throw new BadInputException("yaml: " + YamlErrors.describe(e, text), e);
+        } catch (ReaderException e) {
+            throw new BadInputException("yaml: control characters are not allowed", e);
+        } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new BadInputException("yaml: " + e.getMessage(), e);
+        }
+    }
+
+    private static Parser parserOf(String text) {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        return new ParserImpl(new StreamReader(text), options);
+    }
+
+    /**
+     * YAML allows a tab between tokens and SnakeYAML does not. So every tab after the indentation becomes a space, and
+     * those that turn out to lie inside a scalar are put back.
+     */
+    private static String withoutSeparatingTabs(String text) {
+        int[] original = text.codePoints().toArray();
+        int[] spaced = original.clone();
+        boolean inIndentation = true;
+        for (int index = 0; index < spaced.length; index++) {
+            int c = spaced[index];
+            spaced[index] = c == '\t' && !inIndentation ? ' ' : c;
+            inIndentation = c == '\n' || (inIndentation && (c == ' ' || c == '\t'));
+        }
+        Parser parser = parserOf(new String(spaced, 0, spaced.length));
+        while (!parser.checkEvent(Event.ID.DocumentEnd) && !parser.checkEvent(Event.ID.StreamEnd)) {
+            if (parser.getEvent() instanceof ScalarEvent scalar) {
+                int start = scalar.getStartMark().getIndex();
+                System.arraycopy(
+                        original,
+                        start,
+                        spaced,
+                        start,
+                        Math.max(0, scalar.getEndMark().getIndex() - start));
+            }
+        }
+        return new String(spaced, 0, spaced.length);
+    }
+
+    private Json document() {
+        parser.getEvent();
+        return parser.getEvent().is(Event.ID.StreamEnd) ? JsonNull.NULL : node(0);
+    }
+
+    private Json node(int depth) {
+        NodeEvent event = (NodeEvent) parser.getEvent();
+        if (event instanceof AliasEvent) {
+            Anchored anchored = anchors.get(event.getAnchor());
+            if (anchored == null) {
+                throw refuse("unknown anchor '" + event.getAnchor() + "' referenced");
+            }
+            count(anchored.values(), depth + anchored.height());
+            return anchored.value();
+        }
+        int valuesBefore = values;
+        int deepestBefore = deepest;
+        deepest = depth;
+        count(1, depth);
+        Json value = event instanceof ScalarEvent scalar
+                ? scalar(scalar)
+                : event.is(Event.ID.MappingStart) ? mapping(depth) : sequence(depth);
+        if (event.getAnchor() != null) {
+            anchors.put(event.getAnchor(), new Anchored(value, values - valuesBefore, deepest - depth));
+        }
+        deepest = Math.max(deepest, deepestBefore);
+        return value;
+    }
+
+    private void count(int more, int depth) {
+        values += more;
+        deepest = Math.max(deepest, depth);
+        if (values > YamlText.MAX_VALUES) {
+            throw refuse("a document has more than the limit of " + YamlText.MAX_VALUES + " values, aliases included");
+        } else if (depth >= JsonText.MAX_DEPTH) {
+            throw refuse("exceeded max depth of " + JsonText.MAX_DEPTH);
+        }
+    }
+
+    private Json sequence(int depth) {
+        List<Json> items = new ArrayList<>();
+        while (!parser.checkEvent(Event.ID.SequenceEnd)) {
+            items.add(node(depth + 1));
+        }
+        parser.getEvent();
+        return JsonArray.copyOf(items);
+    }
+
+    private Json mapping(int depth) {
+        Map<String, Json> fields = new TreeMap<>();
+        while (!parser.checkEvent(Event.ID.MappingEnd)) {
+            boolean merges = parser.peekEvent() instanceof ScalarEvent scalar
+                    && scalar.isPlain()
+                    && scalar.getValue().equals("<<");
+            Json key = node(depth + 1);
+            Json value = node(depth + 1);
+            if (merges) {
+                merge(value, fields);
+            } else if (key instanceof JsonObject || key instanceof JsonArray) {
+                throw refuse("invalid map key: " + goSyntax(key));
+            } else if (key.isNull()) {
+                throw new BadInputException(
+                        "unsupported map key of type: %!s(<nil>), key: <nil>, value: " + goSyntax(value));
+            } else {
+                fields.put(key.asText().intern(), value);
+            }
+        }
+        parser.getEvent();
+        return JsonObject.copyOf(fields);
+    }
+
+    /** As in kubectl, a merge overrides the keys before it, and of several merged maps the first wins. */
+    private static void merge(Json source, Map<String, Json> fields) {
+        for (Json map : source instanceof JsonArray maps ? Lists.reverse(maps.items()) : List.of(source)) {
+            if (!(map instanceof JsonObject object)) {
+                throw refuse("map merge requires map or sequence of maps as the value");
+            }
+            object.forEach(fields::put);
+        }
+    }
+
+    private Json scalar(ScalarEvent event) {
+        String text = event.getValue();
+        // A long text that is aliased many times must weigh more than a short one.
+        count(text.length() / 64, 0);
+        String tag = event.getTag();
+        if (tag == null) {
+            return event.isPlain() ? YamlScalars.resolve(text) : new JsonString(text);
+        }
+        String type = tag.startsWith(TAG_PREFIX) ? tag.substring(TAG_PREFIX.length()) : "str";
+        return switch (type) {
+            case "int", "float", "bool", "null" -> {
+                Json value = YamlScalars.resolve(text);
+                if (value instanceof JsonString) {
+                    throw refuse("cannot decode !!str `" + text + "` as a !!" + type);
+                }
+                yield value;
+            }
+            case "binary" -> new JsonString(new String(Base64.getMimeDecoder().decode(text), UTF_8));
+            default -> new JsonString(text);
+        };
+    }
+
+    /** What a forgotten template such as {@code {{ .Values.name }}} looks like in kubectl's message. */
+    private static String goSyntax(Json value) {
+        StringJoiner parts = new StringJoiner(", ");
+        if (value instanceof JsonObject object) {
+            object.forEach((key, field) -> parts.add(GoStrings.quote(key) + ":" + goSyntax(field)));
+            return "map[interface {}]interface {}{" + parts + "}";
+        } else if (value instanceof JsonArray array) {
+            array.forEach(item -> parts.add(goSyntax(item)));
+            return "[]interface {}{" + parts + "}";
+        }
+        return value.isNull() ? "interface {}(nil)" : value.toString();
+    }
+
+    private static BadInputException refuse(String problem) {
+        return new BadInputException("yaml: " + problem);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.kubesim.engine.model;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads YAML as kubectl does, and writes it as kubectl prints it. Failures are {@link BadInputException}s. */
+public final class YamlText {
+    /** The longest single document, in characters. The API server takes no larger body either. */
+    public static final int MAX_DOCUMENT_LENGTH = 3 * 1024 * 1024;
+
+    /** The most values in one document, with aliases counted as what they stand for. */
+    public static final int MAX_VALUES = 500_000;
+
+    private YamlText() {}
+
+    /** The first document, or null if there is none. A failure's message starts with "yaml: ". */
+    public static Json parse(String text) {
+        return YamlReader.read(text);
+    }
+
+    /** Every document that is not empty. As in kubectl, an error counts lines from the start of its document. */
+    public static List<Json> parseAll(String text) {
+        return split(text).stream()
+                .map(YamlText::parse)
+                .filter(document -> !document.isNull())
+                .toList();
+    }
+
+    /** Cuts a stream at its {@code ---} lines, so that one broken document need not spoil the ones before it. */
+    public static List<String> split(String text) {
+        List<String> documents = new ArrayList<>();
+        int start = 0;
+        for (int line = 0; line < text.length(); ) {
+            int newline = text.indexOf('\n', line);
+            int next = newline < 0 ? text.length() : newline + 1;
+            if (text.startsWith("---", line)) {
+                String rest = text.substring(line + 3, next).strip();
+                if (!rest.isEmpty() && !rest.startsWith("#")) {
+                    throw new BadInputException("invalid Yaml document separator: " + rest);
+                }
+                if (line > start) {
+                    documents.add(text.substring(start, line));
+                    start = next;
+                }
+            }
+            line = next;
+        }
+        if (start < text.length()) {
+            documents.add(text.substring(start) + (text.endsWith("\n") ? "" : "\n"));
+        }
+        return documents;
+    }
+
+    /** One document in block style, with a final newline. */
+    public static String write(Json value) {
+        return YamlWriter.write(value, YamlWriter.KUBECTL_WIDTH);
+    }
+
+    /** The same without folding long lines, as kustomize and yq write. */
+    public static String writeUnfolded(Json value) {
+        return YamlWriter.write(value, Integer.MAX_VALUE);
+    }
+}
