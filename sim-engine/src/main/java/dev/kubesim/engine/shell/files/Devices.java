@@ -1,0 +1,20 @@
+package dev.kubesim.engine.shell.files;
+
+import dev.kubesim.engine.model.Bytes;
+
+/** Gives meaning to the files under {@code /dev}, which depend on the process that opens them. */
+public interface Devices {
+    Devices NONE = new Devices() {
+        @Override
+        public Bytes read(String device) {
+            return Bytes.EMPTY;
+        }
+
+        @Override
+        public void write(String device, Bytes content) {}
+    };
+
+    Bytes read(String device);
+
+    void write(String device, Bytes content);
+}

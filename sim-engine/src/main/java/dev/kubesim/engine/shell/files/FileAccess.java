@@ -1,0 +1,286 @@
+package dev.kubesim.engine.shell.files;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FileException.Reason;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A machine's files as one user sees them from one directory. Whatever fails throws {@link FileException}. */
+public final class FileAccess {
+    private static final int MAX_PATH_LENGTH = 1024;
+    private static final int MAX_NAME_LENGTH = 255;
+    private static final int MAX_LINKS = 40;
+    private static final int SET_GROUP_ID = 02000;
+    private static final Inode DESCRIPTOR = new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0);
+
+    /** Where a file is stored. */
+    public record Location(String volume, String path) {}
+
+    private final MountTable tree;
+    private final User user;
+    private final String directory;
+    private final int umask;
+    private final Devices devices;
+
+    public FileAccess(MountTable tree, User user, String directory, int umask, Devices devices) {
+        this.tree = tree;
+        this.user = user;
+        this.directory = directory;
+        this.umask = umask;
+        this.devices = devices;
+    }
+
+    /** The file, following links; empty if it cannot be reached. */
+    public Optional<Inode> find(String path) {
+        return find(path, true);
+    }
+
+    /** As {@link #find}, but a link stands for itself. */
+    public Optional<Inode> findLink(String path) {
+        return find(path, false);
+    }
+
+    public boolean exists(String path) {
+        return find(path).isPresent();
+    }
+
+    public boolean isDirectory(String path) {
+        return find(path).filter(Inode::isDirectory).isPresent();
+    }
+
+    public boolean permits(String path, int permission) {
+        return find(path).filter(inode -> inode.permits(user, permission)).isPresent()
+                && (permission != Inode.WRITE || !tree.mountOf(realPath(path)).readOnly());
+    }
+
+    public Inode stat(String path) {
+        return existing(path, realPath(path));
+    }
+
+    public Inode statLink(String path) {
+        return existing(path, resolve(path, false));
+    }
+
+    /** The absolute path with every link resolved. Only the last component may be missing. */
+    public String realPath(String path) {
+        return resolve(path, true);
+    }
+
+    public Bytes read(String path) {
+        String real = realPath(path);
+        Inode inode = existing(path, real);
+        require(inode.permits(user, Inode.READ), path, Reason.PERMISSION_DENIED);
+        require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
+        return inode.type() == Inode.Type.DEVICE ? devices.read(real) : inode.content();
+    }
+
+    /** The names in a directory, sorted. */
+    public List<String> list(String path) {
+        String real = realPath(path);
+        Inode inode = existing(path, real);
+        require(inode.isDirectory(), path, Reason.NOT_DIRECTORY);
+        require(inode.permits(user, Inode.READ), path, Reason.PERMISSION_DENIED);
+        return tree.list(real);
+    }
+
+    /** Creates the file or replaces its content. */
+    public void write(String path, Bytes content) {
+        write(path, content, false);
+    }
+
+    public void append(String path, Bytes content) {
+        write(path, content, true);
+    }
+
+    public Location locate(String path) {
+        String real = realPath(path);
+        Mount mount = tree.mountOf(real);
+        return new Location(mount.volume(), mount.inVolume(real));
+    }
+
+    public List<Mount> mounts() {
+        return tree.mounts();
+    }
+
+    public void makeDirectory(String path) {
+        create(path, Inode.directory(0777 & ~umask));
+    }
+
+    /** As {@code mkdir -p}. */
+    public void makeDirectories(String path) {
+        require(path.length() <= MAX_PATH_LENGTH, path, Reason.NAME_TOO_LONG);
+        if (!isDirectory(path)) {
+            String parent = FilePaths.parent(path);
+            if (!parent.equals(path) && !exists(parent)) {
+                makeDirectories(parent);
+            }
+            if (!isDirectory(path)) {
+                makeDirectory(path);
+            }
+        }
+    }
+
+    /** Makes a new entry that belongs to the user. */
+    public void create(String path, Inode inode) {
+        String real = resolve(path, false);
+        require(lookUp(real) == null, path, Reason.EXISTS);
+        Inode parent = changeableParent(path, real);
+        int group = (parent.mode() & SET_GROUP_ID) != 0 ? parent.gid() : user.gid();
+        store(path, real, inode.ownedBy(user.uid(), group).modifiedAt(tree.now()));
+    }
+
+    /** Removes a file, a link or an empty directory. */
+    public void delete(String path) {
+        String real = resolve(path, false);
+        Inode inode = existing(path, real);
+        require(!inode.isDirectory() || tree.list(real).isEmpty(), path, Reason.NOT_EMPTY);
+        requireRemovable(path, real);
+        tree.delete(real);
+    }
+
+    /** Moves a file or a whole directory, replacing a file or an empty directory at the destination. */
+    public void move(String from, String to) {
+        String source = resolve(from, false);
+        String target = resolve(to, false);
+        Inode inode = existing(from, source);
+        requireRemovable(from, source);
+        require(!FilePaths.isWithin(target, source), to, Reason.INVALID);
+        changeableParent(to, target);
+        Inode replaced = lookUp(target);
+        require(inode.isDirectory() || replaced != null || !to.endsWith("/"), to, Reason.NOT_DIRECTORY);
+        if (replaced != null) {
+            require(
+                    replaced.isDirectory() == inode.isDirectory(),
+                    to,
+                    replaced.isDirectory() ? Reason.IS_DIRECTORY : Reason.NOT_DIRECTORY);
+            delete(to);
+        }
+        moveTree(source, target);
+    }
+
+    /** Changes a file's mode, owner or time. */
+    public void changeAttributes(String path, UnaryOperator<Inode> change) {
+        String real = realPath(path);
+        Inode inode = existing(path, real);
+        Inode changed = change.apply(inode);
+        require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
+        boolean touchOnly = changed.modifiedAt(0).equals(inode.modifiedAt(0)) && inode.permits(user, Inode.WRITE);
+        boolean ownFile = user.uid() == inode.uid()
+                && user.uid() == changed.uid()
+                && (changed.gid() == inode.gid() || user.isInGroup(changed.gid()));
+        require(user.isRoot() || ownFile || touchOnly, path, Reason.NOT_PERMITTED);
+        store(path, real, changed);
+    }
+
+    private void moveTree(String source, String target) {
+        Inode inode = existing(source, source);
+        require(target.length() <= MAX_PATH_LENGTH, target, Reason.NAME_TOO_LONG);
+        store(target, target, inode);
+        if (inode.isDirectory()) {
+            tree.list(source).forEach(name -> moveTree(FilePaths.join(source, name), FilePaths.join(target, name)));
+        }
+        tree.delete(source);
+    }
+
+    private void write(String path, Bytes content, boolean append) {
+        String real = realPath(path);
+        Inode inode = lookUp(real);
+        if (inode == null) {
+            require(!path.endsWith("/"), path, Reason.IS_DIRECTORY);
+            changeableParent(path, real);
+            create(findLink(path).isPresent() ? real : path, Inode.file(content, 0666 & ~umask));
+        } else if (inode.type() == Inode.Type.DEVICE) {
+            devices.write(real, content);
+        } else {
+            require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
+            require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
+            require(inode.permits(user, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+            store(path, real, inode.withContent(append ? inode.content().plus(content) : content, tree.now()));
+        }
+    }
+
+    private void store(String path, String real, Inode inode) {
+        try {
+            tree.put(real, inode);
+        } catch (FileException e) {
+            throw new FileException(path, e.reason());
+        }
+    }
+
+    private void requireRemovable(String path, String real) {
+        require(!real.equals("/") && !tree.leadsToMount(real), path, Reason.BUSY);
+        changeableParent(path, real);
+    }
+
+    private Inode changeableParent(String path, String real) {
+        Inode parent = existing(path, FilePaths.parent(real));
+        require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
+        require(parent.permits(user, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+        return parent;
+    }
+
+    private Optional<Inode> find(String path, boolean followLast) {
+        try {
+            return Optional.ofNullable(lookUp(resolve(path, followLast)));
+        } catch (FileException e) {
+            return Optional.empty();
+        }
+    }
+
+    private String resolve(String path, boolean followLast) {
+        require(!path.isEmpty(), path, Reason.NOT_FOUND);
+        require(path.length() <= MAX_PATH_LENGTH, path, Reason.NAME_TOO_LONG);
+        Deque<String> remaining =
+                new ArrayDeque<>(FilePaths.components(path.startsWith("/") ? path : FilePaths.join(directory, path)));
+        String current = "/";
+        int links = 0;
+        while (!remaining.isEmpty()) {
+            String name = remaining.removeFirst();
+            if (name.equals(".") || name.equals("..")) {
+                current = name.equals(".") ? current : FilePaths.parent(current);
+                continue;
+            }
+            String next = FilePaths.join(current, name);
+            require(name.length() <= MAX_NAME_LENGTH && next.length() <= MAX_PATH_LENGTH, path, Reason.NAME_TOO_LONG);
+            Inode inode = lookUp(next);
+            boolean mustBeDirectory = !remaining.isEmpty() || (inode != null && path.endsWith("/"));
+            if (inode != null && inode.isSymlink() && (mustBeDirectory || followLast)) {
+                require(++links <= MAX_LINKS, path, Reason.TOO_MANY_LINKS);
+                String target = inode.content().text();
+                Lists.reverse(FilePaths.components(target)).forEach(remaining::addFirst);
+                current = target.startsWith("/") ? "/" : current;
+                continue;
+            }
+            if (mustBeDirectory) {
+                Inode passed = existing(path, next);
+                require(passed.isDirectory(), path, Reason.NOT_DIRECTORY);
+                require(passed.permits(user, Inode.EXECUTE), path, Reason.PERMISSION_DENIED);
+            }
+            current = next;
+        }
+        return current;
+    }
+
+    private @Nullable Inode lookUp(String real) {
+        return real.startsWith("/dev/fd/") ? DESCRIPTOR : tree.get(real);
+    }
+
+    private Inode existing(String path, String real) {
+        Inode inode = lookUp(real);
+        if (inode == null) {
+            throw new FileException(path, Reason.NOT_FOUND);
+        }
+        return inode;
+    }
+
+    private static void require(boolean holds, String path, Reason otherwise) {
+        if (!holds) {
+            throw new FileException(path, otherwise);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.kubesim.engine.shell.files;
+
+import dev.kubesim.engine.model.BadInputException;
+
+/** A file operation failed. The message is {@code PATH: Reason}, in the C library's words. */
+public final class FileException extends BadInputException {
+    public enum Reason {
+        NOT_FOUND("No such file or directory"),
+        PERMISSION_DENIED("Permission denied"),
+        NOT_PERMITTED("Operation not permitted"),
+        READ_ONLY("Read-only file system"),
+        IS_DIRECTORY("Is a directory"),
+        NOT_DIRECTORY("Not a directory"),
+        NOT_EMPTY("Directory not empty"),
+        EXISTS("File exists"),
+        BUSY("Device or resource busy"),
+        INVALID("Invalid argument"),
+        BAD_DESCRIPTOR("Bad file descriptor"),
+        TOO_MANY_LINKS("Too many levels of symbolic links"),
+        NAME_TOO_LONG("File name too long"),
+        TOO_LARGE("File too large (the limit is " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB)"),
+        NO_SPACE("No space left on device (a lab holds " + (Volumes.MAX_TOTAL_BYTES >> 20) + " MiB of files)");
+
+        private final String text;
+
+        Reason(String text) {
+            this.text = text;
+        }
+
+        public String text() {
+            return text;
+        }
+    }
+
+    private final Reason reason;
+
+    public FileException(String path, Reason reason) {
+        super(path + ": " + reason.text);
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

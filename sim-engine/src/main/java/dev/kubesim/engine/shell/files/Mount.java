@@ -1,0 +1,43 @@
+package dev.kubesim.engine.shell.files;
+
+/**
+ * Puts a volume, or one file or directory of it, at a path of a machine.
+ *
+ * @param generator empty for a stored volume; else the {@link Volumes#generate generator} that is asked for the files
+ */
+public record Mount(String path, String volume, String subPath, boolean readOnly, String generator) {
+    public Mount {
+        path = FilePaths.absolute("/", path).intern();
+        subPath = FilePaths.absolute("/", subPath).intern();
+    }
+
+    public static Mount of(String path, String volume) {
+        return new Mount(path, volume, "/", false, "");
+    }
+
+    /** Read-only files that are computed whenever they are read, and so take no memory. */
+    public static Mount generated(String path, String generator, String argument) {
+        return new Mount(path, argument, "/", true, generator);
+    }
+
+    public Mount withSubPath(String newSubPath) {
+        return new Mount(path, volume, newSubPath, readOnly, generator);
+    }
+
+    public Mount asReadOnly() {
+        return new Mount(path, volume, subPath, true, generator);
+    }
+
+    boolean isGenerated() {
+        return !generator.isEmpty();
+    }
+
+    /** Where a path at or below the mount point lies in the volume. */
+    String inVolume(String machinePath) {
+        if (machinePath.equals(path)) {
+            return subPath;
+        }
+        String rest = path.equals("/") ? machinePath : machinePath.substring(path.length());
+        return subPath.equals("/") ? rest : subPath + rest;
+    }
+}

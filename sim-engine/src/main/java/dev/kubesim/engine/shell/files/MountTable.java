@@ -1,0 +1,125 @@
+package dev.kubesim.engine.shell.files;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One machine's tree of files: an image, a writable volume over it, and mounts. It checks no permissions. */
+public final class MountTable {
+    private static final Inode IMPLIED_DIRECTORY = Inode.directory(0755);
+
+    private final Volumes volumes;
+    private final String machine;
+    private final Layer image;
+    private final Mount root;
+    private final List<Mount> mounts;
+    private final Map<Mount, Layer> generated = new LinkedHashMap<>();
+
+    /** Generated files are computed once for each table, so a table serves one step only. */
+    public MountTable(Volumes volumes, String machine, Layer image, boolean readOnlyRoot, List<Mount> mounts) {
+        this.volumes = volumes;
+        this.machine = machine;
+        this.image = image;
+        this.root = new Mount("/", rootVolume(machine), "/", readOnlyRoot, "");
+        this.mounts = mounts;
+    }
+
+    /** The volume that holds what a machine has written outside its mounts. */
+    public static String rootVolume(String machine) {
+        return "root:" + machine;
+    }
+
+    public List<Mount> mounts() {
+        return mounts;
+    }
+
+    long now() {
+        return volumes.now();
+    }
+
+    Mount mountOf(String path) {
+        Mount deepest = root;
+        for (Mount mount : mounts) {
+            if (mount.path().length() >= deepest.path().length() && FilePaths.isWithin(path, mount.path())) {
+                deepest = mount;
+            }
+        }
+        return deepest;
+    }
+
+    @Nullable
+    Inode get(String path) {
+        Mount mount = mountOf(path);
+        String inVolume = mount.inVolume(path);
+        Inode inode =
+                mount.isGenerated() ? null : volumes.entries(mount.volume()).get(inVolume);
+        if (inode == null) {
+            inode = lowerLayer(mount).get(inVolume);
+        }
+        if (inode != null && inode.type() != Inode.Type.WHITEOUT) {
+            return inode;
+        } else if (mount.path().equals(path)) {
+            return Volumes.BLANK.get("/");
+        }
+        return leadsToMount(path) ? IMPLIED_DIRECTORY : null;
+    }
+
+    boolean leadsToMount(String path) {
+        for (Mount mount : mounts) {
+            if (FilePaths.isWithin(mount.path(), path)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<String> list(String directory) {
+        Mount mount = mountOf(directory);
+        SortedMap<String, Inode> children = new TreeMap<>();
+        lowerLayer(mount).forEachChild(mount.inVolume(directory), children::put);
+        if (!mount.isGenerated()) {
+            FilePaths.forEachChild(volumes.entries(mount.volume()), mount.inVolume(directory), children::put);
+        }
+        children.values().removeIf(inode -> inode.type() == Inode.Type.WHITEOUT);
+        for (Mount inner : mounts) {
+            if (!inner.path().equals(directory) && FilePaths.isWithin(inner.path(), directory)) {
+                children.put(
+                        FilePaths.components(inner.path().substring(directory.length()))
+                                .get(0),
+                        IMPLIED_DIRECTORY);
+            }
+        }
+        return List.copyOf(children.keySet());
+    }
+
+    void put(String path, Inode inode) {
+        Mount mount = mountOf(path);
+        // A subPath, or a directory that only a mount implied, comes into being with its first file.
+        for (String parent = FilePaths.parent(mount.inVolume(path));
+                !volumes.entries(mount.volume()).containsKey(parent)
+                        && lowerLayer(mount).get(parent) == null;
+                parent = FilePaths.parent(parent)) {
+            volumes.put(mount.volume(), parent, Inode.directory(mount.equals(root) ? 0755 : 0777));
+        }
+        volumes.put(mount.volume(), mount.inVolume(path), inode);
+    }
+
+    void delete(String path) {
+        Mount mount = mountOf(path);
+        if (lowerLayer(mount).get(mount.inVolume(path)) == null) {
+            volumes.delete(mount.volume(), mount.inVolume(path));
+        } else {
+            volumes.put(mount.volume(), mount.inVolume(path), Volumes.WHITEOUT);
+        }
+    }
+
+    private Layer lowerLayer(Mount mount) {
+        if (mount.isGenerated()) {
+            return generated.computeIfAbsent(mount, unused -> volumes.generated(mount, machine));
+        }
+        return mount.equals(root) ? image : Volumes.BLANK;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.kubesim.engine.shell.process;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.Devices;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+
+/** A process's table of file descriptors, during one step. */
+public final class Descriptors implements Devices {
+    /** Numbers from here up are private: no child inherits them. */
+    static final int FIRST_PRIVATE = 256;
+
+    private static final int FLUSH_LENGTH = 1 << 20;
+    private static final int MAX_OPEN = 1024;
+
+    /** The two ends of a new pipe, as private descriptors. */
+    public record Ends(int reader, int writer) {}
+
+    private final Context context;
+    private final Processes processes;
+    private final ProcessState process;
+    private final Pipes pipes;
+    private final StringBuilder unflushed = new StringBuilder();
+    private int unflushedNumber;
+
+    Descriptors(Context context, Processes processes, ProcessState process) {
+        this.context = context;
+        this.processes = processes;
+        this.process = process;
+        this.pipes = processes.pipes();
+    }
+
+    public Input input(int number) {
+        return new Input(context, pipes, get(number));
+    }
+
+    public Output output(int number) {
+        return new Output(this, number);
+    }
+
+    public boolean isOpen(int number) {
+        return process.descriptors.containsKey(number);
+    }
+
+    public boolean isTty(int number) {
+        Descriptor descriptor = process.descriptors.getOrDefault(number, Descriptor.NULL);
+        return process.hasTty
+                && (descriptor.type() == Descriptor.Type.OWNER_STDOUT
+                        || descriptor.type() == Descriptor.Type.OWNER_STDERR);
+    }
+
+    /** Opens a file as a private descriptor. It is read as it is now. */
+    public int openForReading(String path) {
+        FileAccess files = context.files();
+        return files.stat(path).type() == Inode.Type.DEVICE
+                ? add(device(files.realPath(path)))
+                : openContent(files.read(path));
+    }
+
+    public int openContent(Bytes content) {
+        context.spendOnBytes(content.size());
+        requireRoom();
+        return add(pipes.create(process.id.machine(), content));
+    }
+
+    /** Opens a file as a private descriptor, creating it if need be. */
+    public int openForWriting(String path, boolean append) {
+        FileAccess files = context.files();
+        if (files.find(path).filter(inode -> inode.type() == Inode.Type.DEVICE).isPresent()) {
+            return add(device(files.realPath(path)));
+        } else if (append) {
+            files.append(path, Bytes.EMPTY);
+        } else {
+            files.write(path, Bytes.EMPTY);
+        }
+        FileAccess.Location location = files.locate(path);
+        return add(new Descriptor(Descriptor.Type.FILE, location.volume(), location.path()));
+    }
+
+    public Ends openPipe() {
+        int reader = openContent(Bytes.EMPTY);
+        return new Ends(reader, add(get(reader).as(Descriptor.Type.PIPE_WRITER)));
+    }
+
+    /** Copies a descriptor to a private number. */
+    public int save(int number) {
+        return add(get(number));
+    }
+
+    public void copy(int from, int to) {
+        flush();
+        pipes.release(process.descriptors.put(to, pipes.retain(get(from))));
+    }
+
+    public void move(int from, int to) {
+        copy(from, to);
+        close(from);
+    }
+
+    public void close(int number) {
+        flush();
+        pipes.release(process.descriptors.remove(number));
+    }
+
+    /** Sends on what has been printed. The end of a step does so too. */
+    public void flush() {
+        if (!unflushed.isEmpty()) {
+            Bytes bytes = Text.encode(unflushed.toString());
+            unflushed.setLength(0);
+            send(get(unflushedNumber), bytes);
+        }
+    }
+
+    @Override
+    public Bytes read(String device) {
+        return new Input(context, pipes, device(device)).readToEnd();
+    }
+
+    @Override
+    public void write(String device, Bytes content) {
+        flush();
+        send(device(device), content);
+    }
+
+    void print(int number, CharSequence text) {
+        if (number != unflushedNumber || unflushed.length() > FLUSH_LENGTH) {
+            flush();
+            unflushedNumber = number;
+        }
+        context.spendOnBytes(text.length());
+        unflushed.append(text);
+    }
+
+    void write(int number, Bytes bytes) {
+        flush();
+        context.spendOnBytes(bytes.size());
+        send(get(number), bytes);
+    }
+
+    int add(Descriptor descriptor) {
+        requireRoom();
+        int number = Math.max(FIRST_PRIVATE, process.descriptors.isEmpty() ? 0 : process.descriptors.lastKey() + 1);
+        process.descriptors.put(number, pipes.retain(descriptor));
+        return number;
+    }
+
+    private void requireRoom() {
+        if (process.descriptors.size() >= MAX_OPEN) {
+            throw new BadInputException("too many open files (the limit is " + MAX_OPEN + ")");
+        }
+    }
+
+    private void send(Descriptor descriptor, Bytes bytes) {
+        if (bytes.isEmpty()) {
+            return;
+        }
+        switch (descriptor.type()) {
+            case NULL, ZERO, RANDOM -> {}
+            case PIPE_READER -> throw new FileException("write error", FileException.Reason.BAD_DESCRIPTOR);
+            case PIPE_WRITER -> sendToPipe(descriptor, bytes);
+            // Appending copies the file, which is fast but not free.
+            case FILE ->
+                context.spendOnBytes(
+                        processes.machines().volumes().append(descriptor.holder(), descriptor.name(), bytes) / 64);
+            case OWNER_STDOUT ->
+                processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDOUT, bytes);
+            case OWNER_STDERR ->
+                processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDERR, bytes);
+        }
+    }
+
+    private void sendToPipe(Descriptor descriptor, Bytes bytes) {
+        if (!pipes.write(descriptor, bytes)) {
+            processes.signal(process.id, Signal.PIPE);
+        } else if (pipes.of(descriptor).isFull()) {
+            process.congested = descriptor;
+        }
+    }
+
+    private Descriptor device(String path) {
+        String name = FilePaths.name(path);
+        Integer number = com.google.common.primitives.Ints.tryParse(name);
+        if (number != null) {
+            ProcessState init = processes.machines().process(ProcessId.initOf(process.id.machine()));
+            ProcessState holder = path.startsWith("/proc/1/") && init != null ? init : process;
+            Descriptor descriptor = holder.descriptors.get(number);
+            if (descriptor == null || number >= FIRST_PRIVATE) {
+                throw new FileException(path, FileException.Reason.NOT_FOUND);
+            }
+            return descriptor;
+        }
+        return switch (name) {
+            case "zero" -> Descriptor.NULL.as(Descriptor.Type.ZERO);
+            case "random", "urandom" -> Descriptor.NULL.as(Descriptor.Type.RANDOM);
+            default -> Descriptor.NULL;
+        };
+    }
+
+    private Descriptor get(int number) {
+        Descriptor descriptor = process.descriptors.get(number);
+        if (descriptor == null) {
+            throw new FileException(Integer.toString(number), FileException.Reason.BAD_DESCRIPTOR);
+        }
+        return descriptor;
+    }
+}

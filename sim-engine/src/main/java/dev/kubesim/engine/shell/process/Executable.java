@@ -1,0 +1,84 @@
+package dev.kubesim.engine.shell.process;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a command line comes down to: a registered program and its argv. */
+public record Executable(String program, List<String> command) {
+    public static final String DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+    private static final int MAX_INTERPRETERS = 4;
+    private static final int MAX_SHEBANG_LENGTH = 256;
+
+    /** Where the command is, if some directory of the path has an executable by that name. */
+    public static Optional<String> search(FileAccess files, String name, @Nullable String searchPath) {
+        if (name.contains("/")) {
+            return Optional.of(name).filter(path -> isExecutable(files, path));
+        }
+        return Splitter.on(':')
+                .splitToStream(searchPath == null ? DEFAULT_PATH : searchPath)
+                .map(directory -> FilePaths.join(directory.isEmpty() ? "." : directory, name))
+                .filter(path -> isExecutable(files, path))
+                .findFirst();
+    }
+
+    /** Follows {@code PATH} and {@code #!} lines. The messages are those of a container runtime. */
+    static Executable resolve(FileAccess files, List<String> command, @Nullable String searchPath) {
+        List<String> current = command;
+        for (int depth = 0; depth < MAX_INTERPRETERS && !current.isEmpty(); depth++) {
+            String path = locate(files, current.get(0), searchPath);
+            Inode inode = files.stat(path);
+            if (inode.type() == Inode.Type.PROGRAM) {
+                return new Executable(inode.content().text(), current);
+            }
+            current = ImmutableList.<String>builder()
+                    .addAll(interpreter(inode.content()))
+                    .add(path)
+                    .addAll(current.subList(1, current.size()))
+                    .build();
+        }
+        throw new LaunchException(
+                LaunchException.Reason.NOT_EXECUTABLE,
+                command.isEmpty() ? "no command specified" : "exec format error");
+    }
+
+    private static String locate(FileAccess files, String name, @Nullable String searchPath) {
+        Optional<String> found = search(files, name, searchPath);
+        String prefix = "exec: \"" + name + "\": ";
+        if (found.isPresent()) {
+            return found.get();
+        } else if (!name.contains("/")) {
+            throw new LaunchException(LaunchException.Reason.NOT_FOUND, prefix + "executable file not found in $PATH");
+        } else if (!files.exists(name)) {
+            throw new LaunchException(
+                    LaunchException.Reason.NOT_FOUND, prefix + "stat " + name + ": no such file or directory");
+        } else if (files.isDirectory(name)) {
+            throw new LaunchException(
+                    LaunchException.Reason.IS_DIRECTORY, prefix + "is a directory: permission denied");
+        }
+        throw new LaunchException(LaunchException.Reason.NOT_EXECUTABLE, prefix + "permission denied");
+    }
+
+    private static boolean isExecutable(FileAccess files, String path) {
+        return files.find(path).filter(Inode::isRegular).isPresent() && files.permits(path, Inode.EXECUTE);
+    }
+
+    private static List<String> interpreter(Bytes script) {
+        String firstLine = script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH))
+                .text()
+                .lines()
+                .findFirst()
+                .orElse("");
+        List<String> words = firstLine.startsWith("#!")
+                ? Splitter.on(' ').omitEmptyStrings().trimResults().splitToList(firstLine.substring(2))
+                : List.of();
+        return words.isEmpty() ? List.of("/bin/sh") : words;
+    }
+}

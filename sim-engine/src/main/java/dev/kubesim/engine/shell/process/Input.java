@@ -1,0 +1,97 @@
+package dev.kubesim.engine.shell.process;
+
+import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import java.util.Optional;
+
+/** A descriptor to read from. Nothing here blocks: a program takes what there is and then waits for more. */
+public final class Input {
+    private final Context context;
+    private final Pipes pipes;
+    private final Descriptor descriptor;
+
+    Input(Context context, Pipes pipes, Descriptor descriptor) {
+        this.context = context;
+        this.pipes = pipes;
+        this.descriptor = descriptor;
+    }
+
+    /** Whether all that will ever come has come, so that {@link #read} gives the whole rest. */
+    public boolean isComplete() {
+        return !isEndless() && pipes.of(descriptor).writers == 0;
+    }
+
+    /** Whether it is complete and all has been read. */
+    public boolean isAtEnd() {
+        return isComplete() && pipes.of(descriptor).data.size() == 0;
+    }
+
+    /** Takes all that is there, which may be nothing. */
+    public Bytes read() {
+        return read(Integer.MAX_VALUE);
+    }
+
+    public Bytes read(int limit) {
+        Bytes bytes = isEndless() ? generate(Math.min(limit, Pipe.CAPACITY)) : pipes.read(descriptor, limit);
+        context.spendOnBytes(bytes.size());
+        return bytes;
+    }
+
+    /** Takes the next line with its newline, or the last one without. Empty if none is there yet, or at the end. */
+    public Optional<String> readLine() {
+        if (descriptor.type() == Descriptor.Type.RANDOM) {
+            return Optional.of(Text.decode(read(255)).replace('\n', ' ') + "\n");
+        }
+        requireFinite();
+        Pipe pipe = pipes.of(descriptor);
+        int length = pipe.data.lineLength();
+        if (length == 0 && pipe.writers == 0) {
+            length = pipe.data.size();
+        }
+        return length == 0 ? Optional.empty() : Optional.of(Text.decode(read(length)));
+    }
+
+    /**
+     * Takes all of it. If more is still to come, this step is abandoned and run again once it has, so call this before
+     * anything that has an effect.
+     */
+    public Bytes readToEnd() {
+        requireFinite();
+        if (!isComplete()) {
+            throw new Pending(descriptor);
+        }
+        return read();
+    }
+
+    private void requireFinite() {
+        if (isEndless()) {
+            throw new BadInputException("the input never ends; take a part of it with head -c");
+        }
+    }
+
+    private boolean isEndless() {
+        return descriptor.type() == Descriptor.Type.ZERO || descriptor.type() == Descriptor.Type.RANDOM;
+    }
+
+    private Bytes generate(int size) {
+        byte[] bytes = new byte[size];
+        if (descriptor.type() == Descriptor.Type.RANDOM) {
+            RandomStream random = context.random();
+            for (int index = 0; index < size; index++) {
+                bytes[index] = (byte) random.nextLong();
+            }
+        }
+        return Bytes.copyOf(bytes);
+    }
+
+    /** Unwinds a step that needs input which has not all come. */
+    static final class Pending extends RuntimeException {
+        final transient Descriptor source;
+
+        Pending(Descriptor source) {
+            super(null, null, false, false);
+            this.source = source;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.kubesim.engine.shell.process;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.User;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** How to start a process. What is not set is the parent's, or with no parent: no variables, {@code /}, root. */
+public final class Launch {
+    final List<String> command;
+
+    @Nullable
+    String machine;
+
+    @Nullable
+    SortedMap<String, String> environment;
+
+    @Nullable
+    String directory;
+
+    @Nullable
+    User user;
+
+    @Nullable
+    Bytes input;
+
+    @Nullable
+    String program;
+
+    @Nullable
+    Object state;
+
+    boolean inputStaysOpen;
+    boolean capturesOutput;
+    boolean isInit;
+    boolean hasTty;
+
+    private Launch(List<String> command) {
+        this.command = List.copyOf(command);
+    }
+
+    /** The first word is looked up in the machine's files, along {@code PATH}. */
+    public static Launch of(List<String> command) {
+        return new Launch(command);
+    }
+
+    public static Launch of(String... command) {
+        return of(List.of(command));
+    }
+
+    public Launch on(String machineId) {
+        machine = machineId;
+        return this;
+    }
+
+    public Launch withEnvironment(Map<String, String> variables) {
+        environment = ImmutableSortedMap.copyOf(variables);
+        return this;
+    }
+
+    public Launch inDirectory(String path) {
+        directory = path;
+        return this;
+    }
+
+    public Launch asUser(User runAs) {
+        user = runAs;
+        return this;
+    }
+
+    /** Standard input holds this and then ends. */
+    public Launch withInput(Bytes content) {
+        input = content;
+        return this;
+    }
+
+    /** Standard input stays open for {@link Processes#writeInput}. */
+    public Launch withOpenInput() {
+        inputStaysOpen = true;
+        return this;
+    }
+
+    /** The parent reads the child's standard output with {@link Context#takeOutput}. */
+    public Launch capturingOutput() {
+        capturesOutput = true;
+        return this;
+    }
+
+    /** As PID 1: signals that it does not trap are ignored, except KILL, and its end is that of every other process. */
+    public Launch asInit() {
+        isInit = true;
+        return this;
+    }
+
+    /** A person is at the other end, so a shell prints prompts. */
+    public Launch withTty() {
+        hasTty = true;
+        return this;
+    }
+
+    /** Runs a registered program whether or not the machine has a file for it. The command is only its argv. */
+    public Launch running(String registeredName) {
+        program = registeredName;
+        return this;
+    }
+
+    /** What {@link Context#state} gives on the first run. */
+    public Launch withState(Object initialState) {
+        state = initialState;
+        return this;
+    }
+}

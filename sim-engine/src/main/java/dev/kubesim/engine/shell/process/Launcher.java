@@ -1,0 +1,129 @@
+package dev.kubesim.engine.shell.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.User;
+import java.util.List;
+import java.util.SortedMap;
+
+/** Turns a {@link Launch} into a process on its machine. */
+final class Launcher {
+    static final int MAX_PROCESSES = 512;
+
+    private static final int MAX_PID = 4_194_304;
+    private static final int MAX_ARGUMENT_CHARACTERS = 2 << 20;
+
+    private final Kernel kernel;
+    private final Machines machines;
+    private final Pipes pipes;
+
+    Launcher(Kernel kernel, Machines machines, Pipes pipes) {
+        this.kernel = kernel;
+        this.machines = machines;
+        this.pipes = pipes;
+    }
+
+    ProcessState start(Launch launch, Owner owner) {
+        ProcessState process = new ProcessState();
+        process.id = new ProcessId(requireNonNull(launch.machine, "the launch names no machine"), 0);
+        process.owner = owner;
+        process.isLeader = true;
+        process.descriptors.put(0, Descriptor.NULL);
+        process.descriptors.put(1, new Descriptor(Descriptor.Type.OWNER_STDOUT, owner.listener(), owner.tag()));
+        process.descriptors.put(2, new Descriptor(Descriptor.Type.OWNER_STDERR, owner.listener(), owner.tag()));
+        return admit(process, launch, 0);
+    }
+
+    ProcessState spawn(ProcessState parent, Launch launch) {
+        ProcessState child = new ProcessState();
+        child.id = new ProcessId(launch.machine == null ? parent.id.machine() : launch.machine, 0);
+        child.parent = parent.id;
+        child.owner = parent.owner;
+        boolean isLocal = child.id.machine().equals(parent.id.machine());
+        if (isLocal) {
+            child.environment = parent.environment;
+            child.directory = parent.directory;
+            child.user = parent.user;
+            child.umask = parent.umask;
+            child.hasTty = parent.hasTty;
+            child.ignored.addAll(parent.ignored);
+        }
+        child.descriptors.putAll(parent.descriptors.headMap(isLocal ? Descriptors.FIRST_PRIVATE : 3));
+        admit(child, launch, isLocal ? parent.lastChildPid : 0);
+        if (isLocal) {
+            parent.lastChildPid = child.id.pid();
+        }
+        return child;
+    }
+
+    /** Gives the process its program. If that cannot be found, nothing has changed. */
+    void load(ProcessState process, Launch launch) {
+        SortedMap<String, String> environment = launch.environment == null ? process.environment : launch.environment;
+        String directory =
+                launch.directory == null || launch.directory.isEmpty() ? process.directory : launch.directory;
+        User user = launch.user == null ? process.user : launch.user;
+        String machine = process.id.machine();
+        if (launch.command.stream().mapToLong(String::length).sum() > MAX_ARGUMENT_CHARACTERS) {
+            throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "Argument list too long");
+        }
+        Executable executable = launch.program != null
+                ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command)
+                : Executable.resolve(
+                        machines.files(machine, machines.spec(machine), user, directory),
+                        launch.command,
+                        environment.get("PATH"));
+        process.program = executable.program();
+        process.command = executable.command();
+        process.environment = environment;
+        process.directory = directory;
+        process.user = user;
+        process.hasTty |= launch.hasTty;
+        process.state = launch.state == null ? null : SavedState.of(launch.state);
+        process.trapped.clear();
+        process.pending.clear();
+    }
+
+    private ProcessState admit(ProcessState process, Launch launch, int siblingPid) {
+        String machineId = process.id.machine();
+        Machine machine = machines.get(machineId);
+        if (machine.processes.size() >= MAX_PROCESSES) {
+            throw new TooManyProcesses();
+        } else if (launch.isInit && machine.processes.containsKey(1)) {
+            throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is already running");
+        }
+        load(process, launch);
+        process.id = new ProcessId(machineId, launch.isInit ? 1 : nextPid(machine, siblingPid));
+        if (Machines.isTerminal(machineId)) {
+            machine.lastPid = process.id.pid();
+        }
+        process.startMillis = kernel.now();
+        process.lastRunMillis = kernel.now();
+        if (launch.input != null || launch.inputStaysOpen) {
+            Descriptor reader = pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input);
+            process.descriptors.put(0, reader);
+            process.openInput = launch.inputStaysOpen ? pipes.retain(reader.as(Descriptor.Type.PIPE_WRITER)) : null;
+        }
+        process.descriptors.values().forEach(pipes::retain);
+        machine.processes.put(process.id.pid(), process);
+        return process;
+    }
+
+    private static int nextPid(Machine machine, int siblingPid) {
+        int highest = Math.max(
+                Math.max(siblingPid, machine.lastPid), machine.processes.isEmpty() ? 1 : machine.processes.lastKey());
+        int pid = highest < MAX_PID ? highest + 1 : 2;
+        while (machine.processes.containsKey(pid)) {
+            pid++;
+        }
+        return pid;
+    }
+
+    /** Unwinds the step of a process that has forked once too often. No program catches it. */
+    static final class TooManyProcesses extends RuntimeException {
+        TooManyProcesses() {
+            super("fork: a machine runs at most " + MAX_PROCESSES + " processes", null, false, false);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.kubesim.engine.shell.process;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.shell.files.Devices;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.shell.files.MountTable;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.files.Volumes;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The machines of one simulation: the terminal, and the containers. */
+public final class Machines {
+    /** The id of the learner's machine. Those of graders start with it. */
+    public static final String TERMINAL = "~terminal";
+
+    private record Stored(SortedMap<String, Machine> machines) {
+        Stored() {
+            this(new TreeMap<>());
+        }
+    }
+
+    private final Volumes volumes;
+    private final SortedMap<String, Machine> containers;
+    private final SortedMap<String, Machine> terminals;
+    private Function<String, Layer> images = image -> Layer.EMPTY;
+    private Supplier<Layer> terminalImage = () -> Layer.EMPTY;
+    private Consumer<String> beforeRemoval = machine -> {};
+
+    public Machines(Kernel kernel, Volumes volumes) {
+        this.volumes = volumes;
+        containers = kernel.state("shell.containers", Stored.class, Stored::new).machines();
+        terminals = kernel.stateOutsideDigest("shell.terminalMachines", Stored.class, Stored::new)
+                .machines();
+    }
+
+    /** Whether the machine is the learner's or a grader's, outside the cluster. */
+    public static boolean isTerminal(String machine) {
+        return machine.startsWith(TERMINAL);
+    }
+
+    /** Says what a container's image holds. It is asked at every step that touches a file, so it should not build. */
+    public void useImages(Function<String, Layer> layerOfImage) {
+        images = layerOfImage;
+    }
+
+    public void useTerminalImage(Supplier<Layer> layer) {
+        terminalImage = layer;
+    }
+
+    /** Creates the machine, or changes the spec of one that exists. */
+    public void create(String id, MachineSpec spec) {
+        table(id).computeIfAbsent(id, unused -> new Machine()).spec = spec;
+    }
+
+    public boolean exists(String id) {
+        return table(id).containsKey(id);
+    }
+
+    /** Kills its processes, whose owners hear of exit code 137, and drops what it wrote outside its mounts. */
+    public void remove(String id) {
+        if (exists(id)) {
+            beforeRemoval.accept(id);
+            table(id).remove(id);
+            volumes.remove(MountTable.rootVolume(id));
+        }
+    }
+
+    public MachineSpec spec(String id) {
+        return get(id).spec;
+    }
+
+    /** The machine's files as the user sees them from {@code /}. */
+    public FileAccess files(String id, User user) {
+        return files(id, get(id).spec, user, "/");
+    }
+
+    /** The files that a machine with this spec has, or would have if it were created. */
+    public FileAccess files(String id, MachineSpec spec, User user, String directory) {
+        return new FileAccess(mountTable(id, spec), user, directory, ProcessState.DEFAULT_UMASK, Devices.NONE);
+    }
+
+    /** The processor time that busy loops have used, or have been granted and are using now. */
+    public long cpuMillis(String id) {
+        return exists(id) ? get(id).cpuMillis : 0;
+    }
+
+    /** How many processes are in a busy loop. Each wants one core. */
+    public int busyProcesses(String id) {
+        return exists(id) ? get(id).busyProcesses : 0;
+    }
+
+    MountTable mountTable(String id, MachineSpec spec) {
+        Layer image = isTerminal(id) ? terminalImage.get() : images.apply(spec.image());
+        return new MountTable(volumes, id, image, spec.readOnlyRoot(), spec.mounts());
+    }
+
+    Volumes volumes() {
+        return volumes;
+    }
+
+    void beforeRemoval(Consumer<String> action) {
+        beforeRemoval = action;
+    }
+
+    @Nullable
+    Machine find(String id) {
+        return table(id).get(id);
+    }
+
+    Machine get(String id) {
+        Machine machine = find(id);
+        if (machine == null) {
+            throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is not running");
+        }
+        return machine;
+    }
+
+    @Nullable
+    ProcessState process(ProcessId id) {
+        Machine machine = find(id.machine());
+        return machine == null ? null : machine.processes.get(id.pid());
+    }
+
+    Stream<ProcessState> allProcesses() {
+        return Stream.concat(containers.values().stream(), terminals.values().stream())
+                .flatMap(machine -> machine.processes.values().stream());
+    }
+
+    Stream<ProcessState> terminalProcesses() {
+        return terminals.values().stream().flatMap(machine -> machine.processes.values().stream());
+    }
+
+    private SortedMap<String, Machine> table(String id) {
+        return isTerminal(id) ? terminals : containers;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.kubesim.engine.shell.process;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.Volumes;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes pipes, counts their ends, and tells those who wait on them. */
+final class Pipes {
+    private final Machines machines;
+    private final Consumer<String> publish;
+
+    Pipes(Machines machines, Consumer<String> publish) {
+        this.machines = machines;
+        this.publish = publish;
+    }
+
+    /** Returns the reading end, which the caller must {@link #retain}. */
+    Descriptor create(String machineId, Bytes content) {
+        NavigableMap<Integer, Pipe> pipes = machines.get(machineId).pipes;
+        int number = 0;
+        while (pipes.containsKey(number)) {
+            number++;
+        }
+        Pipe pipe = new Pipe();
+        pipe.data = new ByteQueue(content);
+        pipes.put(number, pipe);
+        return new Descriptor(Descriptor.Type.PIPE_READER, machineId, Integer.toString(number));
+    }
+
+    /** The pipe behind a descriptor. Anything else looks like one that has ended. */
+    Pipe of(Descriptor descriptor) {
+        Machine machine = descriptor.isPipe() ? machines.find(descriptor.holder()) : null;
+        Pipe pipe = machine == null ? null : machine.pipes.get(Integer.valueOf(descriptor.name()));
+        return pipe == null ? new Pipe() : pipe;
+    }
+
+    Descriptor retain(Descriptor descriptor) {
+        if (descriptor.type() == Descriptor.Type.PIPE_READER) {
+            of(descriptor).readers++;
+        } else if (descriptor.type() == Descriptor.Type.PIPE_WRITER) {
+            of(descriptor).writers++;
+        }
+        return descriptor;
+    }
+
+    void release(@Nullable Descriptor descriptor) {
+        if (descriptor == null || !descriptor.isPipe() || !machines.exists(descriptor.holder())) {
+            return;
+        }
+        Pipe pipe = of(descriptor);
+        if (descriptor.type() == Descriptor.Type.PIPE_READER) {
+            if (--pipe.readers == 0) {
+                publish.accept(descriptor.roomTopic());
+            }
+        } else if (--pipe.writers == 0) {
+            publish.accept(descriptor.dataTopic());
+        }
+        if (pipe.readers == 0 && pipe.writers == 0) {
+            machines.get(descriptor.holder()).pipes.remove(Integer.valueOf(descriptor.name()));
+        }
+    }
+
+    /** Returns false if nobody will ever read it. */
+    boolean write(Descriptor descriptor, Bytes bytes) {
+        Pipe pipe = of(descriptor);
+        if (pipe.readers == 0) {
+            return false;
+        }
+        if (pipe.data.size() + bytes.size() > Volumes.MAX_FILE_BYTES) {
+            throw new BadInputException(
+                    "a pipe holds at most " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB that have not been read");
+        }
+        pipe.data.add(bytes);
+        publish.accept(descriptor.dataTopic());
+        return true;
+    }
+
+    Bytes read(Descriptor descriptor, int limit) {
+        Pipe pipe = of(descriptor);
+        boolean wasFull = pipe.isFull();
+        Bytes bytes = pipe.data.take(limit);
+        pipe.isStretched &= bytes.isEmpty();
+        if (wasFull && !pipe.isFull()) {
+            publish.accept(descriptor.roomTopic());
+        }
+        return bytes;
+    }
+
+    void stretch(Descriptor descriptor) {
+        of(descriptor).isStretched = true;
+        publish.accept(descriptor.roomTopic());
+    }
+}

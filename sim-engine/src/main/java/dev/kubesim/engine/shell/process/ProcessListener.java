@@ -1,0 +1,18 @@
+package dev.kubesim.engine.shell.process;
+
+import dev.kubesim.engine.model.Bytes;
+
+/** Hears of the processes that were started with its name as their {@link Owner}. */
+public interface ProcessListener {
+    /** Called as the process writes. A chunk need not end with a line. */
+    void onOutput(String tag, Channel channel, Bytes chunk);
+
+    /** Called in a step of its own, after controllers have done the work that was due. A signal gives 128 + its number. */
+    void onExit(String tag, ProcessId process, int exitCode);
+
+    /** The number of processes in a busy loop on the machine has changed. Each wants one core. */
+    default void onLoadChange(String machine, int busyProcesses) {}
+
+    /** The process waits for {@link Processes#finishEdit}. */
+    default void onEdit(String tag, ProcessId process, Wait.Edit edit) {}
+}

@@ -1,0 +1,72 @@
+package dev.kubesim.engine.shell.process;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.shell.files.User;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** All there is to a process between two steps. */
+final class ProcessState {
+    static final int DEFAULT_UMASK = 022;
+
+    /** A child that has not been waited for, and the descriptor from which its output is read, or -1. */
+    record Child(ProcessId id, int capture, @Nullable Integer exitCode) {}
+
+    ProcessId id = new ProcessId("", 0);
+
+    @Nullable
+    ProcessId parent;
+
+    Owner owner = new Owner("", "");
+
+    /** Whether {@link Processes#start} made it, so that its owner hears of its end. */
+    boolean isLeader;
+
+    String program = "";
+    List<String> command = List.of();
+    SortedMap<String, String> environment = ImmutableSortedMap.of();
+    String directory = "/";
+    User user = User.ROOT;
+    int umask = DEFAULT_UMASK;
+    boolean hasTty;
+    long startMillis;
+
+    @Nullable
+    SavedState state;
+
+    final SortedMap<Integer, Descriptor> descriptors = new TreeMap<>();
+
+    @Nullable
+    Descriptor openInput;
+
+    /** A pipe that it has filled. It does not run until there is room again. */
+    @Nullable
+    Descriptor congested;
+
+    final List<Child> children = new ArrayList<>();
+    int lastChildPid;
+    List<String> topics = List.of();
+
+    @Nullable
+    String editedText;
+
+    final SortedSet<Signal> trapped = new TreeSet<>();
+    final SortedSet<Signal> ignored = new TreeSet<>();
+    final SortedSet<Signal> pending = new TreeSet<>();
+
+    @Nullable
+    Signal killedBy;
+
+    /** Work done since it last slept, its forebears' included. */
+    long work;
+
+    /** When it last ran, and until when it is paying for that work. */
+    long lastRunMillis;
+
+    long busyUntilMillis;
+}

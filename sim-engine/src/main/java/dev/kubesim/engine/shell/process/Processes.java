@@ -1,0 +1,290 @@
+package dev.kubesim.engine.shell.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.User;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Starts, signals and ends the processes of every machine. Each step of a process is one timer. */
+public final class Processes {
+    private static final int REMEMBERED_ORPHANS = 256;
+    private static final int UNKNOWN_EXIT_CODE = 127;
+
+    /** One line of {@code ps}. */
+    public record Listing(
+            ProcessId id, int parentPid, User user, List<String> command, long startMillis, Owner owner) {}
+
+    /** A background job outlives the command that started it, and a later command may wait for it. */
+    private record Orphans(NavigableMap<Integer, Integer> exitCodes) {}
+
+    private final Kernel kernel;
+    private final Machines machines;
+    private final ProgramTable programs;
+    private final Timers<Wakeup> timers;
+    private final Topics topics = new Topics();
+    private final Pipes pipes;
+    private final Launcher launcher;
+    private final Runner runner;
+    private final NavigableMap<Integer, Integer> orphanExitCodes;
+    private final Map<String, ProcessListener> listeners = new TreeMap<>();
+
+    public Processes(Kernel kernel, Machines machines, ProgramTable programs) {
+        this.kernel = kernel;
+        this.machines = machines;
+        this.programs = programs;
+        timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
+        orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
+                .exitCodes();
+        pipes = new Pipes(machines, this::publish);
+        launcher = new Launcher(kernel, machines, pipes);
+        runner = new Runner(this, launcher, timers, topics);
+        machines.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
+        machines.beforeRemoval(this::shutDown);
+        machines.volumes().onChange(this::publish);
+    }
+
+    public void listen(String name, ProcessListener listener) {
+        listeners.put(name, listener);
+    }
+
+    /**
+     * Starts a process on the machine that the launch names. It first runs in a later step at this instant.
+     *
+     * @throws LaunchException if it cannot start, in the words of a container runtime
+     */
+    public ProcessId start(Launch launch, Owner owner) {
+        try {
+            ProcessState process = launcher.start(launch, owner);
+            wake(process.id);
+            return process.id;
+        } catch (Launcher.TooManyProcesses e) {
+            throw new LaunchException(LaunchException.Reason.UNAVAILABLE, requireNonNull(e.getMessage()));
+        }
+    }
+
+    public boolean isRunning(ProcessId id) {
+        return machines.process(id) != null;
+    }
+
+    /** Sends a signal, which takes effect in a later step at this instant. A process that has ended is left alone. */
+    public void signal(ProcessId id, Signal signal) {
+        ProcessState process = machines.process(id);
+        if (process == null) {
+            return;
+        }
+        if (signal != Signal.KILL && process.trapped.contains(signal)) {
+            process.pending.add(signal);
+            wake(id);
+        } else if (signal == Signal.KILL
+                || (signal.isFatalByDefault() && id.pid() != 1 && !process.ignored.contains(signal))) {
+            process.killedBy = process.killedBy == null ? signal : process.killedBy;
+            wake(id);
+        }
+    }
+
+    /** Signals a process and its descendants on its machine. */
+    public void signalTree(ProcessId id, Signal signal) {
+        ProcessState process = machines.process(id);
+        if (process != null) {
+            signal(id, signal);
+            process.children.stream()
+                    .filter(child ->
+                            child.exitCode() == null && child.id().machine().equals(id.machine()))
+                    .forEach(child -> signalTree(child.id(), signal));
+        }
+    }
+
+    /** Wakes the processes that wait on the topic. It costs one look-up if there are none. */
+    public void publish(String topic) {
+        topics.subscribers(topic).forEach(this::wake);
+    }
+
+    /** Adds to the standard input of a process started {@link Launch#withOpenInput}; false if that has closed. */
+    public boolean writeInput(ProcessId id, Bytes bytes) {
+        ProcessState process = machines.process(id);
+        return process != null && process.openInput != null && pipes.write(process.openInput, bytes);
+    }
+
+    public void closeInput(ProcessId id) {
+        ProcessState process = machines.process(id);
+        if (process != null) {
+            pipes.release(process.openInput);
+            process.openInput = null;
+        }
+    }
+
+    public void finishEdit(ProcessId id, String text) {
+        ProcessState process = machines.process(id);
+        if (process != null) {
+            process.editedText = text;
+            wake(id);
+        }
+    }
+
+    /** The machine's processes, by pid. */
+    public List<Listing> list(String machineId) {
+        Machine machine = machines.find(machineId);
+        return machine == null
+                ? List.of()
+                : machine.processes.values().stream().map(Processes::listing).toList();
+    }
+
+    /** Asks the program that the launch names to complete its last argument. No process is started. */
+    public List<String> complete(Launch launch) {
+        ProcessState process = new ProcessState();
+        process.id = new ProcessId(requireNonNull(launch.machine, "the launch names no machine"), 0);
+        List.of(0, 1, 2).forEach(number -> process.descriptors.put(number, Descriptor.NULL));
+        try {
+            launcher.load(process, launch);
+            return programs.find(process.program)
+                    .map(entry -> entry.program().complete(new Context(this, process, 0)))
+                    .orElse(List.of());
+        } catch (BadInputException e) {
+            return List.of();
+        }
+    }
+
+    public ProgramTable programs() {
+        return programs;
+    }
+
+    Kernel kernel() {
+        return kernel;
+    }
+
+    Machines machines() {
+        return machines;
+    }
+
+    Pipes pipes() {
+        return pipes;
+    }
+
+    ProcessListener listener(String name) {
+        return requireNonNull(listeners.get(name), name);
+    }
+
+    int orphanExitCode(ProcessId id) {
+        return id.machine().equals(Machines.TERMINAL)
+                ? orphanExitCodes.getOrDefault(id.pid(), UNKNOWN_EXIT_CODE)
+                : UNKNOWN_EXIT_CODE;
+    }
+
+    ProcessState spawn(ProcessState parent, Launch launch, long workThisStep) {
+        ProcessState child = launcher.spawn(parent, launch);
+        child.work = child.id.machine().equals(parent.id.machine()) ? parent.work + workThisStep : 0;
+        wake(child.id);
+        return child;
+    }
+
+    void end(ProcessState process, int exitCode) {
+        Machine machine = machines.get(process.id.machine());
+        machine.processes.remove(process.id.pid());
+        timers.cancel(new Wakeup.Run(process.id));
+        topics.subscribe(process, List.of());
+        process.descriptors.values().forEach(pipes::release);
+        pipes.release(process.openInput);
+        abandonChildren(process);
+        tellParent(process, exitCode);
+        publish(process.id.exitTopic());
+        if (process.id.pid() == 1) {
+            killAll(machine);
+        }
+        if (process.isLeader) {
+            timers.setAt(new Wakeup.ReportExit(process.owner, process.id, exitCode), kernel.now());
+        }
+    }
+
+    void setLoad(String machineId, int busyProcesses) {
+        Machine machine = machines.find(machineId);
+        if (machine != null && machine.busyProcesses != busyProcesses) {
+            machine.busyProcesses = busyProcesses;
+            listeners.values().forEach(listener -> listener.onLoadChange(machineId, busyProcesses));
+        }
+    }
+
+    private void abandonChildren(ProcessState process) {
+        for (ProcessState.Child entry : process.children) {
+            ProcessState child = entry.exitCode() == null ? machines.process(entry.id()) : null;
+            if (child != null) {
+                child.parent = null;
+                if (!child.id.machine().equals(process.id.machine())) {
+                    signalTree(child.id, Signal.HUP);
+                }
+            } else if (entry.exitCode() != null) {
+                rememberOrphan(entry.id(), entry.exitCode());
+            }
+        }
+    }
+
+    private void tellParent(ProcessState process, int exitCode) {
+        ProcessState parent = process.parent == null ? null : machines.process(process.parent);
+        if (parent == null) {
+            rememberOrphan(process.id, exitCode);
+            return;
+        }
+        parent.children.replaceAll(child -> child.id().equals(process.id) && child.exitCode() == null
+                ? new ProcessState.Child(child.id(), child.capture(), exitCode)
+                : child);
+        // A loop of short commands is as busy as one long command.
+        if (parent.topics.contains(process.id.exitTopic())
+                && parent.id.machine().equals(process.id.machine())) {
+            parent.work = process.work;
+            parent.lastRunMillis = kernel.now();
+            parent.busyUntilMillis = Math.max(parent.busyUntilMillis, process.busyUntilMillis);
+        }
+    }
+
+    private void rememberOrphan(ProcessId id, int exitCode) {
+        if (id.machine().equals(Machines.TERMINAL)) {
+            orphanExitCodes.put(id.pid(), exitCode);
+            if (orphanExitCodes.size() > REMEMBERED_ORPHANS) {
+                orphanExitCodes.pollFirstEntry();
+            }
+        }
+    }
+
+    private void shutDown(String machineId) {
+        killAll(machines.get(machineId));
+        timers.cancel(new Wakeup.CoolDown(machineId));
+    }
+
+    private void killAll(Machine machine) {
+        while (!machine.processes.isEmpty()) {
+            end(machine.processes.lastEntry().getValue(), Signal.KILL.exitCode());
+        }
+    }
+
+    private void wake(ProcessId id) {
+        ProcessState process = machines.process(id);
+        if (process != null) {
+            boolean isSignalled = process.killedBy != null || !process.pending.isEmpty();
+            timers.setNoLaterThan(new Wakeup.Run(id), isSignalled ? kernel.now() : process.busyUntilMillis);
+        }
+    }
+
+    private void fire(Wakeup wakeup) {
+        if (wakeup instanceof Wakeup.Run run) {
+            Optional.ofNullable(machines.process(run.process())).ifPresent(runner::step);
+        } else if (wakeup instanceof Wakeup.ReportExit exit) {
+            listener(exit.owner().listener()).onExit(exit.owner().tag(), exit.process(), exit.exitCode());
+        } else if (wakeup instanceof Wakeup.CoolDown coolDown) {
+            setLoad(coolDown.machine(), 0);
+        }
+    }
+
+    private static Listing listing(ProcessState process) {
+        boolean hasLocalParent =
+                process.parent != null && process.parent.machine().equals(process.id.machine());
+        int parentPid = process.parent != null && hasLocalParent ? process.parent.pid() : 0;
+        return new Listing(process.id, parentPid, process.user, process.command, process.startMillis, process.owner);
+    }
+}

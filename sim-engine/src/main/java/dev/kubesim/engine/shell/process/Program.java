@@ -1,0 +1,27 @@
+package dev.kubesim.engine.shell.process;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Something that a process can run: kubectl, curl, a utility, the shell. One instance serves every process, so all that
+ * it must remember goes in the state of the {@link Step} it returns.
+ */
+public interface Program {
+    /**
+     * Runs until it must wait or is done. It may be run again before what it waits for has happened, so it checks. A
+     * {@link BadInputException} ends it with "NAME: message" and exit code 1.
+     */
+    Step run(Context context);
+
+    /** Candidates for the last argument, which is a prefix and may be empty. With none, file names are offered. */
+    default List<String> complete(Context context) {
+        return List.of();
+    }
+
+    /** Its verbs or flags, each with a one-line summary, for the manual. */
+    default Map<String, String> verbs() {
+        return ImmutableMap.of();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.kubesim.engine.shell.process;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The programs of one simulation, by name. A machine can run those that its image has a file for. */
+public final class ProgramTable {
+    public record Entry(String name, String summary, Program program) {}
+
+    private final Map<String, Entry> standard;
+    private final SortedMap<String, Entry> registered = new TreeMap<>();
+    private final SortedSet<String> addedToTerminal = new TreeSet<>();
+
+    /** The standard programs are shared by all simulations. */
+    public ProgramTable(Map<String, Entry> standard) {
+        this.standard = standard;
+    }
+
+    /** Adds a program that the terminal has, as does any image that installs it. */
+    public void register(String name, String summary, Program program) {
+        registered.put(name, new Entry(name, summary, program));
+        addedToTerminal.add(name);
+    }
+
+    /** Adds a program for images alone, such as a server. */
+    public void registerForImages(String name, Program program) {
+        registered.put(name, new Entry(name, "", program));
+    }
+
+    public Optional<Entry> find(String name) {
+        return Optional.ofNullable(registered.getOrDefault(name, standard.get(name)));
+    }
+
+    /** What {@link #register} has added, by name. */
+    public List<Entry> addedToTerminal() {
+        return addedToTerminal.stream().flatMap(name -> find(name).stream()).toList();
+    }
+
+    boolean isStandard(String name) {
+        return standard.containsKey(name);
+    }
+}

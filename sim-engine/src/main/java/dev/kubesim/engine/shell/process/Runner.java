@@ -1,0 +1,198 @@
+package dev.kubesim.engine.shell.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Runs one step of a process, charges it for the work, and arranges the next. */
+final class Runner {
+    private static final long COOL_DOWN_MILLIS = 100;
+
+    /** What each command in a terminal has done at one instant, by its owner's tag. */
+    private static final class Ledger {
+        long instantMillis;
+        final SortedMap<String, Long> work = new TreeMap<>();
+    }
+
+    private final Processes processes;
+    private final Kernel kernel;
+    private final Launcher launcher;
+    private final Timers<Wakeup> timers;
+    private final Topics topics;
+    private final Ledger ledger;
+
+    Runner(Processes processes, Launcher launcher, Timers<Wakeup> timers, Topics topics) {
+        this.processes = processes;
+        this.kernel = processes.kernel();
+        this.launcher = launcher;
+        this.timers = timers;
+        this.topics = topics;
+        ledger = kernel.stateOutsideDigest("shell.work", Ledger.class, Ledger::new);
+    }
+
+    void step(ProcessState process) {
+        if (process.killedBy != null) {
+            processes.end(process, process.killedBy.exitCode());
+            return;
+        }
+        if (process.congested != null
+                && process.pending.isEmpty()
+                && processes.pipes().of(process.congested).isFull()) {
+            topics.subscribe(process, List.of(process.congested.roomTopic()));
+            return;
+        }
+        process.congested = null;
+        topics.subscribe(process, List.of());
+        if (kernel.now() > Math.max(process.lastRunMillis, process.busyUntilMillis)) {
+            process.work = 0;
+        }
+        process.lastRunMillis = kernel.now();
+        boolean inTerminal = Machines.isTerminal(process.id.machine());
+        Context context = new Context(processes, process, Pace.slice(inTerminal ? 0 : process.work));
+        try {
+            Step step = run(process, context);
+            if (processes.isRunning(process.id)) {
+                if (inTerminal) {
+                    chargeCommand(process, context.spent());
+                } else {
+                    chargeTime(process, context.spent());
+                }
+                follow(process, step);
+            }
+        } catch (Input.Pending pending) {
+            processes.pipes().stretch(pending.source);
+            topics.subscribe(process, List.of(pending.source.dataTopic()));
+        } catch (Pace.Exceeded | Launcher.TooManyProcesses runaway) {
+            stopRunaway(process, requireNonNull(runaway.getMessage()));
+        }
+    }
+
+    private Step run(ProcessState process, Context context) {
+        try {
+            context.spend(processes.programs().isStandard(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
+            Step step = processes
+                    .programs()
+                    .find(process.program)
+                    .orElseThrow(() -> new BadInputException("this program is not simulated"))
+                    .program()
+                    .run(context);
+            context.descriptors().flush();
+            if (step instanceof Step.Replace replace) {
+                launcher.load(process, replace.launch());
+            }
+            return step;
+        } catch (BadInputException e) {
+            complain(context, context.name() + ": " + e.getMessage());
+            return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);
+        }
+    }
+
+    private static void complain(Context context, String message) {
+        try {
+            context.stderr().println(message);
+            context.descriptors().flush();
+        } catch (BadInputException e) {
+            // Standard error is closed or full, so the exit code is all that can be said.
+        }
+    }
+
+    private void follow(ProcessState process, Step step) {
+        if (process.killedBy != null) {
+            processes.end(process, process.killedBy.exitCode());
+        } else if (step instanceof Step.Exit exit) {
+            processes.end(process, exit.code());
+        } else if (step instanceof Step.Pause pause) {
+            if (pause.state() != null) {
+                process.state = SavedState.of(pause.state());
+            }
+            await(process, pause.until());
+        } else {
+            SortedMap<Integer, Descriptor> unshared = process.descriptors.tailMap(Descriptors.FIRST_PRIVATE);
+            unshared.values().forEach(processes.pipes()::release);
+            unshared.clear();
+            await(process, Wait.until(0));
+        }
+    }
+
+    private void await(ProcessState process, Wait wait) {
+        List<String> awaited = new ArrayList<>(wait.topics());
+        long deadlineMillis = wait.deadlineMillis();
+        if (wait.need() != Wait.Need.NOTHING) {
+            Descriptor source = process.descriptors.getOrDefault(wait.descriptor(), Descriptor.NULL);
+            if (processes.pipes().of(source).satisfies(wait.need())) {
+                deadlineMillis = 0;
+            } else {
+                awaited.add(source.dataTopic());
+                if (wait.need() != Wait.Need.SOME) {
+                    processes.pipes().stretch(source);
+                }
+            }
+        }
+        topics.subscribe(process, awaited);
+        if (deadlineMillis != Long.MAX_VALUE) {
+            timers.setNoLaterThan(new Wakeup.Run(process.id), Math.max(deadlineMillis, process.busyUntilMillis));
+        }
+        if (wait.edit() != null) {
+            processes.listener(process.owner.listener()).onEdit(process.owner.tag(), process.id, wait.edit());
+        }
+    }
+
+    private void chargeCommand(ProcessState process, long work) {
+        if (ledger.instantMillis != kernel.now()) {
+            ledger.instantMillis = kernel.now();
+            ledger.work.clear();
+        }
+        if (ledger.work.merge(process.owner.tag(), work, Long::sum) > Pace.MAX_WORK) {
+            throw new Pace.Exceeded();
+        }
+        if (process.isLeader
+                && processes.machines().get(process.id.machine()).processes.size() == 1) {
+            // On a paused clock the instant never ends, so commands that have ended are forgotten here.
+            ledger.work.keySet().removeIf(tag -> !tag.equals(process.owner.tag()) && !hasProcesses(tag));
+        }
+    }
+
+    private boolean hasProcesses(String tag) {
+        return processes
+                .machines()
+                .terminalProcesses()
+                .anyMatch(process -> process.owner.tag().equals(tag));
+    }
+
+    private void chargeTime(ProcessState process, long work) {
+        long millis = Pace.millisBetween(process.work, process.work + work);
+        process.work += work;
+        if (millis == 0) {
+            return;
+        }
+        Machine machine = processes.machines().get(process.id.machine());
+        process.busyUntilMillis = kernel.now() + millis;
+        machine.cpuMillis += millis;
+        if (Pace.isSpinning(process.work)) {
+            Wakeup coolDown = new Wakeup.CoolDown(process.id.machine());
+            timers.setAt(
+                    coolDown, Math.max(timers.dueAt(coolDown).orElse(0), process.busyUntilMillis + COOL_DOWN_MILLIS));
+            long busy = machine.processes.values().stream()
+                    .filter(other -> other.busyUntilMillis >= kernel.now() && Pace.isSpinning(other.work))
+                    .count();
+            processes.setLoad(process.id.machine(), (int) busy);
+        }
+    }
+
+    /** Ends the process and all that share its owner on its machine, since they would only do the same again. */
+    private void stopRunaway(ProcessState process, String reason) {
+        processes
+                .listener(process.owner.listener())
+                .onOutput(process.owner.tag(), Channel.STDERR, Bytes.utf8("kubesim: " + reason + "\n"));
+        processes.list(process.id.machine()).stream()
+                .filter(other -> other.owner().equals(process.owner))
+                .forEach(other -> processes.signal(other.id(), Signal.KILL));
+    }
+}

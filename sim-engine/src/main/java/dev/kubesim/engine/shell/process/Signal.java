@@ -1,0 +1,52 @@
+package dev.kubesim.engine.shell.process;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The signals, with their numbers on Linux. Stopping a process is not modelled. */
+public enum Signal {
+    HUP(1),
+    INT(2),
+    QUIT(3),
+    ABRT(6),
+    KILL(9),
+    USR1(10),
+    SEGV(11),
+    USR2(12),
+    PIPE(13),
+    ALRM(14),
+    TERM(15),
+    CHLD(17),
+    CONT(18),
+    WINCH(28);
+
+    private final int number;
+
+    Signal(int number) {
+        this.number = number;
+    }
+
+    /** Reads {@code TERM}, {@code SIGTERM} or {@code 15}. */
+    public static Optional<Signal> parse(String text) {
+        String name = text.toUpperCase(Locale.ROOT);
+        return Arrays.stream(values())
+                .filter(signal -> name.equals(signal.name())
+                        || name.equals("SIG" + signal)
+                        || name.equals(Integer.toString(signal.number)))
+                .findFirst();
+    }
+
+    public int number() {
+        return number;
+    }
+
+    /** The exit code of a process that this signal ended. */
+    public int exitCode() {
+        return 128 + number;
+    }
+
+    boolean isFatalByDefault() {
+        return this != CHLD && this != CONT && this != WINCH;
+    }
+}

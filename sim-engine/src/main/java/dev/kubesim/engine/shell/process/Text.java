@@ -1,0 +1,78 @@
+package dev.kubesim.engine.shell.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.Volumes;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Bytes as text and back, without loss: a byte that is not UTF-8 travels as a lone surrogate. */
+public final class Text {
+    private static final char ESCAPES = 0xDC00;
+
+    private Text() {}
+
+    public static String decode(Bytes bytes) {
+        String text = bytes.text();
+        if (text.indexOf(0xFFFD) < 0) {
+            return text;
+        }
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes.toArray());
+        CharBuffer out = CharBuffer.allocate(bytes.size());
+        while (decoder.decode(in, out, true).isError()) {
+            out.put(ofByte(in.get()));
+        }
+        return out.flip().toString();
+    }
+
+    public static Bytes encode(String text) {
+        ByteArrayOutputStream out = null;
+        int from = 0;
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
+            if ((c & 0xFF00) == ESCAPES && (index == 0 || !Character.isHighSurrogate(text.charAt(index - 1)))) {
+                out = out == null ? new ByteArrayOutputStream() : out;
+                out.writeBytes(text.substring(from, index).getBytes(UTF_8));
+                out.write(c & 0xFF);
+                from = index + 1;
+            }
+        }
+        if (out == null) {
+            return Bytes.utf8(text);
+        }
+        out.writeBytes(text.substring(from).getBytes(UTF_8));
+        return Bytes.copyOf(out.toByteArray());
+    }
+
+    /** The character that {@link #encode} writes as exactly this byte. */
+    public static char ofByte(int value) {
+        int unsigned = value & 0xFF;
+        return (char) (unsigned < 0x80 ? unsigned : ESCAPES | unsigned);
+    }
+
+    /** The lines, without their newlines. A last line need not have one. */
+    public static List<String> lines(String text) {
+        List<String> lines = new ArrayList<>();
+        for (int from = 0; from < text.length(); ) {
+            int newline = text.indexOf('\n', from);
+            int end = newline < 0 ? text.length() : newline;
+            lines.add(text.substring(from, end));
+            from = end + 1;
+        }
+        return lines;
+    }
+
+    /** Refuses text that has grown past what a file may hold. */
+    public static void checkLength(long length) {
+        if (length > Volumes.MAX_FILE_BYTES) {
+            throw new BadInputException("text is longer than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
+        }
+    }
+}

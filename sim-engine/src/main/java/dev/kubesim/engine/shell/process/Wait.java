@@ -1,0 +1,74 @@
+package dev.kubesim.engine.shell.process;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a process waits for. Join several with {@link #or}; the first to happen wakes it. */
+public record Wait(
+        long deadlineMillis,
+        List<String> topics,
+        Need need,
+        int descriptor,
+        @Nullable Edit edit) {
+    /** Only a signal ends it. */
+    public static final Wait FOREVER = new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, null);
+
+    /** How much input must be there. The end of the input satisfies every need. */
+    public enum Need {
+        NOTHING,
+        SOME,
+        LINE,
+        ALL
+    }
+
+    /** Text for the frontend's editor. */
+    public record Edit(String fileName, String content) {}
+
+    public static Wait until(long deadlineMillis) {
+        return new Wait(deadlineMillis, List.of(), Need.NOTHING, 0, null);
+    }
+
+    /** Until {@link Processes#publish} names the topic. Every change in the store publishes its kind's resource. */
+    public static Wait topic(String topic) {
+        return topics(List.of(topic));
+    }
+
+    public static Wait topics(Collection<String> topics) {
+        return new Wait(Long.MAX_VALUE, List.copyOf(topics), Need.NOTHING, 0, null);
+    }
+
+    public static Wait input() {
+        return input(0, Need.SOME);
+    }
+
+    public static Wait input(int descriptor, Need need) {
+        return new Wait(Long.MAX_VALUE, List.of(), need, descriptor, null);
+    }
+
+    /** Until standard input {@link Input#isComplete is complete}. */
+    public static Wait endOfInput() {
+        return input(0, Need.ALL);
+    }
+
+    /** Until the process ends. Ask {@link Context#takeExitCode} first: it may have ended already. */
+    public static Wait child(ProcessId child) {
+        return topic(child.exitTopic());
+    }
+
+    /** Until {@link Context#takeEditedText} has the answer. Only where {@link Context#canEdit}. */
+    public static Wait editor(String fileName, String content) {
+        return new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, new Edit(fileName, content));
+    }
+
+    public Wait or(Wait other) {
+        Wait reading = need == Need.NOTHING ? other : this;
+        return new Wait(
+                Math.min(deadlineMillis, other.deadlineMillis),
+                Stream.concat(topics.stream(), other.topics.stream()).toList(),
+                reading.need,
+                reading.descriptor,
+                edit == null ? other.edit : edit);
+    }
+}
