@@ -1,0 +1,151 @@
+package dev.kubesim.engine.kubectl.describe;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.JsonObject;
+import java.util.Comparator;
+import java.util.List;
+
+/** One container, in a Pod or a template. */
+final class ContainerSection {
+    private ContainerSection() {}
+
+    /** The status and the Pod's metadata are empty for a template. */
+    static void write(Container container, JsonObject status, JsonObject podMetadata, Description out) {
+        JsonObject json = container.json();
+        if (!status.isEmpty()) {
+            out.field("Container ID", status.get("containerID"));
+        }
+        out.field("Image", container.image());
+        if (!status.isEmpty()) {
+            out.field("Image ID", status.get("imageID"));
+        }
+        ports("Port", "containerPort", container, out);
+        ports("Host Port", "hostPort", container, out);
+        seccomp(json, out);
+        words("Command", json.strings("command"), out);
+        words("Args", json.strings("args"), out);
+        if (!status.isEmpty()) {
+            status(status, out);
+        }
+        resources(json.object("resources"), out);
+        probe("Liveness", json.object("livenessProbe"), out);
+        probe("Readiness", json.object("readinessProbe"), out);
+        probe("Startup", json.object("startupProbe"), out);
+        EnvironmentSection.write(container, podMetadata, out);
+        mounts(json, out);
+    }
+
+    static void seccomp(JsonObject holder, Description out) {
+        JsonObject profile = holder.at("securityContext", "seccompProfile");
+        out.optional("SeccompProfile", profile.get("type"))
+                .optional("LocalhostProfile", profile.get("localhostProfile"));
+    }
+
+    static void resources(JsonObject resources, Description out) {
+        if (!resources.object("limits").isEmpty()) {
+            resources.object("limits").forEach(out.section("Limits")::field);
+        }
+        if (!resources.object("requests").isEmpty()) {
+            resources.object("requests").forEach(out.section("Requests")::field);
+        }
+    }
+
+    private static void ports(String title, String field, Container container, Description out) {
+        List<String> ports = Lists.transform(
+                container.ports(),
+                port -> port.integer(field) + "/" + port.string("protocol")
+                        + (port.has("name") ? " (" + port.string("name") + ")" : ""));
+        out.field(ports.size() > 1 ? title + "s" : title, Cells.orNone(String.join(", ", ports)));
+    }
+
+    private static void words(String title, List<String> words, Description out) {
+        if (!words.isEmpty()) {
+            Description section = out.section(title);
+            words.forEach(word -> Splitter.on('\n').split(word).forEach(section::row));
+        }
+    }
+
+    private static void status(JsonObject status, Description out) {
+        state("State", status.object("state"), out);
+        if (status.object("lastState").has("terminated")) {
+            state("Last State", status.object("lastState"), out);
+        }
+        out.field("Ready", Description.titleCase(status.bool("ready")))
+                .field("Restart Count", status.integer("restartCount"));
+    }
+
+    private static void state(String title, JsonObject state, Description out) {
+        if (state.has("running")) {
+            out.field(title, "Running").nested().time("Started", state.object("running"), "startedAt");
+        } else if (state.has("terminated")) {
+            JsonObject end = state.object("terminated");
+            out.field(title, "Terminated")
+                    .nested()
+                    .optional("Reason", end.get("reason"))
+                    .optional("Message", end.get("message"))
+                    .field("Exit Code", end.integer("exitCode"))
+                    .optional("Signal", end.get("signal"))
+                    .field("Started", Description.timeText(end, "startedAt"))
+                    .field("Finished", Description.timeText(end, "finishedAt"));
+        } else {
+            out.field(title, "Waiting")
+                    .nested()
+                    .optional("Reason", state.object("waiting").get("reason"));
+        }
+    }
+
+    private static void probe(String title, JsonObject probe, Description out) {
+        if (!probe.isEmpty()) {
+            out.field(
+                    title,
+                    action(probe) + " delay=" + probe.integer("initialDelaySeconds") + "s timeout="
+                            + probe.integer("timeoutSeconds")
+                            + "s period=" + probe.integer("periodSeconds") + "s #success="
+                            + probe.integer("successThreshold")
+                            + " #failure=" + probe.integer("failureThreshold"));
+        }
+    }
+
+    private static String action(JsonObject probe) {
+        if (probe.has("exec")) {
+            return "exec " + Description.slice(probe.object("exec").strings("command"));
+        } else if (probe.has("httpGet")) {
+            JsonObject get = probe.object("httpGet");
+            String path = get.string("path").replace("?", "%3F");
+            return "http-get " + Ascii.toLowerCase(get.string("scheme")) + "://" + address(get)
+                    + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
+        } else if (probe.has("tcpSocket")) {
+            return "tcp-socket " + address(probe.object("tcpSocket"));
+        } else if (probe.has("grpc")) {
+            return "grpc <pod>:" + probe.object("grpc").integer("port") + " "
+                    + probe.object("grpc").string("service");
+        }
+        return "unknown";
+    }
+
+    private static String address(JsonObject action) {
+        return action.string("host") + ":" + action.get("port").asText();
+    }
+
+    private static void mounts(JsonObject container, Description out) {
+        Description section = out.line(container.has("volumeMounts") ? "Mounts:" : "Mounts:\t" + Cells.NONE)
+                .nested();
+        container.objects("volumeMounts").stream()
+                .sorted(Comparator.comparing(mount -> mount.string("mountPath")))
+                .forEach(mount -> {
+                    String subPath = mount.has("subPath") ? ",path=\"" + mount.string("subPath") + "\"" : "";
+                    section.row(mount.string("mountPath") + " from " + mount.string("name") + " ("
+                            + (mount.bool("readOnly") ? "ro" : "rw") + subPath + ")");
+                });
+        if (container.has("volumeDevices")) {
+            Description devices = out.section("Devices");
+            container
+                    .objects("volumeDevices")
+                    .forEach(device -> devices.row(device.string("devicePath") + " from " + device.string("name")));
+        }
+    }
+}
