@@ -1,0 +1,46 @@
+package dev.kubesim.engine;
+
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.controller.deployment.DeploymentController;
+import dev.kubesim.engine.controller.deployment.RolloutBounds;
+import dev.kubesim.engine.controller.endpoints.EndpointSliceController;
+import dev.kubesim.engine.controller.endpoints.EndpointsController;
+import dev.kubesim.engine.controller.endpoints.MirroringController;
+import dev.kubesim.engine.controller.endpoints.ServicePods;
+import dev.kubesim.engine.controller.garbage.GarbageCollector;
+import dev.kubesim.engine.controller.garbage.NamespaceController;
+import dev.kubesim.engine.controller.garbage.NoOrphans;
+import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
+import dev.kubesim.engine.controller.nodelifecycle.TaintEvictionController;
+import dev.kubesim.engine.controller.replicaset.ReplicaSetController;
+import dev.kubesim.engine.kernel.Invariant;
+import dev.kubesim.engine.kernel.Kernel;
+import java.util.List;
+
+/** The controllers of every cluster, and what must hold of their work. */
+final class BuiltInControllers {
+    private BuiltInControllers() {}
+
+    /** Of two controllers that one change wakes, the earlier row runs first. */
+    static void install(Kernel kernel, ApiServer server, ControllerManager manager) {
+        ServicePods servicePods = new ServicePods(server);
+        List.of(
+                        new GarbageCollector(),
+                        new NamespaceController(),
+                        ReplicaSetController.ofReplicaSets(),
+                        ReplicaSetController.ofReplicationControllers(),
+                        new DeploymentController(),
+                        new EndpointSliceController(servicePods),
+                        new EndpointsController(servicePods),
+                        new MirroringController(),
+                        new NodeLifecycleController(kernel),
+                        new TaintEvictionController(kernel))
+                .forEach(manager::add);
+    }
+
+    /** Call it once, while wiring: some of these follow the store's changes. */
+    static List<Invariant> invariants(ApiServer server, ControllerManager manager) {
+        return List.of(new RolloutBounds(server), new NoOrphans(server.store(), manager));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.kubesim.engine.controller.autoscaling;
+
+import dev.kubesim.engine.model.Pod;
+import java.util.Map;
+import java.util.Optional;
+
+/** The resource metrics API, as the autoscaler reads it. Reading changes nothing. */
+public interface ResourceMetrics {
+    /** What a container used over a sample's window. */
+    record Usage(long cpuMillis, long memoryBytes) {}
+
+    /**
+     * A Pod's latest metrics.
+     *
+     * @param timestampMillis the end of the window
+     * @param containers by name
+     */
+    record Sample(long timestampMillis, long windowMillis, Map<String, Usage> containers) {}
+
+    /** Empty until metrics-server has scraped the Pod twice. */
+    Optional<Sample> latest(Pod pod);
+}

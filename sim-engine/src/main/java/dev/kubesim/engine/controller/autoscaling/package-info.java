@@ -1,0 +1,2 @@
+/** The HorizontalPodAutoscaler. */
+package dev.kubesim.engine.controller.autoscaling;

@@ -1,0 +1,2 @@
+/** Removes what is no longer wanted: objects without owners, ended namespaces, stranded Pods and old Events. */
+package dev.kubesim.engine.controller.garbage;

@@ -1,0 +1,2 @@
+/** ReplicaSets and ReplicationControllers. */
+package dev.kubesim.engine.controller.replicaset;

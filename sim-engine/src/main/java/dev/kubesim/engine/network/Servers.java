@@ -1,0 +1,33 @@
+package dev.kubesim.engine.network;
+
+import dev.kubesim.engine.model.Pod;
+
+/** What runs behind the addresses. The network finds the Pod; the nodes say what it does. */
+public interface Servers {
+    /** What a packet to a Pod's port meets. */
+    enum PortState {
+        OPEN,
+        /** The sandbox is there and nothing listens, so the connection is refused. */
+        CLOSED,
+        /** The sandbox is gone or its node is off, so nothing answers. */
+        SILENT
+    }
+
+    /** Whether the machine has power, whatever the control plane believes. */
+    boolean isNodeOn(String nodeName);
+
+    /** @param protocol TCP, UDP or SCTP */
+    PortState portState(Pod pod, int port, String protocol);
+
+    /** Answers one request to an open port, which costs CPU and is logged. */
+    HttpReply serve(Pod pod, int port, HttpCall call);
+
+    /** What {@link #serve} would answer. It changes nothing. */
+    HttpReply peek(Pod pod, int port, HttpCall call);
+
+    /** The steady load on a port from now on, in place of the last one given. The Pod may be gone. */
+    void setLoad(String podUid, int port, double requestsPerSecond);
+
+    /** The listener is run whenever a node's power, a port's state or the status of its answers may have changed. */
+    void onChange(Runnable listener);
+}
