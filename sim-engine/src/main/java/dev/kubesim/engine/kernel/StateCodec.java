@@ -93,6 +93,15 @@ public final class StateCodec {
         }
     }
 
+    /** Reads the text of what {@link #toJson} gave. It may be nested deeper than a tree from outside. */
+    public static <T> T fromText(String json, Class<T> type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (JacksonException e) {
+            throw new BadInputException("not a valid " + type.getSimpleName() + ": " + e.getOriginalMessage(), e);
+        }
+    }
+
     private static Json fromNode(JsonNode node) {
         if (node.isObject()) {
             Map<String, Json> fields = new TreeMap<>();

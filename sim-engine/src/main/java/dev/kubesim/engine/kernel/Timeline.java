@@ -68,6 +68,11 @@ public final class Timeline {
         steps.count++;
     }
 
+    /** Takes back the step of an input that was refused. */
+    public void abandonStep() {
+        steps.count--;
+    }
+
     /** When the next timer is due, or {@link Long#MAX_VALUE}. */
     public long nextDueMillis() {
         return queue.isEmpty() ? Long.MAX_VALUE : queue.first().dueMillis();

@@ -1,0 +1,4 @@
+package dev.kubesim.engine;
+
+/** What a command printed, and how it ended. */
+public record CommandResult(String stdout, String stderr, int exitCode) {}

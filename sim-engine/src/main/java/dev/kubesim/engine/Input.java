@@ -1,0 +1,175 @@
+package dev.kubesim.engine;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+
+/**
+ * Something that reaches a simulation from outside. Inputs are all that a journal needs: the same inputs at the same
+ * steps give the same state. An {@code actor} is who the history credits.
+ *
+ * @param <R> what applying it answers; {@code Input.Done} where there is nothing to say
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+public sealed interface Input<R> {
+    /** For {@link Simulation#apply} alone. */
+    R applyTo(Cluster cluster);
+
+    /** With stable type names, fit for storing. */
+    default Bytes encode() {
+        return Bytes.utf8(StateCodec.toJson(this, Input.class).toString());
+    }
+
+    static Input<?> decode(Bytes encoded) {
+        return StateCodec.fromText(encoded.text(), Input.class);
+    }
+
+    enum Done {
+        DONE
+    }
+
+    /** Starts a shell script in a named terminal, and answers the command's id. */
+    @JsonTypeName("start-command")
+    record StartCommand(
+            String actor, String terminal, String script, Bytes stdin, boolean stdinStaysOpen, long timeoutMillis)
+            implements Input<Long> {
+        @Override
+        public Long applyTo(Cluster cluster) {
+            return cluster.commands().start(this);
+        }
+    }
+
+    /** Types into a running command, and perhaps ends its input. */
+    @JsonTypeName("write-stdin")
+    record WriteStdin(long commandId, Bytes bytes, boolean close) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().writeInput(commandId, bytes, close);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("interrupt")
+    record Interrupt(long commandId) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().interrupt(commandId);
+            return Done.DONE;
+        }
+    }
+
+    /** Gives back an edited text, and answers the id under which the command goes on. */
+    @JsonTypeName("finish-edit")
+    record FinishEdit(String actor, String editId, String content) implements Input<Long> {
+        @Override
+        public Long applyTo(Cluster cluster) {
+            return cluster.commands().finishEdit(this);
+        }
+    }
+
+    /** A relative path starts in the home directory. Missing folders are made. */
+    @JsonTypeName("write-file")
+    record WriteFile(String path, Bytes content) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().writeFile(path, content);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("delete-file")
+    record DeleteFile(String path) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().deleteFile(path);
+            return Done.DONE;
+        }
+    }
+
+    /** A request to the Kubernetes API that is not a read. A refusal is an answer, and is journalled too. */
+    @JsonTypeName("kubernetes-write")
+    record KubernetesWrite(String actor, ApiRequest request) implements Input<ApiResponse> {
+        @Override
+        public ApiResponse applyTo(Cluster cluster) {
+            return cluster.write(actor, request);
+        }
+    }
+
+    /** Starts the process that a request for a Pod's {@code exec} asks for, as a command. Refuses with an {@link ApiException}. */
+    @JsonTypeName("pod-exec")
+    record StartPodExec(String actor, ApiRequest request) implements Input<Long> {
+        @Override
+        public Long applyTo(Cluster cluster) {
+            return cluster.commands().startPodExec(actor, request);
+        }
+    }
+
+    /** Takes {@code {type, target?, durationSeconds?, ...}}, and answers the fault with its id. */
+    @JsonTypeName("inject-fault")
+    record InjectFault(String actor, JsonObject fault) implements Input<JsonObject> {
+        @Override
+        public JsonObject applyTo(Cluster cluster) {
+            return cluster.chaos().inject(actor, fault);
+        }
+    }
+
+    @JsonTypeName("heal-fault")
+    record HealFault(String actor, String faultId) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.chaos().heal(actor, faultId);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("set-traffic")
+    record SetTraffic(String name, String url, double requestsPerSecond) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.setTraffic(name, url, requestsPerSecond);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("remove-traffic")
+    record RemoveTraffic(String name) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.removeTraffic(name);
+            return Done.DONE;
+        }
+    }
+
+    /** Adds an entry to this simulation's image catalogue, or replaces the one of that name. */
+    @JsonTypeName("add-image")
+    record AddImage(JsonObject image) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.addImage(image);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("set-quota")
+    record SetQuota(int maxNodes, int maxObjects, long maxBytes) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.setQuota(this);
+            return Done.DONE;
+        }
+    }
+
+    /** After a restore: the revisions up to this one were undone, so a watch from any of them is told 410. */
+    @JsonTypeName("skip-revisions")
+    record SkipRevisions(long revision) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.skipRevisionsTo(revision);
+            return Done.DONE;
+        }
+    }
+}

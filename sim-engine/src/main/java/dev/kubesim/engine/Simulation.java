@@ -1,0 +1,278 @@
+package dev.kubesim.engine;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.chaos.Chaos;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Limits;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.kernel.Timeline;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NotFoundException;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One simulated Kubernetes cluster: the engine's entry point. It is not safe for use by two threads at once.
+ *
+ * <p>Only {@link #apply} and the methods that move time change it. Each input and each timer is one step, so a step
+ * count and a time address a moment. Any exception but a {@link BadInputException} or an {@link ApiException} means
+ * that the simulation is broken and must be restored.
+ *
+ * <pre>{@code
+ * Simulation simulation = Simulation.start(Settings.withSeed(7));
+ * simulation.execute("kubectl create deployment web --image=nginx:1.27 --replicas=3");
+ * simulation.advance(Duration.ofSeconds(30));
+ * String pods = simulation.execute("kubectl get pods").stdout();
+ * }</pre>
+ */
+public final class Simulation {
+    private static final long DEFAULT_TIMEOUT_MILLIS = 600_000;
+
+    private final Kernel kernel;
+    private final Timeline timeline;
+    private final Cluster cluster;
+
+    private Simulation(Kernel kernel) {
+        this.kernel = kernel;
+        this.timeline = kernel.timeline();
+        this.cluster = new Cluster(kernel);
+        kernel.finishWiring();
+    }
+
+    /** A new cluster, with its nodes Ready. */
+    public static Simulation start(Settings settings) {
+        Simulation simulation = new Simulation(Kernel.start(settings));
+        simulation.cluster.bootstrap();
+        simulation.advance(Duration.ZERO);
+        return simulation;
+    }
+
+    /** Goes on exactly as the simulation that made the snapshot does. */
+    public static Simulation restore(byte[] snapshot) {
+        return new Simulation(Kernel.restore(snapshot));
+    }
+
+    /** Every type of fault, with its target and parameters. */
+    public static List<JsonObject> chaosTypes() {
+        return Chaos.types();
+    }
+
+    public byte[] snapshotBytes() {
+        return kernel.snapshot();
+    }
+
+    /** Equal for equal states. */
+    public String stateDigest() {
+        return kernel.digest();
+    }
+
+    public Settings settings() {
+        return kernel.settings();
+    }
+
+    public long nowMillis() {
+        return timeline.now();
+    }
+
+    public long steps() {
+        return timeline.steps();
+    }
+
+    /** When there is next something to do, or {@link Long#MAX_VALUE}. */
+    public long nextDueMillis() {
+        return timeline.nextDueMillis();
+    }
+
+    /** Applies an input at this instant. One that is refused changes nothing, and need not be journalled. */
+    public <R> R apply(Input<R> input) {
+        timeline.beginStep();
+        try {
+            return input.applyTo(cluster);
+        } catch (BadInputException | ApiException refusal) {
+            timeline.abandonStep();
+            throw refusal;
+        }
+    }
+
+    /**
+     * Does the work that is due by a time, and then moves the clock there.
+     *
+     * @return false if it stopped early, after {@code maxSteps}; call it again
+     */
+    public boolean runUntil(long targetMillis, int maxSteps) {
+        long target = Math.max(targetMillis, timeline.now());
+        for (int step = 0; timeline.nextDueMillis() <= target; step++) {
+            if (step == maxSteps) {
+                return false;
+            }
+            timeline.fireNext();
+        }
+        timeline.skipTo(target);
+        return true;
+    }
+
+    /**
+     * Replays up to a moment that a journal or an event names.
+     *
+     * @return false if this engine does not pass through that moment, as when another version wrote the journal. The
+     *     clock is then at that time all the same.
+     */
+    public boolean replayTo(long steps, long nowMillis) {
+        while (timeline.steps() < steps && timeline.nextDueMillis() <= nowMillis) {
+            timeline.fireNext();
+        }
+        if (timeline.nextDueMillis() < nowMillis || timeline.now() > nowMillis) {
+            runUntil(nowMillis, Integer.MAX_VALUE);
+            return false;
+        }
+        timeline.skipTo(nowMillis);
+        return timeline.steps() == steps;
+    }
+
+    public void advance(Duration duration) {
+        if (duration.isNegative() || duration.compareTo(Duration.ofMillis(Limits.MAX_ADVANCE_MILLIS)) > 0) {
+            throw new BadInputException(
+                    "an advance must be between 0 and " + Limits.MAX_ADVANCE_MILLIS / 1000 + " seconds");
+        }
+        runUntil(timeline.now() + duration.toMillis(), Integer.MAX_VALUE);
+    }
+
+    /** Runs a script in the default terminal, and moves time on for as long as it blocks, up to ten minutes. */
+    public CommandResult execute(String script) {
+        return await(
+                apply(new Input.StartCommand("admin", "default", script, Bytes.EMPTY, false, DEFAULT_TIMEOUT_MILLIS)));
+    }
+
+    /** Moves time on until a command ends. It drains the output of every command, and keeps only this one's. */
+    public CommandResult await(long commandId) {
+        ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+        ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+        for (long until = timeline.now(); ; until = timeline.nextDueMillis()) {
+            runUntil(until, Integer.MAX_VALUE);
+            for (CommandUpdate update : drainOutput()) {
+                if (update.commandId() == commandId && update instanceof CommandUpdate.Output output) {
+                    (output.isError() ? stderr : stdout)
+                            .writeBytes(output.bytes().toArray());
+                } else if (update.commandId() == commandId && update instanceof CommandUpdate.Exit exit) {
+                    return new CommandResult(stdout.toString(UTF_8), stderr.toString(UTF_8), exit.exitCode());
+                }
+            }
+            if (!runningCommands().contains(commandId)) {
+                throw new NotFoundException("command " + commandId + " is not running");
+            }
+        }
+    }
+
+    /** The events since the last call. */
+    public List<SimulationEvent> drainEvents() {
+        return kernel.feed().drain();
+    }
+
+    /** What commands have printed, and which have ended, since the last call. */
+    public List<CommandUpdate> drainOutput() {
+        return cluster.commands().drain();
+    }
+
+    /** Whether {@code message} events are made. It is no part of the state. */
+    public void wantMessages(boolean wanted) {
+        kernel.feed().wantMessages(wanted);
+    }
+
+    public List<Long> runningCommands() {
+        return cluster.commands().running();
+    }
+
+    /** Whether a command is blocked on input that a person has yet to type. */
+    public boolean isWaitingForInput(long commandId) {
+        return cluster.commands().isWaitingForInput(commandId);
+    }
+
+    public Bytes readFile(String path) {
+        return cluster.commands().readFile(path);
+    }
+
+    /** Candidates for the last word of a line. */
+    public List<String> complete(String terminal, String line) {
+        return cluster.commands().complete(terminal, line);
+    }
+
+    /** Answers a Kubernetes request that only reads. */
+    public ApiResponse read(ApiRequest request) {
+        checkArgument(request.isRead(), "a %s must be applied as an input", request.method());
+        return cluster.apiServer().handle(request);
+    }
+
+    /** See {@link ApiServer#watch}. */
+    public WatchPage watch(ApiRequest request, String cursor) {
+        return cluster.apiServer().watch(request, cursor);
+    }
+
+    /** The bytes of a Kubernetes answer or watch event. */
+    public Bytes encode(JsonObject body) {
+        return cluster.apiServer().encode(body);
+    }
+
+    /** Who a ServiceAccount's token stands for, while it is valid. It is predictable, so never a credential by itself. */
+    public Optional<UserInfo> authenticate(String serviceAccountToken) {
+        return cluster.authenticate(serviceAccountToken);
+    }
+
+    public StoreReader store() {
+        return cluster.apiServer().store();
+    }
+
+    public long revision() {
+        return store().revision();
+    }
+
+    /** The faults that have not healed. */
+    public List<JsonObject> faults() {
+        return cluster.chaos().active();
+    }
+
+    /** Each steady client, as {@code {name, url, requestsPerSecond, ...}}. */
+    public List<JsonObject> traffic() {
+        return cluster.traffic();
+    }
+
+    /** The image catalogue, with this simulation's additions. */
+    public List<JsonObject> images() {
+        return cluster.images();
+    }
+
+    /** All that a diagram needs. */
+    public JsonObject overview() {
+        return cluster.overview();
+    }
+
+    /**
+     * Why something is not healthy, as {@code {causes: [{reason, message, object}]}}.
+     *
+     * @param object such as "pod/web" or "svc/web"; "" for the whole cluster
+     */
+    public JsonObject diagnose(String object, String namespace) {
+        return cluster.diagnose(object, namespace);
+    }
+
+    /** Throws an {@link IllegalStateException} that names the seed and every invariant that is broken. */
+    public void checkInvariants() {
+        List<String> violations = new ArrayList<>();
+        cluster.invariants().forEach(invariant -> invariant.check(violations::add));
+        checkState(violations.isEmpty(), "seed %s, step %s: %s", settings().seed(), steps(), violations);
+    }
+}
