@@ -1,0 +1,32 @@
+package dev.kubesim.engine.scheduler.framework;
+
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.Pod;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A port of the node that a container takes. */
+public record HostPort(String address, String protocol, int port) {
+    private static final String ANY_ADDRESS = "0.0.0.0";
+
+    static List<HostPort> of(Pod pod) {
+        return Stream.concat(pod.initContainers().stream().filter(Container::isSidecar), pod.containers().stream())
+                .flatMap(container -> container.ports().stream())
+                .filter(port -> port.integer("hostPort") > 0)
+                .map(port -> new HostPort(
+                        port.string("hostIP", ANY_ADDRESS), port.string("protocol", "TCP"), port.integer("hostPort")))
+                .collect(ImmutableList.toImmutableList());
+    }
+
+    public boolean conflictsWith(HostPort other) {
+        return port == other.port
+                && protocol.equals(other.protocol)
+                && (address.equals(other.address) || address.equals(ANY_ADDRESS) || other.address.equals(ANY_ADDRESS));
+    }
+
+    @Override
+    public String toString() {
+        return (address.equals(ANY_ADDRESS) ? "" : address + ":") + port + "/" + protocol;
+    }
+}
