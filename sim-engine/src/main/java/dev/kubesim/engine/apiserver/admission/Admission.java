@@ -1,0 +1,40 @@
+package dev.kubesim.engine.apiserver.admission;
+
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.rbac.Escalation;
+import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.model.JsonObject;
+import java.util.List;
+
+/** The admission chain of one simulation: the plugins that Kubernetes enables by default, in its order. */
+public final class Admission {
+    private final List<AdmissionPlugin> plugins = List.of(
+            new NamespaceLifecycle(),
+            new ServiceAccountAdmission(),
+            new TaintNodesByCondition(),
+            new Priority(),
+            new DefaultTolerationSeconds(),
+            new Escalation());
+
+    public JsonObject mutate(JsonObject object, Write write) {
+        JsonObject mutated = object;
+        for (AdmissionPlugin plugin : plugins) {
+            if (plugin.handles(write)) {
+                mutated = plugin.mutate(mutated, write);
+            }
+        }
+        return mutated;
+    }
+
+    public void validate(JsonObject object, Write write) {
+        for (AdmissionPlugin plugin : plugins) {
+            if (plugin.handles(write)) {
+                plugin.validate(object, write);
+            }
+        }
+    }
+
+    /** Must be told of every write to the store. */
+    public void observe(Change change) {}
+}

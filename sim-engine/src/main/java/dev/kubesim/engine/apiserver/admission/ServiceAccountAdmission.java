@@ -1,0 +1,86 @@
+package dev.kubesim.engine.apiserver.admission;
+
+import dev.kubesim.engine.apiserver.kinds.pod.PodDefaults;
+import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import java.util.Optional;
+
+/** Gives a new Pod its ServiceAccount, that account's pull secrets, and a volume with its token. */
+final class ServiceAccountAdmission implements AdmissionPlugin {
+    private static final String VOLUME_PREFIX = "kube-api-access-";
+    private static final String MOUNT_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
+    private static final Json DEFAULT_ACCOUNT = Json.of("default");
+
+    // Every Pod's volume and mounts are copies of these with another name, so they share all the rest.
+    private static final JsonObject MOUNT = JsonObject.of("name", "", "readOnly", true, "mountPath", MOUNT_PATH);
+    private static final JsonObject VOLUME = JsonText.parse("""
+            {"name": "", "projected": {"defaultMode": 420, "sources": [
+              {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
+              {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
+              {"downwardAPI": {"items": [
+                {"path": "namespace", "fieldRef": {"apiVersion": "v1", "fieldPath": "metadata.namespace"}}]}}]}}
+            """).asObject();
+
+    @Override
+    public boolean handles(Write write) {
+        return Writes.creates(Kinds.POD, write);
+    }
+
+    @Override
+    public JsonObject mutate(JsonObject pod, Write write) {
+        if (pod.at("metadata", "annotations").has("kubernetes.io/config.mirror")) {
+            return pod;
+        }
+        JsonObject spec = pod.object("spec");
+        if (spec.string("serviceAccountName").isEmpty()) {
+            spec = spec.with("serviceAccountName", DEFAULT_ACCOUNT).with("serviceAccount", DEFAULT_ACCOUNT);
+        }
+        ObjectKey key = new ObjectKey(write.key().namespace(), spec.string("serviceAccountName"));
+        JsonObject account = write.store()
+                .find(Kinds.SERVICE_ACCOUNT, key)
+                .orElseThrow(() -> Writes.forbidden(
+                        pod,
+                        write,
+                        "error looking up service account " + key + ": serviceaccount " + GoStrings.quote(key.name())
+                                + " not found"))
+                .json();
+        if (spec.bool("automountServiceAccountToken", account.bool("automountServiceAccountToken", true))) {
+            spec = withToken(spec, write);
+        }
+        if (spec.array("imagePullSecrets").isEmpty()) {
+            spec = spec.withUnlessEmpty("imagePullSecrets", account.array("imagePullSecrets"));
+        }
+        return pod.with("spec", spec);
+    }
+
+    private static JsonObject withToken(JsonObject spec, Write write) {
+        Optional<String> existing = spec.objects("volumes").stream()
+                .map(volume -> volume.string("name"))
+                .filter(name -> name.startsWith(VOLUME_PREFIX))
+                .findFirst();
+        Json name = Json.of(existing.orElseGet(() ->
+                VOLUME_PREFIX + write.kernel().random("token-volumes").nextString(RandomStream.SAFE_ALPHABET, 5)));
+        JsonObject mount = MOUNT.with("name", name);
+        JsonObject mounted = PodDefaults.eachContainer(
+                spec,
+                container -> mountsToken(container)
+                        ? container
+                        : container.with(
+                                "volumeMounts", container.array("volumeMounts").plus(mount)));
+        return existing.isPresent() || mounted.equals(spec)
+                ? mounted
+                : mounted.with("volumes", spec.array("volumes").plus(VOLUME.with("name", name)));
+    }
+
+    private static boolean mountsToken(JsonObject container) {
+        return container.objects("volumeMounts").stream()
+                .anyMatch(mount -> mount.string("mountPath").equals(MOUNT_PATH));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.kubesim.engine.apiserver.kinds;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.apiserver.kinds.core.ConfigMapStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.LeaseStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.NamespaceStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.NodeStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.SecretStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.ServiceStrategy;
+import dev.kubesim.engine.apiserver.kinds.pod.PodStrategy;
+import dev.kubesim.engine.apiserver.kinds.storage.ClaimStrategy;
+import dev.kubesim.engine.apiserver.kinds.storage.CsiDriverStrategy;
+import dev.kubesim.engine.apiserver.kinds.storage.StorageClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.storage.VolumeAttributesClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.storage.VolumeStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.ControllerRevisionStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.CronJobStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.DaemonSetStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.DeploymentStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.JobStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.PodTemplateStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.ReplicaSetStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.ReplicationControllerStrategy;
+import dev.kubesim.engine.apiserver.kinds.workload.StatefulSetStrategy;
+import dev.kubesim.engine.apiserver.rules.Strategy;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.model.Kind;
+
+/** The rules of every kind, by resource. */
+public final class Strategies {
+    private static final Strategy METADATA_ONLY = new MetadataOnly();
+
+    private static final ImmutableMap<String, Strategy> BY_RESOURCE = ImmutableMap.<String, Strategy>builder()
+            .put("pods", new PodStrategy())
+            .put("podtemplates", new PodTemplateStrategy())
+            .put("replicationcontrollers", new ReplicationControllerStrategy())
+            .put("deployments.apps", new DeploymentStrategy())
+            .put("replicasets.apps", new ReplicaSetStrategy())
+            .put("statefulsets.apps", new StatefulSetStrategy())
+            .put("daemonsets.apps", new DaemonSetStrategy())
+            .put("controllerrevisions.apps", new ControllerRevisionStrategy())
+            .put("jobs.batch", new JobStrategy())
+            .put("cronjobs.batch", new CronJobStrategy())
+            .put("services", new ServiceStrategy())
+            .put("namespaces", new NamespaceStrategy())
+            .put("nodes", new NodeStrategy())
+            .put("configmaps", new ConfigMapStrategy())
+            .put("secrets", new SecretStrategy())
+            .put("leases.coordination.k8s.io", new LeaseStrategy())
+            .put("persistentvolumeclaims", new ClaimStrategy())
+            .put("persistentvolumes", new VolumeStrategy())
+            .put("storageclasses.storage.k8s.io", new StorageClassStrategy())
+            .put("csidrivers.storage.k8s.io", new CsiDriverStrategy())
+            .put("volumeattributesclasses.storage.k8s.io", new VolumeAttributesClassStrategy())
+            .buildOrThrow();
+
+    private Strategies() {}
+
+    /** A kind with no rules of its own, such as a custom one, gets those of metadata. */
+    public static Strategy of(Kind<?> kind) {
+        return BY_RESOURCE.getOrDefault(kind.resource(), METADATA_ONLY);
+    }
+
+    private static final class MetadataOnly extends KindRules {
+        MetadataOnly() {
+            super(Format.DNS_SUBDOMAIN);
+        }
+    }
+}

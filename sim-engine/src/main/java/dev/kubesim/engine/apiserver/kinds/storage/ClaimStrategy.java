@@ -1,0 +1,97 @@
+package dev.kubesim.engine.apiserver.kinds.storage;
+
+import dev.kubesim.engine.apiserver.kinds.pod.ClaimSpecRules;
+import dev.kubesim.engine.apiserver.kinds.pod.PodDefaults;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.apiserver.validation.Defaults;
+import dev.kubesim.engine.apiserver.validation.Field;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.apiserver.validation.ResourceNames;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Quantity;
+
+/** The rules of a PersistentVolumeClaim. */
+public final class ClaimStrategy extends KindRules {
+    private static final JsonObject PENDING = JsonObject.of("phase", "Pending");
+    private static final String CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+
+    public ClaimStrategy() {
+        super(Format.DNS_SUBDOMAIN);
+    }
+
+    @Override
+    public JsonObject defaults(JsonObject claim) {
+        return claim.update("spec", PodDefaults::claimSpec)
+                .update("status", status -> Defaults.text(status, "phase", "Pending"));
+    }
+
+    @Override
+    public JsonObject prepare(JsonObject claim, Write write) {
+        JsonObject prepared = claim.update("spec", ClaimStrategy::withMatchingSources);
+        return write.old() == null ? prepared.with("status", PENDING) : prepared;
+    }
+
+    @Override
+    protected void check(Field root, Write write) {
+        ClaimSpecRules.check(root.at("spec"));
+    }
+
+    @Override
+    protected void checkUpdate(Field root, JsonObject old, Write write) {
+        Field spec = root.at("spec");
+        JsonObject oldSpec = old.object("spec");
+        boolean bound = old.object("status").string("phase").equals("Bound");
+        if (!fixedPart(spec.object(), oldSpec, bound).equals(fixedPart(oldSpec, oldSpec, bound))) {
+            spec.forbidden(
+                    "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims");
+        }
+        Field request = spec.at("resources").at("requests").at("storage");
+        Quantity size = Quantity.from(request.value());
+        if (size.compareTo(Quantity.from(oldSpec.at("resources", "requests").get("storage"))) < 0
+                && size.compareTo(Quantity.from(old.at("status", "capacity").get("storage"))) <= 0) {
+            request.forbidden("field can not be less than status.capacity");
+        }
+        spec.at("volumeMode").shownAs("volumeMode").immutable(oldSpec.get("volumeMode"));
+    }
+
+    @Override
+    protected void checkStatus(Field root, JsonObject old, Write write) {
+        root.at("status").at("capacity").entries().forEach(ResourceNames::checkAmount);
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        if (root.at("metadata").at("annotations").has(CLASS_ANNOTATION)) {
+            write.warnings()
+                    .accept("metadata.annotations[" + CLASS_ANNOTATION
+                            + "]: deprecated since v1.8; use \"storageClassName\" attribute instead");
+        }
+        ClaimSpecRules.warn(root, write.warnings());
+    }
+
+    /** The volume and the class may be set once, and a bound claim may be resized. */
+    private static JsonObject fixedPart(JsonObject spec, JsonObject old, boolean bound) {
+        JsonObject fixed = old.has("volumeName") ? spec : spec.without("volumeName");
+        fixed = old.has("storageClassName") ? fixed : fixed.without("storageClassName");
+        return !bound
+                ? fixed
+                : fixed.without("volumeAttributesClassName")
+                        .update(
+                                "resources",
+                                resources -> resources.update("requests", requests -> requests.without("storage")));
+    }
+
+    /** The older {@code dataSource} can name only a claim or a snapshot. Each of the two fields fills in the other. */
+    private static JsonObject withMatchingSources(JsonObject spec) {
+        if (spec.has("dataSourceRef")) {
+            JsonObject reference = spec.object("dataSourceRef").without("namespace");
+            return spec.with("dataSourceRef", reference).withDefault("dataSource", reference);
+        }
+        JsonObject source = spec.object("dataSource");
+        String type = source.string("apiGroup") + "/" + source.string("kind");
+        return type.equals("/PersistentVolumeClaim") || type.equals("snapshot.storage.k8s.io/VolumeSnapshot")
+                ? spec.with("dataSourceRef", source)
+                : spec.without("dataSource");
+    }
+}

@@ -1,0 +1,177 @@
+package dev.kubesim.engine.apiserver.kinds.workload;
+
+import dev.kubesim.engine.apiserver.kinds.pod.PodDefaults;
+import dev.kubesim.engine.apiserver.kinds.pod.PodWarnings;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.apiserver.validation.Defaults;
+import dev.kubesim.engine.apiserver.validation.Field;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.Selectors;
+import dev.kubesim.engine.apiserver.validation.Shown;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.Resource;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The rules of a Job. */
+public final class JobStrategy extends WorkloadRules {
+    private static final String CONTROLLER_UID = "batch.kubernetes.io/controller-uid";
+    private static final List<String> IMMUTABLE =
+            List.of("completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy");
+
+    public JobStrategy() {
+        super(Format.DNS_SUBDOMAIN, JsonObject.EMPTY);
+    }
+
+    @Override
+    public JsonObject defaults(JsonObject job) {
+        return withTemplateLabels(job).update("spec", given -> {
+            JsonObject spec =
+                    given.has("completions") || given.has("parallelism") ? given : given.with("completions", 1);
+            return spec.withDefault("parallelism", 1)
+                    .withDefault("backoffLimit", spec.has("backoffLimitPerIndex") ? Integer.MAX_VALUE : 6)
+                    .withDefault("completionMode", "NonIndexed")
+                    .withDefault("suspend", false)
+                    .withDefault("manualSelector", false)
+                    .withDefault(
+                            "podReplacementPolicy", spec.has("podFailurePolicy") ? "Failed" : "TerminatingOrFailed")
+                    .updateIfPresent(
+                            "podFailurePolicy",
+                            policy -> policy.updateEach(
+                                    "rules",
+                                    rule -> rule.updateEach(
+                                            "onPodConditions", pattern -> Defaults.text(pattern, "status", "True"))))
+                    .update("template", PodDefaults::template);
+        });
+    }
+
+    /** An object with no labels of its own takes those of its template. */
+    static JsonObject withTemplateLabels(JsonObject object) {
+        return object.at("metadata", "labels").isEmpty()
+                ? object.update(
+                        "metadata",
+                        metadata ->
+                                metadata.withUnlessEmpty("labels", object.at("spec", "template", "metadata", "labels")))
+                : object;
+    }
+
+    @Override
+    public JsonObject prepare(JsonObject given, Write write) {
+        JsonObject job = super.prepare(given, write);
+        if (write.old() != null || job.object("spec").bool("manualSelector")) {
+            return job;
+        }
+        JsonObject generated = generatedLabels(new Resource(job));
+        JsonObject labelled = job.update(
+                "spec",
+                spec -> spec.update(
+                                "template",
+                                template -> template.update(
+                                        "metadata", metadata -> metadata.update("labels", generated::withAll)))
+                        .update(
+                                "selector",
+                                selector -> selector.update(
+                                        "matchLabels",
+                                        labels -> labels.withDefault(CONTROLLER_UID, generated.get(CONTROLLER_UID)))));
+        // Labels taken from the template are the template's own map upstream, so they gain the generated ones too.
+        JsonObject labels = job.at("metadata", "labels");
+        return labels.equals(job.at("spec", "template", "metadata", "labels"))
+                ? withTemplateLabels(labelled.update("metadata", metadata -> metadata.without("labels")))
+                : labelled;
+    }
+
+    @Override
+    protected void check(Field root, Write write) {
+        Field spec = root.at("spec");
+        Field selector = spec.at("selector");
+        if (write.old() == null && !spec.at("manualSelector").isTrue()) {
+            generatedSelector(root);
+        }
+        JobSpecRules.check(spec);
+        if (selector.requireSet("")) {
+            Selectors.label(selector);
+        }
+        if (Selectors.isValid(selector)) {
+            selectsTemplate(LabelSelector.from(selector.value()), spec.at("template"));
+        }
+        Field name = root.at("metadata").at("name");
+        String lastHostname = name.text() + "-" + (spec.at("completions").number() - 1);
+        if (write.old() == null
+                && spec.at("completionMode").is("Indexed")
+                && spec.at("completions").number() > 0
+                && !Format.DNS_LABEL.accepts(lastHostname)) {
+            name.invalid("will not able to create pod with invalid DNS label: " + lastHostname);
+        }
+    }
+
+    @Override
+    protected void checkUpdate(Field root, JsonObject old, Write write) {
+        Field spec = root.at("spec");
+        JsonObject oldSpec = old.object("spec");
+        Field completions = spec.at("completions");
+        if (!spec.at("completionMode").is("Indexed")) {
+            completions.immutable(oldSpec.get("completions"));
+        } else if (completions.isSet()
+                && !completions.value().equals(oldSpec.get("completions"))
+                && completions.number() != spec.at("parallelism").number()) {
+            completions.invalid("can only be modified in tandem with spec.parallelism");
+        }
+        selectorUnchanged(spec, old);
+        boolean neverStarted = oldSpec.bool("suspend") && !old.object("status").has("startTime");
+        UnaryOperator<JsonObject> fixedPart = neverStarted ? JobStrategy::withoutScheduling : UnaryOperator.identity();
+        if (!fixedPart.apply(spec.at("template").object()).equals(fixedPart.apply(oldSpec.object("template")))) {
+            spec.at("template").invalid("field is immutable");
+        }
+        IMMUTABLE.forEach(key -> spec.at(key).immutable(oldSpec.get(key)));
+    }
+
+    @Override
+    protected void checkStatus(Field root, JsonObject old, Write write) {
+        counts(root.at("status"), "active", "succeeded", "failed", "ready", "terminating");
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        PodWarnings.hostnameFrom(root, "this is used in Pod names and hostnames", write);
+        super.warn(root, write);
+    }
+
+    /** Until a suspended Job first starts, a queueing system may still decide where its Pods go. */
+    private static JsonObject withoutScheduling(JsonObject template) {
+        return template.update(
+                        "metadata", metadata -> metadata.without("labels").without("annotations"))
+                .update(
+                        "spec",
+                        spec -> spec.without("nodeSelector")
+                                .without("tolerations")
+                                .without("schedulingGates")
+                                .update("affinity", affinity -> affinity.without("nodeAffinity")));
+    }
+
+    private static JsonObject generatedLabels(Resource job) {
+        return JsonObject.of(
+                "controller-uid",
+                job.uid(),
+                "job-name",
+                job.name(),
+                CONTROLLER_UID,
+                job.uid(),
+                "batch.kubernetes.io/job-name",
+                job.name());
+    }
+
+    private static void generatedSelector(Field root) {
+        JsonObject expected = generatedLabels(new Resource(root.object()));
+        Field labels = root.at("spec").at("template").at("metadata").at("labels");
+        for (String key : List.of("controller-uid", "job-name", CONTROLLER_UID, "batch.kubernetes.io/job-name")) {
+            if (!labels.entry(key).value().equals(expected.get(key))) {
+                labels.entry(key).invalid(labels.value(), "must be '" + expected.string(key) + "'");
+            }
+        }
+        Field selector = root.at("spec").at("selector");
+        if (Selectors.isValid(selector) && !LabelSelector.from(selector.value()).matches(expected)) {
+            selector.invalidAs(Shown.selector(selector), "`selector` not auto-generated");
+        }
+    }
+}

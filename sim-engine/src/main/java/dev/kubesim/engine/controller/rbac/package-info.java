@@ -1,0 +1,2 @@
+/** Aggregates ClusterRoles. */
+package dev.kubesim.engine.controller.rbac;

@@ -1,0 +1,98 @@
+package dev.kubesim.engine.controller.serviceaccount;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.controller.Controller;
+import dev.kubesim.engine.controller.Outcome;
+import dev.kubesim.engine.controller.Watch;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import java.util.Base64;
+import java.util.List;
+
+/** Fills in a Secret of the type kubernetes.io/service-account-token, and deletes it once its account is gone. */
+final class TokenSecretController implements Controller {
+    private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
+    private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
+
+    @Override
+    public String name() {
+        return "tokens-controller";
+    }
+
+    @Override
+    public List<Watch> watches() {
+        return List.of(
+                new Watch(Kinds.SECRET, (change, store, keys) -> {
+                    if (isToken(change.latest())) {
+                        keys.accept(change.key());
+                    }
+                }),
+                new Watch(Kinds.SERVICE_ACCOUNT, (change, store, keys) -> {
+                    if (change.isDeletion()) {
+                        store.list(Kinds.SECRET, change.key().namespace()).stream()
+                                .filter(secret -> isToken(secret.json()))
+                                .map(Resource::key)
+                                .forEach(keys);
+                    }
+                }));
+    }
+
+    @Override
+    public Outcome reconcile(ObjectKey key, Api api) {
+        api.find(Kinds.SECRET, key)
+                .filter(secret -> isToken(secret.json()))
+                .ifPresent(secret -> api.find(
+                                Kinds.SERVICE_ACCOUNT,
+                                new ObjectKey(
+                                        key.namespace(), secret.annotations().string(ACCOUNT_NAME)))
+                        .filter(account -> secret.annotations()
+                                .string(ACCOUNT_UID, account.uid())
+                                .equals(account.uid()))
+                        .ifPresentOrElse(
+                                account -> fill(secret, account, api), () -> api.delete(Kinds.SECRET, secret)));
+        return Outcome.done();
+    }
+
+    private static boolean isToken(JsonObject secret) {
+        return secret.string("type").equals("kubernetes.io/service-account-token");
+    }
+
+    private static void fill(Resource secret, Resource account, Api api) {
+        JsonObject data = secret.json()
+                .object("data")
+                .with("ca.crt", encoded(RootCertificatePublisher.CERTIFICATE))
+                .with("namespace", encoded(secret.namespace()));
+        if (data.string("token").isEmpty()) {
+            JsonObject bound =
+                    JsonObject.of("apiVersion", "v1", "kind", "Secret", "name", secret.name(), "uid", secret.uid());
+            JsonObject request = JsonObject.of(
+                    "apiVersion",
+                    "authentication.k8s.io/v1",
+                    "kind",
+                    "TokenRequest",
+                    "spec",
+                    JsonObject.of("expirationSeconds", 1L << 32, "boundObjectRef", bound));
+            data = data.with(
+                    "token",
+                    encoded(api.createSubresource(Kinds.SERVICE_ACCOUNT, account.key(), "token", request)
+                            .object("status")
+                            .string("token")));
+        }
+        api.update(
+                Kinds.SECRET,
+                secret.json()
+                        .with("data", data)
+                        .update(
+                                "metadata",
+                                metadata -> metadata.update(
+                                        "annotations", annotations -> annotations.with(ACCOUNT_UID, account.uid()))));
+    }
+
+    private static String encoded(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}
