@@ -1,0 +1,271 @@
+package dev.kubesim.engine.shell.syntax;
+
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.shell.files.Volumes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Parses a script one line of commands at a time, since what a line does (an alias) can change how the next is read. */
+public final class Parser {
+    private static final ImmutableSet<String> CLOSERS =
+            ImmutableSet.of("then", "elif", "else", "fi", "do", "done", "esac", "}");
+    private static final ImmutableSet<String> DECLARATIONS =
+            ImmutableSet.of("declare", "typeset", "local", "export", "readonly");
+    private static final int MAX_ALIAS_EXPANSIONS = 1000;
+
+    private final Source in;
+    private final Map<String, String> aliases;
+    private final WordParser words;
+    private final RedirectParser redirects;
+    private final CompoundParser compounds;
+
+    /** For each alias being expanded, how much text follows its expansion. */
+    private final Map<String, Integer> activeAliases = new TreeMap<>();
+
+    private int aliasExpansions;
+
+    public Parser(String script, int offset, int line, Map<String, String> aliases) {
+        this(new Source(script, offset, line, 0), aliases);
+    }
+
+    private Parser(Source in, Map<String, String> aliases) {
+        this.in = in;
+        this.aliases = aliases;
+        words = new WordParser(in, this);
+        redirects = new RedirectParser(in, this, words);
+        compounds = new CompoundParser(in, this, words);
+    }
+
+    /** The next line's commands, with every further line that they span. */
+    public Optional<Command> next() {
+        skipNewlines();
+        if (in.isAtEnd()) {
+            return Optional.empty();
+        }
+        List<Command> commands = new ArrayList<>();
+        do {
+            commands.add(listItem());
+            in.skipBlanks();
+            if (isInAlias() && in.peek() == '\n') {
+                skipNewlines();
+            }
+        } while (!in.isAtEnd() && !in.take("\n"));
+        redirects.readHereDocuments();
+        return Optional.of(sequence(commands));
+    }
+
+    /** How many characters of the script have not been read. */
+    public int remaining() {
+        return in.text.length() - in.position;
+    }
+
+    public int line() {
+        return in.line();
+    }
+
+    /** Whether the text ended before a here-document's delimiter. */
+    public boolean hasUnterminatedDocument() {
+        return redirects.hasUnterminatedDocument();
+    }
+
+    Command all() {
+        List<Command> commands = new ArrayList<>();
+        for (Optional<Command> next = next(); next.isPresent(); next = next()) {
+            commands.add(next.get());
+        }
+        return sequence(commands);
+    }
+
+    Parser within(String text) {
+        return new Parser(new Source(text, 0, in.line(), in.depth), aliases);
+    }
+
+    Word hereDocument() {
+        return words.hereDocument();
+    }
+
+    /** Reads from just after the opening parenthesis to just after the closing one. */
+    Command substitutionBody() {
+        Command body = list();
+        if (!in.take(")")) {
+            throw in.isAtEnd() ? Source.unclosed(")") : in.unexpected();
+        }
+        return body;
+    }
+
+    /** Commands up to a word or operator that closes a construct. There may be none. */
+    Command list() {
+        return in.nested(() -> {
+            List<Command> commands = new ArrayList<>();
+            for (skipNewlines(); !seesCloser(); skipNewlines()) {
+                commands.add(listItem());
+            }
+            return sequence(commands);
+        });
+    }
+
+    void skipNewlines() {
+        for (in.skipBlanks(); in.take("\n"); in.skipBlanks()) {
+            redirects.readHereDocuments();
+        }
+    }
+
+    boolean takeKeyword(String keyword) {
+        in.skipBlanks();
+        return in.sees(keyword) && Source.endsWord(in.peek(keyword.length())) && in.take(keyword);
+    }
+
+    private boolean seesCloser() {
+        return in.isAtEnd()
+                || in.peek() == ')'
+                || in.sees(";;")
+                || in.sees(";&")
+                || CLOSERS.contains(in.peekBareWord());
+    }
+
+    private static Command sequence(List<Command> commands) {
+        return commands.size() == 1 ? commands.get(0) : new Command.Sequence(commands);
+    }
+
+    private Command listItem() {
+        int start = in.position;
+        Command command = chain();
+        in.skipBlanks();
+        if (in.take("&")) {
+            return new Command.Background(
+                    command, in.text.substring(start, in.position - 1).strip());
+        } else if (!seesCloser() && !in.take(";") && in.peek() != '\n') {
+            throw in.unexpected();
+        }
+        return command;
+    }
+
+    private Command chain() {
+        List<Command.Link> links = new ArrayList<>(List.of(new Command.Link(true, pipeline())));
+        for (in.skipBlanks(); in.sees("&&") || in.sees("||"); in.skipBlanks()) {
+            boolean afterSuccess = in.takeAny(List.of("&&", "||")).equals("&&");
+            skipNewlines();
+            links.add(new Command.Link(afterSuccess, pipeline()));
+        }
+        return links.size() == 1 ? links.get(0).command() : new Command.Chain(links);
+    }
+
+    private Command pipeline() {
+        if (takeKeyword("!")) {
+            return new Command.Negated(in.nested(this::pipeline));
+        } else if (takeKeyword("time")) {
+            return new Command.Timed(in.nested(this::pipeline));
+        }
+        List<Command> stages = new ArrayList<>();
+        Command stage = command();
+        for (in.skipBlanks(); !in.sees("||") && in.take("|"); in.skipBlanks()) {
+            stages.add(in.take("&") ? new Command.Redirected(stage, List.of(errorsToOutput())) : stage);
+            skipNewlines();
+            stage = command();
+        }
+        stages.add(stage);
+        return stages.size() == 1 ? stage : new Command.Pipeline(stages);
+    }
+
+    private static Redirect errorsToOutput() {
+        Redirect.Target output = new Redirect.Target();
+        output.word = new Word(List.of(new Word.Literal("1", false)));
+        return new Redirect(2, Redirect.Type.DUPLICATE, output);
+    }
+
+    private Command command() {
+        expandAliases();
+        if (seesCloser()) {
+            throw in.unexpected();
+        }
+        return compound().or(this::definition).orElseGet(this::simple);
+    }
+
+    private Optional<Command> compound() {
+        return compounds.compound().map(body -> {
+            List<Redirect> found = new ArrayList<>();
+            for (Optional<Redirect> next = redirects.redirect(); next.isPresent(); next = redirects.redirect()) {
+                found.add(next.get());
+            }
+            return found.isEmpty() ? body : new Command.Redirected(body, found);
+        });
+    }
+
+    private Optional<Command> definition() {
+        int start = in.position;
+        boolean hasKeyword = takeKeyword("function");
+        in.skipBlanks();
+        String name = in.takeWhile(c -> !Source.endsWord((char) c) && "=$`'\"\\".indexOf(c) < 0);
+        in.skipBlanks();
+        if (!name.isEmpty() && in.take("(")) {
+            in.skipBlanks();
+            if (!in.take(")")) {
+                throw in.unexpected();
+            }
+        } else if (!hasKeyword || name.isEmpty()) {
+            in.position = start;
+            return Optional.empty();
+        }
+        skipNewlines();
+        Command body = compound().orElseThrow(in::unexpected);
+        return Optional.of(new Command.Definition(
+                name, body, in.text.substring(start, in.position).strip()));
+    }
+
+    private Command simple() {
+        int line = in.line();
+        List<Word.Assignment> assignments = new ArrayList<>();
+        List<Word> arguments = new ArrayList<>();
+        List<Redirect> found = new ArrayList<>();
+        while (true) {
+            Optional<Redirect> redirect = redirects.redirect();
+            if (redirect.isPresent()) {
+                found.add(redirect.get());
+            } else if (!words.seesWord()) {
+                break;
+            } else if (arguments.isEmpty()) {
+                words.assignment().ifPresentOrElse(assignments::add, () -> {
+                    expandAliases();
+                    arguments.add(words.word());
+                });
+            } else {
+                boolean declares = arguments
+                        .get(0)
+                        .plainText()
+                        .filter(DECLARATIONS::contains)
+                        .isPresent();
+                Optional<Word.Assignment> assignment = declares ? words.assignment() : Optional.empty();
+                arguments.add(assignment.map(part -> new Word(List.of(part))).orElseGet(words::word));
+            }
+        }
+        if (assignments.isEmpty() && arguments.isEmpty() && found.isEmpty()) {
+            throw in.unexpected();
+        }
+        return new Command.Simple(assignments, arguments, found, line);
+    }
+
+    private boolean isInAlias() {
+        activeAliases.values().removeIf(following -> remaining() <= following);
+        return !activeAliases.isEmpty();
+    }
+
+    private void expandAliases() {
+        in.skipBlanks();
+        while (!aliases.isEmpty()) {
+            String name = in.peekBareWord();
+            String value = aliases.get(name);
+            if (value == null || (isInAlias() && activeAliases.containsKey(name))) {
+                return;
+            } else if (++aliasExpansions > MAX_ALIAS_EXPANSIONS
+                    || in.text.length() + value.length() > Volumes.MAX_FILE_BYTES) {
+                throw new SyntaxException("more than " + MAX_ALIAS_EXPANSIONS + " aliases in one command", false);
+            }
+            activeAliases.put(name, remaining() - name.length());
+            in.text = in.text.substring(0, in.position) + value + in.text.substring(in.position + name.length());
+            in.skipBlanks();
+        }
+    }
+}

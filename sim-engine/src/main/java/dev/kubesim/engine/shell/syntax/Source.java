@@ -1,0 +1,128 @@
+package dev.kubesim.engine.shell.syntax;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+
+/** The text being parsed, and the place in it. */
+final class Source {
+    static final char END = '\uffff';
+
+    /** Keeps both the parser's stack and the saved tree shallow. */
+    private static final int MAX_DEPTH = 60;
+
+    private static final String METACHARACTERS = " \t\n;&|<>()";
+
+    String text;
+    int position;
+    int depth;
+    private int countedTo;
+    private int line;
+
+    Source(String text, int position, int line, int depth) {
+        this.text = text;
+        this.position = position;
+        this.countedTo = position;
+        this.line = line;
+        this.depth = depth;
+    }
+
+    static boolean endsWord(char c) {
+        return c == END || METACHARACTERS.indexOf(c) >= 0;
+    }
+
+    boolean isAtEnd() {
+        return position >= text.length();
+    }
+
+    char peek() {
+        return peek(0);
+    }
+
+    char peek(int ahead) {
+        return position + ahead < text.length() ? text.charAt(position + ahead) : END;
+    }
+
+    char next() {
+        char c = peek();
+        position = Math.min(position + 1, text.length());
+        return c;
+    }
+
+    boolean sees(String expected) {
+        return text.startsWith(expected, position);
+    }
+
+    boolean take(String expected) {
+        boolean found = sees(expected);
+        position += found ? expected.length() : 0;
+        return found;
+    }
+
+    /** Takes the first of the options that is there, or returns "". */
+    String takeAny(List<String> options) {
+        for (String option : options) {
+            if (take(option)) {
+                return option;
+            }
+        }
+        return "";
+    }
+
+    String takeWhile(IntPredicate accepted) {
+        int start = position;
+        while (!isAtEnd() && accepted.test(peek())) {
+            position++;
+        }
+        return text.substring(start, position);
+    }
+
+    /** The characters up to the next metacharacter, quotes included. */
+    String peekBareWord() {
+        int start = position;
+        String word = takeWhile(c -> !endsWord((char) c));
+        position = start;
+        return word;
+    }
+
+    /** Skips spaces, continued lines and a comment, but no newline. */
+    void skipBlanks() {
+        while (take(" ") || take("\t") || take("\\\n")) {
+            // The condition has moved on.
+        }
+        if (peek() == '#') {
+            takeWhile(c -> c != '\n');
+        }
+    }
+
+    int line() {
+        for (; countedTo < position; countedTo++) {
+            line += text.charAt(countedTo) == '\n' ? 1 : 0;
+        }
+        return line;
+    }
+
+    <T> T nested(Supplier<T> parse) {
+        if (++depth > MAX_DEPTH) {
+            throw new SyntaxException("syntax error: nested deeper than the limit of " + MAX_DEPTH + " levels", false);
+        }
+        T result = parse.get();
+        depth--;
+        return result;
+    }
+
+    SyntaxException unexpected() {
+        if (isAtEnd()) {
+            return new SyntaxException("syntax error: unexpected end of file", true);
+        }
+        String token = peek() == '\n' ? "newline" : peekBareWord();
+        if (token.isEmpty()) {
+            token = peek(1) == peek() && peek() != '(' && peek() != ')' ? "" + peek() + peek() : String.valueOf(peek());
+        }
+        return new SyntaxException("syntax error near unexpected token `" + token + "'", false);
+    }
+
+    static SyntaxException unclosed(String closer) {
+        return new SyntaxException("unexpected EOF while looking for matching `" + closer + "'", true);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.kubesim.engine.shell.text;
+
+import dev.kubesim.engine.shell.process.Text;
+
+/** The dialects of backslash escapes. */
+public enum Escapes {
+    /** {@code $'...'}. */
+    ANSI_C,
+    /** The format of {@code printf}, and strings in {@code awk} and {@code tr}. */
+    FORMAT,
+    /** {@code echo -e} and {@code %b}: an octal escape may start with a zero, and {@code \c} ends the output. */
+    ECHO;
+
+    private static final String LETTERS = "abeEfnrtv\\";
+    private static final String MEANINGS = "\007\b\033\033\f\n\r\t\013\\";
+
+    public record Result(String text, boolean stopsOutput) {}
+
+    public Result apply(String text) {
+        StringBuilder out = new StringBuilder();
+        int index = 0;
+        while (index < text.length()) {
+            if (text.charAt(index) != '\\') {
+                out.append(text.charAt(index++));
+            } else if (this == ECHO && text.startsWith("\\c", index)) {
+                return new Result(out.toString(), true);
+            } else {
+                index = appendOne(text, index, out);
+            }
+        }
+        return new Result(out.toString(), false);
+    }
+
+    /** Translates the escape whose backslash is at the index, and returns the index after it. */
+    public int appendOne(String text, int backslash, StringBuilder out) {
+        char c = backslash + 1 < text.length() ? text.charAt(backslash + 1) : ' ';
+        if (LETTERS.indexOf(c) >= 0) {
+            out.append(MEANINGS.charAt(LETTERS.indexOf(c)));
+            return backslash + 2;
+        } else if (this != ECHO && (c == '"' || c == '\'')) {
+            out.append(c);
+            return backslash + 2;
+        }
+        boolean isOctal = this == ECHO ? c == '0' : c >= '0' && c <= '7';
+        int radix = isOctal ? 8 : 16;
+        int maxDigits = isOctal ? 3 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
+        int start = isOctal && this != ECHO ? backslash + 1 : backslash + 2;
+        int end = start;
+        long value = 0;
+        while (end < Math.min(text.length(), start + maxDigits) && Character.digit(text.charAt(end), radix) >= 0) {
+            value = value * radix + Character.digit(text.charAt(end++), radix);
+        }
+        if ((end == start && !isOctal) || value > Character.MAX_CODE_POINT) {
+            out.append('\\');
+            return backslash + 1;
+        }
+        out.appendCodePoint(isOctal || c == 'x' ? Text.ofByte((int) value) : (int) value);
+        return end;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.kubesim.engine.shell.text;
+
+import com.google.common.base.CharMatcher;
+
+/** Writes text so that the shell reads it back as one word. */
+public final class Quotes {
+    private static final CharMatcher SPECIAL = CharMatcher.anyOf(" \t\n'\"\\|&;()<>!{}*[?]^$`");
+
+    private Quotes() {}
+
+    public static String single(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    public static String singleIfNeeded(String text) {
+        return text.isEmpty() || SPECIAL.matchesAnyOf(text) || text.startsWith("#") || text.startsWith("~")
+                ? single(text)
+                : text;
+    }
+
+    public static String doubled(String text) {
+        return "\"" + escape(text, CharMatcher.anyOf("\"\\$`")) + "\"";
+    }
+
+    /** As {@code printf %q}. */
+    public static String backslashed(String text) {
+        if (CharMatcher.anyOf("\n\t\r").matchesAnyOf(text)) {
+            return "$'"
+                    + escape(text, CharMatcher.anyOf("'\\"))
+                            .replace("\n", "\\n")
+                            .replace("\t", "\\t")
+                            .replace("\r", "\\r")
+                    + "'";
+        }
+        return text.isEmpty()
+                ? "''"
+                : (text.startsWith("#") || text.startsWith("~") ? "\\" : "")
+                        + escape(text, SPECIAL.or(CharMatcher.is(',')));
+    }
+
+    private static String escape(String text, CharMatcher special) {
+        StringBuilder out = new StringBuilder();
+        text.chars()
+                .forEach(c -> out.append(special.matches((char) c) ? "\\" : "").append((char) c));
+        return out.toString();
+    }
+}
