@@ -1,5 +1,6 @@
 package dev.kubesim.engine.scheduler;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
@@ -23,6 +24,7 @@ final class Filters {
     private final Nominations nominations;
     private final List<Named> filters = new ArrayList<>();
     private @Nullable Named rejecting;
+    private boolean rejectedEarly;
 
     Filters(PodInfo pod, List<FilterPlugin> plugins, ClusterView cluster, Nominations nominations) {
         this.pod = pod;
@@ -31,6 +33,7 @@ final class Filters {
             NodeFilter filter = plugin.filterFor(pod, cluster);
             if (filter.rejection().isPresent()) {
                 rejecting = new Named(plugin.name(), filter);
+                rejectedEarly = !plugin.equals(Iterables.getLast(plugins));
                 filters.clear();
                 filters.add(rejecting);
                 break;
@@ -47,6 +50,11 @@ final class Filters {
     /** The plugin that refused the Pod before any node was looked at. */
     Optional<Named> rejecting() {
         return Optional.ofNullable(rejecting);
+    }
+
+    /** Whether the refusal came before every plugin had seen the Pod. */
+    boolean isRejectedEarly() {
+        return rejectedEarly;
     }
 
     /** The plugin that knows the only nodes worth checking. */

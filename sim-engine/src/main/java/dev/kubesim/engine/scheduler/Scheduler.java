@@ -282,6 +282,9 @@ public final class Scheduler {
         Optional<Preemption.Candidate> candidate = Optional.empty();
         if (search.endedInError()) {
             filters.afterError(api);
+        } else if (filters.isRejectedEarly()) {
+            // In 1.34 the DynamicResources plugin then misses its own state, says so, and preemption is not reached.
+            message += search.nodeCount() > 0 ? " not found" : "";
         } else if (search.nodeCount() > 0) {
             List<String> parts = new ArrayList<>(filters.afterNoFit(api));
             Preemption.Result preemption =

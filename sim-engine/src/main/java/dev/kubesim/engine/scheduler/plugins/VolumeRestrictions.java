@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 /** A ReadWriteOncePod claim serves one Pod in the whole cluster. */
 final class VolumeRestrictions implements FilterPlugin {
     private static final String REASON =
-            "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode";
+            "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod";
 
     @Override
     public String name() {

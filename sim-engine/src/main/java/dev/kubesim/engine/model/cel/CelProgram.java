@@ -1,0 +1,100 @@
+package dev.kubesim.engine.model.cel;
+
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelErrorCode;
+import dev.cel.common.types.CelTypes;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.runtime.CelVariableResolver;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A compiled expression. It is immutable.
+ *
+ * <p>A variable's value is a tree, null, a value from {@link CelValues}, or a {@link Supplier} of one, which is asked
+ * only if the expression reads it. A failure is a {@link BadInputException} such as "no such key: replicas".
+ */
+public final class CelProgram {
+    private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map.*");
+    private static final Pattern POSITION = Pattern.compile("^evaluation error( at <input>:\\d+)?: ");
+
+    private final CelEnvironment environment;
+    private final CelAbstractSyntaxTree tree;
+    private final CelRuntime.Program program;
+
+    CelProgram(CelEnvironment environment, CelAbstractSyntaxTree tree, CelRuntime.Program program) {
+        this.environment = environment;
+        this.tree = tree;
+        this.program = program;
+    }
+
+    /** "bool", "string", "list(int)", ..., or "dyn" where it is known only at run time. */
+    public String resultType() {
+        return CelTypes.format(tree.getResultType());
+    }
+
+    /** Whether the result is of this type, or may turn out to be. */
+    public boolean mayReturn(String type) {
+        return resultType().equals(type) || resultType().equals("dyn");
+    }
+
+    /** Whether it reads a variable, as a transition rule reads {@code oldSelf}. */
+    public boolean reads(String variable) {
+        return tree.getReferenceMap().values().stream()
+                .anyMatch(reference -> reference.name().equals(variable));
+    }
+
+    public boolean test(Map<String, ?> variables) {
+        if (evaluateRaw(variables) instanceof Boolean result) {
+            return result;
+        }
+        throw new BadInputException("the expression's result is not a bool");
+    }
+
+    public Json evaluate(Map<String, ?> variables) {
+        return CelValues.toJson(evaluateRaw(variables));
+    }
+
+    /** The result as CEL holds it, to be the value of another expression's variable. */
+    public Object evaluateRaw(Map<String, ?> variables) {
+        Map<String, Object> converted = new LinkedHashMap<>();
+        CelVariableResolver resolver = name -> Optional.ofNullable(
+                        environment.variables().get(name))
+                .map(schema -> converted.computeIfAbsent(name, unused -> CelValues.of(variables.get(name), schema)));
+        CostMeter meter = new CostMeter();
+        try {
+            Object result = program.trace(resolver, meter);
+            meter.check();
+            return result;
+        } catch (CelEvaluationException e) {
+            meter.check();
+            throw new BadInputException(describe(e), e);
+        }
+    }
+
+    private static String describe(CelEvaluationException failure) {
+        for (Throwable cause : com.google.common.base.Throwables.getCausalChain(failure)) {
+            if (cause instanceof BadInputException) {
+                return String.valueOf(cause.getMessage());
+            }
+        }
+        String message = POSITION.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
+        Matcher missing = MISSING_KEY.matcher(message);
+        if (missing.matches()) {
+            return "no such key: " + missing.group(1);
+        }
+        CelErrorCode code = failure.getErrorCode();
+        return switch (code) {
+            case OVERLOAD_NOT_FOUND -> "no such overload";
+            case DIVIDE_BY_ZERO -> "division by zero";
+            case ITERATION_BUDGET_EXCEEDED -> CostMeter.EXCEEDED;
+            default -> message;
+        };
+    }
+}
