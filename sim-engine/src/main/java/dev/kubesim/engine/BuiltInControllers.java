@@ -2,18 +2,33 @@ package dev.kubesim.engine;
 
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.controller.daemonset.DaemonSetController;
 import dev.kubesim.engine.controller.deployment.DeploymentController;
 import dev.kubesim.engine.controller.deployment.RolloutBounds;
+import dev.kubesim.engine.controller.disruption.BudgetsKept;
+import dev.kubesim.engine.controller.disruption.DisruptionController;
 import dev.kubesim.engine.controller.endpoints.EndpointSliceController;
 import dev.kubesim.engine.controller.endpoints.EndpointsController;
 import dev.kubesim.engine.controller.endpoints.MirroringController;
 import dev.kubesim.engine.controller.endpoints.ServicePods;
+import dev.kubesim.engine.controller.garbage.EventExpiry;
 import dev.kubesim.engine.controller.garbage.GarbageCollector;
 import dev.kubesim.engine.controller.garbage.NamespaceController;
 import dev.kubesim.engine.controller.garbage.NoOrphans;
+import dev.kubesim.engine.controller.garbage.PodCollector;
+import dev.kubesim.engine.controller.job.CronJobController;
+import dev.kubesim.engine.controller.job.JobController;
+import dev.kubesim.engine.controller.job.JobExpiryController;
+import dev.kubesim.engine.controller.job.StrayPodController;
 import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.controller.nodelifecycle.TaintEvictionController;
 import dev.kubesim.engine.controller.replicaset.ReplicaSetController;
+import dev.kubesim.engine.controller.statefulset.StatefulSetController;
+import dev.kubesim.engine.controller.statefulset.UniqueOrdinals;
+import dev.kubesim.engine.controller.volume.BindingController;
+import dev.kubesim.engine.controller.volume.EphemeralVolumeController;
+import dev.kubesim.engine.controller.volume.LocalProvisioner;
+import dev.kubesim.engine.controller.volume.ProtectionController;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import java.util.List;
@@ -31,16 +46,33 @@ final class BuiltInControllers {
                         ReplicaSetController.ofReplicaSets(),
                         ReplicaSetController.ofReplicationControllers(),
                         new DeploymentController(),
+                        new StatefulSetController(),
+                        new DaemonSetController(kernel),
+                        new JobController(kernel),
+                        new StrayPodController(),
+                        new JobExpiryController(),
+                        new CronJobController(),
+                        new DisruptionController(server),
+                        new BindingController(),
+                        new LocalProvisioner(),
+                        new ProtectionController(),
+                        new EphemeralVolumeController(),
+                        new PodCollector(kernel),
                         new EndpointSliceController(servicePods),
                         new EndpointsController(servicePods),
                         new MirroringController(),
                         new NodeLifecycleController(kernel),
                         new TaintEvictionController(kernel))
                 .forEach(manager::add);
+        EventExpiry.install(kernel, server);
     }
 
     /** Call it once, while wiring: some of these follow the store's changes. */
     static List<Invariant> invariants(ApiServer server, ControllerManager manager) {
-        return List.of(new RolloutBounds(server), new NoOrphans(server.store(), manager));
+        return List.of(
+                new RolloutBounds(server),
+                new UniqueOrdinals(server.store()),
+                new BudgetsKept(server),
+                new NoOrphans(server.store(), manager));
     }
 }

@@ -5,7 +5,7 @@ import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.OwnerReference;
 import java.util.List;
 
-/** Changed copies of an object's metadata. Each gives the whole object. */
+/** Metadata as controllers write it. Each {@code with} method gives a changed copy of the whole object. */
 public final class Metadata {
     private Metadata() {}
 
@@ -51,6 +51,14 @@ public final class Metadata {
     public static JsonObject controlledBy(KubeObject owner) {
         return JsonObject.of(
                 "namespace", owner.namespace(), "ownerReferences", List.of(OwnerReference.toController(owner)));
+    }
+
+    /** An ObjectReference to this very version of a namespaced object. */
+    public static JsonObject referenceTo(KubeObject object) {
+        return JsonObject.of("apiVersion", object.apiVersion(), "kind", object.kind(), "name", object.name())
+                .with("namespace", object.namespace())
+                .with("uid", object.uid())
+                .with("resourceVersion", object.resourceVersion());
     }
 
     private static JsonObject with(KubeObject object, String field, Object value) {

@@ -1,0 +1,2 @@
+/** DaemonSets: one Pod on each eligible node. */
+package dev.kubesim.engine.controller.daemonset;

@@ -1,0 +1,37 @@
+package dev.kubesim.engine.controller.job;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Completion indexes as Kubernetes writes them: "0-3,5,6". Two neighbours are a list, and three are a range. */
+final class Indexes {
+    private Indexes() {}
+
+    /** Leaves out whatever is not an index below the limit. */
+    static BitSet parse(String text, int limit) {
+        BitSet indexes = new BitSet();
+        for (String range : Splitter.on(',').omitEmptyStrings().split(text)) {
+            List<String> ends = Splitter.on('-').splitToList(range);
+            Integer first = Ints.tryParse(ends.get(0));
+            Integer last = Ints.tryParse(ends.get(ends.size() - 1));
+            if (first != null && last != null && first <= last && first < limit) {
+                indexes.set(first, Math.min(last, limit - 1) + 1);
+            }
+        }
+        return indexes;
+    }
+
+    static String format(BitSet indexes) {
+        List<String> ranges = new ArrayList<>();
+        int first = indexes.nextSetBit(0);
+        while (first >= 0) {
+            int last = indexes.nextClearBit(first) - 1;
+            ranges.add(first == last ? Integer.toString(first) : first + (last == first + 1 ? "," : "-") + last);
+            first = indexes.nextSetBit(last + 1);
+        }
+        return String.join(",", ranges);
+    }
+}
