@@ -1,8 +1,11 @@
 package dev.kubesim.engine.apiserver;
 
+import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,4 +40,10 @@ public interface ApiServer {
 
     /** Lets a component answer all authorised requests of an aggregated API, such as "metrics.k8s.io/v1beta1". */
     void serveAggregated(String groupVersion, JsonObject apiResourceList, Function<ApiRequest, ApiResponse> handler);
+
+    /** What discovery lists, without the documents around it. Of a group's versions, the preferred one comes first. */
+    List<ApiResource> resources();
+
+    /** The ServiceAccount that a token of this cluster's making stands for, while the token is valid. */
+    Optional<UserInfo> authenticate(String token);
 }

@@ -1,0 +1,143 @@
+package dev.kubesim.engine.apiserver.client;
+
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.Component;
+import dev.kubesim.engine.apiserver.registry.Caller;
+import dev.kubesim.engine.apiserver.registry.Reader;
+import dev.kubesim.engine.apiserver.registry.Registry;
+import dev.kubesim.engine.apiserver.registry.ResourceType;
+import dev.kubesim.engine.apiserver.registry.Scales;
+import dev.kubesim.engine.apiserver.registry.Statuses;
+import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+
+/** One component's {@link Api}. */
+public final class ComponentClient extends Reader implements Api {
+    private final Registry registry;
+    private final EventRecorder recorder;
+    private final Traffic traffic;
+    private final Component component;
+    private final Caller caller;
+
+    public ComponentClient(Registry registry, EventRecorder recorder, Traffic traffic, Component component) {
+        super(registry);
+        this.registry = registry;
+        this.recorder = recorder;
+        this.traffic = traffic;
+        this.component = component;
+        this.caller = Caller.component(component.user(), component.fieldManager());
+    }
+
+    @Override
+    public <T extends KubeObject> T create(Kind<T> kind, JsonObject object) {
+        ResourceType type = begin("create", kind, new Resource(object).key());
+        return kind.view(registry.create(type, decode(type, object, JsonNull.NULL), caller));
+    }
+
+    @Override
+    public <T extends KubeObject> T update(Kind<T> kind, JsonObject object) {
+        return updateSubresource(kind, "", object);
+    }
+
+    @Override
+    public <T extends KubeObject> T updateSubresource(Kind<T> kind, String subresource, JsonObject object) {
+        ObjectKey key = new Resource(object).key();
+        ResourceType type = begin("update", kind, key);
+        JsonObject old = registry.get(type, key);
+        return kind.view(registry.update(type, subresource, old, decode(type, object, old), caller));
+    }
+
+    @Override
+    public <T extends KubeObject> T updateStatus(Kind<T> kind, KubeObject object, JsonObject status) {
+        ResourceType type = registry.catalog().of(kind);
+        JsonObject old = registry.get(type, object.key());
+        if (!new Resource(old).uid().equals(object.uid())) {
+            throw ApiException.notFound(kind, object.name());
+        }
+        JsonObject updated = decode(type, old.with("status", status), old);
+        if (updated.equals(old)) {
+            return kind.view(old);
+        }
+        return kind.view(
+                registry.update(begin("update the status of", kind, object.key()), "status", old, updated, caller));
+    }
+
+    @Override
+    public void delete(Kind<?> kind, KubeObject object) {
+        delete(kind, object, JsonObject.EMPTY);
+    }
+
+    @Override
+    public void delete(Kind<?> kind, KubeObject object, JsonObject options) {
+        if (find(kind, object.key())
+                .filter(found -> found.uid().equals(object.uid()))
+                .isPresent()) {
+            registry.delete(begin("delete", kind, object.key()), object.key(), options, caller);
+        }
+    }
+
+    @Override
+    public JsonObject createSubresource(Kind<?> kind, ObjectKey key, String subresource, JsonObject body) {
+        begin("create the " + subresource + " of", kind, key);
+        return registry.createSubresource(key, subresource, body, caller);
+    }
+
+    @Override
+    public JsonObject scaleOf(Kind<?> kind, ObjectKey key) {
+        ResourceType type = registry.catalog().of(kind);
+        return Scales.of(type, registry.get(type, key));
+    }
+
+    @Override
+    public void scale(Kind<?> kind, ObjectKey key, int replicas) {
+        JsonObject scale = scaleOf(kind, key).with("spec", JsonObject.of("replicas", replicas));
+        ResourceType type = begin("scale", kind, key);
+        Scales.update(registry, type, registry.get(type, key), scale, caller);
+    }
+
+    @Override
+    public void recordNormal(KubeObject about, String reason, String message) {
+        record(about, "", "Normal", reason, message);
+    }
+
+    @Override
+    public void recordWarning(KubeObject about, String reason, String message) {
+        record(about, "", "Warning", reason, message);
+    }
+
+    @Override
+    public void record(KubeObject about, String fieldPath, String type, String reason, String message) {
+        recorder.record(this, new Occurrence(component, about, fieldPath, type, reason, message));
+    }
+
+    @Override
+    public void decide(KubeObject about, String message, JsonObject data) {
+        registry.kernel().feed().decision(component.name(), about, message, data);
+    }
+
+    private ResourceType begin(String verb, Kind<?> kind, ObjectKey key) {
+        traffic.request(
+                kind.equals(Kinds.LEASE) ? MessageKind.HEARTBEAT : MessageKind.REQUEST,
+                component.place(),
+                () -> verb + " " + kind.name() + " " + key);
+        return registry.catalog().of(kind);
+    }
+
+    /** What a component writes often comes from what a user wrote, so a malformed value is a refusal, not a fault. */
+    private static JsonObject decode(ResourceType type, JsonObject object, Json known) {
+        try {
+            return type.decode(object, known, path -> {});
+        } catch (BadInputException e) {
+            throw Statuses.undecodable(type.kind(), e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.kubesim.engine.apiserver.fields;
+
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.model.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Records what one manager writes to an object, through a subresource or "". */
+public record FieldManager(Schema schema, String name, String subresource, long nowMillis) {
+    private static final int MAX_UPDATERS = 10;
+    private static final String OLDEST_UPDATERS = "ancient-changes";
+
+    /** Whether a write would change nothing but the times of its managers, which makes it no change. */
+    public static boolean differsOnlyInTimes(JsonObject old, JsonObject updated) {
+        if (!old.without("metadata").equals(updated.without("metadata"))) {
+            return false;
+        }
+        return old.equals(updated)
+                || withoutTimes(old.object("metadata")).equals(withoutTimes(updated.object("metadata")));
+    }
+
+    private static JsonObject withoutTimes(JsonObject metadata) {
+        return metadata.updateEach("managedFields", entry -> entry.without("time"));
+    }
+
+    /**
+     * Gives this manager the fields that an ordinary write changes, and takes them from all others.
+     *
+     * @param old the empty object on creation
+     */
+    public JsonObject recordUpdate(JsonObject old, JsonObject updated) {
+        List<Ownership> owners = ownersBefore(old, updated);
+        // An object that has lost its managers, or never had any, is not tracked again until someone applies to it.
+        if (owners.isEmpty() && !old.isEmpty()) {
+            return withOwners(updated, owners);
+        }
+        Difference difference = Difference.ofObjects(schema, old, updated);
+        Ownership mine = null;
+        List<Ownership> result = new ArrayList<>();
+        for (Ownership owner : owners) {
+            JsonObject kept = FieldSet.minus(owner.fields(), difference.removed());
+            if (owner.is(name, Ownership.UPDATE, subresource)) {
+                mine = owner.withFields(kept);
+            } else {
+                result.add(owner.withFields(FieldSet.minus(kept, difference.written())));
+            }
+        }
+        if (difference.written() != null) {
+            mine = mine != null
+                    ? mine
+                    : Ownership.begin(name, Ownership.UPDATE, updated.string("apiVersion"), subresource);
+            mine = mine.withFields(FieldSet.union(mine.fields(), difference.written()));
+            mine = subresource.equals("scale") ? mine : mine.at(nowMillis);
+        }
+        if (mine != null) {
+            result.add(mine);
+        }
+        return withOwners(updated, result);
+    }
+
+    /** A client may rewrite the managers, or clear them with one empty entry. One that sends none changes none. */
+    private List<Ownership> ownersBefore(JsonObject old, JsonObject updated) {
+        List<Ownership> sent = Ownership.of(updated);
+        if (!subresource.isEmpty() || sent.isEmpty()) {
+            return Ownership.of(old);
+        } else if (sent.size() == 1 && sent.get(0).json().isEmpty()) {
+            return List.of();
+        }
+        return sent.stream().allMatch(Ownership::isWellFormed) ? sent : Ownership.of(old);
+    }
+
+    static JsonObject withOwners(JsonObject object, List<Ownership> owners) {
+        List<Ownership> kept = new ArrayList<>(owners);
+        kept.removeIf(owner -> owner.fields() == null);
+        kept.sort(Ownership.ORDER);
+        if (kept.size() > MAX_UPDATERS) {
+            mergeOldestUpdaters(kept);
+        }
+        return object.update("metadata", metadata -> metadata.withUnlessEmpty("managedFields", kept));
+    }
+
+    private static void mergeOldestUpdaters(List<Ownership> owners) {
+        int first = Iterables.indexOf(owners, owner -> owner.operation().equals(Ownership.UPDATE));
+        while (first >= 0 && owners.size() - first > MAX_UPDATERS) {
+            JsonObject oldest = owners.remove(first).fields();
+            Ownership next = owners.get(first);
+            owners.set(
+                    first,
+                    new Ownership(next.json().with("manager", OLDEST_UPDATERS).without("subresource"))
+                            .withFields(FieldSet.union(oldest, next.fields())));
+        }
+    }
+}

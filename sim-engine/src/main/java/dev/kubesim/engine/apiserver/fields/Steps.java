@@ -1,0 +1,67 @@
+package dev.kubesim.engine.apiserver.fields;
+
+import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** How a value divides into parts that can be owned, and the names of the steps to those parts. */
+final class Steps {
+    private static final String FIELD = "f:";
+    private static final String KEY = "k:";
+    private static final String VALUE = "v:";
+
+    private Steps() {}
+
+    /** Whether its parts have owners of their own. */
+    static boolean isDivisible(Schema schema, Json value) {
+        return value instanceof JsonObject
+                ? !schema.isAtomicObject()
+                        && (schema.shape() != Schema.Shape.ANY
+                                || schema.struct().name().isEmpty())
+                : value instanceof JsonArray && schema.isAssociativeList();
+    }
+
+    static String toField(String name) {
+        return FIELD + name;
+    }
+
+    /** A key field that an item leaves out counts as its default, as a port's protocol does. */
+    static String toItem(Schema list, Json item) {
+        List<String> keyFields = list.listKeys();
+        if (keyFields.isEmpty()) {
+            return VALUE + item;
+        }
+        JsonObject key = JsonObject.EMPTY;
+        for (String field : keyFields) {
+            Json value = item.asObject().get(field);
+            value = value.isNull() ? list.element().child(field).facts().get("default") : value;
+            key = value.isNull() ? key : key.with(field, value);
+        }
+        return KEY + key;
+    }
+
+    /** A list's items by their steps, in order. Of two with one key, the first stands for both. */
+    static Map<String, Json> items(Schema list, Json value) {
+        Map<String, Json> items = new LinkedHashMap<>();
+        value.asArray().forEach(item -> items.putIfAbsent(toItem(list, item), item));
+        return items;
+    }
+
+    static String show(String step) {
+        String rest = step.substring(Math.min(step.length(), FIELD.length()));
+        if (step.startsWith(FIELD)) {
+            return "." + rest;
+        } else if (!step.startsWith(KEY)) {
+            return "[=" + rest + "]";
+        }
+        StringJoiner shown = new StringJoiner(",", "[", "]");
+        JsonText.parse(rest).asObject().forEach((field, value) -> shown.add(field + "=" + value));
+        return shown.toString();
+    }
+}

@@ -1,0 +1,2 @@
+/** Who owns which field: {@code metadata.managedFields}, and server-side apply. */
+package dev.kubesim.engine.apiserver.fields;

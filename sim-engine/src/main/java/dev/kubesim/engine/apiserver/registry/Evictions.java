@@ -1,0 +1,99 @@
+package dev.kubesim.engine.apiserver.registry;
+
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Timestamps;
+import java.util.List;
+import java.util.Optional;
+
+/** The {@code pods/eviction} subresource: a deletion that the Pod's disruption budget must allow. */
+final class Evictions {
+    private static final int RETRY_AFTER_SECONDS = 10;
+
+    private Evictions() {}
+
+    static JsonObject create(Registry registry, ObjectKey key, JsonObject eviction, Caller requester) {
+        JsonObject options = eviction.object("deleteOptions");
+        Caller caller = options.array("dryRun").isEmpty() ? requester : requester.asDryRun();
+        ResourceType pods = registry.catalog().of(Kinds.POD);
+        registry.admit(Write.Operation.CREATE, Kinds.POD, key, "eviction", eviction, caller);
+        Pod pod = new Pod(registry.get(pods, key));
+
+        // A refusal by the deletion itself must not cost the budget anything.
+        registry.delete(pods, key, options, caller.asDryRun());
+        if (pod.isActive() && !pod.phase().equals("Pending")) {
+            budgetOf(registry, pod)
+                    .filter(budget -> pod.isReady() || !letsUnhealthyGo(budget))
+                    .ifPresent(budget -> spend(registry, budget, pod, caller));
+        }
+        JsonObject status = Condition.of("DisruptionTarget", true, "EvictionByEvictionAPI", "Eviction API: evicting")
+                .setIn(pod.status(), registry.kernel().now());
+        JsonObject marked = pods.normalize(pod.json().with("status", status), pod.json());
+        if (!marked.equals(pod.json())) {
+            registry.commit(Kinds.POD, key, marked, caller);
+        }
+        registry.delete(pods, key, options.without("preconditions"), caller);
+        return Statuses.success().with("code", 201);
+    }
+
+    private static Optional<Resource> budgetOf(Registry registry, Pod pod) {
+        List<Resource> budgets = registry.reader().list(Kinds.POD_DISRUPTION_BUDGET, pod.namespace()).stream()
+                .filter(budget ->
+                        LabelSelector.from(budget.spec().get("selector")).matches(pod.labels()))
+                .toList();
+        if (budgets.size() > 1) {
+            throw Statuses.unclassified(
+                    "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.");
+        }
+        return budgets.stream().findFirst();
+    }
+
+    private static boolean letsUnhealthyGo(Resource budget) {
+        int desired = budget.status().integer("desiredHealthy");
+        return budget.spec().string("unhealthyPodEvictionPolicy").equals("AlwaysAllow")
+                || (desired > 0 && budget.status().integer("currentHealthy") >= desired);
+    }
+
+    private static void spend(Registry registry, Resource budget, Pod pod, Caller caller) {
+        JsonObject status = budget.status();
+        int allowed = status.integer("disruptionsAllowed");
+        if (status.longInteger("observedGeneration", 0) < budget.generation()) {
+            throw tooManyRequests(budget, "is still being processed by the server.", RETRY_AFTER_SECONDS);
+        } else if (allowed <= 0) {
+            throw tooManyRequests(
+                    budget,
+                    "needs " + status.integer("desiredHealthy") + " healthy pods and has "
+                            + status.integer("currentHealthy") + " currently",
+                    0);
+        } else if (caller.dryRun()) {
+            return;
+        }
+        long now = registry.kernel().now();
+        JsonObject spent = status.with("disruptionsAllowed", allowed - 1)
+                .update("disruptedPods", disrupted -> disrupted.with(pod.name(), Timestamps.format(now)));
+        if (allowed == 1) {
+            JsonObject exhausted = Condition.of("DisruptionAllowed", false, "InsufficientPods", "")
+                    .json();
+            spent = new Condition(exhausted.with("observedGeneration", budget.generation())).setIn(spent, now);
+        }
+        ResourceType budgets = registry.catalog().of(Kinds.POD_DISRUPTION_BUDGET);
+        registry.update(budgets, "status", budget.json(), budget.json().with("status", spent), Caller.SERVER);
+    }
+
+    private static ApiException tooManyRequests(Resource budget, String state, int retryAfterSeconds) {
+        JsonObject cause = JsonObject.of(
+                "reason", "DisruptionBudget", "message", "The disruption budget " + budget.name() + " " + state);
+        return ApiException.of(
+                429,
+                "TooManyRequests",
+                "Cannot evict pod as it would violate the pod's disruption budget.",
+                JsonObject.of("causes", List.of(cause)).withUnlessEmpty("retryAfterSeconds", retryAfterSeconds));
+    }
+}

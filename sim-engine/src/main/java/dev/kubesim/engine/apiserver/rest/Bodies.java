@@ -1,0 +1,142 @@
+package dev.kubesim.engine.apiserver.rest;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.registry.Statuses;
+import dev.kubesim.engine.apiserver.schema.BuiltInApi;
+import dev.kubesim.engine.apiserver.schema.Decoder;
+import dev.kubesim.engine.apiserver.store.TreeSize;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.YamlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Reads a request's body, and decodes it as strictly as {@code fieldValidation} asks. */
+final class Bodies {
+    static final int MAX_BYTES = 3 << 20;
+    private static final int MAX_UNKNOWN_FIELDS = 100;
+
+    private Bodies() {}
+
+    static String mediaType(ApiRequest request) {
+        return Splitter.on(';')
+                .trimResults()
+                .split(request.header("content-type"))
+                .iterator()
+                .next();
+    }
+
+    /** The tree of a body that holds an object, or null if there is no body. */
+    static Json read(ApiRequest request) {
+        String mediaType = mediaType(request);
+        if (request.body() != null
+                || request.rawBody().isEmpty()
+                || mediaType.isEmpty()
+                || mediaType.equals("application/json")) {
+            return parse(request, JsonText::parse);
+        } else if (mediaType.equals("application/yaml")) {
+            return parse(request, YamlText::parse);
+        }
+        throw unsupported("application/json, application/yaml, application/vnd.kubernetes.protobuf");
+    }
+
+    static Json parse(ApiRequest request, Function<String, Json> parser) {
+        Json tree = request.body();
+        if (tree == null ? request.rawBody().size() > MAX_BYTES : TreeSize.of(tree) > MAX_BYTES) {
+            throw ApiException.of(
+                    413, "RequestEntityTooLarge", "Request entity too large: limit is " + MAX_BYTES, null);
+        }
+        return tree != null
+                ? tree
+                : request.rawBody().isEmpty()
+                        ? JsonNull.NULL
+                        : parser.apply(request.rawBody().text());
+    }
+
+    static ApiException unsupported(String accepted) {
+        return ApiException.of(
+                415,
+                "UnsupportedMediaType",
+                "the body of the request was in an unknown format - accepted media types include: " + accepted,
+                null);
+    }
+
+    /** The object in a body, as the rules see it. */
+    static JsonObject decode(Call call, Json known) {
+        Kind<Resource> kind = call.bodyKind();
+        if (!(read(call.request()) instanceof JsonObject body)) {
+            throw ApiException.badRequest("the object provided is unrecognized (must be of type " + kind.name()
+                    + "): the body is not a JSON object");
+        }
+        requireKind(kind, body);
+        try {
+            return decode(call, body, known);
+        } catch (BadInputException e) {
+            throw Statuses.undecodable(kind, e.getMessage());
+        }
+    }
+
+    /** @throws BadInputException if a value is malformed, or a field is unknown and validation is strict */
+    static JsonObject decode(Call call, JsonObject body, Json known) {
+        Kind<Resource> kind = call.bodyKind();
+        List<String> unknown = new ArrayList<>();
+        Consumer<String> collect = path -> {
+            if (unknown.size() < MAX_UNKNOWN_FIELDS) {
+                unknown.add("unknown field " + GoStrings.quote(path));
+            }
+        };
+        JsonObject decoded = kind.equals(call.kind())
+                ? call.type().decode(body, known, collect)
+                : Decoder.decode(
+                        BuiltInApi.schemaOf(kind.apiVersion(), kind.name()).orElseThrow(), body, known, collect);
+        String level = call.request().parameter("fieldValidation");
+        if (level.equals("Strict") && !unknown.isEmpty()) {
+            throw new BadInputException("strict decoding error: " + String.join(", ", unknown));
+        } else if (!level.equals("Ignore")) {
+            call.warnings().addAll(unknown);
+        }
+        return decoded;
+    }
+
+    static void requireKind(Kind<?> kind, JsonObject body) {
+        String apiVersion = body.string("apiVersion");
+        String name = body.string("kind");
+        boolean isOldEviction = kind.name().equals("Eviction") && apiVersion.equals("policy/v1beta1");
+        if (!apiVersion.isEmpty() && !apiVersion.equals(kind.apiVersion()) && !isOldEviction) {
+            throw ApiException.badRequest("the API version in the data (" + apiVersion
+                    + ") does not match the expected API version (" + kind.apiVersion() + ")");
+        } else if (!name.isEmpty() && !name.equals(kind.name())) {
+            throw ApiException.badRequest(name + " in version \"" + kind.version() + "\" cannot be handled as a "
+                    + kind.name() + ": the kind in the data does not match the resource");
+        }
+    }
+
+    /** Gives an object the namespace of its path, and checks that it does not claim another, or another name. */
+    static JsonObject placed(Call call, JsonObject decoded) {
+        Resource object = new Resource(decoded);
+        if (!call.namespace().isEmpty()
+                && !object.namespace().isEmpty()
+                && !object.namespace().equals(call.namespace())) {
+            throw ApiException.badRequest(
+                    "the namespace of the provided object does not match the namespace sent on the request");
+        }
+        String name = call.route().name();
+        boolean mayBeUnnamed =
+                call.route().verb().equals("create") && object.name().isEmpty();
+        if (!name.isEmpty() && !object.name().equals(name) && !mayBeUnnamed) {
+            throw ApiException.badRequest(
+                    "the name of the object (" + object.name() + ") does not match the name on the URL (" + name + ")");
+        }
+        return decoded.update("metadata", metadata -> metadata.withUnlessEmpty("namespace", call.namespace()));
+    }
+}

@@ -1,0 +1,184 @@
+package dev.kubesim.engine.apiserver.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.Component;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.apiserver.client.ComponentClient;
+import dev.kubesim.engine.apiserver.client.EventLifecycle;
+import dev.kubesim.engine.apiserver.client.EventRecorder;
+import dev.kubesim.engine.apiserver.client.Traffic;
+import dev.kubesim.engine.apiserver.registry.Caller;
+import dev.kubesim.engine.apiserver.registry.Registry;
+import dev.kubesim.engine.apiserver.registry.Tokens;
+import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.apiserver.schema.Encoder;
+import dev.kubesim.engine.apiserver.store.ObjectStore;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The API server of one simulation. */
+public final class KubeApiServer implements ApiServer {
+    private final Kernel kernel;
+    private final Registry registry;
+    private final Traffic traffic;
+    private final EventRecorder recorder;
+    private final ResourceVersions versions;
+    private final Discovery discovery;
+    private final Router router;
+
+    public KubeApiServer(Kernel kernel) {
+        this.kernel = kernel;
+        registry = new Registry(kernel);
+        traffic = new Traffic(kernel, registry.store());
+        recorder = new EventRecorder(registry);
+        versions = new ResourceVersions(kernel, registry.store());
+        discovery = new Discovery(registry.catalog());
+        router = new Router(registry, versions, discovery);
+        onChange(Kinds.EVENT, new EventLifecycle(kernel, registry.store())::changed);
+    }
+
+    /** Writes what a new cluster starts with. Call it once, after the controllers have begun to listen. */
+    public void bootstrap() {
+        Bootstrap.write(client(
+                new Component("apiserver", "", "apiserver", Caller.SERVER.fieldManager(), Caller.SERVER.user())));
+    }
+
+    @Override
+    public ApiResponse handle(ApiRequest request) {
+        String place = announce(request);
+        Set<String> warnings = new LinkedHashSet<>();
+        ApiResponse response;
+        try {
+            response = serve(() -> router.answer(request, warnings));
+        } catch (ApiException refusal) {
+            response = ApiResponse.json(refusal.code(), refusal.status(), List.copyOf(warnings));
+        }
+        traffic.response(place, response.code());
+        return response;
+    }
+
+    @Override
+    public WatchPage watch(ApiRequest request, String cursor) {
+        if (cursor.isEmpty()) {
+            announce(request);
+        }
+        WatchPage page = serve(() -> router.watch(request, cursor));
+        traffic.watchEvents(placeOf(request), page.events().size());
+        return page;
+    }
+
+    @Override
+    public Bytes encode(JsonObject body) {
+        return Bytes.utf8(Encoder.compact(body) + "\n");
+    }
+
+    @Override
+    public StoreReader store() {
+        return registry.reader();
+    }
+
+    @Override
+    public Api client(Component component) {
+        return new ComponentClient(registry, recorder, traffic, component);
+    }
+
+    @Override
+    public void onChange(Kind<?> kind, Consumer<Change> listener) {
+        registry.store().onChange(kind, listener);
+    }
+
+    @Override
+    public void onAnyChange(Consumer<Change> listener) {
+        registry.store().onAnyChange(listener);
+    }
+
+    @Override
+    public void serveSubresource(
+            Kind<?> kind, String subresource, BiFunction<ApiRequest, JsonObject, ApiResponse> handler) {
+        router.addRelay(kind, subresource, handler);
+    }
+
+    @Override
+    public void serveAggregated(
+            String groupVersion, JsonObject apiResourceList, Function<ApiRequest, ApiResponse> handler) {
+        discovery.addExtension(groupVersion, apiResourceList);
+        router.addExtension(groupVersion, handler);
+    }
+
+    @Override
+    public List<ApiResource> resources() {
+        return discovery.resources();
+    }
+
+    @Override
+    public Optional<UserInfo> authenticate(String token) {
+        return Tokens.authenticate(registry, token);
+    }
+
+    /** Limits what may be stored. What is already there stays. */
+    public void setQuota(long maxObjects, long maxBytes) {
+        registry.store().setQuota(new ObjectStore.Quota(maxObjects, maxBytes));
+    }
+
+    /** No client has seen a higher resourceVersion from this simulation. */
+    public long highestResourceVersion() {
+        return versions.highest();
+    }
+
+    /**
+     * After a restore, makes the resourceVersions up to this one, which clients saw before it, answer 410 and never
+     * come again. The digest does not change, now or later.
+     */
+    public void skipResourceVersionsTo(long version) {
+        versions.skipTo(version);
+    }
+
+    public Traffic.Counters counters() {
+        return traffic.counters();
+    }
+
+    private <T> T serve(Supplier<T> work) {
+        if (kernel.outages().isStopped("apiserver")) {
+            throw ApiException.of(
+                    503, "ServiceUnavailable", "the server is currently unable to handle the request", null);
+        }
+        try {
+            return work.get();
+        } catch (BadInputException e) {
+            throw ApiException.badRequest(requireNonNull(e.getMessage()));
+        }
+    }
+
+    private String announce(ApiRequest request) {
+        String place = placeOf(request);
+        traffic.request(MessageKind.REQUEST, place, () -> request.method() + " " + request.path());
+        return place;
+    }
+
+    private static String placeOf(ApiRequest request) {
+        String agent = request.header("user-agent");
+        return agent.isEmpty() || agent.startsWith("kubectl") ? "kubectl" : "client";
+    }
+}

@@ -1,0 +1,210 @@
+package dev.kubesim.engine.apiserver.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Every object of one simulation. It checks sizes alone: what may be written is for the registry to say. */
+public final class ObjectStore {
+    /** The resourceVersion of the objects that every cluster starts with. */
+    public static final long PRESET_REVISION = 1;
+
+    /** etcd's default for one request. */
+    public static final long MAX_OBJECT_BYTES = 3L << 19;
+
+    private static final long COMPACTION_PERIOD_MILLIS = 30_000;
+    private static final long HEARTBEAT_HISTORY_MILLIS = 30_000;
+
+    /** How much a simulation may store, presets aside. */
+    public record Quota(long maxObjects, long maxBytes) {
+        public static final Quota DEFAULT = new Quota(500_000, 2L << 30);
+    }
+
+    private record Saved(long revision, long compactedAtMillis, Quota quota, SortedMap<String, Shelf.Saved> shelves) {}
+
+    /** The declared state. It is saved as what the store holds at that moment. */
+    private static final class State {
+        private Supplier<Saved> contents;
+
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        State(Saved saved) {
+            contents = () -> saved;
+        }
+
+        @JsonValue
+        Saved saved() {
+            return contents.get();
+        }
+    }
+
+    private final Kernel kernel;
+    private final Function<String, List<JsonObject>> presets;
+    private final Map<String, Shelf> shelves = new LinkedHashMap<>();
+    private final Map<Kind<?>, List<Consumer<Change>>> listeners = new LinkedHashMap<>();
+    private final List<Consumer<Change>> listenersToAll = new ArrayList<>();
+    private long revision;
+    private long compactedAtMillis;
+    private Quota quota;
+    private long objects;
+    private long bytes;
+
+    /** @param presets the objects of a resource that every cluster starts with, which no snapshot holds */
+    public ObjectStore(Kernel kernel, Function<String, List<JsonObject>> presets) {
+        this.kernel = kernel;
+        this.presets = presets;
+        State state = kernel.state(
+                "store", State.class, () -> new State(new Saved(PRESET_REVISION, 0, Quota.DEFAULT, new TreeMap<>())));
+        Saved saved = state.saved();
+        state.contents = this::save;
+        revision = saved.revision();
+        compactedAtMillis = saved.compactedAtMillis();
+        quota = saved.quota();
+        saved.shelves()
+                .forEach((resource, shelf) -> shelves.put(resource, new Shelf(shelf, () -> presets.apply(resource))));
+        shelves.values().stream().flatMap(Shelf::written).forEach(slot -> {
+            objects++;
+            bytes += slot.bytes;
+        });
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public Shelf shelf(Kind<?> kind) {
+        Shelf shelf = shelves.get(kind.resource());
+        if (shelf == null) {
+            shelf = new Shelf(() -> presets.apply(kind.resource()));
+            shelves.put(kind.resource(), shelf);
+        }
+        return shelf;
+    }
+
+    /** The objects of any kind that name this owner, by resource and then by key. */
+    public List<Resource> dependentsOf(String ownerUid) {
+        SortedMap<String, List<Resource>> byResource = new TreeMap<>();
+        shelves.forEach((resource, shelf) -> {
+            List<Resource> dependents = shelf.lookUp(Index.OWNER_UID, ownerUid, Resource::new);
+            if (!dependents.isEmpty()) {
+                byResource.put(resource, dependents);
+            }
+        });
+        return ImmutableList.copyOf(Iterables.concat(byResource.values()));
+    }
+
+    public void setQuota(Quota newQuota) {
+        quota = newQuota;
+    }
+
+    public void onChange(Kind<?> kind, Consumer<Change> listener) {
+        listeners.computeIfAbsent(kind, unused -> new ArrayList<>()).add(listener);
+    }
+
+    public void onAnyChange(Consumer<Change> listener) {
+        listenersToAll.add(listener);
+    }
+
+    /**
+     * Stores an object at the next revision, and returns it as stored.
+     *
+     * @param mayOutgrowQuota whether an existing object may grow past the quota, as a status must
+     */
+    public JsonObject put(Kind<?> kind, ObjectKey key, JsonObject object, String writer, boolean mayOutgrowQuota) {
+        Shelf shelf = shelf(kind);
+        JsonObject before = shelf.get(key);
+        JsonObject after = atRevision(object, revision + 1);
+        long oldBytes = shelf.bytesAt(key);
+        long replacedBytes = before == null ? 0 : TreeSize.notIn(before, after);
+        long newBytes = before == null || oldBytes == 0
+                ? TreeSize.of(after)
+                : oldBytes - replacedBytes + TreeSize.notIn(after, before);
+        if (before == null || (newBytes > oldBytes && !mayOutgrowQuota)) {
+            requireRoom(kind, key, before == null ? 1 : 0, newBytes, newBytes - oldBytes);
+        }
+        objects += oldBytes == 0 ? 1 : 0;
+        bytes += newBytes - oldBytes;
+        shelf.write(key, after, newBytes);
+        publish(kind, new Revision(++revision, kernel.now(), before, after, replacedBytes), writer);
+        return after;
+    }
+
+    /** Removes an object that exists, and returns it with the revision of its removal. */
+    public JsonObject remove(Kind<?> kind, ObjectKey key, String writer) {
+        Shelf shelf = shelf(kind);
+        JsonObject before = requireNonNull(shelf.get(key));
+        long oldBytes = shelf.bytesAt(key);
+        objects -= oldBytes == 0 ? 0 : 1;
+        bytes -= oldBytes;
+        shelf.write(key, null, 0);
+        publish(kind, new Revision(++revision, kernel.now(), before, null, oldBytes), writer);
+        return atRevision(before, revision);
+    }
+
+    public static JsonObject atRevision(JsonObject object, long number) {
+        return object.with("metadata", object.object("metadata").with("resourceVersion", Long.toString(number)));
+    }
+
+    private void requireRoom(Kind<?> kind, ObjectKey key, int moreObjects, long objectBytes, long moreBytes) {
+        if (objectBytes > MAX_OBJECT_BYTES) {
+            throw ApiException.of(500, "", "etcdserver: request is too large", null);
+        } else if (moreObjects > 0 && objects + moreObjects > quota.maxObjects()) {
+            throw ApiException.forbidden(
+                    kind, key.name(), "this simulation's quota of " + quota.maxObjects() + " objects is used up");
+        } else if (bytes + moreBytes > quota.maxBytes()) {
+            throw ApiException.forbidden(
+                    kind, key.name(), "this simulation's quota of " + quota.maxBytes() + " stored bytes is used up");
+        }
+    }
+
+    private void publish(Kind<?> kind, Revision write, String writer) {
+        shelf(kind).history().add(write);
+        compactIfDue();
+        Change change = new Change(kind, write.number(), write.before(), write.after(), writer);
+        listeners.getOrDefault(kind, List.of()).forEach(listener -> listener.accept(change));
+        listenersToAll.forEach(listener -> listener.accept(change));
+    }
+
+    /** Writes drive this rather than a timer: where nothing is written, history does not grow. */
+    private void compactIfDue() {
+        long now = kernel.now();
+        if (now - compactedAtMillis < COMPACTION_PERIOD_MILLIS) {
+            return;
+        }
+        compactedAtMillis = now;
+        shelves.forEach((resource, shelf) -> shelf.history()
+                .dropOlderThan(now
+                        - (resource.equals(Kinds.LEASE.resource())
+                                ? HEARTBEAT_HISTORY_MILLIS
+                                : History.MAX_AGE_MILLIS)));
+    }
+
+    private Saved save() {
+        SortedMap<String, Shelf.Saved> written = new TreeMap<>();
+        shelves.forEach((resource, shelf) -> {
+            if (shelf.wasEverWritten()) {
+                written.put(resource, shelf.save());
+            }
+        });
+        return new Saved(revision, compactedAtMillis, quota, written);
+    }
+}

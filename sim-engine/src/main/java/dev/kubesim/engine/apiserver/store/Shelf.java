@@ -1,0 +1,189 @@
+package dev.kubesim.engine.apiserver.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of one kind, sorted by key. */
+public final class Shelf {
+    /** Below this many objects a scan is as fast as an index, and costs no memory. */
+    private static final int MIN_OBJECTS_TO_INDEX = 16;
+
+    /** Users choose the label keys, so past this many indexes a selector scans. */
+    private static final int MAX_INDEXES = 24;
+
+    /** What a snapshot holds. Presets are left out, but for the keys of those that were replaced or deleted. */
+    record Saved(List<JsonObject> objects, SortedSet<ObjectKey> displacedPresets, long creations, History history) {}
+
+    private final NavigableMap<ObjectKey, Slot> slots = new TreeMap<>();
+    private final Map<String, Postings> indexes = new LinkedHashMap<>();
+    private final SortedSet<ObjectKey> displacedPresets;
+    private final History history;
+    private Supplier<List<JsonObject>> unloadedPresets;
+    private long creations;
+
+    Shelf(Supplier<List<JsonObject>> presets) {
+        this(new Saved(List.of(), new TreeSet<>(), 0, new History()), presets);
+    }
+
+    Shelf(Saved saved, Supplier<List<JsonObject>> presets) {
+        displacedPresets = saved.displacedPresets();
+        creations = saved.creations();
+        history = saved.history();
+        unloadedPresets = presets;
+        saved.objects().forEach(object -> load(object, TreeSize.of(object)));
+    }
+
+    public @Nullable JsonObject get(ObjectKey key) {
+        Slot slot = slots().get(key);
+        return slot == null ? null : slot.object;
+    }
+
+    public int size() {
+        return slots().size();
+    }
+
+    /** How many objects have ever been created here. */
+    public long creations() {
+        return creations;
+    }
+
+    public History history() {
+        return history;
+    }
+
+    /** The namespace "" means all. */
+    public <T> List<T> list(String namespace, LabelSelector selector, Function<JsonObject, T> view) {
+        List<T> found = new ArrayList<>();
+        for (Slot slot : within(namespace, candidates(selector)).values()) {
+            if (selector.matchesEverything()
+                    || selector.matches(slot.object.object("metadata").object("labels"))) {
+                found.add(view.apply(slot.object));
+            }
+        }
+        return found;
+    }
+
+    public <T> List<T> lookUp(Index index, String term, Function<JsonObject, T> view) {
+        List<T> found = new ArrayList<>();
+        // No preset has an owner, and the garbage collector asks every shelf.
+        if (!index.equals(Index.OWNER_UID)) {
+            slots();
+        }
+        if (!slots.isEmpty()) {
+            postings(index).get(term).values().forEach(slot -> found.add(view.apply(slot.object)));
+        }
+        return found;
+    }
+
+    private NavigableMap<ObjectKey, Slot> candidates(LabelSelector selector) {
+        NavigableMap<ObjectKey, Slot> fewest = selector.matchesNothing() ? Collections.emptyNavigableMap() : slots();
+        for (LabelSelector.Requirement requirement : selector.requirements()) {
+            if (fewest.size() < MIN_OBJECTS_TO_INDEX || !requirement.isPositive()) {
+                continue;
+            }
+            Index index = Index.label(requirement.key());
+            if (indexes.size() < MAX_INDEXES || indexes.containsKey(index.name())) {
+                NavigableMap<ObjectKey, Slot> labelled = withAnyOf(postings(index), requirement.values());
+                fewest = labelled.size() < fewest.size() ? labelled : fewest;
+            }
+        }
+        return fewest;
+    }
+
+    private static NavigableMap<ObjectKey, Slot> withAnyOf(Postings postings, List<String> terms) {
+        if (terms.size() == 1) {
+            return postings.get(terms.get(0));
+        }
+        NavigableMap<ObjectKey, Slot> union = new TreeMap<>();
+        terms.forEach(term -> union.putAll(postings.get(term)));
+        return union;
+    }
+
+    private static SortedMap<ObjectKey, Slot> within(String namespace, NavigableMap<ObjectKey, Slot> all) {
+        return namespace.isEmpty()
+                ? all
+                : all.subMap(new ObjectKey(namespace, ""), new ObjectKey(namespace + '\0', ""));
+    }
+
+    private Postings postings(Index index) {
+        return indexes.computeIfAbsent(index.name(), unused -> new Postings(index, slots.values()));
+    }
+
+    /** Most labs never look at most presets, so they are put on the shelf when it is first read. */
+    private NavigableMap<ObjectKey, Slot> slots() {
+        List<JsonObject> presets = unloadedPresets.get();
+        unloadedPresets = List::of;
+        for (JsonObject preset : presets) {
+            if (!displacedPresets.contains(new Resource(preset).key())) {
+                load(preset, 0);
+            }
+        }
+        return slots;
+    }
+
+    private Slot load(JsonObject object, long bytes) {
+        Slot slot = new Slot(new Resource(object).key(), object, bytes);
+        slots.put(slot.key, slot);
+        indexes.values().forEach(postings -> postings.move(slot, null, object));
+        return slot;
+    }
+
+    /** The bytes that count for the object under this key: none if there is none, or it is a preset. */
+    long bytesAt(ObjectKey key) {
+        Slot slot = slots().get(key);
+        return slot == null ? 0 : slot.bytes;
+    }
+
+    /** Adds, replaces or, for null, removes an object. */
+    void write(ObjectKey key, @Nullable JsonObject object, long bytes) {
+        Slot slot = slots().get(key);
+        if (slot == null) {
+            load(requireNonNull(object), bytes);
+            creations++;
+            return;
+        }
+        if (slot.bytes == 0) {
+            displacedPresets.add(key);
+        }
+        for (Postings postings : indexes.values()) {
+            postings.move(slot, slot.object, object);
+        }
+        if (object == null) {
+            slots.remove(key);
+        } else {
+            slot.object = object;
+            slot.bytes = bytes;
+        }
+    }
+
+    boolean wasEverWritten() {
+        return creations > 0 || !displacedPresets.isEmpty();
+    }
+
+    /** The slots of all but the presets. */
+    Stream<Slot> written() {
+        return slots.values().stream().filter(slot -> slot.bytes > 0);
+    }
+
+    Saved save() {
+        return new Saved(written().map(slot -> slot.object).toList(), displacedPresets, creations, history);
+    }
+}
