@@ -11,7 +11,6 @@ import dev.kubesim.engine.controller.endpoints.EndpointSliceController;
 import dev.kubesim.engine.controller.endpoints.EndpointsController;
 import dev.kubesim.engine.controller.endpoints.MirroringController;
 import dev.kubesim.engine.controller.endpoints.ServicePods;
-import dev.kubesim.engine.controller.garbage.EventExpiry;
 import dev.kubesim.engine.controller.garbage.GarbageCollector;
 import dev.kubesim.engine.controller.garbage.NamespaceController;
 import dev.kubesim.engine.controller.garbage.NoOrphans;
@@ -64,7 +63,6 @@ final class BuiltInControllers {
                         new NodeLifecycleController(kernel),
                         new TaintEvictionController(kernel))
                 .forEach(manager::add);
-        EventExpiry.install(kernel, server);
     }
 
     /** Call it once, while wiring: some of these follow the store's changes. */

@@ -1,2 +1,2 @@
-/** Removes what is no longer wanted: objects without owners, ended namespaces, stranded Pods and old Events. */
+/** Removes what is no longer wanted: objects without owners, ended namespaces and stranded Pods. */
 package dev.kubesim.engine.controller.garbage;
