@@ -2,20 +2,85 @@ package dev.kubesim.engine;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
-import dev.kubesim.engine.apiserver.ApiServer;
-import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.apiserver.rest.KubeApiServer;
 import dev.kubesim.engine.chaos.Chaos;
+import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Resource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The parts of one simulation, wired together. */
 final class Cluster {
-    Cluster(Kernel kernel) {}
+    private final Kernel kernel;
+    private final KubeApiServer apiServer;
+    private final ControllerManager controllers;
+    private final Scheduling scheduling;
+    private final List<Invariant> invariants = new ArrayList<>();
 
-    void bootstrap() {}
+    Cluster(Kernel kernel) {
+        this.kernel = kernel;
+        apiServer = new KubeApiServer(kernel);
+        controllers = new ControllerManager(kernel, apiServer);
+        BuiltInControllers.install(kernel, apiServer, controllers);
+        scheduling = new Scheduling(kernel, apiServer, controllers);
+        invariants.addAll(BuiltInControllers.invariants(apiServer, controllers));
+        invariants.addAll(scheduling.invariants());
+    }
+
+    void bootstrap() {
+        apiServer.bootstrap();
+        scheduling.bootstrap();
+    }
+
+    KubeApiServer apiServer() {
+        return apiServer;
+    }
+
+    List<Invariant> invariants() {
+        return invariants;
+    }
+
+    /** A write from outside, which the history records as it does a command. */
+    ApiResponse write(String actor, ApiRequest request) {
+        controllers.noteOutsideWrite();
+        ApiResponse response = apiServer.handle(request);
+        String line = request.method() + " " + request.path();
+        Resource result = new Resource(response.body());
+        kernel.feed()
+                .emit(
+                        EventType.COMMAND,
+                        result.name().isEmpty() ? null : ObjectRef.to(result),
+                        line,
+                        JsonObject.of(
+                                        "actor",
+                                        actor,
+                                        "via",
+                                        "kubernetes-api",
+                                        "command",
+                                        line,
+                                        "user",
+                                        request.user().name(),
+                                        "status",
+                                        response.code())
+                                .withUnlessEmpty("client", request.header("user-agent"))
+                                .withUnlessEmpty(
+                                        "dryRun", !request.parameter("dryRun").isEmpty())
+                                .withUnlessEmpty(
+                                        "error",
+                                        response.isSuccess()
+                                                ? ""
+                                                : response.body().string("message")));
+        return response;
+    }
+
+    void setQuota(Input.SetQuota quota) {
+        apiServer.setQuota(quota.maxObjects(), quota.maxBytes());
+    }
 
     Commands commands() {
         return new Commands();
@@ -25,27 +90,11 @@ final class Cluster {
         return new Chaos();
     }
 
-    ApiServer apiServer() {
-        return Optional.<ApiServer>empty().orElseThrow();
-    }
-
-    ApiResponse write(String actor, ApiRequest request) {
-        return apiServer().handle(request);
-    }
-
     void setTraffic(String name, String url, double rate) {}
 
     void removeTraffic(String name) {}
 
     void addImage(JsonObject image) {}
-
-    void setQuota(Input.SetQuota quota) {}
-
-    void skipRevisionsTo(long revision) {}
-
-    Optional<UserInfo> authenticate(String token) {
-        return Optional.empty();
-    }
 
     List<JsonObject> traffic() {
         return List.of();
@@ -61,9 +110,5 @@ final class Cluster {
 
     JsonObject diagnose(String object, String namespace) {
         return JsonObject.EMPTY;
-    }
-
-    List<Invariant> invariants() {
-        return List.of();
     }
 }

@@ -163,12 +163,12 @@ public sealed interface Input<R> {
         }
     }
 
-    /** After a restore: the revisions up to this one were undone, so a watch from any of them is told 410. */
+    /** After a restore: the resourceVersions up to this one were undone, so a watch from any of them is told 410. */
     @JsonTypeName("skip-revisions")
     record SkipRevisions(long revision) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.skipRevisionsTo(revision);
+            cluster.apiServer().skipResourceVersionsTo(revision);
             return Done.DONE;
         }
     }

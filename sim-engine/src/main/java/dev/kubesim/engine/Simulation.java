@@ -229,15 +229,16 @@ public final class Simulation {
 
     /** Who a ServiceAccount's token stands for, while it is valid. It is predictable, so never a credential by itself. */
     public Optional<UserInfo> authenticate(String serviceAccountToken) {
-        return cluster.authenticate(serviceAccountToken);
+        return cluster.apiServer().authenticate(serviceAccountToken);
     }
 
     public StoreReader store() {
         return cluster.apiServer().store();
     }
 
+    /** The highest resourceVersion that a client can have seen. Give it to {@link Input.SkipRevisions} after a restore. */
     public long revision() {
-        return store().revision();
+        return cluster.apiServer().highestResourceVersion();
     }
 
     /** The faults that have not healed. */
