@@ -21,7 +21,10 @@ import dev.kubesim.engine.controller.job.JobExpiryController;
 import dev.kubesim.engine.controller.job.StrayPodController;
 import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.controller.nodelifecycle.TaintEvictionController;
+import dev.kubesim.engine.controller.quota.QuotaController;
+import dev.kubesim.engine.controller.rbac.AggregationController;
 import dev.kubesim.engine.controller.replicaset.ReplicaSetController;
+import dev.kubesim.engine.controller.serviceaccount.ServiceAccountControllers;
 import dev.kubesim.engine.controller.statefulset.StatefulSetController;
 import dev.kubesim.engine.controller.statefulset.UniqueOrdinals;
 import dev.kubesim.engine.controller.volume.BindingController;
@@ -39,9 +42,12 @@ final class BuiltInControllers {
     /** Of two controllers that one change wakes, the earlier row runs first. */
     static void install(Kernel kernel, ApiServer server, ControllerManager manager) {
         ServicePods servicePods = new ServicePods(server);
+        ServiceAccountControllers.all().forEach(manager::add);
         List.of(
                         new GarbageCollector(),
                         new NamespaceController(),
+                        new AggregationController(),
+                        new QuotaController(),
                         ReplicaSetController.ofReplicaSets(),
                         ReplicaSetController.ofReplicationControllers(),
                         new DeploymentController(),

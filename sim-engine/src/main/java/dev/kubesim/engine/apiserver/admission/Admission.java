@@ -9,12 +9,22 @@ import java.util.List;
 
 /** The admission chain of one simulation: the plugins that Kubernetes enables by default, in its order. */
 public final class Admission {
+    private final ResourceQuotaAdmission quotas = new ResourceQuotaAdmission();
     private final List<AdmissionPlugin> plugins = List.of(
             new NamespaceLifecycle(),
+            new LimitRanger(),
             new ServiceAccountAdmission(),
             new TaintNodesByCondition(),
+            new PodSecurity(),
             new Priority(),
             new DefaultTolerationSeconds(),
+            DefaultClass.STORAGE,
+            new StorageObjectInUseProtection(),
+            new PersistentVolumeClaimResize(),
+            new RuntimeClassAdmission(),
+            new CertificateApproval(),
+            DefaultClass.INGRESS,
+            quotas,
             new Escalation());
 
     public JsonObject mutate(JsonObject object, Write write) {
@@ -36,5 +46,7 @@ public final class Admission {
     }
 
     /** Must be told of every write to the store. */
-    public void observe(Change change) {}
+    public void observe(Change change) {
+        quotas.observe(change);
+    }
 }

@@ -1,13 +1,32 @@
 package dev.kubesim.engine.apiserver.kinds;
 
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.apiserver.kinds.access.BindingStrategy;
+import dev.kubesim.engine.apiserver.kinds.access.PolicyBindingStrategy;
+import dev.kubesim.engine.apiserver.kinds.access.PolicyStrategy;
+import dev.kubesim.engine.apiserver.kinds.access.RoleStrategy;
+import dev.kubesim.engine.apiserver.kinds.access.SigningRequestStrategy;
+import dev.kubesim.engine.apiserver.kinds.access.WebhookConfigurationStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.ConfigMapStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.EventStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.InertStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.LeaseStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.NamespaceStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.NodeStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.SecretStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.EndpointSliceStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.EndpointsStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.IngressClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.IngressStrategy;
+import dev.kubesim.engine.apiserver.kinds.network.NetworkPolicyStrategy;
 import dev.kubesim.engine.apiserver.kinds.network.ServiceStrategy;
 import dev.kubesim.engine.apiserver.kinds.pod.PodStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.AutoscalerStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.DisruptionBudgetStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.LimitRangeStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.PriorityClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.QuotaStrategy;
+import dev.kubesim.engine.apiserver.kinds.policy.RuntimeClassStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.ClaimStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.CsiDriverStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.StorageClassStrategy;
@@ -53,6 +72,30 @@ public final class Strategies {
             .put("storageclasses.storage.k8s.io", new StorageClassStrategy())
             .put("csidrivers.storage.k8s.io", new CsiDriverStrategy())
             .put("volumeattributesclasses.storage.k8s.io", new VolumeAttributesClassStrategy())
+            .put("events", new EventStrategy())
+            .put("endpoints", new EndpointsStrategy())
+            .put("endpointslices.discovery.k8s.io", new EndpointSliceStrategy())
+            .put("ingresses.networking.k8s.io", new IngressStrategy())
+            .put("ingressclasses.networking.k8s.io", new IngressClassStrategy())
+            .put("networkpolicies.networking.k8s.io", new NetworkPolicyStrategy())
+            .put("resourcequotas", new QuotaStrategy())
+            .put("limitranges", new LimitRangeStrategy())
+            .put("priorityclasses.scheduling.k8s.io", new PriorityClassStrategy())
+            .put("runtimeclasses.node.k8s.io", new RuntimeClassStrategy())
+            .put("poddisruptionbudgets.policy", new DisruptionBudgetStrategy())
+            .put("horizontalpodautoscalers.autoscaling", new AutoscalerStrategy())
+            .put("roles.rbac.authorization.k8s.io", new RoleStrategy())
+            .put("clusterroles.rbac.authorization.k8s.io", new RoleStrategy())
+            .put("rolebindings.rbac.authorization.k8s.io", new BindingStrategy())
+            .put("clusterrolebindings.rbac.authorization.k8s.io", new BindingStrategy())
+            .put("certificatesigningrequests.certificates.k8s.io", new SigningRequestStrategy())
+            .put("validatingwebhookconfigurations.admissionregistration.k8s.io", new WebhookConfigurationStrategy())
+            .put("mutatingwebhookconfigurations.admissionregistration.k8s.io", new WebhookConfigurationStrategy())
+            .put("validatingadmissionpolicies.admissionregistration.k8s.io", new PolicyStrategy())
+            .put("validatingadmissionpolicybindings.admissionregistration.k8s.io", new PolicyBindingStrategy())
+            .put("apiservices.apiregistration.k8s.io", InertStrategy.apiService())
+            .put("flowschemas.flowcontrol.apiserver.k8s.io", InertStrategy.flowSchema())
+            .put("prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", InertStrategy.priorityLevel())
             .buildOrThrow();
 
     private Strategies() {}

@@ -3,6 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.network;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.IpAddress;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.apiserver.validation.Ports;
@@ -92,9 +93,9 @@ final class ServiceRules {
     private static void externalName(Field spec) {
         List.of("clusterIPs", "ipFamilies", "ipFamilyPolicy")
                 .forEach(key -> spec.at(key).forbid(NOT_FOR_EXTERNAL_NAME));
-        String name = spec.at("externalName").text();
+
         spec.at("externalName")
-                .holding(name.endsWith(".") ? name.substring(0, name.length() - 1) : name)
+                .holding(Hosts.withoutFinalDot(spec.at("externalName").text()))
                 .require(Format.DNS_SUBDOMAIN);
     }
 

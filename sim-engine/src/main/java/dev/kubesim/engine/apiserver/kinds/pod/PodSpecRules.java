@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.IpAddress;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.apiserver.validation.Shown;
@@ -140,8 +141,7 @@ public final class PodSpecRules {
         for (Field search : searches.items()) {
             String domain = search.text();
             if (!domain.equals(".")) {
-                search.holding(domain.endsWith(".") ? domain.substring(0, domain.length() - 1) : domain)
-                        .check(Format.DNS_SUBDOMAIN_WITH_UNDERSCORE);
+                search.holding(Hosts.withoutFinalDot(domain)).check(Format.DNS_SUBDOMAIN_WITH_UNDERSCORE);
             }
         }
         config.at("options")

@@ -1,0 +1,137 @@
+package dev.kubesim.engine.apiserver.kinds.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.apiserver.validation.Field;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.Hosts;
+import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Timestamps;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The rules of a CertificateSigningRequest. Its request must be PEM, but the signature in it is not verified. */
+public final class SigningRequestStrategy extends KindRules {
+    private static final List<String> USAGES = List.of(
+            "any",
+            "cert sign",
+            "client auth",
+            "code signing",
+            "content commitment",
+            "crl sign",
+            "data encipherment",
+            "decipher only",
+            "digital signature",
+            "email protection",
+            "encipher only",
+            "ipsec end system",
+            "ipsec tunnel",
+            "ipsec user",
+            "key agreement",
+            "key encipherment",
+            "microsoft sgc",
+            "netscape sgc",
+            "ocsp signing",
+            "s/mime",
+            "server auth",
+            "signing",
+            "timestamping");
+    private static final List<String> VERDICTS = List.of("Approved", "Denied", "Failed");
+
+    public SigningRequestStrategy() {
+        super(Format.ANY);
+    }
+
+    /** The server says who asked, and the spec never changes after that. */
+    @Override
+    public JsonObject prepare(JsonObject request, Write write) {
+        JsonObject old = write.old();
+        if (old == null) {
+            return request.with("status", JsonObject.EMPTY)
+                    .update(
+                            "spec",
+                            spec -> spec.with("username", write.user().name())
+                                    .withUnlessEmpty("groups", write.user().groups())
+                                    .without("uid")
+                                    .without("extra"));
+        }
+        JsonObject status = write.subresource().equals("approval")
+                ? old.object("status")
+                        .withUnlessEmpty("conditions", request.object("status").array("conditions"))
+                : request.object("status");
+        String now = Timestamps.format(write.store().now());
+        return request.with("spec", old.object("spec"))
+                .with(
+                        "status",
+                        status.updateEach(
+                                "conditions",
+                                condition -> condition
+                                        .withDefault("lastUpdateTime", now)
+                                        .withDefault("lastTransitionTime", now)));
+    }
+
+    @Override
+    protected void check(Field root, Write write) {
+        Field spec = root.at("spec");
+        if (!new String(Base64.getMimeDecoder().decode(spec.at("request").text()), UTF_8)
+                .contains("-----BEGIN CERTIFICATE REQUEST-----")) {
+            spec.at("request").invalid(spec.at("request").value(), "PEM block type must be CERTIFICATE REQUEST");
+        }
+        Set<String> usages = new TreeSet<>();
+        spec.at("usages").require();
+        for (Field usage : spec.at("usages").items()) {
+            usage.oneOf(USAGES);
+            usage.unique(usages);
+        }
+        signer(spec.at("signerName"));
+        spec.at("expirationSeconds")
+                .ifSet(seconds ->
+                        seconds.atLeast(600, "may not specify a duration less than 600 seconds (10 minutes)"));
+    }
+
+    @Override
+    protected void checkUpdate(Field root, JsonObject old, Write write) {
+        checkStatus(root, old, write);
+    }
+
+    @Override
+    protected void checkStatus(Field root, JsonObject old, Write write) {
+        Field conditions = root.at("status").at("conditions");
+        Resource request = new Resource(root.object());
+        if (request.condition("Approved").isPresent()
+                && request.condition("Denied").isPresent()) {
+            conditions.invalid(
+                    request.conditions().get(conditions.size() - 1).type(),
+                    "Approved and Denied conditions are mutually exclusive");
+        }
+        for (String verdict : VERDICTS) {
+            boolean before = new Resource(old).condition(verdict).isPresent();
+            if (before && request.condition(verdict).isEmpty()) {
+                conditions.forbidden("updates may not remove a condition of type \"" + verdict + "\"");
+            } else if (!before
+                    && request.condition(verdict).isPresent()
+                    && !verdict.equals("Failed")
+                    && !write.subresource().equals("approval")) {
+                conditions.forbidden("updates may not add a condition of type \"" + verdict + "\"");
+            }
+        }
+    }
+
+    private static void signer(Field name) {
+        List<String> parts = Splitter.on('/').splitToList(name.text());
+        if (name.is("kubernetes.io/legacy-unknown")) {
+            name.invalid("the legacy signerName is not allowed via this API version");
+        } else if (name.require() && parts.size() != 2) {
+            name.invalid("must be a fully qualified domain and path of the form 'example.com/signer-name'");
+        } else if (!name.isEmpty()) {
+            Hosts.fullyQualified(name.holding(parts.get(0)));
+            name.holding(parts.get(1)).check(Format.DNS_SUBDOMAIN);
+        }
+    }
+}

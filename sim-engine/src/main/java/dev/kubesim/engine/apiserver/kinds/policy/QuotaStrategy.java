@@ -1,0 +1,136 @@
+package dev.kubesim.engine.apiserver.kinds.policy;
+
+import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.apiserver.validation.Defaults;
+import dev.kubesim.engine.apiserver.validation.Field;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.apiserver.validation.ResourceNames;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Quantity;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The rules of a ResourceQuota. */
+public final class QuotaStrategy extends KindRules {
+    private static final List<String> POD_SCOPES =
+            List.of("Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "CrossNamespacePodAffinity");
+    private static final List<String> CLASS_SCOPES = List.of("PriorityClass", "VolumeAttributesClass");
+    private static final List<String> OF_PODS =
+            List.of("pods", "cpu", "memory", "limits.cpu", "limits.memory", "requests.cpu", "requests.memory");
+
+    public QuotaStrategy() {
+        super(Format.DNS_SUBDOMAIN);
+    }
+
+    @Override
+    public JsonObject defaults(JsonObject quota) {
+        return quota.update("spec", spec -> spec.updateIfPresent("hard", Defaults::roundedUp));
+    }
+
+    @Override
+    public JsonObject prepare(JsonObject quota, Write write) {
+        return write.old() == null ? quota.with("status", JsonObject.EMPTY) : quota;
+    }
+
+    @Override
+    protected void check(Field root, Write write) {
+        Field spec = root.at("spec");
+        Field hard = spec.at("hard");
+        amounts(hard);
+        Field scopes = spec.at("scopes");
+        scopes.texts().forEach(scope -> scope(scope, scopes, hard));
+        conflicts(scopes.texts(), scopes);
+        Field expressions = spec.at("scopeSelector").at("matchExpressions");
+        expressions.items().forEach(expression -> expression(expressions.holding(expression.value()), scopes, hard));
+        conflicts(
+                expressions.items().stream()
+                        .map(expression -> expression.at("scopeName").text())
+                        .toList(),
+                expressions.holding(scopes.value()));
+    }
+
+    @Override
+    protected void checkUpdate(Field root, JsonObject old, Write write) {
+        Field scopes = root.at("spec").at("scopes");
+        if (!new TreeSet<>(scopes.texts())
+                .equals(new TreeSet<>(old.object("spec").strings("scopes")))) {
+            scopes.immutable(old.object("spec").get("scopes"));
+        }
+    }
+
+    @Override
+    protected void checkStatus(Field root, JsonObject old, Write write) {
+        amounts(root.at("status").at("hard"));
+        amounts(root.at("status").at("used"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        JsonObject hard = root.at("spec").at("hard").object();
+        for (String resource : List.of("cpu", "memory", "storage", "ephemeral-storage")) {
+            String request = hard.has("requests." + resource) ? "requests." + resource : resource;
+            String limit = "limits." + resource;
+            if (write.old() == null
+                    && hard.has(limit)
+                    && Quantity.from(hard.get(request)).compareTo(Quantity.from(hard.get(limit))) > 0) {
+                write.warnings()
+                        .accept("ResourceQuota " + request + " (" + hard.string(request) + ") should be less than "
+                                + limit + " (" + hard.string(limit) + ")");
+            }
+        }
+    }
+
+    private static void amounts(Field amounts) {
+        for (Field amount : amounts.entries()) {
+            ResourceNames.checkInQuota(amount.holding(amount.key()));
+            ResourceNames.checkAmount(amount);
+        }
+    }
+
+    private static void scope(String scope, Field blamed, Field hard) {
+        if (!POD_SCOPES.contains(scope) && !CLASS_SCOPES.contains(scope)) {
+            blamed.invalid(blamed.value(), "unsupported scope");
+            return;
+        }
+        List<String> allowed = switch (scope) {
+            case "BestEffort" -> List.of("pods");
+            case "VolumeAttributesClass" -> List.of("persistentvolumeclaims", "requests.storage");
+            default -> OF_PODS;
+        };
+        if (hard.object().keys().stream()
+                .anyMatch(name -> ResourceNames.isStandardInQuota(name) && !allowed.contains(name))) {
+            blamed.invalid(blamed.value(), "unsupported scope applied to resource");
+        }
+    }
+
+    private static void conflicts(List<String> scopes, Field blamed) {
+        if (Stream.of("BestEffort", "Terminating")
+                .anyMatch(scope -> scopes.contains(scope) && scopes.contains("Not" + scope))) {
+            blamed.invalid(blamed.value(), "conflicting scopes");
+        }
+    }
+
+    private static void expression(Field expression, Field scopes, Field hard) {
+        Field name = expression.at("scopeName");
+        Field operator = expression.at("operator");
+        Field values = expression.at("values");
+        boolean known = POD_SCOPES.contains(name.text()) || CLASS_SCOPES.contains(name.text());
+        scope(name.text(), known ? expression.holding(scopes.value()) : name.holding(name.text()), hard);
+        if (POD_SCOPES.contains(name.text()) && !operator.is("Exists")) {
+            operator.invalid(
+                    "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, ResourceQuotaScopeNotTerminating,"
+                            + " ResourceQuotaScopeBestEffort, ResourceQuotaScopeNotBestEffort or"
+                            + " ResourceQuotaScopeCrossNamespacePodAffinity");
+        }
+        switch (operator.text()) {
+            case "In", "NotIn" ->
+                values.require("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
+            case "Exists", "DoesNotExist" ->
+                values.ifSet(given -> given.invalid(
+                        "must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector"));
+            default -> operator.invalid("not a valid selector operator");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Keeps the status of ResourceQuotas. */
+package dev.kubesim.engine.controller.quota;
