@@ -124,6 +124,7 @@ final class Router {
             case "list" -> new Reads(registry, versions).list(call);
             case "create" -> writes.create(call);
             case "update" -> writes.replace(call);
+            case "patch" -> new Patches(registry, versions).patch(call);
             case "delete" -> new Deletes(registry, versions).delete(call);
             case "deletecollection" -> new Deletes(registry, versions).deleteCollection(call);
             default -> throw ApiException.badRequest("a watch is a stream, and cannot be answered in one piece");

@@ -224,12 +224,15 @@ public final class Decoder {
                 ? "value"
                 : "struct field " + steps.get(steps.size() - 1).owner().shortName() + "."
                         + steps.stream().map(Step::field).collect(Collectors.joining("."));
-        return "json: cannot unmarshal " + describe(value, goType) + " into Go " + target + " of type " + goType;
+        return "json: cannot unmarshal " + describe(value)
+                + (value instanceof JsonNumber && goType.startsWith("int") ? " " + value : "") + " into Go " + target
+                + " of type " + goType;
     }
 
-    private static String describe(Json value, String goType) {
+    /** The type of a value, as encoding/json calls it. */
+    public static String describe(Json value) {
         if (value instanceof JsonNumber) {
-            return goType.startsWith("int") ? "number " + value : "number";
+            return "number";
         } else if (value instanceof JsonObject) {
             return "object";
         } else if (value instanceof JsonArray) {

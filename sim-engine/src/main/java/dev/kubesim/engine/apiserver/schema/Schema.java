@@ -60,6 +60,7 @@ public final class Schema {
         node.object("properties").forEach((name, property) -> properties.put(name, nested(property.asObject())));
         if (isResource) {
             properties.put("metadata", BuiltInApi.objectMeta());
+            List.of("apiVersion", "kind").forEach(name -> properties.putIfAbsent(name, ANY));
         }
         Struct struct = new Struct("", JsonObject.EMPTY);
         struct.define(properties.entrySet().stream()

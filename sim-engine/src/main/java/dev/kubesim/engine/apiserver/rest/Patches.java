@@ -1,0 +1,168 @@
+package dev.kubesim.engine.apiserver.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.patch.JsonPatch;
+import dev.kubesim.engine.apiserver.patch.MergePatch;
+import dev.kubesim.engine.apiserver.patch.StrategicMergePatch;
+import dev.kubesim.engine.apiserver.registry.Application;
+import dev.kubesim.engine.apiserver.registry.Caller;
+import dev.kubesim.engine.apiserver.registry.Registry;
+import dev.kubesim.engine.apiserver.registry.Scales;
+import dev.kubesim.engine.apiserver.registry.Statuses;
+import dev.kubesim.engine.apiserver.rules.FieldErrors;
+import dev.kubesim.engine.apiserver.schema.Decoder;
+import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.YamlText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** PATCH, in its four media types. */
+record Patches(Registry registry, ResourceVersions versions) {
+    private static final String JSON = "application/json-patch+json";
+    private static final String MERGE = "application/merge-patch+json";
+    private static final String STRATEGIC = "application/strategic-merge-patch+json";
+    private static final String APPLY = "application/apply-patch+yaml";
+
+    ApiResponse patch(Call call) {
+        String mediaType = Bodies.mediaType(call.request());
+        boolean isScale = call.subresource().equals("scale");
+        List<String> accepted =
+                call.type().custom().isPresent() ? List.of(JSON, MERGE, APPLY) : List.of(JSON, MERGE, STRATEGIC, APPLY);
+        if (!accepted.contains(mediaType)) {
+            throw Bodies.unsupported(String.join(", ", accepted));
+        }
+        checkOptions(call.request(), mediaType.equals(APPLY));
+        Caller caller = call.caller("PatchOptions");
+        Writes writes = new Writes(registry, versions);
+        Presenter presenter = writes.presenter(call);
+        Json patch =
+                Bodies.parse(call.request(), mediaType.equals(APPLY) ? Patches::parseConfiguration : JsonText::parse);
+        if (mediaType.equals(APPLY) && !isScale) {
+            return apply(call, patch, caller, writes);
+        }
+        JsonObject old = registry.get(call.type(), call.key());
+        JsonObject shown = versions.outbound(
+                isScale ? Scales.of(call.type(), old) : call.type().present(old));
+        JsonObject patched = switch (mediaType) {
+            case JSON -> jsonPatched(shown, patch);
+            case STRATEGIC ->
+                strategicallyPatched(isScale ? Schema.ANY : call.type().api().schema(), shown, patch);
+            default -> MergePatch.apply(shown, requireObject(patch));
+        };
+        Supplier<String> echoed = () -> mediaType.equals(STRATEGIC) ? GoStrings.format(patch) : patched.toString();
+        JsonObject decoded = decode(call, patched, isScale ? JsonNull.NULL : old, echoed);
+        return presenter.answer(200, presenter.object(writes.update(call, old, Bodies.placed(call, decoded), caller)));
+    }
+
+    private static void checkOptions(ApiRequest request, boolean isApply) {
+        FieldErrors errors = new FieldErrors();
+        if (isApply && request.parameter("fieldManager").isEmpty()) {
+            errors.required("fieldManager", "is required for apply patch");
+        } else if (!isApply && !request.parameter("force").isEmpty()) {
+            errors.forbidden("force", "may not be specified for non-apply patch");
+        }
+        errors.throwIfAny(Call.optionsKind("PatchOptions"), "");
+    }
+
+    private static Json parseConfiguration(String text) {
+        try {
+            return YamlText.parse(text);
+        } catch (BadInputException e) {
+            throw ApiException.badRequest("error decoding YAML: " + e.getMessage());
+        }
+    }
+
+    private ApiResponse apply(Call call, Json patch, Caller caller, Writes writes) {
+        Resource body = new Resource(requireObject(patch));
+        Kind<Resource> kind = call.kind();
+        if (!body.apiVersion().equals(kind.apiVersion()) || !body.kind().equals(kind.name())) {
+            throw ApiException.badRequest("invalid object type: " + body.apiVersion() + ", Kind=" + body.kind());
+        }
+        Optional<JsonObject> live = registry.find(call.type(), call.key());
+        if (live.isEmpty() && !call.subresource().isEmpty()) {
+            throw ApiException.notFound(kind, call.route().name());
+        } else if (live.isEmpty()) {
+            writes.authorizeCreation(call);
+        }
+        JsonObject named = body.json()
+                .update(
+                        "metadata",
+                        metadata -> metadata.withDefault("name", call.route().name()));
+        JsonObject result = new Application(registry, call.type(), call.subresource(), caller)
+                .run(live, versions.inbound(Bodies.placed(call, named)), call.isTrue("force"));
+        Presenter presenter = writes.presenter(call);
+        return presenter.answer(live.isEmpty() ? 201 : 200, presenter.object(result));
+    }
+
+    private static JsonObject jsonPatched(JsonObject object, Json patch) {
+        if (!(patch instanceof JsonArray operations)) {
+            throw ApiException.badRequest(
+                    "error decoding patch: json: cannot unmarshal object into Go value of type []handlers.jsonPatchOp");
+        } else if (operations.size() > JsonPatch.MAX_OPERATIONS) {
+            throw ApiException.of(
+                    413,
+                    "RequestEntityTooLarge",
+                    "Request entity too large: The allowed maximum operations in a JSON patch is "
+                            + JsonPatch.MAX_OPERATIONS + ", got " + operations.size(),
+                    null);
+        }
+        try {
+            return JsonPatch.apply(object, operations).asObject();
+        } catch (BadInputException e) {
+            // Kubernetes does not say which operation failed. A limit of ours is named, since nothing else explains it.
+            String cause = requireNonNull(e.getMessage());
+            throw ApiException.of(
+                    422,
+                    "Invalid",
+                    cause.contains("the limit of")
+                            ? cause
+                            : "the server rejected our request due to an error in our request",
+                    JsonObject.EMPTY);
+        }
+    }
+
+    private static JsonObject strategicallyPatched(Schema schema, JsonObject object, Json patch) {
+        try {
+            return StrategicMergePatch.apply(schema, object, requireObject(patch));
+        } catch (BadInputException e) {
+            String cause = requireNonNull(e.getMessage());
+            throw cause.startsWith("invalid patch format")
+                    ? ApiException.badRequest(cause)
+                    : Statuses.unclassified(cause);
+        }
+    }
+
+    private static JsonObject requireObject(Json patch) {
+        if (patch instanceof JsonObject object) {
+            return object;
+        }
+        throw ApiException.badRequest("error decoding patch: json: cannot unmarshal " + Decoder.describe(patch)
+                + " into Go value of type map[string]interface {}");
+    }
+
+    private static JsonObject decode(Call call, JsonObject patched, Json known, Supplier<String> echoed) {
+        Bodies.requireKind(call.bodyKind(), patched);
+        try {
+            return Bodies.decode(call, patched, known);
+        } catch (BadInputException e) {
+            FieldErrors errors = new FieldErrors();
+            errors.invalid("patch", echoed.get(), requireNonNull(e.getMessage()));
+            errors.throwIfAny(Kind.of("v1", "", "", false), "");
+            throw e;
+        }
+    }
+}
