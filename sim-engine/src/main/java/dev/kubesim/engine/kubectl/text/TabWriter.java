@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.text;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.model.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +10,16 @@ import java.util.List;
  * lines that have it; what follows a line's last tab belongs to no column.
  */
 public final class TabWriter {
+    /** One very wide cell widens every row, so aligned text can be far longer than its cells. */
+    private static final int MAX_LENGTH = 32 * 1024 * 1024;
+
     private TabWriter() {}
+
+    static void checkLength(CharSequence aligned) {
+        if (aligned.length() > MAX_LENGTH) {
+            throw new BadInputException("the table is longer than the limit of " + MAX_LENGTH + " characters");
+        }
+    }
 
     /** The layout of {@code kubectl get}. */
     public static String table(String text) {
@@ -39,7 +49,7 @@ public final class TabWriter {
             for (int column = 0; column < columns; column++) {
                 out.append(pad(cells.get(column), widths.get(column)));
             }
-            out.append(cells.get(columns));
+            checkLength(out.append(cells.get(columns)));
         }
         return out.toString();
     }

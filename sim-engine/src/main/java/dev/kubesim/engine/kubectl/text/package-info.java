@@ -1,2 +1,2 @@
-/** The layout of kubectl's text: aligned columns. */
+/** Text: aligned columns, and cutting words apart. */
 package dev.kubesim.engine.kubectl.text;

@@ -1,0 +1,131 @@
+package dev.kubesim.engine.kubectl;
+
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.kubectl.cli.Arguments;
+import dev.kubesim.engine.kubectl.cli.Failure;
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.client.Kubeconfig;
+import dev.kubesim.engine.kubectl.command.DryRun;
+import dev.kubesim.engine.kubectl.command.Flags;
+import dev.kubesim.engine.kubectl.command.Help;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.kubectl.command.VerbGroup;
+import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The program {@code kubectl}. */
+public final class Kubectl implements Program {
+    public static final String SUMMARY = "Work with the cluster";
+
+    private final ApiServer api;
+
+    public Kubectl(ApiServer api) {
+        this.api = api;
+    }
+
+    /** What a new terminal has in {@code ~/.kube/config}. */
+    public static String initialKubeconfig() {
+        return YamlText.write(Kubeconfig.INITIAL.json());
+    }
+
+    @Override
+    public Step run(Context context) {
+        List<RuntimeException> errors = new ArrayList<>();
+        Step step = Step.exit(1);
+        Invocation invocation = null;
+        try {
+            CommandLine line = CommandLine.of(context.arguments());
+            Arguments arguments = line.parse();
+            if (line.asksForHelp(arguments)) {
+                context.stdout().print(Help.of(line.command(), line.verb()));
+                return Step.exit(0);
+            }
+            invocation = new Invocation(api, context, line.command(), arguments);
+            if (context.state(Object.class).isEmpty()) {
+                prepare(line, invocation);
+            }
+            step = line.verb().run(invocation);
+        } catch (BadInputException | ApiException e) {
+            errors.add(e);
+        }
+        boolean aborted = !errors.isEmpty();
+        errors.addAll(0, invocation == null ? List.of() : invocation.errors());
+        if (errors.isEmpty()) {
+            return step;
+        }
+        Failure failure = Failure.of(errors);
+        String text = String.valueOf(failure.getMessage());
+        context.stderr().print(text.endsWith("\n") ? text : text + "\n");
+        return aborted ? Step.exit(failure.exitCode()) : step;
+    }
+
+    /** What happens once, before a verb's first step has any effect. */
+    private static void prepare(CommandLine line, Invocation invocation) {
+        if (invocation.list(Flags.FILENAME).contains("-")
+                || invocation.list(Flags.FILENAME).contains("/dev/stdin")) {
+            invocation.stdin();
+        }
+        for (Flag flag : invocation.arguments().typed()) {
+            if (flag.standing() == Flag.Standing.DEPRECATED) {
+                invocation.remark("Flag --" + flag.name() + " has been deprecated, " + flag.note());
+            }
+        }
+        String missing = line.verb().usage().flags().stream()
+                .filter(flag -> flag.standing() == Flag.Standing.REQUIRED && !invocation.has(flag))
+                .map(flag -> GoStrings.quote(flag.name()))
+                .sorted()
+                .collect(Collectors.joining(", "));
+        if (!missing.isEmpty()) {
+            throw new BadInputException("required flag(s) " + missing + " not set");
+        }
+        if (invocation.arguments().accepts(Flags.DRY_RUN)) {
+            String value = invocation.text(Flags.DRY_RUN);
+            if (invocation.dryRun() == DryRun.CLIENT && !value.equals("client")) {
+                invocation.remark("Warning: --dry-run" + (value.equals("true") ? "=true" : "")
+                        + " is deprecated and can be replaced with --dry-run=client.");
+            }
+        }
+        if (invocation.arguments().accepts(Flags.DRY_RUN)
+                && invocation.arguments().accepts(ObjectPrinter.OUTPUT)) {
+            // A bad -o must stop the command before it writes anything.
+            invocation.printer();
+        }
+    }
+
+    @Override
+    public List<String> complete(Context context) {
+        try {
+            return new Completion(api, context).candidates();
+        } catch (BadInputException | ApiException unanswerable) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public Map<String, String> verbs() {
+        Map<String, String> summaries = new LinkedHashMap<>();
+        list("", Verbs.ROOT, summaries);
+        return summaries;
+    }
+
+    private static void list(String prefix, Verb parent, Map<String, String> summaries) {
+        for (Verb verb : parent.subcommands()) {
+            if (!(verb instanceof VerbGroup)) {
+                summaries.put(prefix + verb.usage().name(), verb.usage().summary());
+            }
+            list(prefix + verb.usage().name() + " ", verb, summaries);
+        }
+    }
+}

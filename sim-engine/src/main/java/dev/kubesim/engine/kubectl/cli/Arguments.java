@@ -1,0 +1,156 @@
+package dev.kubesim.engine.kubectl.cli;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Durations;
+import dev.kubesim.engine.model.GoStrings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** A parsed command line. A flag that the command does not have reads as its default. */
+public final class Arguments {
+    private final List<Flag> flags;
+    private final SortedMap<String, List<String>> values = new TreeMap<>();
+    private final List<String> operands = new ArrayList<>();
+    private int dash = -1;
+
+    private Arguments(List<Flag> flags) {
+        this.flags = flags;
+    }
+
+    /** Of two flags with one name, the earlier counts. Failures are {@link BadInputException}s. */
+    public static Arguments parse(List<String> words, List<Flag> flags) {
+        Arguments arguments = new Arguments(flags);
+        Iterator<String> rest = words.iterator();
+        while (rest.hasNext()) {
+            String word = rest.next();
+            if (word.equals("--")) {
+                arguments.dash = arguments.operands.size();
+                rest.forEachRemaining(arguments.operands::add);
+            } else if (word.startsWith("--")) {
+                arguments.readLong(word, rest);
+            } else if (word.startsWith("-") && word.length() > 1) {
+                arguments.readShort(word.substring(1), rest);
+            } else {
+                arguments.operands.add(word);
+            }
+        }
+        return arguments;
+    }
+
+    private void readLong(String word, Iterator<String> rest) {
+        int equals = word.indexOf('=');
+        String name = word.substring(2, equals < 0 ? word.length() : equals);
+        if (name.isEmpty() || name.startsWith("-")) {
+            throw new BadInputException("bad flag syntax: " + word);
+        }
+        Flag flag = named(name.replace('_', '-')).orElseThrow(() -> new BadInputException("unknown flag: --" + name));
+        if (equals >= 0) {
+            set(flag, word.substring(equals + 1));
+        } else if (flag.bareValue() != null) {
+            set(flag, flag.bareValue());
+        } else if (rest.hasNext()) {
+            set(flag, rest.next());
+        } else {
+            throw new BadInputException("flag needs an argument: " + word);
+        }
+    }
+
+    private void readShort(String letters, Iterator<String> rest) {
+        for (int index = 0; index < letters.length(); index++) {
+            String letter = letters.substring(index, index + 1);
+            String tail = letters.substring(index + 1);
+            String place = "'" + letter + "' in -" + letter + tail;
+            Flag flag = flags.stream()
+                    .filter(candidate -> candidate.shorthand().equals(letter))
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("unknown shorthand flag: " + place));
+            boolean assigned = tail.length() > 1 && tail.startsWith("=");
+            if (!assigned && flag.bareValue() != null) {
+                set(flag, flag.bareValue());
+            } else if (tail.isEmpty() && !rest.hasNext()) {
+                throw new BadInputException("flag needs an argument: " + place);
+            } else {
+                set(flag, assigned ? tail.substring(1) : tail.isEmpty() ? rest.next() : tail);
+                return;
+            }
+        }
+    }
+
+    private void set(Flag flag, String value) {
+        if (flag.standing() == Flag.Standing.LACKING) {
+            throw new BadInputException("--" + flag.name() + " is not available in this simulation: " + flag.note());
+        }
+        try {
+            values.computeIfAbsent(flag.name(), _name -> new ArrayList<>()).addAll(flag.read(value));
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    "invalid argument " + GoStrings.quote(value) + " for \"" + flag.spelling() + "\" flag: "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    private Optional<Flag> named(String name) {
+        return flags.stream().filter(flag -> flag.name().equals(name)).findFirst();
+    }
+
+    /** All that is not a flag, what follows "--" included. */
+    public List<String> operands() {
+        return Collections.unmodifiableList(operands);
+    }
+
+    public List<String> beforeDash() {
+        return operands().subList(0, hasDash() ? dash : operands.size());
+    }
+
+    public List<String> afterDash() {
+        return operands().subList(hasDash() ? dash : operands.size(), operands.size());
+    }
+
+    public boolean hasDash() {
+        return dash >= 0;
+    }
+
+    /** Whether it was typed. A command's own flag of the same name, with another meaning, does not count. */
+    public boolean has(Flag flag) {
+        return values.containsKey(flag.name()) && accepts(flag);
+    }
+
+    /** Whether the command has this flag, with whatever default. */
+    public boolean accepts(Flag flag) {
+        return named(flag.name()).filter(own -> own.help().equals(flag.help())).isPresent();
+    }
+
+    public String text(Flag flag) {
+        if (has(flag)) {
+            return list(flag).isEmpty() ? "" : list(flag).get(list(flag).size() - 1);
+        }
+        return (accepts(flag) ? named(flag.name()).orElseThrow() : flag).defaultValue();
+    }
+
+    public boolean isOn(Flag flag) {
+        return text(flag).equals("true");
+    }
+
+    public long number(Flag flag) {
+        return Long.parseLong(text(flag));
+    }
+
+    public long millis(Flag flag) {
+        return Durations.parse(text(flag));
+    }
+
+    public List<String> list(Flag flag) {
+        return has(flag) ? List.copyOf(values.getOrDefault(flag.name(), List.of())) : List.of();
+    }
+
+    /** The flags that were typed, by name. */
+    public List<Flag> typed() {
+        return values.keySet().stream().map(name -> named(name).orElseThrow()).toList();
+    }
+}

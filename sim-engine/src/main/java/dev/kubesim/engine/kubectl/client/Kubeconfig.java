@@ -1,0 +1,125 @@
+package dev.kubesim.engine.kubectl.client;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.kubectl.cli.Arguments;
+import dev.kubesim.engine.kubectl.cli.GlobalFlags;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.process.Context;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A client configuration. Its sections are "cluster", "context" and "user", each a list of named entries. */
+public record Kubeconfig(JsonObject json) {
+    public static final String SERVER = "https://kubernetes.default.svc";
+
+    /** Worth nothing outside the lab: the service's Kubernetes port has tokens of its own. */
+    static final String ADMIN_TOKEN = "lab-admin";
+
+    public static final Kubeconfig EMPTY = new Kubeconfig(JsonObject.of(
+            "apiVersion",
+            "v1",
+            "kind",
+            "Config",
+            "current-context",
+            "",
+            "clusters",
+            JsonNull.NULL,
+            "contexts",
+            JsonNull.NULL,
+            "users",
+            JsonNull.NULL));
+
+    /** What a new lab has in ~/.kube/config. */
+    public static final Kubeconfig INITIAL = EMPTY.with("cluster", "kubesim", JsonObject.of("server", SERVER))
+            .with("user", "admin", JsonObject.of("token", ADMIN_TOKEN))
+            .with("context", "kubesim", JsonObject.of("cluster", "kubesim", "user", "admin"))
+            .withCurrentContext("kubesim");
+
+    private static final List<String> SECTIONS = List.of("cluster", "context", "user");
+
+    /** The files that count, of which the first is the one to change. */
+    public static List<String> paths(Context context, Arguments arguments) {
+        String named = arguments.text(GlobalFlags.KUBECONFIG);
+        List<String> listed = Splitter.on(':')
+                .omitEmptyStrings()
+                .splitToList(context.environment().getOrDefault("KUBECONFIG", ""));
+        return !named.isEmpty() ? List.of(named) : listed.isEmpty() ? List.of(homePath(context)) : listed;
+    }
+
+    private static String homePath(Context context) {
+        return FilePaths.join(context.environment().getOrDefault("HOME", "/"), ".kube/config");
+    }
+
+    /** Merges the files; where two say the same thing, the first wins. */
+    public static Kubeconfig load(Context context, List<String> paths) {
+        Kubeconfig merged = null;
+        for (String path : paths) {
+            Kubeconfig next = read(context, path);
+            merged = merged == null ? next : merged.over(next);
+        }
+        return merged == null ? EMPTY : merged;
+    }
+
+    private static Kubeconfig read(Context context, String path) {
+        if (!context.files().exists(path)) {
+            // A terminal always reaches its cluster, so deleting the file is how to start afresh.
+            return context.isInTerminal() && path.equals(homePath(context)) ? INITIAL : EMPTY;
+        }
+        try {
+            return new Kubeconfig(EMPTY.json.withAll(
+                    YamlText.parse(LocalFiles.readText(context, path)).asObject()));
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    "error loading config file " + GoStrings.quote(path) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private Kubeconfig over(Kubeconfig later) {
+        Kubeconfig merged = currentContext().isEmpty() ? withCurrentContext(later.currentContext()) : this;
+        for (String section : SECTIONS) {
+            merged = merged.withSection(section, later.section(section).withAll(section(section)));
+        }
+        return merged;
+    }
+
+    public void save(Context context, String path) {
+        context.files().makeDirectories(FilePaths.parent(path));
+        context.files().write(path, Bytes.utf8(YamlText.write(json)));
+    }
+
+    public String currentContext() {
+        return json.string("current-context");
+    }
+
+    public Kubeconfig withCurrentContext(String name) {
+        return new Kubeconfig(json.with("current-context", name));
+    }
+
+    /** A section's entries by name. */
+    public JsonObject section(String section) {
+        Map<String, Json> entries = new TreeMap<>();
+        json.objects(section + "s").forEach(entry -> entries.put(entry.string("name"), entry.object(section)));
+        return JsonObject.copyOf(entries);
+    }
+
+    public Kubeconfig withSection(String section, JsonObject entries) {
+        List<JsonObject> list = entries.keys().stream()
+                .map(name -> JsonObject.of("name", name, section, entries.get(name)))
+                .toList();
+        return new Kubeconfig(json.with(section + "s", list.isEmpty() ? JsonNull.NULL : list));
+    }
+
+    /** Sets an entry, or with null removes it. */
+    public Kubeconfig with(String section, String name, @Nullable JsonObject entry) {
+        return withSection(section, section(section).with(name, entry));
+    }
+}

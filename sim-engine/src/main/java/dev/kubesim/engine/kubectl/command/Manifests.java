@@ -1,0 +1,195 @@
+package dev.kubesim.engine.kubectl.command;
+
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.apiserver.schema.BuiltInApi;
+import dev.kubesim.engine.apiserver.schema.Decoder;
+import dev.kubesim.engine.apiserver.selection.LabelSelectors;
+import dev.kubesim.engine.kubectl.cli.Failure;
+import dev.kubesim.engine.kubectl.client.Item;
+import dev.kubesim.engine.kubectl.client.LocalFiles;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.SavedText;
+import dev.kubesim.engine.shell.files.FileAccess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads the objects that -f and -k name. A bad document is a deferred error, and the good ones still count. */
+public final class Manifests {
+    /** The most objects that one command may read from files. */
+    public static final int MAX_OBJECTS = 50_000;
+
+    private static final List<String> EXTENSIONS = List.of(".json", ".yaml", ".yml");
+
+    private final Invocation invocation;
+    private final List<Item> items = new ArrayList<>();
+
+    private Manifests(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    public static boolean areGiven(Invocation invocation) {
+        return !invocation.list(Flags.FILENAME).isEmpty()
+                || !invocation.text(Flags.KUSTOMIZE).isEmpty();
+    }
+
+    public static List<Item> read(Invocation invocation) {
+        Manifests manifests = new Manifests(invocation);
+        List<String> paths = invocation.list(Flags.FILENAME);
+        String kustomization = invocation.text(Flags.KUSTOMIZE);
+        if (!areGiven(invocation)) {
+            throw new BadInputException("must specify one of -f and -k");
+        } else if (kustomization.isEmpty()) {
+            manifests.readFiles(paths);
+        } else if (!paths.isEmpty()) {
+            throw new BadInputException("only one of -f or -k can be specified");
+        } else if (invocation.isOn(Flags.RECURSIVE)) {
+            throw new BadInputException("the -k flag can't be used with -f or -R");
+        } else {
+            throw new BadInputException("-k is not available");
+        }
+        LabelSelector selector = LabelSelectors.parse(invocation.text(Flags.SELECTOR));
+        return manifests.items.stream()
+                .filter(item -> selector.matches(item.labels()))
+                .toList();
+    }
+
+    /** The objects in a text that did not come from a file. */
+    public static List<Item> parse(Invocation invocation, String text, String source) {
+        Manifests manifests = new Manifests(invocation);
+        Documents.read(text, source, document -> manifests.add(document, source));
+        return manifests.items;
+    }
+
+    private void readFiles(List<String> paths) {
+        List<String> files = new ArrayList<>();
+        for (String path : paths) {
+            if (path.startsWith("http://") || path.startsWith("https://")) {
+                throw new BadInputException("unable to read URL " + GoStrings.quote(path)
+                        + ": a lab has no way to the internet; paste the manifest into a file");
+            } else if (path.equals("-") || path.equals("/dev/stdin")) {
+                files.add("-");
+            } else if (!invocation.context().files().exists(path)) {
+                throw new BadInputException("the path " + GoStrings.quote(path) + " does not exist");
+            } else if (invocation.context().files().isDirectory(path)) {
+                collect(
+                        CharMatcher.is('/')
+                                        .trimTrailingFrom(
+                                                path.startsWith("./") && path.length() > 2 ? path.substring(2) : path)
+                                + "/",
+                        files);
+            } else {
+                files.add(path);
+            }
+        }
+        if (files.isEmpty()) {
+            throw new BadInputException("error reading [" + String.join(" ", paths)
+                    + "]: recognized file extensions are [" + String.join(" ", EXTENSIONS) + "]");
+        }
+        invocation.forEach(files, file -> {
+            String source = file.equals("-") ? "STDIN" : file;
+            Bytes content = file.equals("-") ? invocation.stdin() : LocalFiles.read(invocation.context(), file);
+            invocation.context().spendOnBytes(content.size());
+            Documents.read(
+                    SavedText.decode(content),
+                    source,
+                    document -> invocation.forEach(List.of(document), one -> add(one, source)));
+        });
+    }
+
+    private void collect(String folder, List<String> files) {
+        FileAccess access = invocation.context().files();
+        for (String name : access.list(folder)) {
+            String path = folder.equals("./") ? name : folder + name;
+            if (!access.statLink(path).isDirectory()) {
+                files.addAll(EXTENSIONS.stream().anyMatch(name::endsWith) ? List.of(path) : List.of());
+            } else if (invocation.isOn(Flags.RECURSIVE)) {
+                collect(path + "/", files);
+            }
+        }
+    }
+
+    private void add(Json document, String source) {
+        checkIdentity(document, source);
+        JsonObject object = document.asObject();
+        if (object.get("items") instanceof JsonArray members
+                && object.string("kind").endsWith("List")) {
+            String kind =
+                    object.string("kind").substring(0, object.string("kind").length() - "List".length());
+            invocation.forEach(
+                    members.items(),
+                    member -> add(
+                            kind.isEmpty()
+                                    ? member
+                                    : member.asObject()
+                                            .withDefault("kind", kind)
+                                            .withDefault("apiVersion", object.get("apiVersion")),
+                            source));
+        } else if (items.size() >= MAX_OBJECTS) {
+            throw new BadInputException("one command reads at most " + MAX_OBJECTS + " objects");
+        } else {
+            Resource manifest = new Resource(object);
+            ApiResource type = invocation
+                    .discovery()
+                    .find(manifest.apiVersion(), manifest.kind())
+                    .orElseThrow(() -> new BadInputException("resource mapping not found for name: "
+                            + GoStrings.quote(manifest.name()) + " namespace: " + GoStrings.quote(manifest.namespace())
+                            + " from " + GoStrings.quote(source) + ": no matches for kind "
+                            + GoStrings.quote(manifest.kind())
+                            + " in version " + GoStrings.quote(manifest.apiVersion())
+                            + "\nensure CRDs are installed first"));
+            items.add(new Item(type, source, placed(manifest, type)));
+        }
+    }
+
+    private void checkIdentity(Json document, String source) {
+        List<String> unset = Stream.of("apiVersion", "kind")
+                .filter(field -> document.asObject().string(field).isEmpty())
+                .toList();
+        boolean validates = invocation.arguments().accepts(Flags.VALIDATE)
+                && !invocation.writes().validation().equals("Ignore");
+        if (validates && !unset.isEmpty()) {
+            String problem = document instanceof JsonObject
+                    ? Failure.joined(
+                            unset.stream().map(field -> field + " not set").toList())
+                    : "invalid object to validate";
+            throw new BadInputException("error validating " + GoStrings.quote(source) + ": error validating data: "
+                    + problem + "; if you choose to ignore these errors, turn validation off with --validate=false");
+        }
+        String undecodable = "unable to decode " + GoStrings.quote(source) + ": ";
+        if (unset.contains("kind")) {
+            throw new BadInputException(undecodable + "Object 'Kind' is missing in '" + document + "'");
+        }
+        try {
+            Decoder.decode(
+                    BuiltInApi.schemaOf("v1", "Namespace").orElseThrow(),
+                    JsonObject.of("metadata", document.asObject().get("metadata")));
+        } catch (BadInputException e) {
+            throw new BadInputException(undecodable + e.getMessage(), e);
+        }
+    }
+
+    private JsonObject placed(Resource manifest, ApiResource type) {
+        String namespace = manifest.namespace();
+        if (!type.kind().isNamespaced()) {
+            return manifest.json().updateIfPresent("metadata", metadata -> metadata.without("namespace"));
+        } else if (namespace.isEmpty() && !invocation.isOn(Flags.LOCAL)) {
+            return manifest.json().update("metadata", metadata -> metadata.with("namespace", invocation.namespace()));
+        } else if (!namespace.isEmpty()
+                && invocation.hasExplicitNamespace()
+                && !namespace.equals(invocation.namespace())) {
+            throw new BadInputException("the namespace from the provided object " + GoStrings.quote(namespace)
+                    + " does not match the namespace " + GoStrings.quote(invocation.namespace())
+                    + ". You must pass '--namespace=" + namespace + "' to perform this operation.");
+        }
+        return manifest.json();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.kubesim.engine.kubectl.inspect;
+
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Client;
+import dev.kubesim.engine.kubectl.client.Item;
+import dev.kubesim.engine.kubectl.command.Flags;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Selection;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.kubectl.describe.Describers;
+import dev.kubesim.engine.kubectl.describe.Lookup;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code kubectl describe}. */
+public final class Describe implements Verb {
+    private static final Flag SHOW_EVENTS =
+            Flag.bool("show-events", "List the object's Events too.").byDefault("true");
+
+    private static final Usage USAGE = Usage.of(
+                    "describe",
+                    "(TYPE [NAME_PREFIX...] | TYPE/NAME... | -f FILE)",
+                    "Show objects in detail, with their Events")
+            .withExamples("pod web", "nodes", "pods -l app=web")
+            .with(Flags.FILES)
+            .with(SHOW_EVENTS, Flags.SELECTOR, Flags.ALL_NAMESPACES, Flags.CHUNK_SIZE);
+
+    private record ClientLookup(Client client, long now) implements Lookup {
+        @Override
+        public JsonObject get(Kind<?> kind, ObjectKey key) {
+            return client.get(kind, key);
+        }
+
+        @Override
+        public List<JsonObject> list(Kind<?> kind, String namespace, String labelSelector, String fieldSelector) {
+            return client.list(kind, namespace, labelSelector, fieldSelector);
+        }
+    }
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public Step run(Invocation invocation) {
+        if (invocation.operands().isEmpty() && !Manifests.areGiven(invocation)) {
+            throw new BadInputException(
+                    "You must specify the type of resource to describe. Use \"kubectl api-resources\" for a complete list of supported resources.\n");
+        }
+        Selection selection = Selection.listing(invocation, invocation.operands());
+        List<JsonObject> objects = byPrefix(invocation, selection);
+        if (objects.isEmpty()) {
+            objects = selection.fetch().stream().map(Item::json).toList();
+        }
+        Lookup lookup =
+                new ClientLookup(invocation.client(), invocation.context().now());
+        List<String> descriptions = new ArrayList<>();
+        invocation.forEach(
+                objects, object -> descriptions.add(Describers.describe(object, lookup, invocation.isOn(SHOW_EVENTS))));
+        invocation.context().stdout().print(String.join("\n\n", descriptions));
+        if (objects.isEmpty() && invocation.errors().isEmpty()) {
+            selection.remarkOnNothing();
+        }
+        return invocation.done();
+    }
+
+    /** With "TYPE NAME" and no object of that name, those whose names begin so. */
+    private static List<JsonObject> byPrefix(Invocation invocation, Selection selection) {
+        if (!selection.isSingle() || invocation.operands().size() != 2) {
+            return List.of();
+        }
+        Item item = selection.named().get(0);
+        return invocation
+                .client()
+                .find(item.path())
+                .map(List::of)
+                .orElseGet(() -> invocation.client().list(item.type(), item.namespace(), "", "").stream()
+                        .filter(object -> new Resource(object).name().startsWith(item.name()))
+                        .toList());
+    }
+}

@@ -1,0 +1,157 @@
+package dev.kubesim.engine.kubectl.manifest;
+
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Item;
+import dev.kubesim.engine.kubectl.client.Target;
+import dev.kubesim.engine.kubectl.command.Deletion;
+import dev.kubesim.engine.kubectl.command.DryRun;
+import dev.kubesim.engine.kubectl.command.Flags;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.kubectl.command.Writes;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code kubectl apply}. */
+public final class Apply implements Verb {
+    private static final Flag FORCE =
+            Flag.bool("force", "If the change is refused, delete the object and create it anew.");
+
+    private static final Usage USAGE = Usage.of(
+                    "apply", "(-f FILE | -k FOLDER)", "Create or update objects so that they match their manifests")
+            .withExamples(
+                    "-f web.yaml",
+                    "-f manifests/ -R",
+                    "-k overlays/prod",
+                    "-f web.yaml --server-side",
+                    "-f manifests/ --prune -l app=web")
+            .with(Flags.FILES)
+            .with(Flags.writing(Applier.CLIENT_SIDE_MANAGER))
+            .with(Deletion.FLAGS)
+            .with(Applier.FLAGS)
+            .with(Pruner.FLAGS)
+            .with(
+                    FORCE,
+                    Applier.OVERWRITE,
+                    Deletion.WAIT,
+                    Flags.SELECTOR,
+                    Flags.ALL,
+                    Flags.VALIDATE,
+                    Flags.RECORD,
+                    Flags.SUBRESOURCE,
+                    Flag.bool(
+                                    "openapi-patch",
+                                    "Work out patches from the server's schema, which here is also the client's.")
+                            .byDefault("true"));
+
+    /** Old objects are going, after which the new ones are created in their place. */
+    record Recreating(List<Target> going, List<JsonObject> replacements, boolean failed) {}
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public List<Verb> subcommands() {
+        return List.of(new SetLastApplied(), new ViewLastApplied());
+    }
+
+    @Override
+    public Step run(Invocation invocation) {
+        Optional<Recreating> resumed = invocation.state(Recreating.class);
+        if (resumed.isPresent()) {
+            return recreate(invocation, resumed.get());
+        }
+        checkFlags(invocation);
+        List<Item> manifests = Manifests.read(invocation);
+        if (manifests.isEmpty() && invocation.errors().isEmpty()) {
+            throw new BadInputException("no objects passed to apply");
+        }
+        List<JsonObject> results = new ArrayList<>();
+        List<Target> going = new ArrayList<>();
+        List<JsonObject> replacements = new ArrayList<>();
+        invocation.forEach(manifests, manifest -> {
+            try {
+                Applier.Result result = new Applier(invocation).apply(manifest);
+                results.add(result.object());
+                if (!invocation.printer().showsObjects()) {
+                    invocation.report(result.object(), result.operation());
+                }
+            } catch (Applier.Refusal refusal) {
+                if (!invocation.isOn(FORCE) || !refusal.mayPassOnANewObject()) {
+                    throw refusal.reported();
+                }
+                going.add(Deletion.delete(
+                        invocation, manifest, Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD))));
+                replacements.add(Writes.withLastApplied(manifest.json()));
+            }
+        });
+        show(invocation, results);
+        if (invocation.isOn(Pruner.PRUNE) && invocation.errors().isEmpty()) {
+            going.addAll(prune(invocation, manifests));
+        }
+        return recreate(
+                invocation,
+                new Recreating(going, replacements, !invocation.errors().isEmpty()));
+    }
+
+    private static void checkFlags(Invocation invocation) {
+        invocation.requireNoOperands();
+        Applier.checkFlags(invocation);
+        boolean serverSide = invocation.isOn(Applier.SERVER_SIDE);
+        if (serverSide && invocation.dryRun() == DryRun.CLIENT) {
+            throw new BadInputException(
+                    "--dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)");
+        } else if (invocation.isOn(FORCE) && (serverSide || invocation.isOn(Pruner.PRUNE))) {
+            throw new BadInputException("--force cannot be used with " + (serverSide ? "--server-side" : "--prune"));
+        } else if (invocation.isOn(FORCE) && invocation.dryRun() == DryRun.SERVER) {
+            throw new BadInputException("--dry-run=server cannot be used with --force");
+        } else if (invocation.has(Flags.SUBRESOURCE) && !serverSide) {
+            throw new BadInputException("--subresource can only be specified for --server-side");
+        } else if (invocation.isOn(Flags.ALL) && invocation.has(Flags.SELECTOR)) {
+            throw new BadInputException("cannot set --all and --selector at the same time");
+        } else if (invocation.isOn(Pruner.PRUNE)
+                && !invocation.isOn(Flags.ALL)
+                && invocation.text(Flags.SELECTOR).isEmpty()) {
+            throw new BadInputException(
+                    "all resources selected for prune without explicitly passing --all. To prune all resources, pass the --all flag. If you did not mean to prune all resources, specify a label selector");
+        }
+    }
+
+    private static void show(Invocation invocation, List<JsonObject> results) {
+        if (invocation.printer().showsObjects() && results.size() == 1) {
+            invocation.report(results.get(0), "");
+        } else if (invocation.printer().showsObjects() && !results.isEmpty()) {
+            invocation.printer().printList(results, JsonObject.EMPTY);
+        }
+    }
+
+    private static List<Target> prune(Invocation invocation, List<Item> manifests) {
+        List<Target> pruned = new ArrayList<>();
+        JsonObject options = Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD));
+        for (Item item : Pruner.leftOver(invocation, manifests)) {
+            pruned.add(Deletion.delete(invocation, item, options));
+            invocation.report(item.json(), "pruned");
+        }
+        return invocation.isOn(Deletion.WAIT) && invocation.dryRun() == DryRun.NONE ? pruned : List.of();
+    }
+
+    private static Step recreate(Invocation invocation, Recreating phase) {
+        List<Target> going = Deletion.remaining(invocation, phase.going());
+        if (!going.isEmpty()) {
+            return Deletion.await(
+                    invocation, going.get(0), new Recreating(going, phase.replacements(), phase.failed()));
+        }
+        invocation.forEach(
+                phase.replacements(),
+                object -> invocation.report(invocation.writes().create(invocation.itemOf(object)), "configured"));
+        return phase.failed() ? Step.exit(1) : invocation.done();
+    }
+}

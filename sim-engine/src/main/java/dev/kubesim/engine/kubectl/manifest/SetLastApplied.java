@@ -1,0 +1,48 @@
+package dev.kubesim.engine.kubectl.manifest;
+
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Item;
+import dev.kubesim.engine.kubectl.command.Flags;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.kubectl.command.Writes;
+import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.process.Step;
+
+/** {@code kubectl apply set-last-applied}. */
+final class SetLastApplied implements Verb {
+    private static final Flag CREATE_ANNOTATION =
+            Flag.bool("create-annotation", "Add the annotation to an object that was never applied.");
+
+    private static final Usage USAGE = Usage.of(
+                    "set-last-applied", "-f FILE", "Note a manifest as the last one applied, without applying it")
+            .withExamples("-f web.yaml --create-annotation")
+            .with(ObjectPrinter.FLAGS)
+            .with(CREATE_ANNOTATION, Flags.FILENAME, Flags.DRY_RUN);
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public Step run(Invocation invocation) {
+        invocation.requireNoOperands();
+        invocation.forEach(Manifests.read(invocation), manifest -> {
+            Item live = manifest.with(invocation.client().get(manifest.type(), manifest.key()));
+            if (!live.annotations().has(Writes.LAST_APPLIED) && !invocation.isOn(CREATE_ANNOTATION)) {
+                throw new BadInputException("no last-applied-configuration annotation found on resource: " + live.name()
+                        + ", to create the annotation, run the command with --create-annotation");
+            }
+            invocation.report(
+                    invocation
+                            .writes()
+                            .change(live, Writes.annotated(live.json(), Writes.LAST_APPLIED, manifest.json() + "\n")),
+                    "configured");
+        });
+        return invocation.done();
+    }
+}

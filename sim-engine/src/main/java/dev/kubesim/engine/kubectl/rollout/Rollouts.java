@@ -1,0 +1,38 @@
+package dev.kubesim.engine.kubectl.rollout;
+
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Item;
+import dev.kubesim.engine.kubectl.command.Flags;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Selection;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import java.util.List;
+
+/** What the subcommands of {@code rollout} share. */
+final class Rollouts {
+    static final String REVISION = "deployment.kubernetes.io/revision";
+    static final List<Kind<?>> KINDS = List.of(Kinds.DEPLOYMENT, Kinds.DAEMON_SET, Kinds.STATEFUL_SET);
+
+    private Rollouts() {}
+
+    static Usage usage(String name, String summary) {
+        return Usage.of(name, "(TYPE [NAME] | TYPE/NAME | -f FILE)", summary)
+                .with(Flags.FILES)
+                .with(Flags.SELECTOR);
+    }
+
+    static List<Item> fetch(Invocation invocation) {
+        if (invocation.operands().isEmpty() && !Manifests.areGiven(invocation)) {
+            throw new BadInputException("required resource not specified");
+        }
+        Selection selection = Selection.listing(invocation, invocation.operands());
+        List<Item> items = selection.fetch();
+        if (items.isEmpty() && invocation.errors().isEmpty()) {
+            selection.remarkOnNothing();
+        }
+        return items;
+    }
+}
