@@ -24,6 +24,7 @@ public final class Admission {
             new RuntimeClassAdmission(),
             new CertificateApproval(),
             DefaultClass.INGRESS,
+            new ValidatingAdmissionPolicies(),
             quotas,
             new Escalation());
 

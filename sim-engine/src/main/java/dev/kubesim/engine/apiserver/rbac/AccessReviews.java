@@ -53,7 +53,7 @@ public final class AccessReviews {
         Field spec = Field.root(review, errors).at("spec");
         Field resource = spec.at("resourceAttributes");
         Field path = spec.at("nonResourceAttributes");
-        String shownPath = Shown.internal(path.object(), "path", "\"\"", "verb", "\"\"");
+        String shownPath = Shown.internal(path.value(), "authorization.v1.NonResourceAttributes");
         if (resource.isSet() && path.isSet()) {
             path.invalidAs(shownPath, "cannot be specified in combination with resourceAttributes");
         } else if (!resource.isSet() && !path.isSet()) {

@@ -1,8 +1,10 @@
 package dev.kubesim.engine.apiserver.rules;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import java.util.ArrayList;
@@ -82,6 +84,7 @@ public final class FieldErrors {
     }
 
     private static String render(@Nullable Object value) {
-        return JsonText.compact(Json.of(value));
+        Json json = Json.of(value);
+        return json instanceof JsonString text ? GoStrings.quote(text.value()) : JsonText.compact(json);
     }
 }

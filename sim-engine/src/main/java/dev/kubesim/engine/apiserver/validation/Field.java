@@ -180,6 +180,15 @@ public final class Field {
         errors.add("FieldValueInvalid", path(), "Invalid value: " + rendering, detail);
     }
 
+    /** For a structure, by its type, such as "core.v1.Toleration". */
+    public void invalidStructure(String type, String detail) {
+        invalidAs(Shown.internal(value, type), detail);
+    }
+
+    public void invalidWithoutValue(String detail) {
+        errors.add("FieldValueInvalid", path(), "Invalid value", detail);
+    }
+
     public void forbidden(String detail) {
         errors.forbidden(path(), detail);
     }

@@ -143,7 +143,9 @@ public final class Metadata {
                 }
             }
             if (apiVersion.equals("v1") && owner.at("kind").is("Event")) {
-                owner.invalidAs(showOwner(owner.object()), "/v1, Kind=Event is disallowed from being an owner");
+                owner.invalidAs(
+                        Shown.shared(owner.value(), "OwnerReference"),
+                        "/v1, Kind=Event is disallowed from being an owner");
             }
             if (owner.at("controller").isTrue()) {
                 String name = owner.at("kind").text() + "/" + owner.at("name").text();
@@ -151,16 +153,12 @@ public final class Metadata {
                     controller = name;
                 } else {
                     owners.invalidAs(
-                            Shown.list(owners, Metadata::showOwner),
+                            Shown.shared(owners.value(), "OwnerReference"),
                             "Only one reference can have Controller set to true. Found \"true\" in references for "
                                     + controller + " and " + name);
                 }
             }
         }
-    }
-
-    private static String showOwner(JsonObject owner) {
-        return Shown.ordered(owner, "apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion");
     }
 
     private static void finalizers(Field finalizers) {

@@ -1,57 +1,79 @@
 package dev.kubesim.engine.apiserver.validation;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.apiserver.schema.BuiltInApi;
+import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonBoolean;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import java.util.StringJoiner;
-import java.util.function.Function;
+import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Values as Kubernetes' messages show them, which is Go's encoding of its own structures. */
 public final class Shown {
-    private Shown() {}
+    private static final String META = "io.k8s.apimachinery.pkg.apis.meta.v1.";
+    private static final List<String> INITIALISMS =
+            List.of("seLinux", "api", "uid", "gmsa", "dns", "tls", "http", "tcp", "grpc");
 
-    /** The fields that are present, in this order. */
-    public static String ordered(JsonObject object, String... keys) {
-        return Stream.of(keys)
-                .filter(object::has)
-                .map(key -> GoStrings.quote(key) + ":" + object.get(key))
-                .collect(Collectors.joining(",", "{", "}"));
-    }
+    private Shown() {}
 
     /**
      * One of the server's internal structures, whose fields are capitalised and never left out.
      *
-     * @param keysAndZeros each field's name, then the JSON text that stands for it when it is absent
+     * @param type such as "core.v1.Toleration"
      */
-    public static String internal(JsonObject object, String... keysAndZeros) {
-        StringJoiner fields = new StringJoiner(",", "{", "}");
-        for (int index = 0; index < keysAndZeros.length; index += 2) {
-            String key = keysAndZeros[index];
-            fields.add(GoStrings.quote(Ascii.toUpperCase(key.charAt(0)) + key.substring(1)) + ":"
-                    + (object.has(key) ? object.get(key) : keysAndZeros[index + 1]));
-        }
-        return fields.toString();
+    public static String internal(Json value, String type) {
+        return show(value, BuiltInApi.type("io.k8s.api." + type));
     }
 
-    public static String list(Field list, Function<JsonObject, String> item) {
-        return list.isSet()
-                ? list.value().asArray().view(item).stream().collect(Collectors.joining(",", "[", "]"))
-                : "null";
+    /** One of the types that all API groups share, such as "LabelSelector". These keep their JSON names. */
+    public static String shared(Json value, String type) {
+        return show(value, BuiltInApi.type(META + type));
     }
 
     public static String selector(Field selector) {
-        if (!selector.isSet()) {
-            return "null";
+        return shared(selector.value(), "LabelSelector");
+    }
+
+    /** A list is shown as a list of the type. */
+    private static String show(Json value, Schema schema) {
+        if (value instanceof JsonArray items) {
+            Schema item = schema.shape() == Schema.Shape.LIST ? schema.element() : schema;
+            return items.items().stream().map(each -> show(each, item)).collect(Collectors.joining(",", "[", "]"));
         }
-        StringJoiner fields = new StringJoiner(",", "{", "}");
-        if (!selector.at("matchLabels").isEmpty()) {
-            fields.add("\"matchLabels\":" + selector.at("matchLabels").value());
+        if (!(value instanceof JsonObject object) || schema.shape() != Schema.Shape.STRUCT) {
+            return value.toString();
         }
-        if (!selector.at("matchExpressions").isEmpty()) {
-            fields.add("\"matchExpressions\":" + selector.at("matchExpressions").value());
-        }
-        return fields.toString();
+        boolean shared = schema.struct().name().startsWith(META);
+        return schema.struct().fields().stream()
+                .filter(field -> !shared || object.has(field.name()))
+                .map(field -> {
+                    Json given = object.get(field.name());
+                    return "\"" + (shared ? field.name() : goName(field.name())) + "\":"
+                            + show(given.isNull() && !field.isPointer() ? zero(field.schema()) : given, field.schema());
+                })
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    private static Json zero(Schema schema) {
+        return switch (schema.shape()) {
+            case STRUCT -> JsonObject.EMPTY;
+            case STRING -> Json.of("");
+            case BOOLEAN -> JsonBoolean.FALSE;
+            case INT32, INT64, DOUBLE, INT_OR_STRING -> Json.of(0);
+            case QUANTITY -> Json.of("0");
+            default -> JsonNull.NULL;
+        };
+    }
+
+    private static String goName(String name) {
+        int capitals = INITIALISMS.stream()
+                .filter(name::startsWith)
+                .findFirst()
+                .map(prefix -> prefix.equals("seLinux") ? 2 : prefix.length())
+                .orElse(1);
+        return Ascii.toUpperCase(name.substring(0, capitals)) + name.substring(capitals);
     }
 }

@@ -5,7 +5,6 @@ import dev.kubesim.engine.apiserver.validation.Defaults;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import java.util.List;
@@ -47,11 +46,7 @@ public final class BindingStrategy extends KindRules {
     protected void checkUpdate(Field root, JsonObject old, Write write) {
         JsonObject role = root.at("roleRef").object();
         if (!role.equals(old.object("roleRef"))) {
-            root.at("roleRef")
-                    .invalidAs(
-                            Shown.internal(role, "apiGroup", "\"\"", "kind", "\"\"", "name", "\"\"")
-                                    .replace("\"ApiGroup\":", "\"APIGroup\":"),
-                            "cannot change roleRef");
+            root.at("roleRef").invalidStructure("rbac.v1.RoleRef", "cannot change roleRef");
         }
     }
 

@@ -7,7 +7,6 @@ import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** The rules of what a webhook or an admission policy applies to. */
@@ -28,7 +27,7 @@ final class MatchRules {
     static void resources(Field match) {
         match.at("matchPolicy").oneOfIfSet("Equivalent", "Exact");
         Selectors.label(match.at("namespaceSelector"));
-        Selectors.label(match.at("objectSelector", "labelSelector"));
+        Selectors.label(match.at("objectSelector"));
         for (String list : List.of("resourceRules", "excludeResourceRules")) {
             for (Field rule : match.at(list).items()) {
                 Set<String> names = new TreeSet<>();
@@ -62,7 +61,7 @@ final class MatchRules {
         rule.at("scope").oneOfIfSet("*", "Cluster", "Namespaced");
     }
 
-    static void conditions(Field conditions, Consumer<Field> checkExpression) {
+    static void conditions(Field conditions, PolicyExpressions expressions) {
         Set<String> names = new TreeSet<>();
         conditions.atMostItems(64);
         for (Field condition : conditions.items()) {
@@ -70,7 +69,7 @@ final class MatchRules {
                     .at("expression")
                     .holding(condition.at("expression").text().strip())
                     .require()) {
-                checkExpression.accept(condition.at("expression"));
+                expressions.check(condition.at("expression"), "bool");
             }
             condition.at("name").require(Format.QUALIFIED_NAME);
             condition.at("name").ifSet(name -> name.unique(names));

@@ -31,7 +31,7 @@ public final class PolicyBindingStrategy extends KindRules {
         Field spec = root.at("spec");
         spec.at("policyName").require(Format.DNS_SUBDOMAIN);
         spec.at("paramRef").ifSet(PolicyBindingStrategy::parameters);
-        MatchRules.resources(spec.at("matchResources", "matchResouces"));
+        MatchRules.resources(spec.at("matchResources"));
         Field actions = spec.at("validationActions");
         Set<String> seen = new TreeSet<>();
         for (Field action : actions.items()) {

@@ -77,7 +77,7 @@ public final class WebhookConfigurationStrategy extends KindRules {
         Selectors.label(webhook.at("objectSelector"));
         webhook.at("reinvocationPolicy").oneOfIfSet("IfNeeded", "Never");
         client(webhook.at("clientConfig"));
-        MatchRules.conditions(webhook.at("matchConditions"), PolicyStrategy::condition);
+        MatchRules.conditions(webhook.at("matchConditions"), new PolicyExpressions(false));
     }
 
     private static void client(Field client) {

@@ -48,8 +48,7 @@ public final class NodeStrategy extends KindRules {
                 taint.at("effect").oneOf(PlacementRules.TAINT_EFFECTS);
             }
             if (!seen.add(taint.at("key").text() + ":" + taint.at("effect").text())) {
-                taint.duplicateAs(Shown.internal(
-                                taint.object(), "key", "\"\"", "value", "\"\"", "effect", "\"\"", "timeAdded", "null")
+                taint.duplicateAs(Shown.internal(taint.value(), "core.v1.Taint")
                         + ": taints must be unique by key and effect pair");
             }
         }

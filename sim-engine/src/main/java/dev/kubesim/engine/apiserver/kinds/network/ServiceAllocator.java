@@ -41,6 +41,9 @@ final class ServiceAllocator {
     private final Set<String> takenAddresses = new LinkedHashSet<>();
     private final Set<Integer> takenPorts = new LinkedHashSet<>();
 
+    /** As in Kubernetes, a dry run holds no port to the range, and makes ports up by counting on from the last. */
+    private int lastPort = LAST_PORT + 1;
+
     ServiceAllocator(String name, Write write) {
         this.name = name;
         this.write = write;
@@ -131,8 +134,10 @@ final class ServiceAllocator {
     private JsonObject withAddress(JsonObject spec) {
         String wanted = spec.string("clusterIP");
         if (wanted.isEmpty()) {
-            int offset = free(STATIC_ADDRESSES, ADDRESSES, candidate -> takenAddresses.contains(address(candidate)))
-                    .orElseThrow();
+            int offset = write.dryRun()
+                    ? 0
+                    : free(STATIC_ADDRESSES, ADDRESSES, candidate -> takenAddresses.contains(address(candidate)))
+                            .orElseThrow();
             return spec.with("clusterIP", address(offset)).with("clusterIPs", List.of(address(offset)));
         }
         IpAddress.parse(wanted)
@@ -161,6 +166,7 @@ final class ServiceAllocator {
                             if (field.errorCount() == 0 && !Objects.equals(shared, wanted)) {
                                 portProblem(wanted).ifPresent(port.at("nodePort")::invalid);
                                 takenPorts.add(wanted);
+                                lastPort = wanted;
                             }
                         }));
         return !allocates
@@ -175,7 +181,7 @@ final class ServiceAllocator {
     }
 
     private Optional<String> portProblem(int port) {
-        if (port < FIRST_PORT || port > LAST_PORT) {
+        if (!write.dryRun() && (port < FIRST_PORT || port > LAST_PORT)) {
             return Optional.of("provided port is not in the valid range. The range of valid ports is " + FIRST_PORT
                     + "-" + LAST_PORT);
         }
@@ -183,6 +189,9 @@ final class ServiceAllocator {
     }
 
     private int freePort() {
+        if (write.dryRun()) {
+            return ++lastPort;
+        }
         int port = free(FIRST_PORT + STATIC_PORTS, LAST_PORT + 1, takenPorts::contains)
                 .or(() -> free(FIRST_PORT, FIRST_PORT + STATIC_PORTS, takenPorts::contains))
                 .orElseThrow(() -> ApiException.of(

@@ -136,20 +136,7 @@ final class ServiceRules {
                     "port",
                     port.at("port").number());
             if (!seen.add(identity.toString())) {
-                port.duplicateAs(Shown.internal(
-                        identity,
-                        "name",
-                        "\"\"",
-                        "protocol",
-                        "\"\"",
-                        "appProtocol",
-                        "null",
-                        "port",
-                        "0",
-                        "targetPort",
-                        "0",
-                        "nodePort",
-                        "0"));
+                port.duplicateAs(Shown.internal(identity, "core.v1.ServicePort"));
             }
         }
     }
@@ -186,7 +173,9 @@ final class ServiceRules {
         } else if (!external.isEmpty()) {
             external.invalid("may only be set for externally-accessible services");
         }
-        if (!view.needsHealthCheckPort() && spec.at("healthCheckNodePort").number() != 0) {
+        if (view.needsHealthCheckPort()) {
+            Ports.number(spec.at("healthCheckNodePort"));
+        } else if (spec.at("healthCheckNodePort").number() != 0) {
             spec.at("healthCheckNodePort")
                     .invalid("may only be set when `type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'");
         }

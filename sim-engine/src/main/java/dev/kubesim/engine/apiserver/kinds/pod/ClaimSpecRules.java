@@ -3,6 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Selectors;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,7 +34,7 @@ public final class ClaimSpecRules {
                 && !spec.at("dataSource")
                         .value()
                         .equals(spec.at("dataSourceRef").value())) {
-            spec.invalidAs("{}", "must match dataSourceRef");
+            spec.invalid(JsonObject.EMPTY, "must match dataSourceRef");
         }
         spec.at("volumeAttributesClassName").checkUnlessEmpty(Format.DNS_SUBDOMAIN);
     }
@@ -53,9 +54,8 @@ public final class ClaimSpecRules {
         }
     }
 
-    /** For an object that has such a spec. */
-    public static void warn(Field claim, Consumer<String> warnings) {
-        Field resources = claim.at("spec").at("resources");
+    public static void warn(Field spec, Consumer<String> warnings) {
+        Field resources = spec.at("resources");
         PodWarnings.fractionalBytes(resources.at("requests").entry("storage"), warnings);
         PodWarnings.fractionalBytes(resources.at("limits").entry("storage"), warnings);
     }

@@ -41,7 +41,6 @@ final class ContainerRules {
             common(container);
             container.at("name").unique(names);
             ProbeRules.checkAll(container, gracePeriod());
-            container.at("restartPolicy").forbid("may not be set for non-init containers");
         }
         hostPorts(containers.items());
         spec.at("initContainers").items().forEach(this::init);
@@ -55,7 +54,7 @@ final class ContainerRules {
 
     private void init(Field container) {
         common(container);
-        container.at("restartPolicy").oneOfIfSet("Always");
+
         if (!container.at("name").isEmpty() || names.contains("")) {
             container.at("name").unique(names);
         }
@@ -135,8 +134,8 @@ final class ContainerRules {
             for (Field port : container.at("ports").items()) {
                 Field hostPort = port.at("hostPort");
                 if (hostPort.number() != 0) {
-                    hostPort.holding(port.at("hostIP").text() + "/"
-                                    + port.at("protocol").text() + "/" + hostPort.number())
+                    hostPort.holding(port.at("protocol").text() + "/"
+                                    + port.at("hostIP").text() + "/" + hostPort.number())
                             .unique(taken);
                 }
             }

@@ -1,6 +1,9 @@
 package dev.kubesim.engine.apiserver.kinds.pod;
 
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /** Drops the fields of a Pod whose feature gates are off in Kubernetes 1.34, as its API server does. */
 public final class DisabledFields {
@@ -8,12 +11,37 @@ public final class DisabledFields {
 
     /** For a Pod or a template. */
     public static JsonObject dropFromTemplate(JsonObject template) {
-        return template.updateIfPresent(
-                "spec",
-                spec -> PodDefaults.eachContainer(spec, DisabledFields::container)
-                        .updateEach("ephemeralContainers", DisabledFields::container)
-                        .updateEach("volumes", DisabledFields::volume)
-                        .without("hostnameOverride"));
+        return template.updateIfPresent("spec", DisabledFields::spec);
+    }
+
+    private static JsonObject spec(JsonObject given) {
+        return withoutImageVolumes(given)
+                .updateEach(
+                        "initContainers",
+                        container -> container(
+                                new Container(container).isSidecar() ? container : container.without("restartPolicy")))
+                .updateEach("containers", container -> container(container.without("restartPolicy")))
+                .updateEach("ephemeralContainers", container -> container(container.without("restartPolicy")))
+                .updateEach("volumes", DisabledFields::volume)
+                .without("hostnameOverride");
+    }
+
+    /** Their mounts go with them. */
+    private static JsonObject withoutImageVolumes(JsonObject spec) {
+        List<String> names = spec.objects("volumes").stream()
+                .filter(volume -> volume.has("image"))
+                .map(volume -> volume.string("name"))
+                .toList();
+        if (names.isEmpty()) {
+            return spec;
+        }
+        BiFunction<JsonObject, String, JsonObject> without = (holder, list) -> holder.withUnlessEmpty(
+                list,
+                holder.objects(list).stream()
+                        .filter(item -> !names.contains(item.string("name")))
+                        .toList());
+        return PodDefaults.eachContainer(
+                without.apply(spec, "volumes"), container -> without.apply(container, "volumeMounts"));
     }
 
     private static JsonObject container(JsonObject container) {
@@ -26,11 +54,10 @@ public final class DisabledFields {
     }
 
     private static JsonObject volume(JsonObject volume) {
-        return volume.without("image")
-                .updateIfPresent(
-                        "projected",
-                        projected -> projected.updateEach(
-                                "sources",
-                                source -> source.without("clusterTrustBundle").without("podCertificate")));
+        return volume.updateIfPresent(
+                "projected",
+                projected -> projected.updateEach(
+                        "sources",
+                        source -> source.without("clusterTrustBundle").without("podCertificate")));
     }
 }

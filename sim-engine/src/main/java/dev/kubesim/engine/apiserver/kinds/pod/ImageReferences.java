@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 
 /** As much of the grammar of image references as choosing a pull policy needs. */
 final class ImageReferences {
-    private static final int MAX_LENGTH = 512;
+    private static final int MAX_LENGTH = 255;
     private static final String HOST_PART = "[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?";
     private static final String PATH_PART = "[a-z0-9]++(?:(?:[._]|__|-++)[a-z0-9]++)*+";
     private static final Pattern NAME = Pattern.compile(
@@ -20,7 +20,7 @@ final class ImageReferences {
         boolean hasTag = colon > tagged.lastIndexOf('/');
         boolean latest = hasTag ? tagged.endsWith(":latest") : at < 0;
         return latest
-                && image.length() <= MAX_LENGTH
+                && (image.contains("/") ? image : "library/" + image).length() <= MAX_LENGTH
                 && NAME.matcher(hasTag ? tagged.substring(0, colon) : tagged).matches();
     }
 }

@@ -6,7 +6,6 @@ import com.google.common.collect.TreeMultiset;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Selectors;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 import java.util.Set;
@@ -96,28 +95,13 @@ public final class PlacementRules {
             } else if (!operator.is("Exists")) {
                 operator.unsupported(List.of("Equal", "Exists"));
             } else if (!value.isEmpty()) {
-                operator.invalidAs(
-                        showToleration(toleration.object()), "value must be empty when `operator` is 'Exists'");
+                operator.holding(toleration.value())
+                        .invalidStructure("core.v1.Toleration", "value must be empty when `operator` is 'Exists'");
             }
             if (!effect.isEmpty()) {
                 effect.oneOf(TAINT_EFFECTS);
             }
         }
-    }
-
-    public static String showToleration(JsonObject toleration) {
-        return Shown.internal(
-                toleration,
-                "key",
-                "\"\"",
-                "operator",
-                "\"\"",
-                "value",
-                "\"\"",
-                "effect",
-                "\"\"",
-                "tolerationSeconds",
-                "null");
     }
 
     /** A new Pod's selectors gain a requirement for each of its own labels that their label keys name. */

@@ -5,7 +5,6 @@ import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.IpAddress;
 import dev.kubesim.engine.apiserver.validation.Metadata;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +24,14 @@ public final class PodSpecRules {
         Field spec = template.at("spec");
         Metadata.template(template);
         PodAnnotations.check(template.holding(template.at("metadata").value()).at("annotations"), spec);
-        check(spec);
+        check(spec, "");
         if (!spec.at("ephemeralContainers").isEmpty()) {
             spec.at("ephemeralContainers").forbidden("ephemeral containers not allowed in pod template");
         }
     }
 
-    static void check(Field spec) {
-        Map<String, JsonObject> volumes = VolumeRules.check(spec.at("volumes"));
+    static void check(Field spec, String podName) {
+        Map<String, JsonObject> volumes = VolumeRules.check(spec.at("volumes"), podName);
         Set<String> claims = resourceClaims(spec.at("resourceClaims"));
         new ContainerRules(spec, volumes, claims).checkAll();
         ResourceRules.podLevel(spec);
@@ -86,15 +85,8 @@ public final class PodSpecRules {
                 names.add(name.text());
             }
             if (claim.has("resourceClaimName") == claim.has("resourceClaimTemplateName")) {
-                claim.invalidAs(
-                        Shown.internal(
-                                claim.object(),
-                                "name",
-                                "\"\"",
-                                "resourceClaimName",
-                                "null",
-                                "resourceClaimTemplateName",
-                                "null"),
+                claim.invalidStructure(
+                        "core.v1.PodResourceClaim",
                         claim.has("resourceClaimName")
                                 ? "at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified"
                                 : "must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");

@@ -60,10 +60,8 @@ public final class PodStrategy extends KindRules {
         if (old != null && old.get("spec").equals(spec.value())) {
             return;
         }
-        if (old != null && write.subresource().equals("binding")) {
-            return;
-        }
-        PodSpecRules.check(spec);
+
+        PodSpecRules.check(spec, root.at("metadata").at("name").text());
         spec.at("containers").items().forEach(container -> ContainerRules.noSurroundingSpace(container.at("image")));
         spec.at("initContainers")
                 .items()

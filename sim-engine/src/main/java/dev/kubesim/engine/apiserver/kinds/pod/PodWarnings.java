@@ -90,8 +90,8 @@ public final class PodWarnings {
     }
 
     public static void deprecatedSources(Field holder, Consumer<String> warnings) {
-        DEPRECATED_SOURCES.forEach(
-                (type, message) -> holder.at(type).ifSet(source -> warnings.accept(source.path() + ": " + message)));
+        DEPRECATED_SOURCES.forEach((type, message) -> holder.at(type, type.equals("storageos") ? "storageOS" : type)
+                .ifSet(source -> warnings.accept(source.path() + ": " + message)));
     }
 
     private void warn(Field field, String message) {
@@ -134,8 +134,9 @@ public final class PodWarnings {
     private void volumes() {
         for (Field volume : spec.at("volumes").items()) {
             deprecatedSources(volume, warnings);
-            ClaimSpecRules.warn(volume.at("ephemeral").at("volumeClaimTemplate"), warnings);
+            ClaimSpecRules.warn(volume.at("ephemeral").at("volumeClaimTemplate").at("spec"), warnings);
         }
+        spec.object().objects("volumes").forEach(volume -> OverlappingFiles.warn(volume, warnings));
     }
 
     private void duplicates() {

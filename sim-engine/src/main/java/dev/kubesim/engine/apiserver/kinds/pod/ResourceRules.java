@@ -51,8 +51,9 @@ public final class ResourceRules {
         }
         resources.at("claims").forbid("claims may not be set for Resources at pod-level");
         requirements(resources, name -> {
+            int errorsBefore = name.errorCount();
             ResourceNames.check(name);
-            if (!isAllowedAtPodLevel(name.text())) {
+            if (name.errorCount() == errorsBefore && !isAllowedAtPodLevel(name.text())) {
                 name.unsupported(List.of("cpu", "hugepages-", "memory"));
             }
         });

@@ -2,7 +2,6 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Paths;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,10 +44,14 @@ final class SecurityRules {
         context.at("seccompProfile").ifSet(SecurityRules::seccomp);
         if (!context.object().bool("allowPrivilegeEscalation", true)) {
             if (context.at("privileged").isTrue()) {
-                context.invalid("cannot set `allowPrivilegeEscalation` to false and `privileged` to true");
+                context.invalidStructure(
+                        "core.v1.SecurityContext",
+                        "cannot set `allowPrivilegeEscalation` to false and `privileged` to true");
             }
             if (context.at("capabilities").at("add").texts().contains("CAP_SYS_ADMIN")) {
-                context.invalid("cannot set `allowPrivilegeEscalation` to false and `capabilities.Add` CAP_SYS_ADMIN");
+                context.invalidStructure(
+                        "core.v1.SecurityContext",
+                        "cannot set `allowPrivilegeEscalation` to false and `capabilities.Add` CAP_SYS_ADMIN");
             }
         }
         context.at("windowsOptions").ifSet(OperatingSystemRules::windowsOptions);
@@ -123,9 +126,8 @@ final class SecurityRules {
         if (type.is("Localhost") && file.requireSet("must be set when seccomp type is Localhost")) {
             Paths.descending(file);
         } else if (file.isSet()) {
-            file.invalidAs(
-                    Shown.internal(profile.object(), "type", "\"\"", "localhostProfile", "null"),
-                    "can only be set when seccomp type is Localhost");
+            file.holding(profile.value())
+                    .invalidStructure("core.v1.SeccompProfile", "can only be set when seccomp type is Localhost");
         }
     }
 

@@ -94,12 +94,9 @@ public final class StorageSources {
     }
 
     public static void driverName(Field driver) {
-        if (driver.require()) {
-            driver.atMostBytes(63);
-            Format.DNS_SUBDOMAIN
-                    .problems(driver.text().toLowerCase(Locale.ROOT))
-                    .forEach(driver::invalid);
-        }
+        driver.require();
+        driver.atMostBytes(63);
+        Format.DNS_SUBDOMAIN.problems(driver.text().toLowerCase(Locale.ROOT)).forEach(driver::invalid);
     }
 
     private static void secretReference(Field secret, boolean persistent) {

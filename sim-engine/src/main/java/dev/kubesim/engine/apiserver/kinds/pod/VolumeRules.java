@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.apiserver.validation.Paths;
+import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import java.util.List;
@@ -50,13 +51,19 @@ final class VolumeRules {
 
     private VolumeRules() {}
 
-    /** Returns the valid volumes by name. A mount of any other is reported as not found. */
-    static Map<String, JsonObject> check(Field volumes) {
+    /** Returns the valid volumes by name: a mount of any other is reported as not found. A template's podName is "". */
+    static Map<String, JsonObject> check(Field volumes, String podName) {
         Map<String, JsonObject> valid = new TreeMap<>();
         for (Field volume : volumes.items()) {
             int errorsBefore = volume.errorCount();
             Field name = volume.at("name");
             StorageSources.exactlyOne(volume, SOURCES, source -> source(source, name));
+            if (volume.has("ephemeral") && !podName.isEmpty() && !name.isEmpty()) {
+                String claim = podName + "-" + name.text();
+                Format.DNS_SUBDOMAIN
+                        .problems(claim)
+                        .forEach(problem -> name.invalid("PVC name " + GoStrings.quote(claim) + ": " + problem));
+            }
             name.require(Format.DNS_LABEL);
             if (valid.containsKey(name.text())) {
                 name.duplicate();
@@ -93,8 +100,11 @@ final class VolumeRules {
             case "ephemeral" -> ephemeral(source.at("volumeClaimTemplate"));
             case "csi" -> {
                 StorageSources.driverName(source.at("driver"));
-                source.at("nodePublishSecretRef")
-                        .ifSet(secret -> secret.at("name").require(Format.DNS_SUBDOMAIN));
+                source.at("nodePublishSecretRef").ifSet(secret -> {
+                    if (secret.at("name").require()) {
+                        source.at("name").holding(secret.at("name").value()).check(Format.DNS_SUBDOMAIN);
+                    }
+                });
             }
             default -> StorageSources.check(source, volumeName.text(), false);
         }

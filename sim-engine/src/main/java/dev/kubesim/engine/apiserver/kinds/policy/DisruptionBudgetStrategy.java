@@ -6,7 +6,6 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Selectors;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 
@@ -33,18 +32,8 @@ public final class DisruptionBudgetStrategy extends KindRules {
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
         if (spec.has("minAvailable") && spec.has("maxUnavailable")) {
-            spec.invalidAs(
-                    Shown.internal(
-                            spec.object(),
-                            "minAvailable",
-                            "null",
-                            "selector",
-                            "null",
-                            "maxUnavailable",
-                            "null",
-                            "unhealthyPodEvictionPolicy",
-                            "null"),
-                    "minAvailable and maxUnavailable cannot be both set");
+            spec.invalidStructure(
+                    "policy.v1.PodDisruptionBudgetSpec", "minAvailable and maxUnavailable cannot be both set");
         }
         for (String key : List.of("minAvailable", "maxUnavailable")) {
             CountOrPercent.check(spec.at(key));

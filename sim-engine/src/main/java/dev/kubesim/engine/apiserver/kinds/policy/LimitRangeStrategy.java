@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Resource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -26,6 +27,18 @@ public final class LimitRangeStrategy extends KindRules {
     @Override
     public JsonObject defaults(JsonObject range) {
         return range.update("spec", spec -> spec.updateEach("limits", LimitRangeStrategy::itemDefaults));
+    }
+
+    /** Alone among the kinds, one that has no name is given one. */
+    @Override
+    public JsonObject prepare(JsonObject range, Write write) {
+        return new Resource(range).name().isEmpty()
+                ? range.update(
+                        "metadata",
+                        metadata -> metadata.with(
+                                "name",
+                                write.kernel().random("limit-range-names").nextUid()))
+                : range;
     }
 
     @Override

@@ -73,7 +73,7 @@ public final class QuotaStrategy extends KindRules {
             String request = hard.has("requests." + resource) ? "requests." + resource : resource;
             String limit = "limits." + resource;
             if (write.old() == null
-                    && hard.has(limit)
+                    && Quantity.from(hard.get(limit)).signum() > 0
                     && Quantity.from(hard.get(request)).compareTo(Quantity.from(hard.get(limit))) > 0) {
                 write.warnings()
                         .accept("ResourceQuota " + request + " (" + hard.string(request) + ") should be less than "

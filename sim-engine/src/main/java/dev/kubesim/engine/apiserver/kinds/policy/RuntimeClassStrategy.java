@@ -7,6 +7,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Metadata;
+import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -29,11 +30,11 @@ public final class RuntimeClassStrategy extends KindRules {
                 root.at("overhead").holding(root.at("overhead").at("podFixed").value()));
         Metadata.labels(root.at("scheduling").at("nodeSelector"));
         Field tolerations = root.at("scheduling").at("tolerations");
-        PlacementRules.tolerations(tolerations);
+        PlacementRules.tolerations(tolerations.at("tolerations").holding(tolerations.value()));
         Set<JsonObject> seen = new LinkedHashSet<>();
         for (Field toleration : tolerations.items()) {
             if (!seen.add(toleration.object().without("tolerationSeconds"))) {
-                toleration.duplicateAs(PlacementRules.showToleration(toleration.object()));
+                toleration.duplicateAs(Shown.internal(toleration.value(), "core.v1.Toleration"));
             }
         }
     }

@@ -67,7 +67,7 @@ public final class ClaimStrategy extends KindRules {
                     .accept("metadata.annotations[" + CLASS_ANNOTATION
                             + "]: deprecated since v1.8; use \"storageClassName\" attribute instead");
         }
-        ClaimSpecRules.warn(root, write.warnings());
+        ClaimSpecRules.warn(root.at("spec"), write.warnings());
     }
 
     /** The volume and the class may be set once, and a bound claim may be resized. */

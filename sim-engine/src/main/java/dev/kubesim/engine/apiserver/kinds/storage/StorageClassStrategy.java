@@ -31,7 +31,7 @@ public final class StorageClassStrategy extends KindRules {
             root.at("reclaimPolicy").oneOf(List.of("Delete", "Retain"));
         }
         root.at("volumeBindingMode").oneOf(List.of("Immediate", "WaitForFirstConsumer"));
-        Set<String> terms = new TreeSet<>();
+        Set<String> terms = new TreeSet<>(List.of("{}"));
         for (Field term : root.at("allowedTopologies").items()) {
             Set<String> keys = new TreeSet<>();
             for (Field requirement : term.at("matchLabelExpressions").items()) {

@@ -125,9 +125,7 @@ public final class DaemonSetStrategy extends WorkloadRules {
                 unavailable.required("cannot be 0 when maxSurge is 0");
             }
         } else if (!strategy.at("type").is("OnDelete")) {
-            strategy.unsupportedAs(
-                    DeploymentStrategy.showStrategy(strategy, "maxUnavailable", "0", "maxSurge", "0"),
-                    List.of("RollingUpdate", "OnDelete"));
+            strategy.unsupportedAs(DeploymentStrategy.showStrategy(strategy), List.of("RollingUpdate", "OnDelete"));
         }
     }
 }

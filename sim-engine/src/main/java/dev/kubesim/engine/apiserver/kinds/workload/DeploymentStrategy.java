@@ -95,17 +95,18 @@ public final class DeploymentStrategy extends WorkloadRules {
                 }
                 CountOrPercent.checkAtMostAll(unavailable);
             }
-            default ->
-                strategy.unsupportedAs(
-                        showStrategy(strategy, "maxUnavailable", "0", "maxSurge", "0"),
-                        List.of("Recreate", "RollingUpdate"));
+            default -> strategy.unsupportedAs(showStrategy(strategy), List.of("Recreate", "RollingUpdate"));
         }
     }
 
-    /** An update strategy of any workload, given the fields of its rolling update and their zero values. */
-    static String showStrategy(Field strategy, String... keysAndZeros) {
-        Field update = strategy.at("rollingUpdate");
-        return "{\"Type\":" + strategy.at("type").value() + ",\"RollingUpdate\":"
-                + (update.isSet() ? Shown.internal(update.object(), keysAndZeros) : "null") + "}";
+    /** A Deployment's or a DaemonSet's, whose two counts are never absent inside the server. */
+    static String showStrategy(Field strategy) {
+        return Shown.internal(
+                strategy.object()
+                        .updateIfPresent(
+                                "rollingUpdate",
+                                update ->
+                                        update.withDefault("maxUnavailable", 0).withDefault("maxSurge", 0)),
+                "apps.v1.DeploymentStrategy");
     }
 }

@@ -7,7 +7,6 @@ import dev.kubesim.engine.apiserver.kinds.pod.PodSpecRules;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Paths;
-import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Pod;
@@ -47,7 +46,7 @@ final class JobSpecRules {
         boolean indexed = spec.at("completionMode").is("Indexed");
         if (indexed) {
             indexed(spec);
-        } else {
+        } else if (!spec.has("completionMode") || spec.at("completionMode").is("NonIndexed")) {
             spec.at("backoffLimitPerIndex").ifSet(limit -> limit.invalid(NEEDS_INDEXED));
             spec.at("maxFailedIndexes").ifSet(limit -> limit.invalid(NEEDS_INDEXED));
         }
@@ -113,9 +112,9 @@ final class JobSpecRules {
             }
         }
         if (rule.has("onExitCodes") && !patterns.isEmpty()) {
-            rule.invalid("specifying both OnExitCodes and OnPodConditions is not supported");
+            rule.invalidWithoutValue("specifying both OnExitCodes and OnPodConditions is not supported");
         } else if (!rule.has("onExitCodes") && patterns.isEmpty()) {
-            rule.invalid("specifying one of OnExitCodes and OnPodConditions is required");
+            rule.invalidWithoutValue("specifying one of OnExitCodes and OnPodConditions is required");
         }
     }
 
@@ -149,13 +148,7 @@ final class JobSpecRules {
     private static void successPolicy(Field policy, boolean indexed, long completions) {
         Field rules = policy.at("rules");
         if (!indexed) {
-            policy.invalidAs(
-                    "{\"Rules\":"
-                            + Shown.list(
-                                    rules,
-                                    rule -> Shown.internal(rule, "succeededIndexes", "null", "succeededCount", "null"))
-                            + "}",
-                    NEEDS_INDEXED);
+            policy.invalidStructure("batch.v1.SuccessPolicy", NEEDS_INDEXED);
             return;
         }
         rules.require("at least one rules must be specified when the successPolicy is specified");

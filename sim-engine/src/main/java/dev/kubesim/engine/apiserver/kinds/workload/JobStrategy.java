@@ -121,7 +121,7 @@ public final class JobStrategy extends WorkloadRules {
         boolean neverStarted = oldSpec.bool("suspend") && !old.object("status").has("startTime");
         UnaryOperator<JsonObject> fixedPart = neverStarted ? JobStrategy::withoutScheduling : UnaryOperator.identity();
         if (!fixedPart.apply(spec.at("template").object()).equals(fixedPart.apply(oldSpec.object("template")))) {
-            spec.at("template").invalid("field is immutable");
+            spec.at("template").invalidStructure("core.v1.PodTemplateSpec", "field is immutable");
         }
         IMMUTABLE.forEach(key -> spec.at(key).immutable(oldSpec.get(key)));
     }

@@ -120,7 +120,8 @@ public final class StatefulSetStrategy extends WorkloadRules {
         root.at("spec")
                 .at("volumeClaimTemplates")
                 .items()
-                .forEach(claim -> ClaimSpecRules.warn(claim, write.warnings()));
+                .forEach(claim ->
+                        ClaimSpecRules.warn(claim.holding(claim.at("spec").value()), write.warnings()));
         if (root.at("spec").at("revisionHistoryLimit").number() < 0) {
             write.warnings()
                     .accept(
@@ -168,13 +169,10 @@ public final class StatefulSetStrategy extends WorkloadRules {
         switch (strategy.at("type").text()) {
             case "RollingUpdate" -> update.at("partition").nonNegative();
             case "OnDelete" ->
-                update.ifSet(given -> given.invalidAs(
-                        Shown.internal(given.object(), "partition", "0", "maxUnavailable", "null"),
-                        "only allowed for updateStrategy 'RollingUpdate'"));
+                update.ifSet(given -> given.invalidStructure(
+                        "apps.v1.RollingUpdateStatefulSetStrategy", "only allowed for updateStrategy 'RollingUpdate'"));
             default ->
-                strategy.invalidAs(
-                        DeploymentStrategy.showStrategy(strategy, "partition", "0", "maxUnavailable", "null"),
-                        "must be 'RollingUpdate' or 'OnDelete'");
+                strategy.invalidStructure("apps.v1.StatefulSetUpdateStrategy", "must be 'RollingUpdate' or 'OnDelete'");
         }
     }
 }

@@ -1,0 +1,127 @@
+"""Compares a candidate API server with a reference, by server-side dry runs.
+
+Run it from tools/:  python3 -m differential REFERENCE_KUBECONFIG CANDIDATE_KUBECONFIG [options]
+
+It works in a namespace of its own on each server, and deletes that at the end.
+"""
+
+import argparse
+import json
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .comparison import ASPECTS, compare, summary
+from .manifests import Manifest, read_folder
+from .mutations import Mutation, collect_grafts, locations, mutate
+from .server import Answer, Collection, Json, Server
+
+DRY_RUN = "?dryRun=All&fieldValidation=Strict"
+ACCOUNT_WAIT_SECONDS = 30
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="differential", description=__doc__)
+    parser.add_argument("reference", type=Path, help="kubeconfig of the server that is taken to be right")
+    parser.add_argument("candidate", type=Path, help="kubeconfig of the server under test")
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parent / "samples", help="manifests to send")
+    parser.add_argument("--mutations", type=int, default=0, help="send this many damaged manifests instead")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--update", action="store_true", help="store the namespaced manifests, then mutate by PUT")
+    parser.add_argument("--minimum", type=float, default=99, help="fail if fewer percent of the verdicts agree")
+    parser.add_argument("--record", type=Path, help="write each creation and the reference's answer, a line each")
+    return parser.parse_args()
+
+
+@contextmanager
+def scratch_namespace(server: Server, name: str) -> Iterator[None]:
+    created = server.send("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
+    if not created.accepted:
+        sys.exit(f"cannot create the namespace {name}: {summary(created)}")
+    try:
+        deadline = time.monotonic() + ACCOUNT_WAIT_SECONDS
+        while not server.send("GET", f"/api/v1/namespaces/{name}/serviceaccounts/default").accepted:
+            if time.monotonic() > deadline:
+                sys.exit(f"the namespace {name} got no default ServiceAccount: is the simulation's clock running?")
+            time.sleep(0.1)
+        yield
+    finally:
+        server.send("DELETE", f"/api/v1/namespaces/{name}")
+
+
+def cases(manifests: list[Manifest], count: int, seed: int) -> Iterator[tuple[Manifest, Mutation | None]]:
+    """A large manifest is mutated more often than a small one, but not in proportion, so that every kind has a turn."""
+    if count == 0:
+        yield from ((manifest, None) for manifest in manifests)
+        return
+    chance = random.Random(seed)
+    grafts = collect_grafts([manifest.content for manifest in manifests])
+    weights = [len(list(locations(manifest.content))) ** 0.75 for manifest in manifests]
+    for manifest in chance.choices(manifests, weights, k=count):
+        yield manifest, mutate(manifest.content, grafts, chance)
+
+
+def run(servers: list[Server], namespace: str, arguments: argparse.Namespace) -> tuple[Counter[str], Counter[str]]:
+    """Returns, for each aspect, how many cases it applied to and in how many the servers agreed."""
+    served: dict[str, Collection] = {}
+    manifests = []
+    for manifest in read_folder(arguments.folder):
+        collection = servers[0].collection(manifest.content, namespace)
+        if collection is None:
+            print(f"skipped {manifest}: the reference does not serve its kind", file=sys.stderr)
+        elif not arguments.update or (collection.namespaced and store(servers, collection, manifest)):
+            served[str(manifest)] = collection
+            manifests.append(manifest)
+    applied: Counter[str] = Counter()
+    agreed: Counter[str] = Counter()
+    records = []
+    for manifest, mutation in cases(manifests, arguments.mutations, arguments.seed):
+        collection = served[str(manifest)]
+        content = mutation.apply(manifest.content) if mutation else manifest.content
+        method, path = ("PUT", collection.member(manifest.name)) if arguments.update else ("POST", collection.path)
+        reference, candidate = (server.send(method, path + DRY_RUN, content) for server in servers)
+        for aspect, found in compare(reference, candidate).items():
+            applied[aspect] += 1
+            agreed[aspect] += not found
+            for difference in found:
+                print(f"{aspect}: {manifest} {mutation or ''} {difference}")
+        records.append(record(manifest, mutation, collection.path.replace(namespace, "default"), reference))
+    if arguments.record:
+        arguments.record.write_text("".join(records).replace(namespace, "default"), encoding="utf-8")
+    return applied, agreed
+
+
+def store(servers: list[Server], collection: Collection, manifest: Manifest) -> bool:
+    answers = [server.send("POST", collection.path, manifest.content) for server in servers]
+    if not all(answer.accepted for answer in answers):
+        print(f"skipped {manifest}: {[summary(answer) for answer in answers]}", file=sys.stderr)
+    return all(answer.accepted for answer in answers)
+
+
+def record(manifest: Manifest, mutation: Mutation | None, path: str, reference: Answer) -> str:
+    line: Json = {"file": manifest.source, "name": manifest.name, "path": path, "answer": summary(reference)}
+    if mutation:
+        line |= {"at": mutation.location} | ({} if mutation.drops else {"value": mutation.value})
+    return json.dumps(line, separators=(",", ":")) + "\n"
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    servers = [Server(arguments.reference), Server(arguments.candidate)]
+    namespace = f"differential-{random.randrange(16**6):06x}"
+    with scratch_namespace(servers[0], namespace), scratch_namespace(servers[1], namespace):
+        applied, agreed = run(servers, namespace, arguments)
+    if not applied:
+        sys.exit(f"there is no manifest to send in {arguments.folder}")
+    for aspect in ASPECTS:
+        if applied[aspect]:
+            print(f"{aspect:9}{agreed[aspect]:6} of {applied[aspect]:6} agree  {agreed[aspect] / applied[aspect]:.2%}")
+    sys.exit(0 if 100 * agreed["verdict"] >= arguments.minimum * applied["verdict"] else 1)
+
+
+if __name__ == "__main__":
+    main()
