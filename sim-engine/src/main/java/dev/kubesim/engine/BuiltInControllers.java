@@ -19,6 +19,8 @@ import dev.kubesim.engine.controller.job.CronJobController;
 import dev.kubesim.engine.controller.job.JobController;
 import dev.kubesim.engine.controller.job.JobExpiryController;
 import dev.kubesim.engine.controller.job.StrayPodController;
+import dev.kubesim.engine.controller.loadbalancer.IngressStatusController;
+import dev.kubesim.engine.controller.loadbalancer.LoadBalancerController;
 import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.controller.nodelifecycle.TaintEvictionController;
 import dev.kubesim.engine.controller.quota.QuotaController;
@@ -66,6 +68,8 @@ final class BuiltInControllers {
                         new EndpointSliceController(servicePods),
                         new EndpointsController(servicePods),
                         new MirroringController(),
+                        new LoadBalancerController(kernel),
+                        new IngressStatusController(kernel),
                         new NodeLifecycleController(kernel),
                         new TaintEvictionController(kernel))
                 .forEach(manager::add);

@@ -17,6 +17,30 @@ public record HttpReply(int status, Map<String, String> headers, String body, lo
         headers = ImmutableMap.copyOf(headers);
     }
 
+    /** The words after a status on the first line of an answer. */
+    public static String phrase(int status) {
+        return switch (status) {
+            case 200 -> "OK";
+            case 201 -> "Created";
+            case 204 -> "No Content";
+            case 301 -> "Moved Permanently";
+            case 302 -> "Found";
+            case 308 -> "Permanent Redirect";
+            case 400 -> "Bad Request";
+            case 401 -> "Unauthorized";
+            case 403 -> "Forbidden";
+            case 404 -> "Not Found";
+            case 405 -> "Method Not Allowed";
+            case 409 -> "Conflict";
+            case 429 -> "Too Many Requests";
+            case 500 -> "Internal Server Error";
+            case 502 -> "Bad Gateway";
+            case 503 -> "Service Unavailable";
+            case 504 -> "Gateway Time-out";
+            default -> "";
+        };
+    }
+
     public boolean isSuccess() {
         return status >= 200 && status < 400;
     }

@@ -1,0 +1,36 @@
+package dev.kubesim.engine.model;
+
+import java.util.List;
+
+/** An Ingress. */
+public record Ingress(JsonObject json) implements KubeObject {
+    public static final Kind<Ingress> KIND = Kinds.INGRESS.as(Ingress::new);
+
+    /** Where the cluster's own Ingress controller listens. The range is reserved for documentation. */
+    public static final String CONTROLLER_ADDRESS = "203.0.113.1";
+
+    private static final String CONTROLLER = "k8s.io/ingress-nginx";
+
+    /** Whether its class is one of these that the cluster's own controller implements. */
+    public boolean isServed(List<Resource> ingressClasses) {
+        String className = spec().string("ingressClassName", annotations().string("kubernetes.io/ingress.class"));
+        return ingressClasses.stream()
+                .anyMatch(ingressClass -> ingressClass.name().equals(className)
+                        && ingressClass.spec().string("controller").equals(CONTROLLER));
+    }
+
+    public List<JsonObject> rules() {
+        return spec().objects("rules");
+    }
+
+    /** One of the controller's annotations, by its last part, or "". */
+    public String option(String name) {
+        return annotations().string("nginx.ingress.kubernetes.io/" + name);
+    }
+
+    /** Whether a rule's host covers this one. A wildcard stands for exactly one label. */
+    public static boolean covers(String ruleHost, String host) {
+        int dot = host.indexOf('.');
+        return ruleHost.equals(host) || (dot > 0 && ruleHost.equals("*" + host.substring(dot)));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.kubesim.engine.network;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.apiserver.schema.Encoder;
+import dev.kubesim.engine.model.Bytes;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The API server as a client in the cluster meets it: over HTTP, with a ServiceAccount's token or as nobody. */
+record ApiGateway(ApiServer server) {
+    private static final UserInfo ANONYMOUS = new UserInfo("system:anonymous", List.of("system:unauthenticated"));
+    private static final String BEARER = "Bearer ";
+
+    HttpReply serve(HttpCall call) {
+        ApiResponse response;
+        try {
+            response = server.handle(request(call));
+        } catch (ApiException refusal) {
+            response = ApiResponse.json(refusal.code(), refusal.status(), List.of());
+        }
+        // The real server indents its answer for curl and wget too.
+        Bytes raw = response.rawBody();
+        String body = raw != null ? raw.text() : Encoder.indented(response.body(), "  ");
+        return new HttpReply(response.code(), ImmutableMap.of("Content-Type", response.contentType()), body, 0);
+    }
+
+    private ApiRequest request(HttpCall call) {
+        String authorization = call.header("authorization");
+        UserInfo user = authorization.startsWith(BEARER)
+                ? server.authenticate(authorization.substring(BEARER.length()))
+                        .orElseThrow(() -> ApiException.of(401, "Unauthorized", "Unauthorized", null))
+                : ANONYMOUS;
+        List<String> target =
+                Splitter.on('?').limit(2).splitToList(call.path() + (call.path().contains("?") ? "" : "?"));
+        Map<String, String> query = new TreeMap<>();
+        for (String parameter : Splitter.on('&').omitEmptyStrings().split(target.get(1))) {
+            List<String> pair = Splitter.on('=').limit(2).splitToList(parameter);
+            query.merge(
+                    decode(pair.get(0)), pair.size() == 2 ? decode(pair.get(1)) : "", (one, next) -> one + "\n" + next);
+        }
+        ApiRequest request = new ApiRequest(
+                call.method(), decode(target.get(0)), query, call.headers(), null, Bytes.utf8(call.body()), user);
+        if (request.isWatch()) {
+            throw ApiException.badRequest("a watch over HTTP from inside the lab is not simulated; use kubectl get -w");
+        }
+        return request;
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException malformed) {
+            throw ApiException.badRequest("invalid URL escape in \"" + text + "\"");
+        }
+    }
+}

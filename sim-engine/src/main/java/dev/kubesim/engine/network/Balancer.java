@@ -1,0 +1,17 @@
+package dev.kubesim.engine.network;
+
+import dev.kubesim.engine.model.Service;
+import java.util.List;
+
+/** Chooses among a Service's backends: one for a single request, all of them for a flow. */
+@FunctionalInterface
+interface Balancer {
+    /** Sends an equal share to each, or under ClientIP affinity everything to one. It changes nothing. */
+    Balancer EVENLY = (service, client, backends) -> isSticky(service) ? backends.subList(0, 1) : backends;
+
+    List<ServiceRules.Backend> choose(Service service, Peer client, List<ServiceRules.Backend> backends);
+
+    static boolean isSticky(Service service) {
+        return service.spec().string("sessionAffinity").equals("ClientIP");
+    }
+}

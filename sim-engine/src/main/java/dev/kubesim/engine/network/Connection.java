@@ -1,0 +1,40 @@
+package dev.kubesim.engine.network;
+
+/**
+ * What came of an attempt to connect. The same value drives a client and explains its failure.
+ *
+ * @param reason in words; "" when it is open
+ * @param to where the packets went, after any proxy
+ * @param delayMillis what faults add to a round trip
+ * @param lossChance from 0 to 1
+ */
+public record Connection(
+        State state, String reason, Peer from, Peer to, int port, long delayMillis, double lossChance) {
+    /** How it ended. */
+    public enum State {
+        OPEN,
+        REFUSED,
+        TIMED_OUT
+    }
+
+    static Connection failed(State state, String reason, Peer from, String ip, int port) {
+        return new Connection(state, reason, from, Peer.host(ip, ip, ""), port, 0, 0);
+    }
+
+    Connection failing(State failure, String why) {
+        return new Connection(failure, why, from, to, port, delayMillis, lossChance);
+    }
+
+    public boolean isOpen() {
+        return state == State.OPEN;
+    }
+
+    public boolean reachesApiServer() {
+        return to.equals(Peer.API_SERVER);
+    }
+
+    /** The API server and the Ingress controller have certificates. A Pod is taken to, on the usual ports. */
+    public boolean speaksTls() {
+        return reachesApiServer() || port == 443 || port == 8443;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.kubesim.engine.network;
+
+import java.util.List;
+
+/**
+ * What a name server said.
+ *
+ * @param reason why there are no records; otherwise ""
+ */
+public record DnsAnswer(Status status, String name, List<Entry> entries, String reason) {
+    /** DNS's own words, and one for no answer at all. */
+    public enum Status {
+        NOERROR,
+        NXDOMAIN,
+        TIMED_OUT
+    }
+
+    /**
+     * One record.
+     *
+     * @param type A, CNAME, SRV or PTR
+     * @param value as in a zone file
+     */
+    public record Entry(String name, String type, String value) {}
+
+    static DnsAnswer ofAddress(String name, String address) {
+        return new DnsAnswer(Status.NOERROR, name, List.of(new Entry(name, "A", address)), "");
+    }
+
+    public List<String> addresses() {
+        return entries.stream()
+                .filter(entry -> entry.type().equals("A"))
+                .map(Entry::value)
+                .toList();
+    }
+}

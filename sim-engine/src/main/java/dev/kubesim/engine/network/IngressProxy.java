@@ -1,0 +1,92 @@
+package dev.kubesim.engine.network;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Service;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The Ingress controller's data path, which behaves as ingress-nginx does: it goes straight to a Service's Pods. */
+record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
+    /** ingress-nginx's proxy-connect-timeout. */
+    private static final long CONNECT_TIMEOUT_MILLIS = 5000;
+
+    /** What becomes of a request on an open connection. Any other connection delivers it as it is. */
+    List<Delivery> deliver(Connection connection, HttpCall call, Balancer balancer) {
+        if (!connection.isOpen() || !connection.to().equals(Peer.INGRESS)) {
+            return List.of(Delivery.direct(connection, call));
+        }
+        String host = Ascii.toLowerCase(
+                Splitter.on(':').splitToList(call.header("host")).get(0));
+        Optional<IngressRoutes.Route> route = routes.find(host, call.path());
+        if (route.isEmpty()) {
+            return List.of(refusal(connection, call, 404, "no Ingress rule matches " + host + call.path()));
+        } else if (!connection.speaksTls() && demandsTls(route.get().ingress(), host)) {
+            HttpReply redirect = page(308, ImmutableMap.of("Location", "https://" + host + call.path()));
+            return List.of(new Delivery(connection, call, Optional.of(redirect)));
+        }
+        return pass(connection, call, route.get(), balancer);
+    }
+
+    private static boolean demandsTls(Ingress ingress, String host) {
+        return !ingress.option("ssl-redirect").equals("false")
+                && ingress.spec().objects("tls").stream()
+                        .flatMap(tls -> tls.strings("hosts").stream())
+                        .anyMatch(covered -> Ingress.covers(covered, host));
+    }
+
+    private List<Delivery> pass(Connection connection, HttpCall call, IngressRoutes.Route route, Balancer balancer) {
+        JsonObject backend = route.backend().object("service");
+        ObjectKey key = new ObjectKey(route.ingress().namespace(), backend.string("name"));
+        String naming = "Ingress " + route.ingress().key() + " names ";
+        Optional<ServiceRules> rules = proxy.of(key);
+        if (rules.isEmpty()) {
+            return List.of(refusal(connection, call, 503, naming + "Service " + key + ", which does not exist"));
+        }
+        JsonObject wanted = backend.object("port");
+        Optional<Service.Port> port = rules.get().service().ports().stream()
+                .filter(offered -> wanted.has("name")
+                        ? offered.name().equals(wanted.string("name"))
+                        : offered.port() == wanted.integer("number"))
+                .findFirst();
+        if (port.isEmpty()) {
+            return List.of(refusal(connection, call, 503, naming + "a port that Service " + key + " does not have"));
+        } else if (rules.get().backends(port.get(), any -> true).isEmpty()) {
+            return List.of(refusal(connection, call, 503, rules.get().whyEmpty(port.get())));
+        }
+        Map<String, String> headers = new TreeMap<>(call.headers());
+        headers.put("x-forwarded-for", call.clientIp());
+        headers.put("x-forwarded-proto", connection.speaksTls() ? "https" : "http");
+        HttpCall passed = new HttpCall(call.method(), route.path(), headers, call.body(), Peer.INGRESS.ip());
+        return router.forward(Peer.INGRESS, rules.get(), port.get(), "", balancer).stream()
+                .map(onward -> onward.isOpen()
+                        ? Delivery.direct(onward, passed)
+                        : refusal(
+                                connection,
+                                call,
+                                onward.state() == Connection.State.REFUSED ? 502 : 504,
+                                onward.reason()))
+                .toList();
+    }
+
+    private static Delivery refusal(Connection connection, HttpCall call, int status, String why) {
+        return new Delivery(
+                connection.failing(Connection.State.OPEN, why), call, Optional.of(page(status, ImmutableMap.of())));
+    }
+
+    private static HttpReply page(int status, Map<String, String> moreHeaders) {
+        String title = status + " " + (status == 503 ? "Service Temporarily Unavailable" : HttpReply.phrase(status));
+        String body = "<html>\r\n<head><title>" + title + "</title></head>\r\n<body>\r\n<center><h1>" + title
+                + "</h1></center>\r\n<hr><center>nginx</center>\r\n</body>\r\n</html>\r\n";
+        Map<String, String> headers = new LinkedHashMap<>(ImmutableMap.of("Content-Type", "text/html"));
+        headers.putAll(moreHeaders);
+        return new HttpReply(status, headers, body, status == 504 ? CONNECT_TIMEOUT_MILLIS : 0);
+    }
+}

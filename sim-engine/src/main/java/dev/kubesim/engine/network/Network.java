@@ -1,0 +1,163 @@
+package dev.kubesim.engine.network;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Service;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The network of one simulation. */
+public final class Network {
+    private static final List<Kind<?>> ROUTED_BY = List.of(
+            Kinds.POD,
+            Kinds.NODE,
+            Kinds.NAMESPACE,
+            Kinds.SERVICE,
+            Kinds.ENDPOINT_SLICE,
+            Kinds.INGRESS,
+            Kinds.INGRESS_CLASS,
+            Kinds.NETWORK_POLICY);
+
+    /** Flows follow changes at once in a lab, and up to a few seconds later in a cluster of thousands of Pods. */
+    private static final int PODS_PER_LAG_STEP = 500;
+
+    private static final long LAG_STEP_MILLIS = 50;
+
+    private enum Wakeup {
+        RECOMPUTE
+    }
+
+    private final Kernel kernel;
+    private final ApiServer server;
+    private final Servers servers;
+    private final Timers<Wakeup> timers;
+    private final Faults faults;
+    private final KubeProxy proxy;
+    private final Router router;
+    private final Balancer balancer;
+    private final Dns dns;
+    private final IngressProxy ingress;
+    private final Forecaster forecaster;
+    private final Traffic traffic;
+    private final List<Runnable> listeners = new ArrayList<>();
+
+    public Network(Kernel kernel, ApiServer server, Servers servers) {
+        this.kernel = kernel;
+        this.server = server;
+        this.servers = servers;
+        this.faults = new Faults(kernel, this::changed);
+        this.proxy = new KubeProxy(kernel, server, this::changed);
+        this.router = new Router(kernel, server, servers, proxy, faults);
+        this.balancer = new RandomBalancer(kernel);
+        this.dns = new Dns(server.store(), router);
+        this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
+        this.forecaster = new Forecaster(dns, router, ingress, servers);
+        this.traffic = new Traffic(kernel, forecaster, faults);
+        this.timers = kernel.timers("traffic", Wakeup.class, wakeup -> {
+            traffic.recompute();
+            listeners.forEach(Runnable::run);
+        });
+        ROUTED_BY.forEach(kind -> server.onChange(kind, change -> changed()));
+        servers.onChange(this::changed);
+        kernel.outages().onChange(component -> changed());
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    public Dns dns() {
+        return dns;
+    }
+
+    /** The listener is run whenever flows or reachability may have changed. It may set timers, but not write. */
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Makes one attempt to connect, choosing a backend at random and perhaps losing the packet. */
+    public Connection connect(Peer from, String ip, int port, String protocol) {
+        Connection routed = router.route(from, ip, port, protocol, balancer).get(0);
+        Connection connection = routed.lossChance() > 0 && kernel.random("loss").nextDouble() < routed.lossChance()
+                ? routed.failing(Connection.State.TIMED_OUT, "a packet to " + routed.to() + " was lost")
+                : routed;
+        if (!connection.isOpen()) {
+            hop(MessageKind.ERROR, connection, connection::reason);
+        }
+        return connection;
+    }
+
+    /** Sends a request over an open connection. The reply's latency includes the network's. */
+    public HttpReply request(Connection connection, HttpCall call) {
+        checkArgument(connection.isOpen(), "the connection is not open");
+        hop(MessageKind.CLIENT, connection, () -> call.method() + " " + call.path());
+        Delivery delivery = ingress.deliver(connection, call, balancer).get(0);
+        Connection last = delivery.connection();
+        if (!last.to().equals(connection.to())) {
+            hop(
+                    MessageKind.CLIENT,
+                    last,
+                    () -> call.method() + " " + delivery.call().path());
+        }
+        HttpReply reply = delivery.ownReply()
+                .or(() -> last.to().pod().map(pod -> servers.serve(pod, last.port(), delivery.call())))
+                .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
+        return new HttpReply(reply.status(), reply.headers(), reply.body(), reply.latencyMillis() + last.delayMillis());
+    }
+
+    /** Shows a question to a name server on the diagram. */
+    public void showQuery(Peer from, DnsAnswer answer) {
+        kernel.feed()
+                .message(
+                        MessageKind.DNS,
+                        from.place(),
+                        Peer.CORE_DNS.place(),
+                        () -> answer.name() + " " + answer.status());
+    }
+
+    /** What would become of requests from outside to this URL. It changes nothing. */
+    public Forecast forecast(Url url) {
+        return forecaster.of(url);
+    }
+
+    /** Whether connections from outside to this port of a Service would open. It changes nothing. */
+    public Forecast forecast(Service service, Service.Port port) {
+        return forecaster.of(proxy.of(service.key()).orElseGet(() -> ServiceRules.of(service, server.store())), port);
+    }
+
+    /** The fault or the NetworkPolicy that drops packets from a peer to a Pod's port, in words. It changes nothing. */
+    public Optional<String> obstacle(Peer from, Pod to, int port, String protocol) {
+        return router.obstacle(from, Peer.of(to), port, protocol);
+    }
+
+    /** How many rules each running node's kube-proxy has written. */
+    public int proxyRuleCount() {
+        return proxy.ruleCount();
+    }
+
+    private void hop(MessageKind kind, Connection connection, Supplier<String> text) {
+        kernel.feed().message(kind, connection.from().place(), connection.to().place(), text);
+    }
+
+    private void changed() {
+        if (traffic.isIdle()) {
+            listeners.forEach(Runnable::run);
+        } else {
+            long steps = server.store().count(Kinds.POD) / PODS_PER_LAG_STEP;
+            timers.setNoLaterThan(Wakeup.RECOMPUTE, kernel.now() + steps * LAG_STEP_MILLIS);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.kubesim.engine.network;
+
+import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import java.util.Optional;
+
+/**
+ * One end of a connection, as policies and faults see it.
+ *
+ * @param place its box on the diagram
+ * @param node "" for whatever is on no node
+ * @param namespace "" for whatever no policy can select
+ */
+public record Peer(String place, String ip, String node, String namespace, JsonObject labels, Optional<Pod> pod) {
+    public static final Peer OUTSIDE = host("client", Addresses.OUTSIDE, "");
+
+    static final Peer API_SERVER = host("apiserver", Addresses.API_SERVER, "");
+
+    /** System components are not Pods here, but policies select them by the labels that their Pods would have. */
+    static final Peer CORE_DNS = new Peer(
+            "coredns",
+            Addresses.CLUSTER_DNS,
+            "",
+            "kube-system",
+            JsonObject.of("k8s-app", "kube-dns"),
+            Optional.empty());
+
+    static final Peer INGRESS = new Peer(
+            "ingress",
+            Ingress.CONTROLLER_ADDRESS,
+            "",
+            "ingress-nginx",
+            JsonObject.of("app.kubernetes.io/name", "ingress-nginx", "app.kubernetes.io/component", "controller"),
+            Optional.empty());
+
+    public static Peer of(Pod pod) {
+        String namespace = pod.spec().bool("hostNetwork") ? "" : pod.namespace();
+        return new Peer("pod/" + pod.key(), pod.ip(), pod.nodeName(), namespace, pod.labels(), Optional.of(pod));
+    }
+
+    static Peer host(String place, String ip, String node) {
+        return new Peer(place, ip, node, "", JsonObject.EMPTY, Optional.empty());
+    }
+
+    @Override
+    public String toString() {
+        return pod.map(found -> "Pod " + found.key()).orElse(place);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.kubesim.engine.network;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A client's /etc/resolv.conf and /etc/hosts. */
+public record Resolver(String server, List<String> searchPath, int ndots, Map<String, String> hosts) {
+    /** The terminal and the steady clients resolve names as a Pod in the default namespace does. */
+    public static final Resolver OUTSIDE = new Resolver(
+            Addresses.CLUSTER_DNS,
+            List.of("default.svc.cluster.local", "svc.cluster.local", "cluster.local"),
+            5,
+            ImmutableMap.of("localhost", "127.0.0.1"));
+
+    /** glibc's RES_MAXNDOTS. */
+    private static final int MAX_NDOTS = 15;
+
+    public static Resolver parse(String resolvConf, String hostsFile) {
+        List<String> servers = new ArrayList<>();
+        List<String> searchPath = List.of();
+        int ndots = 1;
+        for (List<String> words : lines(resolvConf)) {
+            List<String> values = words.subList(1, words.size());
+            servers.addAll(words.get(0).equals("nameserver") ? values : List.of());
+            searchPath = words.get(0).equals("search") ? values : searchPath;
+            for (String option : values) {
+                Integer given = option.startsWith("ndots:") ? Ints.tryParse(option.substring(6)) : null;
+                ndots = given == null ? ndots : Math.min(given, MAX_NDOTS);
+            }
+        }
+        Map<String, String> hosts = new TreeMap<>();
+        lines(hostsFile).stream()
+                .filter(words -> Addresses.isAddress(words.get(0)))
+                .forEach(words -> words.stream().skip(1).forEach(name -> hosts.putIfAbsent(name, words.get(0))));
+        return new Resolver(servers.isEmpty() ? "127.0.0.1" : servers.get(0), searchPath, ndots, hosts);
+    }
+
+    private static List<List<String>> lines(String text) {
+        return text.lines()
+                .map(line -> Splitter.on(CharMatcher.whitespace())
+                        .omitEmptyStrings()
+                        .splitToList(line.substring(0, (line + "#").indexOf('#'))))
+                .filter(words -> !words.isEmpty())
+                .toList();
+    }
+
+    /** The names to try, in order. One with fewer than ndots dots goes through the search path first. */
+    public List<String> candidates(String name) {
+        if (name.endsWith(".")) {
+            return List.of(name.substring(0, name.length() - 1));
+        }
+        List<String> names = new ArrayList<>();
+        searchPath.forEach(domain -> names.add(name + "." + domain));
+        names.add(CharMatcher.is('.').countIn(name) >= ndots ? 0 : names.size(), name);
+        return names;
+    }
+}
