@@ -1,0 +1,108 @@
+package dev.kubesim.engine.node;
+
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.controller.autoscaling.ResourceMetrics;
+import dev.kubesim.engine.kernel.Invariant;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.node.kubelet.ClaimPreparer;
+import dev.kubesim.engine.node.kubelet.Inspector;
+import dev.kubesim.engine.node.kubelet.Kubelets;
+import dev.kubesim.engine.node.kubelet.NodeFault;
+import dev.kubesim.engine.node.metrics.MetricsApi;
+import dev.kubesim.engine.node.metrics.MetricsServer;
+import dev.kubesim.engine.node.runtime.ContainerFault;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.Processes;
+import java.util.List;
+
+/** All the nodes of one simulation. Faults are set under an id of the caller's, and last until that id is cleared. */
+public final class Nodes {
+    private final Kernel kernel;
+    private final Registry registry;
+    private final ContainerRuntime runtime;
+    private final Kubelets kubelets;
+    private final MetricsServer metrics;
+
+    public Nodes(Kernel kernel, ApiServer server, Machines machines, Volumes volumes, Processes processes) {
+        this.kernel = kernel;
+        registry = new Registry(kernel);
+        runtime = new ContainerRuntime(kernel, registry, machines, volumes, processes);
+        kubelets = new Kubelets(kernel, server, runtime);
+        metrics = new MetricsServer(kernel, runtime, kubelets.inspector());
+        new MetricsApi(kernel, server.store(), metrics).serveOn(server);
+    }
+
+    public void bootstrap() {
+        for (int count = 0; count < kernel.settings().nodes(); count++) {
+            addNode("", kernel.settings().node(), JsonObject.EMPTY, JsonArray.EMPTY);
+        }
+    }
+
+    public List<Invariant> invariants() {
+        return kubelets.invariants();
+    }
+
+    /**
+     * @param name "" for the next of node-1, node-2, ...
+     * @return its name
+     * @throws BadInputException if the name is taken, or the size, labels or taints are not valid
+     */
+    public String addNode(String name, Settings.NodeSize size, JsonObject labels, JsonArray taints) {
+        return kubelets.addNode(name, size, labels, taints);
+    }
+
+    /** @throws BadInputException if there is no such machine */
+    public void setFault(String id, String node, NodeFault fault) {
+        kubelets.setFault(id, node, fault);
+    }
+
+    /**
+     * Adds a fault to a container. One id may be given to many.
+     *
+     * @throws BadInputException if no kubelet runs the Pod, or it has no such container
+     */
+    public void setFault(String id, Pod pod, String container, ContainerFault.Type type, long amount) {
+        Inspector.PodState state = inspector()
+                .pod(pod)
+                .orElseThrow(() -> new BadInputException("target.pod: " + pod.key() + " is not on a node"));
+        if (!container.isEmpty()
+                && state.containers().stream().noneMatch(found -> found.name().equals(container))) {
+            throw new BadInputException("target.container: " + pod.key() + " has no container called " + container);
+        }
+        runtime.faults().set(id, new ContainerFault(pod.uid(), container, type, amount));
+    }
+
+    /** Ends every fault of nodes and containers that has this id. */
+    public void clearFault(String id) {
+        kubelets.clearFault(id);
+        runtime.faults().clear(id);
+    }
+
+    public void prepareClaimsWith(ClaimPreparer drivers) {
+        kubelets.prepareClaimsWith(drivers);
+    }
+
+    public Inspector inspector() {
+        return kubelets.inspector();
+    }
+
+    public Registry registry() {
+        return registry;
+    }
+
+    public ContainerRuntime runtime() {
+        return runtime;
+    }
+
+    public ResourceMetrics metrics() {
+        return metrics;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.kubesim.engine.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.network.HttpCall;
+import dev.kubesim.engine.network.HttpReply;
+import dev.kubesim.engine.network.Servers;
+import dev.kubesim.engine.node.runtime.Call;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.node.runtime.Host;
+import dev.kubesim.engine.node.runtime.Ports;
+import dev.kubesim.engine.node.runtime.Reply;
+import dev.kubesim.engine.node.runtime.RuntimeListener;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import java.util.Optional;
+
+/** The containers, as the network finds them. */
+public final class PodServers implements Servers {
+
+    private final ContainerRuntime runtime;
+
+    public PodServers(ContainerRuntime runtime) {
+        this.runtime = runtime;
+    }
+
+    @Override
+    public boolean isNodeOn(String nodeName) {
+        return runtime.host(nodeName).filter(Host::isOn).isPresent();
+    }
+
+    @Override
+    public PortState portState(Pod pod, int port, String protocol) {
+        return sandbox(pod.uid())
+                .map(sandbox -> protocol.equals("TCP")
+                                && runtime.ports()
+                                        .protocolAt(sandbox, port, false)
+                                        .isPresent()
+                        ? PortState.OPEN
+                        : PortState.CLOSED)
+                .orElse(PortState.SILENT);
+    }
+
+    @Override
+    public HttpReply serve(Pod pod, int port, HttpCall call) {
+        return toHttp(sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().serve(sandbox, port, fromHttp(call))));
+    }
+
+    @Override
+    public HttpReply peek(Pod pod, int port, HttpCall call) {
+        return toHttp(sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().peek(sandbox, port, fromHttp(call))));
+    }
+
+    @Override
+    public void setLoad(String podUid, int port, double requestsPerSecond) {
+        runtime.sandbox(podUid).ifPresent(sandbox -> runtime.ports().setLoad(sandbox, port, requestsPerSecond));
+    }
+
+    @Override
+    public void onChange(Runnable listener) {
+        runtime.listen(new RuntimeListener() {
+            @Override
+            public void onAnswersChange(String podUid) {
+                listener.run();
+            }
+
+            @Override
+            public void onPowerChange(String node) {
+                listener.run();
+            }
+        });
+    }
+
+    private Optional<Sandbox> sandbox(String podUid) {
+        return runtime.sandbox(podUid).filter(Sandbox::isUp);
+    }
+
+    private static Call fromHttp(HttpCall call) {
+        String agent = call.header("user-agent");
+        return new Call(
+                call.method(),
+                call.path(),
+                call.clientIp(),
+                agent.isEmpty() ? "-" : agent,
+                Ports.isLoopback(call.clientIp()));
+    }
+
+    private static HttpReply toHttp(Optional<Reply> reply) {
+        return reply.map(sent -> new HttpReply(
+                        sent.status(),
+                        ImmutableMap.of(
+                                "Content-Type",
+                                sent.body().startsWith("<") ? "text/html" : "text/plain",
+                                "Content-Length",
+                                String.valueOf(sent.body().getBytes(UTF_8).length)),
+                        sent.body(),
+                        sent.latencyMillis()))
+                .orElse(HttpReply.NOT_HTTP);
+    }
+}

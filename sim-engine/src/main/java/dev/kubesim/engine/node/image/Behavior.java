@@ -1,0 +1,161 @@
+package dev.kubesim.engine.node.image;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.re2j.Pattern;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way in which a program runs. It is either a shell script, or a life in stages: it checks its needs, logs, takes
+ * time to start, listens, and ends by itself or on SIGTERM. docs/images.md describes each field.
+ *
+ * @param when matched against the arguments, joined by spaces; null for always
+ * @param configuration files, and folders of files, that are read at the start
+ * @param configuredRoutes finds routes in the configuration: a path, a status and a body
+ */
+public record Behavior(
+        @Nullable Pattern when,
+        String script,
+        List<String> configuration,
+        @Nullable Pattern configuredRoutes,
+        ImmutableSortedMap<String, Parameter> parameters,
+        List<Need> needs,
+        Template logs,
+        Template startSeconds,
+        Template readyLogs,
+        List<Port> ports,
+        Use use,
+        @Nullable Ending exit,
+        @Nullable Ending stop) {
+    private static final int MAX_EXIT_CODE = 255;
+    private static final int MAX_REQUEST_MILLIS = 3_600_000;
+
+    /** A value that is taken from the first source that has it: the arguments, a variable, the configuration. */
+    public record Parameter(
+            @Nullable Pattern argument,
+            String variable,
+            @Nullable Pattern configured,
+            Template otherwise) {}
+
+    /** What must hold for the program to start. Otherwise it logs the message and exits. */
+    public record Need(
+            List<String> anyVariable,
+            Template file,
+            Template writable,
+            Template reachable,
+            Template message,
+            int exitCode) {}
+
+    /** A port that it listens on. The number "*" stands for every port, and an empty one for none. */
+    public record Port(Template number, Template address, Protocol protocol, List<Route> routes, Template accessLog) {}
+
+    /** What a port speaks. */
+    public enum Protocol {
+        HTTP,
+        TCP,
+        GRPC
+    }
+
+    /**
+     * An answer to the paths that start with {@code path}, from {@code afterSeconds} after the program began to listen.
+     *
+     * @param path "=/a" stands for that path alone
+     * @param reachable a "host:port" without which the route does not apply
+     * @param files a folder to serve in place of the body
+     */
+    public record Route(
+            String path, Template afterSeconds, Template reachable, int status, Template body, Template files) {}
+
+    /** Quantities, except the milliseconds that one request takes of a core, and the least that it takes in all. */
+    public record Use(
+            Template cpu, Template memory, Template leakPerSecond, int cpuMillisPerRequest, int latencyMillis) {}
+
+    /** How a program ends: by itself some time after it is ready, or some time after SIGTERM. */
+    public record Ending(Template afterSeconds, int code, Template logs) {}
+
+    public boolean isScript() {
+        return !script.isEmpty();
+    }
+
+    boolean appliesTo(String arguments) {
+        return when == null || when.matcher(arguments).find();
+    }
+
+    static Behavior read(Fields fields) {
+        return new Behavior(
+                fields.pattern("when", 0),
+                fields.text("script", ""),
+                fields.texts("configuration"),
+                fields.pattern("configuredRoutes", 3),
+                fields.map("parameters", (all, name) -> all.object(name, Behavior::readParameter)),
+                fields.objects("needs", Behavior::readNeed),
+                fields.template("logs", ""),
+                amount(fields, "startSeconds", "0"),
+                fields.template("readyLogs", ""),
+                fields.objects("ports", Behavior::readPort),
+                new Use(
+                        amount(fields, "cpu", "1m"),
+                        amount(fields, "memory", "4Mi"),
+                        amount(fields, "leakPerSecond", "0"),
+                        fields.number("cpuMillisPerRequest", 1, MAX_REQUEST_MILLIS),
+                        fields.number("latencyMillis", 1, MAX_REQUEST_MILLIS)),
+                fields.has("exit") ? fields.object("exit", Behavior::readEnding) : null,
+                fields.has("stop") ? fields.object("stop", Behavior::readEnding) : null);
+    }
+
+    private static Parameter readParameter(Fields fields) {
+        return new Parameter(
+                fields.pattern("argument", 1),
+                fields.text("variable", ""),
+                fields.pattern("configured", 1),
+                fields.template("default", ""));
+    }
+
+    private static Need readNeed(Fields fields) {
+        return new Need(
+                fields.texts("anyVariable"),
+                fields.template("file", ""),
+                fields.template("writable", ""),
+                fields.template("reachable", ""),
+                fields.template("message", ""),
+                fields.number("exitCode", 1, MAX_EXIT_CODE));
+    }
+
+    private static Port readPort(Fields fields) {
+        Template number = fields.template("port", "");
+        if (!number.text().matches("\\*|\\{\\{\\w+}}") && fields.number("port", 0, 65_535) == 0) {
+            throw fields.refuse("port", "must be from 1 to 65535, \"*\" or a {{parameter}}");
+        }
+        return new Port(
+                number,
+                fields.template("address", ""),
+                fields.choice("protocol", Protocol.HTTP),
+                fields.objects("routes", Behavior::readRoute),
+                fields.template("accessLog", ""));
+    }
+
+    private static Route readRoute(Fields fields) {
+        return new Route(
+                fields.text("path", "/"),
+                amount(fields, "afterSeconds", "0"),
+                fields.template("reachable", ""),
+                fields.number("status", 200, 599),
+                fields.template("body", ""),
+                fields.template("files", ""));
+    }
+
+    private static Ending readEnding(Fields fields) {
+        return new Ending(
+                amount(fields, "afterSeconds", "0"),
+                fields.number("code", 0, MAX_EXIT_CODE),
+                fields.template("logs", ""));
+    }
+
+    private static Template amount(Fields fields, String key, String absent) {
+        Template amount = fields.template(key, absent);
+        if (!amount.text().contains("{{") && Amounts.parse(amount.text()).isEmpty()) {
+            throw fields.refuse(key, "must be a quantity from 0 to 1Pi, such as 250m or 64Mi");
+        }
+        return amount;
+    }
+}

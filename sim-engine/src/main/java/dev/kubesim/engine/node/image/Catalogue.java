@@ -1,0 +1,137 @@
+package dev.kubesim.engine.node.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.io.Resources;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The images that every simulation can pull. It is read once per JVM. */
+public final class Catalogue {
+    private static final Supplier<Catalogue> BUILT_IN = Suppliers.memoize(Catalogue::load);
+    private static final Pattern VERSION = Pattern.compile("v?(\\d{1,8})(?:\\.(\\d{1,8})(?:\\.\\d{1,3}){0,2})?");
+    private static final Pattern NUMBERED_WORD = Pattern.compile("([a-z]*)[\\d.]*");
+
+    private final ImmutableSortedMap<String, Base> bases;
+    private final ImmutableSortedMap<String, List<Behavior>> programs;
+    private final ImmutableSet<String> optionalTools;
+    private final ImmutableSet<String> tagWords;
+    private final ImmutableSortedMap<String, String> mirrors;
+    private final List<ImageEntry> entries;
+    private final ImageEntry generic;
+
+    private Catalogue(Fields fields) {
+        optionalTools = ImmutableSet.copyOf(fields.texts("optionalTools"));
+        tagWords = ImmutableSet.copyOf(fields.texts("tagWords"));
+        mirrors = fields.map("mirrors", (all, prefix) -> all.text(prefix, ""));
+        bases = fields.map("bases", (all, name) -> all.object(name, Base::read));
+        programs = fields.map("programs", (all, name) -> all.objects(name, Behavior::read));
+        entries = fields.objects("images", this::readEntry);
+        generic = fields.object("generic", this::readEntry);
+    }
+
+    public static Catalogue builtIn() {
+        return BUILT_IN.get();
+    }
+
+    private static Catalogue load() {
+        JsonObject all = JsonObject.EMPTY;
+        for (String file : List.of("bases.yaml", "programs.yaml", "images.yaml")) {
+            try {
+                String text = Resources.toString(Resources.getResource(Catalogue.class, file), UTF_8);
+                all = all.withAll(YamlText.parse(text).asObject());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return Fields.read("", all, Catalogue::new);
+    }
+
+    public List<ImageEntry> entries() {
+        return entries;
+    }
+
+    /** @throws BadInputException naming the field that is wrong */
+    ImageEntry parse(JsonObject entry) {
+        return Fields.read("", entry, this::readEntry);
+    }
+
+    private ImageEntry readEntry(Fields fields) {
+        ImageEntry entry = ImageEntry.read(fields, programs);
+        if (!bases.containsKey(entry.base())) {
+            throw fields.refuse("base", "must be one of " + String.join(", ", bases.keySet()));
+        }
+        return entry;
+    }
+
+    /** What an unknown image runs as, where a simulation allows that. */
+    ImageEntry generic() {
+        return generic;
+    }
+
+    /** The repository that a mirror stands for, or the repository itself. */
+    String origin(String repository) {
+        for (Map.Entry<String, String> mirror : mirrors.entrySet()) {
+            if (repository.startsWith(mirror.getKey())) {
+                return mirror.getValue() + repository.substring(mirror.getKey().length());
+            }
+        }
+        return repository;
+    }
+
+    /** A plausible tag is a version that is not from the future, known words such as "alpine3.20", or both. */
+    boolean hasTag(ImageEntry entry, ImageReference reference) {
+        if (!reference.digest().isEmpty() || !entry.tags().isEmpty()) {
+            return !reference.digest().isEmpty() || entry.tags().contains(reference.tag());
+        }
+        List<String> parts = Splitter.on('-').splitToList(reference.tag());
+        Matcher version = VERSION.matcher(parts.get(0));
+        if (version.matches() && isAfter(version, entry.newest())) {
+            return false;
+        }
+        return parts.stream().skip(version.matches() ? 1 : 0).allMatch(this::isTagWord);
+    }
+
+    private boolean isTagWord(String part) {
+        Matcher word = NUMBERED_WORD.matcher(part);
+        return !part.isEmpty() && word.matches() && (word.group(1).isEmpty() || tagWords.contains(word.group(1)));
+    }
+
+    private static boolean isAfter(Matcher version, String newest) {
+        Matcher limit = VERSION.matcher(newest);
+        if (!limit.matches()) {
+            return false;
+        }
+        int byMajor = Integer.compare(Integer.parseInt(version.group(1)), Integer.parseInt(limit.group(1)));
+        return byMajor > 0
+                || (byMajor == 0
+                        && version.group(2) != null
+                        && Integer.parseInt(version.group(2)) > Integer.parseInt(limit.group(2)));
+    }
+
+    Image build(ImageEntry entry, ImageReference reference) {
+        Base base = bases.values().stream()
+                .filter(other -> !other.tagWord().isEmpty() && reference.tag().contains(other.tagWord()))
+                .findFirst()
+                .orElse(requireNonNull(bases.get(entry.base())));
+        ImmutableSet<String> absent = optionalTools.stream()
+                .filter(tool -> !base.tools().contains(tool) && !entry.tools().contains(tool))
+                .collect(ImmutableSet.toImmutableSet());
+        Matcher version = VERSION.matcher(reference.tag());
+        String number = version.lookingAt() ? CharMatcher.is('v').trimLeadingFrom(version.group()) : entry.version();
+        return new Image(reference, entry, base, number, absent, entry.equals(generic));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.kubesim.engine.node.image;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/**
+ * An image that exists: an entry at one tag.
+ *
+ * @param version the version in the tag, or else the entry's own
+ * @param absentTools the optional tools that it does not have
+ * @param isGeneric whether it stands in for an image that the catalogue does not have
+ */
+public record Image(
+        ImageReference reference,
+        ImageEntry entry,
+        Base base,
+        String version,
+        ImmutableSet<String> absentTools,
+        boolean isGeneric) {
+    private static final long BYTES_PER_MEGABYTE = 1_000_000;
+
+    /** Programs are found by their last name, so "/usr/sbin/nginx" is "nginx". */
+    public static String programName(String command) {
+        return command.substring(command.lastIndexOf('/') + 1);
+    }
+
+    public long sizeBytes() {
+        return entry.sizeMegabytes() * BYTES_PER_MEGABYTE
+                + Math.floorMod(reference.toString().hashCode(), 900_000);
+    }
+
+    public boolean hasProgram(String name) {
+        return entry.programs().containsKey(name);
+    }
+
+    /** The program that runs under this name. A generic image has one, which answers to any. */
+    public String programFor(String name) {
+        return isGeneric ? entry.programs().firstKey() : name;
+    }
+
+    /** The position of the first of a program's behaviours that takes these arguments. */
+    public OptionalInt chooseBehavior(String program, List<String> arguments) {
+        List<Behavior> behaviors = entry.programs().getOrDefault(program, List.of());
+        String joined = String.join(" ", arguments);
+        return IntStream.range(0, behaviors.size())
+                .filter(index -> behaviors.get(index).appliesTo(joined))
+                .findFirst();
+    }
+
+    public Behavior behavior(String program, int position) {
+        return requireNonNull(entry.programs().get(program), program).get(position);
+    }
+
+    /**
+     * A container's command replaces the entrypoint and drops the cmd; its args replace the cmd. Where there is no
+     * entrypoint, options go to the cmd's program, as the official images' entrypoint scripts arrange.
+     */
+    public List<String> commandLine(List<String> command, List<String> args) {
+        List<String> line = new ArrayList<>(command.isEmpty() ? entry.entrypoint() : command);
+        if (line.isEmpty()
+                && !args.isEmpty()
+                && args.get(0).startsWith("-")
+                && !entry.cmd().isEmpty()) {
+            String program = entry.cmd().get(0);
+            if (hasProgram(programName(program))) {
+                line.add(program);
+            }
+        }
+        line.addAll(command.isEmpty() && args.isEmpty() ? entry.cmd() : args);
+        return line;
+    }
+}

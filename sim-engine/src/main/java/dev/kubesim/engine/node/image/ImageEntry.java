@@ -1,0 +1,105 @@
+package dev.kubesim.engine.node.image;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * One entry of the catalogue. docs/images.md describes each field.
+ *
+ * @param repositories its name and aliases, in full
+ * @param tags if not empty, the only tags that exist
+ * @param newest otherwise, the highest major and minor version that exists
+ * @param version what a tag without a version, such as "latest", stands for
+ * @param files by path; a path that ends in a slash is a folder, which the image's user owns
+ * @param pullSecret the "user:password" that the registry asks for, "*" for any, or "" if the image is public
+ */
+public record ImageEntry(
+        List<String> repositories,
+        String description,
+        List<String> tags,
+        String newest,
+        String version,
+        int sizeMegabytes,
+        String base,
+        List<String> tools,
+        ImmutableSortedMap<String, List<Behavior>> programs,
+        ImmutableSortedMap<String, String> files,
+        ImmutableSortedMap<String, String> variables,
+        List<String> entrypoint,
+        List<String> cmd,
+        String workingDir,
+        int user,
+        String pullSecret) {
+    private static final int MAX_SIZE_MEGABYTES = 100_000;
+
+    static ImageEntry read(Fields fields, Map<String, List<Behavior>> sharedPrograms) {
+        List<String> entrypoint = fields.texts("entrypoint");
+        List<String> cmd = fields.texts("cmd");
+        SortedMap<String, List<Behavior>> programs = new TreeMap<>();
+        for (String name : fields.texts("programs")) {
+            List<Behavior> program = sharedPrograms.get(name);
+            if (program == null) {
+                throw fields.refuse("programs", name + " is not one of " + String.join(", ", sharedPrograms.keySet()));
+            }
+            programs.put(name, program);
+        }
+        if (fields.has("main")) {
+            cmd = entrypoint.isEmpty() && cmd.isEmpty() ? List.of("app") : cmd;
+            String command = (entrypoint.isEmpty() ? cmd : entrypoint).get(0);
+            programs.put(Image.programName(command), List.of(fields.object("main", Behavior::read)));
+        }
+        if (!fields.text("newest", "1.0").matches("\\d{1,8}\\.\\d{1,8}")) {
+            throw fields.refuse("newest", "must be a major and a minor version, such as \"1.29\"");
+        }
+        return new ImageEntry(
+                readRepositories(fields),
+                fields.text("description", ""),
+                fields.texts("tags"),
+                fields.text("newest", ""),
+                fields.text("version", "1.0.0"),
+                fields.number("sizeMegabytes", 20, MAX_SIZE_MEGABYTES),
+                fields.text("base", "alpine"),
+                fields.texts("tools"),
+                ImmutableSortedMap.copyOfSorted(programs),
+                readFiles(fields),
+                fields.map("variables", (all, name) -> all.text(name, "")),
+                entrypoint,
+                cmd,
+                absolute(fields, "workingDir", fields.text("workingDir", "/")),
+                fields.number("user", 0, Integer.MAX_VALUE),
+                fields.text("pullSecret", ""));
+    }
+
+    static ImmutableSortedMap<String, String> readFiles(Fields fields) {
+        return fields.map("files", (all, path) -> {
+            absolute(all, path, path);
+            return all.text(path, "");
+        });
+    }
+
+    private static String absolute(Fields fields, String key, String path) {
+        if (!path.startsWith("/") || (path + "/").contains("/../") || path.contains("//")) {
+            throw fields.refuse(key, "must be an absolute path without \"..\" or \"//\"");
+        }
+        return path;
+    }
+
+    private static List<String> readRepositories(Fields fields) {
+        List<String> repositories = new ArrayList<>();
+        repositories.add(repository(fields, "name", fields.text("name", "")));
+        fields.texts("aliases").forEach(alias -> repositories.add(repository(fields, "aliases", alias)));
+        return List.copyOf(repositories);
+    }
+
+    private static String repository(Fields fields, String key, String name) {
+        return ImageReference.parse(name + ":latest")
+                .orElseThrow(() -> fields.refuse(
+                        key,
+                        "must be a repository without a tag, such as registry.example.com/shop, not \"" + name + "\""))
+                .repository();
+    }
+}

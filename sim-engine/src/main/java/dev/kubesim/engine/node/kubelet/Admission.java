@@ -1,0 +1,130 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.NodeAffinity;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResources;
+import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Taint;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The kubelet's own check of a Pod, which matters for those that did not come through the scheduler. */
+final class Admission {
+    /** system-cluster-critical, from which a Pod is neither refused nor evicted under pressure. */
+    static final int CRITICAL_PRIORITY = 2_000_000_000;
+
+    /** CPU is in millicores. */
+    record Shortage(String resource, long requested, long used, long capacity) {
+        String message() {
+            return "Node didn't have enough resource: " + resource + ", requested: " + requested + ", used: " + used
+                    + ", capacity: " + capacity;
+        }
+    }
+
+    private Admission() {}
+
+    /** pkg/kubelet/lifecycle/predicate.go, after the eviction manager's check. */
+    static Optional<Obstacle> refusal(PodPass pass) {
+        return underPressure(pass)
+                .or(() ->
+                        shortage(pass).map(shortage -> new Obstacle("OutOf" + shortage.resource(), shortage.message())))
+                .or(() -> failedPredicate(pass))
+                .map(cause -> new Obstacle(cause.reason(), "Pod was rejected: " + cause.message()));
+    }
+
+    private static Optional<Obstacle> underPressure(PodPass pass) {
+        Set<Pressure> pressures = pass.node.pressures.keySet();
+        boolean bearsMemoryPressure = !pass.pod.status().string("qosClass").equals("BestEffort")
+                || pass.pod.tolerates(Taint.of("node.kubernetes.io/memory-pressure", "NoSchedule"));
+        if (pressures.isEmpty()
+                || pass.pod.priority() >= CRITICAL_PRIORITY
+                || (!pressures.contains(Pressure.DISK) && bearsMemoryPressure)) {
+            return Optional.empty();
+        }
+        String conditions =
+                pressures.stream().map(pressure -> pressure.condition).collect(Collectors.joining(" "));
+        return Optional.of(new Obstacle("Evicted", "The node had condition: [" + conditions + "]. "));
+    }
+
+    /** The first resource of which the node has too little for what the Pod's spec now asks. */
+    static Optional<Shortage> shortage(PodPass pass) {
+        List<PodWorker> others = othersOnNode(pass);
+        if (others.size() >= pass.node.size.pods()) {
+            return Optional.of(new Shortage("pods", 1, others.size(), pass.node.size.pods()));
+        }
+        SortedMap<String, Quantity> requests = PodResources.requests(pass.pod);
+        JsonObject allocatable = node(pass).map(Node::allocatable).orElse(pass.node.capacity());
+        for (Map.Entry<String, Quantity> request : requests.entrySet()) {
+            String resource = request.getKey();
+            if (request.getValue().signum() == 0 || !allocatable.has(resource)) {
+                continue;
+            }
+            Quantity used = others.stream()
+                    .map(other -> other.allocatedRequests().getOrDefault(resource, Quantity.ZERO))
+                    .reduce(Quantity.ZERO, Quantity::plus);
+            Quantity capacity = Quantity.from(allocatable.get(resource));
+            if (used.plus(request.getValue()).compareTo(capacity) > 0) {
+                ToLongFunction<Quantity> unit = resource.equals("cpu") ? Quantity::millis : Quantity::value;
+                return Optional.of(new Shortage(
+                        resource,
+                        unit.applyAsLong(request.getValue()),
+                        unit.applyAsLong(used),
+                        unit.applyAsLong(capacity)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Obstacle> failedPredicate(PodPass pass) {
+        Node node = node(pass).orElse(null);
+        if (node != null && !NodeAffinity.allows(pass.pod.spec(), node)) {
+            return predicate("NodeAffinity", "node(s) didn't match Pod's node affinity/selector");
+        }
+        List<JsonObject> ports = hostPorts(pass.pod).toList();
+        if (!ports.isEmpty()
+                && othersOnNode(pass).stream()
+                        .flatMap(other -> hostPorts(other.pod()))
+                        .anyMatch(taken -> ports.stream().anyMatch(port -> clash(port, taken)))) {
+            return predicate("NodePorts", "node(s) didn't have free ports for the requested pod ports");
+        }
+        if (node != null && node.taints().stream().anyMatch(taint -> taint.evicts() && !pass.pod.tolerates(taint))) {
+            return predicate("TaintToleration", "node(s) had taints that the pod didn't tolerate");
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Obstacle> predicate(String name, String message) {
+        return Optional.of(new Obstacle(name, "Predicate " + name + " failed: " + message));
+    }
+
+    private static Stream<JsonObject> hostPorts(Pod pod) {
+        return pod.containers().stream()
+                .flatMap(container -> container.ports().stream())
+                .filter(port -> port.integer("hostPort") > 0);
+    }
+
+    private static boolean clash(JsonObject one, JsonObject other) {
+        List<String> addresses = List.of(one.string("hostIP", "0.0.0.0"), other.string("hostIP", "0.0.0.0"));
+        return one.integer("hostPort") == other.integer("hostPort")
+                && one.string("protocol").equals(other.string("protocol"))
+                && (addresses.contains("0.0.0.0") || addresses.get(0).equals(addresses.get(1)));
+    }
+
+    private static List<PodWorker> othersOnNode(PodPass pass) {
+        return pass.fleet.workersOn(pass.node).stream()
+                .filter(other -> other != pass.worker && other.isActive())
+                .toList();
+    }
+
+    private static Optional<Node> node(PodPass pass) {
+        return pass.fleet.nodeObject(pass.node);
+    }
+}

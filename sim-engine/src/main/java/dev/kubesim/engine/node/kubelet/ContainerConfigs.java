@@ -1,0 +1,115 @@
+package dev.kubesim.engine.node.kubelet;
+
+import com.google.common.primitives.Ints;
+import dev.kubesim.engine.model.JsonNumber;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.node.runtime.Cgroup;
+import dev.kubesim.engine.node.runtime.ContainerConfig;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.User;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.ToLongFunction;
+
+/** Works out how a container is to be run, from its spec, its Pod's and its image. */
+final class ContainerConfigs {
+    /** Past any real machine, and small enough to multiply. */
+    private static final long LARGEST_AMOUNT = 1L << 50;
+
+    private final Fleet fleet;
+    private final PodVolumes volumes;
+    private final Variables variables;
+
+    ContainerConfigs(Fleet fleet, PodVolumes volumes, Variables variables) {
+        this.fleet = fleet;
+        this.volumes = volumes;
+        this.variables = variables;
+    }
+
+    ContainerConfig of(PodContainer container, Registry.Key key) throws Blocked {
+        Image image = fleet.registry.get(key);
+        JsonObject spec = container.spec().json();
+        JsonObject security =
+                container.pass().pod.spec().object("securityContext").withAll(spec.object("securityContext"));
+        User identity = identity(security, image);
+        SortedMap<String, String> declared = variables.of(container);
+        checkNotRoot(container, security, identity);
+        List<String> command =
+                image.commandLine(expand(spec.strings("command"), declared), expand(spec.strings("args"), declared));
+        if (command.isEmpty()) {
+            throw new Blocked("CreateContainerError", "failed to generate container spec: no command specified");
+        }
+        return new ContainerConfig(
+                container.name(),
+                key,
+                command,
+                Variables.withImage(container, image, identity, declared),
+                FilePaths.absolute("/", spec.string("workingDir", image.entry().workingDir()))
+                        .intern(),
+                identity,
+                security.bool("readOnlyRootFilesystem"),
+                volumes.mountsOf(container, declared),
+                new ContainerConfig.Streams(spec.bool("stdin"), spec.bool("stdinOnce"), spec.bool("tty")),
+                cgroup(container),
+                container.worker().allocated,
+                spec.string("terminationMessagePath"),
+                spec.string("terminationMessagePolicy").equals("FallbackToLogsOnError"));
+    }
+
+    private static List<String> expand(List<String> words, Map<String, String> variables) throws Blocked {
+        List<String> expanded = new ArrayList<>();
+        for (String word : words) {
+            expanded.add(Variables.expand(word, variables));
+        }
+        return expanded;
+    }
+
+    /** A user that the image does not know has root's group. */
+    private static User identity(JsonObject security, Image image) {
+        int user = security.integer("runAsUser", image.entry().user());
+        int group = security.integer("runAsGroup", user == image.entry().user() ? user : 0);
+        SortedSet<Integer> groups = new TreeSet<>(List.of(group));
+        security.array("supplementalGroups")
+                .forEach(extra -> groups.add(Ints.saturatedCast(((JsonNumber) extra).longValue())));
+        if (security.has("fsGroup")) {
+            groups.add(security.integer("fsGroup"));
+        }
+        return new User(user, group, List.copyOf(groups));
+    }
+
+    /** verifyRunAsNonRoot in pkg/kubelet/kuberuntime. */
+    private static void checkNotRoot(PodContainer container, JsonObject security, User identity) throws Blocked {
+        if (security.bool("runAsNonRoot") && identity.isRoot()) {
+            String cause = security.has("runAsUser")
+                    ? "container's runAsUser breaks non-root policy"
+                    : "container has runAsNonRoot and image will run as root";
+            throw Blocked.configuration(
+                    cause + " (pod: \"" + container.pass().describePod() + "\", container: " + container.name() + ")");
+        }
+    }
+
+    /** A container without a limit of its own has its Pod's. */
+    static Cgroup cgroup(PodContainer container) {
+        JsonObject requests = container.worker().allocated.object("requests");
+        JsonObject limits = container
+                .pass()
+                .pod
+                .spec()
+                .at("resources", "limits")
+                .withAll(container.worker().allocated.object("limits"));
+        return new Cgroup(
+                amount(requests, "cpu", Quantity::millis), amount(limits, "cpu", Quantity::millis),
+                amount(requests, "memory", Quantity::value), amount(limits, "memory", Quantity::value));
+    }
+
+    private static long amount(JsonObject resources, String name, ToLongFunction<Quantity> unit) {
+        return resources.has(name) ? Math.min(LARGEST_AMOUNT, unit.applyAsLong(Quantity.from(resources.get(name)))) : 0;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.kubesim.engine.node.kubelet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.node.image.ImageReference;
+import dev.kubesim.engine.node.runtime.ContainerRun;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Works out the entries of {@code containerStatuses} and its two siblings. */
+final class ContainerStatuses {
+    /** Equal parts of replicas' statuses are held once. */
+    private static final com.google.common.collect.Interner<Json> SHARED =
+            com.google.common.collect.Interners.newWeakInterner();
+
+    private ContainerStatuses() {}
+
+    /** Containers are listed by name, and init containers in their order. */
+    static List<JsonObject> of(PodPass pass, PodContainer.Role... roles) {
+        Stream<PodContainer> containers = pass.containers(roles).stream();
+        return (roles[0] == PodContainer.Role.INIT
+                        ? containers
+                        : containers.sorted(Comparator.comparing(PodContainer::name)))
+                .map(ContainerStatuses::of)
+                .toList();
+    }
+
+    private static JsonObject of(PodContainer container) {
+        ContainerRun run = container.latest().orElse(null);
+        Obstacle obstacle = obstacle(container).orElse(null);
+        JsonObject status = JsonObject.of(
+                        "name",
+                        container.name(),
+                        "image",
+                        container.spec().image(),
+                        "imageID",
+                        "",
+                        "ready",
+                        container.isReady(),
+                        "restartCount",
+                        run == null ? 0 : run.attempt(),
+                        "started",
+                        container.isStarted(),
+                        "lastState",
+                        JsonObject.EMPTY)
+                .withUnlessEmpty("volumeMounts", SHARED.intern(volumeMounts(container)));
+        if (run == null) {
+            return status.with(
+                    "state",
+                    container.pass().worker.stage == PodWorker.Stage.STOPPED
+                                    && container.pass().pod.isTerminating()
+                            ? neverRan()
+                            : waiting(requireNonNull(obstacle)));
+        }
+        Optional<ContainerRun> previous = obstacle != null && !run.isRunning()
+                ? Optional.of(run)
+                : container.pass().sandbox().orElseThrow().previous(container.name());
+        return withRun(container, run, status)
+                .with("state", obstacle == null ? state(run) : waiting(obstacle))
+                .with("lastState", previous.map(ContainerStatuses::state).orElse(JsonObject.EMPTY));
+    }
+
+    /** Why it is waiting. Empty if it runs, or shows how it ended. */
+    static Optional<Obstacle> obstacle(PodContainer container) {
+        ContainerWorker worker = container.worker();
+        if (container.latest().isPresent() && worker.stage != ContainerWorker.Stage.POST_START) {
+            return Optional.ofNullable(worker.obstacle)
+                    .filter(unused -> container.pass().worker.stage != PodWorker.Stage.STOPPED);
+        }
+        boolean hasInit = !container.pass().pod.initContainers().isEmpty();
+        return Optional.of(Objects.requireNonNullElse(
+                worker.obstacle, new Obstacle(hasInit ? "PodInitializing" : "ContainerCreating", "")));
+    }
+
+    private static JsonObject withRun(PodContainer container, ContainerRun run, JsonObject status) {
+        ImageReference image = container.pass().fleet.registry.get(run.image()).reference();
+        JsonObject allocated = container.worker().allocated;
+        JsonObject user = JsonObject.of(
+                "uid",
+                run.identity().uid(),
+                "gid",
+                run.identity().gid(),
+                "supplementalGroups",
+                run.identity().groups());
+        return status.with("containerID", run.id())
+                .with("image", SHARED.intern(Json.of(image.toString())))
+                .with("imageID", SHARED.intern(Json.of(image.pinned())))
+                .with("user", SHARED.intern(JsonObject.of("linux", user)))
+                .with("resources", run.resources())
+                .withUnlessEmpty("allocatedResources", allocated.object("requests"));
+    }
+
+    private static JsonArray volumeMounts(PodContainer container) {
+        return container.spec().json().array("volumeMounts").map(item -> {
+            JsonObject mount = item.asObject();
+            JsonObject status = JsonObject.of("name", mount.get("name"), "mountPath", mount.get("mountPath"));
+            return mount.bool("readOnly")
+                    ? status.with("readOnly", true).with("recursiveReadOnly", "Disabled")
+                    : status;
+        });
+    }
+
+    private static JsonObject waiting(Obstacle obstacle) {
+        return JsonObject.of(
+                "waiting", JsonObject.of("reason", obstacle.reason()).withUnlessEmpty("message", obstacle.message()));
+    }
+
+    private static JsonObject state(ContainerRun run) {
+        String startedAt = Timestamps.format(run.startedAtMillis());
+        return run.exit()
+                .map(exit -> JsonObject.of(
+                        "terminated",
+                        JsonObject.of(
+                                        "containerID",
+                                        run.id(),
+                                        "exitCode",
+                                        exit.code(),
+                                        "reason",
+                                        exit.reason(),
+                                        "startedAt",
+                                        startedAt,
+                                        "finishedAt",
+                                        Timestamps.format(exit.atMillis()))
+                                .withUnlessEmpty("message", exit.message())))
+                .orElseGet(() -> JsonObject.of("running", JsonObject.of("startedAt", startedAt)));
+    }
+
+    private static JsonObject neverRan() {
+        return JsonObject.of(
+                "terminated",
+                JsonObject.of(
+                        "exitCode",
+                        137,
+                        "reason",
+                        "ContainerStatusUnknown",
+                        "startedAt",
+                        JsonNull.NULL,
+                        "finishedAt",
+                        JsonNull.NULL,
+                        "message",
+                        "The container could not be located when the pod was terminated"));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.kubesim.engine.node.kubelet;
+
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.model.Durations;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Behavior;
+import dev.kubesim.engine.node.runtime.Call;
+import dev.kubesim.engine.node.runtime.ContainerCommands;
+import dev.kubesim.engine.node.runtime.Reply;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import java.util.Optional;
+
+/** Carries out the actions of probes and hooks, with the messages of pkg/probe. */
+final class Handlers {
+    private static final String PROBE_AGENT = "kube-probe/1.34";
+
+    private Handlers() {}
+
+    static Attempt startHook(PodContainer container, String name, JsonObject handler) {
+        long now = container.pass().now;
+        if (handler.has("exec")) {
+            return exec(container, name, handler, ContainerCommands.Purpose.HOOK, Long.MAX_VALUE, "");
+        } else if (handler.has("sleep")) {
+            return Attempt.endingAt(
+                    ContainerStopper.deadline(now, handler.object("sleep").longInteger("seconds", 0)),
+                    Attempt.Result.PASSED);
+        } else if (handler.has("httpGet")) {
+            // A hook fails only if its request cannot be made. Any status will do.
+            Attempt.Result result = connect(container, handler.object("httpGet"));
+            if (result.passed()) {
+                request(container, handler.object("httpGet"), "kube-lifecycle/1.34");
+            }
+            return Attempt.endingAt(now, result);
+        }
+        return Attempt.endingAt(now, Attempt.Result.failed("cannot run handler: tcpSocket is not supported in hooks"));
+    }
+
+    static Attempt startProbe(PodContainer container, ProbeKind kind) {
+        JsonObject probe = container.spec().json().object(kind.field);
+        long now = container.pass().now;
+        long timeoutMillis = probe.integer("timeoutSeconds", 1) * 1000L;
+        if (probe.has("exec")) {
+            String message = "command timed out: \""
+                    + String.join(" ", probe.object("exec").strings("command")) + "\" timed out after "
+                    + Durations.format(timeoutMillis);
+            return exec(container, kind.word(), probe, ContainerCommands.Purpose.PROBE, now + timeoutMillis, message);
+        } else if (probe.has("httpGet")) {
+            return httpGet(container, probe.object("httpGet"), timeoutMillis);
+        } else if (probe.has("grpc")) {
+            return Attempt.endingAt(now, grpc(container, probe.object("grpc"), timeoutMillis));
+        }
+        return Attempt.endingAt(now, connect(container, probe.object("tcpSocket")));
+    }
+
+    private static Attempt exec(
+            PodContainer container,
+            String name,
+            JsonObject handler,
+            ContainerCommands.Purpose purpose,
+            long deadline,
+            String timedOut) {
+        String command = container
+                .pass()
+                .fleet
+                .runtime
+                .commands()
+                .start(
+                        container.running().orElseThrow(),
+                        name,
+                        handler.object("exec").strings("command"),
+                        purpose);
+        return new Attempt(command, deadline, Attempt.Result.failed(timedOut));
+    }
+
+    private static Attempt httpGet(PodContainer container, JsonObject action, long timeoutMillis) {
+        long now = container.pass().now;
+        String get = "Get \"" + Ascii.toLowerCase(action.string("scheme", "HTTP")) + "://" + address(container, action)
+                + path(action) + "\": ";
+        Attempt.Result connection = connect(container, action);
+        if (!connection.passed()) {
+            return Attempt.endingAt(
+                    now,
+                    Attempt.Result.failed(
+                            port(container, action) == 0 ? connection.output() : get + connection.output()));
+        }
+        Reply reply = request(container, action, PROBE_AGENT).orElse(null);
+        if (reply == null) {
+            return Attempt.endingAt(now, Attempt.Result.failed(get + "EOF"));
+        } else if (action.string("scheme").equals("HTTPS")) {
+            return Attempt.endingAt(
+                    now, Attempt.Result.failed(get + "http: server gave HTTP response to HTTPS client"));
+        } else if (reply.latencyMillis() > timeoutMillis) {
+            return Attempt.endingAt(
+                    now + timeoutMillis,
+                    Attempt.Result.failed(
+                            get + "context deadline exceeded (Client.Timeout exceeded while awaiting headers)"));
+        }
+        return Attempt.endingAt(
+                now,
+                reply.status() >= 200 && reply.status() < 400
+                        ? new Attempt.Result(true, "", reply.steady())
+                        : Attempt.Result.failed("HTTP probe failed with statuscode: " + reply.status()));
+    }
+
+    private static Optional<Reply> request(PodContainer container, JsonObject action, String agent) {
+        PodPass pass = container.pass();
+        return pass.fleet
+                .runtime
+                .ports()
+                .probe(pass.sandbox().orElseThrow(), port(container, action), call(container, action, agent));
+    }
+
+    private static Call call(PodContainer container, JsonObject action, String agent) {
+        return new Call("GET", path(action), container.pass().node.podRange.address(1), agent, false);
+    }
+
+    /** Has the server log a probe that passes, from a time on, without its being made. */
+    static void logRepeats(PodContainer container, Probe probe, long fromMillis) {
+        JsonObject action = probe.specIn(container).object("httpGet");
+        PodPass pass = container.pass();
+        if (!action.isEmpty()) {
+            pass.fleet
+                    .runtime
+                    .ports()
+                    .logRepeatedly(
+                            pass.sandbox().orElseThrow(),
+                            port(container, action),
+                            call(container, action, PROBE_AGENT),
+                            probe.keyIn(container),
+                            fromMillis,
+                            probe.periodMillis(container));
+        }
+    }
+
+    private static Attempt.Result grpc(PodContainer container, JsonObject action, long timeoutMillis) {
+        return protocolAt(container, action)
+                        .filter(Behavior.Protocol.GRPC::equals)
+                        .isPresent()
+                ? Attempt.Result.PASSED
+                : Attempt.Result.failed("timeout: failed to connect service \"" + address(container, action)
+                        + "\" within " + Durations.format(timeoutMillis) + ": context deadline exceeded");
+    }
+
+    private static Attempt.Result connect(PodContainer container, JsonObject action) {
+        if (port(container, action) == 0) {
+            return Attempt.Result.failed("strconv.Atoi: parsing \"" + action.string("port") + "\": invalid syntax");
+        }
+        return protocolAt(container, action).isPresent()
+                ? Attempt.Result.PASSED
+                : Attempt.Result.failed("dial tcp " + address(container, action) + ": connect: connection refused");
+    }
+
+    /** The kubelet calls from the node, so a {@code host} of 127.0.0.1 is the Pod only on the host's network. */
+    private static Optional<Behavior.Protocol> protocolAt(PodContainer container, JsonObject action) {
+        PodPass pass = container.pass();
+        Sandbox sandbox = pass.sandbox().orElseThrow();
+        String host = action.string("host", sandbox.ip());
+        boolean loopback = (host.equals("127.0.0.1") || host.equals("localhost"))
+                && pass.pod.spec().bool("hostNetwork");
+        return loopback || host.equals(sandbox.ip())
+                ? pass.fleet.runtime.ports().protocolAt(sandbox, port(container, action), loopback)
+                : Optional.empty();
+    }
+
+    private static String address(PodContainer container, JsonObject action) {
+        return action.string("host", container.pass().sandbox().orElseThrow().ip()) + ":" + port(container, action);
+    }
+
+    private static String path(JsonObject action) {
+        String path = action.string("path");
+        return path.startsWith("/") ? path : "/" + path;
+    }
+
+    /** 0 for a name that the container has not given to a port. */
+    private static int port(PodContainer container, JsonObject action) {
+        return container.spec().ports().stream()
+                .filter(port -> port.has("name") && port.get("name").equals(action.get("port")))
+                .findFirst()
+                .map(port -> port.integer("containerPort"))
+                .orElse(action.integer("port"));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Works out a Pod's status (generateAPIPodStatus in pkg/kubelet/kubelet_pods.go). */
+final class PodStatuses {
+    private PodStatuses() {}
+
+    static JsonObject of(PodPass pass) {
+        PodWorker worker = pass.worker;
+        JsonObject status = pass.pod
+                .status()
+                .with("startTime", Timestamps.format(worker.admittedAtMillis))
+                .withUnlessEmpty("observedGeneration", pass.pod.generation())
+                .without("nominatedNodeName");
+        String phase = phase(pass);
+        status = status.with("phase", phase);
+        if (worker.failure != null && worker.stage == PodWorker.Stage.STOPPED) {
+            status = status.with("reason", worker.failure.reason()).with("message", worker.failure.message());
+        }
+        if (worker.refused) {
+            return status;
+        }
+        status = withAddresses(pass, status)
+                .withUnlessEmpty(
+                        "initContainerStatuses",
+                        ContainerStatuses.of(pass, PodContainer.Role.INIT, PodContainer.Role.SIDECAR))
+                .withUnlessEmpty("containerStatuses", ContainerStatuses.of(pass, PodContainer.Role.APP))
+                .withUnlessEmpty("ephemeralContainerStatuses", ContainerStatuses.of(pass, PodContainer.Role.EPHEMERAL));
+        return withConditions(pass, status, phase);
+    }
+
+    private static JsonObject withAddresses(PodPass pass, JsonObject status) {
+        String ip = pass.pod.spec().bool("hostNetwork")
+                ? pass.node.ip
+                : pass.sandbox().map(Sandbox::ip).orElse("");
+        JsonObject hosted =
+                status.with("hostIP", pass.node.ip).with("hostIPs", List.of(JsonObject.of("ip", pass.node.ip)));
+        return ip.isEmpty() ? hosted : hosted.with("podIP", ip).with("podIPs", List.of(JsonObject.of("ip", ip)));
+    }
+
+    /** A Pod ends only once all its containers have, and never leaves a final phase. */
+    private static String phase(PodPass pass) {
+        List<PodContainer> apps = pass.containers(PodContainer.Role.APP);
+        if (pass.pod.isFinished()) {
+            return pass.pod.phase();
+        } else if (pass.worker.stage == PodWorker.Stage.STOPPED) {
+            return pass.worker.failure == null && apps.stream().allMatch(PodContainer::hasSucceeded)
+                    ? "Succeeded"
+                    : "Failed";
+        }
+        return apps.stream().allMatch(PodStatuses::hasBegun) ? "Running" : "Pending";
+    }
+
+    private static boolean hasBegun(PodContainer container) {
+        return container
+                .latest()
+                .filter(run -> run.attempt() > 0 || container.worker().stage != ContainerWorker.Stage.POST_START)
+                .isPresent();
+    }
+
+    private static List<String> incomplete(PodPass pass) {
+        if (pass.containers(PodContainer.Role.APP).stream()
+                .anyMatch(app -> app.latest().isPresent())) {
+            return List.of();
+        }
+        return pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR).stream()
+                .filter(container -> !container.hasMadeWay())
+                .map(PodContainer::name)
+                .toList();
+    }
+
+    /** Other writers' conditions come first, then the kubelet's, as pkg/kubelet/status/generate.go words them. */
+    private static JsonObject withConditions(PodPass pass, JsonObject status, String phase) {
+        Condition containersReady = containersReady(pass, phase);
+        List<Condition> own = new ArrayList<>();
+        Obstacle failure = pass.worker.failure;
+        if (failure != null && pass.worker.disrupted) {
+            own.add(Condition.of("DisruptionTarget", true, "TerminationByKubelet", failure.message()));
+        }
+        Optional.ofNullable(pass.worker.resizePending).ifPresent(own::add);
+        Resizer.inProgress(pass).ifPresent(own::add);
+        own.add(Condition.of(
+                "PodReadyToStartContainers",
+                pass.sandbox().filter(Sandbox::isUp).isPresent(),
+                "",
+                ""));
+        own.add(initialized(pass, phase));
+        own.add(ready(pass.pod, containersReady));
+        own.add(containersReady);
+        own.add(Condition.of("PodScheduled", true, "", ""));
+        Set<String> types = new TreeSet<>(List.of("PodResizePending", "PodResizeInProgress"));
+        own.forEach(condition -> types.add(condition.type()));
+        List<JsonObject> conditions = new ArrayList<>();
+        status.objects("conditions").stream()
+                .filter(other -> !types.contains(other.string("type")))
+                .forEach(conditions::add);
+        own.forEach(condition -> conditions.add(stamp(pass, condition)));
+        return status.with("conditions", conditions);
+    }
+
+    private static JsonObject stamp(PodPass pass, Condition condition) {
+        JsonObject before =
+                pass.pod.condition(condition.type()).map(Condition::json).orElse(JsonObject.EMPTY);
+        boolean steady = before.string("status").equals(condition.status())
+                && !before.get("lastTransitionTime").isNull();
+        JsonObject after = condition
+                .json()
+                .with("lastProbeTime", JsonNull.NULL)
+                .with("lastTransitionTime", steady ? before.get("lastTransitionTime") : Timestamps.format(pass.now))
+                .withUnlessEmpty("observedGeneration", pass.pod.generation());
+        return after.equals(before) ? before : after;
+    }
+
+    private static Condition initialized(PodPass pass, String phase) {
+        List<String> incomplete = incomplete(pass);
+        return incomplete.isEmpty()
+                ? Condition.of("Initialized", true, phase.equals("Succeeded") ? "PodCompleted" : "", "")
+                : Condition.of(
+                        "Initialized",
+                        false,
+                        "ContainersNotInitialized",
+                        "containers with incomplete status: [" + String.join(" ", incomplete) + "]");
+    }
+
+    private static Condition containersReady(PodPass pass, String phase) {
+        if (phase.equals("Succeeded") || phase.equals("Failed")) {
+            return Condition.of("ContainersReady", false, phase.equals("Failed") ? "PodFailed" : "PodCompleted", "");
+        }
+        String unready = pass.containers(PodContainer.Role.SIDECAR, PodContainer.Role.APP).stream()
+                .filter(container -> !container.isReady())
+                .map(PodContainer::name)
+                .collect(Collectors.joining(" "));
+        return unready.isEmpty()
+                ? Condition.of("ContainersReady", true, "", "")
+                : Condition.of(
+                        "ContainersReady",
+                        false,
+                        "ContainersNotReady",
+                        "containers with unready status: [" + unready + "]");
+    }
+
+    private static Condition ready(Pod pod, Condition containersReady) {
+        List<String> closed = new ArrayList<>();
+        for (JsonObject gate : pod.spec().objects("readinessGates")) {
+            String type = gate.string("conditionType");
+            Condition condition = pod.condition(type).orElse(null);
+            if (condition == null) {
+                closed.add("corresponding condition of pod readiness gate \"" + type + "\" does not exist.");
+            } else if (!condition.isTrue()) {
+                closed.add(
+                        "the status of pod readiness gate \"" + type + "\" is not \"True\", but " + condition.status());
+            }
+        }
+        return closed.isEmpty() || !containersReady.isTrue()
+                ? new Condition(containersReady.json().with("type", "Ready"))
+                : Condition.of("Ready", false, "ReadinessGatesNotReady", String.join(", ", closed));
+    }
+}

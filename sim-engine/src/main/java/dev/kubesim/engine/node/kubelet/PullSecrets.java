@@ -1,0 +1,82 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the logins in a Pod's {@code imagePullSecrets}. */
+final class PullSecrets {
+    private PullSecrets() {}
+
+    /** Each "user:password" that the Pod has for this registry. */
+    static List<String> loginsFor(PodPass pass, String host) {
+        List<String> logins = new ArrayList<>();
+        for (JsonObject reference : pass.pod.spec().objects("imagePullSecrets")) {
+            pass.fleet
+                    .store
+                    .find(Kinds.SECRET, new ObjectKey(pass.pod.namespace(), reference.string("name")))
+                    .map(PullSecrets::servers)
+                    .orElse(JsonObject.EMPTY)
+                    .forEach((server, entry) -> {
+                        if (hostOf(server).equals(host)) {
+                            logins.add(login(entry.asObject()));
+                        }
+                    });
+        }
+        return logins;
+    }
+
+    /** The kubelet warns of these on every pass, whether or not it needs them. We warn once, at admission. */
+    static void warnOfMissing(PodPass pass) {
+        List<String> missing = pass.pod.spec().objects("imagePullSecrets").stream()
+                .map(reference -> reference.string("name"))
+                .filter(name -> pass.fleet
+                        .store
+                        .find(Kinds.SECRET, new ObjectKey(pass.pod.namespace(), name))
+                        .isEmpty())
+                .toList();
+        if (!missing.isEmpty()) {
+            pass.warn(
+                    "FailedToRetrieveImagePullSecret",
+                    "Unable to retrieve some image pull secrets (" + String.join(", ", missing)
+                            + "); attempting to pull the image may not succeed.");
+        }
+    }
+
+    private static JsonObject servers(Resource secret) {
+        JsonObject data = secret.json().object("data");
+        try {
+            return switch (secret.json().string("type")) {
+                case "kubernetes.io/dockerconfigjson" ->
+                    JsonText.parse(decode(data.string(".dockerconfigjson")))
+                            .asObject()
+                            .object("auths");
+                case "kubernetes.io/dockercfg" ->
+                    JsonText.parse(decode(data.string(".dockercfg"))).asObject();
+                default -> JsonObject.EMPTY;
+            };
+        } catch (BadInputException malformed) {
+            return JsonObject.EMPTY;
+        }
+    }
+
+    private static String hostOf(String server) {
+        String host = server.replaceFirst("^https?://", "").replaceFirst("/.*", "");
+        return host.equals("index.docker.io") ? "docker.io" : host;
+    }
+
+    private static String login(JsonObject entry) {
+        return entry.has("auth")
+                ? decode(entry.string("auth"))
+                : entry.string("username") + ":" + entry.string("password");
+    }
+
+    private static String decode(String base64) {
+        return KeyedData.decode(base64).text();
+    }
+}

@@ -1,0 +1,197 @@
+package dev.kubesim.engine.node.kubelet;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.process.Executable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Makes a container's environment (makeEnvironmentVariables in pkg/kubelet/kubelet_pods.go). */
+final class Variables {
+    /** Linux's MAX_ARG_STRLEN, and about its limit for all of them. */
+    private static final int MAX_VALUE_LENGTH = 128 * 1024;
+
+    private static final int MAX_TOTAL_LENGTH = 2 << 20;
+    private static final ObjectKey API_SERVICE = new ObjectKey("default", "kubernetes");
+
+    private final Fleet fleet;
+
+    /** The variables of the Services in each namespace, and under "" those of the API server's. */
+    private final Map<String, SortedMap<String, String>> links = new LinkedHashMap<>();
+
+    Variables(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    void noteServiceChange(ObjectKey service) {
+        links.remove(service.namespace());
+        links.remove("");
+    }
+
+    /** What the Pod gives the container, which is what {@code $(NAME)} may refer to. */
+    SortedMap<String, String> of(PodContainer container) throws Blocked {
+        Pod pod = container.pass().pod;
+        SortedMap<String, String> variables = new TreeMap<>(linksOf(""));
+        if (pod.spec().bool("enableServiceLinks", true)) {
+            variables.putAll(linksOf(pod.namespace()));
+        }
+        for (JsonObject source : container.spec().json().objects("envFrom")) {
+            addAll(container.pass(), source, variables);
+        }
+        long length = 0;
+        for (JsonObject variable : container.spec().json().objects("env")) {
+            Optional<String> value = variable.has("valueFrom")
+                    ? valueFrom(container, variable.object("valueFrom"))
+                    : Optional.of(expand(variable.string("value"), variables));
+            value.ifPresent(text -> variables.put(variable.string("name"), text));
+            length += value.map(String::length).orElse(0);
+            if (length > MAX_TOTAL_LENGTH) {
+                throw tooLong();
+            }
+        }
+        return variables;
+    }
+
+    /** Adds what the runtime, the image and the device drivers give. */
+    static ImmutableSortedMap<String, String> withImage(
+            PodContainer container, Image image, User identity, SortedMap<String, String> declared) {
+        SortedMap<String, String> all = new TreeMap<>();
+        all.put("PATH", Executable.DEFAULT_PATH);
+        all.put("HOSTNAME", container.pass().sandbox().orElseThrow().hostname());
+        all.put("HOME", identity.isRoot() ? "/root" : "/");
+        if (container.spec().json().bool("tty")) {
+            all.put("TERM", "xterm");
+        }
+        image.entry()
+                .variables()
+                .forEach((name, value) -> all.put(
+                        name, value.replace("{{version}}", image.version()).intern()));
+        all.putAll(declared);
+        PreparedClaims claims = container.pass().worker.claims;
+        if (claims != null) {
+            claims.variables().object(container.name()).forEach((name, value) -> all.put(name, value.asText()));
+        }
+        return ImmutableSortedMap.copyOfSorted(all);
+    }
+
+    /** Replaces {@code $(NAME)}. An unknown name stays as it is, and {@code $$} gives a dollar sign. */
+    static String expand(String text, Map<String, String> variables) throws Blocked {
+        if (text.indexOf('$') < 0) {
+            return text;
+        }
+        StringBuilder result = new StringBuilder();
+        int lastClose = text.lastIndexOf(')');
+        for (int index = 0; index < text.length(); index++) {
+            if (text.startsWith("$$", index)) {
+                result.append(text.charAt(index++));
+            } else if (text.startsWith("$(", index) && index < lastClose) {
+                int close = text.indexOf(')', index);
+                result.append(
+                        variables.getOrDefault(text.substring(index + 2, close), text.substring(index, close + 1)));
+                index = close;
+            } else {
+                result.append(text.charAt(index));
+            }
+            if (result.length() > MAX_VALUE_LENGTH) {
+                throw tooLong();
+            }
+        }
+        return result.toString();
+    }
+
+    private static Blocked tooLong() {
+        return new Blocked(
+                "CreateContainerError",
+                "argument list too long: a value may have " + MAX_VALUE_LENGTH + " characters, and all "
+                        + MAX_TOTAL_LENGTH);
+    }
+
+    private static void addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables) throws Blocked {
+        boolean isSecret = source.has("secretRef");
+        find(pass, isSecret ? Kinds.SECRET : Kinds.CONFIG_MAP, source.object(isSecret ? "secretRef" : "configMapRef"))
+                .ifPresent(data ->
+                        data.textKeys().forEach(key -> variables.put(source.string("prefix") + key, data.text(key))));
+    }
+
+    private static Optional<String> valueFrom(PodContainer container, JsonObject source) throws Blocked {
+        PodPass pass = container.pass();
+        if (source.has("fieldRef")) {
+            return Optional.of(DownwardApi.field(pass, source.object("fieldRef").string("fieldPath")));
+        } else if (source.has("resourceFieldRef")) {
+            return Optional.of(DownwardApi.resource(
+                    pass, source.object("resourceFieldRef").withDefault("containerName", container.name())));
+        }
+        Kind<Resource> kind = source.has("secretKeyRef") ? Kinds.SECRET : Kinds.CONFIG_MAP;
+        JsonObject reference = source.object(source.has("secretKeyRef") ? "secretKeyRef" : "configMapKeyRef");
+        String key = reference.string("key");
+        Optional<String> value = find(pass, kind, reference)
+                .filter(data -> data.textKeys().contains(key))
+                .map(data -> data.text(key));
+        if (value.isEmpty() && !reference.bool("optional")) {
+            throw Blocked.configuration("couldn't find key " + key + " in " + kind.name() + " " + pass.pod.namespace()
+                    + "/" + reference.string("name"));
+        }
+        return value;
+    }
+
+    private static Optional<KeyedData> find(PodPass pass, Kind<Resource> kind, JsonObject reference) throws Blocked {
+        Optional<KeyedData> data = KeyedData.find(pass, kind, reference.string("name"));
+        if (data.isEmpty() && !reference.bool("optional")) {
+            throw Blocked.configuration(KeyedData.notFound(kind, reference.string("name")));
+        }
+        return data;
+    }
+
+    private SortedMap<String, String> linksOf(String namespace) {
+        return links.computeIfAbsent(namespace, unused -> {
+            SortedMap<String, String> variables = new TreeMap<>();
+            List<Service> services = namespace.isEmpty()
+                    ? fleet.store.find(Service.KIND, API_SERVICE).stream().toList()
+                    : fleet.store.list(Service.KIND, namespace);
+            services.stream()
+                    .filter(service ->
+                            service.hasClusterIp() && !service.ports().isEmpty())
+                    .forEach(service -> addLinks(service, variables));
+            return variables;
+        });
+    }
+
+    /** pkg/kubelet/envvars: the Service's own variables, and those of Docker's links. */
+    private static void addLinks(Service service, SortedMap<String, String> variables) {
+        String prefix = shout(service.name());
+        variables.put(prefix + "_SERVICE_HOST", service.clusterIp());
+        variables.put(
+                prefix + "_SERVICE_PORT", String.valueOf(service.ports().get(0).port()));
+        for (Service.Port port : Lists.reverse(service.ports())) {
+            String protocol = Ascii.toLowerCase(port.protocol());
+            String url = protocol + "://" + service.clusterIp() + ":" + port.port();
+            String link = prefix + "_PORT_" + port.port() + "_" + port.protocol();
+            if (!port.name().isEmpty()) {
+                variables.put(prefix + "_SERVICE_PORT_" + shout(port.name()), String.valueOf(port.port()));
+            }
+            variables.put(prefix + "_PORT", url);
+            variables.put(link, url);
+            variables.put(link + "_PROTO", protocol);
+            variables.put(link + "_PORT", String.valueOf(port.port()));
+            variables.put(link + "_ADDR", service.clusterIp());
+        }
+    }
+
+    private static String shout(String name) {
+        return Ascii.toUpperCase(name).replace('-', '_');
+    }
+}

@@ -1,0 +1,2 @@
+/** metrics-server, and the metrics.k8s.io API that it serves. */
+package dev.kubesim.engine.node.metrics;

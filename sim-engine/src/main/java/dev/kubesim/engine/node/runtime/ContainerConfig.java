@@ -1,0 +1,33 @@
+package dev.kubesim.engine.node.runtime;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.files.Mount;
+import dev.kubesim.engine.shell.files.User;
+import java.util.List;
+
+/**
+ * All that the kubelet decides about a container before the runtime starts it.
+ *
+ * @param resources as the status reports them
+ * @param terminationMessagePath the file that becomes the exit's message
+ * @param fallBackToLogs whether a failure without that file takes the log's end for its message
+ */
+public record ContainerConfig(
+        String name,
+        Registry.Key image,
+        List<String> command,
+        ImmutableSortedMap<String, String> variables,
+        String directory,
+        User identity,
+        boolean readOnlyRoot,
+        List<Mount> mounts,
+        Streams streams,
+        Cgroup cgroup,
+        JsonObject resources,
+        String terminationMessagePath,
+        boolean fallBackToLogs) {
+    /** The container's {@code stdin}, {@code stdinOnce} and {@code tty}. */
+    public record Streams(boolean stdin, boolean stdinOnce, boolean tty) {}
+}

@@ -1,0 +1,127 @@
+package dev.kubesim.engine.node.runtime;
+
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.node.image.Template;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+
+/** What one run of a container has written. Past its limit the oldest part is rotated away. */
+public final class ContainerLog {
+    public static final int MAX_CHARACTERS = 128 * 1024;
+
+    /** What an entry counts for besides its text, so that short lines are bounded too. */
+    private static final int ENTRY_CHARACTERS = 48;
+
+    private static final int MAX_ENTRIES = MAX_CHARACTERS / ENTRY_CHARACTERS;
+
+    /**
+     * One write.
+     *
+     * @param timed whether the text is a {@link Template} that still lacks its time, which lets replicas share it
+     */
+    public record Entry(long atMillis, String text, boolean timed) {
+        public Entry {
+            text = timed ? text.intern() : text;
+        }
+
+        public String render() {
+            return timed ? new Template(text).at(atMillis) : text;
+        }
+    }
+
+    /** A line that is written once a period without anything running: the access log of a resting probe. */
+    private record Repeat(String key, String text, long nextMillis, long periodMillis) {
+        Repeat after(long times) {
+            return new Repeat(key, text, nextMillis + times * periodMillis, periodMillis);
+        }
+    }
+
+    /**
+     * A part of the log.
+     *
+     * @param cursor how many entries have ever been written, from which the next page starts
+     * @param nextRepeatMillis when a line will appear that wakes no reader, or {@link Long#MAX_VALUE}
+     */
+    public record Page(List<Entry> entries, long cursor, long nextRepeatMillis) {}
+
+    private final Deque<Entry> entries = new ArrayDeque<>(1);
+    private List<Repeat> repeats = List.of();
+    private long written;
+    private int characters;
+
+    public Page after(long cursor, long nowMillis) {
+        ContainerLog current = repeats.isEmpty() ? this : caughtUpCopy(nowMillis);
+        long skipped = Math.max(0, cursor - (current.written - current.entries.size()));
+        return new Page(
+                current.entries.stream().skip(skipped).toList(),
+                current.written,
+                current.repeats.stream().mapToLong(Repeat::nextMillis).min().orElse(Long.MAX_VALUE));
+    }
+
+    void append(Entry entry) {
+        catchUp(entry.atMillis());
+        add(entry);
+    }
+
+    void repeat(String key, String timedText, long fromMillis, long periodMillis) {
+        repeats = ImmutableList.<Repeat>builder()
+                .addAll(repeats)
+                .add(new Repeat(key, timedText, fromMillis, periodMillis))
+                .build();
+    }
+
+    void stopRepeating(Predicate<String> keys, long nowMillis) {
+        if (!repeats.isEmpty()) {
+            catchUp(nowMillis);
+            repeats =
+                    repeats.stream().filter(repeat -> !keys.test(repeat.key())).toList();
+        }
+    }
+
+    private ContainerLog caughtUpCopy(long nowMillis) {
+        ContainerLog copy = new ContainerLog();
+        copy.entries.addAll(entries);
+        copy.repeats = repeats;
+        copy.written = written;
+        copy.characters = characters;
+        copy.catchUp(nowMillis);
+        return copy;
+    }
+
+    /** Lines that would be rotated away at once are only counted. */
+    private void catchUp(long nowMillis) {
+        if (repeats.isEmpty()) {
+            return;
+        }
+        List<Entry> due = new ArrayList<>();
+        List<Repeat> advanced = new ArrayList<>();
+        for (Repeat repeat : repeats) {
+            long times =
+                    nowMillis < repeat.nextMillis() ? 0 : (nowMillis - repeat.nextMillis()) / repeat.periodMillis() + 1;
+            long unseen = Math.max(0, times - MAX_ENTRIES);
+            written += unseen;
+            LongStream.range(unseen, times)
+                    .forEach(time -> due.add(new Entry(repeat.after(time).nextMillis(), repeat.text(), true)));
+            advanced.add(repeat.after(times));
+        }
+        repeats = advanced;
+        due.sort(Comparator.comparingLong(Entry::atMillis));
+        due.forEach(this::add);
+    }
+
+    private void add(Entry entry) {
+        int excess = entry.text().length() + ENTRY_CHARACTERS - MAX_CHARACTERS;
+        Entry kept = excess > 0 ? new Entry(entry.atMillis(), entry.text().substring(excess), false) : entry;
+        entries.add(kept);
+        written++;
+        characters += kept.text().length() + ENTRY_CHARACTERS;
+        while (characters > MAX_CHARACTERS) {
+            characters -= entries.removeFirst().text().length() + ENTRY_CHARACTERS;
+        }
+    }
+}

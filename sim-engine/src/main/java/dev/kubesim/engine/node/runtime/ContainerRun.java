@@ -1,0 +1,137 @@
+package dev.kubesim.engine.node.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.hash.Hashing;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.ProcessId;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a container, from its start to its exit. While it runs it is a machine of the shell. */
+public final class ContainerRun {
+    /** "UID/name/attempt". */
+    String machine = "";
+
+    String podUid = "";
+    String name = "";
+    int attempt;
+    int sandboxAttempt;
+    Registry.Key image = new Registry.Key("", 0);
+    long startedAtMillis;
+
+    @Nullable
+    Exit exit;
+
+    SortedMap<String, String> variables = ImmutableSortedMap.of();
+    String directory = "/";
+    User identity = User.ROOT;
+    ContainerConfig.Streams streams = new ContainerConfig.Streams(false, false, false);
+    String terminationMessagePath = "";
+    boolean fallBackToLogs;
+    Cgroup cgroup = new Cgroup(0, 0, 0, 0);
+    JsonObject resources = JsonObject.EMPTY;
+
+    final ContainerLog log = new ContainerLog();
+    final Usage usage = new Usage();
+
+    /** The image's programs that are running in it. */
+    List<Task> tasks = List.of();
+
+    /** The ports that shell utilities, such as nc, listen on. */
+    List<PlainListener> plainListeners = List.of();
+
+    public String machine() {
+        return machine;
+    }
+
+    /** The container's ID, as the Pod's status shows it. */
+    public String id() {
+        return "containerd://" + Hashing.sha256().hashString(machine, UTF_8);
+    }
+
+    public String podUid() {
+        return podUid;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Counts from 0, so it is also the restart count. */
+    public int attempt() {
+        return attempt;
+    }
+
+    public int sandboxAttempt() {
+        return sandboxAttempt;
+    }
+
+    public Registry.Key image() {
+        return image;
+    }
+
+    public long startedAtMillis() {
+        return startedAtMillis;
+    }
+
+    public boolean isRunning() {
+        return exit == null;
+    }
+
+    public Optional<Exit> exit() {
+        return Optional.ofNullable(exit);
+    }
+
+    public User identity() {
+        return identity;
+    }
+
+    public ContainerConfig.Streams streams() {
+        return streams;
+    }
+
+    public Cgroup cgroup() {
+        return cgroup;
+    }
+
+    public JsonObject resources() {
+        return resources;
+    }
+
+    public ContainerLog log() {
+        return log;
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
+    /** What a process waits on to hear of new output, and of the exit. */
+    public String topic() {
+        return "container:" + machine;
+    }
+
+    public ProcessId initProcess() {
+        return new ProcessId(machine, 1);
+    }
+
+    /** A command as it runs in this container: with its variables, directory and user. */
+    public Launch launch(List<String> command) {
+        return Launch.of(command)
+                .on(machine)
+                .withEnvironment(variables)
+                .inDirectory(directory)
+                .asUser(identity);
+    }
+
+    Optional<Task> task(int pid) {
+        return tasks.stream().filter(task -> task.pid == pid).findFirst();
+    }
+}

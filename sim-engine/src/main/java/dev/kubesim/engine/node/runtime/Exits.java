@@ -1,0 +1,59 @@
+package dev.kubesim.engine.node.runtime;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.shell.files.User;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Ends a container: keeps its exit and its log, and drops the rest. */
+final class Exits {
+    /** pkg/kubelet/container/runtime.go: the most that is taken from the file, and from the log. */
+    private static final int MAX_MESSAGE_LENGTH = 4096;
+
+    private static final int MAX_LOG_MESSAGE_LENGTH = 2048;
+
+    private final Inventory inventory;
+
+    Exits(Inventory inventory) {
+        this.inventory = inventory;
+    }
+
+    void end(ContainerRun run, int code, String reason) {
+        end(run, code, reason, terminationMessage(run, code));
+    }
+
+    void end(ContainerRun run, int code, String reason, String message) {
+        long now = inventory.kernel.now();
+        run.exit = new Exit(code, reason, message, now);
+        run.log.stopRepeating(key -> true, now);
+        run.tasks = List.of();
+        run.plainListeners = List.of();
+        run.variables = ImmutableSortedMap.of();
+        inventory.machines.remove(run.machine);
+
+        inventory.processes.publish(run.topic());
+        inventory.tell(listener -> listener.onExit(run.podUid));
+        inventory.tell(listener -> listener.onAnswersChange(run.podUid));
+    }
+
+    private String terminationMessage(ContainerRun run, int code) {
+        String written = inventory
+                .machines
+                .files(run.machine, User.ROOT)
+                .find(run.terminationMessagePath)
+                .map(file -> file.content().text())
+                .orElse("");
+        if (!written.isEmpty() || !run.fallBackToLogs || code == 0) {
+            return tail(written, MAX_MESSAGE_LENGTH);
+        }
+        return tail(
+                run.log.after(0, inventory.kernel.now()).entries().stream()
+                        .map(ContainerLog.Entry::render)
+                        .collect(Collectors.joining()),
+                MAX_LOG_MESSAGE_LENGTH);
+    }
+
+    private static String tail(String text, int length) {
+        return text.substring(Math.max(0, text.length() - length));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.kubesim.engine.node.runtime;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.node.image.Base;
+import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.node.image.ImageEntry;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.Layer;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Turns the catalogue's entries into files. */
+final class ImageLayers {
+    /** Versions of one entry have the same files, and so do all simulations. */
+    private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
+            com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
+
+    private final Registry registry;
+
+    ImageLayers(Registry registry) {
+        this.registry = registry;
+    }
+
+    /** The name by which a machine knows its image. */
+    static String nameOf(Registry.Key key) {
+        return (key.addedEntries() + " " + key.name()).intern();
+    }
+
+    Layer of(String name) {
+        int space = name.indexOf(' ');
+        Image image =
+                registry.get(new Registry.Key(name.substring(space + 1), Integer.parseInt(name.substring(0, space))));
+        return SHARED.asMap()
+                .computeIfAbsent(
+                        image.entry(),
+                        entry -> new com.google.common.collect.MapMaker()
+                                .weakKeys()
+                                .makeMap())
+                .computeIfAbsent(image.base(), base -> build(image));
+    }
+
+    private static Layer build(Image image) {
+        ImageEntry entry = image.entry();
+        Layer.Builder layer = Layer.EMPTY.extend();
+        if (image.base().hasShell()) {
+            image.absentTools().forEach(tool -> layer.without("/usr/bin/" + tool));
+        }
+        layer.programs(image.base().tools()).programs(entry.tools());
+        image.base().files().forEach(layer::file);
+        entry.files()
+                .forEach((path, content) -> layer.put(
+                        path,
+                        (path.endsWith("/") ? Inode.directory(0755) : Inode.file(Bytes.utf8(content), 0644))
+                                .ownedBy(entry.user(), entry.user())));
+        entry.programs().keySet().forEach(name -> layer.program("/usr/bin/" + name, ImageProgram.NAME));
+        Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
+                .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))
+                .forEach(command -> layer.program(FilePaths.absolute(entry.workingDir(), command), ImageProgram.NAME));
+        if (image.hasProgram("docker-entrypoint.sh")) {
+            layer.program("/docker-entrypoint.sh", ImageProgram.NAME);
+        }
+        return layer.build();
+    }
+}

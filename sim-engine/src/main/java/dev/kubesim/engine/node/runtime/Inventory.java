@@ -1,0 +1,126 @@
+package dev.kubesim.engine.node.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.node.image.Behavior;
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.Processes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The runtime's memory, and the ways into it. */
+final class Inventory {
+    private static final class State {
+        final SortedMap<String, Host> hosts = new TreeMap<>();
+        final SortedMap<String, Sandbox> sandboxes = new TreeMap<>();
+        long oomKills;
+    }
+
+    final Kernel kernel;
+    final Registry registry;
+    final Machines machines;
+    final Processes processes;
+    private final State state;
+    private final Map<String, Sandbox> byAddress = new LinkedHashMap<>();
+    private final List<RuntimeListener> listeners = new ArrayList<>();
+
+    Inventory(Kernel kernel, Registry registry, Machines machines, Processes processes) {
+        this.kernel = kernel;
+        this.registry = registry;
+        this.machines = machines;
+        this.processes = processes;
+        this.state = kernel.state("runtime", State.class, State::new);
+        state.sandboxes.values().stream().filter(Sandbox::isUp).forEach(this::noteUp);
+    }
+
+    SortedMap<String, Host> hosts() {
+        return state.hosts;
+    }
+
+    SortedMap<String, Sandbox> sandboxes() {
+        return state.sandboxes;
+    }
+
+    Host host(String node) {
+        return requireNonNull(state.hosts.get(node), node);
+    }
+
+    Sandbox sandboxOf(ContainerRun run) {
+        return requireNonNull(state.sandboxes.get(run.podUid), run.podUid);
+    }
+
+    Host hostOf(ContainerRun run) {
+        return host(sandboxOf(run).node);
+    }
+
+    List<Sandbox> sandboxesOn(Host host) {
+        return host.podUids.stream()
+                .map(uid -> requireNonNull(state.sandboxes.get(uid)))
+                .toList();
+    }
+
+    /** The run that a machine is, or was. */
+    Optional<ContainerRun> run(String machine) {
+        int slash = machine.indexOf('/');
+        Sandbox sandbox = slash < 0 ? null : state.sandboxes.get(machine.substring(0, slash));
+        return sandbox == null
+                ? Optional.empty()
+                : sandbox.runs.stream()
+                        .filter(run -> run.machine.equals(machine))
+                        .findFirst();
+    }
+
+    Optional<ContainerRun> running(String machine) {
+        return run(machine).filter(ContainerRun::isRunning);
+    }
+
+    Behavior behaviorOf(ContainerRun run, Task task) {
+        return registry.get(run.image).behavior(task.program, task.behavior);
+    }
+
+    /** Pods on the host's network share an address, so they are not indexed. */
+    void noteUp(Sandbox sandbox) {
+        if (sandbox.ip.startsWith("10.")) {
+            byAddress.put(sandbox.ip, sandbox);
+        }
+    }
+
+    void noteDown(Sandbox sandbox) {
+        byAddress.remove(sandbox.ip, sandbox);
+    }
+
+    Optional<Sandbox> sandboxAt(String ip) {
+        return Optional.ofNullable(byAddress.get(ip));
+    }
+
+    void log(ContainerRun run, String text, boolean timed) {
+        if (!text.isEmpty()) {
+            run.log.append(new ContainerLog.Entry(kernel.now(), text, timed));
+            processes.publish(run.topic());
+        }
+    }
+
+    void listen(RuntimeListener listener) {
+        listeners.add(listener);
+    }
+
+    void tell(Consumer<RuntimeListener> news) {
+        listeners.forEach(news);
+    }
+
+    void countOomKill() {
+        state.oomKills++;
+    }
+
+    long oomKills() {
+        return state.oomKills;
+    }
+}

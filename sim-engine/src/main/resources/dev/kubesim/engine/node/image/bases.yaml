@@ -1,0 +1,83 @@
+# What images are built on. An image with a shell has every utility except the optional tools that it does not list.
+optionalTools: [bash, curl, wget, nc, netcat, telnet, ping, nslookup, dig, host, ip, ifconfig, netstat, ss, traceroute,
+                ps, top, free, jq, yq, vi, vim, nano, kubectl, k, openssl, watch, tree]
+
+# The words that a plausible tag is made of. Each may be followed by a number.
+tagWords: [latest, stable, mainline, current, lts, edge, rolling, alpine, slim, perl, otel, debian, bookworm, bullseye,
+           buster, stretch, jessie, trixie, ubuntu, noble, jammy, focal, bionic, xenial, trusty, oracle, oraclelinux,
+           ubi, musl, glibc, uclibc, apache, fpm, cli, php, management, jdk, jre, temurin, openjdk, debug, minimal,
+           centos, stream, elasticsearch, r, amd, arm]
+
+# Registries that serve another's images.
+mirrors:
+  k8s.gcr.io/: registry.k8s.io/
+  gcr.io/google_containers/: registry.k8s.io/
+  gcr.io/google-containers/: registry.k8s.io/
+  gcr.io/kubernetes-e2e-test-images/: registry.k8s.io/e2e-test-images/
+  us-docker.pkg.dev/google-samples/containers/gke/: gcr.io/google-samples/
+  public.ecr.aws/docker/library/: docker.io/library/
+  mirror.gcr.io/: docker.io/
+  registry-1.docker.io/: docker.io/
+
+bases:
+  scratch: {}
+  busybox:
+    shell: true
+    tools: &busybox [wget, nc, telnet, ping, nslookup, ip, ifconfig, netstat, traceroute, ps, top, free, vi, watch, tree]
+    files:
+      /etc/passwd: &passwd |
+        root:x:0:0:root:/root:/bin/sh
+        daemon:x:1:1:daemon:/usr/sbin:/bin/false
+        www-data:x:33:33:www-data:/var/www:/bin/false
+        nobody:x:65534:65534:nobody:/home:/bin/false
+      /etc/group: &group |
+        root:x:0:
+        daemon:x:1:
+        www-data:x:33:
+        nogroup:x:65534:
+  alpine:
+    shell: true
+    tagWord: alpine
+    tools: *busybox
+    files:
+      /etc/passwd: *passwd
+      /etc/group: *group
+      /etc/alpine-release: "3.22.1\n"
+      /etc/os-release: |
+        NAME="Alpine Linux"
+        ID=alpine
+        VERSION_ID=3.22.1
+        PRETTY_NAME="Alpine Linux v3.22"
+  debian:
+    shell: true
+    tools: [bash, openssl]
+    files:
+      /etc/passwd: *passwd
+      /etc/group: *group
+      /etc/debian_version: "12.11\n"
+      /etc/os-release: |
+        PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"
+        NAME="Debian GNU/Linux"
+        VERSION_ID="12"
+        ID=debian
+  ubuntu:
+    shell: true
+    tools: [bash, ps, top, free, watch]
+    files:
+      /etc/passwd: *passwd
+      /etc/group: *group
+      /etc/os-release: |
+        PRETTY_NAME="Ubuntu 24.04.3 LTS"
+        NAME="Ubuntu"
+        VERSION_ID="24.04"
+        ID=ubuntu
+  redhat:
+    shell: true
+    tools: [bash, curl, vi]
+    files:
+      /etc/passwd: *passwd
+      /etc/group: *group
+      /etc/os-release: |
+        NAME="Enterprise Linux"
+        VERSION_ID="9"
+        ID_LIKE="rhel centos fedora"
