@@ -1,0 +1,63 @@
+package dev.kubesim.service.chaos;
+
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.contract.TrafficApi;
+import dev.kubesim.service.contract.TrafficPage;
+import dev.kubesim.service.contract.TrafficRequest;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.simulation.Sessions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class TrafficController implements TrafficApi {
+    private final Sessions sessions;
+
+    record ListTraffic() implements Call.Query<List<JsonObject>> {
+        @Override
+        public List<JsonObject> answer(Simulation simulation) {
+            return simulation.traffic();
+        }
+    }
+
+    TrafficController(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    @Override
+    public Mono<TrafficPage> listTraffic(
+            String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(new ListTraffic()))
+                .map(clients -> Page.within(clients, after, limit, client -> client.string("name")))
+                .map(page -> new TrafficPage(page.items(), page.next()));
+    }
+
+    @Override
+    public Mono<JsonObject> setTraffic(
+            String name, String client, Mono<TrafficRequest> request, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(
+                        body -> session.apply(new Input.SetTraffic(client, body.getUrl(), body.getRequestsPerSecond()))
+                                .thenReturn(JsonObject.of(
+                                        "name",
+                                        client,
+                                        "url",
+                                        body.getUrl(),
+                                        "requestsPerSecond",
+                                        body.getRequestsPerSecond()))));
+    }
+
+    @Override
+    public Mono<Void> stopTraffic(String name, String client, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.apply(new Input.RemoveTraffic(client)))
+                .then();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.kubesim.service.database;
+
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Moves work that waits for the database, or computes for long, off the event loop. */
+public final class Blocking {
+    private Blocking() {}
+
+    /** Empty if the work gives null. */
+    public static <T> Mono<T> call(Callable<? extends @Nullable T> work) {
+        // Reactor interrupts a task whose client has gone, and an interrupt makes H2 close its file. A future is not.
+        return Mono.<T>fromFuture(
+                () -> Mono.<T>fromCallable(work)
+                        .subscribeOn(Schedulers.boundedElastic())
+                        .toFuture(),
+                true);
+    }
+
+    public static Mono<Void> run(Runnable work) {
+        return call(() -> {
+                    work.run();
+                    return true;
+                })
+                .then();
+    }
+}

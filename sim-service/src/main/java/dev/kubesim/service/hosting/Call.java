@@ -1,0 +1,40 @@
+package dev.kubesim.service.hosting;
+
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.service.storage.Checkpoint;
+
+/**
+ * A request to one simulation: a record of plain data that knows how to serve itself. It runs on the simulation's
+ * task, when no work is due at the present instant, and must not wait for anything.
+ */
+public interface Call<R> {
+    /** May refuse with a {@link Problem} or a {@link BadInputException}. */
+    Answer<R> serve(Lab lab);
+
+    /** A call that only reads the engine. */
+    interface Query<R> extends Call<R> {
+        R answer(Simulation simulation);
+
+        @Override
+        default Answer<R> serve(Lab lab) {
+            return Answer.of(answer(lab.simulation()));
+        }
+    }
+
+    /** Gives the engine one input. */
+    record Apply<R>(Input<R> input) implements Call<R> {
+        @Override
+        public Answer<R> serve(Lab lab) {
+            return Answer.of(lab.apply(input));
+        }
+    }
+
+    /** The present state, for a snapshot, a fork or an export. */
+    record Capture() implements Call<Checkpoint> {
+        @Override
+        public Answer<Checkpoint> serve(Lab lab) {
+            return Answer.of(lab.capture());
+        }
+    }
+}

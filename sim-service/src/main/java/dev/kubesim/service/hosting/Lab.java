@@ -1,0 +1,253 @@
+package dev.kubesim.service.hosting;
+
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.StoredEvent;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+
+/** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
+public final class Lab {
+    private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final int STEPS_BETWEEN_LOOKS_AT_THE_WATCH = 32;
+
+    /** A fast clock gathers its timers into turns this far apart, and so into fewer commits. */
+    private static final long MIN_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    /** The store keeps five simulated minutes of changes. While watched, a turn moves this far and then pauses. */
+    private static final long WATCHED_STRETCH_MILLIS = 60_000;
+
+    private static final long WATCHED_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    private final Simulation simulation;
+    private final Recorder recorder;
+    private final Pacer pacer;
+    private final CommandLogs commands;
+    private final Messages messages;
+    private final Waiters waiters;
+    private final HostingProperties properties;
+    private final HostingMeters meters;
+    private boolean behind;
+    private long watchedUntilNanos;
+    private long horizonMillis;
+    private volatile Sighting sighting;
+
+    /** What other threads may know: the head after the last turn, and how far the clock can run without another. */
+    private record Sighting(Head head, long realNanos, long nextDueMillis, long idleSinceNanos) {}
+
+    Lab(Simulation simulation, Recorder recorder, HostingProperties properties, HostingMeters meters) {
+        this.simulation = simulation;
+        this.recorder = recorder;
+        this.properties = properties;
+        this.meters = meters;
+        long now = RealTime.now();
+        pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
+        commands = new CommandLogs(simulation.runningCommands(), properties.unattendedTimeout());
+        messages = new Messages(properties.heartbeat());
+        waiters = new Waiters(properties.heartbeat(), meters);
+        sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
+        collect();
+    }
+
+    /** For reading. A change goes through {@link #apply}, or it would not survive a restart. */
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    /** Applies an input and journals it. One that the engine refuses leaves no trace. */
+    public <R> R apply(Input<R> input) {
+        JournalEntry entry = new JournalEntry(recorder.moment(), input.encode());
+        try {
+            R result = simulation.apply(input);
+            recorder.input(entry);
+            return result;
+        } catch (BadInputException | ApiException refusal) {
+            throw refusal;
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        }
+    }
+
+    public Head head() {
+        return recorder.head(pacer.setting());
+    }
+
+    public CommandLogs commands() {
+        return commands;
+    }
+
+    public Messages messages() {
+        return messages;
+    }
+
+    public void changeClock(ClockSetting setting) {
+        pacer.change(setting, simulation.nowMillis(), RealTime.now());
+    }
+
+    /** Sets time moving, over as many turns as it takes. Gives the time at which the advance is done. */
+    public long advance(long millis) {
+        return pacer.advance(millis, simulation.nowMillis());
+    }
+
+    /** For a while, has time move in stretches that a watch can follow without its place in the history being lost. */
+    public void keepPaceWithWatch() {
+        watchedUntilNanos = RealTime.now() + properties.heartbeat().toNanos();
+    }
+
+    Checkpoint capture() {
+        return recorder.capture();
+    }
+
+    /** One slice: catches up with the clock, then serves calls while there is time. */
+    void work(Queue<Waiter<?>> inbox) {
+        long start = RealTime.now();
+        horizonMillis = start < watchedUntilNanos ? simulation.nowMillis() + WATCHED_STRETCH_MILLIS : Long.MAX_VALUE;
+        simulation.wantMessages(messages.areWanted());
+        boolean settled = moveTime(start + SLICE_NANOS);
+        if (settled) {
+            commands.abandoned(waiters.lastRoundNanos()).forEach(id -> apply(new Input.Interrupt(id)));
+        }
+        long deadline = RealTime.now() + SLICE_NANOS;
+        // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.
+        while (runUntil(simulation.nowMillis(), deadline) && !inbox.isEmpty()) {
+            waiters.serve(inbox.remove(), this);
+            simulation.wantMessages(messages.areWanted());
+            if (RealTime.now() > deadline) {
+                break;
+            }
+        }
+        if (!behind) {
+            moveTime(deadline);
+        }
+        recorder.worked(RealTime.now() - start);
+    }
+
+    /** Whether the work of the instant that it stopped at is done. */
+    private boolean moveTime(long deadlineNanos) {
+        long real = RealTime.now();
+        long due = pacer.realNanosAt(simulation.nextDueMillis());
+        if (due < real) {
+            meters.clockLag.record(real - due, TimeUnit.NANOSECONDS);
+        }
+        behind = !reach(pacer.targetMillis(simulation.nowMillis(), real), deadlineNanos);
+        while (!behind && isDrawnOnByCommand()) {
+            behind = RealTime.now() > deadlineNanos || !reach(simulation.nextDueMillis(), deadlineNanos);
+        }
+        if (behind) {
+            pacer.fellBehind(simulation.nowMillis(), RealTime.now());
+        }
+        return runUntil(simulation.nowMillis(), deadlineNanos + SLICE_NANOS);
+    }
+
+    private boolean reach(long targetMillis, long deadlineNanos) {
+        return runUntil(Math.min(targetMillis, horizonMillis), deadlineNanos) && targetMillis <= horizonMillis;
+    }
+
+    private boolean isDrawnOnByCommand() {
+        return pacer.setting().mode() == ClockMode.ON_DEMAND
+                && simulation.nextDueMillis() != Long.MAX_VALUE
+                && commands.anyAwaited(id -> !simulation.isWaitingForInput(id));
+    }
+
+    private boolean runUntil(long targetMillis, long deadlineNanos) {
+        try {
+            boolean reached;
+            do {
+                reached = simulation.runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH);
+                collect();
+            } while (!reached && RealTime.now() < deadlineNanos);
+            return reached;
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        }
+    }
+
+    private void collect() {
+        for (SimulationEvent event : simulation.drainEvents()) {
+            if (event.type() == EventType.MESSAGE) {
+                messages.add(new StoredEvent(0, recorder.moment().timeline(), System.currentTimeMillis(), event));
+            } else {
+                recorder.event(event);
+            }
+        }
+        simulation.drainOutput().forEach(commands::add);
+    }
+
+    Recorder recorder() {
+        return recorder;
+    }
+
+    Optional<Commit> commitIfNeeded() {
+        return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState());
+    }
+
+    Commit checkpoint() {
+        return recorder.checkpoint(pacer.setting());
+    }
+
+    /** Called once the turn's changes are stored. */
+    void answer() {
+        sighting = new Sighting(head(), RealTime.now(), simulation.nextDueMillis(), RealTime.NEVER);
+        if (isSettled()) {
+            waiters.poll();
+        }
+        sighting =
+                new Sighting(sighting.head(), sighting.realNanos(), sighting.nextDueMillis(), waiters.idleSinceNanos());
+    }
+
+    void refuseAll(Throwable cause) {
+        waiters.refuseAll(cause);
+    }
+
+    boolean isIdle() {
+        return RealTime.now() >= hibernationNanos();
+    }
+
+    long nextTurnNanos() {
+        long now = RealTime.now();
+        if (behind || !isSettled() || pacer.owesAdvance(simulation.nowMillis()) || isDrawnOnByCommand()) {
+            return simulation.nowMillis() == horizonMillis ? now + WATCHED_PAUSE_NANOS : now;
+        }
+        return Longs.min(
+                Math.max(pacer.realNanosAt(simulation.nextDueMillis()), now + MIN_TICK_NANOS),
+                waiters.nextOverdueNanos(),
+                commands.nextChangeNanos(),
+                recorder.checkpointDueNanos(),
+                hibernationNanos());
+    }
+
+    /** Safe on any thread. */
+    Head peek() {
+        Sighting seen = sighting;
+        Head head = seen.head();
+        long passed = Pacer.simulatedMillis(head.clock(), RealTime.now() - seen.realNanos());
+        return head.at(Math.min(head.moment().nowMillis() + passed, seen.nextDueMillis()));
+    }
+
+    /** Safe on any thread. Never, while a call waits. */
+    long idleSinceNanos() {
+        return sighting.idleSinceNanos();
+    }
+
+    private long hibernationNanos() {
+        return LongMath.saturatedAdd(
+                waiters.idleSinceNanos(), properties.idleTimeout().toNanos());
+    }
+
+    private boolean isSettled() {
+        return simulation.nextDueMillis() > simulation.nowMillis();
+    }
+}

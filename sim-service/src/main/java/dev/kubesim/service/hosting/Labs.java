@@ -1,0 +1,93 @@
+package dev.kubesim.service.hosting;
+
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.Heads;
+import dev.kubesim.service.storage.Journal;
+import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.SimulationKey;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Brings a simulation into memory: new, from storage, or from a state that it goes back to. It waits for the database. */
+@Component
+final class Labs {
+    private static final Logger LOG = LoggerFactory.getLogger(Labs.class);
+
+    private final Heads heads;
+    private final Journal journal;
+    private final Replay replay;
+    private final HostingProperties properties;
+    private final HostingMeters meters;
+
+    Labs(Heads heads, Journal journal, Replay replay, HostingProperties properties, HostingMeters meters) {
+        this.heads = heads;
+        this.journal = journal;
+        this.replay = replay;
+        this.properties = properties;
+        this.meters = meters;
+    }
+
+    Lab create(NewSimulation wanted) {
+        Bytes state = wanted.state();
+        Simulation simulation = state == null
+                ? Simulation.start(wanted.registration().simulation().settings())
+                : Simulation.restore(state.toArray());
+        return lab(wanted.key(), simulation, new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())), null);
+    }
+
+    Lab restore(SimulationKey key, Bytes state) {
+        Simulation simulation = Simulation.restore(state.toArray());
+        Heads.Claim claim = heads.claim(key);
+        Lab lab = lab(key, simulation, claim, null);
+        lab.apply(new Input.SkipRevisions(claim.head().revision()));
+        return lab;
+    }
+
+    Lab wake(SimulationKey key) {
+        long start = RealTime.now();
+        Heads.Claim claim = heads.claim(key);
+        Head head = claim.head();
+        if (head.failure() != null) {
+            throw failed(key, head.failure());
+        }
+        try {
+            Replay.Rebuilt rebuilt = replay.recover(key, head.moment());
+            if (!rebuilt.exact()) {
+                LOG.warn(
+                        "{} was recovered by another engine than wrote its journal; it goes on in a new timeline", key);
+            }
+            meters.wake.record(RealTime.now() - start, TimeUnit.NANOSECONDS);
+            return lab(key, rebuilt.simulation(), claim, rebuilt.exact() ? rebuilt.checkpointed() : null);
+        } catch (EngineFailure failure) {
+            String cause = report(key, failure);
+            journal.commit(Commit.ofHead(key, claim.epoch(), head.failed(cause)))
+                    .join();
+            throw failed(key, cause);
+        }
+    }
+
+    /** Logs and counts a failure, and gives its cause. */
+    String report(SimulationKey key, Throwable failure) {
+        LOG.error("{} has failed", key, failure);
+        meters.failures.increment();
+        return String.valueOf(failure.getMessage());
+    }
+
+    static Problem failed(SimulationKey key, String cause) {
+        return Problem.conflict(
+                "simulation \"" + key.name() + "\" has failed; restore it to a snapshot or an event. Cause: " + cause);
+    }
+
+    private Lab lab(SimulationKey key, Simulation simulation, Heads.Claim claim, @Nullable Moment checkpointed) {
+        Recorder recorder = new Recorder(key, simulation, claim, checkpointed, properties.checkpointDelay(), meters);
+        return new Lab(simulation, recorder, properties, meters);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.kubesim.service.hosting;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.SimulationKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param state what a fork or an import starts from; without it, the cluster is made from its settings
+ */
+public record NewSimulation(
+        Commit.Registration registration,
+        ClockSetting clock,
+        @Nullable Bytes state) {
+    public SimulationKey key() {
+        return registration.simulation().key();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.kubesim.service.hosting;
+
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.Heads;
+import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.StoredEvent;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what a simulation has done since its last commit, and decides when to commit and when to checkpoint. */
+final class Recorder {
+    /** Checkpoints bound a recovery's replay to this much work, unless they would then take a tenth of all work. */
+    private static final long MAX_REPLAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final int MAX_REPLAY_INPUTS = 1000;
+
+    /** A crash may set a running clock back by this much, if nothing at all happened in that time. */
+    private static final long MAX_UNSTORED_QUIET_MILLIS = 1000;
+
+    private final SimulationKey key;
+    private final Simulation simulation;
+    private final long epoch;
+    private final int timeline;
+    private final long checkpointDelayNanos;
+    private final HostingMeters meters;
+    private final List<JournalEntry> inputs = new ArrayList<>();
+    private final List<StoredEvent> events = new ArrayList<>();
+    private Head stored;
+    private long lastEventId;
+
+    private @Nullable Moment checkpointed;
+    private int inputsSinceCheckpoint;
+    private long lastInputNanos;
+    private long workSinceCheckpointNanos;
+    private long checkpointCostNanos;
+
+    /** @param checkpointed null to begin a new timeline after the claimed head's */
+    Recorder(
+            SimulationKey key,
+            Simulation simulation,
+            Heads.Claim claim,
+            @Nullable Moment checkpointed,
+            Duration checkpointDelay,
+            HostingMeters meters) {
+        this.key = key;
+        this.simulation = simulation;
+        this.epoch = claim.epoch();
+        this.stored = claim.head();
+        this.timeline = stored.moment().timeline() + (checkpointed == null ? 1 : 0);
+        this.lastEventId = stored.lastEventId();
+
+        this.checkpointed = checkpointed;
+        this.checkpointDelayNanos = checkpointDelay.toNanos();
+        this.meters = meters;
+    }
+
+    Moment moment() {
+        return new Moment(timeline, simulation.steps(), simulation.nowMillis());
+    }
+
+    Head head(ClockSetting clock) {
+
+        return new Head(moment(), lastEventId, clock, simulation.revision(), null);
+    }
+
+    Head stored() {
+        return stored;
+    }
+
+    void input(JournalEntry entry) {
+        inputs.add(entry);
+        inputsSinceCheckpoint++;
+        lastInputNanos = RealTime.now();
+    }
+
+    void event(SimulationEvent event) {
+        events.add(new StoredEvent(++lastEventId, timeline, System.currentTimeMillis(), event));
+    }
+
+    void worked(long nanos) {
+        workSinceCheckpointNanos += nanos;
+    }
+
+    Checkpoint capture() {
+        return new Checkpoint(moment(), Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes()));
+    }
+
+    /**
+     * Timers that made no event need no commit, since replay fires them again, until someone sees what they did.
+     *
+     * @param stateIsShown whether an answer of this turn may show the cluster's state
+     */
+    Optional<Commit> commitIfNeeded(ClockSetting clock, boolean stateIsShown) {
+        if (RealTime.now() >= checkpointDueNanos()) {
+            return Optional.of(checkpoint(clock));
+        }
+        Head head = head(clock);
+        long slack = clock.mode() == ClockMode.RUNNING ? MAX_UNSTORED_QUIET_MILLIS : 0;
+        boolean moved = head.moment().nowMillis() > stored.moment().nowMillis() + slack
+                || !head.at(stored.moment().nowMillis()).equals(stored);
+        return !inputs.isEmpty() || !events.isEmpty() || (stateIsShown && moved)
+                ? Optional.of(drain(head, null))
+                : Optional.empty();
+    }
+
+    Commit checkpoint(ClockSetting clock) {
+        long start = RealTime.now();
+        Checkpoint checkpoint;
+        try {
+            checkpoint = capture();
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        }
+        checkpointCostNanos = RealTime.now() - start;
+        meters.checkpoint.record(checkpointCostNanos, TimeUnit.NANOSECONDS);
+        checkpointed = checkpoint.moment();
+        inputsSinceCheckpoint = 0;
+        workSinceCheckpointNanos = 0;
+        return drain(head(clock), checkpoint);
+    }
+
+    /** Marks the stored state as failed, and stores nothing that came after it. */
+    Commit failure(String cause) {
+        return Commit.ofHead(key, epoch, stored.failed(cause));
+    }
+
+    void committed(Commit commit) {
+        stored = commit.head();
+    }
+
+    boolean isFullyStored() {
+        return moment().equals(checkpointed) && moment().equals(stored.moment());
+    }
+
+    long checkpointDueNanos() {
+        if (checkpointed == null
+                || inputsSinceCheckpoint >= MAX_REPLAY_INPUTS
+                || (workSinceCheckpointNanos > Math.max(MAX_REPLAY_NANOS, 10 * checkpointCostNanos)
+                        && !moment().equals(checkpointed))) {
+            return 0;
+        }
+        return inputsSinceCheckpoint > 0 ? lastInputNanos + checkpointDelayNanos : RealTime.NEVER;
+    }
+
+    private Commit drain(Head head, @Nullable Checkpoint checkpoint) {
+        Commit commit = new Commit(key, epoch, head, List.copyOf(inputs), List.copyOf(events), checkpoint, null);
+        inputs.clear();
+        events.clear();
+        return commit;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.kubesim.service.hosting;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a task one turn at a time: when it is asked to, and at the real time that the last turn named. */
+final class Turns {
+    private final Workers workers;
+    private final Supplier<CompletableFuture<Long>> turn;
+    private boolean underWay;
+    private boolean requested;
+    private @Nullable ScheduledFuture<?> alarm;
+
+    /** @param turn never fails, and completes with the {@link RealTime} of the next turn */
+    Turns(Workers workers, Supplier<CompletableFuture<Long>> turn) {
+        this.workers = workers;
+        this.turn = turn;
+    }
+
+    synchronized void request() {
+        if (underWay) {
+            requested = true;
+        } else {
+            underWay = true;
+            workers.turns.execute(this::run);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A turn handles its own failures.
+    private void run() {
+        turn.get().thenAccept(this::finish);
+    }
+
+    private synchronized void finish(long nextNanos) {
+        underWay = false;
+        if (alarm != null) {
+            alarm.cancel(false);
+            alarm = null;
+        }
+        long delay = nextNanos - RealTime.now();
+        if (requested || delay <= 0) {
+            // To the back of the pool's queue, behind the neighbours.
+            requested = false;
+            request();
+        } else if (nextNanos != RealTime.NEVER) {
+            alarm = workers.alarms.schedule(this::request, delay, TimeUnit.NANOSECONDS);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.kubesim.service.hosting;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/** One call on its way from the inbox to its answer. */
+final class Waiter<R> {
+    private final Call<R> call;
+    private final CompletableFuture<R> reply;
+    private final long postedNanos = RealTime.now();
+    private Answer<R> answer = overdue -> Optional.empty();
+    private boolean polled;
+
+    Waiter(Call<R> call, CompletableFuture<R> reply) {
+        this.call = call;
+        this.reply = reply;
+    }
+
+    long postedNanos() {
+        return postedNanos;
+    }
+
+    /** Whether it has been answered, or its caller has gone. */
+    boolean isDone() {
+        return reply.isDone();
+    }
+
+    boolean showsState() {
+        return answer.showsState();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The action only asks for a turn.
+    void onCancel(Runnable action) {
+        reply.whenComplete((value, failure) -> {
+            if (reply.isCancelled()) {
+                action.run();
+            }
+        });
+    }
+
+    void serve(Lab lab) {
+        try {
+            answer = call.serve(lab);
+        } catch (EngineFailure failure) {
+            throw failure;
+        } catch (RuntimeException | StackOverflowError refusal) {
+            // A refusal too may tell of state that is not stored yet, so it waits for the commit like any answer.
+            answer = overdue -> {
+                throw new CompletionException(refusal);
+            };
+        }
+    }
+
+    void poll(boolean overdue, HostingMeters meters) {
+        try {
+            answer.poll(overdue).ifPresent(value -> {
+                if (!polled) {
+                    meters.call.record(RealTime.now() - postedNanos, TimeUnit.NANOSECONDS);
+                }
+                reply.complete(value);
+            });
+            polled = true;
+        } catch (RuntimeException | StackOverflowError refusal) {
+            refuse(refusal);
+        }
+    }
+
+    void refuse(Throwable cause) {
+        reply.completeExceptionally(cause);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.kubesim.service.http;
+
+import dev.kubesim.service.problem.Problem;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
+import org.springframework.security.web.server.firewall.ServerExchangeRejectedHandler;
+import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
+import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
+import org.springframework.web.reactive.config.WebFluxConfigurer;
+import reactor.core.publisher.Mono;
+
+@Configuration(proxyBeanMethods = false)
+class WebConfiguration implements WebFluxConfigurer {
+    /** A route of the API has one representation, and many clients send "Accept: application/json" with every call. */
+    @Override
+    public void configureContentTypeResolver(RequestedContentTypeResolverBuilder builder) {
+        HeaderContentTypeResolver header = new HeaderContentTypeResolver();
+        builder.resolver(exchange -> exchange.getRequest().getPath().value().startsWith("/api/")
+                ? List.of(MediaType.ALL)
+                : header.resolveMediaTypes(exchange));
+    }
+
+    /** Spring Security refuses odd URLs before any route sees them, and by itself would not say why. */
+    @Bean
+    ServerExchangeRejectedHandler rejectedRequests() {
+        return (exchange, rejection) -> Mono.error(Problem.badRequest(String.valueOf(rejection.getMessage())));
+    }
+}

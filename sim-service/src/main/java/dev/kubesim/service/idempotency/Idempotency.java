@@ -1,0 +1,116 @@
+package dev.kubesim.service.idempotency;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.tenant.Tokens;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Gives every POST of the API its {@code Idempotency-Key}. A key belongs to one token, and a refusal does not use it. */
+@Component
+@Order(10)
+public class Idempotency implements WebFilter {
+    static final String RESUME_PATH = Idempotency.class.getName() + ".resumePath";
+    private static final int MAX_KEY_LENGTH = 255;
+
+    private final IdempotentCalls calls;
+    private final Tokens tokens;
+
+    Idempotency(IdempotentCalls calls, Tokens tokens) {
+        this.calls = calls;
+        this.tokens = tokens;
+    }
+
+    /** A route that answers with a stream names, before its first frame, the GET that gives that stream again. */
+    public static void resumeAt(ServerWebExchange exchange, String path) {
+        exchange.getAttributes().put(RESUME_PATH, path);
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        ServerHttpRequest request = exchange.getRequest();
+        String key = request.getHeaders().getFirst("Idempotency-Key");
+        if (key == null
+                || !request.getMethod().equals(HttpMethod.POST)
+                || !request.getPath().value().startsWith("/api/")) {
+            return chain.filter(exchange);
+        }
+        if (key.isBlank() || key.length() > MAX_KEY_LENGTH) {
+            return Mono.error(Problem.badRequest("Idempotency-Key: must be 1 to " + MAX_KEY_LENGTH + " characters"));
+        }
+        Caller caller = Caller.of(exchange);
+        String id =
+                Hashing.sha256().hashString(caller.tokenId() + " " + key, UTF_8).toString();
+        return Bodies.bytesOf(exchange).flatMap(body -> {
+            Mono<Void> call = Blocking.call(() -> calls.begin(id, caller.tenant(), fingerprint(request, body)))
+                    .flatMap(earlier -> earlier.map(answer -> repeat(answer, exchange, chain))
+                            .orElseGet(() -> runFirst(id, body, exchange, chain)));
+            // The client that gives up is the one that will ask again, so the call goes on until it is recorded.
+            return call.cache();
+        });
+    }
+
+    private Mono<Void> runFirst(String id, byte[] body, ServerWebExchange exchange, WebFilterChain chain) {
+        ServerHttpRequest request = new ServerHttpRequestDecorator(exchange.getRequest()) {
+            @Override
+            public Flux<DataBuffer> getBody() {
+                return body.length == 0
+                        ? Flux.empty()
+                        : Flux.just(exchange.getResponse().bufferFactory().wrap(body));
+            }
+        };
+        RecordingResponse response =
+                new RecordingResponse(exchange, answer -> Blocking.run(() -> calls.finish(id, answer)));
+        return chain.filter(
+                        exchange.mutate().request(request).response(response).build())
+                .then(response.recordOnce(new byte[0]))
+                .onErrorResume(failure -> response.wasAnswered()
+                        ? Mono.error(failure)
+                        : Blocking.run(() -> calls.abandon(id)).then(Mono.error(failure)));
+    }
+
+    private Mono<Void> repeat(RecordedAnswer answer, ServerWebExchange exchange, WebFilterChain chain) {
+        ServerHttpResponse response = exchange.getResponse();
+        response.getHeaders().set("Idempotent-Replayed", "true");
+        String resumePath = answer.resumePath();
+        if (resumePath != null) {
+            return chain.filter(exchange.mutate()
+                    .request(request -> request.method(HttpMethod.GET).path(resumePath))
+                    .build());
+        }
+        return Blocking.call(() -> answer.bodyWithNewSecrets(tokens)).flatMap(body -> {
+            response.setStatusCode(HttpStatusCode.valueOf(answer.status()));
+            if (answer.contentType() == null) {
+                return response.setComplete();
+            }
+            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, answer.contentType());
+            return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+        });
+    }
+
+    private static String fingerprint(ServerHttpRequest request, byte[] body) {
+        return Hashing.sha256()
+                .newHasher()
+                .putString(request.getPath().value() + "?" + request.getURI().getRawQuery() + "\n", UTF_8)
+                .putBytes(body)
+                .hash()
+                .toString();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.kubesim.service.insight;
+
+import com.google.common.base.Strings;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.contract.Digest;
+import dev.kubesim.service.contract.InsightApi;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.simulation.Sessions;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class InsightController implements InsightApi {
+    private final Sessions sessions;
+
+    record ReadOverview() implements Call.Query<JsonObject> {
+        @Override
+        public JsonObject answer(Simulation simulation) {
+            return simulation.overview();
+        }
+    }
+
+    record Diagnose(String object, String namespace) implements Call.Query<JsonObject> {
+        @Override
+        public JsonObject answer(Simulation simulation) {
+            return simulation.diagnose(object, namespace);
+        }
+    }
+
+    record ReadDigest() implements Call.Query<String> {
+        @Override
+        public String answer(Simulation simulation) {
+            return simulation.stateDigest();
+        }
+    }
+
+    InsightController(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    @Override
+    public Mono<JsonObject> getOverview(String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name).flatMap(session -> session.ask(new ReadOverview()));
+    }
+
+    @Override
+    public Mono<JsonObject> getDiagnosis(
+            String name, @Nullable String object, @Nullable String namespace, ServerWebExchange exchange) {
+        Diagnose call =
+                new Diagnose(Strings.nullToEmpty(object), Strings.isNullOrEmpty(namespace) ? "default" : namespace);
+        return sessions.open(exchange, name).flatMap(session -> session.ask(call));
+    }
+
+    @Override
+    public Mono<Digest> getDigest(String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(new ReadDigest()))
+                .map(Digest::new);
+    }
+}

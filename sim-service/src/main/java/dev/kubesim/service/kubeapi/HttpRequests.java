@@ -1,0 +1,92 @@
+package dev.kubesim.service.kubeapi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.model.Bytes;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.io.ByteArrayOutputStream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** Reads an HTTP request as the engine's API server takes it. */
+final class HttpRequests {
+    /** kube-apiserver's MaxRequestBodyBytes. */
+    private static final int MAX_BODY_BYTES = 3 << 20;
+
+    private static final int MAX_PARAMETERS = 10_000;
+    private static final String SCHEME = "Bearer ";
+
+    /** Only these go in, and so into the journal. The token never does. */
+    private static final Pattern PASSED_HEADERS = Pattern.compile("accept|content-type|user-agent|impersonate-.*");
+
+    private HttpRequests() {}
+
+    static Optional<String> bearerToken(HttpServerRequest request) {
+        return Optional.ofNullable(request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION))
+                .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+                .map(header -> header.substring(SCHEME.length()).strip());
+    }
+
+    static boolean asksForUpgrade(HttpServerRequest request) {
+        return request.requestHeaders().contains(HttpHeaderNames.UPGRADE);
+    }
+
+    static Mono<ApiRequest> read(HttpServerRequest request) {
+        // What follows an upgrade is not a body.
+        Mono<Bytes> body = asksForUpgrade(request) ? Mono.just(Bytes.EMPTY) : body(request);
+        return body.map(bytes -> {
+            try {
+                QueryStringDecoder target = new QueryStringDecoder(request.uri(), UTF_8, true, MAX_PARAMETERS, true);
+                Map<String, String> query =
+                        Maps.transformValues(target.parameters(), values -> String.join("\n", values));
+                return new ApiRequest(
+                        request.method().name(), target.path(), query, headers(request), null, bytes, UserInfo.ADMIN);
+            } catch (IllegalArgumentException malformed) {
+                throw ApiException.badRequest("the URL is not valid: " + malformed.getMessage());
+            }
+        });
+    }
+
+    private static Map<String, String> headers(HttpServerRequest request) {
+        Map<String, String> passed = new TreeMap<>();
+        request.requestHeaders().forEach(header -> {
+            String name = header.getKey().toLowerCase(Locale.ROOT);
+            if (PASSED_HEADERS.matcher(name).matches()) {
+                passed.merge(name, header.getValue(), (first, second) -> first + "\n" + second);
+            }
+        });
+        return passed;
+    }
+
+    private static Mono<Bytes> body(HttpServerRequest request) {
+        Long declared = Longs.tryParse(request.requestHeaders().get(HttpHeaderNames.CONTENT_LENGTH, "0"));
+        if (declared != null && declared > MAX_BODY_BYTES) {
+            return Mono.error(tooLarge());
+        }
+        return request.receive()
+                .collect(ByteArrayOutputStream::new, (body, part) -> {
+                    if (body.size() + part.readableBytes() > MAX_BODY_BYTES) {
+                        throw tooLarge();
+                    }
+                    body.writeBytes(ByteBufUtil.getBytes(part));
+                })
+                .map(body -> Bytes.copyOf(body.toByteArray()));
+    }
+
+    private static ApiException tooLarge() {
+        return ApiException.of(
+                413, "RequestEntityTooLarge", "Request entity too large: limit is " + MAX_BODY_BYTES, null);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.kubesim.service.simulation;
+
+import dev.kubesim.engine.Input;
+import dev.kubesim.service.hosting.AwaitOutput;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.hosting.Hosting;
+import dev.kubesim.service.hosting.Reloaded;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.tenant.Caller;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** One caller's way to one simulation that it may reach. */
+public final class Session {
+    private final Caller caller;
+    private final SimulationRecord simulation;
+    private final Hosting hosting;
+    private final Sessions sessions;
+
+    Session(Caller caller, SimulationRecord simulation, Hosting hosting, Sessions sessions) {
+        this.caller = caller;
+        this.simulation = simulation;
+        this.hosting = hosting;
+        this.sessions = sessions;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    /** Who the history credits. */
+    public String actor() {
+        return caller.subject();
+    }
+
+    public SimulationRecord simulation() {
+        return simulation;
+    }
+
+    public SimulationKey key() {
+        return simulation.key();
+    }
+
+    /** @param action completes "a student may not ..." */
+    public Session requireInstructor(String action) {
+        caller.requireInstructor(action);
+        return this;
+    }
+
+    public <R> Mono<R> ask(Call<R> call) {
+        return hosting.ask(key(), call);
+    }
+
+    public <R> Mono<R> apply(Input<R> input) {
+        return ask(new Call.Apply<>(input));
+    }
+
+    /** Asks for news, which may take a while, and gives it only if the caller may still see it. */
+    public <R> Mono<R> await(Call<R> call) {
+        return Reloaded.askingAgain(ask(call)).delayUntil(news -> sessions.resume(caller.tokenId(), key()));
+    }
+
+    public Flux<CommandLogs.Page> follow(Call<CommandLogs.Page> first) {
+        return ask(first).flatMapMany(this::follow);
+    }
+
+    /** A command's output from its first page to its end. A page is asked for only when the one before is taken. */
+    public Flux<CommandLogs.Page> follow(CommandLogs.Page first) {
+        // A restore gives command ids new meanings, so these calls are not asked again.
+        return Pull.repeatedly(
+                Mono.just(first),
+                page -> Mono.justOrEmpty(AwaitOutput.after(page))
+                        .flatMap(this::ask)
+                        .delayUntil(next -> sessions.resume(caller.tokenId(), key())));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.kubesim.service.simulation;
+
+import dev.kubesim.service.contract.ForkSource;
+import dev.kubesim.service.contract.SimulationChange;
+import dev.kubesim.service.contract.SimulationPage;
+import dev.kubesim.service.contract.SimulationRequest;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.contract.SimulationsApi;
+import dev.kubesim.service.storage.Catalogue;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.tenant.Caller;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class SimulationController implements SimulationsApi {
+    private final Sessions sessions;
+    private final Simulations simulations;
+    private final SavedStates states;
+
+    SimulationController(Sessions sessions, Simulations simulations, SavedStates states) {
+        this.sessions = sessions;
+        this.simulations = simulations;
+        this.states = states;
+    }
+
+    @Override
+    public Mono<SimulationView> createSimulation(
+            Mono<SimulationRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange).requireInstructor("create or fork a simulation");
+        return request.flatMap(
+                body -> body.getFrom() == null ? start(caller, body) : fork(caller, body, body.getFrom()));
+    }
+
+    private Mono<SimulationView> start(Caller caller, SimulationRequest body) {
+        return simulations.create(
+                SimulationRequests.record(caller.tenant(), body, SimulationRequests.settings(body)),
+                SimulationRequests.clock(body, ClockSetting.DEFAULT),
+                null);
+    }
+
+    private Mono<SimulationView> fork(Caller caller, SimulationRequest body, ForkSource from) {
+        SimulationRequests.requireNoClusterSettings(body);
+        return sessions.open(caller, from.getSimulation()).flatMap(source -> {
+            SimulationRecord fork = SimulationRequests.record(
+                    caller.tenant(), body, source.simulation().settings());
+            return Mono.zip(
+                            simulations.clockOf(source.key()),
+                            states.find(source, from.getSnapshot(), from.getAtEvent()))
+                    .flatMap(taken ->
+                            simulations.create(fork, SimulationRequests.clock(body, taken.getT1()), taken.getT2()));
+        });
+    }
+
+    @Override
+    public Mono<SimulationPage> listSimulations(
+            Integer limit,
+            @Nullable String after,
+            @Nullable String owner,
+            @Nullable List<String> label,
+            ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
+        if (!caller.isInstructor() && owner != null && !owner.equals(caller.subject())) {
+            return Mono.just(new SimulationPage(List.of(), null));
+        }
+        String visibleOwner = caller.isInstructor() ? owner : caller.subject();
+        // Spring would split one label at its commas.
+        Map<String, String> labels = SimulationRequests.labelFilter(
+                exchange.getRequest().getQueryParams().get("label"));
+        return simulations.list(new Catalogue.Filter(caller.tenant(), visibleOwner, labels), after, limit);
+    }
+
+    @Override
+    public Mono<SimulationView> getSimulation(String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name).map(Session::simulation).flatMap(simulations::describe);
+    }
+
+    @Override
+    public Mono<SimulationView> changeSimulation(
+            String name, Mono<SimulationChange> request, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .map(session -> session.requireInstructor("change a simulation").key())
+                .flatMap(key -> request.flatMap(body -> simulations.change(
+                        key,
+                        stored -> stored.changed(
+                                body.getOwner(), SimulationRequests.labels(body.getLabels()), body.getTtlSeconds()))));
+    }
+
+    @Override
+    public Mono<Void> deleteSimulation(String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> simulations.delete(
+                        session.requireInstructor("delete a simulation").key()));
+    }
+}

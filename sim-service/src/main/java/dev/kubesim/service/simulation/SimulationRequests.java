@@ -1,0 +1,118 @@
+package dev.kubesim.service.simulation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.math.LongMath;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.contract.ClockRequest;
+import dev.kubesim.service.contract.NodeShape;
+import dev.kubesim.service.contract.SimulationRequest;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.SimulationRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a request for a simulation: its defaults, and the rules that the contract cannot state. */
+public final class SimulationRequests {
+    private static final int DEFAULT_NODES = 3;
+    private static final int MAX_LABEL_LENGTH = 255;
+
+    /** JavaScript reads whole numbers exactly only this far, and a seed must survive being read and sent back. */
+    private static final long MAX_RANDOM_SEED = 1L << 53;
+
+    private SimulationRequests() {}
+
+    public static Settings settings(SimulationRequest request) {
+        NodeShape node = requireNonNullElse(request.getNode(), new NodeShape());
+        Settings.NodeSize usual = Settings.NodeSize.DEFAULT;
+        Instant start = clock(request).getStart();
+        return new Settings(
+                requireNonNullElse(
+                        request.getSeed(), ThreadLocalRandom.current().nextLong(MAX_RANDOM_SEED)),
+                start == null ? Instant.now().getEpochSecond() * 1000 : millisOf(start),
+                requireNonNullElse(request.getNodes(), DEFAULT_NODES),
+                new Settings.NodeSize(
+                        requireNonNullElse(node.getCpu(), usual.cpu()),
+                        requireNonNullElse(node.getMemory(), usual.memory()),
+                        requireNonNullElse(node.getPods(), usual.pods())),
+                withoutNulls("timers", request.getTimers()),
+                withoutNulls("featureGates", request.getFeatureGates()),
+                Boolean.TRUE.equals(request.getRunUnknownImages()));
+    }
+
+    public static SimulationRecord record(String tenant, SimulationRequest request, Settings settings) {
+        return SimulationRecord.of(tenant, request.getName(), settings)
+                .changed(request.getOwner(), labels(request.getLabels()), request.getTtlSeconds());
+    }
+
+    public static ClockSetting clock(SimulationRequest request, ClockSetting defaults) {
+        return defaults.changed(clock(request).getMode(), clock(request).getSpeed());
+    }
+
+    /** Times beyond what milliseconds can hold become the nearest that they can, and are then refused or match nothing. */
+    public static long millisOf(Instant time) {
+        return LongMath.saturatedAdd(
+                LongMath.saturatedMultiply(time.getEpochSecond(), 1000), time.getNano() / 1_000_000);
+    }
+
+    static void requireNoClusterSettings(SimulationRequest fork) {
+        List<String> given = JsonObject.of(
+                        "seed", fork.getSeed(),
+                        "nodes", fork.getNodes(),
+                        "node", Objects.toString(fork.getNode(), null),
+                        "timers", fork.getTimers(),
+                        "featureGates", fork.getFeatureGates(),
+                        "runUnknownImages", fork.getRunUnknownImages(),
+                        "clock.start", Objects.toString(clock(fork).getStart(), null))
+                .keys();
+        if (!given.isEmpty()) {
+            throw Problem.badRequest(String.join(", ", given) + ": a fork takes this from its source");
+        }
+    }
+
+    static @Nullable Map<String, String> labels(@Nullable Map<String, String> labels) {
+        withoutNulls("labels", labels).forEach((key, value) -> {
+            if (key.isEmpty()
+                    || key.contains("=")
+                    || key.length() > MAX_LABEL_LENGTH
+                    || value.length() > MAX_LABEL_LENGTH) {
+                throw Problem.badRequest(
+                        "labels: a key must not be empty or hold \"=\", and keys and values have at most "
+                                + MAX_LABEL_LENGTH + " characters");
+            }
+        });
+        return labels;
+    }
+
+    static Map<String, String> labelFilter(@Nullable List<String> pairs) {
+        Map<String, String> labels = new TreeMap<>();
+        for (String pair : requireNonNullElse(pairs, List.<String>of())) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2 || labels.put(parts[0], parts[1]) != null) {
+                throw Problem.badRequest("label: must be KEY=VALUE, with each key once, not \"" + pair + "\"");
+            }
+        }
+        return labels;
+    }
+
+    private static ClockRequest clock(SimulationRequest request) {
+        return requireNonNullElse(request.getClock(), new ClockRequest());
+    }
+
+    private static <V> Map<String, V> withoutNulls(String field, @Nullable Map<String, V> map) {
+        Map<String, V> present = requireNonNullElse(map, Map.of());
+        present.forEach((key, value) -> {
+            if (value == null) {
+                throw Problem.badRequest(field + "." + key + ": must not be null");
+            }
+        });
+        return present;
+    }
+}

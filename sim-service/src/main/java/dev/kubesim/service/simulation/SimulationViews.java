@@ -1,0 +1,50 @@
+package dev.kubesim.service.simulation;
+
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.service.contract.ClockView;
+import dev.kubesim.service.contract.NodeShape;
+import dev.kubesim.service.contract.SimulationState;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.SimulationRecord;
+import java.time.Instant;
+
+/** Simulations in the contract's terms. */
+final class SimulationViews {
+    private SimulationViews() {}
+
+    static SimulationView of(SimulationRecord simulation, Head head, boolean isLoaded) {
+        Settings settings = simulation.settings();
+        Long expires = simulation.expiresMillis();
+        SimulationState state = isLoaded ? SimulationState.LIVE : SimulationState.HIBERNATED;
+        return new SimulationView()
+                .id(simulation.key().id().toString())
+                .name(simulation.key().name())
+                .owner(simulation.owner())
+                .labels(simulation.labels())
+                .createdAt(Instant.ofEpochMilli(simulation.createdMillis()))
+                .ttlSeconds(simulation.ttlSeconds())
+                .expiresAt(expires == null ? null : Instant.ofEpochMilli(expires))
+                .state(head.failure() == null ? state : SimulationState.FAILED)
+                .failure(head.failure())
+                .timeline(head.moment().timeline())
+                .clock(clock(simulation, head))
+                .seed(settings.seed())
+                .nodes(settings.nodes())
+                .node(new NodeShape()
+                        .cpu(settings.node().cpu())
+                        .memory(settings.node().memory())
+                        .pods(settings.node().pods()))
+                .timers(settings.timers())
+                .featureGates(settings.featureGates())
+                .runUnknownImages(settings.runUnknownImages());
+    }
+
+    static ClockView clock(SimulationRecord simulation, Head head) {
+        return new ClockView()
+                .start(Instant.ofEpochMilli(simulation.settings().startMillis()))
+                .now(Instant.ofEpochMilli(head.moment().nowMillis()))
+                .mode(head.clock().mode())
+                .speed(head.clock().speed());
+    }
+}

@@ -1,0 +1,117 @@
+package dev.kubesim.service.simulation;
+
+import com.google.common.base.Strings;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.contract.SimulationPage;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Hosting;
+import dev.kubesim.service.hosting.NewSimulation;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Catalogue;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.Heads;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.tenant.Tenants;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Creates, describes, changes and deletes simulations. */
+@Service
+public class Simulations {
+    private static final int EXPIRED_PER_SWEEP = 500;
+
+    private final Catalogue catalogue;
+    private final Heads heads;
+    private final Hosting hosting;
+    private final Sessions sessions;
+    private final Tenants tenants;
+
+    Simulations(Catalogue catalogue, Heads heads, Hosting hosting, Sessions sessions, Tenants tenants) {
+        this.catalogue = catalogue;
+        this.heads = heads;
+        this.hosting = hosting;
+        this.sessions = sessions;
+        this.tenants = tenants;
+    }
+
+    /** @param state what a fork or an import starts from */
+    public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
+        return tenants.quotaOf(simulation.key().tenant())
+                .flatMap(quota -> {
+                    Integer maxNodes = quota.getNodes();
+                    if (maxNodes != null && simulation.settings().nodes() > maxNodes) {
+                        throw Problem.forbidden("quota.nodes: a simulation may start with " + maxNodes + " nodes");
+                    }
+                    Commit.Registration registration = new Commit.Registration(simulation, quota.getSimulations());
+                    return hosting.create(new NewSimulation(registration, clock, state));
+                })
+                // An expired simulation of this name may have made way.
+                .doOnNext(head -> sessions.forget(simulation.key()))
+                .map(head -> SimulationViews.of(simulation, head, true));
+    }
+
+    public Mono<SimulationView> describe(SimulationRecord simulation) {
+        return describe(simulation, Blocking.call(() -> heads.get(simulation.key())));
+    }
+
+    public Mono<ClockSetting> clockOf(SimulationKey key) {
+        return hosting.peek(key)
+                .switchIfEmpty(Blocking.call(() -> heads.get(key)))
+                .map(Head::clock);
+    }
+
+    public Mono<SimulationView> restore(Session session, Bytes state) {
+        return hosting.restore(session.key(), state).map(head -> SimulationViews.of(session.simulation(), head, true));
+    }
+
+    Mono<SimulationPage> list(Catalogue.Filter filter, @Nullable String after, int limit) {
+        return Blocking.call(() -> catalogue.list(filter, Strings.nullToEmpty(after), limit + 1))
+                .map(entries -> Page.of(
+                        entries, limit, entry -> entry.simulation().key().name()))
+                .flatMap(page -> Flux.fromIterable(page.items())
+                        .flatMapSequential(entry -> describe(entry.simulation(), Mono.just(entry.head())))
+                        .collectList()
+                        .map(views -> new SimulationPage(views, page.next())));
+    }
+
+    Mono<SimulationView> change(SimulationKey key, UnaryOperator<SimulationRecord> change) {
+        return Blocking.call(() -> {
+                    SimulationRecord changed = catalogue.update(key, change);
+                    sessions.forget(key);
+                    return changed;
+                })
+                .flatMap(this::describe);
+    }
+
+    public Mono<Void> delete(SimulationKey key) {
+        return Blocking.run(() -> remove(key));
+    }
+
+    /** An expired simulation is out of reach at once. This frees its storage. */
+    @Scheduled(initialDelay = 30, fixedDelay = 30, timeUnit = TimeUnit.SECONDS)
+    void removeExpired() {
+        catalogue.expired(EXPIRED_PER_SWEEP).forEach(this::remove);
+    }
+
+    private void remove(SimulationKey key) {
+        catalogue.delete(key);
+        sessions.forget(key);
+        hosting.forget(key).block();
+    }
+
+    private Mono<SimulationView> describe(SimulationRecord simulation, Mono<Head> stored) {
+        return hosting.peek(simulation.key())
+                .map(head -> SimulationViews.of(simulation, head, true))
+                .switchIfEmpty(stored.map(head -> SimulationViews.of(simulation, head, false)));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.kubesim.service.snapshot;
+
+import com.google.common.base.Strings;
+import dev.kubesim.service.contract.RestoreRequest;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.contract.Snapshot;
+import dev.kubesim.service.contract.SnapshotPage;
+import dev.kubesim.service.contract.SnapshotRequest;
+import dev.kubesim.service.contract.SnapshotsApi;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.SavedStates;
+import dev.kubesim.service.simulation.Session;
+import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.SnapshotStore;
+import dev.kubesim.service.tenant.Tenants;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class SnapshotController implements SnapshotsApi {
+    /** For a tenant whose quota says nothing. */
+    private static final int DEFAULT_MAX_SNAPSHOTS = 100;
+
+    private final Sessions sessions;
+    private final Simulations simulations;
+    private final SavedStates states;
+    private final SnapshotStore store;
+    private final Tenants tenants;
+
+    SnapshotController(
+            Sessions sessions, Simulations simulations, SavedStates states, SnapshotStore store, Tenants tenants) {
+        this.sessions = sessions;
+        this.simulations = simulations;
+        this.states = states;
+        this.store = store;
+        this.tenants = tenants;
+    }
+
+    @Override
+    public Mono<Snapshot> createSnapshot(
+            String name, Mono<SnapshotRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return sessions.open(exchange, name).flatMap(session -> request.flatMap(body -> save(session, body.getName())));
+    }
+
+    private Mono<Snapshot> save(Session session, String snapshot) {
+        Mono<Integer> quota = tenants.quotaOf(session.key().tenant())
+                .map(limits -> Objects.requireNonNullElse(limits.getSnapshots(), DEFAULT_MAX_SNAPSHOTS));
+        return Mono.zip(session.ask(new Call.Capture()), quota)
+                .flatMap(taken ->
+                        Blocking.call(() -> view(store.save(session.key(), snapshot, taken.getT1(), taken.getT2()))));
+    }
+
+    @Override
+    public Mono<SnapshotPage> listSnapshots(
+            String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session ->
+                        Blocking.call(() -> store.list(session.key(), Strings.nullToEmpty(after), limit + 1)))
+                .map(saved ->
+                        Page.of(saved.stream().map(SnapshotController::view).toList(), limit, Snapshot::getName))
+                .map(page -> new SnapshotPage(page.items(), page.next()));
+    }
+
+    @Override
+    public Mono<Snapshot> getSnapshot(String name, String snapshot, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> Blocking.call(() -> view(store.describe(session.key(), snapshot))));
+    }
+
+    @Override
+    public Mono<Void> deleteSnapshot(String name, String snapshot, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> Blocking.run(() -> store.delete(session.key(), snapshot)));
+    }
+
+    @Override
+    public Mono<SimulationView> restore(
+            String name, Mono<RestoreRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(body -> {
+                    if (body.getSnapshot() == null && body.getAtEvent() == null) {
+                        throw Problem.badRequest("snapshot, atEvent: one of them is required");
+                    }
+                    return states.find(session, body.getSnapshot(), body.getAtEvent())
+                            .flatMap(state -> simulations.restore(session, state));
+                }));
+    }
+
+    private static Snapshot view(SnapshotStore.Saved saved) {
+        return new Snapshot()
+                .name(saved.name())
+                .time(Instant.ofEpochMilli(saved.moment().nowMillis()))
+                .timeline(saved.moment().timeline())
+                .createdAt(Instant.ofEpochMilli(saved.createdMillis()))
+                .sizeBytes(saved.sizeBytes());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.kubesim.service.storage;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.service.problem.Problem;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Which simulations there are. */
+@Repository
+public class Catalogue {
+    private final JdbcClient jdbc;
+
+    public record Entry(SimulationRecord simulation, Head head) {}
+
+    /** @param labels all must match */
+    public record Filter(String tenant, @Nullable String owner, Map<String, String> labels) {}
+
+    Catalogue(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public Optional<SimulationRecord> find(String tenant, String name) {
+        return jdbc.sql("SELECT * FROM simulation WHERE tenant = ? AND name = ?")
+                .params(tenant, name)
+                .query((row, number) -> recordIn(row))
+                .optional();
+    }
+
+    /** Those that have not expired, by name. */
+    public List<Entry> list(Filter filter, String afterName, int limit) {
+        Conditions where = new Conditions("tenant = ?", filter.tenant())
+                .and("name > ?", afterName)
+                .and("(expires_millis IS NULL OR expires_millis > ?)", System.currentTimeMillis())
+                .and("owner = ?", filter.owner());
+        // Stored labels are one line each, so a whole line that matches is a label that matches.
+        filter.labels().forEach((key, value) -> where.and("POSITION(? IN labels) > 0", "\n" + line(key, value)));
+        return jdbc.sql("SELECT * FROM simulation JOIN head ON simulation_id = id WHERE " + where.sql()
+                        + " ORDER BY tenant, name LIMIT ?")
+                .params(where.values())
+                .param(limit)
+                .query((row, number) -> new Entry(recordIn(row), Head.in(row)))
+                .list();
+    }
+
+    public List<SimulationKey> expired(int limit) {
+        return jdbc.sql("SELECT id, tenant, name FROM simulation WHERE expires_millis <= ? LIMIT ?")
+                .params(System.currentTimeMillis(), limit)
+                .query((row, number) -> keyIn(row))
+                .list();
+    }
+
+    @Transactional
+    public SimulationRecord update(SimulationKey key, UnaryOperator<SimulationRecord> change) {
+        SimulationRecord simulation = change.apply(jdbc.sql("SELECT * FROM simulation WHERE id = ? FOR UPDATE")
+                .param(key.id())
+                .query((row, number) -> recordIn(row))
+                .optional()
+                .orElseThrow(() -> Problem.notFound("simulation", key.name())));
+        jdbc.sql("UPDATE simulation SET owner = ?, labels = ?, ttl_seconds = ?, expires_millis = ? WHERE id = ?")
+                .param(simulation.owner())
+                .param(encode(simulation.labels()))
+                .param(simulation.ttlSeconds())
+                .param(simulation.expiresMillis())
+                .param(key.id())
+                .update();
+        return simulation;
+    }
+
+    /** The schema's foreign keys take the simulation's other rows with it. */
+    public void delete(SimulationKey key) {
+        jdbc.sql("DELETE FROM simulation WHERE id = ?").param(key.id()).update();
+    }
+
+    /** A refusal comes before anything is written. */
+    void register(Commit.Registration registration) {
+        SimulationRecord simulation = registration.simulation();
+        SimulationKey key = simulation.key();
+        Optional<SimulationRecord> namesake = find(key.tenant(), key.name());
+        if (namesake.isPresent() && !namesake.get().isExpired()) {
+            throw Problem.nameInUse("simulation", key.name());
+        }
+        Integer quota = registration.maxSimulations();
+        if (quota != null && count(key.tenant()) >= quota) {
+            throw Problem.forbidden("quota.simulations: the tenant may have " + quota + " simulations");
+        }
+        namesake.ifPresent(expired -> delete(expired.key()));
+        jdbc.sql("""
+                        INSERT INTO simulation (id, tenant, name, owner, labels, settings, created_millis, ttl_seconds,
+                            expires_millis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                .params(key.id(), key.tenant(), key.name())
+                .param(simulation.owner())
+                .param(encode(simulation.labels()))
+                .param(JsonText.compact(StateCodec.toJson(simulation.settings(), Settings.class)))
+                .param(simulation.createdMillis())
+                .param(simulation.ttlSeconds())
+                .param(simulation.expiresMillis())
+                .update();
+    }
+
+    private long count(String tenant) {
+        return jdbc.sql(
+                        "SELECT COUNT(*) FROM simulation WHERE tenant = ? AND (expires_millis IS NULL OR expires_millis > ?)")
+                .params(tenant, System.currentTimeMillis())
+                .query(Long.class)
+                .single();
+    }
+
+    private static String encode(Map<String, String> labels) {
+        return labels.entrySet().stream()
+                .map(label -> line(label.getKey(), label.getValue()))
+                .collect(Collectors.joining("", "\n", ""));
+    }
+
+    private static String line(String key, String value) {
+        return JsonText.compact(JsonArray.of(key, value)) + "\n";
+    }
+
+    private static SimulationKey keyIn(ResultSet row) throws SQLException {
+        return new SimulationKey(row.getString("tenant"), row.getString("name"), row.getObject("id", UUID.class));
+    }
+
+    private static SimulationRecord recordIn(ResultSet row) throws SQLException {
+        return new SimulationRecord(
+                keyIn(row),
+                row.getString("owner"),
+                Splitter.on('\n')
+                        .omitEmptyStrings()
+                        .splitToStream(row.getString("labels"))
+                        .map(line -> JsonText.parse(line).asArray())
+                        .collect(Collectors.toMap(
+                                pair -> pair.get(0).asText(),
+                                pair -> pair.get(1).asText())),
+                StateCodec.fromJson(JsonText.parse(row.getString("settings")), Settings.class),
+                row.getLong("created_millis"),
+                row.getObject("ttl_seconds", Long.class),
+                row.getObject("expires_millis", Long.class));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.kubesim.service.storage;
+
+import dev.kubesim.engine.model.Bytes;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/**
+ * Stored states. A timeline keeps its latest two, so that one damaged checkpoint loses nothing, and its anchors: the
+ * first, and then one every so many steps, which bound the replay to any past event.
+ */
+@Repository
+public class Checkpoints {
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+    private static final long STEPS_BETWEEN_ANCHORS = 100_000;
+    private static final String AT_MOMENT = "simulation_id = ? AND timeline = ? AND steps = ? AND now_millis = ?";
+
+    private final JdbcClient jdbc;
+
+    private record Listed(Moment moment, boolean anchor) {}
+
+    Checkpoints(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /**
+     * The latest sound checkpoint at or before a moment. For a moment before its timeline's first checkpoint, which
+     * is one of the events of a new cluster's start, it is that first one.
+     */
+    public Optional<Checkpoint> latestFor(SimulationKey key, Moment moment) {
+        List<Listed> latestFirst = list(key, moment.timeline());
+        for (int index = 0; index < latestFirst.size(); index++) {
+            Moment candidate = latestFirst.get(index).moment();
+            boolean isEarlier = candidate.steps() <= moment.steps() && candidate.nowMillis() <= moment.nowMillis();
+            Optional<Checkpoint> found =
+                    isEarlier || index == latestFirst.size() - 1 ? read(key, candidate) : Optional.empty();
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+
+    void insert(SimulationKey key, Checkpoint checkpoint) {
+        Moment moment = checkpoint.moment();
+        List<Listed> latestFirst = list(key, moment.timeline());
+        long lastAnchor = Long.MIN_VALUE;
+        for (int index = 0; index < latestFirst.size(); index++) {
+            Listed earlier = latestFirst.get(index);
+            // One at the same moment was found damaged, and is being written again.
+            if (earlier.moment().equals(moment) || (index > 0 && !earlier.anchor())) {
+                at("DELETE FROM checkpoint WHERE " + AT_MOMENT, key, earlier.moment())
+                        .update();
+            } else if (earlier.anchor()) {
+                lastAnchor = Math.max(lastAnchor, earlier.moment().steps());
+            }
+        }
+        byte[] state = checkpoint.state().toArray();
+        at("""
+                INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,
+                    state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""", key, moment)
+                .params(moment.steps() - STEPS_BETWEEN_ANCHORS >= lastAnchor, checkpoint.engineVersion())
+                .params(Checksums.of(state), state)
+                .update();
+    }
+
+    private List<Listed> list(SimulationKey key, int timeline) {
+        return jdbc.sql("""
+                        SELECT timeline, steps, now_millis, anchor FROM checkpoint
+                        WHERE simulation_id = ? AND timeline = ? ORDER BY steps DESC, now_millis DESC""")
+                .params(key.id(), timeline)
+                .query((row, number) -> new Listed(Moment.in(row), row.getBoolean("anchor")))
+                .list();
+    }
+
+    private Optional<Checkpoint> read(SimulationKey key, Moment moment) {
+        return at("SELECT engine_version, checksum, state FROM checkpoint WHERE " + AT_MOMENT, key, moment)
+                .query(rows -> {
+                    if (!rows.next()) {
+                        return Optional.empty();
+                    }
+                    byte[] state = rows.getBytes("state");
+                    if (!Checksums.of(state).equals(rows.getString("checksum"))) {
+                        LOG.warn("The checkpoint of {} at {} is damaged", key, moment);
+                        return Optional.empty();
+                    }
+                    return Optional.of(new Checkpoint(moment, rows.getString("engine_version"), Bytes.copyOf(state)));
+                });
+    }
+
+    private JdbcClient.StatementSpec at(String sql, SimulationKey key, Moment moment) {
+        return jdbc.sql(sql).params(key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.kubesim.service.storage;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A WHERE clause with optional parts. Values only ever travel as parameters. */
+final class Conditions {
+    private final List<String> clauses = new ArrayList<>();
+    private final List<Object> values = new ArrayList<>();
+
+    Conditions(String clause, Object value) {
+        clauses.add(clause);
+        values.add(value);
+    }
+
+    /** Adds nothing if the value is null. */
+    Conditions and(String clause, @Nullable Object value) {
+        if (value != null) {
+            clauses.add(clause);
+            values.add(value);
+        }
+        return this;
+    }
+
+    /** Adds nothing if there are no choices. */
+    Conditions andIn(String column, List<String> choices) {
+        if (!choices.isEmpty()) {
+            clauses.add(column + " IN (" + String.join(", ", Collections.nCopies(choices.size(), "?")) + ")");
+            values.addAll(choices);
+        }
+        return this;
+    }
+
+    String sql() {
+        return String.join(" AND ", clauses);
+    }
+
+    List<Object> values() {
+        return values;
+    }
+}

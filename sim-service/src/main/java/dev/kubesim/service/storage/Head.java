@@ -1,0 +1,44 @@
+package dev.kubesim.service.storage;
+
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.service.contract.ClockMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a simulation has come.
+ *
+ * @param revision no client has seen a higher resourceVersion, so a restore goes on above it
+ * @param failure why it cannot go on, if it cannot
+ */
+public record Head(
+        Moment moment,
+        long lastEventId,
+        ClockSetting clock,
+        long revision,
+        @Nullable String failure) {
+    /** What comes before a new simulation's first timeline. */
+    public static Head unborn(ClockSetting clock) {
+        return new Head(new Moment(0, 0, 0), 0, clock, 0, null);
+    }
+
+    public Head failed(String cause) {
+        return new Head(moment, lastEventId, clock, revision, cause);
+    }
+
+    public Head at(long nowMillis) {
+        Moment later = new Moment(moment.timeline(), moment.steps(), nowMillis);
+        return new Head(later, lastEventId, clock, revision, failure);
+    }
+
+    static Head in(ResultSet row) throws SQLException {
+        String failure = row.getString("failure");
+        return new Head(
+                Moment.in(row),
+                row.getLong("last_event_id"),
+                new ClockSetting(ClockMode.fromValue(row.getString("clock_mode")), row.getDouble("clock_speed")),
+                row.getLong("revision"),
+                failure == null ? null : JsonText.parse(failure).asText());
+    }
+}

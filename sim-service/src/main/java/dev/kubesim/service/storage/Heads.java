@@ -1,0 +1,74 @@
+package dev.kubesim.service.storage;
+
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.service.problem.Problem;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Each simulation's head, and the epoch that says who may write it. */
+@Repository
+public class Heads {
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+
+    public record Claim(long epoch, Head head) {}
+
+    Heads(JdbcClient jdbc, TransactionTemplate transactions) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+    }
+
+    /** Takes the right to write. From now on, every earlier holder's commits are refused. */
+    public Claim claim(SimulationKey key) {
+        return transactions.execute(transaction -> {
+            jdbc.sql("UPDATE head SET epoch = epoch + 1 WHERE simulation_id = ?")
+                    .param(key.id())
+                    .update();
+            return read(key);
+        });
+    }
+
+    public Head get(SimulationKey key) {
+        return read(key).head();
+    }
+
+    void insert(SimulationKey key, long epoch, Head head) {
+        write("""
+                INSERT INTO head (timeline, steps, now_millis, last_event_id, clock_mode, clock_speed, revision,
+                    failure, simulation_id, epoch) VALUES ( ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", key, epoch, head);
+    }
+
+    /** False if the simulation is gone or has been claimed since. */
+    boolean update(SimulationKey key, long epoch, Head head) {
+        return write("""
+                UPDATE head SET timeline = ?, steps = ?, now_millis = ?, last_event_id = ?, clock_mode = ?,
+                    clock_speed = ?, revision = ?, failure = ?
+                WHERE simulation_id = ? AND epoch = ?""", key, epoch, head) == 1;
+    }
+
+    private int write(String sql, SimulationKey key, long epoch, Head head) {
+        return jdbc.sql(sql)
+                .params(
+                        head.moment().timeline(),
+                        head.moment().steps(),
+                        head.moment().nowMillis())
+                .params(
+                        head.lastEventId(),
+                        head.clock().mode().getValue(),
+                        head.clock().speed())
+                .param(head.revision())
+                .param(head.failure() == null ? null : JsonText.compact(Json.of(head.failure())))
+                .params(key.id(), epoch)
+                .update();
+    }
+
+    private Claim read(SimulationKey key) {
+        return jdbc.sql("SELECT * FROM head WHERE simulation_id = ?")
+                .param(key.id())
+                .query((row, number) -> new Claim(row.getLong("epoch"), Head.in(row)))
+                .optional()
+                .orElseThrow(() -> Problem.notFound("simulation", key.name()));
+    }
+}

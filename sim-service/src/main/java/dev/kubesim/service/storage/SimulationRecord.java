@@ -1,0 +1,53 @@
+package dev.kubesim.service.storage;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.kernel.Settings;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A simulation's entry in the catalogue.
+ *
+ * @param expiresMillis real time
+ */
+public record SimulationRecord(
+        SimulationKey key,
+        @Nullable String owner,
+        Map<String, String> labels,
+        Settings settings,
+        long createdMillis,
+        @Nullable Long ttlSeconds,
+        @Nullable Long expiresMillis) {
+    public SimulationRecord {
+        labels = ImmutableSortedMap.copyOf(labels);
+    }
+
+    public static SimulationRecord of(String tenant, String name, Settings settings) {
+        SimulationKey key = new SimulationKey(tenant, name, UUID.randomUUID());
+        return new SimulationRecord(key, null, Map.of(), settings, System.currentTimeMillis(), null, null);
+    }
+
+    /** Each argument that is null leaves its part as it is. A lifetime counts from now, and 0 removes it. */
+    public SimulationRecord changed(
+            @Nullable String newOwner, @Nullable Map<String, String> newLabels, @Nullable Long newTtlSeconds) {
+        Long ttl = ttlSeconds;
+        Long expires = expiresMillis;
+        if (newTtlSeconds != null) {
+            ttl = newTtlSeconds == 0 ? null : newTtlSeconds;
+            expires = ttl == null ? null : Long.valueOf(System.currentTimeMillis() + ttl * 1000);
+        }
+        return new SimulationRecord(
+                key,
+                newOwner == null ? owner : newOwner,
+                newLabels == null ? labels : newLabels,
+                settings,
+                createdMillis,
+                ttl,
+                expires);
+    }
+
+    public boolean isExpired() {
+        return expiresMillis != null && expiresMillis <= System.currentTimeMillis();
+    }
+}

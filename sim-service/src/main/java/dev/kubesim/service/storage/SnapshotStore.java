@@ -1,0 +1,115 @@
+package dev.kubesim.service.storage;
+
+import dev.kubesim.service.problem.Problem;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** States that users have saved under a name. */
+@Repository
+public class SnapshotStore {
+    private static final String DESCRIPTION =
+            "SELECT name, timeline, steps, now_millis, created_millis, OCTET_LENGTH(state) AS size_bytes FROM snapshot ";
+
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+
+    public record Saved(String name, Moment moment, long createdMillis, int sizeBytes) {}
+
+    SnapshotStore(JdbcClient jdbc, TransactionTemplate transactions) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+    }
+
+    public Saved save(SimulationKey key, String name, Checkpoint checkpoint, int maxSnapshots) {
+        byte[] state = checkpoint.state().toArray();
+        Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.length);
+        try {
+            transactions.executeWithoutResult(transaction -> {
+                lock(key);
+                insert(key, saved, state);
+                if (count(key) > maxSnapshots) {
+                    throw Problem.forbidden("quota.snapshots: a simulation may have " + maxSnapshots + " snapshots");
+                }
+            });
+        } catch (DuplicateKeyException taken) {
+            throw Problem.nameInUse("snapshot", name);
+        }
+        return saved;
+    }
+
+    public Saved describe(SimulationKey key, String name) {
+        return jdbc.sql(DESCRIPTION + "WHERE simulation_id = ? AND name = ?")
+                .params(key.id(), name)
+                .query((row, number) -> savedIn(row))
+                .optional()
+                .orElseThrow(() -> Problem.notFound("snapshot", name));
+    }
+
+    public List<Saved> list(SimulationKey key, String afterName, int limit) {
+        return jdbc.sql(DESCRIPTION + "WHERE simulation_id = ? AND name > ? ORDER BY name LIMIT ?")
+                .params(key.id(), afterName, limit)
+                .query((row, number) -> savedIn(row))
+                .list();
+    }
+
+    public byte[] state(SimulationKey key, String name) {
+        return jdbc.sql("SELECT checksum, state FROM snapshot WHERE simulation_id = ? AND name = ?")
+                .params(key.id(), name)
+                .query((row, number) -> {
+                    byte[] state = row.getBytes("state");
+                    if (!Checksums.of(state).equals(row.getString("checksum"))) {
+                        throw Problem.conflict("snapshot \"" + name + "\" is damaged");
+                    }
+                    return state;
+                })
+                .optional()
+                .orElseThrow(() -> Problem.notFound("snapshot", name));
+    }
+
+    public void delete(SimulationKey key, String name) {
+        int deleted = jdbc.sql("DELETE FROM snapshot WHERE simulation_id = ? AND name = ?")
+                .params(key.id(), name)
+                .update();
+        if (deleted == 0) {
+            throw Problem.notFound("snapshot", name);
+        }
+    }
+
+    /** Calls that save at once take turns, so that together they cannot pass the quota. */
+    private void lock(SimulationKey key) {
+        if (jdbc.sql("SELECT name FROM simulation WHERE id = ? FOR UPDATE")
+                .param(key.id())
+                .query()
+                .listOfRows()
+                .isEmpty()) {
+            throw Problem.notFound("simulation", key.name());
+        }
+    }
+
+    private void insert(SimulationKey key, Saved saved, byte[] state) {
+        Moment moment = saved.moment();
+        jdbc.sql("""
+                        INSERT INTO snapshot (simulation_id, name, timeline, steps, now_millis, created_millis, checksum,
+                            state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""")
+                .params(key.id(), saved.name(), moment.timeline(), moment.steps(), moment.nowMillis())
+                .params(saved.createdMillis(), Checksums.of(state), state)
+                .update();
+    }
+
+    private long count(SimulationKey key) {
+        return jdbc.sql("SELECT COUNT(*) FROM snapshot WHERE simulation_id = ?")
+                .param(key.id())
+                .query(Long.class)
+                .single();
+    }
+
+    private static Saved savedIn(ResultSet row) throws SQLException {
+        return new Saved(
+                row.getString("name"), Moment.in(row), row.getLong("created_millis"), row.getInt("size_bytes"));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.kubesim.service.tenant;
+
+import dev.kubesim.service.contract.Quota;
+import dev.kubesim.service.contract.Tenant;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "tenant")
+class TenantRow {
+    @Id
+    private String name;
+
+    private @Nullable Integer maxSimulations;
+    private @Nullable Integer maxNodes;
+    private @Nullable Integer maxSnapshots;
+    private Instant createdAt;
+
+    @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
+    protected TenantRow() {}
+
+    TenantRow(String name, Instant createdAt) {
+        this.name = name;
+        this.createdAt = createdAt;
+    }
+
+    void setQuota(Quota quota) {
+        maxSimulations = quota.getSimulations();
+        maxNodes = quota.getNodes();
+        maxSnapshots = quota.getSnapshots();
+    }
+
+    Tenant view() {
+        return new Tenant(
+                name, new Quota().simulations(maxSimulations).nodes(maxNodes).snapshots(maxSnapshots), createdAt);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.kubesim.service.tenant;
+
+import dev.kubesim.service.contract.Token;
+import dev.kubesim.service.contract.TokenPage;
+import dev.kubesim.service.contract.TokenRequest;
+import dev.kubesim.service.contract.TokensApi;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.problem.Problem;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class TokenController implements TokensApi {
+    private final Tokens tokens;
+
+    TokenController(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    @Override
+    public Mono<Token> createToken(
+            Mono<TokenRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        String tenant = Caller.of(exchange).requireInstructor("issue tokens").tenant();
+        return request.flatMap(body -> Blocking.call(
+                        () -> tokens.issue(tenant, body.getRole(), body.getSubject(), body.getTtlSeconds())))
+                .doOnNext(token -> IssuedTokens.note(exchange, tenant, token));
+    }
+
+    @Override
+    public Mono<TokenPage> listTokens(Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        String tenant = Caller.of(exchange).requireInstructor("list tokens").tenant();
+        return Blocking.call(() -> tokens.list(tenant, after, limit))
+                .map(page -> new TokenPage(page.items(), page.next()));
+    }
+
+    @Override
+    public Mono<Token> getToken(String id, ServerWebExchange exchange) {
+        String tenant = seeing(id, exchange).tenant();
+        return Blocking.call(() -> tokens.get(tenant, id));
+    }
+
+    @Override
+    public Mono<Void> revokeToken(String id, ServerWebExchange exchange) {
+        String tenant = seeing(id, exchange).requireInstructor("revoke tokens").tenant();
+        return Blocking.run(() -> tokens.revoke(tenant, id));
+    }
+
+    private static Caller seeing(String id, ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
+        if (!caller.isInstructor() && !caller.tokenId().equals(id)) {
+            throw Problem.notFound("token", id);
+        }
+        return caller;
+    }
+}

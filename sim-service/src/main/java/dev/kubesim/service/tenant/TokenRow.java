@@ -1,0 +1,56 @@
+package dev.kubesim.service.tenant;
+
+import dev.kubesim.service.contract.Role;
+import dev.kubesim.service.contract.Token;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "token")
+class TokenRow {
+    @Id
+    private String id;
+
+    private String tenant;
+    private String secretHash;
+    private String role;
+    private String subject;
+    private Instant createdAt;
+    private @Nullable Instant expiresAt;
+
+    @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
+    protected TokenRow() {}
+
+    TokenRow(Caller holder, String secret, Instant createdAt, @Nullable Instant expiresAt) {
+        this.id = holder.tokenId();
+        this.tenant = holder.tenant();
+        this.secretHash = Secrets.hash(secret);
+        this.role = holder.role().getValue();
+        this.subject = holder.subject();
+        this.createdAt = createdAt;
+        this.expiresAt = expiresAt;
+    }
+
+    void setSecret(String secret) {
+        secretHash = Secrets.hash(secret);
+    }
+
+    boolean hasSecret(String secret) {
+        return Secrets.matches(secret, secretHash);
+    }
+
+    boolean isValidAt(Instant now) {
+        return expiresAt == null || now.isBefore(expiresAt);
+    }
+
+    Caller holder() {
+        return new Caller(id, tenant, Role.fromValue(role), subject, false);
+    }
+
+    Token view() {
+        return new Token(id, Role.fromValue(role), subject, createdAt).expiresAt(expiresAt);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.kubesim.service.tenant;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Strings;
+import dev.kubesim.service.contract.Role;
+import dev.kubesim.service.contract.Token;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.problem.Problem;
+import jakarta.persistence.EntityManager;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+import reactor.core.publisher.Mono;
+
+/** Issues, checks and revokes tokens. Methods that do not return a {@code Mono} wait for the database. */
+@Service
+public class Tokens {
+    private static final Pattern FORMAT = Pattern.compile("ksim_([0-9a-f]{16})_[0-9a-f]{48}");
+
+    /** A revocation takes effect at once on this replica, and within this time on the others. */
+    private static final Duration CACHE_TIME = Duration.ofSeconds(15);
+
+    private final Cache<String, TokenRow> cache = Caffeine.newBuilder()
+            .maximumSize(50_000)
+            .expireAfterWrite(CACHE_TIME)
+            .build();
+    private final TokenRepository repository;
+    private final EntityManager entities;
+    private final AdminToken adminToken;
+
+    Tokens(TokenRepository repository, EntityManager entities, AdminToken adminToken) {
+        this.repository = repository;
+        this.entities = entities;
+        this.adminToken = adminToken;
+    }
+
+    /** The result is the only place where the secret can be read. */
+    @Transactional
+    public Token issue(String tenant, Role role, String subject, @Nullable Long ttlSeconds) {
+        Caller holder = new Caller(Secrets.randomHex(8), tenant, role, subject, false);
+        String secret = newSecret(holder.tokenId());
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        TokenRow row = new TokenRow(holder, secret, now, ttlSeconds == null ? null : now.plusSeconds(ttlSeconds));
+        entities.persist(row);
+        return row.view().token(secret);
+    }
+
+    /** Gives the token a new secret, which ends the old one. */
+    public String reissue(String tenant, String id) {
+        TokenRow row = require(tenant, id);
+        String secret = newSecret(id);
+        row.setSecret(secret);
+        repository.save(row);
+        cache.invalidate(id);
+        return secret;
+    }
+
+    public void revoke(String tenant, String id) {
+        repository.delete(require(tenant, id));
+        cache.invalidate(id);
+    }
+
+    /** The holder of a token, if it is still good. What outlives one request asks again as it goes. */
+    public Mono<Caller> current(String tokenId) {
+        return tokenId.equals(adminToken.holder().tokenId())
+                ? Mono.just(adminToken.holder())
+                : findValid(tokenId).map(TokenRow::holder).switchIfEmpty(Mono.error(Tokens::refusal));
+    }
+
+    Mono<Caller> authenticate(String token) {
+        if (adminToken.matches(token)) {
+            return Mono.just(adminToken.holder());
+        }
+        Matcher parts = FORMAT.matcher(token);
+        return (parts.matches() ? findValid(parts.group(1)) : Mono.<TokenRow>empty())
+                .filter(row -> row.hasSecret(token))
+                .map(TokenRow::holder)
+                .switchIfEmpty(Mono.error(Tokens::refusal));
+    }
+
+    Token get(String tenant, String id) {
+        return require(tenant, id).view();
+    }
+
+    Page<Token> list(String tenant, @Nullable String after, int limit) {
+        List<TokenRow> rows = repository.findByTenantAndIdGreaterThanOrderById(
+                tenant, Strings.nullToEmpty(after), Limit.of(limit + 1));
+        return Page.of(rows.stream().map(TokenRow::view).toList(), limit, Token::getId);
+    }
+
+    void forgetTenant(String tenant) {
+        cache.asMap().values().removeIf(row -> row.holder().tenant().equals(tenant));
+    }
+
+    private Mono<TokenRow> findValid(String id) {
+        TokenRow cached = cache.getIfPresent(id);
+        Mono<TokenRow> found = cached != null
+                ? Mono.just(cached)
+                : Blocking.call(
+                        () -> cache.get(id, key -> repository.findById(key).orElse(null)));
+        return found.filter(row -> row.isValidAt(Instant.now()));
+    }
+
+    private TokenRow require(String tenant, String id) {
+        return repository.findByTenantAndId(tenant, id).orElseThrow(() -> Problem.notFound("token", id));
+    }
+
+    private static String newSecret(String id) {
+        return "ksim_" + id + "_" + Secrets.randomHex(24);
+    }
+
+    private static Problem refusal() {
+        return Problem.unauthorized("the bearer token is unknown, expired or revoked");
+    }
+}

@@ -1,0 +1,157 @@
+package dev.kubesim.service.terminal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.contract.CompletionRequest;
+import dev.kubesim.service.contract.Completions;
+import dev.kubesim.service.contract.EditRequest;
+import dev.kubesim.service.contract.ExecRequest;
+import dev.kubesim.service.contract.ExecResult;
+import dev.kubesim.service.contract.StdinRequest;
+import dev.kubesim.service.contract.TerminalApi;
+import dev.kubesim.service.hosting.Answer;
+import dev.kubesim.service.hosting.AwaitOutput;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.hosting.StartCommand;
+import dev.kubesim.service.http.Frames;
+import dev.kubesim.service.idempotency.Idempotency;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.Session;
+import dev.kubesim.service.simulation.Sessions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.codec.ServerSentEvent;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+@RestController
+class TerminalController implements TerminalApi {
+    private static final String DEFAULT_TERMINAL = "default";
+    private static final int DEFAULT_TIMEOUT_SECONDS = 600;
+
+    private final Sessions sessions;
+
+    record Complete(String terminal, String line) implements Call.Query<List<String>> {
+        @Override
+        public List<String> answer(Simulation simulation) {
+            return simulation.complete(terminal, line);
+        }
+    }
+
+    TerminalController(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    @Override
+    public Mono<ExecResult> exec(
+            String name, Mono<ExecRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(body -> runToEnd(session, start(session, body, false))));
+    }
+
+    @Override
+    public Flux<ServerSentEvent<Object>> execStream(
+            String name, Mono<ExecRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return frames(sessions.open(exchange, name)
+                .flatMapMany(session -> request.flatMapMany(body ->
+                        session.follow(new StartCommand(start(session, body, body.getStdin() == null), true))))
+                .doOnNext(page -> Idempotency.resumeAt(
+                        exchange, "/api/v1/simulations/" + name + "/commands/" + page.commandId() + "/stream")));
+    }
+
+    @Override
+    public Flux<ServerSentEvent<Object>> attachCommand(
+            String name, String id, @Nullable Long lastEventId, ServerWebExchange exchange) {
+        return frames(sessions.open(exchange, name)
+                .flatMapMany(
+                        session -> session.follow(new Attach(commandId(id), requireNonNullElse(lastEventId, 0L)))));
+    }
+
+    /** Answers at once, so that the client knows that it is attached. */
+    record Attach(long commandId, long cursor) implements Call<CommandLogs.Page> {
+        @Override
+        public Answer<CommandLogs.Page> serve(Lab lab) {
+            Answer<CommandLogs.Page> output = new AwaitOutput(commandId, cursor).serve(lab);
+            return overdue -> output.poll(true);
+        }
+    }
+
+    @Override
+    public Mono<Void> typeIntoCommand(
+            String name,
+            String id,
+            Mono<StdinRequest> request,
+            @Nullable String idempotencyKey,
+            ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(body -> session.apply(new Input.WriteStdin(
+                        commandId(id),
+                        Bytes.utf8(Strings.nullToEmpty(body.getText())),
+                        Boolean.TRUE.equals(body.getClose())))))
+                .then();
+    }
+
+    @Override
+    public Mono<Void> interruptCommand(String name, String id, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.apply(new Input.Interrupt(commandId(id))))
+                .then();
+    }
+
+    @Override
+    public Mono<ExecResult> finishEdit(
+            String name,
+            String id,
+            Mono<EditRequest> request,
+            @Nullable String idempotencyKey,
+            ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(
+                        body -> runToEnd(session, new Input.FinishEdit(session.actor(), id, body.getContent()))));
+    }
+
+    @Override
+    public Mono<Completions> complete(String name, Mono<CompletionRequest> request, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> request.flatMap(body -> session.ask(
+                        new Complete(requireNonNullElse(body.getTerminal(), DEFAULT_TERMINAL), body.getLine()))))
+                .map(Completions::new);
+    }
+
+    private static Input<Long> start(Session session, ExecRequest body, boolean stdinStaysOpen) {
+        return new Input.StartCommand(
+                session.actor(),
+                requireNonNullElse(body.getTerminal(), DEFAULT_TERMINAL),
+                body.getCommand(),
+                Bytes.utf8(Strings.nullToEmpty(body.getStdin())),
+                stdinStaysOpen,
+                1000L * requireNonNullElse(body.getTimeoutSeconds(), DEFAULT_TIMEOUT_SECONDS));
+    }
+
+    private static Mono<ExecResult> runToEnd(Session session, Input<Long> start) {
+        return session.follow(new StartCommand(start, false))
+                .collect(WholeOutput::new, WholeOutput::add)
+                .map(WholeOutput::result);
+    }
+
+    private static Flux<ServerSentEvent<Object>> frames(Flux<CommandLogs.Page> pages) {
+        return Frames.endingQuietly(pages.concatMapIterable(new CommandFrames()::of, 1));
+    }
+
+    private static long commandId(String id) {
+        Long number = Longs.tryParse(id);
+        if (number == null) {
+            throw Problem.notFound("command", id);
+        }
+        return number;
+    }
+}

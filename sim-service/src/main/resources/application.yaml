@@ -1,0 +1,61 @@
+server:
+  address: 127.0.0.1
+  port: 8080
+  shutdown: graceful
+
+kubesim:
+  data-dir: data
+  write-timeout: 60s
+  kube-api:
+    address: ${server.address}
+    port: 8443
+  hosting:
+    idle-timeout: 10m
+    checkpoint-delay: 30s
+    unattended-timeout: 30s
+    heartbeat: 10s
+    max-live: 10000
+
+spring:
+  application:
+    name: kubesim
+  main:
+    banner-mode: off
+  lifecycle:
+    timeout-per-shutdown-phase: 20s
+  http:
+    codecs:
+      # BodyLimits applies each route's own limit first.
+      max-in-memory-size: 64MB
+  jackson:
+    default-property-inclusion: non_null
+    deserialization:
+      fail-on-unknown-properties: true
+      accept-float-as-int: false
+  jpa:
+    open-in-view: false
+    hibernate:
+      ddl-auto: none
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health,prometheus
+  endpoint:
+    health:
+      probes:
+        enabled: true
+      group:
+        readiness:
+          include: readinessState,db
+  observations:
+    enable:
+      spring.security: false
+
+logging:
+  level:
+    root: warn
+    dev.kubesim: info
+    # Flyway warns that it has not been tried with each newer H2.
+    org.flywaydb: error
