@@ -2,6 +2,7 @@ package dev.kubesim.engine;
 
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.devices.Devices;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.scheduler.BindingAudit;
@@ -10,12 +11,13 @@ import java.util.List;
 
 /** Wires the scheduler and the devices that it allocates. */
 final class Scheduling {
+    private final Devices devices;
     private final Scheduler scheduler;
     private final BindingAudit audit;
 
-    @SuppressWarnings("UnusedVariable") // The device controllers run in it.
     Scheduling(Kernel kernel, ApiServer server, ControllerManager controllers) {
-        scheduler = new Scheduler(kernel, server, List.of());
+        devices = new Devices(kernel, server, controllers);
+        scheduler = new Scheduler(kernel, server, List.of(devices.schedulerPlugin()));
         audit = new BindingAudit(server);
     }
 
@@ -23,10 +25,14 @@ final class Scheduling {
     void bootstrap() {}
 
     List<Invariant> invariants() {
-        return List.of(audit, scheduler.bookkeeping());
+        return List.of(audit, scheduler.bookkeeping(), devices.invariant());
     }
 
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    Devices devices() {
+        return devices;
     }
 }

@@ -27,6 +27,10 @@ import dev.kubesim.engine.apiserver.kinds.policy.LimitRangeStrategy;
 import dev.kubesim.engine.apiserver.kinds.policy.PriorityClassStrategy;
 import dev.kubesim.engine.apiserver.kinds.policy.QuotaStrategy;
 import dev.kubesim.engine.apiserver.kinds.policy.RuntimeClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.resource.DeviceClassStrategy;
+import dev.kubesim.engine.apiserver.kinds.resource.ResourceClaimStrategy;
+import dev.kubesim.engine.apiserver.kinds.resource.ResourceClaimTemplateStrategy;
+import dev.kubesim.engine.apiserver.kinds.resource.ResourceSliceStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.ClaimStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.CsiDriverStrategy;
 import dev.kubesim.engine.apiserver.kinds.storage.StorageClassStrategy;
@@ -96,6 +100,10 @@ public final class Strategies {
             .put("apiservices.apiregistration.k8s.io", InertStrategy.apiService())
             .put("flowschemas.flowcontrol.apiserver.k8s.io", InertStrategy.flowSchema())
             .put("prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", InertStrategy.priorityLevel())
+            .put("deviceclasses.resource.k8s.io", new DeviceClassStrategy())
+            .put("resourceclaims.resource.k8s.io", new ResourceClaimStrategy())
+            .put("resourceclaimtemplates.resource.k8s.io", new ResourceClaimTemplateStrategy())
+            .put("resourceslices.resource.k8s.io", new ResourceSliceStrategy())
             .buildOrThrow();
 
     private Strategies() {}

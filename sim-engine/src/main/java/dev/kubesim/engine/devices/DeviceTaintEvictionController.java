@@ -1,0 +1,112 @@
+package dev.kubesim.engine.devices;
+
+import com.google.common.math.LongMath;
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.controller.Controller;
+import dev.kubesim.engine.controller.Outcome;
+import dev.kubesim.engine.controller.Watch;
+import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.devices.inventory.DeviceId;
+import dev.kubesim.engine.devices.inventory.Holding;
+import dev.kubesim.engine.devices.inventory.Inventory;
+import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.Slice;
+import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Taint;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Deletes the Pods that use a device with a NoExecute taint, once their claim's toleration has run out. */
+final class DeviceTaintEvictionController implements Controller {
+    private final Inventory inventory;
+
+    DeviceTaintEvictionController(Inventory inventory) {
+        this.inventory = inventory;
+    }
+
+    @Override
+    public String name() {
+        return "device-taint-eviction-controller";
+    }
+
+    @Override
+    public List<Watch> watches() {
+        return List.of(
+                new Watch(Kinds.POD, (change, store, keys) -> {
+                    if (!PodClaim.of(new Pod(change.latest())).isEmpty()
+                            && change.changed(json -> new Pod(json).nodeName())) {
+                        keys.accept(change.key());
+                    }
+                }),
+                new Watch(
+                        Claim.KIND,
+                        (change, store, keys) ->
+                                new Claim(change.latest()).podKeys().forEach(keys)),
+                new Watch(
+                        Slice.KIND,
+                        (change, store, keys) -> new Slice(change.latest())
+                                .devices().stream()
+                                        .filter(device -> !device.taints().isEmpty())
+                                        .flatMap(device -> inventory.everyHolding(device.id()).stream())
+                                        .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
+                                        .forEach(claim -> claim.podKeys().forEach(keys))));
+    }
+
+    private record Eviction(long dueMillis, DeviceId device, Taint taint) {}
+
+    @Override
+    public Outcome reconcile(ObjectKey key, Api api) {
+        Pod pod = api.find(Kinds.POD, key)
+                .filter(found -> found.isBound() && found.isActive())
+                .orElse(null);
+        Eviction first = pod == null
+                ? null
+                : evictions(pod, api)
+                        .min(Comparator.comparingLong(Eviction::dueMillis))
+                        .orElse(null);
+        if (pod == null || first == null) {
+            return Outcome.done();
+        } else if (first.dueMillis() > api.now()) {
+            return Outcome.requeueAt(first.dueMillis());
+        }
+        Condition target = Condition.of(
+                "DisruptionTarget",
+                true,
+                "DeletionByDeviceTaintManager",
+                "Device Taint manager: deleting due to NoExecute taint");
+        api.updateStatus(Kinds.POD, pod, target.setIn(pod.status(), api.now()));
+        api.recordNormal(pod, "DeviceTaintManagerEviction", "Marking for deletion");
+        api.decide(
+                pod,
+                "Evicted " + key + ": its device " + first.device() + " has the taint " + first.taint(),
+                JsonObject.of("device", first.device().toString(), "taint", first.taint()));
+        api.delete(Kinds.POD, pod);
+        return Outcome.done();
+    }
+
+    private Stream<Eviction> evictions(Pod pod, Api api) {
+        return PodClaim.existingClaims(pod, api).stream()
+                .flatMap(claim -> claim.holdings().stream())
+                .flatMap(holding -> inventory.find(holding.device(), pod.nodeName()).stream()
+                        .flatMap(device -> device.taints().stream())
+                        .filter(Taint::evicts)
+                        .map(taint -> new Eviction(dueMillis(taint, holding), holding.device(), taint)));
+    }
+
+    /** The shortest matching toleration counts. Only one that names the effect NoExecute holds off an eviction. */
+    private static long dueMillis(Taint taint, Holding holding) {
+        long seconds = holding.tolerations().stream()
+                .filter(toleration ->
+                        toleration.json().string("effect").equals("NoExecute") && toleration.tolerates(taint))
+                .mapToLong(toleration -> toleration.seconds().orElse(Long.MAX_VALUE))
+                .min()
+                .orElse(0);
+        return LongMath.saturatedAdd(
+                taint.json().time("timeAdded").orElse(0), LongMath.saturatedMultiply(Math.max(0, seconds), 1000));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.kubesim.engine.devices.allocation;
+
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.devices.inventory.Device;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Taint;
+import dev.kubesim.engine.model.Toleration;
+import dev.kubesim.engine.model.cel.DeviceSelectors;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One way to satisfy a request: its {@code exactly}, or one entry of its {@code firstAvailable}. */
+final class Alternative {
+    private final Claim claim;
+    private final String name;
+    private final JsonObject json;
+    private final Resource deviceClass;
+    private final List<Constraint> constraints;
+
+    Alternative(Claim claim, String name, JsonObject json, StoreReader store) {
+        this.claim = claim;
+        this.name = name;
+        this.json = json;
+        String className = json.string("deviceClassName");
+        deviceClass = store.find(Kinds.DEVICE_CLASS, ObjectKey.clusterScoped(className))
+                .orElseThrow(() -> new Undecidable(
+                        claim,
+                        Undecidable.CLASS_NOT_FOUND,
+                        "request " + name + ": device class " + className + " does not exist"));
+        constraints = claim.devices().array("constraints").view(Constraint::of).stream()
+                .filter(constraint -> constraint.covers(name))
+                .toList();
+    }
+
+    Claim claim() {
+        return claim;
+    }
+
+    /** "request" or "request/subrequest". */
+    String name() {
+        return name;
+    }
+
+    Resource deviceClass() {
+        return deviceClass;
+    }
+
+    List<Constraint> constraints() {
+        return constraints;
+    }
+
+    boolean wantsAll() {
+        return json.string("allocationMode").equals("All");
+    }
+
+    int count() {
+        return json.integer("count");
+    }
+
+    boolean isAdministrative() {
+        return json.bool("adminAccess");
+    }
+
+    JsonArray tolerations() {
+        return json.array("tolerations");
+    }
+
+    JsonObject capacityRequests() {
+        return json.at("capacity", "requests");
+    }
+
+    boolean tolerates(Taint taint) {
+        return tolerations().view(Toleration::new).stream().anyMatch(toleration -> toleration.tolerates(taint));
+    }
+
+    /**
+     * The first selector, of the class and then of the request, that is false for the device.
+     *
+     * @throws Undecidable if one fails
+     */
+    Optional<String> unmetSelector(Device device) {
+        Map<String, Object> variables = device.selectorVariables();
+        return unmet(deviceClass.spec(), "class " + deviceClass.name(), variables)
+                .or(() -> unmet(json, "claim " + claim.key(), variables));
+    }
+
+    private Optional<String> unmet(JsonObject holder, String owner, Map<String, Object> variables) {
+        List<JsonObject> selectors = holder.objects("selectors");
+        for (int index = 0; index < selectors.size(); index++) {
+            String expression = selectors.get(index).object("cel").string("expression");
+            try {
+                if (!DeviceSelectors.compile(expression, true).test(variables)) {
+                    return Optional.of("a selector of " + owner + " is false: " + expression.strip());
+                }
+            } catch (BadInputException e) {
+                throw new Undecidable(
+                        claim,
+                        Undecidable.SELECTOR_ERROR,
+                        owner + ": selector #" + index + ": CEL runtime error: " + e.getMessage());
+            }
+        }
+        return Optional.empty();
+    }
+
+    Undecidable unsupported(String message) {
+        return new Undecidable(claim, Undecidable.UNSUPPORTED, message);
+    }
+
+    @Override
+    public String toString() {
+        return "claim " + claim.key() + ", request " + name;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.kubesim.engine.devices.allocation;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.devices.inventory.Inventory;
+import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.scheduler.framework.NodeFilter;
+import dev.kubesim.engine.scheduler.framework.NodeInfo;
+import dev.kubesim.engine.scheduler.framework.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to find a node on which all of a Pod's claims are, or can be, allocated. */
+final class ClaimFilter implements NodeFilter {
+    static final String NOTHING_TO_DEALLOCATE = "no new claims to deallocate";
+
+    private static final int MAX_EXPLAINED_DEVICES = 64;
+
+    private final Pod pod;
+    private final List<Claim> claims;
+    private final List<Request> requests = new ArrayList<>();
+    private final Inventory inventory;
+    private final Kernel kernel;
+    private final SortedMap<ObjectKey, Claim> outOfReach = new TreeMap<>();
+    private @Nullable String rejection;
+    private @Nullable Undecidable failure;
+
+    ClaimFilter(Pod pod, StoreReader store, Inventory inventory, Kernel kernel) {
+        this.pod = pod;
+        this.inventory = inventory;
+        this.kernel = kernel;
+        claims = PodClaim.existingClaims(pod, store);
+        try {
+            claims.stream()
+                    .filter(claim -> !claim.isAllocated())
+                    .forEach(claim -> requests.addAll(Request.of(claim, store)));
+            rejection = claims.stream().allMatch(claim -> claim.hasRoomFor(pod)) ? null : "resourceclaim in use";
+        } catch (Undecidable missingClass) {
+            failure = missingClass;
+            rejection = missingClass.message();
+        }
+    }
+
+    @Override
+    public Optional<String> rejection() {
+        return Optional.ofNullable(rejection);
+    }
+
+    @Override
+    public Verdict check(NodeInfo node) {
+        if (rejection != null) {
+            return new Rejection(rejection).check(node);
+        }
+        Allocator allocator = new Allocator(requests, node.node(), inventory);
+        try {
+            if (allocator.allocate().isEmpty()) {
+                return Verdict.unresolvable(
+                        "cannot allocate all claims", () -> String.join("; ", shortened(allocator.passedOver())));
+            }
+        } catch (Undecidable e) {
+            failure = e;
+            return Verdict.error(e.message());
+        }
+        List<Claim> elsewhere = claims.stream()
+                .filter(claim -> !claim.isAvailableOn(node.node()))
+                .toList();
+        elsewhere.forEach(claim -> outOfReach.put(claim.key(), claim));
+        return elsewhere.isEmpty()
+                ? Verdict.FITS
+                : Verdict.unresolvable(
+                        "resourceclaim not available on the node",
+                        () -> "the node does not reach the devices that " + Lists.transform(elsewhere, Claim::name)
+                                + " already hold");
+    }
+
+    private static List<String> shortened(List<String> lines) {
+        return lines.size() <= MAX_EXPLAINED_DEVICES
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(MAX_EXPLAINED_DEVICES),
+                                Stream.of("and " + (lines.size() - MAX_EXPLAINED_DEVICES) + " more"))
+                        .toList();
+    }
+
+    /** An allocation that nobody else uses, and that ties the Pod to the wrong nodes, is given up. */
+    @Override
+    public String afterNoFit(Api api) {
+        afterError(api);
+        if (rejection != null) {
+            return NOTHING_TO_DEALLOCATE;
+        }
+        for (Claim claim : outOfReach.values()) {
+            if (claim.consumers().stream()
+                    .allMatch(consumer -> consumer.string("uid").equals(pod.uid()))) {
+                api.updateStatus(Claim.KIND, claim, JsonObject.EMPTY);
+                api.decide(
+                        claim,
+                        "Deallocated " + claim.key() + ", since " + pod.key()
+                                + " fits no node that reaches its devices",
+                        JsonObject.of("pod", pod.name()));
+                return "deallocation of ResourceClaim completed";
+            }
+        }
+        return "still not schedulable";
+    }
+
+    @Override
+    public void afterError(Api api) {
+        if (failure != null) {
+            failure.recordOnClaim(api);
+        }
+    }
+
+    @Override
+    public void reserve(NodeInfo node, Api api) {
+        Allocator allocator = new Allocator(requests, node.node(), inventory);
+        Plan plan = allocator.allocate().orElseThrow();
+        for (Claim claim : claims) {
+            if (claim.isAllocated()) {
+                api.updateStatus(Claim.KIND, claim, claim.statusReservedFor(pod));
+                continue;
+            }
+            List<Candidate> picks = plan.picksOf(claim);
+            api.update(Claim.KIND, claim.withProtection(true));
+            api.updateStatus(
+                    Claim.KIND,
+                    claim,
+                    claim.statusReservedFor(pod).with("allocation", Allocations.of(claim, picks, node.name(), kernel)));
+            List<String> devices = Lists.transform(picks, pick -> pick.id().toString());
+            api.decide(
+                    claim,
+                    "Allocated " + devices + " to " + claim.key() + " for " + pod.key() + " on " + node.name(),
+                    JsonObject.of("pod", pod.name(), "node", node.name(), "devices", devices)
+                            .with("passedOver", shortened(allocator.passedOver())));
+        }
+        if (plan.picks().stream().anyMatch(pick -> pick.device().hasBindingConditions())) {
+            api.recordNormal(
+                    pod,
+                    "BindingConditionsPending",
+                    "waiting for binding conditions for device on node " + node.name());
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.kubesim.engine.devices.allocation;
+
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.devices.inventory.Holding;
+import dev.kubesim.engine.devices.inventory.Inventory;
+import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.Slice;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.scheduler.framework.Changes;
+import dev.kubesim.engine.scheduler.framework.ClusterView;
+import dev.kubesim.engine.scheduler.framework.FilterPlugin;
+import dev.kubesim.engine.scheduler.framework.NodeFilter;
+import dev.kubesim.engine.scheduler.framework.NodeInfo;
+import dev.kubesim.engine.scheduler.framework.PodInfo;
+import dev.kubesim.engine.scheduler.framework.Readiness;
+import dev.kubesim.engine.scheduler.framework.Verdict;
+import java.util.List;
+import java.util.Optional;
+
+/** A Pod goes where its claims can be allocated, so a claim stays pending until its first Pod is scheduled. */
+public final class DynamicResources implements FilterPlugin {
+    private static final NodeFilter NO_CLAIMS = new NodeFilter() {
+        @Override
+        public Verdict check(NodeInfo node) {
+            return Verdict.FITS;
+        }
+
+        @Override
+        public String afterNoFit(Api api) {
+            return ClaimFilter.NOTHING_TO_DEALLOCATE;
+        }
+    };
+
+    private final Kernel kernel;
+    private final Inventory inventory;
+
+    public DynamicResources(Kernel kernel, Inventory inventory) {
+        this.kernel = kernel;
+        this.inventory = inventory;
+    }
+
+    @Override
+    public String name() {
+        return "DynamicResources";
+    }
+
+    @Override
+    public Optional<String> gate(Pod pod, StoreReader store) {
+        return PodClaim.of(pod).stream()
+                .flatMap(entry -> entry.problem(store).stream())
+                .findFirst();
+    }
+
+    @Override
+    public NodeFilter filterFor(PodInfo pod, ClusterView cluster) {
+        return PodClaim.of(pod.pod()).isEmpty()
+                ? NO_CLAIMS
+                : new ClaimFilter(pod.pod(), cluster.store(), inventory, kernel);
+    }
+
+    /** A device with binding conditions is ready once its driver reports them all, and lost once it reports a failure. */
+    @Override
+    public Readiness readiness(Pod pod, Node node, StoreReader store) {
+        Readiness readiness = Readiness.READY;
+        for (ObjectKey key : PodClaim.keysOf(pod)) {
+            Claim claim = store.find(Claim.KIND, key)
+                    .filter(found -> found.isReservedFor(pod))
+                    .orElse(null);
+            if (claim == null) {
+                return Readiness.failed("claim " + key.name() + " is no longer reserved for the pod");
+            }
+            for (Holding holding : claim.holdings()) {
+                if (holding.json().strings("bindingFailureConditions").stream()
+                        .anyMatch(type -> claim.reports(holding, type))) {
+                    return Readiness.failed("claim " + key.name() + " failed to bind");
+                } else if (!holding.json().strings("bindingConditions").stream()
+                        .allMatch(type -> claim.reports(holding, type))) {
+                    readiness = Readiness.waiting("device binding timeout");
+                }
+            }
+        }
+        return readiness;
+    }
+
+    @Override
+    public void unreserve(Pod pod, Api api) {
+        for (Claim claim : PodClaim.existingClaims(pod, api)) {
+            if (claim.isReservedFor(pod)) {
+                List<JsonObject> others = claim.consumers().stream()
+                        .filter(consumer -> !consumer.string("uid").equals(pod.uid()))
+                        .toList();
+                api.updateStatus(Claim.KIND, claim, claim.statusWithOnly(others));
+            }
+        }
+    }
+
+    @Override
+    public boolean isRelevant(Change change) {
+        Kind<?> kind = change.kind();
+        return kind.equals(Claim.KIND)
+                || kind.equals(Slice.KIND)
+                || kind.equals(Kinds.DEVICE_CLASS)
+                || Changes.ofNode(change, Node::labels)
+                || (kind.equals(Kinds.POD)
+                        && !change.isCreation()
+                        && !change.isDeletion()
+                        && change.changed(json -> json.object("status").get("resourceClaimStatuses")));
+    }
+
+    @Override
+    public boolean mayHelp(Change change, Pod pod) {
+        if (change.kind().equals(Kinds.POD)) {
+            return change.key().equals(pod.key());
+        } else if (!change.kind().equals(Claim.KIND)) {
+            return true;
+        }
+        JsonObject before = change.before();
+        boolean freed = before != null
+                && new Claim(before).isAllocated()
+                && change.changed(json -> new Claim(json).allocation());
+        return freed || PodClaim.keysOf(pod).contains(change.key());
+    }
+}

@@ -1,0 +1,28 @@
+package dev.kubesim.engine.devices.inventory;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one node can reach of a pool's latest generation.
+ *
+ * @param complete whether all the slices that the generation announces are there
+ */
+public record Pool(String id, List<Device> devices, boolean complete) {
+    /** A name that two of its devices have, which makes the pool unusable. */
+    public Optional<String> duplicateName() {
+        Set<String> seen = new LinkedHashSet<>();
+        for (Device device : devices) {
+            if (!seen.add(device.json().string("name"))) {
+                return Optional.of(device.json().string("name"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean hasBindingConditions() {
+        return devices.stream().anyMatch(Device::hasBindingConditions);
+    }
+}

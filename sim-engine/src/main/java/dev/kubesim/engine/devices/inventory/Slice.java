@@ -1,0 +1,57 @@
+package dev.kubesim.engine.devices.inventory;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.Quantity;
+import java.util.List;
+
+/** A ResourceSlice. */
+public record Slice(JsonObject json) implements KubeObject {
+    public static final Kind<Slice> KIND = Kinds.RESOURCE_SLICE.as(Slice::new);
+
+    /** On the slices of a simulated pool: the pool's mode. */
+    public static final String HEALTH_LABEL = "draforge.oaslananka/health";
+
+    public String driver() {
+        return spec().string("driver");
+    }
+
+    public String poolName() {
+        return spec().object("pool").string("name");
+    }
+
+    public String poolId() {
+        return driver() + "/" + poolName();
+    }
+
+    public long poolGeneration() {
+        return spec().object("pool").longInteger("generation", 0);
+    }
+
+    public int poolSliceCount() {
+        return spec().object("pool").integer("resourceSliceCount");
+    }
+
+    /** "" where the devices are not those of one node. */
+    public String nodeName() {
+        return spec().string("nodeName");
+    }
+
+    public boolean isUnhealthy() {
+        return labels().string(HEALTH_LABEL).equals("unhealthy");
+    }
+
+    public List<Device> devices() {
+        return spec().array("devices").view(device -> new Device(this, device));
+    }
+
+    public Quantity sharedCounter(String set, String counter) {
+        return spec().objects("sharedCounters").stream()
+                .filter(shared -> shared.string("name").equals(set))
+                .map(shared -> Quantity.from(shared.at("counters", counter).get("value")))
+                .findFirst()
+                .orElse(Quantity.ZERO);
+    }
+}

@@ -1,0 +1,2 @@
+/** Dynamic resource allocation without hardware: simulated pools, the life of claims, and the nodes' drivers. */
+package dev.kubesim.engine.devices;
