@@ -1,9 +1,14 @@
 package dev.kubesim.engine;
 
 import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.controller.autoscaling.AutoscalerController;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
+import dev.kubesim.engine.node.PodServers;
+import dev.kubesim.engine.node.nettools.NetworkTools;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
@@ -12,9 +17,19 @@ import java.util.List;
 /** The nodes and the network between them, wired together. */
 final class DataPlane {
     private final Nodes nodes;
+    private final Network network;
 
-    DataPlane(Kernel kernel, ApiServer apiServer, Machines machines, Volumes volumes, Processes processes) {
+    DataPlane(
+            Kernel kernel,
+            ApiServer apiServer,
+            ControllerManager controllers,
+            Machines machines,
+            Volumes volumes,
+            Processes processes) {
         nodes = new Nodes(kernel, apiServer, machines, volumes, processes);
+        network = new Network(kernel, apiServer, new PodServers(nodes.runtime()));
+        new NetworkTools(network, nodes.runtime(), apiServer.store()).install(processes.programs());
+        controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }
 
     void bootstrap() {
@@ -23,6 +38,10 @@ final class DataPlane {
 
     List<Invariant> invariants() {
         return nodes.invariants();
+    }
+
+    Network network() {
+        return network;
     }
 
     Nodes nodes() {

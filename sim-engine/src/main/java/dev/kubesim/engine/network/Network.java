@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -98,6 +99,13 @@ public final class Network {
             hop(MessageKind.ERROR, connection, connection::reason);
         }
         return connection;
+    }
+
+    /** A TCP connection by its best path, as a client that retries would find it. It changes nothing. */
+    public Connection dryRun(Peer from, String ip, int port) {
+        return router.route(from, ip, port, "TCP", Balancer.EVENLY).stream()
+                .min(Comparator.comparing(Connection::state))
+                .orElseThrow();
     }
 
     /** Sends a request over an open connection. The reply's latency includes the network's. */

@@ -43,6 +43,10 @@ public record Peer(String place, String ip, String node, String namespace, JsonO
         return new Peer(place, ip, node, "", JsonObject.EMPTY, Optional.empty());
     }
 
+    Peer onLoopback() {
+        return new Peer(place, "127.0.0.1", node, namespace, labels, pod);
+    }
+
     @Override
     public String toString() {
         return pod.map(found -> "Pod " + found.key()).orElse(place);

@@ -12,14 +12,19 @@ import java.util.TreeMap;
 /** A client's /etc/resolv.conf and /etc/hosts. */
 public record Resolver(String server, List<String> searchPath, int ndots, Map<String, String> hosts) {
     /** The terminal and the steady clients resolve names as a Pod in the default namespace does. */
-    public static final Resolver OUTSIDE = new Resolver(
-            Addresses.CLUSTER_DNS,
-            List.of("default.svc.cluster.local", "svc.cluster.local", "cluster.local"),
-            5,
-            ImmutableMap.of("localhost", "127.0.0.1"));
+    public static final Resolver OUTSIDE = inNamespace("default");
 
     /** glibc's RES_MAXNDOTS. */
     private static final int MAX_NDOTS = 15;
+
+    /** What the kubelet writes under the ClusterFirst policy. */
+    public static Resolver inNamespace(String namespace) {
+        return new Resolver(
+                Addresses.CLUSTER_DNS,
+                List.of(namespace + ".svc.cluster.local", "svc.cluster.local", "cluster.local"),
+                5,
+                ImmutableMap.of("localhost", "127.0.0.1"));
+    }
 
     public static Resolver parse(String resolvConf, String hostsFile) {
         List<String> servers = new ArrayList<>();

@@ -86,7 +86,10 @@ final class Router {
 
     /** Connects to a real address, with no Service in between. */
     Connection reach(Peer from, String ip, int port, String protocol) {
-        Optional<Peer> found = Addresses.isLoopback(ip) ? Optional.of(from) : peerAt(ip);
+        if (Addresses.isLoopback(ip)) {
+            return knock(from.onLoopback(), from, port, protocol);
+        }
+        Optional<Peer> found = peerAt(ip);
         if (found.isEmpty()) {
             String why = obstacle(from, Peer.host(ip, ip, ""), port, protocol).orElse("nothing has the address " + ip);
             return Connection.failed(Connection.State.TIMED_OUT, why, from, ip, port);
@@ -103,7 +106,7 @@ final class Router {
 
     /** The Pod's port behind a port of its node, through hostPort or hostNetwork. */
     private OptionalInt publishedPort(Pod pod, int port, String protocol) {
-        if (pod.spec().bool("hostNetwork") && servers.portState(pod, port, protocol) == Servers.PortState.OPEN) {
+        if (pod.spec().bool("hostNetwork") && servers.portState(pod, port, protocol, false) == Servers.PortState.OPEN) {
             return OptionalInt.of(port);
         }
         return pod.containers().stream()
@@ -121,7 +124,7 @@ final class Router {
         if (obstacle.isPresent()) {
             return link.failing(Connection.State.TIMED_OUT, obstacle.get());
         }
-        return switch (portState(to, port, protocol)) {
+        return switch (portState(to, port, protocol, Addresses.isLoopback(from.ip()))) {
             case OPEN -> link;
             case CLOSED -> link.failing(Connection.State.REFUSED, "nothing listens on port " + port + " of " + to);
             case SILENT -> link.failing(Connection.State.TIMED_OUT, to + " does not answer");
@@ -150,9 +153,9 @@ final class Router {
         return link;
     }
 
-    private Servers.PortState portState(Peer peer, int port, String protocol) {
+    private Servers.PortState portState(Peer peer, int port, String protocol, boolean fromLoopback) {
         if (peer.pod().isPresent()) {
-            return servers.portState(peer.pod().get(), port, protocol);
+            return servers.portState(peer.pod().get(), port, protocol, fromLoopback);
         } else if (outages.isStopped(peer.place())) {
             return peer.equals(Peer.API_SERVER) ? Servers.PortState.CLOSED : Servers.PortState.SILENT;
         }

@@ -17,7 +17,7 @@ public interface Servers {
     boolean isNodeOn(String nodeName);
 
     /** @param protocol TCP, UDP or SCTP */
-    PortState portState(Pod pod, int port, String protocol);
+    PortState portState(Pod pod, int port, String protocol, boolean fromLoopback);
 
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);

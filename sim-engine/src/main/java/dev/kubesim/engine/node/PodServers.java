@@ -31,11 +31,11 @@ public final class PodServers implements Servers {
     }
 
     @Override
-    public PortState portState(Pod pod, int port, String protocol) {
+    public PortState portState(Pod pod, int port, String protocol, boolean fromLoopback) {
         return sandbox(pod.uid())
                 .map(sandbox -> protocol.equals("TCP")
                                 && runtime.ports()
-                                        .protocolAt(sandbox, port, false)
+                                        .protocolAt(sandbox, port, fromLoopback)
                                         .isPresent()
                         ? PortState.OPEN
                         : PortState.CLOSED)
