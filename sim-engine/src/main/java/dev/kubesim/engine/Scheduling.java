@@ -3,8 +3,11 @@ package dev.kubesim.engine;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.devices.Devices;
+import dev.kubesim.engine.devices.Preparation;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.node.kubelet.ClaimPreparer;
+import dev.kubesim.engine.node.kubelet.PreparedClaims;
 import dev.kubesim.engine.scheduler.BindingAudit;
 import dev.kubesim.engine.scheduler.Scheduler;
 import java.util.List;
@@ -30,6 +33,14 @@ final class Scheduling {
 
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    /** The device drivers, as the kubelet calls them. */
+    ClaimPreparer claimPreparer() {
+        return pod -> {
+            Preparation prepared = devices.prepare(pod);
+            return new PreparedClaims(prepared.problem(), prepared.nodeFiles(), prepared.variables());
+        };
     }
 
     Devices devices() {
