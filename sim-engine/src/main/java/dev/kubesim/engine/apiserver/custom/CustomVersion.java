@@ -3,10 +3,18 @@ package dev.kubesim.engine.apiserver.custom;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.rules.FieldErrors;
+import dev.kubesim.engine.apiserver.rules.Strategy;
+import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.apiserver.schema.TypeMismatch;
+import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.apiserver.validation.Metadata;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
@@ -15,9 +23,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One served version of a custom resource, and the rules that its schema gives. */
-public final class CustomVersion extends KindRules {
+public final class CustomVersion implements Strategy {
     private static final List<String> VERBS =
             List.of("delete", "deletecollection", "get", "list", "patch", "create", "update", "watch");
     private static final List<String> SUBRESOURCE_VERBS = List.of("get", "patch", "update");
@@ -27,7 +36,7 @@ public final class CustomVersion extends KindRules {
     private final ApiResource api;
 
     private CustomVersion(Definition definition, JsonObject version) {
-        super(Format.DNS_SUBDOMAIN);
+
         this.definition = definition;
         this.version = version;
         Kind<Resource> kind = definition.kindIn(version.string("name"));
@@ -53,12 +62,20 @@ public final class CustomVersion extends KindRules {
         return version.at("schema", "openAPIV3Schema");
     }
 
+    /** Prunes an object and gives it its defaults. */
     public JsonObject decode(JsonObject object, Consumer<String> unknownFields) {
-        return object;
+        return Coercion.ofResource(new Props(openApi()), object, unknownFields);
     }
 
+    /** A stored object in this version. It may have been written in another, or under an earlier schema. */
     public JsonObject load(JsonObject stored) {
-        return stored.with("apiVersion", api.kind().apiVersion());
+        JsonObject object = stored.with("apiVersion", api.kind().apiVersion());
+        try {
+            return decode(object, path -> {});
+        } catch (BadInputException e) {
+            // An object that no longer fits its schema must stay readable, or nobody could mend or delete it.
+            return object;
+        }
     }
 
     /** One of the scale subresource's paths, such as "specReplicasPath", as keys. */
@@ -82,20 +99,57 @@ public final class CustomVersion extends KindRules {
     }
 
     public Optional<String> deprecationWarning() {
-        String standard = api.kind().apiVersion() + " " + api.kind().name() + " is deprecated";
+        String successor = definition.versions().stream()
+                .filter(other -> other.bool("served") && !other.bool("deprecated"))
+                .map(other -> other.string("name"))
+                .filter(name ->
+                        VersionPriority.HIGHEST_FIRST.compare(name, api.kind().version()) < 0)
+                .min(VersionPriority.HIGHEST_FIRST)
+                .map(name -> "; use " + definition.group() + "/" + name + " "
+                        + api.kind().name())
+                .orElse("");
+        String standard = api.kind().apiVersion() + " " + api.kind().name() + " is deprecated" + successor;
         return version.bool("deprecated")
                 ? Optional.of(version.string("deprecationWarning", standard))
                 : Optional.empty();
     }
 
-    public void requireNotTerminating() {
+    public void requireNotTerminating(String name) {
         if (definition.isTerminating()) {
-            throw ApiException.of(
-                    405,
-                    "MethodNotAllowed",
-                    "create not allowed while custom resource definition is terminating",
-                    JsonObject.of(
-                            "group", api.kind().group(), "kind", api.kind().plural()));
+            throw ApiException.forbidden(
+                    api.kind(), name, "create not allowed while custom resource definition is terminating");
+        }
+    }
+
+    @Override
+    public void validate(JsonObject object, Write write, FieldErrors errors) {
+        Props schema = new Props(openApi());
+        Json old = Json.of(write.old());
+        Metadata.validate(Field.root(object, errors), write, Format.DNS_SUBDOMAIN);
+        ValueValidation.check(schema, object, old, "", errors);
+        if (api.has("scale")) {
+            Stream.of("specReplicasPath", "statusReplicasPath")
+                    .forEach(name -> checkReplicas(object, scalePath(name), errors));
+        }
+        if (schema.hasRulesAnywhere()) {
+            new RuleValidation(errors).check(schema, object, old);
+        }
+    }
+
+    private static void checkReplicas(JsonObject object, List<String> path, FieldErrors errors) {
+        String field = "." + String.join(".", path);
+        Json value = object.at(path.subList(0, path.size() - 1).toArray(String[]::new))
+                .get(path.get(path.size() - 1));
+        if (!(value instanceof JsonNumber number && number.isIntegral())) {
+            if (!value.isNull()) {
+                errors.invalid(
+                        field,
+                        0,
+                        field + " accessor error: " + value.asText() + " is of the type " + TypeMismatch.goKindOf(value)
+                                + ", expected int64");
+            }
+        } else if (number.longValue() < 0) {
+            errors.invalid(field, value, "should be a non-negative integer");
         }
     }
 

@@ -3,12 +3,15 @@ package dev.kubesim.engine.apiserver.custom;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
 
 /** A CustomResourceDefinition. */
 public record Definition(JsonObject json) implements KubeObject {
+    public static final Kind<Definition> KIND = Kinds.CUSTOM_RESOURCE_DEFINITION.as(Definition::new);
+
     /** Holds a deleted definition until its objects are gone. */
     public static final String FINALIZER = "customresourcecleanup.apiextensions.k8s.io";
 

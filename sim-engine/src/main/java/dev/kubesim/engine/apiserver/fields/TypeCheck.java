@@ -103,6 +103,7 @@ public final class TypeCheck {
                         + " (and doesn't have default values for any key fields)");
             } else if (!seen.add(step)) {
                 problems.add(path + ": duplicate entries for key " + step);
+                return;
             } else {
                 value(list.element(), item, path + step);
             }

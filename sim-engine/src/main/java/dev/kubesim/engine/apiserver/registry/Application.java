@@ -17,8 +17,8 @@ public record Application(Registry registry, ResourceType type, String subresour
     public JsonObject run(Optional<JsonObject> live, JsonObject configuration, boolean force) {
         Resource named = new Resource(configuration);
         Kind<Resource> kind = type.api().kind();
-        String subject = "(" + named.namespace() + "/" + named.name() + "; " + kind.group() + "/" + kind.version()
-                + ", Kind=" + kind.name() + ")";
+        String typeName = kind.group() + "/" + kind.version() + ", Kind=" + kind.name();
+        String subject = "(" + named.namespace() + "/" + named.name() + "; " + typeName + ")";
         if (!named.metadata().get("managedFields").isNull()) {
             throw ApiException.badRequest("metadata.managedFields must be nil");
         }
@@ -40,8 +40,9 @@ public record Application(Registry registry, ResourceType type, String subresour
         try {
             object = type.strategy().defaults(type.normalize(merged, Json.of(live.orElse(null))));
         } catch (BadInputException e) {
-            throw Statuses.unclassified(
-                    "failed to convert new object " + subject + " to proper version: " + e.getMessage());
+            throw Statuses.unclassified("failed to convert new object " + subject
+                    + " to proper version: unable to convert unstructured object to " + typeName + ": "
+                    + e.getMessage());
         }
         return live.isPresent()
                 ? new Update(registry, type, subresource, caller).run(live.get(), object, FieldTracking.ALREADY_DONE)

@@ -1,19 +1,26 @@
 package dev.kubesim.engine.apiserver.registry;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Resources;
 import dev.kubesim.engine.apiserver.custom.CustomVersion;
 import dev.kubesim.engine.apiserver.custom.Definition;
 import dev.kubesim.engine.apiserver.custom.DefinitionRules;
+import dev.kubesim.engine.apiserver.custom.DefinitionStatus;
 import dev.kubesim.engine.apiserver.kinds.Strategies;
 import dev.kubesim.engine.apiserver.rules.Strategy;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.YamlText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The resources that one simulation serves: the built-in ones, and those of its established definitions. */
 public final class Catalog {
+    /** KubeSim's own resources. They are defined as custom ones are, but every cluster has them and none can delete them. */
+    private static final List<String> OWN_DEFINITIONS =
+            List.of("/dev/kubesim/engine/apiserver/simulated-device-pool.yaml");
+
     private static final Types BUILT_IN = new Types(builtInTypes());
 
     /** Resource types and the ways to find them. Of several versions of one resource, the preferred comes first. */
@@ -61,6 +72,14 @@ public final class Catalog {
 
     public List<ResourceType> custom() {
         return customTypes().all;
+    }
+
+    /** The resources that Kubernetes itself does not have: KubeSim's own, and the custom ones. */
+    public List<ApiResource> defined() {
+        return Stream.concat(builtIn().stream(), custom().stream())
+                .filter(type -> type.custom().isPresent())
+                .map(ResourceType::api)
+                .toList();
     }
 
     public Optional<ResourceType> byPlural(String groupVersion, String plural) {
@@ -118,7 +137,20 @@ public final class Catalog {
                 types.add(type);
             }
         }
+        OWN_DEFINITIONS.forEach(resource -> CustomVersion.servedBy(ownDefinition(resource))
+                .forEach(version -> types.add(ResourceType.custom(version))));
         return types;
+    }
+
+    private static Definition ownDefinition(String resource) {
+        try {
+            JsonObject written = new DefinitionRules()
+                    .defaults(YamlText.parse(Resources.toString(Resources.getResource(Catalog.class, resource), UTF_8))
+                            .asObject());
+            return new Definition(written.with("status", DefinitionStatus.of(new Definition(written), List.of(), 0)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Strategy strategyOf(Kind<?> kind) {

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.apiserver.registry;
 
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.apiserver.custom.CustomVersion;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.kernel.RandomStream;
@@ -22,7 +21,7 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
 
     JsonObject run(JsonObject decoded, FieldTracking tracking) {
         Kind<Resource> kind = type.kind();
-        type.custom().ifPresent(CustomVersion::requireNotTerminating);
+        type.custom().ifPresent(version -> version.requireNotTerminating(new Resource(decoded).name()));
         JsonObject requested = withoutStatus(decoded).update("metadata", SystemMetadata::cleared);
         JsonObject admitted =
                 registry.admission().mutate(tracking.track(JsonObject.EMPTY, requested, ""), describe(requested));

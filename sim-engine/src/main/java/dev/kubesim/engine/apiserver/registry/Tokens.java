@@ -56,7 +56,7 @@ public final class Tokens {
                 .withDefault("audiences", List.of(ISSUER))
                 .withDefault("expirationSeconds", DEFAULT_SECONDS)
                 .withDefault("boundObjectRef", JsonNull.NULL);
-        long seconds = validSeconds(spec, key.name());
+        long seconds = validSeconds(spec, new Resource(request).name());
         long now = registry.kernel().now() / 1000;
         JsonObject identity = JsonObject.of("namespace", key.namespace(), "serviceaccount", reference(account))
                 .withAll(boundObject(registry, key.namespace(), spec.object("boundObjectRef")));

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.registry.Statuses;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
+import dev.kubesim.engine.apiserver.schema.ProtobufReader;
 import dev.kubesim.engine.apiserver.store.TreeSize;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
@@ -46,21 +47,28 @@ final class Bodies {
             return parse(request, JsonText::parse);
         } else if (mediaType.equals("application/yaml")) {
             return parse(request, YamlText::parse);
+        } else if (mediaType.equals(ProtobufReader.MEDIA_TYPE)) {
+            requireWithinLimit(request.rawBody().size());
+            return ProtobufReader.read(request.rawBody());
         }
-        throw unsupported("application/json, application/yaml, application/vnd.kubernetes.protobuf");
+        throw unsupported("application/json, application/yaml, " + ProtobufReader.MEDIA_TYPE);
     }
 
     static Json parse(ApiRequest request, Function<String, Json> parser) {
         Json tree = request.body();
-        if (tree == null ? request.rawBody().size() > MAX_BYTES : TreeSize.of(tree) > MAX_BYTES) {
-            throw ApiException.of(
-                    413, "RequestEntityTooLarge", "Request entity too large: limit is " + MAX_BYTES, null);
-        }
+        requireWithinLimit(tree == null ? request.rawBody().size() : TreeSize.of(tree));
         return tree != null
                 ? tree
                 : request.rawBody().isEmpty()
                         ? JsonNull.NULL
                         : parser.apply(request.rawBody().text());
+    }
+
+    private static void requireWithinLimit(long bytes) {
+        if (bytes > MAX_BYTES) {
+            throw ApiException.of(
+                    413, "RequestEntityTooLarge", "Request entity too large: limit is " + MAX_BYTES, null);
+        }
     }
 
     static ApiException unsupported(String accepted) {
@@ -117,7 +125,8 @@ final class Bodies {
                     + ") does not match the expected API version (" + kind.apiVersion() + ")");
         } else if (!name.isEmpty() && !name.equals(kind.name())) {
             throw ApiException.badRequest(name + " in version \"" + kind.version() + "\" cannot be handled as a "
-                    + kind.name() + ": the kind in the data does not match the resource");
+                    + kind.name() + ": converting (" + kind.version() + "." + name + ") to ("
+                    + (kind.group().isEmpty() ? "core" : kind.group()) + "." + kind.name() + "): unknown conversion");
         }
     }
 

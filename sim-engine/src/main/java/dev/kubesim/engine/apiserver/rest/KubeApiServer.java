@@ -17,6 +17,7 @@ import dev.kubesim.engine.apiserver.client.EventLifecycle;
 import dev.kubesim.engine.apiserver.client.EventRecorder;
 import dev.kubesim.engine.apiserver.client.Traffic;
 import dev.kubesim.engine.apiserver.registry.Caller;
+import dev.kubesim.engine.apiserver.registry.DefinitionLifecycle;
 import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Tokens;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
@@ -57,6 +58,7 @@ public final class KubeApiServer implements ApiServer {
         discovery = new Discovery(registry.catalog());
         router = new Router(registry, versions, discovery);
         onChange(Kinds.EVENT, new EventLifecycle(kernel, registry.store())::changed);
+        onAnyChange(new DefinitionLifecycle(registry)::changed);
     }
 
     /** Writes what a new cluster starts with. Call it once, after the controllers have begun to listen. */

@@ -14,8 +14,10 @@ import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Scales;
 import dev.kubesim.engine.apiserver.registry.Statuses;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
+import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.Decoder;
 import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.apiserver.schema.TypeMismatch;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
@@ -32,40 +34,46 @@ import java.util.function.Supplier;
 
 /** PATCH, in its four media types. */
 record Patches(Registry registry, ResourceVersions versions) {
-    private static final String JSON = "application/json-patch+json";
-    private static final String MERGE = "application/merge-patch+json";
-    private static final String STRATEGIC = "application/strategic-merge-patch+json";
-    private static final String APPLY = "application/apply-patch+yaml";
-
     ApiResponse patch(Call call) {
         String mediaType = Bodies.mediaType(call.request());
         boolean isScale = call.subresource().equals("scale");
-        List<String> accepted =
-                call.type().custom().isPresent() ? List.of(JSON, MERGE, APPLY) : List.of(JSON, MERGE, STRATEGIC, APPLY);
+        List<String> accepted = call.type().api().patchMediaTypes();
         if (!accepted.contains(mediaType)) {
             throw Bodies.unsupported(String.join(", ", accepted));
         }
-        checkOptions(call.request(), mediaType.equals(APPLY));
+        checkOptions(call.request(), mediaType.equals(ApiResource.APPLY_PATCH));
         Caller caller = call.caller("PatchOptions");
         Writes writes = new Writes(registry, versions);
         Presenter presenter = writes.presenter(call);
-        Json patch =
-                Bodies.parse(call.request(), mediaType.equals(APPLY) ? Patches::parseConfiguration : JsonText::parse);
-        if (mediaType.equals(APPLY) && !isScale) {
+        Json patch = Bodies.parse(
+                call.request(),
+                mediaType.equals(ApiResource.APPLY_PATCH) ? Patches::parseConfiguration : JsonText::parse);
+        if (mediaType.equals(ApiResource.APPLY_PATCH) && !isScale) {
             return apply(call, patch, caller, writes);
         }
         JsonObject old = registry.get(call.type(), call.key());
         JsonObject shown = versions.outbound(
                 isScale ? Scales.of(call.type(), old) : call.type().present(old));
         JsonObject patched = switch (mediaType) {
-            case JSON -> jsonPatched(shown, patch);
-            case STRATEGIC ->
+            case ApiResource.JSON_PATCH -> jsonPatched(shown, patch);
+            case ApiResource.STRATEGIC_PATCH ->
                 strategicallyPatched(isScale ? Schema.ANY : call.type().api().schema(), shown, patch);
-            default -> MergePatch.apply(shown, requireObject(patch));
+            default -> MergePatch.apply(shown, requireObject(patch, "error decoding patch: "));
         };
-        Supplier<String> echoed = () -> mediaType.equals(STRATEGIC) ? GoStrings.format(patch) : patched.toString();
+        Supplier<String> echoed =
+                () -> mediaType.equals(ApiResource.STRATEGIC_PATCH) ? GoStrings.format(patch) : patched.toString();
+        requireSameUid(call, new Resource(old), new Resource(patched));
         JsonObject decoded = decode(call, patched, isScale ? JsonNull.NULL : old, echoed);
         return presenter.answer(200, presenter.object(writes.update(call, old, Bodies.placed(call, decoded), caller)));
+    }
+
+    /** In a replacement the UID is a precondition. In a patch it is a field like any other, and immutable. */
+    private static void requireSameUid(Call call, Resource old, Resource patched) {
+        FieldErrors errors = new FieldErrors();
+        if (!patched.uid().isEmpty() && !patched.uid().equals(old.uid())) {
+            errors.invalid("metadata.uid", patched.uid(), "field is immutable");
+        }
+        errors.throwIfAny(call.kind(), old.name());
     }
 
     private static void checkOptions(ApiRequest request, boolean isApply) {
@@ -87,7 +95,7 @@ record Patches(Registry registry, ResourceVersions versions) {
     }
 
     private ApiResponse apply(Call call, Json patch, Caller caller, Writes writes) {
-        Resource body = new Resource(requireObject(patch));
+        Resource body = new Resource(requireObject(patch, "error decoding YAML: "));
         Kind<Resource> kind = call.kind();
         if (!body.apiVersion().equals(kind.apiVersion()) || !body.kind().equals(kind.name())) {
             throw ApiException.badRequest("invalid object type: " + body.apiVersion() + ", Kind=" + body.kind());
@@ -137,7 +145,7 @@ record Patches(Registry registry, ResourceVersions versions) {
 
     private static JsonObject strategicallyPatched(Schema schema, JsonObject object, Json patch) {
         try {
-            return StrategicMergePatch.apply(schema, object, requireObject(patch));
+            return StrategicMergePatch.apply(schema, object, requireObject(patch, ""));
         } catch (BadInputException e) {
             String cause = requireNonNull(e.getMessage());
             throw cause.startsWith("invalid patch format")
@@ -146,11 +154,11 @@ record Patches(Registry registry, ResourceVersions versions) {
         }
     }
 
-    private static JsonObject requireObject(Json patch) {
+    private static JsonObject requireObject(Json patch, String context) {
         if (patch instanceof JsonObject object) {
             return object;
         }
-        throw ApiException.badRequest("error decoding patch: json: cannot unmarshal " + Decoder.describe(patch)
+        throw ApiException.badRequest(context + "json: cannot unmarshal " + Decoder.describe(patch)
                 + " into Go value of type map[string]interface {}");
     }
 
@@ -160,7 +168,13 @@ record Patches(Registry registry, ResourceVersions versions) {
             return Bodies.decode(call, patched, known);
         } catch (BadInputException e) {
             FieldErrors errors = new FieldErrors();
-            errors.invalid("patch", echoed.get(), requireNonNull(e.getMessage()));
+            boolean isConverted = Bodies.mediaType(call.request()).equals(ApiResource.STRATEGIC_PATCH);
+            errors.invalid(
+                    "patch",
+                    echoed.get(),
+                    isConverted && e instanceof TypeMismatch mismatch
+                            ? mismatch.inConversion()
+                            : requireNonNull(e.getMessage()));
             errors.throwIfAny(Kind.of("v1", "", "", false), "");
             throw e;
         }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.custom.CustomVersion;
+import dev.kubesim.engine.apiserver.openapi.OpenApi;
 import dev.kubesim.engine.apiserver.rbac.Authorizer;
 import dev.kubesim.engine.apiserver.rbac.Impersonation;
 import dev.kubesim.engine.apiserver.registry.Registry;
@@ -158,10 +159,28 @@ final class Router {
         return switch (path.isEmpty() ? "" : path.get(0)) {
             case "" -> index();
             case "api", "apis" -> discovery.answer(request);
+            case "openapi" -> openApi(request, String.join("/", path.subList(1, path.size())));
             case "version" -> Health.version();
             case "healthz", "livez", "readyz" -> Health.probe(request, path);
             default -> throw Statuses.noSuchResource();
         };
+    }
+
+    private ApiResponse openApi(ApiRequest request, String path) {
+        OpenApi documents = new OpenApi(registry.catalog().defined());
+        if (path.equals("v2") && request.header("accept").contains("+protobuf")) {
+            return new ApiResponse(
+                    200, OpenApi.PROTOBUF_MEDIA_TYPE, JsonObject.EMPTY, documents.version2AsProtobuf(), List.of());
+        }
+        JsonObject document = switch (path) {
+            case "v2" -> documents.version2();
+            case "v3" -> documents.index();
+            default ->
+                documents
+                        .version3(path.startsWith("v3/") ? path.substring("v3/".length()) : "")
+                        .orElseThrow(Statuses::noSuchResource);
+        };
+        return ApiResponse.json(200, document, List.of());
     }
 
     private ApiResponse index() {
@@ -170,7 +189,7 @@ final class Router {
         for (ApiResource resource : discovery.resources()) {
             Kind<Resource> kind = resource.kind();
             paths.add(kind.group().isEmpty() ? "/api" : "/apis/" + kind.group());
-            paths.add((kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion());
+            paths.add("/" + OpenApi.pathOf(kind));
         }
         return ApiResponse.json(200, JsonObject.of("paths", paths), List.of());
     }

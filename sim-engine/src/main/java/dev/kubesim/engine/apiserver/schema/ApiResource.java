@@ -17,6 +17,11 @@ import java.util.function.Function;
  * @param subresources their rows, by their name alone: "status"
  */
 public record ApiResource(Kind<Resource> kind, JsonObject entry, Map<String, JsonObject> subresources, Schema schema) {
+    public static final String JSON_PATCH = "application/json-patch+json";
+    public static final String MERGE_PATCH = "application/merge-patch+json";
+    public static final String STRATEGIC_PATCH = "application/strategic-merge-patch+json";
+    public static final String APPLY_PATCH = "application/apply-patch+yaml";
+
     /** The resources that the rows of an APIResourceList describe. */
     public static List<ApiResource> fromDiscovery(
             String groupVersion, List<JsonObject> rows, Function<String, Schema> schemaOfKind) {
@@ -64,5 +69,12 @@ public record ApiResource(Kind<Resource> kind, JsonObject entry, Map<String, Jso
 
     public boolean has(String subresource) {
         return subresources.containsKey(subresource);
+    }
+
+    /** Strategic merge needs Go types, which a custom resource does not have. */
+    public List<String> patchMediaTypes() {
+        return schema.struct().name().isEmpty()
+                ? List.of(JSON_PATCH, MERGE_PATCH, APPLY_PATCH)
+                : List.of(JSON_PATCH, MERGE_PATCH, STRATEGIC_PATCH, APPLY_PATCH);
     }
 }

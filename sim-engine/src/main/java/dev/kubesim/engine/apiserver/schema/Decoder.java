@@ -1,7 +1,5 @@
 package dev.kubesim.engine.apiserver.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -32,7 +30,7 @@ public final class Decoder {
     /** The way to the value in hand: a {@link Step} for a struct's field, a string for a key, an integer for an index. */
     private final List<Object> path = new ArrayList<>();
 
-    private @Nullable String firstMismatch;
+    private @Nullable BadInputException firstMismatch;
 
     private record Step(Struct owner, String field) {}
 
@@ -52,7 +50,7 @@ public final class Decoder {
         Json decoded = decoder.value(schema, value, known);
         // Go reads on after a mismatch, so a later malformed quantity or time is what it reports.
         if (decoder.firstMismatch != null) {
-            throw new BadInputException(decoder.firstMismatch);
+            throw decoder.firstMismatch;
         }
         return decoded.asObject();
     }
@@ -83,7 +81,7 @@ public final class Decoder {
             case ANY -> value;
         };
         if (decoded == null) {
-            noteMismatch(mismatch(value, schema.goType()));
+            noteMismatch(new TypeMismatch(mismatch(value, schema.goType()), value, schema.shape()));
             return zero(schema);
         }
         return decoded.equals(known) ? known : decoded;
@@ -190,7 +188,7 @@ public final class Decoder {
         try {
             return Scalars.base64(text);
         } catch (BadInputException e) {
-            noteMismatch(requireNonNull(e.getMessage()));
+            noteMismatch(e);
             return text;
         }
     }
@@ -209,9 +207,9 @@ public final class Decoder {
         throw new BadInputException(mismatch(value, "string"));
     }
 
-    private void noteMismatch(String message) {
+    private void noteMismatch(BadInputException mismatch) {
         if (firstMismatch == null) {
-            firstMismatch = message;
+            firstMismatch = mismatch;
         }
     }
 

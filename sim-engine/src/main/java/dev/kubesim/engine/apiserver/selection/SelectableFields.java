@@ -40,7 +40,6 @@ public final class SelectableFields {
             .put("secrets", List.of("type"))
             .put("services", List.of("spec.clusterIP", "spec.type"))
             .put("replicationcontrollers", List.of("status.replicas"))
-            .put("replicasets.apps", List.of("status.replicas"))
             .put("jobs.batch", List.of("status.successful"))
             .put("certificatesigningrequests.certificates.k8s.io", List.of("spec.signerName"))
             .put("resourceslices.resource.k8s.io", List.of("spec.nodeName", "spec.driver"))

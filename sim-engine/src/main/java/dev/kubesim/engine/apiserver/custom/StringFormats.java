@@ -1,0 +1,56 @@
+package dev.kubesim.engine.apiserver.custom;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Durations;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Timestamps;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** A schema's {@code pattern} and {@code format}. Like Kubernetes, it accepts any text for a format it does not know. */
+final class StringFormats {
+    private static final String UUID_FORM = "(?i)^[0-9a-f]{8}-?([0-9a-f]{4}-?){3}[0-9a-f]{12}$";
+
+    private static final Map<String, Predicate<String>> CHECKS = ImmutableMap.<String, Predicate<String>>builder()
+            .put("datetime", text -> parses(() -> Timestamps.parse(Ascii.toUpperCase(text))))
+            .put("date", text -> parses(() -> Timestamps.parse(text + "T00:00:00Z")))
+            .put(
+                    "duration",
+                    text -> parses(() -> Durations.parse(text)) || matches("\\d\\s*(ns|us|ms|s|m|h|d|w)", text))
+            .put("byte", text -> matches("^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$", text))
+            .put("uuid", text -> matches(UUID_FORM, text))
+            .put("email", text -> matches("^([^@]*<)?[^@\\s]+@[^@\\s]+$", text))
+            .put("uri", text -> matches("^(/|[A-Za-z][A-Za-z0-9+.-]*:)", text))
+            .put("hostname", text -> Format.DNS_SUBDOMAIN.accepts(Ascii.toLowerCase(text)))
+            .put("ipv4", text -> IpAddress.parse(text).isPresent() && text.contains("."))
+            .put("ipv6", text -> IpAddress.parse(text).isPresent() && text.contains(":"))
+            .put("cidr", text -> IpAddress.Block.parse(text).isPresent())
+            .put("mac", text -> matches("(?i)^[0-9a-f]{2}([:-][0-9a-f]{2}){5,19}$", text))
+            .put("k8sshortname", Format.DNS_LABEL::accepts)
+            .put("k8slongname", Format.DNS_SUBDOMAIN::accepts)
+            .buildOrThrow();
+
+    private StringFormats() {}
+
+    static boolean accepts(String format, String text) {
+        return format.isEmpty()
+                || CHECKS.getOrDefault(format.replace("-", ""), any -> true).test(text);
+    }
+
+    static boolean matches(String pattern, String text) {
+        return Regexes.compile(pattern).matcher(text).find();
+    }
+
+    private static boolean parses(Runnable parse) {
+        try {
+            parse.run();
+            return true;
+        } catch (BadInputException e) {
+            return false;
+        }
+    }
+}
