@@ -18,6 +18,9 @@ import dev.kubesim.engine.node.metrics.MetricsApi;
 import dev.kubesim.engine.node.metrics.MetricsServer;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.node.streaming.ContainerStream;
+import dev.kubesim.engine.node.streaming.PodSubresources;
+import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
@@ -30,6 +33,8 @@ public final class Nodes {
     private final ContainerRuntime runtime;
     private final Kubelets kubelets;
     private final MetricsServer metrics;
+    private final PortForwards forwards;
+    private final PodSubresources subresources;
 
     public Nodes(Kernel kernel, ApiServer server, Machines machines, Volumes volumes, Processes processes) {
         this.kernel = kernel;
@@ -38,6 +43,10 @@ public final class Nodes {
         kubelets = new Kubelets(kernel, server, runtime);
         metrics = new MetricsServer(kernel, runtime, kubelets.inspector());
         new MetricsApi(kernel, server.store(), metrics).serveOn(server);
+        subresources = new PodSubresources(kernel, server, runtime, kubelets.inspector());
+        subresources.serve();
+        processes.programs().register(ContainerStream.NAME, ContainerStream.SUMMARY, new ContainerStream(runtime));
+        forwards = new PortForwards(runtime, processes);
     }
 
     public void bootstrap() {
@@ -100,6 +109,14 @@ public final class Nodes {
 
     public ContainerRuntime runtime() {
         return runtime;
+    }
+
+    public PodSubresources subresources() {
+        return subresources;
+    }
+
+    public PortForwards forwards() {
+        return forwards;
     }
 
     public ResourceMetrics metrics() {

@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Channel;
@@ -100,6 +101,11 @@ public final class ContainerRuntime {
     /** The sandbox that a machine of the shell is in. Empty for the terminal. */
     public Optional<Sandbox> sandboxOf(String machine) {
         return inventory.run(machine).map(inventory::sandboxOf);
+    }
+
+    /** A running container's files, as its user sees them from its working directory. */
+    public FileAccess filesOf(ContainerRun run) {
+        return inventory.machines.files(run.machine, inventory.machines.spec(run.machine), run.identity, run.directory);
     }
 
     public void addHost(String node, long cpuMillis, long memoryBytes) {

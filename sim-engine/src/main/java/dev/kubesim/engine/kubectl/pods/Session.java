@@ -1,0 +1,115 @@
+package dev.kubesim.engine.kubectl.pods;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kubectl.client.Client;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Wait;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a new container and attaches to it from its first output. One that has already ended shows its log instead.
+ *
+ * @param process the stream, once it is open
+ */
+record Session(
+        ObjectKey pod,
+        String container,
+        boolean stdin,
+        boolean tty,
+        boolean quiet,
+        @Nullable ProcessId process,
+        boolean ended) {
+    private static final ImmutableSet<String> STARTING = ImmutableSet.of("", "ContainerCreating", "PodInitializing");
+
+    static Session of(Pod pod, String container, boolean stdin, boolean tty, boolean quiet) {
+        return new Session(pod.key(), container, stdin, tty, quiet, null, false);
+    }
+
+    /** Goes as far as it can now. */
+    Session advance(Invocation invocation, long deadlineMillis) {
+        if (ended || process != null) {
+            return ended
+                            || invocation
+                                    .context()
+                                    .takeExitCode(requireNonNull(process))
+                                    .isEmpty()
+                    ? this
+                    : with(null, true);
+        }
+        Pod current = new Pod(invocation.client().get(Kinds.POD, pod));
+        JsonObject status = status(current);
+        if (status.object("state").has("running") && status.integer("restartCount") == 0) {
+            return attach(invocation);
+        } else if (status.has("containerID") || current.isFinished()) {
+            return showLog(invocation);
+        } else if (invocation.context().now() >= deadlineMillis) {
+            String reason = status.at("state", "waiting").string("reason");
+            throw new BadInputException("timed out waiting for the condition"
+                    + (STARTING.contains(reason) ? "" : ": the container is in " + reason));
+        }
+        return this;
+    }
+
+    Wait next(long deadlineMillis) {
+        return process != null
+                ? Wait.child(process)
+                : Wait.topic(Kinds.POD.resource()).or(Wait.until(deadlineMillis));
+    }
+
+    JsonObject status(Pod current) {
+        return Stream.concat(
+                        current.containerStatuses().stream(),
+                        current.status().objects("ephemeralContainerStatuses").stream())
+                .filter(status -> status.string("name").equals(container))
+                .findFirst()
+                .orElse(JsonObject.EMPTY);
+    }
+
+    private Session attach(Invocation invocation) {
+        ApiRequest request =
+                Streams.request(invocation, pod, "attach", container).withQuery("fromStart", "true");
+        try {
+            List<String> command = invocation
+                    .client()
+                    .send(Streams.withInput(invocation, request, stdin, tty))
+                    .strings("command");
+            if (!quiet && tty && invocation.context().hasTty()) {
+                invocation.remark(Attach.PROMPT_HINT);
+            }
+            return with(invocation.context().spawn(Streams.launch(command)), false);
+        } catch (ApiException refusal) {
+            if (!refusal.reason().equals("InternalError")) {
+                throw refusal;
+            }
+            return showLog(invocation);
+        }
+    }
+
+    private Session showLog(Invocation invocation) {
+        ApiRequest request = invocation
+                .client()
+                .request("GET", Client.path(Kinds.POD, pod, "log"))
+                .withQuery("container", container);
+        invocation
+                .context()
+                .stdout()
+                .write(invocation.client().encode(invocation.client().exchange(request)));
+        return with(null, true);
+    }
+
+    private Session with(@Nullable ProcessId stream, boolean hasEnded) {
+        return new Session(pod, container, stdin, tty, quiet, stream, hasEnded);
+    }
+}

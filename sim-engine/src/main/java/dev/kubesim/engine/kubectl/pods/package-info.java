@@ -1,0 +1,2 @@
+/** The verbs that reach into containers. */
+package dev.kubesim.engine.kubectl.pods;

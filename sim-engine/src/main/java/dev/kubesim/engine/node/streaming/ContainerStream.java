@@ -1,0 +1,142 @@
+package dev.kubesim.engine.node.streaming;
+
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.runtime.ContainerLog;
+import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.LaunchException;
+import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+
+/**
+ * The program at the client's end of a stream into a container. The API server says how to call it:
+ *
+ * <pre>
+ * exec CONTAINER -[i][t] COMMAND...
+ * attach CONTAINER -[i][t] CURSOR
+ * log CONTAINER OPTION...
+ * put|get CONTAINER LOCAL-PATH CONTAINER-PATH
+ * forward POD-UID LOCAL:REMOTE...
+ * </pre>
+ */
+public final class ContainerStream implements Program {
+    public static final String NAME = "container-stream";
+    public static final String SUMMARY = "Carry the streams of kubectl exec, attach, cp and port-forward";
+
+    private record Executing(ProcessId process) {}
+
+    private record Attached(long cursor, boolean inputEnded) {}
+
+    private final ContainerRuntime runtime;
+
+    public ContainerStream(ContainerRuntime runtime) {
+        this.runtime = runtime;
+    }
+
+    @Override
+    public Step run(Context context) {
+        List<String> arguments = context.arguments();
+        String mode = arguments.isEmpty() ? "" : arguments.get(0);
+        if (mode.equals("forward") && arguments.size() >= 3) {
+            return PortForwards.hold(context, runtime);
+        }
+        if (arguments.size() < 4) {
+            throw new BadInputException("it is for kubectl to call; use kubectl exec, attach, cp or port-forward");
+        }
+        return switch (mode) {
+            case "exec" -> exec(context, arguments);
+            case "attach" -> attach(context, arguments);
+            case "log" -> follow(context, arguments);
+            case "put", "get" ->
+                FileCopy.run(
+                        context,
+                        runtime.filesOf(running(arguments.get(1))),
+                        mode.equals("put"),
+                        arguments.get(2),
+                        arguments.get(3));
+            default -> throw new BadInputException("unknown mode " + mode);
+        };
+    }
+
+    private ContainerRun running(String machine) {
+        return runtime.runOf(machine)
+                .filter(ContainerRun::isRunning)
+                .orElseThrow(() -> new BadInputException("the container is not running"));
+    }
+
+    private Step exec(Context context, List<String> arguments) {
+        ProcessId process =
+                context.state(Executing.class).map(Executing::process).orElse(null);
+        if (process == null) {
+            Launch launch = running(arguments.get(1)).launch(arguments.subList(3, arguments.size()));
+            launch = arguments.get(2).contains("i") ? launch : launch.withInput(Bytes.EMPTY);
+            try {
+                process = context.spawn(arguments.get(2).contains("t") ? launch.withTty() : launch);
+            } catch (LaunchException refusal) {
+                context.stderr()
+                        .println("OCI runtime exec failed: exec failed: unable to start container process: "
+                                + refusal.getMessage());
+                return Step.exit(refusal.exitCode());
+            }
+        }
+        OptionalInt exitCode = context.takeExitCode(process);
+        return exitCode.isPresent()
+                ? Step.exit(exitCode.getAsInt())
+                : Step.await(Wait.child(process), new Executing(process));
+    }
+
+    private Step follow(Context context, List<String> arguments) {
+        String cursor = context.state(String.class).orElse(LogQuery.START);
+        JsonObject page;
+        try {
+            LogQuery query = LogQuery.ofArguments(arguments.subList(2, arguments.size()), cursor, context.now());
+            page = runtime.runOf(arguments.get(1))
+                    .map(query::answer)
+                    .orElseGet(query::nothing)
+                    .body();
+        } catch (ApiException refusal) {
+            throw new BadInputException(String.valueOf(refusal.getMessage()), refusal);
+        }
+        context.stdout().print(page.string("text"));
+        Wait more = Wait.topic(page.string("topic")).or(Wait.until(page.longInteger("nextMillis", Long.MAX_VALUE)));
+        return page.bool("ended") ? Step.exit(0) : Step.await(more, page.string("cursor"));
+    }
+
+    /** It ends when the container does, or when its input does and the container keeps its own open. */
+    private Step attach(Context context, List<String> arguments) {
+        ContainerRun run = runtime.runOf(arguments.get(1)).orElse(null);
+        if (run == null) {
+            return Step.exit(0);
+        }
+        Attached state = context.state(Attached.class)
+                .orElseGet(() -> new Attached(Objects.requireNonNullElse(Longs.tryParse(arguments.get(3)), 0L), false));
+        ContainerLog.Page page = run.log().after(state.cursor(), context.now());
+        page.entries().forEach(entry -> context.stdout().print(entry.render()));
+        if (!run.isRunning() || (state.inputEnded() && !run.streams().stdinOnce())) {
+            return Step.exit(0);
+        }
+        Wait output = Wait.topic(run.topic()).or(Wait.until(page.nextRepeatMillis()));
+        if (!arguments.get(2).contains("i") || !run.streams().stdin() || state.inputEnded()) {
+            return Step.await(output, new Attached(page.cursor(), state.inputEnded()));
+        }
+        context.processes().writeInput(run.initProcess(), context.stdin().read());
+        if (!context.stdin().isAtEnd()) {
+            return Step.await(output.or(Wait.input()), new Attached(page.cursor(), false));
+        }
+        if (run.streams().stdinOnce()) {
+            context.processes().closeInput(run.initProcess());
+        }
+        return Step.await(Wait.until(context.now() + 1), new Attached(page.cursor(), true));
+    }
+}
