@@ -3,6 +3,8 @@ package dev.kubesim.engine.shell.files;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Bytes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SortedMap;
@@ -34,7 +36,7 @@ public final class Volumes {
     private final Kernel kernel;
     private final SortedMap<String, NavigableMap<String, Inode>> volumes;
     private final Map<String, Generator> generators = new TreeMap<>();
-    private Consumer<String> changeListener = topic -> {};
+    private final List<Consumer<String>> changeListeners = new ArrayList<>();
     private long totalBytes;
 
     public Volumes(Kernel kernel) {
@@ -50,7 +52,7 @@ public final class Volumes {
 
     /** The listener is told the {@link #topic} of each volume that changes. */
     public void onChange(Consumer<String> listener) {
-        changeListener = listener;
+        changeListeners.add(listener);
     }
 
     /** What a process waits on to hear of writes to the volume. */
@@ -65,12 +67,14 @@ public final class Volumes {
         content.forEach(entries::put);
         volumes.put(volume, entries);
         totalBytes += footprint(volume);
-        changeListener.accept(topic(volume));
+        changed(volume);
     }
 
     public void remove(String volume) {
         totalBytes -= footprint(volume);
-        volumes.remove(volume);
+        if (volumes.remove(volume) != null) {
+            changed(volume);
+        }
     }
 
     /** The size of the files stored in the volume. */
@@ -113,7 +117,7 @@ public final class Volumes {
         }
         totalBytes += growth;
         volumes.computeIfAbsent(volume, unused -> new TreeMap<>()).put(path, inode);
-        changeListener.accept(topic(volume));
+        changed(volume);
     }
 
     void delete(String volume, String path) {
@@ -123,7 +127,12 @@ public final class Volumes {
             if (entries.isEmpty()) {
                 volumes.remove(volume);
             }
+            changed(volume);
         }
+    }
+
+    private void changed(String volume) {
+        changeListeners.forEach(listener -> listener.accept(topic(volume)));
     }
 
     private long footprint(String volume) {

@@ -8,6 +8,7 @@ import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ public final class Context {
     private final ProcessState process;
     private final Descriptors descriptors;
     private final long allowance;
+    private final List<Runnable> retryActions = new ArrayList<>();
     private @Nullable MountTable mountTable;
     private long spentBytes;
 
@@ -193,6 +195,11 @@ public final class Context {
         return OptionalInt.of(child.exitCode());
     }
 
+    /** Gives up a child that will never be waited for. */
+    public void disown(ProcessId id) {
+        process.children.removeIf(child -> child.id().equals(id));
+    }
+
     /** Its machine's processes, and the means to signal them. */
     public Processes processes() {
         return processes;
@@ -251,6 +258,15 @@ public final class Context {
     /** Whether a program that could go on should now return {@link Step#proceed}. */
     public boolean shouldYield() {
         return spent() >= allowance || process.congested != null || process.killedBy != null;
+    }
+
+    /** Remembers how to put back input that this step has taken, in case it must be run again. */
+    void onRetry(Runnable putBack) {
+        retryActions.add(putBack);
+    }
+
+    void prepareRetry() {
+        retryActions.forEach(Runnable::run);
     }
 
     long spent() {

@@ -52,6 +52,11 @@ public final class Descriptors implements Devices {
                         || descriptor.type() == Descriptor.Type.OWNER_STDERR);
     }
 
+    /** Whether it reads what a person types. */
+    public boolean isKeyboard(int number) {
+        return process.hasTty && pipes.of(process.descriptors.getOrDefault(number, Descriptor.NULL)).isKeyboard;
+    }
+
     /** Opens a file as a private descriptor. It is read as it is now. */
     public int openForReading(String path) {
         FileAccess files = context.files();

@@ -61,7 +61,9 @@ public final class Input {
         if (!isComplete()) {
             throw new Pending(descriptor);
         }
-        return read();
+        Bytes all = read();
+        context.onRetry(() -> pipes.of(descriptor).data.add(all));
+        return all;
     }
 
     private void requireFinite() {

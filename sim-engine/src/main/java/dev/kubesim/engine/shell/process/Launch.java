@@ -6,11 +6,13 @@ import dev.kubesim.engine.shell.files.User;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How to start a process. What is not set is the parent's, or with no parent: no variables, {@code /}, root. */
 public final class Launch {
     final List<String> command;
+    final SortedMap<Integer, Integer> descriptors = new TreeMap<>();
 
     @Nullable
     String machine;
@@ -86,6 +88,12 @@ public final class Launch {
     /** The parent reads the child's standard output with {@link Context#takeOutput}. */
     public Launch capturingOutput() {
         capturesOutput = true;
+        return this;
+    }
+
+    /** The child's descriptor of that number is a copy of one of its parent's. */
+    public Launch withDescriptor(int inChild, int inParent) {
+        descriptors.put(inChild, inParent);
         return this;
     }
 

@@ -51,6 +51,8 @@ final class Launcher {
             child.ignored.addAll(parent.ignored);
         }
         child.descriptors.putAll(parent.descriptors.headMap(isLocal ? Descriptors.FIRST_PRIVATE : 3));
+        launch.descriptors.forEach((inChild, inParent) ->
+                child.descriptors.put(inChild, parent.descriptors.getOrDefault(inParent, Descriptor.NULL)));
         admit(child, launch, isLocal ? parent.lastChildPid : 0);
         if (isLocal) {
             parent.lastChildPid = child.id.pid();
@@ -103,6 +105,7 @@ final class Launcher {
         if (launch.input != null || launch.inputStaysOpen) {
             Descriptor reader = pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input);
             process.descriptors.put(0, reader);
+            pipes.of(reader).isKeyboard = launch.inputStaysOpen;
             process.openInput = launch.inputStaysOpen ? pipes.retain(reader.as(Descriptor.Type.PIPE_WRITER)) : null;
         }
         process.descriptors.values().forEach(pipes::retain);

@@ -10,6 +10,9 @@ final class Pipe {
     int readers;
     int writers;
 
+    /** Whether it is a command's own standard input, which someone types. */
+    boolean isKeyboard;
+
     /** Its reader needs more than it holds before taking any, so writers must not be held back. */
     boolean isStretched;
 

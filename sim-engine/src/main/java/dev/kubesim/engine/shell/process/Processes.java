@@ -121,6 +121,19 @@ public final class Processes {
         }
     }
 
+    /** Whether some process, on any machine, waits to read what {@link #writeInput} would give this one. */
+    public boolean isInputAwaited(ProcessId id) {
+        ProcessState process = machines.process(id);
+        return process != null
+                && process.openInput != null
+                && !topics.subscribers(process.openInput.dataTopic()).isEmpty();
+    }
+
+    /** Whether some process can still go on at this instant. */
+    public boolean hasWorkDue() {
+        return timers.anyDueBy(kernel.now());
+    }
+
     public void finishEdit(ProcessId id, String text) {
         ProcessState process = machines.process(id);
         if (process != null) {
@@ -192,6 +205,7 @@ public final class Processes {
         topics.subscribe(process, List.of());
         process.descriptors.values().forEach(pipes::release);
         pipes.release(process.openInput);
+        programs.find(process.program).ifPresent(entry -> entry.program().ended(process.id));
         abandonChildren(process);
         tellParent(process, exitCode);
         publish(process.id.exitTopic());

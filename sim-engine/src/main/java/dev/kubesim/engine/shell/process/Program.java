@@ -15,6 +15,9 @@ public interface Program {
      */
     Step run(Context context);
 
+    /** Called when a process that was running this program has ended, however it did. */
+    default void ended(ProcessId process) {}
+
     /** Candidates for the last argument, which is a prefix and may be empty. With none, file names are offered. */
     default List<String> complete(Context context) {
         return List.of();

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.process;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ public final class ProgramTable {
     private final Map<String, Entry> standard;
     private final SortedMap<String, Entry> registered = new TreeMap<>();
     private final SortedSet<String> addedToTerminal = new TreeSet<>();
+    private final Set<String> internal = new TreeSet<>();
 
     /** The standard programs are shared by all simulations. */
     public ProgramTable(Map<String, Entry> standard) {
@@ -32,6 +34,16 @@ public final class ProgramTable {
         registered.put(name, new Entry(name, "", program));
     }
 
+    /** Adds a program of the shell's own, which counts its work itself and has no file. */
+    public void registerInternal(String name, Program program) {
+        registerForImages(name, program);
+        internal.add(name);
+    }
+
+    public Set<String> standardNames() {
+        return standard.keySet();
+    }
+
     public Optional<Entry> find(String name) {
         return Optional.ofNullable(registered.getOrDefault(name, standard.get(name)));
     }
@@ -41,7 +53,7 @@ public final class ProgramTable {
         return addedToTerminal.stream().flatMap(name -> find(name).stream()).toList();
     }
 
-    boolean isStandard(String name) {
-        return standard.containsKey(name);
+    boolean countsOwnWork(String name) {
+        return standard.containsKey(name) || internal.contains(name);
     }
 }

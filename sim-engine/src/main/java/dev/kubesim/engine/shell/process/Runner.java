@@ -67,6 +67,7 @@ final class Runner {
                 follow(process, step);
             }
         } catch (Input.Pending pending) {
+            context.prepareRetry();
             processes.pipes().stretch(pending.source);
             topics.subscribe(process, List.of(pending.source.dataTopic()));
         } catch (Pace.Exceeded | Launcher.TooManyProcesses runaway) {
@@ -76,7 +77,7 @@ final class Runner {
 
     private Step run(ProcessState process, Context context) {
         try {
-            context.spend(processes.programs().isStandard(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
+            context.spend(processes.programs().countsOwnWork(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
             Step step = processes
                     .programs()
                     .find(process.program)

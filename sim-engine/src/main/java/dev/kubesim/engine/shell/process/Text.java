@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Bytes as text and back, without loss: a byte that is not UTF-8 travels as a lone surrogate. */
@@ -59,13 +59,8 @@ public final class Text {
 
     /** The lines, without their newlines. A last line need not have one. */
     public static List<String> lines(String text) {
-        List<String> lines = new ArrayList<>();
-        for (int from = 0; from < text.length(); ) {
-            int newline = text.indexOf('\n', from);
-            int end = newline < 0 ? text.length() : newline;
-            lines.add(text.substring(from, end));
-            from = end + 1;
-        }
+        List<String> lines = UnifiedDiff.linesWithEnds(text);
+        lines.replaceAll(line -> line.endsWith("\n") ? line.substring(0, line.length() - 1) : line);
         return lines;
     }
 

@@ -53,7 +53,11 @@ public final class Options {
 
     /** Each option in its first spelling, for a manual. */
     public static List<String> describe(String specification) {
-        return declarations(specification).stream()
+        return describe(declarations(specification));
+    }
+
+    private static List<String> describe(List<Declared> options) {
+        return options.stream()
                 .map(option -> option.spellings().get(0))
                 .map(name -> (name.length() == 1 ? "-" : "--") + name)
                 .toList();
@@ -157,10 +161,7 @@ public final class Options {
     }
 
     private UsageException unsupported(String message) {
-        List<String> names = declared.stream()
-                .map(option -> option.spellings().get(0))
-                .map(name -> (name.length() == 1 ? "-" : "--") + name)
-                .toList();
+        List<String> names = describe(declared);
         return new UsageException(
                 message + (names.isEmpty() ? "" : "\nThe options supported here are: " + String.join(" ", names)));
     }

@@ -1,7 +1,5 @@
-package dev.kubesim.engine.shell.text;
+package dev.kubesim.engine.model;
 
-import com.google.common.collect.Lists;
-import dev.kubesim.engine.shell.process.Text;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,9 +19,12 @@ public final class UnifiedDiff {
 
     /** Each line keeps its newline, so a last line without one differs from the same line with one. */
     public static List<String> linesWithEnds(String text) {
-        List<String> lines = new ArrayList<>(Lists.transform(Text.lines(text), line -> line + "\n"));
-        if (!text.isEmpty() && !text.endsWith("\n")) {
-            lines.set(lines.size() - 1, text.substring(text.lastIndexOf('\n') + 1));
+        List<String> lines = new ArrayList<>();
+        for (int from = 0; from < text.length(); ) {
+            int newline = text.indexOf('\n', from);
+            int end = newline < 0 ? text.length() : newline + 1;
+            lines.add(text.substring(from, end));
+            from = end;
         }
         return lines;
     }

@@ -1,4 +1,4 @@
-package dev.kubesim.engine.shell.text;
+package dev.kubesim.engine.model;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;

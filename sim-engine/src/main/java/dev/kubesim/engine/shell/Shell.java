@@ -1,0 +1,55 @@
+package dev.kubesim.engine.shell;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.terminal.Terminals;
+
+/** The shell of one simulation. Register programs and listeners right after building it, before any step. */
+public final class Shell {
+    private final ProgramTable programs = new ProgramTable(StandardPrograms.TABLE);
+    private final Volumes volumes;
+    private final Machines machines;
+    private final Processes processes;
+    private final Terminals terminals;
+
+    public Shell(Kernel kernel) {
+        volumes = new Volumes(kernel);
+        machines = new Machines(kernel, volumes);
+        processes = new Processes(kernel, machines, programs);
+        terminals = new Terminals(kernel, machines, processes);
+        machines.useTerminalImage(Suppliers.memoize(() -> TerminalImage.BASE
+                .extend()
+                .programs(Lists.transform(programs.addedToTerminal(), ProgramTable.Entry::name))
+                .build()));
+    }
+
+    /** Makes what a new simulation starts with. */
+    public void bootstrap() {
+        terminals.bootstrap();
+    }
+
+    public ProgramTable programs() {
+        return programs;
+    }
+
+    public Volumes volumes() {
+        return volumes;
+    }
+
+    public Machines machines() {
+        return machines;
+    }
+
+    public Processes processes() {
+        return processes;
+    }
+
+    public Terminals terminals() {
+        return terminals;
+    }
+}

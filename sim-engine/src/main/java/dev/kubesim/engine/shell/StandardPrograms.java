@@ -1,0 +1,38 @@
+package dev.kubesim.engine.shell;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
+import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.shell.utility.files.FileUtilities;
+import dev.kubesim.engine.shell.utility.filters.TextUtilities;
+import dev.kubesim.engine.shell.utility.system.SystemUtilities;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The programs that every simulation shares. */
+final class StandardPrograms {
+    static final List<String> BUILTINS_AS_PROGRAMS =
+            List.of("[", "echo", "false", "kill", "printf", "pwd", "test", "true");
+
+    static final List<Utility> UTILITIES = ImmutableList.<Utility>builder()
+            .addAll(FileUtilities.ALL)
+            .addAll(TextUtilities.ALL)
+            .addAll(SystemUtilities.ALL)
+            .build();
+
+    static final ImmutableSortedMap<String, ProgramTable.Entry> TABLE = table();
+
+    private StandardPrograms() {}
+
+    private static ImmutableSortedMap<String, ProgramTable.Entry> table() {
+        List<ProgramTable.Entry> entries = new ArrayList<>();
+        entries.add(new ProgramTable.Entry(
+                ShellProgram.NAME, "Run a script, or read commands from standard input", new ShellProgram()));
+        BUILTINS_AS_PROGRAMS.forEach(name -> entries.add(new ProgramTable.Entry(name, "", ShellProgram.builtin(name))));
+        UTILITIES.forEach(utility -> entries.add(new ProgramTable.Entry(utility.name(), utility.summary(), utility)));
+        return ImmutableSortedMap.copyOf(Maps.uniqueIndex(entries, ProgramTable.Entry::name));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.kubesim.engine.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.Resources;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.shell.terminal.Terminals;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The files of the learner's machine, before any are written. */
+final class TerminalImage {
+    private static final String EXAMPLES = "examples/";
+
+    static final Layer BASE = build();
+
+    private TerminalImage() {}
+
+    private static Layer build() {
+        Layer.Builder layer = BaseImages.DEBIAN
+                .extend()
+                .programs(Lists.transform(StandardPrograms.UTILITIES, Utility::name))
+                .symlink("/usr/bin/k", "kubectl")
+                .file("/etc/hostname", Terminals.HOSTNAME + "\n")
+                .file(
+                        "/etc/passwd",
+                        "root:x:0:0:root:/root:/bin/bash\nstudent:x:1000:1000:student:" + Terminals.HOME
+                                + ":/bin/bash\n")
+                .file("/etc/group", "root:x:0:\nstudent:x:1000:\n")
+                // Exam-style tasks ask for answers to be saved under /opt.
+                .directory("/opt", 0777)
+                .put(Terminals.HOME, owned(Inode.directory(0755)));
+        for (String name : resource("index.txt").lines().toList()) {
+            String path = Terminals.HOME + "/" + EXAMPLES + name;
+            layer.put(Terminals.HOME + "/" + EXAMPLES, owned(Inode.directory(0755)))
+                    .put(FilePaths.parent(path), owned(Inode.directory(0755)))
+                    .put(path, owned(Inode.file(Bytes.utf8(resource(name)), 0644)));
+        }
+        return layer.build();
+    }
+
+    private static Inode owned(Inode inode) {
+        return inode.ownedBy(Terminals.USER.uid(), Terminals.USER.gid());
+    }
+
+    private static String resource(String name) {
+        try {
+            return Resources.toString(Resources.getResource(TerminalImage.class, "/" + EXAMPLES + name), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** One call of a builtin, and the little that it remembers while it waits. */
+@JsonTypeName("builtin")
+final class BuiltinFrame implements Frame {
+    private List<String> words = List.of();
+    final SortedMap<String, Assigner.ArrayValue> arrays = new TreeMap<>();
+    boolean isRedirected;
+
+    /** Negative until the first time it waits. */
+    long startMillis = -1;
+
+    String partialInput = "";
+
+    /** The file that it has opened, or -1. */
+    int descriptor = -1;
+
+    static BuiltinFrame of(List<String> words, Map<String, Assigner.ArrayValue> arrays, boolean isRedirected) {
+        BuiltinFrame frame = new BuiltinFrame();
+        frame.words = List.copyOf(words);
+        frame.arrays.putAll(arrays);
+        frame.isRedirected = isRedirected;
+        return frame;
+    }
+
+    String name() {
+        return words.get(0);
+    }
+
+    List<String> arguments() {
+        return words.subList(1, words.size());
+    }
+
+    Options options(String specification) {
+        return new Options("+" + specification, arguments());
+    }
+
+    @Override
+    public void step(Interpreter shell) {
+        int status;
+        try {
+            status = Builtins.find(name()).orElseThrow().run(shell, this);
+            shell.context.descriptors().flush();
+        } catch (ShellException e) {
+            throw e;
+        } catch (BadInputException e) {
+            shell.complain(name() + ": " + e.getMessage());
+            status = e instanceof Options.UsageException ? 2 : 1;
+        }
+        if (status != Builtin.HANDED_OVER) {
+            shell.finish(status);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+
+/** {@code declare}, and its kin {@code local}, {@code export} and {@code readonly}. */
+final class DeclareBuiltin implements Builtin {
+    @Override
+    public int run(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options(call.name().equals("export") ? "n p" : "a A f F g i l p r u x");
+        String flags = switch (call.name()) {
+                    case "export" -> "x";
+                    case "readonly" -> "r";
+                    default -> "";
+                }
+                + options.given().stream()
+                        .map(Options.Given::name)
+                        .filter("ilrux"::contains)
+                        .collect(Collectors.joining());
+        if (options.has("f") || options.has("F")) {
+            return printFunctions(options, shell);
+        } else if (options.has("p") || options.operands().isEmpty()) {
+            return printVariables(options.operands(), flags, shell);
+        }
+        boolean isInFunction = shell.state.variables.hasScope()
+                && (shell.execution.outerCalls > 0 || shell.calls().stream().anyMatch(Scope.Call::isFunction));
+        if (call.name().equals("local") && !isInFunction) {
+            throw new BadInputException("can only be used in a function");
+        }
+        boolean isLocal = isInFunction
+                && !options.has("g")
+                && !List.of("export", "readonly").contains(call.name());
+        options.operands().forEach(operand -> declare(operand, flags, isLocal, options, call, shell));
+        return 0;
+    }
+
+    private static void declare(
+            String operand, String flags, boolean isLocal, Options options, BuiltinFrame call, Interpreter shell) {
+        int equals = operand.indexOf('=');
+        boolean appends = equals > 0 && operand.charAt(equals - 1) == '+';
+        Reference target =
+                Reference.parseValid(equals <= 0 ? operand : operand.substring(0, appends ? equals - 1 : equals));
+        Variables variables = shell.state.variables;
+        if (variables.get(target.name()).has('r') && (equals > 0 || isLocal)) {
+            throw new BadInputException(target.name() + ": readonly variable");
+        } else if (isLocal) {
+            variables.makeLocal(target.name());
+        }
+        Variable variable = variables.get(target.name());
+        if (options.has("A") && variable.keyed() == null) {
+            variable = variable.withKeyed(ImmutableSortedMap.of());
+        } else if (options.has("a") && !variable.isArray()) {
+            variable = variable.withIndexed(variable.asIndexed());
+        }
+        for (int index = 0; index < flags.length(); index++) {
+            variable =
+                    flags.charAt(index) == 'r' ? variable : variable.withFlag(flags.charAt(index), !options.has("n"));
+        }
+        variables.put(target.name(), variable);
+        Assigner.ArrayValue array = call.arrays.get(operand);
+        if (array != null) {
+            shell.assigner().assignArray(operand, array);
+        } else if (equals > 0) {
+            shell.assigner().assign(target, operand.substring(equals + 1), appends);
+        }
+        if (flags.contains("r")) {
+            variables.put(target.name(), variables.get(target.name()).withFlag('r', true));
+        }
+    }
+
+    private static int printVariables(List<String> names, String flags, Interpreter shell) {
+        SortedMap<String, Variable> all = shell.state.variables.all();
+        for (String name : names.isEmpty() ? all.keySet() : names) {
+            Variable variable = all.get(name);
+            if (variable == null) {
+                throw new BadInputException(name + ": not found");
+            } else if (flags.chars().allMatch(flag -> variable.has((char) flag))) {
+                shell.context.stdout().println(variable.declaration(name));
+            }
+        }
+        return 0;
+    }
+
+    private static int printFunctions(Options options, Interpreter shell) {
+        boolean listsAll = options.operands().isEmpty();
+        for (String name : listsAll ? shell.state.functions.keySet() : options.operands()) {
+            Command.Definition function = shell.state.functions.get(name);
+            if (function == null) {
+                return 1;
+            }
+            shell.context
+                    .stdout()
+                    .println(options.has("f") ? function.source() : listsAll ? "declare -f " + name : name);
+        }
+        return 0;
+    }
+}

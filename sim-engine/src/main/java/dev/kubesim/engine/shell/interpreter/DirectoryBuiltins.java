@@ -1,0 +1,104 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.base.Strings;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The builtins about where the shell is, and the mask for the files it makes. */
+final class DirectoryBuiltins {
+    private static final int MAX_STACK = 1000;
+
+    private DirectoryBuiltins() {}
+
+    static int cd(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("L P");
+        if (options.operands().size() > 1) {
+            throw new BadInputException("too many arguments");
+        }
+        boolean goesBack = options.operands().equals(List.of("-"));
+        String variable = goesBack ? "OLDPWD" : "HOME";
+        String target = goesBack || options.operands().isEmpty()
+                ? shell.state.variables.value(variable)
+                : options.operands().get(0);
+        if (target == null) {
+            throw new BadInputException(variable + " not set");
+        }
+        change(options.has("P") ? shell.context.files().realPath(target) : target, shell);
+        if (goesBack) {
+            shell.context.stdout().println(shell.state.directory);
+        }
+        return 0;
+    }
+
+    static int pwd(Interpreter shell, BuiltinFrame call) {
+        shell.context
+                .stdout()
+                .println(call.options("L P").has("P") ? shell.context.files().realPath(".") : shell.state.directory);
+        return 0;
+    }
+
+    static int pushd(Interpreter shell, BuiltinFrame call) {
+        String previous = shell.state.directory;
+        if (shell.state.directoryStack.size() >= MAX_STACK) {
+            throw new BadInputException("the stack holds at most " + MAX_STACK + " directories");
+        }
+        change(call.options("").operands(1, 1).get(0), shell);
+        shell.state.directoryStack = Stream.concat(Stream.of(previous), shell.state.directoryStack.stream())
+                .toList();
+        return dirs(shell, call);
+    }
+
+    static int popd(Interpreter shell, BuiltinFrame call) {
+        call.options("").operands(0, 0);
+        change(
+                shell.state.directoryStack.stream()
+                        .findFirst()
+                        .orElseThrow(() -> new BadInputException("directory stack empty")),
+                shell);
+        shell.state.directoryStack = shell.state.directoryStack.stream().skip(1).toList();
+        return dirs(shell, call);
+    }
+
+    static int dirs(Interpreter shell, BuiltinFrame call) {
+        call.options("");
+        shell.context
+                .stdout()
+                .println(Stream.concat(Stream.of(shell.state.directory), shell.state.directoryStack.stream())
+                        .map(directory -> Prompts.abbreviate(directory, shell.state.variables.value("HOME", "")))
+                        .collect(Collectors.joining(" ")));
+        return 0;
+    }
+
+    static int umask(Interpreter shell, BuiltinFrame call) {
+        List<String> operands = call.options("").operands(0, 1);
+        if (operands.isEmpty()) {
+            shell.context.stdout().println(Strings.padStart(Integer.toOctalString(shell.state.umask), 4, '0'));
+            return 0;
+        }
+        Integer mask = com.google.common.primitives.Ints.tryParse(operands.get(0), 8);
+        if (mask == null) {
+            throw new BadInputException(operands.get(0) + ": octal number out of range");
+        }
+        shell.state.umask = mask & 0777;
+        shell.context.setUmask(shell.state.umask);
+        return 0;
+    }
+
+    private static void change(String target, Interpreter shell) {
+        String directory = FilePaths.absolute(shell.state.directory, target);
+        try {
+            shell.context.files().stat(FilePaths.join(directory, "."));
+        } catch (FileException e) {
+            throw new FileException(target, e.reason());
+        }
+        shell.state.variables.put("OLDPWD", Variable.exported(shell.state.directory));
+        shell.state.variables.set("PWD", directory);
+        shell.state.directory = directory;
+        shell.context.changeDirectory(directory);
+    }
+}

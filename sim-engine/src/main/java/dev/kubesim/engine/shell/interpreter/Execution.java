@@ -1,0 +1,39 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The saved state of one shell process. */
+final class Execution {
+    ShellState state = new ShellState();
+    final List<Frame> frames = new ArrayList<>();
+
+    /** Scripts by signal name, or by {@code EXIT} or {@code ERR}. */
+    final SortedMap<String, String> traps = new TreeMap<>();
+
+    final Substitutions substitutions = new Substitutions();
+
+    /** For a terminal's command: the state as the terminal last heard of it. */
+    @Nullable
+    ShellState published;
+
+    boolean isInteractive;
+    boolean isBackground;
+
+    /** Inherited from the parent shell: whether it is testing a condition, and how many functions it has entered. */
+    boolean isTested;
+
+    int outerCalls;
+    int subshellDepth;
+
+    /** For messages. The script's name is empty unless it is a file. */
+    String scriptName = "";
+
+    int line = 1;
+
+    /** How far {@code getopts} has got within one word of flags. */
+    int optionOffset;
+}

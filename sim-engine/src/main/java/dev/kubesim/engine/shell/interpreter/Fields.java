@@ -1,0 +1,76 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.text.Glob;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what a word expands to, splitting it into fields. Each is kept as a pattern: quoted parts are escaped. */
+final class Fields {
+    static final String DEFAULT_SEPARATORS = " \t\n";
+
+    private final @Nullable String separators;
+    private final List<String> patterns = new ArrayList<>();
+    private final StringBuilder current = new StringBuilder();
+    private boolean isStarted;
+    private boolean endedAtBlank;
+
+    /** Without separators, nothing is split. */
+    Fields(@Nullable String separators) {
+        this.separators = separators;
+    }
+
+    boolean splits() {
+        return separators != null;
+    }
+
+    void addQuoted(String text) {
+        Glob.appendQuoted(text, current);
+        isStarted = true;
+        Text.checkLength(current.length() / 2);
+    }
+
+    /** Unquoted text of the script: it may hold wildcards, but is not split. */
+    void addPattern(String text) {
+        current.append(text.replace("\\", "\\\\"));
+        isStarted |= !text.isEmpty();
+    }
+
+    /** The result of an unquoted expansion. */
+    void addExpanded(String text) {
+        Text.checkLength(current.length() / 2 + (long) text.length());
+        if (separators == null) {
+            addPattern(text);
+            return;
+        }
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
+            if (separators.indexOf(c) < 0) {
+                current.append(c == '\\' ? "\\" : "").append(c);
+                isStarted = true;
+            } else if (DEFAULT_SEPARATORS.indexOf(c) >= 0) {
+                endedAtBlank |= isStarted;
+                endField();
+            } else {
+                // "a , b" has two fields, and "a,,b" three.
+                isStarted |= !endedAtBlank;
+                endedAtBlank = false;
+                endField();
+            }
+        }
+    }
+
+    void endField() {
+        if (isStarted) {
+            patterns.add(current.toString());
+            current.setLength(0);
+            isStarted = false;
+        }
+    }
+
+    List<String> patterns() {
+        endField();
+        return patterns;
+    }
+}

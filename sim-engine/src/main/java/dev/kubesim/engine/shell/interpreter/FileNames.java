@@ -1,0 +1,41 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Glob;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the files that a pattern names. */
+final class FileNames {
+    private FileNames() {}
+
+    static List<String> matching(String pattern, boolean includesHidden, Context context) {
+        FileAccess files = context.files();
+        List<String> found = List.of("");
+        String separator = "";
+        for (String component : Splitter.on('/').split(pattern)) {
+            Glob glob = Glob.hasWildcard(component) ? new Glob(component, context) : null;
+            boolean showsHidden = includesHidden || Glob.unquote(component).startsWith(".");
+            List<String> longer = new ArrayList<>();
+            for (String path : found) {
+                context.spend(2);
+                String prefix = path + separator;
+                String directory = prefix.isEmpty() ? "." : prefix;
+                if (glob == null) {
+                    longer.add(prefix + Glob.unquote(component));
+                } else if (files.isDirectory(directory) && files.permits(directory, Inode.READ)) {
+                    files.list(directory).stream()
+                            .filter(name -> (showsHidden || !name.startsWith(".")) && glob.matches(name))
+                            .forEach(name -> longer.add(prefix + name));
+                }
+                Expander.checkCount(longer.size());
+            }
+            found = longer;
+            separator = "/";
+        }
+        return found.stream().filter(path -> files.findLink(path).isPresent()).toList();
+    }
+}

@@ -1,0 +1,245 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.syntax.Command;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Steps one {@link Execution} for one slice of its process. */
+final class Interpreter {
+    private static final int MAX_CALL_DEPTH = 200;
+    private static final int MAX_FRAMES = 2000;
+    private static final int MAX_DEFINITIONS = 2000;
+
+    final Context context;
+    final Execution execution;
+    final ShellState state;
+    private final List<Frame> frames;
+
+    Interpreter(Context context, Execution execution) {
+        this.context = context;
+        this.execution = execution;
+        this.state = execution.state;
+        this.frames = execution.frames;
+    }
+
+    Step run() {
+        if (execution.isBackground) {
+            execution.isBackground = false;
+            context.ignore(Signal.INT);
+        }
+        while (!context.shouldYield()) {
+            if (frames.isEmpty() && !startTrap("EXIT", execution.traps.remove("EXIT"))) {
+                return Step.exit(state.status);
+            }
+            try {
+                instruction();
+            } catch (Suspension suspension) {
+                state.variables.rollBack();
+                return suspension.step;
+            }
+        }
+        return Step.proceed(execution);
+    }
+
+    private void instruction() {
+        context.spend(1);
+        // As in bash, a trap waits for the command in the foreground.
+        if (!execution.substitutions.areUnderWay() && !(top() instanceof ChildrenFrame) && !isInWait()) {
+            context.takeSignal().ifPresent(signal -> startTrap(signal.name(), execution.traps.get(signal.name())));
+        }
+        int level = frames.size() - 1;
+        Frame frame = top();
+        execution.substitutions.rewind();
+        try {
+            frame.step(this);
+            context.descriptors().flush();
+        } catch (BadInputException e) {
+            fail(e, level < frames.size() && frames.get(level).equals(frame));
+        }
+        state.variables.commit();
+        List<Integer> substituted = execution.substitutions.finish();
+        if (!substituted.isEmpty()) {
+            frames.add(Math.min(level, frames.size()), RedirectFrame.closing(substituted));
+        }
+    }
+
+    /** {@code wait} must first return the signal's status. */
+    private boolean isInWait() {
+        return top() instanceof BuiltinFrame builtin && builtin.name().equals("wait");
+    }
+
+    private void fail(BadInputException error, boolean frameIsStillThere) {
+        complain(requireNonNull(error.getMessage()));
+        if (!(error instanceof ShellException serious)) {
+            if (frameIsStillThere) {
+                pop();
+            }
+            report(1);
+        } else if (serious.reach == ShellException.Reach.SHELL && !execution.isInteractive) {
+            exit(1);
+        } else {
+            while (!frames.isEmpty()
+                    && !(top() instanceof PromptFrame)
+                    && !(top() instanceof ScriptFrame && frames.size() == 1)) {
+                pop();
+            }
+            report(1);
+        }
+    }
+
+    Frame top() {
+        return frames.get(frames.size() - 1);
+    }
+
+    void push(Frame frame) {
+        frames.add(frame);
+    }
+
+    void pop() {
+        frames.remove(frames.size() - 1).leave(this);
+    }
+
+    void replaceTop(Frame frame) {
+        pop();
+        push(frame);
+    }
+
+    void start(Command command) {
+        if (frames.size() >= MAX_FRAMES) {
+            throw ShellException.fatal("commands are nested deeper than the limit of " + MAX_FRAMES);
+        }
+        push(new StartFrame(command));
+    }
+
+    void enterCall(Scope.Call call) {
+        if (execution.outerCalls + calls().size() >= MAX_CALL_DEPTH) {
+            throw ShellException.abortingLine(
+                    call.name() + ": maximum function nesting level exceeded (" + MAX_CALL_DEPTH + ")");
+        }
+        push(call);
+    }
+
+    /** Innermost first. */
+    List<Scope.Call> calls() {
+        return Lists.reverse(frames).stream()
+                .filter(Scope.Call.class::isInstance)
+                .map(Scope.Call.class::cast)
+                .toList();
+    }
+
+    static void checkDefinitions(int count) {
+        if (count > MAX_DEFINITIONS) {
+            throw ShellException.fatal("a shell holds at most " + MAX_DEFINITIONS + " functions, and as many aliases");
+        }
+    }
+
+    /** Ends the top frame as a command with this status. */
+    void finish(int status) {
+        pop();
+        report(status);
+    }
+
+    /** Sets the status of a command that has ended, and does what {@code set -e} and an ERR trap ask for. */
+    void report(int status) {
+        state.status = status;
+        if (state.variables.get("PIPESTATUS").isArray()) {
+            state.variables.put("PIPESTATUS", Variable.UNSET);
+        }
+        if (status != 0 && (state.is(ShellOption.ERREXIT) || execution.traps.containsKey("ERR")) && !isTested()) {
+            if (state.is(ShellOption.ERREXIT)) {
+                push(new Flow.ThenExit());
+            }
+            if (frames.stream().noneMatch(Flow.AfterTrap.class::isInstance)) {
+                startTrap("ERR", execution.traps.get("ERR"));
+            }
+        }
+    }
+
+    void exit(int status) {
+        while (!frames.isEmpty()) {
+            pop();
+        }
+        state.status = status;
+    }
+
+    /** Throw the result. The instruction in hand starts again after the wait. */
+    Suspension suspend(Wait wait) {
+        return new Suspension(Step.await(wait, execution));
+    }
+
+    /** Whether the shell has nothing to do after the command that is starting, which may then take its place. */
+    boolean isLastCommand() {
+        return execution.published == null
+                && execution.traps.isEmpty()
+                && frames.stream().allMatch(Frame::isSpent);
+    }
+
+    Execution subshell(Command command) {
+        Execution child = new Execution();
+        child.state = state.copy();
+        child.frames.add(new StartFrame(command));
+        child.isTested = isTested();
+        child.outerCalls = execution.outerCalls + calls().size();
+        child.subshellDepth = execution.subshellDepth + 1;
+        child.scriptName = execution.scriptName;
+        child.line = execution.line;
+        context.spend(state.variables.all().size() / 8 + state.functions.size() / 8);
+        return child;
+    }
+
+    Launch launchOf(Execution subshell) {
+        return Launch.of(state.name).running(ShellProgram.NAME).withState(subshell);
+    }
+
+    Expander expander() {
+        return new Expander(this);
+    }
+
+    Assigner assigner() {
+        return new Assigner(this);
+    }
+
+    Map<String, String> activeAliases() {
+        return state.is(ShellOption.EXPAND_ALIASES) ? state.aliases : ImmutableMap.of();
+    }
+
+    /** The others are {@code sh} and its kin, which run the same language but word some messages differently. */
+    boolean isBash() {
+        return !List.of("sh", "ash", "dash").contains(FilePaths.name(state.name));
+    }
+
+    void complain(String message) {
+        String place = execution.scriptName.isEmpty() ? state.name : execution.scriptName + ": line " + execution.line;
+        try {
+            context.stderr().println(place + ": " + message);
+            context.descriptors().flush();
+        } catch (BadInputException e) {
+            // Standard error is closed or full, so the status is all that can be said.
+        }
+    }
+
+    private boolean isTested() {
+        return execution.isTested || frames.stream().anyMatch(Frame::isTesting);
+    }
+
+    private boolean startTrap(String name, @Nullable String script) {
+        if (script == null || script.isEmpty() || (!name.equals("EXIT") && frames.size() >= MAX_FRAMES)) {
+            return false;
+        }
+        push(new Flow.AfterTrap(state.status));
+        push(ScriptFrame.of(script));
+        return true;
+    }
+}

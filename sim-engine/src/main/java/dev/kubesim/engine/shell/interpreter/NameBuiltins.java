@@ -1,0 +1,136 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Quotes;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Function;
+
+/** The builtins that define names, remove them, or say what they stand for. */
+final class NameBuiltins {
+    private static final ImmutableSet<String> KEYWORDS = ImmutableSet.of(
+            "if",
+            "then",
+            "elif",
+            "else",
+            "fi",
+            "for",
+            "while",
+            "until",
+            "do",
+            "done",
+            "case",
+            "esac",
+            "in",
+            "function",
+            "time",
+            "{",
+            "}",
+            "[[",
+            "]]",
+            "!");
+
+    private record Meaning(String kind, String brief, String sentence) {}
+
+    private NameBuiltins() {}
+
+    static int alias(Interpreter shell, BuiltinFrame call) {
+        SortedMap<String, String> aliases = shell.state.aliases;
+        List<String> operands = call.options("p").operands();
+        int status = 0;
+        for (String operand : operands.isEmpty() ? List.copyOf(aliases.keySet()) : operands) {
+            int equals = operand.indexOf('=');
+            String value = aliases.get(operand);
+            if (equals > 0) {
+                Interpreter.checkDefinitions(aliases.size());
+                aliases.put(operand.substring(0, equals), operand.substring(equals + 1));
+            } else if (value != null) {
+                shell.context.stdout().println("alias " + operand + "=" + Quotes.single(value));
+            } else {
+                shell.complain("alias: " + operand + ": not found");
+                status = 1;
+            }
+        }
+        return status;
+    }
+
+    static int unalias(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("a");
+        for (String name : options.has("a") ? List.copyOf(shell.state.aliases.keySet()) : options.operands(1)) {
+            if (shell.state.aliases.remove(name) == null) {
+                throw new BadInputException(name + ": not found");
+            }
+        }
+        return 0;
+    }
+
+    static int unset(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("f v");
+        for (String name : options.operands()) {
+            Reference reference = Reference.parse(name);
+            if (options.has("f")
+                    || (!options.has("v") && !shell.state.variables.all().containsKey(reference.name()))) {
+                shell.state.functions.remove(name);
+            } else {
+                shell.assigner().unset(reference);
+            }
+        }
+        return 0;
+    }
+
+    static int command(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("v V p");
+        if (options.has("v") || options.has("V")) {
+            return describe(
+                    options.operands(), options.has("v") ? Meaning::brief : Meaning::sentence, options.has("V"), shell);
+        } else if (options.operands().isEmpty()) {
+            return 0;
+        }
+        shell.pop();
+        new SimpleCommand(shell).run(options.operands(), call.arrays, call.isRedirected);
+        return Builtin.HANDED_OVER;
+    }
+
+    static int type(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("t p|P");
+        Function<Meaning, String> form =
+                options.has("t") ? Meaning::kind : options.has("p") ? Meaning::brief : Meaning::sentence;
+        return describe(options.operands(), form, options.given().isEmpty(), shell);
+    }
+
+    private static int describe(
+            List<String> names, Function<Meaning, String> form, boolean complains, Interpreter shell) {
+        int status = 0;
+        for (String name : names) {
+            Optional<Meaning> meaning = meaning(name, shell);
+            meaning.map(form).ifPresent(shell.context.stdout()::println);
+            if (meaning.isEmpty() && complains) {
+                shell.complain("type: " + name + ": not found");
+            }
+            status = meaning.isEmpty() ? 1 : status;
+        }
+        return status;
+    }
+
+    private static Optional<Meaning> meaning(String name, Interpreter shell) {
+        String alias = shell.activeAliases().get(name);
+        Command.Definition function = shell.state.functions.get(name);
+        if (alias != null) {
+            return Optional.of(new Meaning(
+                    "alias", "alias " + name + "=" + Quotes.single(alias), name + " is aliased to `" + alias + "'"));
+        } else if (KEYWORDS.contains(name)) {
+            return Optional.of(new Meaning("keyword", name, name + " is a shell keyword"));
+        } else if (function != null) {
+            return Optional.of(new Meaning("function", name, name + " is a function\n" + function.source()));
+        } else if (Builtins.find(name).isPresent()) {
+            return Optional.of(new Meaning("builtin", name, name + " is a shell builtin"));
+        }
+        return Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
+                .map(path -> new Meaning("file", path, name + " is " + path));
+    }
+}

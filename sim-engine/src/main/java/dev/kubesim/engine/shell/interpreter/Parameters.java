@@ -1,0 +1,72 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import dev.kubesim.engine.shell.syntax.Names;
+import dev.kubesim.engine.shell.text.Numbers;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up what a name after a dollar sign stands for. */
+final class Parameters {
+    private static final int RANDOM_BOUND = 32_768;
+
+    private Parameters() {}
+
+    static Variable get(String name, Interpreter shell) {
+        ShellState state = shell.state;
+        Variable stored = state.variables.get(name);
+        if (name.equals("SECONDS")) {
+            return scalar((shell.context.now() - state.startMillis) / 1000);
+        } else if (name.equals("RANDOM")) {
+            return scalar(shell.context.random().nextInt(RANDOM_BOUND));
+        } else if (!stored.equals(Variable.UNSET)) {
+            return stored;
+        } else if (Names.isDigit(name.charAt(0))) {
+            long position = Numbers.integer(name).orElse(Long.MAX_VALUE);
+            return position > state.arguments.size()
+                    ? Variable.UNSET
+                    : scalar(position == 0 ? state.name : state.arguments.get((int) position - 1));
+        }
+        return switch (name) {
+            case "@", "*" -> Variable.UNSET.withValues(state.arguments);
+            case "#" -> scalar(state.arguments.size());
+            case "?", "PIPESTATUS" -> scalar(state.status);
+            case "$" -> scalar(state.pid);
+            case "!" -> state.lastBackgroundPid == 0 ? Variable.UNSET : scalar(state.lastBackgroundPid);
+            case "-" ->
+                scalar(state.options.stream()
+                        .map(option -> String.valueOf(option.letter).strip())
+                        .collect(Collectors.joining()));
+            case "BASHPID" -> scalar(shell.context.id().pid());
+            case "BASH_SOURCE" ->
+                shell.execution.scriptName.isEmpty() ? Variable.UNSET : scalar(shell.execution.scriptName);
+            case "EPOCHSECONDS" -> scalar(shell.context.now() / 1000);
+            case "FUNCNAME" ->
+                Variable.UNSET.withValues(shell.calls().stream()
+                        .filter(Scope.Call::isFunction)
+                        .map(Scope.Call::name)
+                        .toList());
+            case "HOSTNAME" -> scalar(shell.context.hostname());
+            case "LINENO" -> scalar(shell.execution.line);
+            case "UID", "EUID" -> scalar(shell.context.user().uid());
+            default -> Variable.UNSET;
+        };
+    }
+
+    static @Nullable String element(Variable variable, String subscript, Interpreter shell) {
+        return variable.keyed() != null
+                ? variable.keyed().get(subscript)
+                : variable.asIndexed().get(index(variable, subscript, shell));
+    }
+
+    /** A negative index counts from the end. */
+    static long index(Variable variable, String subscript, Interpreter shell) {
+        long index = Arithmetic.evaluate(subscript, shell);
+        return index < 0 && !variable.asIndexed().isEmpty()
+                ? variable.asIndexed().lastKey() + 1 + index
+                : index;
+    }
+
+    private static Variable scalar(Object value) {
+        return Variable.UNSET.withValue(value.toString());
+    }
+}

@@ -1,0 +1,118 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.shell.text.Escapes;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Printf;
+import dev.kubesim.engine.shell.text.Quotes;
+import dev.kubesim.engine.shell.text.Strftime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** {@code echo} and {@code printf}. */
+final class PrintBuiltins {
+    private PrintBuiltins() {}
+
+    static int echo(Interpreter shell, BuiltinFrame call) {
+        List<String> words = call.arguments();
+        String flags = "";
+        while (!words.isEmpty()
+                && words.get(0).length() > 1
+                && words.get(0).startsWith("-")
+                && CharMatcher.anyOf("neE").matchesAllOf(words.get(0).substring(1))) {
+            flags += words.get(0);
+            words = words.subList(1, words.size());
+        }
+        String text = String.join(" ", words);
+        Escapes.Result result = flags.lastIndexOf('e') > flags.lastIndexOf('E')
+                ? Escapes.ECHO.apply(text)
+                : new Escapes.Result(text, false);
+        shell.context
+                .stdout()
+                .print(flags.contains("n") || result.stopsOutput() ? result.text() : result.text() + "\n");
+        return 0;
+    }
+
+    static int printf(Interpreter shell, BuiltinFrame call) {
+        Options options = call.options("v=");
+        List<String> operands = options.operands(1);
+        Arguments arguments = new Arguments(shell, operands.subList(1, operands.size()));
+        StringBuilder out = new StringBuilder();
+        int before;
+        do {
+            before = arguments.remaining.size();
+            Printf.format(operands.get(0), true, arguments, out);
+        } while (!arguments.remaining.isEmpty() && arguments.remaining.size() < before);
+        options.value("v")
+                .ifPresentOrElse(
+                        name -> shell.assigner().assign(name, out.toString()),
+                        () -> shell.context.stdout().print(out));
+        return arguments.status;
+    }
+
+    private static final class Arguments implements Printf.Values {
+        private final Interpreter shell;
+        private final Deque<String> remaining;
+        private boolean isStopped;
+        private int status;
+
+        Arguments(Interpreter shell, List<String> words) {
+            this.shell = shell;
+            this.remaining = new ArrayDeque<>(words);
+        }
+
+        @Override
+        public String nextString() {
+            return remaining.isEmpty() ? "" : remaining.remove();
+        }
+
+        @Override
+        public long nextInteger() {
+            String text = nextString().strip();
+            if (text.length() > 1 && (text.startsWith("'") || text.startsWith("\""))) {
+                return text.codePointAt(1);
+            }
+            try {
+                return text.isEmpty() ? 0 : Long.decode(text);
+            } catch (NumberFormatException e) {
+                return (long) invalid(text);
+            }
+        }
+
+        @Override
+        public double nextNumber() {
+            String text = nextString().strip();
+            return text.isEmpty() || Numbers.isDecimal(text) ? Numbers.leading(text) : invalid(text);
+        }
+
+        @Override
+        public String nextSpecial(String conversion) {
+            if (conversion.equals("q")) {
+                return Quotes.backslashed(nextString());
+            } else if (conversion.equals("b")) {
+                Escapes.Result result = Escapes.ECHO.apply(nextString());
+                isStopped = result.stopsOutput();
+                return result.text();
+            } else if (conversion.endsWith(")T")) {
+                long seconds = remaining.isEmpty() ? -1 : nextInteger();
+                return Strftime.format(
+                        conversion.substring(1, conversion.length() - 2),
+                        seconds < 0 ? shell.context.now() : seconds * 1000);
+            }
+            return Printf.Values.super.nextSpecial(conversion);
+        }
+
+        @Override
+        public boolean isStopped() {
+            return isStopped;
+        }
+
+        private double invalid(String text) {
+            shell.complain("printf: " + text + ": invalid number");
+            status = 1;
+            return Numbers.leading(text);
+        }
+    }
+}

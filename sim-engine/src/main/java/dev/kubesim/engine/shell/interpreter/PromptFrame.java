@@ -1,0 +1,64 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.shell.files.Accounts;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Input;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.syntax.Parser;
+import dev.kubesim.engine.shell.syntax.SyntaxException;
+import java.util.Optional;
+
+/** Reads commands from standard input: {@code curl | sh}, or a shell that one stays in. */
+@JsonTypeName("prompt")
+final class PromptFrame implements Frame {
+    private String unfinished = "";
+    private boolean hasPrompted;
+
+    @Override
+    public void step(Interpreter shell) {
+        if (shell.execution.isInteractive && !hasPrompted) {
+            shell.context.stderr().print(unfinished.isEmpty() ? prompt(shell) : "> ");
+            hasPrompted = true;
+        }
+        Input stdin = shell.context.stdin();
+        Optional<String> line = stdin.readLine();
+        if (line.isEmpty() && !stdin.isAtEnd()) {
+            throw shell.suspend(Wait.input(0, Wait.Need.LINE));
+        }
+        hasPrompted = false;
+        unfinished += line.orElse("");
+        Text.checkLength(unfinished.length());
+        if (line.isEmpty() && unfinished.isEmpty()) {
+            shell.pop();
+        } else if (line.isEmpty() || isWhole(shell)) {
+            if (!unfinished.isBlank()) {
+                shell.push(ScriptFrame.of(unfinished));
+            }
+            unfinished = "";
+        }
+    }
+
+    private boolean isWhole(Interpreter shell) {
+        shell.context.spendOnBytes(unfinished.length());
+        Parser parser = new Parser(unfinished, 0, 1, shell.activeAliases());
+        try {
+            parser.next();
+            return !parser.hasUnterminatedDocument() && !unfinished.endsWith("\\\n");
+        } catch (SyntaxException e) {
+            return !e.isIncomplete();
+        }
+    }
+
+    private static String prompt(Interpreter shell) {
+        Context context = shell.context;
+        String place = Prompts.abbreviate(shell.state.directory, shell.state.variables.value("HOME", ""));
+        String mark = context.user().isRoot() ? "#" : "$";
+        String usual = shell.state.name.equals("bash")
+                ? Accounts.of(context.files()).userName(context.user().uid()) + "@" + context.hostname() + ":" + place
+                        + mark + " "
+                : place + " " + mark + " ";
+        return shell.state.variables.value("PS1", usual);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.primitives.Ints;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.process.Descriptors;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.syntax.Redirect;
+import dev.kubesim.engine.shell.syntax.Word;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Holds redirections in force, and remembers the descriptors that they replaced. */
+@JsonTypeName("redirect")
+final class RedirectFrame implements Frame {
+    private static final int WAS_CLOSED = -1;
+    private static final int MAX_DESCRIPTOR = 255;
+
+    /** A redirection whose word has been expanded. */
+    record Expanded(int descriptor, Redirect.Type type, String target) {}
+
+    private final SortedMap<Integer, Integer> saved = new TreeMap<>();
+
+    static List<Expanded> expand(List<Redirect> redirects, Expander expander) {
+        List<Expanded> expanded = new ArrayList<>();
+        for (Redirect redirect : redirects) {
+            Word word = redirect.target().word();
+            boolean isText =
+                    redirect.type() == Redirect.Type.HERE_DOCUMENT || redirect.type() == Redirect.Type.HERE_STRING;
+            List<String> fields = isText ? List.of(expander.text(word)) : expander.fields(List.of(word));
+            if (fields.size() != 1) {
+                throw new BadInputException("ambiguous redirect");
+            }
+            expanded.add(new Expanded(redirect.descriptor(), redirect.type(), fields.get(0)));
+        }
+        return expanded;
+    }
+
+    /** A frame that closes these descriptors when it ends. */
+    static RedirectFrame closing(List<Integer> descriptors) {
+        RedirectFrame frame = new RedirectFrame();
+        descriptors.forEach(number -> frame.saved.put(number, WAS_CLOSED));
+        return frame;
+    }
+
+    /** Pushes a frame with the redirections in force. If one fails, says so, fails the command and returns false. */
+    static boolean enter(List<Expanded> redirects, Interpreter shell) {
+        if (redirects.isEmpty()) {
+            return true;
+        }
+        RedirectFrame frame = new RedirectFrame();
+        shell.push(frame);
+        try {
+            redirects.forEach(redirect -> frame.apply(redirect, shell));
+            return true;
+        } catch (BadInputException e) {
+            shell.complain(requireNonNull(e.getMessage()));
+            shell.finish(1);
+            return false;
+        }
+    }
+
+    @Override
+    public void step(Interpreter shell) {
+        shell.pop();
+    }
+
+    @Override
+    public void leave(Interpreter shell) {
+        Descriptors table = shell.context.descriptors();
+        saved.forEach((number, copy) -> {
+            if (copy == WAS_CLOSED) {
+                table.close(number);
+            } else {
+                table.move(copy, number);
+            }
+        });
+    }
+
+    @Override
+    public boolean isSpent() {
+        return true;
+    }
+
+    /** As {@code exec} does. */
+    void makePermanent(Descriptors table) {
+        saved.values().forEach(table::close);
+        saved.clear();
+    }
+
+    private void apply(Expanded redirect, Interpreter shell) {
+        Descriptors table = shell.context.descriptors();
+        String target = redirect.target();
+        int number = redirect.descriptor();
+        remember(number, table);
+        switch (redirect.type()) {
+            case READ -> table.move(table.openForReading(target), number);
+            case HERE_DOCUMENT -> table.move(table.openContent(Text.encode(target)), number);
+            case HERE_STRING -> table.move(table.openContent(Text.encode(target + "\n")), number);
+            case WRITE -> {
+                if (shell.state.is(ShellOption.NOCLOBBER)
+                        && shell.context
+                                .files()
+                                .find(target)
+                                .filter(Inode::isRegular)
+                                .isPresent()) {
+                    throw new BadInputException(target + ": cannot overwrite existing file");
+                }
+                table.move(table.openForWriting(target, false), number);
+            }
+            case OVERWRITE, APPEND ->
+                table.move(table.openForWriting(target, redirect.type() == Redirect.Type.APPEND), number);
+            case WRITE_BOTH, APPEND_BOTH -> writeBoth(target, redirect.type() == Redirect.Type.APPEND_BOTH, table);
+            case DUPLICATE -> duplicate(number, target, table);
+        }
+    }
+
+    private void duplicate(int number, String target, Descriptors table) {
+        Integer source = Ints.tryParse(target);
+        if (target.equals("-")) {
+            table.close(number);
+        } else if (source == null) {
+            writeBoth(target, false, table);
+        } else if (source > MAX_DESCRIPTOR) {
+            throw new FileException(target, FileException.Reason.BAD_DESCRIPTOR);
+        } else {
+            table.copy(source, number);
+        }
+    }
+
+    private void writeBoth(String path, boolean append, Descriptors table) {
+        remember(2, table);
+        table.move(table.openForWriting(path, append), 1);
+        table.copy(1, 2);
+    }
+
+    private void remember(int number, Descriptors table) {
+        saved.computeIfAbsent(number, unused -> table.isOpen(number) ? table.save(number) : WAS_CLOSED);
+    }
+}

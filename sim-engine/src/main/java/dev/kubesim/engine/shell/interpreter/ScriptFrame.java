@@ -1,0 +1,64 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Parser;
+import dev.kubesim.engine.shell.syntax.SyntaxException;
+import java.util.Optional;
+
+/** Reads and runs a script, one line of commands at a time. */
+@JsonTypeName("script")
+final class ScriptFrame implements Frame {
+    private String script = "";
+    private int offset;
+    private int line = 1;
+
+    /** An empty {@code eval} succeeds, but an empty command line leaves the status alone. */
+    private boolean isMain;
+
+    static ScriptFrame main(String script) {
+        ScriptFrame frame = of(script);
+        frame.isMain = true;
+        return frame;
+    }
+
+    static ScriptFrame of(String script) {
+        ScriptFrame frame = new ScriptFrame();
+        frame.script = script;
+        return frame;
+    }
+
+    @Override
+    public void step(Interpreter shell) {
+        Parser parser = new Parser(script, offset, line, shell.activeAliases());
+        try {
+            Optional<Command> command = parser.next();
+            if (command.isEmpty()) {
+                shell.pop();
+                shell.state.status = offset == 0 && !isMain ? 0 : shell.state.status;
+                return;
+            }
+            shell.context.spendOnBytes(8L * (script.length() - parser.remaining() - offset));
+            offset = Math.max(offset + 1, script.length() - parser.remaining());
+            line = parser.line();
+            if (parser.hasUnterminatedDocument()) {
+                shell.complain("warning: here-document delimited by end-of-file");
+            }
+            if (!shell.state.is(ShellOption.NOEXEC)) {
+                shell.start(command.get());
+            }
+        } catch (SyntaxException e) {
+            shell.execution.line = parser.line();
+            shell.complain(requireNonNull(e.getMessage()));
+            shell.finish(2);
+        }
+    }
+
+    @Override
+    public boolean isSpent() {
+        return CharMatcher.whitespace().negate().indexIn(script, Math.min(offset, script.length())) < 0;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.SavedText;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/** {@code sh} and {@code bash}. */
+public final class ShellProgram implements Program {
+    public static final String NAME = "bash";
+
+    private static final String VERSION = "5.2.0(1)-kubesim";
+
+    /** How to start one command of a terminal, from the state that the terminal has kept. */
+    public static Launch commandOf(ShellState terminal, String script, String program) {
+        Execution execution = new Execution();
+        execution.state = terminal.copy();
+        execution.published = terminal.copy();
+        execution.state.variables.set("BASH_VERSION", VERSION);
+        execution.frames.add(ScriptFrame.main(script));
+        return Launch.of(NAME).running(program).withState(execution).inDirectory(terminal.directory);
+    }
+
+    /** Runs a step of such a command, and passes on to the terminal what it has changed. */
+    public static Step runCommand(Context context, ShellState terminal) {
+        Execution execution = context.state(Execution.class).orElseThrow();
+        context.setUmask(execution.state.umask);
+        Step step = new Interpreter(context, execution).run();
+        terminal.absorb(requireNonNull(execution.published), execution.state);
+        execution.published = execution.state.copy();
+        return step;
+    }
+
+    /** A builtin as a program of its own, for {@code xargs echo} or a container whose command is {@code true}. */
+    public static Program builtin(String name) {
+        return context -> {
+            Execution execution = context.state(Execution.class).orElseGet(() -> {
+                Execution fresh = fresh(context);
+                List<String> words = ImmutableList.<String>builder()
+                        .add(name)
+                        .addAll(context.arguments())
+                        .build();
+                fresh.frames.add(BuiltinFrame.of(words, ImmutableMap.of(), false));
+                return fresh;
+            });
+            return new Interpreter(context, execution).run();
+        };
+    }
+
+    /** Each builtin's name and summary. */
+    public static SortedMap<String, String> builtins() {
+        return Builtins.summaries();
+    }
+
+    @Override
+    public Step run(Context context) {
+        return new Interpreter(context, context.state(Execution.class).orElseGet(() -> fromCommandLine(context))).run();
+    }
+
+    private static Execution fresh(Context context) {
+        Execution execution = new Execution();
+        execution.state = new ShellState(
+                context.environment(), context.directory(), context.id().pid(), context.now());
+        execution.state.name = context.name();
+        execution.state.umask = context.umask();
+        return execution;
+    }
+
+    private static Execution fromCommandLine(Context context) {
+        Execution execution = fresh(context);
+        ShellState state = execution.state;
+        if (context.name().equals(NAME)) {
+            state.variables.set("BASH_VERSION", VERSION);
+        } else {
+            state.options.add(ShellOption.EXPAND_ALIASES);
+        }
+        Deque<String> words = new ArrayDeque<>(context.arguments());
+        words.removeIf(List.of("--login", "--noprofile", "--norc")::contains);
+        String modes = SetBuiltin.readOptions(words, state, "cils");
+        if (modes.contains("c")) {
+            String script = Optional.ofNullable(words.poll())
+                    .orElseThrow(() -> new BadInputException("-c: option requires an argument"));
+            state.name = words.isEmpty() ? state.name : words.remove();
+            execution.frames.add(ScriptFrame.main(script));
+        } else if (!words.isEmpty() && !modes.contains("s")) {
+            runFile(words.remove(), execution, context);
+        } else {
+            execution.isInteractive =
+                    modes.contains("i") || context.descriptors().isKeyboard(0);
+            state.switchOption(
+                    ShellOption.EXPAND_ALIASES, execution.isInteractive || state.is(ShellOption.EXPAND_ALIASES));
+            execution.frames.add(new PromptFrame());
+        }
+        state.arguments = List.copyOf(words);
+        state.variables.commit();
+        return execution;
+    }
+
+    private static void runFile(String path, Execution execution, Context context) {
+        try {
+            execution.frames.add(
+                    ScriptFrame.main(SavedText.decode(context.files().read(path))));
+            execution.state.name = path;
+            execution.scriptName = path;
+        } catch (FileException e) {
+            context.stderr().println(context.name() + ": " + e.getMessage());
+            execution.state.status = e.reason() == FileException.Reason.NOT_FOUND ? 127 : 126;
+        }
+    }
+}

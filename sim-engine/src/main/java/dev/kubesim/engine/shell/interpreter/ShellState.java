@@ -1,0 +1,142 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.collect.Sets;
+import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.syntax.Command;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What a shell knows apart from what it is doing: all that a subshell inherits, and a terminal keeps between commands. */
+public final class ShellState {
+    Variables variables = new Variables();
+    final SortedMap<String, Command.Definition> functions = new TreeMap<>();
+    final SortedMap<String, String> aliases = new TreeMap<>();
+    final SortedSet<ShellOption> options = new TreeSet<>();
+
+    /** By pid. */
+    final SortedMap<Integer, Job> jobs = new TreeMap<>();
+
+    String name = "bash";
+    List<String> arguments = List.of();
+    String directory = "/";
+    List<String> directoryStack = List.of();
+    int umask = 022;
+    int status;
+    int pid;
+    int lastBackgroundPid;
+    long startMillis;
+
+    ShellState() {}
+
+    /** A shell that has just started with this environment. */
+    public ShellState(Map<String, String> environment, String directory, int pid, long startMillis) {
+        environment.forEach((variable, value) -> variables.put(variable, Variable.exported(value)));
+        variables.put("PWD", Variable.exported(directory));
+        variables.put("IFS", Variable.UNSET.withValue(Fields.DEFAULT_SEPARATORS));
+        variables.set("OPTIND", "1");
+        variables.set("PATH", environment.getOrDefault("PATH", Executable.DEFAULT_PATH));
+        variables.commit();
+        this.directory = directory;
+        this.pid = pid;
+        this.startMillis = startMillis;
+    }
+
+    public ShellState withAliasesExpanded() {
+        options.add(ShellOption.EXPAND_ALIASES);
+        return this;
+    }
+
+    public String directory() {
+        return directory;
+    }
+
+    public SortedMap<String, String> environment() {
+        return variables.exported();
+    }
+
+    public Set<String> variableNames() {
+        return variables.all().keySet();
+    }
+
+    public SortedMap<String, String> aliases() {
+        return Collections.unmodifiableSortedMap(aliases);
+    }
+
+    public Set<String> functionNames() {
+        return Collections.unmodifiableSet(functions.keySet());
+    }
+
+    public void setStatus(int exitCode) {
+        status = exitCode;
+    }
+
+    ShellState copy() {
+        ShellState copy = new ShellState();
+        copy.variables = variables.copy();
+        copy.functions.putAll(functions);
+        copy.aliases.putAll(aliases);
+        copy.options.addAll(options);
+        copy.jobs.putAll(jobs);
+        copy.name = name;
+        copy.arguments = arguments;
+        copy.directory = directory;
+        copy.directoryStack = directoryStack;
+        copy.umask = umask;
+        copy.status = status;
+        copy.pid = pid;
+        copy.lastBackgroundPid = lastBackgroundPid;
+        copy.startMillis = startMillis;
+        return copy;
+    }
+
+    /**
+     * Takes over what a command has changed, and only that, so that two commands in one terminal do not undo each other.
+     * {@code set -e}, {@code -n} and {@code -u} end with their command: they would close a real terminal.
+     */
+    void absorb(ShellState before, ShellState after) {
+        SortedMap<String, Variable> globals = variables.globals();
+        merge(before.variables.globals(), after.variables.globals(), globals);
+        variables = Variables.of(globals);
+        merge(before.functions, after.functions, functions);
+        merge(before.aliases, after.aliases, aliases);
+        merge(before.jobs, after.jobs, jobs);
+        options.removeAll(Sets.difference(before.options, after.options));
+        options.addAll(Sets.difference(after.options, before.options));
+        List.of(ShellOption.ERREXIT, ShellOption.NOEXEC, ShellOption.NOUNSET).forEach(options::remove);
+        directory = changed(before.directory, after.directory, directory);
+        directoryStack = changed(before.directoryStack, after.directoryStack, directoryStack);
+        umask = changed(before.umask, after.umask, umask);
+        lastBackgroundPid = changed(before.lastBackgroundPid, after.lastBackgroundPid, lastBackgroundPid);
+    }
+
+    boolean is(ShellOption option) {
+        return options.contains(option);
+    }
+
+    void switchOption(ShellOption option, boolean on) {
+        if (on) {
+            options.add(option);
+        } else {
+            options.remove(option);
+        }
+    }
+
+    private static <T> T changed(T before, T after, T current) {
+        return before.equals(after) ? current : after;
+    }
+
+    private static <K, V> void merge(Map<K, V> before, Map<K, V> after, Map<K, V> into) {
+        before.keySet().stream().filter(key -> !after.containsKey(key)).forEach(into::remove);
+        after.forEach((key, value) -> {
+            if (!value.equals(before.get(key))) {
+                into.put(key, value);
+            }
+        });
+    }
+}

@@ -1,0 +1,122 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.LaunchException;
+import dev.kubesim.engine.shell.process.Output;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Word;
+import dev.kubesim.engine.shell.text.Quotes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Starts a command that is a name and its arguments: a function, a builtin or a program. */
+final class SimpleCommand {
+    private final Interpreter shell;
+
+    SimpleCommand(Interpreter shell) {
+        this.shell = shell;
+    }
+
+    void start(Command.Simple command) {
+        shell.execution.line = command.line();
+        Expander expander = shell.expander();
+        List<String> words = expander.fields(command.words());
+        List<RedirectFrame.Expanded> redirects = RedirectFrame.expand(command.redirects(), expander);
+        Map<String, Variable> prefix = assign(command.assignments(), expander, !words.isEmpty());
+        trace(prefix, words);
+        shell.pop();
+        if (!RedirectFrame.enter(redirects, shell)) {
+            return;
+        } else if (words.isEmpty()) {
+            shell.report(shell.execution.substitutions.exitCode());
+            return;
+        }
+        if (!prefix.isEmpty()) {
+            shell.state.variables.enterScope();
+            shell.push(new Scope.Prefix());
+            prefix.forEach((name, variable) -> {
+                shell.state.variables.makeLocal(name);
+                shell.state.variables.put(name, variable.withFlag('x', true));
+            });
+        }
+        Command.Definition function = shell.state.functions.get(words.get(0));
+        if (function != null) {
+            call(function, words);
+        } else {
+            run(words, expander.arrayArguments(), !redirects.isEmpty());
+        }
+    }
+
+    /** Runs a builtin or a program, but no function. */
+    void run(List<String> words, Map<String, Assigner.ArrayValue> arrays, boolean isRedirected) {
+        if (Builtins.find(words.get(0)).isPresent()) {
+            shell.push(BuiltinFrame.of(words, arrays, isRedirected));
+        } else {
+            runProgram(words, shell.isLastCommand());
+        }
+    }
+
+    void runProgram(List<String> words, boolean replacesShell) {
+        Launch launch = Launch.of(words).withEnvironment(shell.state.variables.exported());
+        String name = words.get(0);
+        if (replacesShell
+                && Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
+                        .isPresent()) {
+            throw new Suspension(Step.replaceWith(launch));
+        }
+        try {
+            shell.push(ChildrenFrame.of(List.of(shell.context.spawn(launch))));
+        } catch (LaunchException e) {
+            shell.complain(name + ": "
+                    + switch (e.reason()) {
+                        case NOT_FOUND ->
+                            !shell.isBash()
+                                    ? "not found"
+                                    : name.contains("/") ? "No such file or directory" : "command not found";
+                        case NOT_EXECUTABLE -> "Permission denied";
+                        case IS_DIRECTORY -> "Is a directory";
+                        case UNAVAILABLE -> e.getMessage();
+                    });
+            shell.report(e.exitCode());
+        }
+    }
+
+    private void call(Command.Definition function, List<String> words) {
+        shell.enterCall(new Scope.Call(function.name(), true, shell.state.arguments, shell.execution.scriptName));
+        shell.state.variables.enterScope();
+        shell.state.arguments = List.copyOf(words.subList(1, words.size()));
+        shell.start(function.body());
+    }
+
+    /** Each assignment sees those before it. Before a command they are then taken back, and returned for its scope. */
+    private Map<String, Variable> assign(List<Word.Assignment> assignments, Expander expander, boolean areTemporary) {
+        Variables variables = shell.state.variables;
+        Map<String, Variable> before = new LinkedHashMap<>();
+        Map<String, Variable> after = new LinkedHashMap<>();
+        for (Word.Assignment assignment : assignments) {
+            before.putIfAbsent(assignment.name(), variables.get(assignment.name()));
+            shell.assigner().perform(assignment, expander);
+            after.put(assignment.name(), variables.get(assignment.name()));
+        }
+        if (areTemporary) {
+            before.forEach(variables::put);
+        }
+        return after;
+    }
+
+    private void trace(Map<String, Variable> assigned, List<String> words) {
+        if (shell.state.is(ShellOption.XTRACE)) {
+            String mark = "+".repeat(shell.execution.subshellDepth) + shell.state.variables.value("PS4", "+ ");
+            Output stderr = shell.context.stderr();
+            assigned.forEach((name, variable) ->
+                    stderr.println(mark + name + "=" + Quotes.singleIfNeeded(String.join(" ", variable.values()))));
+            if (!words.isEmpty()) {
+                stderr.println(mark + String.join(" ", Lists.transform(words, Quotes::singleIfNeeded)));
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.kubesim.engine.shell.interpreter;
+
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.process.Descriptors;
+import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Redirect;
+import dev.kubesim.engine.shell.syntax.Word;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The command and process substitutions of the instruction in hand, which is repeated until all have their results. */
+final class Substitutions {
+    private static final int FIRST_DESCRIPTOR = 63;
+
+    private final List<String> results = new ArrayList<>();
+    private final List<Integer> descriptors = new ArrayList<>();
+    private @Nullable ProcessId running;
+    private @Nullable Integer lastExitCode;
+    private transient int next;
+
+    boolean areUnderWay() {
+        return running != null || !results.isEmpty();
+    }
+
+    void rewind() {
+        next = 0;
+    }
+
+    /** Forgets everything, and returns the descriptors that must be closed when the command ends. */
+    List<Integer> finish() {
+        List<Integer> opened = List.copyOf(descriptors);
+        results.clear();
+        descriptors.clear();
+        running = null;
+        lastExitCode = null;
+        return opened;
+    }
+
+    /** What a command of assignments alone exits with. */
+    int exitCode() {
+        return lastExitCode == null ? 0 : lastExitCode;
+    }
+
+    String output(Interpreter shell, Command body) {
+        if (next == results.size()) {
+            results.add(CharMatcher.is('\n').trimTrailingFrom(run(shell, body)).replace("\0", ""));
+        }
+        return results.get(next++);
+    }
+
+    String file(Interpreter shell, Word.ProcessSubstitution substitution) {
+        if (next == results.size()) {
+            Descriptors table = shell.context.descriptors();
+            int number = FIRST_DESCRIPTOR;
+            while (table.isOpen(number) && number > 2) {
+                number--;
+            }
+            Descriptors.Ends pipe = table.openPipe();
+            int theirs = substitution.isInput() ? pipe.writer() : pipe.reader();
+            shell.context.disown(shell.context.spawn(shell.launchOf(shell.subshell(substitution.body()))
+                    .withDescriptor(substitution.isInput() ? 1 : 0, theirs)));
+            table.close(theirs);
+            table.move(substitution.isInput() ? pipe.reader() : pipe.writer(), number);
+            descriptors.add(number);
+            results.add("/dev/fd/" + number);
+        }
+        return results.get(next++);
+    }
+
+    private String run(Interpreter shell, Command body) {
+        if (running == null) {
+            Execution child = shell.subshell(asCat(body));
+            child.state.options.remove(ShellOption.ERREXIT);
+            running = shell.context.spawn(shell.launchOf(child).capturingOutput());
+        }
+        ProcessId child = running;
+        if (shell.context.isRunning(child)) {
+            throw shell.suspend(Wait.child(child));
+        }
+        running = null;
+        Bytes output = shell.context.takeOutput(child);
+        lastExitCode = shell.context.takeExitCode(child).orElseThrow();
+        return Text.decode(output);
+    }
+
+    /** {@code $(< file)} is the file's content. */
+    private static Command asCat(Command body) {
+        if (body instanceof Command.Simple simple
+                && simple.words().isEmpty()
+                && simple.assignments().isEmpty()
+                && simple.redirects().stream().allMatch(redirect -> redirect.type() == Redirect.Type.READ)) {
+            return new Command.Simple(
+                    List.of(),
+                    List.of(new Word(List.of(new Word.Literal("cat", true)))),
+                    simple.redirects(),
+                    simple.line());
+        }
+        return body;
+    }
+}

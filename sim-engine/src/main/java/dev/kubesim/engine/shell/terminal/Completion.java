@@ -1,0 +1,95 @@
+package dev.kubesim.engine.shell.terminal;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
+import dev.kubesim.engine.shell.interpreter.ShellState;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.Processes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the Tab key offers: commands, variables, a program's own words, or files. It changes nothing. */
+final class Completion {
+    private static final int MAX_CANDIDATES = 1000;
+    private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
+    private static final List<String> BEFORE_A_COMMAND =
+            List.of("!", "{", "do", "elif", "else", "if", "sudo", "then", "time", "until", "watch", "while", "xargs");
+
+    private final ShellState shell;
+    private final FileAccess files;
+    private final Processes processes;
+
+    Completion(ShellState shell, FileAccess files, Processes processes) {
+        this.shell = shell;
+        this.files = files;
+        this.processes = processes;
+    }
+
+    List<String> of(String line) {
+        String command = line.substring(CharMatcher.anyOf("|;&(`\n").lastIndexIn(line) + 1);
+        int start = CharMatcher.anyOf(" \t<>").lastIndexIn(command) + 1;
+        String prefix = command.substring(start);
+        List<String> before = WORDS.splitToStream(command.substring(0, start))
+                .dropWhile(word -> BEFORE_A_COMMAND.contains(word) || word.contains("="))
+                .toList();
+        return candidates(before, prefix)
+                .filter(word -> word.startsWith(prefix))
+                .distinct()
+                .sorted()
+                .limit(MAX_CANDIDATES)
+                .toList();
+    }
+
+    private Stream<String> candidates(List<String> before, String prefix) {
+        if (prefix.startsWith("$")) {
+            return shell.variableNames().stream().map(name -> "$" + name);
+        } else if (before.isEmpty()) {
+            return prefix.contains("/") ? paths(prefix) : commands();
+        } else if (CharMatcher.anyOf("<>").matchesAnyOf(before.get(before.size() - 1))) {
+            return paths(prefix);
+        }
+        List<String> words =
+                new ArrayList<>(WORDS.splitToList(shell.aliases().getOrDefault(before.get(0), before.get(0))));
+        words.addAll(before.subList(1, before.size()));
+        words.add(prefix);
+        List<String> own = processes.complete(Launch.of(words)
+                .on(Machines.TERMINAL)
+                .asUser(Terminals.USER)
+                .inDirectory(shell.directory())
+                .withEnvironment(shell.environment()));
+        return own.isEmpty()
+                ? paths(prefix).filter(path -> !before.get(0).equals("cd") || path.endsWith("/"))
+                : own.stream();
+    }
+
+    private Stream<String> commands() {
+        Stream<String> programs = Splitter.on(':')
+                .splitToStream(shell.environment().getOrDefault("PATH", ""))
+                .flatMap(this::names);
+        return Stream.concat(
+                programs,
+                Stream.of(ShellProgram.builtins().keySet(), shell.aliases().keySet(), shell.functionNames())
+                        .flatMap(Set::stream));
+    }
+
+    private Stream<String> paths(String prefix) {
+        String written = prefix.substring(0, prefix.lastIndexOf('/') + 1);
+        String directory =
+                written.startsWith("~/") ? Terminals.HOME + written.substring(1) : written.isEmpty() ? "./" : written;
+        return names(directory)
+                .filter(name -> !name.startsWith(".") || prefix.startsWith(written + "."))
+                .map(name -> written + name + (files.isDirectory(directory + name) ? "/" : ""));
+    }
+
+    private Stream<String> names(String directory) {
+        return files.isDirectory(directory) && files.permits(directory, Inode.READ)
+                ? files.list(directory).stream()
+                : Stream.empty();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.kubesim.engine.shell.terminal;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.interpreter.Prompts;
+import dev.kubesim.engine.shell.interpreter.ShellState;
+import dev.kubesim.engine.shell.process.Channel;
+import dev.kubesim.engine.shell.process.Executable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/** What a named terminal keeps between commands. */
+final class Session {
+    private static final int MAX_HISTORY = 500;
+    private static final int MAX_HISTORY_LINE = 2000;
+    private static final int MAX_BACKLOG_CHUNKS = 200;
+    private static final int MAX_BACKLOG_CHUNK_BYTES = 8192;
+
+    ShellState shell = newShell(0);
+    final List<String> history = new ArrayList<>();
+
+    /** How many commands have dropped out of the history. */
+    int forgotten;
+
+    /** What background jobs have written while no command was running. The next command shows it. */
+    final Deque<OutputChunk> backlog = new ArrayDeque<>();
+
+    static ShellState newShell(long nowMillis) {
+        Map<String, String> environment = ImmutableMap.of(
+                "HOME", Terminals.HOME,
+                "LANG", "C.UTF-8",
+                "PATH", Executable.DEFAULT_PATH,
+                "SHELL", "/bin/bash",
+                "USER", "student");
+        return new ShellState(environment, Terminals.HOME, 1, nowMillis).withAliasesExpanded();
+    }
+
+    void remember(String script) {
+        if (!script.isBlank()) {
+            history.add(Ascii.truncate(script.strip(), MAX_HISTORY_LINE, "..."));
+        }
+        if (history.size() > MAX_HISTORY) {
+            history.remove(0);
+            forgotten++;
+        }
+    }
+
+    void addToBacklog(Channel channel, Bytes bytes) {
+        backlog.add(new OutputChunk(
+                0, channel, bytes.slice(Math.max(0, bytes.size() - MAX_BACKLOG_CHUNK_BYTES), bytes.size())));
+        if (backlog.size() > MAX_BACKLOG_CHUNKS) {
+            backlog.remove();
+        }
+    }
+
+    String prompt() {
+        return "student@" + Terminals.HOSTNAME + ":" + Prompts.abbreviate(shell.directory(), Terminals.HOME) + "$ ";
+    }
+}

@@ -1,0 +1,381 @@
+package dev.kubesim.engine.shell.terminal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
+import dev.kubesim.engine.shell.interpreter.ShellState;
+import dev.kubesim.engine.shell.process.Channel;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.MachineSpec;
+import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.Owner;
+import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.ProcessListener;
+import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.Wait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs commands for the outside world. Each call is one input; the work is done in the steps that follow. */
+public final class Terminals {
+    public static final String HOSTNAME = "kubesim";
+    public static final String HOME = "/home/student";
+    public static final User USER = new User(1000, 1000);
+
+    private static final String LISTENER = "terminal";
+    private static final MachineSpec MACHINE = new MachineSpec(HOSTNAME, "terminal", List.of(), false);
+    private static final int MAX_TERMINALS = 64;
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final int MAX_RUNS = 64;
+    private static final int MAX_PENDING_EDITS = 8;
+    private static final int MAX_SCRIPT_CHARACTERS = 4 << 20;
+    private static final int MAX_OUTPUT_BYTES = 16 << 20;
+    private static final int TIMED_OUT = 124;
+
+    private record Timeout(long firstId) {}
+
+    private static final class Memory {
+        long lastId;
+        final SortedMap<String, Session> sessions = new TreeMap<>();
+        final SortedMap<Long, Run> runs = new TreeMap<>();
+        final List<OutputChunk> output = new ArrayList<>();
+    }
+
+    private final Kernel kernel;
+    private final Machines machines;
+    private final Processes processes;
+    private final Memory memory;
+    private final Timers<Timeout> timeouts;
+    private final List<Consumer<CommandExit>> exitListeners = new ArrayList<>();
+
+    public Terminals(Kernel kernel, Machines machines, Processes processes) {
+        this.kernel = kernel;
+        this.machines = machines;
+        this.processes = processes;
+        memory = kernel.stateOutsideDigest("shell.terminals", Memory.class, Memory::new);
+        timeouts = kernel.processTimers("shell.timeouts", Timeout.class, this::timeOut);
+        processes.listen(LISTENER, new Listener());
+        ProgramTable programs = processes.programs();
+        programs.registerInternal(LISTENER, context -> ShellProgram.runCommand(context, sessionOf(context).shell));
+        programs.register(
+                "history", "List this terminal's commands, or forget them (-c)", new History(this::sessionOf));
+        programs.register("help", "List the commands, or describe one", new Help());
+    }
+
+    public void bootstrap() {
+        machines.create(Machines.TERMINAL, MACHINE);
+    }
+
+    public void onExit(Consumer<CommandExit> listener) {
+        exitListeners.add(listener);
+    }
+
+    /** Returns the command's id. If the terminal is busy, it runs beside the other command, from the same state. */
+    public long start(CommandRequest request) {
+        String name = request.terminal();
+        requireRoomFor(request.script());
+        if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+            throw new BadInputException("a terminal's name has 1 to " + MAX_NAME_LENGTH + " characters");
+        } else if (!memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
+            throw new BadInputException(
+                    "a simulation has at most " + MAX_TERMINALS + " terminals; use one of those it has");
+        } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
+            throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
+        }
+        Session session = session(name);
+        Launch launch = ShellProgram.commandOf(session.shell, request.script(), LISTENER)
+                .on(Machines.TERMINAL)
+                .withInput(request.stdin());
+        long id = begin(
+                request.stdinStaysOpen() ? launch.withOpenInput().withTty() : launch, name, request.timeoutMillis());
+        memory.sessions.put(name, session);
+        session.remember(request.script());
+        session.backlog.forEach(chunk -> memory.output.add(new OutputChunk(id, chunk.channel(), chunk.bytes())));
+        session.backlog.clear();
+        return id;
+    }
+
+    /** Runs a script on a new machine that has these files and nothing of the learner's, and is then thrown away. */
+    public long startClean(String script, long timeoutMillis, Map<String, Bytes> files) {
+        requireRoomFor(script);
+        String machine = Machines.TERMINAL + "-" + (memory.lastId + 1);
+        machines.create(machine, MACHINE);
+        try {
+            files.forEach((path, content) -> write(files(machine), path, content));
+            return begin(
+                    ShellProgram.commandOf(Session.newShell(kernel.now()), script, LISTENER)
+                            .on(machine),
+                    "",
+                    timeoutMillis);
+        } catch (BadInputException e) {
+            machines.remove(machine);
+            throw e;
+        }
+    }
+
+    public boolean isRunning(long commandId) {
+        return attached(commandId).isPresent();
+    }
+
+    public List<Long> runningCommands() {
+        return memory.runs.values().stream()
+                .filter(Run::isAttached)
+                .map(run -> run.id)
+                .toList();
+    }
+
+    /** Whether the command, or something it has started on any machine, is blocked reading its open standard input. */
+    public boolean isWaitingForInput(long commandId) {
+        return attached(commandId)
+                .filter(run -> processes.isInputAwaited(run.leader))
+                .isPresent();
+    }
+
+    public void writeInput(long commandId, Bytes bytes) {
+        if (!processes.writeInput(running(commandId).leader, bytes)) {
+            throw new BadInputException("the standard input of command " + commandId + " is closed");
+        }
+    }
+
+    public void closeInput(long commandId) {
+        processes.closeInput(running(commandId).leader);
+    }
+
+    /** As Ctrl-C. A command that survives the first is killed by the second. */
+    public void interrupt(long commandId) {
+        Run run = running(commandId);
+        if (run.wasInterrupted) {
+            kill(run, Signal.INT.exitCode());
+        } else {
+            run.wasInterrupted = true;
+            processes.signalTree(run.leader, Signal.INT);
+        }
+    }
+
+    public boolean isEditPending(long editId) {
+        return memory.runs.values().stream().anyMatch(run -> run.id == editId && !run.isAttached());
+    }
+
+    /** Gives the edited text to the program that asked for it, and returns the id under which its script goes on. */
+    public long finishEdit(long editId, String text) {
+        Run run = memory.runs.values().stream()
+                .filter(candidate -> candidate.id == editId && !candidate.isAttached())
+                .findFirst()
+                .orElseThrow(() -> new NotFoundException("there is no pending edit " + editId));
+        Text.checkLength(text.length());
+        processes.finishEdit(requireNonNull(run.editor), text);
+        run.editor = null;
+        attach(run);
+        return run.id;
+    }
+
+    /** Takes what commands have written since the last call, in order. */
+    public List<OutputChunk> drainOutput() {
+        List<OutputChunk> chunks = List.copyOf(memory.output);
+        memory.output.clear();
+        return chunks;
+    }
+
+    public String prompt(String terminal) {
+        return session(terminal).prompt();
+    }
+
+    /** The learner's files, from the home directory. */
+    public FileAccess files() {
+        return files(Machines.TERMINAL);
+    }
+
+    public Bytes readFile(String path) {
+        return files().read(fromHome(path));
+    }
+
+    /** Makes any missing directories too. */
+    public void writeFile(String path, Bytes content) {
+        write(files(), path, content);
+    }
+
+    public void deleteFile(String path) {
+        files().delete(fromHome(path));
+    }
+
+    /** The words that could stand in place of the line's last word, which may be empty. */
+    public List<String> complete(String terminal, String line) {
+        ShellState shell = session(terminal).shell;
+        return new Completion(shell, machines.files(Machines.TERMINAL, MACHINE, USER, shell.directory()), processes)
+                .of(line);
+    }
+
+    private FileAccess files(String machine) {
+        return machines.files(machine, MACHINE, USER, HOME);
+    }
+
+    private static String fromHome(String path) {
+        return path.startsWith("~/") ? path.substring(2) : path;
+    }
+
+    private static void write(FileAccess files, String path, Bytes content) {
+        if (content.size() > Volumes.MAX_FILE_BYTES) {
+            throw new FileException(path, FileException.Reason.TOO_LARGE);
+        }
+        files.makeDirectories(FilePaths.parent(fromHome(path)));
+        files.write(fromHome(path), content);
+    }
+
+    private void requireRoomFor(String script) {
+        if (script.length() > MAX_SCRIPT_CHARACTERS) {
+            throw new BadInputException("a command is at most " + (MAX_SCRIPT_CHARACTERS >> 20) + " MiB long");
+        } else if (memory.runs.size() >= MAX_RUNS) {
+            throw new BadInputException("at most " + MAX_RUNS + " commands run at once; interrupt one first");
+        }
+    }
+
+    private long begin(Launch launch, String terminal, long timeoutMillis) {
+        Run run = new Run();
+        run.tag = new Run.Tag(memory.lastId + 1, terminal);
+        run.timeoutMillis = timeoutMillis;
+        run.leader = processes.start(launch.asUser(USER), new Owner(LISTENER, run.tag.text()));
+        memory.runs.put(run.tag.firstId(), run);
+        attach(run);
+        return run.id;
+    }
+
+    private void attach(Run run) {
+        run.id = ++memory.lastId;
+        timeouts.setAfter(new Timeout(run.tag.firstId()), run.timeoutMillis);
+    }
+
+    /** A terminal that has run nothing yet is not stored. */
+    private Session session(String name) {
+        Session session = memory.sessions.get(name);
+        if (session == null) {
+            session = new Session();
+            session.shell = Session.newShell(kernel.now());
+        }
+        return session;
+    }
+
+    private Session sessionOf(Context context) {
+        return session(
+                context.owner().listener().equals(LISTENER)
+                        ? Run.Tag.parse(context.owner().tag()).terminal()
+                        : "");
+    }
+
+    private Optional<Run> attached(long commandId) {
+        return memory.runs.values().stream()
+                .filter(run -> run.id == commandId && run.isAttached())
+                .findFirst();
+    }
+
+    private Run running(long commandId) {
+        return attached(commandId).orElseThrow(() -> new NotFoundException("command " + commandId + " is not running"));
+    }
+
+    private void timeOut(Timeout timeout) {
+        if (processes.hasWorkDue()) {
+            // A command that ends at its very deadline has not passed it.
+            timeouts.setAt(timeout, kernel.now());
+        } else {
+            Optional.ofNullable(memory.runs.get(timeout.firstId())).ifPresent(run -> kill(run, TIMED_OUT));
+        }
+    }
+
+    private void kill(Run run, int exitCode) {
+        run.forcedExitCode = exitCode;
+        processes.signalTree(run.leader, Signal.KILL);
+    }
+
+    private void report(Run run, int exitCode, CommandExit.@Nullable Edit edit) {
+        timeouts.cancel(new Timeout(run.tag.firstId()));
+        CommandExit exit = new CommandExit(run.id, run.tag.terminal(), exitCode, prompt(run.tag.terminal()), edit);
+        exitListeners.forEach(listener -> listener.accept(exit));
+    }
+
+    private final class Listener implements ProcessListener {
+        @Override
+        public void onOutput(String tagText, Channel channel, Bytes chunk) {
+            Run.Tag tag = Run.Tag.parse(tagText);
+            Optional.ofNullable(memory.runs.get(tag.firstId()))
+                    .filter(Run::isAttached)
+                    .or(() -> memory.runs.values().stream()
+                            .filter(run -> run.isAttached()
+                                    && !tag.terminal().isEmpty()
+                                    && run.tag.terminal().equals(tag.terminal()))
+                            .findFirst())
+                    .ifPresentOrElse(
+                            run -> show(run, channel, chunk),
+                            () -> session(tag.terminal()).addToBacklog(channel, chunk));
+        }
+
+        @Override
+        public void onExit(String tag, ProcessId process, int exitCode) {
+            Run run = memory.runs.remove(Run.Tag.parse(tag).firstId());
+            if (run == null) {
+                return;
+            }
+            int code = run.forcedExitCode == null ? exitCode : run.forcedExitCode;
+            session(run.tag.terminal()).shell.setStatus(code);
+            if (!process.machine().equals(Machines.TERMINAL)) {
+                machines.remove(process.machine());
+            }
+            if (run.isAttached()) {
+                report(run, code, null);
+            }
+        }
+
+        @Override
+        public void onEdit(String tag, ProcessId process, Wait.Edit edit) {
+            Run run = memory.runs.get(Run.Tag.parse(tag).firstId());
+            if (run == null || !run.isAttached()) {
+                if (run == null || !process.equals(run.editor)) {
+                    onOutput(
+                            tag,
+                            Channel.STDERR,
+                            Bytes.utf8("kubesim: only a command in the foreground can open the editor\n"));
+                    processes.signal(process, Signal.KILL);
+                }
+                return;
+            }
+            List<Run> editing = memory.runs.values().stream()
+                    .filter(other -> !other.isAttached())
+                    .toList();
+            editing.stream()
+                    .limit(Math.max(0, editing.size() + 1 - MAX_PENDING_EDITS))
+                    .forEach(oldest -> kill(oldest, 1));
+            run.editor = process;
+            report(run, 0, new CommandExit.Edit(run.id, edit.fileName(), edit.content()));
+        }
+
+        private void show(Run run, Channel channel, Bytes chunk) {
+            boolean wasWithinLimit = run.outputBytes <= MAX_OUTPUT_BYTES;
+            run.outputBytes += chunk.size();
+            if (run.outputBytes <= MAX_OUTPUT_BYTES) {
+                memory.output.add(new OutputChunk(run.id, channel, chunk));
+            } else if (wasWithinLimit) {
+                String message = "\nkubesim: stopped after " + (MAX_OUTPUT_BYTES >> 20) + " MiB of output\n";
+                memory.output.add(new OutputChunk(run.id, Channel.STDERR, Bytes.utf8(message)));
+                kill(run, Signal.KILL.exitCode());
+            }
+        }
+    }
+}

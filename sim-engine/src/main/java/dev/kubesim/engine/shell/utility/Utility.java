@@ -1,0 +1,144 @@
+package dev.kubesim.engine.shell.utility;
+
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.LaunchException;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.syntax.Names;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** A program with GNU-style options. One that it does not declare is refused, never ignored. */
+public abstract class Utility implements Program {
+    private final String name;
+    private final String summary;
+    private final String specification;
+
+    /** The specification is in the form that {@link Options} describes. */
+    protected Utility(String name, String summary, String specification) {
+        this.name = name;
+        this.summary = summary;
+        this.specification = specification;
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final String summary() {
+        return summary;
+    }
+
+    public final List<String> optionNames() {
+        return Options.describe(specification);
+    }
+
+    @Override
+    public final Step run(Context context) {
+        if (context.arguments().equals(List.of("--help"))) {
+            context.stdout()
+                    .println(name + ": " + summary
+                            + (optionNames().isEmpty() ? "" : "\nOptions: " + String.join(" ", optionNames())));
+            return Step.exit(0);
+        }
+        try {
+            return run(context, new Options(specification, normalize(context.arguments())));
+        } catch (LaunchException e) {
+            context.stderr().println(name + ": " + e.getMessage());
+            return Step.exit(e.exitCode());
+        } catch (BadInputException e) {
+            context.stderr().println(name + ": " + e.getMessage());
+            return Step.exit(troubleExitCode());
+        }
+    }
+
+    @Override
+    public final List<String> complete(Context context) {
+        List<String> words = context.arguments();
+        return words.get(words.size() - 1).startsWith("-") ? optionNames() : List.of();
+    }
+
+    protected abstract Step run(Context context, Options options);
+
+    /** Rewrites old spellings, such as {@code head -5}, before the options are parsed. */
+    protected List<String> normalize(List<String> arguments) {
+        return arguments;
+    }
+
+    protected int troubleExitCode() {
+        return 1;
+    }
+
+    /** Acts on each operand. A failure is reported as "NAME: FAILURE 'OPERAND': reason", and the rest still go ahead. */
+    protected final Step.Exit forEach(Context context, List<String> operands, String failure, Consumer<String> action) {
+        int exitCode = 0;
+        for (String operand : operands) {
+            try {
+                context.spend(2);
+                action.accept(operand);
+            } catch (FileException e) {
+                context.stderr()
+                        .println(name + ": " + (failure.isEmpty() ? operand : failure + " '" + operand + "'") + ": "
+                                + e.reason().text());
+                exitCode = troubleExitCode();
+            }
+        }
+        return new Step.Exit(exitCode);
+    }
+
+    /** The operands, or "-" for standard input if there are none. */
+    public static List<String> orStdin(List<String> operands) {
+        return operands.isEmpty() ? List.of("-") : operands;
+    }
+
+    /** All of a file or of standard input. The step may be run again, as {@link Input#readToEnd} says. */
+    public static Bytes readBytes(Context context, String operand) {
+        Bytes content = operand.equals("-")
+                ? context.stdin().readToEnd()
+                : context.files().read(operand);
+        context.spendOnBytes(content.size());
+        return content;
+    }
+
+    public static String readText(Context context, String operand) {
+        return Text.decode(readBytes(context, operand));
+    }
+
+    /** The lines of all the operands, or of standard input. */
+    protected static List<String> readLines(Context context, List<String> operands) {
+        List<String> lines = new ArrayList<>();
+        orStdin(operands).forEach(operand -> lines.addAll(Text.lines(readText(context, operand))));
+        context.spend(lines.size());
+        return lines;
+    }
+
+    /** Turns {@code -5} into {@code -n5}, unless it is an option's value. */
+    protected static List<String> countAsOption(List<String> arguments, String option) {
+        List<String> words = new ArrayList<>();
+        for (String word : arguments) {
+            boolean isValue = List.of("-n", "-c", "-e", "--").contains(Iterables.getLast(words, ""));
+            boolean isCount = word.length() > 1 && word.startsWith("-") && Names.isDigit(word.charAt(1));
+            words.add(isCount && !isValue ? option + word.substring(1) : word);
+        }
+        return words;
+    }
+
+    /** Ends the options before a negative number. */
+    protected static List<String> allowingNegativeNumbers(List<String> arguments) {
+        List<String> words = new ArrayList<>(arguments);
+        IntStream.range(0, words.size())
+                .filter(index -> words.get(index).startsWith("-") && Numbers.isDecimal(words.get(index)))
+                .findFirst()
+                .ifPresent(index -> words.add(index, "--"));
+        return words;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Walk;
+
+final class Cp extends Transfer {
+    Cp() {
+        super(
+                "cp",
+                "Copy files",
+                "a|archive f|force L|dereference n|no-clobber p r|R|recursive t|target-directory= T v|verbose");
+    }
+
+    @Override
+    void transfer(String source, String target, Options options, Context context) {
+        FileAccess files = context.files();
+        requireDistinct(source, target, files);
+        boolean isRecursive = options.has("r") || options.has("a");
+        if (files.isDirectory(source) && !isRecursive) {
+            throw new BadInputException("-r not specified; omitting directory '" + source + "'");
+        } else if (files.isDirectory(source) && FilePaths.isWithin(files.realPath(target), files.realPath(source))) {
+            throw new BadInputException("cannot copy a directory, '" + source + "', into itself, '" + target + "'");
+        }
+        for (String from : Walk.from(source, context)) {
+            String to = from.equals(source)
+                    ? target
+                    : FilePaths.join(
+                            target, from.substring(FilePaths.join(source, "").length()));
+            copy(
+                    from,
+                    to,
+                    isRecursive && !options.has("L") ? files.statLink(from) : files.stat(from),
+                    options,
+                    context);
+        }
+    }
+
+    private static void copy(String from, String to, Inode inode, Options options, Context context) {
+        FileAccess files = context.files();
+        boolean keepsAttributes = options.has("p") || options.has("a");
+        if (files.exists(to) && (options.has("n") || (inode.isDirectory() && files.isDirectory(to)))) {
+            return;
+        } else if (inode.type() == Inode.Type.DEVICE || (inode.isRegular() && files.exists(to))) {
+            files.write(to, files.read(from));
+        } else {
+            if (inode.isRegular() && !files.permits(from, Inode.READ)) {
+                throw new FileException(from, FileException.Reason.PERMISSION_DENIED);
+            } else if (inode.isSymlink() && files.findLink(to).isPresent()) {
+                files.delete(to);
+            }
+            files.create(
+                    to, keepsAttributes || inode.isSymlink() ? inode : inode.withMode(inode.mode() & ~context.umask()));
+        }
+        if (keepsAttributes && inode.isRegular()) {
+            files.changeAttributes(to, copy -> copy.withMode(inode.mode()).modifiedAt(inode.modifiedMillis()));
+        }
+        context.stdout().print(options.has("v") ? "'" + from + "' -> '" + to + "'\n" : "");
+    }
+}

@@ -1,0 +1,193 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.files.Accounts;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Output;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Strftime;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+final class Ls extends Utility {
+    private static final int TERMINAL_WIDTH = 80;
+    private static final int DIRECTORY_BYTES = 4096;
+    private static final long HALF_A_YEAR_MILLIS = 182L * 86_400_000;
+
+    private record Item(String name, String path, Inode inode) {
+        long size() {
+            return inode.isDirectory() ? DIRECTORY_BYTES : inode.content().size();
+        }
+    }
+
+    Ls() {
+        super(
+                "ls",
+                "List files",
+                "1 a|all A|almost-all d|directory F|classify h|human-readable l L|dereference n p r|reverse R|recursive S t color=?");
+    }
+
+    @Override
+    protected int troubleExitCode() {
+        return 2;
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        FileAccess files = context.files();
+        List<String> operands = options.operands().isEmpty() ? List.of(".") : options.operands();
+        boolean follows = options.has("L") || !(isLong(options) || options.has("d"));
+        List<Item> items = new ArrayList<>();
+        Step outcome = forEach(
+                context,
+                operands,
+                "cannot access",
+                path -> items.add(
+                        new Item(path, path, follows && files.exists(path) ? files.stat(path) : files.statLink(path))));
+        items.sort(order(options));
+        List<Item> plain = items.stream()
+                .filter(item -> options.has("d") || !item.inode().isDirectory())
+                .toList();
+        print(plain, options, context);
+        Deque<Item> directories = items.stream()
+                .filter(item -> !options.has("d") && item.inode().isDirectory())
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        for (boolean isFirst = plain.isEmpty(); !directories.isEmpty(); isFirst = false) {
+            String directory = directories.remove().path();
+            if (operands.size() > 1 || options.has("R")) {
+                context.stdout().println((isFirst ? "" : "\n") + directory + ":");
+            }
+            List<Item> entries = entries(directory, options, context);
+            if (isLong(options)) {
+                long bytes = entries.stream()
+                        .filter(item -> !item.inode().isSymlink())
+                        .mapToLong(item -> (item.size() + 4095) / 4096 * 4096)
+                        .sum();
+                context.stdout()
+                        .println(
+                                "total " + (options.has("h") ? Numbers.humanSize(bytes) : Long.toString(bytes / 1024)));
+            }
+            print(entries, options, context);
+            Lists.reverse(entries).stream()
+                    .filter(item -> options.has("R")
+                            && item.inode().isDirectory()
+                            && !List.of(".", "..").contains(item.name())
+                            && !files.statLink(item.path()).isSymlink())
+                    .forEach(directories::addFirst);
+        }
+        return outcome;
+    }
+
+    private static boolean isLong(Options options) {
+        return options.has("l") || options.has("n");
+    }
+
+    private static List<Item> entries(String directory, Options options, Context context) {
+        FileAccess files = context.files();
+        return Stream.concat(options.has("a") ? Stream.of(".", "..") : Stream.empty(), files.list(directory).stream())
+                .filter(name -> options.has("a") || options.has("A") || !name.startsWith("."))
+                .map(name -> {
+                    String path = FilePaths.join(directory, name);
+                    context.spend(4);
+                    return new Item(
+                            name,
+                            path,
+                            options.has("L") && files.exists(path) ? files.stat(path) : files.statLink(path));
+                })
+                .sorted(order(options))
+                .toList();
+    }
+
+    private static Comparator<Item> order(Options options) {
+        Comparator<Item> order = Comparator.<Item>comparingLong(
+                        item -> options.has("t") ? -item.inode().modifiedMillis() : options.has("S") ? -item.size() : 0)
+                .thenComparing(Item::name);
+        return options.has("r") ? order.reversed() : order;
+    }
+
+    private static void print(List<Item> items, Options options, Context context) {
+        List<String> names = items.stream()
+                .map(item -> item.name() + mark(item.inode(), options))
+                .toList();
+        if (isLong(options)) {
+            printLong(items, names, options, context);
+        } else if (context.stdout().isTty() && !options.has("1")) {
+            printColumns(names, context.stdout());
+        } else {
+            names.forEach(context.stdout()::println);
+        }
+    }
+
+    private static String mark(Inode inode, Options options) {
+        if (inode.isDirectory()) {
+            return options.has("F") || options.has("p") ? "/" : "";
+        }
+        return !options.has("F")
+                ? ""
+                : inode.isSymlink() ? isLong(options) ? "" : "@" : (inode.mode() & 0111) != 0 ? "*" : "";
+    }
+
+    private static void printColumns(List<String> names, Output out) {
+        int width = names.stream().mapToInt(String::length).max().orElse(0) + 2;
+        boolean fitsOneLine = String.join("  ", names).length() <= TERMINAL_WIDTH;
+        int columns = fitsOneLine ? Math.max(1, names.size()) : Math.max(1, TERMINAL_WIDTH / width);
+        int rows = (names.size() + columns - 1) / columns;
+        for (int row = 0; row < rows; row++) {
+            out.println(IntStream.iterate(row, index -> index < names.size(), index -> index + rows)
+                    .mapToObj(index -> Strings.padEnd(names.get(index) + "  ", fitsOneLine ? 0 : width, ' '))
+                    .collect(Collectors.joining())
+                    .stripTrailing());
+        }
+    }
+
+    private static void printLong(List<Item> items, List<String> names, Options options, Context context) {
+        Accounts accounts = Accounts.of(context.files());
+        Function<Item, String> user = item -> options.has("n")
+                ? Integer.toString(item.inode().uid())
+                : accounts.userName(item.inode().uid());
+        Function<Item, String> group = item -> options.has("n")
+                ? Integer.toString(item.inode().gid())
+                : accounts.groupName(item.inode().gid());
+        Function<Item, String> size =
+                item -> options.has("h") ? Numbers.humanSize(item.size()) : Long.toString(item.size());
+        List<Integer> widths = Stream.of(user, group, size)
+                .map(column -> items.stream()
+                        .map(column)
+                        .mapToInt(String::length)
+                        .max()
+                        .orElse(0))
+                .toList();
+        for (int index = 0; index < items.size(); index++) {
+            Item item = items.get(index);
+            Inode inode = item.inode();
+            boolean isRecent = Math.abs(context.now() - inode.modifiedMillis()) < HALF_A_YEAR_MILLIS;
+            context.stdout()
+                    .println(String.join(
+                            " ",
+                            Modes.describe(inode),
+                            inode.isDirectory() ? "2" : "1",
+                            Strings.padEnd(user.apply(item), widths.get(0), ' '),
+                            Strings.padEnd(group.apply(item), widths.get(1), ' '),
+                            Strings.padStart(size.apply(item), widths.get(2), ' '),
+                            Strftime.format(isRecent ? "%b %e %H:%M" : "%b %e  %Y", inode.modifiedMillis()),
+                            names.get(index)
+                                    + (inode.isSymlink()
+                                            ? " -> " + inode.content().text()
+                                            : "")));
+        }
+    }
+}

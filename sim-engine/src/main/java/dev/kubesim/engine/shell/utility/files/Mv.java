@@ -1,0 +1,21 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Options;
+
+final class Mv extends Transfer {
+    Mv() {
+        super("mv", "Move or rename files", "f|force n|no-clobber t|target-directory= T v|verbose");
+    }
+
+    @Override
+    void transfer(String source, String target, Options options, Context context) {
+        FileAccess files = context.files();
+        requireDistinct(source, target, files);
+        if (!options.has("n") || !files.exists(target)) {
+            files.move(source, target);
+            context.stdout().print(options.has("v") ? "renamed '" + source + "' -> '" + target + "'\n" : "");
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+
+final class Touch extends Utility {
+    Touch() {
+        super("touch", "Make empty files, or update their time", "c|no-create");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        FileAccess files = context.files();
+        return forEach(context, options.operands(1), "cannot touch", path -> {
+            if (files.isDirectory(path)) {
+                files.changeAttributes(path, inode -> inode.modifiedAt(context.now()));
+            } else if (files.exists(path) || !options.has("c")) {
+                files.append(path, Bytes.EMPTY);
+            }
+        });
+    }
+}

@@ -1,0 +1,53 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A utility of the form {@code SOURCE... DESTINATION}, where the destination may be a directory to put them in. */
+abstract class Transfer extends Utility {
+    Transfer(String name, String summary, String specification) {
+        super(name, summary, specification);
+    }
+
+    abstract void transfer(String source, String target, Options options, Context context);
+
+    @Override
+    protected final Step run(Context context, Options options) {
+        List<String> operands = new ArrayList<>(options.operands(options.has("t") ? 1 : 2));
+        String destination = options.value("t").orElseGet(() -> operands.remove(operands.size() - 1));
+        boolean isInto = context.files().isDirectory(destination) && !options.has("T");
+        if (!isInto && operands.size() > 1) {
+            throw new BadInputException("target '" + destination + "': Not a directory");
+        }
+        int exitCode = 0;
+        for (String source : operands) {
+            try {
+                transfer(
+                        source,
+                        isInto ? FilePaths.join(destination, FilePaths.name(source)) : destination,
+                        options,
+                        context);
+            } catch (BadInputException e) {
+                context.stderr().println(name() + ": " + e.getMessage());
+                exitCode = 1;
+            }
+        }
+        return Step.exit(exitCode);
+    }
+
+    /** Refuses a source that is missing, or is the target itself. */
+    static void requireDistinct(String source, String target, FileAccess files) {
+        if (files.findLink(source).isEmpty()) {
+            throw new BadInputException("cannot stat '" + source + "': No such file or directory");
+        } else if (files.exists(target) && files.realPath(source).equals(files.realPath(target))) {
+            throw new BadInputException("'" + source + "' and '" + target + "' are the same file");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The utilities that list, make, move and remove files. */
+package dev.kubesim.engine.shell.utility.files;

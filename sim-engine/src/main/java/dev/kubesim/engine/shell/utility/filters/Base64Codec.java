@@ -1,0 +1,58 @@
+package dev.kubesim.engine.shell.utility.filters;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Output;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.Base64;
+
+final class Base64Codec extends Utility {
+    private static final CharMatcher ALPHABET = CharMatcher.inRange('A', 'Z')
+            .or(CharMatcher.inRange('a', 'z'))
+            .or(CharMatcher.inRange('0', '9'))
+            .or(CharMatcher.anyOf("+/"));
+
+    Base64Codec() {
+        super("base64", "Encode or decode base64", "d|D|decode i|ignore-garbage w|wrap=");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        Bytes input = readBytes(context, orStdin(options.operands(0, 1)).get(0));
+        int width = options.count("w", 76);
+        if (options.has("d")) {
+            decode(
+                    options.has("i")
+                            ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
+                            : input.text().replace("\n", ""),
+                    context.stdout());
+        } else if (width == 0 || input.isEmpty()) {
+            context.stdout().print(Base64.getEncoder().encodeToString(input.toArray()));
+        } else {
+            Splitter.fixedLength(width)
+                    .split(Base64.getEncoder().encodeToString(input.toArray()))
+                    .forEach(context.stdout()::println);
+        }
+        return Step.exit(0);
+    }
+
+    /** Writes what it can decode before it complains, and goes on after padding: several values may be joined. */
+    private static void decode(String text, Output out) {
+        for (int start = 0; start < text.length(); ) {
+            int end = ALPHABET.negate().indexIn(text, start);
+            int length = (end < 0 ? text.length() : end) - start;
+            out.write(Bytes.copyOf(Base64.getDecoder()
+                    .decode(text.substring(start, start + length - (length % 4 == 1 ? 1 : 0)))));
+            String padding = "=".repeat((4 - length % 4) % 4);
+            if (length == 0 || length % 4 == 1 || !text.startsWith(padding, start + length)) {
+                throw new BadInputException("invalid input");
+            }
+            start += length + padding.length();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.kubesim.engine.shell.utility.filters;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Range;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Reading;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+final class Cut extends Utility {
+    Cut() {
+        super(
+                "cut",
+                "Print chosen fields or characters of each line",
+                "c|b|characters|bytes= d|delimiter= f|fields= s|only-delimited complement output-delimiter=");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        String list = options.value("f")
+                .or(() -> options.value("c"))
+                .orElseThrow(
+                        () -> new Options.UsageException("you must specify a list of bytes, characters, or fields"));
+        List<Range<Long>> ranges =
+                Splitter.on(',').splitToStream(list).map(Cut::range).toList();
+        String delimiter = options.value("d").orElse("\t");
+        if (delimiter.length() != 1) {
+            throw new Options.UsageException("the delimiter must be a single character");
+        }
+        boolean byFields = options.has("f");
+        Reading reading = Reading.of(context);
+        while (reading.nextLine(context, orStdin(options.operands()))) {
+            String line = reading.line();
+            if (byFields && !line.contains(delimiter)) {
+                context.stdout().print(options.has("s") ? "" : line + "\n");
+                continue;
+            }
+            List<String> pieces = (byFields ? Splitter.on(delimiter) : Splitter.fixedLength(1)).splitToList(line);
+            context.stdout()
+                    .println(IntStream.range(0, pieces.size())
+                            .filter(index -> ranges.stream().anyMatch(range -> range.contains(index + 1L))
+                                    != options.has("complement"))
+                            .mapToObj(pieces::get)
+                            .collect(Collectors.joining(
+                                    byFields ? options.value("output-delimiter").orElse(delimiter) : "")));
+        }
+        return reading.exitOrAwaitLine();
+    }
+
+    private static Range<Long> range(String text) {
+        List<String> ends = Splitter.on('-').limit(2).splitToList(text);
+        long low = ends.size() == 2 && ends.get(0).isEmpty()
+                ? 1
+                : Numbers.integer(ends.get(0)).orElse(0);
+        long high = ends.size() == 1
+                ? low
+                : ends.get(1).isEmpty()
+                        ? Long.MAX_VALUE
+                        : Numbers.integer(ends.get(1)).orElse(0);
+        if (low < 1 || high < low) {
+            throw new Options.UsageException("invalid range '" + text + "': positions are numbered from 1");
+        }
+        return Range.closed(low, high);
+    }
+}

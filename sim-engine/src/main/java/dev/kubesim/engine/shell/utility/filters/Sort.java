@@ -1,0 +1,160 @@
+package dev.kubesim.engine.shell.utility.filters;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.syntax.Names;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Sorts as in the C locale. */
+final class Sort extends Utility {
+    private static final String KEY_FLAGS = "bfghnrV";
+
+    /** Fields and characters count from 1; an end of 0 means "to the end". */
+    private record Position(int field, int character, String flags) {
+        static Position parse(String text) {
+            String numbers = CharMatcher.anyOf(KEY_FLAGS).trimTrailingFrom(text);
+            List<Long> parts = Splitter.on('.')
+                    .splitToStream(numbers)
+                    .map(part -> Numbers.integer(part).orElse(-1))
+                    .toList();
+            if (parts.size() > 2 || parts.get(0) < 1 || parts.stream().anyMatch(part -> part < 0 || part > 1_000_000)) {
+                throw new Options.UsageException("invalid field specification '" + text + "'");
+            }
+            return new Position(
+                    parts.get(0).intValue(),
+                    parts.size() > 1 ? parts.get(1).intValue() : 0,
+                    text.substring(numbers.length()));
+        }
+    }
+
+    Sort() {
+        super(
+                "sort",
+                "Sort lines",
+                "b|ignore-leading-blanks f|ignore-case g|general-numeric-sort h|human-numeric-sort k|key= n|numeric-sort o|output="
+                        + " r|reverse s|stable t|field-separator= u|unique V|version-sort");
+    }
+
+    @Override
+    protected int troubleExitCode() {
+        return 2;
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        String global = options.given().stream()
+                .map(Options.Given::name)
+                .filter(KEY_FLAGS::contains)
+                .collect(Collectors.joining());
+        Comparator<String> byKeys = options.values("k").stream()
+                .map(key -> byKey(key, global, options.value("t").orElse("")))
+                .reduce(Comparator::thenComparing)
+                .orElse(order(global));
+        Comparator<String> lastResort = options.has("r") ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        List<String> lines = readLines(context, options.operands());
+        lines.sort(options.has("s") || options.has("u") ? byKeys : byKeys.thenComparing(lastResort));
+        StringBuilder out = new StringBuilder();
+        for (int index = 0; index < lines.size(); index++) {
+            if (!options.has("u") || index == 0 || byKeys.compare(lines.get(index - 1), lines.get(index)) != 0) {
+                out.append(lines.get(index)).append('\n');
+            }
+        }
+        options.value("o")
+                .ifPresentOrElse(
+                        file -> context.files().write(file, Text.encode(out.toString())),
+                        () -> context.stdout().print(out));
+        return Step.exit(0);
+    }
+
+    private static Comparator<String> byKey(String key, String global, String separator) {
+        List<Position> ends = Splitter.on(',')
+                .limit(2)
+                .splitToStream(key)
+                .map(Position::parse)
+                .toList();
+        String own = ends.stream().map(Position::flags).collect(Collectors.joining());
+        return Comparator.comparing(line -> extract(line, ends, separator), order(own.isEmpty() ? global : own));
+    }
+
+    private static String extract(String line, List<Position> ends, String separator) {
+        int start = Math.min(
+                line.length(),
+                fieldStart(line, ends.get(0).field(), separator)
+                        + Math.max(0, ends.get(0).character() - 1));
+        int end = line.length();
+        if (ends.size() > 1) {
+            int lastStart = fieldStart(line, ends.get(1).field(), separator);
+            end = ends.get(1).character() > 0
+                    ? Math.min(end, lastStart + ends.get(1).character())
+                    : fieldEnd(line, lastStart, separator);
+        }
+        return line.substring(start, Math.max(start, end));
+    }
+
+    private static int fieldStart(String line, int field, String separator) {
+        int index = 0;
+        for (int passed = 1; passed < field && index < line.length(); passed++) {
+            index = Math.min(line.length(), fieldEnd(line, index, separator) + separator.length());
+        }
+        return index;
+    }
+
+    /** Without a separator, a field is its leading blanks and then what is not blank. */
+    private static int fieldEnd(String line, int start, String separator) {
+        CharMatcher blank = CharMatcher.anyOf(" \t");
+        int text = blank.negate().indexIn(line, start);
+        int end = !separator.isEmpty() ? line.indexOf(separator, start) : text < 0 ? -1 : blank.indexIn(line, text);
+        return end < 0 ? line.length() : end;
+    }
+
+    private static Comparator<String> order(String flags) {
+        Comparator<String> order;
+        if (flags.contains("n") || flags.contains("g")) {
+            order = Comparator.comparingDouble(text -> Numbers.leading(text) + 0.0);
+        } else if (flags.contains("h")) {
+            order = Comparator.comparingInt(Sort::magnitude).thenComparingDouble(Numbers::leading);
+        } else {
+            order = Comparator.comparing(text -> {
+                String bare = flags.contains("b") ? text.stripLeading() : text;
+                return flags.contains("V")
+                        ? withPaddedNumbers(bare)
+                        : flags.contains("f") ? bare.toUpperCase(Locale.ROOT) : bare;
+            });
+        }
+        return flags.contains("r") ? order.reversed() : order;
+    }
+
+    private static int magnitude(String text) {
+        String bare = text.stripLeading();
+        int length = Numbers.decimalLength(bare, 0);
+        return length == 0 || length == bare.length()
+                ? -1
+                : "KMGTP".indexOf(bare.charAt(length) == 'k' ? 'K' : bare.charAt(length));
+    }
+
+    private static String withPaddedNumbers(String text) {
+        StringBuilder out = new StringBuilder();
+        for (int index = 0; index < text.length(); ) {
+            int end = index;
+            while (end < text.length() && Names.isDigit(text.charAt(end))) {
+                end++;
+            }
+            out.append(
+                    end == index
+                            ? text.substring(index, index + 1)
+                            : Strings.padStart(text.substring(index, end), 20, '0'));
+            index = Math.max(end, index + 1);
+        }
+        return out.toString();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.kubesim.engine.shell.utility.filters;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.UnifiedDiff;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Reading;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+final class Tail extends Utility {
+    /** How much of each file has been printed; -1 for one that {@code -F} is still looking for. */
+    private record Following(List<Integer> sizes, int lastShown) {}
+
+    Tail() {
+        super(
+                "tail",
+                "Print the last lines or bytes, and follow a file as it grows",
+                "c|bytes= f|follow=? F n|lines= q|quiet v|verbose");
+    }
+
+    @Override
+    protected List<String> normalize(List<String> arguments) {
+        List<String> words = new ArrayList<>();
+        for (String word : countAsOption(arguments, "-n")) {
+            if (word.startsWith("+") && !List.of("-n", "-c").contains(Iterables.getLast(words, ""))) {
+                words.add("-n");
+            }
+            words.addAll(
+                    word.startsWith("-f") && word.length() > 2
+                            ? List.of("-f", "-" + word.substring(2))
+                            : word.startsWith("-n") && word.endsWith("f")
+                                    ? List.of(word.substring(0, word.length() - 1), "-f")
+                                    : List.of(word));
+        }
+        return words;
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        List<String> files = orStdin(options.operands());
+        boolean follows = (options.has("f") || options.has("F")) && !files.contains("-");
+        String amount = options.value("c").or(() -> options.value("n")).orElse("10");
+        long count = Numbers.size(CharMatcher.anyOf("+-").trimLeadingFrom(amount));
+        if (files.equals(List.of("-")) && amount.startsWith("+") && !options.has("c")) {
+            return skipLines(context, count);
+        }
+        Optional<Following> following = context.state(Following.class);
+        if (following.isPresent()) {
+            return follow(context, options, files, following.get());
+        }
+        List<Integer> sizes = new ArrayList<>();
+        Step printed = forEach(context, files, "cannot open", file -> {
+            sizes.add(-1);
+            Bytes content = readBytes(context, file);
+            sizes.set(sizes.size() - 1, content.size());
+            Head.printHeader(context, options, files, sizes.size() - 1);
+            context.stdout().write(ending(content, count, amount.startsWith("+"), options.has("c")));
+        });
+        boolean hasFileToFollow = options.has("F") || sizes.stream().anyMatch(size -> size >= 0);
+        return follows && hasFileToFollow
+                ? follow(context, options, files, new Following(sizes, files.size() - 1))
+                : printed;
+    }
+
+    private static Step skipLines(Context context, long first) {
+        Reading reading = Reading.of(context);
+        while (reading.nextLine(context, List.of("-"))) {
+            context.stdout().print(reading.lineNumber() >= first ? reading.line() + reading.lineEnd() : "");
+        }
+        return reading.exitOrAwaitLine();
+    }
+
+    private static Bytes ending(Bytes content, long count, boolean fromStart, boolean countsBytes) {
+        List<String> lines = countsBytes ? List.of() : UnifiedDiff.linesWithEnds(Text.decode(content));
+        int size = countsBytes ? content.size() : lines.size();
+        int start = (int) Math.max(0, Math.min(size, fromStart ? count - 1 : size - count));
+        return countsBytes ? content.slice(start, size) : Text.encode(String.join("", lines.subList(start, size)));
+    }
+
+    private static Step follow(Context context, Options options, List<String> files, Following before) {
+        FileAccess access = context.files();
+        List<Integer> sizes = new ArrayList<>();
+        int lastShown = before.lastShown();
+        for (String file : files) {
+            Bytes content = access.find(file)
+                    .filter(Inode::isRegular)
+                    .map(Inode::content)
+                    .orElse(Bytes.EMPTY);
+            int shown = Math.max(0, before.sizes().get(sizes.size()));
+            Bytes added = content.slice(shown > content.size() ? 0 : shown, content.size());
+            if (!added.isEmpty() && lastShown != sizes.size()) {
+                lastShown = sizes.size();
+                Head.printHeader(context, options, files, lastShown);
+            }
+            context.stdout().write(added);
+            sizes.add(content.size());
+        }
+        List<String> topics = files.stream()
+                .filter(file -> !file.equals("/dev/null"))
+                .map(file -> Volumes.topic(
+                        access.locate(nearestExisting(file, access)).volume()))
+                .toList();
+        return Step.await(Wait.topics(topics), new Following(sizes, lastShown));
+    }
+
+    private static String nearestExisting(String path, FileAccess access) {
+        String parent = FilePaths.parent(path);
+        return access.exists(path) || parent.equals(path) ? path : nearestExisting(parent, access);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.kubesim.engine.shell.utility.filters;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
+import java.util.List;
+
+final class Tee extends Utility {
+    private record Opened(List<Integer> descriptors, Step.Exit outcome) {}
+
+    Tee() {
+        super("tee", "Copy standard input to files and to standard output", "a|append");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        Opened opened = context.state(Opened.class).orElseGet(() -> {
+            List<Integer> descriptors = new ArrayList<>(List.of(1));
+            Step.Exit outcome = forEach(
+                    context,
+                    options.operands(),
+                    "",
+                    file -> descriptors.add(context.descriptors().openForWriting(file, options.has("a"))));
+            return new Opened(descriptors, outcome);
+        });
+        Bytes bytes = context.stdin().read();
+        opened.descriptors()
+                .forEach(number -> context.descriptors().output(number).write(bytes));
+        return context.stdin().isAtEnd() ? opened.outcome() : Step.await(Wait.input(), opened);
+    }
+}

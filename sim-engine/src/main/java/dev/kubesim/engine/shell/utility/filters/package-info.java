@@ -1,0 +1,2 @@
+/** The utilities that read text and write text. */
+package dev.kubesim.engine.shell.utility.filters;

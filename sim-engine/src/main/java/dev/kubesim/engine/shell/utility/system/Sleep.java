@@ -1,0 +1,28 @@
+package dev.kubesim.engine.shell.utility.system;
+
+import com.google.common.math.LongMath;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+
+final class Sleep extends Utility {
+    private record Until(long deadlineMillis) {}
+
+    Sleep() {
+        super("sleep", "Wait, in simulated time", "");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        Until until = context.state(Until.class)
+                .orElseGet(() -> new Until(options.operands(1).stream()
+                        .mapToLong(Numbers::intervalMillis)
+                        .reduce(context.now(), LongMath::saturatedAdd)));
+        return context.now() >= until.deadlineMillis()
+                ? Step.exit(0)
+                : Step.await(Wait.until(until.deadlineMillis()), until);
+    }
+}

@@ -1,0 +1,2 @@
+/** The utilities about time, processes, users and the machine. */
+package dev.kubesim.engine.shell.utility.system;
