@@ -4,6 +4,11 @@
 Each set has a driver of its own, so all of them share one cluster. A set's Pods arrive in rounds,
 and each meets the allocations of the rounds before it. DeviceAgreementTest replays the result.
 
+The sets keep clear of two faults of 1.34.3. Its scheduler crashes on a request for several shares,
+so a set that shares has one device in each slice and asks for one share in each request. And it
+takes a pool for incomplete where a node reaches only some of its slices, which would fail every
+set's "All", so a pool with nodes for each device has one slice.
+
 kubectl must point at a throwaway Kubernetes 1.34 cluster that has the nodes node-1 to node-3 and
 the gates DRAConsumableCapacity and DRAPartitionableDevices. The script raises the
 nodes' Pod limit, and leaves its objects behind.
@@ -67,16 +72,20 @@ class DeviceSet:
 
     def pool(self, index: int) -> list[Object]:
         placement = {"perDeviceNodeSelection": True} if self.chance(0.15) else self.placement()
-        current = self.random.choice([1, 1, 2])
-        generations = [2] * current + ([1] if self.chance(0.15) else [])
+        current = self.random.choice([1, 2, 3] if self.shares else [1, 1, 2])
+        stale = self.chance(0.15)
+        if "perDeviceNodeSelection" in placement:
+            current, stale = 1, False
+        generations = [2] * current + ([1] if stale else [])
         slices = []
         for piece, generation in enumerate(generations):
             pool = {"name": f"pool-{index}", "generation": generation, "resourceSliceCount": current}
             spec = {"driver": self.driver, "pool": pool, **placement}
-            if self.chance(0.25):
-                slots = {"slots": {"value": str(self.random.randint(2, 6))}}
+            if not self.shares and self.chance(0.3):
+                slots = {"slots": {"value": str(self.random.randint(3, 9))}}
                 spec["sharedCounters"] = [{"name": "card", "counters": slots}]
-            spec["devices"] = [self.device(f"device-{piece}-{n}", spec) for n in range(self.random.randint(2, 5))]
+            count = 1 if self.shares else self.random.randint(3, 7)
+            spec["devices"] = [self.device(f"device-{piece}-{n}", spec) for n in range(count)]
             slices.append(self.new("ResourceSlice", f"{self.name}-{index}-{piece}", spec))
         return slices
 
@@ -93,7 +102,7 @@ class DeviceSet:
         if "sharedCounters" in slice_spec:
             slots = {"slots": {"value": str(self.random.randint(1, 3))}}
             device["consumesCounters"] = [{"counterSet": "card", "counters": slots}]
-        elif self.shares and self.chance(0.7):
+        elif self.shares and self.chance(0.85):
             device["allowMultipleAllocations"] = True
             if self.chance(0.7):
                 memory["requestPolicy"] = self.random.choice(POLICIES)
@@ -116,13 +125,15 @@ class DeviceSet:
 
     def alternative(self) -> Object:
         wanted: Object = {"deviceClassName": self.name}
-        if self.chance(0.12):
+        if self.shares:
+            wanted["count"] = 1
+        elif self.chance(0.12):
             wanted["allocationMode"] = "All"
         else:
             wanted["count"] = self.random.choice([1, 1, 1, 2, 2, 3])
         if self.chance(0.45):
             wanted["selectors"] = [selector(self.expression())]
-        if self.chance(0.7 if self.shares else 0.1):
+        if self.chance(0.8 if self.shares else 0.1):
             wanted["capacity"] = {"requests": {"memory": f"{self.random.choice([1, 2, 3, 4, 6, 9])}Gi"}}
         return wanted
 

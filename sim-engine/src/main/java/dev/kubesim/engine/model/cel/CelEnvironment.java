@@ -44,7 +44,6 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
             .maxExpressionCodePointSize(MAX_EXPRESSION_LENGTH)
             .maxParseRecursionDepth(MAX_NESTING)
             .comprehensionMaxIterations(MAX_ITERATIONS)
-            .maxRegexProgramSize(RegexLibrary.MAX_PROGRAM_SIZE)
             .build();
 
     private record Source(CelEnvironment environment, String expression) {}

@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -51,18 +52,31 @@ public final class CelProgram {
     }
 
     public boolean test(Map<String, ?> variables) {
-        if (evaluateRaw(variables) instanceof Boolean result) {
+        return test(variables, cost -> {});
+    }
+
+    /** Also reports what the evaluation cost, even if it failed, so that many can share one budget. */
+    public boolean test(Map<String, ?> variables, LongConsumer spent) {
+        if (evaluateRaw(variables, spent) instanceof Boolean result) {
             return result;
         }
         throw new BadInputException("the expression's result is not a bool");
     }
 
     public Json evaluate(Map<String, ?> variables) {
-        return CelValues.toJson(evaluateRaw(variables));
+        return evaluate(variables, cost -> {});
+    }
+
+    public Json evaluate(Map<String, ?> variables, LongConsumer spent) {
+        return CelValues.toJson(evaluateRaw(variables, spent));
     }
 
     /** The result as CEL holds it, to be the value of another expression's variable. */
     public Object evaluateRaw(Map<String, ?> variables) {
+        return evaluateRaw(variables, cost -> {});
+    }
+
+    private Object evaluateRaw(Map<String, ?> variables, LongConsumer spent) {
         Map<String, Object> converted = new LinkedHashMap<>();
         CelVariableResolver resolver = name -> Optional.ofNullable(
                         environment.variables().get(name))
@@ -75,6 +89,8 @@ public final class CelProgram {
         } catch (CelEvaluationException e) {
             meter.check();
             throw new BadInputException(describe(e), e);
+        } finally {
+            spent.accept(meter.cost());
         }
     }
 

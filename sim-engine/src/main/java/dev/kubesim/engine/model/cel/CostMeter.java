@@ -39,6 +39,10 @@ final class CostMeter implements CelEvaluationListener {
         check();
     }
 
+    long cost() {
+        return cost;
+    }
+
     void check() {
         if (cost > MAX_COST) {
             throw new BadInputException(EXCEEDED);

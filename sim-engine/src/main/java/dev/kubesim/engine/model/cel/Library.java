@@ -110,8 +110,12 @@ final class Library {
                         CelExtensions.optional(), strings, lists, CelExtensions.sets(), CelExtensions.comprehensions());
         // The standard "in" looks the key up, which a map with a default for every key would always answer.
         builder.setStandardFunctions(CelStandardFunctions.newBuilder()
-                        .excludeFunctions(CelStandardFunctions.StandardFunction.IN)
+                        .excludeFunctions(
+                                CelStandardFunctions.StandardFunction.IN, CelStandardFunctions.StandardFunction.MATCHES)
                         .build())
+                .addFunctionBindings(
+                        CelFunctionBinding.from("matches", String.class, String.class, RegexLibrary::matches),
+                        CelFunctionBinding.from("matches_string", String.class, String.class, RegexLibrary::matches))
                 .addFunctionBindings(CelFunctionBinding.fromOverloads(
                         "@in",
                         CelFunctionBinding.from(

@@ -5,15 +5,12 @@ import static dev.kubesim.engine.model.cel.Library.STRING;
 import static dev.kubesim.engine.model.cel.Library.STRINGS;
 
 import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Regexes;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Kubernetes' {@code find} and {@code findAll}. */
+/** Kubernetes' {@code find} and {@code findAll}, and a {@code matches} that refuses a huge pattern before compiling it. */
 final class RegexLibrary {
-    static final int MAX_PROGRAM_SIZE = 10_000;
 
     private RegexLibrary() {}
 
@@ -28,24 +25,16 @@ final class RegexLibrary {
                 values -> findAll((String) values[0], (String) values[1], (Long) values[2]));
     }
 
+    static boolean matches(String text, String regex) {
+        return Regexes.compile(regex).matcher(text).find();
+    }
+
     private static List<String> findAll(String text, String regex, long limit) {
-        Matcher matcher = compile(regex).matcher(text);
+        Matcher matcher = Regexes.compile(regex).matcher(text);
         List<String> found = new ArrayList<>();
         while (found.size() != limit && matcher.find()) {
             found.add(matcher.group());
         }
         return found;
-    }
-
-    private static Pattern compile(String regex) {
-        try {
-            Pattern pattern = Pattern.compile(regex);
-            if (pattern.programSize() > MAX_PROGRAM_SIZE) {
-                throw new BadInputException("Illegal regex: it is too large");
-            }
-            return pattern;
-        } catch (PatternSyntaxException e) {
-            throw new BadInputException("Illegal regex: " + e.getMessage(), e);
-        }
     }
 }

@@ -66,6 +66,7 @@ final class CelTest {
                 "domains['known'].size.compareTo(quantity('1G')) > 0 && domains['known'].version.isGreaterThan(semver('1.2.0'))",
                 "dyn(domains['known'].version).compareTo(domains['known'].version) == 0",
                 "!has(domains['other'].size) && !('other' in domains) && 'a' in self.labels && 80 in self.ports",
+                "matches(self.labels.a, '^z$') && !self.labels.b.matches('^z$')",
                 "cel.bind(known, domains['known'], known.version.minor() == 2)",
                 "variables.good.size() == 2 && (true || variables.bad == 1)",
                 "lists.range(10000).map(n, n * 2).filter(n, n > 5).size() == 9997",
