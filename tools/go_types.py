@@ -8,7 +8,7 @@ The offsets are those of `internal/abi` for 64-bit little-endian ELF, Go 1.21 an
 import re
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 POINTER, STRUCT = 22, 25
@@ -74,7 +74,9 @@ class GoBinary:
             if name:
                 yield GoField(name, self._type_name(field_type), options, numbers)
             elif self._kind(field_type) == STRUCT:
-                yield from self._fields(field_type, numbers)
+                # TypeMeta is inlined with no number: in protobuf it travels in the envelope.
+                for inlined in self._fields(field_type, numbers):
+                    yield inlined if numbers != outer else replace(inlined, numbers=[])
 
     def _type_name(self, address: int) -> str:
         name, _ = self._name(self._types + self._read("i", address + 40))

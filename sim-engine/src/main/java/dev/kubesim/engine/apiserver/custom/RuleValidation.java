@@ -15,7 +15,13 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Runs a schema's {@code x-kubernetes-validations}. */
-record RuleValidation(FieldErrors errors) {
+final class RuleValidation {
+    /** Kubernetes' budget for all the rules of one object. */
+    private static final long MAX_COST = 10_000_000;
+
+    /** Setting up an evaluation is work too, however little its expression does. */
+    private static final long COST_OF_CALL = 100;
+
     /** After errors of these kinds a rule could meet values that its types and costs did not allow for. */
     private static final List<String> BLOCKING = List.of(
             "FieldValueNotSupported",
@@ -30,6 +36,13 @@ record RuleValidation(FieldErrors errors) {
                     "metadata",
                     JsonObject.of(
                             "type", "object", "properties", JsonObject.of("name", STRING, "generateName", STRING)));
+
+    private final FieldErrors errors;
+    private long cost;
+
+    RuleValidation(FieldErrors errors) {
+        this.errors = errors;
+    }
 
     /** The variables of a rule on this node. Of a whole object's metadata, rules see only the name. */
     static CelEnvironment environment(Props schema, boolean isRoot, JsonObject rule) {
@@ -54,10 +67,19 @@ record RuleValidation(FieldErrors errors) {
     }
 
     private void value(Props schema, Json value, Json old, String path) {
-        if (value.isNull()) {
+        if (value.isNull() || cost > MAX_COST) {
             return;
         }
-        schema.json().objects(Props.RULES).forEach(rule -> rule(schema, rule, value, old, path));
+        for (JsonObject rule : schema.json().objects(Props.RULES)) {
+            rule(schema, rule, value, old, path);
+            if (cost > MAX_COST) {
+                errors.invalid(
+                        ValueValidation.shown(path),
+                        schema.type(),
+                        "validation failed due to running out of cost budget, no further validation rules will be run");
+                return;
+            }
+        }
         value.asObject()
                 .forEach((key, part) -> schema.child(key).ifPresent(child -> {
                     String step = schema.hasProperty(key) ? (path.isEmpty() ? "" : ".") + key : "[" + key + "]";
@@ -79,7 +101,7 @@ record RuleValidation(FieldErrors errors) {
             CelProgram program = environment.compile(rule.string("rule"));
             boolean applies =
                     program.reads("oldSelf") ? !old.isNull() || rule.bool("optionalOldSelf") : !value.equals(old);
-            if (applies && !program.test(variables)) {
+            if (applies && !program.test(variables, this::spend)) {
                 String message = computedMessage(environment, rule, variables)
                         .orElse(rule.has("message") ? name : "failed rule: " + name);
                 report(rule, schema.type(), pathOf(rule, path), message);
@@ -89,14 +111,17 @@ record RuleValidation(FieldErrors errors) {
         }
     }
 
-    private static Optional<String> computedMessage(
-            CelEnvironment environment, JsonObject rule, Map<String, Json> variables) {
+    private void spend(long amount) {
+        cost += COST_OF_CALL + amount;
+    }
+
+    private Optional<String> computedMessage(CelEnvironment environment, JsonObject rule, Map<String, Json> variables) {
         try {
             return Optional.of(rule.string("messageExpression"))
                     .filter(expression -> !expression.isEmpty())
                     .map(expression -> environment
                             .compile(expression)
-                            .evaluate(variables)
+                            .evaluate(variables, this::spend)
                             .asText()
                             .strip())
                     .filter(message -> !message.isEmpty() && !message.contains("\n"));

@@ -70,6 +70,11 @@ public final class Catalog {
         return BUILT_IN.all;
     }
 
+    /** A definition that names one of these changes nothing: the built-in resource goes on being served. */
+    static boolean isBuiltIn(Kind<?> kind) {
+        return BUILT_IN.stored.containsKey(kind);
+    }
+
     public List<ResourceType> custom() {
         return customTypes().all;
     }
@@ -119,6 +124,7 @@ public final class Catalog {
                             .stream()
                             .flatMap(definition -> CustomVersion.servedBy(definition).stream())
                             .map(ResourceType::custom)
+                            .filter(type -> !isBuiltIn(type.kind()))
                             .toList());
         }
         return custom;

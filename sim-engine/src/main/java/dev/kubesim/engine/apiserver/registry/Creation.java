@@ -56,7 +56,7 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
                 registry.kernel().settings(), type.kind().resource(), position);
         JsonObject identified = metadata.with("uid", random.nextUid())
                 .with("creationTimestamp", Timestamps.format(registry.kernel().now()))
-                .with("generation", type.strategy().hasGeneration() ? 1 : null);
+                .withUnlessEmpty("generation", type.strategy().hasGeneration() ? 1 : metadata.get("generation"));
         String prefix = metadata.string("generateName");
         return prefix.isEmpty() || metadata.has("name")
                 ? identified

@@ -72,9 +72,12 @@ public final class DefinitionLifecycle {
         Optional<ResourceType> type = registry.catalog().custom().stream()
                 .filter(served -> served.kind().resource().equals(definition.name()))
                 .findFirst();
-        if (type.isEmpty()) {
+        Kind<Resource> kind = definition.kindIn("");
+        if (Catalog.isBuiltIn(kind)) {
+            return true;
+        } else if (type.isEmpty()) {
             // With no version served, nobody could remove a finalizer, so none is waited for.
-            Kind<Resource> kind = definition.kindIn("");
+
             registry.reader()
                     .list(kind)
                     .forEach(object -> registry.store()

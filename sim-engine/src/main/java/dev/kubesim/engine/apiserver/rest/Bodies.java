@@ -18,7 +18,9 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -144,8 +146,32 @@ final class Bodies {
                 call.route().verb().equals("create") && object.name().isEmpty();
         if (!name.isEmpty() && !object.name().equals(name) && !mayBeUnnamed) {
             throw ApiException.badRequest(
-                    "the name of the object (" + object.name() + ") does not match the name on the URL (" + name + ")");
+                    object.name().isEmpty()
+                            ? "the name of the object (" + name
+                                    + " based on URL) was undeterminable: name must be provided"
+                            : "the name of the object (" + object.name() + ") does not match the name on the URL ("
+                                    + name + ")");
         }
-        return decoded.update("metadata", metadata -> metadata.withUnlessEmpty("namespace", call.namespace()));
+        return decoded.update(
+                "metadata",
+                metadata -> withDistinctOwners(call, metadata).withUnlessEmpty("namespace", call.namespace()));
+    }
+
+    private static JsonObject withDistinctOwners(Call call, JsonObject metadata) {
+        Set<JsonObject> owners = new LinkedHashSet<>();
+        List<String> repeated = new ArrayList<>();
+        for (JsonObject owner : metadata.objects("ownerReferences")) {
+            if (!owners.add(owner)) {
+                repeated.add(owner.string("uid"));
+            }
+        }
+        if (repeated.isEmpty()) {
+            return metadata;
+        }
+        call.warnings()
+                .add(
+                        ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: "
+                                + String.join(", ", repeated));
+        return metadata.with("ownerReferences", owners);
     }
 }
