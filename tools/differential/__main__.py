@@ -18,7 +18,8 @@ from pathlib import Path
 from .comparison import ASPECTS, compare, summary
 from .manifests import Manifest, read_folder
 from .mutations import Mutation, collect_grafts, locations, mutate
-from .server import Answer, Collection, Json, Server
+from .recording import Recording
+from .server import Collection, Server
 
 DRY_RUN = "?dryRun=All&fieldValidation=Strict"
 ACCOUNT_WAIT_SECONDS = 30
@@ -31,9 +32,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--folder", type=Path, default=Path(__file__).parent / "samples", help="manifests to send")
     parser.add_argument("--mutations", type=int, default=0, help="send this many damaged manifests instead")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--update", action="store_true", help="store the namespaced manifests, then mutate by PUT")
     parser.add_argument("--minimum", type=float, default=99, help="fail if fewer percent of the verdicts agree")
-    parser.add_argument("--record", type=Path, help="write each creation and the reference's answer, a line each")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--update", action="store_true", help="store the namespaced manifests, then mutate by PUT")
+    mode.add_argument("--record", type=Path, help="write the creations that agree, as a regression test")
     return parser.parse_args()
 
 
@@ -78,35 +80,36 @@ def run(servers: list[Server], namespace: str, arguments: argparse.Namespace) ->
             manifests.append(manifest)
     applied: Counter[str] = Counter()
     agreed: Counter[str] = Counter()
-    records = []
+    recording = Recording()
     for manifest, mutation in cases(manifests, arguments.mutations, arguments.seed):
         collection = served[str(manifest)]
         content = mutation.apply(manifest.content) if mutation else manifest.content
         method, path = ("PUT", collection.member(manifest.name)) if arguments.update else ("POST", collection.path)
         reference, candidate = (server.send(method, path + DRY_RUN, content) for server in servers)
-        for aspect, found in compare(reference, candidate).items():
+        if arguments.update:
+            # The status of a stored object shows how far each cluster's controllers have got, not its API server.
+            reference.body.pop("status", None)
+            candidate.body.pop("status", None)
+        outcome = compare(reference, candidate)
+        for aspect, found in outcome.items():
             applied[aspect] += 1
             agreed[aspect] += not found
             for difference in found:
                 print(f"{aspect}: {manifest} {mutation or ''} {difference}")
-        records.append(record(manifest, mutation, collection.path.replace(namespace, "default"), reference))
+        if not any(outcome.values()):
+            recording.add(manifest, collection.path, mutation, reference)
     if arguments.record:
-        arguments.record.write_text("".join(records).replace(namespace, "default"), encoding="utf-8")
+        arguments.record.write_text(recording.text().replace(namespace, "default"), encoding="utf-8")
     return applied, agreed
 
 
 def store(servers: list[Server], collection: Collection, manifest: Manifest) -> bool:
+    # A finalizer would keep the scratch namespace from being deleted.
+    manifest.content.get("metadata", {}).pop("finalizers", None)
     answers = [server.send("POST", collection.path, manifest.content) for server in servers]
     if not all(answer.accepted for answer in answers):
         print(f"skipped {manifest}: {[summary(answer) for answer in answers]}", file=sys.stderr)
     return all(answer.accepted for answer in answers)
-
-
-def record(manifest: Manifest, mutation: Mutation | None, path: str, reference: Answer) -> str:
-    line: Json = {"file": manifest.source, "name": manifest.name, "path": path, "answer": summary(reference)}
-    if mutation:
-        line |= {"at": mutation.location} | ({} if mutation.drops else {"value": mutation.value})
-    return json.dumps(line, separators=(",", ":")) + "\n"
 
 
 def main() -> None:

@@ -9,10 +9,9 @@ from .server import Answer
 
 ASPECTS = ("verdict", "message", "object", "warnings")
 
-VOLATILE_FIELDS = frozenset(
-    ("creationTimestamp", "resourceVersion", "managedFields", "lastTransitionTime", "lastPhaseTransitionTime")
-)
+VOLATILE_FIELDS = frozenset(("resourceVersion", "managedFields"))
 VOLATILE_TEXTS = (
+    (re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z"), "<time>"),
     (re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"), "<uid>"),
     (re.compile(r"(?<=kube-api-access-)[a-z0-9]{5}"), "<id>"),
     (re.compile(r"\b10\.(9[6-9]|10[0-9]|11[01])\.[0-9]+\.[0-9]+\b"), "<cluster-ip>"),

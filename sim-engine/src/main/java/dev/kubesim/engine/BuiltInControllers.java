@@ -29,6 +29,7 @@ import dev.kubesim.engine.controller.replicaset.ReplicaSetController;
 import dev.kubesim.engine.controller.serviceaccount.ServiceAccountControllers;
 import dev.kubesim.engine.controller.statefulset.StatefulSetController;
 import dev.kubesim.engine.controller.statefulset.UniqueOrdinals;
+import dev.kubesim.engine.controller.volume.AttributesClassProtectionController;
 import dev.kubesim.engine.controller.volume.BindingController;
 import dev.kubesim.engine.controller.volume.EphemeralVolumeController;
 import dev.kubesim.engine.controller.volume.LocalProvisioner;
@@ -63,6 +64,7 @@ final class BuiltInControllers {
                         new BindingController(),
                         new LocalProvisioner(),
                         new ProtectionController(),
+                        new AttributesClassProtectionController(),
                         new EphemeralVolumeController(),
                         new PodCollector(kernel),
                         new EndpointSliceController(servicePods),

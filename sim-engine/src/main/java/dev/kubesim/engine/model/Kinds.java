@@ -41,6 +41,8 @@ public final class Kinds {
             namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
     public static final Kind<Resource> STORAGE_CLASS =
             clusterScoped("storage.k8s.io/v1", "StorageClass", "storageclasses");
+    public static final Kind<Resource> VOLUME_ATTRIBUTES_CLASS =
+            clusterScoped("storage.k8s.io/v1", "VolumeAttributesClass", "volumeattributesclasses");
     public static final Kind<Resource> PRIORITY_CLASS =
             clusterScoped("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
     public static final Kind<Resource> RUNTIME_CLASS =

@@ -10,16 +10,16 @@ import dev.kubesim.engine.model.Resource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Turns a Pod's PriorityClass into a number and a preemption policy, and allows one default class. */
+/** Turns a Pod's PriorityClass into a number and a preemption policy, allows one default class, and keeps the system's. */
 final class Priority implements AdmissionPlugin {
     private static final JsonObject NO_CLASS = JsonObject.of("value", 0, "preemptionPolicy", "PreemptLowerPriority");
 
     @Override
     public boolean handles(Write write) {
-        return Stream.of(Kinds.POD, Kinds.PRIORITY_CLASS)
-                .anyMatch(kind -> Writes.creates(kind, write) || Writes.updates(kind, write));
+        return write.subresource().isEmpty()
+                && (write.kind().equals(Kinds.PRIORITY_CLASS)
+                        || (write.kind().equals(Kinds.POD) && write.operation() != Write.Operation.DELETE));
     }
 
     @Override
@@ -34,7 +34,11 @@ final class Priority implements AdmissionPlugin {
 
     @Override
     public void validate(JsonObject object, Write write) {
-        if (object.bool("globalDefault")) {
+        if (write.operation() == Write.Operation.DELETE) {
+            if (write.key().name().startsWith("system-")) {
+                throw Writes.forbidden(object, write, "this is a system priority class and cannot be deleted");
+            }
+        } else if (object.bool("globalDefault")) {
             Optional<Resource> other = defaultClass(write)
                     .filter(found -> write.old() == null || !found.key().equals(write.key()));
             if (other.isPresent()) {

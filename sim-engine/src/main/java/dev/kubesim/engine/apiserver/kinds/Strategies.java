@@ -14,6 +14,7 @@ import dev.kubesim.engine.apiserver.kinds.core.LeaseStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.NamespaceStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.NodeStrategy;
 import dev.kubesim.engine.apiserver.kinds.core.SecretStrategy;
+import dev.kubesim.engine.apiserver.kinds.core.ServiceAccountStrategy;
 import dev.kubesim.engine.apiserver.kinds.network.EndpointSliceStrategy;
 import dev.kubesim.engine.apiserver.kinds.network.EndpointsStrategy;
 import dev.kubesim.engine.apiserver.kinds.network.IngressClassStrategy;
@@ -104,6 +105,7 @@ public final class Strategies {
             .put("resourceclaims.resource.k8s.io", new ResourceClaimStrategy())
             .put("resourceclaimtemplates.resource.k8s.io", new ResourceClaimTemplateStrategy())
             .put("resourceslices.resource.k8s.io", new ResourceSliceStrategy())
+            .put("serviceaccounts", new ServiceAccountStrategy())
             .buildOrThrow();
 
     private Strategies() {}

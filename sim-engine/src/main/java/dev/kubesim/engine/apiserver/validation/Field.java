@@ -354,6 +354,13 @@ public final class Field {
         }
     }
 
+    /** For a structure, by its type. */
+    public void immutable(Json old, String type) {
+        if (!value.equals(old)) {
+            invalidStructure(type, "field is immutable");
+        }
+    }
+
     private Object shownValue() {
         return value.isNull() ? "" : value;
     }

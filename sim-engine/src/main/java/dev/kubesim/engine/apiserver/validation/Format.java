@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,7 +15,7 @@ public enum Format {
     DNS_LABEL,
     DNS_1035_LABEL,
     DNS_SUBDOMAIN,
-    /** A search domain, in which a label may start with an underscore. */
+    /** A search domain, in which a label may have underscores, except at its end. */
     DNS_SUBDOMAIN_WITH_UNDERSCORE,
     WILDCARD_DNS_SUBDOMAIN,
     QUALIFIED_NAME,
@@ -39,8 +40,11 @@ public enum Format {
             ALPHANUMERIC.or(CharMatcher.anyOf("-_.")).precomputed();
     private static final CharMatcher IN_VARIABLE = CharMatcher.inRange(' ', '~').and(CharMatcher.isNot('='));
 
+    private static final Pattern LEADING_UNDERSCORE = Pattern.compile("(^|\\.)_");
+
     private static final String LABEL_REGEX = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
     private static final String SUBDOMAIN_REGEX = LABEL_REGEX + "(\\." + LABEL_REGEX + ")*";
+    private static final String UNDERSCORE_REGEX = "_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?";
     private static final String NAME_REGEX = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]";
     private static final String ALPHANUMERIC_ENDS = ", and must start and end with an alphanumeric character";
     private static final String NAME_RULE = rule(
@@ -68,7 +72,7 @@ public enum Format {
     private static final String UNDERSCORE_RULE = rule(
             "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.'"
                     + ALPHANUMERIC_ENDS,
-            "_?" + LABEL_REGEX + "(\\._?" + LABEL_REGEX + ")*",
+            UNDERSCORE_REGEX + "(\\." + UNDERSCORE_REGEX + ")*",
             "example.com");
     private static final String WILDCARD_RULE = rule(
             "a wildcard DNS-1123 subdomain must start with '*.', followed by a valid DNS subdomain, which must"
@@ -113,13 +117,21 @@ public enum Format {
                         text,
                         63,
                         isLabel(text, 0, text.length()),
-                        isSubdomain(text, false) ? "must not contain dots" : LABEL_RULE);
+                        isSubdomain(text) ? "must not contain dots" : LABEL_RULE);
             case DNS_1035_LABEL ->
                 problems(text, 63, isLabel(text, 0, text.length()) && LOWER.matches(text.charAt(0)), LABEL_1035_RULE);
-            case DNS_SUBDOMAIN -> problems(text, 253, isSubdomain(text, false), SUBDOMAIN_RULE);
-            case DNS_SUBDOMAIN_WITH_UNDERSCORE -> problems(text, 253, isSubdomain(text, true), UNDERSCORE_RULE);
+            case DNS_SUBDOMAIN -> problems(text, 253, isSubdomain(text), SUBDOMAIN_RULE);
+            case DNS_SUBDOMAIN_WITH_UNDERSCORE ->
+                problems(
+                        text,
+                        253,
+                        isSubdomain(LEADING_UNDERSCORE
+                                .matcher(text)
+                                .replaceAll("$1")
+                                .replace('_', '-')),
+                        UNDERSCORE_RULE);
             case WILDCARD_DNS_SUBDOMAIN ->
-                problems(text, 253, text.startsWith("*.") && isSubdomain(text.substring(2), false), WILDCARD_RULE);
+                problems(text, 253, text.startsWith("*.") && isSubdomain(text.substring(2)), WILDCARD_RULE);
             case QUALIFIED_NAME -> qualifiedName(text);
             case LABEL_VALUE -> problems(text, 63, text.isEmpty() || isName(text), LABEL_VALUE_RULE);
             case PATH_SEGMENT -> pathSegment(text);
@@ -197,12 +209,12 @@ public enum Format {
         return from < to && text.charAt(from) != '-' && text.charAt(to - 1) != '-';
     }
 
-    private static boolean isSubdomain(String text, boolean leadingUnderscores) {
+    private static boolean isSubdomain(String text) {
         int from = 0;
         while (from <= text.length()) {
             int dot = text.indexOf('.', from);
             int to = dot < 0 ? text.length() : dot;
-            if (!isLabel(text, leadingUnderscores && text.startsWith("_", from) ? from + 1 : from, to)) {
+            if (!isLabel(text, from, to)) {
                 return false;
             }
             from = to + 1;

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.validation;
 
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
@@ -18,6 +19,21 @@ public final class Metadata {
     private static final Pattern REASON = Pattern.compile("[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?");
     private static final List<String> STANDARD_FINALIZERS = List.of("kubernetes", "orphan", "foregroundDeletion");
 
+    /** The API groups in which any other finalizer must have a domain. */
+    private static final ImmutableSet<String> STRICT_GROUPS = ImmutableSet.of(
+            "",
+            "apps",
+            "autoscaling",
+            "batch",
+            "certificates.k8s.io",
+            "coordination.k8s.io",
+            "discovery.k8s.io",
+            "networking.k8s.io",
+            "rbac.authorization.k8s.io",
+            "resource.k8s.io",
+            "scheduling.k8s.io",
+            "storage.k8s.io");
+
     private Metadata() {}
 
     /** Checks the metadata of the object being written. On an update, only the parts that changed are read. */
@@ -31,11 +47,11 @@ public final class Metadata {
         ifChanged(metadata.at("annotations"), old, Metadata::annotations);
         ifChanged(metadata.at("ownerReferences"), old, Metadata::owners);
         ifChanged(metadata.at("finalizers"), old, Metadata::finalizers);
-        if (write.kind().group().isEmpty()) {
+        if (STRICT_GROUPS.contains(write.kind().group())) {
             ifChanged(
                     metadata.at("finalizers"),
                     old,
-                    finalizers -> finalizers.items().forEach(Metadata::coreFinalizer));
+                    finalizers -> finalizers.items().forEach(Metadata::qualifiedFinalizer));
         }
         if (old != null) {
             update(metadata, old);
@@ -96,15 +112,10 @@ public final class Metadata {
         }
     }
 
-    /** The core group is stricter about finalizers than the others, which only warn. */
-    public static void coreFinalizer(Field finalizer) {
-        if (isBareFinalizer(finalizer.text())) {
+    public static void qualifiedFinalizer(Field finalizer) {
+        if (!finalizer.text().contains("/") && !STANDARD_FINALIZERS.contains(finalizer.text())) {
             finalizer.invalid("name is neither a standard finalizer name nor is it fully qualified");
         }
-    }
-
-    private static boolean isBareFinalizer(String name) {
-        return !name.contains("/") && !STANDARD_FINALIZERS.contains(name);
     }
 
     private static void ifChanged(Field field, @Nullable JsonObject old, Consumer<Field> check) {

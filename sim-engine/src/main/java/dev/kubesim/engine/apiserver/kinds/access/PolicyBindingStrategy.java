@@ -54,7 +54,7 @@ public final class PolicyBindingStrategy extends KindRules {
         } else if (!reference.has("name") && !reference.has("selector")) {
             reference.required("one of name or selector must be specified");
         }
-        Selectors.label(reference.at("selector", "labelSelector"));
+        Selectors.label(reference.at("selector"));
         reference.at("parameterNotFoundAction").requireOneOf("Deny", "Allow");
     }
 }

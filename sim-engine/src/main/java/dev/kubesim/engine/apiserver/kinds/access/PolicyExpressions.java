@@ -46,7 +46,7 @@ public final class PolicyExpressions {
         }
         try {
             CelProgram program = environment.compile(expression.text());
-            if (!type.isEmpty() && !program.mayReturn(type)) {
+            if (!type.isEmpty() && !program.resultType().equals(type)) {
                 expression.invalid("must evaluate to " + type + " but got " + program.resultType());
             }
         } catch (BadInputException e) {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.apiserver.kinds.access;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
@@ -85,12 +86,11 @@ public final class WebhookConfigurationStrategy extends KindRules {
         if (client.has("url") == service.isSet()) {
             client.required("exactly one of url or service is required");
         } else if (service.isSet()) {
-            service.at("name").require("service name is required");
-            service.at("namespace").require("service namespace is required");
+            // Kubernetes has these two the wrong way round.
+            service.at("namespace", "name").require();
+            service.at("name", "namespace").require();
             service.at("port").between(1, 65_535, "port is not valid: must be between 1 and 65535, inclusive");
-            if (!service.at("path").isEmpty() && !service.at("path").text().startsWith("/")) {
-                service.at("path").invalid("must start with a '/'");
-            }
+            servicePath(service.at("path"));
         } else if (!client.at("url").text().matches("https://[^/].*")) {
             String url = client.at("url").text();
             String form = "; desired format: https://host[/path]";
@@ -118,6 +118,27 @@ public final class WebhookConfigurationStrategy extends KindRules {
         }
         if (!seen.contains("v1") && !seen.contains("v1beta1")) {
             versions.invalid("must include at least one of v1, v1beta1");
+        }
+    }
+
+    private static void servicePath(Field path) {
+        if (path.isEmpty() || path.is("/")) {
+            return;
+        }
+        if (!path.text().startsWith("/")) {
+            path.invalid("must start with a '/'");
+        }
+        List<String> segments =
+                Splitter.on('/').splitToList(path.text().substring(1).replaceFirst("/$", ""));
+        for (int index = 0; index < segments.size(); index++) {
+            String segment = "segment[" + index + "]";
+            if (segments.get(index).isEmpty()) {
+                path.invalid(segment + " may not be empty");
+            } else {
+                Format.DNS_SUBDOMAIN
+                        .problems(segments.get(index))
+                        .forEach(problem -> path.invalid(segment + ": " + problem));
+            }
         }
     }
 }

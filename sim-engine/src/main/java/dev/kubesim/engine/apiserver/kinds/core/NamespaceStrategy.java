@@ -47,7 +47,7 @@ public final class NamespaceStrategy extends KindRules {
         Field finalizers = root.at("spec").at("finalizers");
         for (String name : finalizers.texts()) {
             finalizers.holding(name).check(Format.QUALIFIED_NAME);
-            Metadata.coreFinalizer(finalizers.holding(name));
+            Metadata.qualifiedFinalizer(finalizers.holding(name));
         }
     }
 

@@ -30,6 +30,13 @@ public final class NodeStrategy extends KindRules {
                 .updateIfPresent("spec", NodeStrategy::withRanges);
     }
 
+    /** Dynamic kubelet configuration is gone, though its fields remain. */
+    @Override
+    public JsonObject prepare(JsonObject node, Write write) {
+        return node.updateIfPresent("spec", spec -> spec.without("configSource"))
+                .updateIfPresent("status", status -> status.without("config"));
+    }
+
     @Override
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
@@ -67,6 +74,13 @@ public final class NodeStrategy extends KindRules {
     @Override
     protected void checkStatus(Field root, JsonObject old, Write write) {
         resources(root.at("status"), old.object("status"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        if (root.at("spec").has("externalID")) {
+            write.warnings().accept("spec.externalID: this field is deprecated, and is unused by Kubernetes");
+        }
     }
 
     /** The single range is the older field, and wins when the two disagree. */

@@ -21,7 +21,8 @@ public final class EndpointSliceStrategy extends KindRules {
 
     @Override
     public JsonObject defaults(JsonObject slice) {
-        return slice.updateEach("ports", port -> port.withDefault("name", "").withDefault("protocol", "TCP"));
+        return slice.updateEach("endpoints", endpoint -> endpoint.without("deprecatedTopology"))
+                .updateEach("ports", port -> port.withDefault("name", "").withDefault("protocol", "TCP"));
     }
 
     @Override
@@ -74,20 +75,20 @@ public final class EndpointSliceStrategy extends KindRules {
         Field addresses = endpoint.at("addresses");
         addresses.require("must contain at least 1 address");
         addresses.atMostItems(100);
-        addresses.items().forEach(address -> address(address, type));
+        addresses.items().forEach(address -> address(address, addresses, type));
         endpoint.at("nodeName").checkIfSet(Format.DNS_SUBDOMAIN);
         endpoint.at("hostname").checkIfSet(Format.DNS_LABEL);
         hints(endpoint.at("hints").at("forZones"), Format.LABEL_VALUE);
         hints(endpoint.at("hints").at("forNodes"), Format.DNS_SUBDOMAIN);
     }
 
-    private static void address(Field address, String type) {
+    private static void address(Field address, Field addresses, String type) {
         if (type.equals("FQDN")) {
             Hosts.fullyQualified(address);
         } else if (type.equals("IPv4") || type.equals("IPv6")) {
             IpAddress.check(address).ifPresent(parsed -> {
                 if (parsed.isV4() != type.equals("IPv4")) {
-                    address.invalid("must be an " + type + " address");
+                    addresses.invalid(address.text(), "must be an " + type + " address");
                 }
                 IpAddress.checkRoutable(address);
             });

@@ -42,7 +42,7 @@ final class ServiceAllocator {
     private final Set<Integer> takenPorts = new LinkedHashSet<>();
 
     /** As in Kubernetes, a dry run holds no port to the range, and makes ports up by counting on from the last. */
-    private int lastPort = LAST_PORT + 1;
+    private int lastPort;
 
     ServiceAllocator(String name, Write write) {
         this.name = name;
@@ -190,7 +190,8 @@ final class ServiceAllocator {
 
     private int freePort() {
         if (write.dryRun()) {
-            return ++lastPort;
+            lastPort = Math.max(lastPort, LAST_PORT + 1) + 1;
+            return lastPort;
         }
         int port = free(FIRST_PORT + STATIC_PORTS, LAST_PORT + 1, takenPorts::contains)
                 .or(() -> free(FIRST_PORT, FIRST_PORT + STATIC_PORTS, takenPorts::contains))

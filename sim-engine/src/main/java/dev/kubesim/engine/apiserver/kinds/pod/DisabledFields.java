@@ -45,9 +45,11 @@ public final class DisabledFields {
     }
 
     private static JsonObject container(JsonObject container) {
-        return container
+        JsonObject lifecycle = container.object("lifecycle");
+        return (lifecycle.has("stopSignal")
+                        ? container.withUnlessEmpty("lifecycle", lifecycle.without("stopSignal"))
+                        : container)
                 .without("restartPolicyRules")
-                .updateIfPresent("lifecycle", lifecycle -> lifecycle.without("stopSignal"))
                 .updateEach(
                         "env",
                         variable -> variable.updateIfPresent("valueFrom", source -> source.without("fileKeyRef")));

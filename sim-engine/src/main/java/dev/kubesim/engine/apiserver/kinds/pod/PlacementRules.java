@@ -95,8 +95,7 @@ public final class PlacementRules {
             } else if (!operator.is("Exists")) {
                 operator.unsupported(List.of("Equal", "Exists"));
             } else if (!value.isEmpty()) {
-                operator.holding(toleration.value())
-                        .invalidStructure("core.v1.Toleration", "value must be empty when `operator` is 'Exists'");
+                operator.invalid(value, "value must be empty when `operator` is 'Exists'");
             }
             if (!effect.isEmpty()) {
                 effect.oneOf(TAINT_EFFECTS);

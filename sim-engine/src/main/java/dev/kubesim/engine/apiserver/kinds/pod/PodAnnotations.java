@@ -34,6 +34,22 @@ final class PodAnnotations {
         }
     }
 
+    static void checkAgreementWithFields(Field annotations, Field spec) {
+        for (Field container : annotations.isEmpty() ? List.<Field>of() : PodSpecRules.allContainers(spec)) {
+            JsonObject annotated = appArmorProfile(annotations
+                    .object()
+                    .string(APP_ARMOR_PREFIX + container.at("name").text()));
+            Field profile = container.at("securityContext").at("appArmorProfile");
+            if (profile.isSet() && !annotated.isEmpty() && !profile.at("type").is(annotated.string("type"))) {
+                profile.at("type").forbidden("apparmor type in annotation and field must match");
+            } else if (profile.isSet()
+                    && !annotated.isEmpty()
+                    && !profile.value().equals(annotated)) {
+                profile.at("localhostProfile").forbidden("apparmor profile in annotation and field must match");
+            }
+        }
+    }
+
     /** Gives a container the AppArmor profile that its annotation names, as a new Pod gets it. */
     static JsonObject withAppArmorFields(JsonObject pod) {
         JsonObject annotations = pod.at("metadata", "annotations");

@@ -1,8 +1,12 @@
 package dev.kubesim.engine.apiserver.kinds.pod;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.validation.Defaults;
+import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Quantity;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -24,6 +28,9 @@ public final class PodDefaults {
         JsonObject spec = spec(given).withDefault("enableServiceLinks", true);
         spec = eachContainer(
                 spec, container -> container.updateIfPresent("resources", PodDefaults::requestsFromLimits));
+        if (spec.integer("terminationGracePeriodSeconds") < 0) {
+            spec = spec.with("terminationGracePeriodSeconds", 1);
+        }
         if (spec.bool("hostNetwork")) {
             spec = eachContainer(
                     spec,
@@ -33,6 +40,7 @@ public final class PodDefaults {
                                     "hostPort",
                                     port.integer("hostPort") == 0 ? port.get("containerPort") : port.get("hostPort"))));
         }
+        spec = spec.object("resources").isEmpty() ? spec : withPodLevelHugePages(spec);
         return spec.at("resources", "limits").isEmpty() ? spec : withPodLevelRequests(spec);
     }
 
@@ -176,5 +184,20 @@ public final class PodDefaults {
                 "resources",
                 resources -> resources.withUnlessEmpty(
                         "requests", JsonObject.copyOf(requests).withAll(resources.object("requests"))));
+    }
+
+    /** A Pod that has resources of its own is limited to the huge pages of its containers, unless it says otherwise. */
+    private static JsonObject withPodLevelHugePages(JsonObject spec) {
+        JsonObject resources = spec.object("resources");
+        Map<String, Quantity> pages = Maps.filterKeys(
+                ResourceRules.containerRequests(spec),
+                name -> name.startsWith(ResourceNames.HUGE_PAGES)
+                        && !resources.object("requests").has(name));
+        return spec.with(
+                "resources",
+                resources.withUnlessEmpty(
+                        "limits",
+                        JsonObject.copyOf(Maps.transformValues(pages, String::valueOf))
+                                .withAll(resources.object("limits"))));
     }
 }

@@ -25,6 +25,7 @@ public final class PodSpecRules {
         Metadata.template(template);
         PodAnnotations.check(template.holding(template.at("metadata").value()).at("annotations"), spec);
         check(spec, "");
+        PodAnnotations.checkAgreementWithFields(template.at("metadata").at("annotations"), spec);
         if (!spec.at("ephemeralContainers").isEmpty()) {
             spec.at("ephemeralContainers").forbidden("ephemeral containers not allowed in pod template");
         }
@@ -34,7 +35,7 @@ public final class PodSpecRules {
         Map<String, JsonObject> volumes = VolumeRules.check(spec.at("volumes"), podName);
         Set<String> claims = resourceClaims(spec.at("resourceClaims"));
         new ContainerRules(spec, volumes, claims).checkAll();
-        ResourceRules.podLevel(spec);
+        ResourceRules.podLevel(spec, claims);
         hostNetwork(spec);
         spec.at("restartPolicy").requireOneOf("Always", "OnFailure", "Never");
         spec.at("dnsPolicy").requireOneOf("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None");

@@ -66,6 +66,9 @@ public final class PodStrategy extends KindRules {
         spec.at("initContainers")
                 .items()
                 .forEach(container -> ContainerRules.noSurroundingSpace(container.at("image")));
+        if (old == null) {
+            PodAnnotations.checkAgreementWithFields(root.at("metadata").at("annotations"), spec);
+        }
         if (old == null && !spec.at("ephemeralContainers").isEmpty()) {
             spec.at("ephemeralContainers")
                     .forbidden("cannot be set on create; use the ephemeralcontainers updates instead");
@@ -112,8 +115,8 @@ public final class PodStrategy extends KindRules {
     @Override
     protected void warn(Field root, Write write) {
         if (write.old() == null) {
-            PodWarnings.hostnameFrom(root, "this is used in the Pod's hostname", write);
             PodWarnings.template(root, write.warnings());
+            PodWarnings.hostnameFrom(root, "this is used in the Pod's hostname", write);
         }
     }
 

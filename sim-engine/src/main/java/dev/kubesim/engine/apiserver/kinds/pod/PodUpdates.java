@@ -1,13 +1,13 @@
 package dev.kubesim.engine.apiserver.kinds.pod;
 
 import dev.kubesim.engine.apiserver.validation.Field;
+import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.GoStrings;
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -38,13 +38,12 @@ final class PodUpdates {
         if (!old.array("schedulingGates").isEmpty()) {
             narrowedPlacement(spec, old);
         }
-        JsonObject before = fixedPart(old, old);
-        JsonObject after = fixedPart(spec.object(), old);
-        if (!before.equals(after)) {
+        JsonObject remaining = withAllowedChangesUndone(spec.object(), old);
+        if (!remaining.equals(old)) {
             spec.forbidden("pod updates may not change fields other than `spec.containers[*].image`,"
                     + "`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to"
                     + " existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was"
-                    + " previously negative)\n" + difference(before, after));
+                    + " previously negative)\n" + Shown.difference(old, remaining, "core.v1.PodSpec"));
         }
     }
 
@@ -163,36 +162,27 @@ final class PodUpdates {
         }
     }
 
-    private static JsonObject fixedPart(JsonObject spec, JsonObject old) {
-        JsonObject fixed = PodDefaults.eachContainer(spec, container -> container.without("image"))
-                .without("activeDeadlineSeconds")
-                .without("tolerations")
-                .without("schedulingGates");
-        if (old.integer("terminationGracePeriodSeconds") < 0 && spec.integer("terminationGracePeriodSeconds") == 1) {
-            fixed = fixed.with("terminationGracePeriodSeconds", old.get("terminationGracePeriodSeconds"));
+    private static JsonObject withAllowedChangesUndone(JsonObject given, JsonObject old) {
+        JsonObject spec = given;
+        for (String list : CONTAINER_LISTS) {
+            Iterator<JsonObject> before = old.objects(list).iterator();
+            spec = spec.updateEach(list, container -> restored(container, before.next(), "image"));
         }
-        return old.array("schedulingGates").isEmpty()
-                ? fixed
-                : fixed.without("nodeSelector").update("affinity", affinity -> affinity.without("nodeAffinity"));
+        spec = restored(spec, old, "activeDeadlineSeconds", "tolerations", "schedulingGates");
+        if (old.array("schedulingGates").isEmpty()) {
+            return spec;
+        }
+        JsonObject affinity = restored(spec.object("affinity"), old.object("affinity"), "nodeAffinity");
+        return affinity.equals(old.object("affinity"))
+                ? restored(spec, old, "nodeSelector", "affinity")
+                : restored(spec, old, "nodeSelector").with("affinity", affinity);
     }
 
-    /** Kubernetes prints a diff of its internal structures here. We name the same changes by their paths. */
-    private static String difference(JsonObject before, JsonObject after) {
-        StringBuilder lines = new StringBuilder();
-        describe("spec", before, after, lines);
-        return lines.toString();
-    }
-
-    private static void describe(String path, Json before, Json after, StringBuilder lines) {
-        if (before instanceof JsonObject from && after instanceof JsonObject to) {
-            from.withAll(to).keys().forEach(key -> describe(path + "." + key, from.get(key), to.get(key), lines));
-        } else if (before instanceof JsonArray from && after instanceof JsonArray to && from.size() == to.size()) {
-            for (int index = 0; index < from.size(); index++) {
-                describe(path + "[" + index + "]", from.get(index), to.get(index), lines);
-            }
-        } else if (!before.equals(after)) {
-            lines.append(before.isNull() ? "" : "- " + path + ": " + before + "\n")
-                    .append(after.isNull() ? "" : "+ " + path + ": " + after + "\n");
+    private static JsonObject restored(JsonObject object, JsonObject old, String... keys) {
+        JsonObject restored = object;
+        for (String key : keys) {
+            restored = old.has(key) ? restored.with(key, old.get(key)) : restored.without(key);
         }
+        return restored;
     }
 }

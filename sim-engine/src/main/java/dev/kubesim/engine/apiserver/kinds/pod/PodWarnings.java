@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -94,14 +95,17 @@ public final class PodWarnings {
                 .ifSet(source -> warnings.accept(source.path() + ": " + message)));
     }
 
+    /** The message for a label of nodes that is no longer set, if it is one. */
+    public static Optional<String> deprecationOf(String nodeLabel) {
+        return Optional.ofNullable(DEPRECATED_NODE_LABELS.get(nodeLabel));
+    }
+
     private void warn(Field field, String message) {
         warnings.accept(field.path() + ": " + message);
     }
 
     private void nodeLabel(Field key) {
-        if (DEPRECATED_NODE_LABELS.containsKey(key.text())) {
-            warn(key, key.text() + " is " + DEPRECATED_NODE_LABELS.get(key.text()));
-        }
+        deprecationOf(key.text()).ifPresent(message -> warn(key, key.text() + " is " + message));
     }
 
     private void placement() {
@@ -121,10 +125,7 @@ public final class PodWarnings {
                 }
             }
         }
-        for (Field constraint : spec.at("topologySpreadConstraints").items()) {
-            nodeLabel(constraint.at("topologyKey"));
-            missingSelector(constraint);
-        }
+        spec.at("topologySpreadConstraints").items().forEach(constraint -> nodeLabel(constraint.at("topologyKey")));
     }
 
     private void annotations() {
@@ -198,9 +199,22 @@ public final class PodWarnings {
         Map<String, Field> byName = new TreeMap<>();
         for (Field container : PodSpecRules.allContainers(spec)) {
             for (Field port : container.at("ports").items()) {
-                Field same = byNumber.putIfAbsent(port.object().without("name").toString(), port);
-                if (same != null) {
+                if (port.has("hostIP") && !port.has("hostPort")) {
+                    warn(
+                            port,
+                            "hostIP set without hostPort: {Name:"
+                                    + port.at("name").text() + " HostPort:0 ContainerPort:"
+                                    + port.at("containerPort").number() + " Protocol:"
+                                    + port.at("protocol").text() + " HostIP:"
+                                    + port.at("hostIP").text() + "}");
+                }
+                Field same = byNumber.putIfAbsent(
+                        port.at("protocol").text() + port.at("containerPort").number(), port);
+                if (same != null
+                        && same.object().without("name").equals(port.object().without("name"))) {
                     warn(port, "duplicate port definition with " + same.path());
+                } else if (same != null && same.has("hostPort") != port.has("hostPort")) {
+                    warn(port, "overlapping port definition with " + same.path());
                 }
                 Field namesake =
                         port.has("name") ? byName.putIfAbsent(port.at("name").text(), port) : null;
@@ -228,6 +242,7 @@ public final class PodWarnings {
                     .items()
                     .forEach(preferred -> missingSelector(preferred.at("podAffinityTerm")));
         }
+        spec.at("topologySpreadConstraints").items().forEach(this::missingSelector);
     }
 
     private void missingSelector(Field term) {

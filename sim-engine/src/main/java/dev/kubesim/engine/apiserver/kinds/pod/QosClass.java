@@ -10,9 +10,8 @@ public final class QosClass {
     private QosClass() {}
 
     public static String of(JsonObject spec) {
-        JsonObject podLevel = spec.object("resources");
-        List<JsonObject> holders = podLevel.object("requests").isEmpty()
-                        && podLevel.object("limits").isEmpty()
+
+        List<JsonObject> holders = !spec.has("resources")
                 ? Stream.concat(spec.objects("containers").stream(), spec.objects("initContainers").stream())
                         .toList()
                 : List.of(spec);

@@ -40,7 +40,7 @@ public final class ResourceRules {
         requirements(overhead.holding(JsonObject.of("limits", overhead.object())), ResourceNames::checkInContainer);
     }
 
-    static void podLevel(Field spec) {
+    static void podLevel(Field spec, Set<String> podClaims) {
         Field resources = spec.at("resources");
         if (!resources.isSet()) {
             return;
@@ -57,6 +57,11 @@ public final class ResourceRules {
                 name.unsupported(List.of("cpu", "hugepages-", "memory"));
             }
         });
+        claims(resources.at("claims"), podClaims);
+        coversContainers(resources, spec);
+    }
+
+    private static void coversContainers(Field resources, Field spec) {
         containerRequests(spec.object()).forEach((name, total) -> {
             Field request = resources.at("requests").entry(name);
             if (request.isSet() && total.compareTo(Quantity.from(request.value())) > 0) {

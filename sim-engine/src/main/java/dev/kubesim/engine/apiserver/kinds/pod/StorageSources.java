@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Paths;
@@ -41,6 +42,10 @@ public final class StorageSources {
     private static final Pattern ISCSI_NAME = Pattern.compile(
             "iqn\\.\\d{4}-\\d{2}\\.[\\p{Alnum}.-]+:[^,;*&$|\\s]+|eui.\\p{Alnum}{16}|naa.\\p{Alnum}{32}");
 
+    /** As Kubernetes names them when they are one source too many. */
+    private static final ImmutableMap<String, String> MISSPELT =
+            ImmutableMap.of("cephfs", "cephFS", "downwardAPI", "downwarAPI");
+
     private StorageSources() {}
 
     /** Checks the first source that is set, and refuses any other. */
@@ -48,8 +53,7 @@ public final class StorageSources {
         boolean found = false;
         for (String type : types) {
             if (holder.has(type) && found) {
-                holder.at(type, type.equals("cephfs") ? "cephFS" : type)
-                        .forbidden("may not specify more than 1 volume type");
+                holder.at(type, MISSPELT.getOrDefault(type, type)).forbidden("may not specify more than 1 volume type");
             } else if (holder.has(type)) {
                 found = true;
                 check.accept(holder.at(type, type.equals("gcePersistentDisk") ? "persistentDisk" : type));
@@ -60,7 +64,7 @@ public final class StorageSources {
         }
     }
 
-    public static void check(Field source, String volumeName, boolean persistent) {
+    public static void check(Field source, Field volumeName, boolean persistent) {
         String type = source.key().equals("persistentDisk") ? "gcePersistentDisk" : source.key();
         REQUIRED.get(type).forEach(key -> source.at(key).require());
         switch (type) {
@@ -77,7 +81,7 @@ public final class StorageSources {
             }
             case "gcePersistentDisk", "awsElasticBlockStore" ->
                 source.at("partition").between(0, 255, "must be between 1 and 255, inclusive");
-            case "iscsi" -> iscsi(source, volumeName);
+            case "iscsi" -> iscsi(source, volumeName, persistent);
             case "fc" -> fibreChannel(source);
             case "flocker" -> flocker(source);
             case "quobyte" -> quobyte(source);
@@ -108,26 +112,28 @@ public final class StorageSources {
         }
     }
 
-    private static void iscsi(Field source, String volumeName) {
-        iscsiName(source.at("iqn"));
+    private static void iscsi(Field source, Field volumeName, boolean persistent) {
+        iscsiName(source.at("iqn"), persistent);
         source.at("lun").between(0, 255);
         if (source.at("chapAuthDiscovery").isTrue()
                 || source.at("chapAuthSession").isTrue()) {
             source.at("secretRef").requireSet("");
         }
-        iscsiName(source.at("initiatorName", "initiatorname"));
+        iscsiName(source.at("initiatorName", "initiatorname"), persistent);
         if (source.has("initiatorName")
-                && volumeName.length() + 1 + source.at("targetPortal").size() > 64) {
-            source.at("targetPortal")
-                    .invalid(
-                            "Total length of <volume name>:<iscsi.targetPortal> must be under 64 characters if iscsi.initiatorName is specified.");
+                && volumeName.size() + 1 + source.at("targetPortal").size() > 64) {
+            volumeName.invalid(
+                    "Total length of <volume name>:<iscsi.targetPortal> must be under 64 characters if iscsi.initiatorName is specified.");
         }
     }
 
-    private static void iscsiName(Field name) {
+    private static void iscsiName(Field name, boolean persistent) {
         if (!name.isEmpty() && !ISCSI_NAME.matcher(name.text()).matches()) {
             boolean knownScheme = Stream.of("iqn", "eui", "naa").anyMatch(name.text()::startsWith);
-            name.invalid(knownScheme ? "must be valid format" : "must be valid format starting with iqn, eui, or naa");
+            name.invalid(
+                    knownScheme || persistent
+                            ? "must be valid format"
+                            : "must be valid format starting with iqn, eui, or naa");
         }
     }
 

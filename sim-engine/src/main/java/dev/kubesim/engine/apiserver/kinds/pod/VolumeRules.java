@@ -106,7 +106,7 @@ final class VolumeRules {
                     }
                 });
             }
-            default -> StorageSources.check(source, volumeName.text(), false);
+            default -> StorageSources.check(source, volumeName, false);
         }
     }
 
@@ -174,7 +174,9 @@ final class VolumeRules {
                         .atLeast(MIN_TOKEN_SECONDS, "may not specify a duration less than 10 minutes");
                 token.at("expirationSeconds")
                         .between(Long.MIN_VALUE, 1L << 32, "may not specify a duration larger than 2^32 seconds");
-                projected.holding(token.value()).at("path").require();
+                Field path = projected.holding(token.value()).at("path");
+                path.require();
+                Paths.inVolume(path);
             });
             if (source.size() > 1) {
                 source.forbidden("may not specify more than 1 volume type per source");

@@ -65,12 +65,19 @@ public final class AutoscalerStrategy extends KindRules {
                 .atLeast(spec.at("minReplicas").number(), "must be greater than or equal to `minReplicas`");
         Field target = spec.at("scaleTargetRef");
         reference(target);
-        if (write.old() == null
-                && !target.at("apiVersion").text().contains("/")
+        if (target.at("apiVersion").text().indexOf('/') <= 0
                 && !target.at("kind").is("ReplicationController")) {
             target.at("apiVersion").invalid("apiVersion must specify API group");
         }
         spec.at("metrics").items().forEach(AutoscalerStrategy::metric);
+        if (spec.at("minReplicas").number() == 0
+                && spec.at("metrics").items().stream()
+                        .map(metric -> metric.at("type"))
+                        .noneMatch(type -> type.is("Object") || type.is("External"))) {
+            spec.at("metrics")
+                    .forbidden(
+                            "must specify at least one Object or External metric to support scaling to zero replicas");
+        }
         spec.at("behavior").at("scaleUp").ifSet(AutoscalerStrategy::scalingRules);
         spec.at("behavior").at("scaleDown").ifSet(AutoscalerStrategy::scalingRules);
     }

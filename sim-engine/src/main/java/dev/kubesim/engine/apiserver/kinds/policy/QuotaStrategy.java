@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The rules of a ResourceQuota. */
@@ -40,15 +41,22 @@ public final class QuotaStrategy extends KindRules {
         Field hard = spec.at("hard");
         amounts(hard);
         Field scopes = spec.at("scopes");
-        scopes.texts().forEach(scope -> scope(scope, scopes, hard));
-        conflicts(scopes.texts(), scopes);
+        scopes.texts().forEach(scope -> scope(scope, hard, scopes::invalid));
+        conflicts(scopes.texts(), scopes::invalid);
         Field expressions = spec.at("scopeSelector").at("matchExpressions");
-        expressions.items().forEach(expression -> expression(expressions.holding(expression.value()), scopes, hard));
+        Consumer<String> blameSelector = detail ->
+                expressions.holding(spec.at("scopeSelector").value()).invalidStructure("core.v1.ScopeSelector", detail);
+        for (Field item : expressions.items()) {
+            Field expression = expressions.holding(item.value());
+            Field name = expression.at("scopeName");
+            scope(name.text(), hard, isKnown(name.text()) ? blameSelector : name::invalid);
+            operands(expression);
+        }
         conflicts(
                 expressions.items().stream()
                         .map(expression -> expression.at("scopeName").text())
                         .toList(),
-                expressions.holding(scopes.value()));
+                blameSelector);
     }
 
     @Override
@@ -89,9 +97,13 @@ public final class QuotaStrategy extends KindRules {
         }
     }
 
-    private static void scope(String scope, Field blamed, Field hard) {
-        if (!POD_SCOPES.contains(scope) && !CLASS_SCOPES.contains(scope)) {
-            blamed.invalid(blamed.value(), "unsupported scope");
+    private static boolean isKnown(String scope) {
+        return POD_SCOPES.contains(scope) || CLASS_SCOPES.contains(scope);
+    }
+
+    private static void scope(String scope, Field hard, Consumer<String> blame) {
+        if (!isKnown(scope)) {
+            blame.accept("unsupported scope");
             return;
         }
         List<String> allowed = switch (scope) {
@@ -101,23 +113,22 @@ public final class QuotaStrategy extends KindRules {
         };
         if (hard.object().keys().stream()
                 .anyMatch(name -> ResourceNames.isStandardInQuota(name) && !allowed.contains(name))) {
-            blamed.invalid(blamed.value(), "unsupported scope applied to resource");
+            blame.accept("unsupported scope applied to resource");
         }
     }
 
-    private static void conflicts(List<String> scopes, Field blamed) {
+    private static void conflicts(List<String> scopes, Consumer<String> blame) {
         if (Stream.of("BestEffort", "Terminating")
                 .anyMatch(scope -> scopes.contains(scope) && scopes.contains("Not" + scope))) {
-            blamed.invalid(blamed.value(), "conflicting scopes");
+            blame.accept("conflicting scopes");
         }
     }
 
-    private static void expression(Field expression, Field scopes, Field hard) {
+    private static void operands(Field expression) {
         Field name = expression.at("scopeName");
         Field operator = expression.at("operator");
         Field values = expression.at("values");
-        boolean known = POD_SCOPES.contains(name.text()) || CLASS_SCOPES.contains(name.text());
-        scope(name.text(), known ? expression.holding(scopes.value()) : name.holding(name.text()), hard);
+
         if (POD_SCOPES.contains(name.text()) && !operator.is("Exists")) {
             operator.invalid(
                     "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, ResourceQuotaScopeNotTerminating,"

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.apiserver.kinds.policy;
 
 import dev.kubesim.engine.apiserver.kinds.pod.PlacementRules;
+import dev.kubesim.engine.apiserver.kinds.pod.PodWarnings;
 import dev.kubesim.engine.apiserver.kinds.pod.ResourceRules;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
@@ -42,5 +43,13 @@ public final class RuntimeClassStrategy extends KindRules {
     @Override
     protected void checkUpdate(Field root, JsonObject old, Write write) {
         root.at("handler").immutable(old.get("handler"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        for (String label : root.object().at("scheduling", "nodeSelector").keys()) {
+            PodWarnings.deprecationOf(label)
+                    .ifPresent(message -> write.warnings().accept("scheduling.nodeSelector: " + message));
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.ResourceNames;
+import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 
@@ -42,9 +43,11 @@ public final class ClaimStrategy extends KindRules {
         Field spec = root.at("spec");
         JsonObject oldSpec = old.object("spec");
         boolean bound = old.object("status").string("phase").equals("Bound");
-        if (!fixedPart(spec.object(), oldSpec, bound).equals(fixedPart(oldSpec, oldSpec, bound))) {
+        JsonObject remaining = withAllowedChangesUndone(spec.object(), oldSpec, bound);
+        if (!remaining.equals(oldSpec)) {
             spec.forbidden(
-                    "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims");
+                    "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims\n"
+                            + Shown.difference(oldSpec, remaining, "core.v1.PersistentVolumeClaimSpec"));
         }
         Field request = spec.at("resources").at("requests").at("storage");
         Quantity size = Quantity.from(request.value());
@@ -71,15 +74,21 @@ public final class ClaimStrategy extends KindRules {
     }
 
     /** The volume and the class may be set once, and a bound claim may be resized. */
-    private static JsonObject fixedPart(JsonObject spec, JsonObject old, boolean bound) {
+    private static JsonObject withAllowedChangesUndone(JsonObject spec, JsonObject old, boolean bound) {
         JsonObject fixed = old.has("volumeName") ? spec : spec.without("volumeName");
         fixed = old.has("storageClassName") ? fixed : fixed.without("storageClassName");
         return !bound
                 ? fixed
-                : fixed.without("volumeAttributesClassName")
+                : fixed.with(
+                                "volumeAttributesClassName",
+                                old.has("volumeAttributesClassName") ? old.get("volumeAttributesClassName") : null)
                         .update(
                                 "resources",
-                                resources -> resources.update("requests", requests -> requests.without("storage")));
+                                resources -> resources.update(
+                                        "requests",
+                                        requests -> requests.with(
+                                                "storage",
+                                                old.at("resources", "requests").get("storage"))));
     }
 
     /** The older {@code dataSource} can name only a claim or a snapshot. Each of the two fields fills in the other. */

@@ -107,7 +107,9 @@ public final class VolumeStrategy extends KindRules {
         }
         spec.at("volumeMode").shownAs("volumeMode").immutable(oldSpec.get("volumeMode"));
         if (oldSpec.has("nodeAffinity")) {
-            spec.at("nodeAffinity").shownAs("nodeAffinity").immutable(oldSpec.get("nodeAffinity"));
+            spec.at("nodeAffinity")
+                    .shownAs("nodeAffinity")
+                    .immutable(oldSpec.get("nodeAffinity"), "core.v1.VolumeNodeAffinity");
         }
     }
 
@@ -135,7 +137,7 @@ public final class VolumeStrategy extends KindRules {
     }
 
     private static void source(Field source, Field root) {
-        StorageSources.check(source, root.at("metadata").at("name").text(), true);
+        StorageSources.check(source, root.at("metadata").at("name"), true);
         if (source.key().equals("local")) {
             root.at("spec").at("nodeAffinity").requireSet("Local volume requires node affinity");
         } else if (source.key().equals("csi")) {

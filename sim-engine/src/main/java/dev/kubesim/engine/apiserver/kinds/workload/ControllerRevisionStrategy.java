@@ -14,7 +14,9 @@ public final class ControllerRevisionStrategy extends KindRules {
 
     @Override
     protected void check(Field root, Write write) {
-        if (root.at("data").requireSet("data is mandatory") && !(root.at("data").value() instanceof JsonObject)) {
+        if (write.old() == null
+                && root.at("data").requireSet("data is mandatory")
+                && !(root.at("data").value() instanceof JsonObject)) {
             root.at("data").required("data must be a valid JSON object");
         }
         root.at("revision").nonNegative();

@@ -58,6 +58,9 @@ public final class DaemonSetStrategy extends WorkloadRules {
     @Override
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
+        if (write.old() != null) {
+            selectorUnchanged(spec, write.old());
+        }
         Field selector = spec.at("selector");
         Selectors.label(selector);
         if (Selectors.isValid(selector)) {
@@ -71,11 +74,6 @@ public final class DaemonSetStrategy extends WorkloadRules {
         spec.at("minReadySeconds").nonNegative();
         strategy(spec.at("updateStrategy"));
         spec.at("revisionHistoryLimit").nonNegative();
-    }
-
-    @Override
-    protected void checkUpdate(Field root, JsonObject old, Write write) {
-        selectorUnchanged(root.at("spec"), old);
     }
 
     @Override

@@ -17,8 +17,6 @@ import java.util.function.UnaryOperator;
 /** The rules of a Job. */
 public final class JobStrategy extends WorkloadRules {
     private static final String CONTROLLER_UID = "batch.kubernetes.io/controller-uid";
-    private static final List<String> IMMUTABLE =
-            List.of("completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy");
 
     public JobStrategy() {
         super(Format.DNS_SUBDOMAIN, JsonObject.EMPTY);
@@ -85,7 +83,8 @@ public final class JobStrategy extends WorkloadRules {
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
         Field selector = spec.at("selector");
-        if (write.old() == null && !spec.at("manualSelector").isTrue()) {
+        if (!spec.at("manualSelector").isTrue()
+                && (write.old() == null || write.old().object("spec").bool("manualSelector"))) {
             generatedSelector(root);
         }
         JobSpecRules.check(spec);
@@ -123,7 +122,11 @@ public final class JobStrategy extends WorkloadRules {
         if (!fixedPart.apply(spec.at("template").object()).equals(fixedPart.apply(oldSpec.object("template")))) {
             spec.at("template").invalidStructure("core.v1.PodTemplateSpec", "field is immutable");
         }
-        IMMUTABLE.forEach(key -> spec.at(key).immutable(oldSpec.get(key)));
+        spec.at("completionMode").immutable(oldSpec.get("completionMode"));
+        spec.at("podFailurePolicy").immutable(oldSpec.get("podFailurePolicy"), "batch.v1.PodFailurePolicy");
+        spec.at("backoffLimitPerIndex").immutable(oldSpec.get("backoffLimitPerIndex"));
+        spec.at("managedBy").immutable(oldSpec.get("managedBy"));
+        spec.at("successPolicy").immutable(oldSpec.get("successPolicy"), "batch.v1.SuccessPolicy");
     }
 
     @Override
@@ -165,7 +168,8 @@ public final class JobStrategy extends WorkloadRules {
         JsonObject expected = generatedLabels(new Resource(root.object()));
         Field labels = root.at("spec").at("template").at("metadata").at("labels");
         for (String key : List.of("controller-uid", "job-name", CONTROLLER_UID, "batch.kubernetes.io/job-name")) {
-            if (!labels.entry(key).value().equals(expected.get(key))) {
+            if (labels.entry(key).requireSet("must be '" + expected.string(key) + "'")
+                    && !labels.entry(key).is(expected.string(key))) {
                 labels.entry(key).invalid(labels.value(), "must be '" + expected.string(key) + "'");
             }
         }
