@@ -1,18 +1,23 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Turns the catalogue's entries into files. */
 final class ImageLayers {
+    private static final String BASH = "bash";
+
     /** Versions of one entry have the same files, and so do all simulations. */
     private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
             com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
@@ -43,11 +48,14 @@ final class ImageLayers {
 
     private static Layer build(Image image) {
         ImageEntry entry = image.entry();
-        Layer.Builder layer = Layer.EMPTY.extend();
+        List<String> tools = Stream.concat(image.base().tools().stream(), entry.tools().stream())
+                .toList();
+        Layer withShell = tools.contains(BASH) ? BaseImages.DEBIAN : BaseImages.BUSYBOX;
+        Layer.Builder layer = (image.base().hasShell() ? withShell : BaseImages.SCRATCH).extend();
         if (image.base().hasShell()) {
             image.absentTools().forEach(tool -> layer.without("/usr/bin/" + tool));
         }
-        layer.programs(image.base().tools()).programs(entry.tools());
+        layer.programs(Iterables.filter(tools, tool -> !tool.equals(BASH)));
         image.base().files().forEach(layer::file);
         entry.files()
                 .forEach((path, content) -> layer.put(

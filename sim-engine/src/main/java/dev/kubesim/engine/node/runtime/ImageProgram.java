@@ -45,6 +45,7 @@ final class ImageProgram implements Program {
         return task == null ? start(context, run) : carryOn(context, new TaskView(inventory, run, task));
     }
 
+    @Override
     public void ended(ProcessId process) {
         inventory
                 .running(process.machine())
