@@ -118,7 +118,9 @@ public final class Lab {
         simulation.wantMessages(messages.areWanted());
         boolean settled = moveTime(start + SLICE_NANOS);
         if (settled) {
-            commands.abandoned(waiters.lastRoundNanos()).forEach(id -> apply(new Input.Interrupt(id)));
+            commands.abandoned(waiters.lastRoundNanos()).stream()
+                    .filter(id -> simulation.runningCommands().contains(id))
+                    .forEach(id -> apply(new Input.Interrupt(id)));
         }
         long deadline = RealTime.now() + SLICE_NANOS;
         // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.

@@ -3,6 +3,7 @@ package dev.kubesim.service.kubeapi;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +13,26 @@ import org.jspecify.annotations.Nullable;
  * @param actor who the history credits
  */
 record ClusterRequest(String actor, @Nullable String serviceAccountToken, ApiRequest asAdministrator) {
+    boolean isSet(String flag) {
+        return List.of("true", "1").contains(asAdministrator.parameter(flag));
+    }
+
+    /** A WebSocket has to start as a GET, but the right to exec is the verb "create". */
+    ClusterRequest asCreate() {
+        return new ClusterRequest(actor, serviceAccountToken, with("POST", asAdministrator.user()));
+    }
+
     ApiRequest authenticatedBy(Simulation simulation) {
         if (serviceAccountToken == null) {
             return asAdministrator;
         }
         UserInfo user = simulation.authenticate(serviceAccountToken).orElseThrow(Statuses::unauthorized);
+        return with(asAdministrator.method(), user);
+    }
+
+    private ApiRequest with(String method, UserInfo user) {
         ApiRequest request = asAdministrator;
         return new ApiRequest(
-                request.method(), request.path(), request.query(), request.headers(), null, request.rawBody(), user);
+                method, request.path(), request.query(), request.headers(), null, request.rawBody(), user);
     }
 }

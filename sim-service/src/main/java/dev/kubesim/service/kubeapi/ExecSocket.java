@@ -2,7 +2,6 @@ package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Input;
-import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
@@ -10,19 +9,17 @@ import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Session;
 import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import java.util.ArrayList;
 import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.http.server.WebsocketServerSpec;
 import reactor.netty.http.websocket.WebsocketInbound;
 import reactor.netty.http.websocket.WebsocketOutbound;
 
-/** One {@code kubectl exec}, in Kubernetes' channel protocol: a WebSocket message's first byte names its stream. */
+/** One {@code kubectl exec} or {@code attach}, in Kubernetes' channel protocol: a WebSocket message's first byte names its stream. */
 final class ExecSocket {
     private static final String PROTOCOLS = "v5.channel.k8s.io,v4.channel.k8s.io";
     private static final int MAX_MESSAGE_BYTES = 1 << 20;
@@ -44,19 +41,14 @@ final class ExecSocket {
     }
 
     /** The process starts before the upgrade, so that a refusal is still an HTTP answer. */
-    static Mono<Void> open(
-            Session session, ClusterRequest asked, HttpServerRequest request, HttpServerResponse response) {
-        if (!request.requestHeaders().containsValue(HttpHeaderNames.UPGRADE, "websocket", true)) {
+    static Mono<Void> open(Session session, ClusterRequest asked, HttpServerResponse response) {
 
-            return Mono.error(ApiException.badRequest(
-                    "KubeSim serves exec over WebSocket only, as kubectl 1.30 and later ask for it"));
-        }
-        boolean hasTty = List.of("true", "1").contains(asked.asAdministrator().parameter("tty"));
+        boolean hasTty = asked.isSet("tty");
         WebsocketServerSpec spec = WebsocketServerSpec.builder()
                 .protocols(PROTOCOLS)
                 .maxFramePayloadLength(MAX_MESSAGE_BYTES)
                 .build();
-        return session.ask(new KubernetesCalls.Exec(asked))
+        return session.ask(new KubernetesCalls.Start(asked.asCreate()))
                 .flatMap(first -> response.sendWebsocket(new ExecSocket(session, first, hasTty)::relay, spec));
     }
 
@@ -107,9 +99,7 @@ final class ExecSocket {
 
     private void interruptIfRunning() {
         if (!ended) {
-            session.apply(new Input.Interrupt(first.commandId()))
-                    .onErrorComplete()
-                    .subscribe();
+            session.hangUp(first.commandId());
         }
     }
 

@@ -39,6 +39,10 @@ final class HttpRequests {
                 .map(header -> header.substring(SCHEME.length()).strip());
     }
 
+    static boolean asksForWebSocket(HttpServerRequest request) {
+        return request.requestHeaders().containsValue(HttpHeaderNames.UPGRADE, "websocket", true);
+    }
+
     static boolean asksForUpgrade(HttpServerRequest request) {
         return request.requestHeaders().contains(HttpHeaderNames.UPGRADE);
     }

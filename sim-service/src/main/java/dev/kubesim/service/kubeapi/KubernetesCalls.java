@@ -22,7 +22,7 @@ final class KubernetesCalls {
 
     record Reply(int code, String contentType, Bytes body, List<String> warnings) {}
 
-    /** @param cursor null once the stream has ended */
+    /** @param cursor where a watch goes on; null once it has ended, and for a log */
     record Part(Bytes bytes, @Nullable String cursor, List<String> warnings) {}
 
     /** A read, or a write, which is journalled like any other input. */
@@ -72,7 +72,8 @@ final class KubernetesCalls {
         }
     }
 
-    record Exec(ClusterRequest request) implements Call<CommandLogs.Page> {
+    /** Starts the process behind an exec, or behind a log that is followed. */
+    record Start(ClusterRequest request) implements Call<CommandLogs.Page> {
         @Override
         public Answer<CommandLogs.Page> serve(Lab lab) {
             Input<Long> start = new Input.StartPodExec(request.actor(), request.authenticatedBy(lab.simulation()));

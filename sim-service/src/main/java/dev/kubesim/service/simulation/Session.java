@@ -57,6 +57,11 @@ public final class Session {
         return ask(new Call.Apply<>(input));
     }
 
+    /** Interrupts a command whose client has gone for good, unless it has ended meanwhile. */
+    public void hangUp(long commandId) {
+        apply(new Input.Interrupt(commandId)).onErrorComplete().subscribe();
+    }
+
     /** Asks for news, which may take a while, and gives it only if the caller may still see it. */
     public <R> Mono<R> await(Call<R> call) {
         return Reloaded.askingAgain(ask(call)).delayUntil(news -> sessions.resume(caller.tokenId(), key()));

@@ -6,6 +6,8 @@ import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.problem.Problem;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,8 +31,15 @@ public class Catalogue {
     /** @param labels all must match */
     public record Filter(String tenant, @Nullable String owner, Map<String, String> labels) {}
 
-    Catalogue(JdbcClient jdbc) {
+    Catalogue(JdbcClient jdbc, MeterRegistry meters) {
         this.jdbc = jdbc;
+        Gauge.builder(
+                        "kubesim.simulations.stored",
+                        () -> jdbc.sql("SELECT COUNT(*) FROM simulation")
+                                .query(Long.class)
+                                .single())
+                .description("All simulations; those that are live on no replica are hibernated or failed")
+                .register(meters);
     }
 
     public Optional<SimulationRecord> find(String tenant, String name) {
