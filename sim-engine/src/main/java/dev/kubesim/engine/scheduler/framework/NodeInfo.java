@@ -3,8 +3,9 @@ package dev.kubesim.engine.scheduler.framework;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
@@ -27,7 +28,7 @@ public final class NodeInfo {
     private final SortedMap<ObjectKey, PodInfo> pods = new TreeMap<>();
     private final List<HostPort> hostPorts = new ArrayList<>();
     private Node node = ABSENT;
-    private JsonObject labels = JsonObject.EMPTY;
+    private Map<String, String> labels = ImmutableMap.of();
     private List<Taint> taints = List.of();
     private boolean unschedulable;
     private Amounts allocatable = Amounts.NONE;
@@ -50,7 +51,7 @@ public final class NodeInfo {
 
     void setNode(@Nullable Node latest) {
         node = latest == null ? ABSENT : latest;
-        labels = node.labels();
+        labels = ImmutableMap.copyOf(Maps.transformValues(node.labels().toMap(), Json::asText));
         taints = node.taints();
         unschedulable = node.isUnschedulable();
         allocatable = Amounts.of(node.allocatable());
@@ -101,7 +102,7 @@ public final class NodeInfo {
 
     /** The value of a label, or null. */
     public @Nullable String label(String key) {
-        return labels.get(key) instanceof JsonString value ? value.value() : null;
+        return labels.get(key);
     }
 
     public List<Taint> taints() {
