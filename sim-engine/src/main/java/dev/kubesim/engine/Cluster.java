@@ -1,16 +1,29 @@
 package dev.kubesim.engine;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.apiserver.rest.KubeApiServer;
+import dev.kubesim.engine.chaos.Breakables;
 import dev.kubesim.engine.chaos.Chaos;
 import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kubectl.Kubectl;
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.node.Nodes;
+import dev.kubesim.engine.scenario.Expression;
+import dev.kubesim.engine.scenario.Facts;
+import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.shell.Shell;
+import dev.kubesim.engine.shell.terminal.Terminals;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +32,11 @@ final class Cluster {
     private final Kernel kernel;
     private final KubeApiServer apiServer;
     private final ControllerManager controllers;
-    private final Scheduling scheduling;
+    private final Shell shell;
+    private final DataPlane dataPlane;
+    private final Chaos chaos;
+    private final Stage stage;
+    private final Commands commands;
     private final List<Invariant> invariants = new ArrayList<>();
 
     Cluster(Kernel kernel) {
@@ -27,27 +44,85 @@ final class Cluster {
         apiServer = new KubeApiServer(kernel);
         controllers = new ControllerManager(kernel, apiServer);
         BuiltInControllers.install(kernel, apiServer, controllers);
-        scheduling = new Scheduling(kernel, apiServer, controllers);
+        Scheduling scheduling = new Scheduling(kernel, apiServer, controllers);
+
+        shell = new Shell(kernel);
+        shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(apiServer));
+        apiServer.onAnyChange(change -> shell.processes().publish(change.kind().resource()));
+
+        dataPlane = new DataPlane(kernel, apiServer, controllers, shell.machines(), shell.volumes(), shell.processes());
+        dataPlane.nodes().prepareClaimsWith(scheduling.claimPreparer());
+        chaos = new Chaos(new Breakables(
+                kernel,
+                apiServer.client(Component.controller("chaos")),
+                controllers,
+                dataPlane.nodes(),
+                dataPlane.network(),
+                scheduling.devices()));
+
+        stage = new Stage(kernel, apiServer, shell.processes());
+        dataPlane.network().onChange(() -> stage.publish(Expression.NETWORK));
+        commands = new Commands(kernel, shell.terminals(), stage);
+
         invariants.addAll(BuiltInControllers.invariants(apiServer, controllers));
         invariants.addAll(scheduling.invariants());
+        invariants.addAll(dataPlane.invariants());
     }
 
     void bootstrap() {
         apiServer.bootstrap();
-        scheduling.bootstrap();
+        shell.bootstrap();
+        terminals().writeFile(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig()));
+        dataPlane.bootstrap();
     }
 
     KubeApiServer apiServer() {
         return apiServer;
     }
 
+    Terminals terminals() {
+        return shell.terminals();
+    }
+
+    Commands commands() {
+        return commands;
+    }
+
+    Nodes nodes() {
+        return dataPlane.nodes();
+    }
+
+    Network network() {
+        return dataPlane.network();
+    }
+
+    Chaos chaos() {
+        return chaos;
+    }
+
+    Stage stage() {
+        return stage;
+    }
+
+    EventFeed feed() {
+        return kernel.feed();
+    }
+
     List<Invariant> invariants() {
         return invariants;
     }
 
+    Facts facts() {
+        return new Facts(
+                apiServer.store(),
+                () -> JsonObject.EMPTY,
+                () -> JsonObject.copyOf(
+                        Maps.uniqueIndex(network().traffic().clients(), client -> client.string("name"))),
+                stage);
+    }
+
     /** A write from outside, which the history records as it does a command. */
     ApiResponse write(String actor, ApiRequest request) {
-        controllers.noteOutsideWrite();
         ApiResponse response = apiServer.handle(request);
         String line = request.method() + " " + request.path();
         Resource result = new Resource(response.body());
@@ -75,29 +150,8 @@ final class Cluster {
                                         response.isSuccess()
                                                 ? ""
                                                 : response.body().string("message")));
+        stage.publish(Expression.USER_ACTION);
         return response;
-    }
-
-    void setQuota(Input.SetQuota quota) {
-        apiServer.setQuota(quota.maxObjects(), quota.maxBytes());
-    }
-
-    Commands commands() {
-        return new Commands();
-    }
-
-    Chaos chaos() {
-        return new Chaos();
-    }
-
-    void setTraffic(String name, String url, double rate) {}
-
-    void removeTraffic(String name) {}
-
-    void addImage(JsonObject image) {}
-
-    List<JsonObject> traffic() {
-        return List.of();
     }
 
     List<JsonObject> images() {

@@ -1,48 +1,226 @@
 package dev.kubesim.engine;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Limits;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.scenario.Expression;
+import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.shell.process.Channel;
+import dev.kubesim.engine.shell.terminal.CommandExit;
+import dev.kubesim.engine.shell.terminal.CommandRequest;
+import dev.kubesim.engine.shell.terminal.OutputChunk;
+import dev.kubesim.engine.shell.terminal.Terminals;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** The commands that outside callers run. */
+/** The commands that outside callers run, and what the history says of each when it ends. */
 final class Commands {
+    /** No name that the service accepts for a terminal has a space. */
+    private static final String STREAM_TERMINAL = "pod streams";
+
+    private static final int MAX_RECORDED_SCRIPT = 4000;
+    private static final int MAX_RECORDED_ERROR = 500;
+    private static final int MAX_PENDING_EDITS = 16;
+
+    /**
+     * @param incident the scenario's incident that it is the script of, which nobody watches; otherwise ""
+     * @param error the start of its standard error
+     */
+    private record Caller(String actor, String script, long startedAtMillis, String incident, String error) {
+        Caller withError(String more) {
+            return new Caller(
+                    actor, script, startedAtMillis, incident, Ascii.truncate(error + more, MAX_RECORDED_ERROR, ""));
+        }
+    }
+
+    private static final class State {
+        final SortedMap<Long, Caller> running = new TreeMap<>();
+        final SortedMap<Long, String> scriptsInEditor = new TreeMap<>();
+    }
+
+    private final Kernel kernel;
+    private final Terminals terminals;
+    private final Stage stage;
+    private final State state;
+    private List<CommandUpdate> updates = new ArrayList<>();
+
+    Commands(Kernel kernel, Terminals terminals, Stage stage) {
+        this.kernel = kernel;
+        this.terminals = terminals;
+        this.stage = stage;
+        this.state = kernel.stateOutsideDigest("commands", State.class, State::new);
+        terminals.onExit(this::ended);
+    }
+
     long start(Input.StartCommand command) {
-        return 0;
+        long id = terminals.start(new CommandRequest(
+                command.terminal(),
+                command.script(),
+                command.stdin(),
+                command.stdinStaysOpen(),
+                command.timeoutMillis()));
+        return credit(id, command.actor(), command.script());
     }
 
     long finishEdit(Input.FinishEdit edit) {
-        return 0;
+        Long editId = Longs.tryParse(edit.editId());
+        if (editId == null) {
+            throw new NotFoundException("there is no pending edit " + edit.editId());
+        }
+        long id = terminals.finishEdit(editId, edit.content());
+        return credit(id, edit.actor(), Objects.requireNonNullElse(state.scriptsInEditor.remove(editId), "(an edit)"));
     }
 
-    long startPodExec(String actor, ApiRequest request) {
-        return 0;
+    /** Runs the script that stands for a request to a Pod, in a terminal that no learner types in. */
+    long startStream(String actor, ApiRequest request, String script) {
+        long id = terminals.start(new CommandRequest(
+                STREAM_TERMINAL,
+                script,
+                Bytes.EMPTY,
+                !request.parameter("stdin").isEmpty(),
+                Limits.MAX_ADVANCE_MILLIS));
+        return credit(
+                id,
+                actor,
+                (request.method() + " " + request.path() + " "
+                                + request.parameter("command").replace('\n', ' '))
+                        .strip());
     }
 
-    void writeInput(long id, Bytes bytes, boolean close) {}
-
-    void interrupt(long id) {}
-
-    void writeFile(String path, Bytes content) {}
-
-    void deleteFile(String path) {}
-
-    Bytes readFile(String path) {
-        return Bytes.EMPTY;
+    private long credit(long id, String actor, String script) {
+        state.running.put(
+                id, new Caller(actor, Ascii.truncate(script, MAX_RECORDED_SCRIPT, "..."), kernel.now(), "", ""));
+        return id;
     }
 
-    List<CommandUpdate> drain() {
-        return List.of();
+    /** Runs a scenario's script in a shell that has nothing of the student's. It is in no history. */
+    long startClean(String script, long timeoutMillis, JsonObject files) {
+        return terminals.startClean(
+                script, timeoutMillis, Maps.toMap(files.keys(), path -> Bytes.utf8(files.string(path))));
+    }
+
+    void startIncident(String incident, String script, long timeoutMillis, JsonObject files) {
+        state.running.put(
+                startClean(script, timeoutMillis, files), new Caller("scenario", "", kernel.now(), incident, ""));
+    }
+
+    void writeInput(long id, Bytes bytes, boolean close) {
+        requireVisible(id);
+        if (!bytes.isEmpty()) {
+            terminals.writeInput(id, bytes);
+        }
+        if (close) {
+            terminals.closeInput(id);
+        }
+    }
+
+    void interrupt(long id) {
+        requireVisible(id);
+        terminals.interrupt(id);
     }
 
     List<Long> running() {
-        return List.of();
+        return terminals.runningCommands().stream()
+                .filter(id -> !isIncident(id))
+                .toList();
     }
 
-    boolean isWaitingForInput(long id) {
-        return false;
+    List<CommandUpdate> drain() {
+        collectOutput();
+        List<CommandUpdate> drained = updates;
+        updates = new ArrayList<>();
+        return drained;
     }
 
-    List<String> complete(String terminal, String line) {
-        return List.of();
+    private void requireVisible(long id) {
+        if (isIncident(id) || !terminals.isRunning(id)) {
+            throw new NotFoundException("command " + id + " is not running");
+        }
+    }
+
+    private boolean isIncident(long id) {
+        Caller caller = state.running.get(id);
+        return caller != null && !caller.incident().isEmpty();
+    }
+
+    private void collectOutput() {
+        for (OutputChunk chunk : terminals.drainOutput()) {
+            boolean isError = chunk.channel() == Channel.STDERR;
+            if (isError) {
+                state.running.computeIfPresent(
+                        chunk.commandId(),
+                        (id, caller) -> caller.withError(chunk.bytes().text()));
+            }
+            if (!isIncident(chunk.commandId())) {
+                updates.add(new CommandUpdate.Output(chunk.commandId(), isError, chunk.bytes()));
+            }
+        }
+    }
+
+    private void ended(CommandExit exit) {
+        collectOutput();
+        Caller caller = state.running.remove(exit.commandId());
+        if (caller != null && !caller.incident().isEmpty()) {
+            if (exit.exitCode() != 0) {
+                ScenarioInput.FireIncident.reportFailure(
+                        caller.incident(), caller.error().strip(), kernel.feed());
+            }
+            return;
+        }
+        CommandExit.Edit edit = exit.edit();
+        updates.add(new CommandUpdate.Exit(
+                exit.commandId(),
+                exit.exitCode(),
+                exit.prompt(),
+                edit == null
+                        ? null
+                        : new CommandUpdate.Edit(Long.toString(edit.id()), edit.fileName(), edit.content())));
+        if (caller != null && edit != null) {
+            state.scriptsInEditor.put(edit.id(), caller.script());
+            if (state.scriptsInEditor.size() > MAX_PENDING_EDITS) {
+                state.scriptsInEditor.remove(state.scriptsInEditor.firstKey());
+            }
+        } else if (caller != null) {
+            record(caller, exit);
+        }
+    }
+
+    /** The event comes at the end, so a fork at it has all that the command did. */
+    private void record(Caller caller, CommandExit exit) {
+        kernel.feed()
+                .emit(
+                        EventType.COMMAND,
+                        null,
+                        caller.script(),
+                        JsonObject.of(
+                                        "actor",
+                                        caller.actor(),
+                                        "via",
+                                        exit.terminal().equals(STREAM_TERMINAL) ? "kubernetes-api" : "terminal",
+                                        "command",
+                                        caller.script(),
+                                        "exitCode",
+                                        exit.exitCode(),
+                                        "startedAt",
+                                        Timestamps.format(caller.startedAtMillis()))
+                                .withUnlessEmpty("terminal", exit.terminal())
+                                .withUnlessEmpty(
+                                        "error",
+                                        exit.exitCode() == 0
+                                                ? ""
+                                                : caller.error().strip()));
+        stage.noteCommand(caller.script(), exit.exitCode());
+        stage.publish(Expression.USER_ACTION);
     }
 }

@@ -7,6 +7,7 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NotFoundException;
 
 /**
  * Something that reaches a simulation from outside. Inputs are all that a journal needs: the same inputs at the same
@@ -15,7 +16,23 @@ import dev.kubesim.engine.model.JsonObject;
  * @param <R> what applying it answers; {@code Input.Done} where there is nothing to say
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
-public sealed interface Input<R> {
+public sealed interface Input<R>
+        permits ScenarioInput,
+                Input.StartCommand,
+                Input.WriteStdin,
+                Input.Interrupt,
+                Input.FinishEdit,
+                Input.WriteFile,
+                Input.DeleteFile,
+                Input.KubernetesWrite,
+                Input.StartPodExec,
+                Input.InjectFault,
+                Input.HealFault,
+                Input.SetTraffic,
+                Input.RemoveTraffic,
+                Input.AddImage,
+                Input.SetQuota,
+                Input.SkipRevisions {
     /** For {@link Simulation#apply} alone. */
     R applyTo(Cluster cluster);
 
@@ -76,7 +93,7 @@ public sealed interface Input<R> {
     record WriteFile(String path, Bytes content) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.commands().writeFile(path, content);
+            cluster.terminals().writeFile(path, content);
             return Done.DONE;
         }
     }
@@ -85,7 +102,7 @@ public sealed interface Input<R> {
     record DeleteFile(String path) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.commands().deleteFile(path);
+            cluster.terminals().deleteFile(path);
             return Done.DONE;
         }
     }
@@ -99,12 +116,13 @@ public sealed interface Input<R> {
         }
     }
 
-    /** Starts the process that a request for a Pod's {@code exec} asks for, as a command. Refuses with an {@link ApiException}. */
+    /** Starts what a request for a Pod's {@code exec}, {@code attach} or followed {@code log} asks for, as a command. Refuses with an {@link ApiException}. */
     @JsonTypeName("pod-exec")
     record StartPodExec(String actor, ApiRequest request) implements Input<Long> {
         @Override
         public Long applyTo(Cluster cluster) {
-            return cluster.commands().startPodExec(actor, request);
+            return cluster.commands()
+                    .startStream(actor, request, cluster.nodes().subresources().scriptFor(request));
         }
     }
 
@@ -130,7 +148,7 @@ public sealed interface Input<R> {
     record SetTraffic(String name, String url, double requestsPerSecond) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.setTraffic(name, url, requestsPerSecond);
+            cluster.network().traffic().set(name, url, requestsPerSecond);
             return Done.DONE;
         }
     }
@@ -139,7 +157,9 @@ public sealed interface Input<R> {
     record RemoveTraffic(String name) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.removeTraffic(name);
+            if (!cluster.network().traffic().remove(name)) {
+                throw new NotFoundException("there is no client called \"" + name + "\"");
+            }
             return Done.DONE;
         }
     }
@@ -149,7 +169,7 @@ public sealed interface Input<R> {
     record AddImage(JsonObject image) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.addImage(image);
+            cluster.nodes().registry().add(image);
             return Done.DONE;
         }
     }
@@ -158,7 +178,8 @@ public sealed interface Input<R> {
     record SetQuota(int maxNodes, int maxObjects, long maxBytes) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.setQuota(this);
+            cluster.apiServer().setQuota(maxObjects, maxBytes);
+            cluster.chaos().limitNodes(maxNodes);
             return Done.DONE;
         }
     }

@@ -199,16 +199,16 @@ public final class Simulation {
 
     /** Whether a command is blocked on input that a person has yet to type. */
     public boolean isWaitingForInput(long commandId) {
-        return cluster.commands().isWaitingForInput(commandId);
+        return cluster.terminals().isWaitingForInput(commandId);
     }
 
     public Bytes readFile(String path) {
-        return cluster.commands().readFile(path);
+        return cluster.terminals().readFile(path);
     }
 
     /** Candidates for the last word of a line. */
     public List<String> complete(String terminal, String line) {
-        return cluster.commands().complete(terminal, line);
+        return cluster.terminals().complete(terminal, line);
     }
 
     /** Answers a Kubernetes request that only reads. */
@@ -248,7 +248,7 @@ public final class Simulation {
 
     /** Each steady client, as {@code {name, url, requestsPerSecond, ...}}. */
     public List<JsonObject> traffic() {
-        return cluster.traffic();
+        return cluster.network().traffic().clients();
     }
 
     /** The image catalogue, with this simulation's additions. */
@@ -268,6 +268,10 @@ public final class Simulation {
      */
     public JsonObject diagnose(String object, String namespace) {
         return cluster.diagnose(object, namespace);
+    }
+
+    Cluster cluster() {
+        return cluster;
     }
 
     /** Throws an {@link IllegalStateException} that names the seed and every invariant that is broken. */

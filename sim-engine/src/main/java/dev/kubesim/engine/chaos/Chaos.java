@@ -1,21 +1,170 @@
 package dev.kubesim.engine.chaos;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NotFoundException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The faults of one simulation. */
 public final class Chaos {
+    static final int MAX_ACTIVE = 200;
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    private sealed interface Wakeup {
+        @JsonTypeName("end")
+        record End(String fault) implements Wakeup {}
+
+        @JsonTypeName("repeat")
+        record Repeat(String fault) implements Wakeup {}
+    }
+
+    private static final class State {
+        final Map<String, Fault> active = new LinkedHashMap<>();
+        long injected;
+    }
+
+    /** A tenant's quota is no part of what makes two labs equal. */
+    private static final class Quota {
+        int maxNodes = Settings.MAX_NODES;
+    }
+
+    private final Breakables parts;
+    private final Kernel kernel;
+    private final State state;
+    private final Quota quota;
+    private final Timers<Wakeup> timers;
+
+    public Chaos(Breakables parts) {
+        this.parts = parts;
+        this.kernel = parts.kernel();
+        this.state = kernel.state("chaos", State.class, State::new);
+        this.quota = kernel.stateOutsideDigest("node-quota", Quota.class, Quota::new);
+        this.timers = kernel.timers("chaos", Wakeup.class, this::fire);
+    }
+
     public static List<JsonObject> types() {
-        return List.of();
+        return FaultTypes.ALL.stream().map(type -> type.definition().toJson()).toList();
     }
 
-    public JsonObject inject(String actor, JsonObject fault) {
-        return fault;
+    public void limitNodes(int maxNodes) {
+        quota.maxNodes = Math.min(maxNodes, Settings.MAX_NODES);
     }
-
-    public void heal(String actor, String id) {}
 
     public List<JsonObject> active() {
-        return List.of();
+        return state.active.values().stream().map(fault -> fault.toJson(true)).toList();
+    }
+
+    public JsonObject inject(String actor, JsonObject body) {
+        FaultRequest request = FaultRequest.parse(body);
+        if (request.lasts() && state.active.size() >= MAX_ACTIVE) {
+            throw new BadInputException(
+                    "there are already " + MAX_ACTIVE + " active faults, which is the limit; heal some first");
+        }
+        String id = Long.toString(state.injected + 1);
+        FaultType type = request.type();
+        Fault fault = new Fault(id, request, kernel.now(), type.inject(injection(id, request)));
+        state.injected++;
+        report("Injected " + fault.title(), "inject", actor, fault, request.lasts());
+        for (Fault other : List.copyOf(state.active.values())) {
+            if (type.isSwitch()
+                    && other.request().type().isSwitch()
+                    && other.affected().equals(fault.affected())) {
+                retire(other, actor);
+            } else if (type.ends(other, fault.affected())) {
+                heal(actor, other.id());
+            }
+        }
+        if (request.lasts()) {
+            state.active.put(id, fault);
+            if (request.durationMillis() > 0) {
+                timers.setAfter(new Wakeup.End(id), request.durationMillis());
+            }
+            scheduleRepeat(fault);
+        }
+        return fault.toJson(request.lasts());
+    }
+
+    /** A fault that is already over needs no healing. */
+    public void heal(String actor, String id) {
+        Fault fault = state.active.get(id);
+        if (fault != null) {
+            parts.nodes().clearFault(id);
+            parts.network().faults().heal(id);
+            fault.request().type().heal(fault, parts);
+            retire(fault, actor);
+            return;
+        }
+        Long number = Longs.tryParse(id);
+        if (number == null || number < 1 || number > state.injected) {
+            throw new NotFoundException("there is no fault with the id \"" + id + "\"");
+        }
+    }
+
+    private void retire(Fault fault, String actor) {
+        state.active.remove(fault.id());
+        timers.cancel(new Wakeup.End(fault.id()));
+        timers.cancel(new Wakeup.Repeat(fault.id()));
+        report("Healed " + fault.title(), "heal", actor, fault, false);
+    }
+
+    private void fire(Wakeup wakeup) {
+        if (wakeup instanceof Wakeup.End end) {
+            heal("timer", end.fault());
+        } else if (wakeup instanceof Wakeup.Repeat repeat) {
+            repeat(requireNonNull(state.active.get(repeat.fault())));
+        }
+    }
+
+    private void repeat(Fault fault) {
+        try {
+            Fault again = new Fault(
+                    fault.id(),
+                    fault.request(),
+                    fault.startedAtMillis(),
+                    fault.request().type().inject(injection(fault.id(), fault.request())));
+            report("Repeated " + again.title(), "repeat", "timer", again, true);
+        } catch (BadInputException | ApiException refusal) {
+            report("Skipped " + fault.typeName() + ": " + refusal.getMessage(), "repeat", "timer", fault, true);
+        }
+        scheduleRepeat(fault);
+    }
+
+    private void scheduleRepeat(Fault fault) {
+        long period = fault.request().type().repeatMillis(fault.request());
+        if (period > 0) {
+            timers.setAfter(new Wakeup.Repeat(fault.id()), period);
+        }
+    }
+
+    private Injection injection(String id, FaultRequest request) {
+        long seed = new RandomStream(kernel.settings().seed()).nextLong() + 31 * kernel.now() + Long.parseLong(id);
+        return new Injection(id, request, parts, new RandomStream(seed), quota.maxNodes);
+    }
+
+    private void report(String message, String action, String actor, Fault fault, boolean active) {
+        ObjectRef object = fault.affected().stream()
+                .filter(ref -> !ref.kind().equals(Outage.COMPONENT))
+                .findFirst()
+                .orElse(null);
+        kernel.feed()
+                .emit(
+                        EventType.CHAOS,
+                        object,
+                        message,
+                        fault.toJson(active).with("action", action).with("actor", actor));
     }
 }

@@ -58,6 +58,7 @@ public final class ControllerManager {
         this.server = server;
         this.state = kernel.state("controller-manager", State.class, State::new);
         kernel.outages().onChange(component -> releaseHeld());
+        server.onAnyChange(this::noteWrite);
     }
 
     public void add(Controller controller) {
@@ -158,8 +159,10 @@ public final class ControllerManager {
     }
 
     /** A user's write starts the count anew: a paused clock may see any number of them. */
-    public void noteOutsideWrite() {
-        state.passesAtInstant.clear();
+    private void noteWrite(Change change) {
+        if (!change.writer().startsWith("system:") && !state.passesAtInstant.isEmpty()) {
+            state.passesAtInstant.clear();
+        }
     }
 
     private void releaseHeld() {

@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import java.util.ArrayDeque;
+import java.util.Base64;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -112,6 +113,9 @@ public final class StateCodec {
                     node.values().stream().map(StateCodec::fromNode).toList());
         } else if (node.isNumber()) {
             return Json.of(node.numberValue());
+        } else if (node instanceof tools.jackson.databind.node.POJONode embedded
+                && embedded.getPojo() instanceof byte[] bytes) {
+            return new JsonString(Base64.getEncoder().encodeToString(bytes));
         } else if (node.isBoolean()) {
             return Json.of(node.booleanValue());
         }

@@ -1,0 +1,213 @@
+package dev.kubesim.engine;
+
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.scenario.Expression;
+import dev.kubesim.engine.scenario.Ledger;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs a scenario on a simulation: fires its incidents, judges its objectives and sells its hints.
+ *
+ * <p>It stands outside the simulation, and all that it does there is an input. So a journal replays without it, and a
+ * snapshot holds no check, hint or solution. A host moves a scenario's lab with {@link #runUntil} in place of the
+ * simulation's own, and makes a new referee after every restore.
+ */
+public final class Referee {
+    /** Where a referee's decisions go. */
+    public interface Host {
+        /** Journals the input and applies it. */
+        void apply(Input<?> input);
+
+        /** Stores the student's standing, which has changed, together with the inputs just applied. */
+        void record(Ledger ledger, Progress progress);
+    }
+
+    /** A hint that has been paid for. */
+    public record TakenHint(String objective, String text, int cost, int remaining) {}
+
+    private final Simulation simulation;
+    private final Scenario scenario;
+    private final Host host;
+    private final Stage stage;
+    private final Checks checks;
+    private Ledger ledger;
+    private long reviewAtMillis;
+
+    public Referee(Simulation simulation, Scenario scenario, Ledger ledger, Host host) {
+        this.simulation = simulation;
+        this.scenario = scenario;
+        this.ledger = ledger;
+        this.host = host;
+        this.stage = simulation.cluster().stage();
+        this.checks = new Checks(simulation, scenario);
+        this.reviewAtMillis = simulation.nowMillis();
+        stage.onChange(topic ->
+                reviewBy(stage.hintWantedFor().isPresent() ? simulation.nowMillis() : checks.noteChange(topic)));
+    }
+
+    /** A new lab with the scenario's set-up done. It is a student's starting point, and may be shared as a snapshot. */
+    public static Simulation setUp(Scenario scenario, Settings settings) {
+        return ScenarioSetUp.run(scenario, settings);
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Progress progress() {
+        return stage.progress().orElseGet(() -> Progress.of(scenario, ledger));
+    }
+
+    /** When there is next something to do, for the cluster or for the referee. */
+    public long nextDueMillis() {
+        return Math.min(simulation.nextDueMillis(), reviewAtMillis);
+    }
+
+    /** As {@link Simulation#runUntil}, and reviews the lab at each instant at which that could change something. */
+    public boolean runUntil(long targetMillis, int maxSteps) {
+        long target = Math.max(targetMillis, simulation.nowMillis());
+        long budget = maxSteps;
+        while (nextDueMillis() <= target) {
+            long before = simulation.steps();
+            if (budget <= 0 || !simulation.runUntil(nextDueMillis(), (int) budget)) {
+                return false;
+            }
+            if (reviewAtMillis <= simulation.nowMillis()) {
+                review();
+            }
+            budget -= simulation.steps() - before + checks.takeCost();
+        }
+        return simulation.runUntil(target, 0);
+    }
+
+    /** Charges for the next hint of an objective, or for "" of the first open one. */
+    public TakenHint takeHint(String objectiveId) {
+        Scenario.Objective objective = objectiveId.isEmpty()
+                ? open().stream().findFirst().orElseThrow(() -> new BadInputException("every objective is done"))
+                : scenario.objective(objectiveId)
+                        .orElseThrow(() -> new NotFoundException("there is no objective \"" + objectiveId + "\""));
+        if (ledger.statusOf(objective) != Progress.Status.OPEN) {
+            throw new BadInputException("the objective \"" + objective.id() + "\" is "
+                    + Ascii.toLowerCase(ledger.statusOf(objective).name()));
+        }
+        int taken = ledger.hintsTakenFor(objective).size();
+        if (taken == objective.hints().size()) {
+            throw new BadInputException("there are no more hints for \"" + objective.id() + "\"");
+        }
+        Scenario.Hint hint = objective.hints().get(taken);
+        ledger = ledger.withHintTaken(objective);
+        report(
+                "hint",
+                "Took hint " + (taken + 1) + " for \"" + objective.title() + "\"",
+                JsonObject.of("objective", objective.id(), "cost", hint.cost()));
+        judge();
+        return new TakenHint(
+                objective.id(), hint.text(), hint.cost(), objective.hints().size() - taken - 1);
+    }
+
+    private void review() {
+        reviewAtMillis = Long.MAX_VALUE;
+        stage.hintWantedFor().ifPresent(this::answerHint);
+        judge();
+        scenario.incidents().stream()
+                .filter(incident -> !stage.hasFired(incident.id()))
+                .forEach(this::consider);
+        reviewBy(checks.nextDueMillis());
+    }
+
+    private void answerHint(String objective) {
+        Stage.HintAnswer answer;
+        try {
+            TakenHint hint = takeHint(objective);
+            answer = new Stage.HintAnswer(
+                    hint.text() + "\n(" + hint.objective() + ": this cost " + hint.cost() + ", and " + hint.remaining()
+                            + " left)",
+                    false);
+        } catch (BadInputException refusal) {
+            answer = new Stage.HintAnswer(String.valueOf(refusal.getMessage()), true);
+        }
+        host.apply(new ScenarioInput.AnswerHint(answer));
+    }
+
+    /** Prerequisites come earlier in the file, so one pass also judges whatever it unlocks. */
+    private void judge() {
+        List<Progress.Entry> entries = new ArrayList<>();
+        for (Scenario.Objective objective : scenario.objectives()) {
+            entries.add(
+                    ledger.statusOf(objective) == Progress.Status.OPEN
+                            ? judge(objective)
+                            : Progress.Entry.of(objective, ledger, "", null));
+        }
+        Progress progress = Progress.of(scenario, ledger, entries);
+        if (!stage.progress().equals(Optional.of(progress))) {
+            host.apply(new ScenarioInput.ShowProgress(progress));
+            host.record(ledger, progress);
+        }
+    }
+
+    private Progress.Entry judge(Scenario.Objective objective) {
+        Optional<String> missing = checks.firstMissing(objective);
+        if (missing.isPresent()) {
+            return Progress.Entry.of(objective, ledger, missing.get(), null);
+        }
+        long since = progress()
+                .entry(objective.id())
+                .map(Progress.Entry::holdingSinceMillis)
+                .orElse(simulation.nowMillis());
+        long heldAt = since + objective.holdSeconds() * 1000L;
+        if (heldAt > simulation.nowMillis()) {
+            reviewBy(heldAt);
+            return Progress.Entry.of(objective, ledger, "", since);
+        }
+        checks.forget(objective);
+        ledger = ledger.withAchieved(objective);
+        JsonObject standing = JsonObject.of("score", ledger.score(scenario), "maxScore", scenario.maxScore());
+        report(
+                "objective",
+                "Achieved \"" + objective.title() + "\"",
+                standing.with("objective", objective.id()).with("points", objective.points()));
+        if (open().isEmpty()) {
+            report("complete", "Completed \"" + scenario.title() + "\"", standing);
+        }
+        return Progress.Entry.of(objective, ledger, "", null);
+    }
+
+    private void consider(Scenario.Incident incident) {
+        Expression when = incident.when();
+        if (stage.dueAt(incident.id()).isEmpty()
+                && (incident.afterObjective().isEmpty() || ledger.achieved().contains(incident.afterObjective()))
+                && (when == null || checks.holds(when))) {
+            host.apply(new ScenarioInput.ScheduleIncident(
+                    incident.id(), simulation.nowMillis() + incident.afterSeconds() * 1000L));
+        }
+        long due = stage.dueAt(incident.id()).orElse(Long.MAX_VALUE);
+        if (due <= simulation.nowMillis()) {
+            host.apply(new ScenarioInput.FireIncident(incident.id(), incident.happening(), scenario.files()));
+        } else {
+            reviewBy(due);
+        }
+    }
+
+    private List<Scenario.Objective> open() {
+        return scenario.objectives().stream()
+                .filter(objective -> ledger.statusOf(objective) == Progress.Status.OPEN)
+                .toList();
+    }
+
+    private void report(String kind, String message, JsonObject data) {
+        host.apply(new ScenarioInput.Report(message, data.with("kind", kind)));
+    }
+
+    private void reviewBy(long millis) {
+        reviewAtMillis = Math.min(reviewAtMillis, millis);
+    }
+}

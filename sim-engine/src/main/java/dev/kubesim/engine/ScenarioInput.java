@@ -1,0 +1,95 @@
+package dev.kubesim.engine;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.kernel.EventFeed;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.Stage;
+
+/** The inputs by which a {@link Referee} or an instructor acts on a lab. */
+public sealed interface ScenarioInput extends Input<Input.Done> {
+    void perform(Cluster cluster);
+
+    @Override
+    default Done applyTo(Cluster cluster) {
+        perform(cluster);
+        return Done.DONE;
+    }
+
+    /** A message for the student, in any lab. */
+    @JsonTypeName("announce")
+    record Announce(String actor, String message) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().announce(message, JsonObject.of("actor", actor));
+        }
+    }
+
+    @JsonTypeName("show-progress")
+    record ShowProgress(Progress progress) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().show(progress);
+        }
+    }
+
+    /** A {@code scenario} event. */
+    @JsonTypeName("report")
+    record Report(String message, JsonObject data) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.feed().emit(EventType.SCENARIO, null, message, data);
+        }
+    }
+
+    @JsonTypeName("answer-hint")
+    record AnswerHint(Stage.HintAnswer answer) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().answerHint(answer);
+        }
+    }
+
+    @JsonTypeName("schedule-incident")
+    record ScheduleIncident(String id, long dueMillis) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().schedule(id, dueMillis);
+        }
+    }
+
+    @JsonTypeName("fire-incident")
+    record FireIncident(String id, Scenario.Happening happening, JsonObject files) implements ScenarioInput {
+        private static final long SCRIPT_TIMEOUT_MILLIS = 3_600_000;
+
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().noteFired(id);
+            if (!happening.message().isEmpty()) {
+                cluster.stage().announce(happening.message(), JsonObject.of("incident", id));
+            }
+            try {
+                if (!happening.fault().isEmpty()) {
+                    cluster.chaos().inject("scenario", happening.fault());
+                }
+                if (!happening.script().isEmpty()) {
+                    cluster.commands().startIncident(id, happening.script(), SCRIPT_TIMEOUT_MILLIS, files);
+                }
+            } catch (BadInputException refusal) {
+                // The student may have removed its target. The lab goes on.
+                reportFailure(id, String.valueOf(refusal.getMessage()), cluster.feed());
+            }
+        }
+
+        static void reportFailure(String id, String cause, EventFeed feed) {
+            feed.emit(
+                    EventType.SCENARIO,
+                    null,
+                    "The incident \"" + id + "\" could not happen: " + cause,
+                    JsonObject.of("kind", "incident-failed", "incident", id));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.kubesim.engine;
+
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonNumber;
+import dev.kubesim.engine.scenario.Ledger;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import java.time.Duration;
+
+/** Builds the lab in which a scenario's student starts. */
+final class ScenarioSetUp {
+    private static final long TIMEOUT_MILLIS = 3_600_000;
+
+    private ScenarioSetUp() {}
+
+    static Simulation run(Scenario scenario, Settings settings) {
+        Simulation simulation = Simulation.start(settings);
+        scenario.images().forEach(image -> applyPart("images", simulation, new Input.AddImage(image)));
+        scenario.files()
+                .forEach((path, text) ->
+                        applyPart("files", simulation, new Input.WriteFile(path, Bytes.utf8(text.asText()))));
+        CommandResult result = simulation.await(simulation
+                .cluster()
+                .commands()
+                .startClean("set -e; " + scenario.setup(), TIMEOUT_MILLIS, scenario.files()));
+        if (result.exitCode() != 0) {
+            throw new BadInputException("setup: the script ended with exit code " + result.exitCode() + ": "
+                    + result.stderr().strip());
+        }
+        scenario.traffic()
+                .forEach((name, client) -> applyPart(
+                        "traffic." + name,
+                        simulation,
+                        new Input.SetTraffic(
+                                name,
+                                client.asObject().string("url"),
+                                ((JsonNumber) client.asObject().get("requestsPerSecond")).doubleValue())));
+        simulation.apply(new ScenarioInput.ShowProgress(Progress.of(scenario, Ledger.EMPTY)));
+        simulation.advance(Duration.ZERO);
+        // How the lab was broken is for the student to find out.
+        simulation.drainEvents();
+        return simulation;
+    }
+
+    private static void applyPart(String field, Simulation simulation, Input<?> input) {
+        try {
+            simulation.apply(input);
+        } catch (BadInputException refusal) {
+            throw new BadInputException(field + ": " + refusal.getMessage(), refusal);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.kubesim.engine.chaos;
+
+import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Timestamps;
+import java.util.List;
+
+/** A fault that has been injected. */
+record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectRef> affected) {
+    /** What a description lists, at most. */
+    private static final int MAX_LISTED = 100;
+
+    String typeName() {
+        return request.json().string("type");
+    }
+
+    /** "node-kill on Node node-2". */
+    String title() {
+        if (affected.isEmpty()) {
+            return typeName();
+        }
+        return typeName() + " on " + affected.get(0).kind() + " "
+                + affected.get(0).name() + (affected.size() > 1 ? " and " + (affected.size() - 1) + " more" : "");
+    }
+
+    JsonObject toJson(boolean active) {
+        return request.json()
+                .with("id", id)
+                .with("active", active)
+                .with("startedAt", Timestamps.format(startedAtMillis))
+                .with(
+                        "endsAt",
+                        request.durationMillis() == 0
+                                ? null
+                                : Timestamps.format(startedAtMillis + request.durationMillis()))
+                .with(
+                        "affected",
+                        affected.stream()
+                                .limit(MAX_LISTED)
+                                .map(ObjectRef::toJson)
+                                .toList());
+    }
+}

@@ -1,0 +1,54 @@
+package dev.kubesim.engine.chaos;
+
+import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.network.Network;
+import java.util.List;
+
+/**
+ * Multiplies the rate of the steady clients.
+ *
+ * @param factor the default; 0 where it is fixed at that
+ */
+record LoadChange(String type, String summary, Definition.Span span, double factor) implements FaultType {
+    private static final Parameter CLIENT =
+            Parameter.text("traffic", "The client's name; by default, all of them", "", List.of());
+
+    private Parameter multiplier() {
+        return Parameter.number("factor", "What the rate is multiplied by", factor, 0.001, 10_000);
+    }
+
+    @Override
+    public Definition definition() {
+        return new Definition(
+                type,
+                summary,
+                Definition.Aim.NONE,
+                span,
+                "The clients go back to their own rate.",
+                factor == 0 ? List.of(CLIENT) : List.of(CLIENT, multiplier()));
+    }
+
+    @Override
+    public List<ObjectRef> inject(Injection injection) {
+        String client = injection.request().text(CLIENT);
+        Network network = injection.parts().network();
+        if (!client.isEmpty()
+                && network.traffic().clients().stream()
+                        .noneMatch(known -> known.string("name").equals(client))) {
+            throw new BadInputException("traffic: there is no client called \"" + client + "\"");
+        }
+        if (injection.request().lasts()) {
+            network.faults()
+                    .scaleLoad(injection.id(), client, injection.request().number(multiplier()));
+        }
+        return client.isEmpty() ? List.of() : List.of(new ObjectRef("Traffic", "", client));
+    }
+
+    @Override
+    public boolean ends(Fault other, List<ObjectRef> affected) {
+        return span == Definition.Span.ONCE_OR_LASTING
+                && other.request().type() instanceof LoadChange
+                && (affected.isEmpty() || affected.equals(other.affected()));
+    }
+}

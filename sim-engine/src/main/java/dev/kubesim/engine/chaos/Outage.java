@@ -1,0 +1,57 @@
+package dev.kubesim.engine.chaos;
+
+import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.model.BadInputException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Stops one of the cluster's own components.
+ *
+ * @param component "" where the request names it
+ */
+record Outage(String type, String summary, String component) implements FaultType {
+    static final String COMPONENT = "Component";
+
+    private static final List<String> SERVERS =
+            List.of("scheduler", "apiserver", "metrics-server", "coredns", "registry");
+    private static final Parameter WHICH = Parameter.text(
+            "component",
+            String.join(", ", SERVERS) + ", or a controller's name from the overview",
+            "scheduler",
+            List.of());
+
+    @Override
+    public Definition definition() {
+        return new Definition(
+                type,
+                summary,
+                Definition.Aim.NONE,
+                Definition.Span.LASTING,
+                "It starts again, and catches up.",
+                component.isEmpty() ? List.of(WHICH) : List.of());
+    }
+
+    @Override
+    public List<ObjectRef> inject(Injection injection) {
+        String name = component.isEmpty() ? injection.request().text(WHICH) : component;
+        List<String> known = Stream.concat(SERVERS.stream(), injection.parts().controllers().names().stream())
+                .toList();
+        if (!known.contains(name)) {
+            throw new BadInputException(
+                    "component: there is none called \"" + name + "\"; the components are " + String.join(", ", known));
+        }
+        injection.parts().kernel().outages().set(name, true);
+        return List.of(new ObjectRef(COMPONENT, "", name));
+    }
+
+    @Override
+    public void heal(Fault fault, Breakables parts) {
+        parts.kernel().outages().set(fault.affected().get(0).name(), false);
+    }
+
+    @Override
+    public boolean isSwitch() {
+        return true;
+    }
+}

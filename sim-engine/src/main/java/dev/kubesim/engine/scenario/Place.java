@@ -1,0 +1,54 @@
+package dev.kubesim.engine.scenario;
+
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A value in a scenario's file, and the way to it. */
+record Place(String source, List<Object> path, Json value) {
+    Place field(String name) {
+        return child(name, object().get(name));
+    }
+
+    List<Place> items() {
+        JsonArray items = value.asArray();
+        return IntStream.range(0, items.size())
+                .mapToObj(index -> child(index, items.get(index)))
+                .toList();
+    }
+
+    private Place child(Object step, Json child) {
+        return new Place(source, ImmutableList.builder().addAll(path).add(step).build(), child);
+    }
+
+    JsonObject object() {
+        return value.asObject();
+    }
+
+    /** Runs a reader of this value, and gives whatever it refuses this place's line. */
+    <T> T read(Supplier<T> reader) {
+        try {
+            return reader.get();
+        } catch (BadInputException refusal) {
+            throw error(String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    /** "line 12: objectives[0].points: must be an integer". */
+    BadInputException error(String problem) {
+        OptionalInt line = SourceLines.of(source, path);
+        String field = path.stream()
+                .map(step -> step instanceof Integer ? "[" + step + "]" : "." + step)
+                .collect(Collectors.joining());
+        return new BadInputException((line.isPresent() ? "line " + line.getAsInt() + ": " : "")
+                + (field.isEmpty() ? "" : field.substring(1) + ": ")
+                + problem);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.kubesim.engine.scenario;
+
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.shell.process.Processes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a scenario that is inside the simulation, and so goes back on a restore: which incidents have happened,
+ * what the terminal's {@code progress} shows, and the history that checks can read.
+ */
+public final class Stage {
+    static final String HINT_TOPIC = "scenario/hint";
+    private static final int MAX_COMMANDS = 200;
+    private static final int MAX_COMMAND_LENGTH = 1000;
+    private static final int MAX_MESSAGES = 20;
+
+    /** What {@code hint} prints, and whether it is a refusal. */
+    public record HintAnswer(String text, boolean refused) {}
+
+    private static final class State {
+        @Nullable
+        Progress progress;
+
+        final SortedMap<String, Long> incidentsDue = new TreeMap<>();
+        final List<String> incidentsFired = new ArrayList<>();
+        final Deque<String> messages = new ArrayDeque<>();
+        final SortedMap<String, Integer> eventReasons = new TreeMap<>();
+    }
+
+    /** Looking around changes these, so they are outside the digest. */
+    private static final class Conversation {
+        final Deque<JsonObject> commands = new ArrayDeque<>();
+
+        @Nullable
+        String hintWantedFor;
+
+        @Nullable
+        HintAnswer hintAnswer;
+    }
+
+    private final Kernel kernel;
+    private final Processes processes;
+    private final State state;
+    private final Conversation conversation;
+    private Consumer<String> listener = topic -> {};
+
+    public Stage(Kernel kernel, ApiServer server, Processes processes) {
+        this.kernel = kernel;
+        this.processes = processes;
+        this.state = kernel.state("scenario", State.class, State::new);
+        this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
+        processes
+                .programs()
+                .register("progress", "Show the scenario's objectives and your score", new ProgressCommand(this));
+        processes
+                .programs()
+                .register("hint", "Take the next hint for an objective; it may cost points", new HintCommand(this));
+        server.onAnyChange(this::noteChange);
+    }
+
+    /** The listener is told of each change that a check could read: a kind's resource, or one of {@link Expression}'s topics. */
+    public void onChange(Consumer<String> changed) {
+        listener = changed;
+    }
+
+    public void publish(String topic) {
+        listener.accept(topic);
+    }
+
+    private void noteChange(Change change) {
+        if (state.progress != null
+                && change.kind().equals(Kinds.EVENT)
+                && !change.isDeletion()
+                && !change.writer().equals(UserInfo.ADMIN.name())) {
+            state.eventReasons.merge(change.latest().string("reason"), 1, Integer::sum);
+            publish(Expression.HISTORY);
+        }
+        publish(change.kind().resource());
+    }
+
+    public void noteCommand(String script, int exitCode) {
+        if (state.progress != null) {
+            keep(
+                    conversation.commands,
+                    JsonObject.of("script", Ascii.truncate(script, MAX_COMMAND_LENGTH, ""), "exitCode", exitCode),
+                    MAX_COMMANDS);
+            publish(Expression.HISTORY);
+        }
+    }
+
+    /** Empty in a lab that has no scenario. */
+    public Optional<Progress> progress() {
+        return Optional.ofNullable(state.progress);
+    }
+
+    public void show(Progress progress) {
+        state.progress = progress;
+    }
+
+    public OptionalLong dueAt(String incident) {
+        Long due = state.incidentsDue.get(incident);
+        return due == null ? OptionalLong.empty() : OptionalLong.of(due);
+    }
+
+    public void schedule(String incident, long dueMillis) {
+        state.incidentsDue.put(incident, dueMillis);
+    }
+
+    public boolean hasFired(String incident) {
+        return state.incidentsFired.contains(incident);
+    }
+
+    public void noteFired(String incident) {
+        state.incidentsDue.remove(incident);
+        state.incidentsFired.add(incident);
+        publish(Expression.HISTORY);
+    }
+
+    /** Tells the student something, in the history and under {@code progress}. */
+    public void announce(String message, JsonObject data) {
+        keep(state.messages, Timestamps.format(kernel.now()) + "  " + message, MAX_MESSAGES);
+        kernel.feed().emit(EventType.SCENARIO, null, message, data.with("kind", "message"));
+    }
+
+    List<String> messages() {
+        return List.copyOf(state.messages);
+    }
+
+    JsonObject history() {
+        return JsonObject.of(
+                "commands", conversation.commands, "events", state.eventReasons, "incidents", state.incidentsFired);
+    }
+
+    /** The objective, or "" for the first open one, for which {@code hint} is waiting. */
+    public Optional<String> hintWantedFor() {
+        return Optional.ofNullable(conversation.hintWantedFor);
+    }
+
+    void wantHint(String objective) {
+        conversation.hintWantedFor = objective;
+        conversation.hintAnswer = null;
+        publish(HINT_TOPIC);
+    }
+
+    public void answerHint(HintAnswer answer) {
+        conversation.hintWantedFor = null;
+        conversation.hintAnswer = answer;
+        processes.publish(HINT_TOPIC);
+    }
+
+    Optional<HintAnswer> hintAnswer() {
+        return Optional.ofNullable(conversation.hintAnswer);
+    }
+
+    private static <T> void keep(Deque<T> latest, T item, int limit) {
+        latest.add(item);
+        if (latest.size() > limit) {
+            latest.removeFirst();
+        }
+    }
+}

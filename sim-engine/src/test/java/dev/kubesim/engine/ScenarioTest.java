@@ -1,0 +1,117 @@
+package dev.kubesim.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.ScenarioReader;
+import dev.kubesim.engine.scenario.ScenarioResources;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The built-in scenarios can be won, by more than one route, and broken ones are caught. */
+final class ScenarioTest {
+    private static final String SMALL = """
+            title: Small
+            setup: kubectl create configmap settings --from-literal=mode=slow
+            objectives:
+              - id: tune
+                title: Tune it
+                checks: [{cel: "configmap.settings.data.mode == 'fast'", missing: It is still slow.}]
+                solution: kubectl patch configmap settings -p '{"data":{"mode":"fast"}}'
+            """;
+
+    static Scenario builtIn(String name) {
+        return ScenarioReader.read(ScenarioResources.builtIn(name).orElseThrow());
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.kubesim.engine.scenario.ScenarioResources#builtInNames")
+    void everyBuiltInScenarioPassesVerify(String name) {
+        assertThat(ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS)
+                        .problems())
+                .isEmpty();
+    }
+
+    @Test
+    void theManualsExamplePassesVerify() throws IOException {
+        String manual = Files.readString(Path.of("../docs/scenarios.md"));
+        String example = manual.substring(manual.indexOf("```yaml\n") + 8, manual.indexOf("```\n\nProve"));
+        assertThat(ScenarioVerifier.verify(ScenarioReader.read(Bytes.utf8(example)), List.of(1L))
+                        .problems())
+                .isEmpty();
+        assertThat(ScenarioResources.builtInNames())
+                .allSatisfy(name -> assertThat(manual).contains("| `" + name + "` |"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            wrong-image-tag    | kubectl delete deploy storefront; kubectl create deploy storefront --image=nginx --replicas=4
+            crash-loop         | kubectl create secret generic db --from-literal=DATABASE_URL=x; kubectl set env deploy/orders --from=secret/db
+            missing-config-key | kubectl patch cm greeter -p '{"data":{"message":"Good morning"}}'
+            mistyped-selector  | kubectl delete svc catalog; kubectl expose deploy catalog --port=80 --target-port=8080
+            wrong-probe-port   | sed -i 's/httpGet: .*/tcpSocket: {port: 8080}/' search.yaml; kubectl replace -f search.yaml
+            rbac               | kubectl delete clusterrolebinding temporary-fix; kubectl -n shop create rolebinding v --clusterrole=view --serviceaccount=shop:dashboard
+            """)
+    void anotherRouteWinsToo(String name, String script) {
+        RefereedLab lab = RefereedLab.start(builtIn(name), 9);
+        lab.execute(script);
+        lab.advance(Duration.ofMinutes(5));
+        assertThat(lab.referee().progress().objectives()).allMatch(entry -> entry.status() == Progress.Status.DONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            mode=slow       | mode=fast          | WON_FOR_FREE    | does nothing
+            "mode":"fast"   | "mode":"quick"     | NOT_WON         | It is still slow.
+            create configmap| create confgmap    | SETUP_FAILED    | exit code 1
+            objectives:     | `incidents: [{id: late, script: kubectl delete pod absent}]\\nobjectives:` | INCIDENT_FAILED | pods "absent" not found
+            objectives:     | `incidents: [{id: late, afterSeconds: 60, script: kubectl delete cm settings}]\\nobjectives:` | NOT_WON | exit code 1
+            """)
+    void aBrokenScenarioFailsWithItsReason(String from, String to, ScenarioVerifier.Fault fault, String words) {
+        Scenario broken = ScenarioReader.read(Bytes.utf8(SMALL.replace(from, to.replace("\\n", "\n"))));
+        assertThat(ScenarioVerifier.verify(broken, List.of(1L)).problems())
+                .isNotEmpty()
+                .allSatisfy(problem -> {
+                    assertThat(problem.fault()).isEqualTo(fault);
+                    assertThat(problem.message()).contains(words);
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            title: Tune it  | titel: Tune it                   | line 5: objectives[0].titel: unknown field
+            title: Tune it  | title: 7                         | line 5: objectives[0].title: must be of type string, not integer
+            title: Tune it  | `title: T\\n    requires: [tune]` | line 6: objectives[0].requires[0]: no earlier objective
+            configmap.      | confimap.                        | line 6: objectives[0].checks[0].cel: ERROR
+            title: Small    | `title: S\\ncluster: {timers: {x: 1}}` | line 2: cluster: timers.x: unknown timer
+            objectives:     | `incidents: [{id: a, fault: {type: melt}}]\\nobjectives:` | line 3: incidents[0].fault: type:
+            """)
+    void aMistakeNamesItsLine(String from, String to, String message) {
+        assertThatThrownBy(() -> ScenarioReader.read(Bytes.utf8(SMALL.replace(from, to.replace("\\n", "\n")))))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith(message);
+    }
+
+    @Test
+    void aFileSavedOnWindowsReadsTheSame() {
+        Scenario saved = ScenarioReader.read(
+                Bytes.copyOf(("\uFEFF" + SMALL.replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_16LE)));
+        assertThat(saved.objectives().get(0).solution())
+                .isEqualTo(ScenarioReader.read(Bytes.utf8(SMALL))
+                        .objectives()
+                        .get(0)
+                        .solution());
+    }
+}

@@ -1,0 +1,54 @@
+package dev.kubesim.engine.transcript;
+
+import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.kernel.RandomStream;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Hides what differs from run to run on a real cluster, or from seed to seed here. */
+final class Masks {
+    private static final String SAFE = "[" + RandomStream.SAFE_ALPHABET + "]";
+
+    /** A mask for time applies only to what was recorded on a real clock. */
+    private record Mask(Pattern pattern, String replacement, boolean hidesTime) {
+        Mask(String pattern, String replacement, boolean hidesTime) {
+            this(Pattern.compile(pattern), replacement, hidesTime);
+        }
+    }
+
+    private static final List<Mask> MASKS = List.of(
+            new Mask("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "<uid>", false),
+            new Mask("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z", "<time>", true),
+            new Mask("\\w{3}, \\d\\d \\w{3} \\d{4} \\d\\d:\\d\\d:\\d\\d \\+0000", "<time>", true),
+            new Mask("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d \\+0000 UTC", "<time>", true),
+            new Mask("(resourceVersion\"?: ?)\"\\d+\"", "$1\"<rv>\"", false),
+            new Mask("\\b10\\.(244|9[6-9]|10\\d|11[01])\\.\\d+\\.\\d+\\b", "<ip>", false),
+            new Mask("(?<=[-=])" + SAFE + "{7,10}\\b", "<hash>", false),
+            new Mask("(?<=-)" + SAFE + "{5}\\b", "<id>", false),
+            new Mask("(?<=\\s)(\\d{1,3}s|\\d{1,2}m(\\d{1,2}s)?)(?=\\s|$)", "<age>", true),
+            new Mask("(?<=\\S) {2,}", "  ", false),
+            new Mask(" +$", "", false));
+
+    private Masks() {}
+
+    static List<String> lines(CommandResult result, boolean hideTime) {
+        Stream<String> printed = Stream.concat(
+                result.stdout().stripTrailing().lines(),
+                result.stderr().stripTrailing().lines().map(line -> "! " + line));
+        return Stream.concat(
+                        printed.map(line -> masked(line, hideTime)),
+                        result.exitCode() == 0 ? Stream.empty() : Stream.of("[exit " + result.exitCode() + "]"))
+                .toList();
+    }
+
+    private static String masked(String line, boolean hideTime) {
+        String masked = line;
+        for (Mask mask : MASKS) {
+            if (hideTime || !mask.hidesTime()) {
+                masked = mask.pattern().matcher(masked).replaceAll(mask.replacement());
+            }
+        }
+        return masked;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.kubesim.engine.transcript;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonPath;
+import dev.kubesim.engine.model.YamlText;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Plays one step of a transcript: a shell script, "settle" (60 s pass), or one of these, which stand for HTTP calls.
+ *
+ * <pre>
+ * :settings YAML          first, to change the defaults: {nodes: 2, timers: {...}, featureGates: {...}}
+ * :chaos YAML             injects a fault and prints its id
+ * :heal ID
+ * :traffic NAME URL RATE  and with no arguments, lists the clients
+ * :image YAML
+ * :diagnose [KIND/NAME [NAMESPACE]]
+ * :overview JSONPATH
+ * :events TYPE [TEXT]     the events of that type since the last :events, whose messages hold the text
+ * </pre>
+ */
+public final class Player {
+    private final List<SimulationEvent> events = new ArrayList<>();
+    private Simulation simulation;
+
+    public Player() {
+        this(Long.getLong("seed", 1));
+    }
+
+    public Player(long seed) {
+        simulation = Simulation.start(Settings.withSeed(seed));
+    }
+
+    /** Plays each argument and prints the result, for trying things out. */
+    public static void main(String[] commands) {
+        Player player = new Player();
+        for (String command : commands) {
+            CommandResult result = player.play(command);
+            System.out.println("$ " + command + "\n" + result.stdout() + result.stderr()
+                    + (result.exitCode() == 0 ? "" : "[exit " + result.exitCode() + "]"));
+        }
+    }
+
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    /** Goes on from a snapshot of where it is. */
+    public void restore() {
+        simulation = Simulation.restore(simulation.snapshotBytes());
+    }
+
+    public CommandResult play(String command) {
+        CommandResult result =
+                command.startsWith(":") || command.equals("settle") ? call(command) : simulation.execute(command);
+        events.addAll(simulation.drainEvents());
+        simulation.checkInvariants();
+        return result;
+    }
+
+    private CommandResult call(String command) {
+        String[] parts = command.split("\\s+", 2);
+        try {
+            String printed = answer(parts[0], parts.length > 1 ? parts[1] : "");
+            simulation.advance(Duration.ZERO);
+            return new CommandResult(printed, "", 0);
+        } catch (BadInputException refusal) {
+            return new CommandResult("", refusal.getMessage() + "\n", 1);
+        }
+    }
+
+    private String answer(String call, String argument) {
+        List<String> words = Splitter.on(' ').splitToList(argument);
+        switch (call) {
+            case "settle" -> simulation.advance(Duration.ofSeconds(60));
+            case ":settings" -> {
+                JsonObject defaults =
+                        StateCodec.toJson(simulation.settings(), Settings.class).asObject();
+                simulation = Simulation.start(StateCodec.fromJson(defaults.withAll(object(argument)), Settings.class));
+            }
+            case ":chaos" -> {
+                return simulation
+                                .apply(new Input.InjectFault("admin", object(argument)))
+                                .string("id") + "\n";
+            }
+            case ":heal" -> simulation.apply(new Input.HealFault("admin", argument));
+            case ":image" -> simulation.apply(new Input.AddImage(object(argument)));
+            case ":traffic" -> {
+                if (argument.isEmpty()) {
+                    return lines(simulation.traffic().stream().map(JsonObject::toString));
+                }
+                simulation.apply(new Input.SetTraffic(words.get(0), words.get(1), Double.parseDouble(words.get(2))));
+            }
+            case ":diagnose" -> {
+                return lines(
+                        simulation.diagnose(words.get(0), Iterables.get(words, 1, "default")).objects("causes").stream()
+                                .map(cause -> cause.string("reason") + ": " + cause.string("message")));
+            }
+            case ":overview" -> {
+                return JsonPath.parse(argument).print(simulation.overview()) + "\n";
+            }
+            case ":events" -> {
+                return takeEvents(
+                        words.get(0), argument.substring(words.get(0).length()).strip());
+            }
+            default -> throw new IllegalArgumentException("unknown call " + call);
+        }
+        return "";
+    }
+
+    private String takeEvents(String type, String text) {
+        String printed = lines(events.stream()
+                .filter(event ->
+                        event.type().wireName().equals(type) && event.message().contains(text))
+                .map(event -> "+" + (event.timeMillis() - simulation.settings().startMillis()) / 1000 + "s "
+                        + event.message()));
+        events.removeIf(event -> event.type().wireName().equals(type));
+        return printed;
+    }
+
+    private static JsonObject object(String yaml) {
+        return YamlText.parse(yaml).asObject();
+    }
+
+    private static String lines(Stream<String> lines) {
+        return lines.map(line -> line + "\n").collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.kubesim.engine.transcript;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.engine.CommandResult;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Plays every transcript twice, which also tests snapshots and determinism. */
+final class TranscriptTest {
+    private record Run(List<CommandResult> results, String stateDigest) {}
+
+    @ParameterizedTest
+    @MethodSource("dev.kubesim.engine.transcript.Transcript#all")
+    void printsWhatTheFileSaysEvenAcrossRestores(Transcript transcript) throws IOException {
+        Run straight = play(transcript, player -> {});
+        transcript.verifyOrRewrite(straight.results());
+        Run restored = play(transcript, Player::restore);
+        for (int index = 0; index < transcript.steps().size(); index++) {
+            assertThat(restored.results().get(index))
+                    .as(
+                            "%s, restored after every step: %s",
+                            transcript, transcript.steps().get(index).command())
+                    .isEqualTo(straight.results().get(index));
+        }
+        assertThat(restored.stateDigest())
+                .as("%s, restored after every step", transcript)
+                .isEqualTo(straight.stateDigest());
+    }
+
+    private static Run play(Transcript transcript, Consumer<Player> betweenSteps) {
+        Player player = new Player();
+        List<CommandResult> results = new ArrayList<>();
+        for (Transcript.Step step : transcript.steps()) {
+            results.add(player.play(step.command()));
+            betweenSteps.accept(player);
+        }
+        return new Run(results, player.simulation().stateDigest());
+    }
+}
