@@ -8,6 +8,11 @@ import dev.kubesim.engine.apiserver.rest.KubeApiServer;
 import dev.kubesim.engine.chaos.Breakables;
 import dev.kubesim.engine.chaos.Chaos;
 import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.insight.Counters;
+import dev.kubesim.engine.insight.Diagnosis;
+import dev.kubesim.engine.insight.Overview;
+import dev.kubesim.engine.insight.ServiceHealth;
+import dev.kubesim.engine.insight.Sources;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Invariant;
@@ -17,6 +22,7 @@ import dev.kubesim.engine.kubectl.Kubectl;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.scenario.Expression;
@@ -35,6 +41,8 @@ final class Cluster {
     private final Shell shell;
     private final DataPlane dataPlane;
     private final Chaos chaos;
+    private final Sources sources;
+    private final Counters counters;
     private final Stage stage;
     private final Commands commands;
     private final List<Invariant> invariants = new ArrayList<>();
@@ -59,6 +67,16 @@ final class Cluster {
                 dataPlane.nodes(),
                 dataPlane.network(),
                 scheduling.devices()));
+
+        sources = new Sources(
+                kernel,
+                apiServer,
+                controllers,
+                scheduling.scheduler(),
+                dataPlane.nodes().inspector(),
+                dataPlane.network(),
+                scheduling.devices());
+        counters = new Counters(sources);
 
         stage = new Stage(kernel, apiServer, shell.processes());
         dataPlane.network().onChange(() -> stage.publish(Expression.NETWORK));
@@ -115,7 +133,7 @@ final class Cluster {
     Facts facts() {
         return new Facts(
                 apiServer.store(),
-                () -> JsonObject.EMPTY,
+                this::healthByService,
                 () -> JsonObject.copyOf(
                         Maps.uniqueIndex(network().traffic().clients(), client -> client.string("name"))),
                 stage);
@@ -154,15 +172,19 @@ final class Cluster {
         return response;
     }
 
-    List<JsonObject> images() {
-        return List.of();
-    }
-
     JsonObject overview() {
-        return JsonObject.EMPTY;
+        return Overview.of(sources, counters).with("faults", chaos.active());
     }
 
     JsonObject diagnose(String object, String namespace) {
-        return JsonObject.EMPTY;
+        return Diagnosis.of(object, namespace, sources);
+    }
+
+    private JsonObject healthByService() {
+        return JsonObject.copyOf(Maps.transformValues(
+                Maps.uniqueIndex(apiServer.store().list(Service.KIND), Expression::nameOf), service -> {
+                    ServiceHealth health = ServiceHealth.of(service, sources);
+                    return JsonObject.of("endpoints", health.readyEndpoints(), "reachable", health.isReachable());
+                }));
     }
 }

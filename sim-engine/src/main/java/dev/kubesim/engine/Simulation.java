@@ -20,11 +20,13 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.node.image.Catalogue;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One simulated Kubernetes cluster: the engine's entry point. It is not safe for use by two threads at once.
@@ -253,7 +255,21 @@ public final class Simulation {
 
     /** The image catalogue, with this simulation's additions. */
     public List<JsonObject> images() {
-        return cluster.images();
+        Stream<JsonObject> builtIn = Catalogue.builtIn().entries().stream()
+                .map(entry -> JsonObject.of(
+                                "name",
+                                entry.repositories().get(0),
+                                "description",
+                                entry.description(),
+                                "builtIn",
+                                true)
+                        .withUnlessEmpty(
+                                "aliases",
+                                entry.repositories()
+                                        .subList(1, entry.repositories().size()))
+                        .withUnlessEmpty("tags", entry.tags()));
+        return Stream.concat(cluster.nodes().registry().addedEntries().stream(), builtIn)
+                .toList();
     }
 
     /** All that a diagram needs. */

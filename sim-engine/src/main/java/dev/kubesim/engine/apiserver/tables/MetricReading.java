@@ -53,7 +53,7 @@ public record MetricReading(String type, JsonObject source, JsonObject current) 
     }
 
     /** "cpu: 20%/50%". */
-    String brief() {
+    public String brief() {
         String ratio = currentText() + "/" + targetText();
         if (isResource()) {
             return source.string("name") + ": " + ratio;

@@ -124,6 +124,15 @@ public final class Inspector {
                                 .containers().stream().map(this::container).toList()));
     }
 
+    /** The last line that a container's latest run has written, or "". */
+    public String lastLogLine(Pod pod, String container) {
+        return fleet.runtime.sandbox(pod.uid()).flatMap(sandbox -> sandbox.latest(container)).stream()
+                .flatMap(run -> run.log().after(0, fleet.now()).entries().stream())
+                .flatMap(entry -> entry.render().lines())
+                .filter(line -> !line.isBlank())
+                .reduce("", (earlier, last) -> last);
+    }
+
     private ContainerState container(PodContainer container) {
         Optional<ContainerRun> run = container.running();
         Usage usage = run.map(ContainerRun::usage).orElseGet(Usage::new);

@@ -1,0 +1,130 @@
+package dev.kubesim.engine.insight;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Service;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Why something is not healthy: the chain from the symptom to its causes. */
+public final class Diagnosis {
+    private static final int MAX_CAUSES = 100;
+
+    private record Subject(Kind<Resource> kind, BiFunction<Resource, Sources, List<Cause>> diagnose) {}
+
+    private static final List<Subject> SUBJECTS = Stream.concat(
+                    Workloads.KINDS.stream().map(kind -> new Subject(kind, WorkloadDiagnosis::of)),
+                    Stream.of(
+                            new Subject(
+                                    Kinds.POD.as(Resource::new),
+                                    (pod, sources) -> PodDiagnosis.of(new Pod(pod.json()), sources)),
+                            new Subject(
+                                    Kinds.NODE.as(Resource::new),
+                                    (node, sources) -> NodeDiagnosis.of(new Node(node.json()), sources)),
+                            new Subject(
+                                    Kinds.SERVICE,
+                                    (service, sources) -> ServiceDiagnosis.of(new Service(service.json()), sources)),
+                            new Subject(
+                                    Kinds.INGRESS,
+                                    (ingress, sources) -> IngressDiagnosis.of(new Ingress(ingress.json()), sources)),
+                            new Subject(Kinds.PERSISTENT_VOLUME_CLAIM, ClaimDiagnosis::ofVolumeClaim),
+                            new Subject(
+                                    Kinds.RESOURCE_CLAIM,
+                                    (claim, sources) ->
+                                            WorkloadDiagnosis.ofPods(ClaimDiagnosis.usersOf(claim, sources), sources)),
+                            new Subject(Kinds.HORIZONTAL_POD_AUTOSCALER, PolicyDiagnosis::ofAutoscaler),
+                            new Subject(Kinds.POD_DISRUPTION_BUDGET, PolicyDiagnosis::ofBudget)))
+            .toList();
+
+    private Diagnosis() {}
+
+    /** Takes KIND/NAME, with the kind in any of kubectl's spellings, or "" for the whole cluster. */
+    public static JsonObject of(String object, String namespace, Sources sources) {
+        List<Cause> causes = object.isEmpty()
+                ? ofCluster(sources)
+                : ofObject(object, namespace.isEmpty() ? "default" : namespace, sources);
+        return JsonObject.of(
+                "healthy",
+                causes.isEmpty(),
+                "causes",
+                causes.stream()
+                        .flatMap(cause -> cause.flatten(0))
+                        .limit(MAX_CAUSES)
+                        .toList());
+    }
+
+    private static List<Cause> ofObject(String object, String namespace, Sources sources) {
+        List<String> parts = Splitter.on('/').limit(2).splitToList(object);
+        String type = Ascii.toLowerCase(parts.get(0));
+        List<String> resources = sources.server().resources().stream()
+                .filter(served -> served.singular().equals(type)
+                        || served.shortNames().contains(type)
+                        || served.kind().plural().equals(type)
+                        || served.kind().resource().equals(type)
+                        || type.equals(served.singular() + "." + served.kind().group()))
+                .map(served -> served.kind().resource())
+                .toList();
+        Subject subject = SUBJECTS.stream()
+                .filter(known ->
+                        parts.size() == 2 && resources.contains(known.kind().resource()))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("object: must be KIND/NAME, not \"" + object
+                        + "\"; the kinds are "
+                        + SUBJECTS.stream()
+                                .map(known -> Ascii.toLowerCase(known.kind().name()))
+                                .collect(Collectors.joining(", "))));
+        ObjectKey key = new ObjectKey(subject.kind().isNamespaced() ? namespace : "", parts.get(1));
+        Resource found = sources.store()
+                .find(subject.kind(), key)
+                .orElseThrow(() ->
+                        new NotFoundException("there is no " + subject.kind().name() + " " + key));
+        return subject.diagnose().apply(found, sources);
+    }
+
+    /** Leaves out a chain that is part of another, such as a Pod's that its Deployment's already holds. */
+    private static List<Cause> ofCluster(Sources sources) {
+        List<Cause> causes = new ArrayList<>();
+        Stream.concat(
+                        Stream.of("apiserver", "scheduler", "coredns", "metrics-server", "registry"),
+                        sources.controllers().names().stream())
+                .forEach(component -> causes.addAll(Cause.ifStopped(component, sources)));
+        for (Subject subject : SUBJECTS) {
+            sources.store().list(subject.kind()).stream()
+                    .filter(object -> object.controller().isEmpty())
+                    .flatMap(object -> subject.diagnose().apply(object, sources).stream())
+                    .limit(MAX_CAUSES)
+                    .forEach(causes::add);
+        }
+        for (JsonObject client : sources.network().traffic().clients()) {
+            if (!client.string("reason").isEmpty()) {
+                causes.add(new Cause(
+                        new ObjectRef("Traffic", "", client.string("name")),
+                        "RequestsFailing",
+                        "Requests to " + client.string("url") + " fail: " + client.string("reason"),
+                        List.of()));
+            }
+        }
+        return causes.stream()
+                .distinct()
+                .filter(cause -> causes.stream().noneMatch(other -> explains(cause, other)))
+                .toList();
+    }
+
+    private static boolean explains(Cause cause, Cause symptom) {
+        return symptom.because().stream().anyMatch(deeper -> deeper.equals(cause) || explains(cause, deeper));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.kubesim.engine.insight;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.apiserver.tables.MetricReading;
+import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResources;
+import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Taint;
+import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.node.kubelet.Inspector;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/** All that a diagram needs, in one answer. CPU is in millicores and memory in bytes. */
+public final class Overview {
+    /** Past this, Pods are only counted. */
+    static final int MAX_PODS = 2000;
+
+    private static final List<String> COMPONENTS =
+            List.of("apiserver", "scheduler", "coredns", "metrics-server", "registry");
+
+    private Overview() {}
+
+    public static JsonObject of(Sources sources, Counters counters) {
+        StoreReader store = sources.store();
+        Outages outages = sources.kernel().outages();
+        List<Pod> pods = store.list(Kinds.POD);
+        int proxyRules = sources.network().proxyRuleCount();
+        return JsonObject.of(
+                "now", Timestamps.format(store.now()),
+                "counters", counters.toJson(pods),
+                "components",
+                        Lists.transform(
+                                COMPONENTS, name -> JsonObject.of("name", name, "running", !outages.isStopped(name))),
+                "controllers",
+                        Lists.transform(
+                                sources.controllers().names(),
+                                name -> JsonObject.of(
+                                        "name",
+                                        name,
+                                        "state",
+                                        outages.isStopped(name)
+                                                ? "stopped"
+                                                : sources.controllers().hasWork(name) ? "reconciling" : "inStep")),
+                "nodes", Lists.transform(store.list(Kinds.NODE), node -> node(node, proxyRules, sources)),
+                "pods",
+                        pods.stream()
+                                .limit(MAX_PODS)
+                                .map(pod -> PodOverview.of(pod, sources.nodes()))
+                                .toList(),
+                "omittedPods", Math.max(0, pods.size() - MAX_PODS),
+                "services",
+                        Lists.transform(
+                                store.list(Service.KIND),
+                                service -> ServiceHealth.of(service, sources).toJson()),
+                "ingresses", Lists.transform(store.list(Ingress.KIND), Overview::ingress),
+                "workloads",
+                        Workloads.KINDS.stream()
+                                .flatMap(kind -> store.list(kind).stream())
+                                .filter(workload -> workload.controller().isEmpty()
+                                        || workload.kind().equals("Job"))
+                                .map(Workloads::toJson)
+                                .toList(),
+                "autoscalers", Lists.transform(store.list(Kinds.HORIZONTAL_POD_AUTOSCALER), Overview::autoscaler),
+                "budgets", Lists.transform(store.list(Kinds.POD_DISRUPTION_BUDGET), Overview::budget),
+                "devices", sources.devices().summary(),
+                "traffic", sources.network().traffic().clients());
+    }
+
+    static JsonObject named(KubeObject object) {
+        return JsonObject.of("namespace", object.namespace(), "name", object.name());
+    }
+
+    private static JsonObject node(Node node, int proxyRules, Sources sources) {
+        Optional<Inspector.NodeState> machine = sources.nodes().node(node.name());
+        boolean poweredOn = machine.map(Inspector.NodeState::poweredOn).orElse(false);
+        List<Pod> pods = sources.store().podsOn(node.name()).stream()
+                .filter(pod -> !pod.isFinished())
+                .toList();
+        Map<String, Quantity> requested = new TreeMap<>();
+        pods.forEach(pod ->
+                PodResources.requests(pod).forEach((name, amount) -> requested.merge(name, amount, Quantity::plus)));
+        OptionalLong renewed = sources.store()
+                .find(Kinds.LEASE, new ObjectKey("kube-node-lease", node.name()))
+                .map(lease -> lease.spec().time("renewTime"))
+                .orElse(OptionalLong.empty());
+        return JsonObject.of(
+                "name", node.name(),
+                "ip", node.ip(),
+                "ready", node.isReady(),
+                "poweredOn", poweredOn,
+                "connected", sources.nodes().isReachable(node.name()),
+                "unschedulable", node.isUnschedulable(),
+                "taints", Lists.transform(node.taints(), Taint::toString),
+                "pressures", machine.map(Inspector.NodeState::pressures).orElse(List.of()),
+                "leaseAgeSeconds", renewed.isPresent() ? (sources.store().now() - renewed.getAsLong()) / 1000 : null,
+                "proxyRules", poweredOn ? proxyRules : 0,
+                "pods", pods.size(),
+                "cpu",
+                        JsonObject.of(
+                                "allocatable",
+                                Quantity.from(node.allocatable().get("cpu")).millis(),
+                                "requested",
+                                requested.getOrDefault("cpu", Quantity.ZERO).millis(),
+                                "used",
+                                machine.map(Inspector.NodeState::cpuMillis).orElse(0L)),
+                "memory",
+                        JsonObject.of(
+                                "allocatable",
+                                Quantity.from(node.allocatable().get("memory")).value(),
+                                "requested",
+                                requested.getOrDefault("memory", Quantity.ZERO).value(),
+                                "used",
+                                machine.map(Inspector.NodeState::memoryBytes).orElse(0L)));
+    }
+
+    private static JsonObject ingress(Ingress ingress) {
+        return named(ingress)
+                .with("hosts", Lists.transform(ingress.rules(), rule -> rule.string("host", "*")))
+                .with(
+                        "services",
+                        IngressDiagnosis.backends(ingress).stream()
+                                .map(backend -> backend.string("name"))
+                                .distinct()
+                                .toList());
+    }
+
+    private static JsonObject autoscaler(Resource autoscaler) {
+        JsonObject target = autoscaler.spec().object("scaleTargetRef");
+        return named(autoscaler)
+                .with("target", JsonObject.of("kind", target.string("kind"), "name", target.string("name")))
+                .with("min", autoscaler.spec().integer("minReplicas"))
+                .with("max", autoscaler.spec().integer("maxReplicas"))
+                .with("current", autoscaler.status().integer("currentReplicas"))
+                .with("desired", autoscaler.status().integer("desiredReplicas"))
+                .with("metrics", Lists.transform(MetricReading.of(autoscaler), MetricReading::brief));
+    }
+
+    private static JsonObject budget(Resource budget) {
+        return named(budget)
+                .with("desired", budget.status().integer("desiredHealthy"))
+                .with("healthy", budget.status().integer("currentHealthy"))
+                .with("disruptionsAllowed", budget.status().integer("disruptionsAllowed"));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.kubesim.engine.insight;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.tables.PodSummary;
+import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.node.kubelet.Inspector;
+import dev.kubesim.engine.node.kubelet.Obstacle;
+import dev.kubesim.engine.node.runtime.Cgroup;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One Pod on the diagram. */
+final class PodOverview {
+    private PodOverview() {}
+
+    static JsonObject of(Pod pod, Inspector nodes) {
+        PodSummary summary = PodSummary.of(pod);
+        List<JsonObject> containers = nodes.pod(pod)
+                .map(state -> Lists.transform(state.containers(), container -> container(container, pod)))
+                .orElseGet(() -> Lists.transform(pod.containers(), PodOverview::unstarted));
+        return Overview.named(pod)
+                .withAll(JsonObject.of(
+                        "node", pod.nodeName(),
+                        "ip", pod.ip(),
+                        "phase", pod.phase(),
+                        "status", summary.status(),
+                        "ready", pod.isReady(),
+                        "readyContainers", summary.ready(),
+                        "totalContainers", summary.total(),
+                        "restarts", summary.restarts(),
+                        "qosClass", pod.status().string("qosClass"),
+                        "createdAt", pod.metadata().string("creationTimestamp"),
+                        "owner",
+                                pod.controller()
+                                        .map(owner -> JsonObject.of("kind", owner.kind(), "name", owner.name()))
+                                        .orElse(null),
+                        "containers", containers));
+    }
+
+    private static JsonObject container(Inspector.ContainerState state, Pod pod) {
+        Cgroup cgroup = state.cgroup();
+        JsonObject probes = JsonObject.EMPTY;
+        for (Inspector.ProbeState probe : state.probes()) {
+            probes = probes.with(
+                    Ascii.toLowerCase(probe.kind().name()),
+                    !state.running() ? "idle" : probe.passing() && probe.failuresInARow() == 0 ? "passing" : "failing");
+        }
+        String image = Stream.of(pod.containers(), pod.initContainers(), pod.ephemeralContainers())
+                .flatMap(List::stream)
+                .filter(container -> container.name().equals(state.name()))
+                .map(Container::image)
+                .findFirst()
+                .orElse("");
+        return JsonObject.of(
+                "name",
+                state.name(),
+                "role",
+                state.role(),
+                "image",
+                image,
+                "running",
+                state.running(),
+                "ready",
+                state.ready(),
+                "restarts",
+                state.restarts(),
+                "reason",
+                state.obstacle().map(Obstacle::reason).orElse(""),
+                "cpu",
+                amounts(state.cpuMillis(), cgroup.cpuRequestMillis(), cgroup.cpuLimitMillis())
+                        .with("throttled", state.throttledMillis() > 0),
+                "memory",
+                amounts(state.memoryBytes(), cgroup.memoryRequestBytes(), cgroup.memoryLimitBytes()),
+                "probes",
+                probes);
+    }
+
+    private static JsonObject unstarted(Container container) {
+        return JsonObject.of(
+                "name",
+                container.name(),
+                "role",
+                "app",
+                "image",
+                container.image(),
+                "running",
+                false,
+                "ready",
+                false,
+                "restarts",
+                0,
+                "reason",
+                "",
+                "cpu",
+                amounts(
+                                0,
+                                Quantity.from(container.requests().get("cpu")).millis(),
+                                Quantity.from(container.limits().get("cpu")).millis())
+                        .with("throttled", false),
+                "memory",
+                amounts(
+                        0,
+                        Quantity.from(container.requests().get("memory")).value(),
+                        Quantity.from(container.limits().get("memory")).value()),
+                "probes",
+                JsonObject.EMPTY);
+    }
+
+    /** A request or limit of 0 is none. */
+    private static JsonObject amounts(long used, long request, long limit) {
+        return JsonObject.of("used", used, "request", request, "limit", limit);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.kubesim.engine.insight;
+
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import java.util.List;
+
+/** Why an autoscaler cannot do its work, or a budget is not met. */
+final class PolicyDiagnosis {
+    private PolicyDiagnosis() {}
+
+    static List<Cause> ofAutoscaler(Resource autoscaler, Sources sources) {
+        return autoscaler.conditions().stream()
+                .filter(condition -> condition.type().equals("ScalingLimited")
+                        ? condition.isTrue() && condition.reason().equals("TooManyReplicas")
+                        : !condition.isTrue())
+                .map(condition -> Cause.of(autoscaler, condition).because(Cause.ifStopped("metrics-server", sources)))
+                .toList();
+    }
+
+    static List<Cause> ofBudget(Resource budget, Sources sources) {
+        int healthy = budget.status().integer("currentHealthy");
+        int desired = budget.status().integer("desiredHealthy");
+        if (budget.status().integer("disruptionsAllowed") > 0) {
+            return List.of();
+        }
+        List<Pod> pods = sources.store()
+                .select(
+                        Kinds.POD,
+                        budget.namespace(),
+                        LabelSelector.from(budget.spec().get("selector")));
+        return List.of(Cause.of(
+                        budget,
+                        "NoDisruptionsAllowed",
+                        "PodDisruptionBudget " + budget.name() + " refuses every eviction: it needs " + desired
+                                + " healthy Pods, and has " + healthy)
+                .because(WorkloadDiagnosis.ofPods(pods, sources)));
+    }
+}

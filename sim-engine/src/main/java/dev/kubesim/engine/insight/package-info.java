@@ -1,0 +1,2 @@
+/** The overview and diagnoses. They only read, and read the same values that drive the behaviour. */
+package dev.kubesim.engine.insight;
