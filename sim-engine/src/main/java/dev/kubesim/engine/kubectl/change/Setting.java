@@ -31,9 +31,13 @@ final class Setting {
 
     /** @param refusalPrefix how the server's refusal is introduced */
     static void submit(Invocation invocation, Item item, JsonObject changed, String operation, String refusalPrefix) {
-        if (changed.equals(item.json()) && !invocation.isOn(Flags.RECORD)) {
-            return;
+        if (!changed.equals(item.json()) || invocation.isOn(Flags.RECORD)) {
+            send(invocation, item, changed, operation, refusalPrefix);
         }
+    }
+
+    /** The same, even if nothing has changed. */
+    static void send(Invocation invocation, Item item, JsonObject changed, String operation, String refusalPrefix) {
         try {
             invocation.reportTyped(
                     invocation

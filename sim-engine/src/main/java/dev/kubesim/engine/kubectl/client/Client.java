@@ -94,6 +94,12 @@ public final class Client {
         return fieldSelector.isEmpty() ? request : request.withQuery("fieldSelector", fieldSelector);
     }
 
+    /** The request with a body that the server has yet to parse. */
+    public static ApiRequest withRawBody(ApiRequest request, Bytes body) {
+        return new ApiRequest(
+                request.method(), request.path(), request.query(), request.headers(), null, body, request.user());
+    }
+
     /** The whole answer, for when it is not JSON. */
     public ApiResponse exchange(ApiRequest request) {
         ApiResponse response = api.handle(request);

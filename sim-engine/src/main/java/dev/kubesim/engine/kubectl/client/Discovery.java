@@ -81,7 +81,13 @@ public final class Discovery {
         return find(word).orElseThrow(() -> new BadInputException(noSuchType(word)));
     }
 
-    public static String noSuchType(String word) {
+    /** The error for an unknown type, with its group if the word has one. */
+    public static String noSuchTypeInGroup(String word) {
+        Cut parts = Cut.at('.', word);
+        return noSuchType(word) + (parts.found() ? " in group " + GoStrings.quote(parts.after()) : "");
+    }
+
+    private static String noSuchType(String word) {
         return "the server doesn't have a resource type "
                 + GoStrings.quote(Cut.at('.', word).before());
     }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.client;
 
+import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
@@ -35,6 +36,11 @@ public record Item(ApiResource resource, String source, JsonObject json) impleme
     /** "deployments/web". */
     public String reference() {
         return type().plural() + "/" + name();
+    }
+
+    /** "deployment.apps/web". */
+    public String printedName() {
+        return Ascii.toLowerCase(groupKind()) + "/" + name();
     }
 
     /** "Deployment.apps". */

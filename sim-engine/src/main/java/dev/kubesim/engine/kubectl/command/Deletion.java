@@ -56,7 +56,7 @@ public final class Deletion {
                 .send(invocation.client().request("DELETE", item.path()).withBody(options));
         String uid = answer.object(answer.string("kind").equals("Status") ? "details" : "metadata")
                 .string("uid");
-        return new Target(item.path(), item.type().resource(), item.reference(), uid);
+        return new Target(item.path(), item.type().resource(), item.reference(), item.printedName(), uid);
     }
 
     /** {@code pod "web" deleted from default namespace}. */

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
+import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.Bytes;
@@ -32,9 +33,7 @@ public final class RawRequest {
         } else if (!files.isEmpty()) {
             Bytes body =
                     files.get(0).equals("-") ? invocation.stdin() : LocalFiles.read(invocation.context(), files.get(0));
-            request = new ApiRequest(
-                            method, request.path(), request.query(), request.headers(), null, body, request.user())
-                    .withHeader("content-type", "application/json");
+            request = Client.withRawBody(request, body).withHeader("content-type", "application/json");
         }
         invocation
                 .context()

@@ -59,10 +59,12 @@ public final class Writes {
         if (staysLocal()) {
             return item.json();
         }
+        // An exported object still has the version that it had in its earlier life.
+        JsonObject fresh = item.json().updateIfPresent("metadata", metadata -> metadata.without("resourceVersion"));
         String namespace = item.namespace().isEmpty() ? invocation.namespace() : item.namespace();
         return invocation
                 .client()
-                .send(request("POST", Client.path(item.type(), namespace)).withBody(item.json()));
+                .send(request("POST", Client.path(item.type(), namespace)).withBody(fresh));
     }
 
     public JsonObject replace(Item item) {

@@ -10,6 +10,7 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.RawRequest;
 import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
@@ -32,7 +33,29 @@ public final class Create implements Verb {
                     Flag.lacking("edit", "edit the file first, with vi"),
                     Flag.lacking("windows-line-endings", "it belongs to --edit"));
 
-    private static final List<Verb> GENERATORS = List.of(new CreateDeployment());
+    private static final List<Verb> GENERATORS = List.of(
+            CreateRole.CLUSTER_WIDE,
+            CreateBinding.CLUSTER_WIDE,
+            new CreateConfigMap(),
+            new CreateCronJob(),
+            new CreateDeployment(),
+            new CreateIngress(),
+            new CreateJob(),
+            new CreateNamespace(),
+            new CreateDisruptionBudget(),
+            new CreatePriorityClass(),
+            new CreateQuota(),
+            CreateRole.NAMESPACED,
+            CreateBinding.NAMESPACED,
+            VerbGroup.of(
+                    "secret",
+                    "Create a Secret",
+                    new CreateRegistrySecret(),
+                    new CreateGenericSecret(),
+                    new CreateTlsSecret()),
+            CreateService.GROUP,
+            new CreateServiceAccount(),
+            new CreateToken());
 
     @Override
     public Usage usage() {
@@ -55,10 +78,7 @@ public final class Create implements Verb {
             throw new BadInputException("no objects passed to create");
         }
         invocation.forEach(manifests, manifest -> {
-            JsonObject object = invocation
-                    .writes()
-                    .recorded(manifest.json())
-                    .updateIfPresent("metadata", metadata -> metadata.without("resourceVersion"));
+            JsonObject object = invocation.writes().recorded(manifest.json());
             try {
                 invocation.report(
                         invocation

@@ -50,9 +50,6 @@ public final class Apply implements Verb {
                                     "Work out patches from the server's schema, which here is also the client's.")
                             .byDefault("true"));
 
-    /** Old objects are going, after which the new ones are created in their place. */
-    record Recreating(List<Target> going, List<JsonObject> replacements, boolean failed) {}
-
     @Override
     public Usage usage() {
         return USAGE;
@@ -65,9 +62,9 @@ public final class Apply implements Verb {
 
     @Override
     public Step run(Invocation invocation) {
-        Optional<Recreating> resumed = invocation.state(Recreating.class);
+        Optional<Recreation> resumed = invocation.state(Recreation.class);
         if (resumed.isPresent()) {
-            return recreate(invocation, resumed.get());
+            return resumed.get().proceed(invocation, "configured");
         }
         checkFlags(invocation);
         List<Item> manifests = Manifests.read(invocation);
@@ -97,9 +94,7 @@ public final class Apply implements Verb {
         if (invocation.isOn(Pruner.PRUNE) && invocation.errors().isEmpty()) {
             going.addAll(prune(invocation, manifests));
         }
-        return recreate(
-                invocation,
-                new Recreating(going, replacements, !invocation.errors().isEmpty()));
+        return new Recreation(going, replacements, !invocation.errors().isEmpty()).proceed(invocation, "configured");
     }
 
     private static void checkFlags(Invocation invocation) {
@@ -141,17 +136,5 @@ public final class Apply implements Verb {
             invocation.report(item.json(), "pruned");
         }
         return invocation.isOn(Deletion.WAIT) && invocation.dryRun() == DryRun.NONE ? pruned : List.of();
-    }
-
-    private static Step recreate(Invocation invocation, Recreating phase) {
-        List<Target> going = Deletion.remaining(invocation, phase.going());
-        if (!going.isEmpty()) {
-            return Deletion.await(
-                    invocation, going.get(0), new Recreating(going, phase.replacements(), phase.failed()));
-        }
-        invocation.forEach(
-                phase.replacements(),
-                object -> invocation.report(invocation.writes().create(invocation.itemOf(object)), "configured"));
-        return phase.failed() ? Step.exit(1) : invocation.done();
     }
 }

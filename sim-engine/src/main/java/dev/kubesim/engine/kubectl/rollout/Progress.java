@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.rollout;
 
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Deployment;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -19,7 +20,7 @@ record Progress(String message, boolean done) {
     }
 
     private static Progress ofDeployment(Resource deployment, long revision) {
-        String running = deployment.annotations().string(Rollouts.REVISION, "0");
+        String running = deployment.annotations().string(Deployment.REVISION, "0");
         String subject = "deployment " + GoStrings.quote(deployment.name());
         if (revision > 0 && !running.equals(Long.toString(revision))) {
             throw new BadInputException(

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.rollout;
 
+import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -7,13 +8,14 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import java.util.List;
 
 /** What the subcommands of {@code rollout} share. */
 final class Rollouts {
-    static final String REVISION = "deployment.kubernetes.io/revision";
+    static final Flag FIELD_MANAGER = Flags.FIELD_MANAGER.byDefault("kubectl-rollout");
     static final List<Kind<?>> KINDS = List.of(Kinds.DEPLOYMENT, Kinds.DAEMON_SET, Kinds.STATEFUL_SET);
 
     private Rollouts() {}
@@ -22,6 +24,11 @@ final class Rollouts {
         return Usage.of(name, "(TYPE [NAME] | TYPE/NAME | -f FILE)", summary)
                 .with(Flags.FILES)
                 .with(Flags.SELECTOR);
+    }
+
+    static BadInputException refusal(Item item, String reason) {
+        return new BadInputException(
+                "error: " + item.type().resource() + " " + GoStrings.quote(item.name()) + " " + reason);
     }
 
     static List<Item> fetch(Invocation invocation) {

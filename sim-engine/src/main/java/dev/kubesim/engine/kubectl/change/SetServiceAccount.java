@@ -1,0 +1,41 @@
+package dev.kubesim.engine.kubectl.change;
+
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.PodSpecs;
+import dev.kubesim.engine.kubectl.command.Selection;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.List;
+
+/** {@code kubectl set serviceaccount}. */
+public final class SetServiceAccount implements Verb {
+    private static final Usage USAGE = Setting.usage(
+                    "serviceaccount,sa", "SERVICE_ACCOUNT", "Change the ServiceAccount that a workload's Pods run as")
+            .withExamples("deployment web bot");
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public Step run(Invocation invocation) {
+        List<String> operands = invocation.operands();
+        if (operands.isEmpty()) {
+            throw new BadInputException("serviceaccount is required");
+        }
+        String account = operands.get(operands.size() - 1);
+        invocation.forEach(
+                Selection.of(invocation, operands.subList(0, operands.size() - 1))
+                        .fetch(),
+                item -> {
+                    JsonObject changed = PodSpecs.update(item, spec -> spec.with("serviceAccountName", account));
+                    Setting.send(
+                            invocation, item, changed, "serviceaccount updated", "failed to patch ServiceAccountName ");
+                });
+        return invocation.done();
+    }
+}

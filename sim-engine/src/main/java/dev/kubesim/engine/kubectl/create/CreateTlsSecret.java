@@ -1,0 +1,58 @@
+package dev.kubesim.engine.kubectl.create;
+
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.LocalFiles;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.data.Entries;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Resource;
+
+/** {@code kubectl create secret tls}. The files must hold PEM blocks; whether key and certificate match is not checked. */
+final class CreateTlsSecret extends Generator {
+    private static final Flag CERT = Flag.text("cert", "The file with the certificate, in PEM.");
+    private static final Flag KEY = Flag.text("key", "The file with its private key, in PEM.");
+
+    CreateTlsSecret() {
+        super(
+                Kinds.SECRET,
+                Usage.of("tls", "NAME --cert=FILE --key=FILE", "Create a Secret from a certificate and its key")
+                        .withExamples("shop --cert=tls.crt --key=tls.key")
+                        .with(CERT, KEY, DataFlags.APPEND_HASH));
+    }
+
+    @Override
+    JsonObject generate(Invocation invocation, Resource blank) {
+        if (invocation.text(CERT).isEmpty() || invocation.text(KEY).isEmpty()) {
+            throw new BadInputException("key and cert must be specified");
+        }
+        Bytes certificate = read(invocation, invocation.text(CERT));
+        Bytes key = read(invocation, invocation.text(KEY));
+        if (!certificate.text().contains("-----BEGIN CERTIFICATE-----")) {
+            throw new BadInputException("tls: failed to find any PEM data in certificate input");
+        } else if (!key.text().contains("PRIVATE KEY-----")) {
+            throw new BadInputException("tls: failed to find any PEM data in key input");
+        }
+        Entries entries =
+                new Entries(invocation.context(), new Resource(blank.json().with("type", "kubernetes.io/tls")));
+        entries.add("tls.crt", certificate);
+        entries.add("tls.key", key);
+        return DataFlags.named(invocation, entries.fill());
+    }
+
+    private static Bytes read(Invocation invocation, String path) {
+        try {
+            return LocalFiles.read(invocation.context(), path);
+        } catch (BadInputException e) {
+            throw new BadInputException("Cannot read file " + path + ", " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    String refusalPrefix() {
+        return "failed to create secret ";
+    }
+}
