@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -188,6 +190,11 @@ public final class Simulation {
     /** What commands have printed, and which have ended, since the last call. */
     public List<CommandUpdate> drainOutput() {
         return cluster.commands().drain();
+    }
+
+    /** Tells the listener of every write to the store from now on, during the step that makes it. It must only read. */
+    public void onChange(Consumer<Change> listener) {
+        cluster.apiServer().onAnyChange(listener);
     }
 
     /** Whether {@code message} events are made. It is no part of the state. */
