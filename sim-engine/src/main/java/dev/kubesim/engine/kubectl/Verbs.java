@@ -1,6 +1,14 @@
 package dev.kubesim.engine.kubectl;
 
 import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.kubectl.about.ApiResources;
+import dev.kubesim.engine.kubectl.about.ApiVersions;
+import dev.kubesim.engine.kubectl.about.ClusterInfo;
+import dev.kubesim.engine.kubectl.about.CompletionScript;
+import dev.kubesim.engine.kubectl.about.Explain;
+import dev.kubesim.engine.kubectl.about.Options;
+import dev.kubesim.engine.kubectl.about.Unavailable;
+import dev.kubesim.engine.kubectl.about.Version;
 import dev.kubesim.engine.kubectl.auth.CanI;
 import dev.kubesim.engine.kubectl.auth.Certificate;
 import dev.kubesim.engine.kubectl.auth.Reconcile;
@@ -17,6 +25,7 @@ import dev.kubesim.engine.kubectl.change.SetSubject;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
+import dev.kubesim.engine.kubectl.config.Config;
 import dev.kubesim.engine.kubectl.create.Autoscale;
 import dev.kubesim.engine.kubectl.create.Create;
 import dev.kubesim.engine.kubectl.create.Expose;
@@ -29,6 +38,7 @@ import dev.kubesim.engine.kubectl.manifest.Apply;
 import dev.kubesim.engine.kubectl.manifest.Delete;
 import dev.kubesim.engine.kubectl.manifest.Diff;
 import dev.kubesim.engine.kubectl.manifest.Edit;
+import dev.kubesim.engine.kubectl.manifest.Kustomize;
 import dev.kubesim.engine.kubectl.manifest.Patch;
 import dev.kubesim.engine.kubectl.manifest.Replace;
 import dev.kubesim.engine.kubectl.nodes.Cordon;
@@ -55,7 +65,7 @@ final class Verbs {
                             new SetSelector(),
                             new SetServiceAccount(),
                             new SetSubject()))
-                    .add(new Get(), new Edit(), new Delete())
+                    .add(new Explain(), new Get(), new Edit(), new Delete())
                     .add(VerbGroup.of(
                             "rollout",
                             "Follow and steer the rollouts of a workload",
@@ -69,6 +79,7 @@ final class Verbs {
                             new Scale(),
                             new Autoscale(),
                             Certificate.GROUP,
+                            new ClusterInfo(),
                             Cordon.CORDON,
                             Cordon.UNCORDON,
                             new Drain(),
@@ -84,8 +95,19 @@ final class Verbs {
                             new Patch(),
                             new Replace(),
                             new WaitFor(),
+                            new Kustomize(),
                             new Label(),
                             new Annotate())
+                    .add(
+                            new CompletionScript(),
+                            new ApiResources(),
+                            new ApiVersions(),
+                            Config.GROUP,
+                            new Options(),
+                            new Version())
+                    .add(
+                            new Unavailable("proxy", "use kubectl get --raw"),
+                            new Unavailable("plugin", "a lab has no plugins"))
                     .build());
 
     private Verbs() {}

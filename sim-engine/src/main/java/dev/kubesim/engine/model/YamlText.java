@@ -56,7 +56,7 @@ public final class YamlText {
         return YamlWriter.write(value, YamlWriter.KUBECTL_WIDTH);
     }
 
-    /** The same without folding long lines, as kustomize and yq write. */
+    /** The same without folding long lines, as yq writes. */
     public static String writeUnfolded(Json value) {
         return YamlWriter.write(value, Integer.MAX_VALUE);
     }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.selection.LabelSelectors;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
+import dev.kubesim.engine.kubectl.kustomize.Kustomizer;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.GoStrings;
@@ -54,7 +55,9 @@ public final class Manifests {
         } else if (invocation.isOn(Flags.RECURSIVE)) {
             throw new BadInputException("the -k flag can't be used with -f or -R");
         } else {
-            throw new BadInputException("-k is not available");
+            invocation.forEach(
+                    Kustomizer.build(invocation.context(), kustomization),
+                    object -> manifests.add(object, kustomization));
         }
         LabelSelector selector = LabelSelectors.parse(invocation.text(Flags.SELECTOR));
         return manifests.items.stream()

@@ -50,6 +50,8 @@ public final class Apply implements Verb {
                                     "Work out patches from the server's schema, which here is also the client's.")
                             .byDefault("true"));
 
+    private static final List<Verb> SUBCOMMANDS = List.of(new SetLastApplied(), new ViewLastApplied());
+
     @Override
     public Usage usage() {
         return USAGE;
@@ -57,7 +59,7 @@ public final class Apply implements Verb {
 
     @Override
     public List<Verb> subcommands() {
-        return List.of(new SetLastApplied(), new ViewLastApplied());
+        return SUBCOMMANDS;
     }
 
     @Override

@@ -1,0 +1,63 @@
+package dev.kubesim.engine.kubectl.about;
+
+import com.google.common.base.Splitter;
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Client;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Verb;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.List;
+
+/** {@code kubectl version}. The built-in client is always of the server's version. */
+public final class Version implements Verb {
+    private static final String KUSTOMIZE_VERSION = "v5.7.1";
+    private static final Flag CLIENT = Flag.bool("client", "Leave the server out.");
+    private static final Flag FORMAT = Flag.text("output,o", "json or yaml.");
+
+    private static final Usage USAGE =
+            Usage.of("version", "", "Show the versions of client and server").with(CLIENT, FORMAT);
+
+    @Override
+    public Usage usage() {
+        return USAGE;
+    }
+
+    @Override
+    public Step run(Invocation invocation) {
+        if (!invocation.operands().isEmpty()) {
+            throw new BadInputException("extra arguments: [" + String.join(" ", invocation.operands()) + "]");
+        }
+        List<String> numbers = Splitter.on('.').splitToList(Client.VERSION.substring(1));
+        JsonObject server = invocation.isOn(CLIENT)
+                ? null
+                : invocation.client().send(invocation.client().request("GET", "/version"));
+        JsonObject versions = JsonObject.of(
+                "clientVersion",
+                        JsonObject.of(
+                                "major",
+                                numbers.get(0),
+                                "minor",
+                                numbers.get(1),
+                                "gitVersion",
+                                Client.VERSION,
+                                "platform",
+                                "linux/amd64"),
+                "kustomizeVersion", KUSTOMIZE_VERSION,
+                "serverVersion", server);
+        invocation.println(
+                switch (invocation.text(FORMAT)) {
+                    case "" ->
+                        "Client Version: " + Client.VERSION + "\nKustomize Version: " + KUSTOMIZE_VERSION
+                                + (server == null ? "" : "\nServer Version: " + server.string("gitVersion"));
+                    case "json" -> JsonText.indented(versions, "  ");
+                    case "yaml" -> YamlText.write(versions);
+                    default -> throw new BadInputException("--output must be 'yaml' or 'json'");
+                });
+        return invocation.done();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.kubesim.engine.kubectl.config;
+
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Kubeconfig;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.model.BadInputException;
+
+/** {@code kubectl config current-context}. */
+final class CurrentContext extends ConfigVerb {
+    CurrentContext() {
+        super(Usage.of("current-context", "", "Show the name of the context in use"), "");
+    }
+
+    @Override
+    Kubeconfig apply(Invocation invocation, Kubeconfig config) {
+        if (config.currentContext().isEmpty()) {
+            throw new BadInputException("current-context is not set");
+        }
+        invocation.println(config.currentContext());
+        return config;
+    }
+}

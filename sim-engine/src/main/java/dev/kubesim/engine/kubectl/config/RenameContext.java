@@ -1,0 +1,31 @@
+package dev.kubesim.engine.kubectl.config;
+
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Kubeconfig;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.JsonObject;
+
+/** {@code kubectl config rename-context}. */
+final class RenameContext extends ConfigVerb {
+    RenameContext() {
+        super(Usage.of("rename-context", "NAME NEW_NAME", "Rename a context").withExamples("dev work"), "context");
+    }
+
+    @Override
+    Kubeconfig apply(Invocation invocation, Kubeconfig config) {
+        String from = operands(invocation, 2).get(0);
+        String to = invocation.operands().get(1);
+        JsonObject contexts = config.section("context");
+        if (!contexts.has(from) || contexts.has(to)) {
+            String reason =
+                    contexts.has(from) ? "the context " + GoStrings.quote(to) + " already exists in " : "it's not in ";
+            throw new BadInputException(
+                    "cannot rename the context " + GoStrings.quote(from) + ", " + reason + path(invocation));
+        }
+        invocation.println("Context " + GoStrings.quote(from) + " renamed to " + GoStrings.quote(to) + ".");
+        return config.withSection("context", contexts.without(from).with(to, contexts.get(from)))
+                .withCurrentContext(config.currentContext().equals(from) ? to : config.currentContext());
+    }
+}

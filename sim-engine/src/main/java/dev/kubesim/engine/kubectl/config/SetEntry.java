@@ -1,0 +1,130 @@
+package dev.kubesim.engine.kubectl.config;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.client.Kubeconfig;
+import dev.kubesim.engine.kubectl.client.LocalFiles;
+import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.shell.files.FilePaths;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code kubectl config set-cluster}, {@code set-context} and {@code set-credentials}: each flag sets the field of its name. */
+final class SetEntry extends ConfigVerb {
+    private static final Flag CURRENT = Flag.bool("current", "Change the context in use.");
+    private static final Flag EMBED = Flag.bool("embed-certs", "Store the content of the files, not their paths.");
+    private static final ImmutableSet<String> FILE_FIELDS =
+            ImmutableSet.of("certificate-authority", "client-certificate", "client-key");
+    private static final String NO_PLUGINS = "credential plugins do not run in a lab";
+
+    static final SetEntry CONTEXT = new SetEntry(
+            "context",
+            Usage.of("set-context", "(NAME | --current)", "Create or change a context")
+                    .withExamples("--current --namespace=shop", "bot --cluster=kubesim --user=bot")
+                    .with(CURRENT),
+            List.of(
+                    Flag.text("cluster", "The context's cluster."),
+                    Flag.text("user", "The context's user."),
+                    Flag.text("namespace,n", "The context's namespace.")));
+
+    static final SetEntry CLUSTER = new SetEntry(
+            "cluster",
+            Usage.of("set-cluster", "NAME", "Create or change a cluster entry")
+                    .withExamples("lab --server=" + Kubeconfig.SERVER)
+                    .with(EMBED),
+            List.of(
+                    Flag.text("server", "The API server's address."),
+                    Flag.text("certificate-authority", "A file with the CA's certificate."),
+                    Flag.bool("insecure-skip-tls-verify", "Do not check the server's certificate."),
+                    Flag.text("tls-server-name", "The name in the server's certificate."),
+                    Flag.text("proxy-url", "A proxy to go through.")));
+
+    static final SetEntry CREDENTIALS = new SetEntry(
+            "user",
+            Usage.of("set-credentials", "NAME", "Create or change a user entry; only a token signs in here")
+                    .withExamples("bot --token=\"$(kubectl create token bot)\"")
+                    .with(EMBED)
+                    .with(Stream.of(
+                                    "auth-provider",
+                                    "auth-provider-arg",
+                                    "exec-api-version",
+                                    "exec-arg",
+                                    "exec-command",
+                                    "exec-env",
+                                    "exec-interactive-mode",
+                                    "exec-provide-cluster-info")
+                            .map(name -> Flag.lacking(name, NO_PLUGINS))
+                            .toList()),
+            List.of(
+                    Flag.text("token", "The user's bearer token."),
+                    Flag.text("client-certificate", "A file with the user's certificate."),
+                    Flag.text("client-key", "A file with its key."),
+                    Flag.text("username", "A name for basic authentication."),
+                    Flag.text("password", "Its password.")));
+
+    private final String section;
+    private final List<Flag> fields;
+
+    private SetEntry(String section, Usage usage, List<Flag> fields) {
+        super(usage.with(fields), section);
+        this.section = section;
+        this.fields = fields;
+    }
+
+    @Override
+    Kubeconfig apply(Invocation invocation, Kubeconfig config) {
+        String name = name(invocation, config);
+        JsonObject entry = config.section(section).object(name);
+        for (Flag field : fields) {
+            if (invocation.has(field)) {
+                entry = set(invocation, entry, field);
+            }
+        }
+        String outcome =
+                !section.equals("context") ? "set" : config.section(section).has(name) ? "modified" : "created";
+        invocation.println(Ascii.toUpperCase(section.charAt(0)) + section.substring(1) + " " + GoStrings.quote(name)
+                + " " + outcome + ".");
+        return config.with(
+                section,
+                name,
+                section.equals("context") ? entry.withDefault("cluster", "").withDefault("user", "") : entry);
+    }
+
+    private String name(Invocation invocation, Kubeconfig config) {
+        if (!invocation.isOn(CURRENT)) {
+            if (invocation.operands().isEmpty() && section.equals("context")) {
+                throw new BadInputException("you must specify a non-empty context name or --current");
+            }
+            return operands(invocation, 1).get(0);
+        } else if (!invocation.operands().isEmpty()) {
+            throw new BadInputException("you cannot specify both a context name and --current");
+        } else if (config.currentContext().isEmpty()) {
+            throw new BadInputException("no current context is set");
+        }
+        return config.currentContext();
+    }
+
+    private static JsonObject set(Invocation invocation, JsonObject entry, Flag field) {
+        String value = invocation.text(field);
+        if (!FILE_FIELDS.contains(field.name())) {
+            return entry.withUnlessEmpty(
+                    field.name(), field.type() == Flag.Type.BOOLEAN ? Json.of(invocation.isOn(field)) : Json.of(value));
+        } else if (invocation.isOn(EMBED)) {
+            return entry.without(field.name())
+                    .with(
+                            field.name() + "-data",
+                            Base64.getEncoder()
+                                    .encodeToString(LocalFiles.read(invocation.context(), value)
+                                            .toArray()));
+        }
+        return entry.without(field.name() + "-data")
+                .with(field.name(), FilePaths.absolute(invocation.context().directory(), value));
+    }
+}

@@ -1,0 +1,2 @@
+/** The subcommands of {@code kubectl config}, which read and change the kubeconfig file. */
+package dev.kubesim.engine.kubectl.config;
