@@ -115,6 +115,8 @@ def main() -> None:
 
     groups = built_in_groups()
     schemas: Tree = {}
+    for discovery in ("/api", "/apis"):
+        schemas |= get("/openapi/v3" + discovery)["components"]["schemas"]
     for group in groups:
         group["resources"] = get(path_of(group))["resources"]
         schemas |= get("/openapi/v3" + path_of(group))["components"]["schemas"]

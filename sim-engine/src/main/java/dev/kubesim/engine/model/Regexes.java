@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
@@ -14,11 +16,10 @@ public final class Regexes {
     private static final int MAX_NESTING = 100;
     private static final long CACHED_STATES = 2_000_000;
     private static final Pattern COUNT = Pattern.compile("\\{(?:\\d{1,4},)?(\\d{1,4}),?}");
-    private static final com.google.common.cache.Cache<String, Pattern> COMPILED =
-            com.google.common.cache.CacheBuilder.newBuilder()
-                    .maximumWeight(CACHED_STATES)
-                    .weigher((String regex, Pattern pattern) -> regex.length() + pattern.programSize() + 100)
-                    .build();
+    private static final Cache<String, Pattern> COMPILED = CacheBuilder.newBuilder()
+            .maximumWeight(CACHED_STATES)
+            .weigher((String regex, Pattern pattern) -> regex.length() + pattern.programSize() + 100)
+            .build();
 
     private Regexes() {}
 

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** The rules of a definition's versions: their names, schemas, subresources, columns and selectable fields. */
 final class VersionRules {
@@ -27,10 +28,10 @@ final class VersionRules {
             version.at("schema").at("openAPIV3Schema").requireSet("");
         }
         if (items.stream().map(version -> version.at("name").text()).distinct().count() < items.size()) {
-            versions.invalid("must contain unique version names");
+            versions.invalidAs(shown(versions), "must contain unique version names");
         }
         if (items.stream().filter(version -> version.at("storage").isTrue()).count() != 1) {
-            versions.invalid("must have exactly one version marked as storage version");
+            versions.invalidAs(shown(versions), "must have exactly one version marked as storage version");
         }
         if (!items.isEmpty()) {
             items.get(0).at("name").shownAs("spec.version").checkUnlessEmpty(Format.DNS_1035_LABEL);
@@ -51,6 +52,21 @@ final class VersionRules {
                 "additionalPrinterColumns",
                 (version, columns) -> columns.items().forEach(VersionRules::column));
         forEach(items, "selectableFields", "selectableFields", VersionRules::selectableFields);
+    }
+
+    /** Kubernetes also shows each version's schema, where the versions have different ones. */
+    private static String shown(Field versions) {
+        return versions
+                .value()
+                .asArray()
+                .view(
+                        version -> "{\"Name\":" + version.get("name") + ",\"Served\":" + version.bool("served")
+                                + ",\"Storage\":" + version.bool("storage") + ",\"Deprecated\":"
+                                + version.bool("deprecated")
+                                + ",\"DeprecationWarning\":" + version.get("deprecationWarning")
+                                + ",\"Schema\":null,\"Subresources\":null,\"AdditionalPrinterColumns\":null,\"SelectableFields\":null}")
+                .stream()
+                .collect(Collectors.joining(",", "[", "]"));
     }
 
     /** Kubernetes checks a part that all versions share once, and names it as if it stood directly in the spec. */

@@ -1,13 +1,15 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
     private static final Difference NONE = new Difference(null, null);
+    private static final Difference WRITTEN = new Difference(FieldSet.MEMBER, null);
+    private static final Difference REMOVED = new Difference(null, FieldSet.MEMBER);
 
-    /** The paths of whole objects that nobody can own. */
-    private static final List<String> UNOWNED_METADATA = List.of(
+    private static final Set<String> HEADER = ImmutableSet.of("apiVersion", "kind", "metadata");
+
+    /** The metadata that nobody can own. */
+    private static final Set<String> UNOWNED_METADATA = ImmutableSet.of(
             "name",
             "namespace",
             "uid",
@@ -35,11 +41,7 @@ record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
     static Difference ofObjects(Schema schema, JsonObject old, JsonObject updated) {
         Collector parts = new Collector();
         JsonObject before = old.isEmpty() ? schema.emptyObject() : old;
-        parts.fields(
-                schema,
-                before,
-                updated,
-                field -> !List.of("apiVersion", "kind", "metadata").contains(field));
+        parts.fields(schema, before, updated, field -> !HEADER.contains(field));
         Collector metadata = new Collector();
         metadata.fields(
                 schema.child("metadata"),
@@ -68,13 +70,13 @@ record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
         Json sample = after.isNull() ? before : after;
         boolean comparable = before.isNull() || after.isNull() || before.getClass() == after.getClass();
         if (!comparable || !Steps.isDivisible(schema, sample)) {
-            return updated == null ? new Difference(null, FieldSet.MEMBER) : new Difference(FieldSet.MEMBER, null);
+            return updated == null ? REMOVED : WRITTEN;
         }
         Collector parts = new Collector();
         if (sample instanceof JsonObject) {
             parts.fields(schema, before.asObject(), after.asObject(), field -> true);
         } else {
-            parts.items(schema, before, after);
+            parts.items(schema, before.asArray(), after.asArray());
         }
         return parts.result(old == null, updated == null);
     }
@@ -101,7 +103,16 @@ record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
             });
         }
 
-        void items(Schema list, Json old, Json updated) {
+        void items(Schema list, JsonArray old, JsonArray updated) {
+            if (Steps.areAligned(list, old, updated)) {
+                for (int index = 0; index < old.size(); index++) {
+                    Difference part = of(list.element(), old.get(index), updated.get(index));
+                    if (!part.isEmpty()) {
+                        add(Steps.toItem(list, updated.get(index)), part);
+                    }
+                }
+                return;
+            }
             Map<String, Json> unmatched = Steps.items(list, old);
             Steps.items(list, updated)
                     .forEach((step, item) -> add(step, of(list.element(), unmatched.remove(step), item)));

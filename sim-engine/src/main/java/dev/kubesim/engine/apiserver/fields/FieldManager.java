@@ -1,7 +1,10 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.schema.Schema;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,10 +14,18 @@ public record FieldManager(Schema schema, String name, String subresource, long 
     private static final int MAX_UPDATERS = 10;
     private static final String OLDEST_UPDATERS = "ancient-changes";
 
+    /** Replicas and Events that are written in the same second have the same managers. */
+    private static final Interner<JsonArray> SHARED = Interners.newWeakInterner();
+
     /** Whether a write would change nothing but the times of its managers, which makes it no change. */
     public static boolean differsOnlyInTimes(JsonObject old, JsonObject updated) {
-        if (!old.without("metadata").equals(updated.without("metadata"))) {
+        if (old.size() != updated.size()) {
             return false;
+        }
+        for (String field : old.keys()) {
+            if (!field.equals("metadata") && !old.get(field).equals(updated.get(field))) {
+                return false;
+            }
         }
         return old.equals(updated)
                 || withoutTimes(old.object("metadata")).equals(withoutTimes(updated.object("metadata")));
@@ -77,7 +88,8 @@ public record FieldManager(Schema schema, String name, String subresource, long 
         if (kept.size() > MAX_UPDATERS) {
             mergeOldestUpdaters(kept);
         }
-        return object.update("metadata", metadata -> metadata.withUnlessEmpty("managedFields", kept));
+        JsonArray entries = SHARED.intern(JsonArray.copyOf(kept));
+        return object.update("metadata", metadata -> metadata.withUnlessEmpty("managedFields", entries));
     }
 
     private static void mergeOldestUpdaters(List<Ownership> owners) {

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,8 +22,7 @@ final class FieldSet {
     private static final String SELF = ".";
 
     /** Every replica of a template has the same sets, in every simulation. Which instance is kept cannot be seen. */
-    private static final com.google.common.collect.Interner<JsonObject> SHARED =
-            com.google.common.collect.Interners.newWeakInterner();
+    private static final Interner<JsonObject> SHARED = Interners.newWeakInterner();
 
     private FieldSet() {}
 

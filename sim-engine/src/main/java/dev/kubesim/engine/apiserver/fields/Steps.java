@@ -1,5 +1,7 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -16,6 +18,14 @@ final class Steps {
     private static final String KEY = "k:";
     private static final String VALUE = "v:";
 
+    /** The steps to built-in fields, which every write needs, so that none is built or hashed twice. */
+    private static final Map<String, String> TO_KNOWN_FIELDS = Maps.toMap(
+            BuiltInApi.structs().stream()
+                    .flatMap(struct -> struct.fields().stream())
+                    .map(field -> field.name())
+                    .iterator(),
+            name -> (FIELD + name).intern());
+
     private Steps() {}
 
     /** Whether its parts have owners of their own. */
@@ -28,7 +38,8 @@ final class Steps {
     }
 
     static String toField(String name) {
-        return FIELD + name;
+        String known = TO_KNOWN_FIELDS.get(name);
+        return known != null ? known : FIELD + name;
     }
 
     /** A key field that an item leaves out counts as its default, as a port's protocol does. */
@@ -44,6 +55,25 @@ final class Steps {
             key = value.isNull() ? key : key.with(field, value);
         }
         return KEY + key;
+    }
+
+    /** Whether two lists have the same keys in the same places, as they do across most updates. */
+    static boolean areAligned(Schema list, JsonArray first, JsonArray second) {
+        List<String> keyFields = list.listKeys();
+        if (first.size() != second.size() || keyFields.isEmpty()) {
+            return false;
+        }
+        for (int index = 0; index < first.size(); index++) {
+            for (String field : keyFields) {
+                if (!first.get(index)
+                        .asObject()
+                        .get(field)
+                        .equals(second.get(index).asObject().get(field))) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /** A list's items by their steps, in order. Of two with one key, the first stands for both. */

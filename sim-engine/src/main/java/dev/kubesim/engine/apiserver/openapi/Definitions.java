@@ -85,8 +85,7 @@ final class Definitions {
         Map<String, JsonObject> properties = new TreeMap<>();
         for (Field field : type.fields()) {
             properties.put(
-                    field.name(),
-                    field.schema().facts().withUnlessEmpty("description", Descriptions.of(type, field.name())));
+                    field.name(), field.schema().facts().withUnlessEmpty("description", Descriptions.of(type, field)));
         }
         return type.facts()
                 .withUnlessEmpty("properties", properties)

@@ -7,17 +7,30 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
+import dev.kubesim.engine.apiserver.schema.Field;
 import dev.kubesim.engine.apiserver.schema.Struct;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Properties;
 
 /** Kubernetes' prose about its types and fields, which the build takes from the official Java client. */
 final class Descriptions {
-    private static final java.util.Properties TEXTS = load();
+    private static final Properties TEXTS = load();
 
     private Descriptions() {}
+
+    /** The client describes no field whose type is a struct, so the first sentence about that type stands in. */
+    static String of(Struct owner, Field field) {
+        String own = of(owner, field.name());
+        Struct type = field.schema().struct();
+        if (!own.isEmpty() || type.name().isEmpty()) {
+            return own;
+        }
+        String ofType = of(type, "");
+        return ofType.contains(". ") ? ofType.substring(0, ofType.indexOf(". ") + 1) : ofType;
+    }
 
     /** Of a type, or with a field's name of that field. It is "" where the client has none. */
     static String of(Struct type, String field) {
@@ -28,8 +41,8 @@ final class Descriptions {
         return TEXTS.getProperty(parts.get(2) + key, TEXTS.getProperty(key, ""));
     }
 
-    private static java.util.Properties load() {
-        java.util.Properties texts = new java.util.Properties();
+    private static Properties load() {
+        Properties texts = new Properties();
         try {
             texts.load(new StringReader(
                     Resources.toString(Resources.getResource(Descriptions.class, "descriptions.properties"), UTF_8)));

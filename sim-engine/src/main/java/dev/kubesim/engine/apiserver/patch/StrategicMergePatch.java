@@ -1,6 +1,7 @@
 package dev.kubesim.engine.apiserver.patch;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
@@ -183,7 +184,7 @@ public final class StrategicMergePatch {
         for (Json change : changes) {
             if (!order.isEmpty()
                     && !change.asObject().has(Directives.PATCH)
-                    && !com.google.common.collect.Iterators.contains(remaining, Directives.identity(schema, change))) {
+                    && !Iterators.contains(remaining, Directives.identity(schema, change))) {
                 throw new BadInputException("The order in patch list:\n" + GoStrings.format(changes)
                         + "\n doesn't match $setElementOrder list:\n" + GoStrings.format(order) + "\n");
             }

@@ -38,7 +38,7 @@ public record Application(Registry registry, ResourceType type, String subresour
                         withinSubresource(type.conversion().toStored(configuration)));
         JsonObject object;
         try {
-            object = type.strategy().defaults(type.normalize(merged, Json.of(live.orElse(null))));
+            object = type.withDefaults(type.normalize(merged, Json.of(live.orElse(null))));
         } catch (BadInputException e) {
             throw Statuses.unclassified("failed to convert new object " + subject
                     + " to proper version: unable to convert unstructured object to " + typeName + ": "

@@ -4,7 +4,6 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -28,7 +27,7 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
 
         JsonObject named = admitted.update("metadata", this::withIdentity);
         Write write = describe(named);
-        JsonObject object = type.normalize(type.strategy().prepare(named, write), JsonNull.NULL);
+        JsonObject object = type.normalize(type.strategy().prepare(named, write), decoded);
         FieldErrors errors = new FieldErrors();
         type.strategy().validate(object, write, errors);
         errors.throwIfAny(kind, write.key().name());

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.registry;
 
+import com.google.common.collect.ImmutableBiMap;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.Map;
@@ -7,15 +8,14 @@ import java.util.TreeMap;
 
 /** Events of events.k8s.io are the core ones under other field names. */
 final class EventConversion implements Conversion {
-    private static final com.google.common.collect.ImmutableBiMap<String, String> CORE_NAMES =
-            com.google.common.collect.ImmutableBiMap.of(
-                    "regarding", "involvedObject",
-                    "note", "message",
-                    "reportingController", "reportingComponent",
-                    "deprecatedSource", "source",
-                    "deprecatedFirstTimestamp", "firstTimestamp",
-                    "deprecatedLastTimestamp", "lastTimestamp",
-                    "deprecatedCount", "count");
+    private static final ImmutableBiMap<String, String> CORE_NAMES = ImmutableBiMap.of(
+            "regarding", "involvedObject",
+            "note", "message",
+            "reportingController", "reportingComponent",
+            "deprecatedSource", "source",
+            "deprecatedFirstTimestamp", "firstTimestamp",
+            "deprecatedLastTimestamp", "lastTimestamp",
+            "deprecatedCount", "count");
 
     @Override
     public JsonObject toStored(JsonObject served) {

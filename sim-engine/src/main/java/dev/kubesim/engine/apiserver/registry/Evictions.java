@@ -84,7 +84,12 @@ final class Evictions {
             spent = new Condition(exhausted.with("observedGeneration", budget.generation())).setIn(spent, now);
         }
         ResourceType budgets = registry.catalog().of(Kinds.POD_DISRUPTION_BUDGET);
-        registry.update(budgets, "status", budget.json(), budget.json().with("status", spent), Caller.SERVER);
+        registry.update(
+                budgets,
+                "status",
+                budget.json(),
+                budgets.normalize(budget.json().with("status", spent), budget.json()),
+                Caller.SERVER);
     }
 
     private static ApiException tooManyRequests(Resource budget, String state, int retryAfterSeconds) {

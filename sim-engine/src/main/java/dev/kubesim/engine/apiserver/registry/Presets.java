@@ -56,6 +56,18 @@ final class Presets {
             spec: {cidrs: [10.96.0.0/12]}
             status:
               conditions: [{type: Ready, status: "True", message: Kubernetes Service CIDR is ready}]
+            ---
+            apiVersion: apiregistration.k8s.io/v1
+            kind: APIService
+            metadata: {name: v1beta1.metrics.k8s.io}
+            spec:
+              group: metrics.k8s.io
+              version: v1beta1
+              groupPriorityMinimum: 100
+              versionPriority: 100
+              service: {namespace: kube-system, name: metrics-server, port: 443}
+            status:
+              conditions: [{type: Available, status: "True", reason: Passed, message: all checks passed}]
             """;
 
     private static final Map<String, List<JsonObject>> BY_RESOURCE = byResource();

@@ -94,14 +94,22 @@ public final class ResourceType {
         if (custom != null) {
             return custom.decode(typed, unknownFields);
         } else if (conversion.equals(Conversion.NONE)) {
-            return strategy.defaults(Decoder.decode(api.schema(), typed, known, unknownFields));
+            return withDefaults(Decoder.decode(api.schema(), typed, known, unknownFields));
         }
         JsonObject decoded = Decoder.decode(api.schema(), typed, JsonNull.NULL, unknownFields);
-        return strategy.defaults(normalize(conversion.toStored(decoded), known));
+        return withDefaults(normalize(conversion.toStored(decoded), known));
+    }
+
+    JsonObject withDefaults(JsonObject decoded) {
+        return normalize(strategy.defaults(decoded), decoded);
     }
 
     /** Puts what defaults and admission added into the form of a decoded object. */
+    @SuppressWarnings("ReferenceEquality") // The same instance needs no look; an equal one is for the decoder.
     JsonObject normalize(JsonObject object, Json known) {
+        if (object == known) {
+            return object;
+        }
         return custom != null ? custom.decode(object, path -> {}) : Decoder.decode(schema(), object, known, path -> {});
     }
 

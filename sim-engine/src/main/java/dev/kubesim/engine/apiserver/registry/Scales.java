@@ -48,7 +48,7 @@ public final class Scales {
                         "metadata",
                         metadata -> metadata.withUnlessEmpty("uid", request.uid())
                                 .withUnlessEmpty("resourceVersion", request.resourceVersion()));
-        return of(type, registry.update(type, "scale", old, scaled, caller));
+        return of(type, registry.update(type, "scale", old, type.normalize(scaled, old), caller));
     }
 
     private static List<String> pathOf(ResourceType type, String section) {

@@ -89,7 +89,7 @@ public final class Tokens {
             throw ApiException.badRequest("token is required for TokenReview in authentication");
         }
         List<String> audiences = spec.has("audiences") ? spec.strings("audiences") : List.of(ISSUER);
-        JsonObject status = userOf(registry, spec.string("token"), audiences)
+        JsonObject status = userOf(registry, unwrapped(spec.string("token")), audiences)
                 .map(user -> JsonObject.of("authenticated", true, "audiences", audiences)
                         .with("user", JsonObject.of("username", user.name(), "groups", user.groups())))
                 .orElse(JsonObject.of("user", JsonObject.EMPTY, "error", "invalid bearer token"));
@@ -112,16 +112,26 @@ public final class Tokens {
                 : Optional.empty();
     }
 
+    /** A host that signs a token for use outside keeps the cluster's own inside it, and that is the one to review. */
+    private static String unwrapped(String token) {
+        return claimsOf(token).object("kubesim.dev").string("serviceAccountToken", token);
+    }
+
     private static JsonObject verifiedClaims(Registry registry, String token) {
+        int end = token.lastIndexOf('.');
+        return end > 0 && token.substring(end + 1).equals(signature(registry, token.substring(0, end)))
+                ? claimsOf(token)
+                : JsonObject.EMPTY;
+    }
+
+    private static JsonObject claimsOf(String token) {
         List<String> parts = Splitter.on('.').limit(3).splitToList(token);
-        if (parts.size() != 3 || !parts.get(2).equals(signature(registry, parts.get(0) + "." + parts.get(1)))) {
-            return JsonObject.EMPTY;
-        }
         try {
-            return JsonText.parse(new String(Base64.getUrlDecoder().decode(parts.get(1)), UTF_8))
-                    .asObject();
-        } catch (IllegalArgumentException | BadInputException e) {
-            // Whoever knows the seed can sign anything, and nonsense makes no claims.
+            return parts.size() < 3
+                    ? JsonObject.EMPTY
+                    : JsonText.parse(new String(Base64.getUrlDecoder().decode(parts.get(1)), UTF_8))
+                            .asObject();
+        } catch (IllegalArgumentException | BadInputException notAToken) {
             return JsonObject.EMPTY;
         }
     }

@@ -43,7 +43,7 @@ record Update(Registry registry, ResourceType type, String subresource, Caller c
         boolean isPicked = subresource.isEmpty() || subresource.equals("status");
         JsonObject admitted =
                 registry.admission().mutate(isPicked ? tracking.track(old, requested, subresource) : requested, write);
-        JsonObject object = type.normalize(type.strategy().prepare(admitted, write), old);
+        JsonObject object = type.normalize(type.strategy().prepare(admitted, write), requested);
         return isPicked ? object : tracking.track(old, object, subresource);
     }
 

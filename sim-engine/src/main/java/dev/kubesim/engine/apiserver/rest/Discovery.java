@@ -98,7 +98,7 @@ final class Discovery {
                     List.of());
         } else if (isCore) {
             JsonObject address =
-                    JsonObject.of("clientCIDR", "0.0.0.0/0", "serverAddress", Bootstrap.SERVICE_ADDRESS + ":443");
+                    JsonObject.of("clientCIDR", "0.0.0.0/0", "serverAddress", SystemObjects.SERVICE_ADDRESS + ":443");
             return ok(JsonObject.of(
                     "kind", "APIVersions", "versions", List.of("v1"), "serverAddressByClientCIDRs", List.of(address)));
         }

@@ -16,7 +16,6 @@ import dev.kubesim.engine.apiserver.client.ComponentClient;
 import dev.kubesim.engine.apiserver.client.EventLifecycle;
 import dev.kubesim.engine.apiserver.client.EventRecorder;
 import dev.kubesim.engine.apiserver.client.Traffic;
-import dev.kubesim.engine.apiserver.registry.Caller;
 import dev.kubesim.engine.apiserver.registry.DefinitionLifecycle;
 import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Tokens;
@@ -48,6 +47,7 @@ public final class KubeApiServer implements ApiServer {
     private final ResourceVersions versions;
     private final Discovery discovery;
     private final Router router;
+    private final SystemObjects systemObjects;
 
     public KubeApiServer(Kernel kernel) {
         this.kernel = kernel;
@@ -57,14 +57,14 @@ public final class KubeApiServer implements ApiServer {
         versions = new ResourceVersions(kernel, registry.store());
         discovery = new Discovery(registry.catalog());
         router = new Router(registry, versions, discovery);
+        systemObjects = new SystemObjects(kernel, this);
         onChange(Kinds.EVENT, new EventLifecycle(kernel, registry.store())::changed);
         onAnyChange(new DefinitionLifecycle(registry)::changed);
     }
 
     /** Writes what a new cluster starts with. Call it once, after the controllers have begun to listen. */
     public void bootstrap() {
-        Bootstrap.write(client(
-                new Component("apiserver", "", "apiserver", Caller.SERVER.fieldManager(), Caller.SERVER.user())));
+        systemObjects.createMissing();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /**
  * Translates between the store's revisions and the resourceVersions that clients see.
@@ -79,7 +80,7 @@ final class ResourceVersions {
         return translated(options, "preconditions", this::revisionOf);
     }
 
-    private JsonObject translated(JsonObject object, String holder, java.util.function.LongUnaryOperator translate) {
+    private JsonObject translated(JsonObject object, String holder, LongUnaryOperator translate) {
         Long number =
                 gaps.isEmpty() ? null : Longs.tryParse(object.object(holder).string("resourceVersion"));
         return number == null

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The type of one value: its shape, its parts, and how patches and server-side apply merge it. */
 public final class Schema {
+    private static final String MAP_TYPE = "x-kubernetes-map-type";
+
     /** A value of which nothing is known: objects merge key by key, and lists are replaced whole. */
     public static final Schema ANY = new Schema(Shape.ANY, JsonObject.EMPTY, "", Struct.NONE, null);
 
@@ -34,6 +36,9 @@ public final class Schema {
     private final String goType;
     private final Struct struct;
     private final @Nullable Schema element;
+    private final boolean isAssociativeList;
+    private final List<String> listKeys;
+    private final boolean isAtomicObject;
 
     Schema(Shape shape, JsonObject facts, String goType, Struct struct, @Nullable Schema element) {
         this.shape = shape;
@@ -41,6 +46,11 @@ public final class Schema {
         this.goType = goType;
         this.struct = struct;
         this.element = element;
+        String listType = facts.string("x-kubernetes-list-type");
+        isAssociativeList = listType.isEmpty() ? patchMerges() : !listType.equals("atomic");
+        List<String> keys = facts.strings("x-kubernetes-list-map-keys");
+        listKeys = keys.isEmpty() && !patchMergeKey().isEmpty() ? List.of(patchMergeKey()) : keys;
+        isAtomicObject = facts.string(MAP_TYPE, struct.facts().string(MAP_TYPE)).equals("atomic");
     }
 
     /** The structure that a CustomResourceDefinition's {@code openAPIV3Schema} gives a whole object. */
@@ -128,19 +138,16 @@ public final class Schema {
 
     /** Whether field managers own this list's items one by one. */
     public boolean isAssociativeList() {
-        String listType = facts.string("x-kubernetes-list-type");
-        return listType.isEmpty() ? patchMerges() : !listType.equals("atomic");
+        return isAssociativeList;
     }
 
     /** The fields that identify an item of an associative list; none for a set of scalars. */
     public List<String> listKeys() {
-        List<String> keys = facts.strings("x-kubernetes-list-map-keys");
-        return keys.isEmpty() && !patchMergeKey().isEmpty() ? List.of(patchMergeKey()) : keys;
+        return listKeys;
     }
 
     /** Whether a field manager owns this object as a whole. */
     public boolean isAtomicObject() {
-        return facts.string("x-kubernetes-map-type", struct.facts().string("x-kubernetes-map-type"))
-                .equals("atomic");
+        return isAtomicObject;
     }
 }

@@ -123,4 +123,14 @@ final class ComponentClientTest {
                 .contains(view)
                 .noneMatch(role -> role.name().equals("edit"));
     }
+
+    @Test
+    void theKubernetesServiceComesBack() {
+        String path = "/api/v1/namespaces/default/services/kubernetes";
+        String deleted = cluster.ok("DELETE", path, "").uid();
+        cluster.restore();
+        cluster.advance(10);
+        assertThat(cluster.get(path).uid()).isNotEqualTo(deleted);
+        assertThat(cluster.get(path).spec().string("clusterIP")).isEqualTo("10.96.0.1");
+    }
 }
