@@ -9,6 +9,9 @@ from .server import Answer
 
 ASPECTS = ("verdict", "message", "object", "warnings")
 
+# KubeSim adds this warning on purpose, to kinds that it stores but does not act on.
+INERT = "is stored but has no effect"
+
 VOLATILE_FIELDS = frozenset(("resourceVersion", "managedFields"))
 VOLATILE_TEXTS = (
     (re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z"), "<time>"),
@@ -56,7 +59,7 @@ def compare(reference: Answer, candidate: Answer) -> dict[str, list[str]]:
     return {
         "verdict": [],
         "object": list(differences(steady(reference.body), steady(candidate.body))),
-        "warnings": list(differences(reference.warnings, candidate.warnings)),
+        "warnings": list(differences(reference.warnings, [text for text in candidate.warnings if INERT not in text])),
     }
 
 

@@ -7,10 +7,11 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 
-/** The admission chain of one simulation: the plugins that Kubernetes enables by default, in its order. */
+/** The admission chain of one simulation: the plugins that Kubernetes enables by default, in its order, after one of our own. */
 public final class Admission {
     private final ResourceQuotaAdmission quotas = new ResourceQuotaAdmission();
     private final List<AdmissionPlugin> plugins = List.of(
+            new CollectionLimit(),
             new NamespaceLifecycle(),
             new LimitRanger(),
             new ServiceAccountAdmission(),

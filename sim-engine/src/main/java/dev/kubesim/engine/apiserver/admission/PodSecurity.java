@@ -38,8 +38,8 @@ final class PodSecurity implements AdmissionPlugin {
     @Override
     public boolean handles(Write write) {
         Kind<?> kind = write.kind();
-        boolean stores = write.operation() == Write.Operation.CREATE || write.operation() == Write.Operation.UPDATE;
-        return stores
+
+        return Writes.stores(write)
                 && (write.subresource().isEmpty() || write.subresource().equals("ephemeralcontainers"))
                 && (kind.equals(Kinds.POD) || kind.equals(Kinds.NAMESPACE) || WORKLOADS.contains(kind));
     }

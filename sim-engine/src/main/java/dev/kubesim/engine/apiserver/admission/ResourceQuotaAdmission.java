@@ -36,8 +36,8 @@ final class ResourceQuotaAdmission implements AdmissionPlugin {
 
     @Override
     public boolean handles(Write write) {
-        boolean stores = write.operation() == Write.Operation.CREATE || write.operation() == Write.Operation.UPDATE;
-        return stores
+
+        return Writes.stores(write)
                 && write.kind().isNamespaced()
                 && (write.subresource().isEmpty() || write.subresource().equals("resize"))
                 && write.store().count(Kinds.RESOURCE_QUOTA) > 0;

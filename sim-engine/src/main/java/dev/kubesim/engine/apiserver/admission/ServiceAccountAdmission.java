@@ -1,15 +1,22 @@
 package dev.kubesim.engine.apiserver.admission;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.kinds.pod.PodDefaults;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Gives a new Pod its ServiceAccount, that account's pull secrets, and a volume with its token. */
@@ -58,6 +65,52 @@ final class ServiceAccountAdmission implements AdmissionPlugin {
             spec = spec.withUnlessEmpty("imagePullSecrets", account.array("imagePullSecrets"));
         }
         return pod.with("spec", spec);
+    }
+
+    /** An account with this annotation limits its Pods to the Secrets that it lists. */
+    @Override
+    public void validate(JsonObject object, Write write) {
+        Pod pod = new Pod(object);
+        write.store()
+                .find(
+                        Kinds.SERVICE_ACCOUNT,
+                        new ObjectKey(pod.namespace(), pod.spec().string("serviceAccountName")))
+                .filter(account -> account.annotations()
+                        .string("kubernetes.io/enforce-mountable-secrets")
+                        .equals("true"))
+                .flatMap(account -> unlistedSecret(pod, account)
+                        .map(use -> use + " is not allowed because service account " + account.name()
+                                + " does not reference that secret"))
+                .ifPresent(cause -> {
+                    throw Writes.forbidden(object, write, cause);
+                });
+    }
+
+    private static Optional<String> unlistedSecret(Pod pod, Resource account) {
+        List<String> listed = account.json().array("secrets").view(secret -> secret.string("name"));
+        Map<String, String> uses = new LinkedHashMap<>();
+        pod.volumes()
+                .forEach(volume -> uses.putIfAbsent(
+                        volume.object("secret").string("secretName"), "volume with secret.secretName"));
+        for (Container container : Iterables.concat(pod.initContainers(), pod.containers())) {
+            String subject = "container " + container.name() + " with ";
+            container
+                    .json()
+                    .objects("env")
+                    .forEach(variable -> uses.putIfAbsent(
+                            variable.at("valueFrom", "secretKeyRef").string("name"),
+                            subject + "envVar " + variable.string("name") + " referencing secret.secretName"));
+            container
+                    .json()
+                    .objects("envFrom")
+                    .forEach(source -> uses.putIfAbsent(
+                            source.object("secretRef").string("name"),
+                            subject + "envFrom referencing secret.secretName"));
+        }
+        return uses.keySet().stream()
+                .filter(name -> !name.isEmpty() && !listed.contains(name))
+                .findFirst()
+                .map(name -> uses.get(name) + "=" + GoStrings.quote(name));
     }
 
     private static JsonObject withToken(JsonObject spec, Write write) {

@@ -19,6 +19,10 @@ final class Writes {
         return write.operation() == Write.Operation.UPDATE && isOf(kind, write);
     }
 
+    static boolean stores(Write write) {
+        return write.operation() == Write.Operation.CREATE || write.operation() == Write.Operation.UPDATE;
+    }
+
     /** An object that has no name yet is called by its prefix. */
     static ApiException forbidden(JsonObject object, Write write, String cause) {
         JsonObject metadata = object.object("metadata");

@@ -52,6 +52,10 @@ public final class FieldErrors {
         errors.add(new FieldError(reason, field, detail.isEmpty() ? summary : summary + ": " + detail));
     }
 
+    public int size() {
+        return errors.size();
+    }
+
     public boolean isEmpty() {
         return errors.isEmpty();
     }

@@ -149,7 +149,7 @@ public final class Field {
 
     /** How many errors the whole object has so far. */
     public int errorCount() {
-        return errors.all().size();
+        return errors.size();
     }
 
     public void ifSet(Consumer<Field> check) {

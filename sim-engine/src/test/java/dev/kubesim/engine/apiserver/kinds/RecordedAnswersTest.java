@@ -87,7 +87,11 @@ final class RecordedAnswersTest {
                         ? "accepted"
                         : response.code() + " " + response.body().string("message"));
         if (withObject) {
-            summary = summary.with("warnings", response.warnings())
+            summary = summary.with(
+                            "warnings",
+                            response.warnings().stream()
+                                    .filter(text -> !text.contains("is stored but has no effect"))
+                                    .toList())
                     .with(
                             "object",
                             response.body()

@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.kinds.access;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.apiserver.kinds.inert.InertRules;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Selectors;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The rules of a validating or mutating webhook configuration, which is stored but never called. */
-public final class WebhookConfigurationStrategy extends KindRules {
+public final class WebhookConfigurationStrategy extends InertRules {
     public WebhookConfigurationStrategy() {
-        super(Format.DNS_SUBDOMAIN);
+        super(Format.DNS_SUBDOMAIN, "does not call webhooks");
     }
 
     @Override
@@ -52,11 +52,6 @@ public final class WebhookConfigurationStrategy extends KindRules {
                 webhook.at("name").unique(names);
             }
         }
-    }
-
-    @Override
-    protected void warn(Field root, Write write) {
-        write.warnings().accept(write.kind().name() + " is stored but has no effect: KubeSim does not call webhooks");
     }
 
     private static void webhook(Field webhook) {

@@ -31,6 +31,11 @@ public final class EventStrategy extends KindRules {
             Stream.of("reportingComponent", "reportingInstance", "action", "reason")
                     .map(root::at)
                     .forEach(Field::require);
+            root.at("reportingComponent").checkUnlessEmpty(Format.QUALIFIED_NAME);
+            Stream.of("reportingInstance", "action", "reason")
+                    .map(root::at)
+                    .filter(text -> text.size() > 128)
+                    .forEach(text -> text.invalid("", "can have at most 128 characters"));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.apiserver.kinds.core;
 
 import dev.kubesim.engine.apiserver.rules.Write;
+import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
@@ -15,5 +16,17 @@ public final class ServiceAccountStrategy extends KindRules {
     @Override
     public JsonObject prepare(JsonObject account, Write write) {
         return account.updateEach("secrets", secret -> JsonObject.EMPTY.withUnlessEmpty("name", secret.string("name")));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        root.at("metadata")
+                .at("annotations")
+                .entry("kubernetes.io/enforce-mountable-secrets")
+                .ifSet(
+                        old -> write.warnings()
+                                .accept(
+                                        old.path()
+                                                + ": deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets"));
     }
 }

@@ -85,7 +85,14 @@ final class ServiceRules {
                 addresses.invalid("'None' must be the first and only value");
             }
         }
-        if (addresses.size() > 2) {
+        if (addresses.size() == 2
+                && addresses.texts().stream()
+                                .flatMap(text -> IpAddress.parse(text).stream())
+                                .filter(IpAddress::isV4)
+                                .count()
+                        == 2) {
+            addresses.invalid("may specify no more than one IP for each IP family");
+        } else if (addresses.size() > 2) {
             addresses.invalid("may only hold up to 2 values");
         }
     }

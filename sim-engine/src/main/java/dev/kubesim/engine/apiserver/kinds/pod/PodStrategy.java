@@ -70,8 +70,7 @@ public final class PodStrategy extends KindRules {
             PodAnnotations.checkAgreementWithFields(root.at("metadata").at("annotations"), spec);
         }
         if (old == null && !spec.at("ephemeralContainers").isEmpty()) {
-            spec.at("ephemeralContainers")
-                    .forbidden("cannot be set on create; use the ephemeralcontainers updates instead");
+            spec.at("ephemeralContainers").forbidden("cannot be set on create");
         }
         if (old == null
                 && !spec.at("nodeName").isEmpty()

@@ -104,8 +104,21 @@ public final class PodWarnings {
         warnings.accept(field.path() + ": " + message);
     }
 
-    private void nodeLabel(Field key) {
-        deprecationOf(key.text()).ifPresent(message -> warn(key, key.text() + " is " + message));
+    public static void nodeSelectorTerm(Field term, Consumer<String> warnings) {
+        for (Field requirement : term.at("matchExpressions").items()) {
+            nodeLabel(requirement.at("key"), warnings);
+            for (Field value : requirement.at("values").items()) {
+                Format.LABEL_VALUE
+                        .problems(value.text())
+                        .forEach(problem ->
+                                warnings.accept(value.path() + ": " + value.text() + " is invalid, " + problem));
+            }
+        }
+    }
+
+    private static void nodeLabel(Field key, Consumer<String> warnings) {
+        deprecationOf(key.text())
+                .ifPresent(message -> warnings.accept(key.path() + ": " + key.text() + " is " + message));
     }
 
     private void placement() {
@@ -115,17 +128,10 @@ public final class PodWarnings {
         List<Field> terms = new ArrayList<>(
                 affinity.at(PlacementRules.REQUIRED).at("nodeSelectorTerms").items());
         affinity.at(PlacementRules.PREFERRED).items().forEach(preferred -> terms.add(preferred.at("preference")));
-        for (Field term : terms) {
-            for (Field requirement : term.at("matchExpressions").items()) {
-                nodeLabel(requirement.at("key"));
-                for (Field value : requirement.at("values").items()) {
-                    Format.LABEL_VALUE
-                            .problems(value.text())
-                            .forEach(problem -> warn(value, value.text() + " is invalid, " + problem));
-                }
-            }
-        }
-        spec.at("topologySpreadConstraints").items().forEach(constraint -> nodeLabel(constraint.at("topologyKey")));
+        terms.forEach(term -> nodeSelectorTerm(term, warnings));
+        spec.at("topologySpreadConstraints")
+                .items()
+                .forEach(constraint -> nodeLabel(constraint.at("topologyKey"), warnings));
     }
 
     private void annotations() {
@@ -150,15 +156,15 @@ public final class PodWarnings {
             }
         }
         Set<String> secrets = new TreeSet<>();
-        for (Field secret : spec.at("imagePullSecrets").items()) {
-            Field name = secret.at("name");
-            if (name.isEmpty()) {
-                warn(name, "invalid empty name \"\"");
-            }
+        List<Field> names = spec.at("imagePullSecrets").items().stream()
+                .map(secret -> secret.at("name"))
+                .toList();
+        for (Field name : names) {
             if (!secrets.add(name.text())) {
                 warn(name, "duplicate name " + GoStrings.quote(name.text()));
             }
         }
+        names.stream().filter(Field::isEmpty).forEach(name -> warn(name, "invalid empty name \"\""));
         if (!spec.at("securityContext").has("seccompProfile")) {
             annotations.entry(PodAnnotations.POD_SECCOMP).ifSet(entry -> warn(entry, USE_SECCOMP_FIELD));
         }
@@ -185,7 +191,10 @@ public final class PodWarnings {
         Set<String> defined = new TreeSet<>();
         for (Field variable : container.at("env").items()) {
             String variableName = variable.at("name").text();
-            if (!defined.add(variableName)) {
+            String reference = "$(" + variableName + ")";
+            boolean buildsOnIt = variable.at("value").text().contains(reference)
+                    && !variable.at("value").is(reference);
+            if (!defined.add(variableName) && !buildsOnIt) {
                 warn(
                         variable,
                         "hides previous definition of " + GoStrings.quote(variableName)

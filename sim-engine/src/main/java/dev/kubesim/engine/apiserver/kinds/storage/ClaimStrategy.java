@@ -15,7 +15,6 @@ import dev.kubesim.engine.model.Quantity;
 /** The rules of a PersistentVolumeClaim. */
 public final class ClaimStrategy extends KindRules {
     private static final JsonObject PENDING = JsonObject.of("phase", "Pending");
-    private static final String CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
 
     public ClaimStrategy() {
         super(Format.DNS_SUBDOMAIN);
@@ -65,11 +64,7 @@ public final class ClaimStrategy extends KindRules {
 
     @Override
     protected void warn(Field root, Write write) {
-        if (root.at("metadata").at("annotations").has(CLASS_ANNOTATION)) {
-            write.warnings()
-                    .accept("metadata.annotations[" + CLASS_ANNOTATION
-                            + "]: deprecated since v1.8; use \"storageClassName\" attribute instead");
-        }
+        VolumeStrategy.warnOfClassAnnotation(root, write);
         ClaimSpecRules.warn(root.at("spec"), write.warnings());
     }
 

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.kinds.storage;
 
+import dev.kubesim.engine.apiserver.kinds.pod.PodWarnings;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
@@ -55,6 +56,15 @@ public final class StorageClassStrategy extends KindRules {
             }
         }
         root.at("volumeBindingMode").immutable(old.get("volumeBindingMode"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        root.at("allowedTopologies").items().stream()
+                .flatMap(term -> term.at("matchLabelExpressions").items().stream())
+                .map(requirement -> requirement.at("key"))
+                .forEach(key -> PodWarnings.deprecationOf(key.text())
+                        .ifPresent(message -> write.warnings().accept(key.path() + ": " + message)));
     }
 
     static void provisioner(Field name) {

@@ -115,12 +115,32 @@ public final class VolumeStrategy extends KindRules {
 
     @Override
     protected void warn(Field root, Write write) {
+        warnOfClassAnnotation(root, write);
+        root.at("metadata")
+                .at("annotations")
+                .entry("volume.beta.kubernetes.io/mount-options")
+                .ifSet(old -> write.warnings()
+                        .accept(old.path() + ": deprecated since v1.31; use \"mountOptions\" attribute instead"));
         if (root.at("spec").at("persistentVolumeReclaimPolicy").is("Recycle")) {
             write.warnings()
                     .accept(
                             "spec.persistentVolumeReclaimPolicy: The Recycle reclaim policy is deprecated. Instead, the recommended approach is to use dynamic provisioning.");
         }
+        root.at("spec")
+                .at("nodeAffinity")
+                .at("required")
+                .at("nodeSelectorTerms")
+                .items()
+                .forEach(term -> PodWarnings.nodeSelectorTerm(term, write.warnings()));
         PodWarnings.deprecatedSources(root.at("spec"), write.warnings());
+    }
+
+    static void warnOfClassAnnotation(Field root, Write write) {
+        root.at("metadata")
+                .at("annotations")
+                .entry("volume.beta.kubernetes.io/storage-class")
+                .ifSet(old -> write.warnings()
+                        .accept(old.path() + ": deprecated since v1.8; use \"storageClassName\" attribute instead"));
     }
 
     private static void capacity(Field capacity) {

@@ -38,12 +38,16 @@ public final class CronJobStrategy extends WorkloadRules {
                         .withDefault("suspend", false)
                         .withDefault("successfulJobsHistoryLimit", 3)
                         .withDefault("failedJobsHistoryLimit", 1));
-        return withTemplate(cronJob, PodDefaults::template);
+        return withJobSpec(
+                cronJob,
+                job -> job.update("template", PodDefaults::template)
+                        .updateIfPresent("podFailurePolicy", JobStrategy::failurePolicyDefaults));
     }
 
     @Override
     public JsonObject prepare(JsonObject cronJob, Write write) {
-        return withTemplate(super.prepare(cronJob, write), DisabledFields::dropFromTemplate);
+        return withJobSpec(
+                super.prepare(cronJob, write), job -> job.update("template", DisabledFields::dropFromTemplate));
     }
 
     @Override
@@ -76,11 +80,8 @@ public final class CronJobStrategy extends WorkloadRules {
         }
     }
 
-    private static JsonObject withTemplate(JsonObject cronJob, UnaryOperator<JsonObject> change) {
-        return cronJob.update(
-                "spec",
-                spec -> spec.update(
-                        "jobTemplate", job -> job.update("spec", jobSpec -> jobSpec.update("template", change))));
+    private static JsonObject withJobSpec(JsonObject cronJob, UnaryOperator<JsonObject> change) {
+        return cronJob.update("spec", spec -> spec.update("jobTemplate", job -> job.update("spec", change)));
     }
 
     private static void schedule(Field schedule) {

@@ -34,14 +34,15 @@ public final class JobStrategy extends WorkloadRules {
                     .withDefault("manualSelector", false)
                     .withDefault(
                             "podReplacementPolicy", spec.has("podFailurePolicy") ? "Failed" : "TerminatingOrFailed")
-                    .updateIfPresent(
-                            "podFailurePolicy",
-                            policy -> policy.updateEach(
-                                    "rules",
-                                    rule -> rule.updateEach(
-                                            "onPodConditions", pattern -> Defaults.text(pattern, "status", "True"))))
+                    .updateIfPresent("podFailurePolicy", JobStrategy::failurePolicyDefaults)
                     .update("template", PodDefaults::template);
         });
+    }
+
+    static JsonObject failurePolicyDefaults(JsonObject policy) {
+        return policy.updateEach(
+                "rules",
+                rule -> rule.updateEach("onPodConditions", pattern -> Defaults.text(pattern, "status", "True")));
     }
 
     /** An object with no labels of its own takes those of its template. */
