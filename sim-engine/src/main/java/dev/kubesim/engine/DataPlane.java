@@ -3,8 +3,10 @@ package dev.kubesim.engine;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.controller.autoscaling.AutoscalerController;
+import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.PodServers;
@@ -18,6 +20,7 @@ import java.util.List;
 final class DataPlane {
     private final Nodes nodes;
     private final Network network;
+    private final ControllerManager controllers;
 
     DataPlane(
             Kernel kernel,
@@ -26,14 +29,19 @@ final class DataPlane {
             Machines machines,
             Volumes volumes,
             Processes processes) {
+        this.controllers = controllers;
         nodes = new Nodes(kernel, apiServer, machines, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(nodes.runtime()));
         new NetworkTools(network, nodes.runtime(), apiServer.store()).install(processes.programs());
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }
 
+    /** The node controller does not wait for its watch here, so a new cluster's nodes have lost their not-ready taint. */
     void bootstrap() {
         nodes.bootstrap();
+        nodes.inspector()
+                .nodeNames()
+                .forEach(name -> controllers.enqueue(NodeLifecycleController.NAME, ObjectKey.clusterScoped(name)));
     }
 
     List<Invariant> invariants() {

@@ -24,7 +24,7 @@ import java.util.Optional;
  * saw would be too old, and usually finds a newer one.
  */
 public final class NodeLifecycleController implements Controller {
-    private static final String NAME = "node-controller";
+    public static final String NAME = "node-controller";
 
     /** The key of the pass over all nodes. No node has a namespace. */
     private static final ObjectKey ALL_ZONES = new ObjectKey("zones", "all");

@@ -53,6 +53,10 @@ record Session(
         if (status.object("state").has("running") && status.integer("restartCount") == 0) {
             return attach(invocation);
         } else if (status.has("containerID") || current.isFinished()) {
+            JsonObject exit = status.at("state", "terminated");
+            if (exit.string("reason").equals("StartError")) {
+                invocation.remark("warning: couldn't attach to pod/" + pod.name() + ": " + exit.string("message"));
+            }
             return showLog(invocation);
         } else if (invocation.context().now() >= deadlineMillis) {
             String reason = status.at("state", "waiting").string("reason");

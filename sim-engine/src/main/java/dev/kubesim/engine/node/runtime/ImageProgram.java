@@ -9,6 +9,7 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -73,7 +74,7 @@ final class ImageProgram implements Program {
                             .add("sh", "-c", script, context.name())
                             .addAll(context.arguments())
                             .build())
-                    .running("sh"));
+                    .running(ShellProgram.NAME));
         }
         TaskView view = new TaskView(inventory, run, task);
         TaskSetup.configure(context, view);
