@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSetMultimap;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  */
 record CommandLine(String command, Verb verb, List<String> words) {
     private static final int MOST_TYPOS = 2;
-    private static final ImmutableMap<String, String> OTHER_TOOLS_WORDS =
-            ImmutableMap.of("list", "get", "ps", "get", "rm", "delete");
+    private static final ImmutableSetMultimap<String, String> OTHER_TOOLS_WORDS =
+            ImmutableSetMultimap.of("list", "get", "list", "wait", "ps", "get", "ps", "wait", "rm", "delete");
 
     /** Flags may come before, between and after the words of the verb's name. */
     static CommandLine of(List<String> arguments) {
@@ -99,7 +99,7 @@ record CommandLine(String command, Verb verb, List<String> words) {
                 .map(candidate -> candidate.usage().name())
                 .filter(name -> name.startsWith(typed)
                         || distance(typed, name) <= MOST_TYPOS
-                        || name.equals(OTHER_TOOLS_WORDS.get(typed)))
+                        || OTHER_TOOLS_WORDS.containsEntry(typed, name))
                 .map(name -> "\t" + name + "\n")
                 .collect(Collectors.joining());
         return new BadInputException("unknown command " + GoStrings.quote(word) + " for \"kubectl\""

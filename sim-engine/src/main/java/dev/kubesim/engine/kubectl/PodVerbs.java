@@ -15,7 +15,7 @@ import java.util.List;
 /** The verbs that reach into containers. */
 final class PodVerbs {
     static final List<Verb> ALL =
-            List.of(new Logs(), new Exec(), new Attach(), new Copy(), new PortForward(), new Debug(), Top.GROUP);
+            List.of(Top.GROUP, new Logs(), new Attach(), new Exec(), new PortForward(), new Copy(), new Debug());
 
     static final Run.Attachment ATTACHMENT = new RunAttachment();
 

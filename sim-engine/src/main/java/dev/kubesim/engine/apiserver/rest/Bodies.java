@@ -126,9 +126,15 @@ final class Bodies {
             throw ApiException.badRequest("the API version in the data (" + apiVersion
                     + ") does not match the expected API version (" + kind.apiVersion() + ")");
         } else if (!name.isEmpty() && !name.equals(kind.name())) {
-            throw ApiException.badRequest(name + " in version \"" + kind.version() + "\" cannot be handled as a "
-                    + kind.name() + ": converting (" + kind.version() + "." + name + ") to ("
-                    + (kind.group().isEmpty() ? "core" : kind.group()) + "." + kind.name() + "): unknown conversion");
+            boolean isUnknown = BuiltInApi.schemaOf(kind.apiVersion(), name).isEmpty();
+            throw ApiException.badRequest(
+                    name + " in version \"" + kind.version() + "\" cannot be handled as a " + kind.name() + ": "
+                            + (isUnknown
+                                    ? "no kind \"" + name + "\" is registered for version \"" + kind.apiVersion()
+                                            + "\" in scheme \"pkg/api/legacyscheme/scheme.go:30\""
+                                    : "converting (" + kind.version() + "." + name + ") to ("
+                                            + (kind.group().isEmpty() ? "core" : kind.group()) + "." + kind.name()
+                                            + "): unknown conversion"));
         }
     }
 

@@ -61,7 +61,7 @@ public final class Failure extends BadInputException {
 
     private static String invalid(JsonObject status) {
         JsonObject details = status.object("details");
-        String subject = details.has("kind") || details.has("name")
+        String subject = !(details.string("kind") + details.string("name")).isEmpty()
                 ? "The " + details.string("kind") + " " + GoStrings.quote(details.string("name")) + " is invalid: "
                 : "The request is invalid: ";
         List<String> causes = details.objects("causes").stream()

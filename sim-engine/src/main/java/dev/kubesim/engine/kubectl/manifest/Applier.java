@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kubectl.cli.Failure;
@@ -94,12 +95,22 @@ final class Applier {
         Optional<JsonObject> live = live(manifest);
         if (live.isEmpty()) {
             try {
-                return new Result(writes.create(manifest.with(wanted)), "created");
+                return new Result(
+                        writes.create(manifest.with(withoutNulls(wanted).asObject())), "created");
             } catch (ApiException e) {
                 throw Failure.during("creating", manifest.source(), e);
             }
         }
         return update(manifest.with(live.get()), wanted);
+    }
+
+    /** In a patch a null removes its key, so creating must give the same object as patching would. */
+    private static Json withoutNulls(Json value) {
+        if (value instanceof JsonObject object) {
+            return JsonObject.copyOf(Maps.filterValues(
+                    object.mapValues((_key, field) -> withoutNulls(field)).toMap(), field -> !field.isNull()));
+        }
+        return value instanceof JsonArray items ? items.map(Applier::withoutNulls) : value;
     }
 
     Optional<JsonObject> live(Item manifest) {
