@@ -4,10 +4,11 @@
 Each set has a driver of its own, so all of them share one cluster. A set's Pods arrive in rounds,
 and each meets the allocations of the rounds before it. DeviceAgreementTest replays the result.
 
-The sets keep clear of two faults of 1.34.3. Its scheduler crashes on a request for several shares,
-so a set that shares has one device in each slice and asks for one share in each request. And it
-takes a pool for incomplete where a node reaches only some of its slices, which would fail every
-set's "All", so a pool with nodes for each device has one slice.
+The sets keep clear of two faults of 1.34.3. With DRAConsumableCapacity, its scheduler checks a
+request's nth device against the slice's nth, and crashes if there is none. So a set that shares
+has one device in each slice and in each request, and only a set with one slice asks for "All".
+It also takes a pool for incomplete where a node reaches only some of its slices, which would fail
+every set's "All", so a pool with nodes for each device has one slice.
 
 kubectl must point at a throwaway Kubernetes 1.34 cluster that has the nodes node-1 to node-3 and
 the gates DRAConsumableCapacity and DRAPartitionableDevices. The script raises the
@@ -127,13 +128,13 @@ class DeviceSet:
         wanted: Object = {"deviceClassName": self.name}
         if self.shares:
             wanted["count"] = 1
-        elif self.chance(0.12):
+        elif len(self.slices) == 1 and self.chance(0.3):
             wanted["allocationMode"] = "All"
         else:
             wanted["count"] = self.random.choice([1, 1, 1, 2, 2, 3])
         if self.chance(0.45):
             wanted["selectors"] = [selector(self.expression())]
-        if self.chance(0.8 if self.shares else 0.1):
+        if self.shares and self.chance(0.8):
             wanted["capacity"] = {"requests": {"memory": f"{self.random.choice([1, 2, 3, 4, 6, 9])}Gi"}}
         return wanted
 
@@ -176,7 +177,9 @@ def kubectl(*arguments: str, text: str = "") -> str:
 
 
 def create(objects: list[Object]) -> None:
-    kubectl("create", "--validate=false", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
+    kubectl(
+        "create", "--validate=false", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+    )
 
 
 def listed(resource: str) -> list[Object]:
@@ -224,10 +227,15 @@ def main() -> None:
     lines = []
     for each in sets:
         rounds = [
-            {"pod": each.pod(turn), "claims": [claim | {"status": statuses[claim["metadata"]["name"]]} for claim in claims]}
+            {
+                "pod": each.pod(turn),
+                "claims": [claim | {"status": statuses[claim["metadata"]["name"]]} for claim in claims],
+            }
             for turn, claims in enumerate(each.rounds)
         ]
-        lines.append(json.dumps({"name": each.name, "class": each.device_class, "slices": each.slices, "rounds": rounds}))
+        lines.append(
+            json.dumps({"name": each.name, "class": each.device_class, "slices": each.slices, "rounds": rounds})
+        )
     arguments.output.write_bytes(gzip.compress(("\n".join(lines) + "\n").encode(), mtime=0))
     allocated = sum("allocation" in status for status in statuses.values())
     print(f"{len(sets)} sets: {allocated} of {len(statuses)} claims were allocated")

@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 
 /** Why a Pod is not running and ready. */
 final class PodDiagnosis {
+    private static final int MAX_REFUSALS = 20;
+
     private PodDiagnosis() {}
 
     static List<Cause> of(Pod pod, Sources sources) {
@@ -70,14 +72,21 @@ final class PodDiagnosis {
 
     private static Cause unscheduled(Pod pod, Sources sources) {
         Explanation explanation = sources.scheduler().explain(pod);
-        Map<String, List<NodeVerdict>> byFilter = explanation.refusals().stream()
-                .collect(Collectors.groupingBy(NodeVerdict::plugin, LinkedHashMap::new, Collectors.toList()));
+        // Each node has devices of its own, so one node cannot speak for the others there.
+        Map<String, List<NodeVerdict>> alike = explanation.refusals().stream()
+                .collect(Collectors.groupingBy(
+                        verdict -> verdict.plugin().equals("DynamicResources") ? verdict.detail() : verdict.plugin(),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         List<Cause> causes = new ArrayList<>();
-        byFilter.forEach((filter, verdicts) -> causes.add(Cause.of(
-                pod,
-                filter,
-                verdicts.get(0).node() + (verdicts.size() > 1 ? " (like " + (verdicts.size() - 1) + " more)" : "")
-                        + ": " + verdicts.get(0).detail())));
+        alike.values().stream()
+                .limit(MAX_REFUSALS)
+                .forEach(verdicts -> causes.add(Cause.of(
+                        pod,
+                        verdicts.get(0).plugin(),
+                        verdicts.get(0).node()
+                                + (verdicts.size() > 1 ? " (like " + (verdicts.size() - 1) + " more)" : "") + ": "
+                                + verdicts.get(0).detail())));
         for (JsonObject volume : pod.volumes()) {
             sources.store()
                     .find(

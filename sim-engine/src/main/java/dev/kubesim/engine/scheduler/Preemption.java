@@ -74,7 +74,9 @@ final class Preemption {
         }
         reasons.add("Preemption is not helpful for scheduling", search.nodeCount() - helpful.size());
         return candidates(helpful, random).stream()
-                .min(Candidate.CHEAPEST_FIRST)
+                // Among equals the nomination stays where it is, since moving it wakes every waiting Pod.
+                .min(Candidate.CHEAPEST_FIRST.thenComparing(
+                        candidate -> !candidate.node().equals(nominated)))
                 .map(best -> new Result(Optional.of(best), best.node(), ""))
                 .orElseGet(
                         () -> Result.none("", Refusal.noneAvailable(search.nodeCount(), Refusal.histogram(reasons))));

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** Kubernetes' functions on IP addresses and CIDR ranges. */
 final class AddressLibrary {
     private static final int IPV4_BITS = 32;
+    private static final int IPV6_BITS = 128;
 
     private record Address(BigInteger value, int bits) {
         static Address parse(String text) {
@@ -22,8 +23,9 @@ final class AddressLibrary {
                 throw new BadInputException(
                         "IP Address " + GoStrings.quote(text) + " parse error during conversion from string");
             }
-            byte[] bytes = InetAddresses.forString(text).getAddress();
-            return new Address(new BigInteger(1, bytes), bytes.length * Byte.SIZE);
+            return new Address(
+                    InetAddresses.toBigInteger(InetAddresses.forString(text)),
+                    text.contains(":") ? IPV6_BITS : IPV4_BITS);
         }
 
         boolean isIn(String... ranges) {

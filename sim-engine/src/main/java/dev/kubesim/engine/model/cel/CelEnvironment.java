@@ -96,7 +96,10 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
         CelValidationResult result = cel.compile(expression);
         if (result.hasError()) {
             throw new BadInputException(result.getErrors().stream()
-                    .map(issue -> inKubernetesWords(issue).toDisplayString(result.getSource()))
+                    .map(CelEnvironment::inKubernetesWords)
+                    .map(issue -> expression.isEmpty()
+                            ? "ERROR: <input>:1:0: " + issue.getMessage()
+                            : issue.toDisplayString(result.getSource()))
                     .collect(Collectors.joining("\n")));
         }
         try {

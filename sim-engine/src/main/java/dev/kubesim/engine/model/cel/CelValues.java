@@ -2,6 +2,7 @@ package dev.kubesim.engine.model.cel;
 
 import com.google.common.collect.ForwardingMap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.common.values.CelByteString;
@@ -138,6 +139,8 @@ public final class CelValues {
             return Json.of(Base64.getEncoder().encodeToString(bytes.toByteArray()));
         } else if (value instanceof Duration duration) {
             return Json.of(Durations.format(duration.toMillis()));
+        } else if (value instanceof UnsignedLong unsigned && unsigned.longValue() >= 0) {
+            return Json.of(unsigned.longValue());
         } else if (value instanceof CelType type) {
             return Json.of(type.name());
         }

@@ -6,6 +6,7 @@ import dev.cel.common.values.CelByteString;
 import dev.cel.runtime.CelEvaluationListener;
 import dev.kubesim.engine.model.BadInputException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 
 /** Stops an evaluation that takes too many steps or builds too much: doubling a string thirty times needs no loop. */
@@ -16,6 +17,9 @@ final class CostMeter implements CelEvaluationListener {
     private static final long MAX_COST = 1_000_000;
 
     private static final int CHARACTERS_PER_UNIT = 10;
+
+    /** Whatever reads a long list or text may scan it, as {@code in} and {@code matches} do. */
+    private static final int READ_PER_UNIT = 50;
 
     /** These hand on a value that exists already, or extend a comprehension's result by one that has been paid for. */
     private static final ImmutableSet<String> SELECTING =
@@ -35,6 +39,10 @@ final class CostMeter implements CelEvaluationListener {
         cost++;
         if (builds(expression)) {
             charge(result);
+        } else if (!expression.identOrDefault().name().equals("@result")
+                && !accumulates(expression.callOrDefault())
+                && !isConditional(expression)) {
+            cost += length(result) / READ_PER_UNIT;
         }
         check();
     }
@@ -47,6 +55,14 @@ final class CostMeter implements CelEvaluationListener {
         if (cost > MAX_COST) {
             throw new BadInputException(EXCEEDED);
         }
+    }
+
+    private static boolean isConditional(CelExpr expression) {
+        return expression.callOrDefault().function().equals("_?_:_");
+    }
+
+    private static int length(Object value) {
+        return value instanceof String text ? text.length() : value instanceof List<?> items ? items.size() : 0;
     }
 
     private static boolean builds(CelExpr expression) {

@@ -104,10 +104,8 @@ final class Library {
                 CelStringExtensions.Function.LAST_INDEX_OF)));
         CelListsExtensions lists =
                 CelExtensions.lists(EnumSet.complementOf(EnumSet.of(CelListsExtensions.Function.RANGE)));
-        builder.addCompilerLibraries(
-                        CelExtensions.optional(), strings, lists, CelExtensions.sets(), CelExtensions.comprehensions())
-                .addRuntimeLibraries(
-                        CelExtensions.optional(), strings, lists, CelExtensions.sets(), CelExtensions.comprehensions());
+        builder.addCompilerLibraries(CelExtensions.optional(), strings, lists, CelExtensions.comprehensions())
+                .addRuntimeLibraries(CelExtensions.optional(), strings, lists, CelExtensions.comprehensions());
         // The standard "in" looks the key up, which a map with a default for every key would always answer.
         builder.setStandardFunctions(CelStandardFunctions.newBuilder()
                         .excludeFunctions(

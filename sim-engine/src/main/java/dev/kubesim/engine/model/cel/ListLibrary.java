@@ -10,8 +10,13 @@ import dev.kubesim.engine.model.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Kubernetes' functions on lists. */
@@ -46,7 +51,21 @@ final class ListLibrary {
                         .orElse(0L));
         library.method("indexOf", LIST, ANY, INT, (items, item) -> (long) items.indexOf(item));
         library.method("lastIndexOf", LIST, ANY, INT, (items, item) -> (long) items.lastIndexOf(item));
+        setFunction(library, "sets.contains", Set::containsAll);
+        setFunction(library, "sets.equivalent", Set::equals);
+        setFunction(library, "sets.intersects", (first, second) -> !Collections.disjoint(first, second));
         library.function("lists.range", INT, Library.listOf(SimpleType.INT), ListLibrary::range);
+    }
+
+    /** By hashing: the library's own versions compare every pair, in one step that no limit can interrupt. */
+    private static void setFunction(Library library, String name, BiPredicate<Set<Object>, Set<Object>> test) {
+        library.add(name, false, List.of(LIST, LIST), BOOL, values -> test.test(asSet(values[0]), asSet(values[1])));
+    }
+
+    private static Set<Object> asSet(Object list) {
+        return LIST.from(list).stream()
+                .map(item -> item instanceof Number ? CelValues.toJson(item) : item)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Numbers are equal by value, whatever their types. */

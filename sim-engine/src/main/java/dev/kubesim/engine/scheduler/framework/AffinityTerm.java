@@ -33,7 +33,7 @@ public record AffinityTerm(
         PREFERRED
     }
 
-    static List<AffinityTerm> of(Pod pod) {
+    public static List<AffinityTerm> of(Pod pod) {
         ImmutableList.Builder<AffinityTerm> terms = ImmutableList.builder();
         JsonObject affinity = pod.spec().object("affinity");
         for (boolean attracts : new boolean[] {true, false}) {

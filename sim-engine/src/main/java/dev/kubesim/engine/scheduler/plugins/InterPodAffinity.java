@@ -45,7 +45,8 @@ final class InterPodAffinity implements FilterPlugin {
                 && !Changes.podLeft(change)
                 && (before == null || !new Pod(before).isBound());
         return !arrival
-                || PodInfo.of(pod).affinityTerms(AffinityTerm.Type.REQUIRED_AFFINITY).stream()
+                || AffinityTerm.of(pod).stream()
+                        .filter(term -> term.type() == AffinityTerm.Type.REQUIRED_AFFINITY)
                         .anyMatch(term -> term.selector().matches(new Pod(change.latest()).labels()));
     }
 

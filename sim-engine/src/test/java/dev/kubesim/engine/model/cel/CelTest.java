@@ -68,6 +68,7 @@ final class CelTest {
                 "!has(domains['other'].size) && !('other' in domains) && 'a' in self.labels && 80 in self.ports",
                 "matches(self.labels.a, '^z$') && !self.labels.b.matches('^z$')",
                 "cel.bind(known, domains['known'], known.version.minor() == 2)",
+                "sets.equivalent(lists.range(10000), lists.range(10000).reverse()) && sets.intersects([1], [1.0]) && !sets.contains([], [1])",
                 "variables.good.size() == 2 && (true || variables.bad == 1)",
                 "lists.range(10000).map(n, n * 2).filter(n, n > 5).size() == 9997",
             })
@@ -83,6 +84,7 @@ final class CelTest {
             self.labels + 1 == 2                => no such overload
             self.replicas                       => the expression's result is not a bool
             quantity('1.5').asInteger() == 1    => cannot convert value to integer
+            cel.bind(l, lists.range(9999), l.all(a, a in l)) => operation cancelled: actual cost limit exceeded
             lists.range(9999).all(a, lists.range(9999).all(b, true)) || true => operation cancelled: actual cost limit exceeded
             """)
     void fails(String expression, String message) {

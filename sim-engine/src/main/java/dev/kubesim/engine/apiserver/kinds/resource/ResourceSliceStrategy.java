@@ -104,7 +104,10 @@ public final class ResourceSliceStrategy extends KindRules {
         holder.at("nodeSelector").ifSet(selector -> {
             Selectors.node(selector);
             if (selector.at("nodeSelectorTerms").size() != 1) {
-                selector.at("nodeSelectorTerms").invalid("must have exactly one node selector term");
+                selector.at("nodeSelectorTerms")
+                        .invalid(
+                                selector.object().array("nodeSelectorTerms"),
+                                "must have exactly one node selector term");
             }
         });
         return inForce;
