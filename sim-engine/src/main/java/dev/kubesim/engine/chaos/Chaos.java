@@ -15,6 +15,7 @@ import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,7 @@ public final class Chaos {
         }
         String id = Long.toString(state.injected + 1);
         FaultType type = request.type();
-        Fault fault = new Fault(id, request, kernel.now(), type.inject(injection(id, request)));
+        Fault fault = strike(id, request, kernel.now());
         state.injected++;
         report("Injected " + fault.title(), "inject", actor, fault, request.lasts());
         for (Fault other : List.copyOf(state.active.values())) {
@@ -131,11 +132,7 @@ public final class Chaos {
 
     private void repeat(Fault fault) {
         try {
-            Fault again = new Fault(
-                    fault.id(),
-                    fault.request(),
-                    fault.startedAtMillis(),
-                    fault.request().type().inject(injection(fault.id(), fault.request())));
+            Fault again = strike(fault.id(), fault.request(), fault.startedAtMillis());
             report("Repeated " + again.title(), "repeat", "timer", again, true);
         } catch (BadInputException | ApiException refusal) {
             report("Skipped " + fault.typeName() + ": " + refusal.getMessage(), "repeat", "timer", fault, true);
@@ -150,9 +147,12 @@ public final class Chaos {
         }
     }
 
-    private Injection injection(String id, FaultRequest request) {
+    private Fault strike(String id, FaultRequest request, long startedAtMillis) {
         long seed = new RandomStream(kernel.settings().seed()).nextLong() + 31 * kernel.now() + Long.parseLong(id);
-        return new Injection(id, request, parts, new RandomStream(seed), quota.maxNodes);
+        List<String> warnings = new ArrayList<>();
+        List<ObjectRef> affected = request.type()
+                .inject(new Injection(id, request, parts, new RandomStream(seed), quota.maxNodes, warnings));
+        return new Fault(id, request, startedAtMillis, affected, warnings);
     }
 
     private void report(String message, String action, String actor, Fault fault, boolean active) {

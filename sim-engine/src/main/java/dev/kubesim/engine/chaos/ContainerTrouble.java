@@ -1,7 +1,6 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.Nodes;
@@ -51,8 +50,10 @@ record ContainerTrouble(
                 && pods.stream()
                         .flatMap(pod -> containers(pod, container).stream())
                         .noneMatch(found -> found.json().has(probe))) {
-            throw new BadInputException(
-                    "target: " + pods.get(0).name() + " has no " + probe + ", so there is none to fail");
+            injection
+                    .warnings()
+                    .add(pods.get(0).name() + " has no " + probe
+                            + ", so there is none to fail and nothing will happen");
         }
         long size = amount == null ? 0 : Math.round(injection.request().number(amount) * (double) unit);
         pods.forEach(pod -> nodes.setFault(injection.id(), pod, container, fault, size));

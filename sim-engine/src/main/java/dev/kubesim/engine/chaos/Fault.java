@@ -6,7 +6,7 @@ import dev.kubesim.engine.model.Timestamps;
 import java.util.List;
 
 /** A fault that has been injected. */
-record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectRef> affected) {
+record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectRef> affected, List<String> warnings) {
     /** What a description lists, at most. */
     private static final int MAX_LISTED = 100;
 
@@ -27,6 +27,7 @@ record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectR
         return request.json()
                 .with("id", id)
                 .with("active", active)
+                .withUnlessEmpty("warnings", warnings)
                 .with("startedAt", Timestamps.format(startedAtMillis))
                 .with(
                         "endsAt",

@@ -19,8 +19,10 @@ import java.util.function.Predicate;
  *
  * @param random this injection's own, so that a refusal leaves no stream moved
  * @param maxNodes the simulation's quota
+ * @param warnings takes what the caller should know although the fault is accepted
  */
-record Injection(String id, FaultRequest request, Breakables parts, RandomStream random, int maxNodes) {
+record Injection(
+        String id, FaultRequest request, Breakables parts, RandomStream random, int maxNodes, List<String> warnings) {
     String node() {
         List<String> names = parts.nodes().inspector().nodeNames();
         String name = request.target().node();

@@ -32,7 +32,12 @@ final class ServiceDiagnosis {
                         .filter(Pod::isActive)
                         .toList();
         List<Pod> ready = pods.stream().filter(Pod::isReady).toList();
-        List<Cause> causes = new ArrayList<>(ofPorts(service, ready, sources));
+        List<Cause> causes = new ArrayList<>(ofPorts(
+                service,
+                ready.stream()
+                        .filter(pod -> sources.nodes().isReachable(pod.nodeName()))
+                        .toList(),
+                sources));
         if (health.readyEndpoints() > 0) {
             causes.addAll(WorkloadDiagnosis.ofPods(ready, sources));
             return List.of(Cause.of(

@@ -160,7 +160,7 @@ final class DiagnosisTest {
                         "job/j",
                         "Error",
                         "code 3; its log ends: no input",
-                        "kubectl create job j --image=busybox -- sh -c 'echo no input; exit 3' ~ sleep 700"),
+                        "kubectl create job j --image=busybox -- sh -c 'echo no input; exit 3' ~ sleep 590"),
                 new Case("svc/web", "SelectorMatchesNoPods", "Pods with app=web", SERVED + " --selector=app=wbe"),
                 new Case("svc/web", "TargetPortClosed", "listens on 80", SERVED + " --target-port=8080"),
                 new Case("svc/web", "TargetPortNotFound", "http", SERVED + " --target-port=http"),

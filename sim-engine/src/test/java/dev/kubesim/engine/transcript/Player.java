@@ -92,9 +92,8 @@ public final class Player {
                 simulation = Simulation.start(StateCodec.fromJson(defaults.withAll(object(argument)), Settings.class));
             }
             case ":chaos" -> {
-                return simulation
-                                .apply(new Input.InjectFault("admin", object(argument)))
-                                .string("id") + "\n";
+                JsonObject fault = simulation.apply(new Input.InjectFault("admin", object(argument)));
+                return lines(Stream.concat(Stream.of(fault.string("id")), fault.strings("warnings").stream()));
             }
             case ":heal" -> simulation.apply(new Input.HealFault("admin", argument));
             case ":image" -> simulation.apply(new Input.AddImage(object(argument)));

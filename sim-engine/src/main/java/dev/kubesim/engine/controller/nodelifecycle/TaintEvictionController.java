@@ -91,7 +91,10 @@ public final class TaintEvictionController implements Controller {
             countdown = new Countdown(pod.uid(), api.now());
             state.countdowns().put(pod.key(), countdown);
             if (seconds > 0) {
-                api.decide(pod, "Will evict it from " + pod.nodeName() + " unless the taint goes: " + why, data);
+                api.decide(
+                        pod,
+                        "Will evict " + pod.name() + " from " + pod.nodeName() + " unless the taint goes: " + why,
+                        data);
             }
         }
         long dueMillis = countdown.startMillis() + seconds * 1000;
@@ -101,7 +104,7 @@ public final class TaintEvictionController implements Controller {
         api.recordNormal(pod, EVENT_REASON, "Marking for deletion Pod " + pod.key());
         PodControl.markDisrupted(pod, "DeletionByTaintManager", "Taint manager: deleting due to NoExecute taint", api);
         api.delete(Kinds.POD, pod);
-        api.decide(pod, "Evicted it from " + pod.nodeName() + ": " + why, data);
+        api.decide(pod, "Evicted " + pod.name() + " from " + pod.nodeName() + ": " + why, data);
         state.countdowns().remove(pod.key());
         return Outcome.done();
     }

@@ -35,12 +35,12 @@ images:
   - name: registry.example.com/checkout
     main:
       readyLogs: "listening on :8080\n"
-      ports: [{port: "8080", routes: [{body: "ok\n"}]}]
+      ports: [{port: 8080, routes: [{body: "ok\n"}]}]
       stop: {}
   - name: registry.example.com/checkout-next
     main:
       readyLogs: "listening on :8080\nERROR the payment schema is newer than the database\n"
-      ports: [{port: "8080", routes: [{status: 500, body: "schema mismatch\n"}]}]
+      ports: [{port: 8080, routes: [{status: 500, body: "schema mismatch\n"}]}]
       stop: {}
 traffic:
   customers: {url: "http://checkout/", requestsPerSecond: 30}
