@@ -6,7 +6,6 @@ It works in a namespace of its own on each server, and deletes that at the end.
 """
 
 import argparse
-import json
 import random
 import sys
 import time

@@ -70,7 +70,8 @@ public final class AccessReviews {
         if (kind.isNamespaced() && path.isSet()) {
             path.invalidAs(shownPath, "disallowed on this kind of request");
         }
-        errors.throwIfAny(kind, "");
+        // Kubernetes names no kind in this refusal.
+        errors.throwIfAny(Kind.of("v1", "", "", false), "");
     }
 
     private static JsonObject decide(JsonObject spec, UserInfo user, StoreReader store) {

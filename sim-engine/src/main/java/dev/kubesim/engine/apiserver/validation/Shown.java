@@ -40,14 +40,16 @@ public final class Shown {
     private static final Schema POD_SPEC = type("core.v1.PodSpec");
 
     /** The types whose internal fields are not those of the API in the same order. */
-    private static final ImmutableMap<String, String> LAYOUTS = ImmutableMap.of(
-            "PodSpec", """
+    private static final ImmutableMap<String, String> LAYOUTS =
+            ImmutableMap.of("PodSpec", """
             volumes initContainers containers ephemeralContainers restartPolicy terminationGracePeriodSeconds
             activeDeadlineSeconds dnsPolicy nodeSelector serviceAccountName automountServiceAccountToken nodeName
             securityContext imagePullSecrets hostname subdomain setHostnameAsFQDN affinity schedulerName tolerations
             hostAliases priorityClassName priority preemptionPolicy dnsConfig readinessGates runtimeClassName overhead
-            enableServiceLinks topologySpreadConstraints os schedulingGates resourceClaims resources hostnameOverride""",
-            "PodSecurityContext", """
+            enableServiceLinks topologySpreadConstraints os schedulingGates resourceClaims resources hostnameOverride""", "Volume", """
+            name hostPath emptyDir gcePersistentDisk awsElasticBlockStore gitRepo secret nfs iscsi glusterfs
+            persistentVolumeClaim rbd quobyte flexVolume cinder cephfs flocker downwardAPI fc azureFile configMap
+            vsphereVolume azureDisk photonPersistentDisk projected portworxVolume scaleIO storageos csi ephemeral image""", "PodSecurityContext", """
             hostNetwork hostPID hostIPC shareProcessNamespace hostUsers seLinuxOptions windowsOptions runAsUser
             runAsGroup runAsNonRoot supplementalGroups supplementalGroupsPolicy fsGroup fsGroupChangePolicy sysctls
             seccompProfile appArmorProfile seLinuxChangePolicy""");

@@ -29,7 +29,7 @@ record Permission(String group, String resource, String name, String url, List<S
         return permissions;
     }
 
-    /** Gathers the verbs of each resource, and sorts as kubectl does: by verbs, group, resource and name, each with its closing bracket. */
+    /** Gathers the verbs of each resource, and sorts as kubectl does: by verbs, group, resource, name and path, each with its closing bracket. */
     static List<Permission> compact(List<Permission> permissions) {
         Map<Permission, Set<String>> verbs = new LinkedHashMap<>();
         List<Permission> compact = new ArrayList<>();
@@ -43,9 +43,9 @@ record Permission(String group, String resource, String name, String url, List<S
         }
         verbs.forEach((permission, all) -> compact.add(permission.withVerbs(List.copyOf(all))));
         compact.sort(Comparator.comparing((Permission permission) -> String.join(" ", permission.verbs) + "]")
-                .thenComparing(permission -> permission.url.isEmpty()
-                        ? permission.group + "]" + permission.resource + "]" + permission.name
-                        : "~" + permission.url + "]"));
+                .thenComparing(permission ->
+                        String.join("]", permission.group, permission.resource, permission.name, permission.url)
+                                + "]"));
         return compact;
     }
 

@@ -74,8 +74,10 @@ public final class JobStrategy extends WorkloadRules {
                                         "matchLabels",
                                         labels -> labels.withDefault(CONTROLLER_UID, generated.get(CONTROLLER_UID)))));
         // Labels taken from the template are the template's own map upstream, so they gain the generated ones too.
+        // A Job with none gets them only once it is stored, so a name too long for a label is not reported twice.
         JsonObject labels = job.at("metadata", "labels");
-        return labels.equals(job.at("spec", "template", "metadata", "labels"))
+        boolean shared = labels.equals(job.at("spec", "template", "metadata", "labels"));
+        return shared && (!labels.isEmpty() || Format.LABEL_VALUE.accepts(generated.string("job-name")))
                 ? withTemplateLabels(labelled.update("metadata", metadata -> metadata.without("labels")))
                 : labelled;
     }
