@@ -6,8 +6,12 @@ import com.google.common.collect.Maps;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.shell.utility.awk.Awk;
 import dev.kubesim.engine.shell.utility.files.FileUtilities;
 import dev.kubesim.engine.shell.utility.filters.TextUtilities;
+import dev.kubesim.engine.shell.utility.query.Jq;
+import dev.kubesim.engine.shell.utility.query.Yq;
+import dev.kubesim.engine.shell.utility.sed.Sed;
 import dev.kubesim.engine.shell.utility.system.SystemUtilities;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +25,7 @@ final class StandardPrograms {
             .addAll(FileUtilities.ALL)
             .addAll(TextUtilities.ALL)
             .addAll(SystemUtilities.ALL)
+            .add(new Awk(), new Jq(), new Sed(), new Yq())
             .build();
 
     static final ImmutableSortedMap<String, ProgramTable.Entry> TABLE = table();

@@ -159,9 +159,8 @@ final class JobBuiltins {
         ProcessId process = isTerminalShell ? shell.context.id() : new ProcessId(shell.context.machine(), pid);
         if (signal != null && isJob) {
             processes.signalTree(process, signal);
-        } else if (signal != null && !(pid == 1 && signal == Signal.KILL)) {
-            // The kernel keeps even KILL from a container's first process when it comes from within.
-            processes.signal(process, signal);
+        } else if (signal != null) {
+            shell.context.signal(process, signal);
         }
         return processes.isRunning(process);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.MountTable;
@@ -198,6 +199,17 @@ public final class Context {
     /** Gives up a child that will never be waited for. */
     public void disown(ProcessId id) {
         process.children.removeIf(child -> child.id().equals(id));
+    }
+
+    /** Signals a process on its own machine. From within a container, not even KILL reaches the first process. */
+    public void signal(ProcessId target, Signal signal) {
+        if (target.pid() != 1 || signal != Signal.KILL) {
+            processes.signal(target, signal);
+        }
+    }
+
+    public long processors() {
+        return (Quantity.parse(processes.kernel().settings().node().cpu()).millis() + 999) / 1000;
     }
 
     /** Its machine's processes, and the means to signal them. */

@@ -128,6 +128,10 @@ public class Reading {
         return Step.await(Wait.input(descriptor, Wait.Need.LINE), this);
     }
 
+    public final Step awaitAll() {
+        return Step.await(Wait.input(descriptor, Wait.Need.ALL), this);
+    }
+
     public final Step awaitBytes() {
         return Step.await(Wait.input(descriptor, Wait.Need.SOME), this);
     }

@@ -5,8 +5,30 @@ import dev.kubesim.engine.shell.utility.Utility;
 
 /** The table of this package's utilities. */
 public final class FileUtilities {
-    public static final ImmutableList<Utility> ALL =
-            ImmutableList.of(new Chmod(), new Cp(), new Ls(), new Mkdir(), new Mv(), new Rm(), new Touch());
+    public static final ImmutableList<Utility> ALL = ImmutableList.of(
+            new Basename(),
+            new Chmod(),
+            new Chown(),
+            new Cp(),
+            new Dd(),
+            new Dirname(),
+            new Du(),
+            new FileEditor("nano"),
+            new FileEditor("vi"),
+            new FileEditor("vim"),
+            new Find(),
+            new Ln(),
+            new Ls(),
+            new Mkdir(),
+            new Mktemp(),
+            new Mv(),
+            new Readlink("readlink", "Print a link's target"),
+            new Readlink("realpath", "Print a path with every link resolved"),
+            new Rm(),
+            new Rmdir(),
+            new Stat(),
+            new Touch(),
+            new Tree());
 
     private FileUtilities() {}
 }

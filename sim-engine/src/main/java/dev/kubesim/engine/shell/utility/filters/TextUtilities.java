@@ -1,28 +1,47 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.hash.Hashing;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
 
 /** The table of this package's utilities. */
 public final class TextUtilities {
+    @SuppressWarnings("deprecation") // md5sum and sha1sum need the hashes they are named for.
     public static final ImmutableList<Utility> ALL = ImmutableList.of(
             new Base64Codec(),
             new Cat("cat", "Print files"),
             new Cat("less", "Print files; there is no pager"),
             new Cat("more", "Print files; there is no pager"),
+            new Checksum("md5sum", Hashing.md5()),
+            new Checksum("sha1sum", Hashing.sha1()),
+            new Checksum("sha256sum", Hashing.sha256()),
+            new Checksum("sha512sum", Hashing.sha512()),
+            new Cmp(),
+            new Column(),
+            new Comm(),
             new Cut(),
+            new Diff(),
+            new Envsubst(),
+            new Fold(),
             new Grep("grep", Regex.Dialect.BASIC),
             new Grep("egrep", Regex.Dialect.EXTENDED),
             new Grep("fgrep", Regex.Dialect.FIXED),
             new Head(),
+            new Nl(),
+            new Paste(),
+            new Rev(),
             new Seq(),
+            new Shuf(),
             new Sort(),
+            new Tac(),
             new Tail(),
             new Tee(),
             new Tr(),
             new Uniq(),
-            new Wc());
+            new Wc(),
+            new Xxd(),
+            new Yes());
 
     private TextUtilities() {}
 }

@@ -5,7 +5,35 @@ import dev.kubesim.engine.shell.utility.Utility;
 
 /** The table of this package's utilities. */
 public final class SystemUtilities {
-    public static final ImmutableList<Utility> ALL = ImmutableList.of(new Env(), new Sleep());
+    public static final ImmutableList<Utility> ALL = ImmutableList.of(
+            new DateCommand(),
+            new Env(),
+            new Expr(),
+            new Fact("clear", "Clear the screen", context -> "\033[H\033[2J"),
+            new Fact(
+                    "nproc",
+                    "Print the number of processors of a standard node",
+                    context -> context.processors() + "\n"),
+            new Fact("sync", "Do nothing: writes are never delayed", context -> ""),
+            new Fact(
+                    "uuidgen",
+                    "Print a random UUID",
+                    context -> context.random().nextUid() + "\n"),
+            new Hostname(),
+            new Id(),
+            new Nohup(),
+            new Pgrep("pgrep", "Find processes by name"),
+            new Pgrep("pkill", "Signal processes by name"),
+            new Printenv(),
+            new Ps(),
+            new Sleep(),
+            new Sudo(),
+            new Timeout(),
+            new Uname(),
+            new WatchCommand(),
+            new Which(),
+            new Whoami(),
+            new Xargs());
 
     private SystemUtilities() {}
 }

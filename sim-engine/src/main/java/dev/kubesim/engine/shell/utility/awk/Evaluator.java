@@ -1,0 +1,252 @@
+package dev.kubesim.engine.shell.utility.awk;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Regex;
+import dev.kubesim.engine.shell.utility.awk.Code.Expression;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs parsed code against the variables. Every node goes through it, so that work and depth are counted. */
+final class Evaluator {
+    private static final int MAX_DEPTH = 600;
+    private static final int BYTES_PER_NODE = 8;
+    private static final int MAX_ELEMENTS = 200_000;
+
+    /** {@code next} and {@code exit}, which leave from any depth. */
+    static final class Jump extends RuntimeException {
+        final boolean exits;
+
+        Jump(boolean exits) {
+            super(null, null, false, false);
+            this.exits = exits;
+        }
+    }
+
+    private final Code code;
+    private final Globals globals;
+    private final Context context;
+    private final Channels channels;
+    private final Supplier<Channels.Read> mainInput;
+    private final InputRecord record;
+    private final Map<String, Regex> regexes = new LinkedHashMap<>();
+    private Map<String, Globals.Cell> locals = ImmutableMap.of();
+    private Value returned = Value.UNSET;
+    private int depth;
+
+    Evaluator(Code code, Globals globals, Context context, Channels channels, Supplier<Channels.Read> mainInput) {
+        this.code = code;
+        this.globals = globals;
+        this.context = context;
+        this.channels = channels;
+        this.mainInput = mainInput;
+        record = new InputRecord(this, globals);
+        record.set(globals.record);
+    }
+
+    Context context() {
+        return context;
+    }
+
+    Channels channels() {
+        return channels;
+    }
+
+    InputRecord record() {
+        return record;
+    }
+
+    Globals globals() {
+        return globals;
+    }
+
+    void applyRules(String line) {
+        count();
+        record.set(line);
+        for (int index = 0; index < code.rules().size(); index++) {
+            Code.Rule rule = code.rules().get(index);
+            if (rule.pattern() == null || globals.activeRanges.contains(index) || isTrue(rule.pattern())) {
+                globals.activeRanges.remove(index);
+                if (rule.rangeEnd() != null && !isTrue(rule.rangeEnd())) {
+                    globals.activeRanges.add(index);
+                }
+                execute(rule.action());
+            }
+        }
+    }
+
+    Code.Outcome execute(Code.Statement statement) {
+        enter();
+        try {
+            return statement.execute(this);
+        } finally {
+            depth--;
+        }
+    }
+
+    Value evaluate(Expression expression) {
+        enter();
+        try {
+            return expression.evaluate(this);
+        } finally {
+            depth--;
+        }
+    }
+
+    boolean isTrue(Expression expression) {
+        return evaluate(expression).isTrue();
+    }
+
+    String string(Expression expression) {
+        String text = evaluate(expression).string();
+        context.spendOnBytes(text.length());
+        return text;
+    }
+
+    String join(List<Expression> expressions, String separator, Function<Value, String> conversion) {
+        StringJoiner joined = new StringJoiner(separator);
+        for (Expression expression : expressions) {
+            Text.checkLength(joined.add(conversion.apply(evaluate(expression))).length());
+        }
+        context.spendOnBytes(joined.length());
+        return joined.toString();
+    }
+
+    /** What {@code print} writes. */
+    String line(List<Expression> arguments) {
+        String fractionFormat = get("OFMT").string();
+        return (arguments.isEmpty()
+                        ? record.text()
+                        : join(arguments, get("OFS").string(), value -> value.format(fractionFormat)))
+                + get("ORS").string();
+    }
+
+    String key(List<Expression> subscripts) {
+        return join(subscripts, get("SUBSEP").string(), Value::string);
+    }
+
+    Regex regex(Expression expression) {
+        return regex(expression instanceof Code.Pattern pattern ? pattern.source() : string(expression));
+    }
+
+    Regex regex(String source) {
+        return regexes.computeIfAbsent(source, unused -> Regex.compile(source, Regex.Dialect.AWK, false, context));
+    }
+
+    Value get(String name) {
+        return name.equals("NF") ? Value.of(record.size()) : cell(name).value;
+    }
+
+    void set(String name, Value value) {
+        if (name.equals("NF")) {
+            record.resize((int) value.number());
+        } else {
+            cell(name).value = value;
+        }
+    }
+
+    boolean isArray(String name) {
+        return cell(name).elements != null;
+    }
+
+    SortedMap<String, Value> array(String name) {
+        Globals.Cell cell = cell(name);
+        if (cell.elements == null) {
+            cell.elements = new TreeMap<>();
+        } else if (cell.elements.size() > MAX_ELEMENTS) {
+            throw new BadInputException("an array has more than the limit of " + MAX_ELEMENTS + " elements");
+        }
+        return cell.elements;
+    }
+
+    Code.Place element(String name, String key) {
+        SortedMap<String, Value> array = array(name);
+        return new Code.Place(() -> array.computeIfAbsent(key, unused -> Value.UNSET), value -> array.put(key, value));
+    }
+
+    /** POSIX leaves the order open. Whole numbers come first here, in their order, and then the rest. */
+    List<String> keys(String name) {
+        context.spend(array(name).size());
+        return array(name).keySet().stream()
+                .sorted(Comparator.comparingLong(key -> Numbers.integer(key).orElse(Long.MAX_VALUE)))
+                .toList();
+    }
+
+    Value call(String name, List<Expression> arguments) {
+        Code.Routine routine = code.functions().get(name);
+        if (routine == null) {
+            throw new BadInputException("function " + name + " never defined");
+        }
+        Map<String, Globals.Cell> parameters = new TreeMap<>();
+        for (int index = 0; index < routine.parameters().size(); index++) {
+            Globals.Cell cell = new Globals.Cell();
+            if (index < arguments.size()) {
+                cell.value = evaluate(arguments.get(index));
+                if (arguments.get(index) instanceof Code.Name variable && cell.value.equals(Value.UNSET)) {
+                    cell.elements = array(variable.name());
+                }
+            }
+            parameters.put(routine.parameters().get(index), cell);
+        }
+        Map<String, Globals.Cell> outer = locals;
+        locals = parameters;
+        try {
+            return execute(routine.body()) == Code.Outcome.RETURN ? returned : Value.UNSET;
+        } finally {
+            locals = outer;
+        }
+    }
+
+    Code.Outcome returnWith(Value value) {
+        returned = value;
+        return Code.Outcome.RETURN;
+    }
+
+    void exit(@Nullable Expression exitCode) {
+        globals.exitCode =
+                exitCode == null ? globals.exitCode : (int) evaluate(exitCode).number();
+        throw new Jump(true);
+    }
+
+    Value readNext(Code.@Nullable Assignable target) {
+        Channels.Read read = channels.once(mainInput);
+        if (read.status() > 0) {
+            count();
+        }
+        return accept(read, target);
+    }
+
+    Value accept(Channels.Read read, Code.@Nullable Assignable target) {
+        if (read.status() > 0) {
+            (target == null ? record.field(0) : target.locate(this)).writer().accept(Value.ofInput(read.text()));
+        }
+        return Value.of(read.status());
+    }
+
+    private void count() {
+        List.of("NR", "FNR").forEach(name -> set(name, Value.of(get(name).number() + 1)));
+    }
+
+    private Globals.Cell cell(String name) {
+        Globals.Cell local = locals.get(name);
+        return local != null ? local : globals.cell(name);
+    }
+
+    private void enter() {
+        context.spendOnBytes(BYTES_PER_NODE);
+        if (++depth > MAX_DEPTH) {
+            throw new BadInputException("evaluation is nested deeper than the limit of " + MAX_DEPTH + " levels");
+        }
+    }
+}

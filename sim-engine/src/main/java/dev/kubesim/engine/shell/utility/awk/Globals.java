@@ -1,0 +1,34 @@
+package dev.kubesim.engine.shell.utility.awk;
+
+import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kernel.StateCodec;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** All that a program can read back: its variables, the record, and which range patterns are active. */
+final class Globals {
+    /** A variable, which is a scalar or an array according to its use. */
+    static final class Cell {
+        Value value = Value.UNSET;
+
+        @Nullable
+        SortedMap<String, Value> elements;
+    }
+
+    final SortedMap<String, Cell> cells = new TreeMap<>();
+    final SortedSet<Integer> activeRanges = new TreeSet<>();
+    String record = "";
+    RandomStream random = new RandomStream(0);
+    int exitCode;
+
+    Cell cell(String name) {
+        return cells.computeIfAbsent(name, unused -> new Cell());
+    }
+
+    Globals copy() {
+        return StateCodec.fromJson(StateCodec.toJson(this, Globals.class), Globals.class);
+    }
+}

@@ -1,0 +1,205 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Glob;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Walk;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The tests and actions of one {@code find}. */
+final class FindExpression {
+    static final List<String> PRIMARIES = List.of(
+            "-name",
+            "-iname",
+            "-path",
+            "-type",
+            "-empty",
+            "-size",
+            "-mmin",
+            "-newer",
+            "-maxdepth",
+            "-mindepth",
+            "-not",
+            "-o",
+            "-print",
+            "-print0",
+            "-delete",
+            "-exec");
+
+    private static final int MAX_WORDS = 200;
+
+    private final Deque<String> words;
+    private final Context context;
+    private final Predicate<String> expression;
+    private final List<List<String>> commands = new ArrayList<>();
+    private final List<List<String>> batches = new ArrayList<>();
+    private int minDepth;
+    private int maxDepth = Integer.MAX_VALUE;
+    private boolean hasAction;
+    private boolean deletes;
+
+    FindExpression(List<String> arguments, Context context) {
+        if (arguments.size() > MAX_WORDS) {
+            throw new Options.UsageException("an expression has at most " + MAX_WORDS + " words");
+        }
+        this.words = new ArrayDeque<>(arguments);
+        this.context = context;
+        Predicate<String> parsed = any();
+        if (!words.isEmpty()) {
+            throw new Options.UsageException("unexpected `" + words.element() + "'");
+        }
+        expression = hasAction ? parsed : parsed.and(action(context.stdout()::println));
+    }
+
+    void search(String root) {
+        List<String> paths = Walk.from(root, maxDepth, context);
+        for (String path : deletes ? Lists.reverse(paths) : paths) {
+            if (FilePaths.components(path).size() - FilePaths.components(root).size() >= minDepth) {
+                boolean unused = expression.test(path);
+            }
+        }
+    }
+
+    List<List<String>> commands() {
+        return Stream.concat(commands.stream(), batches.stream()).toList();
+    }
+
+    private Predicate<String> any() {
+        Predicate<String> result = all();
+        while (take("-o") || take("-or")) {
+            result = result.or(all());
+        }
+        return result;
+    }
+
+    private Predicate<String> all() {
+        Predicate<String> result = path -> true;
+        while (!words.isEmpty() && !List.of("-o", "-or", ")").contains(words.element())) {
+            result = take("-a") || take("-and") ? result : result.and(primary());
+        }
+        return result;
+    }
+
+    private Predicate<String> primary() {
+        String word = argument("!");
+        FileAccess files = context.files();
+        return switch (word) {
+            case "!", "-not" -> primary().negate();
+            case "(" -> {
+                Predicate<String> inner = any();
+                argument(word);
+                yield inner;
+            }
+            case "-name" -> matching(argument(word), FilePaths::name);
+            case "-iname" ->
+                matching(
+                        argument(word).toLowerCase(Locale.ROOT),
+                        path -> FilePaths.name(path).toLowerCase(Locale.ROOT));
+            case "-path" -> matching(argument(word), path -> path);
+            case "-type" -> {
+                String type = argument(word).replace('f', '-');
+                yield path -> type.contains(Modes.describe(files.statLink(path)).substring(0, 1));
+            }
+            case "-empty" ->
+                path -> files.isDirectory(path)
+                        ? files.list(path).isEmpty()
+                        : files.statLink(path).content().isEmpty();
+            case "-size" -> size(argument(word));
+            case "-mmin" ->
+                comparing(
+                        argument(word),
+                        path -> (context.now() - files.statLink(path).modifiedMillis() + 59_999) / 60_000);
+            case "-newer" ->
+                comparing(
+                        "+" + files.stat(argument(word)).modifiedMillis(),
+                        path -> files.statLink(path).modifiedMillis());
+            case "-maxdepth", "-mindepth" ->
+                depth(word, (int) Math.min(Integer.MAX_VALUE, Numbers.size(argument(word))));
+            case "-print" -> action(context.stdout()::println);
+            case "-print0" -> action(path -> context.stdout().print(path + "\0"));
+            case "-delete" -> {
+                deletes = true;
+                yield action(path ->
+                        Optional.of(path).filter(name -> !name.equals(".")).ifPresent(files::delete));
+            }
+            case "-exec" -> exec();
+            default ->
+                throw new Options.UsageException(
+                        "unknown predicate `" + word + "'; those supported here are " + String.join(" ", PRIMARIES));
+        };
+    }
+
+    private Predicate<String> depth(String word, int depth) {
+        minDepth = word.equals("-mindepth") ? depth : minDepth;
+        maxDepth = word.equals("-maxdepth") ? depth : maxDepth;
+        return path -> true;
+    }
+
+    private Predicate<String> exec() {
+        List<String> template = new ArrayList<>();
+        while (!take(";")) {
+            template.add(argument("-exec"));
+            if (template.get(template.size() - 1).equals("{}") && take("+")) {
+                List<String> batch = new ArrayList<>(template.subList(0, template.size() - 1));
+                return action(path -> {
+                    if (batch.size() < template.size()) {
+                        batches.add(batch);
+                    }
+                    batch.add(path);
+                });
+            }
+        }
+        return action(path -> commands.add(
+                template.stream().map(word -> word.replace("{}", path)).toList()));
+    }
+
+    private Predicate<String> size(String amount) {
+        int suffix = amount.isEmpty() ? -1 : "ckMG".indexOf(amount.charAt(amount.length() - 1));
+        long unit = suffix < 0 ? 512 : 1L << (10 * suffix);
+        return comparing(
+                suffix < 0 ? amount : amount.substring(0, amount.length() - 1),
+                path -> (context.files().statLink(path).content().size() + unit - 1) / unit);
+    }
+
+    private static Predicate<String> comparing(String amount, ToLongFunction<String> measure) {
+        int wanted = amount.startsWith("+") ? 1 : amount.startsWith("-") ? -1 : 0;
+        long bound = Numbers.size(amount.substring(Math.abs(wanted)));
+        return path -> Long.signum(measure.applyAsLong(path) - bound) == wanted;
+    }
+
+    private Predicate<String> matching(String pattern, UnaryOperator<String> subject) {
+        Glob glob = new Glob(pattern, context);
+        return path -> glob.matches(subject.apply(path));
+    }
+
+    private Predicate<String> action(Consumer<String> effect) {
+        hasAction = true;
+        return path -> {
+            effect.accept(path);
+            return true;
+        };
+    }
+
+    private String argument(String of) {
+        return Optional.ofNullable(words.poll())
+                .orElseThrow(() -> new Options.UsageException("missing argument to `" + of + "'"));
+    }
+
+    private boolean take(String word) {
+        return word.equals(words.peek()) && words.poll() != null;
+    }
+}

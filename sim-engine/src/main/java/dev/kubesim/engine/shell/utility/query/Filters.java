@@ -1,0 +1,189 @@
+package dev.kubesim.engine.shell.utility.query;
+
+import dev.kubesim.engine.shell.utility.query.Filter.Item;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What the language's constructs mean. */
+final class Filters {
+    static final Filter EMPTY = (scope, input, out) -> {};
+    static final Filter CHILDREN =
+            (scope, input, out) -> scope.values().children(input).forEach(out);
+
+    private Filters() {}
+
+    static Filter pipe(Filter left, Filter right) {
+        return (scope, input, out) -> scope.run(left, input, item -> scope.run(right, item, out));
+    }
+
+    static Filter index(Filter container, Filter key) {
+        return (scope, input, out) -> scope.each(
+                key,
+                input,
+                name -> scope.run(
+                        container,
+                        input,
+                        item -> out.accept(item.child(name, scope.values().index(item.value(), name)))));
+    }
+
+    static Filter slice(Filter container, Filter from, Filter to) {
+        return (scope, input, out) -> scope.each(
+                from,
+                input,
+                start -> scope.each(
+                        to,
+                        input,
+                        end -> scope.each(
+                                container,
+                                input,
+                                value -> out.accept(Item.of(scope.values().slice(value, start, end))))));
+    }
+
+    static Filter array(Filter elements) {
+        return (scope, input, out) -> out.accept(Item.of(scope.all(elements, input.value())));
+    }
+
+    static Filter withField(Filter object, Filter key, Filter value) {
+        return (scope, input, out) -> scope.each(
+                object,
+                input,
+                base -> scope.each(
+                        key,
+                        input,
+                        name -> scope.each(
+                                value,
+                                input,
+                                content -> out.accept(Item.of(scope.values()
+                                        .with(base, List.of(scope.values().string(name)), content))))));
+    }
+
+    static Filter binary(Filter left, String operator, Filter right) {
+        return (scope, input, out) -> scope.each(
+                right,
+                input,
+                second -> scope.each(
+                        left,
+                        input,
+                        first -> out.accept(Item.of(new Operators(scope.values()).apply(first, operator, second)))));
+    }
+
+    static Filter choice(Filter condition, Filter then, Filter otherwise) {
+        return (scope, input, out) ->
+                scope.each(condition, input, value -> scope.run(Values.isTrue(value) ? then : otherwise, input, out));
+    }
+
+    static Filter alternative(Filter left, Filter right) {
+        return (scope, input, out) -> {
+            List<Item> found = scope.first(Long.MAX_VALUE, attempt(left, EMPTY), input).stream()
+                    .filter(item -> Values.isTrue(item.value()))
+                    .toList();
+            found.forEach(out);
+            scope.run(found.isEmpty() ? right : EMPTY, input, out);
+        };
+    }
+
+    /** Results are passed on only afterwards, so that an error further down the pipe is not caught here. */
+    static Filter attempt(Filter body, Filter handler) {
+        return (scope, input, out) -> {
+            List<Item> results = new ArrayList<>();
+            try {
+                scope.run(body, input, results::add);
+            } catch (QueryException e) {
+                scope.run(handler, Item.of(e.value), results::add);
+            }
+            results.forEach(out);
+        };
+    }
+
+    /** The operator is "" for {@code =}, "|" for {@code |=}, or an arithmetic one. */
+    static Filter assignment(Filter target, String operator, Filter source) {
+        if (operator.equals("|")) {
+            return (scope, input, out) -> out.accept(Item.root(update(
+                    scope,
+                    target,
+                    input.value(),
+                    old -> scope.first(1, source, Item.root(old)).stream()
+                            .map(Item::value)
+                            .findFirst())));
+        }
+        return (scope, input, out) -> scope.each(
+                source,
+                input,
+                value -> out.accept(Item.root(update(
+                        scope,
+                        target,
+                        input.value(),
+                        old -> Optional.of(
+                                operator.isEmpty()
+                                        ? value
+                                        : new Operators(scope.values()).apply(old, operator, value))))));
+    }
+
+    static Filter variable(String name) {
+        return (scope, input, out) -> out.accept(
+                Item.of(scope.find(name).orElseThrow(() -> undefined(name)).meaning()));
+    }
+
+    static Filter call(String name, List<Filter> arguments) {
+        String signature = name + "/" + arguments.size();
+        return (scope, input, out) -> {
+            Optional<Scope> found = scope.find(signature);
+            if (found.isEmpty()) {
+                Library.find(signature)
+                        .orElseThrow(() -> undefined(signature))
+                        .apply(new Library.Call(scope, arguments, input, out));
+            } else if (found.get().meaning() instanceof Scope.Closure closure) {
+                enter(
+                        closure,
+                        closure.isDefinition() ? found.get() : closure.home(),
+                        0,
+                        new Library.Call(scope, arguments, input, out));
+            }
+        };
+    }
+
+    private static void enter(Scope.Closure closure, Scope inner, int bound, Library.Call call) {
+        if (bound == call.arguments().size()) {
+            inner.run(closure.body(), call.input(), call.out());
+            return;
+        }
+        String parameter = closure.parameters().get(bound);
+        Filter argument = call.arguments().get(bound);
+        Scope.Closure passed = new Scope.Closure(List.of(), argument, call.scope(), false);
+        if (parameter.startsWith("$")) {
+            call.scope()
+                    .each(
+                            argument,
+                            call.input(),
+                            value -> enter(closure, inner.bind(parameter, value), bound + 1, call));
+        } else {
+            call.scope()
+                    .run(
+                            (unused, input, out) ->
+                                    enter(closure, inner.bind(parameter + "/0", passed), bound + 1, call),
+                            call.input(),
+                            call.out());
+        }
+    }
+
+    private static Object update(Scope scope, Filter target, Object root, Function<Object, Optional<Object>> change) {
+        Values values = scope.values();
+        Object result = root;
+        List<List<Object>> dropped = new ArrayList<>();
+        for (List<Object> path : scope.paths(target, root)) {
+            Optional<Object> changed = change.apply(values.at(result, path));
+            if (changed.isPresent()) {
+                result = values.with(result, path, changed.get());
+            } else if (!values.isYq()) {
+                dropped.add(path);
+            }
+        }
+        return values.without(result, dropped);
+    }
+
+    private static QueryText.SyntaxError undefined(String name) {
+        return new QueryText.SyntaxError(name + " is not defined");
+    }
+}

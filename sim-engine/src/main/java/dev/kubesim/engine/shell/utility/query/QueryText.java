@@ -1,0 +1,118 @@
+package dev.kubesim.engine.shell.utility.query;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.syntax.Names;
+import dev.kubesim.engine.shell.text.Escapes;
+import dev.kubesim.engine.shell.text.Numbers;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The text of an expression, and the place in it. */
+final class QueryText {
+    private static final int MAX_NESTING = 100;
+
+    private final String text;
+    private int position;
+    private int nesting;
+
+    QueryText(String text) {
+        this.text = text;
+    }
+
+    /** The very next character, or a zero at the end. */
+    char peek(int ahead) {
+        return position + ahead < text.length() ? text.charAt(position + ahead) : '\0';
+    }
+
+    char next() {
+        if (position == text.length()) {
+            throw error();
+        }
+        return text.charAt(position++);
+    }
+
+    boolean isAtEnd() {
+        while (Character.isWhitespace(peek(0)) || peek(0) == '#') {
+            int newline = text.indexOf('\n', position);
+            position = peek(0) != '#' ? position + 1 : newline < 0 ? text.length() : newline;
+        }
+        return position == text.length();
+    }
+
+    /** A keyword must not run on into a name, nor an operator into a longer one. */
+    boolean sees(String token) {
+        if (isAtEnd() || !text.startsWith(token, position)) {
+            return false;
+        }
+        char after = peek(token.length());
+        boolean isOperator = "|+-*/%<>=".contains(token.substring(token.length() - 1)) && !token.endsWith("==");
+        return Names.isStart(token.charAt(0))
+                ? !Names.isPart(after)
+                : !(isOperator && after == '=') && !(token.equals("/") && after == '/');
+    }
+
+    boolean take(String token) {
+        boolean found = sees(token);
+        position += found ? token.length() : 0;
+        return found;
+    }
+
+    Optional<String> takeAny(String... tokens) {
+        return Arrays.stream(tokens).filter(this::take).findFirst();
+    }
+
+    void expect(String token) {
+        if (!take(token)) {
+            throw error();
+        }
+    }
+
+    boolean seesName() {
+        return !isAtEnd() && Names.isStart(peek(0));
+    }
+
+    /** A name, in which these other characters may stand too. */
+    String name(String others) {
+        if (!seesName()) {
+            throw error();
+        }
+        int start = position;
+        while (Names.isPart(peek(0)) || (others.indexOf(peek(0)) >= 0 && Names.isPart(peek(1)))) {
+            position++;
+        }
+        return text.substring(start, position);
+    }
+
+    Optional<Double> number() {
+        int length = isAtEnd() || peek(0) == '-' || peek(0) == '+' ? 0 : Numbers.decimalLength(text, position);
+        position += length;
+        return length == 0
+                ? Optional.empty()
+                : Optional.of(Numbers.leading(text.substring(position - length, position)));
+    }
+
+    void appendEscape(StringBuilder out) {
+        position = peek(0) == '/' ? position : Escapes.FORMAT.appendOne(text, position - 1, out);
+    }
+
+    <T> T nested(Supplier<T> parse) {
+        if (++nesting > MAX_NESTING) {
+            throw new SyntaxError("the expression is nested deeper than the limit of " + MAX_NESTING + " levels");
+        }
+        T result = parse.get();
+        nesting--;
+        return result;
+    }
+
+    SyntaxError error() {
+        return new SyntaxError("syntax error, unexpected "
+                + (isAtEnd() ? "end of input" : "'" + peek(0) + "' at character " + (position + 1)));
+    }
+
+    static final class SyntaxError extends BadInputException {
+        SyntaxError(String message) {
+            super(message);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.kubesim.engine.shell.utility.sed;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Regex;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+public final class Sed extends Utility {
+    public Sed() {
+        super(
+                "sed",
+                "Edit a stream of lines",
+                "e|expression= E|r|regexp-extended f|file= i|in-place=? n|quiet|silent s|separate u|unbuffered");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        boolean isScriptAnOperand = !options.has("e") && !options.has("f");
+        List<String> operands = options.operands(isScriptAnOperand ? 1 : 0);
+        String text = isScriptAnOperand
+                ? operands.get(0)
+                : Stream.concat(
+                                options.values("e").stream(),
+                                options.values("f").stream().map(file -> readText(context, file)))
+                        .collect(Collectors.joining("\n"));
+        List<Instruction> script = new ScriptParser(
+                        text, options.has("E") ? Regex.Dialect.EXTENDED : Regex.Dialect.BASIC, context)
+                .parse();
+        List<String> files = orStdin(operands.subList(isScriptAnOperand ? 1 : 0, operands.size()));
+        if (options.has("i") && files.contains("-")) {
+            throw new Options.UsageException("no input files");
+        }
+        Editor.Memory memory = context.state(Editor.Memory.class).orElseGet(() -> {
+            script.stream()
+                    .filter(instruction -> instruction.letter == 'w')
+                    .forEach(instruction -> context.files().write(instruction.text, Bytes.EMPTY));
+            return new Editor.Memory();
+        });
+        return edit(script, files, memory, context, options);
+    }
+
+    private static Step edit(
+            List<Instruction> script, List<String> files, Editor.Memory memory, Context context, Options options) {
+        boolean areSeparate = options.has("i") || options.has("s");
+        while (memory.exitCode == null && memory.nextFile(context, files)) {
+            if (Editor.looksAhead(script) && !memory.input(context).isComplete()) {
+                return memory.awaitAll();
+            }
+            Editor editor =
+                    new Editor(script, memory, context, options, areSeparate || memory.fileIndex() == files.size() - 1);
+            while (memory.exitCode == null && memory.nextLine(context)) {
+                editor.cycle(memory.line() + memory.lineEnd());
+            }
+            if (memory.exitCode == null && !memory.closeIfAtEnd(context)) {
+                return memory.awaitLine();
+            } else if (options.has("i")) {
+                save(files.get(memory.fileIndex()), options.value("i").orElse(""), memory, context);
+            }
+            memory.line = areSeparate ? 0 : memory.line;
+        }
+        return Step.exit(memory.exitCode != null ? memory.exitCode : memory.hasFailed() ? 2 : 0);
+    }
+
+    private static void save(String file, String backupSuffix, Editor.Memory memory, Context context) {
+        Text.checkLength(memory.edited.stream().mapToLong(String::length).sum());
+        if (!backupSuffix.isEmpty()) {
+            context.files().write(file + backupSuffix, context.files().read(file));
+        }
+        context.files().write(file, Text.encode(String.join("", memory.edited)));
+        memory.edited.clear();
+        memory.owesNewline = false;
+    }
+}

@@ -1,0 +1,2 @@
+/** The stream editor, in GNU's dialect. */
+package dev.kubesim.engine.shell.utility.sed;

@@ -1,0 +1,25 @@
+package dev.kubesim.engine.shell.utility.system;
+
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.shell.files.Accounts;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+
+final class Whoami extends Utility {
+    Whoami() {
+        super("whoami", "Print the user's name", "");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        String name = Accounts.of(context.files()).userName(context.user().uid());
+        if (Numbers.isDecimal(name)) {
+            throw new BadInputException("cannot find name for user ID " + name);
+        }
+        context.stdout().println(name);
+        return Step.exit(0);
+    }
+}
