@@ -56,11 +56,12 @@ final class Responses {
                 : withHead(response, 200, contentType, part.warnings())
                         .sendHeaders()
                         .then();
+        // Reactor Netty takes a single known value for the whole body, and drops it once the head has gone out.
         return part.bytes().isEmpty()
                 ? head
-                : head.then(Mono.defer(
-                        () -> response.sendByteArray(Mono.just(part.bytes().toArray()))
-                                .then()));
+                : head.then(Mono.defer(() -> response.sendByteArray(
+                                Flux.just(part.bytes().toArray()).hide())
+                        .then()));
     }
 
     private static HttpServerResponse withHead(
