@@ -6,6 +6,7 @@ import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
+import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
@@ -75,6 +76,9 @@ record CommandLine(String command, Verb verb, List<String> words) {
     Arguments parse() {
         if (isRoot() && !words.isEmpty() && !words.get(0).startsWith("-")) {
             throw unknownCommand(words.get(0));
+        }
+        if (verb instanceof Unavailable unavailable && !words.contains("--help")) {
+            throw unavailable.refusal(command);
         }
         try {
             return Arguments.parse(words, flags());

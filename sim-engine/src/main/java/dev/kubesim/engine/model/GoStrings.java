@@ -75,6 +75,21 @@ public final class GoStrings {
         return value.isNull() ? "<nil>" : value.asText();
     }
 
+    /** {@code %#v} of a decoded value, whose maps have keys of the given Go type. */
+    public static String source(Json value, String keyType) {
+        StringJoiner parts = new StringJoiner(", ");
+        if (value instanceof JsonObject object) {
+            object.forEach((key, field) -> parts.add(quote(key) + ":" + source(field, keyType)));
+            return "map[" + keyType + "]interface {}{" + parts + "}";
+        } else if (value instanceof JsonArray array) {
+            array.forEach(item -> parts.add(source(item, keyType)));
+            return "[]interface {}{" + parts + "}";
+        }
+        return value.isNull()
+                ? "interface {}(nil)"
+                : value instanceof JsonString string ? quote(string.value()) : format(value);
+    }
+
     /** The shortest digits, with an exponent below 1e-4 and from ten to the given power. */
     public static String formatFloat(double value, int exponentFrom) {
         BigDecimal shortest = new BigDecimal(JsonNumber.of(value).toString()).stripTrailingZeros();

@@ -10,6 +10,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads JSON, and writes it as Go's encoding/json does. */
@@ -37,6 +38,8 @@ public final class JsonText {
                 throw new BadInputException("unexpected content after the JSON value");
             }
             return value;
+        } catch (UnexpectedEndOfInputException e) {
+            throw new BadInputException("unexpected end of JSON input", e);
         } catch (JacksonException e) {
             String place =
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -87,7 +86,13 @@ final class YamlReader {
 
     private Json document() {
         parser.getEvent();
-        return parser.getEvent().is(Event.ID.StreamEnd) ? JsonNull.NULL : node(0);
+        if (parser.getEvent().is(Event.ID.StreamEnd)) {
+            return JsonNull.NULL;
+        }
+        Json root = node(0);
+        // Only the document's end shows that a first line without its colon was a mistake, and not a text.
+        parser.getEvent();
+        return root;
     }
 
     private Json node(int depth) {
@@ -190,15 +195,7 @@ final class YamlReader {
 
     /** What a forgotten template such as {@code {{ .Values.name }}} looks like in kubectl's message. */
     private static String goSyntax(Json value) {
-        StringJoiner parts = new StringJoiner(", ");
-        if (value instanceof JsonObject object) {
-            object.forEach((key, field) -> parts.add(GoStrings.quote(key) + ":" + goSyntax(field)));
-            return "map[interface {}]interface {}{" + parts + "}";
-        } else if (value instanceof JsonArray array) {
-            array.forEach(item -> parts.add(goSyntax(item)));
-            return "[]interface {}{" + parts + "}";
-        }
-        return value.isNull() ? "interface {}(nil)" : value.toString();
+        return GoStrings.source(value, "interface {}");
     }
 
     private static BadInputException refuse(String problem) {

@@ -83,7 +83,7 @@ final class YamlWriter {
         if (value instanceof JsonString string) {
             string(string.value(), indent, width);
         } else if (value instanceof JsonNumber number && !number.isIntegral()) {
-            append(GoStrings.formatFloat(number.doubleValue(), 21));
+            append(GoStrings.formatFloat(number.doubleValue(), 6));
         } else {
             append(value.toString());
         }

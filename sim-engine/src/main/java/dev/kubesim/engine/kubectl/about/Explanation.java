@@ -59,6 +59,7 @@ final class Explanation {
         String description = layers(schema).stream()
                 .map(layer -> layer.string("description"))
                 .filter(text -> !text.isEmpty())
+                .distinct()
                 .map(text -> text + "\n")
                 .collect(Collectors.joining());
         out.append("DESCRIPTION:\n")

@@ -78,7 +78,7 @@ public final class Scale implements Verb {
         } else if (items.size() > 1 && invocation.has(Flags.RESOURCE_VERSION)) {
             throw new BadInputException("cannot use --resource-version with multiple resources");
         }
-        invocation.forEach(items, item -> {
+        for (Item item : items) {
             checkPreconditions(invocation, item);
             if (invocation.dryRun() != DryRun.CLIENT) {
                 JsonObject patch = JsonObject.of("spec", JsonObject.of("replicas", invocation.number(REPLICAS)));
@@ -93,7 +93,7 @@ public final class Scale implements Verb {
             invocation.report(
                     invocation.isOn(Flags.RECORD) ? invocation.writes().change(item, item.json()) : item.json(),
                     "scaled");
-        });
+        }
         boolean waits = invocation.has(Flags.TIMEOUT)
                 && invocation.dryRun() == DryRun.NONE
                 && invocation.errors().isEmpty();

@@ -161,8 +161,12 @@ public final class Manifests {
                 && !invocation.writes().validation().equals("Ignore");
         if (validates && !unset.isEmpty()) {
             String problem = document instanceof JsonObject
-                    ? Failure.joined(
-                            unset.stream().map(field -> field + " not set").toList())
+                    ? Failure.joined(unset.stream()
+                            .map(field -> field
+                                    + (document.asObject().get(field).asText().isEmpty()
+                                            ? " not set"
+                                            : " isn't string type"))
+                            .toList())
                     : "invalid object to validate";
             throw new BadInputException("error validating " + GoStrings.quote(source) + ": error validating data: "
                     + problem + "; if you choose to ignore these errors, turn validation off with --validate=false");
@@ -176,7 +180,11 @@ public final class Manifests {
                     BuiltInApi.schemaOf("v1", "Namespace").orElseThrow(),
                     JsonObject.of("metadata", document.asObject().get("metadata")));
         } catch (BadInputException e) {
-            throw new BadInputException(undecodable + e.getMessage(), e);
+            throw new BadInputException(
+                    undecodable
+                            + String.valueOf(e.getMessage())
+                                    .replace("Namespace.metadata", "metadataOnlyObject.metadata"),
+                    e);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.kubesim.engine.kubectl.create;
 
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
@@ -79,7 +80,9 @@ public final class Autoscale implements Verb {
                     invocation,
                     Kinds.HORIZONTAL_POD_AUTOSCALER,
                     invocation.has(NAME) ? invocation.text(NAME) : item.name());
-            invocation.reportTyped(Generator.submit(invocation, blank.with("spec", spec)), "autoscaled");
+            invocation.reportTyped(
+                    Generator.submit(invocation, blank.with("spec", spec)),
+                    invocation.dryRun() == DryRun.CLIENT ? "created" : "autoscaled");
         });
         return invocation.done();
     }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.BadInputException;
@@ -50,7 +51,10 @@ public final class Apply implements Verb {
                                     "Work out patches from the server's schema, which here is also the client's.")
                             .byDefault("true"));
 
-    private static final List<Verb> SUBCOMMANDS = List.of(new SetLastApplied(), new ViewLastApplied());
+    private static final List<Verb> SUBCOMMANDS = List.of(
+            new Unavailable("edit-last-applied", "use view-last-applied and set-last-applied"),
+            new SetLastApplied(),
+            new ViewLastApplied());
 
     @Override
     public Usage usage() {

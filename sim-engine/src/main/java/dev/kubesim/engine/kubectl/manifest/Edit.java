@@ -5,6 +5,7 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
+import dev.kubesim.engine.kubectl.command.Editor;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -17,14 +18,12 @@ import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.shell.process.Wait;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** {@code kubectl edit}: hands the objects to the frontend's editor, and patches in what comes back. */
+/** {@code kubectl edit}: hands the objects to an editor, and patches in what comes back. */
 public final class Edit implements Verb {
     private static final Flag FORMAT =
             Flag.text("output,o", "Edit as yaml or json.").byDefault("yaml");
@@ -61,7 +60,7 @@ public final class Edit implements Verb {
      * @param text what was handed out, without the header
      * @param refused whether it is a refused edit, handed back
      */
-    record Editing(List<Original> originals, String text, String fileName, boolean refused) {}
+    record Editing(List<Original> originals, String text, Editor editor, boolean refused) {}
 
     @Override
     public Usage usage() {
@@ -74,11 +73,10 @@ public final class Edit implements Verb {
         if (editing == null) {
             return start(invocation);
         }
-        return invocation
-                .context()
-                .takeEditedText()
+        return editing.editor()
+                .takeText(invocation.context())
                 .map(saved -> finish(invocation, editing, withoutHeader(saved)))
-                .orElseGet(() -> open(invocation, editing, ""));
+                .orElseGet(() -> Step.await(editing.editor().end(), editing));
     }
 
     private static Step start(Invocation invocation) {
@@ -96,8 +94,6 @@ public final class Edit implements Verb {
             return invocation.done();
         } else if (originals.isEmpty()) {
             throw new BadInputException("edit cancelled, no objects found");
-        } else if (!invocation.context().canEdit()) {
-            throw new BadInputException("unable to launch the editor \"vi\": only the terminal has one");
         }
         JsonObject whole = originals.size() == 1
                 ? originals.get(0).object()
@@ -113,21 +109,21 @@ public final class Edit implements Verb {
         String text = format.equals("json") ? JsonText.indented(whole, "    ") + "\n" : YamlText.write(whole);
         String fileName =
                 "/tmp/kubectl-edit-" + invocation.context().random().nextInt(Integer.MAX_VALUE) + "." + format;
-        return open(invocation, new Editing(originals, text, fileName, false), "");
+        return open(invocation, originals, fileName, "", text);
     }
 
-    private static Step open(Invocation invocation, Editing editing, String reasons) {
-        String content =
-                (invocation.text(FORMAT).equals("json") && reasons.isEmpty() ? "" : HEADER) + reasons + editing.text();
-        return Step.await(
-                Wait.editor(
-                        editing.fileName(), invocation.isOn(WINDOWS_LINES) ? content.replace("\n", "\r\n") : content),
-                editing);
+    private static Step open(
+            Invocation invocation, List<Original> originals, String fileName, String reasons, String text) {
+        String content = (invocation.text(FORMAT).equals("json") && reasons.isEmpty() ? "" : HEADER) + reasons + text;
+        Editor editor = Editor.open(
+                invocation.context(),
+                fileName,
+                invocation.isOn(WINDOWS_LINES) ? content.replace("\n", "\r\n") : content);
+        return Step.await(editor.end(), new Editing(originals, text, editor, !reasons.isEmpty()));
     }
 
     private static String withoutHeader(String saved) {
-        return SavedText.decode(Bytes.utf8(saved))
-                .lines()
+        return saved.lines()
                 .dropWhile(line -> line.startsWith("#"))
                 .map(line -> line + "\n")
                 .collect(Collectors.joining());
@@ -154,13 +150,13 @@ public final class Edit implements Verb {
                     invocation,
                     before.get(0),
                     List.of("<nil>: Invalid value: \"The edited file failed validation\": " + e.getMessage()));
-            return open(invocation, new Editing(editing.originals(), text, editing.fileName(), true), reasons);
+            return open(invocation, editing.originals(), editing.editor().fileName(), reasons, text);
         }
         try {
             String reasons = save(invocation, before, after);
             return reasons.isEmpty()
                     ? invocation.done()
-                    : open(invocation, new Editing(editing.originals(), text, editing.fileName(), true), reasons);
+                    : open(invocation, editing.originals(), editing.editor().fileName(), reasons, text);
         } catch (BadInputException | ApiException e) {
             throw abandon(invocation, editing, text, e);
         }
@@ -226,8 +222,9 @@ public final class Edit implements Verb {
     /** Keeps the text, which is how a Pod's fixed fields are changed: {@code kubectl replace --force -f} that file. */
     private static RuntimeException abandon(
             Invocation invocation, Editing editing, String text, RuntimeException cause) {
-        invocation.context().files().write(editing.fileName(), Bytes.utf8(text));
-        invocation.remark("A copy of your changes has been stored to " + GoStrings.quote(editing.fileName()));
+        invocation.context().files().write(editing.editor().fileName(), Bytes.utf8(text));
+        invocation.remark("A copy of your changes has been stored to "
+                + GoStrings.quote(editing.editor().fileName()));
         return cause;
     }
 }

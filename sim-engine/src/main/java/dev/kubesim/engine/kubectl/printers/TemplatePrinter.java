@@ -59,7 +59,7 @@ final class TemplatePrinter {
             throw new BadInputException(
                     "error executing jsonpath " + GoStrings.quote(source) + ": Error executing template: "
                             + e.getMessage() + MORE + source + "\n\tobject given to jsonpath engine was:\n\t\t"
-                            + GoStrings.format(object) + "\n\n\n",
+                            + GoStrings.source(object, "string") + "\n\n\n",
                     e);
         }
         context.stdout().print(text);

@@ -1,8 +1,6 @@
-package dev.kubesim.engine.kubectl.about;
+package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.kubectl.cli.Usage;
-import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Step;
 
@@ -15,6 +13,10 @@ public record Unavailable(String name, String advice) implements Verb {
 
     @Override
     public Step run(Invocation invocation) {
-        throw new BadInputException(invocation.command() + " is not available in this simulation: " + advice);
+        throw refusal(invocation.command());
+    }
+
+    public BadInputException refusal(String command) {
+        return new BadInputException(command + " is not available in this simulation: " + advice);
     }
 }
