@@ -32,7 +32,7 @@ final class DataPlane {
         this.controllers = controllers;
         nodes = new Nodes(kernel, apiServer, machines, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(nodes.runtime()));
-        new NetworkTools(network, nodes.runtime(), apiServer.store()).install(processes.programs());
+        new NetworkTools(network, nodes.runtime(), nodes.forwards(), apiServer.store()).install(processes.programs());
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }
 

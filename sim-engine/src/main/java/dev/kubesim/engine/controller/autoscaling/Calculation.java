@@ -10,6 +10,7 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
@@ -53,6 +54,10 @@ final class Calculation {
             Kind<Resource> kind = api.kindOf(target.string("apiVersion"), target.string("kind"))
                     .orElseThrow(() -> ApiException.badRequest("no matches for kind \"" + target.string("kind")
                             + "\" in group \"" + groupOf(target.string("apiVersion")) + "\""));
+            if (api.find(kind, key).isEmpty()) {
+                throw ApiException.notFound(
+                        Kind.of(kind.apiVersion(), "Scale", kind.plural() + "/scale", true), key.name());
+            }
             follow(kind, key, api.scaleOf(kind, key));
         } catch (ApiException refusal) {
             fail(
@@ -113,7 +118,18 @@ final class Calculation {
             fail(ACTIVE, "InvalidSelector", "the HPA target's scale is missing a selector: ", "selector is required");
             return Optional.empty();
         }
-        List<Pod> pods = api.select(Kinds.POD, autoscaler.namespace(), LabelSelectors.parse(selector));
+        List<Pod> pods;
+        try {
+            pods = api.select(Kinds.POD, autoscaler.namespace(), LabelSelectors.parse(selector));
+        } catch (BadInputException | ApiException unreadable) {
+            fail(
+                    ACTIVE,
+                    "InvalidSelector",
+                    "",
+                    "couldn't convert selector into a corresponding internal selector object: "
+                            + unreadable.getMessage());
+            return Optional.empty();
+        }
         List<String> rivals = rivalsFor(pods);
         if (rivals.size() > 1) {
             fail(

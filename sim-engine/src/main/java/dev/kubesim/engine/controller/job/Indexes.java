@@ -2,13 +2,21 @@ package dev.kubesim.engine.controller.job;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.model.Job;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /** Completion indexes as Kubernetes writes them: "0-3,5,6". Two neighbours are a list, and three are a range. */
 final class Indexes {
+    /** Far more Pods than a simulation can hold, and few enough to keep a bit for each. */
+    private static final int MAX_INDEXES = 1 << 20;
+
     private Indexes() {}
+
+    static int countOf(Job job) {
+        return Math.min(MAX_INDEXES, job.completions().orElse(0));
+    }
 
     /** Leaves out whatever is not an index below the limit. */
     static BitSet parse(String text, int limit) {

@@ -19,7 +19,7 @@ final class Tally {
     Tally(Job job, Failures failures) {
         this.job = job;
         this.failures = failures;
-        int completions = job.completions().orElse(0);
+        int completions = Indexes.countOf(job);
         this.completedIndexes = Indexes.parse(job.status().string("completedIndexes"), completions);
         this.failedIndexes = Indexes.parse(job.status().string("failedIndexes"), completions);
         this.succeeded = job.status().integer("succeeded");
@@ -63,7 +63,7 @@ final class Tally {
     }
 
     boolean isIndex(int index) {
-        return job.isIndexed() && index >= 0 && index < job.completions().orElse(0);
+        return job.isIndexed() && index >= 0 && index < Indexes.countOf(job);
     }
 
     int succeeded() {
@@ -83,8 +83,7 @@ final class Tally {
         if (!successRule.has("succeededIndexes")) {
             return succeeded() >= successRule.integer("succeededCount");
         }
-        BitSet named = Indexes.parse(
-                successRule.string("succeededIndexes"), job.completions().orElse(0));
+        BitSet named = Indexes.parse(successRule.string("succeededIndexes"), Indexes.countOf(job));
         int needed = successRule.integer("succeededCount", named.cardinality());
         named.and(completedIndexes);
         return needed > 0 && named.cardinality() >= needed;

@@ -10,6 +10,11 @@ import java.util.List;
 /** Describes a NetworkPolicy. */
 final class NetworkPolicyDescriber implements Describer {
     @Override
+    public boolean showsEvents() {
+        return false;
+    }
+
+    @Override
     public void describe(Resource policy, Description out, Lookup lookup) {
         String selector =
                 LabelSelector.from(policy.spec().object("podSelector")).toString();

@@ -10,6 +10,7 @@ import dev.kubesim.engine.network.Peer;
 import dev.kubesim.engine.network.Resolver;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import java.util.Optional;
@@ -18,9 +19,11 @@ import java.util.Optional;
 public final class NetworkTools {
     private final Network network;
     private final ContainerRuntime runtime;
+    private final PortForwards forwards;
     private final StoreReader store;
 
-    public NetworkTools(Network network, ContainerRuntime runtime, StoreReader store) {
+    public NetworkTools(Network network, ContainerRuntime runtime, PortForwards forwards, StoreReader store) {
+        this.forwards = forwards;
         this.network = network;
         this.runtime = runtime;
         this.store = store;
@@ -41,7 +44,10 @@ public final class NetworkTools {
         return new Station(
                 network,
                 context,
-                runtime.sandboxOf(context.machine()).map(this::peerOf).orElse(Peer.OUTSIDE));
+                runtime.sandboxOf(context.machine()).map(this::peerOf).orElse(Peer.OUTSIDE),
+                port -> forwards.find(context.machine(), port)
+                        .map(forward ->
+                                network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
     }
 
     /** A sandbox has its address before the Pod's status shows it, and can outlive a Pod that was deleted by force. */

@@ -5,16 +5,24 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import dev.kubesim.engine.network.Addresses;
+import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Peer;
 import dev.kubesim.engine.network.Resolver;
+import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.text.Options;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 
-/** Where a program stands in the network, during one of its steps. */
-record Station(Network network, Context context, Peer peer) {
+/**
+ * Where a program stands in the network, during one of its steps.
+ *
+ * @param forwarded connects through the {@code kubectl port-forward} that holds a local port, if one does
+ */
+record Station(Network network, Context context, Peer peer, IntFunction<Optional<Connection>> forwarded) {
     /** From starting a program to its first packet. It is enough for proxies to learn of a Pod that has just become ready. */
     static final long START_MILLIS = 50;
 
@@ -30,6 +38,11 @@ record Station(Network network, Context context, Peer peer) {
         return peer.pod().isPresent()
                 ? own
                 : new Resolver(outside.server(), outside.searchPath(), outside.ndots(), own.hosts());
+    }
+
+    Connection connect(String ip, int port, String protocol) {
+        Optional<Connection> tunnel = Ports.isLoopback(ip) ? forwarded.apply(port) : Optional.empty();
+        return tunnel.orElseGet(() -> network.connect(peer, ip, port, protocol));
     }
 
     DnsAnswer resolve(String host) {

@@ -62,7 +62,7 @@ final class Transfer {
         }
         String ip = station.context().random().pick(answer.addresses());
         String protocol = url.scheme().equals("udp") ? "UDP" : "TCP";
-        Connection connection = station.network().connect(station.peer(), ip, url.port(), protocol);
+        Connection connection = station.connect(ip, url.port(), protocol);
         if (connection.state() == Connection.State.REFUSED) {
             end(Result.of(Result.Ending.REFUSED, ip), now);
         } else if (!connection.isOpen() || now + connection.delayMillis() > connectBy) {
