@@ -82,11 +82,17 @@ final class YamlWriter {
     private void scalar(Json value, int indent) {
         if (value instanceof JsonString string) {
             string(string.value(), indent, width);
-        } else if (value instanceof JsonNumber number && !number.isIntegral()) {
+        } else if (value instanceof JsonNumber number
+                && !number.isIntegral()
+                && !isUnsignedLong(number.doubleValue())) {
             append(GoStrings.formatFloat(number.doubleValue(), 6));
         } else {
             append(value.toString());
         }
+    }
+
+    private static boolean isUnsignedLong(double value) {
+        return value >= 0x1p63 && value < 0x1p64;
     }
 
     private void string(String text, int indent, int foldAfter) {

@@ -135,15 +135,15 @@ final class Applier {
     }
 
     private Result update(Item live, JsonObject wanted) {
-        if (!live.annotations().has(Writes.LAST_APPLIED)) {
+        if (writes.staysLocal()) {
+            return new Result(live.json(), "configured");
+        } else if (!live.annotations().has(Writes.LAST_APPLIED)) {
             invocation.remark(
                     "Warning: resource " + live.reference() + " is missing the " + Writes.LAST_APPLIED
                             + " annotation which is required by kubectl apply. kubectl apply should only be used on resources created declaratively by either"
                             + " kubectl create --save-config or kubectl apply. The missing annotation will be patched automatically.");
         }
-        if (writes.staysLocal()) {
-            return new Result(live.json(), "configured");
-        }
+
         JsonObject patch = patch(live, wanted);
         if (!invocation.isOn(OVERWRITE)) {
             requireUntouched(live, patch);

@@ -25,8 +25,6 @@ import java.util.stream.Collectors;
 
 /** {@code kubectl edit}: hands the objects to an editor, and patches in what comes back. */
 public final class Edit implements Verb {
-    private static final Flag FORMAT =
-            Flag.text("output,o", "Edit as yaml or json.").byDefault("yaml");
     private static final Flag OUTPUT_PATCH = Flag.bool("output-patch", "Print the patch that is sent.");
     private static final Flag WINDOWS_LINES = Flag.bool("windows-line-endings", "End the lines with CRLF.");
 
@@ -41,8 +39,8 @@ public final class Edit implements Verb {
                     "edit", "(TYPE [NAME] | TYPE/NAME... | -f FILE)", "Change objects in an editor")
             .withExamples("deployment web")
             .with(Flags.FILES)
+            .with(ObjectPrinter.FLAGS)
             .with(
-                    FORMAT,
                     OUTPUT_PATCH,
                     WINDOWS_LINES,
                     Flags.FIELD_MANAGER.byDefault("kubectl-edit"),
@@ -80,10 +78,7 @@ public final class Edit implements Verb {
     }
 
     private static Step start(Invocation invocation) {
-        String format = invocation.text(FORMAT);
-        if (!format.equals("yaml") && !format.equals("json")) {
-            throw new BadInputException("the flag 'output' must be one of yaml|json");
-        }
+        String format = format(invocation);
         List<Original> originals = Selection.listing(invocation, invocation.operands()).fetch().stream()
                 .map(item -> new Original(
                         item.type().plural() + "." + item.type().version() + "."
@@ -112,9 +107,13 @@ public final class Edit implements Verb {
         return open(invocation, originals, fileName, "", text);
     }
 
+    private static String format(Invocation invocation) {
+        return invocation.printer().format().equals("json") ? "json" : "yaml";
+    }
+
     private static Step open(
             Invocation invocation, List<Original> originals, String fileName, String reasons, String text) {
-        String content = (invocation.text(FORMAT).equals("json") && reasons.isEmpty() ? "" : HEADER) + reasons + text;
+        String content = (format(invocation).equals("json") && reasons.isEmpty() ? "" : HEADER) + reasons + text;
         Editor editor = Editor.open(
                 invocation.context(),
                 fileName,
@@ -173,13 +172,13 @@ public final class Edit implements Verb {
             JsonObject edited =
                     invocation.isOn(Flags.SAVE_CONFIG) ? Writes.withLastApplied(after.get(index)) : after.get(index);
             if (edited.equals(original.json())) {
-                invocation.println(ObjectPrinter.nameOf(edited) + " skipped");
+                invocation.report(edited, "skipped");
                 continue;
             } else if (invocation.isOn(OUTPUT_PATCH)) {
                 invocation.println("Patch: " + PatchType.between(original, edited));
             }
             try {
-                invocation.println(ObjectPrinter.nameOf(invocation.writes().change(original, edited)) + " edited");
+                invocation.report(invocation.writes().change(original, edited), "edited");
             } catch (ApiException e) {
                 if (!e.reason().equals("Invalid")) {
                     throw e;
