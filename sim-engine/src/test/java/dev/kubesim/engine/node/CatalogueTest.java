@@ -7,12 +7,24 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.node.image.Catalogue;
 import dev.kubesim.engine.node.image.ImageEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Runs every image of the catalogue as it is. */
 final class CatalogueTest {
+    @Test
+    void theManualListsEveryImage() throws IOException {
+        String manual = Files.readString(Path.of("../docs/images.md"));
+        for (ImageEntry entry : Catalogue.builtIn().entries()) {
+            String name = entry.repositories().get(0).replaceFirst("^docker.io/(library/)?", "");
+            assertThat(manual).contains("| `" + name + "` | " + entry.description() + " |");
+        }
+    }
+
     @Test
     void everyImageRunsUnlessItLacksWhatItNeeds() {
         Simulation simulation = Simulation.start(Settings.withSeed(1));

@@ -35,7 +35,8 @@ final class PodPass {
     }
 
     private void add(Container spec, PodContainer.Role role) {
-        containers.add(new PodContainer(this, spec, role, worker.containers.get(containers.size())));
+        containers.add(
+                new PodContainer(this, spec, role, worker.container(spec.name()).orElseThrow()));
     }
 
     List<PodContainer> containers() {

@@ -114,8 +114,8 @@ final class PodVolumes {
 
     /** A volume whose source has gone keeps the files that it had. */
     void refresh(PodPass pass) {
-        if (!pass.canReachApi()) {
-            refreshAtNextSync(pass.worker);
+        pass.worker.refreshMissed = !pass.canReachApi();
+        if (pass.worker.refreshMissed) {
             return;
         }
         for (JsonObject volume : mountedVolumes(pass)) {

@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,9 @@ final class PodWorker {
     /** The files of each projected volume, as {@link Projection} holds them. */
     JsonObject projections = JsonObject.EMPTY;
 
+    /** Whether a refresh of its volumes fell due while the API server was out of reach. */
+    boolean refreshMissed;
+
     boolean reported;
     boolean goneFromApi;
 
@@ -54,7 +58,6 @@ final class PodWorker {
     @Nullable
     PreparedClaims claims;
 
-    /** Init containers, then containers, then ephemeral ones. */
     final List<ContainerWorker> containers = new ArrayList<>(1);
 
     enum Stage {
@@ -67,6 +70,15 @@ final class PodWorker {
 
     Pod pod() {
         return new Pod(seen);
+    }
+
+    Optional<ContainerWorker> container(String name) {
+        for (ContainerWorker container : containers) {
+            if (container.name.equals(name)) {
+                return Optional.of(container);
+            }
+        }
+        return Optional.empty();
     }
 
     boolean isEnding() {
@@ -82,9 +94,7 @@ final class PodWorker {
     SortedMap<String, Quantity> allocatedRequests() {
         return PodResources.requests(
                 pod(),
-                spec -> containers.stream()
-                        .filter(container -> container.name.equals(spec.name()))
-                        .findFirst()
+                spec -> container(spec.name())
                         .map(container -> container.allocated.object("requests"))
                         .orElse(spec.requests()));
     }

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
@@ -15,6 +16,9 @@ import dev.kubesim.engine.model.Pod;
 final class PodWorkers {
     /** How long a change takes to reach a kubelet. Ours. */
     private static final long WATCH_MILLIS = 10;
+
+    /** Ours. It paces a ReplicaSet that keeps sending Pods to a node that keeps refusing them. */
+    private static final long REFUSAL_MILLIS = 1000;
 
     private final Fleet fleet;
     private final PodVolumes volumes;
@@ -83,8 +87,10 @@ final class PodWorkers {
         if (refusal != null) {
             pass.warn(refusal.reason(), refusal.message().replace("Pod was rejected: ", ""));
             pass.decide(refusal.message(), JsonObject.of("reason", refusal.reason()));
+            fleet.wake(Wakeup.Task.SYNC, pod.uid(), fleet.now() + REFUSAL_MILLIS);
+        } else {
+            sync(worker);
         }
-        sync(worker);
     }
 
     void sync(PodWorker worker) {
@@ -121,24 +127,22 @@ final class PodWorkers {
         boolean changed = !now.labels().equals(before.labels())
                 || !now.annotations().equals(before.annotations())
                 || !now.spec().equals(before.spec());
-        if (changed && worker.stage != PodWorker.Stage.STOPPED) {
+        if ((changed || worker.refreshMissed) && worker.stage != PodWorker.Stage.STOPPED) {
             volumes.refreshAtNextSync(worker);
         }
     }
 
-    /** Containers are only ever added to a Pod, and only at the end. */
     private static void see(PodWorker worker, Pod pod) {
         worker.seen = pod.json();
-        Iterables.skip(
-                        Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers()),
-                        worker.containers.size())
-                .forEach(spec -> {
-                    ContainerWorker container = new ContainerWorker();
-                    container.name = spec.name();
-                    container.image = spec.image();
-                    container.allocated = spec.json().object("resources");
-                    worker.containers.add(container);
-                });
+        for (Container spec : Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers())) {
+            if (worker.container(spec.name()).isEmpty()) {
+                ContainerWorker container = new ContainerWorker();
+                container.name = spec.name();
+                container.image = spec.image();
+                container.allocated = spec.json().object("resources");
+                worker.containers.add(container);
+            }
+        }
     }
 
     /** A real pass blocks while it makes a sandbox or a container, so nothing new is reported during that. */

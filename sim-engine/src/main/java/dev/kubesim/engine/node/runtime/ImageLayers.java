@@ -46,6 +46,13 @@ final class ImageLayers {
                 .computeIfAbsent(image.base(), base -> build(image));
     }
 
+    private static Inode inode(String path, String content) {
+        return path.endsWith("/")
+                ? Inode.directory(0755)
+                : Inode.file(Bytes.utf8(content), content.startsWith("#!") ? 0755 : 0644);
+    }
+
+    /** In an image with a shell, /bin and /sbin are links into /usr. */
     private static Layer build(Image image) {
         ImageEntry entry = image.entry();
         List<String> tools = Stream.concat(image.base().tools().stream(), entry.tools().stream())
@@ -57,11 +64,11 @@ final class ImageLayers {
         }
         layer.programs(Iterables.filter(tools, tool -> !tool.equals(BASH)));
         image.base().files().forEach(layer::file);
+        layer.put("/dev/termination-log", Inode.file(Bytes.EMPTY, 0666));
         entry.files()
                 .forEach((path, content) -> layer.put(
-                        path,
-                        (path.endsWith("/") ? Inode.directory(0755) : Inode.file(Bytes.utf8(content), 0644))
-                                .ownedBy(entry.user(), entry.user())));
+                        image.base().hasShell() && path.matches("/s?bin/.*") ? "/usr" + path : path,
+                        inode(path, content).ownedBy(entry.user(), entry.user())));
         entry.programs().keySet().forEach(name -> layer.program("/usr/bin/" + name, ImageProgram.NAME));
         Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
                 .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))

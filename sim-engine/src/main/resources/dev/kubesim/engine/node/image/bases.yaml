@@ -6,7 +6,7 @@ optionalTools: [bash, curl, wget, nc, netcat, telnet, ping, nslookup, dig, host,
 tagWords: [latest, stable, mainline, current, lts, edge, rolling, alpine, slim, perl, otel, debian, bookworm, bullseye,
            buster, stretch, jessie, trixie, ubuntu, noble, jammy, focal, bionic, xenial, trusty, oracle, oraclelinux,
            ubi, musl, glibc, uclibc, apache, fpm, cli, php, management, jdk, jre, temurin, openjdk, debug, minimal,
-           centos, stream, elasticsearch, r, amd, arm]
+           centos, stream, elasticsearch, r, amd, arm, base, runtime, devel, cudnn]
 
 # Registries that serve another's images.
 mirrors:

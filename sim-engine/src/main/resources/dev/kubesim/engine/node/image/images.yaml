@@ -163,6 +163,21 @@ images:
     workingDir: /go
     files: {/go/: ""}
     cmd: [bash]
+  - name: eclipse-temurin
+    aliases: [openjdk, amazoncorretto]
+    description: A shell; it runs no Java
+    newest: "30.99"
+    sizeMegabytes: 200
+    base: ubuntu
+    tools: [curl, wget]
+    cmd: [bash]
+  - name: nvidia/cuda
+    aliases: [nvcr.io/nvidia/cuda]
+    description: A shell, for Pods that claim a GPU
+    newest: "14.9"
+    sizeMegabytes: 95
+    base: ubuntu
+    cmd: [/bin/bash]
 
   # Web servers
   - name: nginx
@@ -278,6 +293,33 @@ images:
     cmd: [caddy, run]
     files: {/usr/share/caddy/index.html: "<title>Caddy works!</title>\n"}
     main: {logs: "serving initial configuration\n", ports: [{port: 80, routes: [{files: /usr/share/caddy}]}], memory: 12Mi, stop: {}}
+  - name: haproxy
+    aliases: [haproxytech/haproxy-alpine]
+    description: Answers 503 on port 8080; it forwards nothing
+    newest: "4.9"
+    sizeMegabytes: 44
+    base: debian
+    user: 99
+    cmd: [haproxy]
+    main: {ports: [{port: 8080, routes: [{status: 503, body: "No server is available.\n"}]}], memory: 12Mi, stop: {}}
+  - name: traefik
+    description: Answers 404 on port 80, and /ping on 8080; it forwards nothing
+    newest: "4.9"
+    sizeMegabytes: 50
+    cmd: [traefik]
+    main:
+      ports:
+        - {port: 80, routes: [{status: 404, body: "404 page not found\n"}]}
+        - {port: 8080, routes: [{path: /ping, body: OK}]}
+      memory: 20Mi
+      stop: {}
+  - name: gcr.io/kuar-demo/kuard-amd64
+    description: Names its Pod, and has /healthy and /ready, on port 8080
+    tags: [blue, green, purple, "1", "2", "3"]
+    sizeMegabytes: 11
+    user: 65534
+    cmd: [/kuard]
+    main: {ports: [{port: 8080, routes: [{path: /healthy, body: ok}, {path: /ready, body: ok}, {body: "{{hostname}}\n"}]}], stop: {code: 2}}
   - name: tomcat
     description: Starts in 5 s, and answers 404 on port 8080
     newest: "12.1"
@@ -321,6 +363,7 @@ images:
   - name: gcr.io/google-samples/hello-app
     description: Answers with its version and host name, on port 8080
     tags: [latest, "1.0", "2.0"]
+    version: "1.0"
     sizeMegabytes: 13
     base: scratch
     user: 65532
@@ -511,6 +554,19 @@ images:
       cpu: 6m
       memory: 90Mi
       stop: {afterSeconds: "1"}
+  - name: cassandra
+    aliases: [gcr.io/google-samples/cassandra]
+    description: Ports 9042 and 7000, after 30 s; needs 700Mi
+    sizeMegabytes: 160
+    base: ubuntu
+    cmd: [cassandra, -f]
+    main:
+      startSeconds: "30"
+      readyLogs: "INFO  [main] Starting listening for CQL clients on /0.0.0.0:9042\n"
+      ports: [{port: 9042, protocol: tcp}, {port: 7000, protocol: tcp}]
+      cpu: 20m
+      memory: 700Mi
+      stop: {afterSeconds: "5", code: 143}
   - name: rabbitmq
     description: Ports 5672 and 15672, after 8 s
     newest: "4.9"
