@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,8 @@ public record ApiRequest(
         @Nullable Json body,
         Bytes rawBody,
         UserInfo user) {
+    private static final Pattern WATCH_PATH = Pattern.compile("/(api|apis/[^/]+)/[^/]+/watch/");
+
     public ApiRequest {
         query = ImmutableSortedMap.copyOf(query);
         headers = ImmutableSortedMap.copyOf(headers);
@@ -60,9 +63,12 @@ public record ApiRequest(
         return method.equals("GET") || method.equals("HEAD");
     }
 
+    /** Whether it asks for a stream of changes, by the parameter or by the deprecated kind of path. */
     public boolean isWatch() {
         return isRead()
-                && (parameter("watch").equals("true") || parameter("watch").equals("1"));
+                && (parameter("watch").equalsIgnoreCase("true")
+                        || parameter("watch").equals("1")
+                        || WATCH_PATH.matcher(path).lookingAt());
     }
 
     private static Map<String, String> plus(Map<String, String> map, String name, String value) {

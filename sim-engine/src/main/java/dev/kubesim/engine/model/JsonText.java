@@ -43,8 +43,13 @@ public final class JsonText {
         } catch (JacksonException e) {
             String place =
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-            throw new BadInputException("invalid JSON: " + place + e.getOriginalMessage(), e);
+            throw new BadInputException("invalid JSON: " + place + withoutSource(e.getOriginalMessage()), e);
         }
+    }
+
+    /** Jackson ends some messages with a location that says only that the source is hidden. */
+    private static String withoutSource(String message) {
+        return message.replaceFirst(" \\([^(]*\\[Source: .*", "");
     }
 
     /** Reads the value that starts at the parser's current token. */

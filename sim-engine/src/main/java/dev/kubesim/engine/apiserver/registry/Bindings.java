@@ -52,10 +52,7 @@ final class Bindings {
     private static void requireBindable(Pod pod, String uid) {
         String name = pod.name();
         if (!uid.isEmpty() && !uid.equals(pod.uid())) {
-            throw ApiException.conflict(
-                    Kinds.POD,
-                    name,
-                    "Precondition failed: UID in precondition: " + uid + ", UID in object meta: " + pod.uid());
+            throw Statuses.replaced(Kinds.POD, pod, uid);
         } else if (pod.isTerminating()) {
             throw ApiException.conflict(
                     BINDING, name, "pod " + name + " is being deleted, cannot be assigned to a host");

@@ -51,6 +51,17 @@ public final class Scales {
         return of(type, registry.update(type, "scale", old, type.normalize(scaled, old), caller));
     }
 
+    /** An applied Scale as a configuration of its object, so that its manager contends for the replica count there. */
+    public static JsonObject asConfiguration(ResourceType type, JsonObject scale) {
+        Resource request = new Resource(scale);
+        JsonObject object = type.kind()
+                .newObject(request.key())
+                .update("metadata", metadata -> metadata.withUnlessEmpty("resourceVersion", request.resourceVersion()));
+        return request.spec().has("replicas")
+                ? with(object, pathOf(type, "spec"), request.spec().get("replicas"))
+                : object;
+    }
+
     private static List<String> pathOf(ResourceType type, String section) {
         return type.custom()
                 .map(version -> version.scalePath(section + "ReplicasPath"))
@@ -80,7 +91,7 @@ public final class Scales {
         return value;
     }
 
-    private static JsonObject with(JsonObject object, List<String> path, int replicas) {
+    private static JsonObject with(JsonObject object, List<String> path, Object replicas) {
         return path.size() == 1
                 ? object.with(path.get(0), replicas)
                 : object.update(path.get(0), inner -> with(inner, path.subList(1, path.size()), replicas));

@@ -3,6 +3,7 @@ package dev.kubesim.engine.apiserver.registry;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.KubeObject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,15 @@ public final class Statuses {
     /** A failure that Kubernetes passes on as a bare Go error, with no reason. */
     public static ApiException unclassified(String message) {
         return ApiException.of(500, "", message, null);
+    }
+
+    static ApiException replaced(Kind<?> kind, KubeObject found, String wantedUid) {
+        return ApiException.conflict(
+                kind,
+                found.name(),
+                "StorageError: invalid object, Code: 4, Key: /registry/" + kind.plural() + "/" + found.key()
+                        + ", ResourceVersion: 0, AdditionalErrorMsg: Precondition failed: UID in precondition: "
+                        + wantedUid + ", UID in object meta: " + found.uid());
     }
 
     static ApiException modified(Kind<?> kind, String name) {

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.apiserver.registry;
 
-import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.fields.FieldManager;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Write;
@@ -49,11 +48,7 @@ record Update(Registry registry, ResourceType type, String subresource, Caller c
 
     private void requireSameObject(Resource old, Resource requested) {
         if (!requested.uid().isEmpty() && !requested.uid().equals(old.uid())) {
-            throw ApiException.conflict(
-                    type.kind(),
-                    old.name(),
-                    "Precondition failed: UID in precondition: " + requested.uid() + ", UID in object meta: "
-                            + old.uid());
+            throw Statuses.replaced(type.kind(), old, requested.uid());
         }
         if (!requested.resourceVersion().isEmpty()
                 && !requested.resourceVersion().equals(old.resourceVersion())) {

@@ -21,13 +21,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Reads a request's body, and decodes it as strictly as {@code fieldValidation} asks. */
 final class Bodies {
     static final int MAX_BYTES = 3 << 20;
-    private static final int MAX_UNKNOWN_FIELDS = 100;
+    private static final int MAX_STRICT_ERRORS = 100;
 
     private Bodies() {}
 
@@ -99,21 +100,26 @@ final class Bodies {
     /** @throws BadInputException if a value is malformed, or a field is unknown and validation is strict */
     static JsonObject decode(Call call, JsonObject body, Json known) {
         Kind<Resource> kind = call.bodyKind();
-        List<String> unknown = new ArrayList<>();
-        Consumer<String> collect = path -> {
-            if (unknown.size() < MAX_UNKNOWN_FIELDS) {
-                unknown.add("unknown field " + GoStrings.quote(path));
+        List<String> problems = new ArrayList<>();
+        BiConsumer<String, String> report = (problem, path) -> {
+            if (problems.size() < MAX_STRICT_ERRORS) {
+                problems.add(problem + " field " + GoStrings.quote(path));
             }
         };
+        Consumer<String> collect = path -> report.accept("unknown", path);
+        if (mediaType(call.request()).endsWith("json")
+                && !call.request().rawBody().isEmpty()) {
+            DuplicateFields.find(call.request().rawBody().text(), path -> report.accept("duplicate", path));
+        }
         JsonObject decoded = kind.equals(call.kind())
                 ? call.type().decode(body, known, collect)
                 : Decoder.decode(
                         BuiltInApi.schemaOf(kind.apiVersion(), kind.name()).orElseThrow(), body, known, collect);
         String level = call.request().parameter("fieldValidation");
-        if (level.equals("Strict") && !unknown.isEmpty()) {
-            throw new BadInputException("strict decoding error: " + String.join(", ", unknown));
+        if (level.equals("Strict") && !problems.isEmpty()) {
+            throw new BadInputException("strict decoding error: " + String.join(", ", problems));
         } else if (!level.equals("Ignore")) {
-            call.warnings().addAll(unknown);
+            call.warnings().addAll(problems);
         }
         return decoded;
     }

@@ -37,6 +37,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The API server of one simulation. */
 public final class KubeApiServer implements ApiServer {
@@ -78,7 +79,7 @@ public final class KubeApiServer implements ApiServer {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.copyOf(warnings));
         }
         traffic.response(place, response.code());
-        return response;
+        return response.rawBody() == null && wantsIndentation(request) ? indented(response) : response;
     }
 
     @Override
@@ -171,6 +172,19 @@ public final class KubeApiServer implements ApiServer {
         } catch (BadInputException e) {
             throw ApiException.badRequest(requireNonNull(e.getMessage()));
         }
+    }
+
+    /** Kubernetes also indents, unasked, for the programs in which a person reads the answer. */
+    private static boolean wantsIndentation(ApiRequest request) {
+        String pretty = request.parameter("pretty");
+        return pretty.isEmpty()
+                ? Stream.of("curl", "Wget", "Mozilla").anyMatch(request.header("user-agent")::startsWith)
+                : pretty.equalsIgnoreCase("true") || pretty.equals("1");
+    }
+
+    private static ApiResponse indented(ApiResponse response) {
+        Bytes text = Bytes.utf8(Encoder.indented(response.body(), "  "));
+        return new ApiResponse(response.code(), response.contentType(), response.body(), text, response.warnings());
     }
 
     private String announce(ApiRequest request) {

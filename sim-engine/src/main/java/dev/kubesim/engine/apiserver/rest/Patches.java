@@ -48,7 +48,7 @@ record Patches(Registry registry, ResourceVersions versions) {
         Json patch = Bodies.parse(
                 call.request(),
                 mediaType.equals(ApiResource.APPLY_PATCH) ? Patches::parseConfiguration : JsonText::parse);
-        if (mediaType.equals(ApiResource.APPLY_PATCH) && !isScale) {
+        if (mediaType.equals(ApiResource.APPLY_PATCH)) {
             return apply(call, patch, caller, writes);
         }
         JsonObject old = registry.get(call.type(), call.key());
@@ -96,13 +96,13 @@ record Patches(Registry registry, ResourceVersions versions) {
 
     private ApiResponse apply(Call call, Json patch, Caller caller, Writes writes) {
         Resource body = new Resource(requireObject(patch, "error decoding YAML: "));
-        Kind<Resource> kind = call.kind();
+        Kind<Resource> kind = call.bodyKind();
         if (!body.apiVersion().equals(kind.apiVersion()) || !body.kind().equals(kind.name())) {
             throw ApiException.badRequest("invalid object type: " + body.apiVersion() + ", Kind=" + body.kind());
         }
         Optional<JsonObject> live = registry.find(call.type(), call.key());
         if (live.isEmpty() && !call.subresource().isEmpty()) {
-            throw ApiException.notFound(kind, call.route().name());
+            throw ApiException.notFound(call.kind(), call.route().name());
         } else if (live.isEmpty()) {
             writes.authorizeCreation(call);
         }
@@ -110,8 +110,13 @@ record Patches(Registry registry, ResourceVersions versions) {
                 .update(
                         "metadata",
                         metadata -> metadata.withDefault("name", call.route().name()));
-        JsonObject result = new Application(registry, call.type(), call.subresource(), caller)
-                .run(live, versions.inbound(Bodies.placed(call, named)), call.isTrue("force"));
+        JsonObject configuration = versions.inbound(Bodies.placed(call, named));
+        Application application = new Application(registry, call.type(), call.subresource(), caller);
+        JsonObject result = call.subresource().equals("scale")
+                ? Scales.of(
+                        call.type(),
+                        application.run(live, Scales.asConfiguration(call.type(), configuration), call.isTrue("force")))
+                : application.run(live, configuration, call.isTrue("force"));
         Presenter presenter = writes.presenter(call);
         return presenter.answer(live.isEmpty() ? 201 : 200, presenter.object(result));
     }

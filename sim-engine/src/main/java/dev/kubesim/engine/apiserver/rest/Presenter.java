@@ -5,6 +5,7 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.custom.CustomVersion;
 import dev.kubesim.engine.apiserver.custom.PrinterColumns;
+import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.tables.TablePrinter;
 import dev.kubesim.engine.apiserver.tables.Tables;
 import dev.kubesim.engine.model.Bytes;
@@ -78,7 +79,7 @@ final class Presenter {
                 code,
                 "application/yaml",
                 JsonObject.EMPTY,
-                Bytes.utf8(YamlText.write(body)),
+                Bytes.utf8(YamlText.write(Encoder.asSent(body))),
                 List.copyOf(call.warnings()));
     }
 

@@ -26,7 +26,8 @@ record Route(String verb, String groupVersion, String plural, String namespace, 
         if (!isVersioned || parts.size() == prefix) {
             return new Route(Ascii.toLowerCase(request.method()), groupVersion, "", "", "", "");
         }
-        List<String> rest = parts.subList(prefix, parts.size());
+        boolean hasWatchPrefix = parts.get(prefix).equals("watch") && parts.size() > prefix + 1;
+        List<String> rest = parts.subList(hasWatchPrefix ? prefix + 1 : prefix, parts.size());
         String namespace = part(rest, 0).equals("namespaces") ? part(rest, 1) : "";
         if (!namespace.isEmpty() && rest.size() > 2 && !NAMESPACE_SUBRESOURCES.contains(rest.get(2))) {
             rest = rest.subList(2, rest.size());
@@ -41,7 +42,7 @@ record Route(String verb, String groupVersion, String plural, String namespace, 
 
     private static String verbOf(ApiRequest request, boolean isNamed) {
         return switch (request.method()) {
-            case "GET", "HEAD" -> isNamed ? "get" : request.isWatch() ? "watch" : "list";
+            case "GET", "HEAD" -> request.isWatch() ? "watch" : isNamed ? "get" : "list";
             case "POST" -> "create";
             case "PUT" -> "update";
             case "DELETE" -> isNamed ? "delete" : "deletecollection";
@@ -62,7 +63,7 @@ record Route(String verb, String groupVersion, String plural, String namespace, 
         if (!isResource()) {
             return new Access(user, verb, "", "", "", "", "", request.path());
         }
-        String selectedName = verb.equals("list") || verb.equals("watch")
+        String selectedName = name.isEmpty() && (verb.equals("list") || verb.equals("watch"))
                 ? FieldSelector.parse(request.parameter("fieldSelector"))
                         .requiredValue("metadata.name")
                         .orElse("")

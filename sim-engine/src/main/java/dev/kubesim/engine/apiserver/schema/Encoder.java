@@ -18,6 +18,8 @@ public final class Encoder {
     private static final List<String> ENVELOPE_ORDER =
             List.of("kind", "apiVersion", "metadata", "columnDefinitions", "cells", "type");
 
+    private static final List<String> COLUMN_ORDER = List.of("name", "type", "format", "description");
+
     private final StringBuilder out = new StringBuilder();
     private final String indent;
 
@@ -43,15 +45,17 @@ public final class Encoder {
         return encoder.out.toString();
     }
 
+    /** The items of a built-in list do not repeat their kind on the wire, though they have it in process. */
+    public static JsonObject asSent(JsonObject answer) {
+        return answer.has("items") && BuiltInApi.schemaOf(answer).isPresent()
+                ? answer.updateEach("items", item -> item.without("apiVersion").without("kind"))
+                : answer;
+    }
+
     private void resource(JsonObject object, int depth) {
         Optional<Schema> schema = BuiltInApi.schemaOf(object);
         if (schema.isPresent()) {
-            // The items of a built-in list do not repeat their kind.
-            value(
-                    schema.get(),
-                    object.updateEach(
-                            "items", item -> item.without("apiVersion").without("kind")),
-                    depth);
+            value(schema.get(), asSent(object), depth);
         } else if (!object.has("kind") || object.string("apiVersion").startsWith("meta.k8s.io/")) {
             envelope(object, depth);
         } else {
@@ -66,6 +70,15 @@ public final class Encoder {
                 resource(held, depth + 1);
             } else if ((key.equals("rows") || key.equals("items")) && value instanceof JsonArray items) {
                 items(items, depth + 1, item -> resource(item.asObject(), depth + 2));
+            } else if (key.equals("columnDefinitions")) {
+                items(
+                        value.asArray(),
+                        depth + 1,
+                        column -> fields(
+                                column.asObject(),
+                                COLUMN_ORDER,
+                                depth + 2,
+                                (name, part) -> value(Schema.ANY, part, depth + 3)));
             } else {
                 value(isPartial && key.equals("metadata") ? BuiltInApi.objectMeta() : Schema.ANY, value, depth + 1);
             }

@@ -61,8 +61,24 @@ final class Scalars {
             long millis = Timestamps.parse(wholeSeconds);
             return wholeSeconds.length() == ZERO_TIME.length() ? wholeSeconds : Timestamps.format(millis);
         } catch (BadInputException e) {
-            throw new BadInputException("parsing time \"" + original + "\": value out of range", e);
+            throw new BadInputException(
+                    "parsing time \"" + original + "\": " + partOutOfRange(original) + " out of range", e);
         }
+    }
+
+    /** For a time that has the right layout and is no time. Whether a day exists depends on its month, so it is the last guess. */
+    private static String partOutOfRange(String text) {
+        int month = Integer.parseInt(text, 5, 7, 10);
+        if (month < 1 || month > 12) {
+            return "month";
+        } else if (Integer.parseInt(text, 11, 13, 10) > 23) {
+            return "hour";
+        } else if (Integer.parseInt(text, 14, 16, 10) > 59) {
+            return "minute";
+        } else if (Integer.parseInt(text, 17, 19, 10) > 59) {
+            return "second";
+        }
+        return text.endsWith("Z") ? "day" : "day or time zone offset";
     }
 
     private static boolean fits(String text, int position, String part) {

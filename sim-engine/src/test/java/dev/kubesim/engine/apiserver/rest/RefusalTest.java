@@ -143,4 +143,39 @@ final class RefusalTest {
         cluster.ok("POST", accounts, "metadata: {name: default}");
         assertThat(cluster.server.authenticate(fresh)).isEmpty();
     }
+
+    @Test
+    void aFieldNamedTwiceFailsStrictValidation() {
+        Bytes body = Bytes.utf8("{\"metadata\":{\"name\":\"a\",\"name\":\"b\"}}");
+        ApiResponse response = cluster.server.handle(new ApiRequest(
+                "POST",
+                MAPS,
+                ImmutableMap.of("fieldValidation", "Strict"),
+                ImmutableMap.of("content-type", "application/json"),
+                null,
+                body,
+                UserInfo.ADMIN));
+        assertThat(response.body().string("message"))
+                .endsWith("strict decoding error: duplicate field \"metadata.name\"");
+    }
+
+    @Test
+    void anAppliedScaleConflictsWithTheOwnerOfTheReplicas() {
+        String path = "/api/v1/namespaces/default/replicationcontrollers";
+        cluster.ok(
+                "POST",
+                path + "?fieldManager=first",
+                "{metadata: {name: a}, spec: {replicas: 1, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}");
+        ApiRequest apply = ServerUnderTest.request("PATCH", path + "/a/scale?fieldManager=second")
+                .withHeader("content-type", ApiResource.APPLY_PATCH)
+                .withBody(ServerUnderTest.yaml("{apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 2}}"));
+        assertThat(cluster.server.handle(apply).body().string("message"))
+                .contains("conflict with \"first\"", ".spec.replicas");
+        assertThat(cluster.server
+                        .handle(apply.withQuery("force", "true"))
+                        .body()
+                        .object("spec")
+                        .integer("replicas"))
+                .isEqualTo(2);
+    }
 }

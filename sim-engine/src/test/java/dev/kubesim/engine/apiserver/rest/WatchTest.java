@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
@@ -129,5 +130,13 @@ final class WatchTest {
                         .code())
                 .isEqualTo(409);
         cluster.ok("PUT", MAPS + "/a", "metadata: {name: a, resourceVersion: '" + version() + "'}");
+    }
+
+    @Test
+    void theDeprecatedPathWatchesOneName() {
+        put("a", "{}");
+        put("b", "{}");
+        ApiRequest request = ServerUnderTest.request("GET", "/api/v1/watch/namespaces/default/configmaps/b");
+        assertThat(summary(cluster.server.watch(request, ""))).containsExactly("ADDED b");
     }
 }
