@@ -435,6 +435,18 @@ paths:
         '204':
           description: Done
         default: {$ref: '#/components/responses/Problem'}
+  /timers:
+    get:
+      tags: [Timers]
+      operationId: listTimers
+      summary: List the periods that a simulation's `timers` may change, with their defaults
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TimerPage'}
+        default: {$ref: '#/components/responses/Problem'}
   /chaos-types:
     get:
       tags: [Chaos]
@@ -1005,6 +1017,18 @@ components:
         cpu: {type: string, maxLength: 32}
         memory: {type: string, maxLength: 32}
         pods: {type: integer, minimum: 1}
+    TimerDefault:
+      type: object
+      required: [name, defaultSeconds]
+      properties:
+        name: {type: string}
+        defaultSeconds: {type: integer}
+    TimerPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TimerDefault'}}
+        next: *cursor
     ForkSource:
       description: The present state of a simulation, or with `snapshot` or `atEvent` an earlier one.
       type: object

@@ -1,5 +1,6 @@
 package dev.kubesim.service;
 
+import dev.kubesim.service.console.SignInCode;
 import dev.kubesim.service.kubeapi.KubernetesPort;
 import dev.kubesim.service.tenant.AdminToken;
 import org.slf4j.Logger;
@@ -17,8 +18,10 @@ class StartupNotice {
     private final Environment environment;
     private final AdminToken adminToken;
     private final KubernetesPort kubernetes;
+    private final SignInCode signIn;
 
-    StartupNotice(Environment environment, AdminToken adminToken, KubernetesPort kubernetes) {
+    StartupNotice(Environment environment, AdminToken adminToken, KubernetesPort kubernetes, SignInCode signIn) {
+        this.signIn = signIn;
         this.kubernetes = kubernetes;
         this.environment = environment;
         this.adminToken = adminToken;
@@ -30,9 +33,10 @@ class StartupNotice {
                 + environment.getProperty("local.server.port");
         LOG.info("""
                 KubeSim is ready.
+                  Console:      {}
                   API:          {}/api/v1
                   Swagger UI:   {}/swagger-ui/index.html
                   Kubernetes:   {}
-                  Admin token:  in {}""", address, address, kubernetes.url(), adminToken.source());
+                  Admin token:  in {}""", address + signIn.issueLink(), address, address, kubernetes.url(), adminToken.source());
     }
 }

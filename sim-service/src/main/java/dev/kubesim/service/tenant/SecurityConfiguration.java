@@ -37,6 +37,8 @@ class SecurityConfiguration {
     SecurityWebFilterChain security(ServerHttpSecurity http, ReactiveAuthenticationManager tokenAuthentication) {
         return http.csrf(ServerHttpSecurity.CsrfSpec::disable) // No cookie is ever a credential.
                 .logout(ServerHttpSecurity.LogoutSpec::disable)
+                // ContentSecurityPolicy says who may frame a page, which X-Frame-Options cannot.
+                .headers(headers -> headers.frameOptions(ServerHttpSecurity.HeaderSpec.FrameOptionsSpec::disable))
                 .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
                 .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
                 .addFilterAt(bearerFilter(tokenAuthentication), SecurityWebFiltersOrder.AUTHENTICATION)

@@ -26,7 +26,7 @@ import reactor.core.publisher.Mono;
 /** The tenants and their quotas. Methods that do not return a {@code Mono} wait for the database. */
 @Service
 public class Tenants {
-    static final String DEFAULT = "default";
+    public static final String DEFAULT = "default";
 
     private final Cache<String, Quota> quotas = Caffeine.newBuilder()
             .maximumSize(10_000)

@@ -1,0 +1,35 @@
+package dev.kubesim.service.console;
+
+import java.util.List;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
+
+/** Lets a page load nothing from elsewhere and run nothing inline, so that what students type can only be text. */
+@Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class ContentSecurityPolicy implements WebFilter {
+    private final String policy;
+
+    ContentSecurityPolicy(ConsoleProperties properties) {
+        List<String> ancestors = properties.frameAncestors();
+        // The style sheets of Swagger UI and of the editor carry their icons as data: URLs.
+        policy = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self';"
+                + " frame-ancestors " + (ancestors.isEmpty() ? "'none'" : String.join(" ", ancestors));
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        exchange.getResponse().beforeCommit(() -> {
+            HttpHeaders headers = exchange.getResponse().getHeaders();
+            headers.set("Content-Security-Policy", policy);
+            return Mono.empty();
+        });
+        return chain.filter(exchange);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.kubesim.service.console;
+
+import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.service.contract.TimerDefault;
+import dev.kubesim.service.contract.TimerPage;
+import dev.kubesim.service.contract.TimersApi;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** Gives a frontend's form of settings its defaults. */
+@RestController
+class TimerController implements TimersApi {
+    @Override
+    public Mono<TimerPage> listTimers(ServerWebExchange exchange) {
+        List<TimerDefault> timers = Stream.of(TimerSetting.values())
+                .map(timer -> new TimerDefault(timer.key(), timer.defaultSeconds()))
+                .toList();
+        return Mono.just(new TimerPage(timers, null));
+    }
+}

@@ -1,0 +1,97 @@
+import { currentToken } from "./token.js";
+
+/** Lists stop here, so that a huge tenant cannot freeze the page. */
+const MAX_LISTED = 5000;
+
+/** A refusal, or with status 0 a service that cannot be reached. */
+export class ApiError extends Error {
+  /** @param {number} status @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Whether asking again later may succeed. @param {unknown} error */
+export function isTransient(error) {
+  return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function unreachable() {
+  return new ApiError(0, "The service cannot be reached.");
+}
+
+/** @typedef {{body?: unknown, signal?: AbortSignal, headers?: Record<string, string>}} Options */
+
+/** @param {string} method @param {string} url @param {Options} options */
+export async function send(method, url, { body, signal, headers }) {
+  const response = await fetch(url, {
+    method,
+    signal,
+    headers: { "Content-Type": "application/json", ...headers },
+    body: body === undefined ? undefined : JSON.stringify(body),
+  }).catch(() => Promise.reject(unreachable()));
+  if (!response.ok) {
+    const problem = await response.json().catch(() => ({}));
+    throw new ApiError(response.status, problem.detail ?? `The service answered ${response.status}.`);
+  }
+  return response;
+}
+
+/** @param {string} method @param {string} path under /api/v1 @param {Options} [options] */
+export function request(method, path, options = {}) {
+  const headers = { Authorization: `Bearer ${currentToken()}`, ...options.headers };
+  return send(method, `/api/v1${path}`, { ...options, headers });
+}
+
+/**
+ * @template T
+ * @param {string} method @param {string} path @param {unknown} [body]
+ * @returns {Promise<T>}
+ */
+export async function call(method, path, body) {
+  const response = await request(method, path, { body });
+  const text = await response.text().catch(() => Promise.reject(unreachable()));
+  return text === "" ? /** @type {T} */ (undefined) : JSON.parse(text);
+}
+
+/**
+ * Reads a list through all its pages.
+ * @template T
+ * @param {string} path @param {Record<string, string>} [filters]
+ * @returns {Promise<T[]>}
+ */
+export async function list(path, filters = {}) {
+  const items = [];
+  const query = new URLSearchParams({ limit: "1000", ...filters });
+  while (items.length < MAX_LISTED) {
+    /** @type {{items: T[], next: string | null}} */
+    const page = await call("GET", `${path}?${query}`);
+    items.push(...page.items);
+    if (!page.next) break;
+    query.set("after", page.next);
+  }
+  return items;
+}
+
+/** A plain link could not carry the token. @param {string} path @param {string} fileName */
+export async function download(path, fileName) {
+  save(await (await request("GET", path)).blob(), fileName);
+}
+
+/** @param {Blob} content @param {string} fileName */
+export function save(content, fileName) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: fileName });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** @param {string} name */
+export function simulationPath(name) {
+  return `/simulations/${encodeURIComponent(name)}`;
+}

@@ -1,0 +1,185 @@
+/** The parts of openapi/kubesim.yaml that the console reads. CPU is in millicores and memory in bytes. */
+declare namespace Api {
+  type Identity = { tenant: string; role: "instructor" | "student"; subject: string };
+  type Named = { namespace: string; name: string };
+  type Reference = { kind: string; namespace?: string; name: string };
+  type Clock = { now: string; mode: "running" | "paused" | "onDemand"; speed: number };
+  type Simulation = {
+    name: string;
+    owner?: string;
+    scenario?: string;
+    class?: string;
+    createdAt: string;
+    state: "live" | "hibernated" | "failed";
+    failure?: string;
+    timeline: number;
+    clock: Clock;
+    seed: number;
+    nodes: number;
+    node: { cpu: string; memory: string; pods: number };
+    timers: Record<string, number>;
+  };
+  type Timer = { name: string; defaultSeconds: number };
+  type Snapshot = { name: string; time: string };
+  type Edit = { id: string; content: string; fileName?: string };
+  type Exit = { exitCode: number; prompt: string; edit?: Edit };
+  type ExecResult = Exit & { stdout: string; stderr: string };
+  type Cause = { reason: string; message: string; depth: number; root: boolean };
+
+  type Amounts = { used: number; request: number; limit: number; throttled?: boolean };
+  type Container = {
+    name: string;
+    role: string;
+    running: boolean;
+    cpu: Amounts;
+    memory: Amounts;
+    probes: Record<string, "idle" | "passing" | "failing" | undefined>;
+  };
+  type Pod = Named & {
+    node: string;
+    phase: string;
+    status: string;
+    ready: boolean;
+    readyContainers: number;
+    totalContainers: number;
+    restarts: number;
+    owner?: Reference;
+    containers: Container[];
+  };
+  type Capacity = { allocatable: number; requested: number; used: number };
+  type Node = {
+    name: string;
+    ready: boolean;
+    poweredOn: boolean;
+    connected: boolean;
+    unschedulable: boolean;
+    taints: string[];
+    pressures: string[];
+    leaseAgeSeconds?: number;
+    proxyRules: number;
+    pods: number;
+    cpu: Capacity;
+    memory: Capacity;
+  };
+  type Service = Named & {
+    clusterIP: string;
+    ports: number[];
+    health: "healthy" | "degraded" | "down";
+    readyEndpoints: number;
+    totalEndpoints: number;
+    endpoints: { pod: string; ip: string; ready: boolean }[];
+  };
+  type Controller = { name: string; state: "inStep" | "reconciling" | "stopped" };
+  type Workload = Named & { kind: string; desired: number; current: number; ready: number; updated: number };
+  type Autoscaler = Named & { min: number; max: number; current: number; desired: number; metrics: string[] };
+  type Device = { device: string; pool: string; node?: string; healthy: boolean; holders: { claim: string }[] };
+  type Traffic = {
+    name: string;
+    url: string;
+    effectiveRequestsPerSecond: number;
+    successRate: number;
+    reason: string;
+  };
+  type Fault = { id: string; type: string; endsAt?: string; affected?: Reference[]; warnings?: string[] };
+  type Overview = {
+    now: string;
+    counters: Record<
+      | "pods"
+      | "podsReady"
+      | "apiRequests"
+      | "revision"
+      | "watchEvents"
+      | "scheduled"
+      | "unschedulable"
+      | "restarts"
+      | "oomKills"
+      | "evictions",
+      number
+    > & { clientSuccessRate?: number };
+    components: { name: string; running: boolean }[];
+    controllers: Controller[];
+    nodes: Node[];
+    pods: Pod[];
+    omittedPods: number;
+    services: Service[];
+    ingresses: (Named & { hosts: string[]; services: string[] })[];
+    workloads: Workload[];
+    autoscalers: Autoscaler[];
+    budgets: (Named & { desired: number; healthy: number; disruptionsAllowed: number })[];
+    devices: Device[];
+    traffic: Traffic[];
+    /** Left out for a student who may not see them. */
+    faults?: Fault[];
+  };
+  type ChaosParameter = { name: string; type: string; description: string; default?: unknown; choices?: string[] };
+  type ChaosType = {
+    type: string;
+    description: string;
+    targets: string[];
+    takesDuration: boolean;
+    parameters: ChaosParameter[];
+  };
+
+  type Score = { plugin: string; weight: number; normalized: number; weighted: number; why: string };
+  /** What an event of each type has as its `data`. */
+  type EventData = {
+    kubernetes: { type: string; reason: string; count: number };
+    decision: { component: string };
+    scheduling: {
+      result: string;
+      winner?: string;
+      ranking?: { node: string; total: number; scores: Score[] }[];
+      refusals?: { node: string; plugin: string; reasons: string[]; detail: string }[];
+    };
+    autoscaling: { steps: string[]; currentReplicas?: number; desiredReplicas?: number; maxReplicas: number };
+    command: { actor: string; command: string; exitCode: number; error?: string; terminal?: string };
+    chaos: object;
+    scenario: { kind: string };
+    message: { kind: string; from: string; to: string };
+  };
+  type EventOf<Type extends keyof EventData> = {
+    id: number;
+    type: Type;
+    time: string;
+    timeline: number;
+    object?: Reference;
+    message: string;
+    data: EventData[Type];
+  };
+  type Event = { [Type in keyof EventData]: EventOf<Type> }[keyof EventData];
+
+  type Scenario = {
+    name: string;
+    title: string;
+    summary?: string;
+    level?: string;
+    minutes?: number;
+    briefing: string;
+    allow?: string[];
+  };
+  type Objective = {
+    id: string;
+    title: string;
+    status: "locked" | "open" | "done";
+    points: number;
+    missing?: string;
+    holdSeconds?: number;
+    holdingSince?: string;
+    hints?: { text: string; cost: number }[];
+    nextHintCost?: number;
+  };
+  type Progress = { score: number; maxScore: number; complete?: boolean; objectives: Objective[] };
+  type Student = { subject: string; simulation: string; token?: string };
+  type Class = { name: string; scenario: string; size: number; createdAt: string; students?: Student[] };
+  type StudentProgress = Progress &
+    Student & {
+      hintsTaken: number;
+      lastActivity?: string;
+      lastFailedCommand?: { command: string; error: string };
+      currentObjective?: string;
+      secondsOnObjective?: number;
+      diagnosis: Cause[];
+    };
+  type ClassObjective = { id: string; title: string; done: number; commonErrors: { message: string; count: number }[] };
+  type ClassProgress = { objectives: ClassObjective[]; students: StudentProgress[] };
+}

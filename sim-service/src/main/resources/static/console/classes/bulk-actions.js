@@ -1,0 +1,54 @@
+import { call } from "../api/client.js";
+import { faultDialog } from "../panels/fault-dialog.js";
+import { confirmFirst, openDialog } from "../ui/dialogs.js";
+import { count } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { html } from "../ui/lit.js";
+import { attempt, notify } from "../ui/notices.js";
+
+/** What an instructor can do to many labs at once. @param {string} classPath @param {string[]} ticked none for everyone */
+export function bulkActions(classPath, ticked) {
+  const whom = ticked.length > 0 ? count(ticked.length, "student") : "everyone";
+
+  /** @param {string} action @param {object} [details] */
+  async function act(action, details) {
+    /** @type {{results: {subject: string, ok: boolean, error?: string}[]}} */
+    const { results } = await call("POST", `${classPath}/actions`, {
+      action,
+      students: ticked.length > 0 ? ticked : undefined,
+      ...details,
+    });
+    const failed = results.filter((result) => !result.ok);
+    const done = `Done for ${count(results.length - failed.length, "student")}.`;
+    if (failed.length === 0) notify(done, "good");
+    else
+      notify(`${done} It failed for ${failed.map((result) => result.subject).join(", ")}: ${failed[0]?.error}`, "bad");
+  }
+
+  const message = () =>
+    openDialog({
+      title: `Message to ${whom}`,
+      confirm: "Send",
+      body: () =>
+        html`<label class="field"><span>Message</span><textarea name="message" rows="4" required></textarea></label>`,
+      submit: (fields) => act("message", fields),
+    });
+  const reset = () =>
+    confirmFirst(
+      `Reset the labs of ${whom}?`,
+      "Each cluster goes back to its start. Scores and the costs of hints stay.",
+      "Reset",
+      () => act("reset"),
+    );
+
+  return html`<div class="row wraps toolbar" role="group" aria-label="Actions for ${whom}">
+    <span class="muted grow">For ${whom}</span>
+    <button class="small" @click=${message}>Message…</button>
+    <button class="small" @click=${() => attempt(() => faultDialog((fault) => act("fault", { fault })))}>
+      ${icon("bolt")}Fault…
+    </button>
+    <button class="small" @click=${() => attempt(() => act("pause"))}>${icon("pause")}Pause</button>
+    <button class="small" @click=${() => attempt(() => act("resume"))}>${icon("play")}Resume</button>
+    <button class="small" @click=${reset}>${icon("history")}Reset…</button>
+  </div>`;
+}

@@ -1,0 +1,77 @@
+import { call, list, simulationPath } from "../api/client.js";
+import { forkLab } from "../home/new-lab.js";
+import { isDeliberate } from "../lab/lab.js";
+import { eventList } from "../panels/event-list.js";
+import { confirmFirst } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
+import { labLink } from "../ui/links.js";
+import { html, nothing } from "../ui/lit.js";
+import { attempt } from "../ui/notices.js";
+import { causeChain, iconButton, loading } from "../ui/parts.js";
+import { showLinks } from "./roster.js";
+import { obstacle, standing } from "./standing.js";
+
+/** One student: what holds them up, what they typed, and the ways into their lab. */
+export class StudentDetail {
+  /** @type {Api.EventOf<"command">[] | undefined} */
+  #commands;
+  #classPath;
+
+  /** @param {Api.Student} student @param {string} classPath */
+  constructor({ subject, simulation }, classPath) {
+    this.subject = subject;
+    this.simulation = simulation;
+    this.#classPath = classPath;
+  }
+
+  /** Reads the commands that are new. It does not wake the lab. */
+  async read() {
+    const known = this.#commands ?? [];
+    /** @type {Api.EventOf<"command">[]} */
+    const added = await list(`${simulationPath(this.simulation)}/events`, {
+      type: "command",
+      after: String(known.at(-1)?.id ?? 0),
+    });
+    this.#commands = [...known, ...added];
+  }
+
+  /** @param {Api.StudentProgress} student @param {() => void} close */
+  view(student, close) {
+    const commands = this.#commands?.filter(isDeliberate);
+    return html`<section class="card student stack" aria-label="Student">
+      <div class="row">
+        <h2 class="clip">${student.subject}</h2>
+        ${standing(student)}<span class="grow"></span>${iconButton("close", "Close", close)}
+      </div>
+      <div class="row wraps">
+        <a class="button primary" href=${labLink(student.simulation)}>Open their lab</a>
+        <button @click=${() => attempt(() => forkLab({ simulation: student.simulation }))}>
+          ${icon("fork")}Fork it
+        </button>
+        <button @click=${() => this.#newLink()}>New link…</button>
+      </div>
+      ${obstacle(student) ? html`<p class="callout">${obstacle(student)}</p>` : nothing}
+      ${
+        student.diagnosis.length > 0
+          ? html`<h3>What is wrong in their cluster</h3>
+              ${causeChain(student.diagnosis)}`
+          : nothing
+      }
+      <h3>Commands</h3>
+      ${!commands ? loading() : commands.length > 0 ? eventList(commands) : html`<p class="muted">None yet.</p>`}
+    </section>`;
+  }
+
+  #newLink() {
+    confirmFirst(
+      `A new link for ${this.subject}?`,
+      "Their present link stops working. Their lab stays as it is.",
+      "Replace the link",
+      async () => {
+        /** @type {Api.Student} */
+        const student = await call("POST", `${this.#classPath}/students/${encodeURIComponent(this.subject)}/token`);
+        showLinks([student]);
+      },
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import { count, percent, qualifiedName } from "../ui/format.js";
+import { html, nothing, repeat } from "../ui/lit.js";
+import { station } from "./station.js";
+
+const MAX_SERVICES = 30;
+const MAX_ENDPOINTS = 16;
+
+/** The ways into the cluster, on the left. @param {import("./diagram.js").Scene} scene */
+export function entrances(scene) {
+  const { traffic, ingresses } = scene.overview;
+  const rate = traffic.reduce((sum, client) => sum + client.effectiveRequestsPerSecond, 0);
+  const served = traffic.reduce((sum, client) => sum + client.effectiveRequestsPerSecond * client.successRate, 0);
+  // The API server's own Service is drawn as the API server.
+  const services = scene.overview.services.filter((each) => qualifiedName(each) !== "kubernetes");
+  return html`${station(scene, { end: "kubectl", title: "kubectl", picture: "terminal", detail: "your terminal" })}
+    ${station(scene, {
+      end: "client",
+      title: "Client",
+      picture: "people",
+      detail: rate > 0 ? `${+rate.toFixed(1)}/s · ${percent(served / rate)} OK` : "no traffic",
+      troubled: served < rate,
+    })}
+    ${station(scene, { end: "ingress", title: "Ingress", picture: "gate", detail: count(ingresses.flatMap((each) => each.hosts).length, "rule") })}
+    <h2>Services</h2>
+    ${repeat(services.slice(0, MAX_SERVICES), qualifiedName, (each) => service(each, scene))}
+    ${services.length === 0 ? html`<p class="aside">None yet</p>` : nothing}
+    ${services.length > MAX_SERVICES ? html`<p class="aside">and ${services.length - MAX_SERVICES} more</p>` : nothing}`;
+}
+
+/** @param {Api.Service} service @param {import("./diagram.js").Scene} scene */
+function service(service, scene) {
+  const { namespace, name, health } = service;
+  const object = { kind: "Service", namespace, name };
+  return html`<button
+    class="station service ${{ healthy: "", degraded: "warn", down: "bad" }[health]}"
+    data-end="service/${namespace}/${name}"
+    data-wired
+    aria-pressed=${scene.isSelected(object)}
+    @click=${() => scene.select(object)}
+  >
+    <strong><span class="clip">${qualifiedName(service)}</span></strong>
+    <small class="clip">${service.clusterIP}</small>
+    <span class="endpoints">
+      ${service.endpoints.slice(0, MAX_ENDPOINTS).map((endpoint) => html`<i class=${endpoint.ready ? "ready" : ""} title="${endpoint.pod} ${endpoint.ip}"></i>`)}
+    </span>
+    <small
+      >${service.readyEndpoints}/${service.totalEndpoints} ready${health === "healthy" ? "" : ` · ${health}`}</small
+    >
+  </button>`;
+}
+
+/** What serves the cluster, on the right. @param {import("./diagram.js").Scene} scene */
+export function addOns(scene) {
+  return [
+    station(scene, { end: "metrics-server", title: "Metrics", picture: "trend", detail: "metrics-server" }),
+    station(scene, { end: "coredns", title: "CoreDNS", picture: "globe", detail: "cluster.local" }),
+    station(scene, { end: "registry", title: "Registry", picture: "package", detail: "images" }),
+  ];
+}

@@ -1,0 +1,83 @@
+import { count, cpu, duration, memory } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { html, nothing } from "../ui/lit.js";
+import { badge, share } from "../ui/parts.js";
+import { podBoxes } from "./pod-box.js";
+
+const MAX_DEVICES = 16;
+
+/** @param {Api.Node} node @param {Api.Pod[]} pods @param {import("./diagram.js").Scene} scene */
+export function nodeCard(node, pods, scene) {
+  const { name } = node;
+  const object = { kind: "Node", name };
+  const lease = node.leaseAgeSeconds === undefined ? "no Lease" : `Lease ${duration(node.leaseAgeSeconds)}`;
+  const running = pods.flatMap((pod) => pod.containers).filter((container) => container.running).length;
+  return html`<div class="node ${node.poweredOn ? "" : "off"}" role="group" aria-label=${name} data-wired>
+    <button class="node-head" aria-pressed=${scene.isSelected(object)} @click=${() => scene.select(object)}>
+      ${icon("server")}<strong class="clip grow">${name}</strong
+      >${node.ready ? badge("good", "Ready") : badge("bad", "NotReady")}
+    </button>
+    ${conditions(node)}
+    <div class="agents">
+      <span data-end="kubelet/${name}" class=${node.connected ? "" : "bad"}><b>kubelet</b>${lease}</span>
+      <span data-end="runtime/${name}"><b>runtime</b>${running} running</span>
+      <span data-end="kube-proxy/${name}"><b>kube-proxy</b>${count(node.proxyRules, "rule")}</span>
+    </div>
+    ${devices(scene.overview.devices.filter((device) => device.node === name))}
+    <div class="pods">
+      ${podBoxes(pods, scene)}${pods.length === 0 ? html`<p class="aside">${node.pods > 0 ? count(node.pods, "Pod") : "No Pods"}</p>` : nothing}
+    </div>
+    <div class="node-foot">${capacity("CPU", node.cpu, cpu)}${capacity("Mem", node.memory, memory)}</div>
+  </div>`;
+}
+
+/** @param {Api.Pod[]} pods @param {import("./diagram.js").Scene} scene */
+export function waitingCard(pods, scene) {
+  return html`<div class="node waiting" role="group" aria-label="Waiting for a node">
+    <div class="node-head">
+      <strong class="grow">Waiting for a node</strong>${badge("warn", count(pods.length, "Pod"))}
+    </div>
+    <div class="pods">${podBoxes(pods, scene)}</div>
+  </div>`;
+}
+
+/** @param {Api.Node} node */
+function conditions(node) {
+  const badges = [
+    ...(node.poweredOn ? [] : [badge("bad", "Powered off")]),
+    ...(node.poweredOn && !node.connected ? [badge("bad", "Cut off")] : []),
+    ...(node.unschedulable ? [badge("warn", "Cordoned")] : []),
+    ...node.pressures.map((pressure) => badge("warn", pressure)),
+    ...node.taints.map((taint) => badge("quiet", taint.replace("node.kubernetes.io/", ""))),
+  ];
+  return badges.length > 0 ? html`<div class="chips">${badges}</div>` : nothing;
+}
+
+/** @param {Api.Device[]} all */
+function devices(all) {
+  if (all.length === 0) return nothing;
+  return html`<div class="chips">
+    ${all.slice(0, MAX_DEVICES).map(({ device, healthy, holders }) => {
+      const [tone, state] = !healthy
+        ? ["bad", "unhealthy"]
+        : holders.length > 0
+          ? ["info", "in use"]
+          : ["quiet", "free"];
+      return html`<span class="badge ${tone}" title=${holders.map((holder) => holder.claim).join(", ")}
+        >${icon("chip")}${device} ${state}</span
+      >`;
+    })}
+    ${all.length > MAX_DEVICES ? badge("quiet", `${all.length - MAX_DEVICES} more`) : nothing}
+  </div>`;
+}
+
+/** @param {string} label @param {Api.Capacity} amounts @param {(amount: number) => string} format */
+function capacity(label, { used, requested, allocatable }, format) {
+  return html`<div class="capacity">
+    <b>${label}</b><span>${format(used)} used · ${format(requested)} req. of ${format(allocatable)}</span>
+    <span class="bar info">
+      <span class="fill reserved" .style=${`width:${share(requested, allocatable)}`}></span>
+      <span class="fill" .style=${`width:${share(used, allocatable)}`}></span>
+    </span>
+  </div>`;
+}

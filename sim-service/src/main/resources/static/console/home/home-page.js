@@ -1,0 +1,217 @@
+import { call, list, simulationPath } from "../api/client.js";
+import { Poller } from "../api/poller.js";
+import { newClassDialog } from "../classes/roster.js";
+import { confirmFirst } from "../ui/dialogs.js";
+import { ago, count, freshName } from "../ui/format.js";
+import { topBar } from "../ui/frame.js";
+import { icon } from "../ui/icons.js";
+import { classLink, labLink } from "../ui/links.js";
+import { html, nothing, repeat } from "../ui/lit.js";
+import { attempt } from "../ui/notices.js";
+import { badge, connectionBanner, empty, iconButton, loading, valueOf } from "../ui/parts.js";
+import { redraw } from "../ui/screen.js";
+import { createLab, customLabDialog } from "./new-lab.js";
+
+const MAX_LABS_SHOWN = 50;
+const REFRESH_MILLIS = 15_000;
+
+/** Labs, classes and scenarios. A student sees only their own labs. @implements {Page} */
+export class HomePage {
+  title = "Home";
+  /** @type {{labs: Api.Simulation[], classes: Api.Class[], scenarios: Api.Scenario[]} | undefined} */
+  #lists;
+  #search = "";
+  #creating = false;
+  #identity;
+  #instructs;
+  #poller;
+
+  /** @param {Api.Identity} identity @param {AbortSignal} signal */
+  constructor(identity, signal) {
+    this.#identity = identity;
+    this.#instructs = identity.role === "instructor";
+    this.#poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
+  }
+
+  async #read() {
+    const [labs, classes, scenarios] = await Promise.all([
+      list("/simulations"),
+      this.#instructs ? list("/classes") : [],
+      this.#instructs ? list("/scenarios") : [],
+    ]);
+    this.#lists = { labs, classes, scenarios };
+  }
+
+  view() {
+    const lists = this.#lists;
+    return html`${topBar(this.#identity)}${connectionBanner(this.#poller)}
+      <main class="sheet">
+        <div class="heading">
+          <div>
+            <h1>Labs</h1>
+            <p class="muted">Each lab is a simulated Kubernetes cluster of its own. Break it, rewind it, fork it.</p>
+          </div>
+          ${
+            this.#instructs
+              ? html`<button @click=${() => attempt(customLabDialog)}>Custom lab…</button>
+                  <button class="primary" aria-disabled=${this.#creating} @click=${() => this.#start()}>
+                    ${icon("plus")}New lab
+                  </button>`
+              : nothing
+          }
+        </div>
+        ${lists ? this.#labs(lists.labs) : this.#poller.failure ? nothing : loading()}
+        ${lists && this.#instructs ? [this.#classes(lists.classes, lists.scenarios), this.#scenarios(lists.scenarios)] : nothing}
+      </main>`;
+  }
+
+  /** @param {string} [scenario] */
+  async #start(scenario) {
+    if (this.#creating) return;
+    this.#creating = true;
+    redraw();
+    await attempt(() => createLab({ name: freshName(scenario ?? "lab"), scenario }));
+    this.#creating = false;
+  }
+
+  /** @param {Api.Simulation[]} all */
+  #labs(all) {
+    // A class's labs are on its dashboard, and would bury the instructor's own.
+    const labs = all.filter((lab) => !this.#instructs || !lab.class);
+    if (labs.length === 0) {
+      const advice = this.#instructs
+        ? "Make an empty cluster with New lab, or start a scenario below."
+        : "Your instructor has not given you one.";
+      return html`<div class="card">${empty("server", "No labs yet", advice)}</div>`;
+    }
+    const found = labs
+      .filter((lab) => `${lab.name} ${lab.owner ?? ""}`.includes(this.#search))
+      .sort((one, other) => Date.parse(other.createdAt) - Date.parse(one.createdAt));
+    const search = (/** @type {Event} */ event) => {
+      this.#search = valueOf(event);
+      redraw();
+    };
+    return html`${labs.length > 10 ? html`<input type="search" aria-label="Find a lab" placeholder="Find by name or student" @input=${search} />` : nothing}
+      <div class="card">
+        <table class="list">
+          <thead>
+            <tr>
+              <th>Name</th>
+              <th>Scenario</th>
+              <th>Student</th>
+              <th>Nodes</th>
+              <th>State</th>
+              <th>Created</th>
+              <th><span class="unseen">Actions</span></th>
+            </tr>
+          </thead>
+          <tbody>
+            ${repeat(
+              found.slice(0, MAX_LABS_SHOWN),
+              (lab) => lab.name,
+              (lab) => this.#lab(lab),
+            )}
+          </tbody>
+        </table>
+      </div>
+      ${found.length > MAX_LABS_SHOWN ? html`<p class="muted">The newest ${MAX_LABS_SHOWN} of ${count(found.length, "lab")}.</p>` : nothing}`;
+  }
+
+  /** @param {Api.Simulation} lab */
+  #lab(lab) {
+    const states = {
+      live: badge("good", "Live"),
+      hibernated: badge("quiet", "Asleep"),
+      failed: badge("bad", "Failed"),
+    };
+    return html`<tr>
+      <td><a href=${labLink(lab.name)}>${lab.name}</a></td>
+      <td>${lab.scenario ?? "–"}</td>
+      <td>${lab.owner ?? "–"}</td>
+      <td>${lab.nodes}</td>
+      <td>${states[lab.state]}</td>
+      <td class="muted">${ago(lab.createdAt)}</td>
+      <td class="end">
+        ${this.#instructs ? this.#deleteButton(lab.name, simulationPath(lab.name), "Its history and snapshots go with it.") : nothing}
+      </td>
+    </tr>`;
+  }
+
+  /** @param {string} name @param {string} path @param {string} consequence */
+  #deleteButton(name, path, consequence) {
+    return iconButton("trash", `Delete ${name}`, () =>
+      confirmFirst(`Delete ${name}?`, `${consequence} This cannot be undone.`, "Delete", async () => {
+        await call("DELETE", path);
+        this.#poller.refresh();
+      }),
+    );
+  }
+
+  /** @param {Api.Class[]} classes @param {Api.Scenario[]} scenarios */
+  #classes(classes, scenarios) {
+    const row = (/** @type {Api.Class} */ group) =>
+      html`<tr>
+        <td><a href=${classLink(group.name)}>${group.name}</a></td>
+        <td>${group.scenario}</td>
+        <td>${group.size}</td>
+        <td class="muted">${ago(group.createdAt)}</td>
+        <td class="end">
+          ${this.#deleteButton(group.name, `/classes/${group.name}`, "Every student's lab and score go with it.")}
+        </td>
+      </tr>`;
+    return html`<div class="heading">
+        <h2>Classes</h2>
+        <button @click=${() => newClassDialog(scenarios)}>${icon("people")}New class…</button>
+      </div>
+      <div class="card">
+        ${
+          classes.length === 0
+            ? empty(
+                "people",
+                "No classes yet",
+                "A class gives each student the same scenario, and you a live dashboard.",
+              )
+            : html`<table class="list">
+                <thead>
+                  <tr>
+                    <th>Name</th>
+                    <th>Scenario</th>
+                    <th>Students</th>
+                    <th>Created</th>
+                    <th><span class="unseen">Actions</span></th>
+                  </tr>
+                </thead>
+                <tbody>
+                  ${classes.map(row)}
+                </tbody>
+              </table>`
+        }
+      </div>`;
+  }
+
+  /** @param {Api.Scenario[]} scenarios */
+  #scenarios(scenarios) {
+    return html`<div class="heading"><h2>Scenarios</h2></div>
+      <ul class="tiles">
+        ${scenarios.map(
+          (scenario) =>
+            html`<li class="card">
+              <h3>${scenario.title}</h3>
+              <p class="muted">${scenario.summary}</p>
+              <div class="row">
+                ${scenario.level ? badge("quiet", scenario.level) : nothing}
+                <span class="muted grow">${scenario.minutes ? `${scenario.minutes} min` : ""}</span>
+                <button
+                  class="small"
+                  aria-label="Start ${scenario.title}"
+                  aria-disabled=${this.#creating}
+                  @click=${() => this.#start(scenario.name)}
+                >
+                  ${icon("play")}Start
+                </button>
+              </div>
+            </li>`,
+        )}
+      </ul>`;
+  }
+}

@@ -1,0 +1,55 @@
+import { call, list } from "../api/client.js";
+import { field, openDialog, optionalNumber } from "../ui/dialogs.js";
+import { freshName } from "../ui/format.js";
+import { labLink } from "../ui/links.js";
+import { html } from "../ui/lit.js";
+
+/** Makes a simulation and opens it. @param {{name: string} & Record<string, unknown>} request */
+export async function createLab(request) {
+  await call("POST", "/simulations", request);
+  location.hash = labLink(request.name);
+}
+
+/** @param {{simulation: string, snapshot?: string, atEvent?: number}} from */
+export function forkLab(from) {
+  return createLab({ name: freshName(from.simulation), from });
+}
+
+/** "nodeLeaseRenewSeconds" is "Node lease renew". @param {Api.Timer} timer */
+export function timerLabel(timer) {
+  const words = timer.name.replace(/Seconds$/, "").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return words.replace(/^hpa|^./, (start) => start.toUpperCase());
+}
+
+/** Asks for every setting of a new lab. @param {Api.Simulation} [model] gives the starting values */
+export async function customLabDialog(model) {
+  /** @type {Api.Timer[]} */
+  const timers = await list("/timers");
+  openDialog({
+    title: "Custom lab",
+    style: "wide",
+    confirm: "Create lab",
+    body: () =>
+      html` <div class="fields">
+          ${field("Name", "name", { value: freshName("lab"), required: true })}
+          ${field("Student", "owner", { placeholder: "Nobody" })}
+          ${field("Seed", "seed", { type: "number", value: model?.seed, placeholder: "Random" })}
+          ${field("Nodes", "nodes", { type: "number", value: model?.nodes, placeholder: 3 })}
+          ${field("CPU of each", "cpu", { value: model?.node.cpu, placeholder: 4 })}
+          ${field("Memory of each", "memory", { value: model?.node.memory, placeholder: "8Gi" })}
+        </div>
+        <h3>Timers, in seconds</h3>
+        <div class="fields">
+          ${timers.map((timer) => field(timerLabel(timer), timer.name, { type: "number", value: model?.timers[timer.name], placeholder: timer.defaultSeconds }))}
+        </div>`,
+    submit: (fields) =>
+      createLab({
+        name: fields.name ?? "",
+        owner: fields.owner || undefined,
+        seed: optionalNumber(fields.seed),
+        nodes: optionalNumber(fields.nodes),
+        node: { cpu: fields.cpu || undefined, memory: fields.memory || undefined, pods: model?.node.pods },
+        timers: Object.fromEntries(timers.map((timer) => [timer.name, optionalNumber(fields[timer.name])])),
+      }),
+  });
+}

@@ -1,0 +1,60 @@
+import { ActivityPanel } from "../panels/activity.js";
+import { AutoscalingPanel } from "../panels/autoscaling.js";
+import { ChaosPanel } from "../panels/chaos.js";
+import { Inspector } from "../panels/inspector.js";
+import { ScenarioPanel } from "../panels/scenario.js";
+import { SchedulingPanel } from "../panels/scheduling.js";
+import { SettingsPanel } from "../panels/settings.js";
+import { TimelinePanel } from "../panels/timeline.js";
+import { WorkloadsPanel } from "../panels/workloads.js";
+import { icon } from "../ui/icons.js";
+import { html, nothing } from "../ui/lit.js";
+import { redraw } from "../ui/screen.js";
+
+/** @typedef {{name: string, picture: import("../ui/icons.js").IconName, panel: Panel}} Tab */
+
+/** The rail of tabs, and the panel that is open. Choosing the open tab again gives its room to the diagram. */
+export class SidePanel {
+  /** Empty when closed. @type {string | undefined} */
+  #chosen;
+  /** @type {Tab[]} */
+  #tabs;
+  #lab;
+
+  /** @param {import("./lab.js").Lab} lab */
+  constructor(lab) {
+    this.#lab = lab;
+    this.#tabs = [
+      { name: "Scenario", picture: "flag", panel: new ScenarioPanel(lab) },
+      { name: "Workloads", picture: "layers", panel: new WorkloadsPanel(lab) },
+      { name: "Inspect", picture: "search", panel: new Inspector(lab) },
+      { name: "Activity", picture: "activity", panel: new ActivityPanel(lab) },
+      { name: "Scheduling", picture: "place", panel: new SchedulingPanel(lab) },
+      { name: "Autoscaling", picture: "trend", panel: new AutoscalingPanel(lab) },
+      { name: "Chaos", picture: "bolt", panel: new ChaosPanel(lab) },
+      { name: "Timeline", picture: "history", panel: new TimelinePanel(lab) },
+      { name: "Settings", picture: "sliders", panel: new SettingsPanel(lab) },
+    ];
+  }
+
+  /** @param {string} name */
+  open(name) {
+    this.#chosen = name;
+    this.#tabs.find((tab) => tab.name === name)?.panel.opened?.();
+    redraw();
+  }
+
+  view() {
+    const tabs = this.#tabs.filter((tab) => tab.name !== "Scenario" || this.#lab.scenario);
+    const open = this.#chosen === undefined ? tabs[0] : tabs.find((tab) => tab.name === this.#chosen);
+    return html`<nav class="rail" aria-label="Panels">
+        ${tabs.map(
+          (tab) =>
+            html`<button aria-expanded=${tab === open} @click=${() => this.open(tab === open ? "" : tab.name)}>
+              ${icon(tab.picture)}${tab.name}
+            </button>`,
+        )}
+      </nav>
+      ${open ? html`<section class="panel" aria-label=${open.name} tabindex="0">${open.panel.view()}</section>` : nothing}`;
+  }
+}

@@ -1,0 +1,19 @@
+// These libraries are classic scripts, which index.html loads before any module.
+declare const Terminal: typeof import("xterm").Terminal;
+declare const FitAddon: typeof import("xterm-addon-fit");
+
+type View = import("lit-html").TemplateResult;
+
+/** What the router shows. */
+interface Page {
+  title: string;
+  view(): View;
+  /** Called after each drawing, when the page's elements can be measured. */
+  drawn?(): void;
+}
+
+/** What a tab of the lab's side panel shows. */
+interface Panel {
+  view(): View;
+  opened?(): void;
+}

@@ -1,0 +1,117 @@
+import { qualifiedName, timeOfDay } from "../ui/format.js";
+import { html, nothing, repeat } from "../ui/lit.js";
+import { badge, empty } from "../ui/parts.js";
+import { redraw } from "../ui/screen.js";
+
+const MAX_LISTED = 50;
+
+/** Each decision of the scheduler, as a table of nodes by plugins. @implements {Panel} */
+export class SchedulingPanel {
+  /** Without one, the newest is shown. @type {Api.EventOf<"scheduling"> | undefined} */
+  #chosen;
+  #lab;
+
+  /** @param {import("../lab/lab.js").Lab} lab */
+  constructor(lab) {
+    this.#lab = lab;
+  }
+
+  opened() {
+    this.#chosen = undefined;
+  }
+
+  view() {
+    const attempts = this.#lab.events("scheduling").slice(-MAX_LISTED).reverse();
+    const shown = this.#chosen ?? attempts[0];
+    const choose = (/** @type {Api.EventOf<"scheduling">} */ attempt) => {
+      this.#chosen = attempt;
+      redraw();
+    };
+    return html`<h2>Scheduling</h2>
+      ${
+        shown
+          ? html`${decision(shown)}
+              <h3>Recent decisions</h3>
+              <div class="choices">
+                ${repeat(
+                  attempts,
+                  (attempt) => attempt.id,
+                  (attempt) =>
+                    html`<button aria-pressed=${attempt === shown} @click=${() => choose(attempt)}>
+                      <span class="clip grow">${attempt.object ? qualifiedName(attempt.object) : ""}</span>
+                      ${attempt.data.winner ? badge("quiet", attempt.data.winner) : badge("warn", attempt.data.result)}
+                      <time class="muted">${timeOfDay(attempt.time)}</time>
+                    </button>`,
+                )}
+              </div>`
+          : empty(
+              "place",
+              "No decisions yet",
+              "Each new Pod shows here which nodes could take it, and how they scored.",
+            )
+      }`;
+  }
+}
+
+/** @param {Api.EventOf<"scheduling">} attempt */
+function decision({ message, data: { ranking = [], refusals = [], winner } }) {
+  const plugins = ranking[0]?.scores ?? [];
+  return html`<p>${message}</p>
+    ${
+      ranking.length > 0
+        ? html`<div class="card scrolls" tabindex="0" role="group" aria-label="Scores">
+              <table class="scores">
+                <thead>
+                  <tr>
+                    <th>Plugin × weight</th>
+                    ${ranking.map(({ node }) => html`<th class=${node === winner ? "winner" : ""}>${node}${node === winner ? html`<small>✓ winner</small>` : nothing}</th>`)}
+                  </tr>
+                </thead>
+                <tbody>
+                  ${plugins.map(
+                    ({ plugin, weight }, row) =>
+                      html`<tr>
+                        <th scope="row">
+                          ${plugin.replace(/(?<=[a-z])(?=[A-Z])/g, "\u200b")} <span class="muted">×${weight}</span>
+                        </th>
+                        ${ranking.map(({ node, scores }) => html`<td class=${node === winner ? "winner" : ""} title=${scores[row]?.why ?? ""}>${scores[row]?.weighted}</td>`)}
+                      </tr>`,
+                  )}
+                </tbody>
+                <tfoot>
+                  <tr>
+                    <th scope="row">Total</th>
+                    ${ranking.map(({ node, total }) => html`<td class=${node === winner ? "winner" : ""}>${total}</td>`)}
+                  </tr>
+                </tfoot>
+              </table>
+            </div>
+            <details>
+              <summary>Why ${winner} scored so</summary>
+              <ul class="events">
+                ${plugins.map(
+                  ({ plugin, why }) =>
+                    html`<li>
+                      <strong>${plugin}</strong>
+                      <p>${why}</p>
+                    </li>`,
+                )}
+              </ul>
+            </details>`
+        : nothing
+    }
+    ${
+      refusals.length > 0
+        ? html`<h3>Filtered out</h3>
+            <ul class="events">
+              ${refusals.map(
+                (refusal) =>
+                  html`<li>
+                    <div class="row"><strong>${refusal.node}</strong>${badge("bad", refusal.plugin)}</div>
+                    <p>${refusal.detail || refusal.reasons.join(", ")}</p>
+                  </li>`,
+              )}
+            </ul>`
+        : nothing
+    }`;
+}

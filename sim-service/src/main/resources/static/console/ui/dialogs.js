@@ -1,0 +1,97 @@
+import { messageOf } from "../api/client.js";
+import { html, nothing, render } from "./lit.js";
+import { problem } from "./parts.js";
+import { redraw } from "./screen.js";
+
+/**
+ * @typedef {object} Form
+ * @property {string} title
+ * @property {(draw: () => void) => View} body
+ * @property {string} [confirm] the label of the button that submits; without it the dialog only informs
+ * @property {(fields: Record<string, string>) => Promise<unknown>} [submit]
+ * @property {"wide" | "danger"} [style]
+ */
+
+/** A modal form. A refusal is shown in it, and what was typed is kept. @param {Form} form */
+export function openDialog(form) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  let failure = "";
+  let busy = false;
+
+  /** @param {SubmitEvent} event */
+  async function submit(event) {
+    event.preventDefault();
+    if (busy) return;
+    const fields = fieldsOf(event);
+    busy = true;
+    draw();
+    try {
+      await form.submit?.(fields);
+      dialog.close();
+    } catch (error) {
+      failure = messageOf(error);
+    }
+    busy = false;
+    draw();
+    redraw();
+  }
+
+  function draw() {
+    render(
+      html`<form @submit=${submit}>
+        <h2>${form.title}</h2>
+        <div class="stack">${form.body(draw)}</div>
+        ${problem(failure)}
+        <div class="row end">
+          <button type="button" @click=${() => dialog.close()}>${form.confirm ? "Cancel" : "Close"}</button>
+          ${form.confirm ? html`<button class=${form.style === "danger" ? "danger" : "primary"} aria-disabled=${busy}>${form.confirm}</button>` : nothing}
+        </div>
+      </form>`,
+      dialog,
+    );
+  }
+
+  dialog.className = form.style === "wide" ? "wide" : "";
+  dialog.ariaLabel = form.title;
+  dialog.addEventListener("close", () => dialog.remove());
+  draw();
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {string} title @param {string} consequence @param {string} verb @param {() => Promise<unknown>} action */
+export function confirmFirst(title, consequence, verb, action) {
+  openDialog({ title, body: () => html`<p>${consequence}</p>`, confirm: verb, submit: action, style: "danger" });
+}
+
+/** @param {SubmitEvent} event @returns {Record<string, string>} */
+export function fieldsOf(event) {
+  const data = new FormData(/** @type {HTMLFormElement} */ (event.target));
+  return Object.fromEntries([...data].map(([name, value]) => [name, String(value).trim()]));
+}
+
+/**
+ * @param {string} label @param {string} name
+ * @param {{value?: string | number, placeholder?: string | number, type?: string, required?: boolean, help?: string}} [options]
+ */
+export function field(label, name, { value = "", placeholder = "", type = "text", required = false, help } = {}) {
+  return html`<label class="field">
+    <span>${label}</span>
+    <input
+      name=${name}
+      type=${type}
+      step=${type === "number" ? "any" : nothing}
+      value=${value}
+      placeholder=${placeholder}
+      ?required=${required}
+      autocomplete="off"
+      spellcheck="false"
+    />
+    ${help ? html`<small>${help}</small>` : nothing}
+  </label>`;
+}
+
+/** An empty field is left out of a request, so that the service's default applies. @param {string | undefined} text */
+export function optionalNumber(text) {
+  return text ? Number(text) : undefined;
+}

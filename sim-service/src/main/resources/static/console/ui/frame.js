@@ -1,0 +1,31 @@
+import { browserMemory } from "../api/storage.js";
+import { forgetToken } from "../api/token.js";
+import { html, nothing } from "./lit.js";
+import { iconButton } from "./parts.js";
+
+/** @param {string} theme "light" or "dark"; anything else follows the system */
+export function useTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+}
+
+function switchTheme() {
+  const theme = getComputedStyle(document.documentElement).colorScheme === "dark" ? "light" : "dark";
+  browserMemory.write("theme", theme);
+  useTheme(theme);
+}
+
+function signOut() {
+  forgetToken();
+  location.replace("/");
+}
+
+/** The bar at the top of each page. @param {Api.Identity} identity @param {unknown} [content] */
+export function topBar(identity, content = nothing) {
+  const embedded = window.parent !== window;
+  return html`<header class="top-bar">
+    <a class="brand" href="#/"><img src="/console/logo.svg" alt="" />KubeSim</a>
+    <div class="row grow">${content}</div>
+    ${iconButton("theme", "Switch between light and dark", switchTheme)}
+    ${embedded ? nothing : html`<span class="who" title="${identity.role} of ${identity.tenant}">${identity.subject}</span><button class="plain" @click=${signOut}>Sign out</button>`}
+  </header>`;
+}

@@ -1,0 +1,25 @@
+import { render } from "./lit.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("page"));
+
+/** @type {Page | undefined} */
+let shown;
+let scheduled = false;
+
+/** @param {Page} page */
+export function show(page) {
+  shown = page;
+  document.title = `${page.title} · KubeSim`;
+  redraw();
+}
+
+/** A page is a function of its state: change the state, then call this. Calls within one frame draw once. */
+export function redraw() {
+  if (scheduled) return;
+  scheduled = true;
+  requestAnimationFrame(() => {
+    scheduled = false;
+    render(shown?.view(), root);
+    shown?.drawn?.();
+  });
+}
