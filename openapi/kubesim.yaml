@@ -117,6 +117,18 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/TokenPage'}
         default: {$ref: '#/components/responses/Problem'}
+  /me:
+    get:
+      tags: [Tokens]
+      operationId: getIdentity
+      summary: Who the token is
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Identity'}
+        default: {$ref: '#/components/responses/Problem'}
   /tokens/{id}:
     parameters:
       - $ref: '#/components/parameters/Id'
@@ -788,6 +800,390 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/SimulationView'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/diff:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [TimeTravel]
+      operationId: getDiff
+      summary: The objects that differ between two events, Events and Leases aside
+      parameters:
+        - $ref: '#/components/parameters/FromEvent'
+        - $ref: '#/components/parameters/ToEvent'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ObjectDiffPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/object-history:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [TimeTravel]
+      operationId: getObjectHistory
+      summary: Every change to one object in a timeline, and who made it
+      parameters:
+        - $ref: '#/components/parameters/RequiredObject'
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - $ref: '#/components/parameters/Timeline'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ObjectChangePage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/scenario:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Progress]
+      operationId: getBriefing
+      summary: What a student may read of the lab's scenario
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Briefing'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/progress:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Progress]
+      operationId: getProgress
+      summary: The score and the objectives, without waking the lab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LabProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/hints:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Progress]
+      operationId: takeHint
+      summary: Pay for the next hint
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/HintRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Hint'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenario-schema:
+    get:
+      tags: [Scenarios]
+      operationId: getScenarioSchema
+      summary: The JSON Schema of a scenario's file
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JsonSchema'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios:
+    get:
+      tags: [Scenarios]
+      operationId: listScenarios
+      summary: List the built-in scenarios, then the tenant's own
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BriefingPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios/{scenario}:
+    parameters:
+      - $ref: '#/components/parameters/ScenarioName'
+    get:
+      tags: [Scenarios]
+      operationId: getScenario
+      summary: A scenario's file, solutions included; JSON if `Accept` or `format` asks for it
+      parameters:
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string, format: binary}
+            application/json:
+              schema: {$ref: '#/components/schemas/ScenarioDocument'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [Scenarios]
+      operationId: putScenario
+      summary: Store a scenario from YAML or JSON; running labs keep the one they began with
+      requestBody:
+        required: true
+        content:
+          '*/*':
+            schema: {type: string, format: binary}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Briefing'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Scenarios]
+      operationId: deleteScenario
+      summary: Delete one of the tenant's scenarios
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios/{scenario}/verify:
+    parameters:
+      - $ref: '#/components/parameters/ScenarioName'
+    post:
+      tags: [Scenarios]
+      operationId: verifyScenario
+      summary: Play the solution promptly and slowly, and do nothing, on several seeds
+      parameters:
+        - $ref: '#/components/parameters/Seeds'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verification'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes:
+    post:
+      tags: [Classes]
+      operationId: createClass
+      summary: Give a scenario to many students, each with a lab and a token
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/CsvClassName'
+        - $ref: '#/components/parameters/CsvScenario'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema: {type: string, format: binary}
+          application/json:
+            schema: {$ref: '#/components/schemas/ClassRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Classes]
+      operationId: listClasses
+      summary: List the classes by name, without their students
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassroomPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [Classes]
+      operationId: getClassroom
+      summary: Read a class and its students
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Classes]
+      operationId: deleteClass
+      summary: Delete a class with its labs and tokens
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [Classes]
+      operationId: addStudents
+      summary: Add students; the answer has only the new ones
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema: {type: string, format: binary}
+          application/json:
+            schema: {$ref: '#/components/schemas/StudentsRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    delete:
+      tags: [Classes]
+      operationId: removeStudent
+      summary: Remove a student, with the lab and the token
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}/token:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    post:
+      tags: [Classes]
+      operationId: reissueToken
+      summary: Revoke a student's token and issue a new one
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Student'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/progress:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [ClassActivity]
+      operationId: getClassProgress
+      summary: One row per student, from storage; CSV if `Accept` or `format` asks for it
+      parameters:
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema: {type: string, format: binary}
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/actions:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [ClassActivity]
+      operationId: actOnClass
+      summary: Act on all or some labs, and report on each
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ClassAction'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassActionResults'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/events/stream:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [ClassActivity]
+      operationId: streamClassEvents
+      summary: Follow all the labs' stored events, waking none
+      parameters:
+        - $ref: '#/components/parameters/LastEventId'
+        - $ref: '#/components/parameters/AfterEvent'
+        - $ref: '#/components/parameters/EventTypes'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema: {type: array, items: {$ref: '#/components/schemas/EventFrame'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks:
+    post:
+      tags: [Webhooks]
+      operationId: createWebhook
+      summary: Have achievements posted to an address that the operator allows
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WebhookRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Webhooks]
+      operationId: listWebhooks
+      summary: List the webhooks, without their secrets
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+    delete:
+      tags: [Webhooks]
+      operationId: deleteWebhook
+      summary: Delete a webhook and its pending deliveries
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/kubeconfig:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -826,6 +1222,9 @@ components:
     TenantName: {name: tenant, in: path, required: true, schema: {type: string}}
     SnapshotName: {name: snapshot, in: path, required: true, schema: {type: string}}
     ClientName: {name: client, in: path, required: true, schema: {type: string}}
+    ScenarioName: {name: scenario, in: path, required: true, schema: {type: string}}
+    ClassName: {name: class, in: path, required: true, schema: {type: string}}
+    StudentSubject: {name: subject, in: path, required: true, schema: {type: string}}
     Id: {name: id, in: path, required: true, schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
@@ -884,6 +1283,23 @@ components:
       required: true
       description: A relative path starts in the home directory.
       schema: {type: string, minLength: 1, maxLength: 4096}
+    RequiredObject:
+      name: object
+      in: query
+      required: true
+      description: '`KIND/NAME`, such as `deployment/web`.'
+      schema: {type: string}
+    FromEvent: {name: from, in: query, required: true, description: An event's `id`., schema: {type: integer, format: int64}}
+    ToEvent: {name: to, in: query, description: An event's `id`; the present by default., schema: {type: integer, format: int64}}
+    Timeline: {name: timeline, in: query, description: The present one by default., schema: {type: integer, minimum: 1}}
+    Format: {name: format, in: query, description: 'Overrides `Accept`: `json`, `yaml` or `csv`.', schema: {type: string}}
+    Seeds:
+      name: seed
+      in: query
+      description: 1, 2 and 3 by default.
+      schema: {type: array, maxItems: 10, items: {type: integer, format: int64}}
+    CsvClassName: {name: name, in: query, description: With a CSV body., schema: {type: string}}
+    CsvScenario: {name: scenario, in: query, description: With a CSV body., schema: {type: string}}
     ImportName: {name: name, in: query, required: true, schema: {$ref: '#/components/schemas/Name'}}
     ImportOwner: {name: owner, in: query, schema: {$ref: '#/components/schemas/Subject'}}
   schemas:
@@ -973,6 +1389,14 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Token'}}
         next: *cursor
+    Identity:
+      type: object
+      required: [tenant, role, subject, admin]
+      properties:
+        tenant: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        subject: {type: string}
+        admin: {type: boolean}
 
     ClockMode:
       description: |
@@ -1064,6 +1488,7 @@ components:
           type: object
           additionalProperties: {type: boolean}
         runUnknownImages: {type: boolean, description: Whether an image outside the catalogue runs as a generic app.}
+        scenario: {type: string, description: The lab starts with this scenario set up. It decides the cluster's settings.}
         from: {$ref: '#/components/schemas/ForkSource'}
     SimulationChange:
       type: object
@@ -1090,6 +1515,8 @@ components:
         createdAt: {type: string, format: date-time}
         ttlSeconds: {type: integer, format: int64}
         expiresAt: {type: string, format: date-time}
+        scenario: {type: string}
+        class: {type: string}
         state: {$ref: '#/components/schemas/SimulationState'}
         failure: {type: string, description: Why the state is `failed`.}
         timeline: {type: integer, description: Starts at 1 and grows with each restore.}
@@ -1194,6 +1621,11 @@ components:
       properties:
         id: {type: string}
         type: {type: string}
+        target: {type: object}
+        active: {type: boolean, description: False for one that is over at once.}
+        startedAt: {type: string, format: date-time}
+        endsAt: {type: string, format: date-time}
+        affected: {type: array, items: {$ref: '#/components/schemas/ObjectReference'}}
     FaultPage:
       type: object
       required: [items, next]
@@ -1205,6 +1637,16 @@ components:
       required: [type]
       properties:
         type: {type: string}
+        description: {type: string}
+        targets: {type: array, items: {type: string}, description: The fields by which a target may be given.}
+        takesContainer: {type: boolean}
+        takesDuration: {type: boolean}
+        lasts: {type: boolean, description: Whether it stays in effect until it is healed.}
+        healing: {type: string}
+        parameters:
+          description: Its further fields, each `{name, type, description, default?, choices?, minimum?, maximum?}`.
+          type: array
+          items: {}
     ChaosTypePage:
       type: object
       required: [items, next]
@@ -1268,6 +1710,8 @@ components:
         object: {$ref: '#/components/schemas/ObjectReference'}
         message: {type: string}
         data: {$ref: '#/components/schemas/EventData'}
+        simulation: {type: string, description: Only in a class's stream.}
+        subject: {type: string, description: Only in a class's stream.}
     EventPage:
       type: object
       required: [items, next]
@@ -1275,7 +1719,7 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Event'}}
         next: *cursor
     EventFrame:
-      description: A frame's `data` is an Event, its `event` the type and its `id` the id. Comments are heartbeats.
+      description: A frame's `data` is an Event, its `event` the type and its `id` the stream's cursor. Comments are heartbeats.
       type: object
       required: [type]
       properties:
@@ -1284,11 +1728,40 @@ components:
       type: object
       required: [counters]
       properties:
-        counters: {type: object}
+        now: {type: string, format: date-time}
+        counters: {$ref: '#/components/schemas/Counters'}
+        components: {type: array, items: {type: object}, description: 'Each `{name, running}`.'}
+        controllers: {type: array, items: {type: object}, description: 'Each `{name, state}`.'}
+        nodes: {type: array, items: {type: object}, description: 'Readiness, Lease age, proxy rules, and requests and use against allocatable.'}
+        pods: {type: array, items: {type: object}, description: 'Status, restarts, CPU, memory and probes.'}
+        omittedPods: {type: integer, description: How many a large cluster's list leaves out.}
+        services: {type: array, items: {type: object}, description: 'Endpoints and health.'}
+        ingresses: {type: array, items: {type: object}, description: 'Hosts and Services.'}
+        workloads: {type: array, items: {type: object}, description: 'Desired against actual.'}
+        autoscalers: {type: array, items: {type: object}, description: 'Bounds, current and desired replicas, and metrics.'}
+        budgets: {type: array, items: {type: object}, description: 'Desired and healthy Pods, and the disruptions allowed.'}
+        devices: {description: Devices and their claims.}
+        traffic: {type: array, items: {type: object}, description: 'The steady clients.'}
+    Counters:
+      type: object
+      required: [pods, podsReady]
+      properties:
+        pods: {type: integer, format: int64}
+        podsReady: {type: integer, format: int64}
+        apiRequests: {type: integer, format: int64}
+        revision: {type: integer, format: int64}
+        watchEvents: {type: integer, format: int64}
+        scheduled: {type: integer, format: int64}
+        unschedulable: {type: integer, format: int64}
+        restarts: {type: integer, format: int64}
+        oomKills: {type: integer, format: int64}
+        evictions: {type: integer, format: int64}
+        clientSuccessRate: {type: number, description: Over the last 10 s. Left out without traffic.}
     Diagnosis:
       type: object
       required: [causes]
       properties:
+        healthy: {type: boolean}
         causes:
           type: array
           items: {$ref: '#/components/schemas/Cause'}
@@ -1298,6 +1771,9 @@ components:
       properties:
         reason: {type: string}
         message: {type: string}
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        depth: {type: integer, description: '0 for a symptom, and one more for each cause behind it.'}
+        root: {type: boolean, description: Whether nothing lies behind it.}
     Digest:
       type: object
       required: [digest]
@@ -1330,3 +1806,273 @@ components:
       properties:
         snapshot: {type: string}
         atEvent: {type: integer, format: int64}
+
+    FieldChange:
+      description: A side on which the field is absent is left out.
+      type: object
+      required: [path]
+      properties:
+        path: {type: string, example: 'spec.template.spec.containers[0].image'}
+        before: {nullable: true}
+        after: {nullable: true}
+    ObjectDiff:
+      type: object
+      required: [object, change, fields]
+      properties:
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        change: {type: string, enum: [added, modified, deleted]}
+        fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+    ObjectDiffPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ObjectDiff'}}
+        next: *cursor
+    ObjectChange:
+      type: object
+      required: [time, writer, change, fields]
+      properties:
+        time: {type: string, format: date-time, description: Simulated.}
+        writer: {type: string, description: 'The Kubernetes user: a controller, a kubelet or `admin`.'}
+        actor: {type: string, description: The subject of the token behind the change.}
+        command: {type: string, description: What the actor ran.}
+        change: {type: string, enum: [added, modified, deleted]}
+        fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+    ObjectChangePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ObjectChange'}}
+        next: *cursor
+
+    JsonSchema:
+      type: object
+      properties:
+        title: {type: string}
+    ScenarioDocument:
+      description: '`GET /scenario-schema` describes it.'
+      type: object
+      properties:
+        title: {type: string}
+    Briefing:
+      description: A scenario without its set-up, incidents, checks, hints or solutions.
+      type: object
+      required: [name, title, briefing, maxScore, objectives]
+      properties:
+        name: {type: string}
+        builtIn: {type: boolean}
+        title: {type: string}
+        summary: {type: string}
+        level: {type: string}
+        minutes: {type: integer}
+        briefing: {type: string, description: Markdown.}
+        allow: {type: array, items: {type: string}, description: 'Which of `chaos`, `diagnosis` and `export` a student may use.'}
+        maxScore: {type: integer}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}}
+    BriefingPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Briefing'}}
+        next: *cursor
+    ObjectiveOutline:
+      type: object
+      required: [id, title, points]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        points: {type: integer}
+        requires: {type: array, items: {type: string}}
+    Verification:
+      type: object
+      required: [passed, runs, problems]
+      properties:
+        passed: {type: boolean}
+        runs: {type: integer}
+        problems: {type: array, items: {$ref: '#/components/schemas/VerificationProblem'}}
+    VerificationProblem:
+      type: object
+      required: [mode, seed, reason, message]
+      properties:
+        mode: {type: string, enum: [prompt, slow, idle]}
+        seed: {type: integer, format: int64}
+        reason: {type: string, enum: [setup-failed, incident-failed, not-won, won-for-free]}
+        objective: {type: string}
+        message: {type: string}
+    LabProgress:
+      type: object
+      required: [score, maxScore, objectives]
+      properties:
+        title: {type: string}
+        score: {type: integer}
+        maxScore: {type: integer}
+        complete: {type: boolean}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
+    ObjectiveProgress:
+      type: object
+      required: [id, title, status]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        status: {type: string, enum: [locked, open, done]}
+        points: {type: integer}
+        missing: {type: string, description: What its first failing check says.}
+        holdSeconds: {type: integer}
+        holdingSince: {type: string, format: date-time}
+        hints: {type: array, items: {$ref: '#/components/schemas/Hint'}, description: Those already taken.}
+        nextHintCost: {type: integer}
+    HintRequest:
+      type: object
+      properties:
+        objective: {type: string, description: The first open one by default.}
+    Hint:
+      type: object
+      required: [text, cost]
+      properties:
+        objective: {type: string}
+        text: {type: string}
+        cost: {type: integer}
+        remaining: {type: integer}
+
+    Roster:
+      description: CSV as spreadsheets save it. Of several columns, one must be headed subject, email, username, id, student or name.
+      type: string
+    ClassRequest:
+      type: object
+      required: [name, scenario]
+      example: {name: monday, scenario: crash-loop, students: [sam, kim]}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        scenario: {type: string}
+        students: {type: array, items: {type: string}}
+        roster: {$ref: '#/components/schemas/Roster'}
+        seed: {type: integer, format: int64, description: Random by default. Every lab starts the same.}
+        clock: {$ref: '#/components/schemas/ClockRequest'}
+        ttlSeconds:
+          description: Real time until each lab is deleted and each token expires.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3153600000
+    StudentsRequest:
+      type: object
+      properties:
+        students: {type: array, items: {type: string}}
+        roster: {$ref: '#/components/schemas/Roster'}
+    Student:
+      type: object
+      required: [subject, simulation]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        token: {type: string, description: Only in the answer that issues it.}
+    Classroom:
+      type: object
+      required: [name, scenario, createdAt, size]
+      properties:
+        name: {type: string}
+        scenario: {type: string}
+        createdAt: {type: string, format: date-time}
+        size: {type: integer, description: How many students it has.}
+        students: {type: array, items: {$ref: '#/components/schemas/Student'}}
+    ClassroomPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Classroom'}}
+        next: *cursor
+    ClassProgress:
+      type: object
+      required: [objectives, students]
+      properties:
+        objectives: {type: array, items: {$ref: '#/components/schemas/ClassObjective'}}
+        students: {type: array, items: {$ref: '#/components/schemas/StudentProgress'}}
+    ClassObjective:
+      type: object
+      required: [id, title, points, done, commonErrors]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        points: {type: integer}
+        done: {type: integer, description: How many students have achieved it.}
+        commonErrors: {type: array, items: {$ref: '#/components/schemas/CommonError'}}
+    CommonError:
+      type: object
+      required: [message, count]
+      properties:
+        message: {type: string, description: The first line of a failed command's error.}
+        count: {type: integer}
+    StudentProgress:
+      type: object
+      required: [subject, simulation, score, maxScore, objectives, hintsTaken, diagnosis]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        score: {type: integer}
+        maxScore: {type: integer}
+        complete: {type: boolean}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
+        hintsTaken: {type: integer}
+        lastActivity: {type: string, format: date-time, description: Real time.}
+        lastFailedCommand: {$ref: '#/components/schemas/FailedCommand'}
+        currentObjective: {type: string}
+        secondsOnObjective: {type: integer, format: int64, description: 'Real time, once the student has begun.'}
+        diagnosis: {type: array, items: {$ref: '#/components/schemas/Cause'}}
+    FailedCommand:
+      type: object
+      required: [command, error, time]
+      properties:
+        command: {type: string}
+        error: {type: string}
+        time: {type: string, format: date-time, description: Real time.}
+    ClassAction:
+      type: object
+      required: [action]
+      example: {action: message, message: Ten minutes left.}
+      properties:
+        action:
+          description: '`reset` puts the cluster back to the start; scores and hint costs stay.'
+          type: string
+          enum: [message, fault, pause, resume, reset]
+        students: {type: array, items: {type: string}, description: All by default.}
+        message: {type: string, minLength: 1, maxLength: 4000}
+        fault: {$ref: '#/components/schemas/FaultRequest'}
+    ClassActionResults:
+      type: object
+      required: [results]
+      properties:
+        results: {type: array, items: {$ref: '#/components/schemas/ClassActionResult'}}
+    ClassActionResult:
+      type: object
+      required: [subject, simulation, ok]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        ok: {type: boolean}
+        error: {type: string}
+
+    WebhookEventType:
+      type: string
+      enum: [objective.completed, scenario.completed]
+    WebhookRequest:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string, maxLength: 2048}
+        events: {type: array, minItems: 1, items: {$ref: '#/components/schemas/WebhookEventType'}, description: Both by default.}
+    Webhook:
+      type: object
+      required: [id, url, events, pending]
+      properties:
+        id: {type: string}
+        url: {type: string}
+        events: {type: array, items: {$ref: '#/components/schemas/WebhookEventType'}}
+        pending: {type: integer, description: Deliveries that have yet to succeed.}
+        lastError: {type: string}
+        secret: {type: string, description: For checking signatures. Only in the answer that creates the webhook.}
+    WebhookPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Webhook'}}
+        next: *cursor

@@ -61,6 +61,11 @@
       <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.82</version>
@@ -190,9 +195,18 @@
                 <schemaMapping>Image=${tree.type}</schemaMapping>
                 <schemaMapping>Overview=${tree.type}</schemaMapping>
                 <schemaMapping>Diagnosis=${tree.type}</schemaMapping>
+                <schemaMapping>ObjectDiff=${tree.type}</schemaMapping>
+                <schemaMapping>ObjectChange=${tree.type}</schemaMapping>
+                <schemaMapping>JsonSchema=${tree.type}</schemaMapping>
+                <schemaMapping>Briefing=${tree.type}</schemaMapping>
+                <schemaMapping>Verification=${tree.type}</schemaMapping>
+                <schemaMapping>LabProgress=${tree.type}</schemaMapping>
                 <schemaMapping>EventFrame=${frame.type}</schemaMapping>
                 <schemaMapping>CommandFrame=${frame.type}</schemaMapping>
               </schemaMappings>
+              <nameMappings>
+                <nameMapping>class=className</nameMapping>
+              </nameMappings>
               <typeMappings>
                 <typeMapping>OffsetDateTime=java.time.Instant</typeMapping>
               </typeMappings>

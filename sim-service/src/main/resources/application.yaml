@@ -32,6 +32,10 @@ spring:
     deserialization:
       fail-on-unknown-properties: true
       accept-float-as-int: false
+  task:
+    scheduling:
+      pool:
+        size: 3
   jpa:
     open-in-view: false
     hibernate:

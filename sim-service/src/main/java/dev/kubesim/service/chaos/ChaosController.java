@@ -8,6 +8,7 @@ import dev.kubesim.service.contract.ChaosTypePage;
 import dev.kubesim.service.contract.FaultPage;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Page;
+import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +40,14 @@ class ChaosController implements ChaosApi {
     @Override
     public Mono<JsonObject> injectFault(
             String name, Mono<JsonObject> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
+        return open(name, exchange)
                 .flatMap(session ->
                         request.flatMap(fault -> session.apply(new Input.InjectFault(session.actor(), fault))));
     }
 
     @Override
     public Mono<FaultPage> listFaults(String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
+        return open(name, exchange)
                 .flatMap(session -> session.ask(new ListFaults()))
                 .map(faults -> Page.within(
                         faults, after, limit, fault -> fault.get("id").asText()))
@@ -55,8 +56,12 @@ class ChaosController implements ChaosApi {
 
     @Override
     public Mono<Void> healFault(String name, String id, ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
+        return open(name, exchange)
                 .flatMap(session -> session.apply(new Input.HealFault(session.actor(), id)))
                 .then();
+    }
+
+    private Mono<Session> open(String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name).map(session -> session.requireAllowed("chaos"));
     }
 }

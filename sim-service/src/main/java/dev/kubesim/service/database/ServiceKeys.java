@@ -1,5 +1,6 @@
 package dev.kubesim.service.database;
 
+import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.dao.DuplicateKeyException;
@@ -17,6 +18,15 @@ public class ServiceKeys {
 
     public byte[] findOrCreate(String name, Supplier<byte[]> generate) {
         return find(name).orElseGet(() -> create(name, generate.get()));
+    }
+
+    /** A key of 256 random bits. */
+    public byte[] findOrCreateRandom(String name) {
+        return findOrCreate(name, () -> {
+            byte[] random = new byte[32];
+            new SecureRandom().nextBytes(random);
+            return random;
+        });
     }
 
     private byte[] create(String name, byte[] material) {

@@ -3,21 +3,25 @@ package dev.kubesim.service.hosting;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
 public final class Lab {
@@ -34,6 +38,7 @@ public final class Lab {
 
     private final Simulation simulation;
     private final Recorder recorder;
+    private final @Nullable Supervisor supervisor;
     private final Pacer pacer;
     private final CommandLogs commands;
     private final Messages messages;
@@ -48,12 +53,18 @@ public final class Lab {
     /** What other threads may know: the head after the last turn, and how far the clock can run without another. */
     private record Sighting(Head head, long realNanos, long nextDueMillis, long idleSinceNanos) {}
 
-    Lab(Simulation simulation, Recorder recorder, HostingProperties properties, HostingMeters meters) {
+    Lab(
+            Simulation simulation,
+            Recorder recorder,
+            Supervisor.@Nullable Enrolment enrolment,
+            HostingProperties properties,
+            HostingMeters meters) {
         this.simulation = simulation;
         this.recorder = recorder;
         this.properties = properties;
         this.meters = meters;
         long now = RealTime.now();
+        supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::apply);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation.runningCommands(), properties.unattendedTimeout());
         messages = new Messages(properties.heartbeat());
@@ -91,6 +102,14 @@ public final class Lab {
 
     public Messages messages() {
         return messages;
+    }
+
+    /** @param objective "" for the first that is open */
+    public Referee.TakenHint takeHint(String objective) {
+        if (supervisor == null) {
+            throw new NotFoundException("the simulation runs no scenario");
+        }
+        return supervisor.referee().takeHint(objective);
     }
 
     public void changeClock(ClockSetting setting) {
@@ -134,19 +153,22 @@ public final class Lab {
         if (!behind) {
             moveTime(deadline);
         }
+        if (supervisor != null && isSettled()) {
+            supervisor.settle();
+        }
         recorder.worked(RealTime.now() - start);
     }
 
     /** Whether the work of the instant that it stopped at is done. */
     private boolean moveTime(long deadlineNanos) {
         long real = RealTime.now();
-        long due = pacer.realNanosAt(simulation.nextDueMillis());
+        long due = pacer.realNanosAt(nextDueMillis());
         if (due < real) {
             meters.clockLag.record(real - due, TimeUnit.NANOSECONDS);
         }
         behind = !reach(pacer.targetMillis(simulation.nowMillis(), real), deadlineNanos);
         while (!behind && isDrawnOnByCommand()) {
-            behind = RealTime.now() > deadlineNanos || !reach(simulation.nextDueMillis(), deadlineNanos);
+            behind = RealTime.now() > deadlineNanos || !reach(nextDueMillis(), deadlineNanos);
         }
         if (behind) {
             pacer.fellBehind(simulation.nowMillis(), RealTime.now());
@@ -160,7 +182,7 @@ public final class Lab {
 
     private boolean isDrawnOnByCommand() {
         return pacer.setting().mode() == ClockMode.ON_DEMAND
-                && simulation.nextDueMillis() != Long.MAX_VALUE
+                && nextDueMillis() != Long.MAX_VALUE
                 && commands.anyAwaited(id -> !simulation.isWaitingForInput(id));
     }
 
@@ -168,7 +190,9 @@ public final class Lab {
         try {
             boolean reached;
             do {
-                reached = simulation.runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH);
+                reached = supervisor == null
+                        ? simulation.runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH)
+                        : supervisor.referee().runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH);
                 collect();
             } while (!reached && RealTime.now() < deadlineNanos);
             return reached;
@@ -183,6 +207,9 @@ public final class Lab {
                 messages.add(new StoredEvent(0, recorder.moment().timeline(), System.currentTimeMillis(), event));
             } else {
                 recorder.event(event);
+                if (supervisor != null) {
+                    supervisor.saw(event);
+                }
             }
         }
         simulation.drainOutput().forEach(commands::add);
@@ -193,7 +220,9 @@ public final class Lab {
     }
 
     Optional<Commit> commitIfNeeded() {
-        return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState());
+        Optional<Standing> changed = supervisor == null ? Optional.empty() : supervisor.takeChange();
+        return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState(), changed.isPresent())
+                .map(commit -> changed.map(commit::with).orElse(commit));
     }
 
     Commit checkpoint() {
@@ -202,7 +231,7 @@ public final class Lab {
 
     /** Called once the turn's changes are stored. */
     void answer() {
-        sighting = new Sighting(head(), RealTime.now(), simulation.nextDueMillis(), RealTime.NEVER);
+        sighting = new Sighting(head(), RealTime.now(), nextDueMillis(), RealTime.NEVER);
         if (isSettled()) {
             waiters.poll();
         }
@@ -224,10 +253,11 @@ public final class Lab {
             return simulation.nowMillis() == horizonMillis ? now + WATCHED_PAUSE_NANOS : now;
         }
         return Longs.min(
-                Math.max(pacer.realNanosAt(simulation.nextDueMillis()), now + MIN_TICK_NANOS),
+                Math.max(pacer.realNanosAt(nextDueMillis()), now + MIN_TICK_NANOS),
                 waiters.nextOverdueNanos(),
                 commands.nextChangeNanos(),
                 recorder.checkpointDueNanos(),
+                supervisor == null ? RealTime.NEVER : supervisor.diagnosisDueNanos(),
                 hibernationNanos());
     }
 
@@ -249,7 +279,13 @@ public final class Lab {
                 waiters.idleSinceNanos(), properties.idleTimeout().toNanos());
     }
 
+    private long nextDueMillis() {
+        return supervisor == null
+                ? simulation.nextDueMillis()
+                : supervisor.referee().nextDueMillis();
+    }
+
     private boolean isSettled() {
-        return simulation.nextDueMillis() > simulation.nowMillis();
+        return nextDueMillis() > simulation.nowMillis();
     }
 }

@@ -9,7 +9,11 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.storage.Standings;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,13 +26,24 @@ final class Labs {
     private static final Logger LOG = LoggerFactory.getLogger(Labs.class);
 
     private final Heads heads;
+    private final Standings standings;
+    private final PinnedScenarios scenarios;
     private final Journal journal;
     private final Replay replay;
     private final HostingProperties properties;
     private final HostingMeters meters;
 
-    Labs(Heads heads, Journal journal, Replay replay, HostingProperties properties, HostingMeters meters) {
+    Labs(
+            Heads heads,
+            Standings standings,
+            PinnedScenarios scenarios,
+            Journal journal,
+            Replay replay,
+            HostingProperties properties,
+            HostingMeters meters) {
         this.heads = heads;
+        this.standings = standings;
+        this.scenarios = scenarios;
         this.journal = journal;
         this.replay = replay;
         this.properties = properties;
@@ -40,13 +55,18 @@ final class Labs {
         Simulation simulation = state == null
                 ? Simulation.start(wanted.registration().simulation().settings())
                 : Simulation.restore(state.toArray());
-        return lab(wanted.key(), simulation, new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())), null);
+        return lab(
+                wanted.key(),
+                simulation,
+                new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())),
+                null,
+                Optional.ofNullable(wanted.standing()));
     }
 
     Lab restore(SimulationKey key, Bytes state) {
         Simulation simulation = Simulation.restore(state.toArray());
         Heads.Claim claim = heads.claim(key);
-        Lab lab = lab(key, simulation, claim, null);
+        Lab lab = lab(key, simulation, claim, null, standings.find(key));
         lab.apply(new Input.SkipRevisions(claim.head().revision()));
         return lab;
     }
@@ -65,7 +85,12 @@ final class Labs {
                         "{} was recovered by another engine than wrote its journal; it goes on in a new timeline", key);
             }
             meters.wake.record(RealTime.now() - start, TimeUnit.NANOSECONDS);
-            return lab(key, rebuilt.simulation(), claim, rebuilt.exact() ? rebuilt.checkpointed() : null);
+            return lab(
+                    key,
+                    rebuilt.simulation(),
+                    claim,
+                    rebuilt.exact() ? rebuilt.checkpointed() : null,
+                    standings.find(key));
         } catch (EngineFailure failure) {
             String cause = report(key, failure);
             journal.commit(Commit.ofHead(key, claim.epoch(), head.failed(cause)))
@@ -86,8 +111,16 @@ final class Labs {
                 "simulation \"" + key.name() + "\" has failed; restore it to a snapshot or an event. Cause: " + cause);
     }
 
-    private Lab lab(SimulationKey key, Simulation simulation, Heads.Claim claim, @Nullable Moment checkpointed) {
+    private Lab lab(
+            SimulationKey key,
+            Simulation simulation,
+            Heads.Claim claim,
+            @Nullable Moment checkpointed,
+            Optional<Standing> standing) {
         Recorder recorder = new Recorder(key, simulation, claim, checkpointed, properties.checkpointDelay(), meters);
-        return new Lab(simulation, recorder, properties, meters);
+        Supervisor.Enrolment enrolment = standing.map(
+                        found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
+                .orElse(null);
+        return new Lab(simulation, recorder, enrolment, properties, meters);
     }
 }

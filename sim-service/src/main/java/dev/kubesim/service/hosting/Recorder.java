@@ -103,7 +103,7 @@ final class Recorder {
      *
      * @param stateIsShown whether an answer of this turn may show the cluster's state
      */
-    Optional<Commit> commitIfNeeded(ClockSetting clock, boolean stateIsShown) {
+    Optional<Commit> commitIfNeeded(ClockSetting clock, boolean stateIsShown, boolean standingChanged) {
         if (RealTime.now() >= checkpointDueNanos()) {
             return Optional.of(checkpoint(clock));
         }
@@ -111,7 +111,7 @@ final class Recorder {
         long slack = clock.mode() == ClockMode.RUNNING ? MAX_UNSTORED_QUIET_MILLIS : 0;
         boolean moved = head.moment().nowMillis() > stored.moment().nowMillis() + slack
                 || !head.at(stored.moment().nowMillis()).equals(stored);
-        return !inputs.isEmpty() || !events.isEmpty() || (stateIsShown && moved)
+        return standingChanged || !inputs.isEmpty() || !events.isEmpty() || (stateIsShown && moved)
                 ? Optional.of(drain(head, null))
                 : Optional.empty();
     }
@@ -156,7 +156,7 @@ final class Recorder {
     }
 
     private Commit drain(Head head, @Nullable Checkpoint checkpoint) {
-        Commit commit = new Commit(key, epoch, head, List.copyOf(inputs), List.copyOf(events), checkpoint, null);
+        Commit commit = new Commit(key, epoch, head, List.copyOf(inputs), List.copyOf(events), checkpoint, null, null);
         inputs.clear();
         events.clear();
         return commit;

@@ -9,13 +9,13 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Checkpoints;
 import dev.kubesim.service.storage.EventStore;
+import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -28,6 +28,10 @@ public final class Replay {
 
     private static final int ENTRIES_PER_READ = 100;
 
+    private static final long MAX_OBSERVED_STEPS = 2_000_000;
+    private static final Observer NOBODY = new Observer() {};
+
+    private final Heads heads;
     private final Checkpoints checkpoints;
     private final Journal journal;
     private final EventStore events;
@@ -36,7 +40,18 @@ public final class Replay {
     /** @param exact false if this engine took another path than the one that wrote the journal */
     record Rebuilt(Simulation simulation, Moment checkpointed, boolean exact) {}
 
-    Replay(Checkpoints checkpoints, Journal journal, EventStore events, Workers workers) {
+    /** Sees a replay's throwaway simulation as it goes. */
+    public interface Observer {
+        default void loaded(Simulation simulation) {}
+
+        /** Must apply the input. */
+        default void apply(Input<?> input, Simulation simulation) {
+            simulation.apply(input);
+        }
+    }
+
+    Replay(Heads heads, Checkpoints checkpoints, Journal journal, EventStore events, Workers workers) {
+        this.heads = heads;
         this.checkpoints = checkpoints;
         this.journal = journal;
         this.events = events;
@@ -45,7 +60,36 @@ public final class Replay {
 
     /** The state just after the step that made an event. It reads only storage, so it wakes nothing. */
     public Mono<Bytes> stateAtEvent(SimulationKey key, long eventId) {
-        return Mono.fromFuture(() -> CompletableFuture.supplyAsync(() -> rewind(key, eventId), workers.loading), true);
+        return workers.load(() -> rewind(key, eventId));
+    }
+
+    /**
+     * Replays a whole timeline before an observer, and gives the observer back.
+     *
+     * @param timeline null for the present one
+     */
+    public <O extends Observer> Mono<O> observe(SimulationKey key, @Nullable Integer timeline, O observer) {
+        return workers.load(() -> {
+            Moment head = heads.get(key).moment();
+            Moment end = timeline == null || timeline == head.timeline()
+                    ? head
+                    : events.lastMoment(key, timeline)
+                            .orElseThrow(() -> Problem.notFound("history of timeline", timeline));
+            try {
+                Checkpoint first = checkpointFor(key, new Moment(end.timeline(), 0, 0));
+                if (end.steps() - first.moment().steps() > MAX_OBSERVED_STEPS) {
+                    throw Problem.conflict("the timeline has more than " + MAX_OBSERVED_STEPS
+                            + " steps, which is the limit for replaying it whole; use /diff");
+                }
+                if (!rebuild(key, first, end, observer).exact()) {
+                    throw Problem.conflict(
+                            "the timeline was written by another version, and cannot be replayed exactly");
+                }
+                return observer;
+            } catch (EngineFailure failure) {
+                throw Problem.conflict("the timeline cannot be replayed: " + failure.getMessage());
+            }
+        });
     }
 
     private Bytes rewind(SimulationKey key, long eventId) {
@@ -59,29 +103,32 @@ public final class Replay {
                     || checkpoint.moment().steps() > moment.steps()) {
                 return checkpoint.state();
             }
-            return Bytes.copyOf(rebuild(key, checkpoint, moment).simulation().snapshotBytes());
+            return Bytes.copyOf(
+                    rebuild(key, checkpoint, moment, NOBODY).simulation().snapshotBytes());
         } catch (EngineFailure failure) {
             throw Problem.conflict("the state at event " + eventId + " cannot be rebuilt: " + failure.getMessage());
         }
     }
 
     Rebuilt recover(SimulationKey key, Moment moment) {
-        return rebuild(key, checkpointFor(key, moment), moment);
+        return rebuild(key, checkpointFor(key, moment), moment, NOBODY);
     }
 
     private Checkpoint checkpointFor(SimulationKey key, Moment moment) {
         return checkpoints.latestFor(key, moment).orElseThrow(() -> new EngineFailure("every checkpoint is damaged"));
     }
 
-    private Rebuilt rebuild(SimulationKey key, Checkpoint checkpoint, Moment target) {
+    private Rebuilt rebuild(SimulationKey key, Checkpoint checkpoint, Moment target, Observer observer) {
         Simulation simulation = load(checkpoint);
+        observer.loaded(simulation);
         boolean exact = checkpoint.engineVersion().equals(ENGINE_VERSION)
                 || checkpoint.moment().equals(target);
         Moment from = checkpoint.moment();
         while (from.steps() < target.steps()) {
             List<JournalEntry> entries = journal.between(key, from, target, ENTRIES_PER_READ);
             for (JournalEntry entry : entries) {
-                exact &= replay(simulation, entry.before(), entry.input());
+                exact &= replay(
+                        simulation, entry.before(), () -> observer.apply(Input.decode(entry.input()), simulation));
                 from = new Moment(
                         target.timeline(),
                         entry.before().steps() + 1,
@@ -91,7 +138,7 @@ public final class Replay {
                 break;
             }
         }
-        exact &= replay(simulation, target, null);
+        exact &= replay(simulation, target, () -> {});
         return new Rebuilt(simulation, checkpoint.moment(), exact);
     }
 
@@ -104,12 +151,10 @@ public final class Replay {
     }
 
     /** Goes to a moment and applies the input that was given there. Whether both went as they first did. */
-    private static boolean replay(Simulation simulation, Moment moment, @Nullable Bytes input) {
+    private static boolean replay(Simulation simulation, Moment moment, Runnable input) {
         try {
             boolean arrived = simulation.replayTo(moment.steps(), moment.nowMillis());
-            if (input != null) {
-                simulation.apply(Input.decode(input));
-            }
+            input.run();
             return arrived;
         } catch (BadInputException | ApiException refusedThisTime) {
             return false;

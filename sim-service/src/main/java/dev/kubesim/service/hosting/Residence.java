@@ -73,8 +73,7 @@ final class Residence {
         return order(
                 done,
                 () -> load(() -> labs.create(simulation))
-                        .thenCompose(created ->
-                                store(created, created.checkpoint().registering(simulation.registration()))));
+                        .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
     }
 
     boolean restore(Bytes state, CompletableFuture<Head> done) {

@@ -1,28 +1,26 @@
 package dev.kubesim.service.hosting;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** The threads that all simulations share. */
 @Component
 final class Workers implements DisposableBean {
-    /** The engine's parsers and trees recurse, to depths that it limits. */
-    private static final long STACK_BYTES = 8L << 20;
-
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** More threads than cores, so that a short turn need not queue behind busy neighbours' slices. */
-    final ExecutorService turns = Executors.newFixedThreadPool(2 * CORES, named("turn-%d"));
+    final ExecutorService turns = Executors.newFixedThreadPool(2 * CORES, EngineThreads.named("turn-%d"));
 
     /** Starting, loading and replaying cannot be sliced, and wait for the database. */
-    final ExecutorService loading = Executors.newFixedThreadPool(2 * CORES, named("loading-%d"));
+    final ExecutorService loading = Executors.newFixedThreadPool(2 * CORES, EngineThreads.named("loading-%d"));
 
-    final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, named("alarms"));
+    final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, EngineThreads.named("alarms"));
 
     Workers() {
         alarms.setRemoveOnCancelPolicy(true);
@@ -36,11 +34,8 @@ final class Workers implements DisposableBean {
         turns.shutdown();
     }
 
-    private static ThreadFactory named(String format) {
-        return new ThreadFactoryBuilder()
-                .setThreadFactory(task -> new Thread(null, task, format, STACK_BYTES))
-                .setNameFormat(format)
-                .setDaemon(true)
-                .build();
+    /** It goes on even if its caller has gone, since it may be in the database. */
+    <T> Mono<T> load(Supplier<T> work) {
+        return Mono.fromFuture(() -> CompletableFuture.supplyAsync(work, loading), true);
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.service.http;
 
+import com.google.common.primitives.Ints;
 import dev.kubesim.service.problem.Problem;
 import java.util.List;
 import java.util.function.Function;
@@ -12,6 +13,19 @@ public record Page<T>(List<T> items, @Nullable String next) {
         return fetched.size() > limit
                 ? new Page<>(fetched.subList(0, limit), cursor.apply(fetched.get(limit - 1)))
                 : new Page<>(fetched, null);
+    }
+
+    /** A page of a list that only grows at its end, so that a count is its cursor. {@code rest} starts at that offset. */
+    public static <T> Page<T> counted(List<T> rest, @Nullable String after, int limit) {
+        return of(rest, limit, last -> Long.toString(offset(after) + limit));
+    }
+
+    public static long offset(@Nullable String after) {
+        Integer offset = Ints.tryParse(after == null ? "0" : after);
+        if (offset == null || offset < 0) {
+            throw Problem.badRequest("after: must be the \"next\" of the page before");
+        }
+        return offset;
     }
 
     /** A page of a short list that is held whole, and keeps its own order. */

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.service.problem.Problem;
 import jakarta.validation.ConstraintViolationException;
 import java.util.List;
@@ -39,7 +40,8 @@ public final class Problems {
         for (Throwable cause : chain) {
             if (cause instanceof Problem problem) {
                 return problem;
-            } else if (cause instanceof NotFoundException) {
+            } else if (cause instanceof NotFoundException
+                    || (cause instanceof FileException file && file.reason() == FileException.Reason.NOT_FOUND)) {
                 return new Problem(404, String.valueOf(cause.getMessage()));
             } else if (cause instanceof BadInputException || cause instanceof ApiException) {
                 return Problem.badRequest(String.valueOf(cause.getMessage()));

@@ -1,14 +1,18 @@
 package dev.kubesim.service.http;
 
+import com.google.common.base.Strings;
 import dev.kubesim.service.problem.Problem;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.server.firewall.ServerExchangeRejectedHandler;
 import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
 import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
+import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 
 @Configuration(proxyBeanMethods = false)
@@ -20,6 +24,23 @@ class WebConfiguration implements WebFluxConfigurer {
         builder.resolver(exchange -> exchange.getRequest().getPath().value().startsWith("/api/")
                 ? List.of(MediaType.ALL)
                 : header.resolveMediaTypes(exchange));
+    }
+
+    /** No route takes a form, which is what curl calls any body that it is given no type for. */
+    @Bean
+    @Order(-200)
+    WebFilter untypedBodiesAreJson() {
+        return (exchange, chain) -> {
+            String type = Strings.nullToEmpty(exchange.getRequest().getHeaders().getFirst(HttpHeaders.CONTENT_TYPE));
+            boolean isUntyped = type.isEmpty() || type.startsWith(MediaType.APPLICATION_FORM_URLENCODED_VALUE);
+            return chain.filter(
+                    isUntyped
+                            ? exchange.mutate()
+                                    .request(request ->
+                                            request.header(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE))
+                                    .build()
+                            : exchange);
+        };
     }
 
     /** Spring Security refuses odd URLs before any route sees them, and by itself would not say why. */

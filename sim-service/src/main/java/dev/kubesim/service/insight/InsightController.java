@@ -49,9 +49,9 @@ class InsightController implements InsightApi {
     @Override
     public Mono<JsonObject> getDiagnosis(
             String name, @Nullable String object, @Nullable String namespace, ServerWebExchange exchange) {
-        Diagnose call =
-                new Diagnose(Strings.nullToEmpty(object), Strings.isNullOrEmpty(namespace) ? "default" : namespace);
-        return sessions.open(exchange, name).flatMap(session -> session.ask(call));
+        Diagnose call = new Diagnose(Strings.nullToEmpty(object), Strings.nullToEmpty(namespace));
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.requireAllowed("diagnosis").ask(call));
     }
 
     @Override

@@ -33,6 +33,6 @@ record ClusterRequest(String actor, @Nullable String serviceAccountToken, ApiReq
     private ApiRequest with(String method, UserInfo user) {
         ApiRequest request = asAdministrator;
         return new ApiRequest(
-                method, request.path(), request.query(), request.headers(), null, request.rawBody(), user);
+                method, request.path(), request.query(), request.headers(), request.body(), request.rawBody(), user);
     }
 }

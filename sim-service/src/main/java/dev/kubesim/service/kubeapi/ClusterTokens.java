@@ -16,7 +16,6 @@ import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.database.ServiceKeys;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.storage.SimulationKey;
-import java.security.SecureRandom;
 import java.text.ParseException;
 import java.util.Base64;
 import java.util.Optional;
@@ -40,11 +39,7 @@ final class ClusterTokens {
             String tokenId, SimulationKey key, @Nullable String serviceAccountToken) {}
 
     ClusterTokens(ServiceKeys keys) throws JOSEException {
-        byte[] secret = keys.findOrCreate("kube-api-tokens", () -> {
-            byte[] random = new byte[32];
-            new SecureRandom().nextBytes(random);
-            return random;
-        });
+        byte[] secret = keys.findOrCreateRandom("kube-api-tokens");
         signer = new MACSigner(secret);
         verifier = new MACVerifier(secret);
     }

@@ -65,10 +65,11 @@ final class ExecSocket {
                                 .then(),
                         0)
                 .then();
-        return Mono.firstWithSignal(input, output)
+        // The close goes out first: cancelling the input would send one with no status, which kubectl takes for a
+        // fault.
+        return Mono.firstWithSignal(input, output.then(Mono.defer(() -> out.sendClose(1000, ""))))
                 .onErrorComplete()
-                .doFinally(signal -> interruptIfRunning())
-                .then(Mono.defer(() -> out.sendClose(1000, "")));
+                .doFinally(signal -> interruptIfRunning());
     }
 
     /** Input for a process that has just ended is dropped, as a pipe would. A resize means nothing here. */

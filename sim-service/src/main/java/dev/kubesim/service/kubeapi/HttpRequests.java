@@ -8,10 +8,12 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -55,8 +57,17 @@ final class HttpRequests {
                 QueryStringDecoder target = new QueryStringDecoder(request.uri(), UTF_8, true, MAX_PARAMETERS, true);
                 Map<String, String> query =
                         Maps.transformValues(target.parameters(), values -> String.join("\n", values));
+                // The query joins repeats by newlines, which the words of an exec may hold too.
+                List<String> words =
+                        asksForUpgrade(request) ? target.parameters().get("command") : null;
                 return new ApiRequest(
-                        request.method().name(), target.path(), query, headers(request), null, bytes, UserInfo.ADMIN);
+                        request.method().name(),
+                        target.path(),
+                        query,
+                        headers(request),
+                        words == null ? null : JsonObject.of("command", words),
+                        bytes,
+                        UserInfo.ADMIN);
             } catch (IllegalArgumentException malformed) {
                 throw ApiException.badRequest("the URL is not valid: " + malformed.getMessage());
             }

@@ -60,7 +60,12 @@ final class KubernetesRoutes {
             Session session, ClusterRequest asked, HttpServerRequest request, HttpServerResponse response) {
         ApiRequest api = asked.asAdministrator();
         if (api.isWatch()) {
-            return Responses.stream(watch(session, asked), Responses.JSON, response);
+            // The first part comes before any upgrade, so that a refusal is still an HTTP answer.
+            return session.await(new KubernetesCalls.Watch(asked, ""))
+                    .map(first -> watch(session, asked, first))
+                    .flatMap(parts -> HttpRequests.asksForWebSocket(request)
+                            ? Responses.streamOverWebSocket(parts, response)
+                            : Responses.stream(parts, Responses.JSON, response));
         } else if (api.isRead()
                 && asked.isSet("follow")
                 && LOG.matcher(api.path()).matches()) {
@@ -92,13 +97,14 @@ final class KubernetesRoutes {
         return new KubernetesCalls.Reply(reply.code(), reply.contentType(), body, reply.warnings());
     }
 
-    private static Flux<KubernetesCalls.Part> watch(Session session, ClusterRequest asked) {
+    private static Flux<KubernetesCalls.Part> watch(Session session, ClusterRequest asked, KubernetesCalls.Part first) {
         Long timeout = Longs.tryParse(asked.asAdministrator().parameter("timeoutSeconds"));
         long seconds = timeout == null || timeout <= 0 ? DEFAULT_WATCH_SECONDS : Math.min(timeout, MAX_WATCH_SECONDS);
         Function<String, Mono<KubernetesCalls.Part>> after =
                 cursor -> session.await(new KubernetesCalls.Watch(asked, cursor));
         return Pull.repeatedly(
-                        after.apply(""), part -> Mono.justOrEmpty(part.cursor()).flatMap(after))
+                        Mono.just(first),
+                        part -> Mono.justOrEmpty(part.cursor()).flatMap(after))
                 .take(Duration.ofSeconds(seconds));
     }
 

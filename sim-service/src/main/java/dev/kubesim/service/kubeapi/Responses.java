@@ -50,6 +50,18 @@ final class Responses {
         return parts.concatMap(part -> write(part, contentType, response), 0).then();
     }
 
+    /** One message for each line, as fabric8 watches. */
+    static Mono<Void> streamOverWebSocket(Flux<KubernetesCalls.Part> parts, HttpServerResponse response) {
+        return response.sendWebsocket((in, out) -> parts.concatMap(
+                        part -> out.sendString(
+                                        Flux.fromStream(part.bytes().text().lines()), UTF_8)
+                                .then(),
+                        0)
+                .onErrorComplete()
+                .then(Mono.defer(() -> out.sendClose(1000, "")))
+                .takeUntilOther(in.receive().then()));
+    }
+
     private static Mono<Void> write(KubernetesCalls.Part part, String contentType, HttpServerResponse response) {
         Mono<Void> head = response.hasSentHeaders()
                 ? Mono.empty()

@@ -6,6 +6,7 @@ import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.Reloaded;
+import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
@@ -47,6 +48,14 @@ public final class Session {
     public Session requireInstructor(String action) {
         caller.requireInstructor(action);
         return this;
+    }
+
+    /** In a scenario's lab, a student may use "chaos", "diagnosis" and "export" only if the scenario allows it. */
+    public Session requireAllowed(String feature) {
+        Assignment assignment = simulation.assignment();
+        return assignment == null || assignment.allow().contains(feature)
+                ? this
+                : requireInstructor("use " + feature + " in this scenario");
     }
 
     public <R> Mono<R> ask(Call<R> call) {

@@ -1,14 +1,11 @@
 package dev.kubesim.service.simulation;
 
-import dev.kubesim.service.contract.ForkSource;
 import dev.kubesim.service.contract.SimulationChange;
 import dev.kubesim.service.contract.SimulationPage;
 import dev.kubesim.service.contract.SimulationRequest;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.SimulationsApi;
 import dev.kubesim.service.storage.Catalogue;
-import dev.kubesim.service.storage.ClockSetting;
-import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
@@ -21,40 +18,19 @@ import reactor.core.publisher.Mono;
 class SimulationController implements SimulationsApi {
     private final Sessions sessions;
     private final Simulations simulations;
-    private final SavedStates states;
+    private final Origins origins;
 
-    SimulationController(Sessions sessions, Simulations simulations, SavedStates states) {
+    SimulationController(Sessions sessions, Simulations simulations, Origins origins) {
         this.sessions = sessions;
         this.simulations = simulations;
-        this.states = states;
+        this.origins = origins;
     }
 
     @Override
     public Mono<SimulationView> createSimulation(
             Mono<SimulationRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         Caller caller = Caller.of(exchange).requireInstructor("create or fork a simulation");
-        return request.flatMap(
-                body -> body.getFrom() == null ? start(caller, body) : fork(caller, body, body.getFrom()));
-    }
-
-    private Mono<SimulationView> start(Caller caller, SimulationRequest body) {
-        return simulations.create(
-                SimulationRequests.record(caller.tenant(), body, SimulationRequests.settings(body)),
-                SimulationRequests.clock(body, ClockSetting.DEFAULT),
-                null);
-    }
-
-    private Mono<SimulationView> fork(Caller caller, SimulationRequest body, ForkSource from) {
-        SimulationRequests.requireNoClusterSettings(body);
-        return sessions.open(caller, from.getSimulation()).flatMap(source -> {
-            SimulationRecord fork = SimulationRequests.record(
-                    caller.tenant(), body, source.simulation().settings());
-            return Mono.zip(
-                            simulations.clockOf(source.key()),
-                            states.find(source, from.getSnapshot(), from.getAtEvent()))
-                    .flatMap(taken ->
-                            simulations.create(fork, SimulationRequests.clock(body, taken.getT1()), taken.getT2()));
-        });
+        return request.flatMap(body -> origins.create(caller, body));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.service.contract.ClockRequest;
 import dev.kubesim.service.contract.NodeShape;
 import dev.kubesim.service.contract.SimulationRequest;
@@ -62,18 +63,32 @@ public final class SimulationRequests {
                 LongMath.saturatedMultiply(time.getEpochSecond(), 1000), time.getNano() / 1_000_000);
     }
 
-    static void requireNoClusterSettings(SimulationRequest fork) {
-        List<String> given = JsonObject.of(
-                        "seed", fork.getSeed(),
-                        "nodes", fork.getNodes(),
-                        "node", Objects.toString(fork.getNode(), null),
-                        "timers", fork.getTimers(),
-                        "featureGates", fork.getFeatureGates(),
-                        "runUnknownImages", fork.getRunUnknownImages(),
-                        "clock.start", Objects.toString(clock(fork).getStart(), null))
-                .keys();
+    /** The seed and the start are the request's, and the cluster is the scenario's. */
+    public static Settings settings(SimulationRequest request, Scenario scenario) {
+        refuse(clusterFields(request), "the scenario decides this");
+        Settings chosen = settings(request);
+        return scenario.settings(chosen.seed(), chosen.startMillis());
+    }
+
+    static void requireOnlyWhatAForkTakes(SimulationRequest fork) {
+        refuse(
+                clusterFields(fork)
+                        .with("seed", fork.getSeed())
+                        .with("scenario", fork.getScenario())
+                        .with("clock.start", Objects.toString(clock(fork).getStart(), null)),
+                "a fork takes this from its source");
+    }
+
+    private static JsonObject clusterFields(SimulationRequest request) {
+        return JsonObject.of("nodes", request.getNodes(), "node", Objects.toString(request.getNode(), null))
+                .with("timers", request.getTimers())
+                .with("featureGates", request.getFeatureGates())
+                .with("runUnknownImages", request.getRunUnknownImages());
+    }
+
+    private static void refuse(JsonObject given, String cause) {
         if (!given.isEmpty()) {
-            throw Problem.badRequest(String.join(", ", given) + ": a fork takes this from its source");
+            throw Problem.badRequest(String.join(", ", given.keys()) + ": " + cause);
         }
     }
 

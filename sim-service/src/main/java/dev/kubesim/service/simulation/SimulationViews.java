@@ -5,6 +5,7 @@ import dev.kubesim.service.contract.ClockView;
 import dev.kubesim.service.contract.NodeShape;
 import dev.kubesim.service.contract.SimulationState;
 import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationRecord;
 import java.time.Instant;
@@ -15,6 +16,7 @@ final class SimulationViews {
 
     static SimulationView of(SimulationRecord simulation, Head head, boolean isLoaded) {
         Settings settings = simulation.settings();
+        Assignment assignment = simulation.assignment();
         Long expires = simulation.expiresMillis();
         SimulationState state = isLoaded ? SimulationState.LIVE : SimulationState.HIBERNATED;
         return new SimulationView()
@@ -27,6 +29,8 @@ final class SimulationViews {
                 .expiresAt(expires == null ? null : Instant.ofEpochMilli(expires))
                 .state(head.failure() == null ? state : SimulationState.FAILED)
                 .failure(head.failure())
+                .scenario(assignment == null ? null : assignment.scenario())
+                .className(assignment == null ? null : assignment.className())
                 .timeline(head.moment().timeline())
                 .clock(clock(simulation, head))
                 .seed(settings.seed())

@@ -2,6 +2,7 @@ package dev.kubesim.service.simulation;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationPage;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.database.Blocking;
@@ -16,6 +17,7 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.tenant.Tenants;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
@@ -44,20 +46,27 @@ public class Simulations {
         this.tenants = tenants;
     }
 
-    /** @param state what a fork or an import starts from */
-    public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
+    /**
+     * @param state what a fork, an import or a scenario's lab starts from
+     * @param standing where its student starts, if it runs a scenario
+     */
+    public Mono<SimulationView> create(
+            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, @Nullable Standing standing) {
         return tenants.quotaOf(simulation.key().tenant())
-                .flatMap(quota -> {
-                    Integer maxNodes = quota.getNodes();
-                    if (maxNodes != null && simulation.settings().nodes() > maxNodes) {
-                        throw Problem.forbidden("quota.nodes: a simulation may start with " + maxNodes + " nodes");
-                    }
-                    Commit.Registration registration = new Commit.Registration(simulation, quota.getSimulations());
-                    return hosting.create(new NewSimulation(registration, clock, state));
-                })
+                .flatMap(quota ->
+                        hosting.create(new NewSimulation(registration(simulation, quota), clock, state, standing)))
                 // An expired simulation of this name may have made way.
                 .doOnNext(head -> sessions.forget(simulation.key()))
                 .map(head -> SimulationViews.of(simulation, head, true));
+    }
+
+    /** Refuses too many nodes now. Too many simulations can only be told as the registration is stored. */
+    public static Commit.Registration registration(SimulationRecord simulation, Quota quota) {
+        Integer maxNodes = quota.getNodes();
+        if (maxNodes != null && simulation.settings().nodes() > maxNodes) {
+            throw Problem.forbidden("quota.nodes: a simulation may start with " + maxNodes + " nodes");
+        }
+        return new Commit.Registration(simulation, quota.getSimulations());
     }
 
     public Mono<SimulationView> describe(SimulationRecord simulation) {
@@ -93,7 +102,7 @@ public class Simulations {
                 .flatMap(this::describe);
     }
 
-    public Mono<Void> delete(SimulationKey key) {
+    Mono<Void> delete(SimulationKey key) {
         return Blocking.run(() -> remove(key));
     }
 
@@ -103,7 +112,8 @@ public class Simulations {
         catalogue.expired(EXPIRED_PER_SWEEP).forEach(this::remove);
     }
 
-    private void remove(SimulationKey key) {
+    /** It waits for the database. */
+    public void remove(SimulationKey key) {
         catalogue.delete(key);
         sessions.forget(key);
         hosting.forget(key).block();

@@ -30,6 +30,7 @@ class TransferController implements TransferApi {
     @Override
     public Mono<Resource> exportSimulation(String name, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
+                .map(session -> session.requireAllowed("export"))
                 .flatMap(session -> Mono.zip(simulations.clockOf(session.key()), session.ask(new Call.Capture())))
                 .flatMap(taken -> Blocking.call(
                         new ExportFile(taken.getT1(), taken.getT2().state())::encode))
@@ -57,6 +58,7 @@ class TransferController implements TransferApi {
                         .flatMap(settings -> simulations.create(
                                 SimulationRecord.of(tenant, name, settings).changed(owner, null, null),
                                 file.clock(),
-                                file.state())));
+                                file.state(),
+                                null)));
     }
 }

@@ -2,7 +2,6 @@ package dev.kubesim.service.storage;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.problem.Problem;
@@ -109,14 +108,15 @@ public class Catalogue {
         namesake.ifPresent(expired -> delete(expired.key()));
         jdbc.sql("""
                         INSERT INTO simulation (id, tenant, name, owner, labels, settings, created_millis, ttl_seconds,
-                            expires_millis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            expires_millis, assignment) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(key.id(), key.tenant(), key.name())
                 .param(simulation.owner())
                 .param(encode(simulation.labels()))
-                .param(JsonText.compact(StateCodec.toJson(simulation.settings(), Settings.class)))
+                .param(StoredJson.write(simulation.settings()))
                 .param(simulation.createdMillis())
                 .param(simulation.ttlSeconds())
                 .param(simulation.expiresMillis())
+                .param(simulation.assignment() == null ? null : StoredJson.write(simulation.assignment()))
                 .update();
     }
 
@@ -143,6 +143,7 @@ public class Catalogue {
     }
 
     private static SimulationRecord recordIn(ResultSet row) throws SQLException {
+        String assignment = row.getString("assignment");
         return new SimulationRecord(
                 keyIn(row),
                 row.getString("owner"),
@@ -153,9 +154,10 @@ public class Catalogue {
                         .collect(Collectors.toMap(
                                 pair -> pair.get(0).asText(),
                                 pair -> pair.get(1).asText())),
-                StateCodec.fromJson(JsonText.parse(row.getString("settings")), Settings.class),
+                StoredJson.read(row.getString("settings"), Settings.class),
                 row.getLong("created_millis"),
                 row.getObject("ttl_seconds", Long.class),
-                row.getObject("expires_millis", Long.class));
+                row.getObject("expires_millis", Long.class),
+                assignment == null ? null : StoredJson.read(assignment, Assignment.class));
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One simulation's progress, to be stored whole or not at all.
  *
  * @param epoch that of the writer's claim; a commit under an older one is refused
+ * @param standing only when it has changed
  * @param registration only in a simulation's first commit
  */
 public record Commit(
@@ -16,6 +17,7 @@ public record Commit(
         List<JournalEntry> inputs,
         List<StoredEvent> events,
         @Nullable Checkpoint checkpoint,
+        @Nullable Standing standing,
         @Nullable Registration registration) {
     public static final long FIRST_EPOCH = 1;
 
@@ -24,10 +26,29 @@ public record Commit(
             SimulationRecord simulation, @Nullable Integer maxSimulations) {}
 
     public static Commit ofHead(SimulationKey key, long epoch, Head head) {
-        return new Commit(key, epoch, head, List.of(), List.of(), null, null);
+        return new Commit(key, epoch, head, List.of(), List.of(), null, null, null);
+    }
+
+    /** The first commit of a lab that starts from a scenario's set-up, and stays unloaded until it is used. */
+    public static Commit ofUnloaded(
+            Registration registration, ClockSetting clock, Checkpoint start, Standing standing) {
+        Head head = new Head(start.moment(), 0, clock, 0, null);
+        return new Commit(
+                registration.simulation().key(),
+                FIRST_EPOCH,
+                head,
+                List.of(),
+                List.of(),
+                start,
+                standing,
+                registration);
+    }
+
+    public Commit with(Standing changed) {
+        return new Commit(key, epoch, head, inputs, events, checkpoint, changed, registration);
     }
 
     public Commit registering(Registration first) {
-        return new Commit(key, epoch, head, inputs, events, checkpoint, first);
+        return new Commit(key, epoch, head, inputs, events, checkpoint, standing, first);
     }
 }

@@ -68,6 +68,15 @@ public class EventStore {
                 .optional();
     }
 
+    /** That of a timeline's last event. */
+    public Optional<Moment> lastMoment(SimulationKey key, int timeline) {
+        return jdbc.sql(
+                        "SELECT * FROM event WHERE simulation_id = ? AND timeline = ? ORDER BY simulation_id DESC, id DESC LIMIT 1")
+                .params(key.id(), timeline)
+                .query((row, number) -> eventIn(row).moment())
+                .optional();
+    }
+
     void insert(SimulationKey key, List<StoredEvent> events) {
         batches.batchUpdate("""
                 INSERT INTO event (simulation_id, id, timeline, step, time_millis, recorded_millis, type, object_kind,
@@ -105,7 +114,7 @@ public class EventStore {
         return text.replace('\0', '\uFFFD');
     }
 
-    private static StoredEvent eventIn(ResultSet row) throws SQLException {
+    public static StoredEvent eventIn(ResultSet row) throws SQLException {
         String kind = row.getString("object_kind");
         JsonObject body = JsonText.parse(row.getString("body")).asObject();
         return new StoredEvent(

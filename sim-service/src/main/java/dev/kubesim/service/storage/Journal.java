@@ -37,6 +37,8 @@ public class Journal implements DisposableBean {
     private final Heads heads;
     private final Checkpoints checkpoints;
     private final EventStore events;
+    private final Standings standings;
+    private final List<CommitListener> listeners;
     private final Timer commitTime;
     private final DistributionSummary groupSize;
 
@@ -49,6 +51,8 @@ public class Journal implements DisposableBean {
             Heads heads,
             Checkpoints checkpoints,
             EventStore events,
+            Standings standings,
+            List<CommitListener> listeners,
             MeterRegistry meters) {
         this.jdbc = jdbc;
         this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
@@ -56,6 +60,8 @@ public class Journal implements DisposableBean {
         this.heads = heads;
         this.checkpoints = checkpoints;
         this.events = events;
+        this.standings = standings;
+        this.listeners = listeners;
         this.commitTime = Timer.builder("kubesim.journal.commit")
                 .description("Time to store one group of commits")
                 .register(meters);
@@ -70,6 +76,13 @@ public class Journal implements DisposableBean {
         queue.add(queued);
         writer.execute(this::writeQueued);
         return queued.done();
+    }
+
+    /** For a caller that stores many new simulations, and rows of its own, in one transaction. It waits for the database. */
+    public void storeInThisTransaction(Commit commit) {
+        write(commit).ifPresent(refusal -> {
+            throw refusal;
+        });
     }
 
     /** The inputs after one moment and before another of the same timeline, in order. */
@@ -142,6 +155,10 @@ public class Journal implements DisposableBean {
         if (commit.checkpoint() != null) {
             checkpoints.insert(key, commit.checkpoint());
         }
+        if (commit.standing() != null) {
+            standings.save(key, commit.standing(), commit.registration() != null);
+        }
+        listeners.forEach(listener -> listener.onCommit(commit));
         return Optional.empty();
     }
 

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 
 /** Addresses one state of a simulation. Time alone cannot: it stands still while paused and goes back on a restore. */
 public record Moment(int timeline, long steps, long nowMillis) {
-    static Moment in(ResultSet row) throws SQLException {
+    public static Moment in(ResultSet row) throws SQLException {
         return new Moment(row.getInt("timeline"), row.getLong("steps"), row.getLong("now_millis"));
     }
 }

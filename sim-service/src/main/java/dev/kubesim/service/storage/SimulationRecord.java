@@ -18,14 +18,19 @@ public record SimulationRecord(
         Settings settings,
         long createdMillis,
         @Nullable Long ttlSeconds,
-        @Nullable Long expiresMillis) {
+        @Nullable Long expiresMillis,
+        @Nullable Assignment assignment) {
     public SimulationRecord {
         labels = ImmutableSortedMap.copyOf(labels);
     }
 
     public static SimulationRecord of(String tenant, String name, Settings settings) {
         SimulationKey key = new SimulationKey(tenant, name, UUID.randomUUID());
-        return new SimulationRecord(key, null, Map.of(), settings, System.currentTimeMillis(), null, null);
+        return new SimulationRecord(key, null, Map.of(), settings, System.currentTimeMillis(), null, null, null);
+    }
+
+    public SimulationRecord assigned(@Nullable Assignment scenario) {
+        return new SimulationRecord(key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, scenario);
     }
 
     /** Each argument that is null leaves its part as it is. A lifetime counts from now, and 0 removes it. */
@@ -44,7 +49,8 @@ public record SimulationRecord(
                 settings,
                 createdMillis,
                 ttl,
-                expires);
+                expires,
+                assignment);
     }
 
     public boolean isExpired() {

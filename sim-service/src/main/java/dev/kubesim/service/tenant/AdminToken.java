@@ -33,8 +33,7 @@ public class AdminToken {
         }
         hash = Secrets.hash(token);
         // Kubeconfigs name the token that made them. A keyed id ends them when it changes, and tells nothing of it.
-        byte[] salt =
-                keys.findOrCreate("admin-token-id", () -> Secrets.randomHex(32).getBytes(UTF_8));
+        byte[] salt = keys.findOrCreateRandom("admin-token-id");
         String id = "admin-"
                 + Hashing.hmacSha256(salt).hashString(token, UTF_8).toString().substring(0, 16);
         holder = new Caller(id, Tenants.DEFAULT, Role.INSTRUCTOR, "admin", true);

@@ -1,5 +1,6 @@
 package dev.kubesim.service.tenant;
 
+import dev.kubesim.service.contract.Identity;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.contract.TokenPage;
 import dev.kubesim.service.contract.TokenRequest;
@@ -33,6 +34,12 @@ class TokenController implements TokensApi {
         String tenant = Caller.of(exchange).requireInstructor("list tokens").tenant();
         return Blocking.call(() -> tokens.list(tenant, after, limit))
                 .map(page -> new TokenPage(page.items(), page.next()));
+    }
+
+    @Override
+    public Mono<Identity> getIdentity(ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
+        return Mono.just(new Identity(caller.tenant(), caller.role(), caller.subject(), caller.admin()));
     }
 
     @Override

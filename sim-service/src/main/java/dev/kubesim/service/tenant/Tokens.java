@@ -69,6 +69,11 @@ public class Tokens {
         cache.invalidate(id);
     }
 
+    public void revokeIfPresent(String tenant, String id) {
+        repository.findByTenantAndId(tenant, id).ifPresent(repository::delete);
+        cache.invalidate(id);
+    }
+
     /** The holder of a token, if it is still good. What outlives one request asks again as it goes. */
     public Mono<Caller> current(String tokenId) {
         return tokenId.equals(adminToken.holder().tokenId())

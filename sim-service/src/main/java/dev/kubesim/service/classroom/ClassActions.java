@@ -1,0 +1,102 @@
+package dev.kubesim.service.classroom;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.ScenarioInput;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.contract.ClassAction;
+import dev.kubesim.service.contract.ClassActionResult;
+import dev.kubesim.service.contract.ClassActionResults;
+import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.hosting.Hosting;
+import dev.kubesim.service.http.Problems;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.ClockCalls;
+import dev.kubesim.service.storage.SimulationKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Does one thing to many labs. One that refuses does not stop the others. */
+@Service
+class ClassActions {
+    /** Few enough that a class that is woken at once leaves room for other labs to wake. */
+    private static final int AT_ONCE = 4;
+
+    private final ClassStore store;
+    private final Hosting hosting;
+
+    ClassActions(ClassStore store, Hosting hosting) {
+        this.store = store;
+        this.hosting = hosting;
+    }
+
+    Mono<ClassActionResults> perform(ClassRecord group, String actor, ClassAction request) {
+        return Mono.zip(
+                        Blocking.call(() -> chosen(group, request.getStudents())),
+                        Blocking.call(() -> actionOf(group, actor, request)))
+                .flatMapMany(ready -> Flux.fromIterable(ready.getT1())
+                        .flatMapSequential(seat -> attempt(seat, ready.getT2()), AT_ONCE))
+                .collectList()
+                .map(ClassActionResults::new);
+    }
+
+    private static Mono<ClassActionResult> attempt(Seat seat, Function<SimulationKey, Mono<?>> action) {
+        ClassActionResult result =
+                new ClassActionResult(seat.subject(), seat.lab().name(), true);
+        return action.apply(seat.lab())
+                .thenReturn(result)
+                .onErrorResume(failure ->
+                        Mono.just(result.ok(false).error(Problems.of(failure).detail())));
+    }
+
+    private Function<SimulationKey, Mono<?>> actionOf(ClassRecord group, String actor, ClassAction request) {
+        requireOnlyWith(ClassAction.ActionEnum.MESSAGE, request.getMessage(), request);
+        requireOnlyWith(ClassAction.ActionEnum.FAULT, request.getFault(), request);
+        ClockMode usual = group.plan().clock().mode();
+        return switch (request.getAction()) {
+            case MESSAGE ->
+                asking(new Call.Apply<>(new ScenarioInput.Announce(actor, requireNonNull(request.getMessage()))));
+            case FAULT -> asking(new Call.Apply<>(new Input.InjectFault(actor, requireNonNull(request.getFault()))));
+            case PAUSE -> asking(new ClockCalls.Change(ClockMode.PAUSED, null));
+            case RESUME -> asking(new ClockCalls.Change(usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual, null));
+            case RESET -> {
+                Bytes start = store.start(group).state();
+                yield lab -> hosting.restore(lab, start);
+            }
+        };
+    }
+
+    private Function<SimulationKey, Mono<?>> asking(Call<?> call) {
+        return lab -> hosting.ask(lab, call);
+    }
+
+    /** An action that needs a field has it under its own name. */
+    private static void requireOnlyWith(ClassAction.ActionEnum action, @Nullable Object field, ClassAction request) {
+        if ((request.getAction() == action) != (field != null)) {
+            throw Problem.badRequest(
+                    action + ": is required with the action \"" + action + "\", and goes with no other");
+        }
+    }
+
+    private List<Seat> chosen(ClassRecord group, @Nullable List<String> subjects) {
+        Map<String, Seat> seats = Maps.uniqueIndex(store.seats(group), Seat::subject);
+        return subjects == null
+                ? List.copyOf(seats.values())
+                : subjects.stream()
+                        .distinct()
+                        .map(subject -> Optional.ofNullable(seats.get(subject))
+                                .orElseThrow(
+                                        () -> Problem.badRequest("students: \"" + subject + "\" is not in the class")))
+                        .toList();
+    }
+}

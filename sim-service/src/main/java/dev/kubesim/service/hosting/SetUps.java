@@ -1,0 +1,35 @@
+package dev.kubesim.service.hosting;
+
+import dev.kubesim.engine.Referee;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.Standing;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Plays scenarios' set-ups. Their result is a lab's first checkpoint, so nobody can go back to before it. */
+@Component
+public final class SetUps {
+    private final Workers workers;
+
+    /** Where a student starts. Any number of labs may share it. */
+    public record Start(Checkpoint checkpoint, Standing standing) {}
+
+    SetUps(Workers workers) {
+        this.workers = workers;
+    }
+
+    public Mono<Start> play(Scenario scenario, String hash, Settings settings) {
+        return workers.load(() -> {
+            Simulation simulation = Referee.setUp(scenario, settings);
+            Moment moment = new Moment(1, simulation.steps(), simulation.nowMillis());
+            return new Start(
+                    new Checkpoint(moment, Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes())),
+                    Standing.initial(hash, scenario).withDiagnosis(Supervisor.causesIn(simulation)));
+        });
+    }
+}

@@ -1,0 +1,110 @@
+package dev.kubesim.service.scenario;
+
+import dev.kubesim.engine.ScenarioVerifier;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.SavedText;
+import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.scenario.ScenarioSchema;
+import dev.kubesim.service.contract.BriefingPage;
+import dev.kubesim.service.contract.ScenariosApi;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.EngineThreads;
+import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.http.Representations;
+import dev.kubesim.service.tenant.Caller;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class ScenarioController implements ScenariosApi {
+    private static final int MAX_QUEUED_VERIFICATIONS = 32;
+
+    private final Scenarios scenarios;
+
+    /** A verification plays hours of simulated time, so they go one by one and leave the other cores to learners. */
+    private final Executor verifier = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MAX_QUEUED_VERIFICATIONS),
+            EngineThreads.named("verifier"));
+
+    ScenarioController(Scenarios scenarios) {
+        this.scenarios = scenarios;
+    }
+
+    @Override
+    public Mono<JsonObject> getScenarioSchema(ServerWebExchange exchange) {
+        return Mono.just(ScenarioSchema.json());
+    }
+
+    @Override
+    public Mono<BriefingPage> listScenarios(Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        String tenant = Caller.of(exchange).tenant();
+        return Blocking.call(() -> scenarios.list(tenant, after, limit))
+                .map(page -> new BriefingPage(page.items(), page.next()));
+    }
+
+    @Override
+    public Mono<Resource> getScenario(String name, @Nullable String format, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("read a scenario's file").tenant();
+        MediaType type =
+                Representations.choose(exchange, format, MediaType.APPLICATION_YAML, MediaType.APPLICATION_JSON);
+        return Blocking.call(() -> {
+            String text = SavedText.decode(scenarios.file(tenant, name));
+            return Representations.of(type.equals(MediaType.APPLICATION_JSON) ? asJson(text) : text);
+        });
+    }
+
+    private static String asJson(String yaml) {
+        return YamlText.parseAll(yaml).stream()
+                .filter(document -> !document.isNull())
+                .findFirst()
+                .orElseThrow()
+                .toString();
+    }
+
+    /** It reads the body itself, as bytes. */
+    @Override
+    public Mono<JsonObject> putScenario(String name, Mono<Resource> unused, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("store a scenario").tenant();
+        return Bodies.bytesOf(exchange)
+                .flatMap(file -> Blocking.call(() -> scenarios.put(tenant, name, Bytes.copyOf(file))));
+    }
+
+    @Override
+    public Mono<Void> deleteScenario(String name, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("delete a scenario").tenant();
+        return Blocking.run(() -> scenarios.delete(tenant, name));
+    }
+
+    @Override
+    public Mono<JsonObject> verifyScenario(String name, @Nullable List<Long> seeds, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("verify a scenario").tenant();
+        List<Long> given = Objects.requireNonNullElse(seeds, List.<Long>of()).stream()
+                .filter(Objects::nonNull)
+                .toList();
+        List<Long> played = given.isEmpty() ? ScenarioVerifier.DEFAULT_SEEDS : given;
+        return Blocking.call(() -> scenarios.get(tenant, name))
+                .flatMap(scenario -> Mono.fromFuture(
+                        CompletableFuture.supplyAsync(() -> ScenarioVerifier.verify(scenario, played), verifier)))
+                .map(ScenarioVerifier.Report::toJson);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.kubesim.service.scenario;
+
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.ScenarioResources;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Assignment;
+import dev.kubesim.service.storage.PinnedScenarios;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** The scenarios that a tenant can use. It waits for the database. */
+@Service
+public class Scenarios {
+    private static final int MAX_PER_TENANT = 500;
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final List<String> BUILT_IN = ScenarioResources.builtInNames();
+
+    private final JdbcClient jdbc;
+    private final PinnedScenarios pinned;
+
+    public record Pinned(Assignment assignment, Scenario scenario) {}
+
+    Scenarios(JdbcClient jdbc, PinnedScenarios pinned) {
+        this.jdbc = jdbc;
+        this.pinned = pinned;
+    }
+
+    /** The scenario as it is now, kept for a lab or a class whatever becomes of its name. */
+    public Pinned pin(String tenant, String name) {
+        Bytes file = file(tenant, name);
+        return new Pinned(pinned.pin(tenant, name, file), pinned.parse(file));
+    }
+
+    public JsonObject briefingOf(String tenant, Assignment assignment) {
+        return briefing(assignment.scenario(), pinned.get(tenant, assignment.hash()));
+    }
+
+    Scenario get(String tenant, String name) {
+        return pinned.parse(file(tenant, name));
+    }
+
+    /** The tenant's own comes first, so that an upgrade that brings a namesake changes nothing for it. */
+    Bytes file(String tenant, String name) {
+        return jdbc.sql("SELECT content FROM scenario WHERE tenant = ? AND name = ?")
+                .params(tenant, name)
+                .query((row, number) -> Bytes.copyOf(row.getBytes("content")))
+                .optional()
+                .or(() -> ScenarioResources.builtIn(name))
+                .orElseThrow(() -> Problem.notFound("scenario", name));
+    }
+
+    Page<JsonObject> list(String tenant, @Nullable String after, int limit) {
+        List<String> own = ownNames(tenant);
+        List<String> names =
+                Stream.concat(BUILT_IN.stream(), own.stream()).distinct().toList();
+        Page<String> page = Page.within(names, after, limit, name -> name);
+        return new Page<>(
+                page.items().stream()
+                        .map(name -> briefing(name, get(tenant, name)).with("builtIn", !own.contains(name)))
+                        .toList(),
+                page.next());
+    }
+
+    @Transactional
+    JsonObject put(String tenant, String name, Bytes file) {
+        if (!NAME.matcher(name).matches()) {
+            throw Problem.badRequest(
+                    "name: must be 1 to 63 lower-case letters, digits or hyphens, and start and end with a letter or digit");
+        }
+        Scenario scenario = pinned.parse(file);
+        // Calls that store at once take turns.
+        jdbc.sql("SELECT name FROM tenant WHERE name = ? FOR UPDATE")
+                .param(tenant)
+                .query()
+                .listOfRows();
+        if (!remove(tenant, name) && ownNames(tenant).size() >= MAX_PER_TENANT) {
+            throw Problem.forbidden("a tenant may have " + MAX_PER_TENANT + " scenarios of its own");
+        }
+        jdbc.sql("INSERT INTO scenario (tenant, name, content) VALUES (?, ?, ?)")
+                .params(tenant, name, file.toArray())
+                .update();
+        return briefing(name, scenario).with("builtIn", false);
+    }
+
+    void delete(String tenant, String name) {
+        if (!remove(tenant, name)) {
+            throw BUILT_IN.contains(name)
+                    ? Problem.forbidden("scenario \"" + name + "\" is built in and cannot be deleted")
+                    : Problem.notFound("scenario", name);
+        }
+    }
+
+    private boolean remove(String tenant, String name) {
+        return jdbc.sql("DELETE FROM scenario WHERE tenant = ? AND name = ?")
+                        .params(tenant, name)
+                        .update()
+                > 0;
+    }
+
+    private List<String> ownNames(String tenant) {
+        return jdbc.sql("SELECT name FROM scenario WHERE tenant = ? ORDER BY name")
+                .param(tenant)
+                .query((row, number) -> row.getString("name"))
+                .list();
+    }
+
+    private static JsonObject briefing(String name, Scenario scenario) {
+        return scenario.forStudents().with("name", name);
+    }
+}

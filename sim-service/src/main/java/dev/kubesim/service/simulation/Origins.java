@@ -1,0 +1,84 @@
+package dev.kubesim.service.simulation;
+
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.service.contract.ForkSource;
+import dev.kubesim.service.contract.SimulationRequest;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.SetUps;
+import dev.kubesim.service.scenario.Scenarios;
+import dev.kubesim.service.storage.Assignment;
+import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standings;
+import dev.kubesim.service.tenant.Caller;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** The three ways in which a request's simulation begins: as a new cluster, as a scenario's lab, or as a fork. */
+@Service
+class Origins {
+    private final Simulations simulations;
+    private final Sessions sessions;
+    private final SavedStates states;
+    private final Scenarios scenarios;
+    private final SetUps setUps;
+    private final Standings standings;
+
+    Origins(
+            Simulations simulations,
+            Sessions sessions,
+            SavedStates states,
+            Scenarios scenarios,
+            SetUps setUps,
+            Standings standings) {
+        this.simulations = simulations;
+        this.sessions = sessions;
+        this.states = states;
+        this.scenarios = scenarios;
+        this.setUps = setUps;
+        this.standings = standings;
+    }
+
+    Mono<SimulationView> create(Caller caller, SimulationRequest request) {
+        ForkSource from = request.getFrom();
+        String scenario = request.getScenario();
+        if (from != null) {
+            SimulationRequests.requireOnlyWhatAForkTakes(request);
+            return sessions.open(caller, from.getSimulation()).flatMap(source -> fork(source, from, request));
+        }
+        ClockSetting clock = SimulationRequests.clock(request, ClockSetting.DEFAULT);
+        if (scenario == null) {
+            return simulations.create(
+                    SimulationRequests.record(caller.tenant(), request, SimulationRequests.settings(request)),
+                    clock,
+                    null,
+                    null);
+        }
+        return Blocking.call(() -> scenarios.pin(caller.tenant(), scenario)).flatMap(pinned -> {
+            Settings settings = SimulationRequests.settings(request, pinned.scenario());
+            SimulationRecord lab = SimulationRequests.record(caller.tenant(), request, settings)
+                    .assigned(pinned.assignment());
+            return setUps.play(pinned.scenario(), pinned.assignment().hash(), settings)
+                    .flatMap(start ->
+                            simulations.create(lab, clock, start.checkpoint().state(), start.standing()));
+        });
+    }
+
+    /** It keeps its source's scenario, with a copy of the standing, and is in no class. */
+    private Mono<SimulationView> fork(Session source, ForkSource from, SimulationRequest request) {
+        Assignment assignment = source.simulation().assignment();
+        SimulationRecord fork = SimulationRequests.record(
+                        source.key().tenant(), request, source.simulation().settings())
+                .assigned(assignment == null ? null : assignment.inClass(null));
+        return Mono.zip(
+                        simulations.clockOf(source.key()),
+                        states.find(source, from.getSnapshot(), from.getAtEvent()),
+                        Blocking.call(() -> standings.find(source.key())))
+                .flatMap(taken -> simulations.create(
+                        fork,
+                        SimulationRequests.clock(request, taken.getT1()),
+                        taken.getT2(),
+                        taken.getT3().orElse(null)));
+    }
+}

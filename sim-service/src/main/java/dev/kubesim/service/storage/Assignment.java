@@ -1,0 +1,20 @@
+package dev.kubesim.service.storage;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scenario that a lab runs.
+ *
+ * @param hash of the pinned file
+ * @param allow which of "chaos", "diagnosis" and "export" its student may use
+ */
+public record Assignment(
+        String scenario,
+        String hash,
+        List<String> allow,
+        @Nullable String className) {
+    public Assignment inClass(@Nullable String name) {
+        return new Assignment(scenario, hash, allow, name);
+    }
+}
