@@ -1,0 +1,246 @@
+package dev.kubesim.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.Contract;
+import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.Receiver;
+import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestScenario;
+import dev.kubesim.service.testing.TestService;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Tries every route of the contract with every kind of token, so a new route is tested without anyone remembering to. */
+final class AuthorisationTest {
+    /** A valid body for each route that takes one, so that only the token can be the reason for a refusal. */
+    private static final Map<String, Object> BODIES = ImmutableMap.<String, Object>builder()
+            .put("createTenant", JsonObject.of("name", TestService.uniqueName()))
+            .put("changeTenant", JsonObject.EMPTY)
+            .put("createToken", JsonObject.of("role", "instructor", "subject", "ines"))
+            .put("createSimulation", JsonObject.of("name", "copy", "from", JsonObject.of("simulation", "lab")))
+            .put("changeSimulation", JsonObject.of("owner", "sam"))
+            .put("changeClock", JsonObject.of("speed", 2))
+            .put("advanceClock", JsonObject.of("seconds", 1))
+            .put("exec", JsonObject.of("command", "true"))
+            .put("execStream", JsonObject.of("command", "true"))
+            .put("typeIntoCommand", JsonObject.of("text", "typed\n"))
+            .put("finishEdit", JsonObject.of("content", "edited\n"))
+            .put("complete", JsonObject.of("line", "kubectl ge"))
+            .put("writeFile", Bytes.utf8("written\n"))
+            .put("injectFault", JsonObject.of("type", "node-kill", "target", JsonObject.of("node", "node-2")))
+            .put("setTraffic", JsonObject.of("url", "http://web", "requestsPerSecond", 5))
+            .put(
+                    "addImage",
+                    JsonObject.of(
+                            "name", "acme/shop", "main", JsonObject.of("ports", List.of(JsonObject.of("port", 9000)))))
+            .put("createSnapshot", JsonObject.of("name", "another"))
+            .put("restore", JsonObject.of("snapshot", "saved"))
+            .put("takeHint", JsonObject.EMPTY)
+            .put("putScenario", Bytes.utf8(TestScenario.FILE))
+            .put("createClass", TestScenario.classRequest("tuesday", "kim"))
+            .put("addStudents", JsonObject.of("students", List.of("lee")))
+            .put("actOnClass", JsonObject.of("action", "pause"))
+            .put("createWebhook", JsonObject.of("url", Receiver.origin() + "/unread"))
+            .buildOrThrow();
+
+    private static final Set<String> ADMIN_ONLY = Set.of("createTenant", "listTenants", "changeTenant", "deleteTenant");
+
+    private static final Set<String> INSTRUCTOR_ONLY = Set.of(
+            "getTenant",
+            "createToken",
+            "listTokens",
+            "revokeToken",
+            "createSimulation",
+            "changeSimulation",
+            "deleteSimulation",
+            "importSimulation",
+            "addImage",
+            "listImages",
+            "getScenario",
+            "putScenario",
+            "deleteScenario",
+            "verifyScenario",
+            "createClass",
+            "listClasses",
+            "createWebhook",
+            "listWebhooks");
+
+    /** To a student, a class and a webhook do not exist. */
+    private static final Pattern HIDDEN_FROM_STUDENTS = Pattern.compile("/(classes|webhooks)/.*");
+
+    /** A tenant with a student, sam, who owns a lab that has one of everything that a path can name. */
+    private static final class School {
+        final String tenant = TestService.uniqueName();
+        final Client instructor;
+        final JsonObject samsToken;
+        final TestLab lab;
+
+        School(boolean withScenario) {
+            Client admin = TestService.admin();
+            instructor = admin.as(admin.post("/tenants", JsonObject.of("name", tenant))
+                    .expect(201)
+                    .string("token"));
+            samsToken = instructor
+                    .post("/tokens", JsonObject.of("role", "student", "subject", "sam"))
+                    .expect(201);
+            if (withScenario) {
+                instructor
+                        .send("PUT", "/scenarios/maps", BODIES.get("putScenario"))
+                        .expect(200);
+                instructor
+                        .post("/classes", TestScenario.classRequest("monday", "sam"))
+                        .expect(201);
+            }
+            lab = TestLab.create(
+                    instructor,
+                    TestLab.request("lab").with("owner", "sam").with("scenario", withScenario ? "maps" : null));
+            lab.run("echo hello > notes.txt");
+            lab.post("/snapshots", "name", "saved").expect(201);
+        }
+
+        Client sam() {
+            return instructor.as(samsToken.string("token"));
+        }
+
+        /** Makes what the route acts on, calls it, and gives the status. */
+        int call(Client caller, Contract.Route route, boolean mayStream) {
+            String path = route.template()
+                    .replace("{tenant}", tenant)
+                    .replace("{name}", "lab")
+                    .replace("{snapshot}", "saved")
+                    .replace("{client}", "shoppers")
+                    .replace("{scenario}", "maps")
+                    .replace("{class}", "monday")
+                    .replace("{subject}", "sam")
+                    .replace("/verify", "/verify?seed=1")
+                    .replace("/diff", "/diff?from=1")
+                    .replace("/object-history", "/object-history?object=node/node-1")
+                    .replace("{id}", prepare(route))
+                    .replace("/files", "/files?path=notes.txt")
+                    .replace("/imports", "/imports?name=imported");
+            Object body = route.id().equals("importSimulation")
+                    ? instructor.get(lab.path("/export")).body()
+                    : BODIES.getOrDefault(route.id(), "");
+            assertThat(body.equals(""))
+                    .as("BODIES needs a sample exactly if the route takes one")
+                    .isNotEqualTo(route.operation().has("requestBody"));
+            if (mayStream && route.template().endsWith("/stream")) {
+                caller.stream(route.method(), path, body).close();
+                return 200;
+            }
+            return caller.send(route.method(), path, body).status();
+        }
+
+        private String prepare(Contract.Route route) {
+            if (route.template().contains("/commands/")) {
+                try (EventSource command = lab.execStream("cat")) {
+                    return command.next().data().string("id");
+                }
+            }
+            return switch (route.id()) {
+                case "finishEdit" -> lab.exec("vi notes.txt").object("edit").string("id");
+                case "healFault" ->
+                    instructor
+                            .post(lab.path("/chaos"), BODIES.get("injectFault"))
+                            .expect(201)
+                            .string("id");
+                case "stopTraffic" ->
+                    instructor
+                            .send("PUT", lab.path("/traffic/shoppers"), BODIES.get("setTraffic"))
+                            .expect(200)
+                            .string("name");
+                case "deleteWebhook" ->
+                    instructor
+                            .post("/webhooks", BODIES.get("createWebhook"))
+                            .expect(201)
+                            .string("id");
+                default -> samsToken.string("id");
+            };
+        }
+    }
+
+    @TestFactory
+    Stream<DynamicTest> everyRouteAnswersEachTokenAsTheContractSays() {
+        Client otherTenant = TestService.newTenant();
+        return Contract.routes().stream().map(route -> dynamicTest(route.toString(), () -> check(route, otherTenant)));
+    }
+
+    private static void check(Contract.Route route, Client otherTenant) {
+        School school = new School(route.template().matches(".*/(scenarios?|classes|progress|hints)(/.*)?"));
+        assertThat(school.call(school.instructor.as(""), route, false))
+                .as("no token")
+                .isEqualTo(401);
+        assertThat(school.call(school.instructor.as("ksim_wrong"), route, false))
+                .as("a wrong token")
+                .isEqualTo(401);
+        // Storing a scenario makes one in the caller's own tenant.
+        if (route.template().contains("{") && !route.id().equals("putScenario")) {
+            assertThat(school.call(otherTenant, route, false))
+                    .as("another tenant")
+                    .isEqualTo(404);
+        }
+        if (route.template().matches("/(simulations|tokens)/.*")) {
+            assertThat(school.call(school.instructor.newStudent("kim"), route, false))
+                    .as("another student")
+                    .isEqualTo(404);
+        }
+        Client allowed = school.sam();
+        if (HIDDEN_FROM_STUDENTS.matcher(route.template()).matches()) {
+            assertThat(school.call(allowed, route, false)).as("the student").isEqualTo(404);
+            allowed = school.instructor;
+        } else if (INSTRUCTOR_ONLY.contains(route.id()) || ADMIN_ONLY.contains(route.id())) {
+            assertThat(school.call(allowed, route, false)).as("the student").isEqualTo(403);
+            allowed = school.instructor;
+        }
+        if (ADMIN_ONLY.contains(route.id())) {
+            assertThat(school.call(allowed, route, false)).as("the instructor").isEqualTo(403);
+            allowed = TestService.admin();
+        }
+        assertThat(school.call(allowed, route, true)).as("who may").isBetween(200, 204);
+    }
+
+    @Test
+    void listingsAndForksStayWithinWhatTheTokenMaySee() {
+        School school = new School(false);
+        Client otherTenant = TestService.newTenant();
+        Client kim = school.instructor.newStudent("kim");
+
+        assertThat(school.sam().get("/simulations").expect(200).objects("items"))
+                .hasSize(1);
+        assertThat(kim.get("/simulations").expect(200).objects("items")).isEmpty();
+        assertThat(kim.get("/simulations?owner=sam").expect(200).objects("items"))
+                .isEmpty();
+        assertThat(otherTenant.get("/simulations").expect(200).objects("items")).isEmpty();
+        assertThat(otherTenant.get("/tokens").expect(200).objects("items")).hasSize(1);
+        otherTenant.post("/simulations", BODIES.get("createSimulation")).expect(404);
+    }
+
+    @Test
+    void aStreamEndsWhenItsTokenIsRevokedOrItsLabChangesHands() {
+        School school = new School(false);
+        try (EventSource stream = new TestLab(school.sam(), "lab").follow("")) {
+            school.instructor.delete("/tokens/" + school.samsToken.string("id")).expect(204);
+            school.lab.run("echo unseen");
+            assertThat(stream.rest()).isEmpty();
+        }
+        try (EventSource stream = new TestLab(school.instructor.newStudent("sam"), "lab").follow("")) {
+            school.instructor
+                    .send("PATCH", "/simulations/lab", JsonObject.of("owner", "kim"))
+                    .expect(200);
+            school.lab.run("echo unseen");
+            assertThat(stream.rest()).isEmpty();
+        }
+    }
+}

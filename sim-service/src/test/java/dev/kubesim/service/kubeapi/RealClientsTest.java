@@ -1,0 +1,104 @@
+package dev.kubesim.service.kubeapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.kubesim.engine.CommandResult;
+import dev.kubesim.service.testing.RealTool;
+import dev.kubesim.service.testing.TestLab;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real kubectl and helm, against our Kubernetes port. */
+final class RealClientsTest {
+    private static final String WORKLOADS = """
+            set -e
+            kubectl create namespace shop
+            kubectl create deployment web --image=nginx:1.27 --replicas=3
+            kubectl create deployment a-rather-longer-name -n shop --image=no-such-image:1
+            kubectl expose deployment web --port=80 --type=NodePort
+            kubectl autoscale deployment web --min=3 --max=5
+            kubectl create job once --image=busybox:1.36 -- true
+            kubectl create cronjob nightly --image=busybox:1.36 --schedule='0 3 * * *' -- true
+            kubectl create ingress web --rule='shop.example.com/*=web:80'
+            kubectl create secret generic password --from-literal=word=secret
+            kubectl create poddisruptionbudget web --selector=app=web --min-available=2
+            kubectl create quota limits -n shop --hard=pods=5
+            kubectl annotate deployment web note='größer als 日本語'
+            kubectl cordon node-3
+            sleep 200
+            """;
+
+    @TempDir
+    Path home;
+
+    @TestFactory
+    Stream<DynamicTest> theBuiltInKubectlPrintsTablesByteForByteAsTheRealOneDoes() throws IOException {
+        Path executable = RealTool.find("kubectl");
+        TestLab lab = TestLab.create();
+        lab.run(WORKLOADS);
+        RealTool kubectl = RealTool.of(executable, lab, home);
+        return Stream.of(
+                        "get nodes",
+                        "get nodes -o wide --show-labels",
+                        "get namespaces",
+                        "get all",
+                        "get all -A -o wide",
+                        "get pods -A --show-labels",
+                        "get pods -L app,pod-template-hash --no-headers",
+                        "get pods --sort-by=.spec.nodeName -o wide",
+                        "get pods -l app=web --show-kind",
+                        "get deployments -o custom-columns=NOTE:.metadata.annotations.note,NAME:.metadata.name",
+                        "get endpointslices,ingresses,secrets,configmaps,poddisruptionbudgets,serviceaccounts",
+                        "get resourcequotas,leases -A",
+                        "get storageclasses,ingressclasses,priorityclasses",
+                        "get clusterrolebindings -o wide",
+                        "get events -A",
+                        "get events -o wide --field-selector type=Normal",
+                        "api-resources -o wide")
+                .map(arguments -> dynamicTest(
+                        arguments,
+                        () -> assertThat(lab.run("kubectl " + arguments))
+                                .isNotEmpty()
+                                .isEqualTo(kubectl.run(arguments))));
+    }
+
+    @Test
+    void kubectlRunsCommandsInAPodAndFollowsItsLog() throws Exception {
+        Path executable = RealTool.find("kubectl");
+        TestLab lab = TestLab.create();
+        lab.run(
+                "kubectl run box --image=busybox:1.36 --restart=Never -- sh -c 'echo first; sleep 60; echo second'; kubectl wait pod/box --for=condition=Ready");
+        RealTool kubectl = RealTool.of(executable, lab, home);
+
+        assertThat(kubectl.run("exec box -- hostname")).isEqualTo("box\n");
+        assertThat(kubectl.attempt("typed\n", "exec", "-i", "box", "--", "sh", "-c", "cat\necho oops >&2; exit 3"))
+                .isEqualTo(new CommandResult("typed\n", "oops\ncommand terminated with exit code 3\n", 3));
+        assertThat(kubectl.run("logs box")).isEqualTo("first\n");
+        assertThat(kubectl.run("logs -f box")).isEqualTo("first\nsecond\n");
+    }
+
+    @Test
+    void helmTakesItsStarterChartThroughItsWholeLife() throws Exception {
+        Path executable = RealTool.find("helm");
+        TestLab lab = TestLab.create();
+        lab.setClock("running", 20);
+        RealTool helm = RealTool.of(executable, lab, home);
+        String ready = "kubectl get deployments -o jsonpath='{.items[*].status.readyReplicas}'";
+
+        helm.run("create chart");
+        helm.run("install shop ./chart --wait");
+        assertThat(lab.run(ready)).isEqualTo("1");
+        helm.run("upgrade shop ./chart --wait --set replicaCount=3");
+        assertThat(lab.run(ready)).isEqualTo("3");
+        helm.run("rollback shop 1 --wait");
+        assertThat(lab.run(ready)).isEqualTo("1");
+        helm.run("uninstall shop --wait");
+        assertThat(lab.run("kubectl get deployments,secrets -o name")).isEmpty();
+    }
+}

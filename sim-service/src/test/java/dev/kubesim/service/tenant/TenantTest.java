@@ -1,0 +1,88 @@
+package dev.kubesim.service.tenant;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.storage.EventStore;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestService;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+final class TenantTest {
+    private final Client admin = TestService.admin();
+    private final String tenant = TestService.uniqueName();
+
+    private Client create(JsonObject quota) {
+        return admin.as(admin.post("/tenants", JsonObject.of("name", tenant, "quota", quota))
+                .expect(201)
+                .string("token"));
+    }
+
+    @Test
+    void aQuotaHoldsEvenAgainstCallsThatComeTogether() {
+        Client instructor = create(JsonObject.of("simulations", 2, "nodes", 3, "snapshots", 1));
+
+        List<CompletableFuture<Client.Reply>> replies = IntStream.range(0, 5)
+                .mapToObj(number -> instructor.sendAsync("POST", "/simulations", TestLab.request("lab-" + number)))
+                .toList();
+        assertThat(replies)
+                .extracting(reply -> reply.join().status())
+                .containsExactlyInAnyOrder(201, 201, 403, 403, 403);
+
+        admin.send("PATCH", "/tenants/" + tenant, JsonObject.of("quota", JsonObject.of("nodes", 3, "snapshots", 1)))
+                .expect(200);
+        assertThat(instructor
+                        .post("/simulations", TestLab.request("big").with("nodes", 4))
+                        .refusal(403))
+                .contains("quota.nodes");
+        TestLab lab = TestLab.create(instructor, TestLab.request("third"));
+        lab.post("/snapshots", "name", "one").expect(201);
+        assertThat(lab.post("/snapshots", "name", "two").refusal(403)).contains("quota.snapshots");
+        assertThat(lab.get("/snapshots").objects("items")).hasSize(1);
+    }
+
+    @Test
+    void deletingATenantLeavesNothingForOneThatTakesItsName() {
+        Client instructor = create(JsonObject.EMPTY);
+        TestLab lab = TestLab.create(instructor, TestLab.request("lab"));
+        SimulationKey key = TestService.keyOf(lab);
+        admin.post("/tenants", JsonObject.of("name", tenant)).expect(409);
+
+        admin.delete("/tenants/" + tenant).expect(204);
+        Client successor = create(JsonObject.EMPTY);
+
+        instructor.get("/simulations").expect(401);
+        successor.get("/simulations/lab").expect(404);
+        assertThat(TestService.bean(EventStore.class).find(key, 1)).isEmpty();
+        admin.delete("/tenants/default").expect(409);
+    }
+
+    @Test
+    void aTokenIsShownOnceStoredHashedAndEndsWhenItExpires() {
+        Client instructor = create(JsonObject.EMPTY);
+        JsonObject token = instructor
+                .post("/tokens", JsonObject.of("role", "student", "subject", "sam", "ttlSeconds", 60))
+                .expect(201);
+        JdbcClient jdbc = TestService.bean(JdbcClient.class);
+
+        assertThat(instructor.get("/tokens/" + token.string("id")).expect(200)).isEqualTo(token.without("token"));
+        assertThat(jdbc.sql("SELECT * FROM token").query().listOfRows().toString())
+                .contains(token.string("id"))
+                .doesNotContain(token.string("token"));
+        assertThat(Duration.between(Instant.parse(token.string("createdAt")), Instant.parse(token.string("expiresAt"))))
+                .hasSeconds(60);
+
+        jdbc.sql("UPDATE token SET expires_at = created_at WHERE id = ?")
+                .param(token.string("id"))
+                .update();
+        instructor.as(token.string("token")).get("/simulations").expect(401);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.kubesim.service.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.Resources;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.JsonMetaSchema;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.NonValidationKeyword;
+import com.networknt.schema.SchemaValidatorsConfig;
+import com.networknt.schema.SpecVersion;
+import com.networknt.schema.oas.OpenApi30;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The contract that the service serves, as a list of routes and as a check on answers. */
+public final class Contract {
+    private static final JsonObject DOCUMENT = read();
+    private static final JsonSchemaFactory SCHEMAS = JsonSchemaFactory.getInstance(
+            SpecVersion.VersionFlag.V4,
+            builder -> builder.metaSchema(JsonMetaSchema.builder(OpenApi30.getInstance())
+                            .unknownKeywordFactory((name, context) -> new NonValidationKeyword(name))
+                            .build())
+                    .defaultMetaSchemaIri(OpenApi30.getInstance().getIri()));
+    private static final Map<JsonObject, JsonSchema> COMPILED = new ConcurrentHashMap<>();
+
+    public record Route(String method, String template, JsonObject operation) {
+        public String id() {
+            return operation.string("operationId");
+        }
+
+        boolean matches(String otherMethod, String path) {
+            return method.equals(otherMethod) && path.matches(template.replaceAll("\\{\\w+}", "[^/]+"));
+        }
+
+        @Override
+        public String toString() {
+            return method + " " + template;
+        }
+    }
+
+    private Contract() {}
+
+    public static List<Route> routes() {
+        List<Route> routes = new ArrayList<>();
+        DOCUMENT.object("paths")
+                .forEach((template, item) -> item.asObject()
+                        .without("parameters")
+                        .forEach((method, operation) -> routes.add(
+                                new Route(method.toUpperCase(Locale.ROOT), template, operation.asObject()))));
+        return routes;
+    }
+
+    /** A success must be the route's own; any other answer, and any answer of an unknown route, must be a problem. */
+    static void check(String method, String path, int status, String contentType, String body) {
+        String call = method + " " + path + " -> " + status + " " + body;
+        JsonObject response = status >= 400
+                ? DOCUMENT.at("components", "responses", "Problem")
+                : routes().stream()
+                        .filter(route -> route.matches(method, path.split("\\?")[0]))
+                        .map(route -> route.operation().at("responses", Integer.toString(status)))
+                        .findFirst()
+                        .orElse(JsonObject.EMPTY);
+        assertThat(response.isEmpty())
+                .as("the contract has no such answer: %s", call)
+                .isFalse();
+        String mediaType = contentType.split(";")[0];
+        assertThat(response.object("content").keys())
+                .as(call)
+                .matches(
+                        types -> mediaType.isEmpty() ? types.isEmpty() : types.contains(mediaType), "has " + mediaType);
+        if (mediaType.endsWith("json")) {
+            check(response.at("content", mediaType, "schema"), body);
+        }
+    }
+
+    static void checkAgainst(String schemaName, String json) {
+        check(JsonObject.of("$ref", "#/components/schemas/" + schemaName), json);
+    }
+
+    private static void check(JsonObject schema, String json) {
+        JsonSchema compiled = COMPILED.computeIfAbsent(
+                schema,
+                root -> SCHEMAS.getSchema(
+                        root.with("components", DOCUMENT.object("components")).toString(),
+                        SchemaValidatorsConfig.builder()
+                                .formatAssertionsEnabled(true)
+                                .build()));
+        assertThat(compiled.validate(json, InputFormat.JSON))
+                .as("%s against %s", json, schema)
+                .isEmpty();
+    }
+
+    private static JsonObject read() {
+        try {
+            return YamlText.parse(Resources.toString(Resources.getResource("static/openapi/kubesim.yaml"), UTF_8))
+                    .asObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

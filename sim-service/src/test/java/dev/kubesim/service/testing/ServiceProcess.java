@@ -1,0 +1,74 @@
+package dev.kubesim.service.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.service.KubeSimApplication;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The service in a JVM of its own, so that a test can kill it. */
+public final class ServiceProcess implements AutoCloseable {
+    private static final Pattern ADDRESS = Pattern.compile("API: +(http://\\S+)/api/v1");
+
+    private final Process process;
+    private final Client admin;
+
+    /** No admin token is set, so the first start makes one. */
+    public ServiceProcess(Path dataDirectory) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        KubeSimApplication.class.getName())
+                .redirectErrorStream(true);
+        builder.environment()
+                .putAll(Map.of(
+                        "CLASSPATH", System.getProperty("java.class.path"),
+                        "SERVER_PORT", "0",
+                        "KUBESIM_KUBE_API_PORT", "0",
+                        "KUBESIM_DATA_DIR", dataDirectory.toString(),
+                        "KUBESIM_ADMIN_TOKEN", ""));
+        process = builder.start();
+        BufferedReader log = process.inputReader(UTF_8);
+        String url = awaitAddress(log);
+        // A full pipe would stop the service.
+        Thread drain = new Thread(() -> log.lines().forEach(System.out::println));
+        drain.setDaemon(true);
+        drain.setUncaughtExceptionHandler((thread, closedByTheKill) -> {});
+        drain.start();
+        admin = new Client(
+                url, Files.readString(dataDirectory.resolve("admin-token")).strip());
+    }
+
+    private static String awaitAddress(BufferedReader log) throws IOException {
+        StringBuilder seen = new StringBuilder();
+        for (String line = log.readLine(); line != null; line = log.readLine()) {
+            Matcher address = ADDRESS.matcher(line);
+            if (address.find()) {
+                return address.group(1);
+            }
+            seen.append(line).append('\n');
+        }
+        throw new AssertionError("the service did not start:\n" + seen);
+    }
+
+    public Client admin() {
+        return admin;
+    }
+
+    /** SIGTERM. */
+    public void terminate() {
+        process.toHandle().destroy();
+        process.onExit().join();
+    }
+
+    /** SIGKILL. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
