@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates {@code $((...))} in 64-bit integers, as it parses. */
 final class Arithmetic {
-    private static final int MAX_DEPTH = 100;
+    private static final int MAX_DEPTH = 50;
 
     /** From the loosest to the tightest. Within a level the longer spelling comes first. */
     private static final List<List<String>> LEVELS = List.of(

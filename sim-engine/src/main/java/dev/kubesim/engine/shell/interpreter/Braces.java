@@ -4,10 +4,12 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
@@ -26,7 +28,7 @@ final class Braces {
 
     private Braces() {}
 
-    static List<Word> expand(Word word) {
+    static List<Word> expand(Word word, Context context) {
         if (word.parts().stream()
                 .noneMatch(part -> part instanceof Word.Literal literal
                         && !literal.quoted()
@@ -38,6 +40,7 @@ final class Braces {
         long totalAtoms = 0;
         while (!pending.isEmpty()) {
             List<Word.Part> atoms = pending.pop();
+            context.spendOnBytes((long) atoms.size() * (1 + Collections.frequency(atoms, OPEN)));
             Group group = firstGroup(atoms);
             if (group == null) {
                 results.add(results.isEmpty() && pending.isEmpty() && totalAtoms == 0 ? word : new Word(atoms));

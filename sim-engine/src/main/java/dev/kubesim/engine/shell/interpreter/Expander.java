@@ -24,7 +24,7 @@ final class Expander {
     List<String> fields(List<Word> words) {
         List<String> result = new ArrayList<>();
         for (Word word : words) {
-            for (Word alternative : Braces.expand(word)) {
+            for (Word alternative : Braces.expand(word, shell.context)) {
                 Fields fields = new Fields(shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS));
                 addWord(alternative, fields, false);
                 for (String pattern : fields.patterns()) {

@@ -39,7 +39,7 @@ final class Fields {
 
     /** The result of an unquoted expansion. */
     void addExpanded(String text) {
-        Text.checkLength(current.length() / 2 + (long) text.length());
+        Text.checkLength((long) current.length() + text.length());
         if (separators == null) {
             addPattern(text);
             return;

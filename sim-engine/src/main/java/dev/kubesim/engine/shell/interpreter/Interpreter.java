@@ -55,6 +55,13 @@ final class Interpreter {
 
     private void instruction() {
         context.spend(1);
+        if (context.peekSignal()
+                .filter(signal -> !execution.traps.containsKey(signal.name()))
+                .isPresent()) {
+            execution.substitutions.finish();
+            exit(context.takeSignal().orElseThrow().exitCode());
+            return;
+        }
         // As in bash, a trap waits for the command in the foreground.
         if (!execution.substitutions.areUnderWay() && !(top() instanceof ChildrenFrame) && !isInWait()) {
             context.takeSignal().ifPresent(signal -> startTrap(signal.name(), execution.traps.get(signal.name())));

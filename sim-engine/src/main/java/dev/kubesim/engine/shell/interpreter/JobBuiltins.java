@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The builtins about jobs and signals. */
@@ -145,6 +146,12 @@ final class JobBuiltins {
                 }
             }
             shell.execution.traps.compute(name, (unused, old) -> script.equals("-") ? null : script);
+        }
+        if (shell.execution.traps.containsKey("EXIT")) {
+            // These still end the shell, but only after its EXIT trap.
+            Stream.of(Signal.HUP, Signal.INT, Signal.TERM)
+                    .filter(signal -> !shell.execution.traps.containsKey(signal.name()))
+                    .forEach(shell.context::trap);
         }
         return 0;
     }

@@ -126,7 +126,18 @@ final class ParameterExpansion {
                             .addAll(values)
                             .build()
                     : values;
-            return slice(all.size(), all::subList);
+            long offset = expander.calculate(parameter.operand());
+            // An array may have gaps, and the offset is an index, not a count.
+            boolean isIndex = !isPositional && offset > 0;
+            return slice(
+                    all.size(),
+                    isIndex
+                            ? Parameters.get(reference.name(), shell)
+                                    .asIndexed()
+                                    .headMap(offset)
+                                    .size()
+                            : offset,
+                    all::subList);
         }
         return values.stream().map(operation()).toList();
     }
@@ -135,7 +146,7 @@ final class ParameterExpansion {
         String operator = parameter.operator();
         return switch (operator) {
             case "", "*" -> value -> value;
-            case ":" -> value -> slice(value.length(), value::substring);
+            case ":" -> value -> slice(value.length(), expander.calculate(parameter.operand()), value::substring);
             case "#", "##" -> {
                 Glob glob = expander.glob(parameter.operand());
                 yield value -> value.substring(Math.max(0, glob.lengthAt(value, 0, operator.length() == 2)));
@@ -186,8 +197,7 @@ final class ParameterExpansion {
         return out.append(value, index, value.length()).toString();
     }
 
-    private <T> T slice(int size, BiFunction<Integer, Integer, T> cut) {
-        long offset = expander.calculate(parameter.operand());
+    private <T> T slice(int size, long offset, BiFunction<Integer, Integer, T> cut) {
         long length = parameter.second() == null ? size : expander.calculate(parameter.second());
         long start = offset < 0 ? size + offset : offset;
         if (start < 0 || start > size) {

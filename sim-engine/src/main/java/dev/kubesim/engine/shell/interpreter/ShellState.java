@@ -72,6 +72,18 @@ public final class ShellState {
         return Collections.unmodifiableSet(functions.keySet());
     }
 
+    /** Roughly how many characters it holds. */
+    public long size() {
+        return variables.total()
+                + functions.values().stream()
+                        .mapToLong(function -> function.source().length())
+                        .sum()
+                + aliases.entrySet().stream()
+                        .mapToLong(alias ->
+                                alias.getKey().length() + alias.getValue().length())
+                        .sum();
+    }
+
     public void setStatus(int exitCode) {
         status = exitCode;
     }

@@ -127,7 +127,7 @@ final class Variables {
         }
     }
 
-    private long total() {
+    long total() {
         if (totalCharacters < 0) {
             totalCharacters = weight(visible)
                     + hidden.stream().mapToLong(Variables::weight).sum();

@@ -46,7 +46,14 @@ final class ByteQueue {
         int from = start;
         start += Math.min(limit, size());
         scanned = Math.max(scanned, start);
-        return Bytes.copyOf(Arrays.copyOfRange(buffer, from, start));
+        Bytes taken = Bytes.copyOf(Arrays.copyOfRange(buffer, from, start));
+        if (size() == 0) {
+            buffer = new byte[0];
+            start = 0;
+            end = 0;
+            scanned = 0;
+        }
+        return taken;
     }
 
     /** The length of the first line with its newline, or 0 if there is no whole line. */

@@ -96,14 +96,16 @@ final class Launcher {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is already running");
         }
         load(process, launch);
+        Descriptor reader = (launch.input != null || launch.inputStaysOpen)
+                ? pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input)
+                : null;
         process.id = new ProcessId(machineId, launch.isInit ? 1 : nextPid(machine, siblingPid));
         if (Machines.isTerminal(machineId)) {
             machine.lastPid = process.id.pid();
         }
         process.startMillis = kernel.now();
         process.lastRunMillis = kernel.now();
-        if (launch.input != null || launch.inputStaysOpen) {
-            Descriptor reader = pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input);
+        if (reader != null) {
             process.descriptors.put(0, reader);
             pipes.of(reader).isKeyboard = launch.inputStaysOpen;
             process.openInput = launch.inputStaysOpen ? pipes.retain(reader.as(Descriptor.Type.PIPE_WRITER)) : null;

@@ -133,6 +133,13 @@ public final class Machines {
                 .flatMap(machine -> machine.processes.values().stream());
     }
 
+    long bytesInPipes() {
+        return Stream.concat(containers.values().stream(), terminals.values().stream())
+                .flatMap(machine -> machine.pipes.values().stream())
+                .mapToLong(pipe -> pipe.data.size())
+                .sum();
+    }
+
     Stream<ProcessState> terminalProcesses() {
         return terminals.values().stream().flatMap(machine -> machine.processes.values().stream());
     }

@@ -46,7 +46,11 @@ final class Pace {
                 + " million instructions without a pause; a loop that waits for something needs a sleep";
 
         Exceeded() {
-            super(MESSAGE, null, false, false);
+            this(MESSAGE);
+        }
+
+        Exceeded(String message) {
+            super(message, null, false, false);
         }
     }
 }

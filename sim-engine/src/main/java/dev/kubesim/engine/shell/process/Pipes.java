@@ -9,16 +9,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes pipes, counts their ends, and tells those who wait on them. */
 final class Pipes {
+    private static final long MAX_TOTAL_BYTES = 64L << 20;
+
     private final Machines machines;
     private final Consumer<String> publish;
+
+    /** At least what all pipes hold. Only when it passes the limit are they counted. */
+    private long bytesAtMost;
 
     Pipes(Machines machines, Consumer<String> publish) {
         this.machines = machines;
         this.publish = publish;
+        bytesAtMost = machines.bytesInPipes();
     }
 
     /** Returns the reading end, which the caller must {@link #retain}. */
     Descriptor create(String machineId, Bytes content) {
+        reserve(content.size());
         NavigableMap<Integer, Pipe> pipes = machines.get(machineId).pipes;
         int number = 0;
         while (pipes.containsKey(number)) {
@@ -73,6 +80,7 @@ final class Pipes {
             throw new BadInputException(
                     "a pipe holds at most " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB that have not been read");
         }
+        reserve(bytes.size());
         pipe.data.add(bytes);
         publish.accept(descriptor.dataTopic());
         return true;
@@ -87,6 +95,17 @@ final class Pipes {
             publish.accept(descriptor.roomTopic());
         }
         return bytes;
+    }
+
+    private void reserve(int bytes) {
+        if (bytes > 0 && bytesAtMost + bytes > MAX_TOTAL_BYTES) {
+            bytesAtMost = machines.bytesInPipes();
+            if (bytesAtMost + bytes > MAX_TOTAL_BYTES) {
+                throw new BadInputException(
+                        "a lab's pipes and open files hold at most " + (MAX_TOTAL_BYTES >> 20) + " MiB");
+            }
+        }
+        bytesAtMost += bytes;
     }
 
     void stretch(Descriptor descriptor) {

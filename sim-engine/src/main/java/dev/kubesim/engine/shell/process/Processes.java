@@ -160,7 +160,7 @@ public final class Processes {
             return programs.find(process.program)
                     .map(entry -> entry.program().complete(new Context(this, process, 0)))
                     .orElse(List.of());
-        } catch (BadInputException e) {
+        } catch (BadInputException | Pace.Exceeded e) {
             return List.of();
         }
     }
@@ -253,7 +253,8 @@ public final class Processes {
                 && parent.id.machine().equals(process.id.machine())) {
             parent.work = process.work;
             parent.lastRunMillis = kernel.now();
-            parent.busyUntilMillis = Math.max(parent.busyUntilMillis, process.busyUntilMillis);
+            long owedMillis = Math.max(0, process.busyUntilMillis - kernel.now());
+            parent.busyUntilMillis = Math.max(parent.busyUntilMillis, kernel.now()) + owedMillis;
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 /** Runs one step of a process, charges it for the work, and arranges the next. */
 final class Runner {
     private static final long COOL_DOWN_MILLIS = 100;
+    private static final int LEDGER_SWEEP_SIZE = 64;
 
     /** What each command in a terminal has done at one instant, by its owner's tag. */
     private static final class Ledger {
@@ -153,10 +154,9 @@ final class Runner {
         if (ledger.work.merge(process.owner.tag(), work, Long::sum) > Pace.MAX_WORK) {
             throw new Pace.Exceeded();
         }
-        if (process.isLeader
-                && processes.machines().get(process.id.machine()).processes.size() == 1) {
+        if (ledger.work.size() > LEDGER_SWEEP_SIZE) {
             // On a paused clock the instant never ends, so commands that have ended are forgotten here.
-            ledger.work.keySet().removeIf(tag -> !tag.equals(process.owner.tag()) && !hasProcesses(tag));
+            ledger.work.keySet().removeIf(tag -> !hasProcesses(tag));
         }
     }
 

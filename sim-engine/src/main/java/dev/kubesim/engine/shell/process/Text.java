@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.files.Volumes;
@@ -64,10 +63,10 @@ public final class Text {
         return lines;
     }
 
-    /** Refuses text that has grown past what a file may hold. */
+    /** Stops a command whose text has outgrown a file. Merely failing would let a loop build that text over and over. */
     public static void checkLength(long length) {
         if (length > Volumes.MAX_FILE_BYTES) {
-            throw new BadInputException("text is longer than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
+            throw new Pace.Exceeded("text is longer than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
     }
 }

@@ -98,7 +98,7 @@ public final class Parser {
 
     /** Commands up to a word or operator that closes a construct. There may be none. */
     Command list() {
-        return in.nested(() -> {
+        return in.nestedList(() -> {
             List<Command> commands = new ArrayList<>();
             for (skipNewlines(); !seesCloser(); skipNewlines()) {
                 commands.add(listItem());

@@ -8,8 +8,10 @@ import java.util.function.Supplier;
 final class Source {
     static final char END = '\uffff';
 
-    /** Keeps both the parser's stack and the saved tree shallow. */
-    private static final int MAX_DEPTH = 60;
+    /** Keeps the saved tree within what a snapshot may hold. A list of commands is four times as deep as a quote. */
+    private static final int MAX_DEPTH = 84;
+
+    private static final int LIST_DEPTH = 4;
 
     private static final String METACHARACTERS = " \t\n;&|<>()";
 
@@ -103,11 +105,20 @@ final class Source {
     }
 
     <T> T nested(Supplier<T> parse) {
-        if (++depth > MAX_DEPTH) {
-            throw new SyntaxException("syntax error: nested deeper than the limit of " + MAX_DEPTH + " levels", false);
+        return deeper(1, parse);
+    }
+
+    <T> T nestedList(Supplier<T> parse) {
+        return deeper(LIST_DEPTH, parse);
+    }
+
+    private <T> T deeper(int levels, Supplier<T> parse) {
+        depth += levels;
+        if (depth > MAX_DEPTH) {
+            throw new SyntaxException("syntax error: commands nest at most " + MAX_DEPTH / LIST_DEPTH + " deep", false);
         }
         T result = parse.get();
-        depth--;
+        depth -= levels;
         return result;
     }
 

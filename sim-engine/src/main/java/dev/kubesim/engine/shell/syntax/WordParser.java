@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses words: quotes, and everything that starts with a dollar sign or a backquote. */
 final class WordParser {
+    private static final int MAX_SUBSCRIPT_LENGTH = 512;
     private static final String SPECIAL_PARAMETERS = "@*#?-$!";
     private static final List<String> OPERATORS = List.of(
             ":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/#", "/%", "/", "^^", "^", ",,",
@@ -119,7 +120,10 @@ final class WordParser {
         }
         int ahead = 0;
         for (int open = 0;
-                in.peek(ahead) != Source.END && in.peek(ahead) != '\n' && (ahead == 0 || open > 0);
+                ahead < MAX_SUBSCRIPT_LENGTH
+                        && in.peek(ahead) != Source.END
+                        && in.peek(ahead) != '\n'
+                        && (ahead == 0 || open > 0);
                 ahead++) {
             open += in.peek(ahead) == '[' ? 1 : in.peek(ahead) == ']' ? -1 : 0;
         }
@@ -226,7 +230,7 @@ final class WordParser {
             script.append(raw.charAt(isEscape ? ++index : index));
         }
         return new Word.CommandSubstitution(
-                in.nested(() -> parser.within(script.toString()).all()));
+                in.nestedList(() -> parser.within(script.toString()).all()));
     }
 
     private Word.@Nullable Part dollar(Quoting quoting) {

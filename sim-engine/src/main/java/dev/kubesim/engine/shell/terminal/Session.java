@@ -17,8 +17,8 @@ import java.util.Map;
 final class Session {
     private static final int MAX_HISTORY = 500;
     private static final int MAX_HISTORY_LINE = 2000;
-    private static final int MAX_BACKLOG_CHUNKS = 200;
-    private static final int MAX_BACKLOG_CHUNK_BYTES = 8192;
+    private static final int MAX_BACKLOG_CHUNKS = 500;
+    private static final int MAX_BACKLOG_BYTES = 64 * 1024;
 
     ShellState shell = newShell(0);
     final List<String> history = new ArrayList<>();
@@ -27,7 +27,10 @@ final class Session {
     int forgotten;
 
     /** What background jobs have written while no command was running. The next command shows it. */
-    final Deque<OutputChunk> backlog = new ArrayDeque<>();
+    private final Deque<OutputChunk> backlog = new ArrayDeque<>();
+
+    private int backlogBytes;
+    private boolean hasDroppedOutput;
 
     static ShellState newShell(long nowMillis) {
         Map<String, String> environment = ImmutableMap.of(
@@ -50,11 +53,26 @@ final class Session {
     }
 
     void addToBacklog(Channel channel, Bytes bytes) {
-        backlog.add(new OutputChunk(
-                0, channel, bytes.slice(Math.max(0, bytes.size() - MAX_BACKLOG_CHUNK_BYTES), bytes.size())));
-        if (backlog.size() > MAX_BACKLOG_CHUNKS) {
-            backlog.remove();
+        backlog.add(new OutputChunk(0, channel, bytes));
+        backlogBytes += bytes.size();
+        while (backlog.size() > MAX_BACKLOG_CHUNKS || backlogBytes > MAX_BACKLOG_BYTES) {
+            backlogBytes -= backlog.remove().bytes().size();
+            hasDroppedOutput = true;
         }
+    }
+
+    List<OutputChunk> takeBacklog(long commandId) {
+        if (hasDroppedOutput) {
+            backlog.addFirst(new OutputChunk(
+                    0, Channel.STDERR, Bytes.utf8("kubesim: earlier output of background jobs was dropped\n")));
+        }
+        List<OutputChunk> chunks = backlog.stream()
+                .map(chunk -> new OutputChunk(commandId, chunk.channel(), chunk.bytes()))
+                .toList();
+        backlog.clear();
+        backlogBytes = 0;
+        hasDroppedOutput = false;
+        return chunks;
     }
 
     String prompt() {

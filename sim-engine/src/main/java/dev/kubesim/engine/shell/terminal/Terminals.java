@@ -25,7 +25,7 @@ import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.process.Signal;
-import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +50,7 @@ public final class Terminals {
     private static final int MAX_PENDING_EDITS = 8;
     private static final int MAX_SCRIPT_CHARACTERS = 4 << 20;
     private static final int MAX_OUTPUT_BYTES = 16 << 20;
+    private static final int MAX_KEPT_CHARACTERS = 32 << 20;
     private static final int TIMED_OUT = 124;
 
     private record Timeout(long firstId) {}
@@ -76,7 +77,7 @@ public final class Terminals {
         timeouts = kernel.processTimers("shell.timeouts", Timeout.class, this::timeOut);
         processes.listen(LISTENER, new Listener());
         ProgramTable programs = processes.programs();
-        programs.registerInternal(LISTENER, context -> ShellProgram.runCommand(context, sessionOf(context).shell));
+        programs.registerInternal(LISTENER, this::runShell);
         programs.register(
                 "history", "List this terminal's commands, or forget them (-c)", new History(this::sessionOf));
         programs.register("help", "List the commands, or describe one", new Help());
@@ -103,15 +104,16 @@ public final class Terminals {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
         Session session = session(name);
-        Launch launch = ShellProgram.commandOf(session.shell, request.script(), LISTENER)
+        boolean readsProfile = !memory.sessions.containsKey(name) && files().exists(".bashrc");
+        String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
+        Launch launch = ShellProgram.commandOf(session.shell, script, LISTENER)
                 .on(Machines.TERMINAL)
                 .withInput(request.stdin());
         long id = begin(
                 request.stdinStaysOpen() ? launch.withOpenInput().withTty() : launch, name, request.timeoutMillis());
         memory.sessions.put(name, session);
         session.remember(request.script());
-        session.backlog.forEach(chunk -> memory.output.add(new OutputChunk(id, chunk.channel(), chunk.bytes())));
-        session.backlog.clear();
+        memory.output.addAll(session.takeBacklog(id));
         return id;
     }
 
@@ -182,7 +184,9 @@ public final class Terminals {
                 .filter(candidate -> candidate.id == editId && !candidate.isAttached())
                 .findFirst()
                 .orElseThrow(() -> new NotFoundException("there is no pending edit " + editId));
-        Text.checkLength(text.length());
+        if (text.length() > Volumes.MAX_FILE_BYTES) {
+            throw new FileException("the edited text", FileException.Reason.TOO_LARGE);
+        }
         processes.finishEdit(requireNonNull(run.editor), text);
         run.editor = null;
         attach(run);
@@ -198,6 +202,10 @@ public final class Terminals {
 
     public String prompt(String terminal) {
         return session(terminal).prompt();
+    }
+
+    public ProgramTable programs() {
+        return processes.programs();
     }
 
     /** The learner's files, from the home directory. */
@@ -257,6 +265,20 @@ public final class Terminals {
         memory.runs.put(run.tag.firstId(), run);
         attach(run);
         return run.id;
+    }
+
+    private Step runShell(Context context) {
+        Session session = sessionOf(context);
+        Step step = ShellProgram.runCommand(context, session.shell);
+        if (memory.sessions.values().stream()
+                        .mapToLong(each -> each.shell.size())
+                        .sum()
+                > MAX_KEPT_CHARACTERS) {
+            session.shell = Session.newShell(kernel.now());
+            throw new BadInputException("terminals keep at most " + (MAX_KEPT_CHARACTERS >> 20)
+                    + " MiB of variables and functions; this one has been reset");
+        }
+        return step;
     }
 
     private void attach(Run run) {

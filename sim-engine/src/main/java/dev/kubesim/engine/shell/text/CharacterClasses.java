@@ -6,6 +6,7 @@ import java.util.Optional;
 
 /** The POSIX classes, such as {@code [:digit:]}, in the C locale. */
 public final class CharacterClasses {
+    private static final int MAX_BRACKET_LENGTH = 256;
     private static final CharMatcher UPPER = CharMatcher.inRange('A', 'Z');
     private static final CharMatcher LOWER = CharMatcher.inRange('a', 'z');
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
@@ -34,14 +35,15 @@ public final class CharacterClasses {
     }
 
     /** The index of the bracket that closes the expression opened at this index, or -1. */
-    public static int endOfBracket(String pattern, int open, boolean backslashEscapes) {
-        int index = open + 1;
+    public static int endOfBracket(String text, int open, boolean backslashEscapes) {
+        String pattern = text.substring(open, Math.min(text.length(), open + MAX_BRACKET_LENGTH));
+        int index = 1;
         index += pattern.startsWith("^", index) || (backslashEscapes && pattern.startsWith("!", index)) ? 1 : 0;
         index += pattern.startsWith("]", index) ? 1 : 0;
         while (index < pattern.length() && pattern.charAt(index) != ']') {
             int classEnd = pattern.startsWith("[:", index) ? pattern.indexOf(":]", index + 2) : -1;
             index = classEnd >= 0 ? classEnd + 2 : index + (backslashEscapes && pattern.charAt(index) == '\\' ? 2 : 1);
         }
-        return index < pattern.length() ? index : -1;
+        return index < pattern.length() ? open + index : -1;
     }
 }

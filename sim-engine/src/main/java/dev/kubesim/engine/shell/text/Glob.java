@@ -9,7 +9,6 @@ import java.util.List;
 
 /** A pattern of {@code *}, {@code ?} and {@code [...]}. It follows every alternative at once, so it never backtracks. */
 public final class Glob {
-    private static final int MAX_BRACKET_LENGTH = 512;
 
     private record Token(CharMatcher accepted, boolean repeats) {}
 
@@ -21,7 +20,7 @@ public final class Glob {
         this.context = context;
         for (int index = 0; index < pattern.length(); index++) {
             char c = pattern.charAt(index);
-            int close = c == '[' ? closingBracket(pattern, index) : -1;
+            int close = c == '[' ? CharacterClasses.endOfBracket(pattern, index, true) : -1;
             if (close > 0) {
                 tokens.add(new Token(bracket(pattern.substring(index + 1, close)), false));
                 index = close;
@@ -39,7 +38,7 @@ public final class Glob {
     public static boolean hasWildcard(String pattern) {
         for (int index = 0; index < pattern.length(); index++) {
             char c = pattern.charAt(index);
-            if (c == '*' || c == '?' || (c == '[' && closingBracket(pattern, index) > 0)) {
+            if (c == '*' || c == '?' || (c == '[' && CharacterClasses.endOfBracket(pattern, index, true) > 0)) {
                 return true;
             }
             index += c == '\\' ? 1 : 0;
@@ -99,12 +98,6 @@ public final class Glob {
             following.clear();
         }
         return found;
-    }
-
-    private static int closingBracket(String pattern, int open) {
-        int close = CharacterClasses.endOfBracket(
-                pattern.substring(open, Math.min(pattern.length(), open + MAX_BRACKET_LENGTH)), 0, true);
-        return close < 0 ? -1 : open + close;
     }
 
     private static CharMatcher bracket(String body) {

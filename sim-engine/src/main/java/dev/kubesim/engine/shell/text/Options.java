@@ -16,6 +16,8 @@ import java.util.Optional;
  * leading {@code +} makes the first operand end the options.
  */
 public final class Options {
+    private static final int MAX_OPTIONS = 500;
+
     /** The command line is wrong. */
     public static final class UsageException extends BadInputException {
         public UsageException(String message) {
@@ -174,6 +176,9 @@ public final class Options {
     }
 
     private void add(Declared option, String value) {
+        if (given.size() == MAX_OPTIONS) {
+            throw new UsageException("more than " + MAX_OPTIONS + " options");
+        }
         given.add(new Given(option.spellings().get(0), value));
     }
 

@@ -9,7 +9,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 
 final class Yes extends Utility {
-    private static final int BLOCK_CHARACTERS = 8192;
+    private static final int BLOCK_CHARACTERS = 64 * 1024;
 
     Yes() {
         super("yes", "Print a line over and over", "");

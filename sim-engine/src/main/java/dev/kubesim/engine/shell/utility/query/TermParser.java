@@ -35,6 +35,11 @@ final class TermParser {
         }
     }
 
+    /** A question mark after one step of a path forgives that step alone, for each value in turn. */
+    private Filter step(Filter container, Filter step) {
+        return Filters.pipe(container, in.take("?") ? Filters.attempt(step, Filters.EMPTY) : step);
+    }
+
     private Filter primary() {
         Optional<Filter> simple = in.number().map(Filter::constant).or(parser::construct);
         if (simple.isPresent()) {
@@ -59,13 +64,13 @@ final class TermParser {
     }
 
     private Filter field(Filter container) {
-        return Filters.index(
-                container, in.sees("\"") ? string("tostring") : Filter.constant(in.name(isYq ? "-/" : "")));
+        Filter name = in.sees("\"") ? string("tostring") : Filter.constant(in.name(isYq ? "-/" : ""));
+        return step(container, Filters.index(Filter.IDENTITY, name));
     }
 
     private Filter subscript(Filter container) {
         if (in.take("]")) {
-            return Filters.pipe(container, Filters.CHILDREN);
+            return step(container, Filters.CHILDREN);
         }
         Filter from = in.sees(":") ? NULL : parser.pipe();
         return closedBy(

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.query;
 
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -84,7 +86,12 @@ record YamlValues(Values values) {
         } catch (YAMLException e) {
             throw new BadInputException("yaml: " + e.getMessage(), e);
         }
-        return out.toString();
+        // SnakeYAML indents even a list that is the whole document.
+        return value instanceof List
+                ? Text.lines(out.toString()).stream()
+                        .map(line -> (line.startsWith(" ".repeat(indent)) ? line.substring(indent) : line) + "\n")
+                        .collect(Collectors.joining())
+                : out.toString();
     }
 
     static @Nullable Node nodeAt(Node root, List<Object> path) {

@@ -57,12 +57,11 @@ public final class Yq extends Utility {
             Printer printer = new Printer(values, options);
             files.forEach(file ->
                     printer.evaluate(filter, options.has("n") ? "" : SavedText.decode(readBytes(context, file))));
+            context.stdout().print(options.has("i") ? "" : printer.out);
             if (options.has("e") && !printer.hasMatch) {
                 throw new BadInputException("no matches found");
             } else if (options.has("i")) {
                 context.files().write(files.get(0), Text.encode(printer.out.toString()));
-            } else {
-                context.stdout().print(printer.out);
             }
         } catch (QueryException e) {
             throw new BadInputException(values.text(e.value), e);

@@ -1,7 +1,9 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.stream.Collectors;
 
 /** The table of this package's utilities. */
 public final class SystemUtilities {
@@ -21,6 +23,7 @@ public final class SystemUtilities {
                     context -> context.random().nextUid() + "\n"),
             new Hostname(),
             new Id(),
+            new Fact("mount", "List the volumes that are mounted", SystemUtilities::mounts),
             new Nohup(),
             new Pgrep("pgrep", "Find processes by name"),
             new Pgrep("pkill", "Signal processes by name"),
@@ -36,4 +39,10 @@ public final class SystemUtilities {
             new Xargs());
 
     private SystemUtilities() {}
+
+    private static String mounts(Context context) {
+        return context.files().mounts().stream()
+                .map(mount -> "volume on " + mount.path() + " type tmpfs (" + (mount.readOnly() ? "ro" : "rw") + ")\n")
+                .collect(Collectors.joining());
+    }
 }
