@@ -1,0 +1,1 @@
+"""Measures the service over HTTP, beside a real control plane."""

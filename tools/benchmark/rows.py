@@ -1,0 +1,293 @@
+"""One function for each row of the table in docs/performance.md. Its docstring is its target."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .figures import milliseconds, percentile, show, show_ratio
+from .load import latencies, open_streams
+from .reference import Reference, start_reference
+from .service import Service, start_service
+
+GET_PODS = "kubectl get pods"
+GET_NODES = "kubectl get nodes"
+ROLLED_OUT = "kubectl rollout status deployment/web"
+HOUR_SECONDS = 3600
+DAY_SECONDS = 24 * HOUR_SECONDS
+QUICK_SAMPLES = 50
+WARM_UP_LABS = 150
+WARM_UP_COMMANDS = 3000
+
+
+@dataclass(frozen=True)
+class Bench:
+    command: list[str]
+    reference_script: Path | None
+    port: int
+    repeats: int
+    scale: float
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.scale))
+
+    def service(self, **settings: str) -> AbstractContextManager[Service]:
+        return start_service(self.command, self.port, settings)
+
+    def references(self, nodes: int, count: int) -> Iterator[Reference]:
+        """Fresh clusters, one at a time; none when there is no script."""
+        for _ in range(count if self.reference_script else 0):
+            assert self.reference_script
+            with start_reference(self.reference_script, self.port + 2, nodes) as reference:
+                yield reference
+
+
+def deploy(pods: int) -> str:
+    """A script that brings up Pods with a readiness and a liveness probe."""
+    probe = {"httpGet": {"port": 80}}
+    container = {"name": "nginx", "image": "nginx:1.27", "readinessProbe": probe, "livenessProbe": probe}
+    labels = {"app": "web"}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
+    spec = {"replicas": pods, "selector": {"matchLabels": labels}, "template": template}
+    manifest = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": spec}
+    return f"echo '{json.dumps(manifest)}' | kubectl apply -f - && {ROLLED_OUT}"
+
+
+def bring_up(pods: int) -> str:
+    return f"kubectl create deployment web --image=nginx:1.27 --replicas={pods} && {ROLLED_OUT}"
+
+
+def up_and_roll(pods: int) -> str:
+    return f"{bring_up(pods)} && kubectl set image deployment/web nginx=nginx:1.28 && {ROLLED_OUT}"
+
+
+def names(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}-{index}" for index in range(count)]
+
+
+def create_lab(service: Service, name: str) -> None:
+    """The typical lab: 3 nodes and 20 Pods."""
+    service.create(name)
+    service.run(name, deploy(20))
+
+
+def create_and_ask(service: Service, name: str) -> None:
+    service.create(name)
+    service.run(name, GET_NODES)
+
+
+def roll(service: Service, nodes: int, pods: int) -> float:
+    service.create("roll", nodes)
+    elapsed = milliseconds(service.run, "roll", up_and_roll(pods))
+    service.delete("roll")
+    return elapsed
+
+
+def compare(ours: list[float], theirs: list[float], unit: str) -> None:
+    show("KubeSim", ours, unit)
+    if theirs:
+        show("reference", theirs, unit)
+    show_ratio("reference / KubeSim", theirs, ours)
+
+
+def create(bench: Bench) -> None:
+    """From creating a cluster to the answer of `kubectl get nodes`, 200 times faster than the reference."""
+    with bench.service() as service:
+        samples = [milliseconds(create_and_ask, service, name) for name in names("lab", WARM_UP_LABS + QUICK_SAMPLES)]
+    theirs = []
+    for _ in range(bench.repeats):
+        start = time.perf_counter()
+        for reference in bench.references(nodes=3, count=1):
+            reference.run(GET_NODES)
+            theirs.append((time.perf_counter() - start) * 1000)
+    compare(samples[WARM_UP_LABS:], theirs, "ms")
+
+
+def memory(bench: Bench) -> None:
+    """Heap for a live lab with 3 nodes and 20 Pods, 400 times smaller than the reference's resident memory."""
+    batch = bench.scaled(30)
+    ours = []
+    with bench.service() as service:
+        create_lab(service, "first")
+        for repeat in range(bench.repeats):
+            before = service.heap_mib()
+            for name in names(f"batch-{repeat}", batch):
+                create_lab(service, name)
+            ours.append((service.heap_mib() - before) / batch)
+        show(f"whole process with {1 + batch * bench.repeats} labs, resident", [service.resident_mib()], "MiB")
+    theirs = []
+    for reference in bench.references(nodes=3, count=1):
+        reference.run(deploy(20))
+        theirs.append(reference.resident_mib())
+    compare(ours, theirs, "MiB")
+
+
+def get_pods(bench: Bench) -> None:
+    """`kubectl get pods` with 20 Pods, 20 times faster than the real kubectl on the reference."""
+    with bench.service() as service:
+        create_lab(service, "lab")
+        samples = [milliseconds(service.run, "lab", GET_PODS) for _ in range(WARM_UP_COMMANDS + 500)]
+    theirs = []
+    for reference in bench.references(nodes=3, count=1):
+        reference.run(deploy(20))
+        theirs = [milliseconds(reference.run, GET_PODS) for _ in range(QUICK_SAMPLES)]
+    compare(samples[WARM_UP_COMMANDS:], theirs, "ms")
+
+
+def rollout(bench: Bench) -> None:
+    """1,000 Pods on 20 nodes, up and then rolled, 30 times faster than the reference."""
+    nodes, pods = bench.scaled(20), bench.scaled(1000)
+    with bench.service() as service:
+        ours = [roll(service, nodes, pods) for _ in range(3 + bench.repeats)][3:]
+    theirs = [milliseconds(reference.run, up_and_roll(pods)) for reference in bench.references(nodes, bench.repeats)]
+    compare(ours, theirs, "ms")
+
+
+def scaling(bench: Bench) -> None:
+    """Ten times the Pods and nodes, in at most 13 times the time and the memory."""
+    times: dict[int, list[float]] = {1: [], 10: []}
+    heaps: dict[int, list[float]] = {1: [], 10: []}
+    nodes, pods = bench.scaled(20), bench.scaled(1000)
+    with bench.service() as service:
+        for _ in range(3):
+            roll(service, nodes, pods)
+        for factor in [1, 10] * bench.repeats:
+            before = service.heap_mib()
+            service.create("lab", nodes * factor)
+            times[factor].append(milliseconds(service.run, "lab", up_and_roll(pods * factor)))
+            heaps[factor].append(service.heap_mib() - before)
+            service.delete("lab")
+    for factor in times:
+        show(f"{pods * factor} Pods, time", times[factor], "ms")
+        show(f"{pods * factor} Pods, heap", heaps[factor], "MiB")
+    show_ratio("time, large / small", times[10], times[1])
+    show_ratio("heap, large / small", heaps[10], heaps[1])
+
+
+def large(bench: Bench) -> None:
+    """1,000 nodes and 30,000 Pods converge in a 4 GiB heap."""
+    nodes, pods = bench.scaled(1000), bench.scaled(30_000)
+    with bench.service() as service:
+        service.create("lab", nodes)
+        show(f"{pods} Pods on {nodes} nodes, all available", [milliseconds(service.run, "lab", bring_up(pods))], "ms")
+        show("heap", [service.heap_mib()], "MiB")
+        show("resident", [service.resident_mib()], "MiB")
+
+
+def density(bench: Bench) -> None:
+    """2,000 running labs with streams and 200 commands a second: 4 GiB, no lag of 1 s, p99 within 10 times."""
+    labs, rate = names("lab", bench.scaled(2000)), bench.scaled(200)
+    with bench.service() as service:
+        create_lab(service, "alone")
+        service.call("PATCH", "/simulations/alone/clock", {"mode": "running"})
+        for _ in range(WARM_UP_COMMANDS):
+            service.run("alone", GET_PODS)
+        alone = [percentile(latencies(service, ["alone"], GET_PODS, 50, lambda sent: sent < 250), 99)]
+        for name in labs:
+            service.fork(name, "alone")
+            service.call("PATCH", f"/simulations/{name}/clock", {"mode": "running"})
+        with open_streams(service, labs):
+            crowded = [
+                percentile(latencies(service, labs, GET_PODS, rate, lambda sent: sent < rate * 10), 99)
+                for _ in range(bench.repeats)
+            ]
+            show("live", [service.metric("kubesim_simulations_live")], "labs")
+            show("greatest recent clock lag", [service.metric("kubesim_clock_lag_seconds_max")], "s")
+            show("heap", [service.heap_mib()], "MiB")
+            show("resident", [service.resident_mib()], "MiB")
+    show("p99 alone", alone, "ms")
+    show(f"p99 at {rate} commands a second", crowded, "ms")
+    show_ratio("crowded / alone", crowded, alone)
+
+
+def quiet_day(bench: Bench) -> None:
+    """A simulated day of a quiet lab with probes in under a second, and no growth of memory or storage."""
+    with bench.service() as service:
+        create_lab(service, "lab")
+        for _ in range(3):
+            service.advance("lab", DAY_SECONDS)
+        heap, stored = service.heap_mib(), service.stored_mib()
+        show("a day", [milliseconds(service.advance, "lab", DAY_SECONDS) for _ in range(bench.repeats)], "ms")
+        show("heap growth a day", [(service.heap_mib() - heap) / bench.repeats], "MiB")
+        show("storage growth a day", [(service.stored_mib() - stored) / bench.repeats], "MiB")
+
+
+def wake(bench: Bench) -> None:
+    """Waking a hibernated lab, or forking one, within 3 times creating one; each up to `kubectl get nodes`."""
+
+    def fork_and_ask(name: str) -> None:
+        service.fork(name, "source")
+        service.run(name, GET_NODES)
+
+    count = WARM_UP_LABS + QUICK_SAMPLES
+    with bench.service(KUBESIM_HOSTING_IDLE_TIMEOUT="2s") as service:
+        created = [milliseconds(create_and_ask, service, name) for name in names("new", count)][WARM_UP_LABS:]
+        create_lab(service, "source")
+        forked = [milliseconds(fork_and_ask, name) for name in names("fork", count)][WARM_UP_LABS:]
+        deadline = time.monotonic() + 120
+        while service.metric("kubesim_simulations_live") > 0:
+            if time.monotonic() > deadline:
+                raise RuntimeError("the idle labs did not hibernate")
+            time.sleep(0.5)
+        woken = [milliseconds(service.run, name, GET_NODES) for name in names("fork", count)][WARM_UP_LABS:]
+    for label, samples in {"create": created, "fork": forked, "wake": woken}.items():
+        show(label, samples, "ms")
+    show_ratio("fork / create", forked, created)
+    show_ratio("wake / create", woken, created)
+
+
+def hibernated(bench: Bench) -> None:
+    """With 20,000 hibernated labs, start-up and listing within twice the time that 200 take."""
+    starts: list[list[float]] = []
+    listings: list[list[float]] = []
+    settings = {"KUBESIM_HOSTING_MAX_LIVE": "200"}
+    few, many = bench.scaled(200), bench.scaled(20_000)
+    labs = names("lab", many)
+    with bench.service(**settings) as service:
+        for count, added in [(few, labs[:few]), (many, labs[few:])]:
+            with ThreadPoolExecutor(4) as clients:
+                list(clients.map(service.create, added))
+            starts.append([])
+            for _ in range(bench.repeats):
+                service.stop()
+                starts[-1].append(milliseconds(service.start, settings))
+            listings.append([milliseconds(service.call, "GET", "/simulations?limit=100") for _ in range(QUICK_SAMPLES)])
+            show(f"start-up with {count}", starts[-1], "ms")
+            show(f"a page of {count}", listings[-1], "ms")
+    show_ratio("start-up, many / few", starts[1], starts[0])
+    show_ratio("listing, many / few", listings[1], listings[0])
+
+
+def neighbours(bench: Bench) -> None:
+    """While one lab advances a heavy hour, its neighbours' p99 at most doubles."""
+
+    def p99_during(hour: Future[None]) -> float:
+        samples = latencies(service, labs, GET_PODS, 50, lambda _: not hour.done())
+        hour.result()
+        return percentile(samples, 99)
+
+    labs = names("lab", 10)
+    churn = "for i in $(seq 6); do kubectl rollout restart deployment/web; sleep 590; done"
+    calm, disturbed = [], []
+    with bench.service() as service, ThreadPoolExecutor(1) as background:
+        for name in labs:
+            create_lab(service, name)
+        service.create("heavy", bench.scaled(20))
+        service.run("heavy", deploy(bench.scaled(1000)))
+        for _ in range(WARM_UP_COMMANDS):
+            service.run(labs[0], GET_PODS)
+        for _ in range(bench.repeats):
+            calm.append(percentile(latencies(service, labs, GET_PODS, 50, lambda sent: sent < 250), 99))
+            disturbed.append(p99_during(background.submit(service.run, "heavy", churn)))
+    show("p99, calm", calm, "ms")
+    show("p99, beside the heavy hour", disturbed, "ms")
+    show_ratio("disturbed / calm", disturbed, calm)
+
+
+ROWS: dict[str, Callable[[Bench], None]] = {
+    row.__name__.replace("_", "-"): row
+    for row in [create, memory, get_pods, rollout, scaling, large, density, quiet_day, wake, hibernated, neighbours]
+}
