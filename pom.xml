@@ -24,12 +24,13 @@
 
   <properties>
     <java.version>17</java.version>
+    <skipTests>false</skipTests>
     <!-- sim-service unsets this, so that spring-boot:run works from the root. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <snakeyaml.version>2.7</snakeyaml.version>
     <archunit.version>1.5.1</archunit.version>
     <jqwik.version>1.9.3</jqwik.version>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:JdkObsolete:OFF -Xep:StringCaseLocaleUsage:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.kubesim</errorprone.options>
+    <errorprone.options>-Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:JdkObsolete:OFF -Xep:StringCaseLocaleUsage:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.kubesim</errorprone.options>
   </properties>
 
   <dependencies>
@@ -59,45 +60,82 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
-          <compilerArgs>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <version>2.42.0</version>
-            </path>
-            <path>
-              <groupId>com.uber.nullaway</groupId>
-              <artifactId>nullaway</artifactId>
-              <version>0.14.4</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
+        <!-- Error Prone takes several times as long as the compiler. So it is a pass of its own that goes with the tests,
+             and spring-boot:run does not wait for it. Both passes use testCompile, which leaves the module's artifact alone. -->
         <executions>
           <execution>
-            <id>default-compile</id>
+            <id>lint-source</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
             <configuration>
-              <compilerArgs combine.children="append">
+              <skip>${skipTests}</skip>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+              </compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-source</outputDirectory>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR</arg>
               </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
             </configuration>
           </execution>
           <execution>
-            <id>default-testCompile</id>
+            <id>lint-tests</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
             <configuration>
-              <compilerArgs combine.children="append">
+              <skip>${skipTests}</skip>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+              </compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-tests</outputDirectory>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF</arg>
               </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx2g -XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

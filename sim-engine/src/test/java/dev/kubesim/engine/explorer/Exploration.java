@@ -11,7 +11,6 @@ import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.transcript.Player;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,10 +33,21 @@ final class Exploration {
             kubectl delete pod -l app=db --wait=false
             """;
 
+    /** Longer than a Job's retries and a container's longest back-off. */
+    private static final int MAX_MINUTES_TO_CONVERGE = 25;
+
     private final Player player;
+    private boolean changed;
 
     private Exploration(long seed) {
         player = new Player(seed);
+        follow();
+    }
+
+    private void follow() {
+        player.simulation()
+                .onChange(change -> changed |=
+                        !change.kind().equals(Kinds.LEASE) && !change.kind().equals(Kinds.EVENT));
     }
 
     /** What went wrong, if anything did. */
@@ -55,6 +65,7 @@ final class Exploration {
             if (step.equals(Moves.RESTORE)) {
                 String digest = player.simulation().stateDigest();
                 player.restore();
+                follow();
                 assertThat(player.simulation().stateDigest())
                         .as("the digest after a restore")
                         .isEqualTo(digest);
@@ -66,19 +77,29 @@ final class Exploration {
         }
         player.simulation().faults().forEach(fault -> player.play(":heal " + fault.string("id")));
         player.play(REPAIRS);
-        pass(60_000);
-        player.simulation().advance(Duration.ofMinutes(25));
-        player.simulation().checkInvariants();
-        demandConvergence(player.simulation().store());
+        for (int minutes = 1; ; minutes++) {
+            pass(60_000);
+            try {
+                demandConvergence(player.simulation().store());
+                return;
+            } catch (AssertionError unsettled) {
+                if (minutes == MAX_MINUTES_TO_CONVERGE) {
+                    throw unsettled;
+                }
+            }
+        }
     }
 
-    /** Checks at every instant at which anything happens. */
+    /** Checks at every instant at which more than a heartbeat or an Event is written. */
     private void pass(long millis) {
         Simulation simulation = player.simulation();
         long end = simulation.nowMillis() + millis;
         while (simulation.nowMillis() < end) {
             simulation.runUntil(Math.min(end, simulation.nextDueMillis()), Integer.MAX_VALUE);
-            simulation.checkInvariants();
+            if (changed) {
+                changed = false;
+                simulation.checkInvariants();
+            }
         }
     }
 

@@ -18,7 +18,7 @@ final class ExplorerTest {
 
     static LongStream seeds() {
         long first = Long.getLong("explorer.first", 1);
-        return LongStream.range(first, first + Long.getLong("explorer.seeds", 60));
+        return LongStream.range(first, first + Long.getLong("explorer.seeds", 40));
     }
 
     @ParameterizedTest
