@@ -17,6 +17,7 @@
     <spring-boot.run.skip>false</spring-boot.run.skip>
     <!-- Later versions lose commits after kill -9, even with WRITE_DELAY=0. -->
     <h2.version>2.3.232</h2.version>
+    <pekko.version>1.7.0</pekko.version>
     <contract.directory>${project.basedir}/../openapi</contract.directory>
     <tree.type>dev.kubesim.engine.model.JsonObject</tree.type>
     <frame.type>org.springframework.http.codec.ServerSentEvent&lt;Object&gt;</frame.type>
@@ -81,6 +82,27 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-cluster-sharding_2.13</artifactId>
+      <version>${pekko.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-slf4j_2.13</artifactId>
+      <version>${pekko.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
       <version>5.35.1</version>
@@ -138,6 +160,11 @@
       <groupId>com.deque.html.axe-core</groupId>
       <artifactId>playwright</artifactId>
       <version>4.10.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-postgresql</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -36,6 +36,10 @@ spring:
     scheduling:
       pool:
         size: 3
+  flyway:
+    postgresql:
+      # A lock held by a waiting transaction would be ended by PostgresConnections' timeout.
+      transactional-lock: false
   jpa:
     open-in-view: false
     hibernate:

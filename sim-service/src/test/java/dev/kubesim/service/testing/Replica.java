@@ -1,0 +1,44 @@
+package dev.kubesim.service.testing;
+
+import dev.kubesim.service.KubeSimApplication;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** One more service in this JVM, on PostgreSQL. */
+public final class Replica implements AutoCloseable {
+    private final ConfigurableApplicationContext context;
+
+    public Replica(Postgres database, Path dataDirectory, String... settings) {
+        Stream<String> common = Stream.of(
+                "--server.port=0",
+                "--kubesim.kube-api.port=0",
+                "--kubesim.data-dir=" + dataDirectory,
+                "--kubesim.admin-token=" + TestService.ADMIN_TOKEN,
+                "--spring.datasource.url=" + database.url());
+        context = SpringApplication.run(
+                KubeSimApplication.class,
+                Stream.concat(common, Stream.of(settings)).toArray(String[]::new));
+    }
+
+    public Client admin() {
+        return new Client(
+                "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"),
+                TestService.ADMIN_TOKEN);
+    }
+
+    public <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    /** What SIGTERM would do. */
+    public void stop() {
+        context.close();
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+}
