@@ -24,25 +24,42 @@ import org.jspecify.annotations.Nullable;
  * directly. Writers return this same object when nothing changes, which keeps structure shared.
  */
 public final class JsonObject implements Json {
-    public static final JsonObject EMPTY = new JsonObject(new String[0], new Json[0]);
+    public static final JsonObject EMPTY = new JsonObject(Shape.of(new String[0]), new Json[0]);
 
-    private final String[] keys;
+    private final Shape shape;
     private final Json[] values;
     private int hash;
 
-    private JsonObject(String[] keys, Json[] values) {
-        this.keys = keys;
+    private JsonObject(Shape shape, Json[] values) {
+        this.shape = shape;
         this.values = values;
     }
 
     /** Takes keys and values in turn. Values are converted by {@link Json#of}; a Java null leaves its field out. */
     public static JsonObject of(@Nullable Object... keysAndValues) {
         checkArgument(keysAndValues.length % 2 == 0, "a key has no value");
-        JsonObject object = EMPTY;
+        SortedMap<String, Object> fields = new TreeMap<>();
         for (int index = 0; index < keysAndValues.length; index += 2) {
-            object = object.with((String) requireNonNull(keysAndValues[index]), keysAndValues[index + 1]);
+            String key = (String) requireNonNull(keysAndValues[index]);
+            Object value = keysAndValues[index + 1];
+            if (value == null) {
+                fields.remove(key);
+            } else {
+                fields.put(key, value);
+            }
         }
-        return object;
+        return ofSorted(fields);
+    }
+
+    private static JsonObject ofSorted(SortedMap<String, ?> fields) {
+        String[] keys = new String[fields.size()];
+        Json[] values = new Json[keys.length];
+        int index = 0;
+        for (Map.Entry<String, ?> field : fields.entrySet()) {
+            keys[index] = field.getKey();
+            values[index++] = Json.of(field.getValue());
+        }
+        return keys.length == 0 ? EMPTY : new JsonObject(Shape.of(keys), values);
     }
 
     public static JsonObject copyOf(Map<?, ?> fields) {
@@ -53,23 +70,23 @@ public final class JsonObject implements Json {
         Arrays.sort(keys);
         Json[] values = new Json[keys.length];
         Arrays.setAll(values, index -> Json.of(fields.get(keys[index])));
-        return new JsonObject(keys, values);
+        return new JsonObject(Shape.of(keys), values);
     }
 
     public int size() {
-        return keys.length;
+        return values.length;
     }
 
     public boolean isEmpty() {
-        return keys.length == 0;
+        return values.length == 0;
     }
 
     public List<String> keys() {
-        return Collections.unmodifiableList(Arrays.asList(keys));
+        return Collections.unmodifiableList(Arrays.asList(shape.keys));
     }
 
     public String keyAt(int index) {
-        return keys[index];
+        return shape.keys[index];
     }
 
     public Json valueAt(int index) {
@@ -77,19 +94,19 @@ public final class JsonObject implements Json {
     }
 
     public void forEach(BiConsumer<String, Json> action) {
-        for (int index = 0; index < keys.length; index++) {
-            action.accept(keys[index], values[index]);
+        for (int index = 0; index < values.length; index++) {
+            action.accept(shape.keys[index], values[index]);
         }
     }
 
     /** True also for a field that is explicitly null. */
     public boolean has(String key) {
-        return indexOf(key) >= 0;
+        return shape.indexOf(key) >= 0;
     }
 
     /** The value, or {@link JsonNull#NULL} when absent. */
     public Json get(String key) {
-        int index = indexOf(key);
+        int index = shape.indexOf(key);
         return index < 0 ? JsonNull.NULL : values[index];
     }
 
@@ -168,16 +185,17 @@ public final class JsonObject implements Json {
             return without(key);
         }
         Json json = Json.of(value);
-        int index = indexOf(key);
+        int index = shape.indexOf(key);
         if (index < 0) {
-            return new JsonObject(inserted(keys, -index - 1, key), inserted(values, -index - 1, json));
+            int place = shape.placeFor(key);
+            return new JsonObject(Shape.of(inserted(shape.keys, place, key)), inserted(values, place, json));
         }
         if (values[index].equals(json)) {
             return this;
         }
         Json[] changed = values.clone();
         changed[index] = json;
-        return new JsonObject(keys, changed);
+        return new JsonObject(shape, changed);
     }
 
     /** Sets a field only where it is absent or null. */
@@ -203,13 +221,13 @@ public final class JsonObject implements Json {
         }
         SortedMap<String, Json> merged = toMap();
         other.forEach(merged::put);
-        JsonObject result = copyOf(merged);
+        JsonObject result = ofSorted(merged);
         return result.equals(this) ? this : result;
     }
 
     public JsonObject without(String key) {
-        int index = indexOf(key);
-        return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+        int index = shape.indexOf(key);
+        return index < 0 ? this : new JsonObject(Shape.of(removed(shape.keys, index)), removed(values, index));
     }
 
     /** Changes a nested object, which is created when absent. */
@@ -228,27 +246,14 @@ public final class JsonObject implements Json {
 
     public JsonObject mapValues(BiFunction<String, Json, Json> change) {
         Json[] changed = values;
-        for (int index = 0; index < keys.length; index++) {
-            Json value = change.apply(keys[index], values[index]);
+        for (int index = 0; index < values.length; index++) {
+            Json value = change.apply(shape.keys[index], values[index]);
             if (value != values[index]) {
                 changed = changed == values ? values.clone() : changed;
                 changed[index] = value;
             }
         }
-        return changed == values ? this : new JsonObject(keys, changed);
-    }
-
-    /** Keys are nearly always interned, so a scan by identity finds most of them without reading a character. */
-    @SuppressWarnings("ReferenceEquality")
-    private int indexOf(String key) {
-        if (keys.length <= 24) {
-            for (int index = 0; index < keys.length; index++) {
-                if (keys[index] == key) {
-                    return index;
-                }
-            }
-        }
-        return Arrays.binarySearch(keys, key);
+        return changed == values ? this : new JsonObject(shape, changed);
     }
 
     private static <T> T[] inserted(T[] items, int index, T item) {
@@ -268,14 +273,14 @@ public final class JsonObject implements Json {
     public boolean equals(@Nullable Object other) {
         return this == other
                 || (other instanceof JsonObject object
-                        && Arrays.equals(keys, object.keys)
+                        && shape.equals(object.shape)
                         && Arrays.equals(values, object.values));
     }
 
     @Override
     public int hashCode() {
         if (hash == 0) {
-            hash = 31 * Arrays.hashCode(keys) + Arrays.hashCode(values);
+            hash = 31 * shape.hashCode() + Arrays.hashCode(values);
         }
         return hash;
     }

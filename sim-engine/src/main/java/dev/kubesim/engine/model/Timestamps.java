@@ -10,11 +10,15 @@ import java.time.ZoneOffset;
 public final class Timestamps {
     private static final int SECONDS_LENGTH = "2026-01-01T00:00:00Z".length();
 
+    /** A step writes its own time again and again. */
+    private static final Memo<Long, String> TEXTS =
+            new Memo<>(1021, second -> Instant.ofEpochSecond(second).toString());
+
     private Timestamps() {}
 
     /** {@code metav1.Time}: whole seconds. */
     public static String format(long millis) {
-        return Instant.ofEpochSecond(Math.floorDiv(millis, 1000)).toString();
+        return TEXTS.apply(Math.floorDiv(millis, 1000));
     }
 
     /** {@code metav1.MicroTime}. */

@@ -62,14 +62,20 @@ public final class BindingAudit implements Invariant {
     }
 
     private void checkRoom(Pod pod, Node node) {
-        SortedMap<String, Quantity> sums = requestsOf(pod);
+        SortedMap<String, Quantity> sums = PodResources.requests(pod);
         sums.values().removeIf(amount -> amount.signum() == 0);
+        String uid = pod.uid();
+        int pods = 1;
         for (Pod other : store.podsOn(node.name())) {
-            if (!other.isFinished() && !other.uid().equals(pod.uid())) {
-                requestsOf(other)
-                        .forEach((name, amount) -> sums.computeIfPresent(name, (unused, sum) -> sum.plus(amount)));
+            if (!other.isFinished() && !other.uid().equals(uid)) {
+                pods++;
+                if (!sums.isEmpty()) {
+                    PodResources.requests(other)
+                            .forEach((name, amount) -> sums.computeIfPresent(name, (unused, sum) -> sum.plus(amount)));
+                }
             }
         }
+        sums.put("pods", Quantity.ofCount(pods));
         sums.forEach((name, sum) -> {
             Quantity allocatable = Quantity.from(node.allocatable().get(name));
             if (sum.compareTo(allocatable) > 0) {
@@ -77,12 +83,6 @@ public final class BindingAudit implements Invariant {
                         + ", which has " + allocatable);
             }
         });
-    }
-
-    private static SortedMap<String, Quantity> requestsOf(Pod pod) {
-        SortedMap<String, Quantity> requests = PodResources.requests(pod);
-        requests.put("pods", Quantity.ofCount(1));
-        return requests;
     }
 
     @Override

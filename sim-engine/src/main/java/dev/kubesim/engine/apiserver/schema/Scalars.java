@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Timestamps;
 import java.util.Base64;
@@ -25,6 +26,9 @@ final class Scalars {
     private static final List<String> LAYOUT_PARTS =
             List.of("2006", "-", "01", "-", "02", "T", "15", ":", "04", ":", "05");
 
+    /** The writes of one moment carry the same few times. */
+    private static final Memo<JsonString, Json> WHOLE_SECONDS = new Memo<>(1021, time -> canonicalTime(time, false));
+
     private Scalars() {}
 
     static Json quantity(Json value) {
@@ -32,6 +36,14 @@ final class Scalars {
     }
 
     static Json time(JsonString value, boolean micro) {
+        if (micro || value.value().length() != ZERO_TIME.length()) {
+            return canonicalTime(value, micro);
+        }
+        Json canonical = WHOLE_SECONDS.apply(value);
+        return canonical.equals(value) ? value : canonical;
+    }
+
+    private static Json canonicalTime(JsonString value, boolean micro) {
         String text = value.value();
         String layout = micro ? MICROS_LAYOUT : SECONDS_LAYOUT;
         int position = 0;

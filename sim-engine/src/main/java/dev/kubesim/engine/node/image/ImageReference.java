@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
+import dev.kubesim.engine.model.Memo;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -21,10 +22,16 @@ public record ImageReference(String repository, String tag, String digest) {
                     + "(" + COMPONENT + "(?:/" + COMPONENT + ")*)"
                     + "(?::(\\w[\\w.-]{0,127}))?(?:@(sha256:[0-9a-f]{64}))?");
 
+    private static final Memo<String, Optional<ImageReference>> PARSED = new Memo<>(509, ImageReference::match);
+
     /** Empty for a malformed name. */
     public static Optional<ImageReference> parse(String text) {
+        return text.length() > MAX_LENGTH ? Optional.empty() : PARSED.apply(text);
+    }
+
+    private static Optional<ImageReference> match(String text) {
         var parts = FORM.matcher(text);
-        if (text.length() > MAX_LENGTH || !parts.matches()) {
+        if (!parts.matches()) {
             return Optional.empty();
         }
         String host = Objects.requireNonNullElse(parts.group(1), "docker.io");

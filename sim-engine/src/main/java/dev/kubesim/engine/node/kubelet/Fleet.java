@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
@@ -38,6 +39,7 @@ final class Fleet {
     private final ApiServer server;
     private final State state;
     private final Timers<Wakeup> timers;
+    private final Map<String, SortedMap<String, PodWorker>> workersByNode = new LinkedHashMap<>();
     private final Map<String, Api> clients = new LinkedHashMap<>();
 
     Fleet(Kernel kernel, ApiServer server, ContainerRuntime runtime, Consumer<Wakeup> fire) {
@@ -68,9 +70,25 @@ final class Fleet {
     }
 
     List<PodWorker> workersOn(NodeAgent node) {
-        return node.podUids.stream()
-                .map(uid -> requireNonNull(state.workers.get(uid)))
-                .toList();
+        return List.copyOf(workersByUid(node).values());
+    }
+
+    void addWorker(NodeAgent node, String podUid, PodWorker worker) {
+        workersByUid(node).put(podUid, worker);
+        state.workers.put(podUid, worker);
+        node.podUids.add(podUid);
+    }
+
+    void removeWorker(NodeAgent node, String podUid) {
+        workersByUid(node).remove(podUid);
+        state.workers.remove(podUid);
+        node.podUids.remove(podUid);
+    }
+
+    private SortedMap<String, PodWorker> workersByUid(NodeAgent node) {
+        return workersByNode.computeIfAbsent(
+                node.name,
+                unused -> new TreeMap<>(Maps.asMap(node.podUids, uid -> requireNonNull(state.workers.get(uid)))));
     }
 
     PodRange lastPodRange() {

@@ -72,8 +72,7 @@ final class PodWorkers {
         PodWorker worker = new PodWorker();
         worker.admittedAtMillis = fleet.now();
         see(worker, pod);
-        fleet.workers().put(pod.uid(), worker);
-        node.podUids.add(pod.uid());
+        fleet.addWorker(node, pod.uid(), worker);
         PodPass pass = new PodPass(fleet, worker);
         Obstacle refusal = pod.isActive() ? Admission.refusal(pass).orElse(null) : null;
         if (refusal != null || pod.isFinished()) {
@@ -170,8 +169,7 @@ final class PodWorkers {
 
     private void forget(PodPass pass) {
         String uid = pass.pod.uid();
-        fleet.workers().remove(uid);
-        pass.node.podUids.remove(uid);
+        fleet.removeWorker(pass.node, uid);
         fleet.runtime.forget(uid);
         fleet.schedule(Wakeup.Task.SYNC, uid, Long.MAX_VALUE);
         fleet.schedule(Wakeup.Task.PROBE, uid, Long.MAX_VALUE);

@@ -142,7 +142,7 @@ public final class ContainerRuntime {
         sandbox.attempt++;
         sandbox.up = true;
         inventory.noteUp(sandbox);
-        inventory.host(sandbox.node).podUids.add(sandbox.podUid);
+        inventory.place(sandbox);
         inventory.tell(listener -> listener.onAnswersChange(sandbox.podUid));
     }
 
@@ -150,7 +150,7 @@ public final class ContainerRuntime {
         sandbox.running().forEach(run -> accounting.end(run, UNKNOWN_EXIT_CODE, "Unknown"));
         sandbox.up = false;
         inventory.noteDown(sandbox);
-        inventory.host(sandbox.node).podUids.remove(sandbox.podUid);
+        inventory.displace(sandbox);
         storage.removeSharedMemory(sandbox);
         inventory.tell(listener -> listener.onAnswersChange(sandbox.podUid));
     }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
@@ -30,6 +31,7 @@ final class Inventory {
     final Processes processes;
     private final State state;
     private final Map<String, Sandbox> byAddress = new LinkedHashMap<>();
+    private final Map<String, SortedMap<String, Sandbox>> byHost = new LinkedHashMap<>();
     private final List<RuntimeListener> listeners = new ArrayList<>();
 
     Inventory(Kernel kernel, Registry registry, Machines machines, Processes processes) {
@@ -62,9 +64,25 @@ final class Inventory {
     }
 
     List<Sandbox> sandboxesOn(Host host) {
-        return host.podUids.stream()
-                .map(uid -> requireNonNull(state.sandboxes.get(uid)))
-                .toList();
+        return List.copyOf(sandboxesByUid(host).values());
+    }
+
+    void place(Sandbox sandbox) {
+        Host host = host(sandbox.node);
+        sandboxesByUid(host).put(sandbox.podUid, sandbox);
+        host.podUids.add(sandbox.podUid);
+    }
+
+    void displace(Sandbox sandbox) {
+        Host host = host(sandbox.node);
+        sandboxesByUid(host).remove(sandbox.podUid);
+        host.podUids.remove(sandbox.podUid);
+    }
+
+    private SortedMap<String, Sandbox> sandboxesByUid(Host host) {
+        return byHost.computeIfAbsent(
+                host.name,
+                unused -> new TreeMap<>(Maps.asMap(host.podUids, uid -> requireNonNull(state.sandboxes.get(uid)))));
     }
 
     /** The run that a machine is, or was. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -27,9 +28,20 @@ final class TaskSetup {
     private static final int MAX_CONFIGURATION_LENGTH = 256 * 1024;
     private static final int MAX_CONFIGURED_ROUTES = 100;
     private static final int HIGHEST_PORT = 65_535;
+    private static final int MAX_REMEMBERED_LENGTH = 8192;
+
+    /** Every replica searches the same arguments and configuration. */
+    private static final Memo<Search, Optional<String>> SEARCHES = new Memo<>(251, Search::firstGroup);
 
     /** Why it will not start. */
     record Complaint(String message, int exitCode) {}
+
+    private record Search(com.google.re2j.Pattern pattern, String text) {
+        Optional<String> firstGroup() {
+            var matcher = pattern.matcher(text);
+            return matcher.find() ? Optional.ofNullable(matcher.group(1)) : Optional.empty();
+        }
+    }
 
     private TaskSetup() {}
 
@@ -66,8 +78,11 @@ final class TaskSetup {
     }
 
     private static Optional<String> firstGroup(com.google.re2j.@Nullable Pattern pattern, String text) {
-        var matcher = pattern == null ? null : pattern.matcher(text);
-        return matcher != null && matcher.find() ? Optional.ofNullable(matcher.group(1)) : Optional.empty();
+        if (pattern == null) {
+            return Optional.empty();
+        }
+        Search search = new Search(pattern, text);
+        return text.length() > MAX_REMEMBERED_LENGTH ? search.firstGroup() : SEARCHES.apply(search);
     }
 
     private static String readConfiguration(FileAccess files, List<String> paths) {

@@ -1,0 +1,22 @@
+package dev.kubesim.engine.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MemoTest {
+    @Test
+    void keysThatShareASlotKeepTheirOwnResults() {
+        List<Integer> computed = new ArrayList<>();
+        Memo<Integer, Integer> squares = new Memo<>(2, number -> {
+            computed.add(number);
+            return number * number;
+        });
+
+        assertThat(Stream.of(1, 1, 2, -3, 2, 1).map(squares::apply)).containsExactly(1, 1, 4, 9, 4, 1);
+        assertThat(computed).containsExactly(1, 2, -3, 1);
+    }
+}
