@@ -88,7 +88,6 @@ declare namespace Api {
       | "podsReady"
       | "apiRequests"
       | "revision"
-      | "watchEvents"
       | "scheduled"
       | "unschedulable"
       | "restarts"

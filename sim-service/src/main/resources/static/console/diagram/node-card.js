@@ -74,7 +74,7 @@ function devices(all) {
 /** @param {string} label @param {Api.Capacity} amounts @param {(amount: number) => string} format */
 function capacity(label, { used, requested, allocatable }, format) {
   return html`<div class="capacity">
-    <b>${label}</b><span>${format(used)} used · ${format(requested)} req. of ${format(allocatable)}</span>
+    <b>${label}</b><span>${format(used)} used · ${format(requested)} req / ${format(allocatable)}</span>
     <span class="bar info">
       <span class="fill reserved" .style=${`width:${share(requested, allocatable)}`}></span>
       <span class="fill" .style=${`width:${share(used, allocatable)}`}></span>

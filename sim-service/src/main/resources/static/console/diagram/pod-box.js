@@ -4,6 +4,8 @@ import { share } from "../ui/parts.js";
 
 const NEAR_LIMIT = 0.9;
 const MAX_BOXES_WHEN_GROUPED = 12;
+/** Where the bar of a container with neither request nor limit ends. */
+const OPEN_SCALE = { cpu: 500, mem: 512 * 2 ** 20 };
 const PROBES = ["startup", "liveness", "readiness"];
 const ON_ITS_WAY = /^(Pending|ContainerCreating|PodInitializing|Init:\d.*|Running|SchedulingGated)$/;
 
@@ -68,9 +70,9 @@ function podBox(pod, scene) {
   </button>`;
 }
 
-/** The bar ends at the limit, and its tick is the request. @param {string} label @param {Api.Amounts} amounts @param {(amount: number) => string} format */
+/** The bar ends at the limit, and its tick is the request. @param {"cpu" | "mem"} label @param {Api.Amounts} amounts @param {(amount: number) => string} format */
 function gauge(label, { used, request, limit, throttled }, format) {
-  const end = limit || Math.max(2 * request, 4 * used);
+  const end = limit || Math.max(2 * request || OPEN_SCALE[label], used);
   const alarm = throttled ? "throttled" : limit > 0 && used >= NEAR_LIMIT * limit ? "near its limit" : "";
   const words = `${label} ${format(used)}, request ${request ? format(request) : "none"}, limit ${limit ? format(limit) : "none"} ${alarm}`;
   return html`<span class="gauge ${alarm ? "alarming" : ""}" role="img" aria-label=${words} title=${words}>

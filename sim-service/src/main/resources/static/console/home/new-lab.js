@@ -18,7 +18,7 @@ export function forkLab(from) {
 /** "nodeLeaseRenewSeconds" is "Node lease renew". @param {Api.Timer} timer */
 export function timerLabel(timer) {
   const words = timer.name.replace(/Seconds$/, "").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.replace(/^hpa|^./, (start) => start.toUpperCase());
+  return words.replace(/^hpa|ttl|^./g, (start) => start.toUpperCase());
 }
 
 /** Asks for every setting of a new lab. @param {Api.Simulation} [model] gives the starting values */

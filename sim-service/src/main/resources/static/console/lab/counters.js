@@ -12,7 +12,7 @@ export function counters(counts) {
     ${counter("Scheduled", counts.scheduled)}
     ${counter("Unschedulable", counts.unschedulable, counts.unschedulable > 0)} ${counter("Restarts", counts.restarts)}
     ${counter("OOM kills", counts.oomKills)} ${counter("Evictions", counts.evictions)}
-    ${counter("API calls", counts.apiRequests)} ${counter("Watch events", counts.watchEvents)}
+    ${counter("API calls", counts.apiRequests)}
   </dl>`;
 }
 

@@ -109,8 +109,12 @@ export class Inspector {
       YAML: `kubectl get ${name} -o yaml`,
       Logs: `kubectl logs ${name} --all-containers --tail=${LOG_LINES}`,
     }[aspect];
+    // A failure here is not the student's, and must not count as one on the dashboard.
     /** @type {Api.ExecResult} */
-    const result = await call("POST", `${this.#lab.path}/exec`, { command, terminal: INSPECTOR_TERMINAL });
+    const result = await call("POST", `${this.#lab.path}/exec`, {
+      command: `${command} || true`,
+      terminal: INSPECTOR_TERMINAL,
+    });
     return html`<pre
       class="output"
       tabindex="0"

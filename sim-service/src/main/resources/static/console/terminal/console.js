@@ -7,12 +7,13 @@ import { LineEditor } from "./line-editor.js";
 import { RemoteCommand } from "./remote-command.js";
 import { createScreen } from "./screen.js";
 
-const TERMINAL = "console";
 const MAX_HISTORY = 200;
 const MAX_SAVED_CHARACTERS = 50_000;
 /** For a watch under a running clock. On demand, a command that never ends would skip this much time at once. */
 const TIMEOUT_SECONDS = 86_400;
-const WELCOME = "\x1b[90mTry: kubectl create deployment web --image=nginx --replicas=3\x1b[0m\n";
+const WELCOME = "Try: kubectl create deployment web --image=nginx --replicas=3";
+const SCENARIO_WELCOME = "Look round with: kubectl get all. Your objectives: progress";
+const [RED, GREY, PLAIN] = ["\x1b[31m", "\x1b[90m", "\x1b[39m"];
 const [INTERRUPT, END_OF_INPUT, CLEAR, BACKSPACE] = ["\x03", "\x04", "\x0c", "\x7f"];
 
 /** What a reload keeps. @typedef {{output: string, prompt: string, history: string[], running?: string}} Saved */
@@ -28,9 +29,10 @@ export class Console {
   /** All that was printed, with the output of the command that runs. */
   #output = "";
   /** @type {Saved} */
-  #saved = { output: WELCOME, prompt: "", history: [] };
+  #saved = { output: "", prompt: "", history: [] };
   /** @type {LineEditor | undefined} */
   #line;
+  #name;
   #lab;
   #signal;
   #screen;
@@ -38,6 +40,8 @@ export class Console {
 
   /** @param {import("../lab/lab.js").Lab} lab @param {AbortSignal} signal */
   constructor(lab, signal) {
+    // An instructor who looks in must not change the student's directory or variables.
+    this.#name = lab.instructs ? "instructor" : "console";
     this.#lab = lab;
     this.#signal = signal;
     ({ screen: this.#screen, open: this.#open } = createScreen(this.element, signal));
@@ -47,7 +51,8 @@ export class Console {
   drawn() {
     if (this.#line || !this.element.isConnected || this.#signal.aborted) return;
     const key = `terminal.${this.#lab.name}.${this.#lab.simulation?.createdAt}`;
-    this.#saved = tabMemory.read(key, this.#saved);
+    const welcome = `${GREY}${this.#lab.scenario ? SCENARIO_WELCOME : WELCOME}${PLAIN}\n`;
+    this.#saved = tabMemory.read(key, { ...this.#saved, output: welcome });
     const save = () => tabMemory.write(key, { ...this.#saved, running: this.#command?.id });
     addEventListener("pagehide", save, { signal: this.#signal });
     this.#signal.addEventListener("abort", save);
@@ -63,7 +68,7 @@ export class Console {
 
   /** @param {string} text */
   #print(text, isError = false) {
-    const coloured = isError && text ? `\x1b[31m${text}\x1b[39m` : text;
+    const coloured = isError && text ? RED + text + PLAIN : text;
     this.#screen.write(coloured);
     this.#remember(coloured);
   }
@@ -74,8 +79,7 @@ export class Console {
   }
 
   #ask() {
-    if (this.#output && !this.#output.replace("\x1b[39m", "").endsWith("\n") && !this.#output.endsWith("\n\x1b[39m"))
-      this.#print("\n");
+    if (/[^\n]$/.test(this.#output.replaceAll(PLAIN, ""))) this.#print("\n");
     this.#saved.output = this.#output;
     this.#atPrompt = true;
     this.#line?.begin(this.#saved.prompt || "$ ", this.#typed);
@@ -129,7 +133,7 @@ export class Console {
     /** @type {{completions: string[]}} */
     const { completions } = await call("POST", `${this.#lab.path}/complete`, {
       line: before,
-      terminal: TERMINAL,
+      terminal: this.#name,
     }).catch(() => ({ completions: [] }));
     if (completions.length === 0 || !this.#atPrompt || line.beforeCursor !== before) return;
     const completion = completionOf(before, completions);
@@ -172,8 +176,9 @@ export class Console {
     this.element.ariaBusy = "true";
     const timeoutSeconds = this.#lab.simulation?.clock.mode === "onDemand" ? undefined : TIMEOUT_SECONDS;
     try {
-      let exit = await this.#command.follow({ command: script, terminal: TERMINAL, timeoutSeconds }, (text, isError) =>
-        this.#print(text, isError),
+      let exit = await this.#command.follow(
+        { command: script, terminal: this.#name, timeoutSeconds },
+        (text, isError) => this.#print(text, isError),
       );
       while (exit?.edit && !this.#signal.aborted) exit = await this.#openEditor(exit.edit);
       this.#saved.prompt = exit?.prompt ?? this.#saved.prompt;

@@ -24,10 +24,12 @@ export function editText(edit, finish) {
     mode: "yaml",
     theme: "kubesim",
     lineNumbers: true,
+
     screenReaderLabel: "Text to edit",
     // YAML allows no tabs.
     extraKeys: { Tab: () => editor.replaceSelection("  "), "Shift-Tab": false, "Ctrl-S": save, "Cmd-S": save },
   });
+  editor.getScrollerElement().tabIndex = 0;
   editor.focus();
   // Someone used to vi presses Escape without meaning to lose their work.
   dialog.addEventListener("keydown", (event) => {

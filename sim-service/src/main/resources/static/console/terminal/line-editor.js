@@ -8,6 +8,7 @@ export class LineEditor {
   #prompt = "";
   /** How many rows beneath the prompt the cursor is. */
   #row = 0;
+  #drawn = false;
   #recalled = 0;
   #draft = "";
   #screen;
@@ -30,9 +31,9 @@ export class LineEditor {
   /** Starts on a fresh row. @param {string} prompt @param {string} [text] */
   begin(prompt, text = "") {
     this.#prompt = prompt;
-    this.#row = 0;
     this.#recalled = this.#history.length;
-    this.#set(text, "");
+    [this.#before, this.#after] = [text, ""];
+    this.resume();
   }
 
   /** Moves past the text, and gives it as it is shown. */
@@ -44,6 +45,7 @@ export class LineEditor {
   /** Draws the prompt again on a fresh row, after something else was written. */
   resume() {
     this.#row = 0;
+    this.#drawn = false;
     this.#set(this.#before, this.#after);
   }
 
@@ -130,12 +132,7 @@ export class LineEditor {
   /** @param {string} before @param {string} after */
   #set(before, after) {
     const up = (/** @type {number} */ rows) => (rows > 0 ? `\x1b[${rows}A` : "");
-    const addsToTheEnd =
-      before !== "" &&
-      this.#before !== "" &&
-      after + this.#after === "" &&
-      before.length > this.#before.length &&
-      before.startsWith(this.#before);
+    const addsToTheEnd = this.#drawn && after + this.#after === "" && before.startsWith(this.#before);
     // The top of a long paste has left the screen, and could not be drawn over.
     const drawing = addsToTheEnd
       ? this.#shown(before).slice(this.#shown(this.#before).length)
@@ -143,5 +140,6 @@ export class LineEditor {
     const [cursor, end] = [this.#positionAfter(before), this.#positionAfter(before + after)];
     this.#screen.write(drawing + (after ? `${up(end.row - cursor.row)}\x1b[${cursor.column + 1}G` : ""));
     [this.#before, this.#after, this.#row] = [before, after, cursor.row];
+    this.#drawn = true;
   }
 }

@@ -40,6 +40,8 @@ export function createScreen(host, signal) {
     screen,
     open() {
       screen.open(host);
+      // This version of xterm gives its rows the role of list items, but no list.
+      host.querySelector(".xterm-accessibility-tree")?.setAttribute("role", "list");
       fit.fit();
     },
   };

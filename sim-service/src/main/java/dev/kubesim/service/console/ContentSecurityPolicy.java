@@ -17,9 +17,13 @@ class ContentSecurityPolicy implements WebFilter {
     private final String policy;
 
     ContentSecurityPolicy(ConsoleProperties properties) {
+        policy = of(properties);
+    }
+
+    static String of(ConsoleProperties properties) {
         List<String> ancestors = properties.frameAncestors();
         // The style sheets of Swagger UI and of the editor carry their icons as data: URLs.
-        policy = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self';"
+        return "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self';"
                 + " frame-ancestors " + (ancestors.isEmpty() ? "'none'" : String.join(" ", ancestors));
     }
 

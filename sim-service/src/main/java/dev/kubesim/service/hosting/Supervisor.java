@@ -54,7 +54,8 @@ final class Supervisor {
 
     void saw(SimulationEvent event) {
         diagnosisIsStale = true;
-        if (event.type() == EventType.COMMAND) {
+        // A frontend runs an empty command to learn the prompt, also when an instructor only looks in.
+        if (event.type() == EventType.COMMAND && !event.data().string("command").isBlank()) {
             // A failure counts against the objective that was open before the command, not one that it opened.
             standing = standing.with(standing.activity().after(event.data(), reported.currentObjective()));
         }

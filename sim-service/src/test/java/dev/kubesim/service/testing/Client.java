@@ -43,6 +43,10 @@ public final class Client {
         this.token = token;
     }
 
+    public String token() {
+        return token;
+    }
+
     public Client as(String otherToken) {
         return new Client(url, otherToken);
     }

@@ -1,0 +1,119 @@
+package dev.kubesim.service.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.deque.html.axecore.playwright.AxeBuilder;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.Assertions;
+
+/** The console, as a person uses it. */
+final class Window {
+    private static final int PATIENCE_MILLIS = 30_000;
+
+    private final Page page;
+    private final List<String> errors = new ArrayList<>();
+
+    Window(Page page) {
+        this.page = page;
+        page.setDefaultTimeout(PATIENCE_MILLIS);
+        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+        page.onPageError(errors::add);
+        page.onConsoleMessage(message -> {
+            if (message.type().equals("error")) {
+                errors.add(message.text() + " at " + message.location());
+            }
+        });
+    }
+
+    Page page() {
+        return page;
+    }
+
+    List<String> errors() {
+        return errors;
+    }
+
+    /** The browser itself logs each call that fails, which some tests cause on purpose. */
+    void forgiveFailedCalls() {
+        errors.removeIf(error -> error.startsWith("Failed to load resource"));
+    }
+
+    Locator find(String selector) {
+        return page.locator(selector);
+    }
+
+    void click(String button) {
+        page.getByRole(
+                        AriaRole.BUTTON,
+                        new Page.GetByRoleOptions().setName(button).setExact(true))
+                .last()
+                .click();
+    }
+
+    void fill(String label, String text) {
+        find("label:has(> span:text-is('" + label + "')) input").fill(text);
+    }
+
+    void press(String keys) {
+        page.keyboard().press(keys);
+    }
+
+    /** Types at the terminal's prompt, once it is there. */
+    void type(String text) {
+        find(".screen[aria-busy=false]").click();
+        page.keyboard().type(text);
+    }
+
+    /** Pastes, which is much quicker than typing. */
+    void run(String command) {
+        assertThat(find("dialog")).hasCount(0);
+        find(".screen[aria-busy=false] textarea").evaluate("""
+                (input, text) => {
+                  const clipboardData = new DataTransfer();
+                  clipboardData.setData("text/plain", text);
+                  input.focus();
+                  input.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+                }""", command);
+        press("Enter");
+    }
+
+    /** What a screen reader is told of the terminal. */
+    Locator terminal() {
+        return find(".xterm-accessibility-tree");
+    }
+
+    Locator panel() {
+        return find(".panel");
+    }
+
+    Locator node(String name) {
+        return find(".node[aria-label='" + name + "']");
+    }
+
+    void expectText(String selector, String text) {
+        assertThat(find(selector)).containsText(text);
+    }
+
+    /** No serious violation in the theme that is shown. */
+    void expectAccessible() {
+        List<String> serious = new AxeBuilder(page)
+                .setLegacyMode(true).analyze().getViolations().stream()
+                        .filter(rule -> List.of("serious", "critical").contains(rule.getImpact()))
+                        .flatMap(rule -> rule.getNodes().stream()
+                                .map(node -> rule.getId() + ": " + node.getHtml() + " " + node.getFailureSummary()))
+                        .toList();
+        Assertions.assertThat(serious).as("axe's findings").isEmpty();
+    }
+
+    void expectAccessibleInBothThemes() {
+        for (String theme : List.of("dark", "light")) {
+            page.evaluate("theme => document.documentElement.dataset.theme = theme", theme);
+            expectAccessible();
+        }
+    }
+}
