@@ -122,6 +122,9 @@ public final class Network {
         }
         HttpReply reply = delivery.ownReply()
                 .or(() -> last.to().pod().map(pod -> servers.serve(pod, last.port(), delivery.call())))
+                .or(() -> Optional.of(call)
+                        .filter(unused -> last.reachesPublicSite())
+                        .map(PublicSites::answer))
                 .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
         return new HttpReply(reply.status(), reply.headers(), reply.body(), reply.latencyMillis() + last.delayMillis());
     }

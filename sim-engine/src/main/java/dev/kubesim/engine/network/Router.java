@@ -161,7 +161,7 @@ final class Router {
         }
         boolean open = switch (peer.ip()) {
             case Addresses.API_SERVER -> port == 6443;
-            case Ingress.CONTROLLER_ADDRESS -> port == 80 || port == 443;
+            case Ingress.CONTROLLER_ADDRESS, PublicSites.ADDRESS -> port == 80 || port == 443;
             case Addresses.CLUSTER_DNS, Addresses.UPSTREAM_DNS -> port == 53;
             default -> false;
         };
@@ -173,6 +173,7 @@ final class Router {
             case Addresses.API_SERVER -> Optional.of(Peer.API_SERVER);
             case Addresses.CLUSTER_DNS -> Optional.of(Peer.CORE_DNS);
             case Addresses.UPSTREAM_DNS -> Optional.of(Peer.host("resolver", ip, ""));
+            case PublicSites.ADDRESS -> Optional.of(PublicSites.PEER);
             case Addresses.OUTSIDE -> Optional.of(Peer.OUTSIDE);
             case Ingress.CONTROLLER_ADDRESS -> Optional.of(Peer.INGRESS);
             default -> pods.find(ip).map(Peer::of).or(() -> nodeAt(ip).map(Router::peerOf));

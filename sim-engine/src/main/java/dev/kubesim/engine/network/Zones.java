@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The names that exist, by the Kubernetes DNS specification. A lab has no Internet: outside it are only its nodes and Ingress hosts. */
+/** The names that exist, by the Kubernetes DNS specification. Outside the cluster are only its nodes, Ingress hosts and {@link PublicSites}. */
 record Zones(StoreReader store) {
     private static final String DOMAIN = ".cluster.local";
     private static final String REVERSE = ".in-addr.arpa";
@@ -44,7 +44,9 @@ record Zones(StoreReader store) {
                 .anyMatch(rule -> Ingress.covers(rule.string("host"), name));
         Optional<String> address = ingressHost
                 ? Optional.of(Ingress.CONTROLLER_ADDRESS)
-                : store.find(Kinds.NODE, ObjectKey.clusterScoped(name)).map(Node::ip);
+                : store.find(Kinds.NODE, ObjectKey.clusterScoped(name))
+                        .map(Node::ip)
+                        .or(() -> PublicSites.addressOf(name));
         return addresses(name, address.stream());
     }
 

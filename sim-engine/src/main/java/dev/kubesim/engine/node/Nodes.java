@@ -45,7 +45,7 @@ public final class Nodes {
         new MetricsApi(kernel, server.store(), metrics).serveOn(server);
         subresources = new PodSubresources(kernel, server, runtime, kubelets.inspector());
         subresources.serve();
-        processes.programs().register(ContainerStream.NAME, ContainerStream.SUMMARY, new ContainerStream(runtime));
+        processes.programs().registerUnlisted(ContainerStream.NAME, new ContainerStream(runtime));
         forwards = new PortForwards(runtime, processes);
     }
 

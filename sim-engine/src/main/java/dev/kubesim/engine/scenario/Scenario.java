@@ -3,6 +3,7 @@ package dev.kubesim.engine.scenario;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
@@ -72,6 +73,31 @@ public record Scenario(
     }
 
     public Settings settings(long seed, long startMillis) {
+        return settingsOf(cluster, seed, startMillis);
+    }
+
+    /**
+     * The settings with a caller's wishes, which have the form of {@link #cluster}.
+     *
+     * @throws BadInputException if one goes against what the scenario states
+     */
+    public Settings settings(long seed, long startMillis, JsonObject wishes) {
+        return settingsOf(merge(cluster, wishes, ""), seed, startMillis);
+    }
+
+    private static JsonObject merge(JsonObject stated, JsonObject wishes, String path) {
+        return stated.withAll(wishes.mapValues((key, wish) -> {
+            if (wish instanceof JsonObject nested) {
+                return merge(stated.object(key), nested, path + key + ".");
+            } else if (stated.has(key) && !stated.get(key).asText().equals(wish.asText())) {
+                throw new BadInputException(
+                        path + key + ": the scenario needs " + stated.get(key).asText());
+            }
+            return wish;
+        }));
+    }
+
+    private static Settings settingsOf(JsonObject cluster, long seed, long startMillis) {
         JsonObject node = cluster.object("node");
         Settings.NodeSize standard = Settings.NodeSize.DEFAULT;
         return new Settings(

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Machines;
@@ -24,7 +23,7 @@ public final class Shell {
         terminals = new Terminals(kernel, machines, processes);
         machines.useTerminalImage(Suppliers.memoize(() -> TerminalImage.BASE
                 .extend()
-                .programs(Lists.transform(programs.addedToTerminal(), ProgramTable.Entry::name))
+                .programs(programs.namesAddedToTerminal())
                 .build()));
     }
 

@@ -28,6 +28,8 @@ final class RunawayTest {
             yes > f => File too large
             yes | head -c 15M > f; for i in 1 2 3 4; do cp f $i; done => No space left on device
             x=a; while :; do x=$x$x; done => limit of 16 MiB
+            (x=$(yes | head -c 8M); for i in {1..40}; do (sleep 9; :) & done; wait) => hold at most 128 MiB
+            for i in {1..40}; do (x=a; for j in {1..23}; do x=$x$x; done; sleep 99; :) & sleep 1; done => hold at most 128 MiB
             echo {1..999}{1..999} => limit of 200000 words
             printf %999999999s => wider than the limit
             echo | grep -E '((a{99}){99}){99}' => regular expression is too large

@@ -6,6 +6,7 @@ import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.Kinds;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Counts the API server's work and shows it on the diagram. Reading counts too, so none of it is in the digest. */
@@ -47,6 +48,14 @@ public final class Traffic {
             feed.message(
                     MessageKind.WATCH, "apiserver", to, () -> count + (count == 1 ? " watch event" : " watch events"));
         }
+    }
+
+    /** A component's watch: each change that it is handed counts as a watch event. */
+    public Consumer<Change> counting(Consumer<Change> listener) {
+        return change -> {
+            state.watchEvents++;
+            listener.accept(change);
+        };
     }
 
     private void stored(Change change) {

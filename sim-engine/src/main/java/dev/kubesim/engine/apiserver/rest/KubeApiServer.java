@@ -109,7 +109,7 @@ public final class KubeApiServer implements ApiServer {
 
     @Override
     public void onChange(Kind<?> kind, Consumer<Change> listener) {
-        registry.store().onChange(kind, listener);
+        registry.store().onChange(kind, traffic.counting(listener));
     }
 
     @Override

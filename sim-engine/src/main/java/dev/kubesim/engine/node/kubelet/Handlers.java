@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.kubelet;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.Durations;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.runtime.Call;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
@@ -86,7 +87,7 @@ final class Handlers {
         Reply reply = request(container, action, PROBE_AGENT).orElse(null);
         if (reply == null) {
             return Attempt.endingAt(now, Attempt.Result.failed(get + "EOF"));
-        } else if (action.string("scheme").equals("HTTPS")) {
+        } else if (action.string("scheme").equals("HTTPS") && !Connection.isTlsPort(port(container, action))) {
             return Attempt.endingAt(
                     now, Attempt.Result.failed(get + "http: server gave HTTP response to HTTPS client"));
         } else if (reply.latencyMillis() > timeoutMillis) {

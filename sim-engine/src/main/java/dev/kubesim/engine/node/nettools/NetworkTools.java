@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.nettools;
 
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -37,7 +38,17 @@ public final class NetworkTools {
         programs.register("nslookup", "Look up a name", context -> new Nslookup(stationOf(context)).run());
         programs.register("dig", "Look up DNS records", context -> new Dig(stationOf(context)).run());
         programs.register("ping", "See whether an address answers", context -> new Ping(stationOf(context)).run());
+        programs.registerForImages(
+                "netstat", context -> new Sockets(context, sandboxOf(context), runtime.ports()).netstat());
+        programs.registerForImages("ss", context -> new Sockets(context, sandboxOf(context), runtime.ports()).ss());
+        programs.registerForImages("ip", context -> new Interfaces(context, sandboxOf(context)).ip());
+        programs.registerForImages("ifconfig", context -> new Interfaces(context, sandboxOf(context)).ifconfig());
         runtime.ports().dialWith(this::whyUnreachable);
+    }
+
+    private Sandbox sandboxOf(Context context) {
+        return runtime.sandboxOf(context.machine())
+                .orElseThrow(() -> new BadInputException("it runs only in a container"));
     }
 
     private Station stationOf(Context context) {

@@ -80,6 +80,7 @@ final class Transfer {
     private void converse(Station station, Request request, Connection connection, String ip, long deadline) {
         long now = station.context().now();
         boolean trusted = request.trust() == Request.Trust.ANY
+                || connection.reachesPublicSite()
                 || (request.trust() == Request.Trust.CLUSTER && connection.reachesApiServer());
         if (url.isSecure() && !(connection.speaksTls() && trusted)) {
             end(Result.of(connection.speaksTls() ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);

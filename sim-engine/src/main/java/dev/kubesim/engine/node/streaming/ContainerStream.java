@@ -32,7 +32,6 @@ import java.util.OptionalInt;
  */
 public final class ContainerStream implements Program {
     public static final String NAME = "container-stream";
-    public static final String SUMMARY = "Carry the streams of kubectl exec, attach, cp and port-forward";
 
     private record Executing(ProcessId process) {}
 

@@ -103,6 +103,11 @@ public final class FileAccess {
         return new Location(mount.volume(), mount.inVolume(real));
     }
 
+    /** The size of what has been written to the volume that holds the path. */
+    public long usedBytes(String path) {
+        return tree.usedBytes(locate(path).volume());
+    }
+
     public List<Mount> mounts() {
         return tree.mounts();
     }

@@ -32,6 +32,10 @@ public final class MountTable {
         return "root:" + machine;
     }
 
+    long usedBytes(String volume) {
+        return volumes.usedBytes(volume);
+    }
+
     public List<Mount> mounts() {
         return mounts;
     }

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 final class DeclareBuiltin implements Builtin {
     @Override
     public int run(Interpreter shell, BuiltinFrame call) {
-        Options options = call.options(call.name().equals("export") ? "n p" : "a A f F g i l p r u x");
+        Options options = call.options(call.name().equals("export") ? "f n p" : "a A f F g i l p r u x");
         String flags = switch (call.name()) {
                     case "export" -> "x";
                     case "readonly" -> "r";
@@ -22,7 +22,10 @@ final class DeclareBuiltin implements Builtin {
                         .map(Options.Given::name)
                         .filter("ilrux"::contains)
                         .collect(Collectors.joining());
-        if (options.has("f") || options.has("F")) {
+        if (options.has("f") && flags.contains("x") && !options.operands().isEmpty()) {
+            options.operands().forEach(name -> ExportedFunctions.export(name, !options.has("n"), shell.state));
+            return 0;
+        } else if (options.has("f") || options.has("F")) {
             return printFunctions(options, shell);
         } else if (options.has("p") || options.operands().isEmpty()) {
             return printVariables(options.operands(), flags, shell);

@@ -202,12 +202,15 @@ final class Interpreter {
         child.subshellDepth = execution.subshellDepth + 1;
         child.scriptName = execution.scriptName;
         child.line = execution.line;
-        context.spend(state.variables.all().size() / 8 + state.functions.size() / 8);
+        context.spend(state.variables.all().size() / 8 + state.functions.size() / 8 + state.arguments.size() / 8);
         return child;
     }
 
     Launch launchOf(Execution subshell) {
-        return Launch.of(state.name).running(ShellProgram.NAME).withState(subshell);
+        return Launch.of(state.name)
+                .running(ShellProgram.NAME)
+                .withState(subshell)
+                .weighing(subshell.state.size());
     }
 
     Expander expander() {

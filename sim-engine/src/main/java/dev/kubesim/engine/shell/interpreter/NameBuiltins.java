@@ -76,6 +76,7 @@ final class NameBuiltins {
             if (options.has("f")
                     || (!options.has("v") && !shell.state.variables.all().containsKey(reference.name()))) {
                 shell.state.functions.remove(name);
+                ExportedFunctions.refresh(name, shell.state);
             } else {
                 shell.assigner().unset(reference);
             }

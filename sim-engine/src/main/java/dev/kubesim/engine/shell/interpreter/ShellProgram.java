@@ -30,7 +30,11 @@ public final class ShellProgram implements Program {
         execution.published = terminal.copy();
         execution.state.variables.set("BASH_VERSION", VERSION);
         execution.frames.add(ScriptFrame.main(script));
-        return Launch.of(NAME).running(program).withState(execution).inDirectory(terminal.directory);
+        return Launch.of(NAME)
+                .running(program)
+                .withState(execution)
+                .weighing(terminal.size() + script.length())
+                .inDirectory(terminal.directory);
     }
 
     /** Runs a step of such a command, and passes on to the terminal what it has changed. */
@@ -83,6 +87,7 @@ public final class ShellProgram implements Program {
         ShellState state = execution.state;
         if (context.name().equals(NAME)) {
             state.variables.set("BASH_VERSION", VERSION);
+            ExportedFunctions.inherit(context, state);
         } else {
             state.options.add(ShellOption.EXPAND_ALIASES);
         }

@@ -75,6 +75,7 @@ public final class ShellState {
     /** Roughly how many characters it holds. */
     public long size() {
         return variables.total()
+                + arguments.stream().mapToLong(String::length).sum()
                 + functions.values().stream()
                         .mapToLong(function -> function.source().length())
                         .sum()

@@ -22,6 +22,7 @@ record StartFrame(Command command) implements Frame {
         } else if (command instanceof Command.Definition definition) {
             shell.context.spendOnBytes(definition.source().length());
             shell.state.functions.put(definition.name(), definition);
+            ExportedFunctions.refresh(definition.name(), shell.state);
             Interpreter.checkDefinitions(shell.state.functions.size());
             shell.finish(0);
         } else if (command instanceof Command.Redirected redirected) {

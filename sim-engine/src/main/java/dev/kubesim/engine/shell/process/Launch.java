@@ -35,6 +35,7 @@ public final class Launch {
     @Nullable
     Object state;
 
+    long stateBytes;
     boolean inputStaysOpen;
     boolean capturesOutput;
     boolean isInit;
@@ -51,6 +52,12 @@ public final class Launch {
 
     public static Launch of(String... command) {
         return of(List.of(command));
+    }
+
+    /** Says roughly how large the state is that it starts with. */
+    public Launch weighing(long bytes) {
+        stateBytes = bytes;
+        return this;
     }
 
     public Launch on(String machineId) {

@@ -83,6 +83,7 @@ final class Launcher {
         process.user = user;
         process.hasTty |= launch.hasTty;
         process.state = launch.state == null ? null : SavedState.of(launch.state);
+        process.unweighedBytes += launch.stateBytes + Footprints.ofCommandLine(process);
         process.trapped.clear();
         process.pending.clear();
     }

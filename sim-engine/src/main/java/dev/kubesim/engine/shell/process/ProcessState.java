@@ -69,4 +69,9 @@ final class ProcessState {
     long lastRunMillis;
 
     long busyUntilMillis;
+
+    /** Its size when {@link Footprints} last weighed it, if that was large, and how much it may have grown since. */
+    long heldBytes;
+
+    long unweighedBytes;
 }

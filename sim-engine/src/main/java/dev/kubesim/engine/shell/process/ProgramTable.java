@@ -29,6 +29,11 @@ public final class ProgramTable {
         addedToTerminal.add(name);
     }
 
+    /** Adds a program that other programs in the terminal call, and that neither help nor the manual lists. */
+    public void registerUnlisted(String name, Program program) {
+        register(name, "", program);
+    }
+
     /** Adds a program for images alone, such as a server. */
     public void registerForImages(String name, Program program) {
         registered.put(name, new Entry(name, "", program));
@@ -48,9 +53,17 @@ public final class ProgramTable {
         return Optional.ofNullable(registered.getOrDefault(name, standard.get(name)));
     }
 
-    /** What {@link #register} has added, by name. */
+    /** The names of all that the terminal has besides the standard programs. */
+    public List<String> namesAddedToTerminal() {
+        return List.copyOf(addedToTerminal);
+    }
+
+    /** Those of them that are meant for people to run, by name. */
     public List<Entry> addedToTerminal() {
-        return addedToTerminal.stream().flatMap(name -> find(name).stream()).toList();
+        return addedToTerminal.stream()
+                .flatMap(name -> find(name).stream())
+                .filter(entry -> !entry.summary().isEmpty())
+                .toList();
     }
 
     boolean countsOwnWork(String name) {

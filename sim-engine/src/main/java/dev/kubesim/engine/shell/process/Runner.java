@@ -66,6 +66,7 @@ final class Runner {
                     chargeTime(process, context.spent());
                 }
                 follow(process, step);
+                Footprints.review(process, context.spent(), processes.machines());
             }
         } catch (Input.Pending pending) {
             context.prepareRetry();

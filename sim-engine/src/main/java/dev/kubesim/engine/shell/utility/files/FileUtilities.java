@@ -11,6 +11,7 @@ public final class FileUtilities {
             new Chown(),
             new Cp(),
             new Dd(),
+            new Df(),
             new Dirname(),
             new Du(),
             new FileEditor("nano"),
@@ -27,6 +28,7 @@ public final class FileUtilities {
             new Rm(),
             new Rmdir(),
             new Stat(),
+            new Tar(),
             new Touch(),
             new Tree());
 

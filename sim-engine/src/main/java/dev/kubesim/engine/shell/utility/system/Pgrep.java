@@ -18,6 +18,11 @@ final class Pgrep extends Utility {
 
     @Override
     protected List<String> normalize(List<String> arguments) {
+        return signalAsOption(arguments);
+    }
+
+    /** Turns {@code -HUP} and {@code -9} into {@code --signal}. */
+    static List<String> signalAsOption(List<String> arguments) {
         return arguments.stream()
                 .map(word ->
                         word.startsWith("-") && Signal.parse(word.substring(1)).isPresent()

@@ -25,6 +25,7 @@ public final class SystemUtilities {
             new Id(),
             new Fact("mount", "List the volumes that are mounted", SystemUtilities::mounts),
             new Nohup(),
+            new Killall(),
             new Pgrep("pgrep", "Find processes by name"),
             new Pgrep("pkill", "Signal processes by name"),
             new Printenv(),

@@ -1,0 +1,132 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Output;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.shell.utility.files.TarFormat.Member;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+final class Tar extends Utility {
+    Tar() {
+        super(
+                "tar",
+                "Create, list or extract an archive",
+                "c|create t|list x|extract f|file= C|directory= v|verbose z|gzip");
+    }
+
+    /** In the old style, {@code tar czf FILE}, the first word needs no dash, and {@code f} may stand anywhere in it. */
+    @Override
+    protected List<String> normalize(List<String> arguments) {
+        List<String> words = new ArrayList<>(arguments);
+        if (!words.isEmpty() && !words.get(0).startsWith("-")) {
+            words.set(0, "-" + words.get(0).replace("f", "") + (words.get(0).contains("f") ? "f" : ""));
+        }
+        return words;
+    }
+
+    @Override
+    protected int troubleExitCode() {
+        return 2;
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        if (Stream.of("c", "t", "x").filter(options::has).count() != 1) {
+            throw new BadInputException("You must specify one of the '-ctx' options");
+        }
+        String archive = options.value("f").orElse("-");
+        String base = options.value("C").orElse(".");
+        context.files().stat(base);
+        return options.has("c") ? create(context, options, archive, base) : unpack(context, options, archive, base);
+    }
+
+    private Step create(Context context, Options options, String archive, String base) {
+        if (options.operands().isEmpty()) {
+            throw new BadInputException("Cowardly refusing to create an empty archive");
+        }
+        List<Member> members = new ArrayList<>();
+        Step exit = forEach(context, options.operands(), "", operand -> {
+            String root = operand.startsWith("/") ? operand : FilePaths.join(base, operand);
+            for (String path : Walk.from(root, context)) {
+                Inode inode = context.files().statLink(path);
+                String name = CharMatcher.is('/').trimFrom(operand + path.substring(root.length()));
+                if (inode.type() == Inode.Type.FILE) {
+                    members.add(new Member(
+                            name,
+                            Inode.file(readBytes(context, path), inode.mode())
+                                    .ownedBy(inode.uid(), inode.gid())
+                                    .modifiedAt(inode.modifiedMillis())));
+                } else if (inode.isDirectory() || inode.isSymlink()) {
+                    members.add(new Member(inode.isDirectory() ? name + "/" : name, inode));
+                } else {
+                    context.stderr().println("tar: " + name + ": a simulated program or device is not archived");
+                }
+            }
+        });
+        Bytes content = TarFormat.write(members, options.has("z"));
+        Output names = archive.equals("-") ? context.stderr() : context.stdout();
+        if (options.has("v")) {
+            members.forEach(member -> names.println(member.name()));
+        }
+        if (archive.equals("-")) {
+            context.stdout().write(content);
+        } else {
+            context.files().write(archive, content);
+        }
+        return exit;
+    }
+
+    private static Step unpack(Context context, Options options, String archive, String base) {
+        Set<String> missing = new LinkedHashSet<>(options.operands());
+        for (Member member : TarFormat.read(readBytes(context, archive))) {
+            context.spendOnBytes(member.inode().content().size());
+            context.spend(1 + options.operands().size());
+            List<String> wanted = options.operands().stream()
+                    .filter(operand -> FilePaths.isWithin(
+                            FilePaths.absolute("/", member.name()), FilePaths.absolute("/", operand)))
+                    .toList();
+            if (wanted.isEmpty() && !options.operands().isEmpty()) {
+                continue;
+            }
+            wanted.forEach(missing::remove);
+            if (options.has("t") || options.has("v")) {
+                context.stdout().println(member.name());
+            }
+            if (options.has("x")) {
+                extract(member, base, context.files());
+            }
+        }
+        missing.forEach(name -> context.stderr().println("tar: " + name + ": Not found in archive"));
+        return Step.exit(missing.isEmpty() ? 0 : 2);
+    }
+
+    private static void extract(Member member, String base, FileAccess files) {
+        List<String> components = FilePaths.components(member.name());
+        if (components.contains("..")) {
+            throw new BadInputException(member.name() + ": Member name contains '..'");
+        }
+        String path = FilePaths.join(base, String.join("/", components));
+        if (member.inode().isDirectory()) {
+            files.makeDirectories(path);
+            return;
+        }
+        files.makeDirectories(FilePaths.parent(path));
+        if (files.findLink(path).isPresent()) {
+            files.delete(path);
+        }
+        files.create(path, member.inode());
+    }
+}
