@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -29,9 +29,9 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Hosts every simulation on this machine. */
+/** Hosts simulations on this machine: all of them, unless replicas share them. */
 @Component
-final class LocalHosting implements Hosting, SmartLifecycle {
+public final class LocalHosting implements Hosting, SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(LocalHosting.class);
     private static final double FULL_HEAP_SHARE = 0.8;
 
@@ -89,6 +89,11 @@ final class LocalHosting implements Hosting, SmartLifecycle {
         return order(key, Residence::forget).then();
     }
 
+    /** Hibernates the simulations that another replica is about to take over. */
+    public Mono<Void> release(Predicate<SimulationKey> moving) {
+        return Mono.fromFuture(() -> hibernateAll(moving, Reloaded.moved()), true);
+    }
+
     @EventListener
     void forget(TenantDeleted tenant) {
         residences.values().stream()
@@ -133,18 +138,7 @@ final class LocalHosting implements Hosting, SmartLifecycle {
     @Override
     public void stop() {
         running = false;
-        List<CompletableFuture<Head>> stored = new ArrayList<>();
-        for (Residence residence : residences.values()) {
-            CompletableFuture<Head> done = new CompletableFuture<>();
-            if (residence.hibernate(stopping(), done)) {
-                stored.add(done);
-            }
-        }
-        try {
-            CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new)).join();
-        } catch (CompletionException failure) {
-            LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
-        }
+        hibernateAll(key -> true, stopping()).join();
     }
 
     @Override
@@ -156,6 +150,20 @@ final class LocalHosting implements Hosting, SmartLifecycle {
     @Override
     public int getPhase() {
         return SmartLifecycle.DEFAULT_PHASE;
+    }
+
+    private CompletableFuture<Void> hibernateAll(Predicate<SimulationKey> chosen, Throwable toWaiters) {
+        List<CompletableFuture<Head>> stored = new ArrayList<>();
+        for (Residence residence : residences.values()) {
+            CompletableFuture<Head> done = new CompletableFuture<>();
+            if (chosen.test(residence.key()) && residence.hibernate(toWaiters, done)) {
+                stored.add(done);
+            }
+        }
+        return CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new)).exceptionally(failure -> {
+            LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
+            return null;
+        });
     }
 
     private Mono<Head> order(SimulationKey key, BiPredicate<Residence, CompletableFuture<Head>> delivery) {

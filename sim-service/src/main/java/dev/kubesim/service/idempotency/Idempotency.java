@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Reloaded;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Caller;
@@ -78,10 +79,11 @@ public class Idempotency implements WebFilter {
         };
         RecordingResponse response =
                 new RecordingResponse(exchange, answer -> Blocking.run(() -> calls.finish(id, answer)));
+        // A call that was cut off by a move may have taken effect, so its key stays taken, as after a crash.
         return chain.filter(
                         exchange.mutate().request(request).response(response).build())
                 .then(response.recordOnce(new byte[0]))
-                .onErrorResume(failure -> response.wasAnswered()
+                .onErrorResume(failure -> response.wasAnswered() || Reloaded.isMove(failure)
                         ? Mono.error(failure)
                         : Blocking.run(() -> calls.abandon(id)).then(Mono.error(failure)));
     }

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
 
 /** One more service in this JVM, on PostgreSQL. */
 public final class Replica implements AutoCloseable {
@@ -17,9 +19,17 @@ public final class Replica implements AutoCloseable {
                 "--kubesim.data-dir=" + dataDirectory,
                 "--kubesim.admin-token=" + TestService.ADMIN_TOKEN,
                 "--spring.datasource.url=" + database.url());
-        context = SpringApplication.run(
-                KubeSimApplication.class,
-                Stream.concat(common, Stream.of(settings)).toArray(String[]::new));
+        SpringApplication application = new SpringApplication(KubeSimApplication.class);
+        application.addInitializers((GenericApplicationContext starting) ->
+                starting.registerBean(ReactorResourceFactory.class, Replica::ownEventLoops));
+        context = application.run(Stream.concat(common, Stream.of(settings)).toArray(String[]::new));
+    }
+
+    /** With Netty's global loops, stopping this service would stop every other in the JVM. */
+    private static ReactorResourceFactory ownEventLoops() {
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        return resources;
     }
 
     public Client admin() {

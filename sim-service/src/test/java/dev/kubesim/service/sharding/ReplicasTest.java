@@ -1,0 +1,95 @@
+package dev.kubesim.service.sharding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.hosting.LocalHosting;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.tenant.Tenants;
+import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.Postgres;
+import dev.kubesim.service.testing.Replica;
+import dev.kubesim.service.testing.TestLab;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two replicas in this JVM, which talk over TCP. Kills and freezes need processes: see {@code tools/resilience}. */
+final class ReplicasTest {
+    @Test
+    void eitherReplicaAnswersForEveryLabAndAStreamOutlastsTheOneThatLeaves(@TempDir Path data) throws IOException {
+        int seedPort = freePort();
+        try (Postgres database = new Postgres();
+                Replica first = join(database, data, seedPort, seedPort);
+                Replica second = join(database, data, seedPort, 0)) {
+            TestLab hosted = labHostedBy(first, second);
+            TestLab distant = new TestLab(second.admin(), hosted.name());
+            answersAndRefusalsTravel(hosted, distant);
+
+            try (EventSource stream = distant.follow("after=0")) {
+                hosted.run("echo before >> log");
+                first.stop();
+                // The first call may set out as the lab moves. A read can always be sent again.
+                while (distant.client().get(distant.path("/digest")).status() == 503) {
+                    assertThat(distant.events("")).isNotEmpty();
+                }
+                assertThat(distant.run("echo after >> log; cat log")).isEqualTo("before\nafter\n");
+
+                List<JsonObject> history = distant.events("");
+                assertThat(stream.until(frame -> frame.data().equals(Iterables.getLast(history))))
+                        .extracting(EventSource.Frame::data)
+                        .isEqualTo(history);
+            }
+        }
+    }
+
+    private static void answersAndRefusalsTravel(TestLab hosted, TestLab distant) {
+        String longerThanAFrame = "0123456789".repeat(Frame.PIECE_BYTES / 4);
+        assertThat(distant.post("/exec", "command", "cat", "stdin", longerThanAFrame)
+                        .expect(200)
+                        .string("stdout"))
+                .isEqualTo(longerThanAFrame);
+        distant.post("/snapshots", "name", "early").expect(201);
+        distant.run("kubectl create deployment web --image=nginx:1.27; sleep 30");
+        assertThat(distant.get("/overview")).isEqualTo(hosted.get("/overview"));
+        assertThat(distant.get("").string("state")).isEqualTo("live");
+        assertThat(distant.post("/chaos", "type", "no-such-fault").refusal(400)).contains("no-such-fault");
+        assertThat(distant.post("/restore", "snapshot", "early").expect(200).integer("timeline"))
+                .isEqualTo(2);
+        assertThat(distant.digest()).isEqualTo(hosted.digest());
+    }
+
+    /** New shards go to the replica that has fewest, so it takes only a few labs. */
+    private static TestLab labHostedBy(Replica host, Replica other) {
+        while (true) {
+            TestLab lab = TestLab.create(other.admin(), TestLab.request("lab-" + UUID.randomUUID()));
+            UUID id = UUID.fromString(lab.get("").string("id"));
+            SimulationKey key = new SimulationKey(Tenants.DEFAULT, lab.name(), id);
+            assertThat(isLiveOn(host, key)).as("exactly one replica has it").isNotEqualTo(isLiveOn(other, key));
+            if (isLiveOn(host, key)) {
+                return new TestLab(host.admin(), lab.name());
+            }
+        }
+    }
+
+    private static boolean isLiveOn(Replica replica, SimulationKey key) {
+        return replica.bean(LocalHosting.class).peek(key).blockOptional().isPresent();
+    }
+
+    private static Replica join(Postgres database, Path data, int seedPort, int port) {
+        return new Replica(
+                database, data, "--kubesim.cluster.seeds=127.0.0.1:" + seedPort, "--kubesim.cluster.port=" + port);
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+}
