@@ -1,0 +1,42 @@
+{{/* Short enough for the suffixes that the chart and a StatefulSet's revisions add. */}}
+{{- define "kubesim.name" -}}
+{{- $name := ternary .Release.Name (printf "%s-kubesim" .Release.Name) (contains "kubesim" .Release.Name) -}}
+{{- $name | trunc 52 | trimSuffix "-" -}}
+{{- end -}}
+
+{{- define "kubesim.selector" -}}
+app.kubernetes.io/name: kubesim
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
+{{- define "kubesim.labels" -}}
+{{ include "kubesim.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
+{{- end -}}
+
+{{- define "kubesim.adminSecret" -}}
+{{- .Values.adminToken.existingSecret | default (include "kubesim.name" .) -}}
+{{- end -}}
+
+{{- define "kubesim.kubernetesUrl" -}}
+{{- if .Values.kubernetesUrl -}}
+{{ .Values.kubernetesUrl }}
+{{- else if .Values.ingress.kubernetesHost -}}
+https://{{ .Values.ingress.kubernetesHost }}
+{{- else -}}
+https://{{ include "kubesim.name" . }}.{{ .Release.Namespace }}.svc:8443
+{{- end -}}
+{{- end -}}
+
+{{- define "kubesim.podDomain" -}}
+{{ include "kubesim.name" . }}-pods.{{ .Release.Namespace }}.svc
+{{- end -}}
+
+{{/* The first three Pods, through which the others join. */}}
+{{- define "kubesim.seeds" -}}
+{{- range $index := until (int (min 3 .Values.replicas)) -}}
+{{ if $index }},{{ end }}{{ include "kubesim.name" $ }}-{{ $index }}.{{ include "kubesim.podDomain" $ }}:7355
+{{- end -}}
+{{- end -}}

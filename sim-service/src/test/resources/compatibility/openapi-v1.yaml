@@ -1,0 +1,2078 @@
+openapi: 3.0.3
+info:
+  title: KubeSim
+  version: 0.1.0
+  description: |
+    Simulated Kubernetes 1.34 clusters for training platforms.
+
+    The bearer token decides the tenant. An `instructor` may do anything in it. A `student` reaches only the
+    simulations whose `owner` is the token's `subject`. The admin token manages tenants, and is an instructor of the
+    tenant `default`.
+servers:
+  - url: /api/v1
+security:
+  - bearer: []
+paths:
+  /tenants:
+    post:
+      tags: [Tenants]
+      operationId: createTenant
+      summary: Create a tenant, with an instructor's token
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TenantRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tenant'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Tenants]
+      operationId: listTenants
+      summary: List the tenants
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TenantPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /tenants/{tenant}:
+    parameters:
+      - $ref: '#/components/parameters/TenantName'
+    get:
+      tags: [Tenants]
+      operationId: getTenant
+      summary: Read a tenant
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tenant'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Tenants]
+      operationId: changeTenant
+      summary: Replace a tenant's quota
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TenantChange'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tenant'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Tenants]
+      operationId: deleteTenant
+      summary: Delete a tenant and all its data
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /tokens:
+    post:
+      tags: [Tokens]
+      operationId: createToken
+      summary: Issue a token, which is shown once
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TokenRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Tokens]
+      operationId: listTokens
+      summary: List the tenant's tokens, without their secrets
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TokenPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /me:
+    get:
+      tags: [Tokens]
+      operationId: getIdentity
+      summary: Who the token is
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Identity'}
+        default: {$ref: '#/components/responses/Problem'}
+  /tokens/{id}:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+    get:
+      tags: [Tokens]
+      operationId: getToken
+      summary: Read a token, without its secret
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Tokens]
+      operationId: revokeToken
+      summary: Revoke a token and the kubeconfigs made with it
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations:
+    post:
+      tags: [Simulations]
+      operationId: createSimulation
+      summary: Create a simulation, or fork one with `from`
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SimulationRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Simulations]
+      operationId: listSimulations
+      summary: List simulations by name, waking none
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+        - $ref: '#/components/parameters/OwnerFilter'
+        - $ref: '#/components/parameters/LabelFilter'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Simulations]
+      operationId: getSimulation
+      summary: Read a simulation's settings, state and clock, without waking it
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Simulations]
+      operationId: changeSimulation
+      summary: Change the owner, labels or lifetime
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SimulationChange'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Simulations]
+      operationId: deleteSimulation
+      summary: Delete a simulation with its history and snapshots
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/clock:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Clock]
+      operationId: getClock
+      summary: Read the clock
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClockView'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Clock]
+      operationId: changeClock
+      summary: Set the clock's mode or speed
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ClockChange'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClockView'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/clock/advance:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Clock]
+      operationId: advanceClock
+      summary: Move simulated time on, in any mode
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AdvanceRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClockView'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/exec:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Terminal]
+      operationId: exec
+      summary: Run a shell script to its end; one that fails is still 200
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ExecRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ExecResult'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/exec/stream:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Terminal]
+      operationId: execStream
+      summary: Run a shell script and follow its output
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ExecRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema: {type: array, items: {$ref: '#/components/schemas/CommandFrame'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/commands/{id}/stream:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/Id'
+    get:
+      tags: [Terminal]
+      operationId: attachCommand
+      summary: Follow a running or recent command again
+      parameters:
+        - $ref: '#/components/parameters/LastEventId'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema: {type: array, items: {$ref: '#/components/schemas/CommandFrame'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/commands/{id}/stdin:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/Id'
+    post:
+      tags: [Terminal]
+      operationId: typeIntoCommand
+      summary: Write to a command's standard input
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/StdinRequest'}
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/commands/{id}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/Id'
+    delete:
+      tags: [Terminal]
+      operationId: interruptCommand
+      summary: Interrupt a command, as Ctrl-C does
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/edits/{id}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/Id'
+    post:
+      tags: [Terminal]
+      operationId: finishEdit
+      summary: Save the text that `kubectl edit` or `vi` handed out
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EditRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ExecResult'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/complete:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Terminal]
+      operationId: complete
+      summary: Complete the last word of a command line
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CompletionRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Completions'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/files:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Files]
+      operationId: readFile
+      summary: Read one of the terminal's files
+      parameters:
+        - $ref: '#/components/parameters/FilePath'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [Files]
+      operationId: writeFile
+      summary: Write a file, making its directories
+      parameters:
+        - $ref: '#/components/parameters/FilePath'
+      requestBody:
+        required: true
+        content:
+          '*/*':
+            schema: {type: string, format: binary}
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Files]
+      operationId: deleteFile
+      summary: Delete a file
+      parameters:
+        - $ref: '#/components/parameters/FilePath'
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /timers:
+    get:
+      tags: [Timers]
+      operationId: listTimers
+      summary: List the periods that a simulation's `timers` may change, with their defaults
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TimerPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /chaos-types:
+    get:
+      tags: [Chaos]
+      operationId: listChaosTypes
+      summary: Describe the faults that can be injected
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChaosTypePage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/chaos:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Chaos]
+      operationId: injectFault
+      summary: Inject a fault
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FaultRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Fault'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Chaos]
+      operationId: listFaults
+      summary: List the faults that are in effect
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FaultPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/chaos/{id}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/Id'
+    delete:
+      tags: [Chaos]
+      operationId: healFault
+      summary: Heal a fault
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/traffic:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Traffic]
+      operationId: listTraffic
+      summary: List the steady clients
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TrafficPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/traffic/{client}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/ClientName'
+    put:
+      tags: [Traffic]
+      operationId: setTraffic
+      summary: Start or change a steady client
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TrafficRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Traffic'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Traffic]
+      operationId: stopTraffic
+      summary: Stop a steady client
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/images:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Images]
+      operationId: addImage
+      summary: Add an image to this simulation's catalogue
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Image'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Image'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Images]
+      operationId: listImages
+      summary: List the image catalogue, with this simulation's additions
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ImagePage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/events:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [History]
+      operationId: listEvents
+      summary: Read the stored history, oldest first, without waking the simulation
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/AfterEvent'
+        - $ref: '#/components/parameters/EventTypes'
+        - $ref: '#/components/parameters/ObjectFilter'
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Until'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/events/stream:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [History]
+      operationId: streamEvents
+      summary: Follow events from now, or from after `Last-Event-ID`
+      parameters:
+        - $ref: '#/components/parameters/LastEventId'
+        - $ref: '#/components/parameters/AfterEvent'
+        - $ref: '#/components/parameters/EventTypes'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema: {type: array, items: {$ref: '#/components/schemas/EventFrame'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/overview:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: getOverview
+      summary: All that a diagram needs
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overview'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/diagnosis:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: getDiagnosis
+      summary: Why an object, or the whole cluster, is not healthy
+      parameters:
+        - $ref: '#/components/parameters/ObjectFilter'
+        - $ref: '#/components/parameters/NamespaceFilter'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Diagnosis'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/digest:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: getDigest
+      summary: A hash that is equal for equal states
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Digest'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/snapshots:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Snapshots]
+      operationId: createSnapshot
+      summary: Save the present state under a name
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SnapshotRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Snapshot'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Snapshots]
+      operationId: listSnapshots
+      summary: List the snapshots by name
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SnapshotPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/snapshots/{snapshot}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - $ref: '#/components/parameters/SnapshotName'
+    get:
+      tags: [Snapshots]
+      operationId: getSnapshot
+      summary: Describe a snapshot
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Snapshot'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Snapshots]
+      operationId: deleteSnapshot
+      summary: Delete a snapshot
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/restore:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Snapshots]
+      operationId: restore
+      summary: Go back to a snapshot or an event, in a new timeline
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RestoreRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/export:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Transfer]
+      operationId: exportSimulation
+      summary: The present state as one file
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        default: {$ref: '#/components/responses/Problem'}
+  /imports:
+    post:
+      tags: [Transfer]
+      operationId: importSimulation
+      summary: Make a simulation of an exported file
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/ImportName'
+        - $ref: '#/components/parameters/ImportOwner'
+      requestBody:
+        required: true
+        content:
+          '*/*':
+            schema: {type: string, format: binary}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/diff:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [TimeTravel]
+      operationId: getDiff
+      summary: The objects that differ between two events, Events and Leases aside
+      parameters:
+        - $ref: '#/components/parameters/FromEvent'
+        - $ref: '#/components/parameters/ToEvent'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ObjectDiffPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/object-history:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [TimeTravel]
+      operationId: getObjectHistory
+      summary: Every change to one object in a timeline, and who made it
+      parameters:
+        - $ref: '#/components/parameters/RequiredObject'
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - $ref: '#/components/parameters/Timeline'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ObjectChangePage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/scenario:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Progress]
+      operationId: getBriefing
+      summary: What a student may read of the lab's scenario
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Briefing'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/progress:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Progress]
+      operationId: getProgress
+      summary: The score and the objectives, without waking the lab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LabProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/hints:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Progress]
+      operationId: takeHint
+      summary: Pay for the next hint
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/HintRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Hint'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenario-schema:
+    get:
+      tags: [Scenarios]
+      operationId: getScenarioSchema
+      summary: The JSON Schema of a scenario's file
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JsonSchema'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios:
+    get:
+      tags: [Scenarios]
+      operationId: listScenarios
+      summary: List the built-in scenarios, then the tenant's own
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BriefingPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios/{scenario}:
+    parameters:
+      - $ref: '#/components/parameters/ScenarioName'
+    get:
+      tags: [Scenarios]
+      operationId: getScenario
+      summary: A scenario's file, solutions included; JSON if `Accept` or `format` asks for it
+      parameters:
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string, format: binary}
+            application/json:
+              schema: {$ref: '#/components/schemas/ScenarioDocument'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [Scenarios]
+      operationId: putScenario
+      summary: Store a scenario from YAML or JSON; running labs keep the one they began with
+      requestBody:
+        required: true
+        content:
+          '*/*':
+            schema: {type: string, format: binary}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Briefing'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Scenarios]
+      operationId: deleteScenario
+      summary: Delete one of the tenant's scenarios
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios/{scenario}/verify:
+    parameters:
+      - $ref: '#/components/parameters/ScenarioName'
+    post:
+      tags: [Scenarios]
+      operationId: verifyScenario
+      summary: Play the solution promptly and slowly, and do nothing, on several seeds
+      parameters:
+        - $ref: '#/components/parameters/Seeds'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verification'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes:
+    post:
+      tags: [Classes]
+      operationId: createClass
+      summary: Give a scenario to many students, each with a lab and a token
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/CsvClassName'
+        - $ref: '#/components/parameters/CsvScenario'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema: {type: string, format: binary}
+          application/json:
+            schema: {$ref: '#/components/schemas/ClassRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Classes]
+      operationId: listClasses
+      summary: List the classes by name, without their students
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassroomPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [Classes]
+      operationId: getClassroom
+      summary: Read a class and its students
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Classes]
+      operationId: deleteClass
+      summary: Delete a class with its labs and tokens
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [Classes]
+      operationId: addStudents
+      summary: Add students; the answer has only the new ones
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema: {type: string, format: binary}
+          application/json:
+            schema: {$ref: '#/components/schemas/StudentsRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    delete:
+      tags: [Classes]
+      operationId: removeStudent
+      summary: Remove a student, with the lab and the token
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}/token:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    post:
+      tags: [Classes]
+      operationId: reissueToken
+      summary: Revoke a student's token and issue a new one
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Student'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/progress:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [ClassActivity]
+      operationId: getClassProgress
+      summary: One row per student, from storage; CSV if `Accept` or `format` asks for it
+      parameters:
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema: {type: string, format: binary}
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/actions:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [ClassActivity]
+      operationId: actOnClass
+      summary: Act on all or some labs, and report on each
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ClassAction'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassActionResults'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/events/stream:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [ClassActivity]
+      operationId: streamClassEvents
+      summary: Follow all the labs' stored events, waking none
+      parameters:
+        - $ref: '#/components/parameters/LastEventId'
+        - $ref: '#/components/parameters/AfterEvent'
+        - $ref: '#/components/parameters/EventTypes'
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema: {type: array, items: {$ref: '#/components/schemas/EventFrame'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks:
+    post:
+      tags: [Webhooks]
+      operationId: createWebhook
+      summary: Have achievements posted to an address that the operator allows
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WebhookRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Webhooks]
+      operationId: listWebhooks
+      summary: List the webhooks, without their secrets
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+    delete:
+      tags: [Webhooks]
+      operationId: deleteWebhook
+      summary: Delete a webhook and its pending deliveries
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/kubeconfig:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Kubeconfig]
+      operationId: getKubeconfig
+      summary: A kubeconfig with a token for this simulation alone
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+  responses:
+    Problem:
+      description: |
+        | Status | Cause |
+        |---|---|
+        | 400 | Bad input, an unknown field included. Nothing has changed. |
+        | 401 | No token, or one that is unknown, expired or revoked |
+        | 403 | The token may see this but not do it, or a quota is used up |
+        | 404 | It does not exist, or the token may not see it |
+        | 409 | The name is in use, the simulation has failed, or a call with this `Idempotency-Key` is under way |
+        | 413 | The body is past its limit |
+        | 422 | The `Idempotency-Key` was used for a different call |
+        | 429, 503 | Try again after `Retry-After` seconds |
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/ProblemBody'}
+  parameters:
+    SimulationName: {name: name, in: path, required: true, schema: {type: string}}
+    TenantName: {name: tenant, in: path, required: true, schema: {type: string}}
+    SnapshotName: {name: snapshot, in: path, required: true, schema: {type: string}}
+    ClientName: {name: client, in: path, required: true, schema: {type: string}}
+    ScenarioName: {name: scenario, in: path, required: true, schema: {type: string}}
+    ClassName: {name: class, in: path, required: true, schema: {type: string}}
+    StudentSubject: {name: subject, in: path, required: true, schema: {type: string}}
+    Id: {name: id, in: path, required: true, schema: {type: string}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: For 24 hours, repeating the call with this key repeats its answer and not its effect.
+      schema: {type: string}
+    LastEventId:
+      name: Last-Event-ID
+      in: header
+      description: The `id` of the last frame that was received.
+      schema: {type: integer, format: int64, minimum: 0}
+    Limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+    After:
+      name: after
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    AfterEvent:
+      name: after
+      in: query
+      description: An event's `id`, or the `next` of the page before.
+      schema: {type: integer, format: int64, minimum: 0}
+    OwnerFilter: {name: owner, in: query, schema: {type: string}}
+    LabelFilter:
+      name: label
+      in: query
+      description: '`KEY=VALUE`. Of several, all must match.'
+      schema: {type: array, maxItems: 8, items: {type: string}}
+    EventTypes:
+      name: type
+      in: query
+      description: Event types, repeated or separated by commas. A stream carries `message` only when it is named.
+      schema: {type: array, items: {type: string}}
+    ObjectFilter:
+      name: object
+      in: query
+      description: '`KIND/NAME`, such as `pod/web-0`.'
+      schema: {type: string}
+    NamespaceFilter: {name: namespace, in: query, schema: {type: string}}
+    Since:
+      name: since
+      in: query
+      description: The earliest simulated time, included.
+      schema: {type: string, format: date-time}
+    Until:
+      name: until
+      in: query
+      description: The latest simulated time, included.
+      schema: {type: string, format: date-time}
+    FilePath:
+      name: path
+      in: query
+      required: true
+      description: A relative path starts in the home directory.
+      schema: {type: string, minLength: 1, maxLength: 4096}
+    RequiredObject:
+      name: object
+      in: query
+      required: true
+      description: '`KIND/NAME`, such as `deployment/web`.'
+      schema: {type: string}
+    FromEvent: {name: from, in: query, required: true, description: An event's `id`., schema: {type: integer, format: int64}}
+    ToEvent: {name: to, in: query, description: An event's `id`; the present by default., schema: {type: integer, format: int64}}
+    Timeline: {name: timeline, in: query, description: The present one by default., schema: {type: integer, minimum: 1}}
+    Format: {name: format, in: query, description: 'Overrides `Accept`: `json`, `yaml` or `csv`.', schema: {type: string}}
+    Seeds:
+      name: seed
+      in: query
+      description: 1, 2 and 3 by default.
+      schema: {type: array, maxItems: 10, items: {type: integer, format: int64}}
+    CsvClassName: {name: name, in: query, description: With a CSV body., schema: {type: string}}
+    CsvScenario: {name: scenario, in: query, description: With a CSV body., schema: {type: string}}
+    ImportName: {name: name, in: query, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    ImportOwner: {name: owner, in: query, schema: {$ref: '#/components/schemas/Subject'}}
+  schemas:
+    ProblemBody:
+      description: RFC 9457.
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: Names the field and the cause.}
+        instance: {type: string}
+    Name:
+      type: string
+      pattern: '^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$'
+      x-pattern-message: must be 1 to 63 lower-case letters, digits or hyphens, and start and end with a letter or digit
+      example: lab-1
+    Subject:
+      type: string
+      pattern: '^[^\x00-\x1f\x7f]{1,255}$'
+      x-pattern-message: must be 1 to 255 characters, none of them a control character
+      example: sam
+    Labels:
+      type: object
+      maxProperties: 64
+      additionalProperties: {type: string}
+
+    Quota:
+      description: A limit that is left out does not apply.
+      type: object
+      properties:
+        simulations: {type: integer, minimum: 0, description: Simulations in the tenant.}
+        nodes: {type: integer, minimum: 0, description: Nodes that one simulation starts with.}
+        snapshots: {type: integer, minimum: 0, description: Snapshots of one simulation; 100 if left out.}
+    TenantRequest:
+      type: object
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        quota: {$ref: '#/components/schemas/Quota'}
+    TenantChange:
+      type: object
+      properties:
+        quota: {$ref: '#/components/schemas/Quota'}
+    Tenant:
+      type: object
+      required: [name, quota, createdAt]
+      properties:
+        name: {type: string}
+        quota: {$ref: '#/components/schemas/Quota'}
+        createdAt: {type: string, format: date-time}
+        token: {type: string, description: An instructor's token. Only in the answer that creates the tenant.}
+    TenantPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Tenant'}}
+        next: &cursor
+          description: Pass it as `after` for the next page. It is null on the last one.
+          type: string
+          nullable: true
+          x-field-extra-annotation: '@com.fasterxml.jackson.annotation.JsonInclude'
+    Role:
+      type: string
+      enum: [instructor, student]
+    TokenRequest:
+      type: object
+      required: [role, subject]
+      properties:
+        role: {$ref: '#/components/schemas/Role'}
+        subject: {$ref: '#/components/schemas/Subject'}
+        ttlSeconds: {type: integer, format: int64, minimum: 1, maximum: 3153600000}
+    Token:
+      type: object
+      required: [id, role, subject, createdAt]
+      properties:
+        id: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        subject: {type: string}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        token: {type: string, description: The secret. Only in the answer that creates the token.}
+    TokenPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        next: *cursor
+    Identity:
+      type: object
+      required: [tenant, role, subject, admin]
+      properties:
+        tenant: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        subject: {type: string}
+        admin: {type: boolean}
+
+    ClockMode:
+      description: |
+        `running` follows real time at `speed`. `paused` moves only on an advance, and a blocking command waits.
+        `onDemand` is as `paused`, but a blocking command moves time on until it ends.
+      type: string
+      enum: [running, paused, onDemand]
+    Speed:
+      description: Simulated seconds per real second.
+      type: number
+      format: double
+      minimum: 0.01
+      maximum: 10000
+    ClockRequest:
+      type: object
+      properties:
+        start: {type: string, format: date-time, description: Now by default.}
+        mode: {$ref: '#/components/schemas/ClockMode'}
+        speed: {$ref: '#/components/schemas/Speed'}
+    ClockChange:
+      type: object
+      properties:
+        mode: {$ref: '#/components/schemas/ClockMode'}
+        speed: {$ref: '#/components/schemas/Speed'}
+    ClockView:
+      type: object
+      required: [start, now, mode, speed]
+      properties:
+        start: {type: string, format: date-time}
+        now: {type: string, format: date-time}
+        mode: {$ref: '#/components/schemas/ClockMode'}
+        speed: {$ref: '#/components/schemas/Speed'}
+    AdvanceRequest:
+      type: object
+      required: [seconds]
+      properties:
+        seconds: {type: number, format: double, minimum: 0, maximum: 2592000, example: 60}
+    NodeShape:
+      description: What is allocatable on each node. The defaults are 4 CPUs, 8Gi and 110 Pods.
+      type: object
+      properties:
+        cpu: {type: string, maxLength: 32}
+        memory: {type: string, maxLength: 32}
+        pods: {type: integer, minimum: 1}
+    TimerDefault:
+      type: object
+      required: [name, defaultSeconds]
+      properties:
+        name: {type: string}
+        defaultSeconds: {type: integer}
+    TimerPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TimerDefault'}}
+        next: *cursor
+    ForkSource:
+      description: The present state of a simulation, or with `snapshot` or `atEvent` an earlier one.
+      type: object
+      required: [simulation]
+      properties:
+        simulation: {type: string}
+        snapshot: {type: string}
+        atEvent: {type: integer, format: int64, description: The state just after the step that made this event.}
+    SimulationRequest:
+      description: A fork takes its cluster's settings from its source, and its clock's mode and speed unless given.
+      type: object
+      required: [name]
+      example: {name: lab-1, nodes: 3, clock: {mode: onDemand}}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        owner: {$ref: '#/components/schemas/Subject'}
+        labels: {$ref: '#/components/schemas/Labels'}
+        ttlSeconds:
+          description: Real time until the simulation is deleted. Without it, it never is.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3153600000
+        seed: {type: integer, format: int64, description: Random by default.}
+        nodes: {type: integer, minimum: 0, maximum: 5000, description: 3 by default.}
+        node: {$ref: '#/components/schemas/NodeShape'}
+        clock: {$ref: '#/components/schemas/ClockRequest'}
+        timers:
+          description: Periods that differ from Kubernetes' defaults, such as `nodeMonitorGraceSeconds`.
+          type: object
+          additionalProperties: {type: integer}
+        featureGates:
+          type: object
+          additionalProperties: {type: boolean}
+        runUnknownImages: {type: boolean, description: Whether an image outside the catalogue runs as a generic app.}
+        scenario: {type: string, description: The lab starts with this scenario set up. It decides the cluster's settings.}
+        from: {$ref: '#/components/schemas/ForkSource'}
+    SimulationChange:
+      type: object
+      properties:
+        owner: {$ref: '#/components/schemas/Subject'}
+        labels: {$ref: '#/components/schemas/Labels'}
+        ttlSeconds:
+          description: Counted from now. 0 lets the simulation live for ever.
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 3153600000
+    SimulationState:
+      type: string
+      enum: [live, hibernated, failed]
+    SimulationView:
+      type: object
+      required: [id, name, labels, createdAt, state, timeline, clock, seed, nodes, node, timers]
+      properties:
+        id: {type: string, description: Never used again.}
+        name: {type: string}
+        owner: {type: string}
+        labels: {$ref: '#/components/schemas/Labels'}
+        createdAt: {type: string, format: date-time}
+        ttlSeconds: {type: integer, format: int64}
+        expiresAt: {type: string, format: date-time}
+        scenario: {type: string}
+        class: {type: string}
+        state: {$ref: '#/components/schemas/SimulationState'}
+        failure: {type: string, description: Why the state is `failed`.}
+        timeline: {type: integer, description: Starts at 1 and grows with each restore.}
+        clock: {$ref: '#/components/schemas/ClockView'}
+        seed: {type: integer, format: int64}
+        nodes: {type: integer, description: How many the cluster started with.}
+        node: {$ref: '#/components/schemas/NodeShape'}
+        timers: {type: object, additionalProperties: {type: integer}}
+        featureGates: {type: object, additionalProperties: {type: boolean}}
+        runUnknownImages: {type: boolean}
+    SimulationPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/SimulationView'}}
+        next: *cursor
+
+    TerminalName:
+      description: Each terminal keeps its own directory and variables.
+      type: string
+      pattern: '^[-\w.]{1,63}$'
+      x-pattern-message: must be 1 to 63 letters, digits, dots, hyphens or underscores
+    ExecRequest:
+      type: object
+      required: [command]
+      example: {command: kubectl get nodes}
+      properties:
+        command: {type: string, description: A shell script.}
+        stdin: {type: string, description: 'All of its input. Without it, a streamed command''s input stays open.'}
+        terminal: {$ref: '#/components/schemas/TerminalName'}
+        timeoutSeconds:
+          description: Simulated time, 600 by default. Past it the exit code is 124.
+          type: integer
+          minimum: 1
+          maximum: 2592000
+    Edit:
+      description: A text to edit. Send it back to `/edits/{id}`.
+      type: object
+      required: [id, content]
+      properties:
+        id: {type: string}
+        content: {type: string}
+        fileName: {type: string}
+    ExecResult:
+      type: object
+      required: [stdout, stderr, exitCode, prompt, now]
+      properties:
+        stdout: {type: string}
+        stderr: {type: string}
+        exitCode: {type: integer}
+        prompt: {type: string}
+        now: {type: string, format: date-time}
+        edit: {$ref: '#/components/schemas/Edit'}
+    CommandFrame:
+      description: |
+        The `data` of a frame. `started` has `id`; `stdout` and `stderr` have `text`; `exit`, the last, has
+        `exitCode`, `prompt`, `now` and perhaps `edit`.
+      type: object
+      properties:
+        id: {type: string}
+        text: {type: string}
+        exitCode: {type: integer}
+        prompt: {type: string}
+        now: {type: string, format: date-time}
+        edit: {$ref: '#/components/schemas/Edit'}
+    StdinRequest:
+      type: object
+      properties:
+        text: {type: string}
+        close: {type: boolean, description: 'Ends the input, as Ctrl-D does.'}
+    EditRequest:
+      type: object
+      required: [content]
+      properties:
+        content: {type: string}
+    CompletionRequest:
+      type: object
+      required: [line]
+      properties:
+        line: {type: string, maxLength: 65536}
+        terminal: {$ref: '#/components/schemas/TerminalName'}
+    Completions:
+      type: object
+      required: [completions]
+      properties:
+        completions: {type: array, items: {type: string}, description: Each replaces the line's last word.}
+
+    FaultRequest:
+      description: '`GET /chaos-types` gives each type''s target and further fields.'
+      type: object
+      required: [type]
+      example: {type: node-kill, target: {node: node-2}}
+      properties:
+        type: {type: string}
+        target:
+          description: '`{node}`, `{pod, container?, namespace?}` or `{selector, namespace?, count?, percent?}`.'
+          type: object
+        durationSeconds: {type: integer, description: Simulated time until it heals by itself.}
+    Fault:
+      type: object
+      required: [id, type]
+      properties:
+        id: {type: string}
+        type: {type: string}
+        target: {type: object}
+        active: {type: boolean, description: False for one that is over at once.}
+        startedAt: {type: string, format: date-time}
+        endsAt: {type: string, format: date-time}
+        affected: {type: array, items: {$ref: '#/components/schemas/ObjectReference'}}
+    FaultPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Fault'}}
+        next: *cursor
+    ChaosType:
+      type: object
+      required: [type]
+      properties:
+        type: {type: string}
+        description: {type: string}
+        targets: {type: array, items: {type: string}, description: The fields by which a target may be given.}
+        takesContainer: {type: boolean}
+        takesDuration: {type: boolean}
+        lasts: {type: boolean, description: Whether it stays in effect until it is healed.}
+        healing: {type: string}
+        parameters:
+          description: Its further fields, each `{name, type, description, default?, choices?, minimum?, maximum?}`.
+          type: array
+          items: {}
+    ChaosTypePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ChaosType'}}
+        next: *cursor
+    TrafficRequest:
+      type: object
+      required: [url, requestsPerSecond]
+      properties:
+        url: {type: string, maxLength: 2048, example: 'http://web.default'}
+        requestsPerSecond: {type: number, format: double, minimum: 0}
+    Traffic:
+      type: object
+      required: [name, url, requestsPerSecond]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        requestsPerSecond: {type: number}
+    TrafficPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Traffic'}}
+        next: *cursor
+    Image:
+      description: An entry of the image catalogue.
+      type: object
+      properties:
+        name: {type: string}
+    ImagePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Image'}}
+        next: *cursor
+
+    ObjectReference:
+      type: object
+      required: [kind, name]
+      properties:
+        kind: {type: string}
+        namespace: {type: string}
+        name: {type: string}
+    EventData:
+      description: The values that the message speaks of. Its fields depend on the type.
+      type: object
+      properties:
+        component: {type: string}
+    Event:
+      type: object
+      required: [time, recordedAt, timeline, type, message, data]
+      properties:
+        id: {type: integer, format: int64, description: Only grows. A `message` has none.}
+        time: {type: string, format: date-time, description: Simulated.}
+        recordedAt: {type: string, format: date-time, description: Real.}
+        timeline: {type: integer}
+        type:
+          type: string
+          description: '`kubernetes`, `decision`, `scheduling`, `autoscaling`, `command`, `chaos`, `scenario` or `message`.'
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        message: {type: string}
+        data: {$ref: '#/components/schemas/EventData'}
+        simulation: {type: string, description: Only in a class's stream.}
+        subject: {type: string, description: Only in a class's stream.}
+    EventPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Event'}}
+        next: *cursor
+    EventFrame:
+      description: A frame's `data` is an Event, its `event` the type and its `id` the stream's cursor. Comments are heartbeats.
+      type: object
+      required: [type]
+      properties:
+        type: {type: string}
+    Overview:
+      type: object
+      required: [counters]
+      properties:
+        now: {type: string, format: date-time}
+        counters: {$ref: '#/components/schemas/Counters'}
+        components: {type: array, items: {type: object}, description: 'Each `{name, running}`.'}
+        controllers: {type: array, items: {type: object}, description: 'Each `{name, state}`.'}
+        nodes: {type: array, items: {type: object}, description: 'Readiness, Lease age, proxy rules, and requests and use against allocatable.'}
+        pods: {type: array, items: {type: object}, description: 'Status, restarts, CPU, memory and probes.'}
+        omittedPods: {type: integer, description: How many a large cluster's list leaves out.}
+        services: {type: array, items: {type: object}, description: 'Endpoints and health.'}
+        ingresses: {type: array, items: {type: object}, description: 'Hosts and Services.'}
+        workloads: {type: array, items: {type: object}, description: 'Desired against actual.'}
+        autoscalers: {type: array, items: {type: object}, description: 'Bounds, current and desired replicas, and metrics.'}
+        budgets: {type: array, items: {type: object}, description: 'Desired and healthy Pods, and the disruptions allowed.'}
+        devices: {description: Devices and their claims.}
+        traffic: {type: array, items: {type: object}, description: 'The steady clients.'}
+    Counters:
+      type: object
+      required: [pods, podsReady]
+      properties:
+        pods: {type: integer, format: int64}
+        podsReady: {type: integer, format: int64}
+        apiRequests: {type: integer, format: int64}
+        revision: {type: integer, format: int64}
+        watchEvents: {type: integer, format: int64}
+        scheduled: {type: integer, format: int64}
+        unschedulable: {type: integer, format: int64}
+        restarts: {type: integer, format: int64}
+        oomKills: {type: integer, format: int64}
+        evictions: {type: integer, format: int64}
+        clientSuccessRate: {type: number, description: Over the last 10 s. Left out without traffic.}
+    Diagnosis:
+      type: object
+      required: [causes]
+      properties:
+        healthy: {type: boolean}
+        causes:
+          type: array
+          items: {$ref: '#/components/schemas/Cause'}
+    Cause:
+      type: object
+      required: [reason, message]
+      properties:
+        reason: {type: string}
+        message: {type: string}
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        depth: {type: integer, description: '0 for a symptom, and one more for each cause behind it.'}
+        root: {type: boolean, description: Whether nothing lies behind it.}
+    Digest:
+      type: object
+      required: [digest]
+      properties:
+        digest: {type: string}
+
+    SnapshotRequest:
+      type: object
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+    Snapshot:
+      type: object
+      required: [name, time, timeline, createdAt, sizeBytes]
+      properties:
+        name: {type: string}
+        time: {type: string, format: date-time, description: Simulated.}
+        timeline: {type: integer}
+        createdAt: {type: string, format: date-time}
+        sizeBytes: {type: integer}
+    SnapshotPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Snapshot'}}
+        next: *cursor
+    RestoreRequest:
+      description: Exactly one of the two.
+      type: object
+      properties:
+        snapshot: {type: string}
+        atEvent: {type: integer, format: int64}
+
+    FieldChange:
+      description: A side on which the field is absent is left out.
+      type: object
+      required: [path]
+      properties:
+        path: {type: string, example: 'spec.template.spec.containers[0].image'}
+        before: {nullable: true}
+        after: {nullable: true}
+    ObjectDiff:
+      type: object
+      required: [object, change, fields]
+      properties:
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        change: {type: string, enum: [added, modified, deleted]}
+        fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+    ObjectDiffPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ObjectDiff'}}
+        next: *cursor
+    ObjectChange:
+      type: object
+      required: [time, writer, change, fields]
+      properties:
+        time: {type: string, format: date-time, description: Simulated.}
+        writer: {type: string, description: 'The Kubernetes user: a controller, a kubelet or `admin`.'}
+        actor: {type: string, description: The subject of the token behind the change.}
+        command: {type: string, description: What the actor ran.}
+        change: {type: string, enum: [added, modified, deleted]}
+        fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+    ObjectChangePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ObjectChange'}}
+        next: *cursor
+
+    JsonSchema:
+      type: object
+      properties:
+        title: {type: string}
+    ScenarioDocument:
+      description: '`GET /scenario-schema` describes it.'
+      type: object
+      properties:
+        title: {type: string}
+    Briefing:
+      description: A scenario without its set-up, incidents, checks, hints or solutions.
+      type: object
+      required: [name, title, briefing, maxScore, objectives]
+      properties:
+        name: {type: string}
+        builtIn: {type: boolean}
+        title: {type: string}
+        summary: {type: string}
+        level: {type: string}
+        minutes: {type: integer}
+        briefing: {type: string, description: Markdown.}
+        allow: {type: array, items: {type: string}, description: 'Which of `chaos`, `diagnosis` and `export` a student may use.'}
+        maxScore: {type: integer}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}}
+    BriefingPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Briefing'}}
+        next: *cursor
+    ObjectiveOutline:
+      type: object
+      required: [id, title, points]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        points: {type: integer}
+        requires: {type: array, items: {type: string}}
+    Verification:
+      type: object
+      required: [passed, runs, problems]
+      properties:
+        passed: {type: boolean}
+        runs: {type: integer}
+        problems: {type: array, items: {$ref: '#/components/schemas/VerificationProblem'}}
+    VerificationProblem:
+      type: object
+      required: [mode, seed, reason, message]
+      properties:
+        mode: {type: string, enum: [prompt, slow, idle]}
+        seed: {type: integer, format: int64}
+        reason: {type: string, enum: [setup-failed, incident-failed, not-won, won-for-free]}
+        objective: {type: string}
+        message: {type: string}
+    LabProgress:
+      type: object
+      required: [score, maxScore, objectives]
+      properties:
+        title: {type: string}
+        score: {type: integer}
+        maxScore: {type: integer}
+        complete: {type: boolean}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
+    ObjectiveProgress:
+      type: object
+      required: [id, title, status]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        status: {type: string, enum: [locked, open, done]}
+        points: {type: integer}
+        missing: {type: string, description: What its first failing check says.}
+        holdSeconds: {type: integer}
+        holdingSince: {type: string, format: date-time}
+        hints: {type: array, items: {$ref: '#/components/schemas/Hint'}, description: Those already taken.}
+        nextHintCost: {type: integer}
+    HintRequest:
+      type: object
+      properties:
+        objective: {type: string, description: The first open one by default.}
+    Hint:
+      type: object
+      required: [text, cost]
+      properties:
+        objective: {type: string}
+        text: {type: string}
+        cost: {type: integer}
+        remaining: {type: integer}
+
+    Roster:
+      description: CSV as spreadsheets save it. Of several columns, one must be headed subject, email, username, id, student or name.
+      type: string
+    ClassRequest:
+      type: object
+      required: [name, scenario]
+      example: {name: monday, scenario: crash-loop, students: [sam, kim]}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        scenario: {type: string}
+        students: {type: array, items: {type: string}}
+        roster: {$ref: '#/components/schemas/Roster'}
+        seed: {type: integer, format: int64, description: Random by default. Every lab starts the same.}
+        clock: {$ref: '#/components/schemas/ClockRequest'}
+        ttlSeconds:
+          description: Real time until each lab is deleted and each token expires.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3153600000
+    StudentsRequest:
+      type: object
+      properties:
+        students: {type: array, items: {type: string}}
+        roster: {$ref: '#/components/schemas/Roster'}
+    Student:
+      type: object
+      required: [subject, simulation]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        token: {type: string, description: Only in the answer that issues it.}
+    Classroom:
+      type: object
+      required: [name, scenario, createdAt, size]
+      properties:
+        name: {type: string}
+        scenario: {type: string}
+        createdAt: {type: string, format: date-time}
+        size: {type: integer, description: How many students it has.}
+        students: {type: array, items: {$ref: '#/components/schemas/Student'}}
+    ClassroomPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Classroom'}}
+        next: *cursor
+    ClassProgress:
+      type: object
+      required: [objectives, students]
+      properties:
+        objectives: {type: array, items: {$ref: '#/components/schemas/ClassObjective'}}
+        students: {type: array, items: {$ref: '#/components/schemas/StudentProgress'}}
+    ClassObjective:
+      type: object
+      required: [id, title, points, done, commonErrors]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        points: {type: integer}
+        done: {type: integer, description: How many students have achieved it.}
+        commonErrors: {type: array, items: {$ref: '#/components/schemas/CommonError'}}
+    CommonError:
+      type: object
+      required: [message, count]
+      properties:
+        message: {type: string, description: The first line of a failed command's error.}
+        count: {type: integer}
+    StudentProgress:
+      type: object
+      required: [subject, simulation, score, maxScore, objectives, hintsTaken, diagnosis]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        score: {type: integer}
+        maxScore: {type: integer}
+        complete: {type: boolean}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
+        hintsTaken: {type: integer}
+        lastActivity: {type: string, format: date-time, description: Real time.}
+        lastFailedCommand: {$ref: '#/components/schemas/FailedCommand'}
+        currentObjective: {type: string}
+        secondsOnObjective: {type: integer, format: int64, description: 'Real time, once the student has begun.'}
+        diagnosis: {type: array, items: {$ref: '#/components/schemas/Cause'}}
+    FailedCommand:
+      type: object
+      required: [command, error, time]
+      properties:
+        command: {type: string}
+        error: {type: string}
+        time: {type: string, format: date-time, description: Real time.}
+    ClassAction:
+      type: object
+      required: [action]
+      example: {action: message, message: Ten minutes left.}
+      properties:
+        action:
+          description: '`reset` puts the cluster back to the start; scores and hint costs stay.'
+          type: string
+          enum: [message, fault, pause, resume, reset]
+        students: {type: array, items: {type: string}, description: All by default.}
+        message: {type: string, minLength: 1, maxLength: 4000}
+        fault: {$ref: '#/components/schemas/FaultRequest'}
+    ClassActionResults:
+      type: object
+      required: [results]
+      properties:
+        results: {type: array, items: {$ref: '#/components/schemas/ClassActionResult'}}
+    ClassActionResult:
+      type: object
+      required: [subject, simulation, ok]
+      properties:
+        subject: {type: string}
+        simulation: {type: string}
+        ok: {type: boolean}
+        error: {type: string}
+
+    WebhookEventType:
+      type: string
+      enum: [objective.completed, scenario.completed]
+    WebhookRequest:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string, maxLength: 2048}
+        events: {type: array, minItems: 1, items: {$ref: '#/components/schemas/WebhookEventType'}, description: Both by default.}
+    Webhook:
+      type: object
+      required: [id, url, events, pending]
+      properties:
+        id: {type: string}
+        url: {type: string}
+        events: {type: array, items: {$ref: '#/components/schemas/WebhookEventType'}}
+        pending: {type: integer, description: Deliveries that have yet to succeed.}
+        lastError: {type: string}
+        secret: {type: string, description: For checking signatures. Only in the answer that creates the webhook.}
+    WebhookPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Webhook'}}
+        next: *cursor
