@@ -24,9 +24,6 @@ final class Scheduling {
         audit = new BindingAudit(server);
     }
 
-    /** A new cluster starts with an empty queue and no devices. */
-    void bootstrap() {}
-
     List<Invariant> invariants() {
         return List.of(audit, scheduler.bookkeeping(), devices.invariant());
     }
