@@ -1488,7 +1488,7 @@ components:
           type: object
           additionalProperties: {type: boolean}
         runUnknownImages: {type: boolean, description: Whether an image outside the catalogue runs as a generic app.}
-        scenario: {type: string, description: The lab starts with this scenario set up. It decides the cluster's settings.}
+        scenario: {type: string, description: The lab starts with this scenario set up. The cluster's settings must not go against those that it states.}
         from: {$ref: '#/components/schemas/ForkSource'}
     SimulationChange:
       type: object

@@ -35,6 +35,8 @@ final class Rosters {
     private static final Pattern SEPARATOR_LINE = Pattern.compile("\\A\"?sep=([,;\t|])\"?[\r\n]");
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff"));
 
+    private static final int MAX_TITLE_LINES = 10;
+
     private record Row(long line, List<String> cells) {}
 
     private Rosters() {}
@@ -64,13 +66,8 @@ final class Rosters {
         if (rows.isEmpty()) {
             throw Problem.badRequest("roster: it has no students");
         }
-        List<String> headings = rows.get(0).cells().stream()
-                .map(cell -> cell.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", ""))
-                .toList();
-        OptionalInt headed = HEADINGS.stream()
-                .mapToInt(headings::indexOf)
-                .filter(index -> index >= 0)
-                .findFirst();
+        rows = withoutTitle(rows);
+        OptionalInt headed = subjectColumn(rows.get(0));
         if (headed.isEmpty()
                 && rows.stream().anyMatch(row -> row.cells().stream().skip(1).anyMatch(cell -> !cell.isEmpty()))) {
             throw Problem.badRequest(
@@ -83,6 +80,28 @@ final class Rosters {
         if (subjects.isEmpty()) {
             throw Problem.badRequest("roster: it has a heading and no students");
         }
+    }
+
+    private static OptionalInt subjectColumn(Row row) {
+        List<String> headings = row.cells().stream()
+                .map(cell -> cell.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", ""))
+                .toList();
+        return HEADINGS.stream()
+                .mapToInt(headings::indexOf)
+                .filter(index -> index >= 0)
+                .findFirst();
+    }
+
+    /** An export may begin with a title or notes: lines of one cell each, above a heading of several. */
+    private static List<Row> withoutTitle(List<Row> rows) {
+        int first = Iterables.indexOf(
+                rows,
+                row -> row.cells().stream().filter(cell -> !cell.isEmpty()).count() > 1);
+        boolean isTitled = first > 0
+                && first < MAX_TITLE_LINES
+                && subjectColumn(rows.get(first)).isPresent()
+                && rows.get(first).cells().stream().noneMatch(cell -> cell.contains("@"));
+        return isTitled ? rows.subList(first, rows.size()) : rows;
     }
 
     private static List<Row> rows(String text) {
@@ -108,13 +127,13 @@ final class Rosters {
         return rows;
     }
 
-    /** Whichever is commonest in the first line, outside quotes. Where a comma is the decimal mark, it is ";". */
+    /** Whichever is commonest in the first line that has one, outside quotes. Where a comma is the decimal mark, it is ";". */
     private static char separatorOf(String text) {
         String first = text.lines()
-                .filter(line -> !line.isBlank())
+                .map(line -> line.replaceAll("\"[^\"]*\"", ""))
+                .filter(CharMatcher.anyOf(",;\t")::matchesAnyOf)
                 .findFirst()
-                .orElse("")
-                .replaceAll("\"[^\"]*\"", "");
+                .orElse("");
         return Collections.max(
                 List.of(',', ';', '\t'),
                 Comparator.comparingInt(separator -> CharMatcher.is(separator).countIn(first)));

@@ -63,11 +63,10 @@ public final class SimulationRequests {
                 LongMath.saturatedMultiply(time.getEpochSecond(), 1000), time.getNano() / 1_000_000);
     }
 
-    /** The seed and the start are the request's, and the cluster is the scenario's. */
+    /** The request may set whatever the scenario leaves open, and repeat what it does not. */
     public static Settings settings(SimulationRequest request, Scenario scenario) {
-        refuse(clusterFields(request), "the scenario decides this");
         Settings chosen = settings(request);
-        return scenario.settings(chosen.seed(), chosen.startMillis());
+        return scenario.settings(chosen.seed(), chosen.startMillis(), clusterFields(request));
     }
 
     static void requireOnlyWhatAForkTakes(SimulationRequest fork) {
@@ -80,7 +79,14 @@ public final class SimulationRequests {
     }
 
     private static JsonObject clusterFields(SimulationRequest request) {
-        return JsonObject.of("nodes", request.getNodes(), "node", Objects.toString(request.getNode(), null))
+        NodeShape node = request.getNode();
+        return JsonObject.of("nodes", request.getNodes())
+                .with(
+                        "node",
+                        node == null
+                                ? null
+                                : JsonObject.of(
+                                        "cpu", node.getCpu(), "memory", node.getMemory(), "pods", node.getPods()))
                 .with("timers", request.getTimers())
                 .with("featureGates", request.getFeatureGates())
                 .with("runUnknownImages", request.getRunUnknownImages());

@@ -17,6 +17,8 @@ final class RostersTest {
         String windows = "Name,E-mail\r\n\"Doe, Zoë\",zoë@example.com\r\nSam,sam@example.com\r\n";
         return Stream.of(
                 windows.getBytes(UTF_8),
+                ("Autumn class,\r\n,\r\n" + windows).getBytes(UTF_8),
+                ("# Exported: 2026-01-01\n# Course: k8s\n" + windows.replace(",", ";")).getBytes(UTF_8),
                 ("\ufeff" + windows).getBytes(UTF_8),
                 windows.getBytes(Charset.forName("windows-1252")),
                 ("\ufeff" + windows.replace(",", "\t")).getBytes(StandardCharsets.UTF_16LE),

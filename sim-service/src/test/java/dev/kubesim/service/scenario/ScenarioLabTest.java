@@ -106,6 +106,27 @@ final class ScenarioLabTest {
     }
 
     @Test
+    void aRequestSetsWhatTheScenarioLeavesOpenAndMayNotGoAgainstTheRest() {
+        instructor
+                .send(
+                        "PUT",
+                        "/scenarios/sized",
+                        Bytes.utf8(TestScenario.FILE + "\ncluster: {nodes: 2, node: {cpu: 8}}\n"))
+                .expect(200);
+        JsonObject request = TestLab.request("sized")
+                .with("scenario", "sized")
+                .with("node", JsonObject.of("cpu", "8", "pods", 50))
+                .with("timers", JsonObject.of("nodeMonitorGraceSeconds", 40));
+
+        assertThat(instructor.post("/simulations", request.with("nodes", 3)).refusal(400))
+                .isEqualTo("nodes: the scenario needs 2");
+        JsonObject made = instructor.post("/simulations", request).expect(201);
+        assertThat(made.integer("nodes")).isEqualTo(2);
+        assertThat(made.object("node")).isEqualTo(JsonObject.of("cpu", "8", "memory", "8Gi", "pods", 50));
+        assertThat(made.object("timers")).isEqualTo(request.object("timers"));
+    }
+
+    @Test
     void theEarliestEventIsAfterTheSetUp() {
         lab.run("true");
 

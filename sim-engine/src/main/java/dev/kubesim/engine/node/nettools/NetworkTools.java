@@ -43,6 +43,7 @@ public final class NetworkTools {
         programs.registerForImages("ss", context -> new Sockets(context, sandboxOf(context), runtime.ports()).ss());
         programs.registerForImages("ip", context -> new Interfaces(context, sandboxOf(context)).ip());
         programs.registerForImages("ifconfig", context -> new Interfaces(context, sandboxOf(context)).ifconfig());
+        programs.registerForImages("host", context -> new HostCommand(stationOf(context)).run());
         runtime.ports().dialWith(this::whyUnreachable);
     }
 

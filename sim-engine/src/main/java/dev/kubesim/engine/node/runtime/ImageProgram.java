@@ -86,6 +86,9 @@ final class ImageProgram implements Program {
         if (behavior.stop() != null) {
             STOP_SIGNALS.forEach(context::trap);
         }
+        if (!behavior.configuration().isEmpty()) {
+            context.trap(Signal.HUP);
+        }
         run.tasks = ImmutableList.<Task>builder().addAll(run.tasks).add(task).build();
         print(context, view, behavior.logs());
         accounting.reconsider(run);
@@ -97,6 +100,11 @@ final class ImageProgram implements Program {
         Behavior behavior = view.behavior();
         long now = context.now();
         Behavior.Ending stop = behavior.stop();
+        if (context.peekSignal().filter(Signal.HUP::equals).isPresent()) {
+            context.takeSignal();
+            TaskSetup.load(context, view);
+            changed(view.run());
+        }
         if (context.takeSignal().isPresent() && stop != null && task.stage != Task.Stage.STOPPING) {
             task.stage = Task.Stage.STOPPING;
             task.stopAtMillis = view.timeAfter(now, stop.afterSeconds());

@@ -47,11 +47,18 @@ final class TaskSetup {
 
     static void configure(Context context, TaskView view) {
         Task task = view.task();
-        Behavior behavior = view.behavior();
-        String configuration = readConfiguration(context.files(), behavior.configuration());
         task.pid = context.id().pid();
         task.directory = context.directory();
         task.startedAtMillis = context.now();
+        load(context, view);
+        task.readyAtMillis = view.timeAfter(context.now(), view.behavior().startSeconds());
+    }
+
+    /** Reads the arguments and the configuration, as a server also does on SIGHUP. */
+    static void load(Context context, TaskView view) {
+        Task task = view.task();
+        Behavior behavior = view.behavior();
+        String configuration = readConfiguration(context.files(), behavior.configuration());
         behavior.parameters()
                 .forEach((name, parameter) -> task.parameters = task.parameters.with(
                         name,
@@ -61,7 +68,6 @@ final class TaskSetup {
                                 .or(() -> firstGroup(parameter.configured(), configuration))
                                 .orElseGet(() -> view.expand(parameter.otherwise()))));
         task.routes = configuredRoutes(behavior, configuration);
-        task.readyAtMillis = view.timeAfter(context.now(), behavior.startSeconds());
         task.cpuMillis = view.amount(behavior.use().cpu()).millis();
         task.memoryBytes = view.amount(behavior.use().memory()).value();
         task.leakBytesPerSecond = view.amount(behavior.use().leakPerSecond()).value();

@@ -467,7 +467,7 @@ images:
     version: "17.6"
     sizeMegabytes: 156
     base: debian
-    programs: [pg_isready, docker-entrypoint.sh]
+    programs: [pg_isready, psql, docker-entrypoint.sh]
     cmd: [postgres]
     variables: {PGDATA: /var/lib/postgresql/data}
     files: {/var/lib/postgresql/data/: ""}
@@ -523,7 +523,7 @@ images:
     version: 12.0.2
     sizeMegabytes: 105
     base: ubuntu
-    programs: [mysql, mysqladmin, mariadb-admin, docker-entrypoint.sh]
+    programs: [mysql, mysqladmin, mariadb-admin, healthcheck.sh, docker-entrypoint.sh]
     cmd: [mariadbd]
     files: {/var/lib/mysql/: ""}
     main:
@@ -543,7 +543,7 @@ images:
     newest: "9.9"
     sizeMegabytes: 290
     base: ubuntu
-    programs: [docker-entrypoint.sh]
+    programs: [mongosh, mongo, docker-entrypoint.sh]
     cmd: [mongod]
     files: {/data/db/: ""}
     main:
@@ -572,6 +572,7 @@ images:
     newest: "4.9"
     sizeMegabytes: 115
     base: ubuntu
+    programs: [rabbitmq-diagnostics]
     cmd: [rabbitmq-server]
     main:
       startSeconds: "8"

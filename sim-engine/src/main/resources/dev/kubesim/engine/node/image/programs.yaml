@@ -17,6 +17,8 @@ programs:
         if [ "$1" = -T ]; then cat /etc/nginx/nginx.conf /etc/nginx/conf.d/*.conf; fi
     - when: '^-s (quit|stop)$'
       script: pkill nginx
+    - when: '^-s reload$'
+      script: pkill -HUP -x nginx
     - when: '^$'
       script: nginx -g 'daemon off;' &
     - when: 'daemon +off'
@@ -177,11 +179,38 @@ programs:
       exit: {logs: "PONG\n"}
 
   pg_isready:
-    - parameters:
+    - parameters: &postgresServer
         host: {argument: '(?:^| )(?:-h ?|--host[ =])(\S+)', variable: PGHOST, default: localhost}
         port: {argument: '(?:^| )(?:-p ?|--port[ =])(\d+)', variable: PGPORT, default: "5432"}
       needs: [{reachable: "{{host}}:{{port}}", message: "{{host}}:{{port}} - no response\n", exitCode: 2}]
       exit: {logs: "{{host}}:{{port}} - accepting connections\n"}
+
+  psql:
+    - when: '(?i)-\w*c select 1;?( |$)'
+      parameters: *postgresServer
+      needs:
+        - reachable: "{{host}}:{{port}}"
+          message: "psql: error: connection to server at \"{{host}}\", port {{port}} failed: {{error}}\n"
+          exitCode: 2
+      exit: {logs: " ?column? \n----------\n        1\n(1 row)\n\n"}
+
+  mongosh: &mongosh
+    - when: '--eval .*\bping\b'
+      parameters:
+        host: {argument: '--host[ =]([^\s:]+)', default: 127.0.0.1}
+        port: {argument: '--port[ =](\d+)', default: "27017"}
+      needs: [{reachable: "{{host}}:{{port}}", message: "MongoNetworkError: connect to {{host}}:{{port}}: {{error}}\n"}]
+      exit: {logs: "{ ok: 1 }\n"}
+  mongo: *mongosh
+
+  rabbitmq-diagnostics:
+    - when: '(^| )(ping|status|check_running|check_port_connectivity|check_local_alarms)( |$)'
+      needs: [{reachable: "localhost:5672", message: "Error: unable to reach node rabbit@{{hostname}}\n", exitCode: 69}]
+      exit: {logs: "Node rabbit@{{hostname}} is running\n"}
+
+  healthcheck.sh:
+    - needs: [{reachable: "localhost:3306", message: "healthcheck connect failed\n"}]
+      exit: {}
 
   mysqladmin: &mysqladmin
     - when: '(^| )(ping|status)( |$)'
