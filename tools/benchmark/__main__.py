@@ -6,10 +6,13 @@ Run it from the repository's root, on Linux, with kubectl and the JDK's jcmd on 
 """
 
 import argparse
+import os
 import shlex
+from contextlib import ExitStack
 from pathlib import Path
 
-from .rows import ROWS, Bench
+from .bench import Bench
+from .rows import ROWS
 
 DEFAULT_JAR = Path("sim-service/target/kubesim.jar")
 
@@ -20,9 +23,10 @@ def main() -> None:
     parser.add_argument("--jar", type=Path, default=DEFAULT_JAR, help="the packaged service")
     parser.add_argument("--java", help="a command line that starts the service, instead of the jar")
     parser.add_argument("--reference", type=Path, help="a script whose `up` prints a kubeconfig, and that has `down`")
-    parser.add_argument("--port", type=int, default=18300, help="the first of five ports on 127.0.0.1")
+    parser.add_argument("--port", type=int, default=18300, help="the first of seven ports on 127.0.0.1")
     parser.add_argument("--repeats", type=int, default=3, help="samples of each slow measurement")
     parser.add_argument("--scale", type=float, default=1, help="shrinks the counts of labs and Pods, for a trial run")
+    parser.add_argument("--warmth", type=float, default=1, help="multiplies the work done before measuring")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.rows if name not in ROWS]:
         parser.error(f"no such row: {', '.join(unknown)}; choose from {', '.join(ROWS)}")
@@ -31,10 +35,13 @@ def main() -> None:
     if arguments.repeats < 1 or arguments.scale <= 0:
         parser.error("--repeats and --scale must be positive")
     command = shlex.split(arguments.java) if arguments.java else ["java", "-Xmx4g", "-jar", str(arguments.jar)]
-    bench = Bench(command, arguments.reference, arguments.port, arguments.repeats, arguments.scale)
-    for name in arguments.rows or ROWS:
-        print(f"== {name}: {ROWS[name].__doc__}", flush=True)
-        ROWS[name](bench)
+    with ExitStack() as cleanup:
+        bench = Bench(
+            command, arguments.reference, arguments.port, arguments.repeats, arguments.scale, arguments.warmth, cleanup
+        )
+        for name in arguments.rows or ROWS:
+            print(f"== {name} (load {os.getloadavg()[0]:.1f}): {ROWS[name].__doc__}", flush=True)
+            ROWS[name](bench)
 
 
 if __name__ == "__main__":

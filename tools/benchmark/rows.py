@@ -2,16 +2,13 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from pathlib import Path
 
+from .bench import Bench
 from .figures import milliseconds, percentile, show, show_ratio
 from .load import latencies, open_streams
-from .reference import Reference, start_reference
-from .service import Service, start_service
+from .service import Service
 
 GET_PODS = "kubectl get pods"
 GET_NODES = "kubectl get nodes"
@@ -19,30 +16,9 @@ ROLLED_OUT = "kubectl rollout status deployment/web"
 HOUR_SECONDS = 3600
 DAY_SECONDS = 24 * HOUR_SECONDS
 QUICK_SAMPLES = 50
+WARM_UP_RUNS = 3
 WARM_UP_LABS = 150
 WARM_UP_COMMANDS = 3000
-
-
-@dataclass(frozen=True)
-class Bench:
-    command: list[str]
-    reference_script: Path | None
-    port: int
-    repeats: int
-    scale: float
-
-    def scaled(self, count: int) -> int:
-        return max(1, round(count * self.scale))
-
-    def service(self, **settings: str) -> AbstractContextManager[Service]:
-        return start_service(self.command, self.port, settings)
-
-    def references(self, nodes: int, count: int) -> Iterator[Reference]:
-        """Fresh clusters, one at a time; none when there is no script."""
-        for _ in range(count if self.reference_script else 0):
-            assert self.reference_script
-            with start_reference(self.reference_script, self.port + 2, nodes) as reference:
-                yield reference
 
 
 def deploy(pods: int) -> str:
@@ -96,14 +72,17 @@ def compare(ours: list[float], theirs: list[float], unit: str) -> None:
 def create(bench: Bench) -> None:
     """From creating a cluster to the answer of `kubectl get nodes`, 200 times faster than the reference."""
     with bench.service() as service:
-        samples = [milliseconds(create_and_ask, service, name) for name in names("lab", WARM_UP_LABS + QUICK_SAMPLES)]
+        samples = [
+            milliseconds(create_and_ask, service, name)
+            for name in names("lab", bench.warm_up(WARM_UP_LABS) + QUICK_SAMPLES)
+        ]
     theirs = []
-    for _ in range(bench.repeats):
+    for _ in bench.reference_runs(bench.repeats):
         start = time.perf_counter()
-        for reference in bench.references(nodes=3, count=1):
+        with bench.reference(nodes=3) as reference:
             reference.run(GET_NODES)
             theirs.append((time.perf_counter() - start) * 1000)
-    compare(samples[WARM_UP_LABS:], theirs, "ms")
+    compare(samples[-QUICK_SAMPLES:], theirs, "ms")
 
 
 def memory(bench: Bench) -> None:
@@ -119,9 +98,10 @@ def memory(bench: Bench) -> None:
             ours.append((service.heap_mib() - before) / batch)
         show(f"whole process with {1 + batch * bench.repeats} labs, resident", [service.resident_mib()], "MiB")
     theirs = []
-    for reference in bench.references(nodes=3, count=1):
-        reference.run(deploy(20))
-        theirs.append(reference.resident_mib())
+    if bench.reference_script:
+        with bench.reference(nodes=3) as reference:
+            reference.run(deploy(20))
+            theirs.append(reference.resident_mib())
     compare(ours, theirs, "MiB")
 
 
@@ -129,20 +109,28 @@ def get_pods(bench: Bench) -> None:
     """`kubectl get pods` with 20 Pods, 20 times faster than the real kubectl on the reference."""
     with bench.service() as service:
         create_lab(service, "lab")
-        samples = [milliseconds(service.run, "lab", GET_PODS) for _ in range(WARM_UP_COMMANDS + 500)]
+        samples = [
+            milliseconds(service.run, "lab", GET_PODS) for _ in range(bench.warm_up(WARM_UP_COMMANDS) + QUICK_SAMPLES)
+        ]
     theirs = []
-    for reference in bench.references(nodes=3, count=1):
-        reference.run(deploy(20))
-        theirs = [milliseconds(reference.run, GET_PODS) for _ in range(QUICK_SAMPLES)]
-    compare(samples[WARM_UP_COMMANDS:], theirs, "ms")
+    if bench.reference_script:
+        with bench.reference(nodes=3) as reference:
+            reference.run(deploy(20))
+            theirs = [milliseconds(reference.run, GET_PODS) for _ in range(QUICK_SAMPLES)]
+    compare(samples[-QUICK_SAMPLES:], theirs, "ms")
 
 
 def rollout(bench: Bench) -> None:
     """1,000 Pods on 20 nodes, up and then rolled, 30 times faster than the reference."""
     nodes, pods = bench.scaled(20), bench.scaled(1000)
     with bench.service() as service:
-        ours = [roll(service, nodes, pods) for _ in range(3 + bench.repeats)][3:]
-    theirs = [milliseconds(reference.run, up_and_roll(pods)) for reference in bench.references(nodes, bench.repeats)]
+        ours = [roll(service, nodes, pods) for _ in range(bench.warm_up(WARM_UP_RUNS) + bench.repeats)][
+            -bench.repeats :
+        ]
+    theirs = []
+    for _ in bench.reference_runs(bench.repeats):
+        with bench.reference(nodes) as reference:
+            theirs.append(milliseconds(reference.run, up_and_roll(pods)))
     compare(ours, theirs, "ms")
 
 
@@ -152,7 +140,7 @@ def scaling(bench: Bench) -> None:
     heaps: dict[int, list[float]] = {1: [], 10: []}
     nodes, pods = bench.scaled(20), bench.scaled(1000)
     with bench.service() as service:
-        for _ in range(3):
+        for _ in range(bench.warm_up(WARM_UP_RUNS)):
             roll(service, nodes, pods)
         for factor in [1, 10] * bench.repeats:
             before = service.heap_mib()
@@ -183,7 +171,7 @@ def density(bench: Bench) -> None:
     with bench.service() as service:
         create_lab(service, "alone")
         service.call("PATCH", "/simulations/alone/clock", {"mode": "running"})
-        for _ in range(WARM_UP_COMMANDS):
+        for _ in range(bench.warm_up(WARM_UP_COMMANDS)):
             service.run("alone", GET_PODS)
         alone = [percentile(latencies(service, ["alone"], GET_PODS, 50, lambda sent: sent < 250), 99)]
         for name in labs:
@@ -207,7 +195,7 @@ def quiet_day(bench: Bench) -> None:
     """A simulated day of a quiet lab with probes in under a second, and no growth of memory or storage."""
     with bench.service() as service:
         create_lab(service, "lab")
-        for _ in range(3):
+        for _ in range(bench.warm_up(WARM_UP_RUNS)):
             service.advance("lab", DAY_SECONDS)
         heap, stored = service.heap_mib(), service.stored_mib()
         show("a day", [milliseconds(service.advance, "lab", DAY_SECONDS) for _ in range(bench.repeats)], "ms")
@@ -222,17 +210,17 @@ def wake(bench: Bench) -> None:
         service.fork(name, "source")
         service.run(name, GET_NODES)
 
-    count = WARM_UP_LABS + QUICK_SAMPLES
-    with bench.service(KUBESIM_HOSTING_IDLE_TIMEOUT="2s") as service:
-        created = [milliseconds(create_and_ask, service, name) for name in names("new", count)][WARM_UP_LABS:]
+    count = bench.warm_up(WARM_UP_LABS) + QUICK_SAMPLES
+    with bench.own_service(KUBESIM_HOSTING_IDLE_TIMEOUT="2s") as service:
+        created = [milliseconds(create_and_ask, service, name) for name in names("new", count)][-QUICK_SAMPLES:]
         create_lab(service, "source")
-        forked = [milliseconds(fork_and_ask, name) for name in names("fork", count)][WARM_UP_LABS:]
+        forked = [milliseconds(fork_and_ask, name) for name in names("fork", count)][-QUICK_SAMPLES:]
         deadline = time.monotonic() + 120
         while service.metric("kubesim_simulations_live") > 0:
             if time.monotonic() > deadline:
                 raise RuntimeError("the idle labs did not hibernate")
             time.sleep(0.5)
-        woken = [milliseconds(service.run, name, GET_NODES) for name in names("fork", count)][WARM_UP_LABS:]
+        woken = [milliseconds(service.run, name, GET_NODES) for name in names("fork", count)][-QUICK_SAMPLES:]
     for label, samples in {"create": created, "fork": forked, "wake": woken}.items():
         show(label, samples, "ms")
     show_ratio("fork / create", forked, created)
@@ -246,7 +234,7 @@ def hibernated(bench: Bench) -> None:
     settings = {"KUBESIM_HOSTING_MAX_LIVE": "200"}
     few, many = bench.scaled(200), bench.scaled(20_000)
     labs = names("lab", many)
-    with bench.service(**settings) as service:
+    with bench.own_service(**settings) as service:
         for count, added in [(few, labs[:few]), (many, labs[few:])]:
             with ThreadPoolExecutor(4) as clients:
                 list(clients.map(service.create, added))
@@ -277,7 +265,7 @@ def neighbours(bench: Bench) -> None:
             create_lab(service, name)
         service.create("heavy", bench.scaled(20))
         service.run("heavy", deploy(bench.scaled(1000)))
-        for _ in range(WARM_UP_COMMANDS):
+        for _ in range(bench.warm_up(WARM_UP_COMMANDS)):
             service.run(labs[0], GET_PODS)
         for _ in range(bench.repeats):
             calm.append(percentile(latencies(service, labs, GET_PODS, 50, lambda sent: sent < 250), 99))

@@ -21,7 +21,7 @@ from .figures import MIB, resident_mib
 Json = dict[str, Any]
 
 HOST = "127.0.0.1"
-START_SECONDS = 180
+START_SECONDS = 600
 ANSWER_SECONDS = 1800
 
 

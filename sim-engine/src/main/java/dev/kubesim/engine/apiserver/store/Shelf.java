@@ -36,7 +36,7 @@ public final class Shelf {
     private final Map<String, Postings> indexes = new LinkedHashMap<>();
     private final SortedSet<ObjectKey> displacedPresets;
     private final History history;
-    private Supplier<List<JsonObject>> unloadedPresets;
+    private @Nullable Supplier<List<JsonObject>> unloadedPresets;
     private long creations;
 
     Shelf(Supplier<List<JsonObject>> presets) {
@@ -129,8 +129,11 @@ public final class Shelf {
 
     /** Most labs never look at most presets, so they are put on the shelf when it is first read. */
     private NavigableMap<ObjectKey, Slot> slots() {
+        if (unloadedPresets == null) {
+            return slots;
+        }
         List<JsonObject> presets = unloadedPresets.get();
-        unloadedPresets = List::of;
+        unloadedPresets = null;
         for (JsonObject preset : presets) {
             if (!displacedPresets.contains(new Resource(preset).key())) {
                 load(preset, 0);

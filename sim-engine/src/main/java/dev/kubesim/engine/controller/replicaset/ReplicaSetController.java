@@ -131,6 +131,7 @@ public final class ReplicaSetController implements Controller {
 
     private static JsonObject counted(ReplicaSet set, List<Pod> active, Api api) {
         LabelSelector fullLabels = LabelSelector.fromLabels(set.template().at("metadata", "labels"));
+        List<Pod> ready = active.stream().filter(Pod::isReady).toList();
         return set.status()
                 .with("observedGeneration", set.generation())
                 .with("replicas", active.size())
@@ -140,12 +141,7 @@ public final class ReplicaSetController implements Controller {
                                 .map(Pod::labels)
                                 .filter(fullLabels::matches)
                                 .count())
-                .withUnlessEmpty(
-                        "readyReplicas", active.stream().filter(Pod::isReady).count())
-                .withUnlessEmpty(
-                        "availableReplicas",
-                        active.stream()
-                                .filter(Availability.of(set, api)::includes)
-                                .count());
+                .withUnlessEmpty("readyReplicas", ready.size())
+                .withUnlessEmpty("availableReplicas", Availability.of(set, api).countAmong(ready));
     }
 }
