@@ -25,6 +25,7 @@
   <properties>
     <java.version>17</java.version>
     <skipTests>false</skipTests>
+    <lint.skip>${skipTests}</lint.skip>
     <!-- sim-service unsets this, so that spring-boot:run works from the root. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <snakeyaml.version>2.7</snakeyaml.version>
@@ -70,7 +71,7 @@
               <goal>testCompile</goal>
             </goals>
             <configuration>
-              <skip>${skipTests}</skip>
+              <skip>${lint.skip}</skip>
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
               </compileSourceRoots>
@@ -103,7 +104,7 @@
               <goal>testCompile</goal>
             </goals>
             <configuration>
-              <skip>${skipTests}</skip>
+              <skip>${lint.skip}</skip>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
               </compileSourceRoots>
