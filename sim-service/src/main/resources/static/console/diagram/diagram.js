@@ -103,12 +103,12 @@ function nodes(scene) {
     ...(byName.length > MAX_NODES ? [count(byName.length - MAX_NODES, "more node")] : []),
     ...(overview.omittedPods > 0 ? [count(overview.omittedPods, "more Pod")] : []),
   ];
-  return html`${repeat(
+  return html`${waiting.length > 0 ? waitingCard(waiting, scene) : nothing}
+  ${repeat(
     shown,
     (node) => node.name,
     (node) => nodeCard(node, podsByNode.get(node.name) ?? [], scene),
   )}
-  ${waiting.length > 0 ? waitingCard(waiting, scene) : nothing}
   ${shown.length === 0 ? html`<p class="aside">This cluster has no nodes.</p>` : nothing}
   ${omitted.length > 0 ? html`<p class="aside">Not drawn: ${omitted.join(" and ")}. kubectl lists them all.</p>` : nothing}`;
 }

@@ -98,7 +98,11 @@ export class Messages {
     if (!hop || !board?.offsetParent) return;
     this.#ticker.textContent = `${hop.from} → ${hop.to}: ${hop.text}`;
     const [from, to] = [boxOf(hop.from, board), boxOf(hop.to, board)];
-    if (!from || !to) return;
+    if (!from || !to) {
+      // A Pod that is gone or grouped has no box, and must not hold up the rest.
+      this.#depart();
+      return;
+    }
     light(from);
     if (reducedMotion.matches) light(to);
     else travel(hop.kind, route(from, to, board), board);

@@ -49,7 +49,7 @@ function wayToBus(element, board) {
     element === node
       ? []
       : [
-          [Math.min(box.centre, box.left + 30), box.middle],
+          [box.left, box.middle],
           [inner, box.middle],
           [inner, card.top],
         ];

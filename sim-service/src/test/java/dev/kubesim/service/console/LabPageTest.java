@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ReducedMotion;
+import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.util.List;
@@ -83,9 +84,18 @@ final class LabPageTest {
 
         window.run("kubectl get configmaps -w -o name");
         assertThat(window.terminal()).containsText("configmap/kube-root-ca.crt");
-        window.page().reload();
-        lab.run("kubectl create configmap after-the-reload");
-        assertThat(window.terminal()).containsText("configmap/after-the-reload");
+        String input = window.page()
+                .waitForRequest("**/stdin", () -> window.press("Enter"))
+                .url();
+        String output = input.substring(input.indexOf("/commands/")).replace("/stdin", "/stream");
+        // The tests' service interrupts a command that nobody follows for 3 s, and a reload on a busy machine is
+        // slower.
+        EventSource bystander = lab.client().stream("GET", lab.path(output), "");
+        try (bystander) {
+            window.page().reload();
+            lab.run("kubectl create configmap after-the-reload");
+            assertThat(window.terminal()).containsText("configmap/after-the-reload");
+        }
         window.press("Control+c");
         window.run("echo status $?");
         assertThat(window.terminal()).containsText("status 130");
