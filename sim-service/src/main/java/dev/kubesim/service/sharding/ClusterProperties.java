@@ -18,6 +18,14 @@ record ClusterProperties(
         @DefaultValue("7355") int port,
         @DefaultValue("") String bindAddress,
         @DefaultValue("10s") Duration downAfter) {
+    /** Pekko lets a replica found a cluster if it heads its own list. */
+    List<String> seedsToTry(boolean clusterIsRunning) {
+        String self = host + ":" + port;
+        return seeds.stream()
+                .filter(seed -> !(clusterIsRunning && seed.equals(self)))
+                .toList();
+    }
+
     /** How long either end of a call bears the other's silence. It outlasts the removal of a dead replica. */
     Duration patience() {
         return downAfter.plusSeconds(20);

@@ -29,9 +29,10 @@ final class Membership {
     private volatile boolean frozen;
 
     /** @param onExpelled runs if the cluster goes on without this replica, which cannot then join again */
-    Membership(ClusterProperties properties, Runnable onExpelled) {
+    Membership(ClusterProperties properties, boolean clusterIsRunning, Runnable onExpelled) {
         this.properties = properties;
-        system = ActorSystem.create(SYSTEM_NAME, configuration(properties), Membership.class.getClassLoader());
+        system = ActorSystem.create(
+                SYSTEM_NAME, configuration(properties, clusterIsRunning), Membership.class.getClassLoader());
         system.registerOnTermination(() -> {
             if (!leaving) {
                 onExpelled.run();
@@ -87,8 +88,8 @@ final class Membership {
         }
     }
 
-    private static Config configuration(ClusterProperties properties) {
-        List<String> seeds = properties.seeds().stream()
+    private static Config configuration(ClusterProperties properties, boolean clusterIsRunning) {
+        List<String> seeds = properties.seedsToTry(clusterIsRunning).stream()
                 .map(seed -> "pekko://" + SYSTEM_NAME + "@" + seed)
                 .toList();
         ClassLoader loader = Membership.class.getClassLoader();

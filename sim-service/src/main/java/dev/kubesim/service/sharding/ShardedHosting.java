@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.Props;
@@ -29,6 +31,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
@@ -45,17 +48,19 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
     private final Set<MonoSink<byte[]>> unanswered = ConcurrentHashMap.newKeySet();
     private final LocalHosting local;
     private final ClusterProperties properties;
+    private final Presence presence;
     private volatile @Nullable Link link;
 
     private record Link(Membership membership, ActorRef switchboard) {}
 
-    ShardedHosting(LocalHosting local, ClusterProperties properties, Environment environment) {
+    ShardedHosting(LocalHosting local, ClusterProperties properties, DataSource database, Environment environment) {
         checkState(
                 PostgresConnections.isPostgres(environment.getProperty("spring.datasource.url")),
                 "kubesim.cluster.seeds: replicas must share a PostgreSQL database; set spring.datasource.url");
         checkState(
                 !environment.getProperty("kubesim.admin-token", "").isBlank(),
                 "kubesim.cluster.seeds: replicas must share an admin token; set kubesim.admin-token");
+        this.presence = new Presence(database);
         this.local = local;
         this.properties = properties;
     }
@@ -97,7 +102,7 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
 
     @Override
     public void start() {
-        Membership membership = new Membership(properties, ShardedHosting::exit);
+        Membership membership = new Membership(properties, presence.anyMember(), ShardedHosting::exit);
         ActorSystem system = membership.system();
         Duration patience = properties.patience();
         ClusterSharding sharding = ClusterSharding.get(system);
@@ -113,6 +118,14 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
                 system.actorOf(Props.create(Switchboard.class, () -> new Switchboard(region, patience)), "switchboard");
         membership.awaitJoining();
         link = new Link(membership, switchboard);
+        showPresence();
+    }
+
+    @Scheduled(fixedDelay = 5, timeUnit = TimeUnit.SECONDS)
+    void showPresence() {
+        if (isRunning()) {
+            presence.show();
+        }
     }
 
     /** Calls under way may still be answered during the handover. The rest are ended, streams among them. */
@@ -123,6 +136,7 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
         if (leaving != null) {
             leaving.membership().leave();
         }
+        presence.withdraw();
         unanswered.forEach(answer -> answer.error(Reloaded.moved()));
     }
 
