@@ -15,6 +15,20 @@ kubesim:
     unattended-timeout: 30s
     heartbeat: 10s
     max-live: 10000
+  quota:
+    streams: 20000
+    requests-per-second: 20000
+  retention:
+    events: 200000
+    timelines: 100
+    steps: 10000000
+    expired-tokens: 7d
+    audit: 400d
+  oidc:
+    tenant-claim: tenant
+    role-claim: roles
+    instructor-role: instructor
+    subject-claim: sub
 
 spring:
   application:
@@ -35,7 +49,7 @@ spring:
   task:
     scheduling:
       pool:
-        size: 3
+        size: 5
   flyway:
     postgresql:
       # A lock held by a waiting transaction would be ended by PostgresConnections' timeout.
@@ -62,6 +76,8 @@ management:
       spring.security: false
 
 logging:
+  pattern:
+    correlation: "%replace(%X{requestId} ){'^ $', ''}"
   level:
     root: warn
     dev.kubesim: info

@@ -89,6 +89,12 @@ public final class Simulation {
         return kernel.settings();
     }
 
+    /** Whether applying this quota would change nothing. */
+    public boolean hasQuota(Input.SetQuota quota) {
+        return cluster.apiServer().hasQuota(quota.maxObjects(), quota.maxBytes())
+                && cluster.chaos().limitsNodesTo(quota.maxNodes());
+    }
+
     public long nowMillis() {
         return timeline.now();
     }

@@ -55,10 +55,12 @@ final class AuthorisationTest {
             .put("createWebhook", JsonObject.of("url", Receiver.origin() + "/unread"))
             .buildOrThrow();
 
-    private static final Set<String> ADMIN_ONLY = Set.of("createTenant", "listTenants", "changeTenant", "deleteTenant");
+    private static final Set<String> ADMIN_ONLY =
+            Set.of("createTenant", "listTenants", "changeTenant", "deleteTenant", "backUp");
 
     private static final Set<String> INSTRUCTOR_ONLY = Set.of(
             "getTenant",
+            "listAuditEntries",
             "createToken",
             "listTokens",
             "revokeToken",

@@ -65,6 +65,10 @@ public final class Chaos {
         quota.maxNodes = Math.min(maxNodes, Settings.MAX_NODES);
     }
 
+    public boolean limitsNodesTo(int maxNodes) {
+        return quota.maxNodes == Math.min(maxNodes, Settings.MAX_NODES);
+    }
+
     public List<JsonObject> active() {
         return state.active.values().stream().map(fault -> fault.toJson(true)).toList();
     }

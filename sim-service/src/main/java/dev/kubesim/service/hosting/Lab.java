@@ -21,6 +21,7 @@ import dev.kubesim.service.storage.StoredEvent;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
@@ -39,6 +40,7 @@ public final class Lab {
     private final Simulation simulation;
     private final Recorder recorder;
     private final @Nullable Supervisor supervisor;
+    private final Supplier<Input.SetQuota> quota;
     private final Pacer pacer;
     private final CommandLogs commands;
     private final Messages messages;
@@ -57,10 +59,12 @@ public final class Lab {
             Simulation simulation,
             Recorder recorder,
             Supervisor.@Nullable Enrolment enrolment,
+            Supplier<Input.SetQuota> quota,
             HostingProperties properties,
             HostingMeters meters) {
         this.simulation = simulation;
         this.recorder = recorder;
+        this.quota = quota;
         this.properties = properties;
         this.meters = meters;
         long now = RealTime.now();
@@ -130,9 +134,18 @@ public final class Lab {
         return recorder.capture();
     }
 
+    /** The quota is an input like any other, so that a replay meets the same refusals. */
+    void followQuota() {
+        Input.SetQuota wanted = quota.get();
+        if (!simulation.hasQuota(wanted)) {
+            apply(wanted);
+        }
+    }
+
     /** One slice: catches up with the clock, then serves calls while there is time. */
     void work(Queue<Waiter<?>> inbox) {
         long start = RealTime.now();
+        followQuota();
         horizonMillis = start < watchedUntilNanos ? simulation.nowMillis() + WATCHED_STRETCH_MILLIS : Long.MAX_VALUE;
         simulation.wantMessages(messages.areWanted());
         boolean settled = moveTime(start + SLICE_NANOS);

@@ -30,6 +30,7 @@ final class Labs {
     private final PinnedScenarios scenarios;
     private final Journal journal;
     private final Replay replay;
+    private final LabQuotas quotas;
     private final HostingProperties properties;
     private final HostingMeters meters;
 
@@ -39,6 +40,7 @@ final class Labs {
             PinnedScenarios scenarios,
             Journal journal,
             Replay replay,
+            LabQuotas quotas,
             HostingProperties properties,
             HostingMeters meters) {
         this.heads = heads;
@@ -46,6 +48,7 @@ final class Labs {
         this.scenarios = scenarios;
         this.journal = journal;
         this.replay = replay;
+        this.quotas = quotas;
         this.properties = properties;
         this.meters = meters;
     }
@@ -55,12 +58,14 @@ final class Labs {
         Simulation simulation = state == null
                 ? Simulation.start(wanted.registration().simulation().settings())
                 : Simulation.restore(state.toArray());
-        return lab(
+        Lab lab = lab(
                 wanted.key(),
                 simulation,
                 new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())),
                 null,
                 Optional.ofNullable(wanted.standing()));
+        lab.followQuota();
+        return lab;
     }
 
     Lab restore(SimulationKey key, Bytes state) {
@@ -121,6 +126,6 @@ final class Labs {
         Supervisor.Enrolment enrolment = standing.map(
                         found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
                 .orElse(null);
-        return new Lab(simulation, recorder, enrolment, properties, meters);
+        return new Lab(simulation, recorder, enrolment, quotas.follow(key.tenant()), properties, meters);
     }
 }

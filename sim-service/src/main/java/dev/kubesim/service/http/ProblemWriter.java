@@ -24,7 +24,7 @@ class ProblemWriter implements WebExceptionHandler {
         if (response.isCommitted()) {
             return Mono.error(failure);
         }
-        Problem problem = Problems.of(failure);
+        Problem problem = RequestIds.logging(exchange, () -> Problems.of(failure));
         HttpStatus status = HttpStatus.valueOf(problem.status());
         response.setStatusCode(status);
         HttpHeaders headers = response.getHeaders();

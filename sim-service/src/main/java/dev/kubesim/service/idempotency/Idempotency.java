@@ -57,8 +57,9 @@ public class Idempotency implements WebFilter {
             return Mono.error(Problem.badRequest("Idempotency-Key: must be 1 to " + MAX_KEY_LENGTH + " characters"));
         }
         Caller caller = Caller.of(exchange);
-        String id =
-                Hashing.sha256().hashString(caller.tokenId() + " " + key, UTF_8).toString();
+        String id = Hashing.sha256()
+                .hashString(caller.principal() + " " + key, UTF_8)
+                .toString();
         return Bodies.bytesOf(exchange).flatMap(body -> {
             Mono<Void> call = Blocking.call(() -> calls.begin(id, caller.tenant(), fingerprint(request, body)))
                     .flatMap(earlier -> earlier.map(answer -> repeat(answer, exchange, chain))

@@ -1,14 +1,11 @@
 package dev.kubesim.service.kubeapi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.service.contract.KubeconfigApi;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
-import java.util.Base64;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -18,14 +15,13 @@ class KubeconfigController implements KubeconfigApi {
     private final Sessions sessions;
     private final ClusterTokens tokens;
     private final KubernetesPort port;
-    private final String authorityData;
+    private final ServerIdentity identity;
 
-    KubeconfigController(Sessions sessions, ClusterTokens tokens, KubernetesPort port, CertificateAuthority authority) {
+    KubeconfigController(Sessions sessions, ClusterTokens tokens, KubernetesPort port, ServerIdentity identity) {
         this.sessions = sessions;
         this.tokens = tokens;
         this.port = port;
-        this.authorityData =
-                Base64.getEncoder().encodeToString(authority.certificatePem().getBytes(UTF_8));
+        this.identity = identity;
     }
 
     @Override
@@ -42,7 +38,8 @@ class KubeconfigController implements KubeconfigApi {
                         named(
                                 name,
                                 "cluster",
-                                JsonObject.of("server", port.url(), "certificate-authority-data", authorityData)))
+                                JsonObject.of(
+                                        "server", port.url(), "certificate-authority-data", identity.authorityData())))
                 .with("users", named(name, "user", JsonObject.of("token", tokens.forAdministrator(session))))
                 .with("contexts", named(name, "context", JsonObject.of("cluster", name, "user", name)));
     }

@@ -25,17 +25,14 @@ public final class KubernetesPort implements SmartLifecycle {
     private volatile @Nullable DisposableServer server;
 
     KubernetesPort(
-            KubeApiProperties properties,
-            CertificateAuthority authority,
-            KubernetesRoutes routes,
-            SlowReaders slowReaders) {
+            KubeApiProperties properties, ServerIdentity identity, KubernetesRoutes routes, SlowReaders slowReaders) {
         this.properties = properties;
-        var tls = authority.serverContext(properties.host());
+
         definition = slowReaders
                 .apply(HttpServer.create())
                 .host(properties.address())
                 .port(properties.port())
-                .secure(spec -> spec.sslContext(tls))
+                .secure(spec -> spec.sslContext(identity.tls()))
                 .idleTimeout(IDLE_CONNECTION_TIMEOUT)
                 .httpRequestDecoder(
                         decoder -> decoder.maxInitialLineLength(MAX_HEAD_BYTES).maxHeaderSize(MAX_HEAD_BYTES))

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.simulation.Pull;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.tenant.Admissions;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
@@ -36,8 +37,10 @@ final class KubernetesRoutes {
 
     private final ClusterTokens tokens;
     private final Sessions sessions;
+    private final Admissions admissions;
 
-    KubernetesRoutes(ClusterTokens tokens, Sessions sessions) {
+    KubernetesRoutes(ClusterTokens tokens, Sessions sessions, Admissions admissions) {
+        this.admissions = admissions;
         this.tokens = tokens;
         this.sessions = sessions;
     }
@@ -50,6 +53,7 @@ final class KubernetesRoutes {
         }
         return Mono.fromCallable(() -> token.flatMap(tokens::verify).orElseThrow(Statuses::unauthorized))
                 .flatMap(grant -> sessions.resume(grant.tokenId(), grant.key())
+                        .delayUntil(session -> admissions.admitRequest(session.caller()))
                         .flatMap(session -> HttpRequests.read(request)
                                 .map(read -> new ClusterRequest(session.actor(), grant.serviceAccountToken(), read))
                                 .flatMap(asked -> route(session, asked, request, response))))
@@ -61,18 +65,23 @@ final class KubernetesRoutes {
         ApiRequest api = asked.asAdministrator();
         if (api.isWatch()) {
             // The first part comes before any upgrade, so that a refusal is still an HTTP answer.
-            return session.await(new KubernetesCalls.Watch(asked, ""))
-                    .map(first -> watch(session, asked, first))
-                    .flatMap(parts -> HttpRequests.asksForWebSocket(request)
-                            ? Responses.streamOverWebSocket(parts, response)
-                            : Responses.stream(parts, Responses.JSON, response));
+            return admissions.admitStream(
+                    session.caller(),
+                    session.await(new KubernetesCalls.Watch(asked, ""))
+                            .map(first -> watch(session, asked, first))
+                            .flatMap(parts -> HttpRequests.asksForWebSocket(request)
+                                    ? Responses.streamOverWebSocket(parts, response)
+                                    : Responses.stream(parts, Responses.JSON, response)));
         } else if (api.isRead()
                 && asked.isSet("follow")
                 && LOG.matcher(api.path()).matches()) {
-            return Responses.stream(followLog(session, asked), Responses.TEXT, response);
+            return admissions.admitStream(
+                    session.caller(),
+                    Mono.defer(() -> Responses.stream(followLog(session, asked), Responses.TEXT, response)));
         } else if (HttpRequests.asksForWebSocket(request)
                 && EXEC.matcher(api.path()).matches()) {
-            return ExecSocket.open(session, asked, response);
+            return admissions.admitStream(
+                    session.caller(), Mono.defer(() -> ExecSocket.open(session, asked, response)));
         }
         Mono<KubernetesCalls.Reply> answer = session.ask(new KubernetesCalls.Request(asked));
         if (HttpRequests.asksForUpgrade(request) && EXEC.matcher(api.path()).matches()) {

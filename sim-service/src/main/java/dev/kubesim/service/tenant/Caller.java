@@ -2,6 +2,7 @@ package dev.kubesim.service.tenant;
 
 import dev.kubesim.service.contract.Role;
 import dev.kubesim.service.problem.Problem;
+import java.util.Optional;
 import org.springframework.web.server.ServerWebExchange;
 
 /**
@@ -13,8 +14,23 @@ import org.springframework.web.server.ServerWebExchange;
 public record Caller(String tokenId, String tenant, Role role, String subject, boolean admin) {
     static final String ATTRIBUTE = Caller.class.getName();
 
+    /** Empty where no token was given, which only public paths allow. */
+    public static Optional<Caller> find(ServerWebExchange exchange) {
+        return Optional.ofNullable(exchange.getAttribute(ATTRIBUTE));
+    }
+
     public static Caller of(ServerWebExchange exchange) {
         return exchange.getRequiredAttribute(ATTRIBUTE);
+    }
+
+    /** The same for as long as the same party calls. A provider's user stays who it is when its JWT is renewed. */
+    public String principal() {
+        return isFromProvider() ? tenant + " " + role + " " + subject : tokenId;
+    }
+
+    /** Whether the token is an OIDC provider's JWT. */
+    public boolean isFromProvider() {
+        return OidcTokens.isTheirs(tokenId);
     }
 
     public boolean isInstructor() {
@@ -29,7 +45,7 @@ public record Caller(String tokenId, String tenant, Role role, String subject, b
         return this;
     }
 
-    void requireAdmin(String action) {
+    public void requireAdmin(String action) {
         if (!admin) {
             throw Problem.forbidden("only the admin token may " + action);
         }

@@ -17,6 +17,10 @@ class TenantRow {
     private @Nullable Integer maxSimulations;
     private @Nullable Integer maxNodes;
     private @Nullable Integer maxSnapshots;
+    private @Nullable Integer maxObjects;
+    private @Nullable Long maxBytes;
+    private @Nullable Integer maxStreams;
+    private @Nullable Integer maxRequestRate;
     private Instant createdAt;
 
     @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
@@ -31,10 +35,21 @@ class TenantRow {
         maxSimulations = quota.getSimulations();
         maxNodes = quota.getNodes();
         maxSnapshots = quota.getSnapshots();
+        maxObjects = quota.getObjects();
+        maxBytes = quota.getBytes();
+        maxStreams = quota.getStreams();
+        maxRequestRate = quota.getRequestsPerSecond();
     }
 
     Tenant view() {
-        return new Tenant(
-                name, new Quota().simulations(maxSimulations).nodes(maxNodes).snapshots(maxSnapshots), createdAt);
+        Quota quota = new Quota()
+                .simulations(maxSimulations)
+                .nodes(maxNodes)
+                .snapshots(maxSnapshots)
+                .objects(maxObjects)
+                .bytes(maxBytes)
+                .streams(maxStreams)
+                .requestsPerSecond(maxRequestRate);
+        return new Tenant(name, quota, createdAt);
     }
 }

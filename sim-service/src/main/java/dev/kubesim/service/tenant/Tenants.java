@@ -89,7 +89,7 @@ public class Tenants {
         if (quota != null) {
             row.setQuota(quota);
             repository.save(row);
-            quotas.invalidate(name);
+            quotas.put(name, quota);
         }
         return row.view();
     }

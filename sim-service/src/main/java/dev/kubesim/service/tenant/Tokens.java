@@ -36,8 +36,10 @@ public class Tokens {
     private final TokenRepository repository;
     private final EntityManager entities;
     private final AdminToken adminToken;
+    private final OidcTokens oidc;
 
-    Tokens(TokenRepository repository, EntityManager entities, AdminToken adminToken) {
+    Tokens(TokenRepository repository, EntityManager entities, AdminToken adminToken, OidcTokens oidc) {
+        this.oidc = oidc;
         this.repository = repository;
         this.entities = entities;
         this.adminToken = adminToken;
@@ -76,6 +78,9 @@ public class Tokens {
 
     /** The holder of a token, if it is still good. What outlives one request asks again as it goes. */
     public Mono<Caller> current(String tokenId) {
+        if (OidcTokens.isTheirs(tokenId)) {
+            return oidc.current(tokenId).switchIfEmpty(Mono.error(Tokens::refusal));
+        }
         return tokenId.equals(adminToken.holder().tokenId())
                 ? Mono.just(adminToken.holder())
                 : findValid(tokenId).map(TokenRow::holder).switchIfEmpty(Mono.error(Tokens::refusal));
@@ -84,6 +89,8 @@ public class Tokens {
     Mono<Caller> authenticate(String token) {
         if (adminToken.matches(token)) {
             return Mono.just(adminToken.holder());
+        } else if (oidc.mayHaveIssued(token)) {
+            return oidc.authenticate(token);
         }
         Matcher parts = FORMAT.matcher(token);
         return (parts.matches() ? findValid(parts.group(1)) : Mono.<TokenRow>empty())
@@ -103,6 +110,7 @@ public class Tokens {
     }
 
     void forgetTenant(String tenant) {
+        oidc.forgetTenant(tenant);
         cache.asMap().values().removeIf(row -> row.holder().tenant().equals(tenant));
     }
 

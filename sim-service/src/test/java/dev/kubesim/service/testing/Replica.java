@@ -13,12 +13,19 @@ public final class Replica implements AutoCloseable {
     private final ConfigurableApplicationContext context;
 
     public Replica(Postgres database, Path dataDirectory, String... settings) {
+        this(
+                dataDirectory,
+                Stream.concat(Stream.of("--spring.datasource.url=" + database.url()), Stream.of(settings))
+                        .toArray(String[]::new));
+    }
+
+    /** On the embedded database, for a test that needs other settings or data than the shared service has. */
+    public Replica(Path dataDirectory, String... settings) {
         Stream<String> common = Stream.of(
                 "--server.port=0",
                 "--kubesim.kube-api.port=0",
                 "--kubesim.data-dir=" + dataDirectory,
-                "--kubesim.admin-token=" + TestService.ADMIN_TOKEN,
-                "--spring.datasource.url=" + database.url());
+                "--kubesim.admin-token=" + TestService.ADMIN_TOKEN);
         SpringApplication application = new SpringApplication(KubeSimApplication.class);
         application.addInitializers((GenericApplicationContext starting) ->
                 starting.registerBean(ReactorResourceFactory.class, Replica::ownEventLoops));

@@ -17,6 +17,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class TestService {
     public static final String ADMIN_TOKEN = "the-tests-admin-token";
 
+    public static final String ALLOWED_ORIGIN = "https://school.example";
+
     private static final ConfigurableApplicationContext CONTEXT = SpringApplication.run(
             KubeSimApplication.class,
             "--server.port=0",
@@ -25,6 +27,10 @@ public final class TestService {
             "--kubesim.admin-token=" + ADMIN_TOKEN,
             "--kubesim.webhooks.allowed-origins=" + Receiver.origin(),
             "--kubesim.webhooks.first-retry=1ms",
+            "--kubesim.cors.allowed-origins=" + ALLOWED_ORIGIN,
+            "--kubesim.oidc.issuer=" + Issuer.url(),
+            "--kubesim.oidc.audience=kubesim",
+            "--kubesim.oidc.role-claim=realm_access.roles",
             "--kubesim.hosting.heartbeat=500ms",
             "--kubesim.hosting.unattended-timeout=3s");
 
@@ -40,8 +46,13 @@ public final class TestService {
 
     /** An instructor of a new tenant. */
     public static Client newTenant() {
+        return newTenant(uniqueName(), JsonObject.EMPTY);
+    }
+
+    /** An instructor of a new tenant with this name and quota. */
+    public static Client newTenant(String name, JsonObject quota) {
         Client admin = admin();
-        return admin.as(admin.post("/tenants", JsonObject.of("name", uniqueName()))
+        return admin.as(admin.post("/tenants", JsonObject.of("name", name, "quota", quota))
                 .expect(201)
                 .string("token"));
     }

@@ -3,6 +3,7 @@ package dev.kubesim.engine.apiserver.store;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -40,7 +41,13 @@ public final class ObjectStore {
         public static final Quota DEFAULT = new Quota(500_000, 2L << 30);
     }
 
-    private record Saved(long revision, long compactedAtMillis, Quota quota, SortedMap<String, Shelf.Saved> shelves) {}
+    /** A tenant's quota is no part of what makes two labs equal. */
+    private static final class Allowance {
+        Quota quota = Quota.DEFAULT;
+    }
+
+    @JsonIgnoreProperties("quota") // Earlier snapshots have it here. The host sets it again.
+    private record Saved(long revision, long compactedAtMillis, SortedMap<String, Shelf.Saved> shelves) {}
 
     /** The declared state. It is saved as what the store holds at that moment. */
     private static final class State {
@@ -64,7 +71,7 @@ public final class ObjectStore {
     private final List<Consumer<Change>> listenersToAll = new ArrayList<>();
     private long revision;
     private long compactedAtMillis;
-    private Quota quota;
+    private final Allowance allowance;
     private long objects;
     private long bytes;
 
@@ -72,13 +79,13 @@ public final class ObjectStore {
     public ObjectStore(Kernel kernel, Function<String, List<JsonObject>> presets) {
         this.kernel = kernel;
         this.presets = presets;
-        State state = kernel.state(
-                "store", State.class, () -> new State(new Saved(PRESET_REVISION, 0, Quota.DEFAULT, new TreeMap<>())));
+        State state =
+                kernel.state("store", State.class, () -> new State(new Saved(PRESET_REVISION, 0, new TreeMap<>())));
         Saved saved = state.saved();
         state.contents = this::save;
         revision = saved.revision();
         compactedAtMillis = saved.compactedAtMillis();
-        quota = saved.quota();
+        allowance = kernel.stateOutsideDigest("store-quota", Allowance.class, Allowance::new);
         saved.shelves()
                 .forEach((resource, shelf) -> shelves.put(resource, new Shelf(shelf, () -> presets.apply(resource))));
         shelves.values().stream().flatMap(Shelf::written).forEach(slot -> {
@@ -113,7 +120,11 @@ public final class ObjectStore {
     }
 
     public void setQuota(Quota newQuota) {
-        quota = newQuota;
+        allowance.quota = newQuota;
+    }
+
+    public Quota quota() {
+        return allowance.quota;
     }
 
     public void onChange(Kind<?> kind, Consumer<Change> listener) {
@@ -165,6 +176,7 @@ public final class ObjectStore {
     }
 
     private void requireRoom(Kind<?> kind, ObjectKey key, int moreObjects, long objectBytes, long moreBytes) {
+        Quota quota = quota();
         if (objectBytes > MAX_OBJECT_BYTES) {
             throw ApiException.of(500, "", "etcdserver: request is too large", null);
         } else if (moreObjects > 0 && objects + moreObjects > quota.maxObjects()) {
@@ -205,6 +217,6 @@ public final class ObjectStore {
                 written.put(resource, shelf.save());
             }
         });
-        return new Saved(revision, compactedAtMillis, quota, written);
+        return new Saved(revision, compactedAtMillis, written);
     }
 }

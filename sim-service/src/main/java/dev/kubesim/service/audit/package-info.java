@@ -1,0 +1,2 @@
+/** The record of who administered what. */
+package dev.kubesim.service.audit;

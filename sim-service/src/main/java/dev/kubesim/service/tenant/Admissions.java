@@ -1,0 +1,76 @@
+package dev.kubesim.service.tenant;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.kubesim.service.http.ApiPaths;
+import dev.kubesim.service.problem.Problem;
+import org.springframework.core.annotation.Order;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
+
+/** Holds each caller to its request rate, and each tenant to its number of streams. Both are counted per replica. */
+@Component
+@Order(-50) // After Spring Security has found the caller.
+public final class Admissions implements WebFilter {
+    /** A bucket that has not been used for this long is full, like a new one. */
+    private final Cache<String, RateLimit> rates = Caffeine.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterAccess(RateLimit.BURST)
+            .build();
+
+    private final Multiset<String> streamsByTenant = ConcurrentHashMultiset.create();
+    private final Tenants tenants;
+    private final DefaultQuota defaults;
+
+    Admissions(Tenants tenants, DefaultQuota defaults) {
+        this.tenants = tenants;
+        this.defaults = defaults;
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        Mono<Void> served = Mono.defer(() -> chain.filter(exchange));
+        return Caller.find(exchange)
+                .map(caller -> admitRequest(caller).then(isStream(exchange) ? admitStream(caller, served) : served))
+                .orElse(served);
+    }
+
+    /** The admin token has no rate, so that it can always change a quota. */
+    public Mono<Void> admitRequest(Caller caller) {
+        return caller.admin()
+                ? Mono.empty()
+                : tenants.quotaOf(caller.tenant())
+                        .map(defaults::requestsPerSecondOf)
+                        .flatMap(perSecond -> {
+                            long now = System.nanoTime();
+                            return rates.get(caller.principal(), absent -> new RateLimit(now))
+                                            .tryAcquire(perSecond, now)
+                                    ? Mono.empty()
+                                    : Mono.error(Problem.tooManyRequests("quota.requestsPerSecond: a token may make "
+                                            + perSecond + " requests a second"));
+                        });
+    }
+
+    /** Counts the stream against its tenant until it ends or its client goes. */
+    public Mono<Void> admitStream(Caller caller, Mono<Void> stream) {
+        String tenant = caller.tenant();
+        return tenants.quotaOf(tenant)
+                .map(defaults::streamsOf)
+                .flatMap(allowed -> Mono.using(
+                        () -> streamsByTenant.add(tenant, 1),
+                        others -> others < allowed
+                                ? stream
+                                : Mono.error(Problem.tooManyRequests(
+                                        "quota.streams: the tenant may have " + allowed + " streams and watches open")),
+                        others -> streamsByTenant.remove(tenant)));
+    }
+
+    private static boolean isStream(ServerWebExchange exchange) {
+        return ApiPaths.STREAM.matches(exchange.getRequest().getPath());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.kubesim.service.tenant;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import dev.kubesim.service.contract.Quota;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * What holds for a tenant whose own quota leaves a limit out.
+ *
+ * @param objects without it, in proportion to the heap
+ * @param bytes without it, in proportion to the heap
+ */
+@ConfigurationProperties("kubesim.quota")
+public record DefaultQuota(
+        @Nullable Integer objects, @Nullable Long bytes, int streams, int requestsPerSecond) {
+    /** With these shares, one full simulation and its checkpoint leave most of the heap to the others. */
+    private static final long HEAP_PER_OBJECT = 16 << 10;
+
+    private static final long HEAP_PER_BYTE = 8;
+
+    public DefaultQuota {
+        checkArgument(requestsPerSecond > 0, "kubesim.quota.requests-per-second must be at least 1");
+    }
+
+    public int objectsOf(Quota own) {
+        long share = Runtime.getRuntime().maxMemory() / HEAP_PER_OBJECT;
+        return requireNonNullElse(own.getObjects(), requireNonNullElse(objects, Ints.saturatedCast(share)));
+    }
+
+    public long bytesOf(Quota own) {
+        long share = Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE;
+        return requireNonNullElse(own.getBytes(), requireNonNullElse(bytes, share));
+    }
+
+    int streamsOf(Quota own) {
+        return requireNonNullElse(own.getStreams(), streams);
+    }
+
+    int requestsPerSecondOf(Quota own) {
+        return requireNonNullElse(own.getRequestsPerSecond(), requestsPerSecond);
+    }
+}

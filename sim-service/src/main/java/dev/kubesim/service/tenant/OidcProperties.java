@@ -1,0 +1,30 @@
+package dev.kubesim.service.tenant;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * A claim's name may be a path with dots, such as {@code realm_access.roles}.
+ *
+ * @param issuer the provider's URL; empty for none
+ * @param audience what a JWT's {@code aud} must hold
+ * @param tenant if it is set, every user's tenant, and no claim is read for it
+ * @param instructorRole a user whose role claim is or holds this is an instructor, and any other a student
+ */
+@ConfigurationProperties("kubesim.oidc")
+record OidcProperties(
+        @DefaultValue("") String issuer,
+        @DefaultValue("") String audience,
+        @DefaultValue("") String tenant,
+        String tenantClaim,
+        String roleClaim,
+        String instructorRole,
+        String subjectClaim) {
+    OidcProperties {
+        checkArgument(
+                issuer.isEmpty() || !audience.isEmpty(),
+                "kubesim.oidc.audience must be set with the issuer, or JWTs meant for other applications would get in");
+    }
+}

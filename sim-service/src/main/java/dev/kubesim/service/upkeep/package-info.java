@@ -1,0 +1,2 @@
+/** Keeps the database small and safe: retention, compaction and backup. */
+package dev.kubesim.service.upkeep;

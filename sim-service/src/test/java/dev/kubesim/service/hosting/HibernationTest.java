@@ -1,0 +1,56 @@
+package dev.kubesim.service.hosting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.Replica;
+import dev.kubesim.service.testing.TestLab;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class HibernationTest {
+    @Test
+    void anIdleLabHibernatesAndWakesUnchangedWhileAWatchedOneStays(@TempDir Path data) {
+        try (Replica service = new Replica(data, "--kubesim.hosting.idle-timeout=300ms")) {
+            TestLab watched = TestLab.create(service.admin(), TestLab.request("watched"));
+            try (EventSource stream = watched.follow("")) {
+                TestLab idle = TestLab.create(service.admin(), TestLab.request("idle"));
+                idle.run("kubectl create deployment web --image=nginx:1.27");
+                String digest = idle.digest();
+
+                awaitHibernation(idle);
+
+                assertThat(watched.get("").string("state")).isEqualTo("live");
+                assertThat(idle.digest()).isEqualTo(digest);
+                watched.run("echo seen");
+                assertThat(stream.next().id()).isNotEmpty();
+            }
+        }
+    }
+
+    @Test
+    void whenTooManyAreLiveTheOneIdleForLongestMakesRoom(@TempDir Path data) {
+        try (Replica service = new Replica(data, "--kubesim.hosting.max-live=1")) {
+            TestLab older = TestLab.create(service.admin(), TestLab.request("older"));
+            String digest = older.digest();
+            TestLab newer = TestLab.create(service.admin(), TestLab.request("newer"));
+
+            awaitHibernation(older);
+
+            assertThat(newer.get("").string("state")).isEqualTo("live");
+            assertThat(older.digest()).isEqualTo(digest);
+        }
+    }
+
+    private static void awaitHibernation(TestLab lab) {
+        Instant deadline = Instant.now().plusSeconds(45);
+        while (!lab.get("").string("state").equals("hibernated")) {
+            assertThat(Instant.now()).as("waiting for hibernation").isBefore(deadline);
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.kubesim.service.tenant;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.Issuer;
+import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestService;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+final class OidcTest {
+    private final String tenant = TestService.uniqueName();
+    private final Client instructor = TestService.newTenant(tenant, JsonObject.EMPTY);
+    private final JsonObject sam = JsonObject.of("iss", Issuer.url(), "aud", "kubesim", "sub", "sam")
+            .with("tenant", tenant)
+            .with("exp", Instant.now().getEpochSecond() + 600);
+
+    private Client with(JsonObject claims) {
+        return instructor.as(Issuer.sign(claims));
+    }
+
+    @Test
+    void claimsDecideTenantRoleAndSubject() {
+        Client teacher = with(
+                sam.with("sub", "ines").with("realm_access", JsonObject.of("roles", List.of("staff", "instructor"))));
+        TestLab.create(teacher, TestLab.request("sams").with("owner", "sam"));
+        TestLab.create(teacher, TestLab.request("kims").with("owner", "kim"));
+
+        assertThat(with(sam).get("/me").expect(200))
+                .isEqualTo(JsonObject.of("tenant", tenant, "role", "student", "subject", "sam")
+                        .with("admin", false));
+        assertThat(new TestLab(with(sam), "sams").run("sleep 1; echo mine")).isEqualTo("mine\n");
+        with(sam).get("/simulations/kims").expect(404);
+        teacher.get("/tenants").expect(403);
+    }
+
+    @Test
+    void aJwtThatIsNotForThisServiceNowIsRefused() {
+        assertThat(with(sam.with("aud", "another")).get("/me").refusal(401)).contains("aud");
+        assertThat(with(sam.with("iss", Issuer.url() + "/another")).get("/me").refusal(401))
+                .contains("iss");
+        assertThat(with(sam.with("exp", Instant.now().getEpochSecond() - 5))
+                        .get("/me")
+                        .refusal(401))
+                .contains("expired");
+        assertThat(with(sam.without("exp")).get("/me").refusal(401)).contains("exp");
+        assertThat(with(sam.without("tenant")).get("/me").refusal(401)).contains("claim tenant");
+        assertThat(with(sam.with("tenant", "absent")).get("/me").refusal(401)).contains("tenant does not exist");
+        instructor.as(Issuer.signWithAnotherKey(sam)).get("/me").expect(401);
+        String unsigned = "eyJhbGciOiJub25lIn0."
+                + Base64.getUrlEncoder()
+                        .withoutPadding()
+                        .encodeToString(sam.toString().getBytes(UTF_8)) + ".";
+        instructor.as(unsigned).get("/me").expect(401);
+        instructor.as("not.a.jwt").get("/me").expect(401);
+    }
+
+    @Test
+    void aRenewedJwtKeepsItsIdempotencyKeys() {
+        TestLab lab = TestLab.create(instructor, TestLab.request("lab").with("owner", "sam"));
+        for (String jwtId : List.of("first", "renewed")) {
+            with(sam.with("jti", jwtId).with("exp", sam.longInteger("exp", 0) + jwtId.length()))
+                    .post(lab.path("/exec"), JsonObject.of("command", "echo once >> notes"), "Idempotency-Key", "k")
+                    .expect(200);
+        }
+        assertThat(lab.run("cat notes")).isEqualTo("once\n");
+    }
+
+    @Test
+    void deletingTheTenantShutsItsUsersOut() {
+        with(sam).get("/me").expect(200);
+        TestService.admin().delete("/tenants/" + tenant).expect(204);
+        with(sam).get("/me").expect(401);
+    }
+}
