@@ -27,6 +27,10 @@ final class Moves {
             "kubectl label $(kubectl get pods -l app=APP -o name | head -n 1) app=stray --overwrite",
             "kubectl create pdb APP --selector=app=APP --{min-available|max-unavailable}={1|50%}",
             "kubectl drain NODE --ignore-daemonsets --force --timeout={1..20}s",
+            // Drawn one by one, these four would seldom meet, and no budget would ever be tried.
+            "kubectl create deployment APP --image=nginx:1.27 --replicas={2..5}; "
+                    + "kubectl create pdb APP --selector=app=APP --min-available={90%|100%}; "
+                    + "sleep 10; kubectl drain NODE --ignore-daemonsets --force --timeout={5..20}s",
             "kubectl {cordon|uncordon} NODE",
             "kubectl taint node NODE busy=yes:{NoSchedule|NoExecute|PreferNoSchedule} --overwrite",
             "kubectl create priorityclass high --value=1000; kubectl run vip-{1..3} --image=nginx:1.27 --override-type=strategic --overrides='"
