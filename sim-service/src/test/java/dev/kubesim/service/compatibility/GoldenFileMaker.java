@@ -1,0 +1,105 @@
+package dev.kubesim.service.compatibility;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.ServiceProcess;
+import dev.kubesim.service.testing.TestLab;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Writes what this version stores, for {@link GoldenFilesTest} to open in later ones. {@code -Dgolden=format-2} names
+ * the folder, which must hold a {@code scenario.yaml}. It never replaces a file.
+ */
+@EnabledIfSystemProperty(named = "golden", matches = ".+")
+final class GoldenFileMaker {
+    private static final String WORK = """
+            set -e
+            kubectl create deployment web --image=nginx:1.27 --replicas=3
+            kubectl expose deployment web --port=80
+            kubectl create configmap settings --from-literal=greeting='grüß dich'
+            kubectl run writer --image=busybox:1.36 -- sh -c 'echo kept > /tmp/mark; while true; do echo tick; sleep 10; done'
+            kubectl rollout status deployment/web
+            kubectl wait pod/writer --for=condition=Ready
+            echo 'my notes' > notes.txt
+            export COLOUR=blue
+            set +e
+            """;
+    private static final String BLOCKED =
+            "kubectl wait --for=create configmap/go --timeout=1h > /dev/null && echo released";
+
+    private final Path folder = GoldenFilesTest.ROOT.resolve(System.getProperty("golden"));
+
+    @Test
+    void makeTheSnapshot() throws IOException {
+        Simulation simulation = Simulation.start(Settings.withSeed(7));
+        assertThat(simulation.execute(WORK).exitCode()).isZero();
+        simulation.apply(new Input.StartCommand("admin", "second", BLOCKED, Bytes.EMPTY, false, 3_600_000));
+        simulation.advance(Duration.ofSeconds(5));
+        write("snapshot.json.gz", simulation.snapshotBytes());
+    }
+
+    /** The service is killed, so that the database also has inputs that no checkpoint holds. */
+    @Test
+    void makeTheExportAndTheDatabase(@TempDir Path data) throws IOException, SQLException {
+        try (ServiceProcess service = new ServiceProcess(data)) {
+            teachAClass(service.admin());
+            TestLab lab = TestLab.create(service.admin(), TestLab.request("lab").with("owner", "kim"));
+            lab.run(WORK);
+            lab.post("/snapshots", "name", "saved").expect(201);
+            Client.Reply export = service.admin().get(lab.path("/export"));
+            export.expect(200);
+            write("export.json", export.body().toArray());
+            lab.run("echo later > later.txt");
+        }
+        write("database.sql", dump(data).getBytes(UTF_8));
+    }
+
+    private void teachAClass(Client instructor) throws IOException {
+        Bytes scenario = Bytes.copyOf(Files.readAllBytes(folder.resolve("scenario.yaml")));
+        instructor.send("PUT", "/scenarios/scale-up", scenario).expect(200);
+        JsonObject request = JsonObject.of("name", "monday", "scenario", "scale-up", "students", List.of("sam"))
+                .with("clock", JsonObject.of("mode", "onDemand"));
+        instructor.post("/classes", request).expect(201);
+        TestLab lab = new TestLab(instructor, "monday-sam");
+        lab.run("hint; kubectl scale deployment web --replicas=3; kubectl rollout status deployment/web");
+    }
+
+    /** Without the service's private keys, which do not belong in a repository. */
+    private static String dump(Path data) throws SQLException {
+        StringBuilder script = new StringBuilder();
+        try (Connection database = DriverManager.getConnection("jdbc:h2:file:" + data.resolve("kubesim"), "sa", "");
+                Statement statement = database.createStatement()) {
+            statement.execute("DELETE FROM service_key");
+            try (ResultSet lines = statement.executeQuery("SCRIPT NOPASSWORDS NOSETTINGS NOVERSION")) {
+                while (lines.next()) {
+                    script.append(lines.getString(1)).append('\n');
+                }
+            }
+        }
+        return script.toString();
+    }
+
+    private void write(String name, byte[] content) throws IOException {
+        Files.write(folder.resolve(name), content, StandardOpenOption.CREATE_NEW);
+    }
+}
