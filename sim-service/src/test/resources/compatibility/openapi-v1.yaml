@@ -7,7 +7,7 @@ info:
 
     The bearer token decides the tenant. An `instructor` may do anything in it. A `student` reaches only the
     simulations whose `owner` is the token's `subject`. The admin token manages tenants, and is an instructor of the
-    tenant `default`.
+    tenant `default`. Where the operator has set an OIDC provider, its JWTs are bearer tokens too.
 servers:
   - url: /api/v1
 security:
@@ -116,6 +116,33 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/TokenPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /audit:
+    get:
+      tags: [Audit]
+      operationId: listAuditEntries
+      summary: The administrative calls made with the tenant's tokens, oldest first
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AuditPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /backup:
+    get:
+      tags: [Backup]
+      operationId: backUp
+      summary: The embedded database as a ZIP file, to be unpacked into an empty data directory
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
         default: {$ref: '#/components/responses/Problem'}
   /me:
     get:
@@ -1329,11 +1356,18 @@ components:
       additionalProperties: {type: string}
 
     Quota:
-      description: A limit that is left out does not apply.
+      description: A limit that is left out has the service's default, or does not apply.
       type: object
       properties:
         simulations: {type: integer, minimum: 0, description: Simulations in the tenant.}
-        nodes: {type: integer, minimum: 0, description: Nodes that one simulation starts with.}
+        nodes: {type: integer, minimum: 0, description: Nodes of one simulation.}
+        objects: {type: integer, minimum: 0, description: Kubernetes objects in one simulation.}
+        bytes: {type: integer, format: int64, minimum: 0, description: The size of one simulation's objects as JSON.}
+        streams: {type: integer, minimum: 0, description: The tenant's open streams and watches on one replica.}
+        requestsPerSecond:
+          type: integer
+          minimum: 1
+          description: For each token on one replica. Ten seconds' worth may come at once.
         snapshots: {type: integer, minimum: 0, description: Snapshots of one simulation; 100 if left out.}
     TenantRequest:
       type: object
@@ -1363,6 +1397,25 @@ components:
           type: string
           nullable: true
           x-field-extra-annotation: '@com.fasterxml.jackson.annotation.JsonInclude'
+    AuditEntry:
+      type: object
+      required: [id, time, subject, method, path, status, requestId]
+      properties:
+        id: {type: integer, format: int64}
+        time: {type: string, format: date-time}
+        subject: {type: string}
+        method: {type: string}
+        path: {type: string}
+        status: {type: integer}
+        requestId: {type: string, description: The answer's `X-Request-Id`.}
+        tokenId: {type: string, description: Left out for an OIDC provider's JWT.}
+        created: {type: string, description: 'The name of the tenant, or the id of the token, that the call made.'}
+    AuditPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
+        next: *cursor
     Role:
       type: string
       enum: [instructor, student]
@@ -1488,7 +1541,7 @@ components:
           type: object
           additionalProperties: {type: boolean}
         runUnknownImages: {type: boolean, description: Whether an image outside the catalogue runs as a generic app.}
-        scenario: {type: string, description: The lab starts with this scenario set up. It decides the cluster's settings.}
+        scenario: {type: string, description: The lab starts with this scenario set up. The cluster's settings must not go against those that it states.}
         from: {$ref: '#/components/schemas/ForkSource'}
     SimulationChange:
       type: object
