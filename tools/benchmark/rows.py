@@ -275,7 +275,34 @@ def neighbours(bench: Bench) -> None:
     show_ratio("disturbed / calm", disturbed, calm)
 
 
+def classroom(bench: Bench) -> None:
+    """Making a class of 200 in one call, and reading its progress page. There is no target."""
+    students = names("student", bench.scaled(200))
+    made, read = [], []
+    with bench.service() as service:
+        for name in names("class", bench.repeats):
+            body = {"name": name, "scenario": "crash-loop", "students": students}
+            made.append(milliseconds(service.call, "POST", "/classes", body))
+            read.append(milliseconds(service.call, "GET", f"/classes/{name}/progress"))
+            service.call("DELETE", f"/classes/{name}")
+    show("making the class", made, "ms")
+    show("its progress page", read, "ms")
+
+
 ROWS: dict[str, Callable[[Bench], None]] = {
     row.__name__.replace("_", "-"): row
-    for row in [create, memory, get_pods, rollout, scaling, large, density, quiet_day, wake, hibernated, neighbours]
+    for row in [
+        create,
+        memory,
+        get_pods,
+        rollout,
+        scaling,
+        large,
+        density,
+        quiet_day,
+        wake,
+        hibernated,
+        neighbours,
+        classroom,
+    ]
 }
