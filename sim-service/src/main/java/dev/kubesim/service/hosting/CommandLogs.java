@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The output of running and recent commands, kept so that a client can read it at its own pace, or attach again. */
@@ -24,7 +25,10 @@ public final class CommandLogs {
     private static final int PAGE_BYTES = 256 << 10;
     private static final int BYTES_PER_CHUNK = 64;
 
-    private final Map<Long, Log> logs = new LinkedHashMap<>();
+    private final Map<Long, Log> running = new LinkedHashMap<>();
+    /** The one that was attended longest ago comes first. */
+    private final Map<Long, Log> ended = new LinkedHashMap<>();
+
     private final long patienceNanos;
     private long keptBytes;
 
@@ -48,26 +52,30 @@ public final class CommandLogs {
         CommandUpdate.@Nullable Exit exit;
     }
 
-    CommandLogs(List<Long> running, Duration unattendedTimeout) {
+    CommandLogs(List<Long> runningIds, Duration unattendedTimeout) {
         patienceNanos = unattendedTimeout.toNanos();
-        running.forEach(id -> logs.put(id, new Log()));
+        runningIds.forEach(id -> running.put(id, new Log()));
     }
 
     /** Begins the log of a command that an input has just started. */
     public void open(long id) {
-        forget(id);
-        logs.put(id, new Log());
+        release(running.remove(id));
+        release(ended.remove(id));
+        running.put(id, new Log());
     }
 
     /** Waits for a command's output after a cursor, or its end. While it does, the command counts as attended. */
     public Answer<Page> await(long id, long cursor, Simulation simulation) {
-        Log log = logs.get(id);
+        Log log = running.getOrDefault(id, ended.get(id));
         if (log == null) {
             throw Problem.notFound("command", id);
         }
         log.awaited = true;
         return overdue -> {
             log.attendedNanos = RealTime.now();
+            if (ended.remove(id, log)) {
+                ended.put(id, log);
+            }
             Page page = page(id, log, cursor, simulation.nowMillis());
             return Optional.of(page).filter(news -> overdue || !news.chunks().isEmpty() || news.exit() != null);
         };
@@ -90,7 +98,7 @@ public final class CommandLogs {
     }
 
     void add(CommandUpdate update) {
-        Log log = logs.get(update.commandId());
+        Log log = running.get(update.commandId());
         if (log != null && update instanceof CommandUpdate.Output output) {
             log.chunks.add(output);
             keptBytes += costOf(output);
@@ -98,15 +106,16 @@ public final class CommandLogs {
         } else if (log != null && update instanceof CommandUpdate.Exit exit) {
             log.exit = exit;
             log.attendedNanos = RealTime.now();
-            List<Long> ended = idsOf(other -> other.exit != null);
-            ended.stream().limit(Math.max(0, ended.size() - MAX_ENDED)).forEach(this::forget);
+            running.remove(update.commandId());
+            ended.put(update.commandId(), log);
+            forgetEndedWhile(oldest -> ended.size() > MAX_ENDED);
         }
     }
 
     /** Whether someone has asked for the output of a command that is still running and passes the test. */
     boolean anyAwaited(LongPredicate test) {
-        for (Map.Entry<Long, Log> entry : logs.entrySet()) {
-            if (entry.getValue().awaited && entry.getValue().exit == null && test.test(entry.getKey())) {
+        for (Map.Entry<Long, Log> entry : running.entrySet()) {
+            if (entry.getValue().awaited && test.test(entry.getKey())) {
                 return true;
             }
         }
@@ -116,22 +125,29 @@ public final class CommandLogs {
     /** The running commands that had gone unattended for too long when readers were last heard. Ended ones go. */
     List<Long> abandoned(long lastHeardNanos) {
         Predicate<Log> unattended = log -> log.attendedNanos + patienceNanos <= lastHeardNanos;
-        idsOf(unattended.and(log -> log.exit != null)).forEach(this::forget);
-        List<Long> abandoned = idsOf(unattended);
-        logs.values().stream().filter(unattended).forEach(log -> log.attendedNanos = RealTime.now());
+        forgetEndedWhile(unattended);
+        List<Long> abandoned = new ArrayList<>();
+        running.forEach((id, log) -> {
+            if (unattended.test(log)) {
+                log.attendedNanos = RealTime.now();
+                abandoned.add(id);
+            }
+        });
         return abandoned;
     }
 
     long nextChangeNanos() {
-        return logs.values().stream()
+        return Stream.concat(running.values().stream(), ended.values().stream().limit(1))
                 .mapToLong(log -> log.attendedNanos + patienceNanos)
                 .min()
                 .orElse(RealTime.NEVER);
     }
 
-    /** The oldest commands' oldest output goes first. */
+    /** Ended commands' output goes first, and a command's oldest output before its later. */
     private void trim() {
-        for (Iterator<Log> oldestFirst = logs.values().iterator(); keptBytes > MAX_KEPT_BYTES; ) {
+        for (Iterator<Log> oldestFirst =
+                        Iterables.concat(ended.values(), running.values()).iterator();
+                keptBytes > MAX_KEPT_BYTES; ) {
             Log log = oldestFirst.next();
             while (keptBytes > MAX_KEPT_BYTES && !log.chunks.isEmpty()) {
                 keptBytes -= costOf(log.chunks.removeFirst());
@@ -140,18 +156,21 @@ public final class CommandLogs {
         }
     }
 
-    private void forget(long id) {
-        Log log = logs.remove(id);
-        if (log != null) {
-            keptBytes -= log.chunks.stream().mapToLong(CommandLogs::costOf).sum();
+    private void forgetEndedWhile(Predicate<Log> goes) {
+        for (Iterator<Log> oldestFirst = ended.values().iterator(); oldestFirst.hasNext(); ) {
+            Log log = oldestFirst.next();
+            if (!goes.test(log)) {
+                return;
+            }
+            oldestFirst.remove();
+            release(log);
         }
     }
 
-    private List<Long> idsOf(Predicate<Log> test) {
-        return logs.entrySet().stream()
-                .filter(entry -> test.test(entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toList();
+    private void release(@Nullable Log log) {
+        if (log != null) {
+            keptBytes -= log.chunks.stream().mapToLong(CommandLogs::costOf).sum();
+        }
     }
 
     private static long costOf(CommandUpdate.Output chunk) {

@@ -32,6 +32,8 @@ public final class Lab {
     /** A fast clock gathers its timers into turns this far apart, and so into fewer commits. */
     private static final long MIN_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
+    /** A busy simulation stores and shows its progress this often, unless it is called or watched. */
+    private static final long BUSY_ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     /** The store keeps five simulated minutes of changes. While watched, a turn moves this far and then pauses. */
     private static final long WATCHED_STRETCH_MILLIS = 60_000;
 
@@ -47,7 +49,8 @@ public final class Lab {
     private final Waiters waiters;
     private final HostingProperties properties;
     private final HostingMeters meters;
-    private boolean behind;
+    private volatile boolean behind;
+    private long answersDueNanos;
     private long watchedUntilNanos;
     private long horizonMillis;
     private volatile Sighting sighting;
@@ -158,6 +161,7 @@ public final class Lab {
         // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.
         while (runUntil(simulation.nowMillis(), deadline) && !inbox.isEmpty()) {
             waiters.serve(inbox.remove(), this);
+            answersDueNanos = 0;
             simulation.wantMessages(messages.areWanted());
             if (RealTime.now() > deadline) {
                 break;
@@ -228,18 +232,33 @@ public final class Lab {
         simulation.drainOutput().forEach(commands::add);
     }
 
+    /** Whether its last slice ended with work left. Safe on any thread. */
+    boolean isBusy() {
+        return behind;
+    }
+
+    /** Whether the next slice may follow with no commit between. */
+    boolean answersCanWait() {
+        return behind && horizonMillis == Long.MAX_VALUE && RealTime.now() < answersDueNanos;
+    }
+
     Recorder recorder() {
         return recorder;
     }
 
     Optional<Commit> commitIfNeeded() {
-        Optional<Standing> changed = supervisor == null ? Optional.empty() : supervisor.takeChange();
+        Optional<Standing> changed = takeChangedStanding();
         return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState(), changed.isPresent())
                 .map(commit -> changed.map(commit::with).orElse(commit));
     }
 
     Commit checkpoint() {
-        return recorder.checkpoint(pacer.setting());
+        Commit commit = recorder.checkpoint(pacer.setting());
+        return takeChangedStanding().map(commit::with).orElse(commit);
+    }
+
+    private Optional<Standing> takeChangedStanding() {
+        return supervisor == null ? Optional.empty() : supervisor.takeChange();
     }
 
     /** Called once the turn's changes are stored. */
@@ -247,6 +266,7 @@ public final class Lab {
         sighting = new Sighting(head(), RealTime.now(), nextDueMillis(), RealTime.NEVER);
         if (isSettled()) {
             waiters.poll();
+            answersDueNanos = RealTime.now() + BUSY_ANSWER_NANOS;
         }
         sighting =
                 new Sighting(sighting.head(), sighting.realNanos(), sighting.nextDueMillis(), waiters.idleSinceNanos());

@@ -48,7 +48,7 @@ final class Residence {
         this.journal = journal;
         this.workers = workers;
         this.onVacated = onVacated;
-        this.turns = new Turns(workers, this::turn);
+        this.turns = new Turns(this::enqueue, workers.alarms, this::turn);
     }
 
     SimulationKey key() {
@@ -70,19 +70,15 @@ final class Residence {
     }
 
     boolean create(NewSimulation simulation, CompletableFuture<Head> done) {
-        return order(
-                done,
-                () -> load(() -> labs.create(simulation))
-                        .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
+        return order(done, () -> load(() -> labs.create(simulation))
+                .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
     }
 
     boolean restore(Bytes state, CompletableFuture<Head> done) {
-        return order(
-                done,
-                () -> load(() -> labs.restore(key, state)).thenCompose(restored -> {
-                    unload(new Reloaded());
-                    return store(restored, restored.checkpoint());
-                }));
+        return order(done, () -> load(() -> labs.restore(key, state)).thenCompose(restored -> {
+            unload(new Reloaded());
+            return store(restored, restored.checkpoint());
+        }));
     }
 
     boolean hibernate(Throwable toWaiters, CompletableFuture<Head> done) {
@@ -106,6 +102,15 @@ final class Residence {
             turns.request();
         }
         return !vacated;
+    }
+
+    private void enqueue(Runnable turn) {
+        Lab live = lab;
+        if (live != null && live.isBusy()) {
+            workers.busy.execute(key.tenant(), turn);
+        } else {
+            workers.turns.execute(turn);
+        }
     }
 
     private CompletableFuture<Long> turn() {
@@ -132,6 +137,9 @@ final class Residence {
             return hibernate(new Reloaded());
         }
         live.work(inbox);
+        if (live.answersCanWait()) {
+            return DONE;
+        }
         return live.commitIfNeeded()
                 .map(commit -> journal.commit(commit)
                         .thenRunAsync(() -> live.recorder().committed(commit), workers.turns))

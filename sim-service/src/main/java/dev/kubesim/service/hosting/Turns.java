@@ -1,6 +1,8 @@
 package dev.kubesim.service.hosting;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -8,15 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a task one turn at a time: when it is asked to, and at the real time that the last turn named. */
 final class Turns {
-    private final Workers workers;
+    private final Executor threads;
+    private final ScheduledExecutorService alarms;
     private final Supplier<CompletableFuture<Long>> turn;
     private boolean underWay;
     private boolean requested;
     private @Nullable ScheduledFuture<?> alarm;
 
     /** @param turn never fails, and completes with the {@link RealTime} of the next turn */
-    Turns(Workers workers, Supplier<CompletableFuture<Long>> turn) {
-        this.workers = workers;
+    Turns(Executor threads, ScheduledExecutorService alarms, Supplier<CompletableFuture<Long>> turn) {
+        this.threads = threads;
+        this.alarms = alarms;
         this.turn = turn;
     }
 
@@ -25,7 +29,7 @@ final class Turns {
             requested = true;
         } else {
             underWay = true;
-            workers.turns.execute(this::run);
+            threads.execute(this::run);
         }
     }
 
@@ -46,7 +50,7 @@ final class Turns {
             requested = false;
             request();
         } else if (nextNanos != RealTime.NEVER) {
-            alarm = workers.alarms.schedule(this::request, delay, TimeUnit.NANOSECONDS);
+            alarm = alarms.schedule(this::request, delay, TimeUnit.NANOSECONDS);
         }
     }
 }

@@ -14,8 +14,12 @@ import reactor.core.publisher.Mono;
 final class Workers implements DisposableBean {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    /** More threads than cores, so that a short turn need not queue behind busy neighbours' slices. */
+    /** For simulations that have just been called, or whose timer is due. Most such turns are short. */
     final ExecutorService turns = Executors.newFixedThreadPool(2 * CORES, EngineThreads.named("turn-%d"));
+
+    private final ExecutorService busyThreads = Executors.newFixedThreadPool(CORES, EngineThreads.named("busy-%d"));
+    /** For simulations that one slice was not enough for. Short turns never queue behind these. */
+    final FairQueue busy = new FairQueue(busyThreads);
 
     /** Starting, loading and replaying cannot be sliced, and wait for the database. */
     final ExecutorService loading = Executors.newFixedThreadPool(2 * CORES, EngineThreads.named("loading-%d"));
@@ -32,6 +36,7 @@ final class Workers implements DisposableBean {
         alarms.shutdown();
         loading.shutdown();
         turns.shutdown();
+        busyThreads.shutdown();
     }
 
     /** It goes on even if its caller has gone, since it may be in the database. */
