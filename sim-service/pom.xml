@@ -258,6 +258,24 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>storage-on-postgres</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>storage</groups>
+              <reportNameSuffix>postgres</reportNameSuffix>
+              <systemPropertyVariables>
+                <kubesim.test.postgres>true</kubesim.test.postgres>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <executions>
           <execution>

@@ -3,9 +3,12 @@ package dev.kubesim.service.classroom;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.CommitListener;
-import dev.kubesim.service.storage.EventStore;
+import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.StoredEvent;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -37,18 +40,15 @@ class ClassFeed implements CommitListener {
 
     private void append(UUID classId, Commit commit) {
         long lastEventId = commit.head().lastEventId();
+        long firstEventId = commit.events().get(0).firstId();
         jdbc.sql("UPDATE classroom SET last_sequence = last_sequence + ? WHERE id = ?")
-                .params(commit.events().size(), classId)
+                .params(lastEventId - firstEventId + 1, classId)
                 .update();
         jdbc.sql("""
-                        INSERT INTO classroom_event (class_id, sequence, simulation_id, event_id)
-                        SELECT classroom.id, last_sequence + event.id - ?, simulation_id, event.id FROM classroom, event
-                        WHERE classroom.id = ? AND simulation_id = ? AND event.id > ?""")
-                .params(
-                        lastEventId,
-                        classId,
-                        commit.key().id(),
-                        lastEventId - commit.events().size())
+                        INSERT INTO classroom_batch (class_id, last_sequence, simulation_id, last_id)
+                        SELECT classroom.id, last_sequence + last_id - ?, simulation_id, last_id
+                        FROM classroom, event_batch WHERE classroom.id = ? AND simulation_id = ? AND last_id >= ?""")
+                .params(lastEventId, classId, commit.key().id(), firstEventId)
                 .update();
     }
 
@@ -61,17 +61,39 @@ class ClassFeed implements CommitListener {
     }
 
     List<Item> between(ClassRecord group, long after, long through) {
-        return jdbc.sql("""
-                        SELECT sequence, subject, simulation_name, event.* FROM classroom_event
-                        JOIN event ON event.simulation_id = classroom_event.simulation_id AND event.id = event_id
-                        JOIN student ON student.simulation_id = classroom_event.simulation_id
-                        WHERE classroom_event.class_id = ? AND sequence > ? AND sequence <= ? ORDER BY sequence""")
-                .params(group.id(), after, through)
-                .query((row, number) -> new Item(
-                        row.getLong("sequence"),
-                        row.getString("subject"),
-                        row.getString("simulation_name"),
-                        EventStore.eventIn(row)))
-                .list();
+        // The batch that holds the last wanted event may end later than it, by less than a batch's length.
+        return jdbc
+                .sql("""
+                        SELECT last_sequence, subject, simulation_name, event_batch.* FROM classroom_batch
+                        JOIN event_batch ON event_batch.simulation_id = classroom_batch.simulation_id
+                            AND event_batch.last_id = classroom_batch.last_id
+                        JOIN student ON student.simulation_id = classroom_batch.simulation_id
+                        WHERE classroom_batch.class_id = :class AND last_sequence > :after AND last_sequence < :end
+                            AND last_sequence - (event_batch.last_id - first_id) <= :through
+                        ORDER BY last_sequence""")
+                .params(Map.of(
+                        "class",
+                        group.id(),
+                        "after",
+                        after,
+                        "through",
+                        through,
+                        "end",
+                        through + EventBatch.MAX_EVENTS))
+                .query((row, number) -> itemsIn(row, after, through))
+                .list()
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<Item> itemsIn(ResultSet row, long after, long through) throws SQLException {
+        EventBatch batch = EventBatch.in(row);
+        long offset = row.getLong("last_sequence") - batch.lastId();
+        String subject = row.getString("subject");
+        String simulation = row.getString("simulation_name");
+        return batch.unpack(event -> event.id() + offset > after && event.id() + offset <= through).stream()
+                .map(event -> new Item(event.id() + offset, subject, simulation, event))
+                .toList();
     }
 }

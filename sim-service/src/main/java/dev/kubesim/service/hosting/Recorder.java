@@ -7,6 +7,7 @@ import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.JournalEntry;
@@ -156,7 +157,8 @@ final class Recorder {
     }
 
     private Commit drain(Head head, @Nullable Checkpoint checkpoint) {
-        Commit commit = new Commit(key, epoch, head, List.copyOf(inputs), List.copyOf(events), checkpoint, null, null);
+        Commit commit =
+                new Commit(key, epoch, head, List.copyOf(inputs), EventBatch.pack(events), checkpoint, null, null);
         inputs.clear();
         events.clear();
         return commit;

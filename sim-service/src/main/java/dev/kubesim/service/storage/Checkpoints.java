@@ -1,6 +1,7 @@
 package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.model.Bytes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -10,7 +11,8 @@ import org.springframework.stereotype.Repository;
 
 /**
  * Stored states. A timeline keeps its latest two, so that one damaged checkpoint loses nothing, and its anchors: the
- * first, and then one every so many steps, which bound the replay to any past event.
+ * first, and then one every so many steps, which bound the replay to any past event. An anchor that no event follows
+ * gives way to the next, so a quiet simulation's storage does not grow.
  */
 @Repository
 public class Checkpoints {
@@ -44,27 +46,47 @@ public class Checkpoints {
         return Optional.empty();
     }
 
+    /** The events before it must be stored already. */
     void insert(SimulationKey key, Checkpoint checkpoint) {
         Moment moment = checkpoint.moment();
         List<Listed> latestFirst = list(key, moment.timeline());
-        long lastAnchor = Long.MIN_VALUE;
+        List<Moment> anchors = new ArrayList<>();
         for (int index = 0; index < latestFirst.size(); index++) {
             Listed earlier = latestFirst.get(index);
             // One at the same moment was found damaged, and is being written again.
             if (earlier.moment().equals(moment) || (index > 0 && !earlier.anchor())) {
-                at("DELETE FROM checkpoint WHERE " + AT_MOMENT, key, earlier.moment())
-                        .update();
+                delete(key, earlier.moment());
             } else if (earlier.anchor()) {
-                lastAnchor = Math.max(lastAnchor, earlier.moment().steps());
+                anchors.add(earlier.moment());
             }
         }
+        // The latest anchor may be the last checkpoint but one, and the earliest is the timeline's start.
+        if (anchors.size() > 2 && !hasEventsBetween(key, anchors.get(1), anchors.get(0))) {
+            delete(key, anchors.get(1));
+        }
+        boolean isAnchor = anchors.isEmpty() || moment.steps() - anchors.get(0).steps() >= STEPS_BETWEEN_ANCHORS;
         byte[] state = checkpoint.state().toArray();
         at("""
                 INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,
                     state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""", key, moment)
-                .params(moment.steps() - STEPS_BETWEEN_ANCHORS >= lastAnchor, checkpoint.engineVersion())
+                .params(isAnchor, checkpoint.engineVersion())
                 .params(Checksums.of(state), state)
                 .update();
+    }
+
+    private void delete(SimulationKey key, Moment moment) {
+        at("DELETE FROM checkpoint WHERE " + AT_MOMENT, key, moment).update();
+    }
+
+    /** It reads the history from its end, and stops at the first batch that begins before the later moment. */
+    private boolean hasEventsBetween(SimulationKey key, Moment from, Moment to) {
+        return jdbc.sql("""
+                        SELECT steps FROM event_batch WHERE simulation_id = ? AND timeline = ? AND steps <= ?
+                        ORDER BY simulation_id DESC, last_id DESC LIMIT 1""")
+                .params(key.id(), to.timeline(), to.steps())
+                .query((row, number) -> row.getLong(1) >= from.steps())
+                .optional()
+                .orElse(false);
     }
 
     private List<Listed> list(SimulationKey key, int timeline) {

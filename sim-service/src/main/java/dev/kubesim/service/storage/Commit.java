@@ -15,7 +15,7 @@ public record Commit(
         long epoch,
         Head head,
         List<JournalEntry> inputs,
-        List<StoredEvent> events,
+        List<EventBatch> events,
         @Nullable Checkpoint checkpoint,
         @Nullable Standing standing,
         @Nullable Registration registration) {

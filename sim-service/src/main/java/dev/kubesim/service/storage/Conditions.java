@@ -25,9 +25,9 @@ final class Conditions {
     }
 
     /** Adds nothing if there are no choices. */
-    Conditions andIn(String column, List<String> choices) {
+    Conditions andAny(String clause, List<String> choices) {
         if (!choices.isEmpty()) {
-            clauses.add(column + " IN (" + String.join(", ", Collections.nCopies(choices.size(), "?")) + ")");
+            clauses.add("(" + String.join(" OR ", Collections.nCopies(choices.size(), clause)) + ")");
             values.addAll(choices);
         }
         return this;

@@ -3,24 +3,24 @@ package dev.kubesim.service.storage;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonText;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.BatchPreparedStatementSetter;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /** Each simulation's history. */
 @Repository
 public class EventStore {
+    static final String INSERT = """
+            INSERT INTO event_batch (simulation_id, first_id, last_id, timeline, steps, now_millis, last_millis, types,
+                body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+    private static final int BATCHES_PER_READ = 32;
+
     private final JdbcClient jdbc;
-    private final JdbcTemplate batches;
 
     /**
      * A part that is null or empty lets everything through.
@@ -37,98 +37,95 @@ public class EventStore {
         public static Filter ofTypes(List<EventType> types) {
             return new Filter(types, List.of(), null, null, null, null);
         }
+
+        boolean passes(SimulationEvent event) {
+            return (types.isEmpty() || types.contains(event.type()))
+                    && (sinceMillis == null || event.timeMillis() >= sinceMillis)
+                    && (untilMillis == null || event.timeMillis() <= untilMillis)
+                    && passes(event.object());
+        }
+
+        private boolean passes(@Nullable ObjectRef object) {
+            if (object == null) {
+                return kinds.isEmpty() && namespace == null && name == null;
+            }
+            return (kinds.isEmpty() || kinds.contains(object.kind().toLowerCase(Locale.ROOT)))
+                    && (namespace == null || namespace.equals(object.namespace()))
+                    && (name == null || name.equals(object.name()));
+        }
     }
 
-    EventStore(JdbcClient jdbc, JdbcTemplate batches) {
+    EventStore(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.batches = batches;
     }
 
     /** Oldest first. */
     public List<StoredEvent> list(SimulationKey key, Filter filter, long afterId, int limit) {
-        Conditions where = new Conditions("simulation_id = ?", key.id())
-                .and("id > ?", afterId)
-                .andIn("type", filter.types().stream().map(EventType::name).toList())
-                .andIn("LOWER(object_kind)", filter.kinds())
-                .and("object_namespace = ?", filter.namespace())
-                .and("object_name = ?", filter.name())
-                .and("time_millis >= ?", filter.sinceMillis())
-                .and("time_millis <= ?", filter.untilMillis());
-        return jdbc.sql("SELECT * FROM event WHERE " + where.sql() + " ORDER BY simulation_id, id LIMIT ?")
-                .params(where.values())
-                .param(limit)
-                .query((row, number) -> eventIn(row))
-                .list();
+        List<StoredEvent> found = new ArrayList<>();
+        long readThrough = afterId;
+        List<EventBatch> batches;
+        do {
+            batches = batchesAfter(key, filter, readThrough, Math.min(limit, BATCHES_PER_READ));
+            for (EventBatch batch : batches) {
+                found.addAll(batch.unpack(stored -> stored.id() > afterId && filter.passes(stored.event())));
+                if (found.size() >= limit) {
+                    return List.copyOf(found.subList(0, limit));
+                }
+                readThrough = batch.lastId();
+            }
+        } while (batches.size() == Math.min(limit, BATCHES_PER_READ));
+        return found;
     }
 
     public Optional<StoredEvent> find(SimulationKey key, long id) {
-        return jdbc.sql("SELECT * FROM event WHERE simulation_id = ? AND id = ?")
-                .params(key.id(), id)
-                .query((row, number) -> eventIn(row))
-                .optional();
+        return list(key, Filter.ofTypes(List.of()), id - 1, 1).stream()
+                .filter(event -> event.id() == id)
+                .findFirst();
     }
 
     /** That of a timeline's last event. */
     public Optional<Moment> lastMoment(SimulationKey key, int timeline) {
-        return jdbc.sql(
-                        "SELECT * FROM event WHERE simulation_id = ? AND timeline = ? ORDER BY simulation_id DESC, id DESC LIMIT 1")
+        return jdbc.sql("""
+                        SELECT last_id FROM event_batch WHERE simulation_id = ? AND timeline = ?
+                        ORDER BY simulation_id DESC, last_id DESC LIMIT 1""")
                 .params(key.id(), timeline)
-                .query((row, number) -> eventIn(row).moment())
-                .optional();
+                .query((row, number) -> row.getLong(1))
+                .optional()
+                .flatMap(id -> find(key, id))
+                .map(StoredEvent::moment);
     }
 
-    void insert(SimulationKey key, List<StoredEvent> events) {
-        batches.batchUpdate("""
-                INSERT INTO event (simulation_id, id, timeline, step, time_millis, recorded_millis, type, object_kind,
-                    object_namespace, object_name, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", new BatchPreparedStatementSetter() {
-            @Override
-            public void setValues(PreparedStatement row, int index) throws SQLException {
-                fill(row, key, events.get(index));
-            }
-
-            @Override
-            public int getBatchSize() {
-                return events.size();
-            }
-        });
+    void insert(SimulationKey key, EventBatch batch) {
+        jdbc.sql(INSERT).params(rowOf(key.id(), batch)).update();
     }
 
-    private static void fill(PreparedStatement row, SimulationKey key, StoredEvent stored) throws SQLException {
-        SimulationEvent event = stored.event();
-        ObjectRef object = event.object();
-        row.setObject(1, key.id());
-        row.setLong(2, stored.id());
-        row.setInt(3, stored.timeline());
-        row.setLong(4, event.step());
-        row.setLong(5, event.timeMillis());
-        row.setLong(6, stored.recordedMillis());
-        row.setString(7, event.type().name());
-        row.setString(8, object == null ? null : withoutNul(object.kind()));
-        row.setString(9, object == null ? null : withoutNul(object.namespace()));
-        row.setString(10, object == null ? null : withoutNul(object.name()));
-        row.setString(11, JsonText.compact(JsonObject.of("message", event.message(), "data", event.data())));
+    static List<Object> rowOf(UUID simulation, EventBatch batch) {
+        Moment start = batch.start();
+        return List.of(
+                simulation,
+                batch.firstId(),
+                batch.lastId(),
+                start.timeline(),
+                start.steps(),
+                start.nowMillis(),
+                batch.lastMillis(),
+                batch.typeNames(),
+                batch.body().toArray());
     }
 
-    /** An Event may be about an object of any name, and PostgreSQL's text cannot hold NUL. */
-    private static String withoutNul(String text) {
-        return text.replace('\0', '\uFFFD');
-    }
-
-    public static StoredEvent eventIn(ResultSet row) throws SQLException {
-        String kind = row.getString("object_kind");
-        JsonObject body = JsonText.parse(row.getString("body")).asObject();
-        return new StoredEvent(
-                row.getLong("id"),
-                row.getInt("timeline"),
-                row.getLong("recorded_millis"),
-                new SimulationEvent(
-                        row.getLong("step"),
-                        row.getLong("time_millis"),
-                        EventType.valueOf(row.getString("type")),
-                        kind == null
-                                ? null
-                                : new ObjectRef(kind, row.getString("object_namespace"), row.getString("object_name")),
-                        body.string("message"),
-                        body.object("data")));
+    /** Those that may hold an event that passes. */
+    private List<EventBatch> batchesAfter(SimulationKey key, Filter filter, long afterId, int limit) {
+        Conditions where = new Conditions("simulation_id = ?", key.id())
+                .and("last_id > ?", afterId)
+                .andAny(
+                        "POSITION(? IN types) > 0",
+                        filter.types().stream().map(EventType::name).toList())
+                .and("last_millis >= ?", filter.sinceMillis())
+                .and("now_millis <= ?", filter.untilMillis());
+        return jdbc.sql("SELECT * FROM event_batch WHERE " + where.sql() + " ORDER BY simulation_id, last_id LIMIT ?")
+                .params(where.values())
+                .param(limit)
+                .query((row, number) -> EventBatch.in(row))
+                .list();
     }
 }

@@ -149,9 +149,7 @@ public class Journal implements DisposableBean {
                     .param(entry.input().toArray())
                     .update();
         }
-        if (!commit.events().isEmpty()) {
-            events.insert(key, commit.events());
-        }
+        commit.events().forEach(batch -> events.insert(key, batch));
         if (commit.checkpoint() != null) {
             checkpoints.insert(key, commit.checkpoint());
         }

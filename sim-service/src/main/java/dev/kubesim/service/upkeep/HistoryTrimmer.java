@@ -16,7 +16,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 class HistoryTrimmer {
     /** Short transactions leave room for the journal's. */
-    private static final int EVENTS_PER_DELETE = 2000;
+    private static final int BATCHES_PER_DELETE = 500;
 
     private final JdbcClient jdbc;
 
@@ -67,9 +67,14 @@ class HistoryTrimmer {
         }
     }
 
+    /** Where the batch that holds an event begins. Empty if it is not stored. */
     private Optional<Position> positionOf(UUID simulation, long eventId) {
-        return jdbc.sql("SELECT timeline, step FROM event WHERE simulation_id = ? AND id = ?")
-                .params(simulation, eventId)
+        return jdbc.sql("""
+                        SELECT timeline, steps FROM (
+                            SELECT timeline, steps, first_id FROM event_batch WHERE simulation_id = :id AND last_id >= :event
+                            ORDER BY simulation_id, last_id LIMIT 1) AS next_batch
+                        WHERE first_id <= :event""")
+                .params(Map.of("id", simulation, "event", eventId))
                 .query((row, number) -> new Position(row.getInt(1), row.getLong(2)))
                 .optional();
     }
@@ -89,17 +94,19 @@ class HistoryTrimmer {
     private void deleteEvents(UUID simulation, long firstKeptId, Position horizon) {
         int deleted;
         do {
-            long oldestId = jdbc.sql("SELECT id FROM event WHERE simulation_id = ? ORDER BY simulation_id, id LIMIT 1")
-                    .param(simulation)
-                    .query(Long.class)
+            long boundary = jdbc.sql("""
+                            SELECT last_id FROM event_batch WHERE simulation_id = ?
+                            ORDER BY simulation_id, last_id LIMIT 1 OFFSET ?""")
+                    .params(simulation, BATCHES_PER_DELETE)
+                    .query((row, number) -> row.getLong(1))
                     .optional()
-                    .orElse(0L);
+                    .orElse(Long.MAX_VALUE);
             deleted = jdbc.sql("""
-                            DELETE FROM event WHERE simulation_id = ? AND id < ?
-                            AND (id < ? OR timeline < ? OR (timeline = ? AND step < ?))""")
-                    .params(simulation, oldestId + EVENTS_PER_DELETE, firstKeptId)
+                            DELETE FROM event_batch WHERE simulation_id = ? AND last_id < ?
+                            AND (last_id < ? OR timeline < ? OR (timeline = ? AND steps < ?))""")
+                    .params(simulation, boundary, firstKeptId)
                     .params(horizon.timeline(), horizon.timeline(), horizon.steps())
                     .update();
-        } while (deleted == EVENTS_PER_DELETE);
+        } while (deleted == BATCHES_PER_DELETE);
     }
 }

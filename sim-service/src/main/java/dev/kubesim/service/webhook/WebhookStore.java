@@ -3,7 +3,6 @@ package dev.kubesim.service.webhook;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.EventType;
-import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.Webhook;
 import dev.kubesim.service.contract.WebhookEventType;
@@ -77,11 +76,8 @@ class WebhookStore implements CommitListener {
     /** A delivery is stored with its event, so neither is ever there without the other. */
     @Override
     public void onCommit(Commit commit) {
-        for (StoredEvent stored : commit.events()) {
-            SimulationEvent event = stored.event();
-            WebhookEventType type = event.type() == EventType.SCENARIO
-                    ? TYPES_BY_KIND.get(event.data().string("kind"))
-                    : null;
+        for (StoredEvent stored : scenarioEventsOf(commit)) {
+            WebhookEventType type = TYPES_BY_KIND.get(stored.event().data().string("kind"));
             if (type != null) {
                 list(commit.key().tenant()).stream()
                         .filter(webhook -> webhook.getEvents().contains(type))
@@ -95,6 +91,13 @@ class WebhookStore implements CommitListener {
                                 .update());
             }
         }
+    }
+
+    private static List<StoredEvent> scenarioEventsOf(Commit commit) {
+        return commit.events().stream()
+                .filter(batch -> batch.types().contains(EventType.SCENARIO))
+                .flatMap(batch -> batch.unpack(stored -> stored.event().type() == EventType.SCENARIO).stream())
+                .toList();
     }
 
     private JsonObject payload(WebhookEventType type, SimulationKey key, StoredEvent stored) {

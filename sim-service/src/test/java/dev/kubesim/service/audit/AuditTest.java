@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import org.junit.jupiter.api.Test;
 
+@OnBothDatabases
 final class AuditTest {
     @Test
     void theTrailHasTheTenantsOwnAdministrationAndNoSecret() {

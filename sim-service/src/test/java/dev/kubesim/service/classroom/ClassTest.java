@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
@@ -16,6 +17,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.junit.jupiter.api.Test;
 
+@OnBothDatabases
 final class ClassTest {
     private final Client instructor = TestScenario.newTenant();
 
@@ -119,6 +121,22 @@ final class ClassTest {
                     .extracting(frame ->
                             frame.data().string("subject") + ": " + frame.data().string("message"))
                     .containsExactly("kim: echo two", "sam: echo three");
+        }
+    }
+
+    @Test
+    void theStreamResumesInTheMiddleOfABurst() {
+        TestLab lab = create("kim").get(0);
+        lab.run("kubectl create deployment web --image=nginx:1.27 --replicas=100; sleep 30");
+        List<JsonObject> history = lab.events("");
+        assertThat(history).hasSizeGreaterThan(450);
+
+        try (EventSource resumed =
+                instructor.stream("GET", "/classes/monday/events/stream", "", "Last-Event-ID", "37")) {
+            for (JsonObject event : history.subList(37, history.size())) {
+                assertThat(resumed.next().data().without("subject").without("simulation"))
+                        .isEqualTo(event);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
@@ -110,6 +111,11 @@ final class GoldenFilesTest {
                     .as("the first objective, less a hint")
                     .isEqualTo(8);
             TestLab student = new TestLab(service.admin(), "monday-sam");
+            try (EventSource stream =
+                    service.admin().stream("GET", "/classes/monday/events/stream", "", "Last-Event-ID", "0")) {
+                assertThat(stream.next().data().integer("id"))
+                        .isEqualTo(student.events("").get(0).integer("id"));
+            }
             student.run("sleep 120");
             assertThat(student.get("/progress").integer("score")).isEqualTo(18);
         }

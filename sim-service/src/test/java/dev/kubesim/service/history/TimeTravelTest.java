@@ -3,11 +3,13 @@ package dev.kubesim.service.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@OnBothDatabases
 final class TimeTravelTest {
     private final TestLab lab =
             TestLab.create(TestService.newTenant(), TestLab.request("lab").with("owner", "sam"));

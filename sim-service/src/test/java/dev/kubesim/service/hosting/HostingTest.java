@@ -7,6 +7,7 @@ import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Clocks, hibernation, and what happens when storage and memory disagree. */
+@OnBothDatabases
 final class HostingTest {
     private final TestLab lab = TestLab.create();
     private final JdbcClient jdbc = TestService.bean(JdbcClient.class);

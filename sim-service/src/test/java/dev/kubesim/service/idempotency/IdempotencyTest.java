@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+@OnBothDatabases
 final class IdempotencyTest {
     private static final String[] KEY = {"Idempotency-Key", "first"};
 

@@ -7,12 +7,14 @@ import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@OnBothDatabases
 final class SimulationsTest {
     private final Client client = TestService.newTenant();
 

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.storage.EventStore;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+@OnBothDatabases
 final class TenantTest {
     private final Client admin = TestService.admin();
     private final String tenant = TestService.uniqueName();

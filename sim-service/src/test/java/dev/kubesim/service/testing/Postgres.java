@@ -24,6 +24,15 @@ public final class Postgres implements AutoCloseable {
         execute("CREATE SCHEMA " + schema);
     }
 
+    /** Whether this is the build's second run of the storage tests. */
+    static boolean isWanted() {
+        return Boolean.getBoolean("kubesim.test.postgres");
+    }
+
+    static boolean isThereIfWanted() {
+        return !isWanted() || SERVER.get().isPresent();
+    }
+
     public String url() {
         return withParameters(server, "currentSchema=" + schema);
     }

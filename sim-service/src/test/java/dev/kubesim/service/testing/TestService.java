@@ -22,6 +22,7 @@ public final class TestService {
     private static final ConfigurableApplicationContext CONTEXT = SpringApplication.run(
             KubeSimApplication.class,
             "--server.port=0",
+            "--spring.datasource.url=" + databaseUrl(),
             "--kubesim.kube-api.port=0",
             "--kubesim.data-dir=" + newDataDirectory(),
             "--kubesim.admin-token=" + ADMIN_TOKEN,
@@ -78,6 +79,15 @@ public final class TestService {
     /** What being idle for long would do. */
     public static void hibernate(TestLab lab) {
         bean(Hosting.class).hibernate(keyOf(lab)).block();
+    }
+
+    private static String databaseUrl() {
+        if (!Postgres.isWanted()) {
+            return "embedded";
+        }
+        Postgres database = new Postgres();
+        SpringApplication.getShutdownHandlers().add(database::close);
+        return database.url();
     }
 
     private static Path newDataDirectory() {

@@ -3,16 +3,19 @@ package dev.kubesim.service.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+@OnBothDatabases
 final class RetentionTest {
     private static final long ALL = 1_000_000_000;
 
@@ -43,7 +46,7 @@ final class RetentionTest {
         long last = lab.lastEventId();
         keep(2, 100, ALL);
 
-        assertThat(column("id", "event")).containsExactly(last - 1, last);
+        assertThat(column("last_id", "event_batch")).containsExactly(last - 1, last);
         assertThat(configMapsAt(last - 1)).contains("configmap/one");
         lab.post("/restore", "atEvent", 1).expect(404);
     }
@@ -58,7 +61,7 @@ final class RetentionTest {
         }
         keep(ALL, 2, ALL);
 
-        for (String table : List.of("event", "journal", "checkpoint")) {
+        for (String table : List.of("event_batch", "journal", "checkpoint")) {
             assertThat(column("timeline", table)).as(table).containsOnly(3L, 4L);
         }
         lab.post("/restore", "snapshot", "saved").expect(200);
@@ -83,8 +86,26 @@ final class RetentionTest {
 
         assertThat(column("steps", "checkpoint")).hasSize(2).isEqualTo(checkpoints.subList(1, 3));
         assertThat(column("steps", "journal")).isNotEmpty().allMatch(steps -> steps >= checkpoints.get(1));
-        assertThat(configMapsAt(column("id", "event").get(0))).contains("configmap/one");
+        assertThat(configMapsAt(column("last_id", "event_batch").get(0))).contains("configmap/one");
         assertThat(lab.digest()).isEqualTo(digest);
+    }
+
+    @Test
+    void anAnchorThatNoEventFollowsGivesWayToTheNext() {
+        lab.run("kubectl create configmap one");
+        long created = lab.lastEventId();
+        List<Integer> counts = new ArrayList<>();
+        for (int hour = 0; hour < 8; hour++) {
+            lab.advance(3600);
+            TestService.hibernate(lab);
+            jdbc.sql("UPDATE checkpoint SET anchor = TRUE WHERE simulation_id = ?")
+                    .param(id)
+                    .update();
+            counts.add(column("steps", "checkpoint").size());
+        }
+
+        assertThat(counts.subList(4, 8)).containsOnly(counts.get(3));
+        assertThat(configMapsAt(created)).contains("configmap/one");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.Receiver;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@OnBothDatabases
 final class WebhookTest {
     @Test
     void anAchievementIsSignedAndSentUntilItArrives() throws Exception {

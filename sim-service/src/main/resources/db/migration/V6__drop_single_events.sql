@@ -1,0 +1,3 @@
+-- Version 5, EventPacking, has copied both.
+DROP TABLE classroom_event;
+DROP TABLE event;
