@@ -8,6 +8,7 @@ Run it from the repository's root, on Linux, with kubectl and the JDK's jcmd on 
 import argparse
 import os
 import shlex
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def main() -> None:
     if arguments.repeats < 1 or arguments.scale <= 0:
         parser.error("--repeats and --scale must be positive")
     command = shlex.split(arguments.java) if arguments.java else ["java", "-Xmx4g", "-jar", str(arguments.jar)]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as cleanup:
         bench = Bench(
             command, arguments.reference, arguments.port, arguments.repeats, arguments.scale, arguments.warmth, cleanup

@@ -1,6 +1,7 @@
 """A real control plane with stand-in nodes, driven by the real kubectl."""
 
 import os
+import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from .figures import resident_mib
 
 # The comparison is with the reference at its best.
 UNTHROTTLED = "--kube-api-qps=5000 --kube-api-burst=5000"
+STALL_SECONDS = 150
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,16 @@ class Reference:
 
     def run(self, script: str) -> None:
         environment = os.environ | {"KUBECONFIG": str(self.kubeconfig)}
-        subprocess.run(["sh", "-c", script], env=environment, check=True, stdout=subprocess.DEVNULL)
+        with subprocess.Popen(
+            ["sh", "-c", script], env=environment, stdout=subprocess.PIPE, start_new_session=True
+        ) as shell:
+            try:
+                shell.communicate(timeout=STALL_SECONDS)
+            finally:
+                if shell.returncode is None:
+                    os.killpg(shell.pid, signal.SIGKILL)
+        if shell.returncode != 0:
+            raise RuntimeError(f"the reference failed: {script}")
 
     def resident_mib(self) -> float:
         """Of etcd and the three Kubernetes servers, whose ids the script keeps beside the kubeconfig."""

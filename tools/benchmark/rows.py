@@ -1,6 +1,6 @@
 """One function for each row of the table in docs/performance.md. Its docstring is its target."""
 
-import json
+import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,57 +9,18 @@ from .bench import Bench
 from .figures import milliseconds, percentile, show, show_ratio
 from .load import latencies, open_streams
 from .service import Service
+from .work import GET_NODES, GET_PODS, bring_up, create_and_ask, create_lab, deploy, names, roll, up_and_roll
 
-GET_PODS = "kubectl get pods"
-GET_NODES = "kubectl get nodes"
-ROLLED_OUT = "kubectl rollout status deployment/web"
-HOUR_SECONDS = 3600
-DAY_SECONDS = 24 * HOUR_SECONDS
-QUICK_SAMPLES = 50
-WARM_UP_RUNS = 3
-WARM_UP_LABS = 150
-WARM_UP_COMMANDS = 3000
-
-
-def deploy(pods: int) -> str:
-    """A script that brings up Pods with a readiness and a liveness probe."""
-    probe = {"httpGet": {"port": 80}}
-    container = {"name": "nginx", "image": "nginx:1.27", "readinessProbe": probe, "livenessProbe": probe}
-    labels = {"app": "web"}
-    template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
-    spec = {"replicas": pods, "selector": {"matchLabels": labels}, "template": template}
-    manifest = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": spec}
-    return f"echo '{json.dumps(manifest)}' | kubectl apply -f - && {ROLLED_OUT}"
-
-
-def bring_up(pods: int) -> str:
-    return f"kubectl create deployment web --image=nginx:1.27 --replicas={pods} && {ROLLED_OUT}"
-
-
-def up_and_roll(pods: int) -> str:
-    return f"{bring_up(pods)} && kubectl set image deployment/web nginx=nginx:1.28 && {ROLLED_OUT}"
-
-
-def names(prefix: str, count: int) -> list[str]:
-    return [f"{prefix}-{index}" for index in range(count)]
-
-
-def create_lab(service: Service, name: str) -> None:
-    """The typical lab: 3 nodes and 20 Pods."""
-    service.create(name)
-    service.run(name, deploy(20))
-
-
-def create_and_ask(service: Service, name: str) -> None:
-    service.create(name)
-    service.run(name, GET_NODES)
-
-
-def roll(service: Service, nodes: int, pods: int) -> float:
-    service.create("roll", nodes)
-    elapsed = milliseconds(service.run, "roll", up_and_roll(pods))
-    service.delete("roll")
-    return elapsed
+DAY_SECONDS = 24 * 3600
+QUIET_DAYS = 20
+H2_REUSE_SECONDS = 55
+QUICK_SAMPLES = 100
+# On two cores the JIT compiler needs about this much before it leaves the cores to the work.
+WARM_UP_RUNS = 10
+WARM_UP_LABS = 800
+WARM_UP_COMMANDS = 15_000
+LIGHT_RATE = 100
+LIGHT_SAMPLES = 1000
 
 
 def compare(ours: list[float], theirs: list[float], unit: str) -> None:
@@ -67,6 +28,15 @@ def compare(ours: list[float], theirs: list[float], unit: str) -> None:
     if theirs:
         show("reference", theirs, unit)
     show_ratio("reference / KubeSim", theirs, ours)
+
+
+def warm_up_commands(bench: Bench, service: Service, lab: str) -> None:
+    for _ in range(bench.warm_up(WARM_UP_COMMANDS)):
+        service.run(lab, GET_PODS)
+
+
+def p99_when_calm(service: Service, labs: list[str]) -> float:
+    return percentile(latencies(service, labs, GET_PODS, LIGHT_RATE, lambda sent: sent < LIGHT_SAMPLES), 99)
 
 
 def create(bench: Bench) -> None:
@@ -109,15 +79,14 @@ def get_pods(bench: Bench) -> None:
     """`kubectl get pods` with 20 Pods, 20 times faster than the real kubectl on the reference."""
     with bench.service() as service:
         create_lab(service, "lab")
-        samples = [
-            milliseconds(service.run, "lab", GET_PODS) for _ in range(bench.warm_up(WARM_UP_COMMANDS) + QUICK_SAMPLES)
-        ]
+        warm_up_commands(bench, service, "lab")
+        ours = [milliseconds(service.run, "lab", GET_PODS) for _ in range(QUICK_SAMPLES)]
     theirs = []
     if bench.reference_script:
         with bench.reference(nodes=3) as reference:
             reference.run(deploy(20))
             theirs = [milliseconds(reference.run, GET_PODS) for _ in range(QUICK_SAMPLES)]
-    compare(samples[-QUICK_SAMPLES:], theirs, "ms")
+    compare(ours, theirs, "ms")
 
 
 def rollout(bench: Bench) -> None:
@@ -130,7 +99,10 @@ def rollout(bench: Bench) -> None:
     theirs = []
     for _ in bench.reference_runs(bench.repeats):
         with bench.reference(nodes) as reference:
-            theirs.append(milliseconds(reference.run, up_and_roll(pods)))
+            try:
+                theirs.append(milliseconds(reference.run, up_and_roll(pods)))
+            except subprocess.TimeoutExpired:
+                print("the reference stalled, and this run of it is left out", flush=True)
     compare(ours, theirs, "ms")
 
 
@@ -171,13 +143,13 @@ def density(bench: Bench) -> None:
     with bench.service() as service:
         create_lab(service, "alone")
         service.call("PATCH", "/simulations/alone/clock", {"mode": "running"})
-        for _ in range(bench.warm_up(WARM_UP_COMMANDS)):
-            service.run("alone", GET_PODS)
-        alone = [percentile(latencies(service, ["alone"], GET_PODS, 50, lambda sent: sent < 250), 99)]
+        with open_streams(service, ["alone"]):
+            warm_up_commands(bench, service, "alone")
+            alone = [p99_when_calm(service, ["alone"]) for _ in range(bench.repeats)]
         for name in labs:
             service.fork(name, "alone")
-            service.call("PATCH", f"/simulations/{name}/clock", {"mode": "running"})
         with open_streams(service, labs):
+            latencies(service, labs, GET_PODS, rate, lambda sent: sent < bench.warm_up(rate * 20))
             crowded = [
                 percentile(latencies(service, labs, GET_PODS, rate, lambda sent: sent < rate * 10), 99)
                 for _ in range(bench.repeats)
@@ -193,14 +165,21 @@ def density(bench: Bench) -> None:
 
 def quiet_day(bench: Bench) -> None:
     """A simulated day of a quiet lab with probes in under a second, and no growth of memory or storage."""
-    with bench.service() as service:
+    days = bench.scaled(QUIET_DAYS)
+    heaps: list[float] = []
+    files: list[float] = []
+    with bench.own_service() as service:
         create_lab(service, "lab")
-        for _ in range(bench.warm_up(WARM_UP_RUNS)):
-            service.advance("lab", DAY_SECONDS)
-        heap, stored = service.heap_mib(), service.stored_mib()
-        show("a day", [milliseconds(service.advance, "lab", DAY_SECONDS) for _ in range(bench.repeats)], "ms")
-        show("heap growth a day", [(service.heap_mib() - heap) / bench.repeats], "MiB")
-        show("storage growth a day", [(service.stored_mib() - stored) / bench.repeats], "MiB")
+        for _ in range(2):
+            # H2 uses freed space again only after 45 s, so each round begins with that of the last one free.
+            time.sleep(H2_REUSE_SECONDS if files else 0)
+            samples = [milliseconds(service.advance, "lab", DAY_SECONDS) for _ in range(days)]
+            heaps.append(service.heap_mib())
+            files.append(service.stored_mib())
+    show("a day", samples, "ms")
+    for round_number, (heap, stored) in enumerate(zip(heaps, files, strict=True), start=1):
+        show(f"heap after {round_number * days} days", [heap], "MiB")
+        show(f"files after {round_number * days} days", [stored], "MiB")
 
 
 def wake(bench: Bench) -> None:
@@ -253,22 +232,22 @@ def neighbours(bench: Bench) -> None:
     """While one lab advances a heavy hour, its neighbours' p99 at most doubles."""
 
     def p99_during(hour: Future[None]) -> float:
-        samples = latencies(service, labs, GET_PODS, 50, lambda _: not hour.done())
+        samples = latencies(service, labs, GET_PODS, LIGHT_RATE, lambda _: not hour.done())
         hour.result()
         return percentile(samples, 99)
 
     labs = names("lab", 10)
-    churn = "for i in $(seq 6); do kubectl rollout restart deployment/web; sleep 590; done"
+    churn = "for i in $(seq 10); do kubectl rollout restart deployment/web; sleep 355; done"
     calm, disturbed = [], []
     with bench.service() as service, ThreadPoolExecutor(1) as background:
         for name in labs:
             create_lab(service, name)
         service.create("heavy", bench.scaled(20))
         service.run("heavy", deploy(bench.scaled(1000)))
-        for _ in range(bench.warm_up(WARM_UP_COMMANDS)):
-            service.run(labs[0], GET_PODS)
+        warm_up_commands(bench, service, labs[0])
+        service.run("heavy", churn)
         for _ in range(bench.repeats):
-            calm.append(percentile(latencies(service, labs, GET_PODS, 50, lambda sent: sent < 250), 99))
+            calm.append(p99_when_calm(service, labs))
             disturbed.append(p99_during(background.submit(service.run, "heavy", churn)))
     show("p99, calm", calm, "ms")
     show("p99, beside the heavy hour", disturbed, "ms")
