@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits until the history has grown past an event, or there are messages. Stored events themselves are then read from
- * storage, the same way as on resuming, so a stream can have no gap and no repeat.
+ * Waits until the history has grown past an event, or there are messages. A reader that has kept up is handed the new
+ * events. Any other reads them from storage, as on resuming, so a stream can have no gap and no repeat.
  *
  * @param afterId null to learn at once where the history ends
  * @param messageCursor null for messages from now on
@@ -20,7 +20,8 @@ record AwaitEvents(
         @Nullable Long afterId,
         boolean withMessages,
         @Nullable Long messageCursor) implements Call<AwaitEvents.News> {
-    record News(long lastEventId, List<StoredEvent> messages, long messageCursor) {}
+    /** @param events all those up to the last, or none if they must be read */
+    record News(long lastEventId, List<StoredEvent> events, List<StoredEvent> messages, long messageCursor) {}
 
     @Override
     public Answer<News> serve(Lab lab) {
@@ -34,7 +35,10 @@ record AwaitEvents(
             @Override
             public Optional<News> poll(boolean overdue) {
                 long last = lab.head().lastEventId();
-                News news = new News(last, withMessages ? messages.after(cursor) : List.of(), messages.count());
+                List<StoredEvent> events = Optional.ofNullable(afterId)
+                        .flatMap(lab::justStoredAfter)
+                        .orElse(List.of());
+                News news = new News(last, events, withMessages ? messages.after(cursor) : List.of(), messages.count());
                 boolean ready = overdue
                         || afterId == null
                         || last > afterId

@@ -49,9 +49,19 @@ final class EventStream {
 
     private Mono<Batch> next(Batch before) {
         return session.await(new AwaitEvents(before.afterId(), wantsMessages(), before.messageCursor()))
-                .flatMap(news -> news.lastEventId() > before.afterId()
-                        ? Blocking.call(() -> read(before.afterId(), news))
-                        : Mono.just(new Batch(news.messages(), before.afterId(), news.messageCursor(), false)));
+                .flatMap(news ->
+                        news.lastEventId() > before.afterId() && news.events().isEmpty()
+                                ? Blocking.call(() -> read(before.afterId(), news))
+                                : Mono.just(handed(before.afterId(), news)));
+    }
+
+    private Batch handed(long afterId, AwaitEvents.News news) {
+        List<StoredEvent> wanted = news.events().stream()
+                .filter(stored ->
+                        types.isEmpty() || types.contains(stored.event().type()))
+                .toList();
+        return new Batch(
+                inOrderOfSteps(wanted, news.messages()), afterId + news.events().size(), news.messageCursor(), false);
     }
 
     private Batch read(long afterId, AwaitEvents.News news) {

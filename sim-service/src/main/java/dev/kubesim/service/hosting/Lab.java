@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.Input;
@@ -14,10 +15,12 @@ import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
@@ -51,9 +54,12 @@ public final class Lab {
     private final HostingMeters meters;
     private volatile boolean behind;
     private long answersDueNanos;
+    private @Nullable JustStored justStored;
     private long watchedUntilNanos;
     private long horizonMillis;
     private volatile Sighting sighting;
+
+    private record JustStored(long firstId, Supplier<List<StoredEvent>> events) {}
 
     /** What other threads may know: the head after the last turn, and how far the clock can run without another. */
     private record Sighting(Head head, long realNanos, long nextDueMillis, long idleSinceNanos) {}
@@ -259,6 +265,23 @@ public final class Lab {
 
     private Optional<Standing> takeChangedStanding() {
         return supervisor == null ? Optional.empty() : supervisor.takeChange();
+    }
+
+    /** The events after an id, as the history has them, if they are just those of the commit being answered. */
+    public Optional<List<StoredEvent>> justStoredAfter(long eventId) {
+        return Optional.ofNullable(justStored)
+                .filter(news -> news.firstId() == eventId + 1)
+                .map(news -> news.events().get());
+    }
+
+    void answerAfter(Commit commit) {
+        recorder.committed(commit);
+        if (commit.events().size() == 1) {
+            EventBatch batch = commit.events().get(0);
+            justStored = new JustStored(batch.firstId(), Suppliers.memoize(() -> batch.unpack(event -> true)));
+        }
+        answer();
+        justStored = null;
     }
 
     /** Called once the turn's changes are stored. */

@@ -65,6 +65,9 @@ final class Labs {
                 null,
                 Optional.ofNullable(wanted.standing()));
         lab.followQuota();
+        if (state != null && !lab.recorder().hasInputs()) {
+            lab.recorder().loadedFrom(state);
+        }
         return lab;
     }
 

@@ -43,6 +43,7 @@ final class Recorder {
     private long lastEventId;
 
     private @Nullable Moment checkpointed;
+    private @Nullable Checkpoint loaded;
     private int inputsSinceCheckpoint;
     private long lastInputNanos;
     private long workSinceCheckpointNanos;
@@ -95,8 +96,21 @@ final class Recorder {
         workSinceCheckpointNanos += nanos;
     }
 
+    boolean hasInputs() {
+        return !inputs.isEmpty();
+    }
+
+    /** Says that these bytes are the present state, so that a checkpoint need not encode it again. */
+    void loadedFrom(Bytes state) {
+        loaded = new Checkpoint(moment(), Replay.ENGINE_VERSION, state);
+    }
+
     Checkpoint capture() {
-        return new Checkpoint(moment(), Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes()));
+        Checkpoint known = loaded;
+        loaded = null;
+        return known != null && known.moment().equals(moment())
+                ? known
+                : new Checkpoint(moment(), Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes()));
     }
 
     /**

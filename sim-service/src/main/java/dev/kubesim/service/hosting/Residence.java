@@ -81,8 +81,14 @@ final class Residence {
         }));
     }
 
+    /** Calls that are queued wake the simulation again, unless this replica is stopping or is handing it over. */
     boolean hibernate(Throwable toWaiters, CompletableFuture<Head> done) {
-        return order(done, () -> hibernate(toWaiters));
+        boolean isLeaving = !(toWaiters instanceof Reloaded) || Reloaded.isMove(toWaiters);
+        return order(done, () -> hibernate(toWaiters).whenComplete((stored, failure) -> {
+            if (isLeaving) {
+                refuseQueued(toWaiters);
+            }
+        }));
     }
 
     boolean forget(CompletableFuture<Head> done) {
@@ -141,10 +147,8 @@ final class Residence {
             return DONE;
         }
         return live.commitIfNeeded()
-                .map(commit -> journal.commit(commit)
-                        .thenRunAsync(() -> live.recorder().committed(commit), workers.turns))
-                .orElse(DONE)
-                .thenRun(live::answer);
+                .map(commit -> journal.commit(commit).thenRunAsync(() -> live.answerAfter(commit), workers.turns))
+                .orElseGet(() -> DONE.thenRun(live::answer));
     }
 
     private CompletableFuture<Lab> load(Supplier<Lab> loader) {
@@ -190,11 +194,15 @@ final class Residence {
         if (order != null) {
             order.done().completeExceptionally(failure);
         } else if (live == null) {
-            for (Waiter<?> waiter = inbox.poll(); waiter != null; waiter = inbox.poll()) {
-                waiter.refuse(failure);
-            }
+            refuseQueued(failure);
         }
         return DONE;
+    }
+
+    private void refuseQueued(Throwable cause) {
+        for (Waiter<?> waiter = inbox.poll(); waiter != null; waiter = inbox.poll()) {
+            waiter.refuse(cause);
+        }
     }
 
     private void unload(Throwable toWaiters) {

@@ -41,6 +41,15 @@ final class DatabaseFile {
         });
     }
 
+    /** A commit is written before it is answered, which a kill cannot undo. This bounds what a power cut can. */
+    @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+    void flush() {
+        jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+            storeOf(connection).filter(store -> !store.isClosed()).ifPresent(MVStore::sync);
+            return true;
+        });
+    }
+
     /** Writes a ZIP file with every commit made so far. The service goes on meanwhile. */
     synchronized void backUp(Path target) {
         jdbc.execute((ConnectionCallback<Boolean>) connection -> {

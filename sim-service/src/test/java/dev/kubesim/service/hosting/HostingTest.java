@@ -2,7 +2,9 @@ package dev.kubesim.service.hosting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
@@ -10,6 +12,7 @@ import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -87,6 +90,26 @@ final class HostingTest {
         assertThat(lab.get("")).isEqualTo(asleep);
         lab.digest();
         assertThat(lab.get("").string("state")).isEqualTo("live");
+    }
+
+    @Test
+    void aCallThatWasQueuedDoesNotWakeASimulationThatHasBeenHandedOver() {
+        LocalHosting hosting = TestService.bean(LocalHosting.class);
+        SimulationKey key = TestService.keyOf(lab);
+        CompletableFuture<CompletableFuture<Checkpoint>> queued = new CompletableFuture<>();
+        CompletableFuture<CompletableFuture<Void>> released = new CompletableFuture<>();
+        Call.Query<Boolean> outlastsItsSlice = simulation -> {
+            queued.complete(hosting.ask(key, new Call.Capture()).toFuture());
+            released.complete(hosting.release(key::equals).toFuture());
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+            return true;
+        };
+
+        hosting.ask(key, outlastsItsSlice).block();
+        released.join().join();
+
+        assertThat(queued.join()).isCompletedExceptionally();
+        assertThat(lab.get("").string("state")).isEqualTo("hibernated");
     }
 
     @Test
