@@ -1,1 +1,1 @@
-"""Kills and freezes the packaged service under load, and checks that nothing it answered is lost."""
+"""Trials of the packaged service: kills, freezes, outages, a small heap and a long soak."""

@@ -27,8 +27,22 @@ class Failure(Exception):
     """The service broke a promise."""
 
 
+class Refused(Failure):
+    """An answer that asking again would not change."""
+
+    def __init__(self, call: str, status: int, detail: str) -> None:
+        super().__init__(f"{call}: {status} {detail}")
+        self.status = status
+        self.detail = detail
+
+
 class Unanswered(Exception):
-    """A call that may or may not have taken effect."""
+    """A call that may or may not have taken effect. It has no status if the connection broke or timed out."""
+
+    def __init__(self, detail: str, status: int | None = None) -> None:
+        super().__init__(status, detail)
+        self.status = status
+        self.detail = detail
 
 
 def wait_until(what: str, condition: Callable[[], bool]) -> None:
@@ -45,27 +59,42 @@ class Replica:
     def __init__(self, command: Sequence[str], folder: Path, port: int, settings: Mapping[str, str]) -> None:
         self.port = port
         self.in_rotation = False
+        self.data = folder / str(port)
+        self.log = folder / f"{port}.log"
         self._command = command
-        self._log = folder / f"{port}.log"
         self._process: subprocess.Popen[bytes] | None = None
         self._settings = {
             "SERVER_ADDRESS": "127.0.0.1",
             "SERVER_PORT": str(port),
             "KUBESIM_KUBE_API_PORT": str(port + 1),
-            "KUBESIM_DATA_DIR": str(folder / str(port)),
+            "KUBESIM_DATA_DIR": str(self.data),
             "KUBESIM_ADMIN_TOKEN": ADMIN_TOKEN,
             **settings,
         }
 
+    @property
+    def pid(self) -> int:
+        if self._process is None or self.has_exited():
+            raise Failure(f"the service on port {self.port} has died; see {self.log}")
+        return self._process.pid
+
     def start(self) -> None:
         # Inherited settings could point the trial at a real database or cluster.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SPRING_", "KUBESIM_"))}
-        with self._log.open("ab") as log:
+        with self.log.open("ab") as log:
             self._process = subprocess.Popen(self._command, env=inherited | self._settings, stdout=log, stderr=log)
 
     def await_readiness(self) -> None:
-        wait_until(f"port {self.port} is ready", self._is_ready)
+        wait_until(f"port {self.port} is ready", self.is_ready)
         self.in_rotation = True
+
+    def is_ready(self) -> bool:
+        if self.has_exited():
+            raise Failure(f"the service on port {self.port} is not running; see {self.log}")
+        try:
+            return any(self.lines("GET", "/actuator/health/readiness"))
+        except Unanswered:
+            return False
 
     def has_exited(self) -> bool:
         return self._process is None or self._process.poll() is not None
@@ -83,23 +112,41 @@ class Replica:
         self.in_rotation = True
         self._signal(signal.SIGCONT)
 
-    def call(self, method: str, path: str, body: Json | None = None, seconds: float = CALL_SECONDS) -> Json:
-        answer: Json = json.loads(b"".join(self._lines(method, "/api/v1" + path, body, {}, seconds)) or "{}")
+    def call(self, method: str, path: str, body: Json | bytes | None = None, seconds: float = CALL_SECONDS) -> Json:
+        answer: Json = json.loads(b"".join(self.lines(method, "/api/v1" + path, body, seconds)) or "{}")
         return answer
 
-    def events(self, path: str, after: int) -> Iterator[Json]:
-        for line in self._lines("GET", "/api/v1" + path, None, {"Last-Event-ID": str(after)}, CALL_SECONDS):
+    def create(self, name: str, **fields: object) -> None:
+        request = {"name": name, "clock": {"mode": "onDemand"}, "ttlSeconds": 86400, **fields}
+        self.call("POST", "/simulations", request, PATIENCE_SECONDS)
+
+    def run(self, lab: str, command: str, seconds: float = PATIENCE_SECONDS) -> Json:
+        return self.call("POST", f"/simulations/{lab}/exec", {"command": command}, seconds)
+
+    def events(self, lab: str, after: int | None = None) -> Iterator[Json]:
+        headers = {} if after is None else {"Last-Event-ID": str(after)}
+        for line in self.lines("GET", f"/api/v1/simulations/{lab}/events/stream", None, 2 * CALL_SECONDS, headers):
             if line.startswith(b"data:") and line.endswith(b"\n"):
                 yield json.loads(line.removeprefix(b"data:"))
 
-    def _lines(
-        self, method: str, path: str, body: Json | None, headers: Mapping[str, str], seconds: float
+    def metric(self, name: str) -> float:
+        rows = (line.decode().rsplit(maxsplit=1) for line in self.lines("GET", "/actuator/prometheus"))
+        return sum(float(row[1]) for row in rows if row and row[0].partition("{")[0] == name)
+
+    def lines(
+        self,
+        method: str,
+        path: str,
+        body: Json | bytes | None = None,
+        seconds: float = CALL_SECONDS,
+        headers: Mapping[str, str] | None = None,
     ) -> Iterator[bytes]:
+        kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
         request = urllib.request.Request(
             f"http://127.0.0.1:{self.port}{path}",
             method=method,
-            data=None if body is None else json.dumps(body).encode(),
-            headers={"Authorization": f"Bearer {ADMIN_TOKEN}", "Content-Type": "application/json", **headers},
+            data=json.dumps(body).encode() if isinstance(body, dict) else body,
+            headers={"Authorization": f"Bearer {ADMIN_TOKEN}", "Content-Type": kind, **(headers or {})},
         )
         try:
             with OPENER.open(request, timeout=seconds) as response:
@@ -108,19 +155,18 @@ class Replica:
                     raise Unanswered("the answer was cut short")
         except urllib.error.HTTPError as refusal:
             if refusal.code in PASSING_STATUSES:
-                raise Unanswered(refusal.code) from refusal
-            raise Failure(f"{method} {path}: {refusal.code} {refusal.read()!r}") from refusal
+                raise Unanswered(detail_of(refusal), refusal.code) from refusal
+            raise Refused(f"{method} {path}", refusal.code, detail_of(refusal)) from refusal
         except (OSError, http.client.HTTPException) as broken:
-            raise Unanswered(broken) from broken
-
-    def _is_ready(self) -> bool:
-        if self.has_exited():
-            raise Failure(f"the service on port {self.port} did not start; see {self._log}")
-        try:
-            return any(self._lines("GET", "/actuator/health/readiness", None, {}, CALL_SECONDS))
-        except Unanswered:
-            return False
+            raise Unanswered(repr(broken)) from broken
 
     def _signal(self, number: signal.Signals) -> None:
         if self._process is not None:
             self._process.send_signal(number)
+
+
+def detail_of(refusal: urllib.error.HTTPError) -> str:
+    try:
+        return str(json.load(refusal)["detail"])
+    except (OSError, http.client.HTTPException, ValueError, KeyError):
+        return ""
