@@ -1,6 +1,13 @@
 {{- if and (gt (int .Values.replicas) 1) (not .Values.postgresql.url) }}
 {{- fail "more than one replica needs postgresql.url: the embedded database belongs to one process" }}
 {{- end }}
+{{- $image := printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) }}
+{{- /* Settings may roll from Pod to Pod. A version may not, since the first new Pod would migrate the database. */}}
+{{- with lookup "apps/v1" "StatefulSet" .Release.Namespace (include "kubesim.name" .) }}
+{{- if and (gt (int (dig "status" "replicas" 0 .)) 1) (ne (first .spec.template.spec.containers).image $image) }}
+{{- fail "replicas must all run one version: upgrade to replicas=0 with the old image, wait for the Pods to end, and then upgrade to the new one" }}
+{{- end }}
+{{- end }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -54,7 +61,7 @@ spec:
             matchLabels: {{- include "kubesim.selector" . | nindent 14 }}
       containers:
         - name: kubesim
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ $image | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           ports:
             - {name: http, containerPort: 8080}

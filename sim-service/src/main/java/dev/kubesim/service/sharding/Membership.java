@@ -9,8 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.cluster.Cluster;
+import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,10 +32,12 @@ final class Membership {
     private volatile boolean frozen;
 
     /** @param onExpelled runs if the cluster goes on without this replica, which cannot then join again */
-    Membership(ClusterProperties properties, boolean clusterIsRunning, Runnable onExpelled) {
+    Membership(ClusterProperties properties, ClusterTls tls, boolean clusterIsRunning, Runnable onExpelled) {
         this.properties = properties;
+        BootstrapSetup bootstrap = BootstrapSetup.create(configuration(properties, clusterIsRunning))
+                .withClassloader(Membership.class.getClassLoader());
         system = ActorSystem.create(
-                SYSTEM_NAME, configuration(properties, clusterIsRunning), Membership.class.getClassLoader());
+                SYSTEM_NAME, ActorSystemSetup.create(bootstrap, SSLEngineProviderSetup.create(starting -> tls)));
         system.registerOnTermination(() -> {
             if (!leaving) {
                 onExpelled.run();
@@ -54,7 +59,9 @@ final class Membership {
         } catch (CompletionException timeout) {
             leave();
             throw new IllegalStateException(
-                    "kubesim.cluster.seeds: none of " + properties.seeds() + " let us join", timeout);
+                    "kubesim.cluster.seeds: none of " + properties.seeds()
+                            + " let us join; replicas must share a database and a version",
+                    timeout);
         }
     }
 

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.database.PostgresConnections;
+import dev.kubesim.service.database.ServiceKeys;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.LocalHosting;
@@ -49,11 +50,17 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
     private final LocalHosting local;
     private final ClusterProperties properties;
     private final Presence presence;
+    private final ClusterTls tls;
     private volatile @Nullable Link link;
 
     private record Link(Membership membership, ActorRef switchboard) {}
 
-    ShardedHosting(LocalHosting local, ClusterProperties properties, DataSource database, Environment environment) {
+    ShardedHosting(
+            LocalHosting local,
+            ClusterProperties properties,
+            DataSource database,
+            ServiceKeys keys,
+            Environment environment) {
         checkState(
                 PostgresConnections.isPostgres(environment.getProperty("spring.datasource.url")),
                 "kubesim.cluster.seeds: replicas must share a PostgreSQL database; set spring.datasource.url");
@@ -61,6 +68,7 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
                 !environment.getProperty("kubesim.admin-token", "").isBlank(),
                 "kubesim.cluster.seeds: replicas must share an admin token; set kubesim.admin-token");
         this.presence = new Presence(database);
+        this.tls = ClusterTls.sharedThrough(keys);
         this.local = local;
         this.properties = properties;
     }
@@ -102,7 +110,7 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
 
     @Override
     public void start() {
-        Membership membership = new Membership(properties, presence.anyMember(), ShardedHosting::exit);
+        Membership membership = new Membership(properties, tls, presence.anyMember(), ShardedHosting::exit);
         ActorSystem system = membership.system();
         Duration patience = properties.patience();
         ClusterSharding sharding = ClusterSharding.get(system);

@@ -23,6 +23,6 @@ final class ShardedHostingTest {
     private static ShardedHosting createWith(Map<String, Object> settings) {
         AbstractEnvironment environment = new AbstractEnvironment() {};
         environment.getPropertySources().addFirst(new MapPropertySource("test", settings));
-        return new ShardedHosting(null, null, null, environment);
+        return new ShardedHosting(null, null, null, null, environment);
     }
 }

@@ -119,6 +119,19 @@ final class HelmChartTest {
     }
 
     @Test
+    void severalReplicasChangeTheirImageOnlyAfterAllHaveStopped() throws Exception {
+        String database = "postgresql.url=jdbc:postgresql://db/kubesim,postgresql.password=secret";
+        assertThat(run("install", database, "replicas=3").exitCode()).isZero();
+
+        assertThat(run("upgrade", database, "replicas=3", "image.tag=next").stderr())
+                .contains("replicas must all run one version");
+        assertThat(run("upgrade", database, "replicas=0").exitCode()).isZero();
+        lab.advance(120);
+        assertThat(run("upgrade", database, "replicas=3", "image.tag=next").exitCode())
+                .isZero();
+    }
+
+    @Test
     void valuesThatCannotWorkAreRefused() throws Exception {
         assertThat(run("template", "replicas=2").stderr()).contains("more than one replica needs postgresql.url");
         assertThat(run("template", "postgresql.url=jdbc:postgresql://db/kubesim")
