@@ -10,12 +10,13 @@ from pathlib import Path
 
 from .crash import crash
 from .failover import lose_replicas
+from .limits import try_limits
 from .outage import outage
 from .replica import Failure, Unanswered
 from .soak import soak
 from .stage import Stage
 
-TRIALS = {"crash": crash, "replicas": lose_replicas, "outage": outage, "soak": soak}
+TRIALS = {"crash": crash, "replicas": lose_replicas, "outage": outage, "limits": try_limits, "soak": soak}
 
 
 def parse_options() -> argparse.Namespace:
@@ -31,6 +32,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--take", metavar="COMMAND", help="for outage: stops the database, or fills its disk")
     parser.add_argument("--give", metavar="COMMAND", help="for outage: undoes --take")
     parser.add_argument("--minutes", type=int, default=30, help="for soak")
+    parser.add_argument("--only", metavar="WORD", default="", help="for limits: the cases whose names have this word")
     options = parser.parse_args()
     if options.trial == "replicas" and not options.postgres:
         parser.error("replicas need --postgres")

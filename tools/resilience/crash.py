@@ -1,18 +1,41 @@
 """Kills the service with SIGKILL at seeded moments, under load."""
 
 import random
+import subprocess
 import time
 
+from .replica import Replica
 from .stage import Stage
 from .workload import Workload
 
-# The time goes into starting the service again and again, which these make cheaper.
+# Most of the time goes into starting the service again and again, which these make cheaper.
 QUICK_START = ("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+KILLS_WORTH_AN_ARCHIVE = 5
+
+
+def launch_with_class_archive(stage: Stage) -> tuple[Replica, Workload]:
+    """Unpacks the jar, and has a first run, which ends with SIGTERM, leave its classes for the JVM to map."""
+    java, _, jar = stage.command
+    unpacked, archive, options = (stage.folder / name for name in ("unpacked", "classes.jsa", "java-options"))
+    subprocess.run([java, "-Djarmode=tools", "-jar", jar, "extract", "--destination", unpacked], check=True)
+    stage.command = [java, "-jar", str(next(unpacked.glob("*.jar")))]
+    options.write_text(f'"-XX:ArchiveClassesAtExit={archive}" -Xlog:cds=off')
+    service = stage.launch([*QUICK_START, f"@{options}"])
+    workload = Workload(stage, [service])
+    service.terminate()
+    options.write_text(f'"-XX:SharedArchiveFile={archive}"')
+    service.start()
+    service.await_readiness()
+    workload.await_service(time.monotonic())
+    return service, workload
 
 
 def crash(stage: Stage) -> str:
-    service = stage.launch(QUICK_START)
-    workload = Workload(stage, [service])
+    if stage.options.kills >= KILLS_WORTH_AN_ARCHIVE and stage.command[1:-1] == ["-jar"]:
+        service, workload = launch_with_class_archive(stage)
+    else:
+        service = stage.launch(QUICK_START)
+        workload = Workload(stage, [service])
     moments = random.Random(stage.options.seed)
     for kill in range(1, stage.options.kills + 1):
         # Some faults of a database show only after its background work has had time to run.

@@ -24,7 +24,7 @@ def outage(stage: Stage) -> str:
             lab.unanswered.clear()
         take_storage(stage, service)
         try:
-            print(f"without storage: {observe_refusals(stage, service, workload)}")
+            print(f"without storage: {observe_refusals(stage, workload)}")
         finally:
             return_storage(stage, service)
         since = time.monotonic()
@@ -42,8 +42,8 @@ def take_storage(stage: Stage, service: Replica) -> None:
     if stage.options.take:
         subprocess.run(shlex.split(stage.options.take), check=True)
     else:
-        # Past this size every write of this one process fails, as on a full disk. Its log is shorter.
-        resource.prlimit(service.pid, resource.RLIMIT_FSIZE, (64 << 10, resource.RLIM_INFINITY))
+        # Every write of this one process to a file now fails, as on a full disk.
+        resource.prlimit(service.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
 
 
 def return_storage(stage: Stage, service: Replica) -> None:
@@ -53,7 +53,7 @@ def return_storage(stage: Stage, service: Replica) -> None:
         resource.prlimit(service.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
-def observe_refusals(stage: Stage, service: Replica, workload: Workload) -> str:
+def observe_refusals(stage: Stage, workload: Workload) -> str:
     def all_refused() -> bool:
         stage.raise_any_failure()
         return all(lab.unanswered for lab in workload.labs)
@@ -63,4 +63,4 @@ def observe_refusals(stage: Stage, service: Replica, workload: Workload) -> str:
     statuses = Counter(refusal.status for lab in workload.labs for refusal in lab.unanswered)
     if set(statuses) != {503}:
         raise Failure(f"without storage, calls must get 503, and they got {dict(statuses)} (None: no answer)")
-    return f"{statuses[503]} inputs got 503, and the service was {'' if service.is_ready() else 'not '}ready"
+    return f"{statuses[503]} inputs got 503"

@@ -100,9 +100,10 @@ class Replica:
         return self._process is None or self._process.poll() is not None
 
     def kill(self) -> None:
-        self._signal(signal.SIGKILL)
-        self.in_rotation = False
-        wait_until(f"port {self.port} has died", self.has_exited)
+        self._end(signal.SIGKILL)
+
+    def terminate(self) -> None:
+        self._end(signal.SIGTERM)
 
     def freeze(self) -> None:
         self._signal(signal.SIGSTOP)
@@ -159,6 +160,11 @@ class Replica:
             raise Refused(f"{method} {path}", refusal.code, detail_of(refusal)) from refusal
         except (OSError, http.client.HTTPException) as broken:
             raise Unanswered(repr(broken)) from broken
+
+    def _end(self, number: signal.Signals) -> None:
+        self._signal(number)
+        self.in_rotation = False
+        wait_until(f"port {self.port} has exited", self.has_exited)
 
     def _signal(self, number: signal.Signals) -> None:
         if self._process is not None:

@@ -15,6 +15,7 @@ class Stage:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
         self.folder = folder
+        self.command = shlex.split(options.command)
         self._replicas: list[Replica] = []
         self._failures: list[Exception] = []
         self._closed = threading.Event()
@@ -24,7 +25,7 @@ class Stage:
 
     def launch(self, java_options: Sequence[str] = (), settings: Mapping[str, str] | None = None) -> Replica:
         """Starts one more service, and does not wait for it."""
-        java, *arguments = shlex.split(self.options.command)
+        java, *arguments = self.command
         database = {"SPRING_DATASOURCE_URL": self.options.postgres} if self.options.postgres else {}
         port = self.port(len(self._replicas))
         replica = Replica([java, *java_options, *arguments], self.folder, port, {**database, **(settings or {})})

@@ -50,6 +50,11 @@ spring:
     scheduling:
       pool:
         size: 5
+  datasource:
+    hikari:
+      # Without a database, a call gets its 503 this soon.
+      connection-timeout: 5000
+      validation-timeout: 3000
   flyway:
     postgresql:
       # A lock held by a waiting transaction would be ended by PostgresConnections' timeout.

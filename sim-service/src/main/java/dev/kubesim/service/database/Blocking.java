@@ -1,5 +1,6 @@
 package dev.kubesim.service.database;
 
+import dev.kubesim.service.problem.Problem;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -13,10 +14,19 @@ public final class Blocking {
     public static <T> Mono<T> call(Callable<? extends @Nullable T> work) {
         // Reactor interrupts a task whose client has gone, and an interrupt makes H2 close its file. A future is not.
         return Mono.<T>fromFuture(
-                () -> Mono.<T>fromCallable(work)
+                () -> Mono.<T>fromCallable(() -> withinMemory(work))
                         .subscribeOn(Schedulers.boundedElastic())
                         .toFuture(),
                 true);
+    }
+
+    /** Reactor takes this error for fatal, and would leave the caller waiting for ever. */
+    private static <T> @Nullable T withinMemory(Callable<? extends @Nullable T> work) throws Exception {
+        try {
+            return work.call();
+        } catch (OutOfMemoryError shortage) {
+            throw Problem.outOfMemory();
+        }
     }
 
     public static Mono<Void> run(Runnable work) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record AwaitEvents(
         @Nullable Long afterId,
         boolean withMessages,
-        @Nullable Long messageCursor) implements Call<AwaitEvents.News> {
+        @Nullable Long messageCursor) implements Call.Watching<AwaitEvents.News> {
     /** @param events all those up to the last, or none if they must be read */
     record News(long lastEventId, List<StoredEvent> events, List<StoredEvent> messages, long messageCursor) {}
 

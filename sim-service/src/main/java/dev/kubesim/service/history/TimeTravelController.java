@@ -1,6 +1,5 @@
 package dev.kubesim.service.history;
 
-import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.contract.ObjectChangePage;
@@ -8,6 +7,7 @@ import dev.kubesim.service.contract.ObjectDiffPage;
 import dev.kubesim.service.contract.TimeTravelApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Replay;
+import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Sessions;
@@ -22,11 +22,13 @@ class TimeTravelController implements TimeTravelApi {
     private final Sessions sessions;
     private final SavedStates states;
     private final Replay replay;
+    private final Room room;
 
-    TimeTravelController(Sessions sessions, SavedStates states, Replay replay) {
+    TimeTravelController(Sessions sessions, SavedStates states, Replay replay, Room room) {
         this.sessions = sessions;
         this.states = states;
         this.replay = replay;
+        this.room = room;
     }
 
     @Override
@@ -63,7 +65,7 @@ class TimeTravelController implements TimeTravelApi {
         });
     }
 
-    private static StoreReader storeOf(Bytes state) {
-        return Simulation.restore(state.toArray()).store();
+    private StoreReader storeOf(Bytes state) {
+        return room.restore(state).store();
     }
 }

@@ -12,6 +12,9 @@ public interface Call<R> {
     /** May refuse with a {@link Problem} or a {@link BadInputException}. */
     Answer<R> serve(Lab lab);
 
+    /** A stream's call for news, which does not show that anyone is there. */
+    interface Watching<R> extends Call<R> {}
+
     /** A call that only reads the engine. */
     interface Query<R> extends Call<R> {
         R answer(Simulation simulation);

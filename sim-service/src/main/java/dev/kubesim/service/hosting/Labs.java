@@ -30,6 +30,7 @@ final class Labs {
     private final PinnedScenarios scenarios;
     private final Journal journal;
     private final Replay replay;
+    private final Room room;
     private final LabQuotas quotas;
     private final HostingProperties properties;
     private final HostingMeters meters;
@@ -40,6 +41,7 @@ final class Labs {
             PinnedScenarios scenarios,
             Journal journal,
             Replay replay,
+            Room room,
             LabQuotas quotas,
             HostingProperties properties,
             HostingMeters meters) {
@@ -48,6 +50,7 @@ final class Labs {
         this.scenarios = scenarios;
         this.journal = journal;
         this.replay = replay;
+        this.room = room;
         this.quotas = quotas;
         this.properties = properties;
         this.meters = meters;
@@ -55,9 +58,8 @@ final class Labs {
 
     Lab create(NewSimulation wanted) {
         Bytes state = wanted.state();
-        Simulation simulation = state == null
-                ? Simulation.start(wanted.registration().simulation().settings())
-                : Simulation.restore(state.toArray());
+        Simulation simulation =
+                state == null ? room.start(wanted.registration().simulation().settings()) : room.restore(state);
         Lab lab = lab(
                 wanted.key(),
                 simulation,
@@ -72,7 +74,7 @@ final class Labs {
     }
 
     Lab restore(SimulationKey key, Bytes state) {
-        Simulation simulation = Simulation.restore(state.toArray());
+        Simulation simulation = room.restore(state);
         Heads.Claim claim = heads.claim(key);
         Lab lab = lab(key, simulation, claim, null, standings.find(key));
         lab.apply(new Input.SkipRevisions(claim.head().revision()));

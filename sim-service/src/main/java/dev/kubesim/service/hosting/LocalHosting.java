@@ -6,26 +6,15 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.tenant.TenantDeleted;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.EventListener;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -33,24 +22,18 @@ import reactor.core.publisher.Mono;
 @Component
 public final class LocalHosting implements Hosting, SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(LocalHosting.class);
-    private static final double FULL_HEAP_SHARE = 0.8;
 
-    private final ConcurrentMap<UUID, Residence> residences = new ConcurrentHashMap<>();
+    private final Residents residents;
     private final Labs labs;
     private final Journal journal;
     private final Workers workers;
-    private final HostingProperties properties;
     private volatile boolean running;
-    private long heapAtLastRelief;
 
-    LocalHosting(Labs labs, Journal journal, Workers workers, HostingProperties properties, MeterRegistry meters) {
+    LocalHosting(Labs labs, Journal journal, Workers workers, Residents residents) {
         this.labs = labs;
         this.journal = journal;
         this.workers = workers;
-        this.properties = properties;
-        Gauge.builder("kubesim.simulations.live", residences, Map::size)
-                .description("Simulations in this replica's memory")
-                .register(meters);
+        this.residents = residents;
     }
 
     @Override
@@ -61,16 +44,15 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     @Override
     public <R> Mono<R> ask(SimulationKey key, Call<R> call) {
         // Cancelling the future tells the simulation that its caller has gone.
+        boolean isUse = !(call instanceof Call.Watching);
         return Mono.fromFuture(
-                () -> this.<R>send(key, (residence, reply) -> residence.post(new Waiter<>(call, reply))));
+                () -> this.<R>send(key, isUse, (residence, reply) -> residence.post(new Waiter<>(call, reply))));
     }
 
     @Override
     public Mono<Head> peek(SimulationKey key) {
-        return Mono.fromSupplier(() -> Optional.ofNullable(residences.get(key.id()))
-                .flatMap(Residence::lab)
-                .map(Lab::peek)
-                .orElse(null));
+        return Mono.fromSupplier(() ->
+                residents.find(key.id()).flatMap(Residence::lab).map(Lab::peek).orElse(null));
     }
 
     @Override
@@ -96,37 +78,9 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
 
     @EventListener
     void forget(TenantDeleted tenant) {
-        residences.values().stream()
+        residents.all().stream()
                 .filter(residence -> residence.key().tenant().equals(tenant.name()))
                 .forEach(residence -> residence.forget(new CompletableFuture<>()));
-    }
-
-    /** Hibernates the simulations that have been idle for longest, while there are too many or the heap is full. */
-    @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
-    void relieveMemory() {
-        int surplus =
-                Math.max(residences.size() - properties.maxLive(), isHeapNewlyFull() ? 1 + residences.size() / 10 : 0);
-        if (surplus > 0) {
-            residences.values().stream()
-                    .flatMap(residence ->
-                            residence.lab().map(lab -> Map.entry(lab.idleSinceNanos(), residence)).stream())
-                    .filter(idle -> idle.getKey() != RealTime.NEVER)
-                    .sorted(Map.Entry.comparingByKey())
-                    .limit(surplus)
-                    .forEach(idle -> idle.getValue().hibernate(new Reloaded(), new CompletableFuture<>()));
-        }
-    }
-
-    /** By what the last collections left. Until the next one that figure stays, and says nothing new. */
-    private boolean isHeapNewlyFull() {
-        long used = ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP && pool.getCollectionUsage() != null)
-                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-                .max()
-                .orElse(0);
-        boolean isNew = used != heapAtLastRelief;
-        heapAtLastRelief = used;
-        return isNew && used > Runtime.getRuntime().maxMemory() * FULL_HEAP_SHARE;
     }
 
     @Override
@@ -138,7 +92,7 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     @Override
     public void stop() {
         running = false;
-        hibernateAll(key -> true, stopping()).join();
+        hibernateAll(key -> true, Problem.cutOff("the service is stopping")).join();
     }
 
     @Override
@@ -154,7 +108,7 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
 
     private CompletableFuture<Void> hibernateAll(Predicate<SimulationKey> chosen, Throwable toWaiters) {
         List<CompletableFuture<Head>> stored = new ArrayList<>();
-        for (Residence residence : residences.values()) {
+        for (Residence residence : residents.all()) {
             CompletableFuture<Head> done = new CompletableFuture<>();
             if (chosen.test(residence.key()) && residence.hibernate(toWaiters, done)) {
                 stored.add(done);
@@ -167,23 +121,19 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     }
 
     private Mono<Head> order(SimulationKey key, BiPredicate<Residence, CompletableFuture<Head>> delivery) {
-        return Mono.fromFuture(() -> send(key, delivery), true);
+        return Mono.fromFuture(() -> send(key, true, delivery), true);
     }
 
-    private <R> CompletableFuture<R> send(SimulationKey key, BiPredicate<Residence, CompletableFuture<R>> delivery) {
+    private <R> CompletableFuture<R> send(
+            SimulationKey key, boolean isUse, BiPredicate<Residence, CompletableFuture<R>> delivery) {
         CompletableFuture<R> reply = new CompletableFuture<>();
         while (running) {
-            Residence residence = residences.computeIfAbsent(
-                    key.id(),
-                    id -> new Residence(key, labs, journal, workers, vacated -> residences.remove(id, vacated)));
+            Residence residence = residents.enter(
+                    key.id(), isUse, () -> new Residence(key, labs, journal, workers, residents::remove));
             if (delivery.test(residence, reply)) {
                 return reply;
             }
         }
-        throw stopping();
-    }
-
-    private static Problem stopping() {
-        return Problem.unavailable("the service is starting or stopping");
+        throw Problem.unavailable("the service is starting or stopping");
     }
 }

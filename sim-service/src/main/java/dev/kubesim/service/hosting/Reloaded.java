@@ -15,8 +15,7 @@ public final class Reloaded extends RuntimeException {
 
     /** The simulation's replica has gone or handed it over. Unlike a refusal, this may follow a change. */
     public static Reloaded moved() {
-        return new Reloaded(Problem.unavailable(
-                "the simulation is moving to another replica; this call may or may not have taken effect"));
+        return new Reloaded(Problem.cutOff("the simulation is moving to another replica"));
     }
 
     public static boolean isMove(Throwable failure) {

@@ -36,6 +36,7 @@ public final class Replay {
     private final Journal journal;
     private final EventStore events;
     private final Workers workers;
+    private final Room room;
 
     /** @param exact false if this engine took another path than the one that wrote the journal */
     record Rebuilt(Simulation simulation, Moment checkpointed, boolean exact) {}
@@ -50,12 +51,13 @@ public final class Replay {
         }
     }
 
-    Replay(Heads heads, Checkpoints checkpoints, Journal journal, EventStore events, Workers workers) {
+    Replay(Heads heads, Checkpoints checkpoints, Journal journal, EventStore events, Workers workers, Room room) {
         this.heads = heads;
         this.checkpoints = checkpoints;
         this.journal = journal;
         this.events = events;
         this.workers = workers;
+        this.room = room;
     }
 
     /** The state just after the step that made an event. It reads only storage, so it wakes nothing. */
@@ -142,9 +144,11 @@ public final class Replay {
         return new Rebuilt(simulation, checkpoint.moment(), exact);
     }
 
-    private static Simulation load(Checkpoint checkpoint) {
+    private Simulation load(Checkpoint checkpoint) {
         try {
-            return Simulation.restore(checkpoint.state().toArray());
+            return room.restore(checkpoint.state());
+        } catch (Problem noRoom) {
+            throw noRoom;
         } catch (RuntimeException unreadable) {
             throw new EngineFailure("its checkpoint cannot be read: " + unreadable.getMessage());
         }

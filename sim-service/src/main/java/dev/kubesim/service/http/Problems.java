@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.service.problem.Problem;
 import jakarta.validation.ConstraintViolationException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -47,14 +48,33 @@ public final class Problems {
                 return Problem.badRequest(String.valueOf(cause.getMessage()));
             } else if (cause instanceof JacksonException unreadable && failure instanceof ServerWebInputException) {
                 return Problem.badRequest(JsonErrors.describe(unreadable));
-            } else if (cause instanceof DataAccessException || cause instanceof TransactionException) {
-                LOG.warn("The database failed", cause);
-                return Problem.unavailable("the database is not available");
+            } else if (isOfDatabase(cause)) {
+                LOG.warn(
+                        "The database failed: {}",
+                        Throwables.getRootCause(cause).toString());
+                LOG.debug("The database's failure in full", cause);
+                return Problem.cutOff("the database is not available");
+            } else if (cause instanceof OutOfMemoryError) {
+                return Problem.outOfMemory();
             } else if (cause instanceof RejectedExecutionException) {
                 return Problem.unavailable("the service is too busy");
             }
         }
         return ofFramework(failure);
+    }
+
+    /** Whether a call that ended so may have changed something, where a refusal has not. */
+    public static boolean mayHaveTakenEffect(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> (cause instanceof Problem problem && problem.mayHaveTakenEffect())
+                        || cause instanceof OutOfMemoryError
+                        || isOfDatabase(cause));
+    }
+
+    private static boolean isOfDatabase(Throwable cause) {
+        return cause instanceof DataAccessException
+                || cause instanceof TransactionException
+                || cause instanceof SQLException;
     }
 
     private static Problem ofFramework(Throwable failure) {

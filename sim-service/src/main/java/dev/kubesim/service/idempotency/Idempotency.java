@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Reloaded;
 import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.Tokens;
@@ -80,13 +81,14 @@ public class Idempotency implements WebFilter {
         };
         RecordingResponse response =
                 new RecordingResponse(exchange, answer -> Blocking.run(() -> calls.finish(id, answer)));
-        // A call that was cut off by a move may have taken effect, so its key stays taken, as after a crash.
+        // A call that was cut off may have taken effect, so its key stays taken, as after a crash.
         return chain.filter(
                         exchange.mutate().request(request).response(response).build())
                 .then(response.recordOnce(new byte[0]))
-                .onErrorResume(failure -> response.wasAnswered() || Reloaded.isMove(failure)
-                        ? Mono.error(failure)
-                        : Blocking.run(() -> calls.abandon(id)).then(Mono.error(failure)));
+                .onErrorResume(failure ->
+                        response.wasAnswered() || failure instanceof Reloaded || Problems.mayHaveTakenEffect(failure)
+                                ? Mono.error(failure)
+                                : Blocking.run(() -> calls.abandon(id)).then(Mono.error(failure)));
     }
 
     private Mono<Void> repeat(RecordedAnswer answer, ServerWebExchange exchange, WebFilterChain chain) {

@@ -83,6 +83,9 @@ class IdempotentCalls {
 
     private static Problem unanswered() {
         return Problem.conflict(
-                "Idempotency-Key: a call with this key is still under way, or the service stopped before answering it");
+                "Idempotency-Key: the call with this key has no answer. If it is still under way, ask again later."
+                        + " If it was cut off, as by a crash, it may or may not have taken effect, and this key will not run it"
+                        + " again for " + RETENTION.toHours()
+                        + " hours: check what it did, and if need be send it with a new key");
     }
 }

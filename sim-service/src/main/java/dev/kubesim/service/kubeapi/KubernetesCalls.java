@@ -40,7 +40,7 @@ final class KubernetesCalls {
     }
 
     /** Waits for a watch's events after a cursor. At the start, where the cursor is "", it answers at once. */
-    record Watch(ClusterRequest request, String cursor) implements Call<Part> {
+    record Watch(ClusterRequest request, String cursor) implements Call.Watching<Part> {
         @Override
         public Answer<Part> serve(Lab lab) {
             ApiRequest authenticated = request.authenticatedBy(lab.simulation());

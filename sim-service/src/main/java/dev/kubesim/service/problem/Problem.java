@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 /** A refusal whose message is meant for the caller. It is plain data: a status and a cause. */
 public final class Problem extends RuntimeException {
+    private static final String UNCERTAIN = "; this call may or may not have taken effect";
+
     private final int status;
 
     public Problem(int status, String detail) {
@@ -41,6 +43,19 @@ public final class Problem extends RuntimeException {
 
     public static Problem unavailable(String detail) {
         return new Problem(503, detail);
+    }
+
+    /** Ends a call that had already begun. */
+    public static Problem cutOff(String cause) {
+        return unavailable(cause + UNCERTAIN);
+    }
+
+    public static Problem outOfMemory() {
+        return cutOff("the service ran short of memory");
+    }
+
+    public boolean mayHaveTakenEffect() {
+        return detail().endsWith(UNCERTAIN);
     }
 
     public int status() {

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
@@ -12,6 +11,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checksums;
 import dev.kubesim.service.storage.ClockSetting;
@@ -66,9 +66,11 @@ record ExportFile(ClockSetting clock, Bytes state) {
     }
 
     /** Loads the state, which shows that the engine can use it. */
-    Settings settings() {
+    Settings settings(Room room) {
         try {
-            return Simulation.restore(state.toArray()).settings();
+            return room.restoreForeign(state).settings();
+        } catch (Problem noRoom) {
+            throw noRoom;
         } catch (RuntimeException | StackOverflowError damage) {
             throw damaged(damage);
         }

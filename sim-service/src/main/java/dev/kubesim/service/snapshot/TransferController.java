@@ -4,6 +4,7 @@ import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.TransferApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.simulation.Simulations;
@@ -21,10 +22,12 @@ import reactor.core.publisher.Mono;
 class TransferController implements TransferApi {
     private final Sessions sessions;
     private final Simulations simulations;
+    private final Room room;
 
-    TransferController(Sessions sessions, Simulations simulations) {
+    TransferController(Sessions sessions, Simulations simulations, Room room) {
         this.sessions = sessions;
         this.simulations = simulations;
+        this.room = room;
     }
 
     @Override
@@ -54,7 +57,7 @@ class TransferController implements TransferApi {
                 Caller.of(exchange).requireInstructor("import a simulation").tenant();
         return Bodies.bytesOf(exchange)
                 .flatMap(bytes -> Blocking.call(() -> ExportFile.decode(bytes)))
-                .flatMap(file -> Blocking.call(file::settings)
+                .flatMap(file -> Blocking.call(() -> file.settings(room))
                         .flatMap(settings -> simulations.create(
                                 SimulationRecord.of(tenant, name, settings).changed(owner, null, null),
                                 file.clock(),

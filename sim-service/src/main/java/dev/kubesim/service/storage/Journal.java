@@ -19,6 +19,7 @@ import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -116,7 +117,9 @@ public class Journal implements DisposableBean {
                     transaction -> group.forEach(queued -> refusals.add(write(queued.commit()))));
         } catch (RuntimeException | Error failure) {
             // With every statement done it was the commit itself that failed, and it may have been stored after all.
-            if (group.size() == 1 || refusals.size() == group.size()) {
+            if (group.size() == 1
+                    || refusals.size() == group.size()
+                    || failure instanceof CannotCreateTransactionException) {
                 group.forEach(queued -> queued.done().completeExceptionally(explain(failure, queued.commit())));
             } else {
                 group.forEach(queued -> write(List.of(queued)));

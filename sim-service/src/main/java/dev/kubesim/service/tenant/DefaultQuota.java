@@ -21,19 +21,25 @@ public record DefaultQuota(
     private static final long HEAP_PER_OBJECT = 16 << 10;
 
     private static final long HEAP_PER_BYTE = 8;
+    private static final long HEAP_OF_THE_SERVICE = 256 << 20;
 
     public DefaultQuota {
         checkArgument(requestsPerSecond > 0, "kubesim.quota.requests-per-second must be at least 1");
     }
 
     public int objectsOf(Quota own) {
-        long share = Runtime.getRuntime().maxMemory() / HEAP_PER_OBJECT;
+        long share = heapForSimulations() / HEAP_PER_OBJECT;
         return requireNonNullElse(own.getObjects(), requireNonNullElse(objects, Ints.saturatedCast(share)));
     }
 
     public long bytesOf(Quota own) {
-        long share = Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE;
+        long share = heapForSimulations() / HEAP_PER_BYTE;
         return requireNonNullElse(own.getBytes(), requireNonNullElse(bytes, share));
+    }
+
+    private static long heapForSimulations() {
+        long heap = Runtime.getRuntime().maxMemory();
+        return Math.max(heap / 2, heap - HEAP_OF_THE_SERVICE);
     }
 
     int streamsOf(Quota own) {

@@ -7,6 +7,7 @@ import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestLab;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,36 @@ final class HibernationTest {
             assertThat(newer.get("").string("state")).isEqualTo("live");
             assertThat(older.digest()).isEqualTo(digest);
         }
+    }
+
+    @Test
+    void aShortHeapTakesIdleLabsFirstAndThenEndsTheStreamsOfWatchedOnes(@TempDir Path data) {
+        try (Replica service = new Replica(data)) {
+            Residents residents = service.bean(Residents.class);
+            TestLab watched = TestLab.create(service.admin(), TestLab.request("watched"));
+            String digest = watched.digest();
+            try (EventSource stream = watched.follow("")) {
+                TestLab idle = TestLab.create(service.admin(), TestLab.request("idle"));
+                while (residents.all().stream().noneMatch(HibernationTest::isAwaited)) {
+                    idle.digest();
+                }
+                idle.digest();
+
+                residents.evict(1).forEach(CompletableFuture::join);
+                awaitHibernation(idle);
+                assertThat(watched.get("").string("state")).isEqualTo("live");
+
+                residents.evict(1).forEach(CompletableFuture::join);
+                assertThat(stream.rest()).isEmpty();
+            }
+            assertThat(watched.get("").string("state")).isEqualTo("hibernated");
+            assertThat(watched.digest()).isEqualTo(digest);
+        }
+    }
+
+    private static boolean isAwaited(Residence residence) {
+        return residence.key().name().equals("watched")
+                && residence.lab().orElseThrow().idleSinceNanos() == RealTime.NEVER;
     }
 
     private static void awaitHibernation(TestLab lab) {

@@ -64,6 +64,24 @@ final class IdempotencyTest {
     }
 
     @Test
+    void aCallThatWasCutOffKeepsItsKeyAndARepeatIsToldWhatToDo() {
+        lab.setClock("paused", 1);
+        JsonObject append = JsonObject.of("command", "echo line >> log; sleep 5");
+        CompletableFuture<Client.Reply> first = client.sendAsync("POST", lab.path("/exec"), append, KEY);
+        while (lab.exec("cat log").integer("exitCode") != 0) {
+            assertThat(first).isNotDone();
+        }
+        while (!first.isDone()) {
+            TestService.hibernate(lab);
+        }
+
+        assertThat(first.join().refusal(409)).contains("unloaded");
+        assertThat(client.post(lab.path("/exec"), append, KEY).refusal(409))
+                .contains("may or may not have taken effect", "24 hours", "a new key");
+        assertThat(lab.run("cat log")).isEqualTo("line\n");
+    }
+
+    @Test
     void aRepeatedCallThatReturnedATokenRevokesItAndReturnsANewOne() {
         JsonObject request = JsonObject.of("role", "student", "subject", "sam");
 
