@@ -20,7 +20,6 @@ public final class Blocking {
                 true);
     }
 
-    /** Reactor takes this error for fatal, and would leave the caller waiting for ever. */
     private static <T> @Nullable T withinMemory(Callable<? extends @Nullable T> work) throws Exception {
         try {
             return work.call();

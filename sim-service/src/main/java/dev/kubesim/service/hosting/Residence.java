@@ -190,11 +190,12 @@ final class Residence {
         if (!(failure instanceof Problem || failure instanceof BadInputException)) {
             LOG.warn("Could not serve {}", key, failure);
         }
-        unload(failure);
+        Throwable toCallers = failure instanceof OutOfMemoryError ? Problem.outOfMemory() : failure;
+        unload(toCallers);
         if (order != null) {
-            order.done().completeExceptionally(failure);
+            order.done().completeExceptionally(toCallers);
         } else if (live == null) {
-            refuseQueued(failure);
+            refuseQueued(toCallers);
         }
         return DONE;
     }

@@ -82,6 +82,7 @@ final class Residents {
     }
 
     @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+    @SuppressWarnings("FutureReturnValueIgnored") // A residence logs its own failures.
     void evictIdleSurplus() {
         int surplus = size() - properties.maxLive();
         if (surplus > 0) {

@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.service.problem.Problem;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,6 +42,14 @@ final class Workers implements DisposableBean {
 
     /** It goes on even if its caller has gone, since it may be in the database. */
     <T> Mono<T> load(Supplier<T> work) {
-        return Mono.fromFuture(() -> CompletableFuture.supplyAsync(work, loading), true);
+        return Mono.fromFuture(() -> CompletableFuture.supplyAsync(() -> withinMemory(work), loading), true);
+    }
+
+    private static <T> T withinMemory(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (OutOfMemoryError shortage) {
+            throw Problem.outOfMemory();
+        }
     }
 }

@@ -50,6 +50,7 @@ public final class Problem extends RuntimeException {
         return unavailable(cause + UNCERTAIN);
     }
 
+    /** It stands in for the error, which Reactor takes for fatal, leaving the caller to wait for ever. */
     public static Problem outOfMemory() {
         return cutOff("the service ran short of memory");
     }
