@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Resource;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Change(
         Kind<?> kind,
+        ObjectKey key,
         long revision,
         @Nullable JsonObject before,
         @Nullable JsonObject after,
@@ -25,10 +25,6 @@ public record Change(
     /** The object as it now is, or as it last was. */
     public JsonObject latest() {
         return requireNonNull(after != null ? after : before);
-    }
-
-    public ObjectKey key() {
-        return new Resource(latest()).key();
     }
 
     public boolean isCreation() {

@@ -28,6 +28,14 @@ public record Component(String name, String host, String place, String fieldMana
                 UserInfo.serviceAccount("kube-system", name));
     }
 
+    /** Whether the kubelet of this node made the change. */
+    public static boolean isKubelet(Change change, String node) {
+        String writer = change.writer();
+        return writer.length() == NODE_USER.length() + node.length()
+                && writer.startsWith(NODE_USER)
+                && writer.endsWith(node);
+    }
+
     public static Component kubelet(String node) {
         return new Component(
                 "kubelet",

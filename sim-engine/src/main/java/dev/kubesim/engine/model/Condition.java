@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import java.util.Optional;
+
 /** One entry of {@code status.conditions}. */
 public record Condition(JsonObject json) implements View {
     public static Condition of(String type, String status, String reason, String message) {
@@ -10,6 +12,17 @@ public record Condition(JsonObject json) implements View {
 
     public static Condition of(String type, boolean holds, String reason, String message) {
         return of(type, holds ? "True" : "False", reason, message);
+    }
+
+    static Optional<Condition> find(JsonObject objectStatus, String type) {
+        JsonArray conditions = objectStatus.array("conditions");
+        for (int index = 0; index < conditions.size(); index++) {
+            JsonObject condition = conditions.get(index).asObject();
+            if (condition.string("type").equals(type)) {
+                return Optional.of(new Condition(condition));
+            }
+        }
+        return Optional.empty();
     }
 
     public String type() {

@@ -3,16 +3,26 @@ package dev.kubesim.engine.model;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable JSON value. A changed copy shares every part that did not change. */
-public sealed interface Json permits JsonObject, JsonArray, JsonString, JsonNumber, JsonBoolean, JsonNull {
+/**
+ * An immutable JSON value. A changed copy shares every part that did not change.
+ *
+ * <p>It is a class rather than an interface, since every walk of a tree calls these methods on values of mixed types,
+ * and the JVM can inline only final ones there.
+ */
+public abstract sealed class Json permits JsonObject, JsonArray, JsonString, JsonNumber, JsonBoolean, JsonNull {
+    Json() {}
+
     /** Converts strings, numbers, booleans, null, views, and iterables and maps of these. */
-    static Json of(@Nullable Object value) {
+    public static Json of(@Nullable Object value) {
+        if (value instanceof Json json) {
+            return json;
+        }
+        return value instanceof String text ? new JsonString(text) : ofOther(value);
+    }
+
+    private static Json ofOther(@Nullable Object value) {
         if (value == null) {
             return JsonNull.NULL;
-        } else if (value instanceof Json json) {
-            return json;
-        } else if (value instanceof String text) {
-            return new JsonString(text);
         } else if (value instanceof Boolean flag) {
             return flag ? JsonBoolean.TRUE : JsonBoolean.FALSE;
         } else if (value instanceof Integer || value instanceof Long) {
@@ -30,24 +40,48 @@ public sealed interface Json permits JsonObject, JsonArray, JsonString, JsonNumb
     }
 
     /** This value if it is an object, else the empty object. */
-    default JsonObject asObject() {
+    public final JsonObject asObject() {
         return this instanceof JsonObject object ? object : JsonObject.EMPTY;
     }
 
     /** This value if it is an array, else the empty array. */
-    default JsonArray asArray() {
+    public final JsonArray asArray() {
         return this instanceof JsonArray array ? array : JsonArray.EMPTY;
     }
 
     /** A string's content, "" for null, and compact JSON for anything else. */
-    default String asText() {
+    public final String asText() {
         if (this instanceof JsonString string) {
             return string.value();
         }
         return isNull() ? "" : toString();
     }
 
-    default boolean isNull() {
-        return this == JsonNull.NULL;
+    public final boolean isNull() {
+        return this instanceof JsonNull;
+    }
+
+    /** Compact JSON. */
+    @Override
+    public abstract String toString();
+
+    static boolean areEqual(Json[] first, Json[] second) {
+        if (first.length != second.length) {
+            return false;
+        }
+        for (int index = 0; index < first.length; index++) {
+            if (first[index] != second[index] && !first[index].equals(second[index])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static int hashOf(Json[] values) {
+        int hash = 1;
+        for (Json value : values) {
+            hash = 31 * hash + value.hashCode();
+        }
+        return hash;
     }
 }

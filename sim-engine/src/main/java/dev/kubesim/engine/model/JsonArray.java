@@ -1,7 +1,9 @@
 package dev.kubesim.engine.model;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable JSON array. */
-public final class JsonArray implements Json, Iterable<Json> {
+public final class JsonArray extends Json implements Iterable<Json> {
     public static final JsonArray EMPTY = new JsonArray(new Json[0]);
 
     private final Json[] items;
@@ -20,15 +22,25 @@ public final class JsonArray implements Json, Iterable<Json> {
         this.items = items;
     }
 
+    /** An array of one item. Without this, such a call would find {@link Json#of}. */
+    public static JsonArray of(Object item) {
+        return new JsonArray(new Json[] {Json.of(item)});
+    }
+
     /** Items are converted by {@link Json#of}. */
     public static JsonArray of(Object... items) {
-        return copyOf(Arrays.asList(items));
+        Json[] converted = new Json[items.length];
+        for (int index = 0; index < items.length; index++) {
+            converted[index] = Json.of(items[index]);
+        }
+        return items.length == 0 ? EMPTY : new JsonArray(converted);
     }
 
     public static JsonArray copyOf(Iterable<?> items) {
-        List<Json> converted = new ArrayList<>();
-        items.forEach(item -> converted.add(Json.of(item)));
-        return converted.isEmpty() ? EMPTY : new JsonArray(converted.toArray(Json[]::new));
+        return of(
+                items instanceof Collection<?> known
+                        ? known.toArray()
+                        : Lists.newArrayList(items).toArray());
     }
 
     public int size() {
@@ -50,6 +62,9 @@ public final class JsonArray implements Json, Iterable<Json> {
     public <T> List<T> view(Function<JsonObject, T> view) {
         if (items.length == 0) {
             return List.of();
+        }
+        if (items.length == 1) {
+            return Collections.singletonList(view.apply(items[0].asObject()));
         }
         List<T> views = new ArrayList<>(items.length);
         for (Json item : items) {
@@ -94,13 +109,13 @@ public final class JsonArray implements Json, Iterable<Json> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof JsonArray array && Arrays.equals(items, array.items));
+        return this == other || (other instanceof JsonArray array && areEqual(items, array.items));
     }
 
     @Override
     public int hashCode() {
         if (hash == 0) {
-            hash = Arrays.hashCode(items);
+            hash = hashOf(items);
         }
         return hash;
     }

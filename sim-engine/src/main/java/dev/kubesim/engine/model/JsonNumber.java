@@ -5,7 +5,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A 64-bit integer or a double, as in Kubernetes. A whole double becomes an integer, so 1.0 equals 1. */
-public final class JsonNumber implements Json {
+public final class JsonNumber extends Json {
     private static final JsonNumber[] SMALL = LongStream.range(0, 1024)
             .mapToObj(value -> new JsonNumber(value, true))
             .toArray(JsonNumber[]::new);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Readers give Go's zero value for a field that is absent or of another type, so Kubernetes' rules translate
  * directly. Writers return this same object when nothing changes, which keeps structure shared.
  */
-public final class JsonObject implements Json {
+public final class JsonObject extends Json {
     public static final JsonObject EMPTY = new JsonObject(Shape.of(new String[0]), new Json[0]);
 
     private final Shape shape;
@@ -38,39 +39,35 @@ public final class JsonObject implements Json {
     /** Takes keys and values in turn. Values are converted by {@link Json#of}; a Java null leaves its field out. */
     public static JsonObject of(@Nullable Object... keysAndValues) {
         checkArgument(keysAndValues.length % 2 == 0, "a key has no value");
-        SortedMap<String, Object> fields = new TreeMap<>();
-        for (int index = 0; index < keysAndValues.length; index += 2) {
-            String key = (String) requireNonNull(keysAndValues[index]);
-            Object value = keysAndValues[index + 1];
+        Layout layout = Layout.of(keysAndValues);
+        Json[] values = new Json[layout.shape.keys.length];
+        for (int index = 0; index < layout.places.length; index++) {
+            Object value = keysAndValues[2 * index + 1];
             if (value == null) {
-                fields.remove(key);
-            } else {
-                fields.put(key, value);
+                return ofPresent(keysAndValues);
             }
+            values[layout.places[index]] = Json.of(value);
         }
-        return ofSorted(fields);
+        return values.length == 0 ? EMPTY : new JsonObject(layout.shape, values);
     }
 
-    private static JsonObject ofSorted(SortedMap<String, ?> fields) {
-        String[] keys = new String[fields.size()];
-        Json[] values = new Json[keys.length];
-        int index = 0;
-        for (Map.Entry<String, ?> field : fields.entrySet()) {
-            keys[index] = field.getKey();
-            values[index++] = Json.of(field.getValue());
+    private static JsonObject ofPresent(@Nullable Object[] keysAndValues) {
+        Map<Object, Object> fields = new LinkedHashMap<>();
+        for (int index = 0; index < keysAndValues.length; index += 2) {
+            Object value = keysAndValues[index + 1];
+            fields.compute(requireNonNull(keysAndValues[index]), (key, earlier) -> value);
         }
-        return keys.length == 0 ? EMPTY : new JsonObject(Shape.of(keys), values);
+        return copyOf(fields);
     }
 
     public static JsonObject copyOf(Map<?, ?> fields) {
-        if (fields.isEmpty()) {
-            return EMPTY;
+        Object[] keysAndValues = new Object[2 * fields.size()];
+        int next = 0;
+        for (Map.Entry<?, ?> field : fields.entrySet()) {
+            keysAndValues[next++] = field.getKey();
+            keysAndValues[next++] = Json.of(field.getValue());
         }
-        String[] keys = fields.keySet().toArray(new String[0]);
-        Arrays.sort(keys);
-        Json[] values = new Json[keys.length];
-        Arrays.setAll(values, index -> Json.of(fields.get(keys[index])));
-        return new JsonObject(Shape.of(keys), values);
+        return of(keysAndValues);
     }
 
     public int size() {
@@ -97,6 +94,22 @@ public final class JsonObject implements Json {
         for (int index = 0; index < values.length; index++) {
             action.accept(shape.keys[index], values[index]);
         }
+    }
+
+    /** Whether the other object has just these keys, so that its values stand at the same indexes. */
+    public boolean hasSameKeys(JsonObject other) {
+        return shape.equals(other.shape);
+    }
+
+    /** Equal for objects that have the same keys. */
+    public int hashOfKeys() {
+        return shape.hashCode();
+    }
+
+    /** The value, or Java's null when absent, for those who must tell that from JSON's null. */
+    public @Nullable Json find(String key) {
+        int index = shape.indexOf(key);
+        return index < 0 ? null : values[index];
     }
 
     /** True also for a field that is explicitly null. */
@@ -167,9 +180,11 @@ public final class JsonObject implements Json {
 
     public List<String> strings(String key) {
         JsonArray array = array(key);
-        return array.isEmpty()
-                ? List.of()
-                : array.items().stream().map(Json::asText).toList();
+        String[] texts = new String[array.size()];
+        for (int index = 0; index < texts.length; index++) {
+            texts[index] = array.get(index).asText();
+        }
+        return List.of(texts);
     }
 
     /** A sorted, mutable copy of the fields. */
@@ -187,10 +202,10 @@ public final class JsonObject implements Json {
         Json json = Json.of(value);
         int index = shape.indexOf(key);
         if (index < 0) {
-            int place = shape.placeFor(key);
-            return new JsonObject(Shape.of(inserted(shape.keys, place, key)), inserted(values, place, json));
+            Shape wider = shape.toggle(key);
+            return new JsonObject(wider, inserted(values, wider.indexOf(key), json));
         }
-        if (values[index].equals(json)) {
+        if (values[index] == json || values[index].equals(json)) {
             return this;
         }
         Json[] changed = values.clone();
@@ -206,28 +221,41 @@ public final class JsonObject implements Json {
     /** Go's {@code omitempty}: removes the field when the value is "", 0, false, null, [] or {}. */
     public JsonObject withUnlessEmpty(String key, @Nullable Object value) {
         Json json = Json.of(value);
-        boolean empty = json.isNull()
-                || json == JsonBoolean.FALSE
-                || json.equals(EMPTY)
-                || json.equals(JsonArray.EMPTY)
-                || json.equals(JsonNumber.of(0L))
-                || (json instanceof JsonString string && string.value().isEmpty());
-        return empty ? without(key) : with(key, json);
+        return isZero(json) ? without(key) : with(key, json);
+    }
+
+    private static boolean isZero(Json json) {
+        if (json instanceof JsonString string) {
+            return string.value().isEmpty();
+        } else if (json instanceof JsonObject object) {
+            return object.isEmpty();
+        } else if (json instanceof JsonArray array) {
+            return array.isEmpty();
+        }
+        return json.isNull() || json == JsonBoolean.FALSE || json.equals(JsonNumber.of(0L));
     }
 
     public JsonObject withAll(JsonObject other) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
-        SortedMap<String, Json> merged = toMap();
-        other.forEach(merged::put);
-        JsonObject result = ofSorted(merged);
+        Object[] keysAndValues = new Object[2 * (size() + other.size())];
+        copyTo(keysAndValues, 0);
+        other.copyTo(keysAndValues, 2 * size());
+        JsonObject result = of(keysAndValues);
         return result.equals(this) ? this : result;
+    }
+
+    private void copyTo(Object[] keysAndValues, int start) {
+        for (int index = 0; index < values.length; index++) {
+            keysAndValues[start + 2 * index] = shape.keys[index];
+            keysAndValues[start + 2 * index + 1] = values[index];
+        }
     }
 
     public JsonObject without(String key) {
         int index = shape.indexOf(key);
-        return index < 0 ? this : new JsonObject(Shape.of(removed(shape.keys, index)), removed(values, index));
+        return index < 0 ? this : new JsonObject(shape.toggle(key), removed(values, index));
     }
 
     /** Changes a nested object, which is created when absent. */
@@ -256,15 +284,60 @@ public final class JsonObject implements Json {
         return changed == values ? this : new JsonObject(shape, changed);
     }
 
-    private static <T> T[] inserted(T[] items, int index, T item) {
-        T[] longer = Arrays.copyOf(items, items.length + 1);
+    public Editor edit() {
+        return new Editor(this);
+    }
+
+    /** Replaces or removes several of an object's values by their indexes, for the price of one copy. */
+    public static final class Editor {
+        private final JsonObject original;
+        private @Nullable Json[] values;
+        private int removed;
+
+        private Editor(JsonObject original) {
+            this.original = original;
+            this.values = original.values;
+        }
+
+        /** Call it at most once for an index. A Java null removes the field. */
+        public void set(int index, @Nullable Json value) {
+            if (value != values[index]) {
+                values = values == original.values ? values.clone() : values;
+                values[index] = value;
+                removed += value == null ? 1 : 0;
+            }
+        }
+
+        /** The original object if nothing was changed. */
+        public JsonObject finish() {
+            if (values == original.values) {
+                return original;
+            }
+            if (removed == 0) {
+                return new JsonObject(original.shape, values);
+            }
+            Object[] keysAndValues = new Object[2 * (values.length - removed)];
+            int next = 0;
+            for (int index = 0; index < values.length; index++) {
+                if (values[index] != null) {
+                    keysAndValues[next++] = original.keyAt(index);
+                    keysAndValues[next++] = values[index];
+                }
+            }
+            return of(keysAndValues);
+        }
+    }
+
+    private static Json[] inserted(Json[] items, int index, Json item) {
+        Json[] longer = new Json[items.length + 1];
+        System.arraycopy(items, 0, longer, 0, index);
         System.arraycopy(items, index, longer, index + 1, items.length - index);
         longer[index] = item;
         return longer;
     }
 
-    private static <T> T[] removed(T[] items, int index) {
-        T[] shorter = Arrays.copyOf(items, items.length - 1);
+    private static Json[] removed(Json[] items, int index) {
+        Json[] shorter = Arrays.copyOf(items, items.length - 1);
         System.arraycopy(items, index + 1, shorter, index, shorter.length - index);
         return shorter;
     }
@@ -274,13 +347,13 @@ public final class JsonObject implements Json {
         return this == other
                 || (other instanceof JsonObject object
                         && shape.equals(object.shape)
-                        && Arrays.equals(values, object.values));
+                        && areEqual(values, object.values));
     }
 
     @Override
     public int hashCode() {
         if (hash == 0) {
-            hash = 31 * shape.hashCode() + Arrays.hashCode(values);
+            hash = 31 * shape.hashCode() + hashOf(values);
         }
         return hash;
     }

@@ -1,7 +1,29 @@
 package dev.kubesim.engine.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** A JSON string. */
-public record JsonString(String value) implements Json {
+public final class JsonString extends Json {
+    private final String value;
+
+    public JsonString(String value) {
+        this.value = value;
+    }
+
+    public String value() {
+        return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JsonString string && value.equals(string.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
+    }
+
     @Override
     public String toString() {
         return JsonText.compact(this);

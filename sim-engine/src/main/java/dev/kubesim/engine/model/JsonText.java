@@ -135,8 +135,12 @@ public final class JsonText {
 
     /** Appends a string literal. Like Go, it escapes the characters that matter in HTML. */
     public static void quote(String text, StringBuilder out) {
-        out.append('"');
-        for (int index = 0; index < text.length(); index++) {
+        int plain = 0;
+        while (plain < text.length() && isPlain(text.charAt(plain))) {
+            plain++;
+        }
+        out.append('"').append(plain == text.length() ? text : text.substring(0, plain));
+        for (int index = plain; index < text.length(); index++) {
             char c = text.charAt(index);
             switch (c) {
                 case '"', '\\' -> out.append('\\').append(c);
@@ -155,5 +159,9 @@ public final class JsonText {
             }
         }
         out.append('"');
+    }
+
+    private static boolean isPlain(char c) {
+        return c >= ' ' && c < 0x2028 && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
     }
 }

@@ -23,7 +23,8 @@ public final class Kind<T extends KubeObject> {
         this.namespaced = namespaced;
         this.view = view;
         this.apiVersion = apiVersion;
-        this.resource = group.isEmpty() ? plural : plural + "." + group;
+        // Interned, since every write compares kinds many times.
+        this.resource = (group.isEmpty() ? plural : plural + "." + group).intern();
     }
 
     public static Kind<Resource> of(String apiVersion, String name, String plural, boolean namespaced) {
@@ -80,7 +81,7 @@ public final class Kind<T extends KubeObject> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Kind<?> kind && resource.equals(kind.resource);
+        return other instanceof Kind<?> kind && hashCode() == kind.hashCode() && resource.equals(kind.resource);
     }
 
     @Override

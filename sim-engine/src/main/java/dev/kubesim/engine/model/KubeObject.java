@@ -34,7 +34,8 @@ public interface KubeObject extends View {
     }
 
     default ObjectKey key() {
-        return new ObjectKey(namespace(), name());
+        JsonObject metadata = metadata();
+        return new ObjectKey(metadata.string("namespace"), metadata.string("name"));
     }
 
     default String uid() {
@@ -74,7 +75,9 @@ public interface KubeObject extends View {
     }
 
     default Optional<OwnerReference> controller() {
-        for (OwnerReference owner : owners()) {
+        JsonArray owners = metadata().array("ownerReferences");
+        for (int index = 0; index < owners.size(); index++) {
+            OwnerReference owner = new OwnerReference(owners.get(index).asObject());
             if (owner.isController()) {
                 return Optional.of(owner);
             }
@@ -93,15 +96,11 @@ public interface KubeObject extends View {
     }
 
     default Optional<Condition> condition(String type) {
-        for (Json condition : status().array("conditions")) {
-            if (condition.asObject().string("type").equals(type)) {
-                return Optional.of(new Condition(condition.asObject()));
-            }
-        }
-        return Optional.empty();
+        return Condition.find(status(), type);
     }
 
     default boolean isConditionTrue(String type) {
-        return condition(type).filter(Condition::isTrue).isPresent();
+        Optional<Condition> condition = condition(type);
+        return condition.isPresent() && condition.get().isTrue();
     }
 }

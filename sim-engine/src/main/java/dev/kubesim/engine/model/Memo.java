@@ -1,8 +1,6 @@
 package dev.kubesim.engine.model;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -11,24 +9,59 @@ import org.jspecify.annotations.Nullable;
  * there, so the size is fixed and no thread waits for another. Keys and results must be immutable.
  */
 public final class Memo<K, V> {
-    /** Its fields are final, so a thread that sees an entry sees all of it. */
-    private record Entry<K, V>(K key, V result) {}
+    private static final int SMALL_TREE_BYTES = 4096;
+    private static final int BYTES_PER_VALUE = 4;
 
-    private final List<@Nullable Entry<K, V>> slots;
+    /** Its fields are final, so a thread that sees an entry sees all of it. */
+    private record Entry<K, V>(int hash, K key, V result) {}
+
+    private final @Nullable Entry<K, V>[] slots;
     private final Function<K, V> function;
+    private final BiPredicate<K, V> isWorthKeeping;
 
     public Memo(int size, Function<K, V> function) {
-        this.slots = new ArrayList<>(Collections.nCopies(size, null));
+        this(size, function, (key, result) -> true);
+    }
+
+    /** @param isWorthKeeping refuses what is large, where users choose the size */
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    public Memo(int size, Function<K, V> function, BiPredicate<K, V> isWorthKeeping) {
+        this.slots = new Entry[size];
         this.function = function;
+        this.isWorthKeeping = isWorthKeeping;
     }
 
     public V apply(K key) {
-        int slot = Math.floorMod(key.hashCode(), slots.size());
-        Entry<K, V> entry = slots.get(slot);
-        if (entry == null || !entry.key().equals(key)) {
-            entry = new Entry<>(key, function.apply(key));
-            slots.set(slot, entry);
+        int hash = key.hashCode();
+        Entry<K, V> entry = slots[Math.floorMod(hash, slots.length)];
+        return entry != null && entry.hash == hash && key.equals(entry.key) ? entry.result : compute(hash, key);
+    }
+
+    private V compute(int hash, K key) {
+        V result = function.apply(key);
+        if (isWorthKeeping.test(key, result)) {
+            slots[Math.floorMod(hash, slots.length)] = new Entry<>(hash, key, result);
         }
-        return entry.result();
+        return result;
+    }
+
+    /** Whether a tree takes at most a few kilobytes as JSON. It reads no further than that. */
+    public static boolean isSmall(@Nullable Json tree) {
+        return tree == null || roomAfter(tree, SMALL_TREE_BYTES) >= 0;
+    }
+
+    private static long roomAfter(Json tree, long room) {
+        long left = room - BYTES_PER_VALUE;
+        if (tree instanceof JsonObject object) {
+            for (int index = 0; index < object.size() && left >= 0; index++) {
+                left = roomAfter(
+                        object.valueAt(index), left - object.keyAt(index).length());
+            }
+        } else if (tree instanceof JsonArray array) {
+            for (int index = 0; index < array.size() && left >= 0; index++) {
+                left = roomAfter(array.get(index), left);
+            }
+        }
+        return tree instanceof JsonString text ? left - text.value().length() : left;
     }
 }

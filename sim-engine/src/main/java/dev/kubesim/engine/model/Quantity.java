@@ -21,6 +21,9 @@ public final class Quantity implements Comparable<Quantity> {
     private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final int MAX_LENGTH = 256;
 
+    /** Replicas ask for the same few amounts, which the scheduler and the kubelets read again and again. */
+    private static final Memo<String, Quantity> PARSED = new Memo<>(509, Quantity::read);
+
     /** How it prefers to be written. */
     public enum Format {
         DECIMAL_SI,
@@ -60,6 +63,10 @@ public final class Quantity implements Comparable<Quantity> {
     /** Refuses bad text in Kubernetes' words. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Quantity parse(String text) {
+        return PARSED.apply(text);
+    }
+
+    private static Quantity read(String text) {
         Matcher parts = SYNTAX.matcher(text);
         if (text.isEmpty() || text.length() > MAX_LENGTH || !parts.matches()) {
             throw new BadInputException(
@@ -98,6 +105,9 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     private static long saturated(BigDecimal number) {
+        if (number.scale() == 0 && number.precision() < 19) {
+            return number.longValue();
+        }
         return number.min(MAX_LONG)
                 .max(MAX_LONG.negate())
                 .setScale(0, RoundingMode.UP)

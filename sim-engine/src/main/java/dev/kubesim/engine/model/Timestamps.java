@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import static java.lang.Character.isDigit;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -9,6 +11,8 @@ import java.time.ZoneOffset;
 /** Kubernetes' text forms of a moment. The engine holds time as milliseconds since the epoch. */
 public final class Timestamps {
     private static final int SECONDS_LENGTH = "2026-01-01T00:00:00Z".length();
+
+    private static final int MICROS_LENGTH = "2026-01-01T00:00:00.000000Z".length();
 
     /** A step writes its own time again and again. */
     private static final Memo<Long, String> TEXTS =
@@ -31,7 +35,10 @@ public final class Timestamps {
     public static long parse(String text) {
         try {
             // Controllers read timestamps on every pass, and the general parser is slow.
-            if (text.length() == SECONDS_LENGTH && text.charAt(10) == 'T' && text.endsWith("Z")) {
+            boolean hasMicros = text.length() == MICROS_LENGTH
+                    && text.charAt(SECONDS_LENGTH - 1) == '.'
+                    && isDigit(text.charAt(SECONDS_LENGTH));
+            if ((text.length() == SECONDS_LENGTH || hasMicros) && text.charAt(10) == 'T' && text.endsWith("Z")) {
                 LocalDateTime time = LocalDateTime.of(
                         digits(text, 0, 4),
                         digits(text, 5, 7),
@@ -39,7 +46,7 @@ public final class Timestamps {
                         digits(text, 11, 13),
                         digits(text, 14, 16),
                         digits(text, 17, 19));
-                return time.toEpochSecond(ZoneOffset.UTC) * 1000;
+                return time.toEpochSecond(ZoneOffset.UTC) * 1000 + (hasMicros ? digits(text, 20, 26) / 1000 : 0);
             }
             return OffsetDateTime.parse(text).toInstant().toEpochMilli();
         } catch (DateTimeException | NumberFormatException | ArithmeticException e) {

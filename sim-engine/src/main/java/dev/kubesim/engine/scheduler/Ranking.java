@@ -60,17 +60,23 @@ final class Ranking {
 
     /** The winner, then the best of the rest, as a {@code scheduling} event shows them. */
     List<JsonObject> describe(int winner, int limit) {
-        List<Integer> shown = new ArrayList<>(List.of(winner));
-        while (shown.size() < Math.min(limit, totals.length)) {
-            int best = -1;
-            for (int index = 0; index < totals.length; index++) {
-                if ((best < 0 || totals[index] > totals[best]) && !shown.contains(index)) {
-                    best = index;
-                }
-            }
-            shown.add(best);
+        boolean[] isShown = new boolean[totals.length];
+        List<JsonObject> shown = new ArrayList<>();
+        for (int next = winner; next >= 0 && shown.size() < limit; next = bestExcept(isShown)) {
+            isShown[next] = true;
+            shown.add(describe(next));
         }
-        return shown.stream().map(this::describe).toList();
+        return shown;
+    }
+
+    private int bestExcept(boolean[] excepted) {
+        int best = -1;
+        for (int index = 0; index < totals.length; index++) {
+            if (!excepted[index] && (best < 0 || totals[index] > totals[best])) {
+                best = index;
+            }
+        }
+        return best;
     }
 
     private JsonObject describe(int index) {
@@ -79,11 +85,19 @@ final class Ranking {
             long raw = column.raw()[index];
             long normalized = column.normalized()[index];
             int weight = column.plugin().weight();
-            scores.add(JsonObject.of("plugin", column.plugin().name(), "weight", weight)
-                    .with("raw", raw == Normalization.IGNORED ? null : raw)
-                    .with("normalized", normalized)
-                    .with("weighted", weight * normalized)
-                    .with("why", column.scorer().explanation().apply(nodes.get(index))));
+            scores.add(JsonObject.of(
+                    "plugin",
+                    column.plugin().name(),
+                    "weight",
+                    weight,
+                    "raw",
+                    raw == Normalization.IGNORED ? null : raw,
+                    "normalized",
+                    normalized,
+                    "weighted",
+                    weight * normalized,
+                    "why",
+                    column.scorer().explanation().apply(nodes.get(index))));
         }
         return JsonObject.of("node", nodes.get(index).name(), "total", totals[index], "scores", scores);
     }

@@ -202,11 +202,19 @@ public final class Scheduler {
             binder.forget(pod.key());
             count(pod);
             wakeThoseHelpedBy(new Change(
-                    Kinds.POD, 0, pod.json().update("spec", spec -> spec.with("nodeName", node)), null, NAME));
+                    Kinds.POD,
+                    pod.key(),
+                    0,
+                    pod.json().update("spec", spec -> spec.with("nodeName", node)),
+                    null,
+                    NAME));
         });
     }
 
     private void wakeThoseHelpedBy(Change change) {
+        if (!queue.isAnyBlocked()) {
+            return;
+        }
         for (FilterPlugin plugin : plugins) {
             if (queue.isAnyBlockedBy(plugin.name()) && plugin.isRelevant(change)) {
                 for (ObjectKey key : queue.blockedBy(plugin.name())) {
@@ -260,7 +268,7 @@ public final class Scheduler {
         Filters filters = new Filters(PodInfo.of(pod), plugins, cluster, nominations);
         Search search = Search.sample(filters, cluster, state.nextStart);
         state.nextStart = (state.nextStart + search.visited()) % Math.max(1, search.nodeCount());
-        AttemptReport report = new AttemptReport(pod, queue.countAttempt(pod.key()), search);
+        AttemptReport report = new AttemptReport(pod, queue.countAttempt(pod.key()), search, cluster.placedPods());
         if (search.feasible().isEmpty()) {
             noFit(filters, search, report);
             return;

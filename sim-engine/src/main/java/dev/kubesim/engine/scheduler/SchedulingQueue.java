@@ -121,6 +121,10 @@ final class SchedulingQueue {
         waitOutBackOff(key);
     }
 
+    boolean isAnyBlocked() {
+        return !blocked.isEmpty();
+    }
+
     boolean isAnyBlockedBy(String plugin) {
         return blocked.containsKey(plugin);
     }

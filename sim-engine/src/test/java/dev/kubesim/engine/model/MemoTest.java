@@ -19,4 +19,16 @@ class MemoTest {
         assertThat(Stream.of(1, 1, 2, -3, 2, 1).map(squares::apply)).containsExactly(1, 1, 4, 9, 4, 1);
         assertThat(computed).containsExactly(1, 2, -3, 1);
     }
+
+    @Test
+    void whatIsNotWorthKeepingIsComputedEachTime() {
+        List<Json> computed = new ArrayList<>();
+        Memo<Json, Boolean> memo = new Memo<>(7, computed::add, (tree, result) -> Memo.isSmall(tree));
+        Json small = JsonObject.of("note", "short");
+        Json large = JsonObject.of("notes", List.of("long".repeat(2000)));
+
+        Stream.of(small, large, small, large).forEach(memo::apply);
+
+        assertThat(computed).containsExactly(small, large, large);
+    }
 }

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 
 /**
@@ -22,13 +23,17 @@ final class CollectionLimit implements AdmissionPlugin {
 
     @Override
     public JsonObject mutate(JsonObject object, Write write) {
-        object.forEach((key, value) ->
-                check(key, key.equals("metadata") ? value.asObject().without("managedFields") : value));
+        for (int index = 0; index < object.size(); index++) {
+            String key = object.keyAt(index);
+            check(key, key.equals("metadata") ? object.object(key).without("managedFields") : object.valueAt(index));
+        }
         return object;
     }
 
     private static void check(String key, Json value) {
-        int size = value.asArray().size() + value.asObject().size();
+        JsonObject fields = value.asObject();
+        JsonArray items = value.asArray();
+        int size = items.size() + fields.size();
         if (size > MAX_ITEMS) {
             throw ApiException.of(
                     413,
@@ -37,9 +42,11 @@ final class CollectionLimit implements AdmissionPlugin {
                             + MAX_ITEMS,
                     null);
         }
-        value.asObject().forEach(CollectionLimit::check);
-        for (int index = 0; index < value.asArray().size(); index++) {
-            check(key, value.asArray().get(index));
+        for (int index = 0; index < fields.size(); index++) {
+            check(fields.keyAt(index), fields.valueAt(index));
+        }
+        for (int index = 0; index < items.size(); index++) {
+            check(key, items.get(index));
         }
     }
 }

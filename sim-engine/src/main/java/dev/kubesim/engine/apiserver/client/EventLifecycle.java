@@ -21,6 +21,9 @@ public final class EventLifecycle {
     /** Like etcd's shared leases, this lets Events that were written together expire together. */
     private static final long EXPIRY_GRAIN_MILLIS = 10_000;
 
+    /** The rest follow at the same instant, so that no step is long. */
+    private static final int MAX_EXPIRED_PER_STEP = 200;
+
     /** In order of expiry, since a write moves its Event to the end. */
     private record State(Map<ObjectKey, Long> expiryMillis) {}
 
@@ -57,9 +60,15 @@ public final class EventLifecycle {
 
     private void report(JsonObject event) {
         JsonObject involved = event.object("involvedObject");
-        JsonObject data = JsonObject.of("type", event.string("type"), "reason", event.string("reason"))
-                .with("component", event.object("source").string("component", event.string("reportingComponent")))
-                .with("count", event.object("series").integer("count", event.integer("count", 1)))
+        JsonObject data = JsonObject.of(
+                        "type",
+                        event.string("type"),
+                        "reason",
+                        event.string("reason"),
+                        "component",
+                        event.object("source").string("component", event.string("reportingComponent")),
+                        "count",
+                        event.object("series").integer("count", event.integer("count", 1)))
                 .withUnlessEmpty("host", event.object("source").get("host"))
                 .withUnlessEmpty("fieldPath", involved.get("fieldPath"));
         ObjectRef about = new ObjectRef(involved.string("kind"), involved.string("namespace"), involved.string("name"));
@@ -67,7 +76,11 @@ public final class EventLifecycle {
     }
 
     private void expire() {
-        while (!state.expiryMillis().isEmpty()) {
+        for (int expired = 0; !state.expiryMillis().isEmpty(); expired++) {
+            if (expired == MAX_EXPIRED_PER_STEP) {
+                timer.setNoLaterThan(Wakeup.EXPIRE, kernel.now());
+                return;
+            }
             Map.Entry<ObjectKey, Long> oldest =
                     state.expiryMillis().entrySet().iterator().next();
             if (oldest.getValue() > kernel.now()) {

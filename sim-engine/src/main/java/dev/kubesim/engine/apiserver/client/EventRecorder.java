@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.client;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
@@ -58,7 +59,7 @@ public final class EventRecorder {
                 .lookUp(Index.INVOLVED_NAME, occurrence.about().name(), Function.identity());
         stream.removeIf(event -> !occurrence.isInSameStream(event));
         Optional<JsonObject> earlier =
-                stream.stream().filter(occurrence::isRepeatOf).findFirst();
+                Iterables.tryFind(stream, occurrence::isRepeatOf).toJavaUtil();
         Occurrence shown = occurrence;
         if (earlier.isEmpty() && isOneOfMany(occurrence, stream)) {
             shown = occurrence.withMessage(COMBINED + occurrence.message());
@@ -67,7 +68,7 @@ public final class EventRecorder {
                             && event.string("message").startsWith(COMBINED))
                     .findFirst();
         }
-        int repeats = admit(occurrence.stream(), stream, earlier.map(event -> new Resource(event).name()));
+        int repeats = admit(occurrence, stream, earlier.map(event -> new Resource(event).name()));
         if (repeats > 0) {
             write(api, shown, earlier, repeats);
         }
@@ -86,12 +87,15 @@ public final class EventRecorder {
     }
 
     /** How many occurrences to record now, counting those held back before; 0 to hold this one back too. */
-    private int admit(String name, List<JsonObject> stream, Optional<String> earlier) {
+    private int admit(Occurrence occurrence, List<JsonObject> stream, Optional<String> earlier) {
         long now = kernel.now();
+        String name = occurrence.stream();
         Throttle throttle = state.throttles().get(name);
         if (throttle == null) {
-            long recorded =
-                    stream.stream().mapToLong(event -> event.integer("count")).sum();
+            long recorded = 0;
+            for (JsonObject event : stream) {
+                recorded += event.integer("count");
+            }
             if (recorded < BURST) {
                 return 1;
             }
@@ -114,9 +118,8 @@ public final class EventRecorder {
             return 0;
         }
         int repeats = 1 + earlier.map(heldBack::remove).orElse(0);
-        heldBack.keySet()
-                .removeIf(event -> stream.stream()
-                        .noneMatch(kept -> new Resource(kept).name().equals(event)));
+        heldBack.keySet().removeIf(event -> stream.stream()
+                .noneMatch(kept -> new Resource(kept).name().equals(event)));
         return repeats;
     }
 

@@ -2,18 +2,30 @@ package dev.kubesim.engine.apiserver.client;
 
 import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Timestamps;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
 
 /** Something that a component reports about an object, before it is an Event. */
 record Occurrence(Component source, KubeObject about, String fieldPath, String type, String reason, String message) {
+    /** A cluster holds thousands of Events from few origins, and those of one origin share these fields. */
+    private static final Memo<Origin, JsonObject> BLANKS =
+            new Memo<>(4093, Origin::blankEvent, (origin, event) -> Memo.isSmall(event));
+
+    private record Origin(String component, String host, String type, String reason) {
+        JsonObject blankEvent() {
+            return Kinds.EVENT
+                    .newObject(JsonObject.EMPTY)
+                    .withAll(JsonObject.of("type", type, "reason", reason, "count", 1, "eventTime", JsonNull.NULL))
+                    .with("source", JsonObject.of("component", component).withUnlessEmpty("host", host))
+                    .with("reportingComponent", component)
+                    .with("reportingInstance", host);
+        }
+    }
+
     /** Events about cluster-scoped objects go to the default namespace. */
     String namespace() {
         return about.namespace().isEmpty() ? "default" : about.namespace();
@@ -21,8 +33,8 @@ record Occurrence(Component source, KubeObject about, String fieldPath, String t
 
     /** What the spam filter counts by. */
     String stream() {
-        return String.join(
-                " ", source.name(), source.host(), about.kind(), about.key().toString(), about.uid(), type);
+        return source.name() + " " + source.host() + " " + about.kind() + " " + about.key() + " " + about.uid() + " "
+                + type;
     }
 
     boolean isInSameStream(JsonObject event) {
@@ -47,26 +59,24 @@ record Occurrence(Component source, KubeObject about, String fieldPath, String t
 
     JsonObject toEvent(String name, long nowMillis) {
         Json time = Json.of(Timestamps.format(nowMillis));
-        Map<String, Object> involved = new LinkedHashMap<>();
-        involved.put("apiVersion", about.json().get("apiVersion"));
-        involved.put("kind", about.json().get("kind"));
-        for (String field : List.of("name", "namespace", "uid", "resourceVersion")) {
-            involved.put(field, about.metadata().get(field));
-        }
-        involved.put("fieldPath", fieldPath);
-
-        SortedMap<String, Json> event =
-                Kinds.EVENT.newObject(new ObjectKey(namespace(), name)).toMap();
-        event.put("involvedObject", JsonObject.copyOf(involved));
-        event.put("type", Json.of(type));
-        event.put("reason", Json.of(reason));
-        event.put("message", Json.of(message));
-        event.put("source", JsonObject.of("component", source.name()).withUnlessEmpty("host", source.host()));
-        event.put("reportingComponent", Json.of(source.name()));
-        event.put("reportingInstance", Json.of(source.host()));
-        event.put("firstTimestamp", time);
-        event.put("lastTimestamp", time);
-        event.put("count", Json.of(1));
-        return JsonObject.copyOf(event);
+        JsonObject metadata = about.metadata();
+        JsonObject involved = JsonObject.of(
+                        "apiVersion",
+                        about.json().get("apiVersion"),
+                        "kind",
+                        about.json().get("kind"),
+                        "name",
+                        metadata.get("name"),
+                        "namespace",
+                        metadata.get("namespace"),
+                        "uid",
+                        metadata.get("uid"),
+                        "resourceVersion",
+                        metadata.get("resourceVersion"))
+                .withUnlessEmpty("fieldPath", fieldPath);
+        return BLANKS.apply(new Origin(source.name(), source.host(), type, reason))
+                .with("metadata", JsonObject.of("name", name, "namespace", namespace()))
+                .withAll(JsonObject.of(
+                        "involvedObject", involved, "message", message, "firstTimestamp", time, "lastTimestamp", time));
     }
 }

@@ -1,11 +1,10 @@
 package dev.kubesim.engine.apiserver.fields;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,16 +13,47 @@ public record FieldManager(Schema schema, String name, String subresource, long 
     private static final int MAX_UPDATERS = 10;
     private static final String OLDEST_UPDATERS = "ancient-changes";
 
-    /** Replicas and Events that are written in the same second have the same managers. */
-    private static final Interner<JsonArray> SHARED = Interners.newWeakInterner();
+    /** Replicas and Events that are written in the same second have the same managers, and share them. */
+    private static final Memo<Handover, JsonArray> HANDOVERS = new Memo<>(
+            1021,
+            Handover::result,
+            (handover, result) ->
+                    Memo.isSmall(handover.owners()) && handover.difference().isSmall() && Memo.isSmall(result));
+
+    /** All that decides an object's managers after an ordinary write. */
+    private record Handover(
+            JsonArray owners, Difference difference, String name, String subresource, String apiVersion, long second) {
+        JsonArray result() {
+            Ownership mine = null;
+            List<Ownership> result = new ArrayList<>();
+            for (Ownership owner : owners.view(Ownership::new)) {
+                JsonObject kept = FieldSet.minus(owner.fields(), difference.removed());
+                if (owner.is(name, Ownership.UPDATE, subresource)) {
+                    mine = owner.withFields(kept);
+                } else {
+                    result.add(owner.withFields(FieldSet.minus(kept, difference.written())));
+                }
+            }
+            if (difference.written() != null) {
+                mine = mine != null ? mine : Ownership.begin(name, Ownership.UPDATE, apiVersion, subresource);
+                mine = mine.withFields(FieldSet.union(mine.fields(), difference.written()));
+                mine = subresource.equals("scale") ? mine : mine.at(second * 1000);
+            }
+            if (mine != null) {
+                result.add(mine);
+            }
+            return entriesOf(result);
+        }
+    }
 
     /** Whether a write would change nothing but the times of its managers, which makes it no change. */
     public static boolean differsOnlyInTimes(JsonObject old, JsonObject updated) {
         if (old.size() != updated.size()) {
             return false;
         }
-        for (String field : old.keys()) {
-            if (!field.equals("metadata") && !old.get(field).equals(updated.get(field))) {
+        for (int index = 0; index < old.size(); index++) {
+            String field = old.keyAt(index);
+            if (!field.equals("metadata") && !old.valueAt(index).equals(updated.get(field))) {
                 return false;
             }
         }
@@ -41,55 +71,51 @@ public record FieldManager(Schema schema, String name, String subresource, long 
      * @param old the empty object on creation
      */
     public JsonObject recordUpdate(JsonObject old, JsonObject updated) {
-        List<Ownership> owners = ownersBefore(old, updated);
+        JsonArray owners = ownersBefore(old, updated);
         // An object that has lost its managers, or never had any, is not tracked again until someone applies to it.
         if (owners.isEmpty() && !old.isEmpty()) {
-            return withOwners(updated, owners);
+            return withEntries(updated, owners);
         }
         Difference difference = Difference.ofObjects(schema, old, updated);
-        Ownership mine = null;
-        List<Ownership> result = new ArrayList<>();
-        for (Ownership owner : owners) {
-            JsonObject kept = FieldSet.minus(owner.fields(), difference.removed());
-            if (owner.is(name, Ownership.UPDATE, subresource)) {
-                mine = owner.withFields(kept);
-            } else {
-                result.add(owner.withFields(FieldSet.minus(kept, difference.written())));
-            }
-        }
-        if (difference.written() != null) {
-            mine = mine != null
-                    ? mine
-                    : Ownership.begin(name, Ownership.UPDATE, updated.string("apiVersion"), subresource);
-            mine = mine.withFields(FieldSet.union(mine.fields(), difference.written()));
-            mine = subresource.equals("scale") ? mine : mine.at(nowMillis);
-        }
-        if (mine != null) {
-            result.add(mine);
-        }
-        return withOwners(updated, result);
+        return withEntries(
+                updated,
+                HANDOVERS.apply(new Handover(
+                        owners,
+                        difference,
+                        name,
+                        subresource,
+                        updated.string("apiVersion"),
+                        Math.floorDiv(nowMillis, 1000))));
     }
 
     /** A client may rewrite the managers, or clear them with one empty entry. One that sends none changes none. */
-    private List<Ownership> ownersBefore(JsonObject old, JsonObject updated) {
-        List<Ownership> sent = Ownership.of(updated);
+    private JsonArray ownersBefore(JsonObject old, JsonObject updated) {
+        JsonArray stored = old.object("metadata").array("managedFields");
+        JsonArray sent = updated.object("metadata").array("managedFields");
         if (!subresource.isEmpty() || sent.isEmpty()) {
-            return Ownership.of(old);
-        } else if (sent.size() == 1 && sent.get(0).json().isEmpty()) {
-            return List.of();
+            return stored;
+        } else if (sent.size() == 1 && sent.get(0).asObject().isEmpty()) {
+            return JsonArray.EMPTY;
         }
-        return sent.stream().allMatch(Ownership::isWellFormed) ? sent : Ownership.of(old);
+        return sent.equals(stored) || !Ownership.of(updated).stream().allMatch(Ownership::isWellFormed) ? stored : sent;
     }
 
     static JsonObject withOwners(JsonObject object, List<Ownership> owners) {
+        return withEntries(object, entriesOf(owners));
+    }
+
+    private static JsonObject withEntries(JsonObject object, JsonArray entries) {
+        return object.with("metadata", object.object("metadata").withUnlessEmpty("managedFields", entries));
+    }
+
+    private static JsonArray entriesOf(List<Ownership> owners) {
         List<Ownership> kept = new ArrayList<>(owners);
         kept.removeIf(owner -> owner.fields() == null);
         kept.sort(Ownership.ORDER);
         if (kept.size() > MAX_UPDATERS) {
             mergeOldestUpdaters(kept);
         }
-        JsonArray entries = SHARED.intern(JsonArray.copyOf(kept));
-        return object.update("metadata", metadata -> metadata.withUnlessEmpty("managedFields", entries));
+        return JsonArray.copyOf(kept);
     }
 
     private static void mergeOldestUpdaters(List<Ownership> owners) {

@@ -1,12 +1,11 @@
 package dev.kubesim.engine.apiserver.fields;
 
-import com.google.common.collect.Maps;
-import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Memo;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +16,10 @@ final class Steps {
     private static final String FIELD = "f:";
     private static final String KEY = "k:";
     private static final String VALUE = "v:";
+    private static final int MAX_REMEMBERED_LENGTH = 256;
 
-    /** The steps to built-in fields, which every write needs, so that none is built or hashed twice. */
-    private static final Map<String, String> TO_KNOWN_FIELDS = Maps.toMap(
-            BuiltInApi.structs().stream()
-                    .flatMap(struct -> struct.fields().stream())
-                    .map(field -> field.name())
-                    .iterator(),
-            name -> (FIELD + name).intern());
+    private static final Memo<JsonObject, String> TO_KEYS =
+            new Memo<>(1021, key -> KEY + key, (key, step) -> step.length() <= MAX_REMEMBERED_LENGTH);
 
     private Steps() {}
 
@@ -38,8 +33,7 @@ final class Steps {
     }
 
     static String toField(String name) {
-        String known = TO_KNOWN_FIELDS.get(name);
-        return known != null ? known : FIELD + name;
+        return FIELD + name;
     }
 
     /** A key field that an item leaves out counts as its default, as a port's protocol does. */
@@ -54,7 +48,7 @@ final class Steps {
             value = value.isNull() ? list.element().child(field).facts().get("default") : value;
             key = value.isNull() ? key : key.with(field, value);
         }
-        return KEY + key;
+        return TO_KEYS.apply(key);
     }
 
     /** Whether two lists have the same keys in the same places, as they do across most updates. */

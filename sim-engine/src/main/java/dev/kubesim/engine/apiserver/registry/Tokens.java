@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
@@ -18,6 +19,7 @@ import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Timestamps;
@@ -46,6 +48,10 @@ public final class Tokens {
     /** What a token may be bound to, by the name of its claim. */
     private static final Map<String, Kind<?>> BINDABLE = ImmutableMap.of(
             "serviceaccount", Kinds.SERVICE_ACCOUNT, "pod", Kinds.POD, "secret", Kinds.SECRET, "node", Kinds.NODE);
+
+    /** By seed. Making one takes longer than signing with it. */
+    private static final Memo<Long, HashFunction> SIGNERS =
+            new Memo<>(61, seed -> Hashing.hmacSha256(Longs.toByteArray(seed)));
 
     private Tokens() {}
 
@@ -182,8 +188,9 @@ public final class Tokens {
     }
 
     private static String signature(Registry registry, String signed) {
-        byte[] key = Longs.toByteArray(registry.kernel().settings().seed());
-        return encode(Hashing.hmacSha256(key).hashString(signed, UTF_8).asBytes());
+        return encode(SIGNERS.apply(registry.kernel().settings().seed())
+                .hashBytes(signed.getBytes(UTF_8))
+                .asBytes());
     }
 
     private static String encode(String text) {

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.apiserver.schema;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -10,7 +13,6 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,20 @@ public final class Decoder {
 
     private final Consumer<String> unknownFields;
 
-    /** The way to the value in hand: a {@link Step} for a struct's field, a string for a key, an integer for an index. */
-    private final List<Object> path = new ArrayList<>();
-
     private @Nullable BadInputException firstMismatch;
 
-    private record Step(Struct owner, String field) {}
+    /** The way to a value: a field of its {@code owner}, or where that is null a map's key or a list's index. */
+    private record Path(@Nullable Path parent, @Nullable Struct owner, String name, int index) {
+        static final int NO_INDEX = -1;
+
+        static List<Path> steps(@Nullable Path last) {
+            List<Path> steps = new ArrayList<>();
+            for (Path step = last; step != null; step = step.parent) {
+                steps.add(step);
+            }
+            return Lists.reverse(steps);
+        }
+    }
 
     private Decoder(Consumer<String> unknownFields) {
         this.unknownFields = unknownFields;
@@ -47,7 +57,7 @@ public final class Decoder {
      */
     public static JsonObject decode(Schema schema, Json value, Json known, Consumer<String> unknownFields) {
         Decoder decoder = new Decoder(unknownFields);
-        Json decoded = decoder.value(schema, value, known);
+        Json decoded = decoder.value(schema, value, known, null);
         // Go reads on after a mismatch, so a later malformed quantity or time is what it reports.
         if (decoder.firstMismatch != null) {
             throw decoder.firstMismatch;
@@ -60,63 +70,66 @@ public final class Decoder {
         return decode(schema, value, JsonNull.NULL, path -> {});
     }
 
-    private Json value(Schema schema, Json value, Json known) {
+    private Json value(Schema schema, Json value, Json known, @Nullable Path path) {
         if (value.isNull()) {
             return zero(schema);
         } else if (value == known) {
             return value;
         }
-        Json decoded = switch (schema.shape()) {
-            case STRUCT -> value instanceof JsonObject object ? struct(schema.struct(), object, known) : null;
-            case MAP -> value instanceof JsonObject object ? map(schema, object, known.asObject()) : null;
-            case LIST -> value instanceof JsonArray array ? list(schema, array, known.asArray()) : null;
-            case STRING -> value instanceof JsonString ? value : null;
-            case BOOLEAN -> value instanceof JsonBoolean ? value : null;
-            case DOUBLE -> value instanceof JsonNumber ? value : null;
-            case INT32, INT64 -> fits(value, schema.shape()) ? value : null;
-            case BYTES -> value instanceof JsonString text ? bytes(text) : null;
-            case QUANTITY -> value.equals(known) ? known : Scalars.quantity(value);
-            case INT_OR_STRING -> intOrString(value);
-            case TIME, MICRO_TIME -> time(value, schema.shape() == Schema.Shape.MICRO_TIME);
-            case ANY -> value;
-        };
+        Json decoded =
+                switch (schema.shape()) {
+                    case STRUCT ->
+                        value instanceof JsonObject object
+                                ? struct(schema.struct(), object, known.asObject(), path)
+                                : null;
+                    case MAP -> value instanceof JsonObject object ? map(schema, object, known.asObject(), path) : null;
+                    case LIST -> value instanceof JsonArray array ? list(schema, array, known.asArray(), path) : null;
+                    case STRING -> value instanceof JsonString ? value : null;
+                    case BOOLEAN -> value instanceof JsonBoolean ? value : null;
+                    case DOUBLE -> value instanceof JsonNumber ? value : null;
+                    case INT32, INT64 -> fits(value, schema.shape()) ? value : null;
+                    case BYTES -> value instanceof JsonString text ? bytes(text) : null;
+                    case QUANTITY -> value.equals(known) ? known : Scalars.quantity(value);
+                    case INT_OR_STRING -> intOrString(value, path);
+                    case TIME, MICRO_TIME ->
+                        value.equals(known) ? known : time(value, schema.shape() == Schema.Shape.MICRO_TIME, path);
+                    case ANY -> value;
+                };
         if (decoded == null) {
-            noteMismatch(new TypeMismatch(mismatch(value, schema.goType()), value, schema.shape()));
+            noteMismatch(new TypeMismatch(mismatch(value, schema.goType(), path), value, schema.shape()));
             return zero(schema);
         }
-        return decoded.equals(known) ? known : decoded;
+        return !known.isNull() && decoded.equals(known) ? known : decoded;
     }
 
-    private Json struct(Struct struct, JsonObject object, Json known) {
-        JsonObject knownFields = known.asObject();
-        List<String> dropped = new ArrayList<>(0);
-        JsonObject decoded = object.mapValues((name, value) -> {
+    private Json struct(Struct struct, JsonObject object, JsonObject known, @Nullable Path path) {
+        boolean aligned = object.hasSameKeys(known);
+        JsonObject.Editor editor = object.edit();
+        for (int index = 0; index < object.size(); index++) {
+            String name = object.keyAt(index);
+            Json value = object.valueAt(index);
+            Json knownValue = aligned ? known.valueAt(index) : known.get(name);
             Field field = struct.field(name);
             if (field == null) {
-                unknownFields.accept(pathTo(name));
-                dropped.add(name);
-                return value;
+                unknownFields.accept(pathTo(name, path));
+                editor.set(index, null);
+            } else if (value != knownValue || value.isNull()) {
+                editor.set(index, field(struct, field, value, knownValue, path));
             }
-            Json knownValue = knownFields.get(name);
-            if (value == knownValue && !value.isNull()) {
-                return value;
-            }
-            path.add(new Step(struct, name));
-            Json result = value.isNull() ? absent(field) : value(field.schema(), value, knownValue);
-            path.remove(path.size() - 1);
-            if (!isEmpty(field, result)) {
-                return result;
-            } else if (!field.isAlwaysWritten()) {
-                dropped.add(name);
-            }
-            return absent(field);
-        });
-        if (!dropped.isEmpty()) {
-            SortedMap<String, Json> kept = decoded.toMap();
-            dropped.forEach(kept::remove);
-            decoded = JsonObject.copyOf(kept);
         }
+        JsonObject decoded = editor.finish();
         return decoded.isEmpty() ? struct.zero() : withAlwaysWritten(struct, decoded);
+    }
+
+    /** Null for a field that Go would not write. */
+    private @Nullable Json field(Struct owner, Field field, Json value, Json known, @Nullable Path path) {
+        Json result = value.isNull()
+                ? absent(field)
+                : value(field.schema(), value, known, new Path(path, owner, field.name(), Path.NO_INDEX));
+        if (!isEmpty(field, result)) {
+            return result;
+        }
+        return field.isAlwaysWritten() ? absent(field) : null;
     }
 
     static JsonObject withAlwaysWritten(Struct struct, JsonObject object) {
@@ -138,7 +151,8 @@ public final class Decoder {
             case LIST -> value.asArray().isEmpty();
             case MAP -> value.asObject().isEmpty();
             case BYTES -> value.equals(EMPTY_STRING);
-            case STRING, BOOLEAN, INT32, INT64, DOUBLE -> !field.isPointer() && value.equals(zero(field.schema()));
+            case STRING -> !field.isPointer() && value.asText().isEmpty();
+            case BOOLEAN, INT32, INT64, DOUBLE -> !field.isPointer() && value.equals(zero(field.schema()));
             default -> false;
         };
     }
@@ -158,24 +172,22 @@ public final class Decoder {
         };
     }
 
-    private Json map(Schema schema, JsonObject object, JsonObject known) {
-        return object.mapValues((key, value) -> {
-            path.add(key);
-            Json result = value(schema.element(), value, known.get(key));
-            path.remove(path.size() - 1);
-            return result;
-        });
+    private Json map(Schema schema, JsonObject object, JsonObject known, @Nullable Path path) {
+        return object.mapValues((key, value) ->
+                value(schema.element(), value, known.get(key), new Path(path, null, key, Path.NO_INDEX)));
     }
 
-    private Json list(Schema schema, JsonArray array, JsonArray known) {
-        int[] next = {0};
-        return array.map(item -> {
-            int index = next[0]++;
-            path.add(index);
-            Json result = value(schema.element(), item, index < known.size() ? known.get(index) : JsonNull.NULL);
-            path.remove(path.size() - 1);
-            return result;
-        });
+    private Json list(Schema schema, JsonArray array, JsonArray known, @Nullable Path path) {
+        Json[] changed = null;
+        for (int index = 0; index < array.size(); index++) {
+            Json knownItem = index < known.size() ? known.get(index) : JsonNull.NULL;
+            Json item = value(schema.element(), array.get(index), knownItem, new Path(path, null, "", index));
+            if (item != array.get(index)) {
+                changed = changed == null ? array.items().toArray(new Json[0]) : changed;
+                changed[index] = item;
+            }
+        }
+        return changed == null ? array : JsonArray.of((Object[]) changed);
     }
 
     private static boolean fits(Json value, Schema.Shape shape) {
@@ -193,18 +205,18 @@ public final class Decoder {
         }
     }
 
-    private Json intOrString(Json value) {
+    private static Json intOrString(Json value, @Nullable Path path) {
         if (value instanceof JsonString || fits(value, Schema.Shape.INT32)) {
             return value;
         }
-        throw new BadInputException(mismatch(value, "int32"));
+        throw new BadInputException(mismatch(value, "int32", path));
     }
 
-    private Json time(Json value, boolean micro) {
+    private static Json time(Json value, boolean micro, @Nullable Path path) {
         if (value instanceof JsonString text) {
             return Scalars.time(text, micro);
         }
-        throw new BadInputException(mismatch(value, "string"));
+        throw new BadInputException(mismatch(value, "string", path));
     }
 
     private void noteMismatch(BadInputException mismatch) {
@@ -213,15 +225,14 @@ public final class Decoder {
         }
     }
 
-    private String mismatch(Json value, String goType) {
-        List<Step> steps = path.stream()
-                .filter(Step.class::isInstance)
-                .map(Step.class::cast)
-                .toList();
+    private static String mismatch(Json value, String goType, @Nullable Path path) {
+        List<Path> steps =
+                Path.steps(path).stream().filter(step -> step.owner() != null).toList();
         String target = steps.isEmpty()
                 ? "value"
-                : "struct field " + steps.get(steps.size() - 1).owner().shortName() + "."
-                        + steps.stream().map(Step::field).collect(Collectors.joining("."));
+                : "struct field "
+                        + requireNonNull(steps.get(steps.size() - 1).owner()).shortName() + "."
+                        + steps.stream().map(Path::name).collect(Collectors.joining("."));
         return "json: cannot unmarshal " + describe(value)
                 + (value instanceof JsonNumber && goType.startsWith("int") ? " " + value : "") + " into Go " + target
                 + " of type " + goType;
@@ -239,13 +250,13 @@ public final class Decoder {
         return value instanceof JsonString ? "string" : "bool";
     }
 
-    private String pathTo(String name) {
+    private static String pathTo(String name, @Nullable Path path) {
         StringBuilder text = new StringBuilder();
-        for (Object part : path) {
-            if (part instanceof Integer index) {
-                text.append('[').append(index).append(']');
+        for (Path step : Path.steps(path)) {
+            if (step.index() != Path.NO_INDEX) {
+                text.append('[').append(step.index()).append(']');
             } else {
-                text.append(text.isEmpty() ? "" : ".").append(part instanceof Step step ? step.field() : part);
+                text.append(text.isEmpty() ? "" : ".").append(step.name());
             }
         }
         return text.append(text.isEmpty() ? "" : ".").append(name).toString();

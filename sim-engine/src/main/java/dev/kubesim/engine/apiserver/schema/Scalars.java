@@ -29,6 +29,8 @@ final class Scalars {
     /** The writes of one moment carry the same few times. */
     private static final Memo<JsonString, Json> WHOLE_SECONDS = new Memo<>(1021, time -> canonicalTime(time, false));
 
+    private static final Memo<JsonString, Json> MICROSECONDS = new Memo<>(251, time -> canonicalTime(time, true));
+
     private Scalars() {}
 
     static Json quantity(Json value) {
@@ -36,10 +38,10 @@ final class Scalars {
     }
 
     static Json time(JsonString value, boolean micro) {
-        if (micro || value.value().length() != ZERO_TIME.length()) {
+        if (value.value().length() != ZERO_TIME.length() + (micro ? ".000000".length() : 0)) {
             return canonicalTime(value, micro);
         }
-        Json canonical = WHOLE_SECONDS.apply(value);
+        Json canonical = (micro ? MICROSECONDS : WHOLE_SECONDS).apply(value);
         return canonical.equals(value) ? value : canonical;
     }
 

@@ -4,8 +4,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.NameTable;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public final class Struct {
     private final JsonObject facts;
     private List<Field> fields = List.of();
     private List<Field> alwaysWritten = List.of();
-    private Map<String, Field> fieldsByName = ImmutableMap.of();
+    private NameTable<Field> fieldsByName = new NameTable<>(ImmutableMap.of());
 
     private final Supplier<JsonObject> zero =
             Suppliers.memoize(() -> Decoder.withAlwaysWritten(this, JsonObject.EMPTY));
@@ -30,7 +30,7 @@ public final class Struct {
     void define(List<Field> declared) {
         fields = declared;
         alwaysWritten = declared.stream().filter(Field::isAlwaysWritten).toList();
-        fieldsByName = Maps.uniqueIndex(declared, Field::name);
+        fieldsByName = new NameTable<>(Maps.uniqueIndex(declared, Field::name));
     }
 
     /** As OpenAPI names it: "io.k8s.api.core.v1.PodSpec". */

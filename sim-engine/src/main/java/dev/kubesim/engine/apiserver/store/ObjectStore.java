@@ -155,7 +155,7 @@ public final class ObjectStore {
         objects += oldBytes == 0 ? 1 : 0;
         bytes += newBytes - oldBytes;
         shelf.write(key, after, newBytes);
-        publish(kind, new Revision(++revision, kernel.now(), before, after, replacedBytes), writer);
+        publish(kind, key, new Revision(++revision, kernel.now(), before, after, replacedBytes), writer);
         return after;
     }
 
@@ -167,7 +167,7 @@ public final class ObjectStore {
         objects -= oldBytes == 0 ? 0 : 1;
         bytes -= oldBytes;
         shelf.write(key, null, 0);
-        publish(kind, new Revision(++revision, kernel.now(), before, null, oldBytes), writer);
+        publish(kind, key, new Revision(++revision, kernel.now(), before, null, oldBytes), writer);
         return atRevision(before, revision);
     }
 
@@ -188,12 +188,18 @@ public final class ObjectStore {
         }
     }
 
-    private void publish(Kind<?> kind, Revision write, String writer) {
+    private void publish(Kind<?> kind, ObjectKey key, Revision write, String writer) {
         shelf(kind).history().add(write);
         compactIfDue();
-        Change change = new Change(kind, write.number(), write.before(), write.after(), writer);
-        listeners.getOrDefault(kind, List.of()).forEach(listener -> listener.accept(change));
-        listenersToAll.forEach(listener -> listener.accept(change));
+        Change change = new Change(kind, key, write.number(), write.before(), write.after(), writer);
+        tell(listeners.getOrDefault(kind, List.of()), change);
+        tell(listenersToAll, change);
+    }
+
+    private static void tell(List<Consumer<Change>> audience, Change change) {
+        for (int index = 0; index < audience.size(); index++) {
+            audience.get(index).accept(change);
+        }
     }
 
     /** Writes drive this rather than a timer: where nothing is written, history does not grow. */

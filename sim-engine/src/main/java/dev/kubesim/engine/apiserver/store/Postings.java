@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.store;
 
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import java.util.Collection;
@@ -26,8 +27,13 @@ final class Postings {
     }
 
     void move(Slot slot, @Nullable JsonObject before, @Nullable JsonObject after) {
-        List<String> old = before == null ? List.of() : index.terms().apply(before);
-        List<String> current = after == null ? List.of() : index.terms().apply(after);
+        Json oldPart = before == null ? null : index.part().apply(before);
+        Json newPart = after == null ? null : index.part().apply(after);
+        if (oldPart == newPart) {
+            return;
+        }
+        List<String> old = oldPart == null ? List.of() : index.terms().apply(oldPart);
+        List<String> current = newPart == null ? List.of() : index.terms().apply(newPart);
         if (old.equals(current)) {
             return;
         }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,15 @@ public final class Shelf {
     /** What a snapshot holds. Presets are left out, but for the keys of those that were replaced or deleted. */
     record Saved(List<JsonObject> objects, SortedSet<ObjectKey> displacedPresets, long creations, History history) {}
 
-    private final NavigableMap<ObjectKey, Slot> slots = new TreeMap<>();
+    private final Map<ObjectKey, Slot> slots = new LinkedHashMap<>();
     private final Map<String, Postings> indexes = new LinkedHashMap<>();
     private final SortedSet<ObjectKey> displacedPresets;
     private final History history;
     private @Nullable Supplier<List<JsonObject>> unloadedPresets;
     private long creations;
+
+    /** Built when the shelf is first listed, which in most labs the largest one, of Events, never is. */
+    private @Nullable NavigableMap<ObjectKey, Slot> sorted;
 
     Shelf(Supplier<List<JsonObject>> presets) {
         this(new Saved(List.of(), new TreeSet<>(), 0, new History()), presets);
@@ -72,6 +76,9 @@ public final class Shelf {
     /** The namespace "" means all. */
     public <T> List<T> list(String namespace, LabelSelector selector, Function<JsonObject, T> view) {
         List<T> found = new ArrayList<>();
+        if (slots().isEmpty()) {
+            return found;
+        }
         for (Slot slot : within(namespace, candidates(selector)).values()) {
             if (selector.matchesEverything()
                     || selector.matches(slot.object.object("metadata").object("labels"))) {
@@ -84,17 +91,19 @@ public final class Shelf {
     public <T> List<T> lookUp(Index index, String term, Function<JsonObject, T> view) {
         List<T> found = new ArrayList<>();
         // No preset has an owner, and the garbage collector asks every shelf.
-        if (!index.equals(Index.OWNER_UID)) {
+        if (!index.name().equals(Index.OWNER_UID.name())) {
             slots();
         }
         if (!slots.isEmpty()) {
-            postings(index).get(term).values().forEach(slot -> found.add(view.apply(slot.object)));
+            for (Slot slot : postings(index).get(term).values()) {
+                found.add(view.apply(slot.object));
+            }
         }
         return found;
     }
 
     private NavigableMap<ObjectKey, Slot> candidates(LabelSelector selector) {
-        NavigableMap<ObjectKey, Slot> fewest = selector.matchesNothing() ? Collections.emptyNavigableMap() : slots();
+        NavigableMap<ObjectKey, Slot> fewest = selector.matchesNothing() ? Collections.emptyNavigableMap() : sorted();
         for (LabelSelector.Requirement requirement : selector.requirements()) {
             if (fewest.size() < MIN_OBJECTS_TO_INDEX || !requirement.isPositive()) {
                 continue;
@@ -123,12 +132,24 @@ public final class Shelf {
                 : all.subMap(new ObjectKey(namespace, ""), new ObjectKey(namespace + '\0', ""));
     }
 
+    private NavigableMap<ObjectKey, Slot> sorted() {
+        if (sorted == null) {
+            sorted = new TreeMap<>(slots());
+        }
+        return sorted;
+    }
+
     private Postings postings(Index index) {
-        return indexes.computeIfAbsent(index.name(), unused -> new Postings(index, slots.values()));
+        Postings postings = indexes.get(index.name());
+        if (postings == null) {
+            postings = new Postings(index, slots.values());
+            indexes.put(index.name(), postings);
+        }
+        return postings;
     }
 
     /** Most labs never look at most presets, so they are put on the shelf when it is first read. */
-    private NavigableMap<ObjectKey, Slot> slots() {
+    private Map<ObjectKey, Slot> slots() {
         if (unloadedPresets == null) {
             return slots;
         }
@@ -145,7 +166,12 @@ public final class Shelf {
     private Slot load(JsonObject object, long bytes) {
         Slot slot = new Slot(new Resource(object).key(), object, bytes);
         slots.put(slot.key, slot);
-        indexes.values().forEach(postings -> postings.move(slot, null, object));
+        if (sorted != null) {
+            sorted.put(slot.key, slot);
+        }
+        for (Postings postings : indexes.values()) {
+            postings.move(slot, null, object);
+        }
         return slot;
     }
 
@@ -171,6 +197,9 @@ public final class Shelf {
         }
         if (object == null) {
             slots.remove(key);
+            if (sorted != null) {
+                sorted.remove(key);
+            }
         } else {
             slot.object = object;
             slot.bytes = bytes;
@@ -187,6 +216,13 @@ public final class Shelf {
     }
 
     Saved save() {
-        return new Saved(written().map(slot -> slot.object).toList(), displacedPresets, creations, history);
+        return new Saved(
+                written()
+                        .sorted(Comparator.comparing(slot -> slot.key))
+                        .map(slot -> slot.object)
+                        .toList(),
+                displacedPresets,
+                creations,
+                history);
     }
 }

@@ -2,7 +2,6 @@ package dev.kubesim.engine.apiserver.store;
 
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
-import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 
@@ -14,7 +13,22 @@ public final class TreeSize {
     private TreeSize() {}
 
     public static long of(Json tree) {
-        return notIn(tree, JsonNull.NULL);
+        if (tree instanceof JsonString text) {
+            return (long) text.value().length() + PUNCTUATION_BYTES;
+        }
+        long size = PUNCTUATION_BYTES;
+        if (tree instanceof JsonObject object) {
+            for (int index = 0; index < object.size(); index++) {
+                size += of(object.valueAt(index)) + object.keyAt(index).length() + PUNCTUATION_BYTES;
+            }
+            return size;
+        } else if (tree instanceof JsonArray array) {
+            for (int index = 0; index < array.size(); index++) {
+                size += 1 + of(array.get(index));
+            }
+            return size;
+        }
+        return tree.isNull() ? 0 : SCALAR_BYTES;
     }
 
     /** The size of the parts of a tree that the other lacks or has otherwise. Shared parts are not visited. */
@@ -24,10 +38,15 @@ public final class TreeSize {
         } else if (tree instanceof JsonObject object) {
             JsonObject others = other.asObject();
             long size = other instanceof JsonObject ? 0 : PUNCTUATION_BYTES;
+            boolean aligned = object.hasSameKeys(others);
             for (int index = 0; index < object.size(); index++) {
-                String key = object.keyAt(index);
-                size += notIn(object.valueAt(index), others.get(key))
-                        + (others.has(key) ? 0 : key.length() + PUNCTUATION_BYTES);
+                Json value = object.valueAt(index);
+                Json counterpart = aligned ? others.valueAt(index) : others.find(object.keyAt(index));
+                if (counterpart == null) {
+                    size += of(value) + object.keyAt(index).length() + PUNCTUATION_BYTES;
+                } else if (counterpart != value) {
+                    size += notIn(value, counterpart);
+                }
             }
             return size;
         } else if (tree instanceof JsonArray array) {
@@ -37,9 +56,7 @@ public final class TreeSize {
                 size += index < others.size() ? notIn(array.get(index), others.get(index)) : 1 + of(array.get(index));
             }
             return size;
-        } else if (tree.isNull() || tree.equals(other)) {
-            return 0;
         }
-        return tree instanceof JsonString text ? text.value().length() + PUNCTUATION_BYTES : SCALAR_BYTES;
+        return tree.equals(other) ? 0 : of(tree);
     }
 }

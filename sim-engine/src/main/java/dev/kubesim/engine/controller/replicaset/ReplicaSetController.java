@@ -1,8 +1,10 @@
 package dev.kubesim.engine.controller.replicaset;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Pacing;
@@ -15,35 +17,34 @@ import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.ReplicaSet;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Keeps the active Pods of a ReplicaSet, or of a ReplicationController, at {@code spec.replicas}. */
 public final class ReplicaSetController implements Controller {
-    /** Kubernetes' BurstReplicas: the most Pods that one pass creates. */
-    private static final int BURST = 500;
+    /** Kubernetes takes 500 to a pass. Ours are fewer, since other simulations wait for a step to end. */
+    private static final int MAX_PODS_PER_PASS = 50;
 
     private static final String REPLICA_FAILURE = "ReplicaFailure";
 
     private final String name;
     private final Kind<ReplicaSet> kind;
 
-    private ReplicaSetController(String name, Kind<ReplicaSet> kind) {
+    private final Rosters rosters;
+
+    private ReplicaSetController(String name, Kind<ReplicaSet> kind, ApiServer server) {
+        this.rosters = new Rosters(server, kind);
         this.name = name;
         this.kind = kind;
     }
 
-    public static ReplicaSetController ofReplicaSets() {
-        return new ReplicaSetController("replicaset-controller", ReplicaSet.KIND);
+    public static ReplicaSetController ofReplicaSets(ApiServer server) {
+        return new ReplicaSetController("replicaset-controller", ReplicaSet.KIND, server);
     }
 
-    public static ReplicaSetController ofReplicationControllers() {
-        return new ReplicaSetController("replication-controller", ReplicaSet.LEGACY_KIND);
+    public static ReplicaSetController ofReplicationControllers(ApiServer server) {
+        return new ReplicaSetController("replication-controller", ReplicaSet.LEGACY_KIND, server);
     }
 
     @Override
@@ -59,15 +60,16 @@ public final class ReplicaSetController implements Controller {
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
         return api.find(kind, key)
-                .map(set -> Pacing.paced(set.isObserved() ? set.actualReplicas() : 0, api.now(), () -> sync(set, api)))
+                .map(set -> Pacing.paced(
+                        set.isObserved() ? set.actualReplicas() : 0,
+                        api.now(),
+                        () -> rosters.withRosterOf(set, api, active -> sync(set, active, api))))
                 .orElse(Outcome.done());
     }
 
-    private Outcome sync(ReplicaSet set, Api api) {
-        List<Pod> active = Ownership.claim(set, Kinds.POD, api).stream()
-                .filter(Pod::isActive)
-                .collect(Collectors.toCollection(ArrayList::new));
+    private Outcome sync(ReplicaSet set, Roster active, Api api) {
         boolean growing = active.size() < set.replicas();
+        boolean needsMorePasses = !set.isTerminating() && Math.abs(active.size() - set.replicas()) > MAX_PODS_PER_PASS;
         try {
             if (!set.isTerminating()) {
                 scale(set, active, api);
@@ -83,27 +85,26 @@ public final class ReplicaSetController implements Controller {
                     kind, set, set.isConditionTrue(REPLICA_FAILURE) ? status : failure.setIn(status, api.now()));
             throw refusal;
         }
+        if (needsMorePasses) {
+            // They follow at this same instant, and the last of them reports for all.
+            return Outcome.requeueAt(api.now());
+        }
         api.updateStatus(kind, set, Condition.removeFrom(counted(set, active, api), REPLICA_FAILURE));
-        return Availability.of(set, api).nextChange(active);
+        return Availability.of(set, api).nextChange(active.pods());
     }
 
-    /** Keeps the list in step with what it creates and deletes, even if it is refused halfway. */
-    private void scale(ReplicaSet set, List<Pod> active, Api api) {
+    private void scale(ReplicaSet set, Roster active, Api api) {
         int had = active.size();
         try {
             if (had < set.replicas()) {
                 JsonObject pod = PodControl.fromTemplate(set, set.template());
-                while (active.size() < Math.min(set.replicas(), had + BURST)) {
-                    active.add(PodControl.create(set, pod, api));
+                for (int left = Math.min(set.replicas() - had, MAX_PODS_PER_PASS); left > 0; left--) {
+                    PodControl.create(set, pod, api);
                 }
             } else if (had > set.replicas()) {
-                List<Pod> ranked = DeletionRank.forReplicaSet(active, relatedPods(set, api), api.now());
-                active.clear();
-                active.addAll(Lists.reverse(ranked));
-                while (active.size() > set.replicas()) {
-                    PodControl.delete(set, active.get(active.size() - 1), api);
-                    active.remove(active.size() - 1);
-                }
+                int surplus = Math.min(had - set.replicas(), MAX_PODS_PER_PASS);
+                DeletionRank.forReplicaSet(active.standings(), surplus, crowding(set, api), api.now())
+                        .forEach(pod -> PodControl.delete(set, pod, api));
             }
         } finally {
             explain(set, had, active.size(), api);
@@ -120,28 +121,26 @@ public final class ReplicaSetController implements Controller {
         }
     }
 
-    private List<Pod> relatedPods(ReplicaSet set, Api api) {
-        return set.controller().stream()
+    private Multiset<String> crowding(ReplicaSet set, Api api) {
+        Multiset<String> nodes = LinkedHashMultiset.create();
+        set.controller().stream()
                 .flatMap(owner -> api.dependentsOf(owner.uid()).stream())
                 .filter(sibling -> sibling.kind().equals(kind.name()))
-                .flatMap(sibling -> api.ownedBy(sibling, Kinds.POD).stream())
-                .filter(Pod::isActive)
-                .toList();
+                .forEach(sibling -> rosters.countByNode(sibling, api, nodes));
+        return nodes;
     }
 
-    private static JsonObject counted(ReplicaSet set, List<Pod> active, Api api) {
-        LabelSelector fullLabels = LabelSelector.fromLabels(set.template().at("metadata", "labels"));
-        List<Pod> ready = active.stream().filter(Pod::isReady).toList();
+    private static JsonObject counted(ReplicaSet set, Roster active, Api api) {
+        long available = set.minReadySeconds() == 0
+                ? active.ready()
+                : active.pods().stream()
+                        .filter(Availability.of(set, api)::includes)
+                        .count();
         return set.status()
                 .with("observedGeneration", set.generation())
                 .with("replicas", active.size())
-                .withUnlessEmpty(
-                        "fullyLabeledReplicas",
-                        active.stream()
-                                .map(Pod::labels)
-                                .filter(fullLabels::matches)
-                                .count())
-                .withUnlessEmpty("readyReplicas", ready.size())
-                .withUnlessEmpty("availableReplicas", Availability.of(set, api).countAmong(ready));
+                .withUnlessEmpty("fullyLabeledReplicas", active.fullyLabeled())
+                .withUnlessEmpty("readyReplicas", active.ready())
+                .withUnlessEmpty("availableReplicas", available);
     }
 }

@@ -17,13 +17,6 @@ public record Availability(int minReadySeconds, long nowMillis) {
         return pod.isReady() && (minReadySeconds == 0 || availableAt(pod) <= nowMillis);
     }
 
-    /** How many of these Pods, which are all ready, are available. */
-    public long countAmong(Collection<Pod> ready) {
-        return minReadySeconds == 0
-                ? ready.size()
-                : ready.stream().filter(this::includes).count();
-    }
-
     /** Passing minReadySeconds changes no object, so no watch would wake the controller for it. */
     public Outcome nextChange(Collection<Pod> pods) {
         if (minReadySeconds == 0) {

@@ -2,16 +2,17 @@ package dev.kubesim.engine.controller.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Comparators;
-import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Ordering;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.model.Pod;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Kubernetes' order for choosing surplus Pods: unscheduled, then pending, then unready ones; then by deletion cost;
@@ -21,51 +22,99 @@ public final class DeletionRank {
     private static final String COST = "controller.kubernetes.io/pod-deletion-cost";
     private static final List<String> PHASES = List.of("Pending", "Unknown", "Running");
 
-    /** Read once for each Pod, since sorting compares each many times. Lower goes first in every place. */
-    private record Ranked(Pod pod, List<Long> keys) {}
+    /** One version of a Pod. What ranks it is read when first needed, and then serves for every later pass. */
+    public static final class Standing {
+        private final Pod pod;
+        private @Nullable Facts facts;
+
+        public Standing(Pod pod) {
+            this.pod = pod;
+        }
+
+        public Pod pod() {
+            return pod;
+        }
+
+        private Facts facts() {
+            if (facts == null) {
+                facts = new Facts(
+                        progress(pod),
+                        requireNonNullElse(Longs.tryParse(pod.annotations().string(COST)), 0L),
+                        pod.nodeName(),
+                        pod.isReady(),
+                        Availability.readySince(pod),
+                        restarts(pod),
+                        pod.createdAtMillis(),
+                        pod.uid());
+            }
+            return facts;
+        }
+    }
+
+    private record Facts(
+            int progress,
+            long cost,
+            String node,
+            boolean isReady,
+            long readySinceMillis,
+            long restarts,
+            long createdAtMillis,
+            String uid) {}
+
+    /** Lower goes first in every place. */
+    private record Ranked(Standing standing, Facts facts, long cost, int solitude, long readyAge, long age)
+            implements Comparable<Ranked> {
+        @Override
+        public int compareTo(Ranked other) {
+            int order = Integer.compare(facts.progress, other.facts.progress);
+            order = order != 0 ? order : Long.compare(cost, other.cost);
+            order = order != 0 ? order : Integer.compare(solitude, other.solitude);
+            order = order != 0 ? order : Long.compare(readyAge, other.readyAge);
+            order = order != 0 ? order : Long.compare(other.facts.restarts, facts.restarts);
+            order = order != 0 ? order : Long.compare(age, other.age);
+            return order != 0 ? order : facts.uid.compareTo(other.facts.uid);
+        }
+    }
 
     private DeletionRank() {}
 
     /**
-     * A ReplicaSet's order. Ages count by their power of two, so that Pods of about one age are equals and their UIDs
+     * The first few in a ReplicaSet's order. Ages count by their power of two, so that Pods of about one age are equals and their UIDs
      * decide: scaling down then does not always undo the last scaling up.
      *
-     * @param related the active Pods of all the owner's ReplicaSets, by which a node counts as crowded
+     * @param crowding the nodes of the active Pods of all the owner's ReplicaSets
      */
-    public static List<Pod> forReplicaSet(List<Pod> pods, List<Pod> related, long nowMillis) {
-        Multiset<String> crowding = LinkedHashMultiset.create();
-        related.forEach(pod -> crowding.add(pod.nodeName()));
-        return sorted(pods, pod -> {
-            List<Long> keys = progress(pod);
-            keys.add(requireNonNullElse(Longs.tryParse(pod.annotations().string(COST)), 0L));
-            keys.add((long) -crowding.count(pod.nodeName()));
-            keys.add(pod.isReady() ? ageClass(nowMillis - Availability.readySince(pod)) : 0);
-            keys.add(-restarts(pod));
-            keys.add(ageClass(nowMillis - pod.createdAtMillis()));
-            return keys;
+    public static List<Pod> forReplicaSet(
+            Collection<Standing> pods, int count, Multiset<String> crowding, long nowMillis) {
+        return first(pods, count, standing -> {
+            Facts facts = standing.facts();
+            return new Ranked(
+                    standing,
+                    facts,
+                    facts.cost(),
+                    -crowding.count(facts.node()),
+                    facts.isReady() ? ageClass(nowMillis - facts.readySinceMillis()) : 0,
+                    ageClass(nowMillis - facts.createdAtMillis()));
         });
     }
 
     /** A Job's order, which knows neither cost nor crowding. */
     public static List<Pod> forJob(List<Pod> pods) {
-        return sorted(pods, pod -> {
-            List<Long> keys = progress(pod);
-            keys.addAll(List.of(-Availability.readySince(pod), -restarts(pod), -pod.createdAtMillis()));
-            return keys;
+        return first(Lists.transform(pods, Standing::new), pods.size(), standing -> {
+            Facts facts = standing.facts();
+            return new Ranked(standing, facts, 0, 0, -facts.readySinceMillis(), -facts.createdAtMillis());
         });
     }
 
-    private static List<Pod> sorted(List<Pod> pods, Function<Pod, List<Long>> keys) {
-        return pods.stream()
-                .map(pod -> new Ranked(pod, keys.apply(pod)))
-                .sorted(Comparator.comparing(Ranked::keys, Comparators.lexicographical(Comparator.<Long>naturalOrder()))
-                        .thenComparing(ranked -> ranked.pod().uid()))
-                .map(Ranked::pod)
+    private static List<Pod> first(Collection<Standing> pods, int count, Function<Standing, Ranked> rank) {
+        return Ordering.<Ranked>natural().leastOf(Iterators.transform(pods.iterator(), rank::apply), count).stream()
+                .map(ranked -> ranked.standing().pod())
                 .toList();
     }
 
-    private static List<Long> progress(Pod pod) {
-        return Lists.newArrayList(pod.isBound() ? 1L : 0L, (long) PHASES.indexOf(pod.phase()), pod.isReady() ? 1L : 0L);
+    /** As the digits of one number: whether it is bound, its phase, whether it is ready. */
+    private static int progress(Pod pod) {
+        return (pod.isBound() ? 100 : 0) + 10 * (PHASES.indexOf(pod.phase()) + 1) + (pod.isReady() ? 1 : 0);
     }
 
     /** The binary logarithm of an age in nanoseconds, as Kubernetes takes it. */

@@ -23,6 +23,7 @@ public record ImageReference(String repository, String tag, String digest) {
                     + "(?::(\\w[\\w.-]{0,127}))?(?:@(sha256:[0-9a-f]{64}))?");
 
     private static final Memo<String, Optional<ImageReference>> PARSED = new Memo<>(509, ImageReference::match);
+    private static final Memo<ImageReference, String> PINNED = new Memo<>(509, ImageReference::pin);
 
     /** Empty for a malformed name. */
     public static Optional<ImageReference> parse(String text) {
@@ -49,6 +50,10 @@ public record ImageReference(String repository, String tag, String digest) {
 
     /** The repository with a digest. A tag's digest is made from its name, so it is the same on every node. */
     public String pinned() {
+        return PINNED.apply(this);
+    }
+
+    private String pin() {
         return repository + "@"
                 + (digest.isEmpty() ? "sha256:" + Hashing.sha256().hashString(toString(), UTF_8) : digest);
     }

@@ -2,12 +2,14 @@ package dev.kubesim.engine.node.image;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.kubesim.engine.model.Memo;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -23,6 +25,12 @@ public record Template(String text) {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([^{}]{1,80})}}");
     private static final String TIME = "time:";
     private static final String PI = "pi:";
+
+    private static final int MAX_REMEMBERED_LENGTH = 4096;
+
+    /** Every replica fills in the same texts. */
+    private static final Memo<String, List<String>> PARTS =
+            new Memo<>(509, Template::split, (text, parts) -> text.length() <= MAX_REMEMBERED_LENGTH);
 
     /** @throws IllegalArgumentException for a bad time pattern */
     static Template parse(String text) {
@@ -63,12 +71,26 @@ public record Template(String text) {
             return text;
         }
         StringBuilder result = new StringBuilder();
-        Matcher placeholders = PLACEHOLDER.matcher(text);
-        while (placeholders.find() && result.length() < MAX_EXPANDED_CHARACTERS) {
-            String value = Objects.requireNonNullElse(values.apply(placeholders.group(1)), placeholders.group());
-            placeholders.appendReplacement(result, Matcher.quoteReplacement(value));
+        List<String> parts = PARTS.apply(text);
+        for (int index = 1; index < parts.size(); index += 2) {
+            String value = result.length() < MAX_EXPANDED_CHARACTERS ? values.apply(parts.get(index)) : null;
+            result.append(parts.get(index - 1)).append(value != null ? value : "{{" + parts.get(index) + "}}");
         }
-        return placeholders.appendTail(result).toString();
+        return result.append(parts.get(parts.size() - 1)).toString();
+    }
+
+    /** Plain text and the names of placeholders in turn, with plain text at both ends. */
+    private static List<String> split(String text) {
+        List<String> parts = new ArrayList<>();
+        Matcher placeholders = PLACEHOLDER.matcher(text);
+        int from = 0;
+        while (placeholders.find()) {
+            parts.add(text.substring(from, placeholders.start()));
+            parts.add(placeholders.group(1));
+            from = placeholders.end();
+        }
+        parts.add(text.substring(from));
+        return List.copyOf(parts);
     }
 
     private static @Nullable String formatTime(String placeholder, long millis) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.base.Suppliers;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.NodeAffinity;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,11 +44,12 @@ final class Admission {
 
     private static Optional<Obstacle> underPressure(PodPass pass) {
         Set<Pressure> pressures = pass.node.pressures.keySet();
+        if (pressures.isEmpty()) {
+            return Optional.empty();
+        }
         boolean bearsMemoryPressure = !pass.pod.status().string("qosClass").equals("BestEffort")
                 || pass.pod.tolerates(Taint.of("node.kubernetes.io/memory-pressure", "NoSchedule"));
-        if (pressures.isEmpty()
-                || pass.pod.priority() >= CRITICAL_PRIORITY
-                || (!pressures.contains(Pressure.DISK) && bearsMemoryPressure)) {
+        if (pass.pod.priority() >= CRITICAL_PRIORITY || (!pressures.contains(Pressure.DISK) && bearsMemoryPressure)) {
             return Optional.empty();
         }
         String conditions =
@@ -56,18 +59,19 @@ final class Admission {
 
     /** The first resource of which the node has too little for what the Pod's spec now asks. */
     static Optional<Shortage> shortage(PodPass pass) {
-        List<PodWorker> others = othersOnNode(pass);
-        if (others.size() >= pass.node.size.pods()) {
-            return Optional.of(new Shortage("pods", 1, others.size(), pass.node.size.pods()));
+        // A node seldom has as many workers as it has places, and most Pods then need no look at the others.
+        Supplier<List<PodWorker>> others = Suppliers.memoize(() -> othersOnNode(pass));
+        if (pass.node.podUids.size() >= pass.node.size.pods() && others.get().size() >= pass.node.size.pods()) {
+            return Optional.of(new Shortage("pods", 1, others.get().size(), pass.node.size.pods()));
         }
         SortedMap<String, Quantity> requests = PodResources.requests(pass.pod);
-        JsonObject allocatable = node(pass).map(Node::allocatable).orElse(pass.node.capacity());
+        JsonObject allocatable = node(pass).map(Node::allocatable).orElseGet(pass.node::capacity);
         for (Map.Entry<String, Quantity> request : requests.entrySet()) {
             String resource = request.getKey();
             if (request.getValue().signum() == 0 || !allocatable.has(resource)) {
                 continue;
             }
-            Quantity used = others.stream()
+            Quantity used = others.get().stream()
                     .map(other -> other.allocatedRequests().getOrDefault(resource, Quantity.ZERO))
                     .reduce(Quantity.ZERO, Quantity::plus);
             Quantity capacity = Quantity.from(allocatable.get(resource));

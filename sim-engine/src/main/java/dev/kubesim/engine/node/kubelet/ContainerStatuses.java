@@ -6,31 +6,32 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Works out the entries of {@code containerStatuses} and its two siblings. */
 final class ContainerStatuses {
     /** Equal parts of replicas' statuses are held once. */
-    private static final com.google.common.collect.Interner<Json> SHARED =
-            com.google.common.collect.Interners.newWeakInterner();
+    private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Memo.isSmall(part));
 
     private ContainerStatuses() {}
 
     /** Containers are listed by name, and init containers in their order. */
     static List<JsonObject> of(PodPass pass, PodContainer.Role... roles) {
-        Stream<PodContainer> containers = pass.containers(roles).stream();
-        return (roles[0] == PodContainer.Role.INIT
-                        ? containers
-                        : containers.sorted(Comparator.comparing(PodContainer::name)))
-                .map(ContainerStatuses::of)
-                .toList();
+        List<PodContainer> containers = pass.containers(roles);
+        if (roles[0] != PodContainer.Role.INIT) {
+            containers.sort(Comparator.comparing(PodContainer::name));
+        }
+        List<JsonObject> statuses = new ArrayList<>(containers.size());
+        containers.forEach(container -> statuses.add(of(container)));
+        return statuses;
     }
 
     private static JsonObject of(PodContainer container) {
@@ -51,7 +52,7 @@ final class ContainerStatuses {
                         container.isStarted(),
                         "lastState",
                         JsonObject.EMPTY)
-                .withUnlessEmpty("volumeMounts", SHARED.intern(volumeMounts(container)));
+                .withUnlessEmpty("volumeMounts", volumeMounts(container));
         if (run == null) {
             return status.with(
                     "state",
@@ -90,11 +91,17 @@ final class ContainerStatuses {
                 run.identity().gid(),
                 "supplementalGroups",
                 run.identity().groups());
-        return status.with("containerID", run.id())
-                .with("image", SHARED.intern(Json.of(image.toString())))
-                .with("imageID", SHARED.intern(Json.of(image.pinned())))
-                .with("user", SHARED.intern(JsonObject.of("linux", user)))
-                .with("resources", run.resources())
+        return status.withAll(JsonObject.of(
+                        "containerID",
+                        run.id(),
+                        "image",
+                        SHARED.apply(Json.of(image.toString())),
+                        "imageID",
+                        SHARED.apply(Json.of(image.pinned())),
+                        "user",
+                        SHARED.apply(JsonObject.of("linux", user)),
+                        "resources",
+                        run.resources()))
                 .withUnlessEmpty("allocatedResources", allocated.object("requests"));
     }
 

@@ -40,7 +40,9 @@ final class EvictionManager {
     void plan(NodeAgent node) {
         Host host = fleet.runtime.host(node.name).orElseThrow();
         boolean troubled = !node.pressures.isEmpty()
-                || Stream.of(Pressure.values()).anyMatch(pressure -> node.faults.containsValue(pressure.fault));
+                || (!node.faults.isEmpty()
+                        && Stream.of(Pressure.values())
+                                .anyMatch(pressure -> node.faults.containsValue(pressure.fault)));
         long from = troubled
                 ? fleet.now()
                 : host.usage()
@@ -149,9 +151,8 @@ final class EvictionManager {
         Set<String> used = new TreeSet<>();
         for (PodWorker worker : fleet.workersOn(node)) {
             if (worker.isActive()) {
-                new PodPass(fleet, worker)
-                        .containers()
-                        .forEach(container -> ImagePuller.cached(container).ifPresent(key -> used.add(key.name())));
+                new PodPass(fleet, worker).containers().forEach(container -> ImagePuller.cached(container)
+                        .ifPresent(key -> used.add(key.name())));
             }
         }
         node.statusChanged |= node.images.keySet().retainAll(used);

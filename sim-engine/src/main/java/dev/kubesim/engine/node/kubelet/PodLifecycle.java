@@ -74,9 +74,8 @@ final class PodLifecycle {
                 || pass.worker.failure != null
                 || pass.pod.isTerminating()
                 || pass.pod.isFinished()
-                || pass.containers(PodContainer.Role.APP).stream().allMatch(PodContainer::isFinished)
-                || pass.containers(PodContainer.Role.INIT).stream()
-                        .anyMatch(init -> init.isFinished() && !init.hasSucceeded());
+                || pass.all(PodContainer.Role.APP, PodContainer::isFinished)
+                || pass.any(PodContainer.Role.INIT, init -> init.isFinished() && !init.hasSucceeded());
     }
 
     private void mount(PodPass pass) {
@@ -101,8 +100,7 @@ final class PodLifecycle {
 
     /** Containers start in order. One that fails to start holds up the rest only if it is an init container. */
     private void runContainers(PodPass pass) {
-        boolean initialized =
-                pass.containers(PodContainer.Role.APP).stream().anyMatch(PodContainer::hasRunInThisSandbox);
+        boolean initialized = pass.any(PodContainer.Role.APP, PodContainer::hasRunInThisSandbox);
         boolean mayStart = true;
         for (PodContainer container : pass.containers()) {
             if (container.running().isPresent()) {

@@ -1,15 +1,16 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One look at one Pod: its containers, the ways to speak about it, and when to look again. */
 final class PodPass {
@@ -18,7 +19,8 @@ final class PodPass {
     final Pod pod;
     final NodeAgent node;
     final long now;
-    private final List<PodContainer> containers = new ArrayList<>();
+    private final List<PodContainer> containers = new ArrayList<>(1);
+    private @Nullable Sandbox sandbox;
     private long nextMillis = Long.MAX_VALUE;
 
     /** Changes nothing, so that readers can use it too. */
@@ -44,10 +46,28 @@ final class PodPass {
     }
 
     List<PodContainer> containers(PodContainer.Role... roles) {
-        List<PodContainer.Role> wanted = Arrays.asList(roles);
-        return containers.stream()
-                .filter(container -> wanted.contains(container.role()))
-                .toList();
+        List<PodContainer> found = new ArrayList<>(containers.size());
+        for (PodContainer container : containers) {
+            for (PodContainer.Role role : roles) {
+                if (container.role() == role) {
+                    found.add(container);
+                }
+            }
+        }
+        return found;
+    }
+
+    boolean any(PodContainer.Role role, Predicate<PodContainer> test) {
+        for (PodContainer container : containers) {
+            if (container.role() == role && test.test(container)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean all(PodContainer.Role role, Predicate<PodContainer> test) {
+        return !any(role, test.negate());
     }
 
     PodContainer container(String name) {
@@ -59,24 +79,24 @@ final class PodPass {
 
     /** Whether a container has ended or changed its readiness since the status was last reported. */
     boolean hasNews() {
-        List<JsonObject> reported = ImmutableList.<JsonObject>builder()
-                .addAll(pod.initContainerStatuses())
-                .addAll(pod.containerStatuses())
-                .build();
-        return reported.stream().anyMatch(status -> {
-            PodContainer container = containers.stream()
-                    .filter(other -> other.name().equals(status.string("name")))
-                    .findFirst()
-                    .orElse(null);
-            return container != null
-                    && (container.isReady() != status.bool("ready")
-                            || (container.running().isEmpty()
-                                    && status.object("state").has("running")));
-        });
+        for (JsonObject status : Iterables.concat(pod.initContainerStatuses(), pod.containerStatuses())) {
+            for (PodContainer container : containers) {
+                if (container.name().equals(status.string("name"))
+                        && (container.isReady() != status.bool("ready")
+                                || (container.running().isEmpty()
+                                        && status.object("state").has("running")))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     Optional<Sandbox> sandbox() {
-        return fleet.runtime.sandbox(pod.uid());
+        if (sandbox == null) {
+            sandbox = fleet.runtime.sandbox(pod.uid()).orElse(null);
+        }
+        return Optional.ofNullable(sandbox);
     }
 
     /** Whether this time has come. If it has not, the pass comes back then. */

@@ -1,20 +1,37 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Works out a Pod's status (generateAPIPodStatus in pkg/kubelet/kubelet_pods.go). */
 final class PodStatuses {
+    private static final Condition SCHEDULED = Condition.of("PodScheduled", true, "", "");
+    private static final Condition HAS_SANDBOX = Condition.of("PodReadyToStartContainers", true, "", "");
+    private static final Condition LACKS_SANDBOX = Condition.of("PodReadyToStartContainers", false, "", "");
+
+    /** Replicas whose conditions change in the same second share them. */
+    private static final Memo<Stamp, JsonObject> STAMPED =
+            new Memo<>(1021, Stamp::apply, (stamp, stamped) -> Memo.isSmall(stamped));
+
+    private record Stamp(JsonObject condition, String since, long generation) {
+        JsonObject apply() {
+            return condition
+                    .with("lastProbeTime", JsonNull.NULL)
+                    .with("lastTransitionTime", since)
+                    .withUnlessEmpty("observedGeneration", generation);
+        }
+    }
+
     private PodStatuses() {}
 
     static JsonObject of(PodPass pass) {
@@ -46,21 +63,21 @@ final class PodStatuses {
                 ? pass.node.ip
                 : pass.sandbox().map(Sandbox::ip).orElse("");
         JsonObject hosted =
-                status.with("hostIP", pass.node.ip).with("hostIPs", List.of(JsonObject.of("ip", pass.node.ip)));
-        return ip.isEmpty() ? hosted : hosted.with("podIP", ip).with("podIPs", List.of(JsonObject.of("ip", ip)));
+                status.with("hostIP", pass.node.ip).with("hostIPs", JsonArray.of(JsonObject.of("ip", pass.node.ip)));
+        return ip.isEmpty() ? hosted : hosted.with("podIP", ip).with("podIPs", JsonArray.of(JsonObject.of("ip", ip)));
     }
 
     /** A Pod ends only once all its containers have, and never leaves a final phase. */
     private static String phase(PodPass pass) {
-        List<PodContainer> apps = pass.containers(PodContainer.Role.APP);
+
         if (pass.pod.isFinished()) {
             return pass.pod.phase();
         } else if (pass.worker.stage == PodWorker.Stage.STOPPED) {
-            return pass.worker.failure == null && apps.stream().allMatch(PodContainer::hasSucceeded)
+            return pass.worker.failure == null && pass.all(PodContainer.Role.APP, PodContainer::hasSucceeded)
                     ? "Succeeded"
                     : "Failed";
         }
-        return apps.stream().allMatch(PodStatuses::hasBegun) ? "Running" : "Pending";
+        return pass.all(PodContainer.Role.APP, PodStatuses::hasBegun) ? "Running" : "Pending";
     }
 
     private static boolean hasBegun(PodContainer container) {
@@ -71,8 +88,8 @@ final class PodStatuses {
     }
 
     private static List<String> incomplete(PodPass pass) {
-        if (pass.containers(PodContainer.Role.APP).stream()
-                .anyMatch(app -> app.latest().isPresent())) {
+        if (pass.pod.initContainers().isEmpty()
+                || pass.any(PodContainer.Role.APP, app -> app.latest().isPresent())) {
             return List.of();
         }
         return pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR).stream()
@@ -91,21 +108,19 @@ final class PodStatuses {
         }
         Optional.ofNullable(pass.worker.resizePending).ifPresent(own::add);
         Resizer.inProgress(pass).ifPresent(own::add);
-        own.add(Condition.of(
-                "PodReadyToStartContainers",
-                pass.sandbox().filter(Sandbox::isUp).isPresent(),
-                "",
-                ""));
+        own.add(pass.sandbox().filter(Sandbox::isUp).isPresent() ? HAS_SANDBOX : LACKS_SANDBOX);
         own.add(initialized(pass, phase));
         own.add(ready(pass.pod, containersReady));
         own.add(containersReady);
-        own.add(Condition.of("PodScheduled", true, "", ""));
-        Set<String> types = new TreeSet<>(List.of("PodResizePending", "PodResizeInProgress"));
+        own.add(SCHEDULED);
+        List<String> types = new ArrayList<>(List.of("PodResizePending", "PodResizeInProgress"));
         own.forEach(condition -> types.add(condition.type()));
         List<JsonObject> conditions = new ArrayList<>();
-        status.objects("conditions").stream()
-                .filter(other -> !types.contains(other.string("type")))
-                .forEach(conditions::add);
+        for (JsonObject other : status.objects("conditions")) {
+            if (!types.contains(other.string("type"))) {
+                conditions.add(other);
+            }
+        }
         own.forEach(condition -> conditions.add(stamp(pass, condition)));
         return status.with("conditions", conditions);
     }
@@ -115,11 +130,10 @@ final class PodStatuses {
                 pass.pod.condition(condition.type()).map(Condition::json).orElse(JsonObject.EMPTY);
         boolean steady = before.string("status").equals(condition.status())
                 && !before.get("lastTransitionTime").isNull();
-        JsonObject after = condition
-                .json()
-                .with("lastProbeTime", JsonNull.NULL)
-                .with("lastTransitionTime", steady ? before.get("lastTransitionTime") : Timestamps.format(pass.now))
-                .withUnlessEmpty("observedGeneration", pass.pod.generation());
+        JsonObject after = STAMPED.apply(new Stamp(
+                condition.json(),
+                steady ? before.string("lastTransitionTime") : Timestamps.format(pass.now),
+                pass.pod.generation()));
         return after.equals(before) ? before : after;
     }
 
@@ -138,17 +152,16 @@ final class PodStatuses {
         if (phase.equals("Succeeded") || phase.equals("Failed")) {
             return Condition.of("ContainersReady", false, phase.equals("Failed") ? "PodFailed" : "PodCompleted", "");
         }
-        String unready = pass.containers(PodContainer.Role.SIDECAR, PodContainer.Role.APP).stream()
-                .filter(container -> !container.isReady())
-                .map(PodContainer::name)
-                .collect(Collectors.joining(" "));
+        List<PodContainer> unready = pass.containers(PodContainer.Role.SIDECAR, PodContainer.Role.APP);
+        unready.removeIf(PodContainer::isReady);
         return unready.isEmpty()
                 ? Condition.of("ContainersReady", true, "", "")
                 : Condition.of(
                         "ContainersReady",
                         false,
                         "ContainersNotReady",
-                        "containers with unready status: [" + unready + "]");
+                        "containers with unready status: ["
+                                + String.join(" ", Lists.transform(unready, PodContainer::name)) + "]");
     }
 
     private static Condition ready(Pod pod, Condition containersReady) {

@@ -32,12 +32,11 @@ final class PodWorkers {
 
     void noteChange(Change change) {
         Pod pod = new Pod(change.latest());
+        if (!change.isDeletion() && Component.isKubelet(change, pod.nodeName())) {
+            return;
+        }
         NodeAgent node = fleet.nodes().get(pod.nodeName());
-        if (node == null
-                || !fleet.isConnected(node)
-                || (!change.isDeletion()
-                        && change.writer()
-                                .equals(Component.kubelet(node.name).user().name()))) {
+        if (node == null || !fleet.isConnected(node)) {
             return;
         }
         fleet.kernel.feed().message(MessageKind.WATCH, "apiserver", "kubelet/" + node.name, () -> "Pod " + pod.key());

@@ -1,9 +1,12 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.primitives.Doubles;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.shell.process.Signal;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -138,24 +141,32 @@ final class Accounting {
     /** Gives each container what it wants up to its limit. On a full node, Pods and then containers share by weight. */
     void share(Host host) {
         long now = inventory.kernel.now();
-        List<List<ContainerRun>> pods =
-                inventory.sandboxesOn(host).stream().map(Sandbox::running).toList();
-        double[] forPods =
-                FairShare.of((double) (host.cpuMillis - host.systemCpuMillis()), pods, Accounting::claimOfPod);
+        List<Sandbox> pods = inventory.sandboxesOn(host);
+        double capacity = (double) (host.cpuMillis - host.systemCpuMillis());
+        List<ContainerRun> runs = new ArrayList<>(pods.size());
+        double wanted = 0;
+        for (Sandbox pod : pods) {
+            for (int index = 0; index < pod.runs.size(); index++) {
+                ContainerRun run = pod.runs.get(index);
+                if (run.isRunning()) {
+                    runs.add(run);
+                    wanted += wantedWithinLimit(run);
+                }
+            }
+        }
+        double[] contended = wanted <= capacity ? null : shareByWeight(capacity, pods);
         double cpu = (double) host.systemCpuMillis();
         double memory = (double) host.systemMemoryBytes();
         double growth = 0;
-        for (int pod = 0; pod < pods.size(); pod++) {
-            double[] granted = FairShare.of(forPods[pod], pods.get(pod), Accounting::claimOf);
-            for (int index = 0; index < granted.length; index++) {
-                Usage usage = pods.get(pod).get(index).usage;
-                usage.cpu.set(now, usage.cpu.at(now), granted[index] / 1000, scrapeMillis);
-                cpu += granted[index];
-                memory += usage.memory.at(now);
-                growth += usage.memory.perMillisecond();
-            }
+        for (int index = 0; index < runs.size(); index++) {
+            Usage usage = runs.get(index).usage;
+            double granted = contended == null ? wantedWithinLimit(runs.get(index)) : contended[index];
+            usage.cpu.setRate(now, granted / 1000, scrapeMillis);
+            cpu += granted;
+            memory += usage.memory.at(now);
+            growth += usage.memory.perMillisecond();
         }
-        host.usage.cpu.set(now, host.usage.cpu.at(now), cpu / 1000, scrapeMillis);
+        host.usage.cpu.setRate(now, cpu / 1000, scrapeMillis);
         host.usage.memory.set(now, memory, growth, scrapeMillis);
         set(
                 new Doom(Doom.Cause.NODE_MEMORY, host.name),
@@ -163,9 +174,21 @@ final class Accounting {
         inventory.tell(listener -> listener.onUsageChange(host.name));
     }
 
+    /** What each running container gets, in the order of the Pods and their runs. */
+    private static double[] shareByWeight(double capacity, List<Sandbox> sandboxes) {
+        List<List<ContainerRun>> pods = sandboxes.stream().map(Sandbox::running).toList();
+        double[] forPods = FairShare.of(capacity, pods, Accounting::claimOfPod);
+        double[][] forRuns = new double[pods.size()][];
+        Arrays.setAll(forRuns, pod -> FairShare.of(forPods[pod], pods.get(pod), Accounting::claimOf));
+        return Doubles.concat(forRuns);
+    }
+
+    private static double wantedWithinLimit(ContainerRun run) {
+        return run.usage.wantedMillis - run.usage.throttledRate(run.cgroup);
+    }
+
     private static FairShare.Claim claimOf(ContainerRun run) {
-        return new FairShare.Claim(
-                run.usage.wantedMillis - run.usage.throttledRate(run.cgroup), (double) run.cgroup.shares());
+        return new FairShare.Claim(wantedWithinLimit(run), (double) run.cgroup.shares());
     }
 
     private static FairShare.Claim claimOfPod(List<ContainerRun> runs) {
@@ -227,13 +250,10 @@ final class Accounting {
             case MEMORY_LIMIT -> inventory.running(doom.id()).ifPresent(this::killForMemory);
             case NODE_MEMORY -> killOnFullNode(inventory.host(doom.id()));
             case CRASH ->
-                inventory
-                        .running(doom.id())
-                        .ifPresent(run -> faults.in(run).stream()
-                                .filter(active -> active.fault().type() == ContainerFault.Type.CRASH)
-                                .findFirst()
-                                .ifPresent(
-                                        active -> end(run, (int) active.fault().amountOr(1), "Error")));
+                inventory.running(doom.id()).ifPresent(run -> faults.in(run).stream()
+                        .filter(active -> active.fault().type() == ContainerFault.Type.CRASH)
+                        .findFirst()
+                        .ifPresent(active -> end(run, (int) active.fault().amountOr(1), "Error")));
         }
     }
 

@@ -47,13 +47,18 @@ public final class ContainerRun {
     /** The ports that shell utilities, such as nc, listen on. */
     List<PlainListener> plainListeners = List.of();
 
+    private transient @Nullable String id;
+
     public String machine() {
         return machine;
     }
 
     /** The container's ID, as the Pod's status shows it. */
     public String id() {
-        return "containerd://" + Hashing.sha256().hashString(machine, UTF_8);
+        if (id == null) {
+            id = "containerd://" + Hashing.sha256().hashString(machine, UTF_8);
+        }
+        return id;
     }
 
     public String podUid() {

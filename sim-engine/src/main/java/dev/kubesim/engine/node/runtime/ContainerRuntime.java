@@ -19,7 +19,7 @@ import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /** Every node's container runtime. */
@@ -82,11 +82,11 @@ public final class ContainerRuntime {
     }
 
     public Optional<Sandbox> sandbox(String podUid) {
-        return Optional.ofNullable(inventory.sandboxes().get(podUid));
+        return Optional.ofNullable(inventory.sandbox(podUid));
     }
 
     public Collection<Sandbox> sandboxes() {
-        return Collections.unmodifiableCollection(inventory.sandboxes().values());
+        return inventory.sandboxes();
     }
 
     public Optional<Sandbox> sandboxAt(String ip) {
@@ -124,7 +124,7 @@ public final class ContainerRuntime {
         host.on = on;
         host.onSinceMillis = inventory.kernel.now();
         if (!on) {
-            inventory.sandboxesOn(host).forEach(this::stopSandbox);
+            List.copyOf(inventory.sandboxesOn(host)).forEach(this::stopSandbox);
         }
         accounting.share(host);
         inventory.tell(listener -> listener.onPowerChange(node));
@@ -132,7 +132,7 @@ public final class ContainerRuntime {
 
     /** Makes the Pod's sandbox, or makes it anew, in which case the earlier runs are remembered. */
     public void runSandbox(Pod pod, String ip, String hostname) {
-        Sandbox sandbox = inventory.sandboxes().computeIfAbsent(pod.uid(), uid -> new Sandbox());
+        Sandbox sandbox = inventory.sandboxOrNew(pod.uid());
         sandbox.podUid = pod.uid();
         sandbox.podKey = pod.key();
         sandbox.node = pod.nodeName();
@@ -157,7 +157,7 @@ public final class ContainerRuntime {
 
     /** Forgets a Pod whose sandbox has stopped, logs and all. */
     public void forget(String podUid) {
-        inventory.sandboxes().remove(podUid);
+        inventory.forget(podUid);
         faults.forget(podUid);
         accounting.forget(podUid);
     }

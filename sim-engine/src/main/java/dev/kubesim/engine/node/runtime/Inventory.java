@@ -2,13 +2,17 @@ package dev.kubesim.engine.node.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +20,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The runtime's memory, and the ways into it. */
 final class Inventory {
@@ -31,7 +36,11 @@ final class Inventory {
     final Processes processes;
     private final State state;
     private final Map<String, Sandbox> byAddress = new LinkedHashMap<>();
-    private final Map<String, SortedMap<String, Sandbox>> byHost = new LinkedHashMap<>();
+    private final Map<String, Sandbox> byUid;
+
+    /** Each in order of UID. */
+    private final Map<String, List<Sandbox>> byHost = new LinkedHashMap<>();
+
     private final List<RuntimeListener> listeners = new ArrayList<>();
 
     Inventory(Kernel kernel, Registry registry, Machines machines, Processes processes) {
@@ -40,6 +49,7 @@ final class Inventory {
         this.machines = machines;
         this.processes = processes;
         this.state = kernel.state("runtime", State.class, State::new);
+        this.byUid = new LinkedHashMap<>(state.sandboxes);
         state.sandboxes.values().stream().filter(Sandbox::isUp).forEach(this::noteUp);
     }
 
@@ -47,8 +57,22 @@ final class Inventory {
         return state.hosts;
     }
 
-    SortedMap<String, Sandbox> sandboxes() {
-        return state.sandboxes;
+    Collection<Sandbox> sandboxes() {
+        return Collections.unmodifiableCollection(state.sandboxes.values());
+    }
+
+    @Nullable
+    Sandbox sandbox(String podUid) {
+        return byUid.get(podUid);
+    }
+
+    Sandbox sandboxOrNew(String podUid) {
+        return byUid.computeIfAbsent(podUid, uid -> state.sandboxes.computeIfAbsent(uid, unused -> new Sandbox()));
+    }
+
+    void forget(String podUid) {
+        byUid.remove(podUid);
+        state.sandboxes.remove(podUid);
     }
 
     Host host(String node) {
@@ -56,44 +80,44 @@ final class Inventory {
     }
 
     Sandbox sandboxOf(ContainerRun run) {
-        return requireNonNull(state.sandboxes.get(run.podUid), run.podUid);
+        return requireNonNull(byUid.get(run.podUid), run.podUid);
     }
 
     Host hostOf(ContainerRun run) {
         return host(sandboxOf(run).node);
     }
 
+    /** In order of UID. It is no copy, and follows later changes. */
     List<Sandbox> sandboxesOn(Host host) {
-        return List.copyOf(sandboxesByUid(host).values());
+        return byHost.computeIfAbsent(
+                host.name,
+                unused -> Lists.newArrayList(Iterables.transform(host.podUids, uid -> requireNonNull(byUid.get(uid)))));
     }
 
     void place(Sandbox sandbox) {
         Host host = host(sandbox.node);
-        sandboxesByUid(host).put(sandbox.podUid, sandbox);
-        host.podUids.add(sandbox.podUid);
+        List<Sandbox> placed = sandboxesOn(host);
+        if (host.podUids.add(sandbox.podUid)) {
+            placed.add(-Collections.binarySearch(placed, sandbox, Comparator.comparing(Sandbox::podUid)) - 1, sandbox);
+        }
     }
 
     void displace(Sandbox sandbox) {
         Host host = host(sandbox.node);
-        sandboxesByUid(host).remove(sandbox.podUid);
+        sandboxesOn(host).remove(sandbox);
         host.podUids.remove(sandbox.podUid);
-    }
-
-    private SortedMap<String, Sandbox> sandboxesByUid(Host host) {
-        return byHost.computeIfAbsent(
-                host.name,
-                unused -> new TreeMap<>(Maps.asMap(host.podUids, uid -> requireNonNull(state.sandboxes.get(uid)))));
     }
 
     /** The run that a machine is, or was. */
     Optional<ContainerRun> run(String machine) {
         int slash = machine.indexOf('/');
-        Sandbox sandbox = slash < 0 ? null : state.sandboxes.get(machine.substring(0, slash));
-        return sandbox == null
-                ? Optional.empty()
-                : sandbox.runs.stream()
-                        .filter(run -> run.machine.equals(machine))
-                        .findFirst();
+        Sandbox sandbox = slash < 0 ? null : byUid.get(machine.substring(0, slash));
+        for (ContainerRun run : sandbox == null ? List.<ContainerRun>of() : sandbox.runs) {
+            if (run.machine.equals(machine)) {
+                return Optional.of(run);
+            }
+        }
+        return Optional.empty();
     }
 
     Optional<ContainerRun> running(String machine) {

@@ -63,4 +63,10 @@ public final class Meter {
         perMillisecond = newPerMillisecond;
         sinceMillis = nowMillis;
     }
+
+    void setRate(long nowMillis, double newPerMillisecond, long periodMillis) {
+        if (newPerMillisecond != perMillisecond) {
+            set(nowMillis, at(nowMillis), newPerMillisecond, periodMillis);
+        }
+    }
 }

@@ -72,10 +72,7 @@ public final class Sandbox {
     }
 
     public List<ContainerRun> running() {
-        // Sharing out a node's CPU asks this of all its Pods, and most have had one run.
-        if (runs.size() == 1) {
-            return runs.get(0).isRunning() ? List.of(runs.get(0)) : List.of();
-        }
+
         return runs.stream().filter(ContainerRun::isRunning).toList();
     }
 }

@@ -31,7 +31,11 @@ final class TaskSetup {
     private static final int MAX_REMEMBERED_LENGTH = 8192;
 
     /** Every replica searches the same arguments and configuration. */
-    private static final Memo<Search, Optional<String>> SEARCHES = new Memo<>(251, Search::firstGroup);
+    private static final Memo<Search, Optional<String>> SEARCHES =
+            new Memo<>(251, Search::firstGroup, (search, group) -> search.text().length() <= MAX_REMEMBERED_LENGTH);
+
+    private static final Memo<Search, JsonArray> ROUTES = new Memo<>(
+            61, TaskSetup::findRoutes, (search, routes) -> search.text().length() <= MAX_REMEMBERED_LENGTH);
 
     /** Why it will not start. */
     record Complaint(String message, int exitCode) {}
@@ -87,8 +91,7 @@ final class TaskSetup {
         if (pattern == null) {
             return Optional.empty();
         }
-        Search search = new Search(pattern, text);
-        return text.length() > MAX_REMEMBERED_LENGTH ? search.firstGroup() : SEARCHES.apply(search);
+        return SEARCHES.apply(new Search(pattern, text));
     }
 
     private static String readConfiguration(FileAccess files, List<String> paths) {
@@ -99,24 +102,24 @@ final class TaskSetup {
                     : List.of(path);
             for (String name : names) {
                 if (text.length() < MAX_CONFIGURATION_LENGTH) {
-                    files.find(name)
-                            .filter(Inode::isRegular)
-                            .ifPresent(
-                                    file -> text.append(file.content().text()).append('\n'));
+                    files.find(name).filter(Inode::isRegular).ifPresent(file -> text.append(
+                                    file.content().text())
+                            .append('\n'));
                 }
             }
         }
         return Ascii.truncate(text, MAX_CONFIGURATION_LENGTH, "");
     }
 
-    /** The body is whichever of the groups after the status took part, so that it may be quoted in several ways. */
     private static JsonArray configuredRoutes(Behavior behavior, String configuration) {
         var pattern = behavior.configuredRoutes();
-        if (pattern == null) {
-            return JsonArray.EMPTY;
-        }
+        return pattern == null ? JsonArray.EMPTY : ROUTES.apply(new Search(pattern, configuration));
+    }
+
+    /** The body is whichever of the groups after the status took part, so that it may be quoted in several ways. */
+    private static JsonArray findRoutes(Search search) {
         List<JsonObject> routes = new ArrayList<>();
-        var found = pattern.matcher(configuration);
+        var found = search.pattern().matcher(search.text());
         while (routes.size() < MAX_CONFIGURED_ROUTES && found.find()) {
             String body = IntStream.rangeClosed(3, found.groupCount())
                     .mapToObj(found::group)

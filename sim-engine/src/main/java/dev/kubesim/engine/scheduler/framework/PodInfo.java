@@ -18,11 +18,15 @@ public record PodInfo(
     private static final JsonObject SCORED_DEFAULTS = JsonObject.of("cpu", "100m", "memory", "200Mi");
 
     public static PodInfo of(Pod pod) {
-        Amounts requests = Amounts.of(PodResources.requests(pod, container -> held(pod, container)));
+        Amounts requests = requestsOf(pod);
         Amounts scored =
                 Amounts.of(PodResources.requests(pod, container -> SCORED_DEFAULTS.withAll(held(pod, container))));
         return new PodInfo(
                 pod, requests, scored.equals(requests) ? requests : scored, HostPort.of(pod), AffinityTerm.of(pod));
+    }
+
+    private static Amounts requestsOf(Pod pod) {
+        return Amounts.of(PodResources.requests(pod, container -> held(pod, container)));
     }
 
     /** While a resize is under way, a container holds the larger of what it has and what it wants. */
@@ -46,7 +50,9 @@ public record PodInfo(
                 && before.labels().equals(after.labels())
                 && before.isTerminating() == after.isTerminating()
                 && before.isFinished() == after.isFinished()
-                && (after.generation() <= 1 || of(before).requests.equals(of(after).requests));
+                && (after.generation() <= 1
+                        || before.status().equals(after.status())
+                        || requestsOf(before).equals(requestsOf(after)));
     }
 
     PodInfo withPod(Pod newer) {

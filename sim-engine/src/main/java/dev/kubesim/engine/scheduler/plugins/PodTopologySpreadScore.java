@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -103,12 +104,14 @@ final class PodTopologySpreadScore implements ScorePlugin {
     }
 
     private static String explain(List<Term> terms, NodeInfo node) {
-        return "matching Pods: "
-                + terms.stream()
-                        .filter(term -> node.label(term.constraint().topologyKey()) != null)
-                        .map(term -> term.count().applyAsInt(node) + " in its "
-                                + term.constraint().topologyKey())
-                        .toList();
+        StringJoiner text = new StringJoiner(", ", "matching Pods: [", "]");
+        for (Term term : terms) {
+            if (node.label(term.constraint().topologyKey()) != null) {
+                text.add(term.count().applyAsInt(node) + " in its "
+                        + term.constraint().topologyKey());
+            }
+        }
+        return text.toString();
     }
 
     private static List<SpreadConstraint> systemDefaults(Pod pod, StoreReader store) {

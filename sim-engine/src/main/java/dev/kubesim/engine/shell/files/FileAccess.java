@@ -262,7 +262,7 @@ public final class FileAccess {
                 continue;
             }
             if (mustBeDirectory) {
-                Inode passed = existing(path, next);
+                Inode passed = inode != null ? inode : existing(path, next);
                 require(passed.isDirectory(), path, Reason.NOT_DIRECTORY);
                 require(passed.permits(user, Inode.EXECUTE), path, Reason.PERMISSION_DENIED);
             }

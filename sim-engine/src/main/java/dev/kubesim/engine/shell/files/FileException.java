@@ -42,4 +42,10 @@ public final class FileException extends BadInputException {
     public Reason reason() {
         return reason;
     }
+
+    /** Searching a path meets these all the time, and they tell of the simulated files, never of a fault in the engine. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+        return this;
+    }
 }

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.files;
 
-import com.google.common.base.Splitter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +10,21 @@ import java.util.function.BiConsumer;
 
 /** Arithmetic on path names, without looking at any file. */
 public final class FilePaths {
-    private static final Splitter COMPONENTS = Splitter.on('/').omitEmptyStrings();
 
     private FilePaths() {}
 
     public static List<String> components(String path) {
-        return COMPONENTS.splitToList(path);
+        List<String> names = new ArrayList<>();
+        int from = 0;
+        while (from < path.length()) {
+            int slash = path.indexOf('/', from);
+            int to = slash < 0 ? path.length() : slash;
+            if (to > from) {
+                names.add(path.substring(from, to));
+            }
+            from = to + 1;
+        }
+        return names;
     }
 
     public static String join(String directory, String name) {
