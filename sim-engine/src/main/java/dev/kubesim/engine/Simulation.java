@@ -71,6 +71,14 @@ public final class Simulation {
         return new Simulation(Kernel.restore(snapshot));
     }
 
+    /**
+     * The same as restoring a snapshot of this one, but faster, and the two share the objects that neither has changed.
+     * They are independent, so each may be used by its own thread.
+     */
+    public Simulation fork() {
+        return new Simulation(kernel.fork());
+    }
+
     /** Every type of fault, with its target and parameters. */
     public static List<JsonObject> chaosTypes() {
         return Chaos.types();
@@ -268,19 +276,12 @@ public final class Simulation {
 
     /** The image catalogue, with this simulation's additions. */
     public List<JsonObject> images() {
-        Stream<JsonObject> builtIn = Catalogue.builtIn().entries().stream()
-                .map(entry -> JsonObject.of(
-                                "name",
-                                entry.repositories().get(0),
-                                "description",
-                                entry.description(),
-                                "builtIn",
-                                true)
-                        .withUnlessEmpty(
-                                "aliases",
-                                entry.repositories()
-                                        .subList(1, entry.repositories().size()))
-                        .withUnlessEmpty("tags", entry.tags()));
+        Stream<JsonObject> builtIn = Catalogue.builtIn().entries().stream().map(entry -> JsonObject.of(
+                        "name", entry.repositories().get(0), "description", entry.description(), "builtIn", true)
+                .withUnlessEmpty(
+                        "aliases",
+                        entry.repositories().subList(1, entry.repositories().size()))
+                .withUnlessEmpty("tags", entry.tags()));
         return Stream.concat(cluster.nodes().registry().addedEntries().stream(), builtIn)
                 .toList();
     }

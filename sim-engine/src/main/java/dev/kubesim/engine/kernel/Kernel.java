@@ -34,7 +34,16 @@ public final class Kernel {
 
     /** Build the components on the result, then call {@link #finishWiring}. */
     public static Kernel restore(byte[] snapshot) {
-        return new Kernel(StateRegistry.read(snapshot), () -> {
+        return from(StateRegistry.read(snapshot));
+    }
+
+    /** As restoring a snapshot of this kernel. */
+    public Kernel fork() {
+        return from(states.fork());
+    }
+
+    private static Kernel from(StateRegistry saved) {
+        return new Kernel(saved, () -> {
             throw new BadInputException("the snapshot has no settings");
         });
     }

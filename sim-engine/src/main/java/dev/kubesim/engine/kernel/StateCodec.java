@@ -45,7 +45,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * may be ordered by a comparator or by access: a restore would keep neither.
  */
 public final class StateCodec {
-    private static final int MAX_NESTING = 1500;
+    static final int MAX_NESTING = 1500;
 
     static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)

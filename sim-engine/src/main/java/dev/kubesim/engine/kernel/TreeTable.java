@@ -15,7 +15,8 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /**
- * The trees of one snapshot, written so that equal parts are stored once and are shared again after a restore.
+ * The trees of one snapshot, and their form as JSON text, which a digest covers and a snapshot of format 1 holds. Equal
+ * parts are stored once and are shared again after a restore.
  *
  * <p>Objects, arrays and long strings are numbered as they end. A repeat is the string "#" and that number; a real
  * string that starts with "#" gets a second one.
@@ -28,7 +29,7 @@ final class TreeTable {
 
     private static final int MAX_TREE_DEPTH = 2 * JsonText.MAX_DEPTH;
 
-    private record Part(Json tree, long size, int depth) {}
+    record Part(Json tree, long size, int depth) {}
 
     private final List<Json> roots = new ArrayList<>();
 
@@ -39,6 +40,16 @@ final class TreeTable {
 
     Json get(int number) {
         return roots.get(number);
+    }
+
+    List<Json> roots() {
+        return roots;
+    }
+
+    static void requireBounded(long size, int depth) {
+        if (size > MAX_TREE_SIZE || depth > MAX_TREE_DEPTH) {
+            throw new BadInputException("the snapshot holds an object that is too large or too deeply nested");
+        }
     }
 
     void write(JsonGenerator out) {
@@ -135,9 +146,7 @@ final class TreeTable {
                     items.add(part.tree());
                 }
             }
-            if (size > MAX_TREE_SIZE || depth > MAX_TREE_DEPTH) {
-                throw new BadInputException("the snapshot holds an object that is too large or too deeply nested");
-            }
+            requireBounded(size, depth);
             return new Part(isObject ? JsonObject.copyOf(fields) : JsonArray.copyOf(items), size, depth);
         }
 

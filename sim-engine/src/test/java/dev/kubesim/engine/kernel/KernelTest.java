@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,14 +12,20 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 final class KernelTest {
@@ -40,6 +47,8 @@ final class KernelTest {
         private final Set<String> seen = new LinkedHashSet<>();
         private final List<Wakeup> fired = new ArrayList<>();
         private final Deque<Pod> pods = new ArrayDeque<>();
+        private final List<Double> rates = new ArrayList<>();
+        private final List<Long> counts = new ArrayList<>();
         private Bytes content = Bytes.EMPTY;
     }
 
@@ -104,5 +113,76 @@ final class KernelTest {
         assertThatThrownBy(() -> Kernel.restore(snapshot))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("damaged");
+    }
+
+    @Test
+    void aSnapshotAndAForkKeepEveryCharacterAndNumber() {
+        fill();
+        for (Parts copy : List.of(parts.restored(), Parts.on(parts.kernel.fork()))) {
+            assertThat(copy.memory)
+                    .usingRecursiveComparison()
+                    .withEqualsForType(JsonObject::equals, JsonObject.class)
+                    .isEqualTo(parts.memory);
+            copy.memory.seen.clear();
+            assertThat(parts.memory.seen).hasSize(4);
+        }
+    }
+
+    @Test
+    void aSnapshotWithAnyByteChangedIsReadOrRefused() throws IOException {
+        fill();
+        parts.memory.seen.clear();
+        byte[] packed = new GZIPInputStream(new ByteArrayInputStream(parts.kernel.snapshot())).readAllBytes();
+        Random random = new Random(1);
+        int refused = 0;
+        for (int index = 0; index < 4 * packed.length; index++) {
+            byte[] changed = packed.clone();
+            changed[index / 4] ^= (byte) (1 + random.nextInt(255));
+            try {
+                Parts.on(Kernel.restore(zipped(changed)));
+            } catch (BadInputException refusal) {
+                refused++;
+            }
+        }
+        assertThat(refused).isGreaterThan(packed.length);
+    }
+
+    @Test
+    void aFewBytesThatStandForAVastTreeAreRefused() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        PackedOutput out = new PackedOutput(bytes);
+        out.raw("{\"format\":2}".getBytes(UTF_8));
+        out.tag(PackedTag.END_OBJECT);
+        out.tag(PackedTag.ARRAY, 40);
+        out.tag(PackedTag.ARRAY, 0);
+        for (int earlier = 0; earlier < 39; earlier++) {
+            out.tag(PackedTag.ARRAY, 2);
+            out.tag(PackedTag.REPEAT, earlier);
+            out.tag(PackedTag.REPEAT, earlier);
+        }
+        out.flush();
+
+        assertThatThrownBy(() -> Kernel.restore(zipped(bytes.toByteArray()))).hasMessageContaining("too large");
+    }
+
+    private void fill() {
+        parts.memory.seen.addAll(List.of("", "Zürich", "half a pair: \ud83d, and 東京", "x".repeat(100_000)));
+        parts.memory.rates.addAll(List.of(0.0, -0.0, 0.1, 1e300, Double.POSITIVE_INFINITY));
+        parts.memory.counts.addAll(List.of(0L, -1L, 1L << 31, Long.MIN_VALUE, Long.MAX_VALUE));
+        parts.memory.objects.put(
+                KEY,
+                JsonText.parse("{\"é\":[-7,2.5,{},[],{\"a\":false}],\"b\":{\"a\":null}}")
+                        .asObject());
+        parts.memory.fired.add(new Wakeup.Ring(KEY, 1));
+        parts.memory.content = Bytes.utf8("Zürich");
+        parts.timers.setAfter(new Wakeup.Tick(), 5);
+    }
+
+    private static byte[] zipped(byte[] content) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(content);
+        }
+        return bytes.toByteArray();
     }
 }

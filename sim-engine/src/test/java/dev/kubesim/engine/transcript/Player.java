@@ -60,7 +60,9 @@ public final class Player {
 
     /** Goes on from a snapshot of where it is. */
     public void restore() {
-        simulation = Simulation.restore(simulation.snapshotBytes());
+        // Now and then by way of a fork, which must lose nothing either.
+        Simulation saved = simulation.steps() % 3 == 0 ? simulation.fork() : simulation;
+        simulation = Simulation.restore(saved.snapshotBytes());
     }
 
     public CommandResult play(String command) {

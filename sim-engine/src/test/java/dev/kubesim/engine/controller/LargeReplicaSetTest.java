@@ -1,0 +1,53 @@
+package dev.kubesim.engine.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.ReplicaSet;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A large set keeps running counts, which a fork builds afresh. So the two must agree, and with the Pods. */
+final class LargeReplicaSetTest {
+    private static final String FIRST = "$(kubectl get pods -l app=web -o name | head -1)";
+
+    private final Simulation straight = Simulation.start(Settings.withSeed(1));
+    private Simulation rebuilt = straight.fork();
+
+    @Test
+    void countsFollowScalingReleaseAdoptionAndRollouts() {
+        run("kubectl create deployment web --image=nginx:1.27 --replicas=110", 110);
+        run("kubectl delete " + FIRST, 110);
+        run("kubectl label " + FIRST + " app=stray --overwrite", 110);
+        run("kubectl label pods -l app=stray app=web --overwrite", 110);
+        run("kubectl scale deployment web --replicas=45", 45);
+        run("kubectl patch deployment web -p '{\"spec\":{\"minReadySeconds\":1}}'", 45);
+        run("kubectl set image deployment/web nginx=nginx:1.28 && kubectl rollout status deployment/web", 45);
+    }
+
+    private void run(String script, int replicas) {
+        rebuilt = rebuilt.fork();
+        for (Simulation simulation : List.of(straight, rebuilt)) {
+            CommandResult result = simulation.execute(script);
+            assertThat(result.exitCode()).as(result.stderr()).isZero();
+            simulation.advance(Duration.ofSeconds(10));
+            simulation.checkInvariants();
+        }
+        assertThat(rebuilt.stateDigest()).as(script).isEqualTo(straight.stateDigest());
+        assertThat(straight.store().list(Kinds.POD))
+                .as(script)
+                .filteredOn(pod -> pod.labels().string("app").equals("web"))
+                .hasSize(replicas)
+                .allMatch(Pod::isReady);
+        assertThat(straight.store().list(ReplicaSet.KIND).stream()
+                        .mapToInt(ReplicaSet::availableReplicas)
+                        .sum())
+                .as(script)
+                .isEqualTo(replicas);
+    }
+}
