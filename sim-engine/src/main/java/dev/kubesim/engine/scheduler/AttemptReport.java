@@ -11,10 +11,8 @@ import java.util.TreeMap;
 
 /** The {@code scheduling} event of one attempt. Build it before acting: its explanations read the cluster as it is. */
 final class AttemptReport {
-    /** Up to this many nodes and placed Pods, every node is shown. Each takes about 500 bytes of every event. */
+    /** Up to this many nodes, every one is shown. */
     private static final int SMALL_CLUSTER_NODES = 20;
-
-    private static final int SMALL_CLUSTER_PODS = 100;
 
     private static final int NODES_SHOWN_WHEN_LARGE = 3;
 
@@ -22,11 +20,9 @@ final class AttemptReport {
     private final int shown;
     private JsonObject data;
 
-    AttemptReport(Pod pod, int attempt, Search search, int placedPods) {
+    AttemptReport(Pod pod, int attempt, Search search) {
         this.pod = pod;
-        shown = search.nodeCount() <= SMALL_CLUSTER_NODES && placedPods <= SMALL_CLUSTER_PODS
-                ? SMALL_CLUSTER_NODES
-                : NODES_SHOWN_WHEN_LARGE;
+        shown = search.nodeCount() <= SMALL_CLUSTER_NODES ? SMALL_CLUSTER_NODES : NODES_SHOWN_WHEN_LARGE;
         SortedMap<String, Integer> refusedBy = new TreeMap<>();
         search.refusals().forEach(refusal -> refusedBy.merge(refusal.plugin(), 1, Integer::sum));
         data = JsonObject.of("attempt", attempt, "nodes", search.nodeCount())
@@ -56,8 +52,11 @@ final class AttemptReport {
         data = data.with(
                 "preemption",
                 JsonObject.of("node", candidate.node())
-                        .with("victims", Lists.transform(candidate.victims(), victim -> victim.key()
-                                .toString()))
+                        .with(
+                                "victims",
+                                Lists.transform(
+                                        candidate.victims(),
+                                        victim -> victim.key().toString()))
                         .with("budgetViolations", candidate.budgetViolations()));
     }
 

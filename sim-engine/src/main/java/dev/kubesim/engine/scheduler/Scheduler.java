@@ -268,7 +268,7 @@ public final class Scheduler {
         Filters filters = new Filters(PodInfo.of(pod), plugins, cluster, nominations);
         Search search = Search.sample(filters, cluster, state.nextStart);
         state.nextStart = (state.nextStart + search.visited()) % Math.max(1, search.nodeCount());
-        AttemptReport report = new AttemptReport(pod, queue.countAttempt(pod.key()), search, cluster.placedPods());
+        AttemptReport report = new AttemptReport(pod, queue.countAttempt(pod.key()), search);
         if (search.feasible().isEmpty()) {
             noFit(filters, search, report);
             return;

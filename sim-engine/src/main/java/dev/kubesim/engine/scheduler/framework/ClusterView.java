@@ -88,8 +88,9 @@ public final class ClusterView {
         placements.put(key, node);
         node.add(info);
         priorities.add(pod.priority());
-        info.affinityTerms().forEach(term -> terms.computeIfAbsent(term, unused -> LinkedHashMultiset.create())
-                .add(node));
+        info.affinityTerms()
+                .forEach(term -> terms.computeIfAbsent(term, unused -> LinkedHashMultiset.create())
+                        .add(node));
         queries.forEach((query, counts) -> counts.add(node, query.matches(pod) ? 1 : 0));
     }
 
@@ -151,10 +152,6 @@ public final class ClusterView {
 
     public int nodesWithImage(String image) {
         return images.count(image);
-    }
-
-    public int placedPods() {
-        return placements.size();
     }
 
     public boolean isPlaced(ObjectKey pod) {
