@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.engine.model.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,10 +26,10 @@ final class Footprint {
     private Footprint() {}
 
     /** For a state that this service wrote. It goes by the unpacked size, which is gzip's last four bytes. */
-    static long guess(byte[] state) {
+    static long guess(Bytes state) {
         long unpacked = 0;
-        for (int index = state.length - 1; index >= Math.max(0, state.length - 4); index--) {
-            unpacked = (unpacked << 8) | (state[index] & 0xff);
+        for (int index = state.size() - 1; index >= Math.max(0, state.size() - 4); index--) {
+            unpacked = (unpacked << 8) | (state.at(index) & 0xff);
         }
         return USUAL_RATIO * unpacked;
     }

@@ -51,21 +51,19 @@ public final class Room {
 
     /** Loads a state that this service wrote, or has already loaded once. */
     public Simulation restore(Bytes state) {
-        byte[] packed = state.toArray();
-        return load(packed, Footprint.guess(packed));
+        return load(state, Footprint.guess(state));
     }
 
     /** Loads a state from outside, unless it would take too much of the heap. */
     public Simulation restoreForeign(Bytes state) {
-        byte[] packed = state.toArray();
-        long bytes = Footprint.measure(packed, MAX_FOREIGN_BYTES);
+        long bytes = Footprint.measure(state.toArray(), MAX_FOREIGN_BYTES);
         if (bytes > MAX_FOREIGN_BYTES) {
             throw new Problem(
                     413,
                     "unpacked, the simulation would take more than the limit of " + MAX_FOREIGN_BYTES / MEBIBYTE
                             + " MiB, which is half of this service's heap");
         }
-        return load(packed, bytes);
+        return load(state, bytes);
     }
 
     @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
@@ -75,10 +73,10 @@ public final class Room {
         }
     }
 
-    private Simulation load(byte[] packed, long bytes) {
+    private Simulation load(Bytes state, long bytes) {
         if (bytes < LARGE_LOAD_BYTES) {
             keep();
-            return Simulation.restore(packed);
+            return Simulation.restore(state.toArray());
         }
         int mebibytes = (int) Math.min(bytes / MEBIBYTE, LOADING_MEBIBYTES);
         if (!Uninterruptibles.tryAcquireUninterruptibly(loading, mebibytes, PATIENCE)) {
@@ -86,7 +84,7 @@ public final class Room {
         }
         try {
             free((long) (LOADING_MEBIBYTES - loading.availablePermits()) * MEBIBYTE);
-            return Simulation.restore(packed);
+            return Simulation.restore(state.toArray());
         } finally {
             loading.release(mebibytes);
         }

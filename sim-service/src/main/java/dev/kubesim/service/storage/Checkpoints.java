@@ -21,11 +21,15 @@ public class Checkpoints {
     private static final String AT_MOMENT = "simulation_id = ? AND timeline = ? AND steps = ? AND now_millis = ?";
 
     private final JdbcClient jdbc;
+    private final StateParts parts;
+
+    private record Row(String engineVersion, String checksum, Bytes firstPart) {}
 
     private record Listed(Moment moment, boolean anchor) {}
 
     Checkpoints(JdbcClient jdbc) {
         this.jdbc = jdbc;
+        this.parts = new StateParts(jdbc, "checkpoint_part", "simulation_id", "timeline", "steps", "now_millis");
     }
 
     /**
@@ -70,8 +74,9 @@ public class Checkpoints {
                 INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,
                     state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""", key, moment)
                 .params(isAnchor, checkpoint.engineVersion())
-                .params(Checksums.of(state), state)
+                .params(Checksums.of(state), StateParts.first(state))
                 .update();
+        parts.insertRest(state, key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
     }
 
     private void delete(SimulationKey key, Moment moment) {
@@ -100,16 +105,16 @@ public class Checkpoints {
 
     private Optional<Checkpoint> read(SimulationKey key, Moment moment) {
         return at("SELECT engine_version, checksum, state FROM checkpoint WHERE " + AT_MOMENT, key, moment)
-                .query(rows -> {
-                    if (!rows.next()) {
-                        return Optional.empty();
-                    }
-                    byte[] state = rows.getBytes("state");
-                    if (!Checksums.of(state).equals(rows.getString("checksum"))) {
+                .query((row, number) -> new Row(row.getString(1), row.getString(2), Bytes.copyOf(row.getBytes(3))))
+                .optional()
+                .flatMap(row -> {
+                    byte[] state = parts.whole(
+                            row.firstPart().toArray(), key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
+                    if (!Checksums.of(state).equals(row.checksum())) {
                         LOG.warn("The checkpoint of {} at {} is damaged", key, moment);
                         return Optional.empty();
                     }
-                    return Optional.of(new Checkpoint(moment, rows.getString("engine_version"), Bytes.copyOf(state)));
+                    return Optional.of(new Checkpoint(moment, row.engineVersion(), Bytes.copyOf(state)));
                 });
     }
 

@@ -4,6 +4,7 @@ import dev.kubesim.service.problem.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -13,15 +14,17 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Repository
 public class SnapshotStore {
     private static final String DESCRIPTION =
-            "SELECT name, timeline, steps, now_millis, created_millis, OCTET_LENGTH(state) AS size_bytes FROM snapshot ";
+            "SELECT name, timeline, steps, now_millis, created_millis, size_bytes FROM snapshot ";
 
     private final JdbcClient jdbc;
+    private final StateParts parts;
     private final TransactionTemplate transactions;
 
     public record Saved(String name, Moment moment, long createdMillis, int sizeBytes) {}
 
     SnapshotStore(JdbcClient jdbc, TransactionTemplate transactions) {
         this.jdbc = jdbc;
+        this.parts = new StateParts(jdbc, "snapshot_part", "simulation_id", "name");
         this.transactions = transactions;
     }
 
@@ -58,17 +61,17 @@ public class SnapshotStore {
     }
 
     public byte[] state(SimulationKey key, String name) {
-        return jdbc.sql("SELECT checksum, state FROM snapshot WHERE simulation_id = ? AND name = ?")
+        Map.Entry<String, byte[]> checksumAndFirstPart = jdbc.sql(
+                        "SELECT checksum, state FROM snapshot WHERE simulation_id = ? AND name = ?")
                 .params(key.id(), name)
-                .query((row, number) -> {
-                    byte[] state = row.getBytes("state");
-                    if (!Checksums.of(state).equals(row.getString("checksum"))) {
-                        throw Problem.conflict("snapshot \"" + name + "\" is damaged");
-                    }
-                    return state;
-                })
+                .query((row, number) -> Map.entry(row.getString(1), row.getBytes(2)))
                 .optional()
                 .orElseThrow(() -> Problem.notFound("snapshot", name));
+        byte[] state = parts.whole(checksumAndFirstPart.getValue(), key.id(), name);
+        if (!Checksums.of(state).equals(checksumAndFirstPart.getKey())) {
+            throw Problem.conflict("snapshot \"" + name + "\" is damaged");
+        }
+        return state;
     }
 
     public void delete(SimulationKey key, String name) {
@@ -95,10 +98,11 @@ public class SnapshotStore {
         Moment moment = saved.moment();
         jdbc.sql("""
                         INSERT INTO snapshot (simulation_id, name, timeline, steps, now_millis, created_millis, checksum,
-                            state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""")
+                            size_bytes, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(key.id(), saved.name(), moment.timeline(), moment.steps(), moment.nowMillis())
-                .params(saved.createdMillis(), Checksums.of(state), state)
+                .params(saved.createdMillis(), Checksums.of(state), state.length, StateParts.first(state))
                 .update();
+        parts.insertRest(state, key.id(), saved.name());
     }
 
     private long count(SimulationKey key) {

@@ -21,7 +21,7 @@ public record DefaultQuota(
     private static final long HEAP_PER_OBJECT = 16 << 10;
 
     private static final long HEAP_PER_BYTE = 8;
-    private static final long HEAP_OF_THE_SERVICE = 256 << 20;
+    private static final long HEAP_OF_THE_SERVICE = 384 << 20;
 
     public DefaultQuota {
         checkArgument(requestsPerSecond > 0, "kubesim.quota.requests-per-second must be at least 1");
@@ -39,7 +39,7 @@ public record DefaultQuota(
 
     private static long heapForSimulations() {
         long heap = Runtime.getRuntime().maxMemory();
-        return Math.max(heap / 2, heap - HEAP_OF_THE_SERVICE);
+        return Math.max(heap / 4, heap - HEAP_OF_THE_SERVICE);
     }
 
     int streamsOf(Quota own) {

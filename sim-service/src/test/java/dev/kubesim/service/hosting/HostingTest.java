@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.Checkpoints;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.SnapshotStore;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.OnBothDatabases;
@@ -133,6 +135,38 @@ final class HostingTest {
         assertThat(lab.digest()).isEqualTo(digest);
         TestService.hibernate(lab);
         assertThat(lab.digest()).isEqualTo(digest);
+    }
+
+    @Test
+    void aLargeStateIsStoredInPartsThatGoWithIt() {
+        lab.run("head -c 700000 /dev/urandom > noise");
+        String digest = lab.digest();
+        assertThat(lab.post("/snapshots", "name", "large").expect(201).integer("sizeBytes"))
+                .isGreaterThan(700_000)
+                .isEqualTo(lab.get("/snapshots/large").integer("sizeBytes"));
+        TestService.hibernate(lab);
+        SimulationKey key = TestService.keyOf(lab);
+
+        assertThat(TestService.bean(Checkpoints.class)
+                        .latestFor(key, TestService.bean(Heads.class).get(key).moment())
+                        .orElseThrow()
+                        .state()
+                        .toArray())
+                .hasSizeGreaterThan(700_000)
+                .isEqualTo(TestService.bean(SnapshotStore.class).state(key, "large"));
+        assertThat(lab.digest()).isEqualTo(digest);
+        assertThat(countParts(key)).isGreaterThanOrEqualTo(4);
+        lab.client().delete(lab.path("")).expect(204);
+        assertThat(countParts(key)).isZero();
+    }
+
+    private long countParts(SimulationKey key) {
+        return Stream.of("checkpoint_part", "snapshot_part")
+                .mapToLong(table -> jdbc.sql("SELECT COUNT(*) FROM " + table + " WHERE simulation_id = ?")
+                        .param(key.id())
+                        .query(Long.class)
+                        .single())
+                .sum();
     }
 
     @Test

@@ -26,8 +26,8 @@ final class RoomTest {
 
     @Test
     void aGuessGoesByTheUnpackedSize() throws IOException {
-        assertThat(Footprint.guess(gzip("x".repeat(70_000)))).isEqualTo(6 * 70_000);
-        assertThat(Footprint.guess(new byte[0])).isZero();
+        assertThat(Footprint.guess(Bytes.copyOf(gzip("x".repeat(70_000))))).isEqualTo(6 * 70_000);
+        assertThat(Footprint.guess(Bytes.EMPTY)).isZero();
     }
 
     @Test

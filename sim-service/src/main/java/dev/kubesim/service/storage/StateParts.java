@@ -1,0 +1,54 @@
+package dev.kubesim.service.storage;
+
+import com.google.common.primitives.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Keeps a large state in parts: the first in its own row, and the rest in a table whose rows go when that one does. H2
+ * holds a whole row in memory several times over to write it, and closes its file if it runs out.
+ */
+final class StateParts {
+    private static final int PART_BYTES = 256 << 10;
+
+    private final JdbcClient jdbc;
+    private final String insert;
+    private final String select;
+
+    StateParts(JdbcClient jdbc, String table, String... keyColumns) {
+        this.jdbc = jdbc;
+        insert = "INSERT INTO %s (%s, start_byte, content) VALUES (%s?, ?)"
+                .formatted(table, String.join(", ", keyColumns), "?, ".repeat(keyColumns.length));
+        select = "SELECT content FROM %s WHERE %s = ? AND start_byte = ?"
+                .formatted(table, String.join(" = ? AND ", keyColumns));
+    }
+
+    static byte[] first(byte[] state) {
+        return state.length <= PART_BYTES ? state : Arrays.copyOf(state, PART_BYTES);
+    }
+
+    void insertRest(byte[] state, Object... key) {
+        for (int start = PART_BYTES; start < state.length; start += PART_BYTES) {
+            jdbc.sql(insert)
+                    .params(key)
+                    .params(start, Arrays.copyOfRange(state, start, Math.min(start + PART_BYTES, state.length)))
+                    .update();
+        }
+    }
+
+    /** A missing part ends it early, which its checksum then shows. */
+    byte[] whole(byte[] first, Object... key) {
+        List<byte[]> parts = new ArrayList<>(List.of(first));
+        while (parts.get(parts.size() - 1).length == PART_BYTES) {
+            parts.add(jdbc.sql(select)
+                    .params(key)
+                    .param(parts.size() * PART_BYTES)
+                    .query((row, number) -> row.getBytes(1))
+                    .optional()
+                    .orElse(new byte[0]));
+        }
+        return parts.size() == 1 ? first : Bytes.concat(parts.toArray(byte[][]::new));
+    }
+}
