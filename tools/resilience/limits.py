@@ -102,13 +102,15 @@ def huge_imports(service: Replica) -> str:
 
 
 def compression_bombs(service: Replica) -> str:
-    def bomb(unit: bytes, mebibytes: int) -> bytes:
+    def bomb(unit: bytes, mebibytes: int, head: bytes = b'{"format":1,"state":{"x":[') -> bytes:
         packer = zlib.compressobj(6, wbits=31)
-        parts = [b'{"format":1,"state":{"x":[', *[unit * (MEBIBYTE // len(unit))] * mebibytes, b'0]},"trees":[]}']
+        parts = [head, *[unit * (MEBIBYTE // len(unit))] * mebibytes, b'0]},"trees":[]}']
         return export_of(b"".join(map(packer.compress, parts)) + packer.flush())
 
+    # A section named x, and then an array of empty arrays.
+    packed = bomb(b"\x0a\x0b", 60, b'{"format":2}\x07\x02x\x0a')
     # The last is small enough to be loaded, several times at once.
-    files = [bomb(b" ", 400), bomb(b"[],", 200), bomb(b'"a",', 100), *[bomb(b"{},", 4)] * AT_ONCE]
+    files = [bomb(b" ", 400), bomb(b"[],", 200), packed, *[bomb(b"{},", 4)] * AT_ONCE]
     with ThreadPoolExecutor(len(files)) as pool:
         return tally(pool.map(lambda file: import_file(service, file, 400, 413, 503), files))
 
@@ -130,7 +132,7 @@ def run_to_refusal(service: Replica, lab: str, command: str) -> str:
         result = service.run(lab, command)
     except Unanswered as refusal:
         return require(refusal.status == 503, f"{refusal.status} {refusal.detail}")
-    require(result["exitCode"] != 0 and result["stderr"] != "", f"{command} was not stopped: {result['stderr']}")
+    require(result["exitCode"] != 0 and result["stderr"] != "", f"{command} was not stopped: {result}")
     return str(result["stderr"].strip().splitlines()[-1].rpartition(": ")[2][:90])
 
 

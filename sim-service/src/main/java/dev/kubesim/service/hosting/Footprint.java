@@ -1,29 +1,54 @@
 package dev.kubesim.service.hosting;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kubesim.engine.model.Bytes;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 
-/** Estimates the heap that loading a state takes, without loading it. A state is JSON in gzip. */
+/** Estimates the heap that loading a state takes, without loading it. Inside its gzip, a state is packed or is JSON. */
 final class Footprint {
-    /** Text is held as it was read, and again as what it becomes. */
-    private static final int BYTES_PER_CHARACTER = 2;
+    /** It is unpacked in pieces, joined, and then read into what it becomes. */
+    private static final int BYTES_PER_BYTE = 3;
 
-    private static final int BYTES_PER_VALUE = 48;
-    private static final int BYTES_PER_CONTAINER = 96;
+    private static final int BYTES_PER_VALUE = 32;
+    private static final int BYTES_PER_CONTAINER = 112;
 
-    /** Of characters to bytes of heap, in the states that the engine writes. */
+    /** Of unpacked bytes to bytes of heap. States of long strings take less, and those of many small objects more. */
     private static final int USUAL_RATIO = 6;
 
     private static final int BUFFER_BYTES = 64 << 10;
 
-    private long bytes;
-    private boolean inString;
-    private boolean escaped;
+    // The engine's packed format, whose codes are stored and so never change.
+    private static final byte[] PACKED_HEADER = "{\"format\":2}".getBytes(UTF_8);
+    private static final int TAG_BITS = 4;
+    private static final int INTEGER = 3;
+    private static final int DECIMAL = 4;
+    private static final int STRING = 5;
+    private static final int BYTES = 6;
+    private static final int NAME = 7;
+    private static final int START_OBJECT = 8;
+    private static final int START_ARRAY = 10;
+    private static final int OBJECT = 12;
+    private static final int ARRAY = 13;
+    private static final int KEYS = 14;
 
-    private Footprint() {}
+    private final InputStream unpacked;
+    private final long limitBytes;
+    private final byte[] buffer = new byte[BUFFER_BYTES];
+    private int position;
+    private int filled;
+    private long bytes;
+
+    private Footprint(InputStream unpacked, long limitBytes) {
+        this.unpacked = unpacked;
+        this.limitBytes = limitBytes;
+    }
 
     /** For a state that this service wrote. It goes by the unpacked size, which is gzip's last four bytes. */
     static long guess(Bytes state) {
@@ -36,33 +61,93 @@ final class Footprint {
 
     /** For any state: {@code [[],[],...]} takes fifty times its length. Counting stops once it is past the limit. */
     static long measure(byte[] state, long limitBytes) {
-        Footprint footprint = new Footprint();
-        byte[] buffer = new byte[BUFFER_BYTES];
-        try (InputStream text = new GZIPInputStream(new ByteArrayInputStream(state), BUFFER_BYTES)) {
-            for (int read = text.read(buffer); read >= 0 && footprint.bytes <= limitBytes; read = text.read(buffer)) {
-                for (int index = 0; index < read; index++) {
-                    footprint.count(buffer[index]);
-                }
+        Footprint footprint = null;
+        try (InputStream unpacked = new BufferedInputStream(new GZIPInputStream(new ByteArrayInputStream(state)))) {
+            footprint = new Footprint(unpacked, limitBytes);
+            unpacked.mark(PACKED_HEADER.length);
+            if (Arrays.equals(unpacked.readNBytes(PACKED_HEADER.length), PACKED_HEADER)) {
+                footprint.countPacked();
+            } else {
+                unpacked.reset();
+                footprint.countText();
             }
             return footprint.bytes;
-        } catch (IOException damaged) {
-            // Loading gets no further than this, and says what is wrong.
-            return footprint.bytes;
+        } catch (IOException endedOrDamaged) {
+            // Loading gets no further than this, and says if something is wrong.
+            return footprint == null ? 0 : footprint.bytes;
         }
     }
 
-    private void count(byte character) {
-        bytes += BYTES_PER_CHARACTER;
-        if (escaped) {
-            escaped = false;
-        } else if (character == '"') {
-            inString = !inString;
-        } else if (inString) {
-            escaped = character == '\\';
-        } else if (character == ',') {
-            bytes += BYTES_PER_VALUE;
-        } else if (character == '[' || character == '{') {
-            bytes += BYTES_PER_CONTAINER;
+    private void countText() throws IOException {
+        boolean inString = false;
+        while (bytes <= limitBytes) {
+            int character = next();
+            if (character == '"') {
+                inString = !inString;
+            } else if (inString) {
+                skip(character == '\\' ? 1 : 0);
+            } else if (character == ',') {
+                bytes += BYTES_PER_VALUE;
+            } else if (character == '[' || character == '{') {
+                bytes += BYTES_PER_CONTAINER;
+            }
         }
+    }
+
+    private void countPacked() throws IOException {
+        while (bytes <= limitBytes) {
+            long item = number();
+            long operand = item >>> TAG_BITS;
+            switch ((int) item & ((1 << TAG_BITS) - 1)) {
+                case START_OBJECT, START_ARRAY, OBJECT, ARRAY, KEYS -> bytes += BYTES_PER_CONTAINER - BYTES_PER_VALUE;
+                case INTEGER, DECIMAL -> number();
+                case BYTES -> skip(operand);
+                case STRING, NAME -> countString(operand == 0);
+                default -> {}
+            }
+            bytes += BYTES_PER_VALUE;
+        }
+    }
+
+    /** One that has come before is only a number. */
+    private void countString(boolean isNew) throws IOException {
+        if (isNew) {
+            long header = number();
+            bytes += BYTES_PER_VALUE;
+            for (long left = header >>> 1; left > 0; left--) {
+                if ((header & 1) == 0) {
+                    next();
+                } else {
+                    number();
+                }
+            }
+        }
+    }
+
+    private long number() throws IOException {
+        long value = 0;
+        for (int shift = 0, part = 0x80; part >= 0x80; shift += 7) {
+            part = next();
+            value |= (part & 0x7FL) << shift;
+        }
+        return value;
+    }
+
+    private void skip(long count) throws IOException {
+        for (long left = count; left > 0; left--) {
+            next();
+        }
+    }
+
+    private int next() throws IOException {
+        if (position == filled) {
+            position = 0;
+            filled = unpacked.read(buffer);
+            if (filled < 0 || bytes > limitBytes) {
+                throw new EOFException();
+            }
+        }
+        bytes += BYTES_PER_BYTE;
+        return buffer[position++] & 0xff;
     }
 }

@@ -4,13 +4,14 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** How full the heap is. Young objects are not counted, since nearly all of them are about to go. */
 final class Heap {
     static final long MAX_BYTES = Runtime.getRuntime().maxMemory();
 
-    /** For what a turn, a checkpoint and a commit hold for a moment: 179 MiB of 512, and 538 MiB of 4,096. */
-    private static final long RESERVE_BYTES = Math.min(MAX_BYTES / 2, (128 << 20) + MAX_BYTES / 10);
+    /** For what a turn, a checkpoint and a commit hold for a moment: 211 MiB of 512, and 570 MiB of 4,096. */
+    private static final long RESERVE_BYTES = Math.min(MAX_BYTES / 2, (160 << 20) + MAX_BYTES / 10);
 
     /** Only the pools of long-lived objects support a threshold. */
     private static final List<MemoryPoolMXBean> OLD_POOLS = ManagementFactory.getMemoryPoolMXBeans().stream()
@@ -38,5 +39,15 @@ final class Heap {
     static long spareBytesAfterCollecting() {
         System.gc();
         return spareBytes();
+    }
+
+    /** For work that holds several copies of a state for a moment. Once the heap is filling, it takes turns. */
+    static <T> T sparingly(Supplier<T> work) {
+        if (spareBytes() > MAX_BYTES / 4) {
+            return work.get();
+        }
+        synchronized (Heap.class) {
+            return work.get();
+        }
     }
 }

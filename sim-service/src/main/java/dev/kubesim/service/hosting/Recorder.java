@@ -110,7 +110,10 @@ final class Recorder {
         loaded = null;
         return known != null && known.moment().equals(moment())
                 ? known
-                : new Checkpoint(moment(), Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes()));
+                : new Checkpoint(
+                        moment(),
+                        Replay.ENGINE_VERSION,
+                        Heap.sparingly(() -> Bytes.copyOf(simulation.snapshotBytes())));
     }
 
     /**
