@@ -15,7 +15,7 @@ USER 10001:10001
 WORKDIR /data
 ENV SERVER_ADDRESS=0.0.0.0 \
     KUBESIM_DATA_DIR=/data \
-    JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=65"
+    JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=65 -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
 VOLUME /data
 EXPOSE 8080 8443
 ENTRYPOINT ["java", "-jar", "/opt/kubesim/kubesim.jar"]

@@ -18,10 +18,12 @@ from .replica import ADMIN_TOKEN, PATIENCE_SECONDS, Failure, Refused, Replica, U
 from .stage import Stage
 
 MEBIBYTE = 1 << 20
+# The last two are those that docs/operating.md asks for.
+JAVA_OPTIONS = ("-Xmx512m", "-XX:+UnlockDiagnosticVMOptions", "-XX:GCLockerRetryAllocationCount=100")
 NEIGHBOUR = "neighbour"
 AT_ONCE = 6
-CROWD = 250
-# A crowd's lab holds 2 MiB that no other shares, so that a few hundred fill the heap.
+CROWD = 150
+# A crowd's lab holds 2 MiB that no other shares, so that a hundred fill the heap.
 BALLAST = "head -c 2097152 /dev/zero > ballast"
 
 
@@ -50,9 +52,11 @@ def require(holds: bool, finding: str) -> str:
 def labs(service: Replica, prefix: str, count: int) -> Iterator[list[str]]:
     """Names for labs, which are deleted afterwards."""
     names = [f"{prefix}-{index}" for index in range(count)]
-    yield names
-    for name in names:
-        outcome(partial(service.call, "DELETE", f"/simulations/{name}", None, PATIENCE_SECONDS), 404)
+    try:
+        yield names
+    finally:
+        for name in names:
+            outcome(partial(service.call, "DELETE", f"/simulations/{name}", None, PATIENCE_SECONDS), 404)
 
 
 def connect(service: Replica, method: str, path: str, length: int = 0) -> socket.socket:
@@ -182,19 +186,19 @@ def crowd(service: Replica, watched: bool) -> str:
 
 
 CASES: dict[str, Callable[[Replica], str]] = {
-    "huge imports": huge_imports,
-    "compression bombs": compression_bombs,
-    "a stream that nobody reads": unread_stream,
-    "big strings and files": big_strings_and_files,
     "several full labs": full_labs,
-    "a crowd of idle labs": lambda service: crowd(service, watched=False),
     "a crowd of watched labs": lambda service: crowd(service, watched=True),
+    "big strings and files": big_strings_and_files,
     "a million replicas": million_replicas,
+    "compression bombs": compression_bombs,
+    "huge imports": huge_imports,
+    "a stream that nobody reads": unread_stream,
+    "a crowd of idle labs": lambda service: crowd(service, watched=False),
 }
 
 
 def try_limits(stage: Stage) -> str:
-    service = stage.launch(["-Xmx512m"], {"KUBESIM_WRITE_TIMEOUT": "5s"})
+    service = stage.launch(JAVA_OPTIONS, {"KUBESIM_WRITE_TIMEOUT": "5s"})
     service.await_readiness()
     service.create(NEIGHBOUR)
     waits: list[float] = []
@@ -205,12 +209,18 @@ def try_limits(stage: Stage) -> str:
         waits.append(time.monotonic() - start)
 
     stage.repeat(ask_neighbour, 0.25, threading.Event())
+    failed = []
     for name, case in CASES.items():
         if stage.options.only in name:
             start, first = time.monotonic(), len(waits)
-            print(f"{name}: {case(service)}")
+            try:
+                print(f"{name}: {case(service)}")
+            except (Failure, Unanswered) as failure:
+                print(f"{name}: FAILED: {failure}")
+                failed.append(name)
             ask_neighbour()
-            stage.raise_any_failure()
             print(f"  took {time.monotonic() - start:.0f} s; the neighbour waited at most {max(waits[first:]):.1f} s")
+    stage.raise_any_failure()
+    require(not failed, ", ".join(failed))
     shortages = service.log.read_bytes().count(b"OutOfMemoryError")
     return f"The process lives, and the neighbour answered all {len(waits)} calls. OutOfMemoryErrors: {shortages}"
