@@ -4,15 +4,17 @@
 Each set has a driver of its own, so all of them share one cluster. A set's Pods arrive in rounds,
 and each meets the allocations of the rounds before it. DeviceAgreementTest replays the result.
 
-The sets keep clear of two faults of 1.34.3. With DRAConsumableCapacity, its scheduler checks a
-request's nth device against the slice's nth, and crashes if there is none. So a set that shares
-has one device in each slice and in each request, and only a set with one slice asks for "All".
-It also takes a pool for incomplete where a node reaches only some of its slices, which would fail
-every set's "All", so a pool with nodes for each device has one slice.
-
 kubectl must point at a throwaway Kubernetes 1.34 cluster that has the nodes node-1 to node-3 and
-the gates DRAConsumableCapacity and DRAPartitionableDevices. The script raises the
-nodes' Pod limit, and leaves its objects behind.
+the gates of the family of sets. The script raises the nodes' Pod limit, and leaves its objects behind.
+
+  basic      DRAPartitionableDevices, DRAConsumableCapacity
+  wide       those, DRADeviceBindingConditions and DRAResourceClaimDeviceStatus
+  exclusive  DRAPartitionableDevices
+
+The sets keep clear of two faults of 1.34.3. With DRAConsumableCapacity, its scheduler checks a
+request's nth device against the slice's nth, and crashes if there is none. So no request there takes
+more devices than a slice has. It also takes a pool for incomplete where a node reaches only some of
+its slices, which would fail every set's "All", so a pool with nodes for each device has one slice.
 """
 
 import argparse
@@ -28,7 +30,9 @@ Object = dict[str, Any]
 
 API_VERSION = "resource.k8s.io/v1"
 NODES = ["node-1", "node-2", "node-3"]
+UNBOUND_PODS = ("pods", "--field-selector=spec.nodeName=")
 ROUNDS = 3
+RETRIES = 10
 WAIT_SECONDS = 600
 POLICIES: list[Object] = [
     {"default": "2Gi"},
@@ -41,15 +45,19 @@ POLICIES: list[Object] = [
 class DeviceSet:
     """One driver's class and slices, and a list of claims for each round's Pod."""
 
+    sharing_sets = 0.4
+    pool_counts = (1, 1, 2, 3)
+    rules: tuple[str, ...] = ("matchAttribute", "matchAttribute", "distinctAttribute")
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.name = f"set-{seed}"
         self.driver = f"{self.name}.example.com"
-        self.shares = self.chance(0.4)
+        self.shares = self.chance(self.sharing_sets)
         self.device_class = self.new(
             "DeviceClass", self.name, {"selectors": [selector(f'device.driver == "{self.driver}"')]}
         )
-        self.slices = [piece for pool in range(self.random.choice([1, 1, 2, 3])) for piece in self.pool(pool)]
+        self.slices = [piece for pool in range(self.random.choice(self.pool_counts)) for piece in self.pool(pool)]
         self.rounds = [
             [self.claim(f"{self.name}-{turn}-{index}") for index in range(self.random.choice([1, 1, 1, 2]))]
             for turn in range(ROUNDS)
@@ -85,10 +93,12 @@ class DeviceSet:
             if not self.shares and self.chance(0.3):
                 slots = {"slots": {"value": str(self.random.randint(3, 9))}}
                 spec["sharedCounters"] = [{"name": "card", "counters": slots}]
-            count = 1 if self.shares else self.random.randint(3, 7)
-            spec["devices"] = [self.device(f"device-{piece}-{n}", spec) for n in range(count)]
+            spec["devices"] = [self.device(f"device-{piece}-{n}", spec) for n in range(self.slice_size())]
             slices.append(self.new("ResourceSlice", f"{self.name}-{index}-{piece}", spec))
         return slices
+
+    def slice_size(self) -> int:
+        return 1 if self.shares else self.random.randint(3, 7)
 
     def device(self, name: str, slice_spec: Object) -> Object:
         attributes: Object = {
@@ -124,14 +134,15 @@ class DeviceSet:
             ]
         )
 
-    def alternative(self) -> Object:
-        wanted: Object = {"deviceClassName": self.name}
+    def amount(self) -> Object:
         if self.shares:
-            wanted["count"] = 1
-        elif len(self.slices) == 1 and self.chance(0.3):
-            wanted["allocationMode"] = "All"
-        else:
-            wanted["count"] = self.random.choice([1, 1, 1, 2, 2, 3])
+            return {"count": 1}
+        if len(self.slices) == 1 and self.chance(0.3):
+            return {"allocationMode": "All"}
+        return {"count": self.random.choice([1, 1, 1, 2, 2, 3])}
+
+    def alternative(self) -> Object:
+        wanted: Object = {"deviceClassName": self.name, **self.amount()}
         if self.chance(0.45):
             wanted["selectors"] = [selector(self.expression())]
         if self.shares and self.chance(0.8):
@@ -152,20 +163,88 @@ class DeviceSet:
             requests.append(request)
         devices: Object = {"requests": requests}
         if self.chance(0.4):
-            rule = self.random.choice(["matchAttribute", "matchAttribute", "distinctAttribute"])
-            constraint: Object = {rule: f"{self.driver}/{self.random.choice(['numa', 'model', 'fast', 'firmware'])}"}
-            if self.chance(0.3):
-                constraint["requests"] = [self.random.choice(references)]
-            devices["constraints"] = [constraint]
+            devices["constraints"] = self.constraints(references)
         return self.new("ResourceClaim", name, {"devices": devices})
+
+    def constraints(self, references: list[str]) -> list[Object]:
+        rule = self.random.choice(self.rules)
+        constraint: Object = {rule: f"{self.driver}/{self.random.choice(['numa', 'model', 'fast', 'firmware'])}"}
+        if self.chance(0.3):
+            constraint["requests"] = [self.random.choice(references)]
+        return [constraint]
 
     def pod(self, turn: int) -> Object:
         names = [claim["metadata"]["name"] for claim in self.rounds[turn]]
         spec = {
             "containers": [{"name": "app", "image": "nginx:1.27"}],
+            # On a busy machine a node can miss its heartbeats and be tainted for a moment.
+            "tolerations": [{"operator": "Exists"}],
             "resourceClaims": [{"name": name, "resourceClaimName": name} for name in names],
         }
         return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": f"{self.name}-{turn}"}, "spec": spec}
+
+
+class ConfiguredSet(DeviceSet):
+    """Adds second constraints, configuration, more administrative access and selectors that can fail."""
+
+    def expression(self) -> str:
+        return f'device.attributes["{self.driver}"].numa != 1' if self.chance(0.05) else super().expression()
+
+    def constraints(self, references: list[str]) -> list[Object]:
+        first = super().constraints(references)
+        return first + super().constraints(references) if self.chance(0.3) else first
+
+    def claim(self, name: str) -> Object:
+        claim = super().claim(name)
+        devices = claim["spec"]["devices"]
+        request = self.random.choice(devices["requests"])
+        if "exactly" in request and self.chance(0.1):
+            request["exactly"]["adminAccess"] = True
+        if self.chance(0.3):
+            opaque = {"opaque": {"driver": self.driver, "parameters": {"for": name}}}
+            target = request["name"] + ("/option-1" if "firstAvailable" in request else "")
+            devices["config"] = [opaque | ({"requests": [target]} if self.chance(0.7) else {})]
+            self.device_class["spec"]["config"] = [opaque]
+        return claim
+
+
+class WideSet(ConfiguredSet):
+    """Several shareable devices in a slice, several shares in a request, and binding conditions."""
+
+    sharing_sets = 0.5
+    pool_counts = (1, 1, 1, 2)
+
+    def slice_size(self) -> int:
+        return self.random.randint(3, 5)
+
+    def pool(self, index: int) -> list[Object]:
+        slices = super().pool(index)
+        if self.chance(0.3):
+            for device in slices[0]["spec"]["devices"][:: self.random.choice([1, 2])]:
+                device.update(bindingConditions=["Attached"], bindingFailureConditions=["Broken"])
+                device.update({"bindsToNode": True} if self.chance(0.5) else {})
+        return slices
+
+    def amount(self) -> Object:
+        if len(self.slices) == 1 and self.chance(0.2):
+            return {"allocationMode": "All"}
+        return {"count": self.random.choice([1, 1, 1, 2, 2, 3])}
+
+
+class ExclusiveSet(ConfiguredSet):
+    """No sharing, so a slice may be small and "All" may span slices and pools."""
+
+    sharing_sets = 0.0
+    rules = ("matchAttribute",)
+
+    def slice_size(self) -> int:
+        return self.random.randint(1, 6)
+
+    def amount(self) -> Object:
+        return {"allocationMode": "All"} if self.chance(0.2) else {"count": self.random.choice([1, 1, 1, 2, 2, 3])}
+
+
+FAMILIES: dict[str, type[DeviceSet]] = {"basic": DeviceSet, "wide": WideSet, "exclusive": ExclusiveSet}
 
 
 def selector(expression: str) -> Object:
@@ -176,28 +255,74 @@ def kubectl(*arguments: str, text: str = "") -> str:
     return subprocess.run(["kubectl", *arguments], input=text, text=True, stdout=subprocess.PIPE, check=True).stdout
 
 
+def as_list(objects: list[Object]) -> str:
+    return json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+
+
 def create(objects: list[Object]) -> None:
-    kubectl(
-        "create", "--validate=false", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
-    )
+    kubectl("create", "--validate=false", "-f", "-", text=as_list(objects))
 
 
-def listed(resource: str) -> list[Object]:
-    items: list[Object] = json.loads(kubectl("get", resource, "-o", "json"))["items"]
+def listed(*query: str) -> list[Object]:
+    items: list[Object] = json.loads(kubectl("get", *query, "-o", "json"))["items"]
     return items
 
 
-def await_verdicts() -> None:
+def report_attached() -> None:
+    """Stands in for the drivers of the devices that have binding conditions."""
+    attached = {"type": "Attached", "status": "True", "reason": "Done", "lastTransitionTime": "2026-01-01T00:00:00Z"}
+    waiting = []
+    for claim in listed("resourceclaims"):
+        devices = [
+            {key: result[key] for key in ("driver", "pool", "device", "shareID") if key in result}
+            for result in claim["status"].get("allocation", {}).get("devices", {}).get("results", [])
+            if "bindingConditions" in result
+        ]
+        if devices and "devices" not in claim["status"]:
+            claim["status"]["devices"] = [device | {"conditions": [attached]} for device in devices]
+            waiting.append(claim)
+    if waiting:
+        kubectl("replace", "--validate=false", "--subresource=status", "-f", "-", text=as_list(waiting))
+
+
+def await_verdicts(sets: list[DeviceSet]) -> None:
     """Waits until the scheduler has bound or refused every Pod."""
     deadline = time.monotonic() + WAIT_SECONDS
-    while not all(pod["status"].get("conditions") for pod in listed("pods")):
+    time.sleep(1)
+    while not all(pod["status"].get("conditions") for pod in listed(*UNBOUND_PODS)):
         if time.monotonic() > deadline:
             raise SystemExit(f"some Pods had no verdict after {WAIT_SECONDS} s")
-        time.sleep(3)
+        if any(isinstance(each, WideSet) for each in sets):
+            report_attached()
+        time.sleep(2)
+
+
+def retry_refused(sets: list[DeviceSet], turn: int) -> None:
+    """Tries again where slices have more than one order. The scheduler's order follows a hash of their names."""
+    for attempt in range(RETRIES):
+        refused = {pod["metadata"]["name"] for pod in listed(*UNBOUND_PODS)}
+        sets = [each for each in sets if len(each.slices) > 1 and each.pod(turn)["metadata"]["name"] in refused]
+        if not sets:
+            return
+        pods = [each.pod(turn) for each in sets]
+        slices = [piece for each in sets for piece in each.slices]
+        kubectl("delete", "--wait=false", "-f", "-", text=as_list(pods + slices))
+        for piece in slices:
+            piece["metadata"]["name"] = piece["metadata"]["name"].split(".")[0] + f".{turn}.{attempt}"
+        create(slices)
+        time.sleep(1)
+        create(pods)
+        await_verdicts(sets)
+
+
+def verdict(pod: Object) -> Object:
+    if "nodeName" in pod["spec"]:
+        return {"node": pod["spec"]["nodeName"]}
+    return {key: pod["status"]["conditions"][0][key] for key in ("reason", "message")}
 
 
 def play(sets: list[DeviceSet]) -> dict[str, Object]:
-    """Returns each claim's status by its name, as it was at the end of its round."""
+    """Returns each claim's status and each Pod's verdict by its name, as they were at the end of its round."""
     kubectl("label", "namespace", "default", "resource.kubernetes.io/admin-access=true", "--overwrite")
     room = {"pods": str(len(sets) * ROUNDS)}
     for node in NODES:
@@ -208,27 +333,32 @@ def play(sets: list[DeviceSet]) -> dict[str, Object]:
     for turn in range(ROUNDS):
         create([claim for each in sets for claim in each.rounds[turn]])
         create([each.pod(turn) for each in sets])
-        await_verdicts()
+        await_verdicts(sets)
+        retry_refused(sets, turn)
         for claim in listed("resourceclaims"):
             statuses.setdefault(claim["metadata"]["name"], claim["status"])
+        for pod in listed("pods"):
+            statuses.setdefault(pod["metadata"]["name"], verdict(pod))
         # A Pod that was refused must not be tried again in a later round.
-        kubectl("delete", "pods", "--field-selector=spec.nodeName=", "--wait=false")
+        kubectl("delete", *UNBOUND_PODS, "--wait=false")
     return statuses
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("output", type=pathlib.Path, help="one JSON line for each set, in gzip")
+    parser.add_argument("--family", choices=FAMILIES, default="basic")
     parser.add_argument("--sets", type=int, default=300)
     parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
-    sets = [DeviceSet(arguments.first_seed + index) for index in range(arguments.sets)]
+    sets = [FAMILIES[arguments.family](arguments.first_seed + index) for index in range(arguments.sets)]
     statuses = play(sets)
     lines = []
     for each in sets:
         rounds = [
             {
                 "pod": each.pod(turn),
+                "verdict": statuses[each.pod(turn)["metadata"]["name"]],
                 "claims": [claim | {"status": statuses[claim["metadata"]["name"]]} for claim in claims],
             }
             for turn, claims in enumerate(each.rounds)
@@ -238,7 +368,7 @@ def main() -> None:
         )
     arguments.output.write_bytes(gzip.compress(("\n".join(lines) + "\n").encode(), mtime=0))
     allocated = sum("allocation" in status for status in statuses.values())
-    print(f"{len(sets)} sets: {allocated} of {len(statuses)} claims were allocated")
+    print(f"{len(sets)} sets: {allocated} claims were allocated")
 
 
 if __name__ == "__main__":

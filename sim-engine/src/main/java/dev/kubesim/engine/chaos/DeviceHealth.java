@@ -33,7 +33,10 @@ final class DeviceHealth implements FaultType {
                         || name.equals(pool.name())
                         || name.equals(pool.key().toString()))
                 .toList();
-        if (pools.isEmpty() || (pools.size() > 1 && !name.isEmpty())) {
+        if (pools.isEmpty()) {
+            throw new BadInputException(
+                    "pool: there is no SimulatedDevicePool" + (name.isEmpty() ? "" : " called \"" + name + "\""));
+        } else if (pools.size() > 1 && !name.isEmpty()) {
             throw new BadInputException("pool: " + pools.size() + " SimulatedDevicePools are called \"" + name
                     + "\"; give the NAMESPACE/NAME of one");
         }

@@ -17,12 +17,16 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Taint;
+import dev.kubesim.engine.model.Toleration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Deletes the Pods that use a device with a NoExecute taint, once their claim's toleration has run out. */
 final class DeviceTaintEvictionController implements Controller {
+    private static final long NEVER = Long.MAX_VALUE;
+
     private final Inventory inventory;
 
     DeviceTaintEvictionController(Inventory inventory) {
@@ -43,18 +47,15 @@ final class DeviceTaintEvictionController implements Controller {
                         keys.accept(change.key());
                     }
                 }),
-                new Watch(
-                        Claim.KIND,
-                        (change, store, keys) ->
-                                new Claim(change.latest()).podKeys().forEach(keys)),
-                new Watch(
-                        Slice.KIND,
-                        (change, store, keys) -> new Slice(change.latest())
-                                .devices().stream()
-                                        .filter(device -> !device.taints().isEmpty())
-                                        .flatMap(device -> inventory.everyHolding(device.id()).stream())
-                                        .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
-                                        .forEach(claim -> claim.podKeys().forEach(keys))));
+                new Watch(Claim.KIND, (change, store, keys) -> new Claim(change.latest())
+                        .podKeys()
+                        .forEach(keys)),
+                new Watch(Slice.KIND, (change, store, keys) -> new Slice(change.latest())
+                        .devices().stream()
+                                .filter(device -> !device.taints().isEmpty())
+                                .flatMap(device -> inventory.everyHolding(device.id()).stream())
+                                .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
+                                .forEach(claim -> claim.podKeys().forEach(keys))));
     }
 
     private record Eviction(long dueMillis, DeviceId device, Taint taint) {}
@@ -67,6 +68,7 @@ final class DeviceTaintEvictionController implements Controller {
         Eviction first = pod == null
                 ? null
                 : evictions(pod, api)
+                        .filter(eviction -> eviction.dueMillis() != NEVER)
                         .min(Comparator.comparingLong(Eviction::dueMillis))
                         .orElse(null);
         if (pod == null || first == null) {
@@ -98,14 +100,20 @@ final class DeviceTaintEvictionController implements Controller {
                         .map(taint -> new Eviction(dueMillis(taint, holding), holding.device(), taint)));
     }
 
-    /** The shortest matching toleration counts. Only one that names the effect NoExecute holds off an eviction. */
+    /**
+     * Only a toleration that names the effect NoExecute holds off an eviction. Unlike with a node's taint, one without a
+     * time wins; otherwise the shortest counts.
+     */
     private static long dueMillis(Taint taint, Holding holding) {
-        long seconds = holding.tolerations().stream()
+        List<OptionalLong> times = holding.tolerations().stream()
                 .filter(toleration ->
                         toleration.json().string("effect").equals("NoExecute") && toleration.tolerates(taint))
-                .mapToLong(toleration -> toleration.seconds().orElse(Long.MAX_VALUE))
-                .min()
-                .orElse(0);
+                .map(Toleration::seconds)
+                .toList();
+        if (times.contains(OptionalLong.empty())) {
+            return NEVER;
+        }
+        long seconds = times.stream().mapToLong(OptionalLong::getAsLong).min().orElse(0);
         return LongMath.saturatedAdd(
                 taint.json().time("timeAdded").orElse(0), LongMath.saturatedMultiply(Math.max(0, seconds), 1000));
     }

@@ -63,7 +63,14 @@ public final class Devices {
     }
 
     public FilterPlugin schedulerPlugin() {
-        return new DynamicResources(kernel, inventory);
+        return new DynamicResources(kernel, inventory, this::emptyPools);
+    }
+
+    private List<String> emptyPools() {
+        return store.list(SimulatedPool.KIND).stream()
+                .flatMap(pool ->
+                        pool.whyEmpty().map(why -> "the pool " + pool.key() + " publishes no devices: " + why).stream())
+                .toList();
     }
 
     public Invariant invariant() {
@@ -110,11 +117,8 @@ public final class Devices {
                 .withUnlessEmpty("node", device.placement().string("nodeName"))
                 .with("healthy", !device.slice().isUnhealthy())
                 .with("shareable", device.isShareable())
-                .with(
-                        "capacity",
-                        device.capacities()
-                                .mapValues(
-                                        (name, capacity) -> capacity.asObject().get("value")))
+                .with("capacity", device.capacities().mapValues((name, capacity) -> capacity.asObject()
+                        .get("value")))
                 .with("holders", Lists.transform(inventory.everyHolding(id), this::summarise));
     }
 

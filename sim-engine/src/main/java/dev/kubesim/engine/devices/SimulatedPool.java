@@ -63,6 +63,22 @@ record SimulatedPool(JsonObject json) implements KubeObject {
                 .map(capacity -> "spec.sharing." + capacity + " is not one of spec.capacities");
     }
 
+    /** Why its status counts no devices, if it counts none. */
+    Optional<String> whyEmpty() {
+        if (status().integer("deviceCount") > 0) {
+            return Optional.empty();
+        } else if (status().has("message")) {
+            return Optional.of(status().string("message"));
+        } else if (status().has("unknownNodes")
+                && status().strings("unknownNodes").equals(targetNodes())) {
+            return Optional.of("none of its target nodes exists: " + String.join(", ", targetNodes()));
+        }
+        return Optional.of(
+                spec().integer("deviceCount") == 0
+                        ? "its deviceCount is 0"
+                        : "its mode is " + status().string("health", health()));
+    }
+
     /** "trainers-node-2", with the namespace in front unless it is the default one. */
     String sliceName(String node) {
         String full = (namespace().equals("default") ? "" : namespace() + "-") + name() + "-" + node;

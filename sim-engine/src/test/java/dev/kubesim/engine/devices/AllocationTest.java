@@ -88,6 +88,16 @@ final class AllocationTest {
     }
 
     @Test
+    void aSearchAmongManyDevicesEndsSooner() {
+        DeviceBench bench = new DeviceBench();
+        bench.slice("p", DeviceBench.plainDevices(128));
+        bench.useDevices("claim", """
+                requests: [{name: r, exactly: {deviceClassName: any, count: 8}}, {name: s, exactly: {deviceClassName: any}}],
+                constraints: [{matchAttribute: a.example/none, requests: [s]}]""");
+        assertThat(bench.cluster.whyPending("claim")).endsWith("gave up after 2000000 checks of a device");
+    }
+
+    @Test
     void countingSettlesARequestForOneDeviceTooMany() {
         DeviceBench bench = new DeviceBench();
         bench.slice("p", DeviceBench.plainDevices(31));
@@ -124,7 +134,9 @@ final class AllocationTest {
         bench.slice("p", DeviceBench.plainDevices(3));
         bench.use("at-once", "");
         bench.use("later", "tolerations: [{key: hot, operator: Exists, effect: NoExecute, tolerationSeconds: 60}]");
-        bench.use("never", "tolerations: [{key: hot, operator: Exists, effect: NoExecute}]");
+        bench.use(
+                "never",
+                "tolerations: [{key: hot, operator: Exists, effect: NoExecute}, {operator: Exists, effect: NoExecute, tolerationSeconds: 1}]");
         bench.cluster.change(
                 Slice.KIND,
                 "p",

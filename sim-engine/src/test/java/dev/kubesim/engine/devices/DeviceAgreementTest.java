@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.SchedulingBench;
 import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Slice;
@@ -12,56 +13,53 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Pod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Replays the random sets that tools/record_device_sets.py put to Kubernetes 1.34.3. It picks among equal solutions at
- * random, so each round starts from its allocations, not from ours.
+ * random, so each round starts from its allocations, not from ours. The bench checks the invariants throughout.
  */
 final class DeviceAgreementTest {
-    private enum Outcome {
-        BOTH_ALLOCATE,
-        BOTH_REFUSE,
-        /** We differ, and its allocation has equal values where the claim demands distinct ones. */
-        KUBERNETES_BREAKS_DISTINCT_ATTRIBUTE,
-        /** It refuses a claim with a constraint among devices with shared counters, which we allocate. */
-        KUBERNETES_MISSES_A_SOLUTION,
-        UNEXPLAINED
+    private static final String SHARING = "DRA_PARTITIONABLE_DEVICES DRA_CONSUMABLE_CAPACITY";
+
+    @ParameterizedTest
+    @CsvSource({
+        "reference-sets, 300, " + SHARING,
+        "wide-sets, 300, " + SHARING + " DRA_DEVICE_BINDING_CONDITIONS",
+        "exclusive-sets, 100, DRA_PARTITIONABLE_DEVICES"
+    })
+    void weAllocateWhatKubernetesDoes(String recording, int size, String gateNames) throws IOException {
+        FeatureGate[] gates = Splitter.on(' ')
+                .splitToStream(gateNames)
+                .map(FeatureGate::valueOf)
+                .toArray(FeatureGate[]::new);
+        List<JsonObject> sets = read(recording);
+        assertThat(sets).hasSize(size);
+        assertThat(sets.stream()
+                        .flatMap(set -> disagreements(set, gates).stream())
+                        .toList())
+                .isEmpty();
     }
 
-    @Test
-    void weAllocateWhatKubernetesDoesWhereItKeepsItsOwnRules() throws IOException {
-        SortedMap<Outcome, List<String>> pods = new TreeMap<>();
+    private static List<JsonObject> read(String recording) throws IOException {
         try (InputStream in = new GZIPInputStream(
-                requireNonNull(getClass().getResourceAsStream("/devices/reference-sets.jsonl.gz")))) {
-            new String(in.readAllBytes(), UTF_8)
+                requireNonNull(DeviceAgreementTest.class.getResourceAsStream("/devices/" + recording + ".jsonl.gz")))) {
+            return new String(in.readAllBytes(), UTF_8)
                     .lines()
-                    .forEach(line -> replay(
-                            JsonText.parse(line).asObject(),
-                            (pod, outcome) -> pods.computeIfAbsent(outcome, unused -> new ArrayList<>())
-                                    .add(pod)));
+                    .map(line -> JsonText.parse(line).asObject())
+                    .toList();
         }
-        assertThat(pods.get(Outcome.UNEXPLAINED)).isNull();
-        assertThat(pods.get(Outcome.BOTH_ALLOCATE)).hasSize(663);
-        assertThat(pods.get(Outcome.BOTH_REFUSE)).hasSize(213);
-        assertThat(pods.get(Outcome.KUBERNETES_BREAKS_DISTINCT_ATTRIBUTE)).hasSize(22);
-        assertThat(pods.get(Outcome.KUBERNETES_MISSES_A_SOLUTION)).containsExactly("set-125-1", "set-129-2");
     }
 
-    private static void replay(JsonObject set, BiConsumer<String, Outcome> outcomes) {
-        SchedulingBench bench = new SchedulingBench(
-                        1, FeatureGate.DRA_CONSUMABLE_CAPACITY, FeatureGate.DRA_PARTITIONABLE_DEVICES)
-                .withNodes(3);
+    private static List<String> disagreements(JsonObject set, FeatureGate[] gates) {
+        SchedulingBench bench = new SchedulingBench(1, gates).withNodes(3);
         bench.change(
                 Kinds.NAMESPACE,
                 "default",
@@ -72,17 +70,27 @@ final class DeviceAgreementTest {
         bench.create(set.object("class"));
         List<Slice> slices = set.array("slices").view(Slice::new);
         slices.forEach(slice -> bench.create(slice.json()));
+        List<String> disagreements = new ArrayList<>();
         for (JsonObject round : set.objects("rounds")) {
             List<Claim> theirs = round.array("claims").view(Claim::new);
             theirs.forEach(claim -> bench.create(claim.json()));
-            Resource pod = bench.create(round.object("pod"));
+            JsonObject verdict = round.object("verdict");
+            String name = bench.create(preferring(verdict.string("node"), round.object("pod")))
+                    .name();
             bench.run(1);
             List<Claim> ours = theirs.stream()
                     .map(claim -> bench.get(Claim.KIND, claim.name()))
                     .toList();
-            assertThat(ours).noneMatch(claim -> breaksConstraint(claim, slices));
-            outcomes.accept(pod.name(), compare(ours, theirs, slices));
-            bench.removePod(pod.name());
+            boolean whole = hasOneAnswer(slices, verdict);
+            if (!answer(ours, whole).equals(answer(theirs, whole))) {
+                disagreements.add(name + ": " + answer(ours, whole) + ", not " + answer(theirs, whole) + verdict);
+            } else if (whole
+                    && verdict.has("reason")
+                    && !verdict.string("reason").equals(reason(bench.pod(name)))) {
+                disagreements.add(name + ": " + bench.whyPending(name) + ", not " + verdict);
+            }
+            assertThat(ours).allMatch(claim -> breaksConstraint(claim, slices) == isFlagged(claim, bench));
+            bench.removePod(name);
             bench.run(1);
             theirs.forEach(claim -> bench.api()
                     .updateStatus(
@@ -90,29 +98,42 @@ final class DeviceAgreementTest {
                             bench.get(Claim.KIND, claim.name()),
                             claim.status().without("reservedFor")));
         }
+        return disagreements;
     }
 
-    private static Outcome compare(List<Claim> ours, List<Claim> theirs, List<Slice> slices) {
-        // With one slice there is one order in which to search, so the whole allocation must be the same.
-        boolean ordered = slices.size() == 1 && !slices.get(0).spec().has("perDeviceNodeSelection");
-        Function<List<Claim>, List<?>> result = claims -> claims.stream()
-                .map(claim -> ordered ? withoutShareIds(claim) : claim.isAllocated())
+    /** Kubernetes breaks ties between nodes at random. A preference settles ours alike, and filters out no node. */
+    private static JsonObject preferring(String node, JsonObject pod) {
+        return node.isEmpty()
+                ? pod
+                : pod.update("spec", spec -> spec.withAll(SchedulingBench.yaml("""
+                affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100,
+                  preference: {matchFields: [{key: metadata.name, operator: In, values: [%s]}]}}]}}
+                """.replace("%s", node))));
+    }
+
+    /** One slice has one order of search on a node, so there the whole allocation must be the same. */
+    private static boolean hasOneAnswer(List<Slice> slices, JsonObject verdict) {
+        return slices.size() == 1
+                && (!verdict.isEmpty() || !slices.get(0).spec().has("perDeviceNodeSelection"));
+    }
+
+    private static List<?> answer(List<Claim> claims, boolean whole) {
+        return claims.stream()
+                .map(claim -> whole ? withoutWhatVaries(claim) : claim.isAllocated())
                 .toList();
-        if (result.apply(ours).equals(result.apply(theirs))) {
-            return ours.get(0).isAllocated() ? Outcome.BOTH_ALLOCATE : Outcome.BOTH_REFUSE;
-        } else if (theirs.stream().anyMatch(claim -> breaksConstraint(claim, slices))) {
-            return Outcome.KUBERNETES_BREAKS_DISTINCT_ATTRIBUTE;
-        }
-        boolean constrainedCounters =
-                theirs.stream().anyMatch(claim -> claim.devices().has("constraints"))
-                        && slices.stream().anyMatch(slice -> slice.spec().has("sharedCounters"));
-        return constrainedCounters && !theirs.get(0).isAllocated()
-                ? Outcome.KUBERNETES_MISSES_A_SOLUTION
-                : Outcome.UNEXPLAINED;
     }
 
-    private static JsonObject withoutShareIds(Claim claim) {
+    private static String reason(Pod pod) {
+        return pod.status().objects("conditions").get(0).string("reason");
+    }
+
+    private static boolean isFlagged(Claim claim, SchedulingBench bench) {
+        return bench.eventsAbout(claim.name()).stream().anyMatch(event -> event.contains("distinctAttribute forbids"));
+    }
+
+    private static JsonObject withoutWhatVaries(Claim claim) {
         return claim.allocation()
+                .without("allocationTimestamp")
                 .updateIfPresent(
                         "devices", devices -> devices.updateEach("results", result -> result.without("shareID")));
     }

@@ -84,6 +84,30 @@ final class PoolTest {
     }
 
     @Test
+    void sharesGoOnToTheNextDeviceOfAPool() {
+        DeviceBench bench = new DeviceBench(FeatureGate.DRA_CONSUMABLE_CAPACITY);
+        addPool(bench, "pool", SHARED.replace("deviceCount: 1", "deviceCount: 2"));
+        bench.use("first", "capacity: {requests: {memory: 8Gi}}");
+        bench.use("second", "capacity: {requests: {memory: 8Gi}}");
+        assertThat(bench.devicesOf("second")).containsExactly("pool-node-1-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            deviceCount: 1, health: disappear          | its mode is disappear
+            deviceCount: 1, health: capacity-exhausted | its mode is capacity-exhausted
+            deviceCount: 0                             | its deviceCount is 0
+            deviceCount: 1, targetNodes: [b, a]        | none of its target nodes exists: a, b
+            deviceCount: 1, sharing: {memory: {}}      | spec.sharing needs the feature gate DRAConsumableCapacity
+            """)
+    void aPendingPodLearnsWhyAPoolIsEmpty(String spec, String why) {
+        DeviceBench bench = new DeviceBench();
+        addPool(bench, "pool", spec);
+        bench.use("claim", "");
+        assertThat(bench.refusal("claim")).startsWith("the pool default/pool publishes no devices: " + why);
+    }
+
+    @Test
     void aShareablePoolNamesTheGateThatItNeeds() {
         DeviceBench bench = new DeviceBench();
         addPool(bench, "pool", SHARED);

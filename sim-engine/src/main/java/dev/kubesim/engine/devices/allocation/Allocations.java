@@ -12,10 +12,8 @@ import dev.kubesim.engine.model.Timestamps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Writes a claim's picks as its {@code status.allocation}. */
@@ -53,8 +51,9 @@ final class Allocations {
 
     /** The classes' configuration comes first, so that the claim's own overrides it. */
     private static List<JsonObject> configuration(Claim claim, List<Candidate> picks) {
-        List<Alternative> chosen =
-                picks.stream().map(Candidate::alternative).distinct().toList();
+        Map<String, Alternative> byRequest = new LinkedHashMap<>();
+        picks.forEach(pick -> byRequest.putIfAbsent(pick.alternative().requestName(), pick.alternative()));
+        Collection<Alternative> chosen = byRequest.values();
         Map<Resource, List<String>> requestsByClass = chosen.stream()
                 .collect(Collectors.groupingBy(
                         Alternative::deviceClass,
@@ -78,8 +77,8 @@ final class Allocations {
 
     /** The nodes that reach every one of the devices; empty for all nodes. */
     private static JsonObject nodeSelector(List<Candidate> picks, String node) {
-        Set<JsonObject> expressions = new LinkedHashSet<>();
-        Set<JsonObject> fields = new LinkedHashSet<>();
+        List<JsonObject> expressions = new ArrayList<>();
+        List<JsonObject> fields = new ArrayList<>();
         for (Candidate pick : picks) {
             JsonObject placement = pick.device().placement();
             if (placement.has("nodeName") || pick.device().json().bool("bindsToNode")) {
@@ -92,7 +91,18 @@ final class Allocations {
                 fields.addAll(term.objects("matchFields"));
             }
         }
-        return selector(expressions, fields);
+        return selector(withoutRepeats(expressions), withoutRepeats(fields));
+    }
+
+    /** The order of a requirement's values makes no difference. */
+    private static Collection<JsonObject> withoutRepeats(List<JsonObject> requirements) {
+        Map<JsonObject, JsonObject> first = new LinkedHashMap<>();
+        for (JsonObject requirement : requirements) {
+            List<String> values =
+                    requirement.strings("values").stream().distinct().sorted().toList();
+            first.putIfAbsent(requirement.with("values", values), requirement);
+        }
+        return first.values();
     }
 
     private static JsonObject selector(Collection<JsonObject> expressions, Collection<JsonObject> fields) {

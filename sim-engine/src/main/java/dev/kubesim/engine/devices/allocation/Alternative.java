@@ -15,6 +15,7 @@ import dev.kubesim.engine.model.cel.DeviceSelectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One way to satisfy a request: its {@code exactly}, or one entry of its {@code firstAvailable}. */
 final class Alternative {
@@ -23,8 +24,11 @@ final class Alternative {
     private final JsonObject json;
     private final Resource deviceClass;
     private final List<Constraint> constraints;
+    private final @Nullable Alternative lender;
 
-    Alternative(Claim claim, String name, JsonObject json, StoreReader store) {
+    /** @param lender the alternative whose selectors count in place of its own */
+    Alternative(Claim claim, String name, JsonObject json, @Nullable Alternative lender, StoreReader store) {
+        this.lender = lender;
         this.claim = claim;
         this.name = name;
         this.json = json;
@@ -36,6 +40,7 @@ final class Alternative {
                         "request " + name + ": device class " + className + " does not exist"));
         constraints = claim.devices().array("constraints").view(Constraint::of).stream()
                 .filter(constraint -> constraint.covers(name))
+                .distinct()
                 .toList();
     }
 
@@ -48,6 +53,11 @@ final class Alternative {
         return name;
     }
 
+    /** Without the subrequest. */
+    String requestName() {
+        return name.contains("/") ? name.substring(0, name.indexOf('/')) : name;
+    }
+
     Resource deviceClass() {
         return deviceClass;
     }
@@ -58,6 +68,10 @@ final class Alternative {
 
     boolean wantsAll() {
         return json.string("allocationMode").equals("All");
+    }
+
+    boolean borrowsSelectors() {
+        return lender != null;
     }
 
     int count() {
@@ -86,6 +100,10 @@ final class Alternative {
      * @throws Undecidable if one fails
      */
     Optional<String> unmetSelector(Device device) {
+        if (lender != null) {
+            return lender.unmetSelector(device)
+                    .map(why -> "Kubernetes 1.34 judges it by the selectors of " + lender.name + ", and " + why);
+        }
         Map<String, Object> variables = device.selectorVariables();
         return unmet(deviceClass.spec(), "class " + deviceClass.name(), variables)
                 .or(() -> unmet(json, "claim " + claim.key(), variables));

@@ -1,14 +1,11 @@
 package dev.kubesim.engine.devices.allocation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.devices.inventory.DeviceId;
 import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
 import dev.kubesim.engine.devices.inventory.Pool;
 import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +24,10 @@ final class Candidate {
     private final Map<Device.Counter, Quantity> counters;
     private final List<Json> constrainedValues;
     private final SortedMap<String, Quantity> amounts = new TreeMap<>();
-    private final SortedMap<String, Quantity> free = new TreeMap<>();
     private boolean selected;
-    private boolean usable;
+    private boolean available;
+    private boolean tolerated;
+    private boolean metFault;
     private @Nullable Undecidable failure;
     private String passedOverBecause = "";
 
@@ -47,12 +45,23 @@ final class Candidate {
             // A selector is not run on a device that is taken, so it cannot fail there; "All" must know every match.
             Optional<String> mismatch = taken.filter(unused -> !alternative.wantsAll())
                     .or(() -> alternative.unmetSelector(device))
-                    .or(() -> shortage(inventory));
+                    .or(() -> Shares.shortage(
+                            alternative.capacityRequests(), device, capacity -> inventory.consumed(id, capacity)));
             selected = mismatch.isEmpty();
-            passedOverBecause = mismatch.or(() -> taken).or(this::defect).orElse("");
-            usable = passedOverBecause.isEmpty();
+            Optional<String> obstacle = mismatch.or(() -> taken).or(this::illness);
+            Optional<String> taint = untoleratedTaint();
+            available = obstacle.isEmpty();
+            tolerated = taint.isEmpty();
+            passedOverBecause = obstacle.or(() -> taint).orElse("");
         } catch (Undecidable e) {
             failure = e;
+        }
+        if (available) {
+            device.capacities()
+                    .forEach((name, capacity) -> amounts.put(
+                            name,
+                            Shares.amount(alternative.capacityRequests().get(name), capacity.asObject())
+                                    .orElseThrow()));
         }
     }
 
@@ -68,33 +77,11 @@ final class Candidate {
         return Optional.empty();
     }
 
-    private Optional<String> shortage(Inventory inventory) {
-        JsonObject requests = alternative.capacityRequests();
-        for (String name : requests.keys()) {
-            if (!device.capacities().has(name)) {
-                return Optional.of("it has no capacity " + name);
-            }
-        }
-        for (String name : device.capacities().keys()) {
-            Quantity amount = Shares.amount(
-                            requests.get(name), device.capacities().object(name))
-                    .orElse(null);
-            Quantity left = device.capacity(name).minus(inventory.consumed(id, name));
-            if (amount == null || (amount.signum() < 0 && device.isShareable())) {
-                return Optional.of("its request policy does not allow " + requests.string(name) + " of " + name);
-            } else if (amount.compareTo(left) > 0) {
-                return Optional.of("it has " + left + " of " + name + " left, and the request takes " + amount);
-            }
-            amounts.put(name, amount);
-            free.put(name, left);
-        }
-        return Optional.empty();
+    private Optional<String> illness() {
+        return device.slice().isUnhealthy() ? Optional.of("its pool is unhealthy") : Optional.empty();
     }
 
-    private Optional<String> defect() {
-        if (device.slice().isUnhealthy()) {
-            return Optional.of("its pool is unhealthy");
-        }
+    private Optional<String> untoleratedTaint() {
         return device.taints().stream()
                 .filter(taint -> !alternative.tolerates(taint))
                 .findFirst()
@@ -131,25 +118,25 @@ final class Candidate {
         return amounts;
     }
 
-    /** What other claims leave of a capacity. */
-    Quantity free(String capacity) {
-        return requireNonNull(free.get(capacity));
-    }
-
     /** Whether it is what the alternative asks for, even if it cannot be had. */
     boolean isSelected() {
         raiseFailure();
         return selected;
     }
 
-    boolean isUsable() {
+    /** Whether it is selected, and other claims leave enough of it. */
+    boolean isAvailable() {
         raiseFailure();
-        return usable;
+        return available;
+    }
+
+    boolean isTolerated() {
+        return tolerated;
     }
 
     /** Whether the search must come to it: either to try it, or to learn that a selector fails on it. */
     boolean isWorthVisiting() {
-        return usable || failure != null;
+        return available || failure != null;
     }
 
     boolean hasFailure() {
@@ -165,6 +152,14 @@ final class Candidate {
     /** Keeps the first reason. */
     void notePassedOver(Supplier<String> why) {
         if (passedOverBecause.isEmpty()) {
+            passedOverBecause = why.get();
+        }
+    }
+
+    /** A fault of Kubernetes 1.34 outranks an ordinary reason, since nothing in the learner's files would explain it. */
+    void noteFault(Supplier<String> why) {
+        if (!metFault) {
+            metFault = true;
             passedOverBecause = why.get();
         }
     }

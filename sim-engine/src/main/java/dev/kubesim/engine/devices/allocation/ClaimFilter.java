@@ -1,5 +1,8 @@
 package dev.kubesim.engine.devices.allocation;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.StoreReader;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +36,13 @@ final class ClaimFilter implements NodeFilter {
     private final List<Request> requests = new ArrayList<>();
     private final Inventory inventory;
     private final Kernel kernel;
+    private final Supplier<List<String>> emptyPools;
     private final SortedMap<ObjectKey, Claim> outOfReach = new TreeMap<>();
     private @Nullable String rejection;
     private @Nullable Undecidable failure;
 
-    ClaimFilter(Pod pod, StoreReader store, Inventory inventory, Kernel kernel) {
+    ClaimFilter(Pod pod, StoreReader store, Inventory inventory, Kernel kernel, Supplier<List<String>> emptyPools) {
+        this.emptyPools = emptyPools;
         this.pod = pod;
         this.inventory = inventory;
         this.kernel = kernel;
@@ -62,11 +68,13 @@ final class ClaimFilter implements NodeFilter {
         if (rejection != null) {
             return new Rejection(rejection).check(node);
         }
-        Allocator allocator = new Allocator(requests, node.node(), inventory);
         try {
-            if (allocator.allocate().isEmpty()) {
+            Search search = new Allocator(requests, node.node(), inventory).allocate();
+            if (!search.isSolved()) {
                 return Verdict.unresolvable(
-                        "cannot allocate all claims", () -> String.join("; ", shortened(allocator.passedOver())));
+                        "cannot allocate all claims",
+                        () -> String.join(
+                                "; ", Iterables.concat(shortened(emptyPools.get()), shortened(search.passedOver()))));
             }
         } catch (Undecidable e) {
             failure = e;
@@ -124,8 +132,9 @@ final class ClaimFilter implements NodeFilter {
 
     @Override
     public void reserve(NodeInfo node, Api api) {
-        Allocator allocator = new Allocator(requests, node.node(), inventory);
-        Plan plan = allocator.allocate().orElseThrow();
+        Search search = new Allocator(requests, node.node(), inventory).allocate();
+        checkState(search.isSolved(), "%s no longer fits %s", pod.key(), node.name());
+        Plan plan = search.plan();
         for (Claim claim : claims) {
             if (claim.isAllocated()) {
                 api.updateStatus(Claim.KIND, claim, claim.statusReservedFor(pod));
@@ -142,7 +151,11 @@ final class ClaimFilter implements NodeFilter {
                     claim,
                     "Allocated " + devices + " to " + claim.key() + " for " + pod.key() + " on " + node.name(),
                     JsonObject.of("pod", pod.name(), "node", node.name(), "devices", devices)
-                            .with("passedOver", shortened(allocator.passedOver())));
+                            .with("passedOver", shortened(search.passedOver())));
+            for (String breach : search.breachesOf(claim)) {
+                api.recordWarning(claim, "SimulationKubernetesFault", breach);
+                api.decide(claim, breach, JsonObject.of("pod", pod.name(), "devices", devices));
+            }
         }
         if (plan.picks().stream().anyMatch(pick -> pick.device().hasBindingConditions())) {
             api.recordNormal(

@@ -2,7 +2,10 @@ package dev.kubesim.engine.devices.allocation;
 
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The devices of some of a claim's requests must all have an attribute, with equal values or with distinct ones. */
 record Constraint(String attribute, boolean distinct, List<String> requests) {
@@ -12,12 +15,26 @@ record Constraint(String attribute, boolean distinct, List<String> requests) {
                 json.string(distinct ? "distinctAttribute" : "matchAttribute"), distinct, json.strings("requests"));
     }
 
-    boolean covers(String request) {
-        return Request.isCovered(request, requests);
+    /** Says so if two of a claim's picks break a {@code distinctAttribute}: {@link ConstraintTally} lets some through. */
+    static Optional<String> describeBreach(List<Candidate> picks) {
+        Map<Map.Entry<Constraint, Json>, Candidate> firstWithValue = new LinkedHashMap<>();
+        for (Candidate pick : picks) {
+            for (Constraint constraint : pick.alternative().constraints()) {
+                Json value = pick.valueFor(constraint);
+                Candidate earlier = firstWithValue.putIfAbsent(Map.entry(constraint, value), pick);
+                if (constraint.distinct() && earlier != null) {
+                    return Optional.of(earlier.id().device() + " and "
+                            + pick.id().device() + " both have "
+                            + constraint.attribute() + " " + value.asObject().valueAt(0)
+                            + ", which distinctAttribute forbids. Kubernetes 1.34 has a fault that lets equal values"
+                            + " through, and the lab answers as it does; later versions compare the values");
+                }
+            }
+        }
+        return Optional.empty();
     }
 
-    /** Values of different types differ, and versions are compared as text. */
-    boolean allows(Json value, Json other) {
-        return value.equals(other) != distinct;
+    boolean covers(String request) {
+        return Request.isCovered(request, requests);
     }
 }

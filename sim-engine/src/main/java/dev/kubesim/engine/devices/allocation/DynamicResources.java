@@ -25,6 +25,7 @@ import dev.kubesim.engine.scheduler.framework.Readiness;
 import dev.kubesim.engine.scheduler.framework.Verdict;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A Pod goes where its claims can be allocated, so a claim stays pending until its first Pod is scheduled. */
 public final class DynamicResources implements FilterPlugin {
@@ -42,8 +43,11 @@ public final class DynamicResources implements FilterPlugin {
 
     private final Kernel kernel;
     private final Inventory inventory;
+    private final Supplier<List<String>> emptyPools;
 
-    public DynamicResources(Kernel kernel, Inventory inventory) {
+    /** @param emptyPools a line for each simulated pool without devices, which a search cannot come upon */
+    public DynamicResources(Kernel kernel, Inventory inventory, Supplier<List<String>> emptyPools) {
+        this.emptyPools = emptyPools;
         this.kernel = kernel;
         this.inventory = inventory;
     }
@@ -64,7 +68,7 @@ public final class DynamicResources implements FilterPlugin {
     public NodeFilter filterFor(PodInfo pod, ClusterView cluster) {
         return PodClaim.of(pod.pod()).isEmpty()
                 ? NO_CLAIMS
-                : new ClaimFilter(pod.pod(), cluster.store(), inventory, kernel);
+                : new ClaimFilter(pod.pod(), cluster.store(), inventory, kernel, emptyPools);
     }
 
     /** A device with binding conditions is ready once its driver reports them all, and lost once it reports a failure. */

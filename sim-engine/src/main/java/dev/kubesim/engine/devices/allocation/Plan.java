@@ -1,28 +1,67 @@
 package dev.kubesim.engine.devices.allocation;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.devices.inventory.DeviceId;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.Slice;
-import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Quantity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
-/** The devices that a search has picked so far, and what they rule out. */
+/**
+ * The devices that a search has picked so far, and what they rule out. A device passes its checks in Kubernetes 1.34's
+ * order, and as there, one that fails a late check keeps what the earlier ones booked for it. That can only refuse more.
+ */
 final class Plan {
+    enum Attempt {
+        PICKED,
+        UNAVAILABLE,
+        AGAINST_A_CONSTRAINT
+    }
+
+    private record ClaimConstraint(ObjectKey claim, Constraint constraint) {}
+
     private final Inventory inventory;
     private final List<Candidate> picks = new ArrayList<>();
-    private final Map<String, Map<Device.Counter, Quantity>> committedCounters = new LinkedHashMap<>();
+    private final SetMultimap<DeviceId, ObjectKey> booked = LinkedHashMultimap.create();
+    private final Map<String, CounterTally> counters = new LinkedHashMap<>();
+    private final Map<ClaimConstraint, ConstraintTally> constraints = new LinkedHashMap<>();
+
+    /** A long search asks the same millions of times. A device's answers hold until it is picked or put back. */
+    private final Map<DeviceId, Map<Alternative, Optional<String>>> shortages = new LinkedHashMap<>();
+
+    private boolean hasLeftovers;
 
     Plan(Inventory inventory) {
         this.inventory = inventory;
+    }
+
+    /** Whether trying a device can change what later tries find, so that no order of picks may be skipped. */
+    static boolean dependsOnOrder(List<Alternative> alternatives, List<Device> devices) {
+        List<Constraint> constraints = alternatives.stream()
+                .flatMap(alternative -> alternative.constraints().stream())
+                .toList();
+        boolean asksForCapacity = alternatives.stream()
+                .anyMatch(alternative -> !alternative.capacityRequests().isEmpty());
+        return (constraints.stream().anyMatch(Constraint::distinct)
+                        && devices.stream().anyMatch(Device::isShareable))
+                || devices.stream()
+                        .anyMatch(device -> isCheckedByPosition(device) && (asksForCapacity || device.isShareable()))
+                || devices.stream()
+                        .filter(device -> !device.consumedCounters().isEmpty())
+                        .anyMatch(device ->
+                                !constraints.isEmpty() || !device.taints().isEmpty() || device.isShareable());
+    }
+
+    /** A simulated pool is spared that check: all but the first of its shareable devices would stand idle. */
+    private static boolean isCheckedByPosition(Device device) {
+        return !device.slice().isSimulated();
     }
 
     List<Candidate> picks() {
@@ -31,99 +70,163 @@ final class Plan {
 
     List<Candidate> picksOf(Claim claim) {
         return picks.stream()
-                .filter(pick -> pick.alternative().claim().equals(claim))
+                .filter(pick -> pick.alternative().claim().key().equals(claim.key()))
                 .toList();
     }
 
-    void push(Candidate candidate) {
-        picks.add(candidate);
-    }
-
-    void truncate(int size) {
-        picks.subList(size, picks.size()).clear();
-    }
-
-    /** Whether the device is still there to be had beside the earlier picks. */
-    boolean hasRoomFor(Candidate candidate) {
-        return (candidate.device().isShareable() ? hasCapacityFor(candidate) : isUnpicked(candidate))
-                && hasCountersFor(candidate);
-    }
-
-    private boolean isUnpicked(Candidate candidate) {
+    /** Whether none of the Pod's requests has taken the whole device. Administrative access minds only its own claim. */
+    boolean isUnbooked(Candidate candidate) {
         Alternative wanting = candidate.alternative();
-        for (Candidate pick : picks) {
-            if (pick.id().equals(candidate.id())
-                    && (!wanting.isAdministrative()
-                            || pick.alternative().claim().equals(wanting.claim()))) {
-                candidate.notePassedOver(() -> "it is needed for " + pick.alternative());
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private boolean hasCapacityFor(Candidate candidate) {
-        for (Map.Entry<String, Quantity> wanted : candidate.amounts().entrySet()) {
-            Quantity left = picks.stream()
-                    .filter(pick -> pick.id().equals(candidate.id()))
-                    .map(pick -> pick.amounts().getOrDefault(wanted.getKey(), Quantity.ZERO))
-                    .reduce(candidate.free(wanted.getKey()), Quantity::minus);
-            if (wanted.getValue().compareTo(left) > 0) {
-                candidate.notePassedOver(() -> "the Pod's other shares leave " + left + " of " + wanted.getKey()
-                        + ", and the request takes " + wanted.getValue());
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private boolean hasCountersFor(Candidate candidate) {
-        if (candidate.counters().isEmpty()) {
+        if (wanting.isAdministrative()
+                ? !booked.containsEntry(candidate.id(), wanting.claim().key())
+                : !booked.containsKey(candidate.id())) {
             return true;
         }
-        Slice slice = candidate.device().slice();
-        Map<Device.Counter, Quantity> consumed = new LinkedHashMap<>(
-                committedCounters.computeIfAbsent(slice.name(), name -> inventory.consumedCounters(slice)));
-        Set<DeviceId> counted = new LinkedHashSet<>();
-        for (Candidate pick : Iterables.concat(picks, List.of(candidate))) {
-            if (pick.device().slice().name().equals(slice.name())
-                    && counted.add(pick.id())
-                    && inventory.holdings(pick.id()).isEmpty()) {
-                pick.counters().forEach((counter, amount) -> consumed.merge(counter, amount, Quantity::plus));
-            }
+        candidate.notePassedOver(() -> picksOf(candidate.id()).stream()
+                .findFirst()
+                .map(pick -> "it is needed for " + pick.alternative())
+                .orElse("Kubernetes 1.34 refused it earlier in this search, and still counts it as taken"));
+        return false;
+    }
+
+    boolean hasCapacityFor(Candidate candidate) {
+        if (!candidate.device().isShareable()) {
+            return true;
         }
-        for (Map.Entry<Device.Counter, Quantity> use : consumed.entrySet()) {
-            Quantity limit =
-                    slice.sharedCounter(use.getKey().set(), use.getKey().name());
-            if (use.getValue().compareTo(limit) > 0) {
-                candidate.notePassedOver(() ->
-                        "it would bring the shared counter " + use.getKey() + " to " + use.getValue() + " of " + limit);
+        Optional<String> shortage = shortage(candidate.alternative(), candidate.device());
+        shortage.ifPresent(why -> candidate.notePassedOver(() -> "with the Pod's other shares, " + why));
+        return shortage.isEmpty();
+    }
+
+    private Optional<String> shortage(Alternative alternative, Device device) {
+        return shortages
+                .computeIfAbsent(device.id(), id -> new LinkedHashMap<>())
+                .computeIfAbsent(alternative, unused -> workOutShortage(alternative, device));
+    }
+
+    private Optional<String> workOutShortage(Alternative alternative, Device device) {
+        List<Candidate> shares = device.isShareable() ? picksOf(device.id()) : List.of();
+        return Shares.shortage(alternative.capacityRequests(), device, capacity -> shares.stream()
+                .map(share -> share.amounts().getOrDefault(capacity, Quantity.ZERO))
+                .reduce(inventory.consumed(device.id(), capacity), Quantity::plus));
+    }
+
+    private List<Candidate> picksOf(DeviceId id) {
+        return picks.stream().filter(pick -> pick.id().equals(id)).toList();
+    }
+
+    /** Whether something that the search did not take is still booked, which another order might have avoided. */
+    boolean hasLeftovers() {
+        return hasLeftovers;
+    }
+
+    /** @param position how many devices its request already has */
+    Attempt tryToPick(Candidate candidate, int position) {
+        boolean charges = chargesCounters(candidate);
+        if (charges && !countersOf(candidate).charge(candidate)) {
+            return Attempt.UNAVAILABLE;
+        }
+        Attempt attempt = book(candidate, position);
+        if (attempt == Attempt.PICKED) {
+            picks.add(candidate);
+            shortages.remove(candidate.id());
+        } else if (charges) {
+            forfeitCounters(candidate);
+        }
+        return attempt;
+    }
+
+    /** The first share of a device pays for all. */
+    private boolean chargesCounters(Candidate candidate) {
+        return !candidate.counters().isEmpty()
+                && (!candidate.device().isShareable()
+                        || (inventory.holdings(candidate.id()).isEmpty()
+                                && picksOf(candidate.id()).isEmpty()));
+    }
+
+    private Attempt book(Candidate candidate, int position) {
+        if (!candidate.isTolerated()) {
+            return Attempt.UNAVAILABLE;
+        } else if (!joinConstraints(candidate)) {
+            return Attempt.AGAINST_A_CONSTRAINT;
+        } else if (!candidate.device().isShareable()) {
+            booked.put(candidate.id(), candidate.alternative().claim().key());
+        }
+        boolean fits = hasCapacityFor(candidate) && hasCapacityAt(position, candidate);
+        hasLeftovers |= !fits;
+        return fits ? Attempt.PICKED : Attempt.UNAVAILABLE;
+    }
+
+    /** Kubernetes 1.34.3 checks the capacity of a request's nth device a second time, but on the slice's nth device. */
+    private boolean hasCapacityAt(int position, Candidate candidate) {
+        List<Device> neighbours = candidate.device().slice().devices();
+        if (!isCheckedByPosition(candidate.device()) || position >= neighbours.size()) {
+            return true;
+        }
+        Device other = neighbours.get(position);
+        Optional<String> shortage = shortage(candidate.alternative(), other);
+        shortage.ifPresent(why -> candidate.noteFault(() -> "it would do, but Kubernetes 1.34.3 checks device "
+                + (position + 1) + " of a request against device " + (position + 1) + " of the slice, "
+                + other.id().device() + ", and " + why));
+        return shortage.isEmpty();
+    }
+
+    private boolean joinConstraints(Candidate candidate) {
+        List<Constraint> wanted = candidate.alternative().constraints();
+        for (int index = 0; index < wanted.size(); index++) {
+            if (!meets(wanted.get(index), candidate)) {
+                wanted.subList(0, index).forEach(met -> tally(met, candidate).remove(candidate));
                 return false;
             }
+            tally(wanted.get(index), candidate).add(candidate);
         }
         return true;
     }
 
-    boolean meetsConstraints(Candidate candidate) {
-        for (Constraint constraint : candidate.alternative().constraints()) {
-            Json value = candidate.valueFor(constraint);
-            if (value.isNull()) {
-                candidate.notePassedOver(
-                        () -> "it lacks the attribute " + constraint.attribute() + " that a constraint names");
-                return false;
-            }
-            for (Candidate pick : picks) {
-                if (pick.alternative().claim().equals(candidate.alternative().claim())
-                        && pick.alternative().constraints().contains(constraint)
-                        && !constraint.allows(value, pick.valueFor(constraint))) {
-                    candidate.notePassedOver(() -> "its " + constraint.attribute() + " is "
-                            + value.asObject().valueAt(0) + ", and must "
-                            + (constraint.distinct() ? "differ from" : "match") + " that of "
-                            + pick.id().device());
-                    return false;
-                }
+    private boolean meets(Constraint constraint, Candidate candidate) {
+        if (candidate.valueFor(constraint).isNull()) {
+            candidate.notePassedOver(
+                    () -> "it lacks the attribute " + constraint.attribute() + " that a constraint names");
+            return false;
+        }
+        Optional<Candidate> opponent = tally(constraint, candidate).opponentOf(candidate);
+        opponent.ifPresent(other -> candidate.notePassedOver(() -> "its " + constraint.attribute() + " is "
+                + candidate.valueFor(constraint).asObject().valueAt(0) + ", and must "
+                + (constraint.distinct() ? "differ from" : "match") + " that of "
+                + other.id().device()
+                + (picks.contains(other) ? "" : ", which Kubernetes 1.34 refused and still counts")));
+        return opponent.isEmpty();
+    }
+
+    /** Undoes the latest picks, until this many are left. */
+    void truncate(int size) {
+        while (picks.size() > size) {
+            Candidate pick = picks.remove(picks.size() - 1);
+            shortages.remove(pick.id());
+            pick.alternative().constraints().forEach(met -> tally(met, pick).remove(pick));
+            booked.remove(pick.id(), pick.alternative().claim().key());
+            if (chargesCounters(pick) && pick.device().isShareable()) {
+                forfeitCounters(pick);
+            } else if (chargesCounters(pick)) {
+                countersOf(pick).refund(pick);
             }
         }
-        return true;
+    }
+
+    private void forfeitCounters(Candidate candidate) {
+        hasLeftovers = true;
+        countersOf(candidate).forfeit(candidate);
+    }
+
+    private CounterTally countersOf(Candidate candidate) {
+        return counters.computeIfAbsent(
+                candidate.device().slice().name(),
+                name -> new CounterTally(candidate.device().slice(), inventory));
+    }
+
+    private ConstraintTally tally(Constraint constraint, Candidate candidate) {
+        return constraints.computeIfAbsent(
+                new ClaimConstraint(candidate.alternative().claim().key(), constraint),
+                unused -> new ConstraintTally(constraint));
     }
 }

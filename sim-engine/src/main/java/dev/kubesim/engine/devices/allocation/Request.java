@@ -14,12 +14,24 @@ record Request(Claim claim, List<Alternative> alternatives) {
         for (JsonObject request : claim.devices().objects("requests")) {
             String name = request.string("name");
             List<Alternative> alternatives = request.has("exactly")
-                    ? List.of(new Alternative(claim, name, request.object("exactly"), store))
-                    : request.array("firstAvailable")
-                            .view(option -> new Alternative(claim, name + "/" + option.string("name"), option, store));
+                    ? List.of(new Alternative(claim, name, request.object("exactly"), null, store))
+                    : options(claim, request, store);
             requests.add(new Request(claim, alternatives));
         }
         return requests;
+    }
+
+    /** Where the first two are "All", Kubernetes 1.34 reuses for the second what the first one's selectors said. */
+    private static List<Alternative> options(Claim claim, JsonObject request, StoreReader store) {
+        List<Alternative> options = new ArrayList<>();
+        for (JsonObject option : request.objects("firstAvailable")) {
+            boolean borrows = options.size() == 1
+                    && options.get(0).wantsAll()
+                    && option.string("allocationMode").equals("All");
+            String name = request.string("name") + "/" + option.string("name");
+            options.add(new Alternative(claim, name, option, borrows ? options.get(0) : null, store));
+        }
+        return options;
     }
 
     /** Whether a list of request names covers "request" or "request/subrequest". An empty list covers all. */

@@ -1,15 +1,37 @@
 package dev.kubesim.engine.devices.allocation;
 
+import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** How much of a device's capacities a request takes. */
 final class Shares {
     private Shares() {}
+
+    /** Why the device cannot give what is requested, when {@code consumed} of each capacity is gone. */
+    static Optional<String> shortage(JsonObject requests, Device device, Function<String, Quantity> consumed) {
+        for (String name : requests.keys()) {
+            if (!device.capacities().has(name)) {
+                return Optional.of("it has no capacity " + name);
+            }
+        }
+        for (String name : device.capacities().keys()) {
+            Quantity amount =
+                    amount(requests.get(name), device.capacities().object(name)).orElse(null);
+            Quantity left = device.capacity(name).minus(consumed.apply(name));
+            if (amount == null || (amount.signum() < 0 && device.isShareable())) {
+                return Optional.of("its request policy does not allow " + requests.string(name) + " of " + name);
+            } else if (amount.compareTo(left) > 0) {
+                return Optional.of("it has " + left + " of " + name + " left, and the request takes " + amount);
+            }
+        }
+        return Optional.empty();
+    }
 
     /** Empty where the policy allows no amount that large. A request that names none takes the default, or all. */
     static Optional<Quantity> amount(Json requested, JsonObject capacity) {

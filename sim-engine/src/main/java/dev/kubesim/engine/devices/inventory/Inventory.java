@@ -25,8 +25,9 @@ import java.util.stream.Stream;
 
 /** The slices by node and by pool, and the holders of each device. It is derived from the store and follows it. */
 public final class Inventory {
-    private static final Comparator<Slice> ORDER =
-            Comparator.comparing(Slice::poolId).thenComparing(Slice::name);
+    private static final Comparator<Slice> ORDER = Comparator.comparing(Slice::poolId)
+            .thenComparing(Slice::hasBindingConditions)
+            .thenComparing(Slice::name);
 
     private final Map<String, SortedMap<String, Slice>> byNode = new LinkedHashMap<>();
     private final Map<String, SortedMap<String, Slice>> byPool = new LinkedHashMap<>();
@@ -81,7 +82,7 @@ public final class Inventory {
         claim.holdings().forEach(holding -> holdings.remove(holding.device(), holding));
     }
 
-    /** By name, except that pools whose devices must first be attached come last. */
+    /** By name, except that pools, and slices within a pool, whose devices must first be attached come last. */
     public List<Pool> poolsOn(Node node) {
         Map<String, List<Slice>> reachable = Stream.concat(slices(byNode, node.name()), slices(byNode, ""))
                 .filter(this::isLatest)

@@ -9,10 +9,19 @@ import java.util.Set;
  * What one node can reach of a pool's latest generation.
  *
  * @param complete whether all the slices that the generation announces are there
+ * @param duplicateName a name that two of its devices have, which makes the pool unusable
  */
-public record Pool(String id, List<Device> devices, boolean complete) {
-    /** A name that two of its devices have, which makes the pool unusable. */
-    public Optional<String> duplicateName() {
+public record Pool(
+        String id,
+        List<Device> devices,
+        boolean complete,
+        boolean hasBindingConditions,
+        Optional<String> duplicateName) {
+    Pool(String id, List<Device> devices, boolean complete) {
+        this(id, devices, complete, devices.stream().anyMatch(Device::hasBindingConditions), duplicateName(devices));
+    }
+
+    private static Optional<String> duplicateName(List<Device> devices) {
         Set<String> seen = new LinkedHashSet<>();
         for (Device device : devices) {
             if (!seen.add(device.json().string("name"))) {
@@ -20,9 +29,5 @@ public record Pool(String id, List<Device> devices, boolean complete) {
             }
         }
         return Optional.empty();
-    }
-
-    boolean hasBindingConditions() {
-        return devices.stream().anyMatch(Device::hasBindingConditions);
     }
 }

@@ -39,12 +39,21 @@ public record Slice(JsonObject json) implements KubeObject {
         return spec().string("nodeName");
     }
 
+    /** Whether a SimulatedDevicePool published it. */
+    public boolean isSimulated() {
+        return labels().has(HEALTH_LABEL);
+    }
+
     public boolean isUnhealthy() {
         return labels().string(HEALTH_LABEL).equals("unhealthy");
     }
 
     public List<Device> devices() {
         return spec().array("devices").view(device -> new Device(this, device));
+    }
+
+    public boolean hasBindingConditions() {
+        return devices().stream().anyMatch(Device::hasBindingConditions);
     }
 
     public Quantity sharedCounter(String set, String counter) {

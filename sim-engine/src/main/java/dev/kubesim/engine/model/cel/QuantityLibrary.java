@@ -19,7 +19,6 @@ final class QuantityLibrary {
         library.parser("quantity", "isQuantity", quantity, Quantity::parse);
         library.comparisons(quantity);
         library.function("sign", quantity, INT, value -> (long) value.signum());
-        library.method("sign", quantity, INT, value -> (long) value.signum());
         library.method("isInteger", quantity, BOOL, QuantityLibrary::isInteger);
         library.method("asInteger", quantity, INT, QuantityLibrary::asInteger);
         library.method(
