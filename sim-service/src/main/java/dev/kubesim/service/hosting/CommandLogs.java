@@ -70,6 +70,10 @@ public final class CommandLogs {
         if (log == null) {
             throw Problem.notFound("command", id);
         }
+        if (!log.awaited && cursor > 0) {
+            // The cursor counts output from before the simulation was loaded, whose unread end may be gone.
+            log.dropped += Math.min(cursor, Integer.MAX_VALUE) + 1;
+        }
         log.awaited = true;
         return overdue -> {
             log.attendedNanos = RealTime.now();

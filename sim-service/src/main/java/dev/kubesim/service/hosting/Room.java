@@ -75,7 +75,10 @@ public final class Room {
 
     private Simulation load(Bytes state, long bytes) {
         if (bytes < LARGE_LOAD_BYTES) {
-            keep();
+            // A neighbour that has just been hibernated need not wait until the large ones have been stored too.
+            if (Heap.spareBytes() < -SLACK_BYTES) {
+                free(0);
+            }
             return Simulation.restore(state.toArray());
         }
         int mebibytes = (int) Math.min(bytes / MEBIBYTE, LOADING_MEBIBYTES);
