@@ -34,6 +34,8 @@ public interface StoreReader {
     /** The Pods bound to a node, or for "" those bound to none. */
     List<Pod> podsOn(String nodeName);
 
+    int countPodsOn(String nodeName);
+
     int count(Kind<?> kind);
 
     /** Every kind that is stored now, custom ones included, once each. */

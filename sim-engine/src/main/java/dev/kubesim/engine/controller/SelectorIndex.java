@@ -42,6 +42,10 @@ public final class SelectorIndex<T extends KubeObject> {
         return keys;
     }
 
+    public boolean isEmpty() {
+        return selectors.isEmpty();
+    }
+
     private void collect(String heading, KubeObject object, Set<ObjectKey> keys) {
         selectors.getOrDefault(heading, ImmutableMap.of()).forEach((key, selector) -> {
             if (selector.matches(object.labels())) {

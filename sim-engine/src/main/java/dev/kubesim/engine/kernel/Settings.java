@@ -67,7 +67,7 @@ public record Settings(
     }
 
     public int seconds(TimerSetting timer) {
-        return timers.getOrDefault(timer.key(), timer.defaultSeconds());
+        return timers.isEmpty() ? timer.defaultSeconds() : timers.getOrDefault(timer.key(), timer.defaultSeconds());
     }
 
     public long millis(TimerSetting timer) {

@@ -29,6 +29,8 @@ import java.util.stream.Collectors;
 public final class Kubectl implements Program {
     public static final String SUMMARY = "Work with the cluster";
 
+    private static final String INITIAL_KUBECONFIG = YamlText.write(Kubeconfig.INITIAL.json());
+
     private final ApiServer api;
 
     public Kubectl(ApiServer api) {
@@ -37,7 +39,7 @@ public final class Kubectl implements Program {
 
     /** What a new terminal has in {@code ~/.kube/config}. */
     public static String initialKubeconfig() {
-        return YamlText.write(Kubeconfig.INITIAL.json());
+        return INITIAL_KUBECONFIG;
     }
 
     @Override

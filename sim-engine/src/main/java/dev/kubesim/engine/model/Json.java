@@ -65,12 +65,26 @@ public abstract sealed class Json permits JsonObject, JsonArray, JsonString, Jso
     @Override
     public abstract String toString();
 
+    /** The same as {@code equals}, without a virtual call for each value of a tree. */
+    public final boolean matches(Json other) {
+        if (this == other) {
+            return true;
+        } else if (this instanceof JsonString string) {
+            return string.equals(other);
+        } else if (this instanceof JsonObject object) {
+            return object.equals(other);
+        }
+        return this instanceof JsonArray array
+                ? array.equals(other)
+                : this instanceof JsonNumber number && number.equals(other);
+    }
+
     static boolean areEqual(Json[] first, Json[] second) {
         if (first.length != second.length) {
             return false;
         }
         for (int index = 0; index < first.length; index++) {
-            if (first[index] != second[index] && !first[index].equals(second[index])) {
+            if (!first[index].matches(second[index])) {
                 return false;
             }
         }
@@ -80,8 +94,15 @@ public abstract sealed class Json permits JsonObject, JsonArray, JsonString, Jso
     static int hashOf(Json[] values) {
         int hash = 1;
         for (Json value : values) {
-            hash = 31 * hash + value.hashCode();
+            hash = 31 * hash + hashOf(value);
         }
         return hash;
+    }
+
+    private static int hashOf(Json value) {
+        if (value instanceof JsonString string) {
+            return string.hashCode();
+        }
+        return value instanceof JsonObject object ? object.hashCode() : value.hashCode();
     }
 }

@@ -205,7 +205,7 @@ public final class JsonObject extends Json {
             Shape wider = shape.toggle(key);
             return new JsonObject(wider, inserted(values, wider.indexOf(key), json));
         }
-        if (values[index] == json || values[index].equals(json)) {
+        if (values[index].matches(json)) {
             return this;
         }
         Json[] changed = values.clone();
@@ -232,7 +232,7 @@ public final class JsonObject extends Json {
         } else if (json instanceof JsonArray array) {
             return array.isEmpty();
         }
-        return json.isNull() || json == JsonBoolean.FALSE || json.equals(JsonNumber.of(0L));
+        return json.isNull() || json == JsonBoolean.FALSE || json.matches(JsonNumber.of(0L));
     }
 
     public JsonObject withAll(JsonObject other) {

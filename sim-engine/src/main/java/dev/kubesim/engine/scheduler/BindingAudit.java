@@ -65,14 +65,14 @@ public final class BindingAudit implements Invariant {
         SortedMap<String, Quantity> sums = PodResources.requests(pod);
         sums.values().removeIf(amount -> amount.signum() == 0);
         String uid = pod.uid();
-        List<Pod> neighbours = store.podsOn(node.name());
+
         if (sums.isEmpty()
-                && neighbours.size()
+                && store.countPodsOn(node.name())
                         <= Quantity.from(node.allocatable().get("pods")).value()) {
             return;
         }
         int pods = 1;
-        for (Pod other : neighbours) {
+        for (Pod other : store.podsOn(node.name())) {
             if (!other.isFinished() && !other.uid().equals(uid)) {
                 pods++;
                 if (!sums.isEmpty()) {

@@ -5,29 +5,29 @@ import dev.kubesim.engine.apiserver.rbac.Escalation;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.JsonObject;
-import java.util.List;
 
 /** The admission chain of one simulation: the plugins that Kubernetes enables by default, in its order, after one of our own. */
 public final class Admission {
     private final ResourceQuotaAdmission quotas = new ResourceQuotaAdmission();
-    private final List<AdmissionPlugin> plugins = List.of(
-            new CollectionLimit(),
-            new NamespaceLifecycle(),
-            new LimitRanger(),
-            new ServiceAccountAdmission(),
-            new TaintNodesByCondition(),
-            new PodSecurity(),
-            new Priority(),
-            new DefaultTolerationSeconds(),
-            DefaultClass.STORAGE,
-            new StorageObjectInUseProtection(),
-            new PersistentVolumeClaimResize(),
-            new RuntimeClassAdmission(),
-            new CertificateApproval(),
-            DefaultClass.INGRESS,
-            new ValidatingAdmissionPolicies(),
-            quotas,
-            new Escalation());
+    private final AdmissionPlugin[] plugins = {
+        new CollectionLimit(),
+        new NamespaceLifecycle(),
+        new LimitRanger(),
+        new ServiceAccountAdmission(),
+        new TaintNodesByCondition(),
+        new PodSecurity(),
+        new Priority(),
+        new DefaultTolerationSeconds(),
+        DefaultClass.STORAGE,
+        new StorageObjectInUseProtection(),
+        new PersistentVolumeClaimResize(),
+        new RuntimeClassAdmission(),
+        new CertificateApproval(),
+        DefaultClass.INGRESS,
+        new ValidatingAdmissionPolicies(),
+        quotas,
+        new Escalation()
+    };
 
     public JsonObject mutate(JsonObject object, Write write) {
         JsonObject mutated = object;

@@ -71,7 +71,7 @@ record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
 
     /** Java's null is a value that is absent, and JSON's one that Go writes as null. */
     private static Difference of(Schema schema, @Nullable Json old, @Nullable Json updated) {
-        if (old == updated || (old != null && updated != null && old.equals(updated))) {
+        if (old == updated || (old != null && updated != null && old.matches(updated))) {
             return NONE;
         }
         Json before = old == null ? JsonNull.NULL : old;

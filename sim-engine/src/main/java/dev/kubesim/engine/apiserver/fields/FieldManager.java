@@ -13,12 +13,9 @@ public record FieldManager(Schema schema, String name, String subresource, long 
     private static final int MAX_UPDATERS = 10;
     private static final String OLDEST_UPDATERS = "ancient-changes";
 
-    /** Replicas and Events that are written in the same second have the same managers, and share them. */
-    private static final Memo<Handover, JsonArray> HANDOVERS = new Memo<>(
-            1021,
-            Handover::result,
-            (handover, result) ->
-                    Memo.isSmall(handover.owners()) && handover.difference().isSmall() && Memo.isSmall(result));
+    /** Replicas and Events that are created in the same second have the same managers, and share them. */
+    private static final Memo<Handover, JsonArray> CREATIONS = new Memo<>(
+            1021, Handover::result, (handover, result) -> handover.difference().isSmall() && Memo.isSmall(result));
 
     /** All that decides an object's managers after an ordinary write. */
     private record Handover(
@@ -53,7 +50,7 @@ public record FieldManager(Schema schema, String name, String subresource, long 
         }
         for (int index = 0; index < old.size(); index++) {
             String field = old.keyAt(index);
-            if (!field.equals("metadata") && !old.valueAt(index).equals(updated.get(field))) {
+            if (!field.equals("metadata") && !old.valueAt(index).matches(updated.get(field))) {
                 return false;
             }
         }
@@ -77,15 +74,9 @@ public record FieldManager(Schema schema, String name, String subresource, long 
             return withEntries(updated, owners);
         }
         Difference difference = Difference.ofObjects(schema, old, updated);
-        return withEntries(
-                updated,
-                HANDOVERS.apply(new Handover(
-                        owners,
-                        difference,
-                        name,
-                        subresource,
-                        updated.string("apiVersion"),
-                        Math.floorDiv(nowMillis, 1000))));
+        Handover handover = new Handover(
+                owners, difference, name, subresource, updated.string("apiVersion"), Math.floorDiv(nowMillis, 1000));
+        return withEntries(updated, owners.isEmpty() ? CREATIONS.apply(handover) : handover.result());
     }
 
     /** A client may rewrite the managers, or clear them with one empty entry. One that sends none changes none. */

@@ -43,7 +43,8 @@ final class Steps {
             return VALUE + item;
         }
         JsonObject key = JsonObject.EMPTY;
-        for (String field : keyFields) {
+        for (int place = 0; place < keyFields.size(); place++) {
+            String field = keyFields.get(place);
             Json value = item.asObject().get(field);
             value = value.isNull() ? list.element().child(field).facts().get("default") : value;
             key = value.isNull() ? key : key.with(field, value);
@@ -58,11 +59,12 @@ final class Steps {
             return false;
         }
         for (int index = 0; index < first.size(); index++) {
-            for (String field : keyFields) {
+            for (int place = 0; place < keyFields.size(); place++) {
+                String field = keyFields.get(place);
                 if (!first.get(index)
                         .asObject()
                         .get(field)
-                        .equals(second.get(index).asObject().get(field))) {
+                        .matches(second.get(index).asObject().get(field))) {
                     return false;
                 }
             }

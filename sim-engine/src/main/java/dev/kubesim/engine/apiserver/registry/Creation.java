@@ -22,12 +22,12 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
         Kind<Resource> kind = type.kind();
         type.custom().ifPresent(version -> version.requireNotTerminating(new Resource(decoded).name()));
         JsonObject requested = withoutStatus(decoded).update("metadata", SystemMetadata::cleared);
-        JsonObject admitted =
-                registry.admission().mutate(tracking.track(JsonObject.EMPTY, requested, ""), describe(requested));
+        JsonObject tracked = tracking.track(JsonObject.EMPTY, requested, "");
+        JsonObject admitted = registry.admission().mutate(tracked, describe(requested));
 
         JsonObject named = admitted.update("metadata", this::withIdentity);
         Write write = describe(named);
-        JsonObject object = type.normalize(type.strategy().prepare(named, write), decoded);
+        JsonObject object = type.normalize(type.strategy().prepare(named, write), tracked);
         FieldErrors errors = new FieldErrors();
         type.strategy().validate(object, write, errors);
         errors.throwIfAny(kind, write.key().name());

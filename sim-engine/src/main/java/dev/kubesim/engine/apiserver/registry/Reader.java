@@ -82,6 +82,11 @@ public class Reader implements StoreReader {
     }
 
     @Override
+    public int countPodsOn(String nodeName) {
+        return store.shelf(Kinds.POD).count(Index.NODE_NAME, nodeName);
+    }
+
+    @Override
     public int count(Kind<?> kind) {
         return store.shelf(kind).size();
     }

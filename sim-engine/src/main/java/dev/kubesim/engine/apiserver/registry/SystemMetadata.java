@@ -3,12 +3,13 @@ package dev.kubesim.engine.apiserver.registry;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
-import java.util.List;
 
 /** The metadata that the server owns, whatever a client sends. */
 final class SystemMetadata {
-    private static final List<String> OWNED =
-            List.of("uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink");
+    private static final String[] OWNED = {
+        "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"
+    };
+    private static final String[] CARRIED_OVER = {"uid", "creationTimestamp", "deletionTimestamp", "resourceVersion"};
 
     private SystemMetadata() {}
 
@@ -33,7 +34,7 @@ final class SystemMetadata {
     /** A client that sets a deletion time on a live object keeps it here, so that validation refuses it. */
     static JsonObject carriedOver(JsonObject old, JsonObject metadata) {
         JsonObject carried = metadata;
-        for (String field : List.of("uid", "creationTimestamp", "deletionTimestamp", "resourceVersion")) {
+        for (String field : CARRIED_OVER) {
             carried = old.has(field) ? carried.with(field, old.get(field)) : carried;
         }
         if (old.has("deletionGracePeriodSeconds")) {

@@ -40,9 +40,11 @@ record Update(Registry registry, ResourceType type, String subresource, Caller c
     private JsonObject prepared(JsonObject old, JsonObject requested, Write write, FieldTracking tracking) {
         // The other subresources leave it to the strategy to pick their part, and only that part is the caller's.
         boolean isPicked = subresource.isEmpty() || subresource.equals("status");
-        JsonObject admitted =
-                registry.admission().mutate(isPicked ? tracking.track(old, requested, subresource) : requested, write);
-        JsonObject object = type.normalize(type.strategy().prepare(admitted, write), requested);
+        JsonObject tracked = isPicked ? tracking.track(old, requested, subresource) : requested;
+        JsonObject admitted = registry.admission().mutate(tracked, write);
+        // Tracking writes its entries as a built-in kind decodes them, so they need no second look.
+        JsonObject object = type.normalize(
+                type.strategy().prepare(admitted, write), type.custom().isPresent() ? requested : tracked);
         return isPicked ? object : tracking.track(old, object, subresource);
     }
 

@@ -76,30 +76,27 @@ public final class Decoder {
         } else if (value == known) {
             return value;
         }
-        Json decoded =
-                switch (schema.shape()) {
-                    case STRUCT ->
-                        value instanceof JsonObject object
-                                ? struct(schema.struct(), object, known.asObject(), path)
-                                : null;
-                    case MAP -> value instanceof JsonObject object ? map(schema, object, known.asObject(), path) : null;
-                    case LIST -> value instanceof JsonArray array ? list(schema, array, known.asArray(), path) : null;
-                    case STRING -> value instanceof JsonString ? value : null;
-                    case BOOLEAN -> value instanceof JsonBoolean ? value : null;
-                    case DOUBLE -> value instanceof JsonNumber ? value : null;
-                    case INT32, INT64 -> fits(value, schema.shape()) ? value : null;
-                    case BYTES -> value instanceof JsonString text ? bytes(text) : null;
-                    case QUANTITY -> value.equals(known) ? known : Scalars.quantity(value);
-                    case INT_OR_STRING -> intOrString(value, path);
-                    case TIME, MICRO_TIME ->
-                        value.equals(known) ? known : time(value, schema.shape() == Schema.Shape.MICRO_TIME, path);
-                    case ANY -> value;
-                };
+        Json decoded = switch (schema.shape()) {
+            case STRUCT ->
+                value instanceof JsonObject object ? struct(schema.struct(), object, known.asObject(), path) : null;
+            case MAP -> value instanceof JsonObject object ? map(schema, object, known.asObject(), path) : null;
+            case LIST -> value instanceof JsonArray array ? list(schema, array, known.asArray(), path) : null;
+            case STRING -> value instanceof JsonString ? value : null;
+            case BOOLEAN -> value instanceof JsonBoolean ? value : null;
+            case DOUBLE -> value instanceof JsonNumber ? value : null;
+            case INT32, INT64 -> fits(value, schema.shape()) ? value : null;
+            case BYTES -> value instanceof JsonString text ? bytes(text) : null;
+            case QUANTITY -> value.equals(known) ? known : Scalars.quantity(value);
+            case INT_OR_STRING -> intOrString(value, path);
+            case TIME, MICRO_TIME ->
+                value.matches(known) ? known : time(value, schema.shape() == Schema.Shape.MICRO_TIME, path);
+            case ANY -> value;
+        };
         if (decoded == null) {
             noteMismatch(new TypeMismatch(mismatch(value, schema.goType(), path), value, schema.shape()));
             return zero(schema);
         }
-        return !known.isNull() && decoded.equals(known) ? known : decoded;
+        return decoded.matches(known) ? known : decoded;
     }
 
     private Json struct(Struct struct, JsonObject object, JsonObject known, @Nullable Path path) {
@@ -152,7 +149,7 @@ public final class Decoder {
             case MAP -> value.asObject().isEmpty();
             case BYTES -> value.equals(EMPTY_STRING);
             case STRING -> !field.isPointer() && value.asText().isEmpty();
-            case BOOLEAN, INT32, INT64, DOUBLE -> !field.isPointer() && value.equals(zero(field.schema()));
+            case BOOLEAN, INT32, INT64, DOUBLE -> !field.isPointer() && value.matches(zero(field.schema()));
             default -> false;
         };
     }

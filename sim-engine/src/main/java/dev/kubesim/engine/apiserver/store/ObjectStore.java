@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Every object of one simulation. It checks sizes alone: what may be written is for the registry to say. */
 public final class ObjectStore {
@@ -35,6 +36,7 @@ public final class ObjectStore {
 
     private static final long COMPACTION_PERIOD_MILLIS = 30_000;
     private static final long HEARTBEAT_HISTORY_MILLIS = 30_000;
+    private static final int RECENT_SHELVES = 128;
 
     /** How much a simulation may store, presets aside. */
     public record Quota(long maxObjects, long maxBytes) {
@@ -63,6 +65,11 @@ public final class ObjectStore {
             return contents.get();
         }
     }
+
+    private record Recent(Kind<?> kind, Shelf shelf) {}
+
+    /** One write asks for a dozen shelves, and this finds them in a fraction of the time that the map takes. */
+    private final @Nullable Recent[] recent = new Recent[RECENT_SHELVES];
 
     private final Kernel kernel;
     private final Function<String, List<JsonObject>> presets;
@@ -99,12 +106,15 @@ public final class ObjectStore {
     }
 
     public Shelf shelf(Kind<?> kind) {
-        Shelf shelf = shelves.get(kind.resource());
-        if (shelf == null) {
-            shelf = new Shelf(() -> presets.apply(kind.resource()));
-            shelves.put(kind.resource(), shelf);
+        int place = kind.hashCode() & (RECENT_SHELVES - 1);
+        Recent known = recent[place];
+        if (known == null || !known.kind().equals(kind)) {
+            known = new Recent(
+                    kind,
+                    shelves.computeIfAbsent(kind.resource(), resource -> new Shelf(() -> presets.apply(resource))));
+            recent[place] = known;
         }
-        return shelf;
+        return known.shelf();
     }
 
     /** The objects of any kind that name this owner, by resource and then by key. */

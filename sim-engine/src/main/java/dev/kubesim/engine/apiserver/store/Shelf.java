@@ -39,6 +39,8 @@ public final class Shelf {
     private final History history;
     private @Nullable Supplier<List<JsonObject>> unloadedPresets;
     private long creations;
+    private @Nullable ObjectKey lastKey;
+    private @Nullable Slot lastSlot;
 
     /** Built when the shelf is first listed, which in most labs the largest one, of Events, never is. */
     private @Nullable NavigableMap<ObjectKey, Slot> sorted;
@@ -56,7 +58,7 @@ public final class Shelf {
     }
 
     public @Nullable JsonObject get(ObjectKey key) {
-        Slot slot = slots().get(key);
+        Slot slot = find(key);
         return slot == null ? null : slot.object;
     }
 
@@ -102,6 +104,10 @@ public final class Shelf {
         return found;
     }
 
+    public int count(Index index, String term) {
+        return slots().isEmpty() ? 0 : postings(index).get(term).size();
+    }
+
     private NavigableMap<ObjectKey, Slot> candidates(LabelSelector selector) {
         NavigableMap<ObjectKey, Slot> fewest = selector.matchesNothing() ? Collections.emptyNavigableMap() : sorted();
         for (LabelSelector.Requirement requirement : selector.requirements()) {
@@ -139,6 +145,15 @@ public final class Shelf {
         return sorted;
     }
 
+    /** The steps of a write ask for one key again and again. */
+    private @Nullable Slot find(ObjectKey key) {
+        if (!key.equals(lastKey)) {
+            lastSlot = slots().get(key);
+            lastKey = key;
+        }
+        return lastSlot;
+    }
+
     private Postings postings(Index index) {
         Postings postings = indexes.get(index.name());
         if (postings == null) {
@@ -166,6 +181,8 @@ public final class Shelf {
     private Slot load(JsonObject object, long bytes) {
         Slot slot = new Slot(new Resource(object).key(), object, bytes);
         slots.put(slot.key, slot);
+        lastKey = slot.key;
+        lastSlot = slot;
         if (sorted != null) {
             sorted.put(slot.key, slot);
         }
@@ -177,13 +194,13 @@ public final class Shelf {
 
     /** The bytes that count for the object under this key: none if there is none, or it is a preset. */
     long bytesAt(ObjectKey key) {
-        Slot slot = slots().get(key);
+        Slot slot = find(key);
         return slot == null ? 0 : slot.bytes;
     }
 
     /** Adds, replaces or, for null, removes an object. */
     void write(ObjectKey key, @Nullable JsonObject object, long bytes) {
-        Slot slot = slots().get(key);
+        Slot slot = find(key);
         if (slot == null) {
             load(requireNonNull(object), bytes);
             creations++;
@@ -197,6 +214,7 @@ public final class Shelf {
         }
         if (object == null) {
             slots.remove(key);
+            lastSlot = null;
             if (sorted != null) {
                 sorted.remove(key);
             }

@@ -57,6 +57,6 @@ public final class TreeSize {
             }
             return size;
         }
-        return tree.equals(other) ? 0 : of(tree);
+        return tree.matches(other) ? 0 : of(tree);
     }
 }

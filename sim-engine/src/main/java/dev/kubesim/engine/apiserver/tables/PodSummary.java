@@ -20,15 +20,16 @@ public record PodSummary(int ready, int total, String status, int restarts, long
         String initializing = initializationStatus(pod, sidecars);
         boolean initialized = initializing.isEmpty() || pod.isConditionTrue("Initialized");
         List<JsonObject> counted = new ArrayList<>(initialized ? sidecars : pod.initContainerStatuses());
-        int ready = (int) sidecars.stream()
-                .filter(sidecar -> sidecar.bool("started") && sidecar.bool("ready"))
-                .count();
+        int ready = 0;
+        for (JsonObject sidecar : sidecars) {
+            ready += sidecar.bool("started") && sidecar.bool("ready") ? 1 : 0;
+        }
         String status = Cells.or(initializing, baseStatus(pod));
         if (initialized) {
             counted.addAll(pod.containerStatuses());
-            ready += (int) pod.containerStatuses().stream()
-                    .filter(PodSummary::isRunningAndReady)
-                    .count();
+            for (JsonObject container : pod.containerStatuses()) {
+                ready += isRunningAndReady(container) ? 1 : 0;
+            }
             status = containersStatus(pod, status);
         }
         if (pod.isTerminating() && pod.status().string("reason").equals("NodeLost")) {
@@ -36,23 +37,27 @@ public record PodSummary(int ready, int total, String status, int restarts, long
         } else if (pod.isTerminating() && !pod.isFinished()) {
             status = "Terminating";
         }
-        return new PodSummary(
-                ready,
-                pod.containers().size()
-                        + (int) pod.initContainers().stream()
-                                .filter(Container::isSidecar)
-                                .count(),
-                status,
-                counted.stream()
-                        .mapToInt(container -> container.integer("restartCount"))
-                        .sum(),
-                counted.stream()
-                        .mapToLong(container -> container
-                                .at("lastState", "terminated")
-                                .time("finishedAt")
-                                .orElse(0))
-                        .max()
-                        .orElse(0));
+        return withRestarts(ready, total(pod), status, counted);
+    }
+
+    private static int total(Pod pod) {
+        int total = pod.spec().array("containers").size();
+        for (Container container : pod.initContainers()) {
+            total += container.isSidecar() ? 1 : 0;
+        }
+        return total;
+    }
+
+    private static PodSummary withRestarts(int ready, int total, String status, List<JsonObject> containers) {
+        int restarts = 0;
+        long lastMillis = 0;
+        for (JsonObject container : containers) {
+            restarts += container.integer("restartCount");
+            lastMillis = Math.max(
+                    lastMillis,
+                    container.at("lastState", "terminated").time("finishedAt").orElse(0));
+        }
+        return new PodSummary(ready, total, status, restarts, lastMillis);
     }
 
     private static String baseStatus(Pod pod) {
@@ -87,11 +92,11 @@ public record PodSummary(int ready, int total, String status, int restarts, long
 
     private static String containersStatus(Pod pod, String otherwise) {
         List<JsonObject> states = Lists.transform(pod.containerStatuses(), container -> container.object("state"));
-        String status = states.stream()
-                .map(PodSummary::reasonOf)
-                .filter(reason -> !reason.isEmpty())
-                .findFirst()
-                .orElse(otherwise);
+        String status = "";
+        for (int index = 0; index < states.size() && status.isEmpty(); index++) {
+            status = reasonOf(states.get(index));
+        }
+        status = Cells.or(status, otherwise);
         if (!status.equals("Completed")) {
             return status;
         }

@@ -349,7 +349,7 @@ public final class Field {
     }
 
     public void immutable(Json old) {
-        if (!value.equals(old)) {
+        if (!value.matches(old)) {
             invalid(value.isNull() && old instanceof JsonString ? "" : value, "field is immutable");
         }
     }

@@ -19,6 +19,10 @@ public final class Metadata {
     private static final Pattern REASON = Pattern.compile("[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?");
     private static final List<String> STANDARD_FINALIZERS = List.of("kubernetes", "orphan", "foregroundDeletion");
 
+    private static final String[] IMMUTABLE = {
+        "name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"
+    };
+
     /** The API groups in which any other finalizer must have a domain. */
     private static final ImmutableSet<String> STRICT_GROUPS = ImmutableSet.of(
             "",
@@ -191,8 +195,7 @@ public final class Metadata {
                                         + added.stream().map(GoStrings::quote).collect(Collectors.joining(", ")) + "}");
             }
         }
-        for (String key : List.of(
-                "name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds")) {
+        for (String key : IMMUTABLE) {
             metadata.at(key).immutable(old.get(key));
         }
     }

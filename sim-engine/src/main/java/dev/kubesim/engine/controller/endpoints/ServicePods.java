@@ -26,7 +26,7 @@ public final class ServicePods {
 
     Watch watchPods() {
         return new Watch(Kinds.POD, (change, store, keys) -> {
-            if (change.changed(ServicePods::whatEndpointsShow)) {
+            if (!services.isEmpty() && change.changed(ServicePods::whatEndpointsShow)) {
                 change.versions().stream()
                         .map(Pod::new)
                         .filter(ServicePods::hasAddress)

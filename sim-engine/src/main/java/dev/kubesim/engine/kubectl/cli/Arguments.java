@@ -96,7 +96,12 @@ public final class Arguments {
     }
 
     private Optional<Flag> named(String name) {
-        return flags.stream().filter(flag -> flag.name().equals(name)).findFirst();
+        for (Flag flag : flags) {
+            if (flag.name().equals(name)) {
+                return Optional.of(flag);
+            }
+        }
+        return Optional.empty();
     }
 
     /** All that is not a flag, what follows "--" included. */

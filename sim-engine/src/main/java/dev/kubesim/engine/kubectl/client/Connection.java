@@ -75,7 +75,7 @@ public record Connection(String server, String token, String namespace) {
             throw new Failure(
                     "The connection to the server localhost:8080 was refused - did you specify the right host or port?",
                     1);
-        } else if (!OWN_SERVER.matches(server)) {
+        } else if (!server.equals(Kubeconfig.SERVER) && !OWN_SERVER.matches(server)) {
             throw new Failure(
                     "Unable to connect to the server: " + server + " is outside this lab, whose cluster is at "
                             + Kubeconfig.SERVER,

@@ -12,6 +12,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Memo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,6 +32,10 @@ public final class Discovery {
     private static final Set<String> BUILT_IN_VERSIONS = BuiltInApi.groupVersions().stream()
             .map(BuiltInApi.GroupVersion::name)
             .collect(ImmutableSet.toImmutableSet());
+
+    private static final int MAX_REMEMBERED_LENGTH = 64;
+    private static final Memo<String, Optional<ApiResource>> BUILT_IN_WORDS = new Memo<>(
+            251, word -> match(BUILT_IN, word, "", ""), (word, found) -> word.length() <= MAX_REMEMBERED_LENGTH);
 
     private final Supplier<Client> client;
     private @Nullable List<ApiResource> added;
@@ -59,7 +64,7 @@ public final class Discovery {
 
     /** The resources of a category such as "all"; none if the word is not one. */
     public List<ApiResource> category(String word) {
-        return match(BUILT_IN, word, "", "").isPresent()
+        return BUILT_IN_WORDS.apply(word).isPresent()
                 ? List.of()
                 : preferred().stream()
                         .filter(resource -> resource.categories().contains(word))
@@ -70,6 +75,9 @@ public final class Discovery {
     public Optional<ApiResource> find(String word) {
         List<String> parts = Splitter.on('.').limit(3).splitToList(word);
         String name = Ascii.toLowerCase(parts.get(0));
+        if (parts.size() == 1) {
+            return BUILT_IN_WORDS.apply(name).or(() -> match(added(), name, "", ""));
+        }
         String group = word.substring(Math.min(word.length(), name.length() + 1));
         return search(resources -> (parts.size() == 3
                         ? match(resources, name, parts.get(1), parts.get(2))

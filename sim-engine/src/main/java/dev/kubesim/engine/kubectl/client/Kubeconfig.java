@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -46,6 +47,14 @@ public record Kubeconfig(JsonObject json) {
 
     private static final List<String> SECTIONS = List.of("cluster", "context", "user");
 
+    private static final int MAX_REMEMBERED_LENGTH = 4096;
+
+    /** Every step of every command reads its file, which in most labs is the initial one. */
+    private static final Memo<String, Kubeconfig> PARSED = new Memo<>(
+            127,
+            text -> new Kubeconfig(EMPTY.json.withAll(YamlText.parse(text).asObject())),
+            (text, config) -> text.length() <= MAX_REMEMBERED_LENGTH && Memo.isSmall(config.json));
+
     /** The files that count, of which the first is the one to change. */
     public static List<String> paths(Context context, Arguments arguments) {
         String named = arguments.text(GlobalFlags.KUBECONFIG);
@@ -75,8 +84,7 @@ public record Kubeconfig(JsonObject json) {
             return context.isInTerminal() && path.equals(homePath(context)) ? INITIAL : EMPTY;
         }
         try {
-            return new Kubeconfig(EMPTY.json.withAll(
-                    YamlText.parse(LocalFiles.readText(context, path)).asObject()));
+            return PARSED.apply(LocalFiles.readText(context, path));
         } catch (BadInputException e) {
             throw new BadInputException(
                     "error loading config file " + GoStrings.quote(path) + ": " + e.getMessage(), e);

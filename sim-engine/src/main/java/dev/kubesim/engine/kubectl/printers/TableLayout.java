@@ -20,6 +20,8 @@ import java.util.List;
  */
 public record TableLayout(
         boolean wide, boolean withNamespace, String kindPrefix, List<String> labelColumns, boolean showsLabels) {
+    private static final CharMatcher LINE_BREAK = CharMatcher.anyOf("\f\n\r");
+
     /** A Table of names and ages, for objects that the server did not put in one. */
     public static JsonObject plainTable(List<JsonObject> objects, long now) {
         return JsonObject.of(
@@ -80,7 +82,7 @@ public record TableLayout(
     /** A cell stays on its line, and cannot steer the terminal. */
     public static String text(Json cell) {
         String text = cell.isNull() ? "" : GoStrings.format(cell);
-        int lineBreak = CharMatcher.anyOf("\f\n\r").indexIn(text);
+        int lineBreak = LINE_BREAK.indexIn(text);
         return (lineBreak < 0 ? text : text.substring(0, lineBreak) + "...").replace("\033", "^[");
     }
 }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.re2j.Pattern;
+import dev.kubesim.engine.model.Memo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +78,18 @@ public record Behavior(
         return !script.isEmpty();
     }
 
+    private static final int MAX_REMEMBERED_LENGTH = 1024;
+
+    /** Every replica starts its program with the same arguments. */
+    private static final Memo<Trial, Boolean> APPLIES = new Memo<>(
+            251,
+            trial -> trial.when().matcher(trial.arguments()).find(),
+            (trial, applies) -> trial.arguments().length() <= MAX_REMEMBERED_LENGTH);
+
+    private record Trial(com.google.re2j.Pattern when, String arguments) {}
+
     boolean appliesTo(String arguments) {
-        return when == null || when.matcher(arguments).find();
+        return when == null || APPLIES.apply(new Trial(when, arguments));
     }
 
     static Behavior read(Fields fields) {

@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
@@ -14,6 +13,7 @@ import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What all the parts of all the kubelets share: their memory, their timers and their ways out. */
 final class Fleet {
@@ -39,7 +40,8 @@ final class Fleet {
     private final ApiServer server;
     private final State state;
     private final Timers<Wakeup> timers;
-    private final Map<String, SortedMap<String, PodWorker>> workersByNode = new LinkedHashMap<>();
+
+    private final Map<String, PodWorker> workersByPod;
     private final Map<String, Api> clients = new LinkedHashMap<>();
 
     Fleet(Kernel kernel, ApiServer server, ContainerRuntime runtime, Consumer<Wakeup> fire) {
@@ -49,6 +51,7 @@ final class Fleet {
         this.runtime = runtime;
         this.registry = runtime.registry();
         this.state = kernel.state("kubelets", State.class, State::new);
+        this.workersByPod = new LinkedHashMap<>(state.workers);
         this.timers = kernel.timers("kubelets", Wakeup.class, fire);
     }
 
@@ -60,9 +63,14 @@ final class Fleet {
         return state.nodes;
     }
 
-    /** By the Pod's UID. */
-    SortedMap<String, PodWorker> workers() {
-        return state.workers;
+    /** In order of their Pods' UIDs. */
+    Collection<PodWorker> workers() {
+        return state.workers.values();
+    }
+
+    @Nullable
+    PodWorker worker(String podUid) {
+        return workersByPod.get(podUid);
     }
 
     NodeAgent node(String name) {
@@ -70,25 +78,23 @@ final class Fleet {
     }
 
     List<PodWorker> workersOn(NodeAgent node) {
-        return List.copyOf(workersByUid(node).values());
+        return node.podUids.stream()
+                .map(uid -> requireNonNull(workersByPod.get(uid)))
+                .toList();
     }
 
     void addWorker(NodeAgent node, String podUid, PodWorker worker) {
-        workersByUid(node).put(podUid, worker);
+
         state.workers.put(podUid, worker);
+        workersByPod.put(podUid, worker);
         node.podUids.add(podUid);
     }
 
     void removeWorker(NodeAgent node, String podUid) {
-        workersByUid(node).remove(podUid);
-        state.workers.remove(podUid);
-        node.podUids.remove(podUid);
-    }
 
-    private SortedMap<String, PodWorker> workersByUid(NodeAgent node) {
-        return workersByNode.computeIfAbsent(
-                node.name,
-                unused -> new TreeMap<>(Maps.asMap(node.podUids, uid -> requireNonNull(state.workers.get(uid)))));
+        state.workers.remove(podUid);
+        workersByPod.remove(podUid);
+        node.podUids.remove(podUid);
     }
 
     PodRange lastPodRange() {

@@ -116,7 +116,7 @@ public final class Inspector {
 
     /** Empty until a kubelet has seen the Pod. */
     public Optional<PodState> pod(Pod pod) {
-        return Optional.ofNullable(fleet.workers().get(pod.uid()))
+        return Optional.ofNullable(fleet.worker(pod.uid()))
                 .map(worker -> new PodState(
                         Optional.ofNullable(worker.failure != null ? worker.failure : worker.obstacle),
                         worker.stage == PodWorker.Stage.STOPPING,

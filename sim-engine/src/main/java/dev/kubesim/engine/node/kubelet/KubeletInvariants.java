@@ -23,7 +23,7 @@ final class KubeletInvariants {
 
     private void containersRunOnlyForLivePods(Consumer<String> violations) {
         for (Sandbox sandbox : fleet.runtime.sandboxes()) {
-            PodWorker worker = fleet.workers().get(sandbox.podUid());
+            PodWorker worker = fleet.worker(sandbox.podUid());
             if (worker == null) {
                 violations.accept("the sandbox of " + sandbox.podKey() + " has outlived its kubelet's worker");
             } else if (!sandbox.running().isEmpty()

@@ -209,7 +209,7 @@ public final class Kubelets {
         String id = wakeup.id();
         switch (wakeup.task()) {
             case ADMIT -> workers.admit(ObjectKey.parse(id));
-            case SYNC -> Optional.ofNullable(fleet.workers().get(id)).ifPresent(workers::sync);
+            case SYNC -> Optional.ofNullable(fleet.worker(id)).ifPresent(workers::sync);
             case PROBE ->
                 passOver(id).ifPresent(pass -> {
                     Prober.runDue(pass);
@@ -226,7 +226,7 @@ public final class Kubelets {
     }
 
     private Optional<PodPass> passOver(String podUid) {
-        return Optional.ofNullable(fleet.workers().get(podUid))
+        return Optional.ofNullable(fleet.worker(podUid))
                 .filter(worker -> worker.stage != PodWorker.Stage.STOPPED)
                 .map(worker -> new PodPass(fleet, worker));
     }
@@ -286,8 +286,7 @@ public final class Kubelets {
     /** The topics of a Pod's own volumes and of its containers' writable layers end in "UID/...". */
     private void noteWrite(String topic) {
         int slash = topic.indexOf('/');
-        PodWorker worker =
-                slash < 0 ? null : fleet.workers().get(topic.substring(topic.lastIndexOf(':', slash) + 1, slash));
+        PodWorker worker = slash < 0 ? null : fleet.worker(topic.substring(topic.lastIndexOf(':', slash) + 1, slash));
         if (worker != null && worker.isActive()) {
             evictions.noteWrite(worker);
         }

@@ -41,7 +41,7 @@ final class PodVolumes {
     PodVolumes(Fleet fleet) {
         this.fleet = fleet;
         this.storage = fleet.runtime.storage();
-        fleet.workers().values().stream()
+        fleet.workers().stream()
                 .filter(worker -> worker.stage != PodWorker.Stage.STOPPED)
                 .forEach(worker -> follow(worker.pod()));
         generate(
@@ -72,11 +72,7 @@ final class PodVolumes {
                         (machine, argument) -> fleet.runtime
                                 .runOf(machine)
                                 .map(run -> generator.files(
-                                        new PodPass(
-                                                fleet,
-                                                requireNonNull(fleet.workers().get(run.podUid()))),
-                                        run,
-                                        argument))
+                                        new PodPass(fleet, requireNonNull(fleet.worker(run.podUid()))), run, argument))
                                 .orElse(Layer.EMPTY));
     }
 
@@ -94,7 +90,7 @@ final class PodVolumes {
     void noteChange(Change change) {
         for (String uid :
                 readers.getOrDefault(Projection.subject(change.kind(), change.key()), ImmutableSortedSet.of())) {
-            PodWorker worker = requireNonNull(fleet.workers().get(uid));
+            PodWorker worker = requireNonNull(fleet.worker(uid));
             if (worker.stage == PodWorker.Stage.MOUNTING) {
                 worker.stageDueAtMillis = fleet.now();
                 fleet.wake(Wakeup.Task.SYNC, uid, fleet.now() + ContainerStarter.RELIST_MILLIS);

@@ -52,7 +52,7 @@ final class PodWorkers {
     }
 
     private void notice(Pod pod) {
-        if (fleet.workers().containsKey(pod.uid())) {
+        if (fleet.worker(pod.uid()) != null) {
             fleet.wake(Wakeup.Task.SYNC, pod.uid(), fleet.now() + WATCH_MILLIS);
         } else {
             fleet.wake(Wakeup.Task.ADMIT, pod.key().toString(), fleet.now() + WATCH_MILLIS);
@@ -62,10 +62,7 @@ final class PodWorkers {
     void admit(ObjectKey key) {
         Pod pod = fleet.store.find(Kinds.POD, key).orElse(null);
         NodeAgent node = pod == null ? null : fleet.nodes().get(pod.nodeName());
-        if (pod == null
-                || node == null
-                || !fleet.isConnected(node)
-                || fleet.workers().containsKey(pod.uid())) {
+        if (pod == null || node == null || !fleet.isConnected(node) || fleet.worker(pod.uid()) != null) {
             return;
         }
         PodWorker worker = new PodWorker();
@@ -131,7 +128,11 @@ final class PodWorkers {
     }
 
     private static void see(PodWorker worker, Pod pod) {
+        boolean hasSameSpec = !worker.seen.isEmpty() && worker.pod().spec().matches(pod.spec());
         worker.seen = pod.json();
+        if (hasSameSpec) {
+            return;
+        }
         for (Container spec : Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers())) {
             if (worker.container(spec.name()).isEmpty()) {
                 ContainerWorker container = new ContainerWorker();

@@ -71,6 +71,26 @@ final class Accounting {
 
     /** Works out anew what a container wants, after any change to its programs, load, faults or limits. */
     void reconsider(ContainerRun run) {
+        measure(run);
+        share(inventory.hostOf(run));
+    }
+
+    /** The same after a change to its programs alone. Most such changes leave the node's shares as they are. */
+    void reconsiderPrograms(ContainerRun run) {
+        long now = inventory.kernel.now();
+        Usage usage = run.usage;
+        double wantedBefore = usage.wantedMillis;
+        double bytesBefore = usage.memory.at(now);
+        double growthBefore = usage.memory.perMillisecond();
+        measure(run);
+        if (usage.wantedMillis != wantedBefore
+                || usage.memory.at(now) != bytesBefore
+                || usage.memory.perMillisecond() != growthBefore) {
+            share(inventory.hostOf(run));
+        }
+    }
+
+    private void measure(ContainerRun run) {
         settleThrottling(run);
         run.usage.wantedMillis = wantedCpu(run);
         measureMemory(run);
@@ -88,7 +108,6 @@ final class Accounting {
                 }
             }
         }
-        share(inventory.hostOf(run));
     }
 
     void settleThrottling(ContainerRun run) {
@@ -250,10 +269,13 @@ final class Accounting {
             case MEMORY_LIMIT -> inventory.running(doom.id()).ifPresent(this::killForMemory);
             case NODE_MEMORY -> killOnFullNode(inventory.host(doom.id()));
             case CRASH ->
-                inventory.running(doom.id()).ifPresent(run -> faults.in(run).stream()
-                        .filter(active -> active.fault().type() == ContainerFault.Type.CRASH)
-                        .findFirst()
-                        .ifPresent(active -> end(run, (int) active.fault().amountOr(1), "Error")));
+                inventory
+                        .running(doom.id())
+                        .ifPresent(run -> faults.in(run).stream()
+                                .filter(active -> active.fault().type() == ContainerFault.Type.CRASH)
+                                .findFirst()
+                                .ifPresent(
+                                        active -> end(run, (int) active.fault().amountOr(1), "Error")));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,7 +23,10 @@ final class ImageLayers {
     private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
             com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
 
+    private static final int MAX_RECENT = 64;
+
     private final Registry registry;
+    private final Map<String, Layer> recent = new LinkedHashMap<>();
 
     ImageLayers(Registry registry) {
         this.registry = registry;
@@ -34,6 +38,13 @@ final class ImageLayers {
     }
 
     Layer of(String name) {
+        if (recent.size() == MAX_RECENT) {
+            recent.clear();
+        }
+        return recent.computeIfAbsent(name, this::find);
+    }
+
+    private Layer find(String name) {
         int space = name.indexOf(' ');
         Image image =
                 registry.get(new Registry.Key(name.substring(space + 1), Integer.parseInt(name.substring(0, space))));

@@ -163,7 +163,7 @@ final class ImageProgram implements Program {
     }
 
     private void changed(ContainerRun run) {
-        accounting.reconsider(run);
+        accounting.reconsiderPrograms(run);
         inventory.tell(listener -> listener.onAnswersChange(run.podUid));
     }
 

@@ -76,10 +76,7 @@ public final class ClusterView {
     public void place(Pod pod, String nodeName) {
         ObjectKey key = pod.key();
         NodeInfo current = placements.get(key);
-        if (current != null
-                && current.name().equals(nodeName)
-                && PodInfo.countsTheSame(current.pod(key).pod(), pod)) {
-            current.refresh(pod);
+        if (current != null && current.name().equals(nodeName) && current.refresh(key, pod)) {
             return;
         }
         unplace(key);

@@ -3,7 +3,6 @@ package dev.kubesim.engine.scheduler.framework;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
@@ -28,7 +27,7 @@ public final class NodeInfo {
     private final SortedMap<ObjectKey, PodInfo> pods = new TreeMap<>();
     private final List<HostPort> hostPorts = new ArrayList<>();
     private Node node = ABSENT;
-    private Map<String, String> labels = ImmutableMap.of();
+    private JsonObject labels = JsonObject.EMPTY;
     private List<Taint> taints = List.of();
     private boolean unschedulable;
     private Amounts allocatable = Amounts.NONE;
@@ -51,7 +50,7 @@ public final class NodeInfo {
 
     void setNode(@Nullable Node latest) {
         node = latest == null ? ABSENT : latest;
-        labels = ImmutableMap.copyOf(Maps.transformValues(node.labels().toMap(), Json::asText));
+        labels = node.labels();
         taints = node.taints();
         unschedulable = node.isUnschedulable();
         allocatable = Amounts.of(node.allocatable());
@@ -80,8 +79,14 @@ public final class NodeInfo {
         scoredRequested = scoredRequested.plus(pod.scoredRequests(), sign);
     }
 
-    void refresh(Pod pod) {
-        pods.computeIfPresent(pod.key(), (key, info) -> info.withPod(pod));
+    /** Takes a new version of one of its Pods, unless that counts otherwise. Returns whether it did. */
+    boolean refresh(ObjectKey key, Pod pod) {
+        PodInfo info = pod(key);
+        boolean countsTheSame = PodInfo.countsTheSame(info.pod(), pod);
+        if (countsTheSame) {
+            pods.put(key, info.withPod(pod));
+        }
+        return countsTheSame;
     }
 
     PodInfo pod(ObjectKey key) {
@@ -102,7 +107,8 @@ public final class NodeInfo {
 
     /** The value of a label, or null. */
     public @Nullable String label(String key) {
-        return labels.get(key);
+        Json value = labels.find(key);
+        return value == null ? null : value.asText();
     }
 
     public List<Taint> taints() {

@@ -17,6 +17,7 @@ import dev.kubesim.engine.scheduler.framework.NodeScorer;
 import dev.kubesim.engine.scheduler.framework.Normalization;
 import dev.kubesim.engine.scheduler.framework.PodInfo;
 import dev.kubesim.engine.scheduler.framework.ScorePlugin;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,14 +64,24 @@ final class PodTopologySpreadScore implements ScorePlugin {
         // The defaults must also serve clusters without zones, so a missing label excludes no node from them.
         Predicate<NodeInfo> takesPart = node -> !own || SpreadConstraint.hasEveryKey(node, constraints);
         List<NodeInfo> scored = own ? feasible.stream().filter(takesPart).toList() : feasible;
-        List<Term> terms = constraints.stream()
-                .filter(constraint -> scored.stream().anyMatch(node -> node.label(constraint.topologyKey()) != null))
-                .map(constraint ->
-                        term(constraint, scored, takesPart.and(node -> constraint.includes(pod, node)), cluster))
-                .toList();
+        List<Term> terms = new ArrayList<>();
+        for (SpreadConstraint constraint : constraints) {
+            if (anyHasLabel(scored, constraint.topologyKey())) {
+                terms.add(term(constraint, scored, takesPart.and(node -> constraint.includes(pod, node)), cluster));
+            }
+        }
         return Optional.of(new NodeScorer(
                 node -> takesPart.test(node) ? score(terms, node) : Normalization.IGNORED,
                 node -> takesPart.test(node) ? explain(terms, node) : "the node lacks a topology label"));
+    }
+
+    private static boolean anyHasLabel(List<NodeInfo> nodes, String key) {
+        for (NodeInfo node : nodes) {
+            if (node.label(key) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Term term(

@@ -1,14 +1,22 @@
 package dev.kubesim.engine.shell.files;
 
+import dev.kubesim.engine.model.Memo;
+
 /**
  * Puts a volume, or one file or directory of it, at a path of a machine.
  *
  * @param generator empty for a stored volume; else the {@link Volumes#generate generator} that is asked for the files
  */
 public record Mount(String path, String volume, String subPath, boolean readOnly, String generator) {
+    private static final int MAX_REMEMBERED_LENGTH = 256;
+
+    /** Most containers have the same few mounts, and share their paths. */
+    private static final Memo<String, String> ABSOLUTE = new Memo<>(
+            251, path -> FilePaths.absolute("/", path), (path, absolute) -> path.length() <= MAX_REMEMBERED_LENGTH);
+
     public Mount {
-        path = FilePaths.absolute("/", path).intern();
-        subPath = FilePaths.absolute("/", subPath).intern();
+        path = ABSOLUTE.apply(path);
+        subPath = ABSOLUTE.apply(subPath);
     }
 
     public static Mount of(String path, String volume) {

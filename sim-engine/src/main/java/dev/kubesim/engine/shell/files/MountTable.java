@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.files;
 
+import com.google.common.collect.ImmutableList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ public final class MountTable {
     private final String machine;
     private final Layer image;
     private final Mount root;
-    private final List<Mount> mounts;
+    private final ImmutableList<Mount> mounts;
     private final Map<Mount, Layer> generated = new LinkedHashMap<>();
 
     /** Generated files are computed once for each table, so a table serves one step only. */
@@ -24,7 +25,7 @@ public final class MountTable {
         this.machine = machine;
         this.image = image;
         this.root = new Mount("/", rootVolume(machine), "/", readOnlyRoot, "");
-        this.mounts = mounts;
+        this.mounts = ImmutableList.copyOf(mounts);
     }
 
     /** The volume that holds what a machine has written outside its mounts. */
@@ -46,7 +47,8 @@ public final class MountTable {
 
     Mount mountOf(String path) {
         Mount deepest = root;
-        for (Mount mount : mounts) {
+        for (int index = 0; index < mounts.size(); index++) {
+            Mount mount = mounts.get(index);
             if (mount.path().length() >= deepest.path().length() && FilePaths.isWithin(path, mount.path())) {
                 deepest = mount;
             }
@@ -72,8 +74,8 @@ public final class MountTable {
     }
 
     boolean leadsToMount(String path) {
-        for (Mount mount : mounts) {
-            if (FilePaths.isWithin(mount.path(), path)) {
+        for (int index = 0; index < mounts.size(); index++) {
+            if (FilePaths.isWithin(mounts.get(index).path(), path)) {
                 return true;
             }
         }
