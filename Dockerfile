@@ -2,7 +2,7 @@ FROM eclipse-temurin:17-jdk-noble AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    ./mvnw --batch-mode --no-transfer-progress -DskipTests package
+    ./mvnw --batch-mode --no-transfer-progress -pl sim-service -am -DskipTests package
 
 FROM eclipse-temurin:17-jre-noble
 RUN groupadd --gid 10001 kubesim \

@@ -20,6 +20,8 @@
   <modules>
     <module>sim-engine</module>
     <module>sim-service</module>
+    <!-- Last, so that spring-boot:run starts the service without waiting for it. -->
+    <module>sim-benchmarks</module>
   </modules>
 
   <properties>

@@ -276,12 +276,19 @@ public final class Simulation {
 
     /** The image catalogue, with this simulation's additions. */
     public List<JsonObject> images() {
-        Stream<JsonObject> builtIn = Catalogue.builtIn().entries().stream().map(entry -> JsonObject.of(
-                        "name", entry.repositories().get(0), "description", entry.description(), "builtIn", true)
-                .withUnlessEmpty(
-                        "aliases",
-                        entry.repositories().subList(1, entry.repositories().size()))
-                .withUnlessEmpty("tags", entry.tags()));
+        Stream<JsonObject> builtIn = Catalogue.builtIn().entries().stream()
+                .map(entry -> JsonObject.of(
+                                "name",
+                                entry.repositories().get(0),
+                                "description",
+                                entry.description(),
+                                "builtIn",
+                                true)
+                        .withUnlessEmpty(
+                                "aliases",
+                                entry.repositories()
+                                        .subList(1, entry.repositories().size()))
+                        .withUnlessEmpty("tags", entry.tags()));
         return Stream.concat(cluster.nodes().registry().addedEntries().stream(), builtIn)
                 .toList();
     }

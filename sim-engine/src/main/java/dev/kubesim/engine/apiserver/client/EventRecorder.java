@@ -118,8 +118,9 @@ public final class EventRecorder {
             return 0;
         }
         int repeats = 1 + earlier.map(heldBack::remove).orElse(0);
-        heldBack.keySet().removeIf(event -> stream.stream()
-                .noneMatch(kept -> new Resource(kept).name().equals(event)));
+        heldBack.keySet()
+                .removeIf(event -> stream.stream()
+                        .noneMatch(kept -> new Resource(kept).name().equals(event)));
         return repeats;
     }
 

@@ -13,9 +13,10 @@ import java.util.function.Function;
  * @param terms of that part
  */
 public record Index(String name, Function<JsonObject, Json> part, Function<Json, List<String>> terms) {
-    public static final Index OWNER_UID =
-            new Index("owner", object -> object.object("metadata").get("ownerReferences"), owners -> owners.asArray()
-                    .view(owner -> owner.string("uid")));
+    public static final Index OWNER_UID = new Index(
+            "owner",
+            object -> object.object("metadata").get("ownerReferences"),
+            owners -> owners.asArray().view(owner -> owner.string("uid")));
 
     /** Pods by node, and those without one under "". */
     public static final Index NODE_NAME =

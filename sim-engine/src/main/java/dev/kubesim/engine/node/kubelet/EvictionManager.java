@@ -151,8 +151,9 @@ final class EvictionManager {
         Set<String> used = new TreeSet<>();
         for (PodWorker worker : fleet.workersOn(node)) {
             if (worker.isActive()) {
-                new PodPass(fleet, worker).containers().forEach(container -> ImagePuller.cached(container)
-                        .ifPresent(key -> used.add(key.name())));
+                new PodPass(fleet, worker)
+                        .containers()
+                        .forEach(container -> ImagePuller.cached(container).ifPresent(key -> used.add(key.name())));
             }
         }
         node.statusChanged |= node.images.keySet().retainAll(used);

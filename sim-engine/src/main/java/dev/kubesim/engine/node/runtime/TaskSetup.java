@@ -102,9 +102,10 @@ final class TaskSetup {
                     : List.of(path);
             for (String name : names) {
                 if (text.length() < MAX_CONFIGURATION_LENGTH) {
-                    files.find(name).filter(Inode::isRegular).ifPresent(file -> text.append(
-                                    file.content().text())
-                            .append('\n'));
+                    files.find(name)
+                            .filter(Inode::isRegular)
+                            .ifPresent(
+                                    file -> text.append(file.content().text()).append('\n'));
                 }
             }
         }
