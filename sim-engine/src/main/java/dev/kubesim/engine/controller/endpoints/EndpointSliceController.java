@@ -37,11 +37,14 @@ public record EndpointSliceController(ServicePods pods) implements Controller {
                 .orElse(Outcome.done());
     }
 
-    private static Outcome sync(Service service, Api api) {
-        Slices slices = new Slices(service, MANAGER, SLICE_CAPACITY, api);
-        for (Pod pod : ServicePods.behind(service, api)) {
-            slices.add(ServicePods.portsOn(pod, service), endpoint(pod, service, api));
-        }
+    private Outcome sync(Service service, Api api) {
+        Slices slices = pods.changed
+                .take(service, Slices.managedBy(MANAGER, service.key(), api))
+                .map(names -> slicesOf(ServicePods.behind(service, names, api), service, api)
+                        .keepingAllBut(names))
+                // Between several shapes, which is placed first depends on all the Pods.
+                .filter(Slices::hasAtMostOneShape)
+                .orElseGet(() -> slicesOf(ServicePods.behind(service, api), service, api));
         slices.keepOneEvenIfEmpty();
         if (slices.write(ServicePods.inheritedLabels(service), ServicePods.triggeredNow(JsonObject.EMPTY, api))) {
             api.decide(
@@ -50,7 +53,16 @@ public record EndpointSliceController(ServicePods pods) implements Controller {
                             + " have an address and " + slices.ready() + " are ready",
                     JsonObject.of("endpoints", slices.total(), "ready", slices.ready()));
         }
+        if (slices.total() >= ServicePods.SMALLEST_FOLLOWED) {
+            pods.changed.settle(service, Slices.managedBy(MANAGER, service.key(), api));
+        }
         return Outcome.done();
+    }
+
+    private static Slices slicesOf(List<Pod> behind, Service service, Api api) {
+        Slices slices = new Slices(service, MANAGER, SLICE_CAPACITY, api);
+        behind.forEach(pod -> slices.add(ServicePods.portsOn(pod, service), endpoint(pod, service, api)));
+        return slices;
     }
 
     private static JsonObject endpoint(Pod pod, Service service, Api api) {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.controller.endpoints;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
@@ -13,7 +14,7 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,13 +51,9 @@ public record EndpointsController(ServicePods pods) implements Controller {
                 .orElse(Outcome.done());
     }
 
-    private static Outcome sync(Service service, Api api) {
-        List<Pod> listed = ServicePods.behind(service, api).stream()
-                .filter(pod -> service.publishesNotReadyAddresses() || !pod.isTerminating())
-                .sorted(Comparator.comparing((Pod pod) -> !isReady(pod, service))
-                        .thenComparing(Pod::ip))
-                .toList();
-        List<JsonObject> subsets = subsets(service, listed.subList(0, Math.min(listed.size(), MAX_ADDRESSES)));
+    private Outcome sync(Service service, Api api) {
+        Collection<Pod> listed = pods.listed.of(service, api);
+        List<JsonObject> subsets = subsets(service, Iterables.limit(listed, MAX_ADDRESSES));
         JsonObject labels = ServicePods.inheritedLabels(service).with("endpoints.kubernetes.io/managed-by", NAME);
         Optional<Resource> existing = api.find(Kinds.ENDPOINTS, service.key());
         Resource old = existing.orElseGet(() -> new Resource(Kinds.ENDPOINTS.newObject(service.key())));
@@ -77,7 +74,7 @@ public record EndpointsController(ServicePods pods) implements Controller {
         return Outcome.done();
     }
 
-    private static List<JsonObject> subsets(Service service, List<Pod> pods) {
+    private static List<JsonObject> subsets(Service service, Iterable<Pod> pods) {
         Map<List<JsonObject>, List<Pod>> byPorts = new LinkedHashMap<>();
         for (Pod pod : pods) {
             List<JsonObject> ports = ServicePods.portsOn(pod, service).stream()
@@ -97,12 +94,8 @@ public record EndpointsController(ServicePods pods) implements Controller {
 
     private static List<JsonObject> addresses(Service service, List<Pod> pods, boolean ready) {
         return pods.stream()
-                .filter(pod -> isReady(pod, service) == ready)
+                .filter(pod -> ListedPods.isReady(pod, service) == ready)
                 .map(pod -> ServicePods.identity(pod, service).with("ip", pod.ip()))
                 .toList();
-    }
-
-    private static boolean isReady(Pod pod, Service service) {
-        return service.publishesNotReadyAddresses() || pod.isReady();
     }
 }

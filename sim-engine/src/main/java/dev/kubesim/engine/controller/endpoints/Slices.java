@@ -14,10 +14,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Packs the wanted endpoints into one manager's slices of a Service, rewriting as few slices as it can. */
@@ -36,6 +37,7 @@ final class Slices {
     private final int capacity;
     private final Api api;
     private final Map<Shape, Map<String, JsonObject>> wanted = new LinkedHashMap<>();
+    private @Nullable Set<String> doubted;
     private boolean keepOne;
     private int total;
     private int ready;
@@ -74,8 +76,22 @@ final class Slices {
         EndpointSlice.Endpoint endpoint = new EndpointSlice.Endpoint(json);
         Shape shape = new Shape(endpoint.address().contains(":") ? "IPv6" : "IPv4", ports);
         wanted.computeIfAbsent(shape, unused -> new LinkedHashMap<>()).put(identity(endpoint), json);
+        count(endpoint);
+    }
+
+    private void count(EndpointSlice.Endpoint endpoint) {
         total++;
         ready += endpoint.isReady() ? 1 : 0;
+    }
+
+    /** Takes the slices' endpoints as wanted just as they are, but for those of the Pods with these names. */
+    Slices keepingAllBut(Set<String> podNames) {
+        doubted = new LinkedHashSet<>(podNames);
+        return this;
+    }
+
+    boolean hasAtMostOneShape() {
+        return wanted.size() <= 1;
     }
 
     /** An empty slice tells a proxy that there are no endpoints, rather than that none are known yet. */
@@ -120,11 +136,16 @@ final class Slices {
     private List<JsonObject> takeWanted(EndpointSlice slice) {
         Map<String, JsonObject> ofShape = wanted.get(Shape.of(slice));
         List<JsonObject> staying = new ArrayList<>();
-        if (ofShape != null && slice.isControlledBy(owner)) {
-            slice.endpoints().stream()
-                    .map(endpoint -> ofShape.remove(identity(endpoint)))
-                    .filter(Objects::nonNull)
-                    .forEachOrdered(staying::add);
+        if (!slice.isControlledBy(owner)) {
+            return staying;
+        }
+        for (EndpointSlice.Endpoint endpoint : slice.endpoints()) {
+            if (doubted != null && !doubted.contains(endpoint.targetName())) {
+                staying.add(endpoint.json());
+                count(endpoint);
+            } else if (ofShape != null) {
+                Optional.ofNullable(ofShape.remove(identity(endpoint))).ifPresent(staying::add);
+            }
         }
         return staying;
     }
