@@ -55,6 +55,7 @@ final class Cluster {
         Scheduling scheduling = new Scheduling(kernel, apiServer, controllers);
 
         shell = new Shell(kernel);
+        shell.volumes().followQuota(apiServer::quotaBytes);
         shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(apiServer));
         apiServer.onAnyChange(change -> shell.processes().publish(change.kind().resource()));
 

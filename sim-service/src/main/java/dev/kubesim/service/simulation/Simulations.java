@@ -18,10 +18,12 @@ import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.tenant.TenantLeaving;
 import dev.kubesim.service.tenant.Tenants;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
@@ -114,9 +116,15 @@ public class Simulations {
 
     /** It waits for the database. */
     public void remove(SimulationKey key) {
-        catalogue.delete(key);
+        catalogue.retire(key);
         sessions.forget(key);
         hosting.forget(key).block();
+        catalogue.purge(key);
+    }
+
+    @EventListener
+    void removeAll(TenantLeaving tenant) {
+        catalogue.keysOf(tenant.name()).forEach(this::remove);
     }
 
     private Mono<SimulationView> describe(SimulationRecord simulation, Mono<Head> stored) {

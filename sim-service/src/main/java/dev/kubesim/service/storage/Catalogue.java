@@ -24,14 +24,16 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 public class Catalogue {
     private final JdbcClient jdbc;
+    private final BulkDeletion deletion;
 
     public record Entry(SimulationRecord simulation, Head head) {}
 
     /** @param labels all must match */
     public record Filter(String tenant, @Nullable String owner, Map<String, String> labels) {}
 
-    Catalogue(JdbcClient jdbc, MeterRegistry meters) {
+    Catalogue(JdbcClient jdbc, BulkDeletion deletion, MeterRegistry meters) {
         this.jdbc = jdbc;
+        this.deletion = deletion;
         Gauge.builder(
                         "kubesim.simulations.stored",
                         () -> jdbc.sql("SELECT COUNT(*) FROM simulation")
@@ -88,8 +90,30 @@ public class Catalogue {
         return simulation;
     }
 
-    /** The schema's foreign keys take the simulation's other rows with it. */
-    public void delete(SimulationKey key) {
+    public List<SimulationKey> keysOf(String tenant) {
+        return jdbc.sql("SELECT id, tenant, name FROM simulation WHERE tenant = ?")
+                .param(tenant)
+                .query((row, number) -> keyIn(row))
+                .list();
+    }
+
+    /**
+     * Puts a simulation out of reach and frees its name, for one that no user can give. It has then expired, so a purge
+     * that is cut short is finished by the sweep.
+     */
+    @Transactional
+    public void retire(SimulationKey key) {
+        jdbc.sql("DELETE FROM head WHERE simulation_id = ?").param(key.id()).update();
+        jdbc.sql("UPDATE simulation SET name = ?, expires_millis = 0 WHERE id = ?")
+                .params("~" + key.id(), key.id())
+                .update();
+    }
+
+    /** Deletes a retired simulation. The schema's foreign keys take what is left of its other rows. */
+    public void purge(SimulationKey key) {
+        for (BulkDeletion.Table table : BulkDeletion.Table.values()) {
+            deletion.thin(table, "simulation_id = ?", key.id());
+        }
         jdbc.sql("DELETE FROM simulation WHERE id = ?").param(key.id()).update();
     }
 
@@ -105,7 +129,7 @@ public class Catalogue {
         if (quota != null && count(key.tenant()) >= quota) {
             throw Problem.forbidden("quota.simulations: the tenant may have " + quota + " simulations");
         }
-        namesake.ifPresent(expired -> delete(expired.key()));
+        namesake.ifPresent(expired -> retire(expired.key()));
         jdbc.sql("""
                         INSERT INTO simulation (id, tenant, name, owner, labels, settings, created_millis, ttl_seconds,
                             expires_millis, assignment) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")

@@ -99,7 +99,9 @@ public class Tenants {
         if (name.equals(DEFAULT)) {
             throw Problem.conflict("the tenant \"default\" is the admin token's own and cannot be deleted");
         }
-        repository.delete(require(name));
+        TenantRow row = require(name);
+        events.publishEvent(new TenantLeaving(name));
+        repository.delete(row);
         quotas.invalidate(name);
         tokens.forgetTenant(name);
         events.publishEvent(new TenantDeleted(name));

@@ -1,5 +1,7 @@
 package dev.kubesim.service.upkeep;
 
+import dev.kubesim.service.storage.BulkDeletion;
+import dev.kubesim.service.storage.BulkDeletion.Table;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ class HistoryTrimmer {
     private static final int BATCHES_PER_DELETE = 500;
 
     private final JdbcClient jdbc;
+    private final BulkDeletion deletion;
 
     private record Position(int timeline, long steps) implements Comparable<Position> {
         @Override
@@ -31,8 +34,9 @@ class HistoryTrimmer {
 
     private record End(Position position, long lastEventId) {}
 
-    HistoryTrimmer(JdbcClient jdbc) {
+    HistoryTrimmer(JdbcClient jdbc, BulkDeletion deletion) {
         this.jdbc = jdbc;
+        this.deletion = deletion;
     }
 
     void trim(UUID simulation, RetentionProperties keep) {
@@ -57,13 +61,14 @@ class HistoryTrimmer {
                 .orElseThrow();
         deleteEvents(simulation, firstKeptId, horizon);
         Position start = anchorFor(simulation, horizon).orElse(new Position(horizon.timeline(), 0));
-        for (String table : List.of("checkpoint", "journal")) {
-            jdbc.sql("DELETE FROM " + table + " WHERE simulation_id = ? AND timeline < ?")
-                    .params(simulation, start.timeline())
-                    .update();
-            jdbc.sql("DELETE FROM " + table + " WHERE simulation_id = ? AND timeline = ? AND steps < ?")
-                    .params(simulation, start.timeline(), start.steps())
-                    .update();
+        for (Table table : List.of(Table.CHECKPOINT_PART, Table.CHECKPOINT, Table.JOURNAL)) {
+            deletion.delete(table, "simulation_id = ? AND timeline < ?", simulation, start.timeline());
+            deletion.delete(
+                    table,
+                    "simulation_id = ? AND timeline = ? AND steps < ?",
+                    simulation,
+                    start.timeline(),
+                    start.steps());
         }
     }
 

@@ -3,6 +3,9 @@ package dev.kubesim.service.tenant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.BulkDeletion;
+import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.EventStore;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
@@ -65,6 +68,45 @@ final class TenantTest {
         successor.get("/simulations/lab").expect(404);
         assertThat(TestService.bean(EventStore.class).find(key, 1)).isEmpty();
         admin.delete("/tenants/default").expect(409);
+    }
+
+    @Test
+    void aQuotaOfBytesBoundsFilesTooAndALargeLabIsDeletedWhole() {
+        TestLab lab = TestLab.create(create(JsonObject.of("bytes", 20 << 20)), TestLab.request("lab"));
+        SimulationKey key = TestService.keyOf(lab);
+        lab.run("head -c 5M /dev/urandom > random");
+        lab.post("/snapshots", "name", "large").expect(201);
+        TestService.hibernate(lab);
+
+        assertThat(lab.run("df -h . | awk 'NR == 2 {print $2}'")).startsWith("20");
+        assertThat(lab.exec("head -c 15M /dev/zero > zeros").string("stderr")).contains("No space left on device");
+
+        lab.client().delete(lab.path("")).expect(204);
+        for (BulkDeletion.Table table : BulkDeletion.Table.values()) {
+            assertThat(TestService.bean(JdbcClient.class)
+                            .sql("SELECT COUNT(*) FROM " + table + " WHERE simulation_id = ?")
+                            .param(key.id())
+                            .query(Long.class)
+                            .single())
+                    .as("%s", table)
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aDeletionThatWasCutShortHasFreedTheNameAndIsLeftToTheSweep() {
+        Client instructor = create(JsonObject.of("simulations", 1));
+        SimulationKey key = TestService.keyOf(TestLab.create(instructor, TestLab.request("lab")));
+        Catalogue catalogue = TestService.bean(Catalogue.class);
+
+        catalogue.retire(key);
+
+        assertThat(instructor.get("/simulations").expect(200).objects("items")).isEmpty();
+        assertThat(TestLab.create(instructor, TestLab.request("lab")).run("echo new"))
+                .isEqualTo("new\n");
+        catalogue.expired(1000).forEach(TestService.bean(Simulations.class)::remove);
+        assertThat(TestService.bean(EventStore.class).find(key, 1)).isEmpty();
+        assertThat(instructor.get("/simulations").expect(200).objects("items")).hasSize(1);
     }
 
     @Test

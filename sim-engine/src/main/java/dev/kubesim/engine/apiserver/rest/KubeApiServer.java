@@ -145,6 +145,10 @@ public final class KubeApiServer implements ApiServer {
         registry.store().setQuota(new ObjectStore.Quota(maxObjects, maxBytes));
     }
 
+    public long quotaBytes() {
+        return registry.store().quota().maxBytes();
+    }
+
     public boolean hasQuota(long maxObjects, long maxBytes) {
         return registry.store().quota().equals(new ObjectStore.Quota(maxObjects, maxBytes));
     }

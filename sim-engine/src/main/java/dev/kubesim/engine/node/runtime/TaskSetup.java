@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import java.util.regex.Pattern;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;

@@ -108,6 +108,11 @@ public final class FileAccess {
         return tree.usedBytes(locate(path).volume());
     }
 
+    /** What all the lab's volumes may hold together. */
+    public long capacityBytes() {
+        return tree.capacityBytes();
+    }
+
     public List<Mount> mounts() {
         return tree.mounts();
     }

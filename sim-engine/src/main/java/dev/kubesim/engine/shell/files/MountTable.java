@@ -37,6 +37,10 @@ public final class MountTable {
         return volumes.usedBytes(volume);
     }
 
+    long capacityBytes() {
+        return volumes.capacityBytes();
+    }
+
     public List<Mount> mounts() {
         return mounts;
     }

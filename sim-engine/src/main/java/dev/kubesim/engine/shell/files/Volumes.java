@@ -10,6 +10,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Volumes {
     public static final int MAX_FILE_BYTES = 16 << 20;
-    public static final long MAX_TOTAL_BYTES = 64L << 20;
+    private static final long MAX_TOTAL_BYTES = 64L << 20;
+    /** However small the quota, the largest file fits. */
+    private static final long MIN_TOTAL_BYTES = MAX_FILE_BYTES + (1L << 20);
 
     static final Inode WHITEOUT = new Inode(Inode.Type.WHITEOUT, Bytes.EMPTY, 0, 0, 0, 0);
     static final Layer BLANK = Layer.EMPTY.extend().directory("/", 0777).build();
@@ -38,12 +41,22 @@ public final class Volumes {
     private final Map<String, Generator> generators = new TreeMap<>();
     private final List<Consumer<String>> changeListeners = new ArrayList<>();
     private long totalBytes;
+    private LongSupplier quotaBytes = () -> MAX_TOTAL_BYTES;
 
     public Volumes(Kernel kernel) {
         this.kernel = kernel;
         volumes = kernel.state("shell.files", Stored.class, () -> new Stored(new TreeMap<>()))
                 .volumes();
         totalBytes = volumes.keySet().stream().mapToLong(this::footprint).sum();
+    }
+
+    public void followQuota(LongSupplier bytes) {
+        quotaBytes = bytes;
+    }
+
+    /** Of all volumes together. */
+    long capacityBytes() {
+        return Math.max(MIN_TOTAL_BYTES, Math.min(quotaBytes.getAsLong(), MAX_TOTAL_BYTES));
     }
 
     public void generate(String name, Generator generator) {
@@ -112,7 +125,7 @@ public final class Volumes {
             throw new FileException(path, FileException.Reason.TOO_LARGE);
         }
         long growth = footprint(path, inode) - footprint(path, entries(volume).get(path));
-        if (growth > 0 && totalBytes + growth > MAX_TOTAL_BYTES) {
+        if (growth > 0 && totalBytes + growth > capacityBytes()) {
             throw new FileException(path, FileException.Reason.NO_SPACE);
         }
         totalBytes += growth;

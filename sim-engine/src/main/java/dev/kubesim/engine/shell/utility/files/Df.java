@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
-import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -47,14 +46,14 @@ final class Df extends Utility {
                     .filter(candidate -> FilePaths.isWithin(real, candidate))
                     .findFirst()
                     .orElse("/");
-            long size = Volumes.MAX_TOTAL_BYTES;
+            long size = files.capacityBytes();
             long used = files.usedBytes(real);
             context.stdout()
                     .println(row(
                             point.equals("/") ? "overlay" : "volume",
                             amount(size, isHuman),
                             amount(used, isHuman),
-                            amount(size - used, isHuman),
+                            amount(Math.max(0, size - used), isHuman),
                             (used * 100 + size - 1) / size + "%",
                             point));
         });
