@@ -16,7 +16,7 @@ QUIET_DAYS = 20
 H2_REUSE_SECONDS = 55
 QUICK_SAMPLES = 100
 # On two cores the JIT compiler needs about this much before it leaves the cores to the work.
-WARM_UP_RUNS = 10
+WARM_UP_RUNS = 14
 WARM_UP_LABS = 800
 WARM_UP_COMMANDS = 15_000
 LIGHT_RATE = 100

@@ -47,15 +47,18 @@ final class DeviceTaintEvictionController implements Controller {
                         keys.accept(change.key());
                     }
                 }),
-                new Watch(Claim.KIND, (change, store, keys) -> new Claim(change.latest())
-                        .podKeys()
-                        .forEach(keys)),
-                new Watch(Slice.KIND, (change, store, keys) -> new Slice(change.latest())
-                        .devices().stream()
-                                .filter(device -> !device.taints().isEmpty())
-                                .flatMap(device -> inventory.everyHolding(device.id()).stream())
-                                .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
-                                .forEach(claim -> claim.podKeys().forEach(keys))));
+                new Watch(
+                        Claim.KIND,
+                        (change, store, keys) ->
+                                new Claim(change.latest()).podKeys().forEach(keys)),
+                new Watch(
+                        Slice.KIND,
+                        (change, store, keys) -> new Slice(change.latest())
+                                .devices().stream()
+                                        .filter(device -> !device.taints().isEmpty())
+                                        .flatMap(device -> inventory.everyHolding(device.id()).stream())
+                                        .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
+                                        .forEach(claim -> claim.podKeys().forEach(keys))));
     }
 
     private record Eviction(long dueMillis, DeviceId device, Taint taint) {}

@@ -117,8 +117,11 @@ public final class Devices {
                 .withUnlessEmpty("node", device.placement().string("nodeName"))
                 .with("healthy", !device.slice().isUnhealthy())
                 .with("shareable", device.isShareable())
-                .with("capacity", device.capacities().mapValues((name, capacity) -> capacity.asObject()
-                        .get("value")))
+                .with(
+                        "capacity",
+                        device.capacities()
+                                .mapValues(
+                                        (name, capacity) -> capacity.asObject().get("value")))
                 .with("holders", Lists.transform(inventory.everyHolding(id), this::summarise));
     }
 

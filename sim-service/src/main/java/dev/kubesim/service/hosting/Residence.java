@@ -70,25 +70,31 @@ final class Residence {
     }
 
     boolean create(NewSimulation simulation, CompletableFuture<Head> done) {
-        return order(done, () -> load(() -> labs.create(simulation))
-                .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
+        return order(
+                done,
+                () -> load(() -> labs.create(simulation))
+                        .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
     }
 
     boolean restore(Bytes state, CompletableFuture<Head> done) {
-        return order(done, () -> load(() -> labs.restore(key, state)).thenCompose(restored -> {
-            unload(new Reloaded());
-            return store(restored, restored.checkpoint());
-        }));
+        return order(
+                done,
+                () -> load(() -> labs.restore(key, state)).thenCompose(restored -> {
+                    unload(new Reloaded());
+                    return store(restored, restored.checkpoint());
+                }));
     }
 
     /** Calls that are queued wake the simulation again, unless this replica is stopping or is handing it over. */
     boolean hibernate(Throwable toWaiters, CompletableFuture<Head> done) {
         boolean isLeaving = !(toWaiters instanceof Reloaded) || Reloaded.isMove(toWaiters);
-        return order(done, () -> hibernate(toWaiters).whenComplete((stored, failure) -> {
-            if (isLeaving) {
-                refuseQueued(toWaiters);
-            }
-        }));
+        return order(
+                done,
+                () -> hibernate(toWaiters).whenComplete((stored, failure) -> {
+                    if (isLeaving) {
+                        refuseQueued(toWaiters);
+                    }
+                }));
     }
 
     boolean forget(CompletableFuture<Head> done) {

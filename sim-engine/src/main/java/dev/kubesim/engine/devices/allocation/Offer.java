@@ -96,10 +96,12 @@ final class Offer {
     }
 
     private List<Candidate> candidatesOf(Alternative alternative) {
-        return candidates.computeIfAbsent(alternative, unused -> pools.stream()
-                .flatMap(pool ->
-                        pool.devices().stream().map(device -> new Candidate(alternative, pool, device, inventory)))
-                .toList());
+        return candidates.computeIfAbsent(
+                alternative,
+                unused -> pools.stream()
+                        .flatMap(pool -> pool.devices().stream()
+                                .map(device -> new Candidate(alternative, pool, device, inventory)))
+                        .toList());
     }
 
     /** After a search: each device that was considered and not taken, and why. */

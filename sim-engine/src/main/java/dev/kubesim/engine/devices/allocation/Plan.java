@@ -106,9 +106,12 @@ final class Plan {
 
     private Optional<String> workOutShortage(Alternative alternative, Device device) {
         List<Candidate> shares = device.isShareable() ? picksOf(device.id()) : List.of();
-        return Shares.shortage(alternative.capacityRequests(), device, capacity -> shares.stream()
-                .map(share -> share.amounts().getOrDefault(capacity, Quantity.ZERO))
-                .reduce(inventory.consumed(device.id(), capacity), Quantity::plus));
+        return Shares.shortage(
+                alternative.capacityRequests(),
+                device,
+                capacity -> shares.stream()
+                        .map(share -> share.amounts().getOrDefault(capacity, Quantity.ZERO))
+                        .reduce(inventory.consumed(device.id(), capacity), Quantity::plus));
     }
 
     private List<Candidate> picksOf(DeviceId id) {

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.node.runtime;
 
-import java.util.regex.Pattern;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
