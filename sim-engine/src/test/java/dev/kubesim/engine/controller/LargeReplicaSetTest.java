@@ -65,6 +65,22 @@ final class LargeReplicaSetTest {
                 .allSatisfy(line -> assertThat(line.split(" ")).containsExactlyInAnyOrderElementsOf(addresses()));
     }
 
+    @Test
+    void aLargeScaleDownRanksThePodsOnce() {
+        CommandResult left = Simulation.start(Settings.withSeed(1)).execute("""
+                {
+                kubectl cordon node-2 node-3
+                kubectl create deployment web --image=nginx:1.27 --replicas=100; kubectl rollout status deployment/web
+                kubectl cordon node-1; kubectl uncordon node-2
+                kubectl scale deployment web --replicas=190; kubectl rollout status deployment/web
+                kubectl scale deployment web --replicas=90; sleep 60
+                } > /dev/null
+                kubectl get pods --no-headers -o custom-columns=:spec.nodeName | sort -u
+                """);
+
+        assertThat(left.stdout()).isEqualTo("node-2\n");
+    }
+
     private List<String> addresses() {
         return straight.store().list(Kinds.POD).stream()
                 .filter(pod -> pod.labels().string("app").equals("web"))

@@ -23,8 +23,11 @@ import java.util.List;
 
 /** Keeps the active Pods of a ReplicaSet, or of a ReplicationController, at {@code spec.replicas}. */
 public final class ReplicaSetController implements Controller {
-    /** Kubernetes takes 500 to a pass. Ours are fewer, since other simulations wait for a step to end. */
-    private static final int MAX_PODS_PER_PASS = 50;
+    /** Kubernetes makes 500 in a pass. Ours are fewer, since other simulations wait for a step to end. */
+    private static final int MAX_CREATED_PER_PASS = 50;
+
+    /** As in Kubernetes, since Pods are ranked once in each pass. */
+    private static final int MAX_DELETED_PER_PASS = 500;
 
     private static final String REPLICA_FAILURE = "ReplicaFailure";
 
@@ -69,7 +72,8 @@ public final class ReplicaSetController implements Controller {
 
     private Outcome sync(ReplicaSet set, Roster active, Api api) {
         boolean growing = active.size() < set.replicas();
-        boolean needsMorePasses = !set.isTerminating() && Math.abs(active.size() - set.replicas()) > MAX_PODS_PER_PASS;
+        boolean needsMorePasses = !set.isTerminating()
+                && Math.abs(active.size() - set.replicas()) > (growing ? MAX_CREATED_PER_PASS : MAX_DELETED_PER_PASS);
         try {
             if (!set.isTerminating()) {
                 scale(set, active, api);
@@ -98,11 +102,11 @@ public final class ReplicaSetController implements Controller {
         try {
             if (had < set.replicas()) {
                 JsonObject pod = PodControl.fromTemplate(set, set.template());
-                for (int left = Math.min(set.replicas() - had, MAX_PODS_PER_PASS); left > 0; left--) {
+                for (int left = Math.min(set.replicas() - had, MAX_CREATED_PER_PASS); left > 0; left--) {
                     PodControl.create(set, pod, api);
                 }
             } else if (had > set.replicas()) {
-                int surplus = Math.min(had - set.replicas(), MAX_PODS_PER_PASS);
+                int surplus = Math.min(had - set.replicas(), MAX_DELETED_PER_PASS);
                 DeletionRank.forReplicaSet(active.standings(), surplus, crowding(set, api), api.now())
                         .forEach(pod -> PodControl.delete(set, pod, api));
             }
