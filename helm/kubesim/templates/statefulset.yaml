@@ -4,7 +4,8 @@
 {{- $image := printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) }}
 {{- /* Settings may roll from Pod to Pod. A version may not, since the first new Pod would migrate the database. */}}
 {{- with lookup "apps/v1" "StatefulSet" .Release.Namespace (include "kubesim.name" .) }}
-{{- if and (gt (int (dig "status" "replicas" 0 .)) 1) (ne (first .spec.template.spec.containers).image $image) }}
+{{- $running := int (dig "status" "replicas" 0 .) }}
+{{- if and (gt $running 0) (gt (max $running $.Values.replicas) 1) (ne (first .spec.template.spec.containers).image $image) }}
 {{- fail "replicas must all run one version: upgrade to replicas=0 with the old image, wait for the Pods to end, and then upgrade to the new one" }}
 {{- end }}
 {{- end }}

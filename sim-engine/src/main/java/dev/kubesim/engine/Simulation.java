@@ -103,6 +103,11 @@ public final class Simulation {
                 && cluster.chaos().limitsNodesTo(quota.maxNodes());
     }
 
+    /** Whether its objects, counted as a quota counts them, are within these bounds. */
+    public boolean fits(long maxObjects, long maxBytes) {
+        return cluster.apiServer().fits(maxObjects, maxBytes);
+    }
+
     public long nowMillis() {
         return timeline.now();
     }

@@ -37,6 +37,7 @@ final class Residence {
     private final Queue<Waiter<?>> inbox = new LinkedBlockingQueue<>(MAX_INBOX);
     private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Lab lab;
+    private volatile boolean isReloading;
     private boolean vacated;
 
     /** A change of what is loaded. It goes before any call. */
@@ -57,6 +58,11 @@ final class Residence {
 
     Optional<Lab> lab() {
         return Optional.ofNullable(lab);
+    }
+
+    /** Whether an order is under way. It may itself be waiting for room, so hibernating would wait for ever. */
+    boolean isReloading() {
+        return isReloading;
     }
 
     /** Like the orders below, it is false if this residence has been given up, and a new one is needed. */
@@ -127,11 +133,15 @@ final class Residence {
 
     private CompletableFuture<Long> turn() {
         Order order = orders.poll();
+        isReloading = order != null;
         CompletableFuture<Void> work =
                 DONE.thenCompose(ignored -> order != null ? order.action().get() : work());
         return work.exceptionallyCompose(failure -> recover(unwrap(failure), order))
                 .handle((ignored, failure) -> {
-                    if (order != null) {
+                    isReloading = false;
+                    if (order != null && failure != null) {
+                        order.done().completeExceptionally(unwrap(failure));
+                    } else if (order != null) {
                         Lab live = lab;
                         order.done()
                                 .complete(live == null ? null : live.recorder().stored());
@@ -193,11 +203,15 @@ final class Residence {
                 }
             });
         }
+        // First, since it may be what has filled the heap, and the rest needs memory.
+        lab = null;
+        Throwable toCallers = failure instanceof OutOfMemoryError ? Problem.outOfMemory() : failure;
+        if (live != null) {
+            live.refuseAll(toCallers instanceof Problem refusal ? refusal.midway() : toCallers);
+        }
         if (!(failure instanceof Problem || failure instanceof BadInputException)) {
             LOG.warn("Could not serve {}", key, failure);
         }
-        Throwable toCallers = failure instanceof OutOfMemoryError ? Problem.outOfMemory() : failure;
-        unload(toCallers);
         if (order != null) {
             order.done().completeExceptionally(toCallers);
         } else if (live == null) {

@@ -31,7 +31,7 @@ final class Residents {
 
     private static final class Resident {
         final Residence residence;
-        volatile long usedNanos = Long.MIN_VALUE;
+        volatile long usedNanos = RealTime.now();
 
         Resident(Residence residence) {
             this.residence = residence;
@@ -95,6 +95,7 @@ final class Residents {
 
     private Stream<Candidate> leastUsedFirst() {
         return byId.values().stream()
+                .filter(resident -> !resident.residence.isReloading())
                 .flatMap(resident -> resident.residence.lab().stream().map(lab -> {
                     boolean awaited = lab.idleSinceNanos() == RealTime.NEVER;
                     return new Candidate(

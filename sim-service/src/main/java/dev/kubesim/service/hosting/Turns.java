@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a task one turn at a time: when it is asked to, and at the real time that the last turn named. */
 final class Turns {
+    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Executor threads;
     private final ScheduledExecutorService alarms;
     private final Supplier<CompletableFuture<Long>> turn;
@@ -17,7 +20,7 @@ final class Turns {
     private boolean requested;
     private @Nullable ScheduledFuture<?> alarm;
 
-    /** @param turn never fails, and completes with the {@link RealTime} of the next turn */
+    /** @param turn completes with the {@link RealTime} of the next turn, and fails only for want of memory */
     Turns(Executor threads, ScheduledExecutorService alarms, Supplier<CompletableFuture<Long>> turn) {
         this.threads = threads;
         this.alarms = alarms;
@@ -35,7 +38,9 @@ final class Turns {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A turn handles its own failures.
     private void run() {
-        turn.get().thenAccept(this::finish);
+        DONE.thenCompose(ignored -> turn.get())
+                .whenComplete(
+                        (nextNanos, failure) -> finish(failure == null ? nextNanos : RealTime.now() + RETRY_NANOS));
     }
 
     private synchronized void finish(long nextNanos) {

@@ -1,6 +1,7 @@
 package dev.kubesim.service.http;
 
 import dev.kubesim.service.problem.Problem;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -21,6 +22,9 @@ import reactor.core.publisher.Mono;
 class BodyBudget implements WebFilter {
     private static final long FREE_BYTES = 64 << 10;
 
+    /** So that a stalled upload gives its share back. */
+    private static final Duration MAX_UPLOAD_TIME = Duration.ofMinutes(5);
+
     private final long budgetBytes;
     private final AtomicLong heldBytes = new AtomicLong();
 
@@ -39,9 +43,29 @@ class BodyBudget implements WebFilter {
         if (declared <= FREE_BYTES && !headers.containsHeader(HttpHeaders.TRANSFER_ENCODING)) {
             return chain.filter(exchange);
         }
+        if (!exchange.getRequest().getPath().value().startsWith("/api/") && declared > FREE_BYTES) {
+            return Mono.error(
+                    new Problem(413, "outside the API, a body has a limit of " + (FREE_BYTES >> 10) + " KiB"));
+        }
         Share share = new Share();
-        return (declared < 0 ? serveCounting(exchange, chain, share) : serveDeclared(exchange, chain, share, declared))
+        ServerWebExchange timed = withDeadline(exchange);
+        return (declared < 0 ? serveCounting(timed, chain, share) : serveDeclared(timed, chain, share, declared))
                 .doFinally(ended -> share.release());
+    }
+
+    private static ServerWebExchange withDeadline(ServerWebExchange exchange) {
+        Mono<Void> deadline = Mono.delay(MAX_UPLOAD_TIME)
+                .then(Mono.error(() -> new Problem(
+                        408,
+                        "the body took longer than the limit of " + MAX_UPLOAD_TIME.toMinutes()
+                                + " minutes to arrive")));
+        ServerHttpRequest timed = new ServerHttpRequestDecorator(exchange.getRequest()) {
+            @Override
+            public Flux<DataBuffer> getBody() {
+                return super.getBody().takeUntilOther(deadline);
+            }
+        };
+        return exchange.mutate().request(timed).build();
     }
 
     private static Mono<Void> serveDeclared(ServerWebExchange exchange, WebFilterChain chain, Share share, long bytes) {

@@ -55,6 +55,11 @@ public final class Problem extends RuntimeException {
         return cutOff("the service ran short of memory");
     }
 
+    /** The same refusal, for a call that had already begun. */
+    public Problem midway() {
+        return mayHaveTakenEffect() ? this : new Problem(status, detail() + UNCERTAIN);
+    }
+
     public boolean mayHaveTakenEffect() {
         return detail().endsWith(UNCERTAIN);
     }

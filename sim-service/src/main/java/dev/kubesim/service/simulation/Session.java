@@ -6,6 +6,7 @@ import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.Reloaded;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
@@ -87,6 +88,7 @@ public final class Session {
                 Mono.just(first),
                 page -> Mono.justOrEmpty(AwaitOutput.after(page))
                         .flatMap(this::ask)
-                        .delayUntil(next -> sessions.resume(caller.tokenId(), key())));
+                        .delayUntil(next -> sessions.resume(caller.tokenId(), key()))
+                        .onErrorMap(Problem.class, Problem::midway));
     }
 }

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
@@ -66,9 +66,9 @@ record ExportFile(ClockSetting clock, Bytes state) {
     }
 
     /** Loads the state, which shows that the engine can use it. */
-    Settings settings(Room room) {
+    Simulation load(Room room) {
         try {
-            return room.restoreForeign(state).settings();
+            return room.restoreForeign(state);
         } catch (Problem noRoom) {
             throw noRoom;
         } catch (RuntimeException | StackOverflowError damage) {

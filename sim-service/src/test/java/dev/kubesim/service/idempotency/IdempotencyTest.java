@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.OnBothDatabases;
@@ -61,6 +62,23 @@ final class IdempotencyTest {
         assertThat(List.of(one.join().status(), other.join().status())).containsExactlyInAnyOrder(200, 409);
         assertThat(client.post(lab.path("/exec"), sleep, KEY).expect(200).string("now"))
                 .isEqualTo("2026-01-01T00:00:05Z");
+    }
+
+    @Test
+    void aCommandWhoseSimulationIsTakenOverKeepsItsKey() {
+        lab.setClock("paused", 1);
+        JsonObject append = JsonObject.of("command", "echo line >> log; sleep 5");
+        CompletableFuture<Client.Reply> first = client.sendAsync("POST", lab.path("/exec"), append, KEY);
+        while (lab.exec("cat log").integer("exitCode") != 0) {
+            assertThat(first).isNotDone();
+        }
+
+        TestService.bean(Heads.class).claim(TestService.keyOf(lab));
+        lab.post("/exec", "command", "true").expect(503);
+
+        first.join().expect(503);
+        client.post(lab.path("/exec"), append, KEY).expect(409);
+        assertThat(lab.run("cat log")).isEqualTo("line\n");
     }
 
     @Test

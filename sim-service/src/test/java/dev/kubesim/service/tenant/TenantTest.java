@@ -2,6 +2,7 @@ package dev.kubesim.service.tenant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.simulation.Simulations;
 import dev.kubesim.service.storage.BulkDeletion;
@@ -91,6 +92,18 @@ final class TenantTest {
                     .as("%s", table)
                     .isZero();
         }
+    }
+
+    @Test
+    void anImportCannotBringMoreThanTheQuota() {
+        TestLab large = TestLab.create();
+        large.run("kubectl create deployment web --image=nginx:1.27 --replicas=50; sleep 30");
+        Bytes export = large.client().get(large.path("/export")).body();
+
+        assertThat(create(JsonObject.of("objects", 200))
+                        .post("/imports?name=lab", export)
+                        .refusal(403))
+                .contains("quota.objects");
     }
 
     @Test

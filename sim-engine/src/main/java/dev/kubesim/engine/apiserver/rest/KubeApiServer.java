@@ -145,6 +145,11 @@ public final class KubeApiServer implements ApiServer {
         registry.store().setQuota(new ObjectStore.Quota(maxObjects, maxBytes));
     }
 
+    public boolean fits(long maxObjects, long maxBytes) {
+        ObjectStore.Quota used = registry.store().used();
+        return used.maxObjects() <= maxObjects && used.maxBytes() <= maxBytes;
+    }
+
     public long quotaBytes() {
         return registry.store().quota().maxBytes();
     }

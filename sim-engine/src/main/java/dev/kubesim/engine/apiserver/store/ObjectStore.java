@@ -133,6 +133,11 @@ public final class ObjectStore {
         allowance.quota = newQuota;
     }
 
+    /** The least quota that what is stored would fit. */
+    public Quota used() {
+        return new Quota(objects, bytes);
+    }
+
     public Quota quota() {
         return allowance.quota;
     }
