@@ -95,7 +95,7 @@ final class Checks {
             return known;
         }
         cost += SCRIPT_COST_STEPS;
-        Simulation copy = Simulation.restore(simulation.snapshotBytes());
+        Simulation copy = simulation.fork();
         CommandResult result = copy.await(
                 copy.cluster().commands().startClean(check.script(), SCRIPT_TIMEOUT_MILLIS, scenario.files()));
         String said = Ascii.truncate(
