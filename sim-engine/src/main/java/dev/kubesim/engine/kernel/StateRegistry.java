@@ -7,7 +7,6 @@ import com.google.common.hash.Funnels;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.kubesim.engine.model.BadInputException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,8 +21,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -43,8 +40,7 @@ import tools.jackson.databind.util.TokenBuffer;
  */
 final class StateRegistry {
     private static final int TEXT_FORMAT = 1;
-    private static final byte[] PACKED_HEADER = "{\"format\":2}".getBytes(UTF_8);
-    private static final int BUFFER_BYTES = 16 * 1024;
+    static final byte[] PACKED_HEADER = "{\"format\":2}".getBytes(UTF_8);
 
     private record Section(Supplier<?> value, boolean inDigest) {
         TokenBuffer tokens(ObjectWriter writer) {
@@ -73,7 +69,7 @@ final class StateRegistry {
 
     static StateRegistry read(byte[] snapshot) {
         StateRegistry registry = new StateRegistry();
-        try (InputStream zipped = new GZIPInputStream(new ByteArrayInputStream(snapshot), BUFFER_BYTES)) {
+        try (InputStream zipped = Gzip.expanding(snapshot)) {
             // Reading to the end makes gzip verify its checksum.
             byte[] bytes = zipped.readNBytes((int) Limits.MAX_SNAPSHOT_BYTES + 1);
             Objects.checkIndex(bytes.length, Limits.MAX_SNAPSHOT_BYTES + 1);
@@ -180,7 +176,7 @@ final class StateRegistry {
 
     byte[] snapshot() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (OutputStream zipped = new FastGzip(bytes)) {
+        try (OutputStream zipped = Gzip.compressing(bytes)) {
             PackedOutput out = new PackedOutput(zipped);
             writePacked(out);
             out.flush();
@@ -224,13 +220,6 @@ final class StateRegistry {
             out.writeEndObject().writeName("trees");
             table.write(out);
             out.writeEndObject();
-        }
-    }
-
-    private static final class FastGzip extends GZIPOutputStream {
-        FastGzip(OutputStream out) throws IOException {
-            super(out, BUFFER_BYTES);
-            def.setLevel(java.util.zip.Deflater.BEST_SPEED);
         }
     }
 }

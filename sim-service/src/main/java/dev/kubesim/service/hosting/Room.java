@@ -2,6 +2,7 @@ package dev.kubesim.service.hosting;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Footprint;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.problem.Problem;

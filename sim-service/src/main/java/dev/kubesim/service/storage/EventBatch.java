@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,9 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /**
  * Consecutive events of one commit, stored as one row. A rollout's events say much the same, so together they shrink
@@ -39,7 +36,6 @@ import java.util.zip.GZIPOutputStream;
 public record EventBatch(long firstId, long lastId, Moment start, long lastMillis, Set<EventType> types, Bytes body) {
     public static final int MAX_EVENTS = 200;
     private static final int FULL_CHARACTERS = 256 << 10;
-    private static final int BUFFER_BYTES = 4096;
 
     /** @param events with consecutive ids, in one timeline */
     public static List<EventBatch> pack(List<StoredEvent> events) {
@@ -138,7 +134,7 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
 
     private static Bytes deflate(String text) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = new QuickGzip(packed)) {
+        try (OutputStream out = Gzip.compressing(packed)) {
             out.write(text.getBytes(UTF_8));
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
@@ -147,17 +143,10 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
     }
 
     private String inflate() {
-        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body.toArray()), BUFFER_BYTES)) {
+        try (InputStream in = Gzip.expanding(body.toArray())) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException damaged) {
             throw new UncheckedIOException("the stored events " + firstId + " to " + lastId + " are damaged", damaged);
-        }
-    }
-
-    private static final class QuickGzip extends GZIPOutputStream {
-        QuickGzip(OutputStream out) throws IOException {
-            super(out, BUFFER_BYTES);
-            def.setLevel(Deflater.BEST_SPEED);
         }
     }
 }

@@ -1,18 +1,14 @@
-package dev.kubesim.service.hosting;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.model.Bytes;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 
 /** Estimates the heap that loading a state takes, without loading it. Inside its gzip, a state is packed or is JSON. */
-final class Footprint {
+public final class Footprint {
     /** It is unpacked in pieces, joined, and then read into what it becomes. */
     private static final int BYTES_PER_BYTE = 3;
 
@@ -23,20 +19,6 @@ final class Footprint {
     private static final int USUAL_RATIO = 6;
 
     private static final int BUFFER_BYTES = 64 << 10;
-
-    // The engine's packed format, whose codes are stored and so never change.
-    private static final byte[] PACKED_HEADER = "{\"format\":2}".getBytes(UTF_8);
-    private static final int TAG_BITS = 4;
-    private static final int INTEGER = 3;
-    private static final int DECIMAL = 4;
-    private static final int STRING = 5;
-    private static final int BYTES = 6;
-    private static final int NAME = 7;
-    private static final int START_OBJECT = 8;
-    private static final int START_ARRAY = 10;
-    private static final int OBJECT = 12;
-    private static final int ARRAY = 13;
-    private static final int KEYS = 14;
 
     private final InputStream unpacked;
     private final long limitBytes;
@@ -50,8 +32,8 @@ final class Footprint {
         this.limitBytes = limitBytes;
     }
 
-    /** For a state that this service wrote. It goes by the unpacked size, which is gzip's last four bytes. */
-    static long guess(Bytes state) {
+    /** For a state that the engine wrote. It goes by the unpacked size, which is gzip's last four bytes. */
+    public static long guess(Bytes state) {
         long unpacked = 0;
         for (int index = state.size() - 1; index >= Math.max(0, state.size() - 4); index--) {
             unpacked = (unpacked << 8) | (state.at(index) & 0xff);
@@ -60,12 +42,12 @@ final class Footprint {
     }
 
     /** For any state: {@code [[],[],...]} takes fifty times its length. Counting stops once it is past the limit. */
-    static long measure(byte[] state, long limitBytes) {
+    public static long measure(byte[] state, long limitBytes) {
         Footprint footprint = null;
-        try (InputStream unpacked = new BufferedInputStream(new GZIPInputStream(new ByteArrayInputStream(state)))) {
+        try (InputStream unpacked = new BufferedInputStream(Gzip.expanding(state))) {
             footprint = new Footprint(unpacked, limitBytes);
-            unpacked.mark(PACKED_HEADER.length);
-            if (Arrays.equals(unpacked.readNBytes(PACKED_HEADER.length), PACKED_HEADER)) {
+            unpacked.mark(StateRegistry.PACKED_HEADER.length);
+            if (Arrays.equals(unpacked.readNBytes(StateRegistry.PACKED_HEADER.length), StateRegistry.PACKED_HEADER)) {
                 footprint.countPacked();
             } else {
                 unpacked.reset();
@@ -97,8 +79,8 @@ final class Footprint {
     private void countPacked() throws IOException {
         while (bytes <= limitBytes) {
             long item = number();
-            long operand = item >>> TAG_BITS;
-            switch ((int) item & ((1 << TAG_BITS) - 1)) {
+            long operand = item >>> PackedTag.BITS;
+            switch (PackedTag.of(item)) {
                 case START_OBJECT, START_ARRAY, OBJECT, ARRAY, KEYS -> bytes += BYTES_PER_CONTAINER - BYTES_PER_VALUE;
                 case INTEGER, DECIMAL -> number();
                 case BYTES -> skip(operand);
