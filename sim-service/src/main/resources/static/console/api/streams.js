@@ -5,7 +5,8 @@ export const RETRY_MILLIS = 1000;
 /** @typedef {{id?: string, event: string, data: string}} Frame */
 
 /**
- * The frames of a server-sent event stream. EventSource could carry neither a token nor a body.
+ * The frames of a server-sent event stream. EventSource could carry neither a token nor a body. A heartbeat is a frame
+ * with the stream's cursor and no data.
  * @param {Response} response
  * @returns {AsyncGenerator<Frame>}
  */
@@ -18,7 +19,7 @@ export async function* framesOf(response) {
     if (done) return;
     const blocks = (unfinished + value).split("\n\n");
     unfinished = blocks.pop() ?? "";
-    yield* blocks.map(parse).filter((frame) => frame.data !== "");
+    yield* blocks.map(parse);
   }
 }
 
@@ -54,7 +55,7 @@ export async function follow(path, after, signal, receive) {
         });
         for await (const frame of framesOf(response)) {
           after = frame.id ?? after;
-          receive(JSON.parse(frame.data));
+          if (frame.data) receive(JSON.parse(frame.data));
         }
       }
     } catch (error) {

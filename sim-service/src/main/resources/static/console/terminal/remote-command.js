@@ -28,8 +28,9 @@ export class RemoteCommand {
     while (!this.#signal.aborted) {
       try {
         for await (const frame of framesOf(await this.#connect(start))) {
-          const data = JSON.parse(frame.data);
           this.#cursor = frame.id ?? this.#cursor;
+          if (!frame.data) continue;
+          const data = JSON.parse(frame.data);
           if (frame.event === "exit") return data;
           if (frame.event === "started") this.#identified((this.id = data.id));
           else print(data.text, frame.event === "stderr");

@@ -42,11 +42,8 @@ final class ClassStreams implements SmartLifecycle {
     Flux<ServerSentEvent<Object>> follow(
             Caller caller, ClassRecord group, List<EventType> types, @Nullable Long after) {
         Mono<Batch> first = Blocking.call(() -> feed.lastSequence(group))
-                .map(last -> new Batch(
-                        List.of(Frames.HEARTBEAT),
-                        after == null ? last : Math.min(after, last),
-                        true,
-                        System.nanoTime()));
+                .map(last -> after == null ? last : Math.min(after, last))
+                .map(cursor -> new Batch(List.of(Frames.heartbeat(cursor)), cursor, true, System.nanoTime()));
         return Pull.repeatedly(
                         first,
                         before -> Mono.delay(before.more() ? Duration.ZERO : PAUSE)
@@ -70,7 +67,7 @@ final class ClassStreams implements SmartLifecycle {
         if (frames.isEmpty() && now - before.sentNanos() < heartbeatNanos) {
             return new Batch(frames, through, through < last, before.sentNanos());
         }
-        return new Batch(frames.isEmpty() ? List.of(Frames.HEARTBEAT) : frames, through, through < last, now);
+        return new Batch(frames.isEmpty() ? List.of(Frames.heartbeat(through)) : frames, through, through < last, now);
     }
 
     private static ServerSentEvent<Object> frame(ClassFeed.Item item) {

@@ -88,7 +88,7 @@ final class EventStream {
         }
         lastSentNanos = now;
         return batch.events().isEmpty()
-                ? List.of(Frames.HEARTBEAT)
+                ? List.of(Frames.heartbeat(batch.afterId()))
                 : batch.events().stream()
                         .map(EventViews::of)
                         .map(event -> Frames.of(event.getId(), event.getType(), event))

@@ -8,11 +8,18 @@ import reactor.core.publisher.Flux;
 
 /** The frames of server-sent event streams. */
 public final class Frames {
-    /** Shows the client, and proxies on the way, that a quiet stream is alive. */
-    public static final ServerSentEvent<Object> HEARTBEAT =
-            ServerSentEvent.builder().comment("heartbeat").build();
-
     private Frames() {}
+
+    /**
+     * Shows the client, and proxies on the way, that a quiet stream is alive. It has the stream's cursor, so that a
+     * client which has had no event yet can resume without a gap.
+     */
+    public static ServerSentEvent<Object> heartbeat(long cursor) {
+        return ServerSentEvent.builder()
+                .id(Long.toString(cursor))
+                .comment("heartbeat")
+                .build();
+    }
 
     public static ServerSentEvent<Object> of(@Nullable Long id, String event, Object data) {
         ServerSentEvent.Builder<Object> frame = ServerSentEvent.builder(data).event(event);

@@ -35,7 +35,7 @@ final class CommandFrames {
             addText(frames, null, true, stderr.finish());
             frames.add(Frames.of(null, "exit", ending(exit, page.nowMillis())));
         }
-        return frames.isEmpty() ? List.of(Frames.HEARTBEAT) : frames;
+        return frames.isEmpty() ? List.of(Frames.heartbeat(page.next())) : frames;
     }
 
     private static void addText(List<ServerSentEvent<Object>> frames, @Nullable Long id, boolean isError, String text) {

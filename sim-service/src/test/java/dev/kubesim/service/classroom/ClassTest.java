@@ -125,6 +125,24 @@ final class ClassTest {
     }
 
     @Test
+    void aStreamThatBreaksBeforeItsFirstEventResumesFromItsHeartbeat() {
+        TestLab lab = create("kim").get(0);
+        lab.run("echo before");
+        for (String path : List.of("/classes/monday", lab.path(""))) {
+            String stream = path + "/events/stream?type=command";
+            String cursor;
+            try (EventSource fromNow = instructor.stream("GET", stream, "")) {
+                cursor = fromNow.nextHeartbeat();
+            }
+            lab.run("echo away from " + path);
+
+            try (EventSource resumed = instructor.stream("GET", stream, "", "Last-Event-ID", cursor)) {
+                assertThat(resumed.next().data().string("message")).isEqualTo("echo away from " + path);
+            }
+        }
+    }
+
+    @Test
     void theStreamResumesInTheMiddleOfABurst() {
         TestLab lab = create("kim").get(0);
         lab.run("kubectl create deployment web --image=nginx:1.27 --replicas=100; sleep 30");

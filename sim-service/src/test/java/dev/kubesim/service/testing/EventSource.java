@@ -38,6 +38,15 @@ public final class EventSource implements AutoCloseable {
         return read().orElseThrow(() -> new AssertionError("the stream ended"));
     }
 
+    /** The id of the next heartbeat. */
+    public String nextHeartbeat() {
+        return Stream.generate(() -> readBlock().orElseThrow(() -> new AssertionError("the stream ended")))
+                .filter(fields -> !fields.containsKey("data"))
+                .findFirst()
+                .orElseThrow()
+                .getOrDefault("id", "");
+    }
+
     /** The frames up to and including the first that passes the test. */
     public List<Frame> until(Predicate<Frame> last) {
         List<Frame> frames = new ArrayList<>();
@@ -58,19 +67,28 @@ public final class EventSource implements AutoCloseable {
     /** Heartbeats keep lines coming, so a frame that never does is noticed. */
     private Optional<Frame> read() {
         Instant deadline = Instant.now().plus(Client.PATIENCE);
-        Map<String, String> fields = new TreeMap<>();
-        for (String line = readLine(); line != null; line = readLine()) {
+        for (var block = readBlock(); block.isPresent(); block = readBlock()) {
             assertThat(Instant.now()).as("waiting for a frame").isBefore(deadline);
-            if (!line.isEmpty()) {
-                String[] nameAndValue = line.split(": ?", 2);
-                fields.put(nameAndValue[0], nameAndValue[1]);
-            } else if (fields.containsKey("data")) {
+            Map<String, String> fields = block.get();
+            if (fields.containsKey("data")) {
                 Contract.checkAgainst(schemaName, fields.get("data"));
                 return Optional.of(new Frame(
                         fields.getOrDefault("id", ""),
                         fields.get("event"),
                         JsonText.parse(fields.get("data")).asObject()));
             }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Map<String, String>> readBlock() {
+        Map<String, String> fields = new TreeMap<>();
+        for (String line = readLine(); line != null; line = readLine()) {
+            if (line.isEmpty()) {
+                return Optional.of(fields);
+            }
+            String[] nameAndValue = line.split(": ?", 2);
+            fields.put(nameAndValue[0], nameAndValue[1]);
         }
         return Optional.empty();
     }
