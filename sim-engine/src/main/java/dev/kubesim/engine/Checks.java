@@ -1,14 +1,27 @@
 package dev.kubesim.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Scenario;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Evaluates a scenario's checks, and remembers each verdict until something that the check reads has changed. */
+/**
+ * Evaluates a scenario's checks, and remembers each verdict until something that the check reads has changed.
+ *
+ * <p>A verdict is made in steps: one for an expression, and for a script those of a copy of the lab. The lab's own
+ * clock stands still meanwhile, so a verdict does not depend on how many steps are taken at a time.
+ */
 final class Checks {
     private static final long SCRIPT_TIMEOUT_MILLIS = 60_000;
     private static final int MAX_MISSING_LENGTH = 500;
@@ -16,16 +29,27 @@ final class Checks {
     /** A script costs a copy of the lab, so the cluster's own changes rerun it no more often than this. */
     private static final long SCRIPT_INTERVAL_MILLIS = 2000;
 
-    /** What one copy costs, in the steps by which a host bounds a slice. */
-    private static final int SCRIPT_COST_STEPS = 500;
+    /** What making a copy counts for, in the steps by which a host bounds a slice. */
+    private static final int COPY_STEPS = 500;
 
-    private record ScriptVerdict(Optional<String> missing, long madeAtMillis, long staleAtMillis) {}
+    /** One run of a script. */
+    private static final class ScriptVerdict {
+        long madeAtMillis;
+        long staleAtMillis = Long.MAX_VALUE;
+        Optional<String> missing = Optional.empty();
+
+        /** The copy of the lab, and the script in it, until that has ended. */
+        @Nullable
+        Simulation copy;
+
+        @Nullable
+        Awaited run;
+    }
 
     private final Simulation simulation;
     private final Scenario scenario;
     private final Map<Expression, Boolean> expressions = new LinkedHashMap<>();
     private final Map<Scenario.Check, ScriptVerdict> scripts = new LinkedHashMap<>();
-    private int cost;
 
     Checks(Simulation simulation, Scenario scenario) {
         this.simulation = simulation;
@@ -37,44 +61,49 @@ final class Checks {
         boolean forgotten = expressions.keySet().removeIf(expression -> expression.reads(topic));
         // A script can read anything, so only heartbeats and Events leave its verdict standing.
         if (!topic.equals(Kinds.LEASE.resource()) && !topic.equals(Kinds.EVENT.resource())) {
-            scripts.replaceAll((check, verdict) -> new ScriptVerdict(
-                    verdict.missing(),
-                    verdict.madeAtMillis(),
-                    Math.min(
-                            verdict.staleAtMillis(),
-                            topic.equals(Expression.USER_ACTION)
-                                    ? 0
-                                    : verdict.madeAtMillis() + SCRIPT_INTERVAL_MILLIS)));
+            scripts.values()
+                    .forEach(verdict -> verdict.staleAtMillis = Math.min(
+                            verdict.staleAtMillis,
+                            topic.equals(Expression.USER_ACTION) ? 0 : verdict.madeAtMillis + SCRIPT_INTERVAL_MILLIS));
         }
         return forgotten ? simulation.nowMillis() : nextDueMillis();
     }
 
     long nextDueMillis() {
         long stale = scripts.values().stream()
-                .mapToLong(ScriptVerdict::staleAtMillis)
+                .mapToLong(verdict -> verdict.staleAtMillis)
                 .min()
                 .orElse(Long.MAX_VALUE);
         return Math.max(stale, simulation.nowMillis());
     }
 
-    /** What the first failing check says, which may be ""; empty if all hold. */
-    Optional<String> firstMissing(Scenario.Objective objective) {
-        Optional<String> missing = Optional.empty();
-        for (Scenario.Check check : objective.checks()) {
-            Expression expression = check.expression();
-            if (missing.isPresent()) {
-                scripts.remove(check);
-            } else if (expression == null) {
-                missing = scriptVerdict(check).missing();
-            } else if (!holds(expression)) {
-                missing = Optional.of(check.missing());
-            }
-        }
-        return missing;
+    /** The first of the objective's checks that fails or has no verdict yet. Those after it do not matter. */
+    Optional<Scenario.Check> firstNotHolding(Scenario.Objective objective) {
+        return objective.checks().stream()
+                .filter(check -> !isDecided(check) || missing(check).isPresent())
+                .findFirst();
     }
 
-    void forget(Scenario.Objective objective) {
-        objective.checks().forEach(scripts::remove);
+    boolean isDecided(Scenario.Check check) {
+        Expression expression = check.expression();
+        if (expression != null) {
+            return isDecided(expression);
+        }
+        ScriptVerdict verdict = fresh(check);
+        return verdict != null && verdict.run == null;
+    }
+
+    boolean isDecided(Expression expression) {
+        return expressions.containsKey(expression);
+    }
+
+    /** What a check that has been decided says, which may be ""; empty if it holds. */
+    Optional<String> missing(Scenario.Check check) {
+        Expression expression = check.expression();
+        if (expression == null) {
+            return requireNonNull(scripts.get(check)).missing;
+        }
+        return holds(expression) ? Optional.empty() : Optional.of(check.missing());
     }
 
     boolean holds(Expression expression) {
@@ -82,31 +111,67 @@ final class Checks {
                 expression, unused -> expression.holds(simulation.cluster().facts()));
     }
 
-    /** The work done since the last call, in steps; at least 1. */
-    int takeCost() {
-        int taken = cost + 1;
-        cost = 0;
-        return taken;
+    /** Works toward the check's verdict, and returns the steps that this took: from 1 to {@code maxSteps}. */
+    int work(Scenario.Check check, int maxSteps) {
+        Expression expression = check.expression();
+        if (expression != null) {
+            holds(expression);
+            return 1;
+        }
+        ScriptVerdict verdict = fresh(check);
+        if (verdict == null) {
+            scripts.put(check, start(check));
+            return Math.min(maxSteps, COPY_STEPS);
+        }
+        Simulation copy = requireNonNull(verdict.copy);
+        long before = copy.steps();
+        Optional<CommandResult> result = requireNonNull(verdict.run).proceed(maxSteps);
+        copy.drainEvents();
+        if (result.isPresent()) {
+            verdict.missing = result.filter(ended -> ended.exitCode() != 0).map(failed -> said(check, failed.stdout()));
+            verdict.copy = null;
+            verdict.run = null;
+        }
+        return (int) Math.max(1, copy.steps() - before);
     }
 
-    private ScriptVerdict scriptVerdict(Scenario.Check check) {
-        ScriptVerdict known = scripts.get(check);
-        if (known != null && known.staleAtMillis() > simulation.nowMillis()) {
-            return known;
+    /** Keeps only the scripts' verdicts that these objectives rest on, so that no other is made again. */
+    void keepOnlyFor(List<Scenario.Objective> objectives) {
+        Set<Scenario.Check> needed = new LinkedHashSet<>();
+        for (Scenario.Objective objective : objectives) {
+            List<Scenario.Check> all = objective.checks();
+            needed.addAll(
+                    all.subList(0, firstNotHolding(objective).map(all::indexOf).orElse(all.size() - 1) + 1));
         }
-        cost += SCRIPT_COST_STEPS;
+        scripts.keySet().retainAll(needed);
+    }
+
+    private @Nullable ScriptVerdict fresh(Scenario.Check check) {
+        ScriptVerdict known = scripts.get(check);
+        return known != null && known.staleAtMillis > simulation.nowMillis() ? known : null;
+    }
+
+    private ScriptVerdict start(Scenario.Check check) {
+        ScriptVerdict verdict = new ScriptVerdict();
+        verdict.madeAtMillis = simulation.nowMillis();
         Simulation copy = simulation.fork();
-        CommandResult result = copy.await(
-                copy.cluster().commands().startClean(check.script(), SCRIPT_TIMEOUT_MILLIS, scenario.files()));
-        String said = Ascii.truncate(
-                result.stdout().strip().lines().reduce("", (earlier, last) -> last), MAX_MISSING_LENGTH, "...");
-        ScriptVerdict verdict = new ScriptVerdict(
-                result.exitCode() == 0
-                        ? Optional.empty()
-                        : Optional.of(check.missing().isEmpty() ? said : check.missing()),
-                simulation.nowMillis(),
-                Long.MAX_VALUE);
-        scripts.put(check, verdict);
+        try {
+            verdict.run = new Awaited(
+                    copy,
+                    copy.cluster().commands().startClean(check.script(), SCRIPT_TIMEOUT_MILLIS, scenario.files()));
+            verdict.copy = copy;
+        } catch (BadInputException refusal) {
+            // The student has filled the lab's disk, say.
+            verdict.missing = Optional.of("This cannot be checked: " + refusal.getMessage());
+        }
         return verdict;
+    }
+
+    private static String said(Scenario.Check check, String stdout) {
+        String text = stdout.strip();
+        return check.missing().isEmpty()
+                ? Ascii.truncate(
+                        text.substring(CharMatcher.anyOf("\r\n").lastIndexIn(text) + 1), MAX_MISSING_LENGTH, "...")
+                : check.missing();
     }
 }

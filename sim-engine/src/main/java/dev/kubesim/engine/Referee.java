@@ -50,8 +50,10 @@ public final class Referee {
         this.stage = simulation.cluster().stage();
         this.checks = new Checks(simulation, scenario);
         this.reviewAtMillis = simulation.nowMillis();
-        stage.onChange(topic ->
-                reviewBy(stage.hintWantedFor().isPresent() ? simulation.nowMillis() : checks.noteChange(topic)));
+        stage.onChange(topic -> {
+            reviewBy(checks.noteChange(topic));
+            stage.hintWantedFor().ifPresent(objective -> reviewBy(simulation.nowMillis()));
+        });
     }
 
     /** A new lab with the scenario's set-up done. It is a student's starting point, and may be shared as a snapshot. */
@@ -72,7 +74,10 @@ public final class Referee {
         return Math.min(simulation.nextDueMillis(), reviewAtMillis);
     }
 
-    /** As {@link Simulation#runUntil}, and reviews the lab at each instant at which that could change something. */
+    /**
+     * As {@link Simulation#runUntil}, and reviews the lab at each instant at which that could change something. The
+     * steps of a check count too, so a review may take many calls, during which the lab's clock stands still.
+     */
     public boolean runUntil(long targetMillis, int maxSteps) {
         long target = Math.max(targetMillis, simulation.nowMillis());
         long budget = maxSteps;
@@ -81,10 +86,14 @@ public final class Referee {
             if (budget <= 0 || !simulation.runUntil(nextDueMillis(), (int) budget)) {
                 return false;
             }
-            if (reviewAtMillis <= simulation.nowMillis()) {
-                review();
+            budget -= simulation.steps() - before;
+            if (budget > 0 && reviewAtMillis <= simulation.nowMillis()) {
+                int taken = workOnVerdicts((int) budget);
+                if (taken == 0) {
+                    review();
+                }
+                budget -= Math.max(1, taken);
             }
-            budget -= simulation.steps() - before + checks.takeCost();
         }
         return simulation.runUntil(target, 0);
     }
@@ -104,6 +113,9 @@ public final class Referee {
             throw new BadInputException("there are no more hints for \"" + objective.id() + "\"");
         }
         Scenario.Hint hint = objective.hints().get(taken);
+        while (workOnVerdicts(Integer.MAX_VALUE) > 0) {
+            // Once an instant's work is done, every verdict is in already.
+        }
         ledger = ledger.withHintTaken(objective);
         report(
                 "hint",
@@ -112,6 +124,32 @@ public final class Referee {
         judge();
         return new TakenHint(
                 objective.id(), hint.text(), hint.cost(), objective.hints().size() - taken - 1);
+    }
+
+    /**
+     * Works on the next verdict that a review needs, and returns the steps taken; 0 when all are in. A review changes
+     * nothing before then, so its inputs and the standing that they lead to are always stored together.
+     */
+    private int workOnVerdicts(int maxSteps) {
+        Ledger ahead = ledger;
+        for (Scenario.Objective objective : scenario.objectives()) {
+            if (ahead.statusOf(objective) == Progress.Status.OPEN) {
+                Optional<Scenario.Check> check = checks.firstNotHolding(objective);
+                if (check.isPresent() && !checks.isDecided(check.get())) {
+                    return checks.work(check.get(), maxSteps);
+                } else if (check.isEmpty() && heldAt(objective) <= simulation.nowMillis()) {
+                    ahead = ahead.withAchieved(objective);
+                }
+            }
+        }
+        for (Scenario.Incident incident : scenario.incidents()) {
+            Expression when = incident.when();
+            if (when != null && isArmed(incident, ahead) && !checks.isDecided(when)) {
+                checks.holds(when);
+                return 1;
+            }
+        }
+        return 0;
     }
 
     private void review() {
@@ -147,6 +185,7 @@ public final class Referee {
                             ? judge(objective)
                             : Progress.Entry.of(objective, ledger, "", null));
         }
+        checks.keepOnlyFor(open());
         Progress progress = Progress.of(scenario, ledger, entries);
         if (!stage.progress().equals(Optional.of(progress))) {
             host.apply(new ScenarioInput.ShowProgress(progress));
@@ -155,20 +194,14 @@ public final class Referee {
     }
 
     private Progress.Entry judge(Scenario.Objective objective) {
-        Optional<String> missing = checks.firstMissing(objective);
+        Optional<String> missing = checks.firstNotHolding(objective).flatMap(checks::missing);
         if (missing.isPresent()) {
             return Progress.Entry.of(objective, ledger, missing.get(), null);
         }
-        long since = progress()
-                .entry(objective.id())
-                .map(Progress.Entry::holdingSinceMillis)
-                .orElse(simulation.nowMillis());
-        long heldAt = since + objective.holdSeconds() * 1000L;
-        if (heldAt > simulation.nowMillis()) {
-            reviewBy(heldAt);
-            return Progress.Entry.of(objective, ledger, "", since);
+        if (heldAt(objective) > simulation.nowMillis()) {
+            reviewBy(heldAt(objective));
+            return Progress.Entry.of(objective, ledger, "", holdingSince(objective));
         }
-        checks.forget(objective);
         ledger = ledger.withAchieved(objective);
         JsonObject standing = JsonObject.of("score", ledger.score(scenario), "maxScore", scenario.maxScore());
         report(
@@ -181,11 +214,27 @@ public final class Referee {
         return Progress.Entry.of(objective, ledger, "", null);
     }
 
+    private long holdingSince(Scenario.Objective objective) {
+        return progress()
+                .entry(objective.id())
+                .map(Progress.Entry::holdingSinceMillis)
+                .orElse(simulation.nowMillis());
+    }
+
+    private long heldAt(Scenario.Objective objective) {
+        return holdingSince(objective) + objective.holdSeconds() * 1000L;
+    }
+
+    /** Whether nothing but its condition keeps the incident from being scheduled. */
+    private boolean isArmed(Scenario.Incident incident, Ledger standing) {
+        return !stage.hasFired(incident.id())
+                && stage.dueAt(incident.id()).isEmpty()
+                && (incident.afterObjective().isEmpty() || standing.achieved().contains(incident.afterObjective()));
+    }
+
     private void consider(Scenario.Incident incident) {
         Expression when = incident.when();
-        if (stage.dueAt(incident.id()).isEmpty()
-                && (incident.afterObjective().isEmpty() || ledger.achieved().contains(incident.afterObjective()))
-                && (when == null || checks.holds(when))) {
+        if (isArmed(incident, ledger) && (when == null || checks.holds(when))) {
             host.apply(new ScenarioInput.ScheduleIncident(
                     incident.id(), simulation.nowMillis() + incident.afterSeconds() * 1000L));
         }

@@ -2,7 +2,6 @@ package dev.kubesim.engine;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -20,9 +19,7 @@ import dev.kubesim.engine.kernel.Timeline;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.node.image.Catalogue;
-import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,22 +180,12 @@ public final class Simulation {
 
     /** Moves time on until a command ends. It drains the output of every command, and keeps only this one's. */
     public CommandResult await(long commandId) {
-        ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-        ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-        for (long until = timeline.now(); ; until = timeline.nextDueMillis()) {
-            runUntil(until, Integer.MAX_VALUE);
-            for (CommandUpdate update : drainOutput()) {
-                if (update.commandId() == commandId && update instanceof CommandUpdate.Output output) {
-                    (output.isError() ? stderr : stdout)
-                            .writeBytes(output.bytes().toArray());
-                } else if (update.commandId() == commandId && update instanceof CommandUpdate.Exit exit) {
-                    return new CommandResult(stdout.toString(UTF_8), stderr.toString(UTF_8), exit.exitCode());
-                }
-            }
-            if (!runningCommands().contains(commandId)) {
-                throw new NotFoundException("command " + commandId + " is not running");
-            }
+        Awaited awaited = new Awaited(this, commandId);
+        Optional<CommandResult> result = Optional.empty();
+        while (result.isEmpty()) {
+            result = awaited.proceed(Integer.MAX_VALUE);
         }
+        return result.get();
     }
 
     /** The events since the last call. */

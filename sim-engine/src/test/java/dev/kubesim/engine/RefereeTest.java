@@ -3,13 +3,19 @@ package dev.kubesim.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.scenario.Ledger;
+import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -89,5 +95,73 @@ final class RefereeTest {
         IntStream.range(0, 130).forEach(slice -> sliced.advance(Duration.ofSeconds(7)));
         assertThat(sliced.simulation().stateDigest())
                 .isEqualTo(whole.simulation().stateDigest());
+    }
+
+    private static final Scenario SLOW_CHECK = ScenarioReader.read(Bytes.utf8("""
+            title: Slow
+            objectives:
+              - {id: a, title: A, checks: [{script: "sleep 50; kubectl get cm a"}], solution: "true"}
+              - {id: b, title: B, requires: [a], holdSeconds: 3, checks: [{script: "echo no b; kubectl get cm b"}], solution: "true"}
+            """));
+
+    @Test
+    void aScriptCheckTakesAsManyCallsAsItHasStepsAndGivesTheSameVerdicts() {
+        List<String> whole = playSlowCheck(Integer.MAX_VALUE, new AtomicInteger());
+        AtomicInteger callsWithoutAStepOfTheLab = new AtomicInteger();
+
+        assertThat(playSlowCheck(1, callsWithoutAStepOfTheLab)).isEqualTo(whole);
+        assertThat(whole).anyMatch(line -> line.contains("no b")).anyMatch(line -> line.contains("achieved=[a, b]"));
+        assertThat(callsWithoutAStepOfTheLab).hasValueGreaterThan(100);
+    }
+
+    /** Every decision of the referee's, with the step and the time at which it was made. */
+    private static List<String> playSlowCheck(int stepsPerCall, AtomicInteger callsWithoutAStepOfTheLab) {
+        Simulation simulation = Referee.setUp(SLOW_CHECK, Settings.withSeed(1));
+        List<String> decisions = new ArrayList<>();
+        Referee referee = new Referee(simulation, SLOW_CHECK, Ledger.EMPTY, new Referee.Host() {
+            @Override
+            public void apply(Input<?> input) {
+                decisions.add(simulation.steps() + " " + simulation.nowMillis() + " " + input);
+                simulation.apply(input);
+            }
+
+            @Override
+            public void record(Ledger ledger, Progress progress) {
+                decisions.add(ledger.toString());
+            }
+        });
+        String script =
+                "kubectl run busy --image=busybox -- sh -c 'while :; do :; done'; sleep 3; kubectl create cm a; sleep 3; kubectl create cm b";
+        simulation.apply(new Input.StartCommand("student", "default", script, Bytes.EMPTY, false, 60_000));
+        long target = simulation.nowMillis() + 15_000;
+        for (long steps = simulation.steps(); !referee.runUntil(target, stepsPerCall); steps = simulation.steps()) {
+            if (simulation.steps() == steps) {
+                callsWithoutAStepOfTheLab.incrementAndGet();
+            }
+        }
+        return decisions;
+    }
+
+    @Test
+    void aStudentsManyCommandsDoNotKeepACheckFromRunning() {
+        RefereedLab lab = RefereedLab.start(SLOW_CHECK, 1);
+        for (int command = 0; command < 64; command++) {
+            lab.simulation()
+                    .apply(new Input.StartCommand(
+                            "student", "default", "kubectl create cm a; sleep 999", Bytes.EMPTY, false, 999_000));
+        }
+        lab.advance(Duration.ofSeconds(3));
+        assertThat(lab.referee().ledger().achieved()).containsExactly("a");
+    }
+
+    @Test
+    void aChangeWhileAHintIsAwaitedIsSeen() {
+        Scenario scenario = ScenarioReader.read(Bytes.utf8("""
+                title: Hint
+                objectives: [{id: a, title: A, checks: [{cel: "'a' in configmap"}], hints: [{text: Make it}], solution: "true"}]
+                """));
+        RefereedLab lab = RefereedLab.start(scenario, 1);
+        lab.execute("hint & (true; env true; kubectl create cm a); wait");
+        assertThat(lab.referee().ledger().achieved()).containsExactly("a");
     }
 }

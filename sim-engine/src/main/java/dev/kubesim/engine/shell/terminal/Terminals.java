@@ -94,8 +94,10 @@ public final class Terminals {
     /** Returns the command's id. If the terminal is busy, it runs beside the other command, from the same state. */
     public long start(CommandRequest request) {
         String name = request.terminal();
-        requireRoomFor(request.script());
-        if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+        requireShort(request.script());
+        if (memory.runs.size() >= MAX_RUNS) {
+            throw new BadInputException("at most " + MAX_RUNS + " commands run at once; interrupt one first");
+        } else if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
             throw new BadInputException("a terminal's name has 1 to " + MAX_NAME_LENGTH + " characters");
         } else if (!memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
             throw new BadInputException(
@@ -117,9 +119,12 @@ public final class Terminals {
         return id;
     }
 
-    /** Runs a script on a new machine that has these files and nothing of the learner's, and is then thrown away. */
+    /**
+     * Runs a script on a new machine that has these files and nothing of the learner's, and is then thrown away. The
+     * learner's own commands, however many, do not keep it from starting.
+     */
     public long startClean(String script, long timeoutMillis, Map<String, Bytes> files) {
-        requireRoomFor(script);
+        requireShort(script);
         String machine = Machines.TERMINAL + "-" + (memory.lastId + 1);
         machines.create(machine, MACHINE);
         try {
@@ -249,11 +254,9 @@ public final class Terminals {
         files.write(fromHome(path), content);
     }
 
-    private void requireRoomFor(String script) {
+    private static void requireShort(String script) {
         if (script.length() > MAX_SCRIPT_CHARACTERS) {
             throw new BadInputException("a command is at most " + (MAX_SCRIPT_CHARACTERS >> 20) + " MiB long");
-        } else if (memory.runs.size() >= MAX_RUNS) {
-            throw new BadInputException("at most " + MAX_RUNS + " commands run at once; interrupt one first");
         }
     }
 
