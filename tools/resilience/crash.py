@@ -1,4 +1,4 @@
-"""Kills the service with SIGKILL at seeded moments, under load."""
+"""Ends the service at seeded moments, under load: with SIGKILL, and every third time with SIGTERM."""
 
 import random
 import subprocess
@@ -42,8 +42,14 @@ def crash(stage: Stage) -> str:
         seconds = moments.uniform(61, 70) if kill % stage.options.long_every == 0 else moments.uniform(0, 2)
         time.sleep(seconds)
         killed = time.monotonic()
-        service.kill()
+        # A clean close has faults of its own: it is when a database compacts its file.
+        is_clean = kill % 3 == 2
+        if is_clean:
+            service.terminate()
+        else:
+            service.kill()
         service.start()
         service.await_readiness()
-        print(f"kill {kill}, after {seconds:.1f} s: labs were away for up to {workload.await_service(killed):.1f} s")
+        away = workload.await_service(killed)
+        print(f"{'SIGTERM' if is_clean else 'SIGKILL'} {kill}, after {seconds:.1f} s: labs were away for {away:.1f} s")
     return workload.verify()

@@ -3,6 +3,7 @@ package dev.kubesim.service.upkeep;
 import dev.kubesim.service.contract.BackupApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.database.DataDirectory;
+import dev.kubesim.service.database.DatabaseFile;
 import dev.kubesim.service.tenant.Caller;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -28,7 +28,7 @@ final class OutageTest {
             TestLab lab = TestLab.create(service.admin(), TestLab.request("lab"));
             JsonObject before = JsonObject.of("command", "echo before >> log");
             lab.client().post(lab.path("/exec"), before, KEY).expect(200);
-            EmbeddedReopening reopening = service.bean(EmbeddedReopening.class);
+            DatabaseFile reopening = service.bean(DatabaseFile.class);
 
             // Holding its lock keeps the outage from ending early.
             synchronized (reopening) {

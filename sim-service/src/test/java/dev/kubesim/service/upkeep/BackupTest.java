@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.database.DatabaseFile;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestLab;
