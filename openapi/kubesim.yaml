@@ -1,3 +1,7 @@
+# GeneratorFriendlinessTest holds this file to what generated clients need:
+# - An optional list or map in a request is nullable, or a Java client sends an empty one when it is unset.
+# - An answer's schema is open, or a Java client throws on a new field. So is one that stands for any JSON object.
+# - JSON is the first media type, since a generator types only the first.
 openapi: 3.0.3
 info:
   title: KubeSim
@@ -8,6 +12,9 @@ info:
     The bearer token decides the tenant. An `instructor` may do anything in it. A `student` reaches only the
     simulations whose `owner` is the token's `subject`. The admin token manages tenants, and is an instructor of the
     tenant `default`. Where the operator has set an OIDC provider, its JWTs are bearer tokens too.
+
+    In a request, a field that is null is unset, and so is an empty list or map unless its description says otherwise.
+    An unknown field or query parameter is refused. Answers may gain fields, so their schemas are open.
 servers:
   - url: /api/v1
 security:
@@ -479,6 +486,9 @@ paths:
       tags: [Timers]
       operationId: listTimers
       summary: List the periods that a simulation's `timers` may change, with their defaults
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
       responses:
         '200':
           description: OK
@@ -1011,10 +1021,10 @@ paths:
       requestBody:
         required: true
         content:
-          text/csv:
-            schema: {type: string, format: binary}
           application/json:
             schema: {$ref: '#/components/schemas/ClassRequest'}
+          text/csv:
+            schema: {type: string, format: binary}
       responses:
         '201':
           description: Created
@@ -1070,10 +1080,10 @@ paths:
       requestBody:
         required: true
         content:
-          text/csv:
-            schema: {type: string, format: binary}
           application/json:
             schema: {$ref: '#/components/schemas/StudentsRequest'}
+          text/csv:
+            schema: {type: string, format: binary}
       responses:
         '201':
           description: Created
@@ -1123,10 +1133,10 @@ paths:
         '200':
           description: OK
           content:
-            text/csv:
-              schema: {type: string, format: binary}
             application/json:
               schema: {$ref: '#/components/schemas/ClassProgress'}
+            text/csv:
+              schema: {type: string, format: binary}
         default: {$ref: '#/components/responses/Problem'}
   /classes/{class}/actions:
     parameters:
@@ -1233,7 +1243,7 @@ components:
       description: |
         | Status | Cause |
         |---|---|
-        | 400 | Bad input, an unknown field included. Nothing has changed. |
+        | 400 | Bad input, such as an unknown field or query parameter, or a body for a call that takes none. Nothing has changed. |
         | 401 | No token, or one that is unknown, expired or revoked |
         | 403 | The token may see this but not do it, or a quota is used up |
         | 404 | It does not exist, or the token may not see it |
@@ -1325,14 +1335,15 @@ components:
       in: query
       description: 1, 2 and 3 by default.
       schema: {type: array, maxItems: 10, items: {type: integer, format: int64}}
-    CsvClassName: {name: name, in: query, description: With a CSV body., schema: {type: string}}
-    CsvScenario: {name: scenario, in: query, description: With a CSV body., schema: {type: string}}
+    CsvClassName: {name: name, in: query, description: Only with a CSV body., schema: {type: string}}
+    CsvScenario: {name: scenario, in: query, description: Only with a CSV body., schema: {type: string}}
     ImportName: {name: name, in: query, required: true, schema: {$ref: '#/components/schemas/Name'}}
     ImportOwner: {name: owner, in: query, schema: {$ref: '#/components/schemas/Subject'}}
   schemas:
     ProblemBody:
       description: RFC 9457.
       type: object
+      additionalProperties: true
       required: [type, title, status, detail]
       properties:
         type: {type: string}
@@ -1351,7 +1362,9 @@ components:
       x-pattern-message: must be 1 to 255 characters, none of them a control character
       example: sam
     Labels:
+      description: In a change they replace all the labels, so `{}` removes them.
       type: object
+      nullable: true
       maxProperties: 64
       additionalProperties: {type: string}
 
@@ -1381,6 +1394,7 @@ components:
         quota: {$ref: '#/components/schemas/Quota'}
     Tenant:
       type: object
+      additionalProperties: true
       required: [name, quota, createdAt]
       properties:
         name: {type: string}
@@ -1389,6 +1403,7 @@ components:
         token: {type: string, description: An instructor's token. Only in the answer that creates the tenant.}
     TenantPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Tenant'}}
@@ -1399,6 +1414,7 @@ components:
           x-field-extra-annotation: '@com.fasterxml.jackson.annotation.JsonInclude'
     AuditEntry:
       type: object
+      additionalProperties: true
       required: [id, time, subject, method, path, status, requestId]
       properties:
         id: {type: integer, format: int64}
@@ -1412,6 +1428,7 @@ components:
         created: {type: string, description: 'The name of the tenant, or the id of the token, that the call made.'}
     AuditPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}
@@ -1428,6 +1445,7 @@ components:
         ttlSeconds: {type: integer, format: int64, minimum: 1, maximum: 3153600000}
     Token:
       type: object
+      additionalProperties: true
       required: [id, role, subject, createdAt]
       properties:
         id: {type: string}
@@ -1438,12 +1456,14 @@ components:
         token: {type: string, description: The secret. Only in the answer that creates the token.}
     TokenPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Token'}}
         next: *cursor
     Identity:
       type: object
+      additionalProperties: true
       required: [tenant, role, subject, admin]
       properties:
         tenant: {type: string}
@@ -1476,6 +1496,7 @@ components:
         speed: {$ref: '#/components/schemas/Speed'}
     ClockView:
       type: object
+      additionalProperties: true
       required: [start, now, mode, speed]
       properties:
         start: {type: string, format: date-time}
@@ -1496,12 +1517,14 @@ components:
         pods: {type: integer, minimum: 1}
     TimerDefault:
       type: object
+      additionalProperties: true
       required: [name, defaultSeconds]
       properties:
         name: {type: string}
         defaultSeconds: {type: integer}
     TimerPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/TimerDefault'}}
@@ -1536,9 +1559,11 @@ components:
         timers:
           description: Periods that differ from Kubernetes' defaults, such as `nodeMonitorGraceSeconds`.
           type: object
+          nullable: true
           additionalProperties: {type: integer}
         featureGates:
           type: object
+          nullable: true
           additionalProperties: {type: boolean}
         runUnknownImages: {type: boolean, description: Whether an image outside the catalogue runs as a generic app.}
         scenario: {type: string, description: The lab starts with this scenario set up. The cluster's settings must not go against those that it states.}
@@ -1559,12 +1584,13 @@ components:
       enum: [live, hibernated, failed]
     SimulationView:
       type: object
+      additionalProperties: true
       required: [id, name, labels, createdAt, state, timeline, clock, seed, nodes, node, timers]
       properties:
         id: {type: string, description: Never used again.}
         name: {type: string}
         owner: {type: string}
-        labels: {$ref: '#/components/schemas/Labels'}
+        labels: {type: object, additionalProperties: {type: string}}
         createdAt: {type: string, format: date-time}
         ttlSeconds: {type: integer, format: int64}
         expiresAt: {type: string, format: date-time}
@@ -1582,6 +1608,7 @@ components:
         runUnknownImages: {type: boolean}
     SimulationPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/SimulationView'}}
@@ -1600,6 +1627,11 @@ components:
         command: {type: string, description: A shell script.}
         stdin: {type: string, description: 'All of its input. Without it, a streamed command''s input stays open.'}
         terminal: {$ref: '#/components/schemas/TerminalName'}
+        clean:
+          description: |
+            Runs it in a new shell with a new home and the lab's first kubeconfig, so that nothing that the learner has
+            done in a terminal changes what it does. It is in the history as any command is, under `terminal`.
+          type: boolean
         timeoutSeconds:
           description: Simulated time, 600 by default. Past it the exit code is 124.
           type: integer
@@ -1608,6 +1640,7 @@ components:
     Edit:
       description: A text to edit. Send it back to `/edits/{id}`.
       type: object
+      additionalProperties: true
       required: [id, content]
       properties:
         id: {type: string}
@@ -1615,6 +1648,7 @@ components:
         fileName: {type: string}
     ExecResult:
       type: object
+      additionalProperties: true
       required: [stdout, stderr, exitCode, prompt, now]
       properties:
         stdout: {type: string}
@@ -1628,6 +1662,7 @@ components:
         The `data` of a frame. `started` has `id`; `stdout` and `stderr` have `text`; `exit`, the last, has
         `exitCode`, `prompt`, `now` and perhaps `edit`.
       type: object
+      additionalProperties: true
       properties:
         id: {type: string}
         text: {type: string}
@@ -1653,6 +1688,7 @@ components:
         terminal: {$ref: '#/components/schemas/TerminalName'}
     Completions:
       type: object
+      additionalProperties: true
       required: [completions]
       properties:
         completions: {type: array, items: {type: string}, description: Each replaces the line's last word.}
@@ -1660,6 +1696,7 @@ components:
     FaultRequest:
       description: '`GET /chaos-types` gives each type''s target and further fields.'
       type: object
+      additionalProperties: true
       required: [type]
       example: {type: node-kill, target: {node: node-2}}
       properties:
@@ -1669,7 +1706,9 @@ components:
           type: object
         durationSeconds: {type: integer, description: Simulated time until it heals by itself.}
     Fault:
+      description: It also has the fields of its request.
       type: object
+      additionalProperties: true
       required: [id, type]
       properties:
         id: {type: string}
@@ -1679,14 +1718,17 @@ components:
         startedAt: {type: string, format: date-time}
         endsAt: {type: string, format: date-time}
         affected: {type: array, items: {$ref: '#/components/schemas/ObjectReference'}}
+        warnings: {type: array, items: {type: string}}
     FaultPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Fault'}}
         next: *cursor
     ChaosType:
       type: object
+      additionalProperties: true
       required: [type]
       properties:
         type: {type: string}
@@ -1702,6 +1744,7 @@ components:
           items: {}
     ChaosTypePage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/ChaosType'}}
@@ -1714,6 +1757,7 @@ components:
         requestsPerSecond: {type: number, format: double, minimum: 0}
     Traffic:
       type: object
+      additionalProperties: true
       required: [name, url, requestsPerSecond]
       properties:
         name: {type: string}
@@ -1721,6 +1765,7 @@ components:
         requestsPerSecond: {type: number}
     TrafficPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Traffic'}}
@@ -1728,10 +1773,12 @@ components:
     Image:
       description: An entry of the image catalogue.
       type: object
+      additionalProperties: true
       properties:
         name: {type: string}
     ImagePage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Image'}}
@@ -1739,6 +1786,7 @@ components:
 
     ObjectReference:
       type: object
+      additionalProperties: true
       required: [kind, name]
       properties:
         kind: {type: string}
@@ -1747,10 +1795,12 @@ components:
     EventData:
       description: The values that the message speaks of. Its fields depend on the type.
       type: object
+      additionalProperties: true
       properties:
         component: {type: string}
     Event:
       type: object
+      additionalProperties: true
       required: [time, recordedAt, timeline, type, message, data]
       properties:
         id: {type: integer, format: int64, description: Only grows. A `message` has none.}
@@ -1767,6 +1817,7 @@ components:
         subject: {type: string, description: Only in a class's stream.}
     EventPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Event'}}
@@ -1774,11 +1825,13 @@ components:
     EventFrame:
       description: A frame's `data` is an Event, its `event` the type and its `id` the stream's cursor. Comments are heartbeats.
       type: object
+      additionalProperties: true
       required: [type]
       properties:
         type: {type: string}
     Overview:
       type: object
+      additionalProperties: true
       required: [counters]
       properties:
         now: {type: string, format: date-time}
@@ -1797,6 +1850,7 @@ components:
         traffic: {type: array, items: {type: object}, description: 'The steady clients.'}
     Counters:
       type: object
+      additionalProperties: true
       required: [pods, podsReady]
       properties:
         pods: {type: integer, format: int64}
@@ -1812,6 +1866,7 @@ components:
         clientSuccessRate: {type: number, description: Over the last 10 s. Left out without traffic.}
     Diagnosis:
       type: object
+      additionalProperties: true
       required: [causes]
       properties:
         healthy: {type: boolean}
@@ -1820,6 +1875,7 @@ components:
           items: {$ref: '#/components/schemas/Cause'}
     Cause:
       type: object
+      additionalProperties: true
       required: [reason, message]
       properties:
         reason: {type: string}
@@ -1829,6 +1885,7 @@ components:
         root: {type: boolean, description: Whether nothing lies behind it.}
     Digest:
       type: object
+      additionalProperties: true
       required: [digest]
       properties:
         digest: {type: string}
@@ -1840,6 +1897,7 @@ components:
         name: {$ref: '#/components/schemas/Name'}
     Snapshot:
       type: object
+      additionalProperties: true
       required: [name, time, timeline, createdAt, sizeBytes]
       properties:
         name: {type: string}
@@ -1849,6 +1907,7 @@ components:
         sizeBytes: {type: integer}
     SnapshotPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Snapshot'}}
@@ -1863,6 +1922,7 @@ components:
     FieldChange:
       description: A side on which the field is absent is left out.
       type: object
+      additionalProperties: true
       required: [path]
       properties:
         path: {type: string, example: 'spec.template.spec.containers[0].image'}
@@ -1870,6 +1930,7 @@ components:
         after: {nullable: true}
     ObjectDiff:
       type: object
+      additionalProperties: true
       required: [object, change, fields]
       properties:
         object: {$ref: '#/components/schemas/ObjectReference'}
@@ -1877,12 +1938,14 @@ components:
         fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
     ObjectDiffPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/ObjectDiff'}}
         next: *cursor
     ObjectChange:
       type: object
+      additionalProperties: true
       required: [time, writer, change, fields]
       properties:
         time: {type: string, format: date-time, description: Simulated.}
@@ -1893,6 +1956,7 @@ components:
         fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
     ObjectChangePage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/ObjectChange'}}
@@ -1900,16 +1964,19 @@ components:
 
     JsonSchema:
       type: object
+      additionalProperties: true
       properties:
         title: {type: string}
     ScenarioDocument:
       description: '`GET /scenario-schema` describes it.'
       type: object
+      additionalProperties: true
       properties:
         title: {type: string}
     Briefing:
       description: A scenario without its set-up, incidents, checks, hints or solutions.
       type: object
+      additionalProperties: true
       required: [name, title, briefing, maxScore, objectives]
       properties:
         name: {type: string}
@@ -1924,12 +1991,14 @@ components:
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}}
     BriefingPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Briefing'}}
         next: *cursor
     ObjectiveOutline:
       type: object
+      additionalProperties: true
       required: [id, title, points]
       properties:
         id: {type: string}
@@ -1938,6 +2007,7 @@ components:
         requires: {type: array, items: {type: string}}
     Verification:
       type: object
+      additionalProperties: true
       required: [passed, runs, problems]
       properties:
         passed: {type: boolean}
@@ -1945,6 +2015,7 @@ components:
         problems: {type: array, items: {$ref: '#/components/schemas/VerificationProblem'}}
     VerificationProblem:
       type: object
+      additionalProperties: true
       required: [mode, seed, reason, message]
       properties:
         mode: {type: string, enum: [prompt, slow, idle]}
@@ -1954,6 +2025,7 @@ components:
         message: {type: string}
     LabProgress:
       type: object
+      additionalProperties: true
       required: [score, maxScore, objectives]
       properties:
         title: {type: string}
@@ -1963,6 +2035,7 @@ components:
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
     ObjectiveProgress:
       type: object
+      additionalProperties: true
       required: [id, title, status]
       properties:
         id: {type: string}
@@ -1980,6 +2053,7 @@ components:
         objective: {type: string, description: The first open one by default.}
     Hint:
       type: object
+      additionalProperties: true
       required: [text, cost]
       properties:
         objective: {type: string}
@@ -1997,7 +2071,7 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Name'}
         scenario: {type: string}
-        students: {type: array, items: {type: string}}
+        students: {type: array, nullable: true, items: {type: string}}
         roster: {$ref: '#/components/schemas/Roster'}
         seed: {type: integer, format: int64, description: Random by default. Every lab starts the same.}
         clock: {$ref: '#/components/schemas/ClockRequest'}
@@ -2010,10 +2084,11 @@ components:
     StudentsRequest:
       type: object
       properties:
-        students: {type: array, items: {type: string}}
+        students: {type: array, nullable: true, items: {type: string}}
         roster: {$ref: '#/components/schemas/Roster'}
     Student:
       type: object
+      additionalProperties: true
       required: [subject, simulation]
       properties:
         subject: {type: string}
@@ -2021,6 +2096,7 @@ components:
         token: {type: string, description: Only in the answer that issues it.}
     Classroom:
       type: object
+      additionalProperties: true
       required: [name, scenario, createdAt, size]
       properties:
         name: {type: string}
@@ -2030,18 +2106,21 @@ components:
         students: {type: array, items: {$ref: '#/components/schemas/Student'}}
     ClassroomPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Classroom'}}
         next: *cursor
     ClassProgress:
       type: object
+      additionalProperties: true
       required: [objectives, students]
       properties:
         objectives: {type: array, items: {$ref: '#/components/schemas/ClassObjective'}}
         students: {type: array, items: {$ref: '#/components/schemas/StudentProgress'}}
     ClassObjective:
       type: object
+      additionalProperties: true
       required: [id, title, points, done, commonErrors]
       properties:
         id: {type: string}
@@ -2051,12 +2130,14 @@ components:
         commonErrors: {type: array, items: {$ref: '#/components/schemas/CommonError'}}
     CommonError:
       type: object
+      additionalProperties: true
       required: [message, count]
       properties:
         message: {type: string, description: The first line of a failed command's error.}
         count: {type: integer}
     StudentProgress:
       type: object
+      additionalProperties: true
       required: [subject, simulation, score, maxScore, objectives, hintsTaken, diagnosis]
       properties:
         subject: {type: string}
@@ -2073,6 +2154,7 @@ components:
         diagnosis: {type: array, items: {$ref: '#/components/schemas/Cause'}}
     FailedCommand:
       type: object
+      additionalProperties: true
       required: [command, error, time]
       properties:
         command: {type: string}
@@ -2087,16 +2169,22 @@ components:
           description: '`reset` puts the cluster back to the start; scores and hint costs stay.'
           type: string
           enum: [message, fault, pause, resume, reset]
-        students: {type: array, items: {type: string}, description: All by default.}
+        students:
+          description: All by default. `reset` refuses an empty list, which may be a choice that found nobody.
+          type: array
+          nullable: true
+          items: {type: string}
         message: {type: string, minLength: 1, maxLength: 4000}
         fault: {$ref: '#/components/schemas/FaultRequest'}
     ClassActionResults:
       type: object
+      additionalProperties: true
       required: [results]
       properties:
         results: {type: array, items: {$ref: '#/components/schemas/ClassActionResult'}}
     ClassActionResult:
       type: object
+      additionalProperties: true
       required: [subject, simulation, ok]
       properties:
         subject: {type: string}
@@ -2112,9 +2200,10 @@ components:
       required: [url]
       properties:
         url: {type: string, maxLength: 2048}
-        events: {type: array, minItems: 1, items: {$ref: '#/components/schemas/WebhookEventType'}, description: Both by default.}
+        events: {type: array, nullable: true, items: {$ref: '#/components/schemas/WebhookEventType'}, description: Both by default.}
     Webhook:
       type: object
+      additionalProperties: true
       required: [id, url, events, pending]
       properties:
         id: {type: string}
@@ -2125,6 +2214,7 @@ components:
         secret: {type: string, description: For checking signatures. Only in the answer that creates the webhook.}
     WebhookPage:
       type: object
+      additionalProperties: true
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Webhook'}}

@@ -229,6 +229,8 @@
                 <schemaMapping>LabProgress=${tree.type}</schemaMapping>
                 <schemaMapping>EventFrame=${frame.type}</schemaMapping>
                 <schemaMapping>CommandFrame=${frame.type}</schemaMapping>
+                <!-- Its route answers JSON or CSV, as text. -->
+                <schemaMapping>ClassProgress=org.springframework.core.io.Resource</schemaMapping>
               </schemaMappings>
               <nameMappings>
                 <nameMapping>class=className</nameMapping>

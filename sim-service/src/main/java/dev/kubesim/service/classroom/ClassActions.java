@@ -70,6 +70,9 @@ class ClassActions {
             case PAUSE -> asking(new ClockCalls.Change(ClockMode.PAUSED, null));
             case RESUME -> asking(new ClockCalls.Change(usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual, null));
             case RESET -> {
+                if (List.of().equals(request.getStudents())) {
+                    throw Problem.badRequest("students: names nobody; leave it out to reset everyone");
+                }
                 Bytes start = store.start(group).state();
                 yield lab -> hosting.restore(lab, start);
             }
@@ -90,7 +93,7 @@ class ClassActions {
 
     private List<Seat> chosen(ClassRecord group, @Nullable List<String> subjects) {
         Map<String, Seat> seats = Maps.uniqueIndex(store.seats(group), Seat::subject);
-        return subjects == null
+        return subjects == null || subjects.isEmpty()
                 ? List.copyOf(seats.values())
                 : subjects.stream()
                         .distinct()

@@ -11,9 +11,8 @@ import dev.kubesim.service.contract.Student;
 import dev.kubesim.service.contract.StudentsRequest;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.SetUps;
-import dev.kubesim.service.http.Bodies;
-import dev.kubesim.service.http.JsonBodies;
 import dev.kubesim.service.http.Page;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.simulation.SimulationRequests;
 import dev.kubesim.service.storage.Assignment;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.io.Resource;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -38,37 +36,32 @@ class ClassController implements ClassesApi {
     private final Scenarios scenarios;
     private final SetUps setUps;
     private final Tenants tenants;
-    private final JsonBodies json;
 
-    ClassController(
-            Classes classes, ClassStore store, Scenarios scenarios, SetUps setUps, Tenants tenants, JsonBodies json) {
+    ClassController(Classes classes, ClassStore store, Scenarios scenarios, SetUps setUps, Tenants tenants) {
         this.classes = classes;
         this.store = store;
         this.scenarios = scenarios;
         this.setUps = setUps;
         this.tenants = tenants;
-        this.json = json;
     }
 
-    /** It reads the body itself, since that is JSON or CSV. */
     @Override
     public Mono<Classroom> createClass(
-            Mono<Resource> unused,
+            Mono<ClassRequest> body,
             @Nullable String idempotencyKey,
             @Nullable String name,
             @Nullable String scenario,
             ServerWebExchange exchange) {
         String tenant = Caller.of(exchange).requireInstructor("create a class").tenant();
-        return Bodies.bytesOf(exchange)
-                .map(body -> isCsv(exchange)
-                        ? json.valid(new ClassRequest(Strings.nullToEmpty(name), Strings.nullToEmpty(scenario))
-                                .roster(Rosters.decode(body)))
-                        : json.read(body, ClassRequest.class))
-                .flatMap(request -> {
-                    List<String> subjects = Rosters.subjects(request.getStudents(), request.getRoster());
-                    return Blocking.call(() -> scenarios.pin(tenant, request.getScenario()))
-                            .flatMap(pinned -> create(tenant, request, pinned, subjects, exchange));
-                });
+        if ((name != null || scenario != null)
+                && !RosterBodies.isCsv(exchange.getRequest().getHeaders().getContentType())) {
+            throw Problem.badRequest("name, scenario: these query parameters go only with a CSV body");
+        }
+        return body.flatMap(request -> {
+            List<String> subjects = Rosters.subjects(request.getStudents(), request.getRoster());
+            return Blocking.call(() -> scenarios.pin(tenant, request.getScenario()))
+                    .flatMap(pinned -> create(tenant, request, pinned, subjects, exchange));
+        });
     }
 
     private Mono<Classroom> create(
@@ -124,12 +117,8 @@ class ClassController implements ClassesApi {
 
     @Override
     public Mono<Classroom> addStudents(
-            String name, Mono<Resource> unused, @Nullable String idempotencyKey, ServerWebExchange exchange) {
-        Mono<List<String>> subjects = Bodies.bytesOf(exchange)
-                .map(body -> isCsv(exchange)
-                        ? new StudentsRequest().roster(Rosters.decode(body))
-                        : json.read(body, StudentsRequest.class))
-                .map(request -> Rosters.subjects(request.getStudents(), request.getRoster()));
+            String name, Mono<StudentsRequest> body, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        Mono<List<String>> subjects = body.map(request -> Rosters.subjects(request.getStudents(), request.getRoster()));
         return classes.open(Caller.of(exchange), name)
                 .flatMap(group -> Mono.zip(subjects, tenants.quotaOf(group.tenant()))
                         .flatMap(ready -> Blocking.call(
@@ -170,10 +159,5 @@ class ClassController implements ClassesApi {
     private static Student withToken(Classes.Admitted admitted, ServerWebExchange exchange) {
         IssuedTokens.note(exchange, admitted.seat().lab().tenant(), admitted.token());
         return admitted.seat().view().token(admitted.token().getToken());
-    }
-
-    private static boolean isCsv(ServerWebExchange exchange) {
-        return ProgressSheet.CSV.isCompatibleWith(
-                exchange.getRequest().getHeaders().getContentType());
     }
 }

@@ -48,7 +48,7 @@ final class Rosters {
     }
 
     static List<String> subjects(@Nullable List<String> students, @Nullable String roster) {
-        if ((students == null) == (roster == null)) {
+        if (roster == null ? students == null : students != null && !students.isEmpty()) {
             throw Problem.badRequest("students, roster: give exactly one of them");
         }
         Set<String> subjects = new LinkedHashSet<>();

@@ -4,8 +4,10 @@ import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.service.contract.TimerDefault;
 import dev.kubesim.service.contract.TimerPage;
 import dev.kubesim.service.contract.TimersApi;
+import dev.kubesim.service.http.Page;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -14,10 +16,11 @@ import reactor.core.publisher.Mono;
 @RestController
 class TimerController implements TimersApi {
     @Override
-    public Mono<TimerPage> listTimers(ServerWebExchange exchange) {
+    public Mono<TimerPage> listTimers(Integer limit, @Nullable String after, ServerWebExchange exchange) {
         List<TimerDefault> timers = Stream.of(TimerSetting.values())
                 .map(timer -> new TimerDefault(timer.key(), timer.defaultSeconds()))
                 .toList();
-        return Mono.just(new TimerPage(timers, null));
+        Page<TimerDefault> page = Page.within(timers, after, limit, TimerDefault::getName);
+        return Mono.just(new TimerPage(page.items(), page.next()));
     }
 }

@@ -26,13 +26,18 @@ class WebConfiguration implements WebFluxConfigurer {
                 : header.resolveMediaTypes(exchange));
     }
 
-    /** No route takes a form, which is what curl calls any body that it is given no type for. */
+    /**
+     * No route takes a form, which is what curl calls any body that it is given no type for. A generated client repeats
+     * the contract's wildcard.
+     */
     @Bean
     @Order(-200)
     WebFilter untypedBodiesAreJson() {
         return (exchange, chain) -> {
             String type = Strings.nullToEmpty(exchange.getRequest().getHeaders().getFirst(HttpHeaders.CONTENT_TYPE));
-            boolean isUntyped = type.isEmpty() || type.startsWith(MediaType.APPLICATION_FORM_URLENCODED_VALUE);
+            boolean isUntyped = type.isEmpty()
+                    || type.equals(MediaType.ALL_VALUE)
+                    || type.startsWith(MediaType.APPLICATION_FORM_URLENCODED_VALUE);
             return chain.filter(
                     isUntyped
                             ? exchange.mutate()

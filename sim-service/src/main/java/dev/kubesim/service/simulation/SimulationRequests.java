@@ -79,16 +79,12 @@ public final class SimulationRequests {
     }
 
     private static JsonObject clusterFields(SimulationRequest request) {
-        NodeShape node = request.getNode();
+        NodeShape node = requireNonNullElse(request.getNode(), new NodeShape());
         return JsonObject.of("nodes", request.getNodes())
-                .with(
-                        "node",
-                        node == null
-                                ? null
-                                : JsonObject.of(
-                                        "cpu", node.getCpu(), "memory", node.getMemory(), "pods", node.getPods()))
-                .with("timers", request.getTimers())
-                .with("featureGates", request.getFeatureGates())
+                .withUnlessEmpty(
+                        "node", JsonObject.of("cpu", node.getCpu(), "memory", node.getMemory(), "pods", node.getPods()))
+                .withUnlessEmpty("timers", withoutNulls("timers", request.getTimers()))
+                .withUnlessEmpty("featureGates", withoutNulls("featureGates", request.getFeatureGates()))
                 .with("runUnknownImages", request.getRunUnknownImages());
     }
 

@@ -45,7 +45,7 @@ class WebhookController implements WebhooksApi {
         requireAllowed(request.getUrl());
         List<WebhookEventType> wanted = request.getEvents();
         List<WebhookEventType> events = Stream.of(WebhookEventType.values())
-                .filter(type -> wanted == null || wanted.contains(type))
+                .filter(type -> wanted == null || wanted.isEmpty() || wanted.contains(type))
                 .toList();
         if (events.isEmpty()) {
             throw Problem.badRequest("events: must name at least one");
