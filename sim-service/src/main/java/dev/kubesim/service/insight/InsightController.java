@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.Digest;
 import dev.kubesim.service.contract.InsightApi;
 import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Sessions;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
@@ -50,6 +51,9 @@ class InsightController implements InsightApi {
     public Mono<JsonObject> getDiagnosis(
             String name, @Nullable String object, @Nullable String namespace, ServerWebExchange exchange) {
         Diagnose call = new Diagnose(Strings.nullToEmpty(object), Strings.nullToEmpty(namespace));
+        if (call.object().isEmpty() && !call.namespace().isEmpty()) {
+            throw Problem.badRequest("namespace: goes only with object");
+        }
         return sessions.open(exchange, name)
                 .flatMap(session -> session.requireAllowed("diagnosis").ask(call));
     }

@@ -38,6 +38,17 @@ public final class Contract {
             return operation.string("operationId");
         }
 
+        public List<JsonObject> queryParameters() {
+            return operation.objects("parameters").stream()
+                    .map(listed -> listed.has("$ref")
+                            ? DOCUMENT.at(listed.string("$ref")
+                                    .substring("#/".length())
+                                    .split("/"))
+                            : listed)
+                    .filter(parameter -> parameter.string("in").equals("query"))
+                    .toList();
+        }
+
         boolean matches(String otherMethod, String path) {
             return method.equals(otherMethod) && path.matches(template.replaceAll("\\{\\w+}", "[^/]+"));
         }
