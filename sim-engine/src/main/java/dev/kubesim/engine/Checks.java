@@ -2,10 +2,10 @@ package dev.kubesim.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Scenario;
 import java.util.LinkedHashMap;
@@ -170,7 +170,7 @@ final class Checks {
     private static String said(Scenario.Check check, String stdout) {
         String text = stdout.strip();
         return check.missing().isEmpty()
-                ? Ascii.truncate(
+                ? Texts.truncate(
                         text.substring(CharMatcher.anyOf("\r\n").lastIndexIn(text) + 1), MAX_MISSING_LENGTH, "...")
                 : check.missing();
     }

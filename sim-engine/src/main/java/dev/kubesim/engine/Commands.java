@@ -1,6 +1,5 @@
 package dev.kubesim.engine;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.kernel.Limits;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Stage;
@@ -40,7 +40,7 @@ final class Commands {
     private record Caller(String actor, String script, long startedAtMillis, String incident, String error) {
         Caller withError(String more) {
             return new Caller(
-                    actor, script, startedAtMillis, incident, Ascii.truncate(error + more, MAX_RECORDED_ERROR, ""));
+                    actor, script, startedAtMillis, incident, Texts.truncate(error + more, MAX_RECORDED_ERROR, ""));
         }
     }
 
@@ -100,7 +100,7 @@ final class Commands {
 
     private long credit(long id, String actor, String script) {
         state.running.put(
-                id, new Caller(actor, Ascii.truncate(script, MAX_RECORDED_SCRIPT, "..."), kernel.now(), "", ""));
+                id, new Caller(actor, Texts.truncate(script, MAX_RECORDED_SCRIPT, "..."), kernel.now(), "", ""));
         return id;
     }
 

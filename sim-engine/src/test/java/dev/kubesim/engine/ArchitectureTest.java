@@ -10,9 +10,14 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kubesim.engine.kernel.Kernel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the order of the packages, and the bans that keep the engine deterministic and away from its host. */
@@ -45,6 +50,11 @@ final class ArchitectureTest {
             "java\\.lang\\.String\\.(toLowerCase|toUpperCase|getBytes)\\(\\)",
             "java\\.lang\\.String\\.(formatted\\(|format\\(java\\.lang\\.String).*",
             "java\\.time\\.format\\.DateTimeFormatter\\.ofPattern\\(java\\.lang\\.String\\)"));
+
+    /** A helper that cuts by chars, or a limit among the arguments of a cut. */
+    private static final Pattern CUT_AT_A_LIMIT = Pattern.compile("Ascii\\s*[.:]+truncate|fixedLength\\("
+            + "|\\.(substring|subSequence|setLength)\\((?:[^()]|\\(\\)|(?:min|max)\\()*?"
+            + "(MAX_|LONGEST_|_LIMIT|\\b(limit|max[A-Z]\\w*|excess|width|precision)\\b)");
 
     @Test
     void aPackageUsesOnlyThoseInTheRowsAboveIt() {
@@ -85,6 +95,25 @@ final class ArchitectureTest {
                 .accessTargetWhere(
                         DescribedPredicate.describe("it differs between runs or machines", ArchitectureTest::isBanned))
                 .check(ENGINE);
+    }
+
+    /** It reads the sources of the service too, since a cut at a limit does not show in a class file. */
+    @Test
+    void textIsCutAtALimitOnlyByTexts() throws IOException {
+        List<String> cuts = new ArrayList<>();
+        for (String module : List.of("sim-engine", "sim-service")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+                for (Path file : files.filter(Files::isRegularFile)
+                        .filter(path -> !path.endsWith("Texts.java"))
+                        .toList()) {
+                    CUT_AT_A_LIMIT
+                            .matcher(Files.readString(file))
+                            .results()
+                            .forEach(cut -> cuts.add(file.getFileName() + ": " + cut.group()));
+                }
+            }
+        }
+        assertThat(cuts).as("cuts that could split a surrogate pair").isEmpty();
     }
 
     private static boolean isBanned(JavaAccess<?> access) {

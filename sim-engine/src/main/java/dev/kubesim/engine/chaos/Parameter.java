@@ -1,6 +1,5 @@
 package dev.kubesim.engine.chaos;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Texts;
 import java.util.List;
 
 /**
@@ -54,7 +54,7 @@ record Parameter(
         };
         if (!valid && !value.isNull()) {
             throw new BadInputException(prefix + name + ": must be " + expectation() + ", not "
-                    + Ascii.truncate(value.toString(), 80, "..."));
+                    + Texts.truncate(value.toString(), 80, "..."));
         }
     }
 

@@ -14,6 +14,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -149,7 +150,7 @@ final class PodClaimController implements Controller {
     private static String prefix(String podName, String claimName) {
         int length = podName.length() + claimName.length() + 2;
         UnaryOperator<String> shortened =
-                name -> name.substring(0, name.length() * Math.min(length, MAX_PREFIX_LENGTH) / length);
+                name -> Texts.truncate(name, name.length() * Math.min(length, MAX_PREFIX_LENGTH) / length, "");
         return shortened.apply(podName) + "-" + shortened.apply(claimName) + "-";
     }
 }

@@ -14,6 +14,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -87,7 +88,7 @@ record SimulatedPool(JsonObject json) implements KubeObject {
         }
         String suffix =
                 "-" + Hashing.sha256().hashString(full, UTF_8).toString().substring(0, 8);
-        return full.replace('.', '-').substring(0, Math.min(full.length(), MAX_STEM_LENGTH - suffix.length())) + suffix;
+        return Texts.truncate(full.replace('.', '-'), MAX_STEM_LENGTH - suffix.length(), "") + suffix;
     }
 
     /** Without the pool's generation and count of slices, which depend on the other slices. */

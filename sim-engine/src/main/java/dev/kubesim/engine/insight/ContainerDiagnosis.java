@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.node.kubelet.Obstacle;
 import dev.kubesim.engine.node.kubelet.ProbeKind;
@@ -121,7 +122,7 @@ record ContainerDiagnosis(Pod pod, Inspector.ContainerState state, Sources sourc
 
     private String lastWords() {
         String line =
-                Ascii.truncate(sources.nodes().lastLogLine(pod, state.name()).strip(), MAX_LOG_LINE, "...");
+                Texts.truncate(sources.nodes().lastLogLine(pod, state.name()).strip(), MAX_LOG_LINE, "...");
         return line.isEmpty() ? "" : "; its log ends: " + line;
     }
 

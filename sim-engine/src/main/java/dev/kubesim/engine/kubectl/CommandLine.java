@@ -10,6 +10,7 @@ import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -98,7 +99,7 @@ record CommandLine(String command, Verb verb, List<String> words) {
     }
 
     private BadInputException unknownCommand(String word) {
-        String typed = Ascii.toLowerCase(Ascii.truncate(word, 64, ""));
+        String typed = Ascii.toLowerCase(Texts.truncate(word, 64, ""));
         String suggestions = verb.subcommands().stream()
                 .map(candidate -> candidate.usage().name())
                 .filter(name -> name.startsWith(typed)

@@ -105,7 +105,8 @@ public final class JsonText {
             out.append('{');
             for (int index = 0; index < object.size(); index++) {
                 breakLine(index > 0 ? "," : "", indent, depth + 1, out);
-                quote(object.keyAt(index), out);
+                // Jackson reads a lone surrogate in a value, but not in a name.
+                quote(Texts.wellFormed(object.keyAt(index)), out);
                 out.append(indent.isEmpty() ? ":" : ": ");
                 write(object.valueAt(index), indent, depth + 1, out);
             }
@@ -133,7 +134,10 @@ public final class JsonText {
         }
     }
 
-    /** Appends a string literal. Like Go, it escapes the characters that matter in HTML. */
+    /**
+     * Appends a string literal. Like Go, it escapes the characters that matter in HTML. It escapes a lone surrogate too,
+     * which no charset could carry, so every text comes back from its bytes as it was.
+     */
     public static void quote(String text, StringBuilder out) {
         int plain = 0;
         while (plain < text.length() && isPlain(text.charAt(plain))) {
@@ -150,7 +154,13 @@ public final class JsonText {
                 case '\b' -> out.append("\\b");
                 case '\f' -> out.append("\\f");
                 default -> {
-                    if (c < ' ' || c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029) {
+                    if (c < ' '
+                            || c == '<'
+                            || c == '>'
+                            || c == '&'
+                            || c == 0x2028
+                            || c == 0x2029
+                            || Texts.isLoneSurrogate(text, index)) {
                         out.append("\\u").append(HexFormat.of().toHexDigits(c));
                     } else {
                         out.append(c);

@@ -173,6 +173,10 @@ final class YamlReader {
 
     private Json scalar(ScalarEvent event) {
         String text = event.getValue();
+        if (!Texts.isWellFormed(text)) {
+            throw refuse(
+                    "line " + (event.getStartMark().getLine() + 1) + ": found invalid Unicode character escape code");
+        }
         // A long text that is aliased many times must weigh more than a short one.
         count(text.length() / 64, 0);
         String tag = event.getTag();

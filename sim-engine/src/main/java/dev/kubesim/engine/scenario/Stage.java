@@ -1,6 +1,5 @@
 package dev.kubesim.engine.scenario;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.UserInfo;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.shell.process.Processes;
 import java.util.ArrayDeque;
@@ -99,7 +99,7 @@ public final class Stage {
         if (state.progress != null) {
             keep(
                     conversation.commands,
-                    JsonObject.of("script", Ascii.truncate(script, MAX_COMMAND_LENGTH, ""), "exitCode", exitCode),
+                    JsonObject.of("script", Texts.truncate(script, MAX_COMMAND_LENGTH, ""), "exitCode", exitCode),
                     MAX_COMMANDS);
             publish(Expression.HISTORY);
         }

@@ -2,9 +2,9 @@ package dev.kubesim.service.classroom;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
+import dev.kubesim.engine.model.Texts;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -35,6 +35,6 @@ final class LabNames {
     }
 
     private static String fitted(String plain, String suffix) {
-        return CharMatcher.is('-').trimTrailingFrom(Ascii.truncate(plain, MAX_LENGTH - suffix.length(), "")) + suffix;
+        return CharMatcher.is('-').trimTrailingFrom(Texts.truncate(plain, MAX_LENGTH - suffix.length(), "")) + suffix;
     }
 }

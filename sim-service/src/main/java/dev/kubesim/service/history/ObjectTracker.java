@@ -1,12 +1,12 @@
 package dev.kubesim.service.history;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.storage.EventStore;
 import java.time.Instant;
@@ -92,7 +92,7 @@ final class ObjectTracker implements Replay.Observer {
     private static JsonObject authorOf(Input<?> input) {
         if (input instanceof Input.StartCommand command) {
             return JsonObject.of(
-                    "actor", command.actor(), "command", Ascii.truncate(command.script(), MAX_COMMAND_LENGTH, "..."));
+                    "actor", command.actor(), "command", Texts.truncate(command.script(), MAX_COMMAND_LENGTH, "..."));
         } else if (input instanceof Input.KubernetesWrite write) {
             return JsonObject.of(
                     "actor",

@@ -2,6 +2,7 @@ package dev.kubesim.service.http;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Texts;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -19,6 +20,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.cfg.CoercionAction;
 import tools.jackson.databind.cfg.CoercionInputShape;
+import tools.jackson.databind.deser.jdk.StringDeserializer;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.type.LogicalType;
 
@@ -37,6 +39,7 @@ class JsonConfiguration {
                 .addModule(new SimpleModule()
                         .addSerializer(JsonObject.class, new TreeWriter())
                         .addDeserializer(JsonObject.class, new TreeReader())
+                        .addDeserializer(String.class, new TextReader())
                         .addDeserializer(Instant.class, new TimeReader()));
     }
 
@@ -50,9 +53,17 @@ class JsonConfiguration {
     private static final class TreeReader extends ValueDeserializer<JsonObject> {
         @Override
         public JsonObject deserialize(JsonParser in, DeserializationContext context) {
-            return JsonText.read(in) instanceof JsonObject object
+            return Texts.wellFormed(JsonText.read(in)) instanceof JsonObject object
                     ? object
                     : context.reportInputMismatch(JsonObject.class, "not an object");
+        }
+    }
+
+    /** JSON can spell half of a surrogate pair, which no database column can hold. It becomes U+FFFD, as in Go. */
+    private static final class TextReader extends StringDeserializer {
+        @Override
+        public String deserialize(JsonParser in, DeserializationContext context) {
+            return Texts.wellFormed(super.deserialize(in, context));
         }
     }
 

@@ -3,13 +3,13 @@ package dev.kubesim.service.snapshot;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.SavedText;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.problem.Problem;
@@ -33,10 +33,7 @@ record ExportFile(ClockSetting clock, Bytes state) {
         return JsonObject.of("format", FORMAT, "version", VERSION)
                 .with("clock", JsonObject.of("mode", clock.mode().getValue(), "speed", clock.speed()))
                 .with("sha256", Checksums.of(bytes))
-                .with(
-                        "state",
-                        Splitter.fixedLength(CHARACTERS_PER_PART)
-                                .split(Base64.getEncoder().encodeToString(bytes)))
+                .with("state", Texts.pieces(Base64.getEncoder().encodeToString(bytes), CHARACTERS_PER_PART))
                 .toString()
                 .getBytes(UTF_8);
     }

@@ -1,7 +1,7 @@
 package dev.kubesim.service.storage;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Texts;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -43,7 +43,7 @@ public record Activity(
 
     private Map<String, Integer> counting(String objective, String line) {
         Map<String, Integer> counts = new TreeMap<>(errors.getOrDefault(objective, Map.of()));
-        String message = Ascii.truncate(line, MAX_ERROR_LENGTH, "...");
+        String message = Texts.truncate(line, MAX_ERROR_LENGTH, "...");
         if (counts.size() < MAX_ERRORS_PER_OBJECTIVE || counts.containsKey(message)) {
             counts.merge(message, 1, Integer::sum);
         }

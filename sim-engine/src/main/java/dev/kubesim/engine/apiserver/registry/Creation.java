@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.Timestamps;
 import java.util.Optional;
 
@@ -63,7 +64,7 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
     }
 
     private String generateName(String namespace, String prefix, RandomStream random) {
-        String start = prefix.substring(0, Math.min(prefix.length(), MAX_PREFIX_LENGTH));
+        String start = Texts.truncate(prefix, MAX_PREFIX_LENGTH, "");
         for (int attempt = 1; ; attempt++) {
             String name = start + random.nextString(RandomStream.SAFE_ALPHABET, SUFFIX_LENGTH);
             if (attempt == MAX_NAME_ATTEMPTS || !exists(new ObjectKey(namespace, name))) {

@@ -16,6 +16,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -60,11 +61,12 @@ final class Bodies {
     static Json parse(ApiRequest request, Function<String, Json> parser) {
         Json tree = request.body();
         requireWithinLimit(tree == null ? request.rawBody().size() : TreeSize.of(tree));
-        return tree != null
-                ? tree
-                : request.rawBody().isEmpty()
-                        ? JsonNull.NULL
-                        : parser.apply(request.rawBody().text());
+        return Texts.wellFormed(
+                tree != null
+                        ? tree
+                        : request.rawBody().isEmpty()
+                                ? JsonNull.NULL
+                                : parser.apply(request.rawBody().text()));
     }
 
     private static void requireWithinLimit(long bytes) {

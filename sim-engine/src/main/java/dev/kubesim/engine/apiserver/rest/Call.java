@@ -15,6 +15,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Texts;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -98,7 +99,7 @@ record Call(ApiRequest request, Route route, ResourceType type, UserInfo user, S
     private String managerFromAgent() {
         String program =
                 Splitter.on('/').split(request.header("user-agent")).iterator().next();
-        return program.isEmpty() ? "unknown" : Ascii.truncate(program, MAX_MANAGER_LENGTH, "");
+        return program.isEmpty() ? "unknown" : Texts.truncate(program, MAX_MANAGER_LENGTH, "");
     }
 
     ApiResponse answer(int code, JsonObject body) {

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -110,7 +111,7 @@ public final class Encoder {
             object.keys().stream().filter(key -> !order.contains(key)).forEach(keys::add);
         }
         sequence('{', keys, '}', depth, key -> {
-            JsonText.quote(key, out);
+            JsonText.quote(Texts.wellFormed(key), out);
             out.append(indent.isEmpty() ? ":" : ": ");
             write.accept(key, object.get(key));
         });

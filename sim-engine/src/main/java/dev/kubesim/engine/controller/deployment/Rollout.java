@@ -1,6 +1,5 @@
 package dev.kubesim.engine.controller.deployment;
 
-import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
@@ -13,6 +12,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.ReplicaSet;
+import dev.kubesim.engine.model.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -108,7 +108,7 @@ final class Rollout {
 
     ReplicaSet createNewSet(int replicas, String why) {
         String hash = TemplateHash.of(deployment.template(), deployment.status().integer("collisionCount"));
-        String name = Ascii.truncate(deployment.name(), MAX_NAME_LENGTH - 1 - hash.length(), "") + "-" + hash;
+        String name = Texts.truncate(deployment.name(), MAX_NAME_LENGTH - 1 - hash.length(), "") + "-" + hash;
         ReplicaSet created;
         try {
             created = api.create(ReplicaSet.KIND, newSetNamed(name, hash, replicas));

@@ -2,7 +2,6 @@ package dev.kubesim.engine.controller.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Metadata;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Texts;
 import java.util.OptionalLong;
 
 /** What marks a Pod as a Job's: the tracking finalizer and, in an Indexed Job, its index. */
@@ -41,7 +41,7 @@ final class JobPods {
         }
         String suffix = "-" + index + "-";
         JsonObject metadata = pod.metadata()
-                .with("generateName", Ascii.truncate(job.name(), MAX_NAME_PREFIX - suffix.length(), "") + suffix)
+                .with("generateName", Texts.truncate(job.name(), MAX_NAME_PREFIX - suffix.length(), "") + suffix)
                 .with("labels", pod.labels().with(INDEX, Integer.toString(index)))
                 .with("annotations", annotations);
         JsonObject spec = pod.spec()

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.controller.workload;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Metadata;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -84,7 +84,7 @@ public final class Revisions {
     }
 
     private Revision create(String hashLabel, long number) {
-        String prefix = Ascii.truncate(owner.name(), MAX_NAME_PREFIX, "") + "-";
+        String prefix = Texts.truncate(owner.name(), MAX_NAME_PREFIX, "") + "-";
         while (api.find(KIND, new ObjectKey(owner.namespace(), prefix + hash())).isPresent()) {
             collisions++;
         }

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kubectl.create;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
@@ -14,6 +13,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class Expose implements Verb {
             if (!EXPOSABLE.contains(item.type())) {
                 throw new BadInputException("cannot expose a " + item.groupKind());
             }
-            String name = invocation.has(NAME) ? invocation.text(NAME) : Ascii.truncate(item.name(), LONGEST_NAME, "");
+            String name = invocation.has(NAME) ? invocation.text(NAME) : Texts.truncate(item.name(), LONGEST_NAME, "");
             JsonObject labels = invocation.has(LABELS) ? Pairs.labels(invocation.text(LABELS)) : item.labels();
             JsonObject service = Generator.blank(invocation, Kinds.SERVICE, name)
                     .update("metadata", metadata -> metadata.withUnlessEmpty("labels", labels))

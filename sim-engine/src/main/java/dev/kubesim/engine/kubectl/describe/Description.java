@@ -7,6 +7,7 @@ import dev.kubesim.engine.kubectl.text.TabWriter;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.Texts;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -154,7 +155,9 @@ final class Description {
     }
 
     private static String shortened(String line) {
-        return line.length() > MAX_ANNOTATION_WIDTH - 2 ? line.substring(0, MAX_ANNOTATION_WIDTH - 2) + "..." : line;
+        return line.length() > MAX_ANNOTATION_WIDTH - 2
+                ? Texts.truncate(line, MAX_ANNOTATION_WIDTH - 2, "") + "..."
+                : line;
     }
 
     /** Like kubectl, keeps an object's text from driving the terminal. */

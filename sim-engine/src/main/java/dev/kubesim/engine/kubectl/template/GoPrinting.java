@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kubectl.template;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Texts;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Iterator;
@@ -85,7 +85,7 @@ final class GoPrinting {
                             convert(verb, precision, Json.of(key)) + ":" + convert(verb, precision, object.get(key)))
                     .collect(Collectors.joining(" ", "map[", "]"));
         } else if (value instanceof JsonString && (verb == 's' || verb == 'q')) {
-            String text = precision < 0 ? value.asText() : Ascii.truncate(value.asText(), precision, "");
+            String text = precision < 0 ? value.asText() : Texts.truncate(value.asText(), precision, "");
             return verb == 'q' ? GoStrings.quote(text) : text;
         } else if (value instanceof JsonNumber number && number.isIntegral() && "dxob".indexOf(verb) >= 0) {
             return Long.toString(number.longValue(), verb == 'd' ? 10 : verb == 'x' ? 16 : verb == 'o' ? 8 : 2);

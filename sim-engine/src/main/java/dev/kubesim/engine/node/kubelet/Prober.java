@@ -1,8 +1,8 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import java.util.Optional;
 
@@ -104,7 +104,7 @@ final class Prober {
         PodPass pass = container.pass();
         probe.nextAtMillis = probe.firstTimeFrom(pass.now + 1, container);
         if (!result.passed()) {
-            probe.lastFailure = Ascii.truncate(result.output().stripTrailing(), MAX_MESSAGE_LENGTH, "...");
+            probe.lastFailure = Texts.truncate(result.output().stripTrailing(), MAX_MESSAGE_LENGTH, "...");
             probe.lastFailureAtMillis = pass.now;
             container.warn("Unhealthy", probe.kind.title + " probe failed: " + probe.lastFailure);
         }

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.files.FileException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -97,7 +97,7 @@ final class Sandboxes {
 
     private static String shortName(Pod pod) {
         String name = pod.spec().string("hostname", pod.name());
-        return CharMatcher.anyOf("-.").trimTrailingFrom(Ascii.truncate(name, MAX_HOSTNAME_LENGTH, ""));
+        return CharMatcher.anyOf("-.").trimTrailingFrom(Texts.truncate(name, MAX_HOSTNAME_LENGTH, ""));
     }
 
     private static String qualifiedName(Pod pod) {

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.Owner;
@@ -96,7 +96,7 @@ public final class ContainerCommands {
         public void onOutput(String key, Channel channel, Bytes chunk) {
             Command command = state.commands().get(key);
             if (command != null && command.output.length() < MAX_OUTPUT_LENGTH) {
-                command.output = Ascii.truncate(command.output + chunk.text(), MAX_OUTPUT_LENGTH, "");
+                command.output = Texts.truncate(command.output + chunk.text(), MAX_OUTPUT_LENGTH, "");
             }
         }
 

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.image.Template;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -115,8 +116,10 @@ public final class ContainerLog {
     }
 
     private void add(Entry entry) {
-        int excess = entry.text().length() + ENTRY_CHARACTERS - MAX_CHARACTERS;
-        Entry kept = excess > 0 ? new Entry(entry.atMillis(), entry.text().substring(excess), false) : entry;
+        int room = MAX_CHARACTERS - ENTRY_CHARACTERS;
+        Entry kept = entry.text().length() > room
+                ? new Entry(entry.atMillis(), Texts.tail(entry.text(), room), false)
+                : entry;
         entries.add(kept);
         written++;
         characters += kept.text().length() + ENTRY_CHARACTERS;

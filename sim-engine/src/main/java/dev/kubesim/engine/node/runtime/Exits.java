@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.files.User;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -44,16 +45,12 @@ final class Exits {
                 .map(file -> file.content().text())
                 .orElse("");
         if (!written.isEmpty() || !run.fallBackToLogs || code == 0) {
-            return tail(written, MAX_MESSAGE_LENGTH);
+            return Texts.tail(written, MAX_MESSAGE_LENGTH);
         }
-        return tail(
+        return Texts.tail(
                 run.log.after(0, inventory.kernel.now()).entries().stream()
                         .map(ContainerLog.Entry::render)
                         .collect(Collectors.joining()),
                 MAX_LOG_MESSAGE_LENGTH);
-    }
-
-    private static String tail(String text, int length) {
-        return text.substring(Math.max(0, text.length() - length));
     }
 }

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.node.runtime;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -109,7 +109,7 @@ final class TaskSetup {
                 }
             }
         }
-        return Ascii.truncate(text, MAX_CONFIGURATION_LENGTH, "");
+        return Texts.truncate(text.toString(), MAX_CONFIGURATION_LENGTH, "");
     }
 
     private static JsonArray configuredRoutes(Behavior behavior, String configuration) {

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.syntax.Word;
@@ -100,8 +101,7 @@ final class ParameterExpansion {
         boolean joins = reference.name().equals("*") || "*".equals(reference.subscript());
         if (!isList() || (joins && (isQuoted || !fields.splits()))) {
             String separators = shell.state.variables.value("IFS", " ");
-            Expander.add(
-                    String.join(separators.substring(0, Math.min(1, separators.length())), values), fields, isQuoted);
+            Expander.add(String.join(Texts.slice(separators, 0, 1), values), fields, isQuoted);
             return;
         }
         for (int index = 0; index < values.size(); index++) {
@@ -114,10 +114,7 @@ final class ParameterExpansion {
 
     private List<String> transform(List<String> values) {
         if (parameter.prefix().equals("#")) {
-            return List.of(Long.toString(
-                    isList()
-                            ? values.size()
-                            : String.join("", values).codePoints().count()));
+            return List.of(Long.toString(isList() ? values.size() : Texts.length(String.join("", values))));
         } else if (parameter.operator().equals(":") && isList()) {
             boolean isPositional = !Names.isName(reference.name());
             List<String> all = isPositional
@@ -146,7 +143,11 @@ final class ParameterExpansion {
         String operator = parameter.operator();
         return switch (operator) {
             case "", "*" -> value -> value;
-            case ":" -> value -> slice(value.length(), expander.calculate(parameter.operand()), value::substring);
+            case ":" ->
+                value -> slice(
+                        Texts.length(value),
+                        expander.calculate(parameter.operand()),
+                        (from, to) -> Texts.slice(value, from, to));
             case "#", "##" -> {
                 Glob glob = expander.glob(parameter.operand());
                 yield value -> value.substring(Math.max(0, glob.lengthAt(value, 0, operator.length() == 2)));

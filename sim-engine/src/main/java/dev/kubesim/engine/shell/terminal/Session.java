@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.terminal;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.interpreter.Prompts;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Channel;
@@ -44,7 +44,7 @@ final class Session {
 
     void remember(String script) {
         if (!script.isBlank()) {
-            history.add(Ascii.truncate(script.strip(), MAX_HISTORY_LINE, "..."));
+            history.add(Texts.truncate(script.strip(), MAX_HISTORY_LINE, "..."));
         }
         if (history.size() > MAX_HISTORY) {
             history.remove(0);

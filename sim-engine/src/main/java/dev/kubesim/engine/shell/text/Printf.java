@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -127,7 +128,7 @@ public final class Printf {
     }
 
     private static String truncate(String text, int precision) {
-        return precision >= 0 && precision < text.length() ? text.substring(0, precision) : text;
+        return precision >= 0 && precision < text.length() ? Texts.truncate(text, precision, "") : text;
     }
 
     private String integer(char letter, String flags, int precision) {

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.re2j.Matcher;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Printf;
 import dev.kubesim.engine.shell.text.Strftime;
@@ -28,7 +29,7 @@ final class Functions {
                     .put("exp", call -> Value.of(StrictMath.exp(call.number(0))))
                     .put("fflush", call -> Value.of(0))
                     .put("gsub", call -> call.substitute(true))
-                    .put("index", call -> Value.of(call.string(0).indexOf(call.string(1)) + 1))
+                    .put("index", Functions::index)
                     .put("int", call -> Value.of((double) (long) call.number(0)))
                     .put("length", Functions::length)
                     .put("log", call -> Value.of(StrictMath.log(call.number(0))))
@@ -75,6 +76,12 @@ final class Functions {
         return requireNonNull(TABLE.get(name)).apply(this);
     }
 
+    private Value index() {
+        String text = string(0);
+        int index = text.indexOf(string(1));
+        return Value.of(index < 0 ? 0 : text.codePointCount(0, index) + 1);
+    }
+
     private Value length() {
         if (has(0)
                 && argument(0) instanceof Code.Name variable
@@ -82,7 +89,7 @@ final class Functions {
                 && awk.get(variable.name()).equals(Value.UNSET)) {
             return Value.of(awk.array(variable.name()).size());
         }
-        return Value.of((has(0) ? string(0) : awk.record().text()).length());
+        return Value.of(Texts.length(has(0) ? string(0) : awk.record().text()));
     }
 
     private Value substring() {
@@ -90,7 +97,7 @@ final class Functions {
         double from = Math.rint(number(1));
         double to = has(2) ? from + Math.rint(number(2)) : Double.MAX_VALUE;
         int start = (int) Math.min(text.length(), Math.max(0, from - 1));
-        return Value.of(text.substring(start, Math.max(start, (int) Math.min(text.length(), to - 1))));
+        return Value.of(Texts.slice(text, start, Math.max(start, (int) Math.min(text.length(), to - 1))));
     }
 
     private Value split() {
@@ -109,10 +116,11 @@ final class Functions {
     }
 
     private Value match() {
-        Matcher matcher = awk.regex(argument(1)).matcher(string(0));
+        String text = string(0);
+        Matcher matcher = awk.regex(argument(1)).matcher(text);
         boolean isFound = matcher.find();
-        awk.set("RLENGTH", Value.of(isFound ? matcher.end() - matcher.start() : -1));
-        awk.set("RSTART", Value.of(isFound ? matcher.start() + 1 : 0));
+        awk.set("RLENGTH", Value.of(isFound ? text.codePointCount(matcher.start(), matcher.end()) : -1));
+        awk.set("RSTART", Value.of(isFound ? text.codePointCount(0, matcher.start()) + 1 : 0));
         return awk.get("RSTART");
     }
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.utility.awk;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,7 +70,7 @@ final class InputRecord {
         return switch (separator) {
             case " " ->
                 Splitter.on(CharMatcher.anyOf(" \t\n")).omitEmptyStrings().splitToList(text);
-            case "" -> Splitter.fixedLength(1).splitToList(text);
+            case "" -> Texts.pieces(text, 1);
             default -> Splitter.on(separator).splitToList(text);
         };
     }

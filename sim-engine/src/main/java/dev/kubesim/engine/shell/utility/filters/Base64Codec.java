@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
@@ -34,8 +34,7 @@ final class Base64Codec extends Utility {
         } else if (width == 0 || input.isEmpty()) {
             context.stdout().print(Base64.getEncoder().encodeToString(input.toArray()));
         } else {
-            Splitter.fixedLength(width)
-                    .split(Base64.getEncoder().encodeToString(input.toArray()))
+            Texts.pieces(Base64.getEncoder().encodeToString(input.toArray()), width)
                     .forEach(context.stdout()::println);
         }
         return Step.exit(0);

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -40,7 +41,7 @@ final class Cut extends Utility {
                 context.stdout().print(options.has("s") ? "" : line + "\n");
                 continue;
             }
-            List<String> pieces = (byFields ? Splitter.on(delimiter) : Splitter.fixedLength(1)).splitToList(line);
+            List<String> pieces = byFields ? Splitter.on(delimiter).splitToList(line) : Texts.pieces(line, 1);
             context.stdout()
                     .println(IntStream.range(0, pieces.size())
                             .filter(index -> ranges.stream().anyMatch(range -> range.contains(index + 1L))

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
-import com.google.common.base.Splitter;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -14,10 +14,10 @@ final class Fold extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        Splitter pieces = Splitter.fixedLength(Math.max(1, options.count("w", 80)));
+        int width = Math.max(1, options.count("w", 80));
         Reading reading = Reading.of(context);
         while (reading.nextLine(context, orStdin(options.operands()))) {
-            context.stdout().print(String.join("\n", pieces.split(reading.line())) + reading.lineEnd());
+            context.stdout().print(String.join("\n", Texts.pieces(reading.line(), width)) + reading.lineEnd());
         }
         return reading.exitOrAwaitLine();
     }

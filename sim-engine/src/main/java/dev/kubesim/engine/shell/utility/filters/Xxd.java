@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -28,8 +29,7 @@ final class Xxd extends Utility {
             for (byte value : row) {
                 printable.append(value >= ' ' && value < 0x7F ? (char) value : '.');
             }
-            String groups = String.join(
-                    " ", com.google.common.base.Splitter.fixedLength(4).split(hex));
+            String groups = String.join(" ", Texts.pieces(hex, 4));
             context.stdout()
                     .println(
                             options.has("p")

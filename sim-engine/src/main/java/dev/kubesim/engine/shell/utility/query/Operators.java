@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.query;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.utility.query.Values.Fields;
@@ -27,7 +28,9 @@ record Operators(Values values) {
         return text.isEmpty()
                 ? List.of()
                 : List.copyOf(
-                        (separator.isEmpty() ? Splitter.fixedLength(1) : Splitter.on(separator)).splitToList(text));
+                        separator.isEmpty()
+                                ? Texts.pieces(text, 1)
+                                : Splitter.on(separator).splitToList(text));
     }
 
     boolean contains(Object whole, Object part) {

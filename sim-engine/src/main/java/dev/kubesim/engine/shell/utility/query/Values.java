@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.query;
 
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonNull;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
@@ -113,8 +114,7 @@ final class Values {
     }
 
     String describe(Object value) {
-        return type(value) + " ("
-                + com.google.common.base.Ascii.truncate(new JsonWriter(this, "", false).write(value), 14, "...") + ")";
+        return type(value) + " (" + Texts.truncate(new JsonWriter(this, "", false).write(value), 14, "...") + ")";
     }
 
     double number(Object value) {
@@ -182,11 +182,12 @@ final class Values {
         if (value.equals(NULL)) {
             return NULL;
         }
-        int size = value instanceof String text ? text.length() : list(value).size();
+        int size =
+                value instanceof String text ? Texts.length(text) : list(value).size();
         int start = from.equals(NULL) ? 0 : clamp(number(from), size);
         int end = Math.max(start, to.equals(NULL) ? size : clamp(number(to), size));
         return value instanceof String text
-                ? charged(text.substring(start, end))
+                ? charged(Texts.slice(text, start, end))
                 : List.copyOf(list(value).subList(start, end));
     }
 
