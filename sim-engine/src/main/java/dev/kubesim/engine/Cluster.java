@@ -162,8 +162,7 @@ final class Cluster {
                                         "status",
                                         response.code())
                                 .withUnlessEmpty("client", request.header("user-agent"))
-                                .withUnlessEmpty(
-                                        "dryRun", !request.parameter("dryRun").isEmpty())
+                                .withUnlessEmpty("dryRun", request.has("dryRun") && !request.hasOptionsInBody())
                                 .withUnlessEmpty(
                                         "error",
                                         response.isSuccess()

@@ -26,9 +26,6 @@ import java.util.TreeMap;
 
 /** The commands that outside callers run, and what the history says of each when it ends. */
 final class Commands {
-    /** No name that the service accepts for a terminal has a space. */
-    private static final String STREAM_TERMINAL = "pod streams";
-
     private static final int MAX_RECORDED_SCRIPT = 4000;
     private static final int MAX_RECORDED_ERROR = 500;
     private static final int MAX_PENDING_EDITS = 16;
@@ -85,11 +82,7 @@ final class Commands {
     /** Runs the script that stands for a request to a Pod, in a terminal that no learner types in. */
     long startStream(String actor, ApiRequest request, String script) {
         long id = terminals.start(new CommandRequest(
-                STREAM_TERMINAL,
-                script,
-                Bytes.EMPTY,
-                !request.parameter("stdin").isEmpty(),
-                Limits.MAX_ADVANCE_MILLIS));
+                Terminals.STREAMS, script, Bytes.EMPTY, request.isOn("stdin"), Limits.MAX_ADVANCE_MILLIS));
         return credit(
                 id,
                 actor,
@@ -207,7 +200,7 @@ final class Commands {
                                         "actor",
                                         caller.actor(),
                                         "via",
-                                        exit.terminal().equals(STREAM_TERMINAL) ? "kubernetes-api" : "terminal",
+                                        exit.terminal().equals(Terminals.STREAMS) ? "kubernetes-api" : "terminal",
                                         "command",
                                         caller.script(),
                                         "exitCode",

@@ -237,6 +237,16 @@ public final class Simulation {
         return cluster.apiServer().watch(request, cursor);
     }
 
+    /** The same, in pages of about this size at most. */
+    public WatchPage watch(ApiRequest request, String cursor, long maxBytes) {
+        return cluster.apiServer().watch(request, cursor, maxBytes);
+    }
+
+    /** How many bytes a running command has printed. */
+    public long printedBytes(long commandId) {
+        return cluster.terminals().printedBytes(commandId);
+    }
+
     /** The bytes of a Kubernetes answer or watch event. */
     public Bytes encode(JsonObject body) {
         return cluster.apiServer().encode(body);

@@ -6,24 +6,51 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The API server's answer.
+ * The API server's answer. A tree shares its objects with the store, and becomes text only as it is sent.
  *
- * @param body an object, list, Table or Status; empty when the answer is not JSON
- * @param rawBody an answer that is not JSON (logs, "ok", protobuf); otherwise null
+ * @param body an object, list, Table or Status; empty when the answer is not a tree
+ * @param rawBody an answer that is not a tree (logs, "ok", protobuf); otherwise null
  * @param warnings the texts of the Warning headers
  */
 public record ApiResponse(
         int code,
         String contentType,
         JsonObject body,
+        Layout layout,
         @Nullable Bytes rawBody,
         List<String> warnings) {
+    public static final String TEXT = "text/plain; charset=utf-8";
+
+    /** How the tree is to be written. */
+    public enum Layout {
+        COMPACT,
+        INDENTED,
+        YAML
+    }
+
     public static ApiResponse json(int code, JsonObject body, List<String> warnings) {
-        return new ApiResponse(code, "application/json", body, null, List.copyOf(warnings));
+        return new ApiResponse(code, "application/json", body, Layout.COMPACT, null, List.copyOf(warnings));
     }
 
     public static ApiResponse text(String text) {
-        return new ApiResponse(200, "text/plain; charset=utf-8", JsonObject.EMPTY, Bytes.utf8(text), List.of());
+        return raw(TEXT, Bytes.utf8(text));
+    }
+
+    public static ApiResponse raw(String contentType, Bytes content) {
+        return new ApiResponse(200, contentType, JsonObject.EMPTY, Layout.COMPACT, content, List.of());
+    }
+
+    public ApiResponse in(Layout other) {
+        return new ApiResponse(
+                code, other == Layout.YAML ? "application/yaml" : contentType, body, other, rawBody, warnings);
+    }
+
+    public ApiResponse withBody(JsonObject other) {
+        return new ApiResponse(code, contentType, other, layout, null, warnings);
+    }
+
+    public ApiResponse withContentType(String other) {
+        return new ApiResponse(code, other, body, layout, rawBody, warnings);
     }
 
     public boolean isSuccess() {

@@ -18,9 +18,14 @@ public interface ApiServer {
     /**
      * The events of a watch after a cursor, which is "" at the start. It changes nothing.
      *
+     * @param maxBytes about how large the page's objects may be as JSON, which may leave room for none
      * @throws ApiException if the request is refused
      */
-    WatchPage watch(ApiRequest request, String cursor);
+    WatchPage watch(ApiRequest request, String cursor, long maxBytes);
+
+    default WatchPage watch(ApiRequest request, String cursor) {
+        return watch(request, cursor, Long.MAX_VALUE);
+    }
 
     /** An answer's bytes as Kubernetes sends them: fields in the order of its types, and a final newline. */
     Bytes encode(JsonObject body);

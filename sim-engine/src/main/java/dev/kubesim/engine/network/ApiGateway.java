@@ -7,14 +7,15 @@ import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.ApiResponse.Layout;
 import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
-import dev.kubesim.engine.apiserver.schema.Encoder;
+import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.model.Bytes;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The API server as a client in the cluster meets it: over HTTP, with a ServiceAccount's token or as nobody. */
 record ApiGateway(ApiServer server) {
@@ -29,8 +30,8 @@ record ApiGateway(ApiServer server) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.of());
         }
         // The real server indents its answer for curl and wget too.
-        Bytes raw = response.rawBody();
-        String body = raw != null ? raw.text() : Encoder.indented(response.body(), "  ");
+        String body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response)
+                .text();
         return new HttpReply(response.code(), ImmutableMap.of("Content-Type", response.contentType()), body, 0);
     }
 
@@ -42,16 +43,14 @@ record ApiGateway(ApiServer server) {
                 : ANONYMOUS;
         List<String> target =
                 Splitter.on('?').limit(2).splitToList(call.path() + (call.path().contains("?") ? "" : "?"));
-        Map<String, String> query = new TreeMap<>();
-        for (String parameter : Splitter.on('&').omitEmptyStrings().split(target.get(1))) {
-            List<String> pair = Splitter.on('=').limit(2).splitToList(parameter);
-            query.merge(
-                    decode(pair.get(0)), pair.size() == 2 ? decode(pair.get(1)) : "", (one, next) -> one + "\n" + next);
-        }
+        Map<String, String> query = new QueryString(target.get(1)).parameters();
         ApiRequest request = new ApiRequest(
                 call.method(), decode(target.get(0)), query, call.headers(), null, Bytes.utf8(call.body()), user);
         if (request.isWatch()) {
             throw ApiException.badRequest("a watch over HTTP from inside the lab is not simulated; use kubectl get -w");
+        } else if (request.followsLog()) {
+            throw ApiException.badRequest(
+                    "following a log over HTTP from inside the lab is not simulated; use kubectl logs -f");
         }
         return request;
     }

@@ -3,7 +3,6 @@ package dev.kubesim.service.kubeapi;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param actor who the history credits
  */
 record ClusterRequest(String actor, @Nullable String serviceAccountToken, ApiRequest asAdministrator) {
-    boolean isSet(String flag) {
-        return List.of("true", "1").contains(asAdministrator.parameter(flag));
-    }
-
     /** A WebSocket has to start as a GET, but the right to exec is the verb "create". */
     ClusterRequest asCreate() {
         return new ClusterRequest(actor, serviceAccountToken, with("POST", asAdministrator.user()));

@@ -43,7 +43,7 @@ final class ExecSocket {
     /** The process starts before the upgrade, so that a refusal is still an HTTP answer. */
     static Mono<Void> open(Session session, ClusterRequest asked, HttpServerResponse response) {
 
-        boolean hasTty = asked.isSet("tty");
+        boolean hasTty = asked.asAdministrator().isOn("tty");
         WebsocketServerSpec spec = WebsocketServerSpec.builder()
                 .protocols(PROTOCOLS)
                 .maxFramePayloadLength(MAX_MESSAGE_BYTES)

@@ -1,11 +1,9 @@
 package dev.kubesim.service.kubeapi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
@@ -27,7 +25,6 @@ final class HttpRequests {
     /** kube-apiserver's MaxRequestBodyBytes. */
     private static final int MAX_BODY_BYTES = 3 << 20;
 
-    private static final int MAX_PARAMETERS = 10_000;
     private static final String SCHEME = "Bearer ";
 
     /** Only these go in, and so into the journal. The token never does. */
@@ -54,16 +51,14 @@ final class HttpRequests {
         Mono<Bytes> body = asksForUpgrade(request) ? Mono.just(Bytes.EMPTY) : body(request);
         return body.map(bytes -> {
             try {
-                QueryStringDecoder target = new QueryStringDecoder(request.uri(), UTF_8, true, MAX_PARAMETERS, true);
-                Map<String, String> query =
-                        Maps.transformValues(target.parameters(), values -> String.join("\n", values));
-                // The query joins repeats by newlines, which the words of an exec may hold too.
-                List<String> words =
-                        asksForUpgrade(request) ? target.parameters().get("command") : null;
+                QueryStringDecoder target = new QueryStringDecoder(request.uri());
+                QueryString query = new QueryString(target.rawQuery());
+                // The query joins a list by newlines, which the words of an exec may hold too.
+                List<String> words = asksForUpgrade(request) ? query.all("command") : null;
                 return new ApiRequest(
                         request.method().name(),
                         target.path(),
-                        query,
+                        query.parameters(),
                         headers(request),
                         words == null ? null : JsonObject.of("command", words),
                         bytes,

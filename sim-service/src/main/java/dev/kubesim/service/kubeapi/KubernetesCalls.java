@@ -5,6 +5,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
@@ -34,7 +35,7 @@ final class KubernetesCalls {
             ApiResponse response = authenticated.isRead()
                     ? simulation.read(authenticated)
                     : lab.apply(new Input.KubernetesWrite(request.actor(), authenticated));
-            Bytes body = response.rawBody() != null ? response.rawBody() : simulation.encode(response.body());
+            Bytes body = AnswerText.whole(response);
             return Answer.of(new Reply(response.code(), response.contentType(), body, response.warnings()));
         }
     }

@@ -27,7 +27,6 @@ final class KubernetesRoutes {
     private static final Pattern TOKEN_REQUEST =
             Pattern.compile("/api/v1/namespaces/[^/]+/serviceaccounts/[^/]+/token");
     private static final Pattern EXEC = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach)");
-    private static final Pattern LOG = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/log");
     private static final Pattern PROBE = Pattern.compile("/(healthz|livez|readyz)");
 
     /** kube-apiserver's --min-request-timeout. Like a client's own timeoutSeconds, it is real time. */
@@ -72,9 +71,7 @@ final class KubernetesRoutes {
                             .flatMap(parts -> HttpRequests.asksForWebSocket(request)
                                     ? Responses.streamOverWebSocket(parts, response)
                                     : Responses.stream(parts, Responses.JSON, response)));
-        } else if (api.isRead()
-                && asked.isSet("follow")
-                && LOG.matcher(api.path()).matches()) {
+        } else if (api.followsLog()) {
             return admissions.admitStream(
                     session.caller(),
                     Mono.defer(() -> Responses.stream(followLog(session, asked), Responses.TEXT, response)));

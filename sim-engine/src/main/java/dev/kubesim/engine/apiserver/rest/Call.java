@@ -1,23 +1,18 @@
 package dev.kubesim.engine.apiserver.rest;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Longs;
-import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.registry.Caller;
 import dev.kubesim.engine.apiserver.registry.ResourceType;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Texts;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -54,21 +49,6 @@ record Call(ApiRequest request, Route route, ResourceType type, UserInfo user, S
         return name.equals(kind().name()) ? kind() : Kind.of(apiVersion, name, subresource(), kind().isNamespaced());
     }
 
-    boolean isTrue(String parameter) {
-        String value = Ascii.toLowerCase(request.parameter(parameter));
-        return !value.isEmpty() && !value.equals("false") && !value.equals("0");
-    }
-
-    /** A parameter that is a whole number, if it is given. */
-    OptionalLong number(String parameter) {
-        String text = request.parameter(parameter);
-        Long number = Longs.tryParse(text);
-        if (number == null && !text.isEmpty()) {
-            throw ApiException.badRequest("strconv.ParseInt: parsing " + GoStrings.quote(text) + ": invalid syntax");
-        }
-        return number == null ? OptionalLong.empty() : OptionalLong.of(number);
-    }
-
     /** Checks the options of a write, whose type has this name, and says who makes it. */
     Caller caller(String optionsKind) {
         FieldErrors errors = new FieldErrors();
@@ -80,7 +60,7 @@ record Call(ApiRequest request, Route route, ResourceType type, UserInfo user, S
                     "Too long",
                     "may not be more than " + MAX_MANAGER_LENGTH + " bytes");
         }
-        List<String> dryRun = Splitter.on('\n').omitEmptyStrings().splitToList(request.parameter("dryRun"));
+        List<String> dryRun = request.hasOptionsInBody() ? List.of() : request.list("dryRun");
         if (!dryRun.stream().allMatch("All"::equals)) {
             errors.unsupported("dryRun", dryRun, List.of("All"));
         }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.rest;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.registry.Caller;
 import dev.kubesim.engine.apiserver.registry.Deletion;
@@ -13,8 +14,8 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -54,14 +55,16 @@ record Deletes(Registry registry, ResourceVersions versions) {
         Caller caller = call.caller("DeleteOptions");
         Presenter presenter = new Presenter(call, versions, registry.kernel().now());
         JsonObject options = options(call);
-        JsonObject metadata = JsonObject.of(
-                "resourceVersion", Long.toString(versions.shown(registry.store().revision())));
-        List<JsonObject> selected =
-                new Selection(call).current(registry.store().shelf(call.type().kind()));
-        for (JsonObject object : selected) {
-            registry.delete(call.type(), new Resource(object).key(), options, caller);
+        Reads.Page selected = new Reads(registry, versions).page(call);
+        for (JsonObject object : selected.stored()) {
+            ObjectKey key = new Resource(object).key();
+            // A continued list is of an earlier revision.
+            if (registry.store().shelf(call.type().kind()).get(key) != null) {
+                registry.delete(call.type(), key, options, caller);
+            }
         }
-        return presenter.answer(200, presenter.list(Lists.transform(selected, call.type()::load), metadata));
+        return presenter.answer(
+                200, presenter.list(Lists.transform(selected.stored(), call.type()::load), selected.metadata()));
     }
 
     /** DeleteOptions come in the body or, where there is none, in the query. */
@@ -71,10 +74,15 @@ record Deletes(Registry registry, ResourceVersions versions) {
             return versions.inboundDeleteOptions(
                     Decoder.decode(BuiltInApi.schemaOf("v1", "DeleteOptions").orElseThrow(), body));
         }
-        OptionalLong grace = call.number("gracePeriodSeconds");
-        boolean mentionsOrphans = !call.request().parameter("orphanDependents").isEmpty();
-        return JsonObject.of("gracePeriodSeconds", grace.isPresent() ? grace.getAsLong() : null)
-                .with("orphanDependents", mentionsOrphans ? call.isTrue("orphanDependents") : null)
-                .withUnlessEmpty("propagationPolicy", call.request().parameter("propagationPolicy"));
+        ApiRequest request = call.request();
+        OptionalLong grace = request.number("gracePeriodSeconds");
+        JsonObject preconditions = JsonObject.EMPTY
+                .withUnlessEmpty("uid", request.parameter("uid"))
+                .withUnlessEmpty("resourceVersion", request.parameter("resourceVersion"));
+        return versions.inboundDeleteOptions(JsonObject.of(
+                        "gracePeriodSeconds", grace.isPresent() ? grace.getAsLong() : null)
+                .with("orphanDependents", request.has("orphanDependents") ? request.isOn("orphanDependents") : null)
+                .with("propagationPolicy", request.query().get("propagationPolicy"))
+                .withUnlessEmpty("preconditions", preconditions));
     }
 }

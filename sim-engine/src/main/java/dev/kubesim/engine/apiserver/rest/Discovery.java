@@ -90,12 +90,8 @@ final class Discovery {
             groups.forEach((name, versions) -> items.add(aggregatedGroup(name, versions)));
             JsonObject body =
                     JsonObject.of("kind", AGGREGATED, "apiVersion", AGGREGATED_VERSION, "metadata", JsonObject.EMPTY);
-            return new ApiResponse(
-                    200,
-                    "application/json;g=apidiscovery.k8s.io;v=v2;as=" + AGGREGATED,
-                    body.with("items", items),
-                    null,
-                    List.of());
+            return ApiResponse.json(200, body.with("items", items), List.of())
+                    .withContentType("application/json;g=apidiscovery.k8s.io;v=v2;as=" + AGGREGATED);
         } else if (isCore) {
             JsonObject address =
                     JsonObject.of("clientCIDR", "0.0.0.0/0", "serverAddress", SystemObjects.SERVICE_ADDRESS + ":443");

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.ApiResponse.Layout;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.Component;
@@ -29,6 +30,7 @@ import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Strconv;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -79,15 +81,17 @@ public final class KubeApiServer implements ApiServer {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.copyOf(warnings));
         }
         traffic.response(place, response.code());
-        return response.rawBody() == null && wantsIndentation(request) ? indented(response) : response;
+        return response.layout() == Layout.COMPACT && wantsIndentation(request)
+                ? response.in(Layout.INDENTED)
+                : response;
     }
 
     @Override
-    public WatchPage watch(ApiRequest request, String cursor) {
+    public WatchPage watch(ApiRequest request, String cursor, long maxBytes) {
         if (cursor.isEmpty()) {
             announce(request);
         }
-        WatchPage page = serve(() -> router.watch(request, cursor));
+        WatchPage page = serve(() -> router.watch(request, cursor, maxBytes));
         traffic.watchEvents(placeOf(request), page.events().size());
         return page;
     }
@@ -191,13 +195,8 @@ public final class KubeApiServer implements ApiServer {
     private static boolean wantsIndentation(ApiRequest request) {
         String pretty = request.parameter("pretty");
         return pretty.isEmpty()
-                ? Stream.of("curl", "Wget", "Mozilla").anyMatch(request.header("user-agent")::startsWith)
-                : pretty.equalsIgnoreCase("true") || pretty.equals("1");
-    }
-
-    private static ApiResponse indented(ApiResponse response) {
-        Bytes text = Bytes.utf8(Encoder.indented(response.body(), "  "));
-        return new ApiResponse(response.code(), response.contentType(), response.body(), text, response.warnings());
+                ? Stream.of("curl", "Wget", "Mozilla/5.0").anyMatch(request.header("user-agent")::startsWith)
+                : Strconv.tryParseBool(pretty).orElse(false);
     }
 
     private String announce(ApiRequest request) {

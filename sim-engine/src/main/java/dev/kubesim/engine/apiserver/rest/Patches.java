@@ -80,7 +80,7 @@ record Patches(Registry registry, ResourceVersions versions) {
         FieldErrors errors = new FieldErrors();
         if (isApply && request.parameter("fieldManager").isEmpty()) {
             errors.required("fieldManager", "is required for apply patch");
-        } else if (!isApply && !request.parameter("force").isEmpty()) {
+        } else if (!isApply && request.has("force")) {
             errors.forbidden("force", "may not be specified for non-apply patch");
         }
         errors.throwIfAny(Call.optionsKind("PatchOptions"), "");
@@ -115,8 +115,11 @@ record Patches(Registry registry, ResourceVersions versions) {
         JsonObject result = call.subresource().equals("scale")
                 ? Scales.of(
                         call.type(),
-                        application.run(live, Scales.asConfiguration(call.type(), configuration), call.isTrue("force")))
-                : application.run(live, configuration, call.isTrue("force"));
+                        application.run(
+                                live,
+                                Scales.asConfiguration(call.type(), configuration),
+                                call.request().isOn("force")))
+                : application.run(live, configuration, call.request().isOn("force"));
         Presenter presenter = writes.presenter(call);
         return presenter.answer(live.isEmpty() ? 201 : 200, presenter.object(result));
     }

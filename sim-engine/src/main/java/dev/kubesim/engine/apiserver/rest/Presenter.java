@@ -5,16 +5,13 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.custom.CustomVersion;
 import dev.kubesim.engine.apiserver.custom.PrinterColumns;
-import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.tables.TablePrinter;
 import dev.kubesim.engine.apiserver.tables.Tables;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.YamlText;
 import java.util.List;
 import java.util.function.Function;
 
@@ -72,15 +69,7 @@ final class Presenter {
     }
 
     ApiResponse answer(int code, JsonObject body) {
-        if (!accept.isYaml()) {
-            return call.answer(code, body);
-        }
-        return new ApiResponse(
-                code,
-                "application/yaml",
-                JsonObject.EMPTY,
-                Bytes.utf8(YamlText.write(Encoder.asSent(body))),
-                List.copyOf(call.warnings()));
+        return accept.isYaml() ? call.answer(code, body).in(ApiResponse.Layout.YAML) : call.answer(code, body);
     }
 
     private JsonObject served(JsonObject loaded) {

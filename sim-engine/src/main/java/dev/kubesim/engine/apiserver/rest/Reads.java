@@ -2,7 +2,6 @@ package dev.kubesim.engine.apiserver.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -26,6 +25,8 @@ record Reads(Registry registry, ResourceVersions versions) {
     /** Where a paged list goes on: after this key, as of this revision. */
     private record Position(long revision, ObjectKey lastKey) {}
 
+    record Page(List<JsonObject> stored, JsonObject metadata) {}
+
     ApiResponse get(Call call) {
         Presenter presenter = new Presenter(call, versions, registry.kernel().now());
         requireReached(versions.parse(call.request().parameter("resourceVersion")));
@@ -36,15 +37,20 @@ record Reads(Registry registry, ResourceVersions versions) {
 
     ApiResponse list(Call call) {
         Presenter presenter = new Presenter(call, versions, registry.kernel().now());
+        Page page = page(call);
+        return presenter.answer(
+                200, presenter.list(Lists.transform(page.stored(), call.type()::load), page.metadata()));
+    }
+
+    /** What a list shows, and a deletion of a collection deletes. */
+    Page page(Call call) {
+        long limit = call.request().number("limit").orElse(0);
+        call.request().number("timeoutSeconds");
         Selection selection = new Selection(call);
         Shelf shelf = registry.store().shelf(call.type().kind());
         Position start = startOf(call, shelf);
-        List<JsonObject> remaining = selection.asOf(shelf, start.revision());
-        int first = Iterables.indexOf(
-                remaining, object -> new Resource(object).key().compareTo(start.lastKey()) > 0);
-        remaining = first < 0 ? List.of() : remaining.subList(first, remaining.size());
+        List<JsonObject> remaining = selection.after(start.lastKey(), shelf, start.revision());
 
-        long limit = call.number("limit").orElse(0);
         JsonObject metadata = JsonObject.of("resourceVersion", Long.toString(versions.shown(start.revision())));
         List<JsonObject> page = limit > 0 && limit < remaining.size() ? remaining.subList(0, (int) limit) : remaining;
         if (page.size() < remaining.size()) {
@@ -53,7 +59,7 @@ record Reads(Registry registry, ResourceVersions versions) {
                             encode(new Position(start.revision(), new Resource(page.get(page.size() - 1)).key())))
                     .with("remainingItemCount", selection.isEverything() ? remaining.size() - page.size() : null);
         }
-        return presenter.answer(200, presenter.list(Lists.transform(page, call.type()::load), metadata));
+        return new Page(page, metadata);
     }
 
     private Position startOf(Call call, Shelf shelf) {
@@ -88,7 +94,7 @@ record Reads(Registry registry, ResourceVersions versions) {
             errors.forbidden(
                     "resourceVersionMatch", "resourceVersionMatch \"exact\" is forbidden for resourceVersion \"0\"");
         }
-        if (!request.parameter("sendInitialEvents").isEmpty()) {
+        if (request.has("sendInitialEvents")) {
             errors.forbidden("sendInitialEvents", "sendInitialEvents is forbidden for list");
         }
         errors.throwIfAny(Call.optionsKind("ListOptions"), "");

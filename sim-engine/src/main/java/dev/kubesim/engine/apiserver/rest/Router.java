@@ -70,13 +70,13 @@ final class Router {
         return extension != null ? extension.apply(request) : resource(resolve(request, route, user, warnings));
     }
 
-    WatchPage watch(ApiRequest request, String cursor) {
+    WatchPage watch(ApiRequest request, String cursor, long maxBytes) {
         Route route = Route.of(request);
         Call call = resolve(request, route, authorize(request, route), new LinkedHashSet<>());
         if (!call.type().api().verbs(route.subresource()).contains("watch")) {
             throw methodNotAllowed();
         }
-        return new Watching(registry, versions, call).next(cursor);
+        return new Watching(registry, versions, call, maxBytes).next(cursor);
     }
 
     private UserInfo authorize(ApiRequest request, Route route) {
@@ -169,8 +169,7 @@ final class Router {
     private ApiResponse openApi(ApiRequest request, String path) {
         OpenApi documents = new OpenApi(registry.catalog().defined());
         if (path.equals("v2") && request.header("accept").contains("+protobuf")) {
-            return new ApiResponse(
-                    200, OpenApi.PROTOBUF_MEDIA_TYPE, JsonObject.EMPTY, documents.version2AsProtobuf(), List.of());
+            return ApiResponse.raw(OpenApi.PROTOBUF_MEDIA_TYPE, documents.version2AsProtobuf());
         }
         JsonObject document = switch (path) {
             case "v2" -> documents.version2();

@@ -14,6 +14,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -65,8 +66,14 @@ final class Selection {
         return candidates(shelf).stream().filter(this::matches).toList();
     }
 
-    /** The same as of an earlier revision, which the shelf's history must reach back to. */
-    List<JsonObject> asOf(Shelf shelf, long revision) {
+    /** The same after a key, and as of an earlier revision, which the shelf's history must reach back to. */
+    List<JsonObject> after(ObjectKey lastKey, Shelf shelf, long revision) {
+        List<JsonObject> all = asOf(shelf, revision);
+        int found = Collections.binarySearch(Lists.transform(all, object -> new Resource(object).key()), lastKey);
+        return all.subList(found < 0 ? -found - 1 : found + 1, all.size());
+    }
+
+    private List<JsonObject> asOf(Shelf shelf, long revision) {
         List<Revision> later = shelf.history().after(revision);
         if (later.isEmpty()) {
             return current(shelf);

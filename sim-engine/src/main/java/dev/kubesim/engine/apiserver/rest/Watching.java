@@ -3,40 +3,51 @@ package dev.kubesim.engine.apiserver.rest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
 import dev.kubesim.engine.apiserver.store.Revision;
 import dev.kubesim.engine.apiserver.store.Shelf;
+import dev.kubesim.engine.apiserver.store.TreeSize;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the next page of one watch from the store's history. */
 final class Watching {
     private static final int MAX_CHANGES_PER_PAGE = 500;
     private static final long BOOKMARK_PERIOD_MILLIS = 60_000;
 
-    /** All that a watch remembers: the resourceVersion that it has reached, and when it last had a bookmark. */
-    private record Cursor(long version, long bookmarkedAtMillis) {
+    /**
+     * All that a watch remembers: the resourceVersion that it has reached, and when it last had a bookmark.
+     *
+     * @param listed while it sends the objects that there were at that version, the last one's key; then null
+     */
+    private record Cursor(
+            long version, long bookmarkedAtMillis, @Nullable ObjectKey listed) {
         static Cursor parse(String text) {
-            List<String> parts = Splitter.on('@').splitToList(text);
+            List<String> parts = Splitter.on('@').limit(3).splitToList(text);
             Long version = Longs.tryParse(parts.get(0));
-            Long time = Longs.tryParse(parts.get(parts.size() - 1));
+            Long time = Longs.tryParse(Iterables.get(parts, 1, ""));
             if (version == null || time == null) {
                 throw ApiException.badRequest(
                         "the watch cursor " + GoStrings.quote(text) + " is not one that this server gave");
             }
-            return new Cursor(version, time);
+            return new Cursor(version, time, parts.size() == 3 ? ObjectKey.parse(parts.get(2)) : null);
         }
 
         @Override
         public String toString() {
-            return version + "@" + bookmarkedAtMillis;
+            return version + "@" + bookmarkedAtMillis + (listed == null ? "" : "@" + listed);
         }
     }
 
@@ -48,8 +59,11 @@ final class Watching {
     private final long nowMillis;
     private final long current;
     private final List<JsonObject> events = new ArrayList<>();
+    private long roomBytes;
+    private long nextBytes;
 
-    Watching(Registry registry, ResourceVersions versions, Call call) {
+    Watching(Registry registry, ResourceVersions versions, Call call, long maxBytes) {
+        roomBytes = maxBytes;
         this.call = call;
         this.versions = versions;
         nowMillis = registry.kernel().now();
@@ -60,28 +74,25 @@ final class Watching {
     }
 
     WatchPage next(String cursor) {
+        ApiRequest request = call.request();
         if (!cursor.isEmpty()) {
-            return changesAfter(Cursor.parse(cursor), List.of());
+            return after(Cursor.parse(cursor), List.of());
         }
         checkOptions();
-        List<String> warnings = List.copyOf(call.warnings());
-        String version = call.request().parameter("resourceVersion");
-        long asked = versions.parse(version);
-        boolean isExplicit = !call.request().parameter("sendInitialEvents").isEmpty();
-        if (isExplicit ? call.isTrue("sendInitialEvents") : asked == 0) {
-            selection.current(shelf).forEach(object -> add("ADDED", object));
-            if (isExplicit && call.isTrue("allowWatchBookmarks")) {
-                bookmark(current, JsonObject.of("annotations", JsonObject.of("k8s.io/initial-events-end", "true")));
-            }
-        } else if (asked != 0) {
-            return changesAfter(new Cursor(Long.parseLong(version), nowMillis), warnings);
-        }
-        return new WatchPage(events, new Cursor(versions.shown(current), nowMillis).toString(), false, warnings);
+        String version = request.parameter("resourceVersion");
+        boolean isFromNow = versions.parse(version) == 0;
+        boolean lists = request.has("sendInitialEvents") ? request.isOn("sendInitialEvents") : isFromNow;
+        Cursor start = new Cursor(
+                lists || isFromNow ? versions.shown(current) : Long.parseLong(version),
+                nowMillis,
+                lists ? ObjectKey.clusterScoped("") : null);
+        return after(start, List.copyOf(call.warnings()));
     }
 
     private void checkOptions() {
-        boolean hasInitialEvents =
-                !call.request().parameter("sendInitialEvents").isEmpty();
+        call.request().number("limit");
+        call.request().number("timeoutSeconds");
+        boolean hasInitialEvents = call.request().has("sendInitialEvents");
         String match = call.request().parameter("resourceVersionMatch");
         FieldErrors errors = new FieldErrors();
         if (hasInitialEvents && !match.equals("NotOlderThan")) {
@@ -95,7 +106,7 @@ final class Watching {
         errors.throwIfAny(Call.optionsKind("ListOptions"), "");
     }
 
-    private WatchPage changesAfter(Cursor cursor, List<String> warnings) {
+    private WatchPage after(Cursor cursor, List<String> warnings) {
         long from = versions.revisionOf(cursor.version());
         long oldest = shelf.history().compactedThrough();
         if (from < oldest || from > current) {
@@ -103,35 +114,65 @@ final class Watching {
                     + versions.shown(from < 0 || from > current ? current : oldest) + ")";
             JsonObject error = JsonObject.of(
                     "type", "ERROR", "object", ResourceVersions.expired(message).status());
-            return new WatchPage(List.of(error), cursor.toString(), false, warnings);
+            return new WatchPage(List.of(error), cursor.toString(), false, 0, false, warnings);
         }
+        Cursor next = cursor.listed() == null ? addChanges(cursor, from) : addObjects(cursor, cursor.listed(), from);
+        boolean isListing = next.listed() != null;
+        boolean more = isListing || versions.revisionOf(next.version()) < current;
+        return new WatchPage(events, next.toString(), more, nextBytes, isListing, warnings);
+    }
+
+    private Cursor addObjects(Cursor cursor, ObjectKey after, long revision) {
+        ObjectKey listed = after;
+        for (JsonObject object : selection.after(after, shelf, revision)) {
+            if (!add("ADDED", object)) {
+                return new Cursor(cursor.version(), cursor.bookmarkedAtMillis(), listed);
+            }
+            listed = new Resource(object).key();
+        }
+        if (call.request().has("sendInitialEvents") && call.request().isOn("allowWatchBookmarks")) {
+            bookmark(revision, JsonObject.of("annotations", JsonObject.of("k8s.io/initial-events-end", "true")));
+        }
+        return new Cursor(cursor.version(), cursor.bookmarkedAtMillis(), null);
+    }
+
+    private Cursor addChanges(Cursor cursor, long from) {
         List<Revision> changes = shelf.history().after(from);
-        boolean more = changes.size() > MAX_CHANGES_PER_PAGE;
-        List<Revision> page = more ? changes.subList(0, MAX_CHANGES_PER_PAGE) : changes;
-        page.forEach(this::add);
-        long reached = more ? page.get(page.size() - 1).number() : current;
-        boolean isBookmarkDue =
-                call.isTrue("allowWatchBookmarks") && nowMillis - cursor.bookmarkedAtMillis() >= BOOKMARK_PERIOD_MILLIS;
+        int taken = 0;
+        while (taken < Math.min(changes.size(), MAX_CHANGES_PER_PAGE) && add(changes.get(taken))) {
+            taken++;
+        }
+        long reached = taken == changes.size()
+                ? current
+                : taken == 0 ? from : changes.get(taken - 1).number();
+        boolean isBookmarkDue = call.request().isOn("allowWatchBookmarks")
+                && nowMillis - cursor.bookmarkedAtMillis() >= BOOKMARK_PERIOD_MILLIS;
         if (isBookmarkDue) {
             bookmark(reached, JsonObject.EMPTY);
         }
-        Cursor next = new Cursor(versions.shown(reached), isBookmarkDue ? nowMillis : cursor.bookmarkedAtMillis());
-        return new WatchPage(events, next.toString(), more, warnings);
+        return new Cursor(versions.shown(reached), isBookmarkDue ? nowMillis : cursor.bookmarkedAtMillis(), null);
     }
 
-    /** To a watcher, an object that starts or stops matching is added or deleted. */
-    private void add(Revision change) {
+    /** To a watcher, an object that starts or stops matching is added or deleted. False if there is no room. */
+    private boolean add(Revision change) {
         boolean matched = selection.matches(change.before());
         if (selection.matches(change.after())) {
-            add(matched ? "MODIFIED" : "ADDED", change.latest());
-        } else if (matched) {
-            add("DELETED", ObjectStore.atRevision(requireNonNull(change.before()), change.number()));
+            return add(matched ? "MODIFIED" : "ADDED", change.latest());
         }
+        return !matched || add("DELETED", ObjectStore.atRevision(requireNonNull(change.before()), change.number()));
     }
 
-    private void add(String type, JsonObject stored) {
-        events.add(JsonObject.of(
-                "type", type, "object", presenter.object(call.type().load(stored))));
+    private boolean add(String type, JsonObject stored) {
+        JsonObject event = JsonObject.of(
+                "type", type, "object", presenter.object(call.type().load(stored)));
+        long bytes = roomBytes == Long.MAX_VALUE ? 0 : TreeSize.of(event);
+        if (bytes > roomBytes) {
+            nextBytes = bytes;
+            return false;
+        }
+        roomBytes -= bytes;
+        events.add(event);
+        return true;
     }
 
     private void bookmark(long revision, JsonObject metadata) {

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.apiserver.schema;
 
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes JSON with the fields of built-in types in the order of their Go structs, as Kubernetes does. */
 public final class Encoder {
@@ -23,6 +26,9 @@ public final class Encoder {
 
     private final StringBuilder out = new StringBuilder();
     private final String indent;
+
+    /** Where the items of the outermost lists are put off; null if all is written at once. */
+    private @Nullable List<Iterable<String>> pieces;
 
     private Encoder(String indent) {
         this.indent = indent;
@@ -37,6 +43,16 @@ public final class Encoder {
         Encoder encoder = new Encoder(indent);
         encoder.resource(object, 0);
         return encoder.out.toString();
+    }
+
+    /** The same text, to be read once and in order. Each item of a list is written only when its piece is taken. */
+    public static Iterable<String> inPieces(JsonObject object, String indent) {
+        Encoder encoder = new Encoder(indent);
+        List<Iterable<String>> pieces = new ArrayList<>();
+        encoder.pieces = pieces;
+        encoder.resource(object, 0);
+        pieces.add(List.of(encoder.take()));
+        return Iterables.concat(pieces);
     }
 
     /** A part of an object, as a field error shows it. */
@@ -123,15 +139,33 @@ public final class Encoder {
 
     private <T> void sequence(char open, List<T> members, char close, int depth, Consumer<T> write) {
         out.append(open);
-        for (int index = 0; index < members.size(); index++) {
-            out.append(index == 0 ? "" : ",");
-            breakLine(depth + 1);
-            write.accept(members.get(index));
+        if (pieces != null && depth == 1 && open == '[') {
+            pieces.add(List.of(take()));
+            pieces.add(Iterables.transform(ContiguousSet.closedOpen(0, members.size()), index -> {
+                member(members, index, depth, write);
+                return take();
+            }));
+        } else {
+            for (int index = 0; index < members.size(); index++) {
+                member(members, index, depth, write);
+            }
         }
         if (!members.isEmpty()) {
             breakLine(depth);
         }
         out.append(close);
+    }
+
+    private <T> void member(List<T> members, int index, int depth, Consumer<T> write) {
+        out.append(index == 0 ? "" : ",");
+        breakLine(depth + 1);
+        write.accept(members.get(index));
+    }
+
+    private String take() {
+        String text = out.toString();
+        out.setLength(0);
+        return text;
     }
 
     private void breakLine(int depth) {

@@ -12,7 +12,7 @@ import java.util.Base64;
 import java.util.List;
 
 /** The canonical text of quantities, times and bytes, and Go's words for text that is none of these. */
-final class Scalars {
+public final class Scalars {
     private static final String ZERO_TIME = "0001-01-01T00:00:00Z";
     private static final String SECONDS_LAYOUT = "2006-01-02T15:04:05Z07:00";
     private static final String MICROS_LAYOUT = "2006-01-02T15:04:05.000000Z07:00";
@@ -35,6 +35,12 @@ final class Scalars {
 
     static Json quantity(Json value) {
         return keepIfSame(value, Quantity.parse(value.asText().strip()).toString());
+    }
+
+    /** A time in a query, to the second. */
+    public static long parseTime(String text) {
+        canonicalTime(new JsonString(text), false);
+        return Math.floorDiv(Timestamps.parse(text), 1000) * 1000;
     }
 
     static Json time(JsonString value, boolean micro) {

@@ -1,12 +1,9 @@
 package dev.kubesim.engine.kubectl.cli;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
-import com.google.common.primitives.Longs;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Durations;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Strconv;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +40,6 @@ public record Flag(
         DEPRECATED,
         LACKING
     }
-
-    private static final ImmutableSet<String> TRUE = ImmutableSet.of("1", "t", "T", "true", "True", "TRUE");
-    private static final ImmutableSet<String> FALSE = ImmutableSet.of("0", "f", "F", "false", "False", "FALSE");
 
     /** Each factory takes the name, with any shorthand after a comma: "watch,w". */
     public static Flag bool(String names, String help) {
@@ -109,20 +103,9 @@ public record Flag(
 
     /** Checks what was typed, and gives the values that it stands for. */
     List<String> read(String value) {
-        String invalid = ": parsing " + GoStrings.quote(value) + ": invalid syntax";
         return switch (type) {
-            case BOOLEAN -> {
-                if (!TRUE.contains(value) && !FALSE.contains(value)) {
-                    throw new BadInputException("strconv.ParseBool" + invalid);
-                }
-                yield List.of(Boolean.toString(TRUE.contains(value)));
-            }
-            case NUMBER -> {
-                if (Longs.tryParse(value) == null) {
-                    throw new BadInputException("strconv.ParseInt" + invalid);
-                }
-                yield List.of(value);
-            }
+            case BOOLEAN -> List.of(Boolean.toString(Strconv.parseBool(value)));
+            case NUMBER -> List.of(Long.toString(Strconv.parseInt(value)));
             case DURATION -> List.of(Durations.format(Durations.parse(value)));
             case LIST -> value.isEmpty() ? List.of() : Splitter.on(',').splitToList(value);
             case TEXT, REPEATED -> List.of(value);

@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.model.BadInputException;
@@ -131,7 +132,7 @@ public final class Client {
 
     /** An answer's bytes as they would come over the wire. */
     public Bytes encode(ApiResponse response) {
-        return response.rawBody() != null ? response.rawBody() : encode(response.body());
+        return AnswerText.whole(response);
     }
 
     public Bytes encode(JsonObject body) {

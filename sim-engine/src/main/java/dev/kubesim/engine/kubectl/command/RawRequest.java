@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import com.google.common.primitives.Ints;
+import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
@@ -14,6 +15,7 @@ import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
 import java.net.URLDecoder;
 import java.util.List;
 
@@ -26,6 +28,8 @@ public final class RawRequest {
         ApiRequest request = parse(invocation, method, url);
         if (request.isWatch()) {
             return watch(invocation, request);
+        } else if (request.followsLog()) {
+            return followLog(invocation, request);
         }
         List<String> files = invocation.list(Flags.FILENAME);
         if (files.size() > 1 || (files.isEmpty() && (method.equals("POST") || method.equals("PUT")))) {
@@ -48,19 +52,23 @@ public final class RawRequest {
             if (!url.startsWith("/")) {
                 throw new IllegalArgumentException("it does not start with a slash");
             }
-            ApiRequest request = invocation
+            return invocation
                     .client()
-                    .request(method, URLDecoder.decode(parts.before().replace("+", "%2B"), UTF_8));
-            for (String pair : Splitter.on('&').omitEmptyStrings().split(parts.after())) {
-                Cut halves = Cut.at('=', pair);
-                String name = URLDecoder.decode(halves.before(), UTF_8);
-                String earlier = request.query().containsKey(name) ? request.parameter(name) + "\n" : "";
-                request = request.withQuery(name, earlier + URLDecoder.decode(halves.after(), UTF_8));
-            }
-            return request;
+                    .request(method, URLDecoder.decode(parts.before().replace("+", "%2B"), UTF_8))
+                    .withQuery(new QueryString(parts.after()).parameters());
         } catch (IllegalArgumentException e) {
             throw invocation.usageError("--raw must be a valid URL path: " + GoStrings.quote(url));
         }
+    }
+
+    private static Step followLog(Invocation invocation, ApiRequest request) {
+        LogPage page =
+                LogPage.read(invocation, request, invocation.state(String.class).orElse(LogPage.START));
+        invocation.context().stdout().print(page.text());
+        long deadline = invocation.deadline(GlobalFlags.REQUEST_TIMEOUT);
+        return page.goesOn() && invocation.context().now() < deadline
+                ? Step.await(page.more().or(Wait.until(deadline)), page.cursor())
+                : invocation.done();
     }
 
     private static Step watch(Invocation invocation, ApiRequest request) {
@@ -74,10 +82,10 @@ public final class RawRequest {
                 return invocation.done();
             }
         }
-        Integer seconds = Ints.tryParse(request.parameter("timeoutSeconds"));
-        long deadline = seconds == null || seconds <= 0
+        long seconds = request.number("timeoutSeconds").orElse(0);
+        long deadline = seconds == 0
                 ? Long.MAX_VALUE
-                : invocation.context().startMillis() + seconds * 1000L;
+                : LongMath.saturatedAdd(invocation.context().startMillis(), LongMath.saturatedMultiply(seconds, 1000));
         return batch.await(
                         invocation, Math.min(deadline, invocation.deadline(GlobalFlags.REQUEST_TIMEOUT)), batch.next())
                 .orElseGet(invocation::done);

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.pods;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.LogPage;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Container;
@@ -79,12 +81,11 @@ public final class Logs implements Verb {
         Wait wait = Wait.FOREVER;
         for (Source source :
                 invocation.state(Following.class).map(Following::sources).orElseGet(() -> sources(invocation))) {
-            JsonObject page = read(invocation, source);
-            boolean inLine = print(invocation, source, page.string("text"));
-            if (invocation.isOn(FOLLOW) && !page.bool("ended", true)) {
-                open.add(new Source(source.pod(), source.container(), page.string("cursor"), inLine));
-                wait = wait.or(Wait.topic(page.string("topic")))
-                        .or(Wait.until(page.longInteger("nextMillis", Long.MAX_VALUE)));
+            LogPage page = read(invocation, source);
+            boolean inLine = print(invocation, source, page.text());
+            if (invocation.isOn(FOLLOW) && page.goesOn()) {
+                open.add(new Source(source.pod(), source.container(), page.cursor(), inLine));
+                wait = wait.or(page.more());
             }
         }
         return open.isEmpty() ? invocation.done() : Step.await(wait, new Following(open));
@@ -104,7 +105,7 @@ public final class Logs implements Verb {
                             .noneMatch(container -> container.name().equals(named))) {
                 throw new BadInputException("container " + named + " is not valid for pod " + pod.name());
             }
-            containers.forEach(container -> sources.add(new Source(pod.key(), container, "start", false)));
+            containers.forEach(container -> sources.add(new Source(pod.key(), container, LogPage.START, false)));
         }
         if (invocation.isOn(FOLLOW) && sources.size() > Math.max(1, invocation.number(MAX_REQUESTS))) {
             throw new BadInputException("you are attempting to follow " + sources.size()
@@ -163,34 +164,32 @@ public final class Logs implements Verb {
         }
     }
 
-    /** A log that is being followed ends quietly when its Pod goes. */
-    private static JsonObject read(Invocation invocation, Source source) {
+    private static LogPage read(Invocation invocation, Source source) {
         try {
-            return invocation.client().send(request(invocation, source));
+            return LogPage.read(invocation, request(invocation, source), source.cursor());
         } catch (ApiException refusal) {
-            if (invocation.isOn(IGNORE_ERRORS)) {
-                invocation.println("error: " + refusal.getMessage());
-            } else if (!refusal.isNotFound() || source.cursor().equals("start")) {
+            if (!invocation.isOn(IGNORE_ERRORS)) {
                 throw refusal;
             }
-            return JsonObject.EMPTY;
+            invocation.println("error: " + refusal.getMessage());
+            return LogPage.END;
         }
     }
 
     private static ApiRequest request(Invocation invocation, Source source) {
         long tail = invocation.has(Flags.SELECTOR) && !invocation.has(TAIL) ? SELECTOR_TAIL : invocation.number(TAIL);
         long sinceSeconds = LongMath.divide(invocation.arguments().millis(SINCE), 1000, RoundingMode.UP);
-        return invocation
+        ApiRequest request = invocation
                 .client()
                 .request("GET", Client.path(Kinds.POD, source.pod(), "log"))
                 .withQuery("container", source.container())
-                .withQuery("cursor", source.cursor())
                 .withQuery("previous", String.valueOf(invocation.isOn(PREVIOUS)))
                 .withQuery("timestamps", String.valueOf(invocation.isOn(TIMESTAMPS)))
                 .withQuery("tailLines", tail < 0 ? "" : String.valueOf(tail))
                 .withQuery("sinceSeconds", sinceSeconds == 0 ? "" : String.valueOf(sinceSeconds))
                 .withQuery("sinceTime", invocation.text(SINCE_TIME))
                 .withQuery("limitBytes", invocation.number(LIMIT_BYTES) == 0 ? "" : invocation.text(LIMIT_BYTES));
+        return request.withQuery(Maps.filterValues(request.query(), value -> !value.isEmpty()));
     }
 
     /** Says whether the output now ends in the middle of a line. */

@@ -47,8 +47,9 @@ public final class ContainerLog {
      *
      * @param cursor how many entries have ever been written, from which the next page starts
      * @param nextRepeatMillis when a line will appear that wakes no reader, or {@link Long#MAX_VALUE}
+     * @param missed whether something before these entries was rotated away
      */
-    public record Page(List<Entry> entries, long cursor, long nextRepeatMillis) {}
+    public record Page(List<Entry> entries, long cursor, long nextRepeatMillis, boolean missed) {}
 
     private final Deque<Entry> entries = new ArrayDeque<>(1);
     private List<Repeat> repeats = List.of();
@@ -57,11 +58,12 @@ public final class ContainerLog {
 
     public Page after(long cursor, long nowMillis) {
         ContainerLog current = repeats.isEmpty() ? this : caughtUpCopy(nowMillis);
-        long skipped = Math.max(0, cursor - (current.written - current.entries.size()));
+        long rotated = current.written - current.entries.size();
         return new Page(
-                current.entries.stream().skip(skipped).toList(),
+                current.entries.stream().skip(Math.max(0, cursor - rotated)).toList(),
                 current.written,
-                current.repeats.stream().mapToLong(Repeat::nextMillis).min().orElse(Long.MAX_VALUE));
+                current.repeats.stream().mapToLong(Repeat::nextMillis).min().orElse(Long.MAX_VALUE),
+                cursor < rotated);
     }
 
     void append(Entry entry) {
@@ -121,7 +123,8 @@ public final class ContainerLog {
                 ? new Entry(entry.atMillis(), Texts.tail(entry.text(), room), false)
                 : entry;
         entries.add(kept);
-        written++;
+        // The start of a write that is too long counts as an entry of its own, which has been rotated away.
+        written += entry.text().length() > room ? 2 : 1;
         characters += kept.text().length() + ENTRY_CHARACTERS;
         while (characters > MAX_CHARACTERS) {
             characters -= entries.removeFirst().text().length() + ENTRY_CHARACTERS;

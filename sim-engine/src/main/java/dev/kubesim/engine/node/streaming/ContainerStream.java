@@ -13,6 +13,7 @@ import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import java.util.List;
@@ -23,12 +24,14 @@ import java.util.OptionalInt;
  * The program at the client's end of a stream into a container. The API server says how to call it:
  *
  * <pre>
- * exec CONTAINER -[i][t] COMMAND...
+ * exec CONTAINER -[i][t][d] COMMAND...
  * attach CONTAINER -[i][t] CURSOR
  * log CONTAINER OPTION...
  * put|get CONTAINER LOCAL-PATH CONTAINER-PATH
  * forward POD-UID LOCAL:REMOTE...
  * </pre>
+ *
+ * <p>With {@code -d}, an interrupt ends only the stream. The command goes on, as containerd lets it when its client goes.
  */
 public final class ContainerStream implements Program {
     public static final String NAME = "container-stream";
@@ -88,6 +91,13 @@ public final class ContainerStream implements Program {
                                 + refusal.getMessage());
                 return Step.exit(refusal.exitCode());
             }
+            if (arguments.get(2).contains("d")) {
+                context.trap(Signal.INT);
+            }
+        }
+        if (context.takeSignal().isPresent()) {
+            context.disown(process);
+            return Step.exit(Signal.INT.exitCode());
         }
         OptionalInt exitCode = context.takeExitCode(process);
         return exitCode.isPresent()
@@ -108,8 +118,16 @@ public final class ContainerStream implements Program {
             throw new BadInputException(String.valueOf(refusal.getMessage()), refusal);
         }
         context.stdout().print(page.string("text"));
+        if (page.has("lost")) {
+            return lose(context);
+        }
         Wait more = Wait.topic(page.string("topic")).or(Wait.until(page.longInteger("nextMillis", Long.MAX_VALUE)));
         return page.bool("ended") ? Step.exit(0) : Step.await(more, page.string("cursor"));
+    }
+
+    private static Step lose(Context context) {
+        context.stderr().println("kubesim: " + LogQuery.LOST);
+        return Step.exit(1);
     }
 
     /** It ends when the container does, or when its input does and the container keeps its own open. */
@@ -122,6 +140,9 @@ public final class ContainerStream implements Program {
                 .orElseGet(() -> new Attached(Objects.requireNonNullElse(Longs.tryParse(arguments.get(3)), 0L), false));
         ContainerLog.Page page = run.log().after(state.cursor(), context.now());
         page.entries().forEach(entry -> context.stdout().print(entry.render()));
+        if (page.missed()) {
+            return lose(context);
+        }
         if (!run.isRunning() || (state.inputEnded() && !run.streams().stdinOnce())) {
             return Step.exit(0);
         }

@@ -1,20 +1,21 @@
 package dev.kubesim.engine.node.streaming;
 
 import com.google.common.math.LongMath;
-import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.apiserver.rules.FieldErrors;
+import dev.kubesim.engine.apiserver.schema.Scalars;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.node.runtime.ContainerLog;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,24 +23,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request for a log. Without the parameter {@code cursor} the answer is text. With it ("start" at first) the answer
- * is {@code {text, cursor, ended, topic, nextMillis?}}, and a follower asks again with the new cursor until it has ended.
+ * is {@code {text, cursor, ended, topic, nextMillis?, lost?}}, and a follower asks again with the new cursor until it has
+ * ended. With {@code lost}, which says why, the follower has missed something and must fail.
  */
 final class LogQuery {
-    private static final Pattern CURSOR = Pattern.compile("(\\d{1,9}):(\\d{1,18}):([01])");
+    private static final Pattern CURSOR = Pattern.compile("(\\d{1,9}):(\\d{1,18}):([01])(?::(\\d{1,18}))?");
     static final String START = "start";
 
     /** In place of a cursor, asks for the command that prints and follows the log. */
     static final String AS_COMMAND = "command";
 
+    static final String LOST = "a part of the log was rotated away before it could be read; a container keeps its last "
+            + (ContainerLog.MAX_CHARACTERS >> 10) + " KiB";
+
+    private static final Kind<Resource> OPTIONS_KIND = Kind.of("v1", "PodLogOptions", "podlogoptions", false);
     private static final List<String> OPTIONS =
             List.of("limitBytes", "sinceSeconds", "sinceTime", "tailLines", "timestamps");
 
-    /** Where a follower has got to: in which run, after how many entries, and whether in the middle of a line. */
-    private record Position(int attempt, long entries, boolean inLine) {}
+    /** Where a follower has got to: in which run, after how many entries and bytes, and whether within a line. */
+    private record Position(int attempt, long entries, boolean inLine, long bytes) {}
 
     private final ApiRequest request;
     private final long nowMillis;
     private final @Nullable Position position;
+    private final long sinceSeconds;
     private final long sinceMillis;
     private final long tailLines;
     private final long limitBytes;
@@ -56,36 +63,36 @@ final class LogQuery {
                 ? new Position(
                         Integer.parseInt(parts.group(1)),
                         Long.parseLong(parts.group(2)),
-                        parts.group(3).equals("1"))
+                        parts.group(3).equals("1"),
+                        parts.group(4) == null ? 0 : Long.parseLong(parts.group(4)))
                 : null;
-        tailLines = number("tailLines", 0).orElse(Long.MAX_VALUE);
-        limitBytes = number("limitBytes", 1).orElse(Long.MAX_VALUE);
-        sinceMillis = since();
-    }
-
-    private OptionalLong number(String name, long least) {
-        String text = request.parameter(name);
-        Long value = Longs.tryParse(text);
-        if (!text.isEmpty() && (value == null || value < least)) {
-            throw ApiException.badRequest(name + ": Invalid value: " + text + ": must be greater than "
-                    + (least == 0 ? "or equal to 0" : "0"));
-        }
-        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
-    }
-
-    private long since() {
-        OptionalLong seconds = number("sinceSeconds", 1);
+        tailLines = request.number("tailLines").orElse(Long.MAX_VALUE);
+        limitBytes = request.number("limitBytes").orElse(Long.MAX_VALUE);
+        sinceSeconds = request.number("sinceSeconds").orElse(Long.MAX_VALUE);
         String time = request.parameter("sinceTime");
-        if (seconds.isPresent() && !time.isEmpty()) {
-            throw ApiException.badRequest("at most one of `sinceTime` or `sinceSeconds` may be specified");
+        sinceMillis = time.isEmpty() || time.equals("null")
+                ? nowMillis - LongMath.saturatedMultiply(sinceSeconds, 1000)
+                : Scalars.parseTime(time);
+    }
+
+    /** ValidatePodLogOptions in pkg/apis/core/validation. */
+    void validate(String podName) {
+        FieldErrors errors = new FieldErrors();
+        if (tailLines < 0) {
+            errors.invalid("tailLines", tailLines, "must be greater than or equal to 0");
         }
-        try {
-            return time.isEmpty()
-                    ? nowMillis - LongMath.saturatedMultiply(seconds.orElse(Long.MAX_VALUE), 1000)
-                    : Timestamps.parse(time);
-        } catch (BadInputException malformed) {
-            throw ApiException.badRequest("sinceTime: " + malformed.getMessage());
+        if (limitBytes < 1) {
+            errors.invalid("limitBytes", limitBytes, "must be greater than 0");
         }
+        if (request.has("sinceSeconds") && request.has("sinceTime")) {
+            errors.forbidden("[]", "at most one of `sinceTime` or `sinceSeconds` may be specified");
+        } else if (sinceSeconds < 1) {
+            errors.invalid("sinceSeconds", sinceSeconds, "must be greater than 0");
+        }
+        if (request.has("stream")) {
+            errors.forbidden("stream", "may not be specified");
+        }
+        errors.throwIfAny(OPTIONS_KIND, podName);
     }
 
     /** The run that a follower is reading. */
@@ -94,14 +101,14 @@ final class LogQuery {
     }
 
     ApiResponse nothing() {
-        return respond("", JsonObject.of("ended", true));
+        return respond(Bytes.EMPTY, JsonObject.of("ended", true));
     }
 
     /** The query of a follower that was started with the arguments that {@link #answer} gave. */
     static LogQuery ofArguments(List<String> values, String cursor, long nowMillis) {
         ApiRequest request = ApiRequest.of("GET", "", UserInfo.ADMIN).withQuery("cursor", cursor);
         for (int index = 0; index < Math.min(values.size(), OPTIONS.size()); index++) {
-            request = request.withQuery(OPTIONS.get(index), values.get(index));
+            request = values.get(index).isEmpty() ? request : request.withQuery(OPTIONS.get(index), values.get(index));
         }
         return new LogQuery(request, nowMillis);
     }
@@ -121,12 +128,15 @@ final class LogQuery {
             }
         }
         Bytes bytes = Bytes.utf8(position == null ? tail(text.toString()) : text.toString());
-        boolean cut = bytes.size() >= limitBytes;
+        long sent = position == null ? 0 : position.bytes();
+        boolean cut = bytes.size() >= limitBytes - sent;
         return respond(
-                (cut ? bytes.slice(0, (int) limitBytes) : bytes).text(),
+                cut ? bytes.slice(0, (int) Math.max(0, limitBytes - sent)) : bytes,
                 JsonObject.of(
                         "cursor",
-                        run.attempt() + ":" + page.cursor() + ":" + (inLine ? 1 : 0),
+                        run.attempt() + ":" + page.cursor() + ":" + (inLine ? 1 : 0) + ":" + (sent + bytes.size()),
+                        "lost",
+                        position != null && page.missed() ? LOST : null,
                         "ended",
                         cut || !run.isRunning(),
                         "topic",
@@ -137,7 +147,7 @@ final class LogQuery {
 
     /** Says whether the text now ends in the middle of a line. */
     private boolean append(ContainerLog.Entry entry, boolean inLine, StringBuilder text) {
-        String stamp = PodSubresources.isOn(request, "timestamps")
+        String stamp = request.isOn("timestamps")
                 ? Timestamps.formatMicro(entry.atMillis()).replace("Z", "000Z ")
                 : "";
         String written = entry.render();
@@ -158,9 +168,9 @@ final class LogQuery {
         return text.substring(start);
     }
 
-    private ApiResponse respond(String text, JsonObject progress) {
+    private ApiResponse respond(Bytes text, JsonObject progress) {
         return request.parameter("cursor").isEmpty()
-                ? ApiResponse.text(text)
-                : ApiResponse.json(200, progress.with("text", text), List.of());
+                ? ApiResponse.raw(ApiResponse.TEXT, text)
+                : ApiResponse.json(200, progress.with("text", text.text()), List.of());
     }
 }

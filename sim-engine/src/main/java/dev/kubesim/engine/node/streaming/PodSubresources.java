@@ -61,6 +61,7 @@ public final class PodSubresources {
 
     private ApiResponse log(ApiRequest request, Pod pod) {
         LogQuery query = new LogQuery(request, kernel.now());
+        query.validate(pod.name());
         String container = containerOf(request, pod);
         if (!pod.isBound()) {
             return query.nothing();
@@ -75,7 +76,7 @@ public final class PodSubresources {
         Optional<ContainerRun> latest = sandbox.flatMap(found -> found.latest(container));
         JsonObject waiting = statusOf(pod, container).at("state", "waiting");
         String subject = "container \"" + container + "\" in pod \"" + pod.name() + "\"";
-        if (isOn(request, "previous")) {
+        if (request.isOn("previous")) {
             return query.answer(latest.filter(run -> !run.isRunning() && !waiting.isEmpty())
                     .or(() -> sandbox.flatMap(found -> found.previous(container)))
                     .orElseThrow(() -> ApiException.badRequest("previous terminated " + subject + " not found")));
@@ -99,7 +100,7 @@ public final class PodSubresources {
 
     private ApiResponse exec(ApiRequest request, Pod pod) {
         ContainerRun run = running(request, pod);
-        if (request.parameter("command").isEmpty()) {
+        if (!request.has("command")) {
             throw ApiException.badRequest("you must specify at least 1 command");
         }
         return stream(ImmutableList.<String>builder()
@@ -112,12 +113,12 @@ public final class PodSubresources {
     private static List<String> commandOf(ApiRequest request) {
         return request.body() instanceof JsonObject options && options.has("command")
                 ? options.strings("command")
-                : Splitter.on('\n').splitToList(request.parameter("command"));
+                : request.list("command");
     }
 
     private ApiResponse attach(ApiRequest request, Pod pod) {
         ContainerRun run = running(request, pod);
-        long cursor = isOn(request, "fromStart")
+        long cursor = request.isOn("fromStart")
                 ? 0
                 : run.log().after(Long.MAX_VALUE, kernel.now()).cursor();
         return stream(List.of("attach", run.machine(), streams(request), String.valueOf(cursor)));
@@ -145,7 +146,8 @@ public final class PodSubresources {
     }
 
     private static String streams(ApiRequest request) {
-        return "-" + (isOn(request, "stdin") ? "i" : "") + (isOn(request, "tty") ? "t" : "");
+        boolean isFromOutside = request.parameter("cursor").equals(LogQuery.AS_COMMAND);
+        return "-" + (request.isOn("stdin") ? "i" : "") + (request.isOn("tty") ? "t" : "") + (isFromOutside ? "d" : "");
     }
 
     private ContainerRun running(ApiRequest request, Pod pod) {
@@ -205,10 +207,5 @@ public final class PodSubresources {
                 .filter(status -> status.string("name").equals(container))
                 .findFirst()
                 .orElse(JsonObject.EMPTY);
-    }
-
-    static boolean isOn(ApiRequest request, String parameter) {
-        return request.parameter(parameter).equals("true")
-                || request.parameter(parameter).equals("1");
     }
 }

@@ -42,6 +42,12 @@ public final class Terminals {
     public static final String HOME = "/home/student";
     public static final User USER = new User(1000, 1000);
 
+    /**
+     * The terminal for outside clients' streams, whose commands have nothing to do with each other or with the learner's
+     * profile. No name that the service accepts for a terminal has a space.
+     */
+    public static final String STREAMS = "pod streams";
+
     private static final String LISTENER = "terminal";
     private static final MachineSpec MACHINE = new MachineSpec(HOSTNAME, "terminal", List.of(), false);
     private static final int MAX_TERMINALS = 64;
@@ -106,7 +112,7 @@ public final class Terminals {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
         Session session = session(name);
-        boolean readsProfile = !memory.sessions.containsKey(name) && files().exists(".bashrc");
+        boolean readsProfile = !name.equals(STREAMS) && !memory.sessions.containsKey(name) && files().exists(".bashrc");
         String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
         Launch launch = ShellProgram.commandOf(session.shell, script, LISTENER)
                 .on(Machines.TERMINAL)
@@ -115,7 +121,10 @@ public final class Terminals {
                 request.stdinStaysOpen() ? launch.withOpenInput().withTty() : launch, name, request.timeoutMillis());
         memory.sessions.put(name, session);
         session.remember(request.script());
-        memory.output.addAll(session.takeBacklog(id));
+        for (OutputChunk chunk : session.takeBacklog(id)) {
+            memory.output.add(chunk);
+            running(id).outputBytes += chunk.bytes().size();
+        }
         return id;
     }
 
@@ -156,6 +165,10 @@ public final class Terminals {
         return attached(commandId)
                 .filter(run -> processes.isInputAwaited(run.leader))
                 .isPresent();
+    }
+
+    public long printedBytes(long commandId) {
+        return running(commandId).outputBytes;
     }
 
     public void writeInput(long commandId, Bytes bytes) {
@@ -286,6 +299,7 @@ public final class Terminals {
 
     private void attach(Run run) {
         run.id = ++memory.lastId;
+        run.outputBytes = 0;
         timeouts.setAfter(new Timeout(run.tag.firstId()), run.timeoutMillis);
     }
 
@@ -340,6 +354,9 @@ public final class Terminals {
         @Override
         public void onOutput(String tagText, Channel channel, Bytes chunk) {
             Run.Tag tag = Run.Tag.parse(tagText);
+            if (tag.terminal().equals(STREAMS) && !memory.runs.containsKey(tag.firstId())) {
+                return;
+            }
             Optional.ofNullable(memory.runs.get(tag.firstId()))
                     .filter(Run::isAttached)
                     .or(() -> memory.runs.values().stream()

@@ -3,10 +3,16 @@ package dev.kubesim.engine.apiserver.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.ApiResponse.Layout;
 import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.YamlText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class WatchTest {
@@ -71,6 +77,45 @@ final class WatchTest {
         assertThat(summary(watch(query, first.cursor()))).isEmpty();
         cluster.advance(1);
         assertThat(summary(watch(query, first.cursor()))).containsExactly("BOOKMARK");
+    }
+
+    @Test
+    void theFirstObjectsComeInPagesOfTheGivenSizeAndAreThoseOfOneRevision() {
+        List.of("a", "b", "c").forEach(name -> put(name, "{}"));
+        ApiRequest request = ServerUnderTest.request("GET", MAPS + "?watch=true");
+        WatchPage page = cluster.server.watch(request, "", 0);
+        put("b", "{changed: 'yes'}");
+        put("bb", "{}");
+        cluster.ok("DELETE", MAPS + "/c", "{}");
+
+        List<String> pages = new ArrayList<>();
+        while (page.more()) {
+            page = cluster.server.watch(request, page.cursor(), page.nextBytes());
+            pages.add(summary(page) + (page.isListing() ? "..." : ""));
+        }
+
+        assertThat(pages)
+                .containsExactly(
+                        "[ADDED a]...", "[ADDED b]...", "[ADDED c]", "[]", "[MODIFIED b]", "[ADDED bb]", "[DELETED c]");
+    }
+
+    @Test
+    void aListThatIsWrittenInPiecesIsTheSameText() {
+        List.of("a", "b").forEach(name -> put(name, "{}"));
+        ApiResponse list = cluster.call("GET", MAPS);
+
+        assertThat(Stream.of(Layout.values())
+                        .map(layout -> AnswerText.whole(list.in(layout)).text()))
+                .containsExactly(
+                        Encoder.compact(list.body()) + "\n",
+                        Encoder.indented(list.body(), "  "),
+                        YamlText.write(Encoder.asSent(list.body())));
+        for (Layout layout : Layout.values()) {
+            assertThat(AnswerText.pieces(list.in(layout)).iterator())
+                    .toIterable()
+                    .filteredOn(piece -> piece.contains("uid"))
+                    .hasSize(2);
+        }
     }
 
     @Test
