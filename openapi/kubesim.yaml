@@ -856,6 +856,17 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/ObjectDiffPage'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/history:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    delete:
+      tags: [HistoryClearing]
+      operationId: clearHistory
+      summary: Delete the events and the journal, to free storage; the cluster, snapshots and score stay
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/object-history:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -1382,6 +1393,12 @@ components:
           minimum: 1
           description: For each token on one replica. Ten seconds' worth may come at once.
         snapshots: {type: integer, minimum: 0, description: Snapshots of one simulation; 100 if left out.}
+        storedBytes: {type: integer, format: int64, minimum: 0, description: All that the tenant has in the database.}
+        storedBytesPerSimulation:
+          type: integer
+          format: int64
+          minimum: 0
+          description: One simulation's journal, events, checkpoints, snapshots and kept answers.
     TenantRequest:
       type: object
       required: [name]

@@ -18,6 +18,8 @@ kubesim:
   quota:
     streams: 20000
     requests-per-second: 20000
+    stored-bytes: 34359738368
+    stored-bytes-per-simulation: 1073741824
   retention:
     events: 200000
     timelines: 100
@@ -55,6 +57,8 @@ spring:
       # Without a database, a call gets its 503 this soon.
       connection-timeout: 5000
       validation-timeout: 3000
+      maximum-pool-size: 20
+      minimum-idle: 5
   flyway:
     postgresql:
       # A lock held by a waiting transaction would be ended by PostgresConnections' timeout.

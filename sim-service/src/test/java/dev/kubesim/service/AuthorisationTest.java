@@ -68,6 +68,7 @@ final class AuthorisationTest {
             "changeSimulation",
             "deleteSimulation",
             "importSimulation",
+            "clearHistory",
             "addImage",
             "listImages",
             "getScenario",

@@ -74,7 +74,7 @@ class ClassController implements ClassesApi {
                 new SimulationRequest(request.getName()).seed(request.getSeed()).clock(request.getClock());
         Settings settings = SimulationRequests.settings(lab, pinned.scenario());
         Assignment assignment = pinned.assignment().inClass(request.getName());
-        return Mono.zip(setUps.play(pinned.scenario(), assignment.hash(), settings), tenants.quotaOf(tenant))
+        return Mono.zip(setUps.play(tenant, pinned.scenario(), assignment.hash(), settings), tenants.quotaOf(tenant))
                 .flatMap(ready -> Blocking.call(() -> {
                     ClassRecord.Plan plan = new ClassRecord.Plan(
                             assignment,

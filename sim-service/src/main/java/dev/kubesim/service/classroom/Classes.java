@@ -6,11 +6,13 @@ import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.Tokens;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ class Classes {
     private final Journal journal;
     private final Simulations simulations;
     private final Tokens tokens;
+    private final StorageQuota storage;
     private final TransactionTemplate transactions;
 
     /** A seat, with the token that has just been issued for it. */
@@ -44,7 +47,9 @@ class Classes {
             Journal journal,
             Simulations simulations,
             Tokens tokens,
+            StorageQuota storage,
             TransactionTemplate transactions) {
+        this.storage = storage;
         this.store = store;
         this.catalogue = catalogue;
         this.journal = journal;
@@ -62,6 +67,7 @@ class Classes {
 
     /** All of it is stored, or none. No lab is loaded: each starts as a copy of one checkpoint. */
     List<Admitted> create(ClassRecord group, Checkpoint start, List<String> subjects, Quota quota) {
+        requireRoom(group, start, subjects);
         return atomically(() -> {
             if (store.find(group.tenant(), group.name()).isPresent()) {
                 throw Problem.nameInUse("class", group.name());
@@ -72,7 +78,15 @@ class Classes {
     }
 
     List<Admitted> add(ClassRecord group, List<String> subjects, Quota quota) {
-        return atomically(() -> admitAll(group, store.start(group), subjects, quota));
+        Checkpoint start = store.start(group);
+        requireRoom(group, start, subjects);
+        return atomically(() -> admitAll(group, start, subjects, quota));
+    }
+
+    private void requireRoom(ClassRecord group, Checkpoint start, List<String> subjects) {
+        storage.requireRoom(
+                Account.ofTenant(group.tenant()),
+                (long) subjects.size() * start.state().size());
     }
 
     Admitted reissueToken(ClassRecord group, String subject) {

@@ -16,22 +16,37 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Watches a replay for the changes to one object, and works out who was behind each. */
 final class ObjectTracker implements Replay.Observer {
     private static final int MAX_COMMAND_LENGTH = 1000;
 
     private final EventStore.Filter object;
-    private final long wanted;
+    private final ChangeCursor from;
+    private final int limit;
     private final List<JsonObject> changes = new ArrayList<>();
     private final SortedMap<Long, JsonObject> commands = new TreeMap<>();
     private JsonObject applying = JsonObject.EMPTY;
-    private long toSkip;
+    private long seen;
+    private ChangeCursor place = new ChangeCursor(-1, 0);
+    private @Nullable ChangeCursor next;
 
-    ObjectTracker(EventStore.Filter object, long toSkip, long wanted) {
+    ObjectTracker(EventStore.Filter object, ChangeCursor from, int limit) {
         this.object = object;
-        this.toSkip = toSkip;
-        this.wanted = wanted;
+        this.from = from;
+        this.limit = limit;
+    }
+
+    /** Where the first change that did not fit the page is. */
+    @Nullable
+    ChangeCursor next() {
+        return next;
+    }
+
+    @Override
+    public boolean hasEnough() {
+        return next != null;
     }
 
     List<JsonObject> changes() {
@@ -41,7 +56,7 @@ final class ObjectTracker implements Replay.Observer {
     @Override
     public void loaded(Simulation simulation) {
         simulation.onChange(change -> {
-            if (changes.size() < wanted && concerns(change)) {
+            if (!hasEnough() && simulation.steps() >= from.step() && concerns(change)) {
                 Differences.of(change.before(), change.after())
                         .ifPresent(difference -> note(difference, change, simulation));
             }
@@ -70,8 +85,11 @@ final class ObjectTracker implements Replay.Observer {
     }
 
     private void note(JsonObject difference, Change change, Simulation simulation) {
-        if (toSkip > 0) {
-            toSkip--;
+        place = new ChangeCursor(simulation.steps(), place.step() == simulation.steps() ? place.skipped() + 1 : 0);
+        if (seen++ < from.skipped()) {
+            return;
+        } else if (changes.size() == limit) {
+            next = place;
             return;
         }
         JsonObject author = applying;

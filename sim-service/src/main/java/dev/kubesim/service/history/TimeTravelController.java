@@ -1,16 +1,17 @@
 package dev.kubesim.service.history;
 
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.contract.ObjectChangePage;
 import dev.kubesim.service.contract.ObjectDiffPage;
 import dev.kubesim.service.contract.TimeTravelApi;
-import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Page;
-import dev.kubesim.service.simulation.SavedStates;
+import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.threads.Errands;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -20,15 +21,15 @@ import reactor.core.publisher.Mono;
 @RestController
 class TimeTravelController implements TimeTravelApi {
     private final Sessions sessions;
-    private final SavedStates states;
     private final Replay replay;
     private final Room room;
+    private final Errands errands;
 
-    TimeTravelController(Sessions sessions, SavedStates states, Replay replay, Room room) {
+    TimeTravelController(Sessions sessions, Replay replay, Room room, Errands errands) {
         this.sessions = sessions;
-        this.states = states;
         this.replay = replay;
         this.room = room;
+        this.errands = errands;
     }
 
     @Override
@@ -40,8 +41,10 @@ class TimeTravelController implements TimeTravelApi {
             @Nullable String after,
             ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> Mono.zip(states.find(session, null, from), states.find(session, null, to)))
-                .flatMap(both -> Blocking.call(() -> Differences.between(storeOf(both.getT1()), storeOf(both.getT2()))))
+                .flatMap(session -> errands.run(
+                        session.line(),
+                        cancellation -> Differences.between(
+                                storeAt(session, from, cancellation), storeAt(session, to, cancellation))))
                 .map(changes ->
                         Page.counted(changes.stream().skip(Page.offset(after)).toList(), after, limit))
                 .map(page -> new ObjectDiffPage(page.items(), page.next()));
@@ -57,15 +60,23 @@ class TimeTravelController implements TimeTravelApi {
             @Nullable String after,
             ServerWebExchange exchange) {
         return sessions.open(exchange, name).flatMap(session -> {
-            ObjectTracker tracker = new ObjectTracker(
-                    EventFilters.of(null, object, namespace, null, null), Page.offset(after), limit + 1L);
-            return replay.observe(session.key(), timeline, tracker)
-                    .map(done -> Page.counted(done.changes(), after, limit))
-                    .map(page -> new ObjectChangePage(page.items(), page.next()));
+            ChangeCursor from = ChangeCursor.parse(after);
+            ObjectTracker tracker =
+                    new ObjectTracker(EventFilters.of(null, object, namespace, null, null), from, limit);
+            return errands.run(session.line(), cancellation -> {
+                OptionalLong unread = replay.observe(session.key(), timeline, from.step(), tracker, cancellation);
+                ChangeCursor next = unread.isPresent() ? new ChangeCursor(unread.getAsLong(), 0) : tracker.next();
+                return new ObjectChangePage(tracker.changes(), next == null ? null : next.toString());
+            });
         });
     }
 
-    private StoreReader storeOf(Bytes state) {
-        return room.restore(state).store();
+    /** @param eventId null for the present */
+    private StoreReader storeAt(Session session, @Nullable Long eventId, Errands.Cancellation cancellation) {
+        return eventId == null
+                ? room.restore(session.waitFor(new Call.Capture()).state()).store()
+                : replay.atEvent(session.key(), eventId, cancellation)
+                        .simulation()
+                        .store();
     }
 }

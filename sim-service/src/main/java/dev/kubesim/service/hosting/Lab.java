@@ -12,6 +12,7 @@ import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
@@ -30,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 /** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
 public final class Lab {
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-    private static final int STEPS_BETWEEN_LOOKS_AT_THE_WATCH = 32;
 
     /** A fast clock gathers its timers into turns this far apart, and so into fewer commits. */
     private static final long MIN_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -45,13 +45,15 @@ public final class Lab {
     private final Simulation simulation;
     private final Recorder recorder;
     private final @Nullable Supervisor supervisor;
-    private final Supplier<Input.SetQuota> quota;
+    private final LabQuotas.Followed quota;
     private final Pacer pacer;
     private final CommandLogs commands;
     private final Messages messages;
     private final Waiters waiters;
     private final HostingProperties properties;
     private final HostingMeters meters;
+    private final Load load = new Load();
+    private boolean isFull;
     private volatile boolean behind;
     private long answersDueNanos;
     private @Nullable JustStored justStored;
@@ -68,7 +70,7 @@ public final class Lab {
             Simulation simulation,
             Recorder recorder,
             Supervisor.@Nullable Enrolment enrolment,
-            Supplier<Input.SetQuota> quota,
+            LabQuotas.Followed quota,
             HostingProperties properties,
             HostingMeters meters) {
         this.simulation = simulation;
@@ -77,7 +79,7 @@ public final class Lab {
         this.properties = properties;
         this.meters = meters;
         long now = RealTime.now();
-        supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::apply);
+        supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation.runningCommands(), properties.unattendedTimeout());
         messages = new Messages(properties.heartbeat());
@@ -93,6 +95,20 @@ public final class Lab {
 
     /** Applies an input and journals it. One that the engine refuses leaves no trace. */
     public <R> R apply(Input<R> input) {
+        if (!(input instanceof Input.Interrupt)) {
+            requireStorage();
+        }
+        return record(input);
+    }
+
+    private void requireStorage() {
+        quota.storageRefusal().ifPresent(refusal -> {
+            throw refusal;
+        });
+    }
+
+    /** For the service's own inputs and the referee's, which no quota holds back. */
+    <R> R record(Input<R> input) {
         JournalEntry entry = new JournalEntry(recorder.moment(), input.encode());
         try {
             R result = simulation.apply(input);
@@ -131,6 +147,7 @@ public final class Lab {
 
     /** Sets time moving, over as many turns as it takes. Gives the time at which the advance is done. */
     public long advance(long millis) {
+        requireStorage();
         return pacer.advance(millis, simulation.nowMillis());
     }
 
@@ -139,15 +156,20 @@ public final class Lab {
         watchedUntilNanos = RealTime.now() + properties.heartbeat().toNanos();
     }
 
+    /** Answers the head at a checkpoint that it takes now. */
+    public Answer<Head> checkpointSoon() {
+        return recorder.checkpointSoon();
+    }
+
     Checkpoint capture() {
         return recorder.capture();
     }
 
     /** The quota is an input like any other, so that a replay meets the same refusals. */
     void followQuota() {
-        Input.SetQuota wanted = quota.get();
+        Input.SetQuota wanted = quota.forEngine();
         if (!simulation.hasQuota(wanted)) {
-            apply(wanted);
+            record(wanted);
         }
     }
 
@@ -155,6 +177,7 @@ public final class Lab {
     void work(Queue<Waiter<?>> inbox) {
         long start = RealTime.now();
         followQuota();
+        haltIfFull();
         horizonMillis = start < watchedUntilNanos ? simulation.nowMillis() + WATCHED_STRETCH_MILLIS : Long.MAX_VALUE;
         simulation.wantMessages(messages.areWanted());
         boolean settled = moveTime(start + SLICE_NANOS);
@@ -180,6 +203,19 @@ public final class Lab {
             supervisor.settle();
         }
         recorder.worked(RealTime.now() - start);
+        load.add(start, RealTime.now());
+    }
+
+    /** Time makes events and checkpoints, so it stands still in a lab that may store no more. */
+    private void haltIfFull() {
+        Optional<Problem> refusal = quota.storageRefusal();
+        if (refusal.isPresent()) {
+            pacer.halt(simulation.nowMillis(), RealTime.now());
+            if (!isFull) {
+                waiters.refuseAll(refusal.get().midway());
+            }
+        }
+        isFull = refusal.isPresent();
     }
 
     /** Whether the work of the instant that it stopped at is done. */
@@ -189,7 +225,8 @@ public final class Lab {
         if (due < real) {
             meters.clockLag.record(real - due, TimeUnit.NANOSECONDS);
         }
-        behind = !reach(pacer.targetMillis(simulation.nowMillis(), real), deadlineNanos);
+        behind = !reach(
+                isFull ? simulation.nowMillis() : pacer.targetMillis(simulation.nowMillis(), real), deadlineNanos);
         while (!behind && isDrawnOnByCommand()) {
             behind = RealTime.now() > deadlineNanos || !reach(nextDueMillis(), deadlineNanos);
         }
@@ -204,7 +241,8 @@ public final class Lab {
     }
 
     private boolean isDrawnOnByCommand() {
-        return pacer.setting().mode() == ClockMode.ON_DEMAND
+        return !isFull
+                && pacer.setting().mode() == ClockMode.ON_DEMAND
                 && nextDueMillis() != Long.MAX_VALUE
                 && commands.anyAwaited(id -> !simulation.isWaitingForInput(id));
     }
@@ -214,8 +252,8 @@ public final class Lab {
             boolean reached;
             do {
                 reached = supervisor == null
-                        ? simulation.runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH)
-                        : supervisor.referee().runUntil(targetMillis, STEPS_BETWEEN_LOOKS_AT_THE_WATCH);
+                        ? simulation.runUntil(targetMillis, 1)
+                        : supervisor.referee().runUntil(targetMillis, 1);
                 collect();
             } while (!reached && RealTime.now() < deadlineNanos);
             return reached;
@@ -238,9 +276,18 @@ public final class Lab {
         simulation.drainOutput().forEach(commands::add);
     }
 
-    /** Whether its last slice ended with work left. Safe on any thread. */
+    /** Whether its last slice ended with work left, or it has lately worked much. Safe on any thread. */
     boolean isBusy() {
-        return behind;
+        return behind || load.isHeavy(RealTime.now());
+    }
+
+    /** Its place among its tenant's busy simulations. Safe on any thread. */
+    long rank() {
+        return load.rank(RealTime.now());
+    }
+
+    boolean isCheckpointDue() {
+        return RealTime.now() >= recorder.checkpointDueNanos();
     }
 
     /** Whether the next slice may follow with no commit between. */

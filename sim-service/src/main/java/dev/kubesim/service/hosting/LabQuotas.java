@@ -6,34 +6,60 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.contract.Quota;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Account;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.StorageQuota;
+import dev.kubesim.service.storage.StoredBytes;
 import dev.kubesim.service.tenant.DefaultQuota;
 import dev.kubesim.service.tenant.Tenants;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** A tenant's quota, as the engine takes it. */
+/** Follows the quotas that a simulation in memory is held to. */
 @Component
 final class LabQuotas {
     private final Tenants tenants;
     private final DefaultQuota defaults;
+    private final StorageQuota storage;
+    private final StoredBytes stored;
 
-    LabQuotas(Tenants tenants, DefaultQuota defaults) {
-        this.tenants = tenants;
-        this.defaults = defaults;
-    }
+    /** It never waits for the database: until it has a newer quota, it goes by the last. */
+    final class Followed {
+        private final SimulationKey key;
+        private volatile Quota latest;
 
-    /** It waits for the database once. The supplier never does: until it has a newer quota, it gives the last. */
-    Supplier<Input.SetQuota> follow(String tenant) {
-        AtomicReference<Quota> latest =
-                new AtomicReference<>(requireNonNull(tenants.quotaOf(tenant).block()));
-        return () -> {
-            tenants.quotaOf(tenant).onErrorComplete().subscribe(latest::set);
-            Quota quota = requireNonNull(latest.get());
+        private Followed(SimulationKey key, Quota first) {
+            this.key = key;
+            this.latest = first;
+        }
+
+        /** The quota as the engine takes it. */
+        Input.SetQuota forEngine() {
+            tenants.quotaOf(key.tenant()).onErrorComplete().subscribe(quota -> latest = quota);
+            Quota quota = latest;
             return new Input.SetQuota(
                     requireNonNullElse(quota.getNodes(), Settings.MAX_NODES),
                     defaults.objectsOf(quota),
                     defaults.bytesOf(quota));
-        };
+        }
+
+        /** Why it may store no more, if it may not. */
+        Optional<Problem> storageRefusal() {
+            return storage.refusal(Account.of(key), latest);
+        }
+    }
+
+    LabQuotas(Tenants tenants, DefaultQuota defaults, StorageQuota storage, StoredBytes stored) {
+        this.tenants = tenants;
+        this.defaults = defaults;
+        this.storage = storage;
+        this.stored = stored;
+    }
+
+    /** It waits for the database. */
+    Followed follow(SimulationKey key) {
+        stored.load(Account.of(key));
+        return new Followed(key, requireNonNull(tenants.quotaOf(key.tenant()).block()));
     }
 }

@@ -77,7 +77,7 @@ final class Labs {
         Simulation simulation = room.restore(state);
         Heads.Claim claim = heads.claim(key);
         Lab lab = lab(key, simulation, claim, null, standings.find(key));
-        lab.apply(new Input.SkipRevisions(claim.head().revision()));
+        lab.record(new Input.SkipRevisions(claim.head().revision()));
         return lab;
     }
 
@@ -89,18 +89,26 @@ final class Labs {
             throw failed(key, head.failure());
         }
         try {
-            Replay.Rebuilt rebuilt = replay.recover(key, head.moment());
+            Replay.Recovered rebuilt = replay.recover(key, head.moment());
             if (!rebuilt.exact()) {
                 LOG.warn(
                         "{} was recovered by another engine than wrote its journal; it goes on in a new timeline", key);
             }
             meters.wake.record(RealTime.now() - start, TimeUnit.NANOSECONDS);
-            return lab(
+            Lab lab = lab(
                     key,
                     rebuilt.simulation(),
                     claim,
-                    rebuilt.exact() ? rebuilt.checkpointed() : null,
+                    rebuilt.exact() ? rebuilt.from().moment() : null,
                     standings.find(key));
+            lab.recorder().wokenFrom(rebuilt.from());
+            if (!rebuilt.exact() || !Replay.isOurs(rebuilt.from().engineVersion())) {
+                // What this engine records must follow a checkpoint of its own.
+                Commit first = lab.checkpoint();
+                journal.commit(first).join();
+                lab.recorder().committed(first);
+            }
+            return lab;
         } catch (EngineFailure failure) {
             String cause = report(key, failure);
             journal.commit(Commit.ofHead(key, claim.epoch(), head.failed(cause)))
@@ -131,6 +139,6 @@ final class Labs {
         Supervisor.Enrolment enrolment = standing.map(
                         found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
                 .orElse(null);
-        return new Lab(simulation, recorder, enrolment, quotas.follow(key.tenant()), properties, meters);
+        return new Lab(simulation, recorder, enrolment, quotas.follow(key), properties, meters);
     }
 }

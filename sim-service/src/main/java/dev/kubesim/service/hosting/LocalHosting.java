@@ -6,6 +6,7 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.tenant.TenantDeleted;
+import dev.kubesim.service.threads.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

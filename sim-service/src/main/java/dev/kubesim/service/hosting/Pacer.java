@@ -59,6 +59,12 @@ final class Pacer {
         }
     }
 
+    /** Drops the time that is owed, so that none is made up later. */
+    void halt(long nowMillis, long realNanos) {
+        advancedToMillis = Math.min(advancedToMillis, nowMillis);
+        change(setting, nowMillis, realNanos);
+    }
+
     boolean owesAdvance(long nowMillis) {
         return nowMillis < advancedToMillis;
     }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a simulation has done since its last commit, and decides when to commit and when to checkpoint. */
@@ -27,6 +28,14 @@ final class Recorder {
     private static final long MAX_REPLAY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final int MAX_REPLAY_INPUTS = 1000;
+
+    /** Or the size of the last checkpoint, so that checkpoints write no more than the journal does. */
+    private static final long MAX_REPLAY_BYTES = 16 << 20;
+
+    /** A state is small if its last checkpoint was, and it has taken in little and worked briefly since. */
+    private static final long SMALL_BYTES = 256 << 10;
+
+    private static final long BRIEF_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** A crash may set a running clock back by this much, if nothing at all happened in that time. */
     private static final long MAX_UNSTORED_QUIET_MILLIS = 1000;
@@ -45,6 +54,10 @@ final class Recorder {
     private @Nullable Moment checkpointed;
     private @Nullable Checkpoint loaded;
     private int inputsSinceCheckpoint;
+    private long inputBytesSinceCheckpoint;
+    private long checkpointBytes;
+    private boolean checkpointIsWanted;
+    private @Nullable Head storedCheckpoint;
     private long lastInputNanos;
     private long workSinceCheckpointNanos;
     private long checkpointCostNanos;
@@ -85,6 +98,7 @@ final class Recorder {
     void input(JournalEntry entry) {
         inputs.add(entry);
         inputsSinceCheckpoint++;
+        inputBytesSinceCheckpoint += entry.input().size();
         lastInputNanos = RealTime.now();
     }
 
@@ -105,15 +119,30 @@ final class Recorder {
         loaded = new Checkpoint(moment(), Replay.ENGINE_VERSION, state);
     }
 
+    void wokenFrom(Checkpoint checkpoint) {
+        checkpointBytes = checkpoint.state().size();
+    }
+
+    /** Answers the head of the next checkpoint, which the present turn then takes. */
+    Answer<Head> checkpointSoon() {
+        checkpointIsWanted = true;
+        storedCheckpoint = null;
+        return overdue -> Optional.ofNullable(storedCheckpoint);
+    }
+
     Checkpoint capture() {
         Checkpoint known = loaded;
         loaded = null;
         return known != null && known.moment().equals(moment())
                 ? known
-                : new Checkpoint(
-                        moment(),
-                        Replay.ENGINE_VERSION,
-                        Heap.sparingly(() -> Bytes.copyOf(simulation.snapshotBytes())));
+                : new Checkpoint(moment(), Replay.ENGINE_VERSION, encode());
+    }
+
+    private Bytes encode() {
+        Supplier<Bytes> encoding = () -> Bytes.copyOf(simulation.snapshotBytes());
+        boolean isSmall =
+                checkpointBytes + inputBytesSinceCheckpoint < SMALL_BYTES && workSinceCheckpointNanos < BRIEF_NANOS;
+        return isSmall ? encoding.get() : Heap.sparingly(encoding);
     }
 
     /**
@@ -122,9 +151,7 @@ final class Recorder {
      * @param stateIsShown whether an answer of this turn may show the cluster's state
      */
     Optional<Commit> commitIfNeeded(ClockSetting clock, boolean stateIsShown, boolean standingChanged) {
-        if (RealTime.now() >= checkpointDueNanos()) {
-            return Optional.of(checkpoint(clock));
-        }
+
         Head head = head(clock);
         long slack = clock.mode() == ClockMode.RUNNING ? MAX_UNSTORED_QUIET_MILLIS : 0;
         boolean moved = head.moment().nowMillis() > stored.moment().nowMillis() + slack
@@ -145,7 +172,10 @@ final class Recorder {
         checkpointCostNanos = RealTime.now() - start;
         meters.checkpoint.record(checkpointCostNanos, TimeUnit.NANOSECONDS);
         checkpointed = checkpoint.moment();
+        checkpointBytes = checkpoint.state().size();
+        checkpointIsWanted = false;
         inputsSinceCheckpoint = 0;
+        inputBytesSinceCheckpoint = 0;
         workSinceCheckpointNanos = 0;
         return drain(head(clock), checkpoint);
     }
@@ -157,6 +187,9 @@ final class Recorder {
 
     void committed(Commit commit) {
         stored = commit.head();
+        if (commit.checkpoint() != null) {
+            storedCheckpoint = stored;
+        }
     }
 
     boolean isFullyStored() {
@@ -165,7 +198,9 @@ final class Recorder {
 
     long checkpointDueNanos() {
         if (checkpointed == null
+                || checkpointIsWanted
                 || inputsSinceCheckpoint >= MAX_REPLAY_INPUTS
+                || inputBytesSinceCheckpoint >= Math.max(MAX_REPLAY_BYTES, checkpointBytes)
                 || (workSinceCheckpointNanos > Math.max(MAX_REPLAY_NANOS, 10 * checkpointCostNanos)
                         && !moment().equals(checkpointed))) {
             return 0;

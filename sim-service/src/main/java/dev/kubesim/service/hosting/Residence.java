@@ -7,11 +7,13 @@ import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.threads.Workers;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -33,6 +35,7 @@ final class Residence {
     private final Journal journal;
     private final Workers workers;
     private final Consumer<Residence> onVacated;
+    private final Executor shortWork;
     private final Turns turns;
     private final Queue<Waiter<?>> inbox = new LinkedBlockingQueue<>(MAX_INBOX);
     private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
@@ -49,6 +52,7 @@ final class Residence {
         this.journal = journal;
         this.workers = workers;
         this.onVacated = onVacated;
+        this.shortWork = workers.turns.forTenant(key.tenant());
         this.turns = new Turns(this::enqueue, workers.alarms, this::turn);
     }
 
@@ -125,9 +129,9 @@ final class Residence {
     private void enqueue(Runnable turn) {
         Lab live = lab;
         if (live != null && live.isBusy()) {
-            workers.busy.execute(key.tenant(), turn);
+            workers.busy.execute(key.tenant(), live.rank(), turn);
         } else {
-            workers.turns.execute(turn);
+            shortWork.execute(turn);
         }
     }
 
@@ -161,14 +165,25 @@ final class Residence {
         live.work(inbox);
         if (live.answersCanWait()) {
             return DONE;
+        } else if (live.isCheckpointDue()) {
+            return checkpoint(live).thenCompose(commit -> commitAndAnswer(live, commit));
         }
         return live.commitIfNeeded()
-                .map(commit -> journal.commit(commit).thenRunAsync(() -> live.answerAfter(commit), workers.turns))
+                .map(commit -> commitAndAnswer(live, commit))
                 .orElseGet(() -> DONE.thenRun(live::answer));
     }
 
+    private CompletableFuture<Void> commitAndAnswer(Lab live, Commit commit) {
+        return journal.commit(commit).thenRunAsync(() -> live.answerAfter(commit), this::enqueue);
+    }
+
+    /** It cannot be sliced, so it is not left to the threads that take turns. */
+    private CompletableFuture<Commit> checkpoint(Lab live) {
+        return CompletableFuture.supplyAsync(live::checkpoint, workers.encoding.forTenant(key.tenant()));
+    }
+
     private CompletableFuture<Lab> load(Supplier<Lab> loader) {
-        return CompletableFuture.supplyAsync(loader, workers.loading);
+        return CompletableFuture.supplyAsync(loader, workers.loading.forTenant(key.tenant()));
     }
 
     private CompletableFuture<Void> store(Lab loaded, Commit commit) {
@@ -178,7 +193,7 @@ final class Residence {
                             loaded.recorder().committed(commit);
                             lab = loaded;
                         },
-                        workers.turns);
+                        shortWork);
     }
 
     private CompletableFuture<Void> hibernate(Throwable toWaiters) {
@@ -187,7 +202,7 @@ final class Residence {
             unload(toWaiters);
             return DONE;
         }
-        return journal.commit(live.checkpoint()).thenRunAsync(() -> unload(toWaiters), workers.turns);
+        return checkpoint(live).thenCompose(journal::commit).thenRunAsync(() -> unload(toWaiters), shortWork);
     }
 
     /** What is in memory may be ahead of what is stored, or unsound. It goes, and the next call starts from storage. */

@@ -8,23 +8,24 @@ import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.threads.Errands;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Plays scenarios' set-ups. Their result is a lab's first checkpoint, so nobody can go back to before it. */
 @Component
 public final class SetUps {
-    private final Workers workers;
+    private final Errands errands;
 
     /** Where a student starts. Any number of labs may share it. */
     public record Start(Checkpoint checkpoint, Standing standing) {}
 
-    SetUps(Workers workers) {
-        this.workers = workers;
+    SetUps(Errands errands) {
+        this.errands = errands;
     }
 
-    public Mono<Start> play(Scenario scenario, String hash, Settings settings) {
-        return workers.load(() -> {
+    public Mono<Start> play(String tenant, Scenario scenario, String hash, Settings settings) {
+        return errands.run(new Errands.Line(tenant, "set-up of " + hash), cancellation -> {
             Simulation simulation = Referee.setUp(scenario, settings);
             Moment moment = new Moment(1, simulation.steps(), simulation.nowMillis());
             return new Start(

@@ -3,6 +3,8 @@ package dev.kubesim.service.hosting;
 import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.service.tenant.Tenants;
+import dev.kubesim.service.threads.Workers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
@@ -36,7 +38,7 @@ final class WarmUp implements InitializingBean {
 
     @Override
     public void afterPropertiesSet() {
-        workers.loading.execute(() -> {
+        workers.loading.forTenant(Tenants.DEFAULT).execute(() -> {
             Simulation simulation = Simulation.start(Settings.withSeed(1));
             CommandResult result = simulation.execute(SCRIPT);
             if (result.exitCode() != 0) {

@@ -1,6 +1,7 @@
 package dev.kubesim.service.http;
 
 import com.google.common.collect.ImmutableList;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.util.pattern.PathPattern;
@@ -13,8 +14,18 @@ public enum ApiPaths {
             "/simulations/*/exec/stream",
             "/simulations/*/commands/*/stream",
             "/classes/*/events/stream"),
-    ADMINISTRATION("/tenants/**", "/tokens/**", "/webhooks/**", "/scenarios/*", "/classes/**", "/simulations/*"),
+    ADMINISTRATION(
+            "/tenants/**",
+            "/tokens/**",
+            "/webhooks/**",
+            "/scenarios/*",
+            "/classes/**",
+            "/simulations/*",
+            "/simulations/*/history"),
     BACKUP("/backup");
+
+    private static final PathPattern UNDER_SIMULATION =
+            PathPatternParser.defaultInstance.parse("/api/v1/simulations/{name}/**");
 
     @SuppressWarnings("ImmutableEnumChecker") // A PathPattern does not change once parsed.
     private final ImmutableList<PathPattern> patterns;
@@ -23,6 +34,12 @@ public enum ApiPaths {
         patterns = Stream.of(paths)
                 .map(path -> PathPatternParser.defaultInstance.parse("/api/v1" + path))
                 .collect(ImmutableList.toImmutableList());
+    }
+
+    /** The name of the simulation that a path is under. */
+    public static Optional<String> simulationIn(PathContainer path) {
+        return Optional.ofNullable(UNDER_SIMULATION.matchAndExtract(path))
+                .map(match -> match.getUriVariables().get("name"));
     }
 
     public boolean matches(PathContainer path) {

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Reloaded;
+import dev.kubesim.service.http.ApiPaths;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.Tokens;
 import org.springframework.core.annotation.Order;
@@ -35,7 +38,10 @@ public class Idempotency implements WebFilter {
     private final IdempotentCalls calls;
     private final Tokens tokens;
 
-    Idempotency(IdempotentCalls calls, Tokens tokens) {
+    private final Sessions sessions;
+
+    Idempotency(IdempotentCalls calls, Tokens tokens, Sessions sessions) {
+        this.sessions = sessions;
         this.calls = calls;
         this.tokens = tokens;
     }
@@ -62,15 +68,25 @@ public class Idempotency implements WebFilter {
                 .hashString(caller.principal() + " " + key, UTF_8)
                 .toString();
         return Bodies.bytesOf(exchange).flatMap(body -> {
-            Mono<Void> call = Blocking.call(() -> calls.begin(id, caller.tenant(), fingerprint(request, body)))
-                    .flatMap(earlier -> earlier.map(answer -> repeat(answer, exchange, chain))
-                            .orElseGet(() -> runFirst(id, body, exchange, chain)));
+            Mono<Void> call = accountOf(caller, request)
+                    .flatMap(account -> Blocking.call(() -> calls.begin(id, account, fingerprint(request, body)))
+                            .flatMap(earlier -> earlier.map(answer -> repeat(answer, exchange, chain))
+                                    .orElseGet(() -> runFirst(id, account, body, exchange, chain))));
             // The client that gives up is the one that will ask again, so the call goes on until it is recorded.
             return call.cache();
         });
     }
 
-    private Mono<Void> runFirst(String id, byte[] body, ServerWebExchange exchange, WebFilterChain chain) {
+    /** The answer of a call about a lab is that lab's to pay for. */
+    private Mono<Account> accountOf(Caller caller, ServerHttpRequest request) {
+        return Mono.justOrEmpty(ApiPaths.simulationIn(request.getPath()))
+                .flatMap(name -> sessions.open(caller, name))
+                .map(session -> Account.of(session.key()))
+                .defaultIfEmpty(Account.ofTenant(caller.tenant()));
+    }
+
+    private Mono<Void> runFirst(
+            String id, Account account, byte[] body, ServerWebExchange exchange, WebFilterChain chain) {
         ServerHttpRequest request = new ServerHttpRequestDecorator(exchange.getRequest()) {
             @Override
             public Flux<DataBuffer> getBody() {
@@ -80,7 +96,7 @@ public class Idempotency implements WebFilter {
             }
         };
         RecordingResponse response =
-                new RecordingResponse(exchange, answer -> Blocking.run(() -> calls.finish(id, answer)));
+                new RecordingResponse(exchange, answer -> Blocking.run(() -> calls.finish(id, account, answer)));
         // A call that was cut off may have taken effect, so its key stays taken, as after a crash.
         return chain.filter(
                         exchange.mutate().request(request).response(response).build())
@@ -88,7 +104,7 @@ public class Idempotency implements WebFilter {
                 .onErrorResume(failure ->
                         response.wasAnswered() || failure instanceof Reloaded || Problems.mayHaveTakenEffect(failure)
                                 ? Mono.error(failure)
-                                : Blocking.run(() -> calls.abandon(id)).then(Mono.error(failure)));
+                                : Blocking.run(() -> calls.abandon(id, account)).then(Mono.error(failure)));
     }
 
     private Mono<Void> repeat(RecordedAnswer answer, ServerWebExchange exchange, WebFilterChain chain) {

@@ -3,15 +3,26 @@ package dev.kubesim.service.idempotency;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.SimulationEnding;
+import dev.kubesim.service.storage.Account;
+import dev.kubesim.service.storage.BulkDeletion;
+import dev.kubesim.service.storage.Packing;
+import dev.kubesim.service.storage.StateParts;
+import dev.kubesim.service.storage.StorageQuota;
+import dev.kubesim.service.storage.StoredBytes;
+import dev.kubesim.service.tenant.TenantLeaving;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.springframework.context.event.EventListener;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The calls that came with a key. A key is taken before its call has any effect, so no crash lets one run twice. */
 @Repository
@@ -20,27 +31,64 @@ class IdempotentCalls {
 
     private final JdbcClient jdbc;
 
-    IdempotentCalls(JdbcClient jdbc) {
+    private final StateParts parts;
+    private final StoredBytes stored;
+    private final StorageQuota quota;
+    private final BulkDeletion deletion;
+    private final TransactionTemplate transactions;
+
+    IdempotentCalls(
+            JdbcClient jdbc,
+            StoredBytes stored,
+            StorageQuota quota,
+            BulkDeletion deletion,
+            TransactionTemplate transactions) {
         this.jdbc = jdbc;
+        this.parts = new StateParts(jdbc, "idempotent_call_part", "id");
+        this.stored = stored;
+        this.quota = quota;
+        this.deletion = deletion;
+        this.transactions = transactions;
     }
 
     /** Takes the key and gives nothing, or gives what the call that took it answered. */
-    Optional<RecordedAnswer> begin(String id, String tenant, String fingerprint) {
-        try {
-            jdbc.sql("INSERT INTO idempotent_call (id, tenant, fingerprint, created_millis) VALUES (?, ?, ?, ?)")
-                    .params(id, tenant, fingerprint, System.currentTimeMillis())
-                    .update();
-            return Optional.empty();
-        } catch (DuplicateKeyException taken) {
-            return Optional.of(jdbc.sql("SELECT * FROM idempotent_call WHERE id = ?")
-                    .param(id)
-                    .query((row, number) -> answerIn(row, fingerprint))
-                    .optional()
-                    .orElseThrow(IdempotentCalls::unanswered));
+    Optional<RecordedAnswer> begin(String id, Account account, String fingerprint) {
+        Optional<RecordedAnswer> earlier = find(id, fingerprint);
+        if (earlier.isEmpty()) {
+            quota.requireRoom(account, 0);
+            try {
+                jdbc.sql(
+                                "INSERT INTO idempotent_call (id, tenant, fingerprint, created_millis, simulation_id) VALUES (?, ?, ?, ?, ?)")
+                        .params(id, account.tenant(), fingerprint, System.currentTimeMillis())
+                        .param(account.simulation())
+                        .update();
+                stored.chargeRow(account, 0);
+            } catch (DuplicateKeyException anotherCallWasFirst) {
+                return Optional.of(find(id, fingerprint).orElseThrow(IdempotentCalls::unanswered));
+            }
         }
+        return earlier;
     }
 
-    void finish(String id, RecordedAnswer answer) {
+    private Optional<RecordedAnswer> find(String id, String fingerprint) {
+        return jdbc.sql("SELECT * FROM idempotent_call WHERE id = ?")
+                .param(id)
+                .query((row, number) -> answerIn(row, fingerprint))
+                .optional()
+                .map(first ->
+                        first.withBody(Packing.unpack(parts.whole(first.body().toArray(), id))));
+    }
+
+    void finish(String id, Account account, RecordedAnswer answer) {
+        byte[] packed = Packing.pack(answer.body());
+        transactions.executeWithoutResult(transaction -> {
+            update(id, answer.withBody(Bytes.copyOf(StateParts.first(packed))));
+            parts.insertRest(packed, id);
+            stored.charge(account, StateParts.chargeFor(packed) - StateParts.chargeFor(new byte[0]));
+        });
+    }
+
+    private void update(String id, RecordedAnswer answer) {
         jdbc.sql("UPDATE idempotent_call SET status = ?, content_type = ?, body = ?, token_ids = ?, resume_path = ?"
                         + " WHERE id = ?")
                 .param(answer.status())
@@ -53,17 +101,43 @@ class IdempotentCalls {
     }
 
     /** Frees the key of a call that was refused. */
-    void abandon(String id) {
-        jdbc.sql("DELETE FROM idempotent_call WHERE id = ? AND status IS NULL")
-                .param(id)
-                .update();
+    void abandon(String id, Account account) {
+        deletion.delete(account, BulkDeletion.Table.IDEMPOTENT_CALL, "id = ? AND status IS NULL", id);
     }
 
     @Scheduled(initialDelay = 1, fixedDelay = 10, timeUnit = TimeUnit.MINUTES)
     void forgetOldCalls() {
-        jdbc.sql("DELETE FROM idempotent_call WHERE created_millis < ?")
-                .param(System.currentTimeMillis() - RETENTION.toMillis())
-                .update();
+        long before = System.currentTimeMillis() - RETENTION.toMillis();
+        jdbc.sql("SELECT DISTINCT tenant, simulation_id FROM idempotent_call WHERE created_millis < ?")
+                .param(before)
+                .query((row, number) -> new Account(row.getString(1), row.getObject(2, UUID.class)))
+                .list()
+                .forEach(account -> forget(account, before));
+    }
+
+    /** A call that was about a lab that is gone could only be refused if it came again. */
+    @EventListener
+    void forget(SimulationEnding lab) {
+        forget(Account.of(lab.key()), Long.MAX_VALUE);
+    }
+
+    @EventListener
+    void forget(TenantLeaving tenant) {
+        forget(Account.ofTenant(tenant.name()), Long.MAX_VALUE);
+    }
+
+    private void forget(Account account, long beforeMillis) {
+        UUID simulation = account.simulation();
+        String calls = (simulation == null ? "tenant = ? AND simulation_id IS NULL" : "simulation_id = ?")
+                + " AND created_millis < ?";
+        Object whose = simulation == null ? account.tenant() : simulation;
+        deletion.delete(
+                account,
+                BulkDeletion.Table.IDEMPOTENT_CALL_PART,
+                "id IN (SELECT id FROM idempotent_call WHERE " + calls + ")",
+                whose,
+                beforeMillis);
+        deletion.delete(account, BulkDeletion.Table.IDEMPOTENT_CALL, calls, whose, beforeMillis);
     }
 
     private static RecordedAnswer answerIn(ResultSet row, String fingerprint) throws SQLException {

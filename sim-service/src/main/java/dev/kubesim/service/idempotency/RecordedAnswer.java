@@ -36,6 +36,10 @@ record RecordedAnswer(
         return new RecordedAnswer(status, contentType, Bytes.utf8(text), tokens, resumePath);
     }
 
+    RecordedAnswer withBody(Bytes other) {
+        return new RecordedAnswer(status, contentType, other, tokens, resumePath);
+    }
+
     /** The body with new secrets, which end the ones that it first had. It waits for the database. */
     byte[] bodyWithNewSecrets(Tokens issuer) {
         String text = body.text();

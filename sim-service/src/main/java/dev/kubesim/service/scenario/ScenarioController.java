@@ -1,25 +1,25 @@
 package dev.kubesim.service.scenario;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.kubesim.engine.ScenarioVerifier;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioSchema;
 import dev.kubesim.service.contract.BriefingPage;
 import dev.kubesim.service.contract.ScenariosApi;
 import dev.kubesim.service.database.Blocking;
-import dev.kubesim.service.hosting.EngineThreads;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Representations;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.threads.Workers;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
@@ -33,16 +33,11 @@ class ScenarioController implements ScenariosApi {
 
     private final Scenarios scenarios;
 
-    /** A verification plays hours of simulated time, so they go one by one and leave the other cores to learners. */
-    private final Executor verifier = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(MAX_QUEUED_VERIFICATIONS),
-            EngineThreads.named("verifier"));
+    private final Workers workers;
+    private final Multiset<String> verificationsByTenant = ConcurrentHashMultiset.create();
 
-    ScenarioController(Scenarios scenarios) {
+    ScenarioController(Scenarios scenarios, Workers workers) {
+        this.workers = workers;
         this.scenarios = scenarios;
     }
 
@@ -103,8 +98,21 @@ class ScenarioController implements ScenariosApi {
                 .toList();
         List<Long> played = given.isEmpty() ? ScenarioVerifier.DEFAULT_SEEDS : given;
         return Blocking.call(() -> scenarios.get(tenant, name))
-                .flatMap(scenario -> Mono.fromFuture(
-                        CompletableFuture.supplyAsync(() -> ScenarioVerifier.verify(scenario, played), verifier)))
+                .flatMap(scenario -> Mono.fromFuture(verify(tenant, scenario, played)))
                 .map(ScenarioVerifier.Report::toJson);
+    }
+
+    private CompletableFuture<ScenarioVerifier.Report> verify(String tenant, Scenario scenario, List<Long> seeds) {
+        if (verificationsByTenant.add(tenant, 1) > MAX_QUEUED_VERIFICATIONS) {
+            verificationsByTenant.remove(tenant);
+            throw Problem.unavailable("the tenant already has " + MAX_QUEUED_VERIFICATIONS + " verifications queued");
+        }
+        CompletableFuture<ScenarioVerifier.Report> report = new CompletableFuture<>();
+        workers.verifying.forTenant(tenant).execute(() -> {
+            // It does nothing if the caller has gone, and so cancelled the report.
+            var unused = report.completeAsync(() -> ScenarioVerifier.verify(scenario, seeds), Runnable::run);
+            verificationsByTenant.remove(tenant);
+        });
+        return report;
     }
 }

@@ -1,6 +1,9 @@
 package dev.kubesim.service.simulation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.contract.ForkSource;
 import dev.kubesim.service.contract.SimulationRequest;
 import dev.kubesim.service.contract.SimulationView;
@@ -12,6 +15,7 @@ import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.threads.Errands;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -24,6 +28,7 @@ class Origins {
     private final Scenarios scenarios;
     private final SetUps setUps;
     private final Standings standings;
+    private final Errands errands;
 
     Origins(
             Simulations simulations,
@@ -31,7 +36,9 @@ class Origins {
             SavedStates states,
             Scenarios scenarios,
             SetUps setUps,
-            Standings standings) {
+            Standings standings,
+            Errands errands) {
+        this.errands = errands;
         this.simulations = simulations;
         this.sessions = sessions;
         this.states = states;
@@ -59,7 +66,11 @@ class Origins {
             Settings settings = SimulationRequests.settings(request, pinned.scenario());
             SimulationRecord lab = SimulationRequests.record(caller.tenant(), request, settings)
                     .assigned(pinned.assignment());
-            return setUps.play(pinned.scenario(), pinned.assignment().hash(), settings)
+            return setUps.play(
+                            caller.tenant(),
+                            pinned.scenario(),
+                            pinned.assignment().hash(),
+                            settings)
                     .flatMap(start ->
                             simulations.create(lab, clock, start.checkpoint().state(), start.standing()));
         });
@@ -71,14 +82,18 @@ class Origins {
         SimulationRecord fork = SimulationRequests.record(
                         source.key().tenant(), request, source.simulation().settings())
                 .assigned(assignment == null ? null : assignment.inClass(null));
-        return Mono.zip(
-                        simulations.clockOf(source.key()),
-                        states.find(source, from.getSnapshot(), from.getAtEvent()),
-                        Blocking.call(() -> standings.find(source.key())))
-                .flatMap(taken -> simulations.create(
-                        fork,
-                        SimulationRequests.clock(request, taken.getT1()),
-                        taken.getT2(),
-                        taken.getT3().orElse(null)));
+        return simulations
+                .clockOf(source.key())
+                .flatMap(clock -> errands.run(source.line(), cancellation -> {
+                    Bytes state = states.find(source, from.getSnapshot(), from.getAtEvent(), cancellation)
+                            .state();
+                    return requireNonNull(simulations
+                            .create(
+                                    fork,
+                                    SimulationRequests.clock(request, clock),
+                                    state,
+                                    standings.find(source.key()).orElse(null))
+                            .block());
+                }));
     }
 }

@@ -1,21 +1,24 @@
 package dev.kubesim.service.simulation;
 
 import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SnapshotStore;
+import dev.kubesim.service.threads.Errands;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import reactor.core.publisher.Mono;
 
-/** The states that a simulation can be forked from or restored to. */
+/** The states that a simulation can be forked from or restored to. It waits, so it is for errands. */
 @Service
 public class SavedStates {
     private final SnapshotStore snapshots;
     private final Replay replay;
+
+    /** A state, and where in its simulation's history it was taken. */
+    public record Found(Bytes state, Moment moment) {}
 
     SavedStates(SnapshotStore snapshots, Replay replay) {
         this.snapshots = snapshots;
@@ -23,14 +26,19 @@ public class SavedStates {
     }
 
     /** The snapshot, or the state at the event, or with neither the present state. */
-    public Mono<Bytes> find(Session session, @Nullable String snapshot, @Nullable Long atEvent) {
+    public Found find(
+            Session session, @Nullable String snapshot, @Nullable Long atEvent, Errands.Cancellation cancellation) {
         if (snapshot != null && atEvent != null) {
-            return Mono.error(Problem.badRequest("snapshot, atEvent: give only one of them"));
+            throw Problem.badRequest("snapshot, atEvent: give only one of them");
         } else if (snapshot != null) {
-            return Blocking.call(() -> Bytes.copyOf(snapshots.state(session.key(), snapshot)));
+            return new Found(
+                    Bytes.copyOf(snapshots.state(session.key(), snapshot)),
+                    snapshots.describe(session.key(), snapshot).moment());
         } else if (atEvent != null) {
-            return replay.stateAtEvent(session.key(), atEvent);
+            Replay.Past past = replay.atEvent(session.key(), atEvent, cancellation);
+            return new Found(Bytes.copyOf(past.simulation().snapshotBytes()), past.moment());
         }
-        return session.ask(new Call.Capture()).map(Checkpoint::state);
+        Checkpoint present = session.waitFor(new Call.Capture());
+        return new Found(present.state(), present.moment());
     }
 }

@@ -1,5 +1,7 @@
 package dev.kubesim.service.simulation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.Input;
 import dev.kubesim.service.hosting.AwaitOutput;
 import dev.kubesim.service.hosting.Call;
@@ -11,6 +13,7 @@ import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.threads.Errands;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -61,6 +64,16 @@ public final class Session {
 
     public <R> Mono<R> ask(Call<R> call) {
         return hosting.ask(key(), call);
+    }
+
+    /** As {@link #ask}, for an errand, which may wait. */
+    public <R> R waitFor(Call<R> call) {
+        return requireNonNull(ask(call).block());
+    }
+
+    /** A student's errands never keep an instructor's waiting. */
+    public Errands.Line line() {
+        return new Errands.Line(key().tenant(), key().id() + " " + caller.role());
     }
 
     public <R> Mono<R> apply(Input<R> input) {

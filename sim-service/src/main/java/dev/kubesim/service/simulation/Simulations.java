@@ -10,6 +10,7 @@ import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.NewSimulation;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
@@ -18,11 +19,13 @@ import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.TenantLeaving;
 import dev.kubesim.service.tenant.Tenants;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Service;
@@ -39,8 +42,19 @@ public class Simulations {
     private final Hosting hosting;
     private final Sessions sessions;
     private final Tenants tenants;
+    private final StorageQuota storage;
+    private final ApplicationEventPublisher events;
 
-    Simulations(Catalogue catalogue, Heads heads, Hosting hosting, Sessions sessions, Tenants tenants) {
+    Simulations(
+            Catalogue catalogue,
+            Heads heads,
+            Hosting hosting,
+            Sessions sessions,
+            Tenants tenants,
+            StorageQuota storage,
+            ApplicationEventPublisher events) {
+        this.storage = storage;
+        this.events = events;
         this.catalogue = catalogue;
         this.heads = heads;
         this.hosting = hosting;
@@ -54,7 +68,9 @@ public class Simulations {
      */
     public Mono<SimulationView> create(
             SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, @Nullable Standing standing) {
-        return tenants.quotaOf(simulation.key().tenant())
+        String tenant = simulation.key().tenant();
+        return Blocking.run(() -> storage.requireRoom(Account.ofTenant(tenant), state == null ? 0 : state.size()))
+                .then(tenants.quotaOf(tenant))
                 .flatMap(quota ->
                         hosting.create(new NewSimulation(registration(simulation, quota), clock, state, standing)))
                 // An expired simulation of this name may have made way.
@@ -119,6 +135,7 @@ public class Simulations {
         catalogue.retire(key);
         sessions.forget(key);
         hosting.forget(key).block();
+        events.publishEvent(new SimulationEnding(key));
         catalogue.purge(key);
     }
 

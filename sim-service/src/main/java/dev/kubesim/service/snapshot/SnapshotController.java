@@ -1,5 +1,7 @@
 package dev.kubesim.service.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import dev.kubesim.service.contract.RestoreRequest;
 import dev.kubesim.service.contract.SimulationView;
@@ -15,8 +17,12 @@ import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.Account;
+import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.SnapshotStore;
+import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.Tenants;
+import dev.kubesim.service.threads.Errands;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +40,19 @@ class SnapshotController implements SnapshotsApi {
     private final SavedStates states;
     private final SnapshotStore store;
     private final Tenants tenants;
+    private final Errands errands;
+    private final StorageQuota storage;
 
     SnapshotController(
-            Sessions sessions, Simulations simulations, SavedStates states, SnapshotStore store, Tenants tenants) {
+            Sessions sessions,
+            Simulations simulations,
+            SavedStates states,
+            SnapshotStore store,
+            Tenants tenants,
+            Errands errands,
+            StorageQuota storage) {
+        this.errands = errands;
+        this.storage = storage;
         this.sessions = sessions;
         this.simulations = simulations;
         this.states = states;
@@ -53,9 +69,11 @@ class SnapshotController implements SnapshotsApi {
     private Mono<Snapshot> save(Session session, String snapshot) {
         Mono<Integer> quota = tenants.quotaOf(session.key().tenant())
                 .map(limits -> Objects.requireNonNullElse(limits.getSnapshots(), DEFAULT_MAX_SNAPSHOTS));
-        return Mono.zip(session.ask(new Call.Capture()), quota)
-                .flatMap(taken ->
-                        Blocking.call(() -> view(store.save(session.key(), snapshot, taken.getT1(), taken.getT2()))));
+        return quota.flatMap(allowed -> errands.run(session.line(), cancellation -> {
+            Checkpoint present = session.waitFor(new Call.Capture());
+            storage.requireRoom(Account.of(session.key()), present.state().size());
+            return view(store.save(session.key(), snapshot, present, allowed));
+        }));
     }
 
     @Override
@@ -89,8 +107,14 @@ class SnapshotController implements SnapshotsApi {
                     if (body.getSnapshot() == null && body.getAtEvent() == null) {
                         throw Problem.badRequest("snapshot, atEvent: one of them is required");
                     }
-                    return states.find(session, body.getSnapshot(), body.getAtEvent())
-                            .flatMap(state -> simulations.restore(session, state));
+                    return errands.run(
+                            session.line(),
+                            cancellation -> requireNonNull(simulations
+                                    .restore(
+                                            session,
+                                            states.find(session, body.getSnapshot(), body.getAtEvent(), cancellation)
+                                                    .state())
+                                    .block()));
                 }));
     }
 

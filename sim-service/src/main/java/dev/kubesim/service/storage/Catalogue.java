@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +24,15 @@ import org.springframework.transaction.annotation.Transactional;
 public class Catalogue {
     private final JdbcClient jdbc;
     private final BulkDeletion deletion;
+    private final StoredBytes stored;
 
     public record Entry(SimulationRecord simulation, Head head) {}
 
     /** @param labels all must match */
     public record Filter(String tenant, @Nullable String owner, Map<String, String> labels) {}
 
-    Catalogue(JdbcClient jdbc, BulkDeletion deletion, MeterRegistry meters) {
+    Catalogue(JdbcClient jdbc, BulkDeletion deletion, StoredBytes stored, MeterRegistry meters) {
+        this.stored = stored;
         this.jdbc = jdbc;
         this.deletion = deletion;
         Gauge.builder(
@@ -69,7 +70,7 @@ public class Catalogue {
     public List<SimulationKey> expired(int limit) {
         return jdbc.sql("SELECT id, tenant, name FROM simulation WHERE expires_millis <= ? LIMIT ?")
                 .params(System.currentTimeMillis(), limit)
-                .query((row, number) -> keyIn(row))
+                .query((row, number) -> SimulationKey.in(row))
                 .list();
     }
 
@@ -93,7 +94,7 @@ public class Catalogue {
     public List<SimulationKey> keysOf(String tenant) {
         return jdbc.sql("SELECT id, tenant, name FROM simulation WHERE tenant = ?")
                 .param(tenant)
-                .query((row, number) -> keyIn(row))
+                .query((row, number) -> SimulationKey.in(row))
                 .list();
     }
 
@@ -111,10 +112,11 @@ public class Catalogue {
 
     /** Deletes a retired simulation. The schema's foreign keys take what is left of its other rows. */
     public void purge(SimulationKey key) {
-        for (BulkDeletion.Table table : BulkDeletion.Table.values()) {
-            deletion.thin(table, "simulation_id = ?", key.id());
+        for (BulkDeletion.Table table : BulkDeletion.Table.OF_A_SIMULATION) {
+            deletion.delete(Account.of(key), table, "simulation_id = ?", key.id());
         }
         jdbc.sql("DELETE FROM simulation WHERE id = ?").param(key.id()).update();
+        stored.forget(Account.of(key));
     }
 
     /** A refusal comes before anything is written. */
@@ -162,14 +164,10 @@ public class Catalogue {
         return JsonText.compact(JsonArray.of(key, value)) + "\n";
     }
 
-    private static SimulationKey keyIn(ResultSet row) throws SQLException {
-        return new SimulationKey(row.getString("tenant"), row.getString("name"), row.getObject("id", UUID.class));
-    }
-
     private static SimulationRecord recordIn(ResultSet row) throws SQLException {
         String assignment = row.getString("assignment");
         return new SimulationRecord(
-                keyIn(row),
+                SimulationKey.in(row),
                 row.getString("owner"),
                 Splitter.on('\n')
                         .omitEmptyStrings()

@@ -1,6 +1,8 @@
 package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.model.Bytes;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +13,7 @@ import org.springframework.stereotype.Repository;
 
 /**
  * Stored states. A timeline keeps its latest two, so that one damaged checkpoint loses nothing, and its anchors: the
- * first, and then one every so many steps, which bound the replay to any past event. An anchor that no event follows
+ * first, each engine's first, and one every so many steps, which bound the replay to any past event. An anchor that no event follows
  * gives way to the next, so a quiet simulation's storage does not grow.
  */
 @Repository
@@ -22,12 +24,17 @@ public class Checkpoints {
 
     private final JdbcClient jdbc;
     private final StateParts parts;
+    private final BulkDeletion deletion;
+    private final StoredBytes stored;
 
     private record Row(String engineVersion, String checksum, Bytes firstPart) {}
 
-    private record Listed(Moment moment, boolean anchor) {}
+    /** A checkpoint without its state. */
+    public record Listed(Moment moment, boolean anchor, String engineVersion) {}
 
-    Checkpoints(JdbcClient jdbc) {
+    Checkpoints(JdbcClient jdbc, BulkDeletion deletion, StoredBytes stored) {
+        this.deletion = deletion;
+        this.stored = stored;
         this.jdbc = jdbc;
         this.parts = new StateParts(jdbc, "checkpoint_part", "simulation_id", "timeline", "steps", "now_millis");
     }
@@ -54,21 +61,26 @@ public class Checkpoints {
     void insert(SimulationKey key, Checkpoint checkpoint) {
         Moment moment = checkpoint.moment();
         List<Listed> latestFirst = list(key, moment.timeline());
-        List<Moment> anchors = new ArrayList<>();
+        List<Listed> anchors = new ArrayList<>();
         for (int index = 0; index < latestFirst.size(); index++) {
             Listed earlier = latestFirst.get(index);
-            // One at the same moment was found damaged, and is being written again.
+            // One at the same moment was found damaged, or is another engine's, and is being written again.
             if (earlier.moment().equals(moment) || (index > 0 && !earlier.anchor())) {
                 delete(key, earlier.moment());
             } else if (earlier.anchor()) {
-                anchors.add(earlier.moment());
+                anchors.add(earlier);
             }
         }
         // The latest anchor may be the last checkpoint but one, and the earliest is the timeline's start.
-        if (anchors.size() > 2 && !hasEventsBetween(key, anchors.get(1), anchors.get(0))) {
-            delete(key, anchors.get(1));
+        if (anchors.size() > 2
+                && anchors.get(1).engineVersion().equals(anchors.get(2).engineVersion())
+                && !hasEventsBetween(
+                        key, anchors.get(1).moment(), anchors.get(0).moment())) {
+            delete(key, anchors.get(1).moment());
         }
-        boolean isAnchor = anchors.isEmpty() || moment.steps() - anchors.get(0).steps() >= STEPS_BETWEEN_ANCHORS;
+        boolean isAnchor = anchors.isEmpty()
+                || moment.steps() - anchors.get(0).moment().steps() >= STEPS_BETWEEN_ANCHORS
+                || !anchors.get(0).engineVersion().equals(checkpoint.engineVersion());
         byte[] state = checkpoint.state().toArray();
         at("""
                 INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,
@@ -77,10 +89,14 @@ public class Checkpoints {
                 .params(Checksums.of(state), StateParts.first(state))
                 .update();
         parts.insertRest(state, key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
+        stored.charge(Account.of(key), StateParts.chargeFor(state));
     }
 
     private void delete(SimulationKey key, Moment moment) {
-        at("DELETE FROM checkpoint WHERE " + AT_MOMENT, key, moment).update();
+        for (BulkDeletion.Table table : List.of(BulkDeletion.Table.CHECKPOINT_PART, BulkDeletion.Table.CHECKPOINT)) {
+            deletion.delete(
+                    Account.of(key), table, AT_MOMENT, key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
+        }
     }
 
     /** It reads the history from its end, and stops at the first batch that begins before the later moment. */
@@ -94,16 +110,28 @@ public class Checkpoints {
                 .orElse(false);
     }
 
-    private List<Listed> list(SimulationKey key, int timeline) {
+    /** Of every timeline, the earliest first. */
+    public List<Listed> listAll(SimulationKey key) {
         return jdbc.sql("""
-                        SELECT timeline, steps, now_millis, anchor FROM checkpoint
-                        WHERE simulation_id = ? AND timeline = ? ORDER BY steps DESC, now_millis DESC""")
-                .params(key.id(), timeline)
-                .query((row, number) -> new Listed(Moment.in(row), row.getBoolean("anchor")))
+                SELECT timeline, steps, now_millis, anchor, engine_version FROM checkpoint WHERE simulation_id = ?
+                ORDER BY timeline, steps, now_millis""")
+                .param(key.id())
+                .query((row, number) -> listedIn(row))
                 .list();
     }
 
-    private Optional<Checkpoint> read(SimulationKey key, Moment moment) {
+    /** The latest first. */
+    public List<Listed> list(SimulationKey key, int timeline) {
+        return jdbc.sql("""
+                        SELECT timeline, steps, now_millis, anchor, engine_version FROM checkpoint
+                        WHERE simulation_id = ? AND timeline = ? ORDER BY steps DESC, now_millis DESC""")
+                .params(key.id(), timeline)
+                .query((row, number) -> listedIn(row))
+                .list();
+    }
+
+    /** Empty if it is gone or damaged. */
+    public Optional<Checkpoint> read(SimulationKey key, Moment moment) {
         return at("SELECT engine_version, checksum, state FROM checkpoint WHERE " + AT_MOMENT, key, moment)
                 .query((row, number) -> new Row(row.getString(1), row.getString(2), Bytes.copyOf(row.getBytes(3))))
                 .optional()
@@ -120,5 +148,9 @@ public class Checkpoints {
 
     private JdbcClient.StatementSpec at(String sql, SimulationKey key, Moment moment) {
         return jdbc.sql(sql).params(key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
+    }
+
+    private static Listed listedIn(ResultSet row) throws SQLException {
+        return new Listed(Moment.in(row), row.getBoolean("anchor"), row.getString("engine_version"));
     }
 }

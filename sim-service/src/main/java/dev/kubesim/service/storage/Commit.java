@@ -44,6 +44,13 @@ public record Commit(
                 registration);
     }
 
+    /** Roughly what storing it writes. */
+    long bytes() {
+        return inputs.stream().mapToLong(entry -> entry.input().size()).sum()
+                + events.stream().mapToLong(batch -> batch.body().size()).sum()
+                + (checkpoint == null ? 0 : checkpoint.state().size());
+    }
+
     public Commit with(Standing changed) {
         return new Commit(key, epoch, head, inputs, events, checkpoint, changed, registration);
     }

@@ -4,18 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.EventType;
-import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -68,7 +62,8 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
     /** @param wanted sees each event before its message and data are read */
     public List<StoredEvent> unpack(Predicate<StoredEvent> wanted) {
         List<StoredEvent> events = new ArrayList<>();
-        Iterator<String> lines = inflate().lines().iterator();
+        Iterator<String> lines =
+                new String(Packing.expand(body.toArray()), UTF_8).lines().iterator();
         for (long id = firstId; id <= lastId; id++) {
             JsonObject heading = JsonText.parse(lines.next()).asObject();
             String content = lines.next();
@@ -89,7 +84,12 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
         Set<EventType> types = EnumSet.noneOf(EventType.class);
         events.forEach(stored -> types.add(stored.event().type()));
         return new EventBatch(
-                first.id(), last.id(), first.moment(), last.event().timeMillis(), types, deflate(lines));
+                first.id(),
+                last.id(),
+                first.moment(),
+                last.event().timeMillis(),
+                types,
+                Bytes.copyOf(Packing.compress(lines.getBytes(UTF_8))));
     }
 
     private static void append(StoredEvent stored, StringBuilder lines) {
@@ -130,23 +130,5 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
                                         about.get(2).asText()),
                         content.string("message"),
                         content.object("data")));
-    }
-
-    private static Bytes deflate(String text) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = Gzip.compressing(packed)) {
-            out.write(text.getBytes(UTF_8));
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return Bytes.copyOf(packed.toByteArray());
-    }
-
-    private String inflate() {
-        try (InputStream in = Gzip.expanding(body.toArray())) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException damaged) {
-            throw new UncheckedIOException("the stored events " + firstId + " to " + lastId + " are damaged", damaged);
-        }
     }
 }

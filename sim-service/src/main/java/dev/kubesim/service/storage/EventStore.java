@@ -1,5 +1,6 @@
 package dev.kubesim.service.storage;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
@@ -85,14 +86,33 @@ public class EventStore {
 
     /** That of a timeline's last event. */
     public Optional<Moment> lastMoment(SimulationKey key, int timeline) {
+        return lastThrough(key, timeline, Long.MAX_VALUE).map(StoredEvent::moment);
+    }
+
+    /** A timeline's last event at or before a step. */
+    public Optional<StoredEvent> lastThrough(SimulationKey key, int timeline, long steps) {
         return jdbc.sql("""
-                        SELECT last_id FROM event_batch WHERE simulation_id = ? AND timeline = ?
-                        ORDER BY simulation_id DESC, last_id DESC LIMIT 1""")
-                .params(key.id(), timeline)
-                .query((row, number) -> row.getLong(1))
+                SELECT * FROM event_batch WHERE simulation_id = ? AND timeline = ? AND steps <= ?
+                ORDER BY simulation_id DESC, last_id DESC LIMIT 1""")
+                .params(key.id(), timeline, steps)
+                .query((row, number) -> EventBatch.in(row))
                 .optional()
-                .flatMap(id -> find(key, id))
-                .map(StoredEvent::moment);
+                .map(batch ->
+                        Iterables.getLast(batch.unpack(stored -> stored.event().step() <= steps)));
+    }
+
+    /** A timeline's first event after a step. */
+    public Optional<StoredEvent> firstAfter(SimulationKey key, int timeline, long steps) {
+        long afterId = lastThrough(key, timeline, steps)
+                .map(StoredEvent::id)
+                .orElseGet(() -> jdbc.sql(
+                                "SELECT COALESCE(MAX(last_id), 0) FROM event_batch WHERE simulation_id = ? AND timeline < ?")
+                        .params(key.id(), timeline)
+                        .query(Long.class)
+                        .single());
+        return list(key, Filter.ofTypes(List.of()), afterId, 1).stream()
+                .filter(event -> event.timeline() == timeline)
+                .findFirst();
     }
 
     void insert(SimulationKey key, EventBatch batch) {

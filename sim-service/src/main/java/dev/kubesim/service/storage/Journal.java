@@ -1,7 +1,7 @@
 package dev.kubesim.service.storage;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.Workers;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -16,7 +16,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.dao.DuplicateKeyException;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.CannotCreateTransactionException;
@@ -24,21 +23,26 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Stores simulations' progress. One thread writes, and whatever queues up meanwhile goes into its next transaction,
- * so many simulations share the cost of a commit. Each has at most one commit queued, which bounds the queue.
+ * so many simulations share the cost of a commit. A large commit would keep them all waiting, and has a
+ * transaction and a thread of its own. Each simulation has at most one commit queued, which bounds the queues.
  */
 @Component
 public class Journal implements DisposableBean {
     private static final int MAX_GROUP = 256;
+    private static final int LARGE_COMMIT_BYTES = 256 << 10;
 
     private final BlockingQueue<Queued> queue = new LinkedBlockingQueue<>();
     private final ExecutorService writer = Executors.newSingleThreadExecutor(task -> new Thread(task, "journal"));
-    private final JdbcClient jdbc;
+
     private final TransactionTemplate transactions;
     private final Catalogue catalogue;
     private final Heads heads;
     private final Checkpoints checkpoints;
     private final EventStore events;
     private final Standings standings;
+    private final JournalEntries entries;
+    private final StoredBytes stored;
+    private final Workers workers;
     private final List<CommitListener> listeners;
     private final Timer commitTime;
     private final DistributionSummary groupSize;
@@ -47,7 +51,9 @@ public class Journal implements DisposableBean {
 
     Journal(
             DataSource database,
-            JdbcClient jdbc,
+            JournalEntries entries,
+            StoredBytes stored,
+            Workers workers,
             Catalogue catalogue,
             Heads heads,
             Checkpoints checkpoints,
@@ -55,7 +61,9 @@ public class Journal implements DisposableBean {
             Standings standings,
             List<CommitListener> listeners,
             MeterRegistry meters) {
-        this.jdbc = jdbc;
+        this.entries = entries;
+        this.stored = stored;
+        this.workers = workers;
         this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
         this.catalogue = catalogue;
         this.heads = heads;
@@ -74,8 +82,12 @@ public class Journal implements DisposableBean {
     /** Completes once the commit is durable. */
     public CompletableFuture<Void> commit(Commit commit) {
         Queued queued = new Queued(commit, new CompletableFuture<>());
-        queue.add(queued);
-        writer.execute(this::writeQueued);
+        if (commit.bytes() > LARGE_COMMIT_BYTES) {
+            workers.largeCommits.forTenant(commit.key().tenant()).execute(() -> write(List.of(queued)));
+        } else {
+            queue.add(queued);
+            writer.execute(this::writeQueued);
+        }
         return queued.done();
     }
 
@@ -84,17 +96,6 @@ public class Journal implements DisposableBean {
         write(commit).ifPresent(refusal -> {
             throw refusal;
         });
-    }
-
-    /** The inputs after one moment and before another of the same timeline, in order. */
-    public List<JournalEntry> between(SimulationKey key, Moment from, Moment to, int limit) {
-        return jdbc.sql("""
-                        SELECT timeline, steps, now_millis, input FROM journal
-                        WHERE simulation_id = ? AND timeline = ? AND steps >= ? AND steps < ?
-                        ORDER BY simulation_id, timeline, steps LIMIT ?""")
-                .params(key.id(), to.timeline(), from.steps(), to.steps(), limit)
-                .query((row, number) -> new JournalEntry(Moment.in(row), Bytes.copyOf(row.getBytes("input"))))
-                .list();
     }
 
     @Override
@@ -145,14 +146,11 @@ public class Journal implements DisposableBean {
         } else if (!heads.update(key, commit.epoch(), commit.head())) {
             return Optional.of(Problem.unavailable("simulation \"" + key.name() + "\" was deleted or has moved"));
         }
-        for (JournalEntry entry : commit.inputs()) {
-            Moment before = entry.before();
-            jdbc.sql("INSERT INTO journal (simulation_id, timeline, steps, now_millis, input) VALUES (?, ?, ?, ?, ?)")
-                    .params(key.id(), before.timeline(), before.steps(), before.nowMillis())
-                    .param(entry.input().toArray())
-                    .update();
+        commit.inputs().forEach(entry -> entries.insert(key, entry));
+        for (EventBatch batch : commit.events()) {
+            events.insert(key, batch);
+            stored.chargeRow(Account.of(key), batch.body().size());
         }
-        commit.events().forEach(batch -> events.insert(key, batch));
         if (commit.checkpoint() != null) {
             checkpoints.insert(key, commit.checkpoint());
         }

@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -19,10 +20,14 @@ public class SnapshotStore {
     private final JdbcClient jdbc;
     private final StateParts parts;
     private final TransactionTemplate transactions;
+    private final BulkDeletion deletion;
+    private final StoredBytes stored;
 
     public record Saved(String name, Moment moment, long createdMillis, int sizeBytes) {}
 
-    SnapshotStore(JdbcClient jdbc, TransactionTemplate transactions) {
+    SnapshotStore(JdbcClient jdbc, TransactionTemplate transactions, BulkDeletion deletion, StoredBytes stored) {
+        this.deletion = deletion;
+        this.stored = stored;
         this.jdbc = jdbc;
         this.parts = new StateParts(jdbc, "snapshot_part", "simulation_id", "name");
         this.transactions = transactions;
@@ -33,14 +38,16 @@ public class SnapshotStore {
         Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.length);
         try {
             transactions.executeWithoutResult(transaction -> {
-                lock(key);
-                insert(key, saved, state);
-                if (count(key) > maxSnapshots) {
+                if (count(key) >= maxSnapshots) {
                     throw Problem.forbidden("quota.snapshots: a simulation may have " + maxSnapshots + " snapshots");
                 }
+                insert(key, saved, state);
+                stored.charge(Account.of(key), StateParts.chargeFor(state));
             });
         } catch (DuplicateKeyException taken) {
             throw Problem.nameInUse("snapshot", name);
+        } catch (DataIntegrityViolationException labIsGone) {
+            throw Problem.notFound("simulation", key.name());
         }
         return saved;
     }
@@ -75,22 +82,11 @@ public class SnapshotStore {
     }
 
     public void delete(SimulationKey key, String name) {
-        int deleted = jdbc.sql("DELETE FROM snapshot WHERE simulation_id = ? AND name = ?")
-                .params(key.id(), name)
-                .update();
+        String condition = "simulation_id = ? AND name = ?";
+        deletion.delete(Account.of(key), BulkDeletion.Table.SNAPSHOT_PART, condition, key.id(), name);
+        int deleted = deletion.delete(Account.of(key), BulkDeletion.Table.SNAPSHOT, condition, key.id(), name);
         if (deleted == 0) {
             throw Problem.notFound("snapshot", name);
-        }
-    }
-
-    /** Calls that save at once take turns, so that together they cannot pass the quota. */
-    private void lock(SimulationKey key) {
-        if (jdbc.sql("SELECT name FROM simulation WHERE id = ? FOR UPDATE")
-                .param(key.id())
-                .query()
-                .listOfRows()
-                .isEmpty()) {
-            throw Problem.notFound("simulation", key.name());
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.kubesim.service.storage;
 
+import com.google.common.math.IntMath;
 import com.google.common.primitives.Bytes;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,14 +12,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * Keeps a large state in parts: the first in its own row, and the rest in a table whose rows go when that one does. H2
  * holds a whole row in memory several times over to write it, and closes its file if it runs out.
  */
-final class StateParts {
+public final class StateParts {
     private static final int PART_BYTES = 256 << 10;
 
     private final JdbcClient jdbc;
     private final String insert;
     private final String select;
 
-    StateParts(JdbcClient jdbc, String table, String... keyColumns) {
+    public StateParts(JdbcClient jdbc, String table, String... keyColumns) {
         this.jdbc = jdbc;
         insert = "INSERT INTO %s (%s, start_byte, content) VALUES (%s?, ?)"
                 .formatted(table, String.join(", ", keyColumns), "?, ".repeat(keyColumns.length));
@@ -25,11 +27,18 @@ final class StateParts {
                 .formatted(table, String.join(" = ? AND ", keyColumns));
     }
 
-    static byte[] first(byte[] state) {
+    /** What a state's rows are charged. */
+    public static long chargeFor(byte[] state) {
+        return state.length
+                + (long) StoredBytes.BYTES_PER_ROW
+                        * Math.max(1, IntMath.divide(state.length, PART_BYTES, RoundingMode.UP));
+    }
+
+    public static byte[] first(byte[] state) {
         return state.length <= PART_BYTES ? state : Arrays.copyOf(state, PART_BYTES);
     }
 
-    void insertRest(byte[] state, Object... key) {
+    public void insertRest(byte[] state, Object... key) {
         for (int start = PART_BYTES; start < state.length; start += PART_BYTES) {
             jdbc.sql(insert)
                     .params(key)
@@ -39,7 +48,7 @@ final class StateParts {
     }
 
     /** A missing part ends it early, which its checksum then shows. */
-    byte[] whole(byte[] first, Object... key) {
+    public byte[] whole(byte[] first, Object... key) {
         List<byte[]> parts = new ArrayList<>(List.of(first));
         while (parts.get(parts.size() - 1).length == PART_BYTES) {
             parts.add(jdbc.sql(select)

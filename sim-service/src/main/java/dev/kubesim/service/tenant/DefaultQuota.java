@@ -16,7 +16,12 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  */
 @ConfigurationProperties("kubesim.quota")
 public record DefaultQuota(
-        @Nullable Integer objects, @Nullable Long bytes, int streams, int requestsPerSecond) {
+        @Nullable Integer objects,
+        @Nullable Long bytes,
+        int streams,
+        int requestsPerSecond,
+        long storedBytes,
+        long storedBytesPerSimulation) {
     /** With these shares, one full simulation and its checkpoint leave most of the heap to the others. */
     private static final long HEAP_PER_OBJECT = 16 << 10;
 
@@ -35,6 +40,14 @@ public record DefaultQuota(
     public long bytesOf(Quota own) {
         long share = heapForSimulations() / HEAP_PER_BYTE;
         return requireNonNullElse(own.getBytes(), requireNonNullElse(bytes, share));
+    }
+
+    public long storedBytesOf(Quota own) {
+        return requireNonNullElse(own.getStoredBytes(), storedBytes);
+    }
+
+    public long storedBytesPerSimulationOf(Quota own) {
+        return requireNonNullElse(own.getStoredBytesPerSimulation(), storedBytesPerSimulation);
     }
 
     private static long heapForSimulations() {

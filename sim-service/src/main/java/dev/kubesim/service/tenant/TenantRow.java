@@ -21,6 +21,8 @@ class TenantRow {
     private @Nullable Long maxBytes;
     private @Nullable Integer maxStreams;
     private @Nullable Integer maxRequestRate;
+    private @Nullable Long maxStoredBytes;
+    private @Nullable Long maxStoredBytesPerSimulation;
     private Instant createdAt;
 
     @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
@@ -39,6 +41,8 @@ class TenantRow {
         maxBytes = quota.getBytes();
         maxStreams = quota.getStreams();
         maxRequestRate = quota.getRequestsPerSecond();
+        maxStoredBytes = quota.getStoredBytes();
+        maxStoredBytesPerSimulation = quota.getStoredBytesPerSimulation();
     }
 
     Tenant view() {
@@ -49,7 +53,9 @@ class TenantRow {
                 .objects(maxObjects)
                 .bytes(maxBytes)
                 .streams(maxStreams)
-                .requestsPerSecond(maxRequestRate);
+                .requestsPerSecond(maxRequestRate)
+                .storedBytes(maxStoredBytes)
+                .storedBytesPerSimulation(maxStoredBytesPerSimulation);
         return new Tenant(name, quota, createdAt);
     }
 }

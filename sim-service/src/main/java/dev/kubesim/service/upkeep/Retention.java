@@ -1,9 +1,9 @@
 package dev.kubesim.service.upkeep;
 
+import dev.kubesim.service.storage.SimulationKey;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -31,9 +31,11 @@ final class Retention {
         jdbc.sql("DELETE FROM audit_entry WHERE time_millis < ?")
                 .param(now.minus(properties.audit()).toEpochMilli())
                 .update();
-        jdbc.sql("SELECT simulation_id FROM head WHERE last_event_id > ? OR timeline > ? OR steps > ?")
+        jdbc.sql("""
+                SELECT tenant, name, id FROM head JOIN simulation ON id = simulation_id
+                WHERE last_event_id > ? OR timeline > ? OR steps > ?""")
                 .params(properties.events(), properties.timelines(), properties.steps())
-                .query((row, number) -> row.getObject(1, UUID.class))
+                .query((row, number) -> SimulationKey.in(row))
                 .list()
                 .forEach(simulation -> history.trim(simulation, properties));
     }

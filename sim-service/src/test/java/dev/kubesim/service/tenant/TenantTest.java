@@ -83,7 +83,7 @@ final class TenantTest {
         assertThat(lab.exec("head -c 15M /dev/zero > zeros").string("stderr")).contains("No space left on device");
 
         lab.client().delete(lab.path("")).expect(204);
-        for (BulkDeletion.Table table : BulkDeletion.Table.values()) {
+        for (BulkDeletion.Table table : BulkDeletion.Table.OF_A_SIMULATION) {
             assertThat(TestService.bean(JdbcClient.class)
                             .sql("SELECT COUNT(*) FROM " + table + " WHERE simulation_id = ?")
                             .param(key.id())

@@ -25,7 +25,9 @@ final class RetentionTest {
 
     private void keep(long events, int timelines, long steps) {
         TestService.bean(HistoryTrimmer.class)
-                .trim(id, new RetentionProperties(events, timelines, steps, Duration.ZERO, Duration.ZERO));
+                .trim(
+                        TestService.keyOf(lab),
+                        new RetentionProperties(events, timelines, steps, Duration.ZERO, Duration.ZERO));
     }
 
     private List<Long> column(String name, String table) {
@@ -68,6 +70,29 @@ final class RetentionTest {
         assertThat(lab.run("kubectl get configmaps -o name"))
                 .contains("configmap/one")
                 .doesNotContain("configmap/two");
+    }
+
+    @Test
+    void aStudentCannotPushWhatTheyDidOutOfTheHistory() {
+        lab.client().send("PATCH", lab.path(""), JsonObject.of("owner", "sam")).expect(200);
+        TestLab student = new TestLab(lab.client().newStudent("sam"), lab.name());
+        student.post("/snapshots", "name", "clean").expect(201);
+        student.run("kubectl create configmap mistake");
+        long mistake = lab.lastEventId();
+        for (int restore = 0; restore < 3; restore++) {
+            student.post("/restore", "snapshot", "clean").expect(200);
+        }
+        student.run("kubectl create deployment noise --image=nginx:1.27 --replicas=5");
+        student.advance(60);
+        int before = lab.events("").size();
+
+        keep(1, 1, 1);
+
+        assertThat(lab.events("").size()).isLessThan(before);
+        assertThat(lab.events("type=command"))
+                .extracting(event -> event.string("message"))
+                .contains("kubectl create configmap mistake");
+        assertThat(configMapsAt(mistake)).contains("configmap/mistake");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package dev.kubesim.service.hosting;
+package dev.kubesim.service.threads;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.ThreadFactory;
