@@ -117,6 +117,8 @@ paths:
       parameters:
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/After'
+        - $ref: '#/components/parameters/SubjectFilter'
+        - $ref: '#/components/parameters/ClassFilter'
       responses:
         '200':
           description: OK
@@ -213,6 +215,7 @@ paths:
         - $ref: '#/components/parameters/After'
         - $ref: '#/components/parameters/OwnerFilter'
         - $ref: '#/components/parameters/LabelFilter'
+        - $ref: '#/components/parameters/ClassFilter'
       responses:
         '200':
           description: OK
@@ -1074,7 +1077,7 @@ paths:
     delete:
       tags: [Classes]
       operationId: deleteClass
-      summary: Delete a class with its labs and tokens
+      summary: Delete a class with its labs, results and tokens
       responses:
         '204':
           description: Done
@@ -1109,7 +1112,7 @@ paths:
     delete:
       tags: [Classes]
       operationId: removeStudent
-      summary: Remove a student, with the lab and the token
+      summary: Remove a student, with the lab, the result and the tokens
       responses:
         '204':
           description: Done
@@ -1121,7 +1124,7 @@ paths:
     post:
       tags: [Classes]
       operationId: reissueToken
-      summary: Revoke a student's token and issue a new one
+      summary: End every link to the student's lab, and issue a new token
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
       responses:
@@ -1130,6 +1133,45 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Student'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}/links:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    post:
+      tags: [Classes]
+      operationId: addToken
+      summary: Issue one more token of the class, and leave the others
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Student'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/students/{subject}/review:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/StudentSubject'
+    post:
+      tags: [ClassActivity]
+      operationId: openResult
+      summary: Make a simulation of what the student handed in, once their lab has expired or been deleted
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ResultRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
         default: {$ref: '#/components/responses/Problem'}
   /classes/{class}/progress:
     parameters:
@@ -1298,6 +1340,8 @@ components:
       in: query
       description: An event's `id`, or the `next` of the page before.
       schema: {type: integer, format: int64, minimum: 0}
+    SubjectFilter: {name: subject, in: query, schema: {type: string, minLength: 1}}
+    ClassFilter: {name: class, in: query, schema: {type: string, minLength: 1}}
     OwnerFilter: {name: owner, in: query, schema: {type: string}}
     LabelFilter:
       name: label
@@ -1470,6 +1514,7 @@ components:
         subject: {type: string}
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
+        class: {type: string, description: The one class whose labs it reaches.}
         token: {type: string, description: The secret. Only in the answer that creates the token.}
     TokenPage:
       type: object
@@ -1487,6 +1532,7 @@ components:
         role: {$ref: '#/components/schemas/Role'}
         subject: {type: string}
         admin: {type: boolean}
+        class: {type: string, description: The one class whose labs the token reaches.}
 
     ClockMode:
       description: |
@@ -2093,7 +2139,7 @@ components:
         seed: {type: integer, format: int64, description: Random by default. Every lab starts the same.}
         clock: {$ref: '#/components/schemas/ClockRequest'}
         ttlSeconds:
-          description: Real time until each lab is deleted and each token expires.
+          description: Real time until each lab is deleted. Its tokens last as long as it does, and its result stays.
           type: integer
           format: int64
           minimum: 1
@@ -2128,6 +2174,11 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Classroom'}}
         next: *cursor
+    ResultRequest:
+      type: object
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
     ClassProgress:
       type: object
       additionalProperties: true
@@ -2164,6 +2215,7 @@ components:
         complete: {type: boolean}
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
         hintsTaken: {type: integer}
+        endedAt: {type: string, format: date-time, description: When the lab expired or was deleted.}
         lastActivity: {type: string, format: date-time, description: Real time.}
         lastFailedCommand: {$ref: '#/components/schemas/FailedCommand'}
         currentObjective: {type: string}

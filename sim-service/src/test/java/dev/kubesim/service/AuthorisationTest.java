@@ -51,6 +51,7 @@ final class AuthorisationTest {
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
+            .put("openResult", JsonObject.of("name", "review"))
             .put("actOnClass", JsonObject.of("action", "pause"))
             .put("createWebhook", JsonObject.of("url", Receiver.origin() + "/unread"))
             .buildOrThrow();
@@ -164,6 +165,9 @@ final class AuthorisationTest {
                             .send("PUT", lab.path("/traffic/shoppers"), BODIES.get("setTraffic"))
                             .expect(200)
                             .string("name");
+                case "openResult" ->
+                    Integer.toString(
+                            instructor.delete("/simulations/monday-sam").status());
                 case "deleteWebhook" ->
                     instructor
                             .post("/webhooks", BODIES.get("createWebhook"))

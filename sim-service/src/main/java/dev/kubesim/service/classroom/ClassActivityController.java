@@ -1,13 +1,21 @@
 package dev.kubesim.service.classroom;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResults;
 import dev.kubesim.service.contract.ClassActivityApi;
+import dev.kubesim.service.contract.ResultRequest;
+import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.history.EventFilters;
 import dev.kubesim.service.http.Frames;
 import dev.kubesim.service.http.Representations;
+import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.threads.Errands;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -22,10 +30,23 @@ import reactor.core.publisher.Mono;
 class ClassActivityController implements ClassActivityApi {
     private final Classes classes;
     private final ClassStore store;
+    private final Results results;
+    private final Simulations simulations;
+    private final Errands errands;
     private final ClassActions actions;
     private final ClassStreams streams;
 
-    ClassActivityController(Classes classes, ClassStore store, ClassActions actions, ClassStreams streams) {
+    ClassActivityController(
+            Classes classes,
+            ClassStore store,
+            Results results,
+            Simulations simulations,
+            Errands errands,
+            ClassActions actions,
+            ClassStreams streams) {
+        this.results = results;
+        this.simulations = simulations;
+        this.errands = errands;
         this.classes = classes;
         this.store = store;
         this.actions = actions;
@@ -37,7 +58,7 @@ class ClassActivityController implements ClassActivityApi {
         MediaType type = Representations.choose(exchange, format, MediaType.APPLICATION_JSON, ProgressSheet.CSV);
         return classes.open(Caller.of(exchange), name)
                 .flatMap(group -> Blocking.call(() -> {
-                    ProgressSheet sheet = new ProgressSheet(group, store.seats(group), store.standings(group));
+                    ProgressSheet sheet = new ProgressSheet(group, store.seats(group), results.of(group));
                     return Representations.of(
                             type.equals(ProgressSheet.CSV)
                                     ? sheet.toCsv()
@@ -64,5 +85,33 @@ class ClassActivityController implements ClassActivityApi {
         return Frames.endingQuietly(classes.open(caller, name)
                 .flatMapMany(group -> streams.follow(
                         caller, group, EventFilters.types(types), lastEventId != null ? lastEventId : after)));
+    }
+
+    @Override
+    public Mono<SimulationView> openResult(
+            String name,
+            String subject,
+            Mono<ResultRequest> request,
+            @Nullable String idempotencyKey,
+            ServerWebExchange exchange) {
+        return classes.open(Caller.of(exchange), name)
+                .flatMap(group -> request.flatMap(body -> errands.run(
+                        new Errands.Line(group.tenant(), "results of " + group.id()),
+                        cancellation -> open(group, subject, body.getName()))));
+    }
+
+    private SimulationView open(ClassRecord group, String subject, String name) {
+        Seat seat = classes.seat(group, subject);
+        Bytes state = classes.handedIn(seat);
+        ClassRecord.Plan plan = group.plan();
+        SimulationRecord review = SimulationRecord.of(group.tenant(), name, plan.settings())
+                .assigned(plan.assignment().inClass(null));
+        return requireNonNull(simulations
+                .create(
+                        review,
+                        plan.clock(),
+                        state,
+                        requireNonNull(results.of(group).get(seat.lab().id())).standing())
+                .block());
     }
 }

@@ -128,13 +128,19 @@ class ClassController implements ClassesApi {
     @Override
     public Mono<Void> removeStudent(String name, String subject, ServerWebExchange exchange) {
         return classes.open(Caller.of(exchange), name)
-                .flatMap(group -> Blocking.run(() -> classes.remove(classes.seat(group, subject))));
+                .flatMap(group -> Blocking.run(() -> classes.remove(group, classes.seat(group, subject))));
     }
 
     @Override
     public Mono<Student> reissueToken(
             String name, String subject, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return within(name, exchange, group -> withToken(classes.reissueToken(group, subject), exchange));
+    }
+
+    @Override
+    public Mono<Student> addToken(
+            String name, String subject, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return within(name, exchange, group -> withToken(classes.addToken(group, subject), exchange));
     }
 
     private <T> Mono<T> within(String name, ServerWebExchange exchange, Function<ClassRecord, T> work) {

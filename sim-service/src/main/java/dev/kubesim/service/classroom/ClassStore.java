@@ -6,7 +6,6 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
-import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
 
 /** The rows of classes and their students. It waits for the database. */
 @Repository
@@ -82,8 +82,7 @@ class ClassStore {
                         new SimulationKey(
                                 group.tenant(),
                                 row.getString("simulation_name"),
-                                row.getObject("simulation_id", UUID.class)),
-                        row.getString("token_id")))
+                                row.getObject("simulation_id", UUID.class))))
                 .list();
     }
 
@@ -94,32 +93,35 @@ class ClassStore {
                 .single();
     }
 
-    /** By simulation id, for the labs that still exist. */
-    Map<UUID, Standing> standings(ClassRecord group) {
-        return ImmutableMap.copyOf(jdbc.sql("""
-                        SELECT student.simulation_id, body FROM student
-                        JOIN standing ON standing.simulation_id = student.simulation_id WHERE class_id = ?""")
+    Optional<String> subjectOf(SimulationKey lab) {
+        return jdbc.sql("SELECT subject FROM student WHERE simulation_id = ?")
+                .param(lab.id())
+                .query((row, number) -> row.getString(1))
+                .optional();
+    }
+
+    /** When each subject that was once removed last was. */
+    Map<String, Long> removals(ClassRecord group) {
+        return ImmutableMap.copyOf(jdbc.sql("SELECT subject, removed_millis FROM removed_student WHERE class_id = ?")
                 .param(group.id())
-                .query((row, number) -> Map.entry(
-                        row.getObject("simulation_id", UUID.class),
-                        StoredJson.read(row.getString("body"), Standing.class)))
+                .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
                 .list());
     }
 
     void insert(ClassRecord group, Seat seat) {
-        jdbc.sql(
-                        "INSERT INTO student (class_id, subject, simulation_id, simulation_name, token_id) VALUES (?, ?, ?, ?, ?)")
-                .params(group.id(), seat.subject(), seat.lab().id(), seat.lab().name(), seat.tokenId())
+        jdbc.sql("INSERT INTO student (class_id, subject, simulation_id, simulation_name) VALUES (?, ?, ?, ?)")
+                .params(group.id(), seat.subject(), seat.lab().id(), seat.lab().name())
                 .update();
     }
 
-    void setToken(Seat seat, String tokenId) {
-        jdbc.sql("UPDATE student SET token_id = ? WHERE simulation_id = ?")
-                .params(tokenId, seat.lab().id())
+    @Transactional
+    void delete(ClassRecord group, Seat seat) {
+        jdbc.sql("DELETE FROM removed_student WHERE class_id = ? AND subject = ?")
+                .params(group.id(), seat.subject())
                 .update();
-    }
-
-    void delete(Seat seat) {
+        jdbc.sql("INSERT INTO removed_student (class_id, subject, removed_millis) VALUES (?, ?, ?)")
+                .params(group.id(), seat.subject(), System.currentTimeMillis())
+                .update();
         jdbc.sql("DELETE FROM student WHERE simulation_id = ?")
                 .param(seat.lab().id())
                 .update();

@@ -23,15 +23,14 @@ final class ProgressSheet {
     private static final int COMMON_ERRORS = 5;
 
     private final List<Progress.Entry> objectives;
-    private final Map<Seat, Standing> standings = new LinkedHashMap<>();
+    private final Map<Seat, Results.Result> results = new LinkedHashMap<>();
 
-    /** A student whose lab has expired or been deleted has no row. */
-    ProgressSheet(ClassRecord group, List<Seat> seats, Map<UUID, Standing> byLab) {
+    ProgressSheet(ClassRecord group, List<Seat> seats, Map<UUID, Results.Result> byLab) {
         objectives = group.plan().standing().progress().objectives();
         for (Seat seat : seats) {
-            Standing standing = byLab.get(seat.lab().id());
-            if (standing != null) {
-                standings.put(seat, standing);
+            Results.Result result = byLab.get(seat.lab().id());
+            if (result != null) {
+                results.put(seat, result);
             }
         }
     }
@@ -54,6 +53,7 @@ final class ProgressSheet {
         List<String> plainColumns = List.copyOf(heading);
         heading.addAll(List.of("lastFailedCommand", "lastError", "diagnosis"));
         objectives.forEach(objective -> heading.add("objective:" + objective.id()));
+        heading.add("endedAt");
         StringBuilder csv = new StringBuilder(line(heading));
         for (JsonObject row : rows()) {
             List<String> cells = new ArrayList<>(
@@ -64,6 +64,7 @@ final class ProgressSheet {
                     .map(cause -> cause.string("message"))
                     .collect(Collectors.joining(" ")));
             row.objects("objectives").forEach(objective -> cells.add(objective.string("status")));
+            cells.add(row.string("endedAt"));
             csv.append(line(cells));
         }
         return csv.toString();
@@ -82,16 +83,21 @@ final class ProgressSheet {
     }
 
     private List<JsonObject> rows() {
-        return standings.entrySet().stream()
+        return results.entrySet().stream()
                 .map(entry -> row(entry.getKey(), entry.getValue()))
                 .toList();
     }
 
-    private static JsonObject row(Seat seat, Standing standing) {
+    private List<Standing> standings() {
+        return results.values().stream().map(Results.Result::standing).toList();
+    }
+
+    private static JsonObject row(Seat seat, Results.Result result) {
+        Standing standing = result.standing();
         Activity activity = standing.activity();
         Activity.Failure failure = activity.lastFailure();
         String current = standing.currentObjective().orElse(null);
-        Long since = current == null ? null : activity.objectiveSinceMillis();
+        Long since = current == null || result.endedMillis() != null ? null : activity.objectiveSinceMillis();
         return standing.progress()
                 .toJson()
                 .without("title")
@@ -103,6 +109,7 @@ final class ProgressSheet {
                         standing.ledger().hintsTaken().values().stream()
                                 .mapToInt(Integer::intValue)
                                 .sum())
+                .with("endedAt", time(result.endedMillis()))
                 .with("lastActivity", time(activity.lastMillis()))
                 .with(
                         "lastFailedCommand",
@@ -124,7 +131,7 @@ final class ProgressSheet {
 
     private JsonObject summary(Progress.Entry objective) {
         Map<String, Integer> errors = new TreeMap<>();
-        for (Standing standing : standings.values()) {
+        for (Standing standing : standings()) {
             standing.activity()
                     .errors()
                     .getOrDefault(objective.id(), Map.of())
@@ -138,7 +145,7 @@ final class ProgressSheet {
         return JsonObject.of("id", objective.id(), "title", objective.title(), "points", objective.points())
                 .with(
                         "done",
-                        standings.values().stream()
+                        standings().stream()
                                 .filter(standing -> standing.ledger().achieved().contains(objective.id()))
                                 .count())
                 .with("commonErrors", commonest);

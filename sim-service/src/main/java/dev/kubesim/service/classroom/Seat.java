@@ -4,7 +4,7 @@ import dev.kubesim.service.contract.Student;
 import dev.kubesim.service.storage.SimulationKey;
 
 /** One student's place in a class. */
-record Seat(String subject, SimulationKey lab, String tokenId) {
+record Seat(String subject, SimulationKey lab) {
     Student view() {
         return new Student(subject, lab.name());
     }

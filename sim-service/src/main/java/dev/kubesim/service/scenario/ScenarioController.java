@@ -48,8 +48,10 @@ class ScenarioController implements ScenariosApi {
 
     @Override
     public Mono<BriefingPage> listScenarios(Integer limit, @Nullable String after, ServerWebExchange exchange) {
-        String tenant = Caller.of(exchange).tenant();
-        return Blocking.call(() -> scenarios.list(tenant, after, limit))
+        Caller caller = Caller.of(exchange);
+        return Blocking.call(() -> caller.isInstructor()
+                        ? scenarios.list(caller.tenant(), after, limit)
+                        : scenarios.listAssigned(caller, after, limit))
                 .map(page -> new BriefingPage(page.items(), page.next()));
     }
 

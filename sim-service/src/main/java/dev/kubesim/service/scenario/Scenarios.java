@@ -7,8 +7,13 @@ import dev.kubesim.engine.scenario.ScenarioResources;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Assignment;
+import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.PinnedScenarios;
+import dev.kubesim.service.tenant.Caller;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +30,12 @@ public class Scenarios {
 
     private final JdbcClient jdbc;
     private final PinnedScenarios pinned;
+    private final Catalogue catalogue;
 
     public record Pinned(Assignment assignment, Scenario scenario) {}
 
-    Scenarios(JdbcClient jdbc, PinnedScenarios pinned) {
+    Scenarios(JdbcClient jdbc, PinnedScenarios pinned, Catalogue catalogue) {
+        this.catalogue = catalogue;
         this.jdbc = jdbc;
         this.pinned = pinned;
     }
@@ -65,6 +72,21 @@ public class Scenarios {
         return new Page<>(
                 page.items().stream()
                         .map(name -> briefing(name, get(tenant, name)).with("builtIn", !own.contains(name)))
+                        .toList(),
+                page.next());
+    }
+
+    /** Those that a student's own labs run, as each lab has it: the name may by now hold the next exam. */
+    Page<JsonObject> listAssigned(Caller student, @Nullable String after, int limit) {
+        Map<String, Assignment> byName = new TreeMap<>();
+        catalogue.list(new Catalogue.Filter(student, null, null, Map.of()), "", Integer.MAX_VALUE).stream()
+                .map(entry -> entry.simulation().assignment())
+                .filter(Objects::nonNull)
+                .forEach(assignment -> byName.putIfAbsent(assignment.scenario(), assignment));
+        Page<Assignment> page = Page.within(List.copyOf(byName.values()), after, limit, Assignment::scenario);
+        return new Page<>(
+                page.items().stream()
+                        .map(assignment -> briefingOf(student.tenant(), assignment))
                         .toList(),
                 page.next());
     }

@@ -45,8 +45,7 @@ public class Sessions {
 
     public Mono<Session> open(Caller caller, String name) {
         return find(new Name(caller.tenant(), name))
-                .filter(found -> !found.isExpired()
-                        && (caller.isInstructor() || caller.subject().equals(found.owner())))
+                .filter(found -> found.isOpenTo(caller))
                 .map(found -> new Session(caller, found, hosting, this))
                 .switchIfEmpty(Mono.error(() -> Problem.notFound("simulation", name)));
     }

@@ -39,16 +39,12 @@ class SimulationController implements SimulationsApi {
             @Nullable String after,
             @Nullable String owner,
             @Nullable List<String> label,
+            @Nullable String className,
             ServerWebExchange exchange) {
-        Caller caller = Caller.of(exchange);
-        if (!caller.isInstructor() && owner != null && !owner.equals(caller.subject())) {
-            return Mono.just(new SimulationPage(List.of(), null));
-        }
-        String visibleOwner = caller.isInstructor() ? owner : caller.subject();
         // Spring would split one label at its commas.
         Map<String, String> labels = SimulationRequests.labelFilter(
                 exchange.getRequest().getQueryParams().get("label"));
-        return simulations.list(new Catalogue.Filter(caller.tenant(), visibleOwner, labels), after, limit);
+        return simulations.list(new Catalogue.Filter(Caller.of(exchange), owner, className, labels), after, limit);
     }
 
     @Override

@@ -17,7 +17,7 @@ final class SimulationViews {
     static SimulationView of(SimulationRecord simulation, Head head, boolean isLoaded) {
         Settings settings = simulation.settings();
         Assignment assignment = simulation.assignment();
-        Long expires = simulation.expiresMillis();
+
         SimulationState state = isLoaded ? SimulationState.LIVE : SimulationState.HIBERNATED;
         return new SimulationView()
                 .id(simulation.key().id().toString())
@@ -26,11 +26,11 @@ final class SimulationViews {
                 .labels(simulation.labels())
                 .createdAt(Instant.ofEpochMilli(simulation.createdMillis()))
                 .ttlSeconds(simulation.ttlSeconds())
-                .expiresAt(expires == null ? null : Instant.ofEpochMilli(expires))
+                .expiresAt(simulation.expiry())
                 .state(head.failure() == null ? state : SimulationState.FAILED)
                 .failure(head.failure())
                 .scenario(assignment == null ? null : assignment.scenario())
-                .className(assignment == null ? null : assignment.className())
+                .className(simulation.className())
                 .timeline(head.moment().timeline())
                 .clock(clock(simulation, head))
                 .seed(settings.seed())

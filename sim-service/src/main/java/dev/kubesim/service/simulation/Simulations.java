@@ -25,6 +25,8 @@ import dev.kubesim.service.tenant.Tenants;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -35,6 +37,7 @@ import reactor.core.publisher.Mono;
 /** Creates, describes, changes and deletes simulations. */
 @Service
 public class Simulations {
+    private static final Logger LOG = LoggerFactory.getLogger(Simulations.class);
     private static final int EXPIRED_PER_SWEEP = 500;
 
     private final Catalogue catalogue;
@@ -112,12 +115,15 @@ public class Simulations {
     }
 
     Mono<SimulationView> change(SimulationKey key, UnaryOperator<SimulationRecord> change) {
-        return Blocking.call(() -> {
-                    SimulationRecord changed = catalogue.update(key, change);
-                    sessions.forget(key);
-                    return changed;
-                })
-                .flatMap(this::describe);
+        return Blocking.call(() -> update(key, change)).flatMap(this::describe);
+    }
+
+    /** It waits for the database. */
+    public SimulationRecord update(SimulationKey key, UnaryOperator<SimulationRecord> change) {
+        SimulationRecord changed = catalogue.update(key, change);
+        sessions.forget(key);
+        events.publishEvent(new SimulationChanged(changed));
+        return changed;
     }
 
     Mono<Void> delete(SimulationKey key) {
@@ -127,14 +133,29 @@ public class Simulations {
     /** An expired simulation is out of reach at once. This frees its storage. */
     @Scheduled(initialDelay = 30, fixedDelay = 30, timeUnit = TimeUnit.SECONDS)
     void removeExpired() {
-        catalogue.expired(EXPIRED_PER_SWEEP).forEach(this::remove);
+        for (SimulationKey key : catalogue.expired(EXPIRED_PER_SWEEP)) {
+            try {
+                remove(key);
+            } catch (RuntimeException failure) {
+                LOG.warn("{} has expired, and its deletion will be tried again", key, failure);
+            }
+        }
     }
 
     /** It waits for the database. */
     public void remove(SimulationKey key) {
+        retire(key);
+        purge(key);
+    }
+
+    /** The first half of {@link #remove}. A sweep does the second if nobody else does. */
+    public void retire(SimulationKey key) {
         catalogue.retire(key);
         sessions.forget(key);
         hosting.forget(key).block();
+    }
+
+    public void purge(SimulationKey key) {
         events.publishEvent(new SimulationEnding(key));
         catalogue.purge(key);
     }

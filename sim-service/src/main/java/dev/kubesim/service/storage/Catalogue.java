@@ -5,6 +5,7 @@ import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.tenant.Caller;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.ResultSet;
@@ -29,7 +30,8 @@ public class Catalogue {
     public record Entry(SimulationRecord simulation, Head head) {}
 
     /** @param labels all must match */
-    public record Filter(String tenant, @Nullable String owner, Map<String, String> labels) {}
+    public record Filter(
+            Caller caller, @Nullable String owner, @Nullable String className, Map<String, String> labels) {}
 
     Catalogue(JdbcClient jdbc, BulkDeletion deletion, StoredBytes stored, MeterRegistry meters) {
         this.stored = stored;
@@ -51,12 +53,19 @@ public class Catalogue {
                 .optional();
     }
 
-    /** Those that have not expired, by name. */
+    /** Those that are open to the caller, by name. */
     public List<Entry> list(Filter filter, String afterName, int limit) {
-        Conditions where = new Conditions("tenant = ?", filter.tenant())
+        Conditions where = new Conditions("tenant = ?", filter.caller().tenant())
                 .and("name > ?", afterName)
                 .and("(expires_millis IS NULL OR expires_millis > ?)", System.currentTimeMillis())
-                .and("owner = ?", filter.owner());
+                .and("owner = ?", filter.owner())
+                .and("class_name = ?", filter.className());
+        Caller caller = filter.caller();
+        if (!caller.isInstructor()) {
+            where.and("owner = ?", caller.subject())
+                    .and("links_since_millis <= ?", caller.issuedMillis())
+                    .and("class_name = ?", caller.className());
+        }
         // Stored labels are one line each, so a whole line that matches is a label that matches.
         filter.labels().forEach((key, value) -> where.and("POSITION(? IN labels) > 0", "\n" + line(key, value)));
         return jdbc.sql("SELECT * FROM simulation JOIN head ON simulation_id = id WHERE " + where.sql()
@@ -76,16 +85,19 @@ public class Catalogue {
 
     @Transactional
     public SimulationRecord update(SimulationKey key, UnaryOperator<SimulationRecord> change) {
-        SimulationRecord simulation = change.apply(jdbc.sql("SELECT * FROM simulation WHERE id = ? FOR UPDATE")
-                .param(key.id())
-                .query((row, number) -> recordIn(row))
-                .optional()
-                .orElseThrow(() -> Problem.notFound("simulation", key.name())));
-        jdbc.sql("UPDATE simulation SET owner = ?, labels = ?, ttl_seconds = ?, expires_millis = ? WHERE id = ?")
+        SimulationRecord simulation =
+                change.apply(jdbc.sql("SELECT * FROM simulation WHERE id = ? AND name = ? FOR UPDATE")
+                        .params(key.id(), key.name())
+                        .query((row, number) -> recordIn(row))
+                        .optional()
+                        .orElseThrow(() -> Problem.notFound("simulation", key.name())));
+        jdbc.sql(
+                        "UPDATE simulation SET owner = ?, labels = ?, ttl_seconds = ?, expires_millis = ?, links_since_millis = ? WHERE id = ?")
                 .param(simulation.owner())
                 .param(encode(simulation.labels()))
                 .param(simulation.ttlSeconds())
                 .param(simulation.expiresMillis())
+                .param(simulation.linksSinceMillis())
                 .param(key.id())
                 .update();
         return simulation;
@@ -104,9 +116,12 @@ public class Catalogue {
      */
     @Transactional
     public void retire(SimulationKey key) {
-        jdbc.sql("DELETE FROM head WHERE simulation_id = ?").param(key.id()).update();
-        jdbc.sql("UPDATE simulation SET name = ?, expires_millis = 0 WHERE id = ?")
-                .params("~" + key.id(), key.id())
+        jdbc.sql("UPDATE head SET epoch = ? WHERE simulation_id = ?")
+                .params(Heads.RETIRED, key.id())
+                .update();
+        jdbc.sql(
+                        "UPDATE simulation SET name = :name, expires_millis = LEAST(COALESCE(expires_millis, :now), :now) WHERE id = :id")
+                .params(Map.of("name", "~" + key.id(), "now", System.currentTimeMillis(), "id", key.id()))
                 .update();
     }
 
@@ -134,7 +149,9 @@ public class Catalogue {
         namesake.ifPresent(expired -> retire(expired.key()));
         jdbc.sql("""
                         INSERT INTO simulation (id, tenant, name, owner, labels, settings, created_millis, ttl_seconds,
-                            expires_millis, assignment) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            expires_millis,
+                     assignment, class_name, links_since_millis)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(key.id(), key.tenant(), key.name())
                 .param(simulation.owner())
                 .param(encode(simulation.labels()))
@@ -143,6 +160,8 @@ public class Catalogue {
                 .param(simulation.ttlSeconds())
                 .param(simulation.expiresMillis())
                 .param(simulation.assignment() == null ? null : StoredJson.write(simulation.assignment()))
+                .param(simulation.className())
+                .param(simulation.linksSinceMillis())
                 .update();
     }
 
@@ -180,6 +199,7 @@ public class Catalogue {
                 row.getLong("created_millis"),
                 row.getObject("ttl_seconds", Long.class),
                 row.getObject("expires_millis", Long.class),
-                assignment == null ? null : StoredJson.read(assignment, Assignment.class));
+                assignment == null ? null : StoredJson.read(assignment, Assignment.class),
+                row.getLong("links_since_millis"));
     }
 }

@@ -3,6 +3,7 @@ package dev.kubesim.service.storage;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.problem.Problem;
+import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -10,6 +11,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Each simulation's head, and the epoch that says who may write it. */
 @Repository
 public class Heads {
+    /** The epoch of a simulation that is being deleted. Nobody can claim it. */
+    static final long RETIRED = 0;
+
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
 
@@ -23,8 +27,8 @@ public class Heads {
     /** Takes the right to write. From now on, every earlier holder's commits are refused. */
     public Claim claim(SimulationKey key) {
         return transactions.execute(transaction -> {
-            jdbc.sql("UPDATE head SET epoch = epoch + 1 WHERE simulation_id = ?")
-                    .param(key.id())
+            jdbc.sql("UPDATE head SET epoch = epoch + 1 WHERE simulation_id = ? AND epoch > ?")
+                    .params(key.id(), RETIRED)
                     .update();
             return read(key);
         });
@@ -32,6 +36,11 @@ public class Heads {
 
     public Head get(SimulationKey key) {
         return read(key).head();
+    }
+
+    /** Of a retired simulation too. */
+    public Optional<Head> last(SimulationKey key) {
+        return find(key).map(Claim::head);
     }
 
     void insert(SimulationKey key, long epoch, Head head) {
@@ -65,10 +74,15 @@ public class Heads {
     }
 
     private Claim read(SimulationKey key) {
+        return find(key)
+                .filter(claim -> claim.epoch() != RETIRED)
+                .orElseThrow(() -> Problem.notFound("simulation", key.name()));
+    }
+
+    private Optional<Claim> find(SimulationKey key) {
         return jdbc.sql("SELECT * FROM head WHERE simulation_id = ?")
                 .param(key.id())
                 .query((row, number) -> new Claim(row.getLong("epoch"), Head.in(row)))
-                .optional()
-                .orElseThrow(() -> Problem.notFound("simulation", key.name()));
+                .optional();
     }
 }

@@ -2,6 +2,8 @@ package dev.kubesim.service.storage;
 
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.service.tenant.Caller;
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A simulation's entry in the catalogue.
  *
  * @param expiresMillis real time
+ * @param linksSinceMillis a student's token that was issued before this real time does not open it
  */
 public record SimulationRecord(
         SimulationKey key,
@@ -19,18 +22,43 @@ public record SimulationRecord(
         long createdMillis,
         @Nullable Long ttlSeconds,
         @Nullable Long expiresMillis,
-        @Nullable Assignment assignment) {
+        @Nullable Assignment assignment,
+        long linksSinceMillis) {
     public SimulationRecord {
         labels = ImmutableSortedMap.copyOf(labels);
     }
 
     public static SimulationRecord of(String tenant, String name, Settings settings) {
         SimulationKey key = new SimulationKey(tenant, name, UUID.randomUUID());
-        return new SimulationRecord(key, null, Map.of(), settings, System.currentTimeMillis(), null, null, null);
+        return new SimulationRecord(key, null, Map.of(), settings, System.currentTimeMillis(), null, null, null, 0);
     }
 
     public SimulationRecord assigned(@Nullable Assignment scenario) {
-        return new SimulationRecord(key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, scenario);
+        return new SimulationRecord(
+                key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, scenario, linksSinceMillis);
+    }
+
+    public SimulationRecord withLinksSince(long millis) {
+        return new SimulationRecord(
+                key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, assignment, millis);
+    }
+
+    public @Nullable String className() {
+        return assignment == null ? null : assignment.className();
+    }
+
+    public @Nullable Instant expiry() {
+        return expiresMillis == null ? null : Instant.ofEpochMilli(expiresMillis);
+    }
+
+    /** {@link Catalogue#list} says the same in SQL. */
+    public boolean isOpenTo(Caller caller) {
+        return !isExpired()
+                && (caller.isInstructor()
+                        || (caller.subject().equals(owner)
+                                && caller.issuedMillis() >= linksSinceMillis
+                                && (caller.className() == null
+                                        || caller.className().equals(className()))));
     }
 
     /** Each argument that is null leaves its part as it is. A lifetime counts from now, and 0 removes it. */
@@ -50,7 +78,8 @@ public record SimulationRecord(
                 createdMillis,
                 ttl,
                 expires,
-                assignment);
+                assignment,
+                linksSinceMillis);
     }
 
     public boolean isExpired() {

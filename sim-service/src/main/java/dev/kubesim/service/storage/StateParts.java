@@ -39,7 +39,16 @@ public final class StateParts {
     }
 
     public void insertRest(byte[] state, Object... key) {
-        for (int start = PART_BYTES; start < state.length; start += PART_BYTES) {
+        insertFrom(PART_BYTES, state, key);
+    }
+
+    /** For a state whose own row holds none of it. */
+    public void insertAll(byte[] state, Object... key) {
+        insertFrom(0, state, key);
+    }
+
+    private void insertFrom(int firstByte, byte[] state, Object... key) {
+        for (int start = firstByte; start < state.length; start += PART_BYTES) {
             jdbc.sql(insert)
                     .params(key)
                     .params(start, Arrays.copyOfRange(state, start, Math.min(start + PART_BYTES, state.length)))
@@ -51,13 +60,22 @@ public final class StateParts {
     public byte[] whole(byte[] first, Object... key) {
         List<byte[]> parts = new ArrayList<>(List.of(first));
         while (parts.get(parts.size() - 1).length == PART_BYTES) {
-            parts.add(jdbc.sql(select)
-                    .params(key)
-                    .param(parts.size() * PART_BYTES)
-                    .query((row, number) -> row.getBytes(1))
-                    .optional()
-                    .orElse(new byte[0]));
+            parts.add(partAt(parts.size() * PART_BYTES, key));
         }
         return parts.size() == 1 ? first : Bytes.concat(parts.toArray(byte[][]::new));
+    }
+
+    /** What {@link #insertAll} stored. */
+    public byte[] all(Object... key) {
+        return whole(partAt(0, key), key);
+    }
+
+    private byte[] partAt(int startByte, Object... key) {
+        return jdbc.sql(select)
+                .params(key)
+                .param(startByte)
+                .query((row, number) -> row.getBytes(1))
+                .optional()
+                .orElse(new byte[0]);
     }
 }

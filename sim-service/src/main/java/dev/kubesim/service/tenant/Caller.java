@@ -3,6 +3,7 @@ package dev.kubesim.service.tenant;
 import dev.kubesim.service.contract.Role;
 import dev.kubesim.service.problem.Problem;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.server.ServerWebExchange;
 
 /**
@@ -10,9 +11,23 @@ import org.springframework.web.server.ServerWebExchange;
  *
  * @param tokenId by which {@link Tokens#current} tells whether the token is still good
  * @param admin whether the token also manages tenants
+ * @param className the one class whose labs the token reaches, if it is a class's
+ * @param issuedMillis when the service issued the token; the end of time for one that it cannot replace
  */
-public record Caller(String tokenId, String tenant, Role role, String subject, boolean admin) {
+public record Caller(
+        String tokenId,
+        String tenant,
+        Role role,
+        String subject,
+        boolean admin,
+        @Nullable String className,
+        long issuedMillis) {
     static final String ATTRIBUTE = Caller.class.getName();
+
+    /** With the admin's token or a provider's, which the service does not issue. */
+    Caller(String tokenId, String tenant, Role role, String subject, boolean admin) {
+        this(tokenId, tenant, role, subject, admin, null, Long.MAX_VALUE);
+    }
 
     /** Empty where no token was given, which only public paths allow. */
     public static Optional<Caller> find(ServerWebExchange exchange) {

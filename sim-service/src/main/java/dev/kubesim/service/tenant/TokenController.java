@@ -30,16 +30,22 @@ class TokenController implements TokensApi {
     }
 
     @Override
-    public Mono<TokenPage> listTokens(Integer limit, @Nullable String after, ServerWebExchange exchange) {
+    public Mono<TokenPage> listTokens(
+            Integer limit,
+            @Nullable String after,
+            @Nullable String subject,
+            @Nullable String className,
+            ServerWebExchange exchange) {
         String tenant = Caller.of(exchange).requireInstructor("list tokens").tenant();
-        return Blocking.call(() -> tokens.list(tenant, after, limit))
+        return Blocking.call(() -> tokens.list(tenant, subject, className, after, limit))
                 .map(page -> new TokenPage(page.items(), page.next()));
     }
 
     @Override
     public Mono<Identity> getIdentity(ServerWebExchange exchange) {
         Caller caller = Caller.of(exchange);
-        return Mono.just(new Identity(caller.tenant(), caller.role(), caller.subject(), caller.admin()));
+        return Mono.just(new Identity(caller.tenant(), caller.role(), caller.subject(), caller.admin())
+                .className(caller.className()));
     }
 
     @Override

@@ -18,24 +18,30 @@ class TokenRow {
     private String secretHash;
     private String role;
     private String subject;
+    private @Nullable String className;
     private Instant createdAt;
     private @Nullable Instant expiresAt;
 
     @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
     protected TokenRow() {}
 
-    TokenRow(Caller holder, String secret, Instant createdAt, @Nullable Instant expiresAt) {
+    TokenRow(Caller holder, String secret, @Nullable Instant expiresAt) {
         this.id = holder.tokenId();
         this.tenant = holder.tenant();
         this.secretHash = Secrets.hash(secret);
         this.role = holder.role().getValue();
         this.subject = holder.subject();
-        this.createdAt = createdAt;
+        this.className = holder.className();
+        this.createdAt = Instant.ofEpochMilli(holder.issuedMillis());
         this.expiresAt = expiresAt;
     }
 
     void setSecret(String secret) {
         secretHash = Secrets.hash(secret);
+    }
+
+    void setExpiry(@Nullable Instant time) {
+        expiresAt = time;
     }
 
     boolean hasSecret(String secret) {
@@ -47,10 +53,12 @@ class TokenRow {
     }
 
     Caller holder() {
-        return new Caller(id, tenant, Role.fromValue(role), subject, false);
+        return new Caller(id, tenant, Role.fromValue(role), subject, false, className, createdAt.toEpochMilli());
     }
 
     Token view() {
-        return new Token(id, Role.fromValue(role), subject, createdAt).expiresAt(expiresAt);
+        return new Token(id, Role.fromValue(role), subject, createdAt)
+                .className(className)
+                .expiresAt(expiresAt);
     }
 }

@@ -48,10 +48,30 @@ public class Tokens {
     /** The result is the only place where the secret can be read. */
     @Transactional
     public Token issue(String tenant, Role role, String subject, @Nullable Long ttlSeconds) {
-        Caller holder = new Caller(Secrets.randomHex(8), tenant, role, subject, false);
-        String secret = newSecret(holder.tokenId());
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        TokenRow row = new TokenRow(holder, secret, now, ttlSeconds == null ? null : now.plusSeconds(ttlSeconds));
+        return store(
+                new Caller(Secrets.randomHex(8), tenant, role, subject, false, null, now.toEpochMilli()),
+                ttlSeconds == null ? null : now.plusSeconds(ttlSeconds));
+    }
+
+    /** A student's token that reaches one class alone. */
+    @Transactional
+    public Token issueInClass(String tenant, String className, String subject, @Nullable Instant expiry) {
+        return store(
+                new Caller(
+                        Secrets.randomHex(8),
+                        tenant,
+                        Role.STUDENT,
+                        subject,
+                        false,
+                        className,
+                        System.currentTimeMillis()),
+                expiry);
+    }
+
+    private Token store(Caller holder, @Nullable Instant expiry) {
+        String secret = newSecret(holder.tokenId());
+        TokenRow row = new TokenRow(holder, secret, expiry);
         entities.persist(row);
         return row.view().token(secret);
     }
@@ -71,9 +91,19 @@ public class Tokens {
         cache.invalidate(id);
     }
 
-    public void revokeIfPresent(String tenant, String id) {
-        repository.findByTenantAndId(tenant, id).ifPresent(repository::delete);
-        cache.invalidate(id);
+    public void revokeInClass(String tenant, String className, String subject) {
+        for (TokenRow row : repository.findByTenantAndSubjectAndClassName(tenant, subject, className)) {
+            repository.delete(row);
+            cache.invalidate(row.holder().tokenId());
+        }
+    }
+
+    public void setExpiryInClass(String tenant, String className, String subject, @Nullable Instant expiry) {
+        for (TokenRow row : repository.findByTenantAndSubjectAndClassName(tenant, subject, className)) {
+            row.setExpiry(expiry);
+            repository.save(row);
+            cache.invalidate(row.holder().tokenId());
+        }
     }
 
     /** The holder of a token, if it is still good. What outlives one request asks again as it goes. */
@@ -103,9 +133,14 @@ public class Tokens {
         return require(tenant, id).view();
     }
 
-    Page<Token> list(String tenant, @Nullable String after, int limit) {
-        List<TokenRow> rows = repository.findByTenantAndIdGreaterThanOrderById(
-                tenant, Strings.nullToEmpty(after), Limit.of(limit + 1));
+    Page<Token> list(
+            String tenant, @Nullable String subject, @Nullable String className, @Nullable String after, int limit) {
+        List<TokenRow> rows = repository.list(
+                tenant,
+                Strings.nullToEmpty(after),
+                Strings.nullToEmpty(subject),
+                Strings.nullToEmpty(className),
+                Limit.of(limit + 1));
         return Page.of(rows.stream().map(TokenRow::view).toList(), limit, Token::getId);
     }
 

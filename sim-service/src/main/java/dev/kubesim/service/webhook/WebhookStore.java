@@ -115,7 +115,7 @@ class WebhookStore implements CommitListener {
                         key.id().toString()))
                 .with("subject", lab.owner())
                 .with("scenario", assignment == null ? null : assignment.scenario())
-                .with("class", assignment == null ? null : assignment.className())
+                .with("class", lab.className())
                 .with("eventId", stored.id());
         return JsonObject.of(
                 "type",
