@@ -173,10 +173,12 @@ final class Cluster {
     }
 
     JsonObject overview() {
+        kernel.meter().beginStep();
         return Overview.of(sources, counters).with("faults", chaos.active());
     }
 
     JsonObject diagnose(String object, String namespace) {
+        kernel.meter().beginStep();
         return Diagnosis.of(object, namespace, sources);
     }
 

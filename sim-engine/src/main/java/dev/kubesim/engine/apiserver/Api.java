@@ -4,6 +4,8 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A component's client of the API server. Every write goes through the same defaults, admission and validation as
@@ -45,4 +47,10 @@ public interface Api extends StoreReader {
 
     /** Emits a {@code decision} event from this component: what it did and why, with the numbers in the data. */
     void decide(KubeObject about, String message, JsonObject data);
+
+    /**
+     * Runs a controller's pass, and abandons it before a write once the step has written something and grown long. The
+     * result is then empty, and the next pass finds what is left to do, as it would after a refusal.
+     */
+    <T> Optional<T> unlessLong(Supplier<T> pass);
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver;
 
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.LabelSelector;
@@ -15,6 +16,9 @@ public interface StoreReader {
     long now();
 
     long revision();
+
+    /** The meter that reading is charged to, for what a reader goes on to do with the objects. */
+    WorkMeter meter();
 
     <T extends KubeObject> Optional<T> find(Kind<T> kind, ObjectKey key);
 

@@ -123,7 +123,9 @@ public final class ControllerManager {
 
     private Outcome reconcile(Running running, ObjectKey key, String id) {
         try {
-            Outcome outcome = running.controller().reconcile(key, running.api());
+            Outcome outcome = running.api()
+                    .unlessLong(() -> running.controller().reconcile(key, running.api()))
+                    .orElse(Outcome.requeueAt(kernel.now()));
             state.failures.remove(id);
             return outcome;
         } catch (ApiException refusal) {

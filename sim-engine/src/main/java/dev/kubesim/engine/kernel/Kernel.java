@@ -18,11 +18,12 @@ public final class Kernel {
     private final EventFeed feed;
     private final Settings settings;
     private final Outages outages;
+    private final WorkMeter meter = new WorkMeter();
 
     private Kernel(StateRegistry states, Supplier<Settings> settings) {
         this.states = states;
         this.settings = states.declare("settings", Settings.class, settings, true);
-        this.timeline = new Timeline(states, this.settings.startMillis());
+        this.timeline = new Timeline(states, this.settings.startMillis(), meter);
         this.randomStreams = new RandomStreams(states, this.settings.seed());
         this.feed = new EventFeed(timeline);
         this.outages = new Outages(states);
@@ -96,6 +97,10 @@ public final class Kernel {
 
     public Timeline timeline() {
         return timeline;
+    }
+
+    public WorkMeter meter() {
+        return meter;
     }
 
     public Outages outages() {

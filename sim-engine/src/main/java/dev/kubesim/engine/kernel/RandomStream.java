@@ -24,6 +24,11 @@ public final class RandomStream {
         return state;
     }
 
+    /** A stream that goes on as this one will. */
+    public RandomStream copy() {
+        return new RandomStream(state);
+    }
+
     public long nextLong() {
         state += 0x9E3779B97F4A7C15L;
         long mixed = (state ^ (state >>> 30)) * 0xBF58476D1CE4E5B9L;

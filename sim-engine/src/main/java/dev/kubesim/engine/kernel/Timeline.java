@@ -41,10 +41,12 @@ public final class Timeline {
     private final TreeSet<Timer> queue = new TreeSet<>();
     private final List<SavedTimer> restored;
     private final Steps steps;
+    private final WorkMeter meter;
     private long nowMillis;
     private long nextSequence;
 
-    Timeline(StateRegistry states, long startMillis) {
+    Timeline(StateRegistry states, long startMillis, WorkMeter meter) {
+        this.meter = meter;
         Saved saved =
                 states.declareDerived("timeline", Saved.class, this::save).orElse(new Saved(startMillis, List.of()));
         nowMillis = saved.nowMillis();
@@ -66,6 +68,7 @@ public final class Timeline {
     /** Counts a step that is not a timer's: an input. */
     public void beginStep() {
         steps.count++;
+        meter.beginStep();
     }
 
     /** Takes back the step of an input that was refused. */

@@ -105,4 +105,41 @@ public abstract sealed class Json permits JsonObject, JsonArray, JsonString, Jso
         }
         return value instanceof JsonObject object ? object.hashCode() : value.hashCode();
     }
+
+    /** An order in which equal trees are equal. A sorted map keeps its speed where users can give many keys one hash. */
+    public static int compare(Json first, Json second) {
+        if (first == second) {
+            return 0;
+        } else if (first instanceof JsonString one && second instanceof JsonString other) {
+            return one.value().compareTo(other.value());
+        } else if (first instanceof JsonObject one && second instanceof JsonObject other) {
+            int order = one.size() - other.size();
+            for (int index = 0; order == 0 && index < one.size(); index++) {
+                order = one.keyAt(index).compareTo(other.keyAt(index));
+                order = order != 0 ? order : compare(one.valueAt(index), other.valueAt(index));
+            }
+            return order;
+        } else if (first instanceof JsonArray one && second instanceof JsonArray other) {
+            int order = one.size() - other.size();
+            for (int index = 0; order == 0 && index < one.size(); index++) {
+                order = compare(one.get(index), other.get(index));
+            }
+            return order;
+        } else if (first instanceof JsonNumber one && second instanceof JsonNumber other) {
+            int order = Long.compare(one.longValue(), other.longValue());
+            return order != 0 ? order : Double.compare(one.doubleValue(), other.doubleValue());
+        }
+        return rankOf(first) - rankOf(second);
+    }
+
+    private static int rankOf(Json value) {
+        if (value instanceof JsonBoolean flag) {
+            return flag.value() ? 2 : 1;
+        }
+        return value instanceof JsonNumber
+                ? 3
+                : value instanceof JsonString
+                        ? 4
+                        : value instanceof JsonArray ? 5 : value instanceof JsonObject ? 6 : 0;
+    }
 }

@@ -5,7 +5,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A 64-bit integer or a double, as in Kubernetes. A whole double becomes an integer, so 1.0 equals 1. */
-public final class JsonNumber extends Json {
+public final class JsonNumber extends Json implements Comparable<JsonNumber> {
     private static final JsonNumber[] SMALL = LongStream.range(0, 1024)
             .mapToObj(value -> new JsonNumber(value, true))
             .toArray(JsonNumber[]::new);
@@ -45,6 +45,12 @@ public final class JsonNumber extends Json {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof JsonNumber number && bits == number.bits && integral == number.integral;
+    }
+
+    /** A hash table falls back on this where many keys have one hash. */
+    @Override
+    public int compareTo(JsonNumber other) {
+        return compare(this, other);
     }
 
     @Override

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Readers give Go's zero value for a field that is absent or of another type, so Kubernetes' rules translate
  * directly. Writers return this same object when nothing changes, which keeps structure shared.
  */
-public final class JsonObject extends Json {
+public final class JsonObject extends Json implements Comparable<JsonObject> {
     public static final JsonObject EMPTY = new JsonObject(Shape.of(new String[0]), new Json[0]);
 
     private final Shape shape;
@@ -348,6 +348,12 @@ public final class JsonObject extends Json {
                 || (other instanceof JsonObject object
                         && shape.equals(object.shape)
                         && areEqual(values, object.values));
+    }
+
+    /** A hash table falls back on this where many keys have one hash. */
+    @Override
+    public int compareTo(JsonObject other) {
+        return compare(this, other);
     }
 
     @Override

@@ -74,20 +74,21 @@ public final class JsonPath {
     }
 
     /** What each text and expression finds, in the order of printing. */
-    public List<List<Json>> results(Json root) {
-        return new JsonPathEvaluation(actions, allowsMissing).run(root);
+    public List<List<Json>> results(Json root, Work work) {
+        return new JsonPathEvaluation(actions, allowsMissing, work).run(root);
     }
 
     /** Everything that is found. */
-    public List<Json> find(Json root) {
-        return results(root).stream().flatMap(List::stream).toList();
+    public List<Json> find(Json root, Work work) {
+        return results(root, work).stream().flatMap(List::stream).toList();
     }
 
     /** As {@code -o jsonpath} prints it: one expression's values apart by spaces, maps and lists as JSON. */
-    public String print(Json root) {
+    public String print(Json root, Work work) {
         StringBuilder out = new StringBuilder();
-        for (List<Json> values : results(root)) {
+        for (List<Json> values : results(root, work)) {
             for (int index = 0; index < values.size(); index++) {
+                work.chargeTree(values.get(index), 50, 3);
                 out.append(index > 0 ? " " : "")
                         .append(
                                 values.get(index).isNull()

@@ -4,6 +4,7 @@ import dev.kubesim.engine.model.JsonPath.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One run of a JSONPath template over a tree. */
@@ -14,10 +15,12 @@ final class JsonPathEvaluation {
 
     private final List<List<Step>> actions;
     private final boolean allowsMissing;
+    private final Work work;
     private final List<List<Json>> results = new ArrayList<>();
     private int visited;
 
-    JsonPathEvaluation(List<List<Step>> actions, boolean allowsMissing) {
+    JsonPathEvaluation(List<List<Step>> actions, boolean allowsMissing, Work work) {
+        this.work = work;
         this.actions = actions;
         this.allowsMissing = allowsMissing;
     }
@@ -33,6 +36,7 @@ final class JsonPathEvaluation {
         }
         for (int index = from; index < to; index++) {
             List<Step> action = actions.get(index);
+            work.charge(10L * action.size());
             if (action.contains(END)) {
                 throw new BadInputException("not in range, nothing to end");
             }
@@ -54,6 +58,7 @@ final class JsonPathEvaluation {
         int open = 0;
         for (int index = range; index < limit; index++) {
             spend(1);
+            work.charge(10L * actions.get(index).size());
             open += actions.get(index).contains(RANGE) ? 1 : actions.get(index).contains(END) ? -1 : 0;
             if (open == 0) {
                 return index;
@@ -99,6 +104,7 @@ final class JsonPathEvaluation {
 
     private void collect(Step step, Json value, List<Json> found) {
         if (step instanceof JsonPath.Field field) {
+            work.charge(field.name().length());
             if (value.asObject().has(field.name())) {
                 found.add(value.asObject().get(field.name()));
             }
@@ -108,8 +114,10 @@ final class JsonPathEvaluation {
             collectDescendants(value, found);
         } else if (step instanceof JsonPath.Filter filter) {
             if (!(value instanceof JsonArray array)) {
+                work.chargeTree(value, 100, 3);
                 throw new BadInputException(GoStrings.format(value) + " is not array and cannot be filtered");
             }
+            spend(array.size());
             array.items().stream().filter(item -> passes(filter, item)).forEach(found::add);
         } else if (value instanceof JsonArray array) {
             collectItems(step, array, found);
@@ -153,6 +161,7 @@ final class JsonPathEvaluation {
     private void collectDescendants(Json value, List<Json> found) {
         spend(1);
         List<Json> children = children(value);
+        work.charge(30L * children.size());
         if (!children.isEmpty()
                 || (value instanceof JsonString string && !string.value().isEmpty())) {
             found.add(value);
@@ -162,7 +171,7 @@ final class JsonPathEvaluation {
 
     private static List<Json> children(Json value) {
         return value instanceof JsonObject object
-                ? List.copyOf(object.toMap().values())
+                ? IntStream.range(0, object.size()).mapToObj(object::valueAt).toList()
                 : value.asArray().items();
     }
 
@@ -175,6 +184,8 @@ final class JsonPathEvaluation {
         if (lefts.size() > 1 || rights.size() > 1) {
             throw new BadInputException("can only compare one element at a time");
         }
+        work.charge(
+                200 + (lefts.get(0) instanceof JsonString text ? text.value().length() / 8 : 0));
         return !rights.isEmpty()
                 && switch (filter.operator()) {
                     case "==" -> compare(lefts.get(0), rights.get(0)) == 0;
@@ -200,6 +211,7 @@ final class JsonPathEvaluation {
     }
 
     private void spend(int steps) {
+        work.charge(30L * steps);
         visited += steps;
         if (visited > JsonPath.MAX_STEPS) {
             throw new BadInputException("the expression takes more than the limit of " + JsonPath.MAX_STEPS + " steps");

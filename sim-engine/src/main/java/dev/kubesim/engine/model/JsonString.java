@@ -3,7 +3,7 @@ package dev.kubesim.engine.model;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON string. */
-public final class JsonString extends Json {
+public final class JsonString extends Json implements Comparable<JsonString> {
     private final String value;
 
     public JsonString(String value) {
@@ -17,6 +17,12 @@ public final class JsonString extends Json {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof JsonString string && value.equals(string.value);
+    }
+
+    /** A hash table falls back on this where many keys have one hash. */
+    @Override
+    public int compareTo(JsonString other) {
+        return compare(this, other);
     }
 
     @Override

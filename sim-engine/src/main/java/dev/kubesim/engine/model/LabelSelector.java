@@ -14,6 +14,8 @@ public record LabelSelector(List<Requirement> requirements, boolean matchesNothi
     public static final LabelSelector EVERYTHING = new LabelSelector(List.of(), false);
     public static final LabelSelector NOTHING = new LabelSelector(List.of(), true);
 
+    private static final int SHORT_NANOS = 200;
+
     /** An operator, with its name in an expression and its sign in text. */
     public enum Operator {
         EQUALS("", "="),
@@ -120,6 +122,20 @@ public record LabelSelector(List<Requirement> requirements, boolean matchesNothi
             }
         }
         return !matchesNothing;
+    }
+
+    /** What {@link #matches} takes at most. */
+    public long nanosToMatch() {
+        long nanos = 0;
+        for (Requirement requirement : requirements) {
+            nanos += 20 + 5L * requirement.values().size();
+        }
+        return nanos;
+    }
+
+    /** What finding the matches among so many objects takes beyond reading them. An index serves a short selector. */
+    public long nanosToSelect(int objects) {
+        return Math.max(0, nanosToMatch() - SHORT_NANOS) * objects;
     }
 
     public boolean matchesEverything() {

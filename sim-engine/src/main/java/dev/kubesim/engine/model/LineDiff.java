@@ -15,7 +15,7 @@ public final class LineDiff {
 
     private LineDiff() {}
 
-    public static List<Edit> between(List<String> before, List<String> after) {
+    public static List<Edit> between(List<String> before, List<String> after, Work work) {
         int prefix = 0;
         int shorter = Math.min(before.size(), after.size());
         while (prefix < shorter && before.get(prefix).equals(after.get(prefix))) {
@@ -27,7 +27,10 @@ public final class LineDiff {
             suffix++;
         }
         int offset = prefix;
-        return search(before.subList(prefix, before.size() - suffix), after.subList(prefix, after.size() - suffix))
+        return search(
+                        before.subList(prefix, before.size() - suffix),
+                        after.subList(prefix, after.size() - suffix),
+                        work)
                 .stream()
                 .map(edit -> new Edit(
                         edit.oldStart + offset, edit.oldEnd + offset, edit.newStart + offset, edit.newEnd + offset))
@@ -35,15 +38,16 @@ public final class LineDiff {
     }
 
     /** Row d of the trace holds, for each diagonal k = 2i - d, how far into the old lines d edits can get. */
-    private static List<Edit> search(List<String> before, List<String> after) {
+    private static List<Edit> search(List<String> before, List<String> after, Work work) {
         List<int[]> trace = new ArrayList<>();
         for (int edits = 0; edits <= MAX_EDITS; edits++) {
+            work.charge(10L * edits);
             int[] row = new int[edits + 1];
             for (int slot = 0; slot <= edits; slot++) {
                 int[] previous = edits == 0 ? new int[] {0} : trace.get(edits - 1);
                 int x = inserts(previous, slot) ? previous[slot] : previous[slot - 1] + 1;
                 int y = x - (2 * slot - edits);
-                while (x < before.size() && y < after.size() && before.get(x).equals(after.get(y))) {
+                while (x < before.size() && y < after.size() && areEqual(before.get(x), after.get(y), work)) {
                     x++;
                     y++;
                 }
@@ -55,6 +59,11 @@ public final class LineDiff {
             trace.add(row);
         }
         return List.of(new Edit(0, before.size(), 0, after.size()));
+    }
+
+    private static boolean areEqual(String one, String other, Work work) {
+        work.charge(10 + (one.length() == other.length() ? one.length() / 8 : 0));
+        return one.equals(other);
     }
 
     private static boolean inserts(int[] previous, int slot) {

@@ -5,82 +5,99 @@ import com.google.common.cache.CacheBuilder;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
-/** Compiles the regular expressions that users write in Go's syntax, within a limit on their size. */
+/** Compiles and runs the regular expressions that users write in Go's syntax, and charges for both. */
 public final class Regexes {
-    /** About the number of states. Counted repetitions are unrolled, so nested ones multiply. */
-    public static final int MAX_SIZE = 100_000;
-
-    private static final int MAX_NESTING = 100;
     private static final long CACHED_STATES = 2_000_000;
-    private static final Pattern COUNT = Pattern.compile("\\{(?:\\d{1,4},)?(\\d{1,4}),?}");
-    private static final Cache<String, Pattern> COMPILED = CacheBuilder.newBuilder()
+
+    private record Source(String regex, int flags) {}
+
+    private record Compiled(Pattern pattern, RegexOutline outline) {}
+
+    private static final Cache<Source, Compiled> COMPILED = CacheBuilder.newBuilder()
             .maximumWeight(CACHED_STATES)
-            .weigher((String regex, Pattern pattern) -> regex.length() + pattern.programSize() + 100)
+            .weigher((Source source, Compiled compiled) ->
+                    source.regex().length() + compiled.pattern().programSize() + 100)
             .build();
 
     private Regexes() {}
 
-    /** @throws BadInputException with Go's "error parsing regexp: ..." */
-    public static Pattern compile(String regex) {
-        Pattern pattern = COMPILED.getIfPresent(regex);
-        if (pattern == null) {
-            requireSmall(regex);
-            try {
-                pattern = Pattern.compile(regex);
-            } catch (PatternSyntaxException e) {
-                throw new BadInputException(String.valueOf(e.getMessage()), e);
-            }
-            COMPILED.put(regex, pattern);
-        }
-        return pattern;
+    public static Pattern compile(String regex, Work work) {
+        return compile(regex, 0, work);
     }
 
-    /** The size must be known before compiling, which is what would exhaust the memory. */
-    private static void requireSmall(String regex) {
-        Deque<Long> enclosing = new ArrayDeque<>();
-        long size = 0;
-        long lastAtom = 0;
-        for (int index = 0; index < regex.length(); index++) {
-            char c = regex.charAt(index);
-            Matcher count =
-                    c == '{' ? COUNT.matcher(regex.substring(index, Math.min(regex.length(), index + 11))) : null;
-            if (count != null && count.lookingAt()) {
-                long times = Math.max(1, Long.parseLong(count.group(1)));
-                size += lastAtom * (times - 1);
-                lastAtom *= times;
-                index += count.end() - 1;
-            } else if (c == '(') {
-                enclosing.push(size);
-            } else if (c == ')' && !enclosing.isEmpty()) {
-                lastAtom = ++size - enclosing.pop();
-            } else {
-                index = endOfAtom(regex, index);
-                lastAtom = "*+?".indexOf(c) < 0 ? 1 : lastAtom;
-                size++;
-            }
-            if (size > MAX_SIZE || enclosing.size() > MAX_NESTING) {
-                throw new BadInputException("error parsing regexp: expression too large: the limits are " + MAX_SIZE
-                        + " states and " + MAX_NESTING + " levels");
-            }
+    /**
+     * @param flags those of {@link Pattern}
+     * @throws BadInputException with Go's "error parsing regexp: ..."
+     */
+    public static Pattern compile(String regex, int flags, Work work) {
+        work.charge(100L + regex.length());
+        Source source = new Source(regex, flags);
+        Compiled known = COMPILED.getIfPresent(source);
+        RegexOutline outline = known != null ? known.outline() : outline(regex, flags, work);
+        work.chargeOnce(source, outline.nanosToCompile());
+        if (known != null) {
+            return known.pattern();
+        }
+        try {
+            Pattern pattern = Pattern.compile(regex, flags);
+            COMPILED.put(source, new Compiled(pattern, outline));
+            return pattern;
+        } catch (PatternSyntaxException e) {
+            // A failure is never cached, so it costs as much each time.
+            work.charge(outline.nanosToCompile());
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
         }
     }
 
-    /** An escape, a quotation or a class is one atom, whatever brackets it holds. */
-    private static int endOfAtom(String regex, int start) {
-        if (regex.startsWith("\\Q", start)) {
-            int end = regex.indexOf("\\E", start);
-            return end < 0 ? regex.length() : end + 1;
-        } else if (regex.charAt(start) != '[') {
-            return regex.charAt(start) == '\\' ? start + 1 : start;
+    /** Every character that the matcher reads is charged, however often a repeated search reads it again. */
+    public static Matcher matcher(Pattern pattern, String text, Work work) {
+        work.charge(300L + pattern.programSize());
+        // It reads a character three times, and may have a thread in each state, with a copy of the groups.
+        return pattern.matcher(
+                new Metered(text, 12 + 2L * pattern.programSize() * (1 + pattern.groupCount() / 32), work));
+    }
+
+    public static boolean isFound(String regex, String text, Work work) {
+        return matcher(compile(regex, work), text, work).find();
+    }
+
+    /** The next match. After an empty one, RE2 itself would go on in the middle of a surrogate pair. */
+    public static boolean findNext(Matcher matcher, String text) {
+        boolean isFound = matcher.find();
+        return isFound && Texts.splitsPair(text, matcher.start()) ? matcher.find(matcher.start() + 1) : isFound;
+    }
+
+    private static RegexOutline outline(String regex, int flags, Work work) {
+        try {
+            return new RegexOutline(regex, (flags & Pattern.CASE_INSENSITIVE) != 0);
+        } catch (BadInputException refusal) {
+            work.charge(10_000 + 50L * regex.length());
+            throw refusal;
         }
-        int index = regex.startsWith("[^", start) ? start + 2 : start + 1;
-        do {
-            int namedEnd = regex.startsWith("[:", index) ? regex.indexOf(":]", index) : -1;
-            index = namedEnd >= 0 ? namedEnd + 2 : index + (regex.startsWith("\\", index) ? 2 : 1);
-        } while (index < regex.length() && regex.charAt(index) != ']');
-        return index;
+    }
+
+    private record Metered(String text, long nanosPerRead, Work work) implements CharSequence {
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public char charAt(int index) {
+            work.charge(nanosPerRead);
+            return text.charAt(index);
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            work.charge(20L + end - start);
+            return text.substring(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
     }
 }

@@ -10,19 +10,20 @@ public final class UnifiedDiff {
     private UnifiedDiff() {}
 
     /** Empty if the texts are equal. A label is what follows {@code ---} or {@code +++}. */
-    public static String of(String oldLabel, String oldText, String newLabel, String newText) {
-        List<String> before = linesWithEnds(oldText);
-        List<String> after = linesWithEnds(newText);
-        String hunks = hunks(before, after, LineDiff.between(before, after), DEFAULT_CONTEXT);
+    public static String of(String oldLabel, String oldText, String newLabel, String newText, Work work) {
+        List<String> before = linesWithEnds(oldText, work);
+        List<String> after = linesWithEnds(newText, work);
+        String hunks = hunks(before, after, LineDiff.between(before, after, work), DEFAULT_CONTEXT);
         return hunks.isEmpty() ? "" : "--- " + oldLabel + "\n+++ " + newLabel + "\n" + hunks;
     }
 
     /** Each line keeps its newline, so a last line without one differs from the same line with one. */
-    public static List<String> linesWithEnds(String text) {
+    public static List<String> linesWithEnds(String text, Work work) {
         List<String> lines = new ArrayList<>();
         for (int from = 0; from < text.length(); ) {
             int newline = text.indexOf('\n', from);
             int end = newline < 0 ? text.length() : newline + 1;
+            work.charge(60L + end - from);
             lines.add(text.substring(from, end));
             from = end;
         }

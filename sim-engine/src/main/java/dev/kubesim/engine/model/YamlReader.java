@@ -18,7 +18,6 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds a tree from the parser's events, so that no tag can name a class and every alias is counted. */
 final class YamlReader {
@@ -27,20 +26,22 @@ final class YamlReader {
     private record Anchored(Json value, int values, int height) {}
 
     private final Parser parser;
+    private final Work work;
     private final Map<String, Anchored> anchors = new TreeMap<>();
     private int values;
     private int deepest;
 
-    private YamlReader(String text) {
-        parser = parserOf(text);
+    private YamlReader(String text, Work work) {
+        this.work = work;
+        parser = parserOf(text, work);
     }
 
-    static Json read(String text) {
+    static Json read(String text, Work work) {
         if (text.length() > YamlText.MAX_DOCUMENT_LENGTH) {
             throw refuse("a document is longer than the limit of " + YamlText.MAX_DOCUMENT_LENGTH + " characters");
         }
         try {
-            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text)).document();
+            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text, work), work).document();
         } catch (MarkedYAMLException e) {
             throw new BadInputException("yaml: " + YamlErrors.describe(e, text), e);
         } catch (ReaderException e) {
@@ -50,17 +51,18 @@ final class YamlReader {
         }
     }
 
-    private static Parser parserOf(String text) {
+    private static Parser parserOf(String text, Work work) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
-        return new ParserImpl(new StreamReader(text), options);
+        return new ParserImpl(new YamlSource(text, work), options);
     }
 
     /**
      * YAML allows a tab between tokens and SnakeYAML does not. So every tab after the indentation becomes a space, and
      * those that turn out to lie inside a scalar are put back.
      */
-    private static String withoutSeparatingTabs(String text) {
+    private static String withoutSeparatingTabs(String text, Work work) {
+        work.charge(15L * text.length());
         int[] original = text.codePoints().toArray();
         int[] spaced = original.clone();
         boolean inIndentation = true;
@@ -69,7 +71,7 @@ final class YamlReader {
             spaced[index] = c == '\t' && !inIndentation ? ' ' : c;
             inIndentation = c == '\n' || (inIndentation && (c == ' ' || c == '\t'));
         }
-        Parser parser = parserOf(new String(spaced, 0, spaced.length));
+        Parser parser = parserOf(new String(spaced, 0, spaced.length), work);
         while (!parser.checkEvent(Event.ID.DocumentEnd) && !parser.checkEvent(Event.ID.StreamEnd)) {
             if (parser.getEvent() instanceof ScalarEvent scalar) {
                 int start = scalar.getStartMark().getIndex();
@@ -120,6 +122,7 @@ final class YamlReader {
     }
 
     private void count(int more, int depth) {
+        work.charge(20L * more + 200);
         values += more;
         deepest = Math.max(deepest, depth);
         if (values > YamlText.MAX_VALUES) {
@@ -162,11 +165,12 @@ final class YamlReader {
     }
 
     /** As in kubectl, a merge overrides the keys before it, and of several merged maps the first wins. */
-    private static void merge(Json source, Map<String, Json> fields) {
+    private void merge(Json source, Map<String, Json> fields) {
         for (Json map : source instanceof JsonArray maps ? Lists.reverse(maps.items()) : List.of(source)) {
             if (!(map instanceof JsonObject object)) {
                 throw refuse("map merge requires map or sequence of maps as the value");
             }
+            work.charge(200L * object.size());
             object.forEach(fields::put);
         }
     }
@@ -179,6 +183,7 @@ final class YamlReader {
         }
         // A long text that is aliased many times must weigh more than a short one.
         count(text.length() / 64, 0);
+        work.charge(YamlScalars.nanosToResolve(text));
         String tag = event.getTag();
         if (tag == null) {
             return event.isPlain() ? YamlScalars.resolve(text) : new JsonString(text);

@@ -61,6 +61,10 @@ final class YamlScalars {
         return special || text.equals("<<") || !(resolve(text) instanceof JsonString);
     }
 
+    static long nanosToResolve(String text) {
+        return startsLikeNumber(text) ? 500 + 100L * text.length() : 2L * text.length();
+    }
+
     private static boolean startsLikeNumber(String text) {
         return !text.isEmpty() && text.length() <= LONGEST_NUMBER && "+-.0123456789".indexOf(text.charAt(0)) >= 0;
     }

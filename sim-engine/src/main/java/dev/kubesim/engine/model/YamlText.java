@@ -14,14 +14,23 @@ public final class YamlText {
     private YamlText() {}
 
     /** The first document, or null if there is none. A failure's message starts with "yaml: ". */
+    public static Json parse(String text, Work work) {
+        return YamlReader.read(text, work);
+    }
+
+    /** For a text that is the engine's own, or that a limit of its own bounds. */
     public static Json parse(String text) {
-        return YamlReader.read(text);
+        return parse(text, Work.UNCOUNTED);
+    }
+
+    public static List<Json> parseAll(String text) {
+        return parseAll(text, Work.UNCOUNTED);
     }
 
     /** Every document that is not empty. As in kubectl, an error counts lines from the start of its document. */
-    public static List<Json> parseAll(String text) {
+    public static List<Json> parseAll(String text, Work work) {
         return split(text).stream()
-                .map(YamlText::parse)
+                .map(document -> parse(document, work))
                 .filter(document -> !document.isNull())
                 .toList();
     }
@@ -52,12 +61,17 @@ public final class YamlText {
     }
 
     /** One document in block style, with a final newline. */
+    public static String write(Json value, Work work) {
+        return YamlWriter.write(value, YamlWriter.KUBECTL_WIDTH, work);
+    }
+
+    /** For a tree that is the engine's own. */
     public static String write(Json value) {
-        return YamlWriter.write(value, YamlWriter.KUBECTL_WIDTH);
+        return write(value, Work.UNCOUNTED);
     }
 
     /** The same without folding long lines, as yq writes. */
     public static String writeUnfolded(Json value) {
-        return YamlWriter.write(value, Integer.MAX_VALUE);
+        return YamlWriter.write(value, Integer.MAX_VALUE, Work.UNCOUNTED);
     }
 }

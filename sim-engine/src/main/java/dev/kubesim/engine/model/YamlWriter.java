@@ -4,6 +4,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -13,21 +15,26 @@ final class YamlWriter {
     static final int KUBECTL_WIDTH = 80;
 
     private static final int LONGEST_SIMPLE_KEY = 128;
-    private static final Pattern NOT_PLAIN =
-            Pattern.compile("^(?:[ #,\\[\\]{}&*!|>'\"%@`]|[-?](?: |$)|---|\\.\\.\\.)|:(?: |$)| #| $");
+    private static final Pattern NOT_PLAIN_START =
+            Pattern.compile("(?:[ #,\\[\\]{}&*!|>'\"%@`]|[-?](?: |$)|---|\\.\\.\\.)");
+    private static final CharMatcher ZERO = CharMatcher.is('0');
+    private static final Comparator<String> BY_VALUE =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
     private static final String ESCAPED = "\0\007\b\t\n\013\f\r\033\"\\\u0085\u2028\u2029";
     private static final String ESCAPES = "0abtnvfre\"\\NLP";
 
     private final StringBuilder out = new StringBuilder();
     private final int width;
+    private final Work work;
     private int column;
 
-    private YamlWriter(int width) {
+    private YamlWriter(int width, Work work) {
+        this.work = work;
         this.width = width;
     }
 
-    static String write(Json value, int width) {
-        YamlWriter writer = new YamlWriter(width);
+    static String write(Json value, int width, Work work) {
+        YamlWriter writer = new YamlWriter(width, work);
         writer.node(value, isBlock(value) ? 0 : 2);
         writer.startLine(0);
         return writer.out.toString();
@@ -39,6 +46,7 @@ final class YamlWriter {
 
     /** Writes from the current column; further lines start at the indent. */
     private void node(Json value, int indent) {
+        work.charge(value instanceof JsonNumber number && !number.isIntegral() ? 2000 : 100);
         if (!isBlock(value)) {
             scalar(value, indent);
         } else if (value instanceof JsonArray array) {
@@ -96,12 +104,17 @@ final class YamlWriter {
     }
 
     private void string(String text, int indent, int foldAfter) {
+        work.charge(100 + 15L * text.length() + YamlScalars.nanosToResolve(text));
         boolean printable = text.codePoints().allMatch(YamlWriter::isPrintable);
         if (text.contains("\n") && printable && !text.endsWith(" ") && !text.contains(" \n")) {
             literal(text, indent);
         } else if (!printable || text.contains("\n") || YamlScalars.looksTyped(text)) {
             doubleQuoted(text, indent, foldAfter);
-        } else if (NOT_PLAIN.matcher(text).find()) {
+        } else if (NOT_PLAIN_START.matcher(text).lookingAt()
+                || text.contains(": ")
+                || text.contains(" #")
+                || text.endsWith(":")
+                || text.endsWith(" ")) {
             append("'");
             folded(text.replace("'", "''"), indent, foldAfter);
             append("'");
@@ -133,6 +146,7 @@ final class YamlWriter {
         append("\"");
         for (int index = 0; index < text.length(); index = text.offsetByCodePoints(index, 1)) {
             int c = text.codePointAt(index);
+            work.charge(30);
             if (mayFoldAt(text, index, foldAfter)) {
                 startLine(indent);
                 append(text.charAt(index + 1) == ' ' ? "\\" : "");
@@ -141,6 +155,7 @@ final class YamlWriter {
             } else if (isPrintable(c)) {
                 append(Character.toString(c));
             } else {
+                work.charge(1000);
                 append(String.format(Locale.ROOT, c <= 0xff ? "\\x%02X" : c <= 0xffff ? "\\u%04X" : "\\U%08X", c));
             }
         }
@@ -165,6 +180,7 @@ final class YamlWriter {
     }
 
     private void startLine(int indent) {
+        work.charge(30L + indent);
         out.append('\n').append(" ".repeat(indent));
         column = indent;
     }
@@ -175,19 +191,21 @@ final class YamlWriter {
     }
 
     /** The order is not quite transitive, which the library's sort would answer with an exception. */
-    private static void insertionSort(List<String> keys) {
+    private void insertionSort(List<String> keys) {
         for (int sorted = 1; sorted < keys.size(); sorted++) {
             String key = keys.get(sorted);
             int low = 0;
             for (int high = sorted; low < high; ) {
                 int middle = (low + high) >>> 1;
+                work.charge(80 + 2L * (key.length() + keys.get(middle).length()));
                 if (precedes(key, keys.get(middle))) {
                     high = middle;
                 } else {
                     low = middle + 1;
                 }
             }
-            keys.add(low, keys.remove(sorted));
+            work.charge(5L * (sorted - low));
+            Collections.rotate(keys.subList(low, sorted + 1), 1);
         }
     }
 
@@ -208,7 +226,7 @@ final class YamlWriter {
         }
         String leftDigits = digitsFrom(left, start);
         String rightDigits = digitsFrom(right, start);
-        int byValue = Double.compare(Double.parseDouble("0" + leftDigits), Double.parseDouble("0" + rightDigits));
+        int byValue = BY_VALUE.compare(ZERO.trimLeadingFrom(leftDigits), ZERO.trimLeadingFrom(rightDigits));
         int order = byValue != 0 ? byValue : leftDigits.length() - rightDigits.length();
         return order != 0 ? order < 0 : left.charAt(at) < right.charAt(at);
     }

@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Work;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,13 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         }
         String host = Ascii.toLowerCase(
                 Splitter.on(':').splitToList(call.header("host")).get(0));
-        Optional<IngressRoutes.Route> route = routes.find(host, call.path());
+        Optional<IngressRoutes.Route> route;
+        try {
+            route = routes.find(host, call.path());
+        } catch (Work.Exceeded e) {
+            return List.of(
+                    refusal(connection, call, 500, "KubeSim gave up matching the Ingresses' rules: " + e.getMessage()));
+        }
         if (route.isEmpty()) {
             return List.of(refusal(connection, call, 404, "no Ingress rule matches " + host + call.path()));
         } else if (!connection.speaksTls() && demandsTls(route.get().ingress(), host)) {

@@ -4,12 +4,15 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,6 +22,8 @@ import java.util.stream.Stream;
 
 /** Picks the Ingress rule for a request: the best host, and under it an exact path or else the longest. */
 record IngressRoutes(StoreReader store) {
+    private static final long MAX_NANOS = 10_000_000;
+
     /** @param path what the backend is asked for */
     record Route(Ingress ingress, JsonObject backend, String path) {}
 
@@ -32,12 +37,19 @@ record IngressRoutes(StoreReader store) {
         }
     }
 
+    /** @throws Work.Exceeded if the Ingresses' rules take too long, which a hundred clients may each ask for */
     Optional<Route> find(String host, String pathAndQuery) {
+        return store.meter().limited(MAX_NANOS, () -> search(host, pathAndQuery));
+    }
+
+    private Optional<Route> search(String host, String pathAndQuery) {
         List<Resource> classes = store.list(Kinds.INGRESS_CLASS);
         List<Ingress> served = store.list(Ingress.KIND).stream()
                 .filter(ingress -> ingress.isServed(classes))
                 .sorted(Comparator.comparingLong(Ingress::createdAtMillis))
                 .toList();
+        served.forEach(ingress ->
+                store.meter().charge(200 + 100L * ingress.spec().array("rules").size()));
         String ruleHost = served.stream()
                 .flatMap(ingress -> ingress.rules().stream())
                 .map(rule -> rule.string("host"))
@@ -48,7 +60,10 @@ record IngressRoutes(StoreReader store) {
         for (Ingress ingress : served) {
             rulesFor(ingress, ruleHost)
                     .flatMap(rule -> rule.object("http").objects("paths").stream())
-                    .forEach(entry -> candidates.add(new Candidate(ingress, entry)));
+                    .forEach(entry -> {
+                        store.meter().charge(500L + entry.string("path").length() + pathAndQuery.length() / 4);
+                        candidates.add(new Candidate(ingress, entry));
+                    });
         }
         return candidates.stream()
                 .sorted(Comparator.comparing((Candidate candidate) -> !candidate.isExact())
@@ -68,7 +83,7 @@ record IngressRoutes(StoreReader store) {
     }
 
     /** With use-regex or rewrite-target, ingress-nginx reads paths as case-insensitive expressions. */
-    private static Optional<Route> match(Candidate candidate, String pathAndQuery) {
+    private Optional<Route> match(Candidate candidate, String pathAndQuery) {
         Ingress ingress = candidate.ingress();
         String path = pathAndQuery.substring(0, (pathAndQuery + "?").indexOf('?'));
         String target = ingress.option("rewrite-target");
@@ -81,7 +96,8 @@ record IngressRoutes(StoreReader store) {
         return groups(candidate.path(), path).map(groups -> {
             String rewritten = target;
             for (int group = 1; group <= 9; group++) {
-                rewritten = rewritten.replace("$" + group, group < groups.size() ? groups.get(group) : "");
+                rewritten = Substrings.replace(
+                        rewritten, "$" + group, group < groups.size() ? groups.get(group) : "", store.meter());
             }
             return new Route(
                     ingress,
@@ -99,16 +115,16 @@ record IngressRoutes(StoreReader store) {
     }
 
     /** An expression that cannot be read matches nothing. */
-    private static Optional<List<String>> groups(String expression, String path) {
+    private Optional<List<String>> groups(String expression, String path) {
         try {
-            Matcher matcher =
-                    Pattern.compile(expression, Pattern.CASE_INSENSITIVE).matcher(path);
+            Matcher matcher = Regexes.matcher(
+                    Regexes.compile(expression, Pattern.CASE_INSENSITIVE, store.meter()), path, store.meter());
             return matcher.lookingAt()
                     ? Optional.of(IntStream.rangeClosed(0, matcher.groupCount())
                             .mapToObj(group -> Strings.nullToEmpty(matcher.group(group)))
                             .toList())
                     : Optional.empty();
-        } catch (PatternSyntaxException unreadable) {
+        } catch (BadInputException unreadable) {
             return Optional.empty();
         }
     }

@@ -7,12 +7,14 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
 import dev.kubesim.engine.model.cel.CelValues;
@@ -32,6 +34,9 @@ public final class Expression {
 
     /** A command has ended, or something else has come from outside. */
     public static final String USER_ACTION = "scenario/action";
+
+    /** What a check may take for each object, beyond the limit on work. */
+    private static final long NANOS_PER_OBJECT = 50_000;
 
     private record Variable(String name, Predicate<String> changesWith, Function<Facts, Object> value) {}
 
@@ -84,7 +89,7 @@ public final class Expression {
     }
 
     static Expression compile(String text) {
-        CelProgram program = ENVIRONMENT.compile(text);
+        CelProgram program = ENVIRONMENT.compile(text, Work.UNCOUNTED);
         if (!program.mayReturn("bool")) {
             throw new BadInputException("must be true or false, but gives " + program.resultType());
         }
@@ -101,8 +106,10 @@ public final class Expression {
         read.forEach(variable -> values.put(
                 variable.name(), Suppliers.memoize(() -> variable.value().apply(facts))));
         try {
-            return program.test(values);
-        } catch (BadInputException absent) {
+            WorkMeter meter = facts.store().meter();
+            long objects = KINDS.stream().mapToLong(facts.store()::count).sum();
+            return meter.limited(WorkMeter.MAX_NANOS + NANOS_PER_OBJECT * objects, () -> program.test(values, meter));
+        } catch (BadInputException | Work.Exceeded absent) {
             return false;
         }
     }
@@ -143,7 +150,9 @@ public final class Expression {
         ImmutableMap<String, Kind<Resource>> kinds =
                 Maps.uniqueIndex(facts.store().kinds(), Kind::resource);
         return CelValues.lazyObject(
-                kinds.keySet(), resource -> Json.of(facts.store().list(requireNonNull(kinds.get(resource)))));
+                kinds.keySet(),
+                resource -> Json.of(facts.store().list(requireNonNull(kinds.get(resource)))),
+                facts.store().meter());
     }
 
     /** The Deployments that want at least one Pod, and whose Pods are all up to date and available. */

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonPath;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,7 +33,7 @@ final class ParserFuzzTest {
     @Test
     void jsonPath() {
         fuzz(
-                text -> JsonPath.parse(text).print(OBJECT),
+                text -> JsonPath.parse(text).print(OBJECT, Work.UNCOUNTED),
                 "{range .items[*]}{.name}{\"\\t\"}{range .tags[0:2:1]}{@}{end}{end}",
                 "{.items[?(@.name==\"a\")].tags[-1:]} {..name} {.items[0,1]['name','n1']} {.items[?(@.up)].*} {.items[?(@.n1>=1)].a\\.b}");
     }
@@ -40,7 +41,7 @@ final class ParserFuzzTest {
     @Test
     void goTemplate() {
         fuzz(
-                text -> GoTemplate.parse(text).run(OBJECT, true, new StringBuilder()),
+                text -> GoTemplate.parse(text).run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED),
                 "{{range $i, $e := .items}}{{if eq $i 0}}{{continue}}{{else if .up}}{{printf \"%5s %.2f %d\" .name .n1 $i}}{{end}}{{else}}-{{end}}",
                 "{{define \"t\"}}{{len .}}{{end}}{{- /* c */ -}}{{$x := index .items 0 \"tags\"}}{{$x = slice $x 1}}{{with $x}}{{template \"t\" .}}{{end}}{{(or 0 `a`) | html}}");
     }
@@ -52,12 +53,12 @@ final class ParserFuzzTest {
                 "{{range 2000000000}}{{end}}",
                 "{{$x := \"a\"}}{{range 99}}{{$x = print $x $x}}{{end}}",
                 "{{" + "(".repeat(5000))) {
-            assertThatThrownBy(() -> GoTemplate.parse(template).run(OBJECT, true, new StringBuilder()))
+            assertThatThrownBy(() -> GoTemplate.parse(template).run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED))
                     .isInstanceOf(BadInputException.class)
                     .hasMessageFindingMatch("limit|maximum");
         }
         assertThatThrownBy(() -> JsonPath.parse("{" + "['a','a']".repeat(40) + "}")
-                        .print(YamlText.parse("{a: ".repeat(41) + "1" + "}".repeat(41))))
+                        .print(YamlText.parse("{a: ".repeat(41) + "1" + "}".repeat(41)), Work.UNCOUNTED))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("limit");
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Context;
@@ -104,7 +105,7 @@ final class Bench {
         wired.processes().listen("test", new ProcessListener() {
             @Override
             public void onOutput(String tag, Channel channel, Bytes chunk) {
-                containerEvents.addAll(Text.lines(chunk.text()));
+                containerEvents.addAll(Text.lines(chunk.text(), Work.UNCOUNTED));
             }
 
             @Override

@@ -11,9 +11,9 @@ final class RunawayTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             while true; do :; done => 3 million instructions
             yes > /dev/null => 3 million instructions
-            awk 'BEGIN { while (1) x++ }' => 3 million instructions
-            echo | sed ':a;ba' => 3 million instructions
-            jq -n 'range(1e18) | empty' => 3 million instructions
+            awk 'BEGIN { while (1) x++ }' => 250 million units of work
+            echo | sed ':a;ba' => 250 million units of work
+            jq -n 'range(1e18) | empty' => 250 million units of work
             f() { f; }; f => maximum function nesting level exceeded (200)
             f() { echo $(f); }; f => maximum function nesting level exceeded (200)
             e='eval $e'; eval $e => nested deeper than the limit of 2000
@@ -32,7 +32,7 @@ final class RunawayTest {
             for i in {1..40}; do (x=a; for j in {1..23}; do x=$x$x; done; sleep 99; :) & sleep 1; done => hold at most 128 MiB
             echo {1..999}{1..999} => limit of 200000 words
             printf %999999999s => wider than the limit
-            echo | grep -E '((a{99}){99}){99}' => regular expression is too large
+            echo | grep -E '((a{99}){99}){99}' => expression too large
             cat /dev/zero | tail => a pipe holds at most 16 MiB
             """)
     void endsWithAMessageAndTheTerminalStillWorks(String script, String message) {

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +26,7 @@ record Snippet(String script, String stdout, int exitCode) {
 
     private static List<Snippet> parse(String text) {
         List<Snippet> snippets = new ArrayList<>();
-        for (String line : Text.lines(text)) {
+        for (String line : Text.lines(text, Work.UNCOUNTED)) {
             if (line.startsWith("$ ")) {
                 snippets.add(new Snippet(line.substring(2), "", 0));
             } else if (!line.startsWith("#")) {

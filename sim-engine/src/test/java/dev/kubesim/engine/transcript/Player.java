@@ -11,6 +11,7 @@ import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,7 +112,7 @@ public final class Player {
                                 .map(cause -> cause.string("reason") + ": " + cause.string("message")));
             }
             case ":overview" -> {
-                return JsonPath.parse(argument).print(simulation.overview()) + "\n";
+                return JsonPath.parse(argument).print(simulation.overview(), Work.UNCOUNTED) + "\n";
             }
             case ":events" -> {
                 return takeEvents(

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.model.UnifiedDiff;
+import dev.kubesim.engine.model.Work;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -95,7 +96,11 @@ record Transcript(Path file, List<Step> steps) {
 
     private static String difference(Step step, List<String> printed) {
         String diff = UnifiedDiff.of(
-                "file", String.join("\n", step.output()) + "\n", "printed", String.join("\n", printed) + "\n");
+                "file",
+                String.join("\n", step.output()) + "\n",
+                "printed",
+                String.join("\n", printed) + "\n",
+                Work.UNCOUNTED);
         return "$ " + step.command().lines().findFirst().orElse("") + "\n"
                 + diff.substring(Math.max(0, diff.indexOf("@@")));
     }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.cel.CelProgram;
 import dev.kubesim.engine.model.cel.CelValues;
 import java.util.ArrayList;
@@ -23,10 +24,12 @@ final class PolicyEvaluation {
     record Failure(String reason, String message) {}
 
     private final Resource policy;
+    private final Work work;
     private final Map<String, Object> inputs = new TreeMap<>();
 
     PolicyEvaluation(Resource policy, PolicyRequest request, Json parameters) {
         this.policy = policy;
+        this.work = request.write().kernel().meter();
         inputs.put("object", request.newObject());
         inputs.put("oldObject", request.oldObject());
         inputs.put("namespaceObject", request.namespaceObject());
@@ -36,16 +39,18 @@ final class PolicyEvaluation {
         // Each variable sees only those before it, so none can depend on itself.
         Map<String, Supplier<Object>> defined = new TreeMap<>();
         for (JsonObject variable : policy.spec().objects("variables")) {
+            work.charge(500 + 50L * defined.size());
             Map<String, Object> visible = new TreeMap<>(inputs);
             defined.put(
                     variable.string("name"),
                     Suppliers.memoize(
-                            () -> compile(variable.string("expression")).evaluateRaw(visible)));
+                            () -> compile(variable.string("expression")).evaluateRaw(visible, work)));
             inputs.put(
                     "variables",
                     CelValues.lazyObject(
                             ImmutableSet.copyOf(defined.keySet()),
-                            name -> requireNonNull(defined.get(name)).get()));
+                            name -> requireNonNull(defined.get(name)).get(),
+                            work));
         }
     }
 
@@ -75,7 +80,7 @@ final class PolicyEvaluation {
     /** An expression that cannot be evaluated is not false; it is a failure of its own. */
     private boolean holds(String expression, List<Failure> errors) {
         try {
-            return compile(expression).test(inputs);
+            return compile(expression).test(inputs, work);
         } catch (BadInputException e) {
             errors.add(new Failure("Invalid", "expression '" + expression + "' resulted in error: " + e.getMessage()));
             return true;
@@ -91,7 +96,7 @@ final class PolicyEvaluation {
         try {
             String computed = validation.has("messageExpression")
                     ? compile(validation.string("messageExpression"))
-                            .evaluate(inputs)
+                            .evaluate(inputs, work)
                             .asText()
                             .strip()
                     : "";
@@ -101,7 +106,7 @@ final class PolicyEvaluation {
         }
     }
 
-    private static CelProgram compile(String expression) {
-        return PolicyExpressions.AT_RUN_TIME.compile(expression);
+    private CelProgram compile(String expression) {
+        return PolicyExpressions.AT_RUN_TIME.recall(expression, work);
     }
 }

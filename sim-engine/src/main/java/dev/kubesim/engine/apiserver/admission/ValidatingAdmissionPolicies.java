@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
@@ -15,6 +16,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Evaluates every ValidatingAdmissionPolicy that is bound to a write, and denies or warns as each binding says. */
 final class ValidatingAdmissionPolicies implements AdmissionPlugin {
@@ -34,13 +36,18 @@ final class ValidatingAdmissionPolicies implements AdmissionPlugin {
         PolicyRequest request = new PolicyRequest(object, write);
         List<ApiException> denials = new ArrayList<>();
         for (Resource binding : write.store().list(Kinds.VALIDATING_ADMISSION_POLICY_BINDING)) {
-            write.store()
+            Optional<Resource> policy = write.store()
                     .find(
                             Kinds.VALIDATING_ADMISSION_POLICY,
-                            ObjectKey.clusterScoped(binding.spec().string("policyName")))
-                    .filter(policy -> request.matches(policy.spec().object("matchConstraints"))
-                            && request.matches(binding.spec().object("matchResources")))
-                    .ifPresent(policy -> apply(policy, binding, request, denials));
+                            ObjectKey.clusterScoped(binding.spec().string("policyName")));
+            JsonObject constraints =
+                    policy.map(found -> found.spec().object("matchConstraints")).orElse(JsonObject.EMPTY);
+            write.kernel().meter().chargeTree(JsonArray.of(constraints, binding.spec()), 50, 1);
+            if (policy.isPresent()
+                    && request.matches(constraints)
+                    && request.matches(binding.spec().object("matchResources"))) {
+                apply(policy.get(), binding, request, denials);
+            }
         }
         if (!denials.isEmpty()) {
             throw denials.get(0);
@@ -65,6 +72,10 @@ final class ValidatingAdmissionPolicies implements AdmissionPlugin {
         List<String> actions = binding.spec().strings("validationActions");
         for (Json parameters : allParameters) {
             for (PolicyEvaluation.Failure failure : new PolicyEvaluation(policy, request, parameters).failures()) {
+                request.write()
+                        .kernel()
+                        .meter()
+                        .charge(3000 + 5L * failure.message().length());
                 if (actions.contains("Deny")) {
                     denials.add(denial(policy, binding, failure, request));
                 } else if (actions.contains("Warn")) {

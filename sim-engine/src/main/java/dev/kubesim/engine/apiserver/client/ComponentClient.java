@@ -9,7 +9,9 @@ import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.ResourceType;
 import dev.kubesim.engine.apiserver.registry.Scales;
 import dev.kubesim.engine.apiserver.registry.Statuses;
+import dev.kubesim.engine.apiserver.store.TreeSize;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
@@ -19,14 +21,29 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** One component's {@link Api}. */
 public final class ComponentClient extends Reader implements Api {
+    private static final int NANOS_PER_WRITE = 10_000;
+    private static final int NANOS_PER_BYTE = 15;
+    private static final long LEAST_LIMIT_NANOS = 2_000_000;
+    private static final long PASS_NANOS = 50_000_000;
+    private static final long NO_PASS = Long.MAX_VALUE;
+
+    private static final class PassIsLong extends RuntimeException {
+        PassIsLong() {
+            super(null, null, false, false);
+        }
+    }
+
     private final Registry registry;
     private final EventRecorder recorder;
     private final Traffic traffic;
     private final Component component;
     private final Caller caller;
+    private long passRevision = NO_PASS;
 
     public ComponentClient(Registry registry, EventRecorder recorder, Traffic traffic, Component component) {
         super(registry);
@@ -40,7 +57,8 @@ public final class ComponentClient extends Reader implements Api {
     @Override
     public <T extends KubeObject> T create(Kind<T> kind, JsonObject object) {
         ResourceType type = begin("create", kind, new Resource(object).key());
-        return kind.view(registry.create(type, decode(type, object, JsonNull.NULL), caller));
+        return kind.view(write(
+                TreeSize.of(object), () -> registry.create(type, decode(type, object, JsonNull.NULL), caller)));
     }
 
     @Override
@@ -53,7 +71,8 @@ public final class ComponentClient extends Reader implements Api {
         ObjectKey key = new Resource(object).key();
         ResourceType type = begin("update", kind, key);
         JsonObject old = registry.get(type, key);
-        return kind.view(registry.update(type, subresource, old, decode(type, object, old), caller));
+        return kind.view(write(
+                sizeOf(kind, key), () -> registry.update(type, subresource, old, decode(type, object, old), caller)));
     }
 
     @Override
@@ -67,8 +86,9 @@ public final class ComponentClient extends Reader implements Api {
         if (updated.equals(old)) {
             return kind.view(old);
         }
+        begin("update the status of", kind, object.key());
         return kind.view(
-                registry.update(begin("update the status of", kind, object.key()), "status", old, updated, caller));
+                write(sizeOf(kind, object.key()), () -> registry.update(type, "status", old, updated, caller)));
     }
 
     @Override
@@ -81,14 +101,15 @@ public final class ComponentClient extends Reader implements Api {
         if (find(kind, object.key())
                 .filter(found -> found.uid().equals(object.uid()))
                 .isPresent()) {
-            registry.delete(begin("delete", kind, object.key()), object.key(), options, caller);
+            ResourceType type = begin("delete", kind, object.key());
+            write(sizeOf(kind, object.key()), () -> registry.delete(type, object.key(), options, caller));
         }
     }
 
     @Override
     public JsonObject createSubresource(Kind<?> kind, ObjectKey key, String subresource, JsonObject body) {
         begin("create the " + subresource + " of", kind, key);
-        return registry.createSubresource(key, subresource, body, caller);
+        return write(sizeOf(kind, key), () -> registry.createSubresource(key, subresource, body, caller));
     }
 
     @Override
@@ -101,7 +122,7 @@ public final class ComponentClient extends Reader implements Api {
     public void scale(Kind<?> kind, ObjectKey key, int replicas) {
         JsonObject scale = scaleOf(kind, key).with("spec", JsonObject.of("replicas", replicas));
         ResourceType type = begin("scale", kind, key);
-        Scales.update(registry, type, registry.get(type, key), scale, caller);
+        write(sizeOf(kind, key), () -> Scales.update(registry, type, registry.get(type, key), scale, caller));
     }
 
     @Override
@@ -124,7 +145,34 @@ public final class ComponentClient extends Reader implements Api {
         registry.kernel().feed().decision(component.name(), about, message, data);
     }
 
+    @Override
+    public <T> Optional<T> unlessLong(Supplier<T> pass) {
+        passRevision = revision();
+        try {
+            return Optional.of(pass.get());
+        } catch (PassIsLong e) {
+            return Optional.empty();
+        } finally {
+            passRevision = NO_PASS;
+        }
+    }
+
+    /** A step's writes share one limit, or an admission policy could make each of many take that long. */
+    private <T> T write(long bytes, Supplier<T> write) {
+        long nanos = NANOS_PER_WRITE + NANOS_PER_BYTE * bytes;
+        meter().note(nanos);
+        return registry.limited(
+                Math.max(LEAST_LIMIT_NANOS + 20 * nanos, WorkMeter.MAX_NANOS - meter().chargedInStep()), write);
+    }
+
+    private long sizeOf(Kind<?> kind, ObjectKey key) {
+        return registry.store().shelf(kind).bytesAt(key);
+    }
+
     private ResourceType begin(String verb, Kind<?> kind, ObjectKey key) {
+        if (revision() > passRevision && meter().chargedInStep() > PASS_NANOS && !kind.equals(Kinds.EVENT)) {
+            throw new PassIsLong();
+        }
         traffic.request(
                 kind.equals(Kinds.LEASE) ? MessageKind.HEARTBEAT : MessageKind.REQUEST,
                 component.place(),

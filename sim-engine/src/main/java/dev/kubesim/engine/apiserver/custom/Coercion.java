@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -20,23 +21,26 @@ final class Coercion {
     private static final long MAX_DEFAULTED_BYTES = ObjectStore.MAX_OBJECT_BYTES * 2;
 
     private final Consumer<String> unknownFields;
+    private final Work work;
     private long defaultedBytes;
 
-    private Coercion(Consumer<String> unknownFields) {
+    private Coercion(Consumer<String> unknownFields, Work work) {
+        this.work = work;
         this.unknownFields = unknownFields;
     }
 
     /** @throws BadInputException if the metadata of the object, or of one embedded in it, are malformed */
-    static JsonObject ofResource(Props schema, JsonObject object, Consumer<String> unknownFields) {
-        return new Coercion(unknownFields).object(schema, object, true, false, "");
+    static JsonObject ofResource(Props schema, JsonObject object, Consumer<String> unknownFields, Work work) {
+        return new Coercion(unknownFields, work).object(schema, object, true, false, "");
     }
 
-    static Json ofValue(Props schema, Json value, Consumer<String> unknownFields) {
-        return new Coercion(unknownFields).value(schema, value, false, "");
+    static Json ofValue(Props schema, Json value, Consumer<String> unknownFields, Work work) {
+        return new Coercion(unknownFields, work).value(schema, value, false, "");
     }
 
     /** A list that preserves unknown fields preserves those of its items. */
     private Json value(Props schema, Json value, boolean inPreservingList, String path) {
+        work.charge(100 + path.length() / 4);
         boolean preserves = inPreservingList || schema.preservesUnknownFields();
         if (value instanceof JsonObject object) {
             return object(schema, object, schema.isEmbeddedResource(), preserves, path.isEmpty() ? "" : path + ".");
@@ -55,6 +59,9 @@ final class Coercion {
         boolean keepsUnknown =
                 preserves || schema.preservesUnknownFields() || schema.json().bool("additionalProperties");
         SortedMap<String, Json> fields = new TreeMap<>();
+        work.charge(300
+                + (300L + prefix.length() / 4) * object.size()
+                + 60L * schema.json().object("properties").size());
         object.forEach((key, given) -> {
             Optional<Props> child = schema.child(key);
             if (isResource && Props.RESOURCE_FIELDS.contains(key)) {
@@ -82,6 +89,7 @@ final class Coercion {
     }
 
     private Json defaultOf(Props schema) {
+        work.chargeTree(schema.defaultValue(), 20, 0);
         defaultedBytes += TreeSize.of(schema.defaultValue());
         if (defaultedBytes > MAX_DEFAULTED_BYTES) {
             throw new BadInputException(
@@ -91,6 +99,7 @@ final class Coercion {
     }
 
     private Json metadata(Json given, String prefix) {
+        work.chargeTree(given, 20, 0);
         return Decoder.decode(
                 BuiltInApi.objectMeta(),
                 given,

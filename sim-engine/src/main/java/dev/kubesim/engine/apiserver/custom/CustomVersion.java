@@ -18,6 +18,7 @@ import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,8 +35,10 @@ public final class CustomVersion implements Strategy {
     private final Definition definition;
     private final JsonObject version;
     private final ApiResource api;
+    private final Work work;
 
-    private CustomVersion(Definition definition, JsonObject version) {
+    private CustomVersion(Definition definition, JsonObject version, Work work) {
+        this.work = work;
 
         this.definition = definition;
         this.version = version;
@@ -45,12 +48,12 @@ public final class CustomVersion implements Strategy {
                 .get(0);
     }
 
-    /** The versions that a definition serves, the preferred one first. */
-    public static List<CustomVersion> servedBy(Definition definition) {
+    /** The versions that a definition serves, the preferred one first. Pruning and defaulting are charged to the meter. */
+    public static List<CustomVersion> servedBy(Definition definition, Work work) {
         return definition.versions().stream()
                 .filter(version -> definition.isEstablished() && version.bool("served"))
                 .sorted(Comparator.comparing(version -> version.string("name"), VersionPriority.HIGHEST_FIRST))
-                .map(version -> new CustomVersion(definition, version))
+                .map(version -> new CustomVersion(definition, version, work))
                 .toList();
     }
 
@@ -64,7 +67,7 @@ public final class CustomVersion implements Strategy {
 
     /** Prunes an object and gives it its defaults. */
     public JsonObject decode(JsonObject object, Consumer<String> unknownFields) {
-        return Coercion.ofResource(new Props(openApi()), object, unknownFields);
+        return Coercion.ofResource(new Props(openApi()), object, unknownFields, work);
     }
 
     /** A stored object in this version. It may have been written in another, or under an earlier schema. */
@@ -95,7 +98,7 @@ public final class CustomVersion implements Strategy {
     }
 
     public PrinterColumns printerColumns() {
-        return new PrinterColumns(version.objects("additionalPrinterColumns"));
+        return new PrinterColumns(version.objects("additionalPrinterColumns"), work);
     }
 
     public Optional<String> deprecationWarning() {
@@ -131,7 +134,7 @@ public final class CustomVersion implements Strategy {
             Stream.of("specReplicasPath", "statusReplicasPath")
                     .forEach(name -> checkReplicas(object, scalePath(name), errors));
         }
-        if (schema.hasRulesAnywhere()) {
+        if (schema.hasRulesAnywhere(errors.work())) {
             new RuleValidation(errors).check(schema, object, old);
         }
     }

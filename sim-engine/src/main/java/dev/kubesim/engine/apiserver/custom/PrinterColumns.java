@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,10 +23,13 @@ public final class PrinterColumns {
     private static final JsonObject AGE =
             JsonObject.of("name", "Age", "type", "date", "jsonPath", ".metadata.creationTimestamp");
 
+    private final Work work;
     private final List<JsonObject> columns;
     private final List<Optional<JsonPath>> paths;
 
-    PrinterColumns(List<JsonObject> declared) {
+    PrinterColumns(List<JsonObject> declared, Work work) {
+        this.work = work;
+        declared.forEach(column -> work.chargeTree(column, 2000, 500));
         columns = ImmutableList.<JsonObject>builder()
                 .add(NAME)
                 .addAll(declared.isEmpty() ? List.of(AGE) : declared)
@@ -61,11 +65,15 @@ public final class PrinterColumns {
         return JsonArray.copyOf(cells);
     }
 
-    private static Json find(Optional<JsonPath> path, JsonObject object) {
+    private Json find(Optional<JsonPath> path, JsonObject object) {
         try {
-            return path.flatMap(present -> present.find(object).stream().findFirst())
+            Json found = path.flatMap(
+                            present -> present.find(object, work).stream().findFirst())
                     .orElse(JsonNull.NULL);
+            work.chargeTree(found, 300, 10);
+            return found;
         } catch (BadInputException e) {
+            work.charge(10_000);
             return JsonNull.NULL;
         }
     }

@@ -3,10 +3,11 @@ package dev.kubesim.engine.apiserver.custom;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import java.util.LinkedHashMap;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -58,34 +59,40 @@ record Props(JsonObject json) {
         return json.get("default");
     }
 
-    boolean hasRulesAnywhere() {
+    boolean hasRulesAnywhere(Work work) {
+        work.charge(300);
         return json.has(RULES)
                 || json.object("properties").keys().stream()
-                        .anyMatch(key ->
-                                child(key).filter(Props::hasRulesAnywhere).isPresent())
+                        .anyMatch(key -> child(key)
+                                .filter(child -> child.hasRulesAnywhere(work))
+                                .isPresent())
                 || Stream.of("items", "additionalProperties")
-                        .anyMatch(
-                                key -> json.get(key) instanceof JsonObject node && new Props(node).hasRulesAnywhere());
+                        .anyMatch(key ->
+                                json.get(key) instanceof JsonObject node && new Props(node).hasRulesAnywhere(work));
     }
 
     /** What identifies an item of a set or a map list. */
-    Json identityOf(Json item) {
+    Json identityOf(Json item, Work work) {
         if (!json.string(LIST_TYPE).equals("map")) {
+            work.chargeTree(item, 100, 2);
             return item;
         }
-        JsonObject key = JsonObject.EMPTY;
+        Map<String, Json> key = new TreeMap<>();
         for (String field : json.strings(LIST_KEYS)) {
-            key = item.asObject().has(field) ? key.with(field, item.asObject().get(field)) : key;
+            work.charge(200);
+            Optional.ofNullable(item.asObject().find(field)).ifPresent(value -> key.put(field, value));
         }
-        return key;
+        key.values().forEach(value -> work.chargeTree(value, 100, 2));
+        return JsonObject.copyOf(key);
     }
 
     /** Gives each item of a list its former self. Only the items of a map list have one. */
-    UnaryOperator<Json> correlation(Json oldList) {
-        Map<Json, Json> oldItems = new LinkedHashMap<>();
+    UnaryOperator<Json> correlation(Json oldList, Work work) {
+        Map<Json, Json> oldItems = new TreeMap<>(Json::compare);
         if (json.string(LIST_TYPE).equals("map")) {
-            oldList.asArray().forEach(item -> oldItems.putIfAbsent(identityOf(item), item));
+            oldList.asArray().forEach(item -> oldItems.putIfAbsent(identityOf(item, work), item));
         }
-        return item -> oldItems.isEmpty() ? JsonNull.NULL : oldItems.getOrDefault(identityOf(item), JsonNull.NULL);
+        return item ->
+                oldItems.isEmpty() ? JsonNull.NULL : oldItems.getOrDefault(identityOf(item, work), JsonNull.NULL);
     }
 }

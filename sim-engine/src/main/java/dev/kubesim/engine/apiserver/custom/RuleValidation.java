@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,11 @@ final class RuleValidation {
                     "metadata",
                     JsonObject.of(
                             "type", "object", "properties", JsonObject.of("name", STRING, "generateName", STRING)));
+
+    private record Place(JsonObject schema, boolean isRoot, JsonObject rule) {}
+
+    /** Looking a program up compares schemas, which is too slow to do for each item of a list. */
+    private final Map<Place, CelProgram> programs = new LinkedHashMap<>();
 
     private final FieldErrors errors;
     private long cost;
@@ -70,6 +76,7 @@ final class RuleValidation {
         if (value.isNull() || cost > MAX_COST) {
             return;
         }
+        errors.work().charge(200 + path.length() / 2 + 50L * value.asObject().size());
         for (JsonObject rule : schema.json().objects(Props.RULES)) {
             rule(schema, rule, value, old, path);
             if (cost > MAX_COST) {
@@ -85,7 +92,7 @@ final class RuleValidation {
                     String step = schema.hasProperty(key) ? (path.isEmpty() ? "" : ".") + key : "[" + key + "]";
                     value(child, part, old.asObject().get(key), path + step);
                 }));
-        UnaryOperator<Json> formerSelf = schema.correlation(old);
+        UnaryOperator<Json> formerSelf = schema.correlation(old, errors.work());
         JsonArray items = value.asArray();
         for (int index = 0; index < items.size(); index++) {
             value(schema.items(), items.get(index), formerSelf.apply(items.get(index)), path + "[" + index + "]");
@@ -93,15 +100,23 @@ final class RuleValidation {
     }
 
     private void rule(Props schema, JsonObject rule, Json value, Json old, String path) {
+        Place place = new Place(schema.json(), path.isEmpty(), rule);
         CelEnvironment environment = environment(schema, path.isEmpty(), rule);
+        errors.work()
+                .charge(1000L
+                        + rule.string("message").length()
+                        + (path.isEmpty() || schema.isEmbeddedResource()
+                                ? 500L * schema.json().object("properties").size()
+                                : 0));
         Map<String, Json> variables =
                 old.isNull() ? ImmutableMap.of("self", value) : ImmutableMap.of("self", value, "oldSelf", old);
         String name = rule.string("message", rule.string("rule")).strip();
         try {
-            CelProgram program = environment.compile(rule.string("rule"));
+            CelProgram program =
+                    programs.computeIfAbsent(place, unused -> environment.recall(rule.string("rule"), errors.work()));
             boolean applies =
                     program.reads("oldSelf") ? !old.isNull() || rule.bool("optionalOldSelf") : !value.equals(old);
-            if (applies && !program.test(variables, this::spend)) {
+            if (applies && !program.test(variables, errors.work(), this::spend)) {
                 String message = computedMessage(environment, rule, variables)
                         .orElse(rule.has("message") ? name : "failed rule: " + name);
                 report(rule, schema.type(), pathOf(rule, path), message);
@@ -120,8 +135,8 @@ final class RuleValidation {
             return Optional.of(rule.string("messageExpression"))
                     .filter(expression -> !expression.isEmpty())
                     .map(expression -> environment
-                            .compile(expression)
-                            .evaluate(variables, this::spend)
+                            .recall(expression, errors.work())
+                            .evaluate(variables, errors.work(), this::spend)
                             .asText()
                             .strip())
                     .filter(message -> !message.isEmpty() && !message.contains("\n"));

@@ -8,10 +8,11 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Durations;
 import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.model.Work;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A schema's {@code pattern} and {@code format}. Like Kubernetes, it accepts any text for a format it does not know. */
+/** A schema's {@code format}. Like Kubernetes, it accepts any text for a format it does not know. */
 final class StringFormats {
     private static final String UUID_FORM = "(?i)^[0-9a-f]{8}-?([0-9a-f]{4}-?){3}[0-9a-f]{12}$";
 
@@ -36,13 +37,14 @@ final class StringFormats {
 
     private StringFormats() {}
 
-    static boolean accepts(String format, String text) {
+    static boolean accepts(String format, String text, Work work) {
+        work.charge(format.isEmpty() ? 0 : 5000 + 4L * format.length() + 150L * text.length());
         return format.isEmpty()
                 || CHECKS.getOrDefault(format.replace("-", ""), any -> true).test(text);
     }
 
-    static boolean matches(String pattern, String text) {
-        return Regexes.compile(pattern).matcher(text).find();
+    private static boolean matches(String pattern, String text) {
+        return Regexes.compile(pattern, Work.UNCOUNTED).matcher(text).find();
     }
 
     private static boolean parses(Runnable parse) {

@@ -156,7 +156,7 @@ record StructuralRules(FieldErrors errors) {
 
     private static void pattern(Field pattern) {
         try {
-            Regexes.compile(pattern.text());
+            Regexes.compile(pattern.text(), pattern.work());
         } catch (BadInputException e) {
             pattern.invalid("must be a valid regular expression, but isn't: " + e.getMessage());
         }
@@ -210,7 +210,7 @@ record StructuralRules(FieldErrors errors) {
         }
         Props props = new Props(node.object());
         List<String> unknown = new ArrayList<>();
-        Coercion.ofValue(props, given.value(), unknown::add);
+        Coercion.ofValue(props, given.value(), unknown::add, node.work());
         if (!unknown.isEmpty()) {
             given.invalid("must not have unknown fields");
         }
@@ -248,7 +248,7 @@ record StructuralRules(FieldErrors errors) {
     private static void compile(
             CelEnvironment environment, Field rule, String field, String type, String failed, String mistyped) {
         try {
-            if (!environment.compile(rule.at(field).text()).mayReturn(type)) {
+            if (!environment.compile(rule.at(field).text(), rule.work()).mayReturn(type)) {
                 rule.at(field).invalid(rule.value(), mistyped);
             }
         } catch (BadInputException e) {

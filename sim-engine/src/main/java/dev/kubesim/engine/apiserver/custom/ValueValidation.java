@@ -12,11 +12,12 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Regexes;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -39,6 +40,7 @@ final class ValueValidation {
     }
 
     private void value(Props schema, Json value, Json old, String path) {
+        errors.work().charge(400 + path.length() / 2);
         if (++checks[0] > MAX_CHECKS) {
             throw ApiException.badRequest(
                     "validating this object takes more than the limit of " + MAX_CHECKS + " checks");
@@ -55,6 +57,7 @@ final class ValueValidation {
             items(schema, items, old, path);
         }
         JsonArray allowed = schema.json().array("enum");
+        errors.work().chargeTree(allowed, 10, 1);
         if (!allowed.isEmpty() && !allowed.items().contains(value)) {
             errors.unsupported(shown(path), value, schema.json().strings("enum"));
         }
@@ -90,6 +93,7 @@ final class ValueValidation {
     }
 
     private void text(JsonObject schema, String text, String path) {
+        errors.work().charge(2L * text.length());
         int length = text.codePointCount(0, text.length());
         long maxLength = schema.longInteger("maxLength", Long.MAX_VALUE);
         String pattern = schema.string("pattern");
@@ -101,10 +105,10 @@ final class ValueValidation {
                     "may not be more than " + maxLength + (maxLength == 1 ? " byte" : " bytes"));
         } else if (length < schema.integer("minLength")) {
             should(path, text, "be at least " + schema.get("minLength") + " chars long");
-        } else if (!pattern.isEmpty() && !StringFormats.matches(pattern, text)) {
+        } else if (!pattern.isEmpty() && !Regexes.isFound(pattern, text, errors.work())) {
             should(path, text, "match '" + pattern + "'");
         }
-        if (!StringFormats.accepts(schema.string("format"), text)) {
+        if (!StringFormats.accepts(schema.string("format"), text, errors.work())) {
             wrongType(path, schema.string("format"), text);
         }
     }
@@ -135,15 +139,15 @@ final class ValueValidation {
     }
 
     private void items(Props schema, JsonArray items, Json old, String path) {
-        UnaryOperator<Json> formerSelf = schema.correlation(old);
+        UnaryOperator<Json> formerSelf = schema.correlation(old, errors.work());
         for (int index = 0; index < items.size(); index++) {
             value(schema.items(), items.get(index), formerSelf.apply(items.get(index)), path + "[" + index + "]");
         }
         size(schema.json(), "Items", items.size(), path);
         if (List.of("set", "map").contains(schema.json().string(Props.LIST_TYPE))) {
-            Map<Json, Integer> counts = new LinkedHashMap<>();
+            Map<Json, Integer> counts = new TreeMap<>(Json::compare);
             for (int index = 0; index < items.size(); index++) {
-                Json identity = schema.identityOf(items.get(index));
+                Json identity = schema.identityOf(items.get(index), errors.work());
                 if (counts.merge(identity, 1, Integer::sum) == 2) {
                     errors.duplicate(path + "[" + index + "]", identity);
                 }
@@ -153,10 +157,12 @@ final class ValueValidation {
 
     private void fields(Props schema, JsonObject object, JsonObject old, String path) {
         String prefix = path.isEmpty() ? "" : path + ".";
+        errors.work().charge(50L * object.size());
         size(schema.json(), "Properties", object.size(), path);
         object.forEach(
                 (key, part) -> schema.child(key).ifPresent(child -> value(child, part, old.get(key), prefix + key)));
         for (String required : schema.json().strings("required")) {
+            errors.work().charge(40);
             if (!object.has(required)) {
                 errors.required(prefix + required, "");
             }
@@ -215,7 +221,7 @@ final class ValueValidation {
     }
 
     private FieldErrors attempt(JsonObject alternative, Json value, String path) {
-        FieldErrors found = new FieldErrors();
+        FieldErrors found = new FieldErrors(errors.work());
         new ValueValidation(found, checks).value(new Props(alternative), value, JsonNull.NULL, path);
         return found;
     }

@@ -1,8 +1,7 @@
 package dev.kubesim.engine.apiserver.fields;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Memo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +21,8 @@ final class FieldSet {
     private static final String SELF = ".";
 
     /** Every replica of a template has the same sets, in every simulation. Which instance is kept cannot be seen. */
-    private static final Interner<JsonObject> SHARED = Interners.newWeakInterner();
+    private static final Memo<JsonObject, JsonObject> SHARED =
+            new Memo<>(8191, set -> set, (set, same) -> Memo.isSmall(set));
 
     private FieldSet() {}
 
@@ -32,7 +32,7 @@ final class FieldSet {
             return isMember ? MEMBER : null;
         }
         JsonObject set = JsonObject.copyOf(children);
-        return SHARED.intern(isMember ? set.with(SELF, MEMBER) : set);
+        return SHARED.apply(isMember ? set.with(SELF, MEMBER) : set);
     }
 
     static boolean isMember(@Nullable JsonObject set) {

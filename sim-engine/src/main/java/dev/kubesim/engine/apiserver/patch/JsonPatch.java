@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,17 +25,19 @@ public final class JsonPatch {
     /** The most members that one patch may rewrite, over all the objects and lists that its operations pass. */
     private static final long MAX_REWRITTEN_MEMBERS = 20_000_000;
 
+    private final Work work;
     private Json document;
     private long copiedBytes;
     private long rewrittenMembers;
 
-    private JsonPatch(Json document) {
+    private JsonPatch(Json document, Work work) {
+        this.work = work;
         this.document = document;
     }
 
     /** @throws BadInputException if an operation is malformed or does not apply */
-    public static Json apply(Json document, JsonArray operations) {
-        JsonPatch patch = new JsonPatch(document);
+    public static Json apply(Json document, JsonArray operations, Work work) {
+        JsonPatch patch = new JsonPatch(document, work);
         operations.forEach(operation -> patch.perform(operation.asObject()));
         return patch.document;
     }
@@ -76,6 +79,7 @@ public final class JsonPatch {
 
     private Json taken(List<String> path) {
         Json value = get(path);
+        work.chargeTree(value, 1000, 10);
         copiedBytes += TreeSize.of(value);
         if (copiedBytes > MAX_COPIED_BYTES) {
             throw new BadInputException("the patch copies more than the limit of " + MAX_COPIED_BYTES + " bytes");
@@ -140,6 +144,7 @@ public final class JsonPatch {
     }
 
     private Json rewrite(Json node, List<String> path, int depth, UnaryOperator<Json> change) {
+        work.charge(100 + 10L * (node.asArray().size() + node.asObject().size()));
         rewrittenMembers += node.asArray().size() + node.asObject().size();
         if (rewrittenMembers > MAX_REWRITTEN_MEMBERS) {
             throw new BadInputException(

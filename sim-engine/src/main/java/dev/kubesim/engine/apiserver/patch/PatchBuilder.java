@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.patch;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.Json;
@@ -10,8 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,7 +121,7 @@ public final class PatchBuilder {
 
     /** Items that share a merge key, as two ports of one number do, are paired in their order. */
     private static Map<Json, Deque<JsonObject>> byIdentity(Schema schema, JsonArray items) {
-        Map<Json, Deque<JsonObject>> grouped = new LinkedHashMap<>();
+        Map<Json, Deque<JsonObject>> grouped = new TreeMap<>(Json::compare);
         items.forEach(item -> grouped.computeIfAbsent(Directives.identity(schema, item), unused -> new ArrayDeque<>(1))
                 .add(item.asObject()));
         return grouped;
@@ -133,7 +132,7 @@ public final class PatchBuilder {
     }
 
     private static List<Json> without(List<Json> items, List<Json> unwanted) {
-        Set<Json> gone = new LinkedHashSet<>(unwanted);
+        Set<Json> gone = ImmutableSortedSet.copyOf(Json::compare, unwanted);
         return items.stream().filter(item -> !gone.contains(item)).toList();
     }
 

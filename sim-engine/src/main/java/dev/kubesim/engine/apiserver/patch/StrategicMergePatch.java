@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.patch;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.kubesim.engine.apiserver.schema.Schema;
@@ -12,12 +13,11 @@ import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
@@ -48,7 +48,7 @@ public final class StrategicMergePatch {
                 patch,
                 Directives.DELETE_FROM_LIST,
                 (key, unwanted) -> fields.computeIfPresent(key, (unused, list) -> {
-                    Set<Json> gone = new LinkedHashSet<>(unwanted.items());
+                    Set<Json> gone = ImmutableSortedSet.copyOf(Json::compare, unwanted.items());
                     return JsonArray.copyOf(Iterables.filter(list.asArray(), item -> !gone.contains(item)));
                 }));
         forEachListDirective(patch, Directives.SET_ORDER, (key, order) -> {
@@ -117,7 +117,7 @@ public final class StrategicMergePatch {
 
     private static JsonArray mergeList(Schema schema, JsonArray present, JsonArray patch) {
         List<Json> changes = new ArrayList<>();
-        Set<Json> deleted = new LinkedHashSet<>();
+        Set<Json> deleted = new TreeSet<>(Json::compare);
         boolean replaces = false;
         for (Json item : patch) {
             switch (item.asObject().get(Directives.PATCH).asText()) {
@@ -171,7 +171,7 @@ public final class StrategicMergePatch {
     }
 
     private static Map<Json, Integer> positions(Schema schema, Iterable<Json> items) {
-        Map<Json, Integer> positions = new LinkedHashMap<>();
+        Map<Json, Integer> positions = new TreeMap<>(Json::compare);
         List<Json> identities = Directives.identities(schema, items);
         for (int position = 0; position < identities.size(); position++) {
             positions.putIfAbsent(identities.get(position), position);

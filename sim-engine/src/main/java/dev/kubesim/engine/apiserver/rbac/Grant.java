@@ -26,12 +26,18 @@ record Grant(Resource binding, JsonObject subject, Optional<Resource> role) {
         }
         List<Grant> grants = new ArrayList<>();
         for (Resource binding : bindings) {
+            store.meter()
+                    .charge(100
+                            + (50 + 5L * user.groups().size())
+                                    * binding.json().array("subjects").size());
             binding.json().objects("subjects").stream()
                     .filter(subject -> isUser(subject, binding.namespace(), user))
                     .findFirst()
                     .ifPresent(subject -> grants.add(new Grant(
                             binding, subject, roleOf(binding.json().object("roleRef"), binding.namespace(), store))));
         }
+        grants.forEach(grant -> grant.role()
+                .ifPresent(role -> store.meter().chargeTree(role.json().get("rules"), 20, 0)));
         return grants;
     }
 

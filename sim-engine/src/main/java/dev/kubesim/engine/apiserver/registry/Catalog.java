@@ -18,6 +18,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -59,9 +60,11 @@ public final class Catalog {
     }
 
     private final ObjectStore store;
+    private final Work work;
     private @Nullable Types custom;
 
-    Catalog(ObjectStore store) {
+    Catalog(ObjectStore store, Work work) {
+        this.work = work;
         this.store = store;
         store.onChange(Kinds.CUSTOM_RESOURCE_DEFINITION, change -> custom = null);
     }
@@ -122,7 +125,7 @@ public final class Catalog {
                             .shelf(Kinds.CUSTOM_RESOURCE_DEFINITION)
                             .list("", LabelSelector.EVERYTHING, Definition::new)
                             .stream()
-                            .flatMap(definition -> CustomVersion.servedBy(definition).stream())
+                            .flatMap(definition -> CustomVersion.servedBy(definition, work).stream())
                             .map(ResourceType::custom)
                             .filter(type -> !isBuiltIn(type.kind()))
                             .toList());
@@ -143,7 +146,7 @@ public final class Catalog {
                 types.add(type);
             }
         }
-        OWN_DEFINITIONS.forEach(resource -> CustomVersion.servedBy(ownDefinition(resource))
+        OWN_DEFINITIONS.forEach(resource -> CustomVersion.servedBy(ownDefinition(resource), Work.UNCOUNTED)
                 .forEach(version -> types.add(ResourceType.custom(version))));
         return types;
     }

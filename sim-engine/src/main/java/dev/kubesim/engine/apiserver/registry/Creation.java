@@ -29,7 +29,7 @@ record Creation(Registry registry, ResourceType type, Caller caller) {
         JsonObject named = admitted.update("metadata", this::withIdentity);
         Write write = describe(named);
         JsonObject object = type.normalize(type.strategy().prepare(named, write), tracked);
-        FieldErrors errors = new FieldErrors();
+        FieldErrors errors = new FieldErrors(registry.kernel().meter());
         type.strategy().validate(object, write, errors);
         errors.throwIfAny(kind, write.key().name());
         if (new Resource(object).resourceVersion().isEmpty() || caller.isComponent()) {

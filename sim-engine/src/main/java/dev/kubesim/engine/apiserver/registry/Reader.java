@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.store.Index;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -17,6 +18,8 @@ import java.util.Optional;
 
 /** Reads the store for components and rules. */
 public class Reader implements StoreReader {
+    private static final long NANOS_PER_OBJECT = 50;
+
     private final Kernel kernel;
     private final ObjectStore store;
     private final Catalog catalog;
@@ -34,6 +37,11 @@ public class Reader implements StoreReader {
     @Override
     public long now() {
         return kernel.now();
+    }
+
+    @Override
+    public WorkMeter meter() {
+        return kernel.meter();
     }
 
     @Override
@@ -59,7 +67,9 @@ public class Reader implements StoreReader {
 
     @Override
     public <T extends KubeObject> List<T> select(Kind<T> kind, String namespace, LabelSelector selector) {
-        return store.shelf(kind).list(kind.isNamespaced() ? namespace : "", selector, kind::view);
+        List<T> found = store.shelf(kind).list(kind.isNamespaced() ? namespace : "", selector, kind::view);
+        kernel.meter().note(NANOS_PER_OBJECT * found.size() + selector.nanosToSelect(count(kind)));
+        return found;
     }
 
     @Override

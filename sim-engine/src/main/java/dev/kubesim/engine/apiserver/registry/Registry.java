@@ -10,11 +10,16 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation's store, the resources that it serves, and the steps that every kind of write shares. */
 public final class Registry {
+    private static final long REQUEST_NANOS = 350_000_000;
+    private static final long NANOS_PER_OBJECT = 10_000;
+
     private final Kernel kernel;
     private final ObjectStore store;
     private final Catalog catalog;
@@ -24,7 +29,7 @@ public final class Registry {
     public Registry(Kernel kernel) {
         this.kernel = kernel;
         store = new ObjectStore(kernel, resource -> Presets.of(resource, kernel.settings()));
-        catalog = new Catalog(store);
+        catalog = new Catalog(store, kernel.meter());
         reader = new Reader(kernel, store, catalog);
         store.onAnyChange(admission::observe);
     }
@@ -94,6 +99,23 @@ public final class Registry {
         admission.validate(admission.mutate(body, write), write);
     }
 
+    /**
+     * Runs one request within the limit on work, which grows with the number of objects that it may have to list.
+     *
+     * @throws ApiException with 413 past that
+     */
+    public <T> T limited(Supplier<T> request) {
+        return limited(REQUEST_NANOS + NANOS_PER_OBJECT * store.used().maxObjects(), request);
+    }
+
+    public <T> T limited(long nanos, Supplier<T> request) {
+        try {
+            return kernel.meter().limited(nanos, request);
+        } catch (Work.Exceeded e) {
+            throw ApiException.of(413, "RequestEntityTooLarge", "Request entity too large: " + e.getMessage(), null);
+        }
+    }
+
     Admission admission() {
         return admission;
     }
@@ -122,14 +144,17 @@ public final class Registry {
     JsonObject commit(Kind<?> kind, ObjectKey key, JsonObject object, Caller caller) {
         return caller.dryRun()
                 ? object
-                : store.put(kind, key, object, caller.user().name(), caller.isComponent());
+                : kernel.meter()
+                        .uninterrupted(
+                                () -> store.put(kind, key, object, caller.user().name(), caller.isComponent()));
     }
 
     JsonObject commitRemoval(ResourceType type, JsonObject last, Caller caller) {
         if (caller.dryRun()) {
             return last;
         }
-        return type.load(store.remove(
-                type.kind(), new Resource(last).key(), caller.user().name()));
+        return kernel.meter()
+                .uninterrupted(() -> type.load(store.remove(
+                        type.kind(), new Resource(last).key(), caller.user().name())));
     }
 }

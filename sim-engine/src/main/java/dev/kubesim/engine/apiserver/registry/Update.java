@@ -25,7 +25,7 @@ record Update(Registry registry, ResourceType type, String subresource, Caller c
                 && type.strategy().raisesGeneration(old, object)) {
             object = object.update("metadata", SystemMetadata::withNextGeneration);
         }
-        FieldErrors errors = new FieldErrors();
+        FieldErrors errors = new FieldErrors(registry.kernel().meter());
         type.strategy().validate(object, write, errors);
         errors.throwIfAny(kind, key.name());
         registry.admission().validate(object, write);

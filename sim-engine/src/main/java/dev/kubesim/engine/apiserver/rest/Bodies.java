@@ -17,6 +17,7 @@ import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -30,6 +31,8 @@ import java.util.function.Function;
 final class Bodies {
     static final int MAX_BYTES = 3 << 20;
     private static final int MAX_STRICT_ERRORS = 100;
+    private static final int NANOS_PER_VALUE = 1500;
+    private static final int NANOS_PER_CHARACTER = 15;
 
     private Bodies() {}
 
@@ -42,31 +45,42 @@ final class Bodies {
     }
 
     /** The tree of a body that holds an object, or null if there is no body. */
-    static Json read(ApiRequest request) {
+    static Json read(Call call) {
+        ApiRequest request = call.request();
+        Work work = call.work();
         String mediaType = mediaType(request);
         if (request.body() != null
                 || request.rawBody().isEmpty()
                 || mediaType.isEmpty()
                 || mediaType.equals("application/json")) {
-            return parse(request, JsonText::parse);
+            return parse(call, JsonText::parse);
         } else if (mediaType.equals("application/yaml")) {
-            return parse(request, YamlText::parse);
+            return parse(call, text -> YamlText.parse(text, work));
         } else if (mediaType.equals(ProtobufReader.MEDIA_TYPE)) {
             requireWithinLimit(request.rawBody().size());
-            return ProtobufReader.read(request.rawBody());
+            work.charge(40L * request.rawBody().size());
+            return charged(ProtobufReader.read(request.rawBody()), work);
         }
         throw unsupported("application/json, application/yaml, " + ProtobufReader.MEDIA_TYPE);
     }
 
-    static Json parse(ApiRequest request, Function<String, Json> parser) {
+    static Json parse(Call call, Function<String, Json> parser) {
+        ApiRequest request = call.request();
         Json tree = request.body();
         requireWithinLimit(tree == null ? request.rawBody().size() : TreeSize.of(tree));
-        return Texts.wellFormed(
-                tree != null
-                        ? tree
-                        : request.rawBody().isEmpty()
-                                ? JsonNull.NULL
-                                : parser.apply(request.rawBody().text()));
+        call.work().charge(25L * request.rawBody().size());
+        Json parsed = tree != null
+                ? tree
+                : request.rawBody().isEmpty()
+                        ? JsonNull.NULL
+                        : parser.apply(request.rawBody().text());
+        return Texts.wellFormed(charged(parsed, call.work()));
+    }
+
+    /** Pays for every pass that a write makes over an object, up to the store and those who listen to it. */
+    static <T extends Json> T charged(T tree, Work work) {
+        work.chargeTree(tree, NANOS_PER_VALUE, NANOS_PER_CHARACTER);
+        return tree;
     }
 
     private static void requireWithinLimit(long bytes) {
@@ -86,8 +100,9 @@ final class Bodies {
 
     /** The object in a body, as the rules see it. */
     static JsonObject decode(Call call, Json known) {
+        charged(known, call.work());
         Kind<Resource> kind = call.bodyKind();
-        if (!(read(call.request()) instanceof JsonObject body)) {
+        if (!(read(call) instanceof JsonObject body)) {
             throw ApiException.badRequest("the object provided is unrecognized (must be of type " + kind.name()
                     + "): the body is not a JSON object");
         }

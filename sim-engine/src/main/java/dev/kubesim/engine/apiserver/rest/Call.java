@@ -12,6 +12,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.Set;
 
@@ -20,7 +21,7 @@ import java.util.Set;
  *
  * @param warnings collects the texts of the answer's Warning headers
  */
-record Call(ApiRequest request, Route route, ResourceType type, UserInfo user, Set<String> warnings) {
+record Call(ApiRequest request, Route route, ResourceType type, UserInfo user, Set<String> warnings, Work work) {
     private static final int MAX_MANAGER_LENGTH = 128;
     private static final List<String> VALIDATION_LEVELS = List.of("", "Ignore", "Strict", "Warn");
 

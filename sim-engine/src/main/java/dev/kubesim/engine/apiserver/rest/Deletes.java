@@ -37,6 +37,8 @@ record Deletes(Registry registry, ResourceVersions versions) {
             Kinds.RESOURCE_CLAIM_TEMPLATE,
             Kinds.RESOURCE_SLICE);
 
+    private static final int NANOS_PER_DELETION = 20_000;
+
     ApiResponse delete(Call call) {
         Caller caller = call.caller("DeleteOptions");
         Presenter presenter = new Presenter(call, versions, registry.kernel().now());
@@ -57,6 +59,7 @@ record Deletes(Registry registry, ResourceVersions versions) {
         JsonObject options = options(call);
         Reads.Page selected = new Reads(registry, versions).page(call);
         for (JsonObject object : selected.stored()) {
+            call.work().charge(NANOS_PER_DELETION);
             ObjectKey key = new Resource(object).key();
             // A continued list is of an earlier revision.
             if (registry.store().shelf(call.type().kind()).get(key) != null) {
@@ -69,7 +72,7 @@ record Deletes(Registry registry, ResourceVersions versions) {
 
     /** DeleteOptions come in the body or, where there is none, in the query. */
     private JsonObject options(Call call) {
-        Json body = Bodies.read(call.request());
+        Json body = Bodies.read(call);
         if (!body.isNull()) {
             return versions.inboundDeleteOptions(
                     Decoder.decode(BuiltInApi.schemaOf("v1", "DeleteOptions").orElseThrow(), body));

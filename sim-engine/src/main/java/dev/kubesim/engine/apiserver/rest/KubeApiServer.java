@@ -43,6 +43,8 @@ import java.util.stream.Stream;
 
 /** The API server of one simulation. */
 public final class KubeApiServer implements ApiServer {
+    private static final int REQUEST_NANOS = 20_000;
+
     private final Kernel kernel;
     private final Registry registry;
     private final Traffic traffic;
@@ -76,7 +78,7 @@ public final class KubeApiServer implements ApiServer {
         Set<String> warnings = new LinkedHashSet<>();
         ApiResponse response;
         try {
-            response = serve(() -> router.answer(request, warnings));
+            response = serve(request, () -> router.answer(request, warnings));
         } catch (ApiException refusal) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.copyOf(warnings));
         }
@@ -91,7 +93,7 @@ public final class KubeApiServer implements ApiServer {
         if (cursor.isEmpty()) {
             announce(request);
         }
-        WatchPage page = serve(() -> router.watch(request, cursor, maxBytes));
+        WatchPage page = serve(request, () -> router.watch(request, cursor, maxBytes));
         traffic.watchEvents(placeOf(request), page.events().size());
         return page;
     }
@@ -179,13 +181,18 @@ public final class KubeApiServer implements ApiServer {
         return traffic.counters();
     }
 
-    private <T> T serve(Supplier<T> work) {
+    private <T> T serve(ApiRequest request, Supplier<T> work) {
         if (kernel.outages().isStopped("apiserver")) {
             throw ApiException.of(
                     503, "ServiceUnavailable", "the server is currently unable to handle the request", null);
         }
         try {
-            return work.get();
+            return registry.limited(() -> {
+                kernel.meter().charge(REQUEST_NANOS + 20L * request.path().length());
+                request.query().values().forEach(value -> kernel.meter().charge(100L * value.length()));
+                request.headers().values().forEach(value -> kernel.meter().charge(20L * value.length()));
+                return work.get();
+            });
         } catch (BadInputException e) {
             throw ApiException.badRequest(requireNonNull(e.getMessage()));
         }

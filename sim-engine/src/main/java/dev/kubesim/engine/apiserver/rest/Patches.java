@@ -27,6 +27,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.List;
 import java.util.Optional;
@@ -46,16 +47,18 @@ record Patches(Registry registry, ResourceVersions versions) {
         Writes writes = new Writes(registry, versions);
         Presenter presenter = writes.presenter(call);
         Json patch = Bodies.parse(
-                call.request(),
-                mediaType.equals(ApiResource.APPLY_PATCH) ? Patches::parseConfiguration : JsonText::parse);
+                call,
+                mediaType.equals(ApiResource.APPLY_PATCH)
+                        ? text -> parseConfiguration(text, call.work())
+                        : JsonText::parse);
         if (mediaType.equals(ApiResource.APPLY_PATCH)) {
             return apply(call, patch, caller, writes);
         }
-        JsonObject old = registry.get(call.type(), call.key());
+        JsonObject old = Bodies.charged(registry.get(call.type(), call.key()), call.work());
         JsonObject shown = versions.outbound(
                 isScale ? Scales.of(call.type(), old) : call.type().present(old));
         JsonObject patched = switch (mediaType) {
-            case ApiResource.JSON_PATCH -> jsonPatched(shown, patch);
+            case ApiResource.JSON_PATCH -> jsonPatched(shown, patch, call.work());
             case ApiResource.STRATEGIC_PATCH ->
                 strategicallyPatched(isScale ? Schema.ANY : call.type().api().schema(), shown, patch);
             default -> MergePatch.apply(shown, requireObject(patch, "error decoding patch: "));
@@ -86,9 +89,9 @@ record Patches(Registry registry, ResourceVersions versions) {
         errors.throwIfAny(Call.optionsKind("PatchOptions"), "");
     }
 
-    private static Json parseConfiguration(String text) {
+    private static Json parseConfiguration(String text, Work work) {
         try {
-            return YamlText.parse(text);
+            return YamlText.parse(text, work);
         } catch (BadInputException e) {
             throw ApiException.badRequest("error decoding YAML: " + e.getMessage());
         }
@@ -101,6 +104,7 @@ record Patches(Registry registry, ResourceVersions versions) {
             throw ApiException.badRequest("invalid object type: " + body.apiVersion() + ", Kind=" + body.kind());
         }
         Optional<JsonObject> live = registry.find(call.type(), call.key());
+        live.ifPresent(object -> Bodies.charged(object, call.work()));
         if (live.isEmpty() && !call.subresource().isEmpty()) {
             throw ApiException.notFound(call.kind(), call.route().name());
         } else if (live.isEmpty()) {
@@ -124,7 +128,7 @@ record Patches(Registry registry, ResourceVersions versions) {
         return presenter.answer(live.isEmpty() ? 201 : 200, presenter.object(result));
     }
 
-    private static JsonObject jsonPatched(JsonObject object, Json patch) {
+    private static JsonObject jsonPatched(JsonObject object, Json patch, Work work) {
         if (!(patch instanceof JsonArray operations)) {
             throw ApiException.badRequest(
                     "error decoding patch: json: cannot unmarshal object into Go value of type []handlers.jsonPatchOp");
@@ -137,7 +141,7 @@ record Patches(Registry registry, ResourceVersions versions) {
                     null);
         }
         try {
-            return JsonPatch.apply(object, operations).asObject();
+            return JsonPatch.apply(object, operations, work).asObject();
         } catch (BadInputException e) {
             // Kubernetes does not say which operation failed. A limit of ours is named, since nothing else explains it.
             String cause = requireNonNull(e.getMessage());

@@ -73,6 +73,7 @@ final class Presenter {
     }
 
     private JsonObject served(JsonObject loaded) {
+        call.work().charge(500);
         return versions.outbound(isScale() ? loaded : call.type().present(loaded));
     }
 
@@ -94,14 +95,11 @@ final class Presenter {
             cells = object -> printer.cells(object, nowMillis);
         }
         Function<JsonObject, Json> included = includedObject();
-        return meta(TABLE, metadata)
-                .with("columnDefinitions", columns)
-                .with(
-                        "rows",
-                        Lists.transform(
-                                loaded,
-                                object ->
-                                        JsonObject.of("cells", cells.apply(object), "object", included.apply(object))));
+        return meta(TABLE, metadata).with("columnDefinitions", columns).with("rows", Lists.transform(loaded, object -> {
+            JsonArray row = cells.apply(object);
+            call.work().chargeTree(row, 500, 10);
+            return JsonObject.of("cells", row, "object", included.apply(object));
+        }));
     }
 
     private Function<JsonObject, Json> includedObject() {

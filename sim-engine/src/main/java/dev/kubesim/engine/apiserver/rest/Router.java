@@ -110,7 +110,7 @@ final class Router {
         Optional.ofNullable(DEPRECATIONS.get(kind.resource()))
                 .or(() -> type.custom().flatMap(CustomVersion::deprecationWarning))
                 .ifPresent(warnings::add);
-        return new Call(request, route, type, user, warnings);
+        return new Call(request, route, type, user, warnings, registry.kernel().meter());
     }
 
     private ApiResponse resource(Call call) {

@@ -14,6 +14,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects that a list, a watch or a deletion of a collection is about. */
 final class Selection {
+    private final Work work;
     private final ResourceType type;
     private final String namespace;
     private final LabelSelector labels;
@@ -34,6 +36,7 @@ final class Selection {
 
     Selection(Call call) {
         type = call.type();
+        work = call.work();
         namespace = call.namespace();
         labels = LabelSelectors.parse(call.request().parameter("labelSelector"));
         String named = call.route().name().isEmpty()
@@ -53,6 +56,7 @@ final class Selection {
             return false;
         }
         Resource object = new Resource(stored);
+        work.charge(100 + labels.nanosToMatch() + 100L * fields.terms().size());
         return (namespace.isEmpty() || namespace.equals(object.namespace()))
                 && labels.matches(object.labels())
                 && (fields.terms().isEmpty() || fieldsMatch.test(type.present(type.load(stored))));
@@ -60,6 +64,7 @@ final class Selection {
 
     /** The stored objects that match now, sorted by key. */
     List<JsonObject> current(Shelf shelf) {
+        work.charge(labels.nanosToSelect(shelf.size()));
         if (fields.terms().isEmpty()) {
             return shelf.list(namespace, labels, Function.identity());
         }

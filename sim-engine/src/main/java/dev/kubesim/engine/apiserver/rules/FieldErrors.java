@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,6 +19,21 @@ public final class FieldErrors {
     public record FieldError(String reason, String field, String message) {}
 
     private final List<FieldError> errors = new ArrayList<>();
+    private final Work work;
+
+    /** For the few fields of a request's options. */
+    public FieldErrors() {
+        this(Work.UNCOUNTED);
+    }
+
+    /** Validating is charged to the meter, as is every error, however large the value that it shows. */
+    public FieldErrors(Work work) {
+        this.work = work;
+    }
+
+    public Work work() {
+        return work;
+    }
 
     public void required(String field, String detail) {
         add("FieldValueRequired", field, "Required value", detail);
@@ -49,6 +65,7 @@ public final class FieldErrors {
     }
 
     public void add(String reason, String field, String summary, String detail) {
+        work.charge(3000 + 40L * (field.length() + summary.length() + detail.length()));
         errors.add(new FieldError(reason, field, detail.isEmpty() ? summary : summary + ": " + detail));
     }
 

@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
@@ -29,6 +30,8 @@ public final class Shelf {
 
     /** Users choose the label keys, so past this many indexes a selector scans. */
     private static final int MAX_INDEXES = 24;
+
+    private static final int MAX_REQUIREMENTS_TRIED = 8;
 
     /** What a snapshot holds. Presets are left out, but for the keys of those that were replaced or deleted. */
     record Saved(List<JsonObject> objects, SortedSet<ObjectKey> displacedPresets, long creations, History history) {}
@@ -110,7 +113,7 @@ public final class Shelf {
 
     private NavigableMap<ObjectKey, Slot> candidates(LabelSelector selector) {
         NavigableMap<ObjectKey, Slot> fewest = selector.matchesNothing() ? Collections.emptyNavigableMap() : sorted();
-        for (LabelSelector.Requirement requirement : selector.requirements()) {
+        for (LabelSelector.Requirement requirement : Iterables.limit(selector.requirements(), MAX_REQUIREMENTS_TRIED)) {
             if (fewest.size() < MIN_OBJECTS_TO_INDEX || !requirement.isPositive()) {
                 continue;
             }
@@ -128,7 +131,7 @@ public final class Shelf {
             return postings.get(terms.get(0));
         }
         NavigableMap<ObjectKey, Slot> union = new TreeMap<>();
-        terms.forEach(term -> union.putAll(postings.get(term)));
+        new TreeSet<>(terms).forEach(term -> union.putAll(postings.get(term)));
         return union;
     }
 
@@ -193,7 +196,7 @@ public final class Shelf {
     }
 
     /** The bytes that count for the object under this key: none if there is none, or it is a preset. */
-    long bytesAt(ObjectKey key) {
+    public long bytesAt(ObjectKey key) {
         Slot slot = find(key);
         return slot == null ? 0 : slot.bytes;
     }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Field {
     private static final int CHILD = -1;
     private static final int MAP_ENTRY = -2;
+    private static final int NANOS_PER_FIELD = 30;
 
     private final @Nullable Field parent;
     private final String key;
@@ -36,6 +38,7 @@ public final class Field {
         this.index = index;
         this.value = value;
         this.errors = errors;
+        errors.work().charge(NANOS_PER_FIELD);
     }
 
     public static Field root(Json object, FieldErrors errors) {
@@ -84,6 +87,11 @@ public final class Field {
     /** This value under a path of its own. */
     public Field shownAs(String path) {
         return new Field(null, path, CHILD, value, errors);
+    }
+
+    /** For a rule that does more than look at each field. */
+    public Work work() {
+        return errors.work();
     }
 
     /** The name of this child or map entry. */
@@ -268,6 +276,7 @@ public final class Field {
     }
 
     public void check(Format format) {
+        work().charge(50 + 20L * text().length());
         for (String problem : format.problems(text())) {
             invalid(problem);
         }

@@ -18,6 +18,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.UnifiedDiff;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -75,10 +76,11 @@ public final class Shown {
     }
 
     /** The hunks of a unified diff, with which Kubernetes follows a refusal to change a spec. */
-    public static String difference(JsonObject before, JsonObject after, String type) {
+    public static String difference(JsonObject before, JsonObject after, String type, Work work) {
+        work.chargeTree(JsonArray.of(before, after), 3000, 30);
         Shown lines = new Shown(true);
-        String diff =
-                UnifiedDiff.of("", lines.show(before, type(type)) + "\n", "", lines.show(after, type(type)) + "\n");
+        String diff = UnifiedDiff.of(
+                "", lines.show(before, type(type)) + "\n", "", lines.show(after, type(type)) + "\n", work);
         return diff.substring(Math.max(0, diff.indexOf("@@")));
     }
 

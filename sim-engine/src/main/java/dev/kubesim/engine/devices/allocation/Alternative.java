@@ -3,6 +3,7 @@ package dev.kubesim.engine.devices.allocation;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Device;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -11,6 +12,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Taint;
 import dev.kubesim.engine.model.Toleration;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.cel.DeviceSelectors;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to satisfy a request: its {@code exactly}, or one entry of its {@code firstAvailable}. */
 final class Alternative {
+    private final WorkMeter meter;
     private final Claim claim;
     private final String name;
     private final JsonObject json;
@@ -29,6 +32,7 @@ final class Alternative {
     /** @param lender the alternative whose selectors count in place of its own */
     Alternative(Claim claim, String name, JsonObject json, @Nullable Alternative lender, StoreReader store) {
         this.lender = lender;
+        this.meter = store.meter();
         this.claim = claim;
         this.name = name;
         this.json = json;
@@ -114,9 +118,13 @@ final class Alternative {
         for (int index = 0; index < selectors.size(); index++) {
             String expression = selectors.get(index).object("cel").string("expression");
             try {
-                if (!DeviceSelectors.compile(expression, true).test(variables)) {
+                if (!meter.limited(
+                        WorkMeter.MAX_NANOS - meter.chargedInStep(),
+                        () -> DeviceSelectors.recall(expression, meter).test(variables, meter))) {
                     return Optional.of("a selector of " + owner + " is false: " + expression.strip());
                 }
+            } catch (Work.Exceeded e) {
+                throw unsupported(this + ": the selectors take too long for the devices that there are");
             } catch (BadInputException e) {
                 throw new Undecidable(
                         claim,

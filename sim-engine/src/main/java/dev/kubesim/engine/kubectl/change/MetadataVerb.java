@@ -14,6 +14,8 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** What {@code label} and {@code annotate} share: setting and removing the keys of one map in the metadata. */
 abstract class MetadataVerb implements Verb {
@@ -80,6 +82,8 @@ abstract class MetadataVerb implements Verb {
     private void update(Invocation invocation, Item item, Assignments assignments, boolean isAlone) {
         JsonObject before = item.metadata().object(subject + "s");
         JsonObject values = JsonObject.copyOf(assignments.values());
+        invocation.context().charge(300L * (assignments.changes().size() + before.size()));
+        Set<String> removals = new TreeSet<>(assignments.removals());
         List<String> clashes = values.keys().stream()
                 .filter(key ->
                         before.has(key) && !before.get(key).equals(values.get(key)) && !key.equals(Writes.CHANGE_CAUSE))
@@ -88,8 +92,8 @@ abstract class MetadataVerb implements Verb {
         if (!clashes.isEmpty() && !invocation.isOn(OVERWRITE)) {
             throw new BadInputException(refusal(clashes));
         }
-        JsonObject after = JsonObject.copyOf(Maps.filterKeys(
-                before.withAll(values).toMap(), key -> !assignments.removals().contains(key)));
+        JsonObject after =
+                JsonObject.copyOf(Maps.filterKeys(before.withAll(values).toMap(), key -> !removals.contains(key)));
         JsonObject changed = item.json().with("metadata", item.metadata().withUnlessEmpty(subject + "s", after));
         String operation = operation(invocation, before, after, assignments.removals());
         JsonObject result =

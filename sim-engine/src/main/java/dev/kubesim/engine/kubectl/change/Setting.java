@@ -10,6 +10,7 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Regexes;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -54,7 +55,10 @@ final class Setting {
                 .splitToStream(invocation.text(CONTAINERS))
                 .map(com.google.re2j.Pattern::quote)
                 .collect(Collectors.joining(".*"));
-        return com.google.re2j.Pattern.matches(pattern, container.string("name"));
+        invocation.context().charge(50L * pattern.length());
+        return Regexes.matcher(
+                        Regexes.compile(pattern, invocation.context()), container.string("name"), invocation.context())
+                .matches();
     }
 
     static List<JsonObject> allContainers(JsonObject podSpec) {

@@ -34,6 +34,8 @@ public final class Client {
     private static final int WORK_PER_REQUEST = 20;
 
     private static final int REQUEST_LOG_LEVEL = 6;
+    private static final int NANOS_PER_VALUE = 100;
+    private static final long NANOS_PER_ITEM = 1000;
 
     private final ApiServer api;
     private final Context context;
@@ -108,6 +110,12 @@ public final class Client {
         context.spend(WORK_PER_REQUEST
                 + body.array("items").size()
                 + body.array("rows").size());
+        // Whatever asked goes through the answer at least once. Of a list, only a printer reads more than a few fields.
+        if (!body.has("items") && !body.has("rows")) {
+            context.chargeTree(body, NANOS_PER_VALUE, 2);
+        }
+        context.charge(NANOS_PER_ITEM
+                * (body.array("items").size() + body.array("rows").size()));
         if (arguments.number(GlobalFlags.VERBOSITY) >= REQUEST_LOG_LEVEL) {
             String query = request.query().isEmpty()
                     ? ""
@@ -136,6 +144,7 @@ public final class Client {
     }
 
     public Bytes encode(JsonObject body) {
+        context.chargeTree(body, 150, 4);
         return api.encode(body);
     }
 

@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -50,10 +51,8 @@ public record Kubeconfig(JsonObject json) {
     private static final int MAX_REMEMBERED_LENGTH = 4096;
 
     /** Every step of every command reads its file, which in most labs is the initial one. */
-    private static final Memo<String, Kubeconfig> PARSED = new Memo<>(
-            127,
-            text -> new Kubeconfig(EMPTY.json.withAll(YamlText.parse(text).asObject())),
-            (text, config) -> text.length() <= MAX_REMEMBERED_LENGTH && Memo.isSmall(config.json));
+    private static final Memo<String, Kubeconfig> PARSED =
+            new Memo<>(127, text -> parse(text, Work.UNCOUNTED), (text, config) -> Memo.isSmall(config.json));
 
     /** The files that count, of which the first is the one to change. */
     public static List<String> paths(Context context, Arguments arguments) {
@@ -74,6 +73,7 @@ public record Kubeconfig(JsonObject json) {
         for (String path : paths) {
             Kubeconfig next = read(context, path);
             merged = merged == null ? next : merged.over(next);
+            context.chargeTree(merged.json(), 300, 1);
         }
         return merged == null ? EMPTY : merged;
     }
@@ -84,11 +84,19 @@ public record Kubeconfig(JsonObject json) {
             return context.isInTerminal() && path.equals(homePath(context)) ? INITIAL : EMPTY;
         }
         try {
-            return PARSED.apply(LocalFiles.readText(context, path));
+            String text = LocalFiles.readText(context, path);
+            context.charge(20L * text.length());
+            return text.length() <= MAX_REMEMBERED_LENGTH && !text.contains("*")
+                    ? PARSED.apply(text)
+                    : parse(text, context);
         } catch (BadInputException e) {
             throw new BadInputException(
                     "error loading config file " + GoStrings.quote(path) + ": " + e.getMessage(), e);
         }
+    }
+
+    private static Kubeconfig parse(String text, Work work) {
+        return new Kubeconfig(EMPTY.json.withAll(YamlText.parse(text, work).asObject()));
     }
 
     private Kubeconfig over(Kubeconfig later) {
@@ -101,7 +109,7 @@ public record Kubeconfig(JsonObject json) {
 
     public void save(Context context, String path) {
         context.files().makeDirectories(FilePaths.parent(path));
-        context.files().write(path, Bytes.utf8(YamlText.write(json)));
+        context.files().write(path, Bytes.utf8(YamlText.write(json, context)));
     }
 
     public String currentContext() {

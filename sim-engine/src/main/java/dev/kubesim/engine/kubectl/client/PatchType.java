@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -56,9 +57,10 @@ public enum PatchType {
         return contentType;
     }
 
-    public JsonObject apply(JsonObject object, Json patch) {
+    public JsonObject apply(JsonObject object, Json patch, Work work) {
+        work.chargeTree(JsonArray.of(object, patch), 300, 1);
         if (this == JSON && patch instanceof JsonArray operations) {
-            return JsonPatch.apply(object, operations).asObject();
+            return JsonPatch.apply(object, operations, work).asObject();
         } else if (this == JSON || !(patch instanceof JsonObject fields)) {
             throw new BadInputException(
                     this == JSON ? "a JSON patch must be a list of operations" : "Invalid JSON Patch");

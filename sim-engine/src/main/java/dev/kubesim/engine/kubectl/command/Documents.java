@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.command;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,21 +22,23 @@ final class Documents {
     private Documents() {}
 
     /** Hands over the documents up to the first that cannot be parsed. */
-    static void read(String text, String source, Consumer<Json> receiver) {
+    static void read(String text, String source, Consumer<Json> receiver, Work work) {
+        work.charge(5L * text.length());
         List<Json> documents = new ArrayList<>();
-        String problem = text.stripLeading().startsWith("{") ? readJson(text, documents) : readYaml(text, documents);
+        String problem =
+                text.stripLeading().startsWith("{") ? readJson(text, documents, work) : readYaml(text, documents, work);
         documents.stream().filter(document -> !document.isNull()).forEach(receiver);
         if (!problem.isEmpty()) {
             throw new BadInputException("error parsing " + source + ": " + problem);
         }
     }
 
-    private static String readYaml(String text, List<Json> documents) {
+    private static String readYaml(String text, List<Json> documents, Work work) {
         String stage = "";
         try {
             List<String> parts = YamlText.split(text);
             stage = "error converting YAML to JSON: ";
-            parts.forEach(part -> documents.add(YamlText.parse(part)));
+            parts.forEach(part -> documents.add(YamlText.parse(part, work)));
             return "";
         } catch (BadInputException e) {
             return stage + e.getMessage();
@@ -43,7 +46,8 @@ final class Documents {
     }
 
     /** YAML may start with a brace too, so it gets its turn at what is not JSON. */
-    private static String readJson(String text, List<Json> documents) {
+    private static String readJson(String text, List<Json> documents, Work work) {
+        work.charge(20L * text.length());
         int end = 0;
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
             while (parser.nextToken() != null) {
@@ -52,7 +56,7 @@ final class Documents {
             }
             return "";
         } catch (JacksonException e) {
-            String problem = readYaml(text.substring(end), documents);
+            String problem = readYaml(text.substring(end), documents, work);
             return problem.isEmpty() || end > 0 ? problem : jsonProblem(text, e);
         } catch (BadInputException e) {
             return String.valueOf(e.getMessage());

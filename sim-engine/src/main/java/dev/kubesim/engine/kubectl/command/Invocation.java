@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of one kubectl command: its arguments, its process, and its way to the cluster. */
 public final class Invocation {
+    private static final int NANOS_PER_ITEM = 2000;
+
     private final ApiServer api;
     private final Context context;
     private final String command;
@@ -199,8 +201,10 @@ public final class Invocation {
     public <T> void forEach(List<T> items, Consumer<T> action) {
         for (T item : items) {
             try {
+                context.charge(NANOS_PER_ITEM);
                 action.accept(item);
             } catch (ApiException | BadInputException e) {
+                context.charge(10_000 + 5L * String.valueOf(e.getMessage()).length());
                 defer(e);
             }
         }

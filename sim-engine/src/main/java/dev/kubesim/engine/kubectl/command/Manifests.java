@@ -68,7 +68,7 @@ public final class Manifests {
     /** The objects in a text that did not come from a file. */
     public static List<Item> parse(Invocation invocation, String text, String source) {
         Manifests manifests = new Manifests(invocation);
-        Documents.read(text, source, document -> manifests.add(document, source));
+        Documents.read(text, source, document -> manifests.add(document, source), invocation.context());
         return manifests.items;
     }
 
@@ -104,7 +104,8 @@ public final class Manifests {
             Documents.read(
                     SavedText.decode(content),
                     source,
-                    document -> invocation.forEach(List.of(document), one -> add(one, source)));
+                    document -> invocation.forEach(List.of(document), one -> add(one, source)),
+                    invocation.context());
         });
     }
 
@@ -121,6 +122,8 @@ public final class Manifests {
     }
 
     private void add(Json document, String source) {
+        invocation.context().charge(5000);
+        invocation.context().chargeTree(document, 100, 1);
         checkIdentity(document, source);
         JsonObject object = document.asObject();
         if (object.get("items") instanceof JsonArray members

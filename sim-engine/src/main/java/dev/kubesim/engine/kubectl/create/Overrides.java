@@ -30,7 +30,7 @@ final class Overrides {
         } catch (BadInputException e) {
             throw new BadInputException("Invalid JSON Patch", e);
         }
-        return type.apply(object, patch)
+        return type.apply(object, patch, invocation.context())
                 .with("apiVersion", object.get("apiVersion"))
                 .with("kind", object.get("kind"));
     }

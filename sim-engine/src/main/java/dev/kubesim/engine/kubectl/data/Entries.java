@@ -44,7 +44,7 @@ public final class Entries {
         if (!pair.found() || pair.before().isEmpty()) {
             throw new BadInputException("invalid literal source " + source + ", expected key=value");
         }
-        add(pair.before(), Text.encode(pair.after()));
+        add(pair.before(), Text.encode(pair.after(), context));
     }
 
     /** "path", "key=path", or a folder whose every file gives a key. A relative path starts at the base. */

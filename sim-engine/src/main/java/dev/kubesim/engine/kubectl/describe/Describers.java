@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 
 /** The table of describers. */
 public final class Describers {
@@ -55,7 +56,8 @@ public final class Describers {
     public static String describe(JsonObject json, Lookup lookup, boolean showEvents) {
         Resource object = new Resource(json);
         Describer describer = requireNonNull(BY_KIND.getOrDefault(object.apiVersion() + "/" + object.kind(), GENERAL));
-        Description out = new Description();
+        lookup.work().chargeTree(json, 500, 20);
+        Description out = new Description(lookup.work());
         describer.describe(object, out, lookup);
         if (showEvents && describer.showsEvents()) {
             EventSection.write(object, out, lookup);
@@ -64,8 +66,8 @@ public final class Describers {
     }
 
     /** A Pod template as {@code rollout history} shows it, with its tabs not yet aligned. */
-    public static String podTemplate(JsonObject template) {
-        Description out = new Description();
+    public static String podTemplate(JsonObject template, Work work) {
+        Description out = new Description(work);
         PodSections.template(template, out);
         return out.toString();
     }

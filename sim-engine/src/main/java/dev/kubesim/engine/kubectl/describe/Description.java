@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -27,12 +28,14 @@ final class Description {
 
     private final StringBuilder text;
     private final String indent;
+    private final Work work;
 
-    Description() {
-        this(new StringBuilder(), "");
+    Description(Work work) {
+        this(new StringBuilder(), "", work);
     }
 
-    private Description(StringBuilder text, String indent) {
+    private Description(StringBuilder text, String indent, Work work) {
+        this.work = work;
         this.text = text;
         this.indent = indent;
     }
@@ -43,7 +46,7 @@ final class Description {
     }
 
     Description indentedBy(String more) {
-        return new Description(text, indent + more);
+        return new Description(text, indent + more, work);
     }
 
     /** Writes a heading and returns the level beneath it. */
@@ -52,6 +55,7 @@ final class Description {
     }
 
     Description line(String line) {
+        work.charge(500 + 30L * (indent.length() + line.length()));
         text.append(indent).append(line).append('\n');
         return this;
     }

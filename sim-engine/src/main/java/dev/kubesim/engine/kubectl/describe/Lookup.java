@@ -4,11 +4,14 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 
 /** How a describer reads related objects, with the rights of whoever asked. A refusal is an {@code ApiException}. */
 public interface Lookup {
     long now();
+
+    Work work();
 
     JsonObject get(Kind<?> kind, ObjectKey key);
 

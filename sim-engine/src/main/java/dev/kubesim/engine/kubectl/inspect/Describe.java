@@ -16,6 +16,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Describe implements Verb {
             .with(Flags.FILES)
             .with(SHOW_EVENTS, Flags.SELECTOR, Flags.ALL_NAMESPACES, Flags.CHUNK_SIZE);
 
-    private record ClientLookup(Client client, long now) implements Lookup {
+    private record ClientLookup(Client client, long now, Work work) implements Lookup {
         @Override
         public JsonObject get(Kind<?> kind, ObjectKey key) {
             return client.get(kind, key);
@@ -41,7 +42,9 @@ public final class Describe implements Verb {
 
         @Override
         public List<JsonObject> list(Kind<?> kind, String namespace, String labelSelector, String fieldSelector) {
-            return client.list(kind, namespace, labelSelector, fieldSelector);
+            List<JsonObject> found = client.list(kind, namespace, labelSelector, fieldSelector);
+            found.forEach(object -> work.chargeTree(object, 30, 1));
+            return found;
         }
     }
 
@@ -62,7 +65,7 @@ public final class Describe implements Verb {
             objects = selection.fetch().stream().map(Item::json).toList();
         }
         Lookup lookup =
-                new ClientLookup(invocation.client(), invocation.context().now());
+                new ClientLookup(invocation.client(), invocation.context().now(), invocation.context());
         List<String> descriptions = new ArrayList<>();
         invocation.forEach(
                 objects, object -> descriptions.add(Describers.describe(object, lookup, invocation.isOn(SHOW_EVENTS))));

@@ -100,7 +100,7 @@ final class GetOutput {
                 continue;
             }
             List<JsonObject> ordered = sorts()
-                    ? Sorting.by(invocation.text(SORT_BY), rows, row -> row.object("object"))
+                    ? Sorting.by(invocation.text(SORT_BY), rows, row -> row.object("object"), invocation.context())
                             .orElse(List.of())
                     : rows;
             if (!ordered.isEmpty()) {
@@ -133,7 +133,11 @@ final class GetOutput {
                 invocation.list(LABEL_COLUMNS),
                 invocation.isOn(SHOW_LABELS));
         List<List<String>> lines = new ArrayList<>(withHeader ? List.of(layout.header(columns)) : List.of());
-        rows.forEach(row -> lines.add(layout.row(columns, row)));
+        for (JsonObject row : rows) {
+            List<String> cells = layout.row(columns, row);
+            cells.forEach(cell -> invocation.context().charge(200 + 15L * cell.length()));
+            lines.add(cells);
+        }
         return lines;
     }
 
@@ -142,7 +146,7 @@ final class GetOutput {
         return Optional.ofNullable(customColumns)
                 .map(columns -> Stream.concat(
                                 withHeader ? Stream.of(columns.headers()) : Stream.empty(),
-                                objects.stream().map(columns::row))
+                                objects.stream().map(object -> columns.row(object, invocation.context())))
                         .toList());
     }
 
@@ -150,7 +154,7 @@ final class GetOutput {
         String sortBy = invocation.text(SORT_BY);
         List<JsonObject> ordered = !sorts() || objects.size() < 2
                 ? objects
-                : Sorting.by(sortBy, objects, object -> object)
+                : Sorting.by(sortBy, objects, object -> object, invocation.context())
                         .orElseThrow(() -> new BadInputException("couldn't find any field with path "
                                 + GoStrings.quote(JsonPath.relax(sortBy)) + " in the list of objects"));
         Optional<List<List<String>>> lines = customLines(ordered, showsHeaders());

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Work;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,12 +27,14 @@ final class Sorting {
     private Sorting() {}
 
     /** Items without the field come first. Empty if none has it. */
-    static <T> Optional<List<T>> by(String expression, List<T> items, Function<T, JsonObject> objectOf) {
+    static <T> Optional<List<T>> by(String expression, List<T> items, Function<T, JsonObject> objectOf, Work work) {
         JsonPath path = JsonPath.parseRelaxed(expression);
         List<Keyed<T>> keyed = new ArrayList<>();
         for (T item : items) {
-            Json key = path.find(objectOf.apply(item)).stream().findFirst().orElse(JsonNull.NULL);
-            keyed.add(new Keyed<>(item, key, amountOf(key)));
+            Json key =
+                    path.find(objectOf.apply(item), work).stream().findFirst().orElse(JsonNull.NULL);
+            work.chargeTree(key, 3000, 10);
+            keyed.add(new Keyed<>(item, key.isNull() ? key : Json.of(key.asText()), amountOf(key)));
         }
         if (keyed.stream().allMatch(entry -> entry.key().isNull())) {
             return Optional.empty();
@@ -39,7 +42,7 @@ final class Sorting {
         boolean numeric = keyed.stream().allMatch(entry -> entry.key().isNull() || entry.amount() != null);
         Comparator<Keyed<T>> byValue = numeric
                 ? Comparator.comparing(entry -> Objects.requireNonNullElse(entry.amount(), BigDecimal.ZERO))
-                : (left, right) -> naturally(left.key().asText(), right.key().asText());
+                : (left, right) -> naturally(left.key().asText(), right.key().asText(), work);
         keyed.sort(
                 Comparator.comparing((Keyed<T> entry) -> !entry.key().isNull()).thenComparing(byValue));
         return Optional.of(keyed.stream().map(Keyed::item).toList());
@@ -53,12 +56,13 @@ final class Sorting {
         }
     }
 
-    private static int naturally(String left, String right) {
+    private static int naturally(String left, String right, Work work) {
         int leftAt = 0;
         int rightAt = 0;
         while (leftAt < left.length() && rightAt < right.length()) {
             String first = chunk(left, leftAt);
             String second = chunk(right, rightAt);
+            work.charge(80 + 5L * (first.length() + second.length()));
             int order = Boolean.compare(DIGIT.matchesAllOf(second), DIGIT.matchesAllOf(first));
             if (order == 0) {
                 int width = Math.max(first.length(), second.length());

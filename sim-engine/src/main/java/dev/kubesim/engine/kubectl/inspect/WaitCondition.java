@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -17,14 +18,14 @@ import java.util.function.Predicate;
 final class WaitCondition {
     private WaitCondition() {}
 
-    static Predicate<JsonObject> parse(String specification) {
+    static Predicate<JsonObject> parse(String specification, Work work) {
         Cut parts = Cut.at('=', specification);
         if (parts.found() && parts.before().equalsIgnoreCase("condition")) {
             Cut condition = Cut.at('=', parts.after());
             return object -> hasCondition(
                     new Resource(object), condition.before(), condition.found() ? condition.after() : "true");
         } else if (parts.found() && parts.before().equalsIgnoreCase("jsonpath")) {
-            return ofPath(parts.after());
+            return ofPath(parts.after(), work);
         }
         throw new BadInputException("unrecognized condition: " + GoStrings.quote(specification));
     }
@@ -38,7 +39,7 @@ final class WaitCondition {
                         && condition.json().longInteger("observedGeneration", observed) >= object.generation());
     }
 
-    private static Predicate<JsonObject> ofPath(String text) {
+    private static Predicate<JsonObject> ofPath(String text, Work work) {
         List<String> parts = Splitter.onPattern("(?<![=!<>])=(?!=)").splitToList(text);
         if (parts.size() > 2) {
             throw new BadInputException(
@@ -51,7 +52,7 @@ final class WaitCondition {
         }
         JsonPath path = JsonPath.parseRelaxed(parts.get(0));
         return object -> {
-            List<Json> found = path.find(object);
+            List<Json> found = path.find(object, work);
             if (found.size() > 1) {
                 throw new BadInputException("given jsonpath expression matches more than one value");
             } else if (found.isEmpty() || parts.size() == 1) {

@@ -58,7 +58,7 @@ public final class WaitFor implements Verb {
         String goal = Ascii.toLowerCase(invocation.text(FOR));
         Predicate<JsonObject> condition = goal.equals("create") || goal.equals("delete")
                 ? _object -> true
-                : WaitCondition.parse(invocation.text(FOR));
+                : WaitCondition.parse(invocation.text(FOR), invocation.context());
         Waiting phase = invocation
                 .state(Waiting.class)
                 .filter(saved -> !saved.targets().isEmpty())

@@ -8,6 +8,8 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,8 +23,13 @@ record FieldPath(List<String> steps) {
             com.google.re2j.Pattern.compile("\\[[^\\]]*\\]|(?:\\\\.|[^.])+");
 
     static FieldPath of(String text) {
+        return of(text, Work.UNCOUNTED);
+    }
+
+    /** For a path that a user wrote. */
+    static FieldPath of(String text, Work work) {
         List<String> steps = new ArrayList<>();
-        for (com.google.re2j.Matcher step = STEP.matcher(text); step.find(); ) {
+        for (com.google.re2j.Matcher step = Regexes.matcher(STEP, text, work); step.find(); ) {
             steps.add(step.group().replace("\\.", "."));
         }
         if (steps.size() > JsonText.MAX_DEPTH) {

@@ -21,6 +21,9 @@ final class Generators {
     private Generators() {}
 
     static void run(Kustomization kustomization, List<Part> parts) {
+        long count = (long) kustomization.json().array("configMapGenerator").size()
+                + kustomization.json().array("secretGenerator").size();
+        kustomization.context().charge(count * (10_000 + 50 * (count + parts.size())));
         kustomization
                 .entries("configMapGenerator", FIELDS)
                 .forEach(entry ->

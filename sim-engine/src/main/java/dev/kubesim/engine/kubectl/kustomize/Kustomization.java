@@ -74,7 +74,7 @@ record Kustomization(Context context, String folder, JsonObject json) implements
                                 + folder + "'"));
         JsonObject json;
         try {
-            json = YamlText.parse(LocalFiles.readText(context, path)).asObject();
+            json = YamlText.parse(LocalFiles.readText(context, path), context).asObject();
         } catch (BadInputException e) {
             throw new BadInputException("invalid Kustomization: " + e.getMessage(), e);
         }
@@ -121,6 +121,11 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         return json.objects(list);
     }
 
+    /** Pays for going through every part once. */
+    void visit(List<Part> parts) {
+        parts.forEach(part -> context.chargeTree(part.json(), 30, 1));
+    }
+
     /** The documents of a file, which must lie in this folder or below. */
     List<Json> documents(String path) {
         String absolute = FilePaths.absolute(folder, path);
@@ -129,6 +134,6 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         }
         String text = LocalFiles.readText(context, absolute);
         context.spendOnBytes(text.length());
-        return YamlText.parseAll(text);
+        return YamlText.parseAll(text, context);
     }
 }

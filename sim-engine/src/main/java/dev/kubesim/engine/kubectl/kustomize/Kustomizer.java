@@ -126,6 +126,7 @@ public final class Kustomizer {
 
     private void add(List<Part> parts, Part part) {
         context.spend(1 + parts.size() / 10);
+        context.charge(1000 + 30L * parts.size());
         if (part.kind().isEmpty() || part.name().isEmpty()) {
             throw new BadInputException(
                     "missing " + (part.kind().isEmpty() ? "kind" : "metadata.name") + " in object " + part.json());

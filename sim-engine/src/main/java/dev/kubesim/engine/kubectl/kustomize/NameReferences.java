@@ -2,12 +2,16 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Renames objects, and with them the fields of others that name them. */
 final class NameReferences {
@@ -71,7 +75,17 @@ final class NameReferences {
 
     static void rename(Context context, List<Part> parts, Function<Part, String> naming) {
         context.spend(parts.size() * REFERENCES.size() / 10);
-        List<Part> before = List.copyOf(parts);
+        Map<String, List<Part>> byName = new TreeMap<>();
+        for (Part part : parts) {
+            context.chargeTree(part.json(), 300, 2);
+            Stream.concat(Stream.of(part.name()), part.earlierNames().stream())
+                    .distinct()
+                    .forEach(name -> byName.computeIfAbsent(name, unused -> new ArrayList<>())
+                            .add(part));
+        }
+        // A name with a hash is worked out from the whole object.
+        Map<String, String> newNames = new TreeMap<>();
+        Function<Part, String> remembered = part -> newNames.computeIfAbsent(part.id(), unused -> naming.apply(part));
         parts.replaceAll(part -> {
             JsonObject json = part.json();
             for (Reference reference : REFERENCES) {
@@ -80,25 +94,29 @@ final class NameReferences {
                         .update(
                                 json,
                                 false,
-                                holder -> referral(holder.asObject(), reference, part, before)
-                                        .<Json>map(
-                                                named -> holder.asObject().with(reference.field(), naming.apply(named)))
+                                holder -> referral(holder.asObject(), reference, part, byName, context)
+                                        .<Json>map(named ->
+                                                holder.asObject().with(reference.field(), remembered.apply(named)))
                                         .orElse(holder));
             }
             String name = naming.apply(part);
+            context.charge(10L * name.length());
             return name.equals(part.name()) ? part.with(json) : part.with(json).renamed(name);
         });
     }
 
     /** The part that is named: by its present name, or else by one that a base had given it. */
-    private static Optional<Part> referral(JsonObject holder, Reference reference, Part referrer, List<Part> parts) {
+    private static Optional<Part> referral(
+            JsonObject holder, Reference reference, Part referrer, Map<String, List<Part>> byName, Work work) {
         String name = holder.string(reference.field());
+        List<Part> parts = byName.getOrDefault(name, List.of());
+        work.charge(200L * parts.size());
         String kind = reference.kind().isEmpty() ? holder.string("kind") : reference.kind();
         String namespace = holder.string("namespace", referrer.namespace());
         return name.isEmpty()
                 ? Optional.empty()
                 : parts.stream()
-                        .filter(part -> part.isOrWas(name) && part.kind().equals(kind))
+                        .filter(part -> part.kind().equals(kind))
                         .filter(part -> part.namespace().isEmpty()
                                 || namespace.isEmpty()
                                 || part.namespace().equals(namespace))

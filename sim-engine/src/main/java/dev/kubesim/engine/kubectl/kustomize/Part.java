@@ -7,6 +7,7 @@ import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -62,19 +63,21 @@ record Part(JsonObject json, List<String> earlierNames, boolean needsHash) imple
     }
 
     /** Whether the target of a patch or a replacement means this one. Its fields are regular expressions. */
-    boolean isSelectedBy(JsonObject target) {
-        return matches(target, "group", group())
-                && matches(target, "version", version())
-                && matches(target, "kind", kind())
-                && matches(target, "namespace", namespace().isEmpty() ? "default" : namespace())
+    boolean isSelectedBy(JsonObject target, Work work) {
+        work.chargeTree(target, 300, 100);
+        return matches(target, "group", group(), work)
+                && matches(target, "version", version(), work)
+                && matches(target, "kind", kind(), work)
+                && matches(target, "namespace", namespace().isEmpty() ? "default" : namespace(), work)
                 && Stream.concat(Stream.of(name()), earlierNames.stream())
-                        .anyMatch(known -> matches(target, "name", known))
+                        .anyMatch(known -> matches(target, "name", known, work))
                 && LabelSelectors.parse(target.string("labelSelector")).matches(labels())
                 && LabelSelectors.parse(target.string("annotationSelector")).matches(annotations());
     }
 
-    private static boolean matches(JsonObject target, String field, String value) {
+    private static boolean matches(JsonObject target, String field, String value, Work work) {
         return target.string(field).isEmpty()
-                || Regexes.compile(target.string(field)).matches(value);
+                || Regexes.matcher(Regexes.compile(target.string(field), work), value, work)
+                        .matches();
     }
 }

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.List;
 import java.util.function.Predicate;
@@ -35,11 +36,15 @@ final class Patches {
         }
         for (Json patch : entry.has("path")
                 ? kustomization.documents(entry.string("path"))
-                : YamlText.parseAll(entry.string("patch"))) {
+                : YamlText.parseAll(entry.string("patch"), kustomization.context())) {
             kustomization.context().spend(parts.size());
-            Predicate<Part> isTarget =
-                    entry.has("target") ? part -> part.isSelectedBy(entry.object("target")) : namedBy(patch, parts);
-            parts.replaceAll(part -> isTarget.test(part) ? patched(part, patch, entry.object("options")) : part);
+            kustomization.context().charge(200L * parts.size());
+            Predicate<Part> isTarget = entry.has("target")
+                    ? part -> part.isSelectedBy(entry.object("target"), kustomization.context())
+                    : namedBy(patch, parts);
+            parts.replaceAll(part -> isTarget.test(part)
+                    ? patched(part, patch, entry.object("options"), kustomization.context())
+                    : part);
             parts.removeIf(part -> part.json().isEmpty());
         }
     }
@@ -60,9 +65,9 @@ final class Patches {
     }
 
     /** A part that the patch deletes comes back empty. */
-    private static Part patched(Part part, Json patch, JsonObject options) {
+    private static Part patched(Part part, Json patch, JsonObject options, Work work) {
         if (patch instanceof JsonArray) {
-            Part changed = part.with(PatchType.JSON.apply(part.json(), patch));
+            Part changed = part.with(PatchType.JSON.apply(part.json(), patch, work));
             return changed.name().equals(part.name())
                     ? changed
                     : part.renamed(changed.name()).with(changed.json());
@@ -76,6 +81,6 @@ final class Patches {
                 .with("kind", options.bool("allowKindChange") ? given.kind() : null)
                 .with("metadata", given.metadata().without("name").without("namespace"));
         return target.with((BuiltInApi.schemaOf(part.json()).isPresent() ? PatchType.STRATEGIC : PatchType.MERGE)
-                .apply(target.json(), fields));
+                .apply(target.json(), fields, work));
     }
 }

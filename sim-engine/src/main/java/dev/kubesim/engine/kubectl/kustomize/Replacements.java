@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kubectl.kustomize;
 
-import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
@@ -9,6 +8,8 @@ import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,20 +28,23 @@ final class Replacements {
     }
 
     private static void replace(Kustomization kustomization, JsonObject replacement, List<Part> parts) {
+        Work work = kustomization.context();
         Json value = replacement.has("sourceValue")
                 ? replacement.get("sourceValue")
-                : valueOf(replacement.object("source"), parts);
+                : valueOf(replacement.object("source"), parts, work);
         for (JsonObject target : replacement.objects("targets")) {
             kustomization.context().spend(parts.size());
-            parts.replaceAll(part -> part.isSelectedBy(target.object("select"))
-                            && target.objects("reject").stream().noneMatch(part::isSelectedBy)
-                    ? bounded(part.with(written(part.json(), target, value)))
+            parts.replaceAll(part -> part.isSelectedBy(target.object("select"), work)
+                            && target.objects("reject").stream()
+                                    .noneMatch(rejected -> part.isSelectedBy(rejected, work))
+                    ? bounded(part.with(written(part.json(), target, value, work)), work)
                     : part);
         }
     }
 
     /** An object that is copied into itself doubles each time. */
-    private static Part bounded(Part part) {
+    private static Part bounded(Part part, Work work) {
+        work.chargeTree(part.json(), 300, 10);
         String text = part.json().toString();
         if (text.length() > YamlText.MAX_DOCUMENT_LENGTH) {
             throw new BadInputException(
@@ -49,15 +53,16 @@ final class Replacements {
         return part.with(JsonText.parse(text).asObject());
     }
 
-    private static Json valueOf(JsonObject source, List<Part> parts) {
+    private static Json valueOf(JsonObject source, List<Part> parts, Work work) {
         List<Part> matches =
-                parts.stream().filter(part -> part.isSelectedBy(source)).toList();
+                parts.stream().filter(part -> part.isSelectedBy(source, work)).toList();
         if (matches.size() != 1) {
             throw new BadInputException(
                     (matches.isEmpty() ? "nothing selected by " : "multiple matches for selector ") + source);
         }
+        work.chargeTree(matches.get(0).json(), 50, 2);
         String path = source.string("fieldPath", "metadata.name");
-        Json value = FieldPath.of(path).find(matches.get(0).json()).stream()
+        Json value = FieldPath.of(path, work).find(matches.get(0).json()).stream()
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("fieldPath `" + path + "` is missing for replacement source "
                         + matches.get(0).id()));
@@ -65,7 +70,7 @@ final class Replacements {
         if (options.string("delimiter").isEmpty()) {
             return value;
         }
-        List<String> pieces = Splitter.on(options.string("delimiter")).splitToList(value.asText());
+        List<String> pieces = Substrings.split(value.asText(), options.string("delimiter"), work);
         if (options.integer("index") < 0 || options.integer("index") >= pieces.size()) {
             throw new BadInputException(
                     "options.index " + options.integer("index") + " is out of bounds for value " + value.asText());
@@ -73,12 +78,13 @@ final class Replacements {
         return Json.of(pieces.get(options.integer("index")));
     }
 
-    private static JsonObject written(JsonObject object, JsonObject target, Json value) {
+    private static JsonObject written(JsonObject object, JsonObject target, Json value, Work work) {
         JsonObject options = target.object("options");
         JsonObject changed = object;
         for (String text : target.has("fieldPaths") ? target.strings("fieldPaths") : List.of("metadata.name")) {
-            FieldPath path = FieldPath.of(text);
-            changed = path.update(changed, options.bool("create"), present -> spliced(present, value, options));
+            FieldPath path = FieldPath.of(text, work);
+            work.chargeTree(changed, 50, 1);
+            changed = path.update(changed, options.bool("create"), present -> spliced(present, value, options, work));
             if (path.find(changed).isEmpty()) {
                 throw new BadInputException("unable to find field " + GoStrings.quote(text) + " in replacement target");
             }
@@ -87,14 +93,15 @@ final class Replacements {
     }
 
     /** With a delimiter, only one piece is replaced; an index out of range adds one at that end. */
-    private static Json spliced(Json present, Json value, JsonObject options) {
+    private static Json spliced(Json present, Json value, JsonObject options, Work work) {
+        work.chargeTree(value, 100, 2);
         String delimiter = options.string("delimiter");
         if (delimiter.isEmpty()) {
             return present instanceof JsonString
                     ? Json.of(value.asText())
-                    : present instanceof JsonNumber ? YamlText.parse(value.asText()) : value;
+                    : present instanceof JsonNumber ? YamlText.parse(value.asText(), work) : value;
         }
-        List<String> pieces = new ArrayList<>(Splitter.on(delimiter).splitToList(present.asText()));
+        List<String> pieces = new ArrayList<>(Substrings.split(present.asText(), delimiter, work));
         int index = options.integer("index");
         if (index >= 0 && index < pieces.size()) {
             pieces.set(index, value.asText());

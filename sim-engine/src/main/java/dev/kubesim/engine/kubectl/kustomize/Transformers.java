@@ -78,8 +78,18 @@ final class Transformers {
         List<JsonObject> entries =
                 new ArrayList<>(kustomization.entries("labels", "pairs", "includeSelectors", "includeTemplates"));
         entries.add(JsonObject.of("pairs", kustomization.json().object("commonLabels"), "includeSelectors", true));
+        kustomization
+                .context()
+                .charge(300L
+                        * parts.size()
+                        * kustomization.json().object("commonAnnotations").size());
         for (JsonObject entry : entries) {
             kustomization.context().spend(parts.size());
+            kustomization.visit(parts);
+            kustomization
+                    .context()
+                    .charge(parts.size()
+                            * (10_000 + 1000L * entry.object("pairs").size()));
             boolean inSelectors = entry.bool("includeSelectors");
             parts.replaceAll(part ->
                     marked(part, "labels", entry.object("pairs"), inSelectors || entry.bool("includeTemplates")));
@@ -131,6 +141,7 @@ final class Transformers {
     /** {@code replicas} and {@code images}. */
     static void adjust(Kustomization kustomization, List<Part> parts) {
         for (JsonObject entry : kustomization.entries("replicas", "name", "count")) {
+            kustomization.context().charge(200L * parts.size());
             Predicate<Part> isMeant = part -> SCALABLE.contains(part.kind()) && part.isOrWas(entry.string("name"));
             if (parts.stream().noneMatch(isMeant)) {
                 throw new BadInputException(
@@ -144,6 +155,7 @@ final class Transformers {
         }
         for (JsonObject entry : kustomization.entries("images", "name", "newName", "newTag", "digest")) {
             kustomization.context().spend(parts.size() * 10);
+            kustomization.visit(parts);
             if (entry.get("newTag") instanceof JsonNumber) {
                 throw new BadInputException(
                         "invalid Kustomization: json: cannot unmarshal number into Go struct field Image.images.newTag of type string");

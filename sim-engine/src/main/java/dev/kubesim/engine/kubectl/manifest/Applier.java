@@ -91,6 +91,7 @@ final class Applier {
         } else if (invocation.isOn(SERVER_SIDE)) {
             return new Result(onServer(manifest, writes.patching(manifest, PatchType.APPLY)), "serverside-applied");
         }
+        invocation.context().chargeTree(manifest.json(), 600, 4);
         JsonObject wanted = Writes.withLastApplied(manifest.json());
         Optional<JsonObject> live = live(manifest);
         if (live.isEmpty()) {

@@ -108,8 +108,11 @@ public final class Diff implements Verb {
         String before = "/tmp/LIVE/" + fileName(item);
         String after = "/tmp/MERGED/" + fileName(item);
         String hunks = UnifiedDiff.of(
-                before, text(invocation, isSecret ? masked(live, merged, "before") : live),
-                after, text(invocation, isSecret ? masked(merged, live, "after") : merged));
+                before,
+                text(invocation, isSecret ? masked(live, merged, "before") : live),
+                after,
+                text(invocation, isSecret ? masked(merged, live, "after") : merged),
+                invocation.context());
         return hunks.isEmpty() ? "" : "diff -u -N " + before + " " + after + "\n" + hunks;
     }
 
@@ -127,6 +130,7 @@ public final class Diff implements Verb {
                 : YamlText.write(
                         invocation.isOn(ObjectPrinter.SHOW_MANAGED_FIELDS)
                                 ? object
-                                : ObjectPrinter.withoutManagedFields(object));
+                                : ObjectPrinter.withoutManagedFields(object),
+                        invocation.context());
     }
 }

@@ -101,7 +101,9 @@ public final class Edit implements Verb {
                         JsonObject.EMPTY,
                         "items",
                         originals.stream().map(Original::object).toList());
-        String text = format.equals("json") ? JsonText.indented(whole, "    ") + "\n" : YamlText.write(whole);
+        String text = format.equals("json")
+                ? JsonText.indented(whole, "    ") + "\n"
+                : YamlText.write(whole, invocation.context());
         String fileName =
                 "/tmp/kubectl-edit-" + invocation.context().random().nextInt(Integer.MAX_VALUE) + "." + format;
         return open(invocation, originals, fileName, "", text);
@@ -142,7 +144,7 @@ public final class Edit implements Verb {
                 .toList();
         List<JsonObject> after;
         try {
-            JsonObject whole = YamlText.parse(text).asObject();
+            JsonObject whole = YamlText.parse(text, invocation.context()).asObject();
             after = whole.string("kind").equals("List") ? whole.objects("items") : List.of(whole);
         } catch (BadInputException e) {
             String reasons = reasons(

@@ -51,7 +51,7 @@ public final class Kustomize implements Verb {
                                 ? "."
                                 : invocation.operands().get(0))
                 .stream()
-                .map(YamlText::write)
+                .map(object -> YamlText.write(object, invocation.context()))
                 .collect(Collectors.joining("---\n"));
         if (invocation.has(FILE)) {
             invocation.context().files().write(invocation.text(FILE), Bytes.utf8(text));

@@ -51,14 +51,16 @@ public final class Patch implements Verb {
                         "--type must be one of [json merge strategic], not " + GoStrings.quote(invocation.text(TYPE))));
         // What looks like JSON goes as it was typed, so its faults are the server's to name.
         Bytes body = Bytes.utf8(
-                text.stripLeading().startsWith("{") ? text : parse(text).toString());
+                text.stripLeading().startsWith("{")
+                        ? text
+                        : parse(text, invocation).toString());
         List<Item> items = Selection.of(invocation, invocation.operands()).fetch();
         if (items.isEmpty() && invocation.errors().isEmpty()) {
             throw new BadInputException("no objects passed to patch");
         }
         invocation.forEach(items, item -> {
             JsonObject result = invocation.writes().staysLocal()
-                    ? type.apply(item.json(), parse(text))
+                    ? type.apply(item.json(), parse(text, invocation), invocation.context())
                     : send(invocation, item, type, body);
             boolean changed = !result.equals(item.json());
             if (invocation.isOn(Flags.RECORD)) {
@@ -85,9 +87,9 @@ public final class Patch implements Verb {
         }
     }
 
-    private static Json parse(String text) {
+    private static Json parse(String text, Invocation invocation) {
         try {
-            return YamlText.parse(text);
+            return YamlText.parse(text, invocation.context());
         } catch (BadInputException e) {
             throw new BadInputException("unable to parse " + GoStrings.quote(text) + ": " + e.getMessage(), e);
         }

@@ -44,7 +44,7 @@ final class ViewLastApplied implements Verb {
                         .print(
                                 format.equals("json")
                                         ? JsonText.indented(manifest, "  ") + "\n\n"
-                                        : YamlText.write(manifest));
+                                        : YamlText.write(manifest, invocation.context()));
             }
         });
         return invocation.done();

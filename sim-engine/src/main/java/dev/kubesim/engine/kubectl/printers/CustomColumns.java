@@ -4,8 +4,10 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -48,9 +50,13 @@ public record CustomColumns(List<String> headers, List<JsonPath> paths) {
                 lines.get(0), lines.get(1).stream().map(JsonPath::parseRelaxed).toList());
     }
 
-    public List<String> row(JsonObject object) {
+    public List<String> row(JsonObject object, Work work) {
         return paths.stream()
-                .map(path -> path.find(object))
+                .map(path -> {
+                    List<Json> found = path.find(object, work);
+                    found.forEach(value -> work.chargeTree(value, 200, 15));
+                    return found;
+                })
                 .map(values -> values.isEmpty()
                         ? "<none>"
                         : values.stream().map(GoStrings::format).collect(Collectors.joining(",")))

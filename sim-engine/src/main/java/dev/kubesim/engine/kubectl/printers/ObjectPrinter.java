@@ -95,9 +95,10 @@ public final class ObjectPrinter {
             template.print(object);
         } else if (format.equals("json")) {
             JsonObject shown = shown(object);
+            context.chargeTree(shown, 200, 4);
             context.stdout().println(typed ? Encoder.indented(shown, INDENT) : JsonText.indented(shown, INDENT));
         } else if (format.equals("yaml")) {
-            context.stdout().print((printedYaml ? "---\n" : "") + YamlText.write(shown(object)));
+            context.stdout().print((printedYaml ? "---\n" : "") + YamlText.write(shown(object), context));
             printedYaml = true;
         } else {
             context.stdout()

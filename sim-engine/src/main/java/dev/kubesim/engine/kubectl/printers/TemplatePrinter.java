@@ -27,6 +27,7 @@ final class TemplatePrinter {
         this.context = context;
         this.source = format.endsWith("file") ? LocalFiles.readText(context, argument) : argument;
         boolean isPath = format.startsWith("jsonpath");
+        context.charge(300L * source.length());
         try {
             if (isPath) {
                 JsonPath path = allowsMissingKeys
@@ -51,11 +52,15 @@ final class TemplatePrinter {
         String text;
         try {
             text = asJson
-                    ? path.results(object).stream()
-                            .map(values -> JsonText.indented(Json.of(values), "    ") + "\n")
+                    ? path.results(object, context).stream()
+                            .map(values -> {
+                                context.chargeTree(Json.of(values), 200, 4);
+                                return JsonText.indented(Json.of(values), "    ") + "\n";
+                            })
                             .collect(Collectors.joining())
-                    : path.print(object);
+                    : path.print(object, context);
         } catch (BadInputException e) {
+            context.chargeTree(object, 300, 30);
             throw new BadInputException(
                     "error executing jsonpath " + GoStrings.quote(source) + ": Error executing template: "
                             + e.getMessage() + MORE + source + "\n\tobject given to jsonpath engine was:\n\t\t"
@@ -68,8 +73,9 @@ final class TemplatePrinter {
     private void printTemplate(GoTemplate template, boolean allowsMissingKeys, JsonObject object) {
         StringBuilder out = new StringBuilder();
         try {
-            template.run(object, allowsMissingKeys, out);
+            template.run(object, allowsMissingKeys, out, context);
         } catch (BadInputException e) {
+            context.chargeTree(object, 300, 10);
             context.stdout()
                     .print(out + "Error executing template: " + e.getMessage() + MORE + source
                             + "\n\traw data was:\n\t\t" + object + "\n\tobject given to template engine was:\n\t\t"

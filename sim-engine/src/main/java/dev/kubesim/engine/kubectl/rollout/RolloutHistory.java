@@ -54,7 +54,7 @@ public final class RolloutHistory implements Verb {
                 invocation.println(ObjectPrinter.nameOf(item.json())
                         + (chosen == null
                                 ? " \n" + table(history)
-                                : " with revision #" + wanted + "\n" + details(item, chosen)));
+                                : " with revision #" + wanted + "\n" + details(item, chosen, invocation)));
             }
         });
         return invocation.done();
@@ -75,12 +75,13 @@ public final class RolloutHistory implements Verb {
                         .collect(Collectors.joining("", "REVISION\tCHANGE-CAUSE\n", "")));
     }
 
-    private static String details(Item workload, Revision revision) {
+    private static String details(Item workload, Revision revision, Invocation invocation) {
         boolean showsCause = workload.type().equals(Kinds.DEPLOYMENT)
                 && !revision.changeCause().isEmpty();
         return Describers.podTemplate(
                 showsCause
                         ? Writes.annotated(revision.template(), Writes.CHANGE_CAUSE, revision.changeCause())
-                        : revision.template());
+                        : revision.template(),
+                invocation.context());
     }
 }

@@ -63,7 +63,8 @@ public final class RolloutUndo implements Verb {
         boolean isDeployment = workload.type().equals(Kinds.DEPLOYMENT);
         Revision revision = choose(invocation, workload);
         if (invocation.dryRun() == DryRun.CLIENT) {
-            return (isDeployment ? "" : "will roll back to ") + Describers.podTemplate(revision.template());
+            return (isDeployment ? "" : "will roll back to ")
+                    + Describers.podTemplate(revision.template(), invocation.context());
         } else if (workload.spec().bool("paused")) {
             throw new BadInputException(
                     "you cannot rollback a paused deployment; resume it first with 'kubectl rollout resume' and try again");

@@ -2,6 +2,7 @@ package dev.kubesim.engine.kubectl.template;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.Map;
 
@@ -26,8 +27,8 @@ public final class GoTemplate {
     }
 
     /** Appends as it goes, so what came before a failure is there to be shown. */
-    public void run(Json data, boolean allowsMissingKeys, StringBuilder out) {
-        new TemplateRun(source, templates, allowsMissingKeys, out).include("", data);
+    public void run(Json data, boolean allowsMissingKeys, StringBuilder out, Work work) {
+        new TemplateRun(source, templates, allowsMissingKeys, out, work).include("", data);
     }
 
     static int lineAt(String source, int offset) {

@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Work;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
@@ -21,9 +24,9 @@ import java.util.stream.Stream;
 
 /** The functions that a template may call: Go's own, and kubectl's {@code exists} and {@code base64decode}. */
 final class TemplateFunctions {
-    private record Definition(int fewestArguments, Function<List<Json>, Object> body) {}
+    record Definition(int fewestArguments, Function<List<Json>, Object> body) {}
 
-    private static final ImmutableMap<String, Definition> FUNCTIONS = ImmutableMap.<String, Definition>builder()
+    static final ImmutableMap<String, Definition> FUNCTIONS = ImmutableMap.<String, Definition>builder()
             // The caller stops at the argument that decides these two.
             .put("and", new Definition(1, Iterables::getLast))
             .put("or", new Definition(1, Iterables::getLast))
@@ -48,17 +51,28 @@ final class TemplateFunctions {
                     new Definition(1, arguments -> decode(arguments.get(0).asText())))
             .buildOrThrow();
 
+    /** These do not go through the maps and lists that they are given. */
+    private static final ImmutableSet<String> LOOKING_UP =
+            ImmutableSet.of("and", "or", "not", "len", "index", "slice", "exists");
+
     private TemplateFunctions() {}
 
     static boolean exists(String name) {
         return FUNCTIONS.containsKey(name);
     }
 
-    static Json call(String name, List<Json> arguments) {
+    static Json call(String name, List<Json> arguments, Work work) {
         Definition definition = requireNonNull(FUNCTIONS.get(name));
         if (arguments.size() < definition.fewestArguments()) {
             throw new BadInputException(
                     "wrong number of args: want " + definition.fewestArguments() + " got " + arguments.size());
+        }
+        for (Json argument : arguments) {
+            if (argument instanceof JsonString || !LOOKING_UP.contains(name)) {
+                work.chargeTree(argument, name.equals("printf") ? 2000 : 100, 20);
+            } else {
+                work.charge(name.equals("slice") ? 10L * argument.asArray().size() : 10);
+            }
         }
         return Json.of(definition.body().apply(arguments));
     }
@@ -105,7 +119,9 @@ final class TemplateFunctions {
         Json value = arguments.get(0);
         for (Json key : arguments.subList(1, arguments.size())) {
             if (value instanceof JsonObject object) {
-                value = object.get(key.asText());
+                value = key instanceof JsonObject || key instanceof JsonArray
+                        ? JsonNull.NULL
+                        : object.get(key.asText());
             } else if (value instanceof JsonArray array) {
                 value = array.get(position(key, array.size() - 1));
             } else {

@@ -13,6 +13,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,19 @@ final class TemplateRun {
     private final Map<String, List<Statement>> templates;
     private final boolean allowsMissingKeys;
     private final StringBuilder out;
+    private final Work work;
     private final List<Binding> bindings = new ArrayList<>();
     private int depth;
     private int steps;
     private long characters;
 
-    TemplateRun(String source, Map<String, List<Statement>> templates, boolean allowsMissingKeys, StringBuilder out) {
+    TemplateRun(
+            String source,
+            Map<String, List<Statement>> templates,
+            boolean allowsMissingKeys,
+            StringBuilder out,
+            Work work) {
+        this.work = work;
         this.source = source;
         this.templates = templates;
         this.allowsMissingKeys = allowsMissingKeys;
@@ -41,6 +49,7 @@ final class TemplateRun {
     }
 
     void include(String name, Json dot) {
+        work.charge(name.length());
         List<Statement> statements = templates.get(name);
         if (statements == null) {
             throw new BadInputException("template: output: template " + GoStrings.quote(name) + " not defined");
@@ -72,6 +81,7 @@ final class TemplateRun {
         } else if (statement instanceof Syntax.Action action) {
             Json value = assign(action.pipeline(), dot);
             if (action.pipeline().variables().isEmpty()) {
+                work.chargeTree(value, 100, 2);
                 print(value.isNull() ? "<no value>" : GoStrings.format(value));
             }
         } else if (statement instanceof Syntax.Include include) {
@@ -103,6 +113,7 @@ final class TemplateRun {
         List<String> names = branch.pipeline().variables();
         int scope = bindings.size();
         for (int index = 0; index < count; index++) {
+            spend(0);
             Json key = Json.of(source instanceof JsonObject object ? object.keyAt(index) : index);
             Json item = source instanceof JsonObject object
                     ? object.valueAt(index)
@@ -134,6 +145,7 @@ final class TemplateRun {
         List<Operand> piped = List.of();
         Json value = JsonNull.NULL;
         for (Syntax.Command command : pipeline.commands()) {
+            work.charge(100 + 5L * command.operands().size());
             List<Operand> arguments = new ArrayList<>(command.operands());
             Operand first = arguments.remove(0);
             arguments.addAll(piped);
@@ -160,7 +172,7 @@ final class TemplateRun {
         }
         Json result;
         try {
-            result = TemplateFunctions.call(function, arguments);
+            result = TemplateFunctions.call(function, arguments, work);
         } catch (BadInputException e) {
             throw failure(command, "error calling " + function + ": " + e.getMessage());
         }
@@ -181,6 +193,7 @@ final class TemplateRun {
         } else if (operand instanceof Syntax.Fields fields) {
             Json value = evaluate(fields.start(), command, dot);
             for (String name : fields.names()) {
+                work.charge(20L + name.length());
                 if (!(value instanceof JsonObject) && !value.isNull()) {
                     throw failure(command, "can't evaluate field " + name + " in type interface {}");
                 } else if (!allowsMissingKeys && !value.asObject().has(name)) {
@@ -196,6 +209,7 @@ final class TemplateRun {
     private int indexOf(String name) {
         for (int index = bindings.size() - 1; index >= 0; index--) {
             steps++;
+            work.charge(5 + name.length() / 8);
             if (bindings.get(index).name().equals(name)) {
                 return index;
             }
@@ -213,6 +227,7 @@ final class TemplateRun {
     }
 
     private void spend(int moreCharacters) {
+        work.charge(30L + moreCharacters);
         characters += moreCharacters;
         if (++steps > GoTemplate.MAX_STEPS || characters > GoTemplate.MAX_OUTPUT) {
             throw new BadInputException("template: output: a run is limited to " + GoTemplate.MAX_STEPS + " steps and "

@@ -19,6 +19,7 @@ import dev.cel.runtime.CelEvaluationException;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -34,6 +35,9 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
     private static final int MAX_EXPRESSION_LENGTH = 100_000;
     private static final int MAX_NESTING = 100;
     private static final int MAX_ITERATIONS = 200_000;
+    private static final int MAX_ERRORS = 100;
+    private static final long MAX_NANOS_TO_CHECK = 250_000_000;
+    private static final int NANOS_PER_COMPILER = 2_000_000;
     private static final int MAX_CACHED_CHARACTERS = 2_000_000;
 
     /** What a short expression's program weighs in the cache, in characters. */
@@ -46,7 +50,11 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
             .comprehensionMaxIterations(MAX_ITERATIONS)
             .build();
 
-    private record Source(CelEnvironment environment, String expression) {}
+    private record Source(CelEnvironment environment, String expression) {
+        Object checking() {
+            return List.of(this);
+        }
+    }
 
     private static final Cache<CelEnvironment, Cel> COMPILERS =
             CacheBuilder.newBuilder().maximumSize(64).build();
@@ -76,38 +84,75 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
     /** Loads the library, which takes about a second, so that no user waits for it. */
     public static void warmUp() {
         of("self")
-                .compile("self.all(size, quantity(size).isInteger())")
-                .test(ImmutableMap.of("self", JsonArray.of("1Gi")));
+                .compile("self.all(size, quantity(size).isInteger())", Work.UNCOUNTED)
+                .test(ImmutableMap.of("self", JsonArray.of("1Gi")), Work.UNCOUNTED);
     }
 
     /** @throws BadInputException with the compiler's message: "ERROR: &lt;input&gt;:1:5: undefined field 'x'" and the line */
-    public CelProgram compile(String expression) {
-        Source source = new Source(this, expression);
+    public CelProgram compile(String expression, Work work) {
+        work.chargeOnce(this, NANOS_PER_COMPILER);
+        variables.values().forEach(schema -> work.chargeTree(schema, 50, 0));
+        return load(new Source(this, expression), work);
+    }
+
+    private CelProgram load(Source source, Work work) {
+        work.chargeOnce(source, nanosToParse(source.expression()));
         CelProgram program = PROGRAMS.getIfPresent(source);
         if (program == null) {
-            program = compileAfresh(expression);
+            program = compileAfresh(source, work);
             PROGRAMS.put(source, program);
         }
+        work.chargeOnce(source.checking(), program.nanosToCompile);
         return program;
     }
 
-    private CelProgram compileAfresh(String expression) {
+    /** For an expression that was compiled when it was stored. It is nearly always cached, so it costs a fraction. */
+    public CelProgram recall(String expression, Work work) {
+        work.charge(500L + expression.length());
+        Source source = new Source(this, expression);
+        work.chargeOnce(source, nanosToParse(expression) / 10);
+        return load(source, Work.UNCOUNTED);
+    }
+
+    private static long nanosToParse(String expression) {
+        return 300_000 + 2500L * Math.min(expression.length(), MAX_EXPRESSION_LENGTH);
+    }
+
+    private CelProgram compileAfresh(Source source, Work work) {
+        String expression = source.expression();
         Cel cel = COMPILERS.asMap().computeIfAbsent(this, CelEnvironment::newCompiler);
-        CelValidationResult result = cel.compile(expression);
+        try {
+            CelAbstractSyntaxTree parsed = treeOf(cel.parse(expression), expression, work);
+            long nanos = new Outline(parsed.getExpr()).nanosToCheck();
+            if (nanos > MAX_NANOS_TO_CHECK) {
+                work.charge(nanosToParse(expression));
+                throw new BadInputException(
+                        "ERROR: the expression is too complex to check: split it up (the limit is about 3,000 operations)");
+            }
+            work.chargeOnce(source.checking(), nanos);
+            CelValidationResult checked = cel.check(parsed);
+            work.charge(checked.hasError() ? nanos : 0);
+            CelAbstractSyntaxTree tree = treeOf(checked, expression, work);
+            return new CelProgram(this, tree, cel.createProgram(tree), nanos);
+        } catch (CelValidationException | CelEvaluationException e) {
+            throw new BadInputException("ERROR: " + e.getMessage(), e);
+        }
+    }
+
+    /** A failure is never cached, so it is paid for each time. Each error shows its line, so only the first are kept. */
+    private static CelAbstractSyntaxTree treeOf(CelValidationResult result, String expression, Work work)
+            throws CelValidationException {
         if (result.hasError()) {
+            work.charge(nanosToParse(expression) + 20_000L * result.getErrors().size());
             throw new BadInputException(result.getErrors().stream()
+                    .limit(MAX_ERRORS)
                     .map(CelEnvironment::inKubernetesWords)
                     .map(issue -> expression.isEmpty()
                             ? "ERROR: <input>:1:0: " + issue.getMessage()
                             : issue.toDisplayString(result.getSource()))
                     .collect(Collectors.joining("\n")));
         }
-        try {
-            CelAbstractSyntaxTree tree = result.getAst();
-            return new CelProgram(this, tree, cel.createProgram(tree));
-        } catch (CelValidationException | CelEvaluationException e) {
-            throw new BadInputException("ERROR: " + e.getMessage(), e);
-        }
+        return result.getAst();
     }
 
     /** Kubernetes compiles with cel-go, which words two common errors differently. */

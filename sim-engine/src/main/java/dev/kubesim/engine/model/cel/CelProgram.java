@@ -1,13 +1,16 @@
 package dev.kubesim.engine.model.cel;
 
+import com.google.common.collect.ImmutableSet;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelErrorCode;
+import dev.cel.common.ast.CelReference;
 import dev.cel.common.types.CelTypes;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelVariableResolver;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.Work;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +25,35 @@ import java.util.regex.Pattern;
  * only if the expression reads it. A failure is a {@link BadInputException} such as "no such key: replicas".
  */
 public final class CelProgram {
-    private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map.*");
+    private static final Pattern MISSING_KEY = Pattern.compile("key '(.*)' is not present in map.*+");
     private static final Pattern POSITION = Pattern.compile("^evaluation error( at <input>:\\d+)?: ");
+
+    private static final int NANOS_TO_START = 1500;
+    private static final int NANOS_TO_FAIL = 50_000;
+
+    /** The interpreter takes any exception for a value, and goes on with the loop. */
+    private static final class Cancelled extends Error {
+        final RuntimeException reason;
+
+        Cancelled(RuntimeException reason) {
+            super(null, null, false, false);
+            this.reason = reason;
+        }
+    }
 
     private final CelEnvironment environment;
     private final CelAbstractSyntaxTree tree;
     private final CelRuntime.Program program;
+    private final Outline outline;
+    private final ImmutableSet<String> variablesRead;
+    final long nanosToCompile;
 
-    CelProgram(CelEnvironment environment, CelAbstractSyntaxTree tree, CelRuntime.Program program) {
+    CelProgram(
+            CelEnvironment environment, CelAbstractSyntaxTree tree, CelRuntime.Program program, long nanosToCompile) {
+        this.outline = new Outline(tree.getExpr());
+        this.nanosToCompile = nanosToCompile;
+        this.variablesRead =
+                tree.getReferenceMap().values().stream().map(CelReference::name).collect(ImmutableSet.toImmutableSet());
         this.environment = environment;
         this.tree = tree;
         this.program = program;
@@ -47,47 +71,59 @@ public final class CelProgram {
 
     /** Whether it reads a variable, as a transition rule reads {@code oldSelf}. */
     public boolean reads(String variable) {
-        return tree.getReferenceMap().values().stream()
-                .anyMatch(reference -> reference.name().equals(variable));
+        return variablesRead.contains(variable);
     }
 
-    public boolean test(Map<String, ?> variables) {
-        return test(variables, cost -> {});
+    public boolean test(Map<String, ?> variables, Work work) {
+        return test(variables, work, cost -> {});
     }
 
     /** Also reports what the evaluation cost, even if it failed, so that many can share one budget. */
-    public boolean test(Map<String, ?> variables, LongConsumer spent) {
-        if (evaluateRaw(variables, spent) instanceof Boolean result) {
+    public boolean test(Map<String, ?> variables, Work work, LongConsumer spent) {
+        if (evaluateRaw(variables, work, spent) instanceof Boolean result) {
             return result;
         }
         throw new BadInputException("the expression's result is not a bool");
     }
 
-    public Json evaluate(Map<String, ?> variables) {
-        return evaluate(variables, cost -> {});
+    public Json evaluate(Map<String, ?> variables, Work work) {
+        return evaluate(variables, work, cost -> {});
     }
 
-    public Json evaluate(Map<String, ?> variables, LongConsumer spent) {
-        return CelValues.toJson(evaluateRaw(variables, spent));
+    public Json evaluate(Map<String, ?> variables, Work work, LongConsumer spent) {
+        return CelValues.toJson(evaluateRaw(variables, work, spent), work);
     }
 
     /** The result as CEL holds it, to be the value of another expression's variable. */
-    public Object evaluateRaw(Map<String, ?> variables) {
-        return evaluateRaw(variables, cost -> {});
+    public Object evaluateRaw(Map<String, ?> variables, Work work) {
+        return evaluateRaw(variables, work, cost -> {});
     }
 
-    private Object evaluateRaw(Map<String, ?> variables, LongConsumer spent) {
+    @SuppressWarnings("Immutable") // The interface asks for it, but each evaluation has a listener of its own.
+    private Object evaluateRaw(Map<String, ?> variables, Work work, LongConsumer spent) {
         Map<String, Object> converted = new LinkedHashMap<>();
-        CelVariableResolver resolver = name -> Optional.ofNullable(
-                        environment.variables().get(name))
-                .map(schema -> converted.computeIfAbsent(name, unused -> CelValues.of(variables.get(name), schema)));
+        CelVariableResolver resolver =
+                name -> Optional.ofNullable(environment.variables().get(name))
+                        .map(schema -> converted.computeIfAbsent(
+                                name, unused -> TreeViews.shielded(CelValues.of(variables.get(name), schema, work))));
         CostMeter meter = new CostMeter();
+        WorkListener listener = new WorkListener(outline, work);
+        work.charge(NANOS_TO_START);
         try {
-            Object result = program.trace(resolver, meter);
-            meter.check();
+            Object result = program.trace(resolver, (node, value) -> {
+                try {
+                    meter.callback(node, value);
+                    listener.evaluated(node, value);
+                } catch (Work.Exceeded | CostMeter.Exceeded e) {
+                    throw new Cancelled(e);
+                }
+            });
+            work.charge(0);
             return result;
+        } catch (Cancelled cancelled) {
+            throw cancelled.reason;
         } catch (CelEvaluationException e) {
-            meter.check();
+            work.charge(NANOS_TO_FAIL + 100L * String.valueOf(e.getMessage()).length());
             throw new BadInputException(describe(e), e);
         } finally {
             spent.accept(meter.cost());

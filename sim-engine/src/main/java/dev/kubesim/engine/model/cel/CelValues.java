@@ -2,6 +2,7 @@ package dev.kubesim.engine.model.cel;
 
 import com.google.common.collect.ForwardingMap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.SimpleType;
@@ -19,6 +20,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.View;
+import dev.kubesim.engine.model.Work;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -27,6 +29,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,8 +44,8 @@ public final class CelValues {
     private CelValues() {}
 
     /** An object whose fields are worked out when they are first read, as a policy's {@code variables} are. */
-    public static Object lazyObject(Set<String> fields, Function<String, Object> valueOf) {
-        return new LazyObject(fields, valueOf);
+    public static Object lazyObject(Set<String> fields, Function<String, Object> valueOf, Work work) {
+        return new LazyObject(fields, valueOf, work);
     }
 
     /** A map of maps in which a key that is absent has the empty map. */
@@ -69,22 +72,21 @@ public final class CelValues {
         return new Opaque(SemverLibrary.TYPE, version);
     }
 
-    static Object of(@Nullable Object value, JsonObject schema) {
+    static Object of(@Nullable Object value, JsonObject schema, Work work) {
         if (value instanceof Supplier<?> lazy) {
-            return of(lazy.get(), schema);
+            return of(lazy.get(), schema, work);
         } else if (schema.string("type").equals(SchemaTypes.OPTIONAL)) {
             return value == null || value == JsonNull.NULL
                     ? Optional.empty()
-                    : Optional.of(of(value, schema.object("items")));
+                    : Optional.of(of(value, schema.object("items"), work));
         } else if (value instanceof View view) {
-            return of(view.json(), schema);
+            return of(view.json(), schema, work);
         } else if (value instanceof JsonObject object) {
-            return ofObject(object, schema);
+            return TreeViews.map(() -> ofObject(object, schema, work), work);
         } else if (value instanceof JsonArray array) {
-            return array.items().stream()
-                    .map(item -> of(item, schema.object("items")))
-                    .toList();
+            return TreeViews.list(array.size(), index -> of(array.get(index), schema.object("items"), work), work);
         } else if (value instanceof JsonString string) {
+            work.charge(schema.has("format") ? 2000 + 100L * string.value().length() : 0);
             return ofString(string.value(), schema.string("format"));
         } else if (value instanceof JsonNumber number) {
             return number.isIntegral() && !schema.string("type").equals("number")
@@ -96,18 +98,32 @@ public final class CelValues {
         return value == null || value == JsonNull.NULL ? NullValue.NULL_VALUE : value;
     }
 
-    private static Map<String, Object> ofObject(JsonObject object, JsonObject schema) {
-        Map<String, Object> fields = new LinkedHashMap<>();
+    private static Map<Object, Object> ofObject(JsonObject object, JsonObject schema, Work work) {
+        Map<Object, Object> fields = new LinkedHashMap<>();
         JsonObject properties = schema.object("properties");
         object.forEach((name, value) -> {
+            work.charge(4L * name.length());
             if (!properties.has(name)) {
-                fields.put(name, of(value, schema.object("additionalProperties")));
+                fields.put(name, of(value, schema.object("additionalProperties"), work));
             } else if (!value.isNull()) {
-                Object converted = of(value, properties.object(name));
+                Object converted = of(value, properties.object(name), work);
                 SchemaTypes.spellings(name).forEach(spelling -> fields.put(spelling, converted));
             }
         });
         return fields;
+    }
+
+    /** What another expression has built is charged for as a tree is.  */
+    private static Object viewOf(Object value, Work work) {
+        if (TreeViews.isView(value)) {
+            return value;
+        } else if (value instanceof List<?> items) {
+            return TreeViews.list(items.size(), index -> viewOf(items.get(index), work), work);
+        } else if (value instanceof Map<?, ?> map) {
+            return TreeViews.map(
+                    () -> new LinkedHashMap<>(Maps.transformValues(map, field -> viewOf(field, work))), work);
+        }
+        return value;
     }
 
     private static Object ofString(String text, String format) {
@@ -124,17 +140,18 @@ public final class CelValues {
         }
     }
 
-    static Json toJson(Object value) {
+    static Json toJson(Object value, Work work) {
+        work.charge(100);
         if (value instanceof NullValue) {
             return JsonNull.NULL;
         } else if (value instanceof Optional<?> optional) {
-            return optional.map(CelValues::toJson).orElse(JsonNull.NULL);
+            return optional.map(present -> toJson(present, work)).orElse(JsonNull.NULL);
         } else if (value instanceof Map<?, ?> map) {
             SortedMap<String, Json> fields = new TreeMap<>();
-            map.forEach((key, field) -> fields.put(key.toString(), toJson(field)));
+            map.forEach((key, field) -> fields.put(key.toString(), toJson(field, work)));
             return JsonObject.copyOf(fields);
         } else if (value instanceof Collection<?> items) {
-            return Json.of(items.stream().map(CelValues::toJson).toList());
+            return Json.of(items.stream().map(item -> toJson(item, work)).toList());
         } else if (value instanceof CelByteString bytes) {
             return Json.of(Base64.getEncoder().encodeToString(bytes.toByteArray()));
         } else if (value instanceof Duration duration) {
@@ -151,10 +168,12 @@ public final class CelValues {
     private static final class LazyObject extends StructValue<String, LazyObject> {
         private final Set<String> fields;
         private final Function<String, Object> valueOf;
+        private final Work work;
         private final Map<String, Object> known = new LinkedHashMap<>();
         private final Set<String> underWay = new LinkedHashSet<>();
 
-        LazyObject(Set<String> fields, Function<String, Object> valueOf) {
+        LazyObject(Set<String> fields, Function<String, Object> valueOf, Work work) {
+            this.work = work;
             this.fields = fields;
             this.valueOf = valueOf;
         }
@@ -171,7 +190,8 @@ public final class CelValues {
                     throw new BadInputException("the value of " + field + " depends on itself");
                 }
                 try {
-                    known.put(field, of(valueOf.apply(field), JsonObject.EMPTY));
+                    known.put(
+                            field, TreeViews.shielded(viewOf(of(valueOf.apply(field), JsonObject.EMPTY, work), work)));
                 } finally {
                     underWay.remove(field);
                 }

@@ -3,14 +3,13 @@ package dev.kubesim.engine.model.cel;
 import com.google.common.collect.ImmutableSet;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
-import dev.cel.runtime.CelEvaluationListener;
 import dev.kubesim.engine.model.BadInputException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /** Stops an evaluation that takes too many steps or builds too much: doubling a string thirty times needs no loop. */
-final class CostMeter implements CelEvaluationListener {
+final class CostMeter {
     static final String EXCEEDED = "operation cancelled: actual cost limit exceeded";
 
     /** Kubernetes' limit for one expression. A step, an item built and ten characters built each cost one. */
@@ -25,7 +24,12 @@ final class CostMeter implements CelEvaluationListener {
     private static final ImmutableSet<String> SELECTING =
             ImmutableSet.of("_[_]", "_[?_]", "_?._", "_?_:_", "dyn", "value", "orValue", "cel.@mapInsert");
 
-    @SuppressWarnings("Immutable") // The interface asks for it, but each evaluation has a meter of its own.
+    static final class Exceeded extends BadInputException {
+        Exceeded() {
+            super(EXCEEDED);
+        }
+    }
+
     private long cost;
 
     static void checkLength(long characters) {
@@ -34,8 +38,7 @@ final class CostMeter implements CelEvaluationListener {
         }
     }
 
-    @Override
-    public void callback(CelExpr expression, Object result) {
+    void callback(CelExpr expression, Object result) {
         cost++;
         if (builds(expression)) {
             charge(result);
@@ -51,9 +54,9 @@ final class CostMeter implements CelEvaluationListener {
         return cost;
     }
 
-    void check() {
+    private void check() {
         if (cost > MAX_COST) {
-            throw new BadInputException(EXCEEDED);
+            throw new Exceeded();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.model.cel;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 
 /** The environment of the expressions with which device classes and claims select devices. */
 public final class DeviceSelectors {
@@ -16,8 +17,13 @@ public final class DeviceSelectors {
     private DeviceSelectors() {}
 
     /** {@code device.allowMultipleAllocations} exists only where devices can be shared. */
-    public static CelProgram compile(String expression, boolean sharing) {
-        return (sharing ? WITH_SHARING : PLAIN).compile(expression);
+    public static CelProgram compile(String expression, boolean sharing, Work work) {
+        return (sharing ? WITH_SHARING : PLAIN).compile(expression, work);
+    }
+
+    /** A selector that has been stored. */
+    public static CelProgram recall(String expression, Work work) {
+        return WITH_SHARING.recall(expression, work);
     }
 
     private static JsonObject mapOf(JsonObject values) {

@@ -14,6 +14,7 @@ import dev.cel.extensions.CelStringExtensions;
 import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelStandardFunctions;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Substrings;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -100,6 +101,7 @@ final class Library {
         CelStringExtensions strings = CelExtensions.strings(EnumSet.complementOf(EnumSet.of(
                 CelStringExtensions.Function.REPLACE,
                 CelStringExtensions.Function.JOIN,
+                CelStringExtensions.Function.SPLIT,
                 CelStringExtensions.Function.INDEX_OF,
                 CelStringExtensions.Function.LAST_INDEX_OF)));
         CelListsExtensions lists =
@@ -109,9 +111,12 @@ final class Library {
         // The standard "in" looks the key up, which a map with a default for every key would always answer.
         builder.setStandardFunctions(CelStandardFunctions.newBuilder()
                         .excludeFunctions(
-                                CelStandardFunctions.StandardFunction.IN, CelStandardFunctions.StandardFunction.MATCHES)
+                                CelStandardFunctions.StandardFunction.IN,
+                                CelStandardFunctions.StandardFunction.CONTAINS,
+                                CelStandardFunctions.StandardFunction.MATCHES)
                         .build())
                 .addFunctionBindings(
+                        CelFunctionBinding.from("contains_string", String.class, String.class, Substrings::contains),
                         CelFunctionBinding.from("matches", String.class, String.class, RegexLibrary::matches),
                         CelFunctionBinding.from("matches_string", String.class, String.class, RegexLibrary::matches))
                 .addFunctionBindings(CelFunctionBinding.fromOverloads(

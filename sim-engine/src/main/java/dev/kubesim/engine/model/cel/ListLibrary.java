@@ -7,6 +7,7 @@ import static dev.kubesim.engine.model.cel.Library.LIST;
 
 import dev.cel.common.types.SimpleType;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Work;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,7 +65,7 @@ final class ListLibrary {
 
     private static Set<Object> asSet(Object list) {
         return LIST.from(list).stream()
-                .map(item -> item instanceof Number ? CelValues.toJson(item) : item)
+                .map(item -> item instanceof Number ? CelValues.toJson(item, Work.UNCOUNTED) : item)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

@@ -19,6 +19,11 @@ final class Opaque extends OpaqueValue {
         return content;
     }
 
+    /** About how many characters a function of it may have to read. */
+    int size() {
+        return content.toString().length();
+    }
+
     @Override
     public Object value() {
         return this;

@@ -6,10 +6,11 @@ import static dev.kubesim.engine.model.cel.Library.STRINGS;
 
 import com.google.re2j.Matcher;
 import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Kubernetes' {@code find} and {@code findAll}, and a {@code matches} that refuses a huge pattern before compiling it. */
+/** Kubernetes' {@code find} and {@code findAll}, and a {@code matches} that refuses a huge pattern before compiling it. {@link WorkListener} has paid for each call. */
 final class RegexLibrary {
 
     private RegexLibrary() {}
@@ -26,13 +27,13 @@ final class RegexLibrary {
     }
 
     static boolean matches(String text, String regex) {
-        return Regexes.compile(regex).matcher(text).find();
+        return Regexes.compile(regex, Work.UNCOUNTED).matcher(text).find();
     }
 
     private static List<String> findAll(String text, String regex, long limit) {
-        Matcher matcher = Regexes.compile(regex).matcher(text);
+        Matcher matcher = Regexes.compile(regex, Work.UNCOUNTED).matcher(text);
         List<String> found = new ArrayList<>();
-        while (found.size() != limit && matcher.find()) {
+        while (found.size() != limit && Regexes.findNext(matcher, text)) {
             found.add(matcher.group());
         }
         return found;

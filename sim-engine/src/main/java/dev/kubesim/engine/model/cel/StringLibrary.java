@@ -5,10 +5,14 @@ import static dev.kubesim.engine.model.cel.Library.STRING;
 import static dev.kubesim.engine.model.cel.Library.STRINGS;
 
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The string functions that can build a huge value in one step, and those whose names lists share. */
+/** The string functions that can build a huge value or search for long in one step, and those whose names lists share. */
 final class StringLibrary {
     private StringLibrary() {}
 
@@ -20,10 +24,23 @@ final class StringLibrary {
                 List.of(STRING, STRING, STRING, INT),
                 STRING,
                 values -> replace(values, (Long) values[3]));
+        library.method("split", STRING, STRING, STRINGS, (text, separator) -> split(text, separator, -1));
+        library.add(
+                "split",
+                true,
+                List.of(STRING, STRING, INT),
+                STRINGS,
+                values -> split((String) values[0], (String) values[1], (Long) values[2]));
         library.method("join", STRINGS, STRING, items -> join(items, ""));
         library.method("join", STRINGS, STRING, STRING, StringLibrary::join);
-        library.method("indexOf", STRING, STRING, INT, (text, part) -> position(text, text.indexOf(part)));
-        library.method("lastIndexOf", STRING, STRING, INT, (text, part) -> position(text, text.lastIndexOf(part)));
+        library.method(
+                "indexOf", STRING, STRING, INT, (text, part) -> position(text, Substrings.indexOf(text, part, 0)));
+        library.method(
+                "lastIndexOf",
+                STRING,
+                STRING,
+                INT,
+                (text, part) -> position(text, Substrings.lastIndexOf(text, part, text.length())));
         library.add("indexOf", true, List.of(STRING, STRING, INT), INT, values -> search(values, true));
         library.add("lastIndexOf", true, List.of(STRING, STRING, INT), INT, values -> search(values, false));
     }
@@ -33,7 +50,7 @@ final class StringLibrary {
         String old = (String) values[1];
         StringBuilder result = new StringBuilder();
         int copied = 0;
-        int found = text.indexOf(old);
+        int found = Substrings.indexOf(text, old, 0);
         for (long count = 0; found >= 0 && count != limit; count++) {
             result.append(text, copied, found).append((String) values[2]);
             CostMeter.checkLength(result.length());
@@ -41,10 +58,25 @@ final class StringLibrary {
             if (old.isEmpty()) {
                 found = found < text.length() ? text.offsetByCodePoints(found, 1) : -1;
             } else {
-                found = text.indexOf(old, copied);
+                found = Substrings.indexOf(text, old, copied);
             }
         }
         return result.append(text, copied, text.length()).toString();
+    }
+
+    /** As Go's SplitN: the last of so many pieces has the rest. */
+    private static List<String> split(String text, String separator, long limit) {
+        List<String> pieces = !separator.isEmpty()
+                ? Substrings.split(text, separator, Work.UNCOUNTED)
+                : text.isEmpty() ? List.of() : Texts.pieces(text, 1);
+        if (limit < 0 || limit >= pieces.size()) {
+            return pieces;
+        } else if (limit == 0) {
+            return List.of();
+        }
+        List<String> first = new ArrayList<>(pieces.subList(0, (int) limit - 1));
+        first.add(String.join(separator, pieces.subList(first.size(), pieces.size())));
+        return first;
     }
 
     private static String join(List<?> items, String separator) {
@@ -60,7 +92,10 @@ final class StringLibrary {
         }
         int from = text.offsetByCodePoints(0, (int) offset);
         return position(
-                text, forwards ? text.indexOf((String) values[1], from) : text.lastIndexOf((String) values[1], from));
+                text,
+                forwards
+                        ? Substrings.indexOf(text, (String) values[1], from)
+                        : Substrings.lastIndexOf(text, (String) values[1], from));
     }
 
     /** CEL counts code points. */

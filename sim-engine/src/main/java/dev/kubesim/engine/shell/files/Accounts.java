@@ -2,14 +2,19 @@ package dev.kubesim.engine.shell.files;
 
 import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The names in a machine's {@code /etc/passwd} and {@code /etc/group}. */
 public final class Accounts {
     private static final int ID_FIELD = 2;
 
-    private final List<List<String>> users;
-    private final List<List<String>> groups;
+    /** The first row for each name, and for each number. */
+    private record Table(Map<String, String> idsByName, Map<String, String> namesById) {}
+
+    private final Table users;
+    private final Table groups;
 
     private Accounts(FileAccess files) {
         users = table(files, "/etc/passwd");
@@ -22,37 +27,35 @@ public final class Accounts {
 
     /** The number itself, if it has no name. */
     public String userName(int uid) {
-        return lookUp(users, ID_FIELD, Integer.toString(uid), 0);
+        return lookUp(users.namesById(), Integer.toString(uid));
     }
 
     public String groupName(int gid) {
-        return lookUp(groups, ID_FIELD, Integer.toString(gid), 0);
+        return lookUp(groups.namesById(), Integer.toString(gid));
     }
 
     /** Takes a name or a number. */
     public Optional<Integer> uid(String user) {
-        return Optional.ofNullable(com.google.common.primitives.Ints.tryParse(lookUp(users, 0, user, ID_FIELD)));
+        return Optional.ofNullable(com.google.common.primitives.Ints.tryParse(lookUp(users.idsByName(), user)));
     }
 
     public Optional<Integer> gid(String group) {
-        return Optional.ofNullable(com.google.common.primitives.Ints.tryParse(lookUp(groups, 0, group, ID_FIELD)));
+        return Optional.ofNullable(com.google.common.primitives.Ints.tryParse(lookUp(groups.idsByName(), group)));
     }
 
-    private static String lookUp(List<List<String>> table, int keyField, String key, int valueField) {
-        return table.stream()
-                .filter(row -> row.get(keyField).equals(key))
-                .map(row -> row.get(valueField))
-                .findFirst()
-                .orElse(key);
+    private static String lookUp(Map<String, String> column, String key) {
+        return column.getOrDefault(key, key);
     }
 
-    private static List<List<String>> table(FileAccess files, String path) {
-        return files.find(path)
-                .map(inode -> inode.content().text())
-                .orElse("")
-                .lines()
-                .map(line -> Splitter.on(':').splitToList(line))
-                .filter(row -> row.size() > ID_FIELD)
-                .toList();
+    private static Table table(FileAccess files, String path) {
+        Table table = new Table(new TreeMap<>(), new TreeMap<>());
+        for (String line : files.linesOf(path)) {
+            List<String> row = Splitter.on(':').splitToList(line);
+            if (row.size() > ID_FIELD) {
+                table.idsByName().putIfAbsent(row.get(0), row.get(ID_FIELD));
+                table.namesById().putIfAbsent(row.get(ID_FIELD), row.get(0));
+            }
+        }
+        return table;
     }
 }

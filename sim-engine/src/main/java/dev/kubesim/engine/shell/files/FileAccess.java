@@ -76,6 +76,7 @@ public final class FileAccess {
         Inode inode = existing(path, real);
         require(inode.permits(user, Inode.READ), path, Reason.PERMISSION_DENIED);
         require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
+        tree.charge(inode.content().size());
         return inode.type() == Inode.Type.DEVICE ? devices.read(real) : inode.content();
     }
 
@@ -111,6 +112,14 @@ public final class FileAccess {
     /** What all the lab's volumes may hold together. */
     public long capacityBytes() {
         return tree.capacityBytes();
+    }
+
+    /** The lines of a table such as {@code /etc/passwd}; none if there is no such file. */
+    public List<String> linesOf(String path) {
+        Bytes content = find(path).map(Inode::content).orElse(Bytes.EMPTY);
+        // Callers cut each line into its fields.
+        tree.charge(100L * content.size());
+        return content.text().lines().toList();
     }
 
     public List<Mount> mounts() {
@@ -210,6 +219,7 @@ public final class FileAccess {
             require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
             require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
             require(inode.permits(user, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+            tree.charge(append ? inode.content().size() / 4 : 0);
             store(path, real, inode.withContent(append ? inode.content().plus(content) : content, tree.now()));
         }
     }
@@ -243,6 +253,7 @@ public final class FileAccess {
     }
 
     private String resolve(String path, boolean followLast) {
+        tree.charge(200 + 10L * (path.length() + directory.length()));
         require(!path.isEmpty(), path, Reason.NOT_FOUND);
         require(path.length() <= MAX_PATH_LENGTH, path, Reason.NAME_TOO_LONG);
         Deque<String> remaining =
@@ -252,6 +263,7 @@ public final class FileAccess {
         while (!remaining.isEmpty()) {
             String name = remaining.removeFirst();
             if (name.equals(".") || name.equals("..")) {
+                tree.charge(20L + current.length() / 4);
                 current = name.equals(".") ? current : FilePaths.parent(current);
                 continue;
             }
@@ -261,6 +273,7 @@ public final class FileAccess {
             boolean mustBeDirectory = !remaining.isEmpty() || (inode != null && path.endsWith("/"));
             if (inode != null && inode.isSymlink() && (mustBeDirectory || followLast)) {
                 require(++links <= MAX_LINKS, path, Reason.TOO_MANY_LINKS);
+                tree.charge(30L * inode.content().size());
                 String target = inode.content().text();
                 Lists.reverse(FilePaths.components(target)).forEach(remaining::addFirst);
                 current = target.startsWith("/") ? "/" : current;

@@ -33,7 +33,12 @@ public final class MountTable {
         return "root:" + machine;
     }
 
+    void charge(long nanos) {
+        volumes.charge(nanos);
+    }
+
     long usedBytes(String volume) {
+        charge(30L * volumes.entries(volume).size());
         return volumes.usedBytes(volume);
     }
 
@@ -50,6 +55,7 @@ public final class MountTable {
     }
 
     Mount mountOf(String path) {
+        charge(100 + (5L + mounts.size() / 16) * path.length() + 10L * mounts.size());
         Mount deepest = root;
         for (int index = 0; index < mounts.size(); index++) {
             Mount mount = mounts.get(index);
@@ -93,6 +99,7 @@ public final class MountTable {
         if (!mount.isGenerated()) {
             FilePaths.forEachChild(volumes.entries(mount.volume()), mount.inVolume(directory), children::put);
         }
+        charge(children.size() * (400L + 5L * directory.length()) + 100L * mounts.size());
         children.values().removeIf(inode -> inode.type() == Inode.Type.WHITEOUT);
         for (Mount inner : mounts) {
             if (!inner.path().equals(directory) && FilePaths.isWithin(inner.path(), directory)) {

@@ -107,6 +107,10 @@ public final class Volumes {
         return inode.content().size() + more.size();
     }
 
+    void charge(long nanos) {
+        kernel.meter().charge(nanos);
+    }
+
     long now() {
         return kernel.now();
     }
@@ -145,6 +149,7 @@ public final class Volumes {
     }
 
     private void changed(String volume) {
+        kernel.meter().note(500);
         changeListeners.forEach(listener -> listener.accept(topic(volume)));
     }
 

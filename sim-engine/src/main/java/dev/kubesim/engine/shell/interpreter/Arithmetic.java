@@ -274,6 +274,7 @@ final class Arithmetic {
     }
 
     private boolean sees(String token) {
+        shell.context.charge(10);
         skipBlanks();
         return text.startsWith(token, position);
     }

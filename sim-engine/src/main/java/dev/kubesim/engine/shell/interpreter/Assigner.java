@@ -2,12 +2,12 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +61,12 @@ final class Assigner {
     }
 
     void assignList(String name, List<String> values) {
+        shell.context.charge(150L * values.size());
         store(name, writable(Reference.parseValid(name).name()).withValues(values));
     }
 
     void assignArray(String name, ArrayValue array) {
+        shell.context.charge(150L * array.elements().size());
         Variable variable = writable(name);
         if (variable.keyed() != null) {
             SortedMap<String, String> elements = array.appends() ? new TreeMap<>(variable.keyed()) : new TreeMap<>();
@@ -115,9 +117,8 @@ final class Assigner {
             return Long.toString(Arithmetic.evaluate(kept, shell) + Arithmetic.evaluate(text, shell));
         }
         String value = kept + text;
-        return variable.has('l')
-                ? value.toLowerCase(Locale.ROOT)
-                : variable.has('u') ? value.toUpperCase(Locale.ROOT) : value;
+        shell.context.charge(value.length() * (variable.has('l') || variable.has('u') ? 10L : 1));
+        return variable.has('l') ? Texts.lowerCase(value) : variable.has('u') ? Texts.upperCase(value) : value;
     }
 
     private Variable writable(String name) {

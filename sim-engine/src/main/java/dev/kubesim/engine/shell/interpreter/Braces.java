@@ -22,6 +22,7 @@ final class Braces {
     private static final Word.Part COMMA = new Word.Literal(",", false);
     private static final Word.Part CLOSE = new Word.Literal("}", false);
     private static final int MAX_ATOMS = 4096;
+    private static final int MAX_RANGE_LENGTH = 64;
     private static final long MAX_TOTAL_ATOMS = 8_000_000;
 
     private record Group(int open, int close, List<List<Word.Part>> alternatives) {}
@@ -41,6 +42,7 @@ final class Braces {
         while (!pending.isEmpty()) {
             List<Word.Part> atoms = pending.pop();
             context.spendOnBytes((long) atoms.size() * (1 + Collections.frequency(atoms, OPEN)));
+            context.charge(100 + 10L * atoms.size() * (1 + Collections.frequency(atoms, OPEN)));
             Group group = firstGroup(atoms);
             if (group == null) {
                 results.add(results.isEmpty() && pending.isEmpty() && totalAtoms == 0 ? word : new Word(atoms));
@@ -48,6 +50,7 @@ final class Braces {
             }
             totalAtoms += (long) atoms.size() * group.alternatives().size();
             Expander.checkCount(totalAtoms > MAX_TOTAL_ATOMS ? totalAtoms : results.size() + pending.size());
+            context.charge((150 + 5L * atoms.size()) * group.alternatives().size());
             for (List<Word.Part> alternative : Lists.reverse(group.alternatives())) {
                 pending.push(ImmutableList.<Word.Part>builder()
                         .addAll(atoms.subList(0, group.open()))
@@ -65,7 +68,7 @@ final class Braces {
         for (Word.Part part : word.parts()) {
             if (part instanceof Word.Literal literal && !literal.quoted()) {
                 java.util.StringTokenizer pieces = new java.util.StringTokenizer(literal.text(), "{,}", true);
-                while (pieces.hasMoreTokens()) {
+                while (pieces.hasMoreTokens() && atoms.size() <= MAX_ATOMS) {
                     atoms.add(new Word.Literal(pieces.nextToken(), false));
                 }
             } else {
@@ -110,6 +113,9 @@ final class Braces {
     }
 
     private static List<List<Word.Part>> range(String text) {
+        if (text.length() > MAX_RANGE_LENGTH) {
+            return List.of();
+        }
         List<String> bounds = Splitter.on("..").splitToList(text);
         OptionalLong stride = bounds.size() == 2
                 ? OptionalLong.of(1)

@@ -46,6 +46,8 @@ final class BuiltinFrame implements Frame {
     @Override
     public void step(Interpreter shell) {
         int status;
+        shell.context.charge(
+                words.stream().mapToLong(word -> 100 + 5L * word.length()).sum());
         try {
             status = Builtins.find(name()).orElseThrow().run(shell, this);
             shell.context.descriptors().flush();

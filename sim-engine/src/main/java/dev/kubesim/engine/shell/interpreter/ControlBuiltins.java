@@ -99,6 +99,7 @@ final class ControlBuiltins {
     static int shift(Interpreter shell, BuiltinFrame call) {
         long count = number(call, 1);
         List<String> arguments = shell.state.arguments;
+        shell.context.charge(4L * arguments.size());
         if (count < 0 || count > arguments.size()) {
             return 1;
         }

@@ -48,6 +48,7 @@ final class DeclareBuiltin implements Builtin {
         boolean appends = equals > 0 && operand.charAt(equals - 1) == '+';
         Reference target =
                 Reference.parseValid(equals <= 0 ? operand : operand.substring(0, appends ? equals - 1 : equals));
+        shell.context.charge(500 + 100L * flags.length());
         Variables variables = shell.state.variables;
         if (variables.get(target.name()).has('r') && (equals > 0 || isLocal)) {
             throw new BadInputException(target.name() + ": readonly variable");
@@ -78,11 +79,13 @@ final class DeclareBuiltin implements Builtin {
 
     private static int printVariables(List<String> names, String flags, Interpreter shell) {
         SortedMap<String, Variable> all = shell.state.variables.all();
+        shell.context.charge(100L * all.size());
         for (String name : names.isEmpty() ? all.keySet() : names) {
             Variable variable = all.get(name);
             if (variable == null) {
                 throw new BadInputException(name + ": not found");
             } else if (flags.chars().allMatch(flag -> variable.has((char) flag))) {
+                shell.context.charge(500 + 15 * variable.size());
                 shell.context.stdout().println(variable.declaration(name));
             }
         }

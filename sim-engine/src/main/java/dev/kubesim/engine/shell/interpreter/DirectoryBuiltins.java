@@ -90,6 +90,7 @@ final class DirectoryBuiltins {
     }
 
     private static void change(String target, Interpreter shell) {
+        shell.context.charge(30L * target.length());
         String directory = FilePaths.absolute(shell.state.directory, target);
         try {
             shell.context.files().stat(FilePaths.join(directory, "."));

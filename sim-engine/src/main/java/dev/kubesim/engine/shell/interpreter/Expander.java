@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
 import java.util.ArrayList;
@@ -24,8 +25,10 @@ final class Expander {
     List<String> fields(List<Word> words) {
         List<String> result = new ArrayList<>();
         for (Word word : words) {
+            shell.context.charge(100 + 20L * word.parts().size());
             for (Word alternative : Braces.expand(word, shell.context)) {
-                Fields fields = new Fields(shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS));
+                Fields fields =
+                        new Fields(shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS), shell.context);
                 addWord(alternative, fields, false);
                 for (String pattern : fields.patterns()) {
                     shell.context.spendOnBytes(16L + pattern.length());
@@ -50,7 +53,7 @@ final class Expander {
 
     /** As {@link #text}, with a backslash before each special character that was quoted. */
     String pattern(Word word) {
-        Fields fields = new Fields(null);
+        Fields fields = new Fields(null, shell.context);
         addWord(word, fields, false);
         String pattern = String.join(" ", fields.patterns());
         shell.context.spendOnBytes(pattern.length());
@@ -71,7 +74,7 @@ final class Expander {
     }
 
     long calculate(Word expression) {
-        Fields fields = new Fields(null);
+        Fields fields = new Fields(null, shell.context);
         expression.parts().forEach(part -> addPart(part, fields, true));
         return Arithmetic.evaluate(Glob.unquote(String.join(" ", fields.patterns())), shell);
     }
@@ -99,6 +102,7 @@ final class Expander {
     }
 
     void addPart(Word.Part part, Fields fields, boolean isQuoted) {
+        shell.context.charge(60);
         if (part instanceof Word.Literal literal) {
             fields.addQuoted(literal.text());
         } else if (part instanceof Word.DoubleQuoted quoted) {
@@ -147,7 +151,11 @@ final class Expander {
         return text(new Word(Lists.transform(
                 value.parts(),
                 part -> part instanceof Word.Literal literal && !literal.quoted()
-                        ? new Word.Literal(literal.text().replace(":~/", ":" + home + "/"), false)
+                        ? new Word.Literal(
+                                literal.text().contains(":~/")
+                                        ? Substrings.replace(literal.text(), ":~/", ":" + home + "/", shell.context)
+                                        : literal.text(),
+                                false)
                         : part)));
     }
 
@@ -171,7 +179,7 @@ final class Expander {
     }
 
     private List<String> fileNames(String pattern) {
-        if (shell.state.is(ShellOption.NOGLOB) || !Glob.hasWildcard(pattern)) {
+        if (shell.state.is(ShellOption.NOGLOB) || !Glob.hasWildcard(pattern, shell.context)) {
             return List.of(Glob.unquote(pattern));
         }
         List<String> matches = FileNames.matching(pattern, shell.state.is(ShellOption.DOTGLOB), shell.context);

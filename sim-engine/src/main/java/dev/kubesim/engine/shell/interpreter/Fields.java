@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
 import java.util.ArrayList;
@@ -11,13 +12,15 @@ final class Fields {
     static final String DEFAULT_SEPARATORS = " \t\n";
 
     private final @Nullable String separators;
+    private final Work work;
     private final List<String> patterns = new ArrayList<>();
     private final StringBuilder current = new StringBuilder();
     private boolean isStarted;
     private boolean endedAtBlank;
 
     /** Without separators, nothing is split. */
-    Fields(@Nullable String separators) {
+    Fields(@Nullable String separators, Work work) {
+        this.work = work;
         this.separators = separators;
     }
 
@@ -26,13 +29,17 @@ final class Fields {
     }
 
     void addQuoted(String text) {
+        int before = current.length();
+        work.charge(20 + 3L * text.length());
         Glob.appendQuoted(text, current);
+        work.charge(20L * (current.length() - before - text.length()));
         isStarted = true;
         Text.checkLength(current.length() / 2);
     }
 
     /** Unquoted text of the script: it may hold wildcards, but is not split. */
     void addPattern(String text) {
+        work.charge(20 + 3L * text.length());
         current.append(text.replace("\\", "\\\\"));
         isStarted |= !text.isEmpty();
     }
@@ -44,6 +51,7 @@ final class Fields {
             addPattern(text);
             return;
         }
+        work.charge(text.length() * (10L + separators.length() / 4));
         for (int index = 0; index < text.length(); index++) {
             char c = text.charAt(index);
             if (separators.indexOf(c) < 0) {
@@ -63,6 +71,7 @@ final class Fields {
 
     void endField() {
         if (isStarted) {
+            work.charge(60);
             patterns.add(current.toString());
             current.setLength(0);
             isStarted = false;

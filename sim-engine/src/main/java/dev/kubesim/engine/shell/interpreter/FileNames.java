@@ -17,15 +17,18 @@ final class FileNames {
         List<String> found = List.of("");
         String separator = "";
         for (String component : Splitter.on('/').split(pattern)) {
-            Glob glob = Glob.hasWildcard(component) ? new Glob(component, context) : null;
-            boolean showsHidden = includesHidden || Glob.unquote(component).startsWith(".");
+            Glob glob = Glob.hasWildcard(component, context) ? new Glob(component, context) : null;
+            context.charge(100);
+            String literal = Glob.unquote(component);
+            boolean showsHidden = includesHidden || literal.startsWith(".");
             List<String> longer = new ArrayList<>();
             for (String path : found) {
                 context.spend(2);
+                context.charge((long) path.length() + literal.length());
                 String prefix = path + separator;
                 String directory = prefix.isEmpty() ? "." : prefix;
                 if (glob == null) {
-                    longer.add(prefix + Glob.unquote(component));
+                    longer.add(prefix + literal);
                 } else if (files.isDirectory(directory) && files.permits(directory, Inode.READ)) {
                     files.list(directory).stream()
                             .filter(name -> (showsHidden || !name.startsWith(".")) && glob.matches(name))

@@ -111,7 +111,7 @@ sealed interface Flow extends Frame {
         public void step(Interpreter shell) {
             shell.pop();
             long millis = shell.context.now() - startMillis;
-            String seconds = Printf.number("%.3f", (double) (millis % 60_000) / 1000);
+            String seconds = Printf.number("%.3f", (double) (millis % 60_000) / 1000, shell.context);
             shell.context
                     .stderr()
                     .println("\nreal\t" + millis / 60_000 + "m" + seconds + "s\nuser\t0m0.000s\nsys\t0m0.000s");

@@ -17,6 +17,7 @@ final class GetoptsBuiltin implements Builtin {
                         words.size(),
                         Numbers.integer(variables.value("OPTIND", "1")).orElse(1) - 1));
         String word = index < words.size() ? words.get(index) : "";
+        shell.context.charge(word.length());
         if (!word.startsWith("-") || word.equals("-") || word.equals("--")) {
             variables.set("OPTIND", Integer.toString(index + (word.equals("--") ? 2 : 1)));
             shell.assigner().assign(operands.get(1), "?");

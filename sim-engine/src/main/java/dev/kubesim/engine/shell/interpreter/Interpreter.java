@@ -32,6 +32,7 @@ final class Interpreter {
         this.execution = execution;
         this.state = execution.state;
         this.frames = execution.frames;
+        state.variables.chargeTo(context.meter());
     }
 
     Step run() {
@@ -39,6 +40,7 @@ final class Interpreter {
             execution.isBackground = false;
             context.ignore(Signal.INT);
         }
+        context.noteSetUp();
         while (!context.shouldYield()) {
             if (frames.isEmpty() && !startTrap("EXIT", execution.traps.remove("EXIT"))) {
                 return Step.exit(state.status);
@@ -55,6 +57,7 @@ final class Interpreter {
 
     private void instruction() {
         context.spend(1);
+        context.charge(150 + 10L * frames.size());
         if (context.peekSignal()
                 .filter(signal -> !execution.traps.containsKey(signal.name()))
                 .isPresent()) {
@@ -195,6 +198,7 @@ final class Interpreter {
 
     Execution subshell(Command command) {
         Execution child = new Execution();
+        context.charge(state.nanosToCopy());
         child.state = state.copy();
         child.frames.add(new StartFrame(command));
         child.isTested = isTested();

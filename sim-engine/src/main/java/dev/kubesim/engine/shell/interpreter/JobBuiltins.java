@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.interpreter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.BadInputException;
@@ -16,7 +17,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +59,10 @@ final class JobBuiltins {
                 .limit(options.has("n") ? 1 : jobs.size())
                 .toList();
         if (options.has("n") ? ended.isEmpty() && !jobs.isEmpty() : ended.size() < jobs.size()) {
-            Wait anyExit = jobs.stream()
+            Wait anyExit = Wait.children(jobs.stream()
                     .filter(job -> job.exitCode() == null)
-                    .map(job -> Wait.child(job.process()))
-                    .reduce(Wait.FOREVER, Wait::or);
+                    .map(Job::process)
+                    .toList());
             return shell.context
                     .peekSignal()
                     .orElseThrow(() -> shell.suspend(anyExit))
@@ -135,7 +135,8 @@ final class JobBuiltins {
         }
         String script = operands.size() == 1 ? "-" : operands.get(0);
         for (String condition : operands.subList(operands.size() == 1 ? 0 : 1, operands.size())) {
-            String name = condition.equals("0") ? "EXIT" : condition.toUpperCase(Locale.ROOT);
+            String name = condition.equals("0") ? "EXIT" : Ascii.toUpperCase(condition);
+            shell.context.charge(1000);
             if (!name.equals("EXIT") && !name.equals("ERR")) {
                 Signal signal = signal(condition);
                 name = signal.name();

@@ -49,6 +49,7 @@ final class Jobs {
 
     /** By pid, {@code %NUMBER}, or {@code %%} for the latest. */
     static Optional<Job> find(String specification, Interpreter shell) {
+        shell.context.charge(100L * shell.state.jobs.size());
         return shell.state.jobs.values().stream()
                 .filter(job ->
                         specification.equals(Integer.toString(job.process().pid()))

@@ -50,6 +50,7 @@ final class NameBuiltins {
                 Interpreter.checkDefinitions(aliases.size());
                 aliases.put(operand.substring(0, equals), operand.substring(equals + 1));
             } else if (value != null) {
+                shell.context.charge(10L * value.length());
                 shell.context.stdout().println("alias " + operand + "=" + Quotes.single(value));
             } else {
                 shell.complain("alias: " + operand + ": not found");

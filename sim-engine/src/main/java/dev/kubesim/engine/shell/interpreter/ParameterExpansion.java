@@ -9,7 +9,6 @@ import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Quotes;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
@@ -34,6 +33,7 @@ final class ParameterExpansion {
 
     void addTo(Fields fields, boolean isQuoted) {
         List<String> values = values();
+        values.forEach(value -> shell.context.charge(30L + value.length()));
         String operator = parameter.operator();
         boolean isMissing = values.isEmpty() || (operator.startsWith(":") && values.equals(List.of("")));
         switch (operator) {
@@ -76,6 +76,7 @@ final class ParameterExpansion {
 
     private List<String> values() {
         if (parameter.operator().equals("*")) {
+            shell.context.charge(shell.state.nanosToCopy());
             return shell.state.variables.all().keySet().stream()
                     .filter(name -> name.startsWith(parameter.name()))
                     .toList();
@@ -136,7 +137,16 @@ final class ParameterExpansion {
                             : offset,
                     all::subList);
         }
-        return values.stream().map(operation()).toList();
+        UnaryOperator<String> operation = operation();
+        return parameter.operator().isEmpty()
+                ? values
+                : values.stream()
+                        .map(value -> {
+                            String result = operation.apply(value);
+                            shell.context.charge(5L * (value.length() + result.length()));
+                            return result;
+                        })
+                        .toList();
     }
 
     private UnaryOperator<String> operation() {
@@ -168,8 +178,8 @@ final class ParameterExpansion {
 
     private UnaryOperator<String> conversion(String operator) {
         return switch (operator) {
-            case "^^", "@U" -> value -> value.toUpperCase(Locale.ROOT);
-            case ",,", "@L" -> value -> value.toLowerCase(Locale.ROOT);
+            case "^^", "@U" -> Texts::upperCase;
+            case ",,", "@L" -> Texts::lowerCase;
             case "^", "@u" ->
                 value -> value.isEmpty() ? value : Character.toUpperCase(value.charAt(0)) + value.substring(1);
             case "," -> value -> value.isEmpty() ? value : Character.toLowerCase(value.charAt(0)) + value.substring(1);
@@ -190,9 +200,10 @@ final class ParameterExpansion {
         int index = 0;
         for (boolean goesOn = true; goesOn && index < value.length(); ) {
             int length = glob.lengthAt(value, index, true);
-            out.append(length > 0 ? replacement : value.substring(index, index + 1));
+            int next = length > 0 ? index + length : Texts.skip(value, index, 1);
+            out.append(length > 0 ? replacement : value.substring(index, next));
             Text.checkLength(out.length());
-            index += Math.max(1, length);
+            index = next;
             goesOn = length <= 0 || parameter.operator().equals("//");
         }
         return out.append(value, index, value.length()).toString();

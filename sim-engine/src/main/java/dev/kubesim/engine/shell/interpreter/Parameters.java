@@ -26,6 +26,7 @@ final class Parameters {
                     ? Variable.UNSET
                     : scalar(position == 0 ? state.name : state.arguments.get((int) position - 1));
         }
+        shell.context.charge(name.equals("@") || name.equals("*") ? 150L * state.arguments.size() : 0);
         return switch (name) {
             case "@", "*" -> Variable.UNSET.withValues(state.arguments);
             case "#" -> scalar(state.arguments.size());

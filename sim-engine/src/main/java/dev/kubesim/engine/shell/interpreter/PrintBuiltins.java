@@ -17,21 +17,21 @@ final class PrintBuiltins {
 
     static int echo(Interpreter shell, BuiltinFrame call) {
         List<String> words = call.arguments();
-        String flags = "";
+        StringBuilder flags = new StringBuilder();
         while (!words.isEmpty()
                 && words.get(0).length() > 1
                 && words.get(0).startsWith("-")
                 && CharMatcher.anyOf("neE").matchesAllOf(words.get(0).substring(1))) {
-            flags += words.get(0);
+            flags.append(words.get(0));
             words = words.subList(1, words.size());
         }
         String text = String.join(" ", words);
-        Escapes.Result result = flags.lastIndexOf('e') > flags.lastIndexOf('E')
+        Escapes.Result result = flags.lastIndexOf("e") > flags.lastIndexOf("E")
                 ? Escapes.ECHO.apply(text)
                 : new Escapes.Result(text, false);
         shell.context
                 .stdout()
-                .print(flags.contains("n") || result.stopsOutput() ? result.text() : result.text() + "\n");
+                .print(flags.indexOf("n") >= 0 || result.stopsOutput() ? result.text() : result.text() + "\n");
         return 0;
     }
 
@@ -43,7 +43,7 @@ final class PrintBuiltins {
         int before;
         do {
             before = arguments.remaining.size();
-            Printf.format(operands.get(0), true, arguments, out);
+            Printf.format(operands.get(0), true, arguments, out, shell.context);
         } while (!arguments.remaining.isEmpty() && arguments.remaining.size() < before);
         options.value("v")
                 .ifPresentOrElse(
@@ -65,7 +65,9 @@ final class PrintBuiltins {
 
         @Override
         public String nextString() {
-            return remaining.isEmpty() ? "" : remaining.remove();
+            String text = remaining.isEmpty() ? "" : remaining.remove();
+            shell.context.charge(Numbers.nanosToRead(text));
+            return text;
         }
 
         @Override
@@ -99,7 +101,8 @@ final class PrintBuiltins {
                 long seconds = remaining.isEmpty() ? -1 : nextInteger();
                 return Strftime.format(
                         conversion.substring(1, conversion.length() - 2),
-                        seconds < 0 ? shell.context.now() : seconds * 1000);
+                        seconds < 0 ? shell.context.now() : seconds * 1000,
+                        shell.context);
             }
             return Printf.Values.super.nextSpecial(conversion);
         }
@@ -110,6 +113,7 @@ final class PrintBuiltins {
         }
 
         private double invalid(String text) {
+            shell.context.charge(5000);
             shell.complain("printf: " + text + ": invalid number");
             status = 1;
             return Numbers.leading(text);

@@ -42,7 +42,7 @@ final class PromptFrame implements Frame {
 
     private boolean isWhole(Interpreter shell) {
         shell.context.spendOnBytes(unfinished.length());
-        Parser parser = new Parser(unfinished, 0, 1, shell.activeAliases());
+        Parser parser = new Parser(unfinished, 0, 1, shell.activeAliases(), shell.context);
         try {
             parser.next();
             return !parser.hasUnterminatedDocument() && !unfinished.endsWith("\\\n");

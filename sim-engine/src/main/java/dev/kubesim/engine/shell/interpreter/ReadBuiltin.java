@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.interpreter;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.UnifiedDiff;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Input;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Text;
@@ -30,7 +31,9 @@ final class ReadBuiltin implements Builtin {
         }
         Input input = shell.context.descriptors().input(descriptor);
         boolean byCharacter = options.has("d") || options.has("n");
-        boolean isWhole = byCharacter ? readCharacters(input, options, call) : readLine(input, options, call);
+        boolean isWhole =
+                byCharacter ? readCharacters(input, options, call) : readLine(input, options, call, shell.context);
+        shell.context.charge(call.partialInput.length());
         long deadline = options.value("t")
                 .map(seconds -> call.startMillis + Numbers.intervalMillis(seconds))
                 .orElse(Long.MAX_VALUE);
@@ -38,7 +41,7 @@ final class ReadBuiltin implements Builtin {
             throw shell.suspend(Wait.input(descriptor, byCharacter ? Wait.Need.SOME : Wait.Need.LINE)
                     .or(Wait.until(deadline)));
         }
-        String line = Text.decode(Text.encode(call.partialInput));
+        String line = Text.decode(Text.encode(call.partialInput, shell.context), shell.context);
         assign(options.has("r") ? line : protect(line), options, shell);
         return isWhole ? 0 : input.isAtEnd() ? 1 : Signal.ALRM.exitCode();
     }
@@ -49,18 +52,21 @@ final class ReadBuiltin implements Builtin {
         if (!stdin.isComplete()) {
             throw shell.suspend(Wait.endOfInput());
         }
-        String text = Text.decode(stdin.read());
+        String text = Text.decode(stdin.read(), shell.context);
         shell.assigner()
                 .assignList(
                         options.operands(0, 1).stream().findFirst().orElse("MAPFILE"),
-                        options.has("t") ? Text.lines(text) : UnifiedDiff.linesWithEnds(text));
+                        options.has("t")
+                                ? Text.lines(text, shell.context)
+                                : UnifiedDiff.linesWithEnds(text, shell.context));
         return 0;
     }
 
-    private static boolean readLine(Input input, Options options, BuiltinFrame call) {
+    private static boolean readLine(Input input, Options options, BuiltinFrame call, Work work) {
         for (Optional<String> next = input.readLine(); next.isPresent(); next = input.readLine()) {
             String line = next.get();
             boolean continues = !options.has("r") && line.endsWith("\\\n") && !line.endsWith("\\\\\n");
+            work.charge(call.partialInput.length() / 2);
             call.partialInput += line.substring(0, line.length() - (continues ? 2 : line.endsWith("\n") ? 1 : 0));
             if (!continues) {
                 return line.endsWith("\n");
@@ -101,6 +107,7 @@ final class ReadBuiltin implements Builtin {
 
     private static void assign(String line, Options options, Interpreter shell) {
         String separators = shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS);
+        shell.context.charge(40L * (line.length() + separators.length()));
         List<String> names = options.operands();
         if (options.has("a")) {
             shell.assigner().assignList(options.value("a").orElseThrow(), split(line, separators, Integer.MAX_VALUE));

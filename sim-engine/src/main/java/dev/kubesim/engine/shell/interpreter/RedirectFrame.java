@@ -101,8 +101,8 @@ final class RedirectFrame implements Frame {
         remember(number, table);
         switch (redirect.type()) {
             case READ -> table.move(table.openForReading(target), number);
-            case HERE_DOCUMENT -> table.move(table.openContent(Text.encode(target)), number);
-            case HERE_STRING -> table.move(table.openContent(Text.encode(target + "\n")), number);
+            case HERE_DOCUMENT -> table.move(table.openContent(Text.encode(target, shell.context)), number);
+            case HERE_STRING -> table.move(table.openContent(Text.encode(target + "\n", shell.context)), number);
             case WRITE -> {
                 if (shell.state.is(ShellOption.NOCLOBBER)
                         && shell.context

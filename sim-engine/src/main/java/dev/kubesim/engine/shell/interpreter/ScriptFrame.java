@@ -12,6 +12,9 @@ import java.util.Optional;
 /** Reads and runs a script, one line of commands at a time. */
 @JsonTypeName("script")
 final class ScriptFrame implements Frame {
+    /** It is asked before every command, so it must not read far. */
+    private static final int MAX_TRAILING_BLANKS = 256;
+
     private String script = "";
     private int offset;
     private int line = 1;
@@ -33,7 +36,7 @@ final class ScriptFrame implements Frame {
 
     @Override
     public void step(Interpreter shell) {
-        Parser parser = new Parser(script, offset, line, shell.activeAliases());
+        Parser parser = new Parser(script, offset, line, shell.activeAliases(), shell.context);
         try {
             Optional<Command> command = parser.next();
             if (command.isEmpty()) {
@@ -59,6 +62,7 @@ final class ScriptFrame implements Frame {
 
     @Override
     public boolean isSpent() {
-        return CharMatcher.whitespace().negate().indexIn(script, Math.min(offset, script.length())) < 0;
+        return script.length() - offset < MAX_TRAILING_BLANKS
+                && CharMatcher.whitespace().negate().indexIn(script, Math.min(offset, script.length())) < 0;
     }
 }

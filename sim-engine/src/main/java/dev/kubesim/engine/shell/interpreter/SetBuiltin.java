@@ -16,6 +16,7 @@ final class SetBuiltin implements Builtin {
     public int run(Interpreter shell, BuiltinFrame call) {
         Output out = shell.context.stdout();
         if (call.arguments().isEmpty()) {
+            shell.context.charge(15 * shell.state.variables.total());
             shell.state
                     .variables
                     .all()

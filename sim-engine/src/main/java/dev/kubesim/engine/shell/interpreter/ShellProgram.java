@@ -41,6 +41,9 @@ public final class ShellProgram implements Program {
     public static Step runCommand(Context context, ShellState terminal) {
         Execution execution = context.state(Execution.class).orElseThrow();
         context.setUmask(execution.state.umask);
+        // Passing it on goes through everything that either holds, and must not be cut short.
+        context.charge(10 * Math.max(terminal.nanosToCopy(), execution.state.nanosToCopy())
+                + execution.state.variables.total() / 2);
         Step step = new Interpreter(context, execution).run();
         terminal.absorb(requireNonNull(execution.published), execution.state);
         execution.published = execution.state.copy();
@@ -74,6 +77,7 @@ public final class ShellProgram implements Program {
     }
 
     private static Execution fresh(Context context) {
+        context.charge(500L * context.environment().size());
         Execution execution = new Execution();
         execution.state = new ShellState(
                 context.environment(), context.directory(), context.id().pid(), context.now());

@@ -89,6 +89,11 @@ public final class ShellState {
         status = exitCode;
     }
 
+    /** Also covers going through it, as {@link #size} and {@link #environment} do. */
+    long nanosToCopy() {
+        return 100L * (variables.count() + functions.size() + aliases.size() + jobs.size()) + 10L * arguments.size();
+    }
+
     ShellState copy() {
         ShellState copy = new ShellState();
         copy.variables = variables.copy();

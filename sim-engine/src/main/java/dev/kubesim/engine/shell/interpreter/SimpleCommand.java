@@ -61,6 +61,7 @@ final class SimpleCommand {
     }
 
     void runProgram(List<String> words, boolean replacesShell) {
+        shell.context.charge(2 * shell.state.nanosToCopy());
         Launch launch = Launch.of(words).withEnvironment(shell.state.variables.exported());
         String name = words.get(0);
         if (replacesShell
@@ -112,6 +113,9 @@ final class SimpleCommand {
         if (shell.state.is(ShellOption.XTRACE)) {
             String mark = "+".repeat(shell.execution.subshellDepth) + shell.state.variables.value("PS4", "+ ");
             Output stderr = shell.context.stderr();
+            shell.context.charge(assigned.values().stream()
+                    .mapToLong(variable -> 10 * variable.size())
+                    .sum());
             assigned.forEach((name, variable) ->
                     stderr.println(mark + name + "=" + Quotes.singleIfNeeded(String.join(" ", variable.values()))));
             if (!words.isEmpty()) {

@@ -85,7 +85,7 @@ final class Substitutions {
         running = null;
         Bytes output = shell.context.takeOutput(child);
         lastExitCode = shell.context.takeExitCode(child).orElseThrow();
-        return Text.decode(output);
+        return Text.decode(output, shell.context);
     }
 
     /** {@code $(< file)} is the file's content. */

@@ -94,6 +94,11 @@ record Variable(
         return new Variable(scalar, indexed, keyed, sorted.toString());
     }
 
+    /** How many elements it has as an array. */
+    int count() {
+        return keyed != null ? keyed.size() : indexed != null ? indexed.size() : 0;
+    }
+
     long size() {
         long size = scalar == null ? 0 : scalar.length();
         for (Map.Entry<?, String> element :

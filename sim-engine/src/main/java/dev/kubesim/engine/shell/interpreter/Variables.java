@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A shell's variables. A local one takes the global's place, and its scope keeps what it hides. */
 final class Variables {
     private static final long MAX_TOTAL_CHARACTERS = 24L << 20;
+    private static final int MAX_VARIABLES = 20_000;
 
     private final SortedMap<String, Variable> visible = new TreeMap<>();
     private final List<SortedMap<String, Variable>> hidden = new ArrayList<>();
@@ -21,10 +23,22 @@ final class Variables {
     /** Negative until it has been counted. */
     private transient long totalCharacters = -1;
 
+    private transient Work work = Work.UNCOUNTED;
+
     static Variables of(SortedMap<String, Variable> globals) {
         Variables variables = new Variables();
         variables.visible.putAll(globals);
         return variables;
+    }
+
+    /** Storing an array goes through its elements. */
+    void chargeTo(Work meter) {
+        work = meter;
+    }
+
+    /** Hidden ones included. */
+    int count() {
+        return visible.size() + hidden.stream().mapToInt(Map::size).sum();
     }
 
     Variables copy() {
@@ -36,6 +50,7 @@ final class Variables {
     }
 
     Variable get(String name) {
+        work.charge(20L + name.length());
         return visible.getOrDefault(name, Variable.UNSET);
     }
 
@@ -79,6 +94,8 @@ final class Variables {
         if (total() + weight(name, variable) - weight(name, get(name)) > Math.max(total(), MAX_TOTAL_CHARACTERS)) {
             throw ShellException.fatal(
                     name + ": a shell's variables hold at most " + (MAX_TOTAL_CHARACTERS >> 20) + " MiB");
+        } else if (visible.size() >= MAX_VARIABLES && !visible.containsKey(name) && !variable.equals(Variable.UNSET)) {
+            throw ShellException.fatal(name + ": a shell holds at most " + MAX_VARIABLES + " variables");
         }
         undo.putIfAbsent(name, get(name));
         store(name, variable);
@@ -119,6 +136,7 @@ final class Variables {
     }
 
     private void store(String name, Variable variable) {
+        work.charge(150 + name.length() + 40L * (variable.count() + get(name).count()));
         totalCharacters = total() + weight(name, variable) - weight(name, get(name));
         if (variable.equals(Variable.UNSET)) {
             visible.remove(name);

@@ -3,8 +3,10 @@ package dev.kubesim.engine.shell.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.MountTable;
@@ -18,19 +20,25 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a program can see and do during one step of one process. */
-public final class Context {
+public final class Context implements Work {
     private final Processes processes;
     private final ProcessState process;
     private final Descriptors descriptors;
-    private final long allowance;
+    private final WorkMeter meter;
+    private final long startNanos;
     private final List<Runnable> retryActions = new ArrayList<>();
     private @Nullable MountTable mountTable;
     private long spentBytes;
+    private long allowance;
+    private long allowedNanos = WorkMeter.SLICE_NANOS;
+    private boolean isSetUp;
 
     Context(Processes processes, ProcessState process, long allowance) {
         this.processes = processes;
         this.process = process;
         this.allowance = allowance;
+        this.meter = processes.kernel().meter();
+        this.startNanos = meter.charged();
         this.descriptors = new Descriptors(this, processes, process);
     }
 
@@ -152,6 +160,11 @@ public final class Context {
     public ProcessId spawn(Launch launch) {
         descriptors.flush();
         spend(Pace.SPAWN_WORK);
+        charge(10_000
+                + 200L * process.descriptors.size()
+                + 20L * process.children.size()
+                + Footprints.nanosToRead(launch.command)
+                + 20L * (launch.environment == null ? process.environment : launch.environment).size());
         Descriptors.Ends capture = launch.capturesOutput ? descriptors.openPipe() : null;
         try {
             ProcessState child = processes.spawn(process, launch, spent());
@@ -255,21 +268,59 @@ public final class Context {
         return text;
     }
 
-    /** Counts work, in units of about one shell instruction. One step may not do more than a whole command may. */
+    /** Counts what the real program would do, in shell instructions. It is what takes time in a container. */
     public void spend(int units) {
         spendOnBytes((long) units * Pace.BYTES_PER_UNIT);
     }
 
     public void spendOnBytes(long bytes) {
         spentBytes += bytes;
-        if (spent() > Pace.MAX_WORK) {
-            throw new Pace.Exceeded();
+        meter.charge(bytes);
+    }
+
+    /** Pays for what the simulation does beyond that. */
+    @Override
+    public void charge(long nanos) {
+        meter.charge(nanos);
+    }
+
+    @Override
+    public void chargeOnce(Object result, long nanos) {
+        meter.chargeOnce(result, nanos);
+    }
+
+    /** For what outlives this step. */
+    public Work meter() {
+        return meter;
+    }
+
+    /**
+     * Says that the step has done what every step must do again, such as parsing its script. It may then go on for at
+     * least as long as that took, so that it gets somewhere. Only a step's first call counts.
+     */
+    public void noteSetUp() {
+        if (!isSetUp) {
+            isSetUp = true;
+            allowance = Math.max(allowance, 2 * spent());
+            allowedNanos = Math.max(allowedNanos, 2 * (meter.charged() - startNanos));
         }
+    }
+
+    /** Whether the step has had its slice of the host's time. */
+    public boolean isSliceOver() {
+        return meter.charged() - startNanos >= allowedNanos;
+    }
+
+    /** Its machine's processes, by pid. */
+    public List<Processes.Listing> listProcesses() {
+        List<Processes.Listing> all = processes.list(machine());
+        all.forEach(listing -> charge(Footprints.nanosToRead(listing.command())));
+        return all;
     }
 
     /** Whether a program that could go on should now return {@link Step#proceed}. */
     public boolean shouldYield() {
-        return spent() >= allowance || process.congested != null || process.killedBy != null;
+        return spent() >= allowance || isSliceOver() || process.congested != null || process.killedBy != null;
     }
 
     /** Remembers how to put back input that this step has taken, in case it must be run again. */
@@ -282,10 +333,11 @@ public final class Context {
     }
 
     long spent() {
-        return spentBytes / Pace.BYTES_PER_UNIT;
+        return Math.max(spentBytes / Pace.BYTES_PER_UNIT, (meter.charged() - startNanos) / Pace.NANOS_PER_UNIT);
     }
 
     private Optional<ProcessState.Child> child(ProcessId id) {
+        meter.note(50 + 10L * process.children.size());
         return process.children.stream().filter(child -> child.id().equals(id)).findFirst();
     }
 }

@@ -113,7 +113,7 @@ public final class Descriptors implements Devices {
     /** Sends on what has been printed. The end of a step does so too. */
     public void flush() {
         if (!unflushed.isEmpty()) {
-            Bytes bytes = Text.encode(unflushed.toString());
+            Bytes bytes = Text.encode(unflushed.toString(), context);
             unflushed.setLength(0);
             send(get(unflushedNumber), bytes);
         }
@@ -136,6 +136,7 @@ public final class Descriptors implements Devices {
             unflushedNumber = number;
         }
         context.spendOnBytes(text.length());
+        context.charge(30);
         unflushed.append(text);
     }
 
@@ -162,14 +163,17 @@ public final class Descriptors implements Devices {
         if (bytes.isEmpty()) {
             return;
         }
+        context.charge(300);
         switch (descriptor.type()) {
             case NULL, ZERO, RANDOM -> {}
             case PIPE_READER -> throw new FileException("write error", FileException.Reason.BAD_DESCRIPTOR);
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
             // Appending copies the file, which is fast but not free.
-            case FILE ->
-                context.spendOnBytes(
-                        processes.machines().volumes().append(descriptor.holder(), descriptor.name(), bytes) / 64);
+            case FILE -> {
+                int size = processes.machines().volumes().append(descriptor.holder(), descriptor.name(), bytes);
+                context.spendOnBytes(size / 64);
+                context.charge(size / 4);
+            }
             case OWNER_STDOUT ->
                 processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDOUT, bytes);
             case OWNER_STDERR ->

@@ -1,9 +1,13 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Work;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -15,23 +19,26 @@ final class Footprints {
     private static final long WEIGH_AFTER_BYTES = 256 << 10;
     private static final long UNCOUNTED_BYTES = 64 << 10;
     private static final int BYTES_PER_VALUE = 16;
+    private static final int NANOS_PER_VALUE = 300;
 
     private Footprints() {}
 
-    /** Call it after each step. It throws {@link Pace.Exceeded} if the process has grown past what is left. */
-    static void review(ProcessState process, long work, Machines machines) {
+    /** Call it after each step. It throws {@link Work.Exceeded} if the process has grown past what is left. */
+    static void review(ProcessState process, long work, Machines machines, WorkMeter meter) {
         process.unweighedBytes += work * Pace.BYTES_PER_UNIT;
         if (process.unweighedBytes < Math.max(WEIGH_AFTER_BYTES, process.heldBytes / 4)
                 || machines.process(process.id) == null) {
             return;
         }
         long before = process.heldBytes;
-        long bytes = ofCommandLine(process) + (process.state == null ? 0 : weigh(process.state.toJson()));
+        Json state = process.state == null ? JsonNull.NULL : process.state.toJson();
+        meter.chargeTree(state, NANOS_PER_VALUE, 0);
+        long bytes = ofCommandLine(process) + weigh(state);
         process.heldBytes = bytes > UNCOUNTED_BYTES ? bytes : 0;
         process.unweighedBytes = 0;
         if (process.heldBytes > before
                 && machines.allProcesses().mapToLong(each -> each.heldBytes).sum() > MAX_TOTAL_BYTES) {
-            throw new Pace.Exceeded("a lab's processes hold at most " + (MAX_TOTAL_BYTES >> 20) + " MiB");
+            throw new Work.Exceeded("a lab's processes hold at most " + (MAX_TOTAL_BYTES >> 20) + " MiB");
         }
     }
 
@@ -45,6 +52,10 @@ final class Footprints {
             bytes += variable.getKey().length() + variable.getValue().length();
         }
         return bytes;
+    }
+
+    static long nanosToRead(List<String> words) {
+        return words.stream().mapToLong(word -> 200 + 10L * word.length()).sum();
     }
 
     private static long weigh(Json tree) {

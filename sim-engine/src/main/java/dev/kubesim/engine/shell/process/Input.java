@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** A descriptor to read from. Nothing here blocks: a program takes what there is and then waits for more. */
 public final class Input {
+    private static final int SLICE_BYTES = 512 * 1024;
+
     private final Context context;
     private final Pipes pipes;
     private final Descriptor descriptor;
@@ -32,16 +34,22 @@ public final class Input {
         return read(Integer.MAX_VALUE);
     }
 
+    /** Takes no more than a program that looks at every byte gets through in a slice. */
+    public Bytes readSome() {
+        return read(SLICE_BYTES);
+    }
+
     public Bytes read(int limit) {
         Bytes bytes = isEndless() ? generate(Math.min(limit, Pipe.CAPACITY)) : pipes.read(descriptor, limit);
         context.spendOnBytes(bytes.size());
+        context.charge(100 + (descriptor.type() == Descriptor.Type.RANDOM ? 3L : 0) * bytes.size());
         return bytes;
     }
 
     /** Takes the next line with its newline, or the last one without. Empty if none is there yet, or at the end. */
     public Optional<String> readLine() {
         if (descriptor.type() == Descriptor.Type.RANDOM) {
-            return Optional.of(Text.decode(read(255)).replace('\n', ' ') + "\n");
+            return Optional.of(Text.decode(read(255), context).replace('\n', ' ') + "\n");
         }
         requireFinite();
         Pipe pipe = pipes.of(descriptor);
@@ -49,7 +57,7 @@ public final class Input {
         if (length == 0 && pipe.writers == 0) {
             length = pipe.data.size();
         }
-        return length == 0 ? Optional.empty() : Optional.of(Text.decode(read(length)));
+        return length == 0 ? Optional.empty() : Optional.of(Text.decode(read(length), context));
     }
 
     /**

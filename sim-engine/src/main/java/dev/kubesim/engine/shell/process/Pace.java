@@ -5,8 +5,14 @@ package dev.kubesim.engine.shell.process;
  * about as much as on a real core, then more and more, so that an endless loop is cheap to simulate.
  */
 final class Pace {
-    /** The most that one command may do without letting time pass, and any one step. */
+    /** The most that one command may do without letting time pass. */
     static final long MAX_WORK = 3_000_000;
+
+    static final String TOO_MUCH_WORK = "stopped after " + MAX_WORK / 1_000_000
+            + " million instructions without a pause; a loop that waits for something needs a sleep";
+
+    /** Work that is slower here than in the real program counts as no fewer instructions than this makes of it. */
+    static final int NANOS_PER_UNIT = 4096;
 
     static final int BYTES_PER_UNIT = 64;
     static final int SPAWN_WORK = 10;
@@ -38,19 +44,5 @@ final class Pace {
     /** Whether it has gone on for long enough to count as a busy loop. */
     static boolean isSpinning(long work) {
         return work >= WORK_PER_DOUBLING;
-    }
-
-    /** Unwinds a step that has done too much. No program catches it. */
-    static final class Exceeded extends RuntimeException {
-        static final String MESSAGE = "stopped after " + MAX_WORK / 1_000_000
-                + " million instructions without a pause; a loop that waits for something needs a sleep";
-
-        Exceeded() {
-            this(MESSAGE);
-        }
-
-        Exceeded(String message) {
-            super(message, null, false, false);
-        }
     }
 }

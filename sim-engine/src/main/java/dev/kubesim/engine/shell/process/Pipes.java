@@ -27,7 +27,7 @@ final class Pipes {
     Descriptor create(String machineId, Bytes content) {
         reserve(content.size());
         NavigableMap<Integer, Pipe> pipes = machines.get(machineId).pipes;
-        int number = 0;
+        int number = pipes.isEmpty() || pipes.lastKey() == Integer.MAX_VALUE ? 0 : pipes.lastKey() + 1;
         while (pipes.containsKey(number)) {
             number++;
         }

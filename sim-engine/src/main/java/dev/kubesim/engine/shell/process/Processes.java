@@ -6,17 +6,20 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.User;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Starts, signals and ends the processes of every machine. Each step of a process is one timer. */
 public final class Processes {
     private static final int REMEMBERED_ORPHANS = 256;
     private static final int UNKNOWN_EXIT_CODE = 127;
+    private static final int WAKE_NANOS = 300;
 
     /** One line of {@code ps}. */
     public record Listing(
@@ -76,6 +79,7 @@ public final class Processes {
 
     /** Sends a signal, which takes effect in a later step at this instant. A process that has ended is left alone. */
     public void signal(ProcessId id, Signal signal) {
+        kernel.meter().note(WAKE_NANOS);
         ProcessState process = machines.process(id);
         if (process == null) {
             return;
@@ -156,17 +160,23 @@ public final class Processes {
         process.id = new ProcessId(requireNonNull(launch.machine, "the launch names no machine"), 0);
         List.of(0, 1, 2).forEach(number -> process.descriptors.put(number, Descriptor.NULL));
         try {
-            launcher.load(process, launch);
-            return programs.find(process.program)
-                    .map(entry -> entry.program().complete(new Context(this, process, 0)))
-                    .orElse(List.of());
-        } catch (BadInputException | Pace.Exceeded e) {
+            return limited(() -> {
+                launcher.load(process, launch);
+                return programs.find(process.program)
+                        .map(entry -> entry.program().complete(new Context(this, process, 0)))
+                        .orElse(List.of());
+            });
+        } catch (BadInputException | Work.Exceeded e) {
             return List.of();
         }
     }
 
     public ProgramTable programs() {
         return programs;
+    }
+
+    <T> T limited(Supplier<T> step) {
+        return kernel.meter().limited(step);
     }
 
     Kernel kernel() {
@@ -279,6 +289,7 @@ public final class Processes {
     }
 
     private void wake(ProcessId id) {
+        kernel.meter().note(WAKE_NANOS);
         ProcessState process = machines.process(id);
         if (process != null) {
             boolean isSignalled = process.killedBy != null || !process.pending.isEmpty();

@@ -6,6 +6,7 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 final class Runner {
     private static final long COOL_DOWN_MILLIS = 100;
     private static final int LEDGER_SWEEP_SIZE = 64;
+    private static final int STEP_NANOS = 3000;
 
     /** What each command in a terminal has done at one instant, by its owner's tag. */
     private static final class Ledger {
@@ -58,7 +60,7 @@ final class Runner {
         boolean inTerminal = Machines.isTerminal(process.id.machine());
         Context context = new Context(processes, process, Pace.slice(inTerminal ? 0 : process.work));
         try {
-            Step step = run(process, context);
+            Step step = processes.limited(() -> run(process, context));
             if (processes.isRunning(process.id)) {
                 if (inTerminal) {
                     chargeCommand(process, context.spent());
@@ -66,13 +68,13 @@ final class Runner {
                     chargeTime(process, context.spent());
                 }
                 follow(process, step);
-                Footprints.review(process, context.spent(), processes.machines());
+                Footprints.review(process, context.spent(), processes.machines(), kernel.meter());
             }
         } catch (Input.Pending pending) {
             context.prepareRetry();
             processes.pipes().stretch(pending.source);
             topics.subscribe(process, List.of(pending.source.dataTopic()));
-        } catch (Pace.Exceeded | Launcher.TooManyProcesses runaway) {
+        } catch (Work.Exceeded | Launcher.TooManyProcesses runaway) {
             stopRunaway(process, requireNonNull(runaway.getMessage()));
         }
     }
@@ -80,6 +82,8 @@ final class Runner {
     private Step run(ProcessState process, Context context) {
         try {
             context.spend(processes.programs().countsOwnWork(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
+            // A program reads its command line again at every step.
+            context.charge(STEP_NANOS + Footprints.nanosToRead(process.command));
             Step step = processes
                     .programs()
                     .find(process.program)
@@ -153,7 +157,7 @@ final class Runner {
             ledger.work.clear();
         }
         if (ledger.work.merge(process.owner.tag(), work, Long::sum) > Pace.MAX_WORK) {
-            throw new Pace.Exceeded();
+            throw new Work.Exceeded(Pace.TOO_MUCH_WORK);
         }
         if (ledger.work.size() > LEDGER_SWEEP_SIZE) {
             // On a paused clock the instant never ends, so commands that have ended are forgotten here.

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+import com.google.common.base.Ascii;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The signals, with their numbers on Linux. Stopping a process is not modelled. */
@@ -29,7 +29,7 @@ public enum Signal {
 
     /** Reads {@code TERM}, {@code SIGTERM} or {@code 15}. */
     public static Optional<Signal> parse(String text) {
-        String name = text.toUpperCase(Locale.ROOT);
+        String name = Ascii.toUpperCase(text);
         return Arrays.stream(values())
                 .filter(signal -> name.equals(signal.name())
                         || name.equals("SIG" + signal)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.UnifiedDiff;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -14,10 +15,12 @@ import java.util.List;
 /** Bytes as text and back, without loss: a byte that is not UTF-8 travels as a lone surrogate. */
 public final class Text {
     private static final char ESCAPES = 0xDC00;
+    private static final int NANOS_PER_ESCAPE = 40;
 
     private Text() {}
 
-    public static String decode(Bytes bytes) {
+    public static String decode(Bytes bytes, Work work) {
+        work.charge(bytes.size());
         String text = bytes.text();
         if (text.indexOf(0xFFFD) < 0) {
             return text;
@@ -26,17 +29,20 @@ public final class Text {
         ByteBuffer in = ByteBuffer.wrap(bytes.toArray());
         CharBuffer out = CharBuffer.allocate(bytes.size());
         while (decoder.decode(in, out, true).isError()) {
+            work.charge(NANOS_PER_ESCAPE);
             out.put(ofByte(in.get()));
         }
         return out.flip().toString();
     }
 
-    public static Bytes encode(String text) {
+    public static Bytes encode(String text, Work work) {
+        work.charge(2L * text.length());
         ByteArrayOutputStream out = null;
         int from = 0;
         for (int index = 0; index < text.length(); index++) {
             char c = text.charAt(index);
             if ((c & 0xFF00) == ESCAPES && (index == 0 || !Character.isHighSurrogate(text.charAt(index - 1)))) {
+                work.charge(NANOS_PER_ESCAPE);
                 out = out == null ? new ByteArrayOutputStream() : out;
                 out.writeBytes(text.substring(from, index).getBytes(UTF_8));
                 out.write(c & 0xFF);
@@ -57,8 +63,8 @@ public final class Text {
     }
 
     /** The lines, without their newlines. A last line need not have one. */
-    public static List<String> lines(String text) {
-        List<String> lines = UnifiedDiff.linesWithEnds(text);
+    public static List<String> lines(String text, Work work) {
+        List<String> lines = UnifiedDiff.linesWithEnds(text, work);
         lines.replaceAll(line -> line.endsWith("\n") ? line.substring(0, line.length() - 1) : line);
         return lines;
     }
@@ -66,7 +72,7 @@ public final class Text {
     /** Stops a command whose text has outgrown a file. Merely failing would let a loop build that text over and over. */
     public static void checkLength(long length) {
         if (length > Volumes.MAX_FILE_BYTES) {
-            throw new Pace.Exceeded("text is longer than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
+            throw new Work.Exceeded("text is longer than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
     }
 }

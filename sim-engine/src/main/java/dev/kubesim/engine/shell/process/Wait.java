@@ -57,6 +57,11 @@ public record Wait(
         return topic(child.exitTopic());
     }
 
+    /** Until one of them ends. */
+    public static Wait children(List<ProcessId> children) {
+        return topics(children.stream().map(ProcessId::exitTopic).toList());
+    }
+
     /** Until {@link Context#takeEditedText} has the answer. Only where {@link Context#canEdit}. */
     public static Wait editor(String fileName, String content) {
         return new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, new Edit(fileName, content));

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.syntax;
 
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,8 @@ public final class Parser {
 
     private int aliasExpansions;
 
-    public Parser(String script, int offset, int line, Map<String, String> aliases) {
-        this(new Source(script, offset, line, 0), aliases);
+    public Parser(String script, int offset, int line, Map<String, String> aliases, Work work) {
+        this(new Source(script, offset, line, 0, work), aliases);
     }
 
     private Parser(Source in, Map<String, String> aliases) {
@@ -80,7 +81,7 @@ public final class Parser {
     }
 
     Parser within(String text) {
-        return new Parser(new Source(text, 0, in.line(), in.depth), aliases);
+        return new Parser(new Source(text, 0, in.line(), in.depth, in.work), aliases);
     }
 
     Word hereDocument() {
@@ -248,6 +249,7 @@ public final class Parser {
     }
 
     private boolean isInAlias() {
+        in.work.charge(20L * activeAliases.size());
         activeAliases.values().removeIf(following -> remaining() <= following);
         return !activeAliases.isEmpty();
     }
@@ -263,6 +265,7 @@ public final class Parser {
                     || in.text.length() + value.length() > Volumes.MAX_FILE_BYTES) {
                 throw new SyntaxException("more than " + MAX_ALIAS_EXPANSIONS + " aliases in one command", false);
             }
+            in.work.charge((long) in.text.length() + value.length());
             activeAliases.put(name, remaining() - name.length());
             in.text = in.text.substring(0, in.position) + value + in.text.substring(in.position + name.length());
             in.skipBlanks();

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -13,15 +14,20 @@ final class Source {
 
     private static final int LIST_DEPTH = 4;
 
+    /** The parsers look at every character, and again each time that they go back. */
+    private static final int NANOS_PER_LOOK = 6;
+
     private static final String METACHARACTERS = " \t\n;&|<>()";
 
+    final Work work;
     String text;
     int position;
     int depth;
     private int countedTo;
     private int line;
 
-    Source(String text, int position, int line, int depth) {
+    Source(String text, int position, int line, int depth, Work work) {
+        this.work = work;
         this.text = text;
         this.position = position;
         this.countedTo = position;
@@ -42,6 +48,7 @@ final class Source {
     }
 
     char peek(int ahead) {
+        work.charge(NANOS_PER_LOOK);
         return position + ahead < text.length() ? text.charAt(position + ahead) : END;
     }
 
@@ -52,6 +59,7 @@ final class Source {
     }
 
     boolean sees(String expected) {
+        work.charge(2 * NANOS_PER_LOOK);
         return text.startsWith(expected, position);
     }
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.text;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import java.util.Optional;
 
 /** The POSIX classes, such as {@code [:digit:]}, in the C locale. */
@@ -36,7 +37,8 @@ public final class CharacterClasses {
     }
 
     /** The index of the bracket that closes the expression opened at this index, or -1. */
-    public static int endOfBracket(String text, int open, boolean backslashEscapes) {
+    public static int endOfBracket(String text, int open, boolean backslashEscapes, Work work) {
+        work.charge(6L * Math.min(MAX_BRACKET_LENGTH, text.length() - open));
         String pattern = text.substring(open, Texts.skip(text, open, MAX_BRACKET_LENGTH));
         int index = 1;
         index += pattern.startsWith("^", index) || (backslashEscapes && pattern.startsWith("!", index)) ? 1 : 0;

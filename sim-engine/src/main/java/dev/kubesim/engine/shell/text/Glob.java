@@ -2,15 +2,23 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Context;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** A pattern of {@code *}, {@code ?} and {@code [...]}. It follows every alternative at once, so it never backtracks. */
 public final class Glob {
 
-    private record Token(CharMatcher accepted, boolean repeats) {}
+    private record Token(IntPredicate accepted, boolean repeats, int nanos) {}
+
+    private static final boolean[] SPECIAL = new boolean[128];
+
+    static {
+        "\\*?[]^$.+(){}|".chars().forEach(c -> SPECIAL[c] = true);
+    }
 
     private final List<Token> tokens = new ArrayList<>();
     private final Context context;
@@ -18,27 +26,33 @@ public final class Glob {
     /** Matching is charged to the context. */
     public Glob(String pattern, Context context) {
         this.context = context;
+        context.spendOnBytes(8L * pattern.length());
+        context.charge(40L * pattern.length());
         for (int index = 0; index < pattern.length(); index++) {
             char c = pattern.charAt(index);
-            int close = c == '[' ? CharacterClasses.endOfBracket(pattern, index, true) : -1;
+            int close = c == '[' ? CharacterClasses.endOfBracket(pattern, index, true, context) : -1;
             if (close > 0) {
-                tokens.add(new Token(bracket(pattern.substring(index + 1, close)), false));
+                CharMatcher members = bracket(pattern.substring(index + 1, close));
+                tokens.add(new Token(
+                        other -> members.matches(
+                                Character.isBmpCodePoint(other) ? (char) other : Character.lowSurrogate(other)),
+                        false,
+                        10 + 5 * (close - index)));
                 index = close;
             } else if (c == '*' || c == '?') {
-                tokens.add(new Token(CharMatcher.any(), c == '*'));
+                tokens.add(new Token(other -> true, c == '*', 10));
             } else {
-                tokens.add(new Token(
-                        CharMatcher.is(c == '\\' && index + 1 < pattern.length() ? pattern.charAt(++index) : c),
-                        false));
+                int literal = pattern.codePointAt(c == '\\' && index + 1 < pattern.length() ? ++index : index);
+                index += Character.charCount(literal) - 1;
+                tokens.add(new Token(other -> other == literal, false, 10));
             }
         }
-        context.spendOnBytes(8L * pattern.length());
     }
 
-    public static boolean hasWildcard(String pattern) {
+    public static boolean hasWildcard(String pattern, Work work) {
         for (int index = 0; index < pattern.length(); index++) {
             char c = pattern.charAt(index);
-            if (c == '*' || c == '?' || (c == '[' && CharacterClasses.endOfBracket(pattern, index, true) > 0)) {
+            if (c == '*' || c == '?' || (c == '[' && CharacterClasses.endOfBracket(pattern, index, true, work) > 0)) {
                 return true;
             }
             index += c == '\\' ? 1 : 0;
@@ -48,12 +62,21 @@ public final class Glob {
 
     /** Puts a backslash before each character that is special in a glob or in an extended regular expression. */
     public static void appendQuoted(CharSequence text, StringBuilder out) {
-        text.chars()
-                .forEach(c -> out.append("\\*?[]^$.+(){}|".indexOf(c) >= 0 ? "\\" : "")
-                        .append((char) c));
+        int copied = 0;
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
+            if (c < SPECIAL.length && SPECIAL[c]) {
+                out.append(text, copied, index).append('\\');
+                copied = index;
+            }
+        }
+        out.append(copied == 0 ? text : text.subSequence(copied, text.length()));
     }
 
     public static String unquote(String pattern) {
+        if (pattern.indexOf('\\') < 0) {
+            return pattern;
+        }
         StringBuilder out = new StringBuilder();
         for (int index = 0; index < pattern.length(); index++) {
             out.append(pattern.charAt(pattern.charAt(index) == '\\' && index + 1 < pattern.length() ? ++index : index));
@@ -67,12 +90,13 @@ public final class Glob {
 
     /** The length of the longest or shortest match that starts at the index, or -1. */
     public int lengthAt(String text, int start, boolean longest) {
-        return match(tokens, text.length() - start, offset -> text.charAt(start + offset), longest);
+        return match(tokens, text.length() - start, offset -> text.codePointAt(start + offset), longest);
     }
 
     /** The length of the longest or shortest match that ends with the text, or -1. */
     public int lengthAtEnd(String text, boolean longest) {
-        return match(Lists.reverse(tokens), text.length(), offset -> text.charAt(text.length() - 1 - offset), longest);
+        return match(
+                Lists.reverse(tokens), text.length(), offset -> text.codePointBefore(text.length() - offset), longest);
     }
 
     private int match(List<Token> order, int length, java.util.function.IntUnaryOperator characterAt, boolean longest) {
@@ -80,16 +104,20 @@ public final class Glob {
         BitSet following = new BitSet();
         states.set(0);
         int found = -1;
-        for (int offset = 0; offset <= length && !states.isEmpty() && (longest || found < 0); offset++) {
+        for (int offset = 0, c;
+                offset <= length && !states.isEmpty() && (longest || found < 0);
+                offset += Character.charCount(c)) {
+            c = offset < length ? characterAt.applyAsInt(offset) : 0;
+            context.charge(30 + states.length() / 16);
             for (int state = states.nextSetBit(0); state >= 0; state = states.nextSetBit(state + 1)) {
                 context.spendOnBytes(2);
+                context.charge(state < order.size() ? order.get(state).nanos() : 0);
                 if (state == order.size()) {
                     found = offset;
                 } else if (order.get(state).repeats()) {
                     states.set(state + 1);
                     following.set(state);
-                } else if (offset < length
-                        && order.get(state).accepted().matches((char) characterAt.applyAsInt(offset))) {
+                } else if (offset < length && order.get(state).accepted().test(c)) {
                     following.set(state + 1);
                 }
             }

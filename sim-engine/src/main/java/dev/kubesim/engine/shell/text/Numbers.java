@@ -3,8 +3,8 @@ package dev.kubesim.engine.shell.text;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
+import dev.kubesim.engine.model.Texts;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalLong;
 
 /** Numbers as command lines write them. */
@@ -46,6 +46,13 @@ public final class Numbers {
         return length == 0 ? 0 : Double.parseDouble(bare.substring(0, length));
     }
 
+    /** What {@link #leading} takes for this text. Many digits are read with arbitrary precision. */
+    public static long nanosToRead(String text) {
+        return 20
+                + 3L * text.length()
+                + (text.length() > 15 && text.charAt(0) <= '9' ? 30L * Math.min(text.length(), 1100) : 0);
+    }
+
     /** {@code 1.5}, {@code 30s}, {@code 2m}, {@code 1h}, {@code 1d} or {@code infinity}. */
     public static long intervalMillis(String text) {
         int unit = text.isEmpty() ? -1 : "smhd".indexOf(text.charAt(text.length() - 1));
@@ -63,7 +70,7 @@ public final class Numbers {
     /** A count of bytes such as {@code 512}, {@code 4k}, {@code 10MB} or {@code 1GiB}. */
     public static long size(String text) {
         int digits = skipDigits(text, 0);
-        String suffix = text.substring(digits).toUpperCase(Locale.ROOT);
+        String suffix = Texts.upperCase(text.substring(digits));
         int power = suffix.isEmpty() ? 0 : SIZE_UNITS.indexOf(suffix.charAt(0)) + 1;
         if (digits == 0
                 || digits > 18

@@ -1,11 +1,15 @@
 package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.model.BadInputException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -32,6 +36,8 @@ public final class Options {
     private final List<Declared> declared;
     private final List<Given> given = new ArrayList<>();
     private final List<String> operands = new ArrayList<>();
+    private final Map<String, List<String>> values = new LinkedHashMap<>();
+    private final Map<String, Integer> counts = new LinkedHashMap<>();
 
     public Options(String specification, List<String> arguments) {
         declared = declarations(specification);
@@ -93,37 +99,31 @@ public final class Options {
     }
 
     public boolean has(String name) {
-        for (Given option : given) {
-            if (option.name().equals(name)) {
-                return true;
-            }
-        }
-        return false;
+        return values.containsKey(name);
     }
 
     public List<String> values(String name) {
-        return given.stream()
-                .filter(option -> option.name().equals(name))
-                .map(Given::value)
-                .toList();
+        return Collections.unmodifiableList(values.getOrDefault(name, List.of()));
     }
 
     /** The last value given. */
     public Optional<String> value(String name) {
-        return values(name).stream().reduce((earlier, later) -> later);
+        return Optional.ofNullable(Iterables.getLast(values(name), null));
     }
 
     /** A value that must be a whole number and not negative. */
     public int count(String name, int absent) {
         return value(name)
-                .map(text -> {
-                    Long number = Longs.tryParse(text);
-                    if (number == null || number < 0) {
-                        throw new UsageException("invalid number: '" + text + "'");
-                    }
-                    return (int) Math.min(number, Integer.MAX_VALUE);
-                })
+                .map(text -> counts.computeIfAbsent(name, unused -> parseCount(text)))
                 .orElse(absent);
+    }
+
+    private static int parseCount(String text) {
+        Long number = Longs.tryParse(text);
+        if (number == null || number < 0) {
+            throw new UsageException("invalid number: '" + text + "'");
+        }
+        return (int) Math.min(number, Integer.MAX_VALUE);
     }
 
     private static List<Declared> declarations(String specification) {
@@ -180,6 +180,8 @@ public final class Options {
             throw new UsageException("more than " + MAX_OPTIONS + " options");
         }
         given.add(new Given(option.spellings().get(0), value));
+        values.computeIfAbsent(option.spellings().get(0), unused -> new ArrayList<>())
+                .add(value);
     }
 
     private Optional<Declared> find(String spelling) {

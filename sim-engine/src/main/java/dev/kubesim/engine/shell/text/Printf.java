@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.text;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -39,16 +40,19 @@ public final class Printf {
 
     private final String format;
     private final Values values;
+    private final Work work;
     private int index;
 
-    private Printf(String format, Values values) {
+    private Printf(String format, Values values, Work work) {
+        this.work = work;
         this.format = format;
         this.values = values;
     }
 
     /** Goes through the format once. */
-    public static void format(String format, boolean translatesEscapes, Values values, StringBuilder out) {
-        Printf printf = new Printf(format, values);
+    public static void format(String format, boolean translatesEscapes, Values values, StringBuilder out, Work work) {
+        work.charge(15L * format.length());
+        Printf printf = new Printf(format, values, work);
         while (printf.index < format.length() && !values.isStopped()) {
             if (translatesEscapes && printf.peek() == '\\') {
                 printf.index = Escapes.FORMAT.appendOne(format, printf.index, out);
@@ -62,7 +66,7 @@ public final class Printf {
     }
 
     /** Formats one number, as with {@code %.6g}. */
-    public static String number(String format, double value) {
+    public static String number(String format, double value, Work work) {
         StringBuilder out = new StringBuilder();
         format(
                 format,
@@ -70,7 +74,7 @@ public final class Printf {
                 new Values() {
                     @Override
                     public String nextString() {
-                        return number("%.6g", value);
+                        return number("%.6g", value, work);
                     }
 
                     @Override
@@ -83,7 +87,8 @@ public final class Printf {
                         return value;
                     }
                 },
-                out);
+                out,
+                work);
         return out.toString();
     }
 
@@ -111,6 +116,7 @@ public final class Printf {
             case 's' -> truncate(values.nextString(), precision);
             default -> truncate(values.nextSpecial(format.substring(start, index)), precision);
         };
+        work.charge(200 + 2L * (text.length() + Math.abs(width)));
         boolean padsWithZeros = flags.contains("0")
                 && ("fFeEgG".indexOf(letter) >= 0 || ("diuoxX".indexOf(letter) >= 0 && precision < 0));
         return pad(text, Math.abs(width), flags.contains("-"), padsWithZeros);
@@ -151,6 +157,8 @@ public final class Printf {
         } else {
             BigDecimal size = new BigDecimal(Math.abs(value));
             int places = Math.min(precision, 1000);
+            long length = places + Math.abs((long) size.scale()) + Math.abs(Math.getExponent(value == 0 ? 1 : value));
+            work.charge(1000 + length * (30 + length / 8));
             digits = switch (Character.toLowerCase(letter)) {
                 case 'f' -> size.setScale(places, RoundingMode.HALF_EVEN).toPlainString();
                 case 'e' -> scientific(round(size, places + 1), places);

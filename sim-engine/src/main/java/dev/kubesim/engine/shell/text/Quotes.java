@@ -40,8 +40,12 @@ public final class Quotes {
 
     private static String escape(String text, CharMatcher special) {
         StringBuilder out = new StringBuilder();
-        text.chars()
-                .forEach(c -> out.append(special.matches((char) c) ? "\\" : "").append((char) c));
+        for (int index = 0; index < text.length(); index++) {
+            if (special.matches(text.charAt(index))) {
+                out.append('\\');
+            }
+            out.append(text.charAt(index));
+        }
         return out.toString();
     }
 }

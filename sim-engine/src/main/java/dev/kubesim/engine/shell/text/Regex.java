@@ -5,11 +5,11 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,8 +17,6 @@ import java.util.function.IntPredicate;
 
 /** A user's regular expression, translated for RE2 so that it runs in linear time. There are no back-references. */
 public final class Regex {
-    private static final int MAX_PROGRAM_SIZE = 5000;
-    private static final int MAX_NESTING = 50;
 
     public enum Dialect {
         BASIC,
@@ -32,17 +30,22 @@ public final class Regex {
     private final Pattern pattern;
     private final Context context;
     private final int costPerCharacter;
+    private final Map<String, Integer> namedGroups;
 
     private Regex(String translated, int flags, Context context) {
-        long size = programSize(translated);
-        context.spend((int) size);
-        this.context = context;
-        this.costPerCharacter = 1 + (int) size / 16;
         try {
-            pattern = Pattern.compile(translated, flags);
-        } catch (PatternSyntaxException e) {
-            throw new BadInputException("invalid regular expression: " + e.getDescription() + ": " + e.getPattern(), e);
+            pattern = Regexes.compile(translated, flags, context);
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    e.getCause() instanceof PatternSyntaxException syntax
+                            ? "invalid regular expression: " + syntax.getDescription() + ": " + syntax.getPattern()
+                            : String.valueOf(e.getMessage()),
+                    e);
         }
+        context.spend(pattern.programSize());
+        this.context = context;
+        this.costPerCharacter = 1 + pattern.programSize() / 16;
+        this.namedGroups = ImmutableSortedMap.copyOf(pattern.namedGroups());
     }
 
     /** Matching is charged to the context. */
@@ -52,20 +55,21 @@ public final class Regex {
 
     public static Regex compile(
             String source, Dialect dialect, boolean ignoreCase, boolean multiline, Context context) {
+        context.charge(50L * source.length());
         int flags = (ignoreCase ? Pattern.CASE_INSENSITIVE : 0)
                 | (multiline ? Pattern.MULTILINE : 0)
                 | (dialect == Dialect.PERL ? 0 : Pattern.LONGEST_MATCH | Pattern.DOTALL);
         String translated = switch (dialect) {
             case FIXED -> Pattern.quote(source);
             case PERL -> source;
-            default -> translate(source, dialect);
+            default -> translate(source, dialect, context);
         };
         return new Regex(translated, flags, context);
     }
 
     public Matcher matcher(String text) {
         context.spendOnBytes(32 + (long) costPerCharacter * text.length());
-        return pattern.matcher(text);
+        return Regexes.matcher(pattern, text, context);
     }
 
     public boolean isFoundIn(String text) {
@@ -77,7 +81,7 @@ public final class Regex {
     }
 
     public Map<String, Integer> namedGroups() {
-        return ImmutableSortedMap.copyOf(pattern.namedGroups());
+        return namedGroups;
     }
 
     /** Replaces matches, counted from 1, as sed does: an empty match right after another match does not count. */
@@ -87,7 +91,7 @@ public final class Regex {
         int copied = 0;
         int previousEnd = -1;
         int count = 0;
-        while (matcher.find()) {
+        while (Regexes.findNext(matcher, text)) {
             context.spend(1);
             if (matcher.end() != previousEnd && chosen.test(++count)) {
                 out.append(text, copied, matcher.start()).append(replacement.apply(matcher));
@@ -104,7 +108,7 @@ public final class Regex {
         List<String> pieces = new ArrayList<>();
         Matcher matcher = matcher(text);
         int from = 0;
-        while (matcher.find()) {
+        while (Regexes.findNext(matcher, text)) {
             context.spend(1);
             if (matcher.end() > matcher.start()) {
                 pieces.add(text.substring(from, matcher.start()));
@@ -115,7 +119,7 @@ public final class Regex {
         return pieces;
     }
 
-    private static String translate(String source, Dialect dialect) {
+    private static String translate(String source, Dialect dialect, Work work) {
         boolean isBasic = dialect == Dialect.BASIC;
         StringBuilder out = new StringBuilder();
         boolean atStart = true;
@@ -129,7 +133,7 @@ public final class Regex {
             boolean isOperator =
                     "(){}|+?".indexOf(c) >= 0 ? isEscaped == isBasic : !isEscaped && ".*^$[".indexOf(c) >= 0;
             if (isOperator && c == '[') {
-                index = translateBracket(source, index, dialect, out);
+                index = translateBracket(source, index, dialect, out, work);
             } else if (isOperator && !isLiteralHere(source, index, atStart, isBasic)) {
                 out.append(c).append(c == '{' && source.startsWith(",", index + 1) ? "0" : "");
             } else {
@@ -166,8 +170,8 @@ public final class Regex {
         };
     }
 
-    private static int translateBracket(String source, int open, Dialect dialect, StringBuilder out) {
-        int close = CharacterClasses.endOfBracket(source, open, dialect == Dialect.AWK);
+    private static int translateBracket(String source, int open, Dialect dialect, StringBuilder out, Work work) {
+        int close = CharacterClasses.endOfBracket(source, open, dialect == Dialect.AWK, work);
         if (close < 0) {
             throw new BadInputException("Unmatched [, [^, [:, [., or [=");
         }
@@ -178,51 +182,5 @@ public final class Regex {
             out.append(c).append(isLiteralBackslash ? "\\" : "");
         }
         return close;
-    }
-
-    /** RE2 unrolls counted repeats, so nested ones must be refused before it tries. */
-    private static long programSize(String translated) {
-        Deque<Long> enclosing = new ArrayDeque<>();
-        long size = 0;
-        long last = 1;
-        for (int index = 0; index < translated.length(); index++) {
-            char c = translated.charAt(index);
-            if (c == '(') {
-                enclosing.push(size);
-                size = 0;
-            } else if (c == ')' && !enclosing.isEmpty()) {
-                last = size + 1;
-                size = enclosing.pop() + last;
-            } else if (c == '{') {
-                long repeats = Math.max(1, largestCount(translated, index + 1));
-                size += last * (repeats - 1);
-                last *= repeats;
-            } else if ("*+?}0123456789,".indexOf(c) < 0) {
-                index = c == '['
-                        ? Math.max(index, CharacterClasses.endOfBracket(translated, index, true))
-                        : c == '\\' ? index + 1 : index;
-                last = 1;
-                size++;
-            } else {
-                size++;
-            }
-            if (size > MAX_PROGRAM_SIZE || enclosing.size() > MAX_NESTING) {
-                throw new BadInputException(
-                        "the regular expression is too large (the limit is " + MAX_PROGRAM_SIZE + " states)");
-            }
-        }
-        return size;
-    }
-
-    private static long largestCount(String text, int from) {
-        long largest = 0;
-        long count = 0;
-        for (int index = from;
-                index < text.length() && "0123456789,".indexOf(text.charAt(index)) >= 0 && largest <= MAX_PROGRAM_SIZE;
-                index++) {
-            count = text.charAt(index) == ',' ? 0 : count * 10 + text.charAt(index) - '0';
-            largest = Math.max(largest, count);
-        }
-        return largest;
     }
 }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -17,11 +18,16 @@ public final class Strftime {
     private Strftime() {}
 
     /** In UTC. */
-    public static String format(String format, long millis) {
-        return format(format, Instant.ofEpochMilli(millis).atZone(ZoneOffset.UTC));
+    public static String format(String format, long millis, Work work) {
+        return format(format, Instant.ofEpochMilli(millis).atZone(ZoneOffset.UTC), work);
     }
 
-    public static String format(String format, ZonedDateTime time) {
+    public static String format(String format, ZonedDateTime time, Work work) {
+        work.charge(10L * format.length() + 1000L * CharMatcher.is('%').countIn(format));
+        return format(format, time);
+    }
+
+    private static String format(String format, ZonedDateTime time) {
         StringBuilder out = new StringBuilder();
         for (int index = 0; index < format.length(); index++) {
             if (format.charAt(index) != '%' || index + 1 == format.length()) {

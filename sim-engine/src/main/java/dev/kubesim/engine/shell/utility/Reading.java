@@ -67,11 +67,13 @@ public class Reading {
 
     /** Takes the current file's next line, if it has come and the slice has time for it. */
     public final boolean nextLine(Context context) {
+        context.noteSetUp();
         Optional<String> next =
                 context.shouldYield() ? Optional.empty() : input(context).readLine();
         if (next.isPresent()) {
             context.spend(1);
             line = next.get();
+            context.charge(150 + 10L * line.length());
             lineNumber++;
         }
         return next.isPresent();

@@ -84,6 +84,7 @@ public abstract class Utility implements Program {
         for (String operand : operands) {
             try {
                 context.spend(2);
+                context.charge(500);
                 action.accept(operand);
             } catch (FileException e) {
                 context.stderr()
@@ -110,13 +111,13 @@ public abstract class Utility implements Program {
     }
 
     public static String readText(Context context, String operand) {
-        return Text.decode(readBytes(context, operand));
+        return Text.decode(readBytes(context, operand), context);
     }
 
     /** The lines of all the operands, or of standard input. */
     protected static List<String> readLines(Context context, List<String> operands) {
         List<String> lines = new ArrayList<>();
-        orStdin(operands).forEach(operand -> lines.addAll(Text.lines(readText(context, operand))));
+        orStdin(operands).forEach(operand -> lines.addAll(Text.lines(readText(context, operand), context)));
         context.spend(lines.size());
         return lines;
     }

@@ -24,6 +24,7 @@ public final class Walk {
 
     private static void visit(String path, int depthLeft, Context context, List<String> paths) {
         context.spend(4);
+        context.charge(300 + 30L * path.length());
         FileAccess files = context.files();
         boolean isDirectory = files.statLink(path).isDirectory();
         paths.add(path);

@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.Map;
 import java.util.SortedMap;
@@ -42,8 +43,9 @@ final class CelTest {
                         CelValues.semver(Semver.parse("1.2.3"))));
         Object lazy = CelValues.lazyObject(
                 ImmutableSet.of("good", "bad"),
-                name -> UNTYPED.compile(name.equals("good") ? "[1, 2]" : "1 / 0")
-                        .evaluateRaw(ImmutableMap.of()));
+                name -> UNTYPED.compile(name.equals("good") ? "[1, 2]" : "1 / 0", Work.UNCOUNTED)
+                        .evaluateRaw(ImmutableMap.of(), Work.UNCOUNTED),
+                Work.UNCOUNTED);
         return ImmutableMap.of("self", SELF, "domains", CelValues.mapOfMaps(domains), "variables", lazy);
     }
 
@@ -73,7 +75,8 @@ final class CelTest {
                 "lists.range(10000).map(n, n * 2).filter(n, n > 5).size() == 9997",
             })
     void holds(String expression) {
-        assertThat(UNTYPED.compile(expression).test(variables())).isTrue();
+        assertThat(UNTYPED.compile(expression, Work.UNCOUNTED).test(variables(), Work.UNCOUNTED))
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -88,7 +91,7 @@ final class CelTest {
             lists.range(9999).all(a, lists.range(9999).all(b, true)) || true => operation cancelled: actual cost limit exceeded
             """)
     void fails(String expression, String message) {
-        assertThatThrownBy(() -> UNTYPED.compile(expression).test(variables()))
+        assertThatThrownBy(() -> UNTYPED.compile(expression, Work.UNCOUNTED).test(variables(), Work.UNCOUNTED))
                 .isInstanceOf(BadInputException.class)
                 .hasMessage(message);
     }
@@ -98,29 +101,33 @@ final class CelTest {
     void stopsAValueThatKeepsGrowing(String growth) {
         String expression = "cel.bind(x, dyn('0123456789'), " + ("cel.bind(x, " + growth + ", ").repeat(24)
                 + "size(x) > 0" + ")".repeat(25);
-        assertThatThrownBy(() -> UNTYPED.compile(expression).test(variables())).hasMessage(CostMeter.EXCEEDED);
+        assertThatThrownBy(() -> UNTYPED.compile(expression, Work.UNCOUNTED).test(variables(), Work.UNCOUNTED))
+                .hasMessage(CostMeter.EXCEEDED);
     }
 
     @Test
     void aSchemaGivesTypesAndSpellings() {
         CelEnvironment typed = CelEnvironment.of().with("self", SCHEMA).withOptional("oldSelf", SCHEMA);
         CelProgram program = typed.compile(
-                "self.replicas * 0.5 == 1.5 && self.max__dash__size == 1 && self.at.getFullYear() == 2026 && !has(self.unset) && oldSelf.orValue(self) == self");
-        assertThat(program.test(ImmutableMap.of("self", SELF))).isTrue();
+                "self.replicas * 0.5 == 1.5 && self.max__dash__size == 1 && self.at.getFullYear() == 2026 && !has(self.unset) && oldSelf.orValue(self) == self",
+                Work.UNCOUNTED);
+        assertThat(program.test(ImmutableMap.of("self", SELF), Work.UNCOUNTED)).isTrue();
         assertThat(program.reads("oldSelf")).isTrue();
-        assertThat(typed.compile("self.labels['a']").resultType()).isEqualTo("string");
-        assertThatThrownBy(() -> typed.compile("self.foo"))
+        assertThat(typed.compile("self.labels['a']", Work.UNCOUNTED).resultType())
+                .isEqualTo("string");
+        assertThatThrownBy(() -> typed.compile("self.foo", Work.UNCOUNTED))
                 .hasMessage("ERROR: <input>:1:5: undefined field 'foo'\n | self.foo\n | ....^");
-        assertThatThrownBy(() -> typed.compile("self.unset == 1"))
+        assertThatThrownBy(() -> typed.compile("self.unset == 1", Work.UNCOUNTED))
                 .hasMessageStartingWith(
                         "ERROR: <input>:1:12: found no matching overload for '_==_' applied to '(string, int)'\n");
-        assertThatThrownBy(() -> typed.compile("1 2")).hasMessageStartingWith("ERROR: <input>:1:3: Syntax error: ");
+        assertThatThrownBy(() -> typed.compile("1 2", Work.UNCOUNTED))
+                .hasMessageStartingWith("ERROR: <input>:1:3: Syntax error: ");
     }
 
     @Test
     void resultsComeBackAsTrees() {
-        assertThat(UNTYPED.compile("{'n': self.replicas, 'q': quantity('0.5'), 'l': [null]}")
-                        .evaluate(variables()))
+        assertThat(UNTYPED.compile("{'n': self.replicas, 'q': quantity('0.5'), 'l': [null]}", Work.UNCOUNTED)
+                        .evaluate(variables(), Work.UNCOUNTED))
                 .hasToString("{\"l\":[null],\"n\":3,\"q\":\"500m\"}");
     }
 }

@@ -45,7 +45,7 @@ public final class PolicyExpressions {
             return;
         }
         try {
-            CelProgram program = environment.compile(expression.text());
+            CelProgram program = environment.compile(expression.text(), expression.work());
             if (!type.isEmpty() && !program.resultType().equals(type)) {
                 expression.invalid("must evaluate to " + type + " but got " + program.resultType());
             }

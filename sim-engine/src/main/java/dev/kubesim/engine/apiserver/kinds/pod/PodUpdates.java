@@ -43,7 +43,7 @@ final class PodUpdates {
             spec.forbidden("pod updates may not change fields other than `spec.containers[*].image`,"
                     + "`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to"
                     + " existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was"
-                    + " previously negative)\n" + Shown.difference(old, remaining, "core.v1.PodSpec"));
+                    + " previously negative)\n" + Shown.difference(old, remaining, "core.v1.PodSpec", spec.work()));
         }
     }
 

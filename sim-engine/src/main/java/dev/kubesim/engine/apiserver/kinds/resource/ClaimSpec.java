@@ -165,8 +165,8 @@ final class ClaimSpec {
             return;
         }
         try {
-            CelProgram program =
-                    DeviceSelectors.compile(expression.text(), Gates.isOn(write, FeatureGate.DRA_CONSUMABLE_CAPACITY));
+            CelProgram program = DeviceSelectors.compile(
+                    expression.text(), Gates.isOn(write, FeatureGate.DRA_CONSUMABLE_CAPACITY), expression.work());
             if (!program.mayReturn("bool")) {
                 expression.invalid("must evaluate to bool or the unknown type, not " + program.resultType());
             }

@@ -46,7 +46,7 @@ public final class ClaimStrategy extends KindRules {
         if (!remaining.equals(oldSpec)) {
             spec.forbidden(
                     "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims\n"
-                            + Shown.difference(oldSpec, remaining, "core.v1.PersistentVolumeClaimSpec"));
+                            + Shown.difference(oldSpec, remaining, "core.v1.PersistentVolumeClaimSpec", spec.work()));
         }
         Field request = spec.at("resources").at("requests").at("storage");
         Quantity size = Quantity.from(request.value());

@@ -47,7 +47,7 @@ final class AwkRun {
         this.files = files;
         this.context = context;
         context.spendOnBytes(4L * memory.program.length());
-        code = new ProgramParser(memory.program).parse();
+        code = new ProgramParser(memory.program, context).parse();
         channels = new Channels(memory.channels, context, code.runsCommands());
         awk = new Evaluator(code, memory.globals, context, channels, this::readAhead);
     }
@@ -56,6 +56,7 @@ final class AwkRun {
         if (code.readsAhead() && files.contains("-") && !context.stdin().isComplete()) {
             return Step.await(Wait.endOfInput(), memory);
         }
+        context.noteSetUp();
         while (true) {
             if (memory.phase == Phase.RECORDS && memory.current == null) {
                 if (context.shouldYield()) {
@@ -68,7 +69,7 @@ final class AwkRun {
                     return separator().equals("\n") ? memory.awaitLine() : memory.awaitAll();
                 }
             }
-            Globals before = code.runsCommands() ? memory.globals.copy() : memory.globals;
+            Globals before = code.runsCommands() ? memory.globals.copy(context) : memory.globals;
             try {
                 if (advance()) {
                     return Step.exit(memory.hasFailed() ? 2 : memory.globals.exitCode);
@@ -115,9 +116,9 @@ final class AwkRun {
             }
             Input input = memory.input(context);
             if (separator().equals("\n")) {
-                input.readLine().ifPresent(line -> memory.records.addAll(Text.lines(line)));
+                input.readLine().ifPresent(line -> memory.records.addAll(Text.lines(line, context)));
             } else if (input.isComplete()) {
-                memory.records.addAll(split(Text.decode(input.read())));
+                memory.records.addAll(split(Text.decode(input.read(), context)));
             }
             if (memory.records.isEmpty() && !memory.closeIfAtEnd(context)) {
                 return false;
@@ -138,6 +139,6 @@ final class AwkRun {
     }
 
     private String separator() {
-        return awk.get("RS").string();
+        return awk.get("RS").string(context);
     }
 }

@@ -114,9 +114,11 @@ final class Channels {
 
     private Read closeNow(String name) {
         List<String> input = memory.commandInputs.getOrDefault(name, List.of());
+        context.charge(20L * input.size());
         Text.checkLength(input.stream().mapToLong(String::length).sum());
-        Read result =
-                input.isEmpty() ? new Read(0, "") : run(shell(name).withInput(Text.encode(String.join("", input))));
+        Read result = input.isEmpty()
+                ? new Read(0, "")
+                : run(shell(name).withInput(Text.encode(String.join("", input), context)));
         memory.commandInputs.remove(name);
         memory.unread.remove(name);
         Optional.ofNullable(memory.openFiles.remove(name)).ifPresent(context.descriptors()::close);
@@ -125,7 +127,7 @@ final class Channels {
 
     private Read nextLine(String name, Supplier<String> content) {
         String line = memory.unread
-                .computeIfAbsent(name, unused -> new ArrayDeque<>(Text.lines(content.get())))
+                .computeIfAbsent(name, unused -> new ArrayDeque<>(Text.lines(content.get(), context)))
                 .poll();
         return line == null ? new Read(0, "") : new Read(1, line);
     }
@@ -141,7 +143,7 @@ final class Channels {
             throw new AwaitingChild();
         }
         memory.child = null;
-        String output = Text.decode(context.takeOutput(child));
+        String output = Text.decode(context.takeOutput(child), context);
         return new Read(context.takeExitCode(child).orElseThrow(), output);
     }
 }

@@ -7,7 +7,6 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Evaluator {
     private static final int MAX_DEPTH = 600;
     private static final int BYTES_PER_NODE = 8;
+    private static final int NANOS_PER_NODE = 15;
     private static final int MAX_ELEMENTS = 200_000;
 
     /** {@code next} and {@code exit}, which leave from any depth. */
@@ -98,10 +98,16 @@ final class Evaluator {
     Value evaluate(Expression expression) {
         enter();
         try {
-            return expression.evaluate(this);
+            return charged(expression.evaluate(this));
         } finally {
             depth--;
         }
+    }
+
+    /** Pays for reading a string, as a number or otherwise. */
+    Value charged(Value value) {
+        context.charge(value.text().isEmpty() ? 0 : Numbers.nanosToRead(value.text()));
+        return value;
     }
 
     boolean isTrue(Expression expression) {
@@ -109,7 +115,7 @@ final class Evaluator {
     }
 
     String string(Expression expression) {
-        String text = evaluate(expression).string();
+        String text = evaluate(expression).string(context);
         context.spendOnBytes(text.length());
         return text;
     }
@@ -125,15 +131,16 @@ final class Evaluator {
 
     /** What {@code print} writes. */
     String line(List<Expression> arguments) {
-        String fractionFormat = get("OFMT").string();
+        String fractionFormat = get("OFMT").string(context);
+        context.charge(100L + get("OFS").text().length() + get("ORS").text().length());
         return (arguments.isEmpty()
                         ? record.text()
-                        : join(arguments, get("OFS").string(), value -> value.format(fractionFormat)))
-                + get("ORS").string();
+                        : join(arguments, get("OFS").string(context), value -> value.format(fractionFormat, context)))
+                + get("ORS").string(context);
     }
 
     String key(List<Expression> subscripts) {
-        return join(subscripts, get("SUBSEP").string(), Value::string);
+        return join(subscripts, get("SUBSEP").string(context), value -> value.string(context));
     }
 
     Regex regex(Expression expression) {
@@ -141,6 +148,7 @@ final class Evaluator {
     }
 
     Regex regex(String source) {
+        context.charge(source.length());
         return regexes.computeIfAbsent(source, unused -> Regex.compile(source, Regex.Dialect.AWK, false, context));
     }
 
@@ -161,6 +169,7 @@ final class Evaluator {
     }
 
     SortedMap<String, Value> array(String name) {
+        context.charge(200);
         Globals.Cell cell = cell(name);
         if (cell.elements == null) {
             cell.elements = new TreeMap<>();
@@ -179,17 +188,24 @@ final class Evaluator {
     List<String> keys(String name) {
         context.spend(array(name).size());
         return array(name).keySet().stream()
-                .sorted(Comparator.comparingLong(key -> Numbers.integer(key).orElse(Long.MAX_VALUE)))
+                .map(key -> {
+                    context.charge(400L + 3L * key.length());
+                    return Map.entry(Numbers.integer(key).orElse(Long.MAX_VALUE), key);
+                })
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
                 .toList();
     }
 
     Value call(String name, List<Expression> arguments) {
+        context.charge(50L + name.length());
         Code.Routine routine = code.functions().get(name);
         if (routine == null) {
             throw new BadInputException("function " + name + " never defined");
         }
         Map<String, Globals.Cell> parameters = new TreeMap<>();
         for (int index = 0; index < routine.parameters().size(); index++) {
+            context.charge(100L + routine.parameters().get(index).length());
             Globals.Cell cell = new Globals.Cell();
             if (index < arguments.size()) {
                 cell.value = evaluate(arguments.get(index));
@@ -235,16 +251,19 @@ final class Evaluator {
     }
 
     private void count() {
-        List.of("NR", "FNR").forEach(name -> set(name, Value.of(get(name).number() + 1)));
+        List.of("NR", "FNR")
+                .forEach(name -> set(name, Value.of(charged(get(name)).number() + 1)));
     }
 
     private Globals.Cell cell(String name) {
+        context.charge(20L + name.length());
         Globals.Cell local = locals.get(name);
         return local != null ? local : globals.cell(name);
     }
 
     private void enter() {
         context.spendOnBytes(BYTES_PER_NODE);
+        context.charge(NANOS_PER_NODE);
         if (++depth > MAX_DEPTH) {
             throw new BadInputException("evaluation is nested deeper than the limit of " + MAX_DEPTH + " levels");
         }

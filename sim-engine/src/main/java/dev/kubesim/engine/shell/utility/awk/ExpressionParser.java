@@ -90,8 +90,9 @@ final class ExpressionParser {
             return awk -> {
                 Value operand = awk.evaluate(right);
                 Code.Place place = target.locate(awk);
-                Value result =
-                        operator.isEmpty() ? operand : calculate(place.reader().get(), operator, operand);
+                Value result = operator.isEmpty()
+                        ? operand
+                        : calculate(awk.charged(place.reader().get()), operator, operand);
                 place.writer().accept(result);
                 return result;
             };
@@ -140,7 +141,7 @@ final class ExpressionParser {
         String operator = tokens.next();
         Expression right = concatenation();
         return awk -> {
-            int order = awk.evaluate(left).compare(awk.evaluate(right));
+            int order = awk.evaluate(left).compare(awk.evaluate(right), awk.context());
             return Value.of(
                     operator.equals("!=") ? order != 0 : operator.contains(order < 0 ? "<" : order > 0 ? ">" : "="));
         };
@@ -161,7 +162,9 @@ final class ExpressionParser {
         while (tokens.sees("\"", "$", "(", "++", "--") || Numbers.isDecimal(tokens.peek()) || seesName()) {
             pieces.add(sum());
         }
-        return pieces.size() == 1 ? pieces.get(0) : awk -> Value.of(awk.join(pieces, "", Value::string));
+        return pieces.size() == 1
+                ? pieces.get(0)
+                : awk -> Value.of(awk.join(pieces, "", value -> value.string(awk.context())));
     }
 
     private Expression sum() {
@@ -263,7 +266,7 @@ final class ExpressionParser {
     private static Expression increment(Assignable target, String operator, boolean givesOld) {
         return awk -> {
             Code.Place place = target.locate(awk);
-            double old = place.reader().get().number();
+            double old = awk.charged(place.reader().get()).number();
             Value changed = Value.of(old + (operator.equals("++") ? 1 : -1));
             place.writer().accept(changed);
             return givesOld ? Value.of(old) : changed;

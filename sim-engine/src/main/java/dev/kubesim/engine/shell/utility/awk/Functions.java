@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.re2j.Matcher;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Printf;
@@ -14,7 +15,6 @@ import dev.kubesim.engine.shell.utility.awk.Code.Expression;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -46,7 +46,8 @@ final class Functions {
                                     call.string(0),
                                     call.has(1)
                                             ? (long) (1000 * call.number(1))
-                                            : call.awk.context().now())))
+                                            : call.awk.context().now(),
+                                    call.awk.context())))
                     .put("sub", call -> call.substitute(false))
                     .put("substr", Functions::substring)
                     .put("system", call -> Value.of(call.awk.channels().system(call.string(0))))
@@ -54,8 +55,8 @@ final class Functions {
                             "systime",
                             call -> Value.of(
                                     Math.floor((double) call.awk.context().now() / 1000)))
-                    .put("tolower", call -> Value.of(call.string(0).toLowerCase(Locale.ROOT)))
-                    .put("toupper", call -> Value.of(call.string(0).toUpperCase(Locale.ROOT)))
+                    .put("tolower", call -> Value.of(Texts.lowerCase(call.string(0))))
+                    .put("toupper", call -> Value.of(Texts.upperCase(call.string(0))))
                     .buildOrThrow();
 
     private final Evaluator awk;
@@ -73,12 +74,13 @@ final class Functions {
     }
 
     Value call() {
+        awk.context().charge(60);
         return requireNonNull(TABLE.get(name)).apply(this);
     }
 
     private Value index() {
         String text = string(0);
-        int index = text.indexOf(string(1));
+        int index = Substrings.indexOf(text, string(1), 0);
         return Value.of(index < 0 ? 0 : text.codePointCount(0, index) + 1);
     }
 
@@ -89,7 +91,8 @@ final class Functions {
                 && awk.get(variable.name()).equals(Value.UNSET)) {
             return Value.of(awk.array(variable.name()).size());
         }
-        return Value.of(Texts.length(has(0) ? string(0) : awk.record().text()));
+        return Value.of(Texts.length(
+                has(0) ? string(0) : awk.charged(Value.of(awk.record().text())).text()));
     }
 
     private Value substring() {
@@ -104,13 +107,14 @@ final class Functions {
         String text = string(0);
         List<String> pieces = has(2) && argument(2) instanceof Code.Pattern pattern && !text.isEmpty()
                 ? awk.regex(pattern).split(text)
-                : awk.record().split(text, has(2) ? string(2) : awk.get("FS").string());
+                : awk.record().split(text, has(2) ? string(2) : awk.get("FS").string(awk.context()));
         if (!(argument(1) instanceof Code.Name variable)) {
             throw new BadInputException("split: the second argument must be an array");
         }
         SortedMap<String, Value> array = awk.array(variable.name());
         array.clear();
         awk.context().spend(pieces.size());
+        awk.context().charge(250L * pieces.size());
         pieces.forEach(piece -> array.put(Integer.toString(array.size() + 1), Value.ofInput(piece)));
         return Value.of(pieces.size());
     }
@@ -133,9 +137,11 @@ final class Functions {
                         : new Code.Place(() -> awk.evaluate(argument(2)), unused -> {});
         int[] count = {0};
         String result = awk.regex(argument(0))
-                .replace(place.reader().get().string(), number -> replacesAll || number == 1, matcher -> {
+                .replace(place.reader().get().string(awk.context()), number -> replacesAll || number == 1, matcher -> {
                     count[0]++;
-                    return fill(template, matcher.group());
+                    String filled = fill(template, matcher.group());
+                    awk.context().charge(30L * template.length() + filled.length());
+                    return filled;
                 });
         if (count[0] > 0) {
             place.writer().accept(Value.of(result));
@@ -168,7 +174,7 @@ final class Functions {
                 new Printf.Values() {
                     @Override
                     public String nextString() {
-                        return next().string();
+                        return next().string(awk.context());
                     }
 
                     @Override
@@ -192,7 +198,8 @@ final class Functions {
                         return values.isEmpty() ? Value.UNSET : values.remove();
                     }
                 },
-                out);
+                out,
+                awk.context());
         awk.context().spendOnBytes(out.length());
         return Value.of(out.toString());
     }

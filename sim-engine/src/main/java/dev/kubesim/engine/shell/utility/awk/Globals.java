@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.utility.awk;
 
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.model.Work;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -28,7 +28,17 @@ final class Globals {
         return cells.computeIfAbsent(name, unused -> new Cell());
     }
 
-    Globals copy() {
-        return StateCodec.fromJson(StateCodec.toJson(this, Globals.class), Globals.class);
+    Globals copy(Work work) {
+        Globals copy = new Globals();
+        cells.forEach((name, cell) -> {
+            work.charge(200 + (cell.elements == null ? 0 : 40L * cell.elements.size()));
+            copy.cell(name).value = cell.value;
+            copy.cell(name).elements = cell.elements == null ? null : new TreeMap<>(cell.elements);
+        });
+        copy.activeRanges.addAll(activeRanges);
+        copy.record = record;
+        copy.random = random.copy();
+        copy.exitCode = exitCode;
+        return copy;
     }
 }

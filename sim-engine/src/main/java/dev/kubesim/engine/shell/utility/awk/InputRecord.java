@@ -28,7 +28,7 @@ final class InputRecord {
 
     void set(String text) {
         globals.record = text;
-        fields = new ArrayList<>(split(text, awk.get("FS").string()));
+        fields = new ArrayList<>(split(text, awk.get("FS").string(awk.context())));
     }
 
     int size() {
@@ -38,12 +38,12 @@ final class InputRecord {
     Code.Place field(int index) {
         requireWithinLimit(index);
         if (index == 0) {
-            return new Code.Place(() -> Value.ofInput(globals.record), value -> set(value.string()));
+            return new Code.Place(() -> Value.ofInput(globals.record), value -> set(value.string(awk.context())));
         }
         return new Code.Place(
                 () -> index > fields.size() ? Value.of("") : Value.ofInput(fields.get(index - 1)), value -> {
                     pad(index);
-                    fields.set(index - 1, value.string());
+                    fields.set(index - 1, value.string(awk.context()));
                     resize(fields.size());
                 });
     }
@@ -52,7 +52,7 @@ final class InputRecord {
         requireWithinLimit(size);
         pad(size);
         fields.subList(size, fields.size()).clear();
-        String separator = awk.get("OFS").string();
+        String separator = awk.get("OFS").string(awk.context());
         Text.checkLength(fields.stream()
                 .mapToLong(field -> field.length() + separator.length())
                 .sum());
@@ -67,6 +67,7 @@ final class InputRecord {
             return awk.regex(separator).split(text);
         }
         awk.context().spendOnBytes(2L * text.length());
+        awk.context().charge((separator.isEmpty() ? 50L : 25L) * text.length());
         return switch (separator) {
             case " " ->
                 Splitter.on(CharMatcher.anyOf(" \t\n")).omitEmptyStrings().splitToList(text);
@@ -76,6 +77,7 @@ final class InputRecord {
     }
 
     private void pad(int size) {
+        awk.context().charge(20L * Math.max(size, fields.size()));
         fields = new ArrayList<>(fields);
         fields.addAll(Collections.nCopies(Math.max(0, size - fields.size()), ""));
     }

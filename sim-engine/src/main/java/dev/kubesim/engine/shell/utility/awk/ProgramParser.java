@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.awk;
 
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
 import dev.kubesim.engine.shell.utility.awk.Code.Outcome;
 import dev.kubesim.engine.shell.utility.awk.Code.Statement;
@@ -19,8 +20,8 @@ final class ProgramParser {
     private final Tokens tokens;
     private final ExpressionParser expressions;
 
-    ProgramParser(String text) {
-        tokens = new Tokens(text);
+    ProgramParser(String text, Work work) {
+        tokens = new Tokens(text, work);
         expressions = new ExpressionParser(tokens);
     }
 

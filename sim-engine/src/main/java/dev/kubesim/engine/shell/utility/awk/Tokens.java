@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.awk;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.CharacterClasses;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -16,15 +17,32 @@ final class Tokens {
             "**");
 
     private final String text;
+    private final Work work;
     private int nesting;
+
+    /** The parsers ask about one token many times. */
+    private int peekedAt = -1;
+
+    private String peeked = "";
     int position;
 
-    Tokens(String text) {
+    Tokens(String text, Work work) {
+        this.work = work;
         this.text = text;
     }
 
     /** The next token, or "" at the end. A string or a regular expression shows as its opening character. */
     String peek() {
+        if (peekedAt != position) {
+            peeked = scan();
+            peekedAt = position;
+        }
+        work.charge(30 + peeked.length());
+        return peeked;
+    }
+
+    private String scan() {
+        work.charge(200);
         skipBlanks();
         if (position == text.length()) {
             return "";
@@ -92,7 +110,7 @@ final class Tokens {
         int start = position;
         while (position < text.length() && text.charAt(position) != quote && text.charAt(position) != '\n') {
             int bracketEnd = quote == '/' && text.charAt(position) == '['
-                    ? CharacterClasses.endOfBracket(text, position, true)
+                    ? CharacterClasses.endOfBracket(text, position, true, work)
                     : -1;
             position = Math.min(
                     text.length(),

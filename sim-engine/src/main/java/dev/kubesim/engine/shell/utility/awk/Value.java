@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.awk;
 
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Printf;
@@ -36,18 +37,18 @@ record Value(Type type, String text, long bits) {
         return type == Type.NUMBER ? Double.longBitsToDouble(bits) : Numbers.leading(text);
     }
 
-    String format(String fractionFormat) {
+    String format(String fractionFormat, Work work) {
         if (type != Type.NUMBER) {
             return text;
         }
         double number = number();
         return number == Math.rint(number) && Math.abs(number) < 1e18
                 ? Long.toString((long) number)
-                : Printf.number(fractionFormat, number);
+                : Printf.number(fractionFormat, number, work);
     }
 
-    String string() {
-        return format("%.6g");
+    String string(Work work) {
+        return format("%.6g", work);
     }
 
     boolean isNumeric() {
@@ -58,9 +59,9 @@ record Value(Type type, String text, long bits) {
         return isNumeric() ? number() != 0 : !text.isEmpty();
     }
 
-    int compare(Value other) {
+    int compare(Value other, Work work) {
         return isNumeric() && other.isNumeric()
                 ? Double.compare(number() + 0.0, other.number() + 0.0)
-                : string().compareTo(other.string());
+                : string(work).compareTo(other.string(work));
     }
 }

@@ -37,7 +37,7 @@ final class Chmod extends Utility {
                         .forEach(path -> context.files()
                                 .changeAttributes(
                                         path,
-                                        inode ->
-                                                inode.withMode(Modes.apply(operands.get(0), inode, context.umask())))));
+                                        inode -> inode.withMode(
+                                                Modes.apply(operands.get(0), inode, context.umask(), context)))));
     }
 }

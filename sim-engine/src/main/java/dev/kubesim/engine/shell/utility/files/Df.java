@@ -42,6 +42,7 @@ final class Df extends Utility {
         return forEach(context, paths, "", path -> {
             files.stat(path);
             String real = files.realPath(path);
+            context.charge(3000);
             String point = Lists.reverse(points).stream()
                     .filter(candidate -> FilePaths.isWithin(real, candidate))
                     .findFirst()

@@ -28,11 +28,11 @@ final class FileEditor extends Utility {
         Optional<String> edited = context.takeEditedText();
         if (edited.isPresent()) {
             try {
-                files.write(path, Text.encode(edited.get()));
+                files.write(path, Text.encode(edited.get(), context));
                 return Step.exit(0);
             } catch (FileException e) {
                 // The text would otherwise be lost.
-                files.write("/tmp/" + FilePaths.name(path) + ".save", Text.encode(edited.get()));
+                files.write("/tmp/" + FilePaths.name(path) + ".save", Text.encode(edited.get(), context));
                 throw new BadInputException(
                         e.getMessage() + "; the text is in /tmp/" + FilePaths.name(path) + ".save", e);
             }

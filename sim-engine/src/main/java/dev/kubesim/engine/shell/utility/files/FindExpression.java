@@ -1,6 +1,9 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -12,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -44,6 +46,7 @@ final class FindExpression {
 
     private final Deque<String> words;
     private final Context context;
+    private final int wordCount;
     private final Predicate<String> expression;
     private final List<List<String>> commands = new ArrayList<>();
     private final List<List<String>> batches = new ArrayList<>();
@@ -58,6 +61,7 @@ final class FindExpression {
         }
         this.words = new ArrayDeque<>(arguments);
         this.context = context;
+        this.wordCount = arguments.size();
         Predicate<String> parsed = any();
         if (!words.isEmpty()) {
             throw new Options.UsageException("unexpected `" + words.element() + "'");
@@ -69,6 +73,7 @@ final class FindExpression {
         List<String> paths = Walk.from(root, maxDepth, context);
         for (String path : deletes ? Lists.reverse(paths) : paths) {
             if (FilePaths.components(path).size() - FilePaths.components(root).size() >= minDepth) {
+                context.charge(30L * wordCount);
                 boolean unused = expression.test(path);
             }
         }
@@ -105,14 +110,11 @@ final class FindExpression {
                 yield inner;
             }
             case "-name" -> matching(argument(word), FilePaths::name);
-            case "-iname" ->
-                matching(
-                        argument(word).toLowerCase(Locale.ROOT),
-                        path -> FilePaths.name(path).toLowerCase(Locale.ROOT));
+            case "-iname" -> matching(Texts.lowerCase(argument(word)), path -> Texts.lowerCase(FilePaths.name(path)));
             case "-path" -> matching(argument(word), path -> path);
             case "-type" -> {
-                String type = argument(word).replace('f', '-');
-                yield path -> type.contains(Modes.describe(files.statLink(path)).substring(0, 1));
+                CharMatcher types = CharMatcher.anyOf(argument(word).replace('f', '-'));
+                yield path -> types.matches(Modes.describe(files.statLink(path)).charAt(0));
             }
             case "-empty" ->
                 path -> files.isDirectory(path)
@@ -163,8 +165,9 @@ final class FindExpression {
                 });
             }
         }
-        return action(path -> commands.add(
-                template.stream().map(word -> word.replace("{}", path)).toList()));
+        return action(path -> commands.add(template.stream()
+                .map(word -> Substrings.replace(word, "{}", path, context))
+                .toList()));
     }
 
     private Predicate<String> size(String amount) {

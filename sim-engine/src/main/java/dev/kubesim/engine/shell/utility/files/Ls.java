@@ -103,6 +103,7 @@ final class Ls extends Utility {
                 .map(name -> {
                     String path = FilePaths.join(directory, name);
                     context.spend(4);
+                    context.charge(1000);
                     return new Item(
                             name,
                             path,
@@ -183,7 +184,7 @@ final class Ls extends Utility {
                             Strings.padEnd(user.apply(item), widths.get(0), ' '),
                             Strings.padEnd(group.apply(item), widths.get(1), ' '),
                             Strings.padStart(size.apply(item), widths.get(2), ' '),
-                            Strftime.format(isRecent ? "%b %e %H:%M" : "%b %e  %Y", inode.modifiedMillis()),
+                            Strftime.format(isRecent ? "%b %e %H:%M" : "%b %e  %Y", inode.modifiedMillis(), context),
                             names.get(index)
                                     + (inode.isSymlink()
                                             ? " -> " + inode.content().text()

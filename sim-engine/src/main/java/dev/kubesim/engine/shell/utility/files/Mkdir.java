@@ -23,8 +23,8 @@ final class Mkdir extends Utility {
                 files.makeDirectory(path);
             }
             options.value("m")
-                    .ifPresent(
-                            mode -> files.changeAttributes(path, inode -> inode.withMode(Modes.apply(mode, inode, 0))));
+                    .ifPresent(mode -> files.changeAttributes(
+                            path, inode -> inode.withMode(Modes.apply(mode, inode, 0, context))));
             context.stdout().print(options.has("v") ? "mkdir: created directory '" + path + "'\n" : "");
         });
     }

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.text.Options;
 
@@ -24,7 +25,8 @@ final class Modes {
     }
 
     /** Applies {@code 644} or {@code u+x,go-w}. */
-    static int apply(String change, Inode inode, int umask) {
+    static int apply(String change, Inode inode, int umask, Work work) {
+        work.charge(150L * change.length());
         Integer octal = Ints.tryParse(change, 8);
         if (octal != null && octal >= 0 && octal <= 07777) {
             return octal;

@@ -41,14 +41,14 @@ final class Stat extends Utility {
                 context.stdout()
                         .print(
                                 isField
-                                        ? field(format.charAt(++index), path, inode, accounts)
+                                        ? field(format.charAt(++index), path, inode, accounts, context)
                                         : format.substring(index, index + 1));
             }
             context.stdout().print("\n");
         });
     }
 
-    private static String field(char letter, String path, Inode inode, Accounts accounts) {
+    private static String field(char letter, String path, Inode inode, Accounts accounts, Context context) {
         return switch (letter) {
             case 'n' -> path;
             case 'N' -> path + (inode.isSymlink() ? " -> " + inode.content().text() : "");
@@ -60,7 +60,7 @@ final class Stat extends Utility {
             case 'U' -> accounts.userName(inode.uid());
             case 'g' -> Integer.toString(inode.gid());
             case 'G' -> accounts.groupName(inode.gid());
-            case 'y' -> Strftime.format("%F %T.%N %z", inode.modifiedMillis());
+            case 'y' -> Strftime.format("%F %T.%N %z", inode.modifiedMillis(), context);
             case 'Y' -> Long.toString(inode.modifiedMillis() / 1000);
             case 'F' ->
                 inode.isDirectory()

@@ -76,7 +76,7 @@ final class Tar extends Utility {
                 }
             }
         });
-        Bytes content = TarFormat.write(members, options.has("z"));
+        Bytes content = TarFormat.write(members, options.has("z"), context);
         Output names = archive.equals("-") ? context.stderr() : context.stdout();
         if (options.has("v")) {
             members.forEach(member -> names.println(member.name()));
@@ -91,9 +91,13 @@ final class Tar extends Utility {
 
     private static Step unpack(Context context, Options options, String archive, String base) {
         Set<String> missing = new LinkedHashSet<>(options.operands());
-        for (Member member : TarFormat.read(readBytes(context, archive))) {
+        for (Member member : TarFormat.read(readBytes(context, archive), context)) {
             context.spendOnBytes(member.inode().content().size());
             context.spend(1 + options.operands().size());
+            context.charge(options.operands().stream()
+                    .mapToLong(operand ->
+                            300 + 30L * (operand.length() + member.name().length()))
+                    .sum());
             List<String> wanted = options.operands().stream()
                     .filter(operand -> FilePaths.isWithin(
                             FilePaths.absolute("/", member.name()), FilePaths.absolute("/", operand)))

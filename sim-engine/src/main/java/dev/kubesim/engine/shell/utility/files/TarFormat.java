@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.io.ByteArrayInputStream;
@@ -42,10 +43,11 @@ final class TarFormat {
 
     private TarFormat() {}
 
-    static Bytes write(List<Member> members, boolean compresses) {
+    static Bytes write(List<Member> members, boolean compresses, Work work) {
         ByteArrayOutputStream archive = new ByteArrayOutputStream();
         for (Member member : members) {
             Bytes content = member.inode().isRegular() ? member.inode().content() : Bytes.EMPTY;
+            work.charge(3000 + (compresses ? 30L : 2) * (BLOCK + content.size()));
             archive.writeBytes(header(member, content.size()));
             archive.writeBytes(Arrays.copyOf(content.toArray(), padded(content.size())));
             if (archive.size() + 2 * BLOCK > Volumes.MAX_FILE_BYTES) {
@@ -56,12 +58,14 @@ final class TarFormat {
         return Bytes.copyOf(compresses ? compress(archive.toByteArray()) : archive.toByteArray());
     }
 
-    static List<Member> read(Bytes stored) {
+    static List<Member> read(Bytes stored, Work work) {
         boolean isCompressed = stored.size() > 2 && (stored.at(0) & 0xFF) == 0x1F && (stored.at(1) & 0xFF) == 0x8B;
         Bytes archive = isCompressed ? expand(stored) : stored;
+        work.charge(isCompressed ? 20L * stored.size() + 4L * archive.size() : 0);
         List<Member> members = new ArrayList<>();
         int offset = 0;
         while (offset + BLOCK <= archive.size() && archive.at(offset) != 0) {
+            work.charge(1500);
             Bytes header = archive.slice(offset, offset + BLOCK);
             if (!text(header, MAGIC, 5).equals("ustar")) {
                 throw new BadInputException(NOT_AN_ARCHIVE);

@@ -25,6 +25,7 @@ final class Base64Codec extends Utility {
     protected Step run(Context context, Options options) {
         Bytes input = readBytes(context, orStdin(options.operands(0, 1)).get(0));
         int width = options.count("w", 76);
+        context.charge(input.size() * (options.has("d") ? 15L : 6 + 60 / Math.max(1, width == 0 ? 76 : width)));
         if (options.has("d")) {
             decode(
                     options.has("i")

@@ -39,20 +39,22 @@ final class Cat extends Utility {
                 String number = isNumbered ? Strings.padStart(Long.toString(++progress.numbered), 6, ' ') + "\t" : "";
                 boolean showsEnd =
                         !progress.lineEnd().isEmpty() && (options.has("A") || options.has("E") || options.has("e"));
-                context.stdout().print(number + visible(line, options) + (showsEnd ? "$" : "") + progress.lineEnd());
+                context.charge(20L * line.length());
+                context.stdout()
+                        .print(number + visible(line, options, context) + (showsEnd ? "$" : "") + progress.lineEnd());
             }
             progress.wasBlank = line.isEmpty();
         }
         return progress.exitOrAwaitLine();
     }
 
-    private static String visible(String line, Options options) {
+    private static String visible(String line, Options options, Context context) {
         String text = options.has("A") || options.has("T") ? line.replace("\t", "^I") : line;
         if (!options.has("A") && !options.has("v") && !options.has("e")) {
             return text;
         }
         StringBuilder out = new StringBuilder();
-        for (byte value : Text.encode(text).toArray()) {
+        for (byte value : Text.encode(text, context).toArray()) {
             int low = value & 0x7F;
             boolean isControl = value != '\t' && (low < ' ' || low == 0x7F);
             out.append(value < 0 ? "M-" : "").append(isControl ? "^" : "").append((char)

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.hash.HashFunction;
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -17,11 +18,10 @@ final class Checksum extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        return forEach(
-                context,
-                orStdin(options.operands()),
-                "",
-                file -> context.stdout()
-                        .println(function.hashBytes(readBytes(context, file).toArray()) + "  " + file));
+        return forEach(context, orStdin(options.operands()), "", file -> {
+            Bytes content = readBytes(context, file);
+            context.charge(5L * content.size());
+            context.stdout().println(function.hashBytes(content.toArray()) + "  " + file);
+        });
     }
 }

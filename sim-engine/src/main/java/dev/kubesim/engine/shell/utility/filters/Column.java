@@ -25,7 +25,10 @@ final class Column extends Utility {
                 .orElse(Splitter.on(CharMatcher.anyOf(" \t")).omitEmptyStrings());
         List<List<String>> rows = readLines(context, options.operands()).stream()
                 .filter(line -> !line.isBlank())
-                .map(cells::splitToList)
+                .map(line -> {
+                    context.charge(50L * line.length());
+                    return cells.splitToList(line);
+                })
                 .toList();
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         rows.forEach(row -> IntStream.range(0, row.size())

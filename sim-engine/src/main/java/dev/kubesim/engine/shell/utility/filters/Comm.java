@@ -23,6 +23,7 @@ final class Comm extends Utility {
             int order =
                     left.isEmpty() ? 1 : right.isEmpty() ? -1 : left.element().compareTo(right.element());
             String line = (order > 0 ? right : left).remove();
+            context.charge(200);
             int column = order < 0 ? 1 : order > 0 ? 2 : 3;
             if (order == 0) {
                 right.remove();

@@ -1,7 +1,10 @@
 package dev.kubesim.engine.shell.utility.filters;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -10,10 +13,10 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 final class Cut extends Utility {
+    private static final int PIECE_NANOS = 100;
+
     Cut() {
         super(
                 "cut",
@@ -27,8 +30,9 @@ final class Cut extends Utility {
                 .or(() -> options.value("c"))
                 .orElseThrow(
                         () -> new Options.UsageException("you must specify a list of bytes, characters, or fields"));
-        List<Range<Long>> ranges =
-                Splitter.on(',').splitToStream(list).map(Cut::range).toList();
+        context.charge(300L * list.length());
+        RangeSet<Long> ranges = TreeRangeSet.create();
+        Splitter.on(',').split(list).forEach(range -> ranges.add(range(range)));
         String delimiter = options.value("d").orElse("\t");
         if (delimiter.length() != 1) {
             throw new Options.UsageException("the delimiter must be a single character");
@@ -41,14 +45,17 @@ final class Cut extends Utility {
                 context.stdout().print(options.has("s") ? "" : line + "\n");
                 continue;
             }
+            context.charge(PIECE_NANOS
+                    * (byFields ? 1L + CharMatcher.is(delimiter.charAt(0)).countIn(line) : line.length()));
             List<String> pieces = byFields ? Splitter.on(delimiter).splitToList(line) : Texts.pieces(line, 1);
-            context.stdout()
-                    .println(IntStream.range(0, pieces.size())
-                            .filter(index -> ranges.stream().anyMatch(range -> range.contains(index + 1L))
-                                    != options.has("complement"))
-                            .mapToObj(pieces::get)
-                            .collect(Collectors.joining(
-                                    byFields ? options.value("output-delimiter").orElse(delimiter) : "")));
+            String separator = "";
+            for (int index = 0; index < pieces.size(); index++) {
+                if (ranges.contains(index + 1L) != options.has("complement")) {
+                    context.stdout().print(separator + pieces.get(index));
+                    separator = byFields ? options.value("output-delimiter").orElse(delimiter) : "";
+                }
+            }
+            context.stdout().print("\n");
         }
         return reading.exitOrAwaitLine();
     }

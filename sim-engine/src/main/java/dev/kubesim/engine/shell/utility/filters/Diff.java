@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.LineDiff;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -12,7 +13,6 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -47,6 +47,7 @@ final class Diff extends Utility {
     }
 
     private static boolean compareDirectories(String left, String right, Options options, Context context) {
+        context.charge(100L * context.arguments().size());
         FileAccess files = context.files();
         SortedSet<String> names = new TreeSet<>(files.list(left));
         names.addAll(files.list(right));
@@ -65,6 +66,7 @@ final class Diff extends Utility {
                 context.stdout().println("Only in " + (files.exists(one) ? left : right) + ": " + name);
                 differ = true;
             } else {
+                context.charge(heading.length());
                 differ |= compareFiles(one, other, heading + " " + one + " " + other + "\n", options, context);
             }
         }
@@ -74,7 +76,7 @@ final class Diff extends Utility {
     private static boolean compareFiles(String left, String right, String heading, Options options, Context context) {
         List<String> before = lines(left, options, context);
         List<String> after = lines(right, options, context);
-        List<LineDiff.Edit> edits = LineDiff.between(comparable(before, options), comparable(after, options));
+        List<LineDiff.Edit> edits = LineDiff.between(comparable(before, options), comparable(after, options), context);
         if (edits.isEmpty() || options.has("q")) {
             boolean says = !edits.isEmpty() || options.has("s");
             context.stdout()
@@ -98,15 +100,16 @@ final class Diff extends Utility {
         List<String> lines =
                 options.has("N") && !path.equals("-") && !context.files().exists(path)
                         ? List.of()
-                        : UnifiedDiff.linesWithEnds(readText(context, path));
+                        : UnifiedDiff.linesWithEnds(readText(context, path), context);
         context.spend(4 * lines.size());
+        context.charge(lines.stream().mapToLong(line -> 10L * line.length()).sum());
         return lines;
     }
 
     private static List<String> comparable(List<String> lines, Options options) {
         CharMatcher space = CharMatcher.whitespace();
         return lines.stream()
-                .map(line -> options.has("i") ? line.toLowerCase(Locale.ROOT) : line)
+                .map(line -> options.has("i") ? Texts.lowerCase(line) : line)
                 .map(line -> options.has("w")
                         ? space.removeFrom(line)
                         : options.has("b") ? space.collapseFrom(line.stripTrailing(), ' ') : line)
@@ -121,7 +124,7 @@ final class Diff extends Utility {
                 .orElse(context.now());
         return side < options.values("label").size()
                 ? options.values("label").get(side)
-                : path + "\t" + Strftime.format("%F %T.%N %z", modified);
+                : path + "\t" + Strftime.format("%F %T.%N %z", modified, context);
     }
 
     private static String normalFormat(List<String> before, List<String> after, List<LineDiff.Edit> edits) {

@@ -17,6 +17,7 @@ final class Fold extends Utility {
         int width = Math.max(1, options.count("w", 80));
         Reading reading = Reading.of(context);
         while (reading.nextLine(context, orStdin(options.operands()))) {
+            context.charge(50L * reading.line().length() / width);
             context.stdout().print(String.join("\n", Texts.pieces(reading.line(), width)) + reading.lineEnd());
         }
         return reading.exitOrAwaitLine();

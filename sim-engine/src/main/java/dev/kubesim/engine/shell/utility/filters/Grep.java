@@ -87,7 +87,7 @@ final class Grep extends Utility {
                         (isPatternAnOperand ? operands.subList(0, 1) : options.values("e"))
                                 .stream().map(pattern -> pattern + "\n"),
                         options.values("f").stream().map(file -> readText(context, file)))
-                .flatMap(text -> Text.lines(text).stream())
+                .flatMap(text -> Text.lines(text, context).stream())
                 .toList();
         List<String> files = operands.subList(isPatternAnOperand ? 1 : 0, operands.size());
         List<Glob> included = options.values("include").stream()
@@ -187,6 +187,10 @@ final class Grep extends Utility {
         }
 
         private String filePrefix(char separator) {
+            context.charge(
+                    options.has("r") && progress.files.size() == 1
+                            ? 10L * options.operands().size()
+                            : 0);
             boolean hasSeveral = progress.files.size() > 1
                     || (options.has("r") && !options.operands().containsAll(progress.files));
             return options.has("H") || (hasSeveral && !options.has("h")) ? fileName() + separator : "";

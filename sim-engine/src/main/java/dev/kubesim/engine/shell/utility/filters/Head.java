@@ -73,7 +73,7 @@ final class Head extends Utility {
         if (countsBytes) {
             context.stdout().write(content.slice(0, (int) Math.max(0, content.size() - count)));
         } else {
-            List<String> lines = UnifiedDiff.linesWithEnds(Text.decode(content));
+            List<String> lines = UnifiedDiff.linesWithEnds(Text.decode(content, context), context);
             lines.subList(0, (int) Math.max(0, lines.size() - count)).forEach(context.stdout()::print);
         }
     }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.re2j.Matcher;
+import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Options;
@@ -37,7 +38,7 @@ final class LinePatterns {
         for (Regex pattern : patterns) {
             Matcher matcher = pattern.matcher(line);
             int group = findsAll ? pattern.namedGroups().getOrDefault(SHOWN, 0) : 0;
-            while ((findsAll || spans.isEmpty()) && matcher.find()) {
+            while ((findsAll || spans.isEmpty()) && Regexes.findNext(matcher, line)) {
                 if (isAcceptable(line, matcher.start(), matcher.end()) && matcher.start(group) >= 0) {
                     spans.add(new Span(matcher.start(group), matcher.end(group)));
                 }

@@ -47,6 +47,7 @@ final class Seq extends Utility {
         int width = options.has("w")
                 ? Math.max(first.toPlainString().length(), last.toPlainString().length())
                 : 0;
+        context.noteSetUp();
         for (long count = context.state(Printed.class).map(Printed::count).orElse(0L); ; count++) {
             BigDecimal value = first.add(step.multiply(BigDecimal.valueOf(count)));
             if (value.compareTo(last) * step.signum() > 0) {
@@ -56,8 +57,9 @@ final class Seq extends Utility {
                 return Step.proceed(new Printed(count));
             }
             context.spendOnBytes(16);
+            context.charge(150 + 20L * value.precision());
             String text = options.value("f")
-                    .map(format -> Printf.number(format, value.doubleValue()))
+                    .map(format -> Printf.number(format, value.doubleValue(), context))
                     .orElse(Strings.padStart(value.toPlainString(), width, '0'));
             context.stdout().print((count > 0 ? options.value("s").orElse("\n") : "") + text);
         }

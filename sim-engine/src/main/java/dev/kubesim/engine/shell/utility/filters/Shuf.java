@@ -20,23 +20,25 @@ final class Shuf extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         List<String> lines = new ArrayList<>(options.value("i")
-                .map(Shuf::range)
+                .map(text -> range(text, context))
                 .orElseGet(() -> options.has("e") ? options.operands() : readLines(context, options.operands(0, 1))));
         context.spend(lines.size() / 8);
         for (int index = 0; index < Math.min(lines.size(), options.count("n", Integer.MAX_VALUE)); index++) {
+            context.charge(60);
             Collections.swap(lines, index, index + context.random().nextInt(lines.size() - index));
             context.stdout().println(lines.get(index));
         }
         return Step.exit(0);
     }
 
-    private static List<String> range(String text) {
+    private static List<String> range(String text, Context context) {
         int dash = text.indexOf('-');
         long low = Numbers.size(text.substring(0, Math.max(0, dash)));
         long high = Numbers.size(text.substring(dash + 1));
         if (high - low >= MAX_RANGE) {
             throw new Options.UsageException("a range has at most " + MAX_RANGE + " numbers");
         }
+        context.charge(50 * Math.max(0, high - low));
         return LongStream.rangeClosed(low, high).mapToObj(Long::toString).toList();
     }
 }

@@ -71,7 +71,7 @@ final class Sort extends Utility {
         }
         options.value("o")
                 .ifPresentOrElse(
-                        file -> context.files().write(file, Text.encode(out.toString())),
+                        file -> context.files().write(file, Text.encode(out.toString(), context)),
                         () -> context.stdout().print(out));
         return Step.exit(0);
     }

@@ -18,7 +18,7 @@ final class Tac extends Utility {
                 context,
                 orStdin(options.operands()),
                 "",
-                file -> Lists.reverse(UnifiedDiff.linesWithEnds(readText(context, file)))
+                file -> Lists.reverse(UnifiedDiff.linesWithEnds(readText(context, file), context))
                         .forEach(context.stdout()::print));
     }
 }

@@ -3,14 +3,12 @@ package dev.kubesim.engine.shell.utility.filters;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
@@ -84,10 +82,18 @@ final class Tail extends Utility {
     }
 
     private static Bytes ending(Bytes content, long count, boolean fromStart, boolean countsBytes) {
-        List<String> lines = countsBytes ? List.of() : UnifiedDiff.linesWithEnds(Text.decode(content));
-        int size = countsBytes ? content.size() : lines.size();
-        int start = (int) Math.max(0, Math.min(size, fromStart ? count - 1 : size - count));
-        return countsBytes ? content.slice(start, size) : Text.encode(String.join("", lines.subList(start, size)));
+        if (countsBytes) {
+            return content.slice(
+                    (int) Math.max(0, Math.min(content.size(), fromStart ? count - 1 : content.size() - count)),
+                    content.size());
+        }
+        int start = fromStart ? 0 : content.size();
+        for (long left = fromStart ? count - 1 : count; left > 0 && start != (fromStart ? content.size() : 0); left--) {
+            do {
+                start += fromStart ? 1 : -1;
+            } while (start > 0 && start < content.size() && content.at(start - 1) != '\n');
+        }
+        return content.slice(start, content.size());
     }
 
     private static Step follow(Context context, Options options, List<String> files, Following before) {
@@ -117,7 +123,10 @@ final class Tail extends Utility {
     }
 
     private static String nearestExisting(String path, FileAccess access) {
-        String parent = FilePaths.parent(path);
-        return access.exists(path) || parent.equals(path) ? path : nearestExisting(parent, access);
+        String nearest = path;
+        while (!access.exists(nearest) && !FilePaths.parent(nearest).equals(nearest)) {
+            nearest = FilePaths.parent(nearest);
+        }
+        return nearest;
     }
 }

@@ -12,6 +12,8 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Works on bytes, as GNU's does. */
@@ -30,14 +32,15 @@ final class Tr extends Utility {
     protected Step run(Context context, Options options) {
         boolean deletes = options.has("d");
         List<String> sets = options.operands(deletes == options.has("s") ? 2 : 1, deletes && !options.has("s") ? 1 : 2);
-        List<Integer> listed = expand(sets.get(0));
+        List<Integer> listed = expand(sets.get(0), context);
+        Set<Integer> isListed = new TreeSet<>(listed);
         List<Integer> from = options.has("c")
                 ? IntStream.range(0, BYTE_VALUES)
-                        .filter(value -> !listed.contains(value))
+                        .filter(value -> !isListed.contains(value))
                         .boxed()
                         .toList()
                 : listed;
-        List<Integer> to = sets.size() > 1 ? expand(sets.get(1)) : from;
+        List<Integer> to = sets.size() > 1 ? expand(sets.get(1), context) : from;
         if (to.isEmpty() && !from.isEmpty()) {
             throw new Options.UsageException("when not truncating set1, string2 must be non-empty");
         }
@@ -47,9 +50,13 @@ final class Tr extends Utility {
         }
         int previous = context.state(Previous.class).map(Previous::value).orElse(-1);
         java.io.ByteArrayOutputStream out = new java.io.ByteArrayOutputStream();
-        for (byte value : context.stdin().read().toArray()) {
+        boolean[] isSqueezed = new boolean[BYTE_VALUES];
+        to.forEach(value -> isSqueezed[value] = options.has("s"));
+        Bytes input = context.stdin().readSome();
+        context.charge(10L * input.size());
+        for (byte value : input.toArray()) {
             int mapped = mapping[value & 0xFF];
-            if (mapped >= 0 && !(mapped == previous && options.has("s") && to.contains(mapped))) {
+            if (mapped >= 0 && !(mapped == previous && isSqueezed[mapped])) {
                 out.write(mapped);
                 previous = mapped;
             }
@@ -58,9 +65,11 @@ final class Tr extends Utility {
         return context.stdin().isAtEnd() ? Step.exit(0) : Step.await(Wait.input(), new Previous(previous));
     }
 
-    private static List<Integer> expand(String set) {
+    private static List<Integer> expand(String set, Context context) {
+        // Each range and class looks through the set again.
+        context.charge(10_000 + set.length() * (300L + set.length() / 4));
         Bytes bytes =
-                Text.encode(Escapes.FORMAT.apply(set.replace("\\-", "\\055")).text());
+                Text.encode(Escapes.FORMAT.apply(set.replace("\\-", "\\055")).text(), context);
         String text = new String(bytes.toArray(), java.nio.charset.StandardCharsets.ISO_8859_1);
         List<Integer> values = new ArrayList<>();
         for (int index = 0; index < text.length(); index++) {

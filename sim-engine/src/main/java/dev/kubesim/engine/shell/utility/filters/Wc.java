@@ -39,8 +39,11 @@ final class Wc extends Utility {
                 .toList();
         int width = columns.size() == 1 && files.size() == 1 ? 1 : width(context, files);
         while (progress.nextFile(context, files)) {
-            count(progress.input(context).read(), progress);
-            if (!progress.closeIfAtEnd(context)) {
+            context.noteSetUp();
+            Bytes bytes = progress.input(context).readSome();
+            context.charge(1000 + 6L * bytes.size());
+            count(bytes, progress);
+            if (context.isSliceOver() || !progress.closeIfAtEnd(context)) {
                 return progress.awaitBytes();
             }
             context.stdout()

@@ -22,6 +22,7 @@ final class Xxd extends Utility {
         Bytes bytes = readBytes(context, orStdin(options.operands(0, 1)).get(0));
         int width = options.has("p") ? PLAIN_ROW_BYTES : ROW_BYTES;
         for (int offset = 0; offset < bytes.size(); offset += width) {
+            context.charge(1000);
             byte[] row =
                     bytes.slice(offset, Math.min(bytes.size(), offset + width)).toArray();
             String hex = HexFormat.of().formatHex(row);

@@ -18,7 +18,7 @@ final class Yes extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         String line = (options.operands().isEmpty() ? "y" : String.join(" ", options.operands())) + "\n";
-        Bytes block = Text.encode(line.repeat(Math.max(1, BLOCK_CHARACTERS / line.length())));
+        Bytes block = Text.encode(line.repeat(Math.max(1, BLOCK_CHARACTERS / line.length())), context);
         do {
             context.stdout().write(block);
         } while (!context.shouldYield());

@@ -91,6 +91,7 @@ final class Filters {
             try {
                 scope.run(body, input, results::add);
             } catch (QueryException e) {
+                scope.values().context().charge(Values.THROW_NANOS);
                 scope.run(handler, Item.of(e.value), results::add);
             }
             results.forEach(out);

@@ -61,7 +61,8 @@ public final class Jq extends Utility {
                             options.operands().isEmpty()
                                     ? "."
                                     : options.operands().get(0),
-                            false));
+                            false,
+                            context));
         } catch (QueryText.SyntaxError e) {
             context.stderr().println("jq: error: " + e.getMessage() + "\njq: 1 compile error");
             return Step.exit(DOES_NOT_COMPILE);
@@ -86,7 +87,7 @@ public final class Jq extends Utility {
         } else if (!streams) {
             readAll(files, options, values).forEach(input -> apply(filter, input, scope, options, progress));
         } else {
-            String text = progress.unparsed + Text.decode(context.stdin().read());
+            String text = progress.unparsed + Text.decode(context.stdin().read(), context);
             Text.checkLength(text.length());
             int whole = context.stdin().isAtEnd() ? text.length() : text.lastIndexOf('\n') + 1;
             JsonReader.Prefix prefix = JsonReader.read(text.substring(0, whole), values);
@@ -124,7 +125,7 @@ public final class Jq extends Utility {
         String text =
                 files.stream().map(file -> readText(values.context(), file)).collect(Collectors.joining());
         if (options.has("R")) {
-            return options.has("s") ? List.of(text) : List.copyOf(Text.lines(text));
+            return options.has("s") ? List.of(text) : List.copyOf(Text.lines(text, values.context()));
         }
         return options.has("s") ? List.<Object>of(JsonReader.readAll(text, values)) : JsonReader.readAll(text, values);
     }
@@ -133,6 +134,7 @@ public final class Jq extends Utility {
         Context context = scope.values().context();
         String indent =
                 options.has("c") ? "" : options.has("tab") ? "\t" : " ".repeat(Math.min(7, options.count("indent", 2)));
+        context.charge(200);
         JsonWriter writer = new JsonWriter(scope.values(), indent, options.has("S"));
         try {
             scope.each(filter, Filter.Item.root(input), result -> {

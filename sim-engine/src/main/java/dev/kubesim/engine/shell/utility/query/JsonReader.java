@@ -28,6 +28,7 @@ final class JsonReader {
     }
 
     static Prefix read(String text, Values values) {
+        values.context().charge(3000 + 8L * text.length());
         List<Object> read = new ArrayList<>();
         int end = 0;
         try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), text)) {
@@ -37,6 +38,7 @@ final class JsonReader {
             }
             return new Prefix(read, "", "");
         } catch (JacksonException e) {
+            values.context().charge(20_000);
             String place = e.getLocation() == null
                     ? ""
                     : " at line " + e.getLocation().getLineNr() + ", column "
@@ -52,6 +54,7 @@ final class JsonReader {
     }
 
     private static Object value(JsonParser in, Values values) {
+        values.context().charge(80);
         return values.nested(() -> switch (in.currentToken()) {
             case START_OBJECT -> {
                 Values.Fields fields = new Values.Fields();

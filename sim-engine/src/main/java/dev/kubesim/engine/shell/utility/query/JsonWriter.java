@@ -24,11 +24,20 @@ record JsonWriter(Values values, String indent, boolean sortsKeys) {
     private void write(Object value, String lineStart, StringBuilder out) {
         values.enter();
         Text.checkLength(out.length());
+        values.context()
+                .charge(50L
+                        + lineStart.length()
+                        + (value instanceof Double number && number != Math.rint(number) ? 500 : 0));
         if (value instanceof Values.Fields fields) {
-            enclose("{}", sortsKeys ? fields.sortedKeys() : fields.entries().keySet(), lineStart, out, key -> {
-                quote(key, out);
-                write(values.index(fields, key), lineStart + indent, out.append(indent.isEmpty() ? ":" : ": "));
-            });
+            enclose(
+                    "{}",
+                    sortsKeys ? values.sortedKeys(fields) : fields.entries().keySet(),
+                    lineStart,
+                    out,
+                    key -> {
+                        quote(key, out);
+                        write(values.index(fields, key), lineStart + indent, out.append(indent.isEmpty() ? ":" : ": "));
+                    });
         } else if (value instanceof List<?> items) {
             enclose("[]", items, lineStart, out, item -> write(item, lineStart + indent, out));
         } else if (value instanceof String text) {
@@ -51,7 +60,8 @@ record JsonWriter(Values values, String indent, boolean sortsKeys) {
         out.append(members.isEmpty() ? "" : lineStart).append(brackets.charAt(1));
     }
 
-    private static void quote(String text, StringBuilder out) {
+    private void quote(String text, StringBuilder out) {
+        values.context().charge(4L * text.length());
         out.append('"');
         tools.jackson.core.io.JsonStringEncoder.getInstance().quoteAsString(text, out);
         out.append('"');

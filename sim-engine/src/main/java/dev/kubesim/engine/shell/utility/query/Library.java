@@ -3,6 +3,9 @@ package dev.kubesim.engine.shell.utility.query;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
 import dev.kubesim.engine.shell.utility.query.Values.Fields;
 import java.util.ArrayList;
@@ -71,7 +74,7 @@ final class Library {
 
         /** A function that is written in the language itself; its arguments are called {@code f} and {@code g}. */
         Table derived(String signature, String definition) {
-            Filter body = QueryParser.parse(definition, false);
+            Filter body = QueryParser.parse(definition, false, Work.UNCOUNTED);
             return generator(signature, call -> {
                 Scope scope = call.scope().withoutFunctions();
                 for (int index = 0; index < call.arguments().size(); index++) {
@@ -84,7 +87,7 @@ final class Library {
         }
     }
 
-    private static final SortedMap<String, Builtin> BUILTINS = build();
+    static final SortedMap<String, Builtin> BUILTINS = build();
 
     private Library() {}
 
@@ -293,7 +296,7 @@ final class Library {
                 (value.equals(Values.NULL)
                         ? 0
                         : value instanceof String text
-                                ? text.codePointCount(0, text.length())
+                                ? Texts.length(call.values().string(text))
                                 : value instanceof List<?> items
                                         ? items.size()
                                         : call.values().fields(value).entries().size());
@@ -302,6 +305,7 @@ final class Library {
     private static Object fromEntries(Call call) {
         Fields result = new Fields();
         for (Object entry : call.list()) {
+            call.values().context().charge(300);
             Map<String, Object> parts = call.values().fields(entry).entries();
             Function<List<String>, Object> firstOf = names -> names.stream()
                     .filter(parts::containsKey)
@@ -328,7 +332,7 @@ final class Library {
     private static Object indexOf(Call call) {
         Object wanted = call.argument(0);
         int index = call.value() instanceof String text
-                ? text.indexOf(call.values().string(wanted))
+                ? Substrings.indexOf(call.values().string(text), call.values().string(wanted), 0)
                 : call.value().equals(Values.NULL)
                         ? -1
                         : Iterables.indexOf(call.list(), item -> call.values().compare(item, wanted) == 0);

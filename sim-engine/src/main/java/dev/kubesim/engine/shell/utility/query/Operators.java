@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import com.google.common.base.Splitter;
+import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
@@ -25,25 +25,26 @@ record Operators(Values values) {
     }
 
     List<Object> split(String text, String separator) {
+        values.context().charge(separator.isEmpty() ? 50L * text.length() : 0);
         return text.isEmpty()
                 ? List.of()
                 : List.copyOf(
                         separator.isEmpty()
                                 ? Texts.pieces(text, 1)
-                                : Splitter.on(separator).splitToList(text));
+                                : Substrings.split(text, separator, values.context()));
     }
 
     boolean contains(Object whole, Object part) {
         if (whole instanceof Fields one && part instanceof Fields other) {
-            return values.nested(() -> other.sortedKeys().stream()
+            return values.nested(() -> values.sortedKeys(other).stream()
                     .allMatch(key -> one.entries().containsKey(key)
                             && contains(values.index(one, key), values.index(other, key))));
         } else if (whole instanceof List<?> items && part instanceof List<?> wanted) {
             return values.nested(() ->
                     wanted.stream().allMatch(each -> items.stream().anyMatch(item -> contains(item, each))));
         }
-        return (whole instanceof String && part instanceof String text)
-                ? values.string(whole).contains(text)
+        return (whole instanceof String && part instanceof String)
+                ? Substrings.contains(values.string(whole), values.string(part))
                 : values.compare(whole, part) == 0;
     }
 
@@ -82,6 +83,7 @@ record Operators(Values values) {
         } else if (left instanceof Fields one && right instanceof Fields other && (adds || operator.equals("*"))) {
             return merge(one, other, !adds);
         } else if (left instanceof List<?> items && adds && (right instanceof List || values.isYq())) {
+            values.context().charge(5L * (items.size() + (right instanceof List<?> added ? added.size() : 1)));
             return Stream.concat(items.stream(), right instanceof List<?> more ? more.stream() : Stream.of(right))
                     .toList();
         } else if (left instanceof List<?> items && right instanceof List<?> removed && operator.equals("-")) {
@@ -109,7 +111,8 @@ record Operators(Values values) {
 
     private Fields merge(Fields left, Fields right, boolean isDeep) {
         Fields merged = values.charged(left).copy();
-        right.entries()
+        values.charged(right)
+                .entries()
                 .forEach((key, value) -> merged.entries()
                         .merge(
                                 key,

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.query;
 
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,13 +15,13 @@ final class QueryParser {
     private final QueryText in;
     private final TermParser terms;
 
-    private QueryParser(String text, boolean isYq) {
-        in = new QueryText(text);
+    private QueryParser(String text, boolean isYq, Work work) {
+        in = new QueryText(text, work);
         terms = new TermParser(in, this, isYq);
     }
 
-    static Filter parse(String text, boolean isYq) {
-        QueryParser parser = new QueryParser(text, isYq);
+    static Filter parse(String text, boolean isYq, Work work) {
+        QueryParser parser = new QueryParser(text, isYq, work);
         Filter filter = parser.in.isAtEnd() ? Filter.IDENTITY : parser.pipe();
         if (!parser.in.isAtEnd()) {
             throw parser.in.error();

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.query;
 
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -13,19 +14,23 @@ final class QueryText {
     private static final int MAX_NESTING = 100;
 
     private final String text;
+    private final Work work;
     private int position;
     private int nesting;
 
-    QueryText(String text) {
+    QueryText(String text, Work work) {
+        this.work = work;
         this.text = text;
     }
 
     /** The very next character, or a zero at the end. */
     char peek(int ahead) {
+        work.charge(15);
         return position + ahead < text.length() ? text.charAt(position + ahead) : '\0';
     }
 
     char next() {
+        work.charge(10);
         if (position == text.length()) {
             throw error();
         }
@@ -34,7 +39,7 @@ final class QueryText {
 
     boolean isAtEnd() {
         while (Character.isWhitespace(peek(0)) || peek(0) == '#') {
-            int newline = text.indexOf('\n', position);
+            int newline = peek(0) == '#' ? text.indexOf('\n', position) : -1;
             position = peek(0) != '#' ? position + 1 : newline < 0 ? text.length() : newline;
         }
         return position == text.length();

@@ -21,6 +21,7 @@ record Scope(Values values, @Nullable Scope outer, String name, Object meaning) 
     }
 
     static Scope root(Values values) {
+        values.context().charge(100 + 50L * values.context().environment().size());
         return new Scope(
                 values,
                 null,
@@ -33,6 +34,7 @@ record Scope(Values values, @Nullable Scope outer, String name, Object meaning) 
         Scope kept = this;
         for (Scope scope = this; scope.outer != null; scope = scope.outer) {
             values.context().spendOnBytes(1);
+            values.context().charge(4);
             kept = scope.meaning instanceof Closure ? scope.outer : kept;
         }
         return kept;
@@ -47,6 +49,7 @@ record Scope(Values values, @Nullable Scope outer, String name, Object meaning) 
         Scope scope = this;
         while (scope != null && !scope.name.equals(wanted)) {
             values.context().spendOnBytes(1);
+            values.context().charge(5 + wanted.length() / 8);
             scope = scope.outer;
         }
         return Optional.ofNullable(scope);
@@ -73,7 +76,11 @@ record Scope(Values values, @Nullable Scope outer, String name, Object meaning) 
 
     List<List<Object>> paths(Filter filter, Object input) {
         List<List<Object>> paths = new ArrayList<>();
-        run(filter, Item.root(input), item -> paths.add(item.path()));
+        run(filter, Item.root(input), item -> {
+            List<Object> path = item.path();
+            values.context().charge(50 + 10L * path.size());
+            paths.add(path);
+        });
         return paths;
     }
 
@@ -86,6 +93,7 @@ record Scope(Values values, @Nullable Scope outer, String name, Object meaning) 
                     results.add(item);
                 }
                 if (results.size() >= count) {
+                    values.context().charge(Values.THROW_NANOS);
                     throw enough;
                 }
             });

@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -96,13 +97,17 @@ final class TextFunctions {
                 .function(
                         "@base64/0",
                         call -> Base64.getEncoder()
-                                .encodeToString(Text.encode(call.values().text(call.value()))
+                                .encodeToString(Text.encode(
+                                                call.values().text(call.value()),
+                                                call.values().context())
                                         .toArray()))
                 .function("@base64d/0", TextFunctions::decodeBase64)
                 .function(
                         "@uri/0",
-                        call -> URI.escape(
-                                Text.encode(call.values().text(call.value())).text()))
+                        call -> URI.escape(Text.encode(
+                                        call.values().text(call.value()),
+                                        call.values().context())
+                                .text()))
                 .function(
                         "@sh/0",
                         call -> call.value() instanceof List
@@ -129,7 +134,9 @@ final class TextFunctions {
                 .function(
                         "strftime/1",
                         call -> Strftime.format(
-                                call.string(0), (long) (1000 * call.values().number(call.value()))))
+                                call.string(0),
+                                (long) (1000 * call.values().number(call.value())),
+                                call.values().context()))
                 .derived("todate/0", "strftime(\"%FT%TZ\")")
                 .derived("todateiso8601/0", "todate")
                 .function("fromdate/0", call -> parse(call, text -> List.of((double) Timestamps.parse(text) / 1000)))
@@ -147,6 +154,7 @@ final class TextFunctions {
         try {
             return reader.apply(call.string()).stream().findFirst().orElse(Values.NULL);
         } catch (BadInputException e) {
+            call.values().context().charge(20_000);
             throw new QueryException(requireNonNull(e.getMessage()));
         }
     }
@@ -154,8 +162,10 @@ final class TextFunctions {
     private static Object decodeBase64(Call call) {
         try {
             return Text.decode(
-                    Bytes.copyOf(Base64.getDecoder().decode(call.string().strip())));
+                    Bytes.copyOf(Base64.getDecoder().decode(call.string().strip())),
+                    call.values().context());
         } catch (IllegalArgumentException e) {
+            call.values().context().charge(20_000);
             throw call.values().error(call.value(), "is not valid base64 data");
         }
     }
@@ -194,13 +204,16 @@ final class TextFunctions {
         Regex regex = regex(call, 2);
         boolean isGlobal = replacesAll || flags(call, 2).contains("g");
         return regex.replace(call.string(), count -> isGlobal || count == 1, matcher -> {
+            call.values().context().charge(300L * (1 + matcher.groupCount()));
             String replacement = new Call(
                             call.scope(), call.arguments(), Filter.Item.of(captures(regex, matcher)), call.out())
                     .string(1);
             for (int group = 1; call.values().isYq() && group <= matcher.groupCount(); group++) {
                 String captured = Strings.nullToEmpty(matcher.group(group));
-                Text.checkLength((long) replacement.length() * captured.length() / 2);
-                replacement = replacement.replace("${" + group + "}", captured).replace("$" + group, captured);
+                for (String reference : List.of("${" + group + "}", "$" + group)) {
+                    replacement = Substrings.replace(
+                            replacement, reference, captured, call.values().context());
+                }
             }
             return replacement;
         });

@@ -22,6 +22,9 @@ import org.yaml.snakeyaml.nodes.Node;
 final class Values {
     static final Object NULL = JsonNull.NULL;
 
+    /** What unwinding a few levels takes. */
+    static final int THROW_NANOS = 1000;
+
     private static final int MAX_DEPTH = 600;
     private static final int MAX_INDEX = 1_000_000;
     private static final List<String> TYPE_ORDER = List.of("null", "boolean", "number", "string", "array", "object");
@@ -34,10 +37,6 @@ final class Values {
 
         Fields copy() {
             return new Fields(new LinkedHashMap<>(entries), origin);
-        }
-
-        List<String> sortedKeys() {
-            return entries.keySet().stream().sorted().toList();
         }
     }
 
@@ -60,6 +59,7 @@ final class Values {
 
     void enter() {
         context.spendOnBytes(16);
+        context.charge(30);
         if (++depth > MAX_DEPTH) {
             throw new BadInputException("nested deeper than the limit of " + MAX_DEPTH + " levels");
         }
@@ -87,6 +87,7 @@ final class Values {
                         : value instanceof Fields fields ? 8L * fields.entries().size() : 0;
         Text.checkLength(size);
         context.spendOnBytes(size);
+        context.charge(value instanceof String ? 3 * size : value instanceof Fields ? 4 * size : 0);
         return value;
     }
 
@@ -145,9 +146,15 @@ final class Values {
         throw error(value, "has no keys");
     }
 
+    List<String> sortedKeys(Fields fields) {
+        fields.entries().keySet().forEach(key -> context.charge(200L + key.length()));
+        return fields.entries().keySet().stream().sorted().toList();
+    }
+
     /** The elements of an array or the values of an object. */
     List<Item> children(Item item) {
         if (item.value() instanceof List<?> items) {
+            context.charge(30L * items.size());
             return charged(IntStream.range(0, items.size())
                     .mapToObj(index -> item.child((double) index, items.get(index)))
                     .toList());
@@ -166,6 +173,7 @@ final class Values {
     }
 
     Object index(Object container, Object key) {
+        context.charge(10L + (key instanceof String name ? name.length() : 0));
         if (container instanceof Fields fields && (key instanceof String || isYq)) {
             return fields.entries().getOrDefault(text(key), NULL);
         } else if (container instanceof List<?> items && key instanceof Double number) {
@@ -229,6 +237,7 @@ final class Values {
     }
 
     int compare(Object left, Object right) {
+        context.charge(40);
         int byType = TYPE_ORDER.indexOf(type(left)) - TYPE_ORDER.indexOf(type(right));
         if (byType != 0) {
             return byType;
@@ -236,8 +245,8 @@ final class Values {
             return nested(() -> com.google.common.collect.Comparators.lexicographical(this::compare)
                     .compare(list(left), list(right)));
         } else if (left instanceof Fields one && right instanceof Fields other) {
-            List<String> keys = one.sortedKeys();
-            int byKeys = compare(keys, other.sortedKeys());
+            List<String> keys = sortedKeys(one);
+            int byKeys = compare(keys, sortedKeys(other));
             return byKeys != 0
                     ? byKeys
                     : compare(

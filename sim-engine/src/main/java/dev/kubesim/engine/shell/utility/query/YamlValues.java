@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility.query;
 
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.YamlSource;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.CollectionNode;
@@ -27,6 +28,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
@@ -54,12 +56,10 @@ record YamlValues(Values values) {
         options.setCodePointLimit(Volumes.MAX_FILE_BYTES);
         List<Document> documents = new ArrayList<>();
         try {
-            for (Node node : new Yaml(
-                            new SafeConstructor(options),
-                            new Representer(new DumperOptions()),
-                            new DumperOptions(),
-                            options)
-                    .composeAll(new StringReader(text))) {
+            Composer composer =
+                    new Composer(new ParserImpl(new YamlSource(text, values.context()), options), RESOLVER, options);
+            while (composer.checkNode()) {
+                Node node = composer.getNode();
                 documents.add(new Document(read(node), node));
             }
         } catch (YAMLException | ClassCastException e) {
@@ -79,7 +79,15 @@ record YamlValues(Values values) {
         options.setIndentWithIndicator(true);
         options.setSplitLines(false);
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        StringWriter out = new StringWriter();
+        values.context().charge(30_000);
+        StringWriter out = new StringWriter() {
+            @Override
+            public void write(String text, int offset, int length) {
+                // Comments are written too, and are no values.
+                values.context().charge(30L + length);
+                super.write(text, offset, length);
+            }
+        };
         try {
             new Yaml(new SafeConstructor(new LoaderOptions()), new Representer(options), options)
                     .serialize(node(value, original, isPlain), out);
@@ -88,15 +96,21 @@ record YamlValues(Values values) {
         }
         // SnakeYAML indents even a list that is the whole document.
         return value instanceof List
-                ? Text.lines(out.toString()).stream()
+                ? Text.lines(out.toString(), values.context()).stream()
                         .map(line -> (line.startsWith(" ".repeat(indent)) ? line.substring(indent) : line) + "\n")
                         .collect(Collectors.joining())
                 : out.toString();
     }
 
-    static @Nullable Node nodeAt(Node root, List<Object> path) {
+    @Nullable
+    Node nodeAt(Node root, List<Object> path) {
         Node node = root;
         for (Object key : path) {
+            values.context()
+                    .charge(
+                            node instanceof MappingNode whole
+                                    ? 20L * whole.getValue().size()
+                                    : 0);
             if (node instanceof SequenceNode sequence
                     && key instanceof Double index
                     && index >= 0
@@ -116,13 +130,14 @@ record YamlValues(Values values) {
     }
 
     private Object read(Node node) {
+        values.context().charge(node instanceof ScalarNode text ? 300 + Numbers.nanosToRead(text.getValue()) : 300);
         return values.nested(() -> {
             if (node instanceof MappingNode mapping) {
                 Values.Fields fields = new Values.Fields(new LinkedHashMap<>(), node);
                 for (NodeTuple entry : mapping.getValue()) {
                     Object value = read(entry.getValueNode());
                     if (entry.getKeyNode().getTag().equals(Tag.MERGE) && value instanceof Values.Fields merged) {
-                        merged.entries().forEach(fields.entries()::putIfAbsent);
+                        values.charged(merged).entries().forEach(fields.entries()::putIfAbsent);
                     } else {
                         fields.entries().put(keyOf(entry), value);
                     }
@@ -154,6 +169,7 @@ record YamlValues(Values values) {
     }
 
     private Node node(Object value, @Nullable Node replaced, boolean isPlain) {
+        values.context().charge(1000 + (value instanceof String text ? 50L * text.length() : 0));
         Node original = value instanceof Values.Fields fields && fields.origin() != null ? fields.origin() : replaced;
         Node node = values.nested(() -> {
             if (value instanceof Values.Fields fields) {
@@ -179,6 +195,7 @@ record YamlValues(Values values) {
     private List<NodeTuple> entries(Values.Fields fields, @Nullable Node original, boolean isPlain) {
         Map<String, NodeTuple> before = new TreeMap<>();
         if (original instanceof MappingNode mapping) {
+            values.context().charge(200L * mapping.getValue().size());
             mapping.getValue().forEach(entry -> before.put(keyOf(entry), entry));
         }
         List<NodeTuple> entries = new ArrayList<>();

@@ -46,7 +46,7 @@ public final class Yq extends Utility {
                         .find(operands.get(0))
                         .filter(Inode::isRegular)
                         .isEmpty();
-        Filter filter = QueryParser.parse(hasExpression ? operands.get(0) : ".", true);
+        Filter filter = QueryParser.parse(hasExpression ? operands.get(0) : ".", true, context);
         List<String> files = orStdin(operands.subList(hasExpression ? 1 : 0, operands.size()));
         if (options.has("i") && files.get(0).equals("-")) {
             throw new Options.UsageException(
@@ -61,7 +61,7 @@ public final class Yq extends Utility {
             if (options.has("e") && !printer.hasMatch) {
                 throw new BadInputException("no matches found");
             } else if (options.has("i")) {
-                context.files().write(files.get(0), Text.encode(printer.out.toString()));
+                context.files().write(files.get(0), Text.encode(printer.out.toString(), context));
             }
         } catch (QueryException e) {
             throw new BadInputException(values.text(e.value), e);
@@ -100,7 +100,7 @@ public final class Yq extends Utility {
             int indent = Math.min(8, options.count("I", 2));
             hasMatch |= Values.isTrue(value);
             if (!(value instanceof List) && !(value instanceof Values.Fields) && (!writesJson || options.has("r"))) {
-                out.append(values.text(value)).append('\n');
+                out.append(values.charged(values.text(value))).append('\n');
             } else if (writesJson) {
                 out.append(new JsonWriter(values, " ".repeat(indent), false).write(value))
                         .append('\n');
@@ -109,7 +109,7 @@ public final class Yq extends Utility {
                         options.has("P") || JSON.contains(options.value("p").orElse(""));
                 out.append(yaml.write(
                         value,
-                        result.place() == null ? null : YamlValues.nodeAt(document.node(), result.path()),
+                        result.place() == null ? null : yaml.nodeAt(document.node(), result.path()),
                         Math.max(2, indent),
                         isPlain));
             }

@@ -75,6 +75,7 @@ final class Editor {
         while (next >= 0 && next < script.size()) {
             context.spendOnBytes(16 + space.length() / 8);
             Instruction instruction = script.get(next);
+            context.charge(20 + (space.length() + memory.hold.length() + instruction.text.length()) / 4);
             boolean applies = selects(instruction, next) != instruction.isNegated;
             next = applies ? execute(instruction, next) : instruction.letter == '{' ? instruction.number : next + 1;
             Text.checkLength((long) space.length() + memory.hold.length() + appended.length());
@@ -106,7 +107,7 @@ final class Editor {
             case 'r' ->
                 appended.append(
                         context.files().exists(instruction.text) ? Utility.readText(context, instruction.text) : "");
-            case 'w' -> context.files().append(instruction.text, Text.encode(space + "\n"));
+            case 'w' -> context.files().append(instruction.text, Text.encode(space + "\n", context));
             case 'g' -> space = memory.hold;
             case 'G' -> space += "\n" + memory.hold;
             case 'h' -> memory.hold = space;
@@ -174,7 +175,7 @@ final class Editor {
                         count -> instruction.isGlobal ? count >= instruction.number : count == instruction.number,
                         match -> {
                             hasReplaced = true;
-                            return Replacement.of(instruction.text, match);
+                            return Replacement.of(instruction.text, match, context);
                         });
         if (hasReplaced && instruction.prints) {
             printSpace();
@@ -183,12 +184,13 @@ final class Editor {
     }
 
     private void transliterate(Instruction instruction) {
+        context.charge(space.length() * (20L + instruction.text.length()) + 10L * instruction.targets.length());
+        int[] targets = instruction.targets.codePoints().toArray();
         StringBuilder out = new StringBuilder();
-        space.chars()
-                .forEach(c -> out.append(
-                        instruction.text.indexOf(c) < 0
-                                ? (char) c
-                                : instruction.targets.charAt(instruction.text.indexOf(c))));
+        space.codePoints().forEach(c -> {
+            int index = instruction.text.indexOf(c);
+            out.appendCodePoint(index < 0 ? c : targets[instruction.text.codePointCount(0, index)]);
+        });
         space = out.toString();
     }
 

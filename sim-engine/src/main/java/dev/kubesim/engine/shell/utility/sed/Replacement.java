@@ -3,10 +3,11 @@ package dev.kubesim.engine.shell.utility.sed;
 import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
-import java.util.Locale;
 
 /** Builds the replacement of one match: groups, {@code &}, and GNU's changes of case. */
 final class Replacement {
@@ -14,10 +15,15 @@ final class Replacement {
     private char lastingCase = 'E';
     private char nextCase = 'E';
 
-    private Replacement() {}
+    private final Work work;
 
-    static String of(String template, Matcher match) {
-        Replacement replacement = new Replacement();
+    private Replacement(Work work) {
+        this.work = work;
+    }
+
+    static String of(String template, Matcher match, Work work) {
+        work.charge(60L * template.length());
+        Replacement replacement = new Replacement(work);
         for (int index = 0; index < template.length(); index++) {
             char c = template.charAt(index);
             if (c == '\\' && index + 1 < template.length()) {
@@ -45,14 +51,16 @@ final class Replacement {
 
     private void append(String text) {
         if (!text.isEmpty()) {
-            out.append(inCase(text.substring(0, 1), nextCase == 'E' ? lastingCase : nextCase))
-                    .append(inCase(text.substring(1), lastingCase));
+            work.charge(10L * text.length());
+            int second = Texts.skip(text, 0, 1);
+            out.append(inCase(text.substring(0, second), nextCase == 'E' ? lastingCase : nextCase))
+                    .append(inCase(text.substring(second), lastingCase));
             Text.checkLength(out.length());
             nextCase = 'E';
         }
     }
 
     private static String inCase(String text, char wanted) {
-        return wanted == 'U' ? text.toUpperCase(Locale.ROOT) : wanted == 'L' ? text.toLowerCase(Locale.ROOT) : text;
+        return wanted == 'U' ? Texts.upperCase(text) : wanted == 'L' ? Texts.lowerCase(text) : text;
     }
 }

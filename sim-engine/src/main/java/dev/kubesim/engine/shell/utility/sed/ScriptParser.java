@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.sed;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.CharacterClasses;
@@ -12,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -35,6 +35,7 @@ final class ScriptParser {
     }
 
     List<Instruction> parse() {
+        context.charge(100L * script.length());
         for (skip(" \t\n;"); position < script.length(); skip(" \t\n;")) {
             instructions.add(instruction());
         }
@@ -100,7 +101,7 @@ final class ScriptParser {
                 instruction.targets = Escapes.FORMAT
                         .apply(delimited(delimiter, false, "unterminated `y' command"))
                         .text();
-                if (instruction.text.length() != instruction.targets.length()) {
+                if (Texts.length(instruction.text) != Texts.length(instruction.targets)) {
                     throw error("strings for `y' command are different lengths");
                 }
             }
@@ -122,7 +123,7 @@ final class ScriptParser {
         instruction.prints = flags.contains("p");
         instruction.number = (int)
                 Numbers.integer(CharMatcher.inRange('0', '9').retainFrom(flags)).orElse(1);
-        instruction.pattern = compile(pattern, flags.toLowerCase(Locale.ROOT));
+        instruction.pattern = compile(pattern, Texts.lowerCase(flags));
     }
 
     private String text() {
@@ -163,8 +164,11 @@ final class ScriptParser {
     private String delimited(char delimiter, boolean isPattern, String unterminated) {
         StringBuilder text = new StringBuilder();
         for (char c = next(unterminated); c != delimiter; c = next(unterminated)) {
-            int bracketEnd = isPattern && c == '[' ? CharacterClasses.endOfBracket(script, position - 1, false) : -1;
-            if (bracketEnd > 0 && script.indexOf(delimiter, bracketEnd) > 0) {
+            int bracketEnd =
+                    isPattern && c == '[' ? CharacterClasses.endOfBracket(script, position - 1, false, context) : -1;
+            int later = bracketEnd > 0 ? script.indexOf(delimiter, bracketEnd) : bracketEnd;
+            context.charge(bracketEnd > 0 ? (later < 0 ? script.length() : later) - bracketEnd : 0);
+            if (later > 0) {
                 text.append(script, position - 1, bracketEnd + 1);
                 position = bracketEnd + 1;
             } else if (c == '\\') {

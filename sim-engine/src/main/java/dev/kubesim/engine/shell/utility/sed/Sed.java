@@ -49,6 +49,7 @@ public final class Sed extends Utility {
             List<Instruction> script, List<String> files, Editor.Memory memory, Context context, Options options) {
         boolean areSeparate = options.has("i") || options.has("s");
         while (memory.exitCode == null && memory.nextFile(context, files)) {
+            context.charge(10L * script.size());
             if (Editor.looksAhead(script) && !memory.input(context).isComplete()) {
                 return memory.awaitAll();
             }
@@ -72,7 +73,7 @@ public final class Sed extends Utility {
         if (!backupSuffix.isEmpty()) {
             context.files().write(file + backupSuffix, context.files().read(file));
         }
-        context.files().write(file, Text.encode(String.join("", memory.edited)));
+        context.files().write(file, Text.encode(String.join("", memory.edited), context));
         memory.edited.clear();
         memory.owesNewline = false;
     }

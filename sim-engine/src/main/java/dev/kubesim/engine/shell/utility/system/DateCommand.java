@@ -68,11 +68,13 @@ final class DateCommand extends Utility {
                 ? ZoneId.of(zoneName)
                 : ZoneOffset.UTC;
         String wanted = options.value("d").orElse("now");
+        context.charge(500L * wanted.length());
         try {
             context.stdout()
                     .println(Strftime.format(
                             format(options),
-                            parse(wanted, Instant.ofEpochMilli(context.now()).atZone(zone))));
+                            parse(wanted, Instant.ofEpochMilli(context.now()).atZone(zone)),
+                            context));
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw new BadInputException("invalid date '" + wanted + "'", e);
         }

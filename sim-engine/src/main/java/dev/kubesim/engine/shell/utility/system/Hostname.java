@@ -17,11 +17,7 @@ final class Hostname extends Utility {
     protected Step run(Context context, Options options) {
         options.operands(0, 0);
         String name = context.hostname();
-        List<String> entry = context.files()
-                .find("/etc/hosts")
-                .map(inode -> inode.content().text())
-                .orElse("")
-                .lines()
+        List<String> entry = context.files().linesOf("/etc/hosts").stream()
                 .map(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings()::splitToList)
                 .filter(words -> words.indexOf(name) > 0 && !words.get(0).startsWith("#"))
                 .findFirst()

@@ -24,7 +24,7 @@ final class Killall extends Utility {
         Signal signal = Timeout.signal(options.value("s").orElse("TERM"));
         int exitCode = 0;
         for (String name : options.operands(1)) {
-            List<Processes.Listing> found = context.processes().list(context.machine()).stream()
+            List<Processes.Listing> found = context.listProcesses().stream()
                     .filter(process -> FilePaths.name(process.command().get(0)).equals(name))
                     .toList();
             context.spend(1 + found.size());

@@ -38,7 +38,7 @@ final class Pgrep extends Utility {
                 Regex.compile(options.has("x") ? "^(" + source + ")$" : source, Regex.Dialect.EXTENDED, false, context);
         Signal signal = Timeout.signal(options.value("signal").orElse("TERM"));
         int exitCode = 1;
-        for (Processes.Listing process : context.processes().list(context.machine())) {
+        for (Processes.Listing process : context.listProcesses()) {
             String name = FilePaths.name(process.command().get(0));
             if (!process.id().equals(context.id())
                     && pattern.isFoundIn(options.has("f") ? String.join(" ", process.command()) : name)) {

@@ -26,7 +26,7 @@ final class Ps extends Utility {
     protected Step run(Context context, Options options) {
         Accounts accounts = Accounts.of(context.files());
         context.stdout().println("PID   USER     TIME  COMMAND");
-        for (Processes.Listing process : context.processes().list(context.machine())) {
+        for (Processes.Listing process : context.listProcesses()) {
             context.stdout()
                     .println(Strings.padStart(Integer.toString(process.id().pid()), 5, ' ') + " "
                             + Strings.padEnd(accounts.userName(process.user().uid()), 8, ' ') + "  0:00 "

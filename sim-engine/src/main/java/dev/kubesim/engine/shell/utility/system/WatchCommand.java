@@ -49,8 +49,8 @@ final class WatchCommand extends Utility {
         Bytes output = context.takeOutput(child);
         context.takeExitCode(child);
         if (!output.equals(round.shown())) {
-            String title = "Every " + Printf.number("%.1f", (double) interval / 1000) + "s: " + script + "    "
-                    + Strftime.format("%c", context.now()) + "\n\n";
+            String title = "Every " + Printf.number("%.1f", (double) interval / 1000, context) + "s: " + script + "    "
+                    + Strftime.format("%c", context.now(), context) + "\n\n";
             context.stdout().print((round.shown() == null ? "" : "\n") + (options.has("t") ? "" : title));
             context.stdout().write(output);
             if (options.has("g") && round.shown() != null) {

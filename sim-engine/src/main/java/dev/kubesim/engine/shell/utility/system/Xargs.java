@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -50,7 +50,7 @@ final class Xargs extends Utility {
         });
         int parallel = options.count("P", 1) == 0 ? MAX_PARALLEL : Math.min(MAX_PARALLEL, options.count("P", 1));
         while (!batches.waiting.isEmpty() && batches.running.size() < parallel) {
-            List<String> command = command(batches.waiting.remove(), options);
+            List<String> command = command(batches.waiting.remove(), options, context);
             context.stderr().print(options.has("t") ? String.join(" ", command) + "\n" : "");
             batches.running.add(context.spawn(Launch.of(command).withInput(Bytes.EMPTY)));
         }
@@ -65,13 +65,11 @@ final class Xargs extends Utility {
         return options.value("I").or(() -> options.value("i")).map(text -> text.isEmpty() ? "{}" : text);
     }
 
-    private static List<String> command(List<String> items, Options options) {
+    private static List<String> command(List<String> items, Options options, Context context) {
         List<String> template = options.operands().isEmpty() ? List.of("echo") : options.operands();
         return placeholder(options)
-                .map(placeholder -> template.stream().map(word -> {
-                    Text.checkLength((long) word.length() * items.get(0).length() / placeholder.length());
-                    return word.replace(placeholder, items.get(0));
-                }))
+                .map(placeholder ->
+                        template.stream().map(word -> Substrings.replace(word, placeholder, items.get(0), context)))
                 .orElseGet(() -> Stream.concat(template.stream(), items.stream()))
                 .toList();
     }
@@ -82,13 +80,13 @@ final class Xargs extends Utility {
                 : options.value("d")
                         .map(text -> Escapes.FORMAT.apply(text).text())
                         .filter(text -> !text.isEmpty());
+        context.charge(30L * input.length());
         boolean replaces = placeholder(options).isPresent();
         List<List<String>> lines = delimiter
-                .map(separator -> Splitter.on(separator)
-                        .omitEmptyStrings()
-                        .splitToStream(input)
+                .map(separator -> Substrings.split(input, separator, context).stream()
+                        .filter(item -> !item.isEmpty())
                         .map(List::of))
-                .orElseGet(() -> Text.lines(input).stream()
+                .orElseGet(() -> Text.lines(input, context).stream()
                         .map(line -> words(line.stripLeading(), !replaces))
                         .filter(words -> !words.isEmpty()))
                 .toList();
