@@ -1,7 +1,7 @@
 # GeneratorFriendlinessTest holds this file to what generated clients need:
 # - An optional list or map in a request is nullable, or a Java client sends an empty one when it is unset.
 # - An answer's schema is open, or a Java client throws on a new field. So is one that stands for any JSON object.
-# - JSON is the first media type, since a generator types only the first.
+# - JSON is the first media type, since a generator types only the first. A wildcard is never the first.
 openapi: 3.0.3
 info:
   title: KubeSim
@@ -468,6 +468,8 @@ paths:
       requestBody:
         required: true
         content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
           '*/*':
             schema: {type: string, format: binary}
       responses:
@@ -831,6 +833,8 @@ paths:
       requestBody:
         required: true
         content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
           '*/*':
             schema: {type: string, format: binary}
       responses:
@@ -990,6 +994,8 @@ paths:
       requestBody:
         required: true
         content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
           '*/*':
             schema: {type: string, format: binary}
       responses:
@@ -1472,7 +1478,6 @@ components:
           description: Pass it as `after` for the next page. It is null on the last one.
           type: string
           nullable: true
-          x-field-extra-annotation: '@com.fasterxml.jackson.annotation.JsonInclude'
     AuditEntry:
       type: object
       additionalProperties: true
@@ -2025,11 +2030,9 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/ObjectChange'}}
         next: *cursor
 
+    # It lists no field, since a Java client's model cannot hold one that is named additionalProperties.
     JsonSchema:
       type: object
-      additionalProperties: true
-      properties:
-        title: {type: string}
     ScenarioDocument:
       description: '`GET /scenario-schema` describes it.'
       type: object

@@ -251,6 +251,7 @@
                 <requestMappingMode>api_interface</requestMappingMode>
                 <openApiNullable>false</openApiNullable>
                 <containerDefaultToNull>true</containerDefaultToNull>
+                <generateJsonIncludeAnnotations>true</generateJsonIncludeAnnotations>
                 <documentationProvider>none</documentationProvider>
                 <annotationLibrary>none</annotationLibrary>
                 <hideGenerationTimestamp>true</hideGenerationTimestamp>

@@ -129,9 +129,10 @@ final class BreakingChanges {
                 found.add(where + " may now be null");
             }
         }
+        // An object that lists no field may have any, so it has lost none.
         eachKept(
                 where,
-                before.object("properties"),
+                after.has("properties") ? before.object("properties") : JsonObject.EMPTY,
                 after.object("properties"),
                 (field, was, is) -> compareSchemas(direction, field, was, is));
         for (String inner : List.of("items", "additionalProperties")) {

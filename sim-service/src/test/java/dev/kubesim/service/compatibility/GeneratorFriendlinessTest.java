@@ -73,14 +73,15 @@ final class GeneratorFriendlinessTest {
                 .startsWith(report);
     }
 
-    @Test
-    void jsonMustComeFirst() {
-        String csvFirst = SAMPLE.replace(", text/csv: {}", "")
-                .replace("requestBody: {content: {", "requestBody: {content: {text/csv: {}, ");
+    @ParameterizedTest
+    @CsvSource({"text/csv, createLab must list JSON", "*/*, createLab must list a concrete media type"})
+    void theFirstMediaTypeIsTheOneToGenerate(String first, String report) {
+        String reordered = SAMPLE.replace(", text/csv: {}", "")
+                .replace("requestBody: {content: {", "requestBody: {content: {'" + first + "': {}, ");
 
-        assertThat(GeneratorTraps.in(csvFirst, Set.of("Fault")))
+        assertThat(GeneratorTraps.in(reordered, Set.of("Fault")))
                 .singleElement()
                 .asString()
-                .startsWith("createLab must list JSON");
+                .startsWith(report);
     }
 }

@@ -36,8 +36,11 @@ final class GeneratorTraps {
         for (JsonNode operation : document.path("paths").findParents("operationId")) {
             String id = operation.path("operationId").asString();
             for (JsonNode content : operation.findValues("content")) {
-                if (content.has("application/json")
-                        && !content.propertyNames().iterator().next().equals("application/json")
+                String first = content.propertyNames().iterator().next();
+                if (first.contains("*")) {
+                    found.add(id + " must list a concrete media type first, or a Java client throws");
+                } else if (content.has("application/json")
+                        && !first.equals("application/json")
                         && !id.equals(ANSWERS_A_FILE)) {
                     found.add(id + " must list JSON first, since a generator types only the first media type");
                 }
