@@ -12,6 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param audience what a JWT's {@code aud} must hold
  * @param tenant if it is set, every user's tenant, and no claim is read for it
  * @param instructorRole a user whose role claim is or holds this is an instructor, and any other a student
+ * @param assumeVerified whether an address counts as verified where its JWT does not say
  */
 @ConfigurationProperties("kubesim.oidc")
 record OidcProperties(
@@ -21,7 +22,8 @@ record OidcProperties(
         String tenantClaim,
         String roleClaim,
         String instructorRole,
-        String subjectClaim) {
+        String subjectClaim,
+        boolean assumeVerified) {
     OidcProperties {
         checkArgument(
                 issuer.isEmpty() || !audience.isEmpty(),

@@ -1,44 +1,43 @@
 package dev.kubesim.service.tenant;
 
+import static dev.kubesim.service.tenant.OidcClaims.refusal;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKMatcher;
+import com.nimbusds.jose.proc.BadJWSException;
+import com.nimbusds.jwt.SignedJWT;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.contract.Role;
 import dev.kubesim.service.database.Blocking;
-import dev.kubesim.service.problem.Problem;
+import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
+import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
 import org.springframework.security.oauth2.jwt.JwtValidators;
 import org.springframework.security.oauth2.jwt.NimbusReactiveJwtDecoder;
 import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * An OIDC provider's JWTs. None is stored: a caller's token id spells out what its JWT granted and until when. Such an
+ * An OIDC provider's JWTs. None is stored: a caller's token id spells out what its JWT granted, until when, and under which key. Such an
  * id comes back only from the service's own memory, or under its signature in a kubeconfig.
  */
 @Component
 final class OidcTokens {
-    private static final Logger LOG = LoggerFactory.getLogger(OidcTokens.class);
     private static final String ID_PREFIX = "oidc:";
     private static final Pattern JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
-    private static final int MAX_CLAIM_LENGTH = 255;
 
     private final Cache<String, Boolean> knownTenants = Caffeine.newBuilder()
             .maximumSize(10_000)
@@ -46,13 +45,12 @@ final class OidcTokens {
             .build();
     private final OidcProperties properties;
     private final TenantRepository tenants;
-
-    /** The provider is first asked when a JWT comes, so the service starts without it. */
-    private final Supplier<ReactiveJwtDecoder> decoder = Suppliers.memoize(this::newDecoder);
+    private final OidcKeys keys;
 
     OidcTokens(OidcProperties properties, TenantRepository tenants) {
         this.properties = properties;
         this.tenants = tenants;
+        this.keys = OidcKeys.of(properties.issuer());
     }
 
     static boolean isTheirs(String tokenId) {
@@ -64,13 +62,16 @@ final class OidcTokens {
     }
 
     Mono<Caller> authenticate(String token) {
-        return Mono.defer(() -> decoder.get().decode(token))
-                .onErrorMap(OidcTokens::explain)
-                .flatMap(jwt -> current(idOf(jwt)))
+        return Mono.fromCallable(() -> SignedJWT.parse(token).getHeader())
+                .flatMap(header -> verify(token, header))
+                .onErrorMap(
+                        failure -> failure instanceof ParseException || failure instanceof JwtException,
+                        failure -> refusal(String.valueOf(failure.getMessage())))
+                .flatMap(this::current)
                 .switchIfEmpty(Mono.error(() -> refusal("it has expired, or its tenant does not exist")));
     }
 
-    /** Empty once the JWT has expired, its tenant is gone, or its provider is no longer the service's. */
+    /** Empty once the JWT has expired, its tenant is gone, its key is withdrawn, or its provider is no longer the service's. */
     Mono<Caller> current(String tokenId) {
         JsonObject grant = JsonText.parse(tokenId.substring(ID_PREFIX.length())).asObject();
         if (!grant.string("issuer").equals(properties.issuer())
@@ -79,7 +80,11 @@ final class OidcTokens {
         }
         Caller caller = new Caller(
                 tokenId, grant.string("tenant"), Role.fromValue(grant.string("role")), grant.string("subject"), false);
-        return Mono.just(caller).filterWhen(found -> exists(found.tenant()));
+        return Mono.just(caller)
+                .filterWhen(
+                        found -> keys.matching(key -> OidcKeys.thumbprintOf(key).equals(grant.string("key")))
+                                .hasElements())
+                .filterWhen(found -> exists(found.tenant()));
     }
 
     void forgetTenant(String tenant) {
@@ -92,66 +97,42 @@ final class OidcTokens {
                 : Blocking.call(() -> knownTenants.get(tenant, name -> tenants.existsById(name) ? true : null) != null);
     }
 
-    private String idOf(Jwt jwt) {
+    /** Gives the token's id. A JWT that names no key may be signed with any of several. */
+    private Mono<String> verify(String token, JWSHeader header) {
+        SignatureAlgorithm algorithm =
+                SignatureAlgorithm.from(header.getAlgorithm().getName());
+        if (algorithm == null) {
+            throw refusal("it is not signed with RSA or ECDSA");
+        }
+        return keys.matching(JWKMatcher.forJWSHeader(header)::matches)
+                .concatMap(key -> decoderOf(key, algorithm)
+                        .decode(token)
+                        .onErrorComplete(failure -> failure.getCause() instanceof BadJWSException)
+                        .map(jwt -> idOf(jwt, key)))
+                .next()
+                .switchIfEmpty(Mono.error(() -> refusal("no key that the provider publishes has signed it")));
+    }
+
+    private ReactiveJwtDecoder decoderOf(JWK key, SignatureAlgorithm algorithm) {
+        NimbusReactiveJwtDecoder decoder = NimbusReactiveJwtDecoder.withJwkSource(jwt -> Flux.just(key))
+                .jwsAlgorithm(algorithm)
+                .build();
+        decoder.setJwtValidator(JwtValidators.createDefaultWithValidators(
+                List.of(new JwtIssuerValidator(properties.issuer()), new JwtAudienceValidator(properties.audience()))));
+        return decoder;
+    }
+
+    private String idOf(Jwt jwt, JWK key) {
         Instant expiry = jwt.getExpiresAt();
         if (expiry == null) {
             throw refusal("it has no exp claim");
         }
-        Object roles = claim(jwt.getClaims(), properties.roleClaim());
-        boolean isInstructor = roles instanceof Collection<?> several
-                ? several.contains(properties.instructorRole())
-                : properties.instructorRole().equals(roles);
+        OidcClaims claims = new OidcClaims(jwt.getClaims(), properties);
         return ID_PREFIX
                 + JsonObject.of("issuer", properties.issuer(), "expires", expiry.toEpochMilli())
-                        .with(
-                                "tenant",
-                                properties.tenant().isEmpty()
-                                        ? text(jwt, properties.tenantClaim())
-                                        : properties.tenant())
-                        .with("role", (isInstructor ? Role.INSTRUCTOR : Role.STUDENT).getValue())
-                        .with("subject", text(jwt, properties.subjectClaim()));
-    }
-
-    private static String text(Jwt jwt, String name) {
-        if (claim(jwt.getClaims(), name) instanceof String text
-                && !text.isEmpty()
-                && text.length() <= MAX_CLAIM_LENGTH
-                && text.chars().noneMatch(Character::isISOControl)) {
-            return text;
-        }
-        throw refusal("its claim " + name + " must be text of 1 to " + MAX_CLAIM_LENGTH + " characters");
-    }
-
-    /** The whole name goes first, since some providers name claims by URLs, which have dots of their own. */
-    private static @Nullable Object claim(Map<?, ?> claims, String name) {
-        int dot = name.indexOf('.');
-        if (claims.containsKey(name) || dot < 0) {
-            return claims.get(name);
-        }
-        return claims.get(name.substring(0, dot)) instanceof Map<?, ?> inner
-                ? claim(inner, name.substring(dot + 1))
-                : null;
-    }
-
-    private ReactiveJwtDecoder newDecoder() {
-        NimbusReactiveJwtDecoder nimbus =
-                NimbusReactiveJwtDecoder.withIssuerLocation(properties.issuer()).build();
-        nimbus.setJwtValidator(JwtValidators.createDefaultWithValidators(
-                List.of(new JwtIssuerValidator(properties.issuer()), new JwtAudienceValidator(properties.audience()))));
-        return nimbus;
-    }
-
-    private static Problem explain(Throwable failure) {
-        if (failure instanceof BadJwtException) {
-            return refusal(String.valueOf(failure.getMessage()));
-        }
-        LOG.warn(
-                "Could not get the OIDC provider's keys: {}",
-                Throwables.getRootCause(failure).toString());
-        return Problem.unavailable("the OIDC provider's keys are not available");
-    }
-
-    private static Problem refusal(String cause) {
-        return Problem.unauthorized("the JWT is refused: " + cause);
+                        .with("key", OidcKeys.thumbprintOf(key))
+                        .with("tenant", claims.tenant())
+                        .with("role", claims.role().getValue())
+                        .with("subject", claims.subject());
     }
 }

@@ -3,15 +3,20 @@ package dev.kubesim.service.tenant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.nimbusds.jose.jwk.RSAKey;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Issuer;
+import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 final class OidcTest {
     private final String tenant = TestService.uniqueName();
@@ -58,6 +63,41 @@ final class OidcTest {
                         .encodeToString(sam.toString().getBytes(UTF_8)) + ".";
         instructor.as(unsigned).get("/me").expect(401);
         instructor.as("not.a.jwt").get("/me").expect(401);
+    }
+
+    @Test
+    void aWithdrawnKeyEndsItsJwtsStreamsAndKubeconfigs(@TempDir Path home) throws Exception {
+        Path executable = RealTool.find("kubectl");
+        TestLab.create(instructor, TestLab.request("lab").with("owner", "sam"));
+        RSAKey key = Issuer.publishKey();
+        TestLab lab = new TestLab(instructor.as(Issuer.sign(sam, key)), "lab");
+        RealTool kubectl = RealTool.of(executable, lab, home);
+        kubectl.run("get nodes");
+
+        try (EventSource stream = lab.follow("")) {
+            Issuer.withdraw(key);
+            // A new key makes the service ask the provider now. OidcKeysTest has the time after which it asks anyway.
+            instructor.as(Issuer.sign(sam, Issuer.publishKey())).get("/me").expect(200);
+
+            assertThat(lab.client().get("/me").refusal(401)).contains("no key that the provider publishes");
+            assertThat(stream.rest()).isEmpty();
+            assertThat(kubectl.attempt("", "get", "--raw=/api").stderr()).contains("You must be logged in");
+        }
+        with(sam).get("/simulations/lab").expect(200);
+    }
+
+    @Test
+    void aJwtNeedNotNameItsKey() {
+        RSAKey unnamed = new RSAKey.Builder(Issuer.publishKey()).keyID(null).build();
+        instructor.as(Issuer.sign(sam, Issuer.publishKey())).get("/me").expect(200);
+
+        instructor.as(Issuer.sign(sam, unnamed)).get("/me").expect(200);
+    }
+
+    @Test
+    void aSubjectThatTheProviderCallsUnverifiedIsRefused() {
+        assertThat(with(sam.with("sub_verified", false)).get("/me").refusal(401))
+                .contains("has not verified its sub");
     }
 
     @Test

@@ -8,6 +8,7 @@ import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
@@ -17,11 +18,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /** The OIDC provider that the tests' service trusts. */
 public final class Issuer {
-    private static final RSAKey KEY = newKey();
+    private static final RSAKey KEY = newKey("first");
+    private static final List<JWK> PUBLISHED = new CopyOnWriteArrayList<>(List.of(KEY));
     private static final HttpServer SERVER = start();
 
     private Issuer() {}
@@ -36,10 +41,21 @@ public final class Issuer {
 
     /** With a key that has the provider's key's id, and is another. */
     public static String signWithAnotherKey(JsonObject claims) {
-        return sign(claims, newKey());
+        return sign(claims, newKey(KEY.getKeyID()));
     }
 
-    private static String sign(JsonObject claims, RSAKey key) {
+    /** A further key, which the provider publishes until it is withdrawn. */
+    public static RSAKey publishKey() {
+        RSAKey key = newKey(UUID.randomUUID().toString());
+        PUBLISHED.add(key);
+        return key;
+    }
+
+    public static void withdraw(RSAKey key) {
+        PUBLISHED.remove(key);
+    }
+
+    public static String sign(JsonObject claims, RSAKey key) {
         JWSObject jwt = new JWSObject(
                 new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(),
                 new Payload(claims.toString()));
@@ -51,9 +67,9 @@ public final class Issuer {
         return jwt.serialize();
     }
 
-    private static RSAKey newKey() {
+    private static RSAKey newKey(String id) {
         try {
-            return new RSAKeyGenerator(2048).keyID("first").generate();
+            return new RSAKeyGenerator(2048).keyID(id).generate();
         } catch (JOSEException e) {
             throw new AssertionError(e);
         }
@@ -67,7 +83,7 @@ public final class Issuer {
                     server,
                     "/.well-known/openid-configuration",
                     () -> JsonObject.of("issuer", url(), "jwks_uri", url() + "/keys"));
-            serve(server, "/keys", () -> new JWKSet(KEY.toPublicJWK()));
+            serve(server, "/keys", () -> new JWKSet(PUBLISHED).toPublicJWKSet());
             server.start();
             return server;
         } catch (IOException e) {
