@@ -13,8 +13,8 @@ COPY --from=build /source/sim-service/target/kubesim.jar /opt/kubesim/kubesim.ja
 # A number, so that Kubernetes can check runAsNonRoot.
 USER 10001:10001
 WORKDIR /data
-ENV SERVER_ADDRESS=0.0.0.0 \
-    KUBESIM_DATA_DIR=/data \
+# That profile listens on every address, and keeps the data in /data.
+ENV SPRING_PROFILES_INCLUDE=container \
     JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=65 -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
 VOLUME /data
 EXPOSE 8080 8443

@@ -38,6 +38,7 @@ service:
 kubernetesUrl: ""
 
 ingress:
+  # The cluster's default, if empty.
   className: nginx
   # The host of the API and the console. No Ingress is made for it, if empty.
   host: ""
@@ -68,7 +69,7 @@ resources:
   limits:
     memory: 2Gi
 
-# Any other setting, as a variable: {KUBESIM_HOSTING_IDLE_TIMEOUT: 30m}.
+# Any other setting, as a variable: {KUBESIM_HOSTING_IDLE_TIMEOUT: 30m}. An empty one is unset.
 settings: {}
 
 # Further volumes and their mounts, such as a certificate for the Kubernetes port.

@@ -40,3 +40,21 @@ https://{{ include "kubesim.name" . }}.{{ .Release.Namespace }}.svc:8443
 {{ if $index }},{{ end }}{{ include "kubesim.name" $ }}-{{ $index }}.{{ include "kubesim.podDomain" $ }}:7355
 {{- end -}}
 {{- end -}}
+
+{{/* The embedded database must lie on the chart's volume, or on another that outlives the Pod. */}}
+{{- define "kubesim.requireLastingFolder" -}}
+{{- $folder := printf "%s/" (clean (ternary .folder (printf "/data/%s" .folder) (isAbs .folder))) -}}
+{{- $passing := list -}}
+{{- range .Values.extraVolumes -}}
+{{- if or (hasKey . "emptyDir") (hasKey . "ephemeral") }}{{ $passing = append $passing .name }}{{ end -}}
+{{- end -}}
+{{- $lasts := false -}}
+{{- $deepest := "" -}}
+{{- range append .Values.extraVolumeMounts (dict "name" "data" "mountPath" "/data") -}}
+{{- $mount := printf "%s/" (clean .mountPath) -}}
+{{- if and (hasPrefix $mount $folder) (gt (len $mount) (len $deepest)) -}}
+{{- $deepest = $mount }}{{ $lasts = not (has .name $passing) -}}
+{{- end -}}
+{{- end -}}
+{{- if not $lasts }}{{ fail "settings.KUBESIM_DATA_DIR is not on a volume that outlives the Pod, so every lab would be lost with it" }}{{ end -}}
+{{- end -}}

@@ -7,7 +7,9 @@ metadata:
   labels: {{- include "kubesim.labels" $ | nindent 4 }}
   annotations: {{- toYaml .annotations | nindent 4 }}
 spec:
-  ingressClassName: {{ .className | quote }}
+  {{- with .className }}
+  ingressClassName: {{ . | quote }}
+  {{- end }}
   {{- if .tlsSecret }}
   tls:
     - hosts: [{{ .host | quote }}]
@@ -33,7 +35,9 @@ metadata:
   labels: {{- include "kubesim.labels" $ | nindent 4 }}
   annotations: {{- toYaml .kubernetesAnnotations | nindent 4 }}
 spec:
-  ingressClassName: {{ .className | quote }}
+  {{- with .className }}
+  ingressClassName: {{ . | quote }}
+  {{- end }}
   rules:
     - host: {{ .kubernetesHost | quote }}
       http:

@@ -1,6 +1,14 @@
 {{- if and (gt (int .Values.replicas) 1) (not .Values.postgresql.url) }}
 {{- fail "more than one replica needs postgresql.url: the embedded database belongs to one process" }}
 {{- end }}
+{{- /* A blank setting is an unset one, so it must not hide a variable that the chart sets. */}}
+{{- $settings := dict }}
+{{- range $name, $value := .Values.settings }}
+{{- if trim (toString $value) }}{{ $_ := set $settings $name $value }}{{ end }}
+{{- end }}
+{{- if and $settings.KUBESIM_DATA_DIR (not .Values.postgresql.url) }}
+{{- include "kubesim.requireLastingFolder" (dict "folder" $settings.KUBESIM_DATA_DIR "Values" .Values) }}
+{{- end }}
 {{- $image := printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) }}
 {{- /* Settings may roll from Pod to Pod. A version may not, since the first new Pod would migrate the database. */}}
 {{- with lookup "apps/v1" "StatefulSet" .Release.Namespace (include "kubesim.name" .) }}
@@ -80,7 +88,7 @@ spec:
             - name: SPRING_DATASOURCE_URL
               value: {{ .Values.postgresql.url | quote }}
             - name: SPRING_DATASOURCE_USERNAME
-              value: {{ .Values.postgresql.username | quote }}
+              value: {{ .Values.postgresql.username | trim | default "kubesim" | quote }}
             - name: SPRING_DATASOURCE_PASSWORD
               valueFrom:
                 secretKeyRef:
@@ -97,7 +105,7 @@ spec:
             - name: KUBESIM_CLUSTER_SEEDS
               value: {{ include "kubesim.seeds" . | quote }}
             {{- end }}
-            {{- range $name, $value := .Values.settings }}
+            {{- range $name, $value := $settings }}
             - name: {{ $name | quote }}
               value: {{ $value | quote }}
             {{- end }}

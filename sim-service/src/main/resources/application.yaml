@@ -92,3 +92,7 @@ logging:
     dev.kubesim: info
     # Flyway warns that it has not been tried with each newer H2.
     org.flywaydb: error
+    # At debug level these quote bodies, and with them whatever secrets users send.
+    org.springframework.http.codec: warn
+    org.springframework.core.codec: warn
+    org.springframework.web.HttpLogging: warn

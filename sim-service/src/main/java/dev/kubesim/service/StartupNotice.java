@@ -1,8 +1,12 @@
 package dev.kubesim.service;
 
-import dev.kubesim.service.console.SignInCode;
+import com.google.common.base.CharMatcher;
+import com.google.common.net.InetAddresses;
+import dev.kubesim.service.console.SignInFile;
 import dev.kubesim.service.kubeapi.KubernetesPort;
 import dev.kubesim.service.tenant.AdminToken;
+import java.io.IOException;
+import java.net.InetAddress;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
@@ -18,9 +22,9 @@ class StartupNotice {
     private final Environment environment;
     private final AdminToken adminToken;
     private final KubernetesPort kubernetes;
-    private final SignInCode signIn;
+    private final SignInFile signIn;
 
-    StartupNotice(Environment environment, AdminToken adminToken, KubernetesPort kubernetes, SignInCode signIn) {
+    StartupNotice(Environment environment, AdminToken adminToken, KubernetesPort kubernetes, SignInFile signIn) {
         this.signIn = signIn;
         this.kubernetes = kubernetes;
         this.environment = environment;
@@ -28,15 +32,27 @@ class StartupNotice {
     }
 
     @EventListener(ApplicationReadyEvent.class)
-    void announce() {
-        String address = "http://" + environment.getProperty("server.address") + ":"
-                + environment.getProperty("local.server.port");
+    void announce() throws IOException {
+        String address = "http://" + host() + ":" + environment.getProperty("local.server.port");
+        String signInLine = signIn.offer(address + "/")
+                .map(file -> "\n  Sign in:      " + file.toUri())
+                .orElse("");
         LOG.info("""
-                KubeSim is ready.
-                  Console:      {}
+                KubeSim is ready.{}
+                  Console:      {}/
                   API:          {}/api/v1
                   Swagger UI:   {}/swagger-ui/index.html
                   Kubernetes:   {}
-                  Admin token:  in {}""", address + signIn.issueLink(), address, address, kubernetes.url(), adminToken.source());
+                  Admin token:  in {}""", signInLine, address, address, address, kubernetes.url(), adminToken.source());
+    }
+
+    /** What a browser on this machine connects to. */
+    private String host() {
+        String host = CharMatcher.anyOf("[]").trimFrom(environment.getRequiredProperty("server.address"));
+        if (!InetAddresses.isInetAddress(host)) {
+            return host;
+        }
+        InetAddress address = InetAddresses.forString(host);
+        return address.isAnyLocalAddress() ? "127.0.0.1" : InetAddresses.toUriString(address);
     }
 }

@@ -20,7 +20,7 @@ export function signInPage(refusal, proceed) {
           <img src="/console/logo.svg" alt="" />
           <h1>Sign in to KubeSim</h1>
           <p class="muted">
-            Open the link that your instructor gave you, or the one in the service's log. Or paste a token.
+            Open the link that your instructor gave you, or the file that the service's log names. Or paste a token.
           </p>
           ${field("Token", "token", { type: "password", required: true, help: "The log says where the admin token is." })}
           ${problem(refusal)}

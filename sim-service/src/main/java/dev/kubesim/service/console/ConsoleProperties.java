@@ -10,7 +10,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * @param frameAncestors the origins whose pages may embed the console
- * @param signInLink whether the log gives a one-time link; null for only when the operator has set no admin token
+ * @param signInLink whether the data folder has a page that signs in; null for only when the operator has set no admin token
  */
 @ConfigurationProperties("kubesim.console")
 record ConsoleProperties(

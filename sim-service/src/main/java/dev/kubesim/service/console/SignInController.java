@@ -8,34 +8,34 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Tenants;
 import dev.kubesim.service.tenant.Tokens;
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** Trades the log's code for an instructor's token. It is outside the API, where every call needs a token already. */
+/** Trades the sign-in file's code for an instructor's token. It is outside the API, where every call needs a token already. */
 @RestController
 class SignInController {
     private static final Duration TOKEN_LIFETIME = Duration.ofDays(30);
 
-    private final SignInCode code;
+    private final SignInFile file;
     private final Tokens tokens;
 
     record SignIn(@Nullable String code) {}
 
-    SignInController(SignInCode code, Tokens tokens) {
-        this.code = code;
+    SignInController(SignInFile file, Tokens tokens) {
+        this.file = file;
         this.tokens = tokens;
     }
 
     @PostMapping("/sign-in")
     Mono<Token> signIn(@RequestBody SignIn request) {
-        if (!code.redeem(Strings.nullToEmpty(request.code()), Instant.now())) {
-            throw Problem.unauthorized("this sign-in link has been used or has expired");
-        }
-        return Blocking.call(
-                () -> tokens.issue(Tenants.DEFAULT, Role.INSTRUCTOR, "instructor", TOKEN_LIFETIME.toSeconds()));
+        return Blocking.call(() -> {
+            if (!file.redeem(Strings.nullToEmpty(request.code()))) {
+                throw Problem.unauthorized("this sign-in link has been used; open the file that the log names again");
+            }
+            return tokens.issue(Tenants.DEFAULT, Role.INSTRUCTOR, "instructor", TOKEN_LIFETIME.toSeconds());
+        });
     }
 }

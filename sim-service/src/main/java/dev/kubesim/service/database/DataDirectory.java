@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 public class DataDirectory {
     private final Path path;
 
-    DataDirectory(@Value("${kubesim.data-dir}") String setting) throws IOException {
+    public DataDirectory(@Value("${kubesim.data-dir}") String setting) throws IOException {
         path = Path.of(setting).toAbsolutePath().normalize();
         if (!Files.isDirectory(path)) {
             Files.createDirectories(path, permissions("rwx------"));

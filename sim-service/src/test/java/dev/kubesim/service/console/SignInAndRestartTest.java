@@ -16,15 +16,16 @@ final class SignInAndRestartTest {
     final Chromium chromium = new Chromium();
 
     @Test
-    void theLogsLinkSignsInOnceAndThePageOutlivesTheService(@TempDir Path data) throws IOException {
+    void theFileThatTheLogNamesSignsInAndThePageOutlivesTheService(@TempDir Path data) throws IOException {
         Window window;
         int port;
         try (ServiceProcess service = new ServiceProcess(data)) {
-            port = URI.create(service.consoleLink()).getPort();
-            window = chromium.open(service.consoleLink());
+            String link = ServiceProcess.linkIn(Path.of(service.signInFile()));
+            port = URI.create(link).getPort();
+            window = chromium.open(service.signInFile().toString());
             window.click("New lab");
 
-            Window latecomer = chromium.open(service.consoleLink());
+            Window latecomer = chromium.open(link);
             latecomer.expectText(".problem", "has been used");
             latecomer.expectAccessibleInBothThemes();
             latecomer.fill("Token", service.admin().token());
@@ -32,6 +33,8 @@ final class SignInAndRestartTest {
             assertThat(latecomer.find(".list tbody tr")).hasCount(1);
             latecomer.click("Sign out");
             latecomer.expectText("h1", "Sign in");
+            latecomer.page().navigate(service.signInFile().toString());
+            assertThat(latecomer.find(".list tbody tr")).hasCount(1);
             latecomer.forgiveFailedCalls();
 
             window.run("kubectl run before --image=nginx:1.27");

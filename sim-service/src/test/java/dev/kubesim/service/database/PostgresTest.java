@@ -25,7 +25,8 @@ final class PostgresTest {
         try (Postgres database = new Postgres()) {
             String digest;
             List<JsonObject> history;
-            try (Replica first = new Replica(database, data)) {
+            String unflushed = "--spring.datasource.url=" + database.url() + "&options=-csynchronous_commit=off";
+            try (Replica first = new Replica(data, unflushed)) {
                 TestLab lab = TestLab.create(first.admin(), TestLab.request("lab"));
                 healsFromADeadNode(lab);
                 storesNothingUnderALostEpoch(first, lab);
@@ -34,6 +35,11 @@ final class PostgresTest {
                                 .query(String.class)
                                 .single())
                         .isEqualTo("15s");
+                assertThat(first.bean(JdbcClient.class)
+                                .sql("SHOW synchronous_commit")
+                                .query(String.class)
+                                .single())
+                        .isEqualTo("on");
                 digest = lab.digest();
                 history = lab.events("");
             }

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real helm installs our own chart into a lab, in a namespace that admits only restricted Pods. */
 final class HelmChartTest {
@@ -138,6 +140,36 @@ final class HelmChartTest {
                         .stderr())
                 .contains("needs postgresql.password");
         assertThat(run("template", "replicaCount=2").stderr()).contains("replicaCount");
+    }
+
+    @Test
+    void aBlankSettingHidesNothingThatTheChartSets() throws Exception {
+        String database = "postgresql.url=jdbc:postgresql://db/kubesim,postgresql.password=secret";
+
+        assertThat(run("template", database, "settings.SPRING_DATASOURCE_URL=", "settings.KUBESIM_ADMIN_TOKEN= ")
+                        .stdout())
+                .containsOnlyOnce("SPRING_DATASOURCE_URL")
+                .containsOnlyOnce("KUBESIM_ADMIN_TOKEN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/data/labs, hostPath.path=/labs, true",
+        "labs, hostPath.path=/labs, true",
+        "/extra/labs, persistentVolumeClaim.claimName=labs, true",
+        "/extra/labs, emptyDir.medium=Memory, false",
+        "/tmp, hostPath.path=/labs, false",
+        "/data/../tmp, hostPath.path=/labs, false"
+    })
+    void theEmbeddedDatabaseMustOutliveItsPod(String folder, String extraVolume, boolean lasts) throws Exception {
+        CommandResult result = run(
+                "template",
+                "settings.KUBESIM_DATA_DIR=" + folder,
+                "extraVolumes[0].name=extra,extraVolumes[0]." + extraVolume,
+                "extraVolumeMounts[0].name=extra,extraVolumeMounts[0].mountPath=/extra");
+
+        assertThat(result.exitCode() == 0).as(result.stderr()).isEqualTo(lasts);
+        assertThat(result.stderr().contains("outlives the Pod")).isNotEqualTo(lasts);
     }
 
     private CommandResult run(String verb, String... values) throws IOException, InterruptedException {

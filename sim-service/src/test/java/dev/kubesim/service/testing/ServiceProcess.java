@@ -5,18 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kubesim.service.KubeSimApplication;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The service in a JVM of its own, so that a test can kill it. */
 public final class ServiceProcess implements AutoCloseable {
-    private static final Pattern CONSOLE_LINK = Pattern.compile("Console: +(http://\\S+)");
+    private static final Pattern READY = Pattern.compile("Sign in: +(file:\\S+)\\s+Console: +(http://\\S+)/\n");
 
     private final Process process;
-    private final String consoleLink;
+    private final StringBuffer log = new StringBuffer();
+    private final Thread logReader;
+    private final URI signInFile;
     private final Client admin;
 
     /** No admin token is set, so the first start makes one. */
@@ -26,6 +30,10 @@ public final class ServiceProcess implements AutoCloseable {
 
     /** @param port 0 for any that is free */
     public ServiceProcess(Path dataDirectory, int port) throws IOException {
+        this(dataDirectory, Map.of("SERVER_PORT", Integer.toString(port)));
+    }
+
+    public ServiceProcess(Path dataDirectory, Map<String, String> settings) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -34,38 +42,60 @@ public final class ServiceProcess implements AutoCloseable {
         builder.environment()
                 .putAll(Map.of(
                         "CLASSPATH", System.getProperty("java.class.path"),
-                        "SERVER_PORT", Integer.toString(port),
+                        "SERVER_PORT", "0",
                         "KUBESIM_KUBE_API_PORT", "0",
                         "KUBESIM_DATA_DIR", dataDirectory.toString(),
                         "KUBESIM_ADMIN_TOKEN", ""));
+        builder.environment().putAll(settings);
         process = builder.start();
-        BufferedReader log = process.inputReader(UTF_8);
-        consoleLink = awaitConsoleLink(log);
-        String url = consoleLink.substring(0, consoleLink.indexOf("/#"));
+        BufferedReader output = process.inputReader(UTF_8);
+        MatchResult notice = awaitNotice(output);
+        signInFile = URI.create(notice.group(1));
         // A full pipe would stop the service.
-        Thread drain = new Thread(() -> log.lines().forEach(System.out::println));
-        drain.setDaemon(true);
-        drain.setUncaughtExceptionHandler((thread, closedByTheKill) -> {});
-        drain.start();
+        logReader = new Thread(() -> output.lines().forEach(this::keep));
+        logReader.setDaemon(true);
+        logReader.setUncaughtExceptionHandler((thread, closedByTheKill) -> {});
+        logReader.start();
         admin = new Client(
-                url, Files.readString(dataDirectory.resolve("admin-token")).strip());
+                notice.group(2),
+                Files.readString(dataDirectory.resolve("admin-token")).strip());
     }
 
-    private static String awaitConsoleLink(BufferedReader log) throws IOException {
-        StringBuilder seen = new StringBuilder();
-        for (String line = log.readLine(); line != null; line = log.readLine()) {
-            Matcher link = CONSOLE_LINK.matcher(line);
-            if (link.find()) {
-                return link.group(1);
+    private MatchResult awaitNotice(BufferedReader output) throws IOException {
+        String previous = "";
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+            keep(line);
+            Matcher notice = READY.matcher(previous + "\n" + line + "\n");
+            if (notice.find()) {
+                return notice;
             }
-            seen.append(line).append('\n');
+            previous = line;
         }
-        throw new AssertionError("the service did not start:\n" + seen);
+        throw new AssertionError("the service did not start:\n" + log);
     }
 
-    /** The one that signs in once. */
-    public String consoleLink() {
-        return consoleLink;
+    private void keep(String line) {
+        log.append(line).append('\n');
+        if (line.matches("\\S+ +(WARN|ERROR) .*")) {
+            System.out.println(line);
+        }
+    }
+
+    /** As the log names it. */
+    public URI signInFile() {
+        return signInFile;
+    }
+
+    /** Where that file sends a browser now. */
+    public static String linkIn(Path signInFile) throws IOException {
+        return Files.readString(signInFile).replaceFirst("(?s).*href=\"(.*?)\".*", "$1");
+    }
+
+    /** Stops the service, and gives all that it has logged. */
+    public String wholeLog() throws InterruptedException {
+        terminate();
+        logReader.join();
+        return log.toString();
     }
 
     public Client admin() {
