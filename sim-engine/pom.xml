@@ -115,6 +115,41 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>identify-engine</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>runtime</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/IdentifyEngine.java</argument>
+                <argument>${project.build.directory}/generated-resources/dev/kubesim/engine/engine-id.txt</argument>
+                <classpath/>
+                <argument>src/main</argument>
+                <argument>${project.build.directory}/generated-resources</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The service lists and guards its stored shapes with the same classes. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/kubesim/engine/stored/**</include>
+              </includes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

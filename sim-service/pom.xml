@@ -30,6 +30,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.kubesim</groupId>
+      <artifactId>sim-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
     </dependency>

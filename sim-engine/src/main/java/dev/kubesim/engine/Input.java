@@ -4,7 +4,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
-import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
@@ -15,6 +16,7 @@ import dev.kubesim.engine.model.NotFoundException;
  *
  * @param <R> what applying it answers; {@code Input.Done} where there is nothing to say
  */
+@Stored("input")
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 public sealed interface Input<R>
         permits ScenarioInput,
@@ -36,13 +38,13 @@ public sealed interface Input<R>
     /** For {@link Simulation#apply} alone. */
     R applyTo(Cluster cluster);
 
-    /** With stable type names, fit for storing. */
+    /** With its type's name and a version, fit for storing. */
     default Bytes encode() {
-        return Bytes.utf8(StateCodec.toJson(this, Input.class).toString());
+        return Bytes.copyOf(Versions.ENGINE.write(this));
     }
 
     static Input<?> decode(Bytes encoded) {
-        return StateCodec.fromText(encoded.text(), Input.class);
+        return Versions.ENGINE.read(encoded.toArray(), Input.class);
     }
 
     enum Done {

@@ -2,7 +2,10 @@ package dev.kubesim.engine;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
+import com.google.common.io.Resources;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -20,11 +23,14 @@ import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Catalogue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +49,7 @@ import java.util.stream.Stream;
  */
 public final class Simulation {
     private static final long DEFAULT_TIMEOUT_MILLIS = 600_000;
+    private static final Supplier<String> ENGINE_ID = Suppliers.memoize(Simulation::readEngineId);
 
     private final Kernel kernel;
     private final Timeline timeline;
@@ -68,12 +75,33 @@ public final class Simulation {
         return new Simulation(Kernel.restore(snapshot));
     }
 
+    /** As {@link #restore}, for a snapshot from a stranger: one that would take more heap than this is refused. */
+    public static Simulation restoreWithin(byte[] snapshot, long maxHeapBytes) {
+        return new Simulation(Kernel.restoreWithin(snapshot, maxHeapBytes));
+    }
+
     /**
      * The same as restoring a snapshot of this one, but faster, and the two share the objects that neither has changed.
      * They are independent, so each may be used by its own thread.
      */
     public Simulation fork() {
         return new Simulation(kernel.fork());
+    }
+
+    /**
+     * Identifies this engine by its sources, resources and libraries, in 32 characters. Only an engine with the same id
+     * is sure to replay a journal to the same state.
+     */
+    public static String engineId() {
+        return ENGINE_ID.get();
+    }
+
+    private static String readEngineId() {
+        try {
+            return Resources.toString(Resources.getResource(Simulation.class, "engine-id.txt"), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Every type of fault, with its target and parameters. */

@@ -1,6 +1,8 @@
 package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.model.BadInputException;
+import java.util.Collections;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -35,7 +37,17 @@ public final class Kernel {
 
     /** Build the components on the result, then call {@link #finishWiring}. */
     public static Kernel restore(byte[] snapshot) {
-        return from(StateRegistry.read(snapshot));
+        return restore(snapshot, Versions.ENGINE);
+    }
+
+    static Kernel restore(byte[] snapshot, Versions versions) {
+        return from(StateRegistry.read(snapshot, versions, Expansion.unlimited()));
+    }
+
+    /** As {@link #restore}, but refuses a snapshot that would take more heap than this. */
+    public static Kernel restoreWithin(byte[] snapshot, long maxHeapBytes) {
+        Expansion expansion = new Expansion(Footprint.measure(snapshot, maxHeapBytes), maxHeapBytes);
+        return from(StateRegistry.read(snapshot, Versions.ENGINE, expansion));
     }
 
     /** As restoring a snapshot of this kernel. */
@@ -52,6 +64,21 @@ public final class Kernel {
     /** Refuses a snapshot that holds something no component asked for. */
     public void finishWiring() {
         states.finishReading();
+    }
+
+    /** Has {@link #finishWiring} run a check that needs every component, if this kernel is from a snapshot. */
+    public void checkWhenRestored(Runnable check) {
+        states.checkWhenRestored(check);
+    }
+
+    /** The class of each section that has been declared. */
+    public SortedMap<String, Class<?>> sectionTypes() {
+        return Collections.unmodifiableSortedMap(states.types());
+    }
+
+    /** The class of each declared timer's wakeups. */
+    public SortedMap<String, Class<?>> timerTypes() {
+        return Collections.unmodifiableSortedMap(timeline.types());
     }
 
     public Settings settings() {

@@ -2,9 +2,6 @@ package dev.kubesim.engine.kernel;
 
 /** Bounds that hold for every simulation. A package keeps those that concern it alone. */
 public final class Limits {
-    /** A snapshot's size once unpacked. */
-    public static final long MAX_SNAPSHOT_BYTES = 256L << 20;
-
     /** One advance of the clock: 30 days. */
     public static final long MAX_ADVANCE_MILLIS = 30L * 86_400_000;
 

@@ -20,7 +20,7 @@ enum PackedTag {
     ARRAY(13),
     /** In a tree: a new set of keys, with its size, before the object that has them. */
     KEYS(14),
-    /** In a tree: an object or array that has come before, with its number. */
+    /** In a tree: an object or array that has come before, with its number. In a section: a tree follows. */
     REPEAT(15);
 
     static final int BITS = 4;

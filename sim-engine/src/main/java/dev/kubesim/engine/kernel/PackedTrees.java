@@ -14,24 +14,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Packs and unpacks a {@link TreeTable}. Equal parts, and equal sets of keys, are stored once and shared when read. */
+/** Packs and unpacks the trees of one snapshot. Equal parts, and equal sets of keys, are stored once and shared when read. */
 final class PackedTrees {
     private PackedTrees() {}
 
-    static void write(TreeTable table, PackedOutput out) throws IOException {
-        Writer writer = new Writer(out);
-        out.tag(PackedTag.ARRAY, table.roots().size());
-        for (Json root : table.roots()) {
-            writer.write(root);
-        }
-    }
-
-    static TreeTable read(PackedInput in) {
-        StateRegistry.require(in.next() == PackedTag.ARRAY);
+    /** The trees that follow the sections in format 2. */
+    static TreeTable readTable(PackedInput in) throws IOException {
+        Snapshots.require(in.next() == PackedTag.ARRAY);
         TreeTable table = new TreeTable();
         Reader reader = new Reader(in);
-        for (int left = in.count(); left > 0; left--) {
-            table.add(reader.read(0));
+        for (int left = in.operand(); left > 0; left--) {
+            table.add(reader.read());
         }
         return table;
     }
@@ -49,7 +42,7 @@ final class PackedTrees {
         }
     }
 
-    private static final class Writer {
+    static final class Writer {
         private final PackedOutput out;
         private final Map<Json, Integer> parts = new LinkedHashMap<>(1024);
         private final Map<Keys, Integer> keySets = new LinkedHashMap<>(256);
@@ -114,7 +107,7 @@ final class PackedTrees {
         }
     }
 
-    private static final class Reader {
+    static final class Reader {
         private final PackedInput in;
         private final List<TreeTable.Part> parts = new ArrayList<>();
 
@@ -130,7 +123,11 @@ final class PackedTrees {
             this.in = in;
         }
 
-        Json read(int depth) {
+        Json read() throws IOException {
+            return read(0);
+        }
+
+        private Json read(int depth) throws IOException {
             TreeTable.requireBounded(0, depth);
             PackedTag tag = in.next();
             if (tag == PackedTag.KEYS) {
@@ -148,16 +145,16 @@ final class PackedTrees {
                 case STRING -> measured(in.string());
                 case REPEAT -> measured(parts.get(in.operand()));
                 case OBJECT -> measured(readObject(blanks.get(in.operand()), depth));
-                case ARRAY -> measured(readArray(in.count(), depth));
-                default -> throw StateRegistry.malformed();
+                case ARRAY -> measured(readArray(in.operand(), depth));
+                default -> throw Snapshots.malformed();
             };
         }
 
-        private void readKeys() {
+        private void readKeys() throws IOException {
             List<Object> keysAndValues = new ArrayList<>();
             long characters = 1;
-            for (int left = in.count(); left > 0; left--) {
-                StateRegistry.require(in.next() == PackedTag.NAME);
+            for (int left = in.operand(); left > 0; left--) {
+                Snapshots.require(in.next() == PackedTag.NAME);
                 String key = in.string().value();
                 keysAndValues.add(key);
                 keysAndValues.add(JsonNull.NULL);
@@ -167,7 +164,7 @@ final class PackedTrees {
             blanks.add(new TreeTable.Part(JsonObject.of(keysAndValues.toArray()), characters, 0));
         }
 
-        private TreeTable.Part readObject(TreeTable.Part blank, int depth) {
+        private TreeTable.Part readObject(TreeTable.Part blank, int depth) throws IOException {
             JsonObject.Editor object = blank.tree().asObject().edit();
             long total = blank.size();
             int tallest = 0;
@@ -179,7 +176,7 @@ final class PackedTrees {
             return number(object.finish(), total, tallest);
         }
 
-        private TreeTable.Part readArray(int length, int depth) {
+        private TreeTable.Part readArray(int length, int depth) throws IOException {
             List<Json> items = new ArrayList<>();
             long total = 1;
             int tallest = 0;

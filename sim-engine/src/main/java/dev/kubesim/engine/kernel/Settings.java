@@ -13,6 +13,7 @@ import java.util.Map;
  * @param featureGates only those that differ from Kubernetes' defaults, by {@link FeatureGate#key}
  * @param runUnknownImages whether an image that is not in the catalogue runs as a generic app
  */
+@Stored("settings")
 public record Settings(
         long seed,
         long startMillis,

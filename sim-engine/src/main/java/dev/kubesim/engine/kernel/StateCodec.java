@@ -1,8 +1,11 @@
 package dev.kubesim.engine.kernel;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -10,6 +13,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.JsonText;
 import java.util.ArrayDeque;
 import java.util.Base64;
 import java.util.Deque;
@@ -23,6 +27,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonGeneratorBase;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -34,6 +39,8 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.TokenBuffer;
 
 /**
  * Turns declared state into JSON and back.
@@ -51,7 +58,8 @@ public final class StateCodec {
                     .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_NESTING)
-                            .maxNameLength(1 << 22)
+                            .maxNameLength(Integer.MAX_VALUE)
+                            .maxStringLength(Integer.MAX_VALUE)
                             .build())
                     .streamWriteConstraints(StreamWriteConstraints.builder()
                             .maxNestingDepth(MAX_NESTING)
@@ -75,6 +83,10 @@ public final class StateCodec {
                     .addDeserializer(Json.class, new TreeReader<>(Json.class))
                     .addDeserializer(JsonObject.class, new TreeReader<>(JsonObject.class))
                     .addDeserializer(JsonArray.class, new TreeReader<>(JsonArray.class))
+                    .addSerializer(Bytes.class, new BytesWriter())
+                    .addDeserializer(Bytes.class, new BytesReader())
+                    .addSerializer(Deferred.class, new Deferred.Writer())
+                    .addDeserializer(Deferred.class, new Deferred.Reader())
                     .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                     .addAbstractTypeMapping(Deque.class, ArrayDeque.class))
             .build();
@@ -103,6 +115,24 @@ public final class StateCodec {
         }
     }
 
+    /** The name that the type's {@link Stored} gives it. */
+    public static String nameOf(Class<?> type) {
+        Stored stored = type.getAnnotation(Stored.class);
+        checkArgument(stored != null, "%s is stored, so it needs a name: annotate it with @Stored", type);
+        return stored.value();
+    }
+
+    /** Trees and bytes are immutable, so each is one token that holds the value itself. */
+    static TokenBuffer tokensOf(Object value) {
+        TokenBuffer tokens = TokenBuffer.forGeneration();
+        MAPPER.writeValue(tokens, value);
+        return tokens;
+    }
+
+    static JsonParser parserOf(TokenBuffer tokens) {
+        return tokens.asParser();
+    }
+
     private static Json fromNode(JsonNode node) {
         if (node.isObject()) {
             Map<String, Json> fields = new TreeMap<>();
@@ -113,16 +143,17 @@ public final class StateCodec {
                     node.values().stream().map(StateCodec::fromNode).toList());
         } else if (node.isNumber()) {
             return Json.of(node.numberValue());
-        } else if (node instanceof tools.jackson.databind.node.POJONode embedded
-                && embedded.getPojo() instanceof byte[] bytes) {
+        } else if (node instanceof POJONode embedded && embedded.getPojo() instanceof byte[] bytes) {
             return new JsonString(Base64.getEncoder().encodeToString(bytes));
+        } else if (node instanceof POJONode embedded && embedded.getPojo() instanceof Json tree) {
+            return tree;
         } else if (node.isBoolean()) {
             return Json.of(node.booleanValue());
         }
         return node.isNull() ? JsonNull.NULL : new JsonString(node.asString());
     }
 
-    private static JsonNode toNode(Json json) {
+    static JsonNode toNode(Json json) {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         if (json instanceof JsonObject object) {
             var node = nodes.objectNode();
@@ -139,15 +170,35 @@ public final class StateCodec {
         return json.isNull() ? nodes.nullNode() : nodes.stringNode(json.asText());
     }
 
-    /** In a snapshot a tree is its number in the {@link TreeTable}; elsewhere it stands in place. */
+    /** A tree is one token, but in text: in a digest its number in the {@link TreeTable}, and elsewhere its JSON. */
     private static final class TreeWriter extends ValueSerializer<Json> {
         @Override
         public void serialize(Json tree, JsonGenerator out, SerializationContext context) {
-            if (context.getAttribute(TreeTable.class) instanceof TreeTable table) {
+            if (!(out instanceof JsonGeneratorBase)) {
+                out.writeEmbeddedObject(tree);
+            } else if (context.getAttribute(TreeTable.class) instanceof TreeTable table) {
                 out.writeNumber(table.add(tree));
             } else {
-                context.writeTree(out, toNode(tree));
+                out.writeRawValue(JsonText.compact(tree));
             }
+        }
+    }
+
+    private static final class BytesWriter extends ValueSerializer<Bytes> {
+        @Override
+        public void serialize(Bytes bytes, JsonGenerator out, SerializationContext context) {
+            if (out instanceof TokenBuffer) {
+                out.writeEmbeddedObject(bytes);
+            } else {
+                out.writeBinary(bytes.toArray());
+            }
+        }
+    }
+
+    private static final class BytesReader extends ValueDeserializer<Bytes> {
+        @Override
+        public Bytes deserialize(JsonParser in, DeserializationContext context) {
+            return in.getEmbeddedObject() instanceof Bytes bytes ? bytes : Bytes.copyOf(in.getBinaryValue());
         }
     }
 
@@ -160,9 +211,7 @@ public final class StateCodec {
 
         @Override
         public T deserialize(JsonParser in, DeserializationContext context) {
-            Json tree = context.getAttribute(TreeTable.class) instanceof TreeTable table
-                    ? table.get(in.getIntValue())
-                    : fromNode(context.readTree(in));
+            Json tree = in.getEmbeddedObject() instanceof Json shared ? shared : fromNode(context.readTree(in));
             return type.isInstance(tree)
                     ? type.cast(tree)
                     : context.reportInputMismatch(type, "a tree of the wrong type");

@@ -1,140 +1,56 @@
 package dev.kubesim.engine.kernel;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.Funnels;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.kubesim.engine.model.BadInputException;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.util.TokenBuffer;
 
-/**
- * All the state of one simulation, by name.
- *
- * <p>As JSON text it is {@code {"format": 1, "state", "trees"}}, which a digest covers. A snapshot is in gzip, and holds
- * either that text or, as this version writes it, {@code {"format":2}} and then the same names and values packed in
- * binary, which is a fifth of the size.
- */
+/** All the state of one simulation, as sections by name. */
 final class StateRegistry {
-    private static final int TEXT_FORMAT = 1;
-    static final byte[] PACKED_HEADER = "{\"format\":2}".getBytes(UTF_8);
-
-    private record Section(Supplier<?> value, boolean inDigest) {
-        TokenBuffer tokens(ObjectWriter writer) {
-            TokenBuffer tokens = TokenBuffer.forGeneration();
-            writer.writeValue(tokens, value.get());
-            return tokens;
-        }
-    }
-
-    /** A section of a snapshot that no component has yet asked for. */
-    private interface Unread {
-        @Nullable
-        Object readWith(ObjectReader reader);
-    }
+    private record Section(Class<?> type, Supplier<?> value, boolean inDigest) {}
 
     private final SortedMap<String, Section> sections = new TreeMap<>();
-    private final SortedMap<String, Unread> unread = new TreeMap<>();
-    private final List<Runnable> finishers = new ArrayList<>();
-    private TreeTable trees = new TreeTable();
 
-    private StateRegistry() {}
+    /** The sections of a snapshot that no component has yet asked for. */
+    private final SortedMap<String, JsonParser> unread;
+
+    private final List<Runnable> checks = new ArrayList<>();
+    private final boolean isFromSnapshot;
+
+    private StateRegistry(SortedMap<String, JsonParser> unread, boolean isFromSnapshot) {
+        this.unread = unread;
+        this.isFromSnapshot = isFromSnapshot;
+    }
 
     static StateRegistry empty() {
-        return new StateRegistry();
+        return new StateRegistry(new TreeMap<>(), false);
     }
 
-    static StateRegistry read(byte[] snapshot) {
-        StateRegistry registry = new StateRegistry();
-        try (InputStream zipped = Gzip.expanding(snapshot)) {
-            // Reading to the end makes gzip verify its checksum.
-            byte[] bytes = zipped.readNBytes((int) Limits.MAX_SNAPSHOT_BYTES + 1);
-            Objects.checkIndex(bytes.length, Limits.MAX_SNAPSHOT_BYTES + 1);
-            if (Arrays.equals(PACKED_HEADER, Arrays.copyOf(bytes, PACKED_HEADER.length))) {
-                registry.readPacked(new PackedInput(bytes, PACKED_HEADER.length));
-            } else {
-                try (JsonParser in = StateCodec.MAPPER.createParser(bytes)) {
-                    registry.readText(in);
-                }
-            }
-        } catch (IOException | JacksonException | IndexOutOfBoundsException | NumberFormatException e) {
-            throw new BadInputException(
-                    "the snapshot is damaged, or unpacks to more than " + (Limits.MAX_SNAPSHOT_BYTES >> 20) + " MiB",
-                    e);
-        }
-        return registry;
-    }
-
-    private void readPacked(PackedInput in) {
-        for (PackedTag tag = in.next(); tag != PackedTag.END_OBJECT; tag = in.next()) {
-            require(tag == PackedTag.NAME);
-            offer(in.string().value(), PackedTokens.read(in));
-        }
-        trees = PackedTrees.read(in);
-        require(in.isAtEnd());
-    }
-
-    private void offer(String name, TokenBuffer tokens) {
-        unread.put(name, reader -> reader.readValue(tokens));
-    }
-
-    private void readText(JsonParser in) {
-        require(in.nextToken() == JsonToken.START_OBJECT && "format".equals(in.nextName()));
-        int format = in.nextIntValue(0);
-        if (format != TEXT_FORMAT) {
-            throw new BadInputException("the snapshot has format " + format + "; this version reads formats 1 and 2");
-        }
-        require("state".equals(in.nextName()) && in.nextToken() == JsonToken.START_OBJECT);
-        JsonNode state = in.readValueAsTree();
-        state.properties()
-                .forEach(section -> unread.put(section.getKey(), reader -> reader.readValue(section.getValue())));
-        require("trees".equals(in.nextName()) && in.nextToken() == JsonToken.START_ARRAY);
-        trees = TreeTable.read(in);
-        require(in.nextToken() == JsonToken.END_OBJECT && in.nextToken() == null);
-    }
-
-    static void require(boolean wellFormed) {
-        if (!wellFormed) {
-            throw malformed();
-        }
-    }
-
-    static BadInputException malformed() {
-        return new BadInputException("this is not a KubeSim snapshot");
+    static StateRegistry read(byte[] snapshot, Versions versions, Expansion expansion) {
+        return new StateRegistry(Snapshots.read(snapshot, versions, expansion), true);
     }
 
     <S> S declare(String name, Class<S> type, Supplier<S> initial, boolean inDigest) {
         S state = take(name, type).orElseGet(initial);
-        register(name, new Section(() -> state, inDigest));
+        register(name, new Section(type, () -> state, inDigest));
         return state;
     }
 
     /** For state whose saved form is built when it is needed. Returns what the snapshot held. */
     <S> Optional<S> declareDerived(String name, Class<S> type, Supplier<S> save) {
-        register(name, new Section(save, true));
+        register(name, new Section(type, save, true));
         return take(name, type);
     }
 
@@ -143,75 +59,59 @@ final class StateRegistry {
     }
 
     private <S> Optional<S> take(String name, Class<S> type) {
-        Unread saved = unread.remove(name);
-        try {
-            return saved == null
-                    ? Optional.empty()
-                    : Optional.ofNullable(type.cast(
-                            saved.readWith(StateCodec.MAPPER.readerFor(type).withAttribute(TreeTable.class, trees))));
+        try (JsonParser saved = unread.remove(name)) {
+            return saved == null ? Optional.empty() : Optional.ofNullable(StateCodec.MAPPER.readValue(saved, type));
         } catch (JacksonException e) {
             throw new BadInputException("the snapshot's \"" + name + "\" is damaged: " + e.getOriginalMessage(), e);
         }
     }
 
-    void onFinishReading(Runnable check) {
-        finishers.add(check);
+    SortedMap<String, Class<?>> types() {
+        return Maps.transformValues(sections, Section::type);
+    }
+
+    /** The check is run once all have been declared, and only if they came from a snapshot. */
+    void checkWhenRestored(Runnable check) {
+        if (isFromSnapshot) {
+            checks.add(check);
+        }
     }
 
     void finishReading() {
         if (!unread.isEmpty()) {
-            throw new BadInputException("the snapshot has state that this version does not know: " + unread.keySet());
+            throw newerState("state", unread.keySet());
         }
-        finishers.forEach(Runnable::run);
-        trees = new TreeTable();
+        checks.forEach(Runnable::run);
+        checks.clear();
     }
 
-    /** What reading a snapshot of this state would give, but that it shares the trees and the strings. */
+    /** A version may gain sections and timers, since those need no upgrade. */
+    static BadInputException newerState(String what, Object names) {
+        return new BadInputException("the snapshot has " + what + " that this version does not know: " + names
+                + ". It may be from a newer KubeSim");
+    }
+
+    /** What reading a snapshot of this state would give, but that it shares the trees, the strings and the bytes. */
     StateRegistry fork() {
-        StateRegistry copy = new StateRegistry();
-        ObjectWriter writer = writerWith(copy.trees);
-        sections.forEach((name, section) -> copy.offer(name, section.tokens(writer)));
-        return copy;
+        SortedMap<String, JsonParser> copies = new TreeMap<>();
+        sections.forEach((name, section) -> copies.put(
+                name, StateCodec.parserOf(StateCodec.tokensOf(section.value().get()))));
+        return new StateRegistry(copies, false);
     }
 
     byte[] snapshot() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (OutputStream zipped = Gzip.compressing(bytes)) {
-            PackedOutput out = new PackedOutput(zipped);
-            writePacked(out);
-            out.flush();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return Snapshots.write(Maps.transformValues(sections, Section::value));
     }
 
-    private void writePacked(PackedOutput out) throws IOException {
-        TreeTable table = new TreeTable();
-        ObjectWriter writer = writerWith(table);
-        out.raw(PACKED_HEADER);
-        for (Map.Entry<String, Section> section : sections.entrySet()) {
-            out.string(PackedTag.NAME, section.getKey());
-            PackedTokens.write(section.getValue().tokens(writer), out);
-        }
-        out.tag(PackedTag.END_OBJECT);
-        PackedTrees.write(table, out);
-    }
-
-    private static ObjectWriter writerWith(TreeTable table) {
-        return StateCodec.MAPPER.writer().withAttribute(TreeTable.class, table);
-    }
-
+    /** Covers the sections as JSON text, in which a tree is its number, and then the trees. */
     String digest() {
         Hasher hasher = Hashing.sha256().newHasher();
-        writeDigested(Funnels.asOutputStream(hasher));
-        return hasher.hash().toString();
-    }
-
-    private void writeDigested(OutputStream bytes) {
         TreeTable table = new TreeTable();
-        try (JsonGenerator out = writerWith(table).createGenerator(bytes)) {
-            out.writeStartObject().writeNumberProperty("format", TEXT_FORMAT).writeObjectPropertyStart("state");
+        try (JsonGenerator out = StateCodec.MAPPER
+                .writer()
+                .withAttribute(TreeTable.class, table)
+                .createGenerator(Funnels.asOutputStream(hasher))) {
+            out.writeStartObject().writeObjectPropertyStart("state");
             sections.forEach((name, section) -> {
                 if (section.inDigest()) {
                     out.writePOJOProperty(name, section.value().get());
@@ -221,5 +121,6 @@ final class StateRegistry {
             table.write(out);
             out.writeEndObject();
         }
+        return hasher.hash().toString();
     }
 }

@@ -1,12 +1,17 @@
 package dev.kubesim.engine.kernel;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Json;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -32,14 +37,20 @@ public final class Timeline {
     /** Pending timers are saved in firing order and without their sequence, so equal states encode alike. */
     private record Saved(long nowMillis, List<SavedTimer> pending) {}
 
-    private record SavedTimer(long dueMillis, String owner, Json wakeup) {}
+    private record SavedTimer(long dueMillis, String owner, Deferred wakeup) {}
+
+    private record RestoredTimer(SavedTimer saved, long sequence) {}
 
     private static final class Steps {
         long count;
     }
 
     private final TreeSet<Timer> queue = new TreeSet<>();
-    private final List<SavedTimer> restored;
+    private final SortedMap<String, Class<?>> types = new TreeMap<>();
+
+    /** By owner, until it is declared. Each has its place in the order of firing. */
+    private final Map<String, List<RestoredTimer>> restored = new LinkedHashMap<>();
+
     private final Steps steps;
     private final WorkMeter meter;
     private long nowMillis;
@@ -50,10 +61,12 @@ public final class Timeline {
         Saved saved =
                 states.declareDerived("timeline", Saved.class, this::save).orElse(new Saved(startMillis, List.of()));
         nowMillis = saved.nowMillis();
-        restored = new ArrayList<>(saved.pending());
-        nextSequence = restored.size();
+        for (SavedTimer timer : saved.pending()) {
+            restored.computeIfAbsent(timer.owner(), owner -> new ArrayList<>())
+                    .add(new RestoredTimer(timer, nextSequence++));
+        }
         steps = states.declare("steps", Steps.class, Steps::new, false);
-        states.onFinishReading(this::requireEveryTimerOwned);
+        states.checkWhenRestored(this::requireEveryTimerOwned);
     }
 
     public long now() {
@@ -101,19 +114,29 @@ public final class Timeline {
 
     <W> Timers<W> declare(String name, Class<W> type, Lane lane, Consumer<W> fire) {
         Timers<W> timers = new Timers<>(this, name, type, lane, fire);
-        for (int position = 0; position < restored.size(); position++) {
-            SavedTimer saved = restored.get(position);
-            if (saved.owner().equals(name)) {
-                Timer timer = new Timer(
-                        Math.max(saved.dueMillis(), nowMillis),
-                        position,
-                        timers,
-                        StateCodec.fromJson(saved.wakeup(), type));
-                queue.add(timer);
-                timers.adopt(timer);
-            }
+        checkState(types.put(name, type) == null, "the timers %s are declared twice", name);
+        for (RestoredTimer each : Objects.requireNonNullElse(restored.remove(name), List.<RestoredTimer>of())) {
+            SavedTimer saved = each.saved();
+            Timer timer =
+                    new Timer(Math.max(saved.dueMillis(), nowMillis), each.sequence(), timers, wakeup(saved, type));
+            queue.add(timer);
+            timers.adopt(timer);
         }
         return timers;
+    }
+
+    private static Object wakeup(SavedTimer saved, Class<?> type) {
+        try {
+            Snapshots.require(saved.wakeup() != null);
+            return saved.wakeup().as(type);
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    "the snapshot's timer \"" + saved.owner() + "\" is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    SortedMap<String, Class<?>> types() {
+        return types;
     }
 
     Timer add(Timers<?> owner, Object wakeup, long dueMillis) {
@@ -127,20 +150,17 @@ public final class Timeline {
     }
 
     private void requireEveryTimerOwned() {
-        if (queue.size() < restored.size()) {
-            throw new BadInputException("the snapshot has timers that this version does not know");
+        if (!restored.isEmpty()) {
+            throw StateRegistry.newerState("timers", restored.keySet());
         }
-        restored.clear();
     }
 
     private Saved save() {
         return new Saved(
                 nowMillis,
                 queue.stream()
-                        .map(timer -> new SavedTimer(
-                                timer.dueMillis(),
-                                timer.owner().name,
-                                StateCodec.toJson(timer.wakeup(), timer.owner().type())))
+                        .map(timer ->
+                                new SavedTimer(timer.dueMillis(), timer.owner().name, Deferred.of(timer.wakeup())))
                         .toList());
     }
 }

@@ -57,10 +57,6 @@ public final class Timers<W> {
         return pending.values().stream().anyMatch(timer -> timer.dueMillis() <= millis);
     }
 
-    Class<W> type() {
-        return type;
-    }
-
     void adopt(Timeline.Timer timer) {
         pending.put(timer.wakeup(), timer);
     }

@@ -27,7 +27,7 @@ final class TreeTable {
     /** Repeats of repeats can describe a vast tree in a few bytes, so each tree's full size is bounded. */
     private static final long MAX_TREE_SIZE = 1L << 28;
 
-    private static final int MAX_TREE_DEPTH = 2 * JsonText.MAX_DEPTH;
+    private static final int MAX_TREE_DEPTH = StateCodec.MAX_NESTING;
 
     record Part(Json tree, long size, int depth) {}
 
@@ -40,10 +40,6 @@ final class TreeTable {
 
     Json get(int number) {
         return roots.get(number);
-    }
-
-    List<Json> roots() {
-        return roots;
     }
 
     static void requireBounded(long size, int depth) {

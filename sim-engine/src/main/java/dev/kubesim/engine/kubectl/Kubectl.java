@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl;
 
+import com.google.common.base.Suppliers;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kubectl.cli.Arguments;
@@ -23,13 +24,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The program {@code kubectl}. */
 public final class Kubectl implements Program {
     public static final String SUMMARY = "Work with the cluster";
 
     private static final String INITIAL_KUBECONFIG = YamlText.write(Kubeconfig.INITIAL.json());
+    private static final Supplier<List<Class<?>>> STATES =
+            Suppliers.memoize(() -> statesOf(Verbs.ROOT).distinct().toList());
 
     private final ApiServer api;
 
@@ -40,6 +45,11 @@ public final class Kubectl implements Program {
     /** What a new terminal has in {@code ~/.kube/config}. */
     public static String initialKubeconfig() {
         return INITIAL_KUBECONFIG;
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return STATES.get();
     }
 
     @Override
@@ -120,6 +130,10 @@ public final class Kubectl implements Program {
         Map<String, String> summaries = new LinkedHashMap<>();
         list("", Verbs.ROOT, summaries);
         return summaries;
+    }
+
+    private static Stream<Class<?>> statesOf(Verb verb) {
+        return Stream.concat(verb.states().stream(), verb.subcommands().stream().flatMap(Kubectl::statesOf));
     }
 
     private static void list(String prefix, Verb parent, Map<String, String> summaries) {

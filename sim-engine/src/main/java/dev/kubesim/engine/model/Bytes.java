@@ -2,8 +2,6 @@ package dev.kubesim.engine.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +15,6 @@ public final class Bytes {
         this.content = content;
     }
 
-    @JsonCreator
     public static Bytes copyOf(byte[] content) {
         return new Bytes(content.clone());
     }
@@ -26,7 +23,6 @@ public final class Bytes {
         return new Bytes(text.getBytes(UTF_8));
     }
 
-    @JsonValue
     public byte[] toArray() {
         return content.clone();
     }

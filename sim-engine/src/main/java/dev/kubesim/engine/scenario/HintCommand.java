@@ -1,5 +1,6 @@
 package dev.kubesim.engine.scenario;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Program;
@@ -13,6 +14,7 @@ final class HintCommand implements Program {
     /** A host answers at the same instant. A copy of a scenario's lab that has no referee never does. */
     private static final long PATIENCE_MILLIS = 1000;
 
+    @Stored("hint")
     private record Asked(long deadlineMillis) {}
 
     private final Stage stage;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Mount;
@@ -15,6 +16,7 @@ import dev.kubesim.engine.shell.process.MachineSpec;
 import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
+import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
@@ -113,18 +115,27 @@ final class Bench {
                 containerEvents.add(tag + " exited with " + exitCode);
             }
         });
-        wired.programs().register("enter", "Run a command in the container", Bench::enter);
+        wired.programs()
+                .register(
+                        "enter",
+                        "Run a command in the container",
+                        States.keeping(States.nestedIn(Bench.class), Bench::enter));
         on.finishWiring();
         return wired;
     }
 
+    @Stored("entered")
+    private record Entered(ProcessId child) {}
+
     /** Does what {@code kubectl exec} does. */
     private static Step enter(Context context) {
-        ProcessId child = context.state(ProcessId.class).orElseGet(() -> {
+        ProcessId child = context.state(Entered.class).map(Entered::child).orElseGet(() -> {
             Launch launch = Launch.of(context.arguments()).on(CONTAINER);
             return context.spawn(context.hasTty() ? launch.withTty() : launch);
         });
         OptionalInt exitCode = context.takeExitCode(child);
-        return exitCode.isPresent() ? Step.exit(exitCode.getAsInt()) : Step.await(Wait.child(child), child);
+        return exitCode.isPresent()
+                ? Step.exit(exitCode.getAsInt())
+                : Step.await(Wait.child(child), new Entered(child));
     }
 }

@@ -1,19 +1,32 @@
 package dev.kubesim.service.audit;
 
-import com.google.common.base.Strings;
+import dev.kubesim.engine.kernel.StateCodec;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.service.contract.AuditEntry;
+import dev.kubesim.service.storage.StoredJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /** Administrative calls that succeeded, by the tenant of the token that made them. It waits for the database. */
 @Repository
 class AuditTrail {
+    @Stored("audited-call")
+    private record Call(
+            String tenant,
+            String subject,
+            @Nullable String tokenId,
+            String method,
+            String path,
+            int status,
+            String requestId,
+            @Nullable String created) {}
+
     private final JdbcClient jdbc;
 
     AuditTrail(JdbcClient jdbc) {
@@ -22,7 +35,7 @@ class AuditTrail {
 
     void add(String tenant, JsonObject call) {
         jdbc.sql("INSERT INTO audit_entry (tenant, time_millis, body) VALUES (?, ?, ?)")
-                .params(tenant, System.currentTimeMillis(), JsonText.compact(call))
+                .params(tenant, System.currentTimeMillis(), StoredJson.write(StateCodec.fromJson(call, Call.class)))
                 .update();
     }
 
@@ -34,16 +47,16 @@ class AuditTrail {
     }
 
     private static AuditEntry entryIn(ResultSet row) throws SQLException {
-        JsonObject call = JsonText.parse(row.getString("body")).asObject();
+        Call call = StoredJson.read(row.getString("body"), Call.class);
         return new AuditEntry(
                         row.getLong("id"),
                         Instant.ofEpochMilli(row.getLong("time_millis")),
-                        call.string("subject"),
-                        call.string("method"),
-                        call.string("path"),
-                        call.integer("status"),
-                        call.string("requestId"))
-                .tokenId(Strings.emptyToNull(call.string("tokenId")))
-                .created(Strings.emptyToNull(call.string("created")));
+                        call.subject(),
+                        call.method(),
+                        call.path(),
+                        call.status(),
+                        call.requestId())
+                .tokenId(call.tokenId())
+                .created(call.created());
     }
 }

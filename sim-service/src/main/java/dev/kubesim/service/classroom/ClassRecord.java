@@ -1,6 +1,7 @@
 package dev.kubesim.service.classroom;
 
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Standing;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A class, without its students. */
 record ClassRecord(UUID id, String tenant, String name, long createdMillis, Plan plan) {
     /** What each student's lab is made from, apart from its starting state. */
+    @Stored("class-plan")
     record Plan(
             Assignment assignment,
             Settings settings,

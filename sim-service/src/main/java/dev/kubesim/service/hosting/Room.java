@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -52,7 +53,7 @@ public final class Room {
 
     /** Loads a state that this service wrote, or has already loaded once. */
     public Simulation restore(Bytes state) {
-        return load(state, Footprint.guess(state));
+        return load(Footprint.guess(state), () -> Simulation.restore(state.toArray()));
     }
 
     /** Loads a state from outside, unless it would take too much of the heap. */
@@ -64,7 +65,7 @@ public final class Room {
                     "unpacked, the simulation would take more than the limit of " + MAX_FOREIGN_BYTES / MEBIBYTE
                             + " MiB, which is half of this service's heap");
         }
-        return load(state, bytes);
+        return load(bytes, () -> Simulation.restoreWithin(state.toArray(), MAX_FOREIGN_BYTES));
     }
 
     @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
@@ -74,13 +75,13 @@ public final class Room {
         }
     }
 
-    private Simulation load(Bytes state, long bytes) {
+    private Simulation load(long bytes, Supplier<Simulation> restoring) {
         if (bytes < LARGE_LOAD_BYTES) {
             // A neighbour that has just been hibernated need not wait until the large ones have been stored too.
             if (Heap.spareBytes() < -SLACK_BYTES) {
                 free(0);
             }
-            return Simulation.restore(state.toArray());
+            return restoring.get();
         }
         int mebibytes = (int) Math.min(bytes / MEBIBYTE, LOADING_MEBIBYTES);
         if (!Uninterruptibles.tryAcquireUninterruptibly(loading, mebibytes, PATIENCE)) {
@@ -88,7 +89,7 @@ public final class Room {
         }
         try {
             free((long) (LOADING_MEBIBYTES - loading.availablePermits()) * MEBIBYTE);
-            return Simulation.restore(state.toArray());
+            return restoring.get();
         } finally {
             loading.release(mebibytes);
         }

@@ -1,5 +1,6 @@
 package dev.kubesim.service.storage;
 
+import dev.kubesim.engine.kernel.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param hash of the pinned file
  * @param allow which of "chaos", "diagnosis" and "export" its student may use
  */
+@Stored("assignment")
 public record Assignment(
         String scenario,
         String hash,

@@ -6,10 +6,9 @@ import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive events of one commit, stored as one row. A rollout's events say much the same, so together they shrink
@@ -30,6 +30,20 @@ import java.util.stream.Collectors;
 public record EventBatch(long firstId, long lastId, Moment start, long lastMillis, Set<EventType> types, Bytes body) {
     public static final int MAX_EVENTS = 200;
     private static final int FULL_CHARACTERS = 256 << 10;
+
+    /** @param object its kind, namespace and name */
+    @Stored("event-heading")
+    private record Heading(
+            long step,
+            long time,
+            long recorded,
+            EventType type,
+            @Nullable List<String> object) {}
+
+    @Stored("event-content")
+    private record Content(String message, JsonObject data) {
+        static final Content UNREAD = new Content("", JsonObject.EMPTY);
+    }
 
     /** @param events with consecutive ids, in one timeline */
     public static List<EventBatch> pack(List<StoredEvent> events) {
@@ -65,10 +79,10 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
         Iterator<String> lines =
                 new String(Packing.expand(body.toArray()), UTF_8).lines().iterator();
         for (long id = firstId; id <= lastId; id++) {
-            JsonObject heading = JsonText.parse(lines.next()).asObject();
+            Heading heading = StoredJson.read(lines.next(), Heading.class);
             String content = lines.next();
-            if (wanted.test(event(id, heading, JsonObject.EMPTY))) {
-                events.add(event(id, heading, JsonText.parse(content).asObject()));
+            if (wanted.test(event(id, heading, Content.UNREAD))) {
+                events.add(event(id, heading, StoredJson.read(content, Content.class)));
             }
         }
         return events;
@@ -95,40 +109,25 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
     private static void append(StoredEvent stored, StringBuilder lines) {
         SimulationEvent event = stored.event();
         ObjectRef object = event.object();
-        JsonObject heading = JsonObject.of(
-                "step",
-                event.step(),
-                "time",
-                event.timeMillis(),
-                "recorded",
-                stored.recordedMillis(),
-                "type",
-                event.type().name());
-        if (object != null) {
-            heading = heading.with("object", JsonArray.of(object.kind(), object.namespace(), object.name()));
-        }
-        lines.append(JsonText.compact(heading)).append('\n');
-        lines.append(JsonText.compact(JsonObject.of("message", event.message(), "data", event.data())))
+        List<String> about = object == null ? null : List.of(object.kind(), object.namespace(), object.name());
+        Heading heading = new Heading(event.step(), event.timeMillis(), stored.recordedMillis(), event.type(), about);
+        lines.append(StoredJson.write(heading)).append('\n');
+        lines.append(StoredJson.write(new Content(event.message(), event.data())))
                 .append('\n');
     }
 
-    private StoredEvent event(long id, JsonObject heading, JsonObject content) {
-        JsonArray about = heading.array("object");
+    private StoredEvent event(long id, Heading heading, Content content) {
+        List<String> about = heading.object();
         return new StoredEvent(
                 id,
                 start.timeline(),
-                heading.longInteger("recorded", 0),
+                heading.recorded(),
                 new SimulationEvent(
-                        heading.longInteger("step", 0),
-                        heading.longInteger("time", 0),
-                        EventType.valueOf(heading.string("type")),
-                        about.isEmpty()
-                                ? null
-                                : new ObjectRef(
-                                        about.get(0).asText(),
-                                        about.get(1).asText(),
-                                        about.get(2).asText()),
-                        content.string("message"),
-                        content.object("data")));
+                        heading.step(),
+                        heading.time(),
+                        heading.type(),
+                        about == null ? null : new ObjectRef(about.get(0), about.get(1), about.get(2)),
+                        content.message(),
+                        content.data()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.service.storage;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
@@ -12,6 +13,7 @@ import java.util.Optional;
  *
  * @param diagnosis the causes of what is wrong in the cluster
  */
+@Stored("standing")
 public record Standing(
         String scenarioHash, Ledger ledger, Progress progress, Activity activity, List<JsonObject> diagnosis) {
     public static Standing initial(String scenarioHash, Scenario scenario) {

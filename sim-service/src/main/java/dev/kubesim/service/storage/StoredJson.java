@@ -1,17 +1,25 @@
 package dev.kubesim.service.storage;
 
-import dev.kubesim.engine.kernel.StateCodec;
-import dev.kubesim.engine.model.JsonText;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Records as the text of one column. */
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kernel.Versions;
+import dev.kubesim.engine.kernel.upgrade.Upgrade;
+
+/** Records as one line of the database's text, with a version. Each is named by {@link Stored}. */
 public final class StoredJson {
+    /** The service's upgrades, oldest first. A row is upgraded as it is read, and a new one goes at the end. */
+    public static final Versions VERSIONS =
+            new Versions(ImmutableList.<Upgrade>builder().build());
+
     private StoredJson() {}
 
     public static String write(Record value) {
-        return JsonText.compact(StateCodec.toJson(value, value.getClass()));
+        return new String(VERSIONS.write(value), UTF_8);
     }
 
     public static <T extends Record> T read(String text, Class<T> type) {
-        return StateCodec.fromText(text, type);
+        return VERSIONS.read(text.getBytes(UTF_8), type);
     }
 }

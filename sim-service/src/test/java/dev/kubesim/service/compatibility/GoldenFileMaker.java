@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.stored.Release;
+import dev.kubesim.service.storage.StoredJson;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -21,13 +25,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Writes what this version stores, for {@link GoldenFilesTest} to open in later ones. {@code -Dgolden=format-2} names
+ * Writes what this version stores, for {@link GoldenFilesTest} to open in later ones. {@code -Dgolden=NAME} names
  * the folder, which must hold a {@code scenario.yaml}. It never replaces a file.
  */
 @EnabledIfSystemProperty(named = "golden", matches = ".+")
@@ -46,6 +51,14 @@ final class GoldenFileMaker {
             """;
     private static final String BLOCKED =
             "kubectl wait --for=create configmap/go --timeout=1h > /dev/null && echo released";
+
+    private static final String RECORDS = """
+            SELECT 'settings', settings FROM simulation
+            UNION SELECT 'assignment', assignment FROM simulation WHERE assignment IS NOT NULL
+            UNION SELECT 'standing', body FROM standing
+            UNION SELECT 'class-plan', plan FROM classroom
+            UNION SELECT 'audited-call', body FROM audit_entry
+            """;
 
     private final Path folder = GoldenFilesTest.ROOT.resolve(System.getProperty("golden"));
 
@@ -72,6 +85,36 @@ final class GoldenFileMaker {
             lab.run("echo later > later.txt");
         }
         write("database.sql", dump(data).getBytes(UTF_8));
+        describe(data, folder);
+    }
+
+    /** Leaves the listing of this version's records, and those that the database holds. */
+    static void describe(Path data, Path folder) throws IOException, SQLException {
+        List<String> records = new ArrayList<>();
+        try (Connection database = open(data);
+                Statement statement = database.createStatement()) {
+            try (ResultSet rows = statement.executeQuery(RECORDS)) {
+                while (rows.next()) {
+                    records.add(rows.getString(1) + " " + rows.getString(2));
+                }
+            }
+            try (ResultSet rows =
+                    statement.executeQuery("SELECT body FROM event_batch ORDER BY last_id DESC LIMIT 4")) {
+                while (rows.next()) {
+                    try (InputStream body = Gzip.expanding(rows.getBytes(1))) {
+                        List<String> lines =
+                                new String(body.readAllBytes(), UTF_8).lines().toList();
+                        records.addAll(List.of("event-heading " + lines.get(0), "event-content " + lines.get(1)));
+                    }
+                }
+            }
+        }
+        new Release(folder).freeze(StoredJson.VERSIONS, StoredShapesTest.CURRENT);
+        Files.write(folder.resolve(StoredShapesTest.RECORDS), records, StandardOpenOption.CREATE_NEW);
+    }
+
+    private static Connection open(Path data) throws SQLException {
+        return DriverManager.getConnection("jdbc:h2:file:" + data.resolve("kubesim"), "sa", "");
     }
 
     private void teachAClass(Client instructor) throws IOException {
@@ -87,7 +130,7 @@ final class GoldenFileMaker {
     /** Without the service's private keys, which do not belong in a repository. */
     private static String dump(Path data) throws SQLException {
         StringBuilder script = new StringBuilder();
-        try (Connection database = DriverManager.getConnection("jdbc:h2:file:" + data.resolve("kubesim"), "sa", "");
+        try (Connection database = open(data);
                 Statement statement = database.createStatement()) {
             statement.execute("DELETE FROM service_key");
             try (ResultSet lines = statement.executeQuery("SCRIPT NOPASSWORDS NOSETTINGS NOVERSION")) {

@@ -3,7 +3,6 @@ package dev.kubesim.engine.apiserver.store;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -48,7 +47,6 @@ public final class ObjectStore {
         Quota quota = Quota.DEFAULT;
     }
 
-    @JsonIgnoreProperties("quota") // Earlier snapshots have it here. The host sets it again.
     private record Saved(long revision, long compactedAtMillis, SortedMap<String, Shelf.Saved> shelves) {}
 
     /** The declared state. It is saved as what the store holds at that moment. */

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.change;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
@@ -43,6 +44,7 @@ public final class Scale implements Verb {
                     Flags.RECORD);
 
     /** With --timeout, it waits for these to have their new size. */
+    @Stored("kubectl-scale")
     record Resizing(List<Target> targets) {}
 
     @Override

@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.command;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.WatchPage;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.shell.process.Step;
@@ -16,6 +17,7 @@ import java.util.Optional;
  *
  * @param topic what is published when there may be more
  */
+@Stored("kubectl-raw-watch")
 public record Feed(String path, Map<String, String> query, String accept, String topic, String cursor) {
     /** The events of one page, and the feed that goes on after them. */
     public record Batch(List<JsonObject> events, Feed next, boolean more) {

@@ -3,10 +3,12 @@ package dev.kubesim.engine.kubectl.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.QueryString;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
@@ -21,6 +23,11 @@ import java.util.List;
 
 /** {@code --raw}: a request to a path that the user spells out, and its answer as it comes. */
 public final class RawRequest {
+    public static final ImmutableList<Class<?>> STATES = ImmutableList.of(Feed.class, Following.class);
+
+    @Stored("kubectl-raw-log")
+    private record Following(String cursor) {}
+
     private RawRequest() {}
 
     /** The body, if any, is the one file given to -f. */
@@ -62,12 +69,14 @@ public final class RawRequest {
     }
 
     private static Step followLog(Invocation invocation, ApiRequest request) {
-        LogPage page =
-                LogPage.read(invocation, request, invocation.state(String.class).orElse(LogPage.START));
+        LogPage page = LogPage.read(
+                invocation,
+                request,
+                invocation.state(Following.class).map(Following::cursor).orElse(LogPage.START));
         invocation.context().stdout().print(page.text());
         long deadline = invocation.deadline(GlobalFlags.REQUEST_TIMEOUT);
         return page.goesOn() && invocation.context().now() < deadline
-                ? Step.await(page.more().or(Wait.until(deadline)), page.cursor())
+                ? Step.await(page.more().or(Wait.until(deadline)), new Following(page.cursor()))
                 : invocation.done();
     }
 

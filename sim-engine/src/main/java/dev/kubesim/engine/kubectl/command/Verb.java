@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.List;
 
@@ -14,6 +15,11 @@ public interface Verb {
      * or {@link ApiException} ends it with kubectl's wording for that error.
      */
     Step run(Invocation invocation);
+
+    /** Its part of {@link dev.kubesim.engine.shell.process.Program#states}. */
+    default List<Class<?>> states() {
+        return States.nestedIn(getClass());
+    }
 
     default List<Verb> subcommands() {
         return List.of();

@@ -83,12 +83,19 @@ public final class Run implements Verb {
 
         /** Called instead of everything else once {@link #begin} has waited. */
         Step resume(Invocation invocation);
+
+        List<Class<?>> states();
     }
 
     private final Attachment attachment;
 
     public Run(Attachment attachment) {
         this.attachment = attachment;
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return attachment.states();
     }
 
     @Override

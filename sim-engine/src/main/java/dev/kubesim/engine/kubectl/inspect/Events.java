@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.inspect;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.cli.Usage;
@@ -34,6 +35,7 @@ public final class Events implements Verb {
             .with(FOR, TYPES, Get.WATCH, Flags.ALL_NAMESPACES, Flags.NO_HEADERS, Flags.CHUNK_SIZE);
 
     /** @param widths of the columns so far; empty until a row has been printed */
+    @Stored("kubectl-events")
     record Watching(Feed feed, List<Integer> widths) {}
 
     @Override

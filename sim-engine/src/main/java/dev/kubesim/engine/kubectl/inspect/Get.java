@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.inspect;
 
+import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -49,6 +50,14 @@ public final class Get implements Verb {
                     Flags.ALL_NAMESPACES,
                     Flags.SUBRESOURCE,
                     Flags.CHUNK_SIZE);
+
+    @Override
+    public List<Class<?>> states() {
+        return ImmutableList.<Class<?>>builder()
+                .add(GetWatch.class)
+                .addAll(RawRequest.STATES)
+                .build();
+    }
 
     @Override
     public Usage usage() {

@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.inspect;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Feed;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
  * @param columns the table's, which the server sends only once
  * @param widths of the columns so far, so that later rows line up
  */
+@Stored("kubectl-get")
 record GetWatch(
         String apiVersion, String kind, Feed feed, List<JsonObject> columns, List<Integer> widths, boolean printed) {
     static Step start(Invocation invocation, Selection selection, GetOutput output) {

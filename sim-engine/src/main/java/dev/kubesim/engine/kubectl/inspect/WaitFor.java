@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.inspect;
 
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
@@ -46,6 +47,7 @@ public final class WaitFor implements Verb {
                     Flag.lacking("local", "a file does not change by waiting"));
 
     /** The objects that have yet to meet the condition. With none, it waits for a selector to find some. */
+    @Stored("kubectl-wait")
     record Waiting(List<Target> targets, boolean failed) {}
 
     @Override

@@ -57,6 +57,11 @@ public final class Apply implements Verb {
             new ViewLastApplied());
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Recreation.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

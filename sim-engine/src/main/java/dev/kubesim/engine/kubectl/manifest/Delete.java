@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
@@ -53,6 +54,7 @@ public final class Delete implements Verb {
                     Flags.DRY_RUN);
 
     /** It waits for a yes to the objects that are to be confirmed, or else for the deleted ones to go. */
+    @Stored("kubectl-delete")
     record Phase(List<JsonObject> toConfirm, List<Target> going) {}
 
     @Override

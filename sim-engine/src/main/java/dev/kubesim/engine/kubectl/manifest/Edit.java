@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
@@ -58,6 +59,7 @@ public final class Edit implements Verb {
      * @param text what was handed out, without the header
      * @param refused whether it is a refused edit, handed back
      */
+    @Stored("kubectl-edit")
     record Editing(List<Original> originals, String text, Editor editor, boolean refused) {}
 
     @Override

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.command.Deletion;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -12,6 +13,7 @@ import java.util.List;
  *
  * @param failed whether an earlier step had errors
  */
+@Stored("kubectl-recreate")
 record Recreation(List<Target> going, List<JsonObject> replacements, boolean failed) {
     Step proceed(Invocation invocation, String operation) {
         List<Target> left = Deletion.remaining(invocation, going);

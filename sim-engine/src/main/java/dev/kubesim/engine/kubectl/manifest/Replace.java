@@ -35,6 +35,11 @@ public final class Replace implements Verb {
             .with(FORCE, RAW, Deletion.WAIT, Flags.VALIDATE, Flags.SAVE_CONFIG, Flags.SUBRESOURCE, Flags.RECORD);
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Recreation.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

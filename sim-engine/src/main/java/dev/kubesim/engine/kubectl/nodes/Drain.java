@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.nodes;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
@@ -51,6 +52,7 @@ public final class Drain implements Verb {
      * @param leaving Pods that were evicted and are still there
      * @param undrained nodes that could not be drained, with the lines that say why in {@code reasons}
      */
+    @Stored("kubectl-drain")
     record Emptying(
             List<String> nodes,
             List<Victim> toEvict,

@@ -20,6 +20,11 @@ public final class Attach implements Verb {
             .completing("pods");
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Streams.Carrying.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

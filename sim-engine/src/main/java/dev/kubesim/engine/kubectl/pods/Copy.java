@@ -22,6 +22,11 @@ public final class Copy implements Verb {
                     Flag.bool("no-preserve", "Do not keep the files' owners, which a copy here never does."));
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Streams.Carrying.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

@@ -93,6 +93,11 @@ public final class Debug implements Verb {
             .completing("pods");
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Session.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

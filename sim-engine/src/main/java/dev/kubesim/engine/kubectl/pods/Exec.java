@@ -26,6 +26,11 @@ public final class Exec implements Verb {
             .completing("pods");
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Streams.Carrying.class);
+    }
+
+    @Override
     public Usage usage() {
         return USAGE;
     }

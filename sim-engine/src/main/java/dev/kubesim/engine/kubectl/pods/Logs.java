@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
@@ -68,6 +69,7 @@ public final class Logs implements Verb {
     /** @param inLine whether what has been printed of it ends in the middle of a line */
     private record Source(ObjectKey pod, String container, String cursor, boolean inLine) {}
 
+    @Stored("kubectl-logs")
     private record Following(List<Source> sources) {}
 
     @Override

@@ -36,6 +36,11 @@ public final class RunAttachment implements Run.Attachment {
         return carryOn(invocation, invocation.state(Session.class).orElseThrow());
     }
 
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Session.class);
+    }
+
     private static Step carryOn(Invocation invocation, Session before) {
         long deadline = invocation.deadline(Run.RUNNING_TIMEOUT);
         Session session;

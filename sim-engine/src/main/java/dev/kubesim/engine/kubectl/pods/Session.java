@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.BadInputException;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param process the stream, once it is open
  */
+@Stored("kubectl-session")
 record Session(
         ObjectKey pod,
         String container,

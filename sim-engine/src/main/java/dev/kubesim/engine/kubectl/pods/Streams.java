@@ -2,6 +2,7 @@ package dev.kubesim.engine.kubectl.pods;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -50,6 +51,7 @@ final class Streams {
     }
 
     /** The phase of a verb that only waits for its stream. */
+    @Stored("kubectl-stream")
     record Carrying(ProcessId process) {}
 
     /** Starts the stream at the first step, and ends as its remote command does. */

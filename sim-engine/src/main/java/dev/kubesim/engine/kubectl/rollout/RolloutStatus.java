@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.rollout;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Feed;
@@ -25,6 +26,7 @@ public final class RolloutStatus implements Verb {
             .with(WATCH, REVISION, Flags.TIMEOUT);
 
     /** A watch for each workload still to report on. Each begins with the workload as it then is. */
+    @Stored("kubectl-rollout-status")
     record Following(List<Feed> feeds, boolean failed) {}
 
     @Override

@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * One way in which a program runs. It is either a shell script, or a life in stages: it checks its needs, logs, takes
  * time to start, listens, and ends by itself or on SIGTERM. docs/images.md describes each field.
  *
+ * @param name by which a running container knows it, so it is unique in its program; "" for a script
  * @param when matched against the arguments, joined by spaces; null for always
  * @param configuration files, and folders of files, that are read at the start
  * @param configuredRoutes finds routes in the configuration: a path, a status and a body
  */
 public record Behavior(
+        String name,
         @Nullable Pattern when,
         String script,
         List<String> configuration,
@@ -28,6 +30,9 @@ public record Behavior(
         Use use,
         @Nullable Ending exit,
         @Nullable Ending stop) {
+    /** The name of one that is given none. */
+    static final String MAIN = "main";
+
     private static final int MAX_EXIT_CODE = 255;
     private static final int MAX_REQUEST_MILLIS = 3_600_000;
 
@@ -92,13 +97,24 @@ public record Behavior(
         return when == null || APPLIES.apply(new Trial(when, arguments));
     }
 
-    static Behavior read(Fields fields) {
+    /** An image's own, which is its program's only one. */
+    static Behavior readMain(Fields fields) {
+        return read(fields, MAIN);
+    }
+
+    /** One of a shared program's. */
+    static Behavior readNamed(Fields fields) {
+        return read(fields, fields.text("name", MAIN));
+    }
+
+    private static Behavior read(Fields fields, String name) {
         return new Behavior(
+                fields.text("script", "").isEmpty() ? name : "",
                 fields.pattern("when", 0),
                 fields.text("script", ""),
                 fields.texts("configuration"),
                 fields.pattern("configuredRoutes", 3),
-                fields.map("parameters", (all, name) -> all.object(name, Behavior::readParameter)),
+                fields.map("parameters", (all, key) -> all.object(key, Behavior::readParameter)),
                 fields.objects("needs", Behavior::readNeed),
                 fields.template("logs", ""),
                 amount(fields, "startSeconds", "0"),

@@ -32,15 +32,29 @@ public final class Catalogue {
     private final ImmutableSortedMap<String, String> mirrors;
     private final List<ImageEntry> entries;
     private final ImageEntry generic;
+    private final ImageEntry withdrawn;
 
     private Catalogue(Fields fields) {
         optionalTools = ImmutableSet.copyOf(fields.texts("optionalTools"));
         tagWords = ImmutableSet.copyOf(fields.texts("tagWords"));
         mirrors = fields.map("mirrors", (all, prefix) -> all.text(prefix, ""));
         bases = fields.map("bases", (all, name) -> all.object(name, Base::read));
-        programs = fields.map("programs", (all, name) -> all.objects(name, Behavior::read));
+        programs = fields.map("programs", Catalogue::readProgram);
         entries = fields.objects("images", this::readEntry);
         generic = fields.object("generic", this::readEntry);
+        withdrawn = fields.object("withdrawn", this::readEntry);
+    }
+
+    private static List<Behavior> readProgram(Fields all, String program) {
+        List<Behavior> behaviors = all.objects(program, Behavior::readNamed);
+        List<String> names = behaviors.stream()
+                .map(Behavior::name)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (ImmutableSet.copyOf(names).size() < names.size()) {
+            throw all.refuse(program, "each behaviour that is no script needs a name of its own");
+        }
+        return behaviors;
     }
 
     public static Catalogue builtIn() {
@@ -80,6 +94,24 @@ public final class Catalogue {
     /** What an unknown image runs as, where a simulation allows that. */
     ImageEntry generic() {
         return generic;
+    }
+
+    /** What stands in for an image that a lab pulled before this catalogue lost it. It says so to whoever asks. */
+    ImageEntry withdrawn() {
+        return withdrawn;
+    }
+
+    /** The same for a behaviour that a program has lost. */
+    public Behavior withdrawnBehavior() {
+        return withdrawn.programs().values().asList().get(0).get(0);
+    }
+
+    ImmutableSortedMap<String, List<Behavior>> sharedPrograms() {
+        return programs;
+    }
+
+    ImmutableSet<String> baseNames() {
+        return bases.keySet();
     }
 
     /** The repository that a mirror stands for, or the repository itself. */
@@ -132,6 +164,6 @@ public final class Catalogue {
                 .collect(ImmutableSet.toImmutableSet());
         Matcher version = VERSION.matcher(reference.tag());
         String number = version.lookingAt() ? CharMatcher.is('v').trimLeadingFrom(version.group()) : entry.version();
-        return new Image(reference, entry, base, number, absent, entry.equals(generic));
+        return new Image(reference, entry, base, number, absent, entry.equals(generic) || entry.equals(withdrawn));
     }
 }

@@ -1,12 +1,9 @@
 package dev.kubesim.engine.node.image;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
+import java.util.Optional;
 
 /**
  * An image that exists: an entry at one tag.
@@ -43,17 +40,24 @@ public record Image(
         return isGeneric ? entry.programs().firstKey() : name;
     }
 
-    /** The position of the first of a program's behaviours that takes these arguments. */
-    public OptionalInt chooseBehavior(String program, List<String> arguments) {
-        List<Behavior> behaviors = entry.programs().getOrDefault(program, List.of());
+    /** The first of a program's behaviours that takes these arguments. */
+    public Optional<Behavior> chooseBehavior(String program, List<String> arguments) {
         String joined = String.join(" ", arguments);
-        return IntStream.range(0, behaviors.size())
-                .filter(index -> behaviors.get(index).appliesTo(joined))
+        return entry.programs().getOrDefault(program, List.of()).stream()
+                .filter(behavior -> behavior.appliesTo(joined))
                 .findFirst();
     }
 
-    public Behavior behavior(String program, int position) {
-        return requireNonNull(entry.programs().get(program), program).get(position);
+    /** The behaviour that a running program was given, perhaps by an earlier version's catalogue. */
+    public Behavior behavior(String program, String name) {
+        List<Behavior> behaviors = entry.programs().getOrDefault(program, List.of());
+        for (Behavior behavior : behaviors) {
+            if (behavior.name().equals(name)
+                    || (behaviors.size() == 1 && behavior.name().equals(Behavior.MAIN))) {
+                return behavior;
+            }
+        }
+        return Catalogue.builtIn().withdrawnBehavior();
     }
 
     /**

@@ -50,7 +50,7 @@ public record ImageEntry(
         if (fields.has("main")) {
             cmd = entrypoint.isEmpty() && cmd.isEmpty() ? List.of("app") : cmd;
             String command = (entrypoint.isEmpty() ? cmd : entrypoint).get(0);
-            programs.put(Image.programName(command), List.of(fields.object("main", Behavior::read)));
+            programs.put(Image.programName(command), List.of(fields.object("main", Behavior::readMain)));
         }
         if (!fields.text("newest", "1.0").matches("\\d{1,8}\\.\\d{1,8}")) {
             throw fields.refuse("newest", "must be a major and a minor version, such as \"1.29\"");

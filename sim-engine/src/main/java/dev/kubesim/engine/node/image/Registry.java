@@ -76,9 +76,11 @@ public final class Registry {
                 key, unused -> ImageReference.parse(key.name()).flatMap(name -> find(name, key.addedEntries())));
     }
 
-    /** An image that has been pulled. */
+    /** An image that has been pulled. A later catalogue may not have it. */
     public Image get(Key key) {
-        return find(key).orElseThrow();
+        return find(key)
+                .orElseGet(() -> catalogue.build(
+                        catalogue.withdrawn(), ImageReference.parse(key.name()).orElseThrow()));
     }
 
     public boolean hasRepository(ImageReference reference) {

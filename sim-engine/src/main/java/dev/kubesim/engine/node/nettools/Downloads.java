@@ -1,11 +1,13 @@
 package dev.kubesim.engine.node.nettools;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.shell.process.Context;
 import org.jspecify.annotations.Nullable;
 
 /** How far curl or wget has come through its URLs. */
+@Stored("downloads")
 final class Downloads {
     /** curl's default for --max-redirs. */
     static final int MAX_REDIRECTS = 50;

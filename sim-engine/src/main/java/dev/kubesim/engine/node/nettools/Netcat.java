@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.nettools;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.Ports;
@@ -22,7 +23,11 @@ final class Netcat {
     private final Ports ports;
 
     /** @param input what is to be sent */
+    @Stored("nc")
     private record State(Transfer transfer, String input) {}
+
+    @Stored("nc-listen")
+    private record Listening() {}
 
     Netcat(Station station, Ports ports) {
         this.ports = ports;
@@ -42,7 +47,7 @@ final class Netcat {
     }
 
     private Step listen() {
-        if (context.state(Boolean.class).isEmpty()) {
+        if (context.state(Listening.class).isEmpty()) {
             int port = port(options.value("p")
                     .orElseGet(() -> options.operands(1).get(options.operands().size() - 1)));
             if (!ports.open(context.id(), port, input())) {
@@ -55,7 +60,7 @@ final class Netcat {
         request.ifPresent(context.stdout()::print);
         boolean stopped = context.takeSignal().isPresent();
         if (!stopped && (request.isEmpty() || options.has("k"))) {
-            return Step.await(Wait.topic(Ports.topicOf(context.id())), true);
+            return Step.await(Wait.topic(Ports.topicOf(context.id())), new Listening());
         }
         ports.close(context.id());
         return Step.exit(stopped ? 1 : 0);

@@ -14,6 +14,8 @@ import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.process.States;
+import java.util.List;
 import java.util.Optional;
 
 /** The table of network programs, and the way onto the network for them and for the images' own clients. */
@@ -31,19 +33,39 @@ public final class NetworkTools {
     }
 
     public void install(ProgramTable programs) {
-        programs.register("curl", "Send an HTTP request", context -> new Curl(stationOf(context)).run());
-        programs.register("wget", "Fetch a URL", context -> new Wget(stationOf(context)).run());
         programs.register(
-                "nc", "Try a port, or listen on one", context -> new Netcat(stationOf(context), runtime.ports()).run());
-        programs.register("nslookup", "Look up a name", context -> new Nslookup(stationOf(context)).run());
-        programs.register("dig", "Look up DNS records", context -> new Dig(stationOf(context)).run());
-        programs.register("ping", "See whether an address answers", context -> new Ping(stationOf(context)).run());
+                "curl",
+                "Send an HTTP request",
+                States.keeping(List.of(Downloads.class), context -> new Curl(stationOf(context)).run()));
+        programs.register(
+                "wget",
+                "Fetch a URL",
+                States.keeping(List.of(Downloads.class), context -> new Wget(stationOf(context)).run()));
+        programs.register(
+                "nc",
+                "Try a port, or listen on one",
+                States.keeping(
+                        States.nestedIn(Netcat.class),
+                        context -> new Netcat(stationOf(context), runtime.ports()).run()));
+        programs.register(
+                "nslookup",
+                "Look up a name",
+                States.keeping(List.of(Query.class), context -> new Nslookup(stationOf(context)).run()));
+        programs.register(
+                "dig",
+                "Look up DNS records",
+                States.keeping(List.of(Query.class), context -> new Dig(stationOf(context)).run()));
+        programs.register(
+                "ping",
+                "See whether an address answers",
+                States.keeping(States.nestedIn(Ping.class), context -> new Ping(stationOf(context)).run()));
         programs.registerForImages(
                 "netstat", context -> new Sockets(context, sandboxOf(context), runtime.ports()).netstat());
         programs.registerForImages("ss", context -> new Sockets(context, sandboxOf(context), runtime.ports()).ss());
         programs.registerForImages("ip", context -> new Interfaces(context, sandboxOf(context)).ip());
         programs.registerForImages("ifconfig", context -> new Interfaces(context, sandboxOf(context)).ifconfig());
-        programs.registerForImages("host", context -> new HostCommand(stationOf(context)).run());
+        programs.registerForImages(
+                "host", States.keeping(List.of(Query.class), context -> new HostCommand(stationOf(context)).run()));
         runtime.ports().dialWith(this::whyUnreachable);
     }
 

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.nettools;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.shell.process.Context;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.shell.text.Options;
 
 /** BusyBox's ping. A ClusterIP never answers it: the proxy has rules for ports, and a ping has none. */
 final class Ping {
+    @Stored("ping")
     private record State(String ip, int sent, int received, long wakeMillis) {}
 
     private final Station station;

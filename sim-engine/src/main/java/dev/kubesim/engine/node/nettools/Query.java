@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.nettools;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -8,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /** A DNS question in progress, as the state of a process. */
+@Stored("dns-query")
 record Query(long wakeMillis, boolean unanswered) {
     /** Asks once the program has started, and shows the answer, or the lack of one once the resolver has given up. */
     static Step run(Context context, Supplier<DnsAnswer> ask, ToIntFunction<DnsAnswer> show, int timeoutCode) {

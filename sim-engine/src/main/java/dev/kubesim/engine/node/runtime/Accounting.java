@@ -122,7 +122,8 @@ final class Accounting {
         for (Task task : run.tasks) {
             wanted += (double) task.cpuMillis;
             for (Map.Entry<Integer, Double> port : load.entrySet()) {
-                wanted += task.bindingFor(port.getKey(), false) < 0 ? 0 : port.getValue() * task.cpuMillisPerRequest;
+                wanted +=
+                        task.bindingFor(port.getKey(), false) == null ? 0 : port.getValue() * task.cpuMillisPerRequest;
             }
         }
         for (ContainerFaults.Active active : faults.in(run)) {

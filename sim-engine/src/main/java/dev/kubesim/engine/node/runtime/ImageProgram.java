@@ -62,12 +62,13 @@ final class ImageProgram implements Program {
         Image image = inventory.registry.get(run.image);
         Task task = new Task();
         task.program = image.programFor(context.name());
-        task.behavior = image.chooseBehavior(task.program, context.arguments()).orElse(-1);
-        if (task.behavior < 0) {
+        Behavior behavior =
+                image.chooseBehavior(task.program, context.arguments()).orElse(null);
+        if (behavior == null) {
             context.stderr().println("kubesim: " + context.name() + " is not simulated with these arguments");
             return Step.exit(NOT_SIMULATED_EXIT_CODE);
         }
-        Behavior behavior = inventory.behaviorOf(run, task);
+        task.behavior = behavior.name();
         if (behavior.isScript()) {
             String script = behavior.script().replace("{{version}}", image.version());
             return Step.replaceWith(Launch.of(ImmutableList.<String>builder()

@@ -215,10 +215,10 @@ public final class Ports {
     private Optional<Server> server(Sandbox sandbox, int port, boolean fromLoopback) {
         for (ContainerRun run : sandbox.runs) {
             for (Task task : run.tasks) {
-                int binding = port > 0 ? task.bindingFor(port, fromLoopback) : -1;
-                if (binding >= 0) {
+                Task.Binding binding = port > 0 ? task.bindingFor(port, fromLoopback) : null;
+                if (binding != null) {
                     TaskView view = new TaskView(inventory, run, task);
-                    return Optional.of(new Server(view, view.behavior().ports().get(binding)));
+                    return Optional.of(new Server(view, TaskSetup.portBehind(view, binding)));
                 }
             }
         }

@@ -4,12 +4,13 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One of an image's programs, running in a container. */
 final class Task {
     int pid;
     String program = "";
-    int behavior;
+    String behavior = "";
     Stage stage = Stage.STARTING;
     long startedAtMillis;
     long readyAtMillis;
@@ -27,7 +28,7 @@ final class Task {
     long leakBytesPerSecond;
     int cpuMillisPerRequest;
 
-    /** Each port that it listens on once it is ready, in the behaviour's order. */
+    /** Each port that it listens on once it is ready. */
     List<Binding> bindings = List.of();
 
     enum Stage {
@@ -45,10 +46,11 @@ final class Task {
         }
     }
 
-    /** The position of the binding that takes this connection, or -1. */
-    int bindingFor(int port, boolean fromLoopback) {
+    /** The binding that takes this connection. */
+    @Nullable
+    Binding bindingFor(int port, boolean fromLoopback) {
         return stage == Stage.LISTENING
-                ? Iterables.indexOf(bindings, binding -> binding.accepts(port, fromLoopback))
-                : -1;
+                ? Iterables.find(bindings, binding -> binding.accepts(port, fromLoopback), null)
+                : null;
     }
 }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.image.Behavior;
+import dev.kubesim.engine.node.image.Catalogue;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -77,6 +78,17 @@ final class TaskSetup {
         task.leakBytesPerSecond = view.amount(behavior.use().leakPerSecond()).value();
         task.cpuMillisPerRequest = behavior.use().cpuMillisPerRequest();
         task.bindings = behavior.ports().stream().map(port -> bind(view, port)).toList();
+    }
+
+    /** It goes by the number and not the position, since the catalogue may have changed since the task began. */
+    static Behavior.Port portBehind(TaskView view, Task.Binding binding) {
+        List<Behavior.Port> ports = view.behavior().ports();
+        for (Behavior.Port port : ports) {
+            if (ports.size() == 1 || bind(view, port).equals(binding)) {
+                return port;
+            }
+        }
+        return Catalogue.builtIn().withdrawnBehavior().ports().get(0);
     }
 
     private static Task.Binding bind(TaskView view, Behavior.Port port) {

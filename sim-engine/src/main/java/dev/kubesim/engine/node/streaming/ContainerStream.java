@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.streaming;
 
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
@@ -36,14 +37,24 @@ import java.util.OptionalInt;
 public final class ContainerStream implements Program {
     public static final String NAME = "container-stream";
 
+    @Stored("stream-exec")
     private record Executing(ProcessId process) {}
 
+    @Stored("stream-attach")
     private record Attached(long cursor, boolean inputEnded) {}
+
+    @Stored("stream-log")
+    private record Following(String cursor) {}
 
     private final ContainerRuntime runtime;
 
     public ContainerStream(ContainerRuntime runtime) {
         this.runtime = runtime;
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Executing.class, Attached.class, Following.class, PortForwards.Holding.class);
     }
 
     @Override
@@ -106,7 +117,7 @@ public final class ContainerStream implements Program {
     }
 
     private Step follow(Context context, List<String> arguments) {
-        String cursor = context.state(String.class).orElse(LogQuery.START);
+        String cursor = context.state(Following.class).map(Following::cursor).orElse(LogQuery.START);
         JsonObject page;
         try {
             LogQuery query = LogQuery.ofArguments(arguments.subList(2, arguments.size()), cursor, context.now());
@@ -122,7 +133,7 @@ public final class ContainerStream implements Program {
             return lose(context);
         }
         Wait more = Wait.topic(page.string("topic")).or(Wait.until(page.longInteger("nextMillis", Long.MAX_VALUE)));
-        return page.bool("ended") ? Step.exit(0) : Step.await(more, page.string("cursor"));
+        return page.bool("ended") ? Step.exit(0) : Step.await(more, new Following(page.string("cursor")));
     }
 
     private static Step lose(Context context) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.streaming;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.Sandbox;
@@ -16,6 +17,9 @@ import java.util.regex.Pattern;
 public final class PortForwards {
     /** Where a local port leads: to a port of the Pod, reached as if from inside it. */
     public record Forward(Sandbox sandbox, int port) {}
+
+    @Stored("stream-forward")
+    record Holding() {}
 
     private static final Pattern PAIR = Pattern.compile("(\\d{1,5}):(\\d{1,5})");
 
@@ -56,7 +60,7 @@ public final class PortForwards {
             context.stderr().println("error: lost connection to pod");
             return Step.exit(1);
         }
-        if (context.state(Boolean.class).isEmpty()) {
+        if (context.state(Holding.class).isEmpty()) {
             for (String pair :
                     context.arguments().subList(2, context.arguments().size())) {
                 Matcher ports = PAIR.matcher(pair);
@@ -69,7 +73,7 @@ public final class PortForwards {
                 context.stdout().println("Forwarding from 127.0.0.1:" + ports.group(1) + " -> " + ports.group(2));
             }
         }
-        return Step.await(Wait.topic(Kinds.POD.resource()), true);
+        return Step.await(Wait.topic(Kinds.POD.resource()), new Holding());
     }
 
     private static boolean isTaken(Context context, String localPort) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.kernel.Stored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -7,6 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The saved state of one shell process. */
+@Stored("shell")
 final class Execution {
     ShellState state = new ShellState();
     final List<Frame> frames = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,6 +22,7 @@ import java.util.SortedMap;
 public final class ShellProgram implements Program {
     public static final String NAME = "bash";
 
+    public static final ImmutableList<Class<?>> STATES = ImmutableList.of(Execution.class);
     private static final String VERSION = "5.2.0(1)-kubesim";
 
     /** How to start one command of a terminal, from the state that the terminal has kept. */
@@ -52,7 +54,7 @@ public final class ShellProgram implements Program {
 
     /** A builtin as a program of its own, for {@code xargs echo} or a container whose command is {@code true}. */
     public static Program builtin(String name) {
-        return context -> {
+        return States.keeping(STATES, context -> {
             Execution execution = context.state(Execution.class).orElseGet(() -> {
                 Execution fresh = fresh(context);
                 List<String> words = ImmutableList.<String>builder()
@@ -63,12 +65,17 @@ public final class ShellProgram implements Program {
                 return fresh;
             });
             return new Interpreter(context, execution).run();
-        };
+        });
     }
 
     /** Each builtin's name and summary. */
     public static SortedMap<String, String> builtins() {
         return Builtins.summaries();
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return STATES;
     }
 
     @Override

@@ -148,7 +148,15 @@ public final class Context implements Work {
 
     /** The state that its last step returned; empty on the first. */
     public <S> Optional<S> state(Class<S> type) {
-        return Optional.ofNullable(process.state).map(saved -> saved.as(type));
+        Program program = processes.programs().get(process.program);
+        if (type != Object.class) {
+            SavedState.requireDeclared(type, program);
+        }
+        if (process.state == null) {
+            return Optional.empty();
+        }
+        process.state = process.state.decoded(program.states());
+        return Optional.of(process.state.value().as(type));
     }
 
     /**

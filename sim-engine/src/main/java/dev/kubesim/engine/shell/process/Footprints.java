@@ -1,11 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
 import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonArray;
-import dev.kubesim.engine.model.JsonNull;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +13,7 @@ final class Footprints {
     private static final long MAX_TOTAL_BYTES = 128L << 20;
     private static final long WEIGH_AFTER_BYTES = 256 << 10;
     private static final long UNCOUNTED_BYTES = 64 << 10;
-    private static final int BYTES_PER_VALUE = 16;
-    private static final int NANOS_PER_VALUE = 300;
+    private static final int NANOS_PER_BYTE = 2;
 
     private Footprints() {}
 
@@ -31,9 +25,9 @@ final class Footprints {
             return;
         }
         long before = process.heldBytes;
-        Json state = process.state == null ? JsonNull.NULL : process.state.toJson();
-        meter.chargeTree(state, NANOS_PER_VALUE, 0);
-        long bytes = ofCommandLine(process) + weigh(state);
+        long bytes = ofCommandLine(process)
+                + (process.state == null ? 0 : process.state.value().weight());
+        meter.charge(bytes * NANOS_PER_BYTE);
         process.heldBytes = bytes > UNCOUNTED_BYTES ? bytes : 0;
         process.unweighedBytes = 0;
         if (process.heldBytes > before
@@ -56,21 +50,5 @@ final class Footprints {
 
     static long nanosToRead(List<String> words) {
         return words.stream().mapToLong(word -> 200 + 10L * word.length()).sum();
-    }
-
-    private static long weigh(Json tree) {
-        long bytes = BYTES_PER_VALUE;
-        if (tree instanceof JsonString text) {
-            bytes += text.value().length();
-        } else if (tree instanceof JsonArray array) {
-            for (Json item : array) {
-                bytes += weigh(item);
-            }
-        } else if (tree instanceof JsonObject object) {
-            for (int index = 0; index < object.size(); index++) {
-                bytes += object.keyAt(index).length() + weigh(object.valueAt(index));
-            }
-        }
-        return bytes;
     }
 }

@@ -50,6 +50,7 @@ public final class Processes {
         launcher = new Launcher(kernel, machines, pipes);
         runner = new Runner(this, launcher, timers, topics);
         machines.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
+        kernel.checkWhenRestored(() -> machines.allProcesses().forEach(this::checkState));
         machines.beforeRemoval(this::shutDown);
         machines.volumes().onChange(this::publish);
     }
@@ -232,6 +233,19 @@ public final class Processes {
         if (machine != null && machine.busyProcesses != busyProcesses) {
             machine.busyProcesses = busyProcesses;
             listeners.values().forEach(listener -> listener.onLoadChange(machineId, busyProcesses));
+        }
+    }
+
+    /** What is decoded here is not kept: the stored form is the quicker to fork and to store again. */
+    private void checkState(ProcessState process) {
+        try {
+            if (process.state != null) {
+                process.state.decoded(programs.get(process.program).states());
+            }
+        } catch (BadInputException e) {
+            throw new BadInputException(
+                    "the snapshot's suspended program \"" + process.program + "\" cannot be read: " + e.getMessage(),
+                    e);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.kernel.Stored;
 import java.util.List;
 import java.util.Map;
 
@@ -14,6 +15,11 @@ public interface Program {
      * {@link BadInputException} ends it with "NAME: message" and exit code 1.
      */
     Step run(Context context);
+
+    /** The classes of the states that it waits in, each named by {@link Stored}. By default, those nested in it. */
+    default List<Class<?>> states() {
+        return States.nestedIn(getClass());
+    }
 
     /** Called when a process that was running this program has ended, however it did. */
     default void ended(ProcessId process) {}

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+import com.google.common.collect.Sets;
+import dev.kubesim.engine.model.BadInputException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +53,18 @@ public final class ProgramTable {
 
     public Optional<Entry> find(String name) {
         return Optional.ofNullable(registered.getOrDefault(name, standard.get(name)));
+    }
+
+    /** One that a process is running. */
+    Program get(String name) {
+        return find(name)
+                .orElseThrow(() -> new BadInputException("this program is not simulated"))
+                .program();
+    }
+
+    /** Of every program, by name. */
+    public SortedSet<String> names() {
+        return new TreeSet<>(Sets.union(standard.keySet(), registered.keySet()));
     }
 
     /** The names of all that the terminal has besides the standard programs. */

@@ -84,12 +84,7 @@ final class Runner {
             context.spend(processes.programs().countsOwnWork(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
             // A program reads its command line again at every step.
             context.charge(STEP_NANOS + Footprints.nanosToRead(process.command));
-            Step step = processes
-                    .programs()
-                    .find(process.program)
-                    .orElseThrow(() -> new BadInputException("this program is not simulated"))
-                    .program()
-                    .run(context);
+            Step step = processes.programs().get(process.program).run(context);
             context.descriptors().flush();
             if (step instanceof Step.Replace replace) {
                 launcher.load(process, replace.launch());
@@ -117,7 +112,8 @@ final class Runner {
             processes.end(process, exit.code());
         } else if (step instanceof Step.Pause pause) {
             if (pause.state() != null) {
-                process.state = SavedState.of(pause.state());
+                process.state =
+                        SavedState.of(pause.state(), processes.programs().get(process.program));
             }
             await(process, pause.until());
         } else {

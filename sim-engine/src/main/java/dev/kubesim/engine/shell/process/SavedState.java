@@ -1,36 +1,40 @@
 package dev.kubesim.engine.shell.process;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.kubesim.engine.kernel.Deferred;
 import dev.kubesim.engine.kernel.StateCodec;
-import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.kernel.upgrade.StoredTree;
+import dev.kubesim.engine.model.BadInputException;
+import java.util.List;
 
-/** A program's state. It stays a live object until a snapshot asks for it, and a tree until the program does. */
-final class SavedState {
-    private transient Object value;
-
-    private SavedState(Object value) {
-        this.value = value;
-    }
-
+/** A suspended program's state, under the name that its class is stored by. */
+record SavedState(@JsonProperty(StoredTree.PROGRAM_KEY) String name, Deferred value) {
     static SavedState of(Object value) {
-        return new SavedState(value);
+        return new SavedState(StateCodec.nameOf(value.getClass()), Deferred.of(value));
     }
 
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static SavedState restore(Json tree) {
-        return new SavedState(tree);
+    static SavedState of(Object value, Program program) {
+        requireDeclared(value.getClass(), program);
+        return of(value);
     }
 
-    @JsonValue
-    Json toJson() {
-        return value instanceof Json tree ? tree : StateCodec.toJson(value, value.getClass());
+    /** Fails on the first run of a program whose state no restore could read. */
+    static void requireDeclared(Class<?> type, Program program) {
+        checkState(program.states().contains(type), "%s is not among the states() of its program", type);
     }
 
-    <S> S as(Class<S> type) {
-        if (!type.isInstance(value)) {
-            value = StateCodec.fromJson(toJson(), type);
+    /** The same with its value decoded. */
+    SavedState decoded(List<Class<?>> states) {
+        if (value != null && value.isLive()) {
+            return this;
         }
-        return type.cast(value);
+        for (Class<?> type : states) {
+            if (value != null && StateCodec.nameOf(type).equals(name)) {
+                return new SavedState(name, Deferred.of(value.as(type)));
+            }
+        }
+        throw new BadInputException("it has no state \"" + name + "\"");
     }
 }

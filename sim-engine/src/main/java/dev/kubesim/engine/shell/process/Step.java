@@ -18,7 +18,7 @@ public sealed interface Step {
     /**
      * Waits, and keeps the state for {@link Context#state}.
      *
-     * @param state anything that {@link StateCodec} can save; its maps come back from a snapshot in key order
+     * @param state one of the {@link Program#states}; see {@link StateCodec} for what it may hold
      */
     static Step await(Wait until, Object state) {
         return new Pause(state, until);

@@ -2,10 +2,12 @@ package dev.kubesim.engine.shell.syntax;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.kernel.Stored;
 import java.util.List;
 
 /** A node of the syntax tree. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+@Stored("shell-command")
 public sealed interface Command {
     Command NOTHING = new Sequence(List.of());
 

@@ -3,10 +3,12 @@ package dev.kubesim.engine.shell.syntax;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kernel.Stored;
 import java.util.List;
 
 /** An expression between {@code [[} and {@code ]]}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+@Stored("shell-conditional")
 public sealed interface Conditional {
     ImmutableSet<String> UNARY_OPERATORS = ImmutableSet.of(
             "-a", "-b", "-c", "-d", "-e", "-f", "-g", "-h", "-k", "-n", "-o", "-p", "-r", "-s", "-t", "-u", "-v", "-w",

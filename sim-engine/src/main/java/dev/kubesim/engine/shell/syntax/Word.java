@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.syntax;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.kernel.Stored;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public record Word(List<Part> parts) {
     }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    @Stored("shell-word-part")
     public sealed interface Part {}
 
     @JsonTypeName("literal")

@@ -25,6 +25,7 @@ import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import java.util.ArrayList;
@@ -83,7 +84,7 @@ public final class Terminals {
         timeouts = kernel.processTimers("shell.timeouts", Timeout.class, this::timeOut);
         processes.listen(LISTENER, new Listener());
         ProgramTable programs = processes.programs();
-        programs.registerInternal(LISTENER, this::runShell);
+        programs.registerInternal(LISTENER, States.keeping(ShellProgram.STATES, this::runShell));
         programs.register(
                 "history", "List this terminal's commands, or forget them (-c)", new History(this::sessionOf));
         programs.register("help", "List the commands, or describe one", new Help());

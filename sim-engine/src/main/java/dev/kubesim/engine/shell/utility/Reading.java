@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Input;
@@ -12,6 +13,7 @@ import java.util.Optional;
  * How far a filter has got through its files. A filter that must remember more extends it. Output keeps up with input,
  * so a filter can follow {@code kubectl get -w} or cut {@code yes} short.
  */
+@Stored("reading")
 public class Reading {
     private static final int CLOSED = -1;
 

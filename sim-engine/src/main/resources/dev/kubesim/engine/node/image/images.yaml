@@ -11,6 +11,15 @@ generic:
     memory: 32Mi
     stop: {}
 
+withdrawn:
+  name: registry.example.com/withdrawn
+  description: What a stored lab runs in place of an image or a program that the catalogue no longer has
+  tools: [curl, bash]
+  main:
+    logs: &withdrawn "kubesim: this version no longer simulates this image or program\n"
+    ports: [{port: "*", routes: [{status: 503, body: *withdrawn}]}]
+    stop: {logs: *withdrawn}
+
 images:
   # Shells and toolboxes
   - name: busybox

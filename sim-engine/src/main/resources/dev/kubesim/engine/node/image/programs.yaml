@@ -1,5 +1,6 @@
 # Programs that images share. Each is a list of behaviours, and the first whose "when" fits the arguments runs.
 # Arguments that none fits are refused with a message that says so. docs/images.md describes the fields.
+# A stored lab knows what runs by its behaviour's name, which is "main" unless given. Scripts need none.
 programs:
   docker-entrypoint.sh:
     - script: exec "$@"
@@ -21,7 +22,8 @@ programs:
       script: pkill -HUP -x nginx
     - when: '^$'
       script: nginx -g 'daemon off;' &
-    - when: 'daemon +off'
+    - name: serve
+      when: 'daemon +off'
       configuration: [/etc/nginx/nginx.conf, /etc/nginx/conf.d]
       configuredRoutes: 'location\s+(?:=\s*)?(/\S*)\s*\{[^{}]*?\breturn\s+(\d{3})\s*(?:''([^'']*)''|"([^"]*)")?'
       parameters:
@@ -87,7 +89,8 @@ programs:
 
   # BusyBox's, which goes to the background without -f.
   httpd:
-    - when: '(^| )-v*f'
+    - name: serve
+      when: '(^| )-v*f'
       parameters:
         port: {argument: '-[vf]*p ?(?:\S*:)?(\d+)', default: "80"}
         address: {argument: '-[vf]*p ?([\d.]+):\d+'}
@@ -101,7 +104,8 @@ programs:
   python: &python
     - when: '^(--version|-V)$'
       script: echo "Python {{version}}"
-    - when: '-m (http\.server|SimpleHTTPServer)'
+    - name: http-server
+      when: '-m (http\.server|SimpleHTTPServer)'
       parameters:
         port: {argument: ' (\d+)(?: |$)', default: "8000"}
         address: {argument: '(?:--bind|-b)[ =](\S+)'}
@@ -116,10 +120,11 @@ programs:
             {{client}} - - [{{time:dd/MMM/yyyy HH:mm:ss}}] "{{method}} {{path}} HTTP/1.1" {{status}} -
       memory: 12Mi
       cpuMillisPerRequest: 2
-    - when: '^-c print\((''[^'']*''|"[^"]*")\)$'
+    - name: print
+      when: '^-c print\((''[^'']*''|"[^"]*")\)$'
       parameters: {text: {argument: 'print\(.(.*).\)'}}
       exit: {logs: "{{text}}\n"}
-    - &interpreterWithoutInput {when: '^$', exit: {}}
+    - &interpreterWithoutInput {name: no-input, when: '^$', exit: {}}
   python3: *python
 
   node:
@@ -128,7 +133,8 @@ programs:
     - *interpreterWithoutInput
 
   perl:
-    - when: 'print bpi\(\d+\)'
+    - name: pi
+      when: 'print bpi\(\d+\)'
       parameters: {digits: {argument: 'bpi\((\d+)\)'}}
       cpu: "1"
       memory: 12Mi
@@ -230,7 +236,8 @@ programs:
       exit: {logs: "1\n1\n"}
 
   agnhost:
-    - when: '^liveness'
+    - name: liveness
+      when: '^liveness'
       ports:
         - port: 8080
           routes:
@@ -238,7 +245,8 @@ programs:
             - {path: /healthz, body: ok}
             - {path: /started, body: "{{uptime}}s"}
       stop: &goDefault {code: 2}
-    - when: '^netexec'
+    - name: netexec
+      when: '^netexec'
       parameters: {port: {argument: '--http-port[ =](\d+)', default: "8080"}}
       logs: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Started HTTP server on port {{port}}\n"
       ports:
@@ -249,16 +257,19 @@ programs:
             - {path: /healthz}
             - {body: "NOW: {{time:yyyy-MM-dd HH:mm:ss.SSS}} +0000 UTC"}
       stop: {}
-    - when: '^serve-hostname'
+    - name: serve-hostname
+      when: '^serve-hostname'
       parameters: {port: {argument: '--port[ =](\d+)', default: "9376"}}
       logs: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Serving on port {{port}}.\n"
       ports: [{port: "{{port}}", routes: [{body: "{{hostname}}"}]}]
       stop: {}
-    - when: '^grpc-health-checking'
+    - name: grpc-health-checking
+      when: '^grpc-health-checking'
       parameters: {port: {argument: '--port[ =](\d+)', default: "5000"}}
       ports: [{port: "{{port}}", protocol: grpc}, {port: 8080, routes: [{body: ok}]}]
       stop: *goDefault
-    - when: '^(pause)?$'
+    - name: pause
+      when: '^(pause)?$'
       logs: "Paused\n"
       stop: {}
 

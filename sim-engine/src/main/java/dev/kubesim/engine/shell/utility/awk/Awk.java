@@ -21,6 +21,11 @@ public final class Awk extends Utility {
     }
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(AwkRun.Memory.class);
+    }
+
+    @Override
     protected int troubleExitCode() {
         return 2;
     }

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.utility.awk;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Input;
 import dev.kubesim.engine.shell.process.Step;
@@ -22,6 +23,7 @@ final class AwkRun {
         END
     }
 
+    @Stored("awk")
     static final class Memory extends Reading {
         String program = "";
         Globals globals = new Globals();

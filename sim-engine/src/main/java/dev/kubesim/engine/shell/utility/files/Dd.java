@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.math.LongMath;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Descriptors;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
 final class Dd extends Utility {
     private static final List<String> OPERANDS = List.of("if", "of", "bs", "count", "status");
 
+    @Stored("dd")
     private record Copying(int input, int output, long copied) {}
 
     Dd() {

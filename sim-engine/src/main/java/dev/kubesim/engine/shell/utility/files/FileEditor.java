@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -15,6 +16,7 @@ import java.util.Optional;
 
 /** {@code vi} and {@code nano}: they hand the file to the frontend's editor, and save what comes back. */
 final class FileEditor extends Utility {
+    @Stored("editor")
     private record Opened() {}
 
     FileEditor(String name) {

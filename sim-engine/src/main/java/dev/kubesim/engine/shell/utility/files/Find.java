@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands of {@code -exec} run after the search, so their exit codes do not steer it. */
 final class Find extends Utility {
+    @Stored("find")
     private static final class Pending {
         final Deque<List<String>> commands = new ArrayDeque<>();
 

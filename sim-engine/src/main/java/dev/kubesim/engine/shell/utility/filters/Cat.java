@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
 
 final class Cat extends Utility {
+    @Stored("cat")
     private static final class Progress extends Reading {
         long numbered;
         boolean wasBlank;

@@ -25,6 +25,11 @@ final class Cut extends Utility {
     }
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Reading.class);
+    }
+
+    @Override
     protected Step run(Context context, Options options) {
         String list = options.value("f")
                 .or(() -> options.value("c"))

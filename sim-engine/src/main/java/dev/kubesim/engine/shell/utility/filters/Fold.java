@@ -6,10 +6,16 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.List;
 
 final class Fold extends Utility {
     Fold() {
         super("fold", "Break long lines", "w|width=");
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Reading.class);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 final class Grep extends Utility {
+    @Stored("grep")
     private static final class Progress extends Reading {
         List<String> patterns = List.of();
         List<String> files = List.of();

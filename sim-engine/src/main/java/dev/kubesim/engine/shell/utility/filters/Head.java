@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.process.Context;
@@ -12,6 +13,7 @@ import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
 
 final class Head extends Utility {
+    @Stored("head")
     private static final class Progress extends Reading {
         long taken;
     }

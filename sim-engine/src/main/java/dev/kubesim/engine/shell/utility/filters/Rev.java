@@ -5,10 +5,16 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.List;
 
 final class Rev extends Utility {
     Rev() {
         super("rev", "Reverse the characters of each line", "");
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Reading.class);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -14,6 +15,7 @@ import java.util.List;
 final class Seq extends Utility {
     private static final int MAX_DIGITS = 40;
 
+    @Stored("seq")
     private record Printed(long count) {}
 
     Seq() {

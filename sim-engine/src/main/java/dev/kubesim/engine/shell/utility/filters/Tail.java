@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -20,6 +21,7 @@ import java.util.Optional;
 
 final class Tail extends Utility {
     /** How much of each file has been printed; -1 for one that {@code -F} is still looking for. */
+    @Stored("tail")
     private record Following(List<Integer> sizes, int lastShown) {}
 
     Tail() {
@@ -27,6 +29,11 @@ final class Tail extends Utility {
                 "tail",
                 "Print the last lines or bytes, and follow a file as it grows",
                 "c|bytes= f|follow=? F n|lines= q|quiet v|verbose");
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Reading.class, Following.class);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 final class Tee extends Utility {
+    @Stored("tee")
     private record Opened(List<Integer> descriptors, Step.Exit outcome) {}
 
     Tee() {

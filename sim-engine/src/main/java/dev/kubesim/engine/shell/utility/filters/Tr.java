@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -22,6 +23,7 @@ final class Tr extends Utility {
     private static final int MAX_SET_LENGTH = 4096;
 
     /** The last byte written, for squeezing across chunks. */
+    @Stored("tr")
     private record Previous(int value) {}
 
     Tr() {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -8,6 +9,7 @@ import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
 
 final class Uniq extends Utility {
+    @Stored("uniq")
     private static final class Progress extends Reading {
         String first = "";
         long repeats;

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -16,6 +17,7 @@ final class Wc extends Utility {
     private static final String COLUMNS = "lwmcL";
     private static final int WIDTH_FOR_PIPES = 7;
 
+    @Stored("wc")
     private static final class Progress extends Reading {
         long[] counts = new long[COLUMNS.length()];
         final long[] totals = new long[COLUMNS.length()];

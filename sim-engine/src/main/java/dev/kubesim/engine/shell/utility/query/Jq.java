@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.query;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -17,6 +18,7 @@ public final class Jq extends Utility {
     private static final int FAILED = 5;
 
     /** What lasts while it follows a stream, such as that of {@code kubectl get -w -o json}. */
+    @Stored("jq")
     private static final class Progress {
         String unparsed = "";
         int verdict = NO_OUTPUT;

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.sed;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
@@ -21,6 +22,7 @@ final class Editor {
     private static final int DELETE = -2;
 
     /** What lasts from one cycle to the next. */
+    @Stored("sed")
     static final class Memory extends Reading {
         String hold = "";
         long line;

@@ -20,6 +20,11 @@ public final class Sed extends Utility {
     }
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(Editor.Memory.class);
+    }
+
+    @Override
     protected Step run(Context context, Options options) {
         boolean isScriptAnOperand = !options.has("e") && !options.has("f");
         List<String> operands = options.operands(isScriptAnOperand ? 1 : 0);

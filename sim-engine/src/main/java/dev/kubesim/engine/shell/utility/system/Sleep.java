@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.math.LongMath;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
@@ -9,6 +10,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 
 final class Sleep extends Utility {
+    @Stored("sleep")
     private record Until(long deadlineMillis) {}
 
     Sleep() {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -15,6 +16,7 @@ import java.util.OptionalInt;
 final class Timeout extends Utility {
     private static final int TIMED_OUT = 124;
 
+    @Stored("timeout")
     private record Watching(ProcessId child, long deadlineMillis, int signalsSent) {}
 
     Timeout() {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class WatchCommand extends Utility {
     private static final long MIN_INTERVAL_MILLIS = 100;
 
+    @Stored("watch")
     private record Round(
             @Nullable ProcessId child,
             long nextMillis,

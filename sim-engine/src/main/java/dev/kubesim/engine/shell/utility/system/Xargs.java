@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Substrings;
@@ -27,6 +28,7 @@ final class Xargs extends Utility {
     private static final int MAX_PARALLEL = 64;
     private static final int SOME_FAILED = 123;
 
+    @Stored("xargs")
     private static final class Batches {
         final Deque<List<String>> waiting = new ArrayDeque<>();
         final List<ProcessId> running = new ArrayList<>();

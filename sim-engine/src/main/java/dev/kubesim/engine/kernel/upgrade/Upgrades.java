@@ -1,0 +1,12 @@
+package dev.kubesim.engine.kernel.upgrade;
+
+import com.google.common.collect.ImmutableList;
+
+/** The engine's upgrades, oldest first. The first makes version 2 of version 1. A new one goes at the end. */
+public final class Upgrades {
+    public static final ImmutableList<Upgrade> ALL = ImmutableList.<Upgrade>builder()
+            .add(new Upgrade("behaviors-by-name", BehaviorsByName::upgrade))
+            .build();
+
+    private Upgrades() {}
+}

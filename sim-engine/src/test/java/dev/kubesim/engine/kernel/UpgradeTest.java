@@ -1,0 +1,188 @@
+package dev.kubesim.engine.kernel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.upgrade.StoredTree;
+import dev.kubesim.engine.kernel.upgrade.Upgrade;
+import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.IntNode;
+import tools.jackson.databind.node.ObjectNode;
+
+final class UpgradeTest {
+    record OldNode(boolean on, JsonObject labels, Bytes disk) {}
+
+    record OldNodes(Map<String, OldNode> nodes) {}
+
+    record NewNode(JsonObject tags, Bytes disk, int boots) {}
+
+    record NewNodes(Map<String, NewNode> nodes) {}
+
+    record Power(Map<String, Boolean> on) {}
+
+    record Boot(String node) {}
+
+    @Stored("note")
+    record Note(String text, int stars) {}
+
+    @Stored("nothing")
+    record Nothing() {}
+
+    @Test
+    void anUpgradeSeesEverySectionAndTimerAtOnceAndKeepsOrderAndSharing() {
+        Kernel old = Kernel.start(Settings.withSeed(1));
+        OldNode node = new OldNode(true, JsonObject.of("zone", "a"), Bytes.utf8("ä"));
+        old.state("nodes", OldNodes.class, () -> new OldNodes(ImmutableMap.of("z", node, "a", node)));
+        old.timers("boots", String.class, unused -> {}).setAfter("z", 5);
+
+        Kernel kernel = Kernel.restore(old.snapshot(), next(stored -> {
+            stored.each("section", sections -> {
+                ObjectNode power = sections.putObject("power").putObject("on");
+                sections.at("/nodes/nodes").forEachEntry((name, each) -> power.set(name, each.get("on")));
+            });
+            stored.remove("section/nodes/nodes/*", "on");
+            stored.rename("section/nodes/nodes/*", "labels", "tags");
+            stored.add("section/nodes/nodes/*", "boots", IntNode.valueOf(1));
+            stored.replace("timer/boots", name -> stored.root().objectNode().set("node", name));
+        }));
+
+        Map<String, NewNode> nodes =
+                kernel.state("nodes", NewNodes.class, () -> null).nodes();
+        NewNode expected = new NewNode(node.labels(), node.disk(), 1);
+        assertThat(nodes).containsExactly(Map.entry("z", expected), Map.entry("a", expected));
+        assertThat(nodes.get("z").tags()).isSameAs(nodes.get("a").tags());
+        assertThat(kernel.state("power", Power.class, () -> null).on()).containsEntry("a", true);
+        List<Boot> fired = new ArrayList<>();
+        kernel.timers("boots", Boot.class, fired::add);
+        kernel.finishWiring();
+        kernel.timeline().fireNext();
+        assertThat(fired).containsExactly(new Boot("z"));
+    }
+
+    @Test
+    void anUpgradeReachesSuspendedProgramsAndWhatIsNestedInThem() {
+        Simulation lab = Simulation.restore(edited(sleepingLab(), stored -> {
+            stored.replace("program/sleep/deadlineMillis", deadline -> IntNode.valueOf(0));
+            stored.each("program/shell/**/@type=literal/text=late", literal -> literal.put("text", "upgraded"));
+        }));
+
+        assertThat(lab.await(lab.runningCommands().get(0)).stdout()).isEqualTo("upgraded\n");
+    }
+
+    @Test
+    void aSuspendedProgramThatCannotBeReadIsRefusedAtTheRestore() {
+        byte[] renamedField =
+                edited(sleepingLab(), stored -> stored.rename("program/sleep", "deadlineMillis", "untilMillis"));
+        byte[] renamedState = edited(
+                sleepingLab(),
+                stored -> stored.each("**/@program=sleep", state -> state.put(StoredTree.PROGRAM_KEY, "nap")));
+
+        assertThatThrownBy(() -> Simulation.restore(renamedField))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("suspended program \"sleep\"", "untilMillis");
+        assertThatThrownBy(() -> Simulation.restore(renamedState)).hasMessageContainingAll("\"sleep\"", "\"nap\"");
+    }
+
+    @Test
+    void whatANewerVersionStoredIsRefusedAsSuch() throws IOException {
+        byte[] packed;
+        try (InputStream in = Gzip.expanding(sleepingLab())) {
+            packed = in.readAllBytes();
+        }
+        ByteArrayOutputStream newer = new ByteArrayOutputStream();
+        try (OutputStream zipped = Gzip.compressing(newer)) {
+            PackedOutput out = new PackedOutput(zipped);
+            out.raw(SnapshotFormat.VERSIONED.header());
+            out.integer(Versions.ENGINE.current() + 1);
+            out.raw(packed);
+            out.flush();
+        }
+        Bytes input = Bytes.copyOf(next(stored -> {}).write(new Input.Interrupt(1)));
+
+        String message = "stored by a newer KubeSim: it has version " + (Versions.ENGINE.current() + 1);
+        assertThatThrownBy(() -> Simulation.restore(newer.toByteArray())).hasMessageContaining(message);
+        assertThatThrownBy(() -> Input.decode(input)).hasMessageContaining(message);
+    }
+
+    @Test
+    void aRecordGoesThroughTheUpgradesAfterItsVersion() {
+        Versions versions = new Versions(List.of(
+                new Upgrade("text", stored -> stored.rename("note", "words", "text")),
+                new Upgrade("stars", stored -> stored.add("note", "stars", IntNode.valueOf(3)))));
+
+        assertThat(Map.of(
+                        "{\"words\":\"a\"}", 3,
+                        "{\"@version\":2,\"text\":\"a\"}", 3,
+                        "{\"@version\":3,\"text\":\"a\",\"stars\":5}", 5,
+                        "{\"stars\":5,\"text\":\"a\",\"@version\":3}", 5))
+                .allSatisfy((text, stars) -> assertThat(versions.read(text.getBytes(UTF_8), Note.class))
+                        .isEqualTo(new Note("a", stars)));
+        assertThat(versions.write(new Note("a", 5))).asString(UTF_8).startsWith("{\"@version\":3,\"");
+        assertThat(versions.read(versions.write(new Nothing()), Nothing.class)).isEqualTo(new Nothing());
+    }
+
+    @Test
+    void anInputComesBackWithEveryCharacter() {
+        String text = "\0\n\"<é東😀 \ud83d, \ude00 \ud83d";
+        Map<String, Object> fields = new LinkedHashMap<>(Map.of("text", text));
+        for (Input<?> input : List.of(
+                new Input.FinishEdit("kim", "1", text),
+                new Input.AddImage(JsonObject.copyOf(fields)),
+                new Input.WriteFile("large", Bytes.copyOf(new byte[16 << 20])))) {
+            assertThat(Input.decode(input.encode()).equals(input)).isTrue();
+        }
+    }
+
+    @Test
+    void whatAnUpgradeCannotReadIsRefusedAsDamaged() {
+        assertThatThrownBy(() -> Kernel.restore(
+                        sleepingLab(),
+                        next(stored -> stored.root().get("absent").size())))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("the upgrade \"next\" could not read it");
+    }
+
+    private static byte[] sleepingLab() {
+        Simulation lab = Simulation.start(Settings.withSeed(1));
+        lab.apply(new Input.StartCommand("kim", "default", "sleep 60; echo late", Bytes.EMPTY, false, 100_000));
+        lab.advance(Duration.ofSeconds(1));
+        return lab.snapshotBytes();
+    }
+
+    private static byte[] edited(byte[] snapshot, Consumer<StoredTree> change) {
+        SortedMap<String, Supplier<?>> sections = new TreeMap<>();
+        Snapshots.read(snapshot, next(change), Expansion.unlimited()).forEach((name, section) -> {
+            Deferred tokens = StateCodec.MAPPER.readValue(section, Deferred.class);
+            sections.put(name, () -> tokens);
+        });
+        return Snapshots.write(sections);
+    }
+
+    private static Versions next(Consumer<StoredTree> change) {
+        return new Versions(ImmutableList.<Upgrade>builder()
+                .addAll(Versions.ENGINE.upgrades())
+                .add(new Upgrade("next", change))
+                .build());
+    }
+}

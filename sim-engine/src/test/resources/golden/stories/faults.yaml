@@ -1,0 +1,35 @@
+# Each is a fault to inject, the id of one to heal, or seconds to let pass.
+faults:
+  - {type: component-stop, component: metrics-server}
+  - {type: component-stop, component: node-controller, durationSeconds: 1}
+  - {type: component-stop, component: apiserver, durationSeconds: 2}
+  - {pass: 3}
+  - {heal: "1"}
+  - {type: node-add, durationSeconds: 100}
+  - {type: node-kill, target: {node: node-2}, durationSeconds: 200}
+  - {type: node-memory-pressure, target: {node: node-3}, durationSeconds: 100}
+  - {type: node-disk-pressure, target: {node: node-3}, durationSeconds: 100}
+  - {pass: 60}
+  - {type: node-partition, target: {node: node-4}, durationSeconds: 30}
+  - {type: component-stop, component: replicaset-controller, durationSeconds: 30}
+  - {type: pod-kill, target: {namespace: victims, selector: app=spread}, intervalSeconds: 20, durationSeconds: 30}
+  - {type: container-crash, target: {namespace: victims, pod: sick, container: crash}, durationSeconds: 30}
+  - {type: liveness-fail, target: {namespace: victims, pod: sick, container: probed}, durationSeconds: 30}
+  - {type: readiness-fail, target: {namespace: victims, pod: sick, container: probed}, durationSeconds: 30}
+  - {type: memory-fill, target: {namespace: victims, pod: sick, container: probed}, mebibytes: 10, durationSeconds: 30}
+  - {type: memory-leak, target: {namespace: victims, pod: sick, container: leak}, durationSeconds: 30}
+  - {type: memory-leak, target: {namespace: victims, pod: sick, container: probed}, durationSeconds: 30}
+  - {type: cpu-burn, target: {namespace: victims, pod: sick, container: probed}, durationSeconds: 30}
+  - {type: network-partition, target: {namespace: victims, pod: sick}, to: {selector: app=web}, durationSeconds: 30}
+  - {type: network-delay, target: {pod: web}, durationSeconds: 30}
+  - {type: network-loss, target: {node: node-1}, durationSeconds: 30}
+  - {type: dns-outage, durationSeconds: 30}
+  - {type: registry-outage, durationSeconds: 30}
+  - {type: load-calm, durationSeconds: 30}
+  - {type: load-spike, durationSeconds: 30}
+  - {type: load-stop, durationSeconds: 30}
+  - {type: device-health, durationSeconds: 30}
+  - {type: device-plugin-fail, target: {node: node-1}, durationSeconds: 30}
+  - {pass: 45}
+  - {type: node-restore, target: {node: node-2}}
+  - {pass: 400}
