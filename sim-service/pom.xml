@@ -238,6 +238,8 @@
                 <schemaMapping>CommandFrame=${frame.type}</schemaMapping>
                 <!-- Its route answers JSON or CSV, as text. -->
                 <schemaMapping>ClassProgress=org.springframework.core.io.Resource</schemaMapping>
+                <!-- It may be far larger as JSON than as output, so it is written as it is sent. -->
+                <schemaMapping>ExecResult=org.springframework.core.io.Resource</schemaMapping>
               </schemaMappings>
               <nameMappings>
                 <nameMapping>class=className</nameMapping>

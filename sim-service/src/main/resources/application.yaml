@@ -41,7 +41,7 @@ spring:
     timeout-per-shutdown-phase: 20s
   http:
     codecs:
-      # BodyLimits applies each route's own limit first.
+      # Metering applies each route's own limit first.
       max-in-memory-size: 64MB
   jackson:
     default-property-inclusion: non_null

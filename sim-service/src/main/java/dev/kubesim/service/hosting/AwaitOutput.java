@@ -1,16 +1,29 @@
 package dev.kubesim.service.hosting;
 
-import java.util.Optional;
-
-/** Waits for a command's output after a cursor, which starts at 0. */
-public record AwaitOutput(long commandId, long cursor) implements Call<CommandLogs.Page> {
-    @Override
-    public Answer<CommandLogs.Page> serve(Lab lab) {
-        return lab.commands().await(commandId, cursor, lab.simulation());
+/**
+ * Asks for a command's output after a cursor, which is 0 at the start.
+ *
+ * @param maxBytes how large the page may be
+ */
+public record AwaitOutput(long commandId, long cursor, int maxBytes, Until until) implements Call<CommandLogs.Page> {
+    /** When it is answered. One that waits is also answered at each heartbeat. */
+    public enum Until {
+        NOW,
+        OUTPUT,
+        END
     }
 
-    /** The call for the page after this one, unless the command has ended. */
-    public static Optional<AwaitOutput> after(CommandLogs.Page page) {
-        return page.exit() == null ? Optional.of(new AwaitOutput(page.commandId(), page.next())) : Optional.empty();
+    @Override
+    public Answer<CommandLogs.Page> serve(Lab lab) {
+        return lab.commands().await(this);
+    }
+
+    /** Says that a reader is still there, though it is not asking for more yet. */
+    public record Attend(long commandId) implements Call<Boolean> {
+        @Override
+        public Answer<Boolean> serve(Lab lab) {
+            lab.commands().attend(commandId);
+            return Answer.of(true);
+        }
     }
 }

@@ -3,123 +3,182 @@ package dev.kubesim.service.hosting;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The output of running and recent commands, kept so that a client can read it at its own pace, or attach again. */
+/**
+ * The output of running and recent commands, kept so that a client can read it at its own pace, or attach again.
+ *
+ * <p>A cursor is a timeline and a count of bytes, which the engine keeps too. So it means the same to every reader and after
+ * every wake, and what a reader has missed is known exactly. The budget may drop output from any thread.
+ */
 public final class CommandLogs {
-    private static final int MAX_KEPT_BYTES = 16 << 20;
+    /** The engine ends a command at 16 MiB, so there is room for one that starts while less than half of this is taken. */
+    private static final int MAX_UNREAD_BYTES = 34 << 20;
+
+    /** For readers who attach again. */
+    private static final int MAX_READ_BYTES = 17 << 20;
+
+    /** How far a command may draw the clock on ahead of its reader. */
+    private static final int WINDOW_BYTES = 1 << 20;
+
     private static final int MAX_ENDED = 256;
-    private static final int PAGE_BYTES = 256 << 10;
-    private static final int BYTES_PER_CHUNK = 64;
+    private static final int CHARGED_STEP_BYTES = 64 << 10;
+    private static final long CURSORS_PER_TIMELINE = 10_000_000_000L;
 
-    private final Map<Long, Log> running = new LinkedHashMap<>();
+    private final Map<Long, CommandLog> running = new LinkedHashMap<>();
     /** The one that was attended longest ago comes first. */
-    private final Map<Long, Log> ended = new LinkedHashMap<>();
+    private final Map<Long, CommandLog> ended = new LinkedHashMap<>();
 
+    private final Simulation simulation;
+    private final long firstCursor;
     private final long patienceNanos;
-    private long keptBytes;
+    private final Lease unreadLease;
+    private final Lease readLease;
+    private long unreadBytes;
+    private long readBytes;
+    private long chargedUnread;
+    private long chargedRead;
 
     /**
      * @param next the cursor after the last of these chunks
-     * @param missed whether chunks before these were dropped unread
+     * @param lostBytes how much is gone between the reader's cursor and these chunks
+     * @param moreBytes how much is ready after them
+     * @param exit only on the last page
      */
     public record Page(
             long commandId,
             List<CommandUpdate.Output> chunks,
             long next,
-            boolean missed,
+            long lostBytes,
+            long moreBytes,
+            boolean running,
             CommandUpdate.@Nullable Exit exit,
-            long nowMillis) {}
+            long nowMillis) {
+        static long bytesOf(List<CommandUpdate.Output> chunks) {
+            return chunks.stream().mapToLong(chunk -> chunk.bytes().size()).sum();
+        }
 
-    private static final class Log {
-        final Deque<CommandUpdate.Output> chunks = new ArrayDeque<>();
-        long dropped;
-        long attendedNanos = RealTime.now();
-        boolean awaited;
-        CommandUpdate.@Nullable Exit exit;
+        /** In words for the reader. */
+        public String loss() {
+            return lostBytes + " bytes of output are lost; they had not been read when the simulation was unloaded or"
+                    + " their room was needed";
+        }
+
+        /** The cursor before the first chunk. */
+        public long start() {
+            return next - bytesOf(chunks);
+        }
     }
 
-    CommandLogs(List<Long> runningIds, Duration unattendedTimeout) {
+    CommandLogs(Simulation simulation, int timeline, Duration unattendedTimeout, Lease lease) {
+        this.simulation = simulation;
+        firstCursor = timeline * CURSORS_PER_TIMELINE;
         patienceNanos = unattendedTimeout.toNanos();
-        runningIds.forEach(id -> running.put(id, new Log()));
+        unreadLease = lease;
+        readLease = lease.sibling();
+        // The engine's counts include this.
+        simulation.drainOutput();
+        simulation.runningCommands().forEach(id -> running.put(id, new CommandLog(simulation.printedBytes(id), true)));
+    }
+
+    /** Whether all that another command may print can be kept. */
+    synchronized boolean hasRoom() {
+        return unreadBytes <= MAX_UNREAD_BYTES / 2;
     }
 
     /** Begins the log of a command that an input has just started. */
-    public void open(long id) {
-        release(running.remove(id));
-        release(ended.remove(id));
-        running.put(id, new Log());
+    synchronized void open(long id, boolean isText) {
+        forget(id);
+        running.put(id, new CommandLog(0, isText));
     }
 
     /** Waits for a command's output after a cursor, or its end. While it does, the command counts as attended. */
-    public Answer<Page> await(long id, long cursor, Simulation simulation) {
-        Log log = running.getOrDefault(id, ended.get(id));
-        if (log == null) {
-            throw Problem.notFound("command", id);
+    synchronized Answer<Page> await(AwaitOutput wanted) {
+        long position = wanted.cursor() == 0 ? 0 : wanted.cursor() - firstCursor;
+        if (position < 0 || position >= CURSORS_PER_TIMELINE) {
+            throw Problem.conflict("the simulation was restored since this command's output was last read");
         }
-        if (!log.awaited && cursor > 0) {
-            // The cursor counts output from before the simulation was loaded, whose unread end may be gone.
-            log.dropped += Math.min(cursor, Integer.MAX_VALUE) + 1;
-        }
-        log.awaited = true;
-        return overdue -> {
-            log.attendedNanos = RealTime.now();
-            if (ended.remove(id, log)) {
-                ended.put(id, log);
-            }
-            Page page = page(id, log, cursor, simulation.nowMillis());
-            return Optional.of(page).filter(news -> overdue || !news.chunks().isEmpty() || news.exit() != null);
-        };
+        CommandLog log = find(wanted.commandId());
+        log.isAwaited = true;
+        log.isReadAtEnd |= wanted.until() == AwaitOutput.Until.END;
+        return overdue -> poll(wanted, log, position, overdue);
     }
 
-    private static Page page(long id, Log log, long cursor, long nowMillis) {
-        long end = log.dropped + log.chunks.size();
-        long start = Math.min(Math.max(cursor, log.dropped), end);
+    /** A reader is still there, and is busy with its last page. */
+    synchronized void attend(long id) {
+        attend(id, find(id));
+    }
+
+    private synchronized Optional<Page> poll(AwaitOutput wanted, CommandLog log, long position, boolean overdue) {
+        long id = wanted.commandId();
+        attend(id, log);
+        OutputBuffer output = log.output;
+        boolean hasNews = log.exit != null || (wanted.until() != AwaitOutput.Until.END && output.end() > position);
+        if (!hasNews && !overdue && wanted.until() != AwaitOutput.Until.NOW) {
+            return Optional.empty();
+        }
+        long from = Math.max(position, output.start());
         List<CommandUpdate.Output> chunks = new ArrayList<>();
-        int bytes = 0;
-        for (CommandUpdate.Output chunk : Iterables.skip(log.chunks, (int) (start - log.dropped))) {
-            if (bytes >= PAGE_BYTES) {
-                break;
+        if (hasNews) {
+            change(log, () -> chunks.addAll(log.take(id, from, wanted.maxBytes())));
+            if (chargedUnread > 0) {
+                unreadLease.stopAwaitingClient();
+                unreadLease.awaitClient(this::dropUnread);
             }
-            chunks.add(chunk);
-            bytes += chunk.bytes().size();
         }
-        long next = start + chunks.size();
-        return new Page(id, chunks, next, cursor < start, next == end ? log.exit : null, nowMillis);
+        long next = from + Page.bytesOf(chunks);
+        long more = Math.max(0, output.end() - next);
+        return Optional.of(new Page(
+                id,
+                chunks,
+                firstCursor + next,
+                from - position,
+                more,
+                log.exit == null,
+                more == 0 ? log.exit : null,
+                simulation.nowMillis()));
     }
 
-    void add(CommandUpdate update) {
-        Log log = running.get(update.commandId());
-        if (log != null && update instanceof CommandUpdate.Output output) {
-            log.chunks.add(output);
-            keptBytes += costOf(output);
-            trim();
-        } else if (log != null && update instanceof CommandUpdate.Exit exit) {
-            log.exit = exit;
-            log.attendedNanos = RealTime.now();
-            running.remove(update.commandId());
-            ended.put(update.commandId(), log);
-            forgetEndedWhile(oldest -> ended.size() > MAX_ENDED);
+    synchronized void add(CommandUpdate update) {
+        long id = update.commandId();
+        CommandLog log = running.get(id);
+        if (log == null) {
+            return;
+        }
+        change(log, () -> log.add(update));
+        while (unreadBytes > MAX_UNREAD_BYTES) {
+            CommandLog longest = logs().max(Comparator.comparingLong(CommandLog::unreadBytes))
+                    .orElseThrow();
+            change(longest, () -> longest.output.dropBefore(longest.output.start() + WINDOW_BYTES));
+        }
+        if (log.exit != null) {
+            running.remove(id);
+            ended.put(id, log);
+        }
+        if (ended.size() > MAX_ENDED) {
+            forget(ended.entrySet().stream()
+                    .min(Comparator.comparing(oldest -> oldest.getValue().unreadBytes() > 0))
+                    .orElseThrow()
+                    .getKey());
         }
     }
 
-    /** Whether someone has asked for the output of a command that is still running and passes the test. */
-    boolean anyAwaited(LongPredicate test) {
-        for (Map.Entry<Long, Log> entry : running.entrySet()) {
-            if (entry.getValue().awaited && test.test(entry.getKey())) {
+    /** Whether a running command that passes the test has a reader who is keeping up with it. */
+    synchronized boolean anyAwaited(LongPredicate test) {
+        for (Map.Entry<Long, CommandLog> entry : running.entrySet()) {
+            CommandLog log = entry.getValue();
+            if (log.isAwaited && (log.isReadAtEnd || log.unreadBytes() < WINDOW_BYTES) && test.test(entry.getKey())) {
                 return true;
             }
         }
@@ -127,12 +186,15 @@ public final class CommandLogs {
     }
 
     /** The running commands that had gone unattended for too long when readers were last heard. Ended ones go. */
-    List<Long> abandoned(long lastHeardNanos) {
-        Predicate<Log> unattended = log -> log.attendedNanos + patienceNanos <= lastHeardNanos;
-        forgetEndedWhile(unattended);
+    synchronized List<Long> abandoned(long lastHeardNanos) {
+        ended.entrySet().stream()
+                .takeWhile(oldest -> oldest.getValue().attendedNanos + patienceNanos <= lastHeardNanos)
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(this::forget);
         List<Long> abandoned = new ArrayList<>();
         running.forEach((id, log) -> {
-            if (unattended.test(log)) {
+            if (log.attendedNanos + patienceNanos <= lastHeardNanos) {
                 log.attendedNanos = RealTime.now();
                 abandoned.add(id);
             }
@@ -140,44 +202,87 @@ public final class CommandLogs {
         return abandoned;
     }
 
-    long nextChangeNanos() {
+    synchronized long nextChangeNanos() {
         return Stream.concat(running.values().stream(), ended.values().stream().limit(1))
                 .mapToLong(log -> log.attendedNanos + patienceNanos)
                 .min()
                 .orElse(RealTime.NEVER);
     }
 
-    /** Ended commands' output goes first, and a command's oldest output before its later. */
-    private void trim() {
-        for (Iterator<Log> oldestFirst =
-                        Iterables.concat(ended.values(), running.values()).iterator();
-                keptBytes > MAX_KEPT_BYTES; ) {
-            Log log = oldestFirst.next();
-            while (keptBytes > MAX_KEPT_BYTES && !log.chunks.isEmpty()) {
-                keptBytes -= costOf(log.chunks.removeFirst());
-                log.dropped++;
-            }
+    /** The simulation is being unloaded. */
+    void close() {
+        unreadLease.close();
+        readLease.close();
+    }
+
+    private CommandLog find(long id) {
+        CommandLog log = running.getOrDefault(id, ended.get(id));
+        if (log == null) {
+            throw new Problem(404, "command \"" + id + "\" not found; if it has ended, its output is no longer kept");
+        }
+        return log;
+    }
+
+    private void attend(long id, CommandLog log) {
+        log.attendedNanos = RealTime.now();
+        if (ended.remove(id, log)) {
+            ended.put(id, log);
         }
     }
 
-    private void forgetEndedWhile(Predicate<Log> goes) {
-        for (Iterator<Log> oldestFirst = ended.values().iterator(); oldestFirst.hasNext(); ) {
-            Log log = oldestFirst.next();
-            if (!goes.test(log)) {
-                return;
-            }
-            oldestFirst.remove();
-            release(log);
-        }
-    }
-
-    private void release(@Nullable Log log) {
+    private void forget(long id) {
+        CommandLog log = running.containsKey(id) ? running.remove(id) : ended.remove(id);
         if (log != null) {
-            keptBytes -= log.chunks.stream().mapToLong(CommandLogs::costOf).sum();
+            change(log, () -> log.output.dropBefore(Long.MAX_VALUE));
         }
     }
 
-    private static long costOf(CommandUpdate.Output chunk) {
-        return chunk.bytes().size() + (long) BYTES_PER_CHUNK;
+    /** Ended commands come first. */
+    private Stream<CommandLog> logs() {
+        return Stream.concat(ended.values().stream(), running.values().stream());
+    }
+
+    private synchronized void dropUnread() {
+        logs().filter(log -> log.unreadBytes() > Lease.FREE_BYTES)
+                .forEach(log -> count(log, () -> log.output.dropBefore(Long.MAX_VALUE)));
+        chargedUnread = 0;
+        charge();
+    }
+
+    private synchronized void dropRead(long keptBytes) {
+        for (CommandLog log : Iterables.concat(ended.values(), running.values())) {
+            if (readBytes > keptBytes) {
+                count(log, () -> log.output.dropBefore(Math.min(log.read, log.output.start() + readBytes - keptBytes)));
+            }
+        }
+    }
+
+    private void change(CommandLog log, Runnable change) {
+        count(log, change);
+        if (readBytes > MAX_READ_BYTES) {
+            dropRead(MAX_READ_BYTES - WINDOW_BYTES);
+        }
+        charge();
+    }
+
+    private void count(CommandLog log, Runnable change) {
+        unreadBytes -= log.unreadBytes();
+        readBytes -= log.readBytes();
+        change.run();
+        unreadBytes += log.unreadBytes();
+        readBytes += log.readBytes();
+    }
+
+    /** In steps, so that the budget does not hear of every write. */
+    private void charge() {
+        if (chargedUnread != unreadBytes / CHARGED_STEP_BYTES) {
+            chargedUnread = unreadBytes / CHARGED_STEP_BYTES;
+            unreadLease.hold(chargedUnread * CHARGED_STEP_BYTES);
+            unreadLease.awaitClient(this::dropUnread);
+        }
+        if (chargedRead != readBytes / CHARGED_STEP_BYTES) {
+            chargedRead = readBytes / CHARGED_STEP_BYTES;
+            readLease.keepSpare(chargedRead * CHARGED_STEP_BYTES, () -> dropRead(0));
+        }
     }
 }

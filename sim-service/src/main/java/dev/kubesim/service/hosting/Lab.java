@@ -11,6 +11,7 @@ import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
@@ -71,6 +72,7 @@ public final class Lab {
             Recorder recorder,
             Supervisor.@Nullable Enrolment enrolment,
             LabQuotas.Followed quota,
+            Lease output,
             HostingProperties properties,
             HostingMeters meters) {
         this.simulation = simulation;
@@ -81,7 +83,7 @@ public final class Lab {
         long now = RealTime.now();
         supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
-        commands = new CommandLogs(simulation.runningCommands(), properties.unattendedTimeout());
+        commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
         messages = new Messages(properties.heartbeat());
         waiters = new Waiters(properties.heartbeat(), meters);
         sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
@@ -342,8 +344,10 @@ public final class Lab {
                 new Sighting(sighting.head(), sighting.realNanos(), sighting.nextDueMillis(), waiters.idleSinceNanos());
     }
 
+    /** It is being unloaded. */
     void refuseAll(Throwable cause) {
         waiters.refuseAll(cause);
+        commands.close();
     }
 
     boolean isIdle() {

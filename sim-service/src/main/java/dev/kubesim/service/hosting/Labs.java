@@ -3,6 +3,9 @@ package dev.kubesim.service.hosting;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.budget.Budget;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Head;
@@ -32,6 +35,7 @@ final class Labs {
     private final Replay replay;
     private final Room room;
     private final LabQuotas quotas;
+    private final Budget budget;
     private final HostingProperties properties;
     private final HostingMeters meters;
 
@@ -43,6 +47,7 @@ final class Labs {
             Replay replay,
             Room room,
             LabQuotas quotas,
+            Budget budget,
             HostingProperties properties,
             HostingMeters meters) {
         this.heads = heads;
@@ -52,6 +57,7 @@ final class Labs {
         this.replay = replay;
         this.room = room;
         this.quotas = quotas;
+        this.budget = budget;
         this.properties = properties;
         this.meters = meters;
     }
@@ -139,6 +145,7 @@ final class Labs {
         Supervisor.Enrolment enrolment = standing.map(
                         found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
                 .orElse(null);
-        return new Lab(simulation, recorder, enrolment, quotas.follow(key), properties, meters);
+        Lease output = budget.open(Payer.ofOutput(key.tenant(), key.name()));
+        return new Lab(simulation, recorder, enrolment, quotas.follow(key), output, properties, meters);
     }
 }

@@ -1,18 +1,25 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.Input;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.problem.Problem;
 
-/**
- * Applies an input that starts a command, and answers the first page of its output.
- *
- * @param atOnce whether to answer before there is any, so that the caller learns the command's id
- */
-public record StartCommand(Input<Long> input, boolean atOnce) implements Call<CommandLogs.Page> {
+/** Applies an input that starts a command, and at once answers the first page of its output, which may be empty. */
+public record StartCommand(Input<Long> input) implements Call<CommandLogs.Page> {
+    private static final String NO_ROOM = "the simulation's other commands have too much output that has not been read";
+
+    /** Whether the command was not started, and can be once the others' readers have caught up. */
+    public static boolean lackedRoom(Throwable failure) {
+        return failure instanceof Problem refusal && refusal.detail().equals(NO_ROOM);
+    }
+
     @Override
     public Answer<CommandLogs.Page> serve(Lab lab) {
+        if (!lab.commands().hasRoom()) {
+            throw Problem.tooManyRequests(NO_ROOM);
+        }
         long id = lab.apply(input);
-        lab.commands().open(id);
-        Answer<CommandLogs.Page> output = new AwaitOutput(id, 0).serve(lab);
-        return overdue -> output.poll(overdue || atOnce);
+        lab.commands().open(id, !(input instanceof Input.StartPodExec));
+        return new AwaitOutput(id, 0, Lease.FREE_BYTES, AwaitOutput.Until.NOW).serve(lab);
     }
 }

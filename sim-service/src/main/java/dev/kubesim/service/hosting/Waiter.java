@@ -4,17 +4,21 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** One call on its way from the inbox to its answer. */
 final class Waiter<R> {
-    private final Call<R> call;
+    /** Let go of once it is served or its caller has gone, since nobody pays for its bytes after that. */
+    private final AtomicReference<@Nullable Call<R>> call;
+
     private final CompletableFuture<R> reply;
     private final long postedNanos = RealTime.now();
     private Answer<R> answer = overdue -> Optional.empty();
     private boolean polled;
 
     Waiter(Call<R> call, CompletableFuture<R> reply) {
-        this.call = call;
+        this.call = new AtomicReference<>(call);
         this.reply = reply;
     }
 
@@ -35,6 +39,7 @@ final class Waiter<R> {
     void onCancel(Runnable action) {
         reply.whenComplete((value, failure) -> {
             if (reply.isCancelled()) {
+                call.set(null);
                 action.run();
             }
         });
@@ -42,7 +47,10 @@ final class Waiter<R> {
 
     void serve(Lab lab) {
         try {
-            answer = call.serve(lab);
+            Call<R> wanted = call.getAndSet(null);
+            if (wanted != null) {
+                answer = wanted.serve(lab);
+            }
         } catch (EngineFailure failure) {
             throw failure;
         } catch (RuntimeException | StackOverflowError refusal) {

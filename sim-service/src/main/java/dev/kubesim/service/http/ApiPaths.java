@@ -22,6 +22,8 @@ public enum ApiPaths {
             "/classes/**",
             "/simulations/*",
             "/simulations/*/history"),
+    ANY("/**"),
+    IMPORT("/imports"),
     BACKUP("/backup");
 
     private static final PathPattern UNDER_SIMULATION =

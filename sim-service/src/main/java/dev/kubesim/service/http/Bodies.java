@@ -1,5 +1,11 @@
 package dev.kubesim.service.http;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayDeque;
 import org.reactivestreams.Publisher;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
@@ -10,19 +16,30 @@ import reactor.core.publisher.Mono;
 public final class Bodies {
     private Bodies() {}
 
-    /** The whole body, whatever its content type, and no bytes if there is none. {@link BodyLimits} bounds it. */
+    /** The whole body, whatever its content type, and no bytes if there is none. {@link Intake} bounds it. */
     public static Mono<byte[]> bytesOf(ServerWebExchange exchange) {
         return join(exchange.getRequest().getBody());
     }
 
+    /** The same, once it has all come, as a stream that lets go of each part as it is read. */
+    public static Mono<InputStream> streamOf(ServerWebExchange exchange) {
+        return exchange.getRequest()
+                .getBody()
+                .map(buffer -> new ByteArrayInputStream(take(buffer)))
+                .collect(ArrayDeque<InputStream>::new, ArrayDeque::add)
+                .map(parts -> new SequenceInputStream(Iterators.asEnumeration(
+                        Iterables.consumingIterable(parts).iterator())));
+    }
+
     public static Mono<byte[]> join(Publisher<? extends DataBuffer> body) {
-        return DataBufferUtils.join(body)
-                .map(buffer -> {
-                    byte[] bytes = new byte[buffer.readableByteCount()];
-                    buffer.read(bytes);
-                    DataBufferUtils.release(buffer);
-                    return bytes;
-                })
-                .defaultIfEmpty(new byte[0]);
+        return DataBufferUtils.join(body).map(Bodies::take).defaultIfEmpty(new byte[0]);
+    }
+
+    /** Releases the buffer. */
+    public static byte[] take(DataBuffer buffer) {
+        byte[] bytes = new byte[buffer.readableByteCount()];
+        buffer.read(bytes);
+        DataBufferUtils.release(buffer);
+        return bytes;
     }
 }

@@ -8,6 +8,8 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.http.codec.ResourceHttpMessageWriter;
+import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.security.web.server.firewall.ServerExchangeRejectedHandler;
 import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
 import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
@@ -24,6 +26,11 @@ class WebConfiguration implements WebFluxConfigurer {
         builder.resolver(exchange -> exchange.getRequest().getPath().value().startsWith("/api/")
                 ? List.of(MediaType.ALL)
                 : header.resolveMediaTypes(exchange));
+    }
+
+    @Override
+    public void configureHttpMessageCodecs(ServerCodecConfigurer codecs) {
+        codecs.customCodecs().register(new ResourceHttpMessageWriter(Pieces.BYTES));
     }
 
     /**

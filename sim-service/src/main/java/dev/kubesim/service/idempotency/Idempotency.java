@@ -13,6 +13,9 @@ import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.Tokens;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpHeaders;
@@ -67,10 +70,14 @@ public class Idempotency implements WebFilter {
         String id = Hashing.sha256()
                 .hashString(caller.principal() + " " + key, UTF_8)
                 .toString();
-        return Bodies.bytesOf(exchange).flatMap(body -> {
+        return Bodies.bytesOf(exchange).flatMap(bytes -> {
+            // Handed on once, and not kept while a command runs.
+            Queue<byte[]> body = new ConcurrentLinkedQueue<>(List.of(bytes));
             Mono<Void> call = accountOf(caller, request)
-                    .flatMap(account -> Blocking.call(() -> calls.begin(id, account, fingerprint(request, body)))
-                            .flatMap(earlier -> earlier.map(answer -> repeat(answer, exchange, chain))
+                    .flatMap(account -> Blocking.call(
+                                    () -> calls.begin(id, account, fingerprint(request, body.element())))
+                            .flatMap(earlier -> earlier.map(answer ->
+                                            repeat(answer, exchange, chain).doFirst(body::clear))
                                     .orElseGet(() -> runFirst(id, account, body, exchange, chain))));
             // The client that gives up is the one that will ask again, so the call goes on until it is recorded.
             return call.cache();
@@ -86,13 +93,14 @@ public class Idempotency implements WebFilter {
     }
 
     private Mono<Void> runFirst(
-            String id, Account account, byte[] body, ServerWebExchange exchange, WebFilterChain chain) {
+            String id, Account account, Queue<byte[]> body, ServerWebExchange exchange, WebFilterChain chain) {
         ServerHttpRequest request = new ServerHttpRequestDecorator(exchange.getRequest()) {
             @Override
             public Flux<DataBuffer> getBody() {
-                return body.length == 0
-                        ? Flux.empty()
-                        : Flux.just(exchange.getResponse().bufferFactory().wrap(body));
+                return Mono.fromSupplier(body::poll)
+                        .filter(bytes -> bytes.length > 0)
+                        .map(exchange.getResponse().bufferFactory()::wrap)
+                        .flux();
             }
         };
         RecordingResponse response =

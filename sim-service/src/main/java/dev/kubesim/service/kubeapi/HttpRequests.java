@@ -7,10 +7,10 @@ import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
-import io.netty.buffer.ByteBufUtil;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.http.Intake;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,9 +46,17 @@ final class HttpRequests {
         return request.requestHeaders().contains(HttpHeaderNames.UPGRADE);
     }
 
-    static Mono<ApiRequest> read(HttpServerRequest request) {
+    static long headBytes(HttpServerRequest request) {
+        long bytes = request.uri().length();
+        for (Map.Entry<String, String> header : request.requestHeaders()) {
+            bytes += header.getKey().length() + header.getValue().length();
+        }
+        return bytes;
+    }
+
+    static Mono<ApiRequest> read(HttpServerRequest request, Lease lease) {
         // What follows an upgrade is not a body.
-        Mono<Bytes> body = asksForUpgrade(request) ? Mono.just(Bytes.EMPTY) : body(request);
+        Mono<Bytes> body = asksForUpgrade(request) ? Mono.just(Bytes.EMPTY) : body(request, lease);
         return body.map(bytes -> {
             try {
                 QueryStringDecoder target = new QueryStringDecoder(request.uri());
@@ -80,19 +88,15 @@ final class HttpRequests {
         return passed;
     }
 
-    private static Mono<Bytes> body(HttpServerRequest request) {
-        Long declared = Longs.tryParse(request.requestHeaders().get(HttpHeaderNames.CONTENT_LENGTH, "0"));
-        if (declared != null && declared > MAX_BODY_BYTES) {
-            return Mono.error(tooLarge());
+    private static Mono<Bytes> body(HttpServerRequest request, Lease lease) {
+        Long declared = Longs.tryParse(request.requestHeaders().get(HttpHeaderNames.CONTENT_LENGTH, ""));
+        if (declared == null && !request.requestHeaders().contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+            return Mono.just(Bytes.EMPTY);
         }
-        return request.receive()
-                .collect(ByteArrayOutputStream::new, (body, part) -> {
-                    if (body.size() + part.readableBytes() > MAX_BODY_BYTES) {
-                        throw tooLarge();
-                    }
-                    body.writeBytes(ByteBufUtil.getBytes(part));
-                })
-                .map(body -> Bytes.copyOf(body.toByteArray()));
+        Intake.Limit limit = new Intake.Limit(MAX_BODY_BYTES, HttpRequests::tooLarge);
+        return Intake.read(request.receive().asByteArray(), declared == null ? -1 : declared, limit, lease)
+                .collectList()
+                .map(blocks -> Bytes.copyOf(com.google.common.primitives.Bytes.concat(blocks.toArray(byte[][]::new))));
     }
 
     private static ApiException tooLarge() {

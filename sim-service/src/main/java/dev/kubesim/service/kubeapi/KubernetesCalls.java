@@ -2,32 +2,37 @@ package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.hosting.Lab;
 import dev.kubesim.service.hosting.StartCommand;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** What the Kubernetes port asks of a simulation. A refusal is an {@link ApiException}, or a reply with a Status. */
+/**
+ * What the Kubernetes port asks of a simulation. A refusal is an {@link ApiException}, or a reply with a Status. Answers are
+ * trees, which share their objects with the store.
+ */
 final class KubernetesCalls {
+    private static final int MAX_INDENTATION_BYTES = 8 << 20;
+
     private KubernetesCalls() {}
 
-    record Reply(int code, String contentType, Bytes body, List<String> warnings) {}
+    /** @param bytes what the response keeps alive, and what writing it takes */
+    record Reply(ApiResponse response, long bytes, long unpaidBytes) implements Lease.Priced {}
 
-    /** @param cursor where a watch goes on; null once it has ended, and for a log */
-    record Part(Bytes bytes, @Nullable String cursor, List<String> warnings) {}
-
-    /** A read, or a write, which is journalled like any other input. */
-    record Request(ClusterRequest request) implements Call<Reply> {
+    /**
+     * A read, or a write, which is journalled like any other input.
+     *
+     * @param paidBytes how large a read's answer may be
+     */
+    record Request(ClusterRequest request, long paidBytes) implements Call<Reply> {
         @Override
         public Answer<Reply> serve(Lab lab) {
             Simulation simulation = lab.simulation();
@@ -35,41 +40,39 @@ final class KubernetesCalls {
             ApiResponse response = authenticated.isRead()
                     ? simulation.read(authenticated)
                     : lab.apply(new Input.KubernetesWrite(request.actor(), authenticated));
-            Bytes body = AnswerText.whole(response);
-            return Answer.of(new Reply(response.code(), response.contentType(), body, response.warnings()));
+            long indentation = AnswerText.indentationOf(response);
+            if (indentation > MAX_INDENTATION_BYTES) {
+                // It says the same without, and is still YAML.
+                response = response.in(ApiResponse.Layout.COMPACT);
+                indentation = 0;
+            }
+            long bytes = AnswerText.bytesOf(response) + indentation;
+            return Answer.of(
+                    authenticated.isRead() && bytes > paidBytes
+                            ? new Reply(ApiResponse.text(""), 0, bytes)
+                            : new Reply(response, bytes, 0));
         }
     }
 
     /** Waits for a watch's events after a cursor. At the start, where the cursor is "", it answers at once. */
-    record Watch(ClusterRequest request, String cursor) implements Call.Watching<Part> {
+    record Watch(ClusterRequest request, String cursor, long paidBytes) implements Call.Watching<WatchPage> {
         @Override
-        public Answer<Part> serve(Lab lab) {
+        public Answer<WatchPage> serve(Lab lab) {
             ApiRequest authenticated = request.authenticatedBy(lab.simulation());
             lab.keepPaceWithWatch();
             return new Answer<>() {
                 private String reached = cursor;
 
                 @Override
-                public Optional<Part> poll(boolean overdue) {
+                public Optional<WatchPage> poll(boolean overdue) {
                     lab.keepPaceWithWatch();
-                    WatchPage page = lab.simulation().watch(authenticated, reached);
+                    WatchPage page = lab.simulation().watch(authenticated, reached, paidBytes);
                     reached = page.cursor();
-                    boolean ready = overdue
-                            || cursor.isEmpty()
-                            || page.more()
-                            || !page.events().isEmpty();
-                    return ready ? Optional.of(encode(page, lab.simulation())) : Optional.empty();
+                    // One that has paid for a large page does not wait, which would keep the room from others.
+                    boolean waits = !overdue && !cursor.isEmpty() && paidBytes <= Lease.FREE_BYTES;
+                    return waits && !page.more() && page.events().isEmpty() ? Optional.empty() : Optional.of(page);
                 }
             };
-        }
-
-        private static Part encode(WatchPage page, Simulation simulation) {
-            ByteArrayOutputStream lines = new ByteArrayOutputStream();
-            page.events()
-                    .forEach(event -> lines.writeBytes(simulation.encode(event).toArray()));
-            boolean ended = page.events().stream()
-                    .anyMatch(event -> event.string("type").equals("ERROR"));
-            return new Part(Bytes.copyOf(lines.toByteArray()), ended ? null : page.cursor(), page.warnings());
         }
     }
 
@@ -78,7 +81,7 @@ final class KubernetesCalls {
         @Override
         public Answer<CommandLogs.Page> serve(Lab lab) {
             Input<Long> start = new Input.StartPodExec(request.actor(), request.authenticatedBy(lab.simulation()));
-            return new StartCommand(start, true).serve(lab);
+            return new StartCommand(start).serve(lab);
         }
     }
 }

@@ -1,22 +1,19 @@
 package dev.kubesim.service.kubeapi;
 
-import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.service.simulation.Pull;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.service.budget.Budget;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.http.Outlet;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.tenant.Admissions;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.List;
+import dev.kubesim.service.terminal.CommandReader;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
@@ -29,99 +26,94 @@ final class KubernetesRoutes {
     private static final Pattern EXEC = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach)");
     private static final Pattern PROBE = Pattern.compile("/(healthz|livez|readyz)");
 
-    /** kube-apiserver's --min-request-timeout. Like a client's own timeoutSeconds, it is real time. */
-    private static final long DEFAULT_WATCH_SECONDS = 1800;
-
-    private static final long MAX_WATCH_SECONDS = 86_400;
+    /** A request's line and headers are held as they came, and as they were read. */
+    private static final int HEAD_COPIES = 3;
 
     private final ClusterTokens tokens;
     private final Sessions sessions;
     private final Admissions admissions;
+    private final Budget budget;
+    private final CommandReader reader;
 
-    KubernetesRoutes(ClusterTokens tokens, Sessions sessions, Admissions admissions) {
+    KubernetesRoutes(
+            ClusterTokens tokens, Sessions sessions, Admissions admissions, Budget budget, CommandReader reader) {
         this.admissions = admissions;
         this.tokens = tokens;
         this.sessions = sessions;
+        this.budget = budget;
+        this.reader = reader;
     }
 
     Mono<Void> handle(HttpServerRequest request, HttpServerResponse response) {
         Optional<String> token = HttpRequests.bearerToken(request);
         if (token.isEmpty() && PROBE.matcher(request.uri()).matches()) {
-            return Responses.send(
-                    new KubernetesCalls.Reply(200, Responses.TEXT, Bytes.utf8("ok"), List.of()), response);
+            return Responses.send(ApiResponse.text("ok"), response);
         }
         return Mono.fromCallable(() -> token.flatMap(tokens::verify).orElseThrow(Statuses::unauthorized))
                 .flatMap(grant -> sessions.resume(grant.tokenId(), grant.key())
                         .delayUntil(session -> admissions.admitRequest(session.caller()))
-                        .flatMap(session -> HttpRequests.read(request)
-                                .map(read -> new ClusterRequest(session.actor(), grant.serviceAccountToken(), read))
-                                .flatMap(asked -> route(session, asked, request, response))))
+                        .flatMap(session -> budget.using(
+                                session.payer(),
+                                lease -> lease.claim(Lease.CALL_BYTES + HEAD_COPIES * HttpRequests.headBytes(request))
+                                        .then(Mono.defer(() -> HttpRequests.read(request, lease)))
+                                        .map(read ->
+                                                new ClusterRequest(session.actor(), grant.serviceAccountToken(), read))
+                                        .flatMap(asked -> route(new Passage(
+                                                session,
+                                                asked,
+                                                lease,
+                                                request,
+                                                response,
+                                                new Outlet(response, lease)))))))
                 .onErrorResume(failure -> Responses.refuse(Statuses.of(failure), response));
     }
 
-    private Mono<Void> route(
-            Session session, ClusterRequest asked, HttpServerRequest request, HttpServerResponse response) {
-        ApiRequest api = asked.asAdministrator();
+    private Mono<Void> route(Passage passage) {
+        ApiRequest api = passage.asked().asAdministrator();
+        boolean isExec = EXEC.matcher(api.path()).matches();
         if (api.isWatch()) {
-            // The first part comes before any upgrade, so that a refusal is still an HTTP answer.
-            return admissions.admitStream(
-                    session.caller(),
-                    session.await(new KubernetesCalls.Watch(asked, ""))
-                            .map(first -> watch(session, asked, first))
-                            .flatMap(parts -> HttpRequests.asksForWebSocket(request)
-                                    ? Responses.streamOverWebSocket(parts, response)
-                                    : Responses.stream(parts, Responses.JSON, response)));
+            return stream(passage, new WatchStream(passage)::serve);
         } else if (api.followsLog()) {
-            return admissions.admitStream(
-                    session.caller(),
-                    Mono.defer(() -> Responses.stream(followLog(session, asked), Responses.TEXT, response)));
-        } else if (HttpRequests.asksForWebSocket(request)
-                && EXEC.matcher(api.path()).matches()) {
-            return admissions.admitStream(
-                    session.caller(), Mono.defer(() -> ExecSocket.open(session, asked, response)));
+            return stream(passage, new LogStream(passage, reader)::serve);
+        } else if (isExec && HttpRequests.asksForWebSocket(passage.request())) {
+            return stream(passage, new ExecSocket(passage, reader)::serve);
         }
-        Mono<KubernetesCalls.Reply> answer = session.ask(new KubernetesCalls.Request(asked));
-        if (HttpRequests.asksForUpgrade(request) && EXEC.matcher(api.path()).matches()) {
+        Mono<KubernetesCalls.Reply> answer = passage.lease()
+                .fetch(
+                        Lease.CALL_BYTES,
+                        paid -> passage.session().ask(new KubernetesCalls.Request(passage.asked(), paid)));
+        if (isExec && HttpRequests.asksForUpgrade(passage.request())) {
             // After a refused WebSocket kubectl tries SPDY and shows only this answer, so the cluster's refusal wins.
-            answer = answer.filter(reply -> reply.code() >= 400)
+            answer = answer.filter(reply -> reply.response().code() >= 400)
                     .switchIfEmpty(Mono.error(
                             () -> ApiException.badRequest("KubeSim serves exec and attach over WebSocket only")));
         } else if (api.path().startsWith("/openapi/v3/")
                 && !api.parameter("hash").isEmpty()) {
-            answer = answer.doOnNext(reply -> Responses.allowCaching(reply, response));
+            answer = answer.doOnNext(reply -> Responses.allowCaching(reply.response(), passage.response()));
         } else if (TOKEN_REQUEST.matcher(api.path()).matches()) {
-            answer = answer.map(reply -> reply.code() == 201 ? signed(session, reply) : reply);
+            answer = answer.map(reply -> reply.response().code() == 201 ? signed(passage.session(), reply) : reply);
         }
-        return answer.flatMap(reply -> Responses.send(reply, response));
+        return answer.flatMap(reply -> Responses.send(reply, passage));
+    }
+
+    /** A stream's lease is for its pages. What its request takes is held for as long as its client likes. */
+    private Mono<Void> stream(Passage passage, Supplier<Mono<Void>> serve) {
+        Session session = passage.session();
+        return admissions.admitStream(session.caller(), budget.using(session.payer(), request -> {
+            request.hold(HEAD_COPIES * HttpRequests.headBytes(passage.request())
+                    + passage.asked().asAdministrator().rawBody().size());
+            request.awaitClient(passage.outlet()::cut);
+            return serve.get();
+        }));
     }
 
     /** What the cluster issues follows from its seed, so only the service's signature makes it a credential. */
     private KubernetesCalls.Reply signed(Session session, KubernetesCalls.Reply reply) {
-        String text = reply.body().text();
-        String issued = JsonText.parse(text).asObject().object("status").string("token");
-        Bytes body = Bytes.utf8(text.replace(issued, tokens.forServiceAccount(session, issued)));
-        return new KubernetesCalls.Reply(reply.code(), reply.contentType(), body, reply.warnings());
-    }
-
-    private static Flux<KubernetesCalls.Part> watch(Session session, ClusterRequest asked, KubernetesCalls.Part first) {
-        Long timeout = Longs.tryParse(asked.asAdministrator().parameter("timeoutSeconds"));
-        long seconds = timeout == null || timeout <= 0 ? DEFAULT_WATCH_SECONDS : Math.min(timeout, MAX_WATCH_SECONDS);
-        Function<String, Mono<KubernetesCalls.Part>> after =
-                cursor -> session.await(new KubernetesCalls.Watch(asked, cursor));
-        return Pull.repeatedly(
-                        Mono.just(first),
-                        part -> Mono.justOrEmpty(part.cursor()).flatMap(after))
-                .take(Duration.ofSeconds(seconds));
-    }
-
-    private static Flux<KubernetesCalls.Part> followLog(Session session, ClusterRequest asked) {
-        return session.ask(new KubernetesCalls.Start(asked))
-                .flatMapMany(first -> session.follow(first).doOnCancel(() -> session.hangUp(first.commandId())))
-                .map(page -> {
-                    ByteArrayOutputStream lines = new ByteArrayOutputStream();
-                    page.chunks()
-                            .forEach(chunk -> lines.writeBytes(chunk.bytes().toArray()));
-                    return new KubernetesCalls.Part(Bytes.copyOf(lines.toByteArray()), null, List.of());
-                });
+        ApiResponse issued = reply.response();
+        ApiResponse signed = issued.withBody(issued.body()
+                .updateIfPresent(
+                        "status",
+                        status -> status.with("token", tokens.forServiceAccount(session, status.string("token")))));
+        return new KubernetesCalls.Reply(signed, reply.bytes(), 0);
     }
 }

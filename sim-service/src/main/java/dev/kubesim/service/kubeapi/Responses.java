@@ -4,35 +4,65 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.apiserver.rest.AnswerText;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.http.Pieces;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** Writes answers on the Kubernetes port. */
 final class Responses {
     static final String JSON = "application/json";
-    static final String TEXT = "text/plain; charset=utf-8";
 
     private Responses() {}
 
-    static Mono<Void> send(KubernetesCalls.Reply reply, HttpServerResponse response) {
-        return withHead(response, reply.code(), reply.contentType(), reply.warnings())
-                .sendByteArray(Mono.just(reply.body().toArray()))
+    /** For a small answer, which is sent with its length. */
+    static Mono<Void> send(ApiResponse answer, HttpServerResponse response) {
+        return withHead(response, answer.code(), answer.contentType(), answer.warnings())
+                .sendByteArray(Mono.just(AnswerText.whole(answer).toArray()))
                 .then();
     }
 
+    /** A large tree is written only as the client reads it. */
+    static Mono<Void> send(KubernetesCalls.Reply reply, Passage passage) {
+        ApiResponse answer = reply.response();
+        if (reply.bytes() <= Lease.CALL_BYTES || answer.rawBody() != null) {
+            passage.outlet().holdWhole(reply.bytes());
+            return send(answer, passage.response());
+        }
+        passage.lease().hold(reply.bytes());
+        Flux<byte[]> pieces =
+                Flux.defer(() -> pieces(AnswerText.pieces(answer))).subscribeOn(Schedulers.parallel());
+        return withHead(passage.response(), answer.code(), answer.contentType(), answer.warnings())
+                .sendByteArray(passage.outlet().pace(pieces, piece -> piece.length))
+                .then();
+    }
+
+    static Flux<byte[]> pieces(Iterable<String> texts) {
+        return Flux.generate(() -> new Pieces(texts), (pieces, sink) -> {
+            if (pieces.hasNext()) {
+                sink.next(pieces.next());
+            } else {
+                sink.complete();
+            }
+            return pieces;
+        });
+    }
+
     /** For a document whose address holds its hash. */
-    static void allowCaching(KubernetesCalls.Reply reply, HttpServerResponse response) {
+    static void allowCaching(ApiResponse reply, HttpServerResponse response) {
         if (reply.code() == 200) {
             response.header(HttpHeaderNames.CACHE_CONTROL, "private, immutable, max-age=31536000");
         }
     }
 
-    /** A stream that has begun just ends, and its client learns the cause when it comes back. */
+    /** It is too late for that once an answer has begun, and a stream has said what it had to. */
     static Mono<Void> refuse(ApiException refusal, HttpServerResponse response) {
         if (response.hasSentHeaders()) {
             return Mono.empty();
@@ -40,40 +70,15 @@ final class Responses {
         if (refusal.code() == 429 || refusal.code() == 503) {
             response.header(HttpHeaderNames.RETRY_AFTER, "1");
         }
-        return send(
-                new KubernetesCalls.Reply(refusal.code(), JSON, Bytes.utf8(refusal.status() + "\n"), List.of()),
-                response);
+        return send(ApiResponse.json(refusal.code(), refusal.status(), List.of()), response);
     }
 
-    /** The next part is asked for only when the last has been written, so a slow reader holds one part at most. */
-    static Mono<Void> stream(Flux<KubernetesCalls.Part> parts, String contentType, HttpServerResponse response) {
-        return parts.concatMap(part -> write(part, contentType, response), 0).then();
-    }
-
-    /** One message for each line, as fabric8 watches. */
-    static Mono<Void> streamOverWebSocket(Flux<KubernetesCalls.Part> parts, HttpServerResponse response) {
-        return response.sendWebsocket((in, out) -> parts.concatMap(
-                        part -> out.sendString(
-                                        Flux.fromStream(part.bytes().text().lines()), UTF_8)
-                                .then(),
-                        0)
-                .onErrorComplete()
-                .then(Mono.defer(() -> out.sendClose(1000, "")))
-                .takeUntilOther(in.receive().then()));
-    }
-
-    private static Mono<Void> write(KubernetesCalls.Part part, String contentType, HttpServerResponse response) {
-        Mono<Void> head = response.hasSentHeaders()
-                ? Mono.empty()
-                : withHead(response, 200, contentType, part.warnings())
-                        .sendHeaders()
-                        .then();
-        // Reactor Netty takes a single known value for the whole body, and drops it once the head has gone out.
-        return part.bytes().isEmpty()
-                ? head
-                : head.then(Mono.defer(() -> response.sendByteArray(
-                                Flux.just(part.bytes().toArray()).hide())
-                        .then()));
+    /** The head goes out at once. */
+    static Mono<Void> stream(Flux<byte[]> pieces, String contentType, List<String> warnings, Passage passage) {
+        return withHead(passage.response(), 200, contentType, warnings)
+                .sendHeaders()
+                .sendByteArray(passage.outlet().pace(pieces, piece -> piece.length))
+                .then();
     }
 
     private static HttpServerResponse withHead(

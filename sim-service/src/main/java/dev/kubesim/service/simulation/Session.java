@@ -3,18 +3,15 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.Input;
-import dev.kubesim.service.hosting.AwaitOutput;
+import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.Reloaded;
-import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** One caller's way to one simulation that it may reach. */
@@ -46,6 +43,11 @@ public final class Session {
 
     public SimulationKey key() {
         return simulation.key();
+    }
+
+    /** Who pays for what its calls hold. */
+    public Payer payer() {
+        return Payer.ofLab(key().tenant(), key().name());
     }
 
     /** @param action completes "a student may not ..." */
@@ -80,28 +82,8 @@ public final class Session {
         return ask(new Call.Apply<>(input));
     }
 
-    /** Interrupts a command whose client has gone for good, unless it has ended meanwhile. */
-    public void hangUp(long commandId) {
-        apply(new Input.Interrupt(commandId)).onErrorComplete().subscribe();
-    }
-
     /** Asks for news, which may take a while, and gives it only if the caller may still see it. */
     public <R> Mono<R> await(Call<R> call) {
         return Reloaded.askingAgain(ask(call)).delayUntil(news -> sessions.resume(caller.tokenId(), key()));
-    }
-
-    public Flux<CommandLogs.Page> follow(Call<CommandLogs.Page> first) {
-        return ask(first).flatMapMany(this::follow);
-    }
-
-    /** A command's output from its first page to its end. A page is asked for only when the one before is taken. */
-    public Flux<CommandLogs.Page> follow(CommandLogs.Page first) {
-        // A restore gives command ids new meanings, so these calls are not asked again.
-        return Pull.repeatedly(
-                Mono.just(first),
-                page -> Mono.justOrEmpty(AwaitOutput.after(page))
-                        .flatMap(this::ask)
-                        .delayUntil(next -> sessions.resume(caller.tokenId(), key()))
-                        .onErrorMap(Problem.class, Problem::midway));
     }
 }

@@ -3,6 +3,7 @@ package dev.kubesim.service.snapshot;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.TransferApi;
@@ -10,15 +11,20 @@ import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.http.Pieces;
+import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.simulation.Simulations;
+import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.DefaultQuota;
 import dev.kubesim.service.tenant.Tenants;
+import dev.kubesim.service.threads.Errands;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.ContentDisposition;
 import org.springframework.web.bind.annotation.RestController;
@@ -32,30 +38,52 @@ class TransferController implements TransferApi {
     private final Room room;
     private final Tenants tenants;
     private final DefaultQuota defaults;
+    private final Errands errands;
 
-    private record Admitted(Settings settings, Bytes state) {}
+    private record Loaded(ClockSetting clock, Simulation simulation) {}
 
-    TransferController(Sessions sessions, Simulations simulations, Room room, Tenants tenants, DefaultQuota defaults) {
+    private record Admitted(ClockSetting clock, Settings settings, Bytes state) {}
+
+    private record Captured(Bytes state, long unpaidBytes) implements Lease.Priced {}
+
+    TransferController(
+            Sessions sessions,
+            Simulations simulations,
+            Room room,
+            Tenants tenants,
+            DefaultQuota defaults,
+            Errands errands) {
         this.tenants = tenants;
         this.defaults = defaults;
         this.sessions = sessions;
         this.simulations = simulations;
         this.room = room;
+        this.errands = errands;
     }
 
     @Override
     public Mono<Resource> exportSimulation(String name, ServerWebExchange exchange) {
+        Lease lease = Metering.leaseOf(exchange);
         return sessions.open(exchange, name)
                 .map(session -> session.requireAllowed("export"))
-                .flatMap(session -> Mono.zip(simulations.clockOf(session.key()), session.ask(new Call.Capture())))
-                .flatMap(taken -> Blocking.call(
-                        new ExportFile(taken.getT1(), taken.getT2().state())::encode))
+                .flatMap(session -> lease.fetch(
+                                0, paid -> errands.run(session.line(), cancellation -> capture(session, lease, paid)))
+                        .zipWith(simulations.clockOf(session.key())))
+                .flatMap(taken -> Blocking.call(() -> Pieces.resource(
+                        new ExportFile(taken.getT2(), taken.getT1().state()).encode())))
                 .doOnNext(file -> exchange.getResponse()
                         .getHeaders()
                         .setContentDisposition(ContentDisposition.attachment()
                                 .filename(name + ".kubesim")
-                                .build()))
-                .map(ByteArrayResource::new);
+                                .build()));
+    }
+
+    /** A state's size is known only once it is made. If there is no room to keep it, it is made again when there is. */
+    private static Captured capture(Session session, Lease lease, long paidBytes) {
+        Bytes state = session.waitFor(new Call.Capture()).state();
+        return state.size() <= paidBytes || lease.tryClaim(state.size())
+                ? new Captured(state, 0)
+                : new Captured(Bytes.EMPTY, state.size());
     }
 
     /** It reads the body itself, as bytes. */
@@ -68,20 +96,32 @@ class TransferController implements TransferApi {
             ServerWebExchange exchange) {
         String tenant =
                 Caller.of(exchange).requireInstructor("import a simulation").tenant();
-        return Bodies.bytesOf(exchange)
-                .flatMap(bytes -> Blocking.call(() -> ExportFile.decode(bytes)))
+        Errands.Line line = new Errands.Line(tenant, "imports");
+        return Bodies.streamOf(exchange)
                 .flatMap(file -> tenants.quotaOf(tenant)
-                        .flatMap(quota -> Blocking.call(() -> admit(file.load(room), quota)))
-                        .flatMap(admitted -> simulations.create(
-                                SimulationRecord.of(tenant, name, admitted.settings())
-                                        .changed(owner, null, null),
-                                file.clock(),
-                                admitted.state(),
-                                null)));
+                        .flatMap(quota -> errands.run(line, cancellation -> admit(load(file), quota))))
+                .flatMap(admitted -> simulations.create(
+                        SimulationRecord.of(tenant, name, admitted.settings()).changed(owner, null, null),
+                        admitted.clock(),
+                        admitted.state(),
+                        null));
+    }
+
+    /** Loading the state shows that the engine can use it. */
+    private Loaded load(InputStream in) {
+        ExportFile file = ExportFile.decode(in);
+        try {
+            return new Loaded(file.clock(), room.restoreForeign(file.state()));
+        } catch (Problem noRoom) {
+            throw noRoom;
+        } catch (RuntimeException | StackOverflowError damage) {
+            throw ExportFile.damaged(damage);
+        }
     }
 
     /** The state is encoded anew, since what a file says of its own size cannot be trusted. */
-    private Admitted admit(Simulation imported, Quota quota) {
+    private Admitted admit(Loaded loaded, Quota quota) {
+        Simulation imported = loaded.simulation();
         int objects = defaults.objectsOf(quota);
         long bytes = defaults.bytesOf(quota);
         // Statuses may have taken a full simulation a little past its quota.
@@ -89,6 +129,6 @@ class TransferController implements TransferApi {
             throw Problem.forbidden("quota.objects, quota.bytes: a simulation may have " + objects + " objects, of "
                     + bytes + " bytes in all");
         }
-        return new Admitted(imported.settings(), Bytes.copyOf(imported.snapshotBytes()));
+        return new Admitted(loaded.clock(), imported.settings(), Bytes.copyOf(imported.snapshotBytes()));
     }
 }

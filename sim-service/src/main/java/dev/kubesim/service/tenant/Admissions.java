@@ -2,7 +2,7 @@ package dev.kubesim.service.tenant;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.kubesim.service.http.ApiPaths;
 import dev.kubesim.service.problem.Problem;
@@ -23,7 +23,8 @@ public final class Admissions implements WebFilter {
             .expireAfterAccess(RateLimit.BURST)
             .build();
 
-    private final Multiset<String> streamsByTenant = ConcurrentHashMultiset.create();
+    private final Multiset<String> streamsByTenant = HashMultiset.create();
+    private final Multiset<String> streamsByPrincipal = HashMultiset.create();
     private final Tenants tenants;
     private final DefaultQuota defaults;
 
@@ -58,16 +59,27 @@ public final class Admissions implements WebFilter {
 
     /** Counts the stream against its tenant until it ends or its client goes. */
     public Mono<Void> admitStream(Caller caller, Mono<Void> stream) {
-        String tenant = caller.tenant();
-        return tenants.quotaOf(tenant)
+        return tenants.quotaOf(caller.tenant())
                 .map(defaults::streamsOf)
-                .flatMap(allowed -> Mono.using(
-                        () -> streamsByTenant.add(tenant, 1),
-                        others -> others < allowed
-                                ? stream
-                                : Mono.error(Problem.tooManyRequests(
-                                        "quota.streams: the tenant may have " + allowed + " streams and watches open")),
-                        others -> streamsByTenant.remove(tenant)));
+                .flatMap(allowed -> Mono.using(() -> enter(caller, allowed), entered -> stream, this::leave));
+    }
+
+    /** A student gets another only while that leaves as many for the classmates as the student then has. */
+    private synchronized Caller enter(Caller caller, int allowed) {
+        int free = allowed - streamsByTenant.count(caller.tenant());
+        int own = streamsByPrincipal.count(caller.principal());
+        if (free <= 0 || (!caller.isInstructor() && own > 0 && free - 1 < own + 1)) {
+            throw Problem.tooManyRequests("quota.streams: the tenant may have " + allowed + " streams and watches open"
+                    + (free <= 0 ? "" : ", and a student half of those that others do not use"));
+        }
+        streamsByTenant.add(caller.tenant());
+        streamsByPrincipal.add(caller.principal());
+        return caller;
+    }
+
+    private synchronized void leave(Caller caller) {
+        streamsByTenant.remove(caller.tenant());
+        streamsByPrincipal.remove(caller.principal());
     }
 
     private static boolean isStream(ServerWebExchange exchange) {

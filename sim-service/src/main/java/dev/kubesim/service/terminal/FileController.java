@@ -3,9 +3,11 @@ package dev.kubesim.service.terminal;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.FilesApi;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.simulation.Sessions;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.Resource;
@@ -17,10 +19,13 @@ import reactor.core.publisher.Mono;
 class FileController implements FilesApi {
     private final Sessions sessions;
 
-    record ReadFile(String path) implements Call.Query<Bytes> {
+    record Content(Bytes bytes, long unpaidBytes) implements Lease.Priced {}
+
+    record ReadFile(String path, long paidBytes) implements Call.Query<Content> {
         @Override
-        public Bytes answer(Simulation simulation) {
-            return simulation.readFile(path);
+        public Content answer(Simulation simulation) {
+            Bytes bytes = simulation.readFile(path);
+            return bytes.size() <= paidBytes ? new Content(bytes, 0) : new Content(Bytes.EMPTY, bytes.size());
         }
     }
 
@@ -31,8 +36,9 @@ class FileController implements FilesApi {
     @Override
     public Mono<Resource> readFile(String name, String path, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> session.ask(new ReadFile(path)))
-                .map(content -> new ByteArrayResource(content.toArray()));
+                .flatMap(session -> Metering.leaseOf(exchange)
+                        .fetch(Lease.CALL_BYTES, paid -> session.ask(new ReadFile(path, paid))))
+                .map(content -> new ByteArrayResource(content.bytes().toArray()));
     }
 
     /** It reads the body itself, since the generated argument refuses an empty file. */

@@ -7,26 +7,26 @@ import com.google.common.primitives.Longs;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.CompletionRequest;
 import dev.kubesim.service.contract.Completions;
 import dev.kubesim.service.contract.EditRequest;
 import dev.kubesim.service.contract.ExecRequest;
-import dev.kubesim.service.contract.ExecResult;
 import dev.kubesim.service.contract.StdinRequest;
 import dev.kubesim.service.contract.TerminalApi;
-import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.AwaitOutput;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.CommandLogs;
-import dev.kubesim.service.hosting.Lab;
 import dev.kubesim.service.hosting.StartCommand;
 import dev.kubesim.service.http.Frames;
 import dev.kubesim.service.idempotency.Idempotency;
+import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.http.codec.ServerSentEvent;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -38,7 +38,14 @@ class TerminalController implements TerminalApi {
     private static final String DEFAULT_TERMINAL = "default";
     private static final int DEFAULT_TIMEOUT_SECONDS = 600;
 
+    /** Text takes up to two bytes a character. */
+    private static final int COPIES = 2;
+
+    /** An answer that is kept for its key is held whole, a few times over, and JSON spells a byte in up to six. */
+    private static final int COPIES_WITH_KEY = 24;
+
     private final Sessions sessions;
+    private final CommandReader reader;
 
     record Complete(String terminal, String line) implements Call.Query<List<String>> {
         @Override
@@ -47,23 +54,26 @@ class TerminalController implements TerminalApi {
         }
     }
 
-    TerminalController(Sessions sessions) {
+    TerminalController(Sessions sessions, CommandReader reader) {
         this.sessions = sessions;
+        this.reader = reader;
     }
 
     @Override
-    public Mono<ExecResult> exec(
+    public Mono<Resource> exec(
             String name, Mono<ExecRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> request.flatMap(body -> runToEnd(session, start(session, body, false))));
+                .flatMap(session ->
+                        runToEnd(session, request.map(body -> start(session, body, false)), idempotencyKey, exchange));
     }
 
     @Override
     public Flux<ServerSentEvent<Object>> execStream(
             String name, Mono<ExecRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return frames(sessions.open(exchange, name)
-                .flatMapMany(session -> request.flatMapMany(body ->
-                        session.follow(new StartCommand(start(session, body, body.getStdin() == null), true))))
+                .flatMapMany(session -> request.map(body -> start(session, body, body.getStdin() == null))
+                        .flatMap(input -> reader.start(session, new StartCommand(input)))
+                        .flatMapMany(first -> reader.follow(session, first, Metering.leaseOf(exchange))))
                 .doOnNext(page -> Idempotency.resumeAt(
                         exchange, "/api/v1/simulations/" + name + "/commands/" + page.commandId() + "/stream")));
     }
@@ -71,18 +81,12 @@ class TerminalController implements TerminalApi {
     @Override
     public Flux<ServerSentEvent<Object>> attachCommand(
             String name, String id, @Nullable Long lastEventId, ServerWebExchange exchange) {
+        // It is answered at once, so that the client knows that it is attached.
+        AwaitOutput attach = new AwaitOutput(
+                commandId(id), requireNonNullElse(lastEventId, 0L), Lease.FREE_BYTES, AwaitOutput.Until.NOW);
         return frames(sessions.open(exchange, name)
-                .flatMapMany(
-                        session -> session.follow(new Attach(commandId(id), requireNonNullElse(lastEventId, 0L)))));
-    }
-
-    /** Answers at once, so that the client knows that it is attached. */
-    record Attach(long commandId, long cursor) implements Call<CommandLogs.Page> {
-        @Override
-        public Answer<CommandLogs.Page> serve(Lab lab) {
-            Answer<CommandLogs.Page> output = new AwaitOutput(commandId, cursor).serve(lab);
-            return overdue -> output.poll(true);
-        }
+                .flatMapMany(session -> session.ask(attach)
+                        .flatMapMany(first -> reader.follow(session, first, Metering.leaseOf(exchange)))));
     }
 
     @Override
@@ -108,15 +112,18 @@ class TerminalController implements TerminalApi {
     }
 
     @Override
-    public Mono<ExecResult> finishEdit(
+    public Mono<Resource> finishEdit(
             String name,
             String id,
             Mono<EditRequest> request,
             @Nullable String idempotencyKey,
             ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> request.flatMap(
-                        body -> runToEnd(session, new Input.FinishEdit(session.actor(), id, body.getContent()))));
+                .flatMap(session -> runToEnd(
+                        session,
+                        request.map(body -> new Input.FinishEdit(session.actor(), id, body.getContent())),
+                        idempotencyKey,
+                        exchange));
     }
 
     @Override
@@ -137,14 +144,17 @@ class TerminalController implements TerminalApi {
                 1000L * requireNonNullElse(body.getTimeoutSeconds(), DEFAULT_TIMEOUT_SECONDS));
     }
 
-    private static Mono<ExecResult> runToEnd(Session session, Input<Long> start) {
-        return session.follow(new StartCommand(start, false))
+    private Mono<Resource> runToEnd(
+            Session session, Mono<Input<Long>> start, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        int copies = idempotencyKey == null ? COPIES : COPIES_WITH_KEY;
+        return start.flatMap(input -> reader.start(session, new StartCommand(input)))
+                .flatMapMany(first -> reader.readAtEnd(session, first, Metering.leaseOf(exchange), copies))
                 .collect(WholeOutput::new, WholeOutput::add)
                 .map(WholeOutput::result);
     }
 
     private static Flux<ServerSentEvent<Object>> frames(Flux<CommandLogs.Page> pages) {
-        return Frames.endingQuietly(pages.concatMapIterable(new CommandFrames()::of, 1));
+        return Frames.endingQuietly(pages.map(new CommandFrames()::of).concatMap(Flux::fromIterable, 0));
     }
 
     private static long commandId(String id) {

@@ -1,56 +1,50 @@
 package dev.kubesim.service.terminal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.CommandUpdate;
-import dev.kubesim.service.contract.Edit;
-import dev.kubesim.service.contract.ExecResult;
 import dev.kubesim.service.hosting.CommandLogs;
-import java.io.ByteArrayOutputStream;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import dev.kubesim.service.http.Pieces;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.core.io.Resource;
+import tools.jackson.core.io.JsonStringEncoder;
 
-/** Gathers the pages of one command's output into one answer. */
+/** Gathers the pages of one command's output into one answer, whose JSON is written only as it is sent. */
 final class WholeOutput {
-    private static final int MAX_MEBIBYTES = 16;
-
-    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-    private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-    private String notice = "";
-    private CommandLogs.@Nullable Page last;
+    private final List<String> stdout = new ArrayList<>();
+    private final List<String> stderr = new ArrayList<>();
+    private final Ending ending = new Ending();
+    private String rest = "";
 
     void add(CommandLogs.Page page) {
-        last = page;
-        if (page.missed()) {
-            notice = CommandFrames.MISSED;
-        }
+        StringBuilder out = new StringBuilder();
+        StringBuilder error = new StringBuilder(ending.noticeBefore(page));
         for (CommandUpdate.Output chunk : page.chunks()) {
-            if (stdout.size() + stderr.size() < MAX_MEBIBYTES << 20) {
-                (chunk.isError() ? stderr : stdout).writeBytes(chunk.bytes().toArray());
-            } else {
-                notice = "kubesim: output past the limit of " + MAX_MEBIBYTES
-                        + " MiB was dropped; /exec/stream has no limit\n";
-            }
+            (chunk.isError() ? error : out).append(chunk.bytes().text());
+        }
+        if (!out.isEmpty() || !error.isEmpty()) {
+            stdout.add(out.toString());
+            stderr.add(error.toString());
+        }
+        if (page.exit() != null) {
+            rest = ending.of(page).toString().substring("{".length());
         }
     }
 
-    ExecResult result() {
-        CommandLogs.Page page = requireNonNull(last);
-        CommandUpdate.Exit exit = requireNonNull(page.exit());
-        CommandUpdate.Edit edit = exit.edit();
-        return new ExecResult()
-                .stdout(stdout.toString(UTF_8))
-                .stderr(stderr.toString(UTF_8) + notice)
-                .exitCode(exit.exitCode())
-                .prompt(exit.prompt())
-                .now(Instant.ofEpochMilli(page.nowMillis()))
-                .edit(
-                        edit == null
-                                ? null
-                                : new Edit()
-                                        .id(edit.id())
-                                        .content(edit.content())
-                                        .fileName(edit.fileName()));
+    /** The contract's ExecResult. */
+    Resource result() {
+        return Pieces.resource(Iterables.concat(
+                List.of("{\"stdout\":\""),
+                Lists.transform(stdout, WholeOutput::escaped),
+                List.of("\",\"stderr\":\""),
+                Lists.transform(stderr, WholeOutput::escaped),
+                List.of("\",", rest)));
+    }
+
+    private static String escaped(String text) {
+        StringBuilder escaped = new StringBuilder();
+        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
+        return escaped.toString();
     }
 }

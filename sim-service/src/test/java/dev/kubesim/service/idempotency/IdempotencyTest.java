@@ -89,11 +89,10 @@ final class IdempotencyTest {
         while (lab.exec("cat log").integer("exitCode") != 0) {
             assertThat(first).isNotDone();
         }
-        while (!first.isDone()) {
-            TestService.hibernate(lab);
-        }
+        lab.post("/snapshots", "name", "midway").expect(201);
+        lab.post("/restore", "snapshot", "midway").expect(200);
 
-        assertThat(first.join().refusal(409)).contains("unloaded");
+        assertThat(first.join().refusal(409)).contains("restored");
         assertThat(client.post(lab.path("/exec"), append, KEY).refusal(409))
                 .contains("may or may not have taken effect", "24 hours", "a new key");
         assertThat(lab.run("cat log")).isEqualTo("line\n");

@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
@@ -56,6 +57,23 @@ record ClusterClient(HttpClient http, String server, String token) {
                 .join();
         assertThat(response.statusCode()).isEqualTo(200);
         return response.body().map(line -> JsonText.parse(line).asObject());
+    }
+
+    /** Returns once the answer has begun, and reads no more of it than its caller does. */
+    InputStream open(String path) {
+        HttpResponse<InputStream> response = http.sendAsync(
+                        request("GET", path, ""), HttpResponse.BodyHandlers.ofInputStream())
+                .join();
+        assertThat(response.statusCode()).isEqualTo(200);
+        return response.body();
+    }
+
+    WebSocket socket(String path, String protocol, WebSocket.Listener listener) {
+        return http.newWebSocketBuilder()
+                .header("Authorization", "Bearer " + token)
+                .subprotocols(protocol)
+                .buildAsync(URI.create(server.replace("https:", "wss:") + path), listener)
+                .join();
     }
 
     private HttpRequest request(String method, String path, String body) {

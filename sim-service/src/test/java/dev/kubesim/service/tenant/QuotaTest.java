@@ -7,6 +7,7 @@ import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +78,19 @@ final class QuotaTest {
         }
         lab.digest();
         lab.follow("").close();
+    }
+
+    @Test
+    void aStudentCannotTakeTheStreamsOfClassmates() {
+        Client instructor = TestService.newTenant(tenant, JsonObject.of("streams", 4));
+        TestLab.create(instructor, TestLab.request("sam").with("owner", "sam"));
+        TestLab.create(instructor, TestLab.request("kim").with("owner", "kim"));
+        TestLab sam = new TestLab(instructor.newStudent("sam"), "sam");
+        List<EventSource> open = List.of(sam.follow(""), sam.follow(""));
+
+        assertThat(sam.client().get(sam.path("/events/stream")).refusal(429)).contains("a student half");
+        new TestLab(instructor.newStudent("kim"), "kim").follow("").close();
+        open.forEach(EventSource::close);
     }
 
     @Test

@@ -131,17 +131,4 @@ final class TerminalTest {
                         .strings("completions"))
                 .containsExactly("node-1", "node-2", "node-3");
     }
-
-    @Test
-    void aCharacterThatIsSplitBetweenChunksIsDecodedWhole() {
-        Bytes euro = Bytes.utf8("a€");
-        Utf8Stream stream = new Utf8Stream();
-
-        assertThat(List.of(
-                        stream.decode(euro.slice(0, 2)),
-                        stream.decode(euro.slice(2, 4)),
-                        stream.decode(euro.slice(1, 2)),
-                        stream.finish()))
-                .containsExactly("a", "€", "", "\uFFFD");
-    }
 }

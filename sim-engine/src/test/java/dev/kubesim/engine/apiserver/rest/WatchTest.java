@@ -91,7 +91,7 @@ final class WatchTest {
         List<String> pages = new ArrayList<>();
         while (page.more()) {
             page = cluster.server.watch(request, page.cursor(), page.nextBytes());
-            pages.add(summary(page) + (page.isListing() ? "..." : ""));
+            pages.add(summary(page) + (page.listing() ? "..." : ""));
         }
 
         assertThat(pages)
