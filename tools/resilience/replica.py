@@ -1,5 +1,6 @@
 """The service as a process, and HTTP calls to it."""
 
+import copy
 import http.client
 import json
 import os
@@ -58,6 +59,7 @@ class Replica:
 
     def __init__(self, command: Sequence[str], folder: Path, port: int, settings: Mapping[str, str]) -> None:
         self.port = port
+        self.token = ADMIN_TOKEN
         self.in_rotation = False
         self.data = folder / str(port)
         self.log = folder / f"{port}.log"
@@ -113,6 +115,12 @@ class Replica:
         self.in_rotation = True
         self._signal(signal.SIGCONT)
 
+    def acting_as(self, token: str) -> "Replica":
+        """For calls alone."""
+        other = copy.copy(self)
+        other.token = token
+        return other
+
     def call(self, method: str, path: str, body: Json | bytes | None = None, seconds: float = CALL_SECONDS) -> Json:
         answer: Json = json.loads(b"".join(self.lines(method, "/api/v1" + path, body, seconds)) or "{}")
         return answer
@@ -147,7 +155,7 @@ class Replica:
             f"http://127.0.0.1:{self.port}{path}",
             method=method,
             data=json.dumps(body).encode() if isinstance(body, dict) else body,
-            headers={"Authorization": f"Bearer {ADMIN_TOKEN}", "Content-Type": kind, **(headers or {})},
+            headers={"Authorization": f"Bearer {self.token}", "Content-Type": kind, **(headers or {})},
         )
         try:
             with OPENER.open(request, timeout=seconds) as response:

@@ -2,6 +2,8 @@
 
 import unittest
 
+from .limits.neighbours import OTHER_TENANT, Visit
+from .limits.neighbours import judge as judge_visits
 from .replica import Failure
 from .soak import judge
 from .workload import check_log
@@ -22,6 +24,15 @@ class LogTest(unittest.TestCase):
     def test_two_writers_fail_even_if_both_inputs_were_kept(self) -> None:
         with self.assertRaisesRegex(Failure, r"\[3\] were answered from another state"):
             check_log([1, 2, 3], {1: 1, 2: 2, 3: 2})
+
+
+class NeighbourTest(unittest.TestCase):
+    def test_short_waits_pass(self) -> None:
+        self.assertEqual(judge_visits([Visit(OTHER_TENANT, 0.99), Visit("a classmate", 3)])[1], [])
+
+    def test_one_long_wait_or_one_refusal_fails(self) -> None:
+        for visit in (Visit(OTHER_TENANT, 1), Visit(OTHER_TENANT, 0, "503"), Visit("a classmate", 0, "429")):
+            self.assertEqual(len(judge_visits([Visit(OTHER_TENANT, 0.1), visit])[1]), 1)
 
 
 class FlatnessTest(unittest.TestCase):
