@@ -28,11 +28,12 @@ class LogTest(unittest.TestCase):
 
 class NeighbourTest(unittest.TestCase):
     def test_short_waits_pass(self) -> None:
-        self.assertEqual(judge_visits([Visit(OTHER_TENANT, 0.99), Visit("a classmate", 3)])[1], [])
+        self.assertEqual(judge_visits([Visit(OTHER_TENANT, "list", 0.99), Visit("a classmate", "list", 3)])[1], [])
 
     def test_one_long_wait_or_one_refusal_fails(self) -> None:
-        for visit in (Visit(OTHER_TENANT, 1), Visit(OTHER_TENANT, 0, "503"), Visit("a classmate", 0, "429")):
-            self.assertEqual(len(judge_visits([Visit(OTHER_TENANT, 0.1), visit])[1]), 1)
+        for who, seconds, refusal in ((OTHER_TENANT, 1, ""), (OTHER_TENANT, 0, "503"), ("a classmate", 0, "429")):
+            visits = [Visit(who, "list", seconds, refusal), Visit(OTHER_TENANT, "list", 0.1)]
+            self.assertEqual(len(judge_visits(visits)[1]), 1)
 
 
 class FlatnessTest(unittest.TestCase):

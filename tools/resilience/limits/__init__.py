@@ -3,13 +3,14 @@
 A case is one function with `@case`, in the module for its subject.
 """
 
+import os
 import time
 
 from ..replica import Failure, Replica, Unanswered, wait_until
 from ..stage import Stage
 from . import answers, bodies, labs, transfers
 from .cases import CASES, Case, require
-from .neighbours import Neighbours
+from .neighbours import Neighbours, judge
 
 __all__ = ["answers", "bodies", "labs", "transfers", "try_limits"]
 
@@ -21,23 +22,23 @@ def try_limits(stage: Stage) -> str:
     service.await_readiness()
     chosen = {name: case for name, case in CASES.items() if stage.options.only in name}
     require(bool(chosen), f"no case has {stage.options.only!r} in its name")
-    neighbours = Neighbours(stage, service)
+    neighbours = Neighbours(service)
+    # Hundreds of clients would be on other machines, and must not take the cores from the service or its neighbours.
+    os.nice(19)
     failed = [name for name, case in chosen.items() if not holds(name, case, service, neighbours)]
-    stage.raise_any_failure()
     require(not failed, ", ".join(failed))
-    return f"No OutOfMemoryError. {neighbours.summary()}"
+    return f"No OutOfMemoryError, and no refusal of {len(neighbours.visits)} calls; {judge(neighbours.visits)[0]}"
 
 
 def holds(name: str, case: Case, service: Replica, neighbours: Neighbours) -> bool:
     start, logged = time.monotonic(), service.log.stat().st_size
-    neighbours.begin()
     faults = []
     try:
         print(f"{name}: {case(service)}")
         wait_until("nothing is left in flight", lambda: service.metric("kubesim_budget_held_bytes") < 1 << 20)
     except (Failure, Unanswered) as failure:
         faults.append(str(failure))
-    report, suffered = neighbours.end()
+    report, suffered = judge(neighbours.take_visits())
     print(f"  {name} took {time.monotonic() - start:.0f} s; {report}")
     if b"OutOfMemoryError" in service.log.read_bytes()[logged:]:
         faults.append("the log has an OutOfMemoryError")

@@ -5,7 +5,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from ..replica import Replica
-from .cases import at_once, case, fill, names, new_lab, require, tally
+from .cases import at_once, case, fill, names, new_lab, outcome, require, tally
 from .clients import connect
 
 AT_ONCE = 6
@@ -50,11 +50,11 @@ def several_full_labs(service: Replica) -> str:
     with names(service, "full", 2 * AT_ONCE) as labs, ThreadPoolExecutor(AT_ONCE) as pool:
         for seed, lab in enumerate(labs):
             service.create(lab, seed=seed)
-        list(pool.map(lambda lab: fill(service, lab, 200), labs))
+        filled = tally(pool.map(lambda lab: outcome(lambda: fill(service, lab, 200), 503), labs))
         woken = tally(at_once(len(labs), lambda number: service.run(labs[number], "kubectl get nodes"), 503))
         for lab in labs:
             require(service.run(lab, "kubectl get nodes")["exitCode"] == 0, f"{lab} does not answer by itself")
-        return f"{len(labs)} were filled to their quota. Using all at once: {woken}"
+        return f"filling: {filled}. Using all at once: {woken}"
 
 
 @case

@@ -1,81 +1,90 @@
 """Those who go on working through every case: another tenant, and a classmate of whoever asks too much."""
 
 import itertools
-import threading
+import multiprocessing
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from multiprocessing.connection import Connection
 
 from ..replica import Failure, Replica, Unanswered
-from ..stage import Stage
 from .cases import require
 from .clients import CONFIG_MAPS, Cluster
 
 LAB = "neighbour"
 OTHER_TENANT = "another tenant"
 MAX_WAIT_SECONDS = 1
+PAUSE_SECONDS = 0.1
 WARMING_ROUNDS = 10
 UPLOAD = bytes(200_000)
+
+Calls = dict[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
 class Visit:
     who: str
+    call: str
     seconds: float
     refusal: str = ""
 
 
 def judge(visits: list[Visit]) -> tuple[str, list[str]]:
     """A report, and the promises that were broken."""
-    worst = {who: max(each.seconds for each in visits if each.who == who) for who in sorted({v.who for v in visits})}
+    worst = {visit.who: visit for visit in sorted(visits, key=lambda visit: visit.seconds)}
     broken = sorted({f"{visit.who} got {visit.refusal}" for visit in visits if visit.refusal})
-    if worst[OTHER_TENANT] >= MAX_WAIT_SECONDS:
+    if worst[OTHER_TENANT].seconds >= MAX_WAIT_SECONDS:
         broken.append(f"{OTHER_TENANT} waited {MAX_WAIT_SECONDS} s or more")
-    return ", ".join(f"{who} waited at most {seconds:.2f} s" for who, seconds in worst.items()), broken
+    waits = (f"{who} waited at most {visit.seconds:.2f} s ({visit.call})" for who, visit in sorted(worst.items()))
+    return ", ".join(waits), broken
 
 
 class Neighbours:
-    def __init__(self, stage: Stage, service: Replica) -> None:
-        self._visits: list[Visit] = []
-        self._first = 0
-        self._turns: list[Callable[[], None]] = []
+    """Each has a process of its own, so that its waits are the service's and not this interpreter's."""
+
+    def __init__(self, service: Replica) -> None:
+        self.visits: list[Visit] = []
+        self._pipes: list[Connection] = []
         tenant = service.call("POST", "/tenants", {"name": f"other-{time.time_ns()}"})
+        context = multiprocessing.get_context("fork")
         for who, client in ((OTHER_TENANT, service.acting_as(tenant["token"])), ("a classmate", service)):
-            calls = itertools.cycle(self._settle(client))
-            self._turns.append(partial(self._visit, who, calls.__next__, threading.Lock()))
-            stage.repeat(self._turns[-1], 0.1, threading.Event())
+            ours, theirs = context.Pipe()
+            context.Process(target=keep_calling, args=(who, settle(client), theirs), daemon=True).start()
+            theirs.close()
+            self._pipes.append(ours)
 
-    def begin(self) -> None:
-        self._first = len(self._visits)
+    def take_visits(self) -> list[Visit]:
+        """Those since the last time, and at least one of each. A call that is still waiting counts too."""
+        for pipe in self._pipes:
+            pipe.send(None)
+        visits = [visit for pipe in self._pipes for visit in pipe.recv()]
+        self.visits += visits
+        return visits
 
-    def end(self) -> tuple[str, list[str]]:
-        """A call that is still waiting counts too."""
-        for turn in self._turns:
-            turn()
-        return judge(self._visits[self._first :])
 
-    def summary(self) -> str:
-        return f"Of {len(self._visits)} calls none was refused; {judge(self._visits)[0]}"
+def settle(client: Replica) -> Calls:
+    client.create(LAB)
+    cluster = Cluster(client, LAB)
+    calls: Calls = {
+        "a command": lambda: require(client.run(LAB, "kubectl get nodes")["exitCode"] == 0, "a command that failed"),
+        "a list over a new TLS connection": lambda: cluster.call("GET", CONFIG_MAPS),
+        "an upload": lambda: client.call("PUT", f"/simulations/{LAB}/files?path=upload", UPLOAD),
+    }
+    for call in [*calls.values()] * WARMING_ROUNDS:
+        call()
+    return calls
 
-    @staticmethod
-    def _settle(client: Replica) -> list[Callable[[], object]]:
-        client.create(LAB)
-        cluster = Cluster(client, LAB)
-        calls: list[Callable[[], object]] = [
-            lambda: require(client.run(LAB, "kubectl get nodes")["exitCode"] == 0, "a command that failed"),
-            lambda: cluster.call("GET", CONFIG_MAPS),
-            lambda: client.call("PUT", f"/simulations/{LAB}/files?path=upload", UPLOAD),
-        ]
-        for call in calls * WARMING_ROUNDS:
+
+def keep_calling(who: str, calls: Calls, pipe: Connection) -> None:
+    visits = []
+    for name, call in itertools.cycle(calls.items()):
+        start, refusal = time.monotonic(), ""
+        try:
             call()
-        return calls
-
-    def _visit(self, who: str, pick: Callable[[], Callable[[], object]], one_at_a_time: threading.Lock) -> None:
-        with one_at_a_time:
-            start, refusal = time.monotonic(), ""
-            try:
-                pick()()
-            except (Failure, Unanswered) as failure:
-                refusal = str(failure)
-            self._visits.append(Visit(who, time.monotonic() - start, refusal))
+        except (Failure, Unanswered) as failure:
+            refusal = str(failure)
+        visits.append(Visit(who, name, time.monotonic() - start, refusal))
+        if pipe.poll(PAUSE_SECONDS):
+            pipe.recv()
+            pipe.send(visits)
+            visits = []

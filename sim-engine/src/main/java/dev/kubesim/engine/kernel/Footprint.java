@@ -26,11 +26,7 @@ public final class Footprint {
 
     /** For a snapshot that the engine wrote. It goes by the unpacked size, which is gzip's last four bytes. */
     public static long guess(Bytes snapshot) {
-        long unpacked = 0;
-        for (int index = snapshot.size() - 1; index >= Math.max(0, snapshot.size() - 4); index--) {
-            unpacked = (unpacked << 8) | snapshot.at(index);
-        }
-        return USUAL_RATIO * unpacked;
+        return USUAL_RATIO * Gzip.expandedSize(snapshot);
     }
 
     /** For any snapshot: {@code [[],[],...]} takes fifty times its length. Counting stops once it is past the limit. */

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kernel;
 
+import dev.kubesim.engine.model.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,15 @@ public final class Gzip {
                 def.setLevel(Deflater.BEST_SPEED);
             }
         };
+    }
+
+    /** What its last four bytes say, which is true only of what this wrote. */
+    public static long expandedSize(Bytes zipped) {
+        long size = 0;
+        for (int index = zipped.size() - 1; index >= Math.max(0, zipped.size() - 4); index--) {
+            size = (size << 8) | zipped.at(index);
+        }
+        return size;
     }
 
     /** The checksum is verified only by reading to the end. */

@@ -270,6 +270,9 @@ public final class Budget {
         if (grown.bytes > 0) {
             Party party = partyOf(grown);
             revokeWhile(() -> shares.isFarOver(party), slow -> slow.payer.equals(grown.payer));
+            revokeWhile(
+                    () -> shares.isOverdrawn(held) && shares.borrows(party, 0),
+                    slow -> slow.payer.tenant().equals(grown.payer.tenant()) && shares.borrows(partyOf(slow), 0));
             revokeWhile(() -> held > shares.capacity(), slow -> !shares.isTiny(partyOf(slow), 0));
         }
     }

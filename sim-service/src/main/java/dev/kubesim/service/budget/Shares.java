@@ -50,8 +50,15 @@ record Shares(long capacity) {
         return held + more + headroom <= capacity;
     }
 
+    /** The same for everybody together, so that a tenant which has not borrowed still finds room. */
+    boolean isOverdrawn(long held) {
+        return held > capacity - ofParty();
+    }
+
+    /** A party with an eighth of its share does not, however much its tenant holds. */
     boolean borrows(Party party, long more) {
-        return party.held() + more > ofParty() || party.tenant.held + more > ofTenant();
+        long held = party.held() + more;
+        return held > ofParty() || (held > ofParty() / 8 && party.tenant.held + more > ofTenant());
     }
 
     /** Whether the holder has borrowed, or else has more than the claimant would have. */

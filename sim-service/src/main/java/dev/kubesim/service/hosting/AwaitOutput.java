@@ -19,7 +19,7 @@ public record AwaitOutput(long commandId, long cursor, int maxBytes, Until until
     }
 
     /** Says that a reader is still there, though it is not asking for more yet. */
-    public record Attend(long commandId) implements Call<Boolean> {
+    public record Attend(long commandId) implements Call.Watching<Boolean> {
         @Override
         public Answer<Boolean> serve(Lab lab) {
             lab.commands().attend(commandId);

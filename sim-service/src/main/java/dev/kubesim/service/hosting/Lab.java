@@ -123,6 +123,11 @@ public final class Lab {
         }
     }
 
+    /** From when it was last encoded, and what has come in since. Its commands may have added to that. */
+    public long estimatedStateBytes() {
+        return recorder.estimatedStateBytes();
+    }
+
     public Head head() {
         return recorder.head(pacer.setting());
     }

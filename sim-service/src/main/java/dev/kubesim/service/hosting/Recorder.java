@@ -56,6 +56,7 @@ final class Recorder {
     private int inputsSinceCheckpoint;
     private long inputBytesSinceCheckpoint;
     private long checkpointBytes;
+    private long capturedBytes;
     private boolean checkpointIsWanted;
     private @Nullable Head storedCheckpoint;
     private long lastInputNanos;
@@ -142,7 +143,13 @@ final class Recorder {
         Supplier<Bytes> encoding = () -> Bytes.copyOf(simulation.snapshotBytes());
         boolean isSmall =
                 checkpointBytes + inputBytesSinceCheckpoint < SMALL_BYTES && workSinceCheckpointNanos < BRIEF_NANOS;
-        return isSmall ? encoding.get() : Heap.sparingly(encoding);
+        Bytes state = isSmall ? encoding.get() : Heap.sparingly(encoding);
+        capturedBytes = state.size();
+        return state;
+    }
+
+    long estimatedStateBytes() {
+        return Math.max(capturedBytes, checkpointBytes + inputBytesSinceCheckpoint);
     }
 
     /**

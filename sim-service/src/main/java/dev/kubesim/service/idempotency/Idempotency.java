@@ -8,6 +8,7 @@ import dev.kubesim.service.hosting.Reloaded;
 import dev.kubesim.service.http.ApiPaths;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Problems;
+import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.storage.Account;
@@ -37,6 +38,9 @@ import reactor.core.publisher.Mono;
 public class Idempotency implements WebFilter {
     static final String RESUME_PATH = Idempotency.class.getName() + ".resumePath";
     private static final int MAX_KEY_LENGTH = 255;
+
+    /** Of a kept answer, while it is unpacked and sent. */
+    private static final int COPIES = 3;
 
     private final IdempotentCalls calls;
     private final Tokens tokens;
@@ -77,7 +81,7 @@ public class Idempotency implements WebFilter {
                     .flatMap(account -> Blocking.call(
                                     () -> calls.begin(id, account, fingerprint(request, body.element())))
                             .flatMap(earlier -> earlier.map(answer ->
-                                            repeat(answer, exchange, chain).doFirst(body::clear))
+                                            repeat(id, answer, exchange, chain).doFirst(body::clear))
                                     .orElseGet(() -> runFirst(id, account, body, exchange, chain))));
             // The client that gives up is the one that will ask again, so the call goes on until it is recorded.
             return call.cache();
@@ -115,7 +119,7 @@ public class Idempotency implements WebFilter {
                                 : Blocking.run(() -> calls.abandon(id, account)).then(Mono.error(failure)));
     }
 
-    private Mono<Void> repeat(RecordedAnswer answer, ServerWebExchange exchange, WebFilterChain chain) {
+    private Mono<Void> repeat(String id, RecordedAnswer answer, ServerWebExchange exchange, WebFilterChain chain) {
         ServerHttpResponse response = exchange.getResponse();
         response.getHeaders().set("Idempotent-Replayed", "true");
         String resumePath = answer.resumePath();
@@ -124,14 +128,18 @@ public class Idempotency implements WebFilter {
                     .request(request -> request.method(HttpMethod.GET).path(resumePath))
                     .build());
         }
-        return Blocking.call(() -> answer.bodyWithNewSecrets(tokens)).flatMap(body -> {
-            response.setStatusCode(HttpStatusCode.valueOf(answer.status()));
-            if (answer.contentType() == null) {
-                return response.setComplete();
-            }
-            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, answer.contentType());
-            return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
-        });
+        Mono<byte[]> whole = Blocking.call(() -> calls.withWholeBody(id, answer).bodyWithNewSecrets(tokens));
+        return Metering.leaseOf(exchange)
+                .claim(COPIES * IdempotentCalls.bodyBytes(answer))
+                .then(whole)
+                .flatMap(body -> {
+                    response.setStatusCode(HttpStatusCode.valueOf(answer.status()));
+                    if (answer.contentType() == null) {
+                        return response.setComplete();
+                    }
+                    response.getHeaders().set(HttpHeaders.CONTENT_TYPE, answer.contentType());
+                    return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+                });
     }
 
     private static String fingerprint(ServerHttpRequest request, byte[] body) {

@@ -51,7 +51,7 @@ class IdempotentCalls {
         this.transactions = transactions;
     }
 
-    /** Takes the key and gives nothing, or gives what the call that took it answered. */
+    /** Takes the key and gives nothing, or gives what the call that took it answered, with its body as in its row. */
     Optional<RecordedAnswer> begin(String id, Account account, String fingerprint) {
         Optional<RecordedAnswer> earlier = find(id, fingerprint);
         if (earlier.isEmpty()) {
@@ -74,9 +74,16 @@ class IdempotentCalls {
         return jdbc.sql("SELECT * FROM idempotent_call WHERE id = ?")
                 .param(id)
                 .query((row, number) -> answerIn(row, fingerprint))
-                .optional()
-                .map(first ->
-                        first.withBody(Packing.unpack(parts.whole(first.body().toArray(), id))));
+                .optional();
+    }
+
+    /** How large the body of an answer that {@link #begin} gave may be. */
+    static long bodyBytes(RecordedAnswer found) {
+        return StateParts.mayGoOn(found.body().size()) ? Integer.MAX_VALUE : Packing.unpackedSize(found.body());
+    }
+
+    RecordedAnswer withWholeBody(String id, RecordedAnswer found) {
+        return found.withBody(Packing.unpack(parts.whole(found.body().toArray(), id)));
     }
 
     void finish(String id, Account account, RecordedAnswer answer) {

@@ -27,6 +27,9 @@ record RecordedAnswer(
             byte[] body,
             List<IssuedTokens.Issued> issued,
             @Nullable String resumePath) {
+        if (issued.isEmpty()) {
+            return new RecordedAnswer(status, contentType, Bytes.copyOf(body), List.of(), resumePath);
+        }
         String text = new String(body, UTF_8);
         List<String> tokens = new ArrayList<>();
         for (IssuedTokens.Issued token : issued) {
@@ -42,6 +45,9 @@ record RecordedAnswer(
 
     /** The body with new secrets, which end the ones that it first had. It waits for the database. */
     byte[] bodyWithNewSecrets(Tokens issuer) {
+        if (tokens.isEmpty()) {
+            return body.toArray();
+        }
         String text = body.text();
         for (String token : tokens) {
             String[] tenantAndId = token.split("/");

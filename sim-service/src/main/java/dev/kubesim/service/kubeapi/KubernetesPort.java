@@ -11,6 +11,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.LoopResources;
 
 /** Listens for Kubernetes clients. It has TLS because kubectl sends no bearer token over plain HTTP. */
 @Component
@@ -22,6 +23,10 @@ public final class KubernetesPort implements SmartLifecycle {
 
     private final KubeApiProperties properties;
     private final HttpServer definition;
+
+    /** Its own, since TLS handshakes take long and come before anyone can be charged for them. */
+    private final LoopResources loops = LoopResources.create("kube-api");
+
     private volatile @Nullable DisposableServer server;
 
     KubernetesPort(
@@ -30,6 +35,7 @@ public final class KubernetesPort implements SmartLifecycle {
 
         definition = slowReaders
                 .apply(HttpServer.create())
+                .runOn(loops)
                 .host(properties.address())
                 .port(properties.port())
                 .secure(spec -> spec.sslContext(identity.tls()))
@@ -64,6 +70,7 @@ public final class KubernetesPort implements SmartLifecycle {
     public void stop() {
         requireNonNull(server).disposeNow();
         server = null;
+        loops.dispose();
     }
 
     @Override

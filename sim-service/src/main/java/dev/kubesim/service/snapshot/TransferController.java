@@ -1,5 +1,7 @@
 package dev.kubesim.service.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
@@ -7,8 +9,9 @@ import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.TransferApi;
-import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.hosting.Lab;
 import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Pieces;
@@ -33,6 +36,9 @@ import reactor.core.publisher.Mono;
 
 @RestController
 class TransferController implements TransferApi {
+    /** Of a state, while it is being encoded. */
+    private static final int COPIES = 2;
+
     private final Sessions sessions;
     private final Simulations simulations;
     private final Room room;
@@ -44,7 +50,14 @@ class TransferController implements TransferApi {
 
     private record Admitted(ClockSetting clock, Settings settings, Bytes state) {}
 
-    private record Captured(Bytes state, long unpaidBytes) implements Lease.Priced {}
+    record EstimateSize() implements Call<Long> {
+        @Override
+        public Answer<Long> serve(Lab lab) {
+            return Answer.of(lab.estimatedStateBytes());
+        }
+    }
+
+    private record Exported(@Nullable Resource file, long unpaidBytes) implements Lease.Priced {}
 
     TransferController(
             Sessions sessions,
@@ -66,11 +79,13 @@ class TransferController implements TransferApi {
         Lease lease = Metering.leaseOf(exchange);
         return sessions.open(exchange, name)
                 .map(session -> session.requireAllowed("export"))
-                .flatMap(session -> lease.fetch(
-                                0, paid -> errands.run(session.line(), cancellation -> capture(session, lease, paid)))
-                        .zipWith(simulations.clockOf(session.key())))
-                .flatMap(taken -> Blocking.call(() -> Pieces.resource(
-                        new ExportFile(taken.getT2(), taken.getT1().state()).encode())))
+                .flatMap(session -> session.ask(new EstimateSize())
+                        .map(estimate -> COPIES * estimate)
+                        .delayUntil(lease::claim)
+                        .flatMap(estimate -> lease.fetch(
+                                estimate,
+                                paid -> errands.run(session.line(), cancellation -> export(session, lease, paid)))))
+                .mapNotNull(Exported::file)
                 .doOnNext(file -> exchange.getResponse()
                         .getHeaders()
                         .setContentDisposition(ContentDisposition.attachment()
@@ -78,12 +93,16 @@ class TransferController implements TransferApi {
                                 .build()));
     }
 
-    /** A state's size is known only once it is made. If there is no room to keep it, it is made again when there is. */
-    private static Captured capture(Session session, Lease lease, long paidBytes) {
+    /** If the state is larger than was thought, and there is no room to keep it, it is made again when there is. */
+    private Exported export(Session session, Lease lease, long paidBytes) {
+        ClockSetting clock = requireNonNull(simulations.clockOf(session.key()).block());
         Bytes state = session.waitFor(new Call.Capture()).state();
-        return state.size() <= paidBytes || lease.tryClaim(state.size())
-                ? new Captured(state, 0)
-                : new Captured(Bytes.EMPTY, state.size());
+        if (state.size() > paidBytes && !lease.tryClaim(state.size())) {
+            return new Exported(null, (long) COPIES * state.size());
+        }
+        Resource file = Pieces.resource(new ExportFile(clock, state).encode());
+        lease.hold(state.size());
+        return new Exported(file, 0);
     }
 
     /** It reads the body itself, as bytes. */

@@ -23,6 +23,10 @@ public final class Packing {
         return Bytes.copyOf(stored.length > 0 && stored[0] == FIRST_BYTE_OF_GZIP ? expand(stored) : stored);
     }
 
+    public static long unpackedSize(Bytes stored) {
+        return !stored.isEmpty() && stored.at(0) == FIRST_BYTE_OF_GZIP ? Gzip.expandedSize(stored) : stored.size();
+    }
+
     static byte[] compress(byte[] plain) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = Gzip.compressing(packed)) {

@@ -34,6 +34,10 @@ public final class StateParts {
                         * Math.max(1, IntMath.divide(state.length, PART_BYTES, RoundingMode.UP));
     }
 
+    public static boolean mayGoOn(int firstPartBytes) {
+        return firstPartBytes == PART_BYTES;
+    }
+
     public static byte[] first(byte[] state) {
         return state.length <= PART_BYTES ? state : Arrays.copyOf(state, PART_BYTES);
     }

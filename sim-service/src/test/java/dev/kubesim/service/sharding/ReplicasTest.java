@@ -11,12 +11,18 @@ import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Postgres;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestLab;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,6 +61,29 @@ final class ReplicasTest {
                         .expect(200)
                         .string("stdout"))
                 .isEqualTo(longerThanAFrame);
+        distant.run("seq 30000 > numbers; kubectl create configmap numbers --from-file=numbers");
+        assertThat(distant.client()
+                        .get(distant.path("/files?path=numbers"))
+                        .body()
+                        .text())
+                .endsWith("30000\n");
+        distant.client().get(distant.path("/export")).expect(200);
+        try (KubernetesClient cluster = new KubernetesClientBuilder()
+                .withConfig(Config.fromKubeconfig(distant.kubeconfig()))
+                .build()) {
+            assertThat(cluster.configMaps().inNamespace("default").list().getItems())
+                    .hasSize(2);
+            CompletableFuture<ConfigMap> changed = cluster.configMaps()
+                    .inNamespace("default")
+                    .withName("numbers")
+                    .informOnCondition(
+                            maps -> maps.get(0).getMetadata().getLabels().containsKey("seen"))
+                    .thenApply(maps -> maps.get(0));
+            hosted.run("kubectl label configmap numbers seen=yes");
+            assertThat(changed.orTimeout(45, TimeUnit.SECONDS).join().getData().get("numbers"))
+                    .endsWith("30000\n");
+        }
+
         distant.post("/snapshots", "name", "early").expect(201);
         distant.run("kubectl create deployment web --image=nginx:1.27; sleep 30");
         assertThat(distant.get("/overview")).isEqualTo(hosted.get("/overview"));
