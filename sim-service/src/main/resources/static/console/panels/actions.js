@@ -19,9 +19,9 @@ function word(text) {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** The words by which kubectl finds an object. @param {Api.Reference} object */
+/** The words by which kubectl finds an object, whatever its context's namespace. @param {Api.Reference} object */
 export function kubectlName({ kind, namespace, name }) {
-  return word(`${kind.toLowerCase()}/${name}`) + (namespace && namespace !== "default" ? ` -n ${word(namespace)}` : "");
+  return word(`${kind.toLowerCase()}/${name}`) + (namespace ? ` -n ${word(namespace)}` : "");
 }
 
 /** @param {Api.Reference} object @param {Api.Overview} overview @returns {Action[]} */

@@ -12,7 +12,11 @@ import { eventList } from "./event-list.js";
 
 const LOG_LINES = 200;
 
-/** The selected box: what kubectl says of it, why it is unwell, and what can be done to it. @implements {Panel} */
+/**
+ * The selected box: what kubectl says of it, why it is unwell, and what can be done to it. Its commands run clean, so
+ * that the student's profile and kubeconfig cannot turn them on another object.
+ * @implements {Panel}
+ */
 export class Inspector {
   /** @type {Aspect} */
   #aspect = "Describe";
@@ -114,6 +118,7 @@ export class Inspector {
     const result = await call("POST", `${this.#lab.path}/exec`, {
       command: `${command} || true`,
       terminal: INSPECTOR_TERMINAL,
+      clean: true,
     });
     return html`<pre
       class="output"
@@ -142,7 +147,11 @@ export class Inspector {
   async #send(action) {
     if ("command" in action) {
       /** @type {Api.ExecResult} */
-      const result = await this.#lab.change("POST", "/exec", { command: action.command, terminal: "actions" });
+      const result = await this.#lab.change("POST", "/exec", {
+        command: action.command,
+        terminal: "actions",
+        clean: true,
+      });
       return (result.stdout + result.stderr).trimEnd();
     }
     /** @type {Api.Fault} */

@@ -8,6 +8,7 @@ import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.budget.Lease;
+import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.service.contract.CompletionRequest;
 import dev.kubesim.service.contract.Completions;
 import dev.kubesim.service.contract.EditRequest;
@@ -135,9 +136,10 @@ class TerminalController implements TerminalApi {
     }
 
     private static Input<Long> start(Session session, ExecRequest body, boolean stdinStaysOpen) {
+        String terminal = requireNonNullElse(body.getTerminal(), DEFAULT_TERMINAL);
         return new Input.StartCommand(
                 session.actor(),
-                requireNonNullElse(body.getTerminal(), DEFAULT_TERMINAL),
+                Boolean.TRUE.equals(body.getClean()) ? Terminals.clean(terminal) : terminal,
                 body.getCommand(),
                 Bytes.utf8(Strings.nullToEmpty(body.getStdin())),
                 stdinStaysOpen,

@@ -49,11 +49,15 @@ public final class Terminals {
      */
     public static final String STREAMS = "pod streams";
 
+    /** What the name of a {@linkplain #clean clean} terminal starts with. */
+    private static final String CLEAN = "clean ";
+
     private static final String LISTENER = "terminal";
     private static final MachineSpec MACHINE = new MachineSpec(HOSTNAME, "terminal", List.of(), false);
     private static final int MAX_TERMINALS = 64;
     private static final int MAX_NAME_LENGTH = 64;
     private static final int MAX_RUNS = 64;
+    private static final int MAX_CLEAN_RUNS = 16;
     private static final int MAX_PENDING_EDITS = 8;
     private static final int MAX_SCRIPT_CHARACTERS = 4 << 20;
     private static final int MAX_OUTPUT_BYTES = 16 << 20;
@@ -98,28 +102,43 @@ public final class Terminals {
         exitListeners.add(listener);
     }
 
+    /**
+     * The name of a terminal that is new for each command, on a machine of its own, so that nothing the learner has done in
+     * a terminal changes what the command does. Its exit, and so the history, has the plain name.
+     */
+    public static String clean(String name) {
+        return CLEAN + name;
+    }
+
     /** Returns the command's id. If the terminal is busy, it runs beside the other command, from the same state. */
     public long start(CommandRequest request) {
         String name = request.terminal();
         requireShort(request.script());
-        if (memory.runs.size() >= MAX_RUNS) {
-            throw new BadInputException("at most " + MAX_RUNS + " commands run at once; interrupt one first");
-        } else if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+        boolean isClean = isClean(name);
+        int maxRuns = isClean ? MAX_CLEAN_RUNS : MAX_RUNS;
+        if (memory.runs.values().stream()
+                        .filter(run -> isClean(run.tag.terminal()) == isClean)
+                        .count()
+                >= maxRuns) {
+            throw new BadInputException(
+                    "at most " + maxRuns + (isClean ? " clean" : "") + " commands run at once; interrupt one first");
+        } else if (plainName(name).isEmpty() || plainName(name).length() > MAX_NAME_LENGTH) {
             throw new BadInputException("a terminal's name has 1 to " + MAX_NAME_LENGTH + " characters");
-        } else if (!memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
+        } else if (!isClean && !memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
             throw new BadInputException(
                     "a simulation has at most " + MAX_TERMINALS + " terminals; use one of those it has");
         } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
+        return isClean ? startOnNewMachine(request, Map.of()) : startInSession(request);
+    }
+
+    private long startInSession(CommandRequest request) {
+        String name = request.terminal();
         Session session = session(name);
         boolean readsProfile = !name.equals(STREAMS) && !memory.sessions.containsKey(name) && files().exists(".bashrc");
         String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
-        Launch launch = ShellProgram.commandOf(session.shell, script, LISTENER)
-                .on(Machines.TERMINAL)
-                .withInput(request.stdin());
-        long id = begin(
-                request.stdinStaysOpen() ? launch.withOpenInput().withTty() : launch, name, request.timeoutMillis());
+        long id = begin(ShellProgram.commandOf(session.shell, script, LISTENER).on(Machines.TERMINAL), request);
         memory.sessions.put(name, session);
         session.remember(request.script());
         for (OutputChunk chunk : session.takeBacklog(id)) {
@@ -135,15 +154,18 @@ public final class Terminals {
      */
     public long startClean(String script, long timeoutMillis, Map<String, Bytes> files) {
         requireShort(script);
+        return startOnNewMachine(new CommandRequest("", script, Bytes.EMPTY, false, timeoutMillis), files);
+    }
+
+    private long startOnNewMachine(CommandRequest request, Map<String, Bytes> files) {
         String machine = Machines.TERMINAL + "-" + (memory.lastId + 1);
         machines.create(machine, MACHINE);
         try {
             files.forEach((path, content) -> write(files(machine), path, content));
             return begin(
-                    ShellProgram.commandOf(Session.newShell(kernel.now()), script, LISTENER)
+                    ShellProgram.commandOf(Session.newShell(kernel.now()), request.script(), LISTENER)
                             .on(machine),
-                    "",
-                    timeoutMillis);
+                    request);
         } catch (BadInputException e) {
             machines.remove(machine);
             throw e;
@@ -274,10 +296,20 @@ public final class Terminals {
         }
     }
 
-    private long begin(Launch launch, String terminal, long timeoutMillis) {
+    private static boolean isClean(String terminal) {
+        return terminal.startsWith(CLEAN);
+    }
+
+    private static String plainName(String terminal) {
+        return isClean(terminal) ? terminal.substring(CLEAN.length()) : terminal;
+    }
+
+    private long begin(Launch shell, CommandRequest request) {
+        Launch fed = shell.withInput(request.stdin());
+        Launch launch = request.stdinStaysOpen() ? fed.withOpenInput().withTty() : fed;
         Run run = new Run();
-        run.tag = new Run.Tag(memory.lastId + 1, terminal);
-        run.timeoutMillis = timeoutMillis;
+        run.tag = new Run.Tag(memory.lastId + 1, request.terminal());
+        run.timeoutMillis = request.timeoutMillis();
         run.leader = processes.start(launch.asUser(USER), new Owner(LISTENER, run.tag.text()));
         memory.runs.put(run.tag.firstId(), run);
         attach(run);
@@ -347,7 +379,8 @@ public final class Terminals {
 
     private void report(Run run, int exitCode, CommandExit.@Nullable Edit edit) {
         timeouts.cancel(new Timeout(run.tag.firstId()));
-        CommandExit exit = new CommandExit(run.id, run.tag.terminal(), exitCode, prompt(run.tag.terminal()), edit);
+        CommandExit exit =
+                new CommandExit(run.id, plainName(run.tag.terminal()), exitCode, prompt(run.tag.terminal()), edit);
         exitListeners.forEach(listener -> listener.accept(exit));
     }
 
@@ -363,6 +396,7 @@ public final class Terminals {
                     .or(() -> memory.runs.values().stream()
                             .filter(run -> run.isAttached()
                                     && !tag.terminal().isEmpty()
+                                    && !isClean(tag.terminal())
                                     && run.tag.terminal().equals(tag.terminal()))
                             .findFirst())
                     .ifPresentOrElse(
