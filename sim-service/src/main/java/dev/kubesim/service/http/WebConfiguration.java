@@ -2,7 +2,10 @@ package dev.kubesim.service.http;
 
 import com.google.common.base.Strings;
 import dev.kubesim.service.problem.Problem;
+import java.lang.reflect.Method;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.webflux.autoconfigure.WebFluxRegistrations;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -14,6 +17,8 @@ import org.springframework.security.web.server.firewall.ServerExchangeRejectedHa
 import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
 import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
+import org.springframework.web.reactive.result.method.RequestMappingInfo;
+import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 
@@ -52,6 +57,29 @@ class WebConfiguration implements WebFluxConfigurer {
                                             request.header(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE))
                                     .build()
                             : exchange);
+        };
+    }
+
+    /** A route that takes bytes takes them under any type. The generator leaves the contract's wildcard out. */
+    @Bean
+    WebFluxRegistrations bytesHaveAnyType() {
+        RequestMappingHandlerMapping routes = new RequestMappingHandlerMapping() {
+            @Override
+            protected @Nullable RequestMappingInfo getMappingForMethod(Method method, Class<?> controller) {
+                RequestMappingInfo route = super.getMappingForMethod(method, controller);
+                return route != null
+                                && route.getConsumesCondition()
+                                        .getConsumableMediaTypes()
+                                        .contains(MediaType.APPLICATION_OCTET_STREAM)
+                        ? route.mutate().consumes().build()
+                        : route;
+            }
+        };
+        return new WebFluxRegistrations() {
+            @Override
+            public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
+                return routes;
+            }
         };
     }
 

@@ -43,7 +43,14 @@ final class UnreadInputTest {
                     .as(twice)
                     .isNotEqualTo(parameter.object("schema").string("type").equals("array"));
         }
-        if (!route.operation().has("requestBody")) {
+        if (route.operation().at("requestBody", "content").has("*/*")) {
+            for (String type : List.of("application/json", "application/yaml", "text/plain", "*/*")) {
+                assertThat(CLIENT.send(route.method(), path, "a", "Content-Type", type)
+                                .status())
+                        .as(type)
+                        .isNotEqualTo(415);
+            }
+        } else if (!route.operation().has("requestBody")) {
             assertThat(CLIENT.send(route.method(), path, "{\"force\": true}").refusal(400))
                     .isEqualTo("body: this call takes none");
         }
