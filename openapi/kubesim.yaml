@@ -1699,6 +1699,7 @@ components:
           description: |
             Runs it in a new shell with a new home and the lab's first kubeconfig, so that nothing that the learner has
             done in a terminal changes what it does. It is in the history as any command is, under `terminal`.
+            It opens no editor, and its files and background jobs end with it.
           type: boolean
         timeoutSeconds:
           description: Simulated time, 600 by default. Past it the exit code is 124.

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;
-import dev.kubesim.service.testing.TestService;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,17 +53,12 @@ final class CleanCommandTest {
     }
 
     @Test
-    void itTakesInputAndOutlivesHibernationInTheEditor() {
-        JsonObject edit = lab.post("/exec", "command", "cat > a; vi a; cat a", "stdin", "given\n", "clean", true)
-                .expect(200)
-                .object("edit");
-        TestService.hibernate(lab);
+    void itTakesInputAndOpensNoEditor() {
+        JsonObject result = lab.post("/exec", "command", "cat > a; vi a; cat a", "stdin", "given\n", "clean", true)
+                .expect(200);
 
-        assertThat(edit.string("content")).isEqualTo("given\n");
-        assertThat(lab.post("/edits/" + edit.string("id"), "content", "saved\n")
-                        .expect(200)
-                        .string("stdout"))
-                .isEqualTo("saved\n");
+        assertThat(result.string("stdout")).isEqualTo("given\n");
+        assertThat(result.string("stderr")).contains("there is an editor only in the terminal");
     }
 
     @Test
