@@ -45,6 +45,11 @@ final class DurableStorage implements ApplicationContextInitializer<Configurable
             throw new FailureAnalyzedException(
                     URL + " names a database that is not PostgreSQL, and could lose what KubeSim has answered.",
                     CHOICES);
+        } else if (url.matches("[^?]*//[^?/]*@.*")) {
+            // The driver would take it for a part of the host's name, and put it in the log.
+            throw new FailureAnalyzedException(
+                    URL + " has a user before its host, which PostgreSQL's driver does not read.",
+                    "Set SPRING_DATASOURCE_USERNAME and SPRING_DATASOURCE_PASSWORD instead.");
         }
     }
 

@@ -87,9 +87,10 @@ final class SettingsTest {
                 "spring.datasource.url=jdbc:h2:mem:labs;PASSWORD=hunter2",
                 "spring.datasource.url=jdbc:h2:file:./labs",
                 "spring.datasource.url=postgres://kubesim:hunter2@db/kubesim",
+                "spring.datasource.url=jdbc:postgresql://kubesim:hunter2@db/kubesim",
                 "spring.datasource.hikari.jdbc-url=jdbc:h2:mem:labs"
             })
-    void aDatabaseThatCouldLoseWorkIsRefused(String setting) {
+    void anUnfitDatabaseIsRefusedWithoutQuotingItsUrl(String setting) {
         assertThatThrownBy(() -> start(Map.of(), Map.of(), "--" + setting))
                 .hasMessageContaining(setting.split("=")[0])
                 .hasMessageNotContaining("hunter2");
