@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.terminal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.BadInputException;
@@ -130,7 +131,7 @@ public final class Terminals {
         } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
-        return isClean ? startOnNewMachine(request, Map.of()) : startInSession(request);
+        return isClean ? startOnNewMachine(request, ImmutableMap.of()) : startInSession(request);
     }
 
     private long startInSession(CommandRequest request) {
