@@ -1567,6 +1567,7 @@ components:
       additionalProperties: true
       required: [start, now, mode, speed]
       properties:
+        held: {type: boolean, description: True while an instructor's pause keeps the student from moving the clock.}
         start: {type: string, format: date-time}
         now: {type: string, format: date-time}
         mode: {$ref: '#/components/schemas/ClockMode'}
@@ -1974,6 +1975,7 @@ components:
         timeline: {type: integer}
         createdAt: {type: string, format: date-time}
         sizeBytes: {type: integer}
+        byStudent: {type: boolean, description: A student may delete only these.}
     SnapshotPage:
       type: object
       additionalProperties: true
@@ -2019,7 +2021,8 @@ components:
       properties:
         time: {type: string, format: date-time, description: Simulated.}
         writer: {type: string, description: 'The Kubernetes user: a controller, a kubelet or `admin`.'}
-        actor: {type: string, description: The subject of the token behind the change.}
+        actor: {type: string, description: 'The subject of the token behind the change, or `scenario`.'}
+        role: {type: string, description: '`student`, `instructor` or `scenario`.'}
         command: {type: string, description: What the actor ran.}
         change: {type: string, enum: [added, modified, deleted]}
         fields: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
@@ -2239,7 +2242,9 @@ components:
       example: {action: message, message: Ten minutes left.}
       properties:
         action:
-          description: '`reset` puts the cluster back to the start; scores and hint costs stay.'
+          description: >-
+            `reset` puts the cluster and the student's files back to the start, keeps a snapshot of what they were, and
+            tells the student. Scores and hint costs stay. A student can undo none of these actions.
           type: string
           enum: [message, fault, pause, resume, reset]
         students:
@@ -2260,6 +2265,7 @@ components:
       additionalProperties: true
       required: [subject, simulation, ok]
       properties:
+        snapshot: {type: string, description: What a reset replaced.}
         subject: {type: string}
         simulation: {type: string}
         ok: {type: boolean}

@@ -13,6 +13,7 @@ import dev.kubesim.engine.insight.Diagnosis;
 import dev.kubesim.engine.insight.Overview;
 import dev.kubesim.engine.insight.ServiceHealth;
 import dev.kubesim.engine.insight.Sources;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Invariant;
@@ -79,7 +80,14 @@ final class Cluster {
                 scheduling.devices());
         counters = new Counters(sources);
 
-        stage = new Stage(kernel, apiServer, shell.processes());
+        stage = new Stage(
+                kernel,
+                apiServer,
+                shell.processes(),
+                () -> commands()
+                        .author()
+                        .filter(author -> author.actor().isVisitor())
+                        .isPresent());
         dataPlane.network().onChange(() -> stage.publish(Expression.NETWORK));
         commands = new Commands(kernel, shell.terminals(), stage);
 
@@ -141,7 +149,7 @@ final class Cluster {
     }
 
     /** A write from outside, which the history records as it does a command. */
-    ApiResponse write(String actor, ApiRequest request) {
+    ApiResponse write(Actor actor, ApiRequest request) {
         ApiResponse response = apiServer.handle(request);
         String line = request.method() + " " + request.path();
         Resource result = new Resource(response.body());
@@ -151,8 +159,6 @@ final class Cluster {
                         result.name().isEmpty() ? null : ObjectRef.to(result),
                         line,
                         JsonObject.of(
-                                        "actor",
-                                        actor,
                                         "via",
                                         "kubernetes-api",
                                         "command",
@@ -161,6 +167,7 @@ final class Cluster {
                                         request.user().name(),
                                         "status",
                                         response.code())
+                                .withAll(actor.toJson())
                                 .withUnlessEmpty("client", request.header("user-agent"))
                                 .withUnlessEmpty("dryRun", request.has("dryRun") && !request.hasOptionsInBody())
                                 .withUnlessEmpty(

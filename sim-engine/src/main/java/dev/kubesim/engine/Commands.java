@@ -3,6 +3,7 @@ package dev.kubesim.engine;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
@@ -21,20 +22,25 @@ import dev.kubesim.engine.shell.terminal.Terminals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The commands that outside callers run, and what the history says of each when it ends. */
 final class Commands {
     private static final int MAX_RECORDED_SCRIPT = 4000;
     private static final int MAX_RECORDED_ERROR = 500;
     private static final int MAX_PENDING_EDITS = 16;
+    private static final int MAX_AUTHORS_SCRIPT = 1000;
+    private static final int MAX_OF_VISITORS = 512;
 
     /**
      * @param incident the scenario's incident that it is the script of, which nobody watches; otherwise ""
      * @param error the start of its standard error
      */
-    private record Caller(String actor, String script, long startedAtMillis, String incident, String error) {
+    private record Caller(Actor actor, String script, long startedAtMillis, String incident, String error) {
         Caller withError(String more) {
             return new Caller(
                     actor, script, startedAtMillis, incident, Texts.truncate(error + more, MAX_RECORDED_ERROR, ""));
@@ -44,6 +50,11 @@ final class Commands {
     private static final class State {
         final SortedMap<Long, Caller> running = new TreeMap<>();
         final SortedMap<Long, String> scriptsInEditor = new TreeMap<>();
+
+        /** By the id that a script started under, for as long as it has a process, be it in the background. */
+        final SortedMap<Long, Author> authors = new TreeMap<>();
+
+        final SortedSet<Long> ofVisitors = new TreeSet<>();
     }
 
     private final Kernel kernel;
@@ -61,13 +72,16 @@ final class Commands {
     }
 
     long start(Input.StartCommand command) {
-        long id = terminals.start(new CommandRequest(
-                command.terminal(),
-                command.script(),
-                command.stdin(),
-                command.stdinStaysOpen(),
-                command.timeoutMillis()));
-        return credit(id, command.actor(), command.script());
+        long id = terminals.start(
+                new CommandRequest(
+                        command.terminal(),
+                        command.script(),
+                        command.stdin(),
+                        command.stdinStaysOpen(),
+                        command.timeoutMillis()),
+                // What an instructor did to a scenario's lab is for its student to find out.
+                !command.actor().isVisitor() || stage.progress().isEmpty());
+        return begin(id, command.actor(), command.script());
     }
 
     long finishEdit(Input.FinishEdit edit) {
@@ -80,10 +94,10 @@ final class Commands {
     }
 
     /** Runs the script that stands for a request to a Pod, in a terminal that no learner types in. */
-    long startStream(String actor, ApiRequest request, String script) {
+    long startStream(Actor actor, ApiRequest request, String script) {
         long id = terminals.start(new CommandRequest(
                 Terminals.STREAMS, script, Bytes.EMPTY, request.isOn("stdin"), Limits.MAX_ADVANCE_MILLIS));
-        return credit(
+        return begin(
                 id,
                 actor,
                 (request.method() + " " + request.path() + " "
@@ -91,7 +105,15 @@ final class Commands {
                         .strip());
     }
 
-    private long credit(long id, String actor, String script) {
+    private long begin(long id, Actor actor, String script) {
+        state.authors.put(id, new Author(actor, Texts.truncate(script, MAX_AUTHORS_SCRIPT, "...")));
+        return credit(id, actor, script);
+    }
+
+    private long credit(long id, Actor actor, String script) {
+        if (actor.isVisitor() && state.ofVisitors.add(id) && state.ofVisitors.size() > MAX_OF_VISITORS) {
+            state.ofVisitors.remove(state.ofVisitors.first());
+        }
         state.running.put(
                 id, new Caller(actor, Texts.truncate(script, MAX_RECORDED_SCRIPT, "..."), kernel.now(), "", ""));
         return id;
@@ -104,8 +126,31 @@ final class Commands {
     }
 
     void startIncident(String incident, String script, long timeoutMillis, JsonObject files) {
-        state.running.put(
-                startClean(script, timeoutMillis, files), new Caller("scenario", "", kernel.now(), incident, ""));
+        long id = startClean(script, timeoutMillis, files);
+        state.authors.put(id, new Author(Actor.SCENARIO, ""));
+        state.running.put(id, new Caller(Actor.SCENARIO, "", kernel.now(), incident, ""));
+    }
+
+    void endIncidents() {
+        state.running.keySet().stream().filter(this::isIncident).toList().forEach(terminals::kill);
+    }
+
+    /** Of the script whose process is taking a step. */
+    Optional<Author> author() {
+        return terminals.actingScript().map(state.authors::get);
+    }
+
+    boolean isVisitors(long id) {
+        return state.ofVisitors.contains(id);
+    }
+
+    List<JsonObject> unfinished() {
+        return state.running.values().stream()
+                .filter(caller -> caller.incident().isEmpty())
+                .map(caller -> dataOf(caller)
+                        .with("via", "terminal")
+                        .with("error", "it was still running when the simulation was restored"))
+                .toList();
     }
 
     void writeInput(long id, Bytes bytes, boolean close) {
@@ -163,6 +208,7 @@ final class Commands {
 
     private void ended(CommandExit exit) {
         collectOutput();
+        state.authors.keySet().retainAll(terminals.scriptsWithProcesses());
         Caller caller = state.running.remove(exit.commandId());
         if (caller != null && !caller.incident().isEmpty()) {
             if (exit.exitCode() != 0) {
@@ -196,24 +242,25 @@ final class Commands {
                         EventType.COMMAND,
                         null,
                         caller.script(),
-                        JsonObject.of(
-                                        "actor",
-                                        caller.actor(),
-                                        "via",
-                                        exit.terminal().equals(Terminals.STREAMS) ? "kubernetes-api" : "terminal",
-                                        "command",
-                                        caller.script(),
-                                        "exitCode",
-                                        exit.exitCode(),
-                                        "startedAt",
-                                        Timestamps.format(caller.startedAtMillis()))
+                        dataOf(caller)
+                                .with("via", exit.terminal().equals(Terminals.STREAMS) ? "kubernetes-api" : "terminal")
+                                .with("exitCode", exit.exitCode())
                                 .withUnlessEmpty("terminal", exit.terminal())
                                 .withUnlessEmpty(
                                         "error",
                                         exit.exitCode() == 0
                                                 ? ""
                                                 : caller.error().strip()));
-        stage.noteCommand(caller.script(), exit.exitCode());
+        if (!caller.actor().isVisitor()) {
+            stage.noteCommand(caller.script(), exit.exitCode());
+        }
         stage.publish(Expression.USER_ACTION);
+    }
+
+    private static JsonObject dataOf(Caller caller) {
+        return caller.actor()
+                .toJson()
+                .with("command", caller.script())
+                .with("startedAt", Timestamps.format(caller.startedAtMillis()));
     }
 }

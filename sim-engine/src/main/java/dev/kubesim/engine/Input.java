@@ -4,15 +4,19 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.kernel.Actor;
+import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.scenario.Stage;
+import java.util.List;
 
 /**
  * Something that reaches a simulation from outside. Inputs are all that a journal needs: the same inputs at the same
- * steps give the same state. An {@code actor} is who the history credits.
+ * steps give the same state.
  *
  * @param <R> what applying it answers; {@code Input.Done} where there is nothing to say
  */
@@ -34,7 +38,11 @@ public sealed interface Input<R>
                 Input.RemoveTraffic,
                 Input.AddImage,
                 Input.SetQuota,
-                Input.SkipRevisions {
+                Input.SkipRevisions,
+                Input.NoteRestore {
+    /** Who the history credits. */
+    Actor actor();
+
     /** For {@link Simulation#apply} alone. */
     R applyTo(Cluster cluster);
 
@@ -54,7 +62,7 @@ public sealed interface Input<R>
     /** Starts a shell script in a named terminal, and answers the command's id. */
     @JsonTypeName("start-command")
     record StartCommand(
-            String actor, String terminal, String script, Bytes stdin, boolean stdinStaysOpen, long timeoutMillis)
+            Actor actor, String terminal, String script, Bytes stdin, boolean stdinStaysOpen, long timeoutMillis)
             implements Input<Long> {
         @Override
         public Long applyTo(Cluster cluster) {
@@ -64,7 +72,7 @@ public sealed interface Input<R>
 
     /** Types into a running command, and perhaps ends its input. */
     @JsonTypeName("write-stdin")
-    record WriteStdin(long commandId, Bytes bytes, boolean close) implements Input<Done> {
+    record WriteStdin(Actor actor, long commandId, Bytes bytes, boolean close) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.commands().writeInput(commandId, bytes, close);
@@ -73,7 +81,7 @@ public sealed interface Input<R>
     }
 
     @JsonTypeName("interrupt")
-    record Interrupt(long commandId) implements Input<Done> {
+    record Interrupt(Actor actor, long commandId) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.commands().interrupt(commandId);
@@ -83,7 +91,7 @@ public sealed interface Input<R>
 
     /** Gives back an edited text, and answers the id under which the command goes on. */
     @JsonTypeName("finish-edit")
-    record FinishEdit(String actor, String editId, String content) implements Input<Long> {
+    record FinishEdit(Actor actor, String editId, String content) implements Input<Long> {
         @Override
         public Long applyTo(Cluster cluster) {
             return cluster.commands().finishEdit(this);
@@ -92,7 +100,7 @@ public sealed interface Input<R>
 
     /** A relative path starts in the home directory. Missing folders are made. */
     @JsonTypeName("write-file")
-    record WriteFile(String path, Bytes content) implements Input<Done> {
+    record WriteFile(Actor actor, String path, Bytes content) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.terminals().writeFile(path, content);
@@ -101,7 +109,7 @@ public sealed interface Input<R>
     }
 
     @JsonTypeName("delete-file")
-    record DeleteFile(String path) implements Input<Done> {
+    record DeleteFile(Actor actor, String path) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.terminals().deleteFile(path);
@@ -111,7 +119,7 @@ public sealed interface Input<R>
 
     /** A request to the Kubernetes API that is not a read. A refusal is an answer, and is journalled too. */
     @JsonTypeName("kubernetes-write")
-    record KubernetesWrite(String actor, ApiRequest request) implements Input<ApiResponse> {
+    record KubernetesWrite(Actor actor, ApiRequest request) implements Input<ApiResponse> {
         @Override
         public ApiResponse applyTo(Cluster cluster) {
             return cluster.write(actor, request);
@@ -120,7 +128,7 @@ public sealed interface Input<R>
 
     /** Starts what a request for a Pod's {@code exec}, {@code attach} or followed {@code log} asks for, as a command. Refuses with an {@link ApiException}. */
     @JsonTypeName("pod-exec")
-    record StartPodExec(String actor, ApiRequest request) implements Input<Long> {
+    record StartPodExec(Actor actor, ApiRequest request) implements Input<Long> {
         @Override
         public Long applyTo(Cluster cluster) {
             return cluster.commands()
@@ -130,7 +138,7 @@ public sealed interface Input<R>
 
     /** Takes {@code {type, target?, durationSeconds?, ...}}, and answers the fault with its id. */
     @JsonTypeName("inject-fault")
-    record InjectFault(String actor, JsonObject fault) implements Input<JsonObject> {
+    record InjectFault(Actor actor, JsonObject fault) implements Input<JsonObject> {
         @Override
         public JsonObject applyTo(Cluster cluster) {
             return cluster.chaos().inject(actor, fault);
@@ -138,7 +146,7 @@ public sealed interface Input<R>
     }
 
     @JsonTypeName("heal-fault")
-    record HealFault(String actor, String faultId) implements Input<Done> {
+    record HealFault(Actor actor, String faultId) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.chaos().heal(actor, faultId);
@@ -147,16 +155,16 @@ public sealed interface Input<R>
     }
 
     @JsonTypeName("set-traffic")
-    record SetTraffic(String name, String url, double requestsPerSecond) implements Input<Done> {
+    record SetTraffic(Actor actor, String name, String url, double requestsPerSecond) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.network().traffic().set(name, url, requestsPerSecond);
+            cluster.network().traffic().set(actor, name, url, requestsPerSecond);
             return Done.DONE;
         }
     }
 
     @JsonTypeName("remove-traffic")
-    record RemoveTraffic(String name) implements Input<Done> {
+    record RemoveTraffic(Actor actor, String name) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             if (!cluster.network().traffic().remove(name)) {
@@ -168,7 +176,7 @@ public sealed interface Input<R>
 
     /** Adds an entry to this simulation's image catalogue, or replaces the one of that name. */
     @JsonTypeName("add-image")
-    record AddImage(JsonObject image) implements Input<Done> {
+    record AddImage(Actor actor, JsonObject image) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.nodes().registry().add(image);
@@ -178,6 +186,11 @@ public sealed interface Input<R>
 
     @JsonTypeName("set-quota")
     record SetQuota(int maxNodes, int maxObjects, long maxBytes) implements Input<Done> {
+        @Override
+        public Actor actor() {
+            return Actor.SERVICE;
+        }
+
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.apiServer().setQuota(maxObjects, maxBytes);
@@ -190,8 +203,37 @@ public sealed interface Input<R>
     @JsonTypeName("skip-revisions")
     record SkipRevisions(long revision) implements Input<Done> {
         @Override
+        public Actor actor() {
+            return Actor.SERVICE;
+        }
+
+        @Override
         public Done applyTo(Cluster cluster) {
             cluster.apiServer().skipResourceVersionsTo(revision);
+            return Done.DONE;
+        }
+    }
+
+    /**
+     * The last input of a restore, which puts it in the history.
+     *
+     * @param unfinished what {@link Simulation#unfinishedCommands} gave for the state that was left
+     * @param messages those of instructors that came after this state, and stay on show
+     */
+    @JsonTypeName("note-restore")
+    record NoteRestore(Actor actor, String description, List<JsonObject> unfinished, List<Stage.Message> messages)
+            implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            unfinished.forEach(
+                    command -> cluster.feed().emit(EventType.COMMAND, null, command.string("command"), command));
+            messages.forEach(cluster.stage()::show);
+            cluster.feed()
+                    .emit(
+                            EventType.COMMAND,
+                            null,
+                            description,
+                            actor.toJson().with("via", "api").with("command", description));
             return Done.DONE;
         }
     }

@@ -10,6 +10,7 @@ import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class Referee {
     private final Host host;
     private final Stage stage;
     private final Checks checks;
+    private final List<ScenarioInput.Report> reports = new ArrayList<>();
     private Ledger ledger;
     private long reviewAtMillis;
 
@@ -59,6 +61,17 @@ public final class Referee {
     /** A new lab with the scenario's set-up done. It is a student's starting point, and may be shared as a snapshot. */
     public static Simulation setUp(Scenario scenario, Settings settings) {
         return ScenarioSetUp.run(scenario, settings);
+    }
+
+    /** Where the student stood in this state of a scenario's lab. */
+    public static Optional<Progress> progressIn(Simulation simulation) {
+        return simulation.cluster().stage().progress();
+    }
+
+    /** Ends the scenario's running scripts, which are secret, in a copy of a lab that its student is to be given. */
+    public static void endScripts(Simulation copy) {
+        copy.cluster().commands().endIncidents();
+        copy.advance(Duration.ZERO);
     }
 
     public Ledger ledger() {
@@ -98,8 +111,8 @@ public final class Referee {
         return simulation.runUntil(target, 0);
     }
 
-    /** Charges for the next hint of an objective, or for "" of the first open one. */
-    public TakenHint takeHint(String objectiveId) {
+    /** Charges for the next hint of an objective, or for "" of the first open one. A visiting instructor only reads it. */
+    public TakenHint takeHint(String objectiveId, boolean isFree) {
         Scenario.Objective objective = objectiveId.isEmpty()
                 ? open().stream().findFirst().orElseThrow(() -> new BadInputException("every objective is done"))
                 : scenario.objective(objectiveId)
@@ -113,6 +126,10 @@ public final class Referee {
             throw new BadInputException("there are no more hints for \"" + objective.id() + "\"");
         }
         Scenario.Hint hint = objective.hints().get(taken);
+        if (isFree) {
+            return new TakenHint(
+                    objective.id(), hint.text(), 0, objective.hints().size() - taken);
+        }
         while (workOnVerdicts(Integer.MAX_VALUE) > 0) {
             // Once an instant's work is done, every verdict is in already.
         }
@@ -165,7 +182,7 @@ public final class Referee {
     private void answerHint(String objective) {
         Stage.HintAnswer answer;
         try {
-            TakenHint hint = takeHint(objective);
+            TakenHint hint = takeHint(objective, stage.isHintFree());
             answer = new Stage.HintAnswer(
                     hint.text() + "\n(" + hint.objective() + ": this cost " + hint.cost() + ", and " + hint.remaining()
                             + " left)",
@@ -191,6 +208,9 @@ public final class Referee {
             host.apply(new ScenarioInput.ShowProgress(progress));
             host.record(ledger, progress);
         }
+        // After the progress, so that the lab at such an event shows the score that the event tells of.
+        reports.forEach(host::apply);
+        reports.clear();
     }
 
     private Progress.Entry judge(Scenario.Objective objective) {
@@ -253,7 +273,7 @@ public final class Referee {
     }
 
     private void report(String kind, String message, JsonObject data) {
-        host.apply(new ScenarioInput.Report(message, data.with("kind", kind)));
+        reports.add(new ScenarioInput.Report(message, data.with("kind", kind)));
     }
 
     private void reviewBy(long millis) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine;
 
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.scenario.Ledger;
@@ -50,8 +51,8 @@ public final class RefereedLab {
 
     /** Types a script into the student's terminal. */
     public CommandResult execute(String script) {
-        long id = simulation.apply(
-                new Input.StartCommand("student", "default", script, Bytes.EMPTY, false, COMMAND_TIMEOUT_MILLIS));
+        long id = simulation.apply(new Input.StartCommand(
+                Actor.student("student"), "default", script, Bytes.EMPTY, false, COMMAND_TIMEOUT_MILLIS));
         advanceUntil(() -> !simulation.runningCommands().contains(id), Duration.ofMillis(2 * COMMAND_TIMEOUT_MILLIS));
         return simulation.await(id);
     }

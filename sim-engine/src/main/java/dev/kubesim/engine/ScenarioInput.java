@@ -1,6 +1,7 @@
 package dev.kubesim.engine;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.model.BadInputException;
@@ -14,6 +15,11 @@ public sealed interface ScenarioInput extends Input<Input.Done> {
     void perform(Cluster cluster);
 
     @Override
+    default Actor actor() {
+        return Actor.SCENARIO;
+    }
+
+    @Override
     default Done applyTo(Cluster cluster) {
         perform(cluster);
         return Done.DONE;
@@ -21,10 +27,10 @@ public sealed interface ScenarioInput extends Input<Input.Done> {
 
     /** A message for the student, in any lab. */
     @JsonTypeName("announce")
-    record Announce(String actor, String message) implements ScenarioInput {
+    record Announce(Actor actor, String message) implements ScenarioInput {
         @Override
         public void perform(Cluster cluster) {
-            cluster.stage().announce(message, JsonObject.of("actor", actor));
+            cluster.stage().announce(message, actor.toJson());
         }
     }
 
@@ -73,7 +79,7 @@ public sealed interface ScenarioInput extends Input<Input.Done> {
             }
             try {
                 if (!happening.fault().isEmpty()) {
-                    cluster.chaos().inject("scenario", happening.fault());
+                    cluster.chaos().inject(Actor.SCENARIO, happening.fault());
                 }
                 if (!happening.script().isEmpty()) {
                     cluster.commands().startIncident(id, happening.script(), SCRIPT_TIMEOUT_MILLIS, files);

@@ -1,5 +1,6 @@
 package dev.kubesim.engine;
 
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
@@ -17,10 +18,10 @@ final class ScenarioSetUp {
 
     static Simulation run(Scenario scenario, Settings settings) {
         Simulation simulation = Simulation.start(settings);
-        scenario.images().forEach(image -> applyPart("images", simulation, new Input.AddImage(image)));
+        scenario.images().forEach(image -> applyPart("images", simulation, new Input.AddImage(Actor.SCENARIO, image)));
         scenario.files()
-                .forEach((path, text) ->
-                        applyPart("files", simulation, new Input.WriteFile(path, Bytes.utf8(text.asText()))));
+                .forEach((path, text) -> applyPart(
+                        "files", simulation, new Input.WriteFile(Actor.SCENARIO, path, Bytes.utf8(text.asText()))));
         CommandResult result = simulation.await(simulation
                 .cluster()
                 .commands()
@@ -34,6 +35,7 @@ final class ScenarioSetUp {
                         "traffic." + name,
                         simulation,
                         new Input.SetTraffic(
+                                Actor.SCENARIO,
                                 name,
                                 client.asObject().string("url"),
                                 ((JsonNumber) client.asObject().get("requestsPerSecond")).doubleValue())));

@@ -14,6 +14,7 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.chaos.Chaos;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
 import dev.kubesim.engine.kernel.Settings;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One simulated Kubernetes cluster: the engine's entry point. It is not safe for use by two threads at once.
@@ -54,6 +56,7 @@ public final class Simulation {
     private final Kernel kernel;
     private final Timeline timeline;
     private final Cluster cluster;
+    private @Nullable Input<?> applying;
 
     private Simulation(Kernel kernel) {
         this.kernel = kernel;
@@ -149,11 +152,14 @@ public final class Simulation {
     /** Applies an input at this instant. One that is refused changes nothing, and need not be journalled. */
     public <R> R apply(Input<R> input) {
         timeline.beginStep();
+        applying = input;
         try {
             return input.applyTo(cluster);
         } catch (BadInputException | ApiException refusal) {
             timeline.abandonStep();
             throw refusal;
+        } finally {
+            applying = null;
         }
     }
 
@@ -202,8 +208,8 @@ public final class Simulation {
 
     /** Runs a script in the default terminal, and moves time on for as long as it blocks, up to ten minutes. */
     public CommandResult execute(String script) {
-        return await(
-                apply(new Input.StartCommand("admin", "default", script, Bytes.EMPTY, false, DEFAULT_TIMEOUT_MILLIS)));
+        return await(apply(
+                new Input.StartCommand(Actor.ADMIN, "default", script, Bytes.EMPTY, false, DEFAULT_TIMEOUT_MILLIS)));
     }
 
     /** Moves time on until a command ends. It drains the output of every command, and keeps only this one's. */
@@ -229,6 +235,26 @@ public final class Simulation {
     /** Tells the listener of every write to the store from now on, during the step that makes it. It must only read. */
     public void onChange(Consumer<Change> listener) {
         cluster.apiServer().onAnyChange(listener);
+    }
+
+    /** Who is behind the step that is under way. Empty in a step of the cluster's own, and between steps. */
+    public Optional<Author> author() {
+        if (applying instanceof Input.KubernetesWrite write) {
+            return Optional.of(new Author(
+                    write.actor(),
+                    write.request().method() + " " + write.request().path()));
+        }
+        return applying == null ? cluster.commands().author() : Optional.of(new Author(applying.actor(), ""));
+    }
+
+    /** The data of a {@code command} event for each command that is running, but for how it ends. */
+    public List<JsonObject> unfinishedCommands() {
+        return cluster.commands().unfinished();
+    }
+
+    /** Whether an instructor in a student's lab started this command, which may have ended lately. */
+    public boolean isVisitors(long commandId) {
+        return cluster.commands().isVisitors(commandId);
     }
 
     /** Whether {@code message} events are made. It is no part of the state. */

@@ -3,6 +3,7 @@ package dev.kubesim.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.scenario.Ledger;
@@ -132,7 +133,8 @@ final class RefereeTest {
         });
         String script =
                 "kubectl run busy --image=busybox -- sh -c 'while :; do :; done'; sleep 3; kubectl create cm a; sleep 3; kubectl create cm b";
-        simulation.apply(new Input.StartCommand("student", "default", script, Bytes.EMPTY, false, 60_000));
+        simulation.apply(
+                new Input.StartCommand(Actor.student("student"), "default", script, Bytes.EMPTY, false, 60_000));
         long target = simulation.nowMillis() + 15_000;
         for (long steps = simulation.steps(); !referee.runUntil(target, stepsPerCall); steps = simulation.steps()) {
             if (simulation.steps() == steps) {
@@ -148,7 +150,12 @@ final class RefereeTest {
         for (int command = 0; command < 64; command++) {
             lab.simulation()
                     .apply(new Input.StartCommand(
-                            "student", "default", "kubectl create cm a; sleep 999", Bytes.EMPTY, false, 999_000));
+                            Actor.student("student"),
+                            "default",
+                            "kubectl create cm a; sleep 999",
+                            Bytes.EMPTY,
+                            false,
+                            999_000));
         }
         lab.advance(Duration.ofSeconds(3));
         assertThat(lab.referee().ledger().achieved()).containsExactly("a");

@@ -111,7 +111,7 @@ final class AuthorisationTest {
                     instructor,
                     TestLab.request("lab").with("owner", "sam").with("scenario", withScenario ? "maps" : null));
             lab.run("echo hello > notes.txt");
-            lab.post("/snapshots", "name", "saved").expect(201);
+            new TestLab(sam(), "lab").post("/snapshots", "name", "saved").expect(201);
         }
 
         Client sam() {
@@ -156,13 +156,11 @@ final class AuthorisationTest {
             return switch (route.id()) {
                 case "finishEdit" -> lab.exec("vi notes.txt").object("edit").string("id");
                 case "healFault" ->
-                    instructor
-                            .post(lab.path("/chaos"), BODIES.get("injectFault"))
+                    sam().post(lab.path("/chaos"), BODIES.get("injectFault"))
                             .expect(201)
                             .string("id");
                 case "stopTraffic" ->
-                    instructor
-                            .send("PUT", lab.path("/traffic/shoppers"), BODIES.get("setTraffic"))
+                    sam().send("PUT", lab.path("/traffic/shoppers"), BODIES.get("setTraffic"))
                             .expect(200)
                             .string("name");
                 case "openResult" ->

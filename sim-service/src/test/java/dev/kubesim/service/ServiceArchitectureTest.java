@@ -7,7 +7,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
-import dev.kubesim.service.hosting.Replay;
 import org.junit.jupiter.api.Test;
 
 final class ServiceArchitectureTest {
@@ -27,8 +26,6 @@ final class ServiceArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..hosting..")
-                .and()
-                .doNotImplement(Replay.Observer.class)
                 .should()
                 .callMethod(Simulation.class, "apply", Input.class)
                 .orShould()

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.ObjectRef;
@@ -19,6 +20,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The faults of one simulation. */
 public final class Chaos {
@@ -43,7 +47,11 @@ public final class Chaos {
         int maxNodes = Settings.MAX_NODES;
     }
 
+    /** Who injected each active fault. Two labs are equal whoever that was. */
+    private record Injectors(SortedMap<String, Actor> byFault) {}
+
     private final Breakables parts;
+    private final SortedMap<String, Actor> injectors;
     private final Kernel kernel;
     private final State state;
     private final Quota quota;
@@ -54,6 +62,9 @@ public final class Chaos {
         this.kernel = parts.kernel();
         this.state = kernel.state("chaos", State.class, State::new);
         this.quota = kernel.stateOutsideDigest("node-quota", Quota.class, Quota::new);
+        this.injectors = kernel.stateOutsideDigest(
+                        "fault-injectors", Injectors.class, () -> new Injectors(new TreeMap<>()))
+                .byFault();
         this.timers = kernel.timers("chaos", Wakeup.class, this::fire);
     }
 
@@ -70,10 +81,15 @@ public final class Chaos {
     }
 
     public List<JsonObject> active() {
-        return state.active.values().stream().map(fault -> fault.toJson(true)).toList();
+        return state.active.values().stream()
+                .map(fault -> fault.toJson(true)
+                        .withAll(Optional.ofNullable(injectors.get(fault.id()))
+                                .map(Actor::toJson)
+                                .orElse(JsonObject.EMPTY)))
+                .toList();
     }
 
-    public JsonObject inject(String actor, JsonObject body) {
+    public JsonObject inject(Actor actor, JsonObject body) {
         FaultRequest request = FaultRequest.parse(body);
         if (request.lasts() && state.active.size() >= MAX_ACTIVE) {
             throw new BadInputException(
@@ -95,16 +111,17 @@ public final class Chaos {
         }
         if (request.lasts()) {
             state.active.put(id, fault);
+            injectors.put(id, actor);
             if (request.durationMillis() > 0) {
                 timers.setAfter(new Wakeup.End(id), request.durationMillis());
             }
             scheduleRepeat(fault);
         }
-        return fault.toJson(request.lasts());
+        return fault.toJson(request.lasts()).withAll(actor.toJson());
     }
 
     /** A fault that is already over needs no healing. */
-    public void heal(String actor, String id) {
+    public void heal(Actor actor, String id) {
         Fault fault = state.active.get(id);
         if (fault != null) {
             parts.nodes().clearFault(id);
@@ -119,8 +136,9 @@ public final class Chaos {
         }
     }
 
-    private void retire(Fault fault, String actor) {
+    private void retire(Fault fault, Actor actor) {
         state.active.remove(fault.id());
+        injectors.remove(fault.id());
         timers.cancel(new Wakeup.End(fault.id()));
         timers.cancel(new Wakeup.Repeat(fault.id()));
         report("Healed " + fault.title(), "heal", actor, fault, false);
@@ -128,7 +146,7 @@ public final class Chaos {
 
     private void fire(Wakeup wakeup) {
         if (wakeup instanceof Wakeup.End end) {
-            heal("timer", end.fault());
+            heal(Actor.TIMER, end.fault());
         } else if (wakeup instanceof Wakeup.Repeat repeat) {
             repeat(requireNonNull(state.active.get(repeat.fault())));
         }
@@ -137,9 +155,9 @@ public final class Chaos {
     private void repeat(Fault fault) {
         try {
             Fault again = strike(fault.id(), fault.request(), fault.startedAtMillis());
-            report("Repeated " + again.title(), "repeat", "timer", again, true);
+            report("Repeated " + again.title(), "repeat", Actor.TIMER, again, true);
         } catch (BadInputException | ApiException refusal) {
-            report("Skipped " + fault.typeName() + ": " + refusal.getMessage(), "repeat", "timer", fault, true);
+            report("Skipped " + fault.typeName() + ": " + refusal.getMessage(), "repeat", Actor.TIMER, fault, true);
         }
         scheduleRepeat(fault);
     }
@@ -159,7 +177,7 @@ public final class Chaos {
         return new Fault(id, request, startedAtMillis, affected, warnings);
     }
 
-    private void report(String message, String action, String actor, Fault fault, boolean active) {
+    private void report(String message, String action, Actor actor, Fault fault, boolean active) {
         ObjectRef object = fault.affected().stream()
                 .filter(ref -> !ref.kind().equals(Outage.COMPONENT))
                 .findFirst()
@@ -169,6 +187,6 @@ public final class Chaos {
                         EventType.CHAOS,
                         object,
                         message,
-                        fault.toJson(active).with("action", action).with("actor", actor));
+                        fault.toJson(active).with("action", action).withAll(actor.toJson()));
     }
 }

@@ -1,11 +1,13 @@
 package dev.kubesim.engine.network;
 
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -23,7 +25,11 @@ public final class Traffic {
         SortedMap<String, Load> loads = new TreeMap<>();
     }
 
+    /** Who last set each client. Two labs are equal whoever that was. */
+    private record Setters(SortedMap<String, Actor> byClient) {}
+
     private final Kernel kernel;
+    private final SortedMap<String, Actor> setters;
     private final Forecaster forecaster;
     private final Faults faults;
     private final State state;
@@ -32,11 +38,13 @@ public final class Traffic {
         this.kernel = kernel;
         this.forecaster = forecaster;
         this.faults = faults;
+        this.setters = kernel.stateOutsideDigest("traffic-setters", Setters.class, () -> new Setters(new TreeMap<>()))
+                .byClient();
         this.state = kernel.state("traffic", State.class, State::new);
     }
 
     /** Starts a client, or changes one, which keeps its counts. The scheme is http, https or tcp. */
-    public void set(String name, String url, double requestsPerSecond) {
+    public void set(Actor actor, String name, String url, double requestsPerSecond) {
         if (!(requestsPerSecond >= 0 && requestsPerSecond <= MAX_RATE)) {
             throw new BadInputException("requestsPerSecond: must be between 0 and " + MAX_RATE);
         } else if (state.flows.size() >= MAX_CLIENTS && !state.flows.containsKey(name)) {
@@ -44,6 +52,7 @@ public final class Traffic {
         }
         check(url);
         Flow flow = state.flows.computeIfAbsent(name, unused -> new Flow());
+        setters.put(name, actor);
         flow.url = url;
         flow.requestsPerSecond = requestsPerSecond;
         recompute();
@@ -66,6 +75,7 @@ public final class Traffic {
 
     /** Returns whether there was such a client. */
     public boolean remove(String name) {
+        setters.remove(name);
         boolean existed = state.flows.remove(name) != null;
         recompute();
         return existed;
@@ -85,7 +95,10 @@ public final class Traffic {
                             rounded(recent.sent() == 0 ? successRate : 1 - recent.failed() / recent.sent()))
                     .with("sent", Math.round(total.sent()))
                     .with("failed", Math.round(total.failed()))
-                    .with("reason", flow.reason));
+                    .with("reason", flow.reason)
+                    .withAll(Optional.ofNullable(setters.get(name))
+                            .map(Actor::toJson)
+                            .orElse(JsonObject.EMPTY)));
         });
         return clients;
     }

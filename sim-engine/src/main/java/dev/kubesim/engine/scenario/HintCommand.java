@@ -30,7 +30,7 @@ final class HintCommand implements Program {
             throw new BadInputException("usage: hint [OBJECTIVE]");
         }
         Asked asked = context.state(Asked.class).orElseGet(() -> ask(context));
-        Optional<Stage.HintAnswer> answer = stage.hintAnswer();
+        Optional<Stage.HintAnswer> answer = stage.takeHintAnswer();
         if (answer.isEmpty() && context.now() < asked.deadlineMillis()) {
             return Step.await(Wait.topic(Stage.HINT_TOPIC).or(Wait.until(asked.deadlineMillis())), asked);
         }

@@ -21,6 +21,20 @@ public record Ledger(List<String> achieved, Map<String, Integer> hintsTaken) {
         hintsTaken = ImmutableSortedMap.copyOf(hintsTaken);
     }
 
+    /** What was earned and spent when this progress was shown. */
+    public static Ledger of(Progress progress) {
+        Map<String, Integer> taken = new TreeMap<>();
+        progress.objectives().stream()
+                .filter(entry -> !entry.hints().isEmpty())
+                .forEach(entry -> taken.put(entry.id(), entry.hints().size()));
+        return new Ledger(
+                progress.objectives().stream()
+                        .filter(entry -> entry.status() == Progress.Status.DONE)
+                        .map(Progress.Entry::id)
+                        .toList(),
+                taken);
+    }
+
     public Ledger withAchieved(Scenario.Objective objective) {
         return new Ledger(
                 ImmutableList.<String>builder()

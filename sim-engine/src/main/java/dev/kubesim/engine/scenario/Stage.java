@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,12 @@ public final class Stage {
     static final String HINT_TOPIC = "scenario/hint";
     private static final int MAX_COMMANDS = 200;
     private static final int MAX_COMMAND_LENGTH = 1000;
-    private static final int MAX_MESSAGES = 20;
+    public static final int MAX_MESSAGES = 20;
 
     /** What {@code hint} prints, and whether it is a refusal. */
     public record HintAnswer(String text, boolean refused) {}
+
+    public record Message(long timeMillis, String text) {}
 
     private static final class State {
         @Nullable
@@ -53,16 +56,20 @@ public final class Stage {
 
         @Nullable
         HintAnswer hintAnswer;
+
+        boolean hintIsFree;
     }
 
     private final Kernel kernel;
     private final Processes processes;
+    private final BooleanSupplier isVisitorActing;
     private final State state;
     private final Conversation conversation;
     private Consumer<String> listener = topic -> {};
 
-    public Stage(Kernel kernel, ApiServer server, Processes processes) {
+    public Stage(Kernel kernel, ApiServer server, Processes processes, BooleanSupplier isVisitorActing) {
         this.kernel = kernel;
+        this.isVisitorActing = isVisitorActing;
         this.processes = processes;
         this.state = kernel.state("scenario", State.class, State::new);
         this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
@@ -135,8 +142,12 @@ public final class Stage {
 
     /** Tells the student something, in the history and under {@code progress}. */
     public void announce(String message, JsonObject data) {
-        keep(state.messages, Timestamps.format(kernel.now()) + "  " + message, MAX_MESSAGES);
+        show(new Message(kernel.now(), message));
         kernel.feed().emit(EventType.SCENARIO, null, message, data.with("kind", "message"));
+    }
+
+    public void show(Message message) {
+        keep(state.messages, Timestamps.format(message.timeMillis()) + "  " + message.text(), MAX_MESSAGES);
     }
 
     List<String> messages() {
@@ -153,7 +164,13 @@ public final class Stage {
         return Optional.ofNullable(conversation.hintWantedFor);
     }
 
+    /** Whether it is an instructor who asks, at no cost to the student. */
+    public boolean isHintFree() {
+        return conversation.hintIsFree;
+    }
+
     void wantHint(String objective) {
+        conversation.hintIsFree = isVisitorActing.getAsBoolean();
         conversation.hintWantedFor = objective;
         conversation.hintAnswer = null;
         publish(HINT_TOPIC);
@@ -165,8 +182,13 @@ public final class Stage {
         processes.publish(HINT_TOPIC);
     }
 
-    Optional<HintAnswer> hintAnswer() {
-        return Optional.ofNullable(conversation.hintAnswer);
+    /** One that the student has not bought does not stay in the lab. */
+    Optional<HintAnswer> takeHintAnswer() {
+        Optional<HintAnswer> answer = Optional.ofNullable(conversation.hintAnswer);
+        if (conversation.hintIsFree) {
+            conversation.hintAnswer = null;
+        }
+        return answer;
     }
 
     private static <T> void keep(Deque<T> latest, T item, int limit) {

@@ -7,6 +7,7 @@ import com.google.common.io.Resources;
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
@@ -68,7 +69,8 @@ final class Recording {
 
     /** Starts a command, and leaves it running. */
     long start(String terminal, String script, boolean stdinStaysOpen) {
-        long id = apply(new Input.StartCommand("kim", terminal, script, Bytes.EMPTY, stdinStaysOpen, TIMEOUT_MILLIS));
+        long id = apply(new Input.StartCommand(
+                Actor.student("kim"), terminal, script, Bytes.EMPTY, stdinStaysOpen, TIMEOUT_MILLIS));
         transcripts.put(id, script + "\n");
         return id;
     }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.Input;
 import dev.kubesim.engine.ScenarioInput;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
@@ -41,9 +42,9 @@ public final class Stories implements Consumer<BiConsumer<String, byte[]>> {
 
     private static void commands(Recording lab) {
         lab.apply(new Input.SetQuota(10, 10_000, 64 << 20));
-        lab.apply(new Input.WriteFile(".bashrc", Bytes.utf8(resource("commands-functions.sh"))));
-        lab.apply(new Input.WriteFile("junk", Bytes.EMPTY));
-        lab.apply(new Input.DeleteFile("junk"));
+        lab.apply(new Input.WriteFile(Actor.ADMIN, ".bashrc", Bytes.utf8(resource("commands-functions.sh"))));
+        lab.apply(new Input.WriteFile(Actor.ADMIN, "junk", Bytes.EMPTY));
+        lab.apply(new Input.DeleteFile(Actor.ADMIN, "junk"));
         lab.run(resource("commands-before.sh"));
         scenario(lab);
 
@@ -55,25 +56,26 @@ public final class Stories implements Consumer<BiConsumer<String, byte[]>> {
         lab.start("vi", "vi notes.txt && is \"$(cat notes.txt)\" edited", false);
         lab.start("edit", "kubectl edit configmap edited", false);
         lab.apply(new Input.StartPodExec(
-                "kim",
+                Actor.student("kim"),
                 ApiRequest.of("POST", "/api/v1/namespaces/default/pods/box/exec", UserInfo.ADMIN)
                         .withQuery("command", "sleep\n60")
                         .withQuery("stdout", "true")));
         lab.apply(new Input.StartPodExec(
-                "kim",
+                Actor.student("kim"),
                 ApiRequest.of("GET", "/api/v1/namespaces/victims/pods/ending/log", UserInfo.ADMIN)
                         .withQuery("follow", "true")));
         lab.pass(0.5);
         lab.apply(new ScenarioInput.AnswerHint(new Stage.HintAnswer("Look closer", false)));
-        lab.apply(new Input.WriteStdin(typed, Bytes.utf8("echo $((6 *\n"), false));
+        lab.apply(new Input.WriteStdin(Actor.ADMIN, typed, Bytes.utf8("echo $((6 *\n"), false));
         lab.pass(30);
 
-        lab.apply(new Input.WriteStdin(typed, Bytes.utf8("7))\n"), true));
-        lab.apply(new Input.WriteStdin(confirming, Bytes.utf8("y\n"), true));
-        lab.apply(new Input.Interrupt(interrupted));
-        lab.apply(new Input.FinishEdit("kim", lab.edit("notes").id(), "edited\n"));
+        lab.apply(new Input.WriteStdin(Actor.ADMIN, typed, Bytes.utf8("7))\n"), true));
+        lab.apply(new Input.WriteStdin(Actor.ADMIN, confirming, Bytes.utf8("y\n"), true));
+        lab.apply(new Input.Interrupt(Actor.ADMIN, interrupted));
+        lab.apply(new Input.FinishEdit(Actor.student("kim"), lab.edit("notes").id(), "edited\n"));
         CommandUpdate.Edit edit = lab.edit("kubectl-edit");
-        lab.apply(new Input.FinishEdit("kim", edit.id(), edit.content().replace("colour: red", "colour: blue")));
+        lab.apply(new Input.FinishEdit(
+                Actor.student("kim"), edit.id(), edit.content().replace("colour: red", "colour: blue")));
         lab.pass(30);
         lab.run(resource("commands-release.sh"));
         lab.pass(70);
@@ -85,7 +87,7 @@ public final class Stories implements Consumer<BiConsumer<String, byte[]>> {
         Progress.Entry objective = new Progress.Entry(
                 "scale", "Scale up", Progress.Status.OPEN, 10, "too few", 30, lab.now(), List.of(), 2);
         lab.apply(new ScenarioInput.ShowProgress(new Progress("A lab", 0, 10, List.of(objective))));
-        lab.apply(new ScenarioInput.Announce("teacher", "Grüß euch"));
+        lab.apply(new ScenarioInput.Announce(new Actor("teacher", Actor.Role.INSTRUCTOR), "Grüß euch"));
         lab.apply(new ScenarioInput.Report("It has begun", JsonObject.of("kind", "started")));
         lab.apply(new ScenarioInput.ScheduleIncident("late", lab.now() + 3_600_000));
         lab.apply(new ScenarioInput.FireIncident(
@@ -95,35 +97,35 @@ public final class Stories implements Consumer<BiConsumer<String, byte[]>> {
     }
 
     private static void controllers(Recording lab) {
-        lab.apply(new Input.AddImage(yaml(resource("image.yaml"))));
-        lab.apply(new Input.WriteFile("all.yaml", Bytes.utf8(resource("controllers.yaml"))));
+        lab.apply(new Input.AddImage(Actor.ADMIN, yaml(resource("image.yaml"))));
+        lab.apply(new Input.WriteFile(Actor.ADMIN, "all.yaml", Bytes.utf8(resource("controllers.yaml"))));
         lab.apply(new Input.SkipRevisions(5000));
         lab.apply(new Input.KubernetesWrite(
-                "kim",
+                Actor.student("kim"),
                 ApiRequest.of("POST", "/api/v1/namespaces", UserInfo.ADMIN)
                         .withBody(yaml("{apiVersion: v1, kind: Namespace, metadata: {name: victims}}"))));
         lab.run("kubectl apply -f all.yaml");
-        lab.apply(new Input.SetTraffic("visitors", "http://web/", 5));
+        lab.apply(new Input.SetTraffic(Actor.ADMIN, "visitors", "http://web/", 5));
         lab.pass(20);
         lab.run(resource("controllers-changes.sh"));
-        lab.apply(new Input.RemoveTraffic("visitors"));
+        lab.apply(new Input.RemoveTraffic(Actor.ADMIN, "visitors"));
         lab.pass(60);
         lab.run(resource("controllers-after.sh"));
         lab.finish();
     }
 
     private static void faults(Recording lab) {
-        lab.apply(new Input.WriteFile("all.yaml", Bytes.utf8(resource("faults-cluster.yaml"))));
+        lab.apply(new Input.WriteFile(Actor.ADMIN, "all.yaml", Bytes.utf8(resource("faults-cluster.yaml"))));
         lab.run(
                 "kubectl create namespace victims; kubectl apply -f all.yaml; kubectl wait pod --all -A --for=condition=Ready");
-        lab.apply(new Input.SetTraffic("visitors", "http://web/", 5));
+        lab.apply(new Input.SetTraffic(Actor.ADMIN, "visitors", "http://web/", 5));
         for (JsonObject fault : yaml(resource("faults.yaml")).objects("faults")) {
             if (fault.has("pass")) {
                 lab.pass(fault.integer("pass"));
             } else if (fault.has("heal")) {
-                lab.apply(new Input.HealFault("kim", fault.string("heal")));
+                lab.apply(new Input.HealFault(Actor.student("kim"), fault.string("heal")));
             } else {
-                lab.apply(new Input.InjectFault("kim", fault));
+                lab.apply(new Input.InjectFault(Actor.student("kim"), fault));
             }
         }
         lab.run(resource("faults-after.sh"));

@@ -118,7 +118,7 @@ final class UpgradeTest {
             out.raw(packed);
             out.flush();
         }
-        Bytes input = Bytes.copyOf(next(stored -> {}).write(new Input.Interrupt(1)));
+        Bytes input = Bytes.copyOf(next(stored -> {}).write(new Input.Interrupt(Actor.ADMIN, 1)));
 
         String message = "stored by a newer KubeSim: it has version " + (Versions.ENGINE.current() + 1);
         assertThatThrownBy(() -> Simulation.restore(newer.toByteArray())).hasMessageContaining(message);
@@ -147,9 +147,9 @@ final class UpgradeTest {
         String text = "\0\n\"<é東😀 \ud83d, \ude00 \ud83d";
         Map<String, Object> fields = new LinkedHashMap<>(Map.of("text", text));
         for (Input<?> input : List.of(
-                new Input.FinishEdit("kim", "1", text),
-                new Input.AddImage(JsonObject.copyOf(fields)),
-                new Input.WriteFile("large", Bytes.copyOf(new byte[16 << 20])))) {
+                new Input.FinishEdit(Actor.student("kim"), "1", text),
+                new Input.AddImage(Actor.ADMIN, JsonObject.copyOf(fields)),
+                new Input.WriteFile(Actor.ADMIN, "large", Bytes.copyOf(new byte[16 << 20])))) {
             assertThat(Input.decode(input.encode()).equals(input)).isTrue();
         }
     }
@@ -165,7 +165,8 @@ final class UpgradeTest {
 
     private static byte[] sleepingLab() {
         Simulation lab = Simulation.start(Settings.withSeed(1));
-        lab.apply(new Input.StartCommand("kim", "default", "sleep 60; echo late", Bytes.EMPTY, false, 100_000));
+        lab.apply(new Input.StartCommand(
+                Actor.student("kim"), "default", "sleep 60; echo late", Bytes.EMPTY, false, 100_000));
         lab.advance(Duration.ofSeconds(1));
         return lab.snapshotBytes();
     }

@@ -10,6 +10,7 @@ import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -36,6 +37,7 @@ final class KubectlTest {
     @CsvSource({"UTF-8", "UTF-16LE", "UTF-16BE"})
     void appliesAFileSavedOnWindows(String encoding) {
         simulation.apply(new Input.WriteFile(
+                Actor.ADMIN,
                 "saved.yaml",
                 Bytes.copyOf(("\ufeff" + MANIFEST.replace("\n", "\r\n")).getBytes(Charset.forName(encoding)))));
         assertThat(run("kubectl apply -f saved.yaml -o jsonpath='{.data.city}'"))
@@ -95,7 +97,7 @@ final class KubectlTest {
             """)
     void aBlockingCommandGoesOnAlikeAfterASnapshot(String script, String expected) {
         run("kubectl create deployment web --image=nginx:1.27 --replicas=3 && kubectl rollout status deploy/web");
-        simulation.apply(new Input.StartCommand("admin", "default", script, Bytes.EMPTY, false, 600_000));
+        simulation.apply(new Input.StartCommand(Actor.ADMIN, "default", script, Bytes.EMPTY, false, 600_000));
         Simulation restored = Simulation.restore(simulation.snapshotBytes());
         int snapshots = 0;
         while (snapshots == 0 || !simulation.runningCommands().isEmpty()) {
@@ -193,7 +195,7 @@ final class KubectlTest {
                 IntStream.range(0, random.nextInt(3))
                         .forEach(_operand -> line.append(' ').append(operands.get(random.nextInt(operands.size()))));
                 long id = simulation.apply(
-                        new Input.StartCommand("admin", "t", line.toString(), Bytes.EMPTY, false, 3000));
+                        new Input.StartCommand(Actor.ADMIN, "t", line.toString(), Bytes.EMPTY, false, 3000));
                 assertThatNoException().as(line.toString()).isThrownBy(() -> simulation.await(id));
             }
         });
@@ -215,7 +217,8 @@ final class KubectlTest {
 
     private CommandUpdate.Edit edit() {
         run("kubectl create cm c --from-literal=a=one");
-        simulation.apply(new Input.StartCommand("admin", "default", "kubectl edit cm c", Bytes.EMPTY, false, 60_000));
+        simulation.apply(
+                new Input.StartCommand(Actor.ADMIN, "default", "kubectl edit cm c", Bytes.EMPTY, false, 60_000));
         return handedOut();
     }
 
@@ -227,6 +230,6 @@ final class KubectlTest {
 
     private long finish(CommandUpdate.Edit edit, String from, String to) {
         return simulation.apply(
-                new Input.FinishEdit("admin", edit.id(), edit.content().replace(from, to)));
+                new Input.FinishEdit(Actor.ADMIN, edit.id(), edit.content().replace(from, to)));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
@@ -78,7 +79,7 @@ final class TrafficTest {
     })
     void refusesABadClient(String url, double rate, String field) {
         Simulation simulation = Simulation.start(Settings.withSeed(1));
-        assertThatThrownBy(() -> simulation.apply(new Input.SetTraffic("client", url, rate)))
+        assertThatThrownBy(() -> simulation.apply(new Input.SetTraffic(Actor.ADMIN, "client", url, rate)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(field + ": ");
         assertThat(simulation.traffic()).isEmpty();
@@ -118,7 +119,7 @@ final class TrafficTest {
                 kubectl expose deployment web --port=80 --target-port=8080
                 sleep 90
                 """.replace("FIELDS", containerFields));
-        simulation.apply(new Input.SetTraffic("client", "http://web", rate));
+        simulation.apply(new Input.SetTraffic(Actor.ADMIN, "client", "http://web", rate));
         return simulation;
     }
 

@@ -7,6 +7,7 @@ import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
 import java.time.Duration;
@@ -26,14 +27,15 @@ final class StreamsTest {
                 "kubectl run box --image=nginx:1.27; sleep 5; kubectl exec -it box -- sh"
             })
     void aShellInAContainerCanBeStayedIn(String script) {
-        long command = simulation.apply(new Input.StartCommand("sam", "main", script, Bytes.EMPTY, true, 600_000));
+        long command = simulation.apply(
+                new Input.StartCommand(Actor.student("sam"), "main", script, Bytes.EMPTY, true, 600_000));
         assertThat(outputAfter(10)).endsWith("# ");
-        simulation.apply(new Input.WriteStdin(command, Bytes.utf8("name=$(hostname)\n"), false));
+        simulation.apply(new Input.WriteStdin(Actor.ADMIN, command, Bytes.utf8("name=$(hostname)\n"), false));
         outputAfter(1);
         simulation = Simulation.restore(simulation.snapshotBytes());
-        simulation.apply(new Input.WriteStdin(command, Bytes.utf8("echo in $name\n"), false));
+        simulation.apply(new Input.WriteStdin(Actor.ADMIN, command, Bytes.utf8("echo in $name\n"), false));
         assertThat(outputAfter(1)).startsWith("in box\n");
-        simulation.apply(new Input.WriteStdin(command, Bytes.utf8("exit 3\n"), false));
+        simulation.apply(new Input.WriteStdin(Actor.ADMIN, command, Bytes.utf8("exit 3\n"), false));
         assertThat(simulation.await(command).exitCode()).isEqualTo(3);
     }
 
@@ -44,7 +46,7 @@ final class StreamsTest {
         ApiRequest request = ApiRequest.of("GET", "/api/v1/namespaces/default/pods/box/log", UserInfo.ADMIN)
                 .withQuery("follow", "true")
                 .withQuery("tailLines", "1");
-        simulation.apply(new Input.StartPodExec("sam", request));
+        simulation.apply(new Input.StartPodExec(Actor.student("sam"), request));
         assertThat(outputAfter(1)).isEqualTo("3\n");
         assertThat(outputAfter(20)).isEqualTo("last\n");
         assertThat(simulation.runningCommands()).isEmpty();

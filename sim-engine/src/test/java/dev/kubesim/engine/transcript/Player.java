@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.kernel.StateCodec;
@@ -95,16 +96,17 @@ public final class Player {
                 simulation = Simulation.start(StateCodec.fromJson(defaults.withAll(object(argument)), Settings.class));
             }
             case ":chaos" -> {
-                JsonObject fault = simulation.apply(new Input.InjectFault("admin", object(argument)));
+                JsonObject fault = simulation.apply(new Input.InjectFault(Actor.ADMIN, object(argument)));
                 return lines(Stream.concat(Stream.of(fault.string("id")), fault.strings("warnings").stream()));
             }
-            case ":heal" -> simulation.apply(new Input.HealFault("admin", argument));
-            case ":image" -> simulation.apply(new Input.AddImage(object(argument)));
+            case ":heal" -> simulation.apply(new Input.HealFault(Actor.ADMIN, argument));
+            case ":image" -> simulation.apply(new Input.AddImage(Actor.ADMIN, object(argument)));
             case ":traffic" -> {
                 if (argument.isEmpty()) {
                     return lines(simulation.traffic().stream().map(JsonObject::toString));
                 }
-                simulation.apply(new Input.SetTraffic(words.get(0), words.get(1), Double.parseDouble(words.get(2))));
+                simulation.apply(new Input.SetTraffic(
+                        Actor.ADMIN, words.get(0), words.get(1), Double.parseDouble(words.get(2))));
             }
             case ":diagnose" -> {
                 return lines(

@@ -41,8 +41,8 @@ class ChaosController implements ChaosApi {
     public Mono<JsonObject> injectFault(
             String name, Mono<JsonObject> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session ->
-                        request.flatMap(fault -> session.apply(new Input.InjectFault(session.actor(), fault))));
+                .flatMap(session -> request.flatMap(
+                        fault -> StudentLimits.apply(session, new Input.InjectFault(session.actor(), fault))));
     }
 
     @Override
@@ -57,7 +57,7 @@ class ChaosController implements ChaosApi {
     @Override
     public Mono<Void> healFault(String name, String id, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> session.apply(new Input.HealFault(session.actor(), id)))
+                .flatMap(session -> StudentLimits.apply(session, new Input.HealFault(session.actor(), id)))
                 .then();
     }
 

@@ -44,6 +44,7 @@ class ImageController implements ImagesApi {
             String name, Mono<JsonObject> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .map(session -> session.requireInstructor("add an image"))
-                .flatMap(session -> request.delayUntil(image -> session.apply(new Input.AddImage(image))));
+                .flatMap(session ->
+                        request.delayUntil(image -> session.apply(new Input.AddImage(session.actor(), image))));
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.service.chaos;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.JsonObject;
@@ -34,7 +35,8 @@ class TrafficController implements TrafficApi {
     public Mono<TrafficPage> listTraffic(
             String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> session.ask(new ListTraffic()))
+                .flatMap(session -> session.ask(new ListTraffic())
+                        .map(clients -> Lists.transform(clients, session.sight()::traffic)))
                 .map(clients -> Page.within(clients, after, limit, client -> client.string("name")))
                 .map(page -> new TrafficPage(page.items(), page.next()));
     }
@@ -43,21 +45,23 @@ class TrafficController implements TrafficApi {
     public Mono<JsonObject> setTraffic(
             String name, String client, Mono<TrafficRequest> request, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> request.flatMap(
-                        body -> session.apply(new Input.SetTraffic(client, body.getUrl(), body.getRequestsPerSecond()))
-                                .thenReturn(JsonObject.of(
-                                        "name",
-                                        client,
-                                        "url",
-                                        body.getUrl(),
-                                        "requestsPerSecond",
-                                        body.getRequestsPerSecond()))));
+                .flatMap(session -> request.flatMap(body -> StudentLimits.apply(
+                                session,
+                                new Input.SetTraffic(
+                                        session.actor(), client, body.getUrl(), body.getRequestsPerSecond()))
+                        .thenReturn(JsonObject.of(
+                                "name",
+                                client,
+                                "url",
+                                body.getUrl(),
+                                "requestsPerSecond",
+                                body.getRequestsPerSecond()))));
     }
 
     @Override
     public Mono<Void> stopTraffic(String name, String client, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> session.apply(new Input.RemoveTraffic(client)))
+                .flatMap(session -> StudentLimits.apply(session, new Input.RemoveTraffic(session.actor(), client)))
                 .then();
     }
 }

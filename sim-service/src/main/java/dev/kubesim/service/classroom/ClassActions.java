@@ -5,18 +5,20 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.ScenarioInput;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResult;
 import dev.kubesim.service.contract.ClassActionResults;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.ClockCalls;
-import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.simulation.Session;
+import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,54 +35,63 @@ class ClassActions {
     private static final int AT_ONCE = 4;
 
     private final ClassStore store;
-    private final Hosting hosting;
+    private final Sessions sessions;
+    private final LabReset reset;
 
-    ClassActions(ClassStore store, Hosting hosting) {
+    ClassActions(ClassStore store, Sessions sessions, LabReset reset) {
         this.store = store;
-        this.hosting = hosting;
+        this.sessions = sessions;
+        this.reset = reset;
     }
 
-    Mono<ClassActionResults> perform(ClassRecord group, String actor, ClassAction request) {
+    Mono<ClassActionResults> perform(ClassRecord group, Caller caller, ClassAction request) {
         return Mono.zip(
                         Blocking.call(() -> chosen(group, request.getStudents())),
-                        Blocking.call(() -> actionOf(group, actor, request)))
+                        Blocking.call(() -> actionOf(group, request)))
                 .flatMapMany(ready -> Flux.fromIterable(ready.getT1())
-                        .flatMapSequential(seat -> attempt(seat, ready.getT2()), AT_ONCE))
+                        .flatMapSequential(seat -> attempt(caller, seat, ready.getT2()), AT_ONCE))
                 .collectList()
                 .map(ClassActionResults::new);
     }
 
-    private static Mono<ClassActionResult> attempt(Seat seat, Function<SimulationKey, Mono<?>> action) {
+    /** @param action may give the name of a snapshot that it made */
+    private Mono<ClassActionResult> attempt(Caller caller, Seat seat, Function<Session, Mono<String>> action) {
         ClassActionResult result =
                 new ClassActionResult(seat.subject(), seat.lab().name(), true);
-        return action.apply(seat.lab())
-                .thenReturn(result)
+        return sessions.resume(caller.tokenId(), seat.lab())
+                .flatMap(action)
+                .map(result::snapshot)
+                .defaultIfEmpty(result)
                 .onErrorResume(failure ->
                         Mono.just(result.ok(false).error(Problems.of(failure).detail())));
     }
 
-    private Function<SimulationKey, Mono<?>> actionOf(ClassRecord group, String actor, ClassAction request) {
+    private Function<Session, Mono<String>> actionOf(ClassRecord group, ClassAction request) {
         requireOnlyWith(ClassAction.ActionEnum.MESSAGE, request.getMessage(), request);
         requireOnlyWith(ClassAction.ActionEnum.FAULT, request.getFault(), request);
         ClockMode usual = group.plan().clock().mode();
         return switch (request.getAction()) {
             case MESSAGE ->
-                asking(new Call.Apply<>(new ScenarioInput.Announce(actor, requireNonNull(request.getMessage()))));
-            case FAULT -> asking(new Call.Apply<>(new Input.InjectFault(actor, requireNonNull(request.getFault()))));
-            case PAUSE -> asking(new ClockCalls.Change(ClockMode.PAUSED, null));
-            case RESUME -> asking(new ClockCalls.Change(usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual, null));
+                asking(actor ->
+                        new Call.Apply<>(new ScenarioInput.Announce(actor, requireNonNull(request.getMessage()))));
+            case FAULT ->
+                asking(actor -> new Call.Apply<>(new Input.InjectFault(actor, requireNonNull(request.getFault()))));
+            case PAUSE -> asking(actor -> new ClockCalls.Change(actor, ClockMode.PAUSED, null));
+            case RESUME ->
+                asking(actor ->
+                        new ClockCalls.Change(actor, usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual, null));
             case RESET -> {
                 if (List.of().equals(request.getStudents())) {
                     throw Problem.badRequest("students: names nobody; leave it out to reset everyone");
                 }
-                Bytes start = store.start(group).state();
-                yield lab -> hosting.restore(lab, start);
+                Checkpoint start = store.start(group);
+                yield lab -> reset.perform(lab, start);
             }
         };
     }
 
-    private Function<SimulationKey, Mono<?>> asking(Call<?> call) {
-        return lab -> hosting.ask(lab, call);
+    private static Function<Session, Mono<String>> asking(Function<Actor, Call<?>> call) {
+        return lab -> lab.ask(call.apply(lab.actor())).then(Mono.empty());
     }
 
     /** An action that needs a field has it under its own name. */

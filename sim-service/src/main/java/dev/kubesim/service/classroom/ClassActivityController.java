@@ -71,7 +71,7 @@ class ClassActivityController implements ClassActivityApi {
             String name, Mono<ClassAction> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         Caller caller = Caller.of(exchange);
         return classes.open(caller, name)
-                .flatMap(group -> request.flatMap(action -> actions.perform(group, caller.subject(), action)));
+                .flatMap(group -> request.flatMap(action -> actions.perform(group, caller, action)));
     }
 
     @Override
@@ -106,12 +106,6 @@ class ClassActivityController implements ClassActivityApi {
         ClassRecord.Plan plan = group.plan();
         SimulationRecord review = SimulationRecord.of(group.tenant(), name, plan.settings())
                 .assigned(plan.assignment().inClass(null));
-        return requireNonNull(simulations
-                .create(
-                        review,
-                        plan.clock(),
-                        state,
-                        requireNonNull(results.of(group).get(seat.lab().id())).standing())
-                .block());
+        return requireNonNull(simulations.create(review, plan.clock(), state).block());
     }
 }

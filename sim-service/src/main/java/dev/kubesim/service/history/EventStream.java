@@ -59,14 +59,15 @@ final class EventStream {
         List<StoredEvent> wanted = news.events().stream()
                 .filter(stored ->
                         types.isEmpty() || types.contains(stored.event().type()))
+                .filter(stored -> session.sight().sees(stored.event()))
                 .toList();
         return new Batch(
                 inOrderOfSteps(wanted, news.messages()), afterId + news.events().size(), news.messageCursor(), false);
     }
 
     private Batch read(long afterId, AwaitEvents.News news) {
-        List<StoredEvent> stored =
-                store.list(session.key(), EventStore.Filter.ofTypes(types), afterId, EVENTS_PER_READ);
+        List<StoredEvent> stored = store.list(
+                session.key(), EventStore.Filter.ofTypes(types), session.sight()::sees, afterId, EVENTS_PER_READ);
         long reached =
                 stored.isEmpty() ? afterId : stored.get(stored.size() - 1).id();
         // Events that the filter left out need not be looked at again.
@@ -90,6 +91,7 @@ final class EventStream {
         return batch.events().isEmpty()
                 ? List.of(Frames.heartbeat(batch.afterId()))
                 : batch.events().stream()
+                        .map(session.sight()::event)
                         .map(EventViews::of)
                         .map(event -> Frames.of(event.getId(), event.getType(), event))
                         .toList();

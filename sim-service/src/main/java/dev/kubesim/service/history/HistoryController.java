@@ -38,11 +38,16 @@ class HistoryController implements HistoryApi {
             @Nullable Instant until,
             ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> Blocking.call(() -> store.list(
-                        session.key(),
-                        EventFilters.of(types, object, namespace, since, until),
-                        after == null ? 0 : after,
-                        limit + 1)))
+                .flatMap(session -> Blocking.call(() -> store
+                        .list(
+                                session.key(),
+                                EventFilters.of(types, object, namespace, since, until),
+                                session.sight()::sees,
+                                after == null ? 0 : after,
+                                limit + 1)
+                        .stream()
+                        .map(session.sight()::event)
+                        .toList()))
                 .map(events -> Page.of(events, limit, event -> Long.toString(event.id())))
                 .map(page ->
                         new EventPage(page.items().stream().map(EventViews::of).toList(), page.next()));

@@ -1,5 +1,6 @@
 package dev.kubesim.service.history;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.service.contract.ObjectChangePage;
 import dev.kubesim.service.contract.ObjectDiffPage;
@@ -66,7 +67,9 @@ class TimeTravelController implements TimeTravelApi {
             return errands.run(session.line(), cancellation -> {
                 OptionalLong unread = replay.observe(session.key(), timeline, from.step(), tracker, cancellation);
                 ChangeCursor next = unread.isPresent() ? new ChangeCursor(unread.getAsLong(), 0) : tracker.next();
-                return new ObjectChangePage(tracker.changes(), next == null ? null : next.toString());
+                return new ObjectChangePage(
+                        Lists.transform(tracker.changes(), session.sight()::change),
+                        next == null ? null : next.toString());
             });
         });
     }

@@ -1,6 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationKey;
 import reactor.core.publisher.Mono;
@@ -20,7 +19,7 @@ public interface Hosting {
     Mono<Head> peek(SimulationKey key);
 
     /** Goes on from this state in a new timeline, even if the simulation has failed. */
-    Mono<Head> restore(SimulationKey key, Bytes state);
+    Mono<Head> restore(SimulationKey key, Restoration wanted);
 
     /** Stores and unloads the simulation. Its clock stands still until the next call. */
     Mono<Void> hibernate(SimulationKey key);

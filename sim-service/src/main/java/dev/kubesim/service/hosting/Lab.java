@@ -5,8 +5,10 @@ import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Referee;
+import dev.kubesim.engine.ScenarioInput;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.BadInputException;
@@ -15,13 +17,13 @@ import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
-import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -81,6 +83,10 @@ public final class Lab {
         this.properties = properties;
         this.meters = meters;
         long now = RealTime.now();
+        simulation.onChange(change -> simulation
+                .author()
+                .filter(author -> author.actor().isInstructor())
+                .ifPresent(author -> recorder.raiseFloor()));
         supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
@@ -97,7 +103,7 @@ public final class Lab {
 
     /** Applies an input and journals it. One that the engine refuses leaves no trace. */
     public <R> R apply(Input<R> input) {
-        if (!(input instanceof Input.Interrupt)) {
+        if (!(input instanceof Input.Interrupt || input instanceof ScenarioInput.Announce)) {
             requireStorage();
         }
         return record(input);
@@ -115,6 +121,9 @@ public final class Lab {
         try {
             R result = simulation.apply(input);
             recorder.input(entry);
+            if (input.actor().isInstructor() && changesByItself(input)) {
+                recorder.raiseFloor();
+            }
             return result;
         } catch (BadInputException | ApiException refusal) {
             throw refusal;
@@ -126,6 +135,26 @@ public final class Lab {
     /** From when it was last encoded, and what has come in since. Its commands may have added to that. */
     public long estimatedStateBytes() {
         return recorder.estimatedStateBytes();
+    }
+
+    /** A command or a request may only be a look around, so for those it is the writes that count. */
+    private static boolean changesByItself(Input<?> input) {
+        return input instanceof Input.InjectFault
+                || input instanceof Input.HealFault
+                || input instanceof Input.SetTraffic
+                || input instanceof Input.RemoveTraffic
+                || input instanceof Input.WriteFile
+                || input instanceof Input.DeleteFile
+                || input instanceof Input.AddImage
+                || input instanceof Input.NoteRestore;
+    }
+
+    /** A throwaway copy, to which the input has been applied. */
+    public Simulation tryOut(Input<?> input) {
+        Simulation copy = simulation.fork();
+        copy.apply(input);
+        copy.advance(Duration.ZERO);
+        return copy;
     }
 
     public Head head() {
@@ -141,19 +170,34 @@ public final class Lab {
     }
 
     /** @param objective "" for the first that is open */
-    public Referee.TakenHint takeHint(String objective) {
+    public Referee.TakenHint takeHint(Actor actor, String objective) {
         if (supervisor == null) {
             throw new NotFoundException("the simulation runs no scenario");
         }
-        return supervisor.referee().takeHint(objective);
+        return supervisor.referee().takeHint(objective, actor.isVisitor());
     }
 
-    public void changeClock(ClockSetting setting) {
-        pacer.change(setting, simulation.nowMillis(), RealTime.now());
+    /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
+    public void changeClock(Actor actor, @Nullable ClockMode mode, @Nullable Double speed) {
+        recorder.oversight().requireClockFreeFor(actor);
+        pacer.change(pacer.setting().changed(mode, speed), simulation.nowMillis(), RealTime.now());
+        if (mode != null) {
+            recorder.holdClock(mode == ClockMode.PAUSED && actor.isVisitor());
+        }
+        if (mode == ClockMode.PAUSED && actor.isVisitor()) {
+            // Or a student could ask for a long advance ahead of time.
+            pacer.halt(simulation.nowMillis(), RealTime.now());
+        }
+    }
+
+    /** Whether an advance is still moving time on. */
+    public boolean isAdvancing() {
+        return pacer.owesAdvance(simulation.nowMillis());
     }
 
     /** Sets time moving, over as many turns as it takes. Gives the time at which the advance is done. */
-    public long advance(long millis) {
+    public long advance(Actor actor, long millis) {
+        recorder.oversight().requireClockFreeFor(actor);
         requireStorage();
         return pacer.advance(millis, simulation.nowMillis());
     }
@@ -191,7 +235,7 @@ public final class Lab {
         if (settled) {
             commands.abandoned(waiters.lastRoundNanos()).stream()
                     .filter(id -> simulation.runningCommands().contains(id))
-                    .forEach(id -> apply(new Input.Interrupt(id)));
+                    .forEach(id -> apply(new Input.Interrupt(Actor.SERVICE, id)));
         }
         long deadline = RealTime.now() + SLICE_NANOS;
         // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.
@@ -269,7 +313,7 @@ public final class Lab {
         }
     }
 
-    private void collect() {
+    void collect() {
         for (SimulationEvent event : simulation.drainEvents()) {
             if (event.type() == EventType.MESSAGE) {
                 messages.add(new StoredEvent(0, recorder.moment().timeline(), System.currentTimeMillis(), event));
@@ -315,6 +359,11 @@ public final class Lab {
     Commit checkpoint() {
         Commit commit = recorder.checkpoint(pacer.setting());
         return takeChangedStanding().map(commit::with).orElse(commit);
+    }
+
+    Commit firstCommit(Commit.Registration registration) {
+        Commit commit = checkpoint().registering(registration);
+        return supervisor == null ? commit : commit.with(supervisor.standing());
     }
 
     private Optional<Standing> takeChangedStanding() {

@@ -1,13 +1,18 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.Input;
+import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.service.budget.Budget;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.EventStore;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.Journal;
@@ -16,6 +21,8 @@ import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
+import dev.kubesim.service.storage.StoredEvent;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +39,7 @@ final class Labs {
     private final Standings standings;
     private final PinnedScenarios scenarios;
     private final Journal journal;
+    private final EventStore events;
     private final Replay replay;
     private final Room room;
     private final LabQuotas quotas;
@@ -44,6 +52,7 @@ final class Labs {
             Standings standings,
             PinnedScenarios scenarios,
             Journal journal,
+            EventStore events,
             Replay replay,
             Room room,
             LabQuotas quotas,
@@ -54,6 +63,7 @@ final class Labs {
         this.standings = standings;
         this.scenarios = scenarios;
         this.journal = journal;
+        this.events = events;
         this.replay = replay;
         this.room = room;
         this.quotas = quotas;
@@ -71,7 +81,10 @@ final class Labs {
                 simulation,
                 new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())),
                 null,
-                Optional.ofNullable(wanted.standing()));
+                Optional.ofNullable(wanted.registration().simulation().assignment())
+                        .map(assignment -> Standing.shownBy(
+                                assignment.hash(),
+                                Referee.progressIn(simulation).orElseThrow())));
         lab.followQuota();
         if (state != null && !lab.recorder().hasInputs()) {
             lab.recorder().loadedFrom(state);
@@ -79,12 +92,37 @@ final class Labs {
         return lab;
     }
 
-    Lab restore(SimulationKey key, Bytes state) {
-        Simulation simulation = room.restore(state);
+    /** @param unfinished the commands of the state that is left, which would otherwise never be in the history */
+    Lab restore(SimulationKey key, Restoration wanted, List<JsonObject> unfinished) {
+        heads.get(key).oversight().requireMayRestore(wanted.actor(), wanted.taken());
+        Simulation simulation = room.restore(wanted.state());
         Heads.Claim claim = heads.claim(key);
         Lab lab = lab(key, simulation, claim, null, standings.find(key));
         lab.record(new Input.SkipRevisions(claim.head().revision()));
+        lab.record(new Input.NoteRestore(
+                wanted.actor(),
+                wanted.description(),
+                unfinished,
+                wanted.actor().isStudent() ? messagesAfter(key, wanted.taken()) : List.of()));
+        lab.collect();
         return lab;
+    }
+
+    /** The latest of those that instructors sent. */
+    private List<Stage.Message> messagesAfter(SimulationKey key, Moment moment) {
+        long afterId = events.lastIdThrough(key, moment.timeline(), moment.steps());
+        List<StoredEvent> sent = events.list(
+                key,
+                EventStore.Filter.ofTypes(List.of(EventType.SCENARIO)),
+                event -> event.data().string("kind").equals("message")
+                        && event.data().has("actor"),
+                afterId,
+                Integer.MAX_VALUE);
+        return sent.stream()
+                .skip(Math.max(0, sent.size() - Stage.MAX_MESSAGES))
+                .map(stored -> new Stage.Message(
+                        stored.event().timeMillis(), stored.event().message()))
+                .toList();
     }
 
     Lab wake(SimulationKey key) {

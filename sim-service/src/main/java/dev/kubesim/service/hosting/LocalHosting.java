@@ -1,6 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Journal;
@@ -57,8 +56,8 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     }
 
     @Override
-    public Mono<Head> restore(SimulationKey key, Bytes state) {
-        return order(key, (residence, done) -> residence.restore(state, done));
+    public Mono<Head> restore(SimulationKey key, Restoration wanted) {
+        return order(key, (residence, done) -> residence.restore(wanted, done));
     }
 
     @Override

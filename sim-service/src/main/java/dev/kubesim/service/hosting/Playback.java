@@ -19,7 +19,7 @@ final class Playback {
     private final SimulationKey key;
     private final Simulation simulation;
     private final JournalEntries journal;
-    private final Replay.Observer observer;
+
     private final Errands.Cancellation cancellation;
 
     enum Arrival {
@@ -39,7 +39,7 @@ final class Playback {
         this.key = key;
         this.simulation = simulation;
         this.journal = journal;
-        this.observer = observer;
+
         this.cancellation = cancellation;
         observer.loaded(simulation);
     }
@@ -77,7 +77,7 @@ final class Playback {
     /** False if it is refused this time. */
     private boolean apply(JournalEntry entry) {
         try {
-            observer.apply(Input.decode(entry.input()), simulation);
+            simulation.apply(Input.decode(entry.input()));
             return true;
         } catch (BadInputException | ApiException refusal) {
             return false;

@@ -12,6 +12,7 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.Oversight;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.StoredEvent;
 import java.time.Duration;
@@ -49,6 +50,7 @@ final class Recorder {
     private final List<JournalEntry> inputs = new ArrayList<>();
     private final List<StoredEvent> events = new ArrayList<>();
     private Head stored;
+    private Oversight oversight;
     private long lastEventId;
 
     private @Nullable Moment checkpointed;
@@ -75,6 +77,7 @@ final class Recorder {
         this.simulation = simulation;
         this.epoch = claim.epoch();
         this.stored = claim.head();
+        this.oversight = stored.oversight();
         this.timeline = stored.moment().timeline() + (checkpointed == null ? 1 : 0);
         this.lastEventId = stored.lastEventId();
 
@@ -89,7 +92,20 @@ final class Recorder {
 
     Head head(ClockSetting clock) {
 
-        return new Head(moment(), lastEventId, clock, simulation.revision(), null);
+        return new Head(moment(), lastEventId, clock, simulation.revision(), oversight, null);
+    }
+
+    Oversight oversight() {
+        return oversight;
+    }
+
+    void holdClock(boolean isHeld) {
+        oversight = oversight.holdingClock(isHeld);
+    }
+
+    /** The present step is an instructor's change. */
+    void raiseFloor() {
+        oversight = oversight.changedAt(moment());
     }
 
     Head stored() {

@@ -1,7 +1,6 @@
 package dev.kubesim.service.hosting;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.hosting.Playback.Arrival;
@@ -15,7 +14,6 @@ import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.threads.Errands.Cancellation;
 import java.util.Iterator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -31,8 +29,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class Replay {
-    static final String ENGINE_VERSION =
-            Objects.toString(Simulation.class.getPackage().getImplementationVersion(), "development");
+    static final String ENGINE_VERSION = Simulation.engineId();
 
     private static final long MAX_STEPS_TO_A_PAGE = 2_000_000;
     private static final Observer NOBODY = new Observer() {};
@@ -52,11 +49,6 @@ public final class Replay {
     /** Sees a replay's throwaway simulation as it goes. */
     public interface Observer {
         default void loaded(Simulation simulation) {}
-
-        /** Must apply the input. */
-        default void apply(Input<?> input, Simulation simulation) {
-            simulation.apply(input);
-        }
 
         default boolean hasEnough() {
             return false;

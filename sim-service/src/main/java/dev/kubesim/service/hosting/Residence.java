@@ -1,13 +1,13 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.threads.Workers;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -83,16 +83,21 @@ final class Residence {
         return order(
                 done,
                 () -> load(() -> labs.create(simulation))
-                        .thenCompose(created -> store(created, simulation.registeredBy(created.checkpoint()))));
+                        .thenCompose(created -> store(created, created.firstCommit(simulation.registration()))));
     }
 
-    boolean restore(Bytes state, CompletableFuture<Head> done) {
+    boolean restore(Restoration wanted, CompletableFuture<Head> done) {
         return order(
                 done,
-                () -> load(() -> labs.restore(key, state)).thenCompose(restored -> {
-                    unload(new Reloaded());
-                    return store(restored, restored.checkpoint());
-                }));
+                () -> load(() -> labs.restore(
+                                key,
+                                wanted,
+                                lab().map(live -> live.simulation().unfinishedCommands())
+                                        .orElse(List.of())))
+                        .thenCompose(restored -> {
+                            unload(new Reloaded());
+                            return store(restored, restored.checkpoint());
+                        }));
     }
 
     /** Calls that are queued wake the simulation again, unless this replica is stopping or is handing it over. */

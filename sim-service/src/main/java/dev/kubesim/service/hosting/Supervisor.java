@@ -48,14 +48,20 @@ final class Supervisor {
         });
     }
 
+    Standing standing() {
+        return standing;
+    }
+
     Referee referee() {
         return referee;
     }
 
     void saw(SimulationEvent event) {
         diagnosisIsStale = true;
-        // A frontend runs an empty command to learn the prompt, also when an instructor only looks in.
-        if (event.type() == EventType.COMMAND && !event.data().string("command").isBlank()) {
+        // A frontend runs an empty command to learn the prompt.
+        if (event.type() == EventType.COMMAND
+                && event.data().string("role").equals("student")
+                && !event.data().string("command").isBlank()) {
             // A failure counts against the objective that was open before the command, not one that it opened.
             standing = standing.with(standing.activity().after(event.data(), reported.currentObjective()));
         }

@@ -44,7 +44,8 @@ class InsightController implements InsightApi {
 
     @Override
     public Mono<JsonObject> getOverview(String name, ServerWebExchange exchange) {
-        return sessions.open(exchange, name).flatMap(session -> session.ask(new ReadOverview()));
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(new ReadOverview()).map(session.sight()::overview));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kubesim.service.kubeapi;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.Actor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param actor who the history credits
  */
-record ClusterRequest(String actor, @Nullable String serviceAccountToken, ApiRequest asAdministrator) {
+record ClusterRequest(Actor actor, @Nullable String serviceAccountToken, ApiRequest asAdministrator) {
     /** A WebSocket has to start as a GET, but the right to exec is the verb "create". */
     ClusterRequest asCreate() {
         return new ClusterRequest(actor, serviceAccountToken, with("POST", asAdministrator.user()));

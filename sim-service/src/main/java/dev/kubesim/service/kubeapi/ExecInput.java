@@ -1,6 +1,7 @@
 package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.Input;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.service.budget.Lease;
@@ -27,6 +28,7 @@ final class ExecInput {
     private static final int CLOSE = 255;
 
     private final Sinks.Many<Input.WriteStdin> writes = Sinks.many().unicast().onBackpressureBuffer();
+    private final Actor actor;
     private final long commandId;
     private final Channel socket;
     private final Lease lease;
@@ -38,6 +40,7 @@ final class ExecInput {
 
     /** @param canClose whether the protocol has a message that ends a stream */
     ExecInput(Passage passage, long commandId, Channel socket, boolean canClose) {
+        this.actor = passage.session().actor();
         this.commandId = commandId;
         this.socket = socket;
         this.canClose = canClose;
@@ -88,7 +91,7 @@ final class ExecInput {
     private void write(Bytes bytes, boolean close) {
         if (isOpen) {
             isOpen = !close;
-            Input.WriteStdin write = new Input.WriteStdin(commandId, bytes, close);
+            Input.WriteStdin write = new Input.WriteStdin(actor, commandId, bytes, close);
             count(write, 1);
             writes.tryEmitNext(write);
         }

@@ -1,9 +1,9 @@
 package dev.kubesim.service.sharding;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.NewSimulation;
+import dev.kubesim.service.hosting.Restoration;
 import dev.kubesim.service.storage.SimulationKey;
 import java.util.List;
 import reactor.core.publisher.Mono;
@@ -29,7 +29,7 @@ enum Operation {
             case CREATE -> hosting.create((NewSimulation) argument.get(0));
             case ASK -> hosting.ask(key, (Call<?>) argument.get(0));
             case PEEK -> hosting.peek(key);
-            case RESTORE -> hosting.restore(key, (Bytes) argument.get(0));
+            case RESTORE -> hosting.restore(key, (Restoration) argument.get(0));
             case HIBERNATE -> hosting.hibernate(key);
             case FORGET -> hosting.forget(key);
         };

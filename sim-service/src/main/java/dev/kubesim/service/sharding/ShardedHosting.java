@@ -2,7 +2,6 @@ package dev.kubesim.service.sharding;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.database.PostgresConnections;
 import dev.kubesim.service.database.ServiceKeys;
 import dev.kubesim.service.hosting.Call;
@@ -10,6 +9,7 @@ import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.LocalHosting;
 import dev.kubesim.service.hosting.NewSimulation;
 import dev.kubesim.service.hosting.Reloaded;
+import dev.kubesim.service.hosting.Restoration;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationKey;
@@ -94,8 +94,8 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
     }
 
     @Override
-    public Mono<Head> restore(SimulationKey key, Bytes state) {
-        return send(Operation.RESTORE, key, state).cast(Head.class);
+    public Mono<Head> restore(SimulationKey key, Restoration wanted) {
+        return send(Operation.RESTORE, key, wanted).cast(Head.class);
     }
 
     @Override

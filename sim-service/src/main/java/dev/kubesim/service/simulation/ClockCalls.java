@@ -1,9 +1,11 @@
 package dev.kubesim.service.simulation;
 
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,20 +15,27 @@ public final class ClockCalls {
     private ClockCalls() {}
 
     /** A part that is null stays as it is. */
-    public record Change(@Nullable ClockMode mode, @Nullable Double speed) implements Call<Head> {
+    public record Change(
+            Actor actor, @Nullable ClockMode mode, @Nullable Double speed) implements Call<Head> {
         @Override
         public Answer<Head> serve(Lab lab) {
-            lab.changeClock(lab.head().clock().changed(mode, speed));
+            lab.changeClock(actor, mode, speed);
             return Answer.of(lab.head());
         }
     }
 
-    public record Advance(long millis) implements Call<Head> {
+    public record Advance(Actor actor, long millis) implements Call<Head> {
         @Override
         public Answer<Head> serve(Lab lab) {
-            long target = lab.advance(millis);
-            return overdue ->
-                    Optional.of(lab.head()).filter(head -> head.moment().nowMillis() >= target);
+            long target = lab.advance(actor, millis);
+            return overdue -> {
+                Head head = lab.head();
+                if (head.moment().nowMillis() < target && !lab.isAdvancing()) {
+                    throw Problem.conflict("an instructor paused the simulation before this advance was done")
+                            .midway();
+                }
+                return Optional.of(head).filter(reached -> reached.moment().nowMillis() >= target);
+            };
         }
     }
 }

@@ -13,7 +13,6 @@ import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.SimulationRecord;
-import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
 import org.springframework.stereotype.Service;
@@ -27,7 +26,7 @@ class Origins {
     private final SavedStates states;
     private final Scenarios scenarios;
     private final SetUps setUps;
-    private final Standings standings;
+
     private final Errands errands;
 
     Origins(
@@ -36,7 +35,6 @@ class Origins {
             SavedStates states,
             Scenarios scenarios,
             SetUps setUps,
-            Standings standings,
             Errands errands) {
         this.errands = errands;
         this.simulations = simulations;
@@ -44,7 +42,6 @@ class Origins {
         this.states = states;
         this.scenarios = scenarios;
         this.setUps = setUps;
-        this.standings = standings;
     }
 
     Mono<SimulationView> create(Caller caller, SimulationRequest request) {
@@ -59,7 +56,6 @@ class Origins {
             return simulations.create(
                     SimulationRequests.record(caller.tenant(), request, SimulationRequests.settings(request)),
                     clock,
-                    null,
                     null);
         }
         return Blocking.call(() -> scenarios.pin(caller.tenant(), scenario)).flatMap(pinned -> {
@@ -72,11 +68,11 @@ class Origins {
                             pinned.assignment().hash(),
                             settings)
                     .flatMap(start ->
-                            simulations.create(lab, clock, start.checkpoint().state(), start.standing()));
+                            simulations.create(lab, clock, start.checkpoint().state()));
         });
     }
 
-    /** It keeps its source's scenario, with a copy of the standing, and is in no class. */
+    /** It keeps its source's scenario, with the score that the state shows, and is in no class. */
     private Mono<SimulationView> fork(Session source, ForkSource from, SimulationRequest request) {
         Assignment assignment = source.simulation().assignment();
         SimulationRecord fork = SimulationRequests.record(
@@ -88,11 +84,7 @@ class Origins {
                     Bytes state = states.find(source, from.getSnapshot(), from.getAtEvent(), cancellation)
                             .state();
                     return requireNonNull(simulations
-                            .create(
-                                    fork,
-                                    SimulationRequests.clock(request, clock),
-                                    state,
-                                    standings.find(source.key()).orElse(null))
+                            .create(fork, SimulationRequests.clock(request, clock), state)
                             .block());
                 }));
     }

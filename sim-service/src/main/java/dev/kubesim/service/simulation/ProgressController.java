@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.Referee;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.Hint;
 import dev.kubesim.service.contract.HintRequest;
@@ -26,10 +27,10 @@ class ProgressController implements ProgressApi {
     private final Scenarios scenarios;
     private final Standings standings;
 
-    record TakeHint(String objective) implements Call<Referee.TakenHint> {
+    record TakeHint(Actor actor, String objective) implements Call<Referee.TakenHint> {
         @Override
         public Answer<Referee.TakenHint> serve(Lab lab) {
-            return Answer.of(lab.takeHint(objective));
+            return Answer.of(lab.takeHint(actor, objective));
         }
     }
 
@@ -67,7 +68,8 @@ class ProgressController implements ProgressApi {
                 .map(body -> Strings.nullToEmpty(body.getObjective()))
                 .defaultIfEmpty("");
         return open(name, exchange)
-                .flatMap(session -> objective.map(TakeHint::new).flatMap(session::ask))
+                .flatMap(session ->
+                        objective.map(id -> new TakeHint(session.actor(), id)).flatMap(session::ask))
                 .map(hint -> new Hint(hint.text(), hint.cost())
                         .objective(hint.objective())
                         .remaining(hint.remaining()));

@@ -3,6 +3,7 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.Input;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Hosting;
@@ -33,8 +34,12 @@ public final class Session {
     }
 
     /** Who the history credits. */
-    public String actor() {
-        return caller.subject();
+    public Actor actor() {
+        if (!caller.isInstructor()) {
+            return Actor.student(caller.subject());
+        }
+        boolean isVisiting = simulation.owner() != null && !simulation.owner().equals(caller.subject());
+        return new Actor(caller.subject(), isVisiting ? Actor.Role.INSTRUCTOR : Actor.Role.INSTRUCTOR_ALONE);
     }
 
     public SimulationRecord simulation() {
@@ -58,10 +63,16 @@ public final class Session {
 
     /** In a scenario's lab, a student may use "chaos", "diagnosis" and "export" only if the scenario allows it. */
     public Session requireAllowed(String feature) {
+        return isAllowed(feature) ? this : requireInstructor("use " + feature + " in this scenario");
+    }
+
+    public Sight sight() {
+        return new Sight(caller.subject(), isAllowed("diagnosis"), isAllowed("chaos"));
+    }
+
+    private boolean isAllowed(String feature) {
         Assignment assignment = simulation.assignment();
-        return assignment == null || assignment.allow().contains(feature)
-                ? this
-                : requireInstructor("use " + feature + " in this scenario");
+        return caller.isInstructor() || assignment == null || assignment.allow().contains(feature);
     }
 
     public <R> Mono<R> ask(Call<R> call) {

@@ -49,6 +49,7 @@ final class SimulationViews {
                 .start(Instant.ofEpochMilli(simulation.settings().startMillis()))
                 .now(Instant.ofEpochMilli(head.moment().nowMillis()))
                 .mode(head.clock().mode())
-                .speed(head.clock().speed());
+                .speed(head.clock().speed())
+                .held(head.oversight().clockIsHeld() ? true : null);
     }
 }

@@ -1,5 +1,7 @@
 package dev.kubesim.service.simulation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.service.contract.Quota;
@@ -8,6 +10,7 @@ import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.NewSimulation;
+import dev.kubesim.service.hosting.Restoration;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Account;
@@ -18,7 +21,6 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
-import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.TenantLeaving;
 import dev.kubesim.service.tenant.Tenants;
@@ -65,17 +67,12 @@ public class Simulations {
         this.tenants = tenants;
     }
 
-    /**
-     * @param state what a fork, an import or a scenario's lab starts from
-     * @param standing where its student starts, if it runs a scenario
-     */
-    public Mono<SimulationView> create(
-            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, @Nullable Standing standing) {
+    /** @param state what a fork, an import or a scenario's lab starts from */
+    public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
         String tenant = simulation.key().tenant();
         return Blocking.run(() -> storage.requireRoom(Account.ofTenant(tenant), state == null ? 0 : state.size()))
                 .then(tenants.quotaOf(tenant))
-                .flatMap(quota ->
-                        hosting.create(new NewSimulation(registration(simulation, quota), clock, state, standing)))
+                .flatMap(quota -> hosting.create(new NewSimulation(registration(simulation, quota), clock, state)))
                 // An expired simulation of this name may have made way.
                 .doOnNext(head -> sessions.forget(simulation.key()))
                 .map(head -> SimulationViews.of(simulation, head, true));
@@ -100,8 +97,18 @@ public class Simulations {
                 .map(Head::clock);
     }
 
-    public Mono<SimulationView> restore(Session session, Bytes state) {
-        return hosting.restore(session.key(), state).map(head -> SimulationViews.of(session.simulation(), head, true));
+    /** It waits, so it is for errands. An instructor may restore a lab that is full, which may be the way out. */
+    public SimulationView restore(Session session, SavedStates.Found found, String description) {
+        SimulationKey key = session.key();
+        // The simulation asks again, but its refusal would cut off the calls that are waiting.
+        heads.get(key).oversight().requireMayRestore(session.actor(), found.moment());
+        storage.requireRoom(
+                session.caller().isInstructor() ? Account.ofTenant(key.tenant()) : Account.of(key),
+                found.state().size());
+        Head head = requireNonNull(
+                hosting.restore(key, new Restoration(session.actor(), found.state(), found.moment(), description))
+                        .block());
+        return SimulationViews.of(session.simulation(), head, true);
     }
 
     Mono<SimulationPage> list(Catalogue.Filter filter, @Nullable String after, int limit) {

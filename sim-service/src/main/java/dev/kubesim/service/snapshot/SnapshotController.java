@@ -1,7 +1,5 @@
 package dev.kubesim.service.snapshot;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Strings;
 import dev.kubesim.service.contract.RestoreRequest;
 import dev.kubesim.service.contract.SimulationView;
@@ -72,7 +70,8 @@ class SnapshotController implements SnapshotsApi {
         return quota.flatMap(allowed -> errands.run(session.line(), cancellation -> {
             Checkpoint present = session.waitFor(new Call.Capture());
             storage.requireRoom(Account.of(session.key()), present.state().size());
-            return view(store.save(session.key(), snapshot, present, allowed));
+            return view(
+                    store.save(session.key(), snapshot, present, session.actor().isStudent(), allowed));
         }));
     }
 
@@ -96,7 +95,12 @@ class SnapshotController implements SnapshotsApi {
     @Override
     public Mono<Void> deleteSnapshot(String name, String snapshot, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> Blocking.run(() -> store.delete(session.key(), snapshot)));
+                .flatMap(session -> Blocking.run(() -> {
+                    if (!store.describe(session.key(), snapshot).byStudent()) {
+                        session.requireInstructor("delete an instructor's snapshot");
+                    }
+                    store.delete(session.key(), snapshot);
+                }));
     }
 
     @Override
@@ -109,12 +113,13 @@ class SnapshotController implements SnapshotsApi {
                     }
                     return errands.run(
                             session.line(),
-                            cancellation -> requireNonNull(simulations
-                                    .restore(
-                                            session,
-                                            states.find(session, body.getSnapshot(), body.getAtEvent(), cancellation)
-                                                    .state())
-                                    .block()));
+                            cancellation -> simulations.restore(
+                                    session,
+                                    states.find(session, body.getSnapshot(), body.getAtEvent(), cancellation),
+                                    "restore to "
+                                            + (body.getSnapshot() == null
+                                                    ? "event " + body.getAtEvent()
+                                                    : "snapshot " + body.getSnapshot())));
                 }));
     }
 
@@ -124,6 +129,7 @@ class SnapshotController implements SnapshotsApi {
                 .time(Instant.ofEpochMilli(saved.moment().nowMillis()))
                 .timeline(saved.moment().timeline())
                 .createdAt(Instant.ofEpochMilli(saved.createdMillis()))
-                .sizeBytes(saved.sizeBytes());
+                .sizeBytes(saved.sizeBytes())
+                .byStudent(saved.byStudent());
     }
 }

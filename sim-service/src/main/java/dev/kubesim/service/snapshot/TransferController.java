@@ -2,6 +2,7 @@ package dev.kubesim.service.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
@@ -96,13 +97,23 @@ class TransferController implements TransferApi {
     /** If the state is larger than was thought, and there is no room to keep it, it is made again when there is. */
     private Exported export(Session session, Lease lease, long paidBytes) {
         ClockSetting clock = requireNonNull(simulations.clockOf(session.key()).block());
-        Bytes state = session.waitFor(new Call.Capture()).state();
+        Bytes state = stateFor(session);
         if (state.size() > paidBytes && !lease.tryClaim(state.size())) {
             return new Exported(null, (long) COPIES * state.size());
         }
         Resource file = Pieces.resource(new ExportFile(clock, state).encode());
         lease.hold(state.size());
         return new Exported(file, 0);
+    }
+
+    private Bytes stateFor(Session session) {
+        Bytes state = session.waitFor(new Call.Capture()).state();
+        if (session.caller().isInstructor() || session.simulation().assignment() == null) {
+            return state;
+        }
+        Simulation copy = room.restore(state);
+        Referee.endScripts(copy);
+        return Bytes.copyOf(copy.snapshotBytes());
     }
 
     /** It reads the body itself, as bytes. */
@@ -122,8 +133,7 @@ class TransferController implements TransferApi {
                 .flatMap(admitted -> simulations.create(
                         SimulationRecord.of(tenant, name, admitted.settings()).changed(owner, null, null),
                         admitted.clock(),
-                        admitted.state(),
-                        null));
+                        admitted.state()));
     }
 
     /** Loading the state shows that the engine can use it. */

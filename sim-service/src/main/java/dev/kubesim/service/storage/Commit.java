@@ -32,7 +32,7 @@ public record Commit(
     /** The first commit of a lab that starts from a scenario's set-up, and stays unloaded until it is used. */
     public static Commit ofUnloaded(
             Registration registration, ClockSetting clock, Checkpoint start, Standing standing) {
-        Head head = new Head(start.moment(), 0, clock, 0, null);
+        Head head = new Head(start.moment(), 0, clock, 0, Oversight.NONE, null);
         return new Commit(
                 registration.simulation().key(),
                 FIRST_EPOCH,

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -62,13 +63,21 @@ public class EventStore {
 
     /** Oldest first. */
     public List<StoredEvent> list(SimulationKey key, Filter filter, long afterId, int limit) {
+        return list(key, filter, event -> true, afterId, limit);
+    }
+
+    /** @param visible is given whole events, and those that it leaves out do not count toward the limit */
+    public List<StoredEvent> list(
+            SimulationKey key, Filter filter, Predicate<SimulationEvent> visible, long afterId, int limit) {
         List<StoredEvent> found = new ArrayList<>();
         long readThrough = afterId;
         List<EventBatch> batches;
         do {
             batches = batchesAfter(key, filter, readThrough, Math.min(limit, BATCHES_PER_READ));
             for (EventBatch batch : batches) {
-                found.addAll(batch.unpack(stored -> stored.id() > afterId && filter.passes(stored.event())));
+                batch.unpack(stored -> stored.id() > afterId && filter.passes(stored.event())).stream()
+                        .filter(stored -> visible.test(stored.event()))
+                        .forEach(found::add);
                 if (found.size() >= limit) {
                     return List.copyOf(found.subList(0, limit));
                 }
@@ -101,16 +110,20 @@ public class EventStore {
                         Iterables.getLast(batch.unpack(stored -> stored.event().step() <= steps)));
     }
 
-    /** A timeline's first event after a step. */
-    public Optional<StoredEvent> firstAfter(SimulationKey key, int timeline, long steps) {
-        long afterId = lastThrough(key, timeline, steps)
+    /** The id of the last event at or before a step, be it in an earlier timeline; 0 if there is none. */
+    public long lastIdThrough(SimulationKey key, int timeline, long steps) {
+        return lastThrough(key, timeline, steps)
                 .map(StoredEvent::id)
                 .orElseGet(() -> jdbc.sql(
                                 "SELECT COALESCE(MAX(last_id), 0) FROM event_batch WHERE simulation_id = ? AND timeline < ?")
                         .params(key.id(), timeline)
                         .query(Long.class)
                         .single());
-        return list(key, Filter.ofTypes(List.of()), afterId, 1).stream()
+    }
+
+    /** A timeline's first event after a step. */
+    public Optional<StoredEvent> firstAfter(SimulationKey key, int timeline, long steps) {
+        return list(key, Filter.ofTypes(List.of()), lastIdThrough(key, timeline, steps), 1).stream()
                 .filter(event -> event.timeline() == timeline)
                 .findFirst();
     }

@@ -17,19 +17,20 @@ public record Head(
         long lastEventId,
         ClockSetting clock,
         long revision,
+        Oversight oversight,
         @Nullable String failure) {
     /** What comes before a new simulation's first timeline. */
     public static Head unborn(ClockSetting clock) {
-        return new Head(new Moment(0, 0, 0), 0, clock, 0, null);
+        return new Head(new Moment(0, 0, 0), 0, clock, 0, Oversight.NONE, null);
     }
 
     public Head failed(String cause) {
-        return new Head(moment, lastEventId, clock, revision, cause);
+        return new Head(moment, lastEventId, clock, revision, oversight, cause);
     }
 
     public Head at(long nowMillis) {
         Moment later = new Moment(moment.timeline(), moment.steps(), nowMillis);
-        return new Head(later, lastEventId, clock, revision, failure);
+        return new Head(later, lastEventId, clock, revision, oversight, failure);
     }
 
     static Head in(ResultSet row) throws SQLException {
@@ -39,6 +40,8 @@ public record Head(
                 row.getLong("last_event_id"),
                 new ClockSetting(ClockMode.fromValue(row.getString("clock_mode")), row.getDouble("clock_speed")),
                 row.getLong("revision"),
+                new Oversight(
+                        row.getBoolean("clock_is_held"), row.getInt("floor_timeline"), row.getLong("floor_steps")),
                 failure == null ? null : JsonText.parse(failure).asText());
     }
 }

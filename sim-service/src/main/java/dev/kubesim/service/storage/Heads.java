@@ -45,15 +45,17 @@ public class Heads {
 
     void insert(SimulationKey key, long epoch, Head head) {
         write("""
-                INSERT INTO head (timeline, steps, now_millis, last_event_id, clock_mode, clock_speed, revision,
-                    failure, simulation_id, epoch) VALUES ( ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", key, epoch, head);
+                INSERT INTO head (timeline, steps, now_millis, last_event_id, clock_mode, clock_speed, revision, clock_is_held,
+                    floor_timeline, floor_steps, failure, simulation_id, epoch)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", key, epoch, head);
     }
 
     /** False if the simulation is gone or has been claimed since. */
     boolean update(SimulationKey key, long epoch, Head head) {
         return write("""
                 UPDATE head SET timeline = ?, steps = ?, now_millis = ?, last_event_id = ?, clock_mode = ?,
-                    clock_speed = ?, revision = ?, failure = ?
+                    clock_speed = ?, revision = ?,
+                    clock_is_held = ?, floor_timeline = ?, floor_steps = ?, failure = ?
                 WHERE simulation_id = ? AND epoch = ?""", key, epoch, head) == 1;
     }
 
@@ -68,6 +70,10 @@ public class Heads {
                         head.clock().mode().getValue(),
                         head.clock().speed())
                 .param(head.revision())
+                .params(
+                        head.oversight().clockIsHeld(),
+                        head.oversight().floorTimeline(),
+                        head.oversight().floorSteps())
                 .param(head.failure() == null ? null : JsonText.compact(Json.of(head.failure())))
                 .params(key.id(), epoch)
                 .update();

@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Repository
 public class SnapshotStore {
     private static final String DESCRIPTION =
-            "SELECT name, timeline, steps, now_millis, created_millis, size_bytes FROM snapshot ";
+            "SELECT name, timeline, steps, now_millis, created_millis, size_bytes, by_student FROM snapshot ";
 
     private final JdbcClient jdbc;
     private final StateParts parts;
@@ -23,7 +23,7 @@ public class SnapshotStore {
     private final BulkDeletion deletion;
     private final StoredBytes stored;
 
-    public record Saved(String name, Moment moment, long createdMillis, int sizeBytes) {}
+    public record Saved(String name, Moment moment, long createdMillis, int sizeBytes, boolean byStudent) {}
 
     SnapshotStore(JdbcClient jdbc, TransactionTemplate transactions, BulkDeletion deletion, StoredBytes stored) {
         this.deletion = deletion;
@@ -33,9 +33,9 @@ public class SnapshotStore {
         this.transactions = transactions;
     }
 
-    public Saved save(SimulationKey key, String name, Checkpoint checkpoint, int maxSnapshots) {
+    public Saved save(SimulationKey key, String name, Checkpoint checkpoint, boolean byStudent, int maxSnapshots) {
         byte[] state = checkpoint.state().toArray();
-        Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.length);
+        Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.length, byStudent);
         try {
             transactions.executeWithoutResult(transaction -> {
                 if (count(key) >= maxSnapshots) {
@@ -94,9 +94,16 @@ public class SnapshotStore {
         Moment moment = saved.moment();
         jdbc.sql("""
                         INSERT INTO snapshot (simulation_id, name, timeline, steps, now_millis, created_millis, checksum,
-                            size_bytes, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            size_bytes, state,
+                     by_student)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(key.id(), saved.name(), moment.timeline(), moment.steps(), moment.nowMillis())
-                .params(saved.createdMillis(), Checksums.of(state), state.length, StateParts.first(state))
+                .params(
+                        saved.createdMillis(),
+                        Checksums.of(state),
+                        state.length,
+                        StateParts.first(state),
+                        saved.byStudent())
                 .update();
         parts.insertRest(state, key.id(), saved.name());
     }
@@ -110,6 +117,10 @@ public class SnapshotStore {
 
     private static Saved savedIn(ResultSet row) throws SQLException {
         return new Saved(
-                row.getString("name"), Moment.in(row), row.getLong("created_millis"), row.getInt("size_bytes"));
+                row.getString("name"),
+                Moment.in(row),
+                row.getLong("created_millis"),
+                row.getInt("size_bytes"),
+                row.getBoolean("by_student"));
     }
 }

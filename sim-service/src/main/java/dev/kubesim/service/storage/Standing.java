@@ -20,6 +20,11 @@ public record Standing(
         return new Standing(scenarioHash, Ledger.EMPTY, Progress.of(scenario, Ledger.EMPTY), Activity.NONE, List.of());
     }
 
+    /** For a new lab that starts from a state: the score is the one that the state shows, whatever came after it. */
+    public static Standing shownBy(String scenarioHash, Progress progress) {
+        return new Standing(scenarioHash, Ledger.of(progress), progress, Activity.NONE, List.of());
+    }
+
     /** The first that is open. */
     public Optional<String> currentObjective() {
         return progress.objectives().stream()

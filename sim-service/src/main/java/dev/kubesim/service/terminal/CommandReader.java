@@ -73,7 +73,9 @@ public final class CommandReader {
 
     /** Interrupts a command whose client has gone for good, unless it has ended meanwhile. */
     public static Mono<Void> hangUp(Session session, long commandId) {
-        return session.apply(new Input.Interrupt(commandId)).onErrorComplete().then();
+        return session.apply(new Input.Interrupt(session.actor(), commandId))
+                .onErrorComplete()
+                .then();
     }
 
     private Flux<Page> pages(Session session, Page first, Function<Page, Mono<Page>> next) {

@@ -46,14 +46,15 @@ class FileController implements FilesApi {
     public Mono<Void> writeFile(String name, String path, Mono<Resource> unused, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .flatMap(session -> Bodies.bytesOf(exchange)
-                        .flatMap(content -> session.apply(new Input.WriteFile(path, Bytes.copyOf(content)))))
+                        .flatMap(content ->
+                                session.apply(new Input.WriteFile(session.actor(), path, Bytes.copyOf(content)))))
                 .then();
     }
 
     @Override
     public Mono<Void> deleteFile(String name, String path, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> session.apply(new Input.DeleteFile(path)))
+                .flatMap(session -> session.apply(new Input.DeleteFile(session.actor(), path)))
                 .then();
     }
 }

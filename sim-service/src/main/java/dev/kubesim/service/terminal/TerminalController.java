@@ -55,6 +55,13 @@ class TerminalController implements TerminalApi {
         }
     }
 
+    record IsLearners(long commandId) implements Call.Query<Boolean> {
+        @Override
+        public Boolean answer(Simulation simulation) {
+            return !simulation.isVisitors(commandId);
+        }
+    }
+
     TerminalController(Sessions sessions, CommandReader reader) {
         this.sessions = sessions;
         this.reader = reader;
@@ -85,7 +92,7 @@ class TerminalController implements TerminalApi {
         // It is answered at once, so that the client knows that it is attached.
         AwaitOutput attach = new AwaitOutput(
                 commandId(id), requireNonNullElse(lastEventId, 0L), Lease.FREE_BYTES, AwaitOutput.Until.NOW);
-        return frames(sessions.open(exchange, name)
+        return frames(openFor(id, name, exchange)
                 .flatMapMany(session -> session.ask(attach)
                         .flatMapMany(first -> reader.follow(session, first, Metering.leaseOf(exchange)))));
     }
@@ -97,8 +104,9 @@ class TerminalController implements TerminalApi {
             Mono<StdinRequest> request,
             @Nullable String idempotencyKey,
             ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
+        return openFor(id, name, exchange)
                 .flatMap(session -> request.flatMap(body -> session.apply(new Input.WriteStdin(
+                        session.actor(),
                         commandId(id),
                         Bytes.utf8(Strings.nullToEmpty(body.getText())),
                         Boolean.TRUE.equals(body.getClose())))))
@@ -107,8 +115,8 @@ class TerminalController implements TerminalApi {
 
     @Override
     public Mono<Void> interruptCommand(String name, String id, ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
-                .flatMap(session -> session.apply(new Input.Interrupt(commandId(id))))
+        return openFor(id, name, exchange)
+                .flatMap(session -> session.apply(new Input.Interrupt(session.actor(), commandId(id))))
                 .then();
     }
 
@@ -119,7 +127,7 @@ class TerminalController implements TerminalApi {
             Mono<EditRequest> request,
             @Nullable String idempotencyKey,
             ServerWebExchange exchange) {
-        return sessions.open(exchange, name)
+        return openFor(id, name, exchange)
                 .flatMap(session -> runToEnd(
                         session,
                         request.map(body -> new Input.FinishEdit(session.actor(), id, body.getContent())),
@@ -133,6 +141,14 @@ class TerminalController implements TerminalApi {
                 .flatMap(session -> request.flatMap(body -> session.ask(
                         new Complete(requireNonNullElse(body.getTerminal(), DEFAULT_TERMINAL), body.getLine()))))
                 .map(Completions::new);
+    }
+
+    /** To a student who may not see what an instructor does in the lab, her commands do not exist. */
+    private Mono<Session> openFor(String id, String name, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .filterWhen(session ->
+                        session.sight().seesFaults() ? Mono.just(true) : session.ask(new IsLearners(commandId(id))))
+                .switchIfEmpty(Mono.error(() -> Problem.notFound("command", id)));
     }
 
     private static Input<Long> start(Session session, ExecRequest body, boolean stdinStaysOpen) {

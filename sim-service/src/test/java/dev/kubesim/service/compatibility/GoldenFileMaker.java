@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Bytes;
@@ -66,7 +67,7 @@ final class GoldenFileMaker {
     void makeTheSnapshot() throws IOException {
         Simulation simulation = Simulation.start(Settings.withSeed(7));
         assertThat(simulation.execute(WORK).exitCode()).isZero();
-        simulation.apply(new Input.StartCommand("admin", "second", BLOCKED, Bytes.EMPTY, false, 3_600_000));
+        simulation.apply(new Input.StartCommand(Actor.ADMIN, "second", BLOCKED, Bytes.EMPTY, false, 3_600_000));
         simulation.advance(Duration.ofSeconds(5));
         write("snapshot.json.gz", simulation.snapshotBytes());
     }

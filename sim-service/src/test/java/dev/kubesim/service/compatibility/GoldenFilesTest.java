@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
@@ -59,8 +60,8 @@ final class GoldenFilesTest {
 
         assertThat(simulation.execute(LOOK_AROUND).stdout()).isEqualTo(ALL_IS_THERE);
         long blocked = Iterables.getOnlyElement(simulation.runningCommands());
-        simulation.apply(
-                new Input.StartCommand("admin", "default", "kubectl create configmap go", Bytes.EMPTY, false, 1000));
+        simulation.apply(new Input.StartCommand(
+                Actor.ADMIN, "default", "kubectl create configmap go", Bytes.EMPTY, false, 1000));
         assertThat(simulation.await(blocked)).isEqualTo(new CommandResult("released\n", "", 0));
         simulation.checkInvariants();
     }

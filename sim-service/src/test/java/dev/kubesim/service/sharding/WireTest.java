@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
@@ -23,7 +24,7 @@ final class WireTest {
     @Test
     void aLargeValueComesBackWholeFromItsFrames() {
         List<?> values = List.of(
-                new Call.Apply<>(new Input.WriteFile("big", Bytes.copyOf(new byte[1 << 20]))),
+                new Call.Apply<>(new Input.WriteFile(Actor.ADMIN, "big", Bytes.copyOf(new byte[1 << 20]))),
                 List.of(JsonObject.of("name", "caf\u00e9")),
                 Input.Done.DONE,
                 7L);

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 public final class Upgrades {
     public static final ImmutableList<Upgrade> ALL = ImmutableList.<Upgrade>builder()
             .add(new Upgrade("behaviors-by-name", BehaviorsByName::upgrade))
+            .add(new Upgrade("actors", Actors::upgrade))
             .build();
 
     private Upgrades() {}

@@ -14,6 +14,8 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, signals and ends the processes of every machine. Each step of a process is one timer. */
 public final class Processes {
@@ -36,6 +38,7 @@ public final class Processes {
     private final Pipes pipes;
     private final Launcher launcher;
     private final Runner runner;
+    private @Nullable Owner acting;
     private final NavigableMap<Integer, Integer> orphanExitCodes;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
 
@@ -53,6 +56,15 @@ public final class Processes {
         kernel.checkWhenRestored(() -> machines.allProcesses().forEach(this::checkState));
         machines.beforeRemoval(this::shutDown);
         machines.volumes().onChange(this::publish);
+    }
+
+    /** Of the process that is taking a step. */
+    public Optional<Owner> actingOwner() {
+        return Optional.ofNullable(acting);
+    }
+
+    public Stream<Owner> ownersInTerminals() {
+        return machines.terminalProcesses().map(process -> process.owner);
     }
 
     public void listen(String name, ProcessListener listener) {
@@ -313,7 +325,11 @@ public final class Processes {
 
     private void fire(Wakeup wakeup) {
         if (wakeup instanceof Wakeup.Run run) {
-            Optional.ofNullable(machines.process(run.process())).ifPresent(runner::step);
+            Optional.ofNullable(machines.process(run.process())).ifPresent(process -> {
+                acting = process.owner;
+                runner.step(process);
+                acting = null;
+            });
         } else if (wakeup instanceof Wakeup.ReportExit exit) {
             listener(exit.owner().listener()).onExit(exit.owner().tag(), exit.process(), exit.exitCode());
         } else if (wakeup instanceof Wakeup.CoolDown coolDown) {

@@ -33,8 +33,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +115,11 @@ public final class Terminals {
 
     /** Returns the command's id. If the terminal is busy, it runs beside the other command, from the same state. */
     public long start(CommandRequest request) {
+        return start(request, true);
+    }
+
+    /** @param isRemembered whether {@code history} lists it */
+    public long start(CommandRequest request, boolean isRemembered) {
         String name = request.terminal();
         requireShort(request.script());
         boolean isClean = isClean(name);
@@ -141,7 +148,9 @@ public final class Terminals {
         String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
         long id = begin(ShellProgram.commandOf(session.shell, script, LISTENER).on(Machines.TERMINAL), request);
         memory.sessions.put(name, session);
-        session.remember(request.script());
+        if (isRemembered) {
+            session.remember(request.script());
+        }
         for (OutputChunk chunk : session.takeBacklog(id)) {
             memory.output.add(chunk);
             running(id).outputBytes += chunk.bytes().size();
@@ -214,6 +223,28 @@ public final class Terminals {
             run.wasInterrupted = true;
             processes.signalTree(run.leader, Signal.INT);
         }
+    }
+
+    public void kill(long commandId) {
+        kill(running(commandId), Signal.KILL.exitCode());
+    }
+
+    /** The id that a script started under, while one of its processes takes a step. */
+    public Optional<Long> actingScript() {
+        return processes.actingOwner().flatMap(Terminals::scriptOf);
+    }
+
+    /** Likewise of each script that has not ended, or has left a job in the background. */
+    public Set<Long> scriptsWithProcesses() {
+        Set<Long> scripts = new TreeSet<>(memory.runs.keySet());
+        processes.ownersInTerminals().forEach(owner -> scriptOf(owner).ifPresent(scripts::add));
+        return scripts;
+    }
+
+    private static Optional<Long> scriptOf(Owner owner) {
+        return owner.listener().equals(LISTENER)
+                ? Optional.of(Run.Tag.parse(owner.tag()).firstId())
+                : Optional.empty();
     }
 
     public boolean isEditPending(long editId) {

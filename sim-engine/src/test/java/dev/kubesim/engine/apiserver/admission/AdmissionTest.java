@@ -9,6 +9,7 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.admission.quota.Quota;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -98,6 +99,6 @@ final class AdmissionTest {
                 .withHeader(
                         "content-type", method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
                 .withBody(body);
-        return simulation.apply(new Input.KubernetesWrite("test", request));
+        return simulation.apply(new Input.KubernetesWrite(Actor.ADMIN, request));
     }
 }

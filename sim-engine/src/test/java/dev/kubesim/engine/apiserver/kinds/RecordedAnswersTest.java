@@ -11,6 +11,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
@@ -52,7 +53,7 @@ final class RecordedAnswersTest {
                         .withQuery("dryRun", "All")
                         .withQuery("fieldValidation", "Strict")
                         .withBody(manifest);
-                ApiResponse response = simulation.apply(new Input.KubernetesWrite("test", request));
+                ApiResponse response = simulation.apply(new Input.KubernetesWrite(Actor.ADMIN, request));
                 softly.assertThat(summary(response, recorded.has("object")))
                         .as("%s %s", sample.string("path"), recorded.get("at"))
                         .isEqualTo(recorded.without("at").without("value"));

@@ -7,6 +7,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -50,7 +51,7 @@ final class ServiceAllocatorTest {
         JsonObject service =
                 Kinds.SERVICE.newObject(new ObjectKey("default", name)).with("spec", spec);
         return simulation.apply(new Input.KubernetesWrite(
-                "test",
+                Actor.ADMIN,
                 ApiRequest.of("POST", "/api/v1/namespaces/default/services", UserInfo.ADMIN)
                         .withBody(service)));
     }
