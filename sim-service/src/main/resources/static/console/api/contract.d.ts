@@ -3,7 +3,7 @@ declare namespace Api {
   type Identity = { tenant: string; role: "instructor" | "student"; subject: string };
   type Named = { namespace: string; name: string };
   type Reference = { kind: string; namespace?: string; name: string };
-  type Clock = { now: string; mode: "running" | "paused" | "onDemand"; speed: number };
+  type Clock = { now: string; mode: "running" | "paused" | "onDemand"; speed: number; held?: boolean };
   type Simulation = {
     name: string;
     owner?: string;
@@ -20,7 +20,7 @@ declare namespace Api {
     timers: Record<string, number>;
   };
   type Timer = { name: string; defaultSeconds: number };
-  type Snapshot = { name: string; time: string };
+  type Snapshot = { name: string; time: string; byStudent: boolean };
   type Edit = { id: string; content: string; fileName?: string };
   type Exit = { exitCode: number; prompt: string; edit?: Edit };
   type ExecResult = Exit & { stdout: string; stderr: string };
@@ -50,13 +50,13 @@ declare namespace Api {
   type Node = {
     name: string;
     ready: boolean;
-    poweredOn: boolean;
-    connected: boolean;
+    poweredOn?: boolean;
+    connected?: boolean;
     unschedulable: boolean;
     taints: string[];
     pressures: string[];
     leaseAgeSeconds?: number;
-    proxyRules: number;
+    proxyRules?: number;
     pods: number;
     cpu: Capacity;
     memory: Capacity;
@@ -69,18 +69,26 @@ declare namespace Api {
     totalEndpoints: number;
     endpoints: { pod: string; ip: string; ready: boolean }[];
   };
-  type Controller = { name: string; state: "inStep" | "reconciling" | "stopped" };
+  type Controller = { name: string; state?: "inStep" | "reconciling" | "stopped" };
   type Workload = Named & { kind: string; desired: number; current: number; ready: number; updated: number };
   type Autoscaler = Named & { min: number; max: number; current: number; desired: number; metrics: string[] };
   type Device = { device: string; pool: string; node?: string; healthy: boolean; holders: { claim: string }[] };
   type Traffic = {
+    role?: string;
     name: string;
     url: string;
     effectiveRequestsPerSecond: number;
     successRate: number;
     reason: string;
   };
-  type Fault = { id: string; type: string; endsAt?: string; affected?: Reference[]; warnings?: string[] };
+  type Fault = {
+    role?: string;
+    id: string;
+    type: string;
+    endsAt?: string;
+    affected?: Reference[];
+    warnings?: string[];
+  };
   type Overview = {
     now: string;
     counters: Record<
@@ -95,7 +103,7 @@ declare namespace Api {
       | "evictions",
       number
     > & { clientSuccessRate?: number };
-    components: { name: string; running: boolean }[];
+    components: { name: string; running?: boolean }[];
     controllers: Controller[];
     nodes: Node[];
     pods: Pod[];
@@ -131,7 +139,7 @@ declare namespace Api {
       refusals?: { node: string; plugin: string; reasons: string[]; detail: string }[];
     };
     autoscaling: { steps: string[]; currentReplicas?: number; desiredReplicas?: number; maxReplicas: number };
-    command: { actor: string; command: string; exitCode: number; error?: string; terminal?: string };
+    command: { actor: string; command: string; exitCode?: number; error?: string; terminal?: string };
     chaos: object;
     scenario: { kind: string };
     message: { kind: string; from: string; to: string };
@@ -173,6 +181,7 @@ declare namespace Api {
   type StudentProgress = Progress &
     Student & {
       hintsTaken: number;
+      endedAt?: string;
       lastActivity?: string;
       lastFailedCommand?: { command: string; error: string };
       currentObjective?: string;

@@ -36,7 +36,7 @@ export function bulkActions(classPath, ticked) {
   const reset = () =>
     confirmFirst(
       `Reset the labs of ${whom}?`,
-      "Each cluster goes back to its start. Scores and the costs of hints stay.",
+      "Each cluster and the student's files go back to the start, and the student is told. What they replace is kept as a snapshot. Scores and the costs of hints stay.",
       "Reset",
       () => act("reset"),
     );

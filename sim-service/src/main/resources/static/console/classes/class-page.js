@@ -44,9 +44,9 @@ export class ClassPage {
   async #read() {
     this.#class ??= await call("GET", this.#path);
     this.#progress = await call("GET", `${this.#path}/progress`);
-    if (!this.#progress?.students.some((student) => student.subject === this.#detail?.subject))
-      this.#detail = undefined;
-    await this.#detail?.read();
+    const detailed = this.#progress?.students.find((student) => student.subject === this.#detail?.subject);
+    if (!detailed) this.#detail = undefined;
+    await this.#detail?.read(detailed?.endedAt !== undefined);
   }
 
   view() {

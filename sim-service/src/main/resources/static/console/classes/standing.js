@@ -12,6 +12,7 @@ export function isStuck(student) {
 /** @param {Api.StudentProgress} student */
 export function standing(student) {
   if (student.complete) return badge("good", "Finished");
+  if (student.endedAt) return badge("quiet", "Lab ended");
   if (isStuck(student)) return badge("warn", `Stuck for ${duration(student.secondsOnObjective ?? 0)}`);
   return student.lastActivity ? badge("info", "Working") : badge("quiet", "Not started");
 }

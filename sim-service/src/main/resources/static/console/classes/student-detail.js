@@ -3,6 +3,7 @@ import { forkLab } from "../home/new-lab.js";
 import { isDeliberate } from "../lab/lab.js";
 import { eventList } from "../panels/event-list.js";
 import { confirmFirst } from "../ui/dialogs.js";
+import { freshName } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { labLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
@@ -24,8 +25,9 @@ export class StudentDetail {
     this.#classPath = classPath;
   }
 
-  /** Reads the commands that are new. It does not wake the lab. */
-  async read() {
+  /** Reads the commands that are new. It does not wake the lab. @param {boolean} hasEnded */
+  async read(hasEnded) {
+    if (hasEnded) return;
     const known = this.#commands ?? [];
     /** @type {Api.EventOf<"command">[]} */
     const added = await list(`${simulationPath(this.simulation)}/events`, {
@@ -37,6 +39,7 @@ export class StudentDetail {
 
   /** @param {Api.StudentProgress} student @param {() => void} close */
   view(student, close) {
+    if (student.endedAt) return this.#ended(student, close);
     const commands = this.#commands?.filter(isDeliberate);
     return html`<section class="card student stack" aria-label="Student">
       <div class="row">
@@ -62,10 +65,29 @@ export class StudentDetail {
     </section>`;
   }
 
+  /** @param {Api.StudentProgress} student @param {() => void} close */
+  #ended(student, close) {
+    const open = async () => {
+      const name = freshName(student.simulation);
+      await call("POST", `${this.#classPath}/students/${encodeURIComponent(this.subject)}/review`, { name });
+      location.hash = labLink(name);
+    };
+    return html`<section class="card student stack" aria-label="Student">
+      <div class="row">
+        <h2 class="clip">${student.subject}</h2>
+        ${standing(student)}<span class="grow"></span>${iconButton("close", "Close", close)}
+      </div>
+      <p class="muted">The lab has expired or been deleted. Its score and its last state are kept.</p>
+      <div class="row">
+        <button class="primary" @click=${() => attempt(open)}>${icon("fork")}Open what they handed in</button>
+      </div>
+    </section>`;
+  }
+
   #newLink() {
     confirmFirst(
       `A new link for ${this.subject}?`,
-      "Their present link stops working. Their lab stays as it is.",
+      "Every earlier link to their lab stops working. Their lab stays as it is.",
       "Replace the link",
       async () => {
         /** @type {Api.Student} */

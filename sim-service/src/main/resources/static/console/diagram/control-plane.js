@@ -21,11 +21,12 @@ const PRINCIPAL = new Map([
   ["generic-garbage-collector", "Garbage collector"],
 ]);
 
-/** @type {Record<Api.Controller["state"], {tone: string, picture: import("../ui/icons.js").IconName, words: string}>} */
+/** @type {Record<NonNullable<Api.Controller["state"]> | "hidden", {tone: string, picture: import("../ui/icons.js").IconName, words: string}>} */
 const STATES = {
   inStep: { tone: "good", picture: "check", words: "in step" },
   reconciling: { tone: "warn", picture: "loop", words: "reconciling" },
   stopped: { tone: "bad", picture: "close", words: "stopped" },
+  hidden: { tone: "quiet", picture: "loop", words: "not shown in this scenario" },
 };
 
 /** @param {import("./diagram.js").Scene} scene @param {boolean} all @param {() => void} toggle */
@@ -57,7 +58,7 @@ export function controlPlane(scene, all, toggle) {
 
 /** @param {Api.Controller} controller @param {import("./diagram.js").Scene} scene */
 function chip({ name, state }, scene) {
-  const { tone, picture, words } = STATES[state];
+  const { tone, picture, words } = STATES[state ?? "hidden"];
   const object = { kind: "Controller", name };
   return html`<button
     class="chip ${tone}"

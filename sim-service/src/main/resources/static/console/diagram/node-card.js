@@ -12,16 +12,18 @@ export function nodeCard(node, pods, scene) {
   const object = { kind: "Node", name };
   const lease = node.leaseAgeSeconds === undefined ? "no Lease" : `Lease ${duration(node.leaseAgeSeconds)}`;
   const running = pods.flatMap((pod) => pod.containers).filter((container) => container.running).length;
-  return html`<div class="node ${node.poweredOn ? "" : "off"}" role="group" aria-label=${name} data-wired>
+  return html`<div class="node ${node.poweredOn === false ? "off" : ""}" role="group" aria-label=${name} data-wired>
     <button class="node-head" aria-pressed=${scene.isSelected(object)} @click=${() => scene.select(object)}>
       ${icon("server")}<strong class="clip grow">${name}</strong
       >${node.ready ? badge("good", "Ready") : badge("bad", "NotReady")}
     </button>
     ${conditions(node)}
     <div class="agents">
-      <span data-end="kubelet/${name}" class=${node.connected ? "" : "bad"}><b>kubelet</b>${lease}</span>
+      <span data-end="kubelet/${name}" class=${node.connected === false ? "bad" : ""}><b>kubelet</b>${lease}</span>
       <span data-end="runtime/${name}"><b>runtime</b>${running} running</span>
-      <span data-end="kube-proxy/${name}"><b>kube-proxy</b>${count(node.proxyRules, "rule")}</span>
+      <span data-end="kube-proxy/${name}"
+        ><b>kube-proxy</b>${node.proxyRules === undefined ? "" : count(node.proxyRules, "rule")}</span
+      >
     </div>
     ${devices(scene.overview.devices.filter((device) => device.node === name))}
     <div class="pods">
@@ -44,7 +46,7 @@ export function waitingCard(pods, scene) {
 /** @param {Api.Node} node */
 function conditions(node) {
   const badges = [
-    ...(node.poweredOn ? [] : [badge("bad", "Powered off")]),
+    ...(node.poweredOn === false ? [badge("bad", "Powered off")] : []),
     ...(node.poweredOn && !node.connected ? [badge("bad", "Cut off")] : []),
     ...(node.unschedulable ? [badge("warn", "Cordoned")] : []),
     ...node.pressures.map((pressure) => badge("warn", pressure)),

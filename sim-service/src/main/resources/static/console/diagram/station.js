@@ -7,7 +7,7 @@ import { html } from "../ui/lit.js";
  * @param {{end: string, title: string, picture: import("../ui/icons.js").IconName, detail: string, troubled?: boolean}} box
  */
 export function station(scene, { end, title, picture, detail, troubled = false }) {
-  const stopped = scene.overview.components.some((component) => component.name === end && !component.running);
+  const stopped = scene.overview.components.some((component) => component.name === end && component.running === false);
   const object = { kind: "Component", name: end };
   return html`<button
     class="station ${stopped || troubled ? "bad" : ""}"

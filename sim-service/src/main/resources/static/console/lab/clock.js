@@ -2,7 +2,7 @@ import { timeOfDay } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { html, live } from "../ui/lit.js";
 import { attempt } from "../ui/notices.js";
-import { valueOf } from "../ui/parts.js";
+import { badge, valueOf } from "../ui/parts.js";
 
 const SPEEDS = [0.25, 1, 2, 5, 10, 30, 60];
 const STEPS = [
@@ -12,6 +12,12 @@ const STEPS = [
 
 /** Pause, step and speed. @param {import("./lab.js").Lab} lab @param {Api.Clock} clock */
 export function clockControls(lab, clock) {
+  if (clock.held && !lab.instructs) {
+    return html`<div class="clock" role="group" aria-label="Simulated clock">
+      <time datetime=${clock.now} title="Simulated time: ${clock.now}">${timeOfDay(clock.now)}</time
+      >${badge("warn", "Paused by an instructor")}
+    </div>`;
+  }
   const running = clock.mode === "running";
   const speeds = [...new Set([...SPEEDS, clock.speed])].sort((one, other) => one - other);
   /** @param {Partial<Api.Clock>} change */
@@ -19,7 +25,7 @@ export function clockControls(lab, clock) {
     attempt(async () => {
       /** @type {Api.Clock} */
       const changed = await lab.change("PATCH", "/clock", change);
-      Object.assign(clock, changed);
+      Object.assign(clock, { held: false }, changed);
     });
   /** @param {number} seconds */
   const step = (seconds) => attempt(() => lab.change("POST", "/clock/advance", { seconds }));

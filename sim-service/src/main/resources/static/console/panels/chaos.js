@@ -87,6 +87,7 @@ export class ChaosPanel {
         >
         <button
           class="small"
+          ?disabled=${!this.#mayUndo(fault)}
           aria-label="Heal ${fault.type}"
           @click=${() => attempt(() => this.#lab.change("DELETE", `/chaos/${fault.id}`))}
         >
@@ -98,17 +99,22 @@ export class ChaosPanel {
   }
 
   /** @param {Api.Traffic} client */
-  #client({ name, url, successRate, effectiveRequestsPerSecond, reason }) {
+  #client({ name, url, successRate, effectiveRequestsPerSecond, reason, role }) {
     const remove = () => attempt(() => this.#lab.change("DELETE", `/traffic/${encodeURIComponent(name)}`));
     return html`<div class="tile">
       <div class="row">
         <strong class="clip grow">${name}</strong
         >${badge(successRate < 1 ? "bad" : "good", `${percent(successRate)} OK`)}
-        <button class="small" aria-label="Remove ${name}" @click=${remove}>Remove</button>
+        ${this.#mayUndo({ role }) ? html`<button class="small" aria-label="Remove ${name}" @click=${remove}>Remove</button>` : nothing}
       </div>
       <p class="muted breaks">${+effectiveRequestsPerSecond.toFixed(1)} a second to ${url}</p>
       ${reason ? html`<p class="failed">${reason}</p>` : nothing}
     </div>`;
+  }
+
+  /** A student may undo only what a student did. @param {{role?: string | undefined}} thing */
+  #mayUndo({ role }) {
+    return this.#lab.instructs || (role ? role === "student" : !this.#lab.simulation?.scenario);
   }
 
   #addTraffic() {

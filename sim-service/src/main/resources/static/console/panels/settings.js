@@ -75,8 +75,11 @@ export class SettingsPanel {
 
   /** @param {string} subject */
   async #share(subject) {
+    const className = this.#lab.simulation?.class;
     /** @type {{token: string}} */
-    const { token } = await call("POST", "/tokens", { role: "student", subject, ttlSeconds: LINK_LIFETIME_SECONDS });
+    const { token } = await (className
+      ? call("POST", `/classes/${className}/students/${encodeURIComponent(subject)}/links`)
+      : call("POST", "/tokens", { role: "student", subject, ttlSeconds: LINK_LIFETIME_SECONDS }));
     showLinks([{ subject, simulation: this.#lab.name, token }]);
   }
 }

@@ -39,11 +39,11 @@ export class TimelinePanel {
         ${lab.instructs ? html`<button @click=${() => attempt(() => forkLab({ simulation: lab.name }))}>${icon("fork")}Fork now</button>` : nothing}
       </div>
       ${this.#snapshots.map(
-        ({ name, time }) =>
+        ({ name, time, byStudent }) =>
           html`<div class="tile">
             <div class="row">
               <strong class="clip grow">${name}</strong><time class="muted">${timeOfDay(time)}</time>
-              ${this.#waysBack({ snapshot: name }, name)}${iconButton("trash", `Delete ${name}`, () => this.#delete(name))}
+              ${this.#waysBack({ snapshot: name }, name)}${byStudent || this.#lab.instructs ? iconButton("trash", `Delete ${name}`, () => this.#delete(name)) : ""}
             </div>
           </div>`,
       )}

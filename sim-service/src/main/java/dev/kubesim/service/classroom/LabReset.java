@@ -62,8 +62,8 @@ class LabReset {
     }
 
     private static String notice(Session lab, Optional<String> kept) {
-        return lab.actor().name()
-                + " has reset this lab: its cluster and your files are as they were at the start. Your score stays."
+        return "This lab was reset by " + lab.actor().name()
+                + ": its cluster and your files are as they were at the start. Your score stays."
                 + kept.map(name -> " What you had is in the snapshot \"" + name
                                 + "\", which an instructor can bring back.")
                         .orElse("");

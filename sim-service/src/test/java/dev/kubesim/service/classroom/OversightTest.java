@@ -96,7 +96,7 @@ final class OversightTest {
         assertThat(act("reset").string("snapshot")).isEqualTo("before-reset-2");
 
         assertThat(sam.exec("cat answer.txt").integer("exitCode")).isOne();
-        assertThat(sam.run("progress")).contains("has reset this lab", "your files", "before-reset-2");
+        assertThat(sam.run("progress")).contains("was reset by instructor", "your files", "before-reset-2");
         sam.post("/restore", "snapshot", "before-reset-1").expect(403);
         sam.client().delete(sam.path("/snapshots/before-reset-2")).expect(403);
         visited.post("/restore", "snapshot", "before-reset-2").expect(200);

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,5 +87,38 @@ final class ClassPageTest {
         assertThat(Files.readAllLines(csv)).hasSize(3).anyMatch(row -> row.startsWith("sam,"));
         dashboard.click("Fork it");
         assertThat(dashboard.find(".pod")).hasCount(3);
+    }
+
+    @Test
+    void aStudentIsToldOfAPauseAndAResetAndTheirResultOutlivesTheLab() {
+        Client instructor = TestScenario.newTenant();
+        TestLab sam = TestScenario.labsOf(
+                        instructor,
+                        instructor
+                                .post("/classes", TestScenario.classRequest("monday", "sam"))
+                                .expect(201))
+                .get(0);
+        sam.run("kubectl create configmap first; echo essay > answer.txt");
+        Window dashboard = chromium.open("/classes/monday", instructor);
+        Window student = chromium.open("/labs/monday-sam", sam.client());
+
+        dashboard.click("Pause");
+        student.expectText(".clock", "Paused by an instructor");
+        dashboard.click("Reset…");
+        dashboard.click("Reset");
+        assertThat(student.panel()).containsText("What you had is in the snapshot \"before-reset-1\"");
+        student.expectAccessibleInBothThemes();
+        student.page().close();
+
+        instructor
+                .post(sam.path("/restore"), JsonObject.of("snapshot", "before-reset-1"))
+                .expect(200);
+        instructor.delete(sam.path("")).expect(204);
+        assertThat(dashboard.find(".grid tr:has-text('sam')")).containsText("Lab ended");
+        assertThat(dashboard.find(".grid tr:has-text('sam')")).containsText("10 / 20");
+        dashboard.click("sam");
+        dashboard.click("Open what they handed in");
+        dashboard.run("cat answer.txt");
+        assertThat(dashboard.terminal()).containsText("essay");
     }
 }

@@ -138,10 +138,10 @@ public final class Terminals {
         } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
-        return isClean ? startOnNewMachine(request, ImmutableMap.of()) : startInSession(request);
+        return isClean ? startOnNewMachine(request, ImmutableMap.of()) : startInSession(request, isRemembered);
     }
 
-    private long startInSession(CommandRequest request) {
+    private long startInSession(CommandRequest request, boolean isRemembered) {
         String name = request.terminal();
         Session session = session(name);
         boolean readsProfile = !name.equals(STREAMS) && !memory.sessions.containsKey(name) && files().exists(".bashrc");
