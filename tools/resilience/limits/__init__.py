@@ -8,11 +8,11 @@ import time
 
 from ..replica import Failure, Replica, Unanswered, wait_until
 from ..stage import Stage
-from . import answers, bodies, labs, transfers
+from . import answers, bodies, labs, processor, storage, transfers
 from .cases import CASES, Case, require
 from .neighbours import Neighbours, judge
 
-__all__ = ["answers", "bodies", "labs", "transfers", "try_limits"]
+__all__ = ["answers", "bodies", "labs", "processor", "storage", "transfers", "try_limits"]
 
 JAVA_OPTIONS = ("-Xmx1g",)
 

@@ -12,6 +12,7 @@ from .cases import require
 from .clients import CONFIG_MAPS, Cluster
 
 LAB = "neighbour"
+PASSING = "passing"
 OTHER_TENANT = "another tenant"
 MAX_WAIT_SECONDS = 1
 PAUSE_SECONDS = 0.1
@@ -62,6 +63,11 @@ class Neighbours:
         return visits
 
 
+def make_and_delete(client: Replica) -> None:
+    client.create(PASSING)
+    client.call("DELETE", f"/simulations/{PASSING}")
+
+
 def settle(client: Replica) -> Calls:
     client.create(LAB)
     cluster = Cluster(client, LAB)
@@ -69,6 +75,7 @@ def settle(client: Replica) -> Calls:
         "a command": lambda: require(client.run(LAB, "kubectl get nodes")["exitCode"] == 0, "a command that failed"),
         "a list over a new TLS connection": lambda: cluster.call("GET", CONFIG_MAPS),
         "an upload": lambda: client.call("PUT", f"/simulations/{LAB}/files?path=upload", UPLOAD),
+        "making and deleting a lab": lambda: make_and_delete(client),
     }
     for call in [*calls.values()] * WARMING_ROUNDS:
         call()

@@ -111,6 +111,15 @@ final class GoldenFilesTest {
             assertThat(progress.objects("students").get(0).integer("score"))
                     .as("the first objective, less a hint")
                     .isEqualTo(8);
+            assertThat(service.admin().get("/tokens?class=monday").expect(200).objects("items"))
+                    .extracting(token -> token.string("subject"))
+                    .contains("sam");
+            assertThat(service.admin()
+                            .get("/simulations?class=monday")
+                            .expect(200)
+                            .objects("items"))
+                    .extracting(found -> found.string("name"))
+                    .contains("monday-sam");
             TestLab student = new TestLab(service.admin(), "monday-sam");
             try (EventSource stream =
                     service.admin().stream("GET", "/classes/monday/events/stream", "", "Last-Event-ID", "0")) {
