@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import threading
 import time
+from collections.abc import Iterator
 
 from ..replica import PATIENCE_SECONDS, Replica
 from .cases import at_once, case, new_lab, require, tally
@@ -23,9 +25,17 @@ def upload_beside(service: Replica) -> str:
 
 @case
 def kubernetes_bodies_at_once(service: Replica) -> str:
+    all_but_the_end = threading.Barrier(250, timeout=20)
+
+    def body() -> Iterator[bytes]:
+        yield BODY[:-1]
+        with contextlib.suppress(threading.BrokenBarrierError):
+            all_but_the_end.wait()
+        yield BODY[-1:]
+
     with new_lab(service, "bodies") as lab:
         cluster = Cluster(service, lab)
-        results = at_once(250, lambda _: cluster.call("POST", CONFIG_MAPS, BODY), 422, 429)
+        results = at_once(250, lambda _: cluster.call("POST", CONFIG_MAPS, body(), len(BODY)), 422, 429)
         return require(any(result.startswith("422") for result in results), tally(text[:3] for text in results))
 
 

@@ -45,9 +45,10 @@ class Cluster:
         self._token = fields["token"]
         self._tls = ssl.create_default_context(cadata=base64.b64decode(fields["certificate-authority-data"]).decode())
 
-    def call(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    def call(self, method: str, path: str, body: Iterable[bytes] = (), length: int = 0) -> bytes:
         connection = http.client.HTTPSConnection("127.0.0.1", self._port, timeout=PATIENCE_SECONDS, context=self._tls)
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        headers["Content-Length"] = str(length)
         try:
             with contextlib.closing(connection):
                 connection.request(method, path, body, headers)

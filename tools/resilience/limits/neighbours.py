@@ -2,6 +2,7 @@
 
 import itertools
 import multiprocessing
+import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -83,6 +84,7 @@ def settle(client: Replica) -> Calls:
 
 
 def keep_calling(who: str, calls: Calls, pipe: Connection) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     visits = []
     for name, call in itertools.cycle(calls.items()):
         start, refusal = time.monotonic(), ""

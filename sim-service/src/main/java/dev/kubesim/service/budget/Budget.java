@@ -23,6 +23,8 @@ import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -39,7 +41,9 @@ import reactor.core.scheduler.Schedulers;
 public final class Budget {
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** A client is slow once it has taken this long, and a second more for each 4 MiB that it has moved. */
+    private static final Logger LOG = LoggerFactory.getLogger(Budget.class);
+
+    /** A client is slow once it has been waited for this long, and a second more for each 4 MiB that it has moved. */
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long NANOS_PER_BYTE = TimeUnit.SECONDS.toNanos(1) / (4 << 20);
@@ -96,7 +100,7 @@ public final class Budget {
 
     /** The lease lasts until the work has ended or is cancelled. */
     public <T> Mono<T> using(Payer payer, Function<Lease, Mono<T>> work) {
-        return Mono.using(() -> open(payer), work::apply, Lease::close);
+        return Mono.using(() -> open(payer), work, Lease::close);
     }
 
     public synchronized long heldBytes() {
@@ -138,6 +142,10 @@ public final class Budget {
         return granted;
     }
 
+    synchronized boolean hasRoom(Lease lease, long more) {
+        return lease.bytes == 0 || shares.leavesEnough(partyOf(lease), more, held);
+    }
+
     synchronized void hold(Lease lease, long actual) {
         if (!lease.isClosed && lease.bytes != charge(actual)) {
             set(lease, charge(actual));
@@ -149,7 +157,7 @@ public final class Budget {
     synchronized void awaitClient(Lease lease, Runnable letGo) {
         if (lease.bytes > 0 && awaitingClients.add(lease)) {
             lease.onRevoked = letGo;
-            lease.dueNanos = clock.getAsLong() + GRACE_NANOS;
+            lease.dueNanos += clock.getAsLong();
             long before = held;
             enforce(lease);
             if (held < before) {
@@ -163,7 +171,9 @@ public final class Budget {
     }
 
     synchronized void stopAwaitingClient(Lease lease) {
-        awaitingClients.remove(lease);
+        if (awaitingClients.remove(lease)) {
+            lease.dueNanos -= clock.getAsLong();
+        }
     }
 
     synchronized void keepSpare(Lease lease, long actual, Runnable drop) {
@@ -270,24 +280,25 @@ public final class Budget {
         if (grown.bytes > 0) {
             Party party = partyOf(grown);
             revokeWhile(() -> shares.isFarOver(party), slow -> slow.payer.equals(grown.payer));
-            revokeWhile(
-                    () -> shares.isOverdrawn(held) && shares.borrows(party, 0),
-                    slow -> slow.payer.tenant().equals(grown.payer.tenant()) && shares.borrows(partyOf(slow), 0));
             revokeWhile(() -> held > shares.capacity(), slow -> !shares.isTiny(partyOf(slow), 0));
         }
     }
 
-    /** The heaviest party of the heaviest tenant loses first, and of its clients the slowest. */
+    /** Slow clients lose first. Of those, or of the rest, the slowest of the heaviest party of the heaviest tenant does. */
     private void revokeWhile(BooleanSupplier isNeeded, Predicate<Lease> mayLose) {
         while (isNeeded.getAsBoolean()) {
+            long now = clock.getAsLong();
             Lease loser = awaitingClients.stream()
                     .filter(mayLose)
-                    .max(Comparator.comparing(this::partyOf, Party.BY_WEIGHT).thenComparingLong(slow -> -slow.dueNanos))
+                    .max(Comparator.<Lease, Boolean>comparing(slow -> now - slow.dueNanos >= 0)
+                            .thenComparing(this::partyOf, Party.BY_WEIGHT)
+                            .thenComparingLong(slow -> -slow.dueNanos))
                     .orElse(null);
             if (loser == null) {
                 return;
             }
             revocations.increment();
+            LOG.debug("{} loses {} bytes, of {} in flight", loser.payer, loser.bytes, held);
             empty(loser);
             callbacks.execute(requireNonNull(loser.onRevoked));
         }
@@ -341,6 +352,7 @@ public final class Budget {
         Party party = partyOf(lease);
         party.replace(lease.bytes, bytes);
         held += bytes - lease.bytes;
+        lease.dueNanos = lease.bytes == 0 ? GRACE_NANOS : lease.dueNanos;
         lease.bytes = bytes;
         if (bytes == 0) {
             awaitingClients.remove(lease);

@@ -29,7 +29,10 @@ public final class Lease implements AutoCloseable {
 
     // The budget's lock guards these.
     long bytes;
+
+    /** While it awaits its client, when that becomes slow. Otherwise, how much time the client has in hand. */
     long dueNanos;
+
     boolean isClosed;
 
     @Nullable
@@ -72,14 +75,19 @@ public final class Lease implements AutoCloseable {
         });
     }
 
+    /** Whether it could hold this much more and leave enough for the others. One that holds nothing always could. */
+    public boolean hasRoom(long more) {
+        return budget.hasRoom(this, more);
+    }
+
     /** Gives some back, or counts bytes that exist already. It never waits, but may cost its party a slow client. */
     public void hold(long actual) {
         budget.hold(this, actual);
     }
 
     /**
-     * From now until its next claim, how long it holds is up to a client. If that is slow while others wait, the lease is
-     * emptied and the action runs, on another thread, to let go of the bytes.
+     * From now on, how long it holds is up to a client, whose time runs. If that is slow while others wait, the lease is
+     * emptied and the action runs, on another thread, to let go of the bytes. Each claim starts the time afresh.
      */
     public void awaitClient(Runnable letGo) {
         budget.awaitClient(this, letGo);

@@ -5,8 +5,9 @@ public record Payer(String tenant, String party) {
     /** For calls without a token. No tenant has this name. */
     public static final Payer PUBLIC = new Payer("", "");
 
-    public static Payer ofLab(String tenant, String lab) {
-        return new Payer(tenant, "lab " + lab);
+    /** A lab has a share for each role, so that its student cannot keep an instructor out. */
+    public static Payer ofLab(String tenant, String lab, boolean isInstructor) {
+        return new Payer(tenant, (isInstructor ? "instructor " : "student ") + lab);
     }
 
     /** What a lab's commands have printed is counted apart from its calls, or it could keep its own readers waiting. */

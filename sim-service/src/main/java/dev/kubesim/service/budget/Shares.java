@@ -8,7 +8,7 @@ package dev.kubesim.service.budget;
  *   <li>A claim must leave free half of what its party then holds, and half of what its tenant does, each up to 32 MiB.
  *       So a lab that takes 128 + 32 MiB leaves 96. A classmate can then have 42 of those, and another tenant 48.
  *   <li>What a party holds beyond 32 MiB, or a tenant beyond 64, is borrowed.
- *   <li>A party that holds no more than 256 KiB never waits.
+ *   <li>A party that holds no more than 256 KiB never waits, nor does a tenant with no more than 4 MiB.
  * </ul>
  */
 record Shares(long capacity) {
@@ -32,7 +32,7 @@ record Shares(long capacity) {
     }
 
     boolean isTiny(Party party, long more) {
-        return party.held() + more <= TINY_BYTES;
+        return party.held() + more <= TINY_BYTES || party.tenant.held + more <= ofParty() / 8;
     }
 
     boolean isWithinOwn(Party party, long more) {
@@ -48,11 +48,6 @@ record Shares(long capacity) {
         long headroom =
                 Math.min((party.held() + more) / 2, ofParty()) + Math.min((party.tenant.held + more) / 2, ofParty());
         return held + more + headroom <= capacity;
-    }
-
-    /** The same for everybody together, so that a tenant which has not borrowed still finds room. */
-    boolean isOverdrawn(long held) {
-        return held > capacity - ofParty();
     }
 
     /** A party with an eighth of its share does not, however much its tenant holds. */

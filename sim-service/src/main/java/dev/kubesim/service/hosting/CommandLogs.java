@@ -92,9 +92,10 @@ public final class CommandLogs {
         simulation.runningCommands().forEach(id -> running.put(id, new CommandLog(simulation.printedBytes(id), true)));
     }
 
-    /** Whether all that another command may print can be kept. */
+    /** Whether all that another command may print can be kept. With little unread, it is given the chance anyway. */
     synchronized boolean hasRoom() {
-        return unreadBytes <= MAX_UNREAD_BYTES / 2;
+        return unreadBytes <= MAX_UNREAD_BYTES / 2
+                && (unreadBytes < 2 * WINDOW_BYTES || unreadLease.hasRoom(MAX_UNREAD_BYTES / 2));
     }
 
     /** Begins the log of a command that an input has just started. */
@@ -132,10 +133,7 @@ public final class CommandLogs {
         List<CommandUpdate.Output> chunks = new ArrayList<>();
         if (hasNews) {
             change(log, () -> chunks.addAll(log.take(id, from, wanted.maxBytes())));
-            if (chargedUnread > 0) {
-                unreadLease.stopAwaitingClient();
-                unreadLease.awaitClient(this::dropUnread);
-            }
+            unreadLease.credit(chunks.isEmpty() ? 0 : Math.max(WINDOW_BYTES, Page.bytesOf(chunks)));
         }
         long next = from + Page.bytesOf(chunks);
         long more = Math.max(0, output.end() - next);

@@ -3,12 +3,14 @@ package dev.kubesim.service.http;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.netty.channel.AbortedException;
 
 /** Reads a request's body, on either port, within its limit. Past its first few bytes it is paid for before it is read. */
 public final class Intake {
@@ -48,7 +50,10 @@ public final class Intake {
 
     private Flux<byte[]> read(Flux<byte[]> parts) {
         awaitClient();
-        return parts.concatMap(this::add, 0)
+        return parts.onErrorMap(
+                        failure -> failure instanceof IOException || failure instanceof AbortedException,
+                        gone -> Problem.badRequest("body: the connection was closed before its end"))
+                .concatMap(this::add, 0)
                 .takeUntilOther(revoked.asMono().timeout(MAX_TIME, Mono.error(Intake::tooSlow)))
                 .concatWith(Mono.defer(this::finish));
     }

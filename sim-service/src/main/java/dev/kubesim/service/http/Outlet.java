@@ -109,6 +109,7 @@ public final class Outlet {
         @Override
         public void handlerRemoved(ChannelHandlerContext context) {
             unread.close();
+            lease.stopAwaitingClient();
             channel.eventLoop().execute(room::success);
         }
     }

@@ -2,18 +2,16 @@ package dev.kubesim.service.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import java.io.ByteArrayInputStream;
 import java.io.SequenceInputStream;
 import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.InputStreamResource;
 import org.springframework.core.io.Resource;
 
 /** A long text as bytes, made only as they are sent, so that the whole never exists. */
-public final class Pieces extends AbstractIterator<byte[]> {
+public final class Pieces implements Iterator<byte[]> {
     static final int BYTES = 64 << 10;
 
     private final Iterator<String> texts;
@@ -36,11 +34,16 @@ public final class Pieces extends AbstractIterator<byte[]> {
     }
 
     @Override
-    protected byte @Nullable [] computeNext() {
-        StringBuilder piece = new StringBuilder();
+    public boolean hasNext() {
+        return texts.hasNext();
+    }
+
+    @Override
+    public byte[] next() {
+        StringBuilder piece = new StringBuilder(texts.next());
         while (piece.length() < BYTES && texts.hasNext()) {
             piece.append(texts.next());
         }
-        return piece.isEmpty() ? endOfData() : piece.toString().getBytes(UTF_8);
+        return piece.toString().getBytes(UTF_8);
     }
 }

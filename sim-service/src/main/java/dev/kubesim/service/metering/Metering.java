@@ -31,7 +31,7 @@ public final class Metering implements WebFilter {
     private static final String LEASE = Lease.class.getName();
     private static final Intake.Limit API = limit(4 << 20, "4 MiB");
     private static final Intake.Limit OUTSIDE_API = limit(64 << 10, "64 KiB outside the API");
-    private static final long IMPORT_MEBIBYTES = Math.min(Runtime.getRuntime().maxMemory() / 4 >> 20, 1024);
+    private static final long IMPORT_MEBIBYTES = Math.min((Runtime.getRuntime().maxMemory() / 4) >> 20, 1024);
     private static final Intake.Limit IMPORT = limit(IMPORT_MEBIBYTES << 20, IMPORT_MEBIBYTES + " MiB");
 
     private final Budget budget;
@@ -61,8 +61,8 @@ public final class Metering implements WebFilter {
                         lease -> lease.claim(isApi && !ApiPaths.STREAM.matches(path) ? Lease.CALL_BYTES : 0)
                                 .then(Mono.defer(() -> chain.filter(metered(exchange, limit, lease))))));
         // A call with a key goes on when its client has gone, and so must its lease.
-        boolean hasKey =
-                request.getMethod() == HttpMethod.POST && request.getHeaders().containsHeader("Idempotency-Key");
+        boolean hasKey = request.getMethod().equals(HttpMethod.POST)
+                && request.getHeaders().containsHeader("Idempotency-Key");
         return hasKey ? served.cache() : served;
     }
 

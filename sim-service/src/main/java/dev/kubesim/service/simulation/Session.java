@@ -52,7 +52,7 @@ public final class Session {
 
     /** Who pays for what its calls hold. */
     public Payer payer() {
-        return Payer.ofLab(key().tenant(), key().name());
+        return Payer.ofLab(key().tenant(), key().name(), caller.isInstructor());
     }
 
     /** @param action completes "a student may not ..." */

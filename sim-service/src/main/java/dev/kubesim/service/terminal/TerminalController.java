@@ -39,9 +39,6 @@ class TerminalController implements TerminalApi {
     private static final String DEFAULT_TERMINAL = "default";
     private static final int DEFAULT_TIMEOUT_SECONDS = 600;
 
-    /** Text takes up to two bytes a character. */
-    private static final int COPIES = 2;
-
     /** An answer that is kept for its key is held whole, a few times over, and JSON spells a byte in up to six. */
     private static final int COPIES_WITH_KEY = 24;
 
@@ -164,7 +161,7 @@ class TerminalController implements TerminalApi {
 
     private Mono<Resource> runToEnd(
             Session session, Mono<Input<Long>> start, @Nullable String idempotencyKey, ServerWebExchange exchange) {
-        int copies = idempotencyKey == null ? COPIES : COPIES_WITH_KEY;
+        int copies = idempotencyKey == null ? 1 : COPIES_WITH_KEY;
         return start.flatMap(input -> reader.start(session, new StartCommand(input)))
                 .flatMapMany(first -> reader.readAtEnd(session, first, Metering.leaseOf(exchange), copies))
                 .collect(WholeOutput::new, WholeOutput::add)

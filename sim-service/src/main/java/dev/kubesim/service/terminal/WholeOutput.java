@@ -1,10 +1,13 @@
 package dev.kubesim.service.terminal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.http.Pieces;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.core.io.Resource;
@@ -12,20 +15,21 @@ import tools.jackson.core.io.JsonStringEncoder;
 
 /** Gathers the pages of one command's output into one answer, whose JSON is written only as it is sent. */
 final class WholeOutput {
-    private final List<String> stdout = new ArrayList<>();
-    private final List<String> stderr = new ArrayList<>();
+    private final List<byte[]> stdout = new ArrayList<>();
+    private final List<byte[]> stderr = new ArrayList<>();
     private final Ending ending = new Ending();
     private String rest = "";
 
     void add(CommandLogs.Page page) {
-        StringBuilder out = new StringBuilder();
-        StringBuilder error = new StringBuilder(ending.noticeBefore(page));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream error = new ByteArrayOutputStream();
+        error.writeBytes(ending.noticeBefore(page).getBytes(UTF_8));
         for (CommandUpdate.Output chunk : page.chunks()) {
-            (chunk.isError() ? error : out).append(chunk.bytes().text());
+            (chunk.isError() ? error : out).writeBytes(chunk.bytes().toArray());
         }
-        if (!out.isEmpty() || !error.isEmpty()) {
-            stdout.add(out.toString());
-            stderr.add(error.toString());
+        if (out.size() + error.size() > 0) {
+            stdout.add(out.toByteArray());
+            stderr.add(error.toByteArray());
         }
         if (page.exit() != null) {
             rest = ending.of(page).toString().substring("{".length());
@@ -42,9 +46,9 @@ final class WholeOutput {
                 List.of("\",", rest)));
     }
 
-    private static String escaped(String text) {
+    private static String escaped(byte[] text) {
         StringBuilder escaped = new StringBuilder();
-        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
+        JsonStringEncoder.getInstance().quoteAsString(new String(text, UTF_8), escaped);
         return escaped.toString();
     }
 }

@@ -28,7 +28,7 @@ final class BudgetTest {
 
         /** @param lab such as "school/sam" */
         Call(String lab, double mebibytes) {
-            lease = budget.open(Payer.ofLab(lab.substring(0, lab.indexOf('/')), lab));
+            lease = budget.open(Payer.ofLab(lab.substring(0, lab.indexOf('/')), lab, false));
             lease.claim((long) (mebibytes * MIB))
                     .subscribe(null, failure -> state = Integer.toString(((Problem) failure).status()), () -> {
                         state = "held";
@@ -104,7 +104,7 @@ final class BudgetTest {
                     .filter(call -> call.state.equals("held"))
                     .findFirst()
                     .orElseThrow();
-            order.add(next.lease.payer.party().substring("lab ".length()));
+            order.add(next.lease.payer.party().substring("student ".length()));
             next.end();
         }
 
@@ -119,6 +119,9 @@ final class BudgetTest {
         Call next = new Call("school/kim", 128);
 
         download.lease.credit(40 * MIB);
+        download.lease.stopAwaitingClient();
+        pass(30);
+        download.lease.awaitClient(() -> download.state = "cut");
         pass(14);
         assertThat(List.of(download.state, next.state)).containsExactly("held", "waiting");
         pass(1);

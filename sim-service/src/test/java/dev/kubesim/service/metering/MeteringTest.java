@@ -26,12 +26,13 @@ import org.junit.jupiter.api.Test;
 final class MeteringTest {
     private static final Bytes UPLOAD = Bytes.copyOf(new byte[1 << 20]);
 
-    private final TestLab lab = TestLab.create();
+    private final TestLab lab =
+            TestLab.create(TestService.newTenant(), TestLab.request("lab").with("owner", "sam"));
     private final Client client = lab.client();
 
     private Lease leaseOfLab() {
         SimulationKey key = TestService.keyOf(lab);
-        return TestService.bean(Budget.class).open(Payer.ofLab(key.tenant(), key.name()));
+        return TestService.bean(Budget.class).open(Payer.ofLab(key.tenant(), key.name(), true));
     }
 
     private static long share() {
@@ -39,7 +40,7 @@ final class MeteringTest {
     }
 
     @Test
-    void aLabPastItsShareWaitsAndItsClassmateDoesNot() {
+    void aLabPastItsShareWaitsAndNobodyElseDoes() {
         TestLab classmate = TestLab.create(client, TestLab.request("other"));
         CompletableFuture<Client.Reply> waiting;
         try (Lease first = leaseOfLab();
@@ -50,6 +51,9 @@ final class MeteringTest {
 
             client.send("PUT", classmate.path("/files?path=file"), UPLOAD).expect(204);
             assertThat(client.get(classmate.path("/files?path=file")).body()).isEqualTo(UPLOAD);
+            client.newStudent("sam")
+                    .send("PUT", lab.path("/files?path=own"), UPLOAD)
+                    .expect(204);
             assertThat(waiting).isNotDone();
         }
         waiting.join().expect(204);

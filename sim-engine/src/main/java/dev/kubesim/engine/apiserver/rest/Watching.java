@@ -3,7 +3,6 @@ package dev.kubesim.engine.apiserver.rest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -37,7 +36,7 @@ final class Watching {
         static Cursor parse(String text) {
             List<String> parts = Splitter.on('@').limit(3).splitToList(text);
             Long version = Longs.tryParse(parts.get(0));
-            Long time = Longs.tryParse(Iterables.get(parts, 1, ""));
+            Long time = parts.size() > 1 ? Longs.tryParse(parts.get(1)) : null;
             if (version == null || time == null) {
                 throw ApiException.badRequest(
                         "the watch cursor " + GoStrings.quote(text) + " is not one that this server gave");
