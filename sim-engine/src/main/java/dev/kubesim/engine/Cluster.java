@@ -56,7 +56,6 @@ final class Cluster {
         Scheduling scheduling = new Scheduling(kernel, apiServer, controllers);
 
         shell = new Shell(kernel);
-        shell.volumes().followQuota(apiServer::quotaBytes);
         shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(apiServer));
         apiServer.onAnyChange(change -> shell.processes().publish(change.kind().resource()));
 

@@ -53,6 +53,10 @@ public record ApiResponse(
         return new ApiResponse(code, other, body, layout, rawBody, warnings);
     }
 
+    public ApiResponse withWarnings(List<String> others) {
+        return new ApiResponse(code, contentType, body, layout, rawBody, others);
+    }
+
     public boolean isSuccess() {
         return code < 300;
     }

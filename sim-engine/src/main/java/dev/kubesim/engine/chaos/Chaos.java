@@ -12,7 +12,9 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.NotFoundException;
@@ -94,6 +96,10 @@ public final class Chaos {
         if (request.lasts() && state.active.size() >= MAX_ACTIVE) {
             throw new BadInputException(
                     "there are already " + MAX_ACTIVE + " active faults, which is the limit; heal some first");
+        }
+        if (request.lasts() && Weight.of(state) > kernel.share(Share.FAULTS)) {
+            throw new BadInputException("the active faults, with all that they affect, have filled their "
+                    + (kernel.share(Share.FAULTS) >> 20) + " MiB; heal some first");
         }
         String id = Long.toString(state.injected + 1);
         FaultType type = request.type();

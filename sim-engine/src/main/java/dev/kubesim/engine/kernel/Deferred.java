@@ -50,11 +50,6 @@ public final class Deferred {
         return !(value instanceof TokenBuffer);
     }
 
-    /** About how many bytes it holds. */
-    public long weight() {
-        return Weight.of(this);
-    }
-
     static final class Writer extends ValueSerializer<Deferred> {
         @Override
         public void serialize(Deferred deferred, JsonGenerator out, SerializationContext context) {

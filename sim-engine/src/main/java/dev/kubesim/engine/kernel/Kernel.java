@@ -4,6 +4,7 @@ import dev.kubesim.engine.model.BadInputException;
 import java.util.Collections;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -20,6 +21,7 @@ public final class Kernel {
     private final EventFeed feed;
     private final Settings settings;
     private final Outages outages;
+    private LongSupplier quotaBytes = () -> Limits.DEFAULT_QUOTA_BYTES;
     private final WorkMeter meter = new WorkMeter();
 
     private Kernel(StateRegistry states, Supplier<Settings> settings) {
@@ -112,6 +114,21 @@ public final class Kernel {
     /** Timers that, at any one instant, fire after the cluster's: a script's next line sees controllers' work. */
     public <W> Timers<W> processTimers(String name, Class<W> type, Consumer<W> fire) {
         return timeline.declare(name, type, Timeline.Lane.PROCESS, fire);
+    }
+
+    /** For whoever keeps the lab's quota. */
+    public void followQuota(LongSupplier bytes) {
+        quotaBytes = bytes;
+    }
+
+    /** The most bytes that this part of the lab may hold now. */
+    public long share(Share part) {
+        return part.of(quotaBytes.getAsLong());
+    }
+
+    /** Counts what a component spells out of a stranger's snapshot, and refuses one that stands for too much. */
+    public void noteRestored(long bytes) {
+        states.noteRestored(bytes);
     }
 
     public RandomStream random(String purpose) {

@@ -2,26 +2,18 @@ package dev.kubesim.engine.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.kubesim.engine.model.Texts;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the numbers and strings of a packed snapshot. A string is spelt out once, and after that is a number. */
 final class PackedOutput {
     private static final int BUFFER_BYTES = 32 * 1024;
     private static final int MAX_NUMBER_BYTES = 10;
-    private static final int RECENT_STRINGS = 2048;
 
     private final OutputStream sink;
     private final byte[] buffer = new byte[BUFFER_BYTES];
-    private final Map<String, Integer> strings = new LinkedHashMap<>(1024);
-
-    /** Most strings are the same few hundred names, and these find them in a fraction of the time that the map takes. */
-    private final @Nullable String[] recentStrings = new String[RECENT_STRINGS];
-
-    private final int[] recentNumbers = new int[RECENT_STRINGS];
+    private final Numbering<String> strings = new Numbering<>();
     private int length;
 
     PackedOutput(OutputStream sink) {
@@ -39,12 +31,13 @@ final class PackedOutput {
 
     /** The operand is the string's number from 1, or 0 before a new one: its length and width, then its characters. */
     void string(PackedTag tag, String text) throws IOException {
-        int known = numberOrAdd(text);
-        tag(tag, known);
-        if (known > 0) {
+        int known = strings.find(text);
+        tag(tag, known + 1L);
+        if (known != Numbering.ABSENT) {
             return;
         }
-        boolean isWide = isWide(text);
+        strings.add(text);
+        boolean isWide = Texts.isWide(text);
         number(2L * text.length() + (isWide ? 1 : 0));
         if (!isWide) {
             raw(text.getBytes(ISO_8859_1));
@@ -54,25 +47,6 @@ final class PackedOutput {
         for (int index = 0; index < text.length(); index++) {
             number(text.charAt(index));
         }
-    }
-
-    private int numberOrAdd(String text) {
-        int slot = text.hashCode() & (RECENT_STRINGS - 1);
-        if (text.equals(recentStrings[slot])) {
-            return recentNumbers[slot];
-        }
-        Integer known = strings.putIfAbsent(text, strings.size() + 1);
-        recentStrings[slot] = text;
-        recentNumbers[slot] = known == null ? strings.size() : known;
-        return known == null ? 0 : known;
-    }
-
-    private static boolean isWide(String text) {
-        int bits = 0;
-        for (int index = 0; index < text.length(); index++) {
-            bits |= text.charAt(index);
-        }
-        return bits > 0xFF;
     }
 
     void integer(long value) throws IOException {

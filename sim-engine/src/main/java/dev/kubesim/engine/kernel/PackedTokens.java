@@ -65,7 +65,7 @@ final class PackedTokens {
 
         Reader(PackedInput in, Expansion expansion) {
             this.in = in;
-            this.trees = new PackedTrees.Reader(in);
+            this.trees = new PackedTrees.Reader(in, expansion);
             this.expansion = expansion;
         }
 

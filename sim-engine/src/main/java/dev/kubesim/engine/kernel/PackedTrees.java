@@ -9,9 +9,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Packs and unpacks the trees of one snapshot. Equal parts, and equal sets of keys, are stored once and shared when read. */
@@ -19,10 +17,10 @@ final class PackedTrees {
     private PackedTrees() {}
 
     /** The trees that follow the sections in format 2. */
-    static TreeTable readTable(PackedInput in) throws IOException {
+    static TreeTable readTable(PackedInput in, Expansion expansion) throws IOException {
         Snapshots.require(in.next() == PackedTag.ARRAY);
         TreeTable table = new TreeTable();
-        Reader reader = new Reader(in);
+        Reader reader = new Reader(in, expansion);
         for (int left = in.operand(); left > 0; left--) {
             table.add(reader.read());
         }
@@ -44,8 +42,8 @@ final class PackedTrees {
 
     static final class Writer {
         private final PackedOutput out;
-        private final Map<Json, Integer> parts = new LinkedHashMap<>(1024);
-        private final Map<Keys, Integer> keySets = new LinkedHashMap<>(256);
+        private final Numbering<Json> parts = new Numbering<>();
+        private final Numbering<Keys> keySets = new Numbering<>();
 
         Writer(PackedOutput out) {
             this.out = out;
@@ -75,8 +73,8 @@ final class PackedTrees {
 
         /** Containers are numbered as they end. */
         private void writeContainer(Json tree) throws IOException {
-            Integer earlier = parts.get(tree);
-            if (earlier != null) {
+            int earlier = parts.find(tree);
+            if (earlier != Numbering.ABSENT) {
                 out.tag(PackedTag.REPEAT, earlier);
                 return;
             }
@@ -91,24 +89,26 @@ final class PackedTrees {
                     write(item);
                 }
             }
-            parts.put(tree, parts.size());
+            parts.add(tree);
         }
 
         private int numberOfKeys(JsonObject object) throws IOException {
-            Integer known = keySets.putIfAbsent(new Keys(object), keySets.size());
-            if (known != null) {
+            Keys keys = new Keys(object);
+            int known = keySets.find(keys);
+            if (known != Numbering.ABSENT) {
                 return known;
             }
             out.tag(PackedTag.KEYS, object.size());
             for (String key : object.keys()) {
                 out.string(PackedTag.NAME, key);
             }
-            return keySets.size() - 1;
+            return keySets.add(keys);
         }
     }
 
     static final class Reader {
         private final PackedInput in;
+        private final Expansion expansion;
         private final List<TreeTable.Part> parts = new ArrayList<>();
 
         /** For each set of keys, an object that has them, and what they add to an object's size. */
@@ -119,7 +119,8 @@ final class PackedTrees {
 
         private int height;
 
-        Reader(PackedInput in) {
+        Reader(PackedInput in, Expansion expansion) {
+            this.expansion = expansion;
             this.in = in;
         }
 
@@ -128,7 +129,7 @@ final class PackedTrees {
         }
 
         private Json read(int depth) throws IOException {
-            TreeTable.requireBounded(0, depth);
+            expansion.checkTree(0, depth);
             PackedTag tag = in.next();
             if (tag == PackedTag.KEYS) {
                 readKeys();
@@ -160,7 +161,7 @@ final class PackedTrees {
                 keysAndValues.add(JsonNull.NULL);
                 characters += key.length();
             }
-            TreeTable.requireBounded(characters, 0);
+            expansion.checkTree(characters, 0);
             blanks.add(new TreeTable.Part(JsonObject.of(keysAndValues.toArray()), characters, 0));
         }
 
@@ -189,7 +190,7 @@ final class PackedTrees {
         }
 
         private TreeTable.Part number(Json container, long total, int tallest) {
-            TreeTable.requireBounded(total, tallest);
+            expansion.checkTree(total, tallest);
             TreeTable.Part part = new TreeTable.Part(container, total, tallest);
             parts.add(part);
             return part;

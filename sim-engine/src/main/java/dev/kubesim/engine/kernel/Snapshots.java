@@ -2,7 +2,6 @@ package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.model.BadInputException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.TokenBuffer;
@@ -24,22 +24,26 @@ public final class Snapshots {
     private Snapshots() {}
 
     static byte[] write(SortedMap<String, Supplier<?>> sections) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        // It grows by pieces, where a ByteArrayOutputStream would hold up to three times the result.
+        ByteArrayBuilder bytes = new ByteArrayBuilder();
         try (OutputStream zipped = Gzip.compressing(bytes)) {
-            PackedOutput out = new PackedOutput(zipped);
-            PackedTokens.Writer writer = new PackedTokens.Writer(out);
-            out.raw(SnapshotFormat.VERSIONED.header());
-            out.integer(Versions.ENGINE.current());
-            for (Map.Entry<String, Supplier<?>> section : sections.entrySet()) {
-                out.string(PackedTag.NAME, section.getKey());
-                writer.write(StateCodec.tokensOf(section.getValue().get()));
-            }
-            out.tag(PackedTag.END_OBJECT);
-            out.flush();
+            pack(sections, new PackedOutput(zipped));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    private static void pack(SortedMap<String, Supplier<?>> sections, PackedOutput out) throws IOException {
+        PackedTokens.Writer writer = new PackedTokens.Writer(out);
+        out.raw(SnapshotFormat.VERSIONED.header());
+        out.integer(Versions.ENGINE.current());
+        for (Map.Entry<String, Supplier<?>> section : sections.entrySet()) {
+            out.string(PackedTag.NAME, section.getKey());
+            writer.write(StateCodec.tokensOf(section.getValue().get()));
+        }
+        out.tag(PackedTag.END_OBJECT);
+        out.flush();
     }
 
     /** A parser for each section. Only a snapshot that needs an upgrade is made into a tree on the way. */

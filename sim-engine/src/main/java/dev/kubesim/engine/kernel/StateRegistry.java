@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -27,19 +28,21 @@ final class StateRegistry {
     private final SortedMap<String, JsonParser> unread;
 
     private final List<Runnable> checks = new ArrayList<>();
-    private final boolean isFromSnapshot;
 
-    private StateRegistry(SortedMap<String, JsonParser> unread, boolean isFromSnapshot) {
+    /** Null unless it is from a snapshot. */
+    private final @Nullable Expansion expansion;
+
+    private StateRegistry(SortedMap<String, JsonParser> unread, @Nullable Expansion expansion) {
         this.unread = unread;
-        this.isFromSnapshot = isFromSnapshot;
+        this.expansion = expansion;
     }
 
     static StateRegistry empty() {
-        return new StateRegistry(new TreeMap<>(), false);
+        return new StateRegistry(new TreeMap<>(), null);
     }
 
     static StateRegistry read(byte[] snapshot, Versions versions, Expansion expansion) {
-        return new StateRegistry(Snapshots.read(snapshot, versions, expansion), true);
+        return new StateRegistry(Snapshots.read(snapshot, versions, expansion), expansion);
     }
 
     <S> S declare(String name, Class<S> type, Supplier<S> initial, boolean inDigest) {
@@ -72,8 +75,14 @@ final class StateRegistry {
 
     /** The check is run once all have been declared, and only if they came from a snapshot. */
     void checkWhenRestored(Runnable check) {
-        if (isFromSnapshot) {
+        if (expansion != null) {
             checks.add(check);
+        }
+    }
+
+    void noteRestored(long bytes) {
+        if (expansion != null) {
+            expansion.addWalked(bytes);
         }
     }
 
@@ -96,7 +105,7 @@ final class StateRegistry {
         SortedMap<String, JsonParser> copies = new TreeMap<>();
         sections.forEach((name, section) -> copies.put(
                 name, StateCodec.parserOf(StateCodec.tokensOf(section.value().get()))));
-        return new StateRegistry(copies, false);
+        return new StateRegistry(copies, null);
     }
 
     byte[] snapshot() {

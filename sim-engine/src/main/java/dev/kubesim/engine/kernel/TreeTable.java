@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -24,11 +23,6 @@ import tools.jackson.core.JsonToken;
 final class TreeTable {
     private static final int SHARED_STRING_LENGTH = 24;
 
-    /** Repeats of repeats can describe a vast tree in a few bytes, so each tree's full size is bounded. */
-    private static final long MAX_TREE_SIZE = 1L << 28;
-
-    private static final int MAX_TREE_DEPTH = StateCodec.MAX_NESTING;
-
     record Part(Json tree, long size, int depth) {}
 
     private final List<Json> roots = new ArrayList<>();
@@ -42,22 +36,18 @@ final class TreeTable {
         return roots.get(number);
     }
 
-    static void requireBounded(long size, int depth) {
-        if (size > MAX_TREE_SIZE || depth > MAX_TREE_DEPTH) {
-            throw new BadInputException("the snapshot holds an object that is too large or too deeply nested");
-        }
-    }
-
+    /** It is empty afterwards, since Jackson's caches may keep the settings that it was passed in. */
     void write(JsonGenerator out) {
-        Map<Json, Integer> numbers = new LinkedHashMap<>();
+        Numbering<Json> numbers = new Numbering<>();
         out.writeStartArray();
         roots.forEach(root -> write(root, numbers, out));
         out.writeEndArray();
+        roots.clear();
     }
 
-    private static void write(Json tree, Map<Json, Integer> numbers, JsonGenerator out) {
-        Integer number = isShared(tree) ? numbers.get(tree) : null;
-        if (number != null) {
+    private static void write(Json tree, Numbering<Json> numbers, JsonGenerator out) {
+        int number = isShared(tree) ? numbers.find(tree) : Numbering.ABSENT;
+        if (number != Numbering.ABSENT) {
             out.writeString("#" + number);
             return;
         }
@@ -75,7 +65,7 @@ final class TreeTable {
             out.writeRawValue(tree.toString());
         }
         if (isShared(tree)) {
-            numbers.put(tree, numbers.size());
+            numbers.add(tree);
         }
     }
 
@@ -86,9 +76,9 @@ final class TreeTable {
     }
 
     /** Reads the array that starts at the parser's current token. */
-    static TreeTable read(JsonParser in) {
+    static TreeTable read(JsonParser in, Expansion expansion) {
         TreeTable table = new TreeTable();
-        Reader reader = new Reader(in);
+        Reader reader = new Reader(in, expansion);
         while (in.nextToken() != JsonToken.END_ARRAY) {
             table.add(reader.read().tree());
         }
@@ -97,10 +87,12 @@ final class TreeTable {
 
     private static final class Reader {
         private final JsonParser in;
+        private final Expansion expansion;
         private final List<Part> numbered = new ArrayList<>();
         private final Map<String, Part> strings = new LinkedHashMap<>();
 
-        Reader(JsonParser in) {
+        Reader(JsonParser in, Expansion expansion) {
+            this.expansion = expansion;
             this.in = in;
         }
 
@@ -142,7 +134,7 @@ final class TreeTable {
                     items.add(part.tree());
                 }
             }
-            requireBounded(size, depth);
+            expansion.checkTree(size, depth);
             return new Part(isObject ? JsonObject.copyOf(fields) : JsonArray.copyOf(items), size, depth);
         }
 

@@ -55,7 +55,7 @@ final class UnversionedSnapshots {
         if (format == SnapshotFormat.NUMBERED_TREES) {
             PackedInput in = new PackedInput(unzipped);
             ObjectNode sections = Snapshots.treeOf(Snapshots.readSections(in, expansion));
-            TreeTable trees = PackedTrees.readTable(in);
+            TreeTable trees = PackedTrees.readTable(in, expansion);
             require(in.isAtEnd());
             return withTrees(sections, trees, expansion);
         }
@@ -70,7 +70,7 @@ final class UnversionedSnapshots {
             require("state".equals(in.nextName()) && in.nextToken() == JsonToken.START_OBJECT);
             ObjectNode sections = in.readValueAsTree();
             require("trees".equals(in.nextName()) && in.nextToken() == JsonToken.START_ARRAY);
-            TreeTable trees = TreeTable.read(in);
+            TreeTable trees = TreeTable.read(in, expansion);
             require(in.nextToken() == JsonToken.END_OBJECT && in.nextToken() == null);
             return withTrees(sections, trees, expansion);
         }

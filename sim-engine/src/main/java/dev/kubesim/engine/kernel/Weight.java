@@ -5,13 +5,16 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Texts;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.util.TokenBuffer;
 
-/** About how many bytes a piece of state holds, with nothing shared. It is the same before and after a restore. */
+/** About how many bytes a piece of state holds, with nothing shared. Many short strings take up to three times that.
+ * It is the same before and after a restore. */
 public final class Weight {
     private static final int BYTES_PER_VALUE = 16;
+    private static final int BYTES_PER_TEXT = 32;
 
     private Weight() {}
 
@@ -20,16 +23,20 @@ public final class Weight {
         return ofTokens(StateCodec.tokensOf(state));
     }
 
+    public static long ofText(String text) {
+        return BYTES_PER_TEXT + Texts.heldBytes(text);
+    }
+
     private static long ofTokens(TokenBuffer tokens) {
         long bytes = 0;
         try (JsonParser in = StateCodec.parserOf(tokens)) {
             for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
                 bytes += switch (token) {
-                    case END_OBJECT, END_ARRAY -> 0;
-                    case PROPERTY_NAME -> in.currentName().length();
-                    case VALUE_STRING -> BYTES_PER_VALUE + in.getString().length();
+                    case START_OBJECT, START_ARRAY -> BYTES_PER_VALUE;
+                    case PROPERTY_NAME -> Texts.heldBytes(in.currentName());
+                    case VALUE_STRING -> ofText(in.getString());
                     case VALUE_EMBEDDED_OBJECT -> ofEmbedded(in.getEmbeddedObject());
-                    default -> BYTES_PER_VALUE;
+                    default -> 1;
                 };
             }
         }
@@ -46,7 +53,7 @@ public final class Weight {
     private static long ofTree(Json tree) {
         long bytes = BYTES_PER_VALUE;
         if (tree instanceof JsonString text) {
-            bytes += text.value().length();
+            bytes += ofText(text.value());
         } else if (tree instanceof JsonArray array) {
             for (Json item : array) {
                 bytes += ofTree(item);

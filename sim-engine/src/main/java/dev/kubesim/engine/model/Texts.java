@@ -27,6 +27,20 @@ public final class Texts {
         return text.substring(splitsPair(text, start) ? start + 1 : start);
     }
 
+    /** Whether it has a character beyond Latin-1, so that the JVM holds each in two bytes. */
+    public static boolean isWide(String text) {
+        int bits = 0;
+        for (int index = 0; index < text.length(); index++) {
+            bits |= text.charAt(index);
+        }
+        return bits > 0xFF;
+    }
+
+    /** The heap that its characters take. */
+    public static long heldBytes(String text) {
+        return (isWide(text) ? 2L : 1L) * text.length();
+    }
+
     /** In characters. */
     public static int length(String text) {
         return text.codePointCount(0, text.length());

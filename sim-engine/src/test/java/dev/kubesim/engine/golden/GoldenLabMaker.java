@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.kubesim.engine.EngineShapes;
 import dev.kubesim.engine.kernel.Versions;
+import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.stored.Release;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 @EnabledIfSystemProperty(named = "golden", matches = ".+")
 final class GoldenLabMaker {
-    private record Candidate(String name, byte[] content, Set<String> holds) {}
+    private record Candidate(String name, Bytes content, Set<String> holds) {}
 
     @Test
     void make() throws Exception {
@@ -37,7 +38,7 @@ final class GoldenLabMaker {
         BiConsumer<String, byte[]> files = (name, content) -> {
             Set<String> holds = Sets.intersection(coverage.of(name, content).filled(), wanted)
                     .immutableCopy();
-            Candidate candidate = new Candidate(name, content, holds);
+            Candidate candidate = new Candidate(name, Bytes.copyOf(content), holds);
             if (name.endsWith(Recording.JOURNAL)) {
                 kept.add(candidate);
             } else {
@@ -69,7 +70,9 @@ final class GoldenLabMaker {
         Release release = new Release(GoldenLabsTest.ROOT.resolve(System.getProperty("golden")));
         release.freeze(Versions.ENGINE, coverage.listing());
         for (Candidate candidate : kept) {
-            Files.write(release.folder().resolve(candidate.name()), candidate.content());
+            Files.write(
+                    release.folder().resolve(candidate.name()),
+                    candidate.content().toArray());
         }
     }
 

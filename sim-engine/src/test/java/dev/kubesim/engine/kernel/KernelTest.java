@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,11 +14,13 @@ import dev.kubesim.engine.model.Pod;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
@@ -149,20 +150,70 @@ final class KernelTest {
 
     @Test
     void aFewBytesThatStandForAVastTreeAreRefused() throws IOException {
+        byte[] snapshot = formatTwo(out -> {
+            out.tag(PackedTag.END_OBJECT);
+            writeDoublings(40, out);
+        });
+
+        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 1 << 20)).hasMessageContaining("too large");
+    }
+
+    /** The first releases packed it so, and refused to read what they had written. */
+    @Test
+    void aSnapshotOfFormatTwoThatUnpacksToMoreThan256MebibytesIsRead() throws IOException {
+        byte[] file = new byte[1 << 20];
+        byte[] snapshot = formatTwo(out -> {
+            out.string(PackedTag.NAME, "files");
+            out.tag(PackedTag.START_ARRAY);
+            for (int count = 0; count < 260; count++) {
+                out.bytes(file);
+            }
+            out.tag(PackedTag.END_ARRAY);
+            out.tag(PackedTag.END_OBJECT);
+            out.tag(PackedTag.ARRAY, 0);
+        });
+
+        assertThat(Snapshots.inspect(snapshot, Versions.ENGINE).find("section/files/*"))
+                .hasSize(260);
+        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 256 << 20)).hasMessageContaining("limit of 256 MiB");
+    }
+
+    @Test
+    void aStrangersTimerOfFormatTwoIsNotSpeltOutPastTheLimit() throws IOException {
+        byte[] snapshot = formatTwo(out -> {
+            out.string(PackedTag.NAME, "timeline");
+            new PackedTokens.Writer(out).write(StateCodec.tokensOf(Map.of("pending", List.of(Map.of("wakeup", 23)))));
+            out.tag(PackedTag.END_OBJECT);
+            writeDoublings(24, out);
+        });
+
+        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 16 << 20)).hasMessageContaining("limit of 16 MiB");
+    }
+
+    private interface Contents {
+        void write(PackedOutput out) throws IOException;
+    }
+
+    private static byte[] formatTwo(Contents contents) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        PackedOutput out = new PackedOutput(bytes);
-        out.raw("{\"format\":2}".getBytes(UTF_8));
-        out.tag(PackedTag.END_OBJECT);
-        out.tag(PackedTag.ARRAY, 40);
+        try (OutputStream zipped = Gzip.compressing(bytes)) {
+            PackedOutput out = new PackedOutput(zipped);
+            out.raw(SnapshotFormat.NUMBERED_TREES.header());
+            contents.write(out);
+            out.flush();
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Trees of which each holds the one before it twice. */
+    private static void writeDoublings(int count, PackedOutput out) throws IOException {
+        out.tag(PackedTag.ARRAY, count);
         out.tag(PackedTag.ARRAY, 0);
-        for (int earlier = 0; earlier < 39; earlier++) {
+        for (int earlier = 0; earlier < count - 1; earlier++) {
             out.tag(PackedTag.ARRAY, 2);
             out.tag(PackedTag.REPEAT, earlier);
             out.tag(PackedTag.REPEAT, earlier);
         }
-        out.flush();
-
-        assertThatThrownBy(() -> Kernel.restore(zipped(bytes.toByteArray()))).hasMessageContaining("too large");
     }
 
     private void fill() {

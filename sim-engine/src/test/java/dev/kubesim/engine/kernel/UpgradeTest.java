@@ -26,7 +26,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -161,6 +163,32 @@ final class UpgradeTest {
                         next(stored -> stored.root().get("absent").size())))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("the upgrade \"next\" could not read it");
+    }
+
+    @Test
+    void aStrangersSnapshotIsRefusedIfItsRepeatsStandForTooMuch() {
+        String large = "x".repeat(1 << 20);
+        byte[] strings = edited(
+                sleepingLab(),
+                stored -> stored.each("section/shell.terminals/sessions/*", session -> {
+                    ArrayNode history = session.putArray("history");
+                    IntStream.range(0, 100).forEach(line -> history.add(large));
+                }));
+        JsonObject object = JsonObject.of("kind", "Namespace", "metadata", JsonObject.of("name", "a"), "x", large);
+        byte[] objects = edited(
+                sleepingLab(),
+                stored -> stored.each("section/store/shelves/namespaces", shelf -> {
+                    ArrayNode stock = shelf.putArray("objects");
+                    IntStream.range(0, 100).forEach(copy -> stock.addPOJO(object));
+                }));
+
+        for (byte[] snapshot : List.of(strings, objects)) {
+            assertThat(Footprint.measure(snapshot, Long.MAX_VALUE)).isLessThan(10 << 20);
+            assertThatThrownBy(() -> Simulation.restoreWithin(snapshot, 64 << 20))
+                    .hasMessageContaining("more than the limit of 64 MiB");
+            assertThat(Simulation.restoreWithin(snapshot, 128 << 20).runningCommands())
+                    .hasSize(1);
+        }
     }
 
     private static byte[] sleepingLab() {

@@ -120,6 +120,7 @@ final class Bench {
                         "enter",
                         "Run a command in the container",
                         States.keeping(States.nestedIn(Bench.class), Bench::enter));
+        on.followQuota(() -> 256 << 20);
         on.finishWiring();
         return wired;
     }

@@ -73,7 +73,7 @@ final class TenantTest {
 
     @Test
     void aQuotaOfBytesBoundsFilesTooAndALargeLabIsDeletedWhole() {
-        TestLab lab = TestLab.create(create(JsonObject.of("bytes", 20 << 20)), TestLab.request("lab"));
+        TestLab lab = TestLab.create(create(JsonObject.of("bytes", 40 << 20)), TestLab.request("lab"));
         SimulationKey key = TestService.keyOf(lab);
         lab.run("head -c 5M /dev/urandom > random");
         lab.post("/snapshots", "name", "large").expect(201);

@@ -156,10 +156,6 @@ public final class KubeApiServer implements ApiServer {
         return used.maxObjects() <= maxObjects && used.maxBytes() <= maxBytes;
     }
 
-    public long quotaBytes() {
-        return registry.store().quota().maxBytes();
-    }
-
     public boolean hasQuota(long maxObjects, long maxBytes) {
         return registry.store().quota().equals(new ObjectStore.Quota(maxObjects, maxBytes));
     }

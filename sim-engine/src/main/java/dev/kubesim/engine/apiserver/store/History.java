@@ -13,6 +13,9 @@ public final class History {
     public static final int MAX_REVISIONS = 5000;
     public static final long MAX_BYTES = 16L << 20;
 
+    /** For the record of a change, whatever it changed. */
+    private static final int BYTES_PER_REVISION = 64;
+
     private final Deque<Revision> revisions = new ArrayDeque<>(0);
     private long compactedThrough;
     private long bytes;
@@ -39,6 +42,16 @@ public final class History {
         revisions.add(revision);
         bytes += revision.bytes();
         while (revisions.size() > MAX_REVISIONS || bytes > MAX_BYTES) {
+            dropOldest();
+        }
+    }
+
+    long heldBytes() {
+        return bytes + (long) BYTES_PER_REVISION * revisions.size();
+    }
+
+    void shrinkTo(long maxBytes) {
+        while (heldBytes() > maxBytes) {
             dropOldest();
         }
     }

@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Limits;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -35,11 +36,17 @@ public final class ObjectStore {
 
     private static final long COMPACTION_PERIOD_MILLIS = 30_000;
     private static final long HEARTBEAT_HISTORY_MILLIS = 30_000;
+    /** A kind keeps its shelf after its definition has gone, to answer old watches. */
+    private static final int MAX_KINDS = 10_000;
+
+    /** Components keep what they do not change, but for lists that they build anew. */
+    private static final long SMALL_OBJECT_BYTES = 16 << 10;
+
     private static final int RECENT_SHELVES = 128;
 
     /** How much a simulation may store, presets aside. */
     public record Quota(long maxObjects, long maxBytes) {
-        public static final Quota DEFAULT = new Quota(500_000, 2L << 30);
+        public static final Quota DEFAULT = new Quota(500_000, Limits.DEFAULT_QUOTA_BYTES);
     }
 
     /** A tenant's quota is no part of what makes two labs equal. */
@@ -77,6 +84,7 @@ public final class ObjectStore {
     private long revision;
     private long compactedAtMillis;
     private final Allowance allowance;
+    private final Histories histories;
     private long objects;
     private long bytes;
 
@@ -91,12 +99,17 @@ public final class ObjectStore {
         revision = saved.revision();
         compactedAtMillis = saved.compactedAtMillis();
         allowance = kernel.stateOutsideDigest("store-quota", Allowance.class, Allowance::new);
+        kernel.followQuota(() -> allowance.quota.maxBytes());
         saved.shelves()
-                .forEach((resource, shelf) -> shelves.put(resource, new Shelf(shelf, () -> presets.apply(resource))));
-        shelves.values().stream().flatMap(Shelf::written).forEach(slot -> {
-            objects++;
-            bytes += slot.bytes;
-        });
+                .forEach((resource, shelf) ->
+                        shelves.put(resource, new Shelf(shelf, () -> presets.apply(resource), this::countRestored)));
+        histories = new Histories(kernel, shelves);
+    }
+
+    private void countRestored(long objectBytes) {
+        objects++;
+        bytes += objectBytes;
+        kernel.noteRestored(objectBytes);
     }
 
     public long revision() {
@@ -151,24 +164,35 @@ public final class ObjectStore {
     /**
      * Stores an object at the next revision, and returns it as stored.
      *
-     * @param mayOutgrowQuota whether an existing object may grow past the quota, as a status must
+     * @param byComponent whether it is the cluster's own write, in which an existing object may grow past the quota,
+     *     as a status must. One without a status, such as Endpoints, may take the lab at most an eighth past it.
      */
-    public JsonObject put(Kind<?> kind, ObjectKey key, JsonObject object, String writer, boolean mayOutgrowQuota) {
+    public JsonObject put(Kind<?> kind, ObjectKey key, JsonObject object, String writer, boolean byComponent) {
         Shelf shelf = shelf(kind);
         JsonObject before = shelf.get(key);
-        JsonObject after = atRevision(object, revision + 1);
-        long oldBytes = shelf.bytesAt(key);
-        long replacedBytes = before == null ? 0 : TreeSize.notIn(before, after);
-        long newBytes = before == null || oldBytes == 0
-                ? TreeSize.of(after)
-                : oldBytes - replacedBytes + TreeSize.notIn(after, before);
-        if (before == null || (newBytes > oldBytes && !mayOutgrowQuota)) {
-            requireRoom(kind, key, before == null ? 1 : 0, newBytes, newBytes - oldBytes);
+        ObjectSize oldSize = shelf.sizeAt(key);
+        boolean mayRepeat = !byComponent || oldSize.jsonBytes() > SMALL_OBJECT_BYTES;
+        JsonObject sharing =
+                before != null && mayRepeat ? SharedParts.of(object, before).asObject() : object;
+        JsonObject after = atRevision(sharing, revision + 1);
+        long oldBytes = before == null || oldSize == ObjectSize.NONE ? 0 : oldSize.countedFor(before);
+        ObjectSize replaced = before == null ? ObjectSize.NONE : ObjectSize.notIn(before, after);
+        ObjectSize size = before == null || oldBytes == 0
+                ? ObjectSize.of(after)
+                : oldSize.replacing(replaced, ObjectSize.notIn(after, before));
+        long moreBytes = size.countedFor(after) - oldBytes;
+        if (before == null || (size.jsonBytes() > oldSize.jsonBytes() && !byComponent)) {
+            requireFit(kind, key, before == null, size);
+        }
+        if (before == null || (moreBytes > 0 && !byComponent)) {
+            requireBytes(kind, key, moreBytes);
+        } else if (moreBytes > 0 && !after.has("status")) {
+            requireBytes(kind, key, moreBytes - quota().maxBytes() / 8);
         }
         objects += oldBytes == 0 ? 1 : 0;
-        bytes += newBytes - oldBytes;
-        shelf.write(key, after, newBytes);
-        publish(kind, key, new Revision(++revision, kernel.now(), before, after, replacedBytes), writer);
+        bytes += moreBytes;
+        shelf.write(key, after, size);
+        publish(kind, key, new Revision(++revision, kernel.now(), before, after, replaced.counted()), writer);
         return after;
     }
 
@@ -176,11 +200,12 @@ public final class ObjectStore {
     public JsonObject remove(Kind<?> kind, ObjectKey key, String writer) {
         Shelf shelf = shelf(kind);
         JsonObject before = requireNonNull(shelf.get(key));
-        long oldBytes = shelf.bytesAt(key);
+        ObjectSize size = shelf.sizeAt(key);
+        long oldBytes = size == ObjectSize.NONE ? 0 : size.countedFor(before);
         objects -= oldBytes == 0 ? 0 : 1;
         bytes -= oldBytes;
-        shelf.write(key, null, 0);
-        publish(kind, key, new Revision(++revision, kernel.now(), before, null, oldBytes), writer);
+        shelf.write(key, null, ObjectSize.NONE);
+        publish(kind, key, new Revision(++revision, kernel.now(), before, null, size.counted()), writer);
         return atRevision(before, revision);
     }
 
@@ -188,21 +213,28 @@ public final class ObjectStore {
         return object.with("metadata", object.object("metadata").with("resourceVersion", Long.toString(number)));
     }
 
-    private void requireRoom(Kind<?> kind, ObjectKey key, int moreObjects, long objectBytes, long moreBytes) {
-        Quota quota = quota();
-        if (objectBytes > MAX_OBJECT_BYTES) {
+    private void requireFit(Kind<?> kind, ObjectKey key, boolean isNew, ObjectSize size) {
+        if (size.jsonBytes() > MAX_OBJECT_BYTES) {
             throw ApiException.of(500, "", "etcdserver: request is too large", null);
-        } else if (moreObjects > 0 && objects + moreObjects > quota.maxObjects()) {
+        } else if (isNew && objects >= quota().maxObjects()) {
             throw ApiException.forbidden(
-                    kind, key.name(), "this simulation's quota of " + quota.maxObjects() + " objects is used up");
-        } else if (bytes + moreBytes > quota.maxBytes()) {
+                    kind, key.name(), "this simulation's quota of " + quota().maxObjects() + " objects is used up");
+        } else if (!shelf(kind).wasEverWritten()
+                && shelves.values().stream().filter(Shelf::wasEverWritten).count() >= MAX_KINDS) {
             throw ApiException.forbidden(
-                    kind, key.name(), "this simulation's quota of " + quota.maxBytes() + " stored bytes is used up");
+                    kind, key.name(), "this simulation has held its limit of " + MAX_KINDS + " kinds");
+        }
+    }
+
+    private void requireBytes(Kind<?> kind, ObjectKey key, long moreBytes) {
+        if (bytes + moreBytes > quota().maxBytes()) {
+            throw ApiException.forbidden(
+                    kind, key.name(), "this simulation's quota of " + quota().maxBytes() + " stored bytes is used up");
         }
     }
 
     private void publish(Kind<?> kind, ObjectKey key, Revision write, String writer) {
-        shelf(kind).history().add(write);
+        histories.add(shelf(kind).history(), write);
         compactIfDue();
         Change change = new Change(kind, key, write.number(), write.before(), write.after(), writer);
         tell(listeners.getOrDefault(kind, List.of()), change);
@@ -222,11 +254,9 @@ public final class ObjectStore {
             return;
         }
         compactedAtMillis = now;
-        shelves.forEach((resource, shelf) -> shelf.history()
-                .dropOlderThan(now
-                        - (resource.equals(Kinds.LEASE.resource())
-                                ? HEARTBEAT_HISTORY_MILLIS
-                                : History.MAX_AGE_MILLIS)));
+        shelves.forEach((resource, shelf) -> histories.dropOlderThan(
+                shelf.history(),
+                now - (resource.equals(Kinds.LEASE.resource()) ? HEARTBEAT_HISTORY_MILLIS : History.MAX_AGE_MILLIS)));
     }
 
     private Saved save() {

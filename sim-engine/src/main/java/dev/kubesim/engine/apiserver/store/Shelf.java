@@ -19,6 +19,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,15 +50,23 @@ public final class Shelf {
     private @Nullable NavigableMap<ObjectKey, Slot> sorted;
 
     Shelf(Supplier<List<JsonObject>> presets) {
-        this(new Saved(List.of(), new TreeSet<>(), 0, new History()), presets);
+        this(new Saved(List.of(), new TreeSet<>(), 0, new History()), presets, bytes -> {});
     }
 
-    Shelf(Saved saved, Supplier<List<JsonObject>> presets) {
+    /** @param counter is told what each object counts for, as it is loaded */
+    Shelf(Saved saved, Supplier<List<JsonObject>> presets, LongConsumer counter) {
         displacedPresets = saved.displacedPresets();
         creations = saved.creations();
         history = saved.history();
         unloadedPresets = presets;
-        saved.objects().forEach(object -> load(object, TreeSize.of(object)));
+        // Neighbours are often replicas, which share most of their parts.
+        JsonObject previous = JsonObject.EMPTY;
+        ObjectSize size = ObjectSize.of(previous);
+        for (JsonObject object : saved.objects()) {
+            size = size.replacing(ObjectSize.notIn(previous, object), ObjectSize.notIn(object, previous));
+            counter.accept(load(object, size).size.countedFor(object));
+            previous = object;
+        }
     }
 
     public @Nullable JsonObject get(ObjectKey key) {
@@ -175,14 +184,14 @@ public final class Shelf {
         unloadedPresets = null;
         for (JsonObject preset : presets) {
             if (!displacedPresets.contains(new Resource(preset).key())) {
-                load(preset, 0);
+                load(preset, ObjectSize.NONE);
             }
         }
         return slots;
     }
 
-    private Slot load(JsonObject object, long bytes) {
-        Slot slot = new Slot(new Resource(object).key(), object, bytes);
+    private Slot load(JsonObject object, ObjectSize size) {
+        Slot slot = new Slot(new Resource(object).key(), object, size);
         slots.put(slot.key, slot);
         lastKey = slot.key;
         lastSlot = slot;
@@ -195,21 +204,26 @@ public final class Shelf {
         return slot;
     }
 
-    /** The bytes that count for the object under this key: none if there is none, or it is a preset. */
+    /** The size as JSON of the object under this key: none if there is none, or it is a preset. */
     public long bytesAt(ObjectKey key) {
+        return sizeAt(key).jsonBytes();
+    }
+
+    /** Of the object under this key: {@link ObjectSize#NONE} if there is none, or it is a preset. */
+    ObjectSize sizeAt(ObjectKey key) {
         Slot slot = find(key);
-        return slot == null ? 0 : slot.bytes;
+        return slot == null ? ObjectSize.NONE : slot.size;
     }
 
     /** Adds, replaces or, for null, removes an object. */
-    void write(ObjectKey key, @Nullable JsonObject object, long bytes) {
+    void write(ObjectKey key, @Nullable JsonObject object, ObjectSize size) {
         Slot slot = find(key);
         if (slot == null) {
-            load(requireNonNull(object), bytes);
+            load(requireNonNull(object), size);
             creations++;
             return;
         }
-        if (slot.bytes == 0) {
+        if (slot.isPreset()) {
             displacedPresets.add(key);
         }
         for (Postings postings : indexes.values()) {
@@ -223,7 +237,7 @@ public final class Shelf {
             }
         } else {
             slot.object = object;
-            slot.bytes = bytes;
+            slot.size = size;
         }
     }
 
@@ -232,8 +246,8 @@ public final class Shelf {
     }
 
     /** The slots of all but the presets. */
-    Stream<Slot> written() {
-        return slots.values().stream().filter(slot -> slot.bytes > 0);
+    private Stream<Slot> written() {
+        return slots.values().stream().filter(slot -> !slot.isPreset());
     }
 
     Saved save() {

@@ -7,11 +7,17 @@ import dev.kubesim.engine.model.ObjectKey;
 final class Slot {
     final ObjectKey key;
     JsonObject object;
-    long bytes;
 
-    Slot(ObjectKey key, JsonObject object, long bytes) {
+    /** {@link ObjectSize#NONE} for a preset. */
+    ObjectSize size;
+
+    Slot(ObjectKey key, JsonObject object, ObjectSize size) {
         this.key = key;
         this.object = object;
-        this.bytes = bytes;
+        this.size = size;
+    }
+
+    boolean isPreset() {
+        return size == ObjectSize.NONE;
     }
 }

@@ -1,12 +1,16 @@
 package dev.kubesim.engine.kernel.upgrade;
 
 import com.google.common.collect.ImmutableList;
+import tools.jackson.databind.node.IntNode;
 
 /** The engine's upgrades, oldest first. The first makes version 2 of version 1. A new one goes at the end. */
 public final class Upgrades {
     public static final ImmutableList<Upgrade> ALL = ImmutableList.<Upgrade>builder()
             .add(new Upgrade("behaviors-by-name", BehaviorsByName::upgrade))
             .add(new Upgrade("actors", Actors::upgrade))
+            .add(new Upgrade(
+                    "cut-logs",
+                    stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "wholeFrom", IntNode.valueOf(0))))
             .build();
 
     private Upgrades() {}

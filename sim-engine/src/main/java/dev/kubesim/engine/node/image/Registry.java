@@ -1,9 +1,14 @@
 package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.Lists;
+import com.google.re2j.PatternSyntaxException;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Share;
+import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ public final class Registry {
     public static final int MAX_ADDED_IMAGES = 200;
     public static final int MAX_ENTRY_CHARACTERS = 64 * 1024;
     private static final int MAX_REMEMBERED_NAMES = 1000;
+    private static final int BYTES_PER_STATE = 64;
 
     /** Entries are only appended, so a running container's image never changes under it. */
     private record State(List<JsonObject> added) {}
@@ -28,13 +34,16 @@ public final class Registry {
     public record Key(String name, int addedEntries) {}
 
     private final Catalogue catalogue = Catalogue.builtIn();
-    private final boolean runUnknownImages;
+    private final Kernel kernel;
     private final State state;
     private final List<ImageEntry> added = new ArrayList<>();
     private final Map<Key, Optional<Image>> remembered = new LinkedHashMap<>();
 
+    /** Negative until it has been counted. */
+    private long addedBytes = -1;
+
     public Registry(Kernel kernel) {
-        runUnknownImages = kernel.settings().runUnknownImages();
+        this.kernel = kernel;
         state = kernel.state("registry", State.class, () -> new State(new ArrayList<>()));
         state.added().forEach(entry -> added.add(catalogue.parse(entry)));
     }
@@ -48,6 +57,12 @@ public final class Registry {
         if (entry.toString().length() > MAX_ENTRY_CHARACTERS) {
             throw new BadInputException("image: an entry may have at most " + MAX_ENTRY_CHARACTERS + " characters");
         }
+        long room = kernel.share(Share.IMAGES) - addedBytes();
+        long bytes = weigh(entry, room);
+        if (bytes > room) {
+            throw new BadInputException("image: the entries that a simulation adds may take at most "
+                    + (kernel.share(Share.IMAGES) >> 20) + " MiB of memory, with their regular expressions");
+        }
         ImageEntry parsed = catalogue.parse(entry);
         if (parsed.entrypoint().isEmpty() && parsed.cmd().isEmpty()) {
             throw new BadInputException("main: an image needs main, cmd or entrypoint");
@@ -57,6 +72,42 @@ public final class Registry {
         }
         state.added().add(entry);
         added.add(parsed);
+        addedBytes += bytes;
+    }
+
+    private long addedBytes() {
+        if (addedBytes < 0) {
+            addedBytes = state.added().stream()
+                    .mapToLong(entry -> weigh(entry, Long.MAX_VALUE))
+                    .sum();
+        }
+        return addedBytes;
+    }
+
+    /** It is held as a tree and parsed. A pattern is compiled to be weighed, so this stops once it is past the limit. */
+    private static long weigh(JsonObject entry, long limitBytes) {
+        JsonObject main = entry.object("main");
+        List<String> patterns = Lists.newArrayList(main.string("when"), main.string("configuredRoutes"));
+        main.object("parameters").forEach((name, parameter) -> {
+            patterns.add(parameter.asObject().string("argument"));
+            patterns.add(parameter.asObject().string("configured"));
+        });
+        long bytes = 2 * Weight.of(entry);
+        for (String pattern : patterns) {
+            if (!pattern.isEmpty() && bytes <= limitBytes) {
+                bytes += BYTES_PER_STATE * statesOf(pattern);
+            }
+        }
+        return bytes;
+    }
+
+    /** One that may not be compiled is too large for any share, unless parsing has a better complaint. */
+    private static long statesOf(String pattern) {
+        try {
+            return Regexes.compile(pattern, Work.UNCOUNTED).programSize();
+        } catch (BadInputException refusal) {
+            return refusal.getCause() instanceof PatternSyntaxException ? 0 : Integer.MAX_VALUE;
+        }
     }
 
     public List<JsonObject> addedEntries() {
@@ -89,7 +140,7 @@ public final class Registry {
 
     private Optional<Image> find(ImageReference reference, int addedEntries) {
         List<ImageEntry> entries = entriesOf(reference, addedEntries);
-        if (entries.isEmpty() && runUnknownImages) {
+        if (entries.isEmpty() && kernel.settings().runUnknownImages()) {
             return Optional.of(catalogue.build(catalogue.generic(), reference));
         }
         return entries.stream()

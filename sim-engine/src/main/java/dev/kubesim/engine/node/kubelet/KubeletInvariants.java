@@ -12,13 +12,19 @@ import java.util.function.Consumer;
 /** What must hold of the kubelets and the runtime after every step. */
 final class KubeletInvariants {
     private final Fleet fleet;
+    private final PodVolumes volumes;
 
-    KubeletInvariants(Fleet fleet) {
+    KubeletInvariants(Fleet fleet, PodVolumes volumes) {
+        this.volumes = volumes;
         this.fleet = fleet;
     }
 
     List<Invariant> all() {
-        return List.of(this::containersRunOnlyForLivePods, this::addressesAreUnique, this::cpuStaysWithinLimits);
+        return List.of(
+                this::containersRunOnlyForLivePods,
+                this::addressesAreUnique,
+                this::cpuStaysWithinLimits,
+                volumes::checkCopies);
     }
 
     private void containersRunOnlyForLivePods(Consumer<String> violations) {

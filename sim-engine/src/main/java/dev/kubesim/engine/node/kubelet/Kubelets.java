@@ -81,7 +81,7 @@ public final class Kubelets {
     }
 
     public List<Invariant> invariants() {
-        return new KubeletInvariants(fleet).all();
+        return new KubeletInvariants(fleet, volumes).all();
     }
 
     /**

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Sets up a Pod's volumes, keeps the projected ones fresh, and says where each container finds them. */
@@ -34,6 +35,7 @@ final class PodVolumes {
 
     private final Fleet fleet;
     private final Storage storage;
+    private final ProjectedCopies copies;
 
     /** The UIDs of the Pods that mount each ConfigMap and Secret. */
     private final Map<String, SortedSet<String>> readers = new LinkedHashMap<>();
@@ -41,6 +43,7 @@ final class PodVolumes {
     PodVolumes(Fleet fleet) {
         this.fleet = fleet;
         this.storage = fleet.runtime.storage();
+        this.copies = new ProjectedCopies(fleet);
         fleet.workers().stream()
                 .filter(worker -> worker.stage != PodWorker.Stage.STOPPED)
                 .forEach(worker -> follow(worker.pod()));
@@ -59,6 +62,12 @@ final class PodVolumes {
                     .file("/hostname", sandbox.hostname() + "\n")
                     .build();
         });
+    }
+
+    void checkCopies(Consumer<String> violations) {
+        if (!copies.isExact()) {
+            violations.accept("the count of the projected volumes' bytes has drifted");
+        }
     }
 
     private interface Generator {
@@ -162,7 +171,7 @@ final class PodVolumes {
 
     private void project(PodPass pass, JsonObject volume) throws Blocked {
         JsonObject before = pass.worker.projections;
-        pass.worker.projections = before.with(volume.string("name"), Projection.of(pass, volume));
+        pass.worker.projections = copies.with(before, volume.string("name"), Projection.of(pass, volume));
         if (!before.equals(pass.worker.projections)) {
             fleet.runtime.noteFilesChange(pass.pod.uid());
         }
@@ -190,8 +199,9 @@ final class PodVolumes {
         pass.pod
                 .volumes()
                 .forEach(volume -> storage.volumes().remove(VolumeLocation.ownVolume(pass.pod, volume.string("name"))));
-        pass.worker.projections = JsonObject.EMPTY;
-        pass.worker.containers.forEach(container -> container.frozenProjections = JsonObject.EMPTY);
+        pass.worker.projections = copies.without(pass.worker.projections);
+        pass.worker.containers.forEach(
+                container -> container.frozenProjections = copies.without(container.frozenProjections));
         fleet.schedule(Wakeup.Task.REFRESH, uid, Long.MAX_VALUE);
     }
 
@@ -204,7 +214,7 @@ final class PodVolumes {
 
     List<Mount> mountsOf(PodContainer container, Map<String, String> variables) throws Blocked {
         List<Mount> mounts = new ArrayList<>(SYSTEM_MOUNTS);
-        container.worker().frozenProjections = JsonObject.EMPTY;
+        container.worker().frozenProjections = copies.without(container.worker().frozenProjections);
         for (JsonObject spec : container.spec().json().objects("volumeMounts")) {
             String subPath = spec.has("subPathExpr")
                     ? Variables.expand(spec.string("subPathExpr"), variables)
@@ -238,7 +248,7 @@ final class PodVolumes {
             return Mount.generated(path, PROJECTED, name);
         }
         container.worker().frozenProjections =
-                container.worker().frozenProjections.with(name, pass.worker.projections.get(name));
+                copies.with(container.worker().frozenProjections, name, pass.worker.projections.object(name));
         return Mount.generated(path, FROZEN, name).withSubPath(subPath);
     }
 }

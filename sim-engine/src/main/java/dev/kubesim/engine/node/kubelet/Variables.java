@@ -49,10 +49,10 @@ final class Variables {
         if (pod.spec().bool("enableServiceLinks", true)) {
             variables.putAll(linksOf(pod.namespace()));
         }
-        for (JsonObject source : container.spec().json().objects("envFrom")) {
-            addAll(container.pass(), source, variables);
-        }
         long length = 0;
+        for (JsonObject source : container.spec().json().objects("envFrom")) {
+            length = addAll(container.pass(), source, variables, length);
+        }
         for (JsonObject variable : container.spec().json().objects("env")) {
             Optional<String> value = variable.has("valueFrom")
                     ? valueFrom(container, variable.object("valueFrom"))
@@ -120,11 +120,28 @@ final class Variables {
                         + MAX_TOTAL_LENGTH);
     }
 
-    private static void addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables) throws Blocked {
+    /** Returns the length of all the variables so far. */
+    private static long addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables, long before)
+            throws Blocked {
         boolean isSecret = source.has("secretRef");
-        find(pass, isSecret ? Kinds.SECRET : Kinds.CONFIG_MAP, source.object(isSecret ? "secretRef" : "configMapRef"))
-                .ifPresent(data ->
-                        data.textKeys().forEach(key -> variables.put(source.string("prefix") + key, data.text(key))));
+        KeyedData data = find(
+                        pass,
+                        isSecret ? Kinds.SECRET : Kinds.CONFIG_MAP,
+                        source.object(isSecret ? "secretRef" : "configMapRef"))
+                .orElse(null);
+        if (data == null) {
+            return before;
+        }
+        long length = before;
+        for (String key : data.textKeys()) {
+            String name = source.string("prefix") + key;
+            String value = data.text(key);
+            length += variables.put(name, value) == null ? name.length() + value.length() : value.length();
+            if (length > MAX_TOTAL_LENGTH) {
+                throw tooLong();
+            }
+        }
+        return length;
     }
 
     private static Optional<String> valueFrom(PodContainer container, JsonObject source) throws Blocked {

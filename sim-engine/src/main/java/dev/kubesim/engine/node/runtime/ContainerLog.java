@@ -56,6 +56,9 @@ public final class ContainerLog {
     private long written;
     private int characters;
 
+    /** The number of the first entry that has not lost its start to {@link #keepAtMost}. */
+    private long wholeFrom;
+
     public Page after(long cursor, long nowMillis) {
         ContainerLog current = repeats.isEmpty() ? this : caughtUpCopy(nowMillis);
         long rotated = current.written - current.entries.size();
@@ -63,7 +66,26 @@ public final class ContainerLog {
                 current.entries.stream().skip(Math.max(0, cursor - rotated)).toList(),
                 current.written,
                 current.repeats.stream().mapToLong(Repeat::nextMillis).min().orElse(Long.MAX_VALUE),
-                cursor < rotated);
+                cursor < Math.max(rotated, wholeFrom));
+    }
+
+    int size() {
+        return characters;
+    }
+
+    /** Drops the oldest part. */
+    void keepAtMost(int size) {
+        while (characters > size) {
+            Entry oldest = entries.removeFirst();
+            characters -= oldest.text().length() + ENTRY_CHARACTERS;
+            int room = size - characters - ENTRY_CHARACTERS;
+            if (room > 0 && !oldest.timed()) {
+                Entry end = new Entry(oldest.atMillis(), Texts.tail(oldest.text(), room), false);
+                wholeFrom = written - entries.size();
+                entries.addFirst(end);
+                characters += end.text().length() + ENTRY_CHARACTERS;
+            }
+        }
     }
 
     void append(Entry entry) {

@@ -46,6 +46,7 @@ public final class ContainerRuntime {
         commands = new ContainerCommands(inventory);
         machines.useImages(new ImageLayers(registry)::of);
         processes.programs().registerForImages(ImageProgram.NAME, new ImageProgram(inventory, accounting, ports));
+        processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
     }
 

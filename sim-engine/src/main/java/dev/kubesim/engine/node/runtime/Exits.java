@@ -25,8 +25,8 @@ final class Exits {
 
     void end(ContainerRun run, int code, String reason, String message) {
         long now = inventory.kernel.now();
-        run.exit = new Exit(code, reason, message, now);
-        run.log.stopRepeating(key -> true, now);
+        run.exit = new Exit(code, reason, inventory.logs.admitMessage(message), now);
+        inventory.logs.stopRepeating(run.log, key -> true);
         run.tasks = List.of();
         run.plainListeners = List.of();
         run.variables = ImmutableSortedMap.of();

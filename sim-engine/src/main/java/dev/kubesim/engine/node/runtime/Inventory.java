@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.process.Machines;
+import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime's memory, and the ways into it. */
@@ -34,6 +37,7 @@ final class Inventory {
     final Registry registry;
     final Machines machines;
     final Processes processes;
+    final Logs logs;
     private final State state;
     private final Map<String, Sandbox> byAddress = new LinkedHashMap<>();
     private final Map<String, Sandbox> byUid;
@@ -49,6 +53,7 @@ final class Inventory {
         this.machines = machines;
         this.processes = processes;
         this.state = kernel.state("runtime", State.class, State::new);
+        this.logs = new Logs(kernel, state.sandboxes.values());
         this.byUid = new LinkedHashMap<>(state.sandboxes);
         state.sandboxes.values().stream().filter(Sandbox::isUp).forEach(this::noteUp);
     }
@@ -124,6 +129,19 @@ final class Inventory {
         return run(machine).filter(ContainerRun::isRunning);
     }
 
+    /** What the runtime holds for a process: a container's own memory goes with its first. */
+    long weigh(ProcessId process) {
+        ContainerRun run = running(process.machine()).orElse(null);
+        if (run == null) {
+            return 0;
+        }
+        Stream<Object> parts = Stream.concat(
+                run.task(process.pid()).stream(),
+                run.plainListeners.stream().filter(listener -> listener.pid() == process.pid()));
+        return parts.mapToLong(Weight::of).sum()
+                + (process.pid() == 1 ? Weight.of(run.variables) + Weight.of(machines.spec(run.machine)) : 0);
+    }
+
     Behavior behaviorOf(ContainerRun run, Task task) {
         return registry.get(run.image).behavior(task.program, task.behavior);
     }
@@ -145,7 +163,7 @@ final class Inventory {
 
     void log(ContainerRun run, String text, boolean timed) {
         if (!text.isEmpty()) {
-            run.log.append(new ContainerLog.Entry(kernel.now(), text, timed));
+            logs.append(run.log, new ContainerLog.Entry(kernel.now(), text, timed));
             processes.publish(run.topic());
         }
     }

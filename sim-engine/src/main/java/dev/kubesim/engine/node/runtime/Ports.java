@@ -112,7 +112,7 @@ public final class Ports {
     }
 
     public void stopLogging(Sandbox sandbox, String key) {
-        sandbox.running().forEach(run -> run.log.stopRepeating(key::equals, inventory.kernel.now()));
+        sandbox.running().forEach(run -> inventory.logs.stopRepeating(run.log, key::equals));
     }
 
     /**

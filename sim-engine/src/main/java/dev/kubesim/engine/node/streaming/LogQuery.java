@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.streaming;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -33,8 +34,11 @@ final class LogQuery {
     /** In place of a cursor, asks for the command that prints and follows the log. */
     static final String AS_COMMAND = "command";
 
-    static final String LOST = "a part of the log was rotated away before it could be read; a container keeps its last "
-            + (ContainerLog.MAX_CHARACTERS >> 10) + " KiB";
+    private static final String KEPT = "a container keeps its last " + (ContainerLog.MAX_CHARACTERS >> 10)
+            + " KiB, or less once the lab's logs have filled their share of its quota";
+    static final String LOST = "a part of the log was rotated away before it could be read; " + KEPT;
+
+    private static final String DROPPED = "kubesim: the start of this log has been dropped; " + KEPT;
 
     private static final Kind<Resource> OPTIONS_KIND = Kind.of("v1", "PodLogOptions", "podlogoptions", false);
     private static final List<String> OPTIONS =
@@ -114,12 +118,29 @@ final class LogQuery {
     }
 
     ApiResponse answer(ContainerRun run) {
-        if (request.parameter("cursor").equals(AS_COMMAND)) {
-            return PodSubresources.stream(Stream.concat(
-                            Stream.of("log", run.machine()), OPTIONS.stream().map(request::parameter))
-                    .toList());
-        }
         ContainerLog.Page page = run.log().after(position == null ? 0 : position.entries(), nowMillis);
+        ApiResponse answer = request.parameter("cursor").equals(AS_COMMAND)
+                ? PodSubresources.stream(Stream.concat(
+                                Stream.of("log", run.machine()),
+                                OPTIONS.stream().map(request::parameter))
+                        .toList())
+                : answer(run, page);
+        return position == null && page.missed() && reachesBackPast(page)
+                ? answer.withWarnings(List.of(DROPPED))
+                : answer;
+    }
+
+    /** Whether a log that had lost nothing might have given more. */
+    private boolean reachesBackPast(ContainerLog.Page page) {
+        long lines = page.entries().stream()
+                .mapToLong(entry -> CharMatcher.is('\n').countIn(entry.text()))
+                .sum();
+        return tailLines > 0
+                && tailLines >= lines
+                && (page.entries().isEmpty() || page.entries().get(0).atMillis() >= sinceMillis);
+    }
+
+    private ApiResponse answer(ContainerRun run, ContainerLog.Page page) {
         StringBuilder text = new StringBuilder();
         boolean inLine = position != null && position.inLine();
         for (ContainerLog.Entry entry : page.entries()) {

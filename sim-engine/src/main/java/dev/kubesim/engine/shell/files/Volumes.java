@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.files;
 
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.model.Bytes;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Volumes {
     public static final int MAX_FILE_BYTES = 16 << 20;
-    private static final long MAX_TOTAL_BYTES = 64L << 20;
-    /** However small the quota, the largest file fits. */
-    private static final long MIN_TOTAL_BYTES = MAX_FILE_BYTES + (1L << 20);
 
     static final Inode WHITEOUT = new Inode(Inode.Type.WHITEOUT, Bytes.EMPTY, 0, 0, 0, 0);
     static final Layer BLANK = Layer.EMPTY.extend().directory("/", 0777).build();
@@ -41,7 +38,6 @@ public final class Volumes {
     private final Map<String, Generator> generators = new TreeMap<>();
     private final List<Consumer<String>> changeListeners = new ArrayList<>();
     private long totalBytes;
-    private LongSupplier quotaBytes = () -> MAX_TOTAL_BYTES;
 
     public Volumes(Kernel kernel) {
         this.kernel = kernel;
@@ -50,13 +46,9 @@ public final class Volumes {
         totalBytes = volumes.keySet().stream().mapToLong(this::footprint).sum();
     }
 
-    public void followQuota(LongSupplier bytes) {
-        quotaBytes = bytes;
-    }
-
     /** Of all volumes together. */
     long capacityBytes() {
-        return Math.max(MIN_TOTAL_BYTES, Math.min(quotaBytes.getAsLong(), MAX_TOTAL_BYTES));
+        return kernel.share(Share.FILES);
     }
 
     public void generate(String name, Generator generator) {

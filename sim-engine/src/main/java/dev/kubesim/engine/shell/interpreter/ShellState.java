@@ -14,6 +14,9 @@ import java.util.TreeSet;
 
 /** What a shell knows apart from what it is doing: all that a subshell inherits, and a terminal keeps between commands. */
 public final class ShellState {
+    /** What a character of a function takes once it is parsed. */
+    private static final int SYNTAX_PER_CHARACTER = 32;
+
     Variables variables = new Variables();
     final SortedMap<String, Command.Definition> functions = new TreeMap<>();
     final SortedMap<String, String> aliases = new TreeMap<>();
@@ -77,7 +80,8 @@ public final class ShellState {
         return variables.total()
                 + arguments.stream().mapToLong(String::length).sum()
                 + functions.values().stream()
-                        .mapToLong(function -> function.source().length())
+                        .mapToLong(function ->
+                                (long) SYNTAX_PER_CHARACTER * function.source().length())
                         .sum()
                 + aliases.entrySet().stream()
                         .mapToLong(alias ->

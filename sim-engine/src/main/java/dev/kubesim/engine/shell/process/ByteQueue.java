@@ -31,12 +31,7 @@ final class ByteQueue {
 
     void add(Bytes more) {
         if (end + more.size() > buffer.length) {
-            byte[] larger = new byte[2 * size() + more.size()];
-            System.arraycopy(buffer, start, larger, 0, size());
-            buffer = larger;
-            scanned -= start;
-            end -= start;
-            start = 0;
+            resize(size() + size() / 2 + more.size());
         }
         System.arraycopy(more.toArray(), 0, buffer, end, more.size());
         end += more.size();
@@ -47,13 +42,19 @@ final class ByteQueue {
         start += Math.min(limit, size());
         scanned = Math.max(scanned, start);
         Bytes taken = Bytes.copyOf(Arrays.copyOfRange(buffer, from, start));
-        if (size() == 0) {
-            buffer = new byte[0];
-            start = 0;
-            end = 0;
-            scanned = 0;
+        if (size() <= buffer.length / 2) {
+            resize(size());
         }
         return taken;
+    }
+
+    private void resize(int capacity) {
+        byte[] resized = new byte[capacity];
+        System.arraycopy(buffer, start, resized, 0, size());
+        buffer = resized;
+        scanned -= start;
+        end -= start;
+        start = 0;
     }
 
     /** The length of the first line with its newline, or 0 if there is no whole line. */

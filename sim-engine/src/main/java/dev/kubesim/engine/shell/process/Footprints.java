@@ -1,54 +1,128 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Share;
+import dev.kubesim.engine.kernel.Weight;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /**
- * Bounds the memory of all a lab's processes together. Growing takes work, so a process is weighed again only once it
- * has done enough to have grown by a fair part, and small ones are never weighed or counted.
+ * Keeps the memory of all a lab's processes within its share. Growing takes work, so a process is weighed again only
+ * once it has done enough to have grown by a fair part, or when the work of all of them might have filled the share.
  */
 final class Footprints {
-    private static final long MAX_TOTAL_BYTES = 128L << 20;
     private static final long WEIGH_AFTER_BYTES = 256 << 10;
-    private static final long UNCOUNTED_BYTES = 64 << 10;
+    private static final int BYTES_PER_PROCESS = 1536;
     private static final int NANOS_PER_BYTE = 2;
 
-    private Footprints() {}
+    /** The learner can always type a command of this size, to delete what has filled the share. */
+    private static final long SPARED_BYTES = 256 << 10;
 
-    /** Call it after each step. It throws {@link Work.Exceeded} if the process has grown past what is left. */
-    static void review(ProcessState process, long work, Machines machines, WorkMeter meter) {
-        process.unweighedBytes += work * Pace.BYTES_PER_UNIT;
-        if (process.unweighedBytes < Math.max(WEIGH_AFTER_BYTES, process.heldBytes / 4)
-                || machines.process(process.id) == null) {
-            return;
-        }
-        long before = process.heldBytes;
-        long bytes = ofCommandLine(process)
-                + (process.state == null ? 0 : process.state.value().weight());
-        meter.charge(bytes * NANOS_PER_BYTE);
-        process.heldBytes = bytes > UNCOUNTED_BYTES ? bytes : 0;
-        process.unweighedBytes = 0;
-        if (process.heldBytes > before
-                && machines.allProcesses().mapToLong(each -> each.heldBytes).sum() > MAX_TOTAL_BYTES) {
-            throw new Work.Exceeded("a lab's processes hold at most " + (MAX_TOTAL_BYTES >> 20) + " MiB");
+    private static final Comparator<ProcessState> BY_BLAME = Comparator.<ProcessState, Boolean>comparing(process ->
+                    process.heldBytes > SPARED_BYTES || !process.id.machine().equals(Machines.TERMINAL))
+            .thenComparingLong(process -> process.heldBytes);
+
+    private final Kernel kernel;
+    private final Machines machines;
+    private ToLongFunction<ProcessId> heldElsewhere = process -> 0;
+
+    /** The sums of every process's own. */
+    private long heldBytes;
+
+    private long unweighedBytes;
+
+    Footprints(Kernel kernel, Machines machines) {
+        this.kernel = kernel;
+        this.machines = machines;
+        machines.allProcesses().forEach(process -> {
+            heldBytes += process.heldBytes;
+            unweighedBytes += process.unweighedBytes;
+        });
+    }
+
+    void alsoCount(ToLongFunction<ProcessId> bytes) {
+        heldElsewhere = bytes;
+    }
+
+    /** Refuses a container's new process once the share is nearly full, which leaves the others room to grow. */
+    void requireRoom(ProcessState process) {
+        if (!Machines.isTerminal(process.id.machine()) && heldBytes + estimate(process) > share() / 8 * 7) {
+            throw new LaunchException(
+                    LaunchException.Reason.UNAVAILABLE, "cannot allocate memory (kubesim: " + limit() + ")");
         }
     }
 
-    /** The size of its arguments and environment. */
-    static long ofCommandLine(ProcessState process) {
-        long bytes = 0;
-        for (String word : process.command) {
-            bytes += word.length();
+    /** A shell makes variables of its environment, so even one that does no work may grow by twice that. */
+    void add(ProcessState process, long stateBytes) {
+        long bytes = estimate(process);
+        set(process, bytes, stateBytes + 2 * bytes);
+    }
+
+    /** It has ended, or is about to. */
+    void remove(ProcessState process) {
+        set(process, 0, 0);
+    }
+
+    void mayHaveGrown(ProcessState process, long bytes) {
+        set(process, process.heldBytes, process.unweighedBytes + bytes);
+    }
+
+    /** Call it after each step. */
+    void review(ProcessState process) {
+        if (process.unweighedBytes >= Math.max(WEIGH_AFTER_BYTES, process.heldBytes / 4)) {
+            weigh(process);
         }
-        for (Map.Entry<String, String> variable : process.environment.entrySet()) {
-            bytes += variable.getKey().length() + variable.getValue().length();
+        if (heldBytes + unweighedBytes > share() && unweighedBytes > share() / 8) {
+            machines.allProcesses().filter(each -> each.unweighedBytes > 0).forEach(this::weigh);
         }
-        return bytes;
+    }
+
+    /** The process to kill next, if they hold more than their share. */
+    Optional<ProcessState> victim() {
+        return heldBytes > share()
+                ? machines.allProcesses()
+                        .filter(process -> process.heldBytes > 0)
+                        .max(BY_BLAME)
+                : Optional.empty();
+    }
+
+    String limit() {
+        return "a lab's processes hold at most " + (share() >> 20) + " MiB";
     }
 
     static long nanosToRead(List<String> words) {
         return words.stream().mapToLong(word -> 200 + 10L * word.length()).sum();
+    }
+
+    /** Without its program's state. */
+    static long estimate(ProcessState process) {
+        long bytes = BYTES_PER_PROCESS;
+        for (String word : process.command) {
+            bytes += Weight.ofText(word);
+        }
+        for (Map.Entry<String, String> variable : process.environment.entrySet()) {
+            bytes += variable.getKey().length() + Weight.ofText(variable.getValue());
+        }
+        return bytes;
+    }
+
+    private long share() {
+        return kernel.share(Share.PROCESSES);
+    }
+
+    private void weigh(ProcessState process) {
+        long bytes = BYTES_PER_PROCESS + Weight.of(process) + heldElsewhere.applyAsLong(process.id);
+        kernel.meter().note(bytes * NANOS_PER_BYTE);
+        set(process, bytes, 0);
+    }
+
+    private void set(ProcessState process, long held, long unweighed) {
+        heldBytes += held - process.heldBytes;
+        unweighedBytes += unweighed - process.unweighedBytes;
+        process.heldBytes = held;
+        process.unweighedBytes = unweighed;
     }
 }

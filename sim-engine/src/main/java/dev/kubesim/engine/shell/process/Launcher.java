@@ -18,8 +18,10 @@ final class Launcher {
     private final Kernel kernel;
     private final Machines machines;
     private final Pipes pipes;
+    private final Footprints footprints;
 
-    Launcher(Kernel kernel, Machines machines, Pipes pipes) {
+    Launcher(Kernel kernel, Machines machines, Pipes pipes, Footprints footprints) {
+        this.footprints = footprints;
         this.kernel = kernel;
         this.machines = machines;
         this.pipes = pipes;
@@ -83,7 +85,6 @@ final class Launcher {
         process.user = user;
         process.hasTty |= launch.hasTty;
         process.state = launch.state == null ? null : SavedState.of(launch.state);
-        process.unweighedBytes += launch.stateBytes + Footprints.ofCommandLine(process);
         process.trapped.clear();
         process.pending.clear();
     }
@@ -97,6 +98,7 @@ final class Launcher {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is already running");
         }
         load(process, launch);
+        footprints.requireRoom(process);
         Descriptor reader = (launch.input != null || launch.inputStaysOpen)
                 ? pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input)
                 : null;
@@ -113,6 +115,7 @@ final class Launcher {
         }
         process.descriptors.values().forEach(pipes::retain);
         machine.processes.put(process.id.pid(), process);
+        footprints.add(process, launch.stateBytes);
         return process;
     }
 

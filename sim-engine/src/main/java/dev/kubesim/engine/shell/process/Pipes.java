@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.Volumes;
@@ -9,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes pipes, counts their ends, and tells those who wait on them. */
 final class Pipes {
-    private static final long MAX_TOTAL_BYTES = 64L << 20;
-
+    private final Kernel kernel;
     private final Machines machines;
     private final Consumer<String> publish;
 
     /** At least what all pipes hold. Only when it passes the limit are they counted. */
     private long bytesAtMost;
 
-    Pipes(Machines machines, Consumer<String> publish) {
+    Pipes(Kernel kernel, Machines machines, Consumer<String> publish) {
+        this.kernel = kernel;
         this.machines = machines;
         this.publish = publish;
         bytesAtMost = machines.bytesInPipes();
@@ -98,11 +100,11 @@ final class Pipes {
     }
 
     private void reserve(int bytes) {
-        if (bytes > 0 && bytesAtMost + bytes > MAX_TOTAL_BYTES) {
+        long share = kernel.share(Share.PIPES);
+        if (bytes > 0 && bytesAtMost + bytes > share) {
             bytesAtMost = machines.bytesInPipes();
-            if (bytesAtMost + bytes > MAX_TOTAL_BYTES) {
-                throw new BadInputException(
-                        "a lab's pipes and open files hold at most " + (MAX_TOTAL_BYTES >> 20) + " MiB");
+            if (bytesAtMost + bytes > share) {
+                throw new BadInputException("a lab's pipes and open files hold at most " + (share >> 20) + " MiB");
             }
         }
         bytesAtMost += bytes;

@@ -70,7 +70,7 @@ final class ProcessState {
 
     long busyUntilMillis;
 
-    /** Its size when {@link Footprints} last weighed it, if that was large, and how much it may have grown since. */
+    /** Its size when {@link Footprints} last weighed it, and how much it may have grown since. */
     long heldBytes;
 
     long unweighedBytes;

@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class Processes {
     private final Timers<Wakeup> timers;
     private final Topics topics = new Topics();
     private final Pipes pipes;
+    private final Footprints footprints;
     private final Launcher launcher;
     private final Runner runner;
     private @Nullable Owner acting;
@@ -49,9 +51,10 @@ public final class Processes {
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
         orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
                 .exitCodes();
-        pipes = new Pipes(machines, this::publish);
-        launcher = new Launcher(kernel, machines, pipes);
-        runner = new Runner(this, launcher, timers, topics);
+        pipes = new Pipes(kernel, machines, this::publish);
+        footprints = new Footprints(kernel, machines);
+        launcher = new Launcher(kernel, machines, pipes, footprints);
+        runner = new Runner(this, launcher, footprints, timers, topics);
         machines.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
         kernel.checkWhenRestored(() -> machines.allProcesses().forEach(this::checkState));
         machines.beforeRemoval(this::shutDown);
@@ -65,6 +68,11 @@ public final class Processes {
 
     public Stream<Owner> ownersInTerminals() {
         return machines.terminalProcesses().map(process -> process.owner);
+    }
+
+    /** Says what is held for a process outside the shell, which counts as its memory. */
+    public void alsoCount(ToLongFunction<ProcessId> bytes) {
+        footprints.alsoCount(bytes);
     }
 
     public void listen(String name, ProcessListener listener) {
@@ -224,6 +232,7 @@ public final class Processes {
     void end(ProcessState process, int exitCode) {
         Machine machine = machines.get(process.id.machine());
         machine.processes.remove(process.id.pid());
+        footprints.remove(process);
         timers.cancel(new Wakeup.Run(process.id));
         topics.subscribe(process, List.of());
         process.descriptors.values().forEach(pipes::release);

@@ -27,14 +27,16 @@ final class Runner {
     private final Processes processes;
     private final Kernel kernel;
     private final Launcher launcher;
+    private final Footprints footprints;
     private final Timers<Wakeup> timers;
     private final Topics topics;
     private final Ledger ledger;
 
-    Runner(Processes processes, Launcher launcher, Timers<Wakeup> timers, Topics topics) {
+    Runner(Processes processes, Launcher launcher, Footprints footprints, Timers<Wakeup> timers, Topics topics) {
         this.processes = processes;
         this.kernel = processes.kernel();
         this.launcher = launcher;
+        this.footprints = footprints;
         this.timers = timers;
         this.topics = topics;
         ledger = kernel.stateOutsideDigest("shell.work", Ledger.class, Ledger::new);
@@ -68,7 +70,7 @@ final class Runner {
                     chargeTime(process, context.spent());
                 }
                 follow(process, step);
-                Footprints.review(process, context.spent(), processes.machines(), kernel.meter());
+                reviewMemory(process, context.spent());
             }
         } catch (Input.Pending pending) {
             context.prepareRetry();
@@ -88,6 +90,7 @@ final class Runner {
             context.descriptors().flush();
             if (step instanceof Step.Replace replace) {
                 launcher.load(process, replace.launch());
+                footprints.mayHaveGrown(process, replace.launch().stateBytes + Footprints.estimate(process));
             }
             return step;
         } catch (BadInputException e) {
@@ -147,6 +150,16 @@ final class Runner {
         }
     }
 
+    private void reviewMemory(ProcessState process, long work) {
+        if (processes.isRunning(process.id)) {
+            footprints.mayHaveGrown(process, work * Pace.BYTES_PER_UNIT);
+            footprints.review(process);
+        }
+        for (var victim = footprints.victim(); victim.isPresent(); victim = footprints.victim()) {
+            stopRunaway(victim.get(), footprints.limit());
+        }
+    }
+
     private void chargeCommand(ProcessState process, long work) {
         if (ledger.instantMillis != kernel.now()) {
             ledger.instantMillis = kernel.now();
@@ -195,6 +208,9 @@ final class Runner {
                 .onOutput(process.owner.tag(), Channel.STDERR, Bytes.utf8("kubesim: " + reason + "\n"));
         processes.list(process.id.machine()).stream()
                 .filter(other -> other.owner().equals(process.owner))
-                .forEach(other -> processes.signal(other.id(), Signal.KILL));
+                .forEach(other -> {
+                    processes.signal(other.id(), Signal.KILL);
+                    footprints.remove(requireNonNull(processes.machines().process(other.id())));
+                });
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 final class Session {
     private static final int MAX_HISTORY = 500;
     private static final int MAX_HISTORY_LINE = 2000;
+    private static final int MAX_HISTORY_CHARACTERS = 64 * 1024;
     private static final int MAX_BACKLOG_CHUNKS = 500;
     private static final int MAX_BACKLOG_BYTES = 64 * 1024;
 
@@ -46,8 +47,9 @@ final class Session {
         if (!script.isBlank()) {
             history.add(Texts.truncate(script.strip(), MAX_HISTORY_LINE, "..."));
         }
-        if (history.size() > MAX_HISTORY) {
-            history.remove(0);
+        int characters = history.stream().mapToInt(String::length).sum();
+        while (history.size() > MAX_HISTORY || characters > MAX_HISTORY_CHARACTERS) {
+            characters -= history.remove(0).length();
             forgotten++;
         }
     }

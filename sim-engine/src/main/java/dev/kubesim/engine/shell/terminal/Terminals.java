@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Bytes;
@@ -64,7 +65,6 @@ public final class Terminals {
     private static final int MAX_PENDING_EDITS = 8;
     private static final int MAX_SCRIPT_CHARACTERS = 4 << 20;
     private static final int MAX_OUTPUT_BYTES = 16 << 20;
-    private static final int MAX_KEPT_CHARACTERS = 32 << 20;
     private static final int TIMED_OUT = 124;
 
     private record Timeout(long firstId) {}
@@ -354,9 +354,9 @@ public final class Terminals {
         if (memory.sessions.values().stream()
                         .mapToLong(each -> each.shell.size())
                         .sum()
-                > MAX_KEPT_CHARACTERS) {
+                > kernel.share(Share.TERMINALS)) {
             session.shell = Session.newShell(kernel.now());
-            throw new BadInputException("terminals keep at most " + (MAX_KEPT_CHARACTERS >> 20)
+            throw new BadInputException("terminals keep at most " + (kernel.share(Share.TERMINALS) >> 20)
                     + " MiB of variables and functions; this one has been reset");
         }
         return step;
