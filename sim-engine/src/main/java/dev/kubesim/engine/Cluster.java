@@ -190,9 +190,9 @@ final class Cluster {
 
     private JsonObject healthByService() {
         return JsonObject.copyOf(Maps.transformValues(
-                Maps.uniqueIndex(apiServer.store().list(Service.KIND), Expression::nameOf), service -> {
-                    ServiceHealth health = ServiceHealth.of(service, sources);
-                    return JsonObject.of("endpoints", health.readyEndpoints(), "reachable", health.isReachable());
-                }));
+                Maps.uniqueIndex(
+                        ServiceHealth.ofAll(apiServer.store().list(Service.KIND), sources),
+                        health -> Expression.nameOf(health.service())),
+                health -> JsonObject.of("endpoints", health.readyEndpoints(), "reachable", health.isReachable())));
     }
 }

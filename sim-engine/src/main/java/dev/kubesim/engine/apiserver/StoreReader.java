@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver;
 
 import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
@@ -9,6 +10,7 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Reads the store through its indexes. Reads see every earlier write. Lists are copies, sorted by key. */
 public interface StoreReader {
@@ -19,6 +21,11 @@ public interface StoreReader {
 
     /** The meter that reading is charged to, for what a reader goes on to do with the objects. */
     WorkMeter meter();
+
+    /** Runs work that can safely be abandoned, under a limit that leaves time to look at every Pod. */
+    default <T> T limited(Supplier<T> work) {
+        return meter().limited(WorkMeter.MAX_NANOS + 10_000L * count(Kinds.POD), work);
+    }
 
     <T extends KubeObject> Optional<T> find(Kind<T> kind, ObjectKey key);
 

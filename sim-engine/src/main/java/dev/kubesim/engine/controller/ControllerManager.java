@@ -31,6 +31,8 @@ import java.util.function.Consumer;
 public final class ControllerManager {
     private static final long WATCH_DELAY_MILLIS = 20;
 
+    private static final long NANOS_PER_WAKE = 300;
+
     /** client-go's default controller rate limiter: 5 ms, doubling to 1000 s. */
     private static final long FIRST_RETRY_MILLIS = 5;
 
@@ -68,6 +70,7 @@ public final class ControllerManager {
         controllers.put(name, new Running(controller, server.client(component), queue));
         for (Watch watch : controller.watches()) {
             Consumer<Change> listener = change -> watch.mapper().map(change, server.store(), key -> {
+                kernel.meter().note(NANOS_PER_WAKE);
                 queue.setNoLaterThan(
                         key, kernel.now() + (Component.isNodeOrScheduler(change) ? WATCH_DELAY_MILLIS : 0));
                 kernel.feed()

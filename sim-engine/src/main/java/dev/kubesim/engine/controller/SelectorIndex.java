@@ -2,6 +2,7 @@ package dev.kubesim.engine.controller;
 
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.LabelSelector;
@@ -18,12 +19,14 @@ import java.util.function.Function;
 /** Finds the objects of one kind whose selectors match some labels, without trying them all. Derived from the store. */
 public final class SelectorIndex<T extends KubeObject> {
     private final Function<T, LabelSelector> selectorOf;
+    private final WorkMeter meter;
 
     /** Each selector is filed under one label that it demands, or under its namespace alone if it demands none. */
     private final Map<String, Map<ObjectKey, LabelSelector>> selectors = new LinkedHashMap<>();
 
     public SelectorIndex(ApiServer server, Kind<T> kind, Function<T, LabelSelector> selectorOf) {
         this.selectorOf = selectorOf;
+        this.meter = server.store().meter();
         server.store().list(kind).forEach(this::add);
         server.onChange(kind, change -> {
             if (change.changed(object -> object.get("spec"))) {
@@ -48,6 +51,7 @@ public final class SelectorIndex<T extends KubeObject> {
 
     private void collect(String heading, KubeObject object, Set<ObjectKey> keys) {
         selectors.getOrDefault(heading, ImmutableMap.of()).forEach((key, selector) -> {
+            meter.note(300 + selector.nanosToMatch());
             if (selector.matches(object.labels())) {
                 keys.add(key);
             }

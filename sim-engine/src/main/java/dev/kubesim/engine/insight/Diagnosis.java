@@ -14,8 +14,11 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,9 +57,10 @@ public final class Diagnosis {
 
     /** Takes KIND/NAME, with the kind in any of kubectl's spellings, or "" for the whole cluster. */
     public static JsonObject of(String object, String namespace, Sources sources) {
-        List<Cause> causes = object.isEmpty()
-                ? ofCluster(sources)
-                : ofObject(object, namespace.isEmpty() ? "default" : namespace, sources);
+        List<Cause> causes = sources.store()
+                .limited(() -> object.isEmpty()
+                        ? ofCluster(sources)
+                        : ofObject(object, namespace.isEmpty() ? "default" : namespace, sources));
         return JsonObject.of(
                 "healthy",
                 causes.isEmpty(),
@@ -92,7 +96,11 @@ public final class Diagnosis {
                 .find(subject.kind(), key)
                 .orElseThrow(() ->
                         new NotFoundException("there is no " + subject.kind().name() + " " + key));
-        return subject.diagnose().apply(found, sources);
+        try {
+            return subject.diagnose().apply(found, sources);
+        } catch (Work.Exceeded e) {
+            return List.of(gaveUp(e));
+        }
     }
 
     /** Leaves out a chain that is part of another, such as a Pod's that its Deployment's already holds. */
@@ -102,12 +110,16 @@ public final class Diagnosis {
                         Stream.of("apiserver", "scheduler", "coredns", "metrics-server", "registry"),
                         sources.controllers().names().stream())
                 .forEach(component -> causes.addAll(Cause.ifStopped(component, sources)));
-        for (Subject subject : SUBJECTS) {
-            sources.store().list(subject.kind()).stream()
-                    .filter(object -> object.controller().isEmpty())
-                    .flatMap(object -> subject.diagnose().apply(object, sources).stream())
-                    .limit(MAX_CAUSES)
-                    .forEach(causes::add);
+        try {
+            for (Subject subject : SUBJECTS) {
+                sources.store().list(subject.kind()).stream()
+                        .filter(object -> object.controller().isEmpty())
+                        .flatMap(object -> subject.diagnose().apply(object, sources).stream())
+                        .limit(MAX_CAUSES)
+                        .forEach(causes::add);
+            }
+        } catch (Work.Exceeded e) {
+            causes.add(0, gaveUp(e));
         }
         for (JsonObject client : sources.network().traffic().clients()) {
             if (!client.string("reason").isEmpty()) {
@@ -118,13 +130,20 @@ public final class Diagnosis {
                         List.of()));
             }
         }
-        return causes.stream()
-                .distinct()
-                .filter(cause -> causes.stream().noneMatch(other -> explains(cause, other)))
-                .toList();
+        Set<Cause> told = new LinkedHashSet<>();
+        causes.forEach(cause -> addExplanations(cause, told));
+        return causes.stream().distinct().filter(cause -> !told.contains(cause)).toList();
     }
 
-    private static boolean explains(Cause cause, Cause symptom) {
-        return symptom.because().stream().anyMatch(deeper -> deeper.equals(cause) || explains(cause, deeper));
+    private static void addExplanations(Cause symptom, Set<Cause> told) {
+        symptom.because().stream().filter(told::add).forEach(deeper -> addExplanations(deeper, told));
+    }
+
+    private static Cause gaveUp(Work.Exceeded limit) {
+        return new Cause(
+                new ObjectRef("Component", "", "diagnosis"),
+                "DiagnosisIncomplete",
+                "KubeSim gave up looking for causes: " + limit.getMessage(),
+                List.of());
     }
 }

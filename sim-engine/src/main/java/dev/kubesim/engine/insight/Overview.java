@@ -63,9 +63,9 @@ public final class Overview {
                                 .toList(),
                 "omittedPods", Math.max(0, pods.size() - MAX_PODS),
                 "services",
-                        Lists.transform(
-                                store.list(Service.KIND),
-                                service -> ServiceHealth.of(service, sources).toJson()),
+                        ServiceHealth.ofAll(store.list(Service.KIND), sources).stream()
+                                .map(ServiceHealth::toJson)
+                                .toList(),
                 "ingresses", Lists.transform(store.list(Ingress.KIND), Overview::ingress),
                 "workloads",
                         Workloads.KINDS.stream()

@@ -22,6 +22,7 @@ final class PodDiagnosis {
     private PodDiagnosis() {}
 
     static List<Cause> of(Pod pod, Sources sources) {
+        sources.kernel().meter().charge(3000 + 1000L * pod.containerStatuses().size());
         List<Cause> lostNode = sources.store()
                 .find(Kinds.NODE, ObjectKey.clusterScoped(pod.nodeName()))
                 .map(node -> NodeDiagnosis.ifLost(node, sources))
@@ -71,7 +72,13 @@ final class PodDiagnosis {
     }
 
     private static Cause unscheduled(Pod pod, Sources sources) {
+        sources.kernel().meter().chargeTree(pod.spec(), 100, 1);
         Explanation explanation = sources.scheduler().explain(pod);
+        explanation
+                .refusals()
+                .forEach(verdict -> sources.kernel()
+                        .meter()
+                        .charge(1000 + 10L * verdict.detail().length()));
         // Each node has devices of its own, so one node cannot speak for the others there.
         Map<String, List<NodeVerdict>> alike = explanation.refusals().stream()
                 .collect(Collectors.groupingBy(

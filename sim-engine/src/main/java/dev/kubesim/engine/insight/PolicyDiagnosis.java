@@ -25,11 +25,11 @@ final class PolicyDiagnosis {
         if (budget.status().integer("disruptionsAllowed") > 0) {
             return List.of();
         }
-        List<Pod> pods = sources.store()
-                .select(
-                        Kinds.POD,
-                        budget.namespace(),
-                        LabelSelector.from(budget.spec().get("selector")));
+        LabelSelector selector = LabelSelector.from(budget.spec().get("selector"));
+        sources.kernel()
+                .meter()
+                .charge((50 + selector.nanosToMatch()) * sources.store().count(Kinds.POD));
+        List<Pod> pods = sources.store().select(Kinds.POD, budget.namespace(), selector);
         return List.of(Cause.of(
                         budget,
                         "NoDisruptionsAllowed",

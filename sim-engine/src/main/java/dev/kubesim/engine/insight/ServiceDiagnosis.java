@@ -64,6 +64,7 @@ final class ServiceDiagnosis {
                     service, "NoSelector", "It has no selector, and nobody has written an EndpointSlice for it");
         }
         List<String> keys = service.spec().object("selector").keys();
+        store.meter().charge((1000 + 20L * keys.size()) * store.count(Kinds.POD));
         String others = store.list(Kinds.POD, service.namespace()).stream()
                 .filter(pod -> keys.stream().anyMatch(pod.labels()::has))
                 .map(pod -> Cells.labels(pod.labels().without(Deployment.TEMPLATE_HASH)))
@@ -88,6 +89,7 @@ final class ServiceDiagnosis {
     }
 
     private static Optional<Cause> ofPort(Service service, Service.Port port, Pod pod, Sources sources) {
+        sources.kernel().meter().charge(3000L * pod.containers().size());
         OptionalInt target = port.targetOn(pod);
         if (target.isEmpty()) {
             return Optional.of(Cause.of(

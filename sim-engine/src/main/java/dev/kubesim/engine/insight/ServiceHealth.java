@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.network.Forecast;
 import java.util.List;
 
@@ -15,13 +16,24 @@ import java.util.List;
 public record ServiceHealth(Service service, List<EndpointSlice.Endpoint> endpoints, String failure) {
     private static final int MAX_LISTED = 200;
 
-    public static ServiceHealth of(Service service, Sources sources) {
-        List<EndpointSlice.Endpoint> endpoints = sources
-                .store()
-                .select(EndpointSlice.KIND, service.namespace(), EndpointSlice.ofService(service.name()))
-                .stream()
-                .flatMap(slice -> slice.endpoints().stream())
-                .toList();
+    /** They share one limit of work. Those that come after it has been reached say so. */
+    public static List<ServiceHealth> ofAll(List<Service> services, Sources sources) {
+        return sources.store()
+                .limited(() -> services.stream()
+                        .map(service -> {
+                            try {
+                                return of(service, sources);
+                            } catch (Work.Exceeded e) {
+                                return new ServiceHealth(
+                                        service,
+                                        endpointsOf(service, sources),
+                                        "KubeSim gave up trying the Services' ports: " + e.getMessage());
+                            }
+                        })
+                        .toList());
+    }
+
+    static ServiceHealth of(Service service, Sources sources) {
         String failure = !service.hasClusterIp()
                 ? ""
                 : service.ports().stream()
@@ -30,7 +42,16 @@ public record ServiceHealth(Service service, List<EndpointSlice.Endpoint> endpoi
                         .map(Forecast::reason)
                         .findFirst()
                         .orElse("");
-        return new ServiceHealth(service, endpoints, failure);
+        return new ServiceHealth(service, endpointsOf(service, sources), failure);
+    }
+
+    private static List<EndpointSlice.Endpoint> endpointsOf(Service service, Sources sources) {
+        return sources
+                .store()
+                .select(EndpointSlice.KIND, service.namespace(), EndpointSlice.ofService(service.name()))
+                .stream()
+                .flatMap(slice -> slice.endpoints().stream())
+                .toList();
     }
 
     public long readyEndpoints() {

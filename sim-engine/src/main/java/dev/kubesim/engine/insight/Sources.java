@@ -18,6 +18,7 @@ public record Sources(
         Inspector nodes,
         Network network,
         Devices devices) {
+
     StoreReader store() {
         return server.store();
     }

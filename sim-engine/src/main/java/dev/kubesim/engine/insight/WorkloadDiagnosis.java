@@ -63,6 +63,7 @@ final class WorkloadDiagnosis {
     }
 
     static List<Cause> ofPods(List<Pod> pods, Sources sources) {
+        sources.kernel().meter().charge(1000L * pods.size());
         Map<String, Cause> distinct = new LinkedHashMap<>();
         pods.stream()
                 .sorted(Comparator.comparing(Pod::isReady))

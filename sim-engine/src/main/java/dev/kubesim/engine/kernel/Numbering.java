@@ -3,7 +3,9 @@ package dev.kubesim.engine.kernel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.Map;
 
 /** Numbers distinct values from 0. A full lab has millions, and this takes a quarter of the memory that a map would. */
@@ -12,18 +14,20 @@ final class Numbering<T> {
 
     private static final int FIRST_CAPACITY = 1024;
 
-    /** Past this many values with like hashes the rest go in a map, which copes with strings that were made to collide. */
+    /** Past this many values with like hashes the rest go in a sorted map, which copes with values that were made to collide. */
     private static final int MAX_CHAIN = 16;
 
     private final List<T> values = new ArrayList<>();
-    private final Map<T, Integer> crowded = new LinkedHashMap<>();
+    private final Map<T, Integer> crowded;
 
     /** Hash chains of numbers plus one: the first for each bucket, and the next for each number. */
     private int[] first = new int[FIRST_CAPACITY];
 
     private int[] next = new int[FIRST_CAPACITY];
 
-    int find(T value) {
+    Numbering(Comparator<? super T> order) { crowded = new TreeMap<>(order); }
+
+ int find(T value) {
         int hash = value.hashCode();
         for (int link = first[bucket(hash)]; link != 0; link = next[link - 1]) {
             T known = values.get(link - 1);

@@ -13,7 +13,7 @@ final class PackedOutput {
 
     private final OutputStream sink;
     private final byte[] buffer = new byte[BUFFER_BYTES];
-    private final Numbering<String> strings = new Numbering<>();
+    private final Numbering<String> strings = new Numbering<>(String::compareTo);
     private int length;
 
     PackedOutput(OutputStream sink) {

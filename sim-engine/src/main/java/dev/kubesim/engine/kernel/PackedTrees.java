@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kernel;
 
+import com.google.common.collect.Comparators;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -9,6 +10,8 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,13 @@ final class PackedTrees {
     }
 
     /** Equal for objects that have the same keys. */
-    private record Keys(JsonObject sample) {
+    private record Keys(JsonObject sample) implements Comparable<Keys> {
+        @Override
+        public int compareTo(Keys other) {
+            return Comparators.lexicographical(Comparator.<String>naturalOrder())
+                    .compare(sample.keys(), other.sample.keys());
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Keys keys && sample.hasSameKeys(keys.sample);
@@ -42,8 +51,8 @@ final class PackedTrees {
 
     static final class Writer {
         private final PackedOutput out;
-        private final Numbering<Json> parts = new Numbering<>();
-        private final Numbering<Keys> keySets = new Numbering<>();
+        private final Numbering<Json> parts = new Numbering<>(Json::compare);
+        private final Numbering<Keys> keySets = new Numbering<>(Keys::compareTo);
 
         Writer(PackedOutput out) {
             this.out = out;

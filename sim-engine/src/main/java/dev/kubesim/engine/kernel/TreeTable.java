@@ -38,7 +38,7 @@ final class TreeTable {
 
     /** It is empty afterwards, since Jackson's caches may keep the settings that it was passed in. */
     void write(JsonGenerator out) {
-        Numbering<Json> numbers = new Numbering<>();
+        Numbering<Json> numbers = new Numbering<>(Json::compare);
         out.writeStartArray();
         roots.forEach(root -> write(root, numbers, out));
         out.writeEndArray();

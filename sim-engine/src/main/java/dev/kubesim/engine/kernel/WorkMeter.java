@@ -45,8 +45,11 @@ public final class WorkMeter implements Work {
     /** It throws only within {@link #limited}. */
     @Override
     public void charge(long nanos) {
+        long before = charged;
         note(nanos);
         if (charged > limit && uninterrupted == 0) {
+            // What is refused is not done.
+            charged = Math.max(before, limit + 1);
             throw new Exceeded("this takes more than the limit of " + (limit - limitedSince) / 1_000_000
                     + " million units of work in one go");
         }

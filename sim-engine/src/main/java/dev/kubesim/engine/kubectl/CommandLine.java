@@ -63,8 +63,10 @@ record CommandLine(String command, Verb verb, List<String> words) {
     }
 
     Optional<Flag> flagSpelled(String word) {
-        return flags().stream()
-                .filter(flag -> word.equals("--" + flag.name()) || word.equals("-" + flag.shorthand()))
+        String name = word.startsWith("--") ? word.substring(2) : null;
+        String shorthand = word.startsWith("-") ? word.substring(1) : null;
+        return Stream.concat(verb.usage().flags().stream(), GlobalFlags.ALL.stream())
+                .filter(flag -> flag.name().equals(name) || flag.shorthand().equals(shorthand))
                 .findFirst();
     }
 

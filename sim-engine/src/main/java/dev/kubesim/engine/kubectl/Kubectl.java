@@ -1,5 +1,7 @@
 package dev.kubesim.engine.kubectl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiServer;
@@ -11,6 +13,8 @@ import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Help;
 import dev.kubesim.engine.kubectl.command.Invocation;
+import dev.kubesim.engine.kubectl.command.Progress;
+import dev.kubesim.engine.kubectl.command.Stages;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -34,7 +38,9 @@ public final class Kubectl implements Program {
 
     private static final String INITIAL_KUBECONFIG = YamlText.write(Kubeconfig.INITIAL.json());
     private static final Supplier<List<Class<?>>> STATES =
-            Suppliers.memoize(() -> statesOf(Verbs.ROOT).distinct().toList());
+            Suppliers.memoize(() -> Stream.concat(Stream.of(Progress.class), statesOf(Verbs.ROOT))
+                    .distinct()
+                    .toList());
 
     private final ApiServer api;
 
@@ -58,6 +64,7 @@ public final class Kubectl implements Program {
         Step step = Step.exit(1);
         Invocation invocation = null;
         try {
+            chargeForArguments(context);
             CommandLine line = CommandLine.of(context.arguments());
             Arguments arguments = line.parse();
             if (line.asksForHelp(arguments)) {
@@ -69,6 +76,8 @@ public final class Kubectl implements Program {
                 prepare(line, invocation);
             }
             step = line.verb().run(invocation);
+        } catch (Stages.Pause pause) {
+            return Step.proceed(requireNonNull(invocation).progress());
         } catch (BadInputException | ApiException e) {
             errors.add(e);
         }
@@ -81,6 +90,13 @@ public final class Kubectl implements Program {
         String text = String.valueOf(failure.getMessage());
         context.stderr().print(text.endsWith("\n") ? text : text + "\n");
         return aborted ? Step.exit(failure.exitCode()) : step;
+    }
+
+    /** A word that starts with a dash may be a flag in every letter. */
+    private static void chargeForArguments(Context context) {
+        context.arguments()
+                .forEach(word -> context.charge(
+                        2000 + (word.startsWith("-") && !word.startsWith("--") ? 100L * word.length() : 0)));
     }
 
     /** What happens once, before a verb's first step has any effect. */
@@ -119,6 +135,7 @@ public final class Kubectl implements Program {
     @Override
     public List<String> complete(Context context) {
         try {
+            chargeForArguments(context);
             return new Completion(api, context).candidates();
         } catch (BadInputException | ApiException unanswerable) {
             return List.of();

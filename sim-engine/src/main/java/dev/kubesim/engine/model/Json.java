@@ -142,4 +142,19 @@ public abstract sealed class Json permits JsonObject, JsonArray, JsonString, Jso
                         ? 4
                         : value instanceof JsonArray ? 5 : value instanceof JsonObject ? 6 : 0;
     }
+
+    /** How many values it is made of, itself included. */
+    public long valueCount() {
+        long count = 1;
+        if (this instanceof JsonObject object) {
+            for (int index = 0; index < object.size(); index++) {
+                count += object.valueAt(index).valueCount();
+            }
+        } else if (this instanceof JsonArray array) {
+            for (Json item : array) {
+                count += item.valueCount();
+            }
+        }
+        return count;
+    }
 }

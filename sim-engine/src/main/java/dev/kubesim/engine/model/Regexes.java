@@ -53,9 +53,17 @@ public final class Regexes {
     /** Every character that the matcher reads is charged, however often a repeated search reads it again. */
     public static Matcher matcher(Pattern pattern, String text, Work work) {
         work.charge(300L + pattern.programSize());
-        // It reads a character three times, and may have a thread in each state, with a copy of the groups.
-        return pattern.matcher(
-                new Metered(text, 12 + 2L * pattern.programSize() * (1 + pattern.groupCount() / 32), work));
+        return pattern.matcher(new Metered(text, nanosPerRead(pattern), work));
+    }
+
+    /** The most that one search can take, for a caller that remembers the result. */
+    public static long nanosToSearch(Pattern pattern, String text) {
+        return 3 * nanosPerRead(pattern) * (text.length() + 1);
+    }
+
+    /** It reads a character three times, and may have a thread in each state, with a copy of the groups. */
+    private static long nanosPerRead(Pattern pattern) {
+        return 12 + 2L * pattern.programSize() * (1 + pattern.groupCount() / 32);
     }
 
     public static boolean isFound(String regex, String text, Work work) {
@@ -65,7 +73,7 @@ public final class Regexes {
     /** The next match. After an empty one, RE2 itself would go on in the middle of a surrogate pair. */
     public static boolean findNext(Matcher matcher, String text) {
         boolean isFound = matcher.find();
-        return isFound && Texts.splitsPair(text, matcher.start()) ? matcher.find(matcher.start() + 1) : isFound;
+        return (isFound && Texts.splitsPair(text, matcher.start())) ? matcher.find(matcher.start() + 1) : isFound;
     }
 
     private static RegexOutline outline(String regex, int flags, Work work) {

@@ -30,6 +30,12 @@ record ApiGateway(ApiServer server) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.of());
         }
         // The real server indents its answer for curl and wget too.
+        server.store()
+                .meter()
+                .chargeTree(
+                        response.body(),
+                        response.layout() == Layout.YAML ? 1500 : 300,
+                        response.layout() == Layout.YAML ? 30 : 6);
         String body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response)
                 .text();
         return new HttpReply(response.code(), ImmutableMap.of("Content-Type", response.contentType()), body, 0);

@@ -24,6 +24,10 @@ public final class Faults {
             return new Scope("", namespace, List.of(), selector);
         }
 
+        long nanosToMatch() {
+            return 50 + 5L * podNames.size() + selector.nanosToMatch();
+        }
+
         boolean includes(Peer peer) {
             return (node.isEmpty() || node.equals(peer.node()))
                     && (namespace.isEmpty()
@@ -90,6 +94,17 @@ public final class Faults {
         state.impairments.remove(id);
         state.loadFactors.remove(id);
         changed.run();
+    }
+
+    long nanosToPass() {
+        long nanos = 0;
+        for (Partition partition : state.partitions.values()) {
+            nanos += partition.side().nanosToMatch() + partition.otherSide().nanosToMatch();
+        }
+        for (Impairment impairment : state.impairments.values()) {
+            nanos += impairment.scope().nanosToMatch();
+        }
+        return 4 * nanos;
     }
 
     boolean separate(Peer one, Peer other) {

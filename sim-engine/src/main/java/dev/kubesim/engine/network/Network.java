@@ -62,7 +62,7 @@ public final class Network {
         this.dns = new Dns(server.store(), router);
         this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
         this.forecaster = new Forecaster(dns, router, ingress, servers);
-        this.traffic = new Traffic(kernel, forecaster, faults);
+        this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
         this.timers = kernel.timers("traffic", Wakeup.class, wakeup -> {
             traffic.recompute();
             listeners.forEach(Runnable::run);

@@ -53,10 +53,9 @@ record Policies(StoreReader store) {
             return Optional.empty();
         }
         List<Resource> selecting = store.list(Kinds.NETWORK_POLICY, subject.namespace()).stream()
-                .filter(policy -> policy.spec().strings("policyTypes").contains(direction.type)
-                        && LabelSelector.from(policy.spec().object("podSelector"))
-                                .matches(subject.labels()))
+                .filter(policy -> selects(policy, direction, subject))
                 .toList();
+        selecting.forEach(policy -> store.meter().chargeTree(policy.spec().get(direction.rulesField), 100, 1));
         boolean allowed = selecting.stream()
                 .flatMap(policy -> policy.spec().objects(direction.rulesField).stream())
                 .anyMatch(rule -> anyOrAll(rule.objects("ports"), portFits)
@@ -69,6 +68,13 @@ record Policies(StoreReader store) {
                 + selecting.stream().map(Resource::name).collect(Collectors.joining(", "))
                 + " selects " + subject + " and allows no " + direction.rulesField + " " + direction.peersField + " "
                 + other);
+    }
+
+    private boolean selects(Resource policy, Direction direction, Peer subject) {
+        JsonObject selector = policy.spec().object("podSelector");
+        store.meter().chargeTree(selector, 100, 0);
+        return policy.spec().strings("policyTypes").contains(direction.type)
+                && LabelSelector.from(selector).matches(subject.labels());
     }
 
     /** An empty list in a rule means everything. */

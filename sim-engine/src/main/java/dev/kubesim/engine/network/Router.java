@@ -37,6 +37,7 @@ final class Router {
     List<Connection> route(Peer from, String ip, int port, String protocol, Balancer balancer) {
         List<ServiceRules> services = proxy.at(ip);
         for (ServiceRules rules : services) {
+            store.meter().charge(100L * rules.service().spec().array("ports").size());
             for (Service.Port offered : rules.service().ports()) {
                 if (offered.port() == port && offered.protocol().equals(protocol)) {
                     boolean local = !from.node().isEmpty() && isLocal(rules, "internalTrafficPolicy");
@@ -70,6 +71,7 @@ final class Router {
 
     /** @param onlyNode "" for any */
     List<Connection> forward(Peer from, ServiceRules rules, Service.Port port, String onlyNode, Balancer balancer) {
+        store.meter().charge(rules.nanosToFindBackends());
         List<ServiceRules.Backend> backends = rules.backends(
                 port, backend -> onlyNode.isEmpty() || backend.node().equals(onlyNode));
         if (backends.isEmpty()) {
@@ -96,6 +98,7 @@ final class Router {
         }
         Peer host = found.get();
         for (Pod pod : host.pod().isEmpty() && !host.node().isEmpty() ? store.podsOn(host.node()) : List.<Pod>of()) {
+            store.meter().chargeTree(pod.spec().get("containers"), 20, 0);
             OptionalInt published = publishedPort(pod, port, protocol);
             if (published.isPresent()) {
                 return knock(from, Peer.of(pod), published.getAsInt(), protocol);
@@ -133,6 +136,7 @@ final class Router {
 
     /** The fault or the policy that drops packets between two peers. */
     Optional<String> obstacle(Peer from, Peer to, int port, String protocol) {
+        store.meter().charge(3000 + faults.nanosToPass());
         Connection link = wire(from, to, port);
         if (!link.isOpen()) {
             return Optional.of(link.reason());
@@ -181,6 +185,7 @@ final class Router {
     }
 
     private Optional<Node> nodeAt(String ip) {
+        store.meter().charge(100L * store.count(Kinds.NODE));
         return store.list(Kinds.NODE).stream()
                 .filter(node -> node.ip().equals(ip))
                 .findFirst();

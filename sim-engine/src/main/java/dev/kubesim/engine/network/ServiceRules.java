@@ -46,6 +46,14 @@ record ServiceRules(JsonObject serviceJson, List<JsonObject> slices) {
                 : ready;
     }
 
+    long nanosToFindBackends() {
+        return slices.stream()
+                .mapToLong(slice -> 300
+                        + 50L * slice.array("ports").size()
+                        + 200L * slice.array("endpoints").size())
+                .sum();
+    }
+
     Set<Backend> allReady() {
         return service().ports().stream()
                 .flatMap(port -> matching(port, EndpointSlice.Endpoint::isReady))

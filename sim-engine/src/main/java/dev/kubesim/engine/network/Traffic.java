@@ -1,12 +1,18 @@
 package dev.kubesim.engine.network;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
@@ -30,11 +36,13 @@ public final class Traffic {
 
     private final Kernel kernel;
     private final SortedMap<String, Actor> setters;
+    private final StoreReader store;
     private final Forecaster forecaster;
     private final Faults faults;
     private final State state;
 
-    Traffic(Kernel kernel, Forecaster forecaster, Faults faults) {
+    Traffic(Kernel kernel, StoreReader store, Forecaster forecaster, Faults faults) {
+        this.store = store;
         this.kernel = kernel;
         this.forecaster = forecaster;
         this.faults = faults;
@@ -124,9 +132,11 @@ public final class Traffic {
     }
 
     void recompute() {
+        Map<String, Forecast> forecasts =
+                store.limited(() -> new TreeMap<>(Maps.transformValues(state.flows, flow -> forecast(flow.url))));
         SortedMap<String, Load> loads = new TreeMap<>();
         state.flows.forEach((name, flow) -> {
-            Forecast forecast = forecaster.of(Url.parse(flow.url));
+            Forecast forecast = requireNonNull(forecasts.get(name));
             double rate = Math.min(MAX_RATE, flow.requestsPerSecond * faults.loadFactor(name));
             flow.change(kernel.now(), rate, forecast.successRate());
             if (!forecast.reason().equals(flow.reason) && !forecast.reason().isEmpty()) {
@@ -147,6 +157,15 @@ public final class Traffic {
             }
         });
         offer(loads);
+    }
+
+    /** The clients share one limit, and those that come after it has been reached fail at once. */
+    private Forecast forecast(String url) {
+        try {
+            return forecaster.of(Url.parse(url));
+        } catch (Work.Exceeded e) {
+            return Forecast.failure("KubeSim gave up following the clients' requests: " + e.getMessage());
+        }
     }
 
     private void offer(SortedMap<String, Load> loads) {

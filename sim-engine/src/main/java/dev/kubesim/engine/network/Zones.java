@@ -38,6 +38,12 @@ record Zones(StoreReader store) {
 
     List<DnsAnswer.Entry> outside(String name) {
         List<Resource> classes = store.list(Kinds.INGRESS_CLASS);
+        store.list(Ingress.KIND)
+                .forEach(ingress -> store.meter()
+                        .charge(200
+                                + 100L
+                                        * (classes.size()
+                                                + ingress.spec().array("rules").size())));
         boolean ingressHost = store.list(Ingress.KIND).stream()
                 .filter(ingress -> ingress.isServed(classes))
                 .flatMap(ingress -> ingress.rules().stream())
@@ -51,6 +57,7 @@ record Zones(StoreReader store) {
     }
 
     private List<DnsAnswer.Entry> own(String name) {
+        store.meter().charge(1000 + 50L * name.length());
         if (name.endsWith(REVERSE)) {
             return pointers(name);
         } else if (!name.endsWith(DOMAIN)) {
@@ -131,6 +138,7 @@ record Zones(StoreReader store) {
     }
 
     private Stream<EndpointSlice.Endpoint> ready(Service service) {
+        store.meter().charge(1000 + ServiceRules.of(service, store).nanosToFindBackends());
         return store.select(EndpointSlice.KIND, service.namespace(), EndpointSlice.ofService(service.name())).stream()
                 .flatMap(slice -> slice.endpoints().stream())
                 .filter(EndpointSlice.Endpoint::isReady);

@@ -3,6 +3,7 @@ package dev.kubesim.engine.scheduler;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
 import dev.kubesim.engine.scheduler.framework.NodeFilter;
@@ -20,6 +21,11 @@ final class Filters {
     /** A plugin's filter, by the plugin's name. */
     record Named(String plugin, NodeFilter filter) {}
 
+    private static final List<String> RULES = List.of(
+            "affinity", "nodeSelector", "resourceClaims", "tolerations", "topologySpreadConstraints", "volumes");
+
+    private final Work work;
+    private final long nanosPerNode;
     private final PodInfo pod;
     private final Nominations nominations;
     private final List<Named> filters = new ArrayList<>();
@@ -29,6 +35,13 @@ final class Filters {
     Filters(PodInfo pod, List<FilterPlugin> plugins, ClusterView cluster, Nominations nominations) {
         this.pod = pod;
         this.nominations = nominations;
+        work = cluster.store().meter();
+        nanosPerNode = 200
+                + 20
+                        * RULES.stream()
+                                .mapToLong(rule -> pod.pod().spec().get(rule).valueCount())
+                                .sum()
+                + 100L * pod.hostPorts().size();
         for (FilterPlugin plugin : plugins) {
             NodeFilter filter = plugin.filterFor(pod, cluster);
             if (filter.rejection().isPresent()) {
@@ -94,6 +107,11 @@ final class Filters {
     }
 
     private @Nullable Refusal checkAsItIs(NodeInfo node) {
+        work.charge(nanosPerNode
+                + 10L
+                        * node.taints().size()
+                        * pod.pod().spec().array("tolerations").size()
+                + 10L * node.hostPorts().size() * pod.hostPorts().size());
         for (Named named : filters) {
             Verdict verdict = named.filter().check(node);
             if (!verdict.fits()) {
@@ -105,13 +123,21 @@ final class Filters {
 
     /** Supposes another Pod on a copy of a node. */
     void add(PodInfo other, NodeInfo trial) {
+        work.charge(nanosToSuppose(other));
         trial.add(other);
         filters.forEach(named -> named.filter().suppose(other, trial, 1));
     }
 
     void remove(PodInfo other, NodeInfo trial) {
+        work.charge(nanosToSuppose(other));
         trial.remove(other);
         filters.forEach(named -> named.filter().suppose(other, trial, -1));
+    }
+
+    private long nanosToSuppose(PodInfo other) {
+        return nanosPerNode
+                + 20 * other.pod().spec().get("affinity").valueCount()
+                + 100L * other.pod().spec().array("volumes").size();
     }
 
     /** What the plugins add to the message once no node fits. */

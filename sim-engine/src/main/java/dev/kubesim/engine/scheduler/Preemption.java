@@ -159,6 +159,7 @@ final class Preemption {
             boolean breaks = false;
             for (Resource budget :
                     cluster.store().list(Kinds.POD_DISRUPTION_BUDGET, info.pod().namespace())) {
+                cluster.store().meter().chargeTree(budget.spec(), 100, 0);
                 LabelSelector selector = LabelSelector.from(budget.spec().get("selector"));
                 if (!selector.matchesEverything()
                         && selector.matches(info.pod().labels())

@@ -20,6 +20,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.scheduler.framework.Changes;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
@@ -63,7 +64,7 @@ public final class Scheduler {
         cycle = kernel.timers("scheduler", String.class, unused -> runCycle());
         cluster = new ClusterView(server.store());
         queue = new SchedulingQueue(kernel, this::cycleSoon);
-        binder = new Binder(kernel, api, cluster, plugins, this::bindingFailed);
+        binder = new Binder(kernel, api, cluster, plugins, this::fail);
         api.list(Kinds.NODE).forEach(node -> cluster.setNode(node.name(), node));
         api.list(Kinds.POD).forEach(this::count);
         server.onAnyChange(this::observe);
@@ -219,13 +220,18 @@ public final class Scheduler {
             if (queue.isAnyBlockedBy(plugin.name()) && plugin.isRelevant(change)) {
                 for (ObjectKey key : queue.blockedBy(plugin.name())) {
                     if (api.find(Kinds.POD, key)
-                            .filter(pod -> plugin.mayHelp(change, pod))
+                            .filter(pod -> mayHelp(plugin, change, pod))
                             .isPresent()) {
                         queue.wake(key);
                     }
                 }
             }
         }
+    }
+
+    private boolean mayHelp(FilterPlugin plugin, Change change, Pod pod) {
+        kernel.meter().note(200 + 30 * pod.spec().get("affinity").valueCount());
+        return plugin.mayHelp(change, pod);
     }
 
     private void resume() {
@@ -251,7 +257,7 @@ public final class Scheduler {
             plugins.stream()
                     .filter(plugin -> plugin.gate(pod, api).isPresent())
                     .findFirst()
-                    .ifPresentOrElse(plugin -> queue.gate(pod.key(), plugin.name()), () -> attempt(pod));
+                    .ifPresentOrElse(plugin -> queue.gate(pod.key(), plugin.name()), () -> attemptWithinLimit(pod));
         } catch (ApiException refusal) {
             // An admission policy can refuse the scheduler's writes as it can anyone's.
             api.decide(pod, "Could not finish scheduling " + pod.key() + ": " + refusal.getMessage(), JsonObject.EMPTY);
@@ -261,6 +267,17 @@ public final class Scheduler {
         }
         if (more) {
             cycle.setAt(CYCLE, kernel.now());
+        }
+    }
+
+    private void attemptWithinLimit(Pod pod) {
+        try {
+            api.limited(() -> {
+                attempt(pod);
+                return pod;
+            });
+        } catch (Work.Exceeded e) {
+            fail(pod, "KubeSim gave up looking for a node: " + e.getMessage());
         }
     }
 
@@ -311,7 +328,7 @@ public final class Scheduler {
         candidate.ifPresent(chosen -> Evictions.makeRoom(pod, chosen, nominations, api));
     }
 
-    private void bindingFailed(Pod pod, String message) {
+    private void fail(Pod pod, String message) {
         releasePlace(pod);
         queue.backOff(pod.key());
         kernel.feed().emit(EventType.SCHEDULING, ObjectRef.to(pod), message, JsonObject.of("result", "error"));

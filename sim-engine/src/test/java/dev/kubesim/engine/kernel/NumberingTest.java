@@ -15,7 +15,7 @@ final class NumberingTest {
                         ? "plain " + number
                         : Integer.toBinaryString(number).replace("0", "Aa").replace("1", "BB"))
                 .toList();
-        Numbering<String> numbering = new Numbering<>();
+        Numbering<String> numbering = new Numbering<>(String::compareTo);
 
         for (String value : values) {
             assertThat(numbering.find(value)).isEqualTo(Numbering.ABSENT);

@@ -11,7 +11,7 @@ final class RunawayTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             while true; do :; done => 3 million instructions
             yes > /dev/null => 3 million instructions
-            awk 'BEGIN { while (1) x++ }' => 250 million units of work
+            awk 'BEGIN { while (1) x++ }' => 3 million instructions
             echo | sed ':a;ba' => 250 million units of work
             jq -n 'range(1e18) | empty' => 250 million units of work
             f() { f; }; f => maximum function nesting level exceeded (200)

@@ -32,6 +32,7 @@ final class LimitRanger implements AdmissionPlugin {
     public JsonObject mutate(JsonObject object, Write write) {
         JsonObject pod = object;
         for (Resource range : write.kind().equals(Kinds.POD) ? ranges(write) : List.<Resource>of()) {
+            charge(range, object, write);
             pod = withDefaults(pod, range);
         }
         return pod;
@@ -43,6 +44,7 @@ final class LimitRanger implements AdmissionPlugin {
             return;
         }
         for (Resource range : ranges(write)) {
+            charge(range, object, write);
             List<String> breaches = new ArrayList<>();
             for (JsonObject limit : range.spec().objects("limits")) {
                 subjects(limit.string("type"), object, write)
@@ -170,5 +172,16 @@ final class LimitRanger implements AdmissionPlugin {
         private Json amount(String side, String name) {
             return resources.object(side + "s").get(name);
         }
+    }
+
+    private static void charge(Resource range, JsonObject object, Write write) {
+        JsonObject spec = object.object("spec");
+        write.store()
+                .meter()
+                .charge(200
+                        * range.spec().valueCount()
+                        * (1
+                                + spec.array("containers").size()
+                                + spec.array("initContainers").size()));
     }
 }

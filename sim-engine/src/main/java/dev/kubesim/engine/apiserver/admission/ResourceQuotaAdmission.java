@@ -46,6 +46,10 @@ final class ResourceQuotaAdmission implements AdmissionPlugin {
     @Override
     public void validate(JsonObject object, Write write) {
         List<Quota> quotas = write.store().list(Quota.KIND, write.key().namespace());
+        long nanosPerQuota =
+                3000 + 2000L * object.object("spec").array("containers").size();
+        quotas.forEach(quota ->
+                write.store().meter().charge(nanosPerQuota + 300 * quota.spec().valueCount()));
         if (Writes.creates(Kinds.POD, write)) {
             quotas.stream()
                     .filter(quota -> quota.covers(Kinds.POD, object))

@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Records what one manager writes to an object, through a subresource or "". */
 public record FieldManager(Schema schema, String name, String subresource, long nowMillis) {
@@ -111,13 +112,17 @@ public record FieldManager(Schema schema, String name, String subresource, long 
 
     private static void mergeOldestUpdaters(List<Ownership> owners) {
         int first = Iterables.indexOf(owners, owner -> owner.operation().equals(Ownership.UPDATE));
-        while (first >= 0 && owners.size() - first > MAX_UPDATERS) {
-            JsonObject oldest = owners.remove(first).fields();
-            Ownership next = owners.get(first);
-            owners.set(
-                    first,
-                    new Ownership(next.json().with("manager", OLDEST_UPDATERS).without("subresource"))
-                            .withFields(FieldSet.union(oldest, next.fields())));
+        if (first >= 0 && owners.size() - first > MAX_UPDATERS) {
+            List<Ownership> oldest = owners.subList(first, owners.size() - MAX_UPDATERS + 1);
+            Ownership merged = new Ownership(oldest.get(oldest.size() - 1)
+                            .json()
+                            .with("manager", OLDEST_UPDATERS)
+                            .without("subresource"))
+                    .withFields(FieldSet.unionOf(oldest.stream()
+                            .flatMap(owner -> Stream.ofNullable(owner.fields()))
+                            .toList()));
+            oldest.clear();
+            owners.add(first, merged);
         }
     }
 }

@@ -1,7 +1,11 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldSet {
     static final JsonObject MEMBER = JsonObject.EMPTY;
     private static final String SELF = ".";
+    private static final int MAX_SHOWN_PREFIX = 500;
 
     /** Every replica of a template has the same sets, in every simulation. Which instance is kept cannot be seen. */
     private static final Memo<JsonObject, JsonObject> SHARED =
@@ -69,13 +74,27 @@ final class FieldSet {
         return of(isMember(first) || isMember(second), children);
     }
 
+    /** One pass over them all, where a union of each in turn would copy the sum so far. */
+    static @Nullable JsonObject unionOf(List<JsonObject> sets) {
+        if (sets.size() == 1) {
+            return sets.get(0);
+        }
+        Map<String, List<JsonObject>> alike = new LinkedHashMap<>();
+        sets.forEach(set -> children(set)
+                .forEach((step, child) ->
+                        alike.computeIfAbsent(step, unused -> new ArrayList<>()).add(child)));
+        return of(
+                sets.stream().anyMatch(FieldSet::isMember),
+                new LinkedHashMap<>(Maps.transformValues(alike, children -> requireNonNull(unionOf(children)))));
+    }
+
     static @Nullable JsonObject minus(@Nullable JsonObject set, @Nullable JsonObject removed) {
         if (set == null || removed == null || !overlaps(set, removed)) {
             return set;
         }
-        Map<String, JsonObject> children = children(set);
-        children(removed)
-                .forEach((step, gone) -> children.computeIfPresent(step, (unused, child) -> minus(child, gone)));
+        Map<String, JsonObject> children = new LinkedHashMap<>();
+        children(set)
+                .forEach((step, child) -> children.compute(step, (unused, none) -> minus(child, child(removed, step))));
         return of(isMember(set) && !isMember(removed), children);
     }
 
@@ -86,6 +105,8 @@ final class FieldSet {
     private static boolean overlaps(JsonObject set, JsonObject other) {
         if (isMember(set) && isMember(other)) {
             return true;
+        } else if (other.size() > set.size()) {
+            return overlaps(other, set);
         }
         for (int index = 0; index < other.size(); index++) {
             JsonObject child = child(set, other.keyAt(index));
@@ -120,6 +141,7 @@ final class FieldSet {
                 paths.add(prefix + Steps.show(step));
             }
         });
-        children.forEach((step, child) -> collect(child, prefix + Steps.show(step), paths));
+        children.forEach((step, child) ->
+                collect(child, Texts.truncate(prefix + Steps.show(step), MAX_SHOWN_PREFIX, "..."), paths));
     }
 }

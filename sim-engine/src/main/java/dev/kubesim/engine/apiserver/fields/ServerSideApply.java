@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.fields;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
@@ -7,6 +8,7 @@ import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a manager's configuration into an object, and settles who owns what afterwards. */
@@ -28,18 +30,22 @@ public record ServerSideApply(FieldManager manager, boolean force) {
         Ownership mine = Ownership.begin(
                 manager.name(), Ownership.APPLY, configuration.string("apiVersion"), manager.subresource());
         JsonObject claimed = claimedBy(configuration);
-        JsonObject owned = FieldSet.union(IDENTITY, claimed);
+        List<JsonObject> owned = Lists.newArrayList(IDENTITY);
+        Optional.ofNullable(claimed).ifPresent(owned::add);
         List<Ownership> others = new ArrayList<>();
         for (Ownership owner : ownersOf(live)) {
             if (owner.is(manager.name(), Ownership.APPLY, manager.subresource())) {
                 mine = owner;
             } else {
                 others.add(owner);
-                owned = FieldSet.union(owned, owner.fields());
+                Optional.ofNullable(owner.fields()).ifPresent(owned::add);
             }
         }
         JsonObject merged = Configuration.prune(
-                        schema, Configuration.merge(schema, live, configuration), mine.fields(), owned)
+                        schema,
+                        Configuration.merge(schema, live, configuration),
+                        mine.fields(),
+                        FieldSet.unionOf(owned))
                 .asObject();
         Difference difference = Difference.ofObjects(schema, live, merged);
         if (!force) {

@@ -10,11 +10,14 @@ import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Checks an applied configuration against the schema, in the words of structured-merge-diff. */
 public final class TypeCheck {
@@ -22,12 +25,24 @@ public final class TypeCheck {
 
     private final List<String> problems = new ArrayList<>();
 
+    /** It becomes text only for a problem. */
+    private record Path(@Nullable Path parent, String step) {
+        @Override
+        public String toString() {
+            Deque<String> steps = new ArrayDeque<>();
+            for (Path path = this; path != null; path = path.parent) {
+                steps.push(path.step);
+            }
+            return String.join("", steps);
+        }
+    }
+
     private TypeCheck() {}
 
     /** @throws BadInputException if a field is unknown, has the wrong type, or repeats a list's key */
     public static void check(Schema schema, JsonObject configuration) {
         TypeCheck check = new TypeCheck();
-        check.value(schema, configuration, "");
+        check.value(schema, configuration, new Path(null, ""));
         if (!check.problems.isEmpty()) {
             throw new BadInputException(
                     check.problems.size() == 1
@@ -36,7 +51,7 @@ public final class TypeCheck {
         }
     }
 
-    private void value(Schema schema, Json value, String path) {
+    private void value(Schema schema, Json value, Path path) {
         String type = schema.shape() == Schema.Shape.STRUCT
                 ? "object"
                 : schema.facts().string("type");
@@ -75,7 +90,7 @@ public final class TypeCheck {
         return value instanceof JsonString ? "string" : "bool";
     }
 
-    private void fields(Schema schema, JsonObject object, String path) {
+    private void fields(Schema schema, JsonObject object, Path path) {
         boolean isClosed = schema.shape() == Schema.Shape.STRUCT
                 && !schema.facts().bool("x-kubernetes-preserve-unknown-fields")
                 && !schema.facts().bool("additionalProperties");
@@ -84,11 +99,11 @@ public final class TypeCheck {
                 problems.add(path + "." + name + ": field not declared in schema");
                 return;
             }
-            value(schema.child(name), object.get(name), path + "." + name);
+            value(schema.child(name), object.get(name), new Path(path, "." + name));
         }
     }
 
-    private void items(Schema list, JsonArray items, String path) {
+    private void items(Schema list, JsonArray items, Path path) {
         Set<String> seen = new TreeSet<>();
         for (int index = 0; index < items.size() && problems.size() < MAX_PROBLEMS; index++) {
             Json item = items.get(index);
@@ -105,7 +120,7 @@ public final class TypeCheck {
                 problems.add(path + ": duplicate entries for key " + step);
                 return;
             } else {
-                value(list.element(), item, path + step);
+                value(list.element(), item, new Path(path, step));
             }
         }
     }

@@ -108,11 +108,29 @@ public final class Escalation implements AdmissionPlugin {
         }
         UserInfo user = write.user();
         List<Grant> held = Grant.to(user, write.key().namespace(), write.store());
+        List<PolicyRule> heldRules =
+                held.stream().flatMap(grant -> grant.rules().stream()).toList();
+        long nanosPerAccess = 200
+                + 10
+                        * held.stream()
+                                .flatMap(grant -> grant.role().stream())
+                                .mapToLong(role -> role.json().get("rules").valueCount())
+                                .sum();
+        rules.forEach(rule -> write.store().meter().charge((long) (rule.grantCount() * nanosPerAccess)));
         List<Access> lacking = rules.stream()
                 .flatMap(rule -> rule.grants(user, write.key().namespace()).stream())
-                .filter(access -> held.stream().noneMatch(grant -> grant.allows(access)))
+                .filter(access -> heldRules.stream().noneMatch(rule -> rule.allows(access)))
                 .toList();
         if (!lacking.isEmpty()) {
+            lacking.forEach(access -> write.store()
+                    .meter()
+                    .charge(3000
+                            + 20L
+                                    * (access.verb().length()
+                                            + access.group().length()
+                                            + access.resource().length()
+                                            + access.name().length()
+                                            + access.nonResourcePath().length())));
             String missing = Grant.missingRoles(held);
             throw ApiException.forbidden(
                     write.kind(),

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Says which groups, versions and resources are served, in the classic documents and in the aggregated one. */
 final class Discovery {
@@ -44,10 +45,15 @@ final class Discovery {
 
     /** Built-in resources first, and of a group's versions the preferred one first. */
     List<ApiResource> resources() {
+        return resources(group -> true);
+    }
+
+    private List<ApiResource> resources(Predicate<String> hasCustom) {
         List<ApiResource> resources = new ArrayList<>();
         Catalog.builtIn().forEach(type -> resources.add(type.api()));
         catalog.custom().stream()
                 .map(ResourceType::api)
+                .filter(api -> hasCustom.test(api.kind().group()))
                 .sorted(Comparator.comparing((ApiResource api) -> api.kind().group())
                         .thenComparing(api -> api.kind().version(), VersionPriority.HIGHEST_FIRST))
                 .forEach(resources::add);
@@ -60,7 +66,7 @@ final class Discovery {
         List<String> path = Splitter.on('/').omitEmptyStrings().splitToList(request.path());
         boolean isCore = path.get(0).equals("api");
         Map<String, Map<String, List<ApiResource>>> groups = new LinkedHashMap<>();
-        for (ApiResource resource : resources()) {
+        for (ApiResource resource : resources(group -> !isCore && (path.size() == 1 || group.equals(path.get(1))))) {
             Kind<Resource> kind = resource.kind();
             if (kind.group().isEmpty() == isCore) {
                 groups.computeIfAbsent(kind.group(), unused -> new LinkedHashMap<>())

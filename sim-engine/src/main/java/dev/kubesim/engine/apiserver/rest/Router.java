@@ -158,7 +158,12 @@ final class Router {
         }
         return switch (path.isEmpty() ? "" : path.get(0)) {
             case "" -> index();
-            case "api", "apis" -> discovery.answer(request);
+            case "api", "apis" -> {
+                registry.kernel()
+                        .meter()
+                        .charge(30_000 + 30L * registry.reader().count(Kinds.CUSTOM_RESOURCE_DEFINITION));
+                yield discovery.answer(request);
+            }
             case "openapi" -> openApi(request, String.join("/", path.subList(1, path.size())));
             case "version" -> Health.version();
             case "healthz", "livez", "readyz" -> Health.probe(request, path);

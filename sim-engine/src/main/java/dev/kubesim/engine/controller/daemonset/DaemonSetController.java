@@ -44,6 +44,7 @@ public final class DaemonSetController implements Controller {
 
     /** As in Kubernetes, a new NoSchedule taint alone wakes nothing, so the status shows it only on a later pass. */
     private static boolean hasWorkOn(DaemonSet set, Node node, StoreReader store) {
+        store.meter().note(2000 + 50 * set.spec().valueCount());
         DaemonTemplate template = DaemonTemplate.of(set, "");
         return store.podsOn(node.name()).stream().anyMatch(pod -> pod.isControlledBy(set))
                 ? !template.mayStayOn(node)

@@ -9,7 +9,9 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Keeps the rules of a ClusterRole with an aggregation rule equal to those of the roles that it selects. */
 public final class AggregationController implements Controller {
@@ -39,8 +41,12 @@ public final class AggregationController implements Controller {
         api.find(Kinds.CLUSTER_ROLE, key)
                 .filter(role -> role.json().has("aggregationRule"))
                 .ifPresent(role -> {
+                    List<Resource> roles = api.list(Kinds.CLUSTER_ROLE);
+                    Set<ObjectKey> taken = new LinkedHashSet<>();
                     List<JsonObject> rules = selectors(role).stream()
-                            .flatMap(selector -> api.select(Kinds.CLUSTER_ROLE, "", selector).stream())
+                            .distinct()
+                            .flatMap(selector -> roles.stream()
+                                    .filter(other -> selector.matches(other.labels()) && taken.add(other.key())))
                             .filter(selected -> !selected.key().equals(key))
                             .flatMap(selected -> selected.json().objects("rules").stream())
                             .distinct()

@@ -2,6 +2,7 @@ package dev.kubesim.engine.kernel.upgrade;
 
 import com.google.common.collect.ImmutableList;
 import tools.jackson.databind.node.IntNode;
+import tools.jackson.databind.node.NullNode;
 
 /** The engine's upgrades, oldest first. The first makes version 2 of version 1. A new one goes at the end. */
 public final class Upgrades {
@@ -11,6 +12,7 @@ public final class Upgrades {
             .add(new Upgrade(
                     "cut-logs",
                     stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "wholeFrom", IntNode.valueOf(0))))
+            .add(new Upgrade("awk-bookmarks", stored -> stored.add("program/awk", "bookmark", NullNode.getInstance())))
             .build();
 
     private Upgrades() {}

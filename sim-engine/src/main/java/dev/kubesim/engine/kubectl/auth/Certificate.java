@@ -55,7 +55,7 @@ public final class Certificate implements Verb {
         List<String> names = invocation.operands().stream()
                 .map(name -> name.contains("/") ? name : "csr/" + name)
                 .toList();
-        invocation.forEach(Selection.of(invocation, names).fetch(), request -> {
+        invocation.stages().forEach(Selection.of(invocation, names).fetch(), request -> {
             JsonObject decided = request.json();
             if (request.condition(conditionType).isEmpty()) {
                 JsonObject condition = JsonObject.of(

@@ -44,7 +44,7 @@ public final class Reconcile implements Verb {
         List<Item> manifests = Manifests.read(invocation).stream()
                 .filter(item -> item.type().group().equals(Kinds.ROLE.group()))
                 .toList();
-        invocation.forEach(manifests, manifest -> reconcile(invocation, manifest.normalized()));
+        invocation.stages().forEach(manifests, manifest -> reconcile(invocation, manifest.normalized()));
         return invocation.done();
     }
 

@@ -75,7 +75,9 @@ abstract class MetadataVerb implements Verb {
         if (invocation.has(Flags.RESOURCE_VERSION) && !selection.isSingle()) {
             throw new BadInputException("--resource-version may only be used with a single resource");
         }
-        invocation.forEach(selection.fetch(), item -> update(invocation, item, assignments, selection.isSingle()));
+        invocation
+                .stages()
+                .forEach(selection.fetch(), item -> update(invocation, item, assignments, selection.isSingle()));
         return invocation.done();
     }
 

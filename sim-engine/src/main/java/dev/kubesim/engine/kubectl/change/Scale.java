@@ -80,7 +80,7 @@ public final class Scale implements Verb {
         } else if (items.size() > 1 && invocation.has(Flags.RESOURCE_VERSION)) {
             throw new BadInputException("cannot use --resource-version with multiple resources");
         }
-        for (Item item : items) {
+        invocation.stages().run(items, (item, results) -> {
             checkPreconditions(invocation, item);
             if (invocation.dryRun() != DryRun.CLIENT) {
                 JsonObject patch = JsonObject.of("spec", JsonObject.of("replicas", invocation.number(REPLICAS)));
@@ -95,7 +95,7 @@ public final class Scale implements Verb {
             invocation.report(
                     invocation.isOn(Flags.RECORD) ? invocation.writes().change(item, item.json()) : item.json(),
                     "scaled");
-        }
+        });
         boolean waits = invocation.has(Flags.TIMEOUT)
                 && invocation.dryRun() == DryRun.NONE
                 && invocation.errors().isEmpty();

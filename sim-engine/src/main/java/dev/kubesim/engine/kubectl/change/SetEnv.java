@@ -77,9 +77,11 @@ public final class SetEnv implements Verb {
                         variables.add(JsonObject.of("name", name).withUnlessEmpty("value", value)));
         variables.addAll(references(invocation));
         variables.replaceAll(variable -> variable.with("name", invocation.text(PREFIX) + variable.string("name")));
-        invocation.forEach(
-                Selection.of(invocation, operands.resources()).fetch(),
-                item -> update(invocation, item, variables, assignments.removals()));
+        invocation
+                .stages()
+                .forEach(
+                        Selection.of(invocation, operands.resources()).fetch(),
+                        item -> update(invocation, item, variables, assignments.removals()));
         return invocation.done();
     }
 

@@ -37,7 +37,7 @@ public final class SetImage implements Verb {
             throw new BadInputException(
                     "all containers are already specified by *, but saw more than one container_name=container_image pairs");
         }
-        invocation.forEach(selection.fetch(), item -> {
+        invocation.stages().forEach(selection.fetch(), item -> {
             List<String> names = Setting.allContainers(PodSpecs.of(item)).stream()
                     .map(container -> container.string("name"))
                     .toList();

@@ -36,32 +36,38 @@ public final class SetResources implements Verb {
             throw new BadInputException(
                     "you must specify an update to requests or limits (in the form of --requests/--limits)");
         }
-        invocation.forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
-            if (Setting.allContainers(PodSpecs.of(item)).stream()
-                    .noneMatch(container -> Setting.isChosen(invocation, container))) {
-                throw new BadInputException(
-                        "error: unable to find container named " + invocation.text(Setting.CONTAINERS));
-            }
-            JsonObject changed = Setting.updateContainers(
-                    item,
-                    container -> !Setting.isChosen(invocation, container)
-                            ? container
-                            : container.update(
-                                    "resources",
-                                    resources -> resources
-                                            .withUnlessEmpty(
-                                                    "requests",
-                                                    resources.object("requests").withAll(requests))
-                                            .withUnlessEmpty(
-                                                    "limits",
-                                                    resources.object("limits").withAll(limits))));
-            Setting.submit(
-                    invocation,
-                    item,
-                    changed,
-                    "resource requirements updated",
-                    "failed to patch resources update to pod template ");
-        });
+        invocation
+                .stages()
+                .forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
+                    if (Setting.allContainers(PodSpecs.of(item)).stream()
+                            .noneMatch(container -> Setting.isChosen(invocation, container))) {
+                        throw new BadInputException(
+                                "error: unable to find container named " + invocation.text(Setting.CONTAINERS));
+                    }
+                    JsonObject changed = Setting.updateContainers(
+                            item,
+                            container -> !Setting.isChosen(invocation, container)
+                                    ? container
+                                    : container.update(
+                                            "resources",
+                                            resources -> resources
+                                                    .withUnlessEmpty(
+                                                            "requests",
+                                                            resources
+                                                                    .object("requests")
+                                                                    .withAll(requests))
+                                                    .withUnlessEmpty(
+                                                            "limits",
+                                                            resources
+                                                                    .object("limits")
+                                                                    .withAll(limits))));
+                    Setting.submit(
+                            invocation,
+                            item,
+                            changed,
+                            "resource requirements updated",
+                            "failed to patch resources update to pod template ");
+                });
         return invocation.done();
     }
 }

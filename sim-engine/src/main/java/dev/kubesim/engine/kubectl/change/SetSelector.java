@@ -40,20 +40,23 @@ public final class SetSelector implements Verb {
                             .collect(Collectors.joining(" ", "[", "]"))
                     + " not supported on this object");
         }
-        invocation.forEach(
-                Selection.of(invocation, operands.subList(0, operands.size() - 1))
-                        .fetch(),
-                item -> {
-                    if (!item.type().equals(Kinds.SERVICE)) {
-                        throw new BadInputException("setting a selector is only supported for Services");
-                    }
-                    Setting.send(
-                            invocation,
-                            item,
-                            item.json().with("spec", item.spec().with("selector", selector.object("matchLabels"))),
-                            "selector updated",
-                            "");
-                });
+        invocation
+                .stages()
+                .forEach(
+                        Selection.of(invocation, operands.subList(0, operands.size() - 1))
+                                .fetch(),
+                        item -> {
+                            if (!item.type().equals(Kinds.SERVICE)) {
+                                throw new BadInputException("setting a selector is only supported for Services");
+                            }
+                            Setting.send(
+                                    invocation,
+                                    item,
+                                    item.json()
+                                            .with("spec", item.spec().with("selector", selector.object("matchLabels"))),
+                                    "selector updated",
+                                    "");
+                        });
         return invocation.done();
     }
 }

@@ -28,14 +28,21 @@ public final class SetServiceAccount implements Verb {
             throw new BadInputException("serviceaccount is required");
         }
         String account = operands.get(operands.size() - 1);
-        invocation.forEach(
-                Selection.of(invocation, operands.subList(0, operands.size() - 1))
-                        .fetch(),
-                item -> {
-                    JsonObject changed = PodSpecs.update(item, spec -> spec.with("serviceAccountName", account));
-                    Setting.send(
-                            invocation, item, changed, "serviceaccount updated", "failed to patch ServiceAccountName ");
-                });
+        invocation
+                .stages()
+                .forEach(
+                        Selection.of(invocation, operands.subList(0, operands.size() - 1))
+                                .fetch(),
+                        item -> {
+                            JsonObject changed =
+                                    PodSpecs.update(item, spec -> spec.with("serviceAccountName", account));
+                            Setting.send(
+                                    invocation,
+                                    item,
+                                    changed,
+                                    "serviceaccount updated",
+                                    "failed to patch ServiceAccountName ");
+                        });
         return invocation.done();
     }
 }

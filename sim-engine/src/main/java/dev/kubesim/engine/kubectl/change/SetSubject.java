@@ -32,21 +32,23 @@ public final class SetSubject implements Verb {
         if (subjects.isEmpty()) {
             throw new BadInputException("you must specify at least one value of user, group or serviceaccount");
         }
-        invocation.forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
-            if (!item.type().equals(Kinds.ROLE_BINDING) && !item.type().equals(Kinds.CLUSTER_ROLE_BINDING)) {
-                throw new BadInputException(
-                        item.reference() + " setting subjects is only supported for RoleBinding/ClusterRoleBinding");
-            }
-            List<JsonObject> all = Stream.concat(item.json().objects("subjects").stream(), subjects.stream())
-                    .distinct()
-                    .toList();
-            Setting.submit(
-                    invocation,
-                    item,
-                    item.json().with("subjects", all),
-                    "subjects updated",
-                    "failed to patch subjects to rolebinding: ");
-        });
+        invocation
+                .stages()
+                .forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
+                    if (!item.type().equals(Kinds.ROLE_BINDING) && !item.type().equals(Kinds.CLUSTER_ROLE_BINDING)) {
+                        throw new BadInputException(item.reference()
+                                + " setting subjects is only supported for RoleBinding/ClusterRoleBinding");
+                    }
+                    List<JsonObject> all = Stream.concat(item.json().objects("subjects").stream(), subjects.stream())
+                            .distinct()
+                            .toList();
+                    Setting.submit(
+                            invocation,
+                            item,
+                            item.json().with("subjects", all),
+                            "subjects updated",
+                            "failed to patch subjects to rolebinding: ");
+                });
         return invocation.done();
     }
 }

@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** A parsed command line. A flag that the command does not have reads as its default. */
 public final class Arguments {
@@ -61,21 +63,24 @@ public final class Arguments {
     }
 
     private void readShort(String letters, Iterator<String> rest) {
+        Map<String, Flag> byShorthand = new TreeMap<>();
         for (int index = 0; index < letters.length(); index++) {
             String letter = letters.substring(index, index + 1);
-            String tail = letters.substring(index + 1);
-            String place = "'" + letter + "' in -" + letter + tail;
-            Flag flag = flags.stream()
-                    .filter(candidate -> candidate.shorthand().equals(letter))
-                    .findFirst()
-                    .orElseThrow(() -> new BadInputException("unknown shorthand flag: " + place));
-            boolean assigned = tail.length() > 1 && tail.startsWith("=");
+            int position = index;
+            Supplier<String> place = () -> "'" + letter + "' in -" + letters.substring(position);
+            Flag flag = byShorthand.computeIfAbsent(
+                    letter,
+                    unused -> flags.stream()
+                            .filter(candidate -> candidate.shorthand().equals(letter))
+                            .findFirst()
+                            .orElseThrow(() -> new BadInputException("unknown shorthand flag: " + place.get())));
+            boolean assigned = index + 2 < letters.length() && letters.charAt(index + 1) == '=';
             if (!assigned && flag.bareValue() != null) {
                 set(flag, flag.bareValue());
-            } else if (tail.isEmpty() && !rest.hasNext()) {
-                throw new BadInputException("flag needs an argument: " + place);
+            } else if (index + 1 == letters.length() && !rest.hasNext()) {
+                throw new BadInputException("flag needs an argument: " + place.get());
             } else {
-                set(flag, assigned ? tail.substring(1) : tail.isEmpty() ? rest.next() : tail);
+                set(flag, index + 1 == letters.length() ? rest.next() : letters.substring(index + (assigned ? 2 : 1)));
                 return;
             }
         }

@@ -18,7 +18,6 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.shell.process.Context;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,14 +40,16 @@ public final class Client {
     private final Context context;
     private final Arguments arguments;
     private final UserInfo user;
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> warnings;
 
-    public Client(ApiServer api, Context context, Arguments arguments, Connection connection) {
+    /** @param warnings those that have been shown, to which it adds */
+    public Client(ApiServer api, Context context, Arguments arguments, Connection connection, Set<String> warnings) {
         if (arguments.text(GlobalFlags.AS).isEmpty()
                 && (arguments.has(GlobalFlags.AS_GROUP) || arguments.has(GlobalFlags.AS_UID))) {
             throw new BadInputException("requesting uid, groups or user-extra for admin without impersonating a user");
         }
         this.api = api;
+        this.warnings = warnings;
         this.context = context;
         this.arguments = arguments;
         this.user = connection.signIn(api);
@@ -182,10 +183,6 @@ public final class Client {
 
     public JsonObject post(String path, JsonObject body) {
         return send(request("POST", path).withBody(body));
-    }
-
-    public int warningCount() {
-        return warnings.size();
     }
 
     private void warn(String warning) {

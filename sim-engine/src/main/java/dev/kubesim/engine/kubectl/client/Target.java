@@ -1,5 +1,7 @@
 package dev.kubesim.engine.kubectl.client;
 
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.Resource;
 
 /**
@@ -12,6 +14,20 @@ import dev.kubesim.engine.model.Resource;
 public record Target(String path, String topic, String reference, String name, String uid) {
     public static Target of(Item item) {
         return new Target(item.path(), item.type().resource(), item.reference(), item.printedName(), item.uid());
+    }
+
+    public static Target fromJson(Json stored) {
+        JsonArray parts = stored.asArray();
+        return new Target(
+                parts.get(0).asText(),
+                parts.get(1).asText(),
+                parts.get(2).asText(),
+                parts.get(3).asText(),
+                parts.get(4).asText());
+    }
+
+    public Json toJson() {
+        return JsonArray.of(path, topic, reference, name, uid);
     }
 
     /** True also once another object has taken its name. */

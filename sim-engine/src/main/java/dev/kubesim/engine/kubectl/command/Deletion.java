@@ -66,10 +66,12 @@ public final class Deletion {
                 + invocation.dryRun().suffix();
     }
 
-    /** The targets from the first that is still there. Only that one is asked about, so a wake costs one request. */
+    /** The targets from the first that is still there, or that the step had no time for. Only that one is asked about, so a wake costs one request. */
     public static List<Target> remaining(Invocation invocation, List<Target> targets) {
         int gone = 0;
-        while (gone < targets.size() && targets.get(gone).isGone(invocation.client())) {
+        while (gone < targets.size()
+                && !(gone > 0 && invocation.stages().mustPause())
+                && targets.get(gone).isGone(invocation.client())) {
             gone++;
         }
         return gone == 0 ? targets : List.copyOf(targets.subList(gone, targets.size()));
@@ -78,7 +80,9 @@ public final class Deletion {
     /** Waits in the given phase for a change to the target, or fails if --timeout has passed. */
     public static Step await(Invocation invocation, Target target, Object phase) {
         long deadline = invocation.deadline(Flags.TIMEOUT);
-        if (invocation.context().now() >= deadline) {
+        if (invocation.stages().isPausing()) {
+            return Step.proceed(phase);
+        } else if (invocation.context().now() >= deadline) {
             throw new BadInputException("timed out waiting for the condition on " + target.reference());
         }
         return Step.await(Wait.topic(target.topic()).or(Wait.until(deadline)), phase);

@@ -2,12 +2,13 @@ package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -21,46 +22,56 @@ final class Documents {
 
     private Documents() {}
 
-    /** Hands over the documents up to the first that cannot be parsed. */
-    static void read(String text, String source, Consumer<Json> receiver, Work work) {
+    /** Each part is a {@code document}, the {@code yaml} of one, or the {@code problem} that ends the text. */
+    static List<JsonObject> split(String text, Work work) {
         work.charge(5L * text.length());
-        List<Json> documents = new ArrayList<>();
-        String problem =
-                text.stripLeading().startsWith("{") ? readJson(text, documents, work) : readYaml(text, documents, work);
-        documents.stream().filter(document -> !document.isNull()).forEach(receiver);
-        if (!problem.isEmpty()) {
-            throw new BadInputException("error parsing " + source + ": " + problem);
-        }
+        return text.stripLeading().startsWith("{") ? splitJson(text, work) : splitYaml(text, work);
     }
 
-    private static String readYaml(String text, List<Json> documents, Work work) {
-        String stage = "";
+    /** Empty if the part holds nothing. */
+    static Optional<Json> parse(JsonObject part, String source, Work work) {
+        String problem = part.string("problem");
+        if (problem.isEmpty()) {
+            try {
+                return Optional.of(part.has("yaml") ? YamlText.parse(part.string("yaml"), work) : part.get("document"))
+                        .filter(document -> !document.isNull());
+            } catch (BadInputException e) {
+                problem = part.string("ifNotYaml", "error converting YAML to JSON: " + e.getMessage());
+            }
+        }
+        throw new BadInputException("error parsing " + source + ": " + problem);
+    }
+
+    private static List<JsonObject> splitYaml(String text, Work work) {
         try {
             List<String> parts = YamlText.split(text);
-            stage = "error converting YAML to JSON: ";
-            parts.forEach(part -> documents.add(YamlText.parse(part, work)));
-            return "";
+            work.charge(500L * parts.size());
+            return parts.stream().map(part -> JsonObject.of("yaml", part)).toList();
         } catch (BadInputException e) {
-            return stage + e.getMessage();
+            return List.of(JsonObject.of("problem", e.getMessage()));
         }
     }
 
     /** YAML may start with a brace too, so it gets its turn at what is not JSON. */
-    private static String readJson(String text, List<Json> documents, Work work) {
+    private static List<JsonObject> splitJson(String text, Work work) {
         work.charge(20L * text.length());
+        List<JsonObject> parts = new ArrayList<>();
         int end = 0;
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), text)) {
             while (parser.nextToken() != null) {
-                documents.add(JsonText.read(parser));
+                work.charge(500);
+                parts.add(JsonObject.of("document", JsonText.read(parser)));
                 end = (int) parser.currentLocation().getCharOffset();
             }
-            return "";
         } catch (JacksonException e) {
-            String problem = readYaml(text.substring(end), documents, work);
-            return problem.isEmpty() || end > 0 ? problem : jsonProblem(text, e);
+            String problem = end > 0 ? "" : jsonProblem(text, e);
+            for (JsonObject part : splitYaml(text.substring(end), work)) {
+                parts.add(problem.isEmpty() ? part : part.with(part.has("yaml") ? "ifNotYaml" : "problem", problem));
+            }
         } catch (BadInputException e) {
-            return String.valueOf(e.getMessage());
+            parts.add(JsonObject.of("problem", e.getMessage()));
         }
+        return parts;
     }
 
     private static String jsonProblem(String text, JacksonException error) {

@@ -20,8 +20,10 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,9 @@ public final class Invocation {
     private final Arguments arguments;
     private final Discovery discovery = new Discovery(this::client);
     private final List<RuntimeException> errors = new ArrayList<>();
+    private final Stages stages;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private boolean printedYaml;
     private @Nullable Connection connection;
     private @Nullable Client client;
     private @Nullable ObjectPrinter printer;
@@ -46,6 +51,17 @@ public final class Invocation {
         this.context = context;
         this.command = command;
         this.arguments = arguments;
+        Progress progress = context.state(Object.class)
+                .filter(Progress.class::isInstance)
+                .map(Progress.class::cast)
+                .orElse(new Progress(List.of(), null, List.of(), false));
+        stages = new Stages(
+                this,
+                progress.stages(),
+                !progress.stages().isEmpty() || context.state(Object.class).isEmpty());
+        stdin = progress.stdin();
+        warnings.addAll(progress.warnings());
+        printedYaml = progress.printedYaml();
     }
 
     public Context context() {
@@ -93,7 +109,19 @@ public final class Invocation {
 
     /** The phase in which the last step left off; empty on the first. */
     public <S> Optional<S> state(Class<S> type) {
-        return context.state(type);
+        return context.state(Object.class).filter(Progress.class::isInstance).isPresent()
+                ? Optional.empty()
+                : context.state(type);
+    }
+
+    public Stages stages() {
+        return stages;
+    }
+
+    /** The state to go on from after a {@link Stages.Pause}. */
+    public Progress progress() {
+        return new Progress(
+                stages.all(), stdin, List.copyOf(warnings), printer == null ? printedYaml : printer.hasPrintedYaml());
     }
 
     public Connection connection() {
@@ -118,7 +146,7 @@ public final class Invocation {
 
     public Client client() {
         if (client == null) {
-            client = new Client(api, context, arguments, connection());
+            client = new Client(api, context, arguments, connection(), warnings);
         }
         return client;
     }
@@ -157,24 +185,38 @@ public final class Invocation {
     }
 
     public void println(String line) {
-        context.stdout().println(line);
+        if (!stages.isRepeating()) {
+            context.stdout().println(line);
+        }
     }
 
     /** A line on standard error. */
     public void remark(String line) {
-        context.stderr().println(line);
+        if (!stages.isRepeating()) {
+            context.stderr().println(line);
+        }
     }
 
     public ObjectPrinter printer() {
         if (printer == null) {
             printer = new ObjectPrinter(context, arguments, List.of());
+            if (printedYaml) {
+                printer.continueStream();
+            }
         }
         return printer;
     }
 
     /** Says what was done to an object, or shows the object if {@code -o} asks. */
     public void report(JsonObject object, String operation) {
-        printer().print(object, operation + dryRun().suffix(), false);
+        if (!stages.isRepeating()) {
+            printer().print(object, operation + dryRun().suffix(), false);
+        }
+    }
+
+    /** Shows objects as one List. */
+    public void printList(ObjectPrinter printer, List<JsonObject> objects, JsonObject metadata) {
+        stages.run(printer.partsOfList(objects, metadata), (part, results) -> part.run());
     }
 
     /** The same for an object of a Kubernetes type that kubectl built itself. */
@@ -194,6 +236,7 @@ public final class Invocation {
 
     /** Notes an error and goes on. All are shown when the step ends, and the command then fails. */
     public void defer(RuntimeException error) {
+        context.charge(10_000 + 5L * String.valueOf(error.getMessage()).length());
         errors.add(error);
     }
 
@@ -204,7 +247,6 @@ public final class Invocation {
                 context.charge(NANOS_PER_ITEM);
                 action.accept(item);
             } catch (ApiException | BadInputException e) {
-                context.charge(10_000 + 5L * String.valueOf(e.getMessage()).length());
                 defer(e);
             }
         }
@@ -223,9 +265,9 @@ public final class Invocation {
 
     /** Ends the command: well, unless errors were deferred. */
     public Step done() {
-        int warnings = client == null ? 0 : client.warningCount();
-        if (warnings > 0 && isOn(GlobalFlags.WARNINGS_AS_ERRORS)) {
-            defer(new BadInputException(warnings + (warnings == 1 ? " warning" : " warnings") + " received"));
+        if (!warnings.isEmpty() && isOn(GlobalFlags.WARNINGS_AS_ERRORS)) {
+            defer(new BadInputException(
+                    warnings.size() + (warnings.size() == 1 ? " warning" : " warnings") + " received"));
         }
         return Step.exit(errors.isEmpty() ? 0 : 1);
     }

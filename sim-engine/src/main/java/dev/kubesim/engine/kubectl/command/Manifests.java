@@ -21,6 +21,7 @@ import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.FileAccess;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the objects that -f and -k name. A bad document is a deferred error, and the good ones still count. */
@@ -31,10 +32,11 @@ public final class Manifests {
     private static final List<String> EXTENSIONS = List.of(".json", ".yaml", ".yml");
 
     private final Invocation invocation;
-    private final List<Item> items = new ArrayList<>();
+    private final List<Json> results;
 
-    private Manifests(Invocation invocation) {
+    private Manifests(Invocation invocation, List<Json> results) {
         this.invocation = invocation;
+        this.results = results;
     }
 
     public static boolean areGiven(Invocation invocation) {
@@ -43,33 +45,63 @@ public final class Manifests {
     }
 
     public static List<Item> read(Invocation invocation) {
-        Manifests manifests = new Manifests(invocation);
-        List<String> paths = invocation.list(Flags.FILENAME);
-        String kustomization = invocation.text(Flags.KUSTOMIZE);
-        if (!areGiven(invocation)) {
-            throw new BadInputException("must specify one of -f and -k");
-        } else if (kustomization.isEmpty()) {
-            manifests.readFiles(paths);
-        } else if (!paths.isEmpty()) {
-            throw new BadInputException("only one of -f or -k can be specified");
-        } else if (invocation.isOn(Flags.RECURSIVE)) {
-            throw new BadInputException("the -k flag can't be used with -f or -R");
-        } else {
-            invocation.forEach(
-                    Kustomizer.build(invocation.context(), kustomization),
-                    object -> manifests.add(object, kustomization));
-        }
+        List<Json> parts = invocation.stages().run(List.of(invocation), Manifests::findParts);
+
+        List<Json> items = invocation
+                .stages()
+                .collect(parts, (part, results) -> new Manifests(invocation, results).addPart(part.asObject()));
         LabelSelector selector = LabelSelectors.parse(invocation.text(Flags.SELECTOR));
-        return manifests.items.stream()
+        return itemsAmong(invocation, items).stream()
                 .filter(item -> selector.matches(item.labels()))
                 .toList();
     }
 
     /** The objects in a text that did not come from a file. */
     public static List<Item> parse(Invocation invocation, String text, String source) {
-        Manifests manifests = new Manifests(invocation);
-        Documents.read(text, source, document -> manifests.add(document, source), invocation.context());
-        return manifests.items;
+        Manifests manifests = new Manifests(invocation, new ArrayList<>());
+        for (JsonObject part : Documents.split(text, invocation.context())) {
+            Documents.parse(part, source, invocation.context()).ifPresent(document -> manifests.add(document, source));
+        }
+        return itemsAmong(invocation, manifests.results);
+    }
+
+    private static List<Item> itemsAmong(Invocation invocation, List<Json> results) {
+        return invocation
+                .stages()
+                .itemsOf(results.stream().filter(JsonArray.class::isInstance).toList());
+    }
+
+    /** Adds the parts of every file, as {@link Documents#split} gives them and with their source. */
+    private static void findParts(Invocation invocation, List<Json> parts) {
+        List<String> paths = invocation.list(Flags.FILENAME);
+        String kustomization = invocation.text(Flags.KUSTOMIZE);
+        if (!areGiven(invocation)) {
+            throw new BadInputException("must specify one of -f and -k");
+        } else if (kustomization.isEmpty()) {
+            new Manifests(invocation, parts).readFiles(paths);
+        } else if (!paths.isEmpty()) {
+            throw new BadInputException("only one of -f or -k can be specified");
+        } else if (invocation.isOn(Flags.RECURSIVE)) {
+            throw new BadInputException("the -k flag can't be used with -f or -R");
+        } else {
+            Kustomizer.build(invocation.context(), kustomization)
+                    .forEach(object -> parts.add(JsonObject.of("document", object, "source", kustomization)));
+        }
+    }
+
+    /** A part that cannot be parsed leaves its file's number among the results, and the rest of that file is skipped. */
+    private void addPart(JsonObject part) {
+        if (!results.isEmpty() && results.get(results.size() - 1).equals(part.get("file"))) {
+            return;
+        }
+        Optional<Json> document;
+        try {
+            document = Documents.parse(part, part.string("source"), invocation.context());
+        } catch (BadInputException e) {
+            results.add(part.get("file"));
+            throw e;
+        }
+        document.ifPresent(found -> add(found, part.string("source")));
     }
 
     private void readFiles(List<String> paths) {
@@ -98,14 +130,11 @@ public final class Manifests {
                     + "]: recognized file extensions are [" + String.join(" ", EXTENSIONS) + "]");
         }
         invocation.forEach(files, file -> {
-            String source = file.equals("-") ? "STDIN" : file;
+            JsonObject origin = JsonObject.of("source", file.equals("-") ? "STDIN" : file, "file", results.size());
             Bytes content = file.equals("-") ? invocation.stdin() : LocalFiles.read(invocation.context(), file);
             invocation.context().spendOnBytes(content.size());
-            Documents.read(
-                    SavedText.decode(content),
-                    source,
-                    document -> invocation.forEach(List.of(document), one -> add(one, source)),
-                    invocation.context());
+            Documents.split(SavedText.decode(content), invocation.context())
+                    .forEach(part -> results.add(part.withAll(origin)));
         });
     }
 
@@ -139,7 +168,7 @@ public final class Manifests {
                                             .withDefault("kind", kind)
                                             .withDefault("apiVersion", object.get("apiVersion")),
                             source));
-        } else if (items.size() >= MAX_OBJECTS) {
+        } else if (results.size() >= MAX_OBJECTS) {
             throw new BadInputException("one command reads at most " + MAX_OBJECTS + " objects");
         } else {
             Resource manifest = new Resource(object);
@@ -152,7 +181,7 @@ public final class Manifests {
                             + GoStrings.quote(manifest.kind())
                             + " in version " + GoStrings.quote(manifest.apiVersion())
                             + "\nensure CRDs are installed first"));
-            items.add(new Item(type, source, placed(manifest, type)));
+            results.add(invocation.stages().toJson(new Item(type, source, placed(manifest, type))));
         }
     }
 

@@ -147,20 +147,23 @@ public final class Selection {
         if (invocation.isOn(Flags.LOCAL)) {
             return named();
         }
-        List<Item> items = new ArrayList<>();
-        invocation.forEach(
-                named, item -> items.add(item.with(invocation.client().send(request(item)))));
+        List<Item> items = new ArrayList<>(invocation
+                .stages()
+                .items(
+                        named,
+                        (item, found) ->
+                                found.accept(item.with(invocation.client().send(request(item))))));
         items.addAll(fetchListed());
         return items;
     }
 
     public List<Item> fetchListed() {
-        List<Item> items = new ArrayList<>();
-        invocation.forEach(
-                listed,
-                type -> Client.itemsOf(type.kind(), list(type, request(type)))
-                        .forEach(object -> items.add(new Item(type, "", object))));
-        return items;
+        return invocation
+                .stages()
+                .items(
+                        listed,
+                        (type, found) -> Client.itemsOf(type.kind(), list(type, request(type)))
+                                .forEach(object -> found.accept(new Item(type, "", object))));
     }
 
     public ApiRequest request(Item item) {

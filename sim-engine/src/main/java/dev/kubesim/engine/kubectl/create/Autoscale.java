@@ -61,7 +61,7 @@ public final class Autoscale implements Verb {
                         metric("cpu", cpu, "m"), metric("memory", invocation.text(MEMORY), "Mi"))
                 .toList();
         Selection selection = Selection.of(invocation, invocation.operands());
-        invocation.forEach(Manifests.areGiven(invocation) ? selection.named() : selection.fetch(), item -> {
+        invocation.stages().forEach(Manifests.areGiven(invocation) ? selection.named() : selection.fetch(), item -> {
             if (!item.resource().has("scale")) {
                 throw new BadInputException(
                         "cannot autoscale a " + item.type().name() + ": could not find scale subresource for "

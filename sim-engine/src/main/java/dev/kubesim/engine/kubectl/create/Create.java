@@ -77,7 +77,7 @@ public final class Create implements Verb {
         if (manifests.isEmpty() && invocation.errors().isEmpty()) {
             throw new BadInputException("no objects passed to create");
         }
-        invocation.forEach(manifests, manifest -> {
+        invocation.stages().forEach(manifests, manifest -> {
             JsonObject object = invocation.writes().recorded(manifest.json());
             try {
                 invocation.report(

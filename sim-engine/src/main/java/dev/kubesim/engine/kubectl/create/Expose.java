@@ -71,7 +71,7 @@ public final class Expose implements Verb {
     @Override
     public Step run(Invocation invocation) {
         Selection selection = Selection.of(invocation, invocation.operands());
-        invocation.forEach(Manifests.areGiven(invocation) ? selection.named() : selection.fetch(), item -> {
+        invocation.stages().forEach(Manifests.areGiven(invocation) ? selection.named() : selection.fetch(), item -> {
             if (!EXPOSABLE.contains(item.type())) {
                 throw new BadInputException("cannot expose a " + item.groupKind());
             }

@@ -12,13 +12,13 @@ import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.describe.Describers;
 import dev.kubesim.engine.kubectl.describe.Lookup;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Step;
-import java.util.ArrayList;
 import java.util.List;
 
 /** {@code kubectl describe}. */
@@ -60,16 +60,20 @@ public final class Describe implements Verb {
                     "You must specify the type of resource to describe. Use \"kubectl api-resources\" for a complete list of supported resources.\n");
         }
         Selection selection = Selection.listing(invocation, invocation.operands());
-        List<JsonObject> objects = byPrefix(invocation, selection);
+        List<Item> objects = invocation.stages().once(() -> byPrefix(invocation, selection));
         if (objects.isEmpty()) {
-            objects = selection.fetch().stream().map(Item::json).toList();
+            objects = selection.fetch();
         }
         Lookup lookup =
                 new ClientLookup(invocation.client(), invocation.context().now(), invocation.context());
-        List<String> descriptions = new ArrayList<>();
-        invocation.forEach(
-                objects, object -> descriptions.add(Describers.describe(object, lookup, invocation.isOn(SHOW_EVENTS))));
-        invocation.context().stdout().print(String.join("\n\n", descriptions));
+        invocation.stages().collect(objects, (object, shown) -> {
+            invocation
+                    .context()
+                    .stdout()
+                    .print((shown.isEmpty() ? "" : "\n\n")
+                            + Describers.describe(object.json(), lookup, invocation.isOn(SHOW_EVENTS)));
+            shown.add(JsonBoolean.TRUE);
+        });
         if (objects.isEmpty() && invocation.errors().isEmpty()) {
             selection.remarkOnNothing();
         }
@@ -77,7 +81,7 @@ public final class Describe implements Verb {
     }
 
     /** With "TYPE NAME" and no object of that name, those whose names begin so. */
-    private static List<JsonObject> byPrefix(Invocation invocation, Selection selection) {
+    private static List<Item> byPrefix(Invocation invocation, Selection selection) {
         if (!selection.isSingle() || invocation.operands().size() != 2) {
             return List.of();
         }
@@ -88,6 +92,9 @@ public final class Describe implements Verb {
                 .map(List::of)
                 .orElseGet(() -> invocation.client().list(item.type(), item.namespace(), "", "").stream()
                         .filter(object -> new Resource(object).name().startsWith(item.name()))
-                        .toList());
+                        .toList())
+                .stream()
+                .map(item::with)
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.inspect;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -101,34 +102,30 @@ public final class Get implements Verb {
     }
 
     private static List<GetOutput.Answer> fetch(Invocation invocation, Selection selection, GetOutput output) {
-        List<GetOutput.Answer> answers = new ArrayList<>();
-        invocation.forEach(selection.named(), item -> {
+        List<Item> answers = new ArrayList<>(invocation.stages().items(selection.named(), (item, found) -> {
             try {
-                answers.add(new GetOutput.Answer(
-                        item.type(), invocation.client().send(output.asking(selection.request(item)))));
+                found.accept(item.with(invocation.client().send(output.asking(selection.request(item)))));
             } catch (ApiException e) {
                 if (!e.isNotFound() || !invocation.isOn(IGNORE_NOT_FOUND)) {
                     throw e;
                 }
             }
-        });
-        invocation.forEach(selection.listed(), type -> {
+        }));
+        answers.addAll(invocation.stages().items(selection.listed(), (type, found) -> {
             if (invocation.has(Flags.SUBRESOURCE)) {
-                answers.addAll(subresources(invocation, selection, type, output));
+                subresources(invocation, selection, type, output).forEach(found);
             } else {
-                answers.add(new GetOutput.Answer(
-                        type.kind(), selection.list(type, output.asking(selection.request(type)))));
+                found.accept(new Item(type, "", selection.list(type, output.asking(selection.request(type)))));
             }
-        });
-        return answers;
+        }));
+        return Lists.transform(answers, answer -> new GetOutput.Answer(answer.type(), answer.json()));
     }
 
-    private static List<GetOutput.Answer> subresources(
+    private static List<Item> subresources(
             Invocation invocation, Selection selection, ApiResource type, GetOutput output) {
         return Client.itemsOf(type.kind(), selection.list(type, selection.request(type))).stream()
                 .map(object -> output.asking(selection.request(new Item(type, "", object))))
-                .map(request ->
-                        new GetOutput.Answer(type.kind(), invocation.client().send(request)))
+                .map(request -> new Item(type, "", invocation.client().send(request)))
                 .toList();
     }
 

@@ -163,7 +163,7 @@ final class GetOutput {
         } else if (single) {
             printer.print(ordered.get(0), "", false);
         } else {
-            printer.printList(ordered, JsonObject.of("resourceVersion", ""));
+            invocation.printList(printer, ordered, JsonObject.of("resourceVersion", ""));
         }
     }
 }

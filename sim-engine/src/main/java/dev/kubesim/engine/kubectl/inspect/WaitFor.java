@@ -94,15 +94,29 @@ public final class WaitFor implements Verb {
     }
 
     private static List<Target> existing(Invocation invocation, List<Item> items) {
-        return items.stream()
-                .flatMap(item -> invocation.client().find(item.path()).map(item::with).stream())
-                .map(Target::of)
+        return invocation
+                .stages()
+                .run(
+                        items,
+                        (item, results) -> invocation
+                                .client()
+                                .find(item.path())
+                                .ifPresent(found ->
+                                        results.add(Target.of(item.with(found)).toJson())))
+                .stream()
+                .map(Target::fromJson)
                 .toList();
     }
 
     /** One at a time and in order, so that a wake costs one request. */
     private static Step check(Invocation invocation, String goal, Predicate<JsonObject> condition, Waiting phase) {
         for (int index = 0; index < phase.targets().size(); index++) {
+            if (index > 0 && invocation.stages().mustPause()) {
+                return Step.proceed(new Waiting(
+                        List.copyOf(
+                                phase.targets().subList(index, phase.targets().size())),
+                        phase.failed() || !invocation.errors().isEmpty()));
+            }
             Target target = phase.targets().get(index);
             boolean met = goal.equals("delete")
                     ? target.isGone(invocation.client())

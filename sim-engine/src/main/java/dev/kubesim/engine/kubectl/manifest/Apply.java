@@ -1,5 +1,6 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
@@ -13,11 +14,14 @@ import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** {@code kubectl apply}. */
 public final class Apply implements Verb {
@@ -82,30 +86,45 @@ public final class Apply implements Verb {
         if (manifests.isEmpty() && invocation.errors().isEmpty()) {
             throw new BadInputException("no objects passed to apply");
         }
-        List<JsonObject> results = new ArrayList<>();
-        List<Target> going = new ArrayList<>();
-        List<JsonObject> replacements = new ArrayList<>();
-        invocation.forEach(manifests, manifest -> {
-            try {
-                Applier.Result result = new Applier(invocation).apply(manifest);
-                results.add(result.object());
-                if (!invocation.printer().showsObjects()) {
-                    invocation.report(result.object(), result.operation());
-                }
-            } catch (Applier.Refusal refusal) {
-                if (!invocation.isOn(FORCE) || !refusal.mayPassOnANewObject()) {
-                    throw refusal.reported();
-                }
-                going.add(Deletion.delete(
-                        invocation, manifest, Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD))));
-                replacements.add(Writes.withLastApplied(manifest.json()));
-            }
-        });
-        show(invocation, results);
+        List<JsonObject> outcomes = JsonArray.copyOf(invocation
+                        .stages()
+                        .collect(manifests, (manifest, results) -> results.add(apply(invocation, manifest))))
+                .view(Function.identity());
+        List<JsonObject> refused =
+                outcomes.stream().filter(outcome -> outcome.has("going")).toList();
+        List<Target> going =
+                new ArrayList<>(Lists.transform(refused, outcome -> Target.fromJson(outcome.get("going"))));
+        List<JsonObject> replacements =
+                refused.stream().map(outcome -> outcome.object("replacement")).toList();
+        show(
+                invocation,
+                outcomes.stream()
+                        .filter(outcome -> outcome.has("shown"))
+                        .map(outcome -> outcome.object("shown"))
+                        .toList());
         if (invocation.isOn(Pruner.PRUNE) && invocation.errors().isEmpty()) {
             going.addAll(prune(invocation, manifests));
         }
         return new Recreation(going, replacements, !invocation.errors().isEmpty()).proceed(invocation, "configured");
+    }
+
+    /** Gives the object that is to be {@code shown}, or the one that is {@code going} and its {@code replacement}. */
+    private static JsonObject apply(Invocation invocation, Item manifest) {
+        try {
+            Applier.Result result = new Applier(invocation).apply(manifest);
+            if (invocation.printer().showsObjects()) {
+                return JsonObject.of("shown", result.object());
+            }
+            invocation.report(result.object(), result.operation());
+            return JsonObject.EMPTY;
+        } catch (Applier.Refusal refusal) {
+            if (!invocation.isOn(FORCE) || !refusal.mayPassOnANewObject()) {
+                throw refusal.reported();
+            }
+            Target going = Deletion.delete(
+                    invocation, manifest, Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD)));
+            return JsonObject.of("going", going.toJson(), "replacement", Writes.withLastApplied(manifest.json()));
+        }
     }
 
     private static void checkFlags(Invocation invocation) {
@@ -135,17 +154,19 @@ public final class Apply implements Verb {
         if (invocation.printer().showsObjects() && results.size() == 1) {
             invocation.report(results.get(0), "");
         } else if (invocation.printer().showsObjects() && !results.isEmpty()) {
-            invocation.printer().printList(results, JsonObject.EMPTY);
+            invocation.printList(invocation.printer(), results, JsonObject.EMPTY);
         }
     }
 
     private static List<Target> prune(Invocation invocation, List<Item> manifests) {
-        List<Target> pruned = new ArrayList<>();
+
         JsonObject options = Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD));
-        for (Item item : Pruner.leftOver(invocation, manifests)) {
-            pruned.add(Deletion.delete(invocation, item, options));
+        List<Json> pruned = invocation.stages().run(Pruner.leftOver(invocation, manifests), (item, results) -> {
+            results.add(Deletion.delete(invocation, item, options).toJson());
             invocation.report(item.json(), "pruned");
-        }
-        return invocation.isOn(Deletion.WAIT) && invocation.dryRun() == DryRun.NONE ? pruned : List.of();
+        });
+        return invocation.isOn(Deletion.WAIT) && invocation.dryRun() == DryRun.NONE
+                ? Lists.transform(pruned, Target::fromJson)
+                : List.of();
     }
 }

@@ -16,10 +16,10 @@ import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -132,10 +132,9 @@ public final class Delete implements Verb {
                 && items.stream().anyMatch(item -> !item.type().isNamespaced())) {
             invocation.remark("Warning: deleting cluster-scoped resources, not scoped to the provided namespace");
         }
-        List<Target> going = new ArrayList<>();
-        invocation.forEach(items, item -> {
+        List<Json> going = invocation.stages().collect(items, (item, results) -> {
             try {
-                going.add(Deletion.delete(invocation, item, options));
+                results.add(Deletion.delete(invocation, item, options).toJson());
                 String operation = invocation.isOn(Deletion.FORCE) ? "force deleted" : "deleted";
                 invocation.println(
                         invocation.has(FORMAT)
@@ -150,7 +149,10 @@ public final class Delete implements Verb {
         boolean waits = invocation.isOn(Deletion.WAIT)
                 && invocation.dryRun() == DryRun.NONE
                 && invocation.errors().isEmpty();
-        return await(invocation, new Phase(List.of(), waits ? going : List.of()));
+        return await(
+                invocation,
+                new Phase(
+                        List.of(), waits ? going.stream().map(Target::fromJson).toList() : List.of()));
     }
 
     private static Step await(Invocation invocation, Phase phase) {

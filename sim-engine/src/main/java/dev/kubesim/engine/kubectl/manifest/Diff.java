@@ -14,11 +14,13 @@ import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
 import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -62,16 +64,22 @@ public final class Diff implements Verb {
             throw new BadInputException("KUBECTL_EXTERNAL_DIFF is not available in this simulation");
         }
         List<Item> manifests = Manifests.read(invocation);
-        SortedMap<String, String> byFile = new TreeMap<>();
-        for (Item manifest : manifests) {
+        List<Json> files = new ArrayList<>(invocation.stages().run(manifests, (manifest, results) -> {
             JsonObject live = new Applier(invocation).live(manifest).orElse(JsonObject.EMPTY);
-            byFile.put(fileName(manifest), compare(invocation, manifest, live, merged(invocation, manifest, live)));
-        }
+            results.add(JsonArray.of(
+                    fileName(manifest), compare(invocation, manifest, live, merged(invocation, manifest, live))));
+        }));
         if (invocation.isOn(Pruner.PRUNE)) {
-            Pruner.leftOver(invocation, manifests)
-                    .forEach(item ->
-                            byFile.put(fileName(item), compare(invocation, item, item.json(), JsonObject.EMPTY)));
+            files.addAll(invocation
+                    .stages()
+                    .run(
+                            Pruner.leftOver(invocation, manifests),
+                            (item, results) -> results.add(JsonArray.of(
+                                    fileName(item), compare(invocation, item, item.json(), JsonObject.EMPTY)))));
         }
+        SortedMap<String, String> byFile = new TreeMap<>();
+        files.forEach(file ->
+                byFile.put(file.asArray().get(0).asText(), file.asArray().get(1).asText()));
         byFile.values().forEach(out::append);
     }
 

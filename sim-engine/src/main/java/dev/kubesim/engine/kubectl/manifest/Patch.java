@@ -58,7 +58,7 @@ public final class Patch implements Verb {
         if (items.isEmpty() && invocation.errors().isEmpty()) {
             throw new BadInputException("no objects passed to patch");
         }
-        invocation.forEach(items, item -> {
+        invocation.stages().forEach(items, item -> {
             JsonObject result = invocation.writes().staysLocal()
                     ? type.apply(item.json(), parse(text, invocation), invocation.context())
                     : send(invocation, item, type, body);

@@ -45,6 +45,10 @@ final class Pruner {
     private Pruner() {}
 
     static List<Item> leftOver(Invocation invocation, List<Item> manifests) {
+        return invocation.stages().once(() -> find(invocation, manifests));
+    }
+
+    private static List<Item> find(Invocation invocation, List<Item> manifests) {
         Set<String> kept = manifests.stream().map(Pruner::identity).collect(ImmutableSet.toImmutableSet());
         Set<String> namespaces = manifests.stream()
                 .map(Item::namespace)

@@ -20,9 +20,17 @@ record Recreation(List<Target> going, List<JsonObject> replacements, boolean fai
         if (!left.isEmpty()) {
             return Deletion.await(invocation, left.get(0), new Recreation(left, replacements, failed));
         }
-        invocation.forEach(
-                replacements,
-                object -> invocation.report(invocation.writes().create(invocation.itemOf(object)), operation));
+        for (int index = 0; index < replacements.size(); index++) {
+            if (index > 0 && invocation.stages().mustPause()) {
+                return Step.proceed(new Recreation(
+                        List.of(),
+                        List.copyOf(replacements.subList(index, replacements.size())),
+                        failed || !invocation.errors().isEmpty()));
+            }
+            invocation.forEach(
+                    List.of(replacements.get(index)),
+                    object -> invocation.report(invocation.writes().create(invocation.itemOf(object)), operation));
+        }
         return failed ? Step.exit(1) : invocation.done();
     }
 }

@@ -15,10 +15,10 @@ import dev.kubesim.engine.kubectl.command.RawRequest;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.shell.process.Step;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -58,17 +58,18 @@ public final class Replace implements Verb {
         } else if (invocation.isOn(FORCE) && invocation.dryRun() != DryRun.NONE) {
             throw new BadInputException("--dry-run can not be used when --force is set");
         }
-        List<Item> manifests = Manifests.read(invocation).stream()
-                .map(item -> item.with(invocation.writes().recorded(item.json())))
-                .map(item -> invocation.isOn(Flags.SAVE_CONFIG) ? item.with(Writes.withLastApplied(item.json())) : item)
-                .toList();
+        List<Item> manifests = invocation.stages().items(Manifests.read(invocation), (item, prepared) -> {
+            JsonObject recorded = invocation.writes().recorded(item.json());
+            prepared.accept(
+                    item.with(invocation.isOn(Flags.SAVE_CONFIG) ? Writes.withLastApplied(recorded) : recorded));
+        });
         invocation.requireNoOperands();
         if (manifests.isEmpty() && invocation.errors().isEmpty()) {
             throw new BadInputException("no objects passed to replace");
         } else if (invocation.isOn(FORCE)) {
             return invocation.errors().isEmpty() ? recreate(invocation, manifests) : invocation.done();
         }
-        invocation.forEach(manifests, manifest -> {
+        invocation.stages().forEach(manifests, manifest -> {
             try {
                 invocation.report(invocation.writes().replace(withVersion(invocation, manifest)), "replaced");
             } catch (ApiException e) {
@@ -94,14 +95,16 @@ public final class Replace implements Verb {
 
     private static Step recreate(Invocation invocation, List<Item> manifests) {
         JsonObject options = Deletion.options(invocation, invocation.number(Deletion.GRACE_PERIOD));
-        List<Target> going = new ArrayList<>();
-        for (Item manifest : manifests) {
+        List<Json> going = invocation.stages().run(manifests, (manifest, results) -> {
             if (invocation.client().find(manifest.path()).isPresent()) {
-                going.add(Deletion.delete(invocation, manifest, options));
+                results.add(Deletion.delete(invocation, manifest, options).toJson());
                 invocation.println(Deletion.message(invocation, manifest, "deleted"));
             }
-        }
-        return new Recreation(going, manifests.stream().map(Item::json).toList(), false)
+        });
+        return new Recreation(
+                        going.stream().map(Target::fromJson).toList(),
+                        manifests.stream().map(Item::json).toList(),
+                        false)
                 .proceed(invocation, "replaced");
     }
 }

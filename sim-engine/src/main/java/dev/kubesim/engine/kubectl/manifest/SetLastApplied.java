@@ -31,7 +31,7 @@ final class SetLastApplied implements Verb {
     @Override
     public Step run(Invocation invocation) {
         invocation.requireNoOperands();
-        invocation.forEach(Manifests.read(invocation), manifest -> {
+        invocation.stages().forEach(Manifests.read(invocation), manifest -> {
             Item live = manifest.with(invocation.client().get(manifest.type(), manifest.key()));
             if (!live.annotations().has(Writes.LAST_APPLIED) && !invocation.isOn(CREATE_ANNOTATION)) {
                 throw new BadInputException("no last-applied-configuration annotation found on resource: " + live.name()

@@ -34,19 +34,21 @@ final class ViewLastApplied implements Verb {
             throw invocation.usageError(
                     "Unexpected -o output mode: " + format + ", the flag 'output' must be one of yaml|json");
         }
-        invocation.forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
-            String text = item.annotations().string(Writes.LAST_APPLIED);
-            if (!text.isBlank()) {
-                Json manifest = JsonText.parse(text);
-                invocation
-                        .context()
-                        .stdout()
-                        .print(
-                                format.equals("json")
-                                        ? JsonText.indented(manifest, "  ") + "\n\n"
-                                        : YamlText.write(manifest, invocation.context()));
-            }
-        });
+        invocation
+                .stages()
+                .forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
+                    String text = item.annotations().string(Writes.LAST_APPLIED);
+                    if (!text.isBlank()) {
+                        Json manifest = JsonText.parse(text);
+                        invocation
+                                .context()
+                                .stdout()
+                                .print(
+                                        format.equals("json")
+                                                ? JsonText.indented(manifest, "  ") + "\n\n"
+                                                : YamlText.write(manifest, invocation.context()));
+                    }
+                });
         return invocation.done();
     }
 }

@@ -35,7 +35,7 @@ public final class Cordon implements Verb {
 
     @Override
     public Step run(Invocation invocation) {
-        invocation.forEach(nodes(invocation, usage), node -> mark(invocation, node, cordons));
+        invocation.stages().forEach(nodes(invocation, usage), node -> mark(invocation, node, cordons));
         return invocation.done();
     }
 

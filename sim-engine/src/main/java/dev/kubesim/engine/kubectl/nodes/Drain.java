@@ -80,7 +80,7 @@ public final class Drain implements Verb {
     public Step run(Invocation invocation) {
         Emptying phase = invocation.state(Emptying.class).orElseGet(() -> {
             List<Item> nodes = Cordon.nodes(invocation, USAGE);
-            nodes.forEach(node -> Cordon.mark(invocation, node, true));
+            invocation.stages().run(nodes, (node, results) -> Cordon.mark(invocation, node, true));
             return begin(invocation, nodes.stream().map(Item::name).toList(), List.of(), List.of());
         });
         while (!phase.nodes().isEmpty()) {

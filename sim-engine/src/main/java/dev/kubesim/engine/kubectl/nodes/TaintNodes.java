@@ -68,8 +68,9 @@ public final class TaintNodes implements Verb {
                 .isEmpty()) {
             throw new BadInputException("invalid resource type " + type + ", only node types are supported");
         }
-        invocation.forEach(
-                Selection.of(invocation, resources).fetch(), node -> update(invocation, node, added, removed));
+        invocation
+                .stages()
+                .forEach(Selection.of(invocation, resources).fetch(), node -> update(invocation, node, added, removed));
         return invocation.done();
     }
 

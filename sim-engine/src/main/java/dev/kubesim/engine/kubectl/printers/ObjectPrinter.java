@@ -14,6 +14,7 @@ import dev.kubesim.engine.shell.process.Context;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints objects in the format that {@code -o} names; with none, as "deployment.apps/web created". */
@@ -94,9 +95,7 @@ public final class ObjectPrinter {
         if (template != null) {
             template.print(object);
         } else if (format.equals("json")) {
-            JsonObject shown = shown(object);
-            context.chargeTree(shown, 200, 4);
-            context.stdout().println(typed ? Encoder.indented(shown, INDENT) : JsonText.indented(shown, INDENT));
+            context.stdout().print(json(object, typed));
         } else if (format.equals("yaml")) {
             context.stdout().print((printedYaml ? "---\n" : "") + YamlText.write(shown(object), context));
             printedYaml = true;
@@ -106,12 +105,41 @@ public final class ObjectPrinter {
         }
     }
 
-    public void printList(List<JsonObject> items, JsonObject metadata) {
-        if (showsObjects()) {
-            print(JsonObject.of("apiVersion", "v1", "kind", "List", "metadata", metadata, "items", items), "", false);
-        } else {
-            items.forEach(item -> print(item, "", false));
+    /** Each prints a part of the List, and a command may pause between them. */
+    public List<Runnable> partsOfList(List<JsonObject> items, JsonObject metadata) {
+        JsonObject list = JsonObject.of("apiVersion", "v1", "kind", "List", "metadata", metadata);
+        if (showsObjects() && (template != null || items.isEmpty())) {
+            return List.of(() -> print(list.with("items", items), "", false));
         }
+        return IntStream.range(0, items.size())
+                .<Runnable>mapToObj(index -> () -> {
+                    if (showsObjects()) {
+                        printPart(list.with("items", List.of(items.get(index))), index == 0, index == items.size() - 1);
+                    } else {
+                        print(items.get(index), "", false);
+                    }
+                })
+                .toList();
+    }
+
+    /** Writes a List of one item, and leaves out what comes only before the first or after the last. */
+    private void printPart(JsonObject list, boolean isFirst, boolean isLast) {
+        boolean isJson = format.equals("json");
+        String text = isJson ? json(list, false) : YamlText.write(shown(list), context);
+        String opening = isJson ? "\"items\": [\n" : "items:\n";
+        int start = isFirst ? 0 : text.indexOf(opening) + opening.length();
+        int end = isLast ? text.length() : text.lastIndexOf(isJson ? "\n" + INDENT + "]," : "\nkind: List");
+        context.stdout().print(text.substring(start, end) + (isLast ? "" : isJson ? ",\n" : "\n"));
+    }
+
+    private String json(JsonObject object, boolean typed) {
+        JsonObject shown = shown(object);
+        context.chargeTree(shown, 200, 4);
+        return (typed ? Encoder.indented(shown, INDENT) : JsonText.indented(shown, INDENT)) + "\n";
+    }
+
+    public boolean hasPrintedYaml() {
+        return printedYaml;
     }
 
     /** For a command that printed objects in an earlier step. */

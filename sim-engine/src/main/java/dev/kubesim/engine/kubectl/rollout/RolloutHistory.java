@@ -38,7 +38,7 @@ public final class RolloutHistory implements Verb {
         if (wanted < 0) {
             throw new BadInputException("revision must be a positive integer: " + wanted);
         }
-        invocation.forEach(Rollouts.fetch(invocation), item -> {
+        invocation.stages().forEach(Rollouts.fetch(invocation), item -> {
             if (!Rollouts.KINDS.contains(item.type())) {
                 throw new BadInputException("error retrieving history for " + GoStrings.quote(item.groupKind())
                         + ", no visitor method exists for {" + item.type().group() + " " + item.kind() + "}");

@@ -31,7 +31,7 @@ public final class RolloutPause implements Verb {
 
     @Override
     public Step run(Invocation invocation) {
-        invocation.forEach(Rollouts.fetch(invocation), item -> {
+        invocation.stages().forEach(Rollouts.fetch(invocation), item -> {
             if (!item.type().equals(Kinds.DEPLOYMENT)) {
                 throw Rollouts.refusal(item, (pauses ? "pausing" : "resuming") + " is not supported");
             } else if (item.spec().bool("paused") == pauses) {

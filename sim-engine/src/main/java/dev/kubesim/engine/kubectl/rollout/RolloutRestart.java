@@ -27,7 +27,7 @@ public final class RolloutRestart implements Verb {
     @Override
     public Step run(Invocation invocation) {
         String now = Timestamps.format(invocation.context().now());
-        invocation.forEach(Rollouts.fetch(invocation), item -> {
+        invocation.stages().forEach(Rollouts.fetch(invocation), item -> {
             if (!Rollouts.KINDS.contains(item.type())) {
                 throw Rollouts.refusal(item, "restarting is not supported");
             } else if (item.spec().bool("paused")) {

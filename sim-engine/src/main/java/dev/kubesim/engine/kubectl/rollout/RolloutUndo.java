@@ -51,7 +51,9 @@ public final class RolloutUndo implements Verb {
 
     @Override
     public Step run(Invocation invocation) {
-        invocation.forEach(Rollouts.fetch(invocation), item -> invocation.report(item.json(), undo(invocation, item)));
+        invocation
+                .stages()
+                .forEach(Rollouts.fetch(invocation), item -> invocation.report(item.json(), undo(invocation, item)));
         return invocation.done();
     }
 

@@ -83,7 +83,11 @@ final class WorkListener {
         } else if (parent != null && parent.getKind() == CelExpr.ExprKind.Kind.CALL) {
             operands.put(node.id(), value);
             CelExpr.CelCall call = parent.call();
-            if (node.id() == (call.args().isEmpty() ? node : Iterables.getLast(call.args())).id()) {
+            if (node.id()
+                    == (call.args().isEmpty()
+                                    ? node
+                                    : call.args().get(call.args().size() - 1))
+                            .id()) {
                 prepay(call);
             }
         }
@@ -207,7 +211,7 @@ final class WorkListener {
     /** Pays for going through a value, and returns its size. */
     private long read(Object value) {
         work.charge(NANOS_PER_VALUE);
-        long size = 10
+        long size = 10L
                 + (value instanceof String text
                         ? text.length()
                         : value instanceof CelByteString bytes

@@ -3,6 +3,8 @@ package dev.kubesim.engine.node.image;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.re2j.Pattern;
 import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +95,8 @@ public record Behavior(
 
     private record Trial(com.google.re2j.Pattern when, String arguments) {}
 
-    boolean appliesTo(String arguments) {
+    boolean appliesTo(String arguments, Work work) {
+        work.charge(when == null ? 0 : Regexes.nanosToSearch(when, arguments));
         return when == null || APPLIES.apply(new Trial(when, arguments));
     }
 

@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.io.Resources;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +72,7 @@ public final class Catalogue {
                 throw new UncheckedIOException(e);
             }
         }
-        return Fields.read("", all, Catalogue::new);
+        return Fields.read("", all, Catalogue::new, Work.UNCOUNTED);
     }
 
     public List<ImageEntry> entries() {
@@ -79,8 +80,8 @@ public final class Catalogue {
     }
 
     /** @throws BadInputException naming the field that is wrong */
-    ImageEntry parse(JsonObject entry) {
-        return Fields.read("", entry, this::readEntry);
+    ImageEntry parse(JsonObject entry, Work work) {
+        return Fields.read("", entry, this::readEntry, work);
     }
 
     private ImageEntry readEntry(Fields fields) {

@@ -11,6 +11,8 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Work;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -25,18 +27,20 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
     private final String path;
     private final JsonObject object;
+    private final Work work;
     private final SortedSet<String> known = new TreeSet<>();
 
-    private Fields(String path, JsonObject object) {
+    private Fields(String path, JsonObject object, Work work) {
+        this.work = work;
         this.path = path;
         this.object = object;
     }
 
-    static <T> T read(String path, Json value, Function<Fields, T> reader) {
+    static <T> T read(String path, Json value, Function<Fields, T> reader, Work work) {
         if (!(value instanceof JsonObject) && !value.isNull()) {
             throw new BadInputException((path.isEmpty() ? "image" : path) + ": must be an object");
         }
-        Fields fields = new Fields(path, value.asObject());
+        Fields fields = new Fields(path, value.asObject(), work);
         T result = reader.apply(fields);
         for (String key : fields.object.keys()) {
             if (!fields.known.contains(key)) {
@@ -68,15 +72,25 @@ final class Fields {
 
     @Nullable
     Pattern pattern(String key, int groups) {
-        try {
-            Pattern pattern = has(key) ? Pattern.compile(text(key, "")) : null;
-            if (pattern != null && pattern.groupCount() < groups) {
-                throw refuse(key, "must capture " + groups + " group(s)");
-            }
-            return pattern;
-        } catch (PatternSyntaxException malformed) {
-            throw refuse(key, "not a regular expression: " + malformed.getDescription());
+        if (!has(key)) {
+            return null;
         }
+        String text = text(key, "");
+        Pattern pattern;
+        try {
+            pattern = Regexes.compile(text, work);
+        } catch (BadInputException malformed) {
+            throw refuse(
+                    key,
+                    "not a regular expression: "
+                            + (malformed.getCause() instanceof PatternSyntaxException syntax
+                                    ? syntax.getDescription()
+                                    : malformed.getMessage()));
+        }
+        if (pattern.groupCount() < groups) {
+            throw refuse(key, "must capture " + groups + " group(s)");
+        }
+        return pattern;
     }
 
     boolean flag(String key) {
@@ -113,13 +127,13 @@ final class Fields {
     }
 
     <T> T object(String key, Function<Fields, T> reader) {
-        return read(pathOf(key), take(key), reader);
+        return read(pathOf(key), take(key), reader, work);
     }
 
     <T> List<T> objects(String key, Function<Fields, T> reader) {
         JsonArray items = items(key);
         return IntStream.range(0, items.size())
-                .mapToObj(index -> read(pathOf(key) + "[" + index + "]", items.get(index), reader))
+                .mapToObj(index -> read(pathOf(key) + "[" + index + "]", items.get(index), reader, work))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.model.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,10 +42,10 @@ public record Image(
     }
 
     /** The first of a program's behaviours that takes these arguments. */
-    public Optional<Behavior> chooseBehavior(String program, List<String> arguments) {
+    public Optional<Behavior> chooseBehavior(String program, List<String> arguments, Work work) {
         String joined = String.join(" ", arguments);
         return entry.programs().getOrDefault(program, List.of()).stream()
-                .filter(behavior -> behavior.appliesTo(joined))
+                .filter(behavior -> behavior.appliesTo(joined, work))
                 .findFirst();
     }
 

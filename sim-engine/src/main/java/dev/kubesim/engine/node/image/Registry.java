@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 public final class Registry {
     public static final int MAX_ADDED_IMAGES = 200;
     public static final int MAX_ENTRY_CHARACTERS = 64 * 1024;
+    /** Every restore compiles the patterns of all entries again. */
+    private static final long MAX_NANOS_TO_COMPILE = 3_000_000;
+
     private static final int MAX_REMEMBERED_NAMES = 1000;
     private static final int BYTES_PER_STATE = 64;
 
@@ -45,7 +48,7 @@ public final class Registry {
     public Registry(Kernel kernel) {
         this.kernel = kernel;
         state = kernel.state("registry", State.class, () -> new State(new ArrayList<>()));
-        state.added().forEach(entry -> added.add(catalogue.parse(entry)));
+        state.added().forEach(entry -> added.add(catalogue.parse(entry, Work.UNCOUNTED)));
     }
 
     /**
@@ -57,13 +60,18 @@ public final class Registry {
         if (entry.toString().length() > MAX_ENTRY_CHARACTERS) {
             throw new BadInputException("image: an entry may have at most " + MAX_ENTRY_CHARACTERS + " characters");
         }
+        ImageEntry parsed;
+        try {
+            parsed = kernel.meter().limited(MAX_NANOS_TO_COMPILE, () -> catalogue.parse(entry, kernel.meter()));
+        } catch (Work.Exceeded e) {
+            throw new BadInputException("image: its regular expressions are too large: " + e.getMessage(), e);
+        }
         long room = kernel.share(Share.IMAGES) - addedBytes();
         long bytes = weigh(entry, room);
         if (bytes > room) {
             throw new BadInputException("image: the entries that a simulation adds may take at most "
                     + (kernel.share(Share.IMAGES) >> 20) + " MiB of memory, with their regular expressions");
         }
-        ImageEntry parsed = catalogue.parse(entry);
         if (parsed.entrypoint().isEmpty() && parsed.cmd().isEmpty()) {
             throw new BadInputException("main: an image needs main, cmd or entrypoint");
         }
@@ -132,6 +140,11 @@ public final class Registry {
         return find(key)
                 .orElseGet(() -> catalogue.build(
                         catalogue.withdrawn(), ImageReference.parse(key.name()).orElseThrow()));
+    }
+
+    /** Pays for searching a text with the patterns of an added image. Those of the catalogue are known to be small. */
+    public Work searchesOf(Image image) {
+        return added.contains(image.entry()) ? meter : Work.UNCOUNTED;
     }
 
     public boolean hasRepository(ImageReference reference) {

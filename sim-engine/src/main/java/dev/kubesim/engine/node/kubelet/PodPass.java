@@ -19,6 +19,9 @@ final class PodPass {
     final Pod pod;
     final NodeAgent node;
     final long now;
+
+    int projectedFiles;
+
     private final List<PodContainer> containers = new ArrayList<>(1);
     private @Nullable Sandbox sandbox;
     private long nextMillis = Long.MAX_VALUE;

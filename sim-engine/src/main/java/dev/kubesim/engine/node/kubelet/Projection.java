@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 final class Projection {
     private static final List<String> SOURCES = List.of("configMap", "secret", "downwardAPI");
     private static final int DEFAULT_MODE = 0644;
+    private static final int MAX_FILES = 50_000;
 
     private final PodPass pass;
     private final int defaultMode;
@@ -175,7 +176,10 @@ final class Projection {
         }
     }
 
-    private void add(JsonObject item, Json content, boolean isBase64) {
+    private void add(JsonObject item, Json content, boolean isBase64) throws Blocked {
+        if (++pass.projectedFiles > MAX_FILES) {
+            throw Blocked.mount("KubeSim projects at most " + MAX_FILES + " files into one Pod");
+        }
         files.put(item.string("path"), JsonArray.of(item.integer("mode", defaultMode), content, isBase64));
     }
 }

@@ -120,23 +120,20 @@ final class Variables {
                         + MAX_TOTAL_LENGTH);
     }
 
-    /** Returns the length of all the variables so far. */
-    private static long addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables, long before)
+    /** Returns the room taken so far. Linux counts the name, the equals sign, the closing zero and a pointer too. */
+    private static long addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables, long lengthSoFar)
             throws Blocked {
         boolean isSecret = source.has("secretRef");
-        KeyedData data = find(
-                        pass,
-                        isSecret ? Kinds.SECRET : Kinds.CONFIG_MAP,
-                        source.object(isSecret ? "secretRef" : "configMapRef"))
-                .orElse(null);
-        if (data == null) {
-            return before;
-        }
-        long length = before;
-        for (String key : data.textKeys()) {
+        Optional<KeyedData> data = find(
+                pass,
+                isSecret ? Kinds.SECRET : Kinds.CONFIG_MAP,
+                source.object(isSecret ? "secretRef" : "configMapRef"));
+        long length = lengthSoFar;
+        for (String key : data.map(KeyedData::textKeys).orElse(List.of())) {
             String name = source.string("prefix") + key;
-            String value = data.text(key);
-            length += variables.put(name, value) == null ? name.length() + value.length() : value.length();
+            String value = data.orElseThrow().text(key);
+            variables.put(name, value);
+            length += name.length() + value.length() + 10;
             if (length > MAX_TOTAL_LENGTH) {
                 throw tooLong();
             }
@@ -156,7 +153,7 @@ final class Variables {
         JsonObject reference = source.object(source.has("secretKeyRef") ? "secretKeyRef" : "configMapKeyRef");
         String key = reference.string("key");
         Optional<String> value = find(pass, kind, reference)
-                .filter(data -> data.textKeys().contains(key))
+                .filter(data -> data.object().json().object("data").has(key))
                 .map(data -> data.text(key));
         if (value.isEmpty() && !reference.bool("optional")) {
             throw Blocked.configuration("couldn't find key " + key + " in " + kind.name() + " " + pass.pod.namespace()

@@ -90,6 +90,11 @@ final class Curl {
 
     private Request request(String body) {
         boolean sends = options.has("d") || options.has("json");
+        context.charge(1000
+                + 10L * body.length()
+                + context.arguments().stream()
+                        .mapToLong(word -> 50 + 5L * word.length())
+                        .sum());
         List<String> headers =
                 Lists.newArrayList("User-Agent: " + options.value("A").orElse("curl/8.11.1"), "Accept: */*");
         if (sends) {
@@ -226,6 +231,7 @@ final class Curl {
         Iterator<String> parts = Splitter.on("%{")
                 .split(format.replace("\\n", "\n").replace("\\t", "\t"))
                 .iterator();
+        context.charge(30L * format.length());
         StringBuilder text = new StringBuilder(parts.next());
         parts.forEachRemaining(part -> {
             int end = part.indexOf('}');
@@ -233,6 +239,7 @@ final class Curl {
             if (!variables.containsKey(name)) {
                 context.stderr().println("curl: unknown --write-out variable: '" + name + "'");
             }
+            context.charge(10L * variables.getOrDefault(name, "").length());
             text.append(variables.getOrDefault(name, "")).append(part, end + 1, part.length());
         });
         return text.toString();

@@ -96,6 +96,7 @@ final class Netcat {
     }
 
     private Request request(String input) {
+        context.charge(100L * input.length());
         long timeout = Station.millis(options, "w", Station.FOR_EVER);
         return new Request(
                 requestLine(input).stream().findFirst().orElse(""),

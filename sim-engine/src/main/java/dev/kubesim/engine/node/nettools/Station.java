@@ -87,6 +87,8 @@ record Station(Network network, Context context, Peer peer, IntFunction<Optional
     }
 
     private String read(String path) {
-        return context.files().exists(path) ? context.files().read(path).text() : "";
+        String text = context.files().exists(path) ? context.files().read(path).text() : "";
+        context.charge(2000 + 100L * text.length());
+        return text;
     }
 }

@@ -89,6 +89,7 @@ final class Transfer {
         HttpReply reply = !url.isSecure() && connection.reachesApiServer()
                 ? new HttpReply(400, ImmutableMap.of(), "Client sent an HTTP request to an HTTPS server.\n", 0)
                 : station.network().request(connection, request.callTo(url, connection.from()));
+        station.context().charge(5L * reply.body().length());
         long answered = now + reply.latencyMillis();
         end(
                 answered > deadline ? Result.of(Result.Ending.ANSWER_TIMEOUT, ip) : Result.of(reply, ip),

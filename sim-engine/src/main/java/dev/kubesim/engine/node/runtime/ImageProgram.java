@@ -62,8 +62,9 @@ final class ImageProgram implements Program {
         Image image = inventory.registry.get(run.image);
         Task task = new Task();
         task.program = image.programFor(context.name());
-        Behavior behavior =
-                image.chooseBehavior(task.program, context.arguments()).orElse(null);
+        Behavior behavior = image.chooseBehavior(
+                        task.program, context.arguments(), inventory.registry.searchesOf(image))
+                .orElse(null);
         if (behavior == null) {
             context.stderr().println("kubesim: " + context.name() + " is not simulated with these arguments");
             return Step.exit(NOT_SIMULATED_EXIT_CODE);

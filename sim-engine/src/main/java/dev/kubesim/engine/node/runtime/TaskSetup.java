@@ -6,7 +6,9 @@ import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Catalogue;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -36,7 +38,9 @@ final class TaskSetup {
             new Memo<>(251, Search::firstGroup, (search, group) -> search.text().length() <= MAX_REMEMBERED_LENGTH);
 
     private static final Memo<Search, JsonArray> ROUTES = new Memo<>(
-            61, TaskSetup::findRoutes, (search, routes) -> search.text().length() <= MAX_REMEMBERED_LENGTH);
+            61,
+            search -> findRoutes(search.pattern().matcher(search.text())),
+            (search, routes) -> search.text().length() <= MAX_REMEMBERED_LENGTH);
 
     /** Why it will not start. */
     record Complaint(String message, int exitCode) {}
@@ -64,15 +68,18 @@ final class TaskSetup {
         Task task = view.task();
         Behavior behavior = view.behavior();
         String configuration = readConfiguration(context.files(), behavior.configuration());
+        String arguments = String.join(" ", context.arguments());
+        Work work =
+                view.inventory().registry.searchesOf(view.inventory().registry.get(view.run().image));
         behavior.parameters()
                 .forEach((name, parameter) -> task.parameters = task.parameters.with(
                         name,
-                        firstGroup(parameter.argument(), String.join(" ", context.arguments()))
+                        firstGroup(parameter.argument(), arguments, work)
                                 .or(() -> Optional.ofNullable(Strings.emptyToNull(
                                         context.environment().get(parameter.variable()))))
-                                .or(() -> firstGroup(parameter.configured(), configuration))
+                                .or(() -> firstGroup(parameter.configured(), configuration, work))
                                 .orElseGet(() -> view.expand(parameter.otherwise()))));
-        task.routes = configuredRoutes(behavior, configuration);
+        task.routes = configuredRoutes(behavior, configuration, work);
         task.cpuMillis = view.amount(behavior.use().cpu()).millis();
         task.memoryBytes = view.amount(behavior.use().memory()).value();
         task.leakBytesPerSecond = view.amount(behavior.use().leakPerSecond()).value();
@@ -99,10 +106,11 @@ final class TaskSetup {
         return new Task.Binding(text.equals("*") ? Task.Binding.EVERY_PORT : bound, Ports.isLoopback(address));
     }
 
-    private static Optional<String> firstGroup(com.google.re2j.@Nullable Pattern pattern, String text) {
+    private static Optional<String> firstGroup(com.google.re2j.@Nullable Pattern pattern, String text, Work work) {
         if (pattern == null) {
             return Optional.empty();
         }
+        work.charge(Regexes.nanosToSearch(pattern, text));
         return SEARCHES.apply(new Search(pattern, text));
     }
 
@@ -124,15 +132,18 @@ final class TaskSetup {
         return Texts.truncate(text.toString(), MAX_CONFIGURATION_LENGTH, "");
     }
 
-    private static JsonArray configuredRoutes(Behavior behavior, String configuration) {
+    private static JsonArray configuredRoutes(Behavior behavior, String configuration, Work work) {
         var pattern = behavior.configuredRoutes();
+        if (pattern != null && work != Work.UNCOUNTED) {
+            return findRoutes(Regexes.matcher(pattern, configuration, work));
+        }
         return pattern == null ? JsonArray.EMPTY : ROUTES.apply(new Search(pattern, configuration));
     }
 
     /** The body is whichever of the groups after the status took part, so that it may be quoted in several ways. */
-    private static JsonArray findRoutes(Search search) {
+    private static JsonArray findRoutes(com.google.re2j.Matcher found) {
         List<JsonObject> routes = new ArrayList<>();
-        var found = search.pattern().matcher(search.text());
+
         while (routes.size() < MAX_CONFIGURED_ROUTES && found.find()) {
             String body = IntStream.rangeClosed(3, found.groupCount())
                     .mapToObj(found::group)

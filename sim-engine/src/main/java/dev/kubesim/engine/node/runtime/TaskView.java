@@ -28,7 +28,9 @@ record TaskView(Inventory inventory, ContainerRun run, Task task) {
     }
 
     String expand(Template template) {
-        return template.expand(this::value, inventory.kernel.now());
+        String text = template.expand(this::value, inventory.kernel.now());
+        inventory.kernel.meter().charge(20L * (template.text().length() + text.length()));
+        return text;
     }
 
     /** A path, taken from the directory that the task started in. */

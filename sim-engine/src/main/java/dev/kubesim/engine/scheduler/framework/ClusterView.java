@@ -118,6 +118,9 @@ public final class ClusterView {
 
     /** Each node, as often as it has Pods that match. */
     public Multiset<NodeInfo> count(PodQuery query) {
+        store.meter()
+                .charge(500L * query.namespaces().size()
+                        + (150 + query.selector().nanosToMatch()) * placements.size());
         Multiset<NodeInfo> counts = queries.remove(query);
         if (counts == null) {
             counts = countAfresh(query);
@@ -144,6 +147,7 @@ public final class ClusterView {
 
     /** The distinct affinity terms of the placed Pods, each with the nodes of the Pods that have it. */
     public Map<AffinityTerm, Multiset<NodeInfo>> placedTerms() {
+        store.meter().charge(300L * terms.size());
         return Collections.unmodifiableMap(terms);
     }
 

@@ -314,6 +314,11 @@ public final class Context implements Work {
         }
     }
 
+    /** In this step. */
+    public long chargedNanos() {
+        return meter.charged() - startNanos;
+    }
+
     /** Whether the step has had its slice of the host's time. */
     public boolean isSliceOver() {
         return meter.charged() - startNanos >= allowedNanos;

@@ -43,8 +43,11 @@ public final class CharacterClasses {
         int index = 1;
         index += pattern.startsWith("^", index) || (backslashEscapes && pattern.startsWith("!", index)) ? 1 : 0;
         index += pattern.startsWith("]", index) ? 1 : 0;
+        int lastClassEnd = pattern.lastIndexOf(":]");
         while (index < pattern.length() && pattern.charAt(index) != ']') {
-            int classEnd = pattern.startsWith("[:", index) ? pattern.indexOf(":]", index + 2) : -1;
+            int classEnd = index + 2 <= lastClassEnd && pattern.startsWith("[:", index)
+                    ? pattern.indexOf(":]", index + 2)
+                    : -1;
             index = classEnd >= 0 ? classEnd + 2 : index + (backslashEscapes && pattern.charAt(index) == '\\' ? 2 : 1);
         }
         return index < pattern.length() ? open + index : -1;

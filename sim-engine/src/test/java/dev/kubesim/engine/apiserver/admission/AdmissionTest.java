@@ -32,19 +32,27 @@ final class AdmissionTest {
 
     @Test
     void aListPastTheLimitIsRefusedByName() {
+        JsonObject any = JsonObject.of("operator", "Exists");
+        JsonObject gate = JsonObject.of("conditionType", "a");
         assertThat(createPod(
                                 "fits",
                                 JsonObject.of(
-                                        "tolerations", Collections.nCopies(4000, JsonObject.of("operator", "Exists"))))
+                                        "readinessGates",
+                                        Collections.nCopies(5000, gate),
+                                        "tolerations",
+                                        Collections.nCopies(200, any)))
                         .code())
                 .isEqualTo(201);
-        assertThat(createPod(
-                                "huge",
-                                JsonObject.of(
-                                        "tolerations", Collections.nCopies(5001, JsonObject.of("operator", "Exists"))))
-                        .body()
-                        .string("message"))
-                .isEqualTo("Request entity too large: \"tolerations\" has 5001 items, and the limit is 5000");
+        assertThat(refusalOf("readinessGates", Collections.nCopies(5001, gate)))
+                .endsWith("\"readinessGates\" has 5001 items, and the limit is 5000");
+        assertThat(refusalOf("tolerations", Collections.nCopies(201, any)))
+                .endsWith("\"tolerations\" has 201 items, and the limit is 200");
+        assertThat(refusalOf("topologySpreadConstraints", Collections.nCopies(500, JsonObject.of("maxSkew", 1))))
+                .endsWith("\"topologySpreadConstraints\" has 2001 values, and the limit is 2000");
+    }
+
+    private String refusalOf(String field, List<JsonObject> items) {
+        return createPod("huge", JsonObject.of(field, items)).body().string("message");
     }
 
     @Test

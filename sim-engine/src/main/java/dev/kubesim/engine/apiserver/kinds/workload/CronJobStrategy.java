@@ -24,6 +24,7 @@ public final class CronJobStrategy extends WorkloadRules {
     /** The controller adds eleven characters to make a Job's name, which must fit a label. */
     private static final int MAX_NAME_LENGTH = 52;
 
+    private static final int MAX_SCHEDULE_LENGTH = 1000;
     private static final Pattern ZONE_PART = Pattern.compile("(?!-|\\.{1,2}$)[A-Za-z.\\-_0-9+]{1,14}");
 
     public CronJobStrategy() {
@@ -85,6 +86,10 @@ public final class CronJobStrategy extends WorkloadRules {
     }
 
     private static void schedule(Field schedule) {
+        if (schedule.text().length() > MAX_SCHEDULE_LENGTH) {
+            schedule.invalid("KubeSim reads a schedule of at most " + MAX_SCHEDULE_LENGTH + " characters");
+            return;
+        }
         try {
             CronSchedule.parse(schedule.text(), "");
         } catch (BadInputException e) {

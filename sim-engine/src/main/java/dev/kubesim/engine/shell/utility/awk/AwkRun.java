@@ -15,7 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a program through BEGIN, its records and END, pausing between records when it must. */
+/** Takes a program through BEGIN, its records and END, pausing between records and in loops when it must. */
 final class AwkRun {
     enum Phase {
         BEGIN,
@@ -35,6 +35,9 @@ final class AwkRun {
 
         @Nullable
         String current;
+
+        @Nullable
+        Bookmark bookmark;
     }
 
     private final Memory memory;
@@ -58,6 +61,10 @@ final class AwkRun {
         if (code.readsAhead() && files.contains("-") && !context.stdin().isComplete()) {
             return Step.await(Wait.endOfInput(), memory);
         }
+        if (memory.bookmark != null) {
+            awk.resumeAt(memory.bookmark);
+            memory.bookmark = null;
+        }
         context.noteSetUp();
         while (true) {
             if (memory.phase == Phase.RECORDS && memory.current == null) {
@@ -76,6 +83,9 @@ final class AwkRun {
                 if (advance()) {
                     return Step.exit(memory.hasFailed() ? 2 : memory.globals.exitCode);
                 }
+            } catch (Bookmark.Pause pause) {
+                memory.bookmark = pause.bookmark;
+                return Step.proceed(memory);
             } catch (Channels.AwaitingChild e) {
                 memory.globals = before;
                 return Step.await(Wait.child(requireNonNull(memory.channels.child)), memory);
@@ -88,9 +98,9 @@ final class AwkRun {
         boolean exits = false;
         try {
             switch (memory.phase) {
-                case BEGIN -> code.begin().forEach(awk::execute);
+                case BEGIN -> awk.executeAll(code.begin());
                 case RECORDS -> awk.applyRules(requireNonNull(memory.current));
-                case END -> code.end().forEach(awk::execute);
+                case END -> awk.executeAll(code.end());
             }
         } catch (Evaluator.Jump jump) {
             exits = jump.exits;

@@ -7,9 +7,12 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -43,6 +46,8 @@ final class Evaluator {
     private final Map<String, Regex> regexes = new LinkedHashMap<>();
     private Map<String, Globals.Cell> locals = ImmutableMap.of();
     private Value returned = Value.UNSET;
+    private @Nullable Bookmark resumed;
+    private int calls;
     private int depth;
 
     Evaluator(Code code, Globals globals, Context context, Channels channels, Supplier<Channels.Read> mainInput) {
@@ -71,19 +76,71 @@ final class Evaluator {
         return globals;
     }
 
+    void resumeAt(Bookmark bookmark) {
+        resumed = bookmark;
+        record.setFields(bookmark.fields());
+    }
+
+    /** The part that a statement goes on with after a pause; empty if it starts afresh. */
+    OptionalInt resumedPart() {
+        return resumed == null || resumed.parts().isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of(resumed.parts().pop());
+    }
+
+    Deque<String> keysLeft(String array) {
+        return resumed == null || resumed.keys().isEmpty()
+                ? new ArrayDeque<>(keys(array))
+                : resumed.keys().pop();
+    }
+
+    /** A function's call is part of an expression, and a command's step is run again, so neither can be returned to. */
+    void pauseIfDue() {
+        if (calls == 0 && !code.runsCommands() && context.shouldYield()) {
+            Bookmark.Pause pause = new Bookmark.Pause(record.fields());
+            pause.bookmark.parts().push(0);
+            throw pause;
+        }
+    }
+
+    Code.Outcome executePart(int part, Code.Statement statement) {
+        try {
+            return execute(statement);
+        } catch (Bookmark.Pause pause) {
+            pause.bookmark.parts().push(part);
+            throw pause;
+        }
+    }
+
+    Code.Outcome executeAll(List<Code.Statement> statements) {
+        Code.Outcome outcome = Code.Outcome.NORMAL;
+        for (int part = resumedPart().orElse(0); part < statements.size() && outcome == Code.Outcome.NORMAL; part++) {
+            outcome = executePart(part, statements.get(part));
+        }
+        return outcome;
+    }
+
     void applyRules(String line) {
-        count();
-        record.set(line);
-        for (int index = 0; index < code.rules().size(); index++) {
-            Code.Rule rule = code.rules().get(index);
-            if (rule.pattern() == null || globals.activeRanges.contains(index) || isTrue(rule.pattern())) {
-                globals.activeRanges.remove(index);
-                if (rule.rangeEnd() != null && !isTrue(rule.rangeEnd())) {
-                    globals.activeRanges.add(index);
-                }
-                execute(rule.action());
+        int resumedRule = resumedPart().orElse(-1);
+        if (resumedRule < 0) {
+            count();
+            record.set(line);
+        }
+        for (int index = Math.max(0, resumedRule); index < code.rules().size(); index++) {
+            if (index == resumedRule || applies(index)) {
+                executePart(index, code.rules().get(index).action());
             }
         }
+    }
+
+    private boolean applies(int index) {
+        Code.Rule rule = code.rules().get(index);
+        if (rule.pattern() != null && !globals.activeRanges.remove(index) && !isTrue(rule.pattern())) {
+            return false;
+        } else if (rule.rangeEnd() != null && !isTrue(rule.rangeEnd())) {
+            globals.activeRanges.add(index);
+        }
+        return true;
     }
 
     Code.Outcome execute(Code.Statement statement) {
@@ -185,7 +242,7 @@ final class Evaluator {
     }
 
     /** POSIX leaves the order open. Whole numbers come first here, in their order, and then the rest. */
-    List<String> keys(String name) {
+    private List<String> keys(String name) {
         context.spend(array(name).size());
         return array(name).keySet().stream()
                 .map(key -> {
@@ -217,10 +274,12 @@ final class Evaluator {
         }
         Map<String, Globals.Cell> outer = locals;
         locals = parameters;
+        calls++;
         try {
             return execute(routine.body()) == Code.Outcome.RETURN ? returned : Value.UNSET;
         } finally {
             locals = outer;
+            calls--;
         }
     }
 

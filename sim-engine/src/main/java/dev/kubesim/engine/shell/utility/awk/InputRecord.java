@@ -31,6 +31,14 @@ final class InputRecord {
         fields = new ArrayList<>(split(text, awk.get("FS").string(awk.context())));
     }
 
+    List<String> fields() {
+        return fields;
+    }
+
+    void setFields(List<String> fields) {
+        this.fields = fields;
+    }
+
     int size() {
         return fields.size();
     }

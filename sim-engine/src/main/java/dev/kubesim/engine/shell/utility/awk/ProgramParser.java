@@ -5,7 +5,7 @@ import dev.kubesim.engine.shell.utility.awk.Code.Expression;
 import dev.kubesim.engine.shell.utility.awk.Code.Outcome;
 import dev.kubesim.engine.shell.utility.awk.Code.Statement;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -66,13 +66,7 @@ final class ProgramParser {
         for (skipTerminators(); !tokens.take("}"); skipTerminators()) {
             statements.add(statement());
         }
-        return awk -> {
-            Outcome outcome = Outcome.NORMAL;
-            for (int index = 0; index < statements.size() && outcome == Outcome.NORMAL; index++) {
-                outcome = awk.execute(statements.get(index));
-            }
-            return outcome;
-        };
+        return awk -> awk.executeAll(statements);
     }
 
     private Statement statement() {
@@ -105,7 +99,10 @@ final class ProgramParser {
         Statement then = statement();
         skipTerminators();
         Statement otherwise = tokens.take("else") ? statement() : NOTHING;
-        return awk -> awk.execute(awk.isTrue(condition) ? then : otherwise);
+        return awk -> {
+            int part = awk.resumedPart().orElseGet(() -> awk.isTrue(condition) ? 0 : 1);
+            return awk.executePart(part, part == 0 ? then : otherwise);
+        };
     }
 
     private Statement forStatement() {
@@ -115,16 +112,7 @@ final class ProgramParser {
         if (tokens.take("in")) {
             String array = tokens.name();
             tokens.expect(")");
-            Statement body = statement();
-            return awk -> {
-                Iterator<String> keys = awk.keys(array).iterator();
-                Statement round = inner -> {
-                    inner.set(variable, Value.ofInput(keys.next()));
-                    return inner.execute(body);
-                };
-                return loop(inner -> Value.of(keys.hasNext()), round, NOTHING, false)
-                        .execute(awk);
-            };
+            return loopOverKeys(variable, array, statement());
         }
         tokens.position = start;
         Statement first = tokens.sees(";") ? NOTHING : simpleStatement();
@@ -133,21 +121,37 @@ final class ProgramParser {
         tokens.expect(";");
         Statement advance = tokens.sees(")") ? NOTHING : simpleStatement();
         tokens.expect(")");
-        Statement rest = loop(condition, statement(), advance, false);
+        List<Statement> both = List.of(first, loop(condition, statement(), advance, false));
+        return awk -> awk.executeAll(both);
+    }
+
+    private static Statement loopOverKeys(String variable, String array, Statement body) {
         return awk -> {
-            awk.execute(first);
-            return awk.execute(rest);
+            Deque<String> keys = awk.keysLeft(array);
+            List<Statement> round = List.of(action(inner -> inner.set(variable, Value.ofInput(keys.pop()))), body);
+            try {
+                return loop(inner -> Value.of(!keys.isEmpty()), inner -> inner.executeAll(round), NOTHING, false)
+                        .execute(awk);
+            } catch (Bookmark.Pause pause) {
+                pause.bookmark.keys().push(keys);
+                throw pause;
+            }
         };
     }
 
     private static Statement loop(Expression condition, Statement body, Statement advance, boolean runsAtLeastOnce) {
         return awk -> {
-            for (boolean goesOn = runsAtLeastOnce || awk.isTrue(condition); goesOn; goesOn = awk.isTrue(condition)) {
-                Outcome outcome = awk.execute(body);
+            boolean goesOn = awk.resumedPart().isPresent() || runsAtLeastOnce || awk.isTrue(condition);
+            while (goesOn) {
+                Outcome outcome = awk.executePart(0, body);
                 if (outcome == Outcome.BREAK || outcome == Outcome.RETURN) {
                     return outcome == Outcome.BREAK ? Outcome.NORMAL : outcome;
                 }
                 awk.execute(advance);
+                goesOn = awk.isTrue(condition);
+                if (goesOn) {
+                    awk.pauseIfDue();
+                }
             }
             return Outcome.NORMAL;
         };

@@ -5,6 +5,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.math.IntMath;
 import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -12,6 +13,7 @@ import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.math.RoundingMode;
 import java.util.List;
 
 final class Cut extends Utility {
@@ -50,7 +52,7 @@ final class Cut extends Utility {
                 context.stdout().print(options.has("s") ? "" : line + "\n");
                 continue;
             }
-            context.charge(PIECE_NANOS
+            context.charge((PIECE_NANOS + 20L * IntMath.log2(ranges.asRanges().size() + 1, RoundingMode.DOWN))
                     * (byFields ? 1L + CharMatcher.is(delimiter.charAt(0)).countIn(line) : line.length()));
             List<String> pieces = byFields ? Splitter.on(delimiter).splitToList(line) : Texts.pieces(line, 1);
             String separator = "";

@@ -3,6 +3,10 @@ package dev.kubesim.engine.shell.utility.filters;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Ordering;
+import dev.kubesim.engine.model.Substrings;
+import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -10,14 +14,16 @@ import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** Sorts as in the C locale. */
 final class Sort extends Utility {
     private static final String KEY_FLAGS = "bfghnrV";
+    private static final CharMatcher BLANK = CharMatcher.anyOf(" \t");
 
     /** Fields and characters count from 1; an end of 0 means "to the end". */
     private record Position(int field, int character, String flags) {
@@ -46,6 +52,11 @@ final class Sort extends Utility {
     }
 
     @Override
+    public List<Class<?>> states() {
+        return List.of(MergeSort.class);
+    }
+
+    @Override
     protected int troubleExitCode() {
         return 2;
     }
@@ -56,34 +67,49 @@ final class Sort extends Utility {
                 .map(Options.Given::name)
                 .filter(KEY_FLAGS::contains)
                 .collect(Collectors.joining());
-        Comparator<String> byKeys = options.values("k").stream()
-                .map(key -> byKey(key, global, options.value("t").orElse("")))
-                .reduce(Comparator::thenComparing)
-                .orElse(order(global));
-        Comparator<String> lastResort = options.has("r") ? Comparator.reverseOrder() : Comparator.naturalOrder();
-        List<String> lines = readLines(context, options.operands());
-        lines.sort(options.has("s") || options.has("u") ? byKeys : byKeys.thenComparing(lastResort));
-        StringBuilder out = new StringBuilder();
-        for (int index = 0; index < lines.size(); index++) {
-            if (!options.has("u") || index == 0 || byKeys.compare(lines.get(index - 1), lines.get(index)) != 0) {
-                out.append(lines.get(index)).append('\n');
-            }
+        String separator = options.value("t").orElse("");
+        List<Comparator<String>> keys = new ArrayList<>();
+        options.values("k").forEach(key -> keys.add(byKey(key, global, separator, context)));
+        if (keys.isEmpty()) {
+            keys.add(order(global, context));
         }
+        if (!options.has("s") && !options.has("u")) {
+            keys.add(order(options.has("r") ? "r" : "", context));
+        }
+        MergeSort sort = context.state(MergeSort.class).orElseGet(() -> MergeSort.of(readAll(context, options)));
+        context.noteSetUp();
+        if (!sort.advance(Ordering.compound(keys), options.has("u"), context)) {
+            return Step.proceed(sort);
+        }
+        String out = sort.result(context);
         options.value("o")
                 .ifPresentOrElse(
-                        file -> context.files().write(file, Text.encode(out.toString(), context)),
+                        file -> context.files().write(file, Text.encode(out, context)),
                         () -> context.stdout().print(out));
         return Step.exit(0);
     }
 
-    private static Comparator<String> byKey(String key, String global, String separator) {
+    private static String readAll(Context context, Options options) {
+        return orStdin(options.operands()).stream()
+                .map(operand -> readText(context, operand))
+                .map(text -> text.isEmpty() || text.endsWith("\n") ? text : text + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private static Comparator<String> byKey(String key, String global, String separator, Work work) {
+        work.charge(2000);
         List<Position> ends = Splitter.on(',')
                 .limit(2)
                 .splitToStream(key)
                 .map(Position::parse)
                 .toList();
         String own = ends.stream().map(Position::flags).collect(Collectors.joining());
-        return Comparator.comparing(line -> extract(line, ends, separator), order(own.isEmpty() ? global : own));
+        return Comparator.comparing(
+                line -> {
+                    work.charge(50 + 15L * line.length());
+                    return extract(line, ends, separator);
+                },
+                order(own.isEmpty() ? global : own, work));
     }
 
     private static String extract(String line, List<Position> ends, String separator) {
@@ -111,24 +137,35 @@ final class Sort extends Utility {
 
     /** Without a separator, a field is its leading blanks and then what is not blank. */
     private static int fieldEnd(String line, int start, String separator) {
-        CharMatcher blank = CharMatcher.anyOf(" \t");
-        int text = blank.negate().indexIn(line, start);
-        int end = !separator.isEmpty() ? line.indexOf(separator, start) : text < 0 ? -1 : blank.indexIn(line, text);
+        int text = separator.isEmpty() ? BLANK.negate().indexIn(line, start) : start;
+        int end = !separator.isEmpty()
+                ? Substrings.indexOf(line, separator, start)
+                : text < 0 ? -1 : BLANK.indexIn(line, text);
         return end < 0 ? line.length() : end;
     }
 
-    private static Comparator<String> order(String flags) {
+    private static Comparator<String> order(String flags, Work work) {
+        ToDoubleFunction<String> number = text -> {
+            work.charge(30 + Numbers.nanosToRead(text));
+            return Numbers.leading(text) + 0.0;
+        };
         Comparator<String> order;
         if (flags.contains("n") || flags.contains("g")) {
-            order = Comparator.comparingDouble(text -> Numbers.leading(text) + 0.0);
+            order = Comparator.comparingDouble(number);
         } else if (flags.contains("h")) {
-            order = Comparator.comparingInt(Sort::magnitude).thenComparingDouble(Numbers::leading);
+            order = Comparator.<String>comparingInt(text -> {
+                        work.charge(Numbers.nanosToRead(text));
+                        return magnitude(text);
+                    })
+                    .thenComparingDouble(number);
         } else {
+            boolean strips = flags.contains("b");
+            boolean pads = flags.contains("V");
+            boolean folds = flags.contains("f");
             order = Comparator.comparing(text -> {
-                String bare = flags.contains("b") ? text.stripLeading() : text;
-                return flags.contains("V")
-                        ? withPaddedNumbers(bare)
-                        : flags.contains("f") ? bare.toUpperCase(Locale.ROOT) : bare;
+                work.charge(15 + text.length() * (pads ? 60L : folds ? 20 : strips ? 4 : 1) / 2);
+                String bare = strips ? text.stripLeading() : text;
+                return pads ? withPaddedNumbers(bare) : folds ? Texts.upperCase(bare) : bare;
             });
         }
         return flags.contains("r") ? order.reversed() : order;
