@@ -2,11 +2,10 @@ package dev.kubesim.engine.kernel;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Comparator;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Numbers distinct values from 0. A full lab has millions, and this takes a quarter of the memory that a map would. */
 final class Numbering<T> {
@@ -25,9 +24,11 @@ final class Numbering<T> {
 
     private int[] next = new int[FIRST_CAPACITY];
 
-    Numbering(Comparator<? super T> order) { crowded = new TreeMap<>(order); }
+    Numbering(Comparator<? super T> order) {
+        crowded = new TreeMap<>(order);
+    }
 
- int find(T value) {
+    int find(T value) {
         int hash = value.hashCode();
         for (int link = first[bucket(hash)]; link != 0; link = next[link - 1]) {
             T known = values.get(link - 1);

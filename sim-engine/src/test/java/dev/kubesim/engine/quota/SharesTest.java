@@ -170,7 +170,7 @@ final class SharesTest {
         assertThat(filler.fillImages()).contains("at most 4 MiB");
         JsonObject vast = Filler.yaml("{name: example.com/vast, main: {when: '((a{999}){999}){999}'}}");
         assertThatThrownBy(() -> Simulation.start(filler.lab.settings()).apply(new Input.AddImage(Actor.ADMIN, vast)))
-                .hasMessageContaining("regular expressions");
+                .hasMessageContaining("expression too large");
     }
 
     @Test
@@ -199,8 +199,8 @@ final class SharesTest {
 
     @Test
     void aPodCountsForItsContainers() {
-        assertThat(filler.createUntilFull(Filler.CORE + "pods", count -> Filler.pod("many-" + count, 1000, "true")))
-                .isEqualTo(8);
+        assertThat(filler.createUntilFull(Filler.CORE + "pods", count -> Filler.pod("many-" + count, 200, "true")))
+                .isEqualTo(40);
     }
 
     @Test

@@ -144,7 +144,7 @@ public final class Registry {
 
     /** Pays for searching a text with the patterns of an added image. Those of the catalogue are known to be small. */
     public Work searchesOf(Image image) {
-        return added.contains(image.entry()) ? meter : Work.UNCOUNTED;
+        return added.contains(image.entry()) ? kernel.meter() : Work.UNCOUNTED;
     }
 
     public boolean hasRepository(ImageReference reference) {
