@@ -1893,7 +1893,7 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Event'}}
         next: *cursor
     EventFrame:
-      description: A frame's `data` is an Event, its `event` the type and its `id` the stream's cursor. Comments are heartbeats.
+      description: A frame's `data` is an Event, its `event` the type and its `id` the stream's cursor. A heartbeat is a comment with the cursor as its `id`.
       type: object
       additionalProperties: true
       required: [type]
