@@ -1306,7 +1306,7 @@ components:
         | 401 | No token, or one that is unknown, expired or revoked |
         | 403 | The token may see this but not do it, or a quota is used up |
         | 404 | It does not exist, or the token may not see it |
-        | 409 | The name is in use, the simulation has failed, or a call with this `Idempotency-Key` is under way |
+        | 409 | The name is in use, the simulation has failed, or a call with this `Idempotency-Key` is under way; a cursor is from before a restore; a rewind cannot be exact |
         | 413 | The body is past its limit |
         | 422 | The `Idempotency-Key` was used for a different call |
         | 429, 503 | Try again after `Retry-After` seconds |
@@ -1723,7 +1723,7 @@ components:
       properties:
         stdout: {type: string}
         stderr: {type: string}
-        exitCode: {type: integer}
+        exitCode: {type: integer, description: "The command's, but 255 in place of 0 if output was missed."}
         prompt: {type: string}
         now: {type: string, format: date-time}
         edit: {$ref: '#/components/schemas/Edit'}
@@ -1736,7 +1736,7 @@ components:
       properties:
         id: {type: string}
         text: {type: string}
-        exitCode: {type: integer}
+        exitCode: {type: integer, description: "The command's, but 255 in place of 0 if output was missed."}
         prompt: {type: string}
         now: {type: string, format: date-time}
         edit: {$ref: '#/components/schemas/Edit'}

@@ -32,6 +32,22 @@ def export(service: Replica, lab: str) -> bytes:
     return b"".join(service.lines("GET", f"/api/v1/simulations/{lab}/export", None, PATIENCE_SECONDS))
 
 
+def fill_the_rest(service: Replica, lab: str) -> None:
+    """With noise: the watch history, the terminals' variables, containers' variables, and the files."""
+    noise = "head -c {} /dev/urandom | base64 -w0"
+    for script in (
+        f"""for n in $(seq 20); do kubectl delete configmap part-$n; {noise.format(675_000)} > part
+              kubectl create configmap part-$n --from-file=part; sleep 1; done; kubectl delete configmap part-1""",
+        *[f"kept_{n}=$({noise.format(3_000_000)})" for n in range(3)],
+        f"""for n in $(seq 8); do
+              kubectl run holder-$n --image=busybox -- sh -c 'held=$({noise.format(3_000_000)}); sleep 100000'; sleep 90
+            done""",
+        "for n in 1 2 3; do head -c 13000000 /dev/urandom > noise-$n; sleep 1; done",
+    ):
+        result = service.run(lab, script)
+        require(result["stderr"] == "", f"{lab} was not filled: {result['stderr'][:200]}")
+
+
 @case
 def huge_imports(service: Replica) -> str:
     with connect(service, "POST", "/imports?name=imported", 4096 * MEBIBYTE) as client:
@@ -59,7 +75,7 @@ def compression_bombs(service: Replica) -> str:
 def exports_and_imports_of_a_full_lab_at_once(service: Replica) -> str:
     with new_lab(service, "source") as lab, names(service, "copy", 2) as copies:
         fill(service, lab, 200)
-        service.run(lab, "for n in 1 2 3 4; do head -c 16000000 /dev/urandom > noise-$n; sleep 1; done")
+        fill_the_rest(service, lab)
         digest = service.call("GET", f"/simulations/{lab}/digest", None, PATIENCE_SECONDS)
         files: list[bytes] = []
         at_once(len(copies), lambda _: files.append(export(service, lab)))

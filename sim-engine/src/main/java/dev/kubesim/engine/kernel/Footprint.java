@@ -6,8 +6,8 @@ import java.io.InputStream;
 
 /** Estimates the heap that loading a snapshot takes, without loading it. */
 public final class Footprint {
-    /** A string is read, and may then be widened or copied. */
-    private static final int BYTES_PER_BYTE = 3;
+    /** While a string is read, it is there this many times more. So is all of a snapshot that is text. */
+    private static final int COPIES = 2;
 
     static final int BYTES_PER_VALUE = 32;
     static final int BYTES_PER_CONTAINER = 112;
@@ -18,6 +18,7 @@ public final class Footprint {
     private final PackedInput in;
     private final long limitBytes;
     private long structureBytes;
+    private long copiedBytes;
 
     private Footprint(PackedInput in, long limitBytes) {
         this.in = in;
@@ -48,7 +49,7 @@ public final class Footprint {
     }
 
     private long bytes() {
-        return structureBytes + BYTES_PER_BYTE * in.count();
+        return structureBytes + in.count() + COPIES * copiedBytes;
     }
 
     private boolean isWithinLimit() {
@@ -59,6 +60,7 @@ public final class Footprint {
         boolean inString = false;
         while (isWithinLimit()) {
             int character = in.nextByte();
+            copiedBytes = in.count();
             if (character == '"') {
                 inString = !inString;
             } else if (inString) {
@@ -96,8 +98,10 @@ public final class Footprint {
 
     private void skip(long count, boolean areNumbers) throws IOException {
         for (long left = count; left > 0 && isWithinLimit(); left--) {
+            copiedBytes = Math.max(copiedBytes, count - left);
             if (areNumbers) {
                 in.number();
+                structureBytes++;
             } else {
                 in.nextByte();
             }

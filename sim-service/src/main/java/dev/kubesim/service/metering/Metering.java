@@ -10,6 +10,8 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.tenant.DefaultQuota;
+import dev.kubesim.service.tenant.Tenants;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DefaultDataBufferFactory;
@@ -31,15 +33,17 @@ public final class Metering implements WebFilter {
     private static final String LEASE = Lease.class.getName();
     private static final Intake.Limit API = limit(4 << 20, "4 MiB");
     private static final Intake.Limit OUTSIDE_API = limit(64 << 10, "64 KiB outside the API");
-    private static final long IMPORT_MEBIBYTES = Math.min((Runtime.getRuntime().maxMemory() / 4) >> 20, 1024);
-    private static final Intake.Limit IMPORT = limit(IMPORT_MEBIBYTES << 20, IMPORT_MEBIBYTES + " MiB");
 
     private final Budget budget;
     private final Sessions sessions;
+    private final Tenants tenants;
+    private final DefaultQuota defaults;
 
-    Metering(Budget budget, Sessions sessions) {
+    Metering(Budget budget, Sessions sessions, Tenants tenants, DefaultQuota defaults) {
         this.budget = budget;
         this.sessions = sessions;
+        this.tenants = tenants;
+        this.defaults = defaults;
     }
 
     public static Lease leaseOf(ServerWebExchange exchange) {
@@ -48,10 +52,27 @@ public final class Metering implements WebFilter {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        return limitOf(exchange).flatMap(limit -> serve(exchange, limit, chain));
+    }
+
+    private Mono<Intake.Limit> limitOf(ServerWebExchange exchange) {
+        PathContainer path = exchange.getRequest().getPath();
+        if (!ApiPaths.IMPORT.matches(path)) {
+            return Mono.just(ApiPaths.ANY.matches(path) ? API : OUTSIDE_API);
+        }
+        // Only an instructor may import, and nobody else's body is held until that is checked.
+        return Mono.justOrEmpty(Caller.find(exchange).filter(Caller::isInstructor))
+                .flatMap(caller -> tenants.quotaOf(caller.tenant()))
+                .map(quota -> defaults.importBytesOf(quota) >> 20)
+                .map(mebibytes ->
+                        limit(mebibytes << 20, mebibytes + " MiB, which follows from quota.bytes and the heap"))
+                .defaultIfEmpty(API);
+    }
+
+    private Mono<Void> serve(ServerWebExchange exchange, Intake.Limit limit, WebFilterChain chain) {
         ServerHttpRequest request = exchange.getRequest();
         PathContainer path = request.getPath();
         boolean isApi = ApiPaths.ANY.matches(path);
-        Intake.Limit limit = !isApi ? OUTSIDE_API : ApiPaths.IMPORT.matches(path) ? IMPORT : API;
         if (request.getHeaders().getContentLength() > limit.bytes()) {
             return Mono.error(limit.refusal());
         }

@@ -153,8 +153,7 @@ class TransferController implements TransferApi {
         Simulation imported = loaded.simulation();
         int objects = defaults.objectsOf(quota);
         long bytes = defaults.bytesOf(quota);
-        // Statuses may have taken a full simulation a little past its quota.
-        if (!imported.fits(objects, bytes + bytes / 10)) {
+        if (!imported.fits(objects, DefaultQuota.withOverrun(bytes))) {
             throw Problem.forbidden("quota.objects, quota.bytes: a simulation may have " + objects + " objects, of "
                     + bytes + " bytes in all");
         }

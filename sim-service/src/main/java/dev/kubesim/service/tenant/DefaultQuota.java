@@ -3,8 +3,11 @@ package dev.kubesim.service.tenant;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.service.contract.Quota;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
@@ -48,6 +51,20 @@ public record DefaultQuota(
 
     public long storedBytesPerSimulationOf(Quota own) {
         return requireNonNullElse(own.getStoredBytesPerSimulation(), storedBytesPerSimulation);
+    }
+
+    /** Endpoints and Events may take a full simulation an eighth past its quota of bytes, and statuses a little further. */
+    public static long withOverrun(long quotaBytes) {
+        return LongMath.saturatedAdd(quotaBytes, quotaBytes / 4);
+    }
+
+    /** The export of a simulation whose every part is full of what does not compress, as far as the heap could take it. */
+    public long importBytesOf(Quota own) {
+        long most = Math.min(Runtime.getRuntime().maxMemory() / 2, Integer.MAX_VALUE);
+        long quota = Math.min(bytesOf(own), most);
+        long state = withOverrun(quota)
+                + Stream.of(Share.values()).mapToLong(part -> part.of(quota)).sum();
+        return Math.min(state / 3 * 4, most);
     }
 
     private static long heapForSimulations() {
