@@ -106,8 +106,9 @@ final class UnreadInput implements WebFilter {
     }
 
     private Optional<Route> routeOf(ServerHttpRequest request) {
-        RequestMethod method =
-                request.getMethod() == HttpMethod.HEAD ? RequestMethod.GET : RequestMethod.resolve(request.getMethod());
+        RequestMethod method = request.getMethod().equals(HttpMethod.HEAD)
+                ? RequestMethod.GET
+                : RequestMethod.resolve(request.getMethod());
         return routes.stream()
                 .filter(route -> route.methods().contains(method)
                         && route.path().matches(request.getPath().pathWithinApplication()))

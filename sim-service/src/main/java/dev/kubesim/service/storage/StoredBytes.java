@@ -7,13 +7,13 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
@@ -77,9 +77,11 @@ public class StoredBytes implements DisposableBean {
     /** As {@link #of}, but that it never waits, and gives 0 until it knows. */
     long lastKnownOf(Account account) {
         CompletableFuture<AtomicLong> total = totals.get(account);
-        return total.isDone() && !total.isCompletedExceptionally()
-                ? total.join().get()
-                : 0;
+        return isKnown(total) ? total.join().get() : 0;
+    }
+
+    private static boolean isKnown(@Nullable CompletableFuture<AtomicLong> total) {
+        return total != null && total.isDone() && !total.isCompletedExceptionally();
     }
 
     /** Counts a new row, with the length of its large column. */
@@ -135,8 +137,8 @@ public class StoredBytes implements DisposableBean {
         Stream.of(account, Account.ofTenant(account.tenant()))
                 .distinct()
                 .map(totals.asMap()::get)
-                .filter(Objects::nonNull)
-                .forEach(total -> total.thenAccept(known -> known.addAndGet(bytes)));
+                .filter(StoredBytes::isKnown)
+                .forEach(total -> total.join().addAndGet(bytes));
     }
 
     private void gather(Account account, long bytes) {
