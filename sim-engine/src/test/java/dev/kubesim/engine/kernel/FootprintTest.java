@@ -30,9 +30,9 @@ final class FootprintTest {
                 head -c 300000 /dev/urandom > noise; head -c 150000 noise | base64 -w0 > text
                 kubectl create configmap large --from-file=text --from-literal=wide=αβγ; rm text""");
 
-        // Read as items, these 500,000 bytes would count ten times as much.
+        // The 500,000 bytes count once, and the longest string twice more. Read as items, they would count thirtyfold.
         assertThat(Footprint.measure(simulation.snapshotBytes(), Long.MAX_VALUE) - empty)
-                .isBetween(3 * 500_000L, 4 * 500_000L);
+                .isBetween(500_000L + 2 * 300_000, 550_000L + 2 * 300_000);
         assertThat(Footprint.measure(gzipOfEmptyPackedArrays(), Long.MAX_VALUE)).isEqualTo(1000 * (3 + 112));
     }
 
