@@ -2,7 +2,7 @@ package dev.kubesim.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.text.NotFoundException;
 import java.io.ByteArrayOutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

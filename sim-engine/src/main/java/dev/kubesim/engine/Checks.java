@@ -3,11 +3,11 @@ package dev.kubesim.engine;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -20,7 +20,6 @@ import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kubectl.Kubectl;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
@@ -31,6 +30,7 @@ import dev.kubesim.engine.scenario.Facts;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.shell.Shell;
 import dev.kubesim.engine.shell.terminal.Terminals;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 

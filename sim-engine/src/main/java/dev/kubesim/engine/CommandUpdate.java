@@ -1,6 +1,6 @@
 package dev.kubesim.engine;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** News of a running command, in the order in which it happened. */

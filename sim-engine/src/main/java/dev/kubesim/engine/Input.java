@@ -8,10 +8,10 @@ import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kernel.Versions;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotFoundException;
 import java.util.List;
 
 /**

@@ -2,14 +2,14 @@ package dev.kubesim.engine;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotFoundException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.text.BadInputException;
 
 /** The inputs by which a {@link Referee} or an instructor acts on a lab. */
 public sealed interface ScenarioInput extends Input<Input.Done> {

@@ -2,12 +2,12 @@ package dev.kubesim.engine;
 
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 
 /** Builds the lab in which a scenario's student starts. */

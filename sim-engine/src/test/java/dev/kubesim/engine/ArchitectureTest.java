@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 final class ArchitectureTest {
     private static final String ROOT = "dev.kubesim.engine";
     private static final List<List<String>> ROWS = List.of(
+            List.of("text"),
             List.of("model"),
             List.of("kernel"),
             List.of("apiserver"),

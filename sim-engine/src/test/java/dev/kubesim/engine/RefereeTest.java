@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
+import dev.kubesim.engine.text.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

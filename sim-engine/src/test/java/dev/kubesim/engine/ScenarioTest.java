@@ -3,12 +3,12 @@ package dev.kubesim.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioResources;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Contract;
 import dev.kubesim.service.testing.EventSource;

@@ -3,7 +3,7 @@ package dev.kubesim.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
@@ -24,9 +24,9 @@ final class SurrogatesTest {
 
         JsonObject diagnosis = lab.get("/diagnosis");
         assertThat(diagnosis.toString()).contains("😀...");
-        assertThat(Texts.wellFormed(diagnosis)).isSameAs(diagnosis);
+        assertThat(Trees.wellFormed(diagnosis)).isSameAs(diagnosis);
         assertThat(lab.events("limit=1000"))
-                .allSatisfy(event -> assertThat(Texts.wellFormed(event)).isSameAs(event));
+                .allSatisfy(event -> assertThat(Trees.wellFormed(event)).isSameAs(event));
     }
 
     @Test

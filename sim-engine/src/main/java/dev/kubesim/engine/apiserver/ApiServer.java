@@ -1,9 +1,9 @@
 package dev.kubesim.engine.apiserver;
 
 import dev.kubesim.engine.apiserver.schema.ApiResource;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -2,9 +2,9 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.devices.Devices;
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** Puts a SimulatedDevicePool in another mode than its spec says. */

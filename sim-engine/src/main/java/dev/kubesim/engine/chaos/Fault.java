@@ -2,7 +2,7 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 
 /** A fault that has been injected. */

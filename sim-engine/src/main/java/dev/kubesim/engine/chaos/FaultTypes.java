@@ -1,8 +1,8 @@
 package dev.kubesim.engine.chaos;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.node.kubelet.NodeFault;
 import dev.kubesim.engine.node.runtime.ContainerFault;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -2,12 +2,12 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.Faults;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

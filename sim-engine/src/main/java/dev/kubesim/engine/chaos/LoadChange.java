@@ -1,8 +1,8 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /**

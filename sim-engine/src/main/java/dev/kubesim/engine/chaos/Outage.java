@@ -1,7 +1,7 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,14 +1,14 @@
 package dev.kubesim.engine.chaos;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 
 /**

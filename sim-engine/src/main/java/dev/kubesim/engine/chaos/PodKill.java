@@ -2,10 +2,10 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.selection.LabelSelectors;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -14,7 +14,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.scheduler.Explanation;
 import dev.kubesim.engine.scheduler.NodeVerdict;
@@ -72,7 +73,7 @@ final class PodDiagnosis {
     }
 
     private static Cause unscheduled(Pod pod, Sources sources) {
-        sources.kernel().meter().chargeTree(pod.spec(), 100, 1);
+        Trees.charge(sources.kernel().meter(), pod.spec(), 100, 1);
         Explanation explanation = sources.scheduler().explain(pod);
         explanation
                 .refusals()

@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Service;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.network.Forecast;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 
 /**

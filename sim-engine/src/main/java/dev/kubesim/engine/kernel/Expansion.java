@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** What a snapshot's repeats may grow to as they are read. A {@link Footprint} counts each repeat as a few bytes. */
 final class Expansion {

@@ -2,7 +2,7 @@ package dev.kubesim.engine.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.util.BitSet;
 import tools.jackson.core.JsonParser;

@@ -2,8 +2,8 @@ package dev.kubesim.engine.kernel;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Map;
 
 /**

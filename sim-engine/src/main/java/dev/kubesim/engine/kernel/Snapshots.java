@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

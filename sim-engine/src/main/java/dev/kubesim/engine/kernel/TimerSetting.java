@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

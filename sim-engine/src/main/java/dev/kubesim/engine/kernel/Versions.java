@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.kernel.upgrade.Upgrade;
 import dev.kubesim.engine.kernel.upgrade.Upgrades;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Arrays;
 import java.util.List;
 import tools.jackson.core.JacksonException;

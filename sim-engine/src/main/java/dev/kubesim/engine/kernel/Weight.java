@@ -1,11 +1,11 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.util.TokenBuffer;

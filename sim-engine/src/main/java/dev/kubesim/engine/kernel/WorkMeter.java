@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kernel;
 
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Optional;
 
 /** One entry of {@code status.conditions}. */

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.BadInputException;
 import java.math.BigDecimal;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;

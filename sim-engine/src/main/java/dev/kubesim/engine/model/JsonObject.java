@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;

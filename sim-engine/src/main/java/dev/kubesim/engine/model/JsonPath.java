@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -88,7 +90,7 @@ public final class JsonPath {
         StringBuilder out = new StringBuilder();
         for (List<Json> values : results(root, work)) {
             for (int index = 0; index < values.size(); index++) {
-                work.chargeTree(values.get(index), 50, 3);
+                Trees.charge(work, values.get(index), 50, 3);
                 out.append(index > 0 ? " " : "")
                         .append(
                                 values.get(index).isNull()

@@ -1,6 +1,8 @@
 package dev.kubesim.engine.model;
 
 import dev.kubesim.engine.model.JsonPath.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -114,15 +116,15 @@ final class JsonPathEvaluation {
             collectDescendants(value, found);
         } else if (step instanceof JsonPath.Filter filter) {
             if (!(value instanceof JsonArray array)) {
-                work.chargeTree(value, 100, 3);
-                throw new BadInputException(GoStrings.format(value) + " is not array and cannot be filtered");
+                Trees.charge(work, value, 100, 3);
+                throw new BadInputException(GoValues.format(value) + " is not array and cannot be filtered");
             }
             spend(array.size());
             array.items().stream().filter(item -> passes(filter, item)).forEach(found::add);
         } else if (value instanceof JsonArray array) {
             collectItems(step, array, found);
         } else if (!value.isNull()) {
-            throw new BadInputException(GoStrings.typeOf(value) + " is not array or slice");
+            throw new BadInputException(GoValues.typeOf(value) + " is not array or slice");
         }
     }
 
@@ -204,7 +206,7 @@ final class JsonPathEvaluation {
         } else if (Stream.of(left, right)
                 .anyMatch(side -> side instanceof JsonObject || side instanceof JsonArray || side.isNull())) {
             throw new BadInputException("invalid type for comparison");
-        } else if (!GoStrings.typeOf(left).equals(GoStrings.typeOf(right))) {
+        } else if (!GoValues.typeOf(left).equals(GoValues.typeOf(right))) {
             throw new BadInputException("incompatible types for comparison");
         }
         return left.asText().compareTo(right.asText());

@@ -5,6 +5,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.JsonPath.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

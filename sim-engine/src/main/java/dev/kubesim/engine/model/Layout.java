@@ -2,6 +2,7 @@ package dev.kubesim.engine.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.text.Memo;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,8 @@ package dev.kubesim.engine.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Memo;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.Memo;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,9 @@ package dev.kubesim.engine.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -204,7 +207,7 @@ final class YamlReader {
 
     /** What a forgotten template such as {@code {{ .Values.name }}} looks like in kubectl's message. */
     private static String goSyntax(Json value) {
-        return GoStrings.source(value, "interface {}");
+        return GoValues.source(value, "interface {}");
     }
 
     private static BadInputException refuse(String problem) {

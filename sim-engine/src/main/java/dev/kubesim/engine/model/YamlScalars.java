@@ -2,6 +2,7 @@ package dev.kubesim.engine.model;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.text.BadInputException;
 import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.model;
 
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 

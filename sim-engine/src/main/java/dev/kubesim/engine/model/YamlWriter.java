@@ -3,6 +3,7 @@ package dev.kubesim.engine.model;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -93,7 +94,7 @@ final class YamlWriter {
         } else if (value instanceof JsonNumber number
                 && !number.isIntegral()
                 && !isUnsignedLong(number.doubleValue())) {
-            append(GoStrings.formatFloat(number.doubleValue(), 6));
+            append(GoValues.formatFloat(number.doubleValue(), 6));
         } else {
             append(value.toString());
         }

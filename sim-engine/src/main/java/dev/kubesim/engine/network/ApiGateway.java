@@ -12,7 +12,8 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Bytes;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +31,11 @@ record ApiGateway(ApiServer server) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.of());
         }
         // The real server indents its answer for curl and wget too.
-        server.store()
-                .meter()
-                .chargeTree(
-                        response.body(),
-                        response.layout() == Layout.YAML ? 1500 : 300,
-                        response.layout() == Layout.YAML ? 30 : 6);
+        Trees.charge(
+                server.store().meter(),
+                response.body(),
+                response.layout() == Layout.YAML ? 1500 : 300,
+                response.layout() == Layout.YAML ? 30 : 6);
         String body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response)
                 .text();
         return new HttpReply(response.code(), ImmutableMap.of("Content-Type", response.contentType()), body, 0);

@@ -7,7 +7,7 @@ import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Service;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Trees;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -55,7 +56,7 @@ record Policies(StoreReader store) {
         List<Resource> selecting = store.list(Kinds.NETWORK_POLICY, subject.namespace()).stream()
                 .filter(policy -> selects(policy, direction, subject))
                 .toList();
-        selecting.forEach(policy -> store.meter().chargeTree(policy.spec().get(direction.rulesField), 100, 1));
+        selecting.forEach(policy -> Trees.charge(store.meter(), policy.spec().get(direction.rulesField), 100, 1));
         boolean allowed = selecting.stream()
                 .flatMap(policy -> policy.spec().objects(direction.rulesField).stream())
                 .anyMatch(rule -> anyOrAll(rule.objects("ports"), portFits)
@@ -72,7 +73,7 @@ record Policies(StoreReader store) {
 
     private boolean selects(Resource policy, Direction direction, Peer subject) {
         JsonObject selector = policy.spec().object("podSelector");
-        store.meter().chargeTree(selector, 100, 0);
+        Trees.charge(store.meter(), selector, 100, 0);
         return policy.spec().strings("policyTypes").contains(direction.type)
                 && LabelSelector.from(selector).matches(subject.labels());
     }

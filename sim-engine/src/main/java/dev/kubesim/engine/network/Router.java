@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.Trees;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -98,7 +99,7 @@ final class Router {
         }
         Peer host = found.get();
         for (Pod pod : host.pod().isEmpty() && !host.node().isEmpty() ? store.podsOn(host.node()) : List.<Pod>of()) {
-            store.meter().chargeTree(pod.spec().get("containers"), 20, 0);
+            Trees.charge(store.meter(), pod.spec().get("containers"), 20, 0);
             OptionalInt published = publishedPort(pod, port, protocol);
             if (published.isPresent()) {
                 return knock(from, Peer.of(pod), published.getAsInt(), protocol);

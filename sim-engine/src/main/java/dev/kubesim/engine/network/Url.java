@@ -4,7 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /**

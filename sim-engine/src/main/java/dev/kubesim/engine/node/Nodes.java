@@ -5,7 +5,6 @@ import dev.kubesim.engine.controller.autoscaling.ResourceMetrics;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
@@ -24,6 +23,7 @@ import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** All the nodes of one simulation. Faults are set under an id of the caller's, and last until that id is cleared. */

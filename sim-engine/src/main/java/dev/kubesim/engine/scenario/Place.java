@@ -1,10 +1,10 @@
 package dev.kubesim.engine.scenario;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;

@@ -3,7 +3,7 @@ package dev.kubesim.engine.scenario;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

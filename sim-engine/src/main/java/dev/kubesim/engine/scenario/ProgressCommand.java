@@ -1,9 +1,9 @@
 package dev.kubesim.engine.scenario;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 
 /** {@code progress}: the objectives, what each still lacks, and the messages so far. */

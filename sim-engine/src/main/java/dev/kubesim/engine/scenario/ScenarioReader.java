@@ -1,12 +1,12 @@
 package dev.kubesim.engine.scenario;
 
 import dev.kubesim.engine.chaos.FaultRequest;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.SavedText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.kubesim.engine.scenario;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

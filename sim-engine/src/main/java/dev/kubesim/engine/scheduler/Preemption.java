@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.NodeInfo;
 import dev.kubesim.engine.scheduler.framework.PodInfo;
@@ -159,7 +160,7 @@ final class Preemption {
             boolean breaks = false;
             for (Resource budget :
                     cluster.store().list(Kinds.POD_DISRUPTION_BUDGET, info.pod().namespace())) {
-                cluster.store().meter().chargeTree(budget.spec(), 100, 0);
+                Trees.charge(cluster.store().meter(), budget.spec(), 100, 0);
                 LabelSelector selector = LabelSelector.from(budget.spec().get("selector"));
                 if (!selector.matchesEverything()
                         && selector.matches(info.pod().labels())

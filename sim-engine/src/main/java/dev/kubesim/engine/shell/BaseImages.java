@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 
 /** The layers that container images are built on. */

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.Simulation;
-import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.engine.transcript.Player;
 import java.time.Duration;
 import java.util.List;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

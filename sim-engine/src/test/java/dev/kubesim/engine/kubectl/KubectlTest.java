@@ -15,7 +15,7 @@ import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;

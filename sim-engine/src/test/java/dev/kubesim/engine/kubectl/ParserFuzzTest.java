@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.kubectl.template.GoTemplate;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonPath;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.model.template.GoTemplate;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;

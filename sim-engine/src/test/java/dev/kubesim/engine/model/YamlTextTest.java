@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

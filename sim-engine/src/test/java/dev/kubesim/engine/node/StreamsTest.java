@@ -9,7 +9,7 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.kubesim.engine.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.terminal.CommandRequest;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.kubesim.engine.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.text.Work;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

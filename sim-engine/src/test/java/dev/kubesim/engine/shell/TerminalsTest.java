@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.shell.Bench.Result;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.terminal.CommandExit;
 import dev.kubesim.engine.shell.terminal.CommandRequest;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotFoundException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,8 +2,8 @@ package dev.kubesim.engine.stored;
 
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.text.Bytes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -7,7 +7,7 @@ import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

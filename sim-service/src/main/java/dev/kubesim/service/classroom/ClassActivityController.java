@@ -2,7 +2,7 @@ package dev.kubesim.service.classroom;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResults;
 import dev.kubesim.service.contract.ClassActivityApi;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.classroom;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Moment;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.classroom;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;

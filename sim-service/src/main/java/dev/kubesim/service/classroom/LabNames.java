@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.function.Predicate;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.classroom;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.SimulationEnding;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.SimulationKey;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.CommandUpdate;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

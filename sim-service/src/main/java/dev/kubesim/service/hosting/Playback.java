@@ -3,7 +3,7 @@ package dev.kubesim.service.hosting;
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.service.storage.JournalEntries;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;

@@ -2,7 +2,7 @@ package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.SimulationEvent;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;

@@ -2,7 +2,7 @@ package dev.kubesim.service.hosting;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.Simulation;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Playback.Arrival;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checkpoint;

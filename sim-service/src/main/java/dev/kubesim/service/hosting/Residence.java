@@ -1,6 +1,6 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.Head;

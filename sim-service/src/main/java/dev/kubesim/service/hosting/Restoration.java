@@ -1,7 +1,7 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.kernel.Actor;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.Moment;
 
 /**

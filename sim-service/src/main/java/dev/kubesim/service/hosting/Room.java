@@ -4,7 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Footprint;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import java.time.Duration;

@@ -2,7 +2,8 @@ package dev.kubesim.service.http;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Texts;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -53,7 +54,7 @@ class JsonConfiguration {
     private static final class TreeReader extends ValueDeserializer<JsonObject> {
         @Override
         public JsonObject deserialize(JsonParser in, DeserializationContext context) {
-            return Texts.wellFormed(JsonText.read(in)) instanceof JsonObject object
+            return Trees.wellFormed(JsonText.read(in)) instanceof JsonObject object
                     ? object
                     : context.reportInputMismatch(JsonObject.class, "not an object");
         }

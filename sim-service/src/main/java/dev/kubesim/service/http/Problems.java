@@ -2,9 +2,9 @@ package dev.kubesim.service.http;
 
 import com.google.common.base.Throwables;
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.NotFoundException;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.service.problem.Problem;
 import jakarta.validation.ConstraintViolationException;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.idempotency;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.SimulationEnding;
 import dev.kubesim.service.storage.Account;

@@ -2,7 +2,7 @@ package dev.kubesim.service.idempotency;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.tenant.IssuedTokens;
 import dev.kubesim.service.tenant.Tokens;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.Input;
 import dev.kubesim.engine.kernel.Actor;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.simulation.Session;
 import io.netty.buffer.ByteBuf;

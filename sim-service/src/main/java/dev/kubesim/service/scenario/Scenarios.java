@@ -1,9 +1,9 @@
 package dev.kubesim.service.scenario;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioResources;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Assignment;

@@ -1,11 +1,11 @@
 package dev.kubesim.service.scenario;
 
 import dev.kubesim.engine.ScenarioVerifier;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;

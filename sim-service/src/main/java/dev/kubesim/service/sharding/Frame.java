@@ -1,6 +1,6 @@
 package dev.kubesim.service.sharding;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;

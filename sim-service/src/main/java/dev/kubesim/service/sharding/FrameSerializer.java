@@ -1,7 +1,7 @@
 package dev.kubesim.service.sharding;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;

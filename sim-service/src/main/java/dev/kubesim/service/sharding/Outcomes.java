@@ -3,7 +3,7 @@ package dev.kubesim.service.sharding;
 import com.google.common.base.Throwables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.NotFoundException;
+import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.service.hosting.Reloaded;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;

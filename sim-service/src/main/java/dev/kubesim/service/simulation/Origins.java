@@ -3,7 +3,7 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ForkSource;
 import dev.kubesim.service.contract.SimulationRequest;
 import dev.kubesim.service.contract.SimulationView;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.simulation;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.problem.Problem;

@@ -3,7 +3,7 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationPage;
 import dev.kubesim.service.contract.SimulationView;

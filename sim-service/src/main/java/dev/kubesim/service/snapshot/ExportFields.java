@@ -1,7 +1,7 @@
 package dev.kubesim.service.snapshot;
 
 import com.google.common.primitives.Bytes;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.service.problem.Problem;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checksums;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationView;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.storage;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.storage;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.kernel.Gzip;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,9 +2,9 @@ package dev.kubesim.service.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
+import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.springframework.dao.DuplicateKeyException;

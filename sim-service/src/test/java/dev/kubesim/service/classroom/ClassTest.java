@@ -2,8 +2,8 @@ package dev.kubesim.service.classroom;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.OnBothDatabases;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Budget;
 import dev.kubesim.service.budget.Payer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -3,8 +3,8 @@ package dev.kubesim.service.hosting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestLab;

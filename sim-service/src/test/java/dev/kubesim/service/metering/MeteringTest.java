@@ -2,8 +2,8 @@ package dev.kubesim.service.metering;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Budget;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.budget.Payer;

@@ -3,9 +3,9 @@ package dev.kubesim.service.scenario;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.TestLab;

@@ -2,8 +2,8 @@ package dev.kubesim.service.tenant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.simulation.Simulations;
 import dev.kubesim.service.storage.BulkDeletion;
 import dev.kubesim.service.storage.Catalogue;

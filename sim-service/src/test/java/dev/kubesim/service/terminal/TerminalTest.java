@@ -3,8 +3,8 @@ package dev.kubesim.service.terminal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;

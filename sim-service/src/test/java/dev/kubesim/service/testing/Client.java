@@ -2,9 +2,9 @@ package dev.kubesim.service.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.text.Bytes;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.testing;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 
 /** A small scenario whose secrets are easy to search for. */

@@ -4,9 +4,9 @@ import dev.kubesim.engine.apiserver.rbac.Authorizer;
 import dev.kubesim.engine.apiserver.rules.Access;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.stream.Stream;
 
 /** To approve a signing request, a user needs that right on its signer. */

@@ -5,11 +5,11 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.kinds.Strategies;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.Objects;
 
 /**

@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.admission;
 
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 import java.util.stream.Stream;
 

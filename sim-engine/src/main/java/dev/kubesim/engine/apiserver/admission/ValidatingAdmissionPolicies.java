@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
@@ -14,6 +13,8 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,7 @@ final class ValidatingAdmissionPolicies implements AdmissionPlugin {
                             ObjectKey.clusterScoped(binding.spec().string("policyName")));
             JsonObject constraints =
                     policy.map(found -> found.spec().object("matchConstraints")).orElse(JsonObject.EMPTY);
-            write.kernel().meter().chargeTree(JsonArray.of(constraints, binding.spec()), 50, 1);
+            Trees.charge(write.kernel().meter(), JsonArray.of(constraints, binding.spec()), 50, 1);
             if (policy.isPresent()
                     && request.matches(constraints)
                     && request.matches(binding.spec().object("matchResources"))) {

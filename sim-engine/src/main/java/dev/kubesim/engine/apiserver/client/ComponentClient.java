@@ -12,7 +12,6 @@ import dev.kubesim.engine.apiserver.registry.Statuses;
 import dev.kubesim.engine.apiserver.store.TreeSize;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
@@ -21,6 +20,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 import java.util.function.Supplier;
 

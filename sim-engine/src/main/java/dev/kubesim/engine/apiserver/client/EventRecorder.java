@@ -13,7 +13,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;

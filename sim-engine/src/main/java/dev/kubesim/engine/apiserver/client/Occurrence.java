@@ -6,14 +6,15 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.Memo;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Timestamps;
 
 /** Something that a component reports about an object, before it is an Event. */
 record Occurrence(Component source, KubeObject about, String fieldPath, String type, String reason, String message) {
     /** A cluster holds thousands of Events from few origins, and those of one origin share these fields. */
     private static final Memo<Origin, JsonObject> BLANKS =
-            new Memo<>(4093, Origin::blankEvent, (origin, event) -> Memo.isSmall(event));
+            new Memo<>(4093, Origin::blankEvent, (origin, event) -> Trees.isSmall(event));
 
     private record Origin(String component, String host, String type, String reason) {
         JsonObject blankEvent() {

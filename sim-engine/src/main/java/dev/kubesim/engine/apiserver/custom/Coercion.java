@@ -4,12 +4,13 @@ import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
 import dev.kubesim.engine.apiserver.store.TreeSize;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -89,7 +90,7 @@ final class Coercion {
     }
 
     private Json defaultOf(Props schema) {
-        work.chargeTree(schema.defaultValue(), 20, 0);
+        Trees.charge(work, schema.defaultValue(), 20, 0);
         defaultedBytes += TreeSize.of(schema.defaultValue());
         if (defaultedBytes > MAX_DEFAULTED_BYTES) {
             throw new BadInputException(
@@ -99,7 +100,7 @@ final class Coercion {
     }
 
     private Json metadata(Json given, String prefix) {
-        work.chargeTree(given, 20, 0);
+        Trees.charge(work, given, 20, 0);
         return Decoder.decode(
                 BuiltInApi.objectMeta(),
                 given,

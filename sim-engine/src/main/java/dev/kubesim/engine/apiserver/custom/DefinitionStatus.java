@@ -1,8 +1,8 @@
 package dev.kubesim.engine.apiserver.custom;
 
 import dev.kubesim.engine.model.Condition;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.apiserver.custom;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -10,8 +9,10 @@ import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Timestamps;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Timestamps;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +30,7 @@ public final class PrinterColumns {
 
     PrinterColumns(List<JsonObject> declared, Work work) {
         this.work = work;
-        declared.forEach(column -> work.chargeTree(column, 2000, 500));
+        declared.forEach(column -> Trees.charge(work, column, 2000, 500));
         columns = ImmutableList.<JsonObject>builder()
                 .add(NAME)
                 .addAll(declared.isEmpty() ? List.of(AGE) : declared)
@@ -70,7 +71,7 @@ public final class PrinterColumns {
             Json found = path.flatMap(
                             present -> present.find(object, work).stream().findFirst())
                     .orElse(JsonNull.NULL);
-            work.chargeTree(found, 300, 10);
+            Trees.charge(work, found, 300, 10);
             return found;
         } catch (BadInputException e) {
             work.charge(10_000);

@@ -3,7 +3,8 @@ package dev.kubesim.engine.apiserver.custom;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +75,7 @@ record Props(JsonObject json) {
     /** What identifies an item of a set or a map list. */
     Json identityOf(Json item, Work work) {
         if (!json.string(LIST_TYPE).equals("map")) {
-            work.chargeTree(item, 100, 2);
+            Trees.charge(work, item, 100, 2);
             return item;
         }
         Map<String, Json> key = new TreeMap<>();
@@ -82,7 +83,7 @@ record Props(JsonObject json) {
             work.charge(200);
             Optional.ofNullable(item.asObject().find(field)).ifPresent(value -> key.put(field, value));
         }
-        key.values().forEach(value -> work.chargeTree(value, 100, 2));
+        key.values().forEach(value -> Trees.charge(work, value, 100, 2));
         return JsonObject.copyOf(key);
     }
 

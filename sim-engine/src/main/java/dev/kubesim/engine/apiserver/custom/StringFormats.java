@@ -4,11 +4,11 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.IpAddress;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Durations;
-import dev.kubesim.engine.model.Regexes;
-import dev.kubesim.engine.model.Timestamps;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Durations;
+import dev.kubesim.engine.text.Regexes;
+import dev.kubesim.engine.text.Timestamps;
+import dev.kubesim.engine.text.Work;
 import java.util.Map;
 import java.util.function.Predicate;
 

@@ -2,12 +2,12 @@ package dev.kubesim.engine.apiserver.custom;
 
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.validation.Field;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.model.cel.CelEnvironment;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Regexes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

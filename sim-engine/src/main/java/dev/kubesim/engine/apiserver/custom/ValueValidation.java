@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.schema.Decoder;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -12,7 +11,9 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Regexes;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Regexes;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -57,7 +58,7 @@ final class ValueValidation {
             items(schema, items, old, path);
         }
         JsonArray allowed = schema.json().array("enum");
-        errors.work().chargeTree(allowed, 10, 1);
+        Trees.charge(errors.work(), allowed, 10, 1);
         if (!allowed.isEmpty() && !allowed.items().contains(value)) {
             errors.unsupported(shown(path), value, schema.json().strings("enum"));
         }

@@ -6,8 +6,9 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.NameTable;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Memo;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -95,7 +96,7 @@ record Difference(@Nullable JsonObject written, @Nullable JsonObject removed) {
     }
 
     boolean isSmall() {
-        return Memo.isSmall(written) && Memo.isSmall(removed);
+        return Trees.isSmall(written) && Trees.isSmall(removed);
     }
 
     @Override

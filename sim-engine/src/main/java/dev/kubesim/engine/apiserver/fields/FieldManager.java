@@ -4,7 +4,8 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Memo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +17,7 @@ public record FieldManager(Schema schema, String name, String subresource, long 
 
     /** Replicas and Events that are created in the same second have the same managers, and share them. */
     private static final Memo<Handover, JsonArray> CREATIONS = new Memo<>(
-            1021, Handover::result, (handover, result) -> handover.difference().isSmall() && Memo.isSmall(result));
+            1021, Handover::result, (handover, result) -> handover.difference().isSmall() && Trees.isSmall(result));
 
     /** All that decides an object's managers after an ordinary write. */
     private record Handover(

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class FieldSet {
 
     /** Every replica of a template has the same sets, in every simulation. Which instance is kept cannot be seen. */
     private static final Memo<JsonObject, JsonObject> SHARED =
-            new Memo<>(8191, set -> set, (set, same) -> Memo.isSmall(set));
+            new Memo<>(8191, set -> set, (set, same) -> Trees.isSmall(set));
 
     private FieldSet() {}
 

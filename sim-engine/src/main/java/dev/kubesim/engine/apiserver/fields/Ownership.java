@@ -1,9 +1,9 @@
 package dev.kubesim.engine.apiserver.fields;
 
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.model.View;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

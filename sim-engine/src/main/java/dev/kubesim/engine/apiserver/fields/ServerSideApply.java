@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.fields;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.schema.Schema;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

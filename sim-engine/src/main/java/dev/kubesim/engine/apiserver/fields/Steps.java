@@ -5,7 +5,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.text.Memo;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,14 +2,15 @@ package dev.kubesim.engine.apiserver.fields;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.schema.Schema;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,14 +70,14 @@ public final class TypeCheck {
     private static Optional<String> mismatch(String type, Json value) {
         return Optional.ofNullable(
                 switch (type) {
-                    case "object" -> "map, got &{" + GoStrings.format(value) + "}";
-                    case "array" -> "list, got &{" + GoStrings.format(value) + "}";
+                    case "object" -> "map, got &{" + GoValues.format(value) + "}";
+                    case "array" -> "list, got &{" + GoValues.format(value) + "}";
                     case "string" ->
                         value instanceof JsonString
                                 ? null
                                 : "string, got &value.valueUnstructured{Value:" + value + "}";
                     case "boolean" ->
-                        value instanceof JsonBoolean ? null : "boolean, got &{" + GoStrings.format(value) + "}";
+                        value instanceof JsonBoolean ? null : "boolean, got &{" + GoValues.format(value) + "}";
                     case "integer", "number" ->
                         value instanceof JsonNumber ? null : "numeric (int or float), got " + goType(value);
                     default -> null;
@@ -114,7 +115,7 @@ public final class TypeCheck {
             } else if (step.equals("[]")) {
                 problems.add(path + ": element " + index
                         + ": associative list with keys has an element that omits all key fields "
-                        + GoStrings.format(Json.of(Lists.transform(list.listKeys(), GoStrings::quote)))
+                        + GoValues.format(Json.of(Lists.transform(list.listKeys(), GoStrings::quote)))
                         + " (and doesn't have default values for any key fields)");
             } else if (!seen.add(step)) {
                 problems.add(path + ": duplicate entries for key " + step);

@@ -3,9 +3,9 @@ package dev.kubesim.engine.apiserver.openapi;
 import com.google.common.collect.ImmutableMap;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Map;
 
 /** Writes an OpenAPI 2 document in gnostic's protobuf form, the only one in which kubectl and helm read it. */

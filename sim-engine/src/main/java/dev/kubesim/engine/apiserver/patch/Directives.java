@@ -1,10 +1,10 @@
 package dev.kubesim.engine.apiserver.patch;
 
 import dev.kubesim.engine.apiserver.schema.Schema;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class Directives {
             return item;
         } else if (!object.has(mergeKey)) {
             throw new BadInputException(
-                    "map: " + GoStrings.format(item) + " does not contain declared merge key: " + mergeKey);
+                    "map: " + GoValues.format(item) + " does not contain declared merge key: " + mergeKey);
         }
         return object.get(mergeKey);
     }

@@ -3,13 +3,14 @@ package dev.kubesim.engine.apiserver.patch;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.store.TreeSize;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -79,7 +80,7 @@ public final class JsonPatch {
 
     private Json taken(List<String> path) {
         Json value = get(path);
-        work.chargeTree(value, 1000, 10);
+        Trees.charge(work, value, 1000, 10);
         copiedBytes += TreeSize.of(value);
         if (copiedBytes > MAX_COPIED_BYTES) {
             throw new BadInputException("the patch copies more than the limit of " + MAX_COPIED_BYTES + " bytes");

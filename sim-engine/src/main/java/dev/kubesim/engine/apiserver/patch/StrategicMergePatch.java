@@ -4,12 +4,12 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.kubesim.engine.apiserver.schema.Schema;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -185,14 +185,14 @@ public final class StrategicMergePatch {
             if (!order.isEmpty()
                     && !change.asObject().has(Directives.PATCH)
                     && !Iterators.contains(remaining, Directives.identity(schema, change))) {
-                throw new BadInputException("The order in patch list:\n" + GoStrings.format(changes)
-                        + "\n doesn't match $setElementOrder list:\n" + GoStrings.format(order) + "\n");
+                throw new BadInputException("The order in patch list:\n" + GoValues.format(changes)
+                        + "\n doesn't match $setElementOrder list:\n" + GoValues.format(order) + "\n");
             }
         }
     }
 
     private static BadInputException unknownDirective(Json patch) {
         return new BadInputException("unknown patch type: "
-                + patch.asObject().get(Directives.PATCH).asText() + " in map: " + GoStrings.format(patch));
+                + patch.asObject().get(Directives.PATCH).asText() + " in map: " + GoValues.format(patch));
     }
 }

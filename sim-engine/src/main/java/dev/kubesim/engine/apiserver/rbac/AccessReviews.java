@@ -9,7 +9,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 
 /** Answers the reviews behind {@code kubectl auth can-i} and {@code kubectl auth whoami}. None is stored. */

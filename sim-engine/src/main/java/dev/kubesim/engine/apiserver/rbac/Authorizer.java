@@ -4,8 +4,8 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.rules.Access;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** Decides, from the roles and bindings in the store, whether a user may do something. */

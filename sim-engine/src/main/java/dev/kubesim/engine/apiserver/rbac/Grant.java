@@ -8,6 +8,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +38,7 @@ record Grant(Resource binding, JsonObject subject, Optional<Resource> role) {
                             binding, subject, roleOf(binding.json().object("roleRef"), binding.namespace(), store))));
         }
         grants.forEach(grant -> grant.role()
-                .ifPresent(role -> store.meter().chargeTree(role.json().get("rules"), 20, 0)));
+                .ifPresent(role -> Trees.charge(store.meter(), role.json().get("rules"), 20, 0)));
         return grants;
     }
 

@@ -4,11 +4,11 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.fields.FieldManager;
 import dev.kubesim.engine.apiserver.fields.ServerSideApply;
 import dev.kubesim.engine.apiserver.fields.TypeCheck;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 
 /** One server-side apply, which creates the object if there is none. */

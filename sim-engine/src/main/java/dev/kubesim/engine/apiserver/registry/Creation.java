@@ -9,8 +9,8 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Optional;
 
 /** The creation of one object. */

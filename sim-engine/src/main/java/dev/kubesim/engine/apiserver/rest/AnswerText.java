@@ -5,11 +5,11 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.store.TreeSize;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 
 /** An answer as it goes over the wire. It needs no simulation, so any thread may write one. */

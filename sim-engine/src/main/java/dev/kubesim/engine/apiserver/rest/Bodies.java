@@ -8,17 +8,17 @@ import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
 import dev.kubesim.engine.apiserver.schema.ProtobufReader;
 import dev.kubesim.engine.apiserver.store.TreeSize;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -74,12 +74,12 @@ final class Bodies {
                 : request.rawBody().isEmpty()
                         ? JsonNull.NULL
                         : parser.apply(request.rawBody().text());
-        return Texts.wellFormed(charged(parsed, call.work()));
+        return Trees.wellFormed(charged(parsed, call.work()));
     }
 
     /** Pays for every pass that a write makes over an object, up to the store and those who listen to it. */
     static <T extends Json> T charged(T tree, Work work) {
-        work.chargeTree(tree, NANOS_PER_VALUE, NANOS_PER_CHARACTER);
+        Trees.charge(work, tree, NANOS_PER_VALUE, NANOS_PER_CHARACTER);
         return tree;
     }
 

@@ -11,8 +11,8 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Set;
 

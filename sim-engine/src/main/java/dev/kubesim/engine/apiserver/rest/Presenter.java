@@ -7,11 +7,12 @@ import dev.kubesim.engine.apiserver.custom.CustomVersion;
 import dev.kubesim.engine.apiserver.custom.PrinterColumns;
 import dev.kubesim.engine.apiserver.tables.TablePrinter;
 import dev.kubesim.engine.apiserver.tables.Tables;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 import java.util.function.Function;
 
@@ -97,7 +98,7 @@ final class Presenter {
         Function<JsonObject, Json> included = includedObject();
         return meta(TABLE, metadata).with("columnDefinitions", columns).with("rows", Lists.transform(loaded, object -> {
             JsonArray row = cells.apply(object);
-            call.work().chargeTree(row, 500, 10);
+            Trees.charge(call.work(), row, 500, 10);
             return JsonObject.of("cells", row, "object", included.apply(object));
         }));
     }

@@ -10,11 +10,11 @@ import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Scales;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.store.Shelf;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Base64;
 import java.util.List;
 

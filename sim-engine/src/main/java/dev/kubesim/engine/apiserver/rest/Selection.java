@@ -14,7 +14,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

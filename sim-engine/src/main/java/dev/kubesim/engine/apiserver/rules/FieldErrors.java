@@ -1,13 +1,13 @@
 package dev.kubesim.engine.apiserver.rules;
 
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -3,7 +3,6 @@ package dev.kubesim.engine.apiserver.schema;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -8,7 +8,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.apiserver.schema;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Base64;
 import java.util.List;
 

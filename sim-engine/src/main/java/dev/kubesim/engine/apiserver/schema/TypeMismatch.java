@@ -1,11 +1,11 @@
 package dev.kubesim.engine.apiserver.schema;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
 
 /** A value of the wrong type. The message is encoding/json's. */
 public final class TypeMismatch extends BadInputException {

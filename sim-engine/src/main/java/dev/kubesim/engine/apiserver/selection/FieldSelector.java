@@ -1,6 +1,6 @@
 package dev.kubesim.engine.apiserver.selection;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

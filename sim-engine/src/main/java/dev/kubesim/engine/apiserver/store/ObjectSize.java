@@ -7,7 +7,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.stream.Stream;
 
 /**

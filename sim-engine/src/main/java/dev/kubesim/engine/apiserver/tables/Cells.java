@@ -6,7 +6,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.LabelSelector;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.SortedSet;

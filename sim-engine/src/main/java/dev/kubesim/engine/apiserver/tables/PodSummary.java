@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -11,7 +11,7 @@ import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 

@@ -2,13 +2,13 @@ package dev.kubesim.engine.apiserver.validation;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.validation;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.text.GoStrings;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.kubesim.engine.apiserver.validation;
 
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.rules.Write;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -17,8 +17,9 @@ import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.UnifiedDiff;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.UnifiedDiff;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -77,7 +78,7 @@ public final class Shown {
 
     /** The hunks of a unified diff, with which Kubernetes follows a refusal to change a spec. */
     public static String difference(JsonObject before, JsonObject after, String type, Work work) {
-        work.chargeTree(JsonArray.of(before, after), 3000, 30);
+        Trees.charge(work, JsonArray.of(before, after), 3000, 30);
         Shown lines = new Shown(true);
         String diff = UnifiedDiff.of(
                 "", lines.show(before, type(type)) + "\n", "", lines.show(after, type(type)) + "\n", work);

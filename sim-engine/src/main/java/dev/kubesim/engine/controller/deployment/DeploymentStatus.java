@@ -9,7 +9,7 @@ import dev.kubesim.engine.model.Deployment;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ReplicaSet;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Optional;
 import java.util.stream.Stream;
 

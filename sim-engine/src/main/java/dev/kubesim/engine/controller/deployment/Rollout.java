@@ -12,7 +12,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.ReplicaSet;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

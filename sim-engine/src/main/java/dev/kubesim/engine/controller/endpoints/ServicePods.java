@@ -13,7 +13,7 @@ import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

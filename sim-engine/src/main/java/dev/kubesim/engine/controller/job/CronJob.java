@@ -2,13 +2,13 @@ package dev.kubesim.engine.controller.job;
 
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.controller.Metadata;
-import dev.kubesim.engine.model.CronSchedule;
 import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.CronSchedule;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

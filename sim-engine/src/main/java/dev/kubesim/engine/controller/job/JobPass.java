@@ -14,7 +14,7 @@ import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -10,7 +10,7 @@ import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.OptionalLong;
 
 /** What marks a Pod as a Job's: the tracking finalizer and, in an Indexed Job, its index. */

@@ -6,7 +6,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Taint;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -15,7 +15,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 import java.util.Optional;
 

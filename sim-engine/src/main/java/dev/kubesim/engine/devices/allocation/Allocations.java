@@ -8,7 +8,7 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -8,10 +8,10 @@ import dev.kubesim.engine.kubectl.client.Discovery;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code kubectl explain}: the fields of a type, from the server's OpenAPI document. */
 public final class Explain implements Verb {

@@ -2,12 +2,12 @@ package dev.kubesim.engine.kubectl.about;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -6,11 +6,11 @@ import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code kubectl version}. The built-in client is always of the server's version. */

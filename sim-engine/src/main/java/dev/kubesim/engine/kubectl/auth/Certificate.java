@@ -10,10 +10,10 @@ import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 
 /** {@code kubectl certificate approve} and {@code certificate deny}. */

@@ -5,7 +5,7 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
 import dev.kubesim.engine.kubectl.text.Columns;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ public final class WhoAmI implements Verb {
         if (user.has("uid")) {
             rows.add(List.of("UID", user.string("uid")));
         }
-        rows.add(List.of("Groups", GoStrings.format(user.array("groups"))));
-        user.object("extra").forEach((key, values) -> rows.add(List.of("Extra: " + key, GoStrings.format(values))));
+        rows.add(List.of("Groups", GoValues.format(user.array("groups"))));
+        user.object("extra").forEach((key, values) -> rows.add(List.of("Extra: " + key, GoValues.format(values))));
         invocation.context().stdout().print(Columns.align(rows));
         return invocation.done();
     }

@@ -3,9 +3,9 @@ package dev.kubesim.engine.kubectl.change;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** {@code kubectl label}. */

@@ -6,11 +6,11 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.StructuredSelector;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -36,7 +36,7 @@ public final class SetSelector implements Verb {
             throw new BadInputException("match expression "
                     + selector.objects("matchExpressions").stream()
                             .map(term -> "{" + term.string("key") + " " + term.string("operator") + " "
-                                    + GoStrings.format(term.array("values")) + "}")
+                                    + GoValues.format(term.array("values")) + "}")
                             .collect(Collectors.joining(" ", "[", "]"))
                     + " not supported on this object");
         }

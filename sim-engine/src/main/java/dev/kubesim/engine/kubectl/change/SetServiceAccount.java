@@ -5,9 +5,9 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code kubectl set serviceaccount}. */

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.cli;
 
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Durations;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Durations;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.cli;
 
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** The end of a command: exactly what goes to standard error, and the exit code. */

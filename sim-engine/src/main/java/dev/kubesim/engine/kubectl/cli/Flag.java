@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.cli;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.Durations;
-import dev.kubesim.engine.model.Strconv;
+import dev.kubesim.engine.text.Durations;
+import dev.kubesim.engine.text.Strconv;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

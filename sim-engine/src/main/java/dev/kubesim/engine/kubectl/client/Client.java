@@ -11,13 +11,14 @@ import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +114,7 @@ public final class Client {
                 + body.array("rows").size());
         // Whatever asked goes through the answer at least once. Of a list, only a printer reads more than a few fields.
         if (!body.has("items") && !body.has("rows")) {
-            context.chargeTree(body, NANOS_PER_VALUE, 2);
+            Trees.charge(context, body, NANOS_PER_VALUE, 2);
         }
         context.charge(NANOS_PER_ITEM
                 * (body.array("items").size() + body.array("rows").size()));
@@ -145,7 +146,7 @@ public final class Client {
     }
 
     public Bytes encode(JsonObject body) {
-        context.chargeTree(body, 150, 4);
+        Trees.charge(context, body, 150, 4);
         return api.encode(body);
     }
 

@@ -6,10 +6,10 @@ import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 
 /**
  * What the flags, the kubeconfig or a Pod's ServiceAccount say about where to go and as whom.

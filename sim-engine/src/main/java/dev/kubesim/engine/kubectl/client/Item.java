@@ -5,11 +5,11 @@ import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
 import dev.kubesim.engine.kubectl.cli.Failure;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.GoStrings;
 
 /**
  * One object that a command works on.

@@ -3,17 +3,18 @@ package dev.kubesim.engine.kubectl.client;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,7 +53,7 @@ public record Kubeconfig(JsonObject json) {
 
     /** Every step of every command reads its file, which in most labs is the initial one. */
     private static final Memo<String, Kubeconfig> PARSED =
-            new Memo<>(127, text -> parse(text, Work.UNCOUNTED), (text, config) -> Memo.isSmall(config.json));
+            new Memo<>(127, text -> parse(text, Work.UNCOUNTED), (text, config) -> Trees.isSmall(config.json));
 
     /** The files that count, of which the first is the one to change. */
     public static List<String> paths(Context context, Arguments arguments) {
@@ -73,7 +74,7 @@ public record Kubeconfig(JsonObject json) {
         for (String path : paths) {
             Kubeconfig next = read(context, path);
             merged = merged == null ? next : merged.over(next);
-            context.chargeTree(merged.json(), 300, 1);
+            Trees.charge(context, merged.json(), 300, 1);
         }
         return merged == null ? EMPTY : merged;
     }

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.kubectl.client;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.SavedText;
 
 /** Reads files with the errors that a Go program gives. */
 public final class LocalFiles {

@@ -6,11 +6,12 @@ import dev.kubesim.engine.apiserver.patch.PatchBuilder;
 import dev.kubesim.engine.apiserver.patch.StrategicMergePatch;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Schema;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -58,7 +59,7 @@ public enum PatchType {
     }
 
     public JsonObject apply(JsonObject object, Json patch, Work work) {
-        work.chargeTree(JsonArray.of(object, patch), 300, 1);
+        Trees.charge(work, JsonArray.of(object, patch), 300, 1);
         if (this == JSON && patch instanceof JsonArray operations) {
             return JsonPatch.apply(object, operations, work).asObject();
         } else if (this == JSON || !(patch instanceof JsonObject fields)) {

@@ -5,10 +5,10 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** Deleting objects and waiting until they are gone, for the verbs that do so. */

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.kubectl.command;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.command;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** How far a write goes. */
 public enum DryRun {

@@ -9,16 +9,17 @@ import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.kustomize.Kustomizer;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.SavedText;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.SavedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -152,7 +153,7 @@ public final class Manifests {
 
     private void add(Json document, String source) {
         invocation.context().charge(5000);
-        invocation.context().chargeTree(document, 100, 1);
+        Trees.charge(invocation.context(), document, 100, 1);
         checkIdentity(document, source);
         JsonObject object = document.asObject();
         if (object.get("items") instanceof JsonArray members

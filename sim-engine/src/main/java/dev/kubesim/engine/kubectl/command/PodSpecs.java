@@ -2,10 +2,10 @@ package dev.kubesim.engine.kubectl.command;
 
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.kubectl.client.Item;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

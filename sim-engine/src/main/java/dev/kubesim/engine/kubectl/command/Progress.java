@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

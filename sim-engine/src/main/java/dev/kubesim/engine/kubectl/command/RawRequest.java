@@ -13,11 +13,11 @@ import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.GoStrings;
 import java.net.URLDecoder;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package dev.kubesim.engine.kubectl.command;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

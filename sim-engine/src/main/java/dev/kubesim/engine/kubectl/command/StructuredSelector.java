@@ -1,10 +1,10 @@
 package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.apiserver.selection.LabelSelectors;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.List;
 

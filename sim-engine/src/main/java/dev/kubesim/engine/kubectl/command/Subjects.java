@@ -3,9 +3,9 @@ package dev.kubesim.engine.kubectl.command;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.kubectl.cli.Usage;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 
 /** A command of the real kubectl that a lab does not have. It says so, and what to use instead. */
 public record Unavailable(String name, String advice) implements Verb {

@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.command;
 
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Usage;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** A command that only gathers others, such as {@code rollout}. Alone, it shows its help. */

@@ -3,7 +3,7 @@ package dev.kubesim.engine.kubectl.config;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code kubectl config delete-cluster}, {@code delete-context} and {@code delete-user}. */
 final class DeleteEntry extends ConfigVerb {

@@ -6,8 +6,8 @@ import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.text.Columns;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

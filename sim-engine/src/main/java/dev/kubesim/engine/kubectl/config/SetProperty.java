@@ -4,10 +4,10 @@ import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** {@code kubectl config set} and {@code unset}: one value, by its path. */

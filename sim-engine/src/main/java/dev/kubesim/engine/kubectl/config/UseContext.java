@@ -3,8 +3,8 @@ package dev.kubesim.engine.kubectl.config;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 
 /** {@code kubectl config use-context}. */
 final class UseContext extends ConfigVerb {

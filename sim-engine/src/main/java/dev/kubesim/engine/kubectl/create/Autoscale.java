@@ -8,11 +8,11 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -12,9 +12,9 @@ import dev.kubesim.engine.kubectl.command.RawRequest;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.command.Writes;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code kubectl create}: from files, or through one of its generators. */

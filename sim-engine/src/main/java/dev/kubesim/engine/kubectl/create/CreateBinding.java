@@ -5,11 +5,11 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Subjects;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code kubectl create rolebinding} and {@code create clusterrolebinding}. */
 final class CreateBinding extends Generator {

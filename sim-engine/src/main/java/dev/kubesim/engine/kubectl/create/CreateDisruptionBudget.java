@@ -4,10 +4,10 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.StructuredSelector;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code kubectl create poddisruptionbudget}. */
 final class CreateDisruptionBudget extends Generator {

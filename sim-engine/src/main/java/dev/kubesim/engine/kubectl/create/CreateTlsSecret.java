@@ -5,11 +5,11 @@ import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.data.Entries;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 
 /** {@code kubectl create secret tls}. The files must hold PEM blocks; whether key and certificate match is not checked. */
 final class CreateTlsSecret extends Generator {

@@ -3,9 +3,9 @@ package dev.kubesim.engine.kubectl.create;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.data.Entries;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** The flags that give a ConfigMap or a Secret its content. */

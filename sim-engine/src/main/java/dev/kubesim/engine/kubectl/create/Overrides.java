@@ -3,10 +3,10 @@ package dev.kubesim.engine.kubectl.create;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code --overrides}: a patch to the object that run or expose has built. */

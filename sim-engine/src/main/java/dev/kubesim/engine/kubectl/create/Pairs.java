@@ -2,10 +2,10 @@ package dev.kubesim.engine.kubectl.create;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** Reads the {@code key=value} pairs of flags. */

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Work;
 
 /** The table of describers. */
 public final class Describers {
@@ -56,7 +57,7 @@ public final class Describers {
     public static String describe(JsonObject json, Lookup lookup, boolean showEvents) {
         Resource object = new Resource(json);
         Describer describer = requireNonNull(BY_KIND.getOrDefault(object.apiVersion() + "/" + object.kind(), GENERAL));
-        lookup.work().chargeTree(json, 500, 20);
+        Trees.charge(lookup.work(), json, 500, 20);
         Description out = new Description(lookup.work());
         describer.describe(object, out, lookup);
         if (showEvents && describer.showsEvents()) {

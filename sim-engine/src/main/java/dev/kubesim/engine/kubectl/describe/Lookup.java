@@ -4,7 +4,7 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 
 /** How a describer reads related objects, with the rights of whoever asked. A refusal is an {@code ApiException}. */

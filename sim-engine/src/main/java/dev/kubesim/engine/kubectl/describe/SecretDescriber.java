@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.describe;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
 
 /** Describes a Secret by the sizes of its values. As kubectl does, it shows a ServiceAccount's token. */

@@ -2,7 +2,7 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 
 /** Describes a CertificateSigningRequest, without the subject that is encoded in its request. */
 final class SigningRequestDescriber implements Describer {

@@ -11,14 +11,15 @@ import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.describe.Describers;
 import dev.kubesim.engine.kubectl.describe.Lookup;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 
 /** {@code kubectl describe}. */
@@ -43,7 +44,7 @@ public final class Describe implements Verb {
         @Override
         public List<JsonObject> list(Kind<?> kind, String namespace, String labelSelector, String fieldSelector) {
             List<JsonObject> found = client.list(kind, namespace, labelSelector, fieldSelector);
-            found.forEach(object -> work.chargeTree(object, 30, 1));
+            found.forEach(object -> Trees.charge(work, object, 30, 1));
             return found;
         }
     }

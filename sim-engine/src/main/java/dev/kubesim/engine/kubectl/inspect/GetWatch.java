@@ -10,10 +10,10 @@ import dev.kubesim.engine.kubectl.command.Feed;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.text.Columns;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,13 +2,14 @@ package dev.kubesim.engine.kubectl.inspect;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +34,7 @@ final class Sorting {
         for (T item : items) {
             Json key =
                     path.find(objectOf.apply(item), work).stream().findFirst().orElse(JsonNull.NULL);
-            work.chargeTree(key, 3000, 10);
+            Trees.charge(work, key, 3000, 10);
             keyed.add(new Keyed<>(item, key.isNull() ? key : Json.of(key.asText()), amountOf(key)));
         }
         if (keyed.stream().allMatch(entry -> entry.key().isNull())) {

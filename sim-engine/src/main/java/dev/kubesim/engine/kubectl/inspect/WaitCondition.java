@@ -3,14 +3,14 @@ package dev.kubesim.engine.kubectl.inspect;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.Predicate;
 

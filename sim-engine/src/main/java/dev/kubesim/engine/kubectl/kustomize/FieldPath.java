@@ -2,14 +2,14 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Regexes;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Regexes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

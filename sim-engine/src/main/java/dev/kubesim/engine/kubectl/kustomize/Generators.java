@@ -3,12 +3,12 @@ package dev.kubesim.engine.kubectl.kustomize;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kubectl.data.Entries;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -3,16 +3,18 @@ package dev.kubesim.engine.kubectl.kustomize;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.View;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** A kustomization file that has been read and checked, and the folder that its paths start in. */
@@ -94,7 +96,7 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         } else if (!value.isNull()
                 && (LISTS.contains(field) != value instanceof JsonArray
                         || (field.startsWith("name") && !(value instanceof JsonString)))) {
-            throw new BadInputException("invalid Kustomization: json: cannot unmarshal " + GoStrings.typeOf(value)
+            throw new BadInputException("invalid Kustomization: json: cannot unmarshal " + GoValues.typeOf(value)
                     + " into Go struct field Kustomization." + field);
         } else if (SUCCESSORS.containsKey(field)) {
             context.stderr()
@@ -107,7 +109,7 @@ record Kustomization(Context context, String folder, JsonObject json) implements
     List<JsonObject> entries(String list, String... fields) {
         for (Json entry : json.array(list)) {
             if (!(entry instanceof JsonObject object)) {
-                throw new BadInputException("invalid Kustomization: json: cannot unmarshal " + GoStrings.typeOf(entry)
+                throw new BadInputException("invalid Kustomization: json: cannot unmarshal " + GoValues.typeOf(entry)
                         + " into Go struct field Kustomization." + list);
             }
             object.keys().stream()
@@ -123,7 +125,7 @@ record Kustomization(Context context, String folder, JsonObject json) implements
 
     /** Pays for going through every part once. */
     void visit(List<Part> parts) {
-        parts.forEach(part -> context.chargeTree(part.json(), 30, 1));
+        parts.forEach(part -> Trees.charge(context, part.json(), 30, 1));
     }
 
     /** The documents of a file, which must lie in this folder or below. */

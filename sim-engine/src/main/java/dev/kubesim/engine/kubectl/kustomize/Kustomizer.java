@@ -2,11 +2,11 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kubectl.data.Entries;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,9 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -77,7 +78,7 @@ final class NameReferences {
         context.spend(parts.size() * REFERENCES.size() / 10);
         Map<String, List<Part>> byName = new TreeMap<>();
         for (Part part : parts) {
-            context.chargeTree(part.json(), 300, 2);
+            Trees.charge(context, part.json(), 300, 2);
             Stream.concat(Stream.of(part.name()), part.earlierNames().stream())
                     .distinct()
                     .forEach(name -> byName.computeIfAbsent(name, unused -> new ArrayList<>())

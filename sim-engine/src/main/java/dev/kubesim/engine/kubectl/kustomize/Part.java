@@ -6,8 +6,9 @@ import dev.kubesim.engine.apiserver.selection.LabelSelectors;
 import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.Regexes;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.Regexes;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -64,7 +65,7 @@ record Part(JsonObject json, List<String> earlierNames, boolean needsHash) imple
 
     /** Whether the target of a patch or a replacement means this one. Its fields are regular expressions. */
     boolean isSelectedBy(JsonObject target, Work work) {
-        work.chargeTree(target, 300, 100);
+        Trees.charge(work, target, 300, 100);
         return matches(target, "group", group(), work)
                 && matches(target, "version", version(), work)
                 && matches(target, "kind", kind(), work)

@@ -2,12 +2,12 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.kubectl.client.PatchType;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -1,16 +1,17 @@
 package dev.kubesim.engine.kubectl.kustomize;
 
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
 import dev.kubesim.engine.model.JsonText;
-import dev.kubesim.engine.model.Substrings;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Substrings;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,7 +45,7 @@ final class Replacements {
 
     /** An object that is copied into itself doubles each time. */
     private static Part bounded(Part part, Work work) {
-        work.chargeTree(part.json(), 300, 10);
+        Trees.charge(work, part.json(), 300, 10);
         String text = part.json().toString();
         if (text.length() > YamlText.MAX_DOCUMENT_LENGTH) {
             throw new BadInputException(
@@ -60,7 +61,7 @@ final class Replacements {
             throw new BadInputException(
                     (matches.isEmpty() ? "nothing selected by " : "multiple matches for selector ") + source);
         }
-        work.chargeTree(matches.get(0).json(), 50, 2);
+        Trees.charge(work, matches.get(0).json(), 50, 2);
         String path = source.string("fieldPath", "metadata.name");
         Json value = FieldPath.of(path, work).find(matches.get(0).json()).stream()
                 .findFirst()
@@ -83,7 +84,7 @@ final class Replacements {
         JsonObject changed = object;
         for (String text : target.has("fieldPaths") ? target.strings("fieldPaths") : List.of("metadata.name")) {
             FieldPath path = FieldPath.of(text, work);
-            work.chargeTree(changed, 50, 1);
+            Trees.charge(work, changed, 50, 1);
             changed = path.update(changed, options.bool("create"), present -> spliced(present, value, options, work));
             if (path.find(changed).isEmpty()) {
                 throw new BadInputException("unable to find field " + GoStrings.quote(text) + " in replacement target");
@@ -94,7 +95,7 @@ final class Replacements {
 
     /** With a delimiter, only one piece is replaced; an index out of range adds one at that end. */
     private static Json spliced(Json present, Json value, JsonObject options, Work work) {
-        work.chargeTree(value, 100, 2);
+        Trees.charge(work, value, 100, 2);
         String delimiter = options.string("delimiter");
         if (delimiter.isEmpty()) {
             return present instanceof JsonString

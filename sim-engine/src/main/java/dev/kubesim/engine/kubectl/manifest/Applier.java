@@ -10,11 +10,12 @@ import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Writes;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -91,7 +92,7 @@ final class Applier {
         } else if (invocation.isOn(SERVER_SIDE)) {
             return new Result(onServer(manifest, writes.patching(manifest, PatchType.APPLY)), "serverside-applied");
         }
-        invocation.context().chargeTree(manifest.json(), 600, 4);
+        Trees.charge(invocation.context(), manifest.json(), 600, 4);
         JsonObject wanted = Writes.withLastApplied(manifest.json());
         Optional<JsonObject> live = live(manifest);
         if (live.isEmpty()) {

@@ -5,10 +5,10 @@ import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.kustomize.Kustomizer;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

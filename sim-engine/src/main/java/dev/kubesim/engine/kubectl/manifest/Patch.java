@@ -11,13 +11,13 @@ import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** {@code kubectl patch}. */

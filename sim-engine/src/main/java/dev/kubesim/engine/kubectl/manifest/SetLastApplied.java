@@ -9,8 +9,8 @@ import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code kubectl apply set-last-applied}. */
 final class SetLastApplied implements Verb {

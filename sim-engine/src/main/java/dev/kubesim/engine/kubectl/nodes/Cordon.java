@@ -6,10 +6,10 @@ import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code kubectl cordon} and {@code uncordon}. */

@@ -4,9 +4,9 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** {@code kubectl attach}. */

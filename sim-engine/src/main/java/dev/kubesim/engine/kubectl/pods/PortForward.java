@@ -8,11 +8,11 @@ import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

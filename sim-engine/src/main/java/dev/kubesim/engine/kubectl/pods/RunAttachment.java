@@ -6,7 +6,6 @@ import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Deletion;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.create.Run;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -14,6 +13,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** What {@code kubectl run -it --rm} does once it has created its Pod. */

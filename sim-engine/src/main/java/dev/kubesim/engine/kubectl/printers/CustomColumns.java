@@ -2,12 +2,13 @@ package dev.kubesim.engine.kubectl.printers;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -54,12 +55,12 @@ public record CustomColumns(List<String> headers, List<JsonPath> paths) {
         return paths.stream()
                 .map(path -> {
                     List<Json> found = path.find(object, work);
-                    found.forEach(value -> work.chargeTree(value, 200, 15));
+                    found.forEach(value -> Trees.charge(work, value, 200, 15));
                     return found;
                 })
                 .map(values -> values.isEmpty()
                         ? "<none>"
-                        : values.stream().map(GoStrings::format).collect(Collectors.joining(",")))
+                        : values.stream().map(GoValues::format).collect(Collectors.joining(",")))
                 .toList();
     }
 }

@@ -5,12 +5,13 @@ import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.text.Cut;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -134,7 +135,7 @@ public final class ObjectPrinter {
 
     private String json(JsonObject object, boolean typed) {
         JsonObject shown = shown(object);
-        context.chargeTree(shown, 200, 4);
+        Trees.charge(context, shown, 200, 4);
         return (typed ? Encoder.indented(shown, INDENT) : JsonText.indented(shown, INDENT)) + "\n";
     }
 

@@ -4,12 +4,12 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -81,7 +81,7 @@ public record TableLayout(
 
     /** A cell stays on its line, and cannot steer the terminal. */
     public static String text(Json cell) {
-        String text = cell.isNull() ? "" : GoStrings.format(cell);
+        String text = cell.isNull() ? "" : GoValues.format(cell);
         int lineBreak = LINE_BREAK.indexIn(text);
         return (lineBreak < 0 ? text : text.substring(0, lineBreak) + "...").replace("\033", "^[");
     }

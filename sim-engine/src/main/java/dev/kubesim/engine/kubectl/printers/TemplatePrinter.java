@@ -1,14 +1,16 @@
 package dev.kubesim.engine.kubectl.printers;
 
 import dev.kubesim.engine.kubectl.client.LocalFiles;
-import dev.kubesim.engine.kubectl.template.GoTemplate;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.model.template.GoTemplate;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -54,17 +56,17 @@ final class TemplatePrinter {
             text = asJson
                     ? path.results(object, context).stream()
                             .map(values -> {
-                                context.chargeTree(Json.of(values), 200, 4);
+                                Trees.charge(context, Json.of(values), 200, 4);
                                 return JsonText.indented(Json.of(values), "    ") + "\n";
                             })
                             .collect(Collectors.joining())
                     : path.print(object, context);
         } catch (BadInputException e) {
-            context.chargeTree(object, 300, 30);
+            Trees.charge(context, object, 300, 30);
             throw new BadInputException(
                     "error executing jsonpath " + GoStrings.quote(source) + ": Error executing template: "
                             + e.getMessage() + MORE + source + "\n\tobject given to jsonpath engine was:\n\t\t"
-                            + GoStrings.source(object, "string") + "\n\n\n",
+                            + GoValues.source(object, "string") + "\n\n\n",
                     e);
         }
         context.stdout().print(text);
@@ -75,11 +77,11 @@ final class TemplatePrinter {
         try {
             template.run(object, allowsMissingKeys, out, context);
         } catch (BadInputException e) {
-            context.chargeTree(object, 300, 10);
+            Trees.charge(context, object, 300, 10);
             context.stdout()
                     .print(out + "Error executing template: " + e.getMessage() + MORE + source
                             + "\n\traw data was:\n\t\t" + object + "\n\tobject given to template engine was:\n\t\t"
-                            + GoStrings.format(object) + "\n\n");
+                            + GoValues.format(object) + "\n\n");
             throw new BadInputException(
                     "error executing template " + GoStrings.quote(source) + ": " + e.getMessage(), e);
         }

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.kubectl.rollout;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Deployment;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 
 /** How far a rollout has come, in kubectl's words. */
 record Progress(String message, boolean done) {

@@ -5,10 +5,10 @@ import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Timestamps;
 
 /** {@code kubectl rollout restart}: stamps the Pod template with the time, which starts a rollout. */
 public final class RolloutRestart implements Verb {

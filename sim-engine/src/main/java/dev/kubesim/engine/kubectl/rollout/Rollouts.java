@@ -7,10 +7,10 @@ import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.Selection;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** What the subcommands of {@code rollout} share. */

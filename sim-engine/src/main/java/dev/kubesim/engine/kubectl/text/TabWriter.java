@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.text;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

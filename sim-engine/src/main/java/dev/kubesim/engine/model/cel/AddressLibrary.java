@@ -7,8 +7,8 @@ import static dev.kubesim.engine.model.cel.Library.STRING;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
 import dev.cel.common.types.OpaqueType;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.GoStrings;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import java.math.BigInteger;
 import java.util.stream.Stream;
 

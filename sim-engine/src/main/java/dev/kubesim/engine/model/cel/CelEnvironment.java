@@ -16,10 +16,11 @@ import dev.cel.common.CelValidationResult;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -91,7 +92,7 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
     /** @throws BadInputException with the compiler's message: "ERROR: &lt;input&gt;:1:5: undefined field 'x'" and the line */
     public CelProgram compile(String expression, Work work) {
         work.chargeOnce(this, NANOS_PER_COMPILER);
-        variables.values().forEach(schema -> work.chargeTree(schema, 50, 0));
+        variables.values().forEach(schema -> Trees.charge(work, schema, 50, 0));
         return load(new Source(this, expression), work);
     }
 

@@ -3,7 +3,7 @@ package dev.kubesim.engine.model.cel;
 import com.google.common.collect.ImmutableSet;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

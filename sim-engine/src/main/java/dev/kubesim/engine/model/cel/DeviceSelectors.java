@@ -1,7 +1,7 @@
 package dev.kubesim.engine.model.cel;
 
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 
 /** The environment of the expressions with which device classes and claims select devices. */
 public final class DeviceSelectors {

@@ -6,8 +6,8 @@ import static dev.kubesim.engine.model.cel.Library.INT;
 import static dev.kubesim.engine.model.cel.Library.LIST;
 
 import dev.cel.common.types.SimpleType;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -5,8 +5,8 @@ import static dev.kubesim.engine.model.cel.Library.DOUBLE;
 import static dev.kubesim.engine.model.cel.Library.INT;
 
 import dev.cel.common.types.OpaqueType;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.text.BadInputException;
 
 /** Kubernetes' functions on quantities. */
 final class QuantityLibrary {

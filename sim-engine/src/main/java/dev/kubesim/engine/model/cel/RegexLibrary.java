@@ -5,8 +5,8 @@ import static dev.kubesim.engine.model.cel.Library.STRING;
 import static dev.kubesim.engine.model.cel.Library.STRINGS;
 
 import com.google.re2j.Matcher;
-import dev.kubesim.engine.model.Regexes;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Regexes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 

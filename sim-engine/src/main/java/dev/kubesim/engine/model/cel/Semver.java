@@ -3,7 +3,7 @@ package dev.kubesim.engine.model.cel;
 import com.google.common.base.Splitter;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

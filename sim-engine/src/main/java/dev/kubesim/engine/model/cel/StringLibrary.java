@@ -4,10 +4,10 @@ import static dev.kubesim.engine.model.cel.Library.INT;
 import static dev.kubesim.engine.model.cel.Library.STRING;
 import static dev.kubesim.engine.model.cel.Library.STRINGS;
 
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Substrings;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Substrings;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

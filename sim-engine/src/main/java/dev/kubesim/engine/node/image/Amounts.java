@@ -1,7 +1,7 @@
 package dev.kubesim.engine.node.image;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 
 /** The quantities of an image's entry, which a program's arguments and variables may supply. */

@@ -2,9 +2,9 @@ package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.re2j.Pattern;
-import dev.kubesim.engine.model.Memo;
-import dev.kubesim.engine.model.Regexes;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Regexes;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
-import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.text.Memo;
 import java.util.Objects;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package dev.kubesim.engine.node.image;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.text.Memo;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.node.kubelet;
 
-import dev.kubesim.engine.model.Durations;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.runtime.ContainerConfig;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
+import dev.kubesim.engine.text.Durations;
 
 /** Starts a container that should run and does not: waits out its back-off, gets its image, creates it. */
 final class ContainerStarter {

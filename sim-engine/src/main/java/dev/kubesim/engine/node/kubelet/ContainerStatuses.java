@@ -6,10 +6,11 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.Optional;
 /** Works out the entries of {@code containerStatuses} and its two siblings. */
 final class ContainerStatuses {
     /** Equal parts of replicas' statuses are held once. */
-    private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Memo.isSmall(part));
+    private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Trees.isSmall(part));
 
     private ContainerStatuses() {}
 

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.text.GoStrings;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

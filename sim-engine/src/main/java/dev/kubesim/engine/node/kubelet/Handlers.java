@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.Durations;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.node.image.Behavior;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.node.runtime.Call;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
 import dev.kubesim.engine.node.runtime.Reply;
 import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.text.Durations;
 import java.util.Optional;
 
 /** Carries out the actions of probes and hooks, with the messages of pkg/probe. */

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.TimerSetting;
-import dev.kubesim.engine.model.Durations;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.text.Durations;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /**
  * A node's Pod addresses. Ranges are laid end to end from 10.244.1.0, and go on from 10.128.0.0 once 10.255 is full,

@@ -5,10 +5,11 @@ import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Memo;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ final class PodStatuses {
 
     /** Replicas whose conditions change in the same second share them. */
     private static final Memo<Stamp, JsonObject> STAMPED =
-            new Memo<>(1021, Stamp::apply, (stamp, stamped) -> Memo.isSmall(stamped));
+            new Memo<>(1021, Stamp::apply, (stamp, stamped) -> Trees.isSmall(stamped));
 
     private record Stamp(JsonObject condition, String since, long generation) {
         JsonObject apply() {

@@ -2,8 +2,8 @@ package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.runtime.ContainerFault;
+import dev.kubesim.engine.text.Texts;
 import java.util.Optional;
 
 /**

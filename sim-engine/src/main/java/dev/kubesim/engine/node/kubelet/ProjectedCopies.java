@@ -4,7 +4,7 @@ import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

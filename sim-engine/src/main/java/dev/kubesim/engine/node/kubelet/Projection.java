@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -15,6 +14,7 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;

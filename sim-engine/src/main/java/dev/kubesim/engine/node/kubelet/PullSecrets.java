@@ -1,11 +1,11 @@
 package dev.kubesim.engine.node.kubelet;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

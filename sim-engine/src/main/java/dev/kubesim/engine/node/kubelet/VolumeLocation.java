@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
@@ -13,6 +12,7 @@ import dev.kubesim.engine.node.runtime.Storage;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
+import dev.kubesim.engine.text.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**

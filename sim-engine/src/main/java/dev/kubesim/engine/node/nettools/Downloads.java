@@ -1,9 +1,9 @@
 package dev.kubesim.engine.node.nettools;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** How far curl or wget has come through its URLs. */

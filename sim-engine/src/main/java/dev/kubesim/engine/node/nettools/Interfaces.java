@@ -1,11 +1,11 @@
 package dev.kubesim.engine.node.nettools;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 

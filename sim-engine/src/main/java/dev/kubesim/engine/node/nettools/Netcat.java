@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.shell.process.Context;
@@ -12,6 +11,7 @@ import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.nettools;
 
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -15,6 +14,7 @@ import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.process.States;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 

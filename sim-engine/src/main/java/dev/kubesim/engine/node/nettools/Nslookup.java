@@ -1,9 +1,9 @@
 package dev.kubesim.engine.node.nettools;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

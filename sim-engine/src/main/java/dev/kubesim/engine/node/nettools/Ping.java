@@ -1,13 +1,13 @@
 package dev.kubesim.engine.node.nettools;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 
 /** BusyBox's ping. A ClusterIP never answers it: the proxy has rules for ports, and a ping has none. */
 final class Ping {

@@ -2,11 +2,11 @@ package dev.kubesim.engine.node.nettools;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.node.runtime;
 
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;

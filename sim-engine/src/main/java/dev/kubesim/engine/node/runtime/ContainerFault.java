@@ -1,6 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /**
  * Something wrong inside a container. It lasts through restarts until it is cleared or the Pod is gone.

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.node.image.Template;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

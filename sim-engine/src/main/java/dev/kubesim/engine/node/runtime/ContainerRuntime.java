@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
 import dev.kubesim.engine.kernel.Kernel;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.image.Registry;
@@ -18,6 +17,7 @@ import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

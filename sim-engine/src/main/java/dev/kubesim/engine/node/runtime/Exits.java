@@ -1,8 +1,8 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.text.Bytes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

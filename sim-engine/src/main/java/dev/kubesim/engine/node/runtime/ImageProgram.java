@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.Template;
@@ -17,6 +16,7 @@ import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.kubesim.engine.node.runtime;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.Collection;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

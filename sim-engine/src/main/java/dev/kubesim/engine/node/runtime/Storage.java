@@ -1,6 +1,5 @@
 package dev.kubesim.engine.node.runtime;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.MachineSpec;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 

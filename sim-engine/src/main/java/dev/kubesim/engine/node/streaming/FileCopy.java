@@ -1,6 +1,5 @@
 package dev.kubesim.engine.node.streaming;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.files;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 
 /** Gives meaning to the files under {@code /dev}, which depend on the process that opens them. */
 public interface Devices {

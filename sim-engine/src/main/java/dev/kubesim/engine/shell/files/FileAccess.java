@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.files;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileException.Reason;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

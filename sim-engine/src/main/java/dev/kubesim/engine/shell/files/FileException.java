@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.files;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** A file operation failed. The message is {@code PATH: Reason}, in the C library's words. */
 public final class FileException extends BadInputException {

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.files;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 
 /** One file. The content of a link is its target, and that of a program its name in the program table. */
 public record Inode(Type type, Bytes content, int mode, int uid, int gid, long modifiedMillis) {

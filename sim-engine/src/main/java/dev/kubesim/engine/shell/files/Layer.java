@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.files;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.files;
 
-import dev.kubesim.engine.model.Memo;
+import dev.kubesim.engine.text.Memo;
 
 /**
  * Puts a volume, or one file or directory of it, at a path of a machine.

@@ -3,7 +3,7 @@ package dev.kubesim.engine.shell.files;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

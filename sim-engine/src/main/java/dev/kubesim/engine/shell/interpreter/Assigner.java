@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;

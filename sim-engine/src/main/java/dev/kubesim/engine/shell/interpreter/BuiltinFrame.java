@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

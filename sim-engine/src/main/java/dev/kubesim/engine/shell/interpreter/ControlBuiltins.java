@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.SavedText;
 import java.util.List;
 
 /** The builtins that decide what runs next. */

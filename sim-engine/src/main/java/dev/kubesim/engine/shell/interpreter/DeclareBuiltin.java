@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.stream.Collectors;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

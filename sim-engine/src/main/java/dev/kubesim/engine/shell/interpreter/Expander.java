@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Substrings;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
+import dev.kubesim.engine.text.Substrings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

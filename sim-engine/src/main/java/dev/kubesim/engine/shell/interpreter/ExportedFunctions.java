@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Parser;
 import dev.kubesim.engine.shell.syntax.SyntaxException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** {@code export -f}. As in bash, a function travels to other shells in a variable that no script can name. */
 final class ExportedFunctions {

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
@@ -12,6 +11,7 @@ import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Quotes;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;

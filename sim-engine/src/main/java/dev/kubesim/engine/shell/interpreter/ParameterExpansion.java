@@ -2,12 +2,12 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Quotes;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;

@@ -1,15 +1,15 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.UnifiedDiff;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Input;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.UnifiedDiff;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

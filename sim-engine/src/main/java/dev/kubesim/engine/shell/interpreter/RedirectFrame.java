@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Redirect;
 import dev.kubesim.engine.shell.syntax.Word;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.syntax.Names;
+import dev.kubesim.engine.text.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code NAME} or {@code NAME[SUBSCRIPT]}, given as text. */

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Quotes;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

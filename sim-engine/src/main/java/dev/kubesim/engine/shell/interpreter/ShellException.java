@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** An error that does more than fail one command. */
 final class ShellException extends BadInputException {

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.SavedText;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Text;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Redirect;
 import dev.kubesim.engine.shell.syntax.Word;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

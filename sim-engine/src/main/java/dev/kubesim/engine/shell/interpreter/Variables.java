@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.kubesim.engine.shell.process;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Arrays;
 
 /** Bytes that are added at one end and taken from the other, each in constant time. */

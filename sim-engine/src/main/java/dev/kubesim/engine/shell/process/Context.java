@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

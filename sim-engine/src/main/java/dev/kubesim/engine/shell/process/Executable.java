@@ -2,10 +2,10 @@ package dev.kubesim.engine.shell.process;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.process;
 
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.Optional;
 
 /** A descriptor to read from. Nothing here blocks: a program takes what there is and then waits for more. */

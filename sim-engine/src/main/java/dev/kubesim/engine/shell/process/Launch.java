@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.process;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

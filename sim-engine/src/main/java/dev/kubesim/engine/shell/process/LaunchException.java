@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** A process could not be started. */
 public final class LaunchException extends BadInputException {

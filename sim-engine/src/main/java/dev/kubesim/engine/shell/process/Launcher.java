@@ -3,8 +3,8 @@ package dev.kubesim.engine.shell.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.SortedMap;
 

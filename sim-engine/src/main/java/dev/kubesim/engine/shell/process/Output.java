@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 
 /** A descriptor to write to. Writing never blocks; a process that has filled a pipe is held back after its step. */
 public final class Output {

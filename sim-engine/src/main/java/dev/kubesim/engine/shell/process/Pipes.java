@@ -2,9 +2,9 @@ package dev.kubesim.engine.shell.process;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

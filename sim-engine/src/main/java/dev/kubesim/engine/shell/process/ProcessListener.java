@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 
 /** Hears of the processes that were started with its name as their {@link Owner}. */
 public interface ProcessListener {

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
 import com.google.common.collect.Sets;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

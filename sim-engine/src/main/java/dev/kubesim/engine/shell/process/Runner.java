@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

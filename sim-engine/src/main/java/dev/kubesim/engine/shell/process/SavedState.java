@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.kubesim.engine.kernel.Deferred;
 import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 /** A suspended program's state, under the name that its class is stored by. */

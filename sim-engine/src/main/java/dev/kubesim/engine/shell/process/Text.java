@@ -2,10 +2,10 @@ package dev.kubesim.engine.shell.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.UnifiedDiff;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.UnifiedDiff;
+import dev.kubesim.engine.text.Work;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.syntax;
 
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

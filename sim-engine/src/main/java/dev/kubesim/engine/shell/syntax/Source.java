@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;

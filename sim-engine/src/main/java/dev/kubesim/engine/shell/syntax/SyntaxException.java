@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 
 /** The text is not a shell script. */
 public final class SyntaxException extends BadInputException {

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.terminal;
 
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 
 /**
  * A script to run in a named terminal.

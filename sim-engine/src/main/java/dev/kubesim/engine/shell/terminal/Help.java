@@ -1,13 +1,13 @@
 package dev.kubesim.engine.shell.terminal;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.Collection;
 import java.util.Optional;
 

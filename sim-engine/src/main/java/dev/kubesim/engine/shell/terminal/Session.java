@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.terminal;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.interpreter.Prompts;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

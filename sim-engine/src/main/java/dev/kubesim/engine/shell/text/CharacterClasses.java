@@ -2,8 +2,8 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import java.util.Optional;
 
 /** The POSIX classes, such as {@code [:digit:]}, in the C locale. */

@@ -2,8 +2,8 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.kubesim.engine.shell.text;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
-import dev.kubesim.engine.model.Texts;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.OptionalLong;
 

@@ -3,7 +3,7 @@ package dev.kubesim.engine.shell.text;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

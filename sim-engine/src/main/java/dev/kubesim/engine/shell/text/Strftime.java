@@ -2,8 +2,8 @@ package dev.kubesim.engine.shell.text;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.text.Work;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;

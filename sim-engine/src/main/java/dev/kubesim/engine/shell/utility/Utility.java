@@ -1,8 +1,6 @@
 package dev.kubesim.engine.shell.utility;
 
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.LaunchException;
@@ -12,6 +10,8 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -8,7 +8,7 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.ProtobufReader;
-import dev.kubesim.engine.model.Bytes;
+import dev.kubesim.engine.text.Bytes;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

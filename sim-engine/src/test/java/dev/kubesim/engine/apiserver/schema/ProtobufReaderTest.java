@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

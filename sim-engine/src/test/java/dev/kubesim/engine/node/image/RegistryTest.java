@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.kinds.access;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
+import dev.kubesim.engine.text.BadInputException;
 
 /** The CEL of one admission policy or webhook: which variables it has, and the rules of an expression. */
 public final class PolicyExpressions {

@@ -10,7 +10,7 @@ import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;

@@ -3,8 +3,8 @@ package dev.kubesim.engine.apiserver.kinds.inert;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 
 /** The rules of an APIService. */
 public final class ApiServiceStrategy extends InertRules {

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.apiserver.kinds.pod;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

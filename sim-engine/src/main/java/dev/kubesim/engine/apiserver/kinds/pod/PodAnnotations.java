@@ -3,8 +3,8 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Paths;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** The rules of the annotations that Kubernetes itself reads on a Pod. */

@@ -2,10 +2,10 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Shown;
-import dev.kubesim.engine.model.GoStrings;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonBoolean;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 

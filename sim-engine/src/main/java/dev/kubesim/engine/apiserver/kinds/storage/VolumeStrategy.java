@@ -12,7 +12,7 @@ import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Selectors;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Timestamps;
+import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 
 /** The rules of a PersistentVolume. */

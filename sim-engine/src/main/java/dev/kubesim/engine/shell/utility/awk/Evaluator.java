@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.awk;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

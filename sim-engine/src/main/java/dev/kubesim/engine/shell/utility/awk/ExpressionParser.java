@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.awk;
 
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.utility.awk.Code.Assignable;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

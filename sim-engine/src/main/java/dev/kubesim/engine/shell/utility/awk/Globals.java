@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.utility.awk;
 
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.Work;
+import dev.kubesim.engine.text.Work;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;

@@ -2,9 +2,9 @@ package dev.kubesim.engine.shell.utility.awk;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

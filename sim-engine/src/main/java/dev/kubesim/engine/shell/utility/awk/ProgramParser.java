@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.utility.awk;
 
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.utility.awk.Code.Expression;
 import dev.kubesim.engine.shell.utility.awk.Code.Outcome;
 import dev.kubesim.engine.shell.utility.awk.Code.Statement;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.awk;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.CharacterClasses;
 import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.Supplier;
 

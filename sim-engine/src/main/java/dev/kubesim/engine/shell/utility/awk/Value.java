@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.utility.awk;
 
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Printf;
+import dev.kubesim.engine.text.Work;
 
 /** A number, a string, or a string from the input, which counts as a number if it looks like one. */
 record Value(Type type, String text, long bits) {

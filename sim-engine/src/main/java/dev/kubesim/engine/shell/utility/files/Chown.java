@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 

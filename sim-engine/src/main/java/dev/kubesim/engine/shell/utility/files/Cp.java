@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.text.BadInputException;
 
 final class Cp extends Transfer {
     Cp() {

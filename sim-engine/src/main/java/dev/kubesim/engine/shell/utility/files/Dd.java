@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Step;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

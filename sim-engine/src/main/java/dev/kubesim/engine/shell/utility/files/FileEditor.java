@@ -1,8 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -12,6 +10,8 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.SavedText;
 import java.util.Optional;
 
 /** {@code vi} and {@code nano}: they hand the file to the frontend's editor, and save what comes back. */

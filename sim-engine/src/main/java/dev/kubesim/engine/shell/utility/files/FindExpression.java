@@ -2,8 +2,6 @@ package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.Substrings;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -11,6 +9,8 @@ import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.text.Substrings;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 
 final class Mktemp extends Utility {
     private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";

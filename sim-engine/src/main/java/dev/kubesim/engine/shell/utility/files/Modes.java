@@ -3,10 +3,10 @@ package dev.kubesim.engine.shell.utility.files;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 
 /** Permission bits as people write and read them. */
 final class Modes {

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
 final class Rm extends Utility {

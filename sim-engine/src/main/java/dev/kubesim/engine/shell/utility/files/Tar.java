@@ -1,8 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -13,6 +11,8 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
 import dev.kubesim.engine.shell.utility.files.TarFormat.Member;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 
 final class Touch extends Utility {
     Touch() {

@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import java.util.Base64;
 
 final class Base64Codec extends Utility {

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.hash.HashFunction;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 
 /** {@code md5sum} and the SHA sums. */
 final class Checksum extends Utility {

@@ -6,13 +6,13 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import com.google.common.math.IntMath;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Texts;
 import java.math.RoundingMode;
 import java.util.List;
 

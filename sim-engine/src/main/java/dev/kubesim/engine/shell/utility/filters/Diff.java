@@ -1,9 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.LineDiff;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -12,6 +9,9 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.LineDiff;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.UnifiedDiff;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;

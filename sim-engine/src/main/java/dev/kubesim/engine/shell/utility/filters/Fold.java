@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.filters;
 
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 
 final class Fold extends Utility {

@@ -1,8 +1,6 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -10,6 +8,8 @@ import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.UnifiedDiff;
 import java.util.List;
 
 final class Head extends Utility {

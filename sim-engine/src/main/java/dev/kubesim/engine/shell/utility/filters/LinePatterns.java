@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.re2j.Matcher;
-import dev.kubesim.engine.model.Regexes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
+import dev.kubesim.engine.text.Regexes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.model.UnifiedDiff;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.UnifiedDiff;
 
 final class Tac extends Utility {
     Tac() {

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 

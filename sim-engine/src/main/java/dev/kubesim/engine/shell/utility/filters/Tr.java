@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.shell.text.CharacterClasses;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.Bytes;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import java.util.HexFormat;
 
 final class Xxd extends Utility {

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.filters;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 
 final class Yes extends Utility {
     private static final int BLOCK_CHARACTERS = 64 * 1024;

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.utility.query;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.core.JacksonException;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.model.Substrings;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.utility.query.Values.Fields;
+import dev.kubesim.engine.text.Substrings;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.stream.Stream;
 

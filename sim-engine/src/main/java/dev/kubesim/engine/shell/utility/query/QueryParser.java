@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

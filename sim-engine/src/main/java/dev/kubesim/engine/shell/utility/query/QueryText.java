@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Work;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.JsonNull;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.model.YamlSource;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.text.BadInputException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

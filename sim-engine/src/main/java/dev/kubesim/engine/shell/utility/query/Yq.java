@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.query;
 
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.SavedText;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.SavedText;
 import java.util.List;
 
 /** The everyday syntax of the Go program, mikefarah/yq version 4. */

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell.utility.sed;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

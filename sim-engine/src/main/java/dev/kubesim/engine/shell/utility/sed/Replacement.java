@@ -2,12 +2,12 @@ package dev.kubesim.engine.shell.utility.sed;
 
 import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Texts;
-import dev.kubesim.engine.model.Work;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.Work;
 
 /** Builds the replacement of one match: groups, {@code &}, and GNU's changes of case. */
 final class Replacement {

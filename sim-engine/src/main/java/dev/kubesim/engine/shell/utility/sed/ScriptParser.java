@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.sed;
 
 import com.google.common.base.CharMatcher;
-import dev.kubesim.engine.model.BadInputException;
-import dev.kubesim.engine.model.Texts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.CharacterClasses;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Regex;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

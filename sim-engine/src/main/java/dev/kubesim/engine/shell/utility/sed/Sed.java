@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.sed;
 
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

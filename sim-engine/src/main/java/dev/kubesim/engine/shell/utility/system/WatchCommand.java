@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Bytes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -12,6 +11,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Printf;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** There is no screen to redraw, so each round is printed below the last, and only if it differs. */

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import dev.kubesim.engine.model.BadInputException;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 
 final class Whoami extends Utility {
     Whoami() {

@@ -1,8 +1,0 @@
-package dev.kubesim.engine.model;
-
-/** Input that names something the simulation does not have: a fault, a command, an edit, a file. */
-public final class NotFoundException extends BadInputException {
-    public NotFoundException(String message) {
-        super(message);
-    }
-}
