@@ -5,8 +5,8 @@ import com.google.common.collect.Streams;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.kubectl.cli.Arguments;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.Resource;
@@ -91,8 +91,8 @@ final class Completion {
         } else if (prefix.contains("/")) {
             String type = prefix.substring(0, prefix.indexOf('/'));
             return names(invocation, type).map(name -> type + "/" + name);
-        } else if (!completes.equals(Usage.ANY_RESOURCE) || !earlier.isEmpty()) {
-            return names(invocation, completes.equals(Usage.ANY_RESOURCE) ? earlier.get(0) : completes)
+        } else if (!completes.equals(CommandUsage.ANY_RESOURCE) || !earlier.isEmpty()) {
+            return names(invocation, completes.equals(CommandUsage.ANY_RESOURCE) ? earlier.get(0) : completes)
                     .filter(name -> !earlier.contains(name));
         }
         String listed = prefix.substring(0, prefix.lastIndexOf(',') + 1);

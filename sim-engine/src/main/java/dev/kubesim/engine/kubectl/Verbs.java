@@ -21,7 +21,7 @@ import dev.kubesim.engine.kubectl.change.SetResources;
 import dev.kubesim.engine.kubectl.change.SetSelector;
 import dev.kubesim.engine.kubectl.change.SetServiceAccount;
 import dev.kubesim.engine.kubectl.change.SetSubject;
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
@@ -53,7 +53,7 @@ import dev.kubesim.engine.kubectl.rollout.RolloutUndo;
 /** Every command of kubectl. Parsing, help, completion and the manual all read this table. */
 final class Verbs {
     static final Verb ROOT = new VerbGroup(
-            Usage.of("kubectl", "COMMAND", "kubectl works with the objects of this lab's cluster"),
+            CommandUsage.of("kubectl", "COMMAND", "kubectl works with the objects of this lab's cluster"),
             ImmutableList.<Verb>builder()
                     .add(new Create(), new Expose(), new Run(PodVerbs.ATTACHMENT))
                     .add(VerbGroup.of(

@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The resource metrics API, as the autoscaler reads it. Reading changes nothing. */
 public interface ResourceMetrics {
     /** What a container used over a sample's window. */
-    record Usage(long cpuMillis, long memoryBytes) {}
+    record ContainerUsage(long cpuMillis, long memoryBytes) {}
 
     /**
      * A Pod's latest metrics.
@@ -15,7 +15,7 @@ public interface ResourceMetrics {
      * @param timestampMillis the end of the window
      * @param containers by name
      */
-    record Sample(long timestampMillis, long windowMillis, Map<String, Usage> containers) {}
+    record Sample(long timestampMillis, long windowMillis, Map<String, ContainerUsage> containers) {}
 
     /** Empty until metrics-server has scraped the Pod twice. */
     Optional<Sample> latest(Pod pod);

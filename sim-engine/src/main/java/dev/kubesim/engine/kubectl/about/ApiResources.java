@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.about;
 
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.Encoder;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -30,7 +30,8 @@ public final class ApiResources implements Verb {
     private static final Flag FORMAT = Flag.text("output,o", "wide, name, json or yaml.");
     private static final int NARROW_COLUMNS = 5;
 
-    private static final Usage USAGE = Usage.of("api-resources", "", "List the types of object that the server has")
+    private static final CommandUsage USAGE = CommandUsage.of(
+                    "api-resources", "", "List the types of object that the server has")
             .withExamples("--api-group=apps", "--namespaced=false -o name")
             .with(
                     GROUP,
@@ -43,7 +44,7 @@ public final class ApiResources implements Verb {
                     Flag.lacking("cached", "there is no cache"));
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

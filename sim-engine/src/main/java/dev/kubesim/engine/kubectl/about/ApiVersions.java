@@ -1,16 +1,17 @@
 package dev.kubesim.engine.kubectl.about;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.shell.process.Step;
 
 /** {@code kubectl api-versions}. */
 public final class ApiVersions implements Verb {
-    private static final Usage USAGE = Usage.of("api-versions", "", "List the groups and versions that the server has");
+    private static final CommandUsage USAGE =
+            CommandUsage.of("api-versions", "", "List the groups and versions that the server has");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

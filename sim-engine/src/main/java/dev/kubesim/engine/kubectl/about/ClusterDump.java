@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.about;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -24,7 +24,7 @@ final class ClusterDump implements Verb {
             Kinds.REPLICA_SET,
             Kinds.POD);
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "dump",
                     "",
                     "Print the nodes, and the workloads, Services and Events of some namespaces, without logs")
@@ -35,7 +35,7 @@ final class ClusterDump implements Verb {
                     Flag.lacking("output-directory", "redirect the output to a file"));
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

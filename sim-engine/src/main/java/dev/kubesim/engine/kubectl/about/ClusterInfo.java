@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.about;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -12,11 +12,11 @@ import java.util.List;
 
 /** {@code kubectl cluster-info}. */
 public final class ClusterInfo implements Verb {
-    private static final Usage USAGE =
-            Usage.of("cluster-info", "", "Show where the control plane and the cluster's services are");
+    private static final CommandUsage USAGE =
+            CommandUsage.of("cluster-info", "", "Show where the control plane and the cluster's services are");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

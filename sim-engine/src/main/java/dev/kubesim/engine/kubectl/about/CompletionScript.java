@@ -1,17 +1,17 @@
 package dev.kubesim.engine.kubectl.about;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.shell.process.Step;
 
 /** {@code kubectl completion}. Sourcing its script is a common first step, and here has nothing left to do. */
 public final class CompletionScript implements Verb {
-    private static final Usage USAGE =
-            Usage.of("completion", "SHELL", "Print a script that only says that completion is already on");
+    private static final CommandUsage USAGE =
+            CommandUsage.of("completion", "SHELL", "Print a script that only says that completion is already on");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.about;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Discovery;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -21,12 +21,13 @@ public final class Explain implements Verb {
             Flag.text("api-version", "The group/version to explain, instead of the preferred one.");
     private static final Flag FORMAT = Flag.text("output,o", "Only plaintext.").byDefault("plaintext");
 
-    private static final Usage USAGE = Usage.of("explain", "TYPE[.FIELD...]", "Describe a type or one of its fields")
+    private static final CommandUsage USAGE = CommandUsage.of(
+                    "explain", "TYPE[.FIELD...]", "Describe a type or one of its fields")
             .withExamples("pod.spec.containers", "deployment.spec.strategy --recursive")
             .with(RECURSIVE, API_VERSION, FORMAT);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

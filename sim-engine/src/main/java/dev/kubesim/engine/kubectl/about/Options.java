@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.about;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Help;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -9,10 +9,11 @@ import dev.kubesim.engine.shell.process.Step;
 
 /** {@code kubectl options}. */
 public final class Options implements Verb {
-    private static final Usage USAGE = Usage.of("options", "", "List the options that every command takes");
+    private static final CommandUsage USAGE =
+            CommandUsage.of("options", "", "List the options that every command takes");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

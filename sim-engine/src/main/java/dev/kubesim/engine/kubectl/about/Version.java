@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.about;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -19,11 +19,11 @@ public final class Version implements Verb {
     private static final Flag CLIENT = Flag.bool("client", "Leave the server out.");
     private static final Flag FORMAT = Flag.text("output,o", "json or yaml.");
 
-    private static final Usage USAGE =
-            Usage.of("version", "", "Show the versions of client and server").with(CLIENT, FORMAT);
+    private static final CommandUsage USAGE = CommandUsage.of("version", "", "Show the versions of client and server")
+            .with(CLIENT, FORMAT);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

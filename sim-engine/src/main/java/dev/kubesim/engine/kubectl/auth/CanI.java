@@ -3,8 +3,8 @@ package dev.kubesim.engine.kubectl.auth;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Subjects;
@@ -26,13 +26,13 @@ public final class CanI implements Verb {
     private static final Flag LIST = Flag.bool("list", "List all that is allowed.");
     private static final Flag QUIET = Flag.bool("quiet,q", "Print nothing; the exit code is the answer.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "can-i", "VERB (RESOURCE[/NAME] | /PATH)", "Ask whether something is allowed")
             .withExamples("create deployments", "list pods --as=system:serviceaccount:shop:bot", "--list --as=sam")
             .with(LIST, QUIET, Flags.SUBRESOURCE, Flags.ALL_NAMESPACES, Flags.NO_HEADERS);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

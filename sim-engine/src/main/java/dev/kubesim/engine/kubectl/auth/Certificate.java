@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.auth;
 
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
@@ -28,12 +28,13 @@ public final class Certificate implements Verb {
 
     private final String action;
     private final String conditionType;
-    private final Usage usage;
+    private final CommandUsage usage;
 
     private Certificate(String action, String conditionType) {
         this.action = action;
         this.conditionType = conditionType;
-        this.usage = Usage.of(Ascii.toLowerCase(action), "(NAME... | -f FILE)", action + " a CertificateSigningRequest")
+        this.usage = CommandUsage.of(
+                        Ascii.toLowerCase(action), "(NAME... | -f FILE)", action + " a CertificateSigningRequest")
                 .withExamples("sam")
                 .completing("csr")
                 .with(Flags.FILES)
@@ -42,7 +43,7 @@ public final class Certificate implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return usage;
     }
 

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.auth;
 
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Deletion;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -26,7 +26,7 @@ public final class Reconcile implements Verb {
     private static final Flag REMOVE_SUBJECTS =
             Flag.bool("remove-extra-subjects", "Also remove the subjects that the manifest lacks.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "reconcile", "-f FILE", "Give roles and bindings the rules and subjects of their manifests")
             .withExamples("-f rbac.yaml")
             .with(Flags.FILES)
@@ -34,7 +34,7 @@ public final class Reconcile implements Verb {
             .with(REMOVE_PERMISSIONS, REMOVE_SUBJECTS, Flags.DRY_RUN);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

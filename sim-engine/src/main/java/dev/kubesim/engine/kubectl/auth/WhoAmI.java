@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.auth;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -13,12 +13,12 @@ import java.util.List;
 
 /** {@code kubectl auth whoami}. */
 public final class WhoAmI implements Verb {
-    private static final Usage USAGE = Usage.of("whoami", "", "Show who the API server takes you for")
+    private static final CommandUsage USAGE = CommandUsage.of("whoami", "", "Show who the API server takes you for")
             .withExamples("--as=sam")
             .with(ObjectPrinter.FLAGS);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

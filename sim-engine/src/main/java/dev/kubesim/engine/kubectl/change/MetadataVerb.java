@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.change;
 
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -23,12 +23,12 @@ abstract class MetadataVerb implements Verb {
     private static final Flag LIST = Flag.bool("list", "Show what there is, and change nothing.");
 
     private final String subject;
-    private final Usage usage;
+    private final CommandUsage usage;
 
     /** @param subject "label" or "annotation" */
     MetadataVerb(String name, String subject, String... examples) {
         this.subject = subject;
-        this.usage = Usage.of(
+        this.usage = CommandUsage.of(
                         name,
                         "(TYPE NAME... | TYPE/NAME... | -f FILE) KEY=VALUE... [KEY-]...",
                         "Set or remove the " + subject + "s of objects")
@@ -56,7 +56,7 @@ abstract class MetadataVerb implements Verb {
     abstract String operation(Invocation invocation, JsonObject before, JsonObject after, List<String> removals);
 
     @Override
-    public final Usage usage() {
+    public final CommandUsage usage() {
         return usage;
     }
 

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.change;
 
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.client.Target;
@@ -26,7 +26,7 @@ public final class Scale implements Verb {
     private static final Flag CURRENT_REPLICAS =
             Flag.number("current-replicas", -1, "Go ahead only if there are this many now.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "scale",
                     "(TYPE NAME | TYPE/NAME... | -f FILE) --replicas=COUNT",
                     "Set how many Pods a workload runs")
@@ -48,7 +48,7 @@ public final class Scale implements Verb {
     record Resizing(List<Target> targets) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

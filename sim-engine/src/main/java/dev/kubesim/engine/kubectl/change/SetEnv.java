@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
@@ -41,13 +41,13 @@ public final class SetEnv implements Verb {
     private static final CharMatcher IN_A_NAME =
             CharMatcher.inRange('A', 'Z').or(CharMatcher.inRange('0', '9')).or(CharMatcher.is('_'));
 
-    private static final Usage USAGE = Setting.usage(
+    private static final CommandUsage USAGE = Setting.usage(
                     "env", "NAME=VALUE... [NAME-]...", "Change or list the environment variables of containers")
             .withExamples("deployment/web MODE=fast", "deployment/web --from=secret/db", "deployment/web --list")
             .with(ENV, FROM, KEYS, PREFIX, LIST, RESOLVE, OVERWRITE, Setting.CONTAINERS);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.change;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -14,11 +14,12 @@ import java.util.Map;
 
 /** {@code kubectl set image}. */
 public final class SetImage implements Verb {
-    private static final Usage USAGE = Setting.usage("image", "CONTAINER=IMAGE...", "Change the image of containers")
+    private static final CommandUsage USAGE = Setting.usage(
+                    "image", "CONTAINER=IMAGE...", "Change the image of containers")
             .withExamples("deployment/web nginx=nginx:1.28", "daemonset agent '*=agent:2'");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.change;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
 import dev.kubesim.engine.kubectl.command.ResourceAmounts;
@@ -16,7 +16,7 @@ public final class SetResources implements Verb {
     private static final Flag REQUESTS = Flag.text("requests", "What each container asks for: cpu=100m,memory=64Mi.");
     private static final Flag LIMITS = Flag.text("limits", "The most that each may use: cpu=1,memory=128Mi.");
 
-    private static final Usage USAGE = Setting.usage(
+    private static final CommandUsage USAGE = Setting.usage(
                     "resources",
                     "[--requests=AMOUNTS] [--limits=AMOUNTS]",
                     "Change the requests and limits of containers")
@@ -24,7 +24,7 @@ public final class SetResources implements Verb {
             .with(REQUESTS, LIMITS, Setting.CONTAINERS);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

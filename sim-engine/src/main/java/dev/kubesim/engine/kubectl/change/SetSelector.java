@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.change;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 
 /** {@code kubectl set selector}. */
 public final class SetSelector implements Verb {
-    private static final Usage USAGE = Setting.usage("selector", "SELECTOR", "Replace the selector of a Service")
+    private static final CommandUsage USAGE = Setting.usage("selector", "SELECTOR", "Replace the selector of a Service")
             .withExamples("service web app=web,version=blue")
             .with(Flags.RESOURCE_VERSION);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.change;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.PodSpecs;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -12,12 +12,12 @@ import java.util.List;
 
 /** {@code kubectl set serviceaccount}. */
 public final class SetServiceAccount implements Verb {
-    private static final Usage USAGE = Setting.usage(
+    private static final CommandUsage USAGE = Setting.usage(
                     "serviceaccount,sa", "SERVICE_ACCOUNT", "Change the ServiceAccount that a workload's Pods run as")
             .withExamples("deployment web bot");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.change;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Subjects;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** {@code kubectl set subject}. */
 public final class SetSubject implements Verb {
-    private static final Usage USAGE = Setting.usage(
+    private static final CommandUsage USAGE = Setting.usage(
                     "subject",
                     "[--user=NAME] [--group=NAME] [--serviceaccount=NAMESPACE:NAME]",
                     "Add users, groups or ServiceAccounts to a binding")
@@ -22,7 +22,7 @@ public final class SetSubject implements Verb {
             .with(Subjects.FLAGS);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

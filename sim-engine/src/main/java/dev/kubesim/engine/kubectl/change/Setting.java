@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.change;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -23,8 +23,8 @@ final class Setting {
 
     private Setting() {}
 
-    static Usage usage(String names, String synopsis, String summary) {
-        return Usage.of(names, "(TYPE NAME | TYPE/NAME | -f FILE) " + synopsis, summary)
+    static CommandUsage usage(String names, String synopsis, String summary) {
+        return CommandUsage.of(names, "(TYPE NAME | TYPE/NAME | -f FILE) " + synopsis, summary)
                 .with(Flags.FILES)
                 .with(Flags.writing("kubectl-set"))
                 .with(Flags.SELECTOR, Flags.ALL, Flags.LOCAL, Flags.RECORD);

@@ -1,19 +1,19 @@
 package dev.kubesim.engine.kubectl.command;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.text.TabWriter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A command's help page, from its {@link Usage}. */
+/** A command's help page, from its {@link CommandUsage}. */
 public final class Help {
     private Help() {}
 
     /** @param command its whole name: "kubectl rollout undo" */
     public static String of(String command, Verb verb) {
-        Usage usage = verb.usage();
+        CommandUsage usage = verb.usage();
         StringBuilder page = new StringBuilder(usage.summary() + ".\n");
         section(page, "Aliases", usage.names().size() > 1 ? "  " + String.join(", ", usage.names()) + "\n" : "");
         section(

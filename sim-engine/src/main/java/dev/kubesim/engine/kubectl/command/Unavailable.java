@@ -1,14 +1,14 @@
 package dev.kubesim.engine.kubectl.command;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 
 /** A command of the real kubectl that a lab does not have. It says so, and what to use instead. */
 public record Unavailable(String name, String advice) implements Verb {
     @Override
-    public Usage usage() {
-        return Usage.of(name, "", "Not available: " + advice);
+    public CommandUsage usage() {
+        return CommandUsage.of(name, "", "Not available: " + advice);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.kubectl.command;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.List;
 
 /** One kubectl command. It holds no state: every lab shares the one instance. */
 public interface Verb {
-    Usage usage();
+    CommandUsage usage();
 
     /**
      * Runs until it is done or must wait. To wait, it returns {@link Step#await} with a record that names its phase, and
@@ -25,7 +25,7 @@ public interface Verb {
         return List.of();
     }
 
-    /** Candidates for the next operand, beyond those that {@link Usage#completes} gives. */
+    /** Candidates for the next operand, beyond those that {@link CommandUsage#completes} gives. */
     default List<String> candidates(Invocation invocation) {
         return List.of();
     }

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -9,11 +9,11 @@ import java.util.List;
 
 /** A subcommand of {@code config}. */
 abstract class ConfigVerb implements Verb {
-    private final Usage usage;
+    private final CommandUsage usage;
     private final String section;
 
     /** @param section the one whose entries its operands name, or "" */
-    ConfigVerb(Usage usage, String section) {
+    ConfigVerb(CommandUsage usage, String section) {
         this.usage = usage;
         this.section = section;
     }
@@ -22,7 +22,7 @@ abstract class ConfigVerb implements Verb {
     abstract Kubeconfig apply(Invocation invocation, Kubeconfig config);
 
     @Override
-    public final Usage usage() {
+    public final CommandUsage usage() {
         return usage;
     }
 

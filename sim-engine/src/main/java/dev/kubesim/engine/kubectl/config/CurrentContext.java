@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.text.BadInputException;
@@ -8,7 +8,7 @@ import dev.kubesim.engine.text.BadInputException;
 /** {@code kubectl config current-context}. */
 final class CurrentContext extends ConfigVerb {
     CurrentContext() {
-        super(Usage.of("current-context", "", "Show the name of the context in use"), "");
+        super(CommandUsage.of("current-context", "", "Show the name of the context in use"), "");
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.text.BadInputException;
@@ -10,7 +10,7 @@ final class DeleteEntry extends ConfigVerb {
     private final String section;
 
     DeleteEntry(String section) {
-        super(Usage.of("delete-" + section, "NAME", "Remove a " + section + " from the configuration"), section);
+        super(CommandUsage.of("delete-" + section, "NAME", "Remove a " + section + " from the configuration"), section);
         this.section = section;
     }
 

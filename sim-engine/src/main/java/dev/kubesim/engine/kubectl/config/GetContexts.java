@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.config;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -16,7 +16,10 @@ final class GetContexts extends ConfigVerb {
     private static final Flag FORMAT = Flag.text("output,o", "With name, print only the names.");
 
     GetContexts() {
-        super(Usage.of("get-contexts", "[NAME...]", "List the contexts").with(FORMAT, Flags.NO_HEADERS), "context");
+        super(
+                CommandUsage.of("get-contexts", "[NAME...]", "List the contexts")
+                        .with(FORMAT, Flags.NO_HEADERS),
+                "context");
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 
@@ -9,7 +9,7 @@ final class ListEntries extends ConfigVerb {
     private final String section;
 
     ListEntries(String section) {
-        super(Usage.of("get-" + section + "s", "", "List the " + section + "s in the configuration"), "");
+        super(CommandUsage.of("get-" + section + "s", "", "List the " + section + "s in the configuration"), "");
         this.section = section;
     }
 

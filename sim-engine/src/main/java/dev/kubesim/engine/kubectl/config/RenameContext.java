@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
@@ -10,7 +10,10 @@ import dev.kubesim.engine.text.GoStrings;
 /** {@code kubectl config rename-context}. */
 final class RenameContext extends ConfigVerb {
     RenameContext() {
-        super(Usage.of("rename-context", "NAME NEW_NAME", "Rename a context").withExamples("dev work"), "context");
+        super(
+                CommandUsage.of("rename-context", "NAME NEW_NAME", "Rename a context")
+                        .withExamples("dev work"),
+                "context");
     }
 
     @Override

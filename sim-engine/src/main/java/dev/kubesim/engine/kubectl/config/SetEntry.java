@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -26,7 +26,7 @@ final class SetEntry extends ConfigVerb {
 
     static final SetEntry CONTEXT = new SetEntry(
             "context",
-            Usage.of("set-context", "(NAME | --current)", "Create or change a context")
+            CommandUsage.of("set-context", "(NAME | --current)", "Create or change a context")
                     .withExamples("--current --namespace=shop", "bot --cluster=kubesim --user=bot")
                     .with(CURRENT),
             List.of(
@@ -36,7 +36,7 @@ final class SetEntry extends ConfigVerb {
 
     static final SetEntry CLUSTER = new SetEntry(
             "cluster",
-            Usage.of("set-cluster", "NAME", "Create or change a cluster entry")
+            CommandUsage.of("set-cluster", "NAME", "Create or change a cluster entry")
                     .withExamples("lab --server=" + Kubeconfig.SERVER)
                     .with(EMBED),
             List.of(
@@ -48,7 +48,7 @@ final class SetEntry extends ConfigVerb {
 
     static final SetEntry CREDENTIALS = new SetEntry(
             "user",
-            Usage.of("set-credentials", "NAME", "Create or change a user entry; only a token signs in here")
+            CommandUsage.of("set-credentials", "NAME", "Create or change a user entry; only a token signs in here")
                     .withExamples("bot --token=\"$(kubectl create token bot)\"")
                     .with(EMBED)
                     .with(Stream.of(
@@ -72,7 +72,7 @@ final class SetEntry extends ConfigVerb {
     private final String section;
     private final List<Flag> fields;
 
-    private SetEntry(String section, Usage usage, List<Flag> fields) {
+    private SetEntry(String section, CommandUsage usage, List<Flag> fields) {
         super(usage.with(fields), section);
         this.section = section;
         this.fields = fields;

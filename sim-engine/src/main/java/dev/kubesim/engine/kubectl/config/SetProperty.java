@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.text.Cut;
@@ -14,16 +14,16 @@ import java.util.List;
 final class SetProperty extends ConfigVerb {
     static final SetProperty SET = new SetProperty(
             true,
-            Usage.of("set", "PROPERTY VALUE", "Set one value in the configuration")
+            CommandUsage.of("set", "PROPERTY VALUE", "Set one value in the configuration")
                     .withExamples("contexts.dev.namespace shop"));
     static final SetProperty UNSET = new SetProperty(
             false,
-            Usage.of("unset", "PROPERTY", "Remove one value or entry from the configuration")
+            CommandUsage.of("unset", "PROPERTY", "Remove one value or entry from the configuration")
                     .withExamples("users.bot"));
 
     private final boolean sets;
 
-    private SetProperty(boolean sets, Usage usage) {
+    private SetProperty(boolean sets, CommandUsage usage) {
         super(usage, "");
         this.sets = sets;
     }

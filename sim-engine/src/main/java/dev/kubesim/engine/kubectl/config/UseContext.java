@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.config;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.text.BadInputException;
@@ -9,7 +9,10 @@ import dev.kubesim.engine.text.GoStrings;
 /** {@code kubectl config use-context}. */
 final class UseContext extends ConfigVerb {
     UseContext() {
-        super(Usage.of("use-context,use", "NAME", "Switch to another context").withExamples("dev"), "context");
+        super(
+                CommandUsage.of("use-context,use", "NAME", "Switch to another context")
+                        .withExamples("dev"),
+                "context");
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.config;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -35,7 +35,7 @@ final class ViewConfig extends ConfigVerb {
 
     ViewConfig() {
         super(
-                Usage.of("view", "", "Show the configuration")
+                CommandUsage.of("view", "", "Show the configuration")
                         .withExamples("--minify -o jsonpath='{..namespace}'")
                         .with(
                                 ObjectPrinter.OUTPUT.byDefault("yaml"),

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -30,7 +30,7 @@ public final class Autoscale implements Verb {
             .deprecated(
                     "Use --cpu with percentage or resource quantity format (e.g., '70%' for utilization or '500m' for milliCPU).");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "autoscale",
                     "(TYPE NAME | TYPE/NAME | -f FILE) --max=COUNT",
                     "Create a HorizontalPodAutoscaler for a workload")
@@ -40,7 +40,7 @@ public final class Autoscale implements Verb {
             .with(MAX, MIN, NAME, CPU, MEMORY, CPU_PERCENT, Flags.SAVE_CONFIG, Flags.RECORD);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

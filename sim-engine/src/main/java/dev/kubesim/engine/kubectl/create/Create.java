@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.create;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -21,7 +21,7 @@ import java.util.List;
 public final class Create implements Verb {
     private static final Flag RAW = Flag.text("raw", "POST the file to this path.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "create", "(-f FILE | SUBCOMMAND)", "Create objects from manifests, or from flags")
             .withExamples("-f web.yaml", "deployment web --image=nginx:1.27 --dry-run=client -o yaml")
             .with(Flags.FILES)
@@ -58,7 +58,7 @@ public final class Create implements Verb {
             new CreateToken());
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

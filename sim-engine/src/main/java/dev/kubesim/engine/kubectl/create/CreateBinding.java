@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.create;
 
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Subjects;
 import dev.kubesim.engine.model.JsonObject;
@@ -22,7 +22,7 @@ final class CreateBinding extends Generator {
     private CreateBinding(Kind<?> kind, Flag... flags) {
         super(
                 kind,
-                Usage.of(
+                CommandUsage.of(
                                 Ascii.toLowerCase(kind.name()),
                                 "NAME --clusterrole=NAME --user=NAME",
                                 "Create a " + kind.name())

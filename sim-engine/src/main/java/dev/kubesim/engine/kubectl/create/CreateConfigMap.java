@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.create;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -11,7 +11,7 @@ final class CreateConfigMap extends Generator {
     CreateConfigMap() {
         super(
                 Kinds.CONFIG_MAP,
-                Usage.of("configmap,cm", "NAME", "Create a ConfigMap from literals or files")
+                CommandUsage.of("configmap,cm", "NAME", "Create a ConfigMap from literals or files")
                         .withExamples(
                                 "settings --from-literal=colour=blue",
                                 "site --from-file=index.html",

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -18,7 +18,10 @@ final class CreateCronJob extends Generator {
     CreateCronJob() {
         super(
                 Kinds.CRON_JOB,
-                Usage.of("cronjob,cj", "NAME --image=IMAGE --schedule=SCHEDULE [-- COMMAND...]", "Create a CronJob")
+                CommandUsage.of(
+                                "cronjob,cj",
+                                "NAME --image=IMAGE --schedule=SCHEDULE [-- COMMAND...]",
+                                "Create a CronJob")
                         .withExamples("tick --image=busybox:1.36 --schedule='*/5 * * * *' -- date")
                         .with(IMAGE, SCHEDULE, RESTART));
     }

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
@@ -24,7 +24,7 @@ final class CreateDeployment extends Generator {
     CreateDeployment() {
         super(
                 Kinds.DEPLOYMENT,
-                Usage.of("deployment,deploy", "NAME --image=IMAGE [-- COMMAND...]", "Create a Deployment")
+                CommandUsage.of("deployment,deploy", "NAME --image=IMAGE [-- COMMAND...]", "Create a Deployment")
                         .withExamples(
                                 "web --image=nginx:1.27 --replicas=3 --port=80",
                                 "clock --image=busybox:1.36 -- sleep 3600")

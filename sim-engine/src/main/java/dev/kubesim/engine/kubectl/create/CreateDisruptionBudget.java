@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.StructuredSelector;
 import dev.kubesim.engine.model.JsonObject;
@@ -19,7 +19,7 @@ final class CreateDisruptionBudget extends Generator {
     CreateDisruptionBudget() {
         super(
                 Kinds.POD_DISRUPTION_BUDGET,
-                Usage.of(
+                CommandUsage.of(
                                 "poddisruptionbudget,pdb",
                                 "NAME --selector=SELECTOR --min-available=N",
                                 "Create a PodDisruptionBudget")

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -14,7 +14,7 @@ final class CreateGenericSecret extends Generator {
     CreateGenericSecret() {
         super(
                 Kinds.SECRET,
-                Usage.of("generic", "NAME", "Create a Secret from literals or files")
+                CommandUsage.of("generic", "NAME", "Create a Secret from literals or files")
                         .withExamples("db --from-literal=password=s3cret")
                         .with(DataFlags.ALL)
                         .with(TYPE));

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.create;
 
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.Json;
@@ -29,7 +29,7 @@ final class CreateIngress extends Generator {
     CreateIngress() {
         super(
                 Kinds.INGRESS,
-                Usage.of("ingress,ing", "NAME --rule=HOST/PATH=SERVICE:PORT", "Create an Ingress")
+                CommandUsage.of("ingress,ing", "NAME --rule=HOST/PATH=SERVICE:PORT", "Create an Ingress")
                         .withExamples("shop --class=nginx --rule='shop.example.com/*=web:80,tls=shop-cert'")
                         .with(RULE, CLASS, DEFAULT_BACKEND, ANNOTATION));
     }

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -20,7 +20,7 @@ final class CreateJob extends Generator {
     CreateJob() {
         super(
                 Kinds.JOB,
-                Usage.of("job", "NAME (--image=IMAGE [-- COMMAND...] | --from=cronjob/NAME)", "Create a Job")
+                CommandUsage.of("job", "NAME (--image=IMAGE [-- COMMAND...] | --from=cronjob/NAME)", "Create a Job")
                         .withExamples("hello --image=busybox:1.36 -- echo hello", "now --from=cronjob/nightly")
                         .with(IMAGE, FROM));
     }

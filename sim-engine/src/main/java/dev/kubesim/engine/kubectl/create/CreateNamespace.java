@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.create;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -11,7 +11,7 @@ final class CreateNamespace extends Generator {
     CreateNamespace() {
         super(
                 Kinds.NAMESPACE,
-                Usage.of("namespace,ns", "NAME", "Create a Namespace").withExamples("shop"));
+                CommandUsage.of("namespace,ns", "NAME", "Create a Namespace").withExamples("shop"));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -18,7 +18,7 @@ final class CreatePriorityClass extends Generator {
     CreatePriorityClass() {
         super(
                 Kinds.PRIORITY_CLASS,
-                Usage.of("priorityclass,pc", "NAME --value=VALUE", "Create a PriorityClass")
+                CommandUsage.of("priorityclass,pc", "NAME --value=VALUE", "Create a PriorityClass")
                         .withExamples("urgent --value=1000")
                         .with(VALUE, GLOBAL_DEFAULT, DESCRIPTION, PREEMPTION));
     }

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.ResourceAmounts;
 import dev.kubesim.engine.model.JsonObject;
@@ -16,7 +16,7 @@ final class CreateQuota extends Generator {
     CreateQuota() {
         super(
                 Kinds.RESOURCE_QUOTA,
-                Usage.of("quota,resourcequota", "NAME --hard=RESOURCE=AMOUNT,...", "Create a ResourceQuota")
+                CommandUsage.of("quota,resourcequota", "NAME --hard=RESOURCE=AMOUNT,...", "Create a ResourceQuota")
                         .withExamples("small --hard=pods=10,requests.cpu=2")
                         .with(HARD, SCOPES));
     }

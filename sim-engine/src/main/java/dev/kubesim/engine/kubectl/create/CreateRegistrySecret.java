@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.create;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.data.Entries;
 import dev.kubesim.engine.model.Json;
@@ -27,7 +27,7 @@ final class CreateRegistrySecret extends Generator {
     CreateRegistrySecret() {
         super(
                 Kinds.SECRET,
-                Usage.of(
+                CommandUsage.of(
                                 "docker-registry",
                                 "NAME --docker-username=USER --docker-password=PASSWORD",
                                 "Create a Secret for pulling images")

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.create;
 
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Discovery;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Subjects;
@@ -38,7 +38,7 @@ final class CreateRole extends Generator {
     private CreateRole(Kind<?> kind, Flag... flags) {
         super(
                 kind,
-                Usage.of(
+                CommandUsage.of(
                                 Ascii.toLowerCase(kind.name()),
                                 "NAME --verb=VERB --resource=RESOURCE",
                                 "Create a " + kind.name())

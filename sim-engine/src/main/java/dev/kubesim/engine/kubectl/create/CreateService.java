@@ -3,8 +3,8 @@ package dev.kubesim.engine.kubectl.create;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
@@ -38,7 +38,7 @@ final class CreateService extends Generator {
     private CreateService(String type, String example, Flag... flags) {
         super(
                 Kinds.SERVICE,
-                Usage.of(Ascii.toLowerCase(type), "NAME", "Create a Service of type " + type)
+                CommandUsage.of(Ascii.toLowerCase(type), "NAME", "Create a Service of type " + type)
                         .withExamples(example)
                         .with(TCP)
                         .with(flags));

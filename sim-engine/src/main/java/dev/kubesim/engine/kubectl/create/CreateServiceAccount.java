@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.create;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -11,7 +11,8 @@ final class CreateServiceAccount extends Generator {
     CreateServiceAccount() {
         super(
                 Kinds.SERVICE_ACCOUNT,
-                Usage.of("serviceaccount,sa", "NAME", "Create a ServiceAccount").withExamples("bot"));
+                CommandUsage.of("serviceaccount,sa", "NAME", "Create a ServiceAccount")
+                        .withExamples("bot"));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.data.Entries;
@@ -19,7 +19,7 @@ final class CreateTlsSecret extends Generator {
     CreateTlsSecret() {
         super(
                 Kinds.SECRET,
-                Usage.of("tls", "NAME --cert=FILE --key=FILE", "Create a Secret from a certificate and its key")
+                CommandUsage.of("tls", "NAME --cert=FILE --key=FILE", "Create a Secret from a certificate and its key")
                         .withExamples("shop --cert=tls.crt --key=tls.key")
                         .with(CERT, KEY, DataFlags.APPEND_HASH));
     }

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.create;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -22,14 +22,15 @@ final class CreateToken implements Verb {
     private static final Flag BOUND_NAME = Flag.text("bound-object-name", "The name of the object that it is tied to.");
     private static final Flag BOUND_UID = Flag.text("bound-object-uid", "The UID of the object that it is tied to.");
 
-    private static final Usage USAGE = Usage.of("token", "SERVICE_ACCOUNT", "Get a token for a ServiceAccount")
+    private static final CommandUsage USAGE = CommandUsage.of(
+                    "token", "SERVICE_ACCOUNT", "Get a token for a ServiceAccount")
             .withExamples("bot --duration=10m")
             .completing("serviceaccounts")
             .with(ObjectPrinter.FLAGS)
             .with(AUDIENCE, DURATION, BOUND_KIND, BOUND_NAME, BOUND_UID);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.create;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -39,7 +39,7 @@ public final class Expose implements Verb {
     private static final List<Kind<?>> EXPOSABLE =
             List.of(Kinds.POD, Kinds.SERVICE, Kinds.REPLICATION_CONTROLLER, Kinds.DEPLOYMENT, Kinds.REPLICA_SET);
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "expose",
                     "(TYPE NAME | TYPE/NAME | -f FILE)",
                     "Put a Service in front of a Deployment, ReplicaSet, Pod or Service")
@@ -64,7 +64,7 @@ public final class Expose implements Verb {
                     Flags.RECORD);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -3,9 +3,9 @@ package dev.kubesim.engine.kubectl.create;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.schema.Encoder;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -27,9 +27,9 @@ abstract class Generator implements Verb {
             .toList();
 
     private final Kind<?> kind;
-    private final Usage usage;
+    private final CommandUsage usage;
 
-    Generator(Kind<?> kind, Usage usage) {
+    Generator(Kind<?> kind, CommandUsage usage) {
         this.kind = kind;
         this.usage = usage.with(FLAGS);
     }
@@ -43,7 +43,7 @@ abstract class Generator implements Verb {
     }
 
     @Override
-    public final Usage usage() {
+    public final CommandUsage usage() {
         return usage;
     }
 

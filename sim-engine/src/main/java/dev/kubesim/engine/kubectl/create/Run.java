@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.create;
 
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Deletion;
 import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -44,7 +44,7 @@ public final class Run implements Verb {
     private static final com.google.re2j.Pattern IMAGE_REFERENCE = com.google.re2j.Pattern.compile(
             "([a-zA-Z0-9.-]+(:[0-9]+)?/)?[a-z0-9]+([._-]+[a-z0-9]+|/[a-z0-9]+)*(:\\w[\\w.-]{0,127})?(@[A-Za-z][A-Za-z0-9+._-]*:[0-9a-fA-F]{32,})?");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "run", "NAME --image=IMAGE [--command] [-- ARGUMENT...]", "Run an image in a Pod of its own")
             .withExamples(
                     "web --image=nginx:1.27 --port=80",
@@ -99,7 +99,7 @@ public final class Run implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

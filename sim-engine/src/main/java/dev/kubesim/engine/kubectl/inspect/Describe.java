@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.inspect;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -27,7 +27,7 @@ public final class Describe implements Verb {
     private static final Flag SHOW_EVENTS =
             Flag.bool("show-events", "List the object's Events too.").byDefault("true");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "describe",
                     "(TYPE [NAME_PREFIX...] | TYPE/NAME... | -f FILE)",
                     "Show objects in detail, with their Events")
@@ -50,7 +50,7 @@ public final class Describe implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

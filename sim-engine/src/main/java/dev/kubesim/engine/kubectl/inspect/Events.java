@@ -2,9 +2,9 @@ package dev.kubesim.engine.kubectl.inspect;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Feed;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -29,7 +29,7 @@ public final class Events implements Verb {
     private static final Flag FOR = Flag.text("for", "Only the Events of this TYPE/NAME.");
     private static final Flag TYPES = Flag.list("types", "Only Normal, or only Warning.");
 
-    private static final Usage USAGE = Usage.of("events", "", "List Events, the oldest first")
+    private static final CommandUsage USAGE = CommandUsage.of("events", "", "List Events, the oldest first")
             .withExamples("--for pod/web --watch", "--types=Warning -A")
             .with(ObjectPrinter.FLAGS)
             .with(FOR, TYPES, Get.WATCH, Flags.ALL_NAMESPACES, Flags.NO_HEADERS, Flags.CHUNK_SIZE);
@@ -39,7 +39,7 @@ public final class Events implements Verb {
     record Watching(Feed feed, List<Integer> widths) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -30,7 +30,7 @@ public final class Get implements Verb {
             Flag.bool("ignore-not-found", "Say nothing, and succeed, if there is no such object.");
     private static final Flag RAW = Flag.text("raw", "Print the server's answer for this path, as it is.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "get", "(TYPE [NAME...] | TYPE/NAME... | -f FILE)", "List objects, or show one")
             .withExamples(
                     "pods -o wide",
@@ -61,7 +61,7 @@ public final class Get implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

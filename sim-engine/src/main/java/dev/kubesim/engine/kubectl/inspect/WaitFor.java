@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.inspect;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -26,7 +26,7 @@ public final class WaitFor implements Verb {
     private static final Flag FOR =
             Flag.text("for", "create, delete, condition=NAME[=VALUE] or jsonpath='{PATH}'[=VALUE].");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "wait",
                     "(TYPE (NAME... | -l SELECTOR | --all) | TYPE/NAME... | -f FILE) --for=CONDITION",
                     "Wait until objects meet a condition")
@@ -51,7 +51,7 @@ public final class WaitFor implements Verb {
     record Waiting(List<Target> targets, boolean failed) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

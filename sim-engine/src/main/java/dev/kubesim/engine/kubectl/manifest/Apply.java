@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.manifest;
 
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.command.Deletion;
@@ -28,7 +28,7 @@ public final class Apply implements Verb {
     private static final Flag FORCE =
             Flag.bool("force", "If the change is refused, delete the object and create it anew.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "apply", "(-f FILE | -k FOLDER)", "Create or update objects so that they match their manifests")
             .withExamples(
                     "-f web.yaml",
@@ -66,7 +66,7 @@ public final class Apply implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

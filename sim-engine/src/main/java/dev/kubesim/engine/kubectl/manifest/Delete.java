@@ -2,9 +2,9 @@ package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.command.Deletion;
@@ -32,7 +32,7 @@ public final class Delete implements Verb {
     private static final Flag FORMAT = Flag.text("output,o", "With name, print only type/name.");
     private static final Flag RAW = Flag.text("raw", "Send a DELETE to this path.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "delete",
                     "(TYPE (NAME... | -l SELECTOR | --all) | TYPE/NAME... | -f FILE)",
                     "Delete objects, and wait until they are gone")
@@ -58,7 +58,7 @@ public final class Delete implements Verb {
     record Phase(List<JsonObject> toConfirm, List<Target> going) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
@@ -29,7 +29,7 @@ import java.util.TreeMap;
 public final class Diff implements Verb {
     private static final int TROUBLE = 2;
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "diff", "(-f FILE | -k FOLDER)", "Show what applying manifests would change")
             .withExamples("-f web.yaml")
             .with(Flags.FILES)
@@ -42,7 +42,7 @@ public final class Diff implements Verb {
                     Flag.lacking("concurrency", "objects are compared one after another"));
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.command.Editor;
@@ -36,7 +36,7 @@ public final class Edit implements Verb {
             #
             """;
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "edit", "(TYPE [NAME] | TYPE/NAME... | -f FILE)", "Change objects in an editor")
             .withExamples("deployment web")
             .with(Flags.FILES)
@@ -63,7 +63,7 @@ public final class Edit implements Verb {
     record Editing(List<Original> originals, String text, Editor editor, boolean refused) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

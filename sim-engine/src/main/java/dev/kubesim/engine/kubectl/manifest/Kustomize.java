@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.kustomize.Kustomizer;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Kustomize implements Verb {
     private static final Flag FILE = Flag.text("output,o", "Write to this file.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "kustomize", "[FOLDER]", "Print the objects that a kustomization builds")
             .withExamples("overlays/prod")
             .with(FILE, Flag.lacking("load-restrictor", "a kustomization reads only files in its own folder"))
@@ -36,7 +36,7 @@ public final class Kustomize implements Verb {
                     .toList());
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

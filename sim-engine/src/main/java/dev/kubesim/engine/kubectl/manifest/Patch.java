@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
@@ -29,7 +29,7 @@ public final class Patch implements Verb {
                     "strategic (lists merge by key), merge (lists are replaced) or json (a list of operations).")
             .byDefault("strategic");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "patch", "(TYPE NAME | TYPE/NAME | -f FILE) -p PATCH", "Change some fields of an object")
             .withExamples(
                     "deployment web -p '{\"spec\":{\"replicas\":3}}'",
@@ -39,7 +39,7 @@ public final class Patch implements Verb {
             .with(PATCH, PATCH_FILE, TYPE, Flags.LOCAL, Flags.SUBRESOURCE, Flags.RECORD);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.kubectl.manifest;
 
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.Target;
 import dev.kubesim.engine.kubectl.command.Deletion;
@@ -27,7 +27,8 @@ public final class Replace implements Verb {
     private static final Flag FORCE = Flag.bool("force", "Delete the object and create it anew.");
     private static final Flag RAW = Flag.text("raw", "PUT the file to this path.");
 
-    private static final Usage USAGE = Usage.of("replace", "-f FILE", "Replace objects with their manifests")
+    private static final CommandUsage USAGE = CommandUsage.of(
+                    "replace", "-f FILE", "Replace objects with their manifests")
             .withExamples("-f web.yaml", "--force -f pod.yaml")
             .with(Flags.FILES)
             .with(Flags.writing("kubectl-replace"))
@@ -40,7 +41,7 @@ public final class Replace implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

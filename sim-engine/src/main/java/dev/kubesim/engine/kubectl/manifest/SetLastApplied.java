@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -17,14 +17,14 @@ final class SetLastApplied implements Verb {
     private static final Flag CREATE_ANNOTATION =
             Flag.bool("create-annotation", "Add the annotation to an object that was never applied.");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "set-last-applied", "-f FILE", "Note a manifest as the last one applied, without applying it")
             .withExamples("-f web.yaml --create-annotation")
             .with(ObjectPrinter.FLAGS)
             .with(CREATE_ANNOTATION, Flags.FILENAME, Flags.DRY_RUN);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

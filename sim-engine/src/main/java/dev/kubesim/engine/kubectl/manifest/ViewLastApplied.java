@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.manifest;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
@@ -16,14 +16,14 @@ import dev.kubesim.engine.shell.process.Step;
 final class ViewLastApplied implements Verb {
     private static final Flag FORMAT = Flag.text("output,o", "yaml or json.").byDefault("yaml");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "view-last-applied", "(TYPE NAME | TYPE/NAME | -f FILE)", "Show the manifest that was last applied")
             .withExamples("deployment/web")
             .with(Flags.FILES)
             .with(FORMAT, Flags.SELECTOR, Flags.ALL);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.nodes;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -18,18 +18,18 @@ public final class Cordon implements Verb {
     public static final Verb UNCORDON = new Cordon(false, "uncordon", "Let a node take new Pods again");
 
     private final boolean cordons;
-    private final Usage usage;
+    private final CommandUsage usage;
 
     private Cordon(boolean cordons, String name, String summary) {
         this.cordons = cordons;
-        this.usage = Usage.of(name, "NODE...", summary)
+        this.usage = CommandUsage.of(name, "NODE...", summary)
                 .withExamples("node-1")
                 .completing("nodes")
                 .with(Flags.SELECTOR, Flags.DRY_RUN);
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return usage;
     }
 
@@ -40,7 +40,7 @@ public final class Cordon implements Verb {
     }
 
     /** The nodes named as NAME or node/NAME, or those that the selector finds. */
-    static List<Item> nodes(Invocation invocation, Usage usage) {
+    static List<Item> nodes(Invocation invocation, CommandUsage usage) {
         List<String> names = invocation.operands();
         if (names.isEmpty() && !invocation.has(Flags.SELECTOR)) {
             throw invocation.usageError("USAGE: " + usage.name() + " NODE [flags]");

@@ -2,9 +2,9 @@ package dev.kubesim.engine.kubectl.nodes;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Deletion;
@@ -32,7 +32,7 @@ public final class Drain implements Verb {
             Flag.bool("disable-eviction", "Delete the Pods instead, which no disruption budget can stop.");
     private static final long RETRY_MILLIS = 5_000;
 
-    private static final Usage USAGE = Usage.of("drain", "NODE...", "Cordon a node and evict its Pods")
+    private static final CommandUsage USAGE = CommandUsage.of("drain", "NODE...", "Cordon a node and evict its Pods")
             .withExamples("node-1 --ignore-daemonsets --delete-emptydir-data")
             .completing("nodes")
             .with(DrainPlan.FLAGS)
@@ -72,7 +72,7 @@ public final class Drain implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

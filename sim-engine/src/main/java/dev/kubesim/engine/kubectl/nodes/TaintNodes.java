@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.nodes;
 
 import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -27,7 +27,7 @@ public final class TaintNodes implements Verb {
             Flag.bool("overwrite", "Allow a taint with the same key and effect to be replaced.");
     private static final List<String> EFFECTS = List.of("NoSchedule", "PreferNoSchedule", "NoExecute");
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "taint",
                     "TYPE NAME... KEY[=VALUE]:EFFECT... [KEY[:EFFECT]-]...",
                     "Add or remove the taints of nodes")
@@ -36,7 +36,7 @@ public final class TaintNodes implements Verb {
             .with(OVERWRITE, Flags.SELECTOR, Flags.ALL, Flags.VALIDATE);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

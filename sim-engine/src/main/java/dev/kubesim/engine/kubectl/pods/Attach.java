@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.pods;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.Pod;
@@ -13,7 +13,7 @@ import java.util.List;
 public final class Attach implements Verb {
     static final String PROMPT_HINT = "If you don't see a command prompt, try pressing enter.";
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "attach", "(POD | TYPE/NAME) [-c CONTAINER]", "Connect to a container's own process")
             .withExamples("web", "-it shell")
             .with(Pods.CONTAINER, Pods.STDIN, Pods.TTY, Pods.QUIET, Pods.RUNNING_TIMEOUT)
@@ -25,7 +25,7 @@ public final class Attach implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.pods;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.text.Cut;
@@ -14,7 +14,8 @@ import java.util.List;
 
 /** {@code kubectl cp}. */
 public final class Copy implements Verb {
-    private static final Usage USAGE = Usage.of("cp", "SOURCE DESTINATION", "Copy files into or out of a container")
+    private static final CommandUsage USAGE = CommandUsage.of(
+                    "cp", "SOURCE DESTINATION", "Copy files into or out of a container")
             .withExamples("index.html web:/usr/share/nginx/html/", "shop/web:/etc/nginx nginx-config")
             .with(
                     Pods.CONTAINER,
@@ -27,7 +28,7 @@ public final class Copy implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

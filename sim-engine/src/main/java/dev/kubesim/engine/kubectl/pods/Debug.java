@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.pods;
 
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
@@ -61,7 +61,7 @@ public final class Debug implements Verb {
                             "seccompProfile",
                             JsonObject.of("type", "RuntimeDefault")));
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "debug",
                     "(POD | node/NAME) --image=IMAGE [-- COMMAND...]",
                     "Add a debugging container to a Pod, a copy of it, or a node")
@@ -98,7 +98,7 @@ public final class Debug implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

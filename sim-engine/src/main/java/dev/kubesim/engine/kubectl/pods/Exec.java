@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.pods;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.JsonObject;
@@ -13,7 +13,7 @@ import java.util.List;
 
 /** {@code kubectl exec}. */
 public final class Exec implements Verb {
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "exec", "(POD | TYPE/NAME) [-c CONTAINER] -- COMMAND [ARGUMENT...]", "Run a command in a container")
             .withExamples("web -- cat /etc/resolv.conf", "-it deploy/web -- sh")
             .with(
@@ -31,7 +31,7 @@ public final class Exec implements Verb {
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

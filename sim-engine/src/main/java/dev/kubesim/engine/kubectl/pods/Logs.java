@@ -6,8 +6,8 @@ import com.google.common.math.LongMath;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
@@ -45,7 +45,7 @@ public final class Logs implements Verb {
             Flag.number("max-log-requests", 5, "How many logs may be followed at once.");
     private static final int SELECTOR_TAIL = 10;
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "logs", "[-f] [-p] (POD | TYPE/NAME) [-c CONTAINER]", "Print a container's log")
             .withExamples("web", "web --previous", "-l app=web --prefix --tail=3", "-f job/pi")
             .with(
@@ -73,7 +73,7 @@ public final class Logs implements Verb {
     private record Following(List<Source> sources) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

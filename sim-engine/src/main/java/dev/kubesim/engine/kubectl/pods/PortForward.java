@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.pods;
 
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -21,7 +21,7 @@ public final class PortForward implements Verb {
     /** The first of Linux's ephemeral ports, for a local port that is left to chance. */
     private static final int FIRST_FREE_PORT = 32_768;
 
-    private static final Usage USAGE = Usage.of(
+    private static final CommandUsage USAGE = CommandUsage.of(
                     "port-forward",
                     "(POD | TYPE/NAME) [LOCAL:]REMOTE...",
                     "Make a Pod's ports reachable on the terminal's localhost")
@@ -32,7 +32,7 @@ public final class PortForward implements Verb {
             .completing("pods");
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

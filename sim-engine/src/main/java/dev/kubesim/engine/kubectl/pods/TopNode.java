@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.pods;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -30,8 +30,8 @@ final class TopNode implements Verb {
     private static final String UNKNOWN = "<unknown>";
 
     @Override
-    public Usage usage() {
-        return Usage.of("node,nodes,no", "[NAME | -l SELECTOR]", "Show the CPU and memory that nodes use")
+    public CommandUsage usage() {
+        return CommandUsage.of("node,nodes,no", "[NAME | -l SELECTOR]", "Show the CPU and memory that nodes use")
                 .with(Flags.SELECTOR, Top.SORT_BY, Flags.NO_HEADERS, SHOW_CAPACITY)
                 .completing("nodes");
     }

@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.pods;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -26,8 +26,8 @@ final class TopPod implements Verb {
     private static final Flag SUM = Flag.bool("sum", "Add a line with the totals.");
 
     @Override
-    public Usage usage() {
-        return Usage.of("pod,pods,po", "[NAME | -l SELECTOR]", "Show the CPU and memory that Pods use")
+    public CommandUsage usage() {
+        return CommandUsage.of("pod,pods,po", "[NAME | -l SELECTOR]", "Show the CPU and memory that Pods use")
                 .with(
                         Flags.SELECTOR,
                         Flags.FIELD_SELECTOR,

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.rollout;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
@@ -22,13 +22,13 @@ import java.util.stream.Collectors;
 public final class RolloutHistory implements Verb {
     private static final Flag REVISION = Flag.number("revision", 0, "Show the Pod template of this revision.");
 
-    private static final Usage USAGE = Rollouts.usage("history", "List the revisions of a workload")
+    private static final CommandUsage USAGE = Rollouts.usage("history", "List the revisions of a workload")
             .withExamples("deployment/web", "deployment/web --revision=2")
             .with(ObjectPrinter.FLAGS)
             .with(REVISION);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

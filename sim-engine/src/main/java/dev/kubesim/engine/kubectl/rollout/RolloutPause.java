@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.rollout;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -16,16 +16,16 @@ public final class RolloutPause implements Verb {
             new RolloutPause(false, Rollouts.usage("resume", "Let a paused Deployment roll out again"));
 
     private final boolean pauses;
-    private final Usage usage;
+    private final CommandUsage usage;
 
-    private RolloutPause(boolean pauses, Usage usage) {
+    private RolloutPause(boolean pauses, CommandUsage usage) {
         this.pauses = pauses;
         this.usage =
                 usage.withExamples("deployment/web").with(ObjectPrinter.FLAGS).with(Rollouts.FIELD_MANAGER);
     }
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return usage;
     }
 

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.kubectl.rollout;
 
-import dev.kubesim.engine.kubectl.cli.Usage;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
@@ -14,13 +14,13 @@ import dev.kubesim.engine.text.Timestamps;
 public final class RolloutRestart implements Verb {
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
-    private static final Usage USAGE = Rollouts.usage("restart", "Replace a workload's Pods, as a rollout")
+    private static final CommandUsage USAGE = Rollouts.usage("restart", "Replace a workload's Pods, as a rollout")
             .withExamples("deployment/web", "daemonset -l app=agent")
             .with(ObjectPrinter.FLAGS)
             .with(Rollouts.FIELD_MANAGER);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

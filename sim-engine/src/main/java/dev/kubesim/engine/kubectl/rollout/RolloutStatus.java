@@ -1,8 +1,8 @@
 package dev.kubesim.engine.kubectl.rollout;
 
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.command.Feed;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -21,7 +21,7 @@ public final class RolloutStatus implements Verb {
     private static final Flag REVISION =
             Flag.number("revision", 0, "Fail if another revision than this one is rolling out.");
 
-    private static final Usage USAGE = Rollouts.usage("status", "Follow a rollout until it is done")
+    private static final CommandUsage USAGE = Rollouts.usage("status", "Follow a rollout until it is done")
             .withExamples("deployment/web", "statefulset db --timeout=2m")
             .with(WATCH, REVISION, Flags.TIMEOUT);
 
@@ -30,7 +30,7 @@ public final class RolloutStatus implements Verb {
     record Following(List<Feed> feeds, boolean failed) {}
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -2,8 +2,8 @@ package dev.kubesim.engine.kubectl.rollout;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.command.DryRun;
@@ -39,13 +39,13 @@ public final class RolloutUndo implements Verb {
             "deployment.kubernetes.io/desired-replicas",
             "deployment.kubernetes.io/max-replicas");
 
-    private static final Usage USAGE = Rollouts.usage("undo", "Go back to an earlier revision")
+    private static final CommandUsage USAGE = Rollouts.usage("undo", "Go back to an earlier revision")
             .withExamples("deployment/web", "deployment/web --to-revision=2")
             .with(ObjectPrinter.FLAGS)
             .with(TO_REVISION, Flags.DRY_RUN);
 
     @Override
-    public Usage usage() {
+    public CommandUsage usage() {
         return USAGE;
     }
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.rollout;
 
+import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.cli.Usage;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -20,8 +20,8 @@ final class Rollouts {
 
     private Rollouts() {}
 
-    static Usage usage(String name, String summary) {
-        return Usage.of(name, "(TYPE [NAME] | TYPE/NAME | -f FILE)", summary)
+    static CommandUsage usage(String name, String summary) {
+        return CommandUsage.of(name, "(TYPE [NAME] | TYPE/NAME | -f FILE)", summary)
                 .with(Flags.FILES)
                 .with(Flags.SELECTOR);
     }

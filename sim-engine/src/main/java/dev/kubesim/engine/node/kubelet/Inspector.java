@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.runtime.Cgroup;
+import dev.kubesim.engine.node.runtime.CgroupUsage;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
@@ -12,7 +13,6 @@ import dev.kubesim.engine.node.runtime.Host;
 import dev.kubesim.engine.node.runtime.Meter;
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Sandbox;
-import dev.kubesim.engine.node.runtime.Usage;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -135,7 +135,7 @@ public final class Inspector {
 
     private ContainerState container(PodContainer container) {
         Optional<ContainerRun> run = container.running();
-        Usage usage = run.map(ContainerRun::usage).orElseGet(Usage::new);
+        CgroupUsage usage = run.map(ContainerRun::usage).orElseGet(CgroupUsage::new);
         Cgroup cgroup = run.map(ContainerRun::cgroup).orElseGet(() -> ContainerConfigs.cgroup(container));
         Optional<Sandbox> sandbox = container.pass().sandbox();
         return new ContainerState(
@@ -168,7 +168,7 @@ public final class Inspector {
                 container.latest().map(fleet.runtime.faults()::typesIn).orElse(List.of()));
     }
 
-    private long cpuMillis(Usage usage) {
+    private long cpuMillis(CgroupUsage usage) {
         long period = fleet.kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
         long granted = usage.grantedCpuMillis();
         return usage.hasServedSince(fleet.now() - period)

@@ -155,7 +155,7 @@ public final class MetricsApi {
                 .with("window", Durations.format(sample.windowMillis()));
     }
 
-    private static JsonObject usage(ResourceMetrics.Usage usage) {
+    private static JsonObject usage(ResourceMetrics.ContainerUsage usage) {
         return JsonObject.of(
                 "cpu",
                 Quantity.ofMillis(usage.cpuMillis()).toString(),

@@ -58,7 +58,7 @@ public final class MetricsServer implements ResourceMetrics {
         if (runs.isEmpty() || !runs.stream().allMatch(run -> wasScrapedTwice(pod.nodeName(), run.startedAtMillis()))) {
             return Optional.empty();
         }
-        SortedMap<String, ResourceMetrics.Usage> containers = new TreeMap<>();
+        SortedMap<String, ResourceMetrics.ContainerUsage> containers = new TreeMap<>();
         runs.forEach(run -> containers.put(
                 run.name(), measure(run.usage().cpu(), run.usage().memory())));
         return Optional.of(new Sample(lastScrape(), periodMillis, containers));
@@ -82,8 +82,8 @@ public final class MetricsServer implements ResourceMetrics {
                 && Math.max(sinceMillis, state.startedAtMillis) <= lastScrape() - periodMillis;
     }
 
-    private ResourceMetrics.Usage measure(Meter cpu, Meter memory) {
-        return new ResourceMetrics.Usage(Math.round(cpu.perSecondAtScrape(lastScrape(), periodMillis)), (long)
+    private ResourceMetrics.ContainerUsage measure(Meter cpu, Meter memory) {
+        return new ResourceMetrics.ContainerUsage(Math.round(cpu.perSecondAtScrape(lastScrape(), periodMillis)), (long)
                 memory.atScrape(lastScrape(), periodMillis));
     }
 

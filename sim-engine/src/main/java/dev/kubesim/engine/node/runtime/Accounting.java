@@ -78,7 +78,7 @@ final class Accounting {
     /** The same after a change to its programs alone. Most such changes leave the node's shares as they are. */
     void reconsiderPrograms(ContainerRun run) {
         long now = inventory.kernel.now();
-        Usage usage = run.usage;
+        CgroupUsage usage = run.usage;
         double wantedBefore = usage.wantedMillis;
         double bytesBefore = usage.memory.at(now);
         double growthBefore = usage.memory.perMillisecond();
@@ -179,7 +179,7 @@ final class Accounting {
         double memory = (double) host.systemMemoryBytes();
         double growth = 0;
         for (int index = 0; index < runs.size(); index++) {
-            Usage usage = runs.get(index).usage;
+            CgroupUsage usage = runs.get(index).usage;
             double granted = contended == null ? wantedWithinLimit(runs.get(index)) : contended[index];
             usage.cpu.setRate(now, granted / 1000, scrapeMillis);
             cpu += granted;

@@ -39,7 +39,7 @@ public final class ContainerRun {
     JsonObject resources = JsonObject.EMPTY;
 
     final ContainerLog log = new ContainerLog();
-    final Usage usage = new Usage();
+    final CgroupUsage usage = new CgroupUsage();
 
     /** The image's programs that are running in it. */
     List<Task> tasks = List.of();
@@ -114,7 +114,7 @@ public final class ContainerRun {
         return log;
     }
 
-    public Usage usage() {
+    public CgroupUsage usage() {
         return usage;
     }
 

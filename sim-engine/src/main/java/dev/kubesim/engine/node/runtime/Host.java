@@ -15,10 +15,10 @@ public final class Host {
     long memoryBytes;
     boolean on = true;
     long onSinceMillis;
-    final Usage usage = new Usage();
+    final CgroupUsage usage = new CgroupUsage();
     final SortedSet<String> podUids = new TreeSet<>();
 
-    public Usage usage() {
+    public CgroupUsage usage() {
         return usage;
     }
 

@@ -30,7 +30,7 @@ public record Quota(JsonObject json) implements KubeObject {
     /** Whether any of its limits concerns objects of this kind. */
     public boolean concerns(Kind<?> kind) {
         return spec().object("hard").keys().stream()
-                .anyMatch(name -> Usage.resourceCountedBy(name).equals(kind.resource()));
+                .anyMatch(name -> QuotaCharges.resourceCountedBy(name).equals(kind.resource()));
     }
 
     /** Whether the object is within all of the quota's scopes. */
@@ -47,7 +47,7 @@ public record Quota(JsonObject json) implements KubeObject {
         for (Kind<Resource> kind : store.kinds()) {
             if (kind.isNamespaced() && concerns(kind)) {
                 spec().object("hard").keys().stream()
-                        .filter(name -> Usage.resourceCountedBy(name).equals(kind.resource()))
+                        .filter(name -> QuotaCharges.resourceCountedBy(name).equals(kind.resource()))
                         .forEach(name -> used.put(name, Quantity.ZERO));
                 for (Resource object : store.list(kind, namespace())) {
                     boolean released = kind.equals(Kinds.POD) && releaseMillis(object) <= store.now();
@@ -86,7 +86,7 @@ public record Quota(JsonObject json) implements KubeObject {
     /** What one object takes of each limit. */
     public SortedMap<String, Quantity> charge(Kind<?> kind, JsonObject object) {
         SortedMap<String, Quantity> charge =
-                concerns(kind) && covers(kind, object) ? Usage.of(kind, object) : new TreeMap<>();
+                concerns(kind) && covers(kind, object) ? QuotaCharges.of(kind, object) : new TreeMap<>();
         charge.keySet().removeIf(name -> !limits(name));
         return charge;
     }

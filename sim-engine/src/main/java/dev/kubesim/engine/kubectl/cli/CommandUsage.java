@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param synopsis its operands, as help shows them
  * @param completes the resource whose names are its operands, {@link #ANY_RESOURCE}, or ""
  */
-public record Usage(
+public record CommandUsage(
         List<String> names,
         String synopsis,
         String summary,
@@ -21,26 +21,27 @@ public record Usage(
     public static final String ANY_RESOURCE = "*";
 
     /** Any aliases follow the name after commas: "deployment,deploy". */
-    public static Usage of(String names, String synopsis, String summary) {
+    public static CommandUsage of(String names, String synopsis, String summary) {
         String completes = synopsis.contains("TYPE") ? ANY_RESOURCE : "";
-        return new Usage(Splitter.on(',').splitToList(names), synopsis, summary, List.of(), List.of(), completes);
+        return new CommandUsage(
+                Splitter.on(',').splitToList(names), synopsis, summary, List.of(), List.of(), completes);
     }
 
-    public Usage withExamples(String... commands) {
-        return new Usage(names, synopsis, summary, List.of(commands), flags, completes);
+    public CommandUsage withExamples(String... commands) {
+        return new CommandUsage(names, synopsis, summary, List.of(commands), flags, completes);
     }
 
-    public Usage with(Flag... more) {
+    public CommandUsage with(Flag... more) {
         return with(List.of(more));
     }
 
-    public Usage with(List<Flag> more) {
+    public CommandUsage with(List<Flag> more) {
         List<Flag> all = Stream.concat(flags.stream(), more.stream()).toList();
-        return new Usage(names, synopsis, summary, examples, all, completes);
+        return new CommandUsage(names, synopsis, summary, examples, all, completes);
     }
 
-    public Usage completing(String resource) {
-        return new Usage(names, synopsis, summary, examples, flags, resource);
+    public CommandUsage completing(String resource) {
+        return new CommandUsage(names, synopsis, summary, examples, flags, resource);
     }
 
     public String name() {

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 /** What a container, or a whole node, uses. */
-public final class Usage {
+public final class CgroupUsage {
     /** Milliseconds of one core, so its rate per second is in millicores. */
     final Meter cpu = new Meter();
 

@@ -16,7 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What one object uses, under every name by which a quota could limit it. */
-final class Usage {
+final class QuotaCharges {
     private static final Quantity ONE = Quantity.ofCount(1);
     private static final String OF_STORAGE_CLASS = ".storageclass.storage.k8s.io/";
     private static final String OF_DEVICE_CLASS = ".deviceclass.resource.k8s.io/devices";
@@ -27,7 +27,7 @@ final class Usage {
             "configmaps", "secrets", "services", "replicationcontrollers", "resourcequotas", "persistentvolumeclaims");
     private static final ImmutableSet<String> COMPUTE = ImmutableSet.of("cpu", "memory", "ephemeral-storage");
 
-    private Usage() {}
+    private QuotaCharges() {}
 
     /** The resource, such as "pods", whose objects count against a limit of this name; "" if there is none. */
     static String resourceCountedBy(String name) {
