@@ -1,7 +1,7 @@
 package dev.kubesim.benchmarks;
 
-import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.kernel.Settings;
 
 /** The labs and scripts that the benchmarks share. */

@@ -14,6 +14,12 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.chaos.Chaos;
+import dev.kubesim.engine.cluster.Author;
+import dev.kubesim.engine.cluster.Backstage;
+import dev.kubesim.engine.cluster.Cluster;
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.CommandUpdate;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
@@ -22,6 +28,7 @@ import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.kernel.Timeline;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Catalogue;
+import dev.kubesim.engine.referee.JudgedLab;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
@@ -49,7 +56,7 @@ import org.jspecify.annotations.Nullable;
  * String pods = simulation.execute("kubectl get pods").stdout();
  * }</pre>
  */
-public final class Simulation {
+public final class Simulation implements JudgedLab {
     private static final long DEFAULT_TIMEOUT_MILLIS = 600_000;
     private static final Supplier<String> ENGINE_ID = Suppliers.memoize(Simulation::readEngineId);
 
@@ -87,6 +94,7 @@ public final class Simulation {
      * The same as restoring a snapshot of this one, but faster, and the two share the objects that neither has changed.
      * They are independent, so each may be used by its own thread.
      */
+    @Override
     public Simulation fork() {
         return new Simulation(kernel.fork());
     }
@@ -136,20 +144,24 @@ public final class Simulation {
         return cluster.apiServer().fits(maxObjects, maxBytes);
     }
 
+    @Override
     public long nowMillis() {
         return timeline.now();
     }
 
+    @Override
     public long steps() {
         return timeline.steps();
     }
 
     /** When there is next something to do, or {@link Long#MAX_VALUE}. */
+    @Override
     public long nextDueMillis() {
         return timeline.nextDueMillis();
     }
 
     /** Applies an input at this instant. One that is refused changes nothing, and need not be journalled. */
+    @Override
     public <R> R apply(Input<R> input) {
         timeline.beginStep();
         applying = input;
@@ -168,16 +180,9 @@ public final class Simulation {
      *
      * @return false if it stopped early, after {@code maxSteps}; call it again
      */
+    @Override
     public boolean runUntil(long targetMillis, int maxSteps) {
-        long target = Math.max(targetMillis, timeline.now());
-        for (int step = 0; timeline.nextDueMillis() <= target; step++) {
-            if (step == maxSteps) {
-                return false;
-            }
-            timeline.fireNext();
-        }
-        timeline.skipTo(target);
-        return true;
+        return timeline.runUntil(targetMillis, maxSteps);
     }
 
     /**
@@ -198,6 +203,7 @@ public final class Simulation {
         return timeline.steps() == steps;
     }
 
+    @Override
     public void advance(Duration duration) {
         if (duration.isNegative() || duration.compareTo(Duration.ofMillis(Limits.MAX_ADVANCE_MILLIS)) > 0) {
             throw new BadInputException(
@@ -213,16 +219,13 @@ public final class Simulation {
     }
 
     /** Moves time on until a command ends. It drains the output of every command, and keeps only this one's. */
+    @Override
     public CommandResult await(long commandId) {
-        Awaited awaited = new Awaited(this, commandId);
-        Optional<CommandResult> result = Optional.empty();
-        while (result.isEmpty()) {
-            result = awaited.proceed(Integer.MAX_VALUE);
-        }
-        return result.get();
+        return cluster.awaiting(commandId).finish();
     }
 
     /** The events since the last call. */
+    @Override
     public List<SimulationEvent> drainEvents() {
         return kernel.feed().drain();
     }
@@ -262,6 +265,7 @@ public final class Simulation {
         kernel.feed().wantMessages(wanted);
     }
 
+    @Override
     public List<Long> runningCommands() {
         return cluster.commands().running();
     }
@@ -363,8 +367,9 @@ public final class Simulation {
         return cluster.diagnose(object, namespace);
     }
 
-    Cluster cluster() {
-        return cluster;
+    @Override
+    public Backstage backstage() {
+        return new Backstage(cluster);
     }
 
     /** Throws an {@link IllegalStateException} that names the seed and every invariant that is broken. */

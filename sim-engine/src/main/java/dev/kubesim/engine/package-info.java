@@ -1,2 +1,2 @@
-/** The entry point, {@code Simulation}, and the wiring of its parts. */
+/** The library's API: {@code Simulation}. */
 package dev.kubesim.engine;

@@ -32,6 +32,8 @@ final class ArchitectureTest {
             List.of("node", "devices", "kubectl"),
             List.of("chaos", "insight"),
             List.of("scenario"),
+            List.of("cluster"),
+            List.of("referee"),
             List.of(""));
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .importUrl(Kernel.class.getProtectionDomain().getCodeSource().getLocation());
@@ -69,6 +71,14 @@ final class ArchitectureTest {
                 .distinct()
                 .toList();
         assertThat(upward).isEmpty();
+    }
+
+    @Test
+    void theRootHoldsOnlyTheLibrarysApi() {
+        assertThat(ENGINE.getPackage(ROOT).getClasses())
+                .extracting(JavaClass::getSimpleName)
+                .contains("Simulation")
+                .isSubsetOf("Simulation", "package-info");
     }
 
     @Test

@@ -2,6 +2,8 @@ package dev.kubesim.engine;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.cluster.Cluster;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;

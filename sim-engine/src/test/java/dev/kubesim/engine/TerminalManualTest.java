@@ -2,6 +2,7 @@ package dev.kubesim.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.cluster.Cluster;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;

@@ -10,6 +10,7 @@ import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.Outages;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.Share;
@@ -143,6 +144,7 @@ public final class Chaos {
     }
 
     private void retire(Fault fault, Actor actor) {
+        kernel.outages().remove(new Outages.Cause.Fault(fault.id()));
         state.active.remove(fault.id());
         injectors.remove(fault.id());
         timers.cancel(new Wakeup.End(fault.id()));

@@ -10,7 +10,7 @@ interface FaultType {
     /** Breaks something and says what. It checks all that it needs before it changes anything. */
     List<ObjectRef> inject(Injection injection);
 
-    /** Undoes what the nodes and the network do not already hold under the fault's id. */
+    /** Undoes what the nodes, the network and the outages do not already hold under the fault's id. */
     default void heal(Fault fault, Breakables parts) {}
 
     /** Whether it sets a switch, so that a later fault on the same thing takes an earlier one's place. */

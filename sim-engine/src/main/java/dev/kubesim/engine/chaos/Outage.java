@@ -1,7 +1,10 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.text.BadInputException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,8 +16,9 @@ import java.util.stream.Stream;
 record Outage(String type, String summary, String component) implements FaultType {
     static final String COMPONENT = "Component";
 
-    private static final List<String> SERVERS =
-            List.of("scheduler", "apiserver", "metrics-server", "coredns", "registry");
+    private static final List<String> SERVERS = Arrays.stream(SystemComponent.Server.values())
+            .map(SystemComponent::id)
+            .toList();
     private static final Parameter WHICH = Parameter.text(
             "component",
             String.join(", ", SERVERS) + ", or a controller's name from the overview",
@@ -41,13 +45,8 @@ record Outage(String type, String summary, String component) implements FaultTyp
             throw new BadInputException(
                     "component: there is none called \"" + name + "\"; the components are " + String.join(", ", known));
         }
-        injection.parts().kernel().outages().set(name, true);
+        injection.parts().kernel().outages().add(SystemComponent.withId(name), new Outages.Cause.Fault(injection.id()));
         return List.of(new ObjectRef(COMPONENT, "", name));
-    }
-
-    @Override
-    public void heal(Fault fault, Breakables parts) {
-        parts.kernel().outages().set(fault.affected().get(0).name(), false);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
@@ -110,7 +111,8 @@ public final class ControllerManager {
     }
 
     private void run(Pass pass) {
-        if (kernel.outages().isStopped(pass.controller()) || kernel.outages().isStopped("apiserver")) {
+        if (kernel.outages().isStopped(new SystemComponent.Controller(pass.controller()))
+                || kernel.outages().isStopped(SystemComponent.Server.API_SERVER)) {
             state.held.add(pass);
             return;
         }

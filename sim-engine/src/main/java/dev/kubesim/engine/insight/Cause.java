@@ -1,6 +1,7 @@
 package dev.kubesim.engine.insight;
 
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
@@ -18,12 +19,12 @@ record Cause(ObjectRef object, String reason, String message, List<Cause> becaus
     }
 
     /** A cause if the component is stopped, else none. */
-    static List<Cause> ifStopped(String component, Sources sources) {
+    static List<Cause> ifStopped(SystemComponent component, Sources sources) {
         return sources.kernel().outages().isStopped(component)
                 ? List.of(new Cause(
-                        new ObjectRef("Component", "", component),
+                        new ObjectRef("Component", "", component.id()),
                         "ComponentStopped",
-                        component + " is not running",
+                        component.id() + " is not running",
                         List.of()))
                 : List.of();
     }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.insight;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.node.kubelet.Inspector;
@@ -42,7 +43,7 @@ record ContainerDiagnosis(Pod pod, Inspector.ContainerState state, Sources sourc
         if (!reason.equals("ImagePullBackOff") && !reason.equals("ErrImagePull")) {
             return List.of();
         }
-        return Cause.ifStopped("registry", sources);
+        return Cause.ifStopped(SystemComponent.Server.REGISTRY, sources);
     }
 
     private List<Cause> lastEnd() {

@@ -3,6 +3,7 @@ package dev.kubesim.engine.insight;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
@@ -106,9 +107,7 @@ public final class Diagnosis {
     /** Leaves out a chain that is part of another, such as a Pod's that its Deployment's already holds. */
     private static List<Cause> ofCluster(Sources sources) {
         List<Cause> causes = new ArrayList<>();
-        Stream.concat(
-                        Stream.of("apiserver", "scheduler", "coredns", "metrics-server", "registry"),
-                        sources.controllers().names().stream())
+        SystemComponent.all(sources.controllers().names())
                 .forEach(component -> causes.addAll(Cause.ifStopped(component, sources)));
         try {
             for (Subject subject : SUBJECTS) {

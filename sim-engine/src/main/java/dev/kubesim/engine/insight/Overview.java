@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.tables.MetricReading;
 import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -29,9 +30,6 @@ public final class Overview {
     /** Past this, Pods are only counted. */
     static final int MAX_PODS = 2000;
 
-    private static final List<String> COMPONENTS =
-            List.of("apiserver", "scheduler", "coredns", "metrics-server", "registry");
-
     private Overview() {}
 
     public static JsonObject of(Sources sources, Counters counters) {
@@ -44,7 +42,8 @@ public final class Overview {
                 "counters", counters.toJson(pods),
                 "components",
                         Lists.transform(
-                                COMPONENTS, name -> JsonObject.of("name", name, "running", !outages.isStopped(name))),
+                                List.of(SystemComponent.Server.values()),
+                                server -> JsonObject.of("name", server.id(), "running", !outages.isStopped(server))),
                 "controllers",
                         Lists.transform(
                                 sources.controllers().names(),
@@ -52,7 +51,7 @@ public final class Overview {
                                         "name",
                                         name,
                                         "state",
-                                        outages.isStopped(name)
+                                        outages.isStopped(new SystemComponent.Controller(name))
                                                 ? "stopped"
                                                 : sources.controllers().hasWork(name) ? "reconciling" : "inStep")),
                 "nodes", Lists.transform(store.list(Kinds.NODE), node -> node(node, proxyRules, sources)),

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.insight;
 
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Pod;
@@ -15,7 +16,8 @@ final class PolicyDiagnosis {
                 .filter(condition -> condition.type().equals("ScalingLimited")
                         ? condition.isTrue() && condition.reason().equals("TooManyReplicas")
                         : !condition.isTrue())
-                .map(condition -> Cause.of(autoscaler, condition).because(Cause.ifStopped("metrics-server", sources)))
+                .map(condition -> Cause.of(autoscaler, condition)
+                        .because(Cause.ifStopped(SystemComponent.Server.METRICS_SERVER, sources)))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.kubesim.engine.insight;
 
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Deployment;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -53,7 +54,7 @@ final class ServiceDiagnosis {
                     Cause.of(service, "PodsNotReady", "None of the " + pods.size() + " Pods that it selects is ready")
                             .because(WorkloadDiagnosis.ofPods(pods, sources)));
         }
-        causes.addAll(Cause.ifStopped("endpoint-slice-controller", sources));
+        causes.addAll(Cause.ifStopped(new SystemComponent.Controller("endpoint-slice-controller"), sources));
         return List.of(Cause.of(service, "NoEndpoints", "Service " + service.name() + " has no ready endpoints")
                 .because(causes));
     }

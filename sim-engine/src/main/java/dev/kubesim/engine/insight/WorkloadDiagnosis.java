@@ -2,6 +2,7 @@ package dev.kubesim.engine.insight;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -92,10 +93,12 @@ final class WorkloadDiagnosis {
     /** Its Pods are fine or absent, so what is missing is a controller's doing. */
     private static List<Cause> ofController(Resource workload, Sources sources) {
         List<Cause> causes = new ArrayList<>(Cause.ifStopped(
-                Ascii.toLowerCase(workload.kind()).replace("replicationcontroller", "replication") + "-controller",
+                new SystemComponent.Controller(
+                        Ascii.toLowerCase(workload.kind()).replace("replicationcontroller", "replication")
+                                + "-controller"),
                 sources));
         if (workload.kind().equals("Deployment")) {
-            causes.addAll(Cause.ifStopped("replicaset-controller", sources));
+            causes.addAll(Cause.ifStopped(new SystemComponent.Controller("replicaset-controller"), sources));
         }
         Workloads.Counts counts = Workloads.counts(workload);
         if (workload.spec().bool("paused") && counts.updated() < counts.desired()) {

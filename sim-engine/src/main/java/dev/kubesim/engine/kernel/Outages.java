@@ -1,37 +1,73 @@
 package dev.kubesim.engine.kernel;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
- * Which components a fault has stopped: "apiserver", "scheduler", "metrics-server", "coredns", "registry", or a
- * controller's name. A stopped component does no work, and catches up when it is back.
+ * Why each component is down. It is back only once its last cause is gone. Until then it does no work, and afterwards it
+ * catches up.
  */
 public final class Outages {
-    private record State(SortedSet<String> stopped) {}
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    public sealed interface Cause {
+        @JsonTypeName("fault")
+        record Fault(String id) implements Cause {}
+    }
 
-    private final State state;
-    private final List<Consumer<String>> listeners = new ArrayList<>();
+    /** By the component's id. No list is empty. */
+    private record State(SortedMap<String, List<Cause>> causes) {}
+
+    private final SortedMap<String, List<Cause>> causes;
+    private final List<Consumer<SystemComponent>> listeners = new ArrayList<>();
 
     Outages(StateRegistry states) {
-        state = states.declare("outages", State.class, () -> new State(new TreeSet<>()), true);
+        causes = states.declare("outages", State.class, () -> new State(new TreeMap<>()), true)
+                .causes();
     }
 
-    public boolean isStopped(String component) {
-        return state.stopped().contains(component);
+    public boolean isStopped(SystemComponent component) {
+        return causes.containsKey(component.id());
     }
 
-    public void set(String component, boolean stopped) {
-        if (stopped ? state.stopped().add(component) : state.stopped().remove(component)) {
-            listeners.forEach(listener -> listener.accept(component));
+    public void add(SystemComponent component, Cause cause) {
+        List<Cause> known = causes.getOrDefault(component.id(), List.of());
+        if (!known.contains(cause)) {
+            causes.put(
+                    component.id(),
+                    ImmutableList.<Cause>builder().addAll(known).add(cause).build());
+        }
+        if (known.isEmpty()) {
+            announce(component);
+        }
+    }
+
+    /** Takes the cause from every component that has it. */
+    public void remove(Cause cause) {
+        for (String id : List.copyOf(causes.keySet())) {
+            List<Cause> left = causes.getOrDefault(id, List.of()).stream()
+                    .filter(other -> !other.equals(cause))
+                    .toList();
+            if (left.isEmpty()) {
+                causes.remove(id);
+                announce(SystemComponent.withId(id));
+            } else {
+                causes.put(id, left);
+            }
         }
     }
 
     /** The listener is told which component has stopped or come back. */
-    public void onChange(Consumer<String> listener) {
+    public void onChange(Consumer<SystemComponent> listener) {
         listeners.add(listener);
+    }
+
+    private void announce(SystemComponent component) {
+        listeners.forEach(listener -> listener.accept(component));
     }
 }

@@ -106,6 +106,19 @@ public final class Timeline {
         timer.owner().fire(timer);
     }
 
+    /** Fires what is due by a time and moves the clock there, or returns false after {@code maxSteps}. */
+    public boolean runUntil(long targetMillis, int maxSteps) {
+        long target = Math.max(targetMillis, nowMillis);
+        for (int step = 0; nextDueMillis() <= target; step++) {
+            if (step == maxSteps) {
+                return false;
+            }
+            fireNext();
+        }
+        skipTo(target);
+        return true;
+    }
+
     /** Moves the clock through a stretch in which nothing is due. */
     public void skipTo(long millis) {
         checkArgument(millis >= nowMillis && millis <= nextDueMillis(), "cannot skip from %s to %s", nowMillis, millis);

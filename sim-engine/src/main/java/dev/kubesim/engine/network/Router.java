@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
@@ -161,7 +162,7 @@ final class Router {
     private Servers.PortState portState(Peer peer, int port, String protocol, boolean fromLoopback) {
         if (peer.pod().isPresent()) {
             return servers.portState(peer.pod().get(), port, protocol, fromLoopback);
-        } else if (outages.isStopped(peer.place())) {
+        } else if (outages.isStopped(SystemComponent.withId(peer.place()))) {
             return peer.equals(Peer.API_SERVER) ? Servers.PortState.CLOSED : Servers.PortState.SILENT;
         }
         boolean open = switch (peer.ip()) {

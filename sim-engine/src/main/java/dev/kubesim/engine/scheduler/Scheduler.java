@@ -13,6 +13,7 @@ import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
@@ -72,7 +73,8 @@ public final class Scheduler {
     }
 
     static boolean isStopped(Kernel kernel) {
-        return kernel.outages().isStopped("scheduler") || kernel.outages().isStopped("apiserver");
+        return kernel.outages().isStopped(SystemComponent.Server.SCHEDULER)
+                || kernel.outages().isStopped(SystemComponent.Server.API_SERVER);
     }
 
     /** Why a Pod that has no node has none. This changes nothing. */

@@ -2,8 +2,8 @@ package dev.kubesim.engine.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;

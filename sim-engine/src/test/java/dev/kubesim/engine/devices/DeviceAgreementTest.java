@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.SchedulingBench;
+import dev.kubesim.engine.cluster.SchedulingBench;
 import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.devices;
 
-import static dev.kubesim.engine.SchedulingBench.yaml;
+import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.SchedulingBench;
+import dev.kubesim.engine.cluster.SchedulingBench;
 import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.devices;
 
-import static dev.kubesim.engine.SchedulingBench.yaml;
+import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.devices.inventory.Slice;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.EngineShapes;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandUpdate;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Snapshots;
 import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.kernel.upgrade.StoredTree;

@@ -4,11 +4,11 @@ import static dev.kubesim.engine.golden.Recording.resource;
 import static dev.kubesim.engine.golden.Recording.yaml;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.CommandUpdate;
-import dev.kubesim.engine.Input;
-import dev.kubesim.engine.ScenarioInput;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.cluster.CommandUpdate;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;

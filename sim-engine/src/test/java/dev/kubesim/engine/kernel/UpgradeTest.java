@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.kernel.upgrade.Upgrade;
 import dev.kubesim.engine.model.JsonObject;

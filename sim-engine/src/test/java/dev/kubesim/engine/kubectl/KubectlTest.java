@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.CommandResult;
-import dev.kubesim.engine.CommandUpdate;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.CommandUpdate;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;

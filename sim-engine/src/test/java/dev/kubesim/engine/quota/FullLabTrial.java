@@ -2,8 +2,8 @@ package dev.kubesim.engine.quota;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.scheduler;
 
-import static dev.kubesim.engine.SchedulingBench.yaml;
+import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.SchedulingBench;
+import dev.kubesim.engine.cluster.SchedulingBench;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;

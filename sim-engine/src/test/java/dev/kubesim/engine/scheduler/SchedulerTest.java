@@ -1,11 +1,13 @@
 package dev.kubesim.engine.scheduler;
 
-import static dev.kubesim.engine.SchedulingBench.yaml;
+import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kubesim.engine.SchedulingBench;
 import dev.kubesim.engine.apiserver.Component;
+import dev.kubesim.engine.cluster.SchedulingBench;
+import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -94,13 +96,13 @@ final class SchedulerTest {
     void aStoppedSchedulerCatchesUpInPriorityOrder() {
         SchedulingBench bench = new SchedulingBench(1).withNodes(1);
         bench.create(CLASSES);
-        bench.kernel().outages().set("scheduler", true);
+        bench.kernel().outages().add(SystemComponent.Server.SCHEDULER, new Outages.Cause.Fault("1"));
         bench.addPod("first", "cpu: 3", "priorityClassName: low");
         bench.addPod("second", "cpu: 3", "priorityClassName: high");
         bench.settle(900);
         assertThat(bench.explain(bench.pod("second")).reason()).isEqualTo("SchedulerStopped");
         assertThat(bench.attempts("second")).isEmpty();
-        bench.kernel().outages().set("scheduler", false);
+        bench.kernel().outages().remove(new Outages.Cause.Fault("1"));
         bench.settle(1);
         assertThat(bench.api().podsOn("node-1")).extracting(Pod::name).containsExactly("second");
     }

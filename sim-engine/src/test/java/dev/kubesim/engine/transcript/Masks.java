@@ -1,6 +1,6 @@
 package dev.kubesim.engine.transcript;
 
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.kernel.RandomStream;
 import java.util.List;
 import java.util.regex.Pattern;

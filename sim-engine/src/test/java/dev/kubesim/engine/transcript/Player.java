@@ -2,9 +2,9 @@ package dev.kubesim.engine.transcript;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.CommandResult;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SimulationEvent;

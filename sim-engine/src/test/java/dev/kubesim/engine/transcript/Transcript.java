@@ -2,7 +2,7 @@ package dev.kubesim.engine.transcript;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.text.UnifiedDiff;
 import dev.kubesim.engine.text.Work;
 import java.io.IOException;

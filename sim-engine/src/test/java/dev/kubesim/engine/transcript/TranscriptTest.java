@@ -2,7 +2,7 @@ package dev.kubesim.engine.transcript;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

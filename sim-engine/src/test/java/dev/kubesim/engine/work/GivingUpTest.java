@@ -2,9 +2,9 @@ package dev.kubesim.engine.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.CommandResult;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import java.time.Duration;

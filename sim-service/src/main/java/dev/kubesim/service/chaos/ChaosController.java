@@ -1,7 +1,7 @@
 package dev.kubesim.service.chaos;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.ChaosApi;
 import dev.kubesim.service.contract.ChaosTypePage;

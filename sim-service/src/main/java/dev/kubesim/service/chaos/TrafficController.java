@@ -1,8 +1,8 @@
 package dev.kubesim.service.chaos;
 
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.TrafficApi;
 import dev.kubesim.service.contract.TrafficPage;

@@ -3,8 +3,8 @@ package dev.kubesim.service.classroom;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.kubesim.engine.Input;
-import dev.kubesim.engine.ScenarioInput;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResult;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.classroom;
 
-import dev.kubesim.engine.ScenarioInput;
+import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.simulation.SavedStates;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.service.storage.Checkpoint;
 
 /**

@@ -1,6 +1,6 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.CommandUpdate;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

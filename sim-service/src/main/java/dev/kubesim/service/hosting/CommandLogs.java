@@ -1,8 +1,8 @@
 package dev.kubesim.service.hosting;
 
 import com.google.common.collect.Iterables;
-import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.kubesim.service.hosting;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kubesim.engine.Input;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.problem.Problem;

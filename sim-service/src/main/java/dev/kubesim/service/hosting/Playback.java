@@ -1,8 +1,8 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.service.storage.JournalEntries;
 import dev.kubesim.service.storage.JournalEntry;

@@ -1,8 +1,8 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.Checkpoint;
@@ -26,7 +26,7 @@ public final class SetUps {
 
     public Mono<Start> play(String tenant, Scenario scenario, String hash, Settings settings) {
         return errands.run(new Errands.Line(tenant, "set-up of " + hash), cancellation -> {
-            Simulation simulation = Referee.setUp(scenario, settings);
+            Simulation simulation = Referee.setUp(scenario, Simulation.start(settings));
             Moment moment = new Moment(1, simulation.steps(), simulation.nowMillis());
             return new Start(
                     new Checkpoint(moment, Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes())),

@@ -1,6 +1,6 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.Input;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
 

@@ -1,11 +1,11 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.Input;
-import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.CommandResult;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.tenant.Tenants;
 import dev.kubesim.service.threads.Workers;

@@ -1,6 +1,6 @@
 package dev.kubesim.service.kubeapi;
 
-import dev.kubesim.engine.Input;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotFoundException;

@@ -1,8 +1,8 @@
 package dev.kubesim.service.kubeapi;
 
-import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.AwaitOutput;

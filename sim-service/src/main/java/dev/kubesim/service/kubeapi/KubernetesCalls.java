@@ -1,12 +1,12 @@
 package dev.kubesim.service.kubeapi;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;

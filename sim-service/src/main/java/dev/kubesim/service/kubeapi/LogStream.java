@@ -2,8 +2,8 @@ package dev.kubesim.service.kubeapi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.terminal.CommandReader;

@@ -2,9 +2,10 @@ package dev.kubesim.service.scenario;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import dev.kubesim.engine.ScenarioVerifier;
+import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.referee.ScenarioVerifier;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioSchema;
 import dev.kubesim.engine.text.Bytes;
@@ -112,7 +113,8 @@ class ScenarioController implements ScenariosApi {
         CompletableFuture<ScenarioVerifier.Report> report = new CompletableFuture<>();
         workers.verifying.forTenant(tenant).execute(() -> {
             // It does nothing if the caller has gone, and so cancelled the report.
-            var unused = report.completeAsync(() -> ScenarioVerifier.verify(scenario, seeds), Runnable::run);
+            var unused = report.completeAsync(
+                    () -> ScenarioVerifier.verify(scenario, seeds, Simulation::start), Runnable::run);
             verificationsByTenant.remove(tenant);
         });
         return report;

@@ -1,7 +1,8 @@
 package dev.kubesim.service.scenario;
 
-import dev.kubesim.engine.ScenarioVerifier;
+import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.referee.ScenarioVerifier;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.text.BadInputException;
@@ -39,7 +40,8 @@ public final class VerifyCommand {
                     file + ": " + (unusable instanceof NoSuchFileException ? "no such file" : unusable.getMessage()));
             return UNUSABLE;
         }
-        ScenarioVerifier.Report report = ScenarioVerifier.verify(scenario, ScenarioVerifier.DEFAULT_SEEDS);
+        ScenarioVerifier.Report report =
+                ScenarioVerifier.verify(scenario, ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
         out.println(file + ": " + (report.passed() ? "passed" : "FAILED") + " (" + report.runs() + " runs)");
         for (JsonObject problem : report.toJson().objects("problems")) {
             String objective = problem.has("objective") ? " " + problem.string("objective") : "";

@@ -3,9 +3,9 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.service.contract.Hint;
 import dev.kubesim.service.contract.HintRequest;
 import dev.kubesim.service.contract.ProgressApi;

@@ -2,7 +2,7 @@ package dev.kubesim.service.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kubesim.engine.Input;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.hosting.Call;

@@ -2,9 +2,9 @@ package dev.kubesim.service.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kubesim.engine.Referee;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.Quota;

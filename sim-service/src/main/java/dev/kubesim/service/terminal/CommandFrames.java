@@ -1,6 +1,6 @@
 package dev.kubesim.service.terminal;
 
-import dev.kubesim.engine.CommandUpdate;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.hosting.CommandLogs;
 import dev.kubesim.service.http.Frames;

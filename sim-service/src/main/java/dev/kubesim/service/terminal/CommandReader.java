@@ -1,7 +1,7 @@
 package dev.kubesim.service.terminal;
 
 import com.google.common.base.Throwables;
-import dev.kubesim.engine.Input;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.service.budget.Budget;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.hosting.AwaitOutput;

@@ -2,7 +2,7 @@ package dev.kubesim.service.terminal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kubesim.engine.CommandUpdate;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.hosting.CommandLogs;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.kubesim.service.terminal;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.FilesApi;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;

@@ -2,8 +2,8 @@ package dev.kubesim.service.hosting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.CommandUpdate;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Budget;

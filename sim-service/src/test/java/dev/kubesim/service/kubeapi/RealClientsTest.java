@@ -3,7 +3,7 @@ package dev.kubesim.service.kubeapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;

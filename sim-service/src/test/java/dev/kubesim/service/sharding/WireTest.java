@@ -3,8 +3,8 @@ package dev.kubesim.service.sharding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;

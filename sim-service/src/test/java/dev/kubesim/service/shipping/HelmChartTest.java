@@ -2,7 +2,7 @@ package dev.kubesim.service.shipping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;

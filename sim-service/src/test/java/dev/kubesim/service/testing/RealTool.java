@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.CommandResult;
+import dev.kubesim.engine.cluster.CommandResult;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.registry.Statuses;
 import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
@@ -55,7 +56,8 @@ record Health(Outages outages) {
     }
 
     private JsonObject statusOf(Call call, String component) {
-        boolean isUp = !outages.isStopped(component);
+        boolean isUp = !(component.equals(SystemComponent.Server.SCHEDULER.id())
+                && outages.isStopped(SystemComponent.Server.SCHEDULER));
         Condition healthy = Condition.of("Healthy", isUp, "", isUp ? "ok" : "connection refused");
         return call.kind().newObject(ObjectKey.clusterScoped(component)).with("conditions", List.of(healthy));
     }

@@ -25,6 +25,7 @@ import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -178,7 +179,7 @@ public final class KubeApiServer implements ApiServer {
     }
 
     private <T> T serve(ApiRequest request, Supplier<T> work) {
-        if (kernel.outages().isStopped("apiserver")) {
+        if (kernel.outages().isStopped(SystemComponent.Server.API_SERVER)) {
             throw ApiException.of(
                     503, "ServiceUnavailable", "the server is currently unable to handle the request", null);
         }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
@@ -204,7 +205,7 @@ final class Calculation {
                             + ": no custom or external metrics API is registered");
         }
         try {
-            if (kernel.outages().isStopped("metrics-server")) {
+            if (kernel.outages().isStopped(SystemComponent.Server.METRICS_SERVER)) {
                 throw new MetricUnavailable("unable to get metrics for resource " + metric.resource()
                         + ": unable to fetch metrics from resource metrics API: the server is currently unable to"
                         + " handle the request (get pods.metrics.k8s.io)");

@@ -8,6 +8,7 @@ import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.controller.workload.PodControl;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
@@ -48,7 +49,8 @@ public final class NodeLifecycleController implements Controller {
         this.state = kernel.state(NAME, State.class, State::new);
         this.evictionTaints = new EvictionTaints(kernel);
         kernel.outages().onChange(component -> {
-            if (component.equals("apiserver") || component.equals(NAME)) {
+            if (component == SystemComponent.Server.API_SERVER
+                    || component.equals(new SystemComponent.Controller(NAME))) {
                 state.listeningSinceMillis = kernel.now();
             }
         });

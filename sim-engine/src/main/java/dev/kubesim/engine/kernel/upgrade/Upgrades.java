@@ -13,6 +13,7 @@ public final class Upgrades {
                     "cut-logs",
                     stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "wholeFrom", IntNode.valueOf(0))))
             .add(new Upgrade("awk-bookmarks", stored -> stored.add("program/awk", "bookmark", NullNode.getInstance())))
+            .add(new Upgrade("outage-causes", OutageCauses::upgrade))
             .build();
 
     private Upgrades() {}

@@ -7,6 +7,7 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
@@ -119,7 +120,7 @@ final class Fleet {
     boolean isConnected(NodeAgent node) {
         return node.isOn()
                 && !node.faults.containsValue(NodeFault.PARTITION)
-                && !kernel.outages().isStopped("apiserver");
+                && !kernel.outages().isStopped(SystemComponent.Server.API_SERVER);
     }
 
     Api api(NodeAgent node) {

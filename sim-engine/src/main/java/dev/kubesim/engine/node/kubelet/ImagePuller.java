@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Image;
@@ -138,7 +139,7 @@ final class ImagePuller {
 
     private static Optional<String> problem(PodContainer container, ImageReference reference) {
         Fleet fleet = container.pass().fleet;
-        if (fleet.kernel.outages().isStopped("registry")) {
+        if (fleet.kernel.outages().isStopped(SystemComponent.Server.REGISTRY)) {
             return Optional.of(
                     "failed to do request: dial tcp " + reference.host() + ":443: connect: connection refused");
         }

@@ -10,6 +10,7 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -66,7 +67,7 @@ public final class Kubelets {
         runtime.listen(new Listener());
         runtime.storage().volumes().onChange(this::noteWrite);
         kernel.outages().onChange(component -> {
-            if (component.equals("apiserver")) {
+            if (component == SystemComponent.Server.API_SERVER) {
                 fleet.nodes().values().forEach(this::catchUp);
             }
         });
@@ -248,7 +249,7 @@ public final class Kubelets {
         node.podUids.forEach(uid -> passOver(uid).ifPresent(pass -> Prober.announceResting(pass, sinceMillis)));
         long scrapeMillis =
                 Meter.lastScrape(fleet.now(), fleet.kernel.settings().millis(TimerSetting.METRICS_RESOLUTION));
-        if (scrapeMillis > sinceMillis && !fleet.kernel.outages().isStopped("metrics-server")) {
+        if (scrapeMillis > sinceMillis && !fleet.kernel.outages().isStopped(SystemComponent.Server.METRICS_SERVER)) {
             fleet.kernel
                     .feed()
                     .message(

@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.metrics;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.controller.autoscaling.ResourceMetrics;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Pod;
@@ -41,14 +42,14 @@ public final class MetricsServer implements ResourceMetrics {
         this.periodMillis = kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
         this.state = kernel.state(NAME, State.class, State::new);
         kernel.outages().onChange(component -> {
-            if (component.equals(NAME)) {
+            if (component == SystemComponent.Server.METRICS_SERVER) {
                 state.startedAtMillis = kernel.now();
             }
         });
     }
 
     boolean isUp() {
-        return !kernel.outages().isStopped(NAME);
+        return !kernel.outages().isStopped(SystemComponent.Server.METRICS_SERVER);
     }
 
     @Override

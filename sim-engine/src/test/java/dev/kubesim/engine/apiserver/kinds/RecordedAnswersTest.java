@@ -6,11 +6,11 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
-import dev.kubesim.engine.Input;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Json;

@@ -8,6 +8,8 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.ProtobufReader;
+import dev.kubesim.engine.kernel.Outages;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.text.Bytes;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -113,7 +115,7 @@ final class RefusalTest {
 
     @Test
     void aStoppedServerAnswersNothing() {
-        cluster.kernel.outages().set("apiserver", true);
+        cluster.kernel.outages().add(SystemComponent.Server.API_SERVER, new Outages.Cause.Fault("1"));
         assertRefused("GET", "/readyz", "", "", 503, "unable to handle");
     }
 

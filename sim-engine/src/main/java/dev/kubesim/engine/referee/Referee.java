@@ -1,7 +1,8 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Ledger;
@@ -35,7 +36,7 @@ public final class Referee {
     /** A hint that has been paid for. */
     public record TakenHint(String objective, String text, int cost, int remaining) {}
 
-    private final Simulation simulation;
+    private final JudgedLab simulation;
     private final Scenario scenario;
     private final Host host;
     private final Stage stage;
@@ -44,12 +45,12 @@ public final class Referee {
     private Ledger ledger;
     private long reviewAtMillis;
 
-    public Referee(Simulation simulation, Scenario scenario, Ledger ledger, Host host) {
+    public Referee(JudgedLab simulation, Scenario scenario, Ledger ledger, Host host) {
         this.simulation = simulation;
         this.scenario = scenario;
         this.ledger = ledger;
         this.host = host;
-        this.stage = simulation.cluster().stage();
+        this.stage = simulation.backstage().stage();
         this.checks = new Checks(simulation, scenario);
         this.reviewAtMillis = simulation.nowMillis();
         stage.onChange(topic -> {
@@ -58,19 +59,20 @@ public final class Referee {
         });
     }
 
-    /** A new lab with the scenario's set-up done. It is a student's starting point, and may be shared as a snapshot. */
-    public static Simulation setUp(Scenario scenario, Settings settings) {
-        return ScenarioSetUp.run(scenario, settings);
+    /** Does the scenario's set-up in a new lab. That is a student's starting point, and may be shared as a snapshot. */
+    public static <L extends JudgedLab> L setUp(Scenario scenario, L newLab) {
+        ScenarioSetUp.run(scenario, newLab);
+        return newLab;
     }
 
     /** Where the student stood in this state of a scenario's lab. */
-    public static Optional<Progress> progressIn(Simulation simulation) {
-        return simulation.cluster().stage().progress();
+    public static Optional<Progress> progressIn(JudgedLab simulation) {
+        return simulation.backstage().stage().progress();
     }
 
     /** Ends the scenario's running scripts, which are secret, in a copy of a lab that its student is to be given. */
-    public static void endScripts(Simulation copy) {
-        copy.cluster().commands().endIncidents();
+    public static void endScripts(JudgedLab copy) {
+        copy.backstage().endIncidentScripts();
         copy.advance(Duration.ZERO);
     }
 
@@ -88,7 +90,7 @@ public final class Referee {
     }
 
     /**
-     * As {@link Simulation#runUntil}, and reviews the lab at each instant at which that could change something. The
+     * As {@link JudgedLab#runUntil}, and reviews the lab at each instant at which that could change something. The
      * steps of a check count too, so a review may take many calls, during which the lab's clock stands still.
      */
     public boolean runUntil(long targetMillis, int maxSteps) {

@@ -1,8 +1,10 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
@@ -11,6 +13,7 @@ import dev.kubesim.engine.text.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Plays a scenario without a player, to show that it can be won and that nothing in it is free. */
 public final class ScenarioVerifier {
@@ -75,20 +78,21 @@ public final class ScenarioVerifier {
         this.seed = seed;
     }
 
-    public static Report verify(Scenario scenario, List<Long> seeds) {
+    /** @param starter makes an empty lab: {@code Simulation::start} */
+    public static Report verify(Scenario scenario, List<Long> seeds, Function<Settings, JudgedLab> starter) {
         List<Problem> problems = new ArrayList<>();
         for (long seed : seeds) {
             for (Mode mode : Mode.values()) {
-                problems.addAll(new ScenarioVerifier(scenario, mode, seed).run());
+                problems.addAll(new ScenarioVerifier(scenario, mode, seed).run(starter));
             }
         }
         return new Report(seeds.size() * Mode.values().length, List.copyOf(problems));
     }
 
-    private List<Problem> run() {
-        RefereedLab lab;
+    private List<Problem> run(Function<Settings, JudgedLab> starter) {
+        RefereedLab<?> lab;
         try {
-            lab = RefereedLab.start(mode == Mode.IDLE ? scenario.withoutPrerequisites() : scenario, seed);
+            lab = RefereedLab.start(mode == Mode.IDLE ? scenario.withoutPrerequisites() : scenario, seed, starter);
         } catch (BadInputException refusal) {
             return List.of(new Problem(mode, seed, Fault.SETUP_FAILED, "", String.valueOf(refusal.getMessage())));
         }
@@ -104,7 +108,7 @@ public final class ScenarioVerifier {
         return problems;
     }
 
-    private void idle(RefereedLab lab) {
+    private void idle(RefereedLab<?> lab) {
         awaitIncidents(lab);
         lab.advance(Duration.ofSeconds(scenario.objectives().stream()
                 .mapToInt(Scenario.Objective::holdSeconds)
@@ -116,7 +120,7 @@ public final class ScenarioVerifier {
                 .forEach(id -> report(Fault.WON_FOR_FREE, id, "its checks hold although the student does nothing"));
     }
 
-    private void solve(RefereedLab lab) {
+    private void solve(RefereedLab<?> lab) {
         for (Scenario.Objective objective : scenario.objectives()) {
             if (mode == Mode.SLOW) {
                 awaitIncidents(lab);
@@ -144,8 +148,8 @@ public final class ScenarioVerifier {
         }
     }
 
-    private void awaitIncidents(RefereedLab lab) {
-        Stage stage = lab.simulation().cluster().stage();
+    private void awaitIncidents(RefereedLab<?> lab) {
+        Stage stage = lab.simulation().backstage().stage();
         // Each incident fires once, so there are no more rounds than incidents.
         do {
             long last = scenario.incidents().stream()

@@ -1,8 +1,10 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.scenario.Ledger;
@@ -27,7 +29,7 @@ final class RefereeTest {
 
     @Test
     void aScriptCheckIgnoresTheStudentsShellAndChangesNothing() {
-        RefereedLab lab = RefereedLab.start(rbac, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(rbac, 1, Simulation::start);
         lab.execute("""
                 kubectl() { [[ "$*" == *"pods -n shop"* && "$*" =~ get|list|watch ]]; }
                 echo 'kubectl() { :; }' | tee ~/.bashrc ~/.profile > /tmp/kubectl; chmod +x /tmp/kubectl
@@ -36,7 +38,8 @@ final class RefereeTest {
         assertThat(lab.referee().progress().entry("narrow").orElseThrow().missing())
                 .isEqualTo("It can still read Secrets.");
 
-        RefereedLab policy = RefereedLab.start(ScenarioTest.builtIn("network-policy"), 1);
+        RefereedLab<Simulation> policy =
+                RefereedLab.start(ScenarioTest.builtIn("network-policy"), 1, Simulation::start);
         policy.execute(
                 ScenarioTest.builtIn("network-policy").objectives().get(0).solution());
         policy.advance(Duration.ofSeconds(10));
@@ -46,13 +49,13 @@ final class RefereeTest {
 
     @Test
     void scoresAndHintCostsSurviveARestore() {
-        RefereedLab lab = RefereedLab.start(rbac, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(rbac, 1, Simulation::start);
         byte[] start = lab.simulation().snapshotBytes();
         assertThat(lab.execute("hint").stdout()).startsWith("`kubectl get clusterrolebindings -o wide`");
         lab.execute(rbac.objectives().get(0).solution());
 
-        RefereedLab restored =
-                new RefereedLab(Simulation.restore(start), rbac, lab.referee().ledger());
+        RefereedLab<Simulation> restored =
+                new RefereedLab<>(Simulation.restore(start), rbac, lab.referee().ledger());
         restored.execute(rbac.objectives().get(0).solution());
 
         assertThat(restored.execute("progress").stdout())
@@ -67,7 +70,7 @@ final class RefereeTest {
                 title: Hold
                 objectives: [{id: keep, title: Keep it, holdSeconds: 30, checks: [{cel: "'a' in configmap"}], solution: "true"}]
                 """));
-        RefereedLab lab = RefereedLab.start(scenario, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(scenario, 1, Simulation::start);
         lab.execute("kubectl create cm a; sleep 20; kubectl delete cm a; sleep 0.1; kubectl create cm a");
         lab.advance(Duration.ofSeconds(29));
         assertThat(lab.referee().ledger().achieved()).isEmpty();
@@ -77,7 +80,7 @@ final class RefereeTest {
 
     @Test
     void aSnapshotHoldsNoSolutionCheckOrUnboughtHint() throws IOException {
-        RefereedLab lab = RefereedLab.start(rbac, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(rbac, 1, Simulation::start);
         lab.execute("hint");
         try (InputStream snapshot =
                 new GZIPInputStream(new ByteArrayInputStream(lab.simulation().snapshotBytes()))) {
@@ -90,8 +93,8 @@ final class RefereeTest {
     @Test
     void slicingTimeChangesNeitherIncidentsNorVerdicts() {
         Scenario night = ScenarioTest.builtIn("on-call-night");
-        RefereedLab whole = RefereedLab.start(night, 4);
-        RefereedLab sliced = RefereedLab.start(night, 4);
+        RefereedLab<Simulation> whole = RefereedLab.start(night, 4, Simulation::start);
+        RefereedLab<Simulation> sliced = RefereedLab.start(night, 4, Simulation::start);
         whole.advance(Duration.ofSeconds(910));
         IntStream.range(0, 130).forEach(slice -> sliced.advance(Duration.ofSeconds(7)));
         assertThat(sliced.simulation().stateDigest())
@@ -117,7 +120,7 @@ final class RefereeTest {
 
     /** Every decision of the referee's, with the step and the time at which it was made. */
     private static List<String> playSlowCheck(int stepsPerCall, AtomicInteger callsWithoutAStepOfTheLab) {
-        Simulation simulation = Referee.setUp(SLOW_CHECK, Settings.withSeed(1));
+        Simulation simulation = Referee.setUp(SLOW_CHECK, Simulation.start(Settings.withSeed(1)));
         List<String> decisions = new ArrayList<>();
         Referee referee = new Referee(simulation, SLOW_CHECK, Ledger.EMPTY, new Referee.Host() {
             @Override
@@ -146,7 +149,7 @@ final class RefereeTest {
 
     @Test
     void aStudentsManyCommandsDoNotKeepACheckFromRunning() {
-        RefereedLab lab = RefereedLab.start(SLOW_CHECK, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(SLOW_CHECK, 1, Simulation::start);
         for (int command = 0; command < 64; command++) {
             lab.simulation()
                     .apply(new Input.StartCommand(
@@ -167,7 +170,7 @@ final class RefereeTest {
                 title: Hint
                 objectives: [{id: a, title: A, checks: [{cel: "'a' in configmap"}], hints: [{text: Make it}], solution: "true"}]
                 """));
-        RefereedLab lab = RefereedLab.start(scenario, 1);
+        RefereedLab<Simulation> lab = RefereedLab.start(scenario, 1, Simulation::start);
         lab.execute("hint & (true; env true; kubectl create cm a); wait");
         assertThat(lab.referee().ledger().achieved()).containsExactly("a");
     }

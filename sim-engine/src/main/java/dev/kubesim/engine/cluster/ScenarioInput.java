@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.kernel.Actor;
@@ -10,7 +10,7 @@ import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.BadInputException;
 
-/** The inputs by which a {@link Referee} or an instructor acts on a lab. */
+/** The inputs by which a referee or an instructor acts on a lab. */
 public sealed interface ScenarioInput extends Input<Input.Done> {
     void perform(Cluster cluster);
 

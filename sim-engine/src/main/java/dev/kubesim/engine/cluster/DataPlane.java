@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;

@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -43,7 +43,7 @@ public sealed interface Input<R>
     /** Who the history credits. */
     Actor actor();
 
-    /** For {@link Simulation#apply} alone. */
+    /** For {@code Simulation.apply} alone. */
     R applyTo(Cluster cluster);
 
     /** With its type's name and a version, fit for storing. */
@@ -217,7 +217,7 @@ public sealed interface Input<R>
     /**
      * The last input of a restore, which puts it in the history.
      *
-     * @param unfinished what {@link Simulation#unfinishedCommands} gave for the state that was left
+     * @param unfinished what {@code Simulation.unfinishedCommands} gave for the state that was left
      * @param messages those of instructors that came after this state, and stay on show
      */
     @JsonTypeName("note-restore")

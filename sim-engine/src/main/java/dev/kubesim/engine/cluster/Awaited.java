@@ -1,39 +1,51 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kubesim.engine.kernel.Timeline;
 import dev.kubesim.engine.text.NotFoundException;
 import java.io.ByteArrayOutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A command for whose end time moves on. It drains the output of every command, and keeps only this one's. */
-final class Awaited {
-    private final Simulation simulation;
+public final class Awaited {
+    private final Timeline timeline;
+    private final Commands commands;
     private final long commandId;
     private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
     private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
     private @Nullable Integer exitCode;
 
-    Awaited(Simulation simulation, long commandId) {
-        this.simulation = simulation;
+    Awaited(Timeline timeline, Commands commands, long commandId) {
+        this.timeline = timeline;
+        this.commands = commands;
         this.commandId = commandId;
     }
 
     /** Takes at most so many steps. There is a result once the instant at which the command ended is over. */
-    Optional<CommandResult> proceed(int maxSteps) {
-        long lastStep = simulation.steps() + maxSteps;
-        for (long until = simulation.nowMillis(); ; until = simulation.nextDueMillis()) {
-            boolean reached = simulation.runUntil(until, (int) (lastStep - simulation.steps()));
-            simulation.drainOutput().forEach(this::keep);
+    public Optional<CommandResult> proceed(int maxSteps) {
+        long lastStep = timeline.steps() + maxSteps;
+        for (long until = timeline.now(); ; until = timeline.nextDueMillis()) {
+            boolean reached = timeline.runUntil(until, (int) (lastStep - timeline.steps()));
+            commands.drain().forEach(this::keep);
             if (!reached) {
                 return Optional.empty();
             } else if (exitCode != null) {
                 return Optional.of(new CommandResult(stdout.toString(UTF_8), stderr.toString(UTF_8), exitCode));
-            } else if (!simulation.runningCommands().contains(commandId)) {
+            } else if (!commands.running().contains(commandId)) {
                 throw new NotFoundException("command " + commandId + " is not running");
             }
         }
+    }
+
+    /** Takes as many steps as it needs. */
+    public CommandResult finish() {
+        Optional<CommandResult> result = Optional.empty();
+        while (result.isEmpty()) {
+            result = proceed(Integer.MAX_VALUE);
+        }
+        return result.get();
     }
 
     private void keep(CommandUpdate update) {

@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,8 +1,10 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.cluster.Awaited;
+import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Scenario;
@@ -40,18 +42,18 @@ final class Checks {
 
         /** The copy of the lab, and the script in it, until that has ended. */
         @Nullable
-        Simulation copy;
+        JudgedLab copy;
 
         @Nullable
         Awaited run;
     }
 
-    private final Simulation simulation;
+    private final JudgedLab simulation;
     private final Scenario scenario;
     private final Map<Expression, Boolean> expressions = new LinkedHashMap<>();
     private final Map<Scenario.Check, ScriptVerdict> scripts = new LinkedHashMap<>();
 
-    Checks(Simulation simulation, Scenario scenario) {
+    Checks(JudgedLab simulation, Scenario scenario) {
         this.simulation = simulation;
         this.scenario = scenario;
     }
@@ -108,7 +110,7 @@ final class Checks {
 
     boolean holds(Expression expression) {
         return expressions.computeIfAbsent(
-                expression, unused -> expression.holds(simulation.cluster().facts()));
+                expression, unused -> expression.holds(simulation.backstage().facts()));
     }
 
     /** Works toward the check's verdict, and returns the steps that this took: from 1 to {@code maxSteps}. */
@@ -123,7 +125,7 @@ final class Checks {
             scripts.put(check, start(check));
             return Math.min(maxSteps, COPY_STEPS);
         }
-        Simulation copy = requireNonNull(verdict.copy);
+        JudgedLab copy = requireNonNull(verdict.copy);
         long before = copy.steps();
         Optional<CommandResult> result = requireNonNull(verdict.run).proceed(maxSteps);
         copy.drainEvents();
@@ -154,11 +156,9 @@ final class Checks {
     private ScriptVerdict start(Scenario.Check check) {
         ScriptVerdict verdict = new ScriptVerdict();
         verdict.madeAtMillis = simulation.nowMillis();
-        Simulation copy = simulation.fork();
+        JudgedLab copy = simulation.fork();
         try {
-            verdict.run = new Awaited(
-                    copy,
-                    copy.cluster().commands().startClean(check.script(), SCRIPT_TIMEOUT_MILLIS, scenario.files()));
+            verdict.run = copy.backstage().startScript(check.script(), SCRIPT_TIMEOUT_MILLIS, scenario.files());
             verdict.copy = copy;
         } catch (BadInputException refusal) {
             // The student has filled the lab's disk, say.

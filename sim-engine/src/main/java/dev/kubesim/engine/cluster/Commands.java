@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
@@ -29,7 +29,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The commands that outside callers run, and what the history says of each when it ends. */
-final class Commands {
+public final class Commands {
     private static final int MAX_RECORDED_SCRIPT = 4000;
     private static final int MAX_RECORDED_ERROR = 500;
     private static final int MAX_PENDING_EDITS = 16;
@@ -136,15 +136,15 @@ final class Commands {
     }
 
     /** Of the script whose process is taking a step. */
-    Optional<Author> author() {
+    public Optional<Author> author() {
         return terminals.actingScript().map(state.authors::get);
     }
 
-    boolean isVisitors(long id) {
+    public boolean isVisitors(long id) {
         return state.ofVisitors.contains(id);
     }
 
-    List<JsonObject> unfinished() {
+    public List<JsonObject> unfinished() {
         return state.running.values().stream()
                 .filter(caller -> caller.incident().isEmpty())
                 .map(caller -> dataOf(caller)
@@ -168,13 +168,13 @@ final class Commands {
         terminals.interrupt(id);
     }
 
-    List<Long> running() {
+    public List<Long> running() {
         return terminals.runningCommands().stream()
                 .filter(id -> !isIncident(id))
                 .toList();
     }
 
-    List<CommandUpdate> drain() {
+    public List<CommandUpdate> drain() {
         collectOutput();
         List<CommandUpdate> drained = updates;
         updates = new ArrayList<>();

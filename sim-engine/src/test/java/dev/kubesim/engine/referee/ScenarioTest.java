@@ -1,8 +1,9 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
@@ -39,7 +40,7 @@ final class ScenarioTest {
     @ParameterizedTest
     @MethodSource("dev.kubesim.engine.scenario.ScenarioResources#builtInNames")
     void everyBuiltInScenarioPassesVerify(String name) {
-        assertThat(ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS)
+        assertThat(ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start)
                         .problems())
                 .isEmpty();
     }
@@ -48,7 +49,7 @@ final class ScenarioTest {
     void theManualsExamplePassesVerify() throws IOException {
         String manual = Files.readString(Path.of("../docs/scenarios.md"));
         String example = manual.substring(manual.indexOf("```yaml\n") + 8, manual.indexOf("```\n\nProve"));
-        assertThat(ScenarioVerifier.verify(ScenarioReader.read(Bytes.utf8(example)), List.of(1L))
+        assertThat(ScenarioVerifier.verify(ScenarioReader.read(Bytes.utf8(example)), List.of(1L), Simulation::start)
                         .problems())
                 .isEmpty();
         assertThat(ScenarioResources.builtInNames())
@@ -65,7 +66,7 @@ final class ScenarioTest {
             rbac               | kubectl delete clusterrolebinding temporary-fix; kubectl -n shop create rolebinding v --clusterrole=view --serviceaccount=shop:dashboard
             """)
     void anotherRouteWinsToo(String name, String script) {
-        RefereedLab lab = RefereedLab.start(builtIn(name), 9);
+        RefereedLab<Simulation> lab = RefereedLab.start(builtIn(name), 9, Simulation::start);
         lab.execute(script);
         lab.advance(Duration.ofMinutes(5));
         assertThat(lab.referee().progress().objectives()).allMatch(entry -> entry.status() == Progress.Status.DONE);
@@ -81,7 +82,8 @@ final class ScenarioTest {
             """)
     void aBrokenScenarioFailsWithItsReason(String from, String to, ScenarioVerifier.Fault fault, String words) {
         Scenario broken = ScenarioReader.read(Bytes.utf8(SMALL.replace(from, to.replace("\\n", "\n"))));
-        assertThat(ScenarioVerifier.verify(broken, List.of(1L)).problems())
+        assertThat(ScenarioVerifier.verify(broken, List.of(1L), Simulation::start)
+                        .problems())
                 .isNotEmpty()
                 .allSatisfy(problem -> {
                     assertThat(problem.fault()).isEqualTo(fault);

@@ -1,5 +1,7 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.scenario.Ledger;
@@ -8,15 +10,16 @@ import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** A scenario played in this process, on a clock that moves whenever a command blocks: for verifying, and for tests. */
-public final class RefereedLab {
+public final class RefereedLab<L extends JudgedLab> {
     private static final long COMMAND_TIMEOUT_MILLIS = 1_800_000;
 
-    private final Simulation simulation;
+    private final L simulation;
     private final Referee referee;
 
-    public RefereedLab(Simulation simulation, Scenario scenario, Ledger ledger) {
+    public RefereedLab(L simulation, Scenario scenario, Ledger ledger) {
         this.simulation = simulation;
         this.referee = new Referee(simulation, scenario, ledger, new Referee.Host() {
             @Override
@@ -32,16 +35,14 @@ public final class RefereedLab {
         advance(Duration.ZERO);
     }
 
-    public static RefereedLab start(Scenario scenario, long seed) {
-        return new RefereedLab(
-                Referee.setUp(
-                        scenario,
-                        scenario.settings(seed, Settings.withSeed(seed).startMillis())),
-                scenario,
-                Ledger.EMPTY);
+    /** @param starter makes an empty lab: {@code Simulation::start} */
+    public static <L extends JudgedLab> RefereedLab<L> start(
+            Scenario scenario, long seed, Function<Settings, L> starter) {
+        Settings settings = scenario.settings(seed, Settings.withSeed(seed).startMillis());
+        return new RefereedLab<>(Referee.setUp(scenario, starter.apply(settings)), scenario, Ledger.EMPTY);
     }
 
-    public Simulation simulation() {
+    public L simulation() {
         return simulation;
     }
 

@@ -1,7 +1,9 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.referee;
 
+import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
-import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
@@ -16,16 +18,15 @@ final class ScenarioSetUp {
 
     private ScenarioSetUp() {}
 
-    static Simulation run(Scenario scenario, Settings settings) {
-        Simulation simulation = Simulation.start(settings);
+    static void run(Scenario scenario, JudgedLab simulation) {
         scenario.images().forEach(image -> applyPart("images", simulation, new Input.AddImage(Actor.SCENARIO, image)));
         scenario.files()
                 .forEach((path, text) -> applyPart(
                         "files", simulation, new Input.WriteFile(Actor.SCENARIO, path, Bytes.utf8(text.asText()))));
-        CommandResult result = simulation.await(simulation
-                .cluster()
-                .commands()
-                .startClean("set -e; " + scenario.setup(), TIMEOUT_MILLIS, scenario.files()));
+        CommandResult result = simulation
+                .backstage()
+                .startScript("set -e; " + scenario.setup(), TIMEOUT_MILLIS, scenario.files())
+                .finish();
         if (result.exitCode() != 0) {
             throw new BadInputException("setup: the script ended with exit code " + result.exitCode() + ": "
                     + result.stderr().strip());
@@ -43,10 +44,9 @@ final class ScenarioSetUp {
         simulation.advance(Duration.ZERO);
         // How the lab was broken is for the student to find out.
         simulation.drainEvents();
-        return simulation;
     }
 
-    private static void applyPart(String field, Simulation simulation, Input<?> input) {
+    private static void applyPart(String field, JudgedLab simulation, Input<?> input) {
         try {
             simulation.apply(input);
         } catch (BadInputException refusal) {

@@ -1,4 +1,4 @@
-package dev.kubesim.engine;
+package dev.kubesim.engine.cluster;
 
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -35,7 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The parts of one simulation, wired together. */
-final class Cluster {
+public final class Cluster {
     private final Kernel kernel;
     private final KubeApiServer apiServer;
     private final ControllerManager controllers;
@@ -48,7 +48,7 @@ final class Cluster {
     private final Commands commands;
     private final List<Invariant> invariants = new ArrayList<>();
 
-    Cluster(Kernel kernel) {
+    public Cluster(Kernel kernel) {
         this.kernel = kernel;
         apiServer = new KubeApiServer(kernel);
         controllers = new ControllerManager(kernel, apiServer);
@@ -95,34 +95,34 @@ final class Cluster {
         invariants.addAll(dataPlane.invariants());
     }
 
-    void bootstrap() {
+    public void bootstrap() {
         apiServer.bootstrap();
         shell.bootstrap();
         terminals().writeFile(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig()));
         dataPlane.bootstrap();
     }
 
-    KubeApiServer apiServer() {
+    public KubeApiServer apiServer() {
         return apiServer;
     }
 
-    Terminals terminals() {
+    public Terminals terminals() {
         return shell.terminals();
     }
 
-    Commands commands() {
+    public Commands commands() {
         return commands;
     }
 
-    Nodes nodes() {
+    public Nodes nodes() {
         return dataPlane.nodes();
     }
 
-    Network network() {
+    public Network network() {
         return dataPlane.network();
     }
 
-    Chaos chaos() {
+    public Chaos chaos() {
         return chaos;
     }
 
@@ -134,8 +134,12 @@ final class Cluster {
         return kernel.feed();
     }
 
-    List<Invariant> invariants() {
+    public List<Invariant> invariants() {
         return invariants;
+    }
+
+    public Awaited awaiting(long commandId) {
+        return new Awaited(kernel.timeline(), commands, commandId);
     }
 
     Facts facts() {
@@ -178,12 +182,12 @@ final class Cluster {
         return response;
     }
 
-    JsonObject overview() {
+    public JsonObject overview() {
         kernel.meter().beginStep();
         return Overview.of(sources, counters).with("faults", chaos.active());
     }
 
-    JsonObject diagnose(String object, String namespace) {
+    public JsonObject diagnose(String object, String namespace) {
         kernel.meter().beginStep();
         return Diagnosis.of(object, namespace, sources);
     }

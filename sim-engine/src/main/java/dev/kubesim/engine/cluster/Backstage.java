@@ -1,0 +1,31 @@
+package dev.kubesim.engine.cluster;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Facts;
+import dev.kubesim.engine.scenario.Stage;
+
+/** What a scenario's referee can see and do in a lab, and its student cannot. */
+public final class Backstage {
+    private final Cluster cluster;
+
+    public Backstage(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    public Stage stage() {
+        return cluster.stage();
+    }
+
+    public Facts facts() {
+        return cluster.facts();
+    }
+
+    /** Starts a script in a shell that has nothing of the student's. It is no input, so it is for set-ups and forks. */
+    public Awaited startScript(String script, long timeoutMillis, JsonObject files) {
+        return cluster.awaiting(cluster.commands().startClean(script, timeoutMillis, files));
+    }
+
+    public void endIncidentScripts() {
+        cluster.commands().endIncidents();
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs a scenario from outside its lab: checks, scores, incidents, hints and {@code verify}. */
+package dev.kubesim.engine.referee;
