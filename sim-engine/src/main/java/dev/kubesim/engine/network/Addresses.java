@@ -1,8 +1,7 @@
 package dev.kubesim.engine.network;
 
-import com.google.common.base.Splitter;
-import com.google.common.primitives.Ints;
-import java.util.List;
+import dev.kubesim.engine.text.IpAddress;
+import dev.kubesim.engine.text.IpBlock;
 
 /** IPv4 addresses as text, and the fixed ones of a cluster. */
 public final class Addresses {
@@ -20,7 +19,7 @@ public final class Addresses {
     private Addresses() {}
 
     public static boolean isAddress(String text) {
-        return parse(text) >= 0;
+        return !text.contains(":") && IpAddress.parse(text).isPresent();
     }
 
     static boolean isLoopback(String address) {
@@ -28,22 +27,8 @@ public final class Addresses {
     }
 
     static boolean isIn(String address, String cidr) {
-        int slash = cidr.indexOf('/');
-        long network = parse(cidr.substring(0, Math.max(0, slash)));
-        Integer length = Ints.tryParse(cidr.substring(slash + 1));
-        return network >= 0 && length != null && (parse(address) ^ network) >> (32 - length) == 0;
-    }
-
-    private static long parse(String text) {
-        List<String> parts = Splitter.on('.').splitToList(text);
-        long value = 0;
-        for (String part : parts) {
-            Integer octet = Ints.tryParse(part);
-            if (octet == null || octet < 0 || octet > 255) {
-                return -1;
-            }
-            value = value * 256 + octet;
-        }
-        return parts.size() == 4 ? value : -1;
+        return IpBlock.parse(cidr)
+                .flatMap(block -> IpAddress.parse(address).filter(block::contains))
+                .isPresent();
     }
 }

@@ -3,9 +3,10 @@ package dev.kubesim.engine.apiserver.custom;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Durations;
+import dev.kubesim.engine.text.IpAddress;
+import dev.kubesim.engine.text.IpBlock;
 import dev.kubesim.engine.text.Regexes;
 import dev.kubesim.engine.text.Timestamps;
 import dev.kubesim.engine.text.Work;
@@ -29,7 +30,7 @@ final class StringFormats {
             .put("hostname", text -> Format.DNS_SUBDOMAIN.accepts(Ascii.toLowerCase(text)))
             .put("ipv4", text -> IpAddress.parse(text).isPresent() && text.contains("."))
             .put("ipv6", text -> IpAddress.parse(text).isPresent() && text.contains(":"))
-            .put("cidr", text -> IpAddress.Block.parse(text).isPresent())
+            .put("cidr", text -> IpBlock.parse(text).isPresent())
             .put("mac", text -> matches("(?i)^[0-9a-f]{2}([:-][0-9a-f]{2}){5,19}$", text))
             .put("k8sshortname", Format.DNS_LABEL::accepts)
             .put("k8slongname", Format.DNS_SUBDOMAIN::accepts)

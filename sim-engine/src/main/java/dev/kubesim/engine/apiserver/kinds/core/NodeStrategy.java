@@ -4,7 +4,7 @@ import dev.kubesim.engine.apiserver.kinds.pod.PlacementRules;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.apiserver.validation.Shown;
@@ -62,7 +62,7 @@ public final class NodeStrategy extends KindRules {
         if (write.old() == null) {
             resources(root.at("status"), JsonObject.EMPTY);
         }
-        spec.at("podCIDRs").items().forEach(IpAddress::checkBlock);
+        spec.at("podCIDRs").items().forEach(IpRules::checkBlock);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.inert;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 
 /** The rules of an IPAddress. */
 public final class IpAddressStrategy extends InertRules {
@@ -13,7 +13,7 @@ public final class IpAddressStrategy extends InertRules {
 
     @Override
     protected void check(Field root, Write write) {
-        root.at("metadata").at("name").ifSet(IpAddress::check);
+        root.at("metadata").at("name").ifSet(IpRules::check);
         Field parent = root.at("spec").at("parentRef");
         if (parent.requireSet("")) {
             parent.at("group").checkUnlessEmpty(Format.DNS_SUBDOMAIN);

@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.inert;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import java.util.List;
 
 /** The rules of a ServiceCIDR. */
@@ -21,7 +21,7 @@ public final class ServiceCidrStrategy extends InertRules {
             return;
         }
         List<Boolean> families = ranges.items().stream()
-                .flatMap(range -> IpAddress.checkBlock(range).stream())
+                .flatMap(range -> IpRules.checkBlock(range).stream())
                 .map(block -> block.base().isV4())
                 .toList();
         if (families.size() == 2 && families.get(0).equals(families.get(1))) {

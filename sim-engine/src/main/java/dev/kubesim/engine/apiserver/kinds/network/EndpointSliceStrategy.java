@@ -5,7 +5,7 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.model.Json;
@@ -86,11 +86,11 @@ public final class EndpointSliceStrategy extends KindRules {
         if (type.equals("FQDN")) {
             Hosts.fullyQualified(address);
         } else if (type.equals("IPv4") || type.equals("IPv6")) {
-            IpAddress.check(address).ifPresent(parsed -> {
+            IpRules.check(address).ifPresent(parsed -> {
                 if (parsed.isV4() != type.equals("IPv4")) {
                     addresses.invalid(address.text(), "must be an " + type + " address");
                 }
-                IpAddress.checkRoutable(address);
+                IpRules.checkRoutable(address);
             });
         }
     }

@@ -4,7 +4,7 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Defaults;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.model.JsonObject;
@@ -46,9 +46,9 @@ public final class EndpointsStrategy extends KindRules {
     }
 
     private static void address(Field address) {
-        IpAddress.check(address.at("ip"));
+        IpRules.check(address.at("ip"));
         address.at("hostname").checkUnlessEmpty(Format.DNS_LABEL);
         address.at("nodeName").checkIfSet(Format.DNS_SUBDOMAIN);
-        IpAddress.checkRoutable(address.at("ip"));
+        IpRules.checkRoutable(address.at("ip"));
     }
 }

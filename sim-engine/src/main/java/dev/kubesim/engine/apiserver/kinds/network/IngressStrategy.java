@@ -4,11 +4,12 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.IpAddress;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -54,7 +55,7 @@ public final class IngressStrategy extends KindRules {
     @Override
     protected void checkStatus(Field root, JsonObject old, Write write) {
         for (Field ingress : root.at("status").at("loadBalancer").at("ingress").items()) {
-            ingress.at("ip").ifSet(IpAddress::check);
+            ingress.at("ip").ifSet(IpRules::check);
             ingress.at("hostname").checkUnlessEmpty(Format.DNS_SUBDOMAIN);
         }
     }

@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.network;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.apiserver.validation.Selectors;
@@ -63,8 +63,8 @@ public final class NetworkPolicyStrategy extends KindRules {
                 .items()
                 .forEach(rule -> peers.addAll(rule.at("to").items()));
         for (Field peer : peers) {
-            IpAddress.warnOfBlock(peer.at("ipBlock").at("cidr"), write.warnings());
-            peer.at("ipBlock").at("except").items().forEach(block -> IpAddress.warnOfBlock(block, write.warnings()));
+            IpRules.warnOfBlock(peer.at("ipBlock").at("cidr"), write.warnings());
+            peer.at("ipBlock").at("except").items().forEach(block -> IpRules.warnOfBlock(block, write.warnings()));
         }
     }
 
@@ -102,9 +102,9 @@ public final class NetworkPolicyStrategy extends KindRules {
         if (!block.at("cidr").require()) {
             return;
         }
-        IpAddress.checkBlock(block.at("cidr")).ifPresent(whole -> {
+        IpRules.checkBlock(block.at("cidr")).ifPresent(whole -> {
             for (Field exception : block.at("except").items()) {
-                IpAddress.checkBlock(exception)
+                IpRules.checkBlock(exception)
                         .filter(part -> !whole.contains(part.network()) || whole.prefixLength() >= part.prefixLength())
                         .ifPresent(part -> exception.invalid("must be a strict subset of `cidr`"));
             }

@@ -4,11 +4,11 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
-import java.math.BigInteger;
+import dev.kubesim.engine.text.IpAddress;
+import dev.kubesim.engine.text.IpBlock;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,8 +26,7 @@ import java.util.stream.IntStream;
  * second record to fall out of step, and a write that is refused later leaks nothing.
  */
 final class ServiceAllocator {
-    private static final IpAddress.Block RANGE =
-            IpAddress.Block.parse("10.96.0.0/12").orElseThrow();
+    private static final IpBlock RANGE = IpBlock.of("10.96.0.0/12");
     private static final int ADDRESSES = (1 << 20) - 1;
     private static final int FIRST_PORT = 30_000;
     private static final int LAST_PORT = 32_767;
@@ -216,7 +215,7 @@ final class ServiceAllocator {
     }
 
     private static String address(int offset) {
-        return new IpAddress(RANGE.base().number().add(BigInteger.valueOf(offset)), true).toString();
+        return RANGE.base().plus(offset).toString();
     }
 
     private void refuseIfAny(JsonObject spec, Consumer<Field> check) {

@@ -4,11 +4,12 @@ import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.IpAddress;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -47,7 +48,7 @@ final class ServiceRules {
             addresses(spec);
         }
         for (Field address : spec.at("externalIPs").items()) {
-            IpAddress.check(address).ifPresent(valid -> IpAddress.checkRoutable(address));
+            IpRules.check(address).ifPresent(valid -> IpRules.checkRoutable(address));
         }
         spec.at("type").requireOneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort");
         collisions(spec);
@@ -76,7 +77,7 @@ final class ServiceRules {
                     ? spec.at("ipFamilies").item(index).text()
                     : "";
             if (index > 0 || !address.is("None")) {
-                IpAddress.check(address)
+                IpRules.check(address)
                         .filter(parsed -> family.equals(parsed.isV4() ? "IPv6" : "IPv4"))
                         .ifPresent(parsed ->
                                 address.invalid("expected an " + family + " value as indicated by `ipFamilies["
@@ -157,13 +158,12 @@ final class ServiceRules {
             (ranges.isSet() ? ranges : annotation).forbid(ONLY_FOR_BALANCERS);
         }
         ranges.items()
-                .forEach(
-                        range -> IpAddress.checkBlock(range.holding(range.text().strip())));
+                .forEach(range -> IpRules.checkBlock(range.holding(range.text().strip())));
         if (!ranges.isSet() && !annotation.text().isBlank()) {
             Splitter.on(',')
                     .trimResults()
                     .split(annotation.text())
-                    .forEach(range -> IpAddress.checkBlock(annotation.holding(range)));
+                    .forEach(range -> IpRules.checkBlock(annotation.holding(range)));
         }
         if (view.isLoadBalancer()) {
             spec.at("loadBalancerClass").checkIfSet(Format.QUALIFIED_NAME);

@@ -4,7 +4,7 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Defaults;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
@@ -73,7 +73,7 @@ public final class ServiceStrategy extends KindRules {
             return;
         }
         for (Field ingress : ingresses.items()) {
-            ingress.at("ip").ifSet(IpAddress::check);
+            ingress.at("ip").ifSet(IpRules::check);
             ingress.at("ipMode").oneOfIfSet("Proxy", "VIP");
             ingress.at("hostname").checkUnlessEmpty(Format.DNS_SUBDOMAIN);
         }
@@ -96,9 +96,9 @@ public final class ServiceStrategy extends KindRules {
                 warnings.accept("spec.SessionAffinity is ignored for headless services");
             }
         }
-        spec.at("externalIPs").items().forEach(address -> IpAddress.warn(address, warnings));
-        IpAddress.warn(spec.at("loadBalancerIP"), warnings);
-        spec.at("loadBalancerSourceRanges").items().forEach(range -> IpAddress.warnOfBlock(range, warnings));
+        spec.at("externalIPs").items().forEach(address -> IpRules.warn(address, warnings));
+        IpRules.warn(spec.at("loadBalancerIP"), warnings);
+        spec.at("loadBalancerSourceRanges").items().forEach(range -> IpRules.warnOfBlock(range, warnings));
         if (view.isExternalName() && spec.has("externalIPs")) {
             warnings.accept("spec.externalIPs is ignored when spec.type is \"ExternalName\"");
         } else if (!view.isExternalName() && spec.has("externalName")) {

@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ public final class PodSpecRules {
         spec.at("subdomain").checkUnlessEmpty(Format.DNS_LABEL);
         PlacementRules.tolerations(spec.at("tolerations"));
         for (Field alias : spec.at("hostAliases").items()) {
-            IpAddress.check(alias.at("ip"));
+            IpRules.check(alias.at("ip"));
             alias.at("hostnames").items().forEach(name -> name.check(Format.DNS_SUBDOMAIN));
         }
         spec.at("priorityClassName").checkUnlessEmpty(Format.DNS_SUBDOMAIN);
@@ -122,7 +122,7 @@ public final class PodSpecRules {
         if (nameservers.size() > MAX_NAMESERVERS) {
             nameservers.invalid("must not have more than " + MAX_NAMESERVERS + " nameservers");
         }
-        nameservers.items().forEach(IpAddress::check);
+        nameservers.items().forEach(IpRules::check);
         Field searches = config.at("searches");
         if (searches.size() > MAX_SEARCH_PATHS) {
             searches.invalid("must not have more than " + MAX_SEARCH_PATHS + " search paths");

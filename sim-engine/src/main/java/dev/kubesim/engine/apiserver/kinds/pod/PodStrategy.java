@@ -3,7 +3,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonNull;
@@ -107,7 +107,7 @@ public final class PodStrategy extends KindRules {
             status.at("podIPs")
                     .items()
                     .forEach(address ->
-                            IpAddress.check(address.holding(address.at("ip").value())));
+                            IpRules.check(address.holding(address.at("ip").value())));
         }
     }
 

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
-import dev.kubesim.engine.apiserver.validation.IpAddress;
+import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
@@ -67,8 +67,8 @@ public final class PodWarnings {
         PodSpecRules.allContainers(all.spec).forEach(all::container);
         all.ports();
         all.missingSelectors();
-        all.spec.at("dnsConfig").at("nameservers").items().forEach(address -> IpAddress.warn(address, warnings));
-        all.spec.at("hostAliases").items().forEach(alias -> IpAddress.warn(alias.at("ip"), warnings));
+        all.spec.at("dnsConfig").at("nameservers").items().forEach(address -> IpRules.warn(address, warnings));
+        all.spec.at("hostAliases").items().forEach(alias -> IpRules.warn(alias.at("ip"), warnings));
     }
 
     /** Warns, on creation, of a name that will not do as a hostname. */
