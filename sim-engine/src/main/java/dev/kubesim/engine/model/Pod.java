@@ -1,5 +1,6 @@
 package dev.kubesim.engine.model;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 
 /** A Pod. */
@@ -54,12 +55,27 @@ public record Pod(JsonObject json) implements KubeObject {
         return spec().array("ephemeralContainers").view(Container::new);
     }
 
-    public List<JsonObject> containerStatuses() {
-        return status().objects("containerStatuses");
+    public List<ContainerStatus> containerStatuses() {
+        return status().array("containerStatuses").view(ContainerStatus::new);
     }
 
-    public List<JsonObject> initContainerStatuses() {
-        return status().objects("initContainerStatuses");
+    public List<ContainerStatus> initContainerStatuses() {
+        return status().array("initContainerStatuses").view(ContainerStatus::new);
+    }
+
+    public List<ContainerStatus> ephemeralContainerStatuses() {
+        return status().array("ephemeralContainerStatuses").view(ContainerStatus::new);
+    }
+
+    /** Of the container of that name, whichever sort it is, or {@link ContainerStatus#NONE}. */
+    public ContainerStatus containerStatus(String name) {
+        for (ContainerStatus status :
+                Iterables.concat(containerStatuses(), initContainerStatuses(), ephemeralContainerStatuses())) {
+            if (status.name().equals(name)) {
+                return status;
+            }
+        }
+        return ContainerStatus.NONE;
     }
 
     public List<JsonObject> volumes() {

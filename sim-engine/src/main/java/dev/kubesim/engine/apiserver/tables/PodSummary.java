@@ -2,7 +2,8 @@ package dev.kubesim.engine.apiserver.tables;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.Container;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ContainerState;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
@@ -16,18 +17,18 @@ import java.util.List;
  */
 public record PodSummary(int ready, int total, String status, int restarts, long lastRestartMillis) {
     public static PodSummary of(Pod pod) {
-        List<JsonObject> sidecars = new ArrayList<>();
+        List<ContainerStatus> sidecars = new ArrayList<>();
         String initializing = initializationStatus(pod, sidecars);
         boolean initialized = initializing.isEmpty() || pod.isConditionTrue("Initialized");
-        List<JsonObject> counted = new ArrayList<>(initialized ? sidecars : pod.initContainerStatuses());
+        List<ContainerStatus> counted = new ArrayList<>(initialized ? sidecars : pod.initContainerStatuses());
         int ready = 0;
-        for (JsonObject sidecar : sidecars) {
-            ready += sidecar.bool("started") && sidecar.bool("ready") ? 1 : 0;
+        for (ContainerStatus sidecar : sidecars) {
+            ready += sidecar.isStarted() && sidecar.isReady() ? 1 : 0;
         }
         String status = Cells.or(initializing, baseStatus(pod));
         if (initialized) {
             counted.addAll(pod.containerStatuses());
-            for (JsonObject container : pod.containerStatuses()) {
+            for (ContainerStatus container : pod.containerStatuses()) {
                 ready += isRunningAndReady(container) ? 1 : 0;
             }
             status = containersStatus(pod, status);
@@ -48,14 +49,13 @@ public record PodSummary(int ready, int total, String status, int restarts, long
         return total;
     }
 
-    private static PodSummary withRestarts(int ready, int total, String status, List<JsonObject> containers) {
+    private static PodSummary withRestarts(int ready, int total, String status, List<ContainerStatus> containers) {
         int restarts = 0;
         long lastMillis = 0;
-        for (JsonObject container : containers) {
-            restarts += container.integer("restartCount");
+        for (ContainerStatus container : containers) {
+            restarts += container.restartCount();
             lastMillis = Math.max(
-                    lastMillis,
-                    container.at("lastState", "terminated").time("finishedAt").orElse(0));
+                    lastMillis, container.lastState().finishedAtMillis().orElse(0));
         }
         return new PodSummary(ready, total, status, restarts, lastMillis);
     }
@@ -68,17 +68,17 @@ public record PodSummary(int ready, int total, String status, int restarts, long
     }
 
     /** What the first unfinished init container is doing, or "". Collects the sidecars up to that one. */
-    private static String initializationStatus(Pod pod, List<JsonObject> sidecars) {
-        List<JsonObject> statuses = pod.initContainerStatuses();
+    private static String initializationStatus(Pod pod, List<ContainerStatus> sidecars) {
+        List<ContainerStatus> statuses = pod.initContainerStatuses();
         for (int index = 0; index < statuses.size(); index++) {
-            JsonObject container = statuses.get(index);
-            JsonObject state = container.object("state");
+            ContainerStatus container = statuses.get(index);
+            ContainerState state = container.state();
             boolean sidecar = pod.initContainers().stream()
-                    .anyMatch(spec -> spec.isSidecar() && spec.name().equals(container.string("name")));
+                    .anyMatch(spec -> spec.isSidecar() && spec.name().equals(container.name()));
             if (sidecar) {
                 sidecars.add(container);
             }
-            if (hasSucceeded(state) || (sidecar && container.bool("started"))) {
+            if (state.hasSucceeded() || (sidecar && container.isStarted())) {
                 continue;
             }
             String reason = reasonOf(state);
@@ -91,7 +91,7 @@ public record PodSummary(int ready, int total, String status, int restarts, long
     }
 
     private static String containersStatus(Pod pod, String otherwise) {
-        List<JsonObject> states = Lists.transform(pod.containerStatuses(), container -> container.object("state"));
+        List<ContainerState> states = Lists.transform(pod.containerStatuses(), ContainerStatus::state);
         String status = "";
         for (int index = 0; index < states.size() && status.isEmpty(); index++) {
             status = reasonOf(states.get(index));
@@ -105,28 +105,21 @@ public record PodSummary(int ready, int total, String status, int restarts, long
             return "Running";
         }
         return states.stream()
-                .filter(state -> state.has("terminated") && !hasSucceeded(state))
+                .filter(ContainerState::hasFailed)
                 .map(PodSummary::reasonOf)
                 .findFirst()
                 .orElse(anyRunning ? "NotReady" : status);
     }
 
-    private static String reasonOf(JsonObject state) {
-        if (!state.has("terminated")) {
-            return state.object("waiting").string("reason");
-        }
-        JsonObject end = state.object("terminated");
-        return Cells.or(
-                end.string("reason"),
-                end.integer("signal") != 0 ? "Signal:" + end.integer("signal") : "ExitCode:" + end.integer("exitCode"));
+    private static String reasonOf(ContainerState state) {
+        return state.termination()
+                .map(end -> Cells.or(
+                        end.reason(), end.signal() != 0 ? "Signal:" + end.signal() : "ExitCode:" + end.exitCode()))
+                .orElseGet(state::waitingReason);
     }
 
-    private static boolean hasSucceeded(JsonObject state) {
-        return state.has("terminated") && state.object("terminated").integer("exitCode") == 0;
-    }
-
-    private static boolean isRunningAndReady(JsonObject container) {
-        return container.bool("ready") && container.object("state").has("running");
+    private static boolean isRunningAndReady(ContainerStatus container) {
+        return container.isReady() && container.state().isRunning();
     }
 
     /** "3 (20s ago)". */

@@ -2,6 +2,8 @@ package dev.kubesim.engine.controller.job;
 
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.ContainerState;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
@@ -31,9 +33,13 @@ final class FailurePolicy {
     }
 
     private static Optional<String> byExitCode(JsonObject requirement, Pod pod) {
-        for (JsonObject container : Iterables.concat(pod.containerStatuses(), pod.initContainerStatuses())) {
-            String name = container.string("name");
-            int code = container.at("state", "terminated").integer("exitCode");
+        for (ContainerStatus container : Iterables.concat(pod.containerStatuses(), pod.initContainerStatuses())) {
+            String name = container.name();
+            int code = container
+                    .state()
+                    .termination()
+                    .map(ContainerState.Terminated::exitCode)
+                    .orElse(0);
             boolean listed = requirement.array("values").items().contains(Json.of(code));
             if (code != 0
                     && requirement.string("containerName", name).equals(name)

@@ -76,7 +76,7 @@ final class JobPods {
 
     static OptionalLong endedAt(Pod pod) {
         return pod.containerStatuses().stream()
-                .flatMapToLong(container -> container.at("state", "terminated").time("finishedAt").stream())
+                .flatMapToLong(container -> container.state().finishedAtMillis().stream())
                 .max();
     }
 }

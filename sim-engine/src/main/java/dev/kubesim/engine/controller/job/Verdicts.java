@@ -1,6 +1,7 @@
 package dev.kubesim.engine.controller.job;
 
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
@@ -53,7 +54,7 @@ final class Verdicts {
         long restarts = active.stream()
                 .filter(pod -> pod.restartPolicy().equals("OnFailure"))
                 .flatMap(pod -> Stream.concat(pod.initContainerStatuses().stream(), pod.containerStatuses().stream()))
-                .mapToLong(container -> container.integer("restartCount"))
+                .mapToLong(ContainerStatus::restartCount)
                 .sum();
         return restarts >= Math.max(1, job.backoffLimit());
     }

@@ -8,6 +8,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Ordering;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.Pod;
 import java.util.Collection;
 import java.util.List;
@@ -124,7 +125,7 @@ public final class DeletionRank {
 
     private static long restarts(Pod pod) {
         return pod.containerStatuses().stream()
-                .mapToLong(status -> status.integer("restartCount"))
+                .mapToLong(ContainerStatus::restartCount)
                 .max()
                 .orElse(0);
     }

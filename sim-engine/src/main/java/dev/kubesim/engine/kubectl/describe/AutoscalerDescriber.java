@@ -13,7 +13,7 @@ final class AutoscalerDescriber implements Describer {
         JsonObject target = spec.object("scaleTargetRef");
         out.identity(autoscaler)
                 .metadata(autoscaler)
-                .time("CreationTimestamp", autoscaler.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", autoscaler.metadata().time("creationTimestamp"))
                 .field("Reference", target.string("kind") + "/" + target.string("name"))
                 .field("Metrics", "( current / target )");
         MetricReading.of(autoscaler).forEach(reading -> out.nested().field(title(reading), ratio(reading)));

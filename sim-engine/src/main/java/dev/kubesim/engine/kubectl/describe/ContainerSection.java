@@ -5,6 +5,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerState;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.Comparator;
 import java.util.List;
@@ -14,21 +16,21 @@ final class ContainerSection {
     private ContainerSection() {}
 
     /** The status and the Pod's metadata are empty for a template. */
-    static void write(Container container, JsonObject status, JsonObject podMetadata, Description out) {
+    static void write(Container container, ContainerStatus status, JsonObject podMetadata, Description out) {
         JsonObject json = container.json();
-        if (!status.isEmpty()) {
-            out.field("Container ID", status.get("containerID"));
+        if (status.isReported()) {
+            out.field("Container ID", status.containerId());
         }
         out.field("Image", container.image());
-        if (!status.isEmpty()) {
-            out.field("Image ID", status.get("imageID"));
+        if (status.isReported()) {
+            out.field("Image ID", status.imageId());
         }
         ports("Port", "containerPort", container, out);
         ports("Host Port", "hostPort", container, out);
         seccomp(json, out);
         words("Command", json.strings("command"), out);
         words("Args", json.strings("args"), out);
-        if (!status.isEmpty()) {
+        if (status.isReported()) {
             status(status, out);
         }
         resources(json.object("resources"), out);
@@ -69,32 +71,29 @@ final class ContainerSection {
         }
     }
 
-    private static void status(JsonObject status, Description out) {
-        state("State", status.object("state"), out);
-        if (status.object("lastState").has("terminated")) {
-            state("Last State", status.object("lastState"), out);
+    private static void status(ContainerStatus status, Description out) {
+        state("State", status.state(), out);
+        if (status.lastState().termination().isPresent()) {
+            state("Last State", status.lastState(), out);
         }
-        out.field("Ready", Description.titleCase(status.bool("ready")))
-                .field("Restart Count", status.integer("restartCount"));
+        out.field("Ready", Description.titleCase(status.isReady())).field("Restart Count", status.restartCount());
     }
 
-    private static void state(String title, JsonObject state, Description out) {
-        if (state.has("running")) {
-            out.field(title, "Running").nested().time("Started", state.object("running"), "startedAt");
-        } else if (state.has("terminated")) {
-            JsonObject end = state.object("terminated");
+    private static void state(String title, ContainerState state, Description out) {
+        if (state.isRunning()) {
+            out.field(title, "Running").nested().time("Started", state.runningSinceMillis());
+        } else if (state.termination().isPresent()) {
+            ContainerState.Terminated end = state.termination().get();
             out.field(title, "Terminated")
                     .nested()
-                    .optional("Reason", end.get("reason"))
-                    .optional("Message", end.get("message"))
-                    .field("Exit Code", end.integer("exitCode"))
-                    .optional("Signal", end.get("signal"))
-                    .field("Started", Description.timeText(end, "startedAt"))
-                    .field("Finished", Description.timeText(end, "finishedAt"));
+                    .optional("Reason", end.reason())
+                    .optional("Message", end.message())
+                    .field("Exit Code", end.exitCode())
+                    .optional("Signal", end.signal() > 0 ? end.signal() : "")
+                    .field("Started", Description.timeText(end.startedAtMillis()))
+                    .field("Finished", Description.timeText(end.finishedAtMillis()));
         } else {
-            out.field(title, "Waiting")
-                    .nested()
-                    .optional("Reason", state.object("waiting").get("reason"));
+            out.field(title, "Waiting").nested().optional("Reason", state.waitingReason());
         }
     }
 

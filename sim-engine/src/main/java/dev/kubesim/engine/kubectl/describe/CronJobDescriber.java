@@ -29,7 +29,7 @@ final class CronJobDescriber implements Describer {
         out.field(
                         "Last Schedule Time",
                         cronJob.status().has("lastScheduleTime")
-                                ? Description.timeText(cronJob.status(), "lastScheduleTime")
+                                ? Description.timeText(cronJob.status().time("lastScheduleTime"))
                                 : Cells.UNSET)
                 .field(
                         "Active Jobs",

@@ -9,7 +9,7 @@ final class CsiNodeDescriber implements Describer {
     public void describe(Resource object, Description out, Lookup lookup) {
         Description spec = out.identity(object)
                 .metadata(object)
-                .time("CreationTimestamp", object.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", object.metadata().time("creationTimestamp"))
                 .section("Spec");
         if (object.spec().array("drivers").isEmpty()) {
             return;

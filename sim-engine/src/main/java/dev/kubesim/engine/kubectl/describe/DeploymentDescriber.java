@@ -17,7 +17,7 @@ final class DeploymentDescriber implements Describer {
         JsonObject status = deployment.status();
         LabelSelector selector = LabelSelector.from(spec.get("selector"));
         out.identity(deployment)
-                .time("CreationTimestamp", deployment.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", deployment.metadata().time("creationTimestamp"))
                 .metadata(deployment)
                 .field("Selector", selector)
                 .field(

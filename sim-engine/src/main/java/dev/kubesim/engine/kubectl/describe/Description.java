@@ -79,8 +79,8 @@ final class Description {
         return cell(value).isEmpty() ? this : field(name, value);
     }
 
-    Description time(String name, JsonObject holder, String field) {
-        return holder.time(field).isPresent() ? field(name, timeText(holder, field)) : this;
+    Description time(String name, OptionalLong time) {
+        return time.isPresent() ? field(name, timeText(time)) : this;
     }
 
     /** The first value beside the name and the others beneath it. */
@@ -147,8 +147,7 @@ final class Description {
         return "[" + String.join(" ", items) + "]";
     }
 
-    static String timeText(JsonObject holder, String field) {
-        OptionalLong time = holder.time(field);
+    static String timeText(OptionalLong time) {
         return time.isEmpty()
                 ? "Mon, 01 Jan 0001 00:00:00 +0000"
                 : RFC_1123.format(Instant.ofEpochMilli(time.getAsLong()));

@@ -21,8 +21,8 @@ final class JobDescriber implements Describer {
                 .optional("Suspend", spec.get("suspend"))
                 .optional("Backoff Limit", spec.get("backoffLimit"))
                 .optional("TTL Seconds After Finished", spec.get("ttlSecondsAfterFinished"))
-                .time("Start Time", status, "startTime")
-                .time("Completed At", status, "completionTime");
+                .time("Start Time", status.time("startTime"))
+                .time("Completed At", status.time("completionTime"));
         status.time("completionTime").ifPresent(end -> out.field("Duration", Cells.since(status, "startTime", end)));
         if (spec.has("activeDeadlineSeconds")) {
             out.field("Active Deadline Seconds", spec.get("activeDeadlineSeconds") + "s");

@@ -36,7 +36,7 @@ final class NamespaceDescriber implements Describer {
             table.row(
                     condition.type(),
                     condition.status(),
-                    Description.timeText(condition.json(), "lastTransitionTime"),
+                    Description.timeText(condition.json().time("lastTransitionTime")),
                     condition.reason(),
                     condition.message());
         }

@@ -54,7 +54,7 @@ final class NodeDescriber implements Describer {
         out.identity(node)
                 .field("Roles", Cells.nodeRoles(node))
                 .metadata(node)
-                .time("CreationTimestamp", node.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", node.metadata().time("creationTimestamp"))
                 .list(
                         "Taints",
                         node.taints().stream()
@@ -96,10 +96,10 @@ final class NodeDescriber implements Describer {
                     .field("HolderIdentity", lease.string("holderIdentity", Cells.UNSET))
                     .field(
                             "AcquireTime",
-                            lease.has("acquireTime") ? Description.timeText(lease, "acquireTime") : Cells.UNSET)
+                            lease.has("acquireTime") ? Description.timeText(lease.time("acquireTime")) : Cells.UNSET)
                     .field(
                             "RenewTime",
-                            lease.has("renewTime") ? Description.timeText(lease, "renewTime") : Cells.UNSET);
+                            lease.has("renewTime") ? Description.timeText(lease.time("renewTime")) : Cells.UNSET);
         } catch (ApiException refused) {
             out.field("Lease", "Failed to get lease: " + refused.getMessage());
         }
@@ -115,8 +115,8 @@ final class NodeDescriber implements Describer {
             table.row(
                     condition.type() + " ",
                     condition.status() + " ",
-                    Description.timeText(condition.json(), checkedField) + " ",
-                    Description.timeText(condition.json(), "lastTransitionTime") + " ",
+                    Description.timeText(condition.json().time(checkedField)) + " ",
+                    Description.timeText(condition.json().time("lastTransitionTime")) + " ",
                     condition.reason() + " ",
                     condition.message());
         }

@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.describe;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
@@ -21,15 +22,15 @@ final class PodDescriber implements Describer {
                 .field(
                         "Node",
                         pod.isBound() ? pod.nodeName() + "/" + pod.status().string("hostIP") : Cells.NONE)
-                .time("Start Time", pod.status(), "startTime")
+                .time("Start Time", pod.status().time("startTime"))
                 .metadata(pod);
         status(pod, out, lookup.now());
         if (pod.spec().has("resources")) {
             ContainerSection.resources(pod.spec().object("resources"), out.section("Resources"));
         }
-        containers("Init Containers", pod.initContainers(), "initContainerStatuses", pod, out);
-        containers("Containers", pod.containers(), "containerStatuses", pod, out);
-        containers("Ephemeral Containers", pod.ephemeralContainers(), "ephemeralContainerStatuses", pod, out);
+        containers("Init Containers", pod.initContainers(), pod, out);
+        containers("Containers", pod.containers(), pod, out);
+        containers("Ephemeral Containers", pod.ephemeralContainers(), pod, out);
         conditions(pod, out);
         VolumeSection.write(pod.volumes(), out, false);
         out.field("QoS Class", pod.status().get("qosClass"));
@@ -57,17 +58,13 @@ final class PodDescriber implements Describer {
         out.controlledBy(pod).optional("NominatedNodeName", pod.status().get("nominatedNodeName"));
     }
 
-    private static void containers(
-            String title, List<Container> containers, String statusField, Pod pod, Description out) {
+    private static void containers(String title, List<Container> containers, Pod pod, Description out) {
         if (containers.isEmpty()) {
             return;
         }
         Description section = out.section(title);
         for (Container container : containers) {
-            JsonObject status = pod.status().objects(statusField).stream()
-                    .filter(candidate -> candidate.string("name").equals(container.name()))
-                    .findFirst()
-                    .orElse(JsonObject.EMPTY);
+            ContainerStatus status = pod.containerStatus(container.name());
             ContainerSection.write(container, status, pod.metadata(), section.section(container.name()));
         }
     }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
@@ -39,7 +40,8 @@ final class PodSections {
     private static void containers(String title, List<Container> containers, Description out) {
         out.line(title + ":");
         for (Container container : containers) {
-            ContainerSection.write(container, JsonObject.EMPTY, JsonObject.EMPTY, out.section(" " + container.name()));
+            ContainerSection.write(
+                    container, ContainerStatus.NONE, JsonObject.EMPTY, out.section(" " + container.name()));
         }
     }
 

@@ -12,7 +12,7 @@ final class SigningRequestDescriber implements Describer {
         out.identity(request)
                 .field("Labels", Cells.labels(request.labels()))
                 .field("Annotations", Cells.labels(request.annotations()))
-                .time("CreationTimestamp", request.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", request.metadata().time("creationTimestamp"))
                 .field("Requesting User", request.spec().get("username"))
                 .optional("Signer", request.spec().get("signerName"))
                 .optional("Requested Duration", seconds == 0 ? "" : Timestamps.humanDuration(seconds * 1000L))

@@ -12,7 +12,7 @@ final class StatefulSetDescriber implements Describer {
         LabelSelector selector = LabelSelector.from(set.spec().get("selector"));
         JsonObject strategy = set.spec().object("updateStrategy");
         out.identity(set)
-                .time("CreationTimestamp", set.metadata(), "creationTimestamp")
+                .time("CreationTimestamp", set.metadata().time("creationTimestamp"))
                 .field("Selector", selector)
                 .metadata(set)
                 .field(

@@ -6,7 +6,7 @@ import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Deletion;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.create.Run;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ContainerState;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
@@ -55,15 +55,15 @@ public final class RunAttachment implements Run.Attachment {
         }
         Pod pod = new Pod(invocation.client().get(Kinds.POD, session.pod()));
         boolean wantsExitCode = pod.restartPolicy().equals("Never") && !invocation.isOn(Run.LEAVE_STDIN_OPEN);
-        JsonObject exit = session.status(pod).at("state", "terminated");
-        if (wantsExitCode && exit.isEmpty() && !pod.isFinished()) {
+        ContainerState state = pod.containerStatus(session.container()).state();
+        if (wantsExitCode && state.termination().isEmpty() && !pod.isFinished()) {
             return Step.await(Wait.topic(Kinds.POD.resource()), session);
         }
         remove(invocation, session.pod());
-        if (wantsExitCode && exit.integer("exitCode") != 0) {
+        if (wantsExitCode && state.hasFailed()) {
+            ContainerState.Terminated exit = state.termination().orElseThrow();
             throw new Failure(
-                    "pod " + pod.key() + " terminated (" + exit.string("reason") + ")\n" + exit.string("message"),
-                    exit.integer("exitCode"));
+                    "pod " + pod.key() + " terminated (" + exit.reason() + ")\n" + exit.message(), exit.exitCode());
         }
         return invocation.done();
     }

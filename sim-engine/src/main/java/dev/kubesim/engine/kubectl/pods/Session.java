@@ -8,7 +8,7 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
@@ -16,7 +16,6 @@ import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,17 +50,18 @@ record Session(
                     : with(null, true);
         }
         Pod current = new Pod(invocation.client().get(Kinds.POD, pod));
-        JsonObject status = status(current);
-        if (status.object("state").has("running") && status.integer("restartCount") == 0) {
+        ContainerStatus status = current.containerStatus(container);
+        if (status.state().isRunning() && status.restartCount() == 0) {
             return attach(invocation);
-        } else if (status.has("containerID") || current.isFinished()) {
-            JsonObject exit = status.at("state", "terminated");
-            if (exit.string("reason").equals("StartError")) {
-                invocation.remark("warning: couldn't attach to pod/" + pod.name() + ": " + exit.string("message"));
-            }
+        } else if (!status.containerId().isEmpty() || current.isFinished()) {
+            status.state()
+                    .termination()
+                    .filter(exit -> exit.reason().equals("StartError"))
+                    .ifPresent(exit ->
+                            invocation.remark("warning: couldn't attach to pod/" + pod.name() + ": " + exit.message()));
             return showLog(invocation);
         } else if (invocation.context().now() >= deadlineMillis) {
-            String reason = status.at("state", "waiting").string("reason");
+            String reason = status.state().waitingReason();
             throw new BadInputException("timed out waiting for the condition"
                     + (STARTING.contains(reason) ? "" : ": the container is in " + reason));
         }
@@ -72,15 +72,6 @@ record Session(
         return process != null
                 ? Wait.child(process)
                 : Wait.topic(Kinds.POD.resource()).or(Wait.until(deadlineMillis));
-    }
-
-    JsonObject status(Pod current) {
-        return Stream.concat(
-                        current.containerStatuses().stream(),
-                        current.status().objects("ephemeralContainerStatuses").stream())
-                .filter(status -> status.string("name").equals(container))
-                .findFirst()
-                .orElse(JsonObject.EMPTY);
     }
 
     private Session attach(Invocation invocation) {

@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.kubelet;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.runtime.Sandbox;
@@ -82,12 +83,12 @@ final class PodPass {
 
     /** Whether a container has ended or changed its readiness since the status was last reported. */
     boolean hasNews() {
-        for (JsonObject status : Iterables.concat(pod.initContainerStatuses(), pod.containerStatuses())) {
+        for (ContainerStatus status : Iterables.concat(pod.initContainerStatuses(), pod.containerStatuses())) {
             for (PodContainer container : containers) {
-                if (container.name().equals(status.string("name"))
-                        && (container.isReady() != status.bool("ready")
+                if (container.name().equals(status.name())
+                        && (container.isReady() != status.isReady()
                                 || (container.running().isEmpty()
-                                        && status.object("state").has("running")))) {
+                                        && status.state().isRunning()))) {
                     return true;
                 }
             }

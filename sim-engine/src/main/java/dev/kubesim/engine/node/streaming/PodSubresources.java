@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerState;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -74,15 +75,15 @@ public final class PodSubresources {
                     .orElseGet(query::nothing);
         }
         Optional<ContainerRun> latest = sandbox.flatMap(found -> found.latest(container));
-        JsonObject waiting = statusOf(pod, container).at("state", "waiting");
+        ContainerState state = pod.containerStatus(container).state();
         String subject = "container \"" + container + "\" in pod \"" + pod.name() + "\"";
         if (request.isOn("previous")) {
-            return query.answer(latest.filter(run -> !run.isRunning() && !waiting.isEmpty())
+            return query.answer(latest.filter(run -> !run.isRunning() && state.isWaiting())
                     .or(() -> sandbox.flatMap(found -> found.previous(container)))
                     .orElseThrow(() -> ApiException.badRequest("previous terminated " + subject + " not found")));
         }
         return query.answer(
-                latest.orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(pod, waiting.string("reason")))));
+                latest.orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(pod, state.waitingReason()))));
     }
 
     /** validateContainerLogStatus in pkg/kubelet/kubelet_pods.go. */
@@ -199,13 +200,5 @@ public final class PodSubresources {
             throw ApiException.badRequest("container " + name + " is not valid for pod " + pod.name());
         }
         return name;
-    }
-
-    private static JsonObject statusOf(Pod pod, String container) {
-        return Stream.of("initContainerStatuses", "containerStatuses", "ephemeralContainerStatuses")
-                .flatMap(field -> pod.status().objects(field).stream())
-                .filter(status -> status.string("name").equals(container))
-                .findFirst()
-                .orElse(JsonObject.EMPTY);
     }
 }

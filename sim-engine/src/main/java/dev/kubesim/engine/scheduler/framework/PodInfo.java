@@ -1,6 +1,7 @@
 package dev.kubesim.engine.scheduler.framework;
 
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
@@ -32,9 +33,9 @@ public record PodInfo(
     /** While a resize is under way, a container holds the larger of what it has and what it wants. */
     private static JsonObject held(Pod pod, Container container) {
         JsonObject wanted = container.requests();
-        for (JsonObject status : pod.containerStatuses()) {
-            if (status.string("name").equals(container.name())) {
-                JsonObject actual = status.at("resources", "requests");
+        for (ContainerStatus status : pod.containerStatuses()) {
+            if (status.name().equals(container.name())) {
+                JsonObject actual = status.requests();
                 return wanted.withAll(actual.mapValues((name, amount) ->
                         Quantity.from(amount).compareTo(Quantity.from(wanted.get(name))) > 0 || !wanted.has(name)
                                 ? amount
