@@ -59,7 +59,8 @@ public final class Cluster {
         shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(apiServer));
         apiServer.onAnyChange(change -> shell.processes().publish(change.kind().resource()));
 
-        dataPlane = new DataPlane(kernel, apiServer, controllers, shell.machines(), shell.volumes(), shell.processes());
+        dataPlane =
+                new DataPlane(kernel, apiServer, controllers, shell.userlands(), shell.volumes(), shell.processes());
         dataPlane.nodes().prepareClaimsWith(scheduling.claimPreparer());
         chaos = new Chaos(new Breakables(
                 kernel,

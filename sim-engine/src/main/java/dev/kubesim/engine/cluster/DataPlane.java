@@ -12,8 +12,8 @@ import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.PodServers;
 import dev.kubesim.engine.node.nettools.NetworkTools;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.Userlands;
 import java.util.List;
 
 /** The nodes and the network between them, wired together. */
@@ -26,11 +26,11 @@ final class DataPlane {
             Kernel kernel,
             ApiServer apiServer,
             ControllerManager controllers,
-            Machines machines,
+            Userlands userlands,
             Volumes volumes,
             Processes processes) {
         this.controllers = controllers;
-        nodes = new Nodes(kernel, apiServer, machines, volumes, processes);
+        nodes = new Nodes(kernel, apiServer, userlands, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(nodes.runtime()));
         new NetworkTools(network, nodes.runtime(), nodes.forwards(), apiServer.store()).install(processes.programs());
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));

@@ -6,7 +6,7 @@ package dev.kubesim.engine.kernel;
  * item fits.
  */
 public enum Share {
-    /** Of all volumes and machines. */
+    /** Of all volumes and userlands. */
     FILES(2, 17, 64),
     /** With their variables and environments. */
     PROCESSES(2, 48, Integer.MAX_VALUE),

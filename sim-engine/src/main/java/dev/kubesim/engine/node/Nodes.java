@@ -21,8 +21,8 @@ import dev.kubesim.engine.node.streaming.ContainerStream;
 import dev.kubesim.engine.node.streaming.PodSubresources;
 import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.Userlands;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 
@@ -36,10 +36,10 @@ public final class Nodes {
     private final PortForwards forwards;
     private final PodSubresources subresources;
 
-    public Nodes(Kernel kernel, ApiServer server, Machines machines, Volumes volumes, Processes processes) {
+    public Nodes(Kernel kernel, ApiServer server, Userlands userlands, Volumes volumes, Processes processes) {
         this.kernel = kernel;
         registry = new Registry(kernel);
-        runtime = new ContainerRuntime(kernel, registry, machines, volumes, processes);
+        runtime = new ContainerRuntime(kernel, registry, userlands, volumes, processes);
         kubelets = new Kubelets(kernel, server, runtime);
         metrics = new MetricsServer(kernel, runtime, kubelets.inspector());
         new MetricsApi(kernel, server.store(), metrics).serveOn(server);

@@ -3,25 +3,25 @@ package dev.kubesim.engine.shell;
 import com.google.common.base.Suppliers;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.process.Userlands;
 import dev.kubesim.engine.shell.terminal.Terminals;
 
 /** The shell of one simulation. Register programs and listeners right after building it, before any step. */
 public final class Shell {
     private final ProgramTable programs = new ProgramTable(StandardPrograms.TABLE);
     private final Volumes volumes;
-    private final Machines machines;
+    private final Userlands userlands;
     private final Processes processes;
     private final Terminals terminals;
 
     public Shell(Kernel kernel) {
         volumes = new Volumes(kernel);
-        machines = new Machines(kernel, volumes);
-        processes = new Processes(kernel, machines, programs);
-        terminals = new Terminals(kernel, machines, processes);
-        machines.useTerminalImage(Suppliers.memoize(() -> TerminalImage.BASE
+        userlands = new Userlands(kernel, volumes);
+        processes = new Processes(kernel, userlands, programs);
+        terminals = new Terminals(kernel, userlands, processes);
+        userlands.useTerminalImage(Suppliers.memoize(() -> TerminalImage.BASE
                 .extend()
                 .programs(programs.namesAddedToTerminal())
                 .build()));
@@ -40,8 +40,8 @@ public final class Shell {
         return volumes;
     }
 
-    public Machines machines() {
-        return machines;
+    public Userlands userlands() {
+        return userlands;
     }
 
     public Processes processes() {

@@ -13,7 +13,7 @@ import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** The files of the learner's machine, before any are written. */
+/** The files of the learner's userland, before any are written. */
 final class TerminalImage {
     private static final String EXAMPLES = "examples/";
 

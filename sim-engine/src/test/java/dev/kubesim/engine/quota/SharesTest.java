@@ -106,12 +106,12 @@ final class SharesTest {
         filler.create("pods", Filler.pod("forking", 12, script));
         goesOnAlikeAfterARestore(lab -> lab.advance(Duration.ofSeconds(8)));
 
-        assertThat(sum("section/shell.containers/machines/*/processes/*/heldBytes"))
+        assertThat(sum("section/shell.containers/userlands/*/processes/*/heldBytes"))
                 .isBetween(30L * MEBIBYTE, 48L * MEBIBYTE);
         assertThat(filler.run("kubectl logs forking --all-containers"))
                 .contains("a lab's processes hold at most 48 MiB");
         filler.run("kubectl delete pod forking --now");
-        assertThat(sum("section/shell.containers/machines/*/processes/*/heldBytes"))
+        assertThat(sum("section/shell.containers/userlands/*/processes/*/heldBytes"))
                 .isZero();
     }
 

@@ -10,13 +10,13 @@ import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
-import dev.kubesim.engine.shell.process.MachineSpec;
 import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.process.UserlandSpec;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.terminal.CommandExit;
 import dev.kubesim.engine.shell.terminal.CommandRequest;
@@ -84,7 +84,7 @@ final class Bench {
     }
 
     ProcessId startContainer(List<Mount> mounts, boolean readOnlyRoot, String script) {
-        shell.machines().create(CONTAINER, new MachineSpec("pod", "busybox", mounts, readOnlyRoot));
+        shell.userlands().create(CONTAINER, new UserlandSpec("pod", "busybox", mounts, readOnlyRoot));
         return shell.processes()
                 .start(Launch.of("sh", "-c", script).on(CONTAINER).asInit(), new Owner("test", "main"));
     }
@@ -102,7 +102,7 @@ final class Bench {
 
     private Shell wire(Kernel on) {
         Shell wired = new Shell(on);
-        wired.machines().useImages(image -> BaseImages.BUSYBOX);
+        wired.userlands().useImages(image -> BaseImages.BUSYBOX);
         wired.terminals().onExit(exits::add);
         wired.processes().listen("test", new ProcessListener() {
             @Override

@@ -86,15 +86,16 @@ final class ContainerProcessTest {
         ProcessId init = fast.startContainer(List.of(), false, script);
         fast.advance(600_000);
         long steps = fast.kernel.timeline().steps();
-        long cpuMillis = fast.shell.machines().cpuMillis(Bench.CONTAINER);
+        long cpuMillis = fast.shell.userlands().cpuMillis(Bench.CONTAINER);
         fast.advance(3_600_000);
         assertThat(fast.kernel.timeline().steps() - steps).isLessThan(10_000);
-        assertThat(fast.shell.machines().cpuMillis(Bench.CONTAINER) - cpuMillis).isBetween(3_590_000L, 3_610_000L);
-        assertThat(fast.shell.machines().busyProcesses(Bench.CONTAINER)).isEqualTo(1);
+        assertThat(fast.shell.userlands().cpuMillis(Bench.CONTAINER) - cpuMillis)
+                .isBetween(3_590_000L, 3_610_000L);
+        assertThat(fast.shell.userlands().busyProcesses(Bench.CONTAINER)).isEqualTo(1);
         assertThat(fast.run("enter echo alive").stdout()).isEqualTo("alive\n");
         fast.shell.processes().signal(init, Signal.KILL);
         fast.advance(10_000);
-        assertThat(fast.shell.machines().busyProcesses(Bench.CONTAINER)).isZero();
+        assertThat(fast.shell.userlands().busyProcesses(Bench.CONTAINER)).isZero();
     }
 
     @Test

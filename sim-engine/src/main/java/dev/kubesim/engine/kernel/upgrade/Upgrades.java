@@ -14,6 +14,7 @@ public final class Upgrades {
                     stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "wholeFrom", IntNode.valueOf(0))))
             .add(new Upgrade("awk-bookmarks", stored -> stored.add("program/awk", "bookmark", NullNode.getInstance())))
             .add(new Upgrade("outage-causes", OutageCauses::upgrade))
+            .add(new Upgrade("userlands", UserlandNames::upgrade))
             .build();
 
     private Upgrades() {}

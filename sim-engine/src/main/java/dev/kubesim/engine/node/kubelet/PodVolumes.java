@@ -78,8 +78,8 @@ final class PodVolumes {
         storage.volumes()
                 .generate(
                         name,
-                        (machine, argument) -> fleet.runtime
-                                .runOf(machine)
+                        (userland, argument) -> fleet.runtime
+                                .runOf(userland)
                                 .map(run -> generator.files(
                                         new PodPass(fleet, requireNonNull(fleet.worker(run.podUid()))), run, argument))
                                 .orElse(Layer.EMPTY));

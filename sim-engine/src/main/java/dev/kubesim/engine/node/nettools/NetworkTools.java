@@ -70,7 +70,7 @@ public final class NetworkTools {
     }
 
     private Sandbox sandboxOf(Context context) {
-        return runtime.sandboxOf(context.machine())
+        return runtime.sandboxOf(context.userland())
                 .orElseThrow(() -> new BadInputException("it runs only in a container"));
     }
 
@@ -78,8 +78,8 @@ public final class NetworkTools {
         return new Station(
                 network,
                 context,
-                runtime.sandboxOf(context.machine()).map(this::peerOf).orElse(Peer.OUTSIDE),
-                port -> forwards.find(context.machine(), port)
+                runtime.sandboxOf(context.userland()).map(this::peerOf).orElse(Peer.OUTSIDE),
+                port -> forwards.find(context.userland(), port)
                         .map(forward ->
                                 network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
     }

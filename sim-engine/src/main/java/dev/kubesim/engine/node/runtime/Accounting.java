@@ -26,7 +26,7 @@ final class Accounting {
     /** A server takes on no more work than it can do in this time. */
     private static final long MAX_BACKLOG_MILLIS = 10_000;
 
-    /** @param id a container's machine, or for {@code NODE_MEMORY} a node */
+    /** @param id a container's userland, or for {@code NODE_MEMORY} a node */
     private record Doom(Cause cause, String id) {
         enum Cause {
             MEMORY_LIMIT,
@@ -97,14 +97,14 @@ final class Accounting {
         long now = inventory.kernel.now();
         long limit = run.cgroup.memoryLimitBytes();
         set(
-                new Doom(Doom.Cause.MEMORY_LIMIT, run.machine),
+                new Doom(Doom.Cause.MEMORY_LIMIT, run.userland),
                 limit == 0 ? Long.MAX_VALUE : run.usage.memory.reaches((double) limit + 1, now));
         for (ContainerFaults.Active active : faults.in(run)) {
             if (active.fault().type() == ContainerFault.Type.CRASH && run.isRunning()) {
                 if (active.sinceMillis() == now && run.startedAtMillis < now) {
                     end(run, (int) active.fault().amountOr(1), "Error");
                 } else {
-                    timers.setAt(new Doom(Doom.Cause.CRASH, run.machine), run.startedAtMillis + CRASH_MILLIS);
+                    timers.setAt(new Doom(Doom.Cause.CRASH, run.userland), run.startedAtMillis + CRASH_MILLIS);
                 }
             }
         }
@@ -117,7 +117,7 @@ final class Accounting {
     }
 
     private double wantedCpu(ContainerRun run) {
-        double wanted = inventory.machines.busyProcesses(run.machine) * 1000.0;
+        double wanted = inventory.userlands.busyProcesses(run.userland) * 1000.0;
         SortedMap<Integer, Double> load = loads.byPod().getOrDefault(run.podUid, ImmutableSortedMap.of());
         for (Task task : run.tasks) {
             wanted += (double) task.cpuMillis;
@@ -247,8 +247,8 @@ final class Accounting {
     }
 
     void end(ContainerRun run, int code, String reason) {
-        timers.cancel(new Doom(Doom.Cause.MEMORY_LIMIT, run.machine));
-        timers.cancel(new Doom(Doom.Cause.CRASH, run.machine));
+        timers.cancel(new Doom(Doom.Cause.MEMORY_LIMIT, run.userland));
+        timers.cancel(new Doom(Doom.Cause.CRASH, run.userland));
         exits.end(run, code, reason);
         share(inventory.hostOf(run));
     }

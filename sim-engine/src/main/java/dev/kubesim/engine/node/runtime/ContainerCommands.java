@@ -59,7 +59,7 @@ public final class ContainerCommands {
      * @return what to collect or cancel it by
      */
     public String start(ContainerRun run, String name, List<String> argv, Purpose purpose) {
-        String key = run.machine + " " + name;
+        String key = run.userland + " " + name;
         Command command = new Command();
         command.podUid = run.podUid;
         command.purpose = purpose;

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a container, from its start to its exit. While it runs it is a machine of the shell. */
+/** One run of a container, from its start to its exit. While it runs it is a userland of the shell. */
 public final class ContainerRun {
     /** "UID/name/attempt". */
-    String machine = "";
+    String userland = "";
 
     String podUid = "";
     String name = "";
@@ -49,14 +49,14 @@ public final class ContainerRun {
 
     private transient @Nullable String id;
 
-    public String machine() {
-        return machine;
+    public String userland() {
+        return userland;
     }
 
     /** The container's ID, as the Pod's status shows it. */
     public String id() {
         if (id == null) {
-            id = "containerd://" + Hashing.sha256().hashString(machine, UTF_8);
+            id = "containerd://" + Hashing.sha256().hashString(userland, UTF_8);
         }
         return id;
     }
@@ -120,17 +120,17 @@ public final class ContainerRun {
 
     /** What a process waits on to hear of new output, and of the exit. */
     public String topic() {
-        return "container:" + machine;
+        return "container:" + userland;
     }
 
     public ProcessId initProcess() {
-        return new ProcessId(machine, 1);
+        return new ProcessId(userland, 1);
     }
 
     /** A command as it runs in this container: with its variables, directory and user. */
     public Launch launch(List<String> command) {
         return Launch.of(command)
-                .on(machine)
+                .on(userland)
                 .withEnvironment(variables)
                 .inDirectory(directory)
                 .asUser(identity);

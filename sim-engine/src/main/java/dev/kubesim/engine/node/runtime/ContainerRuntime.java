@@ -11,12 +11,12 @@ import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.LaunchException;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.shell.process.Userlands;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Collection;
 import java.util.List;
@@ -36,15 +36,16 @@ public final class ContainerRuntime {
     private final Ports ports;
     private final ContainerCommands commands;
 
-    public ContainerRuntime(Kernel kernel, Registry registry, Machines machines, Volumes volumes, Processes processes) {
-        inventory = new Inventory(kernel, registry, machines, processes);
+    public ContainerRuntime(
+            Kernel kernel, Registry registry, Userlands userlands, Volumes volumes, Processes processes) {
+        inventory = new Inventory(kernel, registry, userlands, processes);
         storage = new Storage(inventory, volumes);
         faults = new ContainerFaults(kernel, this::onFaultsChange);
         exits = new Exits(inventory);
         accounting = new Accounting(inventory, faults, exits);
         ports = new Ports(inventory, accounting);
         commands = new ContainerCommands(inventory);
-        machines.useImages(new ImageLayers(registry)::of);
+        userlands.useImages(new ImageLayers(registry)::of);
         processes.programs().registerForImages(ImageProgram.NAME, new ImageProgram(inventory, accounting, ports));
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
@@ -94,19 +95,20 @@ public final class ContainerRuntime {
         return inventory.sandboxAt(ip);
     }
 
-    /** The run that a machine of the shell is, or was. */
-    public Optional<ContainerRun> runOf(String machine) {
-        return inventory.run(machine);
+    /** The run that a userland of the shell is, or was. */
+    public Optional<ContainerRun> runOf(String userland) {
+        return inventory.run(userland);
     }
 
-    /** The sandbox that a machine of the shell is in. Empty for the terminal. */
-    public Optional<Sandbox> sandboxOf(String machine) {
-        return inventory.run(machine).map(inventory::sandboxOf);
+    /** The sandbox that a userland of the shell is in. Empty for the terminal. */
+    public Optional<Sandbox> sandboxOf(String userland) {
+        return inventory.run(userland).map(inventory::sandboxOf);
     }
 
     /** A running container's files, as its user sees them from its working directory. */
     public FileAccess filesOf(ContainerRun run) {
-        return inventory.machines.files(run.machine, inventory.machines.spec(run.machine), run.identity, run.directory);
+        return inventory.userlands.files(
+                run.userland, inventory.userlands.spec(run.userland), run.identity, run.directory);
     }
 
     public void addHost(String node, long cpuMillis, long memoryBytes) {
@@ -169,12 +171,12 @@ public final class ContainerRuntime {
         sandbox.previous(config.name()).ifPresent(sandbox.runs::remove);
         sandbox.runs.add(run);
         try {
-            inventory.machines.create(run.machine, storage.machineFor(sandbox, run, config));
+            inventory.userlands.create(run.userland, storage.userlandFor(sandbox, run, config));
             storage.makeWorkingDirectory(run);
             Launch launch = run.launch(config.command()).asInit();
             launch = config.streams().stdin() ? launch.withOpenInput() : launch;
             launch = config.streams().tty() ? launch.withTty() : launch;
-            inventory.processes.start(orGenericApp(run, config, launch), new Owner(LISTENER, run.machine));
+            inventory.processes.start(orGenericApp(run, config, launch), new Owner(LISTENER, run.userland));
             accounting.reconsider(run);
         } catch (LaunchException | FileException refusal) {
             exits.end(
@@ -192,7 +194,7 @@ public final class ContainerRuntime {
     private Launch orGenericApp(ContainerRun run, ContainerConfig config, Launch launch) {
         boolean lacksCommand = inventory.registry.get(run.image).isGeneric()
                 && Executable.search(
-                                inventory.machines.files(run.machine, run.identity),
+                                inventory.userlands.files(run.userland, run.identity),
                                 config.command().get(0),
                                 run.variables.get("PATH"))
                         .isEmpty();
@@ -205,7 +207,7 @@ public final class ContainerRuntime {
         run.name = config.name();
         run.attempt =
                 sandbox.latest(config.name()).map(latest -> latest.attempt + 1).orElse(0);
-        run.machine = sandbox.podUid + "/" + run.name + "/" + run.attempt;
+        run.userland = sandbox.podUid + "/" + run.name + "/" + run.attempt;
         run.sandboxAttempt = sandbox.attempt;
         run.image = config.image();
         run.startedAtMillis = inventory.kernel.now();
@@ -248,20 +250,20 @@ public final class ContainerRuntime {
     /** Hears of each container's first process, and of all that it spawns. */
     private final class InitListener implements ProcessListener {
         @Override
-        public void onOutput(String machine, Channel channel, Bytes chunk) {
-            inventory.running(machine).ifPresent(run -> inventory.log(run, chunk.text(), false));
+        public void onOutput(String userland, Channel channel, Bytes chunk) {
+            inventory.running(userland).ifPresent(run -> inventory.log(run, chunk.text(), false));
         }
 
         @Override
-        public void onExit(String machine, ProcessId process, int exitCode) {
+        public void onExit(String userland, ProcessId process, int exitCode) {
             inventory
-                    .running(machine)
+                    .running(userland)
                     .ifPresent(run -> accounting.end(run, exitCode, exitCode == 0 ? "Completed" : "Error"));
         }
 
         @Override
-        public void onLoadChange(String machine, int busyProcesses) {
-            inventory.running(machine).ifPresent(accounting::reconsider);
+        public void onLoadChange(String userland, int busyProcesses) {
+            inventory.running(userland).ifPresent(accounting::reconsider);
         }
     }
 }

@@ -30,7 +30,7 @@ final class Exits {
         run.tasks = List.of();
         run.plainListeners = List.of();
         run.variables = ImmutableSortedMap.of();
-        inventory.machines.remove(run.machine);
+        inventory.userlands.remove(run.userland);
 
         inventory.processes.publish(run.topic());
         inventory.tell(listener -> listener.onExit(run.podUid));
@@ -39,8 +39,8 @@ final class Exits {
 
     private String terminationMessage(ContainerRun run, int code) {
         String written = inventory
-                .machines
-                .files(run.machine, User.ROOT)
+                .userlands
+                .files(run.userland, User.ROOT)
                 .find(run.terminationMessagePath)
                 .map(file -> file.content().text())
                 .orElse("");

@@ -32,7 +32,7 @@ final class ImageLayers {
         this.registry = registry;
     }
 
-    /** The name by which a machine knows its image. */
+    /** The name by which a userland knows its image. */
     static String nameOf(Registry.Key key) {
         return (key.addedEntries() + " " + key.name()).intern();
     }

@@ -40,7 +40,7 @@ final class ImageProgram implements Program {
     @Override
     public Step run(Context context) {
         ContainerRun run = inventory
-                .running(context.machine())
+                .running(context.userland())
                 .orElseThrow(() -> new BadInputException("it runs only in its container"));
         Task task = run.task(context.id().pid()).orElse(null);
         return task == null ? start(context, run) : carryOn(context, new TaskView(inventory, run, task));
@@ -49,7 +49,7 @@ final class ImageProgram implements Program {
     @Override
     public void ended(ProcessId process) {
         inventory
-                .running(process.machine())
+                .running(process.userland())
                 .ifPresent(run -> run.task(process.pid()).ifPresent(task -> {
                     run.tasks = run.tasks.stream()
                             .filter(other -> other.pid != task.pid)
@@ -149,7 +149,7 @@ final class ImageProgram implements Program {
 
     private static List<String> volumesUnder(Context context, String folder) {
         return Stream.concat(
-                        Stream.of(MountTable.rootVolume(context.machine())),
+                        Stream.of(MountTable.rootVolume(context.userland())),
                         context.files().mounts().stream()
                                 .filter(mount -> FilePaths.isWithin(folder, mount.path())
                                         || FilePaths.isWithin(mount.path(), folder))

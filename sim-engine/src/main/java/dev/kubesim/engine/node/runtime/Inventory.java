@@ -8,9 +8,9 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.Userlands;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -35,7 +35,7 @@ final class Inventory {
 
     final Kernel kernel;
     final Registry registry;
-    final Machines machines;
+    final Userlands userlands;
     final Processes processes;
     final Logs logs;
     private final State state;
@@ -47,10 +47,10 @@ final class Inventory {
 
     private final List<RuntimeListener> listeners = new ArrayList<>();
 
-    Inventory(Kernel kernel, Registry registry, Machines machines, Processes processes) {
+    Inventory(Kernel kernel, Registry registry, Userlands userlands, Processes processes) {
         this.kernel = kernel;
         this.registry = registry;
-        this.machines = machines;
+        this.userlands = userlands;
         this.processes = processes;
         this.state = kernel.state("runtime", State.class, State::new);
         this.logs = new Logs(kernel, state.sandboxes.values());
@@ -113,25 +113,25 @@ final class Inventory {
         host.podUids.remove(sandbox.podUid);
     }
 
-    /** The run that a machine is, or was. */
-    Optional<ContainerRun> run(String machine) {
-        int slash = machine.indexOf('/');
-        Sandbox sandbox = slash < 0 ? null : byUid.get(machine.substring(0, slash));
+    /** The run that a userland is, or was. */
+    Optional<ContainerRun> run(String userland) {
+        int slash = userland.indexOf('/');
+        Sandbox sandbox = slash < 0 ? null : byUid.get(userland.substring(0, slash));
         for (ContainerRun run : sandbox == null ? List.<ContainerRun>of() : sandbox.runs) {
-            if (run.machine.equals(machine)) {
+            if (run.userland.equals(userland)) {
                 return Optional.of(run);
             }
         }
         return Optional.empty();
     }
 
-    Optional<ContainerRun> running(String machine) {
-        return run(machine).filter(ContainerRun::isRunning);
+    Optional<ContainerRun> running(String userland) {
+        return run(userland).filter(ContainerRun::isRunning);
     }
 
     /** What the runtime holds for a process: a container's own memory goes with its first. */
     long weigh(ProcessId process) {
-        ContainerRun run = running(process.machine()).orElse(null);
+        ContainerRun run = running(process.userland()).orElse(null);
         if (run == null) {
             return 0;
         }
@@ -139,7 +139,7 @@ final class Inventory {
                 run.task(process.pid()).stream(),
                 run.plainListeners.stream().filter(listener -> listener.pid() == process.pid()));
         return parts.mapToLong(Weight::of).sum()
-                + (process.pid() == 1 ? Weight.of(run.variables) + Weight.of(machines.spec(run.machine)) : 0);
+                + (process.pid() == 1 ? Weight.of(run.variables) + Weight.of(userlands.spec(run.userland)) : 0);
     }
 
     Behavior behaviorOf(ContainerRun run, Task task) {

@@ -123,7 +123,7 @@ public final class Ports {
      * @return false if the port is taken, or the process is in no container
      */
     public boolean open(ProcessId process, int port, String response) {
-        ContainerRun run = inventory.running(process.machine()).orElse(null);
+        ContainerRun run = inventory.running(process.userland()).orElse(null);
         if (run == null || isTaken(inventory.sandboxOf(run), port)) {
             return false;
         }
@@ -133,12 +133,12 @@ public final class Ports {
     }
 
     public static String topicOf(ProcessId process) {
-        return "port:" + process.machine() + ":" + process.pid();
+        return "port:" + process.userland() + ":" + process.pid();
     }
 
     /** The request that has come to the process's port since it last asked. */
     public Optional<String> takeRequest(ProcessId process) {
-        ContainerRun run = inventory.running(process.machine()).orElse(null);
+        ContainerRun run = inventory.running(process.userland()).orElse(null);
         for (PlainListener listener : run == null ? List.<PlainListener>of() : run.plainListeners) {
             if (run != null && listener.pid() == process.pid() && listener.request() != null) {
                 replacePlainListener(
@@ -153,7 +153,7 @@ public final class Ports {
 
     public void close(ProcessId process) {
         inventory
-                .running(process.machine())
+                .running(process.userland())
                 .filter(run -> run.plainListeners.stream().anyMatch(listener -> listener.pid() == process.pid()))
                 .ifPresent(run -> {
                     replacePlainListener(run, process.pid(), null);
@@ -203,7 +203,7 @@ public final class Ports {
                     call.method() + " " + call.path() + " HTTP/1.1\r\nUser-Agent: " + call.agent() + "\r\n\r\n";
             replacePlainListener(
                     run, listener.pid(), new PlainListener(listener.pid(), port, listener.response(), request));
-            inventory.processes.publish(topicOf(new ProcessId(run.machine, listener.pid())));
+            inventory.processes.publish(topicOf(new ProcessId(run.userland, listener.pid())));
         });
     }
 

@@ -64,7 +64,7 @@ final class Routes {
     }
 
     private static Reply file(TaskView view, String path) {
-        FileAccess files = view.inventory().machines.files(view.run().machine, view.run().identity);
+        FileAccess files = view.inventory().userlands.files(view.run().userland, view.run().identity);
         boolean isFolder = files.isDirectory(path);
         String file = isFolder ? FilePaths.join(path, "index.html") : path;
         Inode inode = files.find(file).filter(Inode::isRegular).orElse(null);

@@ -9,7 +9,7 @@ import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.process.MachineSpec;
+import dev.kubesim.engine.shell.process.UserlandSpec;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +27,8 @@ public final class Storage {
         this.volumes = volumes;
         volumes.generate(
                 CGROUP_FILES,
-                (machine, unused) -> inventory
-                        .running(machine)
+                (userland, unused) -> inventory
+                        .running(userland)
                         .map(run -> CgroupFiles.of(run, inventory.kernel.now()))
                         .orElse(Layer.EMPTY));
     }
@@ -73,22 +73,22 @@ public final class Storage {
 
     /** What a container has written outside its volumes. */
     public long writableLayerBytes(ContainerRun run) {
-        return volumes.usedBytes(MountTable.rootVolume(run.machine));
+        return volumes.usedBytes(MountTable.rootVolume(run.userland));
     }
 
-    MachineSpec machineFor(Sandbox sandbox, ContainerRun run, ContainerConfig config) {
+    UserlandSpec userlandFor(Sandbox sandbox, ContainerRun run, ContainerConfig config) {
         List<Mount> mounts = new ArrayList<>(List.of(
                 Mount.generated("/sys/fs/cgroup", CGROUP_FILES, ""), Mount.of("/dev/shm", sharedMemory(sandbox))));
         mounts.addAll(config.mounts());
-        return new MachineSpec(sandbox.hostname, ImageLayers.nameOf(run.image), mounts, config.readOnlyRoot());
+        return new UserlandSpec(sandbox.hostname, ImageLayers.nameOf(run.image), mounts, config.readOnlyRoot());
     }
 
     /** The runtime makes the working directory if the image lacks it, even under a read-only root. */
     void makeWorkingDirectory(ContainerRun run) {
         if (!run.directory.equals("/")) {
-            MachineSpec spec = inventory.machines.spec(run.machine);
-            MachineSpec writable = new MachineSpec(spec.hostname(), spec.image(), spec.mounts(), false);
-            inventory.machines.files(run.machine, writable, User.ROOT, "/").makeDirectories(run.directory);
+            UserlandSpec spec = inventory.userlands.spec(run.userland);
+            UserlandSpec writable = new UserlandSpec(spec.hostname(), spec.image(), spec.mounts(), false);
+            inventory.userlands.files(run.userland, writable, User.ROOT, "/").makeDirectories(run.directory);
         }
     }
 

@@ -200,7 +200,7 @@ final class TaskSetup {
 
     /** A folder that is not there yet would be made in the nearest one that is. */
     private static Optional<String> whyUnwritable(Context context, TaskView view, String folder) {
-        FileAccess asRoot = view.inventory().machines.files(context.machine(), User.ROOT);
+        FileAccess asRoot = view.inventory().userlands.files(context.userland(), User.ROOT);
         String existing = folder;
         while (!asRoot.exists(existing)) {
             existing = FilePaths.parent(existing);

@@ -82,8 +82,8 @@ public final class ContainerStream implements Program {
         };
     }
 
-    private ContainerRun running(String machine) {
-        return runtime.runOf(machine)
+    private ContainerRun running(String userland) {
+        return runtime.runOf(userland)
                 .filter(ContainerRun::isRunning)
                 .orElseThrow(() -> new BadInputException("the container is not running"));
     }

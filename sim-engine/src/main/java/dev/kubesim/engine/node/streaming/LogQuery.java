@@ -121,7 +121,7 @@ final class LogQuery {
         ContainerLog.Page page = run.log().after(position == null ? 0 : position.entries(), nowMillis);
         ApiResponse answer = request.parameter("cursor").equals(AS_COMMAND)
                 ? PodSubresources.stream(Stream.concat(
-                                Stream.of("log", run.machine()),
+                                Stream.of("log", run.userland()),
                                 OPTIONS.stream().map(request::parameter))
                         .toList())
                 : answer(run, page);

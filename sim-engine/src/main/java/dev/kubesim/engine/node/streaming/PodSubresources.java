@@ -105,7 +105,7 @@ public final class PodSubresources {
             throw ApiException.badRequest("you must specify at least 1 command");
         }
         return stream(ImmutableList.<String>builder()
-                .add("exec", run.machine(), streams(request))
+                .add("exec", run.userland(), streams(request))
                 .addAll(commandOf(request))
                 .build());
     }
@@ -122,7 +122,7 @@ public final class PodSubresources {
         long cursor = request.isOn("fromStart")
                 ? 0
                 : run.log().after(Long.MAX_VALUE, kernel.now()).cursor();
-        return stream(List.of("attach", run.machine(), streams(request), String.valueOf(cursor)));
+        return stream(List.of("attach", run.userland(), streams(request), String.valueOf(cursor)));
     }
 
     private ApiResponse forward(ApiRequest request, Pod pod) {

@@ -31,9 +31,9 @@ public final class PortForwards {
         this.processes = processes;
     }
 
-    /** What a connection to this port of the machine's localhost reaches. */
-    public Optional<Forward> find(String machine, int localPort) {
-        for (Processes.Listing process : forwarders(processes, machine)) {
+    /** What a connection to this port of the userland's localhost reaches. */
+    public Optional<Forward> find(String userland, int localPort) {
+        for (Processes.Listing process : forwarders(processes, userland)) {
             List<String> command = process.command();
             for (String pair : command.subList(3, command.size())) {
                 Matcher ports = PAIR.matcher(pair);
@@ -47,8 +47,8 @@ public final class PortForwards {
         return Optional.empty();
     }
 
-    private static List<Processes.Listing> forwarders(Processes processes, String machine) {
-        return processes.list(machine).stream()
+    private static List<Processes.Listing> forwarders(Processes processes, String userland) {
+        return processes.list(userland).stream()
                 .filter(process -> process.command().size() > 3
                         && process.command().subList(0, 2).equals(List.of(ContainerStream.NAME, "forward")))
                 .toList();
@@ -77,7 +77,7 @@ public final class PortForwards {
     }
 
     private static boolean isTaken(Context context, String localPort) {
-        return forwarders(context.processes(), context.machine()).stream()
+        return forwarders(context.processes(), context.userland()).stream()
                 .filter(other -> other.id().pid() < context.id().pid())
                 .flatMap(other -> other.command().stream().skip(3))
                 .anyMatch(pair -> pair.startsWith(localPort + ":"));

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The names in a machine's {@code /etc/passwd} and {@code /etc/group}. */
+/** The names in a userland's {@code /etc/passwd} and {@code /etc/group}. */
 public final class Accounts {
     private static final int ID_FIELD = 2;
 

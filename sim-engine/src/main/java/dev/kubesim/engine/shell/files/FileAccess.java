@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A machine's files as one user sees them from one directory. Whatever fails throws {@link FileException}. */
+/** A userland's files as one user sees them from one directory. Whatever fails throws {@link FileException}. */
 public final class FileAccess {
     private static final int MAX_PATH_LENGTH = 1024;
     private static final int MAX_NAME_LENGTH = 255;

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable tree of files, such as an image. Build it once and share it between machines and simulations. */
+/** An immutable tree of files, such as an image. Build it once and share it between userlands and simulations. */
 public final class Layer {
     public static final Layer EMPTY = new Layer(null, ImmutableSortedMap.of("/", Inode.directory(0755)));
 

@@ -3,7 +3,7 @@ package dev.kubesim.engine.shell.files;
 import dev.kubesim.engine.text.Memo;
 
 /**
- * Puts a volume, or one file or directory of it, at a path of a machine.
+ * Puts a volume, or one file or directory of it, at a path of a userland.
  *
  * @param generator empty for a stored volume; else the {@link Volumes#generate generator} that is asked for the files
  */
@@ -41,11 +41,11 @@ public record Mount(String path, String volume, String subPath, boolean readOnly
     }
 
     /** Where a path at or below the mount point lies in the volume. */
-    String inVolume(String machinePath) {
-        if (machinePath.equals(path)) {
+    String inVolume(String userlandPath) {
+        if (userlandPath.equals(path)) {
             return subPath;
         }
-        String rest = path.equals("/") ? machinePath : machinePath.substring(path.length());
+        String rest = path.equals("/") ? userlandPath : userlandPath.substring(path.length());
         return subPath.equals("/") ? rest : subPath + rest;
     }
 }

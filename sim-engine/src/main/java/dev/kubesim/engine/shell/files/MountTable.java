@@ -8,29 +8,29 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One machine's tree of files: an image, a writable volume over it, and mounts. It checks no permissions. */
+/** One userland's tree of files: an image, a writable volume over it, and mounts. It checks no permissions. */
 public final class MountTable {
     private static final Inode IMPLIED_DIRECTORY = Inode.directory(0755);
 
     private final Volumes volumes;
-    private final String machine;
+    private final String userland;
     private final Layer image;
     private final Mount root;
     private final ImmutableList<Mount> mounts;
     private final Map<Mount, Layer> generated = new LinkedHashMap<>();
 
     /** Generated files are computed once for each table, so a table serves one step only. */
-    public MountTable(Volumes volumes, String machine, Layer image, boolean readOnlyRoot, List<Mount> mounts) {
+    public MountTable(Volumes volumes, String userland, Layer image, boolean readOnlyRoot, List<Mount> mounts) {
         this.volumes = volumes;
-        this.machine = machine;
+        this.userland = userland;
         this.image = image;
-        this.root = new Mount("/", rootVolume(machine), "/", readOnlyRoot, "");
+        this.root = new Mount("/", rootVolume(userland), "/", readOnlyRoot, "");
         this.mounts = ImmutableList.copyOf(mounts);
     }
 
-    /** The volume that holds what a machine has written outside its mounts. */
-    public static String rootVolume(String machine) {
-        return "root:" + machine;
+    /** The volume that holds what a userland has written outside its mounts. */
+    public static String rootVolume(String userland) {
+        return "root:" + userland;
     }
 
     void charge(long nanos) {
@@ -135,7 +135,7 @@ public final class MountTable {
 
     private Layer lowerLayer(Mount mount) {
         if (mount.isGenerated()) {
-            return generated.computeIfAbsent(mount, unused -> volumes.generated(mount, machine));
+            return generated.computeIfAbsent(mount, unused -> volumes.generated(mount, userland));
         }
         return mount.equals(root) ? image : Volumes.BLANK;
     }

@@ -28,7 +28,7 @@ public final class Volumes {
 
     /** Computes files on demand. It must change no state. */
     public interface Generator {
-        Layer files(String machine, String argument);
+        Layer files(String userland, String argument);
     }
 
     private record Stored(SortedMap<String, NavigableMap<String, Inode>> volumes) {}
@@ -107,9 +107,9 @@ public final class Volumes {
         return kernel.now();
     }
 
-    Layer generated(Mount mount, String machine) {
+    Layer generated(Mount mount, String userland) {
         Generator generator = generators.get(mount.generator());
-        return generator == null ? Layer.EMPTY : generator.files(machine, mount.volume());
+        return generator == null ? Layer.EMPTY : generator.files(userland, mount.volume());
     }
 
     NavigableMap<String, Inode> entries(String volume) {

@@ -164,7 +164,7 @@ final class JobBuiltins {
                 ? Jobs.find(target, shell).map(job -> job.process().pid()).orElse(0)
                 : (int) Numbers.integer(target).orElse(0);
         boolean isTerminalShell = pid == shell.state.pid && shell.execution.published != null;
-        ProcessId process = isTerminalShell ? shell.context.id() : new ProcessId(shell.context.machine(), pid);
+        ProcessId process = isTerminalShell ? shell.context.id() : new ProcessId(shell.context.userland(), pid);
         if (signal != null && isJob) {
             processes.signalTree(process, signal);
         } else if (signal != null) {

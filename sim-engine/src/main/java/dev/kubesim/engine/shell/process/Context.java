@@ -84,13 +84,13 @@ public final class Context implements Work {
         return process.owner;
     }
 
-    /** The id of the machine it runs on. */
-    public String machine() {
-        return process.id.machine();
+    /** The id of the userland that it runs in. */
+    public String userland() {
+        return process.id.userland();
     }
 
     public boolean isInTerminal() {
-        return Machines.isTerminal(machine());
+        return Userlands.isTerminal(userland());
     }
 
     public boolean hasTty() {
@@ -98,7 +98,7 @@ public final class Context implements Work {
     }
 
     public String hostname() {
-        return processes.machines().spec(machine()).hostname();
+        return processes.userlands().spec(userland()).hostname();
     }
 
     public long now() {
@@ -109,22 +109,22 @@ public final class Context implements Work {
         return process.startMillis;
     }
 
-    /** The machine's own stream. The terminal's is outside the digest. */
+    /** The userland's own stream. The terminal's is outside the digest. */
     public RandomStream random() {
-        Machine machine = processes.machines().get(machine());
-        if (machine.random == null) {
-            machine.random = new RandomStream(
+        Userland userland = processes.userlands().get(userland());
+        if (userland.random == null) {
+            userland.random = new RandomStream(
                     new RandomStream(processes.kernel().settings().seed()).nextLong()
-                            ^ machine().hashCode());
+                            ^ userland().hashCode());
         }
-        return machine.random;
+        return userland.random;
     }
 
     public FileAccess files() {
         if (mountTable == null) {
             mountTable = processes
-                    .machines()
-                    .mountTable(machine(), processes.machines().spec(machine()));
+                    .userlands()
+                    .mountTable(userland(), processes.userlands().spec(userland()));
         }
         spend(1);
         return new FileAccess(mountTable, process.user, process.directory, process.umask, descriptors);
@@ -161,7 +161,7 @@ public final class Context implements Work {
 
     /**
      * Starts a child, which shares this process's standard streams unless the launch says otherwise. A child on another
-     * machine is hung up on when its parent ends.
+     * userland is hung up on when its parent ends.
      *
      * @throws LaunchException if it cannot start
      */
@@ -222,7 +222,7 @@ public final class Context implements Work {
         process.children.removeIf(child -> child.id().equals(id));
     }
 
-    /** Signals a process on its own machine. From within a container, not even KILL reaches the first process. */
+    /** Signals a process in its own userland. From within a container, not even KILL reaches the first process. */
     public void signal(ProcessId target, Signal signal) {
         if (target.pid() != 1 || signal != Signal.KILL) {
             processes.signal(target, signal);
@@ -233,7 +233,7 @@ public final class Context implements Work {
         return (Quantity.parse(processes.kernel().settings().node().cpu()).millis() + 999) / 1000;
     }
 
-    /** Its machine's processes, and the means to signal them. */
+    /** Its userland's processes, and the means to signal them. */
     public Processes processes() {
         return processes;
     }
@@ -266,7 +266,7 @@ public final class Context implements Work {
 
     /** Whether a frontend is there to edit text: only in the learner's terminal. */
     public boolean canEdit() {
-        return machine().equals(Machines.TERMINAL);
+        return userland().equals(Userlands.TERMINAL);
     }
 
     /** The answer to {@link Wait#editor}, once. */
@@ -324,9 +324,9 @@ public final class Context implements Work {
         return meter.charged() - startNanos >= allowedNanos;
     }
 
-    /** Its machine's processes, by pid. */
+    /** Its userland's processes, by pid. */
     public List<Processes.Listing> listProcesses() {
-        List<Processes.Listing> all = processes.list(machine());
+        List<Processes.Listing> all = processes.list(userland());
         all.forEach(listing -> charge(Footprints.nanosToRead(listing.command())));
         return all;
     }

@@ -3,7 +3,7 @@ package dev.kubesim.engine.shell.process;
 /**
  * What a file descriptor stands for.
  *
- * @param holder the machine of a pipe, the volume of a file, or a listener
+ * @param holder the userland of a pipe, the volume of a file, or a listener
  * @param name the pipe's number, the file's path in its volume, or the owner's tag
  */
 record Descriptor(Type type, String holder, String name) {

@@ -68,7 +68,7 @@ public final class Descriptors implements Devices {
     public int openContent(Bytes content) {
         context.spendOnBytes(content.size());
         requireRoom();
-        return add(pipes.create(process.id.machine(), content));
+        return add(pipes.create(process.id.userland(), content));
     }
 
     /** Opens a file as a private descriptor, creating it if need be. */
@@ -170,7 +170,7 @@ public final class Descriptors implements Devices {
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
             // Appending copies the file, which is fast but not free.
             case FILE -> {
-                int size = processes.machines().volumes().append(descriptor.holder(), descriptor.name(), bytes);
+                int size = processes.userlands().volumes().append(descriptor.holder(), descriptor.name(), bytes);
                 context.spendOnBytes(size / 64);
                 context.charge(size / 4);
             }
@@ -193,7 +193,7 @@ public final class Descriptors implements Devices {
         String name = FilePaths.name(path);
         Integer number = com.google.common.primitives.Ints.tryParse(name);
         if (number != null) {
-            ProcessState init = processes.machines().process(ProcessId.initOf(process.id.machine()));
+            ProcessState init = processes.userlands().process(ProcessId.initOf(process.id.userland()));
             ProcessState holder = path.startsWith("/proc/1/") && init != null ? init : process;
             Descriptor descriptor = holder.descriptors.get(number);
             if (descriptor == null || number >= FIRST_PRIVATE) {

@@ -22,11 +22,11 @@ final class Footprints {
     private static final long SPARED_BYTES = 256 << 10;
 
     private static final Comparator<ProcessState> BY_BLAME = Comparator.<ProcessState, Boolean>comparing(process ->
-                    process.heldBytes > SPARED_BYTES || !process.id.machine().equals(Machines.TERMINAL))
+                    process.heldBytes > SPARED_BYTES || !process.id.userland().equals(Userlands.TERMINAL))
             .thenComparingLong(process -> process.heldBytes);
 
     private final Kernel kernel;
-    private final Machines machines;
+    private final Userlands userlands;
     private ToLongFunction<ProcessId> heldElsewhere = process -> 0;
 
     /** The sums of every process's own. */
@@ -34,10 +34,10 @@ final class Footprints {
 
     private long unweighedBytes;
 
-    Footprints(Kernel kernel, Machines machines) {
+    Footprints(Kernel kernel, Userlands userlands) {
         this.kernel = kernel;
-        this.machines = machines;
-        machines.allProcesses().forEach(process -> {
+        this.userlands = userlands;
+        userlands.allProcesses().forEach(process -> {
             heldBytes += process.heldBytes;
             unweighedBytes += process.unweighedBytes;
         });
@@ -49,7 +49,7 @@ final class Footprints {
 
     /** Refuses a container's new process once the share is nearly full, which leaves the others room to grow. */
     void requireRoom(ProcessState process) {
-        if (!Machines.isTerminal(process.id.machine()) && heldBytes + estimate(process) > share() / 8 * 7) {
+        if (!Userlands.isTerminal(process.id.userland()) && heldBytes + estimate(process) > share() / 8 * 7) {
             throw new LaunchException(
                     LaunchException.Reason.UNAVAILABLE, "cannot allocate memory (kubesim: " + limit() + ")");
         }
@@ -76,14 +76,15 @@ final class Footprints {
             weigh(process);
         }
         if (heldBytes + unweighedBytes > share() && unweighedBytes > share() / 8) {
-            machines.allProcesses().filter(each -> each.unweighedBytes > 0).forEach(this::weigh);
+            userlands.allProcesses().filter(each -> each.unweighedBytes > 0).forEach(this::weigh);
         }
     }
 
     /** The process to kill next, if they hold more than their share. */
     Optional<ProcessState> victim() {
         return heldBytes > share()
-                ? machines.allProcesses()
+                ? userlands
+                        .allProcesses()
                         .filter(process -> process.heldBytes > 0)
                         .max(BY_BLAME)
                 : Optional.empty();

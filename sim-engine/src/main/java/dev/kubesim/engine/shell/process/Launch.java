@@ -15,7 +15,7 @@ public final class Launch {
     final SortedMap<Integer, Integer> descriptors = new TreeMap<>();
 
     @Nullable
-    String machine;
+    String userland;
 
     @Nullable
     SortedMap<String, String> environment;
@@ -45,7 +45,7 @@ public final class Launch {
         this.command = List.copyOf(command);
     }
 
-    /** The first word is looked up in the machine's files, along {@code PATH}. */
+    /** The first word is looked up in the userland's files, along {@code PATH}. */
     public static Launch of(List<String> command) {
         return new Launch(command);
     }
@@ -60,8 +60,8 @@ public final class Launch {
         return this;
     }
 
-    public Launch on(String machineId) {
-        machine = machineId;
+    public Launch on(String userlandId) {
+        userland = userlandId;
         return this;
     }
 
@@ -116,7 +116,7 @@ public final class Launch {
         return this;
     }
 
-    /** Runs a registered program whether or not the machine has a file for it. The command is only its argv. */
+    /** Runs a registered program whether or not the userland has a file for it. The command is only its argv. */
     public Launch running(String registeredName) {
         program = registeredName;
         return this;

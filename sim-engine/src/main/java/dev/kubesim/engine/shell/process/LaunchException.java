@@ -8,7 +8,7 @@ public final class LaunchException extends BadInputException {
         NOT_FOUND,
         NOT_EXECUTABLE,
         IS_DIRECTORY,
-        /** The machine is gone, or has too many processes. */
+        /** The userland is gone, or has too many processes. */
         UNAVAILABLE
     }
 

@@ -8,7 +8,7 @@ import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.SortedMap;
 
-/** Turns a {@link Launch} into a process on its machine. */
+/** Turns a {@link Launch} into a process in its userland. */
 final class Launcher {
     static final int MAX_PROCESSES = 512;
 
@@ -16,20 +16,20 @@ final class Launcher {
     private static final int MAX_ARGUMENT_CHARACTERS = 2 << 20;
 
     private final Kernel kernel;
-    private final Machines machines;
+    private final Userlands userlands;
     private final Pipes pipes;
     private final Footprints footprints;
 
-    Launcher(Kernel kernel, Machines machines, Pipes pipes, Footprints footprints) {
+    Launcher(Kernel kernel, Userlands userlands, Pipes pipes, Footprints footprints) {
         this.footprints = footprints;
         this.kernel = kernel;
-        this.machines = machines;
+        this.userlands = userlands;
         this.pipes = pipes;
     }
 
     ProcessState start(Launch launch, Owner owner) {
         ProcessState process = new ProcessState();
-        process.id = new ProcessId(requireNonNull(launch.machine, "the launch names no machine"), 0);
+        process.id = new ProcessId(requireNonNull(launch.userland, "the launch names no userland"), 0);
         process.owner = owner;
         process.isLeader = true;
         process.descriptors.put(0, Descriptor.NULL);
@@ -40,10 +40,10 @@ final class Launcher {
 
     ProcessState spawn(ProcessState parent, Launch launch) {
         ProcessState child = new ProcessState();
-        child.id = new ProcessId(launch.machine == null ? parent.id.machine() : launch.machine, 0);
+        child.id = new ProcessId(launch.userland == null ? parent.id.userland() : launch.userland, 0);
         child.parent = parent.id;
         child.owner = parent.owner;
-        boolean isLocal = child.id.machine().equals(parent.id.machine());
+        boolean isLocal = child.id.userland().equals(parent.id.userland());
         if (isLocal) {
             child.environment = parent.environment;
             child.directory = parent.directory;
@@ -68,14 +68,14 @@ final class Launcher {
         String directory =
                 launch.directory == null || launch.directory.isEmpty() ? process.directory : launch.directory;
         User user = launch.user == null ? process.user : launch.user;
-        String machine = process.id.machine();
+        String userland = process.id.userland();
         if (launch.command.stream().mapToLong(String::length).sum() > MAX_ARGUMENT_CHARACTERS) {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "Argument list too long");
         }
         Executable executable = launch.program != null
                 ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command)
                 : Executable.resolve(
-                        machines.files(machine, machines.spec(machine), user, directory),
+                        userlands.files(userland, userlands.spec(userland), user, directory),
                         launch.command,
                         environment.get("PATH"));
         process.program = executable.program();
@@ -90,21 +90,21 @@ final class Launcher {
     }
 
     private ProcessState admit(ProcessState process, Launch launch, int siblingPid) {
-        String machineId = process.id.machine();
-        Machine machine = machines.get(machineId);
-        if (machine.processes.size() >= MAX_PROCESSES) {
+        String userlandId = process.id.userland();
+        Userland userland = userlands.get(userlandId);
+        if (userland.processes.size() >= MAX_PROCESSES) {
             throw new TooManyProcesses();
-        } else if (launch.isInit && machine.processes.containsKey(1)) {
+        } else if (launch.isInit && userland.processes.containsKey(1)) {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is already running");
         }
         load(process, launch);
         footprints.requireRoom(process);
         Descriptor reader = (launch.input != null || launch.inputStaysOpen)
-                ? pipes.create(machineId, launch.input == null ? Bytes.EMPTY : launch.input)
+                ? pipes.create(userlandId, launch.input == null ? Bytes.EMPTY : launch.input)
                 : null;
-        process.id = new ProcessId(machineId, launch.isInit ? 1 : nextPid(machine, siblingPid));
-        if (Machines.isTerminal(machineId)) {
-            machine.lastPid = process.id.pid();
+        process.id = new ProcessId(userlandId, launch.isInit ? 1 : nextPid(userland, siblingPid));
+        if (Userlands.isTerminal(userlandId)) {
+            userland.lastPid = process.id.pid();
         }
         process.startMillis = kernel.now();
         process.lastRunMillis = kernel.now();
@@ -114,16 +114,17 @@ final class Launcher {
             process.openInput = launch.inputStaysOpen ? pipes.retain(reader.as(Descriptor.Type.PIPE_WRITER)) : null;
         }
         process.descriptors.values().forEach(pipes::retain);
-        machine.processes.put(process.id.pid(), process);
+        userland.processes.put(process.id.pid(), process);
         footprints.add(process, launch.stateBytes);
         return process;
     }
 
-    private static int nextPid(Machine machine, int siblingPid) {
+    private static int nextPid(Userland userland, int siblingPid) {
         int highest = Math.max(
-                Math.max(siblingPid, machine.lastPid), machine.processes.isEmpty() ? 1 : machine.processes.lastKey());
+                Math.max(siblingPid, userland.lastPid),
+                userland.processes.isEmpty() ? 1 : userland.processes.lastKey());
         int pid = highest < MAX_PID ? highest + 1 : 2;
-        while (machine.processes.containsKey(pid)) {
+        while (userland.processes.containsKey(pid)) {
             pid++;
         }
         return pid;

@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 /** Makes pipes, counts their ends, and tells those who wait on them. */
 final class Pipes {
     private final Kernel kernel;
-    private final Machines machines;
+    private final Userlands userlands;
     private final Consumer<String> publish;
 
     /** At least what all pipes hold. Only when it passes the limit are they counted. */
     private long bytesAtMost;
 
-    Pipes(Kernel kernel, Machines machines, Consumer<String> publish) {
+    Pipes(Kernel kernel, Userlands userlands, Consumer<String> publish) {
         this.kernel = kernel;
-        this.machines = machines;
+        this.userlands = userlands;
         this.publish = publish;
-        bytesAtMost = machines.bytesInPipes();
+        bytesAtMost = userlands.bytesInPipes();
     }
 
     /** Returns the reading end, which the caller must {@link #retain}. */
-    Descriptor create(String machineId, Bytes content) {
+    Descriptor create(String userlandId, Bytes content) {
         reserve(content.size());
-        NavigableMap<Integer, Pipe> pipes = machines.get(machineId).pipes;
+        NavigableMap<Integer, Pipe> pipes = userlands.get(userlandId).pipes;
         int number = pipes.isEmpty() || pipes.lastKey() == Integer.MAX_VALUE ? 0 : pipes.lastKey() + 1;
         while (pipes.containsKey(number)) {
             number++;
@@ -36,13 +36,13 @@ final class Pipes {
         Pipe pipe = new Pipe();
         pipe.data = new ByteQueue(content);
         pipes.put(number, pipe);
-        return new Descriptor(Descriptor.Type.PIPE_READER, machineId, Integer.toString(number));
+        return new Descriptor(Descriptor.Type.PIPE_READER, userlandId, Integer.toString(number));
     }
 
     /** The pipe behind a descriptor. Anything else looks like one that has ended. */
     Pipe of(Descriptor descriptor) {
-        Machine machine = descriptor.isPipe() ? machines.find(descriptor.holder()) : null;
-        Pipe pipe = machine == null ? null : machine.pipes.get(Integer.valueOf(descriptor.name()));
+        Userland userland = descriptor.isPipe() ? userlands.find(descriptor.holder()) : null;
+        Pipe pipe = userland == null ? null : userland.pipes.get(Integer.valueOf(descriptor.name()));
         return pipe == null ? new Pipe() : pipe;
     }
 
@@ -56,7 +56,7 @@ final class Pipes {
     }
 
     void release(@Nullable Descriptor descriptor) {
-        if (descriptor == null || !descriptor.isPipe() || !machines.exists(descriptor.holder())) {
+        if (descriptor == null || !descriptor.isPipe() || !userlands.exists(descriptor.holder())) {
             return;
         }
         Pipe pipe = of(descriptor);
@@ -68,7 +68,7 @@ final class Pipes {
             publish.accept(descriptor.dataTopic());
         }
         if (pipe.readers == 0 && pipe.writers == 0) {
-            machines.get(descriptor.holder()).pipes.remove(Integer.valueOf(descriptor.name()));
+            userlands.get(descriptor.holder()).pipes.remove(Integer.valueOf(descriptor.name()));
         }
     }
 
@@ -102,7 +102,7 @@ final class Pipes {
     private void reserve(int bytes) {
         long share = kernel.share(Share.PIPES);
         if (bytes > 0 && bytesAtMost + bytes > share) {
-            bytesAtMost = machines.bytesInPipes();
+            bytesAtMost = userlands.bytesInPipes();
             if (bytesAtMost + bytes > share) {
                 throw new BadInputException("a lab's pipes and open files hold at most " + (share >> 20) + " MiB");
             }

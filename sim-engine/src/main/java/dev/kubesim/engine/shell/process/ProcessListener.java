@@ -10,8 +10,8 @@ public interface ProcessListener {
     /** Called in a step of its own, after controllers have done the work that was due. A signal gives 128 + its number. */
     void onExit(String tag, ProcessId process, int exitCode);
 
-    /** The number of processes in a busy loop on the machine has changed. Each wants one core. */
-    default void onLoadChange(String machine, int busyProcesses) {}
+    /** The number of processes in a busy loop in the userland has changed. Each wants one core. */
+    default void onLoadChange(String userland, int busyProcesses) {}
 
     /** The process waits for {@link Processes#finishEdit}. */
     default void onEdit(String tag, ProcessId process, Wait.Edit edit) {}

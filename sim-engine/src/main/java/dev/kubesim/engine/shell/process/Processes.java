@@ -18,7 +18,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts, signals and ends the processes of every machine. Each step of a process is one timer. */
+/** Starts, signals and ends the processes of every userland. Each step of a process is one timer. */
 public final class Processes {
     private static final int REMEMBERED_ORPHANS = 256;
     private static final int UNKNOWN_EXIT_CODE = 127;
@@ -32,7 +32,7 @@ public final class Processes {
     private record Orphans(NavigableMap<Integer, Integer> exitCodes) {}
 
     private final Kernel kernel;
-    private final Machines machines;
+    private final Userlands userlands;
     private final ProgramTable programs;
     private final Timers<Wakeup> timers;
     private final Topics topics = new Topics();
@@ -44,21 +44,21 @@ public final class Processes {
     private final NavigableMap<Integer, Integer> orphanExitCodes;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
 
-    public Processes(Kernel kernel, Machines machines, ProgramTable programs) {
+    public Processes(Kernel kernel, Userlands userlands, ProgramTable programs) {
         this.kernel = kernel;
-        this.machines = machines;
+        this.userlands = userlands;
         this.programs = programs;
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
         orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
                 .exitCodes();
-        pipes = new Pipes(kernel, machines, this::publish);
-        footprints = new Footprints(kernel, machines);
-        launcher = new Launcher(kernel, machines, pipes, footprints);
+        pipes = new Pipes(kernel, userlands, this::publish);
+        footprints = new Footprints(kernel, userlands);
+        launcher = new Launcher(kernel, userlands, pipes, footprints);
         runner = new Runner(this, launcher, footprints, timers, topics);
-        machines.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
-        kernel.checkWhenRestored(() -> machines.allProcesses().forEach(this::checkState));
-        machines.beforeRemoval(this::shutDown);
-        machines.volumes().onChange(this::publish);
+        userlands.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
+        kernel.checkWhenRestored(() -> userlands.allProcesses().forEach(this::checkState));
+        userlands.beforeRemoval(this::shutDown);
+        userlands.volumes().onChange(this::publish);
     }
 
     /** Of the process that is taking a step. */
@@ -67,7 +67,7 @@ public final class Processes {
     }
 
     public Stream<Owner> ownersInTerminals() {
-        return machines.terminalProcesses().map(process -> process.owner);
+        return userlands.terminalProcesses().map(process -> process.owner);
     }
 
     /** Says what is held for a process outside the shell, which counts as its memory. */
@@ -80,7 +80,7 @@ public final class Processes {
     }
 
     /**
-     * Starts a process on the machine that the launch names. It first runs in a later step at this instant.
+     * Starts a process in the userland that the launch names. It first runs in a later step at this instant.
      *
      * @throws LaunchException if it cannot start, in the words of a container runtime
      */
@@ -95,13 +95,13 @@ public final class Processes {
     }
 
     public boolean isRunning(ProcessId id) {
-        return machines.process(id) != null;
+        return userlands.process(id) != null;
     }
 
     /** Sends a signal, which takes effect in a later step at this instant. A process that has ended is left alone. */
     public void signal(ProcessId id, Signal signal) {
         kernel.meter().note(WAKE_NANOS);
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         if (process == null) {
             return;
         }
@@ -115,14 +115,14 @@ public final class Processes {
         }
     }
 
-    /** Signals a process and its descendants on its machine. */
+    /** Signals a process and its descendants in its userland. */
     public void signalTree(ProcessId id, Signal signal) {
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         if (process != null) {
             signal(id, signal);
             process.children.stream()
                     .filter(child ->
-                            child.exitCode() == null && child.id().machine().equals(id.machine()))
+                            child.exitCode() == null && child.id().userland().equals(id.userland()))
                     .forEach(child -> signalTree(child.id(), signal));
         }
     }
@@ -134,21 +134,21 @@ public final class Processes {
 
     /** Adds to the standard input of a process started {@link Launch#withOpenInput}; false if that has closed. */
     public boolean writeInput(ProcessId id, Bytes bytes) {
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         return process != null && process.openInput != null && pipes.write(process.openInput, bytes);
     }
 
     public void closeInput(ProcessId id) {
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         if (process != null) {
             pipes.release(process.openInput);
             process.openInput = null;
         }
     }
 
-    /** Whether some process, on any machine, waits to read what {@link #writeInput} would give this one. */
+    /** Whether some process, in any userland, waits to read what {@link #writeInput} would give this one. */
     public boolean isInputAwaited(ProcessId id) {
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         return process != null
                 && process.openInput != null
                 && !topics.subscribers(process.openInput.dataTopic()).isEmpty();
@@ -160,25 +160,25 @@ public final class Processes {
     }
 
     public void finishEdit(ProcessId id, String text) {
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         if (process != null) {
             process.editedText = text;
             wake(id);
         }
     }
 
-    /** The machine's processes, by pid. */
-    public List<Listing> list(String machineId) {
-        Machine machine = machines.find(machineId);
-        return machine == null
+    /** The userland's processes, by pid. */
+    public List<Listing> list(String userlandId) {
+        Userland userland = userlands.find(userlandId);
+        return userland == null
                 ? List.of()
-                : machine.processes.values().stream().map(Processes::listing).toList();
+                : userland.processes.values().stream().map(Processes::listing).toList();
     }
 
     /** Asks the program that the launch names to complete its last argument. No process is started. */
     public List<String> complete(Launch launch) {
         ProcessState process = new ProcessState();
-        process.id = new ProcessId(requireNonNull(launch.machine, "the launch names no machine"), 0);
+        process.id = new ProcessId(requireNonNull(launch.userland, "the launch names no userland"), 0);
         List.of(0, 1, 2).forEach(number -> process.descriptors.put(number, Descriptor.NULL));
         try {
             return limited(() -> {
@@ -204,8 +204,8 @@ public final class Processes {
         return kernel;
     }
 
-    Machines machines() {
-        return machines;
+    Userlands userlands() {
+        return userlands;
     }
 
     Pipes pipes() {
@@ -217,21 +217,21 @@ public final class Processes {
     }
 
     int orphanExitCode(ProcessId id) {
-        return id.machine().equals(Machines.TERMINAL)
+        return id.userland().equals(Userlands.TERMINAL)
                 ? orphanExitCodes.getOrDefault(id.pid(), UNKNOWN_EXIT_CODE)
                 : UNKNOWN_EXIT_CODE;
     }
 
     ProcessState spawn(ProcessState parent, Launch launch, long workThisStep) {
         ProcessState child = launcher.spawn(parent, launch);
-        child.work = child.id.machine().equals(parent.id.machine()) ? parent.work + workThisStep : 0;
+        child.work = child.id.userland().equals(parent.id.userland()) ? parent.work + workThisStep : 0;
         wake(child.id);
         return child;
     }
 
     void end(ProcessState process, int exitCode) {
-        Machine machine = machines.get(process.id.machine());
-        machine.processes.remove(process.id.pid());
+        Userland userland = userlands.get(process.id.userland());
+        userland.processes.remove(process.id.pid());
         footprints.remove(process);
         timers.cancel(new Wakeup.Run(process.id));
         topics.subscribe(process, List.of());
@@ -242,18 +242,18 @@ public final class Processes {
         tellParent(process, exitCode);
         publish(process.id.exitTopic());
         if (process.id.pid() == 1) {
-            killAll(machine);
+            killAll(userland);
         }
         if (process.isLeader) {
             timers.setAt(new Wakeup.ReportExit(process.owner, process.id, exitCode), kernel.now());
         }
     }
 
-    void setLoad(String machineId, int busyProcesses) {
-        Machine machine = machines.find(machineId);
-        if (machine != null && machine.busyProcesses != busyProcesses) {
-            machine.busyProcesses = busyProcesses;
-            listeners.values().forEach(listener -> listener.onLoadChange(machineId, busyProcesses));
+    void setLoad(String userlandId, int busyProcesses) {
+        Userland userland = userlands.find(userlandId);
+        if (userland != null && userland.busyProcesses != busyProcesses) {
+            userland.busyProcesses = busyProcesses;
+            listeners.values().forEach(listener -> listener.onLoadChange(userlandId, busyProcesses));
         }
     }
 
@@ -272,10 +272,10 @@ public final class Processes {
 
     private void abandonChildren(ProcessState process) {
         for (ProcessState.Child entry : process.children) {
-            ProcessState child = entry.exitCode() == null ? machines.process(entry.id()) : null;
+            ProcessState child = entry.exitCode() == null ? userlands.process(entry.id()) : null;
             if (child != null) {
                 child.parent = null;
-                if (!child.id.machine().equals(process.id.machine())) {
+                if (!child.id.userland().equals(process.id.userland())) {
                     signalTree(child.id, Signal.HUP);
                 }
             } else if (entry.exitCode() != null) {
@@ -285,7 +285,7 @@ public final class Processes {
     }
 
     private void tellParent(ProcessState process, int exitCode) {
-        ProcessState parent = process.parent == null ? null : machines.process(process.parent);
+        ProcessState parent = process.parent == null ? null : userlands.process(process.parent);
         if (parent == null) {
             rememberOrphan(process.id, exitCode);
             return;
@@ -295,7 +295,7 @@ public final class Processes {
                 : child);
         // A loop of short commands is as busy as one long command.
         if (parent.topics.contains(process.id.exitTopic())
-                && parent.id.machine().equals(process.id.machine())) {
+                && parent.id.userland().equals(process.id.userland())) {
             parent.work = process.work;
             parent.lastRunMillis = kernel.now();
             long owedMillis = Math.max(0, process.busyUntilMillis - kernel.now());
@@ -304,7 +304,7 @@ public final class Processes {
     }
 
     private void rememberOrphan(ProcessId id, int exitCode) {
-        if (id.machine().equals(Machines.TERMINAL)) {
+        if (id.userland().equals(Userlands.TERMINAL)) {
             orphanExitCodes.put(id.pid(), exitCode);
             if (orphanExitCodes.size() > REMEMBERED_ORPHANS) {
                 orphanExitCodes.pollFirstEntry();
@@ -312,20 +312,20 @@ public final class Processes {
         }
     }
 
-    private void shutDown(String machineId) {
-        killAll(machines.get(machineId));
-        timers.cancel(new Wakeup.CoolDown(machineId));
+    private void shutDown(String userlandId) {
+        killAll(userlands.get(userlandId));
+        timers.cancel(new Wakeup.CoolDown(userlandId));
     }
 
-    private void killAll(Machine machine) {
-        while (!machine.processes.isEmpty()) {
-            end(machine.processes.lastEntry().getValue(), Signal.KILL.exitCode());
+    private void killAll(Userland userland) {
+        while (!userland.processes.isEmpty()) {
+            end(userland.processes.lastEntry().getValue(), Signal.KILL.exitCode());
         }
     }
 
     private void wake(ProcessId id) {
         kernel.meter().note(WAKE_NANOS);
-        ProcessState process = machines.process(id);
+        ProcessState process = userlands.process(id);
         if (process != null) {
             boolean isSignalled = process.killedBy != null || !process.pending.isEmpty();
             timers.setNoLaterThan(new Wakeup.Run(id), isSignalled ? kernel.now() : process.busyUntilMillis);
@@ -334,7 +334,7 @@ public final class Processes {
 
     private void fire(Wakeup wakeup) {
         if (wakeup instanceof Wakeup.Run run) {
-            Optional.ofNullable(machines.process(run.process())).ifPresent(process -> {
+            Optional.ofNullable(userlands.process(run.process())).ifPresent(process -> {
                 acting = process.owner;
                 runner.step(process);
                 acting = null;
@@ -342,13 +342,13 @@ public final class Processes {
         } else if (wakeup instanceof Wakeup.ReportExit exit) {
             listener(exit.owner().listener()).onExit(exit.owner().tag(), exit.process(), exit.exitCode());
         } else if (wakeup instanceof Wakeup.CoolDown coolDown) {
-            setLoad(coolDown.machine(), 0);
+            setLoad(coolDown.userland(), 0);
         }
     }
 
     private static Listing listing(ProcessState process) {
         boolean hasLocalParent =
-                process.parent != null && process.parent.machine().equals(process.id.machine());
+                process.parent != null && process.parent.userland().equals(process.id.userland());
         int parentPid = process.parent != null && hasLocalParent ? process.parent.pid() : 0;
         return new Listing(process.id, parentPid, process.user, process.command, process.startMillis, process.owner);
     }

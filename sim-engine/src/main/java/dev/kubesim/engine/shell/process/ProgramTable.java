@@ -11,7 +11,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The programs of one simulation, by name. A machine can run those that its image has a file for. */
+/** The programs of one simulation, by name. A userland can run those that its image has a file for. */
 public final class ProgramTable {
     public record Entry(String name, String summary, Program program) {}
 

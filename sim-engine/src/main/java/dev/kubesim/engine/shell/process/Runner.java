@@ -59,7 +59,7 @@ final class Runner {
             process.work = 0;
         }
         process.lastRunMillis = kernel.now();
-        boolean inTerminal = Machines.isTerminal(process.id.machine());
+        boolean inTerminal = Userlands.isTerminal(process.id.userland());
         Context context = new Context(processes, process, Pace.slice(inTerminal ? 0 : process.work));
         try {
             Step step = processes.limited(() -> run(process, context));
@@ -176,7 +176,7 @@ final class Runner {
 
     private boolean hasProcesses(String tag) {
         return processes
-                .machines()
+                .userlands()
                 .terminalProcesses()
                 .anyMatch(process -> process.owner.tag().equals(tag));
     }
@@ -187,30 +187,30 @@ final class Runner {
         if (millis == 0) {
             return;
         }
-        Machine machine = processes.machines().get(process.id.machine());
+        Userland userland = processes.userlands().get(process.id.userland());
         process.busyUntilMillis = kernel.now() + millis;
-        machine.cpuMillis += millis;
+        userland.cpuMillis += millis;
         if (Pace.isSpinning(process.work)) {
-            Wakeup coolDown = new Wakeup.CoolDown(process.id.machine());
+            Wakeup coolDown = new Wakeup.CoolDown(process.id.userland());
             timers.setAt(
                     coolDown, Math.max(timers.dueAt(coolDown).orElse(0), process.busyUntilMillis + COOL_DOWN_MILLIS));
-            long busy = machine.processes.values().stream()
+            long busy = userland.processes.values().stream()
                     .filter(other -> other.busyUntilMillis >= kernel.now() && Pace.isSpinning(other.work))
                     .count();
-            processes.setLoad(process.id.machine(), (int) busy);
+            processes.setLoad(process.id.userland(), (int) busy);
         }
     }
 
-    /** Ends the process and all that share its owner on its machine, since they would only do the same again. */
+    /** Ends the process and all that share its owner in its userland, since they would only do the same again. */
     private void stopRunaway(ProcessState process, String reason) {
         processes
                 .listener(process.owner.listener())
                 .onOutput(process.owner.tag(), Channel.STDERR, Bytes.utf8("kubesim: " + reason + "\n"));
-        processes.list(process.id.machine()).stream()
+        processes.list(process.id.userland()).stream()
                 .filter(other -> other.owner().equals(process.owner))
                 .forEach(other -> {
                     processes.signal(other.id(), Signal.KILL);
-                    footprints.remove(requireNonNull(processes.machines().process(other.id())));
+                    footprints.remove(requireNonNull(processes.userlands().process(other.id())));
                 });
     }
 }

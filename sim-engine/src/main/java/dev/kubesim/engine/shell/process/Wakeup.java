@@ -12,7 +12,7 @@ sealed interface Wakeup {
     @JsonTypeName("reportExit")
     record ReportExit(Owner owner, ProcessId process, int exitCode) implements Wakeup {}
 
-    /** No process of the machine has been busy for a while. */
+    /** No process of the userland has been busy for a while. */
     @JsonTypeName("coolDown")
-    record CoolDown(String machine) implements Wakeup {}
+    record CoolDown(String userland) implements Wakeup {}
 }

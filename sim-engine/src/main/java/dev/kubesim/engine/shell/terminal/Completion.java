@@ -7,8 +7,8 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Launch;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.Userlands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -59,7 +59,7 @@ final class Completion {
         words.addAll(before.subList(1, before.size()));
         words.add(prefix);
         List<String> own = processes.complete(Launch.of(words)
-                .on(Machines.TERMINAL)
+                .on(Userlands.TERMINAL)
                 .asUser(Terminals.USER)
                 .inDirectory(shell.directory())
                 .withEnvironment(shell.environment()));

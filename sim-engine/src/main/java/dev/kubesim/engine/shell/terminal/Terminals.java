@@ -16,8 +16,6 @@ import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
-import dev.kubesim.engine.shell.process.MachineSpec;
-import dev.kubesim.engine.shell.process.Machines;
 import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.ProcessListener;
@@ -26,6 +24,8 @@ import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.UserlandSpec;
+import dev.kubesim.engine.shell.process.Userlands;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
@@ -57,7 +57,7 @@ public final class Terminals {
     private static final String CLEAN = "clean ";
 
     private static final String LISTENER = "terminal";
-    private static final MachineSpec MACHINE = new MachineSpec(HOSTNAME, "terminal", List.of(), false);
+    private static final UserlandSpec MACHINE = new UserlandSpec(HOSTNAME, "terminal", List.of(), false);
     private static final int MAX_TERMINALS = 64;
     private static final int MAX_NAME_LENGTH = 64;
     private static final int MAX_RUNS = 64;
@@ -77,15 +77,15 @@ public final class Terminals {
     }
 
     private final Kernel kernel;
-    private final Machines machines;
+    private final Userlands userlands;
     private final Processes processes;
     private final Memory memory;
     private final Timers<Timeout> timeouts;
     private final List<Consumer<CommandExit>> exitListeners = new ArrayList<>();
 
-    public Terminals(Kernel kernel, Machines machines, Processes processes) {
+    public Terminals(Kernel kernel, Userlands userlands, Processes processes) {
         this.kernel = kernel;
-        this.machines = machines;
+        this.userlands = userlands;
         this.processes = processes;
         memory = kernel.stateOutsideDigest("shell.terminals", Memory.class, Memory::new);
         timeouts = kernel.processTimers("shell.timeouts", Timeout.class, this::timeOut);
@@ -98,7 +98,7 @@ public final class Terminals {
     }
 
     public void bootstrap() {
-        machines.create(Machines.TERMINAL, MACHINE);
+        userlands.create(Userlands.TERMINAL, MACHINE);
     }
 
     public void onExit(Consumer<CommandExit> listener) {
@@ -106,7 +106,7 @@ public final class Terminals {
     }
 
     /**
-     * The name of a terminal that is new for each command, on a machine of its own, so that nothing the learner has done in
+     * The name of a terminal that is new for each command, in a userland of its own, so that nothing the learner has done in
      * a terminal changes what the command does. Its exit, and so the history, has the plain name.
      */
     public static String clean(String name) {
@@ -138,7 +138,7 @@ public final class Terminals {
         } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
-        return isClean ? startOnNewMachine(request, ImmutableMap.of()) : startInSession(request, isRemembered);
+        return isClean ? startOnNewUserland(request, ImmutableMap.of()) : startInSession(request, isRemembered);
     }
 
     private long startInSession(CommandRequest request, boolean isRemembered) {
@@ -146,7 +146,7 @@ public final class Terminals {
         Session session = session(name);
         boolean readsProfile = !name.equals(STREAMS) && !memory.sessions.containsKey(name) && files().exists(".bashrc");
         String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
-        long id = begin(ShellProgram.commandOf(session.shell, script, LISTENER).on(Machines.TERMINAL), request);
+        long id = begin(ShellProgram.commandOf(session.shell, script, LISTENER).on(Userlands.TERMINAL), request);
         memory.sessions.put(name, session);
         if (isRemembered) {
             session.remember(request.script());
@@ -159,25 +159,25 @@ public final class Terminals {
     }
 
     /**
-     * Runs a script on a new machine that has these files and nothing of the learner's, and is then thrown away. The
+     * Runs a script in a new userland that has these files and nothing of the learner's, and is then thrown away. The
      * learner's own commands, however many, do not keep it from starting.
      */
     public long startClean(String script, long timeoutMillis, Map<String, Bytes> files) {
         requireShort(script);
-        return startOnNewMachine(new CommandRequest("", script, Bytes.EMPTY, false, timeoutMillis), files);
+        return startOnNewUserland(new CommandRequest("", script, Bytes.EMPTY, false, timeoutMillis), files);
     }
 
-    private long startOnNewMachine(CommandRequest request, Map<String, Bytes> files) {
-        String machine = Machines.TERMINAL + "-" + (memory.lastId + 1);
-        machines.create(machine, MACHINE);
+    private long startOnNewUserland(CommandRequest request, Map<String, Bytes> files) {
+        String userland = Userlands.TERMINAL + "-" + (memory.lastId + 1);
+        userlands.create(userland, MACHINE);
         try {
-            files.forEach((path, content) -> write(files(machine), path, content));
+            files.forEach((path, content) -> write(files(userland), path, content));
             return begin(
                     ShellProgram.commandOf(Session.newShell(kernel.now()), request.script(), LISTENER)
-                            .on(machine),
+                            .on(userland),
                     request);
         } catch (BadInputException e) {
-            machines.remove(machine);
+            userlands.remove(userland);
             throw e;
         }
     }
@@ -193,7 +193,7 @@ public final class Terminals {
                 .toList();
     }
 
-    /** Whether the command, or something it has started on any machine, is blocked reading its open standard input. */
+    /** Whether the command, or something it has started in any userland, is blocked reading its open standard input. */
     public boolean isWaitingForInput(long commandId) {
         return attached(commandId)
                 .filter(run -> processes.isInputAwaited(run.leader))
@@ -283,7 +283,7 @@ public final class Terminals {
 
     /** The learner's files, from the home directory. */
     public FileAccess files() {
-        return files(Machines.TERMINAL);
+        return files(Userlands.TERMINAL);
     }
 
     public Bytes readFile(String path) {
@@ -302,12 +302,12 @@ public final class Terminals {
     /** The words that could stand in place of the line's last word, which may be empty. */
     public List<String> complete(String terminal, String line) {
         ShellState shell = session(terminal).shell;
-        return new Completion(shell, machines.files(Machines.TERMINAL, MACHINE, USER, shell.directory()), processes)
+        return new Completion(shell, userlands.files(Userlands.TERMINAL, MACHINE, USER, shell.directory()), processes)
                 .of(line);
     }
 
-    private FileAccess files(String machine) {
-        return machines.files(machine, MACHINE, USER, HOME);
+    private FileAccess files(String userland) {
+        return userlands.files(userland, MACHINE, USER, HOME);
     }
 
     private static String fromHome(String path) {
@@ -444,8 +444,8 @@ public final class Terminals {
             }
             int code = run.forcedExitCode == null ? exitCode : run.forcedExitCode;
             session(run.tag.terminal()).shell.setStatus(code);
-            if (!process.machine().equals(Machines.TERMINAL)) {
-                machines.remove(process.machine());
+            if (!process.userland().equals(Userlands.TERMINAL)) {
+                userlands.remove(process.userland());
             }
             if (run.isAttached()) {
                 report(run, code, null);

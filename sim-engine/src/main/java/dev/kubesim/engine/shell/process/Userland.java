@@ -6,9 +6,12 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The saved state of the terminal or of one container, apart from its files. */
-final class Machine {
-    MachineSpec spec = new MachineSpec("", "", List.of(), false);
+/**
+ * What a container, or the learner's side of a terminal, has to itself: processes, a host name and a tree of files. This
+ * is its saved state, apart from the files.
+ */
+final class Userland {
+    UserlandSpec spec = new UserlandSpec("", "", List.of(), false);
     final NavigableMap<Integer, ProcessState> processes = new TreeMap<>();
     final NavigableMap<Integer, Pipe> pipes = new TreeMap<>();
 

@@ -15,34 +15,34 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The machines of one simulation: the terminal, and the containers. */
-public final class Machines {
-    /** The id of the learner's machine. Those of graders start with it. */
+/** The userlands of one simulation: the terminal, and the containers. */
+public final class Userlands {
+    /** The id of the learner's userland. Those of graders start with it. */
     public static final String TERMINAL = "~terminal";
 
-    private record Stored(SortedMap<String, Machine> machines) {
+    private record Stored(SortedMap<String, Userland> userlands) {
         Stored() {
             this(new TreeMap<>());
         }
     }
 
     private final Volumes volumes;
-    private final SortedMap<String, Machine> containers;
-    private final SortedMap<String, Machine> terminals;
+    private final SortedMap<String, Userland> containers;
+    private final SortedMap<String, Userland> terminals;
     private Function<String, Layer> images = image -> Layer.EMPTY;
     private Supplier<Layer> terminalImage = () -> Layer.EMPTY;
-    private Consumer<String> beforeRemoval = machine -> {};
+    private Consumer<String> beforeRemoval = userland -> {};
 
-    public Machines(Kernel kernel, Volumes volumes) {
+    public Userlands(Kernel kernel, Volumes volumes) {
         this.volumes = volumes;
-        containers = kernel.state("shell.containers", Stored.class, Stored::new).machines();
-        terminals = kernel.stateOutsideDigest("shell.terminalMachines", Stored.class, Stored::new)
-                .machines();
+        containers = kernel.state("shell.containers", Stored.class, Stored::new).userlands();
+        terminals = kernel.stateOutsideDigest("shell.terminalUserlands", Stored.class, Stored::new)
+                .userlands();
     }
 
-    /** Whether the machine is the learner's or a grader's, outside the cluster. */
-    public static boolean isTerminal(String machine) {
-        return machine.startsWith(TERMINAL);
+    /** Whether the userland is the learner's or a grader's, outside the cluster. */
+    public static boolean isTerminal(String userland) {
+        return userland.startsWith(TERMINAL);
     }
 
     /** Says what a container's image holds. It is asked at every step that touches a file, so it should not build. */
@@ -54,9 +54,9 @@ public final class Machines {
         terminalImage = layer;
     }
 
-    /** Creates the machine, or changes the spec of one that exists. */
-    public void create(String id, MachineSpec spec) {
-        table(id).computeIfAbsent(id, unused -> new Machine()).spec = spec;
+    /** Creates the userland, or changes the spec of one that exists. */
+    public void create(String id, UserlandSpec spec) {
+        table(id).computeIfAbsent(id, unused -> new Userland()).spec = spec;
     }
 
     public boolean exists(String id) {
@@ -72,17 +72,17 @@ public final class Machines {
         }
     }
 
-    public MachineSpec spec(String id) {
+    public UserlandSpec spec(String id) {
         return get(id).spec;
     }
 
-    /** The machine's files as the user sees them from {@code /}. */
+    /** The userland's files as the user sees them from {@code /}. */
     public FileAccess files(String id, User user) {
         return files(id, get(id).spec, user, "/");
     }
 
-    /** The files that a machine with this spec has, or would have if it were created. */
-    public FileAccess files(String id, MachineSpec spec, User user, String directory) {
+    /** The files that a userland with this spec has, or would have if it were created. */
+    public FileAccess files(String id, UserlandSpec spec, User user, String directory) {
         return new FileAccess(mountTable(id, spec), user, directory, ProcessState.DEFAULT_UMASK, Devices.NONE);
     }
 
@@ -96,7 +96,7 @@ public final class Machines {
         return exists(id) ? get(id).busyProcesses : 0;
     }
 
-    MountTable mountTable(String id, MachineSpec spec) {
+    MountTable mountTable(String id, UserlandSpec spec) {
         Layer image = isTerminal(id) ? terminalImage.get() : images.apply(spec.image());
         return new MountTable(volumes, id, image, spec.readOnlyRoot(), spec.mounts());
     }
@@ -110,41 +110,41 @@ public final class Machines {
     }
 
     @Nullable
-    Machine find(String id) {
+    Userland find(String id) {
         return table(id).get(id);
     }
 
-    Machine get(String id) {
-        Machine machine = find(id);
-        if (machine == null) {
+    Userland get(String id) {
+        Userland userland = find(id);
+        if (userland == null) {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is not running");
         }
-        return machine;
+        return userland;
     }
 
     @Nullable
     ProcessState process(ProcessId id) {
-        Machine machine = find(id.machine());
-        return machine == null ? null : machine.processes.get(id.pid());
+        Userland userland = find(id.userland());
+        return userland == null ? null : userland.processes.get(id.pid());
     }
 
     Stream<ProcessState> allProcesses() {
         return Stream.concat(containers.values().stream(), terminals.values().stream())
-                .flatMap(machine -> machine.processes.values().stream());
+                .flatMap(userland -> userland.processes.values().stream());
     }
 
     long bytesInPipes() {
         return Stream.concat(containers.values().stream(), terminals.values().stream())
-                .flatMap(machine -> machine.pipes.values().stream())
+                .flatMap(userland -> userland.pipes.values().stream())
                 .mapToLong(pipe -> pipe.data.size())
                 .sum();
     }
 
     Stream<ProcessState> terminalProcesses() {
-        return terminals.values().stream().flatMap(machine -> machine.processes.values().stream());
+        return terminals.values().stream().flatMap(userland -> userland.processes.values().stream());
     }
 
-    private SortedMap<String, Machine> table(String id) {
+    private SortedMap<String, Userland> table(String id) {
         return isTerminal(id) ? terminals : containers;
     }
 }
