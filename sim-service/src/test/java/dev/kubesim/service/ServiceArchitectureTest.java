@@ -1,35 +1,82 @@
 package dev.kubesim.service;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class ServiceArchitectureTest {
+    private static final String ROOT = "dev.kubesim.service";
     private static final JavaClasses SERVICE = new ClassFileImporter()
             .importUrl(KubeSimApplication.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation());
 
+    /** A package uses only those in the rows above it. The root, which starts the service, has no name. */
+    private static final ImmutableList<List<String>> ROWS = ImmutableList.of(
+            List.of("contract", "problem"),
+            List.of("budget", "database", "threads"),
+            List.of("http", "startup"),
+            List.of("tenant"),
+            List.of("storage"),
+            List.of("commandlog", "memory", "messages"),
+            List.of("replay"),
+            List.of("supervision"),
+            List.of("hosting", "scenario"),
+            List.of("sharding", "simulation"),
+            List.of("history", "metering"),
+            List.of("idempotency"),
+            List.of("terminal"),
+            List.of("audit", "chaos", "classroom", "console", "insight", "kubeapi", "snapshot", "upkeep", "webhook"),
+            List.of(""));
+
     @Test
-    void featuresDependOnEachOtherOneWay() {
-        slices().matching("dev.kubesim.service.(*)..").should().beFreeOfCycles().check(SERVICE);
+    void everyPackageHasARow() {
+        assertThat(SERVICE.stream().map(ServiceArchitectureTest::featureOf).distinct())
+                .containsExactlyInAnyOrderElementsOf(Iterables.concat(ROWS));
     }
 
     @Test
-    void onlyHostingChangesASimulationSoThatEveryChangeIsJournalled() {
+    void aPackageUsesOnlyThoseInTheRowsAboveIt() {
+        assertThat(SERVICE.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> !mayUse(use.getOriginClass(), use.getTargetClass()))
+                        .map(use -> use.getDescription()))
+                .isEmpty();
+    }
+
+    @Test
+    void onlyHostingAndReplayChangeASimulationSoThatEveryChangeIsJournalled() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..hosting..")
+                .resideOutsideOfPackages("..hosting..", "..replay..")
                 .should()
                 .callMethod(Simulation.class, "apply", Input.class)
                 .orShould()
                 .callMethod(Simulation.class, "runUntil", long.class, int.class)
                 .check(SERVICE);
+    }
+
+    private static boolean mayUse(JavaClass user, JavaClass used) {
+        return !used.getPackageName().startsWith(ROOT)
+                || featureOf(used).equals(featureOf(user))
+                || rowOf(used) < rowOf(user);
+    }
+
+    private static int rowOf(JavaClass type) {
+        return Iterables.indexOf(ROWS, row -> row.contains(featureOf(type)));
+    }
+
+    private static String featureOf(JavaClass type) {
+        return (type.getPackageName() + "..").substring(ROOT.length() + 1).split("\\.", -1)[0];
     }
 }

@@ -6,7 +6,7 @@ import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Session;
 import java.util.List;
@@ -22,7 +22,7 @@ record StudentLimits<R>(Input<R> input, boolean isScenario) implements Call<R> {
     }
 
     @Override
-    public Answer<R> serve(Lab lab) {
+    public Answer<R> serve(LiveSimulation lab) {
         List<JsonObject> faults = ofOthers(lab.simulation().faults());
         List<JsonObject> clients = ofOthers(lab.simulation().traffic());
         if (input instanceof Input.HealFault heal) {

@@ -2,7 +2,7 @@ package dev.kubesim.service.classroom;
 
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Replay;
+import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Simulations;

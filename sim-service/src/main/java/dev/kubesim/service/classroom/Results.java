@@ -1,8 +1,8 @@
 package dev.kubesim.service.classroom;
 
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SimulationEnding;
 import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.storage.BulkDeletion;

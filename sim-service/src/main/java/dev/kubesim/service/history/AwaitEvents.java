@@ -2,8 +2,8 @@ package dev.kubesim.service.history;
 
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
-import dev.kubesim.service.hosting.Messages;
+import dev.kubesim.service.hosting.LiveSimulation;
+import dev.kubesim.service.messages.Messages;
 import dev.kubesim.service.storage.StoredEvent;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ record AwaitEvents(
     record News(long lastEventId, List<StoredEvent> events, List<StoredEvent> messages, long messageCursor) {}
 
     @Override
-    public Answer<News> serve(Lab lab) {
+    public Answer<News> serve(LiveSimulation lab) {
         Messages messages = lab.messages();
         if (withMessages) {
             messages.want();

@@ -4,7 +4,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.service.hosting.Replay;
+import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.storage.EventStore;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -6,9 +6,9 @@ import dev.kubesim.service.contract.ObjectChangePage;
 import dev.kubesim.service.contract.ObjectDiffPage;
 import dev.kubesim.service.contract.TimeTravelApi;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Replay;
-import dev.kubesim.service.hosting.Room;
 import dev.kubesim.service.http.Page;
+import dev.kubesim.service.memory.HeapGuard;
+import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.threads.Errands;
@@ -23,13 +23,13 @@ import reactor.core.publisher.Mono;
 class TimeTravelController implements TimeTravelApi {
     private final Sessions sessions;
     private final Replay replay;
-    private final Room room;
+    private final HeapGuard heap;
     private final Errands errands;
 
-    TimeTravelController(Sessions sessions, Replay replay, Room room, Errands errands) {
+    TimeTravelController(Sessions sessions, Replay replay, HeapGuard heap, Errands errands) {
         this.sessions = sessions;
         this.replay = replay;
-        this.room = room;
+        this.heap = heap;
         this.errands = errands;
     }
 
@@ -77,7 +77,7 @@ class TimeTravelController implements TimeTravelApi {
     /** @param eventId null for the present */
     private StoreReader storeAt(Session session, @Nullable Long eventId, Errands.Cancellation cancellation) {
         return eventId == null
-                ? room.restore(session.waitFor(new Call.Capture()).state()).store()
+                ? heap.restore(session.waitFor(new Call.Capture()).state()).store()
                 : replay.atEvent(session.key(), eventId, cancellation)
                         .simulation()
                         .store();

@@ -10,7 +10,7 @@ import dev.kubesim.service.storage.Checkpoint;
  */
 public interface Call<R> {
     /** May refuse with a {@link Problem} or a {@link BadInputException}. */
-    Answer<R> serve(Lab lab);
+    Answer<R> serve(LiveSimulation lab);
 
     /** A stream's call for news, which does not show that anyone is there. */
     interface Watching<R> extends Call<R> {}
@@ -20,7 +20,7 @@ public interface Call<R> {
         R answer(Simulation simulation);
 
         @Override
-        default Answer<R> serve(Lab lab) {
+        default Answer<R> serve(LiveSimulation lab) {
             return Answer.of(answer(lab.simulation()));
         }
     }
@@ -28,7 +28,7 @@ public interface Call<R> {
     /** Gives the engine one input. */
     record Apply<R>(Input<R> input) implements Call<R> {
         @Override
-        public Answer<R> serve(Lab lab) {
+        public Answer<R> serve(LiveSimulation lab) {
             return Answer.of(lab.apply(input));
         }
     }
@@ -36,7 +36,7 @@ public interface Call<R> {
     /** The present state, for a snapshot, a fork or an export. */
     record Capture() implements Call<Checkpoint> {
         @Override
-        public Answer<Checkpoint> serve(Lab lab) {
+        public Answer<Checkpoint> serve(LiveSimulation lab) {
             return Answer.of(lab.capture());
         }
     }

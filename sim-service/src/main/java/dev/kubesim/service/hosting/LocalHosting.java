@@ -23,64 +23,65 @@ import reactor.core.publisher.Mono;
 public final class LocalHosting implements Hosting, SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(LocalHosting.class);
 
-    private final Residents residents;
-    private final Labs labs;
+    private final SimulationActors actors;
+    private final SimulationLoader loader;
     private final Journal journal;
     private final Workers workers;
     private volatile boolean running;
 
-    LocalHosting(Labs labs, Journal journal, Workers workers, Residents residents) {
-        this.labs = labs;
+    LocalHosting(SimulationLoader loader, Journal journal, Workers workers, SimulationActors actors) {
+        this.loader = loader;
         this.journal = journal;
         this.workers = workers;
-        this.residents = residents;
+        this.actors = actors;
     }
 
     @Override
     public Mono<Head> create(NewSimulation simulation) {
-        return order(simulation.key(), (residence, done) -> residence.create(simulation, done));
+        return order(simulation.key(), (actor, done) -> actor.create(simulation, done));
     }
 
     @Override
     public <R> Mono<R> ask(SimulationKey key, Call<R> call) {
         // Cancelling the future tells the simulation that its caller has gone.
         boolean isUse = !(call instanceof Call.Watching);
-        return Mono.fromFuture(
-                () -> this.<R>send(key, isUse, (residence, reply) -> residence.post(new Waiter<>(call, reply))));
+        return Mono.fromFuture(() -> this.<R>send(key, isUse, (actor, reply) -> actor.post(new Waiter<>(call, reply))));
     }
 
     @Override
     public Mono<Head> peek(SimulationKey key) {
-        return Mono.fromSupplier(() ->
-                residents.find(key.id()).flatMap(Residence::lab).map(Lab::peek).orElse(null));
+        return Mono.fromSupplier(() -> actors.find(key.id())
+                .flatMap(SimulationActor::lab)
+                .map(LiveSimulation::peek)
+                .orElse(null));
     }
 
     @Override
     public Mono<Head> restore(SimulationKey key, Restoration wanted) {
-        return order(key, (residence, done) -> residence.restore(wanted, done));
+        return order(key, (actor, done) -> actor.restore(wanted, done));
     }
 
     @Override
     public Mono<Void> hibernate(SimulationKey key) {
-        return order(key, (residence, done) -> residence.hibernate(new Reloaded(), done))
+        return order(key, (actor, done) -> actor.hibernate(Departure.RESTING, done))
                 .then();
     }
 
     @Override
     public Mono<Void> forget(SimulationKey key) {
-        return order(key, Residence::forget).then();
+        return order(key, SimulationActor::forget).then();
     }
 
     /** Hibernates the simulations that another replica is about to take over. */
     public Mono<Void> release(Predicate<SimulationKey> moving) {
-        return Mono.fromFuture(() -> hibernateAll(moving, Reloaded.moved()), true);
+        return Mono.fromFuture(() -> hibernateAll(moving, Departure.MOVING), true);
     }
 
     @EventListener
     void forget(TenantDeleted tenant) {
-        residents.all().stream()
-                .filter(residence -> residence.key().tenant().equals(tenant.name()))
-                .forEach(residence -> residence.forget(new CompletableFuture<>()));
+        actors.all().stream()
+                .filter(actor -> actor.key().tenant().equals(tenant.name()))
+                .forEach(actor -> actor.forget(new CompletableFuture<>()));
     }
 
     @Override
@@ -92,7 +93,7 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     @Override
     public void stop() {
         running = false;
-        hibernateAll(key -> true, Problem.cutOff("the service is stopping")).join();
+        hibernateAll(key -> true, Departure.STOPPING).join();
     }
 
     @Override
@@ -106,11 +107,11 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
         return SmartLifecycle.DEFAULT_PHASE;
     }
 
-    private CompletableFuture<Void> hibernateAll(Predicate<SimulationKey> chosen, Throwable toWaiters) {
+    private CompletableFuture<Void> hibernateAll(Predicate<SimulationKey> chosen, Departure departure) {
         List<CompletableFuture<Head>> stored = new ArrayList<>();
-        for (Residence residence : residents.all()) {
+        for (SimulationActor actor : actors.all()) {
             CompletableFuture<Head> done = new CompletableFuture<>();
-            if (chosen.test(residence.key()) && residence.hibernate(toWaiters, done)) {
+            if (chosen.test(actor.key()) && actor.hibernate(departure, done)) {
                 stored.add(done);
             }
         }
@@ -120,17 +121,17 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
         });
     }
 
-    private Mono<Head> order(SimulationKey key, BiPredicate<Residence, CompletableFuture<Head>> delivery) {
+    private Mono<Head> order(SimulationKey key, BiPredicate<SimulationActor, CompletableFuture<Head>> delivery) {
         return Mono.fromFuture(() -> send(key, true, delivery), true);
     }
 
     private <R> CompletableFuture<R> send(
-            SimulationKey key, boolean isUse, BiPredicate<Residence, CompletableFuture<R>> delivery) {
+            SimulationKey key, boolean isUse, BiPredicate<SimulationActor, CompletableFuture<R>> delivery) {
         CompletableFuture<R> reply = new CompletableFuture<>();
         while (running) {
-            Residence residence = residents.enter(
-                    key.id(), isUse, () -> new Residence(key, labs, journal, workers, residents::remove));
-            if (delivery.test(residence, reply)) {
+            SimulationActor actor = actors.enter(
+                    key.id(), isUse, () -> new SimulationActor(key, loader, journal, workers, actors::remove));
+            if (delivery.test(actor, reply)) {
                 return reply;
             }
         }

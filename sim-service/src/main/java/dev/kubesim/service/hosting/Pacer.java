@@ -2,6 +2,7 @@ package dev.kubesim.service.hosting;
 
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.threads.RealTime;
 import java.util.concurrent.TimeUnit;
 
 /** Says how far a simulation's time should have come: by real time if its clock runs, and by explicit advances. */

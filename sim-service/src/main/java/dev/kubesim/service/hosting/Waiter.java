@@ -1,5 +1,7 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.service.replay.EngineFailure;
+import dev.kubesim.service.threads.RealTime;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -45,7 +47,7 @@ final class Waiter<R> {
         });
     }
 
-    void serve(Lab lab) {
+    void serve(LiveSimulation lab) {
         try {
             Call<R> wanted = call.getAndSet(null);
             if (wanted != null) {

@@ -1,6 +1,7 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.RealTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ final class Waiters {
         this.meters = meters;
     }
 
-    void serve(Waiter<?> waiter, Lab lab) {
+    void serve(Waiter<?> waiter, LiveSimulation lab) {
         if (waiting.size() >= MAX_WAITING) {
             waiter.refuse(Problem.tooManyRequests(
                     "the simulation already has " + MAX_WAITING + " streams, watches and waiting calls"));

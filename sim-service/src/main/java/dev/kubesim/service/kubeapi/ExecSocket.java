@@ -5,9 +5,10 @@ import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.hosting.AwaitOutput;
-import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.commandlog.CommandLogs;
+import dev.kubesim.service.commandlog.Until;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.terminal.AwaitOutput;
 import dev.kubesim.service.terminal.CommandReader;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -123,7 +124,7 @@ final class ExecSocket {
     private void leave(long commandId, ExecInput input) {
         input.end(!isGone);
         Mono<?> lingering = passage.session()
-                .ask(new AwaitOutput(commandId, 0, 0, AwaitOutput.Until.END))
+                .ask(new AwaitOutput(commandId, 0, 0, Until.END))
                 .timeout(LINGER);
         input.delivered()
                 .then(Mono.defer(() -> hasStdin && !isGone ? lingering : Mono.empty()))

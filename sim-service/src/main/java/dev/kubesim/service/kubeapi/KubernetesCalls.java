@@ -8,11 +8,11 @@ import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.CommandLogs;
-import dev.kubesim.service.hosting.Lab;
-import dev.kubesim.service.hosting.StartCommand;
+import dev.kubesim.service.hosting.LiveSimulation;
+import dev.kubesim.service.terminal.StartCommand;
 import java.util.Optional;
 
 /**
@@ -34,7 +34,7 @@ final class KubernetesCalls {
      */
     record Request(ClusterRequest request, long paidBytes) implements Call<Reply> {
         @Override
-        public Answer<Reply> serve(Lab lab) {
+        public Answer<Reply> serve(LiveSimulation lab) {
             Simulation simulation = lab.simulation();
             ApiRequest authenticated = request.authenticatedBy(simulation);
             ApiResponse response = authenticated.isRead()
@@ -57,7 +57,7 @@ final class KubernetesCalls {
     /** Waits for a watch's events after a cursor. At the start, where the cursor is "", it answers at once. */
     record Watch(ClusterRequest request, String cursor, long paidBytes) implements Call.Watching<WatchPage> {
         @Override
-        public Answer<WatchPage> serve(Lab lab) {
+        public Answer<WatchPage> serve(LiveSimulation lab) {
             ApiRequest authenticated = request.authenticatedBy(lab.simulation());
             lab.keepPaceWithWatch();
             return new Answer<>() {
@@ -79,7 +79,7 @@ final class KubernetesCalls {
     /** Starts the process behind an exec, or behind a log that is followed. */
     record Start(ClusterRequest request) implements Call<CommandLogs.Page> {
         @Override
-        public Answer<CommandLogs.Page> serve(Lab lab) {
+        public Answer<CommandLogs.Page> serve(LiveSimulation lab) {
             Input<Long> start = new Input.StartPodExec(request.actor(), request.authenticatedBy(lab.simulation()));
             return new StartCommand(start).serve(lab);
         }

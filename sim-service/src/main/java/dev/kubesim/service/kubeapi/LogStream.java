@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.cluster.CommandUpdate;
-import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.terminal.CommandReader;
 import java.util.List;

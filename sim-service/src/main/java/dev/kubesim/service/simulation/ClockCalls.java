@@ -4,7 +4,7 @@ import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public final class ClockCalls {
     public record Change(
             Actor actor, @Nullable ClockMode mode, @Nullable Double speed) implements Call<Head> {
         @Override
-        public Answer<Head> serve(Lab lab) {
+        public Answer<Head> serve(LiveSimulation lab) {
             lab.changeClock(actor, mode, speed);
             return Answer.of(lab.head());
         }
@@ -26,7 +26,7 @@ public final class ClockCalls {
 
     public record Advance(Actor actor, long millis) implements Call<Head> {
         @Override
-        public Answer<Head> serve(Lab lab) {
+        public Answer<Head> serve(LiveSimulation lab) {
             long target = lab.advance(actor, millis);
             return overdue -> {
                 Head head = lab.head();

@@ -12,7 +12,7 @@ import dev.kubesim.service.contract.ProgressApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Standings;
@@ -29,7 +29,7 @@ class ProgressController implements ProgressApi {
 
     record TakeHint(Actor actor, String objective) implements Call<Referee.TakenHint> {
         @Override
-        public Answer<Referee.TakenHint> serve(Lab lab) {
+        public Answer<Referee.TakenHint> serve(LiveSimulation lab) {
             return Answer.of(lab.takeHint(actor, objective));
         }
     }

@@ -2,8 +2,8 @@ package dev.kubesim.service.simulation;
 
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Replay;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SnapshotStore;

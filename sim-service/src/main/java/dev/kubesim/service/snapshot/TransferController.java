@@ -12,10 +12,10 @@ import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.TransferApi;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
-import dev.kubesim.service.hosting.Room;
+import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Pieces;
+import dev.kubesim.service.memory.HeapGuard;
 import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Session;
@@ -42,7 +42,7 @@ class TransferController implements TransferApi {
 
     private final Sessions sessions;
     private final Simulations simulations;
-    private final Room room;
+    private final HeapGuard heap;
     private final Tenants tenants;
     private final DefaultQuota defaults;
     private final Errands errands;
@@ -53,7 +53,7 @@ class TransferController implements TransferApi {
 
     record EstimateSize() implements Call<Long> {
         @Override
-        public Answer<Long> serve(Lab lab) {
+        public Answer<Long> serve(LiveSimulation lab) {
             return Answer.of(lab.estimatedStateBytes());
         }
     }
@@ -63,7 +63,7 @@ class TransferController implements TransferApi {
     TransferController(
             Sessions sessions,
             Simulations simulations,
-            Room room,
+            HeapGuard heap,
             Tenants tenants,
             DefaultQuota defaults,
             Errands errands) {
@@ -71,7 +71,7 @@ class TransferController implements TransferApi {
         this.defaults = defaults;
         this.sessions = sessions;
         this.simulations = simulations;
-        this.room = room;
+        this.heap = heap;
         this.errands = errands;
     }
 
@@ -111,7 +111,7 @@ class TransferController implements TransferApi {
         if (session.caller().isInstructor() || session.simulation().assignment() == null) {
             return state;
         }
-        Simulation copy = room.restore(state);
+        Simulation copy = heap.restore(state);
         Referee.endScripts(copy);
         return Bytes.copyOf(copy.snapshotBytes());
     }
@@ -140,7 +140,7 @@ class TransferController implements TransferApi {
     private Loaded load(InputStream in) {
         ExportFile file = ExportFile.decode(in);
         try {
-            return new Loaded(file.clock(), room.restoreForeign(file.state()));
+            return new Loaded(file.clock(), heap.restoreForeign(file.state()));
         } catch (Problem noRoom) {
             throw noRoom;
         } catch (RuntimeException | StackOverflowError damage) {

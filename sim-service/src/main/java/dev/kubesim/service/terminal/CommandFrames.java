@@ -2,7 +2,7 @@ package dev.kubesim.service.terminal;
 
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.http.Frames;
 import java.util.ArrayList;
 import java.util.List;

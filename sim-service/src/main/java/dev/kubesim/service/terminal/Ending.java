@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.commandlog.CommandLogs;
 import java.time.Instant;
 
 /** How a command ends for one reader. For one who has missed a part of its output, it never ends in success. */

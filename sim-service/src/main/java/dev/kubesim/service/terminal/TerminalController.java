@@ -9,16 +9,15 @@ import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.commandlog.CommandLogs;
+import dev.kubesim.service.commandlog.Until;
 import dev.kubesim.service.contract.CompletionRequest;
 import dev.kubesim.service.contract.Completions;
 import dev.kubesim.service.contract.EditRequest;
 import dev.kubesim.service.contract.ExecRequest;
 import dev.kubesim.service.contract.StdinRequest;
 import dev.kubesim.service.contract.TerminalApi;
-import dev.kubesim.service.hosting.AwaitOutput;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.CommandLogs;
-import dev.kubesim.service.hosting.StartCommand;
 import dev.kubesim.service.http.Frames;
 import dev.kubesim.service.idempotency.Idempotency;
 import dev.kubesim.service.metering.Metering;
@@ -87,8 +86,8 @@ class TerminalController implements TerminalApi {
     public Flux<ServerSentEvent<Object>> attachCommand(
             String name, String id, @Nullable Long lastEventId, ServerWebExchange exchange) {
         // It is answered at once, so that the client knows that it is attached.
-        AwaitOutput attach = new AwaitOutput(
-                commandId(id), requireNonNullElse(lastEventId, 0L), Lease.FREE_BYTES, AwaitOutput.Until.NOW);
+        AwaitOutput attach =
+                new AwaitOutput(commandId(id), requireNonNullElse(lastEventId, 0L), Lease.FREE_BYTES, Until.NOW);
         return frames(openFor(id, name, exchange)
                 .flatMapMany(session -> session.ask(attach)
                         .flatMapMany(first -> reader.follow(session, first, Metering.leaseOf(exchange)))));

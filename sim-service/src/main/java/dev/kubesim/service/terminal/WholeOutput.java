@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.cluster.CommandUpdate;
-import dev.kubesim.service.hosting.CommandLogs;
+import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.http.Pieces;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;

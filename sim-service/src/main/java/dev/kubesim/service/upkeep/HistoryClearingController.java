@@ -3,7 +3,7 @@ package dev.kubesim.service.upkeep;
 import dev.kubesim.service.contract.HistoryClearingApi;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
-import dev.kubesim.service.hosting.Lab;
+import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.threads.Errands;
@@ -20,7 +20,7 @@ class HistoryClearingController implements HistoryClearingApi {
     /** Answers where the simulation was when it was checkpointed. */
     record TakeCheckpoint() implements Call<Head> {
         @Override
-        public Answer<Head> serve(Lab lab) {
+        public Answer<Head> serve(LiveSimulation lab) {
             return lab.checkpointSoon();
         }
     }

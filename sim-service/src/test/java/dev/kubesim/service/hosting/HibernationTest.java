@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.threads.RealTime;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -50,21 +51,21 @@ final class HibernationTest {
     @Test
     void aShortHeapTakesIdleLabsFirstAndThenEndsTheStreamsOfWatchedOnes(@TempDir Path data) {
         try (Replica service = new Replica(data)) {
-            Residents residents = service.bean(Residents.class);
+            SimulationActors actors = service.bean(SimulationActors.class);
             TestLab watched = TestLab.create(service.admin(), TestLab.request("watched"));
             String digest = watched.digest();
             try (EventSource stream = watched.follow("")) {
                 TestLab idle = TestLab.create(service.admin(), TestLab.request("idle"));
-                while (residents.all().stream().noneMatch(HibernationTest::isAwaited)) {
+                while (actors.all().stream().noneMatch(HibernationTest::isAwaited)) {
                     idle.digest();
                 }
                 idle.digest();
 
-                residents.evict(1).forEach(CompletableFuture::join);
+                actors.evict(1).forEach(CompletableFuture::join);
                 awaitHibernation(idle);
                 assertThat(watched.get("").string("state")).isEqualTo("live");
 
-                residents.evict(1).forEach(CompletableFuture::join);
+                actors.evict(1).forEach(CompletableFuture::join);
                 assertThat(stream.rest()).isEmpty();
             }
             assertThat(watched.get("").string("state")).isEqualTo("hibernated");
@@ -72,9 +73,8 @@ final class HibernationTest {
         }
     }
 
-    private static boolean isAwaited(Residence residence) {
-        return residence.key().name().equals("watched")
-                && residence.lab().orElseThrow().idleSinceNanos() == RealTime.NEVER;
+    private static boolean isAwaited(SimulationActor actor) {
+        return actor.key().name().equals("watched") && actor.lab().orElseThrow().idleSinceNanos() == RealTime.NEVER;
     }
 
     private static void awaitHibernation(TestLab lab) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.storage.ClockSetting;
+import dev.kubesim.service.threads.RealTime;
 import org.junit.jupiter.api.Test;
 
 final class PacerTest {

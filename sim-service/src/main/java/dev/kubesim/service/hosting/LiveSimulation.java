@@ -1,0 +1,392 @@
+package dev.kubesim.service.hosting;
+
+import com.google.common.base.Suppliers;
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.ScenarioInput;
+import dev.kubesim.engine.kernel.Actor;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.referee.Referee;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotFoundException;
+import dev.kubesim.service.budget.Lease;
+import dev.kubesim.service.commandlog.CommandLogs;
+import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.messages.Messages;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.replay.EngineFailure;
+import dev.kubesim.service.replay.Recorder;
+import dev.kubesim.service.storage.Checkpoint;
+import dev.kubesim.service.storage.Commit;
+import dev.kubesim.service.storage.EventBatch;
+import dev.kubesim.service.storage.Head;
+import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.storage.StoredEvent;
+import dev.kubesim.service.supervision.Supervisor;
+import dev.kubesim.service.threads.RealTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
+public final class LiveSimulation {
+
+    /** A busy simulation stores and shows its progress this often, unless it is called or watched. */
+    private static final long BUSY_ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Simulation simulation;
+    private final Recorder recorder;
+    private final @Nullable Supervisor supervisor;
+    private final LabQuotas.Followed quota;
+    private final Pacer pacer;
+    private final CommandLogs commands;
+    private final Timekeeper time;
+    private final Messages messages;
+    private final Waiters waiters;
+    private final HostingProperties properties;
+
+    private final Load load = new Load();
+
+    private long answersDueNanos;
+    private @Nullable JustStored justStored;
+
+    private volatile Sighting sighting;
+
+    private record JustStored(long firstId, Supplier<List<StoredEvent>> events) {}
+
+    /** What other threads may know: the head after the last turn, and how far the clock can run without another. */
+    private record Sighting(Head head, long realNanos, long nextDueMillis, long idleSinceNanos) {}
+
+    LiveSimulation(
+            Simulation simulation,
+            Recorder recorder,
+            Supervisor.@Nullable Enrolment enrolment,
+            LabQuotas.Followed quota,
+            Lease output,
+            HostingProperties properties,
+            HostingMeters meters) {
+        this.simulation = simulation;
+        this.recorder = recorder;
+        this.quota = quota;
+        this.properties = properties;
+
+        long now = RealTime.now();
+        simulation.onChange(change -> simulation
+                .author()
+                .filter(author -> author.actor().isInstructor())
+                .ifPresent(author -> recorder.raiseFloor()));
+        supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
+        pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
+        commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
+        time = new Timekeeper(simulation, supervisor, pacer, commands, this::collect, meters);
+        messages = new Messages(properties.heartbeat());
+        waiters = new Waiters(properties.heartbeat(), meters);
+        sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
+        collect();
+    }
+
+    /** For reading. A change goes through {@link #apply}, or it would not survive a restart. */
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    /** Applies an input and journals it. One that the engine refuses leaves no trace. */
+    public <R> R apply(Input<R> input) {
+        if (!(input instanceof Input.Interrupt || input instanceof ScenarioInput.Announce)) {
+            requireStorage();
+        }
+        return record(input);
+    }
+
+    private void requireStorage() {
+        quota.storageRefusal().ifPresent(refusal -> {
+            throw refusal;
+        });
+    }
+
+    /** For the service's own inputs and the referee's, which no quota holds back. */
+    <R> R record(Input<R> input) {
+        JournalEntry entry = new JournalEntry(recorder.moment(), input.encode());
+        try {
+            R result = simulation.apply(input);
+            recorder.input(entry);
+            if (input.actor().isInstructor() && changesByItself(input)) {
+                recorder.raiseFloor();
+            }
+            return result;
+        } catch (BadInputException | ApiException refusal) {
+            throw refusal;
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        }
+    }
+
+    /** From when it was last encoded, and what has come in since. Its commands may have added to that. */
+    public long estimatedStateBytes() {
+        return recorder.estimatedStateBytes();
+    }
+
+    /** A command or a request may only be a look around, so for those it is the writes that count. */
+    private static boolean changesByItself(Input<?> input) {
+        return input instanceof Input.InjectFault
+                || input instanceof Input.HealFault
+                || input instanceof Input.SetTraffic
+                || input instanceof Input.RemoveTraffic
+                || input instanceof Input.WriteFile
+                || input instanceof Input.DeleteFile
+                || input instanceof Input.AddImage
+                || input instanceof Input.NoteRestore;
+    }
+
+    /** A throwaway copy, to which the input has been applied. */
+    public Simulation tryOut(Input<?> input) {
+        Simulation copy = simulation.fork();
+        copy.apply(input);
+        copy.advance(Duration.ZERO);
+        return copy;
+    }
+
+    public Head head() {
+        return recorder.head(pacer.setting());
+    }
+
+    public CommandLogs commands() {
+        return commands;
+    }
+
+    public Messages messages() {
+        return messages;
+    }
+
+    /** @param objective "" for the first that is open */
+    public Referee.TakenHint takeHint(Actor actor, String objective) {
+        if (supervisor == null) {
+            throw new NotFoundException("the simulation runs no scenario");
+        }
+        return supervisor.referee().takeHint(objective, actor.isVisitor());
+    }
+
+    /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
+    public void changeClock(Actor actor, @Nullable ClockMode mode, @Nullable Double speed) {
+        recorder.oversight().requireClockFreeFor(actor);
+        pacer.change(pacer.setting().changed(mode, speed), simulation.nowMillis(), RealTime.now());
+        if (mode != null) {
+            recorder.holdClock(mode == ClockMode.PAUSED && actor.isVisitor());
+        }
+        if (mode == ClockMode.PAUSED && actor.isVisitor()) {
+            // Or a student could ask for a long advance ahead of time.
+            pacer.halt(simulation.nowMillis(), RealTime.now());
+        }
+    }
+
+    /** Whether an advance is still moving time on. */
+    public boolean isAdvancing() {
+        return pacer.owesAdvance(simulation.nowMillis());
+    }
+
+    /** Sets time moving, over as many turns as it takes. Gives the time at which the advance is done. */
+    public long advance(Actor actor, long millis) {
+        recorder.oversight().requireClockFreeFor(actor);
+        requireStorage();
+        return pacer.advance(millis, simulation.nowMillis());
+    }
+
+    /** For a while, has time move in stretches that a watch can follow without its place in the history being lost. */
+    public void keepPaceWithWatch() {
+        time.watchedUntil(RealTime.now() + properties.heartbeat().toNanos());
+    }
+
+    /** Answers the head at a checkpoint that it takes now. */
+    public Answer<Head> checkpointSoon() {
+        recorder.wantCheckpoint();
+        return overdue -> recorder.storedCheckpoint();
+    }
+
+    Checkpoint capture() {
+        return recorder.capture();
+    }
+
+    /** The quota is an input like any other, so that a replay meets the same refusals. */
+    void followQuota() {
+        Input.SetQuota wanted = quota.forEngine();
+        if (!simulation.hasQuota(wanted)) {
+            record(wanted);
+        }
+    }
+
+    /** One slice: catches up with the clock, then serves calls while there is time. */
+    void work(Queue<Waiter<?>> inbox) {
+        long start = RealTime.now();
+        followQuota();
+        beginSlice(start);
+        simulation.wantMessages(messages.areWanted());
+        boolean settled = time.moveTime(start + Timekeeper.SLICE_NANOS);
+        if (settled) {
+            commands.abandoned(waiters.lastRoundNanos()).stream()
+                    .filter(id -> simulation.runningCommands().contains(id))
+                    .forEach(id -> apply(new Input.Interrupt(Actor.SERVICE, id)));
+        }
+        long deadline = RealTime.now() + Timekeeper.SLICE_NANOS;
+        // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.
+        while (time.settle(deadline) && !inbox.isEmpty()) {
+            waiters.serve(inbox.remove(), this);
+            answersDueNanos = 0;
+            simulation.wantMessages(messages.areWanted());
+            if (RealTime.now() > deadline) {
+                break;
+            }
+        }
+        if (!time.isBehind()) {
+            time.moveTime(deadline);
+        }
+        if (supervisor != null && time.isSettled()) {
+            supervisor.settle();
+        }
+        recorder.worked(RealTime.now() - start);
+        load.add(start, RealTime.now());
+    }
+
+    /** Time makes events and checkpoints, so it stands still in a lab that may store no more. */
+    private void beginSlice(long startNanos) {
+        Optional<Problem> refusal = quota.storageRefusal();
+        if (refusal.isPresent() && !time.isHalted()) {
+            waiters.refuseAll(refusal.get().midway());
+        }
+        time.beginSlice(startNanos, refusal.isPresent());
+    }
+
+    void collect() {
+        for (SimulationEvent event : simulation.drainEvents()) {
+            if (event.type() == EventType.MESSAGE) {
+                messages.add(new StoredEvent(0, recorder.moment().timeline(), System.currentTimeMillis(), event));
+            } else {
+                recorder.event(event);
+                if (supervisor != null) {
+                    supervisor.saw(event);
+                }
+            }
+        }
+        simulation.drainOutput().forEach(commands::add);
+    }
+
+    /** Whether its last slice ended with work left, or it has lately worked much. Safe on any thread. */
+    boolean isBusy() {
+        return time.isBehind() || load.isHeavy(RealTime.now());
+    }
+
+    /** Its place among its tenant's busy simulations. Safe on any thread. */
+    long rank() {
+        return load.rank(RealTime.now());
+    }
+
+    boolean isCheckpointDue() {
+        return RealTime.now() >= recorder.checkpointDueNanos();
+    }
+
+    /** Whether the next slice may follow with no commit between. */
+    boolean answersCanWait() {
+        return time.isBehind() && !time.isWatched() && RealTime.now() < answersDueNanos;
+    }
+
+    Recorder recorder() {
+        return recorder;
+    }
+
+    Optional<Commit> commitIfNeeded() {
+        Optional<Standing> changed = takeChangedStanding();
+        return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState(), changed.isPresent())
+                .map(commit -> changed.map(commit::with).orElse(commit));
+    }
+
+    Commit checkpoint() {
+        Commit commit = recorder.checkpoint(pacer.setting());
+        return takeChangedStanding().map(commit::with).orElse(commit);
+    }
+
+    Commit firstCommit(Commit.Registration registration) {
+        Commit commit = checkpoint().registering(registration);
+        return supervisor == null ? commit : commit.with(supervisor.standing());
+    }
+
+    private Optional<Standing> takeChangedStanding() {
+        return supervisor == null ? Optional.empty() : supervisor.takeChange();
+    }
+
+    /** The events after an id, as the history has them, if they are just those of the commit being answered. */
+    public Optional<List<StoredEvent>> justStoredAfter(long eventId) {
+        return Optional.ofNullable(justStored)
+                .filter(news -> news.firstId() == eventId + 1)
+                .map(news -> news.events().get());
+    }
+
+    void answerAfter(Commit commit) {
+        recorder.committed(commit);
+        if (commit.events().size() == 1) {
+            EventBatch batch = commit.events().get(0);
+            justStored = new JustStored(batch.firstId(), Suppliers.memoize(() -> batch.unpack(event -> true)));
+        }
+        answer();
+        justStored = null;
+    }
+
+    /** Called once the turn's changes are stored. */
+    void answer() {
+        sighting = new Sighting(head(), RealTime.now(), time.nextDueMillis(), RealTime.NEVER);
+        if (time.isSettled()) {
+            waiters.poll();
+            answersDueNanos = RealTime.now() + BUSY_ANSWER_NANOS;
+        }
+        sighting =
+                new Sighting(sighting.head(), sighting.realNanos(), sighting.nextDueMillis(), waiters.idleSinceNanos());
+    }
+
+    /** It is being unloaded. */
+    void refuseAll(Throwable cause) {
+        waiters.refuseAll(cause);
+        commands.close();
+    }
+
+    boolean isIdle() {
+        return RealTime.now() >= hibernationNanos();
+    }
+
+    long nextTurnNanos() {
+        if (time.hasWorkLeft()) {
+            return time.nextSliceNanos();
+        }
+        return Longs.min(
+                time.nextSliceNanos(),
+                waiters.nextOverdueNanos(),
+                commands.nextChangeNanos(),
+                recorder.checkpointDueNanos(),
+                supervisor == null ? RealTime.NEVER : supervisor.diagnosisDueNanos(),
+                hibernationNanos());
+    }
+
+    /** Safe on any thread. */
+    Head peek() {
+        Sighting seen = sighting;
+        Head head = seen.head();
+        long passed = Pacer.simulatedMillis(head.clock(), RealTime.now() - seen.realNanos());
+        return head.at(Math.min(head.moment().nowMillis() + passed, seen.nextDueMillis()));
+    }
+
+    /** Safe on any thread. Never, while a call waits. */
+    long idleSinceNanos() {
+        return sighting.idleSinceNanos();
+    }
+
+    private long hibernationNanos() {
+        return LongMath.saturatedAdd(
+                waiters.idleSinceNanos(), properties.idleTimeout().toNanos());
+    }
+}

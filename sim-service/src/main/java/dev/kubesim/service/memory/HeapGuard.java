@@ -1,0 +1,126 @@
+package dev.kubesim.service.memory;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Footprint;
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.RealTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Keeps room in the heap by hibernating simulations: as live ones grow, and before another is brought in. Bringing one
+ * in waits for that, so it cannot outrun it.
+ */
+@Component
+public final class HeapGuard {
+    private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
+    private static final int MEBIBYTE = 1 << 20;
+
+    /** A smaller load fits the heap's reserve, and never queues behind large ones. */
+    private static final long LARGE_LOAD_BYTES = 4 * MEBIBYTE;
+
+    private static final int LOADING_MEBIBYTES = (int) (Heap.MAX_BYTES / 4 / MEBIBYTE);
+    private static final long MAX_FOREIGN_BYTES = Heap.MAX_BYTES / 2;
+
+    /** Freed beyond the need, so that full collections stay far apart. */
+    private static final long SLACK_BYTES = Heap.MAX_BYTES / 10;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Semaphore loading = new Semaphore(LOADING_MEBIBYTES, true);
+    private final Evictor evictor;
+    private long restingUntilNanos;
+
+    HeapGuard(Evictor evictor) {
+        this.evictor = evictor;
+    }
+
+    public Simulation start(Settings settings) {
+        keep();
+        return Simulation.start(settings);
+    }
+
+    /** Loads a state that this service wrote, or has already loaded once. */
+    public Simulation restore(Bytes state) {
+        return load(Footprint.guess(state), () -> Simulation.restore(state.toArray()));
+    }
+
+    /** Loads a state from outside, unless it would take too much of the heap. */
+    public Simulation restoreForeign(Bytes state) {
+        long bytes = Footprint.measure(state.toArray(), MAX_FOREIGN_BYTES);
+        if (bytes > MAX_FOREIGN_BYTES) {
+            throw new Problem(
+                    413,
+                    "unpacked, the simulation would take more than the limit of " + MAX_FOREIGN_BYTES / MEBIBYTE
+                            + " MiB, which is half of this service's heap");
+        }
+        return load(bytes, () -> Simulation.restoreWithin(state.toArray(), MAX_FOREIGN_BYTES));
+    }
+
+    @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
+    void keep() {
+        if (Heap.spareBytes() < 0) {
+            free(0);
+        }
+    }
+
+    private Simulation load(long bytes, Supplier<Simulation> restoring) {
+        if (bytes < LARGE_LOAD_BYTES) {
+            // A neighbour that has just been hibernated need not wait until the large ones have been stored too.
+            if (Heap.spareBytes() < -SLACK_BYTES) {
+                free(0);
+            }
+            return restoring.get();
+        }
+        int mebibytes = (int) Math.min(bytes / MEBIBYTE, LOADING_MEBIBYTES);
+        if (!Uninterruptibles.tryAcquireUninterruptibly(loading, mebibytes, PATIENCE)) {
+            throw Problem.unavailable("the service is busy loading other large simulations");
+        }
+        try {
+            free((long) (LOADING_MEBIBYTES - loading.availablePermits()) * MEBIBYTE);
+            return restoring.get();
+        } finally {
+            loading.release(mebibytes);
+        }
+    }
+
+    /** What a simulation holds is not known, so each round takes twice as many as the last and measures again. */
+    private synchronized void free(long bytes) {
+        if (Heap.spareBytes() >= bytes || RealTime.now() < restingUntilNanos) {
+            return;
+        }
+        int evicted = 0;
+        for (int batch = 1 + evictor.size() / 8; Heap.spareBytesAfterCollecting() < bytes + SLACK_BYTES; batch *= 2) {
+            List<CompletableFuture<?>> leaving = evictor.evict(batch);
+            evicted += leaving.size();
+            awaitAll(leaving);
+            if (leaving.size() < batch) {
+                // None is left. If the heap is still short, collecting again and again would only stop everything.
+                restingUntilNanos = Heap.spareBytesAfterCollecting() < 0 ? RealTime.now() + PATIENCE.toNanos() : 0;
+                break;
+            }
+        }
+        if (evicted > 0) {
+            LOG.info("The heap was short, so {} simulations were hibernated", evicted);
+        }
+    }
+
+    /** Not for ever: one of them may itself be waiting for room, to be restored. */
+    private static void awaitAll(List<CompletableFuture<?>> leaving) {
+        CompletableFuture.allOf(leaving.toArray(CompletableFuture[]::new))
+                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .exceptionally(unloadedAnywayOrLate -> null)
+                .join();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.kubesim.service.replay;
+
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.service.storage.JournalEntries;
+import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.Moment;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.threads.Errands;
+import java.util.Iterator;
+import java.util.function.BooleanSupplier;
+
+/** A throwaway simulation on its way along one timeline's journal, from a checkpoint. */
+final class Playback {
+    private static final int STEPS_BETWEEN_PAUSES = 8;
+
+    private final SimulationKey key;
+    private final Simulation simulation;
+    private final JournalEntries journal;
+
+    private final Errands.Cancellation cancellation;
+
+    enum Arrival {
+        /** Every input met the step and the time that it first did. */
+        EXACT,
+        /** This engine took another path than the one that wrote the journal. It is at the end all the same. */
+        BY_ANOTHER_PATH,
+        STOPPED_EARLY
+    }
+
+    Playback(
+            SimulationKey key,
+            Simulation simulation,
+            JournalEntries journal,
+            Replay.Observer observer,
+            Errands.Cancellation cancellation) {
+        this.key = key;
+        this.simulation = simulation;
+        this.journal = journal;
+
+        this.cancellation = cancellation;
+        observer.loaded(simulation);
+    }
+
+    Simulation simulation() {
+        return simulation;
+    }
+
+    Arrival goTo(Moment target) {
+        return goTo(target, () -> false);
+    }
+
+    /** @param hasEnough is asked every few steps */
+    Arrival goTo(Moment target, BooleanSupplier hasEnough) {
+        boolean exact = true;
+        Iterator<JournalEntry> entries = journal.between(key, target.timeline(), simulation.steps(), target.steps());
+        while (true) {
+            JournalEntry entry = entries.hasNext() ? entries.next() : null;
+            Moment next = entry == null ? target : entry.before();
+            do {
+                cancellation.check();
+                if (hasEnough.getAsBoolean()) {
+                    return Arrival.STOPPED_EARLY;
+                }
+            } while (next.steps() - simulation.steps() > STEPS_BETWEEN_PAUSES
+                    && !guarded(() -> simulation.runUntil(next.nowMillis(), STEPS_BETWEEN_PAUSES)));
+            exact &= guarded(() -> simulation.replayTo(next.steps(), next.nowMillis()));
+            if (entry == null) {
+                return exact ? Arrival.EXACT : Arrival.BY_ANOTHER_PATH;
+            }
+            exact &= guarded(() -> apply(entry));
+        }
+    }
+
+    /** False if it is refused this time. */
+    private boolean apply(JournalEntry entry) {
+        try {
+            simulation.apply(Input.decode(entry.input()));
+            return true;
+        } catch (BadInputException | ApiException refusal) {
+            return false;
+        }
+    }
+
+    private boolean guarded(BooleanSupplier steps) {
+        try {
+            return steps.getAsBoolean();
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        } finally {
+            // These were stored and shown the first time.
+            simulation.drainEvents();
+            simulation.drainOutput();
+        }
+    }
+}

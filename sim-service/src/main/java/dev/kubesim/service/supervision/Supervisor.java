@@ -1,0 +1,98 @@
+package dev.kubesim.service.supervision;
+
+import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.kernel.SimulationEvent;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.referee.Referee;
+import dev.kubesim.engine.scenario.Ledger;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.threads.RealTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs a scenario's referee on a lab, and keeps its student's standing up to date. */
+public final class Supervisor {
+    /** Diagnoses follow every change, as far as that takes no more than this share of real time. */
+    private static final int DIAGNOSIS_PAUSE_FACTOR = 20;
+
+    private static final int MAX_CAUSES = 20;
+
+    private final Simulation simulation;
+    private final Referee referee;
+    private Standing standing;
+    private Standing reported;
+    private boolean diagnosisIsStale = true;
+    private long nextDiagnosisNanos;
+
+    /** A scenario, and where its student stood when the lab was loaded. */
+    public record Enrolment(Scenario scenario, Standing standing) {}
+
+    public Supervisor(Simulation simulation, Enrolment enrolment, Consumer<Input<?>> journalled) {
+        this.simulation = simulation;
+        standing = enrolment.standing();
+        reported = standing;
+        referee = new Referee(simulation, enrolment.scenario(), standing.ledger(), new Referee.Host() {
+            @Override
+            public void apply(Input<?> input) {
+                journalled.accept(input);
+            }
+
+            @Override
+            public void record(Ledger ledger, Progress progress) {
+                standing = standing.withProgress(ledger, progress);
+            }
+        });
+    }
+
+    public Standing standing() {
+        return standing;
+    }
+
+    public Referee referee() {
+        return referee;
+    }
+
+    public void saw(SimulationEvent event) {
+        diagnosisIsStale = true;
+        // A frontend runs an empty command to learn the prompt.
+        if (event.type() == EventType.COMMAND
+                && event.data().string("role").equals("student")
+                && !event.data().string("command").isBlank()) {
+            // A failure counts against the objective that was open before the command, not one that it opened.
+            standing = standing.with(standing.activity().after(event.data(), reported.currentObjective()));
+        }
+    }
+
+    /** Called when the instant's work is done. Just after a restore, the lab shows an older score than the ledger. */
+    public void settle() {
+        standing = standing.withProgress(referee.ledger(), referee.progress());
+        long start = RealTime.now();
+        if (start >= diagnosisDueNanos()) {
+            standing = standing.withDiagnosis(causesIn(simulation));
+            diagnosisIsStale = false;
+            nextDiagnosisNanos = start + DIAGNOSIS_PAUSE_FACTOR * (RealTime.now() - start);
+        }
+    }
+
+    static List<JsonObject> causesIn(Simulation simulation) {
+        return simulation.diagnose("", "").objects("causes").stream()
+                .limit(MAX_CAUSES)
+                .toList();
+    }
+
+    public long diagnosisDueNanos() {
+        return diagnosisIsStale ? nextDiagnosisNanos : RealTime.NEVER;
+    }
+
+    /** The standing, if it has changed since the last call. */
+    public Optional<Standing> takeChange() {
+        boolean changed = !standing.equals(reported);
+        reported = standing;
+        return changed ? Optional.of(standing) : Optional.empty();
+    }
+}
