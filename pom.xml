@@ -30,6 +30,9 @@
     <lint.skip>${skipTests}</lint.skip>
     <!-- sim-service unsets this, so that spring-boot:run works from the root. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
+    <!-- The coverage profile sets this. -->
+    <coverage.agent/>
+    <coverage.classes>dev.kubesim.*</coverage.classes>
     <snakeyaml.version>2.7</snakeyaml.version>
     <archunit.version>1.5.1</archunit.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -137,7 +140,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
+          <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -159,4 +162,46 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With verify, writes each module's target/site/jacoco. It counts only what runs in the tests' own JVM. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <executions>
+              <execution>
+                <id>measure</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <propertyName>coverage.agent</propertyName>
+                  <includes>
+                    <include>${coverage.classes}</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+                <configuration>
+                  <!-- Generated from the OpenAPI contract. -->
+                  <excludes>
+                    <exclude>dev/kubesim/service/contract/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -14,6 +14,8 @@
   <description>Tenants, hosting, storage, the HTTP API and the Kubernetes port</description>
 
   <properties>
+    <!-- Counting the engine's lines too would only slow these tests. -->
+    <coverage.classes>dev.kubesim.service.*</coverage.classes>
     <spring-boot.run.skip>false</spring-boot.run.skip>
     <!-- Later versions lose commits after kill -9, even with WRITE_DELAY=0. -->
     <h2.version>2.3.232</h2.version>
