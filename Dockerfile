@@ -15,7 +15,7 @@ USER 10001:10001
 WORKDIR /data
 # That profile listens on every address, and keeps the data in /data.
 ENV SPRING_PROFILES_INCLUDE=container \
-    JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=65 -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
+    JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=65"
 VOLUME /data
 EXPOSE 8080 8443
 ENTRYPOINT ["java", "-jar", "/opt/kubesim/kubesim.jar"]

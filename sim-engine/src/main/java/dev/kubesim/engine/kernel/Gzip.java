@@ -5,11 +5,19 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.Inflater;
 
-/** Gzip for what is stored often and read seldom, so at its fastest level. */
+/**
+ * Gzip for what is stored often and read seldom, so at its fastest level.
+ *
+ * <p>zlib is given no array of the heap. While it works on one, Java 17 cannot collect garbage, and another thread that
+ * needs room meanwhile gets an {@link OutOfMemoryError} with the heap half empty.
+ */
 public final class Gzip {
     private static final int BUFFER_BYTES = 8 << 10;
 
@@ -18,7 +26,15 @@ public final class Gzip {
     public static OutputStream compressing(OutputStream sink) throws IOException {
         return new GZIPOutputStream(sink, BUFFER_BYTES) {
             {
-                def.setLevel(Deflater.BEST_SPEED);
+                def.end();
+                def = new OffHeapDeflater();
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                for (int done = 0; done < length; done += BUFFER_BYTES) {
+                    super.write(bytes, offset + done, Math.min(BUFFER_BYTES, length - done));
+                }
             }
         };
     }
@@ -34,6 +50,65 @@ public final class Gzip {
 
     /** The checksum is verified only by reading to the end. */
     public static InputStream expanding(byte[] zipped) throws IOException {
-        return new GZIPInputStream(new ByteArrayInputStream(zipped), BUFFER_BYTES);
+        return new GZIPInputStream(new ByteArrayInputStream(zipped), BUFFER_BYTES) {
+            {
+                inf.end();
+                inf = new OffHeapInflater();
+            }
+        };
+    }
+
+    /** One piece of zlib's input and one of its output. */
+    private static final class Window {
+        private final ByteBuffer both = ByteBuffer.allocateDirect(2 * BUFFER_BYTES);
+
+        ByteBuffer input(byte[] bytes, int offset, int length) {
+            return both.slice(0, length).put(0, bytes, offset, length);
+        }
+
+        ByteBuffer output(int length) {
+            return both.slice(BUFFER_BYTES, Math.min(length, BUFFER_BYTES));
+        }
+
+        int copyOutput(int count, byte[] bytes, int offset) {
+            both.get(BUFFER_BYTES, bytes, offset, count);
+            return count;
+        }
+    }
+
+    private static final class OffHeapDeflater extends Deflater {
+        private final Window window = new Window();
+
+        OffHeapDeflater() {
+            super(BEST_SPEED, true);
+        }
+
+        @Override
+        public void setInput(byte[] bytes, int offset, int length) {
+            setInput(window.input(bytes, offset, length));
+        }
+
+        @Override
+        public int deflate(byte[] bytes, int offset, int length) {
+            return window.copyOutput(deflate(window.output(length)), bytes, offset);
+        }
+    }
+
+    private static final class OffHeapInflater extends Inflater {
+        private final Window window = new Window();
+
+        OffHeapInflater() {
+            super(true);
+        }
+
+        @Override
+        public void setInput(byte[] bytes, int offset, int length) {
+            setInput(window.input(bytes, offset, length));
+        }
+
+        @Override
+        public int inflate(byte[] bytes, int offset, int length) throws DataFormatException {
+            return window.copyOutput(inflate(window.output(length)), bytes, offset);
+        }
     }
 }

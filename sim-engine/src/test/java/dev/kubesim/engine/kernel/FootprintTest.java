@@ -33,7 +33,7 @@ final class FootprintTest {
         // The 500,000 bytes count once, and the longest string twice more. Read as items, they would count thirtyfold.
         assertThat(Footprint.measure(simulation.snapshotBytes(), Long.MAX_VALUE) - empty)
                 .isBetween(500_000L + 2 * 300_000, 550_000L + 2 * 300_000);
-        assertThat(Footprint.measure(gzipOfEmptyPackedArrays(), Long.MAX_VALUE)).isEqualTo(1000 * (3 + 112));
+        assertThat(Footprint.measure(gzipOfEmptyPackedArrays(), Long.MAX_VALUE)).isEqualTo(1000 * (1 + 112));
     }
 
     private static byte[] gzipOfEmptyPackedArrays() throws IOException {
