@@ -29,6 +29,8 @@ public final class FlushedFiles extends FilePathWrapper {
 
     @Override
     public FileChannel open(String mode) throws IOException {
-        return super.open(mode.equals("rw") && getName().endsWith(".mv.db") ? "rwd" : mode);
+        return mode.equals("rw") && getName().endsWith(".mv.db")
+                ? GuardedChannel.over(name, super.open("rwd"))
+                : super.open(mode);
     }
 }
