@@ -91,7 +91,8 @@ final class Tar extends Utility {
 
     private static Step unpack(Context context, Options options, String archive, String base) {
         Set<String> missing = new LinkedHashSet<>(options.operands());
-        for (Member member : TarFormat.read(readBytes(context, archive), context)) {
+        List<String> problems = new ArrayList<>();
+        for (Member member : TarFormat.read(readBytes(context, archive), problems::add, context)) {
             context.spendOnBytes(member.inode().content().size());
             context.spend(1 + options.operands().size());
             context.charge(options.operands().stream()
@@ -113,8 +114,9 @@ final class Tar extends Utility {
                 extract(member, base, context.files());
             }
         }
-        missing.forEach(name -> context.stderr().println("tar: " + name + ": Not found in archive"));
-        return Step.exit(missing.isEmpty() ? 0 : 2);
+        missing.forEach(name -> problems.add(name + ": Not found in archive"));
+        problems.forEach(problem -> context.stderr().println("tar: " + problem));
+        return Step.exit(problems.isEmpty() ? 0 : 2);
     }
 
     private static void extract(Member member, String base, FileAccess files) {

@@ -1,40 +1,35 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.kubesim.engine.shell.utility.files.TarHeader.BLOCK;
 
-import com.google.common.base.Strings;
-import com.google.common.primitives.Longs;
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
-/** The ustar format of POSIX, plain or gzipped, for files, directories and symbolic links. */
+/**
+ * Tar archives of files, directories and symbolic links, plain or gzipped. It writes POSIX's format, and also reads GNU's.
+ *
+ * <p>Commons Compress 1.28 does not fit a lab: it reads the host's {@code user.name} for every member, and overflows the
+ * stack on 10,000 extended headers in a row.
+ */
 final class TarFormat {
-    private static final int BLOCK = 512;
-    private static final int NAME_LENGTH = 100;
-    private static final int MODE = 100;
-    private static final int UID = 108;
-    private static final int GID = 116;
-    private static final int SIZE = 124;
-    private static final int MODIFIED = 136;
-    private static final int CHECKSUM = 148;
-    private static final int TYPE = 156;
-    private static final int LINK = 157;
-    private static final int MAGIC = 257;
-    private static final int PREFIX = 345;
-    private static final int PREFIX_LENGTH = 155;
+    private static final int MAX_NAME_LENGTH = 4096;
     private static final String TOO_LARGE = "an archive holds at most " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB";
     private static final String NOT_AN_ARCHIVE = "This does not look like a tar archive";
 
@@ -46,121 +41,130 @@ final class TarFormat {
     static Bytes write(List<Member> members, boolean compresses, Work work) {
         ByteArrayOutputStream archive = new ByteArrayOutputStream();
         for (Member member : members) {
-            Bytes content = member.inode().isRegular() ? member.inode().content() : Bytes.EMPTY;
-            work.charge(3000 + (compresses ? 30L : 2) * (BLOCK + content.size()));
-            archive.writeBytes(header(member, content.size()));
-            archive.writeBytes(Arrays.copyOf(content.toArray(), padded(content.size())));
-            if (archive.size() + 2 * BLOCK > Volumes.MAX_FILE_BYTES) {
-                throw new BadInputException(TOO_LARGE);
+            Inode inode = member.inode();
+            Bytes extended = PaxRecords.write(whatDoesNotFit(member));
+            Bytes content = inode.isRegular() ? inode.content() : Bytes.EMPTY;
+            work.charge(6000 + (compresses ? 30L : 2) * (3 * BLOCK + extended.size() + content.size()));
+            if (!extended.isEmpty()) {
+                append(TarHeader.of("PaxHeaders", 'x', Inode.file(extended, 0644), extended.size()), extended, archive);
             }
+            char type = inode.isDirectory() ? '5' : inode.isSymlink() ? '2' : '0';
+            append(TarHeader.of(member.name(), type, inode, content.size()), content, archive);
         }
         archive.writeBytes(new byte[2 * BLOCK]);
-        return Bytes.copyOf(compresses ? compress(archive.toByteArray()) : archive.toByteArray());
+        return Bytes.copyOf(compresses ? compress(archive) : archive.toByteArray());
     }
 
-    static List<Member> read(Bytes stored, Work work) {
-        boolean isCompressed = stored.size() > 2 && (stored.at(0) & 0xFF) == 0x1F && (stored.at(1) & 0xFF) == 0x8B;
+    /** @param damage told of each stretch that is skipped because its header is damaged */
+    static List<Member> read(Bytes stored, Consumer<String> damage, Work work) {
+        boolean isCompressed = stored.size() > 2 && stored.at(0) == 0x1F && stored.at(1) == 0x8B;
         Bytes archive = isCompressed ? expand(stored) : stored;
-        work.charge(isCompressed ? 20L * stored.size() + 4L * archive.size() : 0);
-        List<Member> members = new ArrayList<>();
-        int offset = 0;
-        while (offset + BLOCK <= archive.size() && archive.at(offset) != 0) {
-            work.charge(1500);
-            Bytes header = archive.slice(offset, offset + BLOCK);
-            if (!text(header, MAGIC, 5).equals("ustar")) {
-                throw new BadInputException(NOT_AN_ARCHIVE);
-            }
-            long size = number(header, SIZE, 12);
-            offset += BLOCK;
-            if (offset + size > archive.size()) {
-                throw new BadInputException("Unexpected EOF in archive");
-            }
-            // Extended headers carry finer times and attributes than a lab's files have.
-            if (header.at(TYPE) != 'x' && header.at(TYPE) != 'g') {
-                members.add(member(header, archive.slice(offset, offset + (int) size)));
-            }
-            offset += padded((int) size);
-        }
+        work.charge((isCompressed ? 20L * stored.size() : 0) + 8L * archive.size());
         if (archive.size() < BLOCK) {
-            throw new BadInputException(NOT_AN_ARCHIVE);
+            damage.accept(NOT_AN_ARCHIVE);
+        }
+        List<Member> members = new ArrayList<>();
+        Map<String, String> extended = new TreeMap<>();
+        boolean isSkipping = false;
+        for (int offset = BLOCK; offset <= archive.size(); offset += BLOCK) {
+            TarHeader header = new TarHeader(archive.slice(offset - BLOCK, offset));
+            if (header.isEnd()) {
+                break;
+            }
+            boolean isSound = header.isSound();
+            if (isSound) {
+                if (offset + header.size() > archive.size()) {
+                    throw new BadInputException("Unexpected EOF in archive");
+                }
+                Bytes content = archive.slice(offset, offset + (int) header.size());
+                take(header, content, extended, work).ifPresent(members::add);
+                offset += padded(content.size());
+            } else if (!isSkipping) {
+                if (offset == BLOCK) {
+                    damage.accept(NOT_AN_ARCHIVE);
+                }
+                damage.accept("Skipping to next header");
+                extended.clear();
+            }
+            isSkipping = !isSound;
         }
         return members;
     }
 
-    private static Member member(Bytes header, Bytes content) {
-        String prefix = text(header, PREFIX, PREFIX_LENGTH);
-        String name = (prefix.isEmpty() ? "" : prefix + "/") + text(header, 0, NAME_LENGTH);
-        int mode = (int) number(header, MODE, 8) & 07777;
-        Inode inode = switch (header.at(TYPE)) {
-            case '0', 0 -> Inode.file(content, mode);
-            case '2' -> Inode.symlink(text(header, LINK, NAME_LENGTH));
-            case '5' -> Inode.directory(mode);
-            default ->
-                throw new BadInputException(name + ": only ustar files, directories and symbolic links are supported");
+    /** Empty for a header that only adds to what {@code extended} says of the next member. */
+    private static Optional<Member> take(TarHeader header, Bytes content, Map<String, String> extended, Work work) {
+        switch (header.type()) {
+            case 'x' -> PaxRecords.read(content, (key, value) -> extend(extended, key, value), work);
+            case 'L', 'K' ->
+                extend(
+                        extended,
+                        header.type() == 'L' ? "path" : "linkpath",
+                        CharMatcher.is('\0').trimTrailingFrom(content.text()));
+            // A global header holds a comment, or defaults for times and owners, which unpacking does not restore.
+            case 'g' -> {}
+            default -> {
+                Member member = member(header, content, extended);
+                extended.clear();
+                return Optional.of(member);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static void extend(Map<String, String> extended, String key, String value) {
+        if (key.startsWith("GNU.sparse.")) {
+            throw new BadInputException("sparse members are not simulated");
+        } else if (key.equals("path") || key.equals("linkpath")) {
+            if (value.length() > MAX_NAME_LENGTH) {
+                throw new BadInputException("a member's name has at most " + MAX_NAME_LENGTH + " characters");
+            }
+            extended.put(key, value);
+        }
+    }
+
+    private static Member member(TarHeader header, Bytes content, Map<String, String> extended) {
+        String name = extended.getOrDefault("path", header.name());
+        Inode inode = switch (header.type()) {
+            case '0', 0 -> name.endsWith("/") ? Inode.directory(header.mode()) : Inode.file(content, header.mode());
+            case '2' -> Inode.symlink(extended.getOrDefault("linkpath", header.link()));
+            case '5' -> Inode.directory(header.mode());
+            default -> throw new BadInputException(name + ": only files, directories and symbolic links are simulated");
         };
-        return new Member(name, inode.modifiedAt(number(header, MODIFIED, 12) * 1000));
+        return new Member(name, inode);
     }
 
-    private static byte[] header(Member member, int size) {
+    private static Map<String, String> whatDoesNotFit(Member member) {
         Inode inode = member.inode();
-        String name = member.name();
-        int split = name.length() > NAME_LENGTH ? name.indexOf('/', name.length() - NAME_LENGTH - 1) : -1;
-        byte[] header = new byte[BLOCK];
-        put(header, PREFIX, PREFIX_LENGTH, name.substring(0, Math.max(split, 0)));
-        put(header, 0, NAME_LENGTH, name.substring(split + 1));
-        putNumber(header, MODE, 7, inode.mode());
-        putNumber(header, UID, 7, inode.uid());
-        putNumber(header, GID, 7, inode.gid());
-        putNumber(header, SIZE, 11, size);
-        putNumber(header, MODIFIED, 11, inode.modifiedMillis() / 1000);
-        put(header, TYPE, 1, inode.isDirectory() ? "5" : inode.isSymlink() ? "2" : "0");
-        put(header, LINK, NAME_LENGTH, inode.isSymlink() ? inode.content().text() : "");
-        put(header, MAGIC, 8, "ustar\0" + "00");
-        put(header, CHECKSUM, 8, " ".repeat(8));
-        putNumber(
-                header,
-                CHECKSUM,
-                7,
-                IntStream.range(0, BLOCK).map(index -> header[index] & 0xFF).sum());
-        return header;
-    }
-
-    private static void put(byte[] header, int offset, int length, String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        if (bytes.length > length) {
-            throw new BadInputException(text + ": too long for the ustar format");
+        Map<String, String> records = new TreeMap<>();
+        if (Bytes.utf8(member.name()).size() > TarHeader.NAME_LENGTH) {
+            extend(records, "path", member.name());
         }
-        System.arraycopy(bytes, 0, header, offset, bytes.length);
-    }
-
-    private static void putNumber(byte[] header, int offset, int digits, long value) {
-        put(header, offset, digits, Strings.padStart(Long.toOctalString(value), digits, '0'));
-    }
-
-    private static String text(Bytes header, int offset, int length) {
-        int end = offset;
-        while (end < offset + length && header.at(end) != 0) {
-            end++;
+        if (inode.isSymlink() && inode.content().size() > TarHeader.NAME_LENGTH) {
+            extend(records, "linkpath", inode.content().text());
         }
-        return header.slice(offset, end).text();
+        if (inode.uid() > TarHeader.MAX_ID || inode.gid() > TarHeader.MAX_ID) {
+            records.put("uid", Integer.toString(inode.uid()));
+            records.put("gid", Integer.toString(inode.gid()));
+        }
+        return records;
     }
 
-    private static long number(Bytes header, int offset, int length) {
-        Long value = Longs.tryParse(text(header, offset, length).strip(), 8);
-        if (value == null || value < 0) {
-            throw new BadInputException(NOT_AN_ARCHIVE);
+    private static void append(TarHeader header, Bytes content, ByteArrayOutputStream archive) {
+        archive.writeBytes(header.block().toArray());
+        archive.writeBytes(Arrays.copyOf(content.toArray(), padded(content.size())));
+        if (archive.size() + 2 * BLOCK > Volumes.MAX_FILE_BYTES) {
+            throw new BadInputException(TOO_LARGE);
         }
-        return value;
     }
 
     private static int padded(int size) {
         return (size + BLOCK - 1) / BLOCK * BLOCK;
     }
 
-    private static byte[] compress(byte[] plain) {
+    private static byte[] compress(ByteArrayOutputStream plain) {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-        try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
-            out.write(plain);
+        try (OutputStream out = Gzip.compressing(compressed)) {
+            plain.writeTo(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -168,7 +172,7 @@ final class TarFormat {
     }
 
     private static Bytes expand(Bytes compressed) {
-        try (GZIPInputStream in = new GZIPInputStream(new ByteArrayInputStream(compressed.toArray()))) {
+        try (InputStream in = Gzip.expanding(compressed.toArray())) {
             byte[] plain = in.readNBytes(Volumes.MAX_FILE_BYTES + 1);
             if (plain.length > Volumes.MAX_FILE_BYTES) {
                 throw new BadInputException(TOO_LARGE);
