@@ -94,6 +94,20 @@ final class ScenarioTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             title: Tune it  | titel: Tune it                   | line 5: objectives[0].titel: unknown field
+            title: Small    | `title: S\\nlevel: hard`         | line 2: level: must be one of beginner, intermediate, advanced
+            title: Small    | `title: S\\nminutes: 0`          | line 2: minutes: must be at least 1
+            title: Small    | `title: S\\nminutes: 1441`       | line 2: minutes: must be at most 1440
+            title: Small    | `title: S\\nminutes: 1.5`        | line 2: minutes: must be of type integer, not number
+            title: Small    | `title: S\\nsumary: s`           | line 2: sumary: unknown field; the fields are allow, briefing,
+            title: Small    | `title: S\\nfiles: {a/0: }`      | line 2: files.a/0: must be of type string, not null
+            title: Small    | `title: S\\ncluster: {node: {cpu: []}}` | line 2: cluster.node.cpu: must be of type string or number, not array
+            title: Small    | `title: ""`                      | line 1: title: the length must be at least 1
+            title: Tune it  | points: 1                        | line 4: objectives[0]: needs the field title
+            id: tune        | `id: "tune\\x0a"`                | line 4: objectives[0].id: must match ^[a-z0-9]
+            {cel:           | {script: x, cel:                 | line 6: objectives[0].checks[0]: needs exactly one of cel, script
+            checks: [       | checks: [{},                     | line 6: objectives[0].checks[0]: needs exactly one of cel, script
+            checks: [       | `checks: [] #`                   | line 6: objectives[0].checks: the number of entries must be at least 1
+            objectives:     | `incidents: [{id: a}]\\nobjectives:` | line 3: incidents[0]: needs at least one of message, fault, script
             title: Tune it  | title: 7                         | line 5: objectives[0].title: must be of type string, not integer
             title: Tune it  | `title: T\\n    requires: [tune]` | line 6: objectives[0].requires[0]: no earlier objective
             configmap.      | confimap.                        | line 6: objectives[0].checks[0].cel: ERROR
