@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.TlsKeyPair;
 
 /** {@code kubectl create secret tls}. The files must hold PEM blocks; whether key and certificate match is not checked. */
 final class CreateTlsSecret extends Generator {
@@ -31,11 +32,9 @@ final class CreateTlsSecret extends Generator {
         }
         Bytes certificate = read(invocation, invocation.text(CERT));
         Bytes key = read(invocation, invocation.text(KEY));
-        if (!certificate.text().contains("-----BEGIN CERTIFICATE-----")) {
-            throw new BadInputException("tls: failed to find any PEM data in certificate input");
-        } else if (!key.text().contains("PRIVATE KEY-----")) {
-            throw new BadInputException("tls: failed to find any PEM data in key input");
-        }
+        TlsKeyPair.problem(certificate.text(), key.text(), invocation.context()).ifPresent(problem -> {
+            throw new BadInputException(problem);
+        });
         Entries entries =
                 new Entries(invocation.context(), new Resource(blank.json().with("type", "kubernetes.io/tls")));
         entries.add("tls.crt", certificate);

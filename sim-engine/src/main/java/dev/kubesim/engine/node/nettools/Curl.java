@@ -12,6 +12,7 @@ import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Pem;
 import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
@@ -109,7 +110,8 @@ final class Curl {
                         entry.substring(0, entry.lastIndexOf(':')), entry.substring(entry.lastIndexOf(':') + 1)));
         boolean hasAuthority = options.value("cacert")
                 .or(() -> Optional.ofNullable(context.environment().get("CURL_CA_BUNDLE")))
-                .filter(path -> context.files().read(path).text().contains("BEGIN CERTIFICATE"))
+                .filter(path -> Pem.blocks(context.files().read(path).text(), context).stream()
+                        .anyMatch(block -> block.type().equals(Pem.CERTIFICATE)))
                 .isPresent();
         return new Request(
                 options.value("X")

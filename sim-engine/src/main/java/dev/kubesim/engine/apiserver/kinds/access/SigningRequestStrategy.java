@@ -10,6 +10,7 @@ import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.Pem;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.Base64;
 import java.util.List;
@@ -79,8 +80,7 @@ public final class SigningRequestStrategy extends KindRules {
     @Override
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
-        if (!new String(Base64.getMimeDecoder().decode(spec.at("request").text()), UTF_8)
-                .contains("-----BEGIN CERTIFICATE REQUEST-----")) {
+        if (write.old() == null && !startsWithRequest(spec.at("request"), write)) {
             spec.at("request").invalid(spec.at("request").value(), "PEM block type must be CERTIFICATE REQUEST");
         }
         Set<String> usages = new TreeSet<>();
@@ -121,6 +121,13 @@ public final class SigningRequestStrategy extends KindRules {
                 conditions.forbidden("updates may not add a condition of type \"" + verdict + "\"");
             }
         }
+    }
+
+    private static boolean startsWithRequest(Field encoded, Write write) {
+        String text = new String(Base64.getMimeDecoder().decode(encoded.text()), UTF_8);
+        return Pem.blocks(text, write.kernel().meter()).stream()
+                .limit(1)
+                .anyMatch(block -> block.type().equals("CERTIFICATE REQUEST"));
     }
 
     private static void signer(Field name) {

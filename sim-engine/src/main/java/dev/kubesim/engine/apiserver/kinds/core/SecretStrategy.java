@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.TlsKeyPair;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -66,11 +67,12 @@ public final class SecretStrategy extends KindRules {
     @Override
     protected void warn(Field root, Write write) {
         if (root.at("type").is("kubernetes.io/tls")) {
-            if (!decoded(root.at("data").entry("tls.crt")).contains("-----BEGIN ")) {
-                write.warnings().accept("tls: failed to find any PEM data in certificate input");
-            } else if (!decoded(root.at("data").entry("tls.key")).contains("-----BEGIN ")) {
-                write.warnings().accept("tls: failed to find any PEM data in key input");
-            }
+            Field data = root.at("data");
+            TlsKeyPair.problem(
+                            decoded(data.entry("tls.crt")),
+                            decoded(data.entry("tls.key")),
+                            write.kernel().meter())
+                    .ifPresent(write.warnings());
         }
     }
 
