@@ -53,14 +53,6 @@ public final class Metadata {
                 "namespace", owner.namespace(), "ownerReferences", List.of(OwnerReference.toController(owner)));
     }
 
-    /** An ObjectReference to this very version of a namespaced object. */
-    public static JsonObject referenceTo(KubeObject object) {
-        return JsonObject.of("apiVersion", object.apiVersion(), "kind", object.kind(), "name", object.name())
-                .with("namespace", object.namespace())
-                .with("uid", object.uid())
-                .with("resourceVersion", object.resourceVersion());
-    }
-
     private static JsonObject with(KubeObject object, String field, Object value) {
         return object.json().with("metadata", object.metadata().withUnlessEmpty(field, value));
     }

@@ -5,12 +5,12 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.PodClaim;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResourceClaim;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,10 +23,10 @@ final class ClaimReleaseController implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(Watch.self(Claim.KIND), new Watch(Kinds.POD, (change, store, keys) -> {
+        return List.of(Watch.self(ResourceClaim.KIND), new Watch(Kinds.POD, (change, store, keys) -> {
             Pod pod = new Pod(change.latest());
             if (change.isDeletion() || isDone(pod)) {
-                PodClaim.keysOf(pod).forEach(keys);
+                PodResourceClaim.keysOf(pod).forEach(keys);
             }
         }));
     }
@@ -37,18 +37,18 @@ final class ClaimReleaseController implements Controller {
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
-        api.find(Claim.KIND, key).ifPresent(claim -> sync(claim, api));
+        api.find(ResourceClaim.KIND, key).ifPresent(claim -> sync(claim, api));
         return Outcome.done();
     }
 
-    private static void sync(Claim found, Api api) {
+    private static void sync(ResourceClaim found, Api api) {
         List<JsonObject> remaining = found.consumers().stream()
-                .filter(consumer -> !Claim.isPod(consumer)
+                .filter(consumer -> !ResourceClaim.isPod(consumer)
                         || pod(found, consumer, api).filter(pod -> !isDone(pod)).isPresent())
                 .toList();
-        Claim claim = found;
+        ResourceClaim claim = found;
         if (remaining.size() < found.consumers().size() || (remaining.isEmpty() && found.isTerminating())) {
-            claim = api.updateStatus(Claim.KIND, found, found.statusWithOnly(remaining));
+            claim = api.updateStatus(ResourceClaim.KIND, found, found.statusWithOnly(remaining));
         }
         if (found.isAllocated() && !claim.isAllocated()) {
             List<String> devices = Lists.transform(
@@ -58,8 +58,8 @@ final class ClaimReleaseController implements Controller {
                     "Released " + devices + ", since no Pod uses " + claim.key() + " any more",
                     JsonObject.of("devices", devices));
         }
-        if (!claim.isAllocated() && claim.finalizers().contains(Claim.FINALIZER)) {
-            api.update(Claim.KIND, claim.withProtection(false));
+        if (!claim.isAllocated() && claim.finalizers().contains(ResourceClaim.FINALIZER)) {
+            api.update(ResourceClaim.KIND, claim.withProtection(false));
         }
         boolean ownerIsDone = found.controller()
                 .filter(owner -> owner.kind().equals("Pod"))
@@ -67,11 +67,11 @@ final class ClaimReleaseController implements Controller {
                 .filter(ClaimReleaseController::isDone)
                 .isPresent();
         if (remaining.isEmpty() && ownerIsDone) {
-            api.delete(Claim.KIND, claim);
+            api.delete(ResourceClaim.KIND, claim);
         }
     }
 
-    private static Optional<Pod> pod(Claim claim, JsonObject reference, Api api) {
+    private static Optional<Pod> pod(ResourceClaim claim, JsonObject reference, Api api) {
         return api.find(Kinds.POD, new ObjectKey(claim.namespace(), reference.string("name")))
                 .filter(pod -> pod.uid().equals(reference.string("uid")));
     }

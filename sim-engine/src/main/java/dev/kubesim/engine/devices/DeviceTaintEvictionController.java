@@ -5,17 +5,18 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.DeviceId;
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.PodClaim;
-import dev.kubesim.engine.devices.inventory.Slice;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.DeviceId;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResourceClaim;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import dev.kubesim.engine.model.Taint;
 import dev.kubesim.engine.model.Toleration;
 import java.util.Comparator;
@@ -42,22 +43,22 @@ final class DeviceTaintEvictionController implements Controller {
     public List<Watch> watches() {
         return List.of(
                 new Watch(Kinds.POD, (change, store, keys) -> {
-                    if (!PodClaim.of(new Pod(change.latest())).isEmpty()
+                    if (!PodResourceClaim.of(new Pod(change.latest())).isEmpty()
                             && change.changed(json -> new Pod(json).nodeName())) {
                         keys.accept(change.key());
                     }
                 }),
                 new Watch(
-                        Claim.KIND,
+                        ResourceClaim.KIND,
                         (change, store, keys) ->
-                                new Claim(change.latest()).podKeys().forEach(keys)),
+                                new ResourceClaim(change.latest()).podKeys().forEach(keys)),
                 new Watch(
-                        Slice.KIND,
-                        (change, store, keys) -> new Slice(change.latest())
+                        ResourceSlice.KIND,
+                        (change, store, keys) -> new ResourceSlice(change.latest())
                                 .devices().stream()
                                         .filter(device -> !device.taints().isEmpty())
                                         .flatMap(device -> inventory.everyHolding(device.id()).stream())
-                                        .flatMap(holding -> store.find(Claim.KIND, holding.claim()).stream())
+                                        .flatMap(holding -> store.find(ResourceClaim.KIND, holding.claim()).stream())
                                         .forEach(claim -> claim.podKeys().forEach(keys))));
     }
 
@@ -95,7 +96,7 @@ final class DeviceTaintEvictionController implements Controller {
     }
 
     private Stream<Eviction> evictions(Pod pod, Api api) {
-        return PodClaim.existingClaims(pod, api).stream()
+        return PodClaims.existing(pod, api).stream()
                 .flatMap(claim -> claim.holdings().stream())
                 .flatMap(holding -> inventory.find(holding.device(), pod.nodeName()).stream()
                         .flatMap(device -> device.taints().stream())

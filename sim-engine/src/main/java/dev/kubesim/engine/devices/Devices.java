@@ -6,20 +6,20 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.devices.allocation.AllocationAudit;
 import dev.kubesim.engine.devices.allocation.DynamicResources;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Device;
-import dev.kubesim.engine.devices.inventory.DeviceId;
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.Device;
+import dev.kubesim.engine.model.DeviceId;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
@@ -104,7 +104,7 @@ public final class Devices {
 
     /** Each published device and who holds it, for the overview. */
     public List<JsonObject> summary() {
-        return store.list(Slice.KIND).stream()
+        return store.list(ResourceSlice.KIND).stream()
                 .filter(inventory::isLatest)
                 .flatMap(slice -> slice.devices().stream())
                 .map(this::summarise)
@@ -126,8 +126,9 @@ public final class Devices {
     }
 
     private JsonObject summarise(Holding holding) {
-        List<ObjectKey> pods =
-                store.find(Claim.KIND, holding.claim()).map(Claim::podKeys).orElse(List.of());
+        List<ObjectKey> pods = store.find(ResourceClaim.KIND, holding.claim())
+                .map(ResourceClaim::podKeys)
+                .orElse(List.of());
         return JsonObject.of(
                         "namespace",
                         holding.claim().namespace(),

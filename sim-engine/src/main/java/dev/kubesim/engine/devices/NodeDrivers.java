@@ -2,13 +2,14 @@ package dev.kubesim.engine.devices;
 
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Holding;
-import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResourceClaim;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,14 +28,15 @@ final class NodeDrivers {
     private NodeDrivers() {}
 
     static Preparation prepare(Pod pod, StoreReader store, boolean failing) {
-        Map<String, Claim> claims = new LinkedHashMap<>();
-        for (PodClaim entry : PodClaim.of(pod)) {
-            Optional<String> problem = entry.problem(store);
+        Map<String, ResourceClaim> claims = new LinkedHashMap<>();
+        for (PodResourceClaim entry : PodResourceClaim.of(pod)) {
+            Optional<String> problem = PodClaims.problem(entry, store);
             if (problem.isPresent()) {
                 return Preparation.failed(problem.get());
             }
-            Claim claim =
-                    entry.key().flatMap(key -> store.find(Claim.KIND, key)).orElseThrow();
+            ResourceClaim claim = entry.key()
+                    .flatMap(key -> store.find(ResourceClaim.KIND, key))
+                    .orElseThrow();
             if (!claim.isReservedFor(pod)) {
                 return Preparation.failed("pod " + pod.name() + " (" + pod.uid()
                         + ") is not allowed to use ResourceClaim " + claim.name() + " (" + claim.uid() + ")");
@@ -54,7 +56,7 @@ final class NodeDrivers {
     }
 
     /** One file for each driver of a claim. */
-    private static void addFiles(Claim claim, Map<String, String> files) {
+    private static void addFiles(ResourceClaim claim, Map<String, String> files) {
         Map<String, List<Holding>> byDriver = claim.holdings().stream()
                 .collect(
                         Collectors.groupingBy(holding -> holding.device().driver(), TreeMap::new, Collectors.toList()));
@@ -77,13 +79,13 @@ final class NodeDrivers {
     }
 
     /** A container sees the claims that it lists, or only one request of each where it names one. */
-    private static JsonObject variables(Container container, Map<String, Claim> claims) {
+    private static JsonObject variables(Container container, Map<String, ResourceClaim> claims) {
         SortedMap<String, String> variables = new TreeMap<>();
         Set<String> names = new LinkedHashSet<>();
         for (JsonObject use : container.json().object("resources").objects("claims")) {
             String request = use.string("request");
             for (Holding holding : Optional.ofNullable(claims.get(use.string("name")))
-                    .map(Claim::holdings)
+                    .map(ResourceClaim::holdings)
                     .orElse(List.of())) {
                 if (request.isEmpty() || (holding.request() + "/").startsWith(request + "/")) {
                     variables.put(variableName(holding), holding.device().toString());

@@ -7,13 +7,14 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResourceClaim;
+import dev.kubesim.engine.model.ResourceClaim;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ final class PodClaimController implements Controller {
         return List.of(
                 new Watch(Kinds.POD, (change, store, keys) -> {
                     if (!change.isDeletion()
-                            && !PodClaim.of(new Pod(change.latest())).isEmpty()
+                            && !PodResourceClaim.of(new Pod(change.latest())).isEmpty()
                             && change.changed(json -> json.get("spec"))) {
                         keys.accept(change.key());
                     }
@@ -51,22 +52,22 @@ final class PodClaimController implements Controller {
                                 .forEach(keys);
                     }
                 }),
-                new Watch(Claim.KIND, (change, store, keys) -> {
-                    Claim claim = new Claim(change.latest());
-                    if (claim.annotations().has(Claim.POD_CLAIM_ANNOTATION)) {
+                new Watch(ResourceClaim.KIND, (change, store, keys) -> {
+                    ResourceClaim claim = new ResourceClaim(change.latest());
+                    if (claim.annotations().has(ResourceClaim.POD_CLAIM_ANNOTATION)) {
                         claim.controller()
                                 .filter(owner -> change.isDeletion())
                                 .ifPresent(owner -> keys.accept(new ObjectKey(claim.namespace(), owner.name())));
-                    } else if (claim.isAllocated() && change.changed(json -> new Claim(json).isAllocated())) {
+                    } else if (claim.isAllocated() && change.changed(json -> new ResourceClaim(json).isAllocated())) {
                         podsWith(change, store, entry -> entry.key().equals(Optional.of(claim.key())))
                                 .forEach(keys);
                     }
                 }));
     }
 
-    private static List<ObjectKey> podsWith(Change change, StoreReader store, Predicate<PodClaim> test) {
+    private static List<ObjectKey> podsWith(Change change, StoreReader store, Predicate<PodResourceClaim> test) {
         return store.list(Kinds.POD, change.key().namespace()).stream()
-                .filter(pod -> PodClaim.of(pod).stream().anyMatch(test))
+                .filter(pod -> PodResourceClaim.of(pod).stream().anyMatch(test))
                 .map(Pod::key)
                 .toList();
     }
@@ -79,7 +80,7 @@ final class PodClaimController implements Controller {
 
     private static void sync(Pod pod, Api api) {
         List<JsonObject> statuses = new ArrayList<>();
-        for (PodClaim entry : PodClaim.of(pod)) {
+        for (PodResourceClaim entry : PodResourceClaim.of(pod)) {
             if (!entry.templateName().isEmpty()) {
                 statuses.add(JsonObject.of(
                         "name",
@@ -91,9 +92,9 @@ final class PodClaimController implements Controller {
         if (!statuses.equals(pod.status().objects("resourceClaimStatuses"))) {
             api.updateStatus(Kinds.POD, pod, pod.status().withUnlessEmpty("resourceClaimStatuses", statuses));
         }
-        for (Claim claim : PodClaim.existingClaims(pod, api)) {
+        for (ResourceClaim claim : PodClaims.existing(pod, api)) {
             if (pod.isBound() && claim.isAllocated() && !claim.isReservedFor(pod)) {
-                api.updateStatus(Claim.KIND, claim, claim.statusReservedFor(pod));
+                api.updateStatus(ResourceClaim.KIND, claim, claim.statusReservedFor(pod));
                 api.decide(
                         claim,
                         "Reserved " + claim.key() + " for " + pod.key() + ", which has a node already",
@@ -102,11 +103,11 @@ final class PodClaimController implements Controller {
         }
     }
 
-    private static Claim claimFor(PodClaim entry, Api api) {
+    private static ResourceClaim claimFor(PodResourceClaim entry, Api api) {
         try {
-            return api.ownedBy(entry.pod(), Claim.KIND).stream()
+            return api.ownedBy(entry.pod(), ResourceClaim.KIND).stream()
                     .filter(claim -> claim.annotations()
-                            .string(Claim.POD_CLAIM_ANNOTATION)
+                            .string(ResourceClaim.POD_CLAIM_ANNOTATION)
                             .equals(entry.name()))
                     .findFirst()
                     .orElseGet(() -> create(entry, api));
@@ -119,7 +120,7 @@ final class PodClaimController implements Controller {
         }
     }
 
-    private static Claim create(PodClaim entry, Api api) {
+    private static ResourceClaim create(PodResourceClaim entry, Api api) {
         Pod pod = entry.pod();
         String name = "\"" + entry.templateName() + "\"";
         JsonObject template = api.find(
@@ -136,9 +137,10 @@ final class PodClaimController implements Controller {
                 .withUnlessEmpty("labels", template.at("metadata", "labels"))
                 .with(
                         "annotations",
-                        template.at("metadata", "annotations").with(Claim.POD_CLAIM_ANNOTATION, entry.name()))
+                        template.at("metadata", "annotations").with(ResourceClaim.POD_CLAIM_ANNOTATION, entry.name()))
                 .with("ownerReferences", List.of(OwnerReference.toController(pod)));
-        Claim claim = api.create(Claim.KIND, Claim.KIND.newObject(metadata).with("spec", template.object("spec")));
+        ResourceClaim claim = api.create(
+                ResourceClaim.KIND, ResourceClaim.KIND.newObject(metadata).with("spec", template.object("spec")));
         api.decide(
                 pod,
                 "Created the claim " + claim.name() + " for " + pod.key() + " from the template " + name,

@@ -8,15 +8,15 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Device;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,18 +59,19 @@ final class PoolController implements Controller {
                         store.list(SimulatedPool.KIND).forEach(pool -> keys.accept(pool.poolKey()));
                     }
                 }),
-                new Watch(Slice.KIND, (change, store, keys) -> {
-                    Slice slice = new Slice(change.latest());
+                new Watch(ResourceSlice.KIND, (change, store, keys) -> {
+                    ResourceSlice slice = new ResourceSlice(change.latest());
                     if (!sourceOf(slice).isEmpty()
                             && !change.writer()
                                     .equals(Component.controller(NAME).user().name())) {
                         keys.accept(new ObjectKey(slice.driver(), slice.poolName()));
                     }
                 }),
-                new Watch(Claim.KIND, (change, store, keys) -> {
-                    if (store.count(SimulatedPool.KIND) > 0 && change.changed(json -> new Claim(json).allocation())) {
+                new Watch(ResourceClaim.KIND, (change, store, keys) -> {
+                    if (store.count(SimulatedPool.KIND) > 0
+                            && change.changed(json -> new ResourceClaim(json).allocation())) {
                         change.versions().stream()
-                                .flatMap(version -> new Claim(version).holdings().stream())
+                                .flatMap(version -> new ResourceClaim(version).holdings().stream())
                                 .forEach(holding -> keys.accept(new ObjectKey(
                                         holding.device().driver(),
                                         holding.device().pool())));
@@ -78,7 +79,7 @@ final class PoolController implements Controller {
                 }));
     }
 
-    private static String sourceOf(Slice slice) {
+    private static String sourceOf(ResourceSlice slice) {
         return slice.annotations().string(SimulatedPool.SOURCE_ANNOTATION);
     }
 
@@ -99,8 +100,8 @@ final class PoolController implements Controller {
         return Outcome.done();
     }
 
-    private List<Slice> wantedSlices(List<SimulatedPool> sources, Set<ObjectKey> faulty, Api api) {
-        List<Slice> wanted = new ArrayList<>();
+    private List<ResourceSlice> wantedSlices(List<SimulatedPool> sources, Set<ObjectKey> faulty, Api api) {
+        List<ResourceSlice> wanted = new ArrayList<>();
         for (SimulatedPool pool : sources) {
             String health = healthOf.apply(pool);
             if (!faulty.contains(pool.key()) && !health.equals("disappear")) {
@@ -109,7 +110,7 @@ final class PoolController implements Controller {
                         : pool.targetNodes();
                 nodes.stream()
                         .filter(node -> exists(node, api))
-                        .forEach(node -> wanted.add(new Slice(pool.slice(node, health))));
+                        .forEach(node -> wanted.add(new ResourceSlice(pool.slice(node, health))));
             }
         }
         return wanted;
@@ -119,18 +120,21 @@ final class PoolController implements Controller {
         return store.find(Kinds.NODE, ObjectKey.clusterScoped(node)).isPresent();
     }
 
-    private void publish(ObjectKey key, List<Slice> wanted, Map<ObjectKey, String> problems, Api api) {
-        Map<String, Slice> present = new TreeMap<>();
+    private void publish(ObjectKey key, List<ResourceSlice> wanted, Map<ObjectKey, String> problems, Api api) {
+        Map<String, ResourceSlice> present = new TreeMap<>();
         published(key).forEach(slice -> present.put(slice.name(), slice));
         if (present.size() == wanted.size()
                 && wanted.stream().allMatch(slice -> isUpToDate(present.get(slice.name()), slice, wanted.size()))) {
             return;
         }
-        long generation =
-                present.values().stream().mapToLong(Slice::poolGeneration).max().orElse(0) + 1;
+        long generation = present.values().stream()
+                        .mapToLong(ResourceSlice::poolGeneration)
+                        .max()
+                        .orElse(0)
+                + 1;
         JsonObject pool =
                 JsonObject.of("name", key.name(), "generation", generation, "resourceSliceCount", wanted.size());
-        for (Slice slice : wanted) {
+        for (ResourceSlice slice : wanted) {
             ObjectKey source = ObjectKey.parse(sourceOf(slice));
             try {
                 if (!problems.containsKey(source)) {
@@ -143,35 +147,35 @@ final class PoolController implements Controller {
                 problems.put(source, "a ResourceSlice was refused: " + refusal.getMessage());
             }
         }
-        present.values().forEach(stale -> api.delete(Slice.KIND, stale));
+        present.values().forEach(stale -> api.delete(ResourceSlice.KIND, stale));
     }
 
-    private static void write(JsonObject slice, @Nullable Slice present, Api api) {
+    private static void write(JsonObject slice, @Nullable ResourceSlice present, Api api) {
         if (present == null) {
-            api.create(Slice.KIND, slice);
+            api.create(ResourceSlice.KIND, slice);
         } else {
-            api.update(Slice.KIND, slice);
+            api.update(ResourceSlice.KIND, slice);
         }
     }
 
-    private List<Slice> published(ObjectKey key) {
+    private List<ResourceSlice> published(ObjectKey key) {
         return inventory.slicesOf(key.namespace() + "/" + key.name()).stream()
                 .filter(slice -> !sourceOf(slice).isEmpty())
                 .toList();
     }
 
-    private boolean isUpToDate(@Nullable Slice present, Slice wanted, int count) {
+    private boolean isUpToDate(@Nullable ResourceSlice present, ResourceSlice wanted, int count) {
         return present != null
                 && present.poolSliceCount() == count
                 && inventory.isLatest(present)
                 && present.labels()
-                        .string(Slice.HEALTH_LABEL)
-                        .equals(wanted.labels().string(Slice.HEALTH_LABEL))
+                        .string(ResourceSlice.HEALTH_LABEL)
+                        .equals(wanted.labels().string(ResourceSlice.HEALTH_LABEL))
                 && present.spec().without("pool").equals(wanted.spec());
     }
 
     private void report(SimulatedPool pool, String problem, Api api) {
-        List<Slice> slices = published(pool.poolKey()).stream()
+        List<ResourceSlice> slices = published(pool.poolKey()).stream()
                 .filter(slice -> sourceOf(slice).equals(pool.key().toString()))
                 .toList();
         List<Device> devices =

@@ -3,7 +3,6 @@ package dev.kubesim.engine.devices;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Json;
@@ -13,6 +12,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.ResourceSlice;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Texts;
 import java.util.List;
@@ -97,9 +97,9 @@ record SimulatedPool(JsonObject json) implements KubeObject {
         JsonObject device = device();
         int count = health.equals("capacity-exhausted") ? 0 : spec().integer("deviceCount");
         JsonObject metadata = JsonObject.of("name", name)
-                .with("labels", JsonObject.of(Slice.HEALTH_LABEL, health))
+                .with("labels", JsonObject.of(ResourceSlice.HEALTH_LABEL, health))
                 .with("annotations", JsonObject.of(SOURCE_ANNOTATION, key().toString()));
-        return Slice.KIND
+        return ResourceSlice.KIND
                 .newObject(metadata)
                 .with(
                         "spec",

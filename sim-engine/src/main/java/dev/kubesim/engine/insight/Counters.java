@@ -40,9 +40,7 @@ public final class Counters {
     }
 
     private static boolean isEvicted(Pod pod) {
-        return pod.condition("DisruptionTarget")
-                .filter(condition -> condition.isTrue() && EVICTIONS.contains(condition.reason()))
-                .isPresent();
+        return EVICTIONS.contains(pod.disruptionReason());
     }
 
     JsonObject toJson(List<Pod> pods) {

@@ -10,7 +10,9 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.text.BadInputException;
@@ -45,13 +47,19 @@ public final class Diagnosis {
                             new Subject(
                                     Kinds.INGRESS,
                                     (ingress, sources) -> IngressDiagnosis.of(new Ingress(ingress.json()), sources)),
-                            new Subject(Kinds.PERSISTENT_VOLUME_CLAIM, ClaimDiagnosis::ofVolumeClaim),
+                            new Subject(
+                                    Kinds.PERSISTENT_VOLUME_CLAIM,
+                                    (claim, sources) -> ClaimDiagnosis.ofVolumeClaim(
+                                            new PersistentVolumeClaim(claim.json()), sources)),
                             new Subject(
                                     Kinds.RESOURCE_CLAIM,
                                     (claim, sources) ->
                                             WorkloadDiagnosis.ofPods(ClaimDiagnosis.usersOf(claim, sources), sources)),
                             new Subject(Kinds.HORIZONTAL_POD_AUTOSCALER, PolicyDiagnosis::ofAutoscaler),
-                            new Subject(Kinds.POD_DISRUPTION_BUDGET, PolicyDiagnosis::ofBudget)))
+                            new Subject(
+                                    Kinds.POD_DISRUPTION_BUDGET,
+                                    (budget, sources) ->
+                                            PolicyDiagnosis.ofBudget(new PodDisruptionBudget(budget.json()), sources))))
             .toList();
 
     private Diagnosis() {}

@@ -1,13 +1,12 @@
 package dev.kubesim.engine.insight;
 
 import dev.kubesim.engine.model.Ingress;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.IngressServiceBackend;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Service;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Why an Ingress does not serve. */
 final class IngressDiagnosis {
@@ -18,43 +17,23 @@ final class IngressDiagnosis {
             return List.of(Cause.of(
                     ingress,
                     "NoIngressController",
-                    "No controller serves the class \"" + ingress.spec().string("ingressClassName") + "\" of Ingress "
-                            + ingress.name()));
+                    "No controller serves the class \"" + ingress.className() + "\" of Ingress " + ingress.name()));
         }
-        return backends(ingress).stream()
+        return ingress.backends().stream()
                 .flatMap(backend -> ofBackend(ingress, backend, sources).stream())
                 .toList();
     }
 
-    /** Each {@code {name, port}} that it sends to. */
-    static List<JsonObject> backends(Ingress ingress) {
-        Stream<JsonObject> ofPaths = ingress.rules().stream()
-                .flatMap(rule -> rule.object("http").objects("paths").stream())
-                .map(path -> path.object("backend"));
-        return Stream.concat(Stream.of(ingress.spec().object("defaultBackend")), ofPaths)
-                .map(backend -> backend.object("service"))
-                .filter(service -> !service.isEmpty())
-                .distinct()
-                .toList();
-    }
-
-    private static Optional<Cause> ofBackend(Ingress ingress, JsonObject backend, Sources sources) {
-        String subject = "Ingress " + ingress.name() + " sends to Service " + backend.string("name");
+    private static Optional<Cause> ofBackend(Ingress ingress, IngressServiceBackend backend, Sources sources) {
+        String subject = "Ingress " + ingress.name() + " sends to Service " + backend.serviceName();
         Optional<Service> service =
-                sources.store().find(Service.KIND, new ObjectKey(ingress.namespace(), backend.string("name")));
+                sources.store().find(Service.KIND, new ObjectKey(ingress.namespace(), backend.serviceName()));
         if (service.isEmpty()) {
             return Optional.of(Cause.of(ingress, "ServiceNotFound", subject + ", which does not exist"));
         }
-        JsonObject wanted = backend.object("port");
-        if (service.get().ports().stream()
-                .noneMatch(port -> wanted.has("name")
-                        ? port.name().equals(wanted.string("name"))
-                        : port.port() == wanted.integer("number"))) {
-            return Optional.of(Cause.of(
-                    ingress,
-                    "ServicePortNotFound",
-                    subject + ", which has no port "
-                            + wanted.string("name", wanted.get("number").asText())));
+        if (backend.portOf(service.get()).isEmpty()) {
+            return Optional.of(
+                    Cause.of(ingress, "ServicePortNotFound", subject + ", which has no port " + backend.portText()));
         }
         List<Cause> causes = ServiceDiagnosis.of(service.get(), sources);
         return causes.isEmpty()

@@ -5,16 +5,17 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.tables.MetricReading;
 import dev.kubesim.engine.kernel.Outages;
 import dev.kubesim.engine.kernel.SystemComponent;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.IngressServiceBackend;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Node;
-import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.model.Taint;
 import dev.kubesim.engine.node.kubelet.Inspector;
@@ -73,8 +74,8 @@ public final class Overview {
                                         || workload.kind().equals("Job"))
                                 .map(Workloads::toJson)
                                 .toList(),
-                "autoscalers", Lists.transform(store.list(Kinds.HORIZONTAL_POD_AUTOSCALER), Overview::autoscaler),
-                "budgets", Lists.transform(store.list(Kinds.POD_DISRUPTION_BUDGET), Overview::budget),
+                "autoscalers", Lists.transform(store.list(HorizontalPodAutoscaler.KIND), Overview::autoscaler),
+                "budgets", Lists.transform(store.list(PodDisruptionBudget.KIND), Overview::budget),
                 "devices", sources.devices().summary(),
                 "traffic", sources.network().traffic().clients());
     }
@@ -93,7 +94,7 @@ public final class Overview {
         pods.forEach(pod ->
                 PodResources.requests(pod).forEach((name, amount) -> requested.merge(name, amount, Quantity::plus)));
         OptionalLong renewed = sources.store()
-                .find(Kinds.LEASE, new ObjectKey("kube-node-lease", node.name()))
+                .find(Kinds.LEASE, node.leaseKey())
                 .map(lease -> lease.spec().time("renewTime"))
                 .orElse(OptionalLong.empty());
         return JsonObject.of(
@@ -131,27 +132,27 @@ public final class Overview {
                 .with("hosts", Lists.transform(ingress.rules(), rule -> rule.string("host", "*")))
                 .with(
                         "services",
-                        IngressDiagnosis.backends(ingress).stream()
-                                .map(backend -> backend.string("name"))
+                        ingress.backends().stream()
+                                .map(IngressServiceBackend::serviceName)
                                 .distinct()
                                 .toList());
     }
 
-    private static JsonObject autoscaler(Resource autoscaler) {
-        JsonObject target = autoscaler.spec().object("scaleTargetRef");
+    private static JsonObject autoscaler(HorizontalPodAutoscaler autoscaler) {
+        JsonObject target = autoscaler.target();
         return named(autoscaler)
                 .with("target", JsonObject.of("kind", target.string("kind"), "name", target.string("name")))
-                .with("min", autoscaler.spec().integer("minReplicas"))
-                .with("max", autoscaler.spec().integer("maxReplicas"))
-                .with("current", autoscaler.status().integer("currentReplicas"))
-                .with("desired", autoscaler.status().integer("desiredReplicas"))
+                .with("min", autoscaler.minReplicas())
+                .with("max", autoscaler.maxReplicas())
+                .with("current", autoscaler.currentReplicas())
+                .with("desired", autoscaler.desiredReplicas())
                 .with("metrics", Lists.transform(MetricReading.of(autoscaler), MetricReading::brief));
     }
 
-    private static JsonObject budget(Resource budget) {
+    private static JsonObject budget(PodDisruptionBudget budget) {
         return named(budget)
-                .with("desired", budget.status().integer("desiredHealthy"))
-                .with("healthy", budget.status().integer("currentHealthy"))
-                .with("disruptionsAllowed", budget.status().integer("disruptionsAllowed"));
+                .with("desired", budget.desiredHealthy())
+                .with("healthy", budget.currentHealthy())
+                .with("disruptionsAllowed", budget.disruptionsAllowed());
     }
 }

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.insight;
 
 import dev.kubesim.engine.apiserver.tables.PodSummary;
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.kubelet.Inspector;
@@ -62,7 +62,7 @@ final class PodDiagnosis {
                             "Pod " + pod.name() + " stays until its kubelet confirms that it has stopped")
                     .because(lostNode));
         }
-        boolean overdue = pod.metadata().time("deletionTimestamp").orElse(0) <= now;
+        boolean overdue = pod.deletionMillis().orElse(0) <= now;
         return overdue && !pod.finalizers().isEmpty()
                 ? List.of(Cause.of(
                         pod,
@@ -95,13 +95,9 @@ final class PodDiagnosis {
                         verdicts.get(0).node()
                                 + (verdicts.size() > 1 ? " (like " + (verdicts.size() - 1) + " more)" : "") + ": "
                                 + verdicts.get(0).detail())));
-        for (JsonObject volume : pod.volumes()) {
+        for (ObjectKey key : pod.volumeClaims()) {
             sources.store()
-                    .find(
-                            Kinds.PERSISTENT_VOLUME_CLAIM,
-                            new ObjectKey(
-                                    pod.namespace(),
-                                    volume.object("persistentVolumeClaim").string("claimName")))
+                    .find(PersistentVolumeClaim.KIND, key)
                     .ifPresent(claim -> causes.addAll(ClaimDiagnosis.ofVolumeClaim(claim, sources)));
         }
         return Cause.of(pod, explanation.reason(), "Pod " + pod.name() + " has no node: " + explanation.message())
@@ -121,8 +117,7 @@ final class PodDiagnosis {
     }
 
     private static Cause notReady(Pod pod) {
-        return pod.spec().objects("readinessGates").stream()
-                .map(gate -> gate.string("conditionType"))
+        return pod.readinessGates().stream()
                 .filter(type -> !pod.isConditionTrue(type))
                 .map(type -> Cause.of(
                         pod, "ReadinessGate", "Pod " + pod.name() + " waits for someone to set its condition " + type))

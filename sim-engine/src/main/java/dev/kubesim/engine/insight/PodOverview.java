@@ -11,7 +11,6 @@ import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.node.kubelet.Obstacle;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** One Pod on the diagram. */
 final class PodOverview {
@@ -32,7 +31,7 @@ final class PodOverview {
                         "readyContainers", summary.ready(),
                         "totalContainers", summary.total(),
                         "restarts", summary.restarts(),
-                        "qosClass", pod.status().string("qosClass"),
+                        "qosClass", pod.qosClass(),
                         "createdAt", pod.metadata().string("creationTimestamp"),
                         "owner",
                                 pod.controller()
@@ -49,8 +48,7 @@ final class PodOverview {
                     Ascii.toLowerCase(probe.kind().name()),
                     !state.running() ? "idle" : probe.passing() && probe.failuresInARow() == 0 ? "passing" : "failing");
         }
-        String image = Stream.of(pod.containers(), pod.initContainers(), pod.ephemeralContainers())
-                .flatMap(List::stream)
+        String image = pod.allContainers().stream()
                 .filter(container -> container.name().equals(state.name()))
                 .map(Container::image)
                 .findFirst()

@@ -4,6 +4,7 @@ import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
 
@@ -21,13 +22,13 @@ final class PolicyDiagnosis {
                 .toList();
     }
 
-    static List<Cause> ofBudget(Resource budget, Sources sources) {
-        int healthy = budget.status().integer("currentHealthy");
-        int desired = budget.status().integer("desiredHealthy");
-        if (budget.status().integer("disruptionsAllowed") > 0) {
+    static List<Cause> ofBudget(PodDisruptionBudget budget, Sources sources) {
+        int healthy = budget.currentHealthy();
+        int desired = budget.desiredHealthy();
+        if (budget.disruptionsAllowed() > 0) {
             return List.of();
         }
-        LabelSelector selector = LabelSelector.from(budget.spec().get("selector"));
+        LabelSelector selector = budget.selector();
         sources.kernel()
                 .meter()
                 .charge((50 + selector.nanosToMatch()) * sources.store().count(Kinds.POD));

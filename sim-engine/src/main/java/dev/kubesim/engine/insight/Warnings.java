@@ -1,9 +1,8 @@
 package dev.kubesim.engine.insight;
 
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Event;
 import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.Resource;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -12,12 +11,10 @@ final class Warnings {
     private Warnings() {}
 
     static Optional<Cause> latest(KubeObject object, StoreReader store) {
-        return store.list(Kinds.EVENT, object.namespace()).stream()
-                .map(Resource::json)
-                .filter(event -> event.string("type").equals("Warning")
-                        && event.object("involvedObject").string("uid").equals(object.uid()))
-                .max(Comparator.comparingLong(
-                        event -> event.time("lastTimestamp").orElse(0)))
-                .map(event -> Cause.of(object, event.string("reason"), event.string("message")));
+        return store.list(Event.KIND, object.namespace()).stream()
+                .filter(event -> event.type().equals("Warning")
+                        && event.involvedObject().string("uid").equals(object.uid()))
+                .max(Comparator.comparingLong(event -> event.lastSeenMillis().orElse(0)))
+                .map(event -> Cause.of(object, event.reason(), event.message()));
     }
 }

@@ -85,9 +85,7 @@ final class WorkloadDiagnosis {
     }
 
     private static boolean isBehind(Resource workload) {
-        return workload.spec().bool("paused")
-                || (!workload.kind().equals("Job")
-                        && workload.status().longInteger("observedGeneration", 0) < workload.generation());
+        return workload.spec().bool("paused") || (!workload.kind().equals("Job") && !workload.isObserved());
     }
 
     /** Its Pods are fine or absent, so what is missing is a controller's doing. */

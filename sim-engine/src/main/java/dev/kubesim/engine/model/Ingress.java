@@ -1,19 +1,25 @@
 package dev.kubesim.engine.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An Ingress. */
 public record Ingress(JsonObject json) implements KubeObject {
     public static final Kind<Ingress> KIND = Kinds.INGRESS.as(Ingress::new);
+    public static final String CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 
     /** Where the cluster's own Ingress controller listens. The range is reserved for documentation. */
     public static final String CONTROLLER_ADDRESS = "203.0.113.1";
 
     private static final String CONTROLLER = "k8s.io/ingress-nginx";
 
+    public String className() {
+        return spec().string("ingressClassName", annotations().string(CLASS_ANNOTATION));
+    }
+
     /** Whether its class is one of these that the cluster's own controller implements. */
     public boolean isServed(List<Resource> ingressClasses) {
-        String className = spec().string("ingressClassName", annotations().string("kubernetes.io/ingress.class"));
+        String className = className();
         return ingressClasses.stream()
                 .anyMatch(ingressClass -> ingressClass.name().equals(className)
                         && ingressClass.spec().string("controller").equals(CONTROLLER));
@@ -21,6 +27,18 @@ public record Ingress(JsonObject json) implements KubeObject {
 
     public List<JsonObject> rules() {
         return spec().objects("rules");
+    }
+
+    /** Each that it sends to, once. */
+    public List<IngressServiceBackend> backends() {
+        Stream<JsonObject> ofPaths = rules().stream()
+                .flatMap(rule -> rule.object("http").objects("paths").stream())
+                .map(path -> path.object("backend"));
+        return Stream.concat(Stream.of(spec().object("defaultBackend")), ofPaths)
+                .filter(backend -> backend.has("service"))
+                .map(IngressServiceBackend::of)
+                .distinct()
+                .toList();
     }
 
     /** One of the controller's annotations, by its last part, or "". */

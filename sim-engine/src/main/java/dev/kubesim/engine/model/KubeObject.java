@@ -2,6 +2,7 @@ package dev.kubesim.engine.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** What every Kubernetes object has. Stored objects always carry their apiVersion and kind. */
 public interface KubeObject extends View {
@@ -70,6 +71,16 @@ public interface KubeObject extends View {
         return metadata().has("deletionTimestamp");
     }
 
+    /** When its grace period ends. Empty unless it is terminating. */
+    default OptionalLong deletionMillis() {
+        return metadata().time("deletionTimestamp");
+    }
+
+    /** Whether its status describes its present spec. */
+    default boolean isObserved() {
+        return status().longInteger("observedGeneration", 0) >= generation();
+    }
+
     default List<OwnerReference> owners() {
         return metadata().array("ownerReferences").view(OwnerReference::new);
     }
@@ -102,5 +113,22 @@ public interface KubeObject extends View {
     default boolean isConditionTrue(String type) {
         Optional<Condition> condition = condition(type);
         return condition.isPresent() && condition.get().isTrue();
+    }
+
+    /** An ObjectReference to this very version of a namespaced object. */
+    default JsonObject objectReference() {
+        return JsonObject.of(
+                "apiVersion",
+                apiVersion(),
+                "kind",
+                kind(),
+                "name",
+                name(),
+                "namespace",
+                namespace(),
+                "uid",
+                uid(),
+                "resourceVersion",
+                resourceVersion());
     }
 }

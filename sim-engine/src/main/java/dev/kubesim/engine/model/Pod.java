@@ -1,10 +1,15 @@
 package dev.kubesim.engine.model;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.Optional;
 
 /** A Pod. */
 public record Pod(JsonObject json) implements KubeObject {
+    public static final String MIRROR = "kubernetes.io/config.mirror";
+    public static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+
     public String nodeName() {
         return spec().string("nodeName");
     }
@@ -27,6 +32,32 @@ public record Pod(JsonObject json) implements KubeObject {
 
     public int priority() {
         return spec().integer("priority");
+    }
+
+    public String qosClass() {
+        return status().string("qosClass");
+    }
+
+    /** The node that preemption is clearing for it, or "". */
+    public String nominatedNode() {
+        return status().string("nominatedNodeName");
+    }
+
+    public boolean usesHostNetwork() {
+        return spec().bool("hostNetwork");
+    }
+
+    /** Why Kubernetes is removing it, such as "EvictionByEvictionAPI", or "". */
+    public String disruptionReason() {
+        return condition("DisruptionTarget")
+                .filter(Condition::isTrue)
+                .map(Condition::reason)
+                .orElse("");
+    }
+
+    /** The types of the conditions that must hold before it is ready. */
+    public List<String> readinessGates() {
+        return spec().array("readinessGates").view(gate -> gate.string("conditionType"));
     }
 
     public boolean isReady() {
@@ -55,6 +86,17 @@ public record Pod(JsonObject json) implements KubeObject {
         return spec().array("ephemeralContainers").view(Container::new);
     }
 
+    /** Init, ordinary and ephemeral, in that order. */
+    public List<Container> allContainers() {
+        return ImmutableList.copyOf(Iterables.concat(initContainers(), containers(), ephemeralContainers()));
+    }
+
+    /** Those that run for as long as it does: the ordinary ones, and then the sidecars. */
+    public List<Container> lastingContainers() {
+        return ImmutableList.copyOf(
+                Iterables.concat(containers(), Iterables.filter(initContainers(), Container::isSidecar)));
+    }
+
     public List<ContainerStatus> containerStatuses() {
         return status().array("containerStatuses").view(ContainerStatus::new);
     }
@@ -80,6 +122,22 @@ public record Pod(JsonObject json) implements KubeObject {
 
     public List<JsonObject> volumes() {
         return spec().objects("volumes");
+    }
+
+    /** The PersistentVolumeClaim behind one of its volumes, if there is one. That of an ephemeral volume is named after both. */
+    public Optional<ObjectKey> claimOf(JsonObject volume) {
+        String claim = volume.has("ephemeral")
+                ? name() + "-" + volume.string("name")
+                : volume.object("persistentVolumeClaim").string("claimName");
+        return claim.isEmpty() ? Optional.empty() : Optional.of(new ObjectKey(namespace(), claim));
+    }
+
+    /** The PersistentVolumeClaims of its volumes, each once. */
+    public List<ObjectKey> volumeClaims() {
+        return volumes().stream()
+                .flatMap(volume -> claimOf(volume).stream())
+                .distinct()
+                .toList();
     }
 
     public List<Toleration> tolerations() {

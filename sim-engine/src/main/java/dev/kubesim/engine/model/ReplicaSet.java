@@ -22,10 +22,6 @@ public record ReplicaSet(JsonObject json) implements Replicated {
     }
 
     public JsonObject templateWithoutHash() {
-        return template()
-                .update(
-                        "metadata",
-                        metadata -> metadata.withUnlessEmpty(
-                                "labels", metadata.object("labels").without(Deployment.TEMPLATE_HASH)));
+        return Deployment.withoutHash(template());
     }
 }

@@ -2,7 +2,6 @@ package dev.kubesim.engine.model;
 
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 
 /** A Service. */
 public record Service(JsonObject json) implements KubeObject {
@@ -31,9 +30,7 @@ public record Service(JsonObject json) implements KubeObject {
             if (!(json.get("targetPort") instanceof JsonString target)) {
                 return OptionalInt.of(json.integer("targetPort", port()));
             }
-            return Stream.concat(
-                            pod.containers().stream(),
-                            pod.initContainers().stream().filter(Container::isSidecar))
+            return pod.lastingContainers().stream()
                     .flatMap(container -> container.ports().stream())
                     .filter(port -> port.string("name").equals(target.value())
                             && port.string("protocol").equals(protocol()))
@@ -42,20 +39,24 @@ public record Service(JsonObject json) implements KubeObject {
         }
     }
 
+    public ServiceSpec serviceSpec() {
+        return new ServiceSpec(spec());
+    }
+
     public String type() {
-        return spec().string("type");
+        return serviceSpec().type();
     }
 
     public String clusterIp() {
-        return spec().string("clusterIP");
+        return serviceSpec().clusterIp();
     }
 
     public boolean isHeadless() {
-        return clusterIp().equals("None");
+        return serviceSpec().isHeadless();
     }
 
     public boolean isExternalName() {
-        return type().equals("ExternalName");
+        return serviceSpec().isExternalName();
     }
 
     public boolean hasClusterIp() {

@@ -27,8 +27,8 @@ public record StatefulSet(JsonObject json) implements Replicated {
         return spec().at("updateStrategy", "rollingUpdate").integer("partition");
     }
 
-    public List<Resource> claimTemplates() {
-        return spec().array("volumeClaimTemplates").view(Resource::new);
+    public List<PersistentVolumeClaim> claimTemplates() {
+        return spec().array("volumeClaimTemplates").view(PersistentVolumeClaim::new);
     }
 
     public String podName(int ordinal) {

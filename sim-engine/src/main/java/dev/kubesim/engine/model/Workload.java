@@ -13,9 +13,4 @@ public interface Workload extends KubeObject {
     default int minReadySeconds() {
         return spec().integer("minReadySeconds");
     }
-
-    /** Whether its status describes its present spec. */
-    default boolean isObserved() {
-        return status().longInteger("observedGeneration", 0) >= generation();
-    }
 }

@@ -56,9 +56,7 @@ public final class BindingAudit implements Invariant {
 
     /** Others can take a Pod's room by hand while it waits for its claims. */
     private static boolean mayHaveWaited(Pod pod) {
-        return pod.spec().has("resourceClaims")
-                || pod.volumes().stream()
-                        .anyMatch(volume -> volume.has("persistentVolumeClaim") || volume.has("ephemeral"));
+        return pod.spec().has("resourceClaims") || !pod.volumeClaims().isEmpty();
     }
 
     private void checkRoom(Pod pod, Node node) {

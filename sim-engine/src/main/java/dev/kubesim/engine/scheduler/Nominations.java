@@ -14,20 +14,16 @@ import java.util.TreeMap;
 final class Nominations {
     private final Map<String, SortedMap<ObjectKey, PodInfo>> byNode = new LinkedHashMap<>();
 
-    static String nodeOf(Pod pod) {
-        return pod.status().string("nominatedNodeName");
-    }
-
     void add(Pod pod) {
-        if (!nodeOf(pod).isEmpty()) {
-            byNode.computeIfAbsent(nodeOf(pod), node -> new TreeMap<>()).put(pod.key(), PodInfo.of(pod));
+        if (!pod.nominatedNode().isEmpty()) {
+            byNode.computeIfAbsent(pod.nominatedNode(), node -> new TreeMap<>()).put(pod.key(), PodInfo.of(pod));
         }
     }
 
     void remove(Pod pod) {
-        SortedMap<ObjectKey, PodInfo> pods = byNode.get(nodeOf(pod));
+        SortedMap<ObjectKey, PodInfo> pods = byNode.get(pod.nominatedNode());
         if (pods != null && pods.remove(pod.key()) != null && pods.isEmpty()) {
-            byNode.remove(nodeOf(pod));
+            byNode.remove(pod.nominatedNode());
         }
     }
 

@@ -4,11 +4,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.kubesim.engine.kernel.RandomStream;
-import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.NodeInfo;
@@ -62,7 +61,7 @@ final class Preemption {
     }
 
     Result find(Search search, RandomStream random) {
-        String nominated = Nominations.nodeOf(pod);
+        String nominated = pod.nominatedNode();
         List<NodeInfo> helpful = search.refusals().stream()
                 .filter(refusal -> refusal.verdict().code() == Verdict.Code.UNSCHEDULABLE)
                 .map(Refusal::node)
@@ -86,10 +85,8 @@ final class Preemption {
     private boolean isBeingCleared(NodeInfo node) {
         return outranked(node).stream()
                 .map(PodInfo::pod)
-                .anyMatch(other -> other.isTerminating()
-                        && other.condition("DisruptionTarget")
-                                .filter(condition -> condition.reason().equals(Evictions.REASON))
-                                .isPresent());
+                .anyMatch(other ->
+                        other.isTerminating() && other.disruptionReason().equals(Evictions.REASON));
     }
 
     private List<Candidate> candidates(List<NodeInfo> nodes, RandomStream random) {
@@ -158,17 +155,15 @@ final class Preemption {
         List<PodInfo> beyond = new ArrayList<>();
         for (PodInfo info : pods) {
             boolean breaks = false;
-            for (Resource budget :
-                    cluster.store().list(Kinds.POD_DISRUPTION_BUDGET, info.pod().namespace())) {
+            for (PodDisruptionBudget budget :
+                    cluster.store().list(PodDisruptionBudget.KIND, info.pod().namespace())) {
                 Trees.charge(cluster.store().meter(), budget.spec(), 100, 0);
-                LabelSelector selector = LabelSelector.from(budget.spec().get("selector"));
+                LabelSelector selector = budget.selector();
                 if (!selector.matchesEverything()
                         && selector.matches(info.pod().labels())
-                        && !budget.status()
-                                .object("disruptedPods")
-                                .has(info.pod().name())) {
+                        && !budget.disruptedPods().has(info.pod().name())) {
                     spent.add(budget.key());
-                    breaks |= spent.count(budget.key()) > budget.status().integer("disruptionsAllowed");
+                    breaks |= spent.count(budget.key()) > budget.disruptionsAllowed();
                 }
             }
             if (breaks) {

@@ -184,7 +184,7 @@ public final class Scheduler {
 
     private static boolean lostNomination(Change change) {
         return Changes.podLeft(change)
-                && Nominations.nodeOf(new Pod(change.latest())).isEmpty();
+                && new Pod(change.latest()).nominatedNode().isEmpty();
     }
 
     private void count(Pod pod) {
@@ -305,7 +305,7 @@ public final class Scheduler {
         // Blocked first, so that what the rest of this attempt frees can wake the Pod.
         queue.block(pod.key(), search.nodeCount() == 0 ? List.of(NO_NODES) : search.refusingPlugins());
         String message = search.failure();
-        String nominated = Nominations.nodeOf(pod);
+        String nominated = pod.nominatedNode();
         Optional<Preemption.Candidate> candidate = Optional.empty();
         if (search.endedInError()) {
             filters.afterError(api);

@@ -32,7 +32,7 @@ final class Search {
     static Search sample(Filters filters, ClusterView cluster, int start) {
         Search search = new Search(filters, cluster);
         Optional<NodeInfo> nominated =
-                cluster.node(Nominations.nodeOf(filters.pod().pod())).filter(node -> filters.check(node) == null);
+                cluster.node(filters.pod().pod().nominatedNode()).filter(node -> filters.check(node) == null);
         if (nominated.isPresent()) {
             search.feasible.add(nominated.get());
         } else {

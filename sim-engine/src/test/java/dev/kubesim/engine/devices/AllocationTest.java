@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.apiserver.Component;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Holding;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -54,7 +54,7 @@ final class AllocationTest {
         assertThat(bench.cluster.eventsAbout("all"))
                 .anyMatch(event -> event.startsWith("SimulationUnsupportedRequest: ")
                         && event.endsWith("currently being updated"));
-        assertThat(bench.cluster.api().list(Claim.KIND)).noneMatch(Claim::isAllocated);
+        assertThat(bench.cluster.api().list(ResourceClaim.KIND)).noneMatch(ResourceClaim::isAllocated);
 
         bench.slice("p2", "nodeName: node-1, pool: {name: p, generation: 1, resourceSliceCount: 2}", "{name: e}");
         bench.cluster.settle(1);
@@ -110,20 +110,20 @@ final class AllocationTest {
     void anInconsistentOrOvercommittedShareBlocksItsDevice(String consumed) {
         DeviceBench bench = new DeviceBench(FeatureGate.DRA_CONSUMABLE_CAPACITY);
         bench.slice("p", "{name: d, allowMultipleAllocations: true, capacity: {memory: {value: 8Gi}}}");
-        Resource forged = bench.cluster.create(Claim.KIND
+        Resource forged = bench.cluster.create(ResourceClaim.KIND
                 .newObject(new ObjectKey("default", "forged"))
                 .with("spec", yaml("devices: {requests: [{name: r, exactly: {deviceClassName: any}}]}")));
         bench.cluster
                 .api()
                 .updateStatus(
-                        Claim.KIND,
+                        ResourceClaim.KIND,
                         forged,
                         yaml(
                                 "allocation: {devices: {results: [{request: r, driver: a.example, pool: p, device: d, shareID: "
                                         + forged.uid() + ", consumedCapacity: " + consumed + "}]}}"));
         bench.use("honest", "capacity: {requests: {memory: 1Gi}}");
         assertThat(bench.claim("honest").isAllocated()).isFalse();
-        bench.cluster.api().delete(Claim.KIND, forged);
+        bench.cluster.api().delete(ResourceClaim.KIND, forged);
         bench.cluster.settle(1);
         assertThat(bench.claim("honest").holdings().get(0).consumedCapacity()).isEqualTo(yaml("memory: 1Gi"));
     }
@@ -138,7 +138,7 @@ final class AllocationTest {
                 "never",
                 "tolerations: [{key: hot, operator: Exists, effect: NoExecute}, {operator: Exists, effect: NoExecute, tolerationSeconds: 1}]");
         bench.cluster.change(
-                Slice.KIND,
+                ResourceSlice.KIND,
                 "p",
                 slice -> slice.update(
                         "spec",
@@ -182,11 +182,11 @@ final class AllocationTest {
     }
 
     private static void report(DeviceBench bench, String condition) {
-        Claim claim = bench.claim("claim");
+        ResourceClaim claim = bench.claim("claim");
         bench.cluster
                 .api()
                 .updateStatus(
-                        Claim.KIND,
+                        ResourceClaim.KIND,
                         claim,
                         claim.status()
                                 .withAll(
@@ -215,7 +215,9 @@ final class AllocationTest {
                 .api()
                 .updateStatus(Kinds.POD, job, bench.cluster.pod("job").status().with("phase", "Succeeded"));
         bench.cluster.settle(1);
-        assertThat(bench.cluster.api().list(Claim.KIND)).extracting(Claim::name).containsExactly("next");
+        assertThat(bench.cluster.api().list(ResourceClaim.KIND))
+                .extracting(ResourceClaim::name)
+                .containsExactly("next");
         assertThat(bench.devicesOf("next")).containsExactly("d");
     }
 
@@ -228,7 +230,9 @@ final class AllocationTest {
         bench.cluster
                 .clientOf(Component.SCHEDULER)
                 .updateStatus(
-                        Claim.KIND, bench.claim("second"), bench.claim("first").status());
+                        ResourceClaim.KIND,
+                        bench.claim("second"),
+                        bench.claim("first").status());
         assertThatThrownBy(() -> bench.cluster.run(0))
                 .hasMessageContaining("device a.example/p/d was given to [default/first, default/second]");
     }

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.cluster.SchedulingBench;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -68,18 +68,18 @@ final class DeviceAgreementTest {
                         metadata ->
                                 metadata.with("labels", JsonObject.of("resource.kubernetes.io/admin-access", "true"))));
         bench.create(set.object("class"));
-        List<Slice> slices = set.array("slices").view(Slice::new);
+        List<ResourceSlice> slices = set.array("slices").view(ResourceSlice::new);
         slices.forEach(slice -> bench.create(slice.json()));
         List<String> disagreements = new ArrayList<>();
         for (JsonObject round : set.objects("rounds")) {
-            List<Claim> theirs = round.array("claims").view(Claim::new);
+            List<ResourceClaim> theirs = round.array("claims").view(ResourceClaim::new);
             theirs.forEach(claim -> bench.create(claim.json()));
             JsonObject verdict = round.object("verdict");
             String name = bench.create(preferring(verdict.string("node"), round.object("pod")))
                     .name();
             bench.run(1);
-            List<Claim> ours = theirs.stream()
-                    .map(claim -> bench.get(Claim.KIND, claim.name()))
+            List<ResourceClaim> ours = theirs.stream()
+                    .map(claim -> bench.get(ResourceClaim.KIND, claim.name()))
                     .toList();
             boolean whole = hasOneAnswer(slices, verdict);
             if (!answer(ours, whole).equals(answer(theirs, whole))) {
@@ -94,8 +94,8 @@ final class DeviceAgreementTest {
             bench.run(1);
             theirs.forEach(claim -> bench.api()
                     .updateStatus(
-                            Claim.KIND,
-                            bench.get(Claim.KIND, claim.name()),
+                            ResourceClaim.KIND,
+                            bench.get(ResourceClaim.KIND, claim.name()),
                             claim.status().without("reservedFor")));
         }
         return disagreements;
@@ -112,12 +112,12 @@ final class DeviceAgreementTest {
     }
 
     /** One slice has one order of search on a node, so there the whole allocation must be the same. */
-    private static boolean hasOneAnswer(List<Slice> slices, JsonObject verdict) {
+    private static boolean hasOneAnswer(List<ResourceSlice> slices, JsonObject verdict) {
         return slices.size() == 1
                 && (!verdict.isEmpty() || !slices.get(0).spec().has("perDeviceNodeSelection"));
     }
 
-    private static List<?> answer(List<Claim> claims, boolean whole) {
+    private static List<?> answer(List<ResourceClaim> claims, boolean whole) {
         return claims.stream()
                 .map(claim -> whole ? withoutWhatVaries(claim) : claim.isAllocated())
                 .toList();
@@ -127,18 +127,18 @@ final class DeviceAgreementTest {
         return pod.status().objects("conditions").get(0).string("reason");
     }
 
-    private static boolean isFlagged(Claim claim, SchedulingBench bench) {
+    private static boolean isFlagged(ResourceClaim claim, SchedulingBench bench) {
         return bench.eventsAbout(claim.name()).stream().anyMatch(event -> event.contains("distinctAttribute forbids"));
     }
 
-    private static JsonObject withoutWhatVaries(Claim claim) {
+    private static JsonObject withoutWhatVaries(ResourceClaim claim) {
         return claim.allocation()
                 .without("allocationTimestamp")
                 .updateIfPresent(
                         "devices", devices -> devices.updateEach("results", result -> result.without("shareID")));
     }
 
-    private static boolean breaksConstraint(Claim claim, List<Slice> slices) {
+    private static boolean breaksConstraint(ResourceClaim claim, List<ResourceSlice> slices) {
         return claim.devices().objects("constraints").stream().anyMatch(constraint -> {
             List<String> requests = constraint.strings("requests");
             List<Json> values = claim.holdings().stream()

@@ -4,10 +4,10 @@ import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.cluster.SchedulingBench;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,7 +27,7 @@ final class DeviceBench {
     }
 
     void slice(String name, String spec, String devices) {
-        cluster.create(Slice.KIND
+        cluster.create(ResourceSlice.KIND
                 .newObject(ObjectKey.clusterScoped(name))
                 .with("spec", yaml("{driver: a.example, " + spec + ", devices: [" + devices + "]}")));
     }
@@ -44,14 +44,15 @@ final class DeviceBench {
     }
 
     void useDevices(String name, String devices) {
-        cluster.create(
-                Claim.KIND.newObject(new ObjectKey("default", name)).with("spec", yaml("devices: {" + devices + "}")));
+        cluster.create(ResourceClaim.KIND
+                .newObject(new ObjectKey("default", name))
+                .with("spec", yaml("devices: {" + devices + "}")));
         cluster.addPod(name, "", "resourceClaims: [{name: c, resourceClaimName: " + name + "}]");
         cluster.settle(1);
     }
 
-    Claim claim(String name) {
-        return cluster.get(Claim.KIND, name);
+    ResourceClaim claim(String name) {
+        return cluster.get(ResourceClaim.KIND, name);
     }
 
     List<String> devicesOf(String claim) {

@@ -2,8 +2,8 @@ package dev.kubesim.engine.devices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.kernel.FeatureGate;
+import dev.kubesim.engine.model.Holding;
 import org.junit.jupiter.api.Test;
 
 /** Where the lab repeats a fault of Kubernetes 1.34 it says so, and it repeats none that would overcommit a device. */

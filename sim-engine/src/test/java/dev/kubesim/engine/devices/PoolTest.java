@@ -3,11 +3,11 @@ package dev.kubesim.engine.devices;
 import static dev.kubesim.engine.cluster.SchedulingBench.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.engine.devices.inventory.Slice;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.ResourceSlice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +34,11 @@ final class PoolTest {
                 bench,
                 "pool",
                 "deviceCount: 2, deviceType: gpu, targetNodes: [node-2, late], attributes: {rev: '1'}, typedAttributes: {numa: {int: 1}}");
-        assertThat(bench.cluster.get(Slice.KIND, "pool-node-2").devices().get(1).json())
+        assertThat(bench.cluster
+                        .get(ResourceSlice.KIND, "pool-node-2")
+                        .devices()
+                        .get(1)
+                        .json())
                 .isEqualTo(
                         yaml(
                                 "{name: pool-node-2-1, attributes: {type: {string: gpu}, rev: {string: '1'}, numa: {int: 1}}}"));
@@ -49,7 +53,7 @@ final class PoolTest {
         assertThat(bench.devicesOf("all")).containsExactly("pool-late-0", "pool-late-1");
         bench.cluster.api().delete(Devices.POOL, bench.cluster.get(Devices.POOL, "pool"));
         bench.cluster.settle(1);
-        assertThat(bench.cluster.api().list(Slice.KIND)).isEmpty();
+        assertThat(bench.cluster.api().list(ResourceSlice.KIND)).isEmpty();
     }
 
     @ParameterizedTest
@@ -59,7 +63,7 @@ final class PoolTest {
         addPool(bench, "pool", "deviceCount: 1");
         bench.cluster.devices().overrideHealth(new ObjectKey("default", "pool"), mode);
         bench.use("claim", "");
-        assertThat(bench.cluster.api().list(Slice.KIND)).hasSize(slices);
+        assertThat(bench.cluster.api().list(ResourceSlice.KIND)).hasSize(slices);
         assertThat(bench.cluster.devices().summary()).hasSize(devices);
         assertThat(bench.claim("claim").isAllocated()).isFalse();
         bench.cluster.devices().overrideHealth(new ObjectKey("default", "pool"), null);
@@ -79,7 +83,7 @@ final class PoolTest {
                         yaml("{namespace: default, claim: default, pods: [default], consumedCapacity: {memory: 2Gi}}"),
                         yaml("{namespace: default, claim: five, pods: [five], consumedCapacity: {memory: 6Gi}}"));
         assertThat(bench.refusal("three")).endsWith("it has 0 of memory left, and the request takes 4Gi");
-        assertThat(bench.cluster.get(Slice.KIND, "pool-node-1").poolGeneration())
+        assertThat(bench.cluster.get(ResourceSlice.KIND, "pool-node-1").poolGeneration())
                 .isEqualTo(1);
     }
 
@@ -113,7 +117,7 @@ final class PoolTest {
         addPool(bench, "pool", SHARED);
         assertThat(status(bench).string("message"))
                 .startsWith("spec.sharing needs the feature gate DRAConsumableCapacity");
-        assertThat(bench.cluster.api().list(Slice.KIND)).isEmpty();
+        assertThat(bench.cluster.api().list(ResourceSlice.KIND)).isEmpty();
     }
 
     @Test

@@ -7,12 +7,12 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Taint;
 
 /** Lets a Pod stay for a while, five minutes by default, on a node that is not ready or cannot be reached. */
 final class DefaultTolerationSeconds implements AdmissionPlugin {
     /** Most Pods have just these, and share this one array. */
-    private static final JsonArray USUAL =
-            JsonArray.of(toleration("node.kubernetes.io/not-ready"), toleration("node.kubernetes.io/unreachable"));
+    private static final JsonArray USUAL = JsonArray.of(toleration(Taint.NOT_READY), toleration(Taint.UNREACHABLE));
 
     @Override
     public boolean handles(Write write) {

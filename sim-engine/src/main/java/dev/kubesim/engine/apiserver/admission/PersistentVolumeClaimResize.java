@@ -6,8 +6,8 @@ import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
+import dev.kubesim.engine.model.StorageClass;
 
 /** A claim may grow only if it is bound and its StorageClass allows expansion. */
 final class PersistentVolumeClaimResize implements AdmissionPlugin {
@@ -18,26 +18,21 @@ final class PersistentVolumeClaimResize implements AdmissionPlugin {
 
     @Override
     public void validate(JsonObject claim, Write write) {
-        JsonObject old = requireNonNull(write.old());
-        if (size(claim).compareTo(size(old)) <= 0) {
+        PersistentVolumeClaim old = new PersistentVolumeClaim(requireNonNull(write.old()));
+        if (new PersistentVolumeClaim(claim).request().compareTo(old.request()) <= 0) {
             return;
         }
-        if (!old.object("status").string("phase").equals("Bound")) {
+        if (!old.phase().equals("Bound")) {
             throw Writes.forbidden(claim, write, "Only bound persistent volume claims can be expanded");
         }
-        ObjectKey storageClass = ObjectKey.clusterScoped(claim.object("spec").string("storageClassName"));
         if (write.store()
-                .find(Kinds.STORAGE_CLASS, storageClass)
-                .filter(found -> found.json().bool("allowVolumeExpansion"))
+                .find(StorageClass.KIND, old.classKey())
+                .filter(StorageClass::allowsExpansion)
                 .isEmpty()) {
             throw Writes.forbidden(
                     claim,
                     write,
                     "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize");
         }
-    }
-
-    private static Quantity size(JsonObject claim) {
-        return Quantity.from(claim.at("spec", "resources", "requests").get("storage"));
     }
 }

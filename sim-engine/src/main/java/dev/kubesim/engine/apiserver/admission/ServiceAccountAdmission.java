@@ -13,6 +13,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.GoStrings;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ final class ServiceAccountAdmission implements AdmissionPlugin {
 
     @Override
     public JsonObject mutate(JsonObject pod, Write write) {
-        if (pod.at("metadata", "annotations").has("kubernetes.io/config.mirror")) {
+        if (pod.at("metadata", "annotations").has(Pod.MIRROR)) {
             return pod;
         }
         JsonObject spec = pod.object("spec");
@@ -76,7 +77,7 @@ final class ServiceAccountAdmission implements AdmissionPlugin {
                         Kinds.SERVICE_ACCOUNT,
                         new ObjectKey(pod.namespace(), pod.spec().string("serviceAccountName")))
                 .filter(account -> account.annotations()
-                        .string("kubernetes.io/enforce-mountable-secrets")
+                        .string(WellKnown.ENFORCE_MOUNTABLE_SECRETS)
                         .equals("true"))
                 .flatMap(account -> unlistedSecret(pod, account)
                         .map(use -> use + " is not allowed because service account " + account.name()

@@ -8,16 +8,19 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
+import dev.kubesim.engine.model.WellKnown;
 
 /** Puts a finalizer on each new claim, volume and attributes class, which a controller removes once nothing uses it. */
 final class StorageObjectInUseProtection implements AdmissionPlugin {
     private static final ImmutableMap<Kind<?>, String> FINALIZERS = ImmutableMap.of(
             Kinds.PERSISTENT_VOLUME_CLAIM,
-            "kubernetes.io/pvc-protection",
+            PersistentVolumeClaim.FINALIZER,
             Kinds.PERSISTENT_VOLUME,
-            "kubernetes.io/pv-protection",
+            PersistentVolume.FINALIZER,
             Kinds.VOLUME_ATTRIBUTES_CLASS,
-            "kubernetes.io/vac-protection");
+            WellKnown.ATTRIBUTES_CLASS_FINALIZER);
 
     @Override
     public boolean handles(Write write) {

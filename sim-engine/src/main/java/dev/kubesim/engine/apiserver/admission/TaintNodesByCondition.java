@@ -9,7 +9,7 @@ import dev.kubesim.engine.model.Taint;
 
 /** A new Node takes no Pods until the node controller has seen that it is ready. */
 final class TaintNodesByCondition implements AdmissionPlugin {
-    private static final Taint NOT_READY = Taint.of("node.kubernetes.io/not-ready", "NoSchedule");
+    private static final Taint NOT_READY = Taint.of(Taint.NOT_READY, "NoSchedule");
 
     @Override
     public boolean handles(Write write) {
@@ -18,11 +18,7 @@ final class TaintNodesByCondition implements AdmissionPlugin {
 
     @Override
     public JsonObject mutate(JsonObject node, Write write) {
-        boolean tainted = new Node(node)
-                .taints().stream()
-                        .anyMatch(taint -> taint.key().equals(NOT_READY.key())
-                                && taint.effect().equals(NOT_READY.effect()));
-        return tainted
+        return new Node(node).hasTaint(NOT_READY)
                 ? node
                 : node.update(
                         "spec", spec -> spec.with("taints", spec.array("taints").plus(NOT_READY)));

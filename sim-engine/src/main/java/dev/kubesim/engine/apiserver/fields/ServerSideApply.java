@@ -5,6 +5,7 @@ import dev.kubesim.engine.apiserver.schema.Schema;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Merges a manager's configuration into an object, and settles who owns what afterwards. */
 public record ServerSideApply(FieldManager manager, boolean force) {
     private static final String KUBECTL = "kubectl";
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     /** Nobody owns an object's name, yet its metadata stay when their last owned field goes. */
     private static final JsonObject IDENTITY = JsonObject.of("f:metadata", JsonObject.of("f:name", FieldSet.MEMBER));
@@ -71,7 +71,7 @@ public record ServerSideApply(FieldManager manager, boolean force) {
 
     /** kubectl may take over, without a conflict, what its own client-side apply set and nobody has changed since. */
     private @Nullable JsonObject appliedClientSide(JsonObject live) {
-        String text = new Resource(live).annotations().string(LAST_APPLIED);
+        String text = new Resource(live).annotations().string(WellKnown.LAST_APPLIED);
         if (!manager.name().equals(KUBECTL) || text.isEmpty()) {
             return null;
         }
@@ -88,15 +88,16 @@ public record ServerSideApply(FieldManager manager, boolean force) {
     /** Keeping the annotation current lets a user go back to client-side apply. */
     private JsonObject withLastApplied(JsonObject merged, JsonObject configuration) {
         if (!manager.name().equals(KUBECTL)
-                || !new Resource(merged).annotations().has(LAST_APPLIED)) {
+                || !new Resource(merged).annotations().has(WellKnown.LAST_APPLIED)) {
             return merged;
         }
         JsonObject applied = configuration.update(
                 "metadata",
-                metadata -> metadata.updateIfPresent("annotations", annotations -> annotations.without(LAST_APPLIED)));
+                metadata -> metadata.updateIfPresent(
+                        "annotations", annotations -> annotations.without(WellKnown.LAST_APPLIED)));
         return merged.update(
                 "metadata",
-                metadata ->
-                        metadata.update("annotations", annotations -> annotations.with(LAST_APPLIED, applied + "\n")));
+                metadata -> metadata.update(
+                        "annotations", annotations -> annotations.with(WellKnown.LAST_APPLIED, applied + "\n")));
     }
 }

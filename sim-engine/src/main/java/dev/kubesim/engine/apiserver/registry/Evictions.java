@@ -5,10 +5,9 @@ import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +29,7 @@ final class Evictions {
         registry.delete(pods, key, options, caller.asDryRun());
         if (pod.isActive() && !pod.phase().equals("Pending")) {
             budgetOf(registry, pod)
-                    .filter(budget -> pod.isReady() || !letsUnhealthyGo(budget))
+                    .filter(budget -> pod.isReady() || !budget.letsUnhealthyGo())
                     .ifPresent(budget -> spend(registry, budget, pod, caller));
         }
         JsonObject status = Condition.of("DisruptionTarget", true, "EvictionByEvictionAPI", "Eviction API: evicting")
@@ -43,10 +42,9 @@ final class Evictions {
         return Statuses.success().with("code", 201);
     }
 
-    private static Optional<Resource> budgetOf(Registry registry, Pod pod) {
-        List<Resource> budgets = registry.reader().list(Kinds.POD_DISRUPTION_BUDGET, pod.namespace()).stream()
-                .filter(budget ->
-                        LabelSelector.from(budget.spec().get("selector")).matches(pod.labels()))
+    private static Optional<PodDisruptionBudget> budgetOf(Registry registry, Pod pod) {
+        List<PodDisruptionBudget> budgets = registry.reader().list(PodDisruptionBudget.KIND, pod.namespace()).stream()
+                .filter(budget -> budget.selector().matches(pod.labels()))
                 .toList();
         if (budgets.size() > 1) {
             throw Statuses.unclassified(
@@ -55,22 +53,16 @@ final class Evictions {
         return budgets.stream().findFirst();
     }
 
-    private static boolean letsUnhealthyGo(Resource budget) {
-        int desired = budget.status().integer("desiredHealthy");
-        return budget.spec().string("unhealthyPodEvictionPolicy").equals("AlwaysAllow")
-                || (desired > 0 && budget.status().integer("currentHealthy") >= desired);
-    }
-
-    private static void spend(Registry registry, Resource budget, Pod pod, Caller caller) {
+    private static void spend(Registry registry, PodDisruptionBudget budget, Pod pod, Caller caller) {
         JsonObject status = budget.status();
-        int allowed = status.integer("disruptionsAllowed");
-        if (status.longInteger("observedGeneration", 0) < budget.generation()) {
+        int allowed = budget.disruptionsAllowed();
+        if (!budget.isObserved()) {
             throw tooManyRequests(budget, "is still being processed by the server.", RETRY_AFTER_SECONDS);
         } else if (allowed <= 0) {
             throw tooManyRequests(
                     budget,
-                    "needs " + status.integer("desiredHealthy") + " healthy pods and has "
-                            + status.integer("currentHealthy") + " currently",
+                    "needs " + budget.desiredHealthy() + " healthy pods and has " + budget.currentHealthy()
+                            + " currently",
                     0);
         } else if (caller.dryRun()) {
             return;
@@ -92,7 +84,7 @@ final class Evictions {
                 Caller.SERVER);
     }
 
-    private static ApiException tooManyRequests(Resource budget, String state, int retryAfterSeconds) {
+    private static ApiException tooManyRequests(PodDisruptionBudget budget, String state, int retryAfterSeconds) {
         JsonObject cause = JsonObject.of(
                 "reason", "DisruptionBudget", "message", "The disruption budget " + budget.name() + " " + state);
         return ApiException.of(

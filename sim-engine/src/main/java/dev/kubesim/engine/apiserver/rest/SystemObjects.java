@@ -8,11 +8,14 @@ import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.apiserver.registry.Caller;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import java.util.List;
 
 /** The namespaces and the Service that the API server writes into a new cluster, and puts back when they are deleted. */
@@ -40,7 +43,7 @@ final class SystemObjects {
             namespace("default"),
             namespace("kube-system"),
             namespace("kube-public"),
-            namespace("kube-node-lease"),
+            namespace(Node.LEASE_NAMESPACE),
             service(),
             endpoints(),
             endpointSlice());
@@ -106,7 +109,7 @@ final class SystemObjects {
                 JsonObject.of("addresses", List.of(JsonObject.of("ip", SERVER_ADDRESS)), "ports", List.of(PORT));
         return kubernetes(
                 Kinds.ENDPOINTS,
-                JsonObject.of("endpointslice.kubernetes.io/skip-mirror", "true"),
+                JsonObject.of(WellKnown.SKIP_MIRROR, "true"),
                 JsonObject.of("subsets", List.of(subset)));
     }
 
@@ -115,7 +118,7 @@ final class SystemObjects {
                 JsonObject.of("addresses", List.of(SERVER_ADDRESS), "conditions", JsonObject.of("ready", true));
         return kubernetes(
                 Kinds.ENDPOINT_SLICE,
-                JsonObject.of("kubernetes.io/service-name", KUBERNETES.name()),
+                JsonObject.of(EndpointSlice.SERVICE_NAME, KUBERNETES.name()),
                 JsonObject.of("addressType", "IPv4", "ports", List.of(PORT), "endpoints", List.of(endpoint)));
     }
 

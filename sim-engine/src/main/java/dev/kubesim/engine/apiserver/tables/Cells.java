@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.tables;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.model.Event;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
@@ -34,7 +35,10 @@ public final class Cells {
 
     /** How long ago a timestamp field was. */
     public static String since(JsonObject holder, String field, long nowMillis) {
-        OptionalLong time = holder.time(field);
+        return since(holder.time(field), nowMillis);
+    }
+
+    public static String since(OptionalLong time, long nowMillis) {
         return time.isEmpty() ? UNKNOWN : Timestamps.humanDuration(nowMillis - time.getAsLong());
     }
 
@@ -96,9 +100,11 @@ public final class Cells {
                 + (request.status().has("certificate") ? ",Issued" : "");
     }
 
-    public static String eventSource(JsonObject event) {
-        String component = or(event.object("source").string("component"), event.string("reportingComponent"));
-        String host = or(event.object("source").string("host"), event.string("reportingInstance"));
-        return host.isEmpty() ? component : component + ", " + host;
+    /** "5s (x3 over 2m)". */
+    public static String eventAge(Event event, long nowMillis) {
+        String first = since(event.firstSeenMillis(), nowMillis);
+        return event.isSeries() || event.count() > 1
+                ? since(event.lastSeenMillis(), nowMillis) + " (x" + event.count() + " over " + first + ")"
+                : first;
     }
 }

@@ -2,7 +2,6 @@ package dev.kubesim.engine.apiserver.tables;
 
 import static dev.kubesim.engine.apiserver.tables.Cells.NONE;
 import static dev.kubesim.engine.apiserver.tables.Cells.UNKNOWN;
-import static dev.kubesim.engine.apiserver.tables.Cells.eventSource;
 import static dev.kubesim.engine.apiserver.tables.Cells.or;
 import static dev.kubesim.engine.apiserver.tables.Cells.orNone;
 import static dev.kubesim.engine.apiserver.tables.Cells.since;
@@ -11,9 +10,12 @@ import static dev.kubesim.engine.apiserver.tables.TablePrinter.named;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.Event;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -92,10 +94,8 @@ final class CoreTables {
     }
 
     private static String readinessGates(Resource pod) {
-        List<JsonObject> gates = pod.spec().objects("readinessGates");
-        long passed = gates.stream()
-                .filter(gate -> pod.isConditionTrue(gate.string("conditionType")))
-                .count();
+        List<String> gates = new Pod(pod.json()).readinessGates();
+        long passed = gates.stream().filter(pod::isConditionTrue).count();
         return gates.isEmpty() ? NONE : passed + "/" + gates.size();
     }
 
@@ -119,11 +119,7 @@ final class CoreTables {
     }
 
     private static String address(Resource node, String type) {
-        return node.status().objects("addresses").stream()
-                .filter(address -> address.string("type").equals(type))
-                .map(address -> address.string("address"))
-                .findFirst()
-                .orElse(NONE);
+        return orNone(new Node(node.json()).address(type));
     }
 
     private static String nodeInfo(Resource node, String field) {
@@ -140,26 +136,27 @@ final class CoreTables {
                 .wide(
                         "Subobject",
                         event -> event.json().object("involvedObject").string("fieldPath"))
-                .wide("Source", event -> eventSource(event.json()))
+                .wide("Source", event -> eventSource(new Event(event.json())))
                 .text("Message", event -> event.json().string("message").strip())
                 .column("First Seen", "string", 1, (event, now) -> firstSeen(event.json(), now))
-                .wide(
-                        "Count",
-                        event -> event.json()
-                                .object("series")
-                                .integer("count", Math.max(1, event.json().integer("count"))))
+                .wide("Count", event -> new Event(event.json()).count())
                 .wide("Name", Resource::name);
     }
 
+    private static String eventSource(Event event) {
+        return event.host().isEmpty() ? event.component() : event.component() + ", " + event.host();
+    }
+
+    /** Where an Event has both times, the server's table prefers the one that kubectl does not. */
     private static String firstSeen(JsonObject event, long now) {
         return since(event, event.time("firstTimestamp").isPresent() ? "firstTimestamp" : "eventTime", now);
     }
 
     private static String lastSeen(JsonObject event, long now) {
-        if (!event.object("series").isEmpty()) {
-            return since(event.object("series"), "lastObservedTime", now);
-        }
-        return event.time("lastTimestamp").isPresent() ? since(event, "lastTimestamp", now) : firstSeen(event, now);
+        Event seen = new Event(event);
+        return seen.isSeries() || event.time("lastTimestamp").isPresent()
+                ? since(seen.lastSeenMillis(), now)
+                : firstSeen(event, now);
     }
 
     private static String eventObject(JsonObject object) {
@@ -178,13 +175,14 @@ final class CoreTables {
                 .text("Error", health.andThen(condition -> condition.string("error")));
     }
 
-    private static String claimState(Resource claim) {
+    private static String claimState(Resource object) {
+        ResourceClaim claim = new ResourceClaim(object.json());
         List<String> states = new ArrayList<>();
         if (claim.isTerminating()) {
             states.add("deleted");
         }
-        if (claim.status().has("allocation")) {
-            states.add(claim.status().array("reservedFor").isEmpty() ? "allocated" : "allocated,reserved");
+        if (claim.isAllocated()) {
+            states.add(claim.consumers().isEmpty() ? "allocated" : "allocated,reserved");
         }
         return or(String.join(",", states), "pending");
     }

@@ -7,8 +7,10 @@ import static dev.kubesim.engine.apiserver.tables.Cells.orNone;
 import static dev.kubesim.engine.apiserver.tables.TablePrinter.named;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.StorageClass;
 
 /** Volumes, claims, classes and drivers. */
 final class StorageTables {
@@ -41,8 +43,13 @@ final class StorageTables {
                 .text("Access Modes", volume -> accessModes(volume.spec().strings("accessModes")))
                 .text("Reclaim Policy", volume -> volume.spec().string("persistentVolumeReclaimPolicy"))
                 .text("Status", StorageTables::phase)
-                .text("Claim", volume -> claimOf(volume.spec().object("claimRef")))
-                .text("StorageClass", StorageTables::storageClass)
+                .text(
+                        "Claim",
+                        volume -> new PersistentVolume(volume.json())
+                                .claimKey()
+                                .map(key -> key.namespace() + "/" + key.name())
+                                .orElse(""))
+                .text("StorageClass", volume -> new PersistentVolume(volume.json()).className())
                 .text("VolumeAttributesClass", volume -> volume.spec().string("volumeAttributesClassName", UNSET))
                 .text("Reason", volume -> volume.status().string("reason"))
                 .age()
@@ -62,7 +69,7 @@ final class StorageTables {
                         claim -> claim.spec().has("volumeName")
                                 ? accessModes(claim.status().strings("accessModes"))
                                 : "")
-                .text("StorageClass", StorageTables::storageClass)
+                .text("StorageClass", claim -> new PersistentVolumeClaim(claim.json()).className())
                 .text("VolumeAttributesClass", claim -> claim.spec().string("volumeAttributesClassName", UNSET))
                 .age()
                 .wide("VolumeMode", claim -> claim.spec().string("volumeMode", UNSET));
@@ -72,29 +79,15 @@ final class StorageTables {
         return object.isTerminating() ? "Terminating" : object.status().string("phase");
     }
 
-    private static String claimOf(JsonObject reference) {
-        return reference.isEmpty() ? "" : reference.string("namespace") + "/" + reference.string("name");
-    }
-
-    private static String storageClass(Resource object) {
-        return object.annotations()
-                .string("volume.beta.kubernetes.io/storage-class", object.spec().string("storageClassName"));
-    }
-
     private static TablePrinter classes() {
         return TablePrinter.empty()
                 .text(
                         "Name",
-                        object -> object.name()
-                                + (object.annotations()
-                                                .string("storageclass.kubernetes.io/is-default-class")
-                                                .equals("true")
-                                        ? " (default)"
-                                        : ""))
-                .text("Provisioner", object -> object.json().string("provisioner"))
-                .text("ReclaimPolicy", object -> object.json().string("reclaimPolicy", "Delete"))
-                .text("VolumeBindingMode", object -> object.json().string("volumeBindingMode", "Immediate"))
-                .text("AllowVolumeExpansion", object -> object.json().bool("allowVolumeExpansion"))
+                        object -> object.name() + (new StorageClass(object.json()).isDefault() ? " (default)" : ""))
+                .text("Provisioner", object -> new StorageClass(object.json()).provisioner())
+                .text("ReclaimPolicy", object -> new StorageClass(object.json()).reclaimPolicy())
+                .text("VolumeBindingMode", object -> new StorageClass(object.json()).bindingMode())
+                .text("AllowVolumeExpansion", object -> new StorageClass(object.json()).allowsExpansion())
                 .age();
     }
 

@@ -12,6 +12,8 @@ import static dev.kubesim.engine.apiserver.tables.TablePrinter.named;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.model.CronJob;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
@@ -154,11 +156,13 @@ final class WorkloadTables {
                                 ? since(object.status(), "lastScheduleTime", now)
                                 : NONE)
                 .age();
-        return withContainers(printer, object -> object.spec().at("jobTemplate", "spec"))
+        return withContainers(
+                        printer,
+                        object -> new CronJob(object.json()).jobTemplate().spec())
                 .wide(
                         "Selector",
-                        object ->
-                                selector(object.spec().at("jobTemplate", "spec").get("selector")));
+                        object -> selector(
+                                new CronJob(object.json()).jobTemplate().spec().get("selector")));
     }
 
     private static TablePrinter podTemplates() {
@@ -180,8 +184,9 @@ final class WorkloadTables {
     }
 
     private static String targets(Resource autoscaler) {
-        List<String> targets =
-                MetricReading.of(autoscaler).stream().map(MetricReading::brief).toList();
+        List<String> targets = MetricReading.of(new HorizontalPodAutoscaler(autoscaler.json())).stream()
+                .map(MetricReading::brief)
+                .toList();
         return targets.size() > 2
                 ? targets.get(0) + ", " + targets.get(1) + " + " + (targets.size() - 2) + " more..."
                 : orNone(String.join(", ", targets));

@@ -6,6 +6,7 @@ import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.ObjectKey;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public final class AutoscalerController implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(new Watch(Autoscaler.KIND, (change, store, keys) -> {
+        return List.of(new Watch(HorizontalPodAutoscaler.KIND, (change, store, keys) -> {
             if (change.isCreation() || change.isDeletion()) {
                 keys.accept(change.key());
             }
@@ -44,7 +45,7 @@ public final class AutoscalerController implements Controller {
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
-        Optional<Autoscaler> autoscaler = api.find(Autoscaler.KIND, key);
+        Optional<HorizontalPodAutoscaler> autoscaler = api.find(HorizontalPodAutoscaler.KIND, key);
         if (autoscaler.isEmpty()) {
             state.histories().remove(key);
             return Outcome.done();

@@ -12,9 +12,11 @@ import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.MetricSpec;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
@@ -30,7 +32,7 @@ final class Calculation {
     private static final String ABLE = "AbleToScale";
     private static final String ACTIVE = "ScalingActive";
 
-    private final Autoscaler autoscaler;
+    private final HorizontalPodAutoscaler autoscaler;
     private final History history;
     private final ResourceMetrics metrics;
     private final Kernel kernel;
@@ -39,7 +41,7 @@ final class Calculation {
     private JsonObject status;
     private JsonObject numbers = JsonObject.EMPTY;
 
-    Calculation(Autoscaler autoscaler, History history, ResourceMetrics metrics, Kernel kernel, Api api) {
+    Calculation(HorizontalPodAutoscaler autoscaler, History history, ResourceMetrics metrics, Kernel kernel, Api api) {
         this.autoscaler = autoscaler;
         this.history = history;
         this.metrics = metrics;
@@ -67,7 +69,7 @@ final class Calculation {
                     "the HPA controller was unable to get the target's current scale: ",
                     refusal.status().string("message"));
         }
-        api.updateStatus(Autoscaler.KIND, autoscaler, status);
+        api.updateStatus(HorizontalPodAutoscaler.KIND, autoscaler, status);
         JsonObject data = numbers.with("steps", steps)
                 .with("minReplicas", autoscaler.minReplicas())
                 .with("maxReplicas", autoscaler.maxReplicas());
@@ -146,7 +148,7 @@ final class Calculation {
 
     /** The autoscalers of this one's target, itself included. They would undo each other's work. */
     private List<String> rivalsFor(List<Pod> pods) {
-        return api.list(Autoscaler.KIND, autoscaler.namespace()).stream()
+        return api.list(HorizontalPodAutoscaler.KIND, autoscaler.namespace()).stream()
                 .filter(other -> !pods.isEmpty() && other.target().equals(autoscaler.target()))
                 .map(other -> other.key().toString())
                 .toList();
@@ -157,7 +159,7 @@ final class Calculation {
         List<Proposal> proposals = new ArrayList<>();
         List<JsonObject> statuses = new ArrayList<>();
         List<Condition> failures = new ArrayList<>();
-        for (Metric metric : autoscaler.metrics()) {
+        for (MetricSpec metric : autoscaler.metrics()) {
             try {
                 Proposal proposal = propose(metric, pods, current);
                 proposals.add(proposal);
@@ -186,7 +188,7 @@ final class Calculation {
                     false,
                     first.reason(),
                     "the HPA was unable to compute the replica count: " + first.message()));
-            Metric metric = autoscaler.metrics().get(statuses.indexOf(JsonObject.of("type", "")));
+            MetricSpec metric = autoscaler.metrics().get(statuses.indexOf(JsonObject.of("type", "")));
             api.recordWarning(
                     autoscaler,
                     "FailedComputeMetricsReplicas",
@@ -198,7 +200,7 @@ final class Calculation {
         return highest;
     }
 
-    private Proposal propose(Metric metric, List<Pod> pods, int current) throws MetricUnavailable {
+    private Proposal propose(MetricSpec metric, List<Pod> pods, int current) throws MetricUnavailable {
         if (!metric.isOfResource()) {
             throw new MetricUnavailable(
                     "unable to get metric " + metric.source().object("metric").string("name")

@@ -2,6 +2,7 @@ package dev.kubesim.engine.controller.autoscaling;
 
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.stream.LongStream;
 
@@ -13,7 +14,7 @@ import java.util.stream.LongStream;
  */
 record Normalization(int stabilized, int replicas, Condition steadiness, Condition limit) {
     static Normalization of(
-            Autoscaler autoscaler,
+            HorizontalPodAutoscaler autoscaler,
             History history,
             int current,
             int recommended,
@@ -69,7 +70,7 @@ record Normalization(int stabilized, int replicas, Condition steadiness, Conditi
                         + (heldUp ? "highest" : "lowest") + " recent recommendation");
     }
 
-    private static Condition limit(Autoscaler autoscaler, int stabilized, int replicas) {
+    private static Condition limit(HorizontalPodAutoscaler autoscaler, int stabilized, int replicas) {
         if (stabilized > replicas) {
             return replicas == autoscaler.maxReplicas()
                     ? limited("TooManyReplicas", "more than the maximum replica count")

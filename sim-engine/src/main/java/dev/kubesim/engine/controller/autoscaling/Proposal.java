@@ -5,6 +5,7 @@ import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.controller.workload.PodControl;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.MetricSpec;
 import dev.kubesim.engine.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +23,11 @@ import java.util.stream.Stream;
  * @param status the entry of {@code status.currentMetrics}
  * @param steps the working, in sentences
  */
-record Proposal(Metric metric, int replicas, JsonObject status, List<String> steps, JsonObject numbers) {
+record Proposal(MetricSpec metric, int replicas, JsonObject status, List<String> steps, JsonObject numbers) {
     /** --horizontal-pod-autoscaler-tolerance. */
     private static final double TOLERANCE = 0.1;
 
-    static Proposal of(Metric metric, Reading reading, int current) throws MetricUnavailable {
+    static Proposal of(MetricSpec metric, Reading reading, int current) throws MetricUnavailable {
         long value = valueOf(metric, reading, reading.usage());
         double ratio = (double) value / (double) metric.target();
         List<String> steps = new ArrayList<>();
@@ -63,7 +64,7 @@ record Proposal(Metric metric, int replicas, JsonObject status, List<String> ste
         return new Proposal(metric, replicas, statusOf(metric, reading, value), steps, numbers);
     }
 
-    private static Map<String, Long> withAssumptions(Metric metric, Reading reading, double ratio) {
+    private static Map<String, Long> withAssumptions(MetricSpec metric, Reading reading, double ratio) {
         Map<String, Long> assumed = new TreeMap<>(reading.usage());
         if (ratio > 1) {
             Iterables.concat(reading.missing(), reading.unready()).forEach(pod -> assumed.put(pod, 0L));
@@ -78,7 +79,7 @@ record Proposal(Metric metric, int replicas, JsonObject status, List<String> ste
     }
 
     /** Kubernetes cuts a utilization down to a whole percentage before it divides by the target. */
-    private static long valueOf(Metric metric, Reading reading, Map<String, Long> usage) throws MetricUnavailable {
+    private static long valueOf(MetricSpec metric, Reading reading, Map<String, Long> usage) throws MetricUnavailable {
         if (!metric.isUtilization()) {
             return sum(usage.values().stream()) / usage.size();
         }
@@ -94,7 +95,7 @@ record Proposal(Metric metric, int replicas, JsonObject status, List<String> ste
         return values.reduce(0L, LongMath::saturatedAdd);
     }
 
-    private static JsonObject statusOf(Metric metric, Reading reading, long value) {
+    private static JsonObject statusOf(MetricSpec metric, Reading reading, long value) {
         long average = sum(reading.usage().values().stream()) / reading.usage().size();
         JsonObject current = JsonObject.of(
                         "averageValue", Quantity.ofMillis(average).toString())
@@ -106,7 +107,7 @@ record Proposal(Metric metric, int replicas, JsonObject status, List<String> ste
                 metric.source().without("target").with("current", current));
     }
 
-    private static String shown(Metric metric, long value) {
+    private static String shown(MetricSpec metric, long value) {
         return metric.isUtilization() ? value + "%" : Quantity.ofMillis(value).toString();
     }
 

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.controller.autoscaling;
 
-import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.MetricSpec;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
 import java.util.ArrayList;
@@ -29,7 +29,8 @@ record Reading(Map<String, Long> usage, Map<String, Long> requests, List<String>
     /** --horizontal-pod-autoscaler-initial-readiness-delay. */
     private static final long INITIAL_READINESS_MILLIS = 30_000;
 
-    static Reading of(Metric metric, List<Pod> pods, ResourceMetrics metrics, long nowMillis) throws MetricUnavailable {
+    static Reading of(MetricSpec metric, List<Pod> pods, ResourceMetrics metrics, long nowMillis)
+            throws MetricUnavailable {
         Reading reading = new Reading(new TreeMap<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
         boolean anyMetrics = false;
         for (Pod pod : pods) {
@@ -61,7 +62,7 @@ record Reading(Map<String, Long> usage, Map<String, Long> requests, List<String>
         return reading;
     }
 
-    private static OptionalLong usedIn(ResourceMetrics.Sample sample, Metric metric) {
+    private static OptionalLong usedIn(ResourceMetrics.Sample sample, MetricSpec metric) {
         boolean cpu = metric.resource().equals("cpu");
         return sample.containers().entrySet().stream()
                 .filter(container -> metric.covers(container.getKey())
@@ -85,15 +86,13 @@ record Reading(Map<String, Long> usage, Map<String, Long> requests, List<String>
                 : !pod.isReady() && changed < started.getAsLong() + INITIAL_READINESS_MILLIS;
     }
 
-    private static long requestOf(Pod pod, Metric metric) throws MetricUnavailable {
+    private static long requestOf(Pod pod, MetricSpec metric) throws MetricUnavailable {
         Json ofWholePod = pod.spec().at("resources", "requests").get(metric.resource());
         if (metric.type().equals("Resource") && !ofWholePod.isNull()) {
             return Quantity.from(ofWholePod).millis();
         }
         long total = 0;
-        for (Container container : Iterables.concat(
-                pod.containers(),
-                pod.initContainers().stream().filter(Container::isSidecar).toList())) {
+        for (Container container : pod.lastingContainers()) {
             if (metric.covers(container.name())) {
                 if (!container.requests().has(metric.resource())) {
                     throw new MetricUnavailable("missing request for " + metric.resource() + " in container "

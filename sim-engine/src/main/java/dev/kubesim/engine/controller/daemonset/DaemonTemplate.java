@@ -1,6 +1,7 @@
 package dev.kubesim.engine.controller.daemonset;
 
 import dev.kubesim.engine.controller.workload.PodControl;
+import dev.kubesim.engine.model.ControllerRevision;
 import dev.kubesim.engine.model.DaemonSet;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
@@ -14,7 +15,6 @@ import java.util.function.Predicate;
 
 /** A DaemonSet's Pod before it is given a node, and the nodes that it fits. */
 record DaemonTemplate(Pod pod) {
-    static final String HASH = "controller-revision-hash";
 
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
@@ -28,7 +28,7 @@ record DaemonTemplate(Pod pod) {
             toleration("unschedulable", "NoSchedule"));
 
     static DaemonTemplate of(DaemonSet set, String hash) {
-        JsonObject labels = JsonObject.of(HASH, hash)
+        JsonObject labels = JsonObject.of(ControllerRevision.HASH, hash)
                 .withUnlessEmpty(
                         "pod-template-generation", set.annotations().get("deprecated.daemonset.template.generation"));
         return new DaemonTemplate(new Pod(PodControl.labelled(PodControl.fromTemplate(set, set.template()), labels)

@@ -10,6 +10,7 @@ import dev.kubesim.engine.controller.workload.Availability;
 import dev.kubesim.engine.controller.workload.Ownership;
 import dev.kubesim.engine.controller.workload.PodControl;
 import dev.kubesim.engine.controller.workload.Revisions;
+import dev.kubesim.engine.model.ControllerRevision;
 import dev.kubesim.engine.model.DaemonSet;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -51,8 +52,8 @@ final class Daemons {
         this.set = set;
         this.backOff = backOff;
         this.api = api;
-        this.revisions = new Revisions(set, DaemonTemplate.HASH, api);
-        this.hash = revisions.latest().labels().string(DaemonTemplate.HASH);
+        this.revisions = new Revisions(set, ControllerRevision.HASH, api);
+        this.hash = revisions.latest().labels().string(ControllerRevision.HASH);
         this.template = DaemonTemplate.of(set, hash);
         this.availability = Availability.of(set, api);
         this.nodes = api.list(Kinds.NODE);
@@ -190,7 +191,7 @@ final class Daemons {
     }
 
     private static String hashOf(KubeObject object) {
-        return object.labels().string(DaemonTemplate.HASH);
+        return object.labels().string(ControllerRevision.HASH);
     }
 
     private boolean isUpdated(Pod pod) {

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.controller.deployment;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.model.Deployment;
@@ -10,38 +9,28 @@ import java.util.OptionalInt;
 
 /** What a Deployment writes on its ReplicaSets, to remember their history and the size they were scaled for. */
 final class SetAnnotations {
-    private static final String DESIRED_REPLICAS = "deployment.kubernetes.io/desired-replicas";
-    private static final String MAX_REPLICAS = "deployment.kubernetes.io/max-replicas";
-    private static final String REVISION_HISTORY = "deployment.kubernetes.io/revision-history";
     private static final int MAX_HISTORY_LENGTH = 2000;
-    private static final ImmutableSet<String> NOT_INHERITED = ImmutableSet.of(
-            "kubectl.kubernetes.io/last-applied-configuration",
-            "deprecated.deployment.rollback.to",
-            Deployment.REVISION,
-            REVISION_HISTORY,
-            DESIRED_REPLICAS,
-            MAX_REPLICAS);
 
     private SetAnnotations() {}
 
     static OptionalInt desiredReplicas(ReplicaSet set) {
-        return count(set, DESIRED_REPLICAS);
+        return count(set, Deployment.DESIRED_REPLICAS);
     }
 
     static OptionalInt maxReplicas(ReplicaSet set) {
-        return count(set, MAX_REPLICAS);
+        return count(set, Deployment.MAX_REPLICAS);
     }
 
     static JsonObject sizedFor(Deployment deployment, JsonObject annotations) {
         return annotations
-                .with(DESIRED_REPLICAS, Integer.toString(deployment.replicas()))
-                .with(MAX_REPLICAS, Integer.toString(deployment.maxReplicas()));
+                .with(Deployment.DESIRED_REPLICAS, Integer.toString(deployment.replicas()))
+                .with(Deployment.MAX_REPLICAS, Integer.toString(deployment.maxReplicas()));
     }
 
     /** The Deployment's own annotations, and a revision that never goes down. */
     static JsonObject ofNewSet(Deployment deployment, JsonObject present, long revision) {
         JsonObject inherited = deployment.annotations();
-        for (String key : NOT_INHERITED) {
+        for (String key : Deployment.BOOKKEEPING) {
             inherited = inherited.without(key);
         }
         JsonObject annotations = present.withAll(inherited);
@@ -52,7 +41,8 @@ final class SetAnnotations {
         annotations = annotations.with(Deployment.REVISION, Long.toString(revision));
         return former == null
                 ? annotations
-                : annotations.with(REVISION_HISTORY, appended(present.string(REVISION_HISTORY), former));
+                : annotations.with(
+                        Deployment.REVISION_HISTORY, appended(present.string(Deployment.REVISION_HISTORY), former));
     }
 
     private static String appended(String history, long revision) {

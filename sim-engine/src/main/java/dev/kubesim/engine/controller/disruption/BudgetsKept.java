@@ -8,7 +8,7 @@ import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -33,20 +33,17 @@ public final class BudgetsKept implements Invariant {
     }
 
     private static boolean isEvicted(Pod pod) {
-        return pod.isTerminating()
-                && pod.condition("DisruptionTarget")
-                        .filter(condition -> condition.reason().equals("EvictionByEvictionAPI"))
-                        .isPresent();
+        return pod.isTerminating() && pod.disruptionReason().equals("EvictionByEvictionAPI");
     }
 
     private Optional<String> judge(Pod evicted) {
-        for (Resource budget : store.list(Kinds.POD_DISRUPTION_BUDGET, evicted.namespace())) {
-            LabelSelector selector = DisruptionController.selectorOf(budget);
+        for (PodDisruptionBudget budget : store.list(PodDisruptionBudget.KIND, evicted.namespace())) {
+            LabelSelector selector = budget.selector();
             if (selector.matches(evicted.labels())) {
                 long left = store.select(Kinds.POD, evicted.namespace(), selector).stream()
                         .filter(this::seemsHealthy)
                         .count();
-                if (left < budget.status().integer("desiredHealthy")) {
+                if (left < budget.desiredHealthy()) {
                     return Optional.of("evicting Pod " + evicted.key() + " left budget " + budget.name() + " with only "
                             + left + " healthy");
                 }

@@ -12,12 +12,10 @@ import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -25,27 +23,22 @@ import java.util.TreeMap;
 
 /** Keeps each budget's count of allowed disruptions, which the Eviction API spends. */
 public final class DisruptionController implements Controller {
-    private static final Kind<Resource> BUDGET = Kinds.POD_DISRUPTION_BUDGET;
 
     /** Kubernetes' DeletionTimeout: how long a granted eviction counts if the Pod is never deleted. */
     private static final long GRANT_MILLIS = 120_000;
 
     private static final String NAME = "disruption-controller";
 
-    private final SelectorIndex<Resource> budgets;
+    private final SelectorIndex<PodDisruptionBudget> budgets;
 
     /** Kubernetes signs this controller's Events with the name of the whole manager. */
     private final Api recorder;
 
     public DisruptionController(ApiServer server) {
-        budgets = new SelectorIndex<>(server, BUDGET, DisruptionController::selectorOf);
+        budgets = new SelectorIndex<>(server, PodDisruptionBudget.KIND, PodDisruptionBudget::selector);
         Component self = Component.controller(NAME);
         recorder =
                 server.client(new Component("controllermanager", "", self.place(), self.fieldManager(), self.user()));
-    }
-
-    static LabelSelector selectorOf(Resource budget) {
-        return LabelSelector.from(budget.spec().get("selector"));
     }
 
     static boolean isHealthy(Pod pod) {
@@ -59,8 +52,8 @@ public final class DisruptionController implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(Watch.self(BUDGET), new Watch(Kinds.POD, (change, store, keys) -> {
-            if (store.count(BUDGET) > 0 && change.changed(json -> whatCounts(new Pod(json)))) {
+        return List.of(Watch.self(PodDisruptionBudget.KIND), new Watch(Kinds.POD, (change, store, keys) -> {
+            if (store.count(PodDisruptionBudget.KIND) > 0 && change.changed(json -> whatCounts(new Pod(json)))) {
                 change.versions().forEach(pod -> budgets.selecting(new Pod(pod)).forEach(keys));
             }
         }));
@@ -72,14 +65,13 @@ public final class DisruptionController implements Controller {
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
-        return api.find(BUDGET, key)
-                .map(budget ->
-                        Pacing.paced(budget.status().integer("expectedPods"), api.now(), () -> sync(budget, api)))
+        return api.find(PodDisruptionBudget.KIND, key)
+                .map(budget -> Pacing.paced(budget.expectedPods(), api.now(), () -> sync(budget, api)))
                 .orElse(Outcome.done());
     }
 
-    private Outcome sync(Resource budget, Api api) {
-        List<Pod> pods = api.select(Kinds.POD, budget.namespace(), selectorOf(budget));
+    private Outcome sync(PodDisruptionBudget budget, Api api) {
+        List<Pod> pods = api.select(Kinds.POD, budget.namespace(), budget.selector());
         if (pods.isEmpty()) {
             recorder.recordNormal(budget, "NoPods", "No matching pods found");
         }
@@ -107,7 +99,7 @@ public final class DisruptionController implements Controller {
                 .with("observedGeneration", budget.generation())
                 .withUnlessEmpty("disruptedPods", granted);
         write(budget, status, allowed, "", api);
-        if (allowed != budget.status().integer("disruptionsAllowed")) {
+        if (allowed != budget.disruptionsAllowed()) {
             api.decide(
                     budget,
                     "Disruptions allowed: " + allowed + ", since " + healthy + " of " + expectation.expected()
@@ -119,8 +111,8 @@ public final class DisruptionController implements Controller {
                 .reduce(Outcome.done(), Outcome::orSooner);
     }
 
-    private static JsonObject standingGrants(Resource budget, List<Pod> pods, long nowMillis) {
-        JsonObject granted = budget.status().object("disruptedPods");
+    private static JsonObject standingGrants(PodDisruptionBudget budget, List<Pod> pods, long nowMillis) {
+        JsonObject granted = budget.disruptedPods();
         Map<String, Json> standing = new TreeMap<>();
         for (Pod pod : pods) {
             OptionalLong since = granted.time(pod.name());
@@ -131,7 +123,7 @@ public final class DisruptionController implements Controller {
         return JsonObject.copyOf(standing);
     }
 
-    private static void write(Resource budget, JsonObject status, long allowed, String failure, Api api) {
+    private static void write(PodDisruptionBudget budget, JsonObject status, long allowed, String failure, Api api) {
         String reason = allowed > 0 ? "SufficientPods" : "InsufficientPods";
         JsonObject condition = Condition.of(
                         "DisruptionAllowed", allowed > 0, failure.isEmpty() ? reason : "SyncFailed", "")
@@ -139,6 +131,8 @@ public final class DisruptionController implements Controller {
                 .with("message", failure)
                 .withUnlessEmpty("observedGeneration", status.get("observedGeneration"));
         api.updateStatus(
-                BUDGET, budget, new Condition(condition).setIn(status.with("disruptionsAllowed", allowed), api.now()));
+                PodDisruptionBudget.KIND,
+                budget,
+                new Condition(condition).setIn(status.with("disruptionsAllowed", allowed), api.now()));
     }
 }

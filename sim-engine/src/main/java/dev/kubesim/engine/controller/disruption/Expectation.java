@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodDisruptionBudget;
 import dev.kubesim.engine.model.ReplicaSet;
 import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import java.util.TreeMap;
  */
 record Expectation(int expected, int desiredHealthy) {
     /** @throws ApiException if a Pod's controller is missing or has no scale */
-    static Expectation of(Resource budget, List<Pod> pods, Api api) {
+    static Expectation of(PodDisruptionBudget budget, List<Pod> pods, Api api) {
         IntOrPercent minAvailable = new IntOrPercent(budget.spec().get("minAvailable"));
         if (budget.spec().has("maxUnavailable")) {
             int scale = scaleBehind(budget, pods, api);
@@ -40,7 +41,7 @@ record Expectation(int expected, int desiredHealthy) {
     }
 
     /** Counts what the Pods' controllers want rather than what exists, so that a lost Pod still counts as missing. */
-    private static int scaleBehind(Resource budget, List<Pod> pods, Api api) {
+    private static int scaleBehind(PodDisruptionBudget budget, List<Pod> pods, Api api) {
         Set<OwnerReference> seen = new LinkedHashSet<>();
         Map<String, Integer> scales = new TreeMap<>();
         List<String> unmanaged = new ArrayList<>();
@@ -87,7 +88,7 @@ record Expectation(int expected, int desiredHealthy) {
                 .orElse(owner);
     }
 
-    private static int replicasOf(OwnerReference owner, Resource budget, Pod pod, Api api) {
+    private static int replicasOf(OwnerReference owner, PodDisruptionBudget budget, Pod pod, Api api) {
         ObjectKey key = new ObjectKey(pod.namespace(), owner.name());
         Optional<Kind<Resource>> kind = api.kindOf(owner.apiVersion(), owner.kind())
                 .filter(found -> api.find(found, key).isPresent());

@@ -7,6 +7,7 @@ import dev.kubesim.engine.controller.Pacing;
 import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
@@ -68,7 +69,7 @@ public record EndpointSliceController(ServicePods pods) implements Controller {
     private static JsonObject endpoint(Pod pod, Service service, Api api) {
         boolean ready = service.publishesNotReadyAddresses() || (pod.isReady() && !pod.isTerminating());
         String zone = api.find(Kinds.NODE, ObjectKey.clusterScoped(pod.nodeName()))
-                .map(node -> node.labels().string("topology.kubernetes.io/zone"))
+                .map(node -> node.labels().string(Node.ZONE))
                 .orElse("");
         return ServicePods.identity(pod, service)
                 .with("addresses", List.of(pod.ip()))

@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.model.WellKnown;
 import java.util.List;
 
 /** Copies hand-written Endpoints of a Service without a selector into EndpointSlices, which are what proxies read. */
@@ -42,10 +43,7 @@ public final class MirroringController implements Controller {
                 .filter(service -> service.spec().object("selector").isEmpty())
                 .flatMap(service -> api.find(Kinds.ENDPOINTS, key))
                 .filter(endpoints -> !endpoints.isTerminating()
-                        && !endpoints
-                                .labels()
-                                .string("endpointslice.kubernetes.io/skip-mirror")
-                                .equals("true"))
+                        && !endpoints.labels().string(WellKnown.SKIP_MIRROR).equals("true"))
                 .ifPresentOrElse(
                         endpoints -> mirror(endpoints, api),
                         () -> Slices.managedBy(MANAGER, key, api)
@@ -62,7 +60,7 @@ public final class MirroringController implements Controller {
             subset.objects("addresses").forEach(address -> slices.add(ports, endpoint(address, true)));
             subset.objects("notReadyAddresses").forEach(address -> slices.add(ports, endpoint(address, false)));
         }
-        JsonObject annotations = endpoints.annotations().without("kubectl.kubernetes.io/last-applied-configuration");
+        JsonObject annotations = endpoints.annotations().without(WellKnown.LAST_APPLIED);
         if (slices.write(endpoints.labels(), annotations)) {
             api.decide(
                     endpoints,

@@ -71,7 +71,7 @@ public final class NamespaceController implements Controller {
     }
 
     private static Outcome sync(Resource namespace, Api api) {
-        long startMillis = namespace.metadata().time("deletionTimestamp").orElse(0) + GRACE_MILLIS;
+        long startMillis = namespace.deletionMillis().orElse(0) + GRACE_MILLIS;
         if (api.now() < startMillis) {
             return Outcome.requeueAt(startMillis);
         }

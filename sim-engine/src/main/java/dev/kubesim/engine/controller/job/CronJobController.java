@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
+import dev.kubesim.engine.model.CronJob;
 import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.ObjectKey;
 import java.util.List;

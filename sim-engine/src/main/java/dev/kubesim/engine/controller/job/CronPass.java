@@ -4,12 +4,15 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.controller.Metadata;
 import dev.kubesim.engine.controller.Outcome;
+import dev.kubesim.engine.model.CronJob;
 import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.CronSchedule;
 import dev.kubesim.engine.text.Timestamps;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,7 +42,7 @@ final class CronPass {
             noteEndings(jobs);
             trimHistory(jobs, "Complete", "successfulJobsHistoryLimit");
             trimHistory(jobs, "Failed", "failedJobsHistoryLimit");
-            return cronJob.isTerminating() || cronJob.spec().bool("suspend") ? Outcome.done() : runIfDue();
+            return cronJob.isTerminating() || cronJob.isSuspended() ? Outcome.done() : runIfDue();
         } catch (BadInputException unreadable) {
             api.recordWarning(cronJob, "UnparseableSchedule", "unparseable schedule: " + unreadable.getMessage());
             return Outcome.done();
@@ -162,11 +165,27 @@ final class CronPass {
                     .flatMap(reference -> find(reference).stream())
                     .forEach(job -> delete(job, "the next run is due, and concurrencyPolicy is Replace"));
         }
-        JsonObject wanted = cronJob.jobFor(dueMillis);
+        JsonObject wanted = jobFor(dueMillis);
         if (api.find(Job.KIND, new Job(wanted).key()).isEmpty()) {
             create(wanted, dueMillis);
         }
         status = status.with("lastScheduleTime", Timestamps.format(dueMillis));
+    }
+
+    /** The name comes from the due time, so one run can never be made twice. */
+    private JsonObject jobFor(long dueMillis) {
+        Job template = cronJob.jobTemplate();
+
+        String due = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                Instant.ofEpochMilli(dueMillis).atZone(cronJob.timeZone()));
+        return Job.KIND
+                .newObject(Metadata.controlledBy(cronJob)
+                        .with("name", cronJob.name() + "-" + dueMillis / 60_000)
+                        .withUnlessEmpty("labels", template.labels())
+                        .with(
+                                "annotations",
+                                template.annotations().with("batch.kubernetes.io/cronjob-scheduled-timestamp", due)))
+                .with("spec", template.spec());
     }
 
     private void create(JsonObject wanted, long dueMillis) {
@@ -177,7 +196,7 @@ final class CronPass {
             api.recordWarning(cronJob, "FailedCreate", "Error creating job: " + refusal.getMessage());
             throw refusal;
         }
-        active.add(Metadata.referenceTo(job));
+        active.add(job.objectReference());
         api.recordNormal(cronJob, "SuccessfulCreate", "Created job " + job.name());
         decide("Created Job " + job.name() + " for the run due at " + Timestamps.format(dueMillis), dueMillis);
     }

@@ -42,7 +42,7 @@ public final class LoadBalancerController implements Controller {
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
         return api.find(Service.KIND, key)
-                .filter(service -> service.type().equals("LoadBalancer")
+                .filter(service -> service.serviceSpec().isLoadBalancer()
                         && service.spec().string("loadBalancerClass").isEmpty()
                         && service.loadBalancerIps().isEmpty())
                 .map(service -> provisioning.await(key, api.now(), () -> assign(service, api)))

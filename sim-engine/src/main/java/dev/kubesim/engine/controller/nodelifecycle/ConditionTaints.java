@@ -13,8 +13,6 @@ import java.util.function.Predicate;
 
 /** The scheduler reads taints, not conditions, so each bad condition of a node is shown as a NoSchedule taint. */
 final class ConditionTaints {
-    static final String NOT_READY = "node.kubernetes.io/not-ready";
-    static final String UNREACHABLE = "node.kubernetes.io/unreachable";
 
     private record Rule(String taint, String cause, Predicate<Node> applies) {
         static Rule when(String condition, String status, String taint) {
@@ -26,13 +24,13 @@ final class ConditionTaints {
     }
 
     private static final List<Rule> RULES = List.of(
-            Rule.when("Ready", "False", NOT_READY),
-            Rule.when("Ready", "Unknown", UNREACHABLE),
-            Rule.when("MemoryPressure", "True", "node.kubernetes.io/memory-pressure"),
+            Rule.when("Ready", "False", Taint.NOT_READY),
+            Rule.when("Ready", "Unknown", Taint.UNREACHABLE),
+            Rule.when("MemoryPressure", "True", Taint.MEMORY_PRESSURE),
             Rule.when("DiskPressure", "True", "node.kubernetes.io/disk-pressure"),
             Rule.when("PIDPressure", "True", "node.kubernetes.io/pid-pressure"),
             Rule.when("NetworkUnavailable", "True", "node.kubernetes.io/network-unavailable"),
-            new Rule("node.kubernetes.io/unschedulable", "cordoned", Node::isUnschedulable));
+            new Rule(Taint.UNSCHEDULABLE, "cordoned", Node::isUnschedulable));
 
     private ConditionTaints() {}
 
@@ -44,22 +42,16 @@ final class ConditionTaints {
         Node node = found;
         for (Rule rule : RULES) {
             boolean wanted = rule.applies().test(node);
-            if (wanted != has(node, rule.taint(), "NoSchedule")) {
+            if (wanted != node.hasTaint(Taint.of(rule.taint(), "NoSchedule"))) {
                 String why = "the node is " + (wanted ? "" : "not ") + rule.cause();
                 node = set(node, Taint.of(rule.taint(), "NoSchedule"), wanted, why, api);
             }
         }
     }
 
-    static boolean has(Node node, String key, String effect) {
-        return node.taints().stream()
-                .anyMatch(taint -> taint.key().equals(key) && taint.effect().equals(effect));
-    }
-
     static Node set(Node node, Taint taint, boolean present, String why, Api api) {
         List<Taint> taints = new ArrayList<>(node.taints());
-        taints.removeIf(
-                other -> other.key().equals(taint.key()) && other.effect().equals(taint.effect()));
+        taints.removeIf(taint::matches);
         if (present) {
             taints.add(new Taint(taint.json().with("timeAdded", Timestamps.format(api.now()))));
         }

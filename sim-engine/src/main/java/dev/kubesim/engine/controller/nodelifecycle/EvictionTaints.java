@@ -60,8 +60,8 @@ final class EvictionTaints {
     private static Node correct(Node found, boolean allUnready, Api api) {
         Node node = found;
         String wanted = allUnready ? "" : wantedTaint(node);
-        for (String key : List.of(ConditionTaints.NOT_READY, ConditionTaints.UNREACHABLE)) {
-            if (!key.equals(wanted) && ConditionTaints.has(node, key, "NoExecute")) {
+        for (String key : List.of(Taint.NOT_READY, Taint.UNREACHABLE)) {
+            if (!key.equals(wanted) && node.hasTaint(Taint.of(key, "NoExecute"))) {
                 if (!wanted.isEmpty()) {
                     node = taint(node, api);
                 }
@@ -76,7 +76,7 @@ final class EvictionTaints {
         List<Node> unready =
                 nodes.stream().filter(node -> !wantedTaint(node).isEmpty()).toList();
         Optional<Node> next = unready.stream()
-                .filter(node -> !ConditionTaints.has(node, wantedTaint(node), "NoExecute"))
+                .filter(node -> !node.hasTaint(Taint.of(wantedTaint(node), "NoExecute")))
                 .findFirst();
         boolean partlyDisrupted = unready.size() > 2
                 && unready.size() < nodes.size()
@@ -104,14 +104,14 @@ final class EvictionTaints {
 
     private static String wantedTaint(Node node) {
         return switch (ConditionTaints.statusOf(node, "Ready")) {
-            case "False" -> ConditionTaints.NOT_READY;
-            case "Unknown" -> ConditionTaints.UNREACHABLE;
+            case "False" -> Taint.NOT_READY;
+            case "Unknown" -> Taint.UNREACHABLE;
             default -> "";
         };
     }
 
     private static String zoneOf(Node node) {
         return node.labels().string("topology.kubernetes.io/region") + "/"
-                + node.labels().string("topology.kubernetes.io/zone");
+                + node.labels().string(Node.ZONE);
     }
 }

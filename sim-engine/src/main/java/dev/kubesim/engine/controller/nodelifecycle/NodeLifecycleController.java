@@ -105,7 +105,7 @@ public final class NodeLifecycleController implements Controller {
     }
 
     private long lastHeard(Node node, Api api) {
-        long renewed = api.find(Kinds.LEASE, new ObjectKey("kube-node-lease", node.name()))
+        long renewed = api.find(Kinds.LEASE, node.leaseKey())
                 .map(lease -> lease.spec().time("renewTime").orElse(0))
                 .orElse(0L);
         long posted = node.condition("Ready")

@@ -10,13 +10,12 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import java.util.Base64;
 import java.util.List;
 
 /** Fills in a Secret of the type kubernetes.io/service-account-token, and deletes it once its account is gone. */
 final class TokenSecretController implements Controller {
-    private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
-    private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
 
     @Override
     public String name() {
@@ -48,9 +47,9 @@ final class TokenSecretController implements Controller {
                 .ifPresent(secret -> api.find(
                                 Kinds.SERVICE_ACCOUNT,
                                 new ObjectKey(
-                                        key.namespace(), secret.annotations().string(ACCOUNT_NAME)))
+                                        key.namespace(), secret.annotations().string(WellKnown.ACCOUNT_NAME)))
                         .filter(account -> secret.annotations()
-                                .string(ACCOUNT_UID, account.uid())
+                                .string(WellKnown.ACCOUNT_UID, account.uid())
                                 .equals(account.uid()))
                         .ifPresentOrElse(
                                 account -> fill(secret, account, api), () -> api.delete(Kinds.SECRET, secret)));
@@ -58,7 +57,7 @@ final class TokenSecretController implements Controller {
     }
 
     private static boolean isToken(JsonObject secret) {
-        return secret.string("type").equals("kubernetes.io/service-account-token");
+        return secret.string("type").equals(WellKnown.TOKEN_SECRET_TYPE);
     }
 
     private static void fill(Resource secret, Resource account, Api api) {
@@ -89,7 +88,8 @@ final class TokenSecretController implements Controller {
                         .update(
                                 "metadata",
                                 metadata -> metadata.update(
-                                        "annotations", annotations -> annotations.with(ACCOUNT_UID, account.uid()))));
+                                        "annotations",
+                                        annotations -> annotations.with(WellKnown.ACCOUNT_UID, account.uid()))));
     }
 
     private static String encoded(String text) {

@@ -7,6 +7,7 @@ import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.workload.Availability;
 import dev.kubesim.engine.controller.workload.Ownership;
 import dev.kubesim.engine.controller.workload.Revisions;
+import dev.kubesim.engine.model.ControllerRevision;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.StatefulSet;
@@ -28,7 +29,7 @@ final class Ordinals {
     private final StatefulPods control;
     private final Availability availability;
     private final Revisions revisions;
-    private final Revisions.Revision current;
+    private final ControllerRevision current;
     private final NavigableMap<Integer, Pod> pods = new TreeMap<>();
 
     Ordinals(StatefulSet set, Api api) {
@@ -120,14 +121,14 @@ final class Ordinals {
         return pod != null && pod.isActive() && availability.includes(pod);
     }
 
-    private static boolean isAt(Pod pod, Revisions.Revision revision) {
+    private static boolean isAt(Pod pod, ControllerRevision revision) {
         return !pod.isTerminating() && StatefulPods.revisionOf(pod).equals(revision.name());
     }
 
     private void writeStatus() {
         long ready = count(Pod::isReady);
         long updated = count(pod -> isAt(pod, revisions.latest()));
-        Revisions.Revision reached =
+        ControllerRevision reached =
                 set.isRolling() && updated >= set.replicas() && ready >= set.replicas() ? revisions.latest() : current;
         api.updateStatus(
                 StatefulSet.KIND,

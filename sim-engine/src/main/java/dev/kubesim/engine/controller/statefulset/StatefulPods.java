@@ -5,11 +5,12 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.controller.Metadata;
 import dev.kubesim.engine.controller.workload.PodControl;
-import dev.kubesim.engine.controller.workload.Revisions;
+import dev.kubesim.engine.model.ControllerRevision;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.StatefulSet;
@@ -23,7 +24,6 @@ import java.util.Optional;
 /** Makes a StatefulSet's Pods with their identities and claims. */
 final class StatefulPods {
     static final String POD_NAME = "statefulset.kubernetes.io/pod-name";
-    private static final String REVISION = "controller-revision-hash";
 
     private final StatefulSet set;
     private final Api api;
@@ -35,7 +35,7 @@ final class StatefulPods {
     }
 
     static String revisionOf(Pod pod) {
-        return pod.labels().string(REVISION);
+        return pod.labels().string(ControllerRevision.HASH);
     }
 
     /** Whether a Pod could not be made because the claim of its predecessor is still being deleted. */
@@ -43,7 +43,7 @@ final class StatefulPods {
         return awaitsClaim;
     }
 
-    void create(int ordinal, Revisions.Revision revision) {
+    void create(int ordinal, ControllerRevision revision) {
         String name = set.podName(ordinal);
         if (set.claimTemplates().stream()
                 .flatMap(template -> findClaim(template, name).stream())
@@ -53,7 +53,7 @@ final class StatefulPods {
         }
         JsonObject pod = PodControl.labelled(
                         PodControl.fromTemplate(set, revision.template()),
-                        identity(ordinal).with(REVISION, revision.name()))
+                        identity(ordinal).with(ControllerRevision.HASH, revision.name()))
                 .update("metadata", metadata -> metadata.with("name", name))
                 .update(
                         "spec",
@@ -86,7 +86,7 @@ final class StatefulPods {
             JsonObject mended = PodControl.labelled(pod.json(), identity(set.ordinalOf(pod.name())));
             recorded("Update", "Pod " + pod.name(), "successful", () -> api.update(Kinds.POD, mended));
         }
-        for (Resource template : set.claimTemplates()) {
+        for (PersistentVolumeClaim template : set.claimTemplates()) {
             if (pod.phase().equals("Pending")) {
                 createClaimIfMissing(template, pod.name());
             }
@@ -123,7 +123,7 @@ final class StatefulPods {
 
     private Collection<JsonObject> volumes(String podName, JsonObject podSpec) {
         Map<String, JsonObject> volumes = new LinkedHashMap<>();
-        for (Resource template : set.claimTemplates()) {
+        for (PersistentVolumeClaim template : set.claimTemplates()) {
             JsonObject source = JsonObject.of("claimName", claimName(template, podName));
             volumes.put(template.name(), JsonObject.of("name", template.name(), "persistentVolumeClaim", source));
         }
@@ -131,15 +131,15 @@ final class StatefulPods {
         return volumes.values();
     }
 
-    private static String claimName(Resource template, String podName) {
+    private static String claimName(PersistentVolumeClaim template, String podName) {
         return template.name() + "-" + podName;
     }
 
-    private Optional<Resource> findClaim(Resource template, String podName) {
+    private Optional<Resource> findClaim(PersistentVolumeClaim template, String podName) {
         return api.find(Kinds.PERSISTENT_VOLUME_CLAIM, new ObjectKey(set.namespace(), claimName(template, podName)));
     }
 
-    private void createClaimIfMissing(Resource template, String podName) {
+    private void createClaimIfMissing(PersistentVolumeClaim template, String podName) {
         if (findClaim(template, podName).isPresent()) {
             return;
         }

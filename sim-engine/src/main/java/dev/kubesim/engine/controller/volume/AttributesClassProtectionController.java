@@ -10,12 +10,12 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Lets a deleted VolumeAttributesClass go once no claim or volume names it. */
 public final class AttributesClassProtectionController implements Controller {
-    private static final String FINALIZER = "kubernetes.io/vac-protection";
     private static final List<Kind<Resource>> USERS = List.of(Kinds.PERSISTENT_VOLUME_CLAIM, Kinds.PERSISTENT_VOLUME);
 
     @Override
@@ -42,8 +42,9 @@ public final class AttributesClassProtectionController implements Controller {
                         && USERS.stream()
                                 .flatMap(kind -> api.list(kind).stream())
                                 .noneMatch(user -> classOf(user.json()).equals(key)))
-                .ifPresent(
-                        idle -> api.update(Kinds.VOLUME_ATTRIBUTES_CLASS, Metadata.withoutFinalizer(idle, FINALIZER)));
+                .ifPresent(idle -> api.update(
+                        Kinds.VOLUME_ATTRIBUTES_CLASS,
+                        Metadata.withoutFinalizer(idle, WellKnown.ATTRIBUTES_CLASS_FINALIZER)));
         return Outcome.done();
     }
 

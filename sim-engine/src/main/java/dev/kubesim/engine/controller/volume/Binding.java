@@ -2,23 +2,24 @@ package dev.kubesim.engine.controller.volume;
 
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Metadata;
+import dev.kubesim.engine.model.DefaultClasses;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.LabelSelector;
-import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
+import dev.kubesim.engine.model.StorageClass;
+import dev.kubesim.engine.model.StorageObject;
 import java.util.Comparator;
 import java.util.Optional;
 
 /** One pass over a claim. */
-record Binding(Claim claim, Api api) {
+record Binding(PersistentVolumeClaim claim, Api api) {
     /** Kubernetes tries the volumes with the fewest access modes first, and takes the smallest that fits. */
-    private static final Comparator<Volume> BEST_FIT = Comparator.comparingInt(
-                    (Volume volume) -> volume.accessModes().size())
-            .thenComparing(Volume::capacity);
+    private static final Comparator<PersistentVolume> BEST_FIT = Comparator.comparingInt(
+                    (PersistentVolume volume) -> volume.accessModes().size())
+            .thenComparing(PersistentVolume::capacity);
 
     void sync() {
-        Optional<Volume> named = api.find(Volume.KIND, ObjectKey.clusterScoped(claim.volumeName()));
+        Optional<PersistentVolume> named = api.find(PersistentVolume.KIND, claim.volumeKey());
         if (claim.hasBeenBound()) {
             named.ifPresentOrElse(
                     this::confirm,
@@ -30,7 +31,7 @@ record Binding(Claim claim, Api api) {
         }
     }
 
-    private void confirm(Volume volume) {
+    private void confirm(PersistentVolume volume) {
         if (volume.claimKey().isEmpty() || volume.isReservedFor(claim)) {
             bind(volume, "the claim already names it");
         } else {
@@ -39,13 +40,13 @@ record Binding(Claim claim, Api api) {
     }
 
     private void lose(String reason, String message) {
-        if (!claim.status().string("phase").equals("Lost")) {
-            api.updateStatus(Claim.KIND, claim, JsonObject.of("phase", "Lost"));
+        if (!claim.phase().equals("Lost")) {
+            api.updateStatus(PersistentVolumeClaim.KIND, claim, JsonObject.of("phase", "Lost"));
             api.recordWarning(claim, reason, message);
         }
     }
 
-    private void bindToNamed(Volume volume) {
+    private void bindToNamed(PersistentVolume volume) {
         Optional<String> mismatch = volume.mismatch(claim);
         if (volume.isReservedFor(claim) || (volume.claimKey().isEmpty() && mismatch.isEmpty())) {
             bind(volume, "the claim names it");
@@ -61,11 +62,10 @@ record Binding(Claim claim, Api api) {
     }
 
     private void findVolume() {
-        boolean delayed = claim.storageClass(api)
-                .filter(storageClass ->
-                        storageClass.json().string("volumeBindingMode").equals("WaitForFirstConsumer"))
+        boolean delayed = api.find(StorageClass.KIND, claim.classKey())
+                .filter(StorageClass::waitsForFirstConsumer)
                 .isPresent();
-        Optional<Volume> match = LocalProvisioner.volumeMadeFor(claim, api)
+        Optional<PersistentVolume> match = LocalProvisioner.volumeMadeFor(claim, api)
                 .filter(volume -> volume.isReservedFor(claim))
                 .or(() -> bestMatch(delayed));
         if (match.isPresent()) {
@@ -84,33 +84,20 @@ record Binding(Claim claim, Api api) {
     }
 
     /** For a delayed claim the scheduler chooses, and reserves its choice. */
-    private Optional<Volume> bestMatch(boolean delayed) {
-        LabelSelector selector = claim.spec().has("selector")
-                ? LabelSelector.from(claim.spec().get("selector"))
-                : LabelSelector.EVERYTHING;
-        return api.list(Volume.KIND).stream()
-                .filter(volume -> volume.isReservedFor(claim)
-                        ? volume.capacity().compareTo(claim.request()) >= 0 && !volume.isTerminating()
-                        : !delayed
-                                && volume.claimKey().isEmpty()
-                                && selector.matches(volume.labels())
-                                && volume.mismatch(claim).isEmpty())
-                .min(Comparator.comparing((Volume volume) -> !volume.isReservedFor(claim))
+    private Optional<PersistentVolume> bestMatch(boolean delayed) {
+        return api.list(PersistentVolume.KIND).stream()
+                .filter(volume -> volume.suits(claim) && (!delayed || volume.isReservedFor(claim)))
+                .min(Comparator.comparing((PersistentVolume volume) -> !volume.isReservedFor(claim))
                         .thenComparing(BEST_FIT));
     }
 
     /** A claim that was made while there was no default class gets one later. One that asked for "" does not. */
     private void takeDefaultClassOrWait() {
-        api.list(Kinds.STORAGE_CLASS).stream()
-                .filter(storageClass -> !claim.spec().has("storageClassName")
-                        && storageClass
-                                .annotations()
-                                .string("storageclass.kubernetes.io/is-default-class")
-                                .equals("true"))
-                .max(Comparator.comparingLong(Resource::createdAtMillis))
+        DefaultClasses.choose(api.list(StorageClass.KIND))
+                .filter(unused -> !claim.namesClass())
                 .ifPresentOrElse(
                         storageClass -> api.update(
-                                Claim.KIND,
+                                PersistentVolumeClaim.KIND,
                                 claim.json().with("spec", claim.spec().with("storageClassName", storageClass.name()))),
                         () -> api.recordNormal(
                                 claim,
@@ -119,19 +106,20 @@ record Binding(Claim claim, Api api) {
     }
 
     private void askProvisioner() {
-        String provisioner = claim.storageClass(api)
-                .map(storageClass -> storageClass.json().string("provisioner"))
-                .orElse("");
-        if (provisioner.isEmpty()) {
+        Optional<StorageClass> storageClass = api.find(StorageClass.KIND, claim.classKey());
+        String provisioner = storageClass.map(StorageClass::provisioner).orElse("");
+        if (storageClass.isEmpty()) {
             api.recordWarning(
                     claim, "ProvisioningFailed", "storageclass.storage.k8s.io \"" + claim.className() + "\" not found");
-        } else if (provisioner.equals("kubernetes.io/no-provisioner")) {
+        } else if (!storageClass.get().canProvision()) {
             api.recordWarning(claim, "ProvisioningFailed", "no volume plugin matched name: " + provisioner);
-        } else if (!claim.annotations().string(Claim.PROVISIONER).equals(provisioner)) {
+        } else if (!claim.annotations()
+                .string(PersistentVolumeClaim.PROVISIONER)
+                .equals(provisioner)) {
             JsonObject annotations = claim.annotations()
-                    .with(Claim.PROVISIONER, provisioner)
+                    .with(PersistentVolumeClaim.PROVISIONER, provisioner)
                     .with("volume.beta.kubernetes.io/storage-provisioner", provisioner);
-            api.update(Claim.KIND, Metadata.withAnnotations(claim, annotations));
+            api.update(PersistentVolumeClaim.KIND, Metadata.withAnnotations(claim, annotations));
             api.recordNormal(
                     claim,
                     "ExternalProvisioning",
@@ -141,22 +129,18 @@ record Binding(Claim claim, Api api) {
         }
     }
 
-    private void bind(Volume found, String why) {
-        Volume volume = found;
+    private void bind(PersistentVolume found, String why) {
+        PersistentVolume volume = found;
         if (!volume.claimUid().equals(claim.uid())) {
-            JsonObject marked = volume.claimKey().isPresent()
-                    ? volume.json()
-                    : Metadata.withAnnotations(volume, volume.annotations().with(Volume.BOUND_BY_CONTROLLER, "yes"));
-            volume = api.update(
-                    Volume.KIND, marked.with("spec", volume.spec().with("claimRef", Metadata.referenceTo(claim))));
+            volume = api.update(PersistentVolume.KIND, volume.boundTo(claim));
         }
-        volume.inPhase("Bound", "", api);
+        Reclaiming.setPhase(volume, "Bound", "", api);
         if (!claim.hasBeenBound()) {
             JsonObject annotations = claim.annotations()
-                    .with(Claim.BIND_COMPLETED, "yes")
-                    .with(Volume.BOUND_BY_CONTROLLER, claim.volumeName().isEmpty() ? "yes" : null);
+                    .with(PersistentVolumeClaim.BIND_COMPLETED, "yes")
+                    .with(StorageObject.BOUND_BY_CONTROLLER, claim.volumeName().isEmpty() ? "yes" : null);
             api.update(
-                    Claim.KIND,
+                    PersistentVolumeClaim.KIND,
                     Metadata.withAnnotations(claim, annotations)
                             .with("spec", claim.spec().with("volumeName", volume.name())));
             api.decide(
@@ -169,9 +153,9 @@ record Binding(Claim claim, Api api) {
                             "capacity",
                             volume.capacity().toString()));
         }
-        if (!claim.status().string("phase").equals("Bound")) {
+        if (!claim.phase().equals("Bound")) {
             api.updateStatus(
-                    Claim.KIND,
+                    PersistentVolumeClaim.KIND,
                     claim,
                     claim.status()
                             .with("phase", "Bound")

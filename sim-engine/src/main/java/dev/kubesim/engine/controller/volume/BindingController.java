@@ -7,6 +7,8 @@ import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,33 +23,35 @@ public final class BindingController implements Controller {
     @Override
     public List<Watch> watches() {
         return List.of(
-                new Watch(Claim.KIND, (change, store, keys) -> {
+                new Watch(PersistentVolumeClaim.KIND, (change, store, keys) -> {
                     keys.accept(change.key());
-                    Claim claim = new Claim(change.latest());
+                    PersistentVolumeClaim claim = new PersistentVolumeClaim(change.latest());
                     if (!claim.volumeName().isEmpty()) {
-                        keys.accept(ObjectKey.clusterScoped(claim.volumeName()));
+                        keys.accept(claim.volumeKey());
                     }
                 }),
-                new Watch(Volume.KIND, (change, store, keys) -> {
+                new Watch(PersistentVolume.KIND, (change, store, keys) -> {
                     keys.accept(change.key());
-                    new Volume(change.latest()).claimKey().ifPresentOrElse(keys, () -> wakeUnbound(store, keys));
+                    new PersistentVolume(change.latest())
+                            .claimKey()
+                            .ifPresentOrElse(keys, () -> wakeUnbound(store, keys));
                 }),
                 new Watch(Kinds.STORAGE_CLASS, (change, store, keys) -> wakeUnbound(store, keys)));
     }
 
     private static void wakeUnbound(StoreReader store, Consumer<ObjectKey> keys) {
-        store.list(Claim.KIND).stream()
+        store.list(PersistentVolumeClaim.KIND).stream()
                 .filter(claim -> !claim.hasBeenBound())
-                .sorted(Comparator.comparingLong(Claim::createdAtMillis))
+                .sorted(Comparator.comparingLong(PersistentVolumeClaim::createdAtMillis))
                 .forEach(claim -> keys.accept(claim.key()));
     }
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
         if (key.namespace().isEmpty()) {
-            api.find(Volume.KIND, key).ifPresent(volume -> Reclaiming.sync(volume, api));
+            api.find(PersistentVolume.KIND, key).ifPresent(volume -> Reclaiming.sync(volume, api));
         } else {
-            api.find(Claim.KIND, key).ifPresent(claim -> new Binding(claim, api).sync());
+            api.find(PersistentVolumeClaim.KIND, key).ifPresent(claim -> new Binding(claim, api).sync());
         }
         return Outcome.done();
     }

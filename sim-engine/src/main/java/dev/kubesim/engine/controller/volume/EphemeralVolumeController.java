@@ -9,6 +9,7 @@ import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
@@ -22,12 +23,13 @@ public final class EphemeralVolumeController implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(Watch.toOwner(Claim.KIND, Kinds.POD), new Watch(Kinds.POD, (change, store, keys) -> {
-            if (change.isCreation()
-                    && !ephemeralVolumes(new Pod(change.latest())).isEmpty()) {
-                keys.accept(change.key());
-            }
-        }));
+        return List.of(
+                Watch.toOwner(PersistentVolumeClaim.KIND, Kinds.POD), new Watch(Kinds.POD, (change, store, keys) -> {
+                    if (change.isCreation()
+                            && !ephemeralVolumes(new Pod(change.latest())).isEmpty()) {
+                        keys.accept(change.key());
+                    }
+                }));
     }
 
     private static List<JsonObject> ephemeralVolumes(Pod pod) {
@@ -43,8 +45,9 @@ public final class EphemeralVolumeController implements Controller {
     }
 
     private static void provide(Pod pod, JsonObject volume, Api api) {
-        String name = Claim.ephemeralName(pod, volume);
-        if (api.find(Claim.KIND, new ObjectKey(pod.namespace(), name))
+        ObjectKey key = pod.claimOf(volume).orElseThrow();
+        String name = key.name();
+        if (api.find(PersistentVolumeClaim.KIND, key)
                 .filter(claim -> claim.isControlledBy(pod))
                 .isPresent()) {
             return;
@@ -53,7 +56,9 @@ public final class EphemeralVolumeController implements Controller {
         JsonObject metadata =
                 template.metadata().withAll(Metadata.controlledBy(pod)).with("name", name);
         try {
-            api.create(Claim.KIND, Claim.KIND.newObject(metadata).with("spec", template.spec()));
+            api.create(
+                    PersistentVolumeClaim.KIND,
+                    PersistentVolumeClaim.KIND.newObject(metadata).with("spec", template.spec()));
         } catch (ApiException refusal) {
             api.recordWarning(
                     pod,

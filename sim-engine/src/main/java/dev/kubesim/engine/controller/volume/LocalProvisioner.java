@@ -3,12 +3,14 @@ package dev.kubesim.engine.controller.volume;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.controller.Controller;
-import dev.kubesim.engine.controller.Metadata;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
+import dev.kubesim.engine.model.StorageClass;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,29 +25,31 @@ public final class LocalProvisioner implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(Watch.self(Claim.KIND));
+        return List.of(Watch.self(PersistentVolumeClaim.KIND));
     }
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
-        api.find(Claim.KIND, key)
+        api.find(PersistentVolumeClaim.KIND, key)
                 .filter(claim -> !claim.isTerminating()
-                        && claim.annotations().string(Claim.PROVISIONER).equals(PROVISIONER))
+                        && claim.annotations()
+                                .string(PersistentVolumeClaim.PROVISIONER)
+                                .equals(PROVISIONER))
                 .ifPresent(claim -> volumeMadeFor(claim, api)
                         .ifPresentOrElse(volume -> expand(claim, volume, api), () -> provision(claim, api)));
         return Outcome.done();
     }
 
-    static Optional<Volume> volumeMadeFor(Claim claim, StoreReader store) {
-        return store.find(Volume.KIND, ObjectKey.clusterScoped(volumeName(claim)));
+    static Optional<PersistentVolume> volumeMadeFor(PersistentVolumeClaim claim, StoreReader store) {
+        return store.find(PersistentVolume.KIND, ObjectKey.clusterScoped(volumeName(claim)));
     }
 
-    private static String volumeName(Claim claim) {
+    private static String volumeName(PersistentVolumeClaim claim) {
         return "pvc-" + claim.uid();
     }
 
-    private static void provision(Claim claim, Api api) {
-        Optional<Resource> storageClass = claim.storageClass(api);
+    private static void provision(PersistentVolumeClaim claim, Api api) {
+        Optional<StorageClass> storageClass = api.find(StorageClass.KIND, claim.classKey());
         if (storageClass.isEmpty() || !claim.volumeName().isEmpty()) {
             return;
         }
@@ -57,18 +61,19 @@ public final class LocalProvisioner implements Controller {
             return;
         }
         String name = volumeName(claim);
-        JsonObject spec = JsonObject.of("claimRef", Metadata.referenceTo(claim), "storageClassName", claim.className())
+        JsonObject spec = JsonObject.of("claimRef", claim.objectReference(), "storageClassName", claim.className())
                 .with("capacity", JsonObject.of("storage", claim.request().toString()))
                 .with("accessModes", claim.spec().get("accessModes"))
                 .withUnlessEmpty("volumeMode", claim.spec().get("volumeMode"))
-                .with("persistentVolumeReclaimPolicy", storageClass.get().json().string("reclaimPolicy", "Delete"))
+                .with("persistentVolumeReclaimPolicy", storageClass.get().reclaimPolicy())
                 .with("hostPath", JsonObject.of("path", "/volumes/" + claim.uid()))
                 .withUnlessEmpty("nodeAffinity", affinityTo(claim.selectedNode()));
         JsonObject metadata =
-                JsonObject.of("name", name, "annotations", JsonObject.of(Volume.PROVISIONED_BY, PROVISIONER));
+                JsonObject.of("name", name, "annotations", JsonObject.of(PersistentVolume.PROVISIONED_BY, PROVISIONER));
         api.recordNormal(
                 claim, "Provisioning", "External provisioner is provisioning volume for claim \"" + claim.key() + "\"");
-        api.create(Volume.KIND, Volume.KIND.newObject(metadata).with("spec", spec));
+        api.create(
+                PersistentVolume.KIND, PersistentVolume.KIND.newObject(metadata).with("spec", spec));
         api.recordNormal(claim, "ProvisioningSucceeded", "Successfully provisioned volume " + name);
         api.decide(
                 claim,
@@ -78,7 +83,7 @@ public final class LocalProvisioner implements Controller {
 
     /** A volume made for a first consumer stays on that Pod's node. One made at once can be reached from any. */
     private static JsonObject affinityTo(String node) {
-        JsonObject host = JsonObject.of("key", "kubernetes.io/hostname", "operator", "In", "values", List.of(node));
+        JsonObject host = JsonObject.of("key", Node.HOSTNAME, "operator", "In", "values", List.of(node));
         JsonObject term = JsonObject.of("matchExpressions", List.of(host));
         return node.isEmpty()
                 ? JsonObject.EMPTY
@@ -86,11 +91,13 @@ public final class LocalProvisioner implements Controller {
     }
 
     /** Admission has already checked that the class allows it. */
-    private static void expand(Claim claim, Volume volume, Api api) {
+    private static void expand(PersistentVolumeClaim claim, PersistentVolume volume, Api api) {
         if (claim.hasBeenBound() && claim.request().compareTo(volume.capacity()) > 0) {
             JsonObject capacity = JsonObject.of("storage", claim.request().toString());
-            api.update(Volume.KIND, volume.json().with("spec", volume.spec().with("capacity", capacity)));
-            api.updateStatus(Claim.KIND, claim, claim.status().with("capacity", capacity));
+            api.update(
+                    PersistentVolume.KIND,
+                    volume.json().with("spec", volume.spec().with("capacity", capacity)));
+            api.updateStatus(PersistentVolumeClaim.KIND, claim, claim.status().with("capacity", capacity));
             api.recordNormal(claim, "VolumeResizeSuccessful", "Resize volume succeeded");
             api.decide(
                     claim,

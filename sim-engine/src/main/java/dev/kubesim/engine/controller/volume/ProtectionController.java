@@ -10,14 +10,14 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Lets a deleted claim go once no Pod uses it, and a deleted volume once no claim is bound to it. */
 public final class ProtectionController implements Controller {
-    private static final String CLAIM_FINALIZER = "kubernetes.io/pvc-protection";
-    private static final String VOLUME_FINALIZER = "kubernetes.io/pv-protection";
 
     @Override
     public String name() {
@@ -26,26 +26,34 @@ public final class ProtectionController implements Controller {
 
     @Override
     public List<Watch> watches() {
-        return List.of(Watch.self(Claim.KIND), Watch.self(Volume.KIND), new Watch(Kinds.POD, (change, store, keys) -> {
-            if (change.isDeletion() || new Pod(change.latest()).isTerminating()) {
-                Claim.usedBy(new Pod(change.latest())).forEach(keys);
-            }
-        }));
+        return List.of(
+                Watch.self(PersistentVolumeClaim.KIND),
+                Watch.self(PersistentVolume.KIND),
+                new Watch(Kinds.POD, (change, store, keys) -> {
+                    if (change.isDeletion() || new Pod(change.latest()).isTerminating()) {
+                        new Pod(change.latest()).volumeClaims().forEach(keys);
+                    }
+                }));
     }
 
     @Override
     public Outcome reconcile(ObjectKey key, Api api) {
         if (key.namespace().isEmpty()) {
-            api.find(Volume.KIND, key)
+            api.find(PersistentVolume.KIND, key)
                     .ifPresent(volume -> sync(
-                            Volume.KIND,
+                            PersistentVolume.KIND,
                             volume,
-                            VOLUME_FINALIZER,
+                            PersistentVolume.FINALIZER,
                             () -> volume.phase().equals("Bound"),
                             api));
         } else {
-            api.find(Claim.KIND, key)
-                    .ifPresent(claim -> sync(Claim.KIND, claim, CLAIM_FINALIZER, () -> isUsed(claim, api), api));
+            api.find(PersistentVolumeClaim.KIND, key)
+                    .ifPresent(claim -> sync(
+                            PersistentVolumeClaim.KIND,
+                            claim,
+                            PersistentVolumeClaim.FINALIZER,
+                            () -> isUsed(claim, api),
+                            api));
         }
         return Outcome.done();
     }
@@ -61,9 +69,9 @@ public final class ProtectionController implements Controller {
     }
 
     /** A Pod that only waits for its own claim to go, in a foreground deletion, must not hold that claim. */
-    private static boolean isUsed(Claim claim, Api api) {
+    private static boolean isUsed(PersistentVolumeClaim claim, Api api) {
         return api.list(Kinds.POD, claim.namespace()).stream()
-                .filter(pod -> pod.isBound() && Claim.usedBy(pod).contains(claim.key()))
+                .filter(pod -> pod.isBound() && pod.volumeClaims().contains(claim.key()))
                 .anyMatch(pod -> !(claim.isControlledBy(pod) && pod.isTerminating() && pod.isFinished()));
     }
 }

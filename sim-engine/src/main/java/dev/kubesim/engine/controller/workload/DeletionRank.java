@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * then those on crowded nodes; then the most recently ready, the most restarted and the newest.
  */
 public final class DeletionRank {
-    private static final String COST = "controller.kubernetes.io/pod-deletion-cost";
     private static final List<String> PHASES = List.of("Pending", "Unknown", "Running");
 
     /** One version of a Pod. What ranks it is read when first needed, and then serves for every later pass. */
@@ -40,7 +39,7 @@ public final class DeletionRank {
             if (facts == null) {
                 facts = new Facts(
                         progress(pod),
-                        requireNonNullElse(Longs.tryParse(pod.annotations().string(COST)), 0L),
+                        requireNonNullElse(Longs.tryParse(pod.annotations().string(Pod.DELETION_COST)), 0L),
                         pod.nodeName(),
                         pod.isReady(),
                         Availability.readySince(pod),

@@ -4,16 +4,16 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Device;
-import dev.kubesim.engine.devices.inventory.DeviceId;
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.kernel.Invariant;
+import dev.kubesim.engine.model.Device;
+import dev.kubesim.engine.model.DeviceId;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +41,10 @@ public final class AllocationAudit implements Invariant {
                 checkBinding(new Pod(change.latest()));
             }
         });
-        server.onChange(Claim.KIND, change -> {
+        server.onChange(ResourceClaim.KIND, change -> {
             if (change.writer().equals(Component.SCHEDULER.user().name())
-                    && change.changed(json -> new Claim(json).allocation())) {
-                new Claim(change.latest())
+                    && change.changed(json -> new ResourceClaim(json).allocation())) {
+                new ResourceClaim(change.latest())
                         .holdings().stream()
                                 .filter(holding -> !holding.isAdministrative())
                                 .forEach(this::checkHolding);
@@ -53,7 +53,7 @@ public final class AllocationAudit implements Invariant {
     }
 
     private void checkBinding(Pod pod) {
-        for (Claim claim : PodClaim.existingClaims(pod, store)) {
+        for (ResourceClaim claim : PodClaims.existing(pod, store)) {
             if (!claim.isAllocated() || !claim.isReservedFor(pod)) {
                 report("Pod " + pod.key() + " was bound without its claim " + claim.name());
             }

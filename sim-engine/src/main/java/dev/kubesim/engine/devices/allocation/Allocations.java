@@ -1,13 +1,13 @@
 package dev.kubesim.engine.devices.allocation;
 
 import com.google.common.collect.Maps;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.DeviceId;
 import dev.kubesim.engine.kernel.FeatureGate;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.DeviceId;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ResourceClaim;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 final class Allocations {
     private Allocations() {}
 
-    static JsonObject of(Claim claim, List<Candidate> picks, String node, Kernel kernel) {
+    static JsonObject of(ResourceClaim claim, List<Candidate> picks, String node, Kernel kernel) {
         JsonObject devices = JsonObject.EMPTY
                 .withUnlessEmpty(
                         "results",
@@ -50,7 +50,7 @@ final class Allocations {
     }
 
     /** The classes' configuration comes first, so that the claim's own overrides it. */
-    private static List<JsonObject> configuration(Claim claim, List<Candidate> picks) {
+    private static List<JsonObject> configuration(ResourceClaim claim, List<Candidate> picks) {
         Map<String, Alternative> byRequest = new LinkedHashMap<>();
         picks.forEach(pick -> byRequest.putIfAbsent(pick.alternative().requestName(), pick.alternative()));
         Collection<Alternative> chosen = byRequest.values();

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.devices.allocation;
 
-import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Inventory;
 import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ final class Allocator {
     }
 
     private void checkLeastSizes() {
-        Map<Claim, Long> least = new LinkedHashMap<>();
+        Map<ResourceClaim, Long> least = new LinkedHashMap<>();
         for (Request request : requests) {
             least.merge(
                     request.claim(),

@@ -1,14 +1,14 @@
 package dev.kubesim.engine.devices.allocation;
 
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.kernel.WorkMeter;
+import dev.kubesim.engine.model.Device;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ResourceClaim;
 import dev.kubesim.engine.model.Taint;
 import dev.kubesim.engine.model.Toleration;
 import dev.kubesim.engine.model.cel.DeviceSelectors;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One way to satisfy a request: its {@code exactly}, or one entry of its {@code firstAvailable}. */
 final class Alternative {
     private final WorkMeter meter;
-    private final Claim claim;
+    private final ResourceClaim claim;
     private final String name;
     private final JsonObject json;
     private final Resource deviceClass;
@@ -30,7 +30,7 @@ final class Alternative {
     private final @Nullable Alternative lender;
 
     /** @param lender the alternative whose selectors count in place of its own */
-    Alternative(Claim claim, String name, JsonObject json, @Nullable Alternative lender, StoreReader store) {
+    Alternative(ResourceClaim claim, String name, JsonObject json, @Nullable Alternative lender, StoreReader store) {
         this.lender = lender;
         this.meter = store.meter();
         this.claim = claim;
@@ -48,7 +48,7 @@ final class Alternative {
                 .toList();
     }
 
-    Claim claim() {
+    ResourceClaim claim() {
         return claim;
     }
 
@@ -108,7 +108,7 @@ final class Alternative {
             return lender.unmetSelector(device)
                     .map(why -> "Kubernetes 1.34 judges it by the selectors of " + lender.name + ", and " + why);
         }
-        Map<String, Object> variables = device.selectorVariables();
+        Map<String, Object> variables = SelectorVariables.of(device);
         return unmet(deviceClass.spec(), "class " + deviceClass.name(), variables)
                 .or(() -> unmet(json, "claim " + claim.key(), variables));
     }

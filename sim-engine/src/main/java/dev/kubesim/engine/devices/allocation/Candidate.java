@@ -1,10 +1,10 @@
 package dev.kubesim.engine.devices.allocation;
 
-import dev.kubesim.engine.devices.inventory.Device;
-import dev.kubesim.engine.devices.inventory.DeviceId;
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
 import dev.kubesim.engine.devices.inventory.Pool;
+import dev.kubesim.engine.model.Device;
+import dev.kubesim.engine.model.DeviceId;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.Quantity;
 import java.util.List;

@@ -6,13 +6,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.PodClaim;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.ResourceClaim;
 import dev.kubesim.engine.scheduler.framework.NodeFilter;
 import dev.kubesim.engine.scheduler.framework.NodeInfo;
 import dev.kubesim.engine.scheduler.framework.Verdict;
@@ -32,12 +32,12 @@ final class ClaimFilter implements NodeFilter {
     private static final int MAX_EXPLAINED_DEVICES = 64;
 
     private final Pod pod;
-    private final List<Claim> claims;
+    private final List<ResourceClaim> claims;
     private final List<Request> requests = new ArrayList<>();
     private final Inventory inventory;
     private final Kernel kernel;
     private final Supplier<List<String>> emptyPools;
-    private final SortedMap<ObjectKey, Claim> outOfReach = new TreeMap<>();
+    private final SortedMap<ObjectKey, ResourceClaim> outOfReach = new TreeMap<>();
     private @Nullable String rejection;
     private @Nullable Undecidable failure;
 
@@ -46,7 +46,7 @@ final class ClaimFilter implements NodeFilter {
         this.pod = pod;
         this.inventory = inventory;
         this.kernel = kernel;
-        claims = PodClaim.existingClaims(pod, store);
+        claims = PodClaims.existing(pod, store);
         try {
             claims.stream()
                     .filter(claim -> !claim.isAllocated())
@@ -80,7 +80,7 @@ final class ClaimFilter implements NodeFilter {
             failure = e;
             return Verdict.error(e.message());
         }
-        List<Claim> elsewhere = claims.stream()
+        List<ResourceClaim> elsewhere = claims.stream()
                 .filter(claim -> !claim.isAvailableOn(node.node()))
                 .toList();
         elsewhere.forEach(claim -> outOfReach.put(claim.key(), claim));
@@ -88,8 +88,8 @@ final class ClaimFilter implements NodeFilter {
                 ? Verdict.FITS
                 : Verdict.unresolvable(
                         "resourceclaim not available on the node",
-                        () -> "the node does not reach the devices that " + Lists.transform(elsewhere, Claim::name)
-                                + " already hold");
+                        () -> "the node does not reach the devices that "
+                                + Lists.transform(elsewhere, ResourceClaim::name) + " already hold");
     }
 
     private static List<String> shortened(List<String> lines) {
@@ -108,10 +108,10 @@ final class ClaimFilter implements NodeFilter {
         if (rejection != null) {
             return NOTHING_TO_DEALLOCATE;
         }
-        for (Claim claim : outOfReach.values()) {
+        for (ResourceClaim claim : outOfReach.values()) {
             if (claim.consumers().stream()
                     .allMatch(consumer -> consumer.string("uid").equals(pod.uid()))) {
-                api.updateStatus(Claim.KIND, claim, JsonObject.EMPTY);
+                api.updateStatus(ResourceClaim.KIND, claim, JsonObject.EMPTY);
                 api.decide(
                         claim,
                         "Deallocated " + claim.key() + ", since " + pod.key()
@@ -135,15 +135,15 @@ final class ClaimFilter implements NodeFilter {
         Search search = new Allocator(requests, node.node(), inventory).allocate();
         checkState(search.isSolved(), "%s no longer fits %s", pod.key(), node.name());
         Plan plan = search.plan();
-        for (Claim claim : claims) {
+        for (ResourceClaim claim : claims) {
             if (claim.isAllocated()) {
-                api.updateStatus(Claim.KIND, claim, claim.statusReservedFor(pod));
+                api.updateStatus(ResourceClaim.KIND, claim, claim.statusReservedFor(pod));
                 continue;
             }
             List<Candidate> picks = plan.picksOf(claim);
-            api.update(Claim.KIND, claim.withProtection(true));
+            api.update(ResourceClaim.KIND, claim.withProtection(true));
             api.updateStatus(
-                    Claim.KIND,
+                    ResourceClaim.KIND,
                     claim,
                     claim.statusReservedFor(pod).with("allocation", Allocations.of(claim, picks, node.name(), kernel)));
             List<String> devices = Lists.transform(picks, pick -> pick.id().toString());

@@ -1,19 +1,19 @@
 package dev.kubesim.engine.devices.allocation;
 
-import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.Slice;
+import dev.kubesim.engine.model.Device;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** What claims and one search have charged to the shared counters of one slice. */
 final class CounterTally {
-    private final Slice slice;
+    private final ResourceSlice slice;
     private final Map<Device.Counter, Quantity> charged;
     private final Map<Device.Counter, Quantity> forfeited = new LinkedHashMap<>();
 
-    CounterTally(Slice slice, Inventory inventory) {
+    CounterTally(ResourceSlice slice, Inventory inventory) {
         this.slice = slice;
         charged = inventory.consumedCounters(slice);
     }

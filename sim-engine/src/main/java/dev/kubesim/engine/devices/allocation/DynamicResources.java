@@ -3,18 +3,19 @@ package dev.kubesim.engine.devices.allocation;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Holding;
 import dev.kubesim.engine.devices.inventory.Inventory;
-import dev.kubesim.engine.devices.inventory.PodClaim;
-import dev.kubesim.engine.devices.inventory.Slice;
+import dev.kubesim.engine.devices.inventory.PodClaims;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.PodResourceClaim;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import dev.kubesim.engine.scheduler.framework.Changes;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
@@ -59,14 +60,14 @@ public final class DynamicResources implements FilterPlugin {
 
     @Override
     public Optional<String> gate(Pod pod, StoreReader store) {
-        return PodClaim.of(pod).stream()
-                .flatMap(entry -> entry.problem(store).stream())
+        return PodResourceClaim.of(pod).stream()
+                .flatMap(entry -> PodClaims.problem(entry, store).stream())
                 .findFirst();
     }
 
     @Override
     public NodeFilter filterFor(PodInfo pod, ClusterView cluster) {
-        return PodClaim.of(pod.pod()).isEmpty()
+        return PodResourceClaim.of(pod.pod()).isEmpty()
                 ? NO_CLAIMS
                 : new ClaimFilter(pod.pod(), cluster.store(), inventory, kernel, emptyPools);
     }
@@ -75,8 +76,8 @@ public final class DynamicResources implements FilterPlugin {
     @Override
     public Readiness readiness(Pod pod, Node node, StoreReader store) {
         Readiness readiness = Readiness.READY;
-        for (ObjectKey key : PodClaim.keysOf(pod)) {
-            Claim claim = store.find(Claim.KIND, key)
+        for (ObjectKey key : PodResourceClaim.keysOf(pod)) {
+            ResourceClaim claim = store.find(ResourceClaim.KIND, key)
                     .filter(found -> found.isReservedFor(pod))
                     .orElse(null);
             if (claim == null) {
@@ -97,12 +98,12 @@ public final class DynamicResources implements FilterPlugin {
 
     @Override
     public void unreserve(Pod pod, Api api) {
-        for (Claim claim : PodClaim.existingClaims(pod, api)) {
+        for (ResourceClaim claim : PodClaims.existing(pod, api)) {
             if (claim.isReservedFor(pod)) {
                 List<JsonObject> others = claim.consumers().stream()
                         .filter(consumer -> !consumer.string("uid").equals(pod.uid()))
                         .toList();
-                api.updateStatus(Claim.KIND, claim, claim.statusWithOnly(others));
+                api.updateStatus(ResourceClaim.KIND, claim, claim.statusWithOnly(others));
             }
         }
     }
@@ -110,8 +111,8 @@ public final class DynamicResources implements FilterPlugin {
     @Override
     public boolean isRelevant(Change change) {
         Kind<?> kind = change.kind();
-        return kind.equals(Claim.KIND)
-                || kind.equals(Slice.KIND)
+        return kind.equals(ResourceClaim.KIND)
+                || kind.equals(ResourceSlice.KIND)
                 || kind.equals(Kinds.DEVICE_CLASS)
                 || Changes.ofNode(change, Node::labels)
                 || (kind.equals(Kinds.POD)
@@ -124,13 +125,13 @@ public final class DynamicResources implements FilterPlugin {
     public boolean mayHelp(Change change, Pod pod) {
         if (change.kind().equals(Kinds.POD)) {
             return change.key().equals(pod.key());
-        } else if (!change.kind().equals(Claim.KIND)) {
+        } else if (!change.kind().equals(ResourceClaim.KIND)) {
             return true;
         }
         JsonObject before = change.before();
         boolean freed = before != null
-                && new Claim(before).isAllocated()
-                && change.changed(json -> new Claim(json).allocation());
-        return freed || PodClaim.keysOf(pod).contains(change.key());
+                && new ResourceClaim(before).isAllocated()
+                && change.changed(json -> new ResourceClaim(json).allocation());
+        return freed || PodResourceClaim.keysOf(pod).contains(change.key());
     }
 }

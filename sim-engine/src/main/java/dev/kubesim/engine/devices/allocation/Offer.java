@@ -3,9 +3,9 @@ package dev.kubesim.engine.devices.allocation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.kubesim.engine.devices.inventory.Device;
 import dev.kubesim.engine.devices.inventory.Inventory;
 import dev.kubesim.engine.devices.inventory.Pool;
+import dev.kubesim.engine.model.Device;
 import dev.kubesim.engine.model.Node;
 import java.util.ArrayList;
 import java.util.Comparator;

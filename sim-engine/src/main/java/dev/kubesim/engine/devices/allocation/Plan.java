@@ -2,12 +2,12 @@ package dev.kubesim.engine.devices.allocation;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.kubesim.engine.devices.inventory.Claim;
-import dev.kubesim.engine.devices.inventory.Device;
-import dev.kubesim.engine.devices.inventory.DeviceId;
 import dev.kubesim.engine.devices.inventory.Inventory;
+import dev.kubesim.engine.model.Device;
+import dev.kubesim.engine.model.DeviceId;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ final class Plan {
         return picks;
     }
 
-    List<Candidate> picksOf(Claim claim) {
+    List<Candidate> picksOf(ResourceClaim claim) {
         return picks.stream()
                 .filter(pick -> pick.alternative().claim().key().equals(claim.key()))
                 .toList();

@@ -1,15 +1,15 @@
 package dev.kubesim.engine.devices.allocation;
 
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.devices.inventory.Claim;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One request of a claim: the ways to satisfy it, best first. */
-record Request(Claim claim, List<Alternative> alternatives) {
+record Request(ResourceClaim claim, List<Alternative> alternatives) {
     /** @throws Undecidable if a class does not exist */
-    static List<Request> of(Claim claim, StoreReader store) {
+    static List<Request> of(ResourceClaim claim, StoreReader store) {
         List<Request> requests = new ArrayList<>();
         for (JsonObject request : claim.devices().objects("requests")) {
             String name = request.string("name");
@@ -22,7 +22,7 @@ record Request(Claim claim, List<Alternative> alternatives) {
     }
 
     /** Where the first two are "All", Kubernetes 1.34 reuses for the second what the first one's selectors said. */
-    private static List<Alternative> options(Claim claim, JsonObject request, StoreReader store) {
+    private static List<Alternative> options(ResourceClaim claim, JsonObject request, StoreReader store) {
         List<Alternative> options = new ArrayList<>();
         for (JsonObject option : request.objects("firstAvailable")) {
             boolean borrows = options.size() == 1

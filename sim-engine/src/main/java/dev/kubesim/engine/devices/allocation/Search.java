@@ -1,6 +1,6 @@
 package dev.kubesim.engine.devices.allocation;
 
-import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -203,7 +203,7 @@ final class Search {
     }
 
     /** Where a fault of Kubernetes 1.34 has given the claim something other than it asks for. */
-    List<String> breachesOf(Claim claim) {
+    List<String> breachesOf(ResourceClaim claim) {
         List<Candidate> picks = plan.picksOf(claim);
         return Stream.concat(
                         picks.stream()

@@ -1,6 +1,6 @@
 package dev.kubesim.engine.devices.allocation;
 
-import dev.kubesim.engine.devices.inventory.Device;
+import dev.kubesim.engine.model.Device;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;

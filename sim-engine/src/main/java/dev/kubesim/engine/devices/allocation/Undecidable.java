@@ -3,7 +3,7 @@ package dev.kubesim.engine.devices.allocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.apiserver.Api;
-import dev.kubesim.engine.devices.inventory.Claim;
+import dev.kubesim.engine.model.ResourceClaim;
 
 /** The allocator cannot say whether a claim fits, and will not guess. */
 final class Undecidable extends RuntimeException {
@@ -11,10 +11,10 @@ final class Undecidable extends RuntimeException {
     static final String SELECTOR_ERROR = "SimulationSelectorError";
     static final String UNSUPPORTED = "SimulationUnsupportedRequest";
 
-    private final transient Claim claim;
+    private final transient ResourceClaim claim;
     private final String reason;
 
-    Undecidable(Claim claim, String reason, String message) {
+    Undecidable(ResourceClaim claim, String reason, String message) {
         super(message, null, false, false);
         this.claim = claim;
         this.reason = reason;

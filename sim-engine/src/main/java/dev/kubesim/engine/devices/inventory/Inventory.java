@@ -6,10 +6,15 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.TreeMultiset;
 import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.model.Device;
+import dev.kubesim.engine.model.DeviceId;
+import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.ResourceClaim;
+import dev.kubesim.engine.model.ResourceSlice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,21 +30,21 @@ import java.util.stream.Stream;
 
 /** The slices by node and by pool, and the holders of each device. It is derived from the store and follows it. */
 public final class Inventory {
-    private static final Comparator<Slice> ORDER = Comparator.comparing(Slice::poolId)
-            .thenComparing(Slice::hasBindingConditions)
-            .thenComparing(Slice::name);
+    private static final Comparator<ResourceSlice> ORDER = Comparator.comparing(ResourceSlice::poolId)
+            .thenComparing(ResourceSlice::hasBindingConditions)
+            .thenComparing(ResourceSlice::name);
 
-    private final Map<String, SortedMap<String, Slice>> byNode = new LinkedHashMap<>();
-    private final Map<String, SortedMap<String, Slice>> byPool = new LinkedHashMap<>();
+    private final Map<String, SortedMap<String, ResourceSlice>> byNode = new LinkedHashMap<>();
+    private final Map<String, SortedMap<String, ResourceSlice>> byPool = new LinkedHashMap<>();
     private final Map<String, TreeMultiset<Long>> generations = new LinkedHashMap<>();
     private final ListMultimap<DeviceId, Holding> holdings =
             MultimapBuilder.linkedHashKeys().arrayListValues(1).build();
 
     public Inventory(ApiServer server) {
-        server.store().list(Slice.KIND).forEach(this::add);
-        server.store().list(Claim.KIND).forEach(this::add);
-        follow(server, Slice.KIND, this::remove, this::add);
-        follow(server, Claim.KIND, this::remove, this::add);
+        server.store().list(ResourceSlice.KIND).forEach(this::add);
+        server.store().list(ResourceClaim.KIND).forEach(this::add);
+        follow(server, ResourceSlice.KIND, this::remove, this::add);
+        follow(server, ResourceClaim.KIND, this::remove, this::add);
     }
 
     private static <T extends KubeObject> void follow(
@@ -50,7 +55,7 @@ public final class Inventory {
         });
     }
 
-    private void add(Slice slice) {
+    private void add(ResourceSlice slice) {
         byNode.computeIfAbsent(slice.nodeName(), node -> new TreeMap<>()).put(slice.name(), slice);
         byPool.computeIfAbsent(slice.poolId(), pool -> new TreeMap<>()).put(slice.name(), slice);
         generations
@@ -58,7 +63,7 @@ public final class Inventory {
                 .add(slice.poolGeneration());
     }
 
-    private void remove(Slice slice) {
+    private void remove(ResourceSlice slice) {
         requireNonNull(generations.get(slice.poolId())).remove(slice.poolGeneration());
         removeFrom(byNode, slice.nodeName(), slice);
         removeFrom(byPool, slice.poolId(), slice);
@@ -67,27 +72,28 @@ public final class Inventory {
         }
     }
 
-    private static void removeFrom(Map<String, SortedMap<String, Slice>> index, String key, Slice slice) {
+    private static void removeFrom(
+            Map<String, SortedMap<String, ResourceSlice>> index, String key, ResourceSlice slice) {
         index.computeIfPresent(key, (unused, slices) -> {
             slices.remove(slice.name());
             return slices.isEmpty() ? null : slices;
         });
     }
 
-    private void add(Claim claim) {
+    private void add(ResourceClaim claim) {
         claim.holdings().forEach(holding -> holdings.put(holding.device(), holding));
     }
 
-    private void remove(Claim claim) {
+    private void remove(ResourceClaim claim) {
         claim.holdings().forEach(holding -> holdings.remove(holding.device(), holding));
     }
 
     /** By name, except that pools, and slices within a pool, whose devices must first be attached come last. */
     public List<Pool> poolsOn(Node node) {
-        Map<String, List<Slice>> reachable = Stream.concat(slices(byNode, node.name()), slices(byNode, ""))
+        Map<String, List<ResourceSlice>> reachable = Stream.concat(slices(byNode, node.name()), slices(byNode, ""))
                 .filter(this::isLatest)
                 .sorted(ORDER)
-                .collect(Collectors.groupingBy(Slice::poolId, LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(ResourceSlice::poolId, LinkedHashMap::new, Collectors.toList()));
         List<Pool> pools = new ArrayList<>();
         reachable.forEach((id, slices) -> {
             List<Device> devices = slices.stream()
@@ -105,12 +111,12 @@ public final class Inventory {
         return pools;
     }
 
-    public boolean isLatest(Slice slice) {
+    public boolean isLatest(ResourceSlice slice) {
         return requireNonNull(generations.get(slice.poolId())).elementSet().last() == slice.poolGeneration();
     }
 
     /** Of every generation, by name. */
-    public List<Slice> slicesOf(String poolId) {
+    public List<ResourceSlice> slicesOf(String poolId) {
         return slices(byPool, poolId).toList();
     }
 
@@ -123,7 +129,7 @@ public final class Inventory {
                 .findFirst();
     }
 
-    private static Stream<Slice> slices(Map<String, SortedMap<String, Slice>> index, String key) {
+    private static Stream<ResourceSlice> slices(Map<String, SortedMap<String, ResourceSlice>> index, String key) {
         return index.getOrDefault(key, Collections.emptySortedMap()).values().stream();
     }
 
@@ -150,7 +156,7 @@ public final class Inventory {
     }
 
     /** What the slice's held devices take of its shared counters. A shared device counts once. */
-    public Map<Device.Counter, Quantity> consumedCounters(Slice slice) {
+    public Map<Device.Counter, Quantity> consumedCounters(ResourceSlice slice) {
         Map<Device.Counter, Quantity> consumed = new LinkedHashMap<>();
         for (Device device : slice.devices()) {
             if (!holdings(device.id()).isEmpty()) {

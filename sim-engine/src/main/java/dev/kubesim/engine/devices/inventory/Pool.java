@@ -1,5 +1,6 @@
 package dev.kubesim.engine.devices.inventory;
 
+import dev.kubesim.engine.model.Device;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;

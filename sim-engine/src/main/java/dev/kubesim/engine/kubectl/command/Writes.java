@@ -7,6 +7,7 @@ import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a verb's writes with its --dry-run, --field-manager, --validate and --subresource. */
 public final class Writes {
-    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     public static final String CHANGE_CAUSE = "kubernetes.io/change-cause";
 
     private final Invocation invocation;
@@ -115,7 +115,7 @@ public final class Writes {
 
     /** The manifest as apply stores it: with itself, less that annotation, in the annotation. */
     public static JsonObject withLastApplied(JsonObject manifest) {
-        return annotated(manifest, LAST_APPLIED, annotated(manifest, LAST_APPLIED, null) + "\n");
+        return annotated(manifest, WellKnown.LAST_APPLIED, annotated(manifest, WellKnown.LAST_APPLIED, null) + "\n");
     }
 
     /** Sets an annotation, or with null removes it. */

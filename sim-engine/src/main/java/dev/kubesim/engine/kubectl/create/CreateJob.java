@@ -5,6 +5,8 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
+import dev.kubesim.engine.model.CronJob;
+import dev.kubesim.engine.model.Job;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.OwnerReference;
@@ -40,8 +42,8 @@ final class CreateJob extends Generator {
             throw new BadInputException("unknown object type *" + source.type().version() + "."
                     + source.type().name());
         }
-        Resource cronJob = new Resource(invocation.client().get(source.type(), source.key()));
-        Resource template = new Resource(cronJob.spec().object("jobTemplate"));
+        CronJob cronJob = new CronJob(invocation.client().get(source.type(), source.key()));
+        Job template = cronJob.jobTemplate();
         JsonObject owner = OwnerReference.toController(cronJob).json().without("blockOwnerDeletion");
         return blank.json()
                 .with(

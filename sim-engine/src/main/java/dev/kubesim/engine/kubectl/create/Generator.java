@@ -15,6 +15,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
@@ -75,7 +76,7 @@ abstract class Generator implements Verb {
         Item item = invocation.itemOf(object).normalized();
         JsonObject typed = invocation.writes().recorded(item.json());
         if (invocation.isOn(Flags.SAVE_CONFIG)) {
-            typed = Writes.annotated(typed, Writes.LAST_APPLIED, Encoder.compact(typed) + "\n");
+            typed = Writes.annotated(typed, WellKnown.LAST_APPLIED, Encoder.compact(typed) + "\n");
         }
         return invocation.writes().create(item.with(typed));
     }

@@ -2,15 +2,17 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.apiserver.tables.MetricReading;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 
 /** Describes a HorizontalPodAutoscaler. */
 final class AutoscalerDescriber implements Describer {
     @Override
-    public void describe(Resource autoscaler, Description out, Lookup lookup) {
+    public void describe(Resource object, Description out, Lookup lookup) {
+        HorizontalPodAutoscaler autoscaler = new HorizontalPodAutoscaler(object.json());
         JsonObject spec = autoscaler.spec();
-        JsonObject target = spec.object("scaleTargetRef");
+        JsonObject target = autoscaler.target();
         out.identity(autoscaler)
                 .metadata(autoscaler)
                 .time("CreationTimestamp", autoscaler.metadata().time("creationTimestamp"))
@@ -18,16 +20,15 @@ final class AutoscalerDescriber implements Describer {
                 .field("Metrics", "( current / target )");
         MetricReading.of(autoscaler).forEach(reading -> out.nested().field(title(reading), ratio(reading)));
         out.field("Min replicas", Cells.or(spec.get("minReplicas").asText(), Cells.UNSET))
-                .field("Max replicas", spec.integer("maxReplicas"));
+                .field("Max replicas", autoscaler.maxReplicas());
         if (spec.has("behavior")) {
             Description behavior = out.section("Behavior");
-            rules("Scale Up", spec.at("behavior", "scaleUp"), behavior);
-            rules("Scale Down", spec.at("behavior", "scaleDown"), behavior);
+            rules("Scale Up", autoscaler.rules(true), behavior);
+            rules("Scale Down", autoscaler.rules(false), behavior);
         }
         out.field(
                 target.string("kind") + " pods",
-                autoscaler.status().integer("currentReplicas") + " current / "
-                        + autoscaler.status().integer("desiredReplicas") + " desired");
+                autoscaler.currentReplicas() + " current / " + autoscaler.desiredReplicas() + " desired");
         if (!autoscaler.conditions().isEmpty()) {
             Description table = out.section("Conditions").header("Type", "Status", "Reason", "Message");
             autoscaler
@@ -38,11 +39,11 @@ final class AutoscalerDescriber implements Describer {
     }
 
     private static String title(MetricReading reading) {
-        JsonObject source = reading.source();
+        JsonObject source = reading.metric().source();
         String metric = "\"" + source.object("metric").string("name") + "\"";
-        String measure = reading.measure().equals("value") ? " (target value)" : " (target average value)";
-        String percentage = reading.isUtilization() ? "  (as a percentage of request)" : "";
-        return switch (reading.type()) {
+        String measure = reading.metric().measure().equals("value") ? " (target value)" : " (target average value)";
+        String percentage = reading.metric().isUtilization() ? "  (as a percentage of request)" : "";
+        return switch (reading.metric().type()) {
             case "Resource" -> "resource " + source.string("name") + " on pods" + percentage;
             case "ContainerResource" ->
                 "resource " + source.string("name") + " of container \"" + source.string("container") + "\" on pods"
@@ -56,7 +57,8 @@ final class AutoscalerDescriber implements Describer {
     }
 
     private static String ratio(MetricReading reading) {
-        boolean showsValue = reading.isUtilization() && reading.current().has("averageUtilization");
+        boolean showsValue =
+                reading.metric().isUtilization() && reading.current().has("averageUtilization");
         return reading.currentText() + (showsValue ? " (" + reading.current().string("averageValue") + ")" : "") + " / "
                 + reading.targetText();
     }

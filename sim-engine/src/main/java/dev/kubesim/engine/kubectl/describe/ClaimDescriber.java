@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.describe;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 
@@ -11,7 +12,7 @@ final class ClaimDescriber implements Describer {
     @Override
     public void describe(Resource claim, Description out, Lookup lookup) {
         out.identity(claim)
-                .field("StorageClass", claim.spec().get("storageClassName"))
+                .field("StorageClass", new PersistentVolumeClaim(claim.json()).className())
                 .field("Status", phase(claim, lookup.now()))
                 .field("Volume", claim.spec().get("volumeName"))
                 .metadata(claim)

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.CronJob;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
@@ -10,7 +11,7 @@ final class CronJobDescriber implements Describer {
     @Override
     public void describe(Resource cronJob, Description out, Lookup lookup) {
         JsonObject spec = cronJob.spec();
-        JsonObject job = spec.at("jobTemplate", "spec");
+        JsonObject job = new CronJob(cronJob.json()).jobTemplate().spec();
         out.identity(cronJob)
                 .metadata(cronJob)
                 .field("Schedule", spec.get("schedule"))

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.Deployment;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
@@ -55,11 +56,7 @@ final class DeploymentDescriber implements Describer {
     }
 
     private static JsonObject withoutHash(Resource workload) {
-        return workload.spec()
-                .object("template")
-                .update(
-                        "metadata",
-                        metadata -> metadata.update("labels", labels -> labels.without("pod-template-hash")));
+        return Deployment.withoutHash(workload.spec().object("template"));
     }
 
     private static String summary(List<Resource> replicaSets) {

@@ -7,6 +7,7 @@ import dev.kubesim.engine.kubectl.text.TabWriter;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.time.Instant;
@@ -100,7 +101,7 @@ final class Description {
 
     Description annotations(String title, JsonObject annotations) {
         List<String> lines = new ArrayList<>();
-        annotations.without("kubectl.kubernetes.io/last-applied-configuration").forEach((key, json) -> {
+        annotations.without(WellKnown.LAST_APPLIED).forEach((key, json) -> {
             String value = json.asText().replaceFirst("\n\\z", "");
             if (key.length() + value.length() + 2 <= MAX_ANNOTATION_WIDTH && !value.contains("\n")) {
                 lines.add(key + ": " + value);

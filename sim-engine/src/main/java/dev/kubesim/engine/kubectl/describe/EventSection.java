@@ -1,6 +1,8 @@
 package dev.kubesim.engine.kubectl.describe;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.Event;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
@@ -27,24 +29,13 @@ final class EventSection {
         Description table = out.section("Events")
                 .row("Type", "Reason", "Age", "From", "Message")
                 .row("----", "------", "----", "----", "-------");
-        for (JsonObject event : events) {
+        for (Event event : Lists.transform(events, Event::new)) {
             table.row(
-                    event.get("type"),
-                    event.get("reason"),
-                    age(event, lookup.now()),
-                    Cells.or(event.object("source").string("component"), event.string("reportingComponent")),
-                    event.string("message").strip());
+                    event.type(),
+                    event.reason(),
+                    Cells.eventAge(event, lookup.now()),
+                    event.component(),
+                    event.message().strip());
         }
-    }
-
-    private static String age(JsonObject event, long now) {
-        String first = Cells.since(event, event.time("eventTime").isPresent() ? "eventTime" : "firstTimestamp", now);
-        JsonObject series = event.object("series");
-        if (!series.isEmpty()) {
-            return Cells.since(series, "lastObservedTime", now) + " (x" + series.integer("count") + " over " + first
-                    + ")";
-        }
-        int count = event.integer("count");
-        return count > 1 ? Cells.since(event, "lastTimestamp", now) + " (x" + count + " over " + first + ")" : first;
     }
 }

@@ -2,10 +2,12 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.IngressServiceBackend;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.Service;
 import java.util.List;
 
 /** Describes an Ingress with the endpoints behind each path. */
@@ -54,18 +56,11 @@ final class IngressDescriber implements Describer {
             return "APIGroup: " + resource.string("apiGroup", Cells.NONE) + ", Kind: " + resource.string("kind")
                     + ", Name: " + resource.string("name");
         }
-        String name = backend.object("service").string("name");
-        JsonObject port = backend.at("service", "port");
-        String target = name + ":" + port.string("name", port.get("number").asText());
+        IngressServiceBackend wanted = IngressServiceBackend.of(backend);
+        String target = wanted.serviceName() + ":" + wanted.portText();
         try {
-            Resource service = new Resource(lookup.get(Kinds.SERVICE, new ObjectKey(namespace, name)));
-            String portName = service.spec().objects("ports").stream()
-                    .filter(offered -> port.has("name")
-                            ? offered.get("name").equals(port.get("name"))
-                            : offered.get("port").equals(port.get("number")))
-                    .map(offered -> offered.string("name"))
-                    .findFirst()
-                    .orElse("");
+            Service service = new Service(lookup.get(Kinds.SERVICE, new ObjectKey(namespace, wanted.serviceName())));
+            String portName = wanted.portOf(service).map(Service.Port::name).orElse("");
             return target + " (" + ServiceDescriber.endpoints(service, portName, lookup) + ")";
         } catch (ApiException refused) {
             return target + " (<error: " + refused.getMessage() + ">)";

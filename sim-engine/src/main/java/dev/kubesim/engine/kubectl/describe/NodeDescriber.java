@@ -11,7 +11,6 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Node;
-import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
@@ -90,8 +89,7 @@ final class NodeDescriber implements Describer {
 
     private static void lease(Node node, Description out, Lookup lookup) {
         try {
-            JsonObject lease = lookup.get(Kinds.LEASE, new ObjectKey("kube-node-lease", node.name()))
-                    .object("spec");
+            JsonObject lease = lookup.get(Kinds.LEASE, node.leaseKey()).object("spec");
             out.section("Lease")
                     .field("HolderIdentity", lease.string("holderIdentity", Cells.UNSET))
                     .field(

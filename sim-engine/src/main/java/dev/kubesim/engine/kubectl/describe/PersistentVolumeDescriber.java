@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
 
@@ -20,7 +21,7 @@ final class PersistentVolumeDescriber implements Describer {
         out.identity(volume)
                 .metadata(volume)
                 .field("Finalizers", Description.slice(volume.finalizers()))
-                .field("StorageClass", spec.get("storageClassName"))
+                .field("StorageClass", new PersistentVolume(volume.json()).className())
                 .field("Status", ClaimDescriber.phase(volume, lookup.now()))
                 .field("Claim", new ObjectKey(claim.string("namespace"), claim.string("name")))
                 .field("Reclaim Policy", spec.get("persistentVolumeReclaimPolicy"))

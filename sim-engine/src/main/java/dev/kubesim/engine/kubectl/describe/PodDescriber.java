@@ -4,7 +4,6 @@ import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.ContainerStatus;
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import java.util.List;
@@ -72,8 +71,7 @@ final class PodDescriber implements Describer {
     private static void conditions(Pod pod, Description out) {
         if (pod.spec().has("readinessGates")) {
             Description gates = out.section("Readiness Gates").row("Type", "Status");
-            for (JsonObject gate : pod.spec().objects("readinessGates")) {
-                String type = gate.string("conditionType");
+            for (String type : pod.readinessGates()) {
                 gates.row(type + " ", pod.condition(type).map(Condition::status).orElse(Cells.NONE) + " ");
             }
         }

@@ -1,15 +1,14 @@
 package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.ReplicaSet;
 import dev.kubesim.engine.model.Resource;
 
 /** Describes a ReplicaSet or a ReplicationController. */
 final class ReplicaSetDescriber implements Describer {
     @Override
     public void describe(Resource object, Description out, Lookup lookup) {
-        LabelSelector selector = object.kind().equals("ReplicaSet")
-                ? LabelSelector.from(object.spec().get("selector"))
-                : LabelSelector.fromLabels(object.spec().object("selector"));
+        LabelSelector selector = new ReplicaSet(object.json()).selector();
         out.identity(object)
                 .field("Selector", selector)
                 .metadata(object)

@@ -2,6 +2,7 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
 
@@ -12,7 +13,7 @@ final class SecretDescriber implements Describer {
         String type = secret.json().string("type");
         out.identity(secret).metadata(secret).line("").field("Type", type).line("\nData\n====");
         secret.json().object("data").forEach((key, value) -> {
-            boolean token = key.equals("token") && type.equals("kubernetes.io/service-account-token");
+            boolean token = key.equals("token") && type.equals(WellKnown.TOKEN_SECRET_TYPE);
             out.field(key, token ? decode(value).text() : decode(value).size() + " bytes");
         });
     }

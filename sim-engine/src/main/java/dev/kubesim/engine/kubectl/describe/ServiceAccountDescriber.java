@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.WellKnown;
 import java.util.List;
 
 /** Describes a ServiceAccount. */
@@ -20,7 +21,7 @@ final class ServiceAccountDescriber implements Describer {
                         "Tokens",
                         secrets.stream()
                                 .filter(secret -> secret.annotations()
-                                        .string("kubernetes.io/service-account.uid")
+                                        .string(WellKnown.ACCOUNT_UID)
                                         .equals(account.uid()))
                                 .map(Resource::name)
                                 .toList());

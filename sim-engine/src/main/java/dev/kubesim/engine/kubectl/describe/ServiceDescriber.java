@@ -1,9 +1,11 @@
 package dev.kubesim.engine.kubectl.describe;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.tables.Cells;
+import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Resource;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,17 +55,19 @@ final class ServiceDescriber implements Describer {
                 + (ingress.has("ipMode") ? " (" + ingress.string("ipMode") + ")" : "");
     }
 
-    static String endpoints(Resource service, String portName, Lookup lookup) {
+    static String endpoints(KubeObject service, String portName, Lookup lookup) {
         List<JsonObject> slices = lookup.listIfAllowed(
-                Kinds.ENDPOINT_SLICE, service.namespace(), "kubernetes.io/service-name=" + service.name(), "");
+                Kinds.ENDPOINT_SLICE,
+                service.namespace(),
+                EndpointSlice.ofService(service.name()).toString(),
+                "");
         List<String> addresses = new ArrayList<>();
-        for (JsonObject slice : slices) {
-            slice.objects("ports").stream()
+        for (EndpointSlice slice : Lists.transform(slices, EndpointSlice::new)) {
+            slice.ports().stream()
                     .filter(port -> port.string("name").equals(portName))
-                    .forEach(port -> slice.objects("endpoints").stream()
-                            .filter(endpoint -> endpoint.object("conditions").bool("ready", true))
-                            .forEach(endpoint -> addresses.add(Iterables.getFirst(endpoint.strings("addresses"), "")
-                                    + ":" + port.integer("port"))));
+                    .forEach(port -> slice.endpoints().stream()
+                            .filter(EndpointSlice.Endpoint::isReady)
+                            .forEach(endpoint -> addresses.add(endpoint.address() + ":" + port.integer("port"))));
         }
         return slices.isEmpty() ? Cells.NONE : Cells.firstThree(addresses);
     }

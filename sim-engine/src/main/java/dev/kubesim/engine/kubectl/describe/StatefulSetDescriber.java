@@ -3,7 +3,9 @@ package dev.kubesim.engine.kubectl.describe;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.StatefulSet;
 
 /** Describes a StatefulSet. */
 final class StatefulSetDescriber implements Describer {
@@ -26,10 +28,10 @@ final class StatefulSetDescriber implements Describer {
         PodSections.podsStatus(set, selector, out, lookup);
         PodSections.template(set.spec().object("template"), out);
         out.line(set.spec().has("volumeClaimTemplates") ? "Volume Claims:" : "Volume Claims:\t" + Cells.NONE);
-        for (Resource claim : set.spec().array("volumeClaimTemplates").view(Resource::new)) {
+        for (PersistentVolumeClaim claim : new StatefulSet(set.json()).claimTemplates()) {
             out.nested()
                     .field("Name", claim.name())
-                    .field("StorageClass", claim.spec().get("storageClassName"))
+                    .field("StorageClass", claim.className())
                     .labels("Labels", claim.labels())
                     .labels("Annotations", claim.annotations())
                     .field("Capacity", claim.spec().at("resources", "requests").get("storage"))

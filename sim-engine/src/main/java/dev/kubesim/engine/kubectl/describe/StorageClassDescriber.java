@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.StorageClass;
 import java.util.List;
 
 /** Describes a StorageClass. */
@@ -12,13 +13,7 @@ final class StorageClassDescriber implements Describer {
     public void describe(Resource object, Description out, Lookup lookup) {
         JsonObject json = object.json();
         out.identity(object)
-                .field(
-                        "IsDefaultClass",
-                        object.annotations()
-                                        .string("storageclass.kubernetes.io/is-default-class")
-                                        .equals("true")
-                                ? "Yes"
-                                : "No")
+                .field("IsDefaultClass", new StorageClass(json).isDefault() ? "Yes" : "No")
                 .field("Annotations", Cells.labels(object.annotations()))
                 .field("Provisioner", json.get("provisioner"))
                 .field("Parameters", Cells.labels(json.object("parameters")))

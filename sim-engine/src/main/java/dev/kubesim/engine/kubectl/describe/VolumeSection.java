@@ -2,7 +2,7 @@ package dev.kubesim.engine.kubectl.describe;
 
 import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import java.util.List;
 
 /** A Pod's volumes, and the source of a PersistentVolume. */
@@ -58,7 +58,7 @@ final class VolumeSection {
                         .field("PullPolicy", source.get("pullPolicy"));
             case "csi" -> csi(source, out);
             case "downwardAPI" -> downwardApi(source, out);
-            case "ephemeral" -> ephemeral(new Resource(source.object("volumeClaimTemplate")), out);
+            case "ephemeral" -> ephemeral(new PersistentVolumeClaim(source.object("volumeClaimTemplate")), out);
             case "projected" -> {
                 out.field("Type", "Projected (a volume that contains injected data from multiple sources)");
                 source.objects("sources").forEach(projection -> projection(projection, out));
@@ -90,11 +90,11 @@ final class VolumeSection {
         }
     }
 
-    private static void ephemeral(Resource claim, Description out) {
+    private static void ephemeral(PersistentVolumeClaim claim, Description out) {
         out.field(
                         "Type",
                         "EphemeralVolume (an inline specification for a volume that gets created and deleted with the pod)")
-                .field("StorageClass", claim.spec().get("storageClassName"))
+                .field("StorageClass", claim.className())
                 .field("Volume", "")
                 .metadata(claim)
                 .field("Capacity", "")

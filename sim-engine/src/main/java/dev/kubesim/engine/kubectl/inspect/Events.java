@@ -1,6 +1,8 @@
 package dev.kubesim.engine.kubectl.inspect;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiRequest;
+import dev.kubesim.engine.apiserver.tables.Cells;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -13,13 +15,12 @@ import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
 import dev.kubesim.engine.kubectl.text.Columns;
 import dev.kubesim.engine.kubectl.text.Cut;
+import dev.kubesim.engine.model.Event;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -60,7 +61,8 @@ public final class Events implements Verb {
                         Kinds.EVENT, invocation.client().send(request(invocation)))
                 .stream()
                 .filter(event -> isWanted(invocation, event))
-                .sorted(Comparator.comparingLong(Events::lastSeen))
+                .sorted(Comparator.comparingLong(
+                        event -> new Event(event).lastSeenMillis().orElse(0)))
                 .toList();
         if (events.isEmpty()) {
             invocation.remark("No events found"
@@ -118,38 +120,19 @@ public final class Events implements Verb {
         if (widths.isEmpty() && !invocation.isOn(Flags.NO_HEADERS)) {
             rows.add(List.of("NAMESPACE", "LAST SEEN", "TYPE", "REASON", "OBJECT", "MESSAGE"));
         }
-        for (JsonObject event : events) {
-            JsonObject subject = event.object("involvedObject");
+        for (Event event : Lists.transform(events, Event::new)) {
+            JsonObject subject = event.involvedObject();
             rows.add(List.of(
-                    new Resource(event).namespace(),
-                    interval(event, invocation.context().now()),
-                    event.string("type"),
-                    event.string("reason"),
+                    event.namespace(),
+                    Cells.eventAge(event, invocation.context().now()),
+                    event.type(),
+                    event.reason(),
                     subject.string("kind") + "/" + subject.string("name"),
-                    event.string("message").strip()));
+                    event.message().strip()));
         }
         rows.replaceAll(row -> row.subList(invocation.scope().isEmpty() ? 0 : 1, row.size()));
         Columns columns = new Columns(widths);
         invocation.context().stdout().print(columns.format(rows));
         return columns.widths();
-    }
-
-    private static String interval(JsonObject event, long now) {
-        int count = event.object("series").integer("count", event.integer("count"));
-        String first = Timestamps.humanDuration(now - firstSeen(event));
-        return count > 1
-                ? Timestamps.humanDuration(now - lastSeen(event)) + " (x" + count + " over " + first + ")"
-                : first;
-    }
-
-    private static long firstSeen(JsonObject event) {
-        return event.time("eventTime")
-                .orElse(event.time("firstTimestamp").orElse(new Resource(event).createdAtMillis()));
-    }
-
-    private static long lastSeen(JsonObject event) {
-        return event.object("series")
-                .time("lastObservedTime")
-                .orElse(event.time("lastTimestamp").orElse(firstSeen(event)));
     }
 }

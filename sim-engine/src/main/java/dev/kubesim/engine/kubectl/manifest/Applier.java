@@ -15,6 +15,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Trees;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
@@ -139,9 +140,9 @@ final class Applier {
     private Result update(Item live, JsonObject wanted) {
         if (writes.staysLocal()) {
             return new Result(live.json(), "configured");
-        } else if (!live.annotations().has(Writes.LAST_APPLIED)) {
+        } else if (!live.annotations().has(WellKnown.LAST_APPLIED)) {
             invocation.remark(
-                    "Warning: resource " + live.reference() + " is missing the " + Writes.LAST_APPLIED
+                    "Warning: resource " + live.reference() + " is missing the " + WellKnown.LAST_APPLIED
                             + " annotation which is required by kubectl apply. kubectl apply should only be used on resources created declaratively by either"
                             + " kubectl create --save-config or kubectl apply. The missing annotation will be patched automatically.");
         }
@@ -171,13 +172,13 @@ final class Applier {
     }
 
     private static JsonObject lastApplied(Item live) {
-        String text = live.annotations().string(Writes.LAST_APPLIED);
+        String text = live.annotations().string(WellKnown.LAST_APPLIED);
         return text.isBlank() ? JsonObject.EMPTY : JsonText.parse(text).asObject();
     }
 
     private static void requireUntouched(Item live, JsonObject patch) {
         JsonObject drift = PatchType.between(
-                live.with(lastApplied(live)), Writes.annotated(live.json(), Writes.LAST_APPLIED, null));
+                live.with(lastApplied(live)), Writes.annotated(live.json(), WellKnown.LAST_APPLIED, null));
         if (overlap(patch, drift)) {
             throw new BadInputException(
                     live.reference()

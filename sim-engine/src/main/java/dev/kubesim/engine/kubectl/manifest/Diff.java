@@ -16,6 +16,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
@@ -98,7 +99,7 @@ public final class Diff implements Verb {
                             .withBody(manifest.json()));
         }
         JsonObject patch =
-                Applier.patch(manifest.with(live), Writes.annotated(manifest.json(), Writes.LAST_APPLIED, null));
+                Applier.patch(manifest.with(live), Writes.annotated(manifest.json(), WellKnown.LAST_APPLIED, null));
         return invocation
                 .client()
                 .send(writes.patching(manifest, PatchType.bestFor(manifest))

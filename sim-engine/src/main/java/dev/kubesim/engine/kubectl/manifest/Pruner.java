@@ -7,9 +7,9 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
-import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
@@ -59,7 +59,8 @@ final class Pruner {
             for (String namespace : type.kind().isNamespaced() ? namespaces : List.of("")) {
                 invocation.client().list(type.kind(), namespace, invocation.text(Flags.SELECTOR), "").stream()
                         .map(object -> new Item(type, "", object))
-                        .filter(item -> item.annotations().has(Writes.LAST_APPLIED) && !kept.contains(identity(item)))
+                        .filter(item ->
+                                item.annotations().has(WellKnown.LAST_APPLIED) && !kept.contains(identity(item)))
                         .forEach(leftOver::add);
             }
         }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.kubectl.command.Manifests;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 
@@ -33,14 +34,16 @@ final class SetLastApplied implements Verb {
         invocation.requireNoOperands();
         invocation.stages().forEach(Manifests.read(invocation), manifest -> {
             Item live = manifest.with(invocation.client().get(manifest.type(), manifest.key()));
-            if (!live.annotations().has(Writes.LAST_APPLIED) && !invocation.isOn(CREATE_ANNOTATION)) {
+            if (!live.annotations().has(WellKnown.LAST_APPLIED) && !invocation.isOn(CREATE_ANNOTATION)) {
                 throw new BadInputException("no last-applied-configuration annotation found on resource: " + live.name()
                         + ", to create the annotation, run the command with --create-annotation");
             }
             invocation.report(
                     invocation
                             .writes()
-                            .change(live, Writes.annotated(live.json(), Writes.LAST_APPLIED, manifest.json() + "\n")),
+                            .change(
+                                    live,
+                                    Writes.annotated(live.json(), WellKnown.LAST_APPLIED, manifest.json() + "\n")),
                     "configured");
         });
         return invocation.done();

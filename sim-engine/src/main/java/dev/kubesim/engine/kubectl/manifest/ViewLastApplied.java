@@ -6,9 +6,9 @@ import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
 
@@ -37,7 +37,7 @@ final class ViewLastApplied implements Verb {
         invocation
                 .stages()
                 .forEach(Selection.of(invocation, invocation.operands()).fetch(), item -> {
-                    String text = item.annotations().string(Writes.LAST_APPLIED);
+                    String text = item.annotations().string(WellKnown.LAST_APPLIED);
                     if (!text.isBlank()) {
                         Json manifest = JsonText.parse(text);
                         invocation

@@ -42,7 +42,7 @@ record DrainPlan(List<Pod> pods, List<String> warnings, List<String> obstacles) 
                     .filter(owner -> owner.kind().equals(Kinds.DAEMON_SET.name()))
                     .isPresent();
             boolean hasLocalData = pod.volumes().stream().anyMatch(volume -> volume.has("emptyDir"));
-            if (isLongGone(invocation, pod) || pod.annotations().has("kubernetes.io/config.mirror")) {
+            if (isLongGone(invocation, pod) || pod.annotations().has(Pod.MIRROR)) {
                 continue;
             }
             if (pod.isFinished()) {
@@ -69,12 +69,7 @@ record DrainPlan(List<Pod> pods, List<String> warnings, List<String> obstacles) 
     static boolean isLongGone(Invocation invocation, KubeObject pod) {
         long seconds = invocation.number(SKIP_WAIT);
         return seconds > 0
-                && (invocation.context().now()
-                                        - pod.metadata()
-                                                .time("deletionTimestamp")
-                                                .orElse(Long.MAX_VALUE))
-                                / 1000
-                        > seconds;
+                && (invocation.context().now() - pod.deletionMillis().orElse(Long.MAX_VALUE)) / 1000 > seconds;
     }
 
     private static void note(Map<String, List<String>> notes, String reason, Pod pod) {

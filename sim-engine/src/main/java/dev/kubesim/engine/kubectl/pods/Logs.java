@@ -100,10 +100,10 @@ public final class Logs implements Verb {
         List<Source> sources = new ArrayList<>();
         for (Pod pod : pods(invocation)) {
             List<String> containers = invocation.isOn(ALL_CONTAINERS)
-                    ? Lists.transform(Pods.allContainers(pod), Container::name)
+                    ? Lists.transform(pod.allContainers(), Container::name)
                     : List.of(Pods.container(invocation, pod, named, false));
             if (!named.isEmpty()
-                    && Pods.allContainers(pod).stream()
+                    && pod.allContainers().stream()
                             .noneMatch(container -> container.name().equals(named))) {
                 throw new BadInputException("container " + named + " is not valid for pod " + pod.name());
             }

@@ -4,7 +4,6 @@ import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Selection;
-import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
@@ -14,7 +13,6 @@ import dev.kubesim.engine.text.GoStrings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Finds the Pod and the container that a verb's operand stands for. */
 final class Pods {
@@ -67,22 +65,16 @@ final class Pods {
         return behind(invocation, fetch(invocation, operand)).get(0);
     }
 
-    static List<Container> allContainers(Pod pod) {
-        return Stream.of(pod.initContainers(), pod.containers(), pod.ephemeralContainers())
-                .flatMap(List::stream)
-                .toList();
-    }
-
     /** The name given, or else the default, which is announced if there was a choice. */
     static String container(Invocation invocation, Pod pod, String given, boolean quiet) {
         String annotated = pod.annotations().string(DEFAULT_CONTAINER);
         if (!given.isEmpty()
-                || allContainers(pod).stream()
+                || pod.allContainers().stream()
                         .anyMatch(container -> container.name().equals(annotated))) {
             return given.isEmpty() ? annotated : given;
         }
         String first = pod.containers().get(0).name();
-        if (!quiet && allContainers(pod).size() > 1) {
+        if (!quiet && pod.allContainers().size() > 1) {
             invocation.remark("Defaulted container " + GoStrings.quote(first) + " out of: " + listing(pod));
         }
         return first;

@@ -78,7 +78,7 @@ public final class PortForward implements Verb {
     private static int containerPort(Pod pod, String remote) {
         return Ints.tryParse(remote) != null
                 ? number(remote)
-                : Pods.allContainers(pod).stream()
+                : pod.allContainers().stream()
                         .flatMap(container -> container.ports().stream())
                         .filter(port -> port.string("name").equals(remote))
                         .findFirst()

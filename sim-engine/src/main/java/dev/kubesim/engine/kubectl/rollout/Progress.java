@@ -25,7 +25,7 @@ record Progress(String message, boolean done) {
         if (revision > 0 && !running.equals(Long.toString(revision))) {
             throw new BadInputException(
                     "desired revision (" + revision + ") is different from the running revision (" + running + ")");
-        } else if (!isObserved(deployment)) {
+        } else if (!deployment.isObserved()) {
             return waiting("deployment spec update to be observed");
         } else if (deployment
                 .condition("Progressing")
@@ -53,7 +53,7 @@ record Progress(String message, boolean done) {
         int updated = daemonSet.status().integer("updatedNumberScheduled");
         int available = daemonSet.status().integer("numberAvailable");
         String subject = "daemon set " + GoStrings.quote(daemonSet.name());
-        if (!isObserved(daemonSet)) {
+        if (!daemonSet.isObserved()) {
             return waiting("daemon set spec update to be observed");
         } else if (updated < desired) {
             return waiting(
@@ -70,7 +70,7 @@ record Progress(String message, boolean done) {
         JsonObject strategy = statefulSet.spec().object("updateStrategy");
         int desired = statefulSet.spec().integer("replicas");
         int updated = status.integer("updatedReplicas");
-        if (!isObserved(statefulSet)) {
+        if (!statefulSet.isObserved()) {
             return waiting("statefulset spec update to be observed");
         } else if (status.integer("readyReplicas") < desired) {
             return waiting((desired - status.integer("readyReplicas")) + " pods to be ready");
@@ -92,10 +92,6 @@ record Progress(String message, boolean done) {
                         "waiting for statefulset rolling update to complete " + updated + " pods at revision "
                                 + revision + "...",
                         false);
-    }
-
-    private static boolean isObserved(Resource workload) {
-        return workload.generation() <= workload.status().longInteger("observedGeneration", 0);
     }
 
     private static Progress waiting(String what) {

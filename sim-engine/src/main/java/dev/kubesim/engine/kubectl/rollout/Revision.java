@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.rollout;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Writes;
+import dev.kubesim.engine.model.ControllerRevision;
 import dev.kubesim.engine.model.Deployment;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -35,8 +36,8 @@ record Revision(long number, JsonObject template, Resource holder) {
                                 holder.spec().object("template"),
                                 holder)
                         : new Revision(
-                                holder.json().longInteger("revision", 0),
-                                holder.json().at("data", "spec", "template").without("$patch"),
+                                new ControllerRevision(holder.json()).number(),
+                                new ControllerRevision(holder.json()).template(),
                                 holder))
                 .filter(revision -> revision.number > 0)
                 .forEach(revision -> history.put(revision.number, revision));
@@ -49,8 +50,6 @@ record Revision(long number, JsonObject template, Resource holder) {
 
     /** The template as the workload had it, without the label that the ReplicaSet adds. */
     JsonObject workloadTemplate() {
-        return template.updateIfPresent(
-                "metadata",
-                metadata -> metadata.updateIfPresent("labels", labels -> labels.without(Deployment.TEMPLATE_HASH)));
+        return Deployment.withoutHash(template);
     }
 }

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.kubectl.rollout;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
@@ -10,7 +9,6 @@ import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
-import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.describe.Describers;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
 import dev.kubesim.engine.model.Deployment;
@@ -30,14 +28,6 @@ import java.util.TreeMap;
 public final class RolloutUndo implements Verb {
     private static final Flag TO_REVISION =
             Flag.number("to-revision", 0, "The revision to go back to, instead of the one before.");
-
-    /** These describe the Deployment's present, so they are not taken from the old ReplicaSet. */
-    private static final ImmutableSet<String> BOOKKEEPING = ImmutableSet.of(
-            Writes.LAST_APPLIED,
-            Deployment.REVISION,
-            "deployment.kubernetes.io/revision-history",
-            "deployment.kubernetes.io/desired-replicas",
-            "deployment.kubernetes.io/max-replicas");
 
     private static final CommandUsage USAGE = Rollouts.usage("undo", "Go back to an earlier revision")
             .withExamples("deployment/web", "deployment/web --to-revision=2")
@@ -77,9 +67,9 @@ public final class RolloutUndo implements Verb {
                 JsonObject.of("op", "replace", "path", "/spec/template", "value", revision.workloadTemplate())));
         if (isDeployment) {
             Map<String, Json> annotations =
-                    new TreeMap<>(Maps.filterKeys(workload.annotations().toMap(), BOOKKEEPING::contains));
-            annotations.putAll(
-                    Maps.filterKeys(revision.holder().annotations().toMap(), key -> !BOOKKEEPING.contains(key)));
+                    new TreeMap<>(Maps.filterKeys(workload.annotations().toMap(), Deployment.BOOKKEEPING::contains));
+            annotations.putAll(Maps.filterKeys(
+                    revision.holder().annotations().toMap(), key -> !Deployment.BOOKKEEPING.contains(key)));
             operations.add(JsonObject.of("op", "add", "path", "/metadata/annotations", "value", annotations));
         }
         invocation.writes().patch(workload, PatchType.JSON, Json.of(operations));

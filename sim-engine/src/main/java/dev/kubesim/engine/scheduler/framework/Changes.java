@@ -54,6 +54,6 @@ public final class Changes {
         if (pod.isFinished()) {
             return "";
         }
-        return pod.isBound() ? pod.nodeName() : pod.status().string("nominatedNodeName");
+        return pod.isBound() ? pod.nodeName() : pod.nominatedNode();
     }
 }

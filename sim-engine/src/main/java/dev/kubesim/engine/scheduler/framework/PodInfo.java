@@ -2,6 +2,7 @@ package dev.kubesim.engine.scheduler.framework;
 
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.ContainerStatus;
+import dev.kubesim.engine.model.HostPort;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.scheduler.plugins;
 
 import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.model.HostPort;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.scheduler.framework.Changes;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
-import dev.kubesim.engine.scheduler.framework.HostPort;
 import dev.kubesim.engine.scheduler.framework.NodeFilter;
 import dev.kubesim.engine.scheduler.framework.NodeInfo;
 import dev.kubesim.engine.scheduler.framework.PodInfo;

@@ -12,7 +12,7 @@ import dev.kubesim.engine.scheduler.framework.Verdict;
 
 /** A cordoned node takes only Pods that tolerate the cordon, as a DaemonSet's do. */
 final class NodeUnschedulable implements FilterPlugin {
-    private static final Taint CORDON = Taint.of("node.kubernetes.io/unschedulable", "NoSchedule");
+    private static final Taint CORDON = Taint.of(Taint.UNSCHEDULABLE, "NoSchedule");
     private static final Verdict CORDONED =
             Verdict.unresolvable("node(s) were unschedulable", () -> "the node is cordoned");
 

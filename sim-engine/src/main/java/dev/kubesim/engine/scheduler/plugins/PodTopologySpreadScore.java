@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.OwnerReference;
 import dev.kubesim.engine.model.Pod;
@@ -34,8 +35,6 @@ import java.util.function.ToIntFunction;
  * other Pods of its controller and Services.
  */
 final class PodTopologySpreadScore implements ScorePlugin {
-    private static final String HOSTNAME = "kubernetes.io/hostname";
-    private static final String ZONE = "topology.kubernetes.io/zone";
     private static final int DEFAULT_HOSTNAME_SKEW = 3;
     private static final int DEFAULT_ZONE_SKEW = 5;
 
@@ -87,7 +86,7 @@ final class PodTopologySpreadScore implements ScorePlugin {
     private static Term term(
             SpreadConstraint constraint, List<NodeInfo> scored, Predicate<NodeInfo> counts, ClusterView cluster) {
         Multiset<NodeInfo> matching = constraint.count(cluster);
-        if (constraint.topologyKey().equals(HOSTNAME)) {
+        if (constraint.topologyKey().equals(Node.HOSTNAME)) {
             return new Term(constraint, matching::count, StrictMath.log(scored.size() + 2));
         }
         Map<String, Integer> byDomain = new LinkedHashMap<>();
@@ -140,8 +139,8 @@ final class PodTopologySpreadScore implements ScorePlugin {
         }
         LabelSelector siblings = LabelSelector.of(List.copyOf(requirements));
         return List.of(
-                SpreadConstraint.systemDefault(pod, HOSTNAME, DEFAULT_HOSTNAME_SKEW, siblings),
-                SpreadConstraint.systemDefault(pod, ZONE, DEFAULT_ZONE_SKEW, siblings));
+                SpreadConstraint.systemDefault(pod, Node.HOSTNAME, DEFAULT_HOSTNAME_SKEW, siblings),
+                SpreadConstraint.systemDefault(pod, Node.ZONE, DEFAULT_ZONE_SKEW, siblings));
     }
 
     private static boolean contains(JsonObject labels, JsonObject selector) {

@@ -8,7 +8,10 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.StorageClass;
 import dev.kubesim.engine.scheduler.framework.Changes;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
 import dev.kubesim.engine.scheduler.framework.FilterPlugin;
@@ -24,7 +27,7 @@ import java.util.Optional;
  */
 final class VolumeBinding implements FilterPlugin {
     private static final ImmutableSet<Kind<?>> STORAGE_KINDS =
-            ImmutableSet.of(VolumeClaim.KIND, Volume.KIND, Kinds.STORAGE_CLASS);
+            ImmutableSet.of(PersistentVolumeClaim.KIND, PersistentVolume.KIND, Kinds.STORAGE_CLASS);
 
     @Override
     public String name() {
@@ -37,23 +40,31 @@ final class VolumeBinding implements FilterPlugin {
         StoreReader store = cluster.store();
         for (JsonObject volume : pod.volumes()) {
             Optional<String> fault =
-                    VolumeClaim.keyOf(pod, volume).flatMap(key -> fault(pod, key, volume.has("ephemeral"), store));
+                    pod.claimOf(volume).flatMap(key -> fault(pod, key, volume.has("ephemeral"), store));
             if (fault.isPresent()) {
                 return new NodeFilter.Rejection(fault.get());
             }
         }
-        List<VolumeClaim> claims = VolumeClaim.keysOf(pod).stream()
-                .flatMap(key -> store.find(VolumeClaim.KIND, key).stream())
+        List<PersistentVolumeClaim> claims = pod.volumeClaims().stream()
+                .flatMap(key -> store.find(PersistentVolumeClaim.KIND, key).stream())
                 .toList();
-        if (claims.stream().anyMatch(claim -> !claim.isBound() && !claim.waitsForConsumer(store))) {
+        if (claims.stream().anyMatch(claim -> !claim.isFullyBound() && !waitsForConsumer(claim, store))) {
             return new NodeFilter.Rejection("pod has unbound immediate PersistentVolumeClaims");
         }
         return claims.isEmpty() ? NodeFilter.SKIP : new VolumeFilter(claims, store);
     }
 
+    private static boolean waitsForConsumer(PersistentVolumeClaim claim, StoreReader store) {
+        return claim.volumeName().isEmpty()
+                && store.find(StorageClass.KIND, claim.classKey())
+                        .filter(StorageClass::waitsForFirstConsumer)
+                        .isPresent();
+    }
+
     private static Optional<String> fault(Pod pod, ObjectKey key, boolean ephemeral, StoreReader store) {
         String subject = "persistentvolumeclaim \"" + key.name() + "\"";
-        VolumeClaim claim = store.find(VolumeClaim.KIND, key).orElse(null);
+        PersistentVolumeClaim claim =
+                store.find(PersistentVolumeClaim.KIND, key).orElse(null);
         if (claim == null) {
             return Optional.of(
                     ephemeral
@@ -72,14 +83,15 @@ final class VolumeBinding implements FilterPlugin {
     @Override
     public Readiness readiness(Pod pod, Node node, StoreReader store) {
         Readiness readiness = Readiness.READY;
-        for (ObjectKey key : VolumeClaim.keysOf(pod)) {
-            VolumeClaim claim = store.find(VolumeClaim.KIND, key).orElse(null);
+        for (ObjectKey key : pod.volumeClaims()) {
+            PersistentVolumeClaim claim =
+                    store.find(PersistentVolumeClaim.KIND, key).orElse(null);
             if (claim == null) {
                 return Readiness.failed(
                         "binding volumes: failed to check provisioning pvc: could not find v1.PersistentVolumeClaim \""
                                 + key + "\"");
-            } else if (claim.isBound()) {
-                if (store.find(Volume.KIND, ObjectKey.clusterScoped(claim.volumeName()))
+            } else if (claim.isFullyBound()) {
+                if (store.find(PersistentVolume.KIND, claim.volumeKey())
                         .filter(volume -> !volume.isReachableFrom(node))
                         .isPresent()) {
                     return Readiness.failed(
@@ -87,7 +99,7 @@ final class VolumeBinding implements FilterPlugin {
                                     + node.name() + "\": no matching NodeSelectorTerms");
                 }
             } else if (claim.selectedNode().equals(node.name())
-                    || store.list(Volume.KIND).stream().anyMatch(volume -> volume.isPromisedTo(claim))) {
+                    || store.list(PersistentVolume.KIND).stream().anyMatch(volume -> volume.isReservedFor(claim))) {
                 readiness = Readiness.waiting("binding volumes: context deadline exceeded");
             } else {
                 return Readiness.failed("binding volumes: provisioning failed for PVC \"" + claim.name() + "\"");
@@ -103,7 +115,7 @@ final class VolumeBinding implements FilterPlugin {
 
     @Override
     public boolean mayHelp(Change change, Pod pod) {
-        return !change.kind().equals(VolumeClaim.KIND)
-                || VolumeClaim.keysOf(pod).contains(change.key());
+        return !change.kind().equals(PersistentVolumeClaim.KIND)
+                || pod.volumeClaims().contains(change.key());
     }
 }

@@ -2,9 +2,9 @@ package dev.kubesim.engine.scheduler.plugins;
 
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
+import dev.kubesim.engine.model.StorageClass;
 import dev.kubesim.engine.scheduler.framework.NodeFilter;
 import dev.kubesim.engine.scheduler.framework.NodeInfo;
 import dev.kubesim.engine.scheduler.framework.Verdict;
@@ -17,37 +17,39 @@ import java.util.Optional;
 
 /** Finds, for one Pod and each node, a volume or a provisioner for every claim. */
 final class VolumeFilter implements NodeFilter {
-    private static final String NO_PROVISIONER = "kubernetes.io/no-provisioner";
 
-    private record Plan(Map<Volume, VolumeClaim> matches, List<VolumeClaim> toProvision, List<String> unserved) {}
+    private record Plan(
+            Map<PersistentVolume, PersistentVolumeClaim> matches,
+            List<PersistentVolumeClaim> toProvision,
+            List<String> unserved) {}
 
     private final StoreReader store;
-    private final List<VolumeClaim> bound;
-    private final List<VolumeClaim> waiting;
-    private final List<Volume> candidates;
+    private final List<PersistentVolumeClaim> bound;
+    private final List<PersistentVolumeClaim> waiting;
+    private final List<PersistentVolume> candidates;
 
-    VolumeFilter(List<VolumeClaim> claims, StoreReader store) {
+    VolumeFilter(List<PersistentVolumeClaim> claims, StoreReader store) {
         this.store = store;
-        bound = claims.stream().filter(VolumeClaim::isBound).toList();
+        bound = claims.stream().filter(PersistentVolumeClaim::isFullyBound).toList();
         // The smallest claims choose first and take the smallest volumes, which leaves the large for the large.
         waiting = claims.stream()
-                .filter(claim -> !claim.isBound())
-                .sorted(Comparator.comparing(VolumeClaim::size))
+                .filter(claim -> !claim.isFullyBound())
+                .sorted(Comparator.comparing(PersistentVolumeClaim::request))
                 .toList();
         candidates = waiting.isEmpty()
                 ? List.of()
-                : store.list(Volume.KIND).stream()
+                : store.list(PersistentVolume.KIND).stream()
                         .filter(volume -> waiting.stream().anyMatch(volume::suits))
-                        .sorted(Comparator.comparing(Volume::size))
+                        .sorted(Comparator.comparing(PersistentVolume::capacity))
                         .toList();
     }
 
     @Override
     public Verdict check(NodeInfo node) {
         Map<String, String> problems = new LinkedHashMap<>();
-        for (VolumeClaim claim : bound) {
+        for (PersistentVolumeClaim claim : bound) {
             String subject = "volume " + claim.volumeName() + " of claim " + claim.name();
-            Optional<Volume> volume = store.find(Volume.KIND, ObjectKey.clusterScoped(claim.volumeName()));
+            Optional<PersistentVolume> volume = store.find(PersistentVolume.KIND, claim.volumeKey());
             if (volume.isEmpty()) {
                 problems.put(
                         "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
@@ -74,8 +76,9 @@ final class VolumeFilter implements NodeFilter {
 
     private Plan plan(NodeInfo node) {
         Plan plan = new Plan(new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>());
-        for (VolumeClaim claim : waiting) {
-            Optional<Volume> match = claim.selectedNode().isEmpty() ? match(claim, node, plan) : Optional.empty();
+        for (PersistentVolumeClaim claim : waiting) {
+            Optional<PersistentVolume> match =
+                    claim.selectedNode().isEmpty() ? match(claim, node, plan) : Optional.empty();
             if (match.isPresent()) {
                 plan.matches().put(match.get(), claim);
             } else if (canProvision(claim, node)) {
@@ -87,43 +90,39 @@ final class VolumeFilter implements NodeFilter {
         return plan;
     }
 
-    private Optional<Volume> match(VolumeClaim claim, NodeInfo node, Plan plan) {
-        boolean promised = candidates.stream().anyMatch(volume -> volume.isPromisedTo(claim));
+    private Optional<PersistentVolume> match(PersistentVolumeClaim claim, NodeInfo node, Plan plan) {
+        boolean promised = candidates.stream().anyMatch(volume -> volume.isReservedFor(claim));
         return candidates.stream()
-                .filter(volume -> promised ? volume.isPromisedTo(claim) : volume.suits(claim))
+                .filter(volume -> promised ? volume.isReservedFor(claim) : volume.suits(claim))
                 .filter(volume -> !plan.matches().containsKey(volume) && volume.isReachableFrom(node.node()))
                 .findFirst();
     }
 
-    private boolean canProvision(VolumeClaim claim, NodeInfo node) {
-        JsonObject storageClass = claim.storageClass(store).map(Resource::json).orElse(JsonObject.EMPTY);
-        List<JsonObject> topologies = storageClass.objects("allowedTopologies");
+    private boolean canProvision(PersistentVolumeClaim claim, NodeInfo node) {
         return (claim.selectedNode().isEmpty() || claim.selectedNode().equals(node.name()))
-                && !storageClass.string("provisioner", NO_PROVISIONER).equals(NO_PROVISIONER)
-                && (topologies.isEmpty()
-                        || topologies.stream()
-                                .anyMatch(term -> term.objects("matchLabelExpressions").stream()
-                                        .allMatch(label -> label.strings("values").stream()
-                                                .anyMatch(value -> value.equals(node.label(label.string("key")))))));
+                && store.find(StorageClass.KIND, claim.classKey())
+                        .filter(found -> found.canProvision() && found.allows(node.node()))
+                        .isPresent();
     }
 
     @Override
     public void reserve(NodeInfo node, Api api) {
         Plan plan = plan(node);
         plan.matches().forEach((volume, claim) -> {
-            if (!volume.isPromisedTo(claim)) {
-                api.update(Volume.KIND, volume.promisedTo(claim));
+            if (!volume.isReservedFor(claim)) {
+                api.update(PersistentVolume.KIND, volume.boundTo(claim));
             }
         });
-        for (VolumeClaim claim : plan.toProvision()) {
+        for (PersistentVolumeClaim claim : plan.toProvision()) {
             api.update(
-                    VolumeClaim.KIND,
+                    PersistentVolumeClaim.KIND,
                     claim.json()
                             .update(
                                     "metadata",
                                     metadata -> metadata.with(
                                             "annotations",
-                                            claim.annotations().with(VolumeClaim.SELECTED_NODE, node.name()))));
+                                            claim.annotations()
+                                                    .with(PersistentVolumeClaim.SELECTED_NODE, node.name()))));
         }
     }
 }

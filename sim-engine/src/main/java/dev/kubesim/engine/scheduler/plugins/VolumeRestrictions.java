@@ -5,6 +5,7 @@ import com.google.common.collect.TreeMultiset;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.scheduler.framework.Changes;
 import dev.kubesim.engine.scheduler.framework.ClusterView;
@@ -30,16 +31,16 @@ final class VolumeRestrictions implements FilterPlugin {
 
     @Override
     public NodeFilter filterFor(PodInfo pod, ClusterView cluster) {
-        List<ObjectKey> exclusive = VolumeClaim.keysOf(pod.pod()).stream()
+        List<ObjectKey> exclusive = pod.pod().volumeClaims().stream()
                 .filter(key -> cluster.store()
-                        .find(VolumeClaim.KIND, key)
+                        .find(PersistentVolumeClaim.KIND, key)
                         .filter(claim -> claim.accessModes().contains("ReadWriteOncePod"))
                         .isPresent())
                 .toList();
         if (exclusive.isEmpty()) {
             return NodeFilter.SKIP;
         }
-        Predicate<Pod> usesOne = other -> !Collections.disjoint(VolumeClaim.keysOf(other), exclusive);
+        Predicate<Pod> usesOne = other -> !Collections.disjoint(other.volumeClaims(), exclusive);
         Multiset<String> users = cluster.store().list(Kinds.POD, pod.pod().namespace()).stream()
                 .filter(other -> cluster.isPlaced(other.key()) && usesOne.test(other))
                 .map(Pod::name)

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.HorizontalPodAutoscaler;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.MetricSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 final class ArithmeticTest {
     private static final long NOW = 1_000_000;
     private static final long WINDOW = 300_000;
-    private static final Metric HALF_OF_CPU = new Metric(json("""
+    private static final MetricSpec HALF_OF_CPU = new MetricSpec(json("""
             {"type": "Resource", "resource": {"name": "cpu", "target": {"averageUtilization": 50}}}"""));
 
     /** Each Pod requests 100m, so its use in millicores is its percentage. */
@@ -63,7 +65,7 @@ final class ArithmeticTest {
     @ParameterizedTest
     @CsvSource({"Max, 1, 5", "Max, 6, 12", "Min, 1, 2", "Min, 6, 10", "Disabled, 3, 3"})
     void limitsWithBehavior(String select, int current, int expected) {
-        Autoscaler autoscaler = autoscaler("""
+        HorizontalPodAutoscaler autoscaler = autoscaler("""
                 {"scaleUp": {"selectPolicy": "SELECT", "policies": [
                   {"type": "Pods", "value": 4, "periodSeconds": 15},
                   {"type": "Percent", "value": 100, "periodSeconds": 15}]}}""".replace("SELECT", select));
@@ -74,7 +76,7 @@ final class ArithmeticTest {
 
     @Test
     void countsAPolicyFromTheStartOfItsPeriod() {
-        Autoscaler autoscaler = autoscaler("""
+        HorizontalPodAutoscaler autoscaler = autoscaler("""
                 {"scaleDown": {"stabilizationWindowSeconds": 0,
                   "policies": [{"type": "Pods", "value": 3, "periodSeconds": 60}]}}""");
         History history = new History();
@@ -99,8 +101,8 @@ final class ArithmeticTest {
                 .isEqualTo(3);
     }
 
-    private static Autoscaler autoscaler(String behavior) {
-        return new Autoscaler(
+    private static HorizontalPodAutoscaler autoscaler(String behavior) {
+        return new HorizontalPodAutoscaler(
                 JsonObject.of("spec", JsonObject.of("minReplicas", 2, "maxReplicas", 20, "behavior", json(behavior))));
     }
 

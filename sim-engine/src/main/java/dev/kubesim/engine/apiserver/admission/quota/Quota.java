@@ -66,7 +66,7 @@ public record Quota(JsonObject json) implements KubeObject {
 
     /** When a Pod that is stuck terminating, as on a dead node, stops counting; Long.MAX_VALUE for any other. */
     public static long releaseMillis(KubeObject pod) {
-        OptionalLong deletion = pod.metadata().time("deletionTimestamp");
+        OptionalLong deletion = pod.deletionMillis();
         return deletion.isEmpty()
                 ? Long.MAX_VALUE
                 : deletion.getAsLong() + pod.metadata().integer("deletionGracePeriodSeconds") * 1000L;

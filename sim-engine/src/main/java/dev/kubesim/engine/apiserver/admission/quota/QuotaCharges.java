@@ -6,10 +6,11 @@ import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ServiceSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -56,7 +57,7 @@ final class QuotaCharges {
         } else if (kind.equals(Kinds.SERVICE)) {
             service(object.object("spec"), usage);
         } else if (kind.equals(Kinds.PERSISTENT_VOLUME_CLAIM)) {
-            claim(new Resource(object), usage);
+            claim(new PersistentVolumeClaim(object), usage);
         } else if (kind.equals(Kinds.RESOURCE_CLAIM)) {
             object.at("spec", "devices").objects("requests").forEach(request -> devices(request, usage));
         }
@@ -84,13 +85,12 @@ final class QuotaCharges {
                 Quantity.ofCount(spec.objects("ports").stream()
                         .filter(port -> port.has("nodePort"))
                         .count()));
-        usage.put("services.loadbalancers", spec.string("type").equals("LoadBalancer") ? ONE : Quantity.ZERO);
+        usage.put("services.loadbalancers", new ServiceSpec(spec).isLoadBalancer() ? ONE : Quantity.ZERO);
     }
 
-    private static void claim(Resource claim, Map<String, Quantity> usage) {
-        Quantity size = Quantity.from(claim.spec().at("resources", "requests").get("storage"));
-        String storageClass = claim.annotations()
-                .string("volume.beta.kubernetes.io/storage-class", claim.spec().string("storageClassName"));
+    private static void claim(PersistentVolumeClaim claim, Map<String, Quantity> usage) {
+        Quantity size = claim.request();
+        String storageClass = claim.className();
         usage.put("requests.storage", size);
         usage.put(storageClass + OF_STORAGE_CLASS + "requests.storage", size);
         usage.put(storageClass + OF_STORAGE_CLASS + "persistentvolumeclaims", ONE);

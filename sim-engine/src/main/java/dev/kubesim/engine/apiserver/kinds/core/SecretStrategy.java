@@ -10,6 +10,7 @@ import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.TlsKeyPair;
 import java.util.Base64;
@@ -44,10 +45,10 @@ public final class SecretStrategy extends KindRules {
             data.tooLong(ConfigMapStrategy.MAX_BYTES);
         }
         switch (root.at("type").text()) {
-            case "kubernetes.io/service-account-token" ->
+            case WellKnown.TOKEN_SECRET_TYPE ->
                 root.at("metadata")
                         .at("annotations")
-                        .entry("kubernetes.io/service-account.name")
+                        .entry(WellKnown.ACCOUNT_NAME)
                         .require();
             case "kubernetes.io/dockercfg" -> jsonObject(data.entry(".dockercfg"));
             case "kubernetes.io/dockerconfigjson" -> jsonObject(data.entry(".dockerconfigjson"));

@@ -5,6 +5,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.WellKnown;
 
 /** The rules of a ServiceAccount. */
 public final class ServiceAccountStrategy extends KindRules {
@@ -22,7 +23,7 @@ public final class ServiceAccountStrategy extends KindRules {
     protected void warn(Field root, Write write) {
         root.at("metadata")
                 .at("annotations")
-                .entry("kubernetes.io/enforce-mountable-secrets")
+                .entry(WellKnown.ENFORCE_MOUNTABLE_SECRETS)
                 .ifSet(
                         old -> write.warnings()
                                 .accept(

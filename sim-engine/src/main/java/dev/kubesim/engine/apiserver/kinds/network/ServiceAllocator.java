@@ -7,6 +7,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ServiceSpec;
 import dev.kubesim.engine.text.IpAddress;
 import dev.kubesim.engine.text.IpBlock;
 import java.util.ArrayList;

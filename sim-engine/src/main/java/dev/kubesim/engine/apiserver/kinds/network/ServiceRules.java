@@ -9,6 +9,7 @@ import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.apiserver.validation.Ports;
 import dev.kubesim.engine.apiserver.validation.Shown;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ServiceSpec;
 import dev.kubesim.engine.text.IpAddress;
 import java.util.List;
 import java.util.Set;

@@ -8,6 +8,7 @@ import dev.kubesim.engine.apiserver.validation.IpRules;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.model.ServiceSpec;
 import java.util.List;
 import java.util.function.Consumer;
 

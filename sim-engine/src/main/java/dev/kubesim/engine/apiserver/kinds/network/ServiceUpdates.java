@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.kinds.network;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.ServiceSpec;
 
 /** What an update of a Service keeps, drops and may not change. */
 final class ServiceUpdates {

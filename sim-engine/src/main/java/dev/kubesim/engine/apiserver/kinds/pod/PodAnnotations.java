@@ -4,17 +4,16 @@ import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Paths;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
 
 /** The rules of the annotations that Kubernetes itself reads on a Pod. */
 final class PodAnnotations {
-    static final String MIRROR = "kubernetes.io/config.mirror";
     static final String APP_ARMOR_PREFIX = "container.apparmor.security.beta.kubernetes.io/";
     static final String POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod";
     static final String CONTAINER_SECCOMP_PREFIX = "container.seccomp.security.alpha.kubernetes.io/";
 
-    private static final String DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
     private static final String LOCALHOST = "localhost/";
 
     private PodAnnotations() {}
@@ -22,9 +21,9 @@ final class PodAnnotations {
     static void check(Field annotations, Field spec) {
         for (Field annotation : annotations.entries()) {
             String key = annotation.key();
-            if (key.equals(MIRROR) && spec.at("nodeName").isEmpty()) {
+            if (key.equals(Pod.MIRROR) && spec.at("nodeName").isEmpty()) {
                 annotation.invalid("must set spec.nodeName if mirror pod annotation is set");
-            } else if (key.equals(DELETION_COST) && !isCost(annotation.text())) {
+            } else if (key.equals(Pod.DELETION_COST) && !isCost(annotation.text())) {
                 annotation.invalid("must be a 32bit integer");
             } else if (key.equals(POD_SECCOMP) || key.startsWith(CONTAINER_SECCOMP_PREFIX)) {
                 seccomp(annotations.at(key));

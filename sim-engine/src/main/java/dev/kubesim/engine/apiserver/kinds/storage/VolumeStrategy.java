@@ -12,6 +12,7 @@ import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Selectors;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.model.StorageObject;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
 
@@ -138,7 +139,7 @@ public final class VolumeStrategy extends KindRules {
     static void warnOfClassAnnotation(Field root, Write write) {
         root.at("metadata")
                 .at("annotations")
-                .entry("volume.beta.kubernetes.io/storage-class")
+                .entry(StorageObject.CLASS_ANNOTATION)
                 .ifSet(old -> write.warnings()
                         .accept(old.path() + ": deprecated since v1.8; use \"storageClassName\" attribute instead"));
     }

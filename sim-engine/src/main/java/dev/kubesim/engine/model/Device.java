@@ -1,25 +1,11 @@
-package dev.kubesim.engine.devices.inventory;
+package dev.kubesim.engine.model;
 
-import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Node;
-import dev.kubesim.engine.model.NodeAffinity;
-import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Taint;
-import dev.kubesim.engine.model.View;
-import dev.kubesim.engine.model.cel.CelValues;
-import dev.kubesim.engine.model.cel.DeviceSelectors;
-import dev.kubesim.engine.model.cel.Semver;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Function;
 
 /** One device of a slice. */
-public record Device(Slice slice, JsonObject json) implements View {
+public record Device(ResourceSlice slice, JsonObject json) implements View {
     /** One of a slice's shared counters. */
     public record Counter(String set, String name) {
         @Override
@@ -45,6 +31,10 @@ public record Device(Slice slice, JsonObject json) implements View {
         return Quantity.from(capacities().object(name).get("value"));
     }
 
+    public JsonObject attributes() {
+        return json.object("attributes");
+    }
+
     public List<Taint> taints() {
         return json.array("taints").view(Taint::new);
     }
@@ -67,7 +57,7 @@ public record Device(Slice slice, JsonObject json) implements View {
 
     /** Such as {@code {"int": 1}}, or null. A name in the driver's own domain may be published without the domain. */
     public Json attribute(String qualifiedName) {
-        JsonObject attributes = json.object("attributes");
+        JsonObject attributes = attributes();
         String domain = slice.driver() + "/";
         return attributes.has(qualifiedName) || !qualifiedName.startsWith(domain)
                 ? attributes.get(qualifiedName)
@@ -83,38 +73,5 @@ public record Device(Slice slice, JsonObject json) implements View {
                             Quantity.from(counter.asObject().get("value"))));
         }
         return consumed;
-    }
-
-    /** As a selector sees it. */
-    public Map<String, Object> selectorVariables() {
-        return ImmutableMap.of(
-                DeviceSelectors.VARIABLE,
-                ImmutableMap.of(
-                        "driver", slice.driver(),
-                        "allowMultipleAllocations", isShareable(),
-                        "attributes", byDomain(json.object("attributes"), Device::attributeValue),
-                        "capacity",
-                                byDomain(
-                                        capacities(),
-                                        capacity -> CelValues.quantity(Quantity.from(capacity.get("value"))))));
-    }
-
-    private Object byDomain(JsonObject entries, Function<JsonObject, Object> value) {
-        SortedMap<String, SortedMap<String, Object>> domains = new TreeMap<>();
-        entries.forEach((name, entry) -> {
-            int slash = name.indexOf('/');
-            domains.computeIfAbsent(slash < 0 ? slice.driver() : name.substring(0, slash), domain -> new TreeMap<>())
-                    .put(name.substring(slash + 1), value.apply(entry.asObject()));
-        });
-        return CelValues.mapOfMaps(domains);
-    }
-
-    private static Object attributeValue(JsonObject attribute) {
-        return switch (attribute.keyAt(0)) {
-            case "int" -> attribute.longInteger("int", 0);
-            case "bool" -> attribute.bool("bool");
-            case "version" -> CelValues.semver(Semver.parse(attribute.string("version")));
-            default -> attribute.string("string");
-        };
     }
 }

@@ -1,17 +1,14 @@
-package dev.kubesim.engine.scheduler.framework;
+package dev.kubesim.engine.model;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.model.Container;
-import dev.kubesim.engine.model.Pod;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A port of the node that a container takes. */
 public record HostPort(String address, String protocol, int port) {
     private static final String ANY_ADDRESS = "0.0.0.0";
 
-    static List<HostPort> of(Pod pod) {
-        return Stream.concat(pod.initContainers().stream().filter(Container::isSidecar), pod.containers().stream())
+    public static List<HostPort> of(Pod pod) {
+        return pod.lastingContainers().stream()
                 .flatMap(container -> container.ports().stream())
                 .filter(port -> port.integer("hostPort") > 0)
                 .map(port -> new HostPort(

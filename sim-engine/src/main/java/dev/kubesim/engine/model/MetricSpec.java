@@ -1,44 +1,48 @@
-package dev.kubesim.engine.controller.autoscaling;
+package dev.kubesim.engine.model;
 
 import com.google.common.base.Ascii;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.View;
 
 /** One entry of an autoscaler's {@code spec.metrics}. */
-record Metric(JsonObject json) implements View {
-    String type() {
+public record MetricSpec(JsonObject json) implements View {
+    public String type() {
         return json.string("type");
     }
 
     /** Only these come from metrics-server. The others need an adapter, which a lab does not have. */
-    boolean isOfResource() {
+    public boolean isOfResource() {
         return type().endsWith("Resource");
     }
 
     /** The field that holds its details: "resource", "containerResource", ... */
-    String field() {
+    public String field() {
         return type().isEmpty() ? "" : Ascii.toLowerCase(type().substring(0, 1)) + type().substring(1);
     }
 
-    JsonObject source() {
+    public JsonObject source() {
         return json.object(field());
     }
 
-    String resource() {
+    public String resource() {
         return source().string("name");
     }
 
-    boolean covers(String container) {
+    public boolean covers(String container) {
         return source().string("container", container).equals(container);
     }
 
-    boolean isUtilization() {
-        return source().object("target").get("averageValue").isNull();
+    /** Which of averageValue, averageUtilization and value the target is stated in. */
+    public String measure() {
+        return source().object("target").has("averageValue")
+                ? "averageValue"
+                : isOfResource() ? "averageUtilization" : "value";
+    }
+
+    public boolean isUtilization() {
+        return measure().equals("averageUtilization");
     }
 
     /** A percentage of the request, or an average in thousandths. */
-    long target() {
+    public long target() {
         JsonObject target = source().object("target");
         return isUtilization()
                 ? target.integer("averageUtilization")
@@ -46,7 +50,7 @@ record Metric(JsonObject json) implements View {
     }
 
     /** As Kubernetes' Events and conditions name it. */
-    String description() {
+    public String description() {
         String scope = type().equals("Resource") ? " resource" : " container resource";
         return resource() + scope + (isUtilization() ? " utilization (percentage of request)" : "");
     }

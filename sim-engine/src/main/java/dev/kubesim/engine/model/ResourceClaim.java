@@ -1,20 +1,11 @@
-package dev.kubesim.engine.devices.inventory;
+package dev.kubesim.engine.model;
 
-import dev.kubesim.engine.model.Condition;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kind;
-import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.Node;
-import dev.kubesim.engine.model.NodeAffinity;
-import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A ResourceClaim. */
-public record Claim(JsonObject json) implements KubeObject {
-    public static final Kind<Claim> KIND = Kinds.RESOURCE_CLAIM.as(Claim::new);
+public record ResourceClaim(JsonObject json) implements KubeObject {
+    public static final Kind<ResourceClaim> KIND = Kinds.RESOURCE_CLAIM.as(ResourceClaim::new);
 
     /** Keeps an allocated claim until no Pod uses it. */
     public static final String FINALIZER = "resource.kubernetes.io/delete-protection";
@@ -52,7 +43,7 @@ public record Claim(JsonObject json) implements KubeObject {
     /** The Pods among its consumers. */
     public List<ObjectKey> podKeys() {
         return consumers().stream()
-                .filter(Claim::isPod)
+                .filter(ResourceClaim::isPod)
                 .map(consumer -> new ObjectKey(namespace(), consumer.string("name")))
                 .toList();
     }

@@ -1,48 +1,49 @@
-package dev.kubesim.engine.apiserver.kinds.network;
+package dev.kubesim.engine.model;
 
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.View;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What a Service's type implies about the rest of its spec. */
-record ServiceSpec(JsonObject json) implements View {
-    boolean isExternalName() {
-        return json.string("type").equals("ExternalName");
+public record ServiceSpec(JsonObject json) implements View {
+    public String type() {
+        return json.string("type");
     }
 
-    boolean isLoadBalancer() {
-        return json.string("type").equals("LoadBalancer");
+    public boolean isExternalName() {
+        return type().equals("ExternalName");
     }
 
-    boolean hasNodePorts() {
-        return isLoadBalancer() || json.string("type").equals("NodePort");
+    public boolean isLoadBalancer() {
+        return type().equals("LoadBalancer");
     }
 
-    boolean allocatesNodePorts() {
+    public boolean hasNodePorts() {
+        return isLoadBalancer() || type().equals("NodePort");
+    }
+
+    public boolean allocatesNodePorts() {
         return hasNodePorts() && (!isLoadBalancer() || json.bool("allocateLoadBalancerNodePorts", true));
     }
 
-    boolean needsHealthCheckPort() {
+    public boolean needsHealthCheckPort() {
         return isLoadBalancer() && json.string("externalTrafficPolicy").equals("Local");
     }
 
-    boolean isExternallyAccessible() {
+    public boolean isExternallyAccessible() {
         return hasNodePorts()
-                || (json.string("type").equals("ClusterIP")
-                        && !json.array("externalIPs").isEmpty());
+                || (type().equals("ClusterIP") && !json.array("externalIPs").isEmpty());
     }
 
-    String clusterIp() {
+    public String clusterIp() {
         return json.string("clusterIP");
     }
 
-    boolean isHeadless() {
+    public boolean isHeadless() {
         return clusterIp().equals("None");
     }
 
     /** The ports that it holds on every node, that for health checks included. */
-    List<Integer> nodePorts() {
+    public List<Integer> nodePorts() {
         return Stream.concat(
                         json.objects("ports").stream().map(port -> port.integer("nodePort")),
                         Stream.of(json.integer("healthCheckNodePort")))

@@ -1,10 +1,5 @@
-package dev.kubesim.engine.devices.inventory;
+package dev.kubesim.engine.model;
 
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Toleration;
-import dev.kubesim.engine.model.View;
 import java.util.List;
 
 /** One result of a claim's allocation: a device, or a share of one. */

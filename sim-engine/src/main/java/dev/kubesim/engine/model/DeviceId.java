@@ -1,6 +1,4 @@
-package dev.kubesim.engine.devices.inventory;
-
-import dev.kubesim.engine.model.JsonObject;
+package dev.kubesim.engine.model;
 
 /** What identifies a device in the whole cluster. */
 public record DeviceId(String driver, String pool, String device) {

@@ -1,15 +1,10 @@
-package dev.kubesim.engine.devices.inventory;
+package dev.kubesim.engine.model;
 
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kind;
-import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.KubeObject;
-import dev.kubesim.engine.model.Quantity;
 import java.util.List;
 
 /** A ResourceSlice. */
-public record Slice(JsonObject json) implements KubeObject {
-    public static final Kind<Slice> KIND = Kinds.RESOURCE_SLICE.as(Slice::new);
+public record ResourceSlice(JsonObject json) implements KubeObject {
+    public static final Kind<ResourceSlice> KIND = Kinds.RESOURCE_SLICE.as(ResourceSlice::new);
 
     /** On the slices of a simulated pool: the pool's mode. */
     public static final String HEALTH_LABEL = "draforge.oaslananka/health";
