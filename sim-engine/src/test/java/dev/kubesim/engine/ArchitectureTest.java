@@ -29,6 +29,7 @@ final class ArchitectureTest {
             List.of("kernel"),
             List.of("apiserver"),
             List.of("controller", "scheduler", "network", "shell"),
+            List.of("machine"),
             List.of("node", "devices", "kubectl"),
             List.of("chaos", "insight"),
             List.of("scenario"),

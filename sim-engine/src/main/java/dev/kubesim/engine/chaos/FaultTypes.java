@@ -1,6 +1,6 @@
 package dev.kubesim.engine.chaos;
 
-import dev.kubesim.engine.node.kubelet.NodeFault;
+import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;

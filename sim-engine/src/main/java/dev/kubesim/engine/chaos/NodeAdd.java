@@ -4,10 +4,10 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.node.Nodes;
-import dev.kubesim.engine.node.kubelet.NodeFault;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
-import dev.kubesim.engine.node.kubelet.NodeFault;
+import dev.kubesim.engine.machine.NodeFault;
 import java.util.List;
 
 /** Something wrong with a whole node. */

@@ -6,6 +6,7 @@ import dev.kubesim.engine.controller.autoscaling.AutoscalerController;
 import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
@@ -30,8 +31,9 @@ final class DataPlane {
             Volumes volumes,
             Processes processes) {
         this.controllers = controllers;
-        nodes = new Nodes(kernel, apiServer, userlands, volumes, processes);
-        network = new Network(kernel, apiServer, new PodServers(nodes.runtime()));
+        Machines machines = new Machines(kernel, volumes);
+        nodes = new Nodes(kernel, apiServer, machines, userlands, volumes, processes);
+        network = new Network(kernel, apiServer, new PodServers(machines, nodes.runtime()));
         new NetworkTools(network, nodes.runtime(), nodes.forwards(), apiServer.store()).install(processes.programs());
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }

@@ -5,6 +5,8 @@ import dev.kubesim.engine.controller.autoscaling.ResourceMetrics;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.machine.Machines;
+import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
@@ -12,7 +14,6 @@ import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.kubelet.ClaimPreparer;
 import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.node.kubelet.Kubelets;
-import dev.kubesim.engine.node.kubelet.NodeFault;
 import dev.kubesim.engine.node.metrics.MetricsApi;
 import dev.kubesim.engine.node.metrics.MetricsServer;
 import dev.kubesim.engine.node.runtime.ContainerFault;
@@ -29,6 +30,7 @@ import java.util.List;
 /** All the nodes of one simulation. Faults are set under an id of the caller's, and last until that id is cleared. */
 public final class Nodes {
     private final Kernel kernel;
+    private final Machines machines;
     private final Registry registry;
     private final ContainerRuntime runtime;
     private final Kubelets kubelets;
@@ -36,12 +38,19 @@ public final class Nodes {
     private final PortForwards forwards;
     private final PodSubresources subresources;
 
-    public Nodes(Kernel kernel, ApiServer server, Userlands userlands, Volumes volumes, Processes processes) {
+    public Nodes(
+            Kernel kernel,
+            ApiServer server,
+            Machines machines,
+            Userlands userlands,
+            Volumes volumes,
+            Processes processes) {
+        this.machines = machines;
         this.kernel = kernel;
         registry = new Registry(kernel);
-        runtime = new ContainerRuntime(kernel, registry, userlands, volumes, processes);
-        kubelets = new Kubelets(kernel, server, runtime);
-        metrics = new MetricsServer(kernel, runtime, kubelets.inspector());
+        runtime = new ContainerRuntime(kernel, registry, machines, userlands, volumes, processes);
+        kubelets = new Kubelets(kernel, server, machines, runtime, volumes);
+        metrics = new MetricsServer(kernel, runtime, machines);
         new MetricsApi(kernel, server.store(), metrics).serveOn(server);
         subresources = new PodSubresources(kernel, server, runtime, kubelets.inspector());
         subresources.serve();
@@ -70,7 +79,7 @@ public final class Nodes {
 
     /** @throws BadInputException if there is no such machine */
     public void setFault(String id, String node, NodeFault fault) {
-        kubelets.setFault(id, node, fault);
+        machines.setFault(id, node, fault);
     }
 
     /**
@@ -91,7 +100,7 @@ public final class Nodes {
 
     /** Ends every fault of nodes and containers that has this id. */
     public void clearFault(String id) {
-        kubelets.clearFault(id);
+        machines.clearFault(id);
         runtime.faults().clear(id);
     }
 

@@ -3,13 +3,14 @@ package dev.kubesim.engine.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Servers;
 import dev.kubesim.engine.node.runtime.Call;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
-import dev.kubesim.engine.node.runtime.Host;
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Reply;
 import dev.kubesim.engine.node.runtime.RuntimeListener;
@@ -21,13 +22,16 @@ public final class PodServers implements Servers {
 
     private final ContainerRuntime runtime;
 
-    public PodServers(ContainerRuntime runtime) {
+    private final Machines machines;
+
+    public PodServers(Machines machines, ContainerRuntime runtime) {
+        this.machines = machines;
         this.runtime = runtime;
     }
 
     @Override
     public boolean isNodeOn(String nodeName) {
-        return runtime.host(nodeName).filter(Host::isOn).isPresent();
+        return machines.find(nodeName).filter(Machine::isUp).isPresent();
     }
 
     @Override
@@ -64,12 +68,8 @@ public final class PodServers implements Servers {
             public void onAnswersChange(String podUid) {
                 listener.run();
             }
-
-            @Override
-            public void onPowerChange(String node) {
-                listener.run();
-            }
         });
+        machines.onPowerChange(listener);
     }
 
     private Optional<Sandbox> sandbox(String podUid) {

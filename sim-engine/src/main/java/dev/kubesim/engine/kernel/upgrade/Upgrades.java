@@ -15,6 +15,7 @@ public final class Upgrades {
             .add(new Upgrade("awk-bookmarks", stored -> stored.add("program/awk", "bookmark", NullNode.getInstance())))
             .add(new Upgrade("outage-causes", OutageCauses::upgrade))
             .add(new Upgrade("userlands", UserlandNames::upgrade))
+            .add(new Upgrade("kubelet-parts", KubeletParts::upgrade))
             .build();
 
     private Upgrades() {}

@@ -31,10 +31,16 @@ final class Admission {
         }
     }
 
-    private Admission() {}
+    private final PodManager pods;
+    private final NodePressures nodePressures;
+
+    Admission(PodManager pods, NodePressures nodePressures) {
+        this.pods = pods;
+        this.nodePressures = nodePressures;
+    }
 
     /** pkg/kubelet/lifecycle/predicate.go, after the eviction manager's check. */
-    static Optional<Obstacle> refusal(PodPass pass) {
+    Optional<Obstacle> refusal(PodPass pass) {
         return underPressure(pass)
                 .or(() ->
                         shortage(pass).map(shortage -> new Obstacle("OutOf" + shortage.resource(), shortage.message())))
@@ -42,8 +48,8 @@ final class Admission {
                 .map(cause -> new Obstacle(cause.reason(), "Pod was rejected: " + cause.message()));
     }
 
-    private static Optional<Obstacle> underPressure(PodPass pass) {
-        Set<Pressure> pressures = pass.node.pressures.keySet();
+    private Optional<Obstacle> underPressure(PodPass pass) {
+        Set<Pressure> pressures = nodePressures.of(pass.kubelet);
         if (pressures.isEmpty()) {
             return Optional.empty();
         }
@@ -58,14 +64,15 @@ final class Admission {
     }
 
     /** The first resource of which the node has too little for what the Pod's spec now asks. */
-    static Optional<Shortage> shortage(PodPass pass) {
+    Optional<Shortage> shortage(PodPass pass) {
         // A node seldom has as many workers as it has places, and most Pods then need no look at the others.
         Supplier<List<PodWorker>> others = Suppliers.memoize(() -> othersOnNode(pass));
-        if (pass.node.podUids.size() >= pass.node.size.pods() && others.get().size() >= pass.node.size.pods()) {
-            return Optional.of(new Shortage("pods", 1, others.get().size(), pass.node.size.pods()));
+        int places = pass.kubelet.config().size().pods();
+        if (pods.uidsOn(pass.kubelet).size() >= places && others.get().size() >= places) {
+            return Optional.of(new Shortage("pods", 1, others.get().size(), places));
         }
         SortedMap<String, Quantity> requests = PodResources.requests(pass.pod);
-        JsonObject allocatable = node(pass).map(Node::allocatable).orElseGet(pass.node::capacity);
+        JsonObject allocatable = pass.kubelet.node().map(Node::allocatable).orElseGet(pass.kubelet.config()::capacity);
         for (Map.Entry<String, Quantity> request : requests.entrySet()) {
             String resource = request.getKey();
             if (request.getValue().signum() == 0 || !allocatable.has(resource)) {
@@ -87,8 +94,8 @@ final class Admission {
         return Optional.empty();
     }
 
-    private static Optional<Obstacle> failedPredicate(PodPass pass) {
-        Node node = node(pass).orElse(null);
+    private Optional<Obstacle> failedPredicate(PodPass pass) {
+        Node node = pass.kubelet.node().orElse(null);
         if (node != null && !NodeAffinity.allows(pass.pod.spec(), node)) {
             return predicate("NodeAffinity", "node(s) didn't match Pod's node affinity/selector");
         }
@@ -122,13 +129,9 @@ final class Admission {
                 && (addresses.contains("0.0.0.0") || addresses.get(0).equals(addresses.get(1)));
     }
 
-    private static List<PodWorker> othersOnNode(PodPass pass) {
-        return pass.fleet.workersOn(pass.node).stream()
+    private List<PodWorker> othersOnNode(PodPass pass) {
+        return pods.on(pass.kubelet).stream()
                 .filter(other -> other != pass.worker && other.isActive())
                 .toList();
-    }
-
-    private static Optional<Node> node(PodPass pass) {
-        return pass.fleet.nodeObject(pass.node);
     }
 }

@@ -1,8 +1,5 @@
 package dev.kubesim.engine.node.kubelet;
 
-import dev.kubesim.engine.node.runtime.ContainerCommands;
-import java.util.Optional;
-
 /**
  * A probe or hook under way.
  *
@@ -21,28 +18,5 @@ record Attempt(String command, long endsAtMillis, Result result) {
 
     static Attempt endingAt(long millis, Result result) {
         return new Attempt("", millis, result);
-    }
-
-    /** Empty while it runs, and the pass is then asked to come back. */
-    Optional<Result> poll(PodContainer container) {
-        if (!command.isEmpty()) {
-            Optional<ContainerCommands.Result> ended =
-                    container.pass().fleet.runtime.commands().collect(command);
-            if (ended.isPresent()) {
-                return Optional.of(
-                        new Result(ended.get().exitCode() == 0, ended.get().output(), false));
-            }
-        }
-        if (!container.pass().hasReached(endsAtMillis)) {
-            return Optional.empty();
-        }
-        cancel(container);
-        return Optional.of(result);
-    }
-
-    void cancel(PodContainer container) {
-        if (!command.isEmpty()) {
-            container.pass().fleet.runtime.commands().cancel(command);
-        }
     }
 }

@@ -8,6 +8,7 @@ import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import dev.kubesim.engine.node.runtime.ContainerConfig;
+import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.User;
 import java.util.ArrayList;
@@ -23,18 +24,18 @@ final class ContainerConfigs {
     /** Past any real machine, and small enough to multiply. */
     private static final long LARGEST_AMOUNT = 1L << 50;
 
-    private final Fleet fleet;
+    private final ImageService images;
     private final PodVolumes volumes;
     private final Variables variables;
 
-    ContainerConfigs(Fleet fleet, PodVolumes volumes, Variables variables) {
-        this.fleet = fleet;
+    ContainerConfigs(ImageService images, PodVolumes volumes, Variables variables) {
+        this.images = images;
         this.volumes = volumes;
         this.variables = variables;
     }
 
     ContainerConfig of(PodContainer container, Registry.Key key) throws Blocked {
-        Image image = fleet.registry.get(key);
+        Image image = images.inspect(key);
         JsonObject spec = container.spec().json();
         JsonObject security =
                 container.pass().pod.spec().object("securityContext").withAll(spec.object("securityContext"));
@@ -50,7 +51,7 @@ final class ContainerConfigs {
                 container.name(),
                 key,
                 command,
-                Variables.withImage(container, image, identity, declared),
+                variables.withImage(container, image, identity, declared),
                 FilePaths.absolute("/", spec.string("workingDir", image.entry().workingDir()))
                         .intern(),
                 identity,
@@ -58,7 +59,7 @@ final class ContainerConfigs {
                 volumes.mountsOf(container, declared),
                 new ContainerConfig.Streams(spec.bool("stdin"), spec.bool("stdinOnce"), spec.bool("tty")),
                 cgroup(container),
-                container.worker().allocated,
+                container.worker().allocated(),
                 spec.string("terminationMessagePath"),
                 spec.string("terminationMessagePolicy").equals("FallbackToLogsOnError"));
     }
@@ -97,13 +98,13 @@ final class ContainerConfigs {
 
     /** A container without a limit of its own has its Pod's. */
     static Cgroup cgroup(PodContainer container) {
-        JsonObject requests = container.worker().allocated.object("requests");
+        JsonObject requests = container.worker().allocated().object("requests");
         JsonObject limits = container
                 .pass()
                 .pod
                 .spec()
                 .at("resources", "limits")
-                .withAll(container.worker().allocated.object("limits"));
+                .withAll(container.worker().allocated().object("limits"));
         return new Cgroup(
                 amount(requests, "cpu", Quantity::millis), amount(limits, "cpu", Quantity::millis),
                 amount(requests, "memory", Quantity::value), amount(limits, "memory", Quantity::value));

@@ -1,10 +1,15 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerConfig;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
+import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.text.Durations;
+import java.util.Optional;
 
 /** Starts a container that should run and does not: waits out its back-off, gets its image, creates it. */
 final class ContainerStarter {
@@ -14,52 +19,78 @@ final class ContainerStarter {
     /** backOffPeriod in pkg/kubelet/kubelet.go: the wait after a pass that failed. */
     static final long RETRY_MILLIS = 10_000;
 
-    private final ContainerConfigs configs;
+    private static final class State {
+        long restarts;
+    }
 
-    ContainerStarter(ContainerConfigs configs) {
+    private final Settings settings;
+    private final RuntimeService runtime;
+    private final ImagePuller puller;
+    private final ContainerConfigs configs;
+    private final Handlers handlers;
+    private final ContainerStopper stopper;
+    private final State state;
+
+    ContainerStarter(
+            Kernel kernel,
+            RuntimeService runtime,
+            ImagePuller puller,
+            ContainerConfigs configs,
+            Handlers handlers,
+            ContainerStopper stopper) {
+        this.settings = kernel.settings();
+        this.runtime = runtime;
+        this.puller = puller;
         this.configs = configs;
+        this.handlers = handlers;
+        this.stopper = stopper;
+        this.state = kernel.state("kubelet-restarts", State.class, State::new);
+    }
+
+    /** On all nodes, since the simulation began. */
+    long restarts() {
+        return state.restarts;
     }
 
     void advance(PodContainer container) {
         ContainerWorker worker = container.worker();
-        if (!worker.image.equals(container.spec().image())) {
-            worker.image = container.spec().image();
-            worker.pulls = BackOff.NONE;
-            worker.restarts = BackOff.NONE;
-            worker.enter(ContainerWorker.Stage.IDLE, 0);
+        if (worker.stage() instanceof ContainerStage.Waiting waiting && !worker.hasImageOf(container.spec())) {
+            worker.takeImageOf(container.spec());
+            worker.enter(waiting.startOver());
         }
-        while (container.running().isEmpty()
+        while (worker.stage() instanceof ContainerStage.Waiting waiting
                 && !container.isFinished()
-                && container.pass().hasReached(worker.stageDueAtMillis)) {
-            switch (worker.stage) {
-                case PULLING -> ImagePuller.finish(container);
-                case PULL_FAILED -> ImagePuller.backOff(container);
-                case CREATING -> create(container);
-                default -> {
-                    if (!backOff(container)) {
-                        ImagePuller.begin(container);
-                    }
-                }
-            }
+                && container.pass().hasReached(waiting.dueAtMillis())) {
+            worker.enter(step(container, waiting));
+        }
+        if (container.running().isPresent()) {
+            stopper.supervise(container);
         }
     }
 
+    private ContainerStage step(PodContainer container, ContainerStage.Waiting stage) {
+        if (stage instanceof ContainerStage.Pulling pulling) {
+            return puller.finish(container, pulling);
+        } else if (stage instanceof ContainerStage.PullFailed failed) {
+            return ImagePuller.backOff(container, failed);
+        } else if (stage instanceof ContainerStage.Creating creating) {
+            return create(container, creating);
+        }
+        ContainerStage.Idle idle = (ContainerStage.Idle) stage;
+        return backOff(container, idle).orElseGet(() -> puller.begin(container, idle));
+    }
+
     /** The first restart is at once. Later ones wait 10 s, 20 s, 40 s and so on from the exit (doBackOff). */
-    private static boolean backOff(PodContainer container) {
+    private static Optional<ContainerStage> backOff(PodContainer container, ContainerStage.Idle stage) {
         ContainerWorker worker = container.worker();
         PodPass pass = container.pass();
         Exit exit = container.exit().orElse(null);
         if (exit == null
-                || worker.replacing
-                || exit.atMillis() + worker.restarts.delayAfter(exit.atMillis()) <= pass.now) {
-            return false;
+                || worker.isBeingReplaced()
+                || exit.atMillis() + worker.restarts().delayAfter(exit.atMillis()) <= pass.now) {
+            return Optional.empty();
         }
-        long delay = worker.restarts.delayMillis();
-        worker.enter(ContainerWorker.Stage.IDLE, exit.atMillis() + delay);
-        worker.obstacle = new Obstacle(
-                "CrashLoopBackOff",
-                "back-off " + Durations.format(delay) + " restarting failed container=" + container.name() + " pod="
-                        + pass.describePod());
+        long delay = worker.restarts().delayMillis();
         container.warn(
                 "BackOff",
                 "Back-off restarting failed container " + container.name() + " in pod " + pass.describePod());
@@ -67,48 +98,40 @@ final class ContainerStarter {
                 "Container " + container.name() + " exited with " + exit.code() + " again, so it restarts only after "
                         + Durations.format(delay),
                 JsonObject.of("exitCode", exit.code(), "reason", exit.reason(), "backOffSeconds", delay / 1000));
-        return true;
+        String message = "back-off " + Durations.format(delay) + " restarting failed container=" + container.name()
+                + " pod=" + pass.describePod();
+        return Optional.of(stage.blocked(new Obstacle("CrashLoopBackOff", message), exit.atMillis() + delay));
     }
 
-    private void create(PodContainer container) {
-        ContainerWorker worker = container.worker();
-        PodPass pass = container.pass();
-        if (ImagePuller.cached(container).isEmpty()) {
-            worker.enter(ContainerWorker.Stage.IDLE, 0);
-            return;
+    private ContainerStage create(PodContainer container, ContainerStage.Creating stage) {
+        Optional<Registry.Key> image = puller.cached(container);
+        if (image.isEmpty()) {
+            return stage.startOver();
         }
         try {
-            start(container, configs.of(container, ImagePuller.cached(container).orElseThrow()));
+            return start(container, stage, configs.of(container, image.get()));
         } catch (Blocked blocked) {
-            worker.obstacle = blocked.obstacle();
-            worker.enter(ContainerWorker.Stage.IDLE, pass.now + RETRY_MILLIS);
             container.warn("Failed", "Error: " + blocked.obstacle().message());
+            return stage.blocked(blocked.obstacle(), container.pass().now + RETRY_MILLIS);
         }
     }
 
-    private static void start(PodContainer container, ContainerConfig config) {
-        ContainerWorker worker = container.worker();
+    private ContainerStage start(PodContainer container, ContainerStage.Creating stage, ContainerConfig config) {
         PodPass pass = container.pass();
         container.exit().ifPresent(exit -> {
-            pass.fleet.countRestart();
-            if (!worker.replacing) {
-                worker.restarts = worker.restarts.next(exit.atMillis(), pass.now, pass.fleet.kernel.settings());
-            }
+            state.restarts++;
+            container.worker().noteRestart(exit, pass.now, settings);
         });
-        worker.obstacle = null;
-        worker.replacing = false;
         container.note("Created", "Created container: " + container.name());
         pass.callRuntime("StartContainer", pass.pod.name() + "/" + container.name());
-        ContainerRun run = pass.fleet.runtime.start(pass.sandbox().orElseThrow(), config);
+        ContainerRun run = runtime.startContainer(pass.sandbox().orElseThrow(), config);
         if (!run.isRunning()) {
             container.warn("Failed", "Error: " + run.exit().orElseThrow().message());
-            worker.enter(ContainerWorker.Stage.IDLE, pass.now + RELIST_MILLIS);
-            pass.comeBackAt(worker.stageDueAtMillis);
-            return;
+            pass.comeBackAt(pass.now + RELIST_MILLIS);
+            return stage.failedToStart(pass.now + RELIST_MILLIS);
         }
         container.note("Started", "Started container " + container.name());
-        worker.probes = Probe.allOf(container);
-        worker.stage = ContainerWorker.Stage.POST_START;
-        ContainerStopper.supervise(container);
+        container.worker().renewProbes(container.spec());
+        return stage.started(handlers.startHook(container, "postStart"));
     }
 }

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Memo;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
@@ -22,10 +23,14 @@ final class ContainerStatuses {
     /** Equal parts of replicas' statuses are held once. */
     private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Trees.isSmall(part));
 
-    private ContainerStatuses() {}
+    private final ImageService images;
+
+    ContainerStatuses(ImageService images) {
+        this.images = images;
+    }
 
     /** Containers are listed by name, and init containers in their order. */
-    static List<JsonObject> of(PodPass pass, PodContainer.Role... roles) {
+    List<JsonObject> of(PodPass pass, PodContainer.Role... roles) {
         List<PodContainer> containers = pass.containers(roles);
         if (roles[0] != PodContainer.Role.INIT) {
             containers.sort(Comparator.comparing(PodContainer::name));
@@ -35,7 +40,7 @@ final class ContainerStatuses {
         return statuses;
     }
 
-    private static JsonObject of(PodContainer container) {
+    private JsonObject of(PodContainer container) {
         ContainerRun run = container.latest().orElse(null);
         Obstacle obstacle = obstacle(container).orElse(null);
         JsonObject status = JsonObject.of(
@@ -57,7 +62,7 @@ final class ContainerStatuses {
         if (run == null) {
             return status.with(
                     "state",
-                    container.pass().worker.stage == PodWorker.Stage.STOPPED
+                    container.pass().worker.stage().hasEnded()
                                     && container.pass().pod.isTerminating()
                             ? neverRan()
                             : waiting(requireNonNull(obstacle)));
@@ -73,18 +78,18 @@ final class ContainerStatuses {
     /** Why it is waiting. Empty if it runs, or shows how it ended. */
     static Optional<Obstacle> obstacle(PodContainer container) {
         ContainerWorker worker = container.worker();
-        if (container.latest().isPresent() && worker.stage != ContainerWorker.Stage.POST_START) {
-            return Optional.ofNullable(worker.obstacle)
-                    .filter(unused -> container.pass().worker.stage != PodWorker.Stage.STOPPED);
+        if (container.latest().isPresent() && !worker.isInPostStart()) {
+            return Optional.ofNullable(worker.stage().obstacle())
+                    .filter(unused -> !container.pass().worker.stage().hasEnded());
         }
         boolean hasInit = !container.pass().pod.initContainers().isEmpty();
         return Optional.of(Objects.requireNonNullElse(
-                worker.obstacle, new Obstacle(hasInit ? "PodInitializing" : "ContainerCreating", "")));
+                worker.stage().obstacle(), new Obstacle(hasInit ? "PodInitializing" : "ContainerCreating", "")));
     }
 
-    private static JsonObject withRun(PodContainer container, ContainerRun run, JsonObject status) {
-        ImageReference image = container.pass().fleet.registry.get(run.image()).reference();
-        JsonObject allocated = container.worker().allocated;
+    private JsonObject withRun(PodContainer container, ContainerRun run, JsonObject status) {
+        ImageReference image = images.inspect(run.image()).reference();
+        JsonObject allocated = container.worker().allocated();
         JsonObject user = JsonObject.of(
                 "uid",
                 run.identity().uid(),

@@ -1,40 +1,37 @@
 package dev.kubesim.engine.node.kubelet;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
+import dev.kubesim.engine.node.runtime.RuntimeService;
+import dev.kubesim.engine.shell.process.Signal;
 import java.util.Optional;
 
 /** Watches over a running container, and stops it: the preStop hook, SIGTERM, the grace period, SIGKILL. */
 final class ContainerStopper {
-    /** minimumGracePeriodInSeconds in pkg/kubelet/kuberuntime: what is left for SIGTERM however long the hook took. */
-    private static final long MINIMUM_GRACE_MILLIS = 2000;
+    private final RuntimeService runtime;
+    private final Handlers handlers;
+    private final Prober prober;
 
-    private static final long LONGEST_GRACE_SECONDS = Integer.MAX_VALUE;
-
-    private ContainerStopper() {}
-
-    static long graceSeconds(Pod pod) {
-        return pod.spec().longInteger("terminationGracePeriodSeconds", 30);
-    }
-
-    static long deadline(long nowMillis, long graceSeconds) {
-        return nowMillis + Math.min(graceSeconds, LONGEST_GRACE_SECONDS) * 1000;
+    ContainerStopper(RuntimeService runtime, Handlers handlers, Prober prober) {
+        this.runtime = runtime;
+        this.handlers = handlers;
+        this.prober = prober;
     }
 
     /** Forgets what belonged to a run that has ended. */
-    static void noticeExit(PodContainer container) {
+    void noticeExit(PodContainer container) {
         ContainerWorker worker = container.worker();
-        if (worker.stage.compareTo(ContainerWorker.Stage.POST_START) < 0
+        if (!(worker.stage() instanceof ContainerStage.Started stage)
                 || container.running().isPresent()) {
             return;
         }
         Exit exit = container.exit().orElseThrow();
-        cancelHook(container);
-        worker.probes.forEach(probe -> probe.halt(container));
-        worker.enter(
-                ContainerWorker.Stage.IDLE, exit.atMillis() + (worker.replacing ? 0 : ContainerStarter.RELIST_MILLIS));
+        handlers.cancel(stage.hook());
+        worker.probes().forEach(prober::halt);
+        worker.enter(stage.exited(exit.atMillis() + (worker.isBeingReplaced() ? 0 : ContainerStarter.RELIST_MILLIS)));
         if (exit.reason().equals(Exit.OOM_KILLED)) {
             container.decide(
                     "Container " + container.name() + " was killed for lack of memory",
@@ -45,16 +42,16 @@ final class ContainerStopper {
     }
 
     /** A pass over a running container of a Pod that goes on. */
-    static void supervise(PodContainer container) {
+    void supervise(PodContainer container) {
         ContainerWorker worker = container.worker();
-        if (worker.stage == ContainerWorker.Stage.POST_START) {
-            finishPostStart(container);
+        if (worker.stage() instanceof ContainerStage.PostStart stage) {
+            handlers.poll(container, stage.hook()).ifPresent(result -> finishPostStart(container, stage, result));
         }
-        if (worker.stage == ContainerWorker.Stage.RUNNING) {
-            if (!worker.image.equals(container.spec().image())) {
+        if (worker.stage() instanceof ContainerStage.Running) {
+            if (!worker.hasImageOf(container.spec())) {
                 replace(container, "Container " + container.name() + " definition changed, will be restarted");
             }
-            worker.probes.stream()
+            worker.probes().stream()
                     .filter(Probe::demandsRestart)
                     .findFirst()
                     .ifPresent(probe -> restart(container, probe));
@@ -64,106 +61,86 @@ final class ContainerStopper {
         }
     }
 
-    private static void finishPostStart(PodContainer container) {
-        runHook(container, "postStart").ifPresent(result -> {
-            PodPass pass = container.pass();
-            container.worker().stage = ContainerWorker.Stage.RUNNING;
-            if (result.passed()) {
-                Prober.begin(container);
-            } else {
-                container.warn("FailedPostStartHook", "PostStartHook failed");
-                container.decide(
-                        "The postStart hook of " + container.name() + " failed: " + result.output(), JsonObject.EMPTY);
-                begin(container, "FailedPostStartHook", deadline(pass.now, graceSeconds(pass.pod)));
-            }
-        });
+    private void finishPostStart(PodContainer container, ContainerStage.PostStart stage, Attempt.Result result) {
+        container.worker().enter(stage.hookEnded());
+        if (result.passed()) {
+            prober.begin(container);
+        } else {
+            container.warn("FailedPostStartHook", "PostStartHook failed");
+            container.decide(
+                    "The postStart hook of " + container.name() + " failed: " + result.output(), JsonObject.EMPTY);
+            begin(container, "FailedPostStartHook", usualDeadline(container.pass()));
+        }
     }
 
-    static void replace(PodContainer container, String why) {
-        container.worker().replacing = true;
-        begin(container, why, deadline(container.pass().now, graceSeconds(container.pass().pod)));
+    void replace(PodContainer container, String why) {
+        container.worker().markForReplacement();
+        begin(container, why, usualDeadline(container.pass()));
     }
 
-    private static void restart(PodContainer container, Probe probe) {
+    private static long usualDeadline(PodPass pass) {
+        return Grace.deadline(pass.now, Grace.secondsOf(pass.pod));
+    }
+
+    private void restart(PodContainer container, Probe probe) {
         PodPass pass = container.pass();
-        long grace = probe.specIn(container).longInteger("terminationGracePeriodSeconds", graceSeconds(pass.pod));
+        long grace = probe.specIn(container).longInteger("terminationGracePeriodSeconds", Grace.secondsOf(pass.pod));
         boolean again = container.role() == PodContainer.Role.SIDECAR
                 || !pass.pod.restartPolicy().equals("Never");
-        String why = "Container " + container.name() + " failed " + probe.kind.word() + " probe"
+        String why = "Container " + container.name() + " failed " + probe.kind().word() + " probe"
                 + (again ? ", will be restarted" : "");
         container.decide(
-                why + ": " + probe.inARow + " failures in a row, the last being: " + probe.lastFailure,
-                JsonObject.of("probe", probe.kind.word(), "failures", probe.inARow, "graceSeconds", grace));
-        begin(container, why, deadline(pass.now, grace));
+                why + ": " + probe.describeFailures(),
+                JsonObject.of("probe", probe.kind().word(), "failures", probe.inARow(), "graceSeconds", grace));
+        begin(container, why, Grace.deadline(pass.now, grace));
     }
 
-    /** For a container that is already stopping, it can only bring the deadline nearer. */
-    static void begin(PodContainer container, String why, long killAtMillis) {
+    /** Begins to stop a running container. For one that is already stopping, it can only bring the deadline nearer. */
+    void begin(PodContainer container, String why, long killAtMillis) {
         ContainerWorker worker = container.worker();
-        if (worker.isStopping()) {
-            worker.killAtMillis = Math.min(worker.killAtMillis, killAtMillis);
-            return;
+        ContainerStage.Started stage = (ContainerStage.Started) worker.stage();
+        if (!worker.isStopping()) {
+            container.note("Killing", why);
+            handlers.cancel(stage.hook());
         }
-        container.note("Killing", why);
-        cancelHook(container);
-        worker.stage = ContainerWorker.Stage.PRE_STOP;
-        worker.killAtMillis = killAtMillis;
-        worker.hookDone = false;
+        worker.enter(stage.stopBy(killAtMillis));
     }
 
     /** @param held whether SIGTERM must wait for other containers, which it does until the grace period is over */
-    static void advance(PodContainer container, boolean held) {
+    void advance(PodContainer container, boolean held) {
         ContainerWorker worker = container.worker();
         PodPass pass = container.pass();
         ContainerRun run = container.running().orElseThrow();
-        boolean outOfTime = pass.hasReached(worker.killAtMillis);
-        if (worker.stage == ContainerWorker.Stage.PRE_STOP) {
-            if (!worker.hookDone && !outOfTime) {
-                finishPreStop(container);
-            }
-            if (!outOfTime && (!worker.hookDone || held)) {
-                return;
-            }
-            cancelHook(container);
-            worker.enter(ContainerWorker.Stage.SIGNALLED, pass.now + MINIMUM_GRACE_MILLIS);
-            pass.callRuntime("StopContainer", pass.pod.name() + "/" + container.name());
-            pass.fleet.runtime.terminate(run);
+        boolean outOfTime = pass.hasReached(((ContainerStage.Stopping) worker.stage()).killAtMillis());
+        if (worker.stage() instanceof ContainerStage.PreStop stage && !outOfTime) {
+            worker.enter(runPreStop(container, stage));
         }
-        if (outOfTime && pass.hasReached(worker.stageDueAtMillis)) {
+        if (worker.stage() instanceof ContainerStage.Unsignalled stage
+                && (outOfTime || (stage instanceof ContainerStage.Held && !held))) {
+            handlers.cancel(stage.hook());
+            worker.enter(stage.signalled(pass.now));
+            pass.callRuntime("StopContainer", pass.pod.name() + "/" + container.name());
+            runtime.signalContainer(run, Signal.TERM);
+        }
+        if (worker.stage() instanceof ContainerStage.Signalled stage
+                && outOfTime
+                && pass.hasReached(stage.sparedUntilMillis())) {
             container.decide(
                     "Container " + container.name() + " outlived its grace period, so it gets SIGKILL",
                     JsonObject.EMPTY);
-            pass.fleet.runtime.kill(run);
+            runtime.signalContainer(run, Signal.KILL);
         }
     }
 
-    private static void finishPreStop(PodContainer container) {
-        runHook(container, "preStop").ifPresent(result -> {
-            container.worker().hookDone = true;
-            if (!result.passed()) {
-                container.warn("FailedPreStopHook", "PreStopHook failed");
-            }
-        });
-    }
-
-    /** Starts the hook or looks in on it. Empty while it runs. */
-    private static Optional<Attempt.Result> runHook(PodContainer container, String name) {
-        JsonObject handler = container.spec().json().at("lifecycle", name);
-        if (handler.isEmpty()) {
-            return Optional.of(Attempt.Result.PASSED);
+    /** Starts the hook or looks in on it. */
+    private ContainerStage runPreStop(PodContainer container, ContainerStage.PreStop stage) {
+        Attempt hook = requireNonNullElseGet(stage.hook(), () -> handlers.startHook(container, "preStop"));
+        Optional<Attempt.Result> result = handlers.poll(container, hook);
+        if (result.isEmpty()) {
+            return stage.awaiting(hook);
+        } else if (!result.get().passed()) {
+            container.warn("FailedPreStopHook", "PreStopHook failed");
         }
-        ContainerWorker worker = container.worker();
-        Attempt hook = worker.hook == null ? Handlers.startHook(container, name, handler) : worker.hook;
-        Optional<Attempt.Result> result = hook.poll(container);
-        worker.hook = result.isPresent() ? null : hook;
-        return result;
-    }
-
-    private static void cancelHook(PodContainer container) {
-        Attempt hook = container.worker().hook;
-        if (hook != null) {
-            hook.cancel(container);
-            container.worker().hook = null;
-        }
+        return stage.hookEnded();
     }
 }

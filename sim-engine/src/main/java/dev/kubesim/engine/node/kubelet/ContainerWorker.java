@@ -1,78 +1,137 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.runtime.Exit;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a kubelet remembers of one container, across its restarts. */
 final class ContainerWorker {
-    String name = "";
-    Stage stage = Stage.IDLE;
-
-    /** When the stage's work ends, or may be tried again. */
-    long stageDueAtMillis;
-
-    /** Why it is not running. This is the {@code waiting} state that the Pod shows. */
-    @Nullable
-    Obstacle obstacle;
+    private String name = "";
+    private ContainerStage stage = ContainerStage.fresh();
 
     /** The image that the back-offs and the latest run are for, as the spec named it. */
-    String image = "";
+    private String image = "";
 
-    BackOff restarts = BackOff.NONE;
-    BackOff pulls = BackOff.NONE;
+    private BackOff restarts = BackOff.NONE;
+    private BackOff pulls = BackOff.NONE;
+    private JsonObject allocated = JsonObject.EMPTY;
+    private boolean replacing;
+    private List<Probe> probes = List.of();
 
-    /** The resources that the kubelet has granted, which lag behind the spec while a resize waits. */
-    JsonObject allocated = JsonObject.EMPTY;
+    private ContainerWorker() {}
 
-    /** The hook under way. */
-    @Nullable
-    Attempt hook;
+    static ContainerWorker of(Container spec) {
+        ContainerWorker worker = new ContainerWorker();
+        worker.name = spec.name();
+        worker.image = spec.image();
+        worker.allocate(spec);
+        return worker;
+    }
 
-    boolean hookDone;
-    long killAtMillis;
-    long pullStartedAtMillis;
+    String name() {
+        return name;
+    }
 
-    /** The projected volumes that it mounts by subPath, as they were when it started. */
-    JsonObject frozenProjections = JsonObject.EMPTY;
+    ContainerStage stage() {
+        return stage;
+    }
 
-    /** Set when the kubelet stops it in order to start it anew, which no restart policy or back-off holds up. */
-    boolean replacing;
+    /** Takes a stage that the present one has made. */
+    void enter(ContainerStage next) {
+        stage = next;
+    }
 
-    /** Those of the current run. */
-    List<Probe> probes = List.of();
-
-    enum Stage {
-        IDLE,
-        PULLING,
-        PULL_FAILED,
-        CREATING,
-        POST_START,
-        RUNNING,
-        PRE_STOP,
-        SIGNALLED
+    boolean isInPostStart() {
+        return stage instanceof ContainerStage.PostStart;
     }
 
     boolean isStopping() {
-        return stage == Stage.PRE_STOP || stage == Stage.SIGNALLED;
+        return stage instanceof ContainerStage.Stopping;
     }
 
-    /** Whether a real kubelet's pass would be blocked in a call for it. */
-    boolean isStarting() {
-        return stage == Stage.PULLING || stage == Stage.CREATING || stage == Stage.POST_START;
+    boolean hasImageOf(Container spec) {
+        return image.equals(spec.image());
     }
 
-    void enter(Stage next, long dueAtMillis) {
-        stage = next;
-        stageDueAtMillis = dueAtMillis;
+    /** A new image owes nothing to the failures of the old one. */
+    void takeImageOf(Container spec) {
+        image = spec.image();
+        forgetFailures();
+    }
+
+    BackOff restarts() {
+        return restarts;
+    }
+
+    BackOff pulls() {
+        return pulls;
+    }
+
+    void notePull() {
+        pulls = BackOff.NONE;
+    }
+
+    void notePullFailure(long nowMillis, Settings settings) {
+        pulls = pulls.next(nowMillis, nowMillis, settings);
+    }
+
+    /** The kubelet stops it in order to start it anew, which no restart policy or back-off holds up. */
+    void markForReplacement() {
+        replacing = true;
+    }
+
+    boolean isBeingReplaced() {
+        return replacing;
+    }
+
+    /** It is about to start again after this exit. */
+    void noteRestart(Exit exit, long nowMillis, Settings settings) {
+        if (!replacing) {
+            restarts = restarts.next(exit.atMillis(), nowMillis, settings);
+        }
+        replacing = false;
+    }
+
+    /** The resources that the kubelet has granted, which lag behind the spec while a resize waits. */
+    JsonObject allocated() {
+        return allocated;
+    }
+
+    boolean hasResourcesOf(Container spec) {
+        return allocated.equals(spec.json().object("resources"));
+    }
+
+    void allocate(Container spec) {
+        allocated = spec.json().object("resources");
+    }
+
+    /** Those of the latest run. */
+    List<Probe> probes() {
+        return probes;
+    }
+
+    void renewProbes(Container spec) {
+        probes = Probe.allOf(spec, probes);
     }
 
     boolean passes(ProbeKind kind) {
         for (Probe probe : probes) {
-            if (probe.kind == kind) {
-                return probe.passing;
+            if (probe.kind() == kind) {
+                return probe.isPassing();
             }
         }
         return true;
+    }
+
+    void reboot() {
+        stage = ContainerStage.fresh();
+        forgetFailures();
+    }
+
+    private void forgetFailures() {
+        restarts = BackOff.NONE;
+        pulls = BackOff.NONE;
     }
 }

@@ -31,7 +31,7 @@ final class DownwardApi {
             case "metadata.annotations" -> lines(pod.annotations());
             case "spec.nodeName" -> pod.nodeName();
             case "spec.serviceAccountName" -> pod.spec().string("serviceAccountName");
-            case "status.hostIP", "status.hostIPs" -> pass.node.ip;
+            case "status.hostIP", "status.hostIPs" -> pass.kubelet.machine().address();
             case "status.podIP", "status.podIPs" ->
                 pass.sandbox().map(Sandbox::ip).orElse("");
             default -> "";
@@ -52,8 +52,10 @@ final class DownwardApi {
                 .findFirst()
                 .orElseThrow(() -> Blocked.configuration("container " + name + " not found"));
         List<String> parts = Splitter.on('.').limit(2).splitToList(reference.string("resource"));
-        JsonObject amounts = container.worker().allocated.object(parts.get(0));
-        Json amount = (parts.get(0).equals("limits") ? pass.node.capacity().withAll(amounts) : amounts)
+        JsonObject amounts = container.worker().allocated().object(parts.get(0));
+        Json amount = (parts.get(0).equals("limits")
+                        ? pass.kubelet.config().capacity().withAll(amounts)
+                        : amounts)
                 .get(parts.get(parts.size() - 1));
         Quantity divisor = reference.has("divisor") ? Quantity.from(reference.get("divisor")) : Quantity.ZERO;
         return amount.isNull()

@@ -1,16 +1,14 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.node.runtime.Host;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Keeps a node from running out of memory or disk by evicting Pods, one at a time (pkg/kubelet/eviction). */
@@ -18,8 +16,9 @@ final class EvictionManager {
     /** evictionMonitoringPeriod in pkg/kubelet/kubelet.go. */
     private static final long PERIOD_MILLIS = 10_000;
 
-    /** The default evictionPressureTransitionPeriod. */
-    private static final long TRANSITION_MILLIS = 300_000;
+    private static final class State {
+        long evictions;
+    }
 
     /** A Pod's place in the queue for eviction. */
     private record Candidate(PodPass pass, long usedBytes, long requestedBytes) {
@@ -30,36 +29,63 @@ final class EvictionManager {
                 .thenComparingLong(candidate -> candidate.requestedBytes - candidate.usedBytes);
     }
 
-    private final Fleet fleet;
+    private final Kernel kernel;
+    private final Wakeups wakeups;
+    private final PodManager pods;
+    private final NodeResources resources;
+    private final NodePressures pressures;
+    private final ImagePuller puller;
+    private final State state;
 
-    EvictionManager(Fleet fleet) {
-        this.fleet = fleet;
+    EvictionManager(
+            Kernel kernel,
+            Wakeups wakeups,
+            PodManager pods,
+            NodeResources resources,
+            NodePressures pressures,
+            ImagePuller puller) {
+        this.kernel = kernel;
+        this.wakeups = wakeups;
+        this.pods = pods;
+        this.resources = resources;
+        this.pressures = pressures;
+        this.puller = puller;
+        this.state = kernel.state("kubelet-evictions", State.class, State::new);
+    }
+
+    /** On all nodes, since the simulation began. */
+    long evictions() {
+        return state.evictions;
     }
 
     /** Sets the timer for the first round that could find anything. A node with room has none. */
-    void plan(NodeAgent node) {
-        Host host = fleet.runtime.host(node.name).orElseThrow();
-        boolean troubled = !node.pressures.isEmpty()
-                || (!node.faults.isEmpty()
-                        && Stream.of(Pressure.values())
-                                .anyMatch(pressure -> node.faults.containsValue(pressure.fault)));
-        long from = troubled
-                ? fleet.now()
-                : host.usage()
-                        .memory()
-                        .reaches((double) (host.memoryBytes() - Pressure.MEMORY.thresholdBytes + 1), fleet.now());
-        if (from < Long.MAX_VALUE - PERIOD_MILLIS && node.isOn()) {
-            fleet.wake(Wakeup.Task.EVICT, node.name, nextRound(from));
+    void plan(Kubelet kubelet) {
+        long from = pressures.of(kubelet).isEmpty() ? resources.firstShortage(kubelet.machine()) : kernel.now();
+        if (from < Long.MAX_VALUE - PERIOD_MILLIS && kubelet.isRunning()) {
+            wakeups.wake(Wakeup.Task.EVICT, kubelet.name(), nextRound(from));
         }
     }
 
-    /** A Pod that has a limit on its files is looked at in the round after it writes. */
-    void noteWrite(PodWorker worker) {
+    /**
+     * A Pod that has a limit on its files is looked at in the round after it writes.
+     *
+     * @param topic of a volume that has changed; those of a Pod's own volumes and writable layers end in "UID/..."
+     */
+    void noteWrite(String topic) {
+        int slash = topic.indexOf('/');
+        if (slash >= 0) {
+            pods.find(topic.substring(topic.lastIndexOf(':', slash) + 1, slash))
+                    .filter(PodWorker::isActive)
+                    .ifPresent(this::noteWrite);
+        }
+    }
+
+    private void noteWrite(PodWorker worker) {
         Pod pod = worker.pod();
         if (pod.containers().stream().anyMatch(container -> container.limits().has(Pressure.DISK.resource))
                 || pod.volumes().stream()
                         .anyMatch(volume -> volume.object("emptyDir").has("sizeLimit"))) {
-            fleet.wake(Wakeup.Task.EVICT, pod.nodeName(), nextRound(fleet.now()));
+            wakeups.wake(Wakeup.Task.EVICT, pod.nodeName(), nextRound(kernel.now()));
         }
     }
 
@@ -67,46 +93,39 @@ final class EvictionManager {
         return millis - millis % PERIOD_MILLIS + PERIOD_MILLIS;
     }
 
-    void round(NodeAgent node) {
-        if (!node.isOn()) {
+    void round(Kubelet kubelet) {
+        if (!kubelet.isRunning()) {
             return;
         }
-        List<PodPass> pods = fleet.workersOn(node).stream()
-                .filter(worker -> worker.isActive()
-                        && worker.failure == null
-                        && worker.pod().priority() < Admission.CRITICAL_PRIORITY)
-                .map(worker -> new PodPass(fleet, worker))
+        List<PodPass> evictable = activePods(kubelet)
+                .filter(pass ->
+                        pass.worker.stage().failure() == null && pass.pod.priority() < Admission.CRITICAL_PRIORITY)
                 .toList();
-        pods.forEach(pass -> overItsOwnLimit(pass).ifPresent(message -> evict(pass, message, false)));
+        evictable.forEach(pass -> overItsOwnLimit(pass).ifPresent(message -> evict(pass, message, false)));
         List<Pressure> crossed = Stream.of(Pressure.values())
-                .filter(pressure -> availableBytes(node, pressure) < pressure.thresholdBytes)
+                .filter(pressure -> resources.availableBytes(kubelet.machine(), pressure) < pressure.thresholdBytes)
                 .toList();
-        crossed.forEach(pressure -> node.pressures.put(pressure, fleet.now()));
-        node.pressures.values().removeIf(seenAtMillis -> fleet.now() - seenAtMillis >= TRANSITION_MILLIS);
-        fleet.wake(Wakeup.Task.REPORT, node.name, fleet.now());
+        pressures.observe(kubelet, crossed, kernel.now());
+        wakeups.wake(Wakeup.Task.REPORT, kubelet.name(), kernel.now());
         if (!crossed.isEmpty()) {
-            relieve(node, crossed.get(0), pods);
+            relieve(kubelet, crossed.get(0), evictable);
         }
-        plan(node);
+        plan(kubelet);
     }
 
-    long availableBytes(NodeAgent node, Pressure pressure) {
-        Host host = fleet.runtime.host(node.name).orElseThrow();
-        long free = pressure == Pressure.MEMORY
-                ? Math.max(0, host.memoryBytes() - host.usage().memoryBytes(fleet.now()))
-                : Pressure.DISK_BYTES;
-        return node.faults.containsValue(pressure.fault) ? Math.min(free, pressure.thresholdBytes / 2) : free;
+    private Stream<PodPass> activePods(Kubelet kubelet) {
+        return pods.on(kubelet).stream().filter(PodWorker::isActive).map(pods::passOver);
     }
 
-    private void relieve(NodeAgent node, Pressure pressure, List<PodPass> pods) {
+    private void relieve(Kubelet kubelet, Pressure pressure, List<PodPass> evictable) {
         if (pressure == Pressure.DISK) {
-            removeUnusedImages(node);
+            puller.removeUnused(kubelet, activePods(kubelet));
         }
-        List<Candidate> queue = pods.stream()
-                .filter(pass -> pass.worker.failure == null)
+        List<Candidate> queue = evictable.stream()
+                .filter(pass -> pass.worker.stage().failure() == null)
                 .map(pass -> new Candidate(
                         pass,
-                        usedBytes(pass, pressure),
+                        resources.usedBytes(pass, pressure),
                         pass.worker
                                 .allocatedRequests()
                                 .getOrDefault(pressure.resource, Quantity.ZERO)
@@ -116,7 +135,7 @@ final class EvictionManager {
         if (queue.isEmpty()) {
             return;
         }
-        fleet.recordOnNode(node, "Warning", "EvictionThresholdMet", "Attempting to reclaim " + pressure.resource);
+        kubelet.recordOnNode("Warning", "EvictionThresholdMet", "Attempting to reclaim " + pressure.resource);
         Candidate first = queue.get(0);
         first.pass()
                 .decide(
@@ -128,7 +147,7 @@ final class EvictionManager {
                                 "resource",
                                 pressure.resource,
                                 "availableBytes",
-                                availableBytes(node, pressure),
+                                resources.availableBytes(kubelet.machine(), pressure),
                                 "thresholdBytes",
                                 pressure.thresholdBytes,
                                 "order",
@@ -147,26 +166,14 @@ final class EvictionManager {
         evict(first.pass(), message(first.pass(), pressure), true);
     }
 
-    private void removeUnusedImages(NodeAgent node) {
-        Set<String> used = new TreeSet<>();
-        for (PodWorker worker : fleet.workersOn(node)) {
-            if (worker.isActive()) {
-                new PodPass(fleet, worker)
-                        .containers()
-                        .forEach(container -> ImagePuller.cached(container).ifPresent(key -> used.add(key.name())));
-            }
-        }
-        node.statusChanged |= node.images.keySet().retainAll(used);
-    }
-
     private String message(PodPass pass, Pressure pressure) {
         StringBuilder message = new StringBuilder("The node was low on resource: " + pressure.resource
                 + ". Threshold quantity: " + Quantity.ofBytes(pressure.thresholdBytes) + ", available: "
-                + kibibytes(availableBytes(pass.node, pressure)) + ". ");
+                + kibibytes(resources.availableBytes(pass.kubelet.machine(), pressure)) + ". ");
         for (PodContainer container : pass.containers()) {
             Json request = container.spec().requests().get(pressure.resource);
             Quantity requested = request.isNull() ? Quantity.ZERO : Quantity.from(request);
-            long used = usedBytes(container, pressure);
+            long used = resources.usedBytes(container, pressure);
             if (used > requested.value()) {
                 message.append("Container " + container.name() + " was using " + kibibytes(used) + ", request is "
                         + requested + ", has larger consumption of " + pressure.resource + ". ");
@@ -184,49 +191,24 @@ final class EvictionManager {
             Json limit = volume.object("emptyDir").get("sizeLimit");
             if (!limit.isNull()
                     && Quantity.from(limit).signum() > 0
-                    && volumeBytes(pass, volume) > Quantity.from(limit).value()) {
+                    && resources.volumeBytes(pass.pod, volume)
+                            > Quantity.from(limit).value()) {
                 return Optional.of("Usage of EmptyDir volume \"" + volume.string("name") + "\" exceeds the limit \""
                         + limit.asText() + "\". ");
             }
         }
         return Optional.ofNullable(PodResources.limits(pass.pod).get(Pressure.DISK.resource))
-                .filter(limit -> usedBytes(pass, Pressure.DISK) > limit.value())
+                .filter(limit -> resources.usedBytes(pass, Pressure.DISK) > limit.value())
                 .map(limit ->
                         "Pod ephemeral local storage usage exceeds the total limit of containers " + limit + ". ");
     }
 
-    private long usedBytes(PodPass pass, Pressure pressure) {
-        long inVolumes = pressure == Pressure.DISK
-                ? pass.pod.volumes().stream()
-                        .mapToLong(volume -> volumeBytes(pass, volume))
-                        .sum()
-                : 0;
-        return inVolumes
-                + pass.containers().stream()
-                        .mapToLong(container -> usedBytes(container, pressure))
-                        .sum();
-    }
-
-    private long usedBytes(PodContainer container, Pressure pressure) {
-        return container
-                .running()
-                .map(run -> pressure == Pressure.MEMORY
-                        ? run.usage().memoryBytes(fleet.now())
-                        : fleet.runtime.storage().writableLayerBytes(run))
-                .orElse(0L);
-    }
-
-    private long volumeBytes(PodPass pass, JsonObject volume) {
-        return fleet.runtime.storage().volumes().usedBytes(VolumeLocation.ownVolume(pass.pod, volume.string("name")));
-    }
-
     /** A hard eviction gives no grace period. */
     private void evict(PodPass pass, String message, boolean forTheNode) {
-        pass.worker.failure = new Obstacle("Evicted", message);
-        pass.worker.disrupted = forTheNode;
+        Failure failure = new Failure(new Obstacle("Evicted", message), forTheNode);
+        pass.worker.enter(((PodStage.Stoppable) pass.worker.stage()).giveUp(failure, 0, pass.now));
         pass.warn("Evicted", message);
-        PodLifecycle.stopWithin(pass, 0);
-        fleet.countEviction();
-        fleet.wake(Wakeup.Task.SYNC, pass.pod.uid(), fleet.now());
+        state.evictions++;
+        wakeups.wake(Wakeup.Task.SYNC, pass.pod.uid(), kernel.now());
     }
 }

@@ -6,25 +6,58 @@ import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.runtime.Call;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
+import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Reply;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.text.Durations;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the actions of probes and hooks, with the messages of pkg/probe. */
 final class Handlers {
     private static final String PROBE_AGENT = "kube-probe/1.34";
 
-    private Handlers() {}
+    private final ContainerCommands commands;
+    private final Ports ports;
 
-    static Attempt startHook(PodContainer container, String name, JsonObject handler) {
+    Handlers(ContainerCommands commands, Ports ports) {
+        this.commands = commands;
+        this.ports = ports;
+    }
+
+    /** Empty while it runs, and the pass is then asked to come back. */
+    Optional<Attempt.Result> poll(PodContainer container, Attempt attempt) {
+        if (!attempt.command().isEmpty()) {
+            Optional<ContainerCommands.Result> ended = commands.collect(attempt.command());
+            if (ended.isPresent()) {
+                return Optional.of(new Attempt.Result(
+                        ended.get().exitCode() == 0, ended.get().output(), false));
+            }
+        }
+        if (!container.pass().hasReached(attempt.endsAtMillis())) {
+            return Optional.empty();
+        }
+        cancel(attempt);
+        return Optional.of(attempt.result());
+    }
+
+    void cancel(@Nullable Attempt attempt) {
+        if (attempt != null && !attempt.command().isEmpty()) {
+            commands.cancel(attempt.command());
+        }
+    }
+
+    /** A hook that the container lacks has passed. */
+    Attempt startHook(PodContainer container, String name) {
+        JsonObject handler = container.spec().json().at("lifecycle", name);
         long now = container.pass().now;
-        if (handler.has("exec")) {
+        if (handler.isEmpty()) {
+            return Attempt.endingAt(now, Attempt.Result.PASSED);
+        } else if (handler.has("exec")) {
             return exec(container, name, handler, ContainerCommands.Purpose.HOOK, Long.MAX_VALUE, "");
         } else if (handler.has("sleep")) {
             return Attempt.endingAt(
-                    ContainerStopper.deadline(now, handler.object("sleep").longInteger("seconds", 0)),
-                    Attempt.Result.PASSED);
+                    Grace.deadline(now, handler.object("sleep").longInteger("seconds", 0)), Attempt.Result.PASSED);
         } else if (handler.has("httpGet")) {
             // A hook fails only if its request cannot be made. Any status will do.
             Attempt.Result result = connect(container, handler.object("httpGet"));
@@ -36,7 +69,7 @@ final class Handlers {
         return Attempt.endingAt(now, Attempt.Result.failed("cannot run handler: tcpSocket is not supported in hooks"));
     }
 
-    static Attempt startProbe(PodContainer container, ProbeKind kind) {
+    Attempt startProbe(PodContainer container, ProbeKind kind) {
         JsonObject probe = container.spec().json().object(kind.field);
         long now = container.pass().now;
         long timeoutMillis = probe.integer("timeoutSeconds", 1) * 1000L;
@@ -53,27 +86,19 @@ final class Handlers {
         return Attempt.endingAt(now, connect(container, probe.object("tcpSocket")));
     }
 
-    private static Attempt exec(
+    private Attempt exec(
             PodContainer container,
             String name,
             JsonObject handler,
             ContainerCommands.Purpose purpose,
             long deadline,
             String timedOut) {
-        String command = container
-                .pass()
-                .fleet
-                .runtime
-                .commands()
-                .start(
-                        container.running().orElseThrow(),
-                        name,
-                        handler.object("exec").strings("command"),
-                        purpose);
+        String command = commands.start(
+                container.running().orElseThrow(), name, handler.object("exec").strings("command"), purpose);
         return new Attempt(command, deadline, Attempt.Result.failed(timedOut));
     }
 
-    private static Attempt httpGet(PodContainer container, JsonObject action, long timeoutMillis) {
+    private Attempt httpGet(PodContainer container, JsonObject action, long timeoutMillis) {
         long now = container.pass().now;
         String get = "Get \"" + Ascii.toLowerCase(action.string("scheme", "HTTP")) + "://" + address(container, action)
                 + path(action) + "\": ";
@@ -103,37 +128,40 @@ final class Handlers {
                         : Attempt.Result.failed("HTTP probe failed with statuscode: " + reply.status()));
     }
 
-    private static Optional<Reply> request(PodContainer container, JsonObject action, String agent) {
+    private Optional<Reply> request(PodContainer container, JsonObject action, String agent) {
         PodPass pass = container.pass();
-        return pass.fleet
-                .runtime
-                .ports()
-                .probe(pass.sandbox().orElseThrow(), port(container, action), call(container, action, agent));
+        return ports.probe(pass.sandbox().orElseThrow(), port(container, action), call(container, action, agent));
     }
 
     private static Call call(PodContainer container, JsonObject action, String agent) {
-        return new Call("GET", path(action), container.pass().node.podRange.address(1), agent, false);
+        return new Call(
+                "GET",
+                path(action),
+                container.pass().kubelet.config().podRange().address(PodRange.GATEWAY),
+                agent,
+                false);
     }
 
     /** Has the server log a probe that passes, from a time on, without its being made. */
-    static void logRepeats(PodContainer container, Probe probe, long fromMillis) {
+    void logRepeats(PodContainer container, Probe probe, long fromMillis) {
         JsonObject action = probe.specIn(container).object("httpGet");
         PodPass pass = container.pass();
         if (!action.isEmpty()) {
-            pass.fleet
-                    .runtime
-                    .ports()
-                    .logRepeatedly(
-                            pass.sandbox().orElseThrow(),
-                            port(container, action),
-                            call(container, action, PROBE_AGENT),
-                            probe.keyIn(container),
-                            fromMillis,
-                            probe.periodMillis(container));
+            ports.logRepeatedly(
+                    pass.sandbox().orElseThrow(),
+                    port(container, action),
+                    call(container, action, PROBE_AGENT),
+                    probe.keyIn(container),
+                    fromMillis,
+                    probe.periodMillis(container));
         }
     }
 
-    private static Attempt.Result grpc(PodContainer container, JsonObject action, long timeoutMillis) {
+    void stopLogging(PodContainer container, Probe probe) {
+        container.pass().sandbox().ifPresent(sandbox -> ports.stopLogging(sandbox, probe.keyIn(container)));
+    }
+
+    private Attempt.Result grpc(PodContainer container, JsonObject action, long timeoutMillis) {
         return protocolAt(container, action)
                         .filter(Behavior.Protocol.GRPC::equals)
                         .isPresent()
@@ -142,7 +170,7 @@ final class Handlers {
                         + "\" within " + Durations.format(timeoutMillis) + ": context deadline exceeded");
     }
 
-    private static Attempt.Result connect(PodContainer container, JsonObject action) {
+    private Attempt.Result connect(PodContainer container, JsonObject action) {
         if (port(container, action) == 0) {
             return Attempt.Result.failed("strconv.Atoi: parsing \"" + action.string("port") + "\": invalid syntax");
         }
@@ -152,14 +180,14 @@ final class Handlers {
     }
 
     /** The kubelet calls from the node, so a {@code host} of 127.0.0.1 is the Pod only on the host's network. */
-    private static Optional<Behavior.Protocol> protocolAt(PodContainer container, JsonObject action) {
+    private Optional<Behavior.Protocol> protocolAt(PodContainer container, JsonObject action) {
         PodPass pass = container.pass();
         Sandbox sandbox = pass.sandbox().orElseThrow();
         String host = action.string("host", sandbox.ip());
         boolean loopback = (host.equals("127.0.0.1") || host.equals("localhost"))
                 && pass.pod.spec().bool("hostNetwork");
         return loopback || host.equals(sandbox.ip())
-                ? pass.fleet.runtime.ports().protocolAt(sandbox, port(container, action), loopback)
+                ? ports.protocolAt(sandbox, port(container, action), loopback)
                 : Optional.empty();
     }
 

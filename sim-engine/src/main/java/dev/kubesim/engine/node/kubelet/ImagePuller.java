@@ -1,166 +1,151 @@
 package dev.kubesim.engine.node.kubelet;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.kernel.EventFeed;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
-import dev.kubesim.engine.kernel.SystemComponent;
+import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Durations;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** Gets a container's image onto its node, as pkg/kubelet/images does with containerd. */
+/** Gets a container's image onto its node, and frees the node of those not in use (pkg/kubelet/images). */
 final class ImagePuller {
-    /** Ours, and short: a round trip to the registry, its speed, and the time to create a container. */
-    private static final long ROUND_TRIP_MILLIS = 400;
-
-    private static final long BYTES_PER_MILLISECOND = 100_000;
+    /** Ours, and short. */
     private static final long CREATE_MILLIS = 150;
 
     /** How long ErrImagePull shows before ImagePullBackOff does. */
     private static final long ERROR_SHOWN_MILLIS = 2000;
 
-    private ImagePuller() {}
+    private final Settings settings;
+    private final EventFeed feed;
+    private final ImageService images;
+    private final PullSecrets secrets;
+    private final NodeReporter reporter;
 
-    static Optional<Registry.Key> cached(PodContainer container) {
-        return ImageReference.parse(container.spec().image())
-                .map(reference -> container.pass().node.images.get(reference.toString()));
+    ImagePuller(Kernel kernel, ImageService images, PullSecrets secrets, NodeReporter reporter) {
+        this.settings = kernel.settings();
+        this.feed = kernel.feed();
+        this.images = images;
+        this.secrets = secrets;
+        this.reporter = reporter;
     }
 
-    static void begin(PodContainer container) {
+    Optional<Registry.Key> cached(PodContainer container) {
+        return ImageReference.parse(container.spec().image())
+                .flatMap(reference -> images.find(container.pass().kubelet.name(), reference));
+    }
+
+    /** The kubelet warns of these on every pass, whether or not it needs them. We warn once, at admission. */
+    void warnOfMissingSecrets(PodPass pass) {
+        List<String> missing = secrets.missingFor(pass.pod);
+        if (!missing.isEmpty()) {
+            pass.warn(
+                    "FailedToRetrieveImagePullSecret",
+                    "Unable to retrieve some image pull secrets (" + String.join(", ", missing)
+                            + "); attempting to pull the image may not succeed.");
+        }
+    }
+
+    ContainerStage begin(PodContainer container, ContainerStage.Idle stage) {
         String image = container.spec().image();
         PodPass pass = container.pass();
         String policy = container.spec().json().string("imagePullPolicy");
-        Optional<ImageReference> reference = ImageReference.parse(image);
-        if (reference.isEmpty()) {
-            refuse(
-                    container,
-                    "InspectFailed",
-                    new Obstacle(
-                            "InvalidImageName",
-                            "Failed to apply default image tag \"" + image + "\": couldn't parse image name \"" + image
-                                    + "\": invalid reference format"
-                                    + (image.equals(Ascii.toLowerCase(image))
-                                            ? ""
-                                            : ": repository name must be lowercase")));
-        } else if (pass.node.images.containsKey(reference.get().toString()) && !policy.equals("Always")) {
+        ImageReference reference = ImageReference.parse(image).orElse(null);
+        if (reference == null) {
+            String message = "Failed to apply default image tag \"" + image + "\": couldn't parse image name \"" + image
+                    + "\": invalid reference format"
+                    + (image.equals(Ascii.toLowerCase(image)) ? "" : ": repository name must be lowercase");
+            return refuse(container, stage, "InspectFailed", new Obstacle("InvalidImageName", message));
+        } else if (images.find(pass.kubelet.name(), reference).isPresent() && !policy.equals("Always")) {
             container.note("Pulled", "Container image \"" + image + "\" already present on machine");
-            container.worker().enter(ContainerWorker.Stage.CREATING, pass.now + CREATE_MILLIS);
+            return stage.create(pass.now + CREATE_MILLIS);
         } else if (policy.equals("Never")) {
-            refuse(
-                    container,
-                    "ErrImageNeverPull",
-                    new Obstacle(
-                            "ErrImageNeverPull",
-                            "Container image \"" + image + "\" is not present with pull policy of Never"));
-        } else {
-            container.note("Pulling", "Pulling image \"" + image + "\"");
-            pass.fleet.kernel.feed().message(MessageKind.PULL, "runtime/" + pass.node.name, "registry", () -> image);
-            container.worker().pullStartedAtMillis = pass.now;
-            container.worker().enter(ContainerWorker.Stage.PULLING, pass.now + pullMillis(container, reference.get()));
+            String message = "Container image \"" + image + "\" is not present with pull policy of Never";
+            return refuse(container, stage, "ErrImageNeverPull", new Obstacle("ErrImageNeverPull", message));
         }
+        container.note("Pulling", "Pulling image \"" + image + "\"");
+        feed.message(MessageKind.PULL, "runtime/" + pass.kubelet.name(), "registry", () -> image);
+        return stage.pull(pass.now, pass.now + images.pullMillis(pullOf(pass, reference)));
     }
 
     /** Neither cause passes unless the spec changes or another Pod pulls the image, so retries are rare. */
-    private static void refuse(PodContainer container, String eventReason, Obstacle obstacle) {
+    private ContainerStage refuse(
+            PodContainer container, ContainerStage.Idle stage, String eventReason, Obstacle obstacle) {
         container.warn(eventReason, obstacle.message());
         container.warn("Failed", "Error: " + obstacle.reason());
-        container.worker().obstacle = obstacle;
-        long retryMillis = container.pass().fleet.kernel.settings().millis(TimerSetting.KUBELET_SYNC);
-        container.worker().enter(ContainerWorker.Stage.IDLE, container.pass().now + retryMillis);
+        return stage.blocked(obstacle, container.pass().now + settings.millis(TimerSetting.KUBELET_SYNC));
     }
 
-    private static long pullMillis(PodContainer container, ImageReference reference) {
-        Registry registry = container.pass().fleet.registry;
-        boolean downloads =
-                cached(container).isEmpty() && problem(container, reference).isEmpty();
-        long bytes =
-                downloads ? registry.get(registry.latest(reference.toString())).sizeBytes() : 0;
-        return ROUND_TRIP_MILLIS + bytes / BYTES_PER_MILLISECOND;
+    private ImageService.Pull pullOf(PodPass pass, ImageReference reference) {
+        return new ImageService.Pull(
+                pass.kubelet.name(), reference, () -> secrets.loginsFor(pass.pod, reference.host()));
     }
 
-    static void finish(PodContainer container) {
+    ContainerStage finish(PodContainer container, ContainerStage.Pulling stage) {
         PodPass pass = container.pass();
-        ContainerWorker worker = container.worker();
         String image = container.spec().image();
-        ImageReference reference = ImageReference.parse(image).orElseThrow();
-        Optional<String> problem = problem(container, reference);
-        if (problem.isPresent()) {
-            fail(
-                    container,
-                    "failed to pull and unpack image \"" + reference + "\": failed to resolve reference \"" + reference
-                            + "\": " + problem.get());
-            return;
+        ImageService.PullOutcome outcome =
+                images.pull(pullOf(pass, ImageReference.parse(image).orElseThrow()));
+        if (!(outcome instanceof ImageService.Pulled pulled)) {
+            return fail(container, stage, ((ImageService.NotPulled) outcome).message());
         }
-        Registry.Key key = pass.fleet.registry.latest(reference.toString());
-        if (pass.node.images.put(key.name(), key) == null) {
-            pass.node.statusChanged = true;
+        if (pulled.isNew()) {
+            reporter.noteChange(pass.kubelet);
         }
-        String took = Durations.format(pass.now - worker.pullStartedAtMillis);
+        String took = Durations.format(pass.now - stage.startedAtMillis());
         container.note(
                 "Pulled",
                 "Successfully pulled image \"" + image + "\" in " + took + " (" + took
-                        + " including waiting). Image size: "
-                        + pass.fleet.registry.get(key).sizeBytes() + " bytes.");
-        worker.pulls = BackOff.NONE;
-        worker.enter(ContainerWorker.Stage.CREATING, pass.now + CREATE_MILLIS);
+                        + " including waiting). Image size: " + pulled.image().sizeBytes() + " bytes.");
+        container.worker().notePull();
+        return stage.pulled(pass.now + CREATE_MILLIS);
     }
 
-    private static void fail(PodContainer container, String message) {
+    private ContainerStage fail(PodContainer container, ContainerStage.Pulling stage, String message) {
         PodPass pass = container.pass();
-        ContainerWorker worker = container.worker();
         String image = container.spec().image();
-        worker.obstacle = new Obstacle("ErrImagePull", message);
-        worker.pulls = worker.pulls.next(pass.now, pass.now, pass.fleet.kernel.settings());
-        worker.enter(ContainerWorker.Stage.PULL_FAILED, pass.now + ERROR_SHOWN_MILLIS);
+        container.worker().notePullFailure(pass.now, settings);
+        long delay = container.worker().pulls().delayMillis();
         container.warn("Failed", "Failed to pull image \"" + image + "\": " + message);
         container.warn("Failed", "Error: ErrImagePull");
-        pass.fleet.kernel.feed().message(MessageKind.ERROR, "registry", "runtime/" + pass.node.name, () -> message);
+        feed.message(MessageKind.ERROR, "registry", "runtime/" + pass.kubelet.name(), () -> message);
         container.decide(
-                "Could not pull " + image + ", and will try again in " + Durations.format(worker.pulls.delayMillis()),
-                JsonObject.of("image", image, "backOffSeconds", worker.pulls.delayMillis() / 1000));
+                "Could not pull " + image + ", and will try again in " + Durations.format(delay),
+                JsonObject.of("image", image, "backOffSeconds", delay / 1000));
+        return stage.failed(new Obstacle("ErrImagePull", message), pass.now + ERROR_SHOWN_MILLIS);
     }
 
-    static void backOff(PodContainer container) {
-        ContainerWorker worker = container.worker();
+    static ContainerStage backOff(PodContainer container, ContainerStage.PullFailed stage) {
         String message = "Back-off pulling image \"" + container.spec().image() + "\"";
-        worker.obstacle = new Obstacle(
-                "ImagePullBackOff",
-                message + ": ErrImagePull: " + requireNonNull(worker.obstacle).message());
-        worker.enter(ContainerWorker.Stage.IDLE, worker.pulls.updatedAtMillis() + worker.pulls.delayMillis());
         container.note("BackOff", message);
         container.warn("Failed", "Error: ImagePullBackOff");
+        BackOff pulls = container.worker().pulls();
+        return stage.blocked(
+                new Obstacle(
+                        "ImagePullBackOff",
+                        message + ": ErrImagePull: " + stage.obstacle().message()),
+                pulls.updatedAtMillis() + pulls.delayMillis());
     }
 
-    private static Optional<String> problem(PodContainer container, ImageReference reference) {
-        Fleet fleet = container.pass().fleet;
-        if (fleet.kernel.outages().isStopped(SystemComponent.Server.REGISTRY)) {
-            return Optional.of(
-                    "failed to do request: dial tcp " + reference.host() + ":443: connect: connection refused");
+    /** Removes each image of the node that none of these Pods names. */
+    void removeUnused(Kubelet kubelet, Stream<PodPass> pods) {
+        Set<String> used = new TreeSet<>();
+        pods.flatMap(pass -> pass.containers().stream())
+                .forEach(container -> cached(container).ifPresent(key -> used.add(key.name())));
+        for (Registry.Key key : images.list(kubelet.name())) {
+            if (!used.contains(key.name())) {
+                images.remove(kubelet.name(), key);
+                reporter.noteChange(kubelet);
+            }
         }
-        Optional<Image> image = fleet.registry.find(fleet.registry.latest(reference.toString()));
-        String denied = "pull access denied, repository does not exist or may require authorization: ";
-        if (image.isEmpty()) {
-            return Optional.of(
-                    fleet.registry.hasRepository(reference)
-                            ? reference + ": not found"
-                            : denied + "server message: insufficient_scope: authorization failed");
-        }
-        String wanted = image.get().entry().pullSecret();
-        if (wanted.isEmpty()) {
-            return Optional.empty();
-        }
-        List<String> logins = PullSecrets.loginsFor(container.pass(), reference.host());
-        if (logins.isEmpty()) {
-            return Optional.of(denied + "authorization failed: no basic auth credentials");
-        }
-        return wanted.equals("*") || logins.contains(wanted)
-                ? Optional.empty()
-                : Optional.of("unexpected status from HEAD request: 401 Unauthorized");
     }
 }

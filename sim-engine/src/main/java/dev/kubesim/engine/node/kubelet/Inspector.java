@@ -1,21 +1,24 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import dev.kubesim.engine.node.runtime.CgroupUsage;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.Exit;
-import dev.kubesim.engine.node.runtime.Host;
 import dev.kubesim.engine.node.runtime.Meter;
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 
 /** Reads the state of the nodes and their containers. It changes nothing. */
 public final class Inspector {
@@ -74,60 +77,85 @@ public final class Inspector {
     /** Since the simulation began. Evictions are the kubelets' alone. */
     public record Counters(long restarts, long oomKills, long evictions) {}
 
-    private final Fleet fleet;
-    private final EvictionManager evictions;
+    private final Kernel kernel;
+    private final KubeletDirectory kubelets;
+    private final PodManager pods;
+    private final ContainerRuntime runtime;
+    private final NodeResources resources;
+    private final NodePressures pressures;
+    private final Supplier<Counters> counters;
 
-    Inspector(Fleet fleet, EvictionManager evictions) {
-        this.fleet = fleet;
-        this.evictions = evictions;
+    Inspector(
+            Kernel kernel,
+            KubeletDirectory kubelets,
+            PodManager pods,
+            ContainerRuntime runtime,
+            NodeResources resources,
+            NodePressures pressures,
+            Supplier<Counters> counters) {
+        this.kernel = kernel;
+        this.kubelets = kubelets;
+        this.pods = pods;
+        this.runtime = runtime;
+        this.resources = resources;
+        this.pressures = pressures;
+        this.counters = counters;
     }
 
     public Counters counters() {
-        return new Counters(fleet.restarts(), fleet.runtime.oomKills(), fleet.evictions());
+        return counters.get();
     }
 
     /** Those with a machine behind them, whether or not they have a Node object. */
     public List<String> nodeNames() {
-        return List.copyOf(fleet.nodes().keySet());
+        return kubelets.all().stream().map(Kubelet::name).toList();
     }
 
     /** Whether the control plane can reach the node's kubelet. */
     public boolean isReachable(String name) {
-        NodeAgent node = fleet.nodes().get(name);
-        return node != null && node.isOn() && !node.faults.containsValue(NodeFault.PARTITION);
+        return kubelets.find(name)
+                .filter(kubelet -> kubelet.machine().isReachable())
+                .isPresent();
     }
 
     public Optional<NodeState> node(String name) {
-        return Optional.ofNullable(fleet.nodes().get(name)).map(node -> {
-            Host host = fleet.runtime.host(name).orElseThrow();
-            long available = evictions.availableBytes(node, Pressure.MEMORY);
+        return kubelets.find(name).map(kubelet -> {
+            Machine machine = kubelet.machine();
+            long available = resources.availableBytes(machine, Pressure.MEMORY);
             return new NodeState(
-                    node.power != NodeAgent.Power.OFF,
-                    fleet.isConnected(node),
-                    node.isOn() ? cpuMillis(host.usage()) : 0,
-                    node.isOn() ? host.memoryBytes() - available : 0,
+                    machine.hasPower(),
+                    kubelet.isConnected(),
+                    machine.isUp() ? cpuMillis(runtime.usageOf(name)) : 0,
+                    machine.isUp() ? machine.memoryBytes() - available : 0,
                     available,
-                    node.pressures.keySet().stream()
+                    pressures.of(kubelet).stream()
                             .map(pressure -> pressure.condition)
                             .toList(),
-                    ImmutableSortedMap.copyOfSorted(node.faults));
+                    machine.faults());
         });
     }
 
     /** Empty until a kubelet has seen the Pod. */
     public Optional<PodState> pod(Pod pod) {
-        return Optional.ofNullable(fleet.worker(pod.uid()))
+        return pods.find(pod.uid())
                 .map(worker -> new PodState(
-                        Optional.ofNullable(worker.failure != null ? worker.failure : worker.obstacle),
-                        worker.stage == PodWorker.Stage.STOPPING,
-                        new PodPass(fleet, worker)
-                                .containers().stream().map(this::container).toList()));
+                        obstacleIn(worker.stage()),
+                        worker.stage() instanceof PodStage.Stopping,
+                        pods.passOver(worker).containers().stream()
+                                .map(this::container)
+                                .toList()));
+    }
+
+    private static Optional<Obstacle> obstacleIn(PodStage stage) {
+        return stage instanceof PodStage.Mounting mounting
+                ? Optional.ofNullable(mounting.obstacle())
+                : Optional.ofNullable(stage.failure()).map(Failure::cause);
     }
 
     /** The last line that a container's latest run has written, or "". */
     public String lastLogLine(Pod pod, String container) {
-        return fleet.runtime.sandbox(pod.uid()).flatMap(sandbox -> sandbox.latest(container)).stream()
-                .flatMap(run -> run.log().after(0, fleet.now()).entries().stream())
+        return runtime.sandbox(pod.uid()).flatMap(sandbox -> sandbox.latest(container)).stream()
+                .flatMap(run -> run.log().after(0, kernel.now()).entries().stream())
                 .flatMap(entry -> entry.render().lines())
                 .filter(line -> !line.isBlank())
                 .reduce("", (earlier, last) -> last);
@@ -152,29 +180,29 @@ public final class Inspector {
                 cpuMillis(usage),
                 usage.wantedCpuMillis(),
                 Math.round(usage.throttledRate(cgroup)),
-                usage.memoryBytes(fleet.now()),
+                usage.memoryBytes(kernel.now()),
                 cgroup,
-                container.worker().probes.stream()
+                container.worker().probes().stream()
                         .map(probe -> new ProbeState(
-                                probe.kind,
-                                probe.passing,
-                                probe.lastPassed ? 0 : probe.inARow,
-                                probe.lastFailure,
-                                probe.lastFailureAtMillis))
+                                probe.kind(),
+                                probe.isPassing(),
+                                probe.failuresInARow(),
+                                probe.lastFailure(),
+                                probe.lastFailureAtMillis()))
                         .toList(),
-                sandbox.map(fleet.runtime.ports()::openPorts).orElse(List.of()).stream()
+                sandbox.map(runtime.ports()::openPorts).orElse(List.of()).stream()
                         .filter(port -> port.container().equals(container.name()))
                         .toList(),
-                container.latest().map(fleet.runtime.faults()::typesIn).orElse(List.of()));
+                container.latest().map(runtime.faults()::typesIn).orElse(List.of()));
     }
 
     private long cpuMillis(CgroupUsage usage) {
-        long period = fleet.kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
+        long period = kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
         long granted = usage.grantedCpuMillis();
-        return usage.hasServedSince(fleet.now() - period)
+        return usage.hasServedSince(kernel.now() - period)
                 ? Math.max(
                         granted,
-                        Math.round(usage.cpu().perSecondAtScrape(Meter.lastScrape(fleet.now(), period), period)))
+                        Math.round(usage.cpu().perSecondAtScrape(Meter.lastScrape(kernel.now(), period), period)))
                 : granted;
     }
 }

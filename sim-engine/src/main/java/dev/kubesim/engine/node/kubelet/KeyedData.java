@@ -1,10 +1,12 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
@@ -13,11 +15,8 @@ import java.util.Optional;
 
 /** The keys and values of a ConfigMap or a Secret. */
 record KeyedData(Resource object) {
-    static Optional<KeyedData> find(PodPass pass, Kind<Resource> kind, String name) {
-        return pass.fleet
-                .store
-                .find(kind, new ObjectKey(pass.pod.namespace(), name))
-                .map(KeyedData::new);
+    static Optional<KeyedData> find(StoreReader store, Pod pod, Kind<Resource> kind, String name) {
+        return store.find(kind, new ObjectKey(pod.namespace(), name)).map(KeyedData::new);
     }
 
     static String notFound(Kind<Resource> kind, String name) {

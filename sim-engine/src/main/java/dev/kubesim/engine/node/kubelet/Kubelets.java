@@ -4,85 +4,120 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.Component;
-import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
-import dev.kubesim.engine.kernel.MessageKind;
-import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SystemComponent;
-import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.engine.machine.Daemon;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
-import dev.kubesim.engine.model.Quantity;
-import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.node.image.Amounts;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
-import dev.kubesim.engine.node.runtime.Meter;
+import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.node.runtime.RuntimeListener;
+import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 
-/** The kubelets of all the nodes. */
+/** The kubelets of all the nodes. It puts their parts together, and passes on to each what it must hear of. */
 public final class Kubelets {
-    /** From power to a running kubelet. Ours, and short. */
-    private static final long BOOT_MILLIS = 5000;
-
-    private static final int MAX_PODS_PER_NODE = 65_000;
-    private static final Pattern NODE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?");
-
-    private final Fleet fleet;
-    private final Sandboxes sandboxes;
-    private final PodVolumes volumes;
-    private final PodWorkers workers;
+    private final Kernel kernel;
+    private final Machines machines;
+    private final Wakeups wakeups;
+    private final KubeletDirectory directory;
+    private final PodManager pods;
+    private final NodePressures pressures;
     private final NodeReporter reporter;
+    private final Claims claims;
+    private final PodVolumes volumes;
+    private final Prober prober;
+    private final PodWorkers workers;
     private final EvictionManager evictions;
+    private final Heartbeats heartbeats;
+    private final Inspector inspector;
+    private final KubeletInvariants invariants;
 
-    public Kubelets(Kernel kernel, ApiServer server, ContainerRuntime runtime) {
-        fleet = new Fleet(kernel, server, runtime, this::fire);
-        sandboxes = new Sandboxes(fleet);
-        volumes = new PodVolumes(fleet);
-        Variables variables = new Variables(fleet);
-        ContainerStarter starter = new ContainerStarter(new ContainerConfigs(fleet, volumes, variables));
-        workers = new PodWorkers(fleet, volumes, new PodLifecycle(fleet, volumes, sandboxes, starter));
-        reporter = new NodeReporter(fleet);
-        evictions = new EvictionManager(fleet);
-        server.onChange(Kinds.POD, workers::noteChange);
+    public Kubelets(Kernel kernel, ApiServer server, Machines machines, ContainerRuntime runtime, Volumes files) {
+        this.kernel = kernel;
+        this.machines = machines;
+        StoreReader store = server.store();
+        ImageService images = runtime.images();
+        ApiClients clients = new ApiClients(server, kernel.outages());
+        wakeups = new Wakeups(kernel, this::fire);
+        directory = new KubeletDirectory(kernel, machines, clients);
+        pods = new PodManager(kernel, directory, runtime);
+        pressures = new NodePressures(kernel);
+        reporter = new NodeReporter(kernel, store, images, pressures);
+
+        claims = new Claims(kernel, pods);
+        ProjectedCopies copies = new ProjectedCopies(kernel);
+        volumes = new PodVolumes(kernel, store, wakeups, pods, runtime, files, copies);
+        Variables variables = new Variables(store, claims);
+        ImagePuller puller = new ImagePuller(kernel, images, new PullSecrets(store), reporter);
+        Handlers handlers = new Handlers(runtime.commands(), runtime.ports());
+        prober = new Prober(kernel.feed(), wakeups, handlers, runtime.faults());
+        ContainerStopper stopper = new ContainerStopper(runtime, handlers, prober);
+        ContainerConfigs configs = new ContainerConfigs(images, volumes, variables);
+        ContainerStarter starter = new ContainerStarter(kernel, runtime, puller, configs, handlers, stopper);
+
+        Admission admission = new Admission(pods, pressures);
+        Resizer resizer = new Resizer(kernel, runtime, admission, stopper);
+        Sandboxes sandboxes = new Sandboxes(kernel, runtime, claims);
+        PodLifecycle lifecycle = new PodLifecycle(admission, volumes, sandboxes, puller, starter, stopper, resizer);
+        PodStatuses statuses = new PodStatuses(new ContainerStatuses(images), resizer);
+        workers = new PodWorkers(kernel, wakeups, directory, pods, lifecycle, statuses);
+
+        NodeResources resources = new NodeResources(kernel, runtime, files);
+        evictions = new EvictionManager(kernel, wakeups, pods, resources, pressures, puller);
+        heartbeats = new Heartbeats(kernel, wakeups, reporter, pods, prober);
+        Supplier<Inspector.Counters> counters =
+                () -> new Inspector.Counters(starter.restarts(), runtime.oomKills(), evictions.evictions());
+        inspector = new Inspector(kernel, directory, pods, runtime, resources, pressures, counters);
+        invariants = new KubeletInvariants(
+                directory, pods, runtime, copies, List.of(volumes::podUids, claims::podUids, resizer::podUids));
+
+        workers.addSource(new ApiServerSource(server, clients, machines, kernel.feed()));
+        watch(server, variables);
+        runtime.listen(new Listener());
+        files.onChange(evictions::noteWrite);
+        machines.enable(new KubeletDaemon());
+    }
+
+    private void watch(ApiServer server, Variables variables) {
         server.onChange(Kinds.CONFIG_MAP, volumes::noteChange);
         server.onChange(Kinds.SECRET, volumes::noteChange);
         server.onChange(Kinds.SERVICE, change -> variables.noteServiceChange(change.key()));
         server.onChange(Kinds.NODE, this::noteNodeChange);
-        server.onChange(Kinds.PERSISTENT_VOLUME, change -> {
-            if (change.isDeletion()) {
-                runtime.storage().volumes().remove(VolumeLocation.persistentVolume(new Resource(change.latest())));
-            }
-        });
-        runtime.listen(new Listener());
-        runtime.storage().volumes().onChange(this::noteWrite);
+        server.onChange(Kinds.PERSISTENT_VOLUME, volumes::notePersistentVolumeChange);
         kernel.outages().onChange(component -> {
             if (component == SystemComponent.Server.API_SERVER) {
-                fleet.nodes().values().forEach(this::catchUp);
+                directory.all().forEach(this::catchUp);
             }
         });
+    }
+
+    /** Has the kubelets run its Pods too, beside the API server's. Call it before any step. */
+    public void addSource(PodSource source) {
+        workers.addSource(source);
     }
 
     public void prepareClaimsWith(ClaimPreparer drivers) {
-        sandboxes.prepareClaimsWith(drivers);
+        claims.prepareWith(drivers);
     }
 
     public Inspector inspector() {
-        return new Inspector(fleet, evictions);
+        return inspector;
     }
 
     public List<Invariant> invariants() {
-        return new KubeletInvariants(fleet, volumes).all();
+        return invariants.all();
     }
 
     /**
@@ -93,237 +128,108 @@ public final class Kubelets {
      * @throws BadInputException if the name is taken or the size makes no sense
      */
     public String addNode(String name, Settings.NodeSize size, JsonObject labels, JsonArray taints) {
-        NodeAgent node = new NodeAgent();
-        node.name = name.isEmpty() ? freeName() : name;
-        node.size = size;
-        node.labels = labels;
-        node.taints = taints;
-        check(node);
-        long cpuMillis = positive("node.cpu", size.cpu()).millis();
-        long memoryBytes = positive("node.memory", size.memory()).value();
-        int host = 10 + fleet.nodes().size();
-        node.ip = "192.168." + host / 254 + "." + (host % 254 + 1);
-        node.podRange = fleet.lastPodRange().next(size.pods());
-        if (fleet.isConnected(node)) {
-            register(node);
-        }
-        fleet.add(node);
-        fleet.runtime.addHost(node.name, cpuMillis, memoryBytes);
-        heartbeat(node);
-        workers.catchUp(node);
-        return node.name;
-    }
-
-    private void register(NodeAgent node) {
+        Kubelet kubelet = directory.build(name, size, labels, taints);
         try {
-            reporter.register(node);
+            if (kubelet.isConnected()) {
+                reporter.register(kubelet);
+            }
         } catch (ApiException refusal) {
             throw new BadInputException("node: " + refusal.getMessage(), refusal);
         }
+        directory.add(kubelet);
+        machines.add(kubelet.machine());
+        return kubelet.name();
     }
 
-    private String freeName() {
-        int number = fleet.nodes().size() + 1;
-        while (isTaken("node-" + number)) {
-            number++;
+    private void catchUp(Kubelet kubelet) {
+        if (kubelet.isRunning()) {
+            wakeups.wake(Wakeup.Task.HEARTBEAT, kubelet.name(), kernel.now());
+            workers.catchUp(kubelet);
+            evictions.plan(kubelet);
         }
-        return "node-" + number;
-    }
-
-    private boolean isTaken(String name) {
-        return fleet.nodes().containsKey(name)
-                || fleet.store.find(Kinds.NODE, ObjectKey.clusterScoped(name)).isPresent();
-    }
-
-    private void check(NodeAgent node) {
-        if (fleet.nodes().size() >= Settings.MAX_NODES) {
-            throw new BadInputException("a simulation may have at most " + Settings.MAX_NODES + " nodes");
-        } else if (!NODE_NAME.matcher(node.name).matches()) {
-            throw new BadInputException("name: a node's name has at most 63 lower-case letters, digits, '-' and '.'");
-        } else if (isTaken(node.name)) {
-            throw new BadInputException("name: there is already a node called " + node.name);
-        } else if (node.size.pods() < 0 || node.size.pods() > MAX_PODS_PER_NODE) {
-            throw new BadInputException(
-                    "node.pods: must be between 0 and " + MAX_PODS_PER_NODE + ", not " + node.size.pods());
-        }
-    }
-
-    private static Quantity positive(String field, String text) {
-        return Amounts.parse(text)
-                .filter(amount -> amount.signum() > 0)
-                .orElseThrow(() -> new BadInputException(
-                        field + ": must be a quantity above 0, such as 4 or 8Gi, not \"" + text + "\""));
-    }
-
-    /** @throws BadInputException if no kubelet has that name */
-    public void setFault(String id, String nodeName, NodeFault fault) {
-        NodeAgent node = fleet.nodes().get(nodeName);
-        if (node == null) {
-            throw new BadInputException("target.node: there is no machine called " + nodeName);
-        }
-        node.faults.put(id, fault);
-        followFaults(node);
-    }
-
-    public void clearFault(String id) {
-        for (NodeAgent node : fleet.nodes().values()) {
-            if (node.faults.remove(id) != null) {
-                followFaults(node);
-            }
-        }
-    }
-
-    private void followFaults(NodeAgent node) {
-        boolean powered = !node.faults.containsValue(NodeFault.POWER_OFF);
-        if (!powered && node.power != NodeAgent.Power.OFF) {
-            node.power = NodeAgent.Power.OFF;
-            node.pressures.clear();
-            fleet.schedule(Wakeup.Task.BOOT, node.name, Long.MAX_VALUE);
-            fleet.runtime.setPower(node.name, false);
-        } else if (powered && node.power == NodeAgent.Power.OFF) {
-            node.power = NodeAgent.Power.BOOTING;
-            fleet.schedule(Wakeup.Task.BOOT, node.name, fleet.now() + BOOT_MILLIS);
-        }
-        catchUp(node);
-    }
-
-    private void catchUp(NodeAgent node) {
-        if (node.isOn()) {
-            fleet.wake(Wakeup.Task.HEARTBEAT, node.name, fleet.now());
-            workers.catchUp(node);
-            evictions.plan(node);
-        }
-    }
-
-    private void boot(NodeAgent node) {
-        node.power = NodeAgent.Power.ON;
-        node.boots++;
-        node.registered = false;
-        node.statusChanged = true;
-        fleet.runtime.setPower(node.name, true);
-        fleet.recordOnNode(node, "Normal", "Starting", "Starting kubelet.");
-        workers.reboot(node);
-        catchUp(node);
     }
 
     private void fire(Wakeup wakeup) {
         String id = wakeup.id();
         switch (wakeup.task()) {
             case ADMIT -> workers.admit(ObjectKey.parse(id));
-            case SYNC -> Optional.ofNullable(fleet.worker(id)).ifPresent(workers::sync);
-            case PROBE ->
-                passOver(id).ifPresent(pass -> {
-                    Prober.runDue(pass);
-                    if (pass.nextMillis() != Long.MAX_VALUE) {
-                        fleet.wake(Wakeup.Task.PROBE, id, pass.nextMillis());
-                    }
-                });
-            case REFRESH -> passOver(id).ifPresent(volumes::refresh);
-            case HEARTBEAT -> heartbeat(fleet.node(id));
-            case REPORT -> whenConnected(fleet.node(id), reporter::reportPressures);
-            case EVICT -> evictions.round(fleet.node(id));
-            case BOOT -> boot(fleet.node(id));
-        }
-    }
-
-    private Optional<PodPass> passOver(String podUid) {
-        return Optional.ofNullable(fleet.worker(podUid))
-                .filter(worker -> worker.stage != PodWorker.Stage.STOPPED)
-                .map(worker -> new PodPass(fleet, worker));
-    }
-
-    /** A node that is off or cut off has no timer. It is woken when that ends. */
-    private void heartbeat(NodeAgent node) {
-        long period = fleet.kernel.settings().millis(TimerSetting.NODE_LEASE_RENEW);
-        if (fleet.isConnected(node)) {
-            fleet.schedule(Wakeup.Task.HEARTBEAT, node.name, fleet.now() + period);
-        }
-        whenConnected(node, reporter::heartbeat);
-        if (fleet.kernel.feed().areMessagesWanted() && fleet.isConnected(node)) {
-            announceQuietWork(node, fleet.now() - period);
-        }
-    }
-
-    /** Probes and scrapes that need no timer still belong on the diagram, so the heartbeat shows those since the last. */
-    private void announceQuietWork(NodeAgent node, long sinceMillis) {
-        node.podUids.forEach(uid -> passOver(uid).ifPresent(pass -> Prober.announceResting(pass, sinceMillis)));
-        long scrapeMillis =
-                Meter.lastScrape(fleet.now(), fleet.kernel.settings().millis(TimerSetting.METRICS_RESOLUTION));
-        if (scrapeMillis > sinceMillis && !fleet.kernel.outages().isStopped(SystemComponent.Server.METRICS_SERVER)) {
-            fleet.kernel
-                    .feed()
-                    .message(
-                            MessageKind.METRICS,
-                            "metrics-server",
-                            "kubelet/" + node.name,
-                            () -> "GET /metrics/resource");
-        }
-    }
-
-    private void whenConnected(NodeAgent node, Consumer<NodeAgent> work) {
-        try {
-            if (fleet.isConnected(node)) {
-                work.accept(node);
-            }
-        } catch (ApiException refusal) {
-            fleet.kernel
-                    .feed()
-                    .emit(
-                            EventType.DECISION,
-                            new ObjectRef("Node", "", node.name),
-                            "Could not report the node: " + refusal.getMessage(),
-                            JsonObject.of("component", "kubelet", "node", node.name));
+            case SYNC -> pods.find(id).ifPresent(workers::sync);
+            case PROBE -> pods.passOverLive(id).ifPresent(prober::runDue);
+            case REFRESH -> pods.passOverLive(id).ifPresent(volumes::refresh);
+            case HEARTBEAT -> heartbeats.beat(directory.get(id));
+            case REPORT -> heartbeats.reportPressures(directory.get(id));
+            case EVICT -> evictions.round(directory.get(id));
         }
     }
 
     /** What others write into a node's status is put right, or taken up, at the next heartbeat. */
     private void noteNodeChange(Change change) {
-        NodeAgent node = fleet.nodes().get(change.key().name());
-        if (node != null && !Component.isNodeOrScheduler(change) && change.changed(object -> object.get("status"))) {
-            node.statusChanged = true;
-        }
+        directory
+                .find(change.key().name())
+                .filter(kubelet -> !Component.isNodeOrScheduler(change) && change.changed(node -> node.get("status")))
+                .ifPresent(reporter::noteChange);
     }
 
-    /** The topics of a Pod's own volumes and of its containers' writable layers end in "UID/...". */
-    private void noteWrite(String topic) {
-        int slash = topic.indexOf('/');
-        PodWorker worker = slash < 0 ? null : fleet.worker(topic.substring(topic.lastIndexOf(':', slash) + 1, slash));
-        if (worker != null && worker.isActive()) {
-            evictions.noteWrite(worker);
+    private final class KubeletDaemon implements Daemon {
+        @Override
+        public void install(Machine machine) {
+            Kubelet kubelet = directory.get(machine.name());
+            heartbeats.beat(kubelet);
+            workers.catchUp(kubelet);
+        }
+
+        @Override
+        public void start(Machine machine) {
+            Kubelet kubelet = directory.get(machine.name());
+            reporter.noteRestart(kubelet);
+            kubelet.recordOnNode("Normal", "Starting", "Starting kubelet.");
+            workers.reboot(kubelet);
+            catchUp(kubelet);
+        }
+
+        @Override
+        public void kill(Machine machine) {
+            pressures.forget(directory.get(machine.name()));
+        }
+
+        @Override
+        public void noteFaults(Machine machine) {
+            catchUp(directory.get(machine.name()));
         }
     }
 
     private final class Listener implements RuntimeListener {
         @Override
         public void onExit(String podUid) {
-            fleet.wake(Wakeup.Task.SYNC, podUid, fleet.now());
+            wakeups.wake(Wakeup.Task.SYNC, podUid, kernel.now());
         }
 
         @Override
         public void onAnswersChange(String podUid) {
-            passOver(podUid).ifPresent(Prober::rouse);
+            pods.passOverLive(podUid).ifPresent(prober::rouse);
         }
 
         @Override
         public void onCommandEnd(String podUid, ContainerCommands.Purpose purpose) {
-            fleet.wake(
+            wakeups.wake(
                     purpose == ContainerCommands.Purpose.PROBE ? Wakeup.Task.PROBE : Wakeup.Task.SYNC,
                     podUid,
-                    fleet.now());
+                    kernel.now());
         }
 
         @Override
         public void onUsageChange(String node) {
-            evictions.plan(fleet.node(node));
+            evictions.plan(directory.get(node));
         }
 
         @Override
         public void onSystemOutOfMemory(String node, ContainerRun victim) {
-            fleet.recordOnNode(
-                    fleet.node(node),
-                    "Warning",
-                    "SystemOOM",
-                    "System OOM encountered, victim process: " + victim.name() + ", pid: 1");
+            directory
+                    .get(node)
+                    .recordOnNode(
+                            "Warning",
+                            "SystemOOM",
+                            "System OOM encountered, victim process: " + victim.name() + ", pid: 1");
         }
     }
 }

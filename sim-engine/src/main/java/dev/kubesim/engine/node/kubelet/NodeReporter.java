@@ -1,5 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.Condition;
@@ -9,10 +11,13 @@ import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Registers a node, renews its Lease and posts its status (pkg/kubelet/kubelet_node_status.go). */
@@ -46,72 +51,126 @@ final class NodeReporter {
             "osImage",
             "KubeSim Linux");
 
-    private final Fleet fleet;
+    /** What a kubelet knows of its Node node. */
+    private static final class Registration {
+        boolean registered;
+        boolean statusChanged;
+        long statusReportedAtMillis;
+    }
 
-    NodeReporter(Fleet fleet) {
-        this.fleet = fleet;
+    private record State(SortedMap<String, Registration> byNode) {}
+
+    private final Kernel kernel;
+    private final StoreReader store;
+    private final ImageService images;
+    private final NodePressures pressures;
+    private final SortedMap<String, Registration> byNode;
+
+    NodeReporter(Kernel kernel, StoreReader store, ImageService images, NodePressures pressures) {
+        this.kernel = kernel;
+        this.store = store;
+        this.images = images;
+        this.pressures = pressures;
+        this.byNode = kernel.state("kubelet-nodes", State.class, () -> new State(new TreeMap<>()))
+                .byNode();
+    }
+
+    /** Has the status posted at the next heartbeat. */
+    void noteChange(Kubelet kubelet) {
+        registrationOf(kubelet).statusChanged = true;
+    }
+
+    /** The kubelet has started again, so it will register again. */
+    void noteRestart(Kubelet kubelet) {
+        registrationOf(kubelet).registered = false;
+        noteChange(kubelet);
+    }
+
+    private Registration registrationOf(Kubelet kubelet) {
+        return byNode.computeIfAbsent(kubelet.name(), node -> new Registration());
     }
 
     /** Creates the Node unless it is there. A kubelet does this only as it starts, so a deleted Node stays deleted. */
-    void register(NodeAgent node) {
-        if (fleet.nodeObject(node).isEmpty()) {
+    void register(Kubelet kubelet) {
+        if (kubelet.node().isEmpty()) {
             JsonObject labels = JsonObject.of(
-                    "kubernetes.io/hostname", node.name, "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
-            fleet.api(node)
+                    "kubernetes.io/hostname",
+                    kubelet.name(),
+                    "kubernetes.io/os",
+                    "linux",
+                    "kubernetes.io/arch",
+                    "amd64");
+            kubelet.api()
                     .create(
                             Kinds.NODE,
                             Kinds.NODE
-                                    .newObject(JsonObject.of("name", node.name, "labels", labels.withAll(node.labels)))
+                                    .newObject(JsonObject.of(
+                                            "name",
+                                            kubelet.name(),
+                                            "labels",
+                                            labels.withAll(kubelet.config().labels())))
                                     .with(
                                             "spec",
                                             JsonObject.of(
                                                             "podCIDR",
-                                                            node.podRange.cidr(),
+                                                            kubelet.config()
+                                                                    .podRange()
+                                                                    .cidr(),
                                                             "podCIDRs",
-                                                            List.of(node.podRange.cidr()))
-                                                    .withUnlessEmpty("taints", node.taints))
-                                    .with("status", status(node, JsonObject.EMPTY)));
-            node.statusReportedAtMillis = fleet.now();
+                                                            List.of(kubelet.config()
+                                                                    .podRange()
+                                                                    .cidr()))
+                                                    .withUnlessEmpty(
+                                                            "taints",
+                                                            kubelet.config().taints()))
+                                    .with("status", status(kubelet, JsonObject.EMPTY)));
+            registrationOf(kubelet).statusReportedAtMillis = kernel.now();
         }
-        node.registered = true;
+        registrationOf(kubelet).registered = true;
     }
 
-    void heartbeat(NodeAgent node) {
-        if (!node.registered) {
-            register(node);
+    void heartbeat(Kubelet kubelet) {
+        Registration registration = registrationOf(kubelet);
+        if (!registration.registered) {
+            register(kubelet);
         }
-        fleet.nodeObject(node).ifPresent(object -> {
-            renewLease(node, object);
-            if (node.statusChanged || !object.isReady() || fleet.now() - node.statusReportedAtMillis >= REPORT_MILLIS) {
-                post(node, object);
+        kubelet.node().ifPresent(node -> {
+            renewLease(kubelet, node);
+            if (registration.statusChanged
+                    || !node.isReady()
+                    || kernel.now() - registration.statusReportedAtMillis >= REPORT_MILLIS) {
+                post(kubelet, node);
             }
         });
     }
 
     /** Posts the status now if a pressure has come or gone. */
-    void reportPressures(NodeAgent node) {
-        fleet.nodeObject(node)
-                .filter(object -> Stream.of(Pressure.values()).anyMatch(pressure -> hasChanged(node, object, pressure)))
-                .ifPresent(object -> post(node, object));
+    void reportPressures(Kubelet kubelet) {
+        kubelet.node()
+                .filter(node -> Stream.of(Pressure.values()).anyMatch(pressure -> hasChanged(kubelet, node, pressure)))
+                .ifPresent(node -> post(kubelet, node));
     }
 
-    private static boolean hasChanged(NodeAgent node, Node object, Pressure pressure) {
-        return object.isConditionTrue(pressure.condition) != node.pressures.containsKey(pressure);
+    private boolean hasChanged(Kubelet kubelet, Node node, Pressure pressure) {
+        return node.isConditionTrue(pressure.condition) != pressures.of(kubelet).contains(pressure);
     }
 
-    private void renewLease(NodeAgent node, Node object) {
-        ObjectKey key = new ObjectKey(LEASE_NAMESPACE, node.name);
-        String now = Timestamps.formatMicro(fleet.now());
-        fleet.kernel
-                .feed()
-                .message(MessageKind.HEARTBEAT, "kubelet/" + node.name, "apiserver", () -> "Lease " + node.name);
-        Resource lease = fleet.store.find(Kinds.LEASE, key).orElse(null);
+    private void renewLease(Kubelet kubelet, Node node) {
+        ObjectKey key = new ObjectKey(LEASE_NAMESPACE, kubelet.name());
+        String now = Timestamps.formatMicro(kernel.now());
+        kernel.feed()
+                .message(
+                        MessageKind.HEARTBEAT,
+                        "kubelet/" + kubelet.name(),
+                        "apiserver",
+                        () -> "Lease " + kubelet.name());
+        Resource lease = store.find(Kinds.LEASE, key).orElse(null);
         if (lease != null) {
-            fleet.api(node).update(Kinds.LEASE, lease.json().update("spec", spec -> spec.with("renewTime", now)));
+            kubelet.api().update(Kinds.LEASE, lease.json().update("spec", spec -> spec.with("renewTime", now)));
             return;
         }
-        JsonObject owner = JsonObject.of("apiVersion", "v1", "kind", "Node", "name", node.name, "uid", object.uid());
-        fleet.api(node)
+        JsonObject owner = JsonObject.of("apiVersion", "v1", "kind", "Node", "name", kubelet.name(), "uid", node.uid());
+        kubelet.api()
                 .create(
                         Kinds.LEASE,
                         Kinds.LEASE
@@ -121,68 +180,75 @@ final class NodeReporter {
                                         "spec",
                                         JsonObject.of(
                                                 "holderIdentity",
-                                                node.name,
+                                                kubelet.name(),
                                                 "leaseDurationSeconds",
                                                 LEASE_SECONDS,
                                                 "renewTime",
                                                 now)));
     }
 
-    private void post(NodeAgent node, Node object) {
+    private void post(Kubelet kubelet, Node node) {
         for (Pressure pressure : Pressure.values()) {
-            if (hasChanged(node, object, pressure)) {
-                announce(node, pressure.eventReason(node.pressures.containsKey(pressure)));
+            if (hasChanged(kubelet, node, pressure)) {
+                announce(kubelet, pressure.eventReason(pressures.of(kubelet).contains(pressure)));
             }
         }
-        if (!object.isReady()) {
-            announce(node, "NodeReady");
+        if (!node.isReady()) {
+            announce(kubelet, "NodeReady");
         }
-        String bootBefore = object.status().object("nodeInfo").string("bootID");
-        if (!bootBefore.isEmpty() && !bootBefore.equals(bootId(node))) {
-            fleet.recordOnNode(
-                    node, "Warning", "Rebooted", "Node " + node.name + " has been rebooted, boot id: " + bootId(node));
+        String bootBefore = node.status().object("nodeInfo").string("bootID");
+        if (!bootBefore.isEmpty() && !bootBefore.equals(bootId(kubelet))) {
+            kubelet.recordOnNode(
+                    "Warning",
+                    "Rebooted",
+                    "Node " + kubelet.name() + " has been rebooted, boot id: " + bootId(kubelet));
         }
-        fleet.api(node).updateStatus(Kinds.NODE, object, status(node, object.status()));
-        node.statusChanged = false;
-        node.statusReportedAtMillis = fleet.now();
+        kubelet.api().updateStatus(Kinds.NODE, node, status(kubelet, node.status()));
+        registrationOf(kubelet).statusChanged = false;
+        registrationOf(kubelet).statusReportedAtMillis = kernel.now();
     }
 
-    private void announce(NodeAgent node, String reason) {
-        fleet.recordOnNode(node, "Normal", reason, "Node " + node.name + " status is now: " + reason);
+    private void announce(Kubelet kubelet, String reason) {
+        kubelet.recordOnNode("Normal", reason, "Node " + kubelet.name() + " status is now: " + reason);
     }
 
     /** Extended resources that someone has added to the capacity become allocatable. */
-    private JsonObject status(NodeAgent node, JsonObject before) {
-        JsonObject capacity = before.object("capacity").withAll(node.capacity());
-        String systemId = identifier(node.name);
+    private JsonObject status(Kubelet kubelet, JsonObject before) {
+        JsonObject capacity = before.object("capacity").withAll(kubelet.config().capacity());
+        String systemId = identifier(kubelet.name());
         JsonObject status = before.with("capacity", capacity)
                 .with("allocatable", capacity)
                 .with(
                         "addresses",
                         List.of(
-                                JsonObject.of("type", "InternalIP", "address", node.ip),
-                                JsonObject.of("type", "Hostname", "address", node.name)))
+                                JsonObject.of(
+                                        "type",
+                                        "InternalIP",
+                                        "address",
+                                        kubelet.machine().address()),
+                                JsonObject.of("type", "Hostname", "address", kubelet.name())))
                 .with("daemonEndpoints", JsonObject.of("kubeletEndpoint", JsonObject.of("Port", 10_250)))
                 .with(
                         "nodeInfo",
-                        SYSTEM.with("bootID", bootId(node))
+                        SYSTEM.with("bootID", bootId(kubelet))
                                 .with("systemUUID", systemId)
                                 .with("machineID", systemId.replace("-", "")))
-                .withUnlessEmpty("images", images(node));
+                .withUnlessEmpty("images", images(kubelet));
         List<Condition> conditions = new ArrayList<>();
         Stream.of(Pressure.values())
-                .forEach(pressure -> conditions.add(pressure.toCondition(node.pressures.containsKey(pressure))));
+                .forEach(pressure -> conditions.add(
+                        pressure.toCondition(pressures.of(kubelet).contains(pressure))));
         conditions.addAll(List.of(ENOUGH_PIDS, READY));
-        String now = Timestamps.format(fleet.now());
+        String now = Timestamps.format(kernel.now());
         for (Condition condition : conditions) {
-            status = new Condition(condition.json().with("lastHeartbeatTime", now)).setIn(status, fleet.now());
+            status = new Condition(condition.json().with("lastHeartbeatTime", now)).setIn(status, kernel.now());
         }
         return status;
     }
 
-    private List<JsonObject> images(NodeAgent node) {
-        return node.images.values().stream()
-                .map(fleet.registry::get)
+    private List<JsonObject> images(Kubelet kubelet) {
+        return images.list(kubelet.name()).stream()
+                .map(images::inspect)
                 .sorted(Comparator.comparingLong(Image::sizeBytes).reversed())
                 .limit(MAX_IMAGES)
                 .map(image -> JsonObject.of(
@@ -193,11 +259,11 @@ final class NodeReporter {
                 .toList();
     }
 
-    private String bootId(NodeAgent node) {
-        return identifier(node.name + " boot " + node.boots);
+    private String bootId(Kubelet kubelet) {
+        return identifier(kubelet.name() + " boot " + kubelet.machine().boots());
     }
 
     private String identifier(String subject) {
-        return new RandomStream(fleet.kernel.settings().seed() ^ subject.hashCode()).nextUid();
+        return new RandomStream(kernel.settings().seed() ^ subject.hashCode()).nextUid();
     }
 }

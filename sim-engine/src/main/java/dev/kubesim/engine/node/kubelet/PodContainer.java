@@ -22,7 +22,7 @@ record PodContainer(PodPass pass, Container spec, Role role, ContainerWorker wor
     }
 
     String name() {
-        return worker.name;
+        return worker.name();
     }
 
     Optional<ContainerRun> latest() {
@@ -46,9 +46,7 @@ record PodContainer(PodPass pass, Container spec, Role role, ContainerWorker wor
     }
 
     boolean isStarted() {
-        return running().isPresent()
-                && worker.stage != ContainerWorker.Stage.POST_START
-                && worker.passes(ProbeKind.STARTUP);
+        return running().isPresent() && !worker.isInPostStart() && worker.passes(ProbeKind.STARTUP);
     }
 
     boolean hasSucceeded() {
@@ -74,8 +72,8 @@ record PodContainer(PodPass pass, Container spec, Role role, ContainerWorker wor
     }
 
     private boolean restartsAfter(Exit exit) {
-        if (role == Role.EPHEMERAL || worker.replacing) {
-            return worker.replacing;
+        if (role == Role.EPHEMERAL || worker.isBeingReplaced()) {
+            return worker.isBeingReplaced();
         }
         String policy = role == Role.SIDECAR ? "Always" : pass.pod.restartPolicy();
         if (exit.code() != 0) {

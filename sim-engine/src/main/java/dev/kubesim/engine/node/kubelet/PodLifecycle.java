@@ -2,66 +2,106 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Takes a Pod from admission, through its volumes, sandbox and containers, to its end. */
 final class PodLifecycle {
-    /** What the runtime and the network plugin take. Ours, and short. */
-    private static final int SANDBOX_MILLIS = 400;
-
-    private static final int SANDBOX_JITTER_MILLIS = 300;
-
-    /** pkg/util/goroutinemap/exponentialbackoff: 500 ms, doubling to 2m2s. */
-    private static final long FIRST_MOUNT_RETRY_MILLIS = 500;
-
-    private static final long LAST_MOUNT_RETRY_MILLIS = 122_000;
-
-    private final Fleet fleet;
+    private final Admission admission;
     private final PodVolumes volumes;
-    private final ContainerStarter starter;
     private final Sandboxes sandboxes;
+    private final ImagePuller puller;
+    private final ContainerStarter starter;
+    private final ContainerStopper stopper;
+    private final Resizer resizer;
 
-    PodLifecycle(Fleet fleet, PodVolumes volumes, Sandboxes sandboxes, ContainerStarter starter) {
-        this.fleet = fleet;
+    PodLifecycle(
+            Admission admission,
+            PodVolumes volumes,
+            Sandboxes sandboxes,
+            ImagePuller puller,
+            ContainerStarter starter,
+            ContainerStopper stopper,
+            Resizer resizer) {
+        this.admission = admission;
         this.volumes = volumes;
         this.sandboxes = sandboxes;
+        this.puller = puller;
         this.starter = starter;
+        this.stopper = stopper;
+        this.resizer = resizer;
     }
 
+    void admit(PodPass pass) {
+        Obstacle refusal = pass.pod.isActive() ? admission.refusal(pass).orElse(null) : null;
+        if (refusal != null) {
+            pass.worker.enter(new PodStage.Refused(new Failure(refusal, false)));
+            pass.warn(refusal.reason(), refusal.message().replace("Pod was rejected: ", ""));
+            pass.decide(refusal.message(), JsonObject.of("reason", refusal.reason()));
+        } else if (pass.pod.isFinished()) {
+            pass.worker.enter(new PodStage.Refused(null));
+        } else {
+            volumes.follow(pass.pod);
+            puller.warnOfMissingSecrets(pass);
+        }
+    }
+
+    /** Takes up the Pod as its source now has it. */
+    void update(PodWorker worker, Pod pod) {
+        Pod before = worker.pod();
+        worker.see(pod);
+        if (!worker.stage().hasEnded()) {
+            volumes.noteUpdate(worker, before);
+        }
+    }
+
+    /** Goes through as many stages as are due. */
     void advance(PodPass pass) {
         PodWorker worker = pass.worker;
-        pass.containers().forEach(ContainerStopper::noticeExit);
-        if (!worker.isEnding()) {
-            checkDeadline(pass);
+        pass.containers().forEach(stopper::noticeExit);
+        if (worker.stage() instanceof PodStage.Live live) {
+            checkDeadline(pass, live);
         }
-        if (worker.stage != PodWorker.Stage.STOPPED && mustStop(pass)) {
-            stop(pass);
+        if (worker.stage() instanceof PodStage.Stoppable stoppable && mustStop(pass)) {
+            stop(pass, stoppable.stopWithin(graceSeconds(pass), pass.now));
             return;
         }
-        if (worker.stage == PodWorker.Stage.MOUNTING && pass.hasReached(worker.stageDueAtMillis)) {
-            mount(pass);
+        if (worker.stage() instanceof PodStage.Mounting mounting && pass.hasReached(mounting.dueAtMillis())) {
+            mount(pass, mounting);
         }
-        if (worker.stage == PodWorker.Stage.CREATING_SANDBOX && pass.hasReached(worker.stageDueAtMillis)) {
+        if (worker.stage() instanceof PodStage.CreatingSandbox creating && pass.hasReached(creating.dueAtMillis())) {
             sandboxes.create(pass);
-            worker.stage = PodWorker.Stage.RUNNING;
+            worker.enter(creating.created());
         }
-        if (!worker.isEnding()) {
-            Resizer.advance(pass);
+        if (worker.stage() instanceof PodStage.Live) {
+            resizer.advance(pass);
         }
-        if (worker.stage == PodWorker.Stage.RUNNING) {
+        if (worker.stage() instanceof PodStage.Running) {
             runContainers(pass);
         }
     }
 
-    private static void checkDeadline(PodPass pass) {
+    /** After a power cut, what was being stopped has stopped. */
+    void reboot(PodPass pass) {
+        volumes.emptyMemoryVolumes(pass.pod);
+        pass.containers().forEach(stopper::noticeExit);
+        pass.worker.reboot();
+    }
+
+    /** Drops what was kept of a Pod that has ended, for its status and its logs. */
+    void forget(PodPass pass) {
+        sandboxes.remove(pass);
+        resizer.forget(pass.pod);
+    }
+
+    private static void checkDeadline(PodPass pass, PodStage.Live stage) {
         long seconds = pass.pod.spec().longInteger("activeDeadlineSeconds", 0);
-        if (seconds > 0
-                && pass.worker.failure == null
-                && pass.hasReached(pass.worker.admittedAtMillis + seconds * 1000)) {
-            String message = "Pod was active on the node longer than the specified deadline";
-            pass.worker.failure = new Obstacle("DeadlineExceeded", message);
-            pass.record("", "Normal", "DeadlineExceeded", message);
+        if (seconds > 0 && pass.hasReached(pass.worker.admittedAtMillis() + seconds * 1000)) {
+            Obstacle cause =
+                    new Obstacle("DeadlineExceeded", "Pod was active on the node longer than the specified deadline");
+            pass.worker.enter(stage.giveUp(new Failure(cause, false), graceSeconds(pass), pass.now));
+            pass.record("", "Normal", cause.reason(), cause.message());
             pass.decide(
                     "Stopping the Pod: its " + seconds + " s have passed",
                     JsonObject.of("activeDeadlineSeconds", seconds));
@@ -69,32 +109,29 @@ final class PodLifecycle {
     }
 
     private static boolean mustStop(PodPass pass) {
-        return pass.worker.isEnding()
-                || pass.worker.goneFromApi
-                || pass.worker.failure != null
+        return pass.worker.stage().isEnding()
+                || pass.worker.isWithdrawn()
                 || pass.pod.isTerminating()
                 || pass.pod.isFinished()
                 || pass.all(PodContainer.Role.APP, PodContainer::isFinished)
                 || pass.any(PodContainer.Role.INIT, init -> init.isFinished() && !init.hasSucceeded());
     }
 
-    private void mount(PodPass pass) {
-        PodWorker worker = pass.worker;
+    private static long graceSeconds(PodPass pass) {
+        return pass.worker.isWithdrawn()
+                ? 0
+                : pass.pod.metadata().longInteger("deletionGracePeriodSeconds", Grace.secondsOf(pass.pod));
+    }
+
+    private void mount(PodPass pass, PodStage.Mounting stage) {
         try {
             volumes.mount(pass);
-            sandboxes.prepareClaims(pass);
-            worker.obstacle = null;
-            worker.mountFailures = 0;
-            worker.stage = PodWorker.Stage.CREATING_SANDBOX;
-            worker.stageDueAtMillis =
-                    pass.now + SANDBOX_MILLIS + fleet.kernel.random("kubelet").nextInt(SANDBOX_JITTER_MILLIS);
-            pass.callRuntime("RunPodSandbox", pass.pod.name());
+            pass.worker.enter(stage.mounted(sandboxes.begin(pass)));
         } catch (Blocked blocked) {
-            worker.obstacle = blocked.obstacle();
+            PodStage.Mounting retry = stage.failed(blocked.obstacle(), pass.now);
+            pass.worker.enter(retry);
             pass.warn(blocked.obstacle().reason(), blocked.obstacle().message());
-            long delay = FIRST_MOUNT_RETRY_MILLIS << Math.min(worker.mountFailures++, 10);
-            worker.stageDueAtMillis = pass.now + Math.min(delay, LAST_MOUNT_RETRY_MILLIS);
-            pass.comeBackAt(worker.stageDueAtMillis);
+            pass.comeBackAt(retry.dueAtMillis());
         }
     }
 
@@ -104,7 +141,7 @@ final class PodLifecycle {
         boolean mayStart = true;
         for (PodContainer container : pass.containers()) {
             if (container.running().isPresent()) {
-                ContainerStopper.supervise(container);
+                stopper.supervise(container);
             } else if ((mayStart || container.role() == PodContainer.Role.EPHEMERAL) && !container.isFinished()) {
                 starter.advance(container);
             }
@@ -112,51 +149,29 @@ final class PodLifecycle {
                     container.role() == PodContainer.Role.INIT || container.role() == PodContainer.Role.SIDECAR;
             boolean holdsUp = (initializes && !initialized)
                     ? !container.hasMadeWay()
-                    : container.worker().isStarting();
+                    : container.worker().stage().isStarting();
             mayStart &= !holdsUp;
         }
     }
 
     /** Sidecars outlive the other containers, and then stop one by one in reverse order. */
-    private void stop(PodPass pass) {
-        beginStopping(pass);
+    private void stop(PodPass pass, PodStage.Stopping stage) {
+        pass.worker.enter(stage);
         boolean othersRun = false;
         List<PodContainer> order = new ArrayList<>(
                 pass.containers(PodContainer.Role.INIT, PodContainer.Role.APP, PodContainer.Role.EPHEMERAL));
         order.addAll(Lists.reverse(pass.containers(PodContainer.Role.SIDECAR)));
         for (PodContainer container : order) {
             if (container.running().isPresent()) {
-                ContainerStopper.begin(container, "Stopping container " + container.name(), pass.worker.killAtMillis);
-                ContainerStopper.advance(container, container.role() == PodContainer.Role.SIDECAR && othersRun);
+                stopper.begin(container, "Stopping container " + container.name(), stage.killAtMillis());
+                stopper.advance(container, container.role() == PodContainer.Role.SIDECAR && othersRun);
                 othersRun = true;
             }
         }
         if (!othersRun) {
-            pass.worker.stage = PodWorker.Stage.STOPPED;
+            pass.worker.enter(stage.stopped());
             sandboxes.stop(pass);
             volumes.unmount(pass);
         }
-    }
-
-    /** A later deletion may shorten the grace period, but never lengthens it. */
-    private static void beginStopping(PodPass pass) {
-        PodWorker worker = pass.worker;
-        long grace = worker.goneFromApi
-                ? 0
-                : pass.pod
-                        .metadata()
-                        .longInteger("deletionGracePeriodSeconds", ContainerStopper.graceSeconds(pass.pod));
-        if (worker.stage != PodWorker.Stage.STOPPING) {
-            stopWithin(pass, grace);
-        } else if (grace < worker.graceSeconds) {
-            worker.graceSeconds = grace;
-            worker.killAtMillis = Math.min(worker.killAtMillis, ContainerStopper.deadline(pass.now, grace));
-        }
-    }
-
-    static void stopWithin(PodPass pass, long graceSeconds) {
-        pass.worker.stage = PodWorker.Stage.STOPPING;
-        pass.worker.graceSeconds = graceSeconds;
-        pass.worker.killAtMillis = ContainerStopper.deadline(pass.now, graceSeconds);
     }
 }

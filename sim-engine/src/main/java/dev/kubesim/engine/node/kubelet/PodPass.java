@@ -1,11 +1,13 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,25 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at one Pod: its containers, the ways to speak about it, and when to look again. */
 final class PodPass {
-    final Fleet fleet;
+    final Kubelet kubelet;
     final PodWorker worker;
     final Pod pod;
-    final NodeAgent node;
     final long now;
 
-    int projectedFiles;
-
+    private final RuntimeService runtime;
+    private final EventFeed feed;
     private final List<PodContainer> containers = new ArrayList<>(1);
     private @Nullable Sandbox sandbox;
-    private long nextMillis = Long.MAX_VALUE;
+    private long nextMillis = Wakeups.NEVER;
+    private int projectedFiles;
 
-    /** Changes nothing, so that readers can use it too. */
-    PodPass(Fleet fleet, PodWorker worker) {
-        this.fleet = fleet;
+    PodPass(Kubelet kubelet, PodWorker worker, RuntimeService runtime, EventFeed feed, long nowMillis) {
+        this.kubelet = kubelet;
         this.worker = worker;
         this.pod = worker.pod();
-        this.node = fleet.node(pod.nodeName());
-        this.now = fleet.now();
+        this.now = nowMillis;
+        this.runtime = runtime;
+        this.feed = feed;
         pod.initContainers()
                 .forEach(spec -> add(spec, spec.isSidecar() ? PodContainer.Role.SIDECAR : PodContainer.Role.INIT));
         pod.containers().forEach(spec -> add(spec, PodContainer.Role.APP));
@@ -74,13 +76,6 @@ final class PodPass {
         return !any(role, test.negate());
     }
 
-    PodContainer container(String name) {
-        return containers.stream()
-                .filter(container -> container.name().equals(name))
-                .findFirst()
-                .orElseThrow();
-    }
-
     /** Whether a container has ended or changed its readiness since the status was last reported. */
     boolean hasNews() {
         for (ContainerStatus status : Iterables.concat(pod.initContainerStatuses(), pod.containerStatuses())) {
@@ -98,7 +93,7 @@ final class PodPass {
 
     Optional<Sandbox> sandbox() {
         if (sandbox == null) {
-            sandbox = fleet.runtime.sandbox(pod.uid()).orElse(null);
+            sandbox = runtime.sandbox(pod.uid()).orElse(null);
         }
         return Optional.ofNullable(sandbox);
     }
@@ -119,8 +114,13 @@ final class PodPass {
         return nextMillis;
     }
 
+    /** Returns how many files it has projected, with this one. */
+    int countProjectedFile() {
+        return ++projectedFiles;
+    }
+
     boolean canReachApi() {
-        return !worker.goneFromApi && fleet.isConnected(node);
+        return !worker.isWithdrawn() && kubelet.isConnected();
     }
 
     void warn(String reason, String message) {
@@ -129,23 +129,21 @@ final class PodPass {
 
     void record(String fieldPath, String type, String reason, String message) {
         if (canReachApi()) {
-            fleet.api(node).record(pod, fieldPath, type, reason, message);
+            kubelet.api().record(pod, fieldPath, type, reason, message);
         }
     }
 
     void decide(String message, JsonObject data) {
-        fleet.kernel.feed().decision("kubelet", pod, message, data.with("node", node.name));
+        feed.decision("kubelet", pod, message, data.with("node", kubelet.name()));
     }
 
     void callRuntime(String call, String subject) {
-        if (fleet.kernel.feed().areMessagesWanted()) {
-            fleet.kernel
-                    .feed()
-                    .message(
-                            MessageKind.RUNTIME,
-                            "kubelet/" + node.name,
-                            "runtime/" + node.name,
-                            () -> call + " " + subject);
+        if (feed.areMessagesWanted()) {
+            feed.message(
+                    MessageKind.RUNTIME,
+                    "kubelet/" + kubelet.name(),
+                    "runtime/" + kubelet.name(),
+                    () -> call + " " + subject);
         }
     }
 

@@ -20,6 +20,9 @@ record PodRange(int start, int size) {
     /** The cluster's own first range, which no node gets, so that node-1 has 10.244.1.0/24. */
     static final PodRange FIRST = new PodRange(0, SMALLEST);
 
+    /** The offset of the node's own address in its range. */
+    static final int GATEWAY = 1;
+
     /** The next range that has room for this many Pods. */
     PodRange next(int pods) {
         int needed = Math.max(SMALLEST, Integer.highestOneBit(pods + RESERVED - 1) << 1);

@@ -12,7 +12,6 @@ import dev.kubesim.engine.text.Memo;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Works out a Pod's status (generateAPIPodStatus in pkg/kubelet/kubelet_pods.go). */
 final class PodStatuses {
@@ -33,38 +32,45 @@ final class PodStatuses {
         }
     }
 
-    private PodStatuses() {}
+    private final ContainerStatuses containers;
+    private final Resizer resizer;
 
-    static JsonObject of(PodPass pass) {
+    PodStatuses(ContainerStatuses containers, Resizer resizer) {
+        this.containers = containers;
+        this.resizer = resizer;
+    }
+
+    JsonObject of(PodPass pass) {
         PodWorker worker = pass.worker;
         JsonObject status = pass.pod
                 .status()
-                .with("startTime", Timestamps.format(worker.admittedAtMillis))
+                .with("startTime", Timestamps.format(worker.admittedAtMillis()))
                 .withUnlessEmpty("observedGeneration", pass.pod.generation())
                 .without("nominatedNodeName");
         String phase = phase(pass);
         status = status.with("phase", phase);
-        if (worker.failure != null && worker.stage == PodWorker.Stage.STOPPED) {
-            status = status.with("reason", worker.failure.reason()).with("message", worker.failure.message());
+        Failure failure = worker.stage().failure();
+        if (failure != null && worker.stage().hasEnded()) {
+            status = status.with("reason", failure.cause().reason())
+                    .with("message", failure.cause().message());
         }
-        if (worker.refused) {
+        if (worker.stage() instanceof PodStage.Refused) {
             return status;
         }
         status = withAddresses(pass, status)
                 .withUnlessEmpty(
-                        "initContainerStatuses",
-                        ContainerStatuses.of(pass, PodContainer.Role.INIT, PodContainer.Role.SIDECAR))
-                .withUnlessEmpty("containerStatuses", ContainerStatuses.of(pass, PodContainer.Role.APP))
-                .withUnlessEmpty("ephemeralContainerStatuses", ContainerStatuses.of(pass, PodContainer.Role.EPHEMERAL));
+                        "initContainerStatuses", containers.of(pass, PodContainer.Role.INIT, PodContainer.Role.SIDECAR))
+                .withUnlessEmpty("containerStatuses", containers.of(pass, PodContainer.Role.APP))
+                .withUnlessEmpty("ephemeralContainerStatuses", containers.of(pass, PodContainer.Role.EPHEMERAL));
         return withConditions(pass, status, phase);
     }
 
     private static JsonObject withAddresses(PodPass pass, JsonObject status) {
+        String hostIp = pass.kubelet.machine().address();
         String ip = pass.pod.spec().bool("hostNetwork")
-                ? pass.node.ip
+                ? hostIp
                 : pass.sandbox().map(Sandbox::ip).orElse("");
-        JsonObject hosted =
-                status.with("hostIP", pass.node.ip).with("hostIPs", JsonArray.of(JsonObject.of("ip", pass.node.ip)));
+        JsonObject hosted = status.with("hostIP", hostIp).with("hostIPs", JsonArray.of(JsonObject.of("ip", hostIp)));
         return ip.isEmpty() ? hosted : hosted.with("podIP", ip).with("podIPs", JsonArray.of(JsonObject.of("ip", ip)));
     }
 
@@ -73,8 +79,8 @@ final class PodStatuses {
 
         if (pass.pod.isFinished()) {
             return pass.pod.phase();
-        } else if (pass.worker.stage == PodWorker.Stage.STOPPED) {
-            return pass.worker.failure == null && pass.all(PodContainer.Role.APP, PodContainer::hasSucceeded)
+        } else if (pass.worker.stage().hasEnded()) {
+            return pass.worker.stage().failure() == null && pass.all(PodContainer.Role.APP, PodContainer::hasSucceeded)
                     ? "Succeeded"
                     : "Failed";
         }
@@ -84,7 +90,7 @@ final class PodStatuses {
     private static boolean hasBegun(PodContainer container) {
         return container
                 .latest()
-                .filter(run -> run.attempt() > 0 || container.worker().stage != ContainerWorker.Stage.POST_START)
+                .filter(run -> run.attempt() > 0 || !container.worker().isInPostStart())
                 .isPresent();
     }
 
@@ -100,14 +106,18 @@ final class PodStatuses {
     }
 
     /** Other writers' conditions come first, then the kubelet's, as pkg/kubelet/status/generate.go words them. */
-    private static JsonObject withConditions(PodPass pass, JsonObject status, String phase) {
+    private JsonObject withConditions(PodPass pass, JsonObject status, String phase) {
         Condition containersReady = containersReady(pass, phase);
         List<Condition> own = new ArrayList<>();
-        Obstacle failure = pass.worker.failure;
-        if (failure != null && pass.worker.disrupted) {
-            own.add(Condition.of("DisruptionTarget", true, "TerminationByKubelet", failure.message()));
+        Failure failure = pass.worker.stage().failure();
+        if (failure != null && failure.isDisruption()) {
+            own.add(Condition.of(
+                    "DisruptionTarget",
+                    true,
+                    "TerminationByKubelet",
+                    failure.cause().message()));
         }
-        Optional.ofNullable(pass.worker.resizePending).ifPresent(own::add);
+        resizer.pending(pass.pod).ifPresent(own::add);
         Resizer.inProgress(pass).ifPresent(own::add);
         own.add(pass.sandbox().filter(Sandbox::isUp).isPresent() ? HAS_SANDBOX : LACKS_SANDBOX);
         own.add(initialized(pass, phase));

@@ -1,18 +1,21 @@
 package dev.kubesim.engine.node.kubelet;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Sets;
 import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.node.runtime.ContainerRun;
-import dev.kubesim.engine.node.runtime.Sandbox;
-import dev.kubesim.engine.node.runtime.Storage;
+import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
+import dev.kubesim.engine.shell.files.VolumeFiles;
+import dev.kubesim.engine.shell.files.Volumes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Sets up a Pod's volumes, keeps the projected ones fresh, and says where each container finds them. */
@@ -33,56 +35,67 @@ final class PodVolumes {
             .map(name -> Mount.generated("/etc/" + name, NETWORK_FILES, "").withSubPath(name))
             .toList();
 
-    private final Fleet fleet;
-    private final Storage storage;
+    /** The UIDs of the Pods whose refresh fell due while the API server was out of reach. */
+    private record State(SortedSet<String> missedRefreshes) {}
+
+    private final Kernel kernel;
+    private final StoreReader store;
+    private final Wakeups wakeups;
+    private final PodManager pods;
+    private final RuntimeService runtime;
+    private final Volumes volumes;
+    private final SortedSet<String> missedRefreshes;
     private final ProjectedCopies copies;
 
     /** The UIDs of the Pods that mount each ConfigMap and Secret. */
     private final Map<String, SortedSet<String>> readers = new LinkedHashMap<>();
 
-    PodVolumes(Fleet fleet) {
-        this.fleet = fleet;
-        this.storage = fleet.runtime.storage();
-        this.copies = new ProjectedCopies(fleet);
-        fleet.workers().stream()
-                .filter(worker -> worker.stage != PodWorker.Stage.STOPPED)
-                .forEach(worker -> follow(worker.pod()));
+    PodVolumes(
+            Kernel kernel,
+            StoreReader store,
+            Wakeups wakeups,
+            PodManager pods,
+            RuntimeService runtime,
+            Volumes volumes,
+            ProjectedCopies copies) {
+        this.kernel = kernel;
+        this.store = store;
+        this.wakeups = wakeups;
+        this.pods = pods;
+        this.runtime = runtime;
+        this.volumes = volumes;
+        this.copies = copies;
+        this.missedRefreshes = kernel.state("kubelet-volumes", State.class, () -> new State(new TreeSet<>()))
+                .missedRefreshes();
+        pods.all().stream().filter(worker -> !worker.stage().hasEnded()).forEach(worker -> follow(worker.pod()));
         generate(
-                PROJECTED, (pass, run, volume) -> Projection.toLayer(pass.worker.projections.object(volume), pass.pod));
+                PROJECTED,
+                (pod, run, volume) ->
+                        Projection.toLayer(copies.current(pod.uid()).object(volume), pod));
         generate(
                 FROZEN,
-                (pass, run, volume) -> Projection.toLayer(
-                        pass.container(run.name()).worker().frozenProjections.object(volume), pass.pod));
-        generate(NETWORK_FILES, (pass, run, unused) -> {
-            Sandbox sandbox = pass.sandbox().orElseThrow();
-            return Layer.EMPTY
-                    .extend()
-                    .file("/hosts", Sandboxes.hostsFile(pass.pod, sandbox.ip()))
-                    .file("/resolv.conf", Sandboxes.resolverFile(pass.pod))
-                    .file("/hostname", sandbox.hostname() + "\n")
-                    .build();
-        });
-    }
-
-    void checkCopies(Consumer<String> violations) {
-        if (!copies.isExact()) {
-            violations.accept("the count of the projected volumes' bytes has drifted");
-        }
+                (pod, run, volume) ->
+                        Projection.toLayer(copies.frozen(pod.uid(), run.name()).object(volume), pod));
+        generate(
+                NETWORK_FILES,
+                (pod, run, unused) ->
+                        NetworkFiles.of(pod, runtime.sandbox(pod.uid()).orElseThrow()));
     }
 
     private interface Generator {
-        Layer files(PodPass pass, ContainerRun run, String argument);
+        Layer files(Pod pod, ContainerRun run, String argument);
     }
 
     private void generate(String name, Generator generator) {
-        storage.volumes()
-                .generate(
-                        name,
-                        (userland, argument) -> fleet.runtime
-                                .runOf(userland)
-                                .map(run -> generator.files(
-                                        new PodPass(fleet, requireNonNull(fleet.worker(run.podUid()))), run, argument))
-                                .orElse(Layer.EMPTY));
+        volumes.generate(
+                name,
+                (userland, argument) -> runtime.runOf(userland)
+                        .map(run -> generator.files(pods.get(run.podUid()).pod(), run, argument))
+                        .orElse(Layer.EMPTY));
+    }
+
+    Set<String> podUids() {
+        return Sets.union(missedRefreshes, copies.podUids());
     }
 
     void follow(Pod pod) {
@@ -99,30 +112,49 @@ final class PodVolumes {
     void noteChange(Change change) {
         for (String uid :
                 readers.getOrDefault(Projection.subject(change.kind(), change.key()), ImmutableSortedSet.of())) {
-            PodWorker worker = requireNonNull(fleet.worker(uid));
-            if (worker.stage == PodWorker.Stage.MOUNTING) {
-                worker.stageDueAtMillis = fleet.now();
-                fleet.wake(Wakeup.Task.SYNC, uid, fleet.now() + ContainerStarter.RELIST_MILLIS);
+            PodWorker worker = pods.get(uid);
+            if (worker.stage() instanceof PodStage.Mounting stage) {
+                worker.enter(stage.retryAt(kernel.now()));
+                wakeups.wake(Wakeup.Task.SYNC, uid, kernel.now() + ContainerStarter.RELIST_MILLIS);
             } else {
                 refreshAtNextSync(worker);
             }
         }
     }
 
-    void refreshAtNextSync(PodWorker worker) {
-        long period = fleet.kernel.settings().millis(TimerSetting.KUBELET_SYNC);
-        fleet.wake(
+    /** The Pod has been read again, and what it may know of itself could have changed. */
+    void noteUpdate(PodWorker worker, Pod before) {
+        Pod pod = worker.pod();
+        if (!pod.labels().equals(before.labels())
+                || !pod.annotations().equals(before.annotations())
+                || !pod.spec().equals(before.spec())
+                || missedRefreshes.contains(pod.uid())) {
+            refreshAtNextSync(worker);
+        }
+    }
+
+    /** A PersistentVolume's files go with it. */
+    void notePersistentVolumeChange(Change change) {
+        if (change.isDeletion()) {
+            volumes.remove(VolumeLocation.persistentVolume(new Resource(change.latest())));
+        }
+    }
+
+    private void refreshAtNextSync(PodWorker worker) {
+        long period = kernel.settings().millis(TimerSetting.KUBELET_SYNC);
+        wakeups.wake(
                 Wakeup.Task.REFRESH,
                 worker.pod().uid(),
-                fleet.now() + period - (fleet.now() - worker.admittedAtMillis) % period);
+                kernel.now() + period - (kernel.now() - worker.admittedAtMillis()) % period);
     }
 
     /** A volume whose source has gone keeps the files that it had. */
     void refresh(PodPass pass) {
-        pass.worker.refreshMissed = !pass.canReachApi();
-        if (pass.worker.refreshMissed) {
+        if (!pass.canReachApi()) {
+            missedRefreshes.add(pass.pod.uid());
             return;
         }
+        missedRefreshes.remove(pass.pod.uid());
         for (JsonObject volume : mountedVolumes(pass)) {
             try {
                 if (Projection.isProjected(volume)) {
@@ -170,22 +202,20 @@ final class PodVolumes {
     }
 
     private void project(PodPass pass, JsonObject volume) throws Blocked {
-        JsonObject before = pass.worker.projections;
-        pass.worker.projections = copies.with(before, volume.string("name"), Projection.of(pass, volume));
-        if (!before.equals(pass.worker.projections)) {
-            fleet.runtime.noteFilesChange(pass.pod.uid());
+        if (copies.put(pass.pod.uid(), volume.string("name"), Projection.of(pass, volume, store, wakeups))) {
+            runtime.noteFilesChange(pass.pod.uid());
         }
     }
 
     private void prepare(PodPass pass, JsonObject volume) throws Blocked {
-        VolumeLocation location = VolumeLocation.of(pass, volume);
+        VolumeLocation location = VolumeLocation.of(pass, volume, store);
         JsonObject security = pass.pod.spec().object("securityContext");
         if (location.isOnNode()) {
-            location.checkType(storage);
+            location.checkType(pass.kubelet.disk());
         } else if (security.has("fsGroup")) {
-            storage.open(location.volume())
+            VolumeFiles.open(volumes, location.volume())
                     .changeAttributes(
-                            Storage.pathIn("/"),
+                            VolumeFiles.pathOf("/"),
                             top -> top.ownedBy(0, security.integer("fsGroup")).withMode(SHARED_FOLDER_MODE));
         }
     }
@@ -196,25 +226,22 @@ final class PodVolumes {
         subjectsOf(pass.pod)
                 .forEach(subject -> readers.computeIfPresent(
                         subject, (unused, uids) -> uids.remove(uid) && uids.isEmpty() ? null : uids));
-        pass.pod
-                .volumes()
-                .forEach(volume -> storage.volumes().remove(VolumeLocation.ownVolume(pass.pod, volume.string("name"))));
-        pass.worker.projections = copies.without(pass.worker.projections);
-        pass.worker.containers.forEach(
-                container -> container.frozenProjections = copies.without(container.frozenProjections));
-        fleet.schedule(Wakeup.Task.REFRESH, uid, Long.MAX_VALUE);
+        pass.pod.volumes().forEach(volume -> volumes.remove(VolumeLocation.ownVolume(pass.pod, volume.string("name"))));
+        copies.drop(uid);
+        missedRefreshes.remove(uid);
+        wakeups.cancel(Wakeup.Task.REFRESH, uid);
     }
 
     /** A reboot empties the volumes that are in memory. */
     void emptyMemoryVolumes(Pod pod) {
         pod.volumes().stream()
                 .filter(volume -> volume.object("emptyDir").string("medium").equals("Memory"))
-                .forEach(volume -> storage.volumes().remove(VolumeLocation.ownVolume(pod, volume.string("name"))));
+                .forEach(volume -> volumes.remove(VolumeLocation.ownVolume(pod, volume.string("name"))));
     }
 
     List<Mount> mountsOf(PodContainer container, Map<String, String> variables) throws Blocked {
         List<Mount> mounts = new ArrayList<>(SYSTEM_MOUNTS);
-        container.worker().frozenProjections = copies.without(container.worker().frozenProjections);
+        copies.dropFrozen(container.pass().pod.uid(), container.name());
         for (JsonObject spec : container.spec().json().objects("volumeMounts")) {
             String subPath = spec.has("subPathExpr")
                     ? Variables.expand(spec.string("subPathExpr"), variables)
@@ -239,16 +266,15 @@ final class PodVolumes {
                 .orElseThrow(() -> Blocked.configuration(
                         "cannot find volume \"" + name + "\" to mount into container \"" + container.name() + "\""));
         if (!Projection.isProjected(volume)) {
-            return VolumeLocation.of(pass, volume).mountAt(path, subPath);
+            return VolumeLocation.of(pass, volume, store).mountAt(path, subPath);
         }
-        if (!pass.worker.projections.has(name)) {
+        if (!copies.current(pass.pod.uid()).has(name)) {
             project(pass, volume);
         }
         if (subPath.isEmpty()) {
             return Mount.generated(path, PROJECTED, name);
         }
-        container.worker().frozenProjections =
-                copies.with(container.worker().frozenProjections, name, pass.worker.projections.object(name));
+        copies.freeze(pass.pod.uid(), container.name(), name);
         return Mount.generated(path, FROZEN, name).withSubPath(subPath);
     }
 }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
-import dev.kubesim.engine.model.Condition;
+import com.google.common.collect.Iterables;
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
@@ -9,85 +10,108 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import org.jspecify.annotations.Nullable;
 
 /** What a kubelet remembers of one Pod. */
 final class PodWorker {
+    private String source = "";
+
     /** The Pod as the kubelet last saw it, which is all that a partitioned kubelet has to go on. */
-    JsonObject seen = JsonObject.EMPTY;
+    private JsonObject seen = JsonObject.EMPTY;
 
-    Stage stage = Stage.MOUNTING;
-    long admittedAtMillis;
+    private boolean withdrawn;
+    private boolean reported;
+    private long admittedAtMillis;
+    private PodStage stage = PodStage.admitted();
+    private final List<ContainerWorker> containers = new ArrayList<>(1);
 
-    /** When the stage's work ends, or may be tried again. */
-    long stageDueAtMillis;
+    private PodWorker() {}
 
-    int mountFailures;
+    static PodWorker of(Pod pod, PodSource source, long nowMillis) {
+        PodWorker worker = new PodWorker();
+        worker.source = source.name();
+        worker.admittedAtMillis = nowMillis;
+        worker.see(pod);
+        return worker;
+    }
 
-    /** Why the Pod has no sandbox yet. */
-    @Nullable
-    Obstacle obstacle;
-
-    /** Why the kubelet gave the Pod up: it was refused, evicted or out of time. */
-    @Nullable
-    Obstacle failure;
-
-    /** Whether it was refused, or had already ended, and so has no containers to report. */
-    boolean refused;
-
-    /** Whether it was evicted for its node's sake, rather than for a limit of its own. */
-    boolean disrupted;
-
-    /** The files of each projected volume, as {@link Projection} holds them. */
-    JsonObject projections = JsonObject.EMPTY;
-
-    /** Whether a refresh of its volumes fell due while the API server was out of reach. */
-    boolean refreshMissed;
-
-    boolean reported;
-    boolean goneFromApi;
-
-    /** The grace period in force once the Pod is stopping, and when it ends. */
-    long graceSeconds;
-
-    long killAtMillis;
-
-    @Nullable
-    Condition resizePending;
-
-    @Nullable
-    PreparedClaims claims;
-
-    final List<ContainerWorker> containers = new ArrayList<>(1);
-
-    enum Stage {
-        MOUNTING,
-        CREATING_SANDBOX,
-        RUNNING,
-        STOPPING,
-        STOPPED
+    /** The name of its {@link PodSource}. */
+    String source() {
+        return source;
     }
 
     Pod pod() {
         return new Pod(seen);
     }
 
+    long admittedAtMillis() {
+        return admittedAtMillis;
+    }
+
+    PodStage stage() {
+        return stage;
+    }
+
+    /** Takes a stage that the present one has made. */
+    void enter(PodStage next) {
+        stage = next;
+    }
+
+    /** Takes up the Pod as its source now has it. */
+    void see(Pod pod) {
+        boolean hasSameSpec = !seen.isEmpty() && pod().spec().matches(pod.spec());
+        seen = pod.json();
+        if (hasSameSpec) {
+            return;
+        }
+        for (Container spec : Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers())) {
+            if (container(spec.name()).isEmpty()) {
+                containers.add(ContainerWorker.of(spec));
+            }
+        }
+    }
+
+    /** Its source no longer has it, so it stops with no grace and nobody is told. */
+    void withdraw() {
+        withdrawn = true;
+    }
+
+    boolean isWithdrawn() {
+        return withdrawn;
+    }
+
+    /** @param pod with the status that was reported */
+    void noteReport(Pod pod) {
+        seen = pod.json();
+        reported = true;
+    }
+
+    /** Whether its status has been reported since the kubelet started. */
+    boolean isReported() {
+        return reported;
+    }
+
+    void reboot() {
+        containers.forEach(ContainerWorker::reboot);
+        stage = stage.afterReboot();
+        reported = false;
+    }
+
     Optional<ContainerWorker> container(String name) {
         for (ContainerWorker container : containers) {
-            if (container.name.equals(name)) {
+            if (container.name().equals(name)) {
                 return Optional.of(container);
             }
         }
         return Optional.empty();
     }
 
-    boolean isEnding() {
-        return stage == Stage.STOPPING || stage == Stage.STOPPED;
+    boolean isStartingAContainer() {
+        return containers.stream().anyMatch(container -> container.stage().isStarting());
     }
 
     /** Whether it takes up room on its node. */
     boolean isActive() {
-        return stage != Stage.STOPPED && !goneFromApi;
+        return !stage.hasEnded() && !withdrawn;
     }
 
     /** The Pod's requests, as far as the kubelet has granted them. */
@@ -95,7 +119,7 @@ final class PodWorker {
         return PodResources.requests(
                 pod(),
                 spec -> container(spec.name())
-                        .map(container -> container.allocated.object("requests"))
+                        .map(container -> container.allocated().object("requests"))
                         .orElse(spec.requests()));
     }
 }

@@ -1,18 +1,18 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.collect.Iterables;
-import dev.kubesim.engine.apiserver.Api;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.apiserver.ApiException;
-import dev.kubesim.engine.apiserver.Change;
-import dev.kubesim.engine.apiserver.Component;
-import dev.kubesim.engine.kernel.MessageKind;
-import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** Gives each bound Pod a worker, runs its passes, and tells the API server what came of them. */
+/** Gives each Pod of each source a worker, runs its passes, and tells the source what came of them. */
 final class PodWorkers {
     /** How long a change takes to reach a kubelet. Ours. */
     private static final long WATCH_MILLIS = 10;
@@ -20,146 +20,114 @@ final class PodWorkers {
     /** Ours. It paces a ReplicaSet that keeps sending Pods to a node that keeps refusing them. */
     private static final long REFUSAL_MILLIS = 1000;
 
-    private final Fleet fleet;
-    private final PodVolumes volumes;
+    private final Kernel kernel;
+    private final Wakeups wakeups;
+    private final KubeletDirectory kubelets;
+    private final PodManager pods;
     private final PodLifecycle lifecycle;
+    private final PodStatuses statuses;
+    private final Map<String, PodSource> sources = new LinkedHashMap<>();
 
-    PodWorkers(Fleet fleet, PodVolumes volumes, PodLifecycle lifecycle) {
-        this.fleet = fleet;
-        this.volumes = volumes;
+    PodWorkers(
+            Kernel kernel,
+            Wakeups wakeups,
+            KubeletDirectory kubelets,
+            PodManager pods,
+            PodLifecycle lifecycle,
+            PodStatuses statuses) {
+        this.kernel = kernel;
+        this.wakeups = wakeups;
+        this.kubelets = kubelets;
+        this.pods = pods;
         this.lifecycle = lifecycle;
+        this.statuses = statuses;
     }
 
-    void noteChange(Change change) {
-        Pod pod = new Pod(change.latest());
-        if (!change.isDeletion() && Component.isKubelet(change, pod.nodeName())) {
-            return;
-        }
-        NodeAgent node = fleet.nodes().get(pod.nodeName());
-        if (node == null || !fleet.isConnected(node)) {
-            return;
-        }
-        fleet.kernel.feed().message(MessageKind.WATCH, "apiserver", "kubelet/" + node.name, () -> "Pod " + pod.key());
-        notice(pod);
+    void addSource(PodSource source) {
+        checkArgument(sources.putIfAbsent(source.name(), source) == null, "two sources are called %s", source.name());
+        source.watch(this::notice);
     }
 
     /** Looks at every Pod of a node that was off or cut off. */
-    void catchUp(NodeAgent node) {
-        node.podUids.forEach(uid -> fleet.wake(Wakeup.Task.SYNC, uid, fleet.now()));
-        if (fleet.isConnected(node)) {
-            fleet.store.podsOn(node.name).forEach(this::notice);
+    void catchUp(Kubelet kubelet) {
+        pods.uidsOn(kubelet).forEach(uid -> wakeups.wake(Wakeup.Task.SYNC, uid, kernel.now()));
+        for (PodSource source : sources.values()) {
+            if (source.isAvailable(kubelet.machine())) {
+                source.list(kubelet.machine()).forEach(this::notice);
+            }
         }
     }
 
     private void notice(Pod pod) {
-        if (fleet.worker(pod.uid()) != null) {
-            fleet.wake(Wakeup.Task.SYNC, pod.uid(), fleet.now() + WATCH_MILLIS);
+        if (pods.find(pod.uid()).isPresent()) {
+            wakeups.wake(Wakeup.Task.SYNC, pod.uid(), kernel.now() + WATCH_MILLIS);
         } else {
-            fleet.wake(Wakeup.Task.ADMIT, pod.key().toString(), fleet.now() + WATCH_MILLIS);
+            wakeups.wake(Wakeup.Task.ADMIT, pod.key().toString(), kernel.now() + WATCH_MILLIS);
         }
     }
 
     void admit(ObjectKey key) {
-        Pod pod = fleet.store.find(Kinds.POD, key).orElse(null);
-        NodeAgent node = pod == null ? null : fleet.nodes().get(pod.nodeName());
-        if (pod == null || node == null || !fleet.isConnected(node) || fleet.worker(pod.uid()) != null) {
-            return;
+        for (PodSource source : sources.values()) {
+            source.find(key).filter(pod -> awaitsAdmission(pod, source)).ifPresent(pod -> admit(pod, source));
         }
-        PodWorker worker = new PodWorker();
-        worker.admittedAtMillis = fleet.now();
-        see(worker, pod);
-        fleet.addWorker(node, pod.uid(), worker);
-        PodPass pass = new PodPass(fleet, worker);
-        Obstacle refusal = pod.isActive() ? Admission.refusal(pass).orElse(null) : null;
-        if (refusal != null || pod.isFinished()) {
-            worker.stage = PodWorker.Stage.STOPPED;
-            worker.refused = true;
-            worker.failure = refusal;
-        } else {
-            volumes.follow(pod);
-            PullSecrets.warnOfMissing(pass);
-        }
-        if (refusal != null) {
-            pass.warn(refusal.reason(), refusal.message().replace("Pod was rejected: ", ""));
-            pass.decide(refusal.message(), JsonObject.of("reason", refusal.reason()));
-            fleet.wake(Wakeup.Task.SYNC, pod.uid(), fleet.now() + REFUSAL_MILLIS);
-        } else {
+    }
+
+    private boolean awaitsAdmission(Pod pod, PodSource source) {
+        return pods.find(pod.uid()).isEmpty()
+                && kubelets.find(pod.nodeName())
+                        .filter(kubelet -> kubelet.isRunning() && source.isAvailable(kubelet.machine()))
+                        .isPresent();
+    }
+
+    private void admit(Pod pod, PodSource source) {
+        PodWorker worker = PodWorker.of(pod, source, kernel.now());
+        pods.add(worker);
+        lifecycle.admit(pods.passOver(worker));
+        if (worker.stage().failure() == null) {
             sync(worker);
+        } else {
+            wakeups.wake(Wakeup.Task.SYNC, pod.uid(), kernel.now() + REFUSAL_MILLIS);
         }
     }
 
     void sync(PodWorker worker) {
-        NodeAgent node = fleet.node(worker.pod().nodeName());
-        if (!node.isOn()) {
+        Kubelet kubelet = kubelets.get(worker.pod().nodeName());
+        if (!kubelet.isRunning()) {
             return;
         }
-        if (fleet.isConnected(node)) {
-            reread(worker);
+        PodSource source = requireNonNull(sources.get(worker.source()), worker.source());
+        boolean isAvailable = source.isAvailable(kubelet.machine());
+        if (isAvailable) {
+            reread(worker, source);
         }
-        PodPass pass = new PodPass(fleet, worker);
+        PodPass pass = pods.passOver(worker);
         lifecycle.advance(pass);
-        if (pass.canReachApi()) {
-            report(pass);
+        if (isAvailable && !worker.isWithdrawn()) {
+            report(pass, source);
         }
-        if (worker.goneFromApi && worker.stage == PodWorker.Stage.STOPPED) {
+        if (worker.isWithdrawn() && worker.stage().hasEnded()) {
             forget(pass);
-        } else if (pass.nextMillis() != Long.MAX_VALUE) {
-            fleet.wake(Wakeup.Task.SYNC, pass.pod.uid(), pass.nextMillis());
+        } else {
+            wakeups.wake(Wakeup.Task.SYNC, pass.pod.uid(), pass.nextMillis());
         }
     }
 
-    private void reread(PodWorker worker) {
+    private void reread(PodWorker worker, PodSource source) {
         Pod before = worker.pod();
-        Pod now = fleet.store
-                .find(Kinds.POD, before.key())
+        source.find(before.key())
                 .filter(found -> found.uid().equals(before.uid()))
-                .orElse(null);
-        if (now == null) {
-            worker.goneFromApi = true;
-            return;
-        }
-        see(worker, now);
-        boolean changed = !now.labels().equals(before.labels())
-                || !now.annotations().equals(before.annotations())
-                || !now.spec().equals(before.spec());
-        if ((changed || worker.refreshMissed) && worker.stage != PodWorker.Stage.STOPPED) {
-            volumes.refreshAtNextSync(worker);
-        }
+                .ifPresentOrElse(pod -> lifecycle.update(worker, pod), worker::withdraw);
     }
 
-    private static void see(PodWorker worker, Pod pod) {
-        boolean hasSameSpec = !worker.seen.isEmpty() && worker.pod().spec().matches(pod.spec());
-        worker.seen = pod.json();
-        if (hasSameSpec) {
-            return;
-        }
-        for (Container spec : Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers())) {
-            if (worker.container(spec.name()).isEmpty()) {
-                ContainerWorker container = new ContainerWorker();
-                container.name = spec.name();
-                container.image = spec.image();
-                container.allocated = spec.json().object("resources");
-                worker.containers.add(container);
-            }
-        }
-    }
-
-    /** A real pass blocks while it makes a sandbox or a container, so nothing new is reported during that. */
-    private void report(PodPass pass) {
+    private void report(PodPass pass, PodSource source) {
         PodWorker worker = pass.worker;
-        boolean blocked = worker.stage == PodWorker.Stage.CREATING_SANDBOX
-                || (worker.stage == PodWorker.Stage.RUNNING
-                        && !pass.hasNews()
-                        && worker.containers.stream().anyMatch(ContainerWorker::isStarting));
-        Api api = fleet.api(pass.node);
+        Machine machine = pass.kubelet.machine();
         try {
-            JsonObject status = blocked && worker.reported ? pass.pod.status() : PodStatuses.of(pass);
-            if (!status.equals(pass.pod.status())) {
-                worker.seen = api.updateStatus(Kinds.POD, pass.pod, status).json();
-            }
-            worker.reported = true;
-            if (worker.stage == PodWorker.Stage.STOPPED && pass.pod.isTerminating()) {
-                api.delete(Kinds.POD, pass.pod, JsonObject.of("gracePeriodSeconds", 0));
+            JsonObject status = worker.isReported() && isBlocked(pass) ? pass.pod.status() : statuses.of(pass);
+            worker.noteReport(
+                    status.equals(pass.pod.status()) ? pass.pod : source.reportStatus(machine, pass.pod, status));
+            if (worker.stage().hasEnded() && pass.pod.isTerminating()) {
+                source.release(machine, pass.pod);
             }
         } catch (ApiException refusal) {
             pass.decide("Could not report the Pod's status: " + refusal.getMessage(), JsonObject.EMPTY);
@@ -167,30 +135,21 @@ final class PodWorkers {
         }
     }
 
-    private void forget(PodPass pass) {
-        String uid = pass.pod.uid();
-        fleet.removeWorker(pass.node, uid);
-        fleet.runtime.forget(uid);
-        fleet.schedule(Wakeup.Task.SYNC, uid, Long.MAX_VALUE);
-        fleet.schedule(Wakeup.Task.PROBE, uid, Long.MAX_VALUE);
+    /** A real pass blocks while it makes a sandbox or a container, so nothing new is reported during that. */
+    private static boolean isBlocked(PodPass pass) {
+        PodStage stage = pass.worker.stage();
+        return stage instanceof PodStage.CreatingSandbox
+                || (stage instanceof PodStage.Running && !pass.hasNews() && pass.worker.isStartingAContainer());
     }
 
-    /** After a power cut each Pod starts again from its volumes, and what was being stopped has stopped. */
-    void reboot(NodeAgent node) {
-        for (PodWorker worker : fleet.workersOn(node)) {
-            volumes.emptyMemoryVolumes(worker.pod());
-            new PodPass(fleet, worker).containers().forEach(ContainerStopper::noticeExit);
-            for (ContainerWorker container : worker.containers) {
-                container.enter(ContainerWorker.Stage.IDLE, 0);
-                container.restarts = BackOff.NONE;
-                container.pulls = BackOff.NONE;
-                container.obstacle = null;
-            }
-            if (!worker.isEnding()) {
-                worker.stage = PodWorker.Stage.MOUNTING;
-                worker.stageDueAtMillis = 0;
-                worker.reported = false;
-            }
-        }
+    private void forget(PodPass pass) {
+        pods.remove(pass.worker);
+        lifecycle.forget(pass);
+        wakeups.cancel(Wakeup.Task.SYNC, pass.pod.uid());
+        wakeups.cancel(Wakeup.Task.PROBE, pass.pod.uid());
+    }
+
+    void reboot(Kubelet kubelet) {
+        pods.on(kubelet).forEach(worker -> lifecycle.reboot(pods.passOver(worker)));
     }
 }

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.machine.Disk;
+import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.model.Condition;
 
 /** The resources that the kubelet evicts for, with the default hard thresholds of pkg/kubelet/eviction/defaults_linux.go. */
 enum Pressure {
     MEMORY("MemoryPressure", "memory", 100L << 20, NodeFault.MEMORY_PRESSURE),
-    DISK("DiskPressure", "ephemeral-storage", Pressure.DISK_BYTES / 10, NodeFault.DISK_PRESSURE);
-
-    static final long DISK_BYTES = 100L << 30;
+    DISK("DiskPressure", "ephemeral-storage", Disk.CAPACITY_BYTES / 10, NodeFault.DISK_PRESSURE);
 
     final String condition;
     final String resource;

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Sets;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -7,9 +10,15 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Texts;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the files of all projected volumes within their share. A Pod keeps its copy when the ConfigMap changes or goes,
+ * Keeps the files of all projected volumes, as {@link Projection} makes them, within their share. A Pod keeps its copy when the ConfigMap changes or goes,
  * so the quota of objects does not bound them. Equal volumes, and equal contents, are held and counted once.
  */
 final class ProjectedCopies {
@@ -24,19 +33,78 @@ final class ProjectedCopies {
         }
     }
 
-    private final Fleet fleet;
+    /**
+     * Each tree has volumes by name.
+     *
+     * @param current by the Pod's UID
+     * @param frozen by the Pod's UID and the container's name: those that it mounts by subPath, as they were when it started
+     */
+    private record State(
+            SortedMap<String, JsonObject> current, SortedMap<String, SortedMap<String, JsonObject>> frozen) {}
+
+    private final Kernel kernel;
+    private final State state;
     private final Map<Json, Held> held = new LinkedHashMap<>();
     private long bytes;
 
     /** Many labs are loaded only to be looked at, so nothing is counted until something changes. */
     private boolean isCounted;
 
-    ProjectedCopies(Fleet fleet) {
-        this.fleet = fleet;
+    ProjectedCopies(Kernel kernel) {
+        this(
+                kernel,
+                kernel.state("kubelet-projections", State.class, () -> new State(new TreeMap<>(), new TreeMap<>())));
     }
 
-    /** A Pod's or a container's volumes by name, with this one in place of the one of that name. */
-    JsonObject with(JsonObject volumes, String name, JsonObject files) throws Blocked {
+    private ProjectedCopies(Kernel kernel, State state) {
+        this.kernel = kernel;
+        this.state = state;
+    }
+
+    /** A Pod's volumes by name. */
+    JsonObject current(String podUid) {
+        return state.current().getOrDefault(podUid, JsonObject.EMPTY);
+    }
+
+    JsonObject frozen(String podUid, String container) {
+        return state.frozen().getOrDefault(podUid, ImmutableSortedMap.of()).getOrDefault(container, JsonObject.EMPTY);
+    }
+
+    /** Says whether the files differ from those that the volume had. */
+    boolean put(String podUid, String volume, JsonObject files) throws Blocked {
+        JsonObject before = current(podUid);
+        JsonObject after = with(before, volume, files);
+        state.current().put(podUid, after);
+        return !before.equals(after);
+    }
+
+    /** Keeps a volume's files for one container as they are now. */
+    void freeze(String podUid, String container, String volume) throws Blocked {
+        JsonObject volumes =
+                with(frozen(podUid, container), volume, current(podUid).object(volume));
+        state.frozen().computeIfAbsent(podUid, uid -> new TreeMap<>()).put(container, volumes);
+    }
+
+    void dropFrozen(String podUid, String container) {
+        SortedMap<String, JsonObject> containers = state.frozen().get(podUid);
+        if (containers != null) {
+            releaseAll(containers.remove(container));
+        }
+    }
+
+    /** Gives up all that is kept for a Pod. */
+    void drop(String podUid) {
+        releaseAll(state.current().remove(podUid));
+        Optional.ofNullable(state.frozen().remove(podUid))
+                .ifPresent(containers -> containers.values().forEach(this::releaseAll));
+    }
+
+    Set<String> podUids() {
+        return Sets.union(state.current().keySet(), state.frozen().keySet());
+    }
+
+    /** The volumes, with this one in place of the one of that name. */
+    private JsonObject with(JsonObject volumes, String name, JsonObject files) throws Blocked {
         countOnce();
         long before = bytes;
         JsonObject kept = hold(files);
@@ -44,7 +112,7 @@ final class ProjectedCopies {
         if (replaced != null) {
             release(replaced.asObject());
         }
-        long share = fleet.kernel.share(Share.PROJECTIONS);
+        long share = kernel.share(Share.PROJECTIONS);
         if (bytes > Math.max(before, share)) {
             if (replaced != null) {
                 hold(replaced.asObject());
@@ -56,17 +124,15 @@ final class ProjectedCopies {
         return volumes.with(name, kept);
     }
 
-    /** Gives them all up, and returns none. */
-    JsonObject without(JsonObject volumes) {
-        if (isCounted) {
+    private void releaseAll(@Nullable JsonObject volumes) {
+        if (volumes != null && isCounted) {
             volumes.forEach((name, files) -> release(files.asObject()));
         }
-        return JsonObject.EMPTY;
     }
 
     /** Whether the running count is what counting again gives. */
     boolean isExact() {
-        ProjectedCopies again = new ProjectedCopies(fleet);
+        ProjectedCopies again = new ProjectedCopies(kernel, state);
         again.countOnce();
         return !isCounted || again.bytes == bytes;
     }
@@ -74,11 +140,9 @@ final class ProjectedCopies {
     private void countOnce() {
         if (!isCounted) {
             isCounted = true;
-            for (PodWorker worker : fleet.workers()) {
-                worker.projections.forEach((name, files) -> hold(files.asObject()));
-                worker.containers.forEach(
-                        container -> container.frozenProjections.forEach((name, files) -> hold(files.asObject())));
-            }
+            Stream.concat(Stream.of(state.current()), state.frozen().values().stream())
+                    .flatMap(holders -> holders.values().stream())
+                    .forEach(volumes -> volumes.forEach((name, files) -> hold(files.asObject())));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonBoolean;
@@ -31,11 +32,15 @@ final class Projection {
     private static final int MAX_FILES = 50_000;
 
     private final PodPass pass;
+    private final StoreReader store;
+    private final Wakeups wakeups;
     private final int defaultMode;
     private final SortedMap<String, Json> files = new TreeMap<>();
 
-    private Projection(PodPass pass, int defaultMode) {
+    private Projection(PodPass pass, StoreReader store, Wakeups wakeups, int defaultMode) {
         this.pass = pass;
+        this.store = store;
+        this.wakeups = wakeups;
         this.defaultMode = defaultMode;
     }
 
@@ -61,13 +66,13 @@ final class Projection {
         return kind.name() + " " + key;
     }
 
-    static JsonObject of(PodPass pass, JsonObject volume) throws Blocked {
+    static JsonObject of(PodPass pass, JsonObject volume, StoreReader store, Wakeups wakeups) throws Blocked {
         int defaultMode = Stream.concat(Stream.of("projected"), SOURCES.stream())
                 .filter(volume::has)
                 .findFirst()
                 .map(kind -> volume.object(kind).integer("defaultMode", DEFAULT_MODE))
                 .orElse(DEFAULT_MODE);
-        Projection projection = new Projection(pass, defaultMode);
+        Projection projection = new Projection(pass, store, wakeups, defaultMode);
         for (JsonObject source : sourcesOf(volume)) {
             if (source.has("configMap") || source.has("secret")) {
                 projection.addKeys(source);
@@ -113,7 +118,8 @@ final class Projection {
 
     private void addKeys(JsonObject source) throws Blocked {
         JsonObject reference = referenceIn(source);
-        KeyedData data = KeyedData.find(pass, kindOf(source), nameIn(source)).orElse(null);
+        KeyedData data =
+                KeyedData.find(store, pass.pod, kindOf(source), nameIn(source)).orElse(null);
         if (data == null) {
             if (!reference.bool("optional")) {
                 throw Blocked.mount(KeyedData.notFound(kindOf(source), nameIn(source)));
@@ -161,8 +167,8 @@ final class Projection {
             throw Blocked.mount("failed to fetch token: the API server cannot be reached");
         }
         try {
-            JsonObject answer = pass.fleet
-                    .api(pass.node)
+            JsonObject answer = pass.kubelet
+                    .api()
                     .createSubresource(
                             Kinds.SERVICE_ACCOUNT,
                             new ObjectKey(pod.namespace(), pod.spec().string("serviceAccountName", "default")),
@@ -170,14 +176,14 @@ final class Projection {
                             JsonObject.of(
                                     "apiVersion", "authentication.k8s.io/v1", "kind", "TokenRequest", "spec", spec));
             add(source, answer.object("status").get("token"), false);
-            pass.fleet.wake(Wakeup.Task.REFRESH, pod.uid(), ContainerStopper.deadline(pass.now, seconds * 4 / 5));
+            wakeups.wake(Wakeup.Task.REFRESH, pod.uid(), Grace.deadline(pass.now, seconds * 4 / 5));
         } catch (ApiException refusal) {
             throw Blocked.mount("failed to fetch token: " + refusal.getMessage());
         }
     }
 
     private void add(JsonObject item, Json content, boolean isBase64) throws Blocked {
-        if (++pass.projectedFiles > MAX_FILES) {
+        if (pass.countProjectedFile() > MAX_FILES) {
             throw Blocked.mount("KubeSim projects at most " + MAX_FILES + " files into one Pod");
         }
         files.put(item.string("path"), JsonArray.of(item.integer("mode", defaultMode), content, isBase64));

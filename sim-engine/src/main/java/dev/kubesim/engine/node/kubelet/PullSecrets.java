@@ -1,9 +1,11 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
@@ -11,15 +13,17 @@ import java.util.List;
 
 /** Reads the logins in a Pod's {@code imagePullSecrets}. */
 final class PullSecrets {
-    private PullSecrets() {}
+    private final StoreReader store;
+
+    PullSecrets(StoreReader store) {
+        this.store = store;
+    }
 
     /** Each "user:password" that the Pod has for this registry. */
-    static List<String> loginsFor(PodPass pass, String host) {
+    List<String> loginsFor(Pod pod, String host) {
         List<String> logins = new ArrayList<>();
-        for (JsonObject reference : pass.pod.spec().objects("imagePullSecrets")) {
-            pass.fleet
-                    .store
-                    .find(Kinds.SECRET, new ObjectKey(pass.pod.namespace(), reference.string("name")))
+        for (JsonObject reference : pod.spec().objects("imagePullSecrets")) {
+            store.find(Kinds.SECRET, new ObjectKey(pod.namespace(), reference.string("name")))
                     .map(PullSecrets::servers)
                     .orElse(JsonObject.EMPTY)
                     .forEach((server, entry) -> {
@@ -31,21 +35,13 @@ final class PullSecrets {
         return logins;
     }
 
-    /** The kubelet warns of these on every pass, whether or not it needs them. We warn once, at admission. */
-    static void warnOfMissing(PodPass pass) {
-        List<String> missing = pass.pod.spec().objects("imagePullSecrets").stream()
+    /** The names of those that do not exist. */
+    List<String> missingFor(Pod pod) {
+        return pod.spec().objects("imagePullSecrets").stream()
                 .map(reference -> reference.string("name"))
-                .filter(name -> pass.fleet
-                        .store
-                        .find(Kinds.SECRET, new ObjectKey(pass.pod.namespace(), name))
+                .filter(name -> store.find(Kinds.SECRET, new ObjectKey(pod.namespace(), name))
                         .isEmpty())
                 .toList();
-        if (!missing.isEmpty()) {
-            pass.warn(
-                    "FailedToRetrieveImagePullSecret",
-                    "Unable to retrieve some image pull secrets (" + String.join(", ", missing)
-                            + "); attempting to pull the image may not succeed.");
-        }
     }
 
     private static JsonObject servers(Resource secret) {

@@ -1,57 +1,87 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.RuntimeService;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Changes a running Pod's resources in place (pkg/kubelet/allocation). */
 final class Resizer {
-    private Resizer() {}
+    /** By the Pod's UID, why its resize has not been granted. */
+    private record State(SortedMap<String, Condition> pending) {}
 
-    static void advance(PodPass pass) {
+    private final RuntimeService runtime;
+    private final Admission admission;
+    private final ContainerStopper stopper;
+    private final SortedMap<String, Condition> pending;
+
+    Resizer(Kernel kernel, RuntimeService runtime, Admission admission, ContainerStopper stopper) {
+        this.runtime = runtime;
+        this.admission = admission;
+        this.stopper = stopper;
+        this.pending = kernel.state("kubelet-resizes", State.class, () -> new State(new TreeMap<>()))
+                .pending();
+    }
+
+    void advance(PodPass pass) {
         List<PodContainer> resizable = pass.containers(PodContainer.Role.SIDECAR, PodContainer.Role.APP);
-        pass.worker.resizePending = null;
-        if (resizable.stream()
-                .anyMatch(container -> !container.worker().allocated.equals(wanted(container)))) {
+        forget(pass.pod);
+        if (resizable.stream().anyMatch(container -> !container.worker().hasResourcesOf(container.spec()))) {
             allocate(pass, resizable);
         }
-        resizable.forEach(Resizer::apply);
+        resizable.forEach(this::apply);
     }
 
-    private static JsonObject wanted(PodContainer container) {
-        return container.spec().json().object("resources");
+    Optional<Condition> pending(Pod pod) {
+        return Optional.ofNullable(pending.get(pod.uid()));
     }
 
-    private static void allocate(PodPass pass, List<PodContainer> resizable) {
-        Admission.Shortage shortage = Admission.shortage(pass).orElse(null);
+    void forget(Pod pod) {
+        pending.remove(pod.uid());
+    }
+
+    Set<String> podUids() {
+        return Collections.unmodifiableSet(pending.keySet());
+    }
+
+    private void allocate(PodPass pass, List<PodContainer> resizable) {
+        Admission.Shortage shortage = admission.shortage(pass).orElse(null);
         if (shortage == null) {
-            resizable.forEach(container -> container.worker().allocated = wanted(container));
+            resizable.forEach(container -> container.worker().allocate(container.spec()));
             pass.decide(
-                    "Resized the Pod: its new requests fit on " + pass.node.name,
+                    "Resized the Pod: its new requests fit on " + pass.kubelet.name(),
                     JsonObject.of(
                             "requests", Maps.transformValues(PodResources.requests(pass.pod), Quantity::toString)));
         } else if (shortage.requested() > shortage.capacity()) {
-            pass.worker.resizePending = Condition.of(
-                    "PodResizePending",
-                    true,
-                    "Infeasible",
-                    "Node didn't have enough capacity: " + shortage.resource() + ", requested: " + shortage.requested()
-                            + ", capacity: " + shortage.capacity());
+            pending.put(
+                    pass.pod.uid(),
+                    Condition.of(
+                            "PodResizePending",
+                            true,
+                            "Infeasible",
+                            "Node didn't have enough capacity: " + shortage.resource() + ", requested: "
+                                    + shortage.requested() + ", capacity: " + shortage.capacity()));
         } else {
-            pass.worker.resizePending = Condition.of("PodResizePending", true, "Deferred", shortage.message());
+            pending.put(pass.pod.uid(), Condition.of("PodResizePending", true, "Deferred", shortage.message()));
             pass.comeBackAt(pass.now + ContainerStarter.RETRY_MILLIS);
         }
     }
 
-    private static void apply(PodContainer container) {
+    private void apply(PodContainer container) {
         ContainerRun run = container.running().orElse(null);
-        if (run == null || container.worker().stage != ContainerWorker.Stage.RUNNING) {
+        if (run == null || !(container.worker().stage() instanceof ContainerStage.Running)) {
             return;
         }
         Cgroup cgroup = ContainerConfigs.cgroup(container);
@@ -59,13 +89,13 @@ final class Resizer {
             return;
         }
         if (needsRestart(container, run.cgroup(), cgroup)) {
-            ContainerStopper.replace(container, "Container " + container.name() + " resize requires restart");
+            stopper.replace(container, "Container " + container.name() + " resize requires restart");
         } else if (problem(container).isEmpty()) {
             container
                     .pass()
                     .callRuntime(
                             "UpdateContainerResources", container.pass().pod.name() + "/" + container.name());
-            container.pass().fleet.runtime.resize(run, cgroup, container.worker().allocated);
+            runtime.updateContainerResources(run, cgroup, container.worker().allocated());
         } else {
             container.pass().comeBackAt(container.pass().now + ContainerStarter.RETRY_MILLIS);
         }

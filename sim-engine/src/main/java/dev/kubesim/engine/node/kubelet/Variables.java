@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.kubelet;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -28,13 +29,15 @@ final class Variables {
     private static final int MAX_TOTAL_LENGTH = 2 << 20;
     private static final ObjectKey API_SERVICE = new ObjectKey("default", "kubernetes");
 
-    private final Fleet fleet;
+    private final StoreReader store;
+    private final Claims claims;
 
     /** The variables of the Services in each namespace, and under "" those of the API server's. */
     private final Map<String, SortedMap<String, String>> links = new LinkedHashMap<>();
 
-    Variables(Fleet fleet) {
-        this.fleet = fleet;
+    Variables(StoreReader store, Claims claims) {
+        this.store = store;
+        this.claims = claims;
     }
 
     void noteServiceChange(ObjectKey service) {
@@ -67,7 +70,7 @@ final class Variables {
     }
 
     /** Adds what the runtime, the image and the device drivers give. */
-    static ImmutableSortedMap<String, String> withImage(
+    ImmutableSortedMap<String, String> withImage(
             PodContainer container, Image image, User identity, SortedMap<String, String> declared) {
         SortedMap<String, String> all = new TreeMap<>();
         all.put("PATH", Executable.DEFAULT_PATH);
@@ -81,10 +84,7 @@ final class Variables {
                 .forEach((name, value) -> all.put(
                         name, value.replace("{{version}}", image.version()).intern()));
         all.putAll(declared);
-        PreparedClaims claims = container.pass().worker.claims;
-        if (claims != null) {
-            claims.variables().object(container.name()).forEach((name, value) -> all.put(name, value.asText()));
-        }
+        claims.variablesOf(container).forEach((name, value) -> all.put(name, value.asText()));
         return ImmutableSortedMap.copyOfSorted(all);
     }
 
@@ -121,7 +121,7 @@ final class Variables {
     }
 
     /** Returns the room taken so far. Linux counts the name, the equals sign, the closing zero and a pointer too. */
-    private static long addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables, long lengthSoFar)
+    private long addAll(PodPass pass, JsonObject source, SortedMap<String, String> variables, long lengthSoFar)
             throws Blocked {
         boolean isSecret = source.has("secretRef");
         Optional<KeyedData> data = find(
@@ -141,7 +141,7 @@ final class Variables {
         return length;
     }
 
-    private static Optional<String> valueFrom(PodContainer container, JsonObject source) throws Blocked {
+    private Optional<String> valueFrom(PodContainer container, JsonObject source) throws Blocked {
         PodPass pass = container.pass();
         if (source.has("fieldRef")) {
             return Optional.of(DownwardApi.field(pass, source.object("fieldRef").string("fieldPath")));
@@ -162,8 +162,8 @@ final class Variables {
         return value;
     }
 
-    private static Optional<KeyedData> find(PodPass pass, Kind<Resource> kind, JsonObject reference) throws Blocked {
-        Optional<KeyedData> data = KeyedData.find(pass, kind, reference.string("name"));
+    private Optional<KeyedData> find(PodPass pass, Kind<Resource> kind, JsonObject reference) throws Blocked {
+        Optional<KeyedData> data = KeyedData.find(store, pass.pod, kind, reference.string("name"));
         if (data.isEmpty() && !reference.bool("optional")) {
             throw Blocked.configuration(KeyedData.notFound(kind, reference.string("name")));
         }
@@ -174,8 +174,8 @@ final class Variables {
         return links.computeIfAbsent(namespace, unused -> {
             SortedMap<String, String> variables = new TreeMap<>();
             List<Service> services = namespace.isEmpty()
-                    ? fleet.store.find(Service.KIND, API_SERVICE).stream().toList()
-                    : fleet.store.list(Service.KIND, namespace);
+                    ? store.find(Service.KIND, API_SERVICE).stream().toList()
+                    : store.list(Service.KIND, namespace);
             services.stream()
                     .filter(service ->
                             service.hasClusterIp() && !service.ports().isEmpty())

@@ -1,15 +1,14 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.machine.Disk;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.node.runtime.Storage;
-import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.text.Bytes;
@@ -29,38 +28,17 @@ record VolumeLocation(
         @Nullable String hostPathType) {
     private static final String OWN_PREFIX = "pod:";
 
-    /** Folders that every node has, although its disk holds only what Pods and drivers have written. */
-    private static final ImmutableSet<String> NODE_FOLDERS = ImmutableSet.of(
-            "/",
-            "/dev",
-            "/etc",
-            "/home",
-            "/mnt",
-            "/opt",
-            "/proc",
-            "/run",
-            "/sys",
-            "/tmp",
-            "/usr",
-            "/var",
-            "/var/lib",
-            "/var/lib/kubelet",
-            "/var/log",
-            "/var/log/containers",
-            "/var/log/pods",
-            "/var/run");
-
-    static VolumeLocation of(PodPass pass, JsonObject volume) throws Blocked {
+    static VolumeLocation of(PodPass pass, JsonObject volume, StoreReader store) throws Blocked {
         String name = volume.string("name");
         if (volume.has("emptyDir")) {
             return new VolumeLocation(ownVolume(pass.pod, name), "/", false, null);
         } else if (volume.has("hostPath")) {
             return onNode(pass, volume.object("hostPath"), false);
         } else if (volume.has("ephemeral")) {
-            return ofClaim(pass, pass.pod.name() + "-" + name, false);
+            return ofClaim(pass, store, pass.pod.name() + "-" + name, false);
         } else if (volume.has("persistentVolumeClaim")) {
             JsonObject source = volume.object("persistentVolumeClaim");
-            return ofClaim(pass, source.string("claimName"), source.bool("readOnly"));
+            return ofClaim(pass, store, source.string("claimName"), source.bool("readOnly"));
         } else if (volume.has("nfs")) {
             return ofShare(volume.object("nfs"), false);
         }
@@ -77,16 +55,13 @@ record VolumeLocation(
     }
 
     /** A provisioned volume's files go wherever its claim is used. One made by hand on a host path stays on each node. */
-    private static VolumeLocation ofClaim(PodPass pass, String claimName, boolean readOnly) throws Blocked {
+    private static VolumeLocation ofClaim(PodPass pass, StoreReader store, String claimName, boolean readOnly)
+            throws Blocked {
         ObjectKey key = new ObjectKey(pass.pod.namespace(), claimName);
-        Resource claim = pass.fleet
-                .store
-                .find(Kinds.PERSISTENT_VOLUME_CLAIM, key)
+        Resource claim = store.find(Kinds.PERSISTENT_VOLUME_CLAIM, key)
                 .orElseThrow(() -> Blocked.mount(
                         "error processing PVC " + key + ": persistentvolumeclaims \"" + claimName + "\" not found"));
-        Resource volume = pass.fleet
-                .store
-                .find(
+        Resource volume = store.find(
                         Kinds.PERSISTENT_VOLUME,
                         ObjectKey.clusterScoped(claim.spec().string("volumeName")))
                 .orElseThrow(() -> Blocked.mount("error processing PVC " + key + ": PVC is not bound"));
@@ -109,7 +84,7 @@ record VolumeLocation(
 
     private static VolumeLocation onNode(PodPass pass, JsonObject source, boolean readOnly) {
         return new VolumeLocation(
-                Storage.nodeVolume(pass.node.name),
+                pass.kubelet.disk().volume(),
                 FilePaths.absolute("/", source.string("path")),
                 readOnly,
                 source.string("type"));
@@ -125,19 +100,16 @@ record VolumeLocation(
     }
 
     /** pkg/volume/hostpath. */
-    void checkType(Storage storage) throws Blocked {
-        FileAccess disk = storage.open(volume);
+    void checkType(Disk disk) throws Blocked {
         String type = Strings.nullToEmpty(hostPathType);
-        String file = Storage.pathIn(path);
-        boolean isFolder = NODE_FOLDERS.contains(path) || disk.isDirectory(file);
-        if (type.equals("DirectoryOrCreate") && !disk.exists(file)) {
-            disk.makeDirectories(file);
-        } else if (type.equals("FileOrCreate") && !isFolder && !disk.exists(file)) {
-            disk.makeDirectories(FilePaths.parent(file));
-            disk.write(file, Bytes.EMPTY);
+        boolean isFolder = disk.isDirectory(path);
+        if (type.equals("DirectoryOrCreate") && !disk.holds(path)) {
+            disk.makeDirectories(path);
+        } else if (type.equals("FileOrCreate") && !isFolder && !disk.holds(path)) {
+            disk.write(path, Bytes.EMPTY);
         } else if (type.startsWith("Directory")
                 ? !isFolder
-                : type.startsWith("File") && (isFolder || !disk.exists(file))) {
+                : type.startsWith("File") && (isFolder || !disk.holds(path))) {
             throw Blocked.mount("hostPath type check failed: " + path + " is not a "
                     + (type.startsWith("File") ? "file" : "directory"));
         }

@@ -16,8 +16,6 @@ record Wakeup(Task task, String id) {
         /** The named node's status. */
         REPORT,
         /** The named node's eviction manager. */
-        EVICT,
-        /** The named node has booted. */
-        BOOT
+        EVICT
     }
 }

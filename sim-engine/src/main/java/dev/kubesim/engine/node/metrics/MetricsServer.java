@@ -5,12 +5,12 @@ import dev.kubesim.engine.controller.autoscaling.ResourceMetrics;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.TimerSetting;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.node.runtime.ContainerRun;
-import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.Meter;
+import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.List;
 import java.util.Optional;
@@ -30,15 +30,15 @@ public final class MetricsServer implements ResourceMetrics {
     }
 
     private final Kernel kernel;
-    private final ContainerRuntime runtime;
-    private final Inspector inspector;
+    private final RuntimeService runtime;
+    private final Machines machines;
     private final long periodMillis;
     private final State state;
 
-    public MetricsServer(Kernel kernel, ContainerRuntime runtime, Inspector inspector) {
+    public MetricsServer(Kernel kernel, RuntimeService runtime, Machines machines) {
         this.kernel = kernel;
         this.runtime = runtime;
-        this.inspector = inspector;
+        this.machines = machines;
         this.periodMillis = kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
         this.state = kernel.state(NAME, State.class, State::new);
         kernel.outages().onChange(component -> {
@@ -67,19 +67,18 @@ public final class MetricsServer implements ResourceMetrics {
 
     /** A sample whose one entry is the whole node. */
     Optional<Sample> latest(Node node) {
-        return runtime.host(node.name())
-                .filter(host -> wasScrapedTwice(node.name(), host.onSinceMillis()))
-                .map(host -> new Sample(
+        return machines.find(node.name())
+                .filter(machine -> wasScrapedTwice(node.name(), machine.bootedAtMillis()))
+                .map(machine -> runtime.usageOf(node.name()))
+                .map(usage -> new Sample(
                         lastScrape(),
                         periodMillis,
-                        ImmutableMap.of(
-                                node.name(),
-                                measure(host.usage().cpu(), host.usage().memory()))));
+                        ImmutableMap.of(node.name(), measure(usage.cpu(), usage.memory()))));
     }
 
     private boolean wasScrapedTwice(String node, long sinceMillis) {
         return isUp()
-                && inspector.isReachable(node)
+                && machines.get(node).isReachable()
                 && Math.max(sinceMillis, state.startedAtMillis) <= lastScrape() - periodMillis;
     }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.Doubles;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -147,7 +148,8 @@ final class Accounting {
         for (ContainerFaults.Active active : faults.in(run)) {
             ContainerFault fault = active.fault();
             if (fault.type() == ContainerFault.Type.MEMORY_FILL) {
-                bytes += (double) fault.amountOr(limit == 0 ? inventory.hostOf(run).memoryBytes : limit);
+                bytes += (double)
+                        fault.amountOr(limit == 0 ? inventory.machineOf(run).memoryBytes() : limit);
             } else if (fault.type() == ContainerFault.Type.MEMORY_LEAK) {
                 double leak = (double) fault.amountOr(DEFAULT_LEAK_BYTES_PER_SECOND) / 1000;
                 bytes += leak * (double) (now - Math.max(active.sinceMillis(), run.startedAtMillis));
@@ -162,7 +164,8 @@ final class Accounting {
     void share(Host host) {
         long now = inventory.kernel.now();
         List<Sandbox> pods = inventory.sandboxesOn(host);
-        double capacity = (double) (host.cpuMillis - host.systemCpuMillis());
+        Machine machine = inventory.machineOf(host);
+        double capacity = (double) (machine.cpuMillis() - machine.systemCpuMillis());
         List<ContainerRun> runs = new ArrayList<>(pods.size());
         double wanted = 0;
         for (Sandbox pod : pods) {
@@ -175,8 +178,8 @@ final class Accounting {
             }
         }
         double[] contended = wanted <= capacity ? null : shareByWeight(capacity, pods);
-        double cpu = (double) host.systemCpuMillis();
-        double memory = (double) host.systemMemoryBytes();
+        double cpu = (double) machine.systemCpuMillis();
+        double memory = (double) machine.systemMemoryBytes();
         double growth = 0;
         for (int index = 0; index < runs.size(); index++) {
             CgroupUsage usage = runs.get(index).usage;
@@ -190,7 +193,7 @@ final class Accounting {
         host.usage.memory.set(now, memory, growth, scrapeMillis);
         set(
                 new Doom(Doom.Cause.NODE_MEMORY, host.name),
-                pods.isEmpty() ? Long.MAX_VALUE : host.usage.memory.reaches((double) host.memoryBytes, now));
+                pods.isEmpty() ? Long.MAX_VALUE : host.usage.memory.reaches((double) machine.memoryBytes(), now));
         inventory.tell(listener -> listener.onUsageChange(host.name));
     }
 
@@ -242,7 +245,7 @@ final class Accounting {
     }
 
     private double cores(ContainerRun run) {
-        long all = Math.max(1, inventory.hostOf(run).cpuMillis);
+        long all = Math.max(1, inventory.machineOf(run).cpuMillis());
         return (double) (run.cgroup.cpuLimitMillis() == 0 ? all : Math.min(all, run.cgroup.cpuLimitMillis())) / 1000;
     }
 
@@ -288,7 +291,7 @@ final class Accounting {
     private void killOnFullNode(Host host) {
         inventory.sandboxesOn(host).stream()
                 .flatMap(sandbox -> sandbox.running().stream())
-                .max(Comparator.comparingDouble(run -> outOfMemoryScore(host, run)))
+                .max(Comparator.comparingDouble(this::outOfMemoryScore))
                 .ifPresent(victim -> {
                     killForMemory(victim);
                     inventory.tell(listener -> listener.onSystemOutOfMemory(host.name, victim));
@@ -296,8 +299,8 @@ final class Accounting {
     }
 
     /** Its share of the memory in thousandths, plus the oom_score_adj of pkg/kubelet/qos/policy.go. */
-    private double outOfMemoryScore(Host host, ContainerRun run) {
-        double capacity = (double) Math.max(1, host.memoryBytes);
+    private double outOfMemoryScore(ContainerRun run) {
+        double capacity = (double) Math.max(1, inventory.machineOf(run).memoryBytes());
         double adjustment = inventory.sandboxOf(run).guaranteed
                 ? -997
                 : 1000 - 1000 * (double) run.cgroup.memoryRequestBytes() / capacity;

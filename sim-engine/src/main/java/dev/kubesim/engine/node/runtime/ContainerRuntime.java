@@ -1,8 +1,10 @@
 package dev.kubesim.engine.node.runtime;
 
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.machine.Daemon;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -22,13 +24,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** Every node's container runtime. */
-public final class ContainerRuntime {
+/** Every machine's container runtime. */
+public final class ContainerRuntime implements RuntimeService {
     private static final String LISTENER = "container";
     private static final int START_ERROR_EXIT_CODE = 128;
     private static final int UNKNOWN_EXIT_CODE = 255;
 
     private final Inventory inventory;
+    private final ImageService images;
     private final Storage storage;
     private final ContainerFaults faults;
     private final Exits exits;
@@ -37,8 +40,14 @@ public final class ContainerRuntime {
     private final ContainerCommands commands;
 
     public ContainerRuntime(
-            Kernel kernel, Registry registry, Userlands userlands, Volumes volumes, Processes processes) {
-        inventory = new Inventory(kernel, registry, userlands, processes);
+            Kernel kernel,
+            Registry registry,
+            Machines machines,
+            Userlands userlands,
+            Volumes volumes,
+            Processes processes) {
+        inventory = new Inventory(kernel, registry, machines, userlands, processes);
+        images = new ImageStore(kernel, registry);
         storage = new Storage(inventory, volumes);
         faults = new ContainerFaults(kernel, this::onFaultsChange);
         exits = new Exits(inventory);
@@ -49,20 +58,18 @@ public final class ContainerRuntime {
         processes.programs().registerForImages(ImageProgram.NAME, new ImageProgram(inventory, accounting, ports));
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
+        machines.enable(new Containerd());
     }
 
-    public Registry registry() {
-        return inventory.registry;
-    }
-
-    public Storage storage() {
-        return storage;
+    public ImageService images() {
+        return images;
     }
 
     public Ports ports() {
         return ports;
     }
 
+    @Override
     public ContainerCommands commands() {
         return commands;
     }
@@ -71,6 +78,7 @@ public final class ContainerRuntime {
         return faults;
     }
 
+    @Override
     public void listen(RuntimeListener listener) {
         inventory.listen(listener);
     }
@@ -79,23 +87,32 @@ public final class ContainerRuntime {
         return inventory.oomKills();
     }
 
-    public Optional<Host> host(String node) {
-        return Optional.ofNullable(inventory.hosts().get(node));
+    @Override
+    public CgroupUsage usageOf(String node) {
+        return inventory.host(node).usage;
     }
 
+    @Override
+    public long writableLayerBytes(ContainerRun run) {
+        return storage.writableLayerBytes(run);
+    }
+
+    @Override
     public Optional<Sandbox> sandbox(String podUid) {
         return Optional.ofNullable(inventory.sandbox(podUid));
     }
 
+    @Override
     public Collection<Sandbox> sandboxes() {
         return inventory.sandboxes();
     }
 
+    @Override
     public Optional<Sandbox> sandboxAt(String ip) {
         return inventory.sandboxAt(ip);
     }
 
-    /** The run that a userland of the shell is, or was. */
+    @Override
     public Optional<ContainerRun> runOf(String userland) {
         return inventory.run(userland);
     }
@@ -111,37 +128,15 @@ public final class ContainerRuntime {
                 run.userland, inventory.userlands.spec(run.userland), run.identity, run.directory);
     }
 
-    public void addHost(String node, long cpuMillis, long memoryBytes) {
-        Host host = new Host();
-        host.name = node;
-        host.onSinceMillis = inventory.kernel.now();
-        host.cpuMillis = cpuMillis;
-        host.memoryBytes = memoryBytes;
-        inventory.hosts().put(node, host);
-        accounting.share(host);
-    }
-
-    /** Containers that lose power leave no exit code behind. */
-    public void setPower(String node, boolean on) {
-        Host host = inventory.host(node);
-        host.on = on;
-        host.onSinceMillis = inventory.kernel.now();
-        if (!on) {
-            List.copyOf(inventory.sandboxesOn(host)).forEach(this::stopSandbox);
-        }
-        accounting.share(host);
-        inventory.tell(listener -> listener.onPowerChange(node));
-    }
-
-    /** Makes the Pod's sandbox, or makes it anew, in which case the earlier runs are remembered. */
-    public void runSandbox(Pod pod, String ip, String hostname) {
-        Sandbox sandbox = inventory.sandboxOrNew(pod.uid());
-        sandbox.podUid = pod.uid();
-        sandbox.podKey = pod.key();
-        sandbox.node = pod.nodeName();
-        sandbox.guaranteed = pod.status().string("qosClass").equals("Guaranteed");
-        sandbox.hostname = hostname;
-        sandbox.ip = ip;
+    @Override
+    public void runSandbox(SandboxConfig config) {
+        Sandbox sandbox = inventory.sandboxOrNew(config.podUid());
+        sandbox.podUid = config.podUid();
+        sandbox.podKey = config.podKey();
+        sandbox.node = config.node();
+        sandbox.guaranteed = config.guaranteed();
+        sandbox.hostname = config.hostname();
+        sandbox.ip = config.ip();
         sandbox.attempt++;
         sandbox.up = true;
         inventory.noteUp(sandbox);
@@ -149,6 +144,7 @@ public final class ContainerRuntime {
         inventory.tell(listener -> listener.onAnswersChange(sandbox.podUid));
     }
 
+    @Override
     public void stopSandbox(Sandbox sandbox) {
         sandbox.running().forEach(run -> accounting.end(run, UNKNOWN_EXIT_CODE, "Unknown"));
         sandbox.up = false;
@@ -158,15 +154,15 @@ public final class ContainerRuntime {
         inventory.tell(listener -> listener.onAnswersChange(sandbox.podUid));
     }
 
-    /** Forgets a Pod whose sandbox has stopped, logs and all. */
-    public void forget(String podUid) {
+    @Override
+    public void removeSandbox(String podUid) {
         inventory.forget(podUid);
         faults.forget(podUid);
         accounting.forget(podUid);
     }
 
-    /** A container that cannot start has ended by the time this returns. */
-    public ContainerRun start(Sandbox sandbox, ContainerConfig config) {
+    @Override
+    public ContainerRun startContainer(Sandbox sandbox, ContainerConfig config) {
         ContainerRun run = newRun(sandbox, config);
         sandbox.previous(config.name()).ifPresent(sandbox.runs::remove);
         sandbox.runs.add(run);
@@ -222,22 +218,20 @@ public final class ContainerRuntime {
         return run;
     }
 
-    public void terminate(ContainerRun run) {
-        inventory.processes.signal(run.initProcess(), Signal.TERM);
+    @Override
+    public void signalContainer(ContainerRun run, Signal signal) {
+        inventory.processes.signal(run.initProcess(), signal);
     }
 
-    public void kill(ContainerRun run) {
-        inventory.processes.signal(run.initProcess(), Signal.KILL);
-    }
-
-    public void resize(ContainerRun run, Cgroup cgroup, JsonObject resources) {
+    @Override
+    public void updateContainerResources(ContainerRun run, Cgroup cgroup, JsonObject resources) {
         accounting.settleThrottling(run);
         run.cgroup = cgroup;
         run.resources = resources;
         accounting.reconsider(run);
     }
 
-    /** Says that generated files, which a server may be serving, have new content. */
+    @Override
     public void noteFilesChange(String podUid) {
         inventory.tell(listener -> listener.onAnswersChange(podUid));
     }
@@ -245,6 +239,29 @@ public final class ContainerRuntime {
     private void onFaultsChange(String podUid) {
         sandbox(podUid).ifPresent(sandbox -> sandbox.running().forEach(accounting::reconsider));
         inventory.tell(listener -> listener.onAnswersChange(podUid));
+    }
+
+    /** Containers are its children, so they lose power with it. */
+    private final class Containerd implements Daemon {
+        @Override
+        public void install(Machine machine) {
+            Host host = new Host();
+            host.name = machine.name();
+            inventory.hosts().put(host.name, host);
+            accounting.share(host);
+        }
+
+        @Override
+        public void start(Machine machine) {
+            accounting.share(inventory.host(machine.name()));
+        }
+
+        @Override
+        public void kill(Machine machine) {
+            Host host = inventory.host(machine.name());
+            List.copyOf(inventory.sandboxesOn(host)).forEach(ContainerRuntime.this::stopSandbox);
+            accounting.share(host);
+        }
     }
 
     /** Hears of each container's first process, and of all that it spawns. */

@@ -6,6 +6,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Weight;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -35,6 +37,7 @@ final class Inventory {
 
     final Kernel kernel;
     final Registry registry;
+    private final Machines machines;
     final Userlands userlands;
     final Processes processes;
     final Logs logs;
@@ -47,7 +50,8 @@ final class Inventory {
 
     private final List<RuntimeListener> listeners = new ArrayList<>();
 
-    Inventory(Kernel kernel, Registry registry, Userlands userlands, Processes processes) {
+    Inventory(Kernel kernel, Registry registry, Machines machines, Userlands userlands, Processes processes) {
+        this.machines = machines;
         this.kernel = kernel;
         this.registry = registry;
         this.userlands = userlands;
@@ -82,6 +86,14 @@ final class Inventory {
 
     Host host(String node) {
         return requireNonNull(state.hosts.get(node), node);
+    }
+
+    Machine machineOf(Host host) {
+        return machines.get(host.name);
+    }
+
+    Machine machineOf(ContainerRun run) {
+        return machines.get(sandboxOf(run).node);
     }
 
     Sandbox sandboxOf(ContainerRun run) {

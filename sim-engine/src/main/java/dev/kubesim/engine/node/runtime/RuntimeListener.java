@@ -12,8 +12,6 @@ public interface RuntimeListener {
     /** The node's use of memory, or its rate of growth, has changed. */
     default void onUsageChange(String node) {}
 
-    default void onPowerChange(String node) {}
-
     /** The node ran out of memory, and its kernel killed this container. */
     default void onSystemOutOfMemory(String node, ContainerRun victim) {}
 }

@@ -1,4 +1,4 @@
-package dev.kubesim.engine.node.kubelet;
+package dev.kubesim.engine.machine;
 
 /** What can be wrong with a node. */
 public enum NodeFault {

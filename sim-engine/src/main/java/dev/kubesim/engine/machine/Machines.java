@@ -1,0 +1,116 @@
+package dev.kubesim.engine.machine;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The machines of one simulation. One has power unless a fault says otherwise, and runs its daemons once it has booted. */
+public final class Machines {
+    /** From power to running daemons. Ours, and short. */
+    private static final long BOOT_MILLIS = 5000;
+
+    private static final int FIRST_HOST_NUMBER = 10;
+
+    private record State(SortedMap<String, Machine> byName) {}
+
+    private record Booted(String machine) {}
+
+    private final Kernel kernel;
+    private final Volumes volumes;
+    private final SortedMap<String, Machine> byName;
+    private final Timers<Booted> boots;
+    private final List<Daemon> daemons = new ArrayList<>();
+    private final List<Runnable> powerListeners = new ArrayList<>();
+
+    public Machines(Kernel kernel, Volumes volumes) {
+        this.kernel = kernel;
+        this.volumes = volumes;
+        byName = kernel.state("machines", State.class, () -> new State(new TreeMap<>()))
+                .byName();
+        boots = kernel.timers("machines", Booted.class, booted -> finishBoot(get(booted.machine())));
+    }
+
+    /** Daemons start in the order in which they were enabled. */
+    public void enable(Daemon daemon) {
+        daemons.add(daemon);
+    }
+
+    /** The listener hears when some machine comes up or loses power, before its daemons do. */
+    public void onPowerChange(Runnable listener) {
+        powerListeners.add(listener);
+    }
+
+    public int count() {
+        return byName.size();
+    }
+
+    public Optional<Machine> find(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Machine get(String name) {
+        return requireNonNull(byName.get(name), name);
+    }
+
+    public Disk diskOf(Machine machine) {
+        return new Disk(volumes, machine.name());
+    }
+
+    /** The machine that would come next, with its address. Nothing changes until it is {@linkplain #add added}. */
+    public Machine build(String name, long cpuMillis, long memoryBytes) {
+        int host = FIRST_HOST_NUMBER + count();
+        String address = "192.168." + host / 254 + "." + (host % 254 + 1);
+        return Machine.running(name, address, cpuMillis, memoryBytes, kernel.now());
+    }
+
+    public void add(Machine machine) {
+        checkArgument(byName.putIfAbsent(machine.name(), machine) == null, "%s is taken", machine.name());
+        daemons.forEach(daemon -> daemon.install(machine));
+    }
+
+    /** @throws BadInputException if no machine has that name */
+    public void setFault(String id, String name, NodeFault fault) {
+        Machine machine =
+                find(name).orElseThrow(() -> new BadInputException("target.node: there is no machine called " + name));
+        machine.setFault(id, fault);
+        followFaults(machine);
+    }
+
+    public void clearFault(String id) {
+        for (Machine machine : byName.values()) {
+            if (machine.clearFault(id)) {
+                followFaults(machine);
+            }
+        }
+    }
+
+    private void followFaults(Machine machine) {
+        boolean isCut = machine.has(NodeFault.POWER_OFF);
+        if (isCut && machine.hasPower()) {
+            machine.losePower();
+            boots.cancel(new Booted(machine.name()));
+            powerListeners.forEach(Runnable::run);
+            Lists.reverse(daemons).forEach(daemon -> daemon.kill(machine));
+        } else if (!isCut && !machine.hasPower()) {
+            machine.beginBoot();
+            boots.setAfter(new Booted(machine.name()), BOOT_MILLIS);
+        }
+        daemons.forEach(daemon -> daemon.noteFaults(machine));
+    }
+
+    private void finishBoot(Machine machine) {
+        machine.finishBoot(kernel.now());
+        powerListeners.forEach(Runnable::run);
+        daemons.forEach(daemon -> daemon.start(machine));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.model.Pod;
+
+/** The arithmetic of grace periods. */
+final class Grace {
+    private static final long LONGEST_SECONDS = Integer.MAX_VALUE;
+
+    private Grace() {}
+
+    static long secondsOf(Pod pod) {
+        return pod.spec().longInteger("terminationGracePeriodSeconds", 30);
+    }
+
+    static long deadline(long nowMillis, long seconds) {
+        return nowMillis + Math.min(seconds, LONGEST_SECONDS) * 1000;
+    }
+}

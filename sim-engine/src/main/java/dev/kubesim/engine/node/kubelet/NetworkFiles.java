@@ -1,0 +1,94 @@
+package dev.kubesim.engine.node.kubelet;
+
+import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.text.Texts;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A Pod's host name, and the files by which its containers resolve names. */
+final class NetworkFiles {
+    private static final String CLUSTER_DNS = "10.96.0.10";
+    private static final String CLUSTER_DOMAIN = "cluster.local";
+    private static final int MAX_HOSTNAME_LENGTH = 63;
+
+    private NetworkFiles() {}
+
+    static Layer of(Pod pod, Sandbox sandbox) {
+        return Layer.EMPTY
+                .extend()
+                .file("/hosts", hostsFile(pod, sandbox.ip()))
+                .file("/resolv.conf", resolverFile(pod))
+                .file("/hostname", sandbox.hostname() + "\n")
+                .build();
+    }
+
+    static String hostname(Pod pod) {
+        if (pod.spec().bool("hostNetwork")) {
+            return pod.nodeName();
+        }
+        return pod.spec().bool("setHostnameAsFQDN") ? qualifiedName(pod) : shortName(pod);
+    }
+
+    private static String shortName(Pod pod) {
+        String name = pod.spec().string("hostname", pod.name());
+        return CharMatcher.anyOf("-.").trimTrailingFrom(Texts.truncate(name, MAX_HOSTNAME_LENGTH, ""));
+    }
+
+    private static String qualifiedName(Pod pod) {
+        String subdomain = pod.spec().string("subdomain");
+        return shortName(pod)
+                + (subdomain.isEmpty() ? "" : "." + subdomain + "." + pod.namespace() + ".svc." + CLUSTER_DOMAIN);
+    }
+
+    /** pkg/kubelet/kubelet_pods.go, managedHostsFileContent. */
+    private static String hostsFile(Pod pod, String ip) {
+        StringBuilder text = new StringBuilder("# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n")
+                .append("::1\tlocalhost ip6-localhost ip6-loopback\n")
+                .append(ip)
+                .append(pod.spec().has("subdomain") ? "\t" + qualifiedName(pod) : "")
+                .append('\t')
+                .append(pod.spec().bool("hostNetwork") ? pod.nodeName() : shortName(pod))
+                .append('\n');
+        List<JsonObject> aliases = pod.spec().objects("hostAliases");
+        text.append(aliases.isEmpty() ? "" : "\n# Entries added by HostAliases.\n");
+        aliases.forEach(
+                alias -> text.append(alias.string("ip") + "\t" + String.join("\t", alias.strings("hostnames")) + "\n"));
+        return text.toString();
+    }
+
+    /** pkg/kubelet/network/dns. A node's own resolver knows no name of the cluster's. */
+    private static String resolverFile(Pod pod) {
+        String policy = pod.spec().string("dnsPolicy");
+        Set<String> servers = new LinkedHashSet<>();
+        Set<String> searches = new LinkedHashSet<>();
+        Map<String, String> options = new LinkedHashMap<>();
+        if (policy.equals("ClusterFirstWithHostNet")
+                || (policy.equals("ClusterFirst") && !pod.spec().bool("hostNetwork"))) {
+            servers.add(CLUSTER_DNS);
+            searches.addAll(
+                    List.of(pod.namespace() + ".svc." + CLUSTER_DOMAIN, "svc." + CLUSTER_DOMAIN, CLUSTER_DOMAIN));
+            options.put("ndots", "ndots:5");
+        } else if (!policy.equals("None")) {
+            servers.add("192.168.0.1");
+        }
+        JsonObject extra = pod.spec().object("dnsConfig");
+        servers.addAll(extra.strings("nameservers"));
+        searches.addAll(extra.strings("searches"));
+        for (JsonObject option : extra.objects("options")) {
+            options.put(
+                    option.string("name"),
+                    option.string("name") + (option.has("value") ? ":" + option.string("value") : ""));
+        }
+        return (searches.isEmpty() ? "" : "search " + String.join(" ", searches) + "\n")
+                + servers.stream().map(server -> "nameserver " + server + "\n").collect(Collectors.joining())
+                + (options.isEmpty() ? "" : "options " + String.join(" ", options.values()) + "\n");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.machine.Disk;
+import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.node.runtime.RuntimeService;
+import dev.kubesim.engine.shell.files.Volumes;
+
+/** Measures what the eviction manager decides by: what a node has left, and what its Pods use. */
+final class NodeResources {
+    private final Kernel kernel;
+    private final RuntimeService runtime;
+    private final Volumes volumes;
+
+    NodeResources(Kernel kernel, RuntimeService runtime, Volumes volumes) {
+        this.kernel = kernel;
+        this.runtime = runtime;
+        this.volumes = volumes;
+    }
+
+    long availableBytes(Machine machine, Pressure pressure) {
+        long free = pressure == Pressure.MEMORY
+                ? Math.max(
+                        0,
+                        machine.memoryBytes() - runtime.usageOf(machine.name()).memoryBytes(kernel.now()))
+                : Disk.CAPACITY_BYTES;
+        return machine.has(pressure.fault) ? Math.min(free, pressure.thresholdBytes / 2) : free;
+    }
+
+    /** When some threshold will be crossed if things go on as they are, or {@link Long#MAX_VALUE}. */
+    long firstShortage(Machine machine) {
+        if (machine.has(Pressure.MEMORY.fault) || machine.has(Pressure.DISK.fault)) {
+            return kernel.now();
+        }
+        long tooMuch = machine.memoryBytes() - Pressure.MEMORY.thresholdBytes + 1;
+        return runtime.usageOf(machine.name()).memory().reaches((double) tooMuch, kernel.now());
+    }
+
+    long usedBytes(PodPass pass, Pressure pressure) {
+        long inVolumes = pressure == Pressure.DISK
+                ? pass.pod.volumes().stream()
+                        .mapToLong(volume -> volumeBytes(pass.pod, volume))
+                        .sum()
+                : 0;
+        return inVolumes
+                + pass.containers().stream()
+                        .mapToLong(container -> usedBytes(container, pressure))
+                        .sum();
+    }
+
+    long usedBytes(PodContainer container, Pressure pressure) {
+        return container
+                .running()
+                .map(run -> pressure == Pressure.MEMORY
+                        ? run.usage().memoryBytes(kernel.now())
+                        : runtime.writableLayerBytes(run))
+                .orElse(0L);
+    }
+
+    long volumeBytes(Pod pod, JsonObject volume) {
+        return volumes.usedBytes(VolumeLocation.ownVolume(pod, volume.string("name")));
+    }
+}

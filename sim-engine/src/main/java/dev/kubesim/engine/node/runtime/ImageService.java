@@ -1,0 +1,40 @@
+package dev.kubesim.engine.node.runtime;
+
+import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.node.image.ImageReference;
+import dev.kubesim.engine.node.image.Registry;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The images on each node, after the CRI's service of this name. */
+public interface ImageService {
+    /** @param logins each "user:password" that the Pod has for the image's registry; asked for only if one is needed */
+    record Pull(String node, ImageReference reference, Supplier<List<String>> logins) {}
+
+    /** How a pull ended. */
+    sealed interface PullOutcome {}
+
+    /** @param isNew whether the node had no image of that name */
+    record Pulled(Image image, boolean isNew) implements PullOutcome {}
+
+    record NotPulled(String message) implements PullOutcome {}
+
+    /** ImageStatus. */
+    Optional<Registry.Key> find(String node, ImageReference reference);
+
+    /** ListImages, by name. */
+    List<Registry.Key> list(String node);
+
+    /** What an image that some node has, or had, is made of. */
+    Image inspect(Registry.Key key);
+
+    /** How long a pull that began now would take. The caller waits that long, and then calls {@link #pull}. */
+    long pullMillis(Pull pull);
+
+    /** PullImage. */
+    PullOutcome pull(Pull pull);
+
+    /** RemoveImage. */
+    void remove(String node, Registry.Key key);
+}
