@@ -82,11 +82,15 @@ public final class Simulation implements JudgedLab {
 
     /** Goes on exactly as the simulation that made the snapshot does. */
     public static Simulation restore(byte[] snapshot) {
+        return restore(Bytes.copyOf(snapshot));
+    }
+
+    public static Simulation restore(Bytes snapshot) {
         return new Simulation(Kernel.restore(snapshot));
     }
 
     /** As {@link #restore}, for a snapshot from a stranger: one that would take more heap than this is refused. */
-    public static Simulation restoreWithin(byte[] snapshot, long maxHeapBytes) {
+    public static Simulation restoreWithin(Bytes snapshot, long maxHeapBytes) {
         return new Simulation(Kernel.restoreWithin(snapshot, maxHeapBytes));
     }
 
@@ -121,7 +125,17 @@ public final class Simulation implements JudgedLab {
     }
 
     public byte[] snapshotBytes() {
+        return snapshot().toArray();
+    }
+
+    /** The same in pieces, which suits a large one. */
+    public Bytes snapshot() {
         return kernel.snapshot();
+    }
+
+    /** Empty if it would be larger than this. */
+    public Optional<Bytes> snapshotWithin(int maxBytes) {
+        return kernel.snapshotWithin(maxBytes);
     }
 
     /** Equal for equal states. */

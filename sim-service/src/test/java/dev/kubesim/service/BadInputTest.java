@@ -102,7 +102,9 @@ final class BadInputTest {
         assertRefused(() -> CLIENT.post("/imports?name=a", file.slice(0, file.size() / 2)), 400, "cut short");
         assertRefused(() -> CLIENT.post("/imports?name=a", replaced), 400, "checksum");
         assertRefused(
-                () -> CLIENT.post("/imports?name=a", replaced.with("sha256", Checksums.of(junk))), 400, "damaged");
+                () -> CLIENT.post("/imports?name=a", replaced.with("sha256", Checksums.of(Bytes.copyOf(junk)))),
+                400,
+                "damaged");
         assertRefused(() -> CLIENT.post("/imports?name=a", json.with("version", 99)), 400, "version 99");
     }
 

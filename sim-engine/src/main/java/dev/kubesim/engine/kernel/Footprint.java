@@ -31,7 +31,7 @@ public final class Footprint {
     }
 
     /** For any snapshot: {@code [[],[],...]} takes fifty times its length. Counting stops once it is past the limit. */
-    public static long measure(byte[] snapshot, long limitBytes) {
+    public static long measure(Bytes snapshot, long limitBytes) {
         Footprint footprint = null;
         try (InputStream unzipped = SnapshotFormat.unzip(snapshot)) {
             boolean isText = SnapshotFormat.readHeader(unzipped) == SnapshotFormat.TEXT;

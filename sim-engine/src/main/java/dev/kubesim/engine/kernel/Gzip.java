@@ -1,7 +1,6 @@
 package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.text.Bytes;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -49,8 +48,8 @@ public final class Gzip {
     }
 
     /** The checksum is verified only by reading to the end. */
-    public static InputStream expanding(byte[] zipped) throws IOException {
-        return new GZIPInputStream(new ByteArrayInputStream(zipped), BUFFER_BYTES) {
+    public static InputStream expanding(Bytes zipped) throws IOException {
+        return new GZIPInputStream(zipped.stream(), BUFFER_BYTES) {
             {
                 inf.end();
                 inf = new OffHeapInflater();

@@ -1,7 +1,10 @@
 package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -38,16 +41,16 @@ public final class Kernel {
     }
 
     /** Build the components on the result, then call {@link #finishWiring}. */
-    public static Kernel restore(byte[] snapshot) {
+    public static Kernel restore(Bytes snapshot) {
         return restore(snapshot, Versions.ENGINE);
     }
 
-    static Kernel restore(byte[] snapshot, Versions versions) {
+    static Kernel restore(Bytes snapshot, Versions versions) {
         return from(StateRegistry.read(snapshot, versions, Expansion.unlimited()));
     }
 
     /** As {@link #restore}, but refuses a snapshot that would take more heap than this. */
-    public static Kernel restoreWithin(byte[] snapshot, long maxHeapBytes) {
+    public static Kernel restoreWithin(Bytes snapshot, long maxHeapBytes) {
         Expansion expansion = new Expansion(Footprint.measure(snapshot, maxHeapBytes), maxHeapBytes);
         return from(StateRegistry.read(snapshot, Versions.ENGINE, expansion));
     }
@@ -151,8 +154,17 @@ public final class Kernel {
         return outages;
     }
 
-    public byte[] snapshot() {
-        return states.snapshot();
+    public Bytes snapshot() {
+        return states.snapshot(new PagedOutput());
+    }
+
+    /** Gives up as soon as the snapshot is larger than this. */
+    public Optional<Bytes> snapshotWithin(int maxBytes) {
+        try {
+            return Optional.of(states.snapshot(new PagedOutput(maxBytes)));
+        } catch (PagedOutput.Full larger) {
+            return Optional.empty();
+        }
     }
 
     public String digest() {

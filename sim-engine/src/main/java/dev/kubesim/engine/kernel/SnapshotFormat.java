@@ -2,6 +2,7 @@ package dev.kubesim.engine.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kubesim.engine.text.Bytes;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,7 @@ enum SnapshotFormat {
         return ("{\"format\":" + number + "}").getBytes(UTF_8);
     }
 
-    static InputStream unzip(byte[] snapshot) throws IOException {
+    static InputStream unzip(Bytes snapshot) throws IOException {
         return new BufferedInputStream(Gzip.expanding(snapshot));
     }
 

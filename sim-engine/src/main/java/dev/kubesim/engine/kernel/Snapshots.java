@@ -2,6 +2,8 @@ package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,7 +14,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.TokenBuffer;
@@ -23,15 +24,13 @@ public final class Snapshots {
 
     private Snapshots() {}
 
-    static byte[] write(SortedMap<String, Supplier<?>> sections) {
-        // It grows by pieces, where a ByteArrayOutputStream would hold up to three times the result.
-        ByteArrayBuilder bytes = new ByteArrayBuilder();
+    static Bytes write(SortedMap<String, Supplier<?>> sections, PagedOutput bytes) {
         try (OutputStream zipped = Gzip.compressing(bytes)) {
             pack(sections, new PackedOutput(zipped));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.toByteArray();
+        return bytes.toBytes();
     }
 
     private static void pack(SortedMap<String, Supplier<?>> sections, PackedOutput out) throws IOException {
@@ -47,7 +46,7 @@ public final class Snapshots {
     }
 
     /** A parser for each section. Only a snapshot that needs an upgrade is made into a tree on the way. */
-    static SortedMap<String, JsonParser> read(byte[] snapshot, Versions versions, Expansion expansion) {
+    static SortedMap<String, JsonParser> read(Bytes snapshot, Versions versions, Expansion expansion) {
         Contents contents = unpack(snapshot, versions, expansion);
         if (contents.version() == versions.current()) {
             return contents.sections();
@@ -59,7 +58,7 @@ public final class Snapshots {
 
     /** A trusted snapshot as an upgrade sees it, once it has reached the given versions' last. */
     public static StoredTree inspect(byte[] snapshot, Versions versions) {
-        Contents contents = unpack(snapshot, versions, Expansion.unlimited());
+        Contents contents = unpack(Bytes.copyOf(snapshot), versions, Expansion.unlimited());
         StoredTree stored = contents.toTree();
         versions.upgrade(stored, contents.version());
         return stored;
@@ -72,7 +71,7 @@ public final class Snapshots {
         }
     }
 
-    private static Contents unpack(byte[] snapshot, Versions versions, Expansion expansion) {
+    private static Contents unpack(Bytes snapshot, Versions versions, Expansion expansion) {
         try (InputStream unzipped = SnapshotFormat.unzip(snapshot)) {
             SnapshotFormat format = SnapshotFormat.readHeader(unzipped);
             if (format != SnapshotFormat.VERSIONED) {

@@ -7,6 +7,8 @@ import com.google.common.hash.Funnels;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +43,7 @@ final class StateRegistry {
         return new StateRegistry(new TreeMap<>(), null);
     }
 
-    static StateRegistry read(byte[] snapshot, Versions versions, Expansion expansion) {
+    static StateRegistry read(Bytes snapshot, Versions versions, Expansion expansion) {
         return new StateRegistry(Snapshots.read(snapshot, versions, expansion), expansion);
     }
 
@@ -108,8 +110,8 @@ final class StateRegistry {
         return new StateRegistry(copies, null);
     }
 
-    byte[] snapshot() {
-        return Snapshots.write(Maps.transformValues(sections, Section::value));
+    Bytes snapshot(PagedOutput out) {
+        return Snapshots.write(Maps.transformValues(sections, Section::value), out);
     }
 
     /** Covers the sections as JSON text, in which a tree is its number, and then the trees. */

@@ -24,33 +24,33 @@ final class FootprintTest {
     @Test
     void theEnginesOwnStatesAreFollowedThroughTheirBytesAndStrings() throws IOException {
         Simulation simulation = Simulation.start(Settings.withSeed(1));
-        long empty = Footprint.measure(simulation.snapshotBytes(), Long.MAX_VALUE);
+        long empty = Footprint.measure(simulation.snapshot(), Long.MAX_VALUE);
 
         simulation.execute("""
                 head -c 300000 /dev/urandom > noise; head -c 150000 noise | base64 -w0 > text
                 kubectl create configmap large --from-file=text --from-literal=wide=αβγ; rm text""");
 
         // The 500,000 bytes count once, and the longest string twice more. Read as items, they would count thirtyfold.
-        assertThat(Footprint.measure(simulation.snapshotBytes(), Long.MAX_VALUE) - empty)
+        assertThat(Footprint.measure(simulation.snapshot(), Long.MAX_VALUE) - empty)
                 .isBetween(500_000L + 2 * 300_000, 550_000L + 2 * 300_000);
         assertThat(Footprint.measure(gzipOfEmptyPackedArrays(), Long.MAX_VALUE)).isEqualTo(1000 * (1 + 112));
     }
 
-    private static byte[] gzipOfEmptyPackedArrays() throws IOException {
+    private static Bytes gzipOfEmptyPackedArrays() throws IOException {
         return gzip("{\"format\":2}" + "\r".repeat(1000));
     }
 
     @Test
     void aGuessGoesByTheUnpackedSize() throws IOException {
-        assertThat(Footprint.guess(Bytes.copyOf(gzip("x".repeat(70_000))))).isEqualTo(6 * 70_000);
+        assertThat(Footprint.guess(gzip("x".repeat(70_000)))).isEqualTo(6 * 70_000);
         assertThat(Footprint.guess(Bytes.EMPTY)).isZero();
     }
 
-    private static byte[] gzip(String text) throws IOException {
+    private static Bytes gzip(String text) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(packed)) {
             out.write(text.getBytes(UTF_8));
         }
-        return packed.toByteArray();
+        return Bytes.copyOf(packed.toByteArray());
     }
 }

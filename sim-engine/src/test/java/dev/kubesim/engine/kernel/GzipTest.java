@@ -2,6 +2,7 @@ package dev.kubesim.engine.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.engine.text.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,6 +31,6 @@ final class GzipTest {
 
         assertThat(new GZIPInputStream(new ByteArrayInputStream(ours.toByteArray())))
                 .hasBinaryContent(plain);
-        assertThat(Gzip.expanding(theirs.toByteArray())).hasBinaryContent(plain);
+        assertThat(Gzip.expanding(Bytes.copyOf(theirs.toByteArray()))).hasBinaryContent(plain);
     }
 }

@@ -11,7 +11,6 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -107,11 +106,11 @@ final class KernelTest {
 
     @Test
     void aDamagedOrUnknownSnapshotIsRefused() {
-        byte[] snapshot = parts.kernel.snapshot();
-        assertThatThrownBy(() -> Kernel.restore(snapshot).finishWiring())
+        byte[] snapshot = parts.kernel.snapshot().toArray();
+        assertThatThrownBy(() -> Kernel.restore(Bytes.copyOf(snapshot)).finishWiring())
                 .hasMessageContaining("does not know: [memory]");
         snapshot[snapshot.length - 6] ^= 1;
-        assertThatThrownBy(() -> Kernel.restore(snapshot))
+        assertThatThrownBy(() -> Kernel.restore(Bytes.copyOf(snapshot)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("damaged");
     }
@@ -133,14 +132,14 @@ final class KernelTest {
     void aSnapshotWithAnyByteChangedIsReadOrRefused() throws IOException {
         fill();
         parts.memory.seen.clear();
-        byte[] packed = new GZIPInputStream(new ByteArrayInputStream(parts.kernel.snapshot())).readAllBytes();
+        byte[] packed = new GZIPInputStream(parts.kernel.snapshot().stream()).readAllBytes();
         Random random = new Random(1);
         int refused = 0;
         for (int index = 0; index < 4 * packed.length; index++) {
             byte[] changed = packed.clone();
             changed[index / 4] ^= (byte) (1 + random.nextInt(255));
             try {
-                Parts.on(Kernel.restore(zipped(changed)));
+                Parts.on(Kernel.restore(Bytes.copyOf(zipped(changed))));
             } catch (BadInputException refusal) {
                 refused++;
             }
@@ -155,7 +154,8 @@ final class KernelTest {
             writeDoublings(40, out);
         });
 
-        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 1 << 20)).hasMessageContaining("too large");
+        assertThatThrownBy(() -> Kernel.restoreWithin(Bytes.copyOf(snapshot), 1 << 20))
+                .hasMessageContaining("too large");
     }
 
     /** The first releases packed it so, and refused to read what they had written. */
@@ -175,7 +175,8 @@ final class KernelTest {
 
         assertThat(Snapshots.inspect(snapshot, Versions.ENGINE).find("section/files/*"))
                 .hasSize(260);
-        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 256 << 20)).hasMessageContaining("limit of 256 MiB");
+        assertThatThrownBy(() -> Kernel.restoreWithin(Bytes.copyOf(snapshot), 256 << 20))
+                .hasMessageContaining("limit of 256 MiB");
     }
 
     @Test
@@ -187,7 +188,8 @@ final class KernelTest {
             writeDoublings(24, out);
         });
 
-        assertThatThrownBy(() -> Kernel.restoreWithin(snapshot, 16 << 20)).hasMessageContaining("limit of 16 MiB");
+        assertThatThrownBy(() -> Kernel.restoreWithin(Bytes.copyOf(snapshot), 16 << 20))
+                .hasMessageContaining("limit of 16 MiB");
     }
 
     private interface Contents {

@@ -13,6 +13,7 @@ import dev.kubesim.engine.kernel.upgrade.Upgrade;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,9 +95,9 @@ final class UpgradeTest {
 
     @Test
     void aSuspendedProgramThatCannotBeReadIsRefusedAtTheRestore() {
-        byte[] renamedField =
+        Bytes renamedField =
                 edited(sleepingLab(), stored -> stored.rename("program/sleep", "deadlineMillis", "untilMillis"));
-        byte[] renamedState = edited(
+        Bytes renamedState = edited(
                 sleepingLab(),
                 stored -> stored.each("**/@program=sleep", state -> state.put(StoredTree.PROGRAM_KEY, "nap")));
 
@@ -168,21 +169,21 @@ final class UpgradeTest {
     @Test
     void aStrangersSnapshotIsRefusedIfItsRepeatsStandForTooMuch() {
         String large = "x".repeat(1 << 20);
-        byte[] strings = edited(
+        Bytes strings = edited(
                 sleepingLab(),
                 stored -> stored.each("section/shell.terminals/sessions/*", session -> {
                     ArrayNode history = session.putArray("history");
                     IntStream.range(0, 100).forEach(line -> history.add(large));
                 }));
         JsonObject object = JsonObject.of("kind", "Namespace", "metadata", JsonObject.of("name", "a"), "x", large);
-        byte[] objects = edited(
+        Bytes objects = edited(
                 sleepingLab(),
                 stored -> stored.each("section/store/shelves/namespaces", shelf -> {
                     ArrayNode stock = shelf.putArray("objects");
                     IntStream.range(0, 100).forEach(copy -> stock.addPOJO(object));
                 }));
 
-        for (byte[] snapshot : List.of(strings, objects)) {
+        for (Bytes snapshot : List.of(strings, objects)) {
             assertThat(Footprint.measure(snapshot, Long.MAX_VALUE)).isLessThan(10 << 20);
             assertThatThrownBy(() -> Simulation.restoreWithin(snapshot, 64 << 20))
                     .hasMessageContaining("more than the limit of 64 MiB");
@@ -191,21 +192,21 @@ final class UpgradeTest {
         }
     }
 
-    private static byte[] sleepingLab() {
+    private static Bytes sleepingLab() {
         Simulation lab = Simulation.start(Settings.withSeed(1));
         lab.apply(new Input.StartCommand(
                 Actor.student("kim"), "default", "sleep 60; echo late", Bytes.EMPTY, false, 100_000));
         lab.advance(Duration.ofSeconds(1));
-        return lab.snapshotBytes();
+        return lab.snapshot();
     }
 
-    private static byte[] edited(byte[] snapshot, Consumer<StoredTree> change) {
+    private static Bytes edited(Bytes snapshot, Consumer<StoredTree> change) {
         SortedMap<String, Supplier<?>> sections = new TreeMap<>();
         Snapshots.read(snapshot, next(change), Expansion.unlimited()).forEach((name, section) -> {
             Deferred tokens = StateCodec.MAPPER.readValue(section, Deferred.class);
             sections.put(name, () -> tokens);
         });
-        return Snapshots.write(sections);
+        return Snapshots.write(sections, new PagedOutput());
     }
 
     private static Versions next(Consumer<StoredTree> change) {

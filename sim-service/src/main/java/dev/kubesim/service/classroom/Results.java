@@ -79,11 +79,11 @@ class Results {
     /** The cluster and the files as they were when the lab ended. Empty until they have been kept. */
     Optional<Bytes> stateOf(Seat seat) {
         return checksumOf(seat.lab()).map(checksum -> {
-            byte[] state = parts.all(seat.lab().id());
-            if (state.length == 0 || !Checksums.of(state).equals(checksum)) {
+            Bytes state = parts.all(seat.lab().id());
+            if (state.isEmpty() || !Checksums.of(state).equals(checksum)) {
                 throw Problem.conflict("the lab of \"" + seat.subject() + "\" left no sound state; its score stands");
             }
-            return Bytes.copyOf(state);
+            return state;
         });
     }
 
@@ -98,10 +98,9 @@ class Results {
         if (!isSeated || checksumOf(lab).isPresent()) {
             return;
         }
-        byte[] state = heads.last(lab)
+        Bytes state = heads.last(lab)
                 .flatMap(head -> replay.lastState(lab, head.moment()))
-                .orElse(Bytes.EMPTY)
-                .toArray();
+                .orElse(Bytes.EMPTY);
         try {
             transactions.executeWithoutResult(transaction -> {
                 int kept = jdbc.sql("""
@@ -109,7 +108,7 @@ class Results {
                         SELECT id, class_id, subject, expires_millis, body, ?
                         FROM student JOIN simulation ON id = student.simulation_id
                         JOIN standing ON standing.simulation_id = id WHERE id = ?""").params(Checksums.of(state), lab.id()).update();
-                if (kept > 0 && state.length > 0) {
+                if (kept > 0 && !state.isEmpty()) {
                     parts.insertAll(state, lab.id());
                     stored.charge(Account.ofTenant(lab.tenant()), StateParts.chargeFor(state));
                 }

@@ -308,8 +308,12 @@ public final class LiveSimulation {
     }
 
     Commit checkpoint() {
-        Commit commit = recorder.checkpoint(pacer.setting());
-        return takeChangedStanding().map(commit::with).orElse(commit);
+        return checkpointWithin(Integer.MAX_VALUE).orElseThrow();
+    }
+
+    Optional<Commit> checkpointWithin(int maxBytes) {
+        return recorder.checkpointWithin(maxBytes, pacer.setting())
+                .map(commit -> takeChangedStanding().map(commit::with).orElse(commit));
     }
 
     Commit firstCommit(Commit.Registration registration) {

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
 final class SimulationActor {
     private static final Logger LOG = LoggerFactory.getLogger(SimulationActor.class);
     private static final int MAX_INBOX = 1000;
+    private static final int LARGE_STATE_BYTES = 8 << 20;
+    private static final long HELD_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final CompletableFuture<TurnOutcome> DONE = CompletableFuture.completedFuture(TurnOutcome.DONE);
 
     private final SimulationKey key;
@@ -186,22 +189,26 @@ final class SimulationActor {
         if (inbox.isEmpty() && live.isIdle()) {
             return hibernate(Departure.RESTING);
         }
+        if (isHeld(live)) {
+            return DONE;
+        }
         live.work(inbox);
         if (live.answersCanWait()) {
             return DONE;
         } else if (live.isCheckpointDue()) {
-            return checkpoint(live).thenCompose(commit -> commitAndAnswer(live, commit));
+            return after(storeCheckpoint(live), live::answerAfter, this::enqueue);
         }
         Optional<Commit> commit = live.commitIfNeeded();
         if (commit.isPresent()) {
-            return commitAndAnswer(live, commit.get());
+            return after(store(commit.get()), live::answerAfter, this::enqueue);
         }
         live.answer();
         return DONE;
     }
 
-    private CompletableFuture<TurnOutcome> commitAndAnswer(LiveSimulation live, Commit commit) {
-        return afterCommit(commit, () -> live.answerAfter(commit), this::enqueue);
+    /** Busy simulations could otherwise grow faster than others can be stored and unloaded. */
+    private boolean isHeld(LiveSimulation live) {
+        return loader.isHeapShort() && live.isBusy() && !live.recorder().isSmall();
     }
 
     private CompletableFuture<TurnOutcome> restore(Restoration wanted) {
@@ -220,9 +227,21 @@ final class SimulationActor {
         return store(restored, restored.checkpoint());
     }
 
-    /** It cannot be sliced, so it is not left to the threads that take turns. */
-    private CompletableFuture<Commit> checkpoint(LiveSimulation live) {
-        return CompletableFuture.supplyAsync(live::checkpoint, workers.encoding.forTenant(key.tenant()));
+    /**
+     * Encoding cannot be sliced, so it is not left to the threads that take turns. A large state keeps its thread until it is
+     * stored, which bounds how many of them are in memory.
+     */
+    private CompletableFuture<Commit> storeCheckpoint(LiveSimulation live) {
+        return CompletableFuture.supplyAsync(
+                        () -> live.checkpointWithin(LARGE_STATE_BYTES), workers.encoding.forTenant(key.tenant()))
+                .thenCompose(small -> small.map(this::store)
+                        .orElseGet(() -> CompletableFuture.supplyAsync(
+                                () -> store(live.checkpoint()).join(),
+                                workers.largeCheckpoints.forTenant(key.tenant()))));
+    }
+
+    private CompletableFuture<Commit> store(Commit commit) {
+        return journal.commit(commit).thenApply(stored -> commit);
     }
 
     private <T> CompletableFuture<T> load(Supplier<T> loading) {
@@ -235,9 +254,9 @@ final class SimulationActor {
     }
 
     private CompletableFuture<TurnOutcome> store(LiveSimulation loaded, Commit commit) {
-        return afterCommit(
-                commit,
-                () -> {
+        return after(
+                store(commit),
+                stored -> {
                     loaded.recorder().committed(commit);
                     lab = loaded;
                 },
@@ -250,12 +269,12 @@ final class SimulationActor {
             unload(departure.toCallers());
             return DONE;
         }
-        return checkpoint(live)
-                .thenCompose(commit -> afterCommit(commit, () -> unload(departure.toCallers()), shortWork));
+        return after(storeCheckpoint(live), stored -> unload(departure.toCallers()), shortWork);
     }
 
-    private CompletableFuture<TurnOutcome> afterCommit(Commit commit, Runnable next, Executor threads) {
-        return journal.commit(commit).thenRunAsync(next, threads).thenApply(ignored -> TurnOutcome.DONE);
+    private static CompletableFuture<TurnOutcome> after(
+            CompletableFuture<Commit> stored, Consumer<Commit> next, Executor threads) {
+        return stored.thenAcceptAsync(next, threads).thenApply(ignored -> TurnOutcome.DONE);
     }
 
     /** If the mark cannot be stored, the next call starts from storage as after any aborted turn. */
@@ -306,7 +325,9 @@ final class SimulationActor {
 
     private synchronized long nextTurnNanos() {
         LiveSimulation live = lab;
-        if (!inbox.isEmpty() || !orders.isEmpty()) {
+        if (live != null && orders.isEmpty() && isHeld(live)) {
+            return RealTime.now() + HELD_NANOS;
+        } else if (!inbox.isEmpty() || !orders.isEmpty()) {
             return 0;
         } else if (live != null) {
             return live.nextTurnNanos();

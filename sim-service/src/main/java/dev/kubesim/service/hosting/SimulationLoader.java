@@ -175,6 +175,10 @@ final class SimulationLoader {
         }
     }
 
+    boolean isHeapShort() {
+        return heap.isShort();
+    }
+
     /** Logs and counts a failure, and gives its cause. */
     String report(SimulationKey key, Throwable failure) {
         LOG.error("{} has failed", key, failure);

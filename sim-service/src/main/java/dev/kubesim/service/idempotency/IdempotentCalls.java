@@ -83,15 +83,16 @@ class IdempotentCalls {
     }
 
     RecordedAnswer withWholeBody(String id, RecordedAnswer found) {
-        return found.withBody(Packing.unpack(parts.whole(found.body().toArray(), id)));
+        return found.withBody(
+                Packing.unpack(parts.whole(found.body().toArray(), id).toArray()));
     }
 
     void finish(String id, Account account, RecordedAnswer answer) {
-        byte[] packed = Packing.pack(answer.body());
+        Bytes packed = Bytes.copyOf(Packing.pack(answer.body()));
         transactions.executeWithoutResult(transaction -> {
             update(id, answer.withBody(Bytes.copyOf(StateParts.first(packed))));
             parts.insertRest(packed, id);
-            stored.charge(account, StateParts.chargeFor(packed) - StateParts.chargeFor(new byte[0]));
+            stored.charge(account, StateParts.chargeFor(packed) - StateParts.chargeFor(Bytes.EMPTY));
         });
     }
 

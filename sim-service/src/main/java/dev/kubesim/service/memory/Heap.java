@@ -4,10 +4,9 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** How full the heap is. Young objects are not counted, since nearly all of them are about to go. */
-public final class Heap {
+final class Heap {
     static final long MAX_BYTES = Runtime.getRuntime().maxMemory();
 
     /** For what a turn, a checkpoint and a commit hold for a moment: 211 MiB of 512, and 570 MiB of 4,096. */
@@ -39,15 +38,5 @@ public final class Heap {
     static long spareBytesAfterCollecting() {
         System.gc();
         return spareBytes();
-    }
-
-    /** For work that holds several copies of a state for a moment. Once the heap is filling, it takes turns. */
-    public static <T> T sparingly(Supplier<T> work) {
-        if (spareBytes() > MAX_BYTES / 4) {
-            return work.get();
-        }
-        synchronized (Heap.class) {
-            return work.get();
-        }
     }
 }

@@ -19,8 +19,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps room in the heap by hibernating simulations: as live ones grow, and before another is brought in. Bringing one
- * in waits for that, so it cannot outrun it.
+ * Keeps room in the heap by hibernating simulations: as live ones grow, and before another is brought in. Bringing in a large one waits for that, so it cannot outrun it.
  */
 @Component
 public final class HeapGuard {
@@ -38,8 +37,11 @@ public final class HeapGuard {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    private static final Duration SMALL_LOADS_DELAY = Duration.ofMillis(100);
+
     private final Semaphore loading = new Semaphore(LOADING_MEBIBYTES, true);
     private final Evictor evictor;
+    private volatile boolean isShort;
     private long restingUntilNanos;
 
     HeapGuard(Evictor evictor) {
@@ -47,25 +49,25 @@ public final class HeapGuard {
     }
 
     public Simulation start(Settings settings) {
-        keep();
+        awaitRoomBriefly();
         return Simulation.start(settings);
     }
 
     /** Loads a state that this service wrote, or has already loaded once. */
     public Simulation restore(Bytes state) {
-        return load(Footprint.guess(state), () -> Simulation.restore(state.toArray()));
+        return load(Footprint.guess(state), () -> Simulation.restore(state));
     }
 
     /** Loads a state from outside, unless it would take too much of the heap. */
     public Simulation restoreForeign(Bytes state) {
-        long bytes = Footprint.measure(state.toArray(), MAX_FOREIGN_BYTES);
+        long bytes = Footprint.measure(state, MAX_FOREIGN_BYTES);
         if (bytes > MAX_FOREIGN_BYTES) {
             throw new Problem(
                     413,
                     "unpacked, the simulation would take more than the limit of " + MAX_FOREIGN_BYTES / MEBIBYTE
                             + " MiB, which is half of this service's heap");
         }
-        return load(bytes, () -> Simulation.restoreWithin(state.toArray(), MAX_FOREIGN_BYTES));
+        return load(bytes, () -> Simulation.restoreWithin(state, MAX_FOREIGN_BYTES));
     }
 
     @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
@@ -75,12 +77,21 @@ public final class HeapGuard {
         }
     }
 
+    /** Whether live objects are past the limit, and simulations are being hibernated for it. */
+    public boolean isShort() {
+        return isShort;
+    }
+
+    /** Hibernating large simulations takes long, and a small one fits the reserve, so it is only slowed down. */
+    private void awaitRoomBriefly() {
+        if (isShort) {
+            Uninterruptibles.sleepUninterruptibly(SMALL_LOADS_DELAY);
+        }
+    }
+
     private Simulation load(long bytes, Supplier<Simulation> restoring) {
         if (bytes < LARGE_LOAD_BYTES) {
-            // A neighbour that has just been hibernated need not wait until the large ones have been stored too.
-            if (Heap.spareBytes() < -SLACK_BYTES) {
-                free(0);
-            }
+            awaitRoomBriefly();
             return restoring.get();
         }
         int mebibytes = (int) Math.min(bytes / MEBIBYTE, LOADING_MEBIBYTES);
@@ -100,8 +111,16 @@ public final class HeapGuard {
         if (Heap.spareBytes() >= bytes || RealTime.now() < restingUntilNanos) {
             return;
         }
+        try {
+            evictUntil(bytes + SLACK_BYTES);
+        } finally {
+            isShort = false;
+        }
+    }
+
+    private void evictUntil(long spareBytes) {
         int evicted = 0;
-        for (int batch = 1 + evictor.size() / 8; Heap.spareBytesAfterCollecting() < bytes + SLACK_BYTES; batch *= 2) {
+        for (int batch = 1 + evictor.size() / 8; measure() < spareBytes; batch *= 2) {
             List<CompletableFuture<?>> leaving = evictor.evict(batch);
             evicted += leaving.size();
             awaitAll(leaving);
@@ -114,6 +133,12 @@ public final class HeapGuard {
         if (evicted > 0) {
             LOG.info("The heap was short, so {} simulations were hibernated", evicted);
         }
+    }
+
+    private long measure() {
+        long spare = Heap.spareBytesAfterCollecting();
+        isShort = spare < 0;
+        return spare;
     }
 
     /** Not for ever: one of them may itself be waiting for room, to be restored. */

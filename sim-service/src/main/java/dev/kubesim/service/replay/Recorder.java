@@ -4,7 +4,6 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClockMode;
-import dev.kubesim.service.memory.Heap;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a simulation has done since its last commit, and decides when to commit and when to checkpoint. */
@@ -155,20 +153,23 @@ public final class Recorder {
     }
 
     public Checkpoint capture() {
-        Checkpoint known = loaded;
-        loaded = null;
-        return known != null && known.moment().equals(moment())
-                ? known
-                : new Checkpoint(moment(), Replay.ENGINE_VERSION, encode());
+        return captureWithin(Integer.MAX_VALUE).orElseThrow();
     }
 
-    private Bytes encode() {
-        Supplier<Bytes> encoding = () -> Bytes.copyOf(simulation.snapshotBytes());
-        boolean isSmall =
-                checkpointBytes + inputBytesSinceCheckpoint < SMALL_BYTES && workSinceCheckpointNanos < BRIEF_NANOS;
-        Bytes state = isSmall ? encoding.get() : Heap.sparingly(encoding);
-        capturedBytes = state.size();
-        return state;
+    private Optional<Checkpoint> captureWithin(int maxBytes) {
+        Checkpoint known = loaded;
+        loaded = null;
+        if (known != null && known.moment().equals(moment())) {
+            return Optional.of(known);
+        }
+        Optional<Bytes> state = checkpointBytes > maxBytes ? Optional.empty() : simulation.snapshotWithin(maxBytes);
+        state.ifPresent(encoded -> capturedBytes = encoded.size());
+        return state.map(encoded -> new Checkpoint(moment(), Replay.ENGINE_VERSION, encoded));
+    }
+
+    /** Whether it takes little memory, as far as can be told without encoding it. */
+    public boolean isSmall() {
+        return checkpointBytes + inputBytesSinceCheckpoint < SMALL_BYTES && workSinceCheckpointNanos < BRIEF_NANOS;
     }
 
     public long estimatedStateBytes() {
@@ -191,15 +192,20 @@ public final class Recorder {
                 : Optional.empty();
     }
 
-    public Commit checkpoint(ClockSetting clock) {
+    /** Empty if the state is larger than this, or was at its last checkpoint. */
+    public Optional<Commit> checkpointWithin(int maxBytes, ClockSetting clock) {
         long start = RealTime.now();
-        Checkpoint checkpoint;
+        Optional<Checkpoint> checkpoint;
         try {
-            checkpoint = capture();
+            checkpoint = captureWithin(maxBytes);
         } catch (RuntimeException | StackOverflowError fault) {
             throw new EngineFailure(simulation, fault);
         }
-        checkpointCostNanos = RealTime.now() - start;
+        return checkpoint.map(taken -> commitOf(taken, RealTime.now() - start, clock));
+    }
+
+    private Commit commitOf(Checkpoint checkpoint, long costNanos, ClockSetting clock) {
+        checkpointCostNanos = costNanos;
         checkpointTimer.record(checkpointCostNanos, TimeUnit.NANOSECONDS);
         checkpointed = checkpoint.moment();
         checkpointBytes = checkpoint.state().size();

@@ -134,7 +134,7 @@ public final class Replay {
             return Optional.of(
                     latest.moment().equals(head)
                             ? latest.state()
-                            : Bytes.copyOf(recover(key, head).simulation().snapshotBytes()));
+                            : recover(key, head).simulation().snapshot());
         } catch (EngineFailure unsound) {
             return Optional.empty();
         }

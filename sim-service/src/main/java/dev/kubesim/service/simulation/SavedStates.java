@@ -32,11 +32,11 @@ public class SavedStates {
             throw Problem.badRequest("snapshot, atEvent: give only one of them");
         } else if (snapshot != null) {
             return new Found(
-                    Bytes.copyOf(snapshots.state(session.key(), snapshot)),
+                    snapshots.state(session.key(), snapshot),
                     snapshots.describe(session.key(), snapshot).moment());
         } else if (atEvent != null) {
             Replay.Past past = replay.atEvent(session.key(), atEvent, cancellation);
-            return new Found(Bytes.copyOf(past.simulation().snapshotBytes()), past.moment());
+            return new Found(past.simulation().snapshot(), past.moment());
         }
         Checkpoint present = session.waitFor(new Call.Capture());
         return new Found(present.state(), present.moment());

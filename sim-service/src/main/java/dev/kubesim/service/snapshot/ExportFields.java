@@ -1,13 +1,12 @@
 package dev.kubesim.service.snapshot;
 
-import com.google.common.primitives.Bytes;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.service.problem.Problem;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
@@ -24,7 +23,7 @@ final class ExportFields {
     private static final int CHARACTERS_PER_BLOCK = 64 << 10;
 
     private final Map<String, String> scalars = new HashMap<>();
-    private final List<byte[]> state = new ArrayList<>();
+    private final PagedOutput state = new PagedOutput();
     private final StringBuilder undecoded = new StringBuilder();
 
     private ExportFields() {}
@@ -50,11 +49,9 @@ final class ExportFields {
         return scalars.getOrDefault(field, "");
     }
 
-    byte[] takeState() {
+    Bytes takeState() {
         decode(undecoded.length());
-        byte[] whole = Bytes.concat(state.toArray(byte[][]::new));
-        state.clear();
-        return whole;
+        return state.toBytes();
     }
 
     private void readObject(JsonParser parser) {
@@ -82,7 +79,7 @@ final class ExportFields {
     }
 
     private void decode(int characters) {
-        state.add(Base64.getDecoder().decode(undecoded.substring(0, characters)));
+        state.write(Base64.getDecoder().decode(undecoded.substring(0, characters)));
         undecoded.delete(0, characters);
     }
 }

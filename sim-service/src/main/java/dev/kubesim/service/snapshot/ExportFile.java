@@ -11,7 +11,6 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Checksums;
 import dev.kubesim.service.storage.ClockSetting;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 
@@ -28,15 +27,16 @@ record ExportFile(ClockSetting clock, Bytes state) {
 
     /** Each part is written only when it is taken. */
     Iterable<String> encode() {
-        byte[] bytes = state.toArray();
+
         String head = JsonObject.of("format", FORMAT, "version", VERSION)
                 .with("clock", JsonObject.of("mode", clock.mode().getValue(), "speed", clock.speed()))
-                .with("sha256", Checksums.of(bytes))
+                .with("sha256", Checksums.of(state))
                 .toString();
         Iterable<String> parts =
-                Iterables.transform(ContiguousSet.closed(0, (bytes.length - 1) / BYTES_PER_PART), index -> {
+                Iterables.transform(ContiguousSet.closed(0, (state.size() - 1) / BYTES_PER_PART), index -> {
                     int from = index * BYTES_PER_PART;
-                    byte[] part = Arrays.copyOfRange(bytes, from, Math.min(from + BYTES_PER_PART, bytes.length));
+                    byte[] part = state.slice(from, Math.min(from + BYTES_PER_PART, state.size()))
+                            .toArray();
                     return (index == 0 ? "\"" : ",\"") + Base64.getEncoder().encodeToString(part) + "\"";
                 });
         return Iterables.concat(List.of(head.substring(0, head.length() - 1), ",\"state\":["), parts, List.of("]}"));
@@ -51,14 +51,13 @@ record ExportFile(ClockSetting clock, Bytes state) {
                 throw Problem.badRequest("the export has version " + fields.text("version")
                         + ", and this service reads version " + VERSION);
             }
-            byte[] state = fields.takeState();
+            Bytes state = fields.takeState();
             checkArgument(Checksums.of(state).equals(fields.text("sha256")), "its checksum does not match");
             double speed = Double.parseDouble(fields.text("speed"));
             checkArgument(
                     speed >= ClockSetting.MIN_SPEED && speed <= ClockSetting.MAX_SPEED,
                     "its clock's speed is out of range");
-            return new ExportFile(
-                    new ClockSetting(ClockMode.fromValue(fields.text("mode")), speed), Bytes.copyOf(state));
+            return new ExportFile(new ClockSetting(ClockMode.fromValue(fields.text("mode")), speed), state);
         } catch (IllegalArgumentException damage) {
             throw damaged(damage);
         }

@@ -37,7 +37,7 @@ import reactor.core.publisher.Mono;
 
 @RestController
 class TransferController implements TransferApi {
-    /** Of a state, while it is being encoded. */
+    /** Of a state, while a student's copy of it is made. */
     private static final int COPIES = 2;
 
     private final Sessions sessions;
@@ -113,7 +113,7 @@ class TransferController implements TransferApi {
         }
         Simulation copy = heap.restore(state);
         Referee.endScripts(copy);
-        return Bytes.copyOf(copy.snapshotBytes());
+        return copy.snapshot();
     }
 
     /** It reads the body itself, as bytes. */
@@ -157,6 +157,6 @@ class TransferController implements TransferApi {
             throw Problem.forbidden("quota.objects, quota.bytes: a simulation may have " + objects + " objects, of "
                     + bytes + " bytes in all");
         }
-        return new Admitted(loaded.clock(), imported.settings(), Bytes.copyOf(imported.snapshotBytes()));
+        return new Admitted(loaded.clock(), imported.settings(), imported.snapshot());
     }
 }

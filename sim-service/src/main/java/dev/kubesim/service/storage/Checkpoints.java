@@ -81,7 +81,7 @@ public class Checkpoints {
         boolean isAnchor = anchors.isEmpty()
                 || moment.steps() - anchors.get(0).moment().steps() >= STEPS_BETWEEN_ANCHORS
                 || !anchors.get(0).engineVersion().equals(checkpoint.engineVersion());
-        byte[] state = checkpoint.state().toArray();
+        Bytes state = checkpoint.state();
         at("""
                 INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,
                     state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""", key, moment)
@@ -136,13 +136,13 @@ public class Checkpoints {
                 .query((row, number) -> new Row(row.getString(1), row.getString(2), Bytes.copyOf(row.getBytes(3))))
                 .optional()
                 .flatMap(row -> {
-                    byte[] state = parts.whole(
+                    Bytes state = parts.whole(
                             row.firstPart().toArray(), key.id(), moment.timeline(), moment.steps(), moment.nowMillis());
                     if (!Checksums.of(state).equals(row.checksum())) {
                         LOG.warn("The checkpoint of {} at {} is damaged", key, moment);
                         return Optional.empty();
                     }
-                    return Optional.of(new Checkpoint(moment, row.engineVersion(), Bytes.copyOf(state)));
+                    return Optional.of(new Checkpoint(moment, row.engineVersion(), state));
                 });
     }
 

@@ -38,7 +38,7 @@ public final class Packing {
     }
 
     static byte[] expand(byte[] packed) {
-        try (InputStream in = Gzip.expanding(packed)) {
+        try (InputStream in = Gzip.expanding(Bytes.copyOf(packed))) {
             return in.readAllBytes();
         } catch (IOException damaged) {
             throw new UncheckedIOException("a stored row is damaged", damaged);

@@ -27,12 +27,12 @@ public class PinnedScenarios {
     }
 
     public Scenario parse(Bytes file) {
-        return parsed.get(Checksums.of(file.toArray()), hash -> ScenarioReader.read(file));
+        return parsed.get(Checksums.of(file), hash -> ScenarioReader.read(file));
     }
 
     public Assignment pin(String tenant, String name, Bytes file) {
         Assignment assignment =
-                new Assignment(name, Checksums.of(file.toArray()), parse(file).allow(), null);
+                new Assignment(name, Checksums.of(file), parse(file).allow(), null);
         if (!renew(tenant, assignment.hash())) {
             try {
                 jdbc.sql("INSERT INTO pinned_scenario (tenant, hash, content, pinned_millis) VALUES (?, ?, ?, ?)")

@@ -1,5 +1,6 @@
 package dev.kubesim.service.storage;
 
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.problem.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,8 +35,8 @@ public class SnapshotStore {
     }
 
     public Saved save(SimulationKey key, String name, Checkpoint checkpoint, boolean byStudent, int maxSnapshots) {
-        byte[] state = checkpoint.state().toArray();
-        Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.length, byStudent);
+        Bytes state = checkpoint.state();
+        Saved saved = new Saved(name, checkpoint.moment(), System.currentTimeMillis(), state.size(), byStudent);
         try {
             transactions.executeWithoutResult(transaction -> {
                 if (count(key) >= maxSnapshots) {
@@ -67,14 +68,14 @@ public class SnapshotStore {
                 .list();
     }
 
-    public byte[] state(SimulationKey key, String name) {
+    public Bytes state(SimulationKey key, String name) {
         Map.Entry<String, byte[]> checksumAndFirstPart = jdbc.sql(
                         "SELECT checksum, state FROM snapshot WHERE simulation_id = ? AND name = ?")
                 .params(key.id(), name)
                 .query((row, number) -> Map.entry(row.getString(1), row.getBytes(2)))
                 .optional()
                 .orElseThrow(() -> Problem.notFound("snapshot", name));
-        byte[] state = parts.whole(checksumAndFirstPart.getValue(), key.id(), name);
+        Bytes state = parts.whole(checksumAndFirstPart.getValue(), key.id(), name);
         if (!Checksums.of(state).equals(checksumAndFirstPart.getKey())) {
             throw Problem.conflict("snapshot \"" + name + "\" is damaged");
         }
@@ -90,7 +91,7 @@ public class SnapshotStore {
         }
     }
 
-    private void insert(SimulationKey key, Saved saved, byte[] state) {
+    private void insert(SimulationKey key, Saved saved, Bytes state) {
         Moment moment = saved.moment();
         jdbc.sql("""
                         INSERT INTO snapshot (simulation_id, name, timeline, steps, now_millis, created_millis, checksum,
@@ -101,7 +102,7 @@ public class SnapshotStore {
                 .params(
                         saved.createdMillis(),
                         Checksums.of(state),
-                        state.length,
+                        state.size(),
                         StateParts.first(state),
                         saved.byStudent())
                 .update();

@@ -1,11 +1,9 @@
 package dev.kubesim.service.storage;
 
 import com.google.common.math.IntMath;
-import com.google.common.primitives.Bytes;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.PagedOutput;
 import java.math.RoundingMode;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
@@ -28,50 +26,55 @@ public final class StateParts {
     }
 
     /** What a state's rows are charged. */
-    public static long chargeFor(byte[] state) {
-        return state.length
+    public static long chargeFor(Bytes state) {
+        return state.size()
                 + (long) StoredBytes.BYTES_PER_ROW
-                        * Math.max(1, IntMath.divide(state.length, PART_BYTES, RoundingMode.UP));
+                        * Math.max(1, IntMath.divide(state.size(), PART_BYTES, RoundingMode.UP));
     }
 
     public static boolean mayGoOn(int firstPartBytes) {
         return firstPartBytes == PART_BYTES;
     }
 
-    public static byte[] first(byte[] state) {
-        return state.length <= PART_BYTES ? state : Arrays.copyOf(state, PART_BYTES);
+    public static byte[] first(Bytes state) {
+        return partOf(state, 0);
     }
 
-    public void insertRest(byte[] state, Object... key) {
+    public void insertRest(Bytes state, Object... key) {
         insertFrom(PART_BYTES, state, key);
     }
 
     /** For a state whose own row holds none of it. */
-    public void insertAll(byte[] state, Object... key) {
+    public void insertAll(Bytes state, Object... key) {
         insertFrom(0, state, key);
     }
 
-    private void insertFrom(int firstByte, byte[] state, Object... key) {
-        for (int start = firstByte; start < state.length; start += PART_BYTES) {
-            jdbc.sql(insert)
-                    .params(key)
-                    .params(start, Arrays.copyOfRange(state, start, Math.min(start + PART_BYTES, state.length)))
-                    .update();
+    private void insertFrom(int firstByte, Bytes state, Object... key) {
+        for (int start = firstByte; start < state.size(); start += PART_BYTES) {
+            jdbc.sql(insert).params(key).params(start, partOf(state, start)).update();
         }
     }
 
     /** A missing part ends it early, which its checksum then shows. */
-    public byte[] whole(byte[] first, Object... key) {
-        List<byte[]> parts = new ArrayList<>(List.of(first));
-        while (parts.get(parts.size() - 1).length == PART_BYTES) {
-            parts.add(partAt(parts.size() * PART_BYTES, key));
+    public Bytes whole(byte[] first, Object... key) {
+        PagedOutput state = new PagedOutput();
+        state.write(first);
+        for (int read = first.length, last = read; last == PART_BYTES; read += last) {
+            byte[] part = partAt(read, key);
+            state.write(part);
+            last = part.length;
         }
-        return parts.size() == 1 ? first : Bytes.concat(parts.toArray(byte[][]::new));
+        return state.toBytes();
     }
 
     /** What {@link #insertAll} stored. */
-    public byte[] all(Object... key) {
+    public Bytes all(Object... key) {
         return whole(partAt(0, key), key);
+    }
+
+    private static byte[] partOf(Bytes state, int startByte) {
+        return state.slice(startByte, Math.min(startByte + PART_BYTES, state.size()))
+                .toArray();
     }
 
     private byte[] partAt(int startByte, Object... key) {

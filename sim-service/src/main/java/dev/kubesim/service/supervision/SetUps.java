@@ -4,7 +4,6 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.engine.scenario.Scenario;
-import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Moment;
@@ -30,7 +29,7 @@ public final class SetUps {
             Simulation simulation = Referee.setUp(scenario, Simulation.start(settings));
             Moment moment = new Moment(1, simulation.steps(), simulation.nowMillis());
             return new Start(
-                    new Checkpoint(moment, Replay.ENGINE_VERSION, Bytes.copyOf(simulation.snapshotBytes())),
+                    new Checkpoint(moment, Replay.ENGINE_VERSION, simulation.snapshot()),
                     Standing.initial(hash, scenario).withDiagnosis(Supervisor.causesIn(simulation)));
         });
     }

@@ -27,6 +27,9 @@ public final class Workers implements DisposableBean {
     /** Encodes checkpoints. Loading may wait for these, which free its memory. */
     public final FairPool encoding = pool("encoding", 2 * CORES, 8 * CORES);
 
+    /** Encodes and stores the checkpoints that take much memory. */
+    public final FairPool largeCheckpoints = pool("large-checkpoint", 1, 2);
+
     /** Writes the commits that would hold up the journal's one writer. Each takes a connection. */
     public final FairPool largeCommits = pool("large-commit", 2, 4);
 

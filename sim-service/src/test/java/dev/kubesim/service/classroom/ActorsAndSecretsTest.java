@@ -144,7 +144,8 @@ final class ActorsAndSecretsTest {
         JsonObject file = JsonText.parse(
                         lab.client().get(lab.path("/export")).body().text())
                 .asObject();
-        try (InputStream state = Gzip.expanding(Base64.getDecoder().decode(String.join("", file.strings("state"))))) {
+        try (InputStream state =
+                Gzip.expanding(Bytes.copyOf(Base64.getDecoder().decode(String.join("", file.strings("state")))))) {
             return new String(state.readAllBytes(), StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

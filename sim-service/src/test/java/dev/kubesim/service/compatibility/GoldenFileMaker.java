@@ -102,7 +102,7 @@ final class GoldenFileMaker {
             try (ResultSet rows =
                     statement.executeQuery("SELECT body FROM event_batch ORDER BY last_id DESC LIMIT 4")) {
                 while (rows.next()) {
-                    try (InputStream body = Gzip.expanding(rows.getBytes(1))) {
+                    try (InputStream body = Gzip.expanding(Bytes.copyOf(rows.getBytes(1)))) {
                         List<String> lines =
                                 new String(body.readAllBytes(), UTF_8).lines().toList();
                         records.addAll(List.of("event-heading " + lines.get(0), "event-content " + lines.get(1)));

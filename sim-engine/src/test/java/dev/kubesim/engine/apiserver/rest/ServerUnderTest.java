@@ -13,6 +13,7 @@ import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 
 /** An API server with no controllers, which a test can restore from its own snapshot at any point. */
@@ -77,7 +78,7 @@ final class ServerUnderTest {
         assertThat(kernel.digest()).isEqualTo(digest);
     }
 
-    void restore(byte[] snapshot) {
+    void restore(Bytes snapshot) {
         kernel = Kernel.restore(snapshot);
         server = new KubeApiServer(kernel);
         kernel.finishWiring();

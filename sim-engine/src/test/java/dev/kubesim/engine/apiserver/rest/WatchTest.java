@@ -9,6 +9,7 @@ import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -157,7 +158,7 @@ final class WatchTest {
     void versionsThatARestoreUndidAreGoneButTheDigestGoesOnAsBefore() {
         put("a", "{}");
         String kept = version();
-        byte[] snapshot = cluster.kernel.snapshot();
+        Bytes snapshot = cluster.kernel.snapshot();
         put("a", "{set: x}");
         String undone = version();
         String digest = cluster.kernel.digest();

@@ -172,7 +172,7 @@ final class TarFormat {
     }
 
     private static Bytes expand(Bytes compressed) {
-        try (InputStream in = Gzip.expanding(compressed.toArray())) {
+        try (InputStream in = Gzip.expanding(compressed)) {
             byte[] plain = in.readNBytes(Volumes.MAX_FILE_BYTES + 1);
             if (plain.length > Volumes.MAX_FILE_BYTES) {
                 throw new BadInputException(TOO_LARGE);
