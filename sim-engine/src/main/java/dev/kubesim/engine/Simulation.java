@@ -66,9 +66,15 @@ public final class Simulation implements JudgedLab {
     private @Nullable Input<?> applying;
 
     private Simulation(Kernel kernel) {
+        this(kernel, cluster -> {});
+    }
+
+    /** With parts besides the usual ones, which are added before a snapshot's state is checked. */
+    Simulation(Kernel kernel, Consumer<Cluster> addParts) {
         this.kernel = kernel;
         this.timeline = kernel.timeline();
         this.cluster = new Cluster(kernel);
+        addParts.accept(cluster);
         kernel.finishWiring();
     }
 

@@ -31,6 +31,7 @@ final class ArchitectureTest {
             List.of("controller", "scheduler", "network", "shell"),
             List.of("machine"),
             List.of("node", "devices", "kubectl"),
+            List.of("program"),
             List.of("chaos", "insight"),
             List.of("scenario"),
             List.of("cluster"),

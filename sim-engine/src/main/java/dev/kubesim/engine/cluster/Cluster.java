@@ -25,6 +25,7 @@ import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
+import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Facts;
 import dev.kubesim.engine.scenario.Stage;
@@ -117,6 +118,10 @@ public final class Cluster {
 
     public Nodes nodes() {
         return dataPlane.nodes();
+    }
+
+    public ProgramHost programs() {
+        return dataPlane.programs();
     }
 
     public Network network() {

@@ -11,7 +11,9 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.PodServers;
-import dev.kubesim.engine.node.nettools.NetworkTools;
+import dev.kubesim.engine.node.runtime.ProgramHost;
+import dev.kubesim.engine.program.Programs;
+import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Userlands;
@@ -21,6 +23,7 @@ import java.util.List;
 final class DataPlane {
     private final Nodes nodes;
     private final Network network;
+    private final ProgramHost programs;
     private final ControllerManager controllers;
 
     DataPlane(
@@ -34,7 +37,12 @@ final class DataPlane {
         Machines machines = new Machines(kernel, volumes);
         nodes = new Nodes(kernel, apiServer, machines, userlands, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(machines, nodes.runtime()));
-        new NetworkTools(network, nodes.runtime(), nodes.forwards(), apiServer.store()).install(processes.programs());
+        programs = nodes.runtime().ports().hostOn(network);
+        Programs.install(
+                programs,
+                nodes.runtime(),
+                nodes.registry(),
+                new Stations(network, nodes.runtime(), nodes.forwards(), apiServer.store()));
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }
 
@@ -48,6 +56,10 @@ final class DataPlane {
 
     List<Invariant> invariants() {
         return nodes.invariants();
+    }
+
+    ProgramHost programs() {
+        return programs;
     }
 
     Network network() {

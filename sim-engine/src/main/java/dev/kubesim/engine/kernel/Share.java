@@ -12,6 +12,9 @@ public enum Share {
     PROCESSES(2, 48, Integer.MAX_VALUE),
     /** What has been written to pipes and not yet read, and files that are being read. */
     PIPES(8, 17, 64),
+    /** What has been sent over connections and not yet read. */
+    CONNECTIONS(8, 17, 64),
+
     /** The variables and functions that terminals keep between commands. */
     TERMINALS(8, 17, 32),
     /** Of all containers. Their termination messages have as much again. */

@@ -3,7 +3,6 @@ package dev.kubesim.engine.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -36,9 +35,8 @@ record ApiGateway(ApiServer server) {
                 response.body(),
                 response.layout() == Layout.YAML ? 1500 : 300,
                 response.layout() == Layout.YAML ? 30 : 6);
-        String body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response)
-                .text();
-        return new HttpReply(response.code(), ImmutableMap.of("Content-Type", response.contentType()), body, 0);
+        Bytes body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response);
+        return HttpReply.of(response.code(), Headers.of("Content-Type", response.contentType()), body);
     }
 
     private ApiRequest request(HttpCall call) {
@@ -51,7 +49,7 @@ record ApiGateway(ApiServer server) {
                 Splitter.on('?').limit(2).splitToList(call.path() + (call.path().contains("?") ? "" : "?"));
         Map<String, String> query = new QueryString(target.get(1)).parameters();
         ApiRequest request = new ApiRequest(
-                call.method(), decode(target.get(0)), query, call.headers(), null, Bytes.utf8(call.body()), user);
+                call.method(), decode(target.get(0)), query, call.headers().byLowerCaseName(), null, call.body(), user);
         if (request.isWatch()) {
             throw ApiException.badRequest("a watch over HTTP from inside the lab is not simulated; use kubectl get -w");
         } else if (request.followsLog()) {

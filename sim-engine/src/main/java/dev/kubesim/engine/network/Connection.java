@@ -1,5 +1,7 @@
 package dev.kubesim.engine.network;
 
+import dev.kubesim.engine.kernel.Kernel;
+
 /**
  * What came of an attempt to connect. The same value drives a client and explains its failure.
  *
@@ -23,6 +25,11 @@ public record Connection(
 
     Connection failing(State failure, String why) {
         return new Connection(failure, why, from, to, port, delayMillis, lossChance);
+    }
+
+    /** Draws for one packet. */
+    boolean losesPacket(Kernel kernel) {
+        return lossChance > 0 && kernel.random("loss").nextDouble() < lossChance;
     }
 
     public boolean isOpen() {

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.network;
 
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.Service;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,14 +17,16 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers)
         List<Connection> connections = answer.addresses().stream()
                 .flatMap(ip -> router.route(Peer.OUTSIDE, ip, url.port(), "TCP", Balancer.EVENLY).stream())
                 .toList();
-        HttpCall call =
-                new HttpCall("GET", url.path(), ImmutableMap.of("host", url.authority()), "", Peer.OUTSIDE.ip());
+        HttpCall call = HttpCall.get(url.path(), Headers.of("Host", url.authority()), Peer.OUTSIDE.ip());
         return connections.isEmpty() ? Forecast.failure(answer.reason()) : sum(connections, call, url.isHttp());
     }
 
     /** Whether connections open, whatever they would then carry. */
     Forecast of(ServiceRules rules, Service.Port port) {
-        return sum(router.forward(Peer.OUTSIDE, rules, port, "", Balancer.EVENLY), HttpCall.get("/", ""), false);
+        return sum(
+                router.forward(Peer.OUTSIDE, rules, port, "", Balancer.EVENLY),
+                HttpCall.get("/", Headers.NONE, ""),
+                false);
     }
 
     private Forecast sum(List<Connection> connections, HttpCall call, boolean http) {

@@ -1,20 +1,72 @@
 package dev.kubesim.engine.network;
 
-import com.google.common.collect.ImmutableMap;
-import java.util.Map;
+import dev.kubesim.engine.kernel.ByteQueue;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Work;
 
 /**
- * A server's answer.
+ * A server's answer. The network adds a Content-Length if it has none.
  *
  * @param status 0 from a server that does not speak HTTP, and closes the connection
- * @param headers as they are sent, in order
  * @param latencyMillis how long the server takes
+ * @param steady whether asking again would change nothing and get the same status, until the server reports a change.
+ *     A probe that gets such an answer rests.
  */
-public record HttpReply(int status, Map<String, String> headers, String body, long latencyMillis) {
-    public static final HttpReply NOT_HTTP = new HttpReply(0, ImmutableMap.of(), "", 0);
+public record HttpReply(int status, Headers headers, Bytes body, long latencyMillis, boolean steady) {
+    public static final HttpReply NOT_HTTP = of(0, Headers.NONE, Bytes.EMPTY);
 
-    public HttpReply {
-        headers = ImmutableMap.copyOf(headers);
+    /** What the API server answers to a client that does not use TLS. */
+    public static final HttpReply TLS_EXPECTED = of(
+                    400, Headers.NONE, Bytes.utf8("Client sent an HTTP request to an HTTPS server.\n"))
+            .complete();
+
+    public static HttpReply of(int status, Headers headers, Bytes body) {
+        return new HttpReply(status, headers, body, 0, false);
+    }
+
+    public static HttpReply text(int status, String body) {
+        return of(status, Headers.of("Content-Type", "text/plain"), Bytes.utf8(body));
+    }
+
+    public static HttpReply html(int status, String body) {
+        return of(status, Headers.of("Content-Type", "text/html"), Bytes.utf8(body));
+    }
+
+    /** What a client gets from a server that sends these bytes and closes the connection. */
+    public static HttpReply parse(Bytes sent, Work work) {
+        try {
+            return HttpText.readReply(new HttpText.Source(new ByteQueue(sent), sent.size(), true, work), true)
+                    .orElse(NOT_HTTP);
+        } catch (BadInputException malformed) {
+            return NOT_HTTP;
+        }
+    }
+
+    public HttpReply withHeader(String name, String value) {
+        return new HttpReply(status, headers.with(name, value), body, latencyMillis, steady);
+    }
+
+    public HttpReply taking(long millis) {
+        return new HttpReply(status, headers, body, millis, steady);
+    }
+
+    public HttpReply withSteady(boolean isSteady) {
+        return new HttpReply(status, headers, body, latencyMillis, isSteady);
+    }
+
+    public String statusLine() {
+        return "HTTP/1.1 " + status + " " + phrase(status);
+    }
+
+    /** As it is sent. The answer to HEAD is without its body. */
+    public Bytes toBytes(HttpCall asked) {
+        return HttpText.write(
+                statusLine(), headers.withLengthOf(body), asked.method().equals("HEAD") ? Bytes.EMPTY : body);
+    }
+
+    HttpReply complete() {
+        return new HttpReply(status, headers.withLengthOf(body), body, latencyMillis, steady);
     }
 
     /** The words after a status on the first line of an answer. */

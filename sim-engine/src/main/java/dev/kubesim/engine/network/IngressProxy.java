@@ -2,17 +2,13 @@ package dev.kubesim.engine.network;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.text.Work;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** The Ingress controller's data path, which behaves as ingress-nginx does: it goes straight to a Service's Pods. */
 record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
@@ -36,7 +32,7 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         if (route.isEmpty()) {
             return List.of(refusal(connection, call, 404, "no Ingress rule matches " + host + call.path()));
         } else if (!connection.speaksTls() && demandsTls(route.get().ingress(), host)) {
-            HttpReply redirect = page(308, ImmutableMap.of("Location", "https://" + host + call.path()));
+            HttpReply redirect = page(308).withHeader("Location", "https://" + host + call.path());
             return List.of(new Delivery(connection, call, Optional.of(redirect)));
         }
         return pass(connection, call, route.get(), balancer);
@@ -68,9 +64,9 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         } else if (rules.get().backends(port.get(), any -> true).isEmpty()) {
             return List.of(refusal(connection, call, 503, rules.get().whyEmpty(port.get())));
         }
-        Map<String, String> headers = new TreeMap<>(call.headers());
-        headers.put("x-forwarded-for", call.clientIp());
-        headers.put("x-forwarded-proto", connection.speaksTls() ? "https" : "http");
+        Headers headers = call.headers()
+                .with("X-Forwarded-For", call.clientIp())
+                .with("X-Forwarded-Proto", connection.speaksTls() ? "https" : "http");
         HttpCall passed = new HttpCall(call.method(), route.path(), headers, call.body(), Peer.INGRESS.ip());
         return router.forward(Peer.INGRESS, rules.get(), port.get(), "", balancer).stream()
                 .map(onward -> onward.isOpen()
@@ -84,16 +80,13 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
     }
 
     private static Delivery refusal(Connection connection, HttpCall call, int status, String why) {
-        return new Delivery(
-                connection.failing(Connection.State.OPEN, why), call, Optional.of(page(status, ImmutableMap.of())));
+        return new Delivery(connection.failing(Connection.State.OPEN, why), call, Optional.of(page(status)));
     }
 
-    private static HttpReply page(int status, Map<String, String> moreHeaders) {
+    private static HttpReply page(int status) {
         String title = status + " " + (status == 503 ? "Service Temporarily Unavailable" : HttpReply.phrase(status));
         String body = "<html>\r\n<head><title>" + title + "</title></head>\r\n<body>\r\n<center><h1>" + title
                 + "</h1></center>\r\n<hr><center>nginx</center>\r\n</body>\r\n</html>\r\n";
-        Map<String, String> headers = new LinkedHashMap<>(ImmutableMap.of("Content-Type", "text/html"));
-        headers.putAll(moreHeaders);
-        return new HttpReply(status, headers, body, status == 504 ? CONNECT_TIMEOUT_MILLIS : 0);
+        return HttpReply.html(status, body).taking(status == 504 ? CONNECT_TIMEOUT_MILLIS : 0);
     }
 }

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** The network of one simulation. */
@@ -49,6 +51,7 @@ public final class Network {
     private final IngressProxy ingress;
     private final Forecaster forecaster;
     private final Traffic traffic;
+    private final Streams streams;
     private final List<Runnable> listeners = new ArrayList<>();
 
     public Network(Kernel kernel, ApiServer server, Servers servers) {
@@ -63,6 +66,7 @@ public final class Network {
         this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
         this.forecaster = new Forecaster(dns, router, ingress, servers);
         this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
+        this.streams = new Streams(kernel, router, servers, new HttpBridge(this::request));
         this.timers = kernel.timers("traffic", Wakeup.class, wakeup -> {
             traffic.recompute();
             listeners.forEach(Runnable::run);
@@ -92,7 +96,7 @@ public final class Network {
     /** Makes one attempt to connect, choosing a backend at random and perhaps losing the packet. */
     public Connection connect(Peer from, String ip, int port, String protocol) {
         Connection routed = router.route(from, ip, port, protocol, balancer).get(0);
-        Connection connection = routed.lossChance() > 0 && kernel.random("loss").nextDouble() < routed.lossChance()
+        Connection connection = routed.losesPacket(kernel)
                 ? routed.failing(Connection.State.TIMED_OUT, "a packet to " + routed.to() + " was lost")
                 : routed;
         if (!connection.isOpen()) {
@@ -108,8 +112,38 @@ public final class Network {
                 .orElseThrow();
     }
 
-    /** Sends a request over an open connection. The reply's latency includes the network's. */
+    /**
+     * The sockets of whoever has this name.
+     *
+     * @param payForBytes is told of all that they read and write
+     */
+    public SocketTable socketsOf(String owner, LongConsumer payForBytes) {
+        return new SocketTable(streams, owner, payForBytes);
+    }
+
+    /** The listener is given an owner that has a client to accept, something to read, or room to write. */
+    public void onSocketEvent(Consumer<String> listener) {
+        streams.onEvent(listener);
+    }
+
+    /** Sends a request over an open connection, for a client that can wait for its answer. */
+    public Exchange send(Connection connection, HttpCall call, SocketTable sockets) {
+        Delivery delivery = deliver(connection, call);
+        if (delivery.ownReply().isPresent()
+                || streams.listenerOf(delivery.connection()).isEmpty()) {
+            return new Exchange.Answered(answer(delivery));
+        }
+        Socket socket = sockets.connect(delivery.connection());
+        socket.write(delivery.call().toBytes());
+        return new Exchange.Sent(socket);
+    }
+
+    /** The same for one that cannot, such as a proxy within its own answer. The reply's latency includes the network's. */
     public HttpReply request(Connection connection, HttpCall call) {
+        return answer(deliver(connection, call));
+    }
+
+    private Delivery deliver(Connection connection, HttpCall call) {
         checkArgument(connection.isOpen(), "the connection is not open");
         hop(MessageKind.CLIENT, connection, () -> call.method() + " " + call.path());
         Delivery delivery = ingress.deliver(connection, call, balancer).get(0);
@@ -120,13 +154,19 @@ public final class Network {
                     last,
                     () -> call.method() + " " + delivery.call().path());
         }
+        return delivery;
+    }
+
+    private HttpReply answer(Delivery delivery) {
+        Connection last = delivery.connection();
+        HttpCall call = delivery.call();
         HttpReply reply = delivery.ownReply()
-                .or(() -> last.to().pod().map(pod -> servers.serve(pod, last.port(), delivery.call())))
+                .or(() -> last.to().pod().map(pod -> servers.serve(pod, last.port(), call)))
                 .or(() -> Optional.of(call)
                         .filter(unused -> last.reachesPublicSite())
                         .map(PublicSites::answer))
                 .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
-        return new HttpReply(reply.status(), reply.headers(), reply.body(), reply.latencyMillis() + last.delayMillis());
+        return reply.complete().taking(reply.latencyMillis() + last.delayMillis());
     }
 
     /** Shows a question to a name server on the diagram. */

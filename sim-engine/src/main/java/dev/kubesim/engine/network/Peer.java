@@ -43,8 +43,8 @@ public record Peer(String place, String ip, String node, String namespace, JsonO
         return new Peer(place, ip, node, "", JsonObject.EMPTY, Optional.empty());
     }
 
-    Peer onLoopback() {
-        return new Peer(place, "127.0.0.1", node, namespace, labels, pod);
+    Peer at(String address) {
+        return new Peer(place, address, node, namespace, labels, pod);
     }
 
     @Override

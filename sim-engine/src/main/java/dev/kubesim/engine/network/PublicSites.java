@@ -1,6 +1,5 @@
 package dev.kubesim.engine.network;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import java.util.Optional;
 
@@ -29,12 +28,11 @@ final class PublicSites {
 
     static HttpReply answer(HttpCall call) {
         boolean isHome = call.path().equals("/") || call.path().equals("/index.html");
-        return new HttpReply(
-                isHome ? 200 : 404,
-                ImmutableMap.of("Content-Type", "text/html"),
-                isHome
-                        ? "<html><body>This page stands in for a public site. A lab has no Internet.</body></html>\n"
-                        : "<html><body>A lab has no Internet, and this stand-in has only a home page.</body></html>\n",
-                LATENCY_MILLIS);
+        return HttpReply.html(
+                        isHome ? 200 : 404,
+                        isHome
+                                ? "<html><body>This page stands in for a public site. A lab has no Internet.</body></html>\n"
+                                : "<html><body>A lab has no Internet, and this stand-in has only a home page.</body></html>\n")
+                .taking(LATENCY_MILLIS);
     }
 }

@@ -91,7 +91,7 @@ final class Router {
     /** Connects to a real address, with no Service in between. */
     Connection reach(Peer from, String ip, int port, String protocol) {
         if (Addresses.isLoopback(ip)) {
-            return knock(from.onLoopback(), from, port, protocol);
+            return knock(from.at("127.0.0.1"), from, port, protocol);
         }
         Optional<Peer> found = peerAt(ip);
         if (found.isEmpty()) {
@@ -144,6 +144,22 @@ final class Router {
             return Optional.of(link.reason());
         }
         return from.place().equals(to.place()) ? Optional.empty() : policies.objection(from, to, port, protocol);
+    }
+
+    /** The way between the ends of an established connection, which no policy blocks. */
+    Connection between(Established.Party from, Established.Party to, int port) {
+        store.meter().charge(3000 + faults.nanosToPass());
+        return wire(find(from), find(to), port);
+    }
+
+    private Peer find(Established.Party party) {
+        Optional<Peer> found = party.pod() == null
+                ? peerAt(party.ip()).filter(peer -> peer.place().equals(party.place()))
+                : store.find(Kinds.POD, party.pod())
+                        .filter(pod -> pod.uid().equals(party.podUid()))
+                        .map(Peer::of);
+        return found.map(peer -> peer.at(party.ip()))
+                .orElseGet(() -> Peer.host(party.place(), party.ip(), party.node()));
     }
 
     private Connection wire(Peer from, Peer to, int port) {

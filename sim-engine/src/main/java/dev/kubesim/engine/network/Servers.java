@@ -1,6 +1,7 @@
 package dev.kubesim.engine.network;
 
 import dev.kubesim.engine.model.Pod;
+import java.util.Optional;
 
 /** What runs behind the addresses. The network finds the Pod; the nodes say what it does. */
 public interface Servers {
@@ -18,6 +19,9 @@ public interface Servers {
 
     /** @param protocol TCP, UDP or SCTP */
     PortState portState(Pod pod, int port, String protocol, boolean fromLoopback);
+
+    /** The owner of the sockets that an open port's connections become. Empty if it takes only whole HTTP requests. */
+    Optional<String> listenerAt(Pod pod, int port, boolean fromLoopback);
 
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);

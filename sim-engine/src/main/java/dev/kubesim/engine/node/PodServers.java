@@ -1,18 +1,12 @@
 package dev.kubesim.engine.node;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Servers;
-import dev.kubesim.engine.node.runtime.Call;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
-import dev.kubesim.engine.node.runtime.Ports;
-import dev.kubesim.engine.node.runtime.Reply;
 import dev.kubesim.engine.node.runtime.RuntimeListener;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import java.util.Optional;
@@ -37,23 +31,29 @@ public final class PodServers implements Servers {
     @Override
     public PortState portState(Pod pod, int port, String protocol, boolean fromLoopback) {
         return sandbox(pod.uid())
-                .map(sandbox -> protocol.equals("TCP")
-                                && runtime.ports()
-                                        .protocolAt(sandbox, port, fromLoopback)
-                                        .isPresent()
+                .map(sandbox -> protocol.equals("TCP") && runtime.ports().isOpen(sandbox, port, fromLoopback)
                         ? PortState.OPEN
                         : PortState.CLOSED)
                 .orElse(PortState.SILENT);
     }
 
     @Override
+    public Optional<String> listenerAt(Pod pod, int port, boolean fromLoopback) {
+        return sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().listenerAt(sandbox, port, fromLoopback));
+    }
+
+    @Override
     public HttpReply serve(Pod pod, int port, HttpCall call) {
-        return toHttp(sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().serve(sandbox, port, fromHttp(call))));
+        return sandbox(pod.uid())
+                .flatMap(sandbox -> runtime.ports().serve(sandbox, port, call))
+                .orElse(HttpReply.NOT_HTTP);
     }
 
     @Override
     public HttpReply peek(Pod pod, int port, HttpCall call) {
-        return toHttp(sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().peek(sandbox, port, fromHttp(call))));
+        return sandbox(pod.uid())
+                .flatMap(sandbox -> runtime.ports().peek(sandbox, port, call))
+                .orElse(HttpReply.NOT_HTTP);
     }
 
     @Override
@@ -74,28 +74,5 @@ public final class PodServers implements Servers {
 
     private Optional<Sandbox> sandbox(String podUid) {
         return runtime.sandbox(podUid).filter(Sandbox::isUp);
-    }
-
-    private static Call fromHttp(HttpCall call) {
-        String agent = call.header("user-agent");
-        return new Call(
-                call.method(),
-                call.path(),
-                call.clientIp(),
-                agent.isEmpty() ? "-" : agent,
-                Ports.isLoopback(call.clientIp()));
-    }
-
-    private static HttpReply toHttp(Optional<Reply> reply) {
-        return reply.map(sent -> new HttpReply(
-                        sent.status(),
-                        ImmutableMap.of(
-                                "Content-Type",
-                                sent.body().startsWith("<") ? "text/html" : "text/plain",
-                                "Content-Length",
-                                String.valueOf(sent.body().getBytes(UTF_8).length)),
-                        sent.body(),
-                        sent.latencyMillis()))
-                .orElse(HttpReply.NOT_HTTP);
     }
 }

@@ -16,6 +16,7 @@ public final class Upgrades {
             .add(new Upgrade("outage-causes", OutageCauses::upgrade))
             .add(new Upgrade("userlands", UserlandNames::upgrade))
             .add(new Upgrade("kubelet-parts", KubeletParts::upgrade))
+            .add(new Upgrade("program-states", ProgramStates::upgrade))
             .build();
 
     private Upgrades() {}

@@ -32,6 +32,9 @@ public record Behavior(
         Use use,
         @Nullable Ending exit,
         @Nullable Ending stop) {
+    /** The registered name of the one program that acts out all behaviours. */
+    public static final String PROGRAM = "image-program";
+
     /** The name of one that is given none. */
     static final String MAIN = "main";
 

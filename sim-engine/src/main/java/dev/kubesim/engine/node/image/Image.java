@@ -36,6 +36,11 @@ public record Image(
         return entry.programs().containsKey(name);
     }
 
+    /** The registered program that its file of this name runs. */
+    public String runnerOf(String name) {
+        return entry.javaPrograms().contains(name) ? name : Behavior.PROGRAM;
+    }
+
     /** The program that runs under this name. A generic image has one, which answers to any. */
     public String programFor(String name) {
         return isGeneric ? entry.programs().firstKey() : name;

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
  * @param tags if not empty, the only tags that exist
  * @param newest otherwise, the highest major and minor version that exists
  * @param version what a tag without a version, such as "latest", stands for
+ * @param programs the behaviours of each; none for one that is written in Java
  * @param files by path; a path that ends in a slash is a folder, which the image's user owns
  * @param pullSecret the "user:password" that the registry asks for, "*" for any, or "" if the image is public
  */
@@ -41,11 +43,7 @@ public record ImageEntry(
         List<String> cmd = fields.texts("cmd");
         SortedMap<String, List<Behavior>> programs = new TreeMap<>();
         for (String name : fields.texts("programs")) {
-            List<Behavior> program = sharedPrograms.get(name);
-            if (program == null) {
-                throw fields.refuse("programs", name + " is not one of " + String.join(", ", sharedPrograms.keySet()));
-            }
-            programs.put(name, program);
+            programs.put(name, sharedPrograms.getOrDefault(name, List.of()));
         }
         if (fields.has("main")) {
             cmd = entrypoint.isEmpty() && cmd.isEmpty() ? List.of("app") : cmd;
@@ -72,6 +70,11 @@ public record ImageEntry(
                 absolute(fields, "workingDir", fields.text("workingDir", "/")),
                 fields.number("user", 0, Integer.MAX_VALUE),
                 fields.text("pullSecret", ""));
+    }
+
+    /** Those of its programs that are written in Java, which the catalogue cannot vouch for. */
+    public List<String> javaPrograms() {
+        return List.copyOf(Maps.filterValues(programs, List::isEmpty).keySet());
     }
 
     static ImmutableSortedMap<String, String> readFiles(Fields fields) {

@@ -1,6 +1,9 @@
 package dev.kubesim.engine.node.image;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import com.google.re2j.PatternSyntaxException;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
@@ -14,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The images that one simulation can pull: its own entries, then the catalogue's. */
@@ -42,6 +47,8 @@ public final class Registry {
     private final List<ImageEntry> added = new ArrayList<>();
     private final Map<Key, Optional<Image>> remembered = new LinkedHashMap<>();
 
+    private final SortedSet<String> javaPrograms = new TreeSet<>();
+
     /** Negative until it has been counted. */
     private long addedBytes = -1;
 
@@ -66,6 +73,7 @@ public final class Registry {
         } catch (Work.Exceeded e) {
             throw new BadInputException("image: its regular expressions are too large: " + e.getMessage(), e);
         }
+        requireKnownPrograms(parsed);
         long room = kernel.share(Share.IMAGES) - addedBytes();
         long bytes = weigh(entry, room);
         if (bytes > room) {
@@ -81,6 +89,23 @@ public final class Registry {
         state.added().add(entry);
         added.add(parsed);
         addedBytes += bytes;
+    }
+
+    /** Lets entries name a program that is written in Java. */
+    public void offerProgram(String name) {
+        checkArgument(!catalogue.sharedPrograms().containsKey(name), "programs.yaml has a %s too", name);
+        javaPrograms.add(name);
+    }
+
+    /** @throws BadInputException if the entry names a program that is neither in the catalogue nor offered */
+    public void requireKnownPrograms(ImageEntry entry) {
+        for (String name : entry.javaPrograms()) {
+            if (!javaPrograms.contains(name)) {
+                SortedSet<String> known =
+                        new TreeSet<>(Sets.union(catalogue.sharedPrograms().keySet(), javaPrograms));
+                throw new BadInputException("programs: " + name + " is not one of " + String.join(", ", known));
+            }
+        }
     }
 
     private long addedBytes() {

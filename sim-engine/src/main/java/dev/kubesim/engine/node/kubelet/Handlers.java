@@ -3,11 +3,11 @@ package dev.kubesim.engine.node.kubelet;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Connection;
-import dev.kubesim.engine.node.image.Behavior;
-import dev.kubesim.engine.node.runtime.Call;
+import dev.kubesim.engine.network.Headers;
+import dev.kubesim.engine.network.HttpCall;
+import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
 import dev.kubesim.engine.node.runtime.Ports;
-import dev.kubesim.engine.node.runtime.Reply;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.text.Durations;
 import java.util.Optional;
@@ -109,7 +109,7 @@ final class Handlers {
                     Attempt.Result.failed(
                             port(container, action) == 0 ? connection.output() : get + connection.output()));
         }
-        Reply reply = request(container, action, PROBE_AGENT).orElse(null);
+        HttpReply reply = request(container, action, PROBE_AGENT).orElse(null);
         if (reply == null) {
             return Attempt.endingAt(now, Attempt.Result.failed(get + "EOF"));
         } else if (action.string("scheme").equals("HTTPS") && !Connection.isTlsPort(port(container, action))) {
@@ -128,18 +128,26 @@ final class Handlers {
                         : Attempt.Result.failed("HTTP probe failed with statuscode: " + reply.status()));
     }
 
-    private Optional<Reply> request(PodContainer container, JsonObject action, String agent) {
+    private Optional<HttpReply> request(PodContainer container, JsonObject action, String agent) {
         PodPass pass = container.pass();
         return ports.probe(pass.sandbox().orElseThrow(), port(container, action), call(container, action, agent));
     }
 
-    private static Call call(PodContainer container, JsonObject action, String agent) {
-        return new Call(
-                "GET",
+    /** The action's own headers come first, and replace the usual ones of their names. */
+    private static HttpCall call(PodContainer container, JsonObject action, String agent) {
+        Headers headers = new Headers(action.objects("httpHeaders").stream()
+                .map(header -> new Headers.Header(header.string("name"), header.string("value")))
+                .toList());
+        for (Headers.Header usual : Headers.of("Host", address(container, action))
+                .plus("User-Agent", agent)
+                .plus("Accept", "*/*")
+                .all()) {
+            headers = headers.find(usual.name()).isPresent() ? headers : headers.plus(usual.name(), usual.value());
+        }
+        return HttpCall.get(
                 path(action),
-                container.pass().kubelet.config().podRange().address(PodRange.GATEWAY),
-                agent,
-                false);
+                headers,
+                container.pass().kubelet.config().podRange().address(PodRange.GATEWAY));
     }
 
     /** Has the server log a probe that passes, from a time on, without its being made. */
@@ -162,9 +170,8 @@ final class Handlers {
     }
 
     private Attempt.Result grpc(PodContainer container, JsonObject action, long timeoutMillis) {
-        return protocolAt(container, action)
-                        .filter(Behavior.Protocol.GRPC::equals)
-                        .isPresent()
+        return isOpen(container, action)
+                        && ports.speaksGrpc(container.pass().sandbox().orElseThrow(), port(container, action), true)
                 ? Attempt.Result.PASSED
                 : Attempt.Result.failed("timeout: failed to connect service \"" + address(container, action)
                         + "\" within " + Durations.format(timeoutMillis) + ": context deadline exceeded");
@@ -174,21 +181,19 @@ final class Handlers {
         if (port(container, action) == 0) {
             return Attempt.Result.failed("strconv.Atoi: parsing \"" + action.string("port") + "\": invalid syntax");
         }
-        return protocolAt(container, action).isPresent()
+        return isOpen(container, action)
                 ? Attempt.Result.PASSED
                 : Attempt.Result.failed("dial tcp " + address(container, action) + ": connect: connection refused");
     }
 
     /** The kubelet calls from the node, so a {@code host} of 127.0.0.1 is the Pod only on the host's network. */
-    private Optional<Behavior.Protocol> protocolAt(PodContainer container, JsonObject action) {
+    private boolean isOpen(PodContainer container, JsonObject action) {
         PodPass pass = container.pass();
         Sandbox sandbox = pass.sandbox().orElseThrow();
         String host = action.string("host", sandbox.ip());
         boolean loopback = (host.equals("127.0.0.1") || host.equals("localhost"))
                 && pass.pod.spec().bool("hostNetwork");
-        return loopback || host.equals(sandbox.ip())
-                ? ports.protocolAt(sandbox, port(container, action), loopback)
-                : Optional.empty();
+        return (loopback || host.equals(sandbox.ip())) && ports.isOpen(sandbox, port(container, action), loopback);
     }
 
     private static String address(PodContainer container, JsonObject action) {

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 /** The kernel's part: it shares out each node's CPU, adds up its memory, and kills what has too much. */
 final class Accounting {
     /** Ours: what a container holds with only a shell in it, and how long it takes to fill memory or to crash. */
-    private static final long BARE_MEMORY_BYTES = 400 << 10;
+    static final long BARE_MEMORY_BYTES = 400 << 10;
 
     private static final long FILL_MILLIS = 300;
     private static final long CRASH_MILLIS = 1000;

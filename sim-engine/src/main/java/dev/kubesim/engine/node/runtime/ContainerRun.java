@@ -41,11 +41,8 @@ public final class ContainerRun {
     final ContainerLog log = new ContainerLog();
     final CgroupUsage usage = new CgroupUsage();
 
-    /** The image's programs that are running in it. */
+    /** Its processes that have ports, or have said what they use. */
     List<Task> tasks = List.of();
-
-    /** The ports that shell utilities, such as nc, listen on. */
-    List<PlainListener> plainListeners = List.of();
 
     private transient @Nullable String id;
 

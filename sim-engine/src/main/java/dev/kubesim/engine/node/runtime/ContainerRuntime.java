@@ -5,6 +5,7 @@ import dev.kubesim.engine.machine.Daemon;
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -55,7 +56,6 @@ public final class ContainerRuntime implements RuntimeService {
         ports = new Ports(inventory, accounting);
         commands = new ContainerCommands(inventory);
         userlands.useImages(new ImageLayers(registry)::of);
-        processes.programs().registerForImages(ImageProgram.NAME, new ImageProgram(inventory, accounting, ports));
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
         machines.enable(new Containerd());
@@ -194,7 +194,7 @@ public final class ContainerRuntime implements RuntimeService {
                                 config.command().get(0),
                                 run.variables.get("PATH"))
                         .isEmpty();
-        return lacksCommand ? launch.running(ImageProgram.NAME) : launch;
+        return lacksCommand ? launch.running(Behavior.PROGRAM) : launch;
     }
 
     private ContainerRun newRun(Sandbox sandbox, ContainerConfig config) {

@@ -28,7 +28,7 @@ final class Exits {
         run.exit = new Exit(code, reason, inventory.logs.admitMessage(message), now);
         inventory.logs.stopRepeating(run.log, key -> true);
         run.tasks = List.of();
-        run.plainListeners = List.of();
+
         run.variables = ImmutableSortedMap.of();
         inventory.userlands.remove(run.userland);
 

@@ -80,12 +80,13 @@ final class ImageLayers {
                 .forEach((path, content) -> layer.put(
                         image.base().hasShell() && path.matches("/s?bin/.*") ? "/usr" + path : path,
                         inode(path, content).ownedBy(entry.user(), entry.user())));
-        entry.programs().keySet().forEach(name -> layer.program("/usr/bin/" + name, ImageProgram.NAME));
+        entry.programs().keySet().forEach(name -> layer.program("/usr/bin/" + name, image.runnerOf(name)));
         Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
                 .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))
-                .forEach(command -> layer.program(FilePaths.absolute(entry.workingDir(), command), ImageProgram.NAME));
+                .forEach(command -> layer.program(
+                        FilePaths.absolute(entry.workingDir(), command), image.runnerOf(Image.programName(command))));
         if (image.hasProgram("docker-entrypoint.sh")) {
-            layer.program("/docker-entrypoint.sh", ImageProgram.NAME);
+            layer.program("/docker-entrypoint.sh", image.runnerOf("docker-entrypoint.sh"));
         }
         return layer.build();
     }

@@ -8,7 +8,6 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
-import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
@@ -24,7 +23,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime's memory, and the ways into it. */
@@ -147,15 +145,8 @@ final class Inventory {
         if (run == null) {
             return 0;
         }
-        Stream<Object> parts = Stream.concat(
-                run.task(process.pid()).stream(),
-                run.plainListeners.stream().filter(listener -> listener.pid() == process.pid()));
-        return parts.mapToLong(Weight::of).sum()
+        return run.task(process.pid()).map(Weight::of).orElse(0L)
                 + (process.pid() == 1 ? Weight.of(run.variables) + Weight.of(userlands.spec(run.userland)) : 0);
-    }
-
-    Behavior behaviorOf(ContainerRun run, Task task) {
-        return registry.get(run.image).behavior(task.program, task.behavior);
     }
 
     /** Pods on the host's network share an address, so they are not indexed. */

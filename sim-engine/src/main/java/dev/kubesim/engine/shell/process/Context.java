@@ -32,6 +32,7 @@ public final class Context implements Work {
     private long allowance;
     private long allowedNanos = WorkMeter.SLICE_NANOS;
     private boolean isSetUp;
+    private boolean hasKept;
 
     Context(Processes processes, ProcessState process, long allowance) {
         this.processes = processes;
@@ -146,9 +147,23 @@ public final class Context implements Work {
         return descriptors;
     }
 
+    public Program program() {
+        return processes.programs().get(process.program);
+    }
+
+    /** Makes this what {@link #state} gives from now on, as waiting with it would. */
+    public void keep(Object state) {
+        process.state = SavedState.of(state, program());
+        hasKept = true;
+    }
+
+    boolean hasKept() {
+        return hasKept;
+    }
+
     /** The state that its last step returned; empty on the first. */
     public <S> Optional<S> state(Class<S> type) {
-        Program program = processes.programs().get(process.program);
+        Program program = program();
         if (type != Object.class) {
             SavedState.requireDeclared(type, program);
         }

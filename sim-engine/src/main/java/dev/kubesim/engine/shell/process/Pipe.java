@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.kernel.ByteQueue;
 import dev.kubesim.engine.text.Bytes;
 
 /** Bytes on their way to a reader. A file or a here-document that is being read is a pipe with no writer. */

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.kernel.ByteQueue;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.shell.files.Volumes;

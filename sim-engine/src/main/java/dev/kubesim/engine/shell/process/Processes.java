@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -189,6 +191,25 @@ public final class Processes {
             });
         } catch (BadInputException | Work.Exceeded e) {
             return List.of();
+        }
+    }
+
+    /**
+     * Acts as a running process between its steps, for a server that must answer within its client's. One that
+     * {@link Context#keep keeps} a new state is woken.
+     */
+    public <T> T visit(ProcessId id, Function<Context, T> action) {
+        ProcessState process = requireNonNull(userlands.process(id), "the process has ended");
+        Context context = new Context(this, process, 0);
+        try {
+            T result = action.apply(context);
+            context.descriptors().flush();
+            return result;
+        } finally {
+            if (context.hasKept()) {
+                footprints.mayHaveGrown(process, context.spent() * Pace.BYTES_PER_UNIT);
+                wake(id);
+            }
         }
     }
 

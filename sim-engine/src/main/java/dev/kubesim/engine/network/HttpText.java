@@ -1,0 +1,109 @@
+package dev.kubesim.engine.network;
+
+import com.google.common.primitives.Ints;
+import dev.kubesim.engine.kernel.ByteQueue;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** HTTP/1 as bytes. As people who type it expect, a line may end without a carriage return, and the input's end ends a message. */
+final class HttpText {
+    static final int MAX_HEAD_BYTES = 64 * 1024;
+
+    private static final Pattern REQUEST_LINE = Pattern.compile("(\\S++) (/\\S*+)(?: .*+)?");
+    private static final Pattern STATUS_LINE = Pattern.compile("HTTP/\\d(?:\\.\\d)? (\\d{3}).*+");
+    private static final int NANOS_PER_HEAD_BYTE = 30;
+
+    /**
+     * What a message is taken from. Nothing is taken until all of it is there.
+     *
+     * @param available how much of the queue may be read
+     * @param isComplete whether no more will come
+     */
+    record Source(ByteQueue queue, int available, boolean isComplete, Work work) {}
+
+    private record Head(Matcher firstLine, Headers headers, int length) {}
+
+    private HttpText() {}
+
+    static Bytes write(String firstLine, Headers headers, Bytes body) {
+        StringBuilder head = new StringBuilder(firstLine).append("\r\n");
+        headers.all().forEach(header -> head.append(header).append("\r\n"));
+        return Bytes.utf8(head.append("\r\n").toString()).plus(body);
+    }
+
+    static Optional<HttpCall> readRequest(Source source, String clientIp) {
+        return head(source, REQUEST_LINE)
+                .flatMap(head -> body(source, head, declaredLength(head).orElse(0))
+                        .map(body -> new HttpCall(
+                                head.firstLine().group(1), head.firstLine().group(2), head.headers(), body, clientIp)));
+    }
+
+    /** Without a Content-Length, its body is all that the server sends. */
+    static Optional<HttpReply> readReply(Source source, boolean mayHaveBody) {
+        return head(source, STATUS_LINE).flatMap(head -> {
+            int status = Integer.parseInt(head.firstLine().group(1));
+            int length = mayHaveBody && status != 204 && status != 304
+                    ? declaredLength(head).orElse(Integer.MAX_VALUE)
+                    : 0;
+            return body(source, head, length).map(body -> HttpReply.of(status, head.headers(), body));
+        });
+    }
+
+    private static Optional<Head> head(Source source, Pattern firstLine) {
+        Bytes bytes = source.queue().peek(Math.min(source.available(), MAX_HEAD_BYTES));
+        source.work().charge(200 + bytes.size());
+        boolean isAll = source.isComplete() && bytes.size() == source.available();
+        List<String> lines = new ArrayList<>();
+        int from = 0;
+        boolean isWhole = false;
+        for (int index = 0; index <= bytes.size() && !isWhole; index++) {
+            if (index < bytes.size() ? bytes.at(index) == '\n' : isAll) {
+                source.work().charge(100 + (long) NANOS_PER_HEAD_BYTE * (index - from));
+                String line = bytes.slice(from, index).text().stripTrailing();
+                lines.add(line);
+                from = Math.min(index + 1, bytes.size());
+                isWhole = line.isEmpty() || index == bytes.size();
+            }
+        }
+        Matcher first = firstLine.matcher(lines.isEmpty() ? "" : lines.get(0));
+        if (source.available() > 0 && !lines.isEmpty() && !first.matches()) {
+            throw new NotHttpException();
+        } else if (!isWhole && bytes.size() == MAX_HEAD_BYTES) {
+            throw new BadInputException(
+                    "the head of an HTTP message may have at most " + (MAX_HEAD_BYTES >> 10) + " KiB");
+        }
+        Headers headers = new Headers(lines.stream()
+                .skip(1)
+                .flatMap(line -> Headers.Header.parse(line).stream())
+                .toList());
+        return isWhole && source.available() > 0 ? Optional.of(new Head(first, headers, from)) : Optional.empty();
+    }
+
+    private static Optional<Integer> declaredLength(Head head) {
+        if (head.headers().find("Transfer-Encoding").isPresent()) {
+            throw new BadInputException("Transfer-Encoding is not simulated; send a Content-Length");
+        }
+        return head.headers().find("Content-Length").map(text -> {
+            Integer length = Ints.tryParse(text);
+            if (length == null || length < 0) {
+                throw new BadInputException("the Content-Length is not valid");
+            }
+            return length;
+        });
+    }
+
+    private static Optional<Bytes> body(Source source, Head head, int length) {
+        int there = source.available() - head.length();
+        if (there < length && !source.isComplete()) {
+            return Optional.empty();
+        }
+        source.queue().take(head.length());
+        return Optional.of(source.queue().take(Math.min(length, there)));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.kubesim.engine.node.runtime;
+
+import dev.kubesim.engine.network.HttpCall;
+import dev.kubesim.engine.network.HttpReply;
+import dev.kubesim.engine.node.image.Template;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.States;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a program implements to have ports, connections and a use of CPU and memory. One instance serves every process, so
+ * all that a process must remember is its state: a {@link Stored} record, which snapshots hold.
+ */
+public interface ContainerProgram {
+    /** One step, as {@link Program#run}. It may be run before what it waits for has happened, so it checks. */
+    Step run(ProgramContext context);
+
+    /** The classes of its states. By default, the {@link Stored} ones that are nested in it. */
+    default List<Class<?>> states() {
+        return States.nestedIn(getClass());
+    }
+
+    /**
+     * What a request would get now. It must change nothing, since steady traffic and diagnoses ask without sending one. On a
+     * {@link Binding#tcp} port it stands in for the program before those who cannot wait for it, such as probes.
+     */
+    default HttpReply answer(ProgramContext context, int port, HttpCall call) {
+        return HttpReply.NOT_HTTP;
+    }
+
+    /**
+     * Answers a request that was really sent, within its client's step. It may print, write files and {@link
+     * ProgramContext#keep keep} a new state, after which {@link #run} is run. A {@link BadInputException} gives a 500.
+     */
+    default HttpReply serve(ProgramContext context, int port, HttpCall call) {
+        return answer(context, port, call);
+    }
+
+    /** What the container's log gets for a request. Unlike what {@link #serve} prints, it is repeated for a probe that rests. */
+    default Optional<Template> accessLine(ProgramContext context, int port, HttpCall call, HttpReply reply) {
+        return Optional.empty();
+    }
+
+    /** Whether the port passes gRPC's health check. */
+    default boolean speaksGrpc(ProgramContext context, int port) {
+        return false;
+    }
+}

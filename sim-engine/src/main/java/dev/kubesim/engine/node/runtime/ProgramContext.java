@@ -1,0 +1,170 @@
+package dev.kubesim.engine.node.runtime;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.network.SocketTable;
+import dev.kubesim.engine.node.image.Image;
+import dev.kubesim.engine.node.image.Template;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.List;
+import java.util.Optional;
+
+/** What a {@link ContainerProgram} can see and do during one step or one request. */
+public final class ProgramContext {
+    /** Why the program has been called, which decides what it may change. */
+    enum Occasion {
+        STEP,
+        REQUEST,
+        QUESTION
+    }
+
+    /**
+     * What a process takes of its container's resources.
+     *
+     * @param cpuMillis when it is idle
+     * @param cpuMillisPerRequest the time of a core that one HTTP request takes
+     */
+    public record Use(long cpuMillis, long memoryBytes, long leakBytesPerSecond, int cpuMillisPerRequest) {}
+
+    private final ProgramHost host;
+    private final Inventory inventory;
+    private final Context process;
+    private final Occasion occasion;
+    private boolean hasChangedTask;
+
+    ProgramContext(ProgramHost host, Context process, Occasion occasion) {
+        this.host = host;
+        this.inventory = host.inventory;
+        this.process = process;
+        this.occasion = occasion;
+    }
+
+    /** Its arguments, variables, files, streams and signals, the time, and the meter of work. */
+    public Context process() {
+        return process;
+    }
+
+    /** What it last kept or waited with; empty before that. */
+    public <S> Optional<S> state(Class<S> type) {
+        return process.state(type);
+    }
+
+    /** Replaces its state. */
+    public void keep(Object state) {
+        checkState(occasion != Occasion.QUESTION, "only run() and serve() may change a program's state");
+        process.keep(state);
+    }
+
+    /**
+     * Listens on these ports and no others, until the process ends.
+     *
+     * @throws BadInputException if one is taken, or the process is in no container
+     */
+    public void listen(Binding... bindings) {
+        List<Binding> wanted = List.of(bindings);
+        if (process.isInTerminal()) {
+            throw new BadInputException("only a container can listen");
+        } else if (wanted.stream().anyMatch(binding -> isTaken(binding.port()))) {
+            throw new BadInputException("bind: Address already in use");
+        }
+        changeTask().bindings = wanted;
+        sockets().refuseWaiting(port -> wanted.stream().noneMatch(binding -> binding.accepts(port, true)));
+    }
+
+    /** Whether another process of its Pod has the port. */
+    public boolean isTaken(int port) {
+        for (ContainerRun run : sandbox().runs) {
+            for (Task task : run.tasks) {
+                process.charge(50 + 10L * task.bindings.size());
+                if (port > 0
+                        && !(task.pid == process.id().pid() && run.userland.equals(process.userland()))
+                        && task.bindings.stream().anyMatch(binding -> binding.port() == port)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A server that is starting or stopping holds its ports, but refuses connections. */
+    public void setAccepting(boolean accepting) {
+        changeTask().accepting = accepting;
+    }
+
+    /** Until it says so, it uses what a shell does. */
+    public void use(Use use) {
+        Task task = changeTask();
+        task.cpuMillis = use.cpuMillis();
+        task.memoryBytes = use.memoryBytes();
+        task.leakBytesPerSecond = use.leakBytesPerSecond();
+        task.cpuMillisPerRequest = use.cpuMillisPerRequest();
+    }
+
+    /** Its connections, and the clients that wait at its {@link Binding#tcp} ports. */
+    public SocketTable sockets() {
+        checkState(occasion != Occasion.QUESTION, "only run() and serve() may use sockets");
+        return host.network.socketsOf(ProgramHost.ownerOf(process.id()), process::spendOnBytes);
+    }
+
+    /** Until something new happens there: a client comes, bytes or their end arrive, or a full socket has room. */
+    public Wait untilSocketEvent() {
+        return Wait.topic(ProgramHost.ownerOf(process.id()));
+    }
+
+    /** Prints. A container's first process writes straight to the log, where replicas share a text whose time is still open. */
+    public void log(Template text) {
+        if (process.id().pid() == 1) {
+            inventory.log(container(), text.text(), true);
+        } else {
+            process.stdout().print(text.at(process.now()));
+        }
+    }
+
+    /** @throws BadInputException in a terminal */
+    public ContainerRun container() {
+        return inventory
+                .running(process.userland())
+                .orElseThrow(() -> new BadInputException("it runs only in a container"));
+    }
+
+    /** @throws BadInputException in a terminal */
+    public Sandbox sandbox() {
+        return inventory.sandboxOf(container());
+    }
+
+    public Image image() {
+        return inventory.registry.get(container().image);
+    }
+
+    /** As the container was started with it, or "". */
+    public String containerVariable(String name) {
+        return container().variables.getOrDefault(name, "");
+    }
+
+    public FileAccess filesAsRoot() {
+        return inventory.userlands.files(process.userland(), User.ROOT);
+    }
+
+    boolean hasChangedTask() {
+        return hasChangedTask;
+    }
+
+    private Task changeTask() {
+        checkState(occasion == Occasion.STEP, "only run() may change a program's ports and use");
+        hasChangedTask = true;
+        ContainerRun run = container();
+        return run.task(process.id().pid()).orElseGet(() -> {
+            Task task = new Task();
+            task.pid = process.id().pid();
+            task.startedAtMillis = process.now();
+            run.tasks =
+                    ImmutableList.<Task>builder().addAll(run.tasks).add(task).build();
+            return task;
+        });
+    }
+}

@@ -1,0 +1,30 @@
+package dev.kubesim.engine.program;
+
+import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.node.image.Behavior;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.node.runtime.ProgramHost;
+import dev.kubesim.engine.program.behavior.BehaviorProgram;
+import dev.kubesim.engine.program.client.Stations;
+import dev.kubesim.engine.program.nettools.NetworkTools;
+
+/** The table of programs. Stored labs know each by its name here. */
+public final class Programs {
+    private Programs() {}
+
+    public static void install(ProgramHost host, ContainerRuntime runtime, Registry registry, Stations stations) {
+        NetworkTools tools = new NetworkTools(stations, runtime.ports());
+        host.addUnnamed(Behavior.PROGRAM, new BehaviorProgram(registry, stations));
+        host.addTool("curl", "Send an HTTP request", tools.curl());
+        host.addTool("wget", "Fetch a URL", tools.wget());
+        host.addTool("nc", "Try a port, or listen on one", tools.nc());
+        host.addTool("nslookup", "Look up a name", tools.nslookup());
+        host.addTool("dig", "Look up DNS records", tools.dig());
+        host.addTool("ping", "See whether an address answers", tools.ping());
+        host.addUnnamed("netstat", tools.netstat());
+        host.addUnnamed("ss", tools.ss());
+        host.addUnnamed("ip", tools.ip());
+        host.addUnnamed("ifconfig", tools.ifconfig());
+        host.addUnnamed("host", tools.host());
+    }
+}

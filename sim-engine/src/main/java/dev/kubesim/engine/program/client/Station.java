@@ -1,0 +1,100 @@
+package dev.kubesim.engine.program.client;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
+import dev.kubesim.engine.network.Addresses;
+import dev.kubesim.engine.network.Connection;
+import dev.kubesim.engine.network.DnsAnswer;
+import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.network.Peer;
+import dev.kubesim.engine.network.Resolver;
+import dev.kubesim.engine.node.runtime.Ports;
+import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
+/**
+ * Where a program stands in the network, during one of its steps.
+ *
+ * @param forwarded connects through the {@code kubectl port-forward} that holds a local port, if one does
+ */
+public record Station(Network network, ProgramContext program, Peer peer, IntFunction<Optional<Connection>> forwarded) {
+    /** From starting a program to its first packet. It is enough for proxies to learn of a Pod that has just become ready. */
+    public static final long START_MILLIS = 50;
+
+    /** A resolver's two tries of five seconds. */
+    public static final long DNS_PATIENCE_MILLIS = 10_000;
+
+    public static final long FOR_EVER = 1L << 50;
+
+    public Context context() {
+        return program.process();
+    }
+
+    /** A container follows its own files. The terminal has only the hosts file. */
+    public Resolver resolver() {
+        Resolver own = Resolver.parse(read("/etc/resolv.conf"), "127.0.0.1 localhost\n" + read("/etc/hosts"));
+        Resolver outside = Resolver.OUTSIDE;
+        return peer.pod().isPresent()
+                ? own
+                : new Resolver(outside.server(), outside.searchPath(), outside.ndots(), own.hosts());
+    }
+
+    public Connection connect(String ip, int port, String protocol) {
+        Optional<Connection> tunnel = Ports.isLoopback(ip) ? forwarded.apply(port) : Optional.empty();
+        return tunnel.orElseGet(() -> network.connect(peer, ip, port, protocol));
+    }
+
+    public DnsAnswer resolve(String host) {
+        DnsAnswer answer = network.dns().resolve(peer, resolver(), host);
+        if (!Addresses.isAddress(host)) {
+            network.showQuery(peer, answer);
+        }
+        return answer;
+    }
+
+    /** A question put straight to a name server, or for "" to the usual one. An address is looked up in reverse. */
+    public DnsAnswer query(String server, String name, String type, boolean searching) {
+        Resolver usual = resolver();
+        String address = server.isEmpty()
+                ? usual.server()
+                : resolve(server).addresses().stream().findFirst().orElse(server);
+        Resolver chosen =
+                new Resolver(address, searching ? usual.searchPath() : List.of(), usual.ndots(), usual.hosts());
+        DnsAnswer answer = Addresses.isAddress(name)
+                ? network.dns()
+                        .ask(
+                                peer,
+                                address,
+                                String.join(".", Lists.reverse(Splitter.on('.').splitToList(name))) + ".in-addr.arpa",
+                                "PTR")
+                : network.dns().search(peer, chosen, name, Ascii.toUpperCase(type));
+        network.showQuery(peer, answer);
+        return answer;
+    }
+
+    /** An option's value in seconds, as milliseconds. 0 means no limit. */
+    public static long millis(Options options, String name, long absent) {
+        return options.value(name)
+                .map(text -> {
+                    Double seconds = Doubles.tryParse(text);
+                    if (seconds == null || !(seconds >= 0)) {
+                        throw new Options.UsageException("invalid number '" + text + "'");
+                    }
+                    return seconds == 0 ? FOR_EVER : (long) Math.min(FOR_EVER, Math.ceil(seconds * 1000));
+                })
+                .orElse(absent);
+    }
+
+    private String read(String path) {
+        String text =
+                context().files().exists(path) ? context().files().read(path).text() : "";
+        context().charge(2000 + 100L * text.length());
+        return text;
+    }
+}

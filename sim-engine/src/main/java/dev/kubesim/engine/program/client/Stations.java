@@ -1,0 +1,88 @@
+package dev.kubesim.engine.program.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.network.DnsAnswer;
+import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.network.Peer;
+import dev.kubesim.engine.network.Resolver;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.node.runtime.Ports;
+import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.node.streaming.PortForwards;
+import dev.kubesim.engine.shell.process.Context;
+import java.util.List;
+import java.util.Optional;
+
+/** The way onto the network for a program that is a client. */
+public final class Stations {
+    private final Network network;
+    private final ContainerRuntime runtime;
+    private final PortForwards forwards;
+    private final StoreReader store;
+
+    public Stations(Network network, ContainerRuntime runtime, PortForwards forwards, StoreReader store) {
+        this.network = network;
+        this.runtime = runtime;
+        this.forwards = forwards;
+        this.store = store;
+    }
+
+    public Station of(ProgramContext program) {
+        Context context = program.process();
+        return new Station(
+                network,
+                program,
+                runtime.sandboxOf(context.userland()).map(this::peerOf).orElse(Peer.OUTSIDE),
+                port -> forwards.find(context.userland(), port)
+                        .map(forward ->
+                                network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
+    }
+
+    /**
+     * Why a connection to a "host:port" would fail, in the C library's words; empty if it would succeed. It changes nothing. In
+     * "db:5433:5432", which a host with a port of its own gives, the first port counts.
+     */
+    public Optional<String> whyUnreachable(Sandbox from, String address) {
+        List<String> parts = Splitter.on(':').splitToList(address);
+        int port = parts.size() < 2 ? 0 : requireNonNullElse(Ints.tryParse(parts.get(1)), 0);
+        if (Ports.isLoopback(parts.get(0))) {
+            return runtime.ports().isOpen(from, port, true) ? Optional.empty() : Optional.of("Connection refused");
+        }
+        return whyUnreachable(from, parts.get(0), port);
+    }
+
+    private Optional<String> whyUnreachable(Sandbox sandbox, String host, int port) {
+        Peer peer = peerOf(sandbox);
+        DnsAnswer answer = network.dns()
+                .resolve(peer, Resolver.inNamespace(sandbox.podKey().namespace()), host);
+        if (answer.addresses().isEmpty()) {
+            return Optional.of(
+                    answer.status() == DnsAnswer.Status.TIMED_OUT
+                            ? "Temporary failure in name resolution"
+                            : "Name or service not known");
+        }
+        return switch (network.dryRun(peer, answer.addresses().get(0), port).state()) {
+            case OPEN -> Optional.empty();
+            case REFUSED -> Optional.of("Connection refused");
+            case TIMED_OUT -> Optional.of("Connection timed out");
+        };
+    }
+
+    /** A sandbox has its address before the Pod's status shows it, and can outlive a Pod that was deleted by force. */
+    private Peer peerOf(Sandbox sandbox) {
+        JsonObject pod = store.find(Kinds.POD, sandbox.podKey())
+                .filter(found -> found.uid().equals(sandbox.podUid()))
+                .map(Pod::json)
+                .orElseGet(() ->
+                        Kinds.POD.newObject(sandbox.podKey()).with("spec", JsonObject.of("nodeName", sandbox.node())));
+        return Peer.of(new Pod(pod.update("status", status -> status.with("podIP", sandbox.ip()))));
+    }
+}

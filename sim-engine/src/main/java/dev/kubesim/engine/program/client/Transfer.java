@@ -1,0 +1,154 @@
+package dev.kubesim.engine.program.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.network.Connection;
+import dev.kubesim.engine.network.DnsAnswer;
+import dev.kubesim.engine.network.Exchange;
+import dev.kubesim.engine.network.HttpReply;
+import dev.kubesim.engine.network.NotHttpException;
+import dev.kubesim.engine.network.Socket;
+import dev.kubesim.engine.network.Url;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One connection in progress, as the state of a process: resolve, connect, ask, and wait for the answer. */
+public final class Transfer {
+    /** Linux sends a SYN again after 1, 2, 4, ... seconds, and gives up after tcp_syn_retries. */
+    private static final long KERNEL_PATIENCE_MILLIS = 127_000;
+
+    private Url url = new Url("", "", "", 0, "");
+    private long startMillis;
+    private long wakeMillis;
+    private int attempts;
+    private String ip = "";
+    private @Nullable Result result;
+
+    /** The byte stream that it has opened, or from which it reads the answer. */
+    private @Nullable Long socket;
+
+    public static Transfer to(Url url, long startMillis) {
+        Transfer transfer = new Transfer();
+        transfer.url = url;
+        transfer.startMillis = startMillis;
+        transfer.wakeMillis = startMillis + Station.START_MILLIS;
+        return transfer;
+    }
+
+    public Url url() {
+        return url;
+    }
+
+    public long elapsedMillis() {
+        return wakeMillis - startMillis;
+    }
+
+    public Wait next(Station station) {
+        Wait timer = Wait.until(wakeMillis - startMillis >= Station.FOR_EVER ? Long.MAX_VALUE : wakeMillis);
+        return isReading() ? timer.or(station.program().untilSocketEvent()) : timer;
+    }
+
+    /** Once a request for a {@link Request.Purpose#STREAM} is done. */
+    public Socket socket(Station station) {
+        return station.program().sockets().get(requireNonNull(socket, "it has opened no stream"));
+    }
+
+    /** Empty until it has ended. */
+    public Optional<Result> advance(Station station, Request request) {
+        long now = station.context().now();
+        if (isReading()) {
+            readAnswer(socket(station), request, now);
+        } else if (now >= wakeMillis && result == null) {
+            attempt(station, request, now);
+        }
+        return now >= wakeMillis ? Optional.ofNullable(result) : Optional.empty();
+    }
+
+    private void attempt(Station station, Request request, long now) {
+        long deadline = startMillis + request.totalMillis();
+        long connectBy = Math.min(deadline, startMillis + Math.min(request.connectMillis(), KERNEL_PATIENCE_MILLIS));
+        DnsAnswer answer = station.resolve(request.pinned().getOrDefault(url.host() + ":" + url.port(), url.host()));
+        if (answer.addresses().isEmpty()) {
+            long givenUp = now + (answer.status() == DnsAnswer.Status.TIMED_OUT ? Station.DNS_PATIENCE_MILLIS : 0);
+            end(
+                    Result.of(givenUp > connectBy ? Result.Ending.CONNECT_TIMEOUT : Result.Ending.UNKNOWN_HOST, ""),
+                    Math.min(givenUp, connectBy));
+            return;
+        }
+        ip = station.context().random().pick(answer.addresses());
+        String protocol = url.scheme().equals("udp") ? "UDP" : "TCP";
+        Connection connection = station.connect(ip, url.port(), protocol);
+        if (connection.state() == Connection.State.REFUSED) {
+            end(Result.of(Result.Ending.REFUSED, ip), now);
+        } else if (!connection.isOpen() || now + connection.delayMillis() > connectBy) {
+            wakeMillis = now + (1000L << attempts++);
+            if (wakeMillis >= connectBy) {
+                end(Result.of(Result.Ending.CONNECT_TIMEOUT, ip), connectBy);
+            }
+        } else if (request.purpose() != Request.Purpose.HTTP) {
+            socket = request.purpose() == Request.Purpose.STREAM
+                    ? station.program().sockets().connect(connection).id()
+                    : null;
+            end(Result.of(Result.Ending.DONE, ip), now + connection.delayMillis());
+        } else {
+            converse(station, request, connection, deadline);
+        }
+    }
+
+    private void converse(Station station, Request request, Connection connection, long deadline) {
+        long now = station.context().now();
+        boolean trusted = request.trust() == Request.Trust.ANY
+                || connection.reachesPublicSite()
+                || (request.trust() == Request.Trust.CLUSTER && connection.reachesApiServer());
+        if (url.isSecure() && !(connection.speaksTls() && trusted)) {
+            end(Result.of(connection.speaksTls() ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);
+            return;
+        }
+        Exchange exchange = !url.isSecure() && connection.reachesApiServer()
+                ? new Exchange.Answered(HttpReply.TLS_EXPECTED)
+                : station.network()
+                        .send(
+                                connection,
+                                request.callTo(url, connection.from()),
+                                station.program().sockets());
+        if (exchange instanceof Exchange.Sent sent) {
+            socket = sent.socket().id();
+            wakeMillis = deadline;
+        } else if (exchange instanceof Exchange.Answered answer) {
+            station.context().charge(5L * answer.reply().body().size());
+            long answered = now + answer.reply().latencyMillis();
+            end(
+                    answered > deadline ? Result.of(Result.Ending.ANSWER_TIMEOUT, ip) : Result.of(answer.reply(), ip),
+                    Math.min(answered, deadline));
+        }
+    }
+
+    private boolean isReading() {
+        return socket != null && result == null;
+    }
+
+    /** It is done at its deadline at the latest, which is when it wakes. */
+    private void readAnswer(Socket from, Request request, long now) {
+        Optional<HttpReply> reply;
+        try {
+            reply = from.readReply(request.method());
+        } catch (NotHttpException other) {
+            reply = Optional.of(HttpReply.NOT_HTTP);
+        }
+        if (from.failure().isPresent()) {
+            throw new BadInputException(from.failure().get());
+        } else if (reply.isPresent() || from.isComplete() || now >= wakeMillis) {
+            Result.Ending otherwise = from.isComplete() ? Result.Ending.NO_ANSWER : Result.Ending.ANSWER_TIMEOUT;
+            end(reply.map(answer -> Result.of(answer, ip)).orElseGet(() -> Result.of(otherwise, ip)), now);
+            from.close();
+            socket = null;
+        }
+    }
+
+    private void end(Result ending, long atMillis) {
+        result = ending;
+        wakeMillis = atMillis;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.kubesim.engine.program.nettools;
+
+import dev.kubesim.engine.node.runtime.ContainerProgram;
+import dev.kubesim.engine.node.runtime.Ports;
+import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.client.Stations;
+import dev.kubesim.engine.shell.process.States;
+import dev.kubesim.engine.shell.process.Step;
+import java.util.List;
+import java.util.function.Function;
+
+/** Makes each of the network tools. */
+public record NetworkTools(Stations stations, Ports ports) {
+    private record Tool(List<Class<?>> states, Function<ProgramContext, Step> step) implements ContainerProgram {
+        @Override
+        public Step run(ProgramContext context) {
+            return step.apply(context);
+        }
+    }
+
+    public ContainerProgram curl() {
+        return new Tool(List.of(Downloads.class), context -> new Curl(stations.of(context)).run());
+    }
+
+    public ContainerProgram wget() {
+        return new Tool(List.of(Downloads.class), context -> new Wget(stations.of(context)).run());
+    }
+
+    public ContainerProgram nslookup() {
+        return new Tool(List.of(Query.class), context -> new Nslookup(stations.of(context)).run());
+    }
+
+    public ContainerProgram dig() {
+        return new Tool(List.of(Query.class), context -> new Dig(stations.of(context)).run());
+    }
+
+    public ContainerProgram host() {
+        return new Tool(List.of(Query.class), context -> new HostCommand(stations.of(context)).run());
+    }
+
+    public ContainerProgram ping() {
+        return new Tool(States.nestedIn(Ping.class), context -> new Ping(stations.of(context)).run());
+    }
+
+    public ContainerProgram nc() {
+        return new Netcat(stations);
+    }
+
+    public ContainerProgram netstat() {
+        return new Tool(List.of(), context -> new Sockets(context.process(), context.sandbox(), ports).netstat());
+    }
+
+    public ContainerProgram ss() {
+        return new Tool(List.of(), context -> new Sockets(context.process(), context.sandbox(), ports).ss());
+    }
+
+    public ContainerProgram ip() {
+        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).ip());
+    }
+
+    public ContainerProgram ifconfig() {
+        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).ifconfig());
+    }
+}
