@@ -25,8 +25,7 @@ public final class LabWithPrograms {
     }
 
     public void restore() {
-        simulation =
-                new Simulation(Kernel.restore(simulation.snapshotBytes()), cluster -> rows.accept(cluster.programs()));
+        simulation = new Simulation(Kernel.restore(simulation.snapshot()), cluster -> rows.accept(cluster.programs()));
     }
 
     /** Runs a script, and gives all that it printed. With {@code restoring}, each of the engine's steps runs on a restored lab. */
