@@ -45,7 +45,7 @@ public final class Machines {
         daemons.add(daemon);
     }
 
-    /** The listener hears when some machine comes up or loses power, before its daemons do. */
+    /** The listener hears when some machine comes up or loses power. */
     public void onPowerChange(Runnable listener) {
         powerListeners.add(listener);
     }
@@ -99,8 +99,8 @@ public final class Machines {
         if (isCut && machine.hasPower()) {
             machine.losePower();
             boots.cancel(new Booted(machine.name()));
-            powerListeners.forEach(Runnable::run);
             Lists.reverse(daemons).forEach(daemon -> daemon.kill(machine));
+            powerListeners.forEach(Runnable::run);
         } else if (!isCut && !machine.hasPower()) {
             machine.beginBoot();
             boots.setAfter(new Booted(machine.name()), BOOT_MILLIS);

@@ -7,6 +7,7 @@ import com.google.common.io.Resources;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.shell.terminal.Login;
 import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.Bytes;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 
 /** The files of the learner's userland, before any are written. */
 final class TerminalImage {
+    private static final String HOME = Login.STUDENT.home();
     private static final String EXAMPLES = "examples/";
 
     static final Layer BASE = build();
@@ -29,15 +31,14 @@ final class TerminalImage {
                 .file("/etc/hostname", Terminals.HOSTNAME + "\n")
                 .file(
                         "/etc/passwd",
-                        "root:x:0:0:root:/root:/bin/bash\nstudent:x:1000:1000:student:" + Terminals.HOME
-                                + ":/bin/bash\n")
+                        "root:x:0:0:root:/root:/bin/bash\nstudent:x:1000:1000:student:" + HOME + ":/bin/bash\n")
                 .file("/etc/group", "root:x:0:\nstudent:x:1000:\n")
                 // Exam-style tasks ask for answers to be saved under /opt.
                 .directory("/opt", 0777)
-                .put(Terminals.HOME, owned(Inode.directory(0755)));
+                .put(HOME, owned(Inode.directory(0755)));
         for (String name : resource("index.txt").lines().toList()) {
-            String path = Terminals.HOME + "/" + EXAMPLES + name;
-            layer.put(Terminals.HOME + "/" + EXAMPLES, owned(Inode.directory(0755)))
+            String path = HOME + "/" + EXAMPLES + name;
+            layer.put(HOME + "/" + EXAMPLES, owned(Inode.directory(0755)))
                     .put(FilePaths.parent(path), owned(Inode.directory(0755)))
                     .put(path, owned(Inode.file(Bytes.utf8(resource(name)), 0644)));
         }
@@ -45,7 +46,7 @@ final class TerminalImage {
     }
 
     private static Inode owned(Inode inode) {
-        return inode.ownedBy(Terminals.USER.uid(), Terminals.USER.gid());
+        return inode.ownedBy(Login.STUDENT.user().uid(), Login.STUDENT.user().gid());
     }
 
     private static String resource(String name) {

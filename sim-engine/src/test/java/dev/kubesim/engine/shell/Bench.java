@@ -84,7 +84,10 @@ final class Bench {
     }
 
     ProcessId startContainer(List<Mount> mounts, boolean readOnlyRoot, String script) {
-        shell.userlands().create(CONTAINER, new UserlandSpec("pod", "busybox", mounts, readOnlyRoot));
+        shell.userlands()
+                .create(
+                        CONTAINER,
+                        new UserlandSpec(UserlandSpec.Kind.CONTAINER, "pod", "busybox", mounts, readOnlyRoot));
         return shell.processes()
                 .start(Launch.of("sh", "-c", script).on(CONTAINER).asInit(), new Owner("test", "main"));
     }

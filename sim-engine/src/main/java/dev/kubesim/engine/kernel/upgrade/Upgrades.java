@@ -17,6 +17,7 @@ public final class Upgrades {
             .add(new Upgrade("userlands", UserlandNames::upgrade))
             .add(new Upgrade("kubelet-parts", KubeletParts::upgrade))
             .add(new Upgrade("program-states", ProgramStates::upgrade))
+            .add(new Upgrade("logins", Logins::upgrade))
             .build();
 
     private Upgrades() {}

@@ -2,16 +2,15 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.model.ContainerState;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
-import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Memo;
-import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,6 +21,9 @@ import java.util.Optional;
 final class ContainerStatuses {
     /** Equal parts of replicas' statuses are held once. */
     private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Trees.isSmall(part));
+
+    private static final ContainerState NEVER_RAN = ContainerState.terminatedWithoutRecord(
+            137, "ContainerStatusUnknown", "The container could not be located when the pod was terminated");
 
     private final ImageService images;
 
@@ -64,7 +66,7 @@ final class ContainerStatuses {
                     "state",
                     container.pass().worker.stage().hasEnded()
                                     && container.pass().pod.isTerminating()
-                            ? neverRan()
+                            ? NEVER_RAN.json()
                             : waiting(requireNonNull(obstacle)));
         }
         Optional<ContainerRun> previous = obstacle != null && !run.isRunning()
@@ -122,43 +124,14 @@ final class ContainerStatuses {
     }
 
     private static JsonObject waiting(Obstacle obstacle) {
-        return JsonObject.of(
-                "waiting", JsonObject.of("reason", obstacle.reason()).withUnlessEmpty("message", obstacle.message()));
+        return ContainerState.waiting(obstacle.reason(), obstacle.message()).json();
     }
 
     private static JsonObject state(ContainerRun run) {
-        String startedAt = Timestamps.format(run.startedAtMillis());
         return run.exit()
-                .map(exit -> JsonObject.of(
-                        "terminated",
-                        JsonObject.of(
-                                        "containerID",
-                                        run.id(),
-                                        "exitCode",
-                                        exit.code(),
-                                        "reason",
-                                        exit.reason(),
-                                        "startedAt",
-                                        startedAt,
-                                        "finishedAt",
-                                        Timestamps.format(exit.atMillis()))
-                                .withUnlessEmpty("message", exit.message())))
-                .orElseGet(() -> JsonObject.of("running", JsonObject.of("startedAt", startedAt)));
-    }
-
-    private static JsonObject neverRan() {
-        return JsonObject.of(
-                "terminated",
-                JsonObject.of(
-                        "exitCode",
-                        137,
-                        "reason",
-                        "ContainerStatusUnknown",
-                        "startedAt",
-                        JsonNull.NULL,
-                        "finishedAt",
-                        JsonNull.NULL,
-                        "message",
-                        "The container could not be located when the pod was terminated"));
+                .map(exit -> ContainerState.terminated(
+                        run.id(), exit.code(), exit.reason(), exit.message(), run.startedAtMillis(), exit.atMillis()))
+                .orElseGet(() -> ContainerState.running(run.startedAtMillis()))
+                .json();
     }
 }

@@ -36,14 +36,19 @@ final class Storage {
         List<Mount> mounts = new ArrayList<>(List.of(
                 Mount.generated("/sys/fs/cgroup", CGROUP_FILES, ""), Mount.of("/dev/shm", sharedMemory(sandbox))));
         mounts.addAll(config.mounts());
-        return new UserlandSpec(sandbox.hostname, ImageLayers.nameOf(run.image), mounts, config.readOnlyRoot());
+        return new UserlandSpec(
+                UserlandSpec.Kind.CONTAINER,
+                sandbox.hostname,
+                ImageLayers.nameOf(run.image),
+                mounts,
+                config.readOnlyRoot());
     }
 
     /** The runtime makes the working directory if the image lacks it, even under a read-only root. */
     void makeWorkingDirectory(ContainerRun run) {
         if (!run.directory.equals("/")) {
             UserlandSpec spec = inventory.userlands.spec(run.userland);
-            UserlandSpec writable = new UserlandSpec(spec.hostname(), spec.image(), spec.mounts(), false);
+            UserlandSpec writable = new UserlandSpec(spec.kind(), spec.hostname(), spec.image(), spec.mounts(), false);
             inventory.userlands.files(run.userland, writable, User.ROOT, "/").makeDirectories(run.directory);
         }
     }

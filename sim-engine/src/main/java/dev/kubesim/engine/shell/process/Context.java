@@ -91,7 +91,7 @@ public final class Context implements Work {
     }
 
     public boolean isInTerminal() {
-        return Userlands.isTerminal(userland());
+        return processes.userlands().isTerminal(userland());
     }
 
     public boolean hasTty() {
@@ -281,7 +281,7 @@ public final class Context implements Work {
 
     /** Whether a frontend is there to edit text: only in the learner's terminal. */
     public boolean canEdit() {
-        return userland().equals(Userlands.TERMINAL);
+        return processes.userlands().isInteractive(userland());
     }
 
     /** The answer to {@link Wait#editor}, once. */

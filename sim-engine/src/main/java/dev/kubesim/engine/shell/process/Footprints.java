@@ -21,10 +21,6 @@ final class Footprints {
     /** The learner can always type a command of this size, to delete what has filled the share. */
     private static final long SPARED_BYTES = 256 << 10;
 
-    private static final Comparator<ProcessState> BY_BLAME = Comparator.<ProcessState, Boolean>comparing(process ->
-                    process.heldBytes > SPARED_BYTES || !process.id.userland().equals(Userlands.TERMINAL))
-            .thenComparingLong(process -> process.heldBytes);
-
     private final Kernel kernel;
     private final Userlands userlands;
     private ToLongFunction<ProcessId> heldElsewhere = process -> 0;
@@ -49,7 +45,7 @@ final class Footprints {
 
     /** Refuses a container's new process once the share is nearly full, which leaves the others room to grow. */
     void requireRoom(ProcessState process) {
-        if (!Userlands.isTerminal(process.id.userland()) && heldBytes + estimate(process) > share() / 8 * 7) {
+        if (!userlands.isTerminal(process.id.userland()) && heldBytes + estimate(process) > share() / 8 * 7) {
             throw new LaunchException(
                     LaunchException.Reason.UNAVAILABLE, "cannot allocate memory (kubesim: " + limit() + ")");
         }
@@ -86,8 +82,12 @@ final class Footprints {
                 ? userlands
                         .allProcesses()
                         .filter(process -> process.heldBytes > 0)
-                        .max(BY_BLAME)
+                        .max(Comparator.comparing(this::isToBlame).thenComparingLong(process -> process.heldBytes))
                 : Optional.empty();
+    }
+
+    private boolean isToBlame(ProcessState process) {
+        return process.heldBytes > SPARED_BYTES || !userlands.isInteractive(process.id.userland());
     }
 
     String limit() {

@@ -103,7 +103,7 @@ final class Launcher {
                 ? pipes.create(userlandId, launch.input == null ? Bytes.EMPTY : launch.input)
                 : null;
         process.id = new ProcessId(userlandId, launch.isInit ? 1 : nextPid(userland, siblingPid));
-        if (Userlands.isTerminal(userlandId)) {
+        if (userlands.isTerminal(userlandId)) {
             userland.lastPid = process.id.pid();
         }
         process.startMillis = kernel.now();

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.process;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.shell.files.User;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,7 +32,7 @@ public final class Processes {
             ProcessId id, int parentPid, User user, List<String> command, long startMillis, Owner owner) {}
 
     /** A background job outlives the command that started it, and a later command may wait for it. */
-    private record Orphans(NavigableMap<Integer, Integer> exitCodes) {}
+    private record Orphans(SortedMap<String, NavigableMap<Integer, Integer>> exitCodesByUserland) {}
 
     private final Kernel kernel;
     private final Userlands userlands;
@@ -43,7 +44,7 @@ public final class Processes {
     private final Launcher launcher;
     private final Runner runner;
     private @Nullable Owner acting;
-    private final NavigableMap<Integer, Integer> orphanExitCodes;
+    private final SortedMap<String, NavigableMap<Integer, Integer>> orphanExitCodes;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
 
     public Processes(Kernel kernel, Userlands userlands, ProgramTable programs) {
@@ -52,7 +53,7 @@ public final class Processes {
         this.programs = programs;
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
         orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
-                .exitCodes();
+                .exitCodesByUserland();
         pipes = new Pipes(kernel, userlands, this::publish);
         footprints = new Footprints(kernel, userlands);
         launcher = new Launcher(kernel, userlands, pipes, footprints);
@@ -238,9 +239,9 @@ public final class Processes {
     }
 
     int orphanExitCode(ProcessId id) {
-        return id.userland().equals(Userlands.TERMINAL)
-                ? orphanExitCodes.getOrDefault(id.pid(), UNKNOWN_EXIT_CODE)
-                : UNKNOWN_EXIT_CODE;
+        return orphanExitCodes
+                .getOrDefault(id.userland(), ImmutableSortedMap.of())
+                .getOrDefault(id.pid(), UNKNOWN_EXIT_CODE);
     }
 
     ProcessState spawn(ProcessState parent, Launch launch, long workThisStep) {
@@ -325,10 +326,12 @@ public final class Processes {
     }
 
     private void rememberOrphan(ProcessId id, int exitCode) {
-        if (id.userland().equals(Userlands.TERMINAL)) {
-            orphanExitCodes.put(id.pid(), exitCode);
-            if (orphanExitCodes.size() > REMEMBERED_ORPHANS) {
-                orphanExitCodes.pollFirstEntry();
+        if (userlands.isInteractive(id.userland())) {
+            NavigableMap<Integer, Integer> exitCodes =
+                    orphanExitCodes.computeIfAbsent(id.userland(), userland -> new TreeMap<>());
+            exitCodes.put(id.pid(), exitCode);
+            if (exitCodes.size() > REMEMBERED_ORPHANS) {
+                exitCodes.pollFirstEntry();
             }
         }
     }
@@ -336,6 +339,7 @@ public final class Processes {
     private void shutDown(String userlandId) {
         killAll(userlands.get(userlandId));
         timers.cancel(new Wakeup.CoolDown(userlandId));
+        orphanExitCodes.remove(userlandId);
     }
 
     private void killAll(Userland userland) {

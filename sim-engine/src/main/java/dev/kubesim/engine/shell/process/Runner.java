@@ -59,7 +59,7 @@ final class Runner {
             process.work = 0;
         }
         process.lastRunMillis = kernel.now();
-        boolean inTerminal = Userlands.isTerminal(process.id.userland());
+        boolean inTerminal = processes.userlands().isTerminal(process.id.userland());
         Context context = new Context(processes, process, Pace.slice(inTerminal ? 0 : process.work));
         try {
             Step step = processes.limited(() -> run(process, context));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * is its saved state, apart from the files.
  */
 final class Userland {
-    UserlandSpec spec = new UserlandSpec("", "", List.of(), false);
+    UserlandSpec spec = new UserlandSpec(UserlandSpec.Kind.CONTAINER, "", "", List.of(), false);
     final NavigableMap<Integer, ProcessState> processes = new TreeMap<>();
     final NavigableMap<Integer, Pipe> pipes = new TreeMap<>();
 

@@ -8,7 +8,16 @@ import java.util.List;
  *
  * @param image the name that {@link Userlands#useImages} turns into files; its programs are files too
  */
-public record UserlandSpec(String hostname, String image, List<Mount> mounts, boolean readOnlyRoot) {
+public record UserlandSpec(Kind kind, String hostname, String image, List<Mount> mounts, boolean readOnlyRoot) {
+    public enum Kind {
+        /** Its processes take simulated time for their work, and are part of the lab's digest. */
+        CONTAINER,
+        /** Terminals log in to it. A person is there to edit text, and to ask later how a background job ended. */
+        INTERACTIVE,
+        /** As that, but made for one script and thrown away, with nobody there. */
+        THROWAWAY
+    }
+
     public UserlandSpec {
         mounts = List.copyOf(mounts);
     }

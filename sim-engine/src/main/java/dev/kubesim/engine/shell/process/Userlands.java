@@ -15,10 +15,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The userlands of one simulation: the terminal, and the containers. */
+/** The userlands of one simulation: the containers, and those of terminals. */
 public final class Userlands {
-    /** The id of the learner's userland. Those of graders start with it. */
-    public static final String TERMINAL = "~terminal";
 
     private record Stored(SortedMap<String, Userland> userlands) {
         Stored() {
@@ -40,9 +38,14 @@ public final class Userlands {
                 .userlands();
     }
 
-    /** Whether the userland is the learner's or a grader's, outside the cluster. */
-    public static boolean isTerminal(String userland) {
-        return userland.startsWith(TERMINAL);
+    /** Whether it is of any kind but a container's. */
+    boolean isTerminal(String id) {
+        return terminals.containsKey(id);
+    }
+
+    public boolean isInteractive(String id) {
+        Userland userland = terminals.get(id);
+        return userland != null && userland.spec.kind() == UserlandSpec.Kind.INTERACTIVE;
     }
 
     /** Says what a container's image holds. It is asked at every step that touches a file, so it should not build. */
@@ -56,7 +59,7 @@ public final class Userlands {
 
     /** Creates the userland, or changes the spec of one that exists. */
     public void create(String id, UserlandSpec spec) {
-        table(id).computeIfAbsent(id, unused -> new Userland()).spec = spec;
+        (isContainer(spec) ? containers : terminals).computeIfAbsent(id, unused -> new Userland()).spec = spec;
     }
 
     public boolean exists(String id) {
@@ -97,7 +100,7 @@ public final class Userlands {
     }
 
     MountTable mountTable(String id, UserlandSpec spec) {
-        Layer image = isTerminal(id) ? terminalImage.get() : images.apply(spec.image());
+        Layer image = isContainer(spec) ? images.apply(spec.image()) : terminalImage.get();
         return new MountTable(volumes, id, image, spec.readOnlyRoot(), spec.mounts());
     }
 
@@ -142,6 +145,10 @@ public final class Userlands {
 
     Stream<ProcessState> terminalProcesses() {
         return terminals.values().stream().flatMap(userland -> userland.processes.values().stream());
+    }
+
+    private static boolean isContainer(UserlandSpec spec) {
+        return spec.kind() == UserlandSpec.Kind.CONTAINER;
     }
 
     private SortedMap<String, Userland> table(String id) {

@@ -8,7 +8,6 @@ import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Processes;
-import dev.kubesim.engine.shell.process.Userlands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,12 +20,14 @@ final class Completion {
     private static final List<String> BEFORE_A_COMMAND =
             List.of("!", "{", "do", "elif", "else", "if", "sudo", "then", "time", "until", "watch", "while", "xargs");
 
+    private final Login login;
     private final ShellState shell;
     private final FileAccess files;
     private final Processes processes;
 
-    Completion(ShellState shell, FileAccess files, Processes processes) {
-        this.shell = shell;
+    Completion(Session session, FileAccess files, Processes processes) {
+        this.login = session.login;
+        this.shell = session.shell;
         this.files = files;
         this.processes = processes;
     }
@@ -58,11 +59,8 @@ final class Completion {
                 new ArrayList<>(WORDS.splitToList(shell.aliases().getOrDefault(before.get(0), before.get(0))));
         words.addAll(before.subList(1, before.size()));
         words.add(prefix);
-        List<String> own = processes.complete(Launch.of(words)
-                .on(Userlands.TERMINAL)
-                .asUser(Terminals.USER)
-                .inDirectory(shell.directory())
-                .withEnvironment(shell.environment()));
+        List<String> own = processes.complete(
+                login.applyTo(Launch.of(words)).inDirectory(shell.directory()).withEnvironment(shell.environment()));
         return own.isEmpty()
                 ? paths(prefix).filter(path -> !before.get(0).equals("cd") || path.endsWith("/"))
                 : own.stream();
@@ -81,7 +79,7 @@ final class Completion {
     private Stream<String> paths(String prefix) {
         String written = prefix.substring(0, prefix.lastIndexOf('/') + 1);
         String directory =
-                written.startsWith("~/") ? Terminals.HOME + written.substring(1) : written.isEmpty() ? "./" : written;
+                written.startsWith("~/") ? login.home() + written.substring(1) : written.isEmpty() ? "./" : written;
         return names(directory)
                 .filter(name -> !name.startsWith(".") || prefix.startsWith(written + "."))
                 .map(name -> written + name + (files.isDirectory(directory + name) ? "/" : ""));

@@ -1,17 +1,14 @@
 package dev.kubesim.engine.shell.terminal;
 
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.interpreter.Prompts;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Channel;
-import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 
 /** What a named terminal keeps between commands. */
 final class Session {
@@ -21,7 +18,12 @@ final class Session {
     private static final int MAX_BACKLOG_CHUNKS = 500;
     private static final int MAX_BACKLOG_BYTES = 64 * 1024;
 
-    ShellState shell = newShell(0);
+    Login login = Login.STUDENT;
+    ShellState shell = login.newShell(0);
+
+    /** Its first command reads the profile. */
+    boolean hasRun;
+
     final List<String> history = new ArrayList<>();
 
     /** How many commands have dropped out of the history. */
@@ -33,14 +35,16 @@ final class Session {
     private int backlogBytes;
     private boolean hasDroppedOutput;
 
-    static ShellState newShell(long nowMillis) {
-        Map<String, String> environment = ImmutableMap.of(
-                "HOME", Terminals.HOME,
-                "LANG", "C.UTF-8",
-                "PATH", Executable.DEFAULT_PATH,
-                "SHELL", "/bin/bash",
-                "USER", "student");
-        return new ShellState(environment, Terminals.HOME, 1, nowMillis).withAliasesExpanded();
+    static Session of(Login login, long nowMillis) {
+        Session session = new Session();
+        session.login = login;
+        session.reset(nowMillis);
+        return session;
+    }
+
+    /** Forgets its variables, functions and directory. */
+    void reset(long nowMillis) {
+        shell = login.newShell(nowMillis);
     }
 
     void remember(String script) {
@@ -77,7 +81,8 @@ final class Session {
         return chunks;
     }
 
-    String prompt() {
-        return "student@" + Terminals.HOSTNAME + ":" + Prompts.abbreviate(shell.directory(), Terminals.HOME) + "$ ";
+    String prompt(String hostname) {
+        return login.name() + "@" + hostname + ":" + Prompts.abbreviate(shell.directory(), login.home())
+                + (login.user().isRoot() ? "# " : "$ ");
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.terminal;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -9,7 +10,6 @@ import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
-import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.interpreter.ShellState;
@@ -44,8 +44,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs commands for the outside world. Each call is one input; the work is done in the steps that follow. */
 public final class Terminals {
     public static final String HOSTNAME = "kubesim";
-    public static final String HOME = "/home/student";
-    public static final User USER = new User(1000, 1000);
 
     /**
      * The terminal for outside clients' streams, whose commands have nothing to do with each other or with the learner's
@@ -57,7 +55,7 @@ public final class Terminals {
     private static final String CLEAN = "clean ";
 
     private static final String LISTENER = "terminal";
-    private static final UserlandSpec MACHINE = new UserlandSpec(HOSTNAME, "terminal", List.of(), false);
+
     private static final int MAX_TERMINALS = 64;
     private static final int MAX_NAME_LENGTH = 64;
     private static final int MAX_RUNS = 64;
@@ -98,7 +96,19 @@ public final class Terminals {
     }
 
     public void bootstrap() {
-        userlands.create(Userlands.TERMINAL, MACHINE);
+        createUserland(Login.STUDENT, UserlandSpec.Kind.INTERACTIVE);
+    }
+
+    private void createUserland(Login login, UserlandSpec.Kind kind) {
+        userlands.create(login.userland(), new UserlandSpec(kind, HOSTNAME, "terminal", List.of(), false));
+    }
+
+    /** Makes a terminal anew, logged in to an interactive userland. One that was never opened is {@link Login#STUDENT}'s. */
+    public void open(String name, Login login) {
+        checkArgument(
+                !isClean(name) && userlands.isInteractive(login.userland()), "%s cannot log in as %s", name, login);
+        requireUsable(name);
+        memory.sessions.put(name, Session.of(login, kernel.now()));
     }
 
     public void onExit(Consumer<CommandExit> listener) {
@@ -130,23 +140,31 @@ public final class Terminals {
                 >= maxRuns) {
             throw new BadInputException(
                     "at most " + maxRuns + (isClean ? " clean" : "") + " commands run at once; interrupt one first");
-        } else if (plainName(name).isEmpty() || plainName(name).length() > MAX_NAME_LENGTH) {
-            throw new BadInputException("a terminal's name has 1 to " + MAX_NAME_LENGTH + " characters");
-        } else if (!isClean && !memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
-            throw new BadInputException(
-                    "a simulation has at most " + MAX_TERMINALS + " terminals; use one of those it has");
-        } else if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
+        }
+        requireUsable(name);
+        if (request.stdin().size() > Volumes.MAX_FILE_BYTES) {
             throw new BadInputException("stdin is larger than the limit of " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB");
         }
-        return isClean ? startOnNewUserland(request, ImmutableMap.of()) : startInSession(request, isRemembered);
+        return isClean ? startInNewUserland(request, ImmutableMap.of()) : startInSession(request, isRemembered);
+    }
+
+    private void requireUsable(String name) {
+        if (plainName(name).isEmpty() || plainName(name).length() > MAX_NAME_LENGTH) {
+            throw new BadInputException("a terminal's name has 1 to " + MAX_NAME_LENGTH + " characters");
+        } else if (!isClean(name) && !memory.sessions.containsKey(name) && memory.sessions.size() >= MAX_TERMINALS) {
+            throw new BadInputException(
+                    "a simulation has at most " + MAX_TERMINALS + " terminals; use one of those it has");
+        }
     }
 
     private long startInSession(CommandRequest request, boolean isRemembered) {
         String name = request.terminal();
         Session session = session(name);
-        boolean readsProfile = !name.equals(STREAMS) && !memory.sessions.containsKey(name) && files().exists(".bashrc");
+        boolean readsProfile =
+                !name.equals(STREAMS) && !session.hasRun && files(session.login).exists(".bashrc");
         String script = (readsProfile ? "source ~/.bashrc\n" : "") + request.script();
-        long id = begin(ShellProgram.commandOf(session.shell, script, LISTENER).on(Userlands.TERMINAL), request);
+        long id = begin(session.login, session.shell, script, request);
+        session.hasRun = true;
         memory.sessions.put(name, session);
         if (isRemembered) {
             session.remember(request.script());
@@ -164,20 +182,17 @@ public final class Terminals {
      */
     public long startClean(String script, long timeoutMillis, Map<String, Bytes> files) {
         requireShort(script);
-        return startOnNewUserland(new CommandRequest("", script, Bytes.EMPTY, false, timeoutMillis), files);
+        return startInNewUserland(new CommandRequest("", script, Bytes.EMPTY, false, timeoutMillis), files);
     }
 
-    private long startOnNewUserland(CommandRequest request, Map<String, Bytes> files) {
-        String userland = Userlands.TERMINAL + "-" + (memory.lastId + 1);
-        userlands.create(userland, MACHINE);
+    private long startInNewUserland(CommandRequest request, Map<String, Bytes> files) {
+        Login login = Login.STUDENT.in(Login.STUDENT.userland() + "-" + (memory.lastId + 1));
+        createUserland(login, UserlandSpec.Kind.THROWAWAY);
         try {
-            files.forEach((path, content) -> write(files(userland), path, content));
-            return begin(
-                    ShellProgram.commandOf(Session.newShell(kernel.now()), request.script(), LISTENER)
-                            .on(userland),
-                    request);
+            files.forEach((path, content) -> write(files(login), path, content));
+            return begin(login, login.newShell(kernel.now()), request.script(), request);
         } catch (BadInputException e) {
-            userlands.remove(userland);
+            userlands.remove(login.userland());
             throw e;
         }
     }
@@ -274,7 +289,8 @@ public final class Terminals {
     }
 
     public String prompt(String terminal) {
-        return session(terminal).prompt();
+        Session session = session(terminal);
+        return session.prompt(userlands.spec(session.login.userland()).hostname());
     }
 
     public ProgramTable programs() {
@@ -283,7 +299,7 @@ public final class Terminals {
 
     /** The learner's files, from the home directory. */
     public FileAccess files() {
-        return files(Userlands.TERMINAL);
+        return files(Login.STUDENT);
     }
 
     public Bytes readFile(String path) {
@@ -301,13 +317,16 @@ public final class Terminals {
 
     /** The words that could stand in place of the line's last word, which may be empty. */
     public List<String> complete(String terminal, String line) {
-        ShellState shell = session(terminal).shell;
-        return new Completion(shell, userlands.files(Userlands.TERMINAL, MACHINE, USER, shell.directory()), processes)
-                .of(line);
+        Session session = session(terminal);
+        return new Completion(session, files(session.login, session.shell.directory()), processes).of(line);
     }
 
-    private FileAccess files(String userland) {
-        return userlands.files(userland, MACHINE, USER, HOME);
+    private FileAccess files(Login login) {
+        return files(login, login.home());
+    }
+
+    private FileAccess files(Login login, String directory) {
+        return userlands.files(login.userland(), userlands.spec(login.userland()), login.user(), directory);
     }
 
     private static String fromHome(String path) {
@@ -336,13 +355,14 @@ public final class Terminals {
         return isClean(terminal) ? terminal.substring(CLEAN.length()) : terminal;
     }
 
-    private long begin(Launch shell, CommandRequest request) {
-        Launch fed = shell.withInput(request.stdin());
+    private long begin(Login login, ShellState shell, String script, CommandRequest request) {
+        Launch fed =
+                login.applyTo(ShellProgram.commandOf(shell, script, LISTENER)).withInput(request.stdin());
         Launch launch = request.stdinStaysOpen() ? fed.withOpenInput().withTty() : fed;
         Run run = new Run();
         run.tag = new Run.Tag(memory.lastId + 1, request.terminal());
         run.timeoutMillis = request.timeoutMillis();
-        run.leader = processes.start(launch.asUser(USER), new Owner(LISTENER, run.tag.text()));
+        run.leader = processes.start(launch, new Owner(LISTENER, run.tag.text()));
         memory.runs.put(run.tag.firstId(), run);
         attach(run);
         return run.id;
@@ -355,7 +375,7 @@ public final class Terminals {
                         .mapToLong(each -> each.shell.size())
                         .sum()
                 > kernel.share(Share.TERMINALS)) {
-            session.shell = Session.newShell(kernel.now());
+            session.reset(kernel.now());
             throw new BadInputException("terminals keep at most " + (kernel.share(Share.TERMINALS) >> 20)
                     + " MiB of variables and functions; this one has been reset");
         }
@@ -371,11 +391,7 @@ public final class Terminals {
     /** A terminal that has run nothing yet is not stored. */
     private Session session(String name) {
         Session session = memory.sessions.get(name);
-        if (session == null) {
-            session = new Session();
-            session.shell = Session.newShell(kernel.now());
-        }
-        return session;
+        return session == null ? Session.of(Login.STUDENT, kernel.now()) : session;
     }
 
     private Session sessionOf(Context context) {
@@ -444,7 +460,7 @@ public final class Terminals {
             }
             int code = run.forcedExitCode == null ? exitCode : run.forcedExitCode;
             session(run.tag.terminal()).shell.setStatus(code);
-            if (!process.userland().equals(Userlands.TERMINAL)) {
+            if (!userlands.isInteractive(process.userland())) {
                 userlands.remove(process.userland());
             }
             if (run.isAttached()) {

@@ -1,0 +1,32 @@
+package dev.kubesim.engine.shell.terminal;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.interpreter.ShellState;
+import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.process.Launch;
+import java.util.Map;
+
+/**
+ * Where a terminal's commands run, and as whom.
+ *
+ * @param name the account's
+ */
+public record Login(String userland, String name, User user, String home) {
+    /** The learner, on a computer outside the cluster. */
+    public static final Login STUDENT = new Login("~terminal", "student", new User(1000, 1000), "/home/student");
+
+    Login in(String otherUserland) {
+        return new Login(otherUserland, name, user, home);
+    }
+
+    Launch applyTo(Launch launch) {
+        return launch.on(userland).asUser(user);
+    }
+
+    ShellState newShell(long nowMillis) {
+        Map<String, String> environment = ImmutableMap.of(
+                "HOME", home, "LANG", "C.UTF-8", "PATH", Executable.DEFAULT_PATH, "SHELL", "/bin/bash", "USER", name);
+        return new ShellState(environment, home, 1, nowMillis).withAliasesExpanded();
+    }
+}
