@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kubectl.printers.KubectlFunctions;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.YamlText;
@@ -41,7 +42,8 @@ final class ParserFuzzTest {
     @Test
     void goTemplate() {
         fuzz(
-                text -> GoTemplate.parse(text).run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED),
+                text -> GoTemplate.parse("output", text, KubectlFunctions.ALL)
+                        .run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED),
                 "{{range $i, $e := .items}}{{if eq $i 0}}{{continue}}{{else if .up}}{{printf \"%5s %.2f %d\" .name .n1 $i}}{{end}}{{else}}-{{end}}",
                 "{{define \"t\"}}{{len .}}{{end}}{{- /* c */ -}}{{$x := index .items 0 \"tags\"}}{{$x = slice $x 1}}{{with $x}}{{template \"t\" .}}{{end}}{{(or 0 `a`) | html}}");
     }
@@ -53,7 +55,8 @@ final class ParserFuzzTest {
                 "{{range 2000000000}}{{end}}",
                 "{{$x := \"a\"}}{{range 99}}{{$x = print $x $x}}{{end}}",
                 "{{" + "(".repeat(5000))) {
-            assertThatThrownBy(() -> GoTemplate.parse(template).run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED))
+            assertThatThrownBy(() -> GoTemplate.parse("output", template, KubectlFunctions.ALL)
+                            .run(OBJECT, true, new StringBuilder(), Work.UNCOUNTED))
                     .isInstanceOf(BadInputException.class)
                     .hasMessageFindingMatch("limit|maximum");
         }

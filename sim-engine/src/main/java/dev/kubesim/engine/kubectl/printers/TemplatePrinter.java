@@ -37,7 +37,7 @@ final class TemplatePrinter {
                         : JsonPath.parse(source).strict();
                 printer = object -> printPath(path, format.endsWith("as-json"), object);
             } else {
-                GoTemplate template = GoTemplate.parse(source);
+                GoTemplate template = GoTemplate.parse("output", source, KubectlFunctions.ALL);
                 printer = object -> printTemplate(template, allowsMissingKeys, object);
             }
         } catch (BadInputException e) {

@@ -1,10 +1,8 @@
 package dev.kubesim.engine.model.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
@@ -13,70 +11,41 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
 import java.net.URLEncoder;
-import java.util.Base64;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The functions that a template may call: Go's own, and kubectl's {@code exists} and {@code base64decode}. */
-final class TemplateFunctions {
-    record Definition(int fewestArguments, Function<List<Json>, Object> body) {}
+/** Go's own functions, which every template may call. */
+public final class TemplateFunctions {
+    /** A run stops at the argument that decides this one or {@link #OR}. */
+    static final TemplateFunction AND = TemplateFunction.lookingUp(1, Iterables::getLast);
 
-    static final ImmutableMap<String, Definition> FUNCTIONS = ImmutableMap.<String, Definition>builder()
-            // The caller stops at the argument that decides these two.
-            .put("and", new Definition(1, Iterables::getLast))
-            .put("or", new Definition(1, Iterables::getLast))
-            .put("not", new Definition(1, arguments -> !isTrue(arguments.get(0))))
-            .put("eq", new Definition(2, TemplateFunctions::equalsAny))
-            .put("ne", new Definition(2, arguments -> !equalsAny(arguments)))
-            .put("lt", new Definition(2, arguments -> compare(arguments) < 0))
-            .put("le", new Definition(2, arguments -> compare(arguments) <= 0))
-            .put("gt", new Definition(2, arguments -> compare(arguments) > 0))
-            .put("ge", new Definition(2, arguments -> compare(arguments) >= 0))
-            .put("len", new Definition(1, arguments -> length(arguments.get(0))))
-            .put("index", new Definition(1, TemplateFunctions::index))
-            .put("slice", new Definition(1, TemplateFunctions::slice))
-            .put("exists", new Definition(1, TemplateFunctions::pathExists))
-            .put("print", new Definition(0, GoPrinting::print))
-            .put("println", new Definition(0, GoPrinting::println))
-            .put("printf", new Definition(1, GoPrinting::printf))
-            .put("html", new Definition(0, arguments -> html(GoPrinting.print(arguments))))
-            .put("urlquery", new Definition(0, arguments -> URLEncoder.encode(GoPrinting.print(arguments), UTF_8)))
-            .put(
-                    "base64decode",
-                    new Definition(1, arguments -> decode(arguments.get(0).asText())))
+    static final TemplateFunction OR = TemplateFunction.lookingUp(1, Iterables::getLast);
+
+    static final ImmutableMap<String, TemplateFunction> BUILT_IN = ImmutableMap.<String, TemplateFunction>builder()
+            .put("and", AND)
+            .put("or", OR)
+            .put("not", TemplateFunction.lookingUp(1, arguments -> !isTrue(arguments.get(0))))
+            .put("eq", TemplateFunction.of(2, TemplateFunctions::equalsAny))
+            .put("ne", TemplateFunction.of(2, arguments -> !equalsAny(arguments)))
+            .put("lt", TemplateFunction.of(2, arguments -> compare(arguments) < 0))
+            .put("le", TemplateFunction.of(2, arguments -> compare(arguments) <= 0))
+            .put("gt", TemplateFunction.of(2, arguments -> compare(arguments) > 0))
+            .put("ge", TemplateFunction.of(2, arguments -> compare(arguments) >= 0))
+            .put("len", TemplateFunction.lookingUp(1, arguments -> length(arguments.get(0))))
+            .put("index", TemplateFunction.lookingUp(1, TemplateFunctions::index))
+            .put("slice", new TemplateFunction(1, 0, TemplateFunctions::slice))
+            .put("print", TemplateFunction.of(0, GoPrinting::print))
+            .put("println", TemplateFunction.of(0, GoPrinting::println))
+            .put("printf", new TemplateFunction(1, 2000, (arguments, work) -> GoPrinting.printf(arguments)))
+            .put("html", TemplateFunction.of(0, arguments -> html(GoPrinting.print(arguments))))
+            .put("urlquery", TemplateFunction.of(0, arguments -> URLEncoder.encode(GoPrinting.print(arguments), UTF_8)))
             .buildOrThrow();
 
-    /** These do not go through the maps and lists that they are given. */
-    private static final ImmutableSet<String> LOOKING_UP =
-            ImmutableSet.of("and", "or", "not", "len", "index", "slice", "exists");
-
     private TemplateFunctions() {}
-
-    static boolean exists(String name) {
-        return FUNCTIONS.containsKey(name);
-    }
-
-    static Json call(String name, List<Json> arguments, Work work) {
-        Definition definition = requireNonNull(FUNCTIONS.get(name));
-        if (arguments.size() < definition.fewestArguments()) {
-            throw new BadInputException(
-                    "wrong number of args: want " + definition.fewestArguments() + " got " + arguments.size());
-        }
-        for (Json argument : arguments) {
-            if (argument instanceof JsonString || !LOOKING_UP.contains(name)) {
-                Trees.charge(work, argument, name.equals("printf") ? 2000 : 100, 20);
-            } else {
-                work.charge(name.equals("slice") ? 10L * argument.asArray().size() : 10);
-            }
-        }
-        return Json.of(definition.body().apply(arguments));
-    }
 
     static boolean isTrue(Json value) {
         return !JsonObject.EMPTY.withUnlessEmpty("value", value).isEmpty();
@@ -116,7 +85,8 @@ final class TemplateFunctions {
         throw new BadInputException(value.isNull() ? "len of nil pointer" : "len of type " + GoValues.typeOf(value));
     }
 
-    private static Json index(List<Json> arguments) {
+    /** What the first argument holds under the keys and positions that follow it. */
+    public static Json index(List<Json> arguments) {
         Json value = arguments.get(0);
         for (Json key : arguments.subList(1, arguments.size())) {
             if (value instanceof JsonObject object) {
@@ -133,8 +103,9 @@ final class TemplateFunctions {
         return value;
     }
 
-    private static Object slice(List<Json> arguments) {
+    private static Object slice(List<Json> arguments, Work work) {
         Json value = arguments.get(0);
+        work.charge(10L * value.asArray().size());
         if (!(value instanceof JsonString) && !(value instanceof JsonArray)) {
             throw new BadInputException("can't slice item of type " + GoValues.typeOf(value));
         }
@@ -154,27 +125,11 @@ final class TemplateFunctions {
         return (int) number.longValue();
     }
 
-    private static boolean pathExists(List<Json> arguments) {
-        try {
-            return !index(arguments).isNull();
-        } catch (BadInputException absent) {
-            return false;
-        }
-    }
-
     private static String html(String text) {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace("\"", "&#34;")
                 .replace("'", "&#39;");
-    }
-
-    private static String decode(String text) {
-        try {
-            return new String(Base64.getDecoder().decode(text), UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("base64 decode failed: illegal base64 data", e);
-        }
     }
 }

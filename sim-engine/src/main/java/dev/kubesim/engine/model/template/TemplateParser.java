@@ -24,7 +24,9 @@ final class TemplateParser {
     private static final int MAX_NESTING = 100;
     private static final CharMatcher SPACE = CharMatcher.anyOf(" \t\r\n");
 
+    private final String templateName;
     private final String text;
+    private final Set<String> functions;
     private final Map<String, List<Statement>> definitions = new TreeMap<>();
     private final Set<String> variables = new TreeSet<>(List.of("$"));
     private int at;
@@ -34,13 +36,15 @@ final class TemplateParser {
     /** The keyword at which the last list of statements stopped: "end", "else", or "" at the end of the text. */
     private String stoppedAt = "";
 
-    private TemplateParser(String text) {
+    private TemplateParser(String templateName, String text, Set<String> functions) {
+        this.templateName = templateName;
+        this.functions = functions;
         this.text = text;
     }
 
     /** The template's own statements are under the name "". */
-    static Map<String, List<Statement>> parse(String text) {
-        TemplateParser parser = new TemplateParser(text);
+    static Map<String, List<Statement>> parse(String templateName, String text, Set<String> functions) {
+        TemplateParser parser = new TemplateParser(templateName, text, functions);
         List<Statement> main = parser.statements();
         if (!parser.stoppedAt.isEmpty()) {
             throw parser.error("unexpected {{" + parser.stoppedAt + "}}");
@@ -234,7 +238,7 @@ final class TemplateParser {
             return new Syntax.Literal(name.equals("nil") ? JsonNull.NULL : Json.of(name.equals("true")));
         } else if (name.isEmpty()) {
             throw error("unexpected " + GoStrings.quote(String.valueOf(peek())) + " in command");
-        } else if (!TemplateFunctions.exists(name)) {
+        } else if (!functions.contains(name)) {
             throw error("function " + GoStrings.quote(name) + " not defined");
         }
         return new Syntax.Function(name);
@@ -332,6 +336,6 @@ final class TemplateParser {
     }
 
     private BadInputException error(String problem) {
-        return new BadInputException("template: output:" + GoTemplate.lineAt(text, at) + ": " + problem);
+        return new BadInputException("template: " + templateName + ":" + GoTemplate.lineAt(text, at) + ": " + problem);
     }
 }

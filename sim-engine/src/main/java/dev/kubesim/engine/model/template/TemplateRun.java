@@ -18,7 +18,6 @@ import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a template. A missing value is JSON's null. */
@@ -27,8 +26,7 @@ final class TemplateRun {
 
     private record Binding(String name, Json value) {}
 
-    private final String source;
-    private final Map<String, List<Statement>> templates;
+    private final GoTemplate template;
     private final boolean allowsMissingKeys;
     private final StringBuilder out;
     private final Work work;
@@ -37,24 +35,18 @@ final class TemplateRun {
     private int steps;
     private long characters;
 
-    TemplateRun(
-            String source,
-            Map<String, List<Statement>> templates,
-            boolean allowsMissingKeys,
-            StringBuilder out,
-            Work work) {
+    TemplateRun(GoTemplate template, boolean allowsMissingKeys, StringBuilder out, Work work) {
         this.work = work;
-        this.source = source;
-        this.templates = templates;
+        this.template = template;
         this.allowsMissingKeys = allowsMissingKeys;
         this.out = out;
     }
 
     void include(String name, Json dot) {
         work.charge(name.length());
-        List<Statement> statements = templates.get(name);
+        List<Statement> statements = template.definition(name);
         if (statements == null) {
-            throw new BadInputException("template: output: template " + GoStrings.quote(name) + " not defined");
+            throw failure("template " + GoStrings.quote(name) + " not defined");
         }
         int scope = bindings.size();
         bindings.add(new Binding("$", dot));
@@ -64,7 +56,7 @@ final class TemplateRun {
 
     private @Nullable Jump run(List<Statement> statements, Json dot) {
         if (++depth > MAX_DEPTH) {
-            throw new BadInputException("template: output: exceeded maximum template depth (" + MAX_DEPTH + ")");
+            throw failure("exceeded maximum template depth (" + MAX_DEPTH + ")");
         }
         int scope = bindings.size();
         Jump jump = null;
@@ -164,17 +156,18 @@ final class TemplateRun {
     }
 
     private Json call(String function, List<Operand> operands, Syntax.Command command, Json dot) {
+        TemplateFunction definition = template.function(function);
         List<Json> arguments = new ArrayList<>();
         for (Operand operand : operands) {
             Json argument = evaluate(operand, command, dot);
-            if (function.equals(TemplateFunctions.isTrue(argument) ? "or" : "and")) {
+            if (definition.equals(TemplateFunctions.isTrue(argument) ? TemplateFunctions.OR : TemplateFunctions.AND)) {
                 return argument;
             }
             arguments.add(argument);
         }
         Json result;
         try {
-            result = TemplateFunctions.call(function, arguments, work);
+            result = definition.call(arguments, work);
         } catch (BadInputException e) {
             throw failure(command, "error calling " + function + ": " + e.getMessage());
         }
@@ -216,7 +209,7 @@ final class TemplateRun {
                 return index;
             }
         }
-        throw new BadInputException("template: output: undefined variable: " + name);
+        throw failure("undefined variable: " + name);
     }
 
     private void leave(int scope) {
@@ -232,14 +225,20 @@ final class TemplateRun {
         work.charge(30L + moreCharacters);
         characters += moreCharacters;
         if (++steps > GoTemplate.MAX_STEPS || characters > GoTemplate.MAX_OUTPUT) {
-            throw new BadInputException("template: output: a run is limited to " + GoTemplate.MAX_STEPS + " steps and "
-                    + GoTemplate.MAX_OUTPUT + " characters");
+            throw failure("a run is limited to " + GoTemplate.MAX_STEPS + " steps and " + GoTemplate.MAX_OUTPUT
+                    + " characters");
         }
     }
 
+    private BadInputException failure(String problem) {
+        return new BadInputException("template: " + template.name() + ": " + problem);
+    }
+
     private BadInputException failure(Syntax.Command command, String problem) {
+        String source = template.source();
         int column = command.offset() - source.lastIndexOf('\n', command.offset()) - 1;
-        return new BadInputException("template: output:" + GoTemplate.lineAt(source, command.offset()) + ":" + column
-                + ": executing \"output\" at <" + command.source() + ">: " + problem);
+        return new BadInputException("template: " + template.name() + ":" + GoTemplate.lineAt(source, command.offset())
+                + ":" + column + ": executing " + GoStrings.quote(template.name()) + " at <" + command.source() + ">: "
+                + problem);
     }
 }
