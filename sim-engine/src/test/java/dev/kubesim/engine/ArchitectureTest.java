@@ -4,13 +4,21 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.TreeMultimap;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.Resource;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,6 +89,28 @@ final class ArchitectureTest {
                 .extracting(JavaClass::getSimpleName)
                 .contains("Simulation")
                 .isSubsetOf("Simulation", "package-info");
+    }
+
+    @Test
+    void aKindHasOneView() throws IllegalAccessException {
+        SetMultimap<String, String> views = TreeMultimap.create();
+        for (JavaClass type : ENGINE) {
+            for (JavaField declared : type.getFields()) {
+                if (declared.getRawType().isEquivalentTo(Kind.class)
+                        && declared.getModifiers().contains(JavaModifier.STATIC)) {
+                    Field field = declared.reflect();
+                    field.setAccessible(true);
+                    Kind<?> kind = (Kind<?>) field.get(null);
+                    views.put(
+                            kind.resource(),
+                            kind.view(JsonObject.EMPTY).getClass().getName());
+                }
+            }
+        }
+        views.values().removeIf(Resource.class.getName()::equals);
+        assertThat(views.asMap())
+                .isNotEmpty()
+                .allSatisfy((kind, classes) -> assertThat(classes).hasSize(1));
     }
 
     @Test

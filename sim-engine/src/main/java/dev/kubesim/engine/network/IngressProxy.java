@@ -3,7 +3,7 @@ package dev.kubesim.engine.network;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.Ingress;
-import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.IngressServiceBackend;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.text.Work;
@@ -46,19 +46,14 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
     }
 
     private List<Delivery> pass(Connection connection, HttpCall call, IngressRoutes.Route route, Balancer balancer) {
-        JsonObject backend = route.backend().object("service");
-        ObjectKey key = new ObjectKey(route.ingress().namespace(), backend.string("name"));
+        IngressServiceBackend backend = IngressServiceBackend.of(route.backend());
+        ObjectKey key = new ObjectKey(route.ingress().namespace(), backend.serviceName());
         String naming = "Ingress " + route.ingress().key() + " names ";
         Optional<ServiceRules> rules = proxy.of(key);
         if (rules.isEmpty()) {
             return List.of(refusal(connection, call, 503, naming + "Service " + key + ", which does not exist"));
         }
-        JsonObject wanted = backend.object("port");
-        Optional<Service.Port> port = rules.get().service().ports().stream()
-                .filter(offered -> wanted.has("name")
-                        ? offered.name().equals(wanted.string("name"))
-                        : offered.port() == wanted.integer("number"))
-                .findFirst();
+        Optional<Service.Port> port = backend.portOf(rules.get().service());
         if (port.isEmpty()) {
             return List.of(refusal(connection, call, 503, naming + "a port that Service " + key + " does not have"));
         } else if (rules.get().backends(port.get(), any -> true).isEmpty()) {

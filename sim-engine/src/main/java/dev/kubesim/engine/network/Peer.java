@@ -35,7 +35,7 @@ public record Peer(String place, String ip, String node, String namespace, JsonO
             Optional.empty());
 
     public static Peer of(Pod pod) {
-        String namespace = pod.spec().bool("hostNetwork") ? "" : pod.namespace();
+        String namespace = pod.usesHostNetwork() ? "" : pod.namespace();
         return new Peer("pod/" + pod.key(), pod.ip(), pod.nodeName(), namespace, pod.labels(), Optional.of(pod));
     }
 

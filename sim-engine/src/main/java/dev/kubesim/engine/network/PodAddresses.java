@@ -46,7 +46,7 @@ final class PodAddresses {
     }
 
     private static void add(SetMultimap<String, ObjectKey> index, Pod pod) {
-        if (!pod.ip().isEmpty() && !pod.spec().bool("hostNetwork")) {
+        if (!pod.ip().isEmpty() && !pod.usesHostNetwork()) {
             index.put(pod.ip(), pod.key());
         }
     }

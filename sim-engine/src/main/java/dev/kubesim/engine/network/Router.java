@@ -111,7 +111,7 @@ final class Router {
 
     /** The Pod's port behind a port of its node, through hostPort or hostNetwork. */
     private OptionalInt publishedPort(Pod pod, int port, String protocol) {
-        if (pod.spec().bool("hostNetwork") && servers.portState(pod, port, protocol, false) == Servers.PortState.OPEN) {
+        if (pod.usesHostNetwork() && servers.portState(pod, port, protocol, false) == Servers.PortState.OPEN) {
             return OptionalInt.of(port);
         }
         return pod.containers().stream()

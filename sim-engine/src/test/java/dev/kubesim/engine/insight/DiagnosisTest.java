@@ -122,6 +122,19 @@ final class DiagnosisTest {
                                 + "; " + pod("volumes: [{name: v, persistentVolumeClaim: {claimName: d}}],", "")),
                 new Case(
                         "pod/p",
+                        "ProvisioningFailed",
+                        "\"slow\" not found",
+                        pod(
+                                "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: slow, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}],",
+                                "")),
+                new Case(
+                        "ingress/shop",
+                        "NoIngressController",
+                        "haproxy",
+                        SERVED
+                                + "; kubectl create ingress shop --annotation=kubernetes.io/ingress.class=haproxy --rule='/*=web:80'"),
+                new Case(
+                        "pod/p",
                         "NodePoweredOff",
                         "node-2",
                         pod("nodeName: node-2,", "") + " ~ settle ~ :chaos {type: node-kill, target: {node: node-2}}"),

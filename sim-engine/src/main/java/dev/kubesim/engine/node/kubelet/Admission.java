@@ -1,10 +1,10 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Suppliers;
+import dev.kubesim.engine.model.HostPort;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.NodeAffinity;
-import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Taint;
@@ -16,7 +16,6 @@ import java.util.SortedMap;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The kubelet's own check of a Pod, which matters for those that did not come through the scheduler. */
 final class Admission {
@@ -53,8 +52,8 @@ final class Admission {
         if (pressures.isEmpty()) {
             return Optional.empty();
         }
-        boolean bearsMemoryPressure = !pass.pod.status().string("qosClass").equals("BestEffort")
-                || pass.pod.tolerates(Taint.of("node.kubernetes.io/memory-pressure", "NoSchedule"));
+        boolean bearsMemoryPressure = !pass.pod.qosClass().equals("BestEffort")
+                || pass.pod.tolerates(Taint.of(Taint.MEMORY_PRESSURE, "NoSchedule"));
         if (pass.pod.priority() >= CRITICAL_PRIORITY || (!pressures.contains(Pressure.DISK) && bearsMemoryPressure)) {
             return Optional.empty();
         }
@@ -99,11 +98,11 @@ final class Admission {
         if (node != null && !NodeAffinity.allows(pass.pod.spec(), node)) {
             return predicate("NodeAffinity", "node(s) didn't match Pod's node affinity/selector");
         }
-        List<JsonObject> ports = hostPorts(pass.pod).toList();
+        List<HostPort> ports = HostPort.of(pass.pod);
         if (!ports.isEmpty()
                 && othersOnNode(pass).stream()
-                        .flatMap(other -> hostPorts(other.pod()))
-                        .anyMatch(taken -> ports.stream().anyMatch(port -> clash(port, taken)))) {
+                        .flatMap(other -> HostPort.of(other.pod()).stream())
+                        .anyMatch(taken -> ports.stream().anyMatch(taken::conflictsWith))) {
             return predicate("NodePorts", "node(s) didn't have free ports for the requested pod ports");
         }
         if (node != null && node.taints().stream().anyMatch(taint -> taint.evicts() && !pass.pod.tolerates(taint))) {
@@ -114,19 +113,6 @@ final class Admission {
 
     private static Optional<Obstacle> predicate(String name, String message) {
         return Optional.of(new Obstacle(name, "Predicate " + name + " failed: " + message));
-    }
-
-    private static Stream<JsonObject> hostPorts(Pod pod) {
-        return pod.containers().stream()
-                .flatMap(container -> container.ports().stream())
-                .filter(port -> port.integer("hostPort") > 0);
-    }
-
-    private static boolean clash(JsonObject one, JsonObject other) {
-        List<String> addresses = List.of(one.string("hostIP", "0.0.0.0"), other.string("hostIP", "0.0.0.0"));
-        return one.integer("hostPort") == other.integer("hostPort")
-                && one.string("protocol").equals(other.string("protocol"))
-                && (addresses.contains("0.0.0.0") || addresses.get(0).equals(addresses.get(1)));
     }
 
     private List<PodWorker> othersOnNode(PodPass pass) {

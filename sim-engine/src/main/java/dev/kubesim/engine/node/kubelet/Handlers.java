@@ -191,8 +191,7 @@ final class Handlers {
         PodPass pass = container.pass();
         Sandbox sandbox = pass.sandbox().orElseThrow();
         String host = action.string("host", sandbox.ip());
-        boolean loopback = (host.equals("127.0.0.1") || host.equals("localhost"))
-                && pass.pod.spec().bool("hostNetwork");
+        boolean loopback = (host.equals("127.0.0.1") || host.equals("localhost")) && pass.pod.usesHostNetwork();
         return (loopback || host.equals(sandbox.ip())) && ports.isOpen(sandbox, port(container, action), loopback);
     }
 

@@ -31,7 +31,7 @@ final class NetworkFiles {
     }
 
     static String hostname(Pod pod) {
-        if (pod.spec().bool("hostNetwork")) {
+        if (pod.usesHostNetwork()) {
             return pod.nodeName();
         }
         return pod.spec().bool("setHostnameAsFQDN") ? qualifiedName(pod) : shortName(pod);
@@ -55,7 +55,7 @@ final class NetworkFiles {
                 .append(ip)
                 .append(pod.spec().has("subdomain") ? "\t" + qualifiedName(pod) : "")
                 .append('\t')
-                .append(pod.spec().bool("hostNetwork") ? pod.nodeName() : shortName(pod))
+                .append(pod.usesHostNetwork() ? pod.nodeName() : shortName(pod))
                 .append('\n');
         List<JsonObject> aliases = pod.spec().objects("hostAliases");
         text.append(aliases.isEmpty() ? "" : "\n# Entries added by HostAliases.\n");
@@ -70,8 +70,7 @@ final class NetworkFiles {
         Set<String> servers = new LinkedHashSet<>();
         Set<String> searches = new LinkedHashSet<>();
         Map<String, String> options = new LinkedHashMap<>();
-        if (policy.equals("ClusterFirstWithHostNet")
-                || (policy.equals("ClusterFirst") && !pod.spec().bool("hostNetwork"))) {
+        if (policy.equals("ClusterFirstWithHostNet") || (policy.equals("ClusterFirst") && !pod.usesHostNetwork())) {
             servers.add(CLUSTER_DNS);
             searches.addAll(
                     List.of(pod.namespace() + ".svc." + CLUSTER_DOMAIN, "svc." + CLUSTER_DOMAIN, CLUSTER_DOMAIN));

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Registers a node, renews its Lease and posts its status (pkg/kubelet/kubelet_node_status.go). */
 final class NodeReporter {
-    private static final String LEASE_NAMESPACE = "kube-node-lease";
+
     private static final String VERSION = "v1.34.3";
 
     /** The defaults of nodeStatusReportFrequency, nodeLeaseDurationSeconds and nodeStatusMaxImages. */
@@ -94,12 +94,7 @@ final class NodeReporter {
     void register(Kubelet kubelet) {
         if (kubelet.node().isEmpty()) {
             JsonObject labels = JsonObject.of(
-                    "kubernetes.io/hostname",
-                    kubelet.name(),
-                    "kubernetes.io/os",
-                    "linux",
-                    "kubernetes.io/arch",
-                    "amd64");
+                    Node.HOSTNAME, kubelet.name(), "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
             kubelet.api()
                     .create(
                             Kinds.NODE,
@@ -156,7 +151,7 @@ final class NodeReporter {
     }
 
     private void renewLease(Kubelet kubelet, Node node) {
-        ObjectKey key = new ObjectKey(LEASE_NAMESPACE, kubelet.name());
+        ObjectKey key = new ObjectKey(Node.LEASE_NAMESPACE, kubelet.name());
         String now = Timestamps.formatMicro(kernel.now());
         kernel.feed()
                 .message(

@@ -67,7 +67,7 @@ final class PodStatuses {
 
     private static JsonObject withAddresses(PodPass pass, JsonObject status) {
         String hostIp = pass.kubelet.machine().address();
-        String ip = pass.pod.spec().bool("hostNetwork")
+        String ip = pass.pod.usesHostNetwork()
                 ? hostIp
                 : pass.sandbox().map(Sandbox::ip).orElse("");
         JsonObject hosted = status.with("hostIP", hostIp).with("hostIPs", JsonArray.of(JsonObject.of("ip", hostIp)));
@@ -177,8 +177,7 @@ final class PodStatuses {
 
     private static Condition ready(Pod pod, Condition containersReady) {
         List<String> closed = new ArrayList<>();
-        for (JsonObject gate : pod.spec().objects("readinessGates")) {
-            String type = gate.string("conditionType");
+        for (String type : pod.readinessGates()) {
             Condition condition = pod.condition(type).orElse(null);
             if (condition == null) {
                 closed.add("corresponding condition of pod readiness gate \"" + type + "\" does not exist.");

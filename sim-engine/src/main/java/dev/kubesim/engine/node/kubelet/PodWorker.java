@@ -1,6 +1,5 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
@@ -63,7 +62,7 @@ final class PodWorker {
         if (hasSameSpec) {
             return;
         }
-        for (Container spec : Iterables.concat(pod.initContainers(), pod.containers(), pod.ephemeralContainers())) {
+        for (Container spec : pod.allContainers()) {
             if (container(spec.name()).isEmpty()) {
                 containers.add(ContainerWorker.of(spec));
             }

@@ -42,8 +42,8 @@ final class Sandboxes {
             pass.record("", "Normal", "SandboxChanged", "Pod sandbox changed, it will be killed and re-created.");
         }
         Pod pod = pass.pod;
-        String ip = pod.spec().bool("hostNetwork") ? pass.kubelet.machine().address() : takeAddress(pass.kubelet);
-        boolean guaranteed = pod.status().string("qosClass").equals("Guaranteed");
+        String ip = pod.usesHostNetwork() ? pass.kubelet.machine().address() : takeAddress(pass.kubelet);
+        boolean guaranteed = pod.qosClass().equals("Guaranteed");
         runtime.runSandbox(
                 new SandboxConfig(pod.uid(), pod.key(), pod.nodeName(), NetworkFiles.hostname(pod), ip, guaranteed));
     }

@@ -4,11 +4,11 @@ import com.google.common.base.Strings;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.machine.Disk;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.text.Bytes;
@@ -35,7 +35,7 @@ record VolumeLocation(
         } else if (volume.has("hostPath")) {
             return onNode(pass, volume.object("hostPath"), false);
         } else if (volume.has("ephemeral")) {
-            return ofClaim(pass, store, pass.pod.name() + "-" + name, false);
+            return ofClaim(pass, store, pass.pod.claimOf(volume).orElseThrow().name(), false);
         } else if (volume.has("persistentVolumeClaim")) {
             JsonObject source = volume.object("persistentVolumeClaim");
             return ofClaim(pass, store, source.string("claimName"), source.bool("readOnly"));
@@ -58,12 +58,10 @@ record VolumeLocation(
     private static VolumeLocation ofClaim(PodPass pass, StoreReader store, String claimName, boolean readOnly)
             throws Blocked {
         ObjectKey key = new ObjectKey(pass.pod.namespace(), claimName);
-        Resource claim = store.find(Kinds.PERSISTENT_VOLUME_CLAIM, key)
+        PersistentVolumeClaim claim = store.find(PersistentVolumeClaim.KIND, key)
                 .orElseThrow(() -> Blocked.mount(
                         "error processing PVC " + key + ": persistentvolumeclaims \"" + claimName + "\" not found"));
-        Resource volume = store.find(
-                        Kinds.PERSISTENT_VOLUME,
-                        ObjectKey.clusterScoped(claim.spec().string("volumeName")))
+        PersistentVolume volume = store.find(PersistentVolume.KIND, claim.volumeKey())
                 .orElseThrow(() -> Blocked.mount("error processing PVC " + key + ": PVC is not bound"));
         JsonObject spec = volume.spec();
         if (spec.has("nfs")) {
@@ -71,7 +69,7 @@ record VolumeLocation(
         } else if (spec.has("local")) {
             return onNode(pass, spec.object("local"), readOnly);
         }
-        return spec.has("hostPath") && !volume.annotations().has("pv.kubernetes.io/provisioned-by")
+        return spec.has("hostPath") && !volume.isProvisioned()
                 ? onNode(pass, spec.object("hostPath"), readOnly)
                 : new VolumeLocation(persistentVolume(volume), "/", readOnly, null);
     }

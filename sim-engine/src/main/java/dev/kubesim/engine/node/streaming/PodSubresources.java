@@ -20,7 +20,6 @@ import dev.kubesim.engine.shell.text.Quotes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Answers a Pod's {@code log}, {@code exec}, {@code attach} and {@code portforward}. None of them changes anything. The
@@ -189,10 +188,7 @@ public final class PodSubresources {
         if (name.isEmpty() && pod.containers().size() == 1) {
             return pod.containers().get(0).name();
         }
-        List<String> names = Stream.of(pod.initContainers(), pod.containers(), pod.ephemeralContainers())
-                .flatMap(List::stream)
-                .map(Container::name)
-                .toList();
+        List<String> names = pod.allContainers().stream().map(Container::name).toList();
         if (name.isEmpty()) {
             throw ApiException.badRequest("a container name must be specified for pod " + pod.name()
                     + ", choose one of: [" + String.join(" ", names) + "]");
