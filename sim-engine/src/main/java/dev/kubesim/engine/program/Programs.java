@@ -1,7 +1,7 @@
 package dev.kubesim.engine.program;
 
-import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.image.Behavior;
+import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.program.behavior.BehaviorProgram;

@@ -84,6 +84,11 @@ public final class Field {
         return new Field(parent, key, index, Json.of(other), errors);
     }
 
+    /** A value under a child that does not exist, where Kubernetes' message names one. */
+    public Field pretendChild(String shownAs, Json other) {
+        return new Field(this, shownAs, CHILD, other, errors);
+    }
+
     /** This value under a path of its own. */
     public Field shownAs(String path) {
         return new Field(null, path, CHILD, value, errors);

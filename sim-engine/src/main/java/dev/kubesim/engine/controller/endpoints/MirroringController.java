@@ -70,8 +70,7 @@ public final class MirroringController implements Controller {
     }
 
     private static JsonObject endpoint(JsonObject address, boolean ready) {
-        return address.without("ip")
-                .with("addresses", List.of(address.string("ip")))
-                .with("conditions", JsonObject.of("ready", ready));
+        return JsonObject.of("addresses", List.of(address.string("ip")), "conditions", JsonObject.of("ready", ready))
+                .withAll(address.without("ip"));
     }
 }

@@ -63,13 +63,13 @@ final class Allocations {
         requestsByClass.forEach((deviceClass, requests) -> deviceClass
                 .spec()
                 .objects("config")
-                .forEach(
-                        config -> entries.add(config.with("source", "FromClass").with("requests", requests))));
+                .forEach(config -> entries.add(JsonObject.of("source", "FromClass", "requests", requests)
+                        .withAll(config))));
         for (JsonObject config : claim.devices().objects("config")) {
             List<String> requests = config.strings("requests");
             if (requests.isEmpty()
                     || chosen.stream().anyMatch(alternative -> Request.isCovered(alternative.name(), requests))) {
-                entries.add(config.with("source", "FromClaim"));
+                entries.add(JsonObject.of("source", "FromClaim").withAll(config));
             }
         }
         return entries;
@@ -109,6 +109,6 @@ final class Allocations {
         JsonObject term = JsonObject.EMPTY
                 .withUnlessEmpty("matchExpressions", expressions)
                 .withUnlessEmpty("matchFields", fields);
-        return term.isEmpty() ? term : JsonObject.of("nodeSelectorTerms", List.of(term));
+        return term.isEmpty() ? JsonObject.EMPTY : JsonObject.of("nodeSelectorTerms", List.of(term));
     }
 }

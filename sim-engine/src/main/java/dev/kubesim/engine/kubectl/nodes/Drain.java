@@ -13,9 +13,11 @@ import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
 
 /** {@code kubectl drain}: cordons the nodes, then empties them one after another. */
 public final class Drain implements Verb {
+    private static final Kind<Resource> EVICTION = Kind.of("policy/v1", "Eviction", "eviction", true);
     private static final Flag DISABLE_EVICTION =
             Flag.bool("disable-eviction", "Delete the Pods instead, which no disruption budget can stop.");
     private static final long RETRY_MILLIS = 5_000;
@@ -192,10 +195,7 @@ public final class Drain implements Verb {
                                     : invocation
                                             .client()
                                             .request("POST", victim.path("eviction"))
-                                            .withBody(Kinds.POD
-                                                    .newObject(victim.key())
-                                                    .with("apiVersion", "policy/v1")
-                                                    .with("kind", "Eviction")
+                                            .withBody(EVICTION.newObject(victim.key())
                                                     .with("deleteOptions", options)));
             return true;
         } catch (ApiException e) {

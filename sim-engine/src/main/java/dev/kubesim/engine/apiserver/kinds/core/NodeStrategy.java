@@ -42,8 +42,7 @@ public final class NodeStrategy extends KindRules {
         Field spec = root.at("spec");
         Set<String> seen = new TreeSet<>();
         for (Field taint : root.at("metadata")
-                .at("taints")
-                .holding(spec.at("taints").value())
+                .pretendChild("taints", spec.at("taints").value())
                 .items()) {
             taint.at("key").check(Format.QUALIFIED_NAME);
             List<String> problems =

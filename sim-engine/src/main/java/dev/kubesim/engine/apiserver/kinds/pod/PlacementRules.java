@@ -6,6 +6,7 @@ import com.google.common.collect.TreeMultiset;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Selectors;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 import java.util.Set;
@@ -57,8 +58,7 @@ public final class PlacementRules {
             action.oneOf(List.of("DoNotSchedule", "ScheduleAnyway"));
             if (pending.remove(identity(constraint), 1) > 1) {
                 constraint
-                        .at("{topologyKey, whenUnsatisfiable}")
-                        .holding(identity(constraint))
+                        .pretendChild("{topologyKey, whenUnsatisfiable}", Json.of(identity(constraint)))
                         .duplicate();
             }
             constraint.at("minDomains").ifSet(domains -> {
@@ -146,7 +146,7 @@ public final class PlacementRules {
         Selectors.label(term.at("namespaceSelector"));
         term.at("namespaces")
                 .texts()
-                .forEach(name -> term.at("namespace").holding(name).check(Format.DNS_LABEL));
+                .forEach(name -> term.pretendChild("namespace", Json.of(name)).check(Format.DNS_LABEL));
         labelKeys(term.at("matchLabelKeys"), term);
         labelKeys(term.at("mismatchLabelKeys"), term);
         notInSelectorTwice(term);

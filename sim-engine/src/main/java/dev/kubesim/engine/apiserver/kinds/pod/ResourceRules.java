@@ -69,8 +69,7 @@ public final class ResourceRules {
             }
         });
         for (Field container : resources
-                .at("containers")
-                .holding(spec.at("containers").value())
+                .pretendChild("containers", spec.at("containers").value())
                 .items()) {
             container.object().at("resources", "limits").forEach((name, limit) -> {
                 Json podLimit = resources.at("limits").entry(name).value();

@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Paths;
+import dev.kubesim.engine.model.JsonNull;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,7 +22,7 @@ final class SecurityRules {
         List.of("fsGroup", "runAsUser", "runAsGroup").forEach(key -> identifier(context.at(key)));
         context.at("supplementalGroups").items().forEach(SecurityRules::identifier);
         if (spec.at("shareProcessNamespace").isTrue() && spec.at("hostPID").isTrue()) {
-            context.at("shareProcessNamespace")
+            context.pretendChild("shareProcessNamespace", JsonNull.NULL)
                     .invalid(true, "ShareProcessNamespace and HostPID cannot both be enabled");
         }
         sysctls(context.at("sysctls"), spec);

@@ -6,6 +6,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.ResourceNames;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Resource;
@@ -62,7 +63,7 @@ public final class LimitRangeStrategy extends KindRules {
             if (type.is("PersistentVolumeClaim")
                     && !item.at("min").has("storage")
                     && !item.at("max").has("storage")) {
-                item.at("limits")
+                item.pretendChild("limits", JsonNull.NULL)
                         .required("either minimum or maximum storage value is required, but neither was provided");
             }
             names.forEach(name -> consistency(item, name));

@@ -31,7 +31,7 @@ public final class RuntimeClassStrategy extends KindRules {
                 root.at("overhead").holding(root.at("overhead").at("podFixed").value()));
         Metadata.labels(root.at("scheduling").at("nodeSelector"));
         Field tolerations = root.at("scheduling").at("tolerations");
-        PlacementRules.tolerations(tolerations.at("tolerations").holding(tolerations.value()));
+        PlacementRules.tolerations(tolerations.pretendChild("tolerations", tolerations.value()));
         Set<JsonObject> seen = new LinkedHashSet<>();
         for (Field toleration : tolerations.items()) {
             if (!seen.add(toleration.object().without("tolerationSeconds"))) {

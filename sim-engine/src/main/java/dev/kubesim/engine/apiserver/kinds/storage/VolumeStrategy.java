@@ -10,6 +10,7 @@ import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.Selectors;
+import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.StorageObject;
@@ -104,7 +105,8 @@ public final class VolumeStrategy extends KindRules {
         Field spec = root.at("spec");
         JsonObject oldSpec = old.object("spec");
         if (SOURCES.stream().anyMatch(type -> !spec.at(type).value().equals(oldSpec.get(type)))) {
-            spec.at("persistentvolumesource").forbidden("spec.persistentvolumesource is immutable after creation");
+            spec.pretendChild("persistentvolumesource", JsonNull.NULL)
+                    .forbidden("spec.persistentvolumesource is immutable after creation");
         }
         spec.at("volumeMode").shownAs("volumeMode").immutable(oldSpec.get("volumeMode"));
         if (oldSpec.has("nodeAffinity")) {
