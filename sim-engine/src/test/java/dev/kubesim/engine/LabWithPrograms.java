@@ -1,20 +1,20 @@
 package dev.kubesim.engine;
 
+import dev.kubesim.engine.cluster.Cluster;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.text.Bytes;
 import java.util.function.Consumer;
 
 /** A lab that has programs of the tests besides those in the table. */
 public final class LabWithPrograms {
-    private final Consumer<ProgramHost> rows;
+    private final Consumer<Cluster> rows;
     private Simulation simulation;
 
-    public LabWithPrograms(Consumer<ProgramHost> rows) {
+    public LabWithPrograms(Consumer<Cluster> rows) {
         this.rows = rows;
         this.simulation = Simulation.start(Settings.withSeed(1));
         restore();
@@ -25,7 +25,7 @@ public final class LabWithPrograms {
     }
 
     public void restore() {
-        simulation = new Simulation(Kernel.restore(simulation.snapshot()), cluster -> rows.accept(cluster.programs()));
+        simulation = new Simulation(Kernel.restore(simulation.snapshot()), rows);
     }
 
     /** Runs a script, and gives all that it printed. With {@code restoring}, each of the engine's steps runs on a restored lab. */

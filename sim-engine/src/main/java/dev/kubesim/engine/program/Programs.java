@@ -8,7 +8,7 @@ import dev.kubesim.engine.program.behavior.BehaviorProgram;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.program.nettools.NetworkTools;
 
-/** The table of programs. Stored labs know each by its name here. */
+/** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
     private Programs() {}
 

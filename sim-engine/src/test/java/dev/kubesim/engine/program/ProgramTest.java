@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.LabWithPrograms;
+import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Cluster;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
@@ -12,22 +13,29 @@ import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.node.image.Catalogue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a program gets from the runtime and the network, shown with two that only the tests have. */
+/** What a program gets from the runtime and the network, shown with some that only the tests have. */
 final class ProgramTest {
     private LabWithPrograms lab = newLab();
 
     private static LabWithPrograms newLab() {
-        LabWithPrograms lab = new LabWithPrograms(host -> {
-            host.add("tally", new Tally());
-            host.add("mirror", new Mirror());
+        LabWithPrograms lab = new LabWithPrograms(cluster -> {
+            cluster.programs().add("tally", new Tally());
+            cluster.programs().add("mirror", new Mirror());
+            cluster.programs().add("narcissus", new Narcissus(cluster.network()));
         });
         lab.simulation()
                 .apply(new Input.AddImage(
-                        Actor.ADMIN, yaml("{name: example.com/test, programs: [tally, mirror], cmd: [tally]}")));
+                        Actor.ADMIN,
+                        yaml("{name: example.com/test, programs: [tally, mirror, narcissus], cmd: [tally]}")));
         return lab;
     }
 
@@ -110,6 +118,49 @@ final class ProgramTest {
         lab.restore();
         lab.simulation().apply(new Input.HealFault(Actor.ADMIN, fault));
         assertThat(run("wait; cat got")).isEqualTo("1\n2\n");
+    }
+
+    @Test
+    void aDelayIsPaidForConnectingAndForEachRoundTrip() {
+        start("mirror");
+        lab.simulation()
+                .apply(new Input.InjectFault(
+                        Actor.ADMIN, yaml("{type: network-delay, target: {pod: server}, delayMillis: 2000}")));
+
+        for (int port : List.of(80, 81)) {
+            long before = lab.simulation().nowMillis();
+            assertThat(run("printf 'GET / HTTP/1.0\\n\\n' | nc $ip " + port)).startsWith("HTTP/1.1 201");
+            assertThat(lab.simulation().nowMillis() - before).isBetween(4000L, 4100L);
+        }
+    }
+
+    @Test
+    void aServerThatAsksItselfIsStopped() {
+        start("narcissus 0");
+
+        assertThat(run("curl -s $ip")).isEqualTo("kubesim: a request passes through at most 10 servers\n");
+    }
+
+    @Test
+    void aLabHasOnlySoManyConnectionsAndAProcessGivesItsOwnBack() {
+        start("sleep 1000");
+
+        assertThat(run("kubectl exec server -- narcissus 4097"))
+                .startsWith("narcissus: a lab has at most 4096 open connections\n");
+        assertThat(run("kubectl exec server -- timeout 1 narcissus 4096")).startsWith("connected\n");
+    }
+
+    @Test
+    void whatTheFirstReleaseHadUnderWayFinishes() throws IOException {
+        // It has an nc that is connecting, one and a curl that hold their answers, and an nc -l that has yet to print
+        // its request.
+        Simulation old = Simulation.restore(
+                Files.readAllBytes(Path.of("src/test/resources/program/transfers-81dc9e1.snapshot")));
+        old.advance(Duration.ofSeconds(5));
+
+        assertThat(old.runningCommands()).isEmpty();
+        assertThat(old.execute("cat heard answered connecting fetched").stdout())
+                .isEqualTo("POST /form HTTP/1.1\r\nHTTP/1.1 200 OK\r\nHTTP/1.1 404 Not Found\r\nhéllo");
     }
 
     @Test

@@ -114,12 +114,12 @@ public final class Ports {
     public void logRepeatedly(
             Sandbox sandbox, int port, HttpCall call, String key, long fromMillis, long periodMillis) {
         server(sandbox, port, call.isFromLoopback())
-                .ifPresent(server -> visit(
-                                server,
-                                Occasion.QUESTION,
-                                (program, context) ->
-                                        program.accessLine(context, port, call, program.answer(context, port, call)))
-                        .ifPresent(line -> server.run().log.repeat(key, line.text(), fromMillis, periodMillis)));
+                .ifPresent(server -> ask(server, Occasion.QUESTION, (program, context) -> {
+                    HttpReply reply = program.answer(context, port, call);
+                    program.accessLine(context, port, call, reply)
+                            .ifPresent(line -> server.run().log.repeat(key, line.text(), fromMillis, periodMillis));
+                    return reply;
+                }));
     }
 
     public void stopLogging(Sandbox sandbox, String key) {

@@ -24,18 +24,18 @@ public final class ProgramHost {
         network.onSocketEvent(inventory.processes::publish);
     }
 
-    /** Adds a program that an image has if its entry names it under {@code programs}. */
+    /** Adds a program that an image has if its entry names it under "programs". */
     public void add(String name, ContainerProgram program) {
         addUnnamed(name, program);
         inventory.registry.offerProgram(name);
     }
 
-    /** Adds one that the terminal has, and that its manual lists. Images have it by their base or their {@code tools}. */
+    /** Adds one that the terminal has, and that its manual lists. Images have it by their base or their "tools". */
     public void addTool(String name, String summary, ContainerProgram program) {
         inventory.processes.programs().register(name, summary, hosted(name, program));
     }
 
-    /** Adds one for images alone, which they do not get by way of {@code programs}. */
+    /** Adds one for images alone, which they do not get by way of "programs". */
     public void addUnnamed(String name, ContainerProgram program) {
         inventory.processes.programs().registerForImages(name, hosted(name, program));
     }
