@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
 import com.networknt.schema.InputFormat;
-import com.networknt.schema.JsonMetaSchema;
-import com.networknt.schema.JsonSchema;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.NonValidationKeyword;
-import com.networknt.schema.SchemaValidatorsConfig;
-import com.networknt.schema.SpecVersion;
-import com.networknt.schema.oas.OpenApi30;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.dialect.Dialect;
+import com.networknt.schema.dialect.OpenApi30;
+import com.networknt.schema.keyword.NonValidationKeyword;
+
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import java.io.IOException;
@@ -25,13 +25,10 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The contract that the service serves, as a list of routes and as a check on answers. */
 public final class Contract {
     private static final JsonObject DOCUMENT = read();
-    private static final JsonSchemaFactory SCHEMAS = JsonSchemaFactory.getInstance(
-            SpecVersion.VersionFlag.V4,
-            builder -> builder.metaSchema(JsonMetaSchema.builder(OpenApi30.getInstance())
-                            .unknownKeywordFactory((name, context) -> new NonValidationKeyword(name))
-                            .build())
-                    .defaultMetaSchemaIri(OpenApi30.getInstance().getIri()));
-    private static final Map<JsonObject, JsonSchema> COMPILED = new ConcurrentHashMap<>();
+    private static final SchemaRegistry SCHEMAS = SchemaRegistry.withDialect(
+Dialect.builder(OpenApi30.getInstance()).unknownKeywordFactory((name, context) -> new NonValidationKeyword(name)).build(),
+registry -> registry.schemaRegistryConfig(SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
+    private static final Map<JsonObject, Schema> COMPILED = new ConcurrentHashMap<>();
 
     public record Route(String method, String template, JsonObject operation) {
         public String id() {
@@ -99,13 +96,10 @@ public final class Contract {
     }
 
     private static void check(JsonObject schema, String json) {
-        JsonSchema compiled = COMPILED.computeIfAbsent(
+        Schema compiled = COMPILED.computeIfAbsent(
                 schema,
                 root -> SCHEMAS.getSchema(
-                        root.with("components", DOCUMENT.object("components")).toString(),
-                        SchemaValidatorsConfig.builder()
-                                .formatAssertionsEnabled(true)
-                                .build()));
+                        root.with("components", DOCUMENT.object("components")).toString()));
         assertThat(compiled.validate(json, InputFormat.JSON))
                 .as("%s against %s", json, schema)
                 .isEmpty();
