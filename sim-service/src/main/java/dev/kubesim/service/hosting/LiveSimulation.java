@@ -130,7 +130,7 @@ public final class LiveSimulation {
         }
     }
 
-    /** From when it was last encoded, and what has come in since. Its commands may have added to that. */
+    /** From when it was last encoded, and what has come in since. Its commands may have added to that. Safe on any thread. */
     public long estimatedStateBytes() {
         return recorder.estimatedStateBytes();
     }

@@ -2,6 +2,7 @@ package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.replay.EngineFailure;
 import dev.kubesim.service.storage.Commit;
@@ -32,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class SimulationActor {
     private static final Logger LOG = LoggerFactory.getLogger(SimulationActor.class);
     private static final int MAX_INBOX = 1000;
-    private static final int LARGE_STATE_BYTES = 8 << 20;
+    static final int LARGE_STATE_BYTES = 8 << 20;
     private static final long HELD_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final CompletableFuture<TurnOutcome> DONE = CompletableFuture.completedFuture(TurnOutcome.DONE);
 
@@ -102,12 +103,12 @@ final class SimulationActor {
     boolean create(NewSimulation simulation, CompletableFuture<Head> done) {
         return order(
                 done,
-                () -> load(() -> loader.create(simulation))
+                () -> load(simulation.state(), () -> loader.create(simulation))
                         .thenCompose(created -> store(created, created.firstCommit(simulation.registration()))));
     }
 
     boolean restore(Restoration wanted, CompletableFuture<Head> done) {
-        return order(done, () -> load(() -> restore(wanted)).thenCompose(stored -> stored));
+        return order(done, () -> load(wanted.state(), () -> restore(wanted)).thenCompose(stored -> stored));
     }
 
     boolean hibernate(Departure departure, CompletableFuture<Head> done) {
@@ -184,7 +185,7 @@ final class SimulationActor {
     private CompletableFuture<TurnOutcome> work() {
         LiveSimulation live = lab;
         if (live == null) {
-            return inbox.isEmpty() ? DONE : load(() -> loader.wake(key)).thenApply(this::install);
+            return inbox.isEmpty() ? DONE : wake().thenApply(this::install);
         }
         if (inbox.isEmpty() && live.isIdle()) {
             return hibernate(Departure.RESTING);
@@ -244,8 +245,23 @@ final class SimulationActor {
         return journal.commit(commit).thenApply(stored -> commit);
     }
 
-    private <T> CompletableFuture<T> load(Supplier<T> loading) {
-        return CompletableFuture.supplyAsync(loading, workers.loading.forTenant(key.tenant()));
+    /** A large one waits for its turn before it is read, with no thread and no memory. */
+    private CompletableFuture<LiveSimulation> wake() {
+        return load(
+                        false,
+                        () -> loader.hasCheckpointOver(key, LARGE_STATE_BYTES)
+                                ? load(true, () -> loader.wake(key))
+                                : CompletableFuture.completedFuture(loader.wake(key)))
+                .thenCompose(woken -> woken);
+    }
+
+    private <T> CompletableFuture<T> load(@Nullable Bytes state, Supplier<T> loading) {
+        return load(state != null && state.size() > LARGE_STATE_BYTES, loading);
+    }
+
+    private <T> CompletableFuture<T> load(boolean isLarge, Supplier<T> loading) {
+        return CompletableFuture.supplyAsync(
+                loading, (isLarge ? workers.largeLoads : workers.loading).forTenant(key.tenant()));
     }
 
     private TurnOutcome install(LiveSimulation loaded) {

@@ -26,6 +26,9 @@ final class SimulationActors implements Evictor {
     /** One that is being watched stays as if it had been used this much later. */
     private static final long WATCHED_GRACE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    /** A large one goes before the small ones that are in use, which would free next to nothing. */
+    private static final long LARGE_PENALTY_NANOS = 2 * WATCHED_GRACE_NANOS;
+
     private final ConcurrentMap<UUID, SimulationActor> byId = new ConcurrentHashMap<>();
     private final HostingProperties properties;
     private final Counter evictions;
@@ -94,7 +97,13 @@ final class SimulationActors implements Evictor {
                 .filter(actor -> !actor.isReloading())
                 .flatMap(actor -> actor.lab().stream().map(lab -> {
                     boolean awaited = lab.idleSinceNanos() == RealTime.NEVER;
-                    return new Candidate(actor, awaited, actor.usedNanos() + (awaited ? WATCHED_GRACE_NANOS : 0));
+                    boolean isLarge = lab.estimatedStateBytes() > SimulationActor.LARGE_STATE_BYTES;
+                    return new Candidate(
+                            actor,
+                            awaited,
+                            actor.usedNanos()
+                                    + (awaited ? WATCHED_GRACE_NANOS : 0)
+                                    - (isLarge ? LARGE_PENALTY_NANOS : 0));
                 }))
                 .sorted(Comparator.comparingLong(Candidate::usedNanos));
     }

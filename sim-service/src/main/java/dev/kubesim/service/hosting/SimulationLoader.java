@@ -139,6 +139,10 @@ final class SimulationLoader {
                 .toList();
     }
 
+    boolean hasCheckpointOver(SimulationKey key, int bytes) {
+        return replay.hasCheckpointOver(key, bytes);
+    }
+
     LiveSimulation wake(SimulationKey key) {
         long start = RealTime.now();
         Heads.Claim claim = heads.claim(key);

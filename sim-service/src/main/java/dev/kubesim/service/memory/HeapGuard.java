@@ -27,7 +27,7 @@ public final class HeapGuard {
     private static final int MEBIBYTE = 1 << 20;
 
     /** A smaller load fits the heap's reserve, and never queues behind large ones. */
-    private static final long LARGE_LOAD_BYTES = 4 * MEBIBYTE;
+    private static final long LARGE_LOAD_BYTES = 16 * MEBIBYTE;
 
     private static final int LOADING_MEBIBYTES = (int) (Heap.MAX_BYTES / 4 / MEBIBYTE);
     private static final long MAX_FOREIGN_BYTES = Heap.MAX_BYTES / 2;
@@ -37,11 +37,15 @@ public final class HeapGuard {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private static final Duration SMALL_LOADS_DELAY = Duration.ofMillis(100);
+    private static final Duration SMALL_LOADS_DELAY = Duration.ofMillis(50);
+
+    /** Garbage can fill the slack many times a second, and each collection stops everybody. */
+    private static final long MIN_GAP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Semaphore loading = new Semaphore(LOADING_MEBIBYTES, true);
     private final Evictor evictor;
     private volatile boolean isShort;
+    private volatile long measuredNanos;
     private long restingUntilNanos;
 
     HeapGuard(Evictor evictor) {
@@ -72,12 +76,12 @@ public final class HeapGuard {
 
     @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
     void keep() {
-        if (Heap.spareBytes() < 0) {
+        if (Heap.spareBytes() < 0 && RealTime.now() - measuredNanos > MIN_GAP_NANOS) {
             free(0);
         }
     }
 
-    /** Whether live objects are past the limit, and simulations are being hibernated for it. */
+    /** Whether live objects are near the limit, and simulations are being hibernated for it. */
     public boolean isShort() {
         return isShort;
     }
@@ -137,7 +141,8 @@ public final class HeapGuard {
 
     private long measure() {
         long spare = Heap.spareBytesAfterCollecting();
-        isShort = spare < 0;
+        measuredNanos = RealTime.now();
+        isShort = spare < SLACK_BYTES;
         return spare;
     }
 

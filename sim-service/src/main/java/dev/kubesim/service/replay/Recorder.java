@@ -57,9 +57,9 @@ public final class Recorder {
     private @Nullable Moment checkpointed;
     private @Nullable Checkpoint loaded;
     private int inputsSinceCheckpoint;
-    private long inputBytesSinceCheckpoint;
-    private long checkpointBytes;
-    private long capturedBytes;
+    private volatile long inputBytesSinceCheckpoint;
+    private volatile long checkpointBytes;
+    private volatile long capturedBytes;
     private boolean checkpointIsWanted;
     private @Nullable Head storedCheckpoint;
     private long lastInputNanos;
@@ -116,7 +116,8 @@ public final class Recorder {
     public void input(JournalEntry entry) {
         inputs.add(entry);
         inputsSinceCheckpoint++;
-        inputBytesSinceCheckpoint += entry.input().size();
+        long before = inputBytesSinceCheckpoint;
+        inputBytesSinceCheckpoint = before + entry.input().size();
         lastInputNanos = RealTime.now();
     }
 

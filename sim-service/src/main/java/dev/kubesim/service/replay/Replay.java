@@ -229,4 +229,8 @@ public final class Replay {
             throw new EngineFailure("its checkpoint cannot be read: " + unreadable.getMessage());
         }
     }
+
+    public boolean hasCheckpointOver(SimulationKey key, int bytes) {
+        return checkpoints.latestExceeds(key, bytes);
+    }
 }

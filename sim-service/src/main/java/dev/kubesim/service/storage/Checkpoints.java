@@ -57,6 +57,18 @@ public class Checkpoints {
         return Optional.empty();
     }
 
+    /** Whether the latest is larger than this, give or take a part. */
+    public boolean latestExceeds(SimulationKey key, int bytes) {
+        return jdbc.sql("""
+                SELECT EXISTS (SELECT 1 FROM checkpoint_part p WHERE p.simulation_id = c.simulation_id
+                    AND p.timeline = c.timeline AND p.steps = c.steps AND p.now_millis = c.now_millis AND p.start_byte >= ?)
+                FROM checkpoint c WHERE c.simulation_id = ? ORDER BY c.timeline DESC, c.steps DESC, c.now_millis DESC LIMIT 1""")
+                .params(bytes, key.id())
+                .query(Boolean.class)
+                .optional()
+                .orElse(false);
+    }
+
     /** The events before it must be stored already. */
     void insert(SimulationKey key, Checkpoint checkpoint) {
         Moment moment = checkpoint.moment();

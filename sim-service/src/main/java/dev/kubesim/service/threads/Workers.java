@@ -24,6 +24,9 @@ public final class Workers implements DisposableBean {
     /** Starting and waking cannot be sliced, and wait for the database. */
     public final FairPool loading = pool("loading", 2 * CORES, 8 * CORES);
 
+    /** The same for states that take much memory. */
+    public final FairPool largeLoads = pool("large-load", 1, 2);
+
     /** Encodes checkpoints. Loading may wait for these, which free its memory. */
     public final FairPool encoding = pool("encoding", 2 * CORES, 8 * CORES);
 
