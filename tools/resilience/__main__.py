@@ -32,7 +32,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--take", metavar="COMMAND", help="for outage: stops the database, or fills its disk")
     parser.add_argument("--give", metavar="COMMAND", help="for outage: undoes --take")
     parser.add_argument("--minutes", type=int, default=30, help="for soak")
-    parser.add_argument("--only", metavar="WORD", default="", help="for limits: the cases whose names have this word")
+    parser.add_argument("--only", metavar="WORD", nargs="+", default=[""], help="for limits: cases with one of these")
     options = parser.parse_args()
     if options.trial == "replicas" and not options.postgres:
         parser.error("replicas need --postgres")

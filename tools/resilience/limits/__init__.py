@@ -20,8 +20,8 @@ JAVA_OPTIONS = ("-Xmx1g",)
 def try_limits(stage: Stage) -> str:
     service = stage.launch(JAVA_OPTIONS)
     service.await_readiness()
-    chosen = {name: case for name, case in CASES.items() if stage.options.only in name}
-    require(bool(chosen), f"no case has {stage.options.only!r} in its name")
+    chosen = {name: case for name, case in CASES.items() if any(word in name for word in stage.options.only)}
+    require(bool(chosen), f"no case has any of {stage.options.only} in its name")
     neighbours = Neighbours(service)
     # Hundreds of clients would be on other machines, and must not take the cores from the service or its neighbours.
     os.nice(19)
