@@ -197,7 +197,8 @@ final class LabPageTest {
         window.click("Rewind");
         assertThat(window.find(".pod")).hasCount(0);
 
-        window.find(".moments [aria-label^='Fork from']").click();
+        window.find(".moments li:has-text('kubectl create deployment') [aria-label^='Fork from']")
+                .click();
         assertThat(window.find(".pod")).hasCount(3);
         window.find(".brand").click();
         assertThat(window.find(".list tbody tr")).hasCount(2);

@@ -35,6 +35,8 @@ final class SignInAndRestartTest {
             latecomer.expectText("h1", "Sign in");
             latecomer.page().navigate(service.signInFile().toString());
             assertThat(latecomer.find(".list tbody tr")).hasCount(1);
+            // Left open, it would go on polling the service after that has stopped.
+            latecomer.page().close();
             latecomer.forgiveFailedCalls();
 
             window.run("kubectl run before --image=nginx:1.27");

@@ -11,7 +11,6 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.dialect.OpenApi30;
 import com.networknt.schema.keyword.NonValidationKeyword;
-
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import java.io.IOException;
@@ -26,8 +25,11 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Contract {
     private static final JsonObject DOCUMENT = read();
     private static final SchemaRegistry SCHEMAS = SchemaRegistry.withDialect(
-Dialect.builder(OpenApi30.getInstance()).unknownKeywordFactory((name, context) -> new NonValidationKeyword(name)).build(),
-registry -> registry.schemaRegistryConfig(SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
+            Dialect.builder(OpenApi30.getInstance())
+                    .unknownKeywordFactory((name, context) -> new NonValidationKeyword(name))
+                    .build(),
+            registry -> registry.schemaRegistryConfig(
+                    SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
     private static final Map<JsonObject, Schema> COMPILED = new ConcurrentHashMap<>();
 
     public record Route(String method, String template, JsonObject operation) {

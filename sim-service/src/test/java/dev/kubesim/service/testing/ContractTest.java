@@ -1,15 +1,19 @@
 package dev.kubesim.service.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 final class ContractTest {
-    private static final JsonObject SNAPSHOT = JsonObject.of("name", "saved", "time", TestLab.START, "createdAt", TestLab.START)
-        .with("timeline", 1).with("sizeBytes", 1).with("byStudent", false);
+    private static final JsonObject SNAPSHOT = JsonObject.of(
+                    "name", "saved", "time", TestLab.START, "createdAt", TestLab.START)
+            .with("timeline", 1)
+            .with("sizeBytes", 1)
+            .with("byStudent", false);
 
     @Test
     void theCheckOnAnswersCanFail() {
@@ -18,5 +22,7 @@ final class ContractTest {
                 .allSatisfy(wrong -> assertThatThrownBy(() -> check(wrong)).isInstanceOf(AssertionError.class));
     }
 
-    private static void check(JsonObject answer) { Contract.checkAgainst("Snapshot", answer.toString()); }
+    private static void check(JsonObject answer) {
+        Contract.checkAgainst("Snapshot", answer.toString());
+    }
 }
