@@ -98,7 +98,7 @@ final class StateRegistry {
 
     /** A version may gain sections and timers, since those need no upgrade. */
     static BadInputException newerState(String what, Object names) {
-        return new BadInputException("the snapshot has " + what + " that this version does not know: " + names
+        return new NewerStateException("the snapshot has " + what + " that this version does not know: " + names
                 + ". It may be from a newer KubeSim");
     }
 

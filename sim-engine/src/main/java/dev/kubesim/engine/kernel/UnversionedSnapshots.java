@@ -9,7 +9,6 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.text.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import tools.jackson.core.JsonParser;
@@ -63,7 +62,7 @@ final class UnversionedSnapshots {
             require(in.nextToken() == JsonToken.START_OBJECT && "format".equals(in.nextName()));
             int number = in.nextIntValue(0);
             if (number != format.number) {
-                throw new BadInputException(
+                throw new NewerStateException(
                         "the snapshot has format " + number + ", and this KubeSim reads formats 1 to "
                                 + SnapshotFormat.VERSIONED.number + ". It may be from a newer one");
             }

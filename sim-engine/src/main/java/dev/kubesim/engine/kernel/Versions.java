@@ -46,7 +46,7 @@ public final class Versions {
         if (version < FIRST) {
             throw new BadInputException("stored state has no version " + version);
         } else if (version > current()) {
-            throw new BadInputException("this was stored by a newer KubeSim: it has version " + version
+            throw new NewerStateException("this was stored by a newer KubeSim: it has version " + version
                     + ", and this one reads up to version " + current() + ". Open it with the newer one");
         }
     }

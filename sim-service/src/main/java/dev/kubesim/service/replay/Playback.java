@@ -9,8 +9,10 @@ import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.threads.Errands;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** A throwaway simulation on its way along one timeline's journal, from a checkpoint. */
 final class Playback {
@@ -57,7 +59,7 @@ final class Playback {
         boolean exact = true;
         Iterator<JournalEntry> entries = journal.between(key, target.timeline(), simulation.steps(), target.steps());
         while (true) {
-            JournalEntry entry = entries.hasNext() ? entries.next() : null;
+            JournalEntry entry = read(entries::hasNext) ? entries.next() : null;
             Moment next = entry == null ? target : entry.before();
             do {
                 cancellation.check();
@@ -70,14 +72,24 @@ final class Playback {
             if (entry == null) {
                 return exact ? Arrival.EXACT : Arrival.BY_ANOTHER_PATH;
             }
-            exact &= guarded(() -> apply(entry));
+            Input<?> input = read(() -> Input.decode(entry.input()));
+            exact &= guarded(() -> apply(input));
+        }
+    }
+
+    /** To go on without an input would undo, in silence, a change that was answered. */
+    private static <T> T read(Supplier<T> stored) {
+        try {
+            return stored.get();
+        } catch (BadInputException | UncheckedIOException unreadable) {
+            throw Unreadable.explain("an input in its journal", unreadable);
         }
     }
 
     /** False if it is refused this time. */
-    private boolean apply(JournalEntry entry) {
+    private boolean apply(Input<?> input) {
         try {
-            simulation.apply(Input.decode(entry.input()));
+            simulation.apply(input);
             return true;
         } catch (BadInputException | ApiException refusal) {
             return false;

@@ -223,10 +223,8 @@ public final class Replay {
     private Simulation load(Checkpoint checkpoint) {
         try {
             return heap.restore(checkpoint.state());
-        } catch (Problem noRoom) {
-            throw noRoom;
         } catch (RuntimeException unreadable) {
-            throw new EngineFailure("its checkpoint cannot be read: " + unreadable.getMessage());
+            throw Unreadable.explain("its checkpoint", unreadable);
         }
     }
 
