@@ -14,17 +14,20 @@ public final class Blocking {
     public static <T> Mono<T> call(Callable<? extends @Nullable T> work) {
         // Reactor interrupts a task whose client has gone, and an interrupt makes H2 close its file. A future is not.
         return Mono.<T>fromFuture(
-                () -> Mono.<T>fromCallable(() -> withinMemory(work))
+                () -> Mono.<T>fromCallable(() -> attempt(work))
                         .subscribeOn(Schedulers.boundedElastic())
                         .toFuture(),
                 true);
     }
 
-    private static <T> @Nullable T withinMemory(Callable<? extends @Nullable T> work) throws Exception {
+    private static <T> @Nullable T attempt(Callable<? extends @Nullable T> work) throws Exception {
         try {
             return work.call();
         } catch (OutOfMemoryError shortage) {
             throw Problem.outOfMemory();
+        } catch (LinkageError | StackOverflowError fault) {
+            // Reactor takes these for fatal too, and would leave the caller waiting for ever.
+            throw new IllegalStateException(fault);
         }
     }
 

@@ -58,8 +58,10 @@ public final class Errands {
                 caller.success(work.apply(cancellation));
             } catch (OutOfMemoryError shortage) {
                 fail(Problem.outOfMemory());
-            } catch (RuntimeException | StackOverflowError failure) {
-                fail(failure instanceof StackOverflowError ? new IllegalStateException(failure) : failure);
+            } catch (LinkageError | StackOverflowError fault) {
+                fail(new IllegalStateException(fault));
+            } catch (RuntimeException failure) {
+                fail(failure);
             }
         }
 
