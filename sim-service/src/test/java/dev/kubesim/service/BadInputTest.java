@@ -59,6 +59,9 @@ final class BadInputTest {
             DELETE| /simulations/lab/chaos/none       | ``                          | 404 | none
             DELETE| /simulations/lab/commands/first   | ``                          | 404 | command "first"
             POST  | /simulations/lab/restore          | {}                          | 400 | snapshot, atEvent
+            POST  | /simulations/lab/restore          | {"snapshot": "a", "atEvent": 1} | 400 | give only one
+            GET   | /simulations/lab/events?object=web | ``                         | 400 | object: must be KIND/NAME
+            GET   | /simulations/lab/object-history?object=pod/a&after=x | ``       | 400 | after: must be
             GET   | /simulations/lab/files            | ``                          | 400 | path
             GET   | /simulations/lab/files?path=none  | ``                          | 404 | none
             GET   | /simulations/lab/events?type=news | ``                          | 400 | type: must be one of

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
@@ -44,12 +46,21 @@ public final class HeapGuard {
 
     private final Semaphore loading = new Semaphore(LOADING_MEBIBYTES, true);
     private final Evictor evictor;
+    private final LongSupplier spareNow;
+    private final LongSupplier spareAfterCollecting;
     private volatile boolean isShort;
-    private volatile long measuredNanos;
+    private volatile long measuredNanos = -MIN_GAP_NANOS;
     private long restingUntilNanos;
 
+    @Autowired
     HeapGuard(Evictor evictor) {
+        this(evictor, Heap::spareBytes, Heap::spareBytesAfterCollecting);
+    }
+
+    HeapGuard(Evictor evictor, LongSupplier spareNow, LongSupplier spareAfterCollecting) {
         this.evictor = evictor;
+        this.spareNow = spareNow;
+        this.spareAfterCollecting = spareAfterCollecting;
     }
 
     public Simulation start(Settings settings) {
@@ -76,7 +87,7 @@ public final class HeapGuard {
 
     @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
     void keep() {
-        if (Heap.spareBytes() < 0 && RealTime.now() - measuredNanos > MIN_GAP_NANOS) {
+        if (spareNow.getAsLong() < 0 && RealTime.now() - measuredNanos > MIN_GAP_NANOS) {
             free(0);
         }
     }
@@ -111,8 +122,8 @@ public final class HeapGuard {
     }
 
     /** What a simulation holds is not known, so each round takes twice as many as the last and measures again. */
-    private synchronized void free(long bytes) {
-        if (Heap.spareBytes() >= bytes || RealTime.now() < restingUntilNanos) {
+    synchronized void free(long bytes) {
+        if (spareNow.getAsLong() >= bytes || RealTime.now() < restingUntilNanos) {
             return;
         }
         try {
@@ -130,7 +141,7 @@ public final class HeapGuard {
             awaitAll(leaving);
             if (leaving.size() < batch) {
                 // None is left. If the heap is still short, collecting again and again would only stop everything.
-                restingUntilNanos = Heap.spareBytesAfterCollecting() < 0 ? RealTime.now() + PATIENCE.toNanos() : 0;
+                restingUntilNanos = spareAfterCollecting.getAsLong() < 0 ? RealTime.now() + PATIENCE.toNanos() : 0;
                 break;
             }
         }
@@ -140,7 +151,7 @@ public final class HeapGuard {
     }
 
     private long measure() {
-        long spare = Heap.spareBytesAfterCollecting();
+        long spare = spareAfterCollecting.getAsLong();
         measuredNanos = RealTime.now();
         isShort = spare < SLACK_BYTES;
         return spare;

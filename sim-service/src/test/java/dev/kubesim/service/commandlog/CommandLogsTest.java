@@ -1,16 +1,20 @@
 package dev.kubesim.service.commandlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Budget;
+import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.budget.Payer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -103,5 +107,46 @@ final class CommandLogsTest {
         });
         logs.close();
         assertThat(budget.heldBytes()).isZero();
+    }
+
+    @Test
+    void ofTooManyEndedCommandsThoseThatHaveBeenReadAreForgottenFirst() {
+        for (long id = 1; id <= 300; id++) {
+            logs.open(id, false);
+            print(id, 10);
+            logs.add(new CommandUpdate.Exit(id, 0, "", null));
+            if (id > 1) {
+                read(id, 0, 1000);
+            }
+        }
+
+        assertThat(read(1, 0, 1000).chunks()).hasSize(1);
+        assertThat(read(300, 0, 1000).chunks()).hasSize(1);
+        assertThatThrownBy(() -> read(2, 0, 1000)).hasMessageContaining("its output is no longer kept");
+    }
+
+    @Test
+    void outputThatTheBudgetTakesBackIsReportedAsLostAndSmallOutputStays() {
+        Queue<Runnable> callbacks = new ArrayDeque<>();
+        Budget small = new Budget(16 * MIB, () -> 0, callbacks::add, new SimpleMeterRegistry());
+        CommandLogs hoarded =
+                new CommandLogs(IDLE, 1, Duration.ofSeconds(30), small.open(Payer.ofOutput("school", "lab")));
+        hoarded.open(1, false);
+        hoarded.open(2, false);
+        hoarded.add(new CommandUpdate.Output(1, false, Bytes.copyOf(new byte[10 * MIB])));
+        hoarded.add(new CommandUpdate.Output(2, false, Bytes.utf8("short")));
+
+        try (Lease others = small.open(Payer.ofOutput("school", "other"));
+                Lease more = others.sibling()) {
+            others.hold(8 * MIB);
+            more.hold(8 * MIB);
+            callbacks.remove().run();
+        }
+
+        assertThat(hoarded.await(1, 0, MIB, Until.NOW).poll(false).orElseThrow().lostBytes())
+                .isEqualTo(10 * MIB);
+        assertThat(hoarded.await(2, 0, MIB, Until.NOW).poll(false).orElseThrow().chunks())
+                .hasSize(1);
+        assertThat(small.heldBytes()).isZero();
     }
 }

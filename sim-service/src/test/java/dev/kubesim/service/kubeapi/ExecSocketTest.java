@@ -172,4 +172,14 @@ final class ExecSocketTest {
             received.release();
         }
     }
+
+    @Test
+    void anExecThatARestoreCutsOffNeverReportsSuccess() {
+        LAB.post("/snapshots", "name", "before-exec").expect(201);
+        Exec exec = new Exec("v5", "stdin=True&stdout=True", "cat");
+
+        LAB.post("/restore", "snapshot", "before-exec").expect(200);
+
+        assertThat(exec.result()).isEqualTo("{1=, 3=Failure}");
+    }
 }
