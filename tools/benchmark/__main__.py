@@ -2,7 +2,7 @@
 
 Run it from the repository's root, on Linux, with kubectl and the JDK's jcmd on the path:
 
-    python3 -m tools.benchmark --reference PATH/TO/cluster [ROW ...]
+    python3 -m tools.benchmark --reference tools/reference/cluster [ROW ...]
 """
 
 import argparse
@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help="all by default: " + ", ".join(ROWS))
     parser.add_argument("--jar", type=Path, default=DEFAULT_JAR, help="the packaged service")
     parser.add_argument("--java", help="a command line that starts the service, instead of the jar")
-    parser.add_argument("--reference", type=Path, help="a script whose `up` prints a kubeconfig, and that has `down`")
+    parser.add_argument("--reference", type=Path, help="tools/reference/cluster; without it, only KubeSim runs")
     parser.add_argument("--port", type=int, default=18300, help="the first of seven ports on 127.0.0.1")
     parser.add_argument("--repeats", type=int, default=3, help="samples of each slow measurement")
     parser.add_argument("--scale", type=float, default=1, help="shrinks the counts of labs and Pods, for a trial run")

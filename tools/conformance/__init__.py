@@ -1,0 +1,1 @@
+"""Records transcripts on real Kubernetes, and plays them against a running service."""
