@@ -21,11 +21,17 @@ import java.util.stream.Stream;
  * <p>"$ " starts a command and "> " continues it. Standard output follows as it is, standard error after "! ", and
  * then "[exit N]" unless N is 0. "## " starts a comment. Those in {@code reference} were recorded on Kubernetes 1.34.3,
  * with the values that differ between runs masked. Those in {@code simulated} are this engine's own, and keep their ages.
+ *
+ * <p>After "## known: REASON" stands a step in which we differ from the recording. It fails once it agrees.
  */
 record Transcript(Path file, List<Step> steps) {
     static final Path FOLDER = Path.of("src/test/resources/transcripts");
 
-    record Step(List<String> comments, String command, List<String> output) {}
+    record Step(List<String> comments, String command, List<String> output) {
+        boolean isKnownToDiffer() {
+            return comments.stream().anyMatch(comment -> comment.startsWith("## known: "));
+        }
+    }
 
     /** All of them, or those whose path the {@code transcripts} property finds a match in. */
     static List<Transcript> all() throws IOException {
@@ -85,7 +91,8 @@ record Transcript(Path file, List<Step> steps) {
             return;
         }
         List<String> differences = IntStream.range(0, steps.size())
-                .filter(index -> !steps.get(index).output().equals(printed.get(index)))
+                .filter(index -> steps.get(index).output().equals(printed.get(index))
+                        == steps.get(index).isKnownToDiffer())
                 .mapToObj(index -> difference(steps.get(index), printed.get(index)))
                 .toList();
         if (!differences.isEmpty()) {
@@ -102,7 +109,7 @@ record Transcript(Path file, List<Step> steps) {
                 String.join("\n", printed) + "\n",
                 Work.UNCOUNTED);
         return "$ " + step.command().lines().findFirst().orElse("") + "\n"
-                + diff.substring(Math.max(0, diff.indexOf("@@")));
+                + (diff.isEmpty() ? "is marked as known, but agrees\n" : diff.substring(diff.indexOf("@@")));
     }
 
     private List<String> render(List<List<String>> printed) {

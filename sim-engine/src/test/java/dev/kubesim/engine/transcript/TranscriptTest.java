@@ -1,12 +1,17 @@
 package dev.kubesim.engine.transcript;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.cluster.CommandResult;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -30,6 +35,20 @@ final class TranscriptTest {
         assertThat(restored.stateDigest())
                 .as("%s, restored after every step", transcript)
                 .isEqualTo(straight.stateDigest());
+    }
+
+    @Test
+    void aKnownStepMustDifferAndNoOtherMay(@TempDir Path folder) throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("known.txt"), "$ first\nreal\n## known: A reason.\n$ second\nreal\n");
+        Transcript transcript = Transcript.read(file);
+        CommandResult same = new CommandResult("real\n", "", 0);
+        CommandResult other = new CommandResult("ours\n", "", 0);
+        transcript.verifyOrRewrite(List.of(same, other));
+        assertThatThrownBy(() -> transcript.verifyOrRewrite(List.of(other, other)))
+                .hasMessageContainingAll("$ first", "+ours");
+        assertThatThrownBy(() -> transcript.verifyOrRewrite(List.of(same, same)))
+                .hasMessageContaining("$ second\nis marked as known, but agrees");
     }
 
     private static Run play(Transcript transcript, Consumer<Player> betweenSteps) {
