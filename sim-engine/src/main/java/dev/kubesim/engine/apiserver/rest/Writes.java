@@ -29,6 +29,7 @@ record Writes(Registry registry, ResourceVersions versions) {
             Kinds.LEASE,
             Kinds.POD_DISRUPTION_BUDGET,
             Kinds.RUNTIME_CLASS,
+            Kind.of("storage.k8s.io/v1", "CSIStorageCapacity", "csistoragecapacities", true),
             Kinds.VALIDATING_ADMISSION_POLICY,
             Kinds.VALIDATING_ADMISSION_POLICY_BINDING);
 

@@ -199,4 +199,15 @@ public final class Metadata {
             metadata.at(key).immutable(old.get(key));
         }
     }
+
+    /** The metadata of a template for claims. */
+    public static void onlyLabelsAndAnnotations(Field metadata) {
+        annotations(metadata.at("annotations"));
+        labels(metadata.at("labels"));
+        metadata.object()
+                .without("annotations")
+                .without("labels")
+                .keys()
+                .forEach(key -> metadata.at(key).forbid("cannot be set"));
+    }
 }

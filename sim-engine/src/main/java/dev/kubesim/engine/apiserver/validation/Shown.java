@@ -32,8 +32,24 @@ public final class Shown {
     private static final String META = "io.k8s.apimachinery.pkg.apis.meta.v1.";
     private static final Pattern INITIALISM =
             Pattern.compile("(api|aws|csi|dns|fc|fs|gce|gmsa|grpc|http|ip|iscsi|nfs|os|rbd|se|tcp|tty|uid)(?![a-z])|.");
-    private static final ImmutableMap<String, String> IRREGULAR_NAMES =
-            ImmutableMap.of("cephfs", "CephFS", "storageos", "StorageOS");
+
+    /** By the field's name, or by its type's and its own. */
+    private static final ImmutableMap<String, String> IRREGULAR_NAMES = ImmutableMap.<String, String>builder()
+            .put("cephfs", "CephFS")
+            .put("storageos", "StorageOS")
+            .put("pdName", "PDName")
+            .put("iqn", "IQN")
+            .put("chapAuthDiscovery", "DiscoveryCHAPAuth")
+            .put("chapAuthSession", "SessionCHAPAuth")
+            .put("wwids", "WWIDs")
+            .put("diskURI", "DataDiskURI")
+            .put("sslEnabled", "SSLEnabled")
+            .put("GlusterfsVolumeSource.endpoints", "EndpointsName")
+            .put("RBDVolumeSource.monitors", "CephMonitors")
+            .put("RBDVolumeSource.image", "RBDImage")
+            .put("RBDVolumeSource.pool", "RBDPool")
+            .put("RBDVolumeSource.user", "RadosUser")
+            .buildOrThrow();
 
     /** Inside the server, these belong to a Pod's security context. */
     private static final List<String> HOST_FIELDS =
@@ -117,7 +133,7 @@ public final class Shown {
             if (name.equals("metadata")) {
                 members.addAll(members(given.asObject(), field.schema().struct()));
             } else if (!shared || object.has(name)) {
-                members.add("\"" + (shared ? name : goName(name)) + (indented ? "\": " : "\":")
+                members.add("\"" + (shared ? name : goName(struct, name)) + (indented ? "\": " : "\":")
                         + show(given.isNull() && !field.isPointer() ? zero(field.schema()) : given, field.schema()));
             }
         }
@@ -147,8 +163,9 @@ public final class Shown {
         };
     }
 
-    private static String goName(String name) {
+    private static String goName(Struct struct, String name) {
+        String regular = INITIALISM.matcher(name).replaceFirst(start -> Ascii.toUpperCase(start.group()));
         return IRREGULAR_NAMES.getOrDefault(
-                name, INITIALISM.matcher(name).replaceFirst(start -> Ascii.toUpperCase(start.group())));
+                struct.shortName() + "." + name, IRREGULAR_NAMES.getOrDefault(name, regular));
     }
 }

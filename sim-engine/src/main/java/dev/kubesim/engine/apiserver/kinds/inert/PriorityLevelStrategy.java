@@ -1,5 +1,7 @@
 package dev.kubesim.engine.apiserver.kinds.inert;
 
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Defaults;
 import dev.kubesim.engine.apiserver.validation.Field;
@@ -66,6 +68,16 @@ public final class PriorityLevelStrategy extends InertRules {
             queuing.at("queues").between(Long.MIN_VALUE, 10_000_000, "must not be greater than 10000000");
             queuing.at("handSize")
                     .between(Long.MIN_VALUE, queues, "should not be greater than queues (" + queues + ")");
+            long handSize = queuing.at("handSize").number();
+            if (handSize > 0
+                    && handSize <= queues
+                    && LongMath.saturatedPow(queues, Ints.saturatedCast(handSize)) > 1L << 60) {
+                queuing.at("handSize")
+                        .invalid(
+                                handSize,
+                                "required entropy bits of deckSize " + queues + " and handSize " + handSize
+                                        + " should not be greater than 60");
+            }
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.kubesim.engine.apiserver.kinds.pod;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.List;
-import java.util.function.BiFunction;
 
 /** Drops the fields of a Pod whose feature gates are off in Kubernetes 1.34, as its API server does. */
 public final class DisabledFields {
@@ -35,13 +34,16 @@ public final class DisabledFields {
         if (names.isEmpty()) {
             return spec;
         }
-        BiFunction<JsonObject, String, JsonObject> without = (holder, list) -> holder.withUnlessEmpty(
-                list,
-                holder.objects(list).stream()
-                        .filter(item -> !names.contains(item.string("name")))
-                        .toList());
+        List<JsonObject> others = spec.objects("volumes").stream()
+                .filter(volume -> !volume.has("image"))
+                .toList();
         return PodDefaults.eachContainer(
-                without.apply(spec, "volumes"), container -> without.apply(container, "volumeMounts"));
+                spec.withUnlessEmpty("volumes", others),
+                container -> container.withUnlessEmpty(
+                        "volumeMounts",
+                        container.objects("volumeMounts").stream()
+                                .filter(mount -> !names.contains(mount.string("name")))
+                                .toList()));
     }
 
     private static JsonObject container(JsonObject container) {

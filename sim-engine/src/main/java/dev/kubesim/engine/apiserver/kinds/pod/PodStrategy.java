@@ -66,6 +66,9 @@ public final class PodStrategy extends KindRules {
         spec.at("initContainers")
                 .items()
                 .forEach(container -> ContainerRules.noSurroundingSpace(container.at("image")));
+        if (spec.at("serviceAccountName").isEmpty()) {
+            forbidTokens(spec.at("volumes"));
+        }
         if (old == null) {
             PodAnnotations.checkAgreementWithFields(root.at("metadata").at("annotations"), spec);
         }
@@ -117,6 +120,13 @@ public final class PodStrategy extends KindRules {
             PodWarnings.template(root, write.warnings());
             PodWarnings.hostnameFrom(root, "this is used in the Pod's hostname", write);
         }
+    }
+
+    private static void forbidTokens(Field volumes) {
+        volumes.items().stream()
+                .flatMap(volume -> volume.at("projected").at("sources").items().stream())
+                .forEach(source -> source.at("serviceAccountToken")
+                        .forbid("must not be specified when serviceAccountName is not set"));
     }
 
     private static JsonObject created(JsonObject given, Write write) {

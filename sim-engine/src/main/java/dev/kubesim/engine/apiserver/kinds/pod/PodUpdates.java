@@ -113,6 +113,10 @@ final class PodUpdates {
 
     /** Returns whether checking goes on. */
     private static boolean deadline(Field deadline, JsonObject old) {
+        if (deadline.number() < 0 || deadline.number() > Integer.MAX_VALUE) {
+            deadline.between(0, Integer.MAX_VALUE);
+            return false;
+        }
         if (!old.has("activeDeadlineSeconds")) {
             return true;
         }

@@ -112,14 +112,7 @@ final class VolumeRules {
 
     private static void ephemeral(Field template) {
         if (template.requireSet("")) {
-            Field metadata = template.at("metadata");
-            Metadata.annotations(metadata.at("annotations"));
-            Metadata.labels(metadata.at("labels"));
-            metadata.object()
-                    .without("annotations")
-                    .without("labels")
-                    .keys()
-                    .forEach(key -> metadata.at(key).forbid("cannot be set"));
+            Metadata.onlyLabelsAndAnnotations(template.at("metadata"));
             ClaimSpecRules.check(template.at("spec"));
         }
     }

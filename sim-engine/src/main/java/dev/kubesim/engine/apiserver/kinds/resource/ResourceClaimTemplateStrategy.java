@@ -31,9 +31,7 @@ public final class ResourceClaimTemplateStrategy extends KindRules {
 
     @Override
     protected void check(Field root, Write write) {
-        Field metadata = root.at("spec").at("metadata");
-        Metadata.labels(metadata.at("labels"));
-        Metadata.annotations(metadata.at("annotations"));
+        Metadata.onlyLabelsAndAnnotations(root.at("spec").at("metadata"));
         ClaimSpec.check(root.at("spec").at("spec"), write);
     }
 
@@ -43,7 +41,7 @@ public final class ResourceClaimTemplateStrategy extends KindRules {
         if (!template.value().equals(old.get("spec"))) {
             // Go embeds the metadata, so its fields stand beside the spec.
             StringJoiner fields = new StringJoiner(",", "{", "}");
-            Stream.of("labels", "annotations")
+            Stream.of("name", "generateName", "namespace", "labels", "annotations")
                     .map(template.at("metadata")::at)
                     .filter(Field::isSet)
                     .forEach(field -> fields.add("\"" + field.key() + "\":" + field.value()));
