@@ -1,6 +1,6 @@
 """Compares a candidate API server with a reference, by server-side dry runs.
 
-Run it from tools/:  python3 -m differential REFERENCE_KUBECONFIG CANDIDATE_KUBECONFIG [options]
+Run it from tools/:  python3 -m differential REFERENCE_KUBECONFIG [CANDIDATE_KUBECONFIG] [options]
 
 It works in a namespace of its own on each server, and deletes that at the end.
 """
@@ -11,7 +11,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from .comparison import ASPECTS, compare, summary
@@ -22,20 +22,25 @@ from .server import Collection, Server
 
 DRY_RUN = "?dryRun=All&fieldValidation=Strict"
 ACCOUNT_WAIT_SECONDS = 30
+SETTLE_SECONDS = 20
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="differential", description=__doc__)
     parser.add_argument("reference", type=Path, help="kubeconfig of the server that is taken to be right")
-    parser.add_argument("candidate", type=Path, help="kubeconfig of the server under test")
+    parser.add_argument("candidate", type=Path, nargs="?", help="kubeconfig of the server under test")
     parser.add_argument("--folder", type=Path, default=Path(__file__).parent / "samples", help="manifests to send")
     parser.add_argument("--mutations", type=int, default=0, help="send this many damaged manifests instead")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minimum", type=float, default=99, help="fail if fewer percent of the verdicts agree")
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--update", action="store_true", help="store the namespaced manifests, then mutate by PUT")
-    mode.add_argument("--record", type=Path, help="write the creations that agree, as a regression test")
-    return parser.parse_args()
+    parser.add_argument("--update", action="store_true", help="store the namespaced manifests, then mutate by PUT")
+    parser.add_argument(
+        "--record", type=Path, help="write every answer of the reference here, gzipped if it ends in .gz"
+    )
+    arguments = parser.parse_args()
+    if not arguments.candidate and not arguments.record:
+        parser.error("give a candidate to compare with, or --record")
+    return arguments
 
 
 @contextmanager
@@ -70,6 +75,7 @@ def run(servers: list[Server], namespace: str, arguments: argparse.Namespace) ->
     """Returns, for each aspect, how many cases it applied to and in how many the servers agreed."""
     served: dict[str, Collection] = {}
     manifests = []
+    recording = Recording()
     for manifest in read_folder(arguments.folder):
         collection = servers[0].collection(manifest.content, namespace)
         if collection is None:
@@ -77,28 +83,32 @@ def run(servers: list[Server], namespace: str, arguments: argparse.Namespace) ->
         elif not arguments.update or (collection.namespaced and store(servers, collection, manifest)):
             served[str(manifest)] = collection
             manifests.append(manifest)
+            recording.add_manifest(manifest, collection.path, arguments.update)
+    if not manifests:
+        sys.exit(f"there is no manifest to send in {arguments.folder}")
+    if arguments.update:
+        # Controllers write to what is stored, and an update is judged against the result.
+        time.sleep(SETTLE_SECONDS)
     applied: Counter[str] = Counter()
     agreed: Counter[str] = Counter()
-    recording = Recording()
     for manifest, mutation in cases(manifests, arguments.mutations, arguments.seed):
         collection = served[str(manifest)]
         content = mutation.apply(manifest.content) if mutation else manifest.content
         method, path = ("PUT", collection.member(manifest.name)) if arguments.update else ("POST", collection.path)
-        reference, candidate = (server.send(method, path + DRY_RUN, content) for server in servers)
+        answers = [server.send(method, path + DRY_RUN, content) for server in servers]
         if arguments.update:
             # The status of a stored object shows how far each cluster's controllers have got, not its API server.
-            reference.body.pop("status", None)
-            candidate.body.pop("status", None)
-        outcome = compare(reference, candidate)
+            for answer in answers:
+                answer.body.pop("status", None)
+        recording.add_case(manifest, mutation, answers[0])
+        outcome = compare(*answers) if arguments.candidate else {}
         for aspect, found in outcome.items():
             applied[aspect] += 1
             agreed[aspect] += not found
             for difference in found:
                 print(f"{aspect}: {manifest} {mutation or ''} {difference}")
-        if not any(outcome.values()):
-            recording.add(manifest, collection.path, mutation, reference)
     if arguments.record:
-        arguments.record.write_text(recording.text().replace(namespace, "default"), encoding="utf-8")
+        recording.write(arguments.record, namespace)
     return applied, agreed
 
 
@@ -113,12 +123,12 @@ def store(servers: list[Server], collection: Collection, manifest: Manifest) -> 
 
 def main() -> None:
     arguments = parse_arguments()
-    servers = [Server(arguments.reference), Server(arguments.candidate)]
+    servers = [Server(kubeconfig) for kubeconfig in (arguments.reference, arguments.candidate) if kubeconfig]
     namespace = f"differential-{random.randrange(16**6):06x}"
-    with scratch_namespace(servers[0], namespace), scratch_namespace(servers[1], namespace):
+    with ExitStack() as namespaces:
+        for server in servers:
+            namespaces.enter_context(scratch_namespace(server, namespace))
         applied, agreed = run(servers, namespace, arguments)
-    if not applied:
-        sys.exit(f"there is no manifest to send in {arguments.folder}")
     for aspect in ASPECTS:
         if applied[aspect]:
             print(f"{aspect:9}{agreed[aspect]:6} of {applied[aspect]:6} agree  {agreed[aspect] / applied[aspect]:.2%}")

@@ -2,109 +2,76 @@ package dev.kubesim.engine.apiserver.kinds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
-import dev.kubesim.engine.Simulation;
-import dev.kubesim.engine.apiserver.ApiRequest;
-import dev.kubesim.engine.apiserver.ApiResponse;
-import dev.kubesim.engine.apiserver.UserInfo;
-import dev.kubesim.engine.cluster.Input;
-import dev.kubesim.engine.kernel.Actor;
-import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.apiserver.kinds.DryRuns.Case;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.engine.text.UnifiedDiff;
+import dev.kubesim.engine.text.Work;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Replays dry runs whose answers {@code tools/differential --record} took from a real API server. */
+/** Every recorded dry run gets Kubernetes' answer, except those that {@code known.txt} lists, which must not. */
 final class RecordedAnswersTest {
-    private static final ImmutableMap<String, String> VOLATILE_TEXTS = ImmutableMap.of(
-            "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ", "<time>",
-            "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "<uid>",
-            "(?<=kube-api-access-)[a-z0-9]{5}", "<id>",
-            "\\b10\\.96\\.0\\.0\\b", "<cluster-ip>",
-            "(?<=[nN]odePort\":)3[0-2]\\d{3}\\b", "\"<node-port>\"");
-
     @ParameterizedTest
-    @ValueSource(strings = {"samples.jsonl", "mutations.jsonl"})
-    void answersAsKubernetesDid(String file) throws IOException {
-        Simulation simulation = Simulation.start(Settings.withSeed(1).withNodes(0, Settings.NodeSize.DEFAULT));
-        List<String> lines = Resources.readLines(Resources.getResource("differential/" + file), UTF_8);
-        assertThat(lines).hasSizeGreaterThan(100);
-        assertSoftly(softly -> {
-            JsonObject sample = JsonObject.EMPTY;
-            for (String line : lines) {
-                JsonObject recorded = JsonText.parse(line).asObject();
-                if (recorded.has("manifest")) {
-                    sample = recorded;
-                    continue;
-                }
-                Json manifest = recorded.has("at")
-                        ? mutated(sample.get("manifest"), recorded.array("at").items(), recorded)
-                        : sample.get("manifest");
-                ApiRequest request = ApiRequest.of("POST", sample.string("path"), UserInfo.ADMIN)
-                        .withQuery("dryRun", "All")
-                        .withQuery("fieldValidation", "Strict")
-                        .withBody(manifest);
-                ApiResponse response = simulation.apply(new Input.KubernetesWrite(Actor.ADMIN, request));
-                softly.assertThat(summary(response, recorded.has("object")))
-                        .as("%s %s", sample.string("path"), recorded.get("at"))
-                        .isEqualTo(recorded.without("at").without("value"));
-            }
-        });
+    @CsvSource({
+        "samples.jsonl, 67",
+        "creations-5.jsonl.gz, 1000",
+        "creations-777.jsonl.gz, 2000",
+        "updates-4242.jsonl.gz, 1000"
+    })
+    void answersAsKubernetesDid(String file, int count) throws IOException {
+        List<Case> cases = DryRuns.replay(file);
+        assertThat(cases).hasSize(count);
+        assertThat(String.join("\n", surprises(cases, known(file)))).isEmpty();
     }
 
-    private static Json mutated(Json parent, List<Json> location, JsonObject mutation) {
-        Json step = location.get(0);
-        List<Json> rest = location.subList(1, location.size());
-        boolean drops = rest.isEmpty() && !mutation.has("value");
-        if (parent instanceof JsonObject object) {
-            String key = step.asText();
-            return drops
-                    ? object.without(key)
-                    : object.with(
-                            key, rest.isEmpty() ? mutation.get("value") : mutated(object.get(key), rest, mutation));
-        }
-        int index = Integer.parseInt(step.asText());
-        List<Json> items = new ArrayList<>(parent.asArray().items());
-        Json removed = items.remove(index);
-        if (!drops) {
-            items.add(index, rest.isEmpty() ? mutation.get("value") : mutated(removed, rest, mutation));
-        }
-        return Json.of(items);
+    @Test
+    void aNewDisagreementAndAKnownOneThatIsGoneAreBothSurprises() {
+        JsonObject accepted = JsonObject.of("answer", "accepted");
+        List<Case> cases = List.of(
+                new Case("same", accepted, accepted), new Case("other", accepted, JsonObject.of("answer", "422")));
+        assertThat(surprises(cases, List.of("other"))).isEmpty();
+        assertThat(surprises(cases, List.of())).singleElement().asString().startsWith("differs: other");
+        assertThat(surprises(cases, List.of("other", "same")))
+                .containsExactly("is listed as known, but does not differ: same");
     }
 
-    private static Json summary(ApiResponse response, boolean withObject) {
-        JsonObject summary = JsonObject.of(
-                "answer",
-                response.isSuccess()
-                        ? "accepted"
-                        : response.code() + " " + response.body().string("message"));
-        if (withObject) {
-            summary = summary.with(
-                            "warnings",
-                            response.warnings().stream()
-                                    .filter(text -> !text.contains("is stored but has no effect"))
-                                    .toList())
-                    .with(
-                            "object",
-                            response.body()
-                                    .update(
-                                            "metadata",
-                                            metadata -> metadata.without("managedFields")
-                                                    .without("resourceVersion")));
-        }
-        String text = summary.toString();
-        for (Map.Entry<String, String> mask : VOLATILE_TEXTS.entrySet()) {
-            text = text.replaceAll(mask.getKey(), mask.getValue());
-        }
-        return JsonText.parse(text);
+    private static List<String> surprises(List<Case> cases, List<String> known) {
+        List<Case> differing = cases.stream().filter(one -> !one.agrees()).toList();
+        return Stream.concat(
+                        differing.stream()
+                                .filter(one -> !known.contains(one.name()))
+                                .map(RecordedAnswersTest::difference),
+                        known.stream()
+                                .filter(name -> differing.stream()
+                                        .noneMatch(one -> one.name().equals(name)))
+                                .map(name -> "is listed as known, but does not differ: " + name))
+                .toList();
+    }
+
+    private static String difference(Case one) {
+        return "differs: " + one.name() + "\n"
+                + UnifiedDiff.of("Kubernetes", shown(one.recorded()), "KubeSim", shown(one.ours()), Work.UNCOUNTED);
+    }
+
+    private static String shown(JsonObject answer) {
+        return answer.string("answer") + "\n" + JsonText.indented(answer.without("answer"), " ") + "\n";
+    }
+
+    /** Each paragraph of the list gives a reason after "# ", and then its cases after the name of their recording. */
+    private static List<String> known(String file) throws IOException {
+        String list = Resources.toString(Resources.getResource("differential/known.txt"), UTF_8);
+        assertThat(list.split("\n\n")).allMatch(paragraph -> paragraph.startsWith("# "), "starts with a reason");
+        String prefix = file.substring(0, file.indexOf('.')) + " ";
+        return list.lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> line.substring(prefix.length()))
+                .toList();
     }
 }
