@@ -63,6 +63,11 @@ final class Accesses {
                                     || object == Value.Other.SCALAR);
         }
 
+        /** Whether it is surely a key of the user's, such as a label. */
+        boolean isOfMapsOnly() {
+            return !objects.isEmpty() && objects.stream().allMatch(Value.MapOf.class::isInstance);
+        }
+
         /** Whether one of the objects has the key, in a shape that the method can read. */
         boolean fits() {
             Set<Shape> shapes = SHAPES.get(method);

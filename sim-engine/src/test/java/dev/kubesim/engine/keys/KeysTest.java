@@ -108,16 +108,17 @@ final class KeysTest {
 
     /** A name with a dot or a slash is a label, a file or the like. */
     private static boolean isWrong(Access access) {
-        return access.isPlaced()
-                ? !access.fits()
-                : !access.declares()
-                        && !access.fits()
-                        && access.key().matches("[\\w$-]+")
-                        && !KNOWN.contains(access.key());
+        if (access.isPlaced() && !access.fits()) {
+            return true;
+        }
+        return !access.declares()
+                && !access.isOfMapsOnly()
+                && access.key().matches("[\\w$-]+")
+                && !KNOWN.contains(access.key());
     }
 
     private static Stream<String> excuses(Access access) {
-        return access.isPlaced()
+        return access.isPlaced() && !access.fits()
                 ? access.typeNames().stream().map(type -> type + "." + access.key())
                 : Stream.of(access.key());
     }
@@ -156,7 +157,8 @@ final class KeysTest {
                         "get containerPort",
                         "with subDomain",
                         "of raeson",
-                        "of controler");
+                        "of controler",
+                        "string schedulername");
     }
 
     @Test

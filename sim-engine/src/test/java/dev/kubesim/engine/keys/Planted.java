@@ -88,6 +88,10 @@ final class Planted {
                 JsonObject.of("ownerReferences", List.of(JsonObject.of("uid", "1", "controler", true))));
     }
 
+    static String ofAMapOrNot(Pod pod, boolean label) {
+        return (label ? pod.labels() : pod.spec()).string("schedulername");
+    }
+
     static String ofTheUsersOwn(Pod pod) {
         return pod.labels().string("anything")
                 + pod.spec().object("nodeSelector").string("at-all");
