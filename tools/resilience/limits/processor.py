@@ -3,8 +3,8 @@
 import json
 import time
 
-from ..replica import PATIENCE_SECONDS, Json, Replica
-from .cases import at_once, case, names, new_lab, require, tally
+from ..replica import PATIENCE_SECONDS, Json, Replica, wait_until
+from .cases import at_once, case, names, new_lab, require
 
 LONG_TEXT = "head -c 900000 /dev/zero | tr '\\0' a"
 HEAVY_COMMANDS = (
@@ -67,9 +67,9 @@ def labs_of_busy_looping_pods(service: Replica) -> str:
     with names(service, "spinning", 4) as labs:
         for lab in labs:
             service.create(lab, clock={"mode": "running", "speed": 100})
-        started = tally(at_once(len(labs), lambda number: service.run(labs[number], spin)))
-        time.sleep(5)
-        require(service.run(labs[0], "kubectl get pods | grep -c Running")["stdout"] == "60\n", started)
+        at_once(len(labs), lambda number: service.run(labs[number], spin))
+        count = "kubectl get pods | grep -c Running"
+        wait_until("60 Pods run", lambda: service.run(labs[0], count)["stdout"] == "60\n")
         beside = max(roll_out() for _ in range(3))
         service.call("GET", f"/simulations/{labs[0]}/overview", None, PATIENCE_SECONDS)
         return require(beside < 3, f"a classmate's rollout took {alone:.2f} s alone, and {beside:.2f} s beside 4 of 60")

@@ -121,6 +121,11 @@ final class SimulationActor {
                 }));
     }
 
+    /** A call that has come in since it was found idle would be cut off. */
+    boolean restUnlessUsedAfter(long nanos, CompletableFuture<Head> done) {
+        return order(done, () -> usedNanos == nanos ? hibernate(Departure.RESTING) : DONE);
+    }
+
     boolean forget(CompletableFuture<Head> done) {
         return order(done, () -> {
             unload(Problem.notFound("simulation", key.name()));

@@ -23,17 +23,19 @@ import org.springframework.stereotype.Component;
 /** The simulations in this replica's memory, and which of them go first when there is no room. */
 @Component
 final class SimulationActors implements Evictor {
-    /** One that is being watched stays as if it had been used this much later. */
+    /** One that is being watched, or was called a moment ago, stays as if it had been used this much later. */
     private static final long WATCHED_GRACE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** A large one goes before the small ones that are in use, which would free next to nothing. */
     private static final long LARGE_PENALTY_NANOS = 2 * WATCHED_GRACE_NANOS;
 
+    private static final long BETWEEN_CALLS_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private final ConcurrentMap<UUID, SimulationActor> byId = new ConcurrentHashMap<>();
     private final HostingProperties properties;
     private final Counter evictions;
 
-    private record Candidate(SimulationActor actor, boolean awaited, long usedNanos) {}
+    private record Candidate(SimulationActor actor, boolean awaited, long usedNanos, long rankNanos) {}
 
     SimulationActors(HostingProperties properties, MeterRegistry meters) {
         this.properties = properties;
@@ -98,20 +100,24 @@ final class SimulationActors implements Evictor {
                 .flatMap(actor -> actor.lab().stream().map(lab -> {
                     boolean awaited = lab.idleSinceNanos() == RealTime.NEVER;
                     boolean isLarge = lab.estimatedStateBytes() > SimulationActor.LARGE_STATE_BYTES;
+                    long used = actor.usedNanos();
+                    boolean isInUse = awaited || RealTime.now() - used < BETWEEN_CALLS_NANOS;
                     return new Candidate(
                             actor,
                             awaited,
-                            actor.usedNanos()
-                                    + (awaited ? WATCHED_GRACE_NANOS : 0)
-                                    - (isLarge ? LARGE_PENALTY_NANOS : 0));
+                            used,
+                            used + (isInUse ? WATCHED_GRACE_NANOS : 0) - (isLarge ? LARGE_PENALTY_NANOS : 0));
                 }))
-                .sorted(Comparator.comparingLong(Candidate::usedNanos));
+                .sorted(Comparator.comparingLong(Candidate::rankNanos));
     }
 
     private CompletableFuture<Head> evict(Candidate candidate) {
-        Departure departure = candidate.awaited() ? Departure.EVICTED : Departure.RESTING;
+
         CompletableFuture<Head> done = new CompletableFuture<>();
-        if (candidate.actor().hibernate(departure, done)) {
+        SimulationActor actor = candidate.actor();
+        if (candidate.awaited()
+                ? actor.hibernate(Departure.EVICTED, done)
+                : actor.restUnlessUsedAfter(candidate.usedNanos(), done)) {
             evictions.increment();
         } else {
             done.cancel(false);
