@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * failed store, so a commit that was waiting would write a chunk that points into the one that was never written, and
  * the file could not be read again.
  */
+@SuppressWarnings("UnsynchronizedOverridesSynchronized") // These reads and writes move no shared position.
 final class GuardedChannel extends FileBaseDefault {
     private static final Set<GuardedChannel> OPEN = ConcurrentHashMap.newKeySet();
 
