@@ -103,12 +103,12 @@ final class SimulationActor {
     boolean create(NewSimulation simulation, CompletableFuture<Head> done) {
         return order(
                 done,
-                () -> load(simulation.state(), () -> loader.create(simulation))
+                () -> CompletableFuture.supplyAsync(() -> loader.create(simulation), loading(simulation.state()))
                         .thenCompose(created -> store(created, created.firstCommit(simulation.registration()))));
     }
 
     boolean restore(Restoration wanted, CompletableFuture<Head> done) {
-        return order(done, () -> load(wanted.state(), () -> restore(wanted)).thenCompose(stored -> stored));
+        return order(done, () -> DONE.thenComposeAsync(ignored -> restore(wanted), loading(wanted.state())));
     }
 
     boolean hibernate(Departure departure, CompletableFuture<Head> done) {
@@ -252,21 +252,19 @@ final class SimulationActor {
 
     /** A large one waits for its turn before it is read, with no thread and no memory. */
     private CompletableFuture<LiveSimulation> wake() {
-        return load(
-                        false,
-                        () -> loader.hasCheckpointOver(key, LARGE_STATE_BYTES)
-                                ? load(true, () -> loader.wake(key))
-                                : CompletableFuture.completedFuture(loader.wake(key)))
-                .thenCompose(woken -> woken);
+        return DONE.thenComposeAsync(
+                ignored -> loader.hasCheckpointOver(key, LARGE_STATE_BYTES)
+                        ? CompletableFuture.supplyAsync(() -> loader.wake(key), loading(true))
+                        : CompletableFuture.completedFuture(loader.wake(key)),
+                loading(false));
     }
 
-    private <T> CompletableFuture<T> load(@Nullable Bytes state, Supplier<T> loading) {
-        return load(state != null && state.size() > LARGE_STATE_BYTES, loading);
+    private Executor loading(@Nullable Bytes state) {
+        return loading(state != null && state.size() > LARGE_STATE_BYTES);
     }
 
-    private <T> CompletableFuture<T> load(boolean isLarge, Supplier<T> loading) {
-        return CompletableFuture.supplyAsync(
-                loading, (isLarge ? workers.largeLoads : workers.loading).forTenant(key.tenant()));
+    private Executor loading(boolean isLarge) {
+        return (isLarge ? workers.largeLoads : workers.loading).forTenant(key.tenant());
     }
 
     private TurnOutcome install(LiveSimulation loaded) {
