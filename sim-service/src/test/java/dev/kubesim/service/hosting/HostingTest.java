@@ -153,7 +153,9 @@ final class HostingTest {
                         .state()
                         .toArray())
                 .hasSizeGreaterThan(700_000)
-                .isEqualTo(TestService.bean(SnapshotStore.class).state(key, "large"));
+                .isEqualTo(TestService.bean(SnapshotStore.class)
+                        .state(key, "large")
+                        .toArray());
         assertThat(lab.digest()).isEqualTo(digest);
         assertThat(countParts(key)).isGreaterThanOrEqualTo(4);
         lab.client().delete(lab.path("")).expect(204);
