@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Opcodes;
@@ -32,7 +32,7 @@ final class Body {
         this.owner = owner;
         this.signature =
                 new Step.Target(owner.name, method.name, method.desc, (method.access & Opcodes.ACC_STATIC) == 0);
-        Map<AbstractInsnNode, Step> byInstruction = new IdentityHashMap<>();
+        Map<AbstractInsnNode, Step> byInstruction = new HashMap<>();
         Recorder recorder = new Recorder(byInstruction);
         new Analyzer<>(recorder).analyze(owner.name, method);
         int line = 0;
@@ -60,7 +60,7 @@ final class Body {
 
     /** Notes each instruction's operands. The analyzer's last visit has them all. */
     private final class Recorder extends SourceInterpreter {
-        final Map<AbstractInsnNode, List<? extends SourceValue>> operands = new IdentityHashMap<>();
+        final Map<AbstractInsnNode, List<? extends SourceValue>> operands = new HashMap<>();
         private final Map<AbstractInsnNode, Step> byInstruction;
 
         Recorder(Map<AbstractInsnNode, Step> byInstruction) {
