@@ -359,6 +359,10 @@ public final class LiveSimulation {
         commands.close();
     }
 
+    boolean hasWaiters() {
+        return waiters.idleSinceNanos() == RealTime.NEVER;
+    }
+
     boolean isIdle() {
         return RealTime.now() >= hibernationNanos();
     }

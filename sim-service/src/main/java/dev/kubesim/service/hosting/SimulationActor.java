@@ -81,6 +81,10 @@ final class SimulationActor {
         return usedNanos;
     }
 
+    boolean hasQueuedCalls() {
+        return !inbox.isEmpty();
+    }
+
     void noteUse() {
         usedNanos = RealTime.now();
     }
@@ -123,7 +127,12 @@ final class SimulationActor {
 
     /** A call that has come in since it was found idle would be cut off. */
     boolean restUnlessUsedAfter(long nanos, CompletableFuture<Head> done) {
-        return order(done, () -> usedNanos == nanos ? hibernate(Departure.RESTING) : DONE);
+        return order(
+                done,
+                () -> usedNanos == nanos
+                                && lab().filter(LiveSimulation::hasWaiters).isEmpty()
+                        ? hibernate(Departure.RESTING)
+                        : DONE);
     }
 
     boolean forget(CompletableFuture<Head> done) {

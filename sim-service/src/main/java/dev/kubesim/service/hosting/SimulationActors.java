@@ -23,13 +23,11 @@ import org.springframework.stereotype.Component;
 /** The simulations in this replica's memory, and which of them go first when there is no room. */
 @Component
 final class SimulationActors implements Evictor {
-    /** One that is being watched, or was called a moment ago, stays as if it had been used this much later. */
+    /** One that is being watched stays as if it had been used this much later. */
     private static final long WATCHED_GRACE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** A large one goes before the small ones that are in use, which would free next to nothing. */
     private static final long LARGE_PENALTY_NANOS = 2 * WATCHED_GRACE_NANOS;
-
-    private static final long BETWEEN_CALLS_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final ConcurrentMap<UUID, SimulationActor> byId = new ConcurrentHashMap<>();
     private final HostingProperties properties;
@@ -98,21 +96,20 @@ final class SimulationActors implements Evictor {
         return byId.values().stream()
                 .filter(actor -> !actor.isReloading())
                 .flatMap(actor -> actor.lab().stream().map(lab -> {
-                    boolean awaited = lab.idleSinceNanos() == RealTime.NEVER;
+                    boolean awaited = lab.idleSinceNanos() == RealTime.NEVER || actor.hasQueuedCalls();
                     boolean isLarge = lab.estimatedStateBytes() > SimulationActor.LARGE_STATE_BYTES;
                     long used = actor.usedNanos();
-                    boolean isInUse = awaited || RealTime.now() - used < BETWEEN_CALLS_NANOS;
+
                     return new Candidate(
                             actor,
                             awaited,
                             used,
-                            used + (isInUse ? WATCHED_GRACE_NANOS : 0) - (isLarge ? LARGE_PENALTY_NANOS : 0));
+                            used + (awaited ? WATCHED_GRACE_NANOS : 0) - (isLarge ? LARGE_PENALTY_NANOS : 0));
                 }))
                 .sorted(Comparator.comparingLong(Candidate::rankNanos));
     }
 
     private CompletableFuture<Head> evict(Candidate candidate) {
-
         CompletableFuture<Head> done = new CompletableFuture<>();
         SimulationActor actor = candidate.actor();
         if (candidate.awaited()

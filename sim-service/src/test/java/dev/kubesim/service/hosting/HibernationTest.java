@@ -2,6 +2,7 @@ package dev.kubesim.service.hosting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestLab;
@@ -70,6 +71,40 @@ final class HibernationTest {
             }
             assertThat(watched.get("").string("state")).isEqualTo("hibernated");
             assertThat(watched.digest()).isEqualTo(digest);
+        }
+    }
+
+    @Test
+    void aLargeLabGoesBeforeSmallOnesAndWakesWhole(@TempDir Path data) {
+        try (Replica service = new Replica(data)) {
+            SimulationActors actors = service.bean(SimulationActors.class);
+            TestLab small = TestLab.create(service.admin(), TestLab.request("small"));
+            TestLab large = TestLab.create(service.admin(), TestLab.request("large"));
+            large.run("head -c 10000000 /dev/urandom > noise");
+            large.post("/snapshots", "name", "full");
+            String digest = large.digest();
+
+            actors.evict(1).forEach(CompletableFuture::join);
+
+            awaitHibernation(large);
+            assertThat(small.get("").string("state")).isEqualTo("live");
+            assertThat(large.digest()).isEqualTo(digest);
+        }
+    }
+
+    @Test
+    void aLabThatIsCalledAfterItWasFoundIdleStays(@TempDir Path data) {
+        try (Replica service = new Replica(data)) {
+            TestLab lab = TestLab.create(service.admin(), TestLab.request("lab"));
+            SimulationActor actor = service.bean(SimulationActors.class).all().get(0);
+            long foundIdle = actor.usedNanos();
+            lab.run("true");
+            CompletableFuture<Head> done = new CompletableFuture<>();
+
+            actor.restUnlessUsedAfter(foundIdle, done);
+            done.join();
+
+            assertThat(actor.lab()).isPresent();
         }
     }
 
