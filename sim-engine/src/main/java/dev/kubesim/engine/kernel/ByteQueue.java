@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Bytes that are added at one end and taken from the other, each in constant time. */
 public final class ByteQueue {
@@ -35,6 +36,11 @@ public final class ByteQueue {
         }
         System.arraycopy(more.toArray(), 0, buffer, end, more.size());
         end += more.size();
+    }
+
+    /** The byte at this distance from the front, from 0 to 255. */
+    public int at(int index) {
+        return buffer[start + Objects.checkIndex(index, size())] & 0xff;
     }
 
     /** The first bytes, which stay. */

@@ -28,7 +28,7 @@ final class Established {
 
     /** One side, with what is on its way there. */
     static final class End {
-        /** Whose socket it is; "" where the {@link HttpBridge} answers. */
+        /** Whose socket it is, which may be the {@link HttpBridge}. */
         String owner = "";
 
         Party party = new Party("", "", "", null, "");

@@ -67,9 +67,15 @@ public record Headers(List<Header> all) {
         return new Headers(all.stream().filter(header -> !header.isNamed(name)).toList()).plus(name, value);
     }
 
-    /** With a Content-Length, unless they have one. */
+    public boolean isChunked() {
+        return Ascii.equalsIgnoreCase(get("Transfer-Encoding"), "chunked");
+    }
+
+    /** With a Content-Length, unless they already say where the body ends. */
     Headers withLengthOf(Bytes body) {
-        return find("Content-Length").isPresent() ? this : plus("Content-Length", Integer.toString(body.size()));
+        return isChunked() || find("Content-Length").isPresent()
+                ? this
+                : plus("Content-Length", Integer.toString(body.size()));
     }
 
     /** The first value of each. */

@@ -24,6 +24,8 @@ public record HttpCall(String method, String path, Headers headers, Bytes body, 
     /** As it is sent. */
     public Bytes toBytes() {
         return HttpText.write(
-                method + " " + path + " HTTP/1.1", body.isEmpty() ? headers : headers.withLengthOf(body), body);
+                method + " " + path + " HTTP/1.1",
+                body.isEmpty() ? headers : headers.withLengthOf(body),
+                headers.isChunked() ? Chunks.encode(body, true) : body);
     }
 }

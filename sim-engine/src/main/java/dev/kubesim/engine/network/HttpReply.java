@@ -6,14 +6,21 @@ import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
 
 /**
- * A server's answer. The network adds a Content-Length if it has none.
+ * A server's answer. The network adds a Content-Length if it has none and is not chunked.
  *
  * @param status 0 from a server that does not speak HTTP, and closes the connection
  * @param latencyMillis how long the server takes
  * @param steady whether asking again would change nothing and get the same status, until the server reports a change.
  *     A probe that gets such an answer rests.
  */
-public record HttpReply(int status, Headers headers, Bytes body, long latencyMillis, boolean steady) {
+public record HttpReply(int status, Headers headers, Bytes body, Ending ending, long latencyMillis, boolean steady) {
+    /** Whether the body is all there. */
+    public enum Ending {
+        WHOLE,
+        CUT_SHORT,
+        BAD_CHUNK
+    }
+
     public static final HttpReply NOT_HTTP = of(0, Headers.NONE, Bytes.EMPTY);
 
     /** What the API server answers to a client that does not use TLS. */
@@ -22,7 +29,7 @@ public record HttpReply(int status, Headers headers, Bytes body, long latencyMil
             .complete();
 
     public static HttpReply of(int status, Headers headers, Bytes body) {
-        return new HttpReply(status, headers, body, 0, false);
+        return new HttpReply(status, headers, body, Ending.WHOLE, 0, false);
     }
 
     public static HttpReply text(int status, String body) {
@@ -33,10 +40,14 @@ public record HttpReply(int status, Headers headers, Bytes body, long latencyMil
         return of(status, Headers.of("Content-Type", "text/html"), Bytes.utf8(body));
     }
 
-    /** What a client gets from a server that sends these bytes and closes the connection. */
-    public static HttpReply parse(Bytes sent, Work work) {
+    /**
+     * What a client gets from a server that sends these bytes and closes the connection.
+     *
+     * @param isAll false if the server had more to send
+     */
+    public static HttpReply parse(Bytes sent, boolean isAll, Work work) {
         try {
-            return HttpText.readReply(new HttpText.Source(new ByteQueue(sent), sent.size(), true, work), true)
+            return HttpText.readReply(new HttpText.Source(new ByteQueue(sent), sent.size(), isAll, work), true, true)
                     .orElse(NOT_HTTP);
         } catch (BadInputException malformed) {
             return NOT_HTTP;
@@ -44,15 +55,15 @@ public record HttpReply(int status, Headers headers, Bytes body, long latencyMil
     }
 
     public HttpReply withHeader(String name, String value) {
-        return new HttpReply(status, headers.with(name, value), body, latencyMillis, steady);
+        return new HttpReply(status, headers.with(name, value), body, ending, latencyMillis, steady);
     }
 
     public HttpReply taking(long millis) {
-        return new HttpReply(status, headers, body, millis, steady);
+        return new HttpReply(status, headers, body, ending, millis, steady);
     }
 
     public HttpReply withSteady(boolean isSteady) {
-        return new HttpReply(status, headers, body, latencyMillis, isSteady);
+        return new HttpReply(status, headers, body, ending, latencyMillis, isSteady);
     }
 
     public String statusLine() {
@@ -61,12 +72,22 @@ public record HttpReply(int status, Headers headers, Bytes body, long latencyMil
 
     /** As it is sent. The answer to HEAD is without its body. */
     public Bytes toBytes(HttpCall asked) {
-        return HttpText.write(
-                statusLine(), headers.withLengthOf(body), asked.method().equals("HEAD") ? Bytes.EMPTY : body);
+        Headers framed = complete().headers();
+        Bytes sent = framed.isChunked() && allowsBody(status) ? Chunks.encode(body, ending == Ending.WHOLE) : body;
+        return HttpText.write(statusLine(), framed, asked.method().equals("HEAD") ? Bytes.EMPTY : sent);
     }
 
+    /** A body that is not whole gets no length that would make it seem so. */
     HttpReply complete() {
-        return new HttpReply(status, headers.withLengthOf(body), body, latencyMillis, steady);
+        boolean needsChunks = ending != Ending.WHOLE
+                && !headers.isChunked()
+                && headers.find("Content-Length").isEmpty();
+        Headers framed = needsChunks ? headers.with("Transfer-Encoding", "chunked") : headers.withLengthOf(body);
+        return new HttpReply(status, framed, body, ending, latencyMillis, steady);
+    }
+
+    static boolean allowsBody(int status) {
+        return status != 204 && status != 304;
     }
 
     /** The words after a status on the first line of an answer. */

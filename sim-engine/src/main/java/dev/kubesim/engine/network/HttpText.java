@@ -1,5 +1,6 @@
 package dev.kubesim.engine.network;
 
+import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.ByteQueue;
 import dev.kubesim.engine.text.BadInputException;
@@ -11,13 +12,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** HTTP/1 as bytes. As people who type it expect, a line may end without a carriage return, and the input's end ends a message. */
+/** HTTP/1 as bytes. As people who type it expect, a line may end without a carriage return, and the input's end ends a head. */
 final class HttpText {
     static final int MAX_HEAD_BYTES = 64 * 1024;
 
     private static final Pattern REQUEST_LINE = Pattern.compile("(\\S++) (/\\S*+)(?: .*+)?");
     private static final Pattern STATUS_LINE = Pattern.compile("HTTP/\\d(?:\\.\\d)? (\\d{3}).*+");
     private static final int NANOS_PER_HEAD_BYTE = 30;
+    private static final int UNTIL_THE_END = -1;
 
     /**
      * What a message is taken from. Nothing is taken until all of it is there.
@@ -29,6 +31,8 @@ final class HttpText {
 
     private record Head(Matcher firstLine, Headers headers, int length) {}
 
+    private record Body(Bytes content, HttpReply.Ending ending) {}
+
     private HttpText() {}
 
     static Bytes write(String firstLine, Headers headers, Bytes body) {
@@ -39,19 +43,34 @@ final class HttpText {
 
     static Optional<HttpCall> readRequest(Source source, String clientIp) {
         return head(source, REQUEST_LINE)
-                .flatMap(head -> body(source, head, declaredLength(head).orElse(0))
-                        .map(body -> new HttpCall(
-                                head.firstLine().group(1), head.firstLine().group(2), head.headers(), body, clientIp)));
+                .flatMap(head -> body(source, head, 0, false).map(body -> {
+                    if (body.ending() != HttpReply.Ending.WHOLE) {
+                        throw new BadInputException(
+                                body.ending() == HttpReply.Ending.CUT_SHORT
+                                        ? "the request ends before its body does"
+                                        : "the chunked body is not valid");
+                    }
+                    return new HttpCall(
+                            head.firstLine().group(1),
+                            head.firstLine().group(2),
+                            head.headers(),
+                            body.content(),
+                            clientIp);
+                }));
     }
 
-    /** Without a Content-Length, its body is all that the server sends. */
-    static Optional<HttpReply> readReply(Source source, boolean mayHaveBody) {
+    /**
+     * Without a Content-Length or chunks, its body is all that the server sends.
+     *
+     * @param givesUp whether to take a body as far as it has come
+     */
+    static Optional<HttpReply> readReply(Source source, boolean mayHaveBody, boolean givesUp) {
         return head(source, STATUS_LINE).flatMap(head -> {
             int status = Integer.parseInt(head.firstLine().group(1));
-            int length = mayHaveBody && status != 204 && status != 304
-                    ? declaredLength(head).orElse(Integer.MAX_VALUE)
-                    : 0;
-            return body(source, head, length).map(body -> HttpReply.of(status, head.headers(), body));
+            Optional<Body> found = mayHaveBody && HttpReply.allowsBody(status)
+                    ? body(source, head, UNTIL_THE_END, givesUp)
+                    : Optional.of(take(source, head, 0, HttpReply.Ending.WHOLE));
+            return found.map(body -> new HttpReply(status, head.headers(), body.content(), body.ending(), 0, false));
         });
     }
 
@@ -86,8 +105,8 @@ final class HttpText {
     }
 
     private static Optional<Integer> declaredLength(Head head) {
-        if (head.headers().find("Transfer-Encoding").isPresent()) {
-            throw new BadInputException("Transfer-Encoding is not simulated; send a Content-Length");
+        if (!Ascii.equalsIgnoreCase(head.headers().find("Transfer-Encoding").orElse("identity"), "identity")) {
+            throw new BadInputException("the only Transfer-Encoding that is simulated is chunked");
         }
         return head.headers().find("Content-Length").map(text -> {
             Integer length = Ints.tryParse(text);
@@ -98,12 +117,25 @@ final class HttpText {
         });
     }
 
-    private static Optional<Bytes> body(Source source, Head head, int length) {
-        int there = source.available() - head.length();
-        if (there < length && !source.isComplete()) {
-            return Optional.empty();
+    private static Optional<Body> body(Source source, Head head, int undeclaredLength, boolean givesUp) {
+        boolean waits = !source.isComplete() && !givesUp;
+        if (head.headers().isChunked()) {
+            Chunks chunks = new Chunks(source, head.length());
+            HttpReply.Ending ending = chunks.scan();
+            return ending == HttpReply.Ending.CUT_SHORT && waits
+                    ? Optional.empty()
+                    : Optional.of(new Body(chunks.dataOf(source.queue().take(chunks.position())), ending));
         }
+        int length = declaredLength(head).orElse(undeclaredLength);
+        int there = source.available() - head.length();
+        if (length == UNTIL_THE_END ? source.isComplete() : there >= length) {
+            return Optional.of(take(source, head, length == UNTIL_THE_END ? there : length, HttpReply.Ending.WHOLE));
+        }
+        return waits ? Optional.empty() : Optional.of(take(source, head, there, HttpReply.Ending.CUT_SHORT));
+    }
+
+    private static Body take(Source source, Head head, int length, HttpReply.Ending ending) {
         source.queue().take(head.length());
-        return Optional.of(source.queue().take(Math.min(length, there)));
+        return new Body(source.queue().take(length), ending);
     }
 }

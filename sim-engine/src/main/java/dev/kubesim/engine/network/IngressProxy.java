@@ -78,7 +78,7 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         return new Delivery(connection.failing(Connection.State.OPEN, why), call, Optional.of(page(status)));
     }
 
-    private static HttpReply page(int status) {
+    static HttpReply page(int status) {
         String title = status + " " + (status == 503 ? "Service Temporarily Unavailable" : HttpReply.phrase(status));
         String body = "<html>\r\n<head><title>" + title + "</title></head>\r\n<body>\r\n<center><h1>" + title
                 + "</h1></center>\r\n<hr><center>nginx</center>\r\n</body>\r\n</html>\r\n";

@@ -52,6 +52,7 @@ public final class Network {
     private final Forecaster forecaster;
     private final Traffic traffic;
     private final Streams streams;
+    private final IngressRelay relay;
     private final List<Runnable> listeners = new ArrayList<>();
 
     public Network(Kernel kernel, ApiServer server, Servers servers) {
@@ -66,7 +67,8 @@ public final class Network {
         this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
         this.forecaster = new Forecaster(dns, router, ingress, servers);
         this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
-        this.streams = new Streams(kernel, router, servers, new HttpBridge(this::request));
+        this.streams = new Streams(kernel, router, servers, new HttpBridge(this::answerOrRelay));
+        this.relay = new IngressRelay(kernel, streams);
         this.timers = kernel.timers("traffic", Wakeup.class, wakeup -> {
             traffic.recompute();
             listeners.forEach(Runnable::run);
@@ -123,24 +125,47 @@ public final class Network {
 
     /** The listener is given an owner that has a client to accept, something to read, or room to write. */
     public void onSocketEvent(Consumer<String> listener) {
-        streams.onEvent(listener);
+        streams.onEvent(owner -> {
+            if (IngressRelay.isOwner(owner)) {
+                relay.wake(owner);
+            } else {
+                listener.accept(owner);
+            }
+        });
     }
 
     /** Sends a request over an open connection, for a client that can wait for its answer. */
     public Exchange send(Connection connection, HttpCall call, SocketTable sockets) {
         Delivery delivery = deliver(connection, call);
-        if (delivery.ownReply().isPresent()
-                || streams.listenerOf(delivery.connection()).isEmpty()) {
+        if (!needsStream(delivery)) {
             return new Exchange.Answered(answer(delivery));
         }
-        Socket socket = sockets.connect(delivery.connection());
-        socket.write(delivery.call().toBytes());
+        Socket socket = sockets.connect(connection);
+        if (connection.to().equals(Peer.INGRESS)) {
+            relay.start(socket, delivery);
+        } else {
+            socket.write(call.toBytes());
+        }
         return new Exchange.Sent(socket);
     }
 
     /** The same for one that cannot, such as a proxy within its own answer. The reply's latency includes the network's. */
     public HttpReply request(Connection connection, HttpCall call) {
         return answer(deliver(connection, call));
+    }
+
+    private Optional<HttpReply> answerOrRelay(Socket client, Connection connection, HttpCall call) {
+        Delivery delivery = deliver(connection, call);
+        if (connection.to().equals(Peer.INGRESS) && needsStream(delivery)) {
+            relay.start(client, delivery);
+            return Optional.empty();
+        }
+        return Optional.of(answer(delivery));
+    }
+
+    private boolean needsStream(Delivery delivery) {
+        return delivery.ownReply().isEmpty()
+                && streams.listenerOf(delivery.connection()).isPresent();
     }
 
     private Delivery deliver(Connection connection, HttpCall call) {
@@ -166,7 +191,10 @@ public final class Network {
                         .filter(unused -> last.reachesPublicSite())
                         .map(PublicSites::answer))
                 .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
-        return reply.complete().taking(reply.latencyMillis() + last.delayMillis());
+        long millis = reply.latencyMillis() + last.delayMillis();
+        return last.from().equals(Peer.INGRESS) && millis > IngressRelay.READ_TIMEOUT_MILLIS
+                ? IngressProxy.page(504).complete().taking(IngressRelay.READ_TIMEOUT_MILLIS)
+                : reply.complete().taking(millis);
     }
 
     /** Shows a question to a name server on the diagram. */

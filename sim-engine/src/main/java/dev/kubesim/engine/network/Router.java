@@ -178,8 +178,10 @@ final class Router {
     private Servers.PortState portState(Peer peer, int port, String protocol, boolean fromLoopback) {
         if (peer.pod().isPresent()) {
             return servers.portState(peer.pod().get(), port, protocol, fromLoopback);
-        } else if (outages.isStopped(SystemComponent.withId(peer.place()))) {
-            return peer.equals(Peer.API_SERVER) ? Servers.PortState.CLOSED : Servers.PortState.SILENT;
+        } else if (peer.equals(Peer.API_SERVER) && outages.isStopped(SystemComponent.Server.API_SERVER)) {
+            return Servers.PortState.CLOSED;
+        } else if (peer.equals(Peer.CORE_DNS) && outages.isStopped(SystemComponent.Server.CORE_DNS)) {
+            return Servers.PortState.SILENT;
         }
         boolean open = switch (peer.ip()) {
             case Addresses.API_SERVER -> port == 6443;

@@ -23,6 +23,9 @@ public interface Servers {
     /** The owner of the sockets that an open port's connections become. Empty if it takes only whole HTTP requests. */
     Optional<String> listenerAt(Pod pod, int port, boolean fromLoopback);
 
+    /** The owner of the sockets of whichever process has an open port. */
+    Optional<String> processAt(Pod pod, int port, boolean fromLoopback);
+
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);
 

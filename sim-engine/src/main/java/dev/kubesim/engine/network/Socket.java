@@ -80,12 +80,26 @@ public final class Socket {
     }
 
     /**
-     * Takes the answer to a request with this method. Empty until all of it is there.
+     * Takes the answer to a request with this method. Empty until all of it is there, or all that will come.
      *
      * @throws BadInputException if what has arrived is not one
      */
     public Optional<HttpReply> readReply(String method) {
-        return take(queue -> HttpText.readReply(source(), !method.equals("HEAD")));
+        return readReply(method, false);
+    }
+
+    /** @param givesUp whether to take a body as far as it has come */
+    Optional<HttpReply> readReply(String method, boolean givesUp) {
+        return take(queue -> HttpText.readReply(source(), !method.equals("HEAD"), givesUp));
+    }
+
+    boolean hasUnread() {
+        return own.arrived > 0;
+    }
+
+    /** Gives the server's end of its connection, as accepted, to another owner. */
+    void handServerTo(String owner) {
+        streams.handServerTo(id, owner);
     }
 
     /** Whether all that will ever come has come. */
@@ -148,10 +162,14 @@ public final class Socket {
     private <T> Optional<T> take(Function<ByteQueue, Optional<T>> reader) {
         int before = own.incoming.size();
         boolean wasFull = own.isFull();
-        Optional<T> taken = reader.apply(own.incoming);
-        int bytes = before - own.incoming.size();
-        streams.noteRead(stream, isServer, bytes, wasFull);
-        payForBytes.accept(bytes);
+        Optional<T> taken;
+        try {
+            taken = reader.apply(own.incoming);
+        } finally {
+            // A message that is refused may have been taken all the same.
+            streams.noteRead(stream, isServer, before - own.incoming.size(), wasFull);
+        }
+        payForBytes.accept(before - own.incoming.size());
         streams.work().charge(100);
         return taken;
     }

@@ -69,6 +69,7 @@ public final class SocketTable {
     public void closeAll() {
         refuseWaiting(port -> true);
         open().forEach(Socket::close);
+        streams.ownedBy(HttpBridge.ownerFor(owner)).forEach(id -> streams.close(id, true));
     }
 
     private List<Long> waiting() {

@@ -96,13 +96,33 @@ final class Streams {
         stream.port = connection.port();
         stream.client.owner = owner;
         stream.client.party = Established.Party.of(connection.from());
-        stream.server.owner = listenerOf(connection).orElse("");
+        stream.server.owner = listenerOf(connection)
+                .or(() -> processOf(connection).map(HttpBridge::ownerFor))
+                .orElse("");
         stream.server.party = Established.Party.of(connection.to());
         long id = byId.isEmpty() ? 1 : byId.lastKey() + 1;
         byId.put(id, stream);
         index(id, stream);
         notice(stream.server.owner);
         return id;
+    }
+
+    private Optional<String> processOf(Connection connection) {
+        return connection
+                .to()
+                .pod()
+                .flatMap(pod -> servers.processAt(
+                        pod,
+                        connection.port(),
+                        Addresses.isLoopback(connection.from().ip())));
+    }
+
+    void handServerTo(long id, String owner) {
+        Established stream = get(id);
+        byOwner.remove(stream.server.owner, id);
+        stream.server.owner = owner;
+        stream.accepted = true;
+        byOwner.put(owner, id);
     }
 
     Established get(long id) {
@@ -204,7 +224,7 @@ final class Streams {
     }
 
     private void notice(String owner) {
-        if (!owner.isEmpty()) {
+        if (!HttpBridge.isOwner(owner)) {
             timers.setNoLaterThan(new Notice(owner), kernel.now());
         }
     }
@@ -248,7 +268,7 @@ final class Streams {
         if (receiver.closed) {
             discard(receiver);
             notice(stream.end(!arrival.atServer()).owner);
-        } else if (receiver.owner.isEmpty()) {
+        } else if (HttpBridge.isOwner(receiver.owner)) {
             answer(arrival.stream(), link);
         } else {
             wake.accept(receiver.owner);

@@ -43,6 +43,11 @@ public final class PodServers implements Servers {
     }
 
     @Override
+    public Optional<String> processAt(Pod pod, int port, boolean fromLoopback) {
+        return sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().processAt(sandbox, port, fromLoopback));
+    }
+
+    @Override
     public HttpReply serve(Pod pod, int port, HttpCall call) {
         return sandbox(pod.uid())
                 .flatMap(sandbox -> runtime.ports().serve(sandbox, port, call))

@@ -85,6 +85,20 @@ final class ProgramTest {
                 .isEqualTo("300000\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {80, 81})
+    void aChunkedRequestArrivesDecoded(int port) {
+        start("mirror");
+
+        assertThat(lab.run(
+                        "{ printf 'POST / HTTP/1.1\\r\\nTransfer-Encoding: chunked\\r\\n\\r\\n2\\r\\nhe\\r\\n3'; sleep 1; printf '\\r\\nllo\\r\\n0\\r\\n\\r\\n'; } | nc $ip "
+                                + port,
+                        true))
+                .endsWith("Content-Length: 5\r\n\r\nhello");
+        assertThat(run("curl -s -H 'Transfer-Encoding: chunked' -d hello $ip:" + port))
+                .isEqualTo("hello");
+    }
+
     @Test
     void aProbeSendsItsHeaders() {
         start(
@@ -193,6 +207,16 @@ final class ProgramTest {
                 .isEqualTo(
                         "nc: kubesim: a lab's connections hold at most 17 MiB that have not been read\n9437184\n0\n");
         assertThat(run("nc $ip 82 | wc -c")).isEqualTo("9437184\n");
+    }
+
+    @Test
+    void aRequestThatIsCutShortIsNotServedAndGivesItsBytesBack() {
+        start("mirror");
+        lab.simulation().apply(new Input.SetQuota(10, 10_000, 80 << 20));
+        run("{ printf 'POST /a HTTP/1.1\\nContent-Length: 9999999\\n\\n'; head -c 9500000 /dev/zero; } > cut");
+
+        assertThat(run("for n in 1 2; do nc $ip 80 < cut | tail -1; done; kubectl logs server"))
+                .isEqualTo("kubesim: the request ends before its body does\n".repeat(2));
     }
 
     @Test

@@ -62,6 +62,11 @@ public final class Ports {
                 .map(server -> ProgramHost.ownerOf(server.process()));
     }
 
+    /** The same for a program of either kind. */
+    public Optional<String> processAt(Sandbox sandbox, int port, boolean fromLoopback) {
+        return server(sandbox, port, fromLoopback).map(server -> ProgramHost.ownerOf(server.process()));
+    }
+
     /** A port of -1 stands for all. */
     public List<OpenPort> openPorts(Sandbox sandbox) {
         List<OpenPort> open = new ArrayList<>();

@@ -56,7 +56,8 @@ final class Routes {
     }
 
     private static HttpReply reply(int status, Bytes body) {
-        return new HttpReply(status, !body.isEmpty() && body.at(0) == '<' ? HTML : TEXT, body, 0, true);
+        return HttpReply.of(status, !body.isEmpty() && body.at(0) == '<' ? HTML : TEXT, body)
+                .withSteady(true);
     }
 
     private static boolean matches(String route, String path) {

@@ -22,7 +22,10 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
         ANSWER_TIMEOUT,
         NOT_TLS,
         UNTRUSTED,
-        NO_ANSWER
+        NO_ANSWER,
+        /** This and the next have a head, and the body as far as it went. */
+        CUT_SHORT,
+        BAD_CHUNK
     }
 
     static Result of(Ending ending, String ip) {
@@ -33,9 +36,18 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
         List<String> head = new ArrayList<>();
         head.add(reply.statusLine());
         reply.headers().all().forEach(header -> head.add(header.toString()));
+        Ending ending = switch (reply.ending()) {
+            case WHOLE -> Ending.DONE;
+            case CUT_SHORT -> Ending.CUT_SHORT;
+            case BAD_CHUNK -> Ending.BAD_CHUNK;
+        };
         return reply.status() == 0
                 ? of(Ending.NO_ANSWER, ip)
-                : new Result(Ending.DONE, ip, reply.status(), head, reply.body());
+                : new Result(ending, ip, reply.status(), head, reply.body());
+    }
+
+    public boolean isAnswered() {
+        return !head.isEmpty();
     }
 
     public Optional<String> header(String name) {

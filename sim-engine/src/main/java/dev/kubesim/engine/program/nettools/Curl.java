@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.ByteQueue;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.program.client.Request;
@@ -155,7 +156,7 @@ final class Curl {
         } else {
             if (state.redirects > Downloads.MAX_REDIRECTS) {
                 failure = Optional.of(new Failure(47, "Maximum (" + Downloads.MAX_REDIRECTS + ") redirects followed"));
-            } else if (failure.isEmpty()) {
+            } else if (result.isAnswered() && !isRejected(result)) {
                 Downloads.save(
                         context,
                         destination(state.index, url),
@@ -184,12 +185,14 @@ final class Curl {
         Url url = transfer.url();
         String after = " after " + transfer.elapsedMillis();
         String failed = "Failed to connect to " + url.host() + " port " + url.port() + after + " ms: ";
+        if (isRejected(result)) {
+            return Optional.of(new Failure(22, "The requested URL returned error: " + result.status()));
+        }
         return Optional.ofNullable(
                 switch (result.ending()) {
-                    case DONE ->
-                        options.has("f") && result.status() >= 400
-                                ? new Failure(22, "The requested URL returned error: " + result.status())
-                                : null;
+                    case DONE -> null;
+                    case CUT_SHORT -> new Failure(18, shortfall(result));
+                    case BAD_CHUNK -> new Failure(56, "Malformed encoding found in chunked-encoding");
                     case UNKNOWN_HOST -> new Failure(6, "Could not resolve host: " + url.host());
                     case REFUSED -> new Failure(7, failed + "Connection refused");
                     case CONNECT_TIMEOUT ->
@@ -207,6 +210,18 @@ final class Curl {
                 });
     }
 
+    private boolean isRejected(Result result) {
+        return options.has("f") && result.status() >= 400;
+    }
+
+    private static String shortfall(Result result) {
+        return result.header("Content-Length")
+                .filter(length -> result.header("Transfer-Encoding").isEmpty())
+                .map(Ints::tryParse)
+                .map(length -> "end of response with " + (length - result.body().size()) + " bytes missing")
+                .orElse("transfer closed with outstanding read data remaining");
+    }
+
     private int report(Failure failure) {
         if (!options.has("s") || options.has("S")) {
             context.stderr().println("curl: (" + failure.code() + ") " + failure.message());
@@ -219,7 +234,7 @@ final class Curl {
         if (!result.ip().isEmpty()) {
             out.println("*   Trying " + result.ip() + ":" + url.port() + "...");
         }
-        if (result.ending() == Result.Ending.DONE) {
+        if (result.isAnswered()) {
             out.println("* Connected to " + url.host() + " (" + result.ip() + ") port " + url.port());
             out.println("> " + request.method() + " " + url.path() + " HTTP/1.1");
             out.println("> Host: " + request.callTo(url, station.peer()).header("host"));

@@ -35,7 +35,9 @@ record NetcatListener(Bytes input, Bytes request) {
 
     HttpReply answer(ProgramContext context) {
         context.process().charge(input.size());
-        return HttpReply.parse(input, context.process()).taking(1);
+        boolean isAll =
+                input.size() < Socket.WINDOW_BYTES || context.process().stdin().isAtEnd();
+        return HttpReply.parse(input, isAll, context.process()).taking(1);
     }
 
     HttpReply serve(ProgramContext context, HttpCall call) {

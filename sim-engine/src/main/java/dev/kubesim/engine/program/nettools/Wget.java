@@ -12,7 +12,6 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
 
@@ -81,20 +80,20 @@ final class Wget {
         if (result.redirect().isPresent() && state.redirects++ < Downloads.MAX_REDIRECTS) {
             state.transfer = open(url.follow(result.redirect().get()));
             return;
-        } else if (result.ending() != Result.Ending.DONE || result.status() >= 300) {
+        } else if (!result.isAnswered() || result.status() >= 300) {
             throw new BadInputException(complaint(url, result));
         }
         if (options.has("spider")) {
             note("remote file exists");
         } else {
-            save(url, result.body());
+            save(url, result);
         }
         state.finishOne(0);
     }
 
     private static String complaint(Url url, Result result) {
         return switch (result.ending()) {
-            case DONE ->
+            case DONE, CUT_SHORT, BAD_CHUNK ->
                 result.redirect().isPresent()
                         ? "too many redirections"
                         : "server returned error: " + result.head().get(0);
@@ -105,14 +104,18 @@ final class Wget {
         };
     }
 
-    private void save(Url url, Bytes body) {
+    private void save(Url url, Result result) {
         String name = options.value("O")
                 .orElse(options.value("P").map(directory -> directory + "/").orElse("") + Downloads.fileName(url));
         if (!options.has("O") && !options.has("c") && context.files().exists(name)) {
             throw new BadInputException("can't open '" + name + "': File exists");
         }
         note(name.equals("-") ? "writing to stdout" : "saving to '" + name + "'");
-        Downloads.save(context, name, body);
+        Downloads.save(context, name, result.body());
+        if (result.ending() != Result.Ending.DONE) {
+            throw new BadInputException(
+                    result.ending() == Result.Ending.CUT_SHORT ? "connection closed prematurely" : "bad chunk length");
+        }
         note(name.equals("-") ? "written to stdout" : "'" + name + "' saved");
     }
 
