@@ -149,6 +149,11 @@ public final class Simulation implements JudgedLab {
         return kernel.digest();
     }
 
+    /** As comparing digests, but fair to a state that another version of the engine reached. */
+    public boolean hasSameStateAs(Simulation other) {
+        return kernel.hasSameStateAs(other.kernel);
+    }
+
     public Settings settings() {
         return kernel.settings();
     }

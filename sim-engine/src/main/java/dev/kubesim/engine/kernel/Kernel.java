@@ -167,6 +167,10 @@ public final class Kernel {
         }
     }
 
+    public boolean hasSameStateAs(Kernel other) {
+        return states.withoutCharges().equals(other.states.withoutCharges());
+    }
+
     public String digest() {
         return states.digest();
     }

@@ -1,11 +1,14 @@
 package dev.kubesim.engine.kernel;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Funnels;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.PagedOutput;
@@ -19,9 +22,16 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
 
 /** All the state of one simulation, as sections by name. */
 final class StateRegistry {
+    private static final ImmutableListMultimap<String, String> CHARGES = ImmutableListMultimap.of(
+            "section/*/userlands/*/processes/*", "heldBytes",
+            "section/*/userlands/*/processes/*", "unweighedBytes",
+            "section/store/shelves/*/history", "bytes",
+            "section/store/shelves/*/history/revisions/*", "bytes");
+
     private record Section(Class<?> type, Supplier<?> value, boolean inDigest) {}
 
     private final SortedMap<String, Section> sections = new TreeMap<>();
@@ -112,6 +122,15 @@ final class StateRegistry {
 
     Bytes snapshot(PagedOutput out) {
         return Snapshots.write(Maps.transformValues(sections, Section::value), out);
+    }
+
+    /** What the digest covers, but for what things are charged, which nobody sees and each engine reckons its own way. */
+    ObjectNode withoutCharges() {
+        SortedMap<String, JsonParser> covered = new TreeMap<>(Maps.filterKeys(
+                fork().unread, name -> requireNonNull(sections.get(name)).inDigest()));
+        ObjectNode root = StateCodec.MAPPER.createObjectNode().set("section", Snapshots.treeOf(covered));
+        CHARGES.forEach((path, field) -> new StoredTree(root).remove(path, field));
+        return root;
     }
 
     /** Covers the sections as JSON text, in which a tree is its number, and then the trees. */

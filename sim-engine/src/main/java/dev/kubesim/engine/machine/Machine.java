@@ -82,6 +82,7 @@ public final class Machine {
         return boots;
     }
 
+    /** 0 while it is not up. */
     public long bootedAtMillis() {
         return bootedAtMillis;
     }
@@ -106,6 +107,7 @@ public final class Machine {
 
     void losePower() {
         power = Power.OFF;
+        bootedAtMillis = 0;
     }
 
     void beginBoot() {

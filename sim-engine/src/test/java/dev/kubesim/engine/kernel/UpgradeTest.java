@@ -192,6 +192,21 @@ final class UpgradeTest {
         }
     }
 
+    @Test
+    void statesThatDifferOnlyInWhatThingsAreChargedAreTheSame() {
+        Simulation lab = Simulation.restore(sleepingLab());
+        Simulation recharged = Simulation.restore(edited(lab.snapshot(), stored -> {
+            stored.add("section/*/userlands/*/processes/*", "heldBytes", IntNode.valueOf(7));
+            stored.add("section/store/shelves/*/history/revisions/*", "bytes", IntNode.valueOf(7));
+        }));
+        assertThat(recharged.stateDigest()).isNotEqualTo(lab.stateDigest());
+        assertThat(recharged.hasSameStateAs(lab)).isTrue();
+
+        lab.execute("touch a");
+        recharged.execute("touch b");
+        assertThat(recharged.hasSameStateAs(lab)).isFalse();
+    }
+
     private static Bytes sleepingLab() {
         Simulation lab = Simulation.start(Settings.withSeed(1));
         lab.apply(new Input.StartCommand(

@@ -188,11 +188,10 @@ public final class Replay {
     }
 
     private Arrival proved(SimulationKey key, Playback playback, Moment checkpointed) {
-        Optional<String> digest =
-                checkpoints.read(key, checkpointed).map(found -> load(found).stateDigest());
-        return digest.isPresent()
+        Optional<Checkpoint> stored = checkpoints.read(key, checkpointed);
+        return stored.isPresent()
                         && playback.goTo(checkpointed) == Arrival.EXACT
-                        && playback.simulation().stateDigest().equals(digest.get())
+                        && playback.simulation().hasSameStateAs(load(stored.get()))
                 ? Arrival.EXACT
                 : Arrival.BY_ANOTHER_PATH;
     }

@@ -54,7 +54,11 @@ final class KubeletParts {
         ObjectNode machine =
                 copy(node, table("machines", "byName").putObject(name), "name", "power", "boots", "faults");
         copy(host, machine, "cpuMillis", "memoryBytes").set("address", node.get("ip"));
-        machine.set("bootedAtMillis", host.get("onSinceMillis"));
+        machine.put(
+                "bootedAtMillis",
+                node.path("power").asString().equals("ON")
+                        ? host.path("onSinceMillis").asLong()
+                        : 0);
         host.retain("name", "usage", "podUids");
         copy(node, table("kubelets", "configs").putObject(name), "size", "labels", "taints", "podRange");
         copy(
