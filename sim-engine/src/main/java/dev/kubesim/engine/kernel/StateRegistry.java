@@ -1,7 +1,6 @@
 package dev.kubesim.engine.kernel;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Maps;
@@ -126,9 +125,13 @@ final class StateRegistry {
 
     /** What the digest covers, but for what things are charged, which nobody sees and each engine reckons its own way. */
     ObjectNode withoutCharges() {
-        SortedMap<String, JsonParser> covered = new TreeMap<>(Maps.filterKeys(
-                fork().unread, name -> requireNonNull(sections.get(name)).inDigest()));
-        ObjectNode root = StateCodec.MAPPER.createObjectNode().set("section", Snapshots.treeOf(covered));
+        // Read back from bytes, so that a state that was restored has the same kinds of number as one that was not.
+        Bytes covered = Snapshots.write(
+                Maps.transformValues(Maps.filterValues(sections, Section::inDigest), Section::value),
+                new PagedOutput());
+        ObjectNode root = StateCodec.MAPPER
+                .createObjectNode()
+                .set("section", Snapshots.treeOf(Snapshots.read(covered, Versions.ENGINE, Expansion.unlimited())));
         CHARGES.forEach((path, field) -> new StoredTree(root).remove(path, field));
         return root;
     }

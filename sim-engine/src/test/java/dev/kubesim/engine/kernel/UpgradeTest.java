@@ -195,6 +195,7 @@ final class UpgradeTest {
     @Test
     void statesThatDifferOnlyInWhatThingsAreChargedAreTheSame() {
         Simulation lab = Simulation.restore(sleepingLab());
+        lab.execute("kubectl create deployment web --image=nginx:1.27; sleep 20");
         Simulation recharged = Simulation.restore(edited(lab.snapshot(), stored -> {
             stored.add("section/*/userlands/*/processes/*", "heldBytes", IntNode.valueOf(7));
             stored.add("section/store/shelves/*/history/revisions/*", "bytes", IntNode.valueOf(7));

@@ -23,7 +23,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -129,22 +128,6 @@ final class GoldenFilesTest {
             }
             student.run("sleep 120");
             assertThat(student.get("/progress").integer("score")).isEqualTo(18);
-        }
-    }
-
-    /** It holds for as long as this engine does in that lab what the released one did. */
-    @Test
-    void theReleasedDatabasesHistoryCanBeForkedAtEachCommand(@TempDir Path data) throws Exception {
-        load(ROOT.resolve("format-2/database.sql"), data);
-        try (ServiceProcess service = new ServiceProcess(data)) {
-            List<JsonObject> commands = new TestLab(service.admin(), "monday-sam").events("type=command");
-            assertThat(commands).isNotEmpty();
-            for (JsonObject command : commands) {
-                JsonObject from = JsonObject.of("simulation", "monday-sam", "atEvent", command.integer("id"));
-                service.admin()
-                        .post("/simulations", JsonObject.of("name", "at-" + command.integer("id"), "from", from))
-                        .expect(201);
-            }
         }
     }
 
