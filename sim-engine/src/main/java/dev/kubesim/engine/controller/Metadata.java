@@ -43,10 +43,6 @@ public final class Metadata {
         return with(object, "annotations", annotations);
     }
 
-    public static JsonObject withLabels(KubeObject object, JsonObject labels) {
-        return with(object, "labels", labels);
-    }
-
     /** The metadata of a new object that the owner controls, without a name. */
     public static JsonObject controlledBy(KubeObject owner) {
         return JsonObject.of(

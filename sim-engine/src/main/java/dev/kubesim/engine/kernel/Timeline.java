@@ -94,11 +94,6 @@ public final class Timeline {
         return queue.isEmpty() ? Long.MAX_VALUE : queue.first().dueMillis();
     }
 
-    /** Whether controllers still have work at this instant. A process that sees this should yield. */
-    public boolean isClusterWorkDue() {
-        return nextDueMillis() <= nowMillis && queue.first().owner().lane == Lane.CLUSTER;
-    }
-
     public void fireNext() {
         Timer timer = requireNonNull(queue.pollFirst(), "no timer is pending");
         nowMillis = timer.dueMillis();

@@ -2,7 +2,6 @@ package dev.kubesim.engine.model.cel;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.cel.bundle.Cel;
@@ -16,7 +15,6 @@ import dev.cel.common.CelValidationResult;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.text.BadInputException;
@@ -80,13 +78,6 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
     /** The same for a variable that is a CEL optional. Its value is null or absent for {@code optional.none()}. */
     public CelEnvironment withOptional(String name, JsonObject schema) {
         return with(name, JsonObject.of("type", SchemaTypes.OPTIONAL, "items", schema));
-    }
-
-    /** Loads the library, which takes about a second, so that no user waits for it. */
-    public static void warmUp() {
-        of("self")
-                .compile("self.all(size, quantity(size).isInteger())", Work.UNCOUNTED)
-                .test(ImmutableMap.of("self", JsonArray.of("1Gi")), Work.UNCOUNTED);
     }
 
     /** @throws BadInputException with the compiler's message: "ERROR: &lt;input&gt;:1:5: undefined field 'x'" and the line */

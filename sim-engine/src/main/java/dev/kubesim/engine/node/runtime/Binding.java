@@ -19,11 +19,6 @@ public record Binding(int port, boolean loopbackOnly, boolean streams) {
         return new Binding(port, false, true);
     }
 
-    /** Only its own Pod can then connect. */
-    public Binding onLoopback() {
-        return new Binding(port, true, streams);
-    }
-
     public boolean accepts(int wanted, boolean fromLoopback) {
         return (port == wanted || port == EVERY_PORT) && (fromLoopback || !loopbackOnly);
     }
