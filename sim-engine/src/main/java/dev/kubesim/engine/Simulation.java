@@ -301,7 +301,7 @@ public final class Simulation implements JudgedLab {
     }
 
     public Bytes readFile(String path) {
-        return cluster.terminals().readFile(path);
+        return cluster.terminals().home().read(path);
     }
 
     /** Candidates for the last word of a line. */

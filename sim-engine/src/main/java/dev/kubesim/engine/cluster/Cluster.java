@@ -100,7 +100,7 @@ public final class Cluster {
     public void bootstrap() {
         apiServer.bootstrap();
         shell.bootstrap();
-        terminals().writeFile(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig()));
+        terminals().home().write(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig()));
         dataPlane.bootstrap();
     }
 

@@ -103,7 +103,7 @@ public sealed interface Input<R>
     record WriteFile(Actor actor, String path, Bytes content) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.terminals().writeFile(path, content);
+            cluster.terminals().home().write(path, content);
             return Done.DONE;
         }
     }
@@ -112,7 +112,7 @@ public sealed interface Input<R>
     record DeleteFile(Actor actor, String path) implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
-            cluster.terminals().deleteFile(path);
+            cluster.terminals().home().delete(path);
             return Done.DONE;
         }
     }

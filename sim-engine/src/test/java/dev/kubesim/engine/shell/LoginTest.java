@@ -39,7 +39,7 @@ final class LoginTest {
 
     @Test
     void itReadsItsOwnProfileOnce() {
-        bench.terminals().writeFile(".bashrc", Bytes.utf8("echo student"));
+        bench.terminals().home().write(".bashrc", Bytes.utf8("echo student"));
         bench.shell.userlands().files("other", User.ROOT).write("/opt/.bashrc", Bytes.utf8("echo root"));
         assertThat(inSecond("true") + inSecond("true")).isEqualTo("root\n");
     }

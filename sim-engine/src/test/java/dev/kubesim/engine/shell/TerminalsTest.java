@@ -99,7 +99,7 @@ final class TerminalsTest {
         assertThat(bench.terminals().isWaitingForInput(id)).isTrue();
         bench.terminals().closeInput(id);
         assertThat(bench.finish(id).stdout()).isEqualTo("1 c\n2 h\n");
-        assertThat(bench.terminals().readFile("log").text()).isEqualTo("1 c\n2 h\n");
+        assertThat(bench.terminals().home().read("log").text()).isEqualTo("1 c\n2 h\n");
     }
 
     @Test
@@ -150,7 +150,7 @@ final class TerminalsTest {
 
     @Test
     void aScriptSavedOnWindowsRuns() {
-        bench.terminals().writeFile("bin/s.sh", Bytes.utf8("\uFEFFfor i in 1 2; do\r\n  echo $i\r\ndone\r\n"));
+        bench.terminals().home().write("bin/s.sh", Bytes.utf8("\uFEFFfor i in 1 2; do\r\n  echo $i\r\ndone\r\n"));
         assertThat(bench.run("bash bin/s.sh").stdout()).isEqualTo("1\n2\n");
     }
 

@@ -9,7 +9,6 @@ import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.interpreter.ShellState;
@@ -189,7 +188,7 @@ public final class Terminals {
         Login login = Login.STUDENT.in(Login.STUDENT.userland() + "-" + (memory.lastId + 1));
         createUserland(login, UserlandSpec.Kind.THROWAWAY);
         try {
-            files.forEach((path, content) -> write(files(login), path, content));
+            files.forEach((path, content) -> new HomeFiles(files(login)).write(path, content));
             return begin(login, login.newShell(kernel.now()), request.script(), request);
         } catch (BadInputException e) {
             userlands.remove(login.userland());
@@ -262,10 +261,6 @@ public final class Terminals {
                 : Optional.empty();
     }
 
-    public boolean isEditPending(long editId) {
-        return memory.runs.values().stream().anyMatch(run -> run.id == editId && !run.isAttached());
-    }
-
     /** Gives the edited text to the program that asked for it, and returns the id under which its script goes on. */
     public long finishEdit(long editId, String text) {
         Run run = memory.runs.values().stream()
@@ -302,17 +297,8 @@ public final class Terminals {
         return files(Login.STUDENT);
     }
 
-    public Bytes readFile(String path) {
-        return files().read(fromHome(path));
-    }
-
-    /** Makes any missing directories too. */
-    public void writeFile(String path, Bytes content) {
-        write(files(), path, content);
-    }
-
-    public void deleteFile(String path) {
-        files().delete(fromHome(path));
+    public HomeFiles home() {
+        return new HomeFiles(files());
     }
 
     /** The words that could stand in place of the line's last word, which may be empty. */
@@ -327,18 +313,6 @@ public final class Terminals {
 
     private FileAccess files(Login login, String directory) {
         return userlands.files(login.userland(), userlands.spec(login.userland()), login.user(), directory);
-    }
-
-    private static String fromHome(String path) {
-        return path.startsWith("~/") ? path.substring(2) : path;
-    }
-
-    private static void write(FileAccess files, String path, Bytes content) {
-        if (content.size() > Volumes.MAX_FILE_BYTES) {
-            throw new FileException(path, FileException.Reason.TOO_LARGE);
-        }
-        files.makeDirectories(FilePaths.parent(fromHome(path)));
-        files.write(fromHome(path), content);
     }
 
     private static void requireShort(String script) {
