@@ -57,27 +57,26 @@ final class ChangedCatalogueTest {
     void itsContainersGoOnAndWhatIsGoneSaysSo(@TempDir Path resources) throws Exception {
         Simulation lab = Simulation.start(Settings.withSeed(1));
         assertThat(lab.execute(START).exitCode()).isZero();
-        change(
-                resources,
-                "images.yaml",
-                all -> all.with(
-                        "images",
-                        Lists.reverse(all.objects("images")).stream()
-                                .filter(image -> !image.string("name").equals("httpd"))
-                                .toList()));
-        change(resources, "programs.yaml", all -> {
-            JsonObject programs = all.object("programs");
-            for (String name : programs.keys()) {
-                programs = programs.with(name, reversedWithoutPythonsServer(programs.objects(name)));
-            }
-            return all.with("programs", programs);
-        });
+        for (String file : List.of("web-servers.yaml", "languages.yaml", "documentation.yaml")) {
+            change(resources, file, ChangedCatalogueTest::reversedWithLosses);
+        }
         StringBuilder seen = new StringBuilder();
 
         Variant.<Consumer<Function<byte[], String>>>run(
                 resources, Opener.class, look -> seen.append(look.apply(lab.snapshotBytes())));
 
         assertThat(seen).hasToString("1\nok\n" + WITHDRAWN + WITHDRAWN + "0 0 0 0 0\n" + WITHDRAWN + "1\n");
+    }
+
+    private static JsonObject reversedWithLosses(JsonObject subject) {
+        JsonObject programs = subject.object("programs");
+        for (String name : programs.keys()) {
+            programs = programs.with(name, reversedWithoutPythonsServer(programs.objects(name)));
+        }
+        List<JsonObject> images = Lists.reverse(subject.objects("images")).stream()
+                .filter(image -> !image.string("name").equals("httpd"))
+                .toList();
+        return subject.with("images", images).with("programs", programs);
     }
 
     private static List<JsonObject> reversedWithoutPythonsServer(List<JsonObject> behaviors) {

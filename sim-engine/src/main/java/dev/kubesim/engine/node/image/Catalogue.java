@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.image;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +15,7 @@ import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.text.Work;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -22,6 +24,14 @@ import java.util.regex.Pattern;
 
 /** The images that every simulation can pull. It is read once per JVM. */
 public final class Catalogue {
+    /**
+     * Each is a file of images and of programs that any image may name; docs/images.md describes the fields. A program is
+     * a list of behaviours, and the first whose "when" fits the arguments runs. A stored lab knows what runs by its
+     * behaviour's name, which is "main" unless given. Scripts need none.
+     */
+    private static final List<String> SUBJECTS = List.of(
+            "systems", "languages", "web-servers", "databases", "servers", "demos", "documentation", "exercises");
+
     private static final Supplier<Catalogue> BUILT_IN = Suppliers.memoize(Catalogue::load);
     private static final Pattern VERSION = Pattern.compile("v?(\\d{1,8})(?:\\.(\\d{1,8})(?:\\.\\d{1,3}){0,2})?");
     private static final Pattern NUMBERED_WORD = Pattern.compile("([a-z]*)[\\d.]*");
@@ -63,16 +73,27 @@ public final class Catalogue {
     }
 
     private static Catalogue load() {
-        JsonObject all = JsonObject.EMPTY;
-        for (String file : List.of("bases.yaml", "programs.yaml", "images.yaml")) {
-            try {
-                String text = Resources.toString(Resources.getResource(Catalogue.class, file), UTF_8);
-                all = all.withAll(YamlText.parse(text).asObject());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+        List<JsonObject> images = new ArrayList<>();
+        JsonObject programs = JsonObject.EMPTY;
+        for (String name : SUBJECTS) {
+            JsonObject subject = readFile(name);
+            images.addAll(subject.objects("images"));
+            for (String program : subject.object("programs").keys()) {
+                checkState(!programs.has(program), "two files of the catalogue have the program %s", program);
             }
+            programs = programs.withAll(subject.object("programs"));
         }
-        return Fields.read("", all, Catalogue::new, Work.UNCOUNTED);
+        JsonObject all = readFile("bases").withAll(readFile("stand-ins"));
+        return Fields.read("", all.with("images", images).with("programs", programs), Catalogue::new, Work.UNCOUNTED);
+    }
+
+    private static JsonObject readFile(String name) {
+        try {
+            return YamlText.parse(Resources.toString(Resources.getResource(Catalogue.class, name + ".yaml"), UTF_8))
+                    .asObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public List<ImageEntry> entries() {

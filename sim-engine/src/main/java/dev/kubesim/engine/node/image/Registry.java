@@ -93,7 +93,7 @@ public final class Registry {
 
     /** Lets entries name a program that is written in Java. */
     public void offerProgram(String name) {
-        checkArgument(!catalogue.sharedPrograms().containsKey(name), "programs.yaml has a %s too", name);
+        checkArgument(!catalogue.sharedPrograms().containsKey(name), "the catalogue has a %s too", name);
         javaPrograms.add(name);
     }
 

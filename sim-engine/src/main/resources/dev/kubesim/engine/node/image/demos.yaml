@@ -1,0 +1,77 @@
+# Small apps that courses use.
+
+images:
+  - name: hello-world
+    description: Prints a greeting and ends
+    tags: [latest, linux]
+    sizeMegabytes: 0
+    base: scratch
+    cmd: [/hello]
+    main: {exit: {logs: "\nHello from Docker!\n"}}
+  - name: gcr.io/kuar-demo/kuard-amd64
+    description: Names its Pod, and has /healthy and /ready, on port 8080
+    tags: [blue, green, purple, "1", "2", "3"]
+    sizeMegabytes: 11
+    user: 65534
+    cmd: [/kuard]
+    main: {ports: [{port: 8080, routes: [{path: /healthy, body: ok}, {path: /ready, body: ok}, {body: "{{hostname}}\n"}]}], stop: {code: 2}}
+  - name: traefik/whoami
+    aliases: [containous/whoami]
+    description: Describes the request and the Pod, on port 80
+    sizeMegabytes: 3
+    base: scratch
+    entrypoint: [/whoami]
+    main:
+      parameters: {port: {argument: '-port[ =](\d+)', variable: WHOAMI_PORT_NUMBER, default: "80"}}
+      logs: "{{time:yyyy/MM/dd HH:mm:ss}} Starting up on port {{port}}\n"
+      ports:
+        - port: "{{port}}"
+          routes:
+            - body: "Hostname: {{hostname}}\nIP: {{ip}}\nRemoteAddr: {{client}}\n{{method}} {{path}} HTTP/1.1\nUser-Agent: {{agent}}\n"
+      stop: {code: 2}
+  - name: hashicorp/http-echo
+    description: Answers with -text, on port 5678
+    sizeMegabytes: 4
+    base: scratch
+    user: 65532
+    entrypoint: [/http-echo]
+    main:
+      parameters:
+        text: {argument: '-text[ =](.*?)(?: --?listen|$)', variable: ECHO_TEXT, default: hello-world}
+        port: {argument: '-listen[ =]\S*:(\d+)', default: "5678"}
+      logs: "{{time:yyyy/MM/dd HH:mm:ss}} [INFO] server is listening on :{{port}}\n"
+      ports: [{port: "{{port}}", routes: [{body: "{{text}}\n"}]}]
+      stop: {code: 2}
+  - name: nginxdemos/hello
+    description: Names its Pod, on port 80
+    tags: [latest, plain-text, "0.2", "0.3", "0.4"]
+    tools: [curl]
+    main: {ports: [{port: 80, routes: [{body: "Server address: {{ip}}:80\nServer name: {{hostname}}\nURI: {{path}}\n"}]}], stop: {}}
+  - name: kennethreitz/httpbin
+    aliases: [kong/httpbin]
+    description: Answers /get, /ip and some of /status, on port 80
+    sizeMegabytes: 200
+    base: ubuntu
+    main:
+      startSeconds: "2"
+      ports:
+        - port: 80
+          routes:
+            - {path: /status/404, status: 404}
+            - {path: /status/500, status: 500}
+            - {path: /status/503, status: 503}
+            - {body: "{\"origin\": \"{{client}}\", \"url\": \"{{path}}\"}\n"}
+      memory: 48Mi
+      stop: {}
+  - name: ghcr.io/stefanprodan/podinfo
+    aliases: [stefanprodan/podinfo]
+    description: Names its Pod and version, on port 9898
+    sizeMegabytes: 32
+    tools: [curl]
+    user: 100
+    cmd: [./podinfo]
+    main:
+      parameters: {port: {argument: '--port[ =](\d+)', default: "9898"}}
+      ports: [{port: "{{port}}", routes: [{body: "{\"hostname\": \"{{hostname}}\", \"version\": \"{{version}}\"}\n"}]}]
+      memory: 16Mi
+      stop: {afterSeconds: "3"}

@@ -1,0 +1,211 @@
+# Proxies, data stores, agents and monitoring, which only start, listen and stop.
+
+images:
+  - name: caddy
+    description: Serves /usr/share/caddy on port 80
+    newest: "2.20"
+    cmd: [caddy, run]
+    files: {/usr/share/caddy/index.html: "<title>Caddy works!</title>\n"}
+    main: {logs: "serving initial configuration\n", ports: [{port: 80, routes: [{files: /usr/share/caddy}]}], memory: 12Mi, stop: {}}
+  - name: haproxy
+    aliases: [haproxytech/haproxy-alpine]
+    description: Answers 503 on port 8080; it forwards nothing
+    newest: "4.9"
+    sizeMegabytes: 44
+    base: debian
+    user: 99
+    cmd: [haproxy]
+    main: {ports: [{port: 8080, routes: [{status: 503, body: "No server is available.\n"}]}], memory: 12Mi, stop: {}}
+  - name: traefik
+    description: Answers 404 on port 80, and /ping on 8080; it forwards nothing
+    newest: "4.9"
+    sizeMegabytes: 50
+    cmd: [traefik]
+    main:
+      ports:
+        - {port: 80, routes: [{status: 404, body: "404 page not found\n"}]}
+        - {port: 8080, routes: [{path: /ping, body: OK}]}
+      memory: 20Mi
+      stop: {}
+  - name: tomcat
+    description: Starts in 5 s, and answers 404 on port 8080
+    newest: "12.1"
+    sizeMegabytes: 220
+    base: ubuntu
+    tools: [curl]
+    cmd: [catalina.sh, run]
+    main:
+      startSeconds: "5"
+      readyLogs: "{{time:dd-MMM-yyyy HH:mm:ss.SSS}} INFO [main] Server startup in [5000] milliseconds\n"
+      ports: [{port: 8080, routes: [{files: /usr/local/tomcat/webapps/ROOT}]}]
+      memory: 120Mi
+      stop: {afterSeconds: "1", code: 143}
+  - name: memcached
+    description: Port 11211
+    newest: "1.9"
+    sizeMegabytes: 32
+    base: debian
+    user: 11211
+    cmd: [memcached]
+    main: {ports: [{port: 11211, protocol: tcp}], stop: {}}
+  - name: mongo
+    description: Port 27017
+    newest: "9.9"
+    sizeMegabytes: 290
+    base: ubuntu
+    programs: [mongosh, mongo, docker-entrypoint.sh]
+    cmd: [mongod]
+    files: {/data/db/: ""}
+    main:
+      parameters: {port: {argument: '--port[ =](\d+)', default: "27017"}}
+      startSeconds: "3"
+      readyLogs: "{\"s\":\"I\",\"c\":\"NETWORK\",\"msg\":\"Waiting for connections\",\"attr\":{\"port\":{{port}} }}\n"
+      ports: [{port: "{{port}}", protocol: tcp}]
+      cpu: 6m
+      memory: 90Mi
+      stop: {afterSeconds: "1"}
+  - name: cassandra
+    aliases: [gcr.io/google-samples/cassandra]
+    description: Ports 9042 and 7000, after 30 s; needs 700Mi
+    sizeMegabytes: 160
+    base: ubuntu
+    cmd: [cassandra, -f]
+    main:
+      startSeconds: "30"
+      readyLogs: "INFO  [main] Starting listening for CQL clients on /0.0.0.0:9042\n"
+      ports: [{port: 9042, protocol: tcp}, {port: 7000, protocol: tcp}]
+      cpu: 20m
+      memory: 700Mi
+      stop: {afterSeconds: "5", code: 143}
+  - name: rabbitmq
+    description: Ports 5672 and 15672, after 8 s
+    newest: "4.9"
+    sizeMegabytes: 115
+    base: ubuntu
+    programs: [rabbitmq-diagnostics]
+    cmd: [rabbitmq-server]
+    main:
+      startSeconds: "8"
+      readyLogs: "{{time:yyyy-MM-dd HH:mm:ss}} [info] Server startup complete\n"
+      ports: [{port: 5672, protocol: tcp}, {port: 15672, routes: [{body: "<title>RabbitMQ Management</title>\n"}]}]
+      cpu: 10m
+      memory: 120Mi
+      stop: {afterSeconds: "2"}
+  - name: elasticsearch
+    aliases: [docker.elastic.co/elasticsearch/elasticsearch]
+    description: Port 9200, after 25 s; needs 1200Mi
+    newest: "9.20"
+    sizeMegabytes: 700
+    base: ubuntu
+    tools: [curl]
+    user: 1000
+    main:
+      startSeconds: "25"
+      readyLogs: "[INFO ][o.e.n.Node] [{{hostname}}] started\n"
+      ports: [{port: 9200, routes: [{body: "{\"name\": \"{{hostname}}\", \"status\": \"green\"}\n"}]}, {port: 9300, protocol: tcp}]
+      cpu: 25m
+      memory: 1200Mi
+      stop: {afterSeconds: "2", code: 143}
+  - name: registry.k8s.io/etcd
+    aliases: [quay.io/coreos/etcd]
+    description: gRPC health on port 2379
+    newest: "3.9"
+    sizeMegabytes: 57
+    base: scratch
+    cmd: [/usr/local/bin/etcd]
+    main:
+      startSeconds: "1"
+      readyLogs: "{\"level\":\"info\",\"msg\":\"ready to serve client requests\"}\n"
+      ports: [{port: 2379, protocol: grpc}]
+      cpu: 10m
+      memory: 24Mi
+      stop: {}
+  - name: fluent/fluent-bit
+    aliases: [cr.fluentbit.io/fluent/fluent-bit]
+    description: A log agent, without a shell
+    sizeMegabytes: 45
+    base: scratch
+    entrypoint: [/fluent-bit/bin/fluent-bit]
+    main:
+      logs: "Fluent Bit v{{version}}\n[{{time:yyyy/MM/dd HH:mm:ss}}] [ info] [engine] started (pid=1)\n"
+      ports: [{port: 2020, routes: [{body: "ok\n"}]}]
+      cpu: 2m
+      stop: {afterSeconds: "1"}
+  - name: fluentd
+    aliases: [fluent/fluentd, fluent/fluentd-kubernetes-daemonset, quay.io/fluentd_elasticsearch/fluentd,
+              registry.k8s.io/fluentd-elasticsearch, registry.k8s.io/fluentd-gcp]
+    description: A log agent
+    sizeMegabytes: 90
+    base: debian
+    cmd: [fluentd]
+    main:
+      startSeconds: "2"
+      readyLogs: "{{time:yyyy-MM-dd HH:mm:ss}} +0000 [info]: #0 fluentd worker is now running worker=0\n"
+      ports: [{port: 24224, protocol: tcp}]
+      cpu: 4m
+      memory: 60Mi
+      stop: {afterSeconds: "1"}
+  - name: prom/prometheus
+    aliases: [quay.io/prometheus/prometheus]
+    description: Port 9090; it scrapes nothing
+    sizeMegabytes: 120
+    base: busybox
+    user: 65534
+    entrypoint: [/bin/prometheus]
+    main:
+      startSeconds: "2"
+      readyLogs: "level=INFO msg=\"Server is ready to receive web requests.\"\n"
+      ports: [{port: 9090, routes: [{body: "Prometheus Server is Ready.\n"}]}]
+      cpu: 5m
+      memory: 60Mi
+      stop: {}
+  - name: prom/node-exporter
+    aliases: [quay.io/prometheus/node-exporter]
+    description: Port 9100
+    sizeMegabytes: 12
+    base: busybox
+    user: 65534
+    entrypoint: [/bin/node_exporter]
+    main:
+      logs: "level=INFO msg=\"Listening on\" address=[::]:9100\n"
+      ports: [{port: 9100, routes: [{body: "node_exporter_build_info{version=\"{{version}}\"} 1\n"}]}]
+      memory: 10Mi
+      stop: {code: 2}
+  - name: grafana/grafana
+    description: Port 3000
+    sizeMegabytes: 190
+    tools: [bash, curl]
+    user: 472
+    main:
+      startSeconds: "4"
+      readyLogs: "logger=http.server level=info msg=\"HTTP Server Listen\" address=[::]:3000\n"
+      ports: [{port: 3000, routes: [{path: /api/health, body: "{\"database\": \"ok\"}\n"}, {body: "<title>Grafana</title>\n"}]}]
+      cpu: 5m
+      memory: 90Mi
+      stop: {}
+  - name: envoyproxy/envoy
+    description: Ports 10000 and 9901; it forwards nothing
+    sizeMegabytes: 60
+    base: ubuntu
+    cmd: [envoy]
+    main:
+      logs: "[info][main] starting main dispatch loop\n"
+      ports: [{port: 9901, routes: [{body: "LIVE\n"}]}, {port: 10000, routes: [{status: 503, body: no healthy upstream}]}]
+      cpu: 3m
+      memory: 20Mi
+      stop: {}
+
+programs:
+  mongosh: &mongosh
+    - when: '--eval .*\bping\b'
+      parameters:
+        host: {argument: '--host[ =]([^\s:]+)', default: 127.0.0.1}
+        port: {argument: '--port[ =](\d+)', default: "27017"}
+      needs: [{reachable: "{{host}}:{{port}}", message: "MongoNetworkError: connect to {{host}}:{{port}}: {{error}}\n"}]
+      exit: {logs: "{ ok: 1 }\n"}
+  mongo: *mongosh
+
+  rabbitmq-diagnostics:
+    - when: '(^| )(ping|status|check_running|check_port_connectivity|check_local_alarms)( |$)'
+      needs: [{reachable: "localhost:5672", message: "Error: unable to reach node rabbit@{{hostname}}\n", exitCode: 69}]
+      exit: {logs: "Node rabbit@{{hostname}} is running\n"}

@@ -1,0 +1,122 @@
+# Base systems and toolboxes.
+
+images:
+  - name: busybox
+    aliases: [registry.k8s.io/busybox, registry.k8s.io/e2e-test-images/busybox, quay.io/prometheus/busybox]
+    description: A shell with wget, nc, nslookup and httpd
+    newest: "1.45"
+    version: 1.37.0
+    sizeMegabytes: 2
+    base: busybox
+    programs: [httpd]
+    cmd: [sh]
+  - name: alpine
+    description: A shell with wget, nc and nslookup
+    newest: "3.30"
+    sizeMegabytes: 3
+    programs: [apk]
+    cmd: [/bin/sh]
+  - name: ubuntu
+    description: bash, without network tools
+    newest: "28.10"
+    sizeMegabytes: 29
+    base: ubuntu
+    programs: [apt-get, apt]
+    cmd: [/bin/bash]
+  - name: debian
+    description: bash, without network tools
+    newest: "15.20"
+    sizeMegabytes: 48
+    base: debian
+    programs: [apt-get, apt, perl]
+    cmd: [bash]
+  - name: centos
+    aliases: [fedora, rockylinux, almalinux, amazonlinux, quay.io/centos/centos, redhat/ubi8, redhat/ubi9,
+              registry.access.redhat.com/ubi8/ubi, registry.access.redhat.com/ubi9/ubi]
+    description: bash with curl
+    sizeMegabytes: 70
+    base: redhat
+    cmd: [/bin/bash]
+  - name: bash
+    description: bash on Alpine
+    newest: "5.9"
+    sizeMegabytes: 6
+    tools: [bash]
+    cmd: [bash]
+  - name: curlimages/curl
+    aliases: [quay.io/curl/curl, alpine/curl, appropriate/curl]
+    description: curl and a shell, as user 100
+    newest: "8.30"
+    sizeMegabytes: 10
+    tools: [curl]
+    user: 100
+    workingDir: /home/curl_user
+    files: {/home/curl_user/: ""}
+    entrypoint: [/entrypoint.sh]
+    cmd: [curl]
+    main:
+      script: |
+        case "$1" in -*|*://*) exec curl "$@" ;; esac
+        if command -v "$1" >/dev/null; then exec "$@"; else exec curl "$@"; fi
+  - name: radial/busyboxplus
+    description: BusyBox with curl
+    tags: [latest, curl, base, git]
+    sizeMegabytes: 2
+    base: busybox
+    tools: [curl]
+    cmd: [/bin/sh]
+  - name: nicolaka/netshoot
+    description: Every network tool
+    sizeMegabytes: 207
+    tools: &networkTools [bash, curl, dig, host, netcat, ss, jq, vim, openssl]
+    programs: [python3]
+    cmd: [bash]
+  - name: wbitt/network-multitool
+    aliases: [praqma/network-multitool]
+    description: Every network tool, and a web server
+    sizeMegabytes: 26
+    tools: *networkTools
+    main:
+      parameters: {port: {variable: HTTP_PORT, default: "80"}}
+      ports: [{port: "{{port}}", routes: [{body: "Network MultiTool - {{hostname}} - {{ip}}\n"}]}]
+      stop: {}
+  - name: registry.k8s.io/e2e-test-images/jessie-dnsutils
+    aliases: [registry.k8s.io/e2e-test-images/dnsutils, tutum/dnsutils, infoblox/dnstools]
+    description: dig, host and nslookup
+    sizeMegabytes: 112
+    base: debian
+    tools: [dig, host, nslookup, ping]
+    cmd: [bash]
+  - name: bitnami/kubectl
+    aliases: [alpine/k8s, alpine/kubectl, rancher/kubectl, registry.k8s.io/kubectl]
+    description: kubectl, which acts as the Pod's ServiceAccount
+    newest: "1.40"
+    sizeMegabytes: 110
+    base: debian
+    tools: [kubectl, curl, jq]
+    user: 1001
+    entrypoint: [kubectl]
+    cmd: [--help]
+
+programs:
+  docker-entrypoint.sh:
+    - script: exec "$@"
+
+  # BusyBox's, which goes to the background without -f.
+  httpd:
+    - name: serve
+      when: '(^| )-v*f'
+      parameters:
+        port: {argument: '-[vf]*p ?(?:\S*:)?(\d+)', default: "80"}
+        address: {argument: '-[vf]*p ?([\d.]+):\d+'}
+        root: {argument: '-h ?(\S+)', default: "."}
+      needs:
+        - {file: "{{root}}", message: "httpd: can't change directory to '{{root}}': No such file or directory\n"}
+      ports: [{port: "{{port}}", address: "{{address}}", routes: [{files: "{{root}}"}]}]
+      memory: 512Ki
+    - script: httpd -f "$@" &
+
+  apt-get: &packageManager
+    - script: 'echo "kubesim: packages cannot be installed; nicolaka/netshoot has the network tools" >&2; exit 100'
+  apt: *packageManager
+  apk: *packageManager
