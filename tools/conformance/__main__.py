@@ -17,6 +17,8 @@ next step. The command "settle" lets the cluster work. Values that differ from r
 
 A first line "## cluster: node" asks for a real kubelet, and "## cluster: kubeadm" for a root shell on a control-plane
 node. Such a file is recorded on tools/reference/machine, which is left running, and is not played --via kubectl.
+After a first line "## container: IMAGE", each step is run by sh -c in one container of that image, which is one of
+tools/reference/container or a lab's Pod. Nor is such a file played --via kubectl.
 """
 
 import argparse
@@ -30,8 +32,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from .clusters import SETTINGS, WAYS, Cluster
-from .transcript import Step, masked, parse, render
+from .clusters import SETTINGS, WAYS, Cluster, in_pod, via_container
+from .transcript import Step, masked, parse, render, setting
 
 RECORDED = Path(__file__).resolve().parents[2] / "sim-engine/src/test/resources/transcripts/reference"
 
@@ -79,11 +81,19 @@ def play(steps: list[Step], way: AbstractContextManager[Cluster]) -> Iterator[tu
 def run(path: Path, arguments: argparse.Namespace) -> Counter[str]:
     """Counts the file's steps as "match", "known" or "wrong"."""
     steps = parse(path)
-    kind = next((kind for kind in SETTINGS if f"## cluster: {kind}" in steps[0].comments), None)
+    kind, image = setting(steps, "cluster"), setting(steps, "container")
+    if kind not in SETTINGS:
+        sys.exit(f'{path}: "{kind}" is not a kind of cluster')
     counts: Counter[str] = Counter()
-    if kind and arguments.via == "kubectl":
+    if (kind or image) and arguments.via == "kubectl":
         return counts
-    for step, output in play(steps, WAYS[arguments.via](kind)):
+    if not image:
+        way = WAYS[arguments.via](kind)
+    elif arguments.via == "reference":
+        way = via_container(image)
+    else:
+        way = in_pod(image, WAYS[arguments.via]("node"))
+    for step, output in play(steps, way):
         if arguments.record:
             step.output = output
         must_differ = step.is_known and arguments.via != "reference"

@@ -1,14 +1,16 @@
 """What a transcript can be played on. Each way takes the file's kind of cluster, and gives a fresh one."""
 
+import fcntl
 import json
 import os
+import shlex
 import subprocess
 import tempfile
 import time
 import urllib.request
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from typing import Any
 REFERENCE = Path(__file__).resolve().parent.parent / "reference"
 CLUSTER = str(REFERENCE / "cluster")
 MACHINE = str(REFERENCE / "machine")
+CONTAINER = str(REFERENCE / "container")
 SETTINGS: dict[str | None, dict[str, Any]] = {
     None: {"nodes": 3},
     "node": {"nodes": 1},
@@ -93,6 +96,50 @@ def via_control_plane() -> Iterator[Cluster]:
             yield Cluster(execute, lambda: time.sleep(4))
     finally:
         subprocess.run([CLUSTER, "down"], check=True)
+
+
+@contextmanager
+def via_container(image: str) -> Iterator[Cluster]:
+    identity = subprocess.check_output([CONTAINER, "start", image], text=True).strip()
+    with ExitStack() as stack:
+
+        def execute(command: str) -> Printed:
+            # A server that a step starts keeps its pipes, so they stay open and are not read to their end.
+            process = subprocess.Popen(
+                [CONTAINER, "exec", identity, "sh", "-c", command],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            pipes = [pipe for pipe in (process.stdout, process.stderr) if pipe]
+            for pipe in pipes:
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+                os.fchmod(pipe.fileno(), 0o666)  # so that any user can open /dev/stdout
+                os.set_blocking(pipe.fileno(), False)
+            status = process.wait(timeout=120)
+            stdout, stderr = ((pipe.read() or b"").decode(errors="replace") for pipe in pipes)
+            return stdout, stderr, status if status >= 0 else 128 - status
+
+        try:
+            yield Cluster(execute, lambda: time.sleep(3))
+        finally:
+            subprocess.run([CONTAINER, "stop", identity], check=True)
+
+
+@contextmanager
+def in_pod(image: str, way: AbstractContextManager[Cluster]) -> Iterator[Cluster]:
+    """Runs each command in a Pod that only sleeps, as Player.inPod does."""
+    with way as cluster:
+        cluster.execute(f"kubectl run box --image={image} --command -- sleep infinity")
+        cluster.settle()
+
+        def execute(command: str) -> Printed:
+            stdout, stderr, status = cluster.execute(f"kubectl exec box -- sh -c {shlex.quote(command)}")
+            return stdout, stderr.removesuffix(f"command terminated with exit code {status}\n"), status
+
+        yield Cluster(execute, cluster.settle)
 
 
 def via_reference(kind: str | None) -> AbstractContextManager[Cluster]:

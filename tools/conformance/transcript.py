@@ -57,6 +57,12 @@ def parse(path: Path) -> list[Step]:
     return steps
 
 
+def setting(steps: list[Step], name: str) -> str | None:
+    """What a line such as "## cluster: node" above the first step says."""
+    prefix = f"## {name}: "
+    return next((line.removeprefix(prefix) for line in steps[0].comments if line.startswith(prefix)), None)
+
+
 def render(steps: list[Step]) -> str:
     lines: list[str] = []
     for step in steps:

@@ -17,6 +17,7 @@ import dev.kubesim.engine.text.Work;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,8 +36,11 @@ import java.util.stream.Stream;
  * </pre>
  */
 public final class Player {
+    private static final Pattern CALL = Pattern.compile(":[a-z]|settle\\z");
+
     private final List<SimulationEvent> events = new ArrayList<>();
     private Simulation simulation;
+    private boolean isInPod;
 
     public Player() {
         this(Long.getLong("seed", 1));
@@ -67,12 +71,27 @@ public final class Player {
         simulation = Simulation.restore(saved.snapshotBytes());
     }
 
+    /** From now on, each script is run by {@code sh -c} in a Pod that only sleeps. */
+    void enterPod(String image) {
+        play("kubectl run box --image=" + image + " --command -- sleep infinity");
+        play("settle");
+        isInPod = true;
+    }
+
     public CommandResult play(String command) {
-        CommandResult result =
-                command.startsWith(":") || command.equals("settle") ? call(command) : simulation.execute(command);
+        CommandResult result = CALL.matcher(command).lookingAt() ? call(command) : execute(command);
         events.addAll(simulation.drainEvents());
         simulation.checkInvariants();
         return result;
+    }
+
+    private CommandResult execute(String script) {
+        if (!isInPod) {
+            return simulation.execute(script);
+        }
+        CommandResult result = simulation.execute("kubectl exec box -- sh -c '" + script.replace("'", "'\\''") + "'");
+        String ending = "command terminated with exit code " + result.exitCode() + "\n";
+        return new CommandResult(result.stdout(), result.stderr().replace(ending, ""), result.exitCode());
     }
 
     private CommandResult call(String command) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
  * with the values that differ between runs masked. Those in {@code simulated} are this engine's own, and keep their ages.
  *
  * <p>After "## known: REASON" stands a step in which we differ from the recording. It fails once it agrees.
+ *
+ * <p>A first line "## cluster: node" asks for one node, and "## container: IMAGE" for steps that run in a container.
  */
 record Transcript(Path file, List<Step> steps) {
     static final Path FOLDER = Path.of("src/test/resources/transcripts");
@@ -77,6 +80,15 @@ record Transcript(Path file, List<Step> steps) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** What a line such as "## cluster: node" above the first step says. */
+    Optional<String> setting(String name) {
+        String prefix = "## " + name + ": ";
+        return steps.get(0).comments().stream()
+                .filter(comment -> comment.startsWith(prefix))
+                .map(comment -> comment.substring(prefix.length()))
+                .findFirst();
     }
 
     boolean isRecorded() {

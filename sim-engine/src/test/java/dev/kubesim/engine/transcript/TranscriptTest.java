@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +54,11 @@ final class TranscriptTest {
 
     private static Run play(Transcript transcript, Consumer<Player> betweenSteps) {
         Player player = new Player();
+        Optional<String> image = transcript.setting("container");
+        if (image.isPresent() || transcript.setting("cluster").isPresent()) {
+            player.play(":settings {nodes: 1}");
+        }
+        image.ifPresent(player::enterPod);
         List<CommandResult> results = new ArrayList<>();
         for (Transcript.Step step : transcript.steps()) {
             results.add(player.play(step.command()));
