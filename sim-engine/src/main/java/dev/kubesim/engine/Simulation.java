@@ -23,6 +23,7 @@ import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
+import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.kernel.Timeline;
@@ -74,6 +75,9 @@ public final class Simulation implements JudgedLab {
         this.kernel = kernel;
         this.timeline = kernel.timeline();
         this.cluster = new Cluster(kernel);
+        kernel.notices()
+                .attributeWith(() ->
+                        author().filter(author -> author.actor().isLearner()).isEmpty());
         addParts.accept(cluster);
         kernel.finishWiring();
     }
@@ -197,6 +201,7 @@ public final class Simulation implements JudgedLab {
             throw refusal;
         } finally {
             applying = null;
+            timeline.endStep();
         }
     }
 
@@ -376,6 +381,11 @@ public final class Simulation implements JudgedLab {
                         .withUnlessEmpty("tags", entry.tags()));
         return Stream.concat(cluster.nodes().registry().addedEntries().stream(), builtIn)
                 .toList();
+    }
+
+    /** What this lab has met and does not simulate, oldest first. */
+    public List<Notice> notices() {
+        return kernel.notices().listed();
     }
 
     /** All that a diagram needs. */

@@ -7,6 +7,7 @@ import dev.kubesim.engine.controller.nodelifecycle.NodeLifecycleController;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.machine.Machines;
+import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
@@ -43,6 +44,13 @@ final class DataPlane {
                 nodes.runtime(),
                 nodes.registry(),
                 new Stations(network, nodes.runtime(), nodes.forwards(), apiServer.store()));
+        kernel.notices()
+                .findPodsWith(userland -> nodes.runtime()
+                        .sandboxOf(userland)
+                        .flatMap(sandbox -> apiServer
+                                .store()
+                                .find(Kinds.POD, sandbox.podKey())
+                                .filter(pod -> pod.uid().equals(sandbox.podUid()))));
         controllers.add(new AutoscalerController(kernel, nodes.metrics()));
     }
 

@@ -43,6 +43,11 @@ public record Actor(String name, Role role) {
         return role == Role.INSTRUCTOR || role == Role.INSTRUCTOR_ALONE;
     }
 
+    /** Whether the lab is this person's to work in. */
+    public boolean isLearner() {
+        return role == Role.STUDENT || role == Role.INSTRUCTOR_ALONE || role == Role.UNRECORDED;
+    }
+
     /** Whether it is an instructor in a student's lab. */
     public boolean isVisitor() {
         return role == Role.INSTRUCTOR;

@@ -24,6 +24,7 @@ public final class Kernel {
     private final EventFeed feed;
     private final Settings settings;
     private final Outages outages;
+    private final Notices notices;
     private LongSupplier quotaBytes = () -> Limits.DEFAULT_QUOTA_BYTES;
     private final WorkMeter meter = new WorkMeter();
 
@@ -34,6 +35,7 @@ public final class Kernel {
         this.randomStreams = new RandomStreams(states, this.settings.seed());
         this.feed = new EventFeed(timeline);
         this.outages = new Outages(states);
+        this.notices = new Notices(states, timeline, meter);
     }
 
     public static Kernel start(Settings settings) {
@@ -152,6 +154,10 @@ public final class Kernel {
 
     public Outages outages() {
         return outages;
+    }
+
+    public Notices notices() {
+        return notices;
     }
 
     public Bytes snapshot() {

@@ -55,6 +55,7 @@ public final class Timeline {
     private final WorkMeter meter;
     private long nowMillis;
     private long nextSequence;
+    private boolean isInStep;
 
     Timeline(StateRegistry states, long startMillis, WorkMeter meter) {
         this.meter = meter;
@@ -82,6 +83,16 @@ public final class Timeline {
     public void beginStep() {
         steps.count++;
         meter.beginStep();
+        isInStep = true;
+    }
+
+    public void endStep() {
+        isInStep = false;
+    }
+
+    /** False while the lab is only being read. */
+    boolean isInStep() {
+        return isInStep;
     }
 
     /** Takes back the step of an input that was refused. */
@@ -99,6 +110,7 @@ public final class Timeline {
         nowMillis = timer.dueMillis();
         beginStep();
         timer.owner().fire(timer);
+        endStep();
     }
 
     /** Fires what is due by a time and moves the clock there, or returns false after {@code maxSteps}. */

@@ -6,6 +6,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
+import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.kernel.StateCodec;
@@ -31,6 +32,7 @@ import java.util.stream.Stream;
  * :traffic NAME URL RATE  and with no arguments, lists the clients
  * :image YAML
  * :diagnose [KIND/NAME [NAMESPACE]]
+ * :notices                those that the lab has listed since the last :notices
  * :overview JSONPATH
  * :events TYPE [TEXT]     the events of that type since the last :events, whose messages hold the text
  * </pre>
@@ -41,6 +43,7 @@ public final class Player {
     private final List<SimulationEvent> events = new ArrayList<>();
     private Simulation simulation;
     private boolean isInPod;
+    private long lastNoticeId;
 
     public Player() {
         this(Long.getLong("seed", 1));
@@ -132,6 +135,9 @@ public final class Player {
                         simulation.diagnose(words.get(0), Iterables.get(words, 1, "default")).objects("causes").stream()
                                 .map(cause -> cause.string("reason") + ": " + cause.string("message")));
             }
+            case ":notices" -> {
+                return takeNotices();
+            }
             case ":overview" -> {
                 return JsonPath.parse(argument).print(simulation.overview(), Work.UNCOUNTED) + "\n";
             }
@@ -142,6 +148,17 @@ public final class Player {
             default -> throw new IllegalArgumentException("unknown call " + call);
         }
         return "";
+    }
+
+    private String takeNotices() {
+        List<Notice> fresh = simulation.notices().stream()
+                .filter(notice -> notice.id() > lastNoticeId)
+                .toList();
+        fresh.forEach(notice -> lastNoticeId = notice.id());
+        return lines(fresh.stream()
+                .map(notice -> notice.object() == null
+                        ? notice.message()
+                        : notice.object().kind() + "/" + notice.object().name() + ": " + notice.message()));
     }
 
     private String takeEvents(String type, String text) {

@@ -55,9 +55,7 @@ public final class EventRecorder {
     }
 
     void record(Api api, Occurrence occurrence) {
-        List<JsonObject> stream = store.shelf(Kinds.EVENT)
-                .lookUp(Index.INVOLVED_NAME, occurrence.about().name(), Function.identity());
-        stream.removeIf(event -> !occurrence.isInSameStream(event));
+        List<JsonObject> stream = streamOf(occurrence);
         Optional<JsonObject> earlier =
                 Iterables.tryFind(stream, occurrence::isRepeatOf).toJavaUtil();
         Occurrence shown = occurrence;
@@ -72,6 +70,19 @@ public final class EventRecorder {
         if (repeats > 0) {
             write(api, shown, earlier, repeats);
         }
+    }
+
+    /** The Events of its type that its source has written about its object. */
+    List<JsonObject> streamOf(Occurrence occurrence) {
+        List<JsonObject> stream = store.shelf(Kinds.EVENT)
+                .lookUp(Index.INVOLVED_NAME, occurrence.about().name(), Function.identity());
+        stream.removeIf(event -> !occurrence.isInSameStream(event));
+        return stream;
+    }
+
+    /** Leaves out the correlation. */
+    void writeNew(Api api, Occurrence occurrence) {
+        write(api, occurrence, Optional.empty(), 1);
     }
 
     private boolean isOneOfMany(Occurrence occurrence, List<JsonObject> stream) {

@@ -16,6 +16,7 @@ import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.client.ComponentClient;
 import dev.kubesim.engine.apiserver.client.EventLifecycle;
 import dev.kubesim.engine.apiserver.client.EventRecorder;
+import dev.kubesim.engine.apiserver.client.NoticeEvents;
 import dev.kubesim.engine.apiserver.client.Traffic;
 import dev.kubesim.engine.apiserver.registry.DefinitionLifecycle;
 import dev.kubesim.engine.apiserver.registry.Registry;
@@ -66,6 +67,7 @@ public final class KubeApiServer implements ApiServer {
         systemObjects = new SystemObjects(kernel, this);
         onChange(Kinds.EVENT, new EventLifecycle(kernel, registry.store())::changed);
         onAnyChange(new DefinitionLifecycle(registry)::changed);
+        kernel.notices().writeEventsWith(new NoticeEvents(recorder, client(NoticeEvents.SOURCE)));
     }
 
     /** Writes what a new cluster starts with. Call it once, after the controllers have begun to listen. */

@@ -125,6 +125,20 @@ public final class ProgramContext {
         }
     }
 
+    /** As {@link Context#notice}. It does nothing while the program is only asked what it would answer. */
+    public void notice(String message) {
+        if (occasion != Occasion.QUESTION) {
+            process.notice(message);
+        }
+    }
+
+    /** As {@link Context#noteNotice}, for a server whose log should not repeat it at every request. */
+    public void noteNotice(String message) {
+        if (occasion != Occasion.QUESTION) {
+            process.noteNotice(message);
+        }
+    }
+
     /** @throws BadInputException in a terminal */
     public ContainerRun container() {
         return inventory

@@ -83,7 +83,7 @@ public final class BehaviorProgram implements ContainerProgram {
         Behavior behavior = image.chooseBehavior(progress.program, process.arguments(), registry.searchesOf(image))
                 .orElse(null);
         if (behavior == null) {
-            process.stderr().println("kubesim: " + process.name() + " is not simulated with these arguments");
+            process.notice(process.name() + " is not simulated with these arguments");
             return Step.exit(NOT_SIMULATED_EXIT_CODE);
         } else if (behavior.isScript()) {
             String script = behavior.script().replace("{{version}}", image.version());

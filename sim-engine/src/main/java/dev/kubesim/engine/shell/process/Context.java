@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Quantity;
@@ -141,6 +142,22 @@ public final class Context implements Work {
 
     public Output stderr() {
         return descriptors.output(2);
+    }
+
+    /** Says on standard error that something is not simulated, and {@link #noteNotice notes} it. */
+    public void notice(String message) {
+        noteNotice(message);
+        stderr().println(Notices.PREFIX + message);
+    }
+
+    /** Has the lab list a notice without printing it. The Pod gets an Event, unless this process is a terminal's visit. */
+    public void noteNotice(String message) {
+        Notices notices = processes.kernel().notices();
+        if (isInTerminal() || processes.listener(process.owner.listener()).isTerminal()) {
+            notices.toldIn(userland(), message);
+        } else {
+            notices.onPodOf(userland(), message);
+        }
     }
 
     public Descriptors descriptors() {

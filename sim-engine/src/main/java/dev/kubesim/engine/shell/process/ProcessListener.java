@@ -10,6 +10,11 @@ public interface ProcessListener {
     /** Called in a step of its own, after controllers have done the work that was due. A signal gives 128 + its number. */
     void onExit(String tag, ProcessId process, int exitCode);
 
+    /** Whether its processes are a terminal's, be they in a container, rather than a Pod's own. */
+    default boolean isTerminal() {
+        return false;
+    }
+
     /** The number of processes in a busy loop in the userland has changed. Each wants one core. */
     default void onLoadChange(String userland, int busyProcesses) {}
 

@@ -3,9 +3,11 @@ package dev.kubesim.engine.shell.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +95,11 @@ final class Runner {
                 footprints.mayHaveGrown(process, replace.launch().stateBytes + Footprints.estimate(process));
             }
             return step;
+        } catch (NotSimulatedException e) {
+            String message = context.name() + ": " + e.getMessage();
+            context.noteNotice(message);
+            complain(context, Notices.PREFIX + message);
+            return Step.exit(1);
         } catch (BadInputException e) {
             complain(context, context.name() + ": " + e.getMessage());
             return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);

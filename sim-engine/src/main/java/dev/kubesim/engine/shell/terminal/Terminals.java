@@ -408,6 +408,11 @@ public final class Terminals {
 
     private final class Listener implements ProcessListener {
         @Override
+        public boolean isTerminal() {
+            return true;
+        }
+
+        @Override
         public void onOutput(String tagText, Channel channel, Bytes chunk) {
             Run.Tag tag = Run.Tag.parse(tagText);
             if (tag.terminal().equals(STREAMS) && !memory.runs.containsKey(tag.firstId())) {

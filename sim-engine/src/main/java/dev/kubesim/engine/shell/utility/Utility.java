@@ -12,6 +12,7 @@ import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -55,6 +56,9 @@ public abstract class Utility implements Program {
         } catch (LaunchException e) {
             context.stderr().println(name + ": " + e.getMessage());
             return Step.exit(e.exitCode());
+        } catch (NotSimulatedException e) {
+            context.notice(name + ": " + e.getMessage());
+            return Step.exit(troubleExitCode());
         } catch (BadInputException e) {
             context.stderr().println(name + ": " + e.getMessage());
             return Step.exit(troubleExitCode());

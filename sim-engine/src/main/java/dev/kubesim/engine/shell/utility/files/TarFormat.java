@@ -8,6 +8,7 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Work;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -113,7 +114,7 @@ final class TarFormat {
 
     private static void extend(Map<String, String> extended, String key, String value) {
         if (key.startsWith("GNU.sparse.")) {
-            throw new BadInputException("sparse members are not simulated");
+            throw new NotSimulatedException("sparse members are not simulated");
         } else if (key.equals("path") || key.equals("linkpath")) {
             if (value.length() > MAX_NAME_LENGTH) {
                 throw new BadInputException("a member's name has at most " + MAX_NAME_LENGTH + " characters");
