@@ -18,6 +18,7 @@ public final class Upgrades {
             .add(new Upgrade("kubelet-parts", KubeletParts::upgrade))
             .add(new Upgrade("program-states", ProgramStates::upgrade))
             .add(new Upgrade("logins", Logins::upgrade))
+            .add(new Upgrade("isolation", Isolations::upgrade))
             .build();
 
     private Upgrades() {}

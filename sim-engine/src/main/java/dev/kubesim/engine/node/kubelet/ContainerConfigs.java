@@ -55,6 +55,7 @@ final class ContainerConfigs {
                 FilePaths.absolute("/", spec.string("workingDir", image.entry().workingDir()))
                         .intern(),
                 identity,
+                Isolations.of(container, security),
                 security.bool("readOnlyRootFilesystem"),
                 volumes.mountsOf(container, declared),
                 new ContainerConfig.Streams(spec.bool("stdin"), spec.bool("stdinOnce"), spec.bool("tty")),

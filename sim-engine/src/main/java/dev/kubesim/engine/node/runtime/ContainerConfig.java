@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.shell.process.Isolation;
 import java.util.List;
 
 /**
@@ -21,6 +22,7 @@ public record ContainerConfig(
         ImmutableSortedMap<String, String> variables,
         String directory,
         User identity,
+        Isolation isolation,
         boolean readOnlyRoot,
         List<Mount> mounts,
         Streams streams,

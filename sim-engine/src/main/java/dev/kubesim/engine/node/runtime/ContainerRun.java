@@ -25,6 +25,7 @@ public final class ContainerRun {
     int sandboxAttempt;
     Registry.Key image = new Registry.Key("", 0);
     long startedAtMillis;
+    int initPid = 1;
 
     @Nullable
     Exit exit;
@@ -121,7 +122,7 @@ public final class ContainerRun {
     }
 
     public ProcessId initProcess() {
-        return new ProcessId(userland, 1);
+        return new ProcessId(userland, initPid);
     }
 
     /** A command as it runs in this container: with its variables, directory and user. */

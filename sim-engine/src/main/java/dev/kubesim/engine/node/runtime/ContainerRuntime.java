@@ -172,7 +172,10 @@ public final class ContainerRuntime implements RuntimeService {
             Launch launch = run.launch(config.command()).asInit();
             launch = config.streams().stdin() ? launch.withOpenInput() : launch;
             launch = config.streams().tty() ? launch.withTty() : launch;
-            inventory.processes.start(orGenericApp(run, config, launch), new Owner(LISTENER, run.userland));
+            run.initPid = inventory
+                    .processes
+                    .start(orGenericApp(run, config, launch), new Owner(LISTENER, run.userland))
+                    .pid();
             accounting.reconsider(run);
         } catch (LaunchException | FileException refusal) {
             exits.end(

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -40,7 +39,7 @@ final class Exits {
     private String terminationMessage(ContainerRun run, int code) {
         String written = inventory
                 .userlands
-                .files(run.userland, User.ROOT)
+                .filesAsSystem(run.userland, inventory.userlands.spec(run.userland))
                 .find(run.terminationMessagePath)
                 .map(file -> file.content().text())
                 .orElse("");

@@ -146,7 +146,9 @@ final class Inventory {
             return 0;
         }
         return run.task(process.pid()).map(Weight::of).orElse(0L)
-                + (process.pid() == 1 ? Weight.of(run.variables) + Weight.of(userlands.spec(run.userland)) : 0);
+                + (process.pid() == run.initPid
+                        ? Weight.of(run.variables) + Weight.of(userlands.spec(run.userland))
+                        : 0);
     }
 
     /** Pods on the host's network share an address, so they are not indexed. */

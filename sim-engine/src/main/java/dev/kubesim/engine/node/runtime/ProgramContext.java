@@ -7,7 +7,6 @@ import dev.kubesim.engine.network.SocketTable;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.shell.files.FileAccess;
-import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
@@ -118,7 +117,7 @@ public final class ProgramContext {
 
     /** Prints. A container's first process writes straight to the log, where replicas share a text whose time is still open. */
     public void log(Template text) {
-        if (process.id().pid() == 1) {
+        if (process.isInit()) {
             inventory.log(container(), text.text(), true);
         } else {
             process.stdout().print(text.at(process.now()));
@@ -161,7 +160,7 @@ public final class ProgramContext {
     }
 
     public FileAccess filesAsRoot() {
-        return inventory.userlands.files(process.userland(), User.ROOT);
+        return inventory.userlands.filesAsSystem(process.userland(), inventory.userlands.spec(process.userland()));
     }
 
     boolean hasChangedTask() {

@@ -3,7 +3,6 @@ package dev.kubesim.engine.node.runtime;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
-import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.UserlandSpec;
 import java.util.ArrayList;
@@ -41,7 +40,8 @@ final class Storage {
                 sandbox.hostname,
                 ImageLayers.nameOf(run.image),
                 mounts,
-                config.readOnlyRoot());
+                config.readOnlyRoot(),
+                config.isolation());
     }
 
     /** The runtime makes the working directory if the image lacks it, even under a read-only root. */
@@ -49,7 +49,7 @@ final class Storage {
         if (!run.directory.equals("/")) {
             UserlandSpec spec = inventory.userlands.spec(run.userland);
             UserlandSpec writable = new UserlandSpec(spec.kind(), spec.hostname(), spec.image(), spec.mounts(), false);
-            inventory.userlands.files(run.userland, writable, User.ROOT, "/").makeDirectories(run.directory);
+            inventory.userlands.filesAsSystem(run.userland, writable).makeDirectories(run.directory);
         }
     }
 

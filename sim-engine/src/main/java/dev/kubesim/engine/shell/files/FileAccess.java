@@ -16,20 +16,21 @@ public final class FileAccess {
     private static final int MAX_NAME_LENGTH = 255;
     private static final int MAX_LINKS = 40;
     private static final int SET_GROUP_ID = 02000;
+    private static final int STICKY = 01000;
     private static final Inode DESCRIPTOR = new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0);
 
     /** Where a file is stored. */
     public record Location(String volume, String path) {}
 
     private final MountTable tree;
-    private final User user;
+    private final Credentials credentials;
     private final String directory;
     private final int umask;
     private final Devices devices;
 
-    public FileAccess(MountTable tree, User user, String directory, int umask, Devices devices) {
+    public FileAccess(MountTable tree, Credentials credentials, String directory, int umask, Devices devices) {
         this.tree = tree;
-        this.user = user;
+        this.credentials = credentials;
         this.directory = directory;
         this.umask = umask;
         this.devices = devices;
@@ -54,7 +55,9 @@ public final class FileAccess {
     }
 
     public boolean permits(String path, int permission) {
-        return find(path).filter(inode -> inode.permits(user, permission)).isPresent()
+        return find(path)
+                        .filter(inode -> credentials.permits(inode, permission))
+                        .isPresent()
                 && (permission != Inode.WRITE || !tree.mountOf(realPath(path)).readOnly());
     }
 
@@ -74,7 +77,7 @@ public final class FileAccess {
     public Bytes read(String path) {
         String real = realPath(path);
         Inode inode = existing(path, real);
-        require(inode.permits(user, Inode.READ), path, Reason.PERMISSION_DENIED);
+        require(credentials.permits(inode, Inode.READ), path, Reason.PERMISSION_DENIED);
         require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
         tree.charge(inode.content().size());
         return inode.type() == Inode.Type.DEVICE ? devices.read(real) : inode.content();
@@ -85,7 +88,7 @@ public final class FileAccess {
         String real = realPath(path);
         Inode inode = existing(path, real);
         require(inode.isDirectory(), path, Reason.NOT_DIRECTORY);
-        require(inode.permits(user, Inode.READ), path, Reason.PERMISSION_DENIED);
+        require(credentials.permits(inode, Inode.READ), path, Reason.PERMISSION_DENIED);
         return tree.list(real);
     }
 
@@ -149,8 +152,10 @@ public final class FileAccess {
         String real = resolve(path, false);
         require(lookUp(real) == null, path, Reason.EXISTS);
         Inode parent = changeableParent(path, real);
-        int group = (parent.mode() & SET_GROUP_ID) != 0 ? parent.gid() : user.gid();
-        store(path, real, inode.ownedBy(user.uid(), group).modifiedAt(tree.now()));
+        int group = (parent.mode() & SET_GROUP_ID) != 0
+                ? parent.gid()
+                : credentials.user().gid();
+        store(path, real, inode.ownedBy(credentials.user().uid(), group).modifiedAt(tree.now()));
     }
 
     /** Removes a file, a link or an empty directory. */
@@ -188,12 +193,24 @@ public final class FileAccess {
         Inode inode = existing(path, real);
         Inode changed = change.apply(inode);
         require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
-        boolean touchOnly = changed.modifiedAt(0).equals(inode.modifiedAt(0)) && inode.permits(user, Inode.WRITE);
-        boolean ownFile = user.uid() == inode.uid()
-                && user.uid() == changed.uid()
-                && (changed.gid() == inode.gid() || user.isInGroup(changed.gid()));
-        require(user.isRoot() || ownFile || touchOnly, path, Reason.NOT_PERMITTED);
+        boolean keepsOwner = changed.uid() == inode.uid() && changed.gid() == inode.gid();
+        boolean mayTouch = credentials.actsAsOwnerOf(inode) || credentials.permits(inode, Inode.WRITE);
+        require(keepsOwner || credentials.mayGive(inode, changed.uid(), changed.gid()), path, Reason.NOT_PERMITTED);
+        require(changed.mode() == inode.mode() || credentials.actsAsOwnerOf(inode), path, Reason.NOT_PERMITTED);
+        require(changed.modifiedMillis() == inode.modifiedMillis() || mayTouch, path, Reason.PERMISSION_DENIED);
         store(path, real, changed);
+    }
+
+    /** As chown(2), which is refused even where it would change nothing. */
+    public void changeOwner(String path, int uid, int gid) {
+        changeAttributes(path, inode -> inode.ownedBy(uid, gid));
+        require(credentials.mayGive(stat(path), uid, gid), path, Reason.NOT_PERMITTED);
+    }
+
+    /** As chmod(2), which is refused even where it would change nothing. */
+    public void changeMode(String path, int mode) {
+        changeAttributes(path, inode -> inode.withMode(mode));
+        require(credentials.actsAsOwnerOf(stat(path)), path, Reason.NOT_PERMITTED);
     }
 
     private void moveTree(String source, String target) {
@@ -218,7 +235,7 @@ public final class FileAccess {
         } else {
             require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
             require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
-            require(inode.permits(user, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+            require(credentials.permits(inode, Inode.WRITE), path, Reason.PERMISSION_DENIED);
             tree.charge(append ? inode.content().size() / 4 : 0);
             store(path, real, inode.withContent(append ? inode.content().plus(content) : content, tree.now()));
         }
@@ -234,13 +251,19 @@ public final class FileAccess {
 
     private void requireRemovable(String path, String real) {
         require(!real.equals("/") && !tree.leadsToMount(real), path, Reason.BUSY);
-        changeableParent(path, real);
+        Inode parent = changeableParent(path, real);
+        require(
+                (parent.mode() & STICKY) == 0
+                        || credentials.actsAsOwnerOf(parent)
+                        || credentials.actsAsOwnerOf(existing(path, real)),
+                path,
+                Reason.NOT_PERMITTED);
     }
 
     private Inode changeableParent(String path, String real) {
         Inode parent = existing(path, FilePaths.parent(real));
         require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
-        require(parent.permits(user, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+        require(credentials.permits(parent, Inode.WRITE), path, Reason.PERMISSION_DENIED);
         return parent;
     }
 
@@ -282,7 +305,7 @@ public final class FileAccess {
             if (mustBeDirectory) {
                 Inode passed = inode != null ? inode : existing(path, next);
                 require(passed.isDirectory(), path, Reason.NOT_DIRECTORY);
-                require(passed.permits(user, Inode.EXECUTE), path, Reason.PERMISSION_DENIED);
+                require(credentials.permits(passed, Inode.EXECUTE), path, Reason.PERMISSION_DENIED);
             }
             current = next;
         }

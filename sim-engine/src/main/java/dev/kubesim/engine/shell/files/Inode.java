@@ -42,15 +42,6 @@ public record Inode(Type type, Bytes content, int mode, int uid, int gid, long m
         return type == Type.FILE || type == Type.PROGRAM;
     }
 
-    /** Whether the user has {@link #READ}, {@link #WRITE} or {@link #EXECUTE} permission. */
-    public boolean permits(User user, int permission) {
-        if (user.isRoot()) {
-            return permission != EXECUTE || isDirectory() || (mode & 0111) != 0;
-        }
-        int shift = user.uid() == uid ? 6 : user.isInGroup(gid) ? 3 : 0;
-        return ((mode >> shift) & permission) != 0;
-    }
-
     public Inode withMode(int newMode) {
         return new Inode(type, content, newMode, uid, gid, modifiedMillis);
     }

@@ -11,7 +11,7 @@ public final class VolumeFiles {
     /** It takes the paths that {@link #pathOf} gives. */
     public static FileAccess open(Volumes volumes, String volume) {
         MountTable mounts = new MountTable(volumes, "", Layer.EMPTY, true, List.of(Mount.of(TOP, volume)));
-        return new FileAccess(mounts, User.ROOT, "/", 022, Devices.NONE);
+        return new FileAccess(mounts, Credentials.SYSTEM, "/", 022, Devices.NONE);
     }
 
     public static String pathOf(String pathInVolume) {

@@ -2,15 +2,21 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.shell.files.Capability;
+import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a program can see and do during one step of one process. */
 public final class Context implements Work {
+    private static final int MAX_TITLE_LENGTH = 512;
+
     private final Processes processes;
     private final ProcessState process;
     private final Descriptors descriptors;
@@ -78,6 +86,70 @@ public final class Context implements Work {
         return process.user;
     }
 
+    public Isolation isolation() {
+        return processes.userlands().spec(userland()).isolation();
+    }
+
+    public Credentials credentials() {
+        return Credentials.of(process.user, isolation().capabilities());
+    }
+
+    public boolean has(Capability capability) {
+        return credentials().has(capability);
+    }
+
+    /**
+     * Goes on as that user, which for any but root is without capabilities.
+     *
+     * @throws BadInputException unless its {@link Credentials#mayBecome credentials allow it}
+     */
+    public void become(User user) {
+        if (!credentials().mayBecome(user)) {
+            throw new BadInputException(FileException.Reason.NOT_PERMITTED.text());
+        }
+        process.user = user;
+    }
+
+    /** Whether the port is open to any user in its Pod, or it has NET_BIND_SERVICE. */
+    public boolean mayBind(int port) {
+        return port == 0 || has(Capability.NET_BIND_SERVICE) || port >= 1024;
+    }
+
+    /** Whether it is its container's first process, whose pid is 1 unless processes are shared. */
+    public boolean isInit() {
+        return process.isInit;
+    }
+
+    /** What {@code ps} shows from now on in place of its command. Its name stays. */
+    public void setTitle(String title) {
+        process.title = Texts.truncate(title, MAX_TITLE_LENGTH, "").intern();
+    }
+
+    /** Replaces its {@link Workers} by one for each title, up to 64, and returns their pids. */
+    public List<Integer> startWorkers(User user, List<String> titles) {
+        List<Workers.Worker> started = titles.stream()
+                .limit(Workers.MAX)
+                .map(title -> new Workers.Worker(
+                        processes.reservePid(userland()), Texts.truncate(title, MAX_TITLE_LENGTH, "")))
+                .toList();
+        process.workers = started.isEmpty() ? null : Workers.of(user, started, List.of());
+        return workerPids();
+    }
+
+    public List<Integer> workerPids() {
+        return process.workers == null ? List.of() : Lists.transform(process.workers.running(), Workers.Worker::pid);
+    }
+
+    /** The workers that signals have ended since it last asked. Trap CHLD to be woken for them. */
+    public List<Workers.Ended> takeEndedWorkers() {
+        Workers workers = process.workers;
+        if (workers == null) {
+            return List.of();
+        }
+        process.workers = Workers.of(workers.user(), workers.running(), List.of());
+        return workers.ended();
+    }
+
     public ProcessId id() {
         return process.id;
     }
@@ -123,13 +195,23 @@ public final class Context implements Work {
     }
 
     public FileAccess files() {
+        return filesAs(process.user);
+    }
+
+    /** As a child that had become that user would see them. It does not check that one may. */
+    public FileAccess filesAs(User user) {
         if (mountTable == null) {
             mountTable = processes
                     .userlands()
                     .mountTable(userland(), processes.userlands().spec(userland()));
         }
         spend(1);
-        return new FileAccess(mountTable, process.user, process.directory, process.umask, descriptors);
+        return new FileAccess(
+                mountTable,
+                Credentials.of(user, isolation().capabilities()),
+                process.directory,
+                process.umask,
+                descriptors);
     }
 
     public Input stdin() {

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.text.Bytes;
@@ -85,6 +86,8 @@ final class Launcher {
         process.user = user;
         process.hasTty |= launch.hasTty;
         process.state = launch.state == null ? null : SavedState.of(launch.state);
+        process.title = null;
+        process.workers = null;
         process.trapped.clear();
         process.pending.clear();
     }
@@ -94,7 +97,7 @@ final class Launcher {
         Userland userland = userlands.get(userlandId);
         if (userland.processes.size() >= MAX_PROCESSES) {
             throw new TooManyProcesses();
-        } else if (launch.isInit && userland.processes.containsKey(1)) {
+        } else if (launch.isInit && userland.processes.values().stream().anyMatch(other -> other.isInit)) {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "the container is already running");
         }
         load(process, launch);
@@ -102,7 +105,10 @@ final class Launcher {
         Descriptor reader = (launch.input != null || launch.inputStaysOpen)
                 ? pipes.create(userlandId, launch.input == null ? Bytes.EMPTY : launch.input)
                 : null;
-        process.id = new ProcessId(userlandId, launch.isInit ? 1 : nextPid(userland, siblingPid));
+        boolean isFirstOfAll =
+                launch.isInit && userland.spec.isolation().pidNamespace().isEmpty();
+        process.id = new ProcessId(userlandId, isFirstOfAll ? 1 : nextPid(userlandId, siblingPid));
+        process.isInit = launch.isInit;
         if (userlands.isTerminal(userlandId)) {
             userland.lastPid = process.id.pid();
         }
@@ -119,15 +125,30 @@ final class Launcher {
         return process;
     }
 
-    private static int nextPid(Userland userland, int siblingPid) {
-        int highest = Math.max(
-                Math.max(siblingPid, userland.lastPid),
-                userland.processes.isEmpty() ? 1 : userland.processes.lastKey());
-        int pid = highest < MAX_PID ? highest + 1 : 2;
-        while (userland.processes.containsKey(pid)) {
+    /** For a worker, which is in no table. */
+    int reservePid(String userlandId) {
+        int pid = nextPid(userlandId, 0);
+        userlands.get(userlandId).lastPid = pid;
+        return pid;
+    }
+
+    private int nextPid(String userlandId, int siblingPid) {
+        List<Userland> sharing = userlands.sharingPidsWith(userlandId);
+        int reserved = userlands.spec(userlandId).isolation().lastReservedPid();
+        int highest = Math.max(siblingPid, reserved);
+        for (Userland userland : sharing) {
+            highest = Ints.max(
+                    highest, userland.lastPid, userland.processes.isEmpty() ? 0 : userland.processes.lastKey());
+        }
+        int pid = (highest < MAX_PID ? highest : reserved) + 1;
+        while (isTaken(pid, sharing)) {
             pid++;
         }
         return pid;
+    }
+
+    private static boolean isTaken(int pid, List<Userland> sharing) {
+        return sharing.stream().anyMatch(userland -> userland.processes.containsKey(pid));
     }
 
     /** Unwinds the step of a process that has forked once too often. No program catches it. */

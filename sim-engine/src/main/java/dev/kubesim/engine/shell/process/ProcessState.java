@@ -27,6 +27,19 @@ final class ProcessState {
     /** Whether {@link Processes#start} made it, so that its owner hears of its end. */
     boolean isLeader;
 
+    /** Whether it is a container's first, which the others there do not outlive. */
+    boolean isInit;
+
+    /** What {@code ps} shows in place of its command. */
+    @Nullable
+    String title;
+
+    @Nullable
+    Workers workers;
+
+    @Nullable
+    Appetite appetite;
+
     String program = "";
     List<String> command = List.of();
     SortedMap<String, String> environment = ImmutableSortedMap.of();

@@ -238,6 +238,17 @@ public final class Processes {
         return requireNonNull(listeners.get(name), name);
     }
 
+    int reservePid(String userland) {
+        return launcher.reservePid(userland);
+    }
+
+    /** The server starts another in its place, and hears of it if it traps CHLD. */
+    void endWorker(ProcessState server, int pid, Signal signal) {
+        server.workers = requireNonNull(server.workers)
+                .replacing(new Workers.Ended(pid, signal, reservePid(server.id.userland())));
+        signal(server.id, Signal.CHLD);
+    }
+
     int orphanExitCode(ProcessId id) {
         return orphanExitCodes
                 .getOrDefault(id.userland(), ImmutableSortedMap.of())
@@ -264,6 +275,8 @@ public final class Processes {
         tellParent(process, exitCode);
         publish(process.id.exitTopic());
         if (process.id.pid() == 1) {
+            userlands.sharingPidsWith(process.id.userland()).forEach(this::killAll);
+        } else if (process.isInit) {
             killAll(userland);
         }
         if (process.isLeader) {

@@ -8,7 +8,8 @@ import java.util.List;
  *
  * @param image the name that {@link Userlands#useImages} turns into files; its programs are files too
  */
-public record UserlandSpec(Kind kind, String hostname, String image, List<Mount> mounts, boolean readOnlyRoot) {
+public record UserlandSpec(
+        Kind kind, String hostname, String image, List<Mount> mounts, boolean readOnlyRoot, Isolation isolation) {
     public enum Kind {
         /** Its processes take simulated time for their work, and are part of the lab's digest. */
         CONTAINER,
@@ -20,5 +21,14 @@ public record UserlandSpec(Kind kind, String hostname, String image, List<Mount>
 
     public UserlandSpec {
         mounts = List.copyOf(mounts);
+    }
+
+    /** With the isolation that is usual for its kind. */
+    public UserlandSpec(Kind kind, String hostname, String image, List<Mount> mounts, boolean readOnlyRoot) {
+        this(kind, hostname, image, mounts, readOnlyRoot, kind == Kind.CONTAINER ? Isolation.DEFAULT : Isolation.NONE);
+    }
+
+    public UserlandSpec withHostname(String name) {
+        return new UserlandSpec(kind, name, image, mounts, readOnlyRoot, isolation);
     }
 }

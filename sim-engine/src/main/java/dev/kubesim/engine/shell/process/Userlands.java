@@ -1,14 +1,19 @@
 package dev.kubesim.engine.shell.process;
 
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,6 +32,9 @@ public final class Userlands {
     private final Volumes volumes;
     private final SortedMap<String, Userland> containers;
     private final SortedMap<String, Userland> terminals;
+    /** By the name of a pid namespace, the userlands that have joined it. */
+    private final Map<String, SortedSet<String>> guests = new TreeMap<>();
+
     private Function<String, Layer> images = image -> Layer.EMPTY;
     private Supplier<Layer> terminalImage = () -> Layer.EMPTY;
     private Consumer<String> beforeRemoval = userland -> {};
@@ -36,6 +44,7 @@ public final class Userlands {
         containers = kernel.state("shell.containers", Stored.class, Stored::new).userlands();
         terminals = kernel.stateOutsideDigest("shell.terminalUserlands", Stored.class, Stored::new)
                 .userlands();
+        containers.forEach((id, userland) -> join(id, userland.spec));
     }
 
     /** Whether it is of any kind but a container's. */
@@ -60,6 +69,7 @@ public final class Userlands {
     /** Creates the userland, or changes the spec of one that exists. */
     public void create(String id, UserlandSpec spec) {
         (isContainer(spec) ? containers : terminals).computeIfAbsent(id, unused -> new Userland()).spec = spec;
+        join(id, spec);
     }
 
     public boolean exists(String id) {
@@ -70,6 +80,8 @@ public final class Userlands {
     public void remove(String id) {
         if (exists(id)) {
             beforeRemoval.accept(id);
+            guests.computeIfPresent(
+                    spec(id).isolation().pidNamespace(), (unused, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
             table(id).remove(id);
             volumes.remove(MountTable.rootVolume(id));
         }
@@ -79,6 +91,35 @@ public final class Userlands {
         return get(id).spec;
     }
 
+    /** The name of the pid namespace that it is in. */
+    public String pidNamespaceOf(String id) {
+        String joined = spec(id).isolation().pidNamespace();
+        return joined.isEmpty() ? id : joined;
+    }
+
+    /** The userlands that count their pids together with this one, itself included. */
+    List<Userland> sharingPidsWith(String id) {
+        String namespace = pidNamespaceOf(id);
+        if (!guests.containsKey(namespace)) {
+            return List.of(get(id));
+        }
+        return Stream.concat(Stream.of(namespace).filter(this::exists), guests.get(namespace).stream())
+                .map(this::get)
+                .toList();
+    }
+
+    private void join(String id, UserlandSpec spec) {
+        if (!spec.isolation().pidNamespace().isEmpty()) {
+            guests.computeIfAbsent(spec.isolation().pidNamespace(), unused -> new TreeSet<>())
+                    .add(id);
+        }
+    }
+
+    /** The userland's files as the runtime sees them, whatever the container may do. */
+    public FileAccess filesAsSystem(String id, UserlandSpec spec) {
+        return new FileAccess(mountTable(id, spec), Credentials.SYSTEM, "/", ProcessState.DEFAULT_UMASK, Devices.NONE);
+    }
+
     /** The userland's files as the user sees them from {@code /}. */
     public FileAccess files(String id, User user) {
         return files(id, get(id).spec, user, "/");
@@ -86,7 +127,12 @@ public final class Userlands {
 
     /** The files that a userland with this spec has, or would have if it were created. */
     public FileAccess files(String id, UserlandSpec spec, User user, String directory) {
-        return new FileAccess(mountTable(id, spec), user, directory, ProcessState.DEFAULT_UMASK, Devices.NONE);
+        return new FileAccess(
+                mountTable(id, spec),
+                Credentials.of(user, spec.isolation().capabilities()),
+                directory,
+                ProcessState.DEFAULT_UMASK,
+                Devices.NONE);
     }
 
     /** The processor time that busy loops have used, or have been granted and are using now. */

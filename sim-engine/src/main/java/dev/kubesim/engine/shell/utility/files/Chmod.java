@@ -35,9 +35,12 @@ final class Chmod extends Utility {
                 "cannot access",
                 root -> Walk.from(root, options.has("R") ? Integer.MAX_VALUE : 0, context)
                         .forEach(path -> context.files()
-                                .changeAttributes(
+                                .changeMode(
                                         path,
-                                        inode -> inode.withMode(
-                                                Modes.apply(operands.get(0), inode, context.umask(), context)))));
+                                        Modes.apply(
+                                                operands.get(0),
+                                                context.files().stat(path),
+                                                context.umask(),
+                                                context))));
     }
 }
