@@ -43,7 +43,7 @@ final class DataPlane {
                 programs,
                 nodes.runtime(),
                 nodes.registry(),
-                new Stations(network, nodes.runtime(), nodes.forwards(), apiServer.store()));
+                new Stations(network, nodes.runtime(), nodes.forwards()));
         kernel.notices()
                 .findPodsWith(userland -> nodes.runtime()
                         .sandboxOf(userland)

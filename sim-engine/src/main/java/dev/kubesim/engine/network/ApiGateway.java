@@ -23,6 +23,9 @@ record ApiGateway(ApiServer server) {
     private static final String BEARER = "Bearer ";
 
     HttpReply serve(HttpCall call) {
+        if (!call.isSecure()) {
+            return HttpReply.TLS_EXPECTED;
+        }
         ApiResponse response;
         try {
             response = server.handle(request(call));

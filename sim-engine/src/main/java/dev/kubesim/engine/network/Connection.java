@@ -43,14 +43,4 @@ public record Connection(
     public boolean reachesPublicSite() {
         return to.equals(PublicSites.PEER);
     }
-
-    /** The API server and the Ingress controller have certificates. A Pod is taken to, on the usual ports. */
-    public boolean speaksTls() {
-        return reachesApiServer() || isTlsPort(port);
-    }
-
-    /** 443 and its kin, such as 6443, 8443 and 9443, and the 10250 of metrics-server and webhooks. */
-    public static boolean isTlsPort(int port) {
-        return port % 1000 == 443 || port == 10250;
-    }
 }

@@ -10,6 +10,6 @@ import java.util.Optional;
  */
 record Delivery(Connection connection, HttpCall call, Optional<HttpReply> ownReply) {
     static Delivery direct(Connection connection, HttpCall call) {
-        return new Delivery(connection, call, Optional.empty());
+        return new Delivery(connection, call.from(connection.from().ip()), Optional.empty());
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.network;
 
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,16 +9,58 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Sends a flow down every path at once, by the rules that single requests follow. It changes nothing. */
-record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers) {
+record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers, Survey survey)
+        implements Upstreams.Carrier {
     /** How long a steady client waits for an answer. */
     private static final long PATIENCE_MILLIS = 5000;
+
+    /** For all the servers of a flow together. Past it, each is followed to only some of those behind it. */
+    private static final int MAX_TRIALS = 256;
+
+    /** The parts of a flow, as they are added up. */
+    private static final class Tally {
+        final Map<String, Double> failures = new LinkedHashMap<>();
+        final List<Forecast.Share> shares = new ArrayList<>();
+        double successes;
+        int trials;
+
+        void reach(Connection connection, double part) {
+            if (connection.isOpen() && part > 0) {
+                connection
+                        .to()
+                        .pod()
+                        .ifPresent(
+                                pod -> shares.add(new Forecast.Share(pod.key(), pod.uid(), connection.port(), part)));
+            }
+        }
+
+        void count(Connection connection, double part, Optional<String> failure) {
+            double arriving = arriving(connection, part);
+            successes += failure.isEmpty() ? arriving : 0;
+            if (failure.isPresent() || arriving < part) {
+                failures.merge(
+                        failure.orElse("packets to " + connection.to() + " are being lost"),
+                        failure.isPresent() ? part : part - arriving,
+                        Double::sum);
+            }
+        }
+
+        Forecast forecast() {
+            String reason = failures.entrySet().stream()
+                    .max(Map.Entry.comparingByValue())
+                    .map(Map.Entry::getKey)
+                    .orElse("");
+            return new Forecast(failures.isEmpty() ? 1 : successes, reason, shares);
+        }
+    }
 
     Forecast of(Url url) {
         DnsAnswer answer = dns.resolve(Peer.OUTSIDE, Resolver.OUTSIDE, url.host());
         List<Connection> connections = answer.addresses().stream()
                 .flatMap(ip -> router.route(Peer.OUTSIDE, ip, url.port(), "TCP", Balancer.EVENLY).stream())
                 .toList();
-        HttpCall call = HttpCall.get(url.path(), Headers.of("Host", url.authority()), Peer.OUTSIDE.ip());
+        HttpCall call = HttpCall.get(url.path(), Headers.of("Host", url.authority()), Peer.OUTSIDE.ip())
+                .withSecure(url.isSecure());
         return connections.isEmpty() ? Forecast.failure(answer.reason()) : sum(connections, call, url.isHttp());
     }
 
@@ -29,59 +72,92 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers)
                 false);
     }
 
+    @Override
+    public Connection connect(Peer from, String ip, int port) {
+        Connection connection = survey.choose(router.route(from, ip, port, "TCP", Balancer.EVENLY));
+        survey.note(connection);
+        return connection;
+    }
+
+    /** What is no Pod is taken to answer well. */
+    @Override
+    public HttpReply request(Connection connection, HttpCall call) {
+        Delivery delivery = survey.choose(ingress.deliver(connection, call, Balancer.EVENLY));
+        Connection last = delivery.connection();
+        if (!last.to().equals(connection.to())) {
+            survey.note(last);
+        }
+        HttpReply reply = delivery.ownReply()
+                .or(() -> last.to().pod().map(pod -> servers.peek(pod, last.port(), delivery.call())))
+                .orElseGet(() -> HttpReply.text(200, ""));
+        return reply.taking(reply.latencyMillis() + last.delayMillis());
+    }
+
     private Forecast sum(List<Connection> connections, HttpCall call, boolean http) {
-        Map<String, Double> failures = new LinkedHashMap<>();
-        List<Forecast.Share> shares = new ArrayList<>();
-        double successes = 0;
+        Tally tally = new Tally();
         for (Connection connection : connections) {
-            List<Delivery> deliveries = http
+            boolean lacksTls = call.isSecure() && connection.isOpen() && !router.speaksTls(connection);
+            List<Delivery> deliveries = http && !lacksTls
                     ? ingress.deliver(connection, call, Balancer.EVENLY)
                     : List.of(Delivery.direct(connection, call));
             for (Delivery delivery : deliveries) {
                 Connection last = delivery.connection();
                 double part = 1.0 / connections.size() / deliveries.size();
-                double arriving = last.isOpen() ? part * (1 - last.lossChance()) : 0;
-                if (arriving > 0) {
-                    last.to()
-                            .pod()
-                            .ifPresent(
-                                    pod -> shares.add(new Forecast.Share(pod.key(), pod.uid(), last.port(), arriving)));
-                }
-                Optional<String> failure = failure(delivery, http);
-                successes += failure.isEmpty() ? arriving : 0;
-                if (failure.isPresent() || arriving < part) {
-                    failures.merge(
-                            failure.orElse("packets to " + last.to() + " are being lost"),
-                            failure.isPresent() ? part : part - arriving,
-                            Double::sum);
+                tally.reach(last, arriving(last, part));
+                if (lacksTls || !last.reason().isEmpty()) {
+                    String status = delivery.ownReply()
+                            .map(reply -> "HTTP " + reply.status() + ": ")
+                            .orElse("");
+                    tally.count(
+                            last,
+                            part,
+                            Optional.of(lacksTls ? last.to() + " does not speak TLS" : status + last.reason()));
+                } else if (http && last.to().pod().isPresent()) {
+                    follow(delivery, last.to().pod().get(), part, tally);
+                } else {
+                    tally.count(last, part, slowness(last, 0));
                 }
             }
         }
-        String reason = failures.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse("");
-        return new Forecast(failures.isEmpty() ? 1 : successes, reason, shares);
+        return tally.forecast();
     }
 
-    private Optional<String> failure(Delivery delivery, boolean http) {
+    private void follow(Delivery delivery, Pod pod, double part, Tally tally) {
         Connection connection = delivery.connection();
-        if (!connection.reason().isEmpty()) {
-            return Optional.of(delivery.ownReply()
-                            .map(reply -> "HTTP " + reply.status() + ": ")
-                            .orElse("")
-                    + connection.reason());
+        List<Survey.Trial> trials = new ArrayList<>();
+        do {
+            trials.add(survey.run(tally.trials++, () -> servers.peek(pod, connection.port(), delivery.call())));
+        } while (trials.size() < Math.min(trials.get(0).ways(), MAX_TRIALS * part));
+        double each = part / trials.size();
+        for (Survey.Trial trial : trials) {
+            trial.onward().forEach(onward -> tally.reach(onward, arriving(connection, each)));
+            tally.count(
+                    connection,
+                    each,
+                    slowness(connection, trial.reply().latencyMillis()).or(() -> failure(connection, trial)));
         }
-        Optional<HttpReply> reply = connection
-                .to()
-                .pod()
-                .filter(pod -> http)
-                .map(pod -> servers.peek(pod, connection.port(), delivery.call()));
-        if (connection.delayMillis() + reply.map(HttpReply::latencyMillis).orElse(0L) >= PATIENCE_MILLIS) {
-            return Optional.of(connection.to() + " takes more than " + PATIENCE_MILLIS / 1000 + " s to answer");
-        }
-        return reply.filter(answer -> !answer.isSuccess())
-                .map(answer -> connection.to()
-                        + (answer.status() == 0 ? " does not speak HTTP" : " answers HTTP " + answer.status()));
+    }
+
+    private static double arriving(Connection connection, double part) {
+        return connection.isOpen() ? part * (1 - connection.lossChance()) : 0;
+    }
+
+    private static Optional<String> slowness(Connection connection, long latencyMillis) {
+        return connection.delayMillis() + latencyMillis >= PATIENCE_MILLIS
+                ? Optional.of(connection.to() + " takes more than " + PATIENCE_MILLIS / 1000 + " s to answer")
+                : Optional.empty();
+    }
+
+    private static Optional<String> failure(Connection connection, Survey.Trial trial) {
+        int status = trial.reply().status();
+        String cause = trial.onward().stream()
+                .filter(onward -> !onward.isOpen())
+                .map(onward -> ": " + onward.reason())
+                .findFirst()
+                .orElse("");
+        return trial.reply().isSuccess()
+                ? Optional.empty()
+                : Optional.of(
+                        connection.to() + (status == 0 ? " does not speak HTTP" : " answers HTTP " + status) + cause);
     }
 }

@@ -28,9 +28,7 @@ record HttpBridge(Server server) {
         try {
             Optional<HttpCall> call = socket.readRequest();
             if (call.isPresent()) {
-                HttpReply reply = connection.reachesApiServer()
-                        ? HttpReply.TLS_EXPECTED
-                        : server.serve(socket, connection, call.get()).orElse(null);
+                HttpReply reply = server.serve(socket, connection, call.get()).orElse(null);
                 if (reply == null) {
                     return 0;
                 }

@@ -6,10 +6,30 @@ import dev.kubesim.engine.text.Bytes;
  * An HTTP request as a server sees it.
  *
  * @param path with its query
+ * @param version such as "HTTP/1.1"
+ * @param isSecure whether it travels over TLS
  */
-public record HttpCall(String method, String path, Headers headers, Bytes body, String clientIp) {
+public record HttpCall(
+        String method, String path, Headers headers, Bytes body, String clientIp, String version, boolean isSecure) {
+    /** In HTTP/1.1, without TLS. */
+    public HttpCall(String method, String path, Headers headers, Bytes body, String clientIp) {
+        this(method, path, headers, body, clientIp, "HTTP/1.1", false);
+    }
+
     public static HttpCall get(String path, Headers headers, String clientIp) {
         return new HttpCall("GET", path, headers, Bytes.EMPTY, clientIp);
+    }
+
+    public HttpCall withVersion(String other) {
+        return new HttpCall(method, path, headers, body, clientIp, other, isSecure);
+    }
+
+    public HttpCall withSecure(boolean overTls) {
+        return new HttpCall(method, path, headers, body, clientIp, version, overTls);
+    }
+
+    HttpCall from(String address) {
+        return new HttpCall(method, path, headers, body, address, version, isSecure);
     }
 
     /** The header, or "". */
@@ -24,7 +44,7 @@ public record HttpCall(String method, String path, Headers headers, Bytes body, 
     /** As it is sent. */
     public Bytes toBytes() {
         return HttpText.write(
-                method + " " + path + " HTTP/1.1",
+                method + " " + path + " " + version,
                 body.isEmpty() ? headers : headers.withLengthOf(body),
                 headers.isChunked() ? Chunks.encode(body, true) : body);
     }

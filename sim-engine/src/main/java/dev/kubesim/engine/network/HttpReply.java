@@ -1,19 +1,23 @@
 package dev.kubesim.engine.network;
 
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.ByteQueue;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
+import java.util.List;
 
 /**
  * A server's answer. The network adds a Content-Length if it has none and is not chunked.
  *
  * @param status 0 from a server that does not speak HTTP, and closes the connection
+ * @param statusLine such as "HTTP/1.1 200 OK"
  * @param latencyMillis how long the server takes
  * @param steady whether asking again would change nothing and get the same status, until the server reports a change.
  *     A probe that gets such an answer rests.
  */
-public record HttpReply(int status, Headers headers, Bytes body, Ending ending, long latencyMillis, boolean steady) {
+public record HttpReply(
+        int status, String statusLine, Headers headers, Bytes body, Ending ending, long latencyMillis, boolean steady) {
     /** Whether the body is all there. */
     public enum Ending {
         WHOLE,
@@ -29,7 +33,8 @@ public record HttpReply(int status, Headers headers, Bytes body, Ending ending, 
             .complete();
 
     public static HttpReply of(int status, Headers headers, Bytes body) {
-        return new HttpReply(status, headers, body, Ending.WHOLE, 0, false);
+        return new HttpReply(
+                status, "HTTP/1.1 " + status + " " + phrase(status), headers, body, Ending.WHOLE, 0, false);
     }
 
     public static HttpReply text(int status, String body) {
@@ -55,26 +60,33 @@ public record HttpReply(int status, Headers headers, Bytes body, Ending ending, 
     }
 
     public HttpReply withHeader(String name, String value) {
-        return new HttpReply(status, headers.with(name, value), body, ending, latencyMillis, steady);
+        return new HttpReply(status, statusLine, headers.with(name, value), body, ending, latencyMillis, steady);
     }
 
     public HttpReply taking(long millis) {
-        return new HttpReply(status, headers, body, ending, millis, steady);
+        return new HttpReply(status, statusLine, headers, body, ending, millis, steady);
     }
 
     public HttpReply withSteady(boolean isSteady) {
-        return new HttpReply(status, headers, body, ending, latencyMillis, isSteady);
+        return new HttpReply(status, statusLine, headers, body, ending, latencyMillis, isSteady);
     }
 
-    public String statusLine() {
-        return "HTTP/1.1 " + status + " " + phrase(status);
+    /** With the server's own words after the status. */
+    public HttpReply withReason(String words) {
+        return new HttpReply(status, "HTTP/1.1 " + status + " " + words, headers, body, ending, latencyMillis, steady);
+    }
+
+    /** The words after the status. */
+    public String reason() {
+        List<String> parts = Splitter.on(' ').limit(3).splitToList(statusLine);
+        return parts.size() == 3 ? parts.get(2) : "";
     }
 
     /** As it is sent. The answer to HEAD is without its body. */
     public Bytes toBytes(HttpCall asked) {
         Headers framed = complete().headers();
         Bytes sent = framed.isChunked() && allowsBody(status) ? Chunks.encode(body, ending == Ending.WHOLE) : body;
-        return HttpText.write(statusLine(), framed, asked.method().equals("HEAD") ? Bytes.EMPTY : sent);
+        return HttpText.write(statusLine, framed, asked.method().equals("HEAD") ? Bytes.EMPTY : sent);
     }
 
     /** A body that is not whole gets no length that would make it seem so. */
@@ -83,33 +95,52 @@ public record HttpReply(int status, Headers headers, Bytes body, Ending ending, 
                 && !headers.isChunked()
                 && headers.find("Content-Length").isEmpty();
         Headers framed = needsChunks ? headers.with("Transfer-Encoding", "chunked") : headers.withLengthOf(body);
-        return new HttpReply(status, framed, body, ending, latencyMillis, steady);
+        return new HttpReply(status, statusLine, framed, body, ending, latencyMillis, steady);
     }
 
     static boolean allowsBody(int status) {
         return status != 204 && status != 304;
     }
 
-    /** The words after a status on the first line of an answer. */
+    /** The usual words after a status on the first line of an answer. */
     public static String phrase(int status) {
         return switch (status) {
+            case 100 -> "Continue";
+            case 101 -> "Switching Protocols";
             case 200 -> "OK";
             case 201 -> "Created";
+            case 202 -> "Accepted";
             case 204 -> "No Content";
+            case 206 -> "Partial Content";
             case 301 -> "Moved Permanently";
             case 302 -> "Found";
+            case 303 -> "See Other";
+            case 304 -> "Not Modified";
+            case 307 -> "Temporary Redirect";
             case 308 -> "Permanent Redirect";
             case 400 -> "Bad Request";
             case 401 -> "Unauthorized";
+            case 402 -> "Payment Required";
             case 403 -> "Forbidden";
             case 404 -> "Not Found";
             case 405 -> "Method Not Allowed";
+            case 406 -> "Not Acceptable";
+            case 408 -> "Request Timeout";
             case 409 -> "Conflict";
+            case 410 -> "Gone";
+            case 411 -> "Length Required";
+            case 412 -> "Precondition Failed";
+            case 413 -> "Request Entity Too Large";
+            case 415 -> "Unsupported Media Type";
+            case 416 -> "Requested Range Not Satisfiable";
+            case 418 -> "I'm a teapot";
+            case 422 -> "Unprocessable Entity";
             case 429 -> "Too Many Requests";
             case 500 -> "Internal Server Error";
+            case 501 -> "Not Implemented";
             case 502 -> "Bad Gateway";
             case 503 -> "Service Unavailable";
-            case 504 -> "Gateway Time-out";
+            case 504 -> "Gateway Timeout";
             default -> "";
         };
     }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.network;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.ByteQueue;
@@ -16,8 +18,12 @@ import java.util.regex.Pattern;
 final class HttpText {
     static final int MAX_HEAD_BYTES = 64 * 1024;
 
-    private static final Pattern REQUEST_LINE = Pattern.compile("(\\S++) (/\\S*+)(?: .*+)?");
+    private static final Pattern REQUEST_LINE = Pattern.compile("(\\S++) (/\\S*+)(?: (.*+))?");
     private static final Pattern STATUS_LINE = Pattern.compile("HTTP/\\d(?:\\.\\d)? (\\d{3}).*+");
+
+    /** Such as "100 Continue", after which the real answer is still to come. */
+    private static final Pattern INTERIM_LINE = Pattern.compile("HTTP/\\S++ 1(?!01)\\d\\d");
+
     private static final int NANOS_PER_HEAD_BYTE = 30;
     private static final int UNTIL_THE_END = -1;
 
@@ -51,11 +57,12 @@ final class HttpText {
                                         : "the chunked body is not valid");
                     }
                     return new HttpCall(
-                            head.firstLine().group(1),
-                            head.firstLine().group(2),
-                            head.headers(),
-                            body.content(),
-                            clientIp);
+                                    head.firstLine().group(1),
+                                    head.firstLine().group(2),
+                                    head.headers(),
+                                    body.content(),
+                                    clientIp)
+                            .withVersion(requireNonNullElse(head.firstLine().group(3), "HTTP/1.0"));
                 }));
     }
 
@@ -70,7 +77,8 @@ final class HttpText {
             Optional<Body> found = mayHaveBody && HttpReply.allowsBody(status)
                     ? body(source, head, UNTIL_THE_END, givesUp)
                     : Optional.of(take(source, head, 0, HttpReply.Ending.WHOLE));
-            return found.map(body -> new HttpReply(status, head.headers(), body.content(), body.ending(), 0, false));
+            return found.map(body -> new HttpReply(
+                    status, head.firstLine().group(), head.headers(), body.content(), body.ending(), 0, false));
         });
     }
 
@@ -82,12 +90,16 @@ final class HttpText {
         int from = 0;
         boolean isWhole = false;
         for (int index = 0; index <= bytes.size() && !isWhole; index++) {
-            if (index < bytes.size() ? bytes.at(index) == '\n' : isAll) {
+            if (index < bytes.size() ? bytes.at(index) == '\n' : isAll && (from < index || !lines.isEmpty())) {
                 source.work().charge(100 + (long) NANOS_PER_HEAD_BYTE * (index - from));
                 String line = bytes.slice(from, index).text().stripTrailing();
                 lines.add(line);
                 from = Math.min(index + 1, bytes.size());
                 isWhole = line.isEmpty() || index == bytes.size();
+                if (isWhole && INTERIM_LINE.matcher(lines.get(0)).lookingAt()) {
+                    lines.clear();
+                    isWhole = false;
+                }
             }
         }
         Matcher first = firstLine.matcher(lines.isEmpty() ? "" : lines.get(0));

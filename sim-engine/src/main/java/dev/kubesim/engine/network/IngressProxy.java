@@ -31,7 +31,7 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         }
         if (route.isEmpty()) {
             return List.of(refusal(connection, call, 404, "no Ingress rule matches " + host + call.path()));
-        } else if (!connection.speaksTls() && demandsTls(route.get().ingress(), host)) {
+        } else if (!call.isSecure() && demandsTls(route.get().ingress(), host)) {
             HttpReply redirect = page(308).withHeader("Location", "https://" + host + call.path());
             return List.of(new Delivery(connection, call, Optional.of(redirect)));
         }
@@ -61,7 +61,7 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
         }
         Headers headers = call.headers()
                 .with("X-Forwarded-For", call.clientIp())
-                .with("X-Forwarded-Proto", connection.speaksTls() ? "https" : "http");
+                .with("X-Forwarded-Proto", call.isSecure() ? "https" : "http");
         HttpCall passed = new HttpCall(call.method(), route.path(), headers, call.body(), Peer.INGRESS.ip());
         return router.forward(Peer.INGRESS, rules.get(), port.get(), "", balancer).stream()
                 .map(onward -> onward.isOpen()
@@ -79,9 +79,14 @@ record IngressProxy(IngressRoutes routes, KubeProxy proxy, Router router) {
     }
 
     static HttpReply page(int status) {
-        String title = status + " " + (status == 503 ? "Service Temporarily Unavailable" : HttpReply.phrase(status));
+        String words = switch (status) {
+            case 503 -> "Service Temporarily Unavailable";
+            case 504 -> "Gateway Time-out";
+            default -> HttpReply.phrase(status);
+        };
+        String title = status + " " + words;
         String body = "<html>\r\n<head><title>" + title + "</title></head>\r\n<body>\r\n<center><h1>" + title
                 + "</h1></center>\r\n<hr><center>nginx</center>\r\n</body>\r\n</html>\r\n";
-        return HttpReply.html(status, body).taking(status == 504 ? CONNECT_TIMEOUT_MILLIS : 0);
+        return HttpReply.html(status, body).withReason(words).taking(status == 504 ? CONNECT_TIMEOUT_MILLIS : 0);
     }
 }

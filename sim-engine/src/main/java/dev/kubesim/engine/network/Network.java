@@ -6,8 +6,10 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.Timers;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import java.util.ArrayList;
@@ -39,6 +41,24 @@ public final class Network {
         RECOMPUTE
     }
 
+    /** It loses no packet, since TCP would send that again. */
+    private final class Sender implements Upstreams.Carrier {
+        @Override
+        public Connection connect(Peer from, String ip, int port) {
+            Connection connection =
+                    router.route(from, ip, port, "TCP", balancer).get(0);
+            if (!connection.isOpen()) {
+                hop(MessageKind.ERROR, connection, connection::reason);
+            }
+            return connection;
+        }
+
+        @Override
+        public HttpReply request(Connection connection, HttpCall call) {
+            return Network.this.request(connection, call);
+        }
+    }
+
     private final Kernel kernel;
     private final ApiServer server;
     private final Servers servers;
@@ -65,7 +85,7 @@ public final class Network {
         this.balancer = new RandomBalancer(kernel);
         this.dns = new Dns(server.store(), router);
         this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
-        this.forecaster = new Forecaster(dns, router, ingress, servers);
+        this.forecaster = new Forecaster(dns, router, ingress, servers, new Survey());
         this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
         this.streams = new Streams(kernel, router, servers, new HttpBridge(this::answerOrRelay));
         this.relay = new IngressRelay(kernel, streams);
@@ -105,6 +125,25 @@ public final class Network {
             hop(MessageKind.ERROR, connection, connection::reason);
         }
         return connection;
+    }
+
+    public boolean speaksTls(Connection connection) {
+        return router.speaksTls(connection);
+    }
+
+    /** A sandbox has its address before the Pod's status shows it, and can outlive a Pod that was deleted by force. */
+    public Peer peerOf(ObjectKey podKey, String podUid, String node, String ip) {
+        JsonObject pod = server.store()
+                .find(Kinds.POD, podKey)
+                .filter(found -> found.uid().equals(podUid))
+                .map(Pod::json)
+                .orElseGet(() -> Kinds.POD.newObject(podKey).with("spec", JsonObject.of("nodeName", node)));
+        return Peer.of(new Pod(pod.update("status", status -> status.with("podIP", ip))));
+    }
+
+    /** @param sends false to learn only what requests would get, which changes nothing */
+    public Upstreams upstreams(Peer from, Supplier<Resolver> resolver, boolean sends) {
+        return new Upstreams(dns, router, sends ? new Sender() : forecaster, from, resolver);
     }
 
     /** A TCP connection by its best path, as a client that retries would find it. It changes nothing. */

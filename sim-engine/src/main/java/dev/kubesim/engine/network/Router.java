@@ -136,6 +136,18 @@ final class Router {
         };
     }
 
+    /** Whether what an open connection has reached takes TLS. */
+    boolean speaksTls(Connection connection) {
+        return connection
+                .to()
+                .pod()
+                .map(pod -> servers.speaksTls(
+                        pod,
+                        connection.port(),
+                        Addresses.isLoopback(connection.from().ip())))
+                .orElseGet(() -> connection.reachesApiServer() || connection.port() == 443);
+    }
+
     /** The fault or the policy that drops packets between two peers. */
     Optional<String> obstacle(Peer from, Peer to, int port, String protocol) {
         store.meter().charge(3000 + faults.nanosToPass());

@@ -26,6 +26,9 @@ public interface Servers {
     /** The owner of the sockets of whichever process has an open port. */
     Optional<String> processAt(Pod pod, int port, boolean fromLoopback);
 
+    /** Whether what has an open port takes TLS there. */
+    boolean speaksTls(Pod pod, int port, boolean fromLoopback);
+
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);
 

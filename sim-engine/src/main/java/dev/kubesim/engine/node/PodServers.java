@@ -48,6 +48,13 @@ public final class PodServers implements Servers {
     }
 
     @Override
+    public boolean speaksTls(Pod pod, int port, boolean fromLoopback) {
+        return sandbox(pod.uid())
+                .filter(sandbox -> runtime.ports().speaksTls(sandbox, port, fromLoopback))
+                .isPresent();
+    }
+
+    @Override
     public HttpReply serve(Pod pod, int port, HttpCall call) {
         return sandbox(pod.uid())
                 .flatMap(sandbox -> runtime.ports().serve(sandbox, port, call))

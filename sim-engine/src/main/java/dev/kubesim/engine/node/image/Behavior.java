@@ -58,7 +58,21 @@ public record Behavior(
             int exitCode) {}
 
     /** A port that it listens on. The number "*" stands for every port, and an empty one for none. */
-    public record Port(Template number, Template address, Protocol protocol, List<Route> routes, Template accessLog) {}
+    public record Port(
+            Template number, Template address, Protocol protocol, Tls tls, List<Route> routes, Template accessLog) {
+        /** One that does not say takes it on 443 and its kin, such as 6443 and 8443, and on the 10250 of webhooks. */
+        public boolean speaksTls(int bound) {
+            return tls == Tls.UNSAID ? bound % 1000 == 443 || bound == 10250 : tls == Tls.ONLY;
+        }
+    }
+
+    /** Whether a port takes TLS. */
+    public enum Tls {
+        ONLY,
+        NEVER,
+        /** It takes plain requests, and on the usual ports TLS as well. */
+        UNSAID
+    }
 
     /** What a port speaks. */
     public enum Protocol {
@@ -163,6 +177,7 @@ public record Behavior(
                 number,
                 fields.template("address", ""),
                 fields.choice("protocol", Protocol.HTTP),
+                !fields.has("tls") ? Tls.UNSAID : fields.flag("tls") ? Tls.ONLY : Tls.NEVER,
                 fields.objects("routes", Behavior::readRoute),
                 fields.template("accessLog", ""));
     }

@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
@@ -109,12 +108,14 @@ final class Handlers {
                     Attempt.Result.failed(
                             port(container, action) == 0 ? connection.output() : get + connection.output()));
         }
+        if (action.string("scheme").equals("HTTPS")
+                && !ports.speaksTls(container.pass().sandbox().orElseThrow(), port(container, action), true)) {
+            return Attempt.endingAt(
+                    now, Attempt.Result.failed(get + "http: server gave HTTP response to HTTPS client"));
+        }
         HttpReply reply = request(container, action, PROBE_AGENT).orElse(null);
         if (reply == null) {
             return Attempt.endingAt(now, Attempt.Result.failed(get + "EOF"));
-        } else if (action.string("scheme").equals("HTTPS") && !Connection.isTlsPort(port(container, action))) {
-            return Attempt.endingAt(
-                    now, Attempt.Result.failed(get + "http: server gave HTTP response to HTTPS client"));
         } else if (reply.latencyMillis() > timeoutMillis) {
             return Attempt.endingAt(
                     now + timeoutMillis,
@@ -145,9 +146,10 @@ final class Handlers {
             headers = headers.find(usual.name()).isPresent() ? headers : headers.plus(usual.name(), usual.value());
         }
         return HttpCall.get(
-                path(action),
-                headers,
-                container.pass().kubelet.config().podRange().address(PodRange.GATEWAY));
+                        path(action),
+                        headers,
+                        container.pass().kubelet.config().podRange().address(PodRange.GATEWAY))
+                .withSecure(action.string("scheme").equals("HTTPS"));
     }
 
     /** Has the server log a probe that passes, from a time on, without its being made. */

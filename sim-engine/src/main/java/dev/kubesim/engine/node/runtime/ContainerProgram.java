@@ -44,6 +44,11 @@ public interface ContainerProgram {
         return Optional.empty();
     }
 
+    /** Whether the port takes TLS. Plain requests reach it all the same, and {@link HttpCall#isSecure} tells them apart. */
+    default boolean speaksTls(ProgramContext context, int port) {
+        return false;
+    }
+
     /** Whether the port passes gRPC's health check. */
     default boolean speaksGrpc(ProgramContext context, int port) {
         return false;

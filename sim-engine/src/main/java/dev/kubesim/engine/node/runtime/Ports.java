@@ -17,6 +17,9 @@ public final class Ports {
     /** How many servers a request may pass through, each asking the next within its own answer. */
     private static final int MAX_HOPS = 10;
 
+    /** How many it may ask in all, since each may try several. */
+    private static final int MAX_ASKED = 1000;
+
     /** A port that is open, and to whom it belongs. */
     public record OpenPort(String container, int port, boolean loopbackOnly) {}
 
@@ -29,6 +32,7 @@ public final class Ports {
     private final Inventory inventory;
     private final Accounting accounting;
     private int hops;
+    private int asked;
 
     Ports(Inventory inventory, Accounting accounting) {
         this.inventory = inventory;
@@ -52,6 +56,13 @@ public final class Ports {
         return server(sandbox, port, fromLoopback)
                 .filter(server ->
                         visit(server, Occasion.QUESTION, (program, context) -> program.speaksGrpc(context, port)))
+                .isPresent();
+    }
+
+    public boolean speaksTls(Sandbox sandbox, int port, boolean fromLoopback) {
+        return server(sandbox, port, fromLoopback)
+                .filter(server ->
+                        visit(server, Occasion.QUESTION, (program, context) -> program.speaksTls(context, port)))
                 .isPresent();
     }
 
@@ -145,13 +156,18 @@ public final class Ports {
 
     private Optional<HttpReply> ask(
             Server server, Occasion occasion, BiFunction<ContainerProgram, ProgramContext, HttpReply> question) {
-        if (hops == MAX_HOPS) {
-            return Optional.of(
-                    HttpReply.text(500, "kubesim: a request passes through at most " + MAX_HOPS + " servers\n"));
+        asked = hops == 0 ? 1 : asked + 1;
+        if (hops == MAX_HOPS || asked > MAX_ASKED) {
+            String limit = hops == MAX_HOPS ? "passes through at most " + MAX_HOPS : "is put to at most " + MAX_ASKED;
+            return Optional.of(HttpReply.text(500, "kubesim: a request " + limit + " servers\n"));
         }
         hops++;
         try {
-            return Optional.of(visit(server, occasion, question)).filter(reply -> reply.status() != 0);
+            return Optional.of(visit(server, occasion, (program, context) -> {
+                        HttpReply reply = question.apply(program, context);
+                        return context.hasAskedOthers() ? reply.withSteady(false) : reply;
+                    }))
+                    .filter(reply -> reply.status() != 0);
         } catch (BadInputException failure) {
             return Optional.of(HttpReply.text(500, failure.getMessage() + "\n"));
         } finally {

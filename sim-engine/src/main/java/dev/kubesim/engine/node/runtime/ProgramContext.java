@@ -3,7 +3,10 @@ package dev.kubesim.engine.node.runtime;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.network.Peer;
+import dev.kubesim.engine.network.Resolver;
 import dev.kubesim.engine.network.SocketTable;
+import dev.kubesim.engine.network.Upstreams;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -35,6 +38,7 @@ public final class ProgramContext {
     private final Context process;
     private final Occasion occasion;
     private boolean hasChangedTask;
+    private boolean hasAskedOthers;
 
     ProgramContext(ProgramHost host, Context process, Occasion occasion) {
         this.host = host;
@@ -110,6 +114,34 @@ public final class ProgramContext {
         return host.network.socketsOf(ProgramHost.ownerOf(process.id()), process::spendOnBytes);
     }
 
+    /** Names and other servers, at once. Within {@link ContainerProgram#answer} nothing is really sent. */
+    public Upstreams upstreams() {
+        hasAskedOthers = true;
+        return host.network.upstreams(peer(), this::resolver, occasion != Occasion.QUESTION);
+    }
+
+    /** Where it stands in the network. */
+    public Peer peer() {
+        return inventory
+                .run(process.userland())
+                .map(inventory::sandboxOf)
+                .map(this::peerOf)
+                .orElse(Peer.OUTSIDE);
+    }
+
+    public Peer peerOf(Sandbox sandbox) {
+        return host.network.peerOf(sandbox.podKey(), sandbox.podUid(), sandbox.node(), sandbox.ip());
+    }
+
+    /** A container follows its own files. The terminal has only the hosts file. */
+    public Resolver resolver() {
+        Resolver own = Resolver.parse(read("/etc/resolv.conf"), "127.0.0.1 localhost\n" + read("/etc/hosts"));
+        Resolver outside = Resolver.OUTSIDE;
+        return inventory.run(process.userland()).isPresent()
+                ? own
+                : new Resolver(outside.server(), outside.searchPath(), outside.ndots(), own.hosts());
+    }
+
     /** Until something new happens there: a client comes, bytes or their end arrive, or a full socket has room. */
     public Wait untilSocketEvent() {
         return Wait.topic(ProgramHost.ownerOf(process.id()));
@@ -165,6 +197,16 @@ public final class ProgramContext {
 
     boolean hasChangedTask() {
         return hasChangedTask;
+    }
+
+    boolean hasAskedOthers() {
+        return hasAskedOthers;
+    }
+
+    private String read(String path) {
+        String text = process.files().exists(path) ? process.files().read(path).text() : "";
+        process.charge(2000 + 100L * text.length());
+        return text;
     }
 
     private Task changeTask() {

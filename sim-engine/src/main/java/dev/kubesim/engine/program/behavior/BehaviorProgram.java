@@ -51,6 +51,9 @@ public final class BehaviorProgram implements ContainerProgram {
     public HttpReply answer(ProgramContext context, int port, HttpCall call) {
         Instance instance = instanceOf(context);
         Behavior.Port served = instance.portAt(port);
+        if (served.tls() == Behavior.Tls.ONLY && !call.isSecure()) {
+            return served.protocol() == Behavior.Protocol.HTTP ? HttpReply.TLS_EXPECTED : HttpReply.NOT_HTTP;
+        }
         return served.protocol() == Behavior.Protocol.HTTP
                 ? Routes.answer(instance, served, call)
                         .taking(instance.behavior().use().latencyMillis())
@@ -63,6 +66,11 @@ public final class BehaviorProgram implements ContainerProgram {
         return Optional.of(instance.portAt(port).accessLog())
                 .filter(format -> !format.isEmpty())
                 .map(format -> Routes.accessLine(instance, format, call, reply));
+    }
+
+    @Override
+    public boolean speaksTls(ProgramContext context, int port) {
+        return instanceOf(context).portAt(port).speaksTls(port);
     }
 
     @Override

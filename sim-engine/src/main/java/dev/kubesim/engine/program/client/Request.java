@@ -64,7 +64,8 @@ public record Request(
                 .flatMap(Function.identity())
                 .flatMap(line -> Headers.Header.parse(line).stream())
                 .forEach(header -> all.put(Ascii.toLowerCase(header.name()), header));
-        return new HttpCall(method, url.path(), new Headers(List.copyOf(all.values())), body, client.ip());
+        return new HttpCall(method, url.path(), new Headers(List.copyOf(all.values())), body, client.ip())
+                .withSecure(url.isSecure());
     }
 
     public static String basic(String credentials) {

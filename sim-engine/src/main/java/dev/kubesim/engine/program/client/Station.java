@@ -36,13 +36,8 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
         return program.process();
     }
 
-    /** A container follows its own files. The terminal has only the hosts file. */
     public Resolver resolver() {
-        Resolver own = Resolver.parse(read("/etc/resolv.conf"), "127.0.0.1 localhost\n" + read("/etc/hosts"));
-        Resolver outside = Resolver.OUTSIDE;
-        return peer.pod().isPresent()
-                ? own
-                : new Resolver(outside.server(), outside.searchPath(), outside.ndots(), own.hosts());
+        return program.resolver();
     }
 
     public Connection connect(String ip, int port, String protocol) {
@@ -89,12 +84,5 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
                     return seconds == 0 ? FOR_EVER : (long) Math.min(FOR_EVER, Math.ceil(seconds * 1000));
                 })
                 .orElse(absent);
-    }
-
-    private String read(String path) {
-        String text =
-                context().files().exists(path) ? context().files().read(path).text() : "";
-        context().charge(2000 + 100L * text.length());
-        return text;
     }
 }

@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
-import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Kinds;
-import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Peer;
@@ -26,13 +22,11 @@ public final class Stations {
     private final Network network;
     private final ContainerRuntime runtime;
     private final PortForwards forwards;
-    private final StoreReader store;
 
-    public Stations(Network network, ContainerRuntime runtime, PortForwards forwards, StoreReader store) {
+    public Stations(Network network, ContainerRuntime runtime, PortForwards forwards) {
         this.network = network;
         this.runtime = runtime;
         this.forwards = forwards;
-        this.store = store;
     }
 
     public Station of(ProgramContext program) {
@@ -40,7 +34,7 @@ public final class Stations {
         return new Station(
                 network,
                 program,
-                runtime.sandboxOf(context.userland()).map(this::peerOf).orElse(Peer.OUTSIDE),
+                program.peer(),
                 port -> forwards.find(context.userland(), port)
                         .map(forward ->
                                 network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
@@ -76,13 +70,7 @@ public final class Stations {
         };
     }
 
-    /** A sandbox has its address before the Pod's status shows it, and can outlive a Pod that was deleted by force. */
     private Peer peerOf(Sandbox sandbox) {
-        JsonObject pod = store.find(Kinds.POD, sandbox.podKey())
-                .filter(found -> found.uid().equals(sandbox.podUid()))
-                .map(Pod::json)
-                .orElseGet(() ->
-                        Kinds.POD.newObject(sandbox.podKey()).with("spec", JsonObject.of("nodeName", sandbox.node())));
-        return Peer.of(new Pod(pod.update("status", status -> status.with("podIP", sandbox.ip()))));
+        return network.peerOf(sandbox.podKey(), sandbox.podUid(), sandbox.node(), sandbox.ip());
     }
 }

@@ -102,17 +102,16 @@ public final class Transfer {
         boolean trusted = request.trust() == Request.Trust.ANY
                 || connection.reachesPublicSite()
                 || (request.trust() == Request.Trust.CLUSTER && connection.reachesApiServer());
-        if (url.isSecure() && !(connection.speaksTls() && trusted)) {
-            end(Result.of(connection.speaksTls() ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);
+        boolean hasTls = url.isSecure() && station.network().speaksTls(connection);
+        if (url.isSecure() && !(hasTls && trusted)) {
+            end(Result.of(hasTls ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);
             return;
         }
-        Exchange exchange = !url.isSecure() && connection.reachesApiServer()
-                ? new Exchange.Answered(HttpReply.TLS_EXPECTED)
-                : station.network()
-                        .send(
-                                connection,
-                                request.callTo(url, connection.from()),
-                                station.program().sockets());
+        Exchange exchange = station.network()
+                .send(
+                        connection,
+                        request.callTo(url, connection.from()),
+                        station.program().sockets());
         if (exchange instanceof Exchange.Sent sent) {
             socket = sent.socket().id();
             wakeMillis = deadline;
