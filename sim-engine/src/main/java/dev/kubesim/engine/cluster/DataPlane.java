@@ -40,10 +40,7 @@ final class DataPlane {
         network = new Network(kernel, apiServer, new PodServers(machines, nodes.runtime()));
         programs = nodes.runtime().ports().hostOn(network);
         Programs.install(
-                programs,
-                nodes.runtime(),
-                nodes.registry(),
-                new Stations(network, nodes.runtime(), nodes.forwards()));
+                programs, nodes.runtime(), nodes.registry(), new Stations(network, nodes.runtime(), nodes.forwards()));
         kernel.notices()
                 .findPodsWith(userland -> nodes.runtime()
                         .sandboxOf(userland)
