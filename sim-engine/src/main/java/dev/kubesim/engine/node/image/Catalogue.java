@@ -27,7 +27,8 @@ public final class Catalogue {
     /**
      * Each is a file of images and of programs that any image may name; docs/images.md describes the fields. A program is
      * a list of behaviours, and the first whose "when" fits the arguments runs. A stored lab knows what runs by its
-     * behaviour's name, which is "main" unless given. Scripts need none.
+     * behaviour's name, which is "main" unless given. Scripts need none. Under "packages" is what comes with a program: see {@link
+     * ProgramPackage}.
      */
     private static final List<String> SUBJECTS = List.of(
             "systems", "languages", "web-servers", "databases", "servers", "demos", "documentation", "exercises");
@@ -38,6 +39,7 @@ public final class Catalogue {
 
     private final ImmutableSortedMap<String, Base> bases;
     private final ImmutableSortedMap<String, List<Behavior>> programs;
+    private final ImmutableSortedMap<String, ProgramPackage> packages;
     private final ImmutableSet<String> optionalTools;
     private final ImmutableSet<String> tagWords;
     private final ImmutableSortedMap<String, String> mirrors;
@@ -51,6 +53,7 @@ public final class Catalogue {
         mirrors = fields.map("mirrors", (all, prefix) -> all.text(prefix, ""));
         bases = fields.map("bases", (all, name) -> all.object(name, Base::read));
         programs = fields.map("programs", Catalogue::readProgram);
+        packages = fields.map("packages", (all, name) -> all.object(name, each -> ProgramPackage.read(name, each)));
         entries = fields.objects("images", this::readEntry);
         generic = fields.object("generic", this::readEntry);
         withdrawn = fields.object("withdrawn", this::readEntry);
@@ -75,6 +78,7 @@ public final class Catalogue {
     private static Catalogue load() {
         List<JsonObject> images = new ArrayList<>();
         JsonObject programs = JsonObject.EMPTY;
+        JsonObject packages = JsonObject.EMPTY;
         for (String name : SUBJECTS) {
             JsonObject subject = readFile(name);
             images.addAll(subject.objects("images"));
@@ -82,9 +86,14 @@ public final class Catalogue {
                 checkState(!programs.has(program), "two files of the catalogue have the program %s", program);
             }
             programs = programs.withAll(subject.object("programs"));
+            packages = packages.withAll(subject.object("packages"));
         }
         JsonObject all = readFile("bases").withAll(readFile("stand-ins"));
-        return Fields.read("", all.with("images", images).with("programs", programs), Catalogue::new, Work.UNCOUNTED);
+        return Fields.read(
+                "",
+                all.with("images", images).with("programs", programs).with("packages", packages),
+                Catalogue::new,
+                Work.UNCOUNTED);
     }
 
     private static JsonObject readFile(String name) {
@@ -106,7 +115,7 @@ public final class Catalogue {
     }
 
     private ImageEntry readEntry(Fields fields) {
-        ImageEntry entry = ImageEntry.read(fields, programs);
+        ImageEntry entry = ImageEntry.read(fields, programs, packages);
         if (!bases.containsKey(entry.base())) {
             throw fields.refuse("base", "must be one of " + String.join(", ", bases.keySet()));
         }

@@ -2,9 +2,11 @@ package dev.kubesim.engine.node.image;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import dev.kubesim.engine.shell.process.Signal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -35,10 +37,13 @@ public record ImageEntry(
         List<String> cmd,
         String workingDir,
         int user,
-        String pullSecret) {
+        String pullSecret,
+        List<ProgramPackage> packages,
+        Signal stopSignal) {
     private static final int MAX_SIZE_MEGABYTES = 100_000;
 
-    static ImageEntry read(Fields fields, Map<String, List<Behavior>> sharedPrograms) {
+    static ImageEntry read(
+            Fields fields, Map<String, List<Behavior>> sharedPrograms, Map<String, ProgramPackage> packages) {
         List<String> entrypoint = fields.texts("entrypoint");
         List<String> cmd = fields.texts("cmd");
         SortedMap<String, List<Behavior>> programs = new TreeMap<>();
@@ -69,7 +74,23 @@ public record ImageEntry(
                 cmd,
                 absolute(fields, "workingDir", fields.text("workingDir", "/")),
                 fields.number("user", 0, Integer.MAX_VALUE),
-                fields.text("pullSecret", ""));
+                fields.text("pullSecret", ""),
+                fields.texts("programs").stream()
+                        .distinct()
+                        .filter(packages::containsKey)
+                        .map(packages::get)
+                        .toList(),
+                Signal.parse(fields.text("stopSignal", "TERM"))
+                        .orElseThrow(() -> fields.refuse("stopSignal", "must be a signal, such as SIGQUIT")));
+    }
+
+    /** What a file holds until a container changes it, if the entry or one of its packages gives it. */
+    public Optional<String> originalText(String path) {
+        String text = files.get(path);
+        for (int index = packages.size() - 1; text == null && index >= 0; index--) {
+            text = packages.get(index).files().get(path);
+        }
+        return Optional.ofNullable(text);
     }
 
     /** Those of its programs that are written in Java, which the catalogue cannot vouch for. */

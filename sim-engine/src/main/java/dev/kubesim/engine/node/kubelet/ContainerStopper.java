@@ -120,7 +120,7 @@ final class ContainerStopper {
             handlers.cancel(stage.hook());
             worker.enter(stage.signalled(pass.now));
             pass.callRuntime("StopContainer", pass.pod.name() + "/" + container.name());
-            runtime.signalContainer(run, Signal.TERM);
+            runtime.signalContainer(run, runtime.stopSignalOf(run));
         }
         if (worker.stage() instanceof ContainerStage.Signalled stage
                 && outOfTime

@@ -222,6 +222,11 @@ public final class ContainerRuntime implements RuntimeService {
     }
 
     @Override
+    public Signal stopSignalOf(ContainerRun run) {
+        return inventory.registry.get(run.image).entry().stopSignal();
+    }
+
+    @Override
     public void signalContainer(ContainerRun run, Signal signal) {
         inventory.processes.signal(run.initProcess(), signal);
     }

@@ -1,9 +1,11 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
+import dev.kubesim.engine.node.image.ProgramPackage;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -76,11 +78,17 @@ final class ImageLayers {
         layer.programs(Iterables.filter(tools, tool -> !tool.equals(BASH)));
         image.base().files().forEach(layer::file);
         layer.put("/dev/termination-log", Inode.file(Bytes.EMPTY, 0666));
+        entry.packages().forEach(each -> install(each, image, layer));
+        addAccounts(image, layer);
         entry.files()
                 .forEach((path, content) -> layer.put(
                         image.base().hasShell() && path.matches("/s?bin/.*") ? "/usr" + path : path,
                         inode(path, content).ownedBy(entry.user(), entry.user())));
-        entry.programs().keySet().forEach(name -> layer.program("/usr/bin/" + name, image.runnerOf(name)));
+        entry.programs().keySet().stream()
+                .filter(name -> entry.packages().stream()
+                        .noneMatch(each ->
+                                each.program().equals(name) && !each.commands().isEmpty()))
+                .forEach(name -> layer.program("/usr/bin/" + name, image.runnerOf(name)));
         Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
                 .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))
                 .forEach(command -> layer.program(
@@ -89,5 +97,35 @@ final class ImageLayers {
             layer.program("/docker-entrypoint.sh", image.runnerOf("docker-entrypoint.sh"));
         }
         return layer.build();
+    }
+
+    private static void install(ProgramPackage installed, Image image, Layer.Builder layer) {
+        int user = image.entry().user();
+        installed.files().forEach((path, content) -> layer.put(path, inode(path, content)));
+        installed
+                .ownFolders()
+                .forEach(path -> layer.put(path, Inode.directory(0755).ownedBy(user, user)));
+        installed.links().forEach(layer::symlink);
+        installed
+                .commands()
+                .forEach((path, name) -> layer.program(path, image.hasProgram(name) ? image.runnerOf(name) : name));
+    }
+
+    /** An account whose name the base has already is left as it is there. */
+    private static void addAccounts(Image image, Layer.Builder layer) {
+        StringBuilder users = new StringBuilder(image.base().files().getOrDefault("/etc/passwd", ""));
+        StringBuilder groups = new StringBuilder(image.base().files().getOrDefault("/etc/group", ""));
+        for (ProgramPackage installed : image.entry().packages()) {
+            for (String account : installed.accounts()) {
+                List<String> fields = Splitter.on(':').splitToList(account);
+                if (users.indexOf("\n" + fields.get(0) + ":") < 0) {
+                    layer.file("/etc/passwd", users.append(account).append('\n').toString());
+                    layer.file(
+                            "/etc/group",
+                            groups.append(fields.get(0) + ":x:" + fields.get(3) + ":\n")
+                                    .toString());
+                }
+            }
+        }
     }
 }

@@ -34,6 +34,9 @@ public interface RuntimeService {
     /** One half of StopContainer: the caller sends TERM, keeps the time, and then sends KILL. */
     void signalContainer(ContainerRun run, Signal signal);
 
+    /** The one that its image asks for. */
+    Signal stopSignalOf(ContainerRun run);
+
     /** UpdateContainerResources. */
     void updateContainerResources(ContainerRun run, Cgroup cgroup, JsonObject resources);
 

@@ -1,0 +1,31 @@
+package dev.kubesim.engine.node.image;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.List;
+
+/**
+ * What comes with a program into any image that lists it. The image's own files go over these.
+ *
+ * @param commands by path, the program that each runs. A program that has some is not put in /usr/bin.
+ * @param files by path; they belong to root
+ * @param ownFolders those that belong to the image's user
+ * @param links by path, where each leads
+ * @param accounts lines of /etc/passwd. Each has a group of its name.
+ */
+public record ProgramPackage(
+        String program,
+        ImmutableSortedMap<String, String> commands,
+        ImmutableSortedMap<String, String> files,
+        List<String> ownFolders,
+        ImmutableSortedMap<String, String> links,
+        List<String> accounts) {
+    static ProgramPackage read(String program, Fields fields) {
+        return new ProgramPackage(
+                program,
+                fields.map("commands", (all, path) -> all.text(path, "")),
+                ImageEntry.readFiles(fields),
+                fields.texts("ownFolders"),
+                fields.map("links", (all, path) -> all.text(path, "")),
+                fields.texts("accounts"));
+    }
+}
