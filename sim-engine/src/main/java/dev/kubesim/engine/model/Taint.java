@@ -5,6 +5,7 @@ public record Taint(JsonObject json) implements View {
     public static final String NOT_READY = "node.kubernetes.io/not-ready";
     public static final String UNREACHABLE = "node.kubernetes.io/unreachable";
     public static final String UNSCHEDULABLE = "node.kubernetes.io/unschedulable";
+    public static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
     public static final String MEMORY_PRESSURE = "node.kubernetes.io/memory-pressure";
 
     public static Taint of(String key, String effect) {

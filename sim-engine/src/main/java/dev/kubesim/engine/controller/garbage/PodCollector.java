@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Taint;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -66,7 +67,7 @@ public final class PodCollector implements Controller {
 
     private static boolean isOutOfService(Node node) {
         return !node.isReady()
-                && node.taints().stream().anyMatch(taint -> taint.key().equals("node.kubernetes.io/out-of-service"));
+                && node.taints().stream().anyMatch(taint -> taint.key().equals(Taint.OUT_OF_SERVICE));
     }
 
     @Override

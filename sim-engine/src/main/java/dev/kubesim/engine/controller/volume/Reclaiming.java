@@ -43,10 +43,21 @@ final class Reclaiming {
                     JsonObject.of("reclaimPolicy", volume.reclaimPolicy()));
         }
         if (volume.reclaimPolicy().equals("Recycle")) {
-            api.recordNormal(volume, "VolumeRecycled", "Volume recycled");
-            free(volume, api);
+            recycle(volume, api);
         } else if (volume.reclaimPolicy().equals("Delete") && !volume.isTerminating()) {
             delete(volume, api);
+        }
+    }
+
+    /** Only host paths and NFS shares have a recycler. The nodes scrub the files as the volume is freed. */
+    private static void recycle(PersistentVolume volume, Api api) {
+        if (volume.spec().has("hostPath") || volume.spec().has("nfs")) {
+            api.recordNormal(volume, "VolumeRecycled", "Volume recycled");
+            free(volume, api);
+        } else if (!volume.phase().equals("Failed")) {
+            String message = "No recycler plugin found for the volume!";
+            setPhase(volume, "Failed", message, api);
+            api.recordWarning(volume, "VolumeFailedRecycle", message);
         }
     }
 

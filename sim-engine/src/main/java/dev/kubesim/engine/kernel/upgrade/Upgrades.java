@@ -19,6 +19,7 @@ public final class Upgrades {
             .add(new Upgrade("program-states", ProgramStates::upgrade))
             .add(new Upgrade("logins", Logins::upgrade))
             .add(new Upgrade("isolation", Isolations::upgrade))
+            .add(new Upgrade("verdicts-and-bind-mounts", VerdictsAndBindMounts::upgrade))
             .build();
 
     private Upgrades() {}

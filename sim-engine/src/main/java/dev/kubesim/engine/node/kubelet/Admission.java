@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.HostPort;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.NodeAffinity;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Taint;
@@ -41,10 +42,24 @@ final class Admission {
     /** pkg/kubelet/lifecycle/predicate.go, after the eviction manager's check. */
     Optional<Obstacle> refusal(PodPass pass) {
         return underPressure(pass)
+                .or(() -> Sysctls.refusal(pass.pod))
+                .or(() -> otherSystem(pass.pod))
                 .or(() ->
                         shortage(pass).map(shortage -> new Obstacle("OutOf" + shortage.resource(), shortage.message())))
                 .or(() -> failedPredicate(pass))
                 .map(cause -> new Obstacle(cause.reason(), "Pod was rejected: " + cause.message()));
+    }
+
+    private static Optional<Obstacle> otherSystem(Pod pod) {
+        if (!pod.labels().string("kubernetes.io/os", "linux").equals("linux")) {
+            return Optional.of(new Obstacle(
+                    "PodOSSelectorNodeLabelDoesNotMatch",
+                    "Failed to admit pod as the `kubernetes.io/os` label doesn't match node label"));
+        }
+        return pod.spec().object("os").string("name", "linux").equals("linux")
+                ? Optional.empty()
+                : Optional.of(
+                        new Obstacle("PodOSNotSupported", "Failed to admit pod as the OS field doesn't match node OS"));
     }
 
     private Optional<Obstacle> underPressure(PodPass pass) {

@@ -11,8 +11,13 @@ record BackOff(long delayMillis, long updatedAtMillis) {
     private static final long RESET_MILLIS = 600_000;
 
     /** How long to wait after a failure at this time. */
-    long delayAfter(long failedAtMillis) {
+    private long delayAfter(long failedAtMillis) {
         return failedAtMillis - updatedAtMillis > RESET_MILLIS ? 0 : delayMillis;
+    }
+
+    /** When the wait after a failure at this time is over. */
+    long endAfter(long failedAtMillis) {
+        return failedAtMillis + delayAfter(failedAtMillis);
     }
 
     BackOff next(long failedAtMillis, long nowMillis, Settings settings) {

@@ -17,6 +17,15 @@ final class Blocked extends Exception {
         return new Blocked("FailedMount", message);
     }
 
+    /** A volume that the kubelet cannot even tell the type of. */
+    static Blocked unprocessed(String cause) {
+        return mount("Unable to attach or mount volumes: " + cause);
+    }
+
+    static Blocked setUp(String volume, String cause) {
+        return mount("MountVolume.SetUp failed for volume \"" + volume + "\" : " + cause);
+    }
+
     Obstacle obstacle() {
         return obstacle;
     }

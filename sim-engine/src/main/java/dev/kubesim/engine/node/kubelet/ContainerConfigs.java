@@ -11,9 +11,7 @@ import dev.kubesim.engine.node.runtime.ContainerConfig;
 import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.User;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -25,12 +23,14 @@ final class ContainerConfigs {
     private static final long LARGEST_AMOUNT = 1L << 50;
 
     private final ImageService images;
-    private final PodVolumes volumes;
+    private final ContainerMounts mounts;
     private final Variables variables;
+    private final SecurityProfiles profiles;
 
-    ContainerConfigs(ImageService images, PodVolumes volumes, Variables variables) {
+    ContainerConfigs(ImageService images, ContainerMounts mounts, Variables variables, SecurityProfiles profiles) {
+        this.profiles = profiles;
         this.images = images;
-        this.volumes = volumes;
+        this.mounts = mounts;
         this.variables = variables;
     }
 
@@ -42,11 +42,12 @@ final class ContainerConfigs {
         User identity = identity(security, image);
         SortedMap<String, String> declared = variables.of(container);
         checkNotRoot(container, security, identity);
-        List<String> command =
-                image.commandLine(expand(spec.strings("command"), declared), expand(spec.strings("args"), declared));
+        List<String> command = image.commandLine(
+                Variables.expand(spec.strings("command"), declared), Variables.expand(spec.strings("args"), declared));
         if (command.isEmpty()) {
             throw new Blocked("CreateContainerError", "failed to generate container spec: no command specified");
         }
+        profiles.check(container, security);
         return new ContainerConfig(
                 container.name(),
                 key,
@@ -57,20 +58,12 @@ final class ContainerConfigs {
                 identity,
                 Isolations.of(container, security),
                 security.bool("readOnlyRootFilesystem"),
-                volumes.mountsOf(container, declared),
+                mounts.of(container, declared, security.bool("readOnlyRootFilesystem")),
                 new ContainerConfig.Streams(spec.bool("stdin"), spec.bool("stdinOnce"), spec.bool("tty")),
                 cgroup(container),
                 container.worker().allocated(),
                 spec.string("terminationMessagePath"),
                 spec.string("terminationMessagePolicy").equals("FallbackToLogsOnError"));
-    }
-
-    private static List<String> expand(List<String> words, Map<String, String> variables) throws Blocked {
-        List<String> expanded = new ArrayList<>();
-        for (String word : words) {
-            expanded.add(Variables.expand(word, variables));
-        }
-        return expanded;
     }
 
     /** A user that the image does not know has root's group. */

@@ -55,8 +55,8 @@ sealed interface ContainerStage {
             return new PreStop(millis, null);
         }
 
-        default Idle exited(long noticedAtMillis) {
-            return new Idle(noticedAtMillis, null);
+        default Idle exited(long noticedAtMillis, @Nullable Obstacle cause) {
+            return new Idle(noticedAtMillis, cause);
         }
     }
 
@@ -107,11 +107,6 @@ sealed interface ContainerStage {
     record Creating(long dueAtMillis, @Nullable Obstacle obstacle) implements Waiting {
         PostStart started(Attempt hook) {
             return new PostStart(hook);
-        }
-
-        /** The run's own exit tells why. */
-        Idle failedToStart(long retryAtMillis) {
-            return new Idle(retryAtMillis, null);
         }
     }
 

@@ -19,6 +19,9 @@ final class ContainerStarter {
     /** backOffPeriod in pkg/kubelet/kubelet.go: the wait after a pass that failed. */
     static final long RETRY_MILLIS = 10_000;
 
+    /** Ours. A container that ends this soon is gone before the kubelet lists it, and so never shows as running. */
+    static final long UNSEEN_MILLIS = 50;
+
     private static final class State {
         long restarts;
     }
@@ -85,9 +88,7 @@ final class ContainerStarter {
         ContainerWorker worker = container.worker();
         PodPass pass = container.pass();
         Exit exit = container.exit().orElse(null);
-        if (exit == null
-                || worker.isBeingReplaced()
-                || exit.atMillis() + worker.restarts().delayAfter(exit.atMillis()) <= pass.now) {
+        if (exit == null || worker.isBeingReplaced() || worker.restarts().endAfter(exit.atMillis()) <= pass.now) {
             return Optional.empty();
         }
         long delay = worker.restarts().delayMillis();
@@ -125,13 +126,16 @@ final class ContainerStarter {
         container.note("Created", "Created container: " + container.name());
         pass.callRuntime("StartContainer", pass.pod.name() + "/" + container.name());
         ContainerRun run = runtime.startContainer(pass.sandbox().orElseThrow(), config);
-        if (!run.isRunning()) {
-            container.warn("Failed", "Error: " + run.exit().orElseThrow().message());
-            pass.comeBackAt(pass.now + RELIST_MILLIS);
-            return stage.failedToStart(pass.now + RELIST_MILLIS);
+        Exit exit = run.exit().orElse(null);
+        if (exit != null && exit.reason().equals(Exit.START_ERROR)) {
+            container.warn("Failed", "Error: " + exit.message());
+            return stage.blocked(new Obstacle("RunContainerError", exit.message()), pass.now + RETRY_MILLIS);
         }
         container.note("Started", "Started container " + container.name());
-        container.worker().renewProbes(container.spec());
-        return stage.started(handlers.startHook(container, "postStart"));
+        container.worker().noteStart(container.spec());
+        if (exit != null) {
+            return new ContainerStage.Idle(pass.now + RELIST_MILLIS, null);
+        }
+        return stage.started(handlers.startHook(container, "postStart", pass.now + UNSEEN_MILLIS));
     }
 }

@@ -69,9 +69,8 @@ final class ContainerStatuses {
                             ? NEVER_RAN.json()
                             : waiting(requireNonNull(obstacle)));
         }
-        Optional<ContainerRun> previous = obstacle != null && !run.isRunning()
-                ? Optional.of(run)
-                : container.pass().sandbox().orElseThrow().previous(container.name());
+        Optional<ContainerRun> previous =
+                obstacle != null && !run.isRunning() ? Optional.of(run) : container.previous();
         return withRun(container, run, status)
                 .with("state", obstacle == null ? state(run) : waiting(obstacle))
                 .with("lastState", previous.map(ContainerStatuses::state).orElse(JsonObject.EMPTY));
@@ -82,7 +81,8 @@ final class ContainerStatuses {
         ContainerWorker worker = container.worker();
         if (container.latest().isPresent() && !worker.isInPostStart()) {
             return Optional.ofNullable(worker.stage().obstacle())
-                    .filter(unused -> !container.pass().worker.stage().hasEnded());
+                    .filter(unused -> !container.isFinished()
+                            && !container.pass().worker.stage().hasEnded());
         }
         boolean hasInit = !container.pass().pod.initContainers().isEmpty();
         return Optional.of(Objects.requireNonNullElse(

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
@@ -11,11 +12,15 @@ import java.util.Optional;
 
 /** Watches over a running container, and stops it: the preStop hook, SIGTERM, the grace period, SIGKILL. */
 final class ContainerStopper {
+    private static final Obstacle HOOK_FAILED = new Obstacle("PostStartHookError", "");
+
+    private final Settings settings;
     private final RuntimeService runtime;
     private final Handlers handlers;
     private final Prober prober;
 
-    ContainerStopper(RuntimeService runtime, Handlers handlers, Prober prober) {
+    ContainerStopper(Settings settings, RuntimeService runtime, Handlers handlers, Prober prober) {
+        this.settings = settings;
         this.runtime = runtime;
         this.handlers = handlers;
         this.prober = prober;
@@ -31,7 +36,13 @@ final class ContainerStopper {
         Exit exit = container.exit().orElseThrow();
         handlers.cancel(stage.hook());
         worker.probes().forEach(prober::halt);
-        worker.enter(stage.exited(exit.atMillis() + (worker.isBeingReplaced() ? 0 : ContainerStarter.RELIST_MILLIS)));
+        if (worker.isStopping() && worker.isKilledByProbe() && mayRestart(container)) {
+            Optional<Exit> before = container.previous().flatMap(ContainerRun::exit);
+            worker.noteKill(before, exit.atMillis(), settings);
+        }
+        worker.enter(stage.exited(
+                exit.atMillis() + (worker.isBeingReplaced() ? 0 : ContainerStarter.RELIST_MILLIS),
+                worker.hasFailedHook() ? HOOK_FAILED : null));
         if (exit.reason().equals(Exit.OOM_KILLED)) {
             container.decide(
                     "Container " + container.name() + " was killed for lack of memory",
@@ -66,6 +77,7 @@ final class ContainerStopper {
         if (result.passed()) {
             prober.begin(container);
         } else {
+            container.worker().noteHookFailure();
             container.warn("FailedPostStartHook", "PostStartHook failed");
             container.decide(
                     "The postStart hook of " + container.name() + " failed: " + result.output(), JsonObject.EMPTY);
@@ -78,6 +90,11 @@ final class ContainerStopper {
         begin(container, why, usualDeadline(container.pass()));
     }
 
+    private static boolean mayRestart(PodContainer container) {
+        return container.role() == PodContainer.Role.SIDECAR
+                || !container.pass().pod.restartPolicy().equals("Never");
+    }
+
     private static long usualDeadline(PodPass pass) {
         return Grace.deadline(pass.now, Grace.secondsOf(pass.pod));
     }
@@ -85,10 +102,9 @@ final class ContainerStopper {
     private void restart(PodContainer container, Probe probe) {
         PodPass pass = container.pass();
         long grace = probe.specIn(container).longInteger("terminationGracePeriodSeconds", Grace.secondsOf(pass.pod));
-        boolean again = container.role() == PodContainer.Role.SIDECAR
-                || !pass.pod.restartPolicy().equals("Never");
+
         String why = "Container " + container.name() + " failed " + probe.kind().word() + " probe"
-                + (again ? ", will be restarted" : "");
+                + (mayRestart(container) ? ", will be restarted" : "");
         container.decide(
                 why + ": " + probe.describeFailures(),
                 JsonObject.of("probe", probe.kind().word(), "failures", probe.inARow(), "graceSeconds", grace));
@@ -134,7 +150,8 @@ final class ContainerStopper {
 
     /** Starts the hook or looks in on it. */
     private ContainerStage runPreStop(PodContainer container, ContainerStage.PreStop stage) {
-        Attempt hook = requireNonNullElseGet(stage.hook(), () -> handlers.startHook(container, "preStop"));
+        Attempt hook = requireNonNullElseGet(
+                stage.hook(), () -> handlers.startHook(container, "preStop", container.pass().now));
         Optional<Attempt.Result> result = handlers.poll(container, hook);
         if (result.isEmpty()) {
             return stage.awaiting(hook);

@@ -5,6 +5,7 @@ import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.runtime.Exit;
 import java.util.List;
+import java.util.Optional;
 
 /** What a kubelet remembers of one container, across its restarts. */
 final class ContainerWorker {
@@ -18,6 +19,10 @@ final class ContainerWorker {
     private BackOff pulls = BackOff.NONE;
     private JsonObject allocated = JsonObject.EMPTY;
     private boolean replacing;
+
+    /** Whether the postStart hook of its latest run failed. */
+    private boolean hookFailed;
+
     private List<Probe> probes = List.of();
 
     private ContainerWorker() {}
@@ -43,8 +48,34 @@ final class ContainerWorker {
         stage = next;
     }
 
+    /** Whether a real kubelet would still be in the call that starts it, which also kills it if its hook fails. */
     boolean isInPostStart() {
-        return stage instanceof ContainerStage.PostStart;
+        return stage instanceof ContainerStage.PostStart || (hookFailed && isStopping());
+    }
+
+    void noteHookFailure() {
+        hookFailed = true;
+    }
+
+    boolean hasFailedHook() {
+        return hookFailed;
+    }
+
+    boolean isKilledByProbe() {
+        return probes.stream().anyMatch(Probe::demandsRestart);
+    }
+
+    /**
+     * The pass that kills a container for a probe starts it again too, whatever its exit code. It holds the back-off against
+     * the exit before, since it has not seen this one: so the first few kills cost no wait, and then about every other.
+     */
+    void noteKill(Optional<Exit> before, long nowMillis, Settings settings) {
+        if (before.isEmpty()) {
+            replacing = true;
+        } else if (restarts.endAfter(before.get().atMillis()) <= nowMillis) {
+            restarts = restarts.next(before.get().atMillis(), nowMillis, settings);
+            replacing = true;
+        }
     }
 
     boolean isStopping() {
@@ -112,7 +143,8 @@ final class ContainerWorker {
         return probes;
     }
 
-    void renewProbes(Container spec) {
+    void noteStart(Container spec) {
+        hookFailed = false;
         probes = Probe.allOf(spec, probes);
     }
 

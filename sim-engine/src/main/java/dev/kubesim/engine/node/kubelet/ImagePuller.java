@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Gets a container's image onto its node, and frees the node of those not in use (pkg/kubelet/images). */
 final class ImagePuller {
     /** Ours, and short. */
-    private static final long CREATE_MILLIS = 150;
+    private static final long CREATE_MILLIS = 100;
 
     /** How long ErrImagePull shows before ImagePullBackOff does. */
     private static final long ERROR_SHOWN_MILLIS = 2000;

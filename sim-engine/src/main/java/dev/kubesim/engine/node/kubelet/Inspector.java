@@ -173,10 +173,7 @@ public final class Inspector {
                 container.isReady(),
                 container.latest().map(ContainerRun::attempt).orElse(0),
                 ContainerStatuses.obstacle(container),
-                container
-                        .exit()
-                        .or(() -> sandbox.flatMap(found -> found.previous(container.name()))
-                                .flatMap(ContainerRun::exit)),
+                container.exit().or(() -> container.previous().flatMap(ContainerRun::exit)),
                 cpuMillis(usage),
                 usage.wantedCpuMillis(),
                 Math.round(usage.throttledRate(cgroup)),

@@ -36,6 +36,7 @@ public final class Kubelets {
     private final NodePressures pressures;
     private final NodeReporter reporter;
     private final Claims claims;
+    private final ProjectedVolumes projected;
     private final PodVolumes volumes;
     private final Prober prober;
     private final PodWorkers workers;
@@ -58,18 +59,22 @@ public final class Kubelets {
 
         claims = new Claims(kernel, pods);
         ProjectedCopies copies = new ProjectedCopies(kernel);
-        volumes = new PodVolumes(kernel, store, wakeups, pods, runtime, files, copies);
+        projected = new ProjectedVolumes(kernel, store, wakeups, pods, runtime, files, copies);
+        volumes = new PodVolumes(kernel, server, wakeups, pods, files, projected);
+        ContainerMounts mounts = new ContainerMounts(pods, runtime, files, volumes, projected);
         Variables variables = new Variables(store, claims);
         ImagePuller puller = new ImagePuller(kernel, images, new PullSecrets(store), reporter);
-        Handlers handlers = new Handlers(runtime.commands(), runtime.ports());
-        prober = new Prober(kernel.feed(), wakeups, handlers, runtime.faults());
-        ContainerStopper stopper = new ContainerStopper(runtime, handlers, prober);
-        ContainerConfigs configs = new ContainerConfigs(images, volumes, variables);
+        NetworkActions network = new NetworkActions(runtime.ports(), kernel.notices());
+        Handlers handlers = new Handlers(runtime.commands(), network);
+        prober = new Prober(kernel.feed(), wakeups, handlers, network, runtime.faults());
+        ContainerStopper stopper = new ContainerStopper(kernel.settings(), runtime, handlers, prober);
+        ContainerConfigs configs =
+                new ContainerConfigs(images, mounts, variables, new SecurityProfiles(kernel.notices()));
         ContainerStarter starter = new ContainerStarter(kernel, runtime, puller, configs, handlers, stopper);
 
         Admission admission = new Admission(pods, pressures);
         Resizer resizer = new Resizer(kernel, runtime, admission, stopper);
-        Sandboxes sandboxes = new Sandboxes(kernel, runtime, claims);
+        Sandboxes sandboxes = new Sandboxes(kernel, store, runtime, claims);
         PodLifecycle lifecycle = new PodLifecycle(admission, volumes, sandboxes, puller, starter, stopper, resizer);
         PodStatuses statuses = new PodStatuses(new ContainerStatuses(images), resizer);
         workers = new PodWorkers(kernel, wakeups, directory, pods, lifecycle, statuses);
@@ -81,10 +86,11 @@ public final class Kubelets {
                 () -> new Inspector.Counters(starter.restarts(), runtime.oomKills(), evictions.evictions());
         inspector = new Inspector(kernel, directory, pods, runtime, resources, pressures, counters);
         invariants = new KubeletInvariants(
-                directory, pods, runtime, copies, List.of(volumes::podUids, claims::podUids, resizer::podUids));
+                directory, pods, runtime, copies, List.of(projected::podUids, claims::podUids, resizer::podUids));
 
         workers.addSource(new ApiServerSource(server, clients, machines, kernel.feed()));
         watch(server, variables);
+        server.onChange(Kinds.PERSISTENT_VOLUME, new Reclaimer(directory, files)::noteChange);
         runtime.listen(new Listener());
         files.onChange(evictions::noteWrite);
         machines.enable(new KubeletDaemon());
@@ -95,7 +101,7 @@ public final class Kubelets {
         server.onChange(Kinds.SECRET, volumes::noteChange);
         server.onChange(Kinds.SERVICE, change -> variables.noteServiceChange(change.key()));
         server.onChange(Kinds.NODE, this::noteNodeChange);
-        server.onChange(Kinds.PERSISTENT_VOLUME, volumes::notePersistentVolumeChange);
+
         kernel.outages().onChange(component -> {
             if (component == SystemComponent.Server.API_SERVER) {
                 directory.all().forEach(this::catchUp);
@@ -155,7 +161,7 @@ public final class Kubelets {
             case ADMIT -> workers.admit(ObjectKey.parse(id));
             case SYNC -> pods.find(id).ifPresent(workers::sync);
             case PROBE -> pods.passOverLive(id).ifPresent(prober::runDue);
-            case REFRESH -> pods.passOverLive(id).ifPresent(volumes::refresh);
+            case REFRESH -> pods.passOverLive(id).ifPresent(projected::refresh);
             case HEARTBEAT -> heartbeats.beat(directory.get(id));
             case REPORT -> heartbeats.reportPressures(directory.get(id));
             case EVICT -> evictions.round(directory.get(id));

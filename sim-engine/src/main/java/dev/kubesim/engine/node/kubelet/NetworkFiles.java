@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -18,6 +19,7 @@ final class NetworkFiles {
     private static final String CLUSTER_DNS = "10.96.0.10";
     private static final String CLUSTER_DOMAIN = "cluster.local";
     private static final int MAX_HOSTNAME_LENGTH = 63;
+    private static final int MAX_NAME_SERVERS = 3;
 
     private NetworkFiles() {}
 
@@ -30,11 +32,47 @@ final class NetworkFiles {
                 .build();
     }
 
+    /** What keeps the changes that a Pod's containers make to them. */
+    static String volumeOf(String podUid) {
+        return "network:" + podUid;
+    }
+
     static String hostname(Pod pod) {
         if (pod.usesHostNetwork()) {
             return pod.nodeName();
         }
         return pod.spec().bool("setHostnameAsFQDN") ? qualifiedName(pod) : shortName(pod);
+    }
+
+    static Optional<String> problem(Pod pod) {
+        String name = hostname(pod);
+        return name.length() <= MAX_HOSTNAME_LENGTH + 1
+                ? Optional.empty()
+                : Optional.of("failed to construct FQDN from pod hostname and cluster domain, FQDN " + name
+                        + " is too long (64 characters is the max, " + name.length() + " characters requested)");
+    }
+
+    static Optional<String> warning(Pod pod) {
+        List<String> servers = nameServers(pod);
+        return servers.size() <= MAX_NAME_SERVERS
+                ? Optional.empty()
+                : Optional.of(
+                        "Nameserver limits were exceeded, some nameservers have been omitted, the applied nameserver line is: "
+                                + String.join(" ", servers.subList(0, MAX_NAME_SERVERS)));
+    }
+
+    private static boolean usesClusterDns(Pod pod) {
+        String policy = pod.spec().string("dnsPolicy");
+        return policy.equals("ClusterFirstWithHostNet") || (policy.equals("ClusterFirst") && !pod.usesHostNetwork());
+    }
+
+    private static List<String> nameServers(Pod pod) {
+        Set<String> servers = new LinkedHashSet<>();
+        if (!pod.spec().string("dnsPolicy").equals("None")) {
+            servers.add(usesClusterDns(pod) ? CLUSTER_DNS : "192.168.0.1");
+        }
+        servers.addAll(pod.spec().object("dnsConfig").strings("nameservers"));
+        return List.copyOf(servers);
     }
 
     private static String shortName(Pod pod) {
@@ -51,7 +89,8 @@ final class NetworkFiles {
     /** pkg/kubelet/kubelet_pods.go, managedHostsFileContent. */
     private static String hostsFile(Pod pod, String ip) {
         StringBuilder text = new StringBuilder("# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n")
-                .append("::1\tlocalhost ip6-localhost ip6-loopback\n")
+                .append("::1\tlocalhost ip6-localhost ip6-loopback\nfe00::0\tip6-localnet\nfe00::0\tip6-mcastprefix\n")
+                .append("fe00::1\tip6-allnodes\nfe00::2\tip6-allrouters\n")
                 .append(ip)
                 .append(pod.spec().has("subdomain") ? "\t" + qualifiedName(pod) : "")
                 .append('\t')
@@ -66,20 +105,16 @@ final class NetworkFiles {
 
     /** pkg/kubelet/network/dns. A node's own resolver knows no name of the cluster's. */
     private static String resolverFile(Pod pod) {
-        String policy = pod.spec().string("dnsPolicy");
-        Set<String> servers = new LinkedHashSet<>();
+
         Set<String> searches = new LinkedHashSet<>();
         Map<String, String> options = new LinkedHashMap<>();
-        if (policy.equals("ClusterFirstWithHostNet") || (policy.equals("ClusterFirst") && !pod.usesHostNetwork())) {
-            servers.add(CLUSTER_DNS);
+        if (usesClusterDns(pod)) {
             searches.addAll(
                     List.of(pod.namespace() + ".svc." + CLUSTER_DOMAIN, "svc." + CLUSTER_DOMAIN, CLUSTER_DOMAIN));
             options.put("ndots", "ndots:5");
-        } else if (!policy.equals("None")) {
-            servers.add("192.168.0.1");
         }
         JsonObject extra = pod.spec().object("dnsConfig");
-        servers.addAll(extra.strings("nameservers"));
+
         searches.addAll(extra.strings("searches"));
         for (JsonObject option : extra.objects("options")) {
             options.put(
@@ -87,7 +122,10 @@ final class NetworkFiles {
                     option.string("name") + (option.has("value") ? ":" + option.string("value") : ""));
         }
         return (searches.isEmpty() ? "" : "search " + String.join(" ", searches) + "\n")
-                + servers.stream().map(server -> "nameserver " + server + "\n").collect(Collectors.joining())
+                + nameServers(pod).stream()
+                        .limit(MAX_NAME_SERVERS)
+                        .map(server -> "nameserver " + server + "\n")
+                        .collect(Collectors.joining())
                 + (options.isEmpty() ? "" : "options " + String.join(" ", options.values()) + "\n");
     }
 }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.model.Container;
+import dev.kubesim.engine.model.ContainerStatus;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
@@ -29,6 +30,10 @@ record PodContainer(PodPass pass, Container spec, Role role, ContainerWorker wor
         return pass.sandbox().flatMap(sandbox -> sandbox.latest(name()));
     }
 
+    Optional<ContainerRun> previous() {
+        return pass.sandbox().flatMap(sandbox -> sandbox.previous(name()));
+    }
+
     Optional<ContainerRun> running() {
         return latest().filter(ContainerRun::isRunning);
     }
@@ -43,6 +48,11 @@ record PodContainer(PodPass pass, Container spec, Role role, ContainerWorker wor
         return latest().filter(run ->
                         run.sandboxAttempt() == pass.sandbox().orElseThrow().attempt())
                 .isPresent();
+    }
+
+    /** Whether the pass that stopped it is still starting it again, and so has yet to say anything of its end. */
+    boolean isBeingReplaced(ContainerStatus reported) {
+        return worker.stage().isStarting() && reported.state().isRunning();
     }
 
     boolean isStarted() {

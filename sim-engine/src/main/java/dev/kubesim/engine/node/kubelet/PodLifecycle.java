@@ -84,7 +84,7 @@ final class PodLifecycle {
 
     /** After a power cut, what was being stopped has stopped. */
     void reboot(PodPass pass) {
-        volumes.emptyMemoryVolumes(pass.pod);
+        volumes.noteReboot(pass.pod);
         pass.containers().forEach(stopper::noticeExit);
         pass.worker.reboot();
     }
@@ -128,9 +128,15 @@ final class PodLifecycle {
             volumes.mount(pass);
             pass.worker.enter(stage.mounted(sandboxes.begin(pass)));
         } catch (Blocked blocked) {
-            PodStage.Mounting retry = stage.failed(blocked.obstacle(), pass.now);
+            Obstacle cause = blocked.obstacle();
+            boolean isAttaching = Attachments.isAttaching(cause);
+            PodStage.Mounting retry = isAttaching || cause.reason().equals(Sandboxes.FAILURE)
+                    ? stage.heldUp(cause, pass.now)
+                    : stage.failed(cause, pass.now);
             pass.worker.enter(retry);
-            pass.warn(blocked.obstacle().reason(), blocked.obstacle().message());
+            if (!isAttaching) {
+                pass.warn(cause.reason(), cause.message());
+            }
             pass.comeBackAt(retry.dueAtMillis());
         }
     }

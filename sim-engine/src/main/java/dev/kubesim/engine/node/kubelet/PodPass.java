@@ -81,6 +81,7 @@ final class PodPass {
         for (ContainerStatus status : Iterables.concat(pod.initContainerStatuses(), pod.containerStatuses())) {
             for (PodContainer container : containers) {
                 if (container.name().equals(status.name())
+                        && !container.isBeingReplaced(status)
                         && (container.isReady() != status.isReady()
                                 || (container.running().isEmpty()
                                         && status.state().isRunning()))) {

@@ -59,7 +59,7 @@ sealed interface PodStage {
         }
     }
 
-    /** @param obstacle why the last try at its volumes and devices failed */
+    /** @param obstacle why the last try at its volumes, devices or sandbox failed */
     @JsonTypeName("mounting")
     record Mounting(
             long dueAtMillis, int failures, @Nullable Obstacle obstacle) implements Live {
@@ -71,6 +71,11 @@ sealed interface PodStage {
         Mounting failed(Obstacle cause, long nowMillis) {
             long delay = Math.min(FIRST_RETRY_MILLIS << Math.min(failures, 10), LAST_RETRY_MILLIS);
             return new Mounting(nowMillis + delay, failures + 1, cause);
+        }
+
+        /** For what is tried again at a steady pace. */
+        Mounting heldUp(Obstacle cause, long nowMillis) {
+            return new Mounting(nowMillis + ContainerStarter.RETRY_MILLIS, failures, cause);
         }
 
         Mounting retryAt(long millis) {

@@ -105,7 +105,7 @@ final class PodWorker {
     }
 
     boolean isStartingAContainer() {
-        return containers.stream().anyMatch(container -> container.stage().isStarting());
+        return containers.stream().anyMatch(container -> container.stage().isStarting() || container.isInPostStart());
     }
 
     /** Whether it takes up room on its node. */

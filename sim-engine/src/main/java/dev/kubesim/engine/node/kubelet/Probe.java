@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one probe of one run (pkg/kubelet/prober/worker.go). */
 final class Probe {
-    private static final int MAX_MESSAGE_LENGTH = 1024;
+    static final int MAX_MESSAGE_LENGTH = 1024;
 
     private ProbeKind kind = ProbeKind.LIVENESS;
     private boolean passing;
@@ -150,6 +150,9 @@ final class Probe {
         if (!passed) {
             lastFailure = Texts.truncate(result.output().stripTrailing(), MAX_MESSAGE_LENGTH, "...");
             lastFailureAtMillis = container.pass().now;
+        }
+        if (result.verdict() == Attempt.Verdict.UNKNOWN) {
+            return false;
         }
         inARow = passed == lastPassed ? inARow + 1 : 1;
         lastPassed = passed;

@@ -5,6 +5,7 @@ import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.runtime.ContainerFault;
 import dev.kubesim.engine.node.runtime.ContainerFaults;
+import dev.kubesim.engine.text.Texts;
 
 /**
  * Runs a Pod's probes. One that passes over the network rests until the runtime reports a change in the Pod, and then
@@ -14,9 +15,11 @@ final class Prober {
     private final EventFeed feed;
     private final Wakeups wakeups;
     private final Handlers handlers;
+    private final NetworkActions network;
     private final ContainerFaults faults;
 
-    Prober(EventFeed feed, Wakeups wakeups, Handlers handlers, ContainerFaults faults) {
+    Prober(EventFeed feed, Wakeups wakeups, Handlers handlers, NetworkActions network, ContainerFaults faults) {
+        this.network = network;
         this.feed = feed;
         this.wakeups = wakeups;
         this.handlers = handlers;
@@ -48,7 +51,7 @@ final class Prober {
             for (Probe probe : container.worker().probes()) {
                 if (probe.isResting()) {
                     probe.rouse(container);
-                    handlers.stopLogging(container, probe);
+                    network.stopLogging(container, probe);
                     wakeups.wake(Wakeup.Task.PROBE, pass.pod.uid(), probe.nextAtMillis());
                 }
             }
@@ -106,9 +109,7 @@ final class Prober {
     private void conclude(PodContainer container, Probe probe, Attempt.Result result) {
         PodPass pass = container.pass();
         boolean hasNewVerdict = probe.conclude(result, container);
-        if (!result.passed()) {
-            container.warn("Unhealthy", probe.kind().title + " probe failed: " + probe.lastFailure());
-        }
+        report(container, probe.kind(), result);
         if (hasNewVerdict) {
             wakeups.wake(Wakeup.Task.SYNC, pass.pod.uid(), pass.now);
             explainReadiness(container, probe);
@@ -118,11 +119,22 @@ final class Prober {
         } else if (probe.kind() == ProbeKind.STARTUP && probe.isPassing()) {
             halt(probe);
             begin(container);
-        } else if (probe.isPassing() && result.passed() && result.steady()) {
+        } else if (probe.isPassing() && result.steady()) {
             probe.rest();
-            handlers.logRepeats(container, probe, probe.nextAtMillis());
+            network.logRepeats(container, probe, probe.nextAtMillis());
         } else {
             pass.comeBackAt(probe.nextAtMillis());
+        }
+    }
+
+    private static void report(PodContainer container, ProbeKind kind, Attempt.Result result) {
+        String output = Texts.truncate(result.output(), Probe.MAX_MESSAGE_LENGTH, "...");
+        switch (result.verdict()) {
+            case SUCCESS -> {}
+            case WARNING -> container.warn("ProbeWarning", kind.title + " probe warning: " + output);
+            case FAILURE -> container.warn("Unhealthy", kind.title + " probe failed: " + output);
+            case UNKNOWN ->
+                container.warn("Unhealthy", kind.title + " probe errored and resulted in unknown state: " + output);
         }
     }
 

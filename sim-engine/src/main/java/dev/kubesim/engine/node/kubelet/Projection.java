@@ -13,8 +13,6 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
-import dev.kubesim.engine.shell.files.Inode;
-import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Collections;
 import java.util.List;
@@ -85,23 +83,21 @@ final class Projection {
         return JsonObject.copyOf(projection.files);
     }
 
-    /** With an fsGroup, the files belong to it and it may read them. */
-    static Layer toLayer(JsonObject files, Pod pod) {
-        JsonObject security = pod.spec().object("securityContext");
-        Layer.Builder layer = Layer.EMPTY.extend();
-        files.forEach((path, value) -> {
-            JsonArray file = value.asArray();
-            int mode = (int) ((JsonNumber) file.get(0)).longValue() | (security.has("fsGroup") ? 0440 : 0);
-            Bytes content = file.get(2) == JsonBoolean.TRUE
-                    ? KeyedData.decode(file.get(1).asText())
-                    : Bytes.utf8(file.get(1).asText());
-            layer.put(
-                    path,
-                    Inode.file(content, mode)
-                            .ownedBy(0, security.integer("fsGroup"))
-                            .modifiedAt(pod.createdAtMillis()));
-        });
-        return layer.build();
+    static int modeOf(Json file) {
+        return (int) ((JsonNumber) file.asArray().get(0)).longValue();
+    }
+
+    static Bytes contentOf(Json file) {
+        String text = file.asArray().get(1).asText();
+        return file.asArray().get(2) == JsonBoolean.TRUE ? KeyedData.decode(text) : Bytes.utf8(text);
+    }
+
+    /** Where a real node keeps the volume. */
+    static String folderOf(Pod pod, JsonObject volume) {
+        String plugin = volume.has("configMap")
+                ? "configmap"
+                : volume.has("secret") ? "secret" : volume.has("downwardAPI") ? "downward-api" : "projected";
+        return VolumeLocation.folderOf(pod, plugin, volume.string("name"));
     }
 
     private static Kind<Resource> kindOf(JsonObject source) {

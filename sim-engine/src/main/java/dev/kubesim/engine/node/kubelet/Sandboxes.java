@@ -1,9 +1,15 @@
 package dev.kubesim.engine.node.kubelet;
 
+import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.node.runtime.Runc;
 import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.node.runtime.SandboxConfig;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -14,15 +20,20 @@ final class Sandboxes {
 
     private static final int JITTER_MILLIS = 300;
 
+    static final String FAILURE = "FailedCreatePodSandBox";
+    private static final String FROM_RUNTIME = "rpc error: code = Unknown desc = ";
+
     /** By node, the offset in its range of the address that was last given out. */
     private record State(SortedMap<String, Integer> lastOffsets) {}
 
     private final Kernel kernel;
+    private final StoreReader store;
     private final RuntimeService runtime;
     private final Claims claims;
     private final SortedMap<String, Integer> lastOffsets;
 
-    Sandboxes(Kernel kernel, RuntimeService runtime, Claims claims) {
+    Sandboxes(Kernel kernel, StoreReader store, RuntimeService runtime, Claims claims) {
+        this.store = store;
         this.kernel = kernel;
         this.runtime = runtime;
         this.claims = claims;
@@ -34,7 +45,38 @@ final class Sandboxes {
     long begin(PodPass pass) throws Blocked {
         claims.prepare(pass);
         pass.callRuntime("RunPodSandbox", pass.pod.name());
+        Optional<String> problem = NetworkFiles.problem(pass.pod)
+                .or(() -> missingHandler(pass.pod))
+                .or(() -> pauseFailure(pass.pod));
+        if (problem.isPresent()) {
+            throw new Blocked(FAILURE, "Failed to create pod sandbox: " + problem.get());
+        }
+        NetworkFiles.warning(pass.pod).ifPresent(message -> pass.warn("DNSConfigForming", message));
         return pass.now + CREATION_MILLIS + kernel.random("kubelet").nextInt(JITTER_MILLIS);
+    }
+
+    /** A node has runc alone. */
+    private Optional<String> missingHandler(Pod pod) {
+        String name = pod.spec().string("runtimeClassName");
+        if (name.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Resource> runtimeClass = store.find(Kinds.RUNTIME_CLASS, ObjectKey.clusterScoped(name));
+        if (runtimeClass.isEmpty()) {
+            return Optional.of("runtimeclass.node.k8s.io \"" + name + "\" not found");
+        }
+        return Optional.of(runtimeClass.get().json().string("handler"))
+                .filter(handler -> !handler.equals("runc"))
+                .map(handler -> FROM_RUNTIME + "failed to get sandbox runtime: no runtime for \"" + handler
+                        + "\" is configured");
+    }
+
+    /** The pause container runs within the Pod's limit, and is where its kernel parameters are set. */
+    private static Optional<String> pauseFailure(Pod pod) {
+        Optional<String> cause = Runc.isTooLittleMemory(PodLimits.memoryBytes(pod))
+                ? Optional.of(Runc.OUT_OF_MEMORY)
+                : Sysctls.invalidValue(pod).map(Runc::duringInit);
+        return cause.map(text -> FROM_RUNTIME + Runc.cannotStart(text));
     }
 
     void create(PodPass pass) {

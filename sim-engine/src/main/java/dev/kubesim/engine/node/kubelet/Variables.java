@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
@@ -14,12 +15,14 @@ import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Executable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Makes a container's environment (makeEnvironmentVariables in pkg/kubelet/kubelet_pods.go). */
 final class Variables {
@@ -90,6 +93,10 @@ final class Variables {
 
     /** Replaces {@code $(NAME)}. An unknown name stays as it is, and {@code $$} gives a dollar sign. */
     static String expand(String text, Map<String, String> variables) throws Blocked {
+        return expand(text, name -> variables.getOrDefault(name, "$(" + name + ")"));
+    }
+
+    static String expand(String text, UnaryOperator<String> valueOf) throws Blocked {
         if (text.indexOf('$') < 0) {
             return text;
         }
@@ -100,8 +107,7 @@ final class Variables {
                 result.append(text.charAt(index++));
             } else if (text.startsWith("$(", index) && index < lastClose) {
                 int close = text.indexOf(')', index);
-                result.append(
-                        variables.getOrDefault(text.substring(index + 2, close), text.substring(index, close + 1)));
+                result.append(valueOf.apply(text.substring(index + 2, close)));
                 index = close;
             } else {
                 result.append(text.charAt(index));
@@ -111,6 +117,27 @@ final class Variables {
             }
         }
         return result.toString();
+    }
+
+    /** An exec probe knows only the values that stand in the spec. A variable from elsewhere is empty. */
+    static List<String> expandLiterals(List<String> words, Container spec) throws Blocked {
+        Map<String, String> literals = new TreeMap<>();
+        spec.json().objects("env").forEach(variable -> literals.put(variable.string("name"), variable.string("value")));
+        return expand(words, literals);
+    }
+
+    static List<String> expand(List<String> words, Map<String, String> variables) throws Blocked {
+        List<String> expanded = new ArrayList<>();
+        long length = 0;
+        for (String word : words) {
+            String text = expand(word, variables);
+            expanded.add(text);
+            length += text.length();
+            if (length > MAX_TOTAL_LENGTH) {
+                throw tooLong();
+            }
+        }
+        return expanded;
     }
 
     private static Blocked tooLong() {

@@ -1,8 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.base.Strings;
 import dev.kubesim.engine.apiserver.StoreReader;
-import dev.kubesim.engine.machine.Disk;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
@@ -10,40 +8,74 @@ import dev.kubesim.engine.model.PersistentVolume;
 import dev.kubesim.engine.model.PersistentVolumeClaim;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.shell.files.FilePaths;
-import dev.kubesim.engine.shell.files.Mount;
-import dev.kubesim.engine.text.Bytes;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Where the files of a volume that can be written are kept.
  *
+ * @param name as the kubelet's messages call it: a claim's is that of its PersistentVolume
+ * @param source the fields of its type, such as those of {@code hostPath}
  * @param volume the shell's name for the store
  * @param path the folder in it
- * @param hostPathType what must be at that path on the node; null if it is not on a node
  */
-record VolumeLocation(
-        String volume,
-        String path,
-        boolean readOnly,
-        @Nullable String hostPathType) {
-    private static final String OWN_PREFIX = "pod:";
+record VolumeLocation(String name, Type type, JsonObject source, String volume, String path, boolean readOnly) {
+    static final String OWN_PREFIX = "pod:";
 
-    static VolumeLocation of(PodPass pass, JsonObject volume, StoreReader store) throws Blocked {
+    enum Type {
+        EMPTY_DIR("empty-dir"),
+        HOST_PATH("host-path"),
+        LOCAL("local-volume"),
+        NFS("nfs"),
+        /** It is attached to whichever node needs it, as a cloud's disks are. */
+        DISK("csi");
+
+        final String plugin;
+
+        Type(String plugin) {
+            this.plugin = plugin;
+        }
+    }
+
+    /** Empty for a type that is not simulated. */
+    static Optional<VolumeLocation> of(PodPass pass, JsonObject volume, StoreReader store) throws Blocked {
         String name = volume.string("name");
         if (volume.has("emptyDir")) {
-            return new VolumeLocation(ownVolume(pass.pod, name), "/", false, null);
+            return Optional.of(new VolumeLocation(
+                    name, Type.EMPTY_DIR, volume.object("emptyDir"), ownVolume(pass.pod, name), "/", false));
         } else if (volume.has("hostPath")) {
-            return onNode(pass, volume.object("hostPath"), false);
-        } else if (volume.has("ephemeral")) {
-            return ofClaim(pass, store, pass.pod.claimOf(volume).orElseThrow().name(), false);
-        } else if (volume.has("persistentVolumeClaim")) {
-            JsonObject source = volume.object("persistentVolumeClaim");
-            return ofClaim(pass, store, source.string("claimName"), source.bool("readOnly"));
+            return Optional.of(onNode(name, Type.HOST_PATH, volume.object("hostPath"), pass.kubelet));
         } else if (volume.has("nfs")) {
-            return ofShare(volume.object("nfs"), false);
+            return Optional.of(ofShare(name, volume.object("nfs")));
         }
-        throw Blocked.mount(
-                "the volume type " + String.join(", ", volume.without("name").keys()) + " is not simulated");
+        Optional<ObjectKey> claim = pass.pod.claimOf(volume);
+        if (claim.isEmpty()) {
+            return Optional.empty();
+        }
+        VolumeLocation location = of(boundTo(claim.get(), store), pass.kubelet);
+        return Optional.of(volume.object("persistentVolumeClaim").bool("readOnly") ? location.asReadOnly() : location);
+    }
+
+    /** A provisioned volume's files go wherever its claim is used. One made by hand on a host path stays on each node. */
+    static VolumeLocation of(PersistentVolume volume, Kubelet kubelet) {
+        JsonObject spec = volume.spec();
+        if (spec.has("nfs")) {
+            return ofShare(volume.name(), spec.object("nfs"));
+        } else if (spec.has("local")) {
+            return onNode(volume.name(), Type.LOCAL, spec.object("local"), kubelet);
+        }
+        return spec.has("hostPath") && !volume.isProvisioned()
+                ? onNode(volume.name(), Type.HOST_PATH, spec.object("hostPath"), kubelet)
+                : new VolumeLocation(volume.name(), Type.DISK, JsonObject.EMPTY, persistentVolume(volume), "/", false);
+    }
+
+    static PersistentVolume boundTo(ObjectKey key, StoreReader store) throws Blocked {
+        String failure = "error processing PVC " + key + ": ";
+        PersistentVolumeClaim claim = store.find(PersistentVolumeClaim.KIND, key)
+                .orElseThrow(() ->
+                        Blocked.unprocessed(failure + "failed to fetch PVC from API server: persistentvolumeclaims \""
+                                + key.name() + "\" not found"));
+        return store.find(PersistentVolume.KIND, claim.volumeKey())
+                .orElseThrow(() -> Blocked.unprocessed(failure + "PVC is not bound"));
     }
 
     static String ownVolume(Pod pod, String name) {
@@ -54,62 +86,36 @@ record VolumeLocation(
         return "pv:" + volume.uid();
     }
 
-    /** A provisioned volume's files go wherever its claim is used. One made by hand on a host path stays on each node. */
-    private static VolumeLocation ofClaim(PodPass pass, StoreReader store, String claimName, boolean readOnly)
-            throws Blocked {
-        ObjectKey key = new ObjectKey(pass.pod.namespace(), claimName);
-        PersistentVolumeClaim claim = store.find(PersistentVolumeClaim.KIND, key)
-                .orElseThrow(() -> Blocked.mount(
-                        "error processing PVC " + key + ": persistentvolumeclaims \"" + claimName + "\" not found"));
-        PersistentVolume volume = store.find(PersistentVolume.KIND, claim.volumeKey())
-                .orElseThrow(() -> Blocked.mount("error processing PVC " + key + ": PVC is not bound"));
-        JsonObject spec = volume.spec();
-        if (spec.has("nfs")) {
-            return ofShare(spec.object("nfs"), readOnly);
-        } else if (spec.has("local")) {
-            return onNode(pass, spec.object("local"), readOnly);
-        }
-        return spec.has("hostPath") && !volume.isProvisioned()
-                ? onNode(pass, spec.object("hostPath"), readOnly)
-                : new VolumeLocation(persistentVolume(volume), "/", readOnly, null);
+    /** Where a real node keeps a Pod's volume. */
+    static String folderOf(Pod pod, String plugin, String name) {
+        return folderOf(pod) + "/volumes/kubernetes.io~" + plugin + "/" + name;
+    }
+
+    static String folderOf(Pod pod) {
+        return "/var/lib/kubelet/pods/" + pod.uid();
     }
 
     /** Any NFS server exists, and exports any path. */
-    private static VolumeLocation ofShare(JsonObject source, boolean readOnly) {
+    private static VolumeLocation ofShare(String name, JsonObject source) {
         return new VolumeLocation(
-                "nfs:" + source.string("server"), source.string("path"), readOnly || source.bool("readOnly"), null);
-    }
-
-    private static VolumeLocation onNode(PodPass pass, JsonObject source, boolean readOnly) {
-        return new VolumeLocation(
-                pass.kubelet.disk().volume(),
+                name,
+                Type.NFS,
+                source,
+                "nfs:" + source.string("server"),
                 FilePaths.absolute("/", source.string("path")),
-                readOnly,
-                source.string("type"));
+                source.bool("readOnly"));
     }
 
-    boolean isOnNode() {
-        return hostPathType != null;
+    private static VolumeLocation onNode(String name, Type type, JsonObject source, Kubelet kubelet) {
+        return new VolumeLocation(
+                name, type, source, kubelet.disk().volume(), FilePaths.absolute("/", source.string("path")), false);
     }
 
-    Mount mountAt(String mountPath, String subPath) {
-        Mount mount = Mount.of(mountPath, volume).withSubPath(path + "/" + subPath);
-        return readOnly ? mount.asReadOnly() : mount;
+    private VolumeLocation asReadOnly() {
+        return new VolumeLocation(name, type, source, volume, path, true);
     }
 
-    /** pkg/volume/hostpath. */
-    void checkType(Disk disk) throws Blocked {
-        String type = Strings.nullToEmpty(hostPathType);
-        boolean isFolder = disk.isDirectory(path);
-        if (type.equals("DirectoryOrCreate") && !disk.holds(path)) {
-            disk.makeDirectories(path);
-        } else if (type.equals("FileOrCreate") && !isFolder && !disk.holds(path)) {
-            disk.write(path, Bytes.EMPTY);
-        } else if (type.startsWith("Directory")
-                ? !isFolder
-                : type.startsWith("File") && (isFolder || !disk.holds(path))) {
-            throw Blocked.mount("hostPath type check failed: " + path + " is not a "
-                    + (type.startsWith("File") ? "file" : "directory"));
-        }
+    String hostPath(Pod pod) {
+        return type == Type.HOST_PATH ? path : folderOf(pod, type.plugin, name);
     }
 }

@@ -57,20 +57,15 @@ public final class ContainerCommands {
     /**
      * @param name tells it from the others that run in this container now
      * @return what to collect or cancel it by
+     * @throws LaunchException if it cannot be run
      */
     public String start(ContainerRun run, String name, List<String> argv, Purpose purpose) {
         String key = run.userland + " " + name;
         Command command = new Command();
         command.podUid = run.podUid;
         command.purpose = purpose;
+        command.process = inventory.processes.start(run.launch(argv), new Owner(LISTENER, key));
         state.commands().put(key, command);
-        try {
-            command.process = inventory.processes.start(run.launch(argv), new Owner(LISTENER, key));
-        } catch (LaunchException refusal) {
-            command.output =
-                    "OCI runtime exec failed: exec failed: unable to start container process: " + refusal.getMessage();
-            command.exitCode = refusal.exitCode();
-        }
         return key;
     }
 

@@ -3,7 +3,6 @@ package dev.kubesim.engine.node.runtime;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Registry;
-import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Isolation;
 import java.util.List;
@@ -24,7 +23,7 @@ public record ContainerConfig(
         User identity,
         Isolation isolation,
         boolean readOnlyRoot,
-        List<Mount> mounts,
+        List<BindMount> mounts,
         Streams streams,
         Cgroup cgroup,
         JsonObject resources,

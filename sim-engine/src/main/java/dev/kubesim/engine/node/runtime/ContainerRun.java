@@ -54,9 +54,14 @@ public final class ContainerRun {
     /** The container's ID, as the Pod's status shows it. */
     public String id() {
         if (id == null) {
-            id = "containerd://" + Hashing.sha256().hashString(userland, UTF_8);
+            id = "containerd://" + idOf(userland);
         }
         return id;
+    }
+
+    /** Sixty-four digits, as containerd names what it makes. */
+    public static String idOf(String subject) {
+        return Hashing.sha256().hashString(subject, UTF_8).toString();
     }
 
     public String podUid() {

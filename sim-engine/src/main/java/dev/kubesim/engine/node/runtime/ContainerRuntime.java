@@ -1,5 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.machine.Daemon;
 import dev.kubesim.engine.machine.Machine;
@@ -8,7 +10,6 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.FileAccess;
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Channel;
 import dev.kubesim.engine.shell.process.Executable;
@@ -29,6 +30,7 @@ import java.util.Optional;
 public final class ContainerRuntime implements RuntimeService {
     private static final String LISTENER = "container";
     private static final int START_ERROR_EXIT_CODE = 128;
+    private static final int FAILED_EXEC_EXIT_CODE = 255;
     private static final int UNKNOWN_EXIT_CODE = 255;
 
     private final Inventory inventory;
@@ -49,13 +51,14 @@ public final class ContainerRuntime implements RuntimeService {
             Processes processes) {
         inventory = new Inventory(kernel, registry, machines, userlands, processes);
         images = new ImageStore(kernel, registry);
-        storage = new Storage(inventory, volumes);
+        ImageLayers layers = new ImageLayers(registry);
+        storage = new Storage(inventory, volumes, layers);
         faults = new ContainerFaults(kernel, this::onFaultsChange);
-        exits = new Exits(inventory);
+        exits = new Exits(inventory, storage);
         accounting = new Accounting(inventory, faults, exits);
         ports = new Ports(inventory, accounting);
         commands = new ContainerCommands(inventory);
-        userlands.useImages(new ImageLayers(registry)::of);
+        userlands.useImages(layers::of);
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
         machines.enable(new Containerd());
@@ -167,8 +170,30 @@ public final class ContainerRuntime implements RuntimeService {
         sandbox.previous(config.name()).ifPresent(sandbox.runs::remove);
         sandbox.runs.add(run);
         try {
+            launch(sandbox, run, config);
+        } catch (StartError refusal) {
+            exits.end(
+                    run,
+                    START_ERROR_EXIT_CODE,
+                    Exit.START_ERROR,
+                    Runc.cannotStart(requireNonNull(refusal.getMessage())));
+        }
+        return run;
+    }
+
+    private void launch(Sandbox sandbox, ContainerRun run, ContainerConfig config) throws StartError {
+        if (Runc.isTooLittleMemory(config.cgroup().memoryLimitBytes())) {
+            throw new StartError(Runc.OUT_OF_MEMORY);
+        }
+        try {
             inventory.userlands.create(run.userland, storage.userlandFor(sandbox, run, config));
-            storage.makeWorkingDirectory(run);
+            Optional<String> lateFailure =
+                    Runc.failedExec(filesOf(run), config.command().get(0), run.variables.get("PATH"));
+            if (lateFailure.isPresent()) {
+                inventory.log(run, lateFailure.get() + "\n", false);
+                exits.end(run, FAILED_EXEC_EXIT_CODE, "Error");
+                return;
+            }
             Launch launch = run.launch(config.command()).asInit();
             launch = config.streams().stdin() ? launch.withOpenInput() : launch;
             launch = config.streams().tty() ? launch.withTty() : launch;
@@ -177,16 +202,9 @@ public final class ContainerRuntime implements RuntimeService {
                     .start(orGenericApp(run, config, launch), new Owner(LISTENER, run.userland))
                     .pid();
             accounting.reconsider(run);
-        } catch (LaunchException | FileException refusal) {
-            exits.end(
-                    run,
-                    START_ERROR_EXIT_CODE,
-                    "StartError",
-                    "failed to create containerd task: failed to create shim task: OCI runtime create failed: runc create failed: "
-                            + "unable to start container process: error during container init: "
-                            + refusal.getMessage());
+        } catch (LaunchException refusal) {
+            throw new StartError(requireNonNull(refusal.getMessage()));
         }
-        return run;
     }
 
     /** What an unknown image holds is unknown too, so any command of its that we lack is taken for its app. */

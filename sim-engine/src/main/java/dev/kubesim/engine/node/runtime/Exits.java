@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.text.Texts;
 import java.util.List;
@@ -11,11 +12,15 @@ final class Exits {
     private static final int MAX_MESSAGE_LENGTH = 4096;
 
     private static final int MAX_LOG_MESSAGE_LENGTH = 2048;
+    private static final int MAX_LOG_MESSAGE_LINES = 80;
 
     private final Inventory inventory;
 
-    Exits(Inventory inventory) {
+    private final Storage storage;
+
+    Exits(Inventory inventory, Storage storage) {
         this.inventory = inventory;
+        this.storage = storage;
     }
 
     void end(ContainerRun run, int code, String reason) {
@@ -30,6 +35,7 @@ final class Exits {
 
         run.variables = ImmutableSortedMap.of();
         inventory.userlands.remove(run.userland);
+        storage.release(run);
 
         inventory.processes.publish(run.topic());
         inventory.tell(listener -> listener.onExit(run.podUid));
@@ -46,10 +52,11 @@ final class Exits {
         if (!written.isEmpty() || !run.fallBackToLogs || code == 0) {
             return Texts.tail(written, MAX_MESSAGE_LENGTH);
         }
-        return Texts.tail(
-                run.log.after(0, inventory.kernel.now()).entries().stream()
-                        .map(ContainerLog.Entry::render)
-                        .collect(Collectors.joining()),
-                MAX_LOG_MESSAGE_LENGTH);
+        String log = run.log.after(0, inventory.kernel.now()).entries().stream()
+                .map(ContainerLog.Entry::render)
+                .collect(Collectors.joining());
+        List<String> lines =
+                Splitter.onPattern("(?<=\n)").omitEmptyStrings().splitToList(Texts.tail(log, MAX_LOG_MESSAGE_LENGTH));
+        return String.join("", lines.subList(Math.max(0, lines.size() - MAX_LOG_MESSAGE_LINES), lines.size()));
     }
 }

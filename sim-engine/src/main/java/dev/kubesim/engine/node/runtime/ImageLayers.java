@@ -77,9 +77,9 @@ final class ImageLayers {
         }
         layer.programs(Iterables.filter(tools, tool -> !tool.equals(BASH)));
         image.base().files().forEach(layer::file);
-        layer.put("/dev/termination-log", Inode.file(Bytes.EMPTY, 0666));
         entry.packages().forEach(each -> install(each, image, layer));
         addAccounts(image, layer);
+
         entry.files()
                 .forEach((path, content) -> layer.put(
                         image.base().hasShell() && path.matches("/s?bin/.*") ? "/usr" + path : path,

@@ -1,29 +1,45 @@
 package dev.kubesim.engine.node.runtime;
 
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.UserlandSpec;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Where a container's files are: what it writes over its image, its mounts, and those that the system provides. */
 final class Storage {
     private static final String CGROUP_FILES = "cgroup";
+    private static final String SHARED_MEMORY = "shm:";
+    private static final long SHARED_MEMORY_BYTES = 64 << 20;
 
-    private final Inventory inventory;
+    private static final String TERMINATION_LOG = "termination-log";
+    private static final Layer EMPTY_LOG =
+            Layer.EMPTY.extend().put("/log", Inode.file(Bytes.EMPTY, 0666)).build();
+    private static final Mount USUAL_LOG = Mount.generated("/dev/termination-log", TERMINATION_LOG, "")
+            .withSubPath("log")
+            .asWritable();
+
     private final Volumes volumes;
+    private final ImageLayers layers;
 
-    Storage(Inventory inventory, Volumes volumes) {
-        this.inventory = inventory;
+    Storage(Inventory inventory, Volumes volumes, ImageLayers layers) {
+
         this.volumes = volumes;
+        this.layers = layers;
         volumes.generate(
                 CGROUP_FILES,
                 (userland, unused) -> inventory
                         .running(userland)
                         .map(run -> CgroupFiles.of(run, inventory.kernel.now()))
                         .orElse(Layer.EMPTY));
+        volumes.generate(TERMINATION_LOG, (userland, unused) -> EMPTY_LOG);
+        volumes.overlay(TERMINATION_LOG, Storage::terminationLog);
+        volumes.keepInMemory(SHARED_MEMORY, volume -> OptionalLong.of(SHARED_MEMORY_BYTES));
     }
 
     /** What a container has written outside its volumes. */
@@ -31,26 +47,35 @@ final class Storage {
         return volumes.usedBytes(MountTable.rootVolume(run.userland));
     }
 
-    UserlandSpec userlandFor(Sandbox sandbox, ContainerRun run, ContainerConfig config) {
-        List<Mount> mounts = new ArrayList<>(List.of(
-                Mount.generated("/sys/fs/cgroup", CGROUP_FILES, ""), Mount.of("/dev/shm", sharedMemory(sandbox))));
-        mounts.addAll(config.mounts());
+    UserlandSpec userlandFor(Sandbox sandbox, ContainerRun run, ContainerConfig config) throws StartError {
+        String image = ImageLayers.nameOf(run.image);
+        RootFileSystem root = new RootFileSystem(
+                volumes,
+                run.userland,
+                layers.of(image),
+                List.of(
+                        Mount.generated("/sys/fs/cgroup", CGROUP_FILES, ""),
+                        Mount.of("/dev/shm", sharedMemory(sandbox))));
+        List<BindMount> binds = new ArrayList<>(config.mounts());
+        binds.add(new BindMount(
+                USUAL_LOG.at(config.terminationMessagePath()),
+                "/var/lib/kubelet/pods/" + run.podUid + "/containers/" + run.name + "/0",
+                false));
+        root.mountAll(binds);
+        root.makeWorkingDirectory(run.directory);
         return new UserlandSpec(
                 UserlandSpec.Kind.CONTAINER,
                 sandbox.hostname,
-                ImageLayers.nameOf(run.image),
-                mounts,
+                image,
+                root.mounts(),
                 config.readOnlyRoot(),
                 config.isolation());
     }
 
-    /** The runtime makes the working directory if the image lacks it, even under a read-only root. */
-    void makeWorkingDirectory(ContainerRun run) {
-        if (!run.directory.equals("/")) {
-            UserlandSpec spec = inventory.userlands.spec(run.userland);
-            UserlandSpec writable = new UserlandSpec(spec.kind(), spec.hostname(), spec.image(), spec.mounts(), false);
-            inventory.userlands.filesAsSystem(run.userland, writable).makeDirectories(run.directory);
-        }
+    /** Drops what a container that has ended wrote for itself alone. */
+    void release(ContainerRun run) {
+        volumes.remove(terminationLog(run.userland));
+        volumes.remove(MountTable.rootVolume(run.userland));
     }
 
     void removeSharedMemory(Sandbox sandbox) {
@@ -58,6 +83,10 @@ final class Storage {
     }
 
     private static String sharedMemory(Sandbox sandbox) {
-        return "shm:" + sandbox.podUid;
+        return SHARED_MEMORY + sandbox.podUid;
+    }
+
+    private static String terminationLog(String userland) {
+        return "termination:" + userland;
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -104,12 +105,17 @@ public final class FileAccess {
     public Location locate(String path) {
         String real = realPath(path);
         Mount mount = tree.mountOf(real);
-        return new Location(mount.volume(), mount.inVolume(real));
+        return new Location(tree.volumeOf(mount), mount.inVolume(real));
     }
 
     /** The size of what has been written to the volume that holds the path. */
     public long usedBytes(String path) {
         return tree.usedBytes(locate(path).volume());
+    }
+
+    /** What the tmpfs that holds the path can hold. Empty on any other volume. */
+    public OptionalLong memorySize(String path) {
+        return tree.memorySize(locate(path).volume());
     }
 
     /** What all the lab's volumes may hold together. */

@@ -36,6 +36,15 @@ public record Mount(String path, String volume, String subPath, boolean readOnly
         return new Mount(path, volume, subPath, true, generator);
     }
 
+    /** For generated files that have an {@link Volumes#overlay overlay}. */
+    public Mount asWritable() {
+        return new Mount(path, volume, subPath, false, generator);
+    }
+
+    public Mount at(String newPath) {
+        return newPath.equals(path) ? this : new Mount(newPath, volume, subPath, readOnly, generator);
+    }
+
     boolean isGenerated() {
         return !generator.isEmpty();
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,14 @@ public final class MountTable {
         return volumes.usedBytes(volume);
     }
 
+    String volumeOf(Mount mount) {
+        return volumes.volumeOf(mount, userland);
+    }
+
+    OptionalLong memorySize(String volume) {
+        return volumes.memorySize(volume);
+    }
+
     long capacityBytes() {
         return volumes.capacityBytes();
     }
@@ -70,8 +79,7 @@ public final class MountTable {
     Inode get(String path) {
         Mount mount = mountOf(path);
         String inVolume = mount.inVolume(path);
-        Inode inode =
-                mount.isGenerated() ? null : volumes.entries(mount.volume()).get(inVolume);
+        Inode inode = volumes.entries(volumeOf(mount)).get(inVolume);
         if (inode == null) {
             inode = lowerLayer(mount).get(inVolume);
         }
@@ -96,9 +104,7 @@ public final class MountTable {
         Mount mount = mountOf(directory);
         SortedMap<String, Inode> children = new TreeMap<>();
         lowerLayer(mount).forEachChild(mount.inVolume(directory), children::put);
-        if (!mount.isGenerated()) {
-            FilePaths.forEachChild(volumes.entries(mount.volume()), mount.inVolume(directory), children::put);
-        }
+        FilePaths.forEachChild(volumes.entries(volumeOf(mount)), mount.inVolume(directory), children::put);
         charge(children.size() * (400L + 5L * directory.length()) + 100L * mounts.size());
         children.values().removeIf(inode -> inode.type() == Inode.Type.WHITEOUT);
         for (Mount inner : mounts) {
@@ -116,20 +122,20 @@ public final class MountTable {
         Mount mount = mountOf(path);
         // A subPath, or a directory that only a mount implied, comes into being with its first file.
         for (String parent = FilePaths.parent(mount.inVolume(path));
-                !volumes.entries(mount.volume()).containsKey(parent)
+                !volumes.entries(volumeOf(mount)).containsKey(parent)
                         && lowerLayer(mount).get(parent) == null;
                 parent = FilePaths.parent(parent)) {
-            volumes.put(mount.volume(), parent, Inode.directory(mount.equals(root) ? 0755 : 0777));
+            volumes.put(volumeOf(mount), parent, Inode.directory(mount.equals(root) ? 0755 : 0777), userland);
         }
-        volumes.put(mount.volume(), mount.inVolume(path), inode);
+        volumes.put(volumeOf(mount), mount.inVolume(path), inode, userland);
     }
 
     void delete(String path) {
         Mount mount = mountOf(path);
         if (lowerLayer(mount).get(mount.inVolume(path)) == null) {
-            volumes.delete(mount.volume(), mount.inVolume(path));
+            volumes.delete(volumeOf(mount), mount.inVolume(path), userland);
         } else {
-            volumes.put(mount.volume(), mount.inVolume(path), Volumes.WHITEOUT);
+            volumes.put(volumeOf(mount), mount.inVolume(path), Volumes.WHITEOUT, userland);
         }
     }
 

@@ -1,16 +1,23 @@
 package dev.kubesim.engine.shell.files;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +33,8 @@ public final class Volumes {
     /** What an entry counts for besides its name and content, so that empty files are bounded too. */
     private static final int ENTRY_BYTES = 512;
 
+    private static final String NEVER_WRITTEN = "generated";
+
     /** Computes files on demand. It must change no state. */
     public interface Generator {
         Layer files(String userland, String argument);
@@ -37,6 +46,13 @@ public final class Volumes {
     private final SortedMap<String, NavigableMap<String, Inode>> volumes;
     private final Map<String, Generator> generators = new TreeMap<>();
     private final List<Consumer<String>> changeListeners = new ArrayList<>();
+    private final Map<String, UnaryOperator<String>> overlays = new TreeMap<>();
+    private final Map<String, Function<String, OptionalLong>> memorySizes = new TreeMap<>();
+
+    /** Running counts, for the volumes whose size has been asked. */
+    private final Map<String, Long> usedBytes = new LinkedHashMap<>();
+
+    private ObjLongConsumer<String> memoryListener = (userland, bytes) -> {};
     private long totalBytes;
 
     public Volumes(Kernel kernel) {
@@ -53,6 +69,31 @@ public final class Volumes {
 
     public void generate(String name, Generator generator) {
         generators.put(name, generator);
+    }
+
+    /** Lets a generator's files be written. The function names the volume that keeps what a userland writes there. */
+    public void overlay(String generator, UnaryOperator<String> volumeOfUserland) {
+        overlays.put(generator, volumeOfUserland);
+    }
+
+    /** The function gives the size of each volume with this prefix that is a tmpfs. */
+    public void keepInMemory(String prefix, Function<String, OptionalLong> sizeOfVolume) {
+        memorySizes.put(prefix, sizeOfVolume);
+    }
+
+    /** What a tmpfs can hold. Empty for any other volume. */
+    public OptionalLong memorySize(String volume) {
+        for (Map.Entry<String, Function<String, OptionalLong>> kind : memorySizes.entrySet()) {
+            if (volume.startsWith(kind.getKey())) {
+                return kind.getValue().apply(volume);
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** The listener is told how many bytes a userland has added to a tmpfs, or with a minus sign, freed there. */
+    public void onMemoryUse(ObjLongConsumer<String> listener) {
+        memoryListener = listener;
     }
 
     /** The listener is told the {@link #topic} of each volume that changes. */
@@ -75,8 +116,34 @@ public final class Volumes {
         changed(volume);
     }
 
+    public void removeFile(String volume, String path) {
+        delete(volume, path, "");
+    }
+
+    /** Removes all that lies below a folder. */
+    public void empty(String volume, String folder) {
+        below(volume, folder).forEach(path -> removeFile(volume, path));
+    }
+
+    /** Changes the mode or owner of all that lies below a folder. */
+    public void changeAttributesBelow(String volume, String folder, UnaryOperator<Inode> change) {
+        below(volume, folder)
+                .forEach(path -> put(
+                        volume,
+                        path,
+                        change.apply(requireNonNull(entries(volume).get(path))),
+                        ""));
+    }
+
+    private List<String> below(String volume, String folder) {
+        return entries(volume).keySet().stream()
+                .filter(path -> !path.equals(folder) && FilePaths.isWithin(path, folder))
+                .toList();
+    }
+
     public void remove(String volume) {
         totalBytes -= footprint(volume);
+        usedBytes.remove(volume);
         if (volumes.remove(volume) != null) {
             changed(volume);
         }
@@ -84,18 +151,26 @@ public final class Volumes {
 
     /** The size of the files stored in the volume. */
     public long usedBytes(String volume) {
-        return entries(volume).values().stream()
-                .mapToLong(inode -> inode.content().size())
-                .sum();
+        return volumes.containsKey(volume)
+                ? usedBytes.computeIfAbsent(
+                        volume,
+                        unused -> entries(volume).values().stream()
+                                .mapToLong(Volumes::sizeOf)
+                                .sum())
+                : 0;
+    }
+
+    private static long sizeOf(@Nullable Inode inode) {
+        return inode == null ? 0 : inode.content().size();
     }
 
     /** Adds to a file that was opened for writing, and returns its new size. If it has since gone, so do the bytes. */
-    public int append(String volume, String path, Bytes more) {
+    public int append(String volume, String path, Bytes more, String userland) {
         Inode inode = entries(volume).get(path);
         if (inode == null || inode.type() != Inode.Type.FILE) {
             return 0;
         }
-        put(volume, path, inode.withContent(inode.content().plus(more), now()));
+        put(volume, path, inode.withContent(inode.content().plus(more), now()), userland);
         return inode.content().size() + more.size();
     }
 
@@ -112,32 +187,54 @@ public final class Volumes {
         return generator == null ? Layer.EMPTY : generator.files(userland, mount.volume());
     }
 
+    /** The volume that keeps what a userland writes to a mount. */
+    String volumeOf(Mount mount, String userland) {
+        return mount.isGenerated()
+                ? overlays.getOrDefault(mount.generator(), unused -> NEVER_WRITTEN)
+                        .apply(userland)
+                : mount.volume();
+    }
+
     NavigableMap<String, Inode> entries(String volume) {
         return volumes.getOrDefault(volume, ImmutableSortedMap.of());
     }
 
-    void put(String volume, String path, Inode inode) {
-        if (inode.content().size() > MAX_FILE_BYTES) {
+    void put(String volume, String path, Inode inode, String userland) {
+        Inode before = entries(volume).get(path);
+        long added = sizeOf(inode) - sizeOf(before);
+        if (added > 0 && memorySize(volume).stream().anyMatch(size -> usedBytes(volume) + added > size)) {
+            throw new FileException(path, FileException.Reason.VOLUME_FULL);
+        } else if (inode.content().size() > MAX_FILE_BYTES) {
             throw new FileException(path, FileException.Reason.TOO_LARGE);
         }
-        long growth = footprint(path, inode) - footprint(path, entries(volume).get(path));
+        long growth = footprint(path, inode) - footprint(path, before);
         if (growth > 0 && totalBytes + growth > capacityBytes()) {
             throw new FileException(path, FileException.Reason.NO_SPACE);
         }
         totalBytes += growth;
         volumes.computeIfAbsent(volume, unused -> new TreeMap<>()).put(path, inode);
-        changed(volume);
+        changed(volume, added, userland);
     }
 
-    void delete(String volume, String path) {
+    void delete(String volume, String path, String userland) {
         NavigableMap<String, Inode> entries = volumes.get(volume);
         if (entries != null) {
-            totalBytes -= footprint(path, entries.remove(path));
+            Inode gone = entries.remove(path);
+            totalBytes -= footprint(path, gone);
             if (entries.isEmpty()) {
                 volumes.remove(volume);
+                usedBytes.remove(volume);
             }
-            changed(volume);
+            changed(volume, -sizeOf(gone), userland);
         }
+    }
+
+    private void changed(String volume, long addedBytes, String userland) {
+        usedBytes.computeIfPresent(volume, (unused, used) -> used + addedBytes);
+        if (addedBytes != 0 && memorySize(volume).isPresent()) {
+            memoryListener.accept(userland, addedBytes);
+        }
+        changed(volume);
     }
 
     private void changed(String volume) {

@@ -170,7 +170,10 @@ public final class Descriptors implements Devices {
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
             // Appending copies the file, which is fast but not free.
             case FILE -> {
-                int size = processes.userlands().volumes().append(descriptor.holder(), descriptor.name(), bytes);
+                int size = processes
+                        .userlands()
+                        .volumes()
+                        .append(descriptor.holder(), descriptor.name(), bytes, context.userland());
                 context.spendOnBytes(size / 64);
                 context.charge(size / 4);
             }

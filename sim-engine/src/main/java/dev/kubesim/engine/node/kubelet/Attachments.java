@@ -1,0 +1,82 @@
+package dev.kubesim.engine.node.kubelet;
+
+import dev.kubesim.engine.apiserver.Api;
+import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.Component;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.PersistentVolume;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Taint;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Keeps a disk that is ReadWriteOnce on one node at a time, as the attach-detach controller does. */
+final class Attachments {
+    /** ReconcilerMaxWaitForUnmountDuration: how long a node that does not answer keeps a disk that no Pod needs there. */
+    private static final long FORCED_DETACH_MILLIS = 360_000;
+
+    private static final String REASON = "FailedAttachVolume";
+    private static final int MAX_NAMES = 20;
+
+    private final StoreReader store;
+    private final Api controller;
+
+    Attachments(ApiServer server) {
+        this.store = server.store();
+        this.controller = server.client(Component.controller("attachdetach-controller"));
+    }
+
+    /** @param users every Pod that has the volume's claim, on any node */
+    void attach(PodPass pass, PersistentVolume volume, Stream<PodWorker> users) throws Blocked {
+        if (volume.accessModes().contains("ReadWriteMany")
+                || volume.accessModes().contains("ReadOnlyMany")) {
+            return;
+        }
+        List<Pod> holders = users.filter(user -> !(user.stage() instanceof PodStage.Mounting))
+                .map(PodWorker::pod)
+                .filter(pod -> !pod.nodeName().equals(pass.pod.nodeName()))
+                .toList();
+        List<String> names = holders.stream()
+                .filter(this::exists)
+                .map(Pod::name)
+                .sorted()
+                .limit(MAX_NAMES)
+                .toList();
+        if (names.isEmpty()
+                && (holders.stream().allMatch(this::isOnNodeOutOfService)
+                        || pass.now >= pass.worker.admittedAtMillis() + FORCED_DETACH_MILLIS)) {
+            return;
+        }
+        Obstacle obstacle = new Obstacle(
+                REASON,
+                "Multi-Attach error for volume \"" + volume.name() + "\" Volume is already "
+                        + (names.isEmpty()
+                                ? "exclusively attached to one node and can't be attached to another"
+                                : "used by pod(s) " + String.join(", ", names)));
+        if (pass.canReachApi()
+                && pass.worker.stage() instanceof PodStage.Mounting stage
+                && (stage.obstacle() == null || !isAttaching(stage.obstacle()))) {
+            controller.recordWarning(pass.pod, REASON, obstacle.message());
+        }
+        throw new Blocked(REASON, obstacle.message());
+    }
+
+    /** The controller tells of such an obstacle, once, and tries again all the time. */
+    static boolean isAttaching(Obstacle obstacle) {
+        return obstacle.reason().equals(REASON);
+    }
+
+    private boolean exists(Pod pod) {
+        return store.find(Kinds.POD, pod.key())
+                .filter(found -> found.uid().equals(pod.uid()))
+                .isPresent();
+    }
+
+    private boolean isOnNodeOutOfService(Pod pod) {
+        return store.find(Kinds.NODE, ObjectKey.clusterScoped(pod.nodeName())).stream()
+                .flatMap(node -> node.taints().stream())
+                .anyMatch(taint -> taint.key().equals(Taint.OUT_OF_SERVICE));
+    }
+}

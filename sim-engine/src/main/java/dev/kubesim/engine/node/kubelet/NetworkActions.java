@@ -1,0 +1,217 @@
+package dev.kubesim.engine.node.kubelet;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kernel.Notices;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.network.Headers;
+import dev.kubesim.engine.network.HttpCall;
+import dev.kubesim.engine.network.HttpReply;
+import dev.kubesim.engine.network.Url;
+import dev.kubesim.engine.node.runtime.Ports;
+import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Durations;
+import java.util.Optional;
+
+/** The probes and hooks that the kubelet sends to a port: HTTP, TCP and gRPC. */
+final class NetworkActions {
+    private static final String PROBE_AGENT = "kube-probe/1.34";
+    private static final int MAX_REQUESTS = 10;
+    private static final int MAX_BODY_BYTES = 10 << 10;
+    private static final ImmutableSet<Integer> REDIRECTS = ImmutableSet.of(301, 302, 303, 307, 308);
+
+    private final Ports ports;
+    private final Notices notices;
+
+    NetworkActions(Ports ports, Notices notices) {
+        this.ports = ports;
+        this.notices = notices;
+    }
+
+    Attempt probe(PodContainer container, JsonObject probe, long timeoutMillis) {
+        JsonObject action = probe.object(probe.has("httpGet") ? "httpGet" : probe.has("grpc") ? "grpc" : "tcpSocket");
+        long now = container.pass().now;
+        Url url = urlOf(container, action);
+        if (url.port() == 0) {
+            return Attempt.endingAt(now, noSuchPort(action));
+        } else if (probe.has("httpGet")) {
+            return get(container, action, url, timeoutMillis);
+        } else if (probe.has("grpc")) {
+            return grpc(container, url, timeoutMillis);
+        }
+        return Attempt.endingAt(
+                now, isOpen(container, url) ? Attempt.Result.PASSED : Attempt.Result.failed(refused(url)));
+    }
+
+    /** A hook fails only if its request cannot be made. Any status will do. */
+    Attempt hook(PodContainer container, JsonObject action) {
+        Url url = urlOf(container, action);
+        long now = container.pass().now;
+        if (url.port() == 0 || !isOpen(container, url)) {
+            return Attempt.endingAt(now, url.port() == 0 ? noSuchPort(action) : failure(url, refused(url)));
+        }
+        return request(container, action, url, "kube-lifecycle/1.34")
+                .map(reply -> Attempt.endingAt(now + reply.latencyMillis(), Attempt.Result.PASSED))
+                .orElseGet(() -> Attempt.endingAt(now, failure(url, "EOF")));
+    }
+
+    /** It follows the redirects that stay on its host. */
+    private Attempt get(PodContainer container, JsonObject action, Url first, long timeoutMillis) {
+        long now = container.pass().now;
+        long spentMillis = 0;
+        Url url = first;
+        for (int sent = 1; ; sent++) {
+            if (!isOpen(container, url)) {
+                return Attempt.endingAt(now, failure(url, refused(url)));
+            } else if (url.isSecure()
+                    && !ports.speaksTls(container.pass().sandbox().orElseThrow(), url.port(), true)) {
+                return Attempt.endingAt(now, failure(url, "http: server gave HTTP response to HTTPS client"));
+            }
+            HttpReply reply = request(container, action, url, PROBE_AGENT).orElse(null);
+            if (reply == null) {
+                return Attempt.endingAt(now, failure(url, "EOF"));
+            }
+            spentMillis += reply.latencyMillis();
+            if (spentMillis > timeoutMillis) {
+                return Attempt.endingAt(
+                        now + timeoutMillis,
+                        failure(url, "context deadline exceeded (Client.Timeout exceeded while awaiting headers)"));
+            }
+            Url next = redirectOf(url, reply)
+                    .filter(target -> target.host().equals(first.host()))
+                    .orElse(null);
+            if (next == null) {
+                return Attempt.endingAt(now, judge(reply, sent == 1));
+            } else if (sent == MAX_REQUESTS) {
+                return Attempt.endingAt(
+                        now,
+                        Attempt.Result.failed(
+                                "Get \"" + reply.headers().get("Location") + "\": stopped after 10 redirects"));
+            }
+            url = next;
+        }
+    }
+
+    private static Optional<Url> redirectOf(Url url, HttpReply reply) {
+        try {
+            return reply.headers()
+                    .find("Location")
+                    .filter(unused -> REDIRECTS.contains(reply.status()))
+                    .map(url::follow);
+        } catch (BadInputException malformed) {
+            return Optional.empty();
+        }
+    }
+
+    /** It reads the first 10 KiB of the body, and cannot tell what a shorter one that breaks off would have been. */
+    private static Attempt.Result judge(HttpReply reply, boolean mayRest) {
+        if (reply.ending() != HttpReply.Ending.WHOLE && reply.body().size() < MAX_BODY_BYTES) {
+            return Attempt.Result.unknown("unexpected EOF");
+        } else if (!reply.isSuccess()) {
+            return Attempt.Result.failed("HTTP probe failed with statuscode: " + reply.status());
+        } else if (reply.status() >= 300) {
+            String body = reply.body()
+                    .slice(0, Math.min(MAX_BODY_BYTES, reply.body().size()))
+                    .text();
+            return new Attempt.Result(
+                    Attempt.Verdict.WARNING, "Probe terminated redirects, Response body: " + body, false);
+        }
+        return new Attempt.Result(Attempt.Verdict.SUCCESS, "", mayRest && reply.steady());
+    }
+
+    private Optional<HttpReply> request(PodContainer container, JsonObject action, Url url, String agent) {
+        return ports.probe(container.pass().sandbox().orElseThrow(), url.port(), call(container, action, url, agent));
+    }
+
+    /** The action's own headers come first, and replace the usual ones of their names. */
+    private static HttpCall call(PodContainer container, JsonObject action, Url url, String agent) {
+        Headers headers = new Headers(action.objects("httpHeaders").stream()
+                .map(header -> new Headers.Header(header.string("name"), header.string("value")))
+                .toList());
+        for (Headers.Header usual : Headers.of("Host", address(url))
+                .plus("User-Agent", agent)
+                .plus("Accept", "*/*")
+                .all()) {
+            headers = headers.find(usual.name()).isPresent() ? headers : headers.plus(usual.name(), usual.value());
+        }
+        return HttpCall.get(
+                        url.path(),
+                        headers,
+                        container.pass().kubelet.config().podRange().address(PodRange.GATEWAY))
+                .withSecure(url.isSecure());
+    }
+
+    /** Has the server log a probe that passes, from a time on, without its being made. */
+    void logRepeats(PodContainer container, Probe probe, long fromMillis) {
+        JsonObject action = probe.specIn(container).object("httpGet");
+        if (!action.isEmpty()) {
+            Url url = urlOf(container, action);
+            ports.logRepeatedly(
+                    container.pass().sandbox().orElseThrow(),
+                    url.port(),
+                    call(container, action, url, PROBE_AGENT),
+                    probe.keyIn(container),
+                    fromMillis,
+                    probe.periodMillis(container));
+        }
+    }
+
+    void stopLogging(PodContainer container, Probe probe) {
+        container.pass().sandbox().ifPresent(sandbox -> ports.stopLogging(sandbox, probe.keyIn(container)));
+    }
+
+    private Attempt grpc(PodContainer container, Url url, long timeoutMillis) {
+        PodPass pass = container.pass();
+        return isOpen(container, url) && ports.speaksGrpc(pass.sandbox().orElseThrow(), url.port(), true)
+                ? Attempt.endingAt(pass.now, Attempt.Result.PASSED)
+                : Attempt.endingAt(
+                        pass.now + timeoutMillis,
+                        Attempt.Result.failed("timeout: failed to connect service \"" + address(url) + "\" within "
+                                + Durations.format(timeoutMillis) + ": context deadline exceeded"));
+    }
+
+    /** The kubelet calls from the node, so a {@code host} of 127.0.0.1 is the Pod only on the host's network. */
+    private boolean isOpen(PodContainer container, Url url) {
+        PodPass pass = container.pass();
+        Sandbox sandbox = pass.sandbox().orElseThrow();
+        boolean loopback = Ports.isLoopback(url.host());
+        if (!loopback && !url.host().equals(sandbox.ip())) {
+            notices.on(pass.pod, "a probe or hook for a host other than its own Pod is not simulated, and fails");
+            return false;
+        }
+        return (!loopback || pass.pod.usesHostNetwork()) && ports.isOpen(sandbox, url.port(), loopback);
+    }
+
+    private static Attempt.Result failure(Url url, String cause) {
+        return Attempt.Result.failed("Get \"" + url.scheme() + "://" + address(url) + url.path() + "\": " + cause);
+    }
+
+    private static Attempt.Result noSuchPort(JsonObject action) {
+        return Attempt.Result.unknown("strconv.Atoi: parsing \"" + action.string("port") + "\": invalid syntax");
+    }
+
+    private static String refused(Url url) {
+        return "dial tcp " + address(url).replace("localhost:", "127.0.0.1:") + ": connect: connection refused";
+    }
+
+    private static String address(Url url) {
+        return url.host() + ":" + url.port();
+    }
+
+    /** Its port is 0 for a name that the container has not given to one. */
+    private static Url urlOf(PodContainer container, JsonObject action) {
+        int port = container.spec().ports().stream()
+                .filter(named -> named.has("name") && named.get("name").equals(action.get("port")))
+                .findFirst()
+                .map(named -> named.integer("containerPort"))
+                .orElse(action.integer("port"));
+        String path = action.string("path");
+        return new Url(
+                Ascii.toLowerCase(action.string("scheme", "HTTP")),
+                "",
+                action.string("host", container.pass().sandbox().orElseThrow().ip()),
+                port,
+                path.startsWith("/") ? path : "/" + path);
+    }
+}

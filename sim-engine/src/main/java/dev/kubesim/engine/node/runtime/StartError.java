@@ -1,0 +1,20 @@
+package dev.kubesim.engine.node.runtime;
+
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.shell.files.FileException;
+
+/** Why runc could not start a container, in its words. */
+final class StartError extends Exception {
+    StartError(String message) {
+        super(message, null, false, false);
+    }
+
+    static StartError duringInit(String cause) {
+        return new StartError(Runc.duringInit(cause));
+    }
+
+    /** As Go spells the C library's error. */
+    static String describe(FileException.Reason reason) {
+        return Ascii.toLowerCase(reason.text().substring(0, 1)) + reason.text().substring(1);
+    }
+}
