@@ -316,7 +316,11 @@ public final class Simulation implements JudgedLab {
 
     /** Answers a Kubernetes request that only reads. */
     public ApiResponse read(ApiRequest request) {
-        checkArgument(request.isRead(), "a %s must be applied as an input", request.method());
+        checkArgument(
+                request.isRead() && !request.isProxied(),
+                "a %s of %s must be applied as an input",
+                request.method(),
+                request.path());
         return cluster.apiServer().handle(request);
     }
 

@@ -38,6 +38,9 @@ public record ApiRequest(
             Pattern.compile("/(api|apis/[^/]+)/[^/]+(/namespaces/[^/]+(?!/(status|finalize)/?$))?/[^/]+/?");
     private static final Pattern LOG_PATH = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/log/?");
 
+    private static final Pattern PROXY_PATH =
+            Pattern.compile("/+api/+v1/+namespaces/+[^/]+/+(pods|services)/+[^/]+/+proxy(/|$)");
+
     public ApiRequest {
         query = ImmutableSortedMap.copyOf(query);
         headers = ImmutableSortedMap.copyOf(headers);
@@ -100,6 +103,11 @@ public record ApiRequest(
 
     public boolean isRead() {
         return method.equals("GET") || method.equals("HEAD");
+    }
+
+    /** Whether it is passed on to a Pod, which even a GET may change. */
+    public boolean isProxied() {
+        return PROXY_PATH.matcher(path).lookingAt();
     }
 
     /** Whether it asks for a stream of changes: by the parameter of a list, or by the deprecated kind of path. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param body an object, list, Table or Status; empty when the answer is not a tree
  * @param rawBody an answer that is not a tree (logs, "ok", protobuf); otherwise null
  * @param warnings the texts of the Warning headers
+ * @param location where a redirect leads, or ""
  */
 public record ApiResponse(
         int code,
@@ -18,7 +19,8 @@ public record ApiResponse(
         JsonObject body,
         Layout layout,
         @Nullable Bytes rawBody,
-        List<String> warnings) {
+        List<String> warnings,
+        String location) {
     public static final String TEXT = "text/plain; charset=utf-8";
 
     /** How the tree is to be written. */
@@ -29,7 +31,7 @@ public record ApiResponse(
     }
 
     public static ApiResponse json(int code, JsonObject body, List<String> warnings) {
-        return new ApiResponse(code, "application/json", body, Layout.COMPACT, null, List.copyOf(warnings));
+        return new ApiResponse(code, "application/json", body, Layout.COMPACT, null, List.copyOf(warnings), "");
     }
 
     public static ApiResponse text(String text) {
@@ -37,24 +39,35 @@ public record ApiResponse(
     }
 
     public static ApiResponse raw(String contentType, Bytes content) {
-        return new ApiResponse(200, contentType, JsonObject.EMPTY, Layout.COMPACT, content, List.of());
+        return new ApiResponse(200, contentType, JsonObject.EMPTY, Layout.COMPACT, content, List.of(), "");
+    }
+
+    /** What a Pod has answered through the proxy. Nothing in it can be trusted. */
+    public static ApiResponse relayed(int code, String contentType, Bytes content, String location) {
+        return new ApiResponse(code, contentType, JsonObject.EMPTY, Layout.COMPACT, content, List.of(), location);
     }
 
     public ApiResponse in(Layout other) {
         return new ApiResponse(
-                code, other == Layout.YAML ? "application/yaml" : contentType, body, other, rawBody, warnings);
+                code,
+                other == Layout.YAML ? "application/yaml" : contentType,
+                body,
+                other,
+                rawBody,
+                warnings,
+                location);
     }
 
     public ApiResponse withBody(JsonObject other) {
-        return new ApiResponse(code, contentType, other, layout, null, warnings);
+        return new ApiResponse(code, contentType, other, layout, null, warnings, location);
     }
 
     public ApiResponse withContentType(String other) {
-        return new ApiResponse(code, other, body, layout, rawBody, warnings);
+        return new ApiResponse(code, other, body, layout, rawBody, warnings, location);
     }
 
     public ApiResponse withWarnings(List<String> others) {
-        return new ApiResponse(code, contentType, body, layout, rawBody, others);
+        return new ApiResponse(code, contentType, body, layout, rawBody, others, location);
     }
 
     public boolean isSuccess() {

@@ -39,7 +39,12 @@ record ApiGateway(ApiServer server) {
                 response.layout() == Layout.YAML ? 1500 : 300,
                 response.layout() == Layout.YAML ? 30 : 6);
         Bytes body = AnswerText.whole(response.layout() == Layout.COMPACT ? response.in(Layout.INDENTED) : response);
-        return HttpReply.of(response.code(), Headers.of("Content-Type", response.contentType()), body);
+        Headers headers =
+                response.contentType().isEmpty() ? Headers.NONE : Headers.of("Content-Type", response.contentType());
+        return HttpReply.of(
+                response.code(),
+                response.location().isEmpty() ? headers : headers.plus("Location", response.location()),
+                body);
     }
 
     private ApiRequest request(HttpCall call) {

@@ -11,6 +11,11 @@ interface Balancer {
 
     List<ServiceRules.Backend> choose(Service service, Peer client, List<ServiceRules.Backend> backends);
 
+    /** The same where no affinity counts. */
+    default <T> List<T> spread(List<T> options) {
+        return options;
+    }
+
     static boolean isSticky(Service service) {
         return service.spec().string("sessionAffinity").equals("ClientIP");
     }

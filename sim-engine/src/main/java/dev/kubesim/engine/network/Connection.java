@@ -27,6 +27,10 @@ public record Connection(
         return new Connection(failure, why, from, to, port, delayMillis, lossChance);
     }
 
+    Connection after(long millis) {
+        return new Connection(state, reason, from, to, port, delayMillis + millis, lossChance);
+    }
+
     /** Draws for one packet. */
     boolean losesPacket(Kernel kernel) {
         return lossChance > 0 && kernel.random("loss").nextDouble() < lossChance;

@@ -7,9 +7,18 @@ import java.util.Optional;
  *
  * @param call as it arrives there, after any rewriting
  * @param ownReply the answer of a proxy that could not pass it on; the connection's reason says why
+ * @param patienceMillis how long the proxy that passed it on waits for an answer; 0 if none did
  */
-record Delivery(Connection connection, HttpCall call, Optional<HttpReply> ownReply) {
+record Delivery(Connection connection, HttpCall call, Optional<HttpReply> ownReply, long patienceMillis) {
     static Delivery direct(Connection connection, HttpCall call) {
-        return new Delivery(connection, call.from(connection.from().ip()), Optional.empty());
+        return proxied(connection, call, 0);
+    }
+
+    static Delivery proxied(Connection connection, HttpCall call, long patienceMillis) {
+        return new Delivery(connection, call.from(connection.from().ip()), Optional.empty(), patienceMillis);
+    }
+
+    static Delivery answered(Connection connection, HttpCall call, HttpReply reply) {
+        return new Delivery(connection, call, Optional.of(reply), 0);
     }
 }

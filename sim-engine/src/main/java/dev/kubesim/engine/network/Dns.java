@@ -16,7 +16,7 @@ public final class Dns {
 
     /** One question about one whole name. */
     public DnsAnswer ask(Peer from, String server, String name, String type) {
-        Connection link = router.reach(from, server, 53, "UDP");
+        Connection link = router.reach(Source.of(from), server, 53, "UDP");
         if (!link.isOpen() || link.lossChance() >= 1 || link.to().pod().isPresent()) {
             String why = link.isOpen() ? "no answer comes from " + link.to() : link.reason();
             return new DnsAnswer(DnsAnswer.Status.TIMED_OUT, name, List.of(), "DNS does not answer: " + why);

@@ -20,7 +20,7 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
     /** The parts of a flow, as they are added up. */
     private static final class Tally {
         final Map<String, Double> failures = new LinkedHashMap<>();
-        final List<Forecast.Share> shares = new ArrayList<>();
+        final Map<String, Forecast.Share> shares = new LinkedHashMap<>();
         double successes;
         int trials;
 
@@ -29,8 +29,11 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
                 connection
                         .to()
                         .pod()
-                        .ifPresent(
-                                pod -> shares.add(new Forecast.Share(pod.key(), pod.uid(), connection.port(), part)));
+                        .ifPresent(pod -> shares.merge(
+                                pod.uid() + ":" + connection.port(),
+                                new Forecast.Share(pod.key(), pod.uid(), connection.port(), part),
+                                (one, other) -> new Forecast.Share(
+                                        one.pod(), one.podUid(), one.port(), one.part() + other.part())));
             }
         }
 
@@ -50,7 +53,7 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
                     .max(Map.Entry.comparingByValue())
                     .map(Map.Entry::getKey)
                     .orElse("");
-            return new Forecast(failures.isEmpty() ? 1 : successes, reason, shares);
+            return new Forecast(failures.isEmpty() ? 1 : successes, reason, List.copyOf(shares.values()));
         }
     }
 
@@ -67,9 +70,7 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
     /** Whether connections open, whatever they would then carry. */
     Forecast of(ServiceRules rules, Service.Port port) {
         return sum(
-                router.forward(Peer.OUTSIDE, rules, port, "", Balancer.EVENLY),
-                HttpCall.get("/", Headers.NONE, ""),
-                false);
+                router.forward(Peer.OUTSIDE, rules, port, Balancer.EVENLY), HttpCall.get("/", Headers.NONE, ""), false);
     }
 
     @Override
@@ -88,9 +89,10 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
             survey.note(last);
         }
         HttpReply reply = delivery.ownReply()
+                .or(() -> router.answerOfNode(last, call))
                 .or(() -> last.to().pod().map(pod -> servers.peek(pod, last.port(), delivery.call())))
                 .orElseGet(() -> HttpReply.text(200, ""));
-        return reply.taking(reply.latencyMillis() + last.delayMillis());
+        return IngressProxy.relayed(delivery, reply.taking(reply.latencyMillis() + last.delayMillis()));
     }
 
     private Forecast sum(List<Connection> connections, HttpCall call, boolean http) {
@@ -115,7 +117,13 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
                 } else if (http && last.to().pod().isPresent()) {
                     follow(delivery, last.to().pod().get(), part, tally);
                 } else {
-                    tally.count(last, part, slowness(last, 0));
+                    Optional<HttpReply> reply = http ? router.answerOfNode(last, call) : Optional.empty();
+                    tally.count(
+                            last,
+                            part,
+                            slowness(last, 0)
+                                    .or(() -> reply.flatMap(
+                                            found -> failure(last, new Survey.Trial(found, 1, List.of())))));
                 }
             }
         }

@@ -3,9 +3,10 @@ package dev.kubesim.engine.network;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Plays the server's side of a byte stream for all that answers only whole HTTP requests. It takes one, and closes. */
-record HttpBridge(Server server) {
+record HttpBridge(Server server, BiFunction<Connection, String, Bytes> refusal) {
     private static final String ON_BEHALF_OF = "http:";
 
     interface Server {
@@ -38,7 +39,7 @@ record HttpBridge(Server server) {
                 return 0;
             }
         } catch (NotHttpException other) {
-            // It is dropped, as by a server that waits for another protocol.
+            socket.write(refusal.apply(connection, socket.readLine().orElse("")));
         } catch (BadInputException malformed) {
             socket.write(HttpReply.text(400, "kubesim: " + malformed.getMessage() + "\n")
                     .toBytes(HttpCall.get("/", Headers.NONE, socket.peerIp())));

@@ -32,6 +32,12 @@ public record HttpReply(
                     400, Headers.NONE, Bytes.utf8("Client sent an HTTP request to an HTTPS server.\n"))
             .complete();
 
+    /** What a server that is written in Go answers to bytes that are no request. */
+    public static final HttpReply MALFORMED = of(
+            400,
+            Headers.of("Content-Type", "text/plain; charset=utf-8").plus("Connection", "close"),
+            Bytes.utf8("400 Bad Request"));
+
     public static HttpReply of(int status, Headers headers, Bytes body) {
         return new HttpReply(
                 status, "HTTP/1.1 " + status + " " + phrase(status), headers, body, Ending.WHOLE, 0, false);

@@ -13,8 +13,6 @@ import java.util.Optional;
  * client's connection and one to the Pod, and whose name says all else that must be remembered.
  */
 final class IngressRelay {
-    /** ingress-nginx's proxy-read-timeout: the longest silence of a Pod. */
-    static final long READ_TIMEOUT_MILLIS = 60_000;
 
     private static final String OWNER = "ingress:";
     private static final String OF_HEAD = ":HEAD";
@@ -35,13 +33,14 @@ final class IngressRelay {
 
     /** @param client either end of the client's connection to the controller */
     void start(Socket client, Delivery delivery) {
-        String owner = OWNER + client.id() + (delivery.call().method().equals("HEAD") ? OF_HEAD : "");
+        String owner = OWNER + client.id() + "@" + delivery.patienceMillis()
+                + (delivery.call().method().equals("HEAD") ? OF_HEAD : "");
         Bytes request = delivery.call().toBytes();
         kernel.meter().charge(request.size());
         kernel.meter().uninterrupted(() -> {
             Socket pod = socketsOf(owner).connect(delivery.connection());
             client.handServerTo(owner);
-            silences.setAfter(owner, READ_TIMEOUT_MILLIS);
+            silences.setAfter(owner, delivery.patienceMillis());
             pod.write(request);
             return pod;
         });
@@ -68,8 +67,16 @@ final class IngressRelay {
             both.forEach(Socket::close);
             silences.cancel(owner);
         } else if (pod.hasUnread() && !isFromClient) {
-            silences.setAfter(owner, READ_TIMEOUT_MILLIS);
+            silences.setAfter(owner, patienceOf(owner));
         }
+    }
+
+    /** The longest silence of the Pod. */
+    private static long patienceOf(String owner) {
+        int at = owner.indexOf('@');
+        return at < 0
+                ? IngressOptions.DEFAULT_READ_SECONDS * 1000L
+                : Long.parseLong(owner.substring(at + 1).replace(OF_HEAD, ""));
     }
 
     private Optional<HttpReply> replyOf(Socket pod, String method, boolean isOverdue) {

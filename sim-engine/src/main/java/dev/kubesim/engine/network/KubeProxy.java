@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -66,6 +67,10 @@ final class KubeProxy {
         return at(":" + port);
     }
 
+    Optional<ServiceRules> checkedAt(int healthCheckPort) {
+        return at("health:" + healthCheckPort).stream().findFirst();
+    }
+
     /** One rule for each way into a Service's port, and one for each backend behind it. */
     int ruleCount() {
         int count = 0;
@@ -108,6 +113,11 @@ final class KubeProxy {
         Stream<String> nodePorts = rules.service().ports().stream()
                 .filter(port -> port.nodePort() != 0)
                 .map(port -> ":" + port.nodePort());
-        return Stream.concat(rules.addresses().stream(), nodePorts).toList();
+        Stream<String> healthCheck = Stream.of(rules.service().spec().integer("healthCheckNodePort"))
+                .filter(port -> port != 0)
+                .map(port -> "health:" + port);
+        return Stream.of(rules.addresses().stream(), nodePorts, healthCheck)
+                .flatMap(Function.identity())
+                .toList();
     }
 }

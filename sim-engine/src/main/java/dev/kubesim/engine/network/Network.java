@@ -5,13 +5,16 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -84,15 +87,21 @@ public final class Network {
         this.router = new Router(kernel, server, servers, proxy, faults);
         this.balancer = new RandomBalancer(kernel);
         this.dns = new Dns(server.store(), router);
-        this.ingress = new IngressProxy(new IngressRoutes(server.store()), proxy, router);
+        this.ingress = new IngressProxy(kernel, new IngressRoutes(server.store()), proxy, router, dns);
         this.forecaster = new Forecaster(dns, router, ingress, servers, new Survey());
         this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
-        this.streams = new Streams(kernel, router, servers, new HttpBridge(this::answerOrRelay));
+        this.streams = new Streams(kernel, router, servers, new HttpBridge(this::answerOrRelay, this::refuse));
         this.relay = new IngressRelay(kernel, streams);
         this.timers = kernel.timers("traffic", Wakeup.class, wakeup -> {
             traffic.recompute();
             listeners.forEach(Runnable::run);
         });
+        ApiProxy apiProxy = new ApiProxy(
+                server.store(), kernel.notices(), balancer, upstreams(Peer.API_SERVER, () -> Resolver.OUTSIDE, true));
+        server.serveSubresource(
+                Kinds.POD, "proxy", (request, target) -> apiProxy.toPod(request, new Resource(target).key()));
+        server.serveSubresource(
+                Kinds.SERVICE, "proxy", (request, target) -> apiProxy.toService(request, new Resource(target).key()));
         ROUTED_BY.forEach(kind -> server.onChange(kind, change -> changed()));
         servers.onChange(this::changed);
         kernel.outages().onChange(component -> changed());
@@ -202,6 +211,23 @@ public final class Network {
         return Optional.of(answer(delivery));
     }
 
+    /** The answer to a line that is not HTTP, from a server that takes only whole requests. */
+    private Bytes refuse(Connection connection, String line) {
+        HttpCall plain = HttpCall.get("/", Headers.NONE, connection.from().ip());
+        Pod pod = connection.to().pod().orElse(null);
+        if (pod == null) {
+            return (connection.to().equals(Peer.INGRESS) ? IngressProxy.page(400) : HttpReply.MALFORMED).toBytes(plain);
+        }
+        return servers.refuse(pod, connection.port(), line, plain.clientIp())
+                .map(reply -> reply.toBytes(plain))
+                .orElseGet(() -> {
+                    String notice = "the protocol of port " + connection.port()
+                            + " is not simulated: it takes a connection, and drops what is sent";
+                    kernel.notices().on(pod, notice);
+                    return Bytes.utf8(Notices.PREFIX + notice + "\n");
+                });
+    }
+
     private boolean needsStream(Delivery delivery) {
         return delivery.ownReply().isEmpty()
                 && streams.listenerOf(delivery.connection()).isPresent();
@@ -226,14 +252,13 @@ public final class Network {
         HttpCall call = delivery.call();
         HttpReply reply = delivery.ownReply()
                 .or(() -> last.to().pod().map(pod -> servers.serve(pod, last.port(), call)))
+                .or(() -> router.answerOfNode(last, call))
                 .or(() -> Optional.of(call)
                         .filter(unused -> last.reachesPublicSite())
                         .map(PublicSites::answer))
                 .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
-        long millis = reply.latencyMillis() + last.delayMillis();
-        return last.from().equals(Peer.INGRESS) && millis > IngressRelay.READ_TIMEOUT_MILLIS
-                ? IngressProxy.page(504).complete().taking(IngressRelay.READ_TIMEOUT_MILLIS)
-                : reply.complete().taking(millis);
+        return IngressProxy.relayed(delivery, reply.taking(reply.latencyMillis() + last.delayMillis()))
+                .complete();
     }
 
     /** Shows a question to a name server on the diagram. */
@@ -258,7 +283,7 @@ public final class Network {
 
     /** The fault or the NetworkPolicy that drops packets from a peer to a Pod's port, in words. It changes nothing. */
     public Optional<String> obstacle(Peer from, Pod to, int port, String protocol) {
-        return router.obstacle(from, Peer.of(to), port, protocol);
+        return router.obstacle(Source.of(from), Peer.of(to), port, protocol);
     }
 
     /** How many rules each running node's kube-proxy has written. */

@@ -2,6 +2,7 @@ package dev.kubesim.engine.network;
 
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Pod;
 import java.util.Optional;
 
@@ -39,8 +40,17 @@ public record Peer(String place, String ip, String node, String namespace, JsonO
         return new Peer("pod/" + pod.key(), pod.ip(), pod.nodeName(), namespace, pod.labels(), Optional.of(pod));
     }
 
+    static Peer of(Node node) {
+        return host("node/" + node.name(), node.ip(), node.name());
+    }
+
     static Peer host(String place, String ip, String node) {
         return new Peer(place, ip, node, "", JsonObject.EMPTY, Optional.empty());
+    }
+
+    /** Whether it is a node, or a Pod that shares its node's network. */
+    boolean isOnHostNetwork() {
+        return !node.isEmpty() && namespace.isEmpty();
     }
 
     Peer at(String address) {

@@ -35,17 +35,22 @@ record Policies(StoreReader store) {
         }
     }
 
-    /** Why the connection is dropped, if it is. */
-    Optional<String> objection(Peer from, Peer to, int port, String protocol) {
-        boolean fromOwnNode = from.namespace().isEmpty()
-                && !from.node().isEmpty()
-                && from.node().equals(to.node());
+    /**
+     * Why the connection is dropped, if it is.
+     *
+     * @param seen whom the receiver's node takes the sender to be
+     */
+    Optional<String> objection(Peer from, Peer seen, Peer to, int port, String protocol) {
+        boolean fromOwnNode = seen.isOnHostNetwork() && seen.node().equals(to.node());
         if (fromOwnNode || store.count(Kinds.NETWORK_POLICY) == 0) {
             return Optional.empty();
         }
         Predicate<JsonObject> portFits = entry -> fits(entry, to, port, protocol);
         return objection(Direction.EGRESS, from, to, portFits)
-                .or(() -> objection(Direction.INGRESS, to, from, portFits))
+                .or(() -> objection(Direction.INGRESS, to, seen, portFits)
+                        .map(objection -> seen.place().equals(from.place())
+                                ? objection
+                                : objection + ", whose address " + from + " has by then,"))
                 .map(objection -> objection + " on port " + port + "/" + protocol);
     }
 

@@ -36,4 +36,9 @@ final class RandomBalancer implements Balancer {
         state.sessions().put(key, new Session(backend.ip(), kernel.now() + seconds * 1000));
         return List.of(backend);
     }
+
+    @Override
+    public <T> List<T> spread(List<T> options) {
+        return List.of(kernel.random("balancing").pick(options));
+    }
 }

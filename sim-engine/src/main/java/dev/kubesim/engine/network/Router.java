@@ -8,6 +8,7 @@ import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Ingress;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.model.Trees;
@@ -20,7 +21,8 @@ final class Router {
     private final StoreReader store;
     private final Outages outages;
     private final Servers servers;
-    private final KubeProxy proxy;
+    private final ServiceRouter services;
+    private final NodeServers nodeServers;
     private final Faults faults;
     private final Policies policies;
     private final PodAddresses pods;
@@ -29,7 +31,8 @@ final class Router {
         this.store = server.store();
         this.outages = kernel.outages();
         this.servers = servers;
-        this.proxy = proxy;
+        this.services = new ServiceRouter(store, servers, proxy, this);
+        this.nodeServers = new NodeServers(kernel, proxy);
         this.faults = faults;
         this.policies = new Policies(store);
         this.pods = new PodAddresses(server);
@@ -37,103 +40,102 @@ final class Router {
 
     /** Where a connection to this address ends: one equally likely answer for each backend that the balancer chooses. */
     List<Connection> route(Peer from, String ip, int port, String protocol, Balancer balancer) {
-        List<ServiceRules> services = proxy.at(ip);
-        for (ServiceRules rules : services) {
-            store.meter().charge(100L * rules.service().spec().array("ports").size());
-            for (Service.Port offered : rules.service().ports()) {
-                if (offered.port() == port && offered.protocol().equals(protocol)) {
-                    boolean local = !from.node().isEmpty() && isLocal(rules, "internalTrafficPolicy");
-                    return forward(from, rules, offered, local ? from.node() : "", balancer);
-                }
-            }
-        }
-        if (!services.isEmpty()) {
-            String why = "Service " + services.get(0).service().key() + " has no port " + port + "/" + protocol;
-            return List.of(Connection.failed(Connection.State.TIMED_OUT, why, from, ip, port));
-        }
-        for (ServiceRules rules : proxy.atNodePort(port)) {
-            Optional<Node> node = nodeAt(ip);
-            Optional<Service.Port> offered = rules.service().ports().stream()
-                    .filter(candidate ->
-                            candidate.nodePort() == port && candidate.protocol().equals(protocol))
-                    .findFirst();
-            if (node.isPresent() && offered.isPresent()) {
-                Connection entry = wire(from, peerOf(node.get()), port);
-                String only =
-                        isLocal(rules, "externalTrafficPolicy") ? node.get().name() : "";
-                return entry.isOpen() ? forward(from, rules, offered.get(), only, balancer) : List.of(entry);
-            }
-        }
-        return List.of(reach(from, ip, port, protocol));
+        return services.route(from, ip, port, protocol, balancer)
+                .orElseGet(() -> List.of(reach(Source.of(from), ip, port, protocol)));
     }
 
-    private static boolean isLocal(ServiceRules rules, String policy) {
-        return rules.service().spec().string(policy).equals("Local");
-    }
-
-    /** @param onlyNode "" for any */
-    List<Connection> forward(Peer from, ServiceRules rules, Service.Port port, String onlyNode, Balancer balancer) {
-        store.meter().charge(rules.nanosToFindBackends());
-        List<ServiceRules.Backend> backends = rules.backends(
-                port, backend -> onlyNode.isEmpty() || backend.node().equals(onlyNode));
-        if (backends.isEmpty()) {
-            // kube-proxy rejects when there are no endpoints at all, and drops when there are just none here.
-            boolean anywhere = !rules.backends(port, backend -> true).isEmpty();
-            Connection.State state = anywhere ? Connection.State.TIMED_OUT : Connection.State.REFUSED;
-            return List.of(Connection.failed(
-                    state, rules.whyEmpty(port), from, rules.service().clusterIp(), port.port()));
-        }
-        return balancer.choose(rules.service(), from, backends).stream()
-                .map(backend -> reach(from, backend.ip(), backend.port(), port.protocol()))
-                .toList();
+    /** To the backends of a Service's port, from a client that is on no node. */
+    List<Connection> forward(Peer from, ServiceRules rules, Service.Port port, Balancer balancer) {
+        return services.forward(from, rules, port, balancer);
     }
 
     /** Connects to a real address, with no Service in between. */
-    Connection reach(Peer from, String ip, int port, String protocol) {
+    Connection reach(Source source, String ip, int port, String protocol) {
+        Peer from = source.sender();
         if (Addresses.isLoopback(ip)) {
-            return knock(from.at("127.0.0.1"), from, port, protocol);
+            Source local = Source.of(from.at("127.0.0.1"));
+            return nodeOf(from)
+                    .filter(node -> from.isOnHostNetwork())
+                    .map(node -> reachNode(local, node, "127.0.0.1", port, protocol))
+                    .orElseGet(() -> knock(local, from, port, protocol));
         }
         Optional<Peer> found = peerAt(ip);
         if (found.isEmpty()) {
-            String why = obstacle(from, Peer.host(ip, ip, ""), port, protocol).orElse("nothing has the address " + ip);
+            String why =
+                    obstacle(source, Peer.host(ip, ip, ""), port, protocol).orElse("nothing has the address " + ip);
             return Connection.failed(Connection.State.TIMED_OUT, why, from, ip, port);
         }
-        Peer host = found.get();
-        for (Pod pod : host.pod().isEmpty() && !host.node().isEmpty() ? store.podsOn(host.node()) : List.<Pod>of()) {
-            Trees.charge(store.meter(), pod.spec().get("containers"), 20, 0);
-            OptionalInt published = publishedPort(pod, port, protocol);
-            if (published.isPresent()) {
-                return knock(from, Peer.of(pod), published.getAsInt(), protocol);
-            }
-        }
-        return knock(from, host, port, protocol);
+        return found.filter(Peer::isOnHostNetwork)
+                .flatMap(this::nodeOf)
+                .map(node -> reachNode(
+                        source.masquerader().isPresent() ? source : towards(node, from), node, ip, port, protocol))
+                .orElseGet(() -> knock(source, found.get(), port, protocol));
     }
 
-    /** The Pod's port behind a port of its node, through hostPort or hostNetwork. */
-    private OptionalInt publishedPort(Pod pod, int port, String protocol) {
-        if (pod.usesHostNetwork() && servers.portState(pod, port, protocol, false) == Servers.PortState.OPEN) {
-            return OptionalInt.of(port);
+    /** What a node sees of a packet that is sent to its own address. */
+    Source towards(Node node, Peer from) {
+        return nodeOf(from)
+                .filter(own -> !own.name().equals(node.name()) && !from.isOnHostNetwork())
+                .map(Source.of(from)::leaving)
+                .orElseGet(() -> Source.of(from));
+    }
+
+    /** A Pod that is sent back to itself must not see its own address, or its answer would not pass the rules. */
+    Source hairpinned(Source source, String ip) {
+        Peer from = source.sender();
+        return from.ip().equals(ip) && source.masquerader().isEmpty()
+                ? nodeOf(from).map(source::masqueradedBy).orElse(source)
+                : source;
+    }
+
+    /** A hostPort's rule comes before whatever listens on the node itself. */
+    private Connection reachNode(Source source, Node node, String ip, int port, String protocol) {
+        for (Pod pod : store.podsOn(node.name())) {
+            Trees.charge(store.meter(), pod.spec().get("containers"), 20, 0);
+            OptionalInt published = publishedPort(pod, ip, port, protocol);
+            if (published.isPresent()) {
+                return knock(hairpinned(source, pod.ip()), Peer.of(pod), published.getAsInt(), protocol);
+            }
         }
+        Peer owner = servers.podOnHostAt(node.name(), port, Addresses.isLoopback(ip))
+                .flatMap(key -> store.find(Kinds.POD, key))
+                .map(Peer::of)
+                .orElseGet(() -> Peer.of(node));
+        return knock(source, owner, port, protocol);
+    }
+
+    private static OptionalInt publishedPort(Pod pod, String ip, int port, String protocol) {
         return pod.containers().stream()
                 .flatMap(container -> container.ports().stream())
                 .filter(declared -> !pod.isFinished()
+                        && !pod.usesHostNetwork()
                         && declared.integer("hostPort") == port
-                        && declared.string("protocol").equals(protocol))
+                        && declared.string("protocol").equals(protocol)
+                        && List.of("", "0.0.0.0", ip).contains(declared.string("hostIP")))
                 .mapToInt(declared -> declared.integer("containerPort"))
                 .findFirst();
     }
 
-    private Connection knock(Peer from, Peer to, int port, String protocol) {
-        Connection link = wire(from, to, port);
-        Optional<String> obstacle = obstacle(from, to, port, protocol);
+    private Connection knock(Source source, Peer to, int port, String protocol) {
+        String address = source.comesOverBridge(to)
+                ? nodeOf(to).map(Router::bridgeOf).orElse(source.seen().ip())
+                : source.seenBy(to).ip();
+        Connection link = wire(source.sender().at(address), to, port);
+        Optional<String> obstacle = obstacle(source, to, port, protocol);
         if (obstacle.isPresent()) {
             return link.failing(Connection.State.TIMED_OUT, obstacle.get());
         }
-        return switch (portState(to, port, protocol, Addresses.isLoopback(from.ip()))) {
+        return switch (portState(to, port, protocol, Addresses.isLoopback(address))) {
             case OPEN -> link;
             case CLOSED -> link.failing(Connection.State.REFUSED, "nothing listens on port " + port + " of " + to);
             case SILENT -> link.failing(Connection.State.TIMED_OUT, to + " does not answer");
         };
+    }
+
+    /** The first address of its Pods' range. */
+    private static String bridgeOf(Node node) {
+        String range = node.spec().string("podCIDR");
+        return range.contains(".0/") ? range.substring(0, range.indexOf(".0/")) + ".1" : node.ip();
     }
 
     /** Whether what an open connection has reached takes TLS. */
@@ -145,17 +147,30 @@ final class Router {
                         pod,
                         connection.port(),
                         Addresses.isLoopback(connection.from().ip())))
-                .orElseGet(() -> connection.reachesApiServer() || connection.port() == 443);
+                .orElseGet(() -> connection.reachesApiServer()
+                        || connection.port() == 443
+                        || connection.port() == NodeServers.KUBELET_PORT);
+    }
+
+    /** What a node's own daemons answer, if an open connection has reached one. It changes nothing but the list of notices. */
+    Optional<HttpReply> answerOfNode(Connection connection, HttpCall call) {
+        Peer to = connection.to();
+        return to.pod().isEmpty() && to.isOnHostNetwork()
+                ? Optional.of(nodeServers.answer(to.node(), connection.port(), call))
+                : Optional.empty();
     }
 
     /** The fault or the policy that drops packets between two peers. */
-    Optional<String> obstacle(Peer from, Peer to, int port, String protocol) {
+    Optional<String> obstacle(Source source, Peer to, int port, String protocol) {
         store.meter().charge(3000 + faults.nanosToPass());
+        Peer from = source.sender();
         Connection link = wire(from, to, port);
         if (!link.isOpen()) {
             return Optional.of(link.reason());
         }
-        return from.place().equals(to.place()) ? Optional.empty() : policies.objection(from, to, port, protocol);
+        return from.place().equals(to.place())
+                ? Optional.empty()
+                : policies.objection(from, source.seenBy(to), to, port, protocol);
     }
 
     /** The way between the ends of an established connection, which no policy blocks. */
@@ -174,7 +189,7 @@ final class Router {
                 .orElseGet(() -> Peer.host(party.place(), party.ip(), party.node()));
     }
 
-    private Connection wire(Peer from, Peer to, int port) {
+    Connection wire(Peer from, Peer to, int port) {
         if (from.place().equals(to.place())) {
             return new Connection(Connection.State.OPEN, "", from, to, port, 0, 0);
         }
@@ -199,7 +214,7 @@ final class Router {
             case Addresses.API_SERVER -> port == 6443;
             case Ingress.CONTROLLER_ADDRESS, PublicSites.ADDRESS -> port == 80 || port == 443;
             case Addresses.CLUSTER_DNS, Addresses.UPSTREAM_DNS -> port == 53;
-            default -> false;
+            default -> peer.isOnHostNetwork() && protocol.equals("TCP") && nodeServers.listens(port, fromLoopback);
         };
         return open ? Servers.PortState.OPEN : Servers.PortState.CLOSED;
     }
@@ -212,18 +227,18 @@ final class Router {
             case PublicSites.ADDRESS -> Optional.of(PublicSites.PEER);
             case Addresses.OUTSIDE -> Optional.of(Peer.OUTSIDE);
             case Ingress.CONTROLLER_ADDRESS -> Optional.of(Peer.INGRESS);
-            default -> pods.find(ip).map(Peer::of).or(() -> nodeAt(ip).map(Router::peerOf));
+            default -> pods.find(ip).map(Peer::of).or(() -> nodeAt(ip).map(Peer::of));
         };
     }
 
-    private Optional<Node> nodeAt(String ip) {
+    Optional<Node> nodeAt(String ip) {
         store.meter().charge(100L * store.count(Kinds.NODE));
         return store.list(Kinds.NODE).stream()
                 .filter(node -> node.ip().equals(ip))
                 .findFirst();
     }
 
-    private static Peer peerOf(Node node) {
-        return Peer.host("node/" + node.name(), node.ip(), node.name());
+    Optional<Node> nodeOf(Peer peer) {
+        return peer.node().isEmpty() ? Optional.empty() : store.find(Kinds.NODE, ObjectKey.clusterScoped(peer.node()));
     }
 }

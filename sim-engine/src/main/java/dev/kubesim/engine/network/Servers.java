@@ -1,5 +1,6 @@
 package dev.kubesim.engine.network;
 
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import java.util.Optional;
 
@@ -31,6 +32,12 @@ public interface Servers {
 
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);
+
+    /** What an open port answers to a line that is not HTTP. Empty if its protocol is not simulated. */
+    Optional<HttpReply> refuse(Pod pod, int port, String line, String clientIp);
+
+    /** Which of the Pods that share a node's network has this port open. */
+    Optional<ObjectKey> podOnHostAt(String nodeName, int port, boolean fromLoopback);
 
     /** What {@link #serve} would answer. It changes nothing. */
     HttpReply peek(Pod pod, int port, HttpCall call);

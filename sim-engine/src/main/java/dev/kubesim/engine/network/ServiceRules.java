@@ -5,15 +5,18 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.Service;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A Service and its EndpointSlices as kube-proxy last saw them. */
 record ServiceRules(JsonObject serviceJson, List<JsonObject> slices) {
-    record Backend(String ip, int port, String node) {}
+    record Backend(String ip, int port, String node, JsonObject hints) {}
 
     static ServiceRules of(Service service, StoreReader store) {
         return new ServiceRules(
@@ -44,6 +47,37 @@ record ServiceRules(JsonObject serviceJson, List<JsonObject> slices) {
                         .filter(eligible)
                         .toList()
                 : ready;
+    }
+
+    /** Those that the hints keep for a node or else for its zone, if every backend has such a hint and any is left. */
+    List<Backend> backendsNear(Node node, Service.Port port) {
+        List<Backend> all = backends(port, backend -> true);
+        return hinted(all, backend -> backend.hints().objects("forNodes"), node.name())
+                .or(() -> hinted(
+                        all,
+                        backend -> backend.hints().objects("forZones"),
+                        node.labels().string(Node.ZONE)))
+                .orElse(all);
+    }
+
+    private static Optional<List<Backend>> hinted(
+            List<Backend> all, Function<Backend, List<JsonObject>> hints, String place) {
+        return all.stream().anyMatch(backend -> hints.apply(backend).isEmpty())
+                ? Optional.empty()
+                : Optional.of(all.stream()
+                                .filter(backend -> hints.apply(backend).stream()
+                                        .anyMatch(hint -> hint.string("name").equals(place)))
+                                .toList())
+                        .filter(near -> !near.isEmpty());
+    }
+
+    /** What a load balancer's health check is told. */
+    long readyOn(String node) {
+        return allReady().stream()
+                .filter(backend -> backend.node().equals(node))
+                .map(Backend::ip)
+                .distinct()
+                .count();
     }
 
     long nanosToFindBackends() {
@@ -91,6 +125,9 @@ record ServiceRules(JsonObject serviceJson, List<JsonObject> slices) {
                         .flatMap(offered -> slice.endpoints().stream()
                                 .filter(state)
                                 .map(endpoint -> new Backend(
-                                        endpoint.address(), offered.integer("port"), endpoint.nodeName()))));
+                                        endpoint.address(),
+                                        offered.integer("port"),
+                                        endpoint.nodeName(),
+                                        endpoint.json().object("hints")))));
     }
 }

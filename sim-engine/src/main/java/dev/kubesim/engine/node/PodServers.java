@@ -2,6 +2,7 @@ package dev.kubesim.engine.node;
 
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
+import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
@@ -59,6 +60,16 @@ public final class PodServers implements Servers {
         return sandbox(pod.uid())
                 .flatMap(sandbox -> runtime.ports().serve(sandbox, port, call))
                 .orElse(HttpReply.NOT_HTTP);
+    }
+
+    @Override
+    public Optional<HttpReply> refuse(Pod pod, int port, String line, String clientIp) {
+        return sandbox(pod.uid()).flatMap(sandbox -> runtime.ports().refuse(sandbox, port, line, clientIp));
+    }
+
+    @Override
+    public Optional<ObjectKey> podOnHostAt(String nodeName, int port, boolean fromLoopback) {
+        return runtime.ports().ownerOnHost(nodeName, port, fromLoopback).map(Sandbox::podKey);
     }
 
     @Override

@@ -37,7 +37,8 @@ final class KubernetesCalls {
         public Answer<Reply> serve(LiveSimulation lab) {
             Simulation simulation = lab.simulation();
             ApiRequest authenticated = request.authenticatedBy(simulation);
-            ApiResponse response = authenticated.isRead()
+            boolean onlyReads = authenticated.isRead() && !authenticated.isProxied();
+            ApiResponse response = onlyReads
                     ? simulation.read(authenticated)
                     : lab.apply(new Input.KubernetesWrite(request.actor(), authenticated));
             long indentation = AnswerText.indentationOf(response);
@@ -48,7 +49,7 @@ final class KubernetesCalls {
             }
             long bytes = AnswerText.bytesOf(response) + indentation;
             return Answer.of(
-                    authenticated.isRead() && bytes > paidBytes
+                    onlyReads && bytes > paidBytes
                             ? new Reply(ApiResponse.text(""), 0, bytes)
                             : new Reply(response, bytes, 0));
         }

@@ -92,6 +92,9 @@ final class KubernetesRoutes {
             answer = answer.doOnNext(reply -> Responses.allowCaching(reply.response(), passage.response()));
         } else if (TOKEN_REQUEST.matcher(api.path()).matches()) {
             answer = answer.map(reply -> reply.response().code() == 201 ? signed(passage.session(), reply) : reply);
+        } else if (api.isProxied()) {
+            answer = answer.map(reply -> new KubernetesCalls.Reply(
+                    ProxiedAnswers.inert(reply.response(), passage.response()), reply.bytes(), 0));
         }
         return answer.flatMap(reply -> Responses.send(reply, passage));
     }

@@ -7,7 +7,9 @@ import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -81,6 +83,44 @@ final class RealClientsTest {
                 .isEqualTo(new CommandResult("typed\n", "oops\ncommand terminated with exit code 3\n", 3));
         assertThat(kubectl.run("logs box")).isEqualTo("first\n");
         assertThat(kubectl.run("logs -f box")).isEqualTo("first\nsecond\n");
+    }
+
+    @Test
+    void kubectlReachesAPodThroughTheProxy() throws Exception {
+        Path executable = RealTool.find("kubectl");
+        TestLab lab = TestLab.create();
+        lab.run(
+                "kubectl run web --image=nginx:1.27 --port=80 --expose; kubectl wait pod/web --for=condition=Ready; sleep 1");
+        RealTool kubectl = RealTool.of(executable, lab, home);
+
+        assertThat(kubectl.run("get --raw /api/v1/namespaces/default/services/web:80/proxy"))
+                .contains("Welcome to nginx!");
+        assertThat(lab.run("kubectl logs web")).contains("GET / HTTP/1.1");
+        for (String path : List.of("pods/web/proxy/absent", "pods/web:81/proxy/", "services/web:http/proxy/")) {
+            String url = "/api/v1/namespaces/default/" + path;
+            assertThat(kubectl.attempt("", "get", "--raw", url).stderr())
+                    .startsWith("Error from server")
+                    .isEqualTo(lab.run("kubectl get --raw " + url + " 2>&1 || true"));
+        }
+    }
+
+    @Test
+    void whatAPodServesThroughTheProxyStaysInert() {
+        TestLab lab = TestLab.create();
+        lab.run("""
+        kubectl run page --image=busybox:1.37 -- sh -c 'while true; do printf "HTTP/1.1 200 OK\\nContent-Type: text/html\\nSet-Cookie: a=b\\n\\n<script></script>" | nc -l -p 80; done'
+        kubectl run away --image=busybox:1.37 -- sh -c 'while true; do printf "HTTP/1.1 302 Found\\nLocation: /../../../../secrets\\n\\n" | nc -l -p 80; done'
+        kubectl wait pod/page pod/away --for=condition=Ready; sleep 1
+        """);
+        ClusterClient client = ClusterClient.of(lab);
+
+        HttpResponse<String> page = client.get("/api/v1/namespaces/default/pods/page/proxy/");
+        assertThat(page.body()).isEqualTo("<script></script>");
+        assertThat(page.headers().allValues("Content-Security-Policy")).containsExactly("sandbox; default-src 'none'");
+        assertThat(page.headers().allValues("Set-Cookie")).isEmpty();
+        HttpResponse<String> away = client.get("/api/v1/namespaces/default/pods/away/proxy/");
+        assertThat(away.statusCode()).isEqualTo(502);
+        assertThat(away.headers().allValues("Location")).isEmpty();
     }
 
     @Test

@@ -134,6 +134,11 @@ final class Router {
 
     private ApiResponse relay(Call call) {
         String name = call.kind().resource() + "/" + call.subresource();
+        BiFunction<ApiRequest, JsonObject, ApiResponse> handler = relays.get(name);
+        if (handler != null && call.request().isProxied()) {
+            // The name may hold a scheme and a port, so the handler finds the object.
+            return handler.apply(call.request(), call.kind().newObject(call.key()));
+        }
         JsonObject object = registry.get(call.type(), call.key());
         if (!call.subresource().equals("log")) {
             registry.admit(
@@ -144,9 +149,10 @@ final class Router {
                     object,
                     call.caller("ConnectOptions"));
         }
-        BiFunction<ApiRequest, JsonObject, ApiResponse> handler = relays.get(name);
-        if (handler == null) {
-            throw ApiException.of(501, "", "KubeSim does not model " + name + " over the Kubernetes API", null);
+        if (handler == null || call.subresource().equals("proxy")) {
+            String notice = "KubeSim does not model " + name + " over the Kubernetes API";
+            registry.kernel().notices().told(notice);
+            throw ApiException.of(501, "", notice, null);
         }
         return handler.apply(call.request(), object);
     }

@@ -12,6 +12,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Service;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the EndpointSlices of each Service that has a selector. The garbage collector removes them with it. */
 public record EndpointSliceController(ServicePods pods) implements Controller {
@@ -76,6 +77,14 @@ public record EndpointSliceController(ServicePods pods) implements Controller {
                 .with(
                         "conditions",
                         JsonObject.of("ready", ready, "serving", pod.isReady(), "terminating", pod.isTerminating()))
-                .withUnlessEmpty("zone", zone);
+                .withUnlessEmpty("zone", zone)
+                .with("hints", hints(service.spec().string("trafficDistribution"), pod.nodeName(), zone));
+    }
+
+    private static @Nullable JsonObject hints(String distribution, String node, String zone) {
+        JsonObject hints = JsonObject.of(
+                "forZones", distribution.isEmpty() || zone.isEmpty() ? null : List.of(JsonObject.of("name", zone)),
+                "forNodes", distribution.equals("PreferSameNode") ? List.of(JsonObject.of("name", node)) : null);
+        return hints.isEmpty() ? null : hints;
     }
 }

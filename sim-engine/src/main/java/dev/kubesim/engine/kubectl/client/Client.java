@@ -6,11 +6,13 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
 import dev.kubesim.engine.apiserver.ApiServer;
+import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.WatchPage;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
+import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.ObjectKey;
@@ -19,6 +21,7 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +34,8 @@ public final class Client {
     public static final String ACCEPT_TABLE = "application/json;as=Table;v=v1;g=meta.k8s.io,application/json";
 
     /** A request counts as this many shell instructions, so that a loop of them meets the same limit. */
+    private static final int MAX_REQUESTS = 10;
+
     private static final int WORK_PER_REQUEST = 20;
 
     private static final int REQUEST_LOG_LEVEL = 6;
@@ -105,9 +110,33 @@ public final class Client {
                 request.method(), request.path(), request.query(), request.headers(), null, body, request.user());
     }
 
+    /** Only the proxy redirects. As Go's client does, it makes at most ten requests. */
+    private ApiResponse following(ApiRequest request) {
+        ApiResponse response = api.handle(request);
+        for (int sent = 1; response.code() / 100 == 3 && !response.location().isEmpty(); sent++) {
+            if (sent == MAX_REQUESTS) {
+                throw new BadInputException("stopped after " + MAX_REQUESTS + " redirects");
+            } else if (!response.location().startsWith("/api/")) {
+                throw new NotSimulatedException(
+                        "following a redirect that leaves the API server's proxy is not simulated");
+            }
+            Cut target = Cut.at('?', response.location());
+            boolean keepsMethod = response.code() >= 307;
+            response = api.handle(new ApiRequest(
+                    keepsMethod ? request.method() : "GET",
+                    target.before(),
+                    new QueryString(target.after()).parameters(),
+                    request.headers(),
+                    null,
+                    keepsMethod ? request.rawBody() : Bytes.EMPTY,
+                    request.user()));
+        }
+        return response;
+    }
+
     /** The whole answer, for when it is not JSON. */
     public ApiResponse exchange(ApiRequest request) {
-        ApiResponse response = api.handle(request);
+        ApiResponse response = following(request);
         JsonObject body = response.body();
         context.spend(WORK_PER_REQUEST
                 + body.array("items").size()
@@ -130,8 +159,7 @@ public final class Client {
         if (!response.isSuccess()) {
             throw body.has("message")
                     ? new ApiException(body)
-                    : ApiException.of(
-                            response.code(), "", encode(response).text().strip(), null);
+                    : UnexpectedAnswer.of(request.method(), response, encode(response));
         }
         return response;
     }

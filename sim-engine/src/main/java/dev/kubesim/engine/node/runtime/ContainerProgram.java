@@ -39,6 +39,14 @@ public interface ContainerProgram {
         return answer(context, port, call);
     }
 
+    /** Answers a first line that is not HTTP at a {@link Binding#http} port. Without an answer, the client gets a notice. */
+    default HttpReply refuse(ProgramContext context, int port, String line, String clientIp) {
+        return HttpReply.NOT_HTTP;
+    }
+
+    /** A TCP probe has connected, and closed without a word. It may do what {@link #serve} may. */
+    default void knock(ProgramContext context, int port) {}
+
     /** What the container's log gets for a request. Unlike what {@link #serve} prints, it is repeated for a probe that rests. */
     default Optional<Template> accessLine(ProgramContext context, int port, HttpCall call, HttpReply reply) {
         return Optional.empty();

@@ -109,6 +109,21 @@ final class Inventory {
                 unused -> Lists.newArrayList(Iterables.transform(host.podUids, uid -> requireNonNull(byUid.get(uid)))));
     }
 
+    /** Those that are up, and share the node's network. */
+    List<Sandbox> onHostNetwork(String node) {
+        Host host = state.hosts.get(node);
+        List<Sandbox> all = host == null ? List.of() : sandboxesOn(host);
+        kernel.meter().note(10L * all.size());
+        return all.stream()
+                .filter(sandbox -> sandbox.isUp() && sandbox.isOnHostNetwork())
+                .toList();
+    }
+
+    /** All that have the same ports, this one too. */
+    List<Sandbox> sharingPortsWith(Sandbox sandbox) {
+        return sandbox.isOnHostNetwork() ? onHostNetwork(sandbox.node) : List.of(sandbox);
+    }
+
     void place(Sandbox sandbox) {
         Host host = host(sandbox.node);
         List<Sandbox> placed = sandboxesOn(host);
@@ -153,7 +168,7 @@ final class Inventory {
 
     /** Pods on the host's network share an address, so they are not indexed. */
     void noteUp(Sandbox sandbox) {
-        if (sandbox.ip.startsWith("10.")) {
+        if (!sandbox.isOnHostNetwork()) {
             byAddress.put(sandbox.ip, sandbox);
         }
     }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Network;
@@ -8,11 +10,12 @@ import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** What listens in a sandbox, and what it answers. A Pod's containers share their ports. */
+/** What listens in a sandbox, and what it answers. A Pod's containers share their ports, as do all the Pods on a host's network. */
 public final class Ports {
     /** How many servers a request may pass through, each asking the next within its own answer. */
     private static final int MAX_HOPS = 10;
@@ -21,7 +24,7 @@ public final class Ports {
     private static final int MAX_ASKED = 1000;
 
     /** A port that is open, and to whom it belongs. */
-    public record OpenPort(String container, int port, boolean loopbackOnly) {}
+    public record OpenPort(String container, ProcessId process, int port, boolean loopbackOnly) {}
 
     private record Server(ContainerRun run, Task task, Binding binding) {
         ProcessId process() {
@@ -81,12 +84,17 @@ public final class Ports {
     /** A port of -1 stands for all. */
     public List<OpenPort> openPorts(Sandbox sandbox) {
         List<OpenPort> open = new ArrayList<>();
-        for (ContainerRun run : sandbox.running()) {
-            run.tasks.stream()
-                    .filter(task -> task.accepting)
-                    .flatMap(task -> task.bindings.stream())
-                    .filter(binding -> binding.port() != 0)
-                    .forEach(binding -> open.add(new OpenPort(run.name, binding.port(), binding.loopbackOnly())));
+        for (ContainerRun run :
+                Iterables.concat(Lists.transform(inventory.sharingPortsWith(sandbox), Sandbox::running))) {
+            for (Task task : run.tasks) {
+                task.bindings.stream()
+                        .filter(binding -> task.accepting && binding.port() != 0)
+                        .forEach(binding -> open.add(new OpenPort(
+                                run.name,
+                                new ProcessId(run.userland, task.pid),
+                                binding.port(),
+                                binding.loopbackOnly())));
+            }
         }
         return open;
     }
@@ -107,6 +115,27 @@ public final class Ports {
                     accounting.charge(server.run(), server.task().cpuMillisPerRequest);
                     return timed;
                 }));
+    }
+
+    /** Empty unless the program has an answer to a line that is not HTTP. */
+    public Optional<HttpReply> refuse(Sandbox sandbox, int port, String line, String clientIp) {
+        return server(sandbox, port, isLoopback(clientIp))
+                .flatMap(server -> ask(
+                        server, Occasion.REQUEST, (program, context) -> program.refuse(context, port, line, clientIp)));
+    }
+
+    /** Tells the program of a TCP probe. */
+    public void knock(Sandbox sandbox, int port) {
+        server(sandbox, port, true)
+                .filter(server -> server.binding().streams())
+                .ifPresent(server -> visit(server, Occasion.REQUEST, (program, context) -> {
+                    program.knock(context, port);
+                    return port;
+                }));
+    }
+
+    public Optional<Sandbox> ownerOnHost(String node, int port, boolean fromLoopback) {
+        return serverOnHost(node, port, fromLoopback).map(server -> inventory.sandboxOf(server.run()));
     }
 
     /** As {@link #serve}, for the kubelet, whose requests cost next to nothing and whose step must not be cut short. */
@@ -185,7 +214,19 @@ public final class Ports {
         return reply.taking(Math.max(working, reply.latencyMillis()));
     }
 
-    private static Optional<Server> server(Sandbox sandbox, int port, boolean fromLoopback) {
+    private Optional<Server> server(Sandbox sandbox, int port, boolean fromLoopback) {
+        Optional<Server> own = serverIn(sandbox, port, fromLoopback);
+        return own.isEmpty() && sandbox.isOnHostNetwork() ? serverOnHost(sandbox.node, port, fromLoopback) : own;
+    }
+
+    /** One that has that very port comes before one that has them all. */
+    private Optional<Server> serverOnHost(String node, int port, boolean fromLoopback) {
+        return inventory.onHostNetwork(node).stream()
+                .flatMap(sandbox -> serverIn(sandbox, port, fromLoopback).stream())
+                .max(Comparator.comparingInt(server -> server.binding().port()));
+    }
+
+    private static Optional<Server> serverIn(Sandbox sandbox, int port, boolean fromLoopback) {
         for (ContainerRun run : sandbox.runs) {
             for (Task task : run.tasks) {
                 Binding binding = task.bindingFor(port, fromLoopback);

@@ -3,6 +3,8 @@ package dev.kubesim.engine.node.runtime;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.network.Peer;
 import dev.kubesim.engine.network.Resolver;
 import dev.kubesim.engine.network.SocketTable;
@@ -79,9 +81,10 @@ public final class ProgramContext {
         sockets().refuseWaiting(port -> wanted.stream().noneMatch(binding -> binding.accepts(port, true)));
     }
 
-    /** Whether another process of its Pod has the port. */
+    /** Whether another process has the port: one of its Pod, or on the host's network one of any Pod there. */
     public boolean isTaken(int port) {
-        for (ContainerRun run : sandbox().runs) {
+        for (ContainerRun run :
+                Iterables.concat(Lists.transform(inventory.sharingPortsWith(sandbox()), sandbox -> sandbox.runs))) {
             for (Task task : run.tasks) {
                 process.charge(50 + 10L * task.bindings.size());
                 if (port > 0

@@ -45,6 +45,11 @@ public final class Sandbox {
         return attempt;
     }
 
+    /** Whether it has its node's address. Those of Pods are in 10.0.0.0/8. */
+    public boolean isOnHostNetwork() {
+        return !ip.isEmpty() && !ip.startsWith("10.");
+    }
+
     public boolean isUp() {
         return up;
     }

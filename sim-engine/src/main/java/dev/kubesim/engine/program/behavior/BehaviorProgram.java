@@ -69,6 +69,13 @@ public final class BehaviorProgram implements ContainerProgram {
     }
 
     @Override
+    public HttpReply refuse(ProgramContext context, int port, String line, String clientIp) {
+        return instanceOf(context).portAt(port).protocol() == Behavior.Protocol.HTTP
+                ? HttpReply.MALFORMED
+                : HttpReply.NOT_HTTP;
+    }
+
+    @Override
     public boolean speaksTls(ProgramContext context, int port) {
         return instanceOf(context).portAt(port).speaksTls(port);
     }

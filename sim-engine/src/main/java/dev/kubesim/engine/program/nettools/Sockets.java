@@ -34,7 +34,7 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                         addressOf(port),
                         "0.0.0.0:*",
                         "LISTEN",
-                        options.has("p") ? port.container() : ""));
+                        options.has("p") ? port.process().pid() : ""));
         return Step.exit(0);
     }
 
@@ -51,7 +51,13 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                 options.has("p") ? "Container" : "");
         listening(options)
                 .forEach(port -> print(
-                        row, "LISTEN", 0, 0, addressOf(port), "0.0.0.0:*", options.has("p") ? port.container() : ""));
+                        row,
+                        "LISTEN",
+                        0,
+                        0,
+                        addressOf(port),
+                        "0.0.0.0:*",
+                        options.has("p") ? port.process().pid() : ""));
         return Step.exit(0);
     }
 
