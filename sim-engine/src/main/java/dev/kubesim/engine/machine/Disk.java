@@ -1,44 +1,29 @@
 package dev.kubesim.engine.machine;
 
-import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.VolumeFiles;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.Bytes;
+import java.util.Optional;
 
 /** A machine's own files, which outlive a power cut. What cannot be written throws {@link FileException}. */
 public final class Disk {
     public static final long CAPACITY_BYTES = 100L << 30;
 
-    /** Folders that every machine has, although its disk holds only what has been written to it. */
-    private static final ImmutableSet<String> STANDARD_FOLDERS = ImmutableSet.of(
-            "/",
-            "/dev",
-            "/etc",
-            "/home",
-            "/mnt",
-            "/opt",
-            "/proc",
-            "/run",
-            "/sys",
-            "/tmp",
-            "/usr",
-            "/var",
-            "/var/lib",
-            "/var/lib/kubelet",
-            "/var/log",
-            "/var/log/containers",
-            "/var/log/pods",
-            "/var/run");
+    private static final String PREFIX = "node:";
 
     private final Volumes volumes;
     private final String volume;
 
     Disk(Volumes volumes, String machine) {
         this.volumes = volumes;
-        this.volume = "node:" + machine;
+        this.volume = PREFIX + machine;
+    }
+
+    static void install(Volumes volumes) {
+        volumes.underlay(PREFIX, volume -> SystemFiles.of(volume.substring(PREFIX.length())));
     }
 
     /** What to mount in order to see it. */
@@ -46,13 +31,13 @@ public final class Disk {
         return volume;
     }
 
-    public boolean isDirectory(String path) {
-        return STANDARD_FOLDERS.contains(path) || files().isDirectory(VolumeFiles.pathOf(path));
+    public Optional<Inode> find(String path) {
+        return files().find(VolumeFiles.pathOf(path));
     }
 
-    /** Whether a file or a folder has been made there. */
-    public boolean holds(String path) {
-        return files().exists(VolumeFiles.pathOf(path));
+    /** Whether a machine has it from the start, and not because someone wrote it. */
+    public static boolean isOfSystem(String path) {
+        return SystemFiles.has(path);
     }
 
     public void makeDirectories(String path) {

@@ -35,6 +35,7 @@ public final class Machines {
     public Machines(Kernel kernel, Volumes volumes) {
         this.kernel = kernel;
         this.volumes = volumes;
+        Disk.install(volumes);
         byName = kernel.state("machines", State.class, () -> new State(new TreeMap<>()))
                 .byName();
         boots = kernel.timers("machines", Booted.class, booted -> finishBoot(get(booted.machine())));

@@ -63,7 +63,7 @@ final class MachinesTest {
         kernel.timeline().fireNext();
         assertThat(calls).containsExactly("kill second", "kill first", "start first", "start second");
         assertThat(machines.get("m").boots()).isEqualTo(2);
-        assertThat(machines.diskOf(machines.get("m")).holds("/data/file")).isTrue();
+        assertThat(machines.diskOf(machines.get("m")).find("/data/file")).isPresent();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Suppliers;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.model.HostPort;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Node;
@@ -31,10 +32,12 @@ final class Admission {
         }
     }
 
+    private final Notices notices;
     private final PodManager pods;
     private final NodePressures nodePressures;
 
-    Admission(PodManager pods, NodePressures nodePressures) {
+    Admission(Notices notices, PodManager pods, NodePressures nodePressures) {
+        this.notices = notices;
         this.pods = pods;
         this.nodePressures = nodePressures;
     }
@@ -48,6 +51,12 @@ final class Admission {
                         shortage(pass).map(shortage -> new Obstacle("OutOf" + shortage.resource(), shortage.message())))
                 .or(() -> failedPredicate(pass))
                 .map(cause -> new Obstacle(cause.reason(), "Pod was rejected: " + cause.message()));
+    }
+
+    void noteRefusal(PodPass pass, Obstacle refusal) {
+        if (pass.pod.priority() >= CRITICAL_PRIORITY && refusal.reason().startsWith("OutOf")) {
+            notices.on(pass.pod, "a kubelet's eviction of other Pods to make room for a critical one is not simulated");
+        }
     }
 
     private static Optional<Obstacle> otherSystem(Pod pod) {

@@ -4,12 +4,17 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.PersistentVolume;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Taint;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Keeps a disk that is ReadWriteOnce on one node at a time, as the attach-detach controller does. */
@@ -20,10 +25,16 @@ final class Attachments {
     private static final String REASON = "FailedAttachVolume";
     private static final int MAX_NAMES = 20;
 
+    /** The UIDs of the Pods whose disks were taken while their kubelet was away. */
+    private record State(SortedSet<String> detachedByForce) {}
+
+    private final SortedSet<String> detached;
     private final StoreReader store;
     private final Api controller;
 
-    Attachments(ApiServer server) {
+    Attachments(Kernel kernel, ApiServer server) {
+        this.detached = kernel.state("kubelet-attachments", State.class, () -> new State(new TreeSet<>()))
+                .detachedByForce();
         this.store = server.store();
         this.controller = server.client(Component.controller("attachdetach-controller"));
     }
@@ -36,7 +47,7 @@ final class Attachments {
         }
         List<Pod> holders = users.filter(user -> !(user.stage() instanceof PodStage.Mounting))
                 .map(PodWorker::pod)
-                .filter(pod -> !pod.nodeName().equals(pass.pod.nodeName()))
+                .filter(pod -> !pod.nodeName().equals(pass.pod.nodeName()) && !detached.contains(pod.uid()))
                 .toList();
         List<String> names = holders.stream()
                 .filter(this::exists)
@@ -47,6 +58,7 @@ final class Attachments {
         if (names.isEmpty()
                 && (holders.stream().allMatch(this::isOnNodeOutOfService)
                         || pass.now >= pass.worker.admittedAtMillis() + FORCED_DETACH_MILLIS)) {
+            holders.forEach(pod -> detached.add(pod.uid()));
             return;
         }
         Obstacle obstacle = new Obstacle(
@@ -61,6 +73,14 @@ final class Attachments {
             controller.recordWarning(pass.pod, REASON, obstacle.message());
         }
         throw new Blocked(REASON, obstacle.message());
+    }
+
+    void forget(Pod pod) {
+        detached.remove(pod.uid());
+    }
+
+    Set<String> podUids() {
+        return Collections.unmodifiableSet(detached);
     }
 
     /** The controller tells of such an obstacle, once, and tries again all the time. */

@@ -18,8 +18,9 @@ final class Blocked extends Exception {
     }
 
     /** A volume that the kubelet cannot even tell the type of. */
-    static Blocked unprocessed(String cause) {
-        return mount("Unable to attach or mount volumes: " + cause);
+    static Blocked unprocessed(String volume, String cause) {
+        return mount("Unable to attach or mount volumes: unmounted volumes=[" + volume
+                + "], unattached volumes=[], failed to process volumes=[" + volume + "]: " + cause);
     }
 
     static Blocked setUp(String volume, String cause) {

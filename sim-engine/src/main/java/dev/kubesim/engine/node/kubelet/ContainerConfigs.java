@@ -1,7 +1,5 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.primitives.Ints;
-import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.node.image.Image;
@@ -9,12 +7,11 @@ import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import dev.kubesim.engine.node.runtime.ContainerConfig;
 import dev.kubesim.engine.node.runtime.ImageService;
+import dev.kubesim.engine.node.runtime.RuntimeService;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.User;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 
 /** Works out how a container is to be run, from its spec, its Pod's and its image. */
@@ -22,16 +19,23 @@ final class ContainerConfigs {
     /** Past any real machine, and small enough to multiply. */
     private static final long LARGEST_AMOUNT = 1L << 50;
 
+    private final RuntimeService runtime;
     private final ImageService images;
     private final ContainerMounts mounts;
     private final Variables variables;
     private final SecurityProfiles profiles;
 
-    ContainerConfigs(ImageService images, ContainerMounts mounts, Variables variables, SecurityProfiles profiles) {
-        this.profiles = profiles;
+    ContainerConfigs(
+            RuntimeService runtime,
+            ImageService images,
+            ContainerMounts mounts,
+            Variables variables,
+            SecurityProfiles profiles) {
+        this.runtime = runtime;
         this.images = images;
         this.mounts = mounts;
         this.variables = variables;
+        this.profiles = profiles;
     }
 
     ContainerConfig of(PodContainer container, Registry.Key key) throws Blocked {
@@ -39,7 +43,8 @@ final class ContainerConfigs {
         JsonObject spec = container.spec().json();
         JsonObject security =
                 container.pass().pod.spec().object("securityContext").withAll(spec.object("securityContext"));
-        User identity = identity(security, image);
+        ImageUser user = ImageUser.of(security, image, path -> runtime.imageFile(key, path));
+        User identity = user.identity();
         SortedMap<String, String> declared = variables.of(container);
         checkNotRoot(container, security, identity);
         List<String> command = image.commandLine(
@@ -52,7 +57,7 @@ final class ContainerConfigs {
                 container.name(),
                 key,
                 command,
-                variables.withImage(container, image, identity, declared),
+                variables.withImage(container, image, user.home(), declared),
                 FilePaths.absolute("/", spec.string("workingDir", image.entry().workingDir()))
                         .intern(),
                 identity,
@@ -64,19 +69,6 @@ final class ContainerConfigs {
                 container.worker().allocated(),
                 spec.string("terminationMessagePath"),
                 spec.string("terminationMessagePolicy").equals("FallbackToLogsOnError"));
-    }
-
-    /** A user that the image does not know has root's group. */
-    private static User identity(JsonObject security, Image image) {
-        int user = security.integer("runAsUser", image.entry().user());
-        int group = security.integer("runAsGroup", user == image.entry().user() ? user : 0);
-        SortedSet<Integer> groups = new TreeSet<>(List.of(group));
-        security.array("supplementalGroups")
-                .forEach(extra -> groups.add(Ints.saturatedCast(((JsonNumber) extra).longValue())));
-        if (security.has("fsGroup")) {
-            groups.add(security.integer("fsGroup"));
-        }
-        return new User(user, group, List.copyOf(groups));
     }
 
     /** verifyRunAsNonRoot in pkg/kubelet/kuberuntime. */

@@ -118,7 +118,13 @@ final class ContainerStatuses {
             JsonObject mount = item.asObject();
             JsonObject status = JsonObject.of("name", mount.get("name"), "mountPath", mount.get("mountPath"));
             return mount.bool("readOnly")
-                    ? status.with("readOnly", true).with("recursiveReadOnly", "Disabled")
+                    ? status.with("readOnly", true)
+                            .with(
+                                    "recursiveReadOnly",
+                                    mount.string("recursiveReadOnly", "Disabled")
+                                                    .equals("Disabled")
+                                            ? "Disabled"
+                                            : "Enabled")
                     : status;
         });
     }

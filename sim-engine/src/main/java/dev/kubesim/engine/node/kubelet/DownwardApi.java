@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.Timestamps;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -20,7 +21,7 @@ final class DownwardApi {
         Pod pod = pass.pod;
         int bracket = path.indexOf("['");
         if (bracket > 0 && path.endsWith("']")) {
-            JsonObject map = path.startsWith("metadata.labels") ? pod.labels() : pod.annotations();
+            JsonObject map = path.startsWith("metadata.labels") ? pod.labels() : annotations(pass);
             return map.string(path.substring(bracket + 2, Math.max(bracket + 2, path.length() - 2)));
         }
         return switch (path) {
@@ -28,7 +29,7 @@ final class DownwardApi {
             case "metadata.namespace" -> pod.namespace();
             case "metadata.uid" -> pod.uid();
             case "metadata.labels" -> lines(pod.labels());
-            case "metadata.annotations" -> lines(pod.annotations());
+            case "metadata.annotations" -> lines(annotations(pass));
             case "spec.nodeName" -> pod.nodeName();
             case "spec.serviceAccountName" -> pod.spec().string("serviceAccountName");
             case "status.hostIP", "status.hostIPs" -> pass.kubelet.machine().address();
@@ -36,6 +37,16 @@ final class DownwardApi {
                 pass.sandbox().map(Sandbox::ip).orElse("");
             default -> "";
         };
+    }
+
+    /** The kubelet adds two of its own to its copy of the Pod. */
+    private static JsonObject annotations(PodPass pass) {
+        return pass.pod
+                .annotations()
+                .with(
+                        "kubernetes.io/config.seen",
+                        Timestamps.formatMicro(pass.worker.admittedAtMillis()).replace("Z", "000Z"))
+                .with("kubernetes.io/config.source", pass.worker.source());
     }
 
     private static String lines(JsonObject map) {

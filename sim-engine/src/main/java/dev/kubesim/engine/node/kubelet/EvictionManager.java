@@ -3,12 +3,9 @@ package dev.kubesim.engine.node.kubelet;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Pod;
-import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps a node from running out of memory or disk by evicting Pods, one at a time (pkg/kubelet/eviction). */
@@ -33,6 +30,7 @@ final class EvictionManager {
     private final Wakeups wakeups;
     private final PodManager pods;
     private final NodeResources resources;
+    private final StorageLimits storageLimits;
     private final NodePressures pressures;
     private final ImagePuller puller;
     private final State state;
@@ -48,6 +46,7 @@ final class EvictionManager {
         this.wakeups = wakeups;
         this.pods = pods;
         this.resources = resources;
+        this.storageLimits = new StorageLimits(resources);
         this.pressures = pressures;
         this.puller = puller;
         this.state = kernel.state("kubelet-evictions", State.class, State::new);
@@ -81,11 +80,8 @@ final class EvictionManager {
     }
 
     private void noteWrite(PodWorker worker) {
-        Pod pod = worker.pod();
-        if (pod.containers().stream().anyMatch(container -> container.limits().has(Pressure.DISK.resource))
-                || pod.volumes().stream()
-                        .anyMatch(volume -> volume.object("emptyDir").has("sizeLimit"))) {
-            wakeups.wake(Wakeup.Task.EVICT, pod.nodeName(), nextRound(kernel.now()));
+        if (StorageLimits.areSetIn(worker.pod())) {
+            wakeups.wake(Wakeup.Task.EVICT, worker.pod().nodeName(), nextRound(kernel.now()));
         }
     }
 
@@ -101,7 +97,7 @@ final class EvictionManager {
                 .filter(pass ->
                         pass.worker.stage().failure() == null && pass.pod.priority() < Admission.CRITICAL_PRIORITY)
                 .toList();
-        evictable.forEach(pass -> overItsOwnLimit(pass).ifPresent(message -> evict(pass, message, false)));
+        evictable.forEach(pass -> storageLimits.exceededBy(pass).ifPresent(message -> evict(pass, message, false)));
         List<Pressure> crossed = Stream.of(Pressure.values())
                 .filter(pressure -> resources.availableBytes(kubelet.machine(), pressure) < pressure.thresholdBytes)
                 .toList();
@@ -184,23 +180,6 @@ final class EvictionManager {
 
     private static Quantity kibibytes(long bytes) {
         return Quantity.ofBytes(bytes >> 10 << 10);
-    }
-
-    private Optional<String> overItsOwnLimit(PodPass pass) {
-        for (JsonObject volume : pass.pod.volumes()) {
-            Json limit = volume.object("emptyDir").get("sizeLimit");
-            if (!limit.isNull()
-                    && Quantity.from(limit).signum() > 0
-                    && resources.volumeBytes(pass.pod, volume)
-                            > Quantity.from(limit).value()) {
-                return Optional.of("Usage of EmptyDir volume \"" + volume.string("name") + "\" exceeds the limit \""
-                        + limit.asText() + "\". ");
-            }
-        }
-        return Optional.ofNullable(PodResources.limits(pass.pod).get(Pressure.DISK.resource))
-                .filter(limit -> resources.usedBytes(pass, Pressure.DISK) > limit.value())
-                .map(limit ->
-                        "Pod ephemeral local storage usage exceeds the total limit of containers " + limit + ". ");
     }
 
     /** A hard eviction gives no grace period. */

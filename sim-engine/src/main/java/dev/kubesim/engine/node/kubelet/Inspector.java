@@ -183,7 +183,8 @@ public final class Inspector {
                         .map(probe -> new ProbeState(
                                 probe.kind(),
                                 probe.isPassing(),
-                                probe.failuresInARow(),
+                                probe.failuresInARow(
+                                        run.map(ContainerRun::startedAtMillis).orElse(Long.MAX_VALUE)),
                                 probe.lastFailure(),
                                 probe.lastFailureAtMillis()))
                         .toList(),

@@ -64,15 +64,15 @@ public final class Kubelets {
         ContainerMounts mounts = new ContainerMounts(pods, runtime, files, volumes, projected);
         Variables variables = new Variables(store, claims);
         ImagePuller puller = new ImagePuller(kernel, images, new PullSecrets(store), reporter);
-        NetworkActions network = new NetworkActions(runtime.ports(), kernel.notices());
+        NetworkActions network = new NetworkActions(runtime.ports());
         Handlers handlers = new Handlers(runtime.commands(), network);
         prober = new Prober(kernel.feed(), wakeups, handlers, network, runtime.faults());
         ContainerStopper stopper = new ContainerStopper(kernel.settings(), runtime, handlers, prober);
         ContainerConfigs configs =
-                new ContainerConfigs(images, mounts, variables, new SecurityProfiles(kernel.notices()));
+                new ContainerConfigs(runtime, images, mounts, variables, new SecurityProfiles(kernel.notices()));
         ContainerStarter starter = new ContainerStarter(kernel, runtime, puller, configs, handlers, stopper);
 
-        Admission admission = new Admission(pods, pressures);
+        Admission admission = new Admission(kernel.notices(), pods, pressures);
         Resizer resizer = new Resizer(kernel, runtime, admission, stopper);
         Sandboxes sandboxes = new Sandboxes(kernel, store, runtime, claims);
         PodLifecycle lifecycle = new PodLifecycle(admission, volumes, sandboxes, puller, starter, stopper, resizer);
@@ -86,7 +86,7 @@ public final class Kubelets {
                 () -> new Inspector.Counters(starter.restarts(), runtime.oomKills(), evictions.evictions());
         inspector = new Inspector(kernel, directory, pods, runtime, resources, pressures, counters);
         invariants = new KubeletInvariants(
-                directory, pods, runtime, copies, List.of(projected::podUids, claims::podUids, resizer::podUids));
+                directory, pods, runtime, copies, List.of(volumes::podUids, claims::podUids, resizer::podUids));
 
         workers.addSource(new ApiServerSource(server, clients, machines, kernel.feed()));
         watch(server, variables);

@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
-import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
@@ -22,11 +21,9 @@ final class NetworkActions {
     private static final ImmutableSet<Integer> REDIRECTS = ImmutableSet.of(301, 302, 303, 307, 308);
 
     private final Ports ports;
-    private final Notices notices;
 
-    NetworkActions(Ports ports, Notices notices) {
+    NetworkActions(Ports ports) {
         this.ports = ports;
-        this.notices = notices;
     }
 
     Attempt probe(PodContainer container, JsonObject probe, long timeoutMillis) {
@@ -176,11 +173,8 @@ final class NetworkActions {
         PodPass pass = container.pass();
         Sandbox sandbox = pass.sandbox().orElseThrow();
         boolean loopback = Ports.isLoopback(url.host());
-        if (!loopback && !url.host().equals(sandbox.ip())) {
-            notices.on(pass.pod, "a probe or hook for a host other than its own Pod is not simulated, and fails");
-            return false;
-        }
-        return (!loopback || pass.pod.usesHostNetwork()) && ports.isOpen(sandbox, url.port(), loopback);
+        return (loopback ? pass.pod.usesHostNetwork() : url.host().equals(sandbox.ip()))
+                && ports.isOpen(sandbox, url.port(), loopback);
     }
 
     private static Attempt.Result failure(Url url, String cause) {

@@ -41,7 +41,7 @@ final class NodeResources {
     long usedBytes(PodPass pass, Pressure pressure) {
         long inVolumes = pressure == Pressure.DISK
                 ? pass.pod.volumes().stream()
-                        .mapToLong(volume -> volumeBytes(pass.pod, volume))
+                        .mapToLong(volume -> diskBytes(pass.pod, volume))
                         .sum()
                 : 0;
         return inVolumes
@@ -59,7 +59,9 @@ final class NodeResources {
                 .orElse(0L);
     }
 
-    long volumeBytes(Pod pod, JsonObject volume) {
-        return volumes.usedBytes(VolumeLocation.ownVolume(pod, volume.string("name")));
+    long diskBytes(Pod pod, JsonObject volume) {
+        return PodVolumes.isInMemory(volume)
+                ? 0
+                : volumes.usedBytes(VolumeLocation.ownVolume(pod, volume.string("name")));
     }
 }

@@ -36,6 +36,7 @@ final class PodLifecycle {
     void admit(PodPass pass) {
         Obstacle refusal = pass.pod.isActive() ? admission.refusal(pass).orElse(null) : null;
         if (refusal != null) {
+            admission.noteRefusal(pass, refusal);
             pass.worker.enter(new PodStage.Refused(new Failure(refusal, false)));
             pass.warn(refusal.reason(), refusal.message().replace("Pod was rejected: ", ""));
             pass.decide(refusal.message(), JsonObject.of("reason", refusal.reason()));

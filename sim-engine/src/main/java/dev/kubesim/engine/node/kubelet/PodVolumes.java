@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.collect.Sets;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.apiserver.StoreReader;
@@ -12,6 +13,8 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.VolumeFiles;
 import dev.kubesim.engine.shell.files.Volumes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -19,6 +22,8 @@ import java.util.TreeSet;
 
 /** Sets up a Pod's volumes before its sandbox, and takes them down after it (pkg/kubelet/volumemanager). */
 final class PodVolumes {
+    private static final int MAX_FAILURES = 10;
+
     private final Kernel kernel;
     private final StoreReader store;
     private final Wakeups wakeups;
@@ -43,8 +48,8 @@ final class PodVolumes {
         this.volumes = volumes;
         this.projected = projected;
         this.users = new VolumeUsers(pods);
-        this.hostPaths = new HostPaths(kernel.notices(), volumes);
-        this.attachments = new Attachments(server);
+        this.hostPaths = new HostPaths(kernel.notices());
+        this.attachments = new Attachments(kernel, server);
         volumes.keepInMemory(VolumeLocation.OWN_PREFIX, this::memorySize);
     }
 
@@ -79,6 +84,10 @@ final class PodVolumes {
                 pods.passOver(worker).kubelet.machine()));
     }
 
+    Set<String> podUids() {
+        return Sets.union(projected.podUids(), attachments.podUids());
+    }
+
     void follow(Pod pod) {
         users.add(pod);
     }
@@ -106,17 +115,34 @@ final class PodVolumes {
         projected.noteUpdate(worker, before);
     }
 
+    /** Each volume is tried, and each failure is told. The first is thrown. */
     void mount(PodPass pass) throws Blocked {
         Set<String> mounted = namesIn(pass, "volumeMounts");
         Set<String> devices = namesIn(pass, "volumeDevices");
+        List<Blocked> failures = new ArrayList<>(0);
         for (JsonObject volume : pass.pod.volumes()) {
             String name = volume.string("name");
-            if (mounted.contains(name) && Projection.isProjected(volume)) {
-                projected.setUp(pass, volume);
-            } else if (mounted.contains(name) || devices.contains(name)) {
-                attach(pass, volume, devices.contains(name));
-                setUp(pass, volume);
+            try {
+                if (mounted.contains(name) && Projection.isProjected(volume)) {
+                    projected.setUp(pass, volume);
+                } else if (mounted.contains(name) || devices.contains(name)) {
+                    attach(pass, volume, devices.contains(name));
+                    setUp(pass, volume);
+                }
+            } catch (Blocked blocked) {
+                failures.add(blocked);
             }
+            if (failures.size() == MAX_FAILURES) {
+                break;
+            }
+        }
+        if (!failures.isEmpty()) {
+            failures.stream()
+                    .skip(1)
+                    .map(Blocked::obstacle)
+                    .filter(cause -> !Attachments.isAttaching(cause))
+                    .forEach(cause -> pass.warn(cause.reason(), cause.message()));
+            throw failures.get(0);
         }
     }
 
@@ -134,12 +160,12 @@ final class PodVolumes {
         if (claim == null) {
             return;
         }
-        PersistentVolume bound = VolumeLocation.boundTo(claim, store);
+        PersistentVolume bound = VolumeLocation.boundTo(claim, volume.string("name"), store);
         if (asDevice != bound.volumeMode().equals("Block")) {
-            throw Blocked.unprocessed("volume " + volume.string("name") + " has volumeMode " + bound.volumeMode()
-                    + ", but is specified in " + (asDevice ? "volumeDevices" : "volumeMounts"));
-        } else if (asDevice) {
-            throw notSimulated(pass, volume, "a block volume");
+            throw Blocked.unprocessed(
+                    volume.string("name"),
+                    "volume " + volume.string("name") + " has volumeMode " + bound.volumeMode()
+                            + ", but is specified in " + (asDevice ? "volumeDevices" : "volumeMounts"));
         } else if (VolumeLocation.of(bound, pass.kubelet).type() == VolumeLocation.Type.DISK) {
             if (!bound.spec().has("hostPath")) {
                 kernel.notices()
@@ -157,7 +183,7 @@ final class PodVolumes {
         try {
             switch (location.type()) {
                 case HOST_PATH, LOCAL -> hostPaths.setUp(pass, location);
-                case EMPTY_DIR -> setUpEmptyDir(pass, volume, location);
+                case EMPTY_DIR -> setUpEmptyDir(volume, location);
                 case NFS, DISK -> {}
             }
             VolumeOwnership.apply(volumes, location, pass.pod);
@@ -169,26 +195,22 @@ final class PodVolumes {
     VolumeLocation locate(PodPass pass, JsonObject volume) throws Blocked {
         return VolumeLocation.of(pass, volume, store)
                 .orElseThrow(() -> notSimulated(
-                        pass,
                         volume,
                         "the volume type "
                                 + String.join(", ", volume.without("name").keys())));
     }
 
-    private void setUpEmptyDir(PodPass pass, JsonObject volume, VolumeLocation location) throws Blocked {
+    private void setUpEmptyDir(JsonObject volume, VolumeLocation location) throws Blocked {
         String medium = volume.object("emptyDir").string("medium");
         if (isInMemory(volume)) {
             VolumeFiles.open(volumes, location.volume())
                     .changeAttributes(VolumeFiles.pathOf("/"), top -> top.withMode(top.mode() | 01777));
-        } else if (medium.startsWith("HugePages")) {
-            throw notSimulated(pass, volume, "an emptyDir in huge pages");
-        } else if (!medium.isEmpty()) {
+        } else if (!medium.isEmpty() && !medium.startsWith("HugePages")) {
             throw Blocked.setUp(location.name(), "unknown storage medium \"" + medium + "\"");
         }
     }
 
-    private Blocked notSimulated(PodPass pass, JsonObject volume, String what) {
-        kernel.notices().on(pass.pod, what + " is not simulated, so the Pod does not start");
+    private static Blocked notSimulated(JsonObject volume, String what) {
         return Blocked.setUp(
                 volume.string("name"),
                 volume.has("csi")
@@ -201,6 +223,7 @@ final class PodVolumes {
     /** Ends what lives only as long as the Pod runs. Its disks are then free for Pods on other nodes. */
     void unmount(PodPass pass) {
         users.remove(pass.pod);
+        attachments.forget(pass.pod);
         pass.pod
                 .volumeClaims()
                 .forEach(claim -> users.of(Kinds.PERSISTENT_VOLUME_CLAIM, claim).forEach(this::retrySoon));

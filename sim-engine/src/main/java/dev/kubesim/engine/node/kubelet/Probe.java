@@ -63,8 +63,9 @@ final class Probe {
         return inARow;
     }
 
-    int failuresInARow() {
-        return lastPassed ? 0 : inARow;
+    /** For those who explain a container, a probe that has only ever errored in this run has failed once. */
+    int failuresInARow(long runStartedAtMillis) {
+        return inARow == 0 && lastFailureAtMillis > runStartedAtMillis ? 1 : lastPassed ? 0 : inARow;
     }
 
     String lastFailure() {

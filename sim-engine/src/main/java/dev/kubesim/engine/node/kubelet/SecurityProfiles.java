@@ -36,7 +36,7 @@ final class SecurityProfiles {
             return Optional.empty();
         }
         String path = SECCOMP_FOLDER + profile.string("localhostProfile");
-        if (pass.kubelet.disk().holds(path)) {
+        if (pass.kubelet.disk().find(path).isPresent()) {
             notices.on(pass.pod, "the rules of a seccomp profile are not simulated, so every system call is allowed");
             return Optional.empty();
         }

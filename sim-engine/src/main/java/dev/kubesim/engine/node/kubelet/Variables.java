@@ -13,7 +13,6 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.node.image.Image;
-import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Executable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -74,11 +73,11 @@ final class Variables {
 
     /** Adds what the runtime, the image and the device drivers give. */
     ImmutableSortedMap<String, String> withImage(
-            PodContainer container, Image image, User identity, SortedMap<String, String> declared) {
+            PodContainer container, Image image, String home, SortedMap<String, String> declared) {
         SortedMap<String, String> all = new TreeMap<>();
         all.put("PATH", Executable.DEFAULT_PATH);
         all.put("HOSTNAME", container.pass().sandbox().orElseThrow().hostname());
-        all.put("HOME", identity.isRoot() ? "/root" : "/");
+        all.put("HOME", home);
         if (container.spec().json().bool("tty")) {
             all.put("TERM", "xterm");
         }

@@ -51,7 +51,7 @@ record VolumeLocation(String name, Type type, JsonObject source, String volume, 
         if (claim.isEmpty()) {
             return Optional.empty();
         }
-        VolumeLocation location = of(boundTo(claim.get(), store), pass.kubelet);
+        VolumeLocation location = of(boundTo(claim.get(), name, store), pass.kubelet);
         return Optional.of(volume.object("persistentVolumeClaim").bool("readOnly") ? location.asReadOnly() : location);
     }
 
@@ -68,14 +68,15 @@ record VolumeLocation(String name, Type type, JsonObject source, String volume, 
                 : new VolumeLocation(volume.name(), Type.DISK, JsonObject.EMPTY, persistentVolume(volume), "/", false);
     }
 
-    static PersistentVolume boundTo(ObjectKey key, StoreReader store) throws Blocked {
+    static PersistentVolume boundTo(ObjectKey key, String volume, StoreReader store) throws Blocked {
         String failure = "error processing PVC " + key + ": ";
         PersistentVolumeClaim claim = store.find(PersistentVolumeClaim.KIND, key)
-                .orElseThrow(() ->
-                        Blocked.unprocessed(failure + "failed to fetch PVC from API server: persistentvolumeclaims \""
-                                + key.name() + "\" not found"));
+                .orElseThrow(() -> Blocked.unprocessed(
+                        volume,
+                        failure + "failed to fetch PVC from API server: persistentvolumeclaims \"" + key.name()
+                                + "\" not found"));
         return store.find(PersistentVolume.KIND, claim.volumeKey())
-                .orElseThrow(() -> Blocked.unprocessed(failure + "PVC is not bound"));
+                .orElseThrow(() -> Blocked.unprocessed(volume, failure + "PVC is not bound"));
     }
 
     static String ownVolume(Pod pod, String name) {

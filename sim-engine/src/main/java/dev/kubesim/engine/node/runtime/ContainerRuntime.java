@@ -96,6 +96,11 @@ public final class ContainerRuntime implements RuntimeService {
     }
 
     @Override
+    public String imageFile(Registry.Key image, String path) {
+        return storage.imageFile(image, path);
+    }
+
+    @Override
     public long writableLayerBytes(ContainerRun run) {
         return storage.writableLayerBytes(run);
     }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.Collection;
 import java.util.Optional;
@@ -45,6 +46,9 @@ public interface RuntimeService {
 
     /** ExecSync, in parts: start a command, then collect or cancel it. */
     ContainerCommands commands();
+
+    /** The text of one of an image's files, or "". */
+    String imageFile(Registry.Key image, String path);
 
     /** Of ContainerStats: what a container has written outside its volumes. */
     long writableLayerBytes(ContainerRun run);

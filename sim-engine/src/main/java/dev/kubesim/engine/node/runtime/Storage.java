@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
@@ -42,6 +43,11 @@ final class Storage {
         volumes.keepInMemory(SHARED_MEMORY, volume -> OptionalLong.of(SHARED_MEMORY_BYTES));
     }
 
+    String imageFile(Registry.Key image, String path) {
+        Inode file = layers.of(ImageLayers.nameOf(image)).get(path);
+        return file == null ? "" : file.content().text();
+    }
+
     /** What a container has written outside its volumes. */
     long writableLayerBytes(ContainerRun run) {
         return volumes.usedBytes(MountTable.rootVolume(run.userland));
@@ -57,10 +63,12 @@ final class Storage {
                         Mount.generated("/sys/fs/cgroup", CGROUP_FILES, ""),
                         Mount.of("/dev/shm", sharedMemory(sandbox))));
         List<BindMount> binds = new ArrayList<>(config.mounts());
-        binds.add(new BindMount(
-                USUAL_LOG.at(config.terminationMessagePath()),
-                "/var/lib/kubelet/pods/" + run.podUid + "/containers/" + run.name + "/0",
-                false));
+        if (!config.terminationMessagePath().isEmpty()) {
+            binds.add(new BindMount(
+                    USUAL_LOG.at(config.terminationMessagePath()),
+                    "/var/lib/kubelet/pods/" + run.podUid + "/containers/" + run.name + "/0",
+                    false));
+        }
         root.mountAll(binds);
         root.makeWorkingDirectory(run.directory);
         return new UserlandSpec(

@@ -24,8 +24,7 @@ public final class Layer {
         return new Builder(this);
     }
 
-    @Nullable
-    Inode get(String path) {
+    public @Nullable Inode get(String path) {
         Inode inode = entries.get(path);
         return inode == null && below != null ? below.get(path) : inode;
     }

@@ -140,9 +140,8 @@ public final class MountTable {
     }
 
     private Layer lowerLayer(Mount mount) {
-        if (mount.isGenerated()) {
-            return generated.computeIfAbsent(mount, unused -> volumes.generated(mount, userland));
-        }
-        return mount.equals(root) ? image : Volumes.BLANK;
+        return mount.equals(root)
+                ? image
+                : generated.computeIfAbsent(mount, unused -> volumes.lowerLayer(mount, userland));
     }
 }

@@ -46,6 +46,7 @@ public final class Volumes {
     private final SortedMap<String, NavigableMap<String, Inode>> volumes;
     private final Map<String, Generator> generators = new TreeMap<>();
     private final List<Consumer<String>> changeListeners = new ArrayList<>();
+    private final Map<String, Function<String, Layer>> underlays = new TreeMap<>();
     private final Map<String, UnaryOperator<String>> overlays = new TreeMap<>();
     private final Map<String, Function<String, OptionalLong>> memorySizes = new TreeMap<>();
 
@@ -76,6 +77,11 @@ public final class Volumes {
         overlays.put(generator, volumeOfUserland);
     }
 
+    /** The function gives the files that each volume with this prefix has before anything is written to it. */
+    public void underlay(String prefix, Function<String, Layer> filesOfVolume) {
+        underlays.put(prefix, filesOfVolume);
+    }
+
     /** The function gives the size of each volume with this prefix that is a tmpfs. */
     public void keepInMemory(String prefix, Function<String, OptionalLong> sizeOfVolume) {
         memorySizes.put(prefix, sizeOfVolume);
@@ -83,12 +89,16 @@ public final class Volumes {
 
     /** What a tmpfs can hold. Empty for any other volume. */
     public OptionalLong memorySize(String volume) {
-        for (Map.Entry<String, Function<String, OptionalLong>> kind : memorySizes.entrySet()) {
+        return byPrefix(memorySizes, volume, OptionalLong.empty());
+    }
+
+    private static <T> T byPrefix(Map<String, Function<String, T>> kinds, String volume, T otherwise) {
+        for (Map.Entry<String, Function<String, T>> kind : kinds.entrySet()) {
             if (volume.startsWith(kind.getKey())) {
                 return kind.getValue().apply(volume);
             }
         }
-        return OptionalLong.empty();
+        return otherwise;
     }
 
     /** The listener is told how many bytes a userland has added to a tmpfs, or with a minus sign, freed there. */
@@ -182,7 +192,11 @@ public final class Volumes {
         return kernel.now();
     }
 
-    Layer generated(Mount mount, String userland) {
+    /** What lies under all that is written to a mount. */
+    Layer lowerLayer(Mount mount, String userland) {
+        if (!mount.isGenerated()) {
+            return byPrefix(underlays, mount.volume(), BLANK);
+        }
         Generator generator = generators.get(mount.generator());
         return generator == null ? Layer.EMPTY : generator.files(userland, mount.volume());
     }
