@@ -714,6 +714,24 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Diagnosis'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/notices:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: listNotices
+      summary: List what this simulation met and does not simulate, oldest first
+      description: It keeps the latest 500. A student does not get those that a scenario's script or an instructor met.
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NoticePage'}
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/digest:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -1933,6 +1951,7 @@ components:
         restarts: {type: integer, format: int64}
         oomKills: {type: integer, format: int64}
         evictions: {type: integer, format: int64}
+        notices: {type: integer, format: int64, description: The sum of the counts of the notices that a student gets.}
         clientSuccessRate: {type: number, description: Over the last 10 s. Left out without traffic.}
     Diagnosis:
       type: object
@@ -1943,6 +1962,26 @@ components:
         causes:
           type: array
           items: {$ref: '#/components/schemas/Cause'}
+        notices:
+          description: Those of the object, of what it owns and of what its causes name, each message once. They do not make it unhealthy.
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+    Notice:
+      type: object
+      additionalProperties: true
+      required: [message, count]
+      properties:
+        object: {$ref: '#/components/schemas/ObjectReference'}
+        message: {type: string}
+        count: {type: integer, format: int64, description: 'How often it was met. Past 20 objects with one message, the rest share an item that has no `object`.'}
+        reason: {type: string, description: 'In a diagnosis, `NotSimulated`, as in its Event.'}
+    NoticePage:
+      type: object
+      additionalProperties: true
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Notice'}}
+        next: *cursor
     Cause:
       type: object
       additionalProperties: true
@@ -2083,6 +2122,14 @@ components:
         passed: {type: boolean}
         runs: {type: integer}
         problems: {type: array, items: {$ref: '#/components/schemas/VerificationProblem'}}
+        notices: {type: array, items: {$ref: '#/components/schemas/VerificationNotice'}}
+    VerificationNotice:
+      description: Something that a run met and that a lab does not simulate. It does not fail the scenario.
+      type: object
+      additionalProperties: true
+      required: [message]
+      properties:
+        message: {type: string}
     VerificationProblem:
       type: object
       additionalProperties: true

@@ -75,9 +75,7 @@ public final class Simulation implements JudgedLab {
         this.kernel = kernel;
         this.timeline = kernel.timeline();
         this.cluster = new Cluster(kernel);
-        kernel.notices()
-                .attributeWith(() ->
-                        author().filter(author -> author.actor().isLearner()).isEmpty());
+        kernel.notices().attributeWith(this::isBackstage);
         addParts.accept(cluster);
         kernel.finishWiring();
     }
@@ -280,6 +278,12 @@ public final class Simulation implements JudgedLab {
         return applying == null ? cluster.commands().author() : Optional.of(new Author(applying.actor(), ""));
     }
 
+    /** A set-up's script and a check's have no author. */
+    private boolean isBackstage() {
+        return author().map(author -> !author.actor().isLearner())
+                .orElseGet(() -> cluster.terminals().actingScript().isPresent());
+    }
+
     /** The data of a {@code command} event for each command that is running, but for how it ends. */
     public List<JsonObject> unfinishedCommands() {
         return cluster.commands().unfinished();
@@ -388,6 +392,7 @@ public final class Simulation implements JudgedLab {
     }
 
     /** What this lab has met and does not simulate, oldest first. */
+    @Override
     public List<Notice> notices() {
         return kernel.notices().listed();
     }
@@ -398,7 +403,7 @@ public final class Simulation implements JudgedLab {
     }
 
     /**
-     * Why something is not healthy, as {@code {causes: [{reason, message, object}]}}.
+     * Why something is not healthy, as {@code {causes: [{reason, message, object}], notices}}.
      *
      * @param object such as "pod/web" or "svc/web"; "" for the whole cluster
      */

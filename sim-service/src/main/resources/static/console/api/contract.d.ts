@@ -25,6 +25,7 @@ declare namespace Api {
   type Exit = { exitCode: number; prompt: string; edit?: Edit };
   type ExecResult = Exit & { stdout: string; stderr: string };
   type Cause = { reason: string; message: string; depth: number; root: boolean };
+  type Notice = { object?: Reference; message: string; count: number };
 
   type Amounts = { used: number; request: number; limit: number; throttled?: boolean };
   type Container = {
@@ -100,7 +101,8 @@ declare namespace Api {
       | "unschedulable"
       | "restarts"
       | "oomKills"
-      | "evictions",
+      | "evictions"
+      | "notices",
       number
     > & { clientSuccessRate?: number };
     components: { name: string; running?: boolean }[];

@@ -2,6 +2,7 @@ import { ActivityPanel } from "../panels/activity.js";
 import { AutoscalingPanel } from "../panels/autoscaling.js";
 import { ChaosPanel } from "../panels/chaos.js";
 import { Inspector } from "../panels/inspector.js";
+import { NoticesPanel } from "../panels/not-simulated.js";
 import { ScenarioPanel } from "../panels/scenario.js";
 import { SchedulingPanel } from "../panels/scheduling.js";
 import { SettingsPanel } from "../panels/settings.js";
@@ -9,6 +10,7 @@ import { TimelinePanel } from "../panels/timeline.js";
 import { WorkloadsPanel } from "../panels/workloads.js";
 import { icon } from "../ui/icons.js";
 import { html, nothing } from "../ui/lit.js";
+import { badge } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 
 /** @typedef {{name: string, picture: import("../ui/icons.js").IconName, panel: Panel}} Tab */
@@ -29,6 +31,7 @@ export class SidePanel {
       { name: "Workloads", picture: "layers", panel: new WorkloadsPanel(lab) },
       { name: "Inspect", picture: "search", panel: new Inspector(lab) },
       { name: "Activity", picture: "activity", panel: new ActivityPanel(lab) },
+      { name: "Notices", picture: "alert", panel: new NoticesPanel(lab) },
       { name: "Scheduling", picture: "place", panel: new SchedulingPanel(lab) },
       { name: "Autoscaling", picture: "trend", panel: new AutoscalingPanel(lab) },
       { name: "Chaos", picture: "bolt", panel: new ChaosPanel(lab) },
@@ -47,11 +50,13 @@ export class SidePanel {
   view() {
     const tabs = this.#tabs.filter((tab) => tab.name !== "Scenario" || this.#lab.scenario);
     const open = this.#chosen === undefined ? tabs[0] : tabs.find((tab) => tab.name === this.#chosen);
+    const notices = this.#lab.overview?.counters.notices ?? 0;
     return html`<nav class="rail" aria-label="Panels">
         ${tabs.map(
           (tab) =>
             html`<button aria-expanded=${tab === open} @click=${() => this.open(tab === open ? "" : tab.name)}>
               ${icon(tab.picture)}${tab.name}
+              ${tab.name === "Notices" && notices > 0 ? badge("warn", notices > 99 ? "99+" : String(notices)) : nothing}
             </button>`,
         )}
       </nav>

@@ -7,6 +7,7 @@ import { redraw } from "../ui/screen.js";
 import { actionsFor, kubectlName } from "./actions.js";
 import { COMPONENT_ROLES, CONTROLLER_ROLE } from "./components.js";
 import { eventList } from "./event-list.js";
+import { noticeList } from "./not-simulated.js";
 
 /** @typedef {"Describe" | "YAML" | "Logs" | "Diagnosis"} Aspect */
 
@@ -129,9 +130,10 @@ export class Inspector {
   /** @param {Api.Reference} object */
   async #diagnose({ kind, namespace, name }) {
     const query = new URLSearchParams({ object: `${kind.toLowerCase()}/${name}`, ...(namespace ? { namespace } : {}) });
-    /** @type {{causes: Api.Cause[]}} */
-    const { causes } = await call("GET", `${this.#lab.path}/diagnosis?${query}`);
-    return causes.length > 0 ? causeChain(causes) : empty("check", "Healthy", "Nothing is wrong with it.");
+    /** @type {{causes: Api.Cause[], notices: Api.Notice[]}} */
+    const { causes, notices } = await call("GET", `${this.#lab.path}/diagnosis?${query}`);
+    const verdict = causes.length > 0 ? causeChain(causes) : empty("check", "Healthy", "Nothing is wrong with it.");
+    return html`${verdict}${notices.length > 0 ? noticeList(notices) : nothing}`;
   }
 
   /** @param {Api.Reference} object @param {import("./actions.js").Action} action */

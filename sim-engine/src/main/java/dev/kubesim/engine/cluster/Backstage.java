@@ -25,7 +25,9 @@ public final class Backstage {
         return cluster.awaiting(cluster.commands().startClean(script, timeoutMillis, files));
     }
 
-    public void endIncidentScripts() {
+    /** Ends the incidents' scripts, and drops the notices that scripts and visitors met. */
+    public void removeSecrets() {
         cluster.commands().endIncidents();
+        cluster.notices().forgetBackstage();
     }
 }

@@ -10,6 +10,7 @@ import dev.kubesim.engine.chaos.Chaos;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.insight.Counters;
 import dev.kubesim.engine.insight.Diagnosis;
+import dev.kubesim.engine.insight.FieldNotices;
 import dev.kubesim.engine.insight.Overview;
 import dev.kubesim.engine.insight.ServiceHealth;
 import dev.kubesim.engine.insight.Sources;
@@ -18,6 +19,7 @@ import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Invariant;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kubectl.Kubectl;
 import dev.kubesim.engine.model.JsonObject;
@@ -80,6 +82,7 @@ public final class Cluster {
                 dataPlane.network(),
                 scheduling.devices());
         counters = new Counters(sources);
+        apiServer.onAnyChange(new FieldNotices(kernel, apiServer.store())::changed);
 
         stage = new Stage(
                 kernel,
@@ -134,6 +137,10 @@ public final class Cluster {
 
     Stage stage() {
         return stage;
+    }
+
+    Notices notices() {
+        return kernel.notices();
     }
 
     EventFeed feed() {

@@ -2,6 +2,7 @@ package dev.kubesim.engine.insight;
 
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Pod;
@@ -61,6 +62,11 @@ public final class Counters {
                 "restarts", nodes.restarts(),
                 "oomKills", nodes.oomKills(),
                 "evictions", state.evictions + nodes.evictions(),
+                "notices",
+                        sources.kernel().notices().listed().stream()
+                                .filter(notice -> !notice.backstage())
+                                .mapToLong(Notice::count)
+                                .sum(),
                 "clientSuccessRate", success.isPresent() ? success.getAsDouble() : null);
     }
 }

@@ -66,11 +66,16 @@ public final class Diagnosis {
 
     /** Takes KIND/NAME, with the kind in any of kubectl's spellings, or "" for the whole cluster. */
     public static JsonObject of(String object, String namespace, Sources sources) {
-        List<Cause> causes = sources.store()
+        return sources.store()
                 .limited(() -> object.isEmpty()
-                        ? ofCluster(sources)
+                        ? report(ofCluster(sources), NoticeDiagnosis.ofCluster(sources))
                         : ofObject(object, namespace.isEmpty() ? "default" : namespace, sources));
+    }
+
+    private static JsonObject report(List<Cause> causes, List<JsonObject> notices) {
         return JsonObject.of(
+                "notices",
+                notices,
                 "healthy",
                 causes.isEmpty(),
                 "causes",
@@ -80,7 +85,7 @@ public final class Diagnosis {
                         .toList());
     }
 
-    private static List<Cause> ofObject(String object, String namespace, Sources sources) {
+    private static JsonObject ofObject(String object, String namespace, Sources sources) {
         List<String> parts = Splitter.on('/').limit(2).splitToList(object);
         String type = Ascii.toLowerCase(parts.get(0));
         List<String> resources = sources.server().resources().stream()
@@ -106,9 +111,10 @@ public final class Diagnosis {
                 .orElseThrow(() ->
                         new NotFoundException("there is no " + subject.kind().name() + " " + key));
         try {
-            return subject.diagnose().apply(found, sources);
+            List<Cause> causes = subject.diagnose().apply(found, sources);
+            return report(causes, NoticeDiagnosis.of(found, causes, sources));
         } catch (Work.Exceeded e) {
-            return List.of(gaveUp(e));
+            return report(List.of(gaveUp(e)), List.of());
         }
     }
 

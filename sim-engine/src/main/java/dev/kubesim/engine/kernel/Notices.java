@@ -96,17 +96,21 @@ public final class Notices {
 
     /** As {@link #on}, for the Pod that a container belongs to. */
     public void onPodOf(String userland, String message) {
-        podOfUserland.apply(userland).ifPresentOrElse(pod -> on(pod, message), () -> list(null, message, false));
+        podOfUserland.apply(userland).ifPresentOrElse(pod -> on(pod, message), () -> list(null, "", message, false));
     }
 
     /** Lists what a person or a script has been told directly. It makes no Event, and so leaves the digest as it was. */
     public void told(String message) {
-        list(null, message, isBackstage.getAsBoolean());
+        list(null, "", message, isBackstage.getAsBoolean());
     }
 
     /** As {@link #told}, for someone who is in this userland. */
     public void toldIn(String userland, String message) {
-        list(podOfUserland.apply(userland).map(ObjectRef::to).orElse(null), message, isBackstage.getAsBoolean());
+        podOfUserland
+                .apply(userland)
+                .ifPresentOrElse(
+                        pod -> list(ObjectRef.to(pod), pod.uid(), message, isBackstage.getAsBoolean()),
+                        () -> told(message));
     }
 
     /** Oldest first. */
@@ -114,12 +118,17 @@ public final class Notices {
         return List.copyOf(state.listed);
     }
 
-    private void deliver(Delivery delivery) {
-        events.ifPresent(writer -> writer.write(delivery));
-        list(delivery.object(), delivery.message(), false);
+    /** For a lab that is handed to its student. */
+    public void forgetBackstage() {
+        state.listed.removeIf(Notice::backstage);
     }
 
-    private void list(@Nullable ObjectRef object, String whole, boolean backstage) {
+    private void deliver(Delivery delivery) {
+        events.ifPresent(writer -> writer.write(delivery));
+        list(delivery.object(), delivery.uid(), delivery.message(), false);
+    }
+
+    private void list(@Nullable ObjectRef object, String uid, String whole, boolean backstage) {
         meter.note(NANOS_PER_NOTICE);
         String message = cut(whole);
         int objects = 0;
@@ -127,17 +136,17 @@ public final class Notices {
             Notice known = state.listed.get(index);
             if (known.backstage() == backstage && known.message().equals(message)) {
                 if (Objects.equals(known.object(), object)) {
-                    state.listed.set(index, known.again());
+                    state.listed.set(index, known.again(uid));
                     return;
                 }
                 objects += known.object() == null ? 0 : 1;
             }
         }
         if (object != null && objects >= MAX_OBJECTS_PER_MESSAGE) {
-            list(null, message, backstage);
+            list(null, "", message, backstage);
             return;
         }
-        state.listed.add(new Notice(++state.lastId, object, message, 1, backstage));
+        state.listed.add(new Notice(++state.lastId, object, uid, message, 1, backstage));
         if (state.listed.size() > MAX_LISTED) {
             state.listed.remove(0);
         }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 public record Ingress(JsonObject json) implements KubeObject {
     public static final Kind<Ingress> KIND = Kinds.INGRESS.as(Ingress::new);
     public static final String CLASS_ANNOTATION = "kubernetes.io/ingress.class";
+    public static final String OPTION_PREFIX = "nginx.ingress.kubernetes.io/";
 
     /** Where the cluster's own Ingress controller listens. The range is reserved for documentation. */
     public static final String CONTROLLER_ADDRESS = "203.0.113.1";
@@ -43,7 +44,7 @@ public record Ingress(JsonObject json) implements KubeObject {
 
     /** One of the controller's annotations, by its last part, or "". */
     public String option(String name) {
-        return annotations().string("nginx.ingress.kubernetes.io/" + name);
+        return annotations().string(OPTION_PREFIX + name);
     }
 
     /** Whether a rule's host covers this one. A wildcard stands for exactly one label. */

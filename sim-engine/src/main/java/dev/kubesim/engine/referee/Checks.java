@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Checks {
     private static final long SCRIPT_TIMEOUT_MILLIS = 60_000;
     private static final int MAX_MISSING_LENGTH = 500;
+    private static final int MAX_NOTICES = 50;
 
     /** A script costs a copy of the lab, so the cluster's own changes rerun it no more often than this. */
     private static final long SCRIPT_INTERVAL_MILLIS = 2000;
@@ -52,6 +53,7 @@ final class Checks {
     private final Scenario scenario;
     private final Map<Expression, Boolean> expressions = new LinkedHashMap<>();
     private final Map<Scenario.Check, ScriptVerdict> scripts = new LinkedHashMap<>();
+    private final Set<String> notices = new LinkedHashSet<>();
 
     Checks(JudgedLab simulation, Scenario scenario) {
         this.simulation = simulation;
@@ -84,6 +86,11 @@ final class Checks {
         return objective.checks().stream()
                 .filter(check -> !isDecided(check) || missing(check).isPresent())
                 .findFirst();
+    }
+
+    /** The first messages that the copies of the lab had listed when their scripts ended. */
+    List<String> notices() {
+        return List.copyOf(notices);
     }
 
     boolean isDecided(Scenario.Check check) {
@@ -131,6 +138,9 @@ final class Checks {
         copy.drainEvents();
         if (result.isPresent()) {
             verdict.missing = result.filter(ended -> ended.exitCode() != 0).map(failed -> said(check, failed.stdout()));
+            copy.notices().stream()
+                    .filter(notice -> notices.size() < MAX_NOTICES)
+                    .forEach(notice -> notices.add(notice.message()));
             verdict.copy = null;
             verdict.run = null;
         }

@@ -3,6 +3,7 @@ package dev.kubesim.engine.referee;
 import dev.kubesim.engine.cluster.Backstage;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import java.time.Duration;
 import java.util.List;
@@ -31,4 +32,6 @@ public interface JudgedLab {
     CommandResult await(long commandId);
 
     List<SimulationEvent> drainEvents();
+
+    List<Notice> notices();
 }

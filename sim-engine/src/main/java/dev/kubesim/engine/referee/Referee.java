@@ -72,8 +72,12 @@ public final class Referee {
 
     /** Ends the scenario's running scripts, which are secret, in a copy of a lab that its student is to be given. */
     public static void endScripts(JudgedLab copy) {
-        copy.backstage().endIncidentScripts();
+        copy.backstage().removeSecrets();
         copy.advance(Duration.ZERO);
+    }
+
+    List<String> noticesOfChecks() {
+        return checks.notices();
     }
 
     public Ledger ledger() {

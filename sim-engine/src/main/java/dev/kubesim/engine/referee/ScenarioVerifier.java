@@ -12,7 +12,9 @@ import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Plays a scenario without a player, to show that it can be won and that nothing in it is free. */
@@ -56,14 +58,22 @@ public final class ScenarioVerifier {
         }
     }
 
-    public record Report(int runs, List<Problem> problems) {
+    /** @param notices the message of each that a run met. They do not fail a scenario. */
+    public record Report(int runs, List<Problem> problems, List<String> notices) {
         public boolean passed() {
             return problems.isEmpty();
         }
 
         public JsonObject toJson() {
             return JsonObject.of(
-                    "passed", passed(), "runs", runs, "problems", Lists.transform(problems, Problem::toJson));
+                    "passed",
+                    passed(),
+                    "runs",
+                    runs,
+                    "problems",
+                    Lists.transform(problems, Problem::toJson),
+                    "notices",
+                    Lists.transform(notices, message -> JsonObject.of("message", message)));
         }
     }
 
@@ -81,15 +91,16 @@ public final class ScenarioVerifier {
     /** @param starter makes an empty lab: {@code Simulation::start} */
     public static Report verify(Scenario scenario, List<Long> seeds, Function<Settings, JudgedLab> starter) {
         List<Problem> problems = new ArrayList<>();
+        Set<String> notices = new LinkedHashSet<>();
         for (long seed : seeds) {
             for (Mode mode : Mode.values()) {
-                problems.addAll(new ScenarioVerifier(scenario, mode, seed).run(starter));
+                problems.addAll(new ScenarioVerifier(scenario, mode, seed).run(starter, notices));
             }
         }
-        return new Report(seeds.size() * Mode.values().length, List.copyOf(problems));
+        return new Report(seeds.size() * Mode.values().length, List.copyOf(problems), List.copyOf(notices));
     }
 
-    private List<Problem> run(Function<Settings, JudgedLab> starter) {
+    private List<Problem> run(Function<Settings, JudgedLab> starter, Set<String> notices) {
         RefereedLab<?> lab;
         try {
             lab = RefereedLab.start(mode == Mode.IDLE ? scenario.withoutPrerequisites() : scenario, seed, starter);
@@ -105,6 +116,8 @@ public final class ScenarioVerifier {
                 .filter(event -> event.type() == EventType.SCENARIO
                         && event.data().string("kind").equals("incident-failed"))
                 .forEach(event -> report(Fault.INCIDENT_FAILED, "", event.message()));
+        lab.simulation().notices().forEach(notice -> notices.add(notice.message()));
+        notices.addAll(lab.referee().noticesOfChecks());
         return problems;
     }
 

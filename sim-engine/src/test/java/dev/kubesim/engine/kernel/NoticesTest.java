@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
@@ -33,7 +34,8 @@ final class NoticesTest {
                 .isEqualTo("Warning   loop   1     " + MESSAGE + "\n");
         assertThat(run("kubectl logs loop --tail=2")).isEqualTo(("kubesim: " + MESSAGE + "\n").repeat(2));
         assertThat(lab.notices())
-                .containsExactly(new Notice(1, new ObjectRef("Pod", "default", "loop"), MESSAGE, 1, false));
+                .extracting(Notice::object, Notice::message, Notice::count)
+                .containsExactly(tuple(new ObjectRef("Pod", "default", "loop"), MESSAGE, 1L));
         assertThat(lab.fork().notices()).isEqualTo(lab.notices());
         assertThat(Simulation.restore(lab.snapshot()).notices()).isEqualTo(lab.notices());
     }
@@ -69,6 +71,22 @@ final class NoticesTest {
                 .last()
                 .extracting(Notice::object, Notice::count)
                 .containsExactly(null, 5L);
+    }
+
+    @Test
+    void aDiagnosisHasTheNoticesOfAWorkloadsPodsAndNotThoseOfANamesake() {
+        run("kubectl create deployment web --image=example.com/picky -- sh -c 'picky; sleep 9999'");
+        run("kubectl run one --image=example.com/picky");
+        run("kubectl delete pod one; kubectl run one --image=example.com/picky --command -- sleep 9999");
+        lab.advance(Duration.ofHours(2));
+
+        JsonObject diagnosis = lab.diagnose("deployment/web", "");
+
+        assertThat(diagnosis.bool("healthy")).isTrue();
+        assertThat(diagnosis.objects("notices"))
+                .extracting(notice -> notice.string("message"))
+                .containsExactly(MESSAGE);
+        assertThat(lab.diagnose("pod/one", "").objects("notices")).isEmpty();
     }
 
     @Test

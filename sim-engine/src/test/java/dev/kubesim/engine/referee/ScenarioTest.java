@@ -40,9 +40,25 @@ final class ScenarioTest {
     @ParameterizedTest
     @MethodSource("dev.kubesim.engine.scenario.ScenarioResources#builtInNames")
     void everyBuiltInScenarioPassesVerify(String name) {
-        assertThat(ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start)
-                        .problems())
-                .isEmpty();
+        ScenarioVerifier.Report report =
+                ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
+        assertThat(report.problems()).isEmpty();
+        assertThat(report.notices()).isEmpty();
+    }
+
+    @Test
+    void verifyReportsTheNoticesOfTheSetUpTheSolutionsAndTheChecks() {
+        String file = SMALL.replace("setup: ", "setup: helm list || ")
+                .replace("solution: ", "solution: git pull; ")
+                .replace("checks: [", "checks: [{script: 'docker ps; true'}, ");
+
+        ScenarioVerifier.Report report =
+                ScenarioVerifier.verify(ScenarioReader.read(Bytes.utf8(file)), List.of(1L), Simulation::start);
+
+        assertThat(report.passed()).isTrue();
+        assertThat(report.notices())
+                .map(message -> message.substring(0, message.indexOf(' ')))
+                .containsExactlyInAnyOrder("helm", "git", "docker");
     }
 
     @Test

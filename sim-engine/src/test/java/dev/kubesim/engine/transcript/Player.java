@@ -113,6 +113,7 @@ public final class Player {
         switch (call) {
             case "settle" -> simulation.advance(Duration.ofSeconds(60));
             case ":settings" -> {
+                lastNoticeId = 0;
                 JsonObject defaults =
                         StateCodec.toJson(simulation.settings(), Settings.class).asObject();
                 simulation = Simulation.start(StateCodec.fromJson(defaults.withAll(object(argument)), Settings.class));
@@ -131,9 +132,10 @@ public final class Player {
                         Actor.ADMIN, words.get(0), words.get(1), Double.parseDouble(words.get(2))));
             }
             case ":diagnose" -> {
-                return lines(
-                        simulation.diagnose(words.get(0), Iterables.get(words, 1, "default")).objects("causes").stream()
-                                .map(cause -> cause.string("reason") + ": " + cause.string("message")));
+                JsonObject diagnosis = simulation.diagnose(words.get(0), Iterables.get(words, 1, "default"));
+                return lines(Stream.of("causes", "notices")
+                        .flatMap(part -> diagnosis.objects(part).stream())
+                        .map(cause -> cause.string("reason") + ": " + cause.string("message")));
             }
             case ":notices" -> {
                 return takeNotices();

@@ -1,13 +1,18 @@
 package dev.kubesim.service.insight;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.Digest;
 import dev.kubesim.service.contract.InsightApi;
+import dev.kubesim.service.contract.NoticePage;
 import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Sessions;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -28,6 +33,13 @@ class InsightController implements InsightApi {
         @Override
         public JsonObject answer(Simulation simulation) {
             return simulation.diagnose(object, namespace);
+        }
+    }
+
+    record ListNotices() implements Call.Query<List<Notice>> {
+        @Override
+        public List<Notice> answer(Simulation simulation) {
+            return simulation.notices();
         }
     }
 
@@ -57,6 +69,21 @@ class InsightController implements InsightApi {
         }
         return sessions.open(exchange, name)
                 .flatMap(session -> session.requireAllowed("diagnosis").ask(call));
+    }
+
+    @Override
+    public Mono<NoticePage> listNotices(
+            String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        long lastSeen = Page.offset(after);
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(new ListNotices())
+                        .map(all -> all.stream()
+                                .filter(notice -> notice.id() > lastSeen)
+                                .filter(notice ->
+                                        !notice.backstage() || session.caller().isInstructor())
+                                .toList()))
+                .map(rest -> Page.of(rest, limit, notice -> Long.toString(notice.id())))
+                .map(page -> new NoticePage(Lists.transform(page.items(), Notice::toJson), page.next()));
     }
 
     @Override

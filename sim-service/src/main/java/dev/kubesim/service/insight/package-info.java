@@ -1,2 +1,2 @@
-/** Views of a whole cluster: the overview, diagnoses and the digest. */
+/** Views of a whole cluster: the overview, diagnoses, notices and the digest. */
 package dev.kubesim.service.insight;

@@ -48,6 +48,7 @@ public final class VerifyCommand {
             out.println("  " + problem.string("reason") + objective + " (" + problem.string("mode") + ", seed "
                     + problem.get("seed") + "): " + problem.string("message"));
         }
+        report.notices().forEach(message -> out.println("  notice: " + message));
         return report.passed() ? 0 : FAILED;
     }
 }

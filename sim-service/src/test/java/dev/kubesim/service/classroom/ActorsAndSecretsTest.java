@@ -37,7 +37,7 @@ final class ActorsAndSecretsTest {
                 afterSeconds: 10
                 message: Something has happened.
                 fault: {type: node-kill, target: {node: node-3}}
-                script: "kubectl create configmap planted; sleep 600 # top-secret script"
+                script: "terraform apply; kubectl create configmap planted; sleep 600 # top-secret script"
             objectives:
               - id: look
                 title: Look at the nodes
@@ -68,6 +68,23 @@ final class ActorsAndSecretsTest {
         sam.post("/hints").expect(200);
         sam.run("kubectl get nodes");
         assertThat(sam.get("/progress").integer("score")).isEqualTo(8);
+    }
+
+    @Test
+    void aStudentGetsHerOwnNoticesButNotThoseOfAnIncidentOrAnInstructor() {
+        visited.exec("ansible all");
+        sam.exec("git status; sleep 20; helm list; helm list");
+
+        JsonObject first = sam.get("/notices?limit=1");
+        JsonObject second = sam.get("/notices?limit=1&after=" + first.string("next"));
+
+        assertThat(first.objects("items").get(0).string("message")).startsWith("git ");
+        assertThat(second.objects("items").get(0).string("message")).startsWith("helm ");
+        assertThat(second.objects("items").get(0).integer("count")).isEqualTo(2);
+        assertThat(second.string("next")).isEmpty();
+        assertThat(sam.get("/overview").object("counters").integer("notices")).isEqualTo(3);
+        assertThat(visited.get("/notices").toString()).contains("ansible", "terraform");
+        assertThat(exported(sam)).contains("helm is not").doesNotContain("ansible", "terraform");
     }
 
     @Test

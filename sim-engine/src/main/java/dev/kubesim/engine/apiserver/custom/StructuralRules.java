@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Regexes;
 import java.util.ArrayList;
 import java.util.List;
@@ -251,6 +252,8 @@ record StructuralRules(FieldErrors errors) {
             if (!environment.compile(rule.at(field).text(), rule.work()).mayReturn(type)) {
                 rule.at(field).invalid(rule.value(), mistyped);
             }
+        } catch (NotSimulatedException e) {
+            throw e;
         } catch (BadInputException e) {
             rule.at(field).invalid(rule.value(), failed + e.getMessage());
         }

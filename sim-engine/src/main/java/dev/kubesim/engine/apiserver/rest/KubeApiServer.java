@@ -26,12 +26,14 @@ import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Strconv;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -192,6 +194,10 @@ public final class KubeApiServer implements ApiServer {
                 request.headers().values().forEach(value -> kernel.meter().charge(20L * value.length()));
                 return work.get();
             });
+        } catch (NotSimulatedException e) {
+            String message = requireNonNull(e.getMessage());
+            kernel.notices().told(message);
+            throw ApiException.of(501, "", Notices.PREFIX + message, null);
         } catch (BadInputException e) {
             throw ApiException.badRequest(requireNonNull(e.getMessage()));
         }

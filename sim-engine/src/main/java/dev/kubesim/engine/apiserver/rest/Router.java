@@ -16,10 +16,12 @@ import dev.kubesim.engine.apiserver.registry.ResourceType;
 import dev.kubesim.engine.apiserver.registry.Statuses;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Authorises a request and hands it to the part of the server that answers it. */
@@ -62,7 +65,13 @@ final class Router {
 
     ApiResponse answer(ApiRequest request, Set<String> warnings) {
         Route route = Route.of(request);
+        Consumer<String> notice = message -> {
+            registry.kernel().notices().told(message);
+            warnings.add(Notices.PREFIX + message);
+        };
+        Gaps.ofUser(request).ifPresent(notice);
         UserInfo user = authorize(request, route);
+        Gaps.ofRoute(request, route).ifPresent(notice);
         if (!route.isResource()) {
             return nonResource(request);
         }
@@ -150,9 +159,7 @@ final class Router {
                     call.caller("ConnectOptions"));
         }
         if (handler == null || call.subresource().equals("proxy")) {
-            String notice = "KubeSim does not model " + name + " over the Kubernetes API";
-            registry.kernel().notices().told(notice);
-            throw ApiException.of(501, "", notice, null);
+            throw new NotSimulatedException(name + " is not simulated over the Kubernetes API");
         }
         return handler.apply(call.request(), object);
     }

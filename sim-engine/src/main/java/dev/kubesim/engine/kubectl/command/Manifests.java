@@ -9,6 +9,7 @@ import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.client.Item;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.kustomize.Kustomizer;
+import dev.kubesim.engine.model.AddOns;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -176,14 +177,21 @@ public final class Manifests {
             ApiResource type = invocation
                     .discovery()
                     .find(manifest.apiVersion(), manifest.kind())
-                    .orElseThrow(() -> new BadInputException("resource mapping not found for name: "
-                            + GoStrings.quote(manifest.name()) + " namespace: " + GoStrings.quote(manifest.namespace())
-                            + " from " + GoStrings.quote(source) + ": no matches for kind "
-                            + GoStrings.quote(manifest.kind())
-                            + " in version " + GoStrings.quote(manifest.apiVersion())
-                            + "\nensure CRDs are installed first"));
+                    .orElseThrow(() -> unknownKind(manifest, source));
             results.add(invocation.stages().toJson(new Item(type, source, placed(manifest, type))));
         }
+    }
+
+    private BadInputException unknownKind(Resource manifest, String source) {
+        if (AddOns.hasGroupOf(manifest.apiVersion())) {
+            invocation.context().notice("the add-on that serves " + manifest.apiVersion() + " is not simulated");
+        }
+        return new BadInputException("resource mapping not found for name: "
+                + GoStrings.quote(manifest.name()) + " namespace: " + GoStrings.quote(manifest.namespace())
+                + " from " + GoStrings.quote(source) + ": no matches for kind "
+                + GoStrings.quote(manifest.kind())
+                + " in version " + GoStrings.quote(manifest.apiVersion())
+                + "\nensure CRDs are installed first");
     }
 
     private void checkIdentity(Json document, String source) {

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import com.google.re2j.Pattern;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.CelFactory;
@@ -18,6 +19,7 @@ import dev.cel.runtime.CelEvaluationException;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.SortedMap;
@@ -41,6 +43,9 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
 
     /** What a short expression's program weighs in the cache, in characters. */
     private static final int PROGRAM_WEIGHT = 1000;
+
+    private static final Pattern NAMED_FORMAT =
+            Pattern.compile("\\bformat\\.(named|dns1\\w+|qualifiedName|labelValue|uri|uuid|byte|date|datetime)\\(");
 
     private static final CelOptions OPTIONS = CelOptions.current()
             .enableHeterogeneousNumericComparisons(true)
@@ -136,6 +141,7 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
             throws CelValidationException {
         if (result.hasError()) {
             work.charge(nanosToParse(expression) + 20_000L * result.getErrors().size());
+            refuseIfLacking(expression, result);
             throw new BadInputException(result.getErrors().stream()
                     .limit(MAX_ERRORS)
                     .map(CelEnvironment::inKubernetesWords)
@@ -145,6 +151,16 @@ public record CelEnvironment(ImmutableSortedMap<String, JsonObject> variables) {
                     .collect(Collectors.joining("\n")));
         }
         return result.getAst();
+    }
+
+    private static void refuseIfLacking(String expression, CelValidationResult result) {
+        String error = result.getErrors().get(0).getMessage();
+        if (error.startsWith("undeclared reference to 'format")
+                && NAMED_FORMAT.matcher(expression).find()) {
+            throw new NotSimulatedException("CEL's format library is not simulated");
+        } else if (error.contains("overload for 'string' applied to '(net.")) {
+            throw new NotSimulatedException("CEL's string() of an IP or a CIDR is not simulated");
+        }
     }
 
     /** Kubernetes compiles with cel-go, which words two common errors differently. */

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param name by which a running container knows it, so it is unique in its program; "" for a script
  * @param when matched against the arguments, joined by spaces; null for always
  * @param configuration files, and folders of files, that are read at the start
+ * @param notice what it says at its start, if it only pretends; otherwise ""
+ * @param noticeIfMounted limits the notice to a container with a mount at such a path
  * @param configuredRoutes finds routes in the configuration: a path, a status and a body
  */
 public record Behavior(
@@ -31,7 +33,9 @@ public record Behavior(
         List<Port> ports,
         Use use,
         @Nullable Ending exit,
-        @Nullable Ending stop) {
+        @Nullable Ending stop,
+        String notice,
+        @Nullable Pattern noticeIfMounted) {
     /** The registered name of the one program that acts out all behaviours. */
     public static final String PROGRAM = "image-program";
 
@@ -87,9 +91,16 @@ public record Behavior(
      * @param path "=/a" stands for that path alone
      * @param reachable a "host:port" without which the route does not apply
      * @param files a folder to serve in place of the body
+     * @param notice given for each request, and answered in place of the body; otherwise ""
      */
     public record Route(
-            String path, Template afterSeconds, Template reachable, int status, Template body, Template files) {}
+            String path,
+            Template afterSeconds,
+            Template reachable,
+            int status,
+            Template body,
+            Template files,
+            String notice) {}
 
     /** Quantities, except the milliseconds that one request takes of a core, and the least that it takes in all. */
     public record Use(
@@ -147,7 +158,9 @@ public record Behavior(
                         fields.number("cpuMillisPerRequest", 1, MAX_REQUEST_MILLIS),
                         fields.number("latencyMillis", 1, MAX_REQUEST_MILLIS)),
                 fields.has("exit") ? fields.object("exit", Behavior::readEnding) : null,
-                fields.has("stop") ? fields.object("stop", Behavior::readEnding) : null);
+                fields.has("stop") ? fields.object("stop", Behavior::readEnding) : null,
+                fields.text("notice", ""),
+                fields.pattern("noticeIfMounted", 0));
     }
 
     private static Parameter readParameter(Fields fields) {
@@ -189,7 +202,8 @@ public record Behavior(
                 fields.template("reachable", ""),
                 fields.number("status", 200, 599),
                 fields.template("body", ""),
-                fields.template("files", ""));
+                fields.template("files", ""),
+                fields.text("notice", ""));
     }
 
     private static Ending readEnding(Fields fields) {

@@ -96,7 +96,7 @@ public final class Catalogue {
                 Work.UNCOUNTED);
     }
 
-    private static JsonObject readFile(String name) {
+    static JsonObject readFile(String name) {
         try {
             return YamlText.parse(Resources.toString(Resources.getResource(Catalogue.class, name + ".yaml"), UTF_8))
                     .asObject();

@@ -120,7 +120,8 @@ public final class Registry {
     /** It is held as a tree and parsed. A pattern is compiled to be weighed, so this stops once it is past the limit. */
     private static long weigh(JsonObject entry, long limitBytes) {
         JsonObject main = entry.object("main");
-        List<String> patterns = Lists.newArrayList(main.string("when"), main.string("configuredRoutes"));
+        List<String> patterns = Lists.newArrayList(
+                main.string("when"), main.string("configuredRoutes"), main.string("noticeIfMounted"));
         main.object("parameters").forEach((name, parameter) -> {
             patterns.add(parameter.asObject().string("argument"));
             patterns.add(parameter.asObject().string("configured"));

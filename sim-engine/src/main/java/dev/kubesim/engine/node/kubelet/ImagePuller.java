@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonObject;
@@ -27,6 +28,7 @@ final class ImagePuller {
 
     private final Settings settings;
     private final EventFeed feed;
+    private final Notices notices;
     private final ImageService images;
     private final PullSecrets secrets;
     private final NodeReporter reporter;
@@ -34,6 +36,7 @@ final class ImagePuller {
     ImagePuller(Kernel kernel, ImageService images, PullSecrets secrets, NodeReporter reporter) {
         this.settings = kernel.settings();
         this.feed = kernel.feed();
+        this.notices = kernel.notices();
         this.images = images;
         this.secrets = secrets;
         this.reporter = reporter;
@@ -93,10 +96,18 @@ final class ImagePuller {
     ContainerStage finish(PodContainer container, ContainerStage.Pulling stage) {
         PodPass pass = container.pass();
         String image = container.spec().image();
-        ImageService.PullOutcome outcome =
-                images.pull(pullOf(pass, ImageReference.parse(image).orElseThrow()));
+        ImageReference reference = ImageReference.parse(image).orElseThrow();
+        ImageService.PullOutcome outcome = images.pull(pullOf(pass, reference));
         if (!(outcome instanceof ImageService.Pulled pulled)) {
-            return fail(container, stage, ((ImageService.NotPulled) outcome).message());
+            ImageService.NotPulled refusal = (ImageService.NotPulled) outcome;
+            if (refusal.isUnknown()) {
+                notices.on(
+                        pass.pod,
+                        "the repository " + reference.repository()
+                                + " is not in the lab's catalogue of images: it is not simulated, and its pull fails even if it really exists. "
+                                + "If its name is right, an instructor can add it with POST /api/v1/simulations/NAME/images or a scenario's \"images\", or set runUnknownImages");
+            }
+            return fail(container, stage, refusal.message());
         }
         if (pulled.isNew()) {
             reporter.noteChange(pass.kubelet);

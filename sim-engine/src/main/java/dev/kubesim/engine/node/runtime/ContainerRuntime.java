@@ -59,6 +59,7 @@ public final class ContainerRuntime implements RuntimeService {
         ports = new Ports(inventory, accounting);
         commands = new ContainerCommands(inventory);
         userlands.useImages(layers::of);
+        userlands.useLackNotices(layers::noticeOfLack);
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
         machines.enable(new Containerd());

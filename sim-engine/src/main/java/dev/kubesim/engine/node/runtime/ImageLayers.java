@@ -6,15 +6,18 @@ import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
 import dev.kubesim.engine.node.image.ProgramPackage;
+import dev.kubesim.engine.node.image.RealCommands;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.shell.process.UserlandSpec;
 import dev.kubesim.engine.text.Bytes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns the catalogue's entries into files. */
@@ -46,10 +49,19 @@ final class ImageLayers {
         return recent.computeIfAbsent(name, this::find);
     }
 
-    private Layer find(String name) {
+    Optional<String> noticeOfLack(UserlandSpec spec, String command) {
+        return spec.kind() == UserlandSpec.Kind.CONTAINER
+                ? RealCommands.noticeIn(imageNamed(spec.image()), command)
+                : RealCommands.noticeInTerminal(command);
+    }
+
+    private Image imageNamed(String name) {
         int space = name.indexOf(' ');
-        Image image =
-                registry.get(new Registry.Key(name.substring(space + 1), Integer.parseInt(name.substring(0, space))));
+        return registry.get(new Registry.Key(name.substring(space + 1), Integer.parseInt(name.substring(0, space))));
+    }
+
+    private Layer find(String name) {
+        Image image = imageNamed(name);
         return SHARED.asMap()
                 .computeIfAbsent(
                         image.entry(),

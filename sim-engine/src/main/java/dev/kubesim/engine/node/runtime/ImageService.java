@@ -18,7 +18,8 @@ public interface ImageService {
     /** @param isNew whether the node had no image of that name */
     record Pulled(Image image, boolean isNew) implements PullOutcome {}
 
-    record NotPulled(String message) implements PullOutcome {}
+    /** @param isUnknown whether the lab lacks the whole repository, which a real registry may have */
+    record NotPulled(String message, boolean isUnknown) implements PullOutcome {}
 
     /** ImageStatus. */
     Optional<Registry.Key> find(String node, ImageReference reference);

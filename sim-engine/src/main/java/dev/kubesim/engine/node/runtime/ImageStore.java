@@ -61,8 +61,10 @@ final class ImageStore implements ImageService {
     public PullOutcome pull(Pull pull) {
         Optional<String> problem = problem(pull);
         if (problem.isPresent()) {
-            return new NotPulled("failed to pull and unpack image \"" + pull.reference()
-                    + "\": failed to resolve reference \"" + pull.reference() + "\": " + problem.get());
+            return new NotPulled(
+                    "failed to pull and unpack image \"" + pull.reference() + "\": failed to resolve reference \""
+                            + pull.reference() + "\": " + problem.get(),
+                    isUnknown(pull));
         }
         Registry.Key key = latest(pull);
         Registry.Key earlier =
@@ -83,6 +85,10 @@ final class ImageStore implements ImageService {
 
     private Registry.Key latest(Pull pull) {
         return registry.latest(pull.reference().toString());
+    }
+
+    private boolean isUnknown(Pull pull) {
+        return !outages.isStopped(SystemComponent.Server.REGISTRY) && !registry.hasRepository(pull.reference());
     }
 
     private Optional<String> problem(Pull pull) {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.program.behavior;
 
 import com.google.common.collect.ImmutableList;
+import com.google.re2j.Pattern;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.image.Behavior;
@@ -20,6 +21,7 @@ import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.Regexes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -100,7 +102,9 @@ public final class BehaviorProgram implements ContainerProgram {
         if (behavior == null) {
             process.notice(process.name() + " is not simulated with these arguments");
             return Step.exit(NOT_SIMULATED_EXIT_CODE);
-        } else if (behavior.isScript()) {
+        }
+        noticeAtStart(context, behavior);
+        if (behavior.isScript()) {
             String script = behavior.script().replace("{{version}}", image.version());
             return Step.replaceWith(Launch.of(ImmutableList.<String>builder()
                             .add("sh", "-c", script, process.name())
@@ -111,6 +115,17 @@ public final class BehaviorProgram implements ContainerProgram {
         progress.behavior = behavior.name();
         progress.startedAtMillis = process.now();
         return begin(new Instance(context, progress, behavior, stations));
+    }
+
+    private void noticeAtStart(ProgramContext context, Behavior behavior) {
+        Pattern place = behavior.noticeIfMounted();
+        if (!behavior.notice().isEmpty()
+                && (place == null
+                        || context.process().files().mounts().stream()
+                                .anyMatch(mount -> Regexes.matcher(place, mount.path(), context.process())
+                                        .find()))) {
+            context.notice(behavior.notice());
+        }
     }
 
     private Step begin(Instance instance) {

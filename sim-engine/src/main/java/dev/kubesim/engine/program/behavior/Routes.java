@@ -1,6 +1,7 @@
 package dev.kubesim.engine.program.behavior;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
@@ -43,7 +44,11 @@ final class Routes {
                     continue;
                 }
             }
-            if (route.files().isEmpty()) {
+            if (!route.notice().isEmpty()) {
+                instance.context().noteNotice(route.notice());
+                return reply(route.status(), Bytes.utf8(Notices.PREFIX + route.notice() + "\n"))
+                        .withSteady(steady);
+            } else if (route.files().isEmpty()) {
                 return reply(route.status(), Bytes.utf8(route.body().expand(values(instance, call), instance.now())))
                         .withSteady(steady);
             }

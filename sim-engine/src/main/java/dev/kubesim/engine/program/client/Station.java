@@ -7,6 +7,7 @@ import com.google.common.primitives.Doubles;
 import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
+import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Peer;
 import dev.kubesim.engine.network.Resolver;
@@ -46,7 +47,9 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
     }
 
     public DnsAnswer resolve(String host) {
-        DnsAnswer answer = network.dns().resolve(peer, resolver(), host);
+        Resolver resolver = resolver();
+        DnsAnswer answer = network.dns().resolve(peer, resolver, host);
+        Internet.noticeFor(answer, resolver.server()).ifPresent(program::notice);
         if (!Addresses.isAddress(host)) {
             network.showQuery(peer, answer);
         }
@@ -70,6 +73,9 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
                                 "PTR")
                 : network.dns().search(peer, chosen, name, Ascii.toUpperCase(type));
         network.showQuery(peer, answer);
+        if (type.equalsIgnoreCase("A")) {
+            Internet.noticeFor(answer, address).ifPresent(program::notice);
+        }
         return answer;
     }
 

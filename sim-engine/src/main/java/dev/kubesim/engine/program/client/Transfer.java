@@ -6,6 +6,7 @@ import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Exchange;
 import dev.kubesim.engine.network.HttpReply;
+import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.NotHttpException;
 import dev.kubesim.engine.network.Socket;
 import dev.kubesim.engine.network.Url;
@@ -83,6 +84,9 @@ public final class Transfer {
         if (connection.state() == Connection.State.REFUSED) {
             end(Result.of(Result.Ending.REFUSED, ip), now);
         } else if (!connection.isOpen() || now + connection.delayMillis() > connectBy) {
+            if (attempts == 0 && !connection.isOpen()) {
+                Internet.noticeForAddress(ip).ifPresent(station.program()::notice);
+            }
             wakeMillis = now + (1000L << attempts++);
             if (wakeMillis >= connectBy) {
                 end(Result.of(Result.Ending.CONNECT_TIMEOUT, ip), connectBy);
@@ -103,6 +107,9 @@ public final class Transfer {
                 || connection.reachesPublicSite()
                 || (request.trust() == Request.Trust.CLUSTER && connection.reachesApiServer());
         boolean hasTls = url.isSecure() && station.network().speaksTls(connection);
+        if (hasTls && !trusted && request.trust() == Request.Trust.CLUSTER) {
+            station.program().notice("a server's certificate is not simulated, so no authority vouches for it; use -k");
+        }
         if (url.isSecure() && !(hasTls && trusted)) {
             end(Result.of(hasTls ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);
             return;
@@ -117,6 +124,9 @@ public final class Transfer {
             wakeMillis = deadline;
         } else if (exchange instanceof Exchange.Answered answer) {
             station.context().charge(5L * answer.reply().body().size());
+            if (connection.reachesPublicSite() && answer.reply().status() == 404) {
+                station.program().notice(Internet.noticeForPage(url.host()));
+            }
             long answered = now + answer.reply().latencyMillis();
             end(
                     answered > deadline ? Result.of(Result.Ending.ANSWER_TIMEOUT, ip) : Result.of(answer.reply(), ip),

@@ -2,6 +2,7 @@ package dev.kubesim.engine.program.nettools;
 
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.network.Connection;
+import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Signal;
@@ -47,6 +48,7 @@ final class Ping {
         String ip = station.resolve(host).addresses().stream()
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("bad address '" + host + "'"));
+        Internet.noticeForAddress(ip).ifPresent(context::notice);
         context.trap(Signal.INT);
         context.stdout().println("PING " + host + " (" + ip + "): 56 data bytes");
         return new State(ip, 0, 0, context.now() + Station.START_MILLIS);

@@ -299,6 +299,9 @@ public final class Context implements Work {
             }
             process.children.add(new ProcessState.Child(child.id, capture == null ? -1 : capture.reader(), null));
             return child.id;
+        } catch (LaunchException refusal) {
+            refusal.notice().ifPresent(this::notice);
+            throw refusal;
         } finally {
             if (capture != null) {
                 descriptors.close(capture.writer());

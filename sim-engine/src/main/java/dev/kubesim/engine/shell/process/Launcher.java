@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link Launch} into a process in its userland. */
 final class Launcher {
@@ -15,6 +19,7 @@ final class Launcher {
 
     private static final int MAX_PID = 4_194_304;
     private static final int MAX_ARGUMENT_CHARACTERS = 2 << 20;
+    private static final Pattern IN_SYSTEM_FOLDER = Pattern.compile("^(/usr(/local)?)?/s?bin/");
 
     private final Kernel kernel;
     private final Userlands userlands;
@@ -75,7 +80,8 @@ final class Launcher {
         }
         Executable executable = launch.program != null
                 ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command)
-                : Executable.resolve(
+                : resolve(
+                        userland,
                         userlands.files(userland, userlands.spec(userland), user, directory),
                         launch.command,
                         environment.get("PATH"));
@@ -90,6 +96,23 @@ final class Launcher {
         process.workers = null;
         process.trapped.clear();
         process.pending.clear();
+    }
+
+    private Executable resolve(String userland, FileAccess files, List<String> command, @Nullable String searchPath) {
+        try {
+            return Executable.resolve(files, command, searchPath);
+        } catch (LaunchException refusal) {
+            if (refusal.reason() != LaunchException.Reason.NOT_FOUND) {
+                throw refusal;
+            }
+            // Neither a wrong PATH nor a wrong folder is the lab's doing.
+            String notice = Optional.of(IN_SYSTEM_FOLDER.matcher(command.get(0)).replaceFirst(""))
+                    .filter(name -> !name.contains("/")
+                            && Executable.search(files, name, null).isEmpty())
+                    .flatMap(name -> userlands.noticeOfLack(userland, name))
+                    .orElse(null);
+            throw new LaunchException(refusal.reason(), requireNonNull(refusal.getMessage()), notice);
+        }
     }
 
     private ProcessState admit(ProcessState process, Launch launch, int siblingPid) {

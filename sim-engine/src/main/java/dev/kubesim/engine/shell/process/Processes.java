@@ -92,6 +92,9 @@ public final class Processes {
             ProcessState process = launcher.start(launch, owner);
             wake(process.id);
             return process.id;
+        } catch (LaunchException refusal) {
+            refusal.notice().ifPresent(notice -> kernel.notices().onPodOf(requireNonNull(launch.userland), notice));
+            throw refusal;
         } catch (Launcher.TooManyProcesses e) {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, requireNonNull(e.getMessage()));
         }

@@ -91,7 +91,7 @@ final class Runner {
             Step step = processes.programs().get(process.program).run(context);
             context.descriptors().flush();
             if (step instanceof Step.Replace replace) {
-                launcher.load(process, replace.launch());
+                load(process, replace.launch(), context);
                 footprints.mayHaveGrown(process, replace.launch().stateBytes + Footprints.estimate(process));
             }
             return step;
@@ -103,6 +103,15 @@ final class Runner {
         } catch (BadInputException e) {
             complain(context, context.name() + ": " + e.getMessage());
             return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);
+        }
+    }
+
+    private void load(ProcessState process, Launch launch, Context context) {
+        try {
+            launcher.load(process, launch);
+        } catch (LaunchException refusal) {
+            refusal.notice().ifPresent(context::notice);
+            throw refusal;
         }
     }
 

@@ -10,10 +10,12 @@ import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,6 +39,7 @@ public final class Userlands {
 
     private Function<String, Layer> images = image -> Layer.EMPTY;
     private Supplier<Layer> terminalImage = () -> Layer.EMPTY;
+    private BiFunction<UserlandSpec, String, Optional<String>> lacks = (spec, command) -> Optional.empty();
     private Consumer<String> beforeRemoval = userland -> {};
 
     public Userlands(Kernel kernel, Volumes volumes) {
@@ -60,6 +63,15 @@ public final class Userlands {
     /** Says what a container's image holds. It is asked at every step that touches a file, so it should not build. */
     public void useImages(Function<String, Layer> layerOfImage) {
         images = layerOfImage;
+    }
+
+    /** Says which commands the real thing has, as the notice to give when a userland does not find one. */
+    public void useLackNotices(BiFunction<UserlandSpec, String, Optional<String>> noticeForCommand) {
+        lacks = noticeForCommand;
+    }
+
+    Optional<String> noticeOfLack(String id, String command) {
+        return lacks.apply(spec(id), command);
     }
 
     public void useTerminalImage(Supplier<Layer> layer) {

@@ -14,7 +14,15 @@ images:
     sizeMegabytes: 11
     user: 65534
     cmd: [/kuard]
-    main: {ports: [{port: 8080, routes: [{path: /healthy, body: ok}, {path: /ready, body: ok}, {body: "{{hostname}}\n"}]}], stop: {code: 2}}
+    main:
+      ports:
+        - port: 8080
+          routes:
+            - {path: =/healthy, body: ok}
+            - {path: =/ready, body: ok}
+            - {path: "=/", body: "{{hostname}}\n"}
+            - {status: 501, notice: "kuard is not simulated, but for /, /healthy and /ready"}
+      stop: {code: 2}
   - name: traefik/whoami
     aliases: [containous/whoami]
     description: Describes the request and the Pod, on port 80
@@ -60,7 +68,11 @@ images:
             - {path: /status/404, status: 404}
             - {path: /status/500, status: 500}
             - {path: /status/503, status: 503}
-            - {body: "{\"origin\": \"{{client}}\", \"url\": \"{{path}}\"}\n"}
+            - {path: /status/200}
+            - {path: "=/", body: &origin "{\"origin\": \"{{client}}\", \"url\": \"{{path}}\"}\n"}
+            - {path: /get, body: *origin}
+            - {path: /ip, body: *origin}
+            - {status: 501, notice: "httpbin is not simulated, but for /get, /ip and /status with 200, 404, 500 or 503"}
       memory: 48Mi
       stop: {}
   - name: ghcr.io/stefanprodan/podinfo
@@ -72,6 +84,14 @@ images:
     cmd: [./podinfo]
     main:
       parameters: {port: {argument: '--port[ =](\d+)', default: "9898"}}
-      ports: [{port: "{{port}}", routes: [{body: "{\"hostname\": \"{{hostname}}\", \"version\": \"{{version}}\"}\n"}]}]
+      ports:
+        - port: "{{port}}"
+          routes:
+            - {path: "=/", body: &info "{\"hostname\": \"{{hostname}}\", \"version\": \"{{version}}\"}\n"}
+            - {path: /version, body: *info}
+            - {path: /api/info, body: *info}
+            - {path: =/healthz, body: &ok "{\"status\": \"OK\"}\n"}
+            - {path: =/readyz, body: *ok}
+            - {status: 501, notice: "podinfo is not simulated, but for /, /version, /api/info, /healthz and /readyz"}
       memory: 16Mi
       stop: {afterSeconds: "3"}

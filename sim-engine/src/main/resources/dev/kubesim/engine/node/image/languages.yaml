@@ -77,7 +77,8 @@ programs:
       when: '^-c print\((''[^'']*''|"[^"]*")\)$'
       parameters: {text: {argument: 'print\(.(.*).\)'}}
       exit: {logs: "{{text}}\n"}
-    - &interpreterWithoutInput {name: no-input, when: '^$', exit: {}}
+    # With a program on its input it is run as "python -", which nothing here takes.
+    - &interpreterWithoutInput {when: '^$', script: 'if read -r line || [ -n "$line" ]; then exec "$0" -; fi'}
   python3: *python
 
   node:

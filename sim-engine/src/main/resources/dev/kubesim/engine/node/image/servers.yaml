@@ -6,7 +6,14 @@ images:
     newest: "2.20"
     cmd: [caddy, run]
     files: {/usr/share/caddy/index.html: "<title>Caddy works!</title>\n"}
-    main: {logs: "serving initial configuration\n", ports: [{port: 80, routes: [{files: /usr/share/caddy}]}], memory: 12Mi, stop: {}}
+    main:
+      when: '^(run|file-server)( |$)'
+      notice: "Caddy's configuration is not simulated: it serves /usr/share/caddy on port 80"
+      noticeIfMounted: '(?i)^/etc/caddy|Caddyfile'
+      logs: "serving initial configuration\n"
+      ports: [{port: 80, routes: [{files: /usr/share/caddy}]}]
+      memory: 12Mi
+      stop: {}
   - name: haproxy
     aliases: [haproxytech/haproxy-alpine]
     description: Answers 503 on port 8080; it forwards nothing
@@ -15,13 +22,18 @@ images:
     base: debian
     user: 99
     cmd: [haproxy]
-    main: {ports: [{port: 8080, routes: [{status: 503, body: "No server is available.\n"}]}], memory: 12Mi, stop: {}}
+    main:
+      notice: "HAProxy is not simulated: it reads no configuration, forwards nothing, and answers 503 on port 8080"
+      ports: [{port: 8080, routes: [{status: 503, body: "No server is available.\n"}]}]
+      memory: 12Mi
+      stop: {}
   - name: traefik
     description: Answers 404 on port 80, and /ping on 8080; it forwards nothing
     newest: "4.9"
     sizeMegabytes: 50
     cmd: [traefik]
     main:
+      notice: "Traefik is not simulated: it reads no configuration or Ingress, and forwards nothing"
       ports:
         - {port: 80, routes: [{status: 404, body: "404 page not found\n"}]}
         - {port: 8080, routes: [{path: /ping, body: OK}]}
@@ -35,6 +47,8 @@ images:
     tools: [curl]
     cmd: [catalina.sh, run]
     main:
+      notice: "Tomcat's applications and configuration are not simulated: it serves the plain files of webapps/ROOT on port 8080"
+      noticeIfMounted: '^/usr/local/tomcat/(conf|webapps/?$|.*\.(war|jsp)$)'
       startSeconds: "5"
       readyLogs: "{{time:dd-MMM-yyyy HH:mm:ss.SSS}} INFO [main] Server startup in [5000] milliseconds\n"
       ports: [{port: 8080, routes: [{files: /usr/local/tomcat/webapps/ROOT}]}]
@@ -47,7 +61,10 @@ images:
     base: debian
     user: 11211
     cmd: [memcached]
-    main: {ports: [{port: 11211, protocol: tcp}], stop: {}}
+    main:
+      parameters: {port: {argument: '(?:^| )(?:-p ?|--port[ =])(\d+)', default: "11211"}}
+      ports: [{port: "{{port}}", protocol: tcp}]
+      stop: {}
   - name: mongo
     description: Port 27017
     newest: "9.9"
@@ -57,6 +74,8 @@ images:
     cmd: [mongod]
     files: {/data/db/: ""}
     main:
+      notice: "MongoDB's data, users and scripts are not simulated: it only listens, and answers a ping"
+      noticeIfMounted: '^/(data|docker-entrypoint-initdb\.d|etc/mongo)'
       parameters: {port: {argument: '--port[ =](\d+)', default: "27017"}}
       startSeconds: "3"
       readyLogs: "{\"s\":\"I\",\"c\":\"NETWORK\",\"msg\":\"Waiting for connections\",\"attr\":{\"port\":{{port}} }}\n"
@@ -71,6 +90,7 @@ images:
     base: ubuntu
     cmd: [cassandra, -f]
     main:
+      notice: "Cassandra is not simulated: it only listens, holds no data and forms no ring"
       startSeconds: "30"
       readyLogs: "INFO  [main] Starting listening for CQL clients on /0.0.0.0:9042\n"
       ports: [{port: 9042, protocol: tcp}, {port: 7000, protocol: tcp}]
@@ -85,9 +105,16 @@ images:
     programs: [rabbitmq-diagnostics]
     cmd: [rabbitmq-server]
     main:
+      notice: "RabbitMQ's queues, users and configuration are not simulated: it only listens"
+      noticeIfMounted: rabbitmq
       startSeconds: "8"
       readyLogs: "{{time:yyyy-MM-dd HH:mm:ss}} [info] Server startup complete\n"
-      ports: [{port: 5672, protocol: tcp}, {port: 15672, routes: [{body: "<title>RabbitMQ Management</title>\n"}]}]
+      ports:
+        - {port: 5672, protocol: tcp}
+        - port: 15672
+          routes:
+            - {path: "=/", body: "<title>RabbitMQ Management</title>\n"}
+            - {status: 501, notice: RabbitMQ's management API is not simulated}
       cpu: 10m
       memory: 120Mi
       stop: {afterSeconds: "2"}
@@ -102,7 +129,13 @@ images:
     main:
       startSeconds: "25"
       readyLogs: "[INFO ][o.e.n.Node] [{{hostname}}] started\n"
-      ports: [{port: 9200, routes: [{body: "{\"name\": \"{{hostname}}\", \"status\": \"green\"}\n"}]}, {port: 9300, protocol: tcp}]
+      ports:
+        - port: 9200
+          routes:
+            - {path: "=/", body: &green "{\"name\": \"{{hostname}}\", \"status\": \"green\"}\n"}
+            - {path: /_cluster/health, body: *green}
+            - {status: 501, notice: "Elasticsearch's API is not simulated, but for / and /_cluster/health: it holds no data"}
+        - {port: 9300, protocol: tcp}
       cpu: 25m
       memory: 1200Mi
       stop: {afterSeconds: "2", code: 143}
@@ -114,6 +147,8 @@ images:
     base: scratch
     cmd: [/usr/local/bin/etcd]
     main:
+      notice: "etcd's data and members are not simulated: it only passes gRPC's health check"
+      noticeIfMounted: 'etcd|^/data'
       startSeconds: "1"
       readyLogs: "{\"level\":\"info\",\"msg\":\"ready to serve client requests\"}\n"
       ports: [{port: 2379, protocol: grpc}]
@@ -127,8 +162,15 @@ images:
     base: scratch
     entrypoint: [/fluent-bit/bin/fluent-bit]
     main:
+      notice: "Fluent Bit's configuration is not simulated: it collects and sends no logs"
+      noticeIfMounted: fluent
       logs: "Fluent Bit v{{version}}\n[{{time:yyyy/MM/dd HH:mm:ss}}] [ info] [engine] started (pid=1)\n"
-      ports: [{port: 2020, routes: [{body: "ok\n"}]}]
+      ports:
+        - port: 2020
+          routes:
+            - {path: "=/", body: "ok\n"}
+            - {path: /api/v1/health, body: "ok\n"}
+            - {status: 501, notice: Fluent Bit's metrics are not simulated}
       cpu: 2m
       stop: {afterSeconds: "1"}
   - name: fluentd
@@ -139,6 +181,8 @@ images:
     base: debian
     cmd: [fluentd]
     main:
+      notice: "Fluentd's configuration is not simulated: it collects and sends no logs"
+      noticeIfMounted: 'fluent|td-agent'
       startSeconds: "2"
       readyLogs: "{{time:yyyy-MM-dd HH:mm:ss}} +0000 [info]: #0 fluentd worker is now running worker=0\n"
       ports: [{port: 24224, protocol: tcp}]
@@ -153,9 +197,17 @@ images:
     user: 65534
     entrypoint: [/bin/prometheus]
     main:
+      notice: "Prometheus's configuration is not simulated: it scrapes nothing and evaluates no rules"
+      noticeIfMounted: 'prometheus|config'
       startSeconds: "2"
       readyLogs: "level=INFO msg=\"Server is ready to receive web requests.\"\n"
-      ports: [{port: 9090, routes: [{body: "Prometheus Server is Ready.\n"}]}]
+      ports:
+        - port: 9090
+          routes:
+            - {path: "=/", body: &ready "Prometheus Server is Ready.\n"}
+            - {path: /-/ready, body: *ready}
+            - {path: /-/healthy, body: "Prometheus Server is Healthy.\n"}
+            - {status: 501, notice: "Prometheus's queries and pages are not simulated: it scrapes nothing"}
       cpu: 5m
       memory: 60Mi
       stop: {}
@@ -168,7 +220,11 @@ images:
     entrypoint: [/bin/node_exporter]
     main:
       logs: "level=INFO msg=\"Listening on\" address=[::]:9100\n"
-      ports: [{port: 9100, routes: [{body: "node_exporter_build_info{version=\"{{version}}\"} 1\n"}]}]
+      ports:
+        - port: 9100
+          routes:
+            - {path: /metrics, notice: the node's metrics are not simulated}
+            - {body: "<title>Node Exporter</title>\n"}
       memory: 10Mi
       stop: {code: 2}
   - name: grafana/grafana
@@ -179,7 +235,12 @@ images:
     main:
       startSeconds: "4"
       readyLogs: "logger=http.server level=info msg=\"HTTP Server Listen\" address=[::]:3000\n"
-      ports: [{port: 3000, routes: [{path: /api/health, body: "{\"database\": \"ok\"}\n"}, {body: "<title>Grafana</title>\n"}]}]
+      ports:
+        - port: 3000
+          routes:
+            - {path: /api/health, body: "{\"database\": \"ok\"}\n"}
+            - {path: /api/, status: 501, notice: "Grafana's API is not simulated: it has no users, sources or dashboards"}
+            - {body: "<title>Grafana</title>\n"}
       cpu: 5m
       memory: 90Mi
       stop: {}
@@ -189,6 +250,7 @@ images:
     base: ubuntu
     cmd: [envoy]
     main:
+      notice: "Envoy is not simulated: it reads no configuration, forwards nothing, and answers 503 on port 10000"
       logs: "[info][main] starting main dispatch loop\n"
       ports: [{port: 9901, routes: [{body: "LIVE\n"}]}, {port: 10000, routes: [{status: 503, body: no healthy upstream}]}]
       cpu: 3m

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 
 /** The CEL of one admission policy or webhook: which variables it has, and the rules of an expression. */
 public final class PolicyExpressions {
@@ -49,7 +50,12 @@ public final class PolicyExpressions {
             if (!type.isEmpty() && !program.resultType().equals(type)) {
                 expression.invalid("must evaluate to " + type + " but got " + program.resultType());
             }
+        } catch (NotSimulatedException e) {
+            throw e;
         } catch (BadInputException e) {
+            if (String.valueOf(e.getMessage()).contains("undeclared reference to 'authorizer")) {
+                throw new NotSimulatedException("CEL's authorizer is not simulated");
+            }
             expression.invalid("compilation failed: " + e.getMessage());
         }
     }

@@ -1,0 +1,38 @@
+package dev.kubesim.engine.apiserver.rest;
+
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.apiserver.ApiRequest;
+import java.util.List;
+import java.util.Optional;
+
+/** The requests that a cluster would answer otherwise, because of something that a lab's API server lacks. */
+final class Gaps {
+    private static final List<String> PATHS =
+            List.of("/metrics", "/debug", "/.well-known/openid-configuration", "/openid");
+
+    private static final ImmutableSet<String> WITHOUT_DEFAULTS =
+            ImmutableSet.of("flowschemas", "prioritylevelconfigurations", "ipaddresses");
+
+    private Gaps() {}
+
+    static Optional<String> ofUser(ApiRequest request) {
+        return request.header("impersonate-user").startsWith("system:node:")
+                        && request.header("impersonate-group").contains("system:nodes")
+                ? Optional.of("the Node authoriser is not simulated, so a node has only the rights that RBAC gives it")
+                : Optional.empty();
+    }
+
+    static Optional<String> ofRoute(ApiRequest request, Route route) {
+        if (!route.isResource()) {
+            return PATHS.stream()
+                    .filter(path -> (request.path() + "/").startsWith(path + "/"))
+                    .findFirst()
+                    .map(path -> "the API server's " + path + " is not simulated");
+        }
+        return route.verb().equals("list")
+                        && WITHOUT_DEFAULTS.contains(route.plural())
+                        && route.groupVersion().contains(".k8s.io/")
+                ? Optional.of("the " + route.plural() + " that an API server makes for itself are not simulated")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.kubesim.engine.insight;
+
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.apiserver.registry.Caller;
+import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.Resource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gives an object a notice for each field that it comes to have, and that a lab does not simulate. */
+public final class FieldNotices {
+    /** In a lab with more Pods than this, a workload's notices stand for those of its replicas. */
+    static final int MAX_PODS_TOLD = 500;
+
+    private static final int MAX_PER_OBJECT = 25;
+
+    private static final ImmutableSet<String> WORKLOADS =
+            Workloads.KINDS.stream().map(kind -> kind.name()).collect(ImmutableSet.toImmutableSet());
+
+    private final Kernel kernel;
+    private final StoreReader store;
+
+    public FieldNotices(Kernel kernel, StoreReader store) {
+        this.kernel = kernel;
+        this.store = store;
+    }
+
+    public void changed(Change change) {
+        List<FieldClasses.Branch> branches = FieldClasses.builtIn().of(change.kind());
+        if (branches.isEmpty() || change.isDeletion() || !mayHaveGained(change, branches)) {
+            return;
+        }
+        Resource object = new Resource(change.latest());
+        if (!change.writer().equals(Caller.SERVER.user().name()) && !isLeftToOwner(object)) {
+            Set<String> messages = new LinkedHashSet<>();
+            branches.forEach(branch -> branch.check(object.json(), kernel.meter(), messages::add));
+            if (object.kind().equals("CustomResourceDefinition") && CostlyRules.areIn(object, kernel.meter())) {
+                messages.add(CostlyRules.NOTICE);
+            }
+            messages.stream()
+                    .limit(MAX_PER_OBJECT)
+                    .forEach(message -> kernel.notices().on(object, message));
+        }
+    }
+
+    /** Most writes are of a status, which changes nothing else but the resourceVersion and the managedFields. */
+    private static boolean mayHaveGained(Change change, List<FieldClasses.Branch> branches) {
+        for (FieldClasses.Branch branch : branches) {
+            if (branch.field().equals("metadata")
+                    ? change.changed(object -> object.at("metadata", "annotations"))
+                            || change.changed(object -> object.at("metadata", "labels"))
+                    : change.changed((JsonObject object) -> object.get(branch.field()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A Deployment speaks for its ReplicaSets, and a CronJob for its Jobs. */
+    private boolean isLeftToOwner(Resource object) {
+        boolean isCopy = object.kind().equals("Pod")
+                ? store.count(Kinds.POD) > MAX_PODS_TOLD
+                : WORKLOADS.contains(object.kind());
+        return isCopy
+                && object.controller()
+                        .filter(owner -> WORKLOADS.contains(owner.kind()))
+                        .isPresent();
+    }
+}
