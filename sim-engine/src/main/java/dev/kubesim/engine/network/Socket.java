@@ -37,6 +37,16 @@ public final class Socket {
         return 2 * id + (isServer ? 1 : 0);
     }
 
+    /** Whether this is the server's end. */
+    public boolean isAccepted() {
+        return isServer;
+    }
+
+    /** Whether a program reads the other end, which it does not where only whole HTTP requests are answered. */
+    public boolean reachesProgram() {
+        return !HttpBridge.isOwner(other.owner);
+    }
+
     /** The server's port. */
     public int port() {
         return stream.port;

@@ -7,6 +7,9 @@ import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.program.behavior.BehaviorProgram;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.program.nettools.NetworkTools;
+import dev.kubesim.engine.program.redis.RedisCli;
+import dev.kubesim.engine.program.redis.RedisEntrypoint;
+import dev.kubesim.engine.program.redis.RedisServer;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
@@ -26,5 +29,8 @@ public final class Programs {
         host.addUnnamed("ip", tools.ip());
         host.addUnnamed("ifconfig", tools.ifconfig());
         host.addUnnamed("host", tools.host());
+        host.add(RedisServer.NAME, new RedisServer(stations));
+        host.add("redis-cli", new RedisCli(stations));
+        host.add("redis-entrypoint", new RedisEntrypoint());
     }
 }

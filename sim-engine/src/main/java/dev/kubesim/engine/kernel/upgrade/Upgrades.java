@@ -20,6 +20,7 @@ public final class Upgrades {
             .add(new Upgrade("logins", Logins::upgrade))
             .add(new Upgrade("isolation", Isolations::upgrade))
             .add(new Upgrade("verdicts-and-bind-mounts", VerdictsAndBindMounts::upgrade))
+            .add(new Upgrade("redis-servers", RedisServers::upgrade))
             .build();
 
     private Upgrades() {}

@@ -9,6 +9,7 @@ import java.util.List;
  * @param commands by path, the program that each runs. A program that has some is not put in /usr/bin.
  * @param files by path; they belong to root
  * @param ownFolders those that belong to the image's user
+ * @param folders by path, the owner's number and the mode, as in "999 1777"
  * @param links by path, where each leads
  * @param accounts lines of /etc/passwd. Each has a group of its name.
  */
@@ -17,6 +18,7 @@ public record ProgramPackage(
         ImmutableSortedMap<String, String> commands,
         ImmutableSortedMap<String, String> files,
         List<String> ownFolders,
+        ImmutableSortedMap<String, String> folders,
         ImmutableSortedMap<String, String> links,
         List<String> accounts) {
     static ProgramPackage read(String program, Fields fields) {
@@ -25,6 +27,7 @@ public record ProgramPackage(
                 fields.map("commands", (all, path) -> all.text(path, "")),
                 ImageEntry.readFiles(fields),
                 fields.texts("ownFolders"),
+                fields.map("folders", (all, path) -> all.text(path, "")),
                 fields.map("links", (all, path) -> all.text(path, "")),
                 fields.texts("accounts"));
     }

@@ -117,6 +117,13 @@ final class ImageLayers {
         installed
                 .ownFolders()
                 .forEach(path -> layer.put(path, Inode.directory(0755).ownedBy(user, user)));
+        installed.folders().forEach((path, text) -> {
+            List<String> ownerAndMode = Splitter.on(' ').splitToList(text);
+            int owner = Integer.parseInt(ownerAndMode.get(0));
+            layer.put(
+                    path,
+                    Inode.directory(Integer.parseInt(ownerAndMode.get(1), 8)).ownedBy(owner, owner));
+        });
         installed.links().forEach(layer::symlink);
         installed
                 .commands()

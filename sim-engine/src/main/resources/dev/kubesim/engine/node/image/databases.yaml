@@ -2,16 +2,30 @@
 
 images:
   - name: redis
-    aliases: [registry.k8s.io/redis, bitnami/redis, valkey/valkey, gcr.io/google-samples/gb-redis-follower]
-    description: Port 6379, with redis-cli ping
+    aliases: [registry.k8s.io/redis, bitnami/redis, valkey/valkey]
+    description: Redis on port 6379, and redis-cli
     newest: "9.9"
     version: 8.2.1
     sizeMegabytes: 43
     base: debian
-    programs: [redis-server, redis-cli, docker-entrypoint.sh]
+    programs: [redis-server, redis-cli, redis-entrypoint]
     workingDir: /data
-    files: {/data/: ""}
+    entrypoint: [docker-entrypoint.sh]
     cmd: [redis-server]
+  - name: gcr.io/google-samples/gb-redis-follower
+    description: The guestbook's replica of redis-leader
+    sizeMegabytes: 38
+    base: debian
+    programs: [redis-server, redis-cli, redis-entrypoint]
+    workingDir: /data
+    entrypoint: [docker-entrypoint.sh]
+    cmd: [/run.sh]
+    files:
+      /run.sh: |
+        #!/bin/sh
+        leader=redis-leader
+        [ "$GET_HOSTS_FROM" != env ] || leader=$REDIS_LEADER_SERVICE_HOST
+        exec redis-server --replicaof $leader 6379
   - name: postgres
     description: Port 5432; needs POSTGRES_PASSWORD
     newest: "20.99"
@@ -120,35 +134,6 @@ images:
     files: {/var/www/html/index.html: "<title>Guestbook</title>\n"}
 
 programs:
-  redis-server:
-    - when: '^(--version|-v)$'
-      script: echo "Redis server v={{version}}"
-    - configuration: [/usr/local/etc/redis, /etc/redis, /redis-master]
-      parameters:
-        port: {argument: '--port (\d+)', configured: '(?m)^port (\d+)', default: "6379"}
-        address: {argument: '--bind (\S+)', configured: '(?m)^bind ([\d.]+)'}
-      logs: |
-        1:C {{time:dd MMM yyyy HH:mm:ss.SSS}} * Redis version={{version}}, bits=64, pid=1, just started
-        1:M {{time:dd MMM yyyy HH:mm:ss.SSS}} * Running mode=standalone, port={{port}}.
-      startSeconds: 100m
-      readyLogs: "1:M {{time:dd MMM yyyy HH:mm:ss.SSS}} * Ready to accept connections tcp\n"
-      ports: [{port: "{{port}}", address: "{{address}}", protocol: tcp}]
-      cpu: 3m
-      memory: 8Mi
-      stop:
-        afterSeconds: 100m
-        logs: "1:M {{time:dd MMM yyyy HH:mm:ss.SSS}} # Redis is now ready to exit, bye bye...\n"
-
-  # The database clients check that the server answers. They hold no data.
-  redis-cli:
-    - when: '(?i)(^| )ping$'
-      parameters:
-        host: {argument: '(?:^| )-h (\S+)', default: 127.0.0.1}
-        port: {argument: '(?:^| )-p (\d+)', default: "6379"}
-      needs:
-        - {reachable: "{{host}}:{{port}}", message: "Could not connect to Redis at {{host}}:{{port}}: {{error}}\n"}
-      exit: {logs: "PONG\n"}
-
   pg_isready:
     - parameters: &postgresServer
         host: {argument: '(?:^| )(?:-h ?|--host[ =])(\S+)', variable: PGHOST, default: localhost}
@@ -185,3 +170,11 @@ programs:
         - reachable: "{{host}}:{{port}}"
           message: "ERROR 2003 (HY000): Can't connect to MySQL server on '{{host}}:{{port}}'\n"
       exit: {logs: "1\n1\n"}
+
+packages:
+  redis-entrypoint:
+    commands: {/usr/lib/redis-entrypoint: redis-entrypoint}
+    files: {/usr/local/bin/docker-entrypoint.sh: "#!/usr/lib/redis-entrypoint\n"}
+    links: {/usr/local/bin/redis-server: /usr/bin/redis-server, /usr/local/bin/redis-cli: /usr/bin/redis-cli}
+    folders: {/data: 999 755}
+    accounts: ["redis:x:999:999::/home/redis:/bin/sh"]

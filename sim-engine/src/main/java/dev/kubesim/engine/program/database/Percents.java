@@ -1,0 +1,20 @@
+package dev.kubesim.engine.program.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.engine.text.BadInputException;
+import java.net.URLDecoder;
+
+/** The percent-encoding of a connection's URI, in which a plus is a plus. */
+public final class Percents {
+    private Percents() {}
+
+    /** @throws BadInputException if it is malformed */
+    public static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("invalid percent-encoded token: \"" + text + "\"", e);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** What the databases' servers, clients and entrypoints have in common. */
+package dev.kubesim.engine.program.database;
