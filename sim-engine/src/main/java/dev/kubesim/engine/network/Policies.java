@@ -50,7 +50,7 @@ record Policies(StoreReader store) {
                 .or(() -> objection(Direction.INGRESS, to, seen, portFits)
                         .map(objection -> seen.place().equals(from.place())
                                 ? objection
-                                : objection + ", whose address " + from + " has by then,"))
+                                : objection + ", which puts its address on what " + from + " sends,"))
                 .map(objection -> objection + " on port " + port + "/" + protocol);
     }
 
