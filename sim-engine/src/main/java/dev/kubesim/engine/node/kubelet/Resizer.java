@@ -1,8 +1,10 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.Condition;
+import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
@@ -96,9 +98,35 @@ final class Resizer {
                     .callRuntime(
                             "UpdateContainerResources", container.pass().pod.name() + "/" + container.name());
             runtime.updateContainerResources(run, cgroup, container.worker().allocated());
+            noteIfComplete(container.pass());
         } else {
             container.pass().comeBackAt(container.pass().now + ContainerStarter.RETRY_MILLIS);
         }
+    }
+
+    private static void noteIfComplete(PodPass pass) {
+        if (inProgress(pass).isEmpty()) {
+            String inits = pass.pod.initContainers().isEmpty()
+                    ? ""
+                    : "\"initContainers\":"
+                            + summary(pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR)) + ",";
+            pass.record(
+                    "",
+                    "Normal",
+                    "ResizeCompleted",
+                    "Pod resize completed: {" + inits + "\"containers\":"
+                            + summary(pass.containers(PodContainer.Role.APP)) + "}");
+        }
+    }
+
+    private static Json summary(List<PodContainer> containers) {
+        return Json.of(Lists.transform(
+                containers,
+                container -> JsonObject.of(
+                        "name",
+                        container.name(),
+                        "resources",
+                        container.worker().allocated())));
     }
 
     private static boolean needsRestart(PodContainer container, Cgroup before, Cgroup after) {

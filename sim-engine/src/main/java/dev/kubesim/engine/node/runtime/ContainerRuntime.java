@@ -30,7 +30,7 @@ import java.util.Optional;
 public final class ContainerRuntime implements RuntimeService {
     private static final String LISTENER = "container";
     private static final int START_ERROR_EXIT_CODE = 128;
-    private static final int FAILED_EXEC_EXIT_CODE = 255;
+    private static final int FAILED_EXEC_EXIT_CODE = 1;
     private static final int UNKNOWN_EXIT_CODE = 255;
 
     private final Inventory inventory;
@@ -191,6 +191,7 @@ public final class ContainerRuntime implements RuntimeService {
         if (Runc.isTooLittleMemory(config.cgroup().memoryLimitBytes())) {
             throw new StartError(Runc.OUT_OF_MEMORY);
         }
+        Runc.checkVariables(config.variables());
         try {
             inventory.userlands.create(run.userland, storage.userlandFor(sandbox, run, config));
             Optional<String> lateFailure =

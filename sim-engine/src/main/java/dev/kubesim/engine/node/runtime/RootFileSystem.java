@@ -104,7 +104,10 @@ final class RootFileSystem {
         String root = "/run/containerd/io.containerd.runtime.v2.task/k8s.io/" + ContainerRun.idOf(userland) + "/rootfs";
         String creating = "create mount destination for " + bind.mount().path() + " mount: ";
         if (bind.isFolder()) {
-            return creating + "mkdirat " + root + target;
+            String stuckAt = root + nearestMissing(target);
+            return creating
+                    + (refusal.reason() == FileException.Reason.READ_ONLY ? "mkdirat " : "cannot mkdir in ")
+                    + stuckAt;
         }
         return refusal.reason() == FileException.Reason.NOT_DIRECTORY
                 ? "mount " + bind.hostPath() + ":" + bind.mount().path() + " (via /proc/self/fd/6), flags: 0x5001"

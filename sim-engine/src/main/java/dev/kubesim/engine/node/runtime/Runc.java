@@ -9,6 +9,7 @@ import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.text.Bytes;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,15 @@ public final class Runc {
     /** @param limitBytes 0 for none */
     public static boolean isTooLittleMemory(long limitBytes) {
         return limitBytes > 0 && limitBytes < LEAST_MEMORY_BYTES;
+    }
+
+    static void checkVariables(Map<String, String> variables) throws StartError {
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            if (variable.getValue().indexOf(0) >= 0) {
+                throw StartError.duringInit(
+                        "invalid environment variable \"" + variable.getKey() + "\": value contains nul byte (\\x00)");
+            }
+        }
     }
 
     public static String duringInit(String cause) {
