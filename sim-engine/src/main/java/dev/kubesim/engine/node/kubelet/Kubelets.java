@@ -54,6 +54,7 @@ public final class Kubelets {
         wakeups = new Wakeups(kernel, this::fire);
         directory = new KubeletDirectory(kernel, machines, clients);
         pods = new PodManager(kernel, directory, runtime);
+        runtime.findPodsWith(uid -> pods.find(uid).map(PodWorker::pod));
         pressures = new NodePressures(kernel);
         reporter = new NodeReporter(kernel, store, images, pressures);
 

@@ -2,9 +2,11 @@ package dev.kubesim.engine.node.runtime;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
 import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.machine.Machine;
+import dev.kubesim.engine.shell.process.Appetite;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,6 +93,15 @@ final class Accounting {
         }
     }
 
+    /** What a process has just taken is there at once, so it gets no further if that is too much. */
+    void reconsiderAppetite(ContainerRun run) {
+        reconsider(run);
+        long limit = run.cgroup.memoryLimitBytes();
+        if (limit > 0 && run.usage.memoryBytes(inventory.kernel.now()) > limit) {
+            timers.setAt(new Doom(Doom.Cause.MEMORY_LIMIT, run.userland), inventory.kernel.now());
+        }
+    }
+
     private void measure(ContainerRun run) {
         settleThrottling(run);
         run.usage.wantedMillis = wantedCpu(run);
@@ -138,7 +149,9 @@ final class Accounting {
     private void measureMemory(ContainerRun run) {
         long now = inventory.kernel.now();
         double bytes = run.tasks.isEmpty() ? BARE_MEMORY_BYTES : 0;
-        double perMillisecond = 0;
+        Appetite appetite = inventory.userlands.appetiteOf(run.userland, now);
+        bytes += (double) appetite.bytes();
+        double perMillisecond = (double) appetite.bytesPerSecond() / 1000;
         for (Task task : run.tasks) {
             double leak = (double) task.leakBytesPerSecond / 1000;
             bytes += (double) task.memoryBytes + leak * (double) (now - task.startedAtMillis);
@@ -298,12 +311,24 @@ final class Accounting {
                 });
     }
 
-    /** Its share of the memory in thousandths, plus the oom_score_adj of pkg/kubelet/qos/policy.go. */
+    /** Its share of the memory in thousandths, plus its adjustment. */
     private double outOfMemoryScore(ContainerRun run) {
-        double capacity = (double) Math.max(1, inventory.machineOf(run).memoryBytes());
-        double adjustment = inventory.sandboxOf(run).guaranteed
-                ? -997
-                : 1000 - 1000 * (double) run.cgroup.memoryRequestBytes() / capacity;
-        return 1000 * run.usage.memory.at(inventory.kernel.now()) / capacity + adjustment;
+        Machine machine = inventory.machineOf(run);
+        return 1000 * run.usage.memory.at(inventory.kernel.now()) / (double) Math.max(1, machine.memoryBytes())
+                + outOfMemoryAdjustment(inventory.sandboxOf(run), run, machine);
+    }
+
+    /** The oom_score_adj of pkg/kubelet/qos/policy.go. */
+    static double outOfMemoryAdjustment(Sandbox sandbox, ContainerRun run, Machine machine) {
+        if (sandbox.guaranteed || run.cgroup.equals(new Cgroup(0, 0, 0, 0))) {
+            return sandbox.guaranteed ? -997 : 1000;
+        }
+        return Longs.constrainToRange(
+                1000
+                        - (long) (1000
+                                * (double) run.cgroup.memoryRequestBytes()
+                                / (double) Math.max(1, machine.memoryBytes())),
+                3,
+                999);
     }
 }

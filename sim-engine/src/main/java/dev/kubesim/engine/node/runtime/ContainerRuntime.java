@@ -7,6 +7,7 @@ import dev.kubesim.engine.machine.Daemon;
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -25,6 +26,7 @@ import dev.kubesim.engine.text.Bytes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Every machine's container runtime. */
 public final class ContainerRuntime implements RuntimeService {
@@ -41,6 +43,7 @@ public final class ContainerRuntime implements RuntimeService {
     private final Accounting accounting;
     private final Ports ports;
     private final ContainerCommands commands;
+    private Function<String, Optional<Pod>> podsByUid = uid -> Optional.empty();
 
     public ContainerRuntime(
             Kernel kernel,
@@ -60,9 +63,15 @@ public final class ContainerRuntime implements RuntimeService {
         commands = new ContainerCommands(inventory);
         userlands.useImages(layers::of);
         userlands.useLackNotices(layers::noticeOfLack);
+        processes.useSurroundings(new ContainerSurroundings(inventory, machines, uid -> podsByUid.apply(uid)));
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
         machines.enable(new Containerd());
+    }
+
+    /** Says where the spec of a sandbox's Pod is found, by its UID. */
+    public void findPodsWith(Function<String, Optional<Pod>> finder) {
+        podsByUid = finder;
     }
 
     public ImageService images() {
@@ -159,6 +168,7 @@ public final class ContainerRuntime implements RuntimeService {
         sandbox.up = false;
         inventory.noteDown(sandbox);
         inventory.displace(sandbox);
+        inventory.processes.forgetSettingsOf(sandbox.podUid);
         storage.removeSharedMemory(sandbox);
         inventory.tell(listener -> listener.onAnswersChange(sandbox.podUid));
     }
@@ -293,6 +303,7 @@ public final class ContainerRuntime implements RuntimeService {
         public void kill(Machine machine) {
             Host host = inventory.host(machine.name());
             List.copyOf(inventory.sandboxesOn(host)).forEach(ContainerRuntime.this::stopSandbox);
+            inventory.processes.forgetSettingsOf(machine.name());
             accounting.share(host);
         }
     }
@@ -309,6 +320,11 @@ public final class ContainerRuntime implements RuntimeService {
             inventory
                     .running(userland)
                     .ifPresent(run -> accounting.end(run, exitCode, exitCode == 0 ? "Completed" : "Error"));
+        }
+
+        @Override
+        public void onAppetiteChange(String userland) {
+            inventory.running(userland).ifPresent(accounting::reconsiderAppetite);
         }
 
         @Override

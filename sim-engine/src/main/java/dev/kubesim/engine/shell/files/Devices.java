@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.files;
 
 import dev.kubesim.engine.text.Bytes;
+import java.util.Optional;
 
 /** Gives meaning to the files under {@code /dev}, which depend on the process that opens them. */
 public interface Devices {
@@ -17,4 +18,9 @@ public interface Devices {
     Bytes read(String device);
 
     void write(String device, Bytes content);
+
+    /** Empty where no process is looking. */
+    default Optional<ProcTree> proc() {
+        return Optional.empty();
+    }
 }

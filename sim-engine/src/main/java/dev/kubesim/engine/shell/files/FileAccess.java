@@ -23,14 +23,14 @@ public final class FileAccess {
     /** Where a file is stored. */
     public record Location(String volume, String path) {}
 
-    private final MountTable tree;
+    private final FileTree tree;
     private final Credentials credentials;
     private final String directory;
     private final int umask;
     private final Devices devices;
 
     public FileAccess(MountTable tree, Credentials credentials, String directory, int umask, Devices devices) {
-        this.tree = tree;
+        this.tree = new FileTree(tree, devices);
         this.credentials = credentials;
         this.directory = directory;
         this.umask = umask;
@@ -81,7 +81,7 @@ public final class FileAccess {
         require(credentials.permits(inode, Inode.READ), path, Reason.PERMISSION_DENIED);
         require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
         tree.charge(inode.content().size());
-        return inode.type() == Inode.Type.DEVICE ? devices.read(real) : inode.content();
+        return inode.type() == Inode.Type.DEVICE ? devices.read(real) : tree.contentOf(real, inode);
     }
 
     /** The names in a directory, sorted. */
@@ -103,24 +103,27 @@ public final class FileAccess {
     }
 
     public Location locate(String path) {
-        String real = realPath(path);
-        Mount mount = tree.mountOf(real);
-        return new Location(tree.volumeOf(mount), mount.inVolume(real));
+        return tree.locate(realPath(path));
+    }
+
+    /** Whether the kernel makes its content when it is read, so that its {@link Inode} has none. */
+    public boolean isOfKernel(String path) {
+        return tree.procOf(realPath(path)).isPresent();
     }
 
     /** The size of what has been written to the volume that holds the path. */
     public long usedBytes(String path) {
-        return tree.usedBytes(locate(path).volume());
+        return tree.own().usedBytes(locate(path).volume());
     }
 
     /** What the tmpfs that holds the path can hold. Empty on any other volume. */
     public OptionalLong memorySize(String path) {
-        return tree.memorySize(locate(path).volume());
+        return tree.own().memorySize(locate(path).volume());
     }
 
     /** What all the lab's volumes may hold together. */
     public long capacityBytes() {
-        return tree.capacityBytes();
+        return tree.own().capacityBytes();
     }
 
     /** The lines of a table such as {@code /etc/passwd}; none if there is no such file. */
@@ -132,7 +135,7 @@ public final class FileAccess {
     }
 
     public List<Mount> mounts() {
-        return tree.mounts();
+        return tree.own().mounts();
     }
 
     public void makeDirectory(String path) {
@@ -161,7 +164,11 @@ public final class FileAccess {
         int group = (parent.mode() & SET_GROUP_ID) != 0
                 ? parent.gid()
                 : credentials.user().gid();
-        store(path, real, inode.ownedBy(credentials.user().uid(), group).modifiedAt(tree.now()));
+        store(
+                path,
+                real,
+                inode.ownedBy(credentials.user().uid(), group)
+                        .modifiedAt(tree.own().now()));
     }
 
     /** Removes a file, a link or an empty directory. */
@@ -238,12 +245,19 @@ public final class FileAccess {
             create(findLink(path).isPresent() ? real : path, Inode.file(content, 0666 & ~umask));
         } else if (inode.type() == Inode.Type.DEVICE) {
             devices.write(real, content);
+        } else if (!inode.isDirectory() && tree.procOf(real).isPresent()) {
+            tree.procOf(real).orElseThrow().write(real, content);
         } else {
             require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
             require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
             require(credentials.permits(inode, Inode.WRITE), path, Reason.PERMISSION_DENIED);
             tree.charge(append ? inode.content().size() / 4 : 0);
-            store(path, real, inode.withContent(append ? inode.content().plus(content) : content, tree.now()));
+            store(
+                    path,
+                    real,
+                    inode.withContent(
+                            append ? inode.content().plus(content) : content,
+                            tree.own().now()));
         }
     }
 
@@ -303,7 +317,7 @@ public final class FileAccess {
             if (inode != null && inode.isSymlink() && (mustBeDirectory || followLast)) {
                 require(++links <= MAX_LINKS, path, Reason.TOO_MANY_LINKS);
                 tree.charge(30L * inode.content().size());
-                String target = inode.content().text();
+                String target = follow(path, next, inode);
                 Lists.reverse(FilePaths.components(target)).forEach(remaining::addFirst);
                 current = target.startsWith("/") ? "/" : current;
                 continue;
@@ -316,6 +330,14 @@ public final class FileAccess {
             current = next;
         }
         return current;
+    }
+
+    private String follow(String path, String real, Inode link) {
+        try {
+            return tree.follow(real, link);
+        } catch (FileException e) {
+            throw new FileException(path, e.reason());
+        }
     }
 
     private @Nullable Inode lookUp(String real) {

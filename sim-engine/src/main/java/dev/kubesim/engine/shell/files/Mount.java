@@ -45,7 +45,7 @@ public record Mount(String path, String volume, String subPath, boolean readOnly
         return newPath.equals(path) ? this : new Mount(newPath, volume, subPath, readOnly, generator);
     }
 
-    boolean isGenerated() {
+    public boolean isGenerated() {
         return !generator.isEmpty();
     }
 

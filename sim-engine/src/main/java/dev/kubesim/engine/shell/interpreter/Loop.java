@@ -28,6 +28,9 @@ sealed interface Loop extends Frame {
             } else {
                 isInCondition = false;
                 hasRun = true;
+                if (shell.context.isHardAtWork() && IdleLoops.isIdle(command)) {
+                    shell.context.noteIdling();
+                }
                 shell.start(command.body());
             }
         }
@@ -72,6 +75,9 @@ sealed interface Loop extends Frame {
             boolean goesOn = condition.isBlank() || Arithmetic.evaluate(condition, shell) != 0;
             shell.pop();
             if (goesOn) {
+                if (shell.context.isHardAtWork() && IdleLoops.isIdle(command)) {
+                    shell.context.noteIdling();
+                }
                 shell.push(new CountingLoop(command, true));
                 shell.start(command.body());
             } else if (!hasRun) {

@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -37,6 +36,9 @@ public final class Context implements Work {
     private final long startNanos;
     private final List<Runnable> retryActions = new ArrayList<>();
     private @Nullable MountTable mountTable;
+    private @Nullable PidNamespace namespace;
+    private long busyMillis;
+    private boolean isIdling;
     private long spentBytes;
     private long allowance;
     private long allowedNanos = WorkMeter.SLICE_NANOS;
@@ -112,7 +114,80 @@ public final class Context implements Work {
 
     /** Whether the port is open to any user in its Pod, or it has NET_BIND_SERVICE. */
     public boolean mayBind(int port) {
-        return port == 0 || has(Capability.NET_BIND_SERVICE) || port >= 1024;
+        return port == 0
+                || has(Capability.NET_BIND_SERVICE)
+                || port >= processes.settings().number(this, KernelSettings.UNPRIVILEGED_PORTS, 0);
+    }
+
+    /** Whether it may open a socket for ICMP echoes: a raw one, or one that the Pod opens to its group. */
+    public boolean mayPing() {
+        KernelSettings settings = processes.settings();
+        return has(Capability.NET_RAW)
+                || (process.user.gid() >= settings.number(this, KernelSettings.PING_GROUPS, 0)
+                        && process.user.gid() <= settings.number(this, KernelSettings.PING_GROUPS, 1));
+    }
+
+    /** The processes that it can see and signal. */
+    public PidNamespace namespace() {
+        if (namespace == null) {
+            namespace = new PidNamespace(this);
+        }
+        return namespace;
+    }
+
+    /** The machine that it runs on. */
+    public Surroundings.Place place() {
+        charge(2000);
+        return surroundings().placeOf(userland());
+    }
+
+    public List<FileSystem> fileSystems() {
+        return FileSystem.of(this, userland());
+    }
+
+    /** Renames every container of its Pod. It does not check that it may. */
+    public void setHostname(String name) {
+        Userlands userlands = processes.userlands();
+        surroundings()
+                .containersOf(place().pod())
+                .forEach(id -> userlands.create(id, userlands.spec(id).withHostname(name)));
+    }
+
+    /** From now on it counts as holding this much memory, and gaining more at that rate. */
+    public void holdMemory(long bytes, long bytesPerSecond) {
+        processes.setAppetite(process, new Appetite(bytes, bytesPerSecond, now()));
+    }
+
+    /** Uses a core for that long after this step, for work that need not be done here. In a terminal it takes no time. */
+    public void keepBusy(long millis) {
+        busyMillis = millis;
+        spend(isInTerminal() ? (int) Math.min(millis, Pace.MAX_WORK / 10) : 0);
+    }
+
+    /** Whether it has worked for long without a pause, and still at full speed. */
+    public boolean isHardAtWork() {
+        return Pace.isHurried(process.work);
+    }
+
+    /** Says that it is in a loop that never ends and changes nothing, so nobody can tell how fast it goes. */
+    public void noteIdling() {
+        isIdling = true;
+    }
+
+    boolean isIdling() {
+        return isIdling;
+    }
+
+    long busyMillis() {
+        return busyMillis;
+    }
+
+    Surroundings surroundings() {
+        return processes.surroundingsOf(userland());
+    }
+
+    String setting(String name) {
+        return processes.settings().get(this, name);
     }
 
     /** Whether it is its container's first process, whose pid is 1 unless processes are shared. */
@@ -132,6 +207,7 @@ public final class Context implements Work {
                 .map(title -> new Workers.Worker(
                         processes.reservePid(userland()), Texts.truncate(title, MAX_TITLE_LENGTH, "")))
                 .toList();
+        namespace = null;
         process.workers = started.isEmpty() ? null : Workers.of(user, started, List.of());
         return workerPids();
     }
@@ -281,6 +357,7 @@ public final class Context implements Work {
      */
     public ProcessId spawn(Launch launch) {
         descriptors.flush();
+        namespace = null;
         spend(Pace.SPAWN_WORK);
         charge(10_000
                 + 200L * process.descriptors.size()
@@ -347,7 +424,7 @@ public final class Context implements Work {
     }
 
     public long processors() {
-        return (Quantity.parse(processes.kernel().settings().node().cpu()).millis() + 999) / 1000;
+        return place().cores();
     }
 
     /** Its userland's processes, and the means to signal them. */

@@ -16,6 +16,7 @@ record Descriptor(Type type, String holder, String name) {
         PIPE_READER,
         PIPE_WRITER,
         FILE,
+        PROC_FILE,
         OWNER_STDOUT,
         OWNER_STDERR
     }
@@ -26,6 +27,10 @@ record Descriptor(Type type, String holder, String name) {
 
     Descriptor as(Type newType) {
         return new Descriptor(newType, holder, name);
+    }
+
+    static boolean isPipeTopic(String topic) {
+        return topic.startsWith("data:") || topic.startsWith("room:");
     }
 
     /** Published when the pipe gets data or ends. */

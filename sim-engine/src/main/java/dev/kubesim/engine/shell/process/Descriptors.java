@@ -1,12 +1,15 @@
 package dev.kubesim.engine.shell.process;
 
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.ProcTree;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import java.util.Optional;
 
 /** A process's table of file descriptors, during one step. */
 public final class Descriptors implements Devices {
@@ -52,6 +55,11 @@ public final class Descriptors implements Devices {
                         || descriptor.type() == Descriptor.Type.OWNER_STDERR);
     }
 
+    /** Whether all that is written to it is thrown away. */
+    public boolean isDiscarding(int number) {
+        return get(number).type() == Descriptor.Type.NULL;
+    }
+
     /** Whether it reads what a person types. */
     public boolean isKeyboard(int number) {
         return process.hasTty && pipes.of(process.descriptors.getOrDefault(number, Descriptor.NULL)).isKeyboard;
@@ -80,6 +88,9 @@ public final class Descriptors implements Devices {
             files.append(path, Bytes.EMPTY);
         } else {
             files.write(path, Bytes.EMPTY);
+        }
+        if (files.isOfKernel(path)) {
+            return add(new Descriptor(Descriptor.Type.PROC_FILE, "", files.realPath(path)));
         }
         FileAccess.Location location = files.locate(path);
         return add(new Descriptor(Descriptor.Type.FILE, location.volume(), location.path()));
@@ -130,6 +141,11 @@ public final class Descriptors implements Devices {
         send(device(device), content);
     }
 
+    @Override
+    public Optional<ProcTree> proc() {
+        return Optional.of(new ProcFiles(context));
+    }
+
     void print(int number, CharSequence text) {
         if (number != unflushedNumber || unflushed.length() > FLUSH_LENGTH) {
             flush();
@@ -177,6 +193,7 @@ public final class Descriptors implements Devices {
                 context.spendOnBytes(size / 64);
                 context.charge(size / 4);
             }
+            case PROC_FILE -> context.files().write(descriptor.name(), bytes);
             case OWNER_STDOUT ->
                 processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDOUT, bytes);
             case OWNER_STDERR ->
@@ -194,15 +211,12 @@ public final class Descriptors implements Devices {
 
     private Descriptor device(String path) {
         String name = FilePaths.name(path);
-        Integer number = com.google.common.primitives.Ints.tryParse(name);
+        Integer number = Ints.tryParse(name);
         if (number != null) {
-            ProcessState init = processes.userlands().process(ProcessId.initOf(process.id.userland()));
-            ProcessState holder = path.startsWith("/proc/1/") && init != null ? init : process;
-            Descriptor descriptor = holder.descriptors.get(number);
-            if (descriptor == null || number >= FIRST_PRIVATE) {
-                throw new FileException(path, FileException.Reason.NOT_FOUND);
-            }
-            return descriptor;
+            Optional<Descriptor> open = path.startsWith(ProcTree.TOP)
+                    ? new ProcFiles(context).descriptorAt(path)
+                    : Optional.ofNullable(process.descriptors.get(number)).filter(found -> number < FIRST_PRIVATE);
+            return open.orElseThrow(() -> new FileException(path, FileException.Reason.NOT_FOUND));
         }
         return switch (name) {
             case "zero" -> Descriptor.NULL.as(Descriptor.Type.ZERO);

@@ -74,13 +74,20 @@ public final class Input {
         return all;
     }
 
+    /** Whether it is {@code /dev/zero}. */
+    public boolean isZeros() {
+        return descriptor.type() == Descriptor.Type.ZERO;
+    }
+
     private void requireFinite() {
-        if (isEndless()) {
+        if (isEndless() && context.isInTerminal()) {
             throw new BadInputException("the input never ends; take a part of it with head -c");
+        } else if (isEndless()) {
+            throw new Endless(isZeros());
         }
     }
 
-    private boolean isEndless() {
+    public boolean isEndless() {
         return descriptor.type() == Descriptor.Type.ZERO || descriptor.type() == Descriptor.Type.RANDOM;
     }
 
@@ -102,6 +109,16 @@ public final class Input {
         Pending(Descriptor source) {
             super(null, null, false, false);
             this.source = source;
+        }
+    }
+
+    /** Unwinds a step that waits for the end of a device. */
+    static final class Endless extends RuntimeException {
+        final boolean areZeros;
+
+        Endless(boolean areZeros) {
+            super(null, null, false, false);
+            this.areZeros = areZeros;
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +81,8 @@ final class Pipes {
             return false;
         }
         if (pipe.data.size() + bytes.size() > Volumes.MAX_FILE_BYTES) {
-            throw new BadInputException(
-                    "a pipe holds at most " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB that have not been read");
+            throw new NotSimulatedException("more is not simulated: a pipe holds at most "
+                    + (Volumes.MAX_FILE_BYTES >> 20) + " MiB that have not been read");
         }
         reserve(bytes.size());
         pipe.data.add(bytes);

@@ -18,6 +18,9 @@ public interface ProcessListener {
     /** The number of processes in a busy loop in the userland has changed. Each wants one core. */
     default void onLoadChange(String userland, int busyProcesses) {}
 
+    /** The {@link Userlands#appetiteOf appetite} of the userland has changed. */
+    default void onAppetiteChange(String userland) {}
+
     /** The process waits for {@link Processes#finishEdit}. */
     default void onEdit(String tag, ProcessId process, Wait.Edit edit) {}
 }

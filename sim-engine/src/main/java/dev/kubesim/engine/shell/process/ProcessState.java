@@ -87,4 +87,9 @@ final class ProcessState {
     long heldBytes;
 
     long unweighedBytes;
+
+    /** Beyond what any process needs. */
+    long memoryBytes(long nowMillis) {
+        return appetite == null ? 0 : appetite.bytesAt(nowMillis);
+    }
 }

@@ -12,6 +12,7 @@ import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -42,7 +43,10 @@ public final class Processes {
     private final Pipes pipes;
     private final Footprints footprints;
     private final Launcher launcher;
+    private final Pacer pacer;
     private final Runner runner;
+    private final KernelSettings settings;
+    private Surroundings surroundings;
     private @Nullable Owner acting;
     private final SortedMap<String, NavigableMap<Integer, Integer>> orphanExitCodes;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
@@ -54,10 +58,14 @@ public final class Processes {
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
         orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
                 .exitCodesByUserland();
+        settings = new KernelSettings(kernel);
+        surroundings = new Alone(kernel);
+        programs.registerInternal(EndlessReader.NAME, new EndlessReader());
         pipes = new Pipes(kernel, userlands, this::publish);
         footprints = new Footprints(kernel, userlands);
         launcher = new Launcher(kernel, userlands, pipes, footprints);
-        runner = new Runner(this, launcher, footprints, timers, topics);
+        pacer = new Pacer(this, timers);
+        runner = new Runner(this, pacer, launcher, footprints, timers, topics);
         userlands.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
         kernel.checkWhenRestored(() -> userlands.allProcesses().forEach(this::checkState));
         userlands.beforeRemoval(this::shutDown);
@@ -76,6 +84,16 @@ public final class Processes {
     /** Says what is held for a process outside the shell, which counts as its memory. */
     public void alsoCount(ToLongFunction<ProcessId> bytes) {
         footprints.alsoCount(bytes);
+    }
+
+    /** For containers. */
+    public void useSurroundings(Surroundings ofContainers) {
+        surroundings = ofContainers;
+    }
+
+    /** Drops the sysctls that were written in a Pod or on a machine. */
+    public void forgetSettingsOf(String owner) {
+        settings.forget(owner);
     }
 
     public void listen(String name, ProcessListener listener) {
@@ -241,6 +259,21 @@ public final class Processes {
         return requireNonNull(listeners.get(name), name);
     }
 
+    Surroundings surroundingsOf(String userland) {
+        return userlands.isTerminal(userland) ? new Alone(kernel) : surroundings;
+    }
+
+    KernelSettings settings() {
+        return settings;
+    }
+
+    void setAppetite(ProcessState process, @Nullable Appetite appetite) {
+        if (!Objects.equals(process.appetite, appetite)) {
+            process.appetite = appetite;
+            listeners.values().forEach(listener -> listener.onAppetiteChange(process.id.userland()));
+        }
+    }
+
     int reservePid(String userland) {
         return launcher.reservePid(userland);
     }
@@ -269,6 +302,8 @@ public final class Processes {
         Userland userland = userlands.get(process.id.userland());
         userland.processes.remove(process.id.pid());
         footprints.remove(process);
+        setAppetite(process, null);
+        pacer.noteEnd(process);
         timers.cancel(new Wakeup.Run(process.id));
         topics.subscribe(process, List.of());
         process.descriptors.values().forEach(pipes::release);
@@ -333,7 +368,8 @@ public final class Processes {
                 : child);
         // A loop of short commands is as busy as one long command.
         if (parent.topics.contains(process.id.exitTopic())
-                && parent.id.userland().equals(process.id.userland())) {
+                && parent.id.userland().equals(process.id.userland())
+                && process.killedBy == null) {
             parent.work = process.work;
             parent.lastRunMillis = kernel.now();
             long owedMillis = Math.max(0, process.busyUntilMillis - kernel.now());
@@ -383,7 +419,7 @@ public final class Processes {
         } else if (wakeup instanceof Wakeup.ReportExit exit) {
             listener(exit.owner().listener()).onExit(exit.owner().tag(), exit.process(), exit.exitCode());
         } else if (wakeup instanceof Wakeup.CoolDown coolDown) {
-            setLoad(coolDown.userland(), 0);
+            pacer.recount(coolDown.userland());
         }
     }
 

@@ -16,7 +16,9 @@ import java.util.TreeMap;
 
 /** Runs one step of a process, charges it for the work, and arranges the next. */
 final class Runner {
-    private static final long COOL_DOWN_MILLIS = 100;
+    /** Less than this is lost in what any process needs. */
+    private static final long NOTICEABLE_BYTES = 1 << 20;
+
     private static final int LEDGER_SWEEP_SIZE = 64;
     private static final int STEP_NANOS = 3000;
 
@@ -28,15 +30,23 @@ final class Runner {
 
     private final Processes processes;
     private final Kernel kernel;
+    private final Pacer pacer;
     private final Launcher launcher;
     private final Footprints footprints;
     private final Timers<Wakeup> timers;
     private final Topics topics;
     private final Ledger ledger;
 
-    Runner(Processes processes, Launcher launcher, Footprints footprints, Timers<Wakeup> timers, Topics topics) {
+    Runner(
+            Processes processes,
+            Pacer pacer,
+            Launcher launcher,
+            Footprints footprints,
+            Timers<Wakeup> timers,
+            Topics topics) {
         this.processes = processes;
         this.kernel = processes.kernel();
+        this.pacer = pacer;
         this.launcher = launcher;
         this.footprints = footprints;
         this.timers = timers;
@@ -56,11 +66,8 @@ final class Runner {
             return;
         }
         process.congested = null;
+        pacer.rest(process);
         topics.subscribe(process, List.of());
-        if (kernel.now() > Math.max(process.lastRunMillis, process.busyUntilMillis)) {
-            process.work = 0;
-        }
-        process.lastRunMillis = kernel.now();
         boolean inTerminal = processes.userlands().isTerminal(process.id.userland());
         Context context = new Context(processes, process, Pace.slice(inTerminal ? 0 : process.work));
         try {
@@ -69,7 +76,7 @@ final class Runner {
                 if (inTerminal) {
                     chargeCommand(process, context.spent());
                 } else {
-                    chargeTime(process, context.spent());
+                    pacer.charge(process, context);
                 }
                 follow(process, step);
                 reviewMemory(process, context.spent());
@@ -88,10 +95,11 @@ final class Runner {
             context.spend(processes.programs().countsOwnWork(process.program) ? 1 : Pace.FOREIGN_STEP_WORK);
             // A program reads its command line again at every step.
             context.charge(STEP_NANOS + Footprints.nanosToRead(process.command));
-            Step step = processes.programs().get(process.program).run(context);
+            Step step = runProgram(process, context);
             context.descriptors().flush();
             if (step instanceof Step.Replace replace) {
                 load(process, replace.launch(), context);
+                processes.setAppetite(process, null);
                 footprints.mayHaveGrown(process, replace.launch().stateBytes + Footprints.estimate(process));
             }
             return step;
@@ -103,6 +111,14 @@ final class Runner {
         } catch (BadInputException e) {
             complain(context, context.name() + ": " + e.getMessage());
             return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);
+        }
+    }
+
+    private Step runProgram(ProcessState process, Context context) {
+        try {
+            return processes.programs().get(process.program).run(context);
+        } catch (Input.Endless endless) {
+            return EndlessReader.takeOver(process, endless.areZeros);
         }
     }
 
@@ -169,11 +185,25 @@ final class Runner {
     private void reviewMemory(ProcessState process, long work) {
         if (processes.isRunning(process.id)) {
             footprints.mayHaveGrown(process, work * Pace.BYTES_PER_UNIT);
+            long bytesBefore = process.heldBytes;
             footprints.review(process);
+            if (process.heldBytes != bytesBefore
+                    && Math.max(process.heldBytes, bytesBefore) >= NOTICEABLE_BYTES
+                    && processes.programs().countsOwnWork(process.program)) {
+                countVariables(process);
+            }
         }
         for (var victim = footprints.victim(); victim.isPresent(); victim = footprints.victim()) {
             stopRunaway(victim.get(), footprints.limit());
         }
+    }
+
+    /** A real shell holds a value twice while it expands it, and shares with its parent what it has from there. */
+    private void countVariables(ProcessState process) {
+        ProcessState parent =
+                process.parent == null ? null : processes.userlands().process(process.parent);
+        long ownBytes = Math.max(0, process.heldBytes - (parent == null ? 0 : parent.heldBytes));
+        processes.setAppetite(process, new Appetite(2 * ownBytes, 0, kernel.now()));
     }
 
     private void chargeCommand(ProcessState process, long work) {
@@ -195,26 +225,6 @@ final class Runner {
                 .userlands()
                 .terminalProcesses()
                 .anyMatch(process -> process.owner.tag().equals(tag));
-    }
-
-    private void chargeTime(ProcessState process, long work) {
-        long millis = Pace.millisBetween(process.work, process.work + work);
-        process.work += work;
-        if (millis == 0) {
-            return;
-        }
-        Userland userland = processes.userlands().get(process.id.userland());
-        process.busyUntilMillis = kernel.now() + millis;
-        userland.cpuMillis += millis;
-        if (Pace.isSpinning(process.work)) {
-            Wakeup coolDown = new Wakeup.CoolDown(process.id.userland());
-            timers.setAt(
-                    coolDown, Math.max(timers.dueAt(coolDown).orElse(0), process.busyUntilMillis + COOL_DOWN_MILLIS));
-            long busy = userland.processes.values().stream()
-                    .filter(other -> other.busyUntilMillis >= kernel.now() && Pace.isSpinning(other.work))
-                    .count();
-            processes.setLoad(process.id.userland(), (int) busy);
-        }
     }
 
     /** Ends the process and all that share its owner in its userland, since they would only do the same again. */

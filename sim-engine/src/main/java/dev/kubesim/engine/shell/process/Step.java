@@ -34,6 +34,12 @@ public sealed interface Step {
         return new Pause(state, Wait.until(0));
     }
 
+    /** Uses a core for a minute and then goes on: one step of work that never ends and makes nothing. */
+    static Step burn(Context context, @Nullable Object state) {
+        context.keepBusy(60_000);
+        return new Pause(state, Wait.until(0));
+    }
+
     static Step replaceWith(Launch launch) {
         return new Replace(launch);
     }

@@ -152,6 +152,17 @@ public final class Userlands {
         return exists(id) ? get(id).cpuMillis : 0;
     }
 
+    /** That of all its processes together. */
+    public Appetite appetiteOf(String id, long nowMillis) {
+        long bytes = 0;
+        long bytesPerSecond = 0;
+        for (ProcessState process : exists(id) ? get(id).processes.values() : List.<ProcessState>of()) {
+            bytes += process.memoryBytes(nowMillis);
+            bytesPerSecond += process.appetite == null ? 0 : process.appetite.bytesPerSecond();
+        }
+        return new Appetite(bytes, bytesPerSecond, nowMillis);
+    }
+
     /** How many processes are in a busy loop. Each wants one core. */
     public int busyProcesses(String id) {
         return exists(id) ? get(id).busyProcesses : 0;

@@ -17,6 +17,9 @@ final class Yes extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
+        if (context.descriptors().isDiscarding(1)) {
+            return Step.burn(context, null);
+        }
         String line = (options.operands().isEmpty() ? "y" : String.join(" ", options.operands())) + "\n";
         Bytes block = Text.encode(line.repeat(Math.max(1, BLOCK_CHARACTERS / line.length())), context);
         do {
