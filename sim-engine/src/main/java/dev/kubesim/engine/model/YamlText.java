@@ -1,5 +1,9 @@
 package dev.kubesim.engine.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import com.google.common.io.Resources;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
@@ -14,6 +18,15 @@ public final class YamlText {
     public static final int MAX_VALUES = 500_000;
 
     private YamlText() {}
+
+    /** One of the engine's own tables, which lies beside the class. */
+    public static JsonObject resource(Class<?> owner, String file) {
+        try {
+            return parse(Resources.toString(Resources.getResource(owner, file), UTF_8)).asObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     /** The first document, or null if there is none. A failure's message starts with "yaml: ". */
     public static Json parse(String text, Work work) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
@@ -9,19 +10,21 @@ import java.util.List;
 
 /** The layers that container images are built on. */
 public final class BaseImages {
-    /** Tools that one installs on purpose. An image that has one adds it by name. */
-    private static final List<String> EXTRAS = List.of("column", "envsubst", "jq", "nano", "sudo", "tree", "vim", "yq");
-
     /** What the runtime gives even an empty image: devices and mount points. */
     public static final Layer SCRATCH = scratch();
 
-    /** {@code sh} and the utilities. */
-    public static final Layer BUSYBOX =
-            unix().program("/usr/bin/ash", ShellProgram.NAME).build();
+    /** The folders and accounts of any system with a shell, and no program. */
+    public static final Layer UNIX = unix();
 
-    /** {@code sh}, {@code bash} and the utilities. */
-    public static final Layer DEBIAN = unix().program("/usr/bin/bash", ShellProgram.NAME)
-            .program("/usr/bin/dash", ShellProgram.NAME)
+    /** The same, where {@code /bin} and {@code /sbin} are links into {@code /usr}. */
+    public static final Layer MERGED_UNIX = UNIX.extend().symlink("/bin", "usr/bin").symlink("/sbin", "usr/sbin").build();
+
+    /** Every utility that we have, as GNU's, and bash, which is also {@code sh}. */
+    public static final Layer EVERYTHING = MERGED_UNIX.extend()
+            .program("/usr/bin/sh", ShellProgram.NAME)
+            .program("/usr/bin/bash", ShellProgram.NAME)
+            .programs(StandardPrograms.BUILTINS_AS_PROGRAMS)
+            .programs(Lists.transform(StandardPrograms.UTILITIES, Utility::name))
             .build();
 
     private BaseImages() {}
@@ -42,23 +45,16 @@ public final class BaseImages {
                 .build();
     }
 
-    private static Layer.Builder unix() {
+    private static Layer unix() {
         Layer.Builder layer = SCRATCH.extend();
-        List.of("/home", "/mnt", "/opt", "/usr/local/bin", "/usr/sbin", "/var/lib", "/var/log")
+        List.of("/home", "/mnt", "/opt", "/usr/bin", "/usr/local/bin", "/usr/sbin", "/var/lib", "/var/log")
                 .forEach(path -> layer.directory(path, 0755));
         return layer.directory("/root", 0700)
                 .directory("/var/tmp", 01777)
-                .symlink("/bin", "usr/bin")
-                .symlink("/sbin", "usr/sbin")
                 .file(
                         "/etc/passwd",
                         "root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/nonexistent:/bin/false\n")
                 .file("/etc/group", "root:x:0:\nnogroup:x:65534:\n")
-                .program("/usr/bin/sh", ShellProgram.NAME)
-                .programs(StandardPrograms.BUILTINS_AS_PROGRAMS)
-                .programs(StandardPrograms.UTILITIES.stream()
-                        .map(Utility::name)
-                        .filter(name -> !EXTRAS.contains(name))
-                        .toList());
+                .build();
     }
 }

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell;
 
+import dev.kubesim.engine.shell.utility.system.BusyBox;
+import dev.kubesim.engine.shell.process.Executable;
+import java.util.stream.Stream;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -36,6 +39,8 @@ final class StandardPrograms {
         List<ProgramTable.Entry> entries = new ArrayList<>();
         entries.add(new ProgramTable.Entry(
                 ShellProgram.NAME, "Run a script, or read commands from standard input", new ShellProgram()));
+        Stream.of("ash", "dash", "older-dash").forEach(name -> entries.add(new ProgramTable.Entry(name, "", new ShellProgram())));
+        entries.add(new ProgramTable.Entry(Executable.BUSYBOX, "", new BusyBox()));
         BUILTINS_AS_PROGRAMS.forEach(name -> entries.add(new ProgramTable.Entry(name, "", ShellProgram.builtin(name))));
         UTILITIES.forEach(utility -> entries.add(new ProgramTable.Entry(utility.name(), utility.summary(), utility)));
         return ImmutableSortedMap.copyOf(Maps.uniqueIndex(entries, ProgramTable.Entry::name));

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
@@ -24,9 +25,7 @@ final class TerminalImage {
     private TerminalImage() {}
 
     private static Layer build() {
-        Layer.Builder layer = BaseImages.DEBIAN
-                .extend()
-                .programs(Lists.transform(StandardPrograms.UTILITIES, Utility::name))
+        Layer.Builder layer = BaseImages.EVERYTHING.extend().programs(List.of("dash"))
                 .symlink("/usr/bin/k", "kubectl")
                 .file("/etc/hostname", Terminals.HOSTNAME + "\n")
                 .file(

@@ -105,7 +105,7 @@ final class Bench {
 
     private Shell wire(Kernel on) {
         Shell wired = new Shell(on);
-        wired.userlands().useImages(image -> BaseImages.BUSYBOX);
+        wired.userlands().useImages(image -> BaseImages.EVERYTHING);
         wired.terminals().onExit(exits::add);
         wired.processes().listen("test", new ProcessListener() {
             @Override

@@ -21,6 +21,7 @@ public final class Upgrades {
             .add(new Upgrade("isolation", Isolations::upgrade))
             .add(new Upgrade("verdicts-and-bind-mounts", VerdictsAndBindMounts::upgrade))
             .add(new Upgrade("redis-servers", RedisServers::upgrade))
+            .add(new Upgrade("applets", AppletsAndSignals::upgrade))
             .build();
 
     private Upgrades() {}

@@ -1,18 +1,45 @@
 package dev.kubesim.engine.node.image;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSortedMap;
+import java.util.Optional;
 import java.util.List;
+import java.util.Map;
 
 /**
- * The distribution that images are built on.
+ * The system that images are built on.
  *
- * @param hasShell whether it has a shell and the common utilities
- * @param tools which of the catalogue's optional tools it has
+ * @param packages those that it comes with
+ * @param programs by path, those that differ from its packages'
  * @param tagWord a tag with this word, such as "1.27-alpine", is built on this base whatever the image says
  */
-public record Base(boolean hasShell, List<String> tools, ImmutableSortedMap<String, String> files, String tagWord) {
-    static Base read(Fields fields) {
+public record Base(
+        Distribution distribution,
+        List<SystemPackage> packages,
+        ImmutableSortedMap<String, String> programs,
+        ImmutableSortedMap<String, String> files,
+        String tagWord) {
+    static Base read(Fields fields, Map<String, Distribution> distributions) {
+        Distribution distribution = requireNonNull(distributions.get(fields.text("distribution", "none")));
         return new Base(
-                fields.flag("shell"), fields.texts("tools"), ImageEntry.readFiles(fields), fields.text("tagWord", ""));
+                distribution,
+                fields.texts("packages").stream()
+                        .map(name -> distribution.find(name).orElseThrow(() -> fields.refuse("packages", "has no " + name)))
+                        .toList(),
+                fields.map("programs", (all, path) -> all.text(path, "")),
+                ImageEntry.readFiles(fields),
+                fields.text("tagWord", ""));
+    }
+
+    public boolean hasShell() {
+        return !packages.isEmpty();
+    }
+
+    public Optional<String> pathOf(String command) {
+        return packages.stream()
+                .flatMap(each -> each.files().keySet().stream())
+                .filter(path -> path.endsWith("/" + command))
+                .findFirst();
     }
 }

@@ -40,7 +40,7 @@ public final class Catalogue {
     private final ImmutableSortedMap<String, Base> bases;
     private final ImmutableSortedMap<String, List<Behavior>> programs;
     private final ImmutableSortedMap<String, ProgramPackage> packages;
-    private final ImmutableSet<String> optionalTools;
+    
     private final ImmutableSet<String> tagWords;
     private final ImmutableSortedMap<String, String> mirrors;
     private final List<ImageEntry> entries;
@@ -48,10 +48,12 @@ public final class Catalogue {
     private final ImageEntry withdrawn;
 
     private Catalogue(Fields fields) {
-        optionalTools = ImmutableSet.copyOf(fields.texts("optionalTools"));
+        
         tagWords = ImmutableSet.copyOf(fields.texts("tagWords"));
         mirrors = fields.map("mirrors", (all, prefix) -> all.text(prefix, ""));
-        bases = fields.map("bases", (all, name) -> all.object(name, Base::read));
+        Map<String, Distribution> distributions =
+                fields.map("distributions", (all, name) -> all.object(name, Distribution::read));
+        bases = fields.map("bases", (all, name) -> all.object(name, base -> Base.read(base, distributions)));
         programs = fields.map("programs", Catalogue::readProgram);
         packages = fields.map("packages", (all, name) -> all.object(name, each -> ProgramPackage.read(name, each)));
         entries = fields.objects("images", this::readEntry);
@@ -88,7 +90,7 @@ public final class Catalogue {
             programs = programs.withAll(subject.object("programs"));
             packages = packages.withAll(subject.object("packages"));
         }
-        JsonObject all = readFile("bases").withAll(readFile("stand-ins"));
+        JsonObject all = readFile("bases").with("distributions", readFile("distributions")).withAll(readFile("stand-ins"));
         return Fields.read(
                 "",
                 all.with("images", images).with("programs", programs).with("packages", packages),
@@ -190,11 +192,9 @@ public final class Catalogue {
                 .filter(other -> !other.tagWord().isEmpty() && reference.tag().contains(other.tagWord()))
                 .findFirst()
                 .orElse(requireNonNull(bases.get(entry.base())));
-        ImmutableSet<String> absent = optionalTools.stream()
-                .filter(tool -> !base.tools().contains(tool) && !entry.tools().contains(tool))
-                .collect(ImmutableSet.toImmutableSet());
+        
         Matcher version = VERSION.matcher(reference.tag());
         String number = version.lookingAt() ? CharMatcher.is('v').trimLeadingFrom(version.group()) : entry.version();
-        return new Image(reference, entry, base, number, absent, entry.equals(generic) || entry.equals(withdrawn));
+        return new Image(reference, entry, base, number, entry.equals(generic) || entry.equals(withdrawn));
     }
 }

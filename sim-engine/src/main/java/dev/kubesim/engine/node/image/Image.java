@@ -10,7 +10,6 @@ import java.util.Optional;
  * An image that exists: an entry at one tag.
  *
  * @param version the version in the tag, or else the entry's own
- * @param absentTools the optional tools that it does not have
  * @param isGeneric whether it stands in for an image that the catalogue does not have
  */
 public record Image(
@@ -18,7 +17,7 @@ public record Image(
         ImageEntry entry,
         Base base,
         String version,
-        ImmutableSet<String> absentTools,
+        
         boolean isGeneric) {
     private static final long BYTES_PER_MEGABYTE = 1_000_000;
 

@@ -1,5 +1,9 @@
 package dev.kubesim.engine.node.runtime;
 
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
+import dev.kubesim.engine.node.image.SystemPackage;
+import java.util.function.UnaryOperator;
+import java.util.Optional;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.node.image.Base;
@@ -22,12 +26,16 @@ import java.util.stream.Stream;
 
 /** Turns the catalogue's entries into files. */
 final class ImageLayers {
-    private static final String BASH = "bash";
+    /** Ends the name of the image of a container that started when every image had bash and all the utilities. */
+    private static final String WITH_EVERYTHING = " +";
+
+    private static final Map<Base, Layer> BASES = new com.google.common.collect.MapMaker().weakKeys().makeMap();
 
     /** Versions of one entry have the same files, and so do all simulations. */
     private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
             com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
 
+    private static final List<String> SHELLS = List.of("sh", "ash", "dash");
     private static final int MAX_RECENT = 64;
 
     private final Registry registry;
@@ -57,18 +65,22 @@ final class ImageLayers {
 
     private Image imageNamed(String name) {
         int space = name.indexOf(' ');
-        return registry.get(new Registry.Key(name.substring(space + 1), Integer.parseInt(name.substring(0, space))));
+        String reference = name.substring(space + 1).replace(WITH_EVERYTHING, "");
+        return registry.get(new Registry.Key(reference, Integer.parseInt(name.substring(0, space))));
     }
 
     private Layer find(String name) {
         Image image = imageNamed(name);
+        if (name.endsWith(WITH_EVERYTHING)) {
+            return build(image, everything(image.base()), image.base().hasShell());
+        }
         return SHARED.asMap()
                 .computeIfAbsent(
                         image.entry(),
                         entry -> new com.google.common.collect.MapMaker()
                                 .weakKeys()
                                 .makeMap())
-                .computeIfAbsent(image.base(), base -> build(image));
+                .computeIfAbsent(image.base(), base -> build(image, BASES.computeIfAbsent(base, ImageLayers::system), base.distribution().hasMergedUsr()));
     }
 
     private static Inode inode(String path, String content) {
@@ -77,34 +89,62 @@ final class ImageLayers {
                 : Inode.file(Bytes.utf8(content), content.startsWith("#!") ? 0755 : 0644);
     }
 
-    /** In an image with a shell, /bin and /sbin are links into /usr. */
-    private static Layer build(Image image) {
-        ImageEntry entry = image.entry();
-        List<String> tools = Stream.concat(image.base().tools().stream(), entry.tools().stream())
-                .toList();
-        Layer withShell = tools.contains(BASH) ? BaseImages.DEBIAN : BaseImages.BUSYBOX;
-        Layer.Builder layer = (image.base().hasShell() ? withShell : BaseImages.SCRATCH).extend();
-        if (image.base().hasShell()) {
-            image.absentTools().forEach(tool -> layer.without("/usr/bin/" + tool));
+    private static Layer system(Base base) {
+        Layer folders = base.distribution().hasMergedUsr() ? BaseImages.MERGED_UNIX : BaseImages.UNIX;
+        Layer.Builder layer = (base.hasShell() ? folders : BaseImages.SCRATCH).extend();
+        base.packages().forEach(each -> each.files().forEach(layer::put));
+        base.programs().forEach(layer::program);
+        return layer.build();
+    }
+
+    private static Layer everything(Base base) {
+        if (!base.hasShell()) {
+            return BaseImages.SCRATCH;
         }
-        layer.programs(Iterables.filter(tools, tool -> !tool.equals(BASH)));
+        Layer.Builder layer = BaseImages.EVERYTHING.extend();
+        for (SystemPackage installed : base.packages()) {
+            for (String name : installed.commands()) {
+                layer.program("/usr/bin/" + name, SHELLS.contains(name) ? ShellProgram.NAME : name);
+            }
+        }
+        return layer.build();
+    }
+
+    /** A tool that no package has is both in /usr/bin and in /bin. */
+    private static void addTools(Image image, Layer.Builder layer, UnaryOperator<String> place) {
+        Base base = image.base();
+        for (String tool : image.entry().tools()) {
+            Optional<SystemPackage> provider = base.distribution().providerOf(tool);
+            if (base.pathOf(tool).isEmpty() && provider.isPresent()) {
+                provider.get().files().forEach((path, inode) -> layer.put(place.apply(path), inode));
+            } else if (base.pathOf(tool).isEmpty()) {
+                layer.program("/usr/bin/" + tool, tool).program(place.apply("/bin/" + tool), tool);
+            }
+        }
+    }
+
+    private static Layer build(Image image, Layer system, boolean hasMergedUsr) {
+        ImageEntry entry = image.entry();
+        UnaryOperator<String> place = path -> hasMergedUsr && path.matches("/s?bin/.*") ? "/usr" + path : path;
+        Layer.Builder layer = system.extend();
+        addTools(image, layer, place);
         image.base().files().forEach(layer::file);
         entry.packages().forEach(each -> install(each, image, layer));
         addAccounts(image, layer);
 
         entry.files()
                 .forEach((path, content) -> layer.put(
-                        image.base().hasShell() && path.matches("/s?bin/.*") ? "/usr" + path : path,
+                        place.apply(path),
                         inode(path, content).ownedBy(entry.user(), entry.user())));
         entry.programs().keySet().stream()
                 .filter(name -> entry.packages().stream()
                         .noneMatch(each ->
                                 each.program().equals(name) && !each.commands().isEmpty()))
-                .forEach(name -> layer.program("/usr/bin/" + name, image.runnerOf(name)));
+                .forEach(name -> layer.program(place.apply(image.base().pathOf(name).orElse("/usr/bin/" + name)), image.runnerOf(name)));
         Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
                 .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))
                 .forEach(command -> layer.program(
-                        FilePaths.absolute(entry.workingDir(), command), image.runnerOf(Image.programName(command))));
+                        place.apply(FilePaths.absolute(entry.workingDir(), command)), image.runnerOf(Image.programName(command))));
         if (image.hasProgram("docker-entrypoint.sh")) {
             layer.program("/docker-entrypoint.sh", image.runnerOf("docker-entrypoint.sh"));
         }

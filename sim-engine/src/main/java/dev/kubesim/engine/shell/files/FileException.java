@@ -33,11 +33,17 @@ public final class FileException extends BadInputException {
         }
     }
 
+    private final String path;
     private final Reason reason;
 
     public FileException(String path, Reason reason) {
         super(path + ": " + reason.text);
+        this.path = path;
         this.reason = reason;
+    }
+
+    public String path() {
+        return path;
     }
 
     public Reason reason() {

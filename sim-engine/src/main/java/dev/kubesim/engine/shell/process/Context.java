@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -58,6 +59,18 @@ public final class Context implements Work {
     public String name() {
         return FilePaths.name(process.command.get(0));
     }
+
+    /** The same as it was written, perhaps with a directory. */
+    public String calledAs() {
+        return process.command.get(0);
+    }
+
+    /** Whether it stands for BusyBox's program of its name, and not for GNU's or another full one. */
+    public boolean isApplet() {
+        return process.isApplet;
+    }
+
+    
 
     /** The arguments after the name. */
     public List<String> arguments() {
@@ -374,7 +387,7 @@ public final class Context implements Work {
                         .release(child.descriptors.put(1, processes.pipes().retain(writer)));
                 processes.pipes().stretch(writer);
             }
-            process.children.add(new ProcessState.Child(child.id, capture == null ? -1 : capture.reader(), null));
+            process.children.add(new ProcessState.Child(child.id, capture == null ? -1 : capture.reader(), null, null));
             return child.id;
         } catch (LaunchException refusal) {
             refusal.notice().ifPresent(this::notice);
@@ -409,6 +422,11 @@ public final class Context implements Work {
         process.children.remove(child);
         descriptors.close(child.capture());
         return OptionalInt.of(child.exitCode());
+    }
+
+    /** The signal that ended a child. Call it before {@link #takeExitCode}. */
+    public Optional<Signal> killerOf(ProcessId id) {
+        return child(id).map(ProcessState.Child::killedBy);
     }
 
     /** Gives up a child that will never be waited for. */

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -11,7 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a command line comes down to: a registered program and its argv. */
-public record Executable(String program, List<String> command) {
+public record Executable(String program, List<String> command, boolean isApplet) {
+    /** The program of a file that is many programs. The name that it is called by, or else its first argument, picks one. */
+    public static final String BUSYBOX = "busybox";
+
     public static final String DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private static final int MAX_INTERPRETERS = 4;
@@ -36,7 +41,8 @@ public record Executable(String program, List<String> command) {
             String path = locate(files, current.get(0), searchPath);
             Inode inode = files.stat(path);
             if (inode.type() == Inode.Type.PROGRAM) {
-                return new Executable(inode.content().text(), current);
+                String program = inode.content().text();
+                return program.equals(BUSYBOX) ? applet(current) : new Executable(program, current, false);
             }
             current = ImmutableList.<String>builder()
                     .addAll(interpreter(inode.content()))
@@ -47,6 +53,14 @@ public record Executable(String program, List<String> command) {
         throw new LaunchException(
                 LaunchException.Reason.NOT_EXECUTABLE,
                 command.isEmpty() ? "no command specified" : "exec format error");
+    }
+
+    private static Executable applet(List<String> command) {
+        String name = FilePaths.name(command.get(0));
+        if (name.equals(BUSYBOX) && command.size() > 1 && Applets.exists(command.get(1))) {
+            return applet(command.subList(1, command.size()));
+        }
+        return new Executable(Applets.exists(name) ? Applets.programOf(name) : BUSYBOX, command, true);
     }
 
     private static String locate(FileAccess files, String name, @Nullable String searchPath) {
@@ -71,13 +85,11 @@ public record Executable(String program, List<String> command) {
     }
 
     private static List<String> interpreter(Bytes script) {
-        String firstLine = script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH))
-                .text()
-                .lines()
-                .findFirst()
-                .orElse("");
+        // A carriage return is part of the line, so a script with Windows' line ends names no interpreter that exists.
+        String start = script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH)).text() + "\n";
+        String firstLine = start.substring(0, start.indexOf('\n'));
         List<String> words = firstLine.startsWith("#!")
-                ? Splitter.on(' ').omitEmptyStrings().trimResults().splitToList(firstLine.substring(2))
+                ? Splitter.on(CharMatcher.anyOf(" \t")).omitEmptyStrings().splitToList(firstLine.substring(2))
                 : List.of();
         return words.isEmpty() ? List.of("/bin/sh") : words;
     }

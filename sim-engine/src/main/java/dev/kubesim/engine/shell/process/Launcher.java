@@ -79,13 +79,14 @@ final class Launcher {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "Argument list too long");
         }
         Executable executable = launch.program != null
-                ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command)
+                ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command, false)
                 : resolve(
                         userland,
                         userlands.files(userland, userlands.spec(userland), user, directory),
                         launch.command,
                         environment.get("PATH"));
         process.program = executable.program();
+        process.isApplet = executable.isApplet();
         process.command = executable.command();
         process.environment = environment;
         process.directory = directory;

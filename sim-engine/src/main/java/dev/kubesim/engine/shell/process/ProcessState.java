@@ -15,7 +15,7 @@ final class ProcessState {
     static final int DEFAULT_UMASK = 022;
 
     /** A child that has not been waited for, and the descriptor from which its output is read, or -1. */
-    record Child(ProcessId id, int capture, @Nullable Integer exitCode) {}
+    record Child(ProcessId id, int capture, @Nullable Integer exitCode, @Nullable Signal killedBy) {}
 
     ProcessId id = new ProcessId("", 0);
 
@@ -41,6 +41,9 @@ final class ProcessState {
     Appetite appetite;
 
     String program = "";
+    /** Whether its file was BusyBox's. */
+    boolean isApplet;
+
     List<String> command = List.of();
     SortedMap<String, String> environment = ImmutableSortedMap.of();
     String directory = "/";

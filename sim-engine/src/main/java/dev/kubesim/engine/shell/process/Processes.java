@@ -364,7 +364,7 @@ public final class Processes {
             return;
         }
         parent.children.replaceAll(child -> child.id().equals(process.id) && child.exitCode() == null
-                ? new ProcessState.Child(child.id(), child.capture(), exitCode)
+                ? new ProcessState.Child(child.id(), child.capture(), exitCode, process.killedBy)
                 : child);
         // A loop of short commands is as busy as one long command.
         if (parent.topics.contains(process.id.exitTopic())

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.Sets;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class ProgramTable {
     /** One that a process is running. */
     Program get(String name) {
         return find(name)
-                .orElseThrow(() -> new BadInputException("this program is not simulated"))
+                .orElseThrow(() -> new NotSimulatedException("this program is not simulated"))
                 .program();
     }
 

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.process;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;
@@ -109,7 +110,7 @@ final class Runner {
             complain(context, Notices.PREFIX + message);
             return Step.exit(1);
         } catch (BadInputException e) {
-            complain(context, context.name() + ": " + e.getMessage());
+            complain(context, (e instanceof BareUsage ? "" : context.name() + ": ") + e.getMessage());
             return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);
         }
     }

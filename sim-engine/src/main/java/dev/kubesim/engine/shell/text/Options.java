@@ -23,9 +23,24 @@ public final class Options {
     private static final int MAX_OPTIONS = 500;
 
     /** The command line is wrong. */
-    public static final class UsageException extends BadInputException {
+    public static class UsageException extends BadInputException {
         public UsageException(String message) {
             super(message);
+        }
+    }
+
+    /** It is not in the specification. */
+    public static final class UnknownOptionException extends UsageException {
+        private final String spelling;
+
+        private UnknownOptionException(String spelling, String message) {
+            super(message);
+            this.spelling = spelling;
+        }
+
+        /** With its dashes. */
+        public String spelling() {
+            return spelling;
         }
     }
 
@@ -34,12 +49,19 @@ public final class Options {
     private record Declared(List<String> spellings, boolean needsValue, boolean allowsValue) {}
 
     private final List<Declared> declared;
+    private final RealTool tool;
     private final List<Given> given = new ArrayList<>();
     private final List<String> operands = new ArrayList<>();
     private final Map<String, List<String>> values = new LinkedHashMap<>();
     private final Map<String, Integer> counts = new LinkedHashMap<>();
 
+    /** For what stands for no real program. Those that do are read by {@link RealTool#parse}. */
     public Options(String specification, List<String> arguments) {
+        this(specification, arguments, RealTool.of("", false));
+    }
+
+    Options(String specification, List<String> arguments, RealTool tool) {
+        this.tool = tool;
         declared = declarations(specification);
         Iterator<String> remaining = arguments.iterator();
         while (remaining.hasNext()) {
@@ -78,8 +100,7 @@ public final class Options {
     /** The operands, of which there must be at least this many. */
     public List<String> operands(int minimum) {
         if (operands.size() < minimum) {
-            throw new UsageException(
-                    operands.isEmpty()
+            throw tool.misuse(operands.isEmpty()
                             ? "missing operand"
                             : "missing operand after '" + operands.get(operands.size() - 1) + "'");
         }
@@ -88,9 +109,14 @@ public final class Options {
 
     public List<String> operands(int minimum, int maximum) {
         if (operands.size() > maximum) {
-            throw new UsageException("extra operand '" + operands.get(maximum) + "'");
+            throw tool.misuse("extra operand '" + operands.get(maximum) + "'");
         }
         return operands(minimum);
+    }
+
+    /** Refuses the command line with BusyBox's usage text. */
+    public BadInputException usage() {
+        return tool.misuse("invalid arguments");
     }
 
     /** The options in the order they were given. */
@@ -140,7 +166,7 @@ public final class Options {
         String name = argument.substring(2, equals < 0 ? argument.length() : equals);
         Declared option = find(name)
                 .filter(found -> name.length() > 1)
-                .orElseThrow(() -> unsupported("unrecognized option '--" + name + "'"));
+                .orElseThrow(() -> new UnknownOptionException("--" + name, "unrecognized option '" + argument + "'"));
         if (equals >= 0 && !option.allowsValue()) {
             throw new UsageException("option '--" + name + "' doesn't allow an argument");
         }
@@ -152,7 +178,7 @@ public final class Options {
     private void readShort(String argument, Iterator<String> remaining) {
         for (int index = 1; index < argument.length(); index++) {
             String name = argument.substring(index, index + 1);
-            Declared option = find(name).orElseThrow(() -> unsupported("invalid option -- '" + name + "'"));
+            Declared option = find(name).orElseThrow(() -> new UnknownOptionException("-" + name, "invalid option -- '" + name + "'"));
             if (option.allowsValue()) {
                 String attached = argument.substring(index + 1);
                 add(option, attached.isEmpty() && option.needsValue() ? nextValue(name, remaining) : attached);
@@ -162,11 +188,7 @@ public final class Options {
         }
     }
 
-    private UsageException unsupported(String message) {
-        List<String> names = describe(declared);
-        return new UsageException(
-                message + (names.isEmpty() ? "" : "\nThe options supported here are: " + String.join(" ", names)));
-    }
+    
 
     private static String nextValue(String name, Iterator<String> remaining) {
         if (!remaining.hasNext()) {

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.utility;
 
+import dev.kubesim.engine.shell.process.BareUsage;
+import static java.util.Objects.requireNonNull;
+import dev.kubesim.engine.shell.text.RealTool;
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
@@ -45,23 +48,28 @@ public abstract class Utility implements Program {
 
     @Override
     public final Step run(Context context) {
-        if (context.arguments().equals(List.of("--help"))) {
-            context.stdout()
+        if (context.arguments().equals(List.of("--help")) && context.isApplet()) {
+            context.stderr().println(RealTool.of(context).usage() + "\n\n" + summary);
+            return Step.exit(0);
+        } else if (context.arguments().equals(List.of("--help"))) { context.stdout()
                     .println(name + ": " + summary
                             + (optionNames().isEmpty() ? "" : "\nOptions: " + String.join(" ", optionNames())));
             return Step.exit(0);
         }
         try {
-            return run(context, new Options(specification, normalize(context.arguments())));
+            return run(context, RealTool.of(context).parse(specification, normalize(context.arguments())));
         } catch (LaunchException e) {
             context.stderr().println(name + ": " + e.getMessage());
             return Step.exit(e.exitCode());
         } catch (NotSimulatedException e) {
             context.notice(name + ": " + e.getMessage());
-            return Step.exit(troubleExitCode());
+            return Step.exit(trouble(context));
+        } catch (FileException e) {
+            context.stderr().println(name + ": " + describe(e, context));
+            return Step.exit(trouble(context));
         } catch (BadInputException e) {
-            context.stderr().println(name + ": " + e.getMessage());
-            return Step.exit(troubleExitCode());
+            context.stderr().println((e instanceof BareUsage ? "" : name + ": ") + e.getMessage());
+            return Step.exit(trouble(context));
         }
     }
 
@@ -69,6 +77,18 @@ public abstract class Utility implements Program {
     public final List<String> complete(Context context) {
         List<String> words = context.arguments();
         return words.get(words.size() - 1).startsWith("-") ? optionNames() : List.of();
+    }
+
+    /** The command line of a program that is no utility, read as a utility's is. */
+    public static Options options(Context context, String specification) {
+        return RealTool.of(context).parse(specification, context.arguments());
+    }
+
+    /** In the words of the real program, without its name. */
+    public static String describe(FileException failure, Context context) {
+        return context.isApplet()
+                ? RealTool.of(context).failedOn(failure.path()) + ": " + failure.reason().text()
+                : requireNonNull(failure.getMessage());
     }
 
     protected abstract Step run(Context context, Options options);
@@ -82,6 +102,12 @@ public abstract class Utility implements Program {
         return 1;
     }
 
+    private int trouble(Context context) {
+        return context.isApplet() ? RealTool.of(context).troubleExitCode() : troubleExitCode();
+    }
+
+    
+
     /** Acts on each operand. A failure is reported as "NAME: FAILURE 'OPERAND': reason", and the rest still go ahead. */
     protected final Step.Exit forEach(Context context, List<String> operands, String failure, Consumer<String> action) {
         int exitCode = 0;
@@ -91,10 +117,11 @@ public abstract class Utility implements Program {
                 context.charge(500);
                 action.accept(operand);
             } catch (FileException e) {
-                context.stderr()
-                        .println(name + ": " + (failure.isEmpty() ? operand : failure + " '" + operand + "'") + ": "
-                                + e.reason().text());
-                exitCode = troubleExitCode();
+                String subject = context.isApplet()
+                        ? RealTool.of(context).failedOn(operand)
+                        : failure.isEmpty() ? operand : failure + " '" + operand + "'";
+                context.stderr().println(name + ": " + subject + ": " + e.reason().text());
+                exitCode = trouble(context);
             }
         }
         return new Step.Exit(exitCode);

@@ -1,6 +1,4 @@
-# What images are built on. An image with a shell has every utility except the optional tools that it does not list.
-optionalTools: [bash, curl, wget, nc, netcat, telnet, ping, nslookup, dig, host, ip, ifconfig, netstat, ss, traceroute,
-                ps, top, free, jq, yq, vi, vim, nano, kubectl, k, openssl, watch, tree]
+# What images are built on. The packages are those of distributions.yaml.
 
 # The words that a plausible tag is made of. Each may be followed by a number.
 tagWords: [latest, stable, mainline, current, lts, edge, rolling, alpine, slim, perl, otel, debian, bookworm, bullseye,
@@ -22,8 +20,8 @@ mirrors:
 bases:
   scratch: {}
   busybox:
-    shell: true
-    tools: &busybox [wget, nc, telnet, ping, nslookup, ip, ifconfig, netstat, traceroute, ps, top, free, vi, watch, tree]
+    distribution: busybox
+    packages: [busybox]
     files:
       /etc/passwd: &passwd |
         root:x:0:0:root:/root:/bin/sh
@@ -36,9 +34,9 @@ bases:
         www-data:x:33:
         nogroup:x:65534:
   alpine:
-    shell: true
+    distribution: alpine
+    packages: [busybox, apk-tools, musl-utils]
     tagWord: alpine
-    tools: *busybox
     files:
       /etc/passwd: *passwd
       /etc/group: *group
@@ -49,8 +47,25 @@ bases:
         VERSION_ID=3.22.1
         PRETTY_NAME="Alpine Linux v3.22"
   debian:
-    shell: true
-    tools: [bash, openssl]
+    distribution: debian
+    packages: &essential [apt, bash, bsdutils, coreutils, dash, debianutils, diffutils, dpkg, findutils, grep, gzip,
+      hostname, init-system-helpers, libc-bin, mawk, mount, ncurses-bin, passwd, perl-base, sed,
+      sysvinit-utils, tar, util-linux]
+    files:
+      /etc/passwd: *passwd
+      /etc/group: *group
+      /etc/debian_version: "13.1\n"
+      /etc/os-release: |
+        PRETTY_NAME="Debian GNU/Linux 13 (trixie)"
+        NAME="Debian GNU/Linux"
+        VERSION_ID="13"
+        VERSION_CODENAME=trixie
+        ID=debian
+  bookworm:
+    distribution: debian
+    packages: *essential
+    programs: &olderDash {/usr/bin/dash: older-dash}
+    tagWord: bookworm
     files:
       /etc/passwd: *passwd
       /etc/group: *group
@@ -59,10 +74,14 @@ bases:
         PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"
         NAME="Debian GNU/Linux"
         VERSION_ID="12"
+        VERSION_CODENAME=bookworm
         ID=debian
   ubuntu:
-    shell: true
-    tools: [bash, ps, top, free, watch]
+    distribution: debian
+    packages: [apt, bash, bsdutils, coreutils, dash, debianutils, diffutils, dpkg, findutils, grep, gzip,
+      hostname, init-system-helpers, libc-bin, mawk, mount, ncurses-bin, passwd, perl-base, sed,
+      sysvinit-utils, tar, util-linux, procps]
+    programs: *olderDash
     files:
       /etc/passwd: *passwd
       /etc/group: *group
@@ -70,10 +89,12 @@ bases:
         PRETTY_NAME="Ubuntu 24.04.3 LTS"
         NAME="Ubuntu"
         VERSION_ID="24.04"
+        VERSION_CODENAME=noble
         ID=ubuntu
   redhat:
-    shell: true
-    tools: [bash, curl, vi]
+    distribution: redhat
+    packages: [bash, coreutils, curl, diffutils, dnf, findutils, gawk, glibc, grep, gzip, hostname, mount, sed,
+      shadow-utils, tar, util-linux, vim-minimal, which]
     files:
       /etc/passwd: *passwd
       /etc/group: *group

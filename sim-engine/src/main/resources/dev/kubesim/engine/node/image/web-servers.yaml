@@ -98,9 +98,9 @@ programs:
         echo "nginx: configuration file /etc/nginx/nginx.conf test is successful" >&2
         if [ "$1" = -T ]; then cat /etc/nginx/nginx.conf /etc/nginx/conf.d/*.conf; fi
     - when: '^-s (quit|stop)$'
-      script: pkill nginx
+      script: kill 1
     - when: '^-s reload$'
-      script: pkill -HUP -x nginx
+      script: kill -HUP 1
     - when: '^$'
       script: nginx -g 'daemon off;' &
     - name: serve

@@ -1,0 +1,101 @@
+package dev.kubesim.engine.shell.text;
+
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.BareUsage;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * The real program that one of ours stands for: BusyBox's applet, or else GNU's or Debian's. It tells a user's mistake,
+ * which is refused in that program's words, from an option that we lack, which gets a notice.
+ *
+ * @param row of busybox.yaml or gnu.yaml; empty if nothing is known of it
+ */
+public record RealTool(String name, boolean isApplet, JsonObject row) {
+    public static final String BUSYBOX_BANNER = "BusyBox v1.37.0 (2024-09-26 21:31:42 UTC) multi-call binary.";
+
+    private static final JsonObject APPLETS = YamlText.resource(RealTool.class, "busybox.yaml");
+    private static final JsonObject GNU = YamlText.resource(RealTool.class, "gnu.yaml");
+
+    public static RealTool of(Context context) {
+        return of(context.name(), context.isApplet());
+    }
+
+    static RealTool of(String name, boolean isApplet) {
+        return new RealTool(name, isApplet, (isApplet ? APPLETS : GNU).object(name));
+    }
+
+    /** @param specification the options that ours has */
+    public Options parse(String specification, List<String> arguments) {
+        if (isApplet && row.has("options")) {
+            try {
+                new Options((specification.startsWith("+") ? "+" : "") + row.string("options"), arguments);
+            } catch (Options.UsageException e) {
+                throw refusal(e, specification);
+            }
+        }
+        try {
+            return new Options(specification, arguments, this);
+        } catch (Options.UsageException e) {
+            throw refusal(e, specification);
+        }
+    }
+
+    /** What BusyBox prints for {@code --help}, as far as the synopsis. */
+    public String usage() {
+        return BUSYBOX_BANNER + "\n\nUsage: " + (name + " " + row.string("usage")).strip();
+    }
+
+    /** Refuses the operands. BusyBox does not say what is wrong with them. */
+    public BadInputException misuse(String message) {
+        return isApplet ? new BareUsage(usage()) : new Options.UsageException(message + advice());
+    }
+
+    /** How an applet names a file that it failed on, as in "can't open 'FILE'". */
+    public String failedOn(String path) {
+        return row.string("failure", "FILE").replace("FILE", path);
+    }
+
+    /** What an applet exits with when it fails. */
+    public int troubleExitCode() {
+        return row.integer("trouble", 1);
+    }
+
+    private BadInputException refusal(Options.UsageException cause, String specification) {
+        if (cause instanceof Options.UnknownOptionException unknown && mayHave(unknown.spelling())) {
+            List<String> ours = Options.describe(specification);
+            return new NotSimulatedException("the option " + unknown.spelling() + " is not simulated"
+                    + (ours.isEmpty() ? "" : "; these are: " + String.join(" ", ours)));
+        }
+        return new Options.UsageException(cause.getMessage() + advice());
+    }
+
+    /** A long option may be cut short. */
+    private boolean mayHave(String spelling) {
+        boolean isLong = spelling.startsWith("--");
+        String bare = spelling.substring(isLong ? 2 : 1);
+        return !row.has("options")
+                || (!isApplet && List.of("--help", "--version").contains(spelling))
+                || Splitter.on(CharMatcher.anyOf(" =?"))
+                        .splitToStream(row.string("options"))
+                        .anyMatch(option -> isLong ? option.length() > 1 && option.startsWith(bare) : option.equals(bare));
+    }
+
+    private String advice() {
+        if (isApplet) {
+            return "\n" + usage();
+        }
+        return (row.has("usage") ? "\nUsage: " + name + " " + row.string("usage") : "")
+                + (row.isEmpty() ? "" : "\nTry '" + name + " --help' for more information.");
+    }
+}

@@ -1,0 +1,281 @@
+# What BusyBox 1.37's applets take, for those that we have.
+#   options: in the form that Options describes. Without them, an option that ours lacks is taken for one that it has.
+#   usage:   the synopsis that follows a refusal
+#   failure: how it names a FILE that it failed on
+#   trouble: its exit code then, unless that is 1
+awk:
+  options: "e= f= v= E= F= W="
+  usage: "[OPTIONS] [AWK_PROGRAM] [FILE]..."
+base64:
+  options: "d i w="
+  usage: "[-d] [-w COL] [FILE]"
+basename:
+  options: "a s="
+  usage: "FILE [SUFFIX] | -a FILE... | -s SUFFIX FILE..."
+cat:
+  options: "b e n t u v A"
+  usage: "[-nbvteA] [FILE]..."
+  failure: "can't open 'FILE'"
+chgrp:
+  options: "c f h v H L P R changes dereference no-dereference quiet recursive silent verbose"
+  usage: "[-RhLHPcvf]... GROUP FILE..."
+chmod:
+  options: "R c f v"
+  usage: "[-Rcvf] MODE[,MODE]... FILE..."
+chown:
+  options: "c f h v H L P R changes dereference no-dereference quiet recursive silent verbose"
+  usage: "[-RhLHPcvf]... USER[:[GRP]] FILE..."
+cmp:
+  options: "l n= s bytes= quiet silent verbose"
+  usage: "[-ls] [-n NUM] FILE1 [FILE2 [SKIP1 [SKIP2]]]"
+  trouble: 2
+comm:
+  options: "1 2 3"
+  usage: "[-123] FILE1 FILE2"
+cp:
+  options: >-
+    a d f i l n p r s t= u v H L P R T archive dereference force interactive link no-clobber no-dereference
+    no-target-directory parents recursive reflink=? remove-destination symbolic-link target-directory= update verbose
+  usage: "[-arPLHpfinlsTu] SOURCE DEST"
+  failure: "can't create 'FILE'"
+cut:
+  options: "b= c= d= f= n s D F= O="
+  usage: "[OPTIONS] [FILE]..."
+date:
+  options: "d= r= s= u D= I=? R date= reference= rfc-2822 rfc-822 set= utc"
+  usage: "[OPTIONS] [+FMT] [[-s] TIME]"
+dd:
+  usage: "[if=FILE] [of=FILE] [ibs=N obs=N/bs=N] [count=N] [skip=N] [seek=N]"
+df:
+  options: "a h i k m t= B= H P T"
+  usage: "[-PkmhTai] [-B SIZE] [-t TYPE] [FILESYSTEM]..."
+diff:
+  options: >-
+    a b d i p q r s t u w B E L= N S= T U= brief expand-tabs ignore-all-space ignore-blank-lines ignore-case
+    ignore-space-change ignore-tab-expansion initial-tab label= minimal new-file recursive report-identical-files
+    show-c-function starting-file= text unified=
+  usage: "[-abBdiNqrTstw] [-L LABEL] [-S FILE] [-U LINES] FILE1 FILE2"
+  failure: "can't stat 'FILE'"
+  trouble: 2
+dirname:
+  usage: "FILENAME"
+du:
+  options: "a b c d= h k l m s x H L"
+  usage: "[-aHLdclsxhmk] [FILE]..."
+egrep:
+  options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
+  usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
+  trouble: 2
+env:
+  options: "i u= 0 ignore-environment null unset="
+  usage: "[-i0] [-u NAME]... [-] [NAME=VALUE]... [PROG ARGS]"
+expr:
+  usage: "EXPRESSION"
+  trouble: 2
+fgrep:
+  options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
+  usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
+  trouble: 2
+find:
+  usage: "[-HL] [PATH]... [OPTIONS] [ACTIONS]"
+fold:
+  options: "b s w="
+  usage: "[-bs] [-w WIDTH] [FILE]..."
+free:
+  usage: "[-bkmgh]"
+grep:
+  options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
+  usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
+  trouble: 2
+head:
+  options: "c= n= q v"
+  usage: "[OPTIONS] [FILE]..."
+hostname:
+  options: "d f i s v F="
+  usage: "[-sidf] [HOSTNAME | -F FILE]"
+id:
+  options: "g n r u G"
+  usage: "[-ugGnr] [USER]"
+killall:
+  usage: "[-lq] [-SIG] PROCESS_NAME..."
+less:
+  options: "m s E F I M N R S X"
+  usage: "[-EFIMmNSRh~] [FILE]..."
+ln:
+  options: "b f n s v S= T"
+  usage: "[-sfnbtv] [-S SUF] TARGET... LINK|DIR"
+ls:
+  options: "a c d g h i k l n p r s t u v w= x A C F H L Q R S T= X 1 color=? full-time group-directories-first"
+  usage: "[-1AaCxdLHRFplinshrSXvctu] [-w WIDTH] [FILE]..."
+md5sum:
+  options: "b c s t w"
+  usage: "[-c[sw]] [FILE]..."
+  failure: "can't open 'FILE'"
+mkdir:
+  options: "m= p v mode= parents verbose"
+  usage: "[-m MODE] [-p] DIRECTORY..."
+  failure: "can't create directory 'FILE'"
+mktemp:
+  options: "d p= q t u directory dry-run quiet tmpdir=?"
+  usage: "[-dt] [-p DIR] [TEMPLATE]"
+more:
+  options: "d e f l s u"
+  usage: "[FILE]..."
+mount:
+  options: "a f i n o= r s t= v w O= T="
+  usage: "[OPTIONS] [-o OPT] DEVICE NODE"
+mv:
+  options: "f i n t= v T force interactive no-clobber no-target-directory target-directory= verbose"
+  usage: "[-finT] SOURCE DEST"
+  failure: "can't rename 'FILE'"
+nc:
+  options: "b e= i= k l n o= p= s= u v w= z"
+  usage: "[OPTIONS] HOST PORT  - connect"
+netstat:
+  options: "a e l n p r t u w x W"
+  usage: "[-ral] [-tuwx] [-enWp]"
+nl:
+  options: >-
+    b= i= p s= v= w= body-numbering= line-increment= no-renumber number-separator= number-width= starting-line-number=
+  usage: "[OPTIONS] [FILE]..."
+nohup:
+  usage: "PROG ARGS"
+nproc:
+  options: "all ignore="
+  usage: "[--all] [--ignore=N]"
+paste:
+  options: "d= s"
+  usage: "[-d LIST] [-s] [FILE]..."
+pgrep:
+  options: "a e f l n o s= v x P="
+  usage: "[-flanovx] [-s SID|-P PPID|PATTERN]"
+pidof:
+  options: "o= s"
+  usage: "[-s] [-o PID] [NAME]..."
+ping:
+  options: "c= i= n p= q s= t= v w= A I= W= 4 6"
+  usage: "[OPTIONS] HOST"
+pkill:
+  usage: "[-l|-SIGNAL] [-xfvnoe] [-s SID|-P PPID|PATTERN]"
+printenv:
+  usage: "[VARIABLE]..."
+ps:
+  options: "a d e f l o= A T Z"
+  usage: "[-o COL1,COL2=HEADER] [-T]"
+readlink:
+  options: "f n q s v"
+  usage: "[-fnv] FILE"
+realpath:
+  usage: "FILE..."
+rev:
+  options: ""
+  usage: "[FILE]..."
+rm:
+  options: "f i r v R"
+  usage: "[-irf] FILE..."
+  failure: "can't remove 'FILE'"
+rmdir:
+  options: "p v ignore-fail-on-non-empty parents verbose"
+  usage: "[-p] DIRECTORY..."
+  failure: "'FILE'"
+sed:
+  options: "e= f= i=? n r E expression= file= in-place=? quiet regexp-extended silent"
+  usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]..."
+seq:
+  options: "s= w"
+  usage: "[-w] [-s SEP] [FIRST [INC]] LAST"
+sha1sum:
+  options: "b c s t w"
+  usage: "[-c[sw]] [FILE]..."
+  failure: "can't open 'FILE'"
+sha256sum:
+  options: "b c s t w"
+  usage: "[-c[sw]] [FILE]..."
+  failure: "can't open 'FILE'"
+sha512sum:
+  options: "b c s t w"
+  usage: "[-c[sw]] [FILE]..."
+  failure: "can't open 'FILE'"
+shuf:
+  options: "e i= n= o= z"
+  usage: "[-n NUM] [-o FILE] [-z] [FILE | -e [ARG...] | -i L-H]"
+sleep:
+  usage: "[N]..."
+sort:
+  options: "b c d f g h i k= m n o= r s t= u z M S= T= V"
+  usage: "[-nrughMcszbdfiokt] [-o FILE] [-k START[.OFS][OPTS][,END[.OFS][OPTS]] [-t CHAR] [FILE]..."
+  trouble: 2
+stat:
+  options: "c= f t L"
+  usage: "[-ltf] [-c FMT] FILE..."
+  failure: "can't stat 'FILE'"
+sync:
+  options: "d f"
+  usage: "[-df] [FILE]..."
+tac:
+  options: ""
+  usage: "[FILE]..."
+tail:
+  options: "c= f n= q s= v F"
+  usage: "[OPTIONS] [FILE]..."
+  failure: "can't open 'FILE'"
+tar:
+  options: >-
+    a c f= h j k m o p t v x z C= J O Z auto-compress bzip2 compress create dereference directory= extract file= gzip
+    keep-old list lzma no-recursion no-same-owner no-same-permissions numeric-owner overwrite same-permissions
+    strip-components= to-command= to-stdout touch verbose xz T= X= exclude= exclude-from= files-from=
+  usage: "c|x|t [-ZzJjahmvokO] [-f TARFILE] [-C DIR] [FILE]..."
+  failure: "can't open 'FILE'"
+tee:
+  options: "a i"
+  usage: "[-ai] [FILE]..."
+time:
+  options: "a f= o= p v"
+  usage: "[-vpa] [-o FILE] PROG ARGS"
+timeout:
+  options: "k= s="
+  usage: "[-s SIG] [-k KILL_SECS] SECS PROG ARGS"
+touch:
+  options: "a c d= f h m r= t= date= no-create no-dereference reference="
+  usage: "[-cham] [-d DATE] [-t DATE] [-r FILE] FILE..."
+tr:
+  options: "c d s C"
+  usage: "[-cds] STRING1 [STRING2]"
+truncate:
+  options: "c s="
+  usage: "[-c] -s SIZE FILE..."
+uname:
+  options: >-
+    a i m n o p r s v all hardware-platform kernel-name kernel-release kernel-version machine nodename operating-system
+    processor release
+  usage: "[-amnrspvio]"
+uniq:
+  options: "c d f= i s= u w= z"
+  usage: "[-cduiz] [-f,s,w N] [FILE [OUTFILE]]"
+  failure: "can't open 'FILE'"
+usleep:
+  usage: "N"
+watch:
+  options: "d n= t"
+  usage: "[-n SEC] [-t] PROG ARGS"
+wc:
+  options: "c l m w L"
+  usage: "[-cmlwL] [FILE]..."
+wget:
+  options: >-
+    c n o= q t= O= P= S T= U= Y= continue directory-prefix= header= no-cache no-check-certificate no-clobber
+    no-host-directories no-parent no-verbose output-document= output-file= passive-ftp post-data= post-file= proxy= quiet
+    server-response spider timeout= tries= user-agent=
+  usage: "[-cqS] [--spider] [-O FILE] [-o LOGFILE] [--header STR]"
+which:
+  options: "a"
+  usage: "[-a] COMMAND..."
+whoami:
+  options: ""
+  usage: ""
+xargs:
+  options: "a= e=? i=? n= o p r s= t x E= I= P= 0 no-run-if-empty"
+  usage: "[OPTIONS] [PROG ARGS]"
+xxd:
+  options: "a c= g= i l= o= p r s="
+  usage: "[-pri] [-g N] [-c N] [-l LEN] [-s OFS] [-o OFS] [FILE]"

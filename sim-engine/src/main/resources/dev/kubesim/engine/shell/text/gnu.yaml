@@ -1,0 +1,232 @@
+# The options of the programs of Debian 13 that we have. Any other is the user's mistake.
+# "usage" is the synopsis that follows a refusal, for those that print one.
+base64:
+  options: "d i w decode ignore-garbage wrap"
+basename:
+  options: "a s z multiple suffix zero"
+cat:
+  options: "A E T b e n s t u v number number-nonblank show-all show-ends show-nonprinting show-tabs squeeze-blank"
+chgrp:
+  options: >-
+    H L P R c f h v changes dereference from no-dereference no-preserve-root preserve-root quiet recursive reference silent
+    verbose
+chmod:
+  options: >-
+    H L P R c f h v changes dereference no-dereference no-preserve-root preserve-root quiet recursive reference silent
+    verbose
+chown:
+  options: >-
+    H L P R c f h v changes dereference from no-dereference no-preserve-root preserve-root quiet recursive reference silent
+    verbose
+cmp:
+  options: "b i l n s v bytes ignore-initial print-bytes quiet silent verbose"
+comm:
+  options: "1 2 3 z check-order nocheck-order output-delimiter total zero-terminated"
+cp:
+  options: >-
+    H L P R S T Z a b d f i l n p r s t u v x archive attributes-only backup context copy-contents debug dereference force
+    interactive keep-directory-symlink link no-clobber no-dereference no-preserve no-target-directory one-file-system
+    parents preserve recursive reflink remove-destination sparse strip-trailing-slashes suffix symbolic-link
+    target-directory update verbose
+cut:
+  options: "M b c d f n s z bytes characters complement delimiter fields only-delimited output-delimiter zero-terminated"
+date:
+  options: "I R d f r s u date debug file iso-8601 reference resolution rfc-3339 rfc-email set universal utc"
+dd:
+  options: ""
+df:
+  options: >-
+    B H P T a h i k l t v x all block-size exclude-type human-readable inodes local no-sync output portability print-type si
+    sync total type
+diff:
+  options: >-
+    B C D E F I N S T U W X Z a b c d e i l n p q r s t u v w x y brief color context ed exclude exclude-from expand-tabs
+    from-file horizon-lines ifdef ignore-all-space ignore-blank-lines ignore-case ignore-file-name-case
+    ignore-matching-lines ignore-space-change ignore-tab-expansion ignore-trailing-space initial-tab label left-column
+    line-format minimal new-file no-dereference no-ignore-file-name-case normal paginate palette rcs recursive
+    report-identical-files show-c-function show-function-line side-by-side speed-large-files starting-file strip-trailing-cr
+    suppress-blank-empty suppress-common-lines tabsize text to-file unidirectional-new-file unified width
+dirname:
+  options: "z zero"
+du:
+  options: >-
+    0 B D H L P S X a b c d h k l m s t x all apparent-size block-size bytes count-links dereference dereference-args
+    exclude exclude-from files0-from human-readable inodes max-depth no-dereference null one-file-system separate-dirs si
+    summarize threshold time time-style total
+egrep:
+  options: >-
+    A B C D E F G H I L P R T U V Z a b c d e f h i l m n o q r s v w x z after-context basic-regexp before-context binary
+    binary-files byte-offset color colour context count dereference-recursive devices directories exclude exclude-dir
+    exclude-from extended-regexp file files-with-matches files-without-match fixed-strings group-separator ignore-case
+    include initial-tab invert-match label line-buffered line-number line-regexp max-count no-filename no-group-separator
+    no-ignore-case no-messages null null-data only-matching perl-regexp quiet recursive regexp silent text with-filename
+    word-regexp
+  usage: "[OPTION]... PATTERNS [FILE]..."
+env:
+  options: >-
+    0 C S a i u v argv0 block-signal chdir debug default-signal ignore-environment ignore-signal list-signal-handling null
+    split-string unset
+expr:
+  options: ""
+fgrep:
+  options: >-
+    A B C D E F G H I L P R T U V Z a b c d e f h i l m n o q r s v w x z after-context basic-regexp before-context binary
+    binary-files byte-offset color colour context count dereference-recursive devices directories exclude exclude-dir
+    exclude-from extended-regexp file files-with-matches files-without-match fixed-strings group-separator ignore-case
+    include initial-tab invert-match label line-buffered line-number line-regexp max-count no-filename no-group-separator
+    no-ignore-case no-messages null null-data only-matching perl-regexp quiet recursive regexp silent text with-filename
+    word-regexp
+  usage: "[OPTION]... PATTERNS [FILE]..."
+fold:
+  options: "b s w bytes spaces width"
+free:
+  options: >-
+    L V b c g h k l m s t v w bytes committed count gibi giga human kibi kilo line lohi mebi mega pebi peta seconds si tebi
+    tera total wide
+grep:
+  options: >-
+    A B C D E F G H I L P R T U V Z a b c d e f h i l m n o q r s v w x z y colour after-context basic-regexp before-context
+    binary binary-files byte-offset color context count dereference-recursive devices directories exclude exclude-dir
+    exclude-from extended-regexp file files-with-matches files-without-match fixed-strings group-separator ignore-case
+    include initial-tab invert-match label line-buffered line-number line-regexp max-count no-filename no-group-separator
+    no-ignore-case no-messages null null-data only-matching perl-regexp quiet recursive regexp silent text with-filename
+    word-regexp
+  usage: "[OPTION]... PATTERNS [FILE]..."
+head:
+  options: "c n q v z bytes lines quiet silent verbose zero-terminated"
+hostname:
+  options: "A F I a b d f i s y alias all-fqdns all-ip-addresses boot domain file fqdn ip-address long nis short yp"
+id:
+  options: "G Z a g n r u z context group groups name real user zero"
+ln:
+  options: >-
+    F L P S T b d f i n r s t v backup directory force interactive logical no-dereference no-target-directory physical
+    relative suffix symbolic target-directory verbose
+ls:
+  options: >-
+    1 A B C D F G H I L N Q R S T U X Z a b c d f g h i k l m n o p q r s t u v w x all almost-all author block-size
+    classify color context dereference dereference-command-line dereference-command-line-symlink-to-dir directory dired
+    escape file-type format full-time group-directories-first hide hide-control-chars human-readable hyperlink ignore
+    ignore-backups indicator-style inode kibibytes literal no-group numeric-uid-gid quote-name quoting-style recursive
+    reverse show-control-chars si size sort tabsize time time-style width zero
+md5sum:
+  options: "b c t w z binary check ignore-missing quiet status strict tag text warn zero"
+mkdir:
+  options: "Z m p v context mode parents verbose"
+mktemp:
+  options: "d p q t u directory dry-run quiet suffix tmpdir"
+mv:
+  options: >-
+    S T Z b f i n t u v backup context debug exchange force interactive no-clobber no-copy no-target-directory
+    strip-trailing-slashes suffix target-directory update verbose
+nl:
+  options: >-
+    b d f h i l n p s v w body-numbering footer-numbering header-numbering join-blank-lines line-increment no-renumber
+    number-format number-separator number-width section-delimiter starting-line-number
+nohup:
+  options: ""
+nproc:
+  options: "all ignore"
+paste:
+  options: "d s z delimiters serial zero-terminated"
+pgrep:
+  options: >-
+    A F G L O P U V a c d f g h i l n o r s t u v w x cgroup count delimiter euid exact full group ignore-ancestors
+    ignore-case inverse lightweight list-full list-name logpidfile newest ns nslist older oldest parent pgroup pidfile
+    runstates session signal terminal uid
+printenv:
+  options: "0 null"
+readlink:
+  options: "e f m n q s v z canonicalize canonicalize-existing canonicalize-missing no-newline quiet silent verbose zero"
+realpath:
+  options: >-
+    L P e m q s z canonicalize-existing canonicalize-missing logical no-symlinks physical quiet relative-base relative-to
+    strip zero
+rev:
+  options: "0 V h zero"
+rm:
+  options: "I R d f i r v dir force interactive no-preserve-root one-file-system preserve-root recursive verbose"
+rmdir:
+  options: "p v ignore-fail-on-non-empty parents verbose"
+sed:
+  options: >-
+    E e f i l n r s u z debug expression file follow-symlinks in-place line-length null-data posix quiet regexp-extended
+    sandbox separate silent unbuffered
+seq:
+  options: "f s w equal-width format separator"
+sha1sum:
+  options: "b c t w z binary check ignore-missing quiet status strict tag text warn zero"
+sha256sum:
+  options: "b c t w z binary check ignore-missing quiet status strict tag text warn zero"
+sha512sum:
+  options: "b c t w z binary check ignore-missing quiet status strict tag text warn zero"
+shuf:
+  options: "e i n o r z echo head-count input-range output random-source repeat zero-terminated"
+sleep:
+  options: ""
+sort:
+  options: >-
+    C M R S T V b c d f g h i k m n o r s t u z batch-size buffer-size check compress-program debug dictionary-order
+    field-separator files0-from general-numeric-sort human-numeric-sort ignore-case ignore-leading-blanks ignore-nonprinting
+    key merge month-sort numeric-sort output parallel random-sort random-source reverse sort stable temporary-directory
+    unique version-sort zero-terminated
+stat:
+  options: "L c f t cached dereference file-system printf terse"
+sync:
+  options: "d f data file-system"
+tac:
+  options: "b r s before regex separator"
+tail:
+  options: >-
+    F c f n q s v z bytes follow lines max-unchanged-stats pid quiet retry silent sleep-interval verbose zero-terminated
+tar:
+  options: >-
+    A B C F G H I J K L M N O P R S T U V W X Z a b c d f g h i j k l m n o p r s t u v w x z absolute-names acls add-file
+    after-date anchored append atime-preserve auto-compress backup block-number blocking-factor bzip2 catenate check-device
+    check-links checkpoint checkpoint-action clamp-mtime compare compress concatenate confirmation create
+    delay-directory-restore delete dereference diff directory exclude exclude-backups exclude-caches exclude-caches-all
+    exclude-caches-under exclude-from exclude-ignore exclude-ignore-recursive exclude-tag exclude-tag-all exclude-tag-under
+    exclude-vcs exclude-vcs-ignores extract file files-from force-local format full-time get group group-map gunzip gzip
+    hard-dereference hole-detection ignore-case ignore-command-error ignore-failed-read ignore-zeros incremental index-file
+    info-script interactive keep-directory-symlink keep-newer-files keep-old-files label level list listed-incremental lzip
+    lzma lzop mode mtime multi-volume new-volume-script newer newer-mtime no-acls no-anchored no-auto-compress
+    no-check-device no-delay-directory-restore no-ignore-case no-ignore-command-error no-null no-overwrite-dir
+    no-quote-chars no-recursion no-same-owner no-same-permissions no-seek no-selinux no-unquote no-verbatim-files-from
+    no-wildcards no-wildcards-match-slash no-xattrs null numeric-owner occurrence old-archive one-file-system one-top-level
+    overwrite overwrite-dir owner owner-map pax-option portability posix preserve-order preserve-permissions quote-chars
+    quoting-style read-full-records record-size recursion recursive-unlink remove-files restrict rmt-command rsh-command
+    same-order same-owner same-permissions seek selinux show-defaults show-omitted-dirs show-snapshot-field-ranges
+    show-stored-names show-transformed-names skip-old-files sort sparse sparse-version starting-file strip-components suffix
+    tape-length test-label to-command to-stdout totals touch transform uncompress ungzip unlink-first unquote update usage
+    use-compress-program utc verbatim-files-from verbose verify volno-file warning wildcards wildcards-match-slash xattrs
+    xattrs-exclude xattrs-include xform xz zstd
+tee:
+  options: "a i p append ignore-interrupts output-error"
+timeout:
+  options: "f k p s v foreground kill-after preserve-status signal verbose"
+touch:
+  options: "a c d f h m r t date no-create no-dereference reference time"
+tr:
+  options: "C c d s t complement delete squeeze-repeats truncate-set1"
+truncate:
+  options: "c o r s io-blocks no-create reference size"
+uname:
+  options: >-
+    a i m n o p r s v all hardware-platform kernel-name kernel-release kernel-version machine nodename operating-system
+    processor
+uniq:
+  options: >-
+    D c d f i s u w z all-repeated check-chars count group ignore-case repeated skip-chars skip-fields unique
+    zero-terminated
+watch:
+  options: >-
+    C b c d e g h n p q r t v w x beep chgexit color differences equexit errexit exec interval no-color no-rerun no-title
+    no-wrap precise
+wc:
+  options: "L c l m w bytes chars files0-from lines max-line-length total words"
+whoami:
+  options: ""
+xargs:
+  options: >-
+    0 E I L P a d e i l n o p r s t x arg-file delimiter eof exit interactive max-args max-chars max-lines max-procs
+    no-run-if-empty null open-tty process-slot-var replace show-limits verbose
