@@ -1,11 +1,12 @@
 package dev.kubesim.engine.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import java.io.IOException;
+
 import com.google.common.io.Resources;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +23,8 @@ public final class YamlText {
     /** One of the engine's own tables, which lies beside the class. */
     public static JsonObject resource(Class<?> owner, String file) {
         try {
-            return parse(Resources.toString(Resources.getResource(owner, file), UTF_8)).asObject();
+            return parse(Resources.toString(Resources.getResource(owner, file), UTF_8))
+                    .asObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -17,10 +17,14 @@ public final class BaseImages {
     public static final Layer UNIX = unix();
 
     /** The same, where {@code /bin} and {@code /sbin} are links into {@code /usr}. */
-    public static final Layer MERGED_UNIX = UNIX.extend().symlink("/bin", "usr/bin").symlink("/sbin", "usr/sbin").build();
+    public static final Layer MERGED_UNIX = UNIX.extend()
+            .symlink("/bin", "usr/bin")
+            .symlink("/sbin", "usr/sbin")
+            .build();
 
     /** Every utility that we have, as GNU's, and bash, which is also {@code sh}. */
-    public static final Layer EVERYTHING = MERGED_UNIX.extend()
+    public static final Layer EVERYTHING = MERGED_UNIX
+            .extend()
             .program("/usr/bin/sh", ShellProgram.NAME)
             .program("/usr/bin/bash", ShellProgram.NAME)
             .programs(StandardPrograms.BUILTINS_AS_PROGRAMS)

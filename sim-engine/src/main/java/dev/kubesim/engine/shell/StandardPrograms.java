@@ -1,12 +1,10 @@
 package dev.kubesim.engine.shell;
 
-import dev.kubesim.engine.shell.utility.system.BusyBox;
-import dev.kubesim.engine.shell.process.Executable;
-import java.util.stream.Stream;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
+import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.awk.Awk;
@@ -15,9 +13,11 @@ import dev.kubesim.engine.shell.utility.filters.TextUtilities;
 import dev.kubesim.engine.shell.utility.query.Jq;
 import dev.kubesim.engine.shell.utility.query.Yq;
 import dev.kubesim.engine.shell.utility.sed.Sed;
+import dev.kubesim.engine.shell.utility.system.BusyBox;
 import dev.kubesim.engine.shell.utility.system.SystemUtilities;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The programs that every simulation shares. */
 final class StandardPrograms {
@@ -39,7 +39,8 @@ final class StandardPrograms {
         List<ProgramTable.Entry> entries = new ArrayList<>();
         entries.add(new ProgramTable.Entry(
                 ShellProgram.NAME, "Run a script, or read commands from standard input", new ShellProgram()));
-        Stream.of("ash", "dash", "older-dash").forEach(name -> entries.add(new ProgramTable.Entry(name, "", new ShellProgram())));
+        Stream.of("ash", "dash", "older-dash")
+                .forEach(name -> entries.add(new ProgramTable.Entry(name, "", new ShellProgram())));
         entries.add(new ProgramTable.Entry(Executable.BUSYBOX, "", new BusyBox()));
         BUILTINS_AS_PROGRAMS.forEach(name -> entries.add(new ProgramTable.Entry(name, "", ShellProgram.builtin(name))));
         UTILITIES.forEach(utility -> entries.add(new ProgramTable.Entry(utility.name(), utility.summary(), utility)));

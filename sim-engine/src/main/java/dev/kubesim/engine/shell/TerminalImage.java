@@ -1,19 +1,17 @@
 package dev.kubesim.engine.shell;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.terminal.Login;
 import dev.kubesim.engine.shell.terminal.Terminals;
-import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** The files of the learner's userland, before any are written. */
 final class TerminalImage {
@@ -25,7 +23,9 @@ final class TerminalImage {
     private TerminalImage() {}
 
     private static Layer build() {
-        Layer.Builder layer = BaseImages.EVERYTHING.extend().programs(List.of("dash"))
+        Layer.Builder layer = BaseImages.EVERYTHING
+                .extend()
+                .programs(List.of("dash"))
                 .symlink("/usr/bin/k", "kubectl")
                 .file("/etc/hostname", Terminals.HOSTNAME + "\n")
                 .file(

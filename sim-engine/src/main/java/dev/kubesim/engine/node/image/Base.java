@@ -3,9 +3,9 @@ package dev.kubesim.engine.node.image;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.Optional;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The system that images are built on.
@@ -25,7 +25,8 @@ public record Base(
         return new Base(
                 distribution,
                 fields.texts("packages").stream()
-                        .map(name -> distribution.find(name).orElseThrow(() -> fields.refuse("packages", "has no " + name)))
+                        .map(name ->
+                                distribution.find(name).orElseThrow(() -> fields.refuse("packages", "has no " + name)))
                         .toList(),
                 fields.map("programs", (all, path) -> all.text(path, "")),
                 ImageEntry.readFiles(fields),

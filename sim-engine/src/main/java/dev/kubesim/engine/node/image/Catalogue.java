@@ -40,7 +40,7 @@ public final class Catalogue {
     private final ImmutableSortedMap<String, Base> bases;
     private final ImmutableSortedMap<String, List<Behavior>> programs;
     private final ImmutableSortedMap<String, ProgramPackage> packages;
-    
+
     private final ImmutableSet<String> tagWords;
     private final ImmutableSortedMap<String, String> mirrors;
     private final List<ImageEntry> entries;
@@ -48,7 +48,7 @@ public final class Catalogue {
     private final ImageEntry withdrawn;
 
     private Catalogue(Fields fields) {
-        
+
         tagWords = ImmutableSet.copyOf(fields.texts("tagWords"));
         mirrors = fields.map("mirrors", (all, prefix) -> all.text(prefix, ""));
         Map<String, Distribution> distributions =
@@ -90,7 +90,9 @@ public final class Catalogue {
             programs = programs.withAll(subject.object("programs"));
             packages = packages.withAll(subject.object("packages"));
         }
-        JsonObject all = readFile("bases").with("distributions", readFile("distributions")).withAll(readFile("stand-ins"));
+        JsonObject all = readFile("bases")
+                .with("distributions", readFile("distributions"))
+                .withAll(readFile("stand-ins"));
         return Fields.read(
                 "",
                 all.with("images", images).with("programs", programs).with("packages", packages),
@@ -192,7 +194,7 @@ public final class Catalogue {
                 .filter(other -> !other.tagWord().isEmpty() && reference.tag().contains(other.tagWord()))
                 .findFirst()
                 .orElse(requireNonNull(bases.get(entry.base())));
-        
+
         Matcher version = VERSION.matcher(reference.tag());
         String number = version.lookingAt() ? CharMatcher.is('v').trimLeadingFrom(version.group()) : entry.version();
         return new Image(reference, entry, base, number, entry.equals(generic) || entry.equals(withdrawn));

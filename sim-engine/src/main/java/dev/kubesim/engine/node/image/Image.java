@@ -1,6 +1,5 @@
 package dev.kubesim.engine.node.image;
 
-import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,13 +11,8 @@ import java.util.Optional;
  * @param version the version in the tag, or else the entry's own
  * @param isGeneric whether it stands in for an image that the catalogue does not have
  */
-public record Image(
-        ImageReference reference,
-        ImageEntry entry,
-        Base base,
-        String version,
-        
-        boolean isGeneric) {
+public record Image(ImageReference reference, ImageEntry entry, Base base, String version, boolean isGeneric) {
+
     private static final long BYTES_PER_MEGABYTE = 1_000_000;
 
     /** Programs are found by their last name, so "/usr/sbin/nginx" is "nginx". */

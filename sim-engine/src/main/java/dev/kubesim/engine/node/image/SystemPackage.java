@@ -4,8 +4,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
-import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Applets;
+import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.SortedMap;
@@ -17,7 +17,8 @@ import java.util.TreeMap;
  * @param files by path, a program or a link
  * @param bringsOthers whether it depends on packages that a base lacks
  */
-public record SystemPackage(String name, String version, ImmutableSortedMap<String, Inode> files, boolean bringsOthers) {
+public record SystemPackage(
+        String name, String version, ImmutableSortedMap<String, Inode> files, boolean bringsOthers) {
     private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
 
     static SystemPackage read(String name, Fields fields) {

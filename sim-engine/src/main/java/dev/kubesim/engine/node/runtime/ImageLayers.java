@@ -1,27 +1,25 @@
 package dev.kubesim.engine.node.runtime;
 
-import dev.kubesim.engine.shell.interpreter.ShellProgram;
-import dev.kubesim.engine.node.image.SystemPackage;
-import java.util.function.UnaryOperator;
-import java.util.Optional;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
 import dev.kubesim.engine.node.image.ProgramPackage;
 import dev.kubesim.engine.node.image.RealCommands;
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.node.image.SystemPackage;
 import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
+import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.process.UserlandSpec;
 import dev.kubesim.engine.text.Bytes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Turns the catalogue's entries into files. */
@@ -29,7 +27,8 @@ final class ImageLayers {
     /** Ends the name of the image of a container that started when every image had bash and all the utilities. */
     private static final String WITH_EVERYTHING = " +";
 
-    private static final Map<Base, Layer> BASES = new com.google.common.collect.MapMaker().weakKeys().makeMap();
+    private static final Map<Base, Layer> BASES =
+            new com.google.common.collect.MapMaker().weakKeys().makeMap();
 
     /** Versions of one entry have the same files, and so do all simulations. */
     private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
@@ -80,7 +79,12 @@ final class ImageLayers {
                         entry -> new com.google.common.collect.MapMaker()
                                 .weakKeys()
                                 .makeMap())
-                .computeIfAbsent(image.base(), base -> build(image, BASES.computeIfAbsent(base, ImageLayers::system), base.distribution().hasMergedUsr()));
+                .computeIfAbsent(
+                        image.base(),
+                        base -> build(
+                                image,
+                                BASES.computeIfAbsent(base, ImageLayers::system),
+                                base.distribution().hasMergedUsr()));
     }
 
     private static Inode inode(String path, String content) {
@@ -133,18 +137,19 @@ final class ImageLayers {
         addAccounts(image, layer);
 
         entry.files()
-                .forEach((path, content) -> layer.put(
-                        place.apply(path),
-                        inode(path, content).ownedBy(entry.user(), entry.user())));
+                .forEach((path, content) ->
+                        layer.put(place.apply(path), inode(path, content).ownedBy(entry.user(), entry.user())));
         entry.programs().keySet().stream()
                 .filter(name -> entry.packages().stream()
                         .noneMatch(each ->
                                 each.program().equals(name) && !each.commands().isEmpty()))
-                .forEach(name -> layer.program(place.apply(image.base().pathOf(name).orElse("/usr/bin/" + name)), image.runnerOf(name)));
+                .forEach(name -> layer.program(
+                        place.apply(image.base().pathOf(name).orElse("/usr/bin/" + name)), image.runnerOf(name)));
         Stream.concat(entry.entrypoint().stream().limit(1), entry.cmd().stream().limit(1))
                 .filter(command -> command.contains("/") && image.hasProgram(Image.programName(command)))
                 .forEach(command -> layer.program(
-                        place.apply(FilePaths.absolute(entry.workingDir(), command)), image.runnerOf(Image.programName(command))));
+                        place.apply(FilePaths.absolute(entry.workingDir(), command)),
+                        image.runnerOf(Image.programName(command))));
         if (image.hasProgram("docker-entrypoint.sh")) {
             layer.program("/docker-entrypoint.sh", image.runnerOf("docker-entrypoint.sh"));
         }

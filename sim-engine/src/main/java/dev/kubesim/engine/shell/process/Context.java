@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.process;
 
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -69,8 +68,6 @@ public final class Context implements Work {
     public boolean isApplet() {
         return process.isApplet;
     }
-
-    
 
     /** The arguments after the name. */
     public List<String> arguments() {

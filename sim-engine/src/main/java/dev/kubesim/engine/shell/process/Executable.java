@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.process;
 
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
@@ -86,7 +85,8 @@ public record Executable(String program, List<String> command, boolean isApplet)
 
     private static List<String> interpreter(Bytes script) {
         // A carriage return is part of the line, so a script with Windows' line ends names no interpreter that exists.
-        String start = script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH)).text() + "\n";
+        String start =
+                script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH)).text() + "\n";
         String firstLine = start.substring(0, start.indexOf('\n'));
         List<String> words = firstLine.startsWith("#!")
                 ? Splitter.on(CharMatcher.anyOf(" \t")).omitEmptyStrings().splitToList(firstLine.substring(2))

@@ -79,7 +79,8 @@ final class Launcher {
             throw new LaunchException(LaunchException.Reason.UNAVAILABLE, "Argument list too long");
         }
         Executable executable = launch.program != null
-                ? new Executable(launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command, false)
+                ? new Executable(
+                        launch.program, launch.command.isEmpty() ? List.of(launch.program) : launch.command, false)
                 : resolve(
                         userland,
                         userlands.files(userland, userlands.spec(userland), user, directory),

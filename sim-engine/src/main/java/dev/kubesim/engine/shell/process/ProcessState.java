@@ -15,7 +15,11 @@ final class ProcessState {
     static final int DEFAULT_UMASK = 022;
 
     /** A child that has not been waited for, and the descriptor from which its output is read, or -1. */
-    record Child(ProcessId id, int capture, @Nullable Integer exitCode, @Nullable Signal killedBy) {}
+    record Child(
+            ProcessId id,
+            int capture,
+            @Nullable Integer exitCode,
+            @Nullable Signal killedBy) {}
 
     ProcessId id = new ProcessId("", 0);
 

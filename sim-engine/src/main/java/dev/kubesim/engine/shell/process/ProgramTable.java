@@ -1,8 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.Sets;
-import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.process;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Kernel;

@@ -100,7 +100,8 @@ public final class Options {
     /** The operands, of which there must be at least this many. */
     public List<String> operands(int minimum) {
         if (operands.size() < minimum) {
-            throw tool.misuse(operands.isEmpty()
+            throw tool.misuse(
+                    operands.isEmpty()
                             ? "missing operand"
                             : "missing operand after '" + operands.get(operands.size() - 1) + "'");
         }
@@ -178,7 +179,8 @@ public final class Options {
     private void readShort(String argument, Iterator<String> remaining) {
         for (int index = 1; index < argument.length(); index++) {
             String name = argument.substring(index, index + 1);
-            Declared option = find(name).orElseThrow(() -> new UnknownOptionException("-" + name, "invalid option -- '" + name + "'"));
+            Declared option = find(name)
+                    .orElseThrow(() -> new UnknownOptionException("-" + name, "invalid option -- '" + name + "'"));
             if (option.allowsValue()) {
                 String attached = argument.substring(index + 1);
                 add(option, attached.isEmpty() && option.needsValue() ? nextValue(name, remaining) : attached);
@@ -187,8 +189,6 @@ public final class Options {
             add(option, "");
         }
     }
-
-    
 
     private static String nextValue(String name, Iterator<String> remaining) {
         if (!remaining.hasNext()) {

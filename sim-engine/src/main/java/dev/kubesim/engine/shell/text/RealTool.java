@@ -1,18 +1,13 @@
 package dev.kubesim.engine.shell.text;
 
-import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.BareUsage;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.process.BareUsage;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
@@ -88,7 +83,8 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
                 || (!isApplet && List.of("--help", "--version").contains(spelling))
                 || Splitter.on(CharMatcher.anyOf(" =?"))
                         .splitToStream(row.string("options"))
-                        .anyMatch(option -> isLong ? option.length() > 1 && option.startsWith(bare) : option.equals(bare));
+                        .anyMatch(option ->
+                                isLong ? option.length() > 1 && option.startsWith(bare) : option.equals(bare));
     }
 
     private String advice() {

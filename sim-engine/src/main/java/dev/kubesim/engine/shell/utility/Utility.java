@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility;
 
-import dev.kubesim.engine.shell.process.BareUsage;
 import static java.util.Objects.requireNonNull;
-import dev.kubesim.engine.shell.text.RealTool;
+
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.Program;
@@ -13,6 +13,7 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -51,7 +52,8 @@ public abstract class Utility implements Program {
         if (context.arguments().equals(List.of("--help")) && context.isApplet()) {
             context.stderr().println(RealTool.of(context).usage() + "\n\n" + summary);
             return Step.exit(0);
-        } else if (context.arguments().equals(List.of("--help"))) { context.stdout()
+        } else if (context.arguments().equals(List.of("--help"))) {
+            context.stdout()
                     .println(name + ": " + summary
                             + (optionNames().isEmpty() ? "" : "\nOptions: " + String.join(" ", optionNames())));
             return Step.exit(0);
@@ -87,7 +89,8 @@ public abstract class Utility implements Program {
     /** In the words of the real program, without its name. */
     public static String describe(FileException failure, Context context) {
         return context.isApplet()
-                ? RealTool.of(context).failedOn(failure.path()) + ": " + failure.reason().text()
+                ? RealTool.of(context).failedOn(failure.path()) + ": "
+                        + failure.reason().text()
                 : requireNonNull(failure.getMessage());
     }
 
@@ -106,8 +109,6 @@ public abstract class Utility implements Program {
         return context.isApplet() ? RealTool.of(context).troubleExitCode() : troubleExitCode();
     }
 
-    
-
     /** Acts on each operand. A failure is reported as "NAME: FAILURE 'OPERAND': reason", and the rest still go ahead. */
     protected final Step.Exit forEach(Context context, List<String> operands, String failure, Consumer<String> action) {
         int exitCode = 0;
@@ -120,7 +121,8 @@ public abstract class Utility implements Program {
                 String subject = context.isApplet()
                         ? RealTool.of(context).failedOn(operand)
                         : failure.isEmpty() ? operand : failure + " '" + operand + "'";
-                context.stderr().println(name + ": " + subject + ": " + e.reason().text());
+                context.stderr()
+                        .println(name + ": " + subject + ": " + e.reason().text());
                 exitCode = trouble(context);
             }
         }

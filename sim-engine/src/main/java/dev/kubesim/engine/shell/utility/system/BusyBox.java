@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import dev.kubesim.engine.shell.process.Applets;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.shell.process.Applets;
 import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.NotSimulatedException;
 
