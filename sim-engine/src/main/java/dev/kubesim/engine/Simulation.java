@@ -397,6 +397,11 @@ public final class Simulation implements JudgedLab {
         return kernel.notices().listed();
     }
 
+    /** Lists something that its host does not serve. Like a read, it needs no journal. */
+    public void addNotice(String message) {
+        kernel.notices().told(message);
+    }
+
     /** All that a diagram needs. */
     public JsonObject overview() {
         return cluster.overview();

@@ -35,7 +35,9 @@ export class NoticesPanel {
     if (!this.#notices) return this.#failure ? nothing : loading();
     return this.#notices.length === 0
       ? empty("check", "No notices", "When this lab meets something that it does not simulate, it says so here.")
-      : html`<p class="muted">A real cluster would behave differently here. These are the lab's limits, not mistakes.</p>
+      : html`<p class="muted">
+            A real cluster would behave differently here. These are the lab's limits, not mistakes.
+          </p>
           ${noticeList([...this.#notices].reverse())}`;
   }
 

@@ -29,15 +29,13 @@ record FieldRule(
             return several.view(each -> read(field, each).get(0));
         }
         JsonObject rule = written instanceof JsonObject whole ? whole : JsonObject.of("says", written);
-        Predicate<String> value = rule.has("when")
-                ? Pattern.compile(rule.string("when"))::matches
-                : rule.has("unless") ? Predicate.not(Pattern.compile(rule.string("unless"))::matches) : any -> true;
+        Predicate<String> value = rule.has("when") ? Pattern.compile(rule.string("when"))::matches : any -> true;
         return List.of(new FieldRule(
                 rule.string("as", field.equals("kind") ? "" : field),
                 rule.string("at"),
                 Pattern.compile(rule.string("key"))::matches,
                 value,
-                (rule.has("when") || rule.has("unless")) && !rule.has("as"),
+                rule.has("when") && !rule.has("as"),
                 rule.string("says")));
     }
 

@@ -1,11 +1,10 @@
 # The class of each field of a Pod, a Service, an Ingress and a claim, by its type in Kubernetes' schema.
 #
-#   modelled   The lab does what a cluster does.
-#   noEffect   A learner sees no difference, on the lab's kind of node: Linux without SELinux, with 1.34's default gates.
-#   noticed    The object gets "FIELD is not simulated: " and the text. A rule with "when" or "unless", which are patterns for
-#              the value, is for those values alone, and the others are modelled. One with "at" and "key" is for the keys of a map.
-#              "as" stands in the message for the field's name.
-#   noticedInUse   The kubelet, or a client, gives the notice when a value that is not modelled comes to matter.
+#   modelled       The lab does what a cluster does.
+#   noEffect       A learner sees no difference on the lab's kind of node: Linux without SELinux, with 1.34's default gates.
+#   noticedInUse   The kubelet, or a client, gives a notice when a value that is not modelled comes to matter.
+#   noticed        The object gets "FIELD is not simulated: " and the text. A rule with "when", a pattern, is for those values
+#                  alone, and the others are modelled. One with "at" and "key" is for the keys of a map. "as" renames the field.
 #
 # What lies under a field that has no effect, or that is noticed whatever its value, has its class.
 

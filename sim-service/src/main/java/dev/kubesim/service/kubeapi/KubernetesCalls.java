@@ -55,6 +55,15 @@ final class KubernetesCalls {
         }
     }
 
+    /** Lists what this port does not serve. */
+    record Notify(String message) implements Call.Query<Boolean> {
+        @Override
+        public Boolean answer(Simulation simulation) {
+            simulation.addNotice(message);
+            return true;
+        }
+    }
+
     /** Waits for a watch's events after a cursor. At the start, where the cursor is "", it answers at once. */
     record Watch(ClusterRequest request, String cursor, long paidBytes) implements Call.Watching<WatchPage> {
         @Override

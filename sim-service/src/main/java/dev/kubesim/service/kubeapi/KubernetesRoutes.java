@@ -3,6 +3,7 @@ package dev.kubesim.service.kubeapi;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.service.budget.Budget;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.http.Outlet;
@@ -24,6 +25,7 @@ final class KubernetesRoutes {
     private static final Pattern TOKEN_REQUEST =
             Pattern.compile("/api/v1/namespaces/[^/]+/serviceaccounts/[^/]+/token");
     private static final Pattern EXEC = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach)");
+    private static final Pattern PORT_FORWARD = Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/portforward");
     private static final Pattern PROBE = Pattern.compile("/(healthz|livez|readyz)");
 
     /** A request's line and headers are held as they came, and as they were read. */
@@ -84,9 +86,12 @@ final class KubernetesRoutes {
                         paid -> passage.session().ask(new KubernetesCalls.Request(passage.asked(), paid)));
         if (isExec && HttpRequests.asksForUpgrade(passage.request())) {
             // After a refused WebSocket kubectl tries SPDY and shows only this answer, so the cluster's refusal wins.
-            answer = answer.filter(reply -> reply.response().code() >= 400)
-                    .switchIfEmpty(Mono.error(
-                            () -> ApiException.badRequest("KubeSim serves exec and attach over WebSocket only")));
+            answer = refused(answer, passage, "exec and attach over SPDY are not simulated; use WebSocket");
+        } else if (PORT_FORWARD.matcher(api.path()).matches()) {
+            answer = refused(
+                    answer,
+                    passage,
+                    "port-forward over the Kubernetes port is not simulated; use it in the lab's terminal");
         } else if (api.path().startsWith("/openapi/v3/")
                 && !api.parameter("hash").isEmpty()) {
             answer = answer.doOnNext(reply -> Responses.allowCaching(reply.response(), passage.response()));
@@ -97,6 +102,15 @@ final class KubernetesRoutes {
                     ProxiedAnswers.inert(reply.response(), passage.response()), reply.bytes(), 0));
         }
         return answer.flatMap(reply -> Responses.send(reply, passage));
+    }
+
+    /** Gives a notice in place of a success. */
+    private static Mono<KubernetesCalls.Reply> refused(
+            Mono<KubernetesCalls.Reply> answer, Passage passage, String notice) {
+        return answer.filter(reply -> reply.response().code() >= 400)
+                .switchIfEmpty(Mono.defer(() -> passage.session()
+                        .ask(new KubernetesCalls.Notify(notice))
+                        .then(Mono.error(ApiException.badRequest(Notices.PREFIX + notice)))));
     }
 
     /** A stream's lease is for its pages. What its request takes is held for as long as its client likes. */

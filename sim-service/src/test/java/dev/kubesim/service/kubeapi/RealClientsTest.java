@@ -82,6 +82,8 @@ final class RealClientsTest {
         assertThat(kubectl.attempt("typed\n", "exec", "-i", "box", "--", "sh", "-c", "cat\necho oops >&2; exit 3"))
                 .isEqualTo(new CommandResult("typed\n", "oops\ncommand terminated with exit code 3\n", 3));
         assertThat(kubectl.run("logs box")).isEqualTo("first\n");
+        assertThat(kubectl.attempt("", "port-forward", "box", ":80").stderr()).contains("kubesim: port-forward");
+        assertThat(lab.get("/notices").objects("items")).hasSize(1);
         assertThat(kubectl.run("logs -f box")).isEqualTo("first\nsecond\n");
     }
 
