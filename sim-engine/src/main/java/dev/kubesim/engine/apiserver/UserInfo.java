@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Who makes a request. */
 public record UserInfo(String name, List<String> groups) {
+    /** The token of a terminal's first kubeconfig. It is good only inside the lab. */
+    public static final String ADMIN_TOKEN = "lab-admin";
+
     public static final UserInfo ADMIN = new UserInfo("admin", List.of("system:masters", "system:authenticated"));
 
     public UserInfo {

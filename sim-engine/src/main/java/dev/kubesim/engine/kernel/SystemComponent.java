@@ -6,6 +6,9 @@ import java.util.stream.Stream;
 
 /** A part of the cluster's own machinery, which can be down. */
 public sealed interface SystemComponent {
+    /** The controller that gives each namespace its default ServiceAccount, which admission waits for. */
+    SystemComponent SERVICE_ACCOUNTS = new Controller("service-account-controller");
+
     /** As faults, the overview and stored state name it. */
     String id();
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kubectl.cli.Arguments;
@@ -24,10 +25,12 @@ import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,10 +89,23 @@ public final class Kubectl implements Program {
         if (errors.isEmpty()) {
             return step;
         }
+        errors.removeIf(error -> giveNotice(context, error));
+        if (errors.isEmpty()) {
+            return aborted ? Step.exit(1) : step;
+        }
         Failure failure = Failure.of(errors);
         String text = String.valueOf(failure.getMessage());
         context.stderr().print(text.endsWith("\n") ? text : text + "\n");
         return aborted ? Step.exit(failure.exitCode()) : step;
+    }
+
+    /** Says whether the error comes of something that a lab lacks, and is then no error of the user's. */
+    private static boolean giveNotice(Context context, RuntimeException error) {
+        Optional<Throwable> gap = Throwables.getCausalChain(error).stream()
+                .filter(NotSimulatedException.class::isInstance)
+                .findFirst();
+        gap.ifPresent(cause -> context.notice(String.valueOf(cause.getMessage())));
+        return gap.isPresent();
     }
 
     /** A word that starts with a dash may be a flag in every letter. */

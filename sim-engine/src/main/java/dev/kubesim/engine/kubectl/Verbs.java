@@ -7,6 +7,7 @@ import dev.kubesim.engine.kubectl.about.ClusterInfo;
 import dev.kubesim.engine.kubectl.about.CompletionScript;
 import dev.kubesim.engine.kubectl.about.Explain;
 import dev.kubesim.engine.kubectl.about.Options;
+import dev.kubesim.engine.kubectl.about.Proxy;
 import dev.kubesim.engine.kubectl.about.Version;
 import dev.kubesim.engine.kubectl.auth.CanI;
 import dev.kubesim.engine.kubectl.auth.Certificate;
@@ -105,9 +106,7 @@ final class Verbs {
                             Config.GROUP,
                             new Options(),
                             new Version())
-                    .add(
-                            new Unavailable("proxy", "use kubectl get --raw"),
-                            new Unavailable("plugin", "a lab has no plugins"))
+                    .add(new Proxy(), new Unavailable("plugin", "a lab has no plugins"))
                     .build());
 
     private Verbs() {}

@@ -31,20 +31,23 @@ final class YamlReader {
     private final Parser parser;
     private final Work work;
     private final Map<String, Anchored> anchors = new TreeMap<>();
+    private final boolean keepsWords;
     private int values;
     private int deepest;
 
-    private YamlReader(String text, Work work) {
+    private YamlReader(String text, boolean keepsWords, Work work) {
+        this.keepsWords = keepsWords;
         this.work = work;
         parser = parserOf(text, work);
     }
 
-    static Json read(String text, Work work) {
+    static Json read(String text, boolean keepsWords, Work work) {
         if (text.length() > YamlText.MAX_DOCUMENT_LENGTH) {
             throw refuse("a document is longer than the limit of " + YamlText.MAX_DOCUMENT_LENGTH + " characters");
         }
         try {
-            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text, work), work).document();
+            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text, work), keepsWords, work)
+                    .document();
         } catch (MarkedYAMLException e) {
             throw new BadInputException("yaml: " + YamlErrors.describe(e, text), e);
         } catch (ReaderException e) {
@@ -189,7 +192,10 @@ final class YamlReader {
         work.charge(YamlScalars.nanosToResolve(text));
         String tag = event.getTag();
         if (tag == null) {
-            return event.isPlain() ? YamlScalars.resolve(text) : new JsonString(text);
+            Json value = event.isPlain() ? YamlScalars.resolve(text) : new JsonString(text);
+            return keepsWords && value instanceof JsonBoolean && !text.equalsIgnoreCase(value.asText())
+                    ? new JsonString(text)
+                    : value;
         }
         String type = tag.startsWith(TAG_PREFIX) ? tag.substring(TAG_PREFIX.length()) : "str";
         return switch (type) {

@@ -32,7 +32,7 @@ public final class YamlText {
 
     /** The first document, or null if there is none. A failure's message starts with "yaml: ". */
     public static Json parse(String text, Work work) {
-        return YamlReader.read(text, work);
+        return YamlReader.read(text, false, work);
     }
 
     /** For a text that is the engine's own, or that a limit of its own bounds. */
@@ -46,8 +46,17 @@ public final class YamlText {
 
     /** Every document that is not empty. As in kubectl, an error counts lines from the start of its document. */
     public static List<Json> parseAll(String text, Work work) {
+        return parseAll(text, false, work);
+    }
+
+    /** As kustomize reads objects: only true and false are booleans, and "yes", "on" and their kin are words. */
+    public static List<Json> parseAllKeepingWords(String text, Work work) {
+        return parseAll(text, true, work);
+    }
+
+    private static List<Json> parseAll(String text, boolean keepsWords, Work work) {
         return split(text).stream()
-                .map(document -> parse(document, work))
+                .map(document -> YamlReader.read(document, keepsWords, work))
                 .filter(document -> !document.isNull())
                 .toList();
     }

@@ -14,7 +14,7 @@ public final class Addresses {
     static final String OUTSIDE = "192.168.0.2";
 
     /** The endpoint of the "kubernetes" Service. */
-    static final String API_SERVER = "192.0.2.1";
+    public static final String API_SERVER = "192.0.2.1";
 
     private Addresses() {}
 

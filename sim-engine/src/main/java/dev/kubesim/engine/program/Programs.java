@@ -1,5 +1,6 @@
 package dev.kubesim.engine.program;
 
+import dev.kubesim.engine.kubectl.about.ApiRelay;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.program.nettools.NetworkTools;
 import dev.kubesim.engine.program.redis.RedisCli;
 import dev.kubesim.engine.program.redis.RedisEntrypoint;
 import dev.kubesim.engine.program.redis.RedisServer;
+import dev.kubesim.engine.program.proxy.KubectlProxy;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
@@ -32,5 +34,6 @@ public final class Programs {
         host.add(RedisServer.NAME, new RedisServer(stations));
         host.add("redis-cli", new RedisCli(stations));
         host.add("redis-entrypoint", new RedisEntrypoint());
+        host.addUnnamed(ApiRelay.PROGRAM, new KubectlProxy());
     }
 }

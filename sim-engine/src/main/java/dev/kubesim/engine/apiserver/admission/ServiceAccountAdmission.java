@@ -5,6 +5,7 @@ import dev.kubesim.engine.apiserver.kinds.pod.PodDefaults;
 import dev.kubesim.engine.apiserver.rules.AdmissionPlugin;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Container;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
@@ -53,6 +54,7 @@ final class ServiceAccountAdmission implements AdmissionPlugin {
         ObjectKey key = new ObjectKey(write.key().namespace(), spec.string("serviceAccountName"));
         JsonObject account = write.store()
                 .find(Kinds.SERVICE_ACCOUNT, key)
+                .or(() -> awaited(key, write))
                 .orElseThrow(() -> Writes.forbidden(
                         pod,
                         write,
@@ -66,6 +68,13 @@ final class ServiceAccountAdmission implements AdmissionPlugin {
             spec = spec.withUnlessEmpty("imagePullSecrets", account.array("imagePullSecrets"));
         }
         return pod.with("spec", spec);
+    }
+
+    /** Kubernetes waits up to two seconds for a missing "default", and a controller that is running makes it in time. */
+    private static Optional<Resource> awaited(ObjectKey key, Write write) {
+        boolean isComing = key.name().equals(DEFAULT_ACCOUNT.asText())
+                && !write.kernel().outages().isStopped(SystemComponent.SERVICE_ACCOUNTS);
+        return isComing ? Optional.of(new Resource(Kinds.SERVICE_ACCOUNT.newObject(key))) : Optional.empty();
     }
 
     /** An account with this annotation limits its Pods to the Secrets that it lists. */

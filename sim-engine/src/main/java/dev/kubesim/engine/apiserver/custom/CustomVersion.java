@@ -2,6 +2,7 @@ package dev.kubesim.engine.apiserver.custom;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Strategy;
@@ -18,11 +19,14 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -137,6 +141,24 @@ public final class CustomVersion implements Strategy {
         if (schema.hasRulesAnywhere(errors.work())) {
             new RuleValidation(errors).check(schema, object, old);
         }
+        if (errors.isEmpty()) {
+            warnOfFinalizers(object, old.asObject(), write);
+        }
+    }
+
+    private static void warnOfFinalizers(JsonObject object, JsonObject old, Write write) {
+        Set<String> added = new TreeSet<>(object.object("metadata").strings("finalizers"));
+        Iterables.concat(
+                        old.object("metadata").strings("finalizers"),
+                        List.of("kubernetes", "orphan", "foregroundDeletion"))
+                .forEach(added::remove);
+        added.stream()
+                .filter(finalizer -> !finalizer.contains("/"))
+                .forEach(finalizer -> write.warnings()
+                        .accept("metadata.finalizers: " + GoStrings.quote(finalizer)
+                                + ": prefer a domain-qualified finalizer name"
+                                + (finalizer.contains(".") ? " including a path (/)" : "")
+                                + " to avoid accidental conflicts with other finalizer writers"));
     }
 
     private static void checkReplicas(JsonObject object, List<String> path, FieldErrors errors) {

@@ -10,7 +10,9 @@ import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Metadata;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.GoStrings;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The rules of CustomResourceDefinitions themselves. */
@@ -72,6 +74,12 @@ public final class DefinitionRules implements Strategy {
         VersionRules.check(spec, errors);
         storedVersions(root.at("status").at("storedVersions"), definition);
         conversion(spec.at("conversion"), write);
+        if (errors.isEmpty()) {
+            Set<String> known = StringFormats.unrecognizedIn(old == null ? JsonObject.EMPTY : old);
+            StringFormats.unrecognizedIn(object).stream()
+                    .filter(format -> !known.contains(format))
+                    .forEach(format -> write.warnings().accept("unrecognized format " + GoStrings.quote(format)));
+        }
         if (old != null) {
             spec.at("scope").immutable(old.object("spec").get("scope"));
             spec.at("names").at("kind").immutable(old.at("spec", "names").get("kind"));

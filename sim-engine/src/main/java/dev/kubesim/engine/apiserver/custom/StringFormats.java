@@ -2,7 +2,9 @@ package dev.kubesim.engine.apiserver.custom;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.validation.Format;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Durations;
 import dev.kubesim.engine.text.IpAddress;
@@ -11,7 +13,10 @@ import dev.kubesim.engine.text.Regexes;
 import dev.kubesim.engine.text.Timestamps;
 import dev.kubesim.engine.text.Work;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A schema's {@code format}. Like Kubernetes, it accepts any text for a format it does not know. */
 final class StringFormats {
@@ -36,7 +41,46 @@ final class StringFormats {
             .put("k8slongname", Format.DNS_SUBDOMAIN::accepts)
             .buildOrThrow();
 
+    /** Kubernetes knows these too, so it does not warn of them. */
+    private static final ImmutableSet<String> UNCHECKED = ImmutableSet.of(
+            "bsonobjectid",
+            "uuid3",
+            "uuid4",
+            "uuid5",
+            "isbn",
+            "isbn10",
+            "isbn13",
+            "creditcard",
+            "ssn",
+            "hexcolor",
+            "rgbcolor",
+            "password");
+
     private StringFormats() {}
+
+    /** The formats that a definition gives its strings and that mean nothing. */
+    static Set<String> unrecognizedIn(JsonObject definition) {
+        Set<String> found = new TreeSet<>();
+        definition
+                .object("spec")
+                .objects("versions")
+                .forEach(version -> collect(version.at("schema", "openAPIV3Schema"), found));
+        return found;
+    }
+
+    private static void collect(JsonObject schema, Set<String> found) {
+        String name = schema.string("format").replace("-", "");
+        if (schema.string("type").equals("string")
+                && !name.isEmpty()
+                && !CHECKS.containsKey(name)
+                && !UNCHECKED.contains(name)) {
+            found.add(schema.string("format"));
+        }
+        schema.object("properties").forEach((key, property) -> collect(property.asObject(), found));
+        Stream.of(schema.object("items"), schema.object("additionalProperties"))
+                .filter(inner -> !inner.isEmpty())
+                .forEach(inner -> collect(inner, found));
+    }
 
     static boolean accepts(String format, String text, Work work) {
         work.charge(format.isEmpty() ? 0 : 5000 + 4L * format.length() + 150L * text.length());

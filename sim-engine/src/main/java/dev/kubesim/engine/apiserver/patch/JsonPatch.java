@@ -26,7 +26,35 @@ public final class JsonPatch {
     /** The most members that one patch may rewrite, over all the objects and lists that its operations pass. */
     private static final long MAX_REWRITTEN_MEMBERS = 20_000_000;
 
+    /** An operation's path leads nowhere. */
+    public static final class MissingPath extends BadInputException {
+        /** Something on the way, or the last step: in an object, or in a list. */
+        public enum Lack {
+            HOLDER,
+            KEY,
+            INDEX
+        }
+
+        private final transient JsonObject operation;
+        private final Lack lack;
+
+        private MissingPath(JsonObject operation, List<String> path, Lack lack) {
+            super("operation does not apply: doc is missing path: \"/" + String.join("/", path) + "\"");
+            this.operation = operation;
+            this.lack = lack;
+        }
+
+        public JsonObject operation() {
+            return operation;
+        }
+
+        public Lack lack() {
+            return lack;
+        }
+    }
+
     private final Work work;
+    private JsonObject current = JsonObject.EMPTY;
     private Json document;
     private long copiedBytes;
     private long rewrittenMembers;
@@ -44,6 +72,7 @@ public final class JsonPatch {
     }
 
     private void perform(JsonObject operation) {
+        current = operation;
         String name = operation.string("op", "unknown");
         Json value = operation.get("value");
         switch (name) {
@@ -99,7 +128,11 @@ public final class JsonPatch {
     private void add(List<String> path, Json value) {
         requireShallow(path, value);
         change(path, object -> object.with(last(path), value), items -> {
-            items.add(last(path).equals("-") ? items.size() : index(last(path), items.size() + 1, path), value);
+            items.add(
+                    last(path).equals("-")
+                            ? items.size()
+                            : index(last(path), items.size() + 1, path, MissingPath.Lack.INDEX),
+                    value);
         });
     }
 
@@ -112,7 +145,7 @@ public final class JsonPatch {
         change(
                 path,
                 object -> object.with(last(path), value),
-                items -> items.set(index(last(path), items.size(), path), value));
+                items -> items.set(index(last(path), items.size(), path, MissingPath.Lack.INDEX), value));
     }
 
     private void remove(List<String> path) {
@@ -120,23 +153,23 @@ public final class JsonPatch {
                 path,
                 object -> {
                     if (!object.has(last(path))) {
-                        throw missing(path);
+                        throw new MissingPath(current, path, MissingPath.Lack.KEY);
                     }
                     return object.without(last(path));
                 },
-                items -> items.remove(index(last(path), items.size(), path)));
+                items -> items.remove(index(last(path), items.size(), path, MissingPath.Lack.INDEX)));
     }
 
     /** Changes the object or the list that holds what the path names. */
     private void change(List<String> path, UnaryOperator<JsonObject> ofObject, Consumer<List<Json>> ofList) {
         if (path.isEmpty()) {
-            throw missing(path);
+            throw new MissingPath(current, path, MissingPath.Lack.HOLDER);
         }
         document = rewrite(document, path, 0, holder -> {
             if (holder instanceof JsonObject object) {
                 return ofObject.apply(object);
             } else if (!(holder instanceof JsonArray)) {
-                throw missing(path);
+                throw new MissingPath(current, path, MissingPath.Lack.HOLDER);
             }
             List<Json> items = new ArrayList<>(holder.asArray().items());
             ofList.accept(items);
@@ -156,23 +189,23 @@ public final class JsonPatch {
         String token = path.get(depth);
         Json changed = rewrite(child(node, token, path), path, depth + 1, change);
         return node instanceof JsonArray array
-                ? array.with(index(token, array.size(), path), changed)
+                ? array.with(index(token, array.size(), path, MissingPath.Lack.HOLDER), changed)
                 : node.asObject().with(token, changed);
     }
 
-    private static Json child(Json node, String token, List<String> path) {
+    private Json child(Json node, String token, List<String> path) {
         if (node instanceof JsonArray array) {
-            return array.get(index(token, array.size(), path));
+            return array.get(index(token, array.size(), path, MissingPath.Lack.HOLDER));
         } else if (node instanceof JsonObject object) {
             return object.get(token);
         }
-        throw missing(path);
+        throw new MissingPath(current, path, MissingPath.Lack.HOLDER);
     }
 
-    private static int index(String token, int size, List<String> path) {
+    private int index(String token, int size, List<String> path, MissingPath.Lack lack) {
         Integer index = Ints.tryParse(token);
         if (index == null || index >= size || index < -size) {
-            throw missing(path);
+            throw new MissingPath(current, path, lack);
         }
         return index < 0 ? index + size : index;
     }
@@ -194,10 +227,5 @@ public final class JsonPatch {
 
     private static String last(List<String> path) {
         return path.get(path.size() - 1);
-    }
-
-    private static BadInputException missing(List<String> path) {
-        return new BadInputException(
-                "operation does not apply: doc is missing path: \"/" + String.join("/", path) + "\"");
     }
 }

@@ -60,10 +60,30 @@ public final class IpRules {
     }
 
     public static void warnOfBlock(Field field, Consumer<String> warnings) {
-        IpBlock.parse(field.text())
-                .filter(block -> !block.network().equals(block.base()))
-                .ifPresent(block -> warnings.accept(field.path() + ": CIDR value " + GoStrings.quote(field.text())
-                        + " is ambiguous in this context (should be \"" + block.masked()
-                        + "\" or \"" + block.base() + "/" + block.base().bits() + "\"?)"));
+        String text = field.text();
+        String subject = "CIDR value " + GoStrings.quote(text);
+        IpBlock.parse(text).ifPresent(block -> {
+            boolean isAmbiguous = !block.network().equals(block.base());
+            if (isAmbiguous) {
+                warnings.accept(
+                        field.path() + ": " + subject + " is ambiguous in this context (should be \"" + block.masked()
+                                + "\" or \"" + block.base() + "/" + block.base().bits() + "\"?)");
+            }
+            if (block.base().isV4() && !block.toString().equals(text)) {
+                warnings.accept(field.path() + ": non-standard " + subject
+                        + " will be considered invalid in a future Kubernetes release: use \"" + block.masked() + "\"");
+            } else if (!isAmbiguous && !block.toString().equals(text)) {
+                warnings.accept(field.path() + ": IPv6 " + subject + " should be in RFC 5952 canonical format (\""
+                        + block + "\")");
+            }
+        });
+    }
+
+    /** For the status of a Service or an Ingress. */
+    public static void warnOfLoadBalancer(Field status, Consumer<String> warnings) {
+        status.at("loadBalancer")
+                .at("ingress")
+                .items()
+                .forEach(point -> warn(point.holding(point.at("ip").value()), warnings));
     }
 }

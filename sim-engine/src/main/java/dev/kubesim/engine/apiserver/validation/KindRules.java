@@ -5,6 +5,7 @@ import dev.kubesim.engine.apiserver.rules.FieldErrors;
 import dev.kubesim.engine.apiserver.rules.Strategy;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.model.JsonObject;
+import java.util.function.Consumer;
 
 /** The frame of a kind's strategy: it checks the metadata, and calls only those rules that a write can break. */
 public abstract class KindRules implements Strategy {
@@ -21,6 +22,9 @@ public abstract class KindRules implements Strategy {
         Metadata.validate(root, write, nameFormat(object));
         if (old != null && write.subresource().equals("status")) {
             checkStatus(root, old, write);
+            if (errors.isEmpty() && !isComponent(write.user())) {
+                warnOfStatus(root, write.warnings());
+            }
             return;
         }
         check(root, write);
@@ -49,6 +53,9 @@ public abstract class KindRules implements Strategy {
 
     /** Adds warnings about a valid object. */
     protected void warn(Field root, Write write) {}
+
+    /** The same for a write to the status. */
+    protected void warnOfStatus(Field root, Consumer<String> warnings) {}
 
     /** Nobody reads the warnings that a simulated component would get. */
     private static boolean isComponent(UserInfo user) {

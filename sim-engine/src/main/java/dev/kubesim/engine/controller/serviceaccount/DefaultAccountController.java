@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
 import dev.kubesim.engine.controller.Watch;
+import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import java.util.List;
@@ -14,7 +15,7 @@ final class DefaultAccountController implements Controller {
 
     @Override
     public String name() {
-        return "service-account-controller";
+        return SystemComponent.SERVICE_ACCOUNTS.id();
     }
 
     @Override

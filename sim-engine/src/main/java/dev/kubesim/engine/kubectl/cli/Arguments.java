@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.cli;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Durations;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -88,7 +89,7 @@ public final class Arguments {
 
     private void set(Flag flag, String value) {
         if (flag.standing() == Flag.Standing.LACKING) {
-            throw new BadInputException("--" + flag.name() + " is not available in this simulation: " + flag.note());
+            throw new NotSimulatedException("--" + flag.name() + " is not simulated: " + flag.note());
         }
         try {
             values.computeIfAbsent(flag.name(), _name -> new ArrayList<>()).addAll(flag.read(value));

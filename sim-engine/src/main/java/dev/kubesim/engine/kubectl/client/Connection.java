@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 
 /**
  * What the flags, the kubeconfig or a Pod's ServiceAccount say about where to go and as whom.
@@ -80,11 +81,11 @@ public record Connection(String server, String token, String namespace) {
                     "Unable to connect to the server: " + server + " is outside this lab, whose cluster is at "
                             + Kubeconfig.SERVER,
                     1);
-        } else if (token.equals(Kubeconfig.ADMIN_TOKEN)) {
+        } else if (token.equals(UserInfo.ADMIN_TOKEN)) {
             return UserInfo.ADMIN;
         } else if (token.isEmpty()) {
-            throw new BadInputException(
-                    "this user has no token, and a lab signs in with tokens only: use --as, or a token from 'kubectl create token'");
+            throw new NotSimulatedException(
+                    "signing in without a token is not simulated: use --as, or a token from 'kubectl create token'");
         }
         return api.authenticate(token).orElseThrow(() -> ApiException.of(401, "Unauthorized", "Unauthorized", null));
     }

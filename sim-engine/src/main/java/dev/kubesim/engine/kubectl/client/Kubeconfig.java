@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.client;
 
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.model.Json;
@@ -25,8 +26,6 @@ public record Kubeconfig(JsonObject json) {
     public static final String SERVER = "https://kubernetes.default.svc";
 
     /** Worth nothing outside the lab: the service's Kubernetes port has tokens of its own. */
-    static final String ADMIN_TOKEN = "lab-admin";
-
     public static final Kubeconfig EMPTY = new Kubeconfig(JsonObject.of(
             "apiVersion",
             "v1",
@@ -43,7 +42,7 @@ public record Kubeconfig(JsonObject json) {
 
     /** What a new lab has in ~/.kube/config. */
     public static final Kubeconfig INITIAL = EMPTY.with("cluster", "kubesim", JsonObject.of("server", SERVER))
-            .with("user", "admin", JsonObject.of("token", ADMIN_TOKEN))
+            .with("user", "admin", JsonObject.of("token", UserInfo.ADMIN_TOKEN))
             .with("context", "kubesim", JsonObject.of("cluster", "kubesim", "user", "admin"))
             .withCurrentContext("kubesim");
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.kubectl.command;
 import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 
 /** A command of the real kubectl that a lab does not have. It says so, and what to use instead. */
 public record Unavailable(String name, String advice) implements Verb {
@@ -17,6 +18,6 @@ public record Unavailable(String name, String advice) implements Verb {
     }
 
     public BadInputException refusal(String command) {
-        return new BadInputException(command + " is not available in this simulation: " + advice);
+        return new NotSimulatedException(command + " is not simulated: " + advice);
     }
 }

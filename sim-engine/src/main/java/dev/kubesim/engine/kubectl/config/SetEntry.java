@@ -124,7 +124,9 @@ final class SetEntry extends ConfigVerb {
                                     .encodeToString(LocalFiles.read(invocation.context(), value)
                                             .toArray()));
         }
+        String file = FilePaths.absolute(invocation.context().directory(), value);
+        String folder = FilePaths.parent(FilePaths.absolute(invocation.context().directory(), path(invocation))) + "/";
         return entry.without(field.name() + "-data")
-                .with(field.name(), FilePaths.absolute(invocation.context().directory(), value));
+                .with(field.name(), file.startsWith(folder) ? file.substring(folder.length()) : file);
     }
 }

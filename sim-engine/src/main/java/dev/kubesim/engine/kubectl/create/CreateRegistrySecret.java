@@ -43,7 +43,7 @@ final class CreateRegistrySecret extends Generator {
         if (invocation.has(DataFlags.FROM_FILE)) {
             invocation
                     .list(DataFlags.FROM_FILE)
-                    .forEach(source -> entries.addFile(source.contains("=") ? source : KEY + "=" + source, ""));
+                    .forEach(source -> entries.addFile(source.contains("=") ? source : KEY + "=" + source));
         } else if (Stream.of(SERVER, USERNAME, PASSWORD)
                 .anyMatch(flag -> invocation.text(flag).isEmpty())) {
             throw new BadInputException(

@@ -23,9 +23,9 @@ final class DataFlags {
             throw new BadInputException("from-env-file cannot be combined with from-file or from-literal");
         }
         Entries entries = new Entries(invocation.context(), new Resource(object));
-        invocation.list(FROM_FILE).forEach(source -> entries.addFile(source, ""));
+        invocation.list(FROM_FILE).forEach(entries::addFile);
         invocation.list(FROM_LITERAL).forEach(entries::addLiteral);
-        invocation.list(FROM_ENV_FILE).forEach(path -> entries.addEnvironmentFile(path, ""));
+        invocation.list(FROM_ENV_FILE).forEach(entries::addEnvironmentFile);
         return named(invocation, entries.fill());
     }
 

@@ -47,8 +47,8 @@ public final class Entries {
         add(pair.before(), Text.encode(pair.after(), context));
     }
 
-    /** "path", "key=path", or a folder whose every file gives a key. A relative path starts at the base. */
-    public void addFile(String source, String base) {
+    /** "path", "key=path", or a folder whose every file gives a key.  */
+    public void addFile(String source) {
         Cut pair = Cut.at('=', source);
         if (pair.found() && pair.before().isEmpty()) {
             throw new BadInputException("key name for file path " + pair.after() + " missing");
@@ -57,7 +57,7 @@ public final class Entries {
         } else if (pair.after().contains("=")) {
             throw new BadInputException("key names or file paths cannot contain '='");
         }
-        String path = existing(pair.found() ? pair.after() : source, base);
+        String path = existing(pair.found() ? pair.after() : source);
         if (!context.files().isDirectory(path)) {
             add(pair.found() ? pair.before() : FilePaths.name(path), LocalFiles.read(context, path));
         } else if (pair.found()) {
@@ -72,8 +72,8 @@ public final class Entries {
     }
 
     /** Lines of NAME=value. A name alone takes its value from the environment. */
-    public void addEnvironmentFile(String path, String base) {
-        for (String line : Splitter.on('\n').split(LocalFiles.readText(context, existing(path, base)))) {
+    public void addEnvironmentFile(String path) {
+        for (String line : Splitter.on('\n').split(LocalFiles.readText(context, existing(path)))) {
             Cut pair = Cut.at('=', line.stripLeading());
             if (!line.isBlank() && !pair.before().startsWith("#")) {
                 add(
@@ -86,12 +86,11 @@ public final class Entries {
         }
     }
 
-    private String existing(String path, String base) {
-        String placed = base.isEmpty() ? path : FilePaths.absolute(base, path);
-        if (!placed.equals("/dev/stdin") && !context.files().exists(placed)) {
+    private String existing(String path) {
+        if (!path.equals("/dev/stdin") && !context.files().exists(path)) {
             throw new BadInputException("error reading " + path + ": no such file or directory");
         }
-        return placed;
+        return path;
     }
 
     public void add(String key, Bytes value) {
@@ -142,7 +141,8 @@ public final class Entries {
                         data,
                         "type",
                         isSecret ? object.string("type") : null)
-                .withUnlessEmpty("binaryData", object.get("binaryData"));
+                .withUnlessEmpty("binaryData", object.get("binaryData"))
+                .withUnlessEmpty("stringData", object.get("stringData"));
         return Hashing.sha256()
                 .hashString(identity.toString(), UTF_8)
                 .toString()

@@ -12,21 +12,20 @@ import dev.kubesim.engine.text.Regexes;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
  * A place in an object, as kustomize writes it: {@code spec.containers.[name=web].image}. A step into a list is an
- * index, {@code *} or {@code [field=value]}; a field name reaches into every item.
+ * index, {@code *} or {@code [field=value]}.
+ *
+ * @param fits whether an item's field is what such a step asks for
  */
-record FieldPath(List<String> steps) {
+record FieldPath(List<String> steps, BiPredicate<String, String> fits) {
     private static final com.google.re2j.Pattern STEP =
             com.google.re2j.Pattern.compile("\\[[^\\]]*\\]|(?:\\\\.|[^.])+");
 
-    static FieldPath of(String text) {
-        return of(text, Work.UNCOUNTED);
-    }
-
-    /** For a path that a user wrote. */
     static FieldPath of(String text, Work work) {
         List<String> steps = new ArrayList<>();
         for (com.google.re2j.Matcher step = Regexes.matcher(STEP, text, work); step.find(); ) {
@@ -35,7 +34,15 @@ record FieldPath(List<String> steps) {
         if (steps.size() > JsonText.MAX_DEPTH) {
             throw new BadInputException("a field path is limited to " + JsonText.MAX_DEPTH + " steps");
         }
-        return new FieldPath(steps);
+        return new FieldPath(steps, String::equals);
+    }
+
+    /** In a target, the value is a regular expression that may match anywhere. */
+    FieldPath searching(Work work) {
+        return new FieldPath(
+                steps,
+                (field, wanted) -> Regexes.matcher(Regexes.compile(wanted, work), field, work)
+                        .find());
     }
 
     List<Json> find(JsonObject object) {
@@ -57,31 +64,39 @@ record FieldPath(List<String> steps) {
             return change.apply(value);
         }
         String step = steps.get(depth);
-        boolean bracketed = step.startsWith("[") && step.endsWith("]");
-        String name = bracketed ? step.substring(1, step.length() - 1) : step;
-        Integer index = Ints.tryParse(step);
-        if (value instanceof JsonArray items) {
-            if (index != null) {
-                return index >= 0 && index < items.size()
-                        ? items.with(index, update(items.get(index), depth + 1, creates, change))
-                        : items;
-            }
-            Cut test = Cut.at('=', name);
-            return items.map(item -> step.equals("*")
-                            || (bracketed
-                                    && item.asObject()
-                                            .get(test.before())
-                                            .asText()
-                                            .equals(test.after()))
-                    ? update(item, depth + 1, creates, change)
-                    : bracketed ? item : update(item, depth, creates, change));
+        boolean isBracketed = step.startsWith("[") && step.endsWith("]");
+        String name = isBracketed ? step.substring(1, step.length() - 1) : step;
+        UnaryOperator<Json> onward = inner -> update(inner, depth + 1, creates, change);
+        if (value instanceof JsonArray || (value.isNull() && (name.contains("=") || step.equals("0")))) {
+            return updateItems(value.asArray(), name, creates, onward);
         }
         boolean reaches = !value.asObject().get(name).isNull()
-                || (creates
-                        && !step.equals("*")
-                        && !name.contains("=")
-                        && (value.isNull() || value instanceof JsonObject));
-        Json inner = reaches ? update(value.asObject().get(name), depth + 1, creates, change) : JsonNull.NULL;
+                || (creates && !step.equals("*") && (value.isNull() || value instanceof JsonObject));
+        Json inner = reaches ? onward.apply(value.asObject().get(name)) : JsonNull.NULL;
         return inner.isNull() ? value : value.asObject().with(name, inner);
+    }
+
+    private JsonArray updateItems(JsonArray items, String step, boolean creates, UnaryOperator<Json> onward) {
+        Integer index = Ints.tryParse(step);
+        if (index != null) {
+            return index >= 0 && index < items.size()
+                    ? items.with(index, onward.apply(items.get(index)))
+                    : creates && index == items.size() ? items.plus(onward.apply(JsonNull.NULL)) : items;
+        }
+        Cut test = Cut.at('=', step);
+        Predicate<Json> isMeant = item -> step.equals("*")
+                || (test.found()
+                        && fits.test(
+                                (test.before().isEmpty()
+                                                ? item
+                                                : item.asObject().get(test.before()))
+                                        .asText(),
+                                test.after()));
+        boolean isNew = creates
+                && test.found()
+                && !test.before().isEmpty()
+                && items.items().stream().noneMatch(isMeant);
+        return (isNew ? items.plus(JsonObject.of(test.before(), test.after())) : items)
+                .map(item -> isMeant.test(item) ? onward.apply(item) : item);
     }
 }

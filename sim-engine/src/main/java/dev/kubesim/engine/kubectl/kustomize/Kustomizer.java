@@ -1,23 +1,27 @@
 package dev.kubesim.engine.kubectl.kustomize;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.kubectl.data.Entries;
+import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Builds a kustomization: gathers its resources and those of its bases, then transforms them, layer by layer. */
 public final class Kustomizer {
     private static final int MAX_LAYERS = 30;
     private static final int MAX_OBJECTS = 2_000;
+    private static final int MAX_CAUSE_LENGTH = 4_000;
 
     /** What others depend on goes first, and what could block the rest goes last. */
     private static final List<String> FIRST = List.of(
@@ -44,28 +48,44 @@ public final class Kustomizer {
             "CronJob",
             "PodDisruptionBudget");
 
+    private static final Comparator<Part> ORDER = Comparator.comparingInt(Kustomizer::rank)
+            .thenComparing(
+                    part -> (part.id().group().isEmpty() ? "~G" : part.id().group()) + "_"
+                            + part.id().version() + "_" + part.kind())
+            .thenComparing(part -> (part.namespace().isEmpty() ? "~X" : part.namespace()) + "|" + part.name());
+
+    /** Marks an object that only serves the build. */
+    private static final String LOCAL_CONFIG = "config.kubernetes.io/local-config";
+
     private final Context context;
-    private final Set<String> openFolders = new TreeSet<>();
+    private final List<String> openFolders = new ArrayList<>();
 
     private Kustomizer(Context context) {
         this.context = context;
     }
 
     public static List<JsonObject> build(Context context, String folder) {
-        if (!context.files().isDirectory(folder)) {
-            throw new BadInputException("must build at directory: not a valid directory: "
-                    + (folder.contains("://") ? "a lab has no way to the internet" : folder));
+        Kustomizer kustomizer = new Kustomizer(context);
+        Kustomization top = Kustomization.read(context, kustomizer.root("", folder));
+        List<Part> parts = kustomizer.layer(top, new ArrayList<>());
+        top.visit(parts);
+        parts.replaceAll(part -> part.needsHash() ? part.renamed(part.name() + "-" + hash(part)) : part);
+        NameReferences.follow(parts, context);
+        parts.removeIf(part -> !part.annotations().string(LOCAL_CONFIG, "false").equals("false"));
+        JsonObject sorting = top.json().object("sortOptions");
+        if (sorting.has("legacySortOptions")) {
+            throw new NotSimulatedException("the kustomization field \"legacySortOptions\" is not simulated");
+        } else if (!sorting.string("order").equals("fifo")) {
+            parts.sort(ORDER);
         }
-        List<Part> parts = new ArrayList<>();
-        new Kustomizer(context).layer(context.files().realPath(folder), parts);
-        NameReferences.rename(context, parts, part -> part.needsHash() ? part.name() + "-" + hash(part) : part.name());
         return parts.stream()
-                .sorted(Comparator.comparingInt(Kustomizer::rank)
-                        .thenComparing(part -> (part.group().isEmpty() ? "~G" : part.group()) + "_" + part.version()
-                                + "_" + part.kind())
-                        .thenComparing(part -> part.namespace().isEmpty() ? "~X" : part.namespace())
-                        .thenComparing(Part::name))
-                .map(Part::json)
+                .map(part -> part.json()
+                        .with(
+                                "metadata",
+                                part.metadata()
+                                        .withUnlessEmpty(
+                                                "annotations",
+                                                part.annotations().mapValues((key, value) -> Json.of(value.asText())))))
                 .toList();
     }
 
@@ -82,44 +102,107 @@ public final class Kustomizer {
     }
 
     /** Adds to the parts and transforms them all. A base starts with none; a component works on those of its user. */
-    private void layer(String folder, List<Part> parts) {
-        if (!openFolders.add(folder) || openFolders.size() > MAX_LAYERS) {
-            throw new BadInputException("cycle detected: '" + folder + "' includes itself, or lies more than "
-                    + MAX_LAYERS + " layers deep");
-        }
-        Kustomization kustomization = Kustomization.read(context, folder);
+    private List<Part> layer(Kustomization kustomization, List<Part> parts) {
+        openFolders.add(kustomization.folder());
         for (String path : Iterables.concat(
                 kustomization.json().strings("resources"), kustomization.json().strings("bases"))) {
-            try {
-                resources(kustomization, path).forEach(part -> add(parts, part));
-            } catch (BadInputException e) {
-                throw new BadInputException("accumulating resources from '" + path + "': " + e.getMessage(), e);
-            }
+            Kustomization.during("accumulating resources", () -> addResource(kustomization, path, parts));
         }
         Generators.run(kustomization, parts);
-        kustomization.json().strings("components").forEach(path -> layer(FilePaths.absolute(folder, path), parts));
-        Patches.applyEarly(kustomization, parts);
+        for (String path : kustomization.json().strings("components")) {
+            Kustomization.during("accumulating components", () -> addComponent(kustomization, path, parts));
+        }
+        Patches patches = new Patches(kustomization, parts);
+        patches.applyEarly();
         Transformers.place(kustomization, parts);
-        Transformers.mark(kustomization, parts);
-        Patches.applyLate(kustomization, parts);
+        Marks.apply(kustomization, parts);
+        patches.applyLate();
         Transformers.adjust(kustomization, parts);
         Replacements.apply(kustomization, parts);
-        openFolders.remove(folder);
+        openFolders.remove(kustomization.folder());
+        return parts;
     }
 
-    private List<Part> resources(Kustomization kustomization, String path) {
-        String absolute = FilePaths.absolute(kustomization.folder(), path);
-        if (path.contains("://") || path.startsWith("github.com/")) {
-            throw new BadInputException("a lab has no way to the internet");
-        } else if (context.files().isDirectory(absolute)) {
-            List<Part> base = new ArrayList<>();
-            layer(context.files().realPath(absolute), base);
-            return base;
+    private String root(String from, String path) {
+        String root = Kustomization.during(
+                "must build at directory: not a valid directory", () -> Kustomization.resolve(context, from, path));
+        if (!context.files().isDirectory(root)) {
+            throw new BadInputException("must build at directory: '" + root + "': file is not directory");
+        } else if (openFolders.size() >= MAX_LAYERS) {
+            throw new BadInputException("a kustomization is limited to " + MAX_LAYERS + " layers");
         }
+        for (String open : Lists.reverse(openFolders)) {
+            if (FilePaths.isWithin(open, root)) {
+                throw new BadInputException(
+                        "cycle detected: candidate root '" + root + "' contains visited root '" + open + "'");
+            }
+        }
+        return root;
+    }
+
+    /** A path is tried as a file and then as a base, and a failure tells of both. */
+    private List<Part> addResource(Kustomization kustomization, String path, List<Part> parts) {
+        try {
+            List<Part> read = Kustomization.during(
+                    "accumulating resources from '" + path + "'",
+                    () -> addAll(new ArrayList<>(), objects(kustomization, path)));
+            return Kustomization.during("merging resources from '" + path + "'", () -> addAll(parts, read));
+        } catch (NotSimulatedException e) {
+            throw e;
+        } catch (BadInputException asFile) {
+            if (asFile.getCause() instanceof Kustomization.MalformedYaml) {
+                throw asFile;
+            }
+            return Kustomization.during(
+                    "accumulation err='" + asFile.getMessage() + "'",
+                    () -> addFolder(root(kustomization.folder(), path), false, parts));
+        }
+    }
+
+    private List<Part> addComponent(Kustomization kustomization, String path, List<Part> parts) {
+        String doing = "loader.New ";
+        try {
+            String root = root(kustomization.folder(), path);
+            doing = "accumulateDirectory: ";
+            return addFolder(root, true, parts);
+        } catch (NotSimulatedException e) {
+            throw e;
+        } catch (BadInputException e) {
+            // Each level quotes the one below, which would double the message.
+            throw new BadInputException(
+                    doing + GoStrings.quote(Texts.truncate(String.valueOf(e.getMessage()), MAX_CAUSE_LENGTH, "...")),
+                    e);
+        }
+    }
+
+    private List<Part> addFolder(String root, boolean asComponent, List<Part> parts) {
+        Kustomization inner = Kustomization.during(
+                "couldn't make target for path '" + root + "'", () -> Kustomization.read(context, root));
+        if (inner.isComponent() != asComponent) {
+            throw new BadInputException(
+                    asComponent
+                            ? "expected kind 'Component' for path '" + root + "' but got '" + inner.declaredKind() + "'"
+                            : "expected kind != 'Component' for path '" + root + "'");
+        }
+        List<Part> built = Kustomization.during(
+                "recursed accumulation of path '" + root + "'",
+                () -> layer(inner, asComponent ? parts : new ArrayList<>()));
+        return asComponent
+                ? built
+                : Kustomization.during("recursed merging from path '" + root + "'", () -> addAll(parts, built));
+    }
+
+    private List<Part> addAll(List<Part> parts, List<Part> more) {
+        more.forEach(part -> add(parts, part));
+        return parts;
+    }
+
+    private static List<Part> objects(Kustomization kustomization, String path) {
         return kustomization.documents(path).stream()
                 .map(Json::asObject)
-                .flatMap(object ->
-                        object.string("kind").equals("List") ? object.objects("items").stream() : Stream.of(object))
+                .flatMap(object -> object.string("kind").endsWith("List") && object.has("items")
+                        ? object.objects("items").stream()
+                        : Stream.of(object))
                 .map(Part::of)
                 .toList();
     }
@@ -129,10 +212,15 @@ public final class Kustomizer {
         context.charge(1000 + 30L * parts.size());
         if (part.kind().isEmpty() || part.name().isEmpty()) {
             throw new BadInputException(
-                    "missing " + (part.kind().isEmpty() ? "kind" : "metadata.name") + " in object " + part.json());
+                    (part.apiVersion() + part.kind() + part.name()).isEmpty()
+                            ? "missing Resource metadata"
+                            : "missing " + (part.kind().isEmpty() ? "kind" : "metadata.name") + " in object {{"
+                                    + part.apiVersion() + " " + part.kind() + "} {{" + part.name() + " "
+                                    + part.namespace() + "} " + GoValues.format(part.labels()) + " "
+                                    + GoValues.format(part.annotations()) + "}}");
         } else if (parts.stream()
                 .anyMatch(
-                        other -> other.name().equals(part.name()) && other.id().equals(part.id()))) {
+                        other -> other.name().equals(part.name()) && other.id().isSameAs(part.id()))) {
             throw new BadInputException("may not add resource with an already registered id: " + part.id());
         } else if (parts.size() >= MAX_OBJECTS) {
             throw new BadInputException("a kustomization is limited to " + MAX_OBJECTS + " objects");

@@ -19,7 +19,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.WellKnown;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.UnifiedDiff;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class Diff implements Verb {
         invocation.requireNoOperands();
         Applier.checkFlags(invocation);
         if (invocation.context().environment().containsKey("KUBECTL_EXTERNAL_DIFF")) {
-            throw new BadInputException("KUBECTL_EXTERNAL_DIFF is not available in this simulation");
+            throw new NotSimulatedException("KUBECTL_EXTERNAL_DIFF is not simulated");
         }
         List<Item> manifests = Manifests.read(invocation);
         List<Json> files = new ArrayList<>(invocation.stages().run(manifests, (manifest, results) -> {

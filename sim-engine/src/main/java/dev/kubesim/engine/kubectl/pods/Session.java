@@ -38,6 +38,10 @@ record Session(
         return new Session(pod.key(), container, stdin, tty, quiet, null, false);
     }
 
+    Session finished() {
+        return with(null, true);
+    }
+
     /** Goes as far as it can now. */
     Session advance(Invocation invocation, long deadlineMillis) {
         if (ended || process != null) {

@@ -70,7 +70,10 @@ public final class PortForwards {
                                     + (ports.matches() ? "address already in use" : "not LOCAL:REMOTE"));
                     return Step.exit(1);
                 }
-                context.stdout().println("Forwarding from 127.0.0.1:" + ports.group(1) + " -> " + ports.group(2));
+                for (String address : List.of("127.0.0.1", "[::1]")) {
+                    context.stdout()
+                            .println("Forwarding from " + address + ":" + ports.group(1) + " -> " + ports.group(2));
+                }
             }
         }
         return Step.await(Wait.topic(Kinds.POD.resource()), new Holding());

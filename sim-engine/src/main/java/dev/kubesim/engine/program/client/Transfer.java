@@ -2,6 +2,7 @@ package dev.kubesim.engine.program.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.kubectl.about.ApiRelay;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Exchange;
@@ -10,8 +11,10 @@ import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.NotHttpException;
 import dev.kubesim.engine.network.Socket;
 import dev.kubesim.engine.network.Url;
+import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +83,13 @@ public final class Transfer {
         }
         ip = station.context().random().pick(answer.addresses());
         String protocol = url.scheme().equals("udp") ? "UDP" : "TCP";
+        Optional<ApiRelay> relay = Ports.isLoopback(ip) && protocol.equals("TCP")
+                ? ApiRelay.inTerminal(station.context(), url.port())
+                : Optional.empty();
+        if (relay.isPresent()) {
+            end(askRelay(relay.get(), station, request), now);
+            return;
+        }
         Connection connection = station.connect(ip, url.port(), protocol);
         if (connection.state() == Connection.State.REFUSED) {
             end(Result.of(Result.Ending.REFUSED, ip), now);
@@ -99,6 +109,18 @@ public final class Transfer {
         } else {
             converse(station, request, connection, deadline);
         }
+    }
+
+    private Result askRelay(ApiRelay relay, Station station, Request request) {
+        if (request.purpose() == Request.Purpose.STREAM) {
+            throw new NotSimulatedException("a raw connection to kubectl proxy is not simulated: use curl or wget");
+        } else if (request.purpose() != Request.Purpose.HTTP || url.isSecure()) {
+            return Result.of(url.isSecure() ? Result.Ending.NOT_TLS : Result.Ending.DONE, ip);
+        }
+        return Result.of(
+                relay.pass(
+                        request.callTo(url, station.peer()), station.program().upstreams(), station.context()),
+                ip);
     }
 
     private void converse(Station station, Request request, Connection connection, long deadline) {

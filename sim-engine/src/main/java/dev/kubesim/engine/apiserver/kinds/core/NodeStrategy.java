@@ -80,6 +80,7 @@ public final class NodeStrategy extends KindRules {
         if (root.at("spec").has("externalID")) {
             write.warnings().accept("spec.externalID: this field is deprecated, and is unused by Kubernetes");
         }
+        root.at("spec").at("podCIDRs").items().forEach(block -> IpRules.warnOfBlock(block, write.warnings()));
     }
 
     /** The single range is the older field, and wins when the two disagree. */

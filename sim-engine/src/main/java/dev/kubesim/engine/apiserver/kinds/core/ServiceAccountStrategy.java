@@ -21,6 +21,9 @@ public final class ServiceAccountStrategy extends KindRules {
 
     @Override
     protected void warn(Field root, Write write) {
+        if (write.old() != null && write.old().at("metadata", "annotations").has(WellKnown.ENFORCE_MOUNTABLE_SECRETS)) {
+            return;
+        }
         root.at("metadata")
                 .at("annotations")
                 .entry(WellKnown.ENFORCE_MOUNTABLE_SECRETS)

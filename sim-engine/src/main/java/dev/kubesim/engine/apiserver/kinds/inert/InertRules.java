@@ -16,7 +16,7 @@ public abstract class InertRules extends KindRules {
     }
 
     @Override
-    protected final void warn(Field root, Write write) {
+    protected void warn(Field root, Write write) {
         write.warnings().accept(write.kind().name() + " is stored but has no effect: KubeSim " + why);
     }
 }

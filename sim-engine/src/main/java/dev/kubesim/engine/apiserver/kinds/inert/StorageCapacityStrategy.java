@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.kinds.inert;
 
+import dev.kubesim.engine.apiserver.kinds.pod.PodWarnings;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
@@ -17,5 +18,11 @@ public final class StorageCapacityStrategy extends InertRules {
         Selectors.label(root.at("nodeTopology"));
         root.at("storageClassName").check(Format.DNS_SUBDOMAIN);
         ResourceNames.checkAmount(root.at("capacity"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        PodWarnings.nodeSelector(root.at("nodeTopology"), write.warnings());
+        super.warn(root, write);
     }
 }

@@ -66,9 +66,13 @@ public final class EndpointSliceStrategy extends KindRules {
 
     @Override
     protected void warn(Field root, Write write) {
-        if (root.at("addressType").is("FQDN")) {
+        if (write.old() == null && root.at("addressType").is("FQDN")) {
             write.warnings().accept("spec.addressType: FQDN endpoints are deprecated");
         }
+        root.at("endpoints")
+                .items()
+                .forEach(endpoint ->
+                        endpoint.at("addresses").items().forEach(address -> IpRules.warn(address, write.warnings())));
     }
 
     private static void endpoint(Field endpoint, String type) {
@@ -89,6 +93,8 @@ public final class EndpointSliceStrategy extends KindRules {
             IpRules.check(address).ifPresent(parsed -> {
                 if (parsed.isV4() != type.equals("IPv4")) {
                     addresses.invalid(address.text(), "must be an " + type + " address");
+                } else if (!parsed.isV4() && !parsed.toString().equals(address.text())) {
+                    address.invalid("must be in canonical form (\"" + parsed + "\")");
                 }
                 IpRules.checkRoutable(address);
             });

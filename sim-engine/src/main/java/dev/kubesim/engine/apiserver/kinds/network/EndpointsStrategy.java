@@ -1,5 +1,6 @@
 package dev.kubesim.engine.apiserver.kinds.network;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Defaults;
 import dev.kubesim.engine.apiserver.validation.Field;
@@ -50,5 +51,21 @@ public final class EndpointsStrategy extends KindRules {
         address.at("hostname").checkUnlessEmpty(Format.DNS_LABEL);
         address.at("nodeName").checkIfSet(Format.DNS_SUBDOMAIN);
         IpRules.checkRoutable(address.at("ip"));
+    }
+
+    @Override
+    protected void warn(Field root, Write write) {
+        if (root.at("metadata")
+                .at("labels")
+                .entry("endpoints.kubernetes.io/managed-by")
+                .is("endpoint-controller")) {
+            return;
+        }
+        for (Field subset : root.at("subsets").items()) {
+            Iterables.concat(
+                            subset.at("addresses").items(),
+                            subset.at("notReadyAddresses").items())
+                    .forEach(address -> IpRules.warn(address.at("ip"), write.warnings()));
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.IpAddress;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The rules of an Ingress. */
@@ -132,5 +133,10 @@ public final class IngressStrategy extends KindRules {
                 port.at("number").ifSet(Ports::number);
             }
         }
+    }
+
+    @Override
+    protected void warnOfStatus(Field root, Consumer<String> warnings) {
+        IpRules.warnOfLoadBalancer(root.at("status"), warnings);
     }
 }

@@ -89,6 +89,7 @@ public final class ServiceStrategy extends KindRules {
             warnings.accept(
                     "annotation service.kubernetes.io/topology-aware-hints is deprecated, please use service.kubernetes.io/topology-mode instead");
         }
+        spec.at("clusterIPs").items().forEach(address -> IpRules.warn(address, warnings));
         if (view.isHeadless()) {
             for (String key : List.of("loadBalancerIP", "externalIPs")) {
                 spec.at(key).ifSet(field -> warnings.accept(field.path() + " is ignored for headless services"));
@@ -129,5 +130,10 @@ public final class ServiceStrategy extends KindRules {
         boolean hasTarget =
                 port.integer("targetPort") != 0 || !port.string("targetPort").isEmpty();
         return Defaults.protocol(hasTarget ? port : port.with("targetPort", port.integer("port")));
+    }
+
+    @Override
+    protected void warnOfStatus(Field root, Consumer<String> warnings) {
+        IpRules.warnOfLoadBalancer(root.at("status"), warnings);
     }
 }

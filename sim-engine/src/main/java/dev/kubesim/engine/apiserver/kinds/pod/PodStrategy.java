@@ -8,6 +8,8 @@ import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.model.Condition;
 import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The rules of a Pod. */
 public final class PodStrategy extends KindRules {
@@ -138,5 +140,13 @@ public final class PodStrategy extends KindRules {
                     .setIn(status, write.store().now());
         }
         return pod.with("status", status);
+    }
+
+    @Override
+    protected void warnOfStatus(Field root, Consumer<String> warnings) {
+        Field status = root.at("status");
+        Stream.of(status.at("podIPs"), status.at("hostIPs"))
+                .flatMap(list -> list.items().stream())
+                .forEach(address -> IpRules.warn(address.at("ip"), warnings));
     }
 }

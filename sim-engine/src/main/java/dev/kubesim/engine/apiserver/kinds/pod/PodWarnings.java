@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What Kubernetes accepts in a Pod or a template, but warns of. */
 public final class PodWarnings {
@@ -46,6 +47,9 @@ public final class PodWarnings {
                     "non-functional in v1.11+; use the \"sysctls\" field instead");
     private static final String USE_SECCOMP_FIELD =
             "non-functional in v1.27+; use the \"seccompProfile\" field instead";
+
+    /** Each port is compared with the earlier ones of its number, and nobody reads more warnings than this gives. */
+    private static final int MAX_PORTS_COMPARED = 5;
 
     private final Field spec;
     private final Field annotations;
@@ -116,6 +120,15 @@ public final class PodWarnings {
         }
     }
 
+    public static void nodeSelector(Field selector, Consumer<String> warnings) {
+        selector.at("matchExpressions").items().forEach(requirement -> nodeLabel(requirement.at("key"), warnings));
+        Field labels = selector.at("matchLabels");
+        labels.object()
+                .keys()
+                .forEach(label -> deprecationOf(label)
+                        .ifPresent(message -> warnings.accept(labels.path() + "." + label + ": " + message)));
+    }
+
     private static void nodeLabel(Field key, Consumer<String> warnings) {
         deprecationOf(key.text())
                 .ifPresent(message -> warnings.accept(key.path() + ": " + key.text() + " is " + message));
@@ -129,9 +142,10 @@ public final class PodWarnings {
                 affinity.at(PlacementRules.REQUIRED).at("nodeSelectorTerms").items());
         affinity.at(PlacementRules.PREFERRED).items().forEach(preferred -> terms.add(preferred.at("preference")));
         terms.forEach(term -> nodeSelectorTerm(term, warnings));
-        spec.at("topologySpreadConstraints")
-                .items()
-                .forEach(constraint -> nodeLabel(constraint.at("topologyKey"), warnings));
+        spec.at("topologySpreadConstraints").items().forEach(constraint -> {
+            nodeLabel(constraint.at("topologyKey"), warnings);
+            missingSelector(constraint);
+        });
     }
 
     private void annotations() {
@@ -165,6 +179,8 @@ public final class PodWarnings {
             }
         }
         names.stream().filter(Field::isEmpty).forEach(name -> warn(name, "invalid empty name \"\""));
+        Stream.of("memory", "ephemeral-storage")
+                .forEach(resource -> fractionalBytes(spec.at("overhead").entry(resource), warnings));
         if (!spec.at("securityContext").has("seccompProfile")) {
             annotations.entry(PodAnnotations.POD_SECCOMP).ifSet(entry -> warn(entry, USE_SECCOMP_FIELD));
         }
@@ -204,37 +220,47 @@ public final class PodWarnings {
     }
 
     private void ports() {
-        Map<String, Field> byNumber = new TreeMap<>();
-        Map<String, Field> byName = new TreeMap<>();
-        for (Field container : PodSpecRules.allContainers(spec)) {
-            for (Field port : container.at("ports").items()) {
-                if (port.has("hostIP") && !port.has("hostPort")) {
-                    warn(
-                            port,
-                            "hostIP set without hostPort: {Name:"
-                                    + port.at("name").text() + " HostPort:0 ContainerPort:"
-                                    + port.at("containerPort").number() + " Protocol:"
-                                    + port.at("protocol").text() + " HostIP:"
-                                    + port.at("hostIP").text() + "}");
-                }
-                Field same = byNumber.putIfAbsent(
-                        port.at("protocol").text() + port.at("containerPort").number(), port);
-                if (same != null
-                        && same.object().without("name").equals(port.object().without("name"))) {
-                    warn(port, "duplicate port definition with " + same.path());
-                } else if (same != null && same.has("hostPort") != port.has("hostPort")) {
-                    warn(port, "overlapping port definition with " + same.path());
-                }
-                Field namesake =
-                        port.has("name") ? byName.putIfAbsent(port.at("name").text(), port) : null;
-                if (namesake != null) {
-                    warn(
-                            port,
-                            "duplicate port name "
-                                    + GoStrings.quote(port.at("name").text()) + " with " + namesake.path()
-                                    + ", services and probes that select ports by name will use " + namesake.path());
-                }
+        List<Field> ports = PodSpecRules.allContainers(spec).stream()
+                .flatMap(container -> container.at("ports").items().stream())
+                .toList();
+        Map<String, List<Field>> byNumber = new TreeMap<>();
+        for (Field port : ports) {
+            if (port.has("hostIP") && !port.has("hostPort")) {
+                warn(
+                        port,
+                        "hostIP set without hostPort: {Name:" + port.at("name").text() + " HostPort:0 ContainerPort:"
+                                + port.at("containerPort").number() + " Protocol:"
+                                + port.at("protocol").text() + " HostIP:"
+                                + port.at("hostIP").text() + "}");
             }
+            List<Field> earlier = byNumber.computeIfAbsent(
+                    port.at("protocol").text() + port.at("containerPort").number(), unused -> new ArrayList<>());
+            earlier.forEach(other -> comparePorts(port, other));
+            if (earlier.size() < MAX_PORTS_COMPARED) {
+                earlier.add(port);
+            }
+        }
+        Map<String, Field> byName = new TreeMap<>();
+        for (Field port : ports) {
+            Field namesake =
+                    port.has("name") ? byName.putIfAbsent(port.at("name").text(), port) : null;
+            if (namesake != null) {
+                warn(
+                        port,
+                        "duplicate port name " + GoStrings.quote(port.at("name").text()) + " with " + namesake.path()
+                                + ", services and probes that select ports by name will use " + namesake.path());
+            }
+        }
+    }
+
+    private void comparePorts(Field port, Field other) {
+        if (other.object().without("name").equals(port.object().without("name"))) {
+            warn(port, "duplicate port definition with " + other.path());
+        } else if (!other.has("hostPort") || !port.has("hostPort")) {
+            warn(port, "overlapping port definition with " + other.path());
+        } else if (other.at("hostPort").number() == port.at("hostPort").number()
+                && other.has("hostIP") != port.has("hostIP")) {
+            warn(port, "dangerously ambiguous port definition with " + other.path());
         }
     }
 
@@ -251,7 +277,6 @@ public final class PodWarnings {
                     .items()
                     .forEach(preferred -> missingSelector(preferred.at("podAffinityTerm")));
         }
-        spec.at("topologySpreadConstraints").items().forEach(this::missingSelector);
     }
 
     private void missingSelector(Field term) {

@@ -7,7 +7,6 @@ import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.KindRules;
 import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.Quantity;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -72,22 +71,6 @@ public final class QuotaStrategy extends KindRules {
     protected void checkStatus(Field root, JsonObject old, Write write) {
         amounts(root.at("status").at("hard"));
         amounts(root.at("status").at("used"));
-    }
-
-    @Override
-    protected void warn(Field root, Write write) {
-        JsonObject hard = root.at("spec").at("hard").object();
-        for (String resource : List.of("cpu", "memory", "storage", "ephemeral-storage")) {
-            String request = hard.has("requests." + resource) ? "requests." + resource : resource;
-            String limit = "limits." + resource;
-            if (write.old() == null
-                    && Quantity.from(hard.get(limit)).signum() > 0
-                    && Quantity.from(hard.get(request)).compareTo(Quantity.from(hard.get(limit))) > 0) {
-                write.warnings()
-                        .accept("ResourceQuota " + request + " (" + hard.string(request) + ") should be less than "
-                                + limit + " (" + hard.string(limit) + ")");
-            }
-        }
     }
 
     private static void amounts(Field amounts) {

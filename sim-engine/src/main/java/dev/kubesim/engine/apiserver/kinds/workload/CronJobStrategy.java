@@ -77,7 +77,7 @@ public final class CronJobStrategy extends WorkloadRules {
     protected void warn(Field root, Write write) {
         PodWarnings.hostnameFrom(root, "this is used in Pod names and hostnames", write);
         if (specChanged(root, write)) {
-            PodWarnings.template(root.at("spec").at("jobTemplate").at("spec").at("template"), write.warnings());
+            JobStrategy.warnOfSpec(root.at("spec").at("jobTemplate").at("spec"), write);
         }
     }
 

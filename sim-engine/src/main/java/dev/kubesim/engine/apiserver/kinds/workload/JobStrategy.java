@@ -140,7 +140,23 @@ public final class JobStrategy extends WorkloadRules {
     @Override
     protected void warn(Field root, Write write) {
         PodWarnings.hostnameFrom(root, "this is used in Pod names and hostnames", write);
-        super.warn(root, write);
+        if (specChanged(root, write)) {
+            warnOfSpec(root.at("spec"), write);
+        }
+    }
+
+    /** Of a Job, or of a CronJob's template. */
+    static void warnOfSpec(Field spec, Write write) {
+        if (spec.at("completionMode").is("Indexed")
+                && spec.at("completions").number() > 100_000
+                && spec.at("parallelism").number() > 10_000) {
+            write.warnings()
+                    .accept(
+                            spec.path()
+                                    + ": In Indexed Jobs with a number of completions higher than 10^5 and a parallelism higher than 10^4,"
+                                    + " Kubernetes might not be able to track completedIndexes when a big number of indexes fail");
+        }
+        PodWarnings.template(spec.at("template"), write.warnings());
     }
 
     /** Until a suspended Job first starts, a queueing system may still decide where its Pods go. */

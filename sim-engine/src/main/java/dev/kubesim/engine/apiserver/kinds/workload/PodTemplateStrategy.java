@@ -43,6 +43,9 @@ public final class PodTemplateStrategy extends KindRules {
 
     @Override
     protected void warn(Field root, Write write) {
-        PodWarnings.template(root.at("template"), write.warnings());
+        if (write.old() == null
+                || !write.old().get("template").equals(root.at("template").value())) {
+            PodWarnings.template(root.at("template"), write.warnings());
+        }
     }
 }

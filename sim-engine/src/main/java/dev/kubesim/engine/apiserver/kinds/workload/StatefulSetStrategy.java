@@ -120,8 +120,9 @@ public final class StatefulSetStrategy extends WorkloadRules {
         root.at("spec")
                 .at("volumeClaimTemplates")
                 .items()
-                .forEach(claim ->
-                        ClaimSpecRules.warn(claim.holding(claim.at("spec").value()), write.warnings()));
+                .forEach(claim -> ClaimSpecRules.warn(
+                        write.old() == null ? claim.holding(claim.at("spec").value()) : claim.at("spec", "Spec"),
+                        write.warnings()));
         if (root.at("spec").at("revisionHistoryLimit").number() < 0) {
             write.warnings()
                     .accept(

@@ -1,0 +1,2 @@
+/** The process that {@code kubectl proxy} becomes. */
+package dev.kubesim.engine.program.proxy;
