@@ -8,10 +8,10 @@ import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.program.behavior.BehaviorProgram;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.program.nettools.NetworkTools;
+import dev.kubesim.engine.program.proxy.KubectlProxy;
 import dev.kubesim.engine.program.redis.RedisCli;
 import dev.kubesim.engine.program.redis.RedisEntrypoint;
 import dev.kubesim.engine.program.redis.RedisServer;
-import dev.kubesim.engine.program.proxy.KubectlProxy;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
