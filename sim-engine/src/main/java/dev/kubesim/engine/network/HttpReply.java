@@ -97,6 +97,9 @@ public record HttpReply(
 
     /** A body that is not whole gets no length that would make it seem so. */
     HttpReply complete() {
+        if (!allowsBody(status)) {
+            return this;
+        }
         boolean needsChunks = ending != Ending.WHOLE
                 && !headers.isChunked()
                 && headers.find("Content-Length").isEmpty();

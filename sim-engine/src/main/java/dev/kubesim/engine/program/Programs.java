@@ -7,7 +7,10 @@ import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.program.behavior.BehaviorProgram;
 import dev.kubesim.engine.program.client.Stations;
+import dev.kubesim.engine.program.httpd.Httpd;
 import dev.kubesim.engine.program.nettools.NetworkTools;
+import dev.kubesim.engine.program.nginx.Entrypoint;
+import dev.kubesim.engine.program.nginx.Nginx;
 import dev.kubesim.engine.program.proxy.KubectlProxy;
 import dev.kubesim.engine.program.redis.RedisCli;
 import dev.kubesim.engine.program.redis.RedisEntrypoint;
@@ -20,6 +23,10 @@ public final class Programs {
     public static void install(ProgramHost host, ContainerRuntime runtime, Registry registry, Stations stations) {
         NetworkTools tools = new NetworkTools(stations, runtime.ports());
         host.addUnnamed(Behavior.PROGRAM, new BehaviorProgram(registry, stations));
+        host.add(Nginx.NAME, new Nginx());
+        host.add(Entrypoint.NAME, new Entrypoint());
+        host.add(Httpd.NAME, new Httpd());
+        host.add(Httpd.STATIC_BUILD, new Httpd());
         host.addTool("curl", "Send an HTTP request", tools.curl());
         host.addTool("wget", "Fetch a URL", tools.wget());
         host.addTool("nc", "Try a port, or listen on one", tools.nc());

@@ -22,6 +22,7 @@ public final class Upgrades {
             .add(new Upgrade("verdicts-and-bind-mounts", VerdictsAndBindMounts::upgrade))
             .add(new Upgrade("redis-servers", RedisServers::upgrade))
             .add(new Upgrade("applets", AppletsAndSignals::upgrade))
+            .add(new Upgrade("web-servers", WebServers::upgrade))
             .build();
 
     private Upgrades() {}

@@ -30,7 +30,7 @@ import java.util.function.Function;
 
 /** Every machine's container runtime. */
 public final class ContainerRuntime implements RuntimeService {
-    private static final String LISTENER = "container";
+    static final String LISTENER = "container";
     private static final int START_ERROR_EXIT_CODE = 128;
     private static final int FAILED_EXEC_EXIT_CODE = 1;
     private static final int UNKNOWN_EXIT_CODE = 255;

@@ -13,6 +13,7 @@ import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
@@ -173,6 +174,16 @@ public final class ProgramContext {
         if (occasion != Occasion.QUESTION) {
             process.noteNotice(message);
         }
+    }
+
+    /** Whether what is written to the file goes straight to its container's log. */
+    public boolean leadsToLog(String path) {
+        return process.descriptors().leadsTo(path, new Owner(ContainerRuntime.LISTENER, process.userland()));
+    }
+
+    /** Whether it is only asked what it would answer. */
+    public boolean isQuestion() {
+        return occasion == Occasion.QUESTION;
     }
 
     /** @throws BadInputException in a terminal */

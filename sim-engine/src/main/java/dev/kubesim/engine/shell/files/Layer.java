@@ -14,7 +14,7 @@ public final class Layer {
     private final @Nullable Layer below;
     private final ImmutableSortedMap<String, Inode> entries;
 
-    private Layer(@Nullable Layer below, ImmutableSortedMap<String, Inode> entries) {
+    Layer(@Nullable Layer below, ImmutableSortedMap<String, Inode> entries) {
         this.below = below;
         this.entries = entries;
     }

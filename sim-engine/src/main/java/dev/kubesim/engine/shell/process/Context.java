@@ -300,6 +300,13 @@ public final class Context implements Work {
                 descriptors);
     }
 
+    /** Makes files that it has just written {@link dev.kubesim.engine.shell.files.SharedFiles shared}. Ask for {@link #files} again. */
+    public void shareFiles(List<String> paths) {
+        charge(1000L * paths.size());
+        processes.userlands().share(userland(), paths);
+        mountTable = null;
+    }
+
     public Input stdin() {
         return descriptors.input(0);
     }

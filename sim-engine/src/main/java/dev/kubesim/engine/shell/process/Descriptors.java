@@ -60,6 +60,18 @@ public final class Descriptors implements Devices {
         return get(number).type() == Descriptor.Type.NULL;
     }
 
+    /** Whether what is written to the file goes straight to this owner of processes. */
+    public boolean leadsTo(String path, Owner owner) {
+        try {
+            FileAccess files = context.files();
+            Descriptor end =
+                    files.stat(path).type() == Inode.Type.DEVICE ? device(files.realPath(path)) : Descriptor.NULL;
+            return end.holder().equals(owner.listener()) && end.name().equals(owner.tag());
+        } catch (FileException unreachable) {
+            return false;
+        }
+    }
+
     /** Whether it reads what a person types. */
     public boolean isKeyboard(int number) {
         return process.hasTty && pipes.of(process.descriptors.getOrDefault(number, Descriptor.NULL)).isKeyboard;

@@ -1,6 +1,8 @@
 package dev.kubesim.engine.shell.process;
 
 import dev.kubesim.engine.kernel.RandomStream;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.shell.files.SharedFiles;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -17,6 +19,9 @@ final class Userland {
 
     @Nullable
     RandomStream random;
+
+    /** See {@link SharedFiles}. */
+    JsonObject sharedFiles = JsonObject.EMPTY;
 
     long cpuMillis;
     int busyProcesses;

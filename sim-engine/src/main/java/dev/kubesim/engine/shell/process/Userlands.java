@@ -6,6 +6,7 @@ import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.MountTable;
+import dev.kubesim.engine.shell.files.SharedFiles;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.files.Volumes;
 import java.util.List;
@@ -170,7 +171,14 @@ public final class Userlands {
 
     MountTable mountTable(String id, UserlandSpec spec) {
         Layer image = isContainer(spec) ? images.apply(spec.image()) : terminalImage.get();
+        Userland userland = find(id);
+        image = userland == null ? image : SharedFiles.over(image, userland.sharedFiles);
         return new MountTable(volumes, id, image, spec.readOnlyRoot(), spec.mounts());
+    }
+
+    void share(String id, List<String> paths) {
+        Userland userland = get(id);
+        userland.sharedFiles = SharedFiles.take(volumes, id, paths, userland.sharedFiles);
     }
 
     Volumes volumes() {
