@@ -6,6 +6,7 @@ import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.program.behavior.BehaviorProgram;
+import dev.kubesim.engine.program.cassandra.Nodetool;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.program.httpd.Httpd;
 import dev.kubesim.engine.program.nettools.NetworkTools;
@@ -15,6 +16,7 @@ import dev.kubesim.engine.program.proxy.KubectlProxy;
 import dev.kubesim.engine.program.redis.RedisCli;
 import dev.kubesim.engine.program.redis.RedisEntrypoint;
 import dev.kubesim.engine.program.redis.RedisServer;
+import dev.kubesim.engine.program.zookeeper.ZooKeeper;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
@@ -38,6 +40,8 @@ public final class Programs {
         host.addUnnamed("ip", tools.ip());
         host.addUnnamed("ifconfig", tools.ifconfig());
         host.addUnnamed("host", tools.host());
+        host.add("zookeeper", new ZooKeeper());
+        host.add("nodetool", new Nodetool());
         host.add(RedisServer.NAME, new RedisServer(stations));
         host.add("redis-cli", new RedisCli(stations));
         host.add("redis-entrypoint", new RedisEntrypoint());

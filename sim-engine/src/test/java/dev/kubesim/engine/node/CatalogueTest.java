@@ -55,7 +55,7 @@ final class CatalogueTest {
                         "docker.io/curlimages/curl:latest Error",
                         "docker.io/library/postgres:latest Error",
                         "docker.io/library/mysql:latest Error",
-                        "docker.io/vish/stress:latest Error",
+                        "docker.io/progrium/stress:latest Error",
                         "docker.io/library/mariadb:latest Error",
                         "registry.example.com/crash:latest Error",
                         "registry.example.com/needs-config:latest Error",

@@ -13,6 +13,18 @@ final class Gaps {
     private static final ImmutableSet<String> WITHOUT_DEFAULTS =
             ImmutableSet.of("flowschemas", "prioritylevelconfigurations", "ipaddresses");
 
+    private static final ImmutableSet<String> SYSTEM_KINDS =
+            ImmutableSet.of("pods", "services", "deployments", "daemonsets");
+    private static final List<String> SYSTEM_NAMES = List.of(
+            "coredns",
+            "kube-dns",
+            "kube-proxy",
+            "kube-apiserver",
+            "kube-scheduler",
+            "kube-controller-manager",
+            "etcd",
+            "metrics-server");
+
     private Gaps() {}
 
     static Optional<String> ofUser(ApiRequest request) {
@@ -29,10 +41,26 @@ final class Gaps {
                     .findFirst()
                     .map(path -> "the API server's " + path + " is not simulated");
         }
+        if (looksForSystemComponent(request, route)) {
+            return Optional.of(
+                    "the objects of kube-system's components are not simulated: a lab's DNS, kube-proxy and control plane work without them");
+        }
         return route.verb().equals("list")
                         && WITHOUT_DEFAULTS.contains(route.plural())
                         && route.groupVersion().contains(".k8s.io/")
                 ? Optional.of("the " + route.plural() + " that an API server makes for itself are not simulated")
                 : Optional.empty();
+    }
+
+    /** By its name or label, or by listing all the Pods or Services there. */
+    private static boolean looksForSystemComponent(ApiRequest request, Route route) {
+        if (!request.isRead()
+                || !(route.namespace().equals("kube-system") || route.name().equals("system:coredns"))) {
+            return false;
+        }
+        String sought = route.name() + request.parameter("labelSelector") + request.parameter("fieldSelector");
+        return sought.isEmpty()
+                ? SYSTEM_KINDS.contains(route.plural())
+                : SYSTEM_NAMES.stream().anyMatch(sought::contains);
     }
 }

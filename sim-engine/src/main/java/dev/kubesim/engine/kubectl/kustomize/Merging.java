@@ -98,6 +98,8 @@ final class Merging {
             Json item = changes.stream()
                     .filter(change -> has(change, identity))
                     .findFirst()
+                    // An item that is there outlives its replacement.
+                    .filter(change -> index < 0 || !directive(change).equals("replace"))
                     .map(change -> merge(schema.element(), present, change))
                     .orElse(present);
             if (item.isNull()) {

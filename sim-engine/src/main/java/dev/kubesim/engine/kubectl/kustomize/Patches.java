@@ -46,7 +46,8 @@ final class Patches {
                 .forEach(entry -> apply(entry, read("PatchJson6902Transformer", entry)));
     }
 
-    private List<Json> read(String plugin, JsonObject entry) {
+    private List<Json> read(String plugin, JsonObject written) {
+        JsonObject entry = written.withUnlessEmpty("patch", written.string("patch"));
         try {
             return parse(entry);
         } catch (BadInputException e) {

@@ -1,7 +1,10 @@
 package dev.kubesim.engine.program.behavior;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.kernel.Notices;
+import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
@@ -14,11 +17,14 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.text.Bytes;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Finds a program's answer to a request. The first route that has one gives it. */
 final class Routes {
     private static final Headers HTML = Headers.of("Content-Type", "text/html");
     private static final Headers TEXT = Headers.of("Content-Type", "text/plain");
+
+    private static final String QUERY = "query.";
 
     private Routes() {}
 
@@ -107,7 +113,21 @@ final class Routes {
                         .find("User-Agent")
                         .filter(agent -> !agent.isEmpty())
                         .orElse("-");
-            default -> instance.value(name);
+            case "query" -> Cut.at('?', call.path()).after();
+            case "body" -> call.body().text();
+            case "headers" ->
+                call.headers().all().stream().map(header -> header + "\n").collect(Collectors.joining());
+            case "headerPairs" ->
+                call.headers().all().stream()
+                        .map(header -> "\t" + Ascii.toLowerCase(header.name()) + "=" + header.value() + "\n")
+                        .sorted()
+                        .collect(Collectors.joining());
+            default ->
+                name.startsWith(QUERY)
+                        ? new QueryString(Cut.at('?', call.path()).after())
+                                .parameters()
+                                .getOrDefault(name.substring(QUERY.length()), "")
+                        : instance.value(name);
         };
     }
 }

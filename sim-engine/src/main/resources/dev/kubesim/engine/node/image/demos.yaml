@@ -35,7 +35,7 @@ images:
       ports:
         - port: "{{port}}"
           routes:
-            - body: "Hostname: {{hostname}}\nIP: {{ip}}\nRemoteAddr: {{client}}\n{{method}} {{path}} HTTP/1.1\nUser-Agent: {{agent}}\n"
+            - body: "Hostname: {{hostname}}\nIP: {{ip}}\nRemoteAddr: {{client}}\n{{method}} {{path}} HTTP/1.1\n{{headers}}\n{{body}}"
       stop: {code: 2}
   - name: hashicorp/http-echo
     description: Answers with -text, on port 5678

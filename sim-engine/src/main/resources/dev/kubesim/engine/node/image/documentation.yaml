@@ -36,9 +36,19 @@ images:
     sizeMegabytes: 84
     base: debian
     tools: [curl, ps]
+    files:
+      /server.js: |
+        // What the app does. A lab runs no JavaScript, so changing this file changes nothing.
+        const http = require('http');
+        http.createServer((request, response) => {
+          response.end(`Hello Kubernetes bootcamp! | Running on: ${process.env.HOSTNAME} | v={{version}}\n`);
+        }).listen(8080);
     main:
       logs: "Kubernetes Bootcamp App Started At: {{time:yyyy-MM-dd'T'HH:mm:ss.SSS'Z'}} | Running On:  {{hostname}}\n"
-      ports: [{port: 8080, routes: [{body: "Hello Kubernetes bootcamp! | Running on: {{hostname}} | v={{version}}\n"}]}]
+      ports:
+        - port: 8080
+          routes: [{body: "Hello Kubernetes bootcamp! | Running on: {{hostname}} | v={{version}}\n"}]
+          accessLog: "Running On: {{hostname}} | Log Time: {{time:yyyy-MM-dd'T'HH:mm:ss.SSS'Z'}}\n"
       memory: 10Mi
   - name: registry.k8s.io/echoserver
     aliases: [kicbase/echo-server, registry.k8s.io/e2e-test-images/echoserver]
@@ -47,13 +57,113 @@ images:
     main:
       ports:
         - port: 8080
-          routes: [{body: "Hostname: {{hostname}}\nclient_address={{client}}\nmethod={{method}}\nreal path={{path}}\n"}]
+          routes:
+            - body: "\n\nHostname: {{hostname}}\n\nRequest Information:\n\tclient_address={{client}}\n\tmethod={{method}}\n\
+                \treal path={{path}}\n\tquery={{query}}\n\nRequest Headers:\n{{headerPairs}}\nRequest Body:\n{{body}}\n"
       stop: {}
+  - name: gcr.io/google-samples/hello-go-gke
+    description: Answers with a greeting in JSON, on port 80
+    tags: ["1.0"]
+    sizeMegabytes: 4
+    entrypoint: [/usr/bin/hello]
+    main: {ports: [{port: 80, routes: [{body: "{\"message\":\"Hello\"}\n"}]}], stop: {}}
+  - name: gcr.io/google-samples/cassandra
+    description: Cassandra's ports, with nodetool status and /ready-probe.sh; it holds no data
+    sizeMegabytes: 90
+    base: debian
+    programs: [nodetool]
+    cmd: [cassandra, -f]
+    files:
+      /cassandra_data/: ""
+      /ready-probe.sh: |
+        #!/bin/bash
+        nodetool status | grep -q "^UN  $POD_IP "
+    main:
+      parameters:
+        datacenter: {variable: CASSANDRA_DC, default: datacenter1}
+        rack: {variable: CASSANDRA_RACK, default: rack1}
+      logs: "Starting Cassandra on {{ip}}\n"
+      startSeconds: "30"
+      readyLogs: "INFO  [main] Starting listening for CQL clients on /0.0.0.0:9042\n"
+      ports:
+        - {port: 9042, protocol: tcp}
+        - {port: 7000, routes: [{path: =/member, body: "{{hostname}}\t{{ip}}\t{{datacenter}}\t{{rack}}\n"}]}
+      cpu: 20m
+      memory: 700Mi
+      stop: {afterSeconds: "5", code: 143}
+  - name: gcr.io/google-samples/xtrabackup
+    description: Holds port 3307 beside MySQL, and says that cloning is not simulated
+    tags: ["1.0"]
+    sizeMegabytes: 120
+    base: debian
+    programs: [ncat, xtrabackup, xbstream]
+    cmd: [bash]
+  - name: registry.k8s.io/kubernetes-zookeeper
+    description: A ZooKeeper ensemble, with start-zookeeper, zookeeper-ready and zkCli.sh, as user 1000
+    tags: [1.0-3.4.10]
+    version: 3.4.10
+    sizeMegabytes: 115
+    base: ubuntu
+    tools: [nc, netcat]
+    programs: [zookeeper]
+    user: 1000
+    cmd: [/bin/bash]
+    files:
+      /var/lib/zookeeper/data/: ""
+      /opt/zookeeper/conf/: ""
+      /opt/zookeeper/bin/: ""
+      /opt/zookeeper/bin/start-zookeeper: |
+        #!/bin/bash
+        # Writes the configuration for this Pod of a StatefulSet, and starts its server.
+        declare -A option=([servers]=1 [data_dir]=/var/lib/zookeeper/data [data_log_dir]=/var/lib/zookeeper/log
+          [log_dir]=/var/log/zookeeper [conf_dir]=/opt/zookeeper/conf [client_port]=2181 [server_port]=2888
+          [election_port]=3888 [tick_time]=2000 [init_limit]=10 [sync_limit]=5 [heap]=2G [max_client_cnxns]=60
+          [snap_retain_count]=3 [purge_interval]=0 [min_session_timeout]=4000 [max_session_timeout]=40000 [log_level]=INFO)
+        for argument in "$@"; do
+          pair=${argument#--}
+          [ -n "${option[${pair%%=*}]}" ] || { echo "Unknown option $argument" >&2; exit 1; }
+          option[${pair%%=*}]=${pair#*=}
+        done
+        [[ $(hostname -s) =~ (.*)-([0-9]+)$ ]] || { echo "Failed to parse name and ordinal of Pod"; exit 1; }
+        set -e
+        cd "${option[conf_dir]}"
+        {
+          for setting in clientPort=client_port dataDir=data_dir dataLogDir=data_log_dir tickTime=tick_time \
+              initLimit=init_limit syncLimit=sync_limit maxClientCnxns=max_client_cnxns \
+              minSessionTimeout=min_session_timeout maxSessionTimeout=max_session_timeout \
+              autopurge.snapRetainCount=snap_retain_count autopurge.purgeInteval=purge_interval; do
+            echo "${setting%=*}=${option[${setting#*=}]}"
+          done
+          for ((id = 1; option[servers] > 1 && id <= option[servers]; id++)); do
+            echo "server.$id=${BASH_REMATCH[1]}-$((id - 1)).$(hostname -d):${option[server_port]}:${option[election_port]}"
+          done
+        } | tee zoo.cfg >&2
+        printf '%s\n' zookeeper.root.logger=CONSOLE "zookeeper.console.threshold=${option[log_level]}" \
+          'log4j.rootLogger=${zookeeper.root.logger}' log4j.appender.CONSOLE=org.apache.log4j.ConsoleAppender > log4j.properties
+        mkdir -p "${option[data_dir]}" "${option[data_log_dir]}"
+        [ -f "${option[data_dir]}/myid" ] || echo $((BASH_REMATCH[2] + 1)) > "${option[data_dir]}/myid"
+        exec java org.apache.zookeeper.server.quorum.QuorumPeerMain "$PWD/zoo.cfg"
+      /opt/zookeeper/bin/zookeeper-ready: |
+        #!/bin/bash
+        [ "$(echo ruok | nc 127.0.0.1 "$1")" = imok ]
+      /opt/zookeeper/bin/zkCli.sh: |
+        #!/bin/bash
+        exec java org.apache.zookeeper.ZooKeeperMain "$@"
   - name: registry.k8s.io/e2e-test-images/agnhost
-    description: liveness, netexec, serve-hostname, grpc-health-checking and pause
+    description: liveness, netexec, serve-hostname, grpc-health-checking, test-webserver, connect and pause
     newest: "2.80"
     sizeMegabytes: 52
-    tools: [bash, curl, dig, host, netcat, ss, jq, vim, openssl]
+    tools: [bash, curl, dig, host, nslookup, netcat, ss]
+    files:
+      /etc/passwd: |
+        root:x:0:0:root:/root:/bin/sh
+        nobody:x:65534:65534:nobody:/:/sbin/nologin
+        user-defined-in-image:x:1000:1000::/home/user-defined-in-image:/bin/sh
+      /etc/group: |
+        root:x:0:root
+        nobody:x:65534:
+        user-defined-in-image:x:1000:
+        group-defined-in-image:x:50000:user-defined-in-image
     programs: [agnhost]
     entrypoint: [/agnhost]
     cmd: [pause]
@@ -104,13 +214,25 @@ images:
     tools: [bash]
     programs: [stress, stress-ng]
     cmd: [/bin/bash]
-  - name: vish/stress
-    aliases: [progrium/stress]
+  - name: progrium/stress
     description: The same, as its entrypoint
     sizeMegabytes: 2
     base: scratch
     programs: [stress]
     entrypoint: [/stress]
+  - name: vish/stress
+    description: Holds what -cpus and -mem-total ask for, and else idles
+    sizeMegabytes: 2
+    base: scratch
+    entrypoint: [/stress]
+    main:
+      when: '^(--?(cpus|mem-total|mem-alloc-size|mem-alloc-sleep|logtostderr)([ =][^ -]\S*)? ?)*$'
+      parameters:
+        cores: {argument: '-cpus[ =](\d+)', default: "0"}
+        size: {argument: '-mem-total[ =](\d+[KMG])', default: 1M}
+      cpu: "{{cores}}"
+      memory: "{{size}}i"
+      stop: {code: 2}
 
 programs:
   pause:
@@ -128,14 +250,28 @@ programs:
       stop: {code: 2}
     - name: netexec
       when: '^netexec'
-      parameters: {port: {argument: '--http-port[ =](\d+)', default: "8080"}}
-      logs: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Started HTTP server on port {{port}}\n"
+      parameters:
+        port: {argument: '--http-port[ =](\d+)', default: "8080"}
+        udpPort: {argument: '--udp-port[ =](\d+)', default: "8081"}
+      logs: |
+        I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Started HTTP server on port {{port}}
+        I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Started UDP server on port  {{udpPort}}
       ports:
         - port: "{{port}}"
+          accessLog: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] GET {{path}}\n"
           routes:
-            - {path: /hostname, body: "{{hostname}}"}
-            - {path: /clientip, body: "{{client}}"}
-            - {path: /healthz}
+            - {path: =/hostname, body: "{{hostname}}"}
+            - {path: =/hostName, body: "{{hostname}}"}
+            - {path: =/clientip, body: "{{client}}"}
+            - {path: =/echo, body: "{{query.msg}}"}
+            - {path: =/healthz}
+            - {path: =/dial, status: 501, notice: &netexec "netexec is not simulated, but for /, /hostname, /clientip, /echo and /healthz"}
+            - {path: =/exit, status: 501, notice: *netexec}
+            - {path: =/header, status: 501, notice: *netexec}
+            - {path: =/redirect, status: 501, notice: *netexec}
+            - {path: =/shell, status: 501, notice: *netexec}
+            - {path: =/shutdown, status: 501, notice: *netexec}
+            - {path: =/upload, status: 501, notice: *netexec}
             - {body: "NOW: {{time:yyyy-MM-dd HH:mm:ss.SSS}} +0000 UTC"}
       stop: {}
     - name: serve-hostname
@@ -149,6 +285,21 @@ programs:
       parameters: {port: {argument: '--port[ =](\d+)', default: "5000"}}
       ports: [{port: "{{port}}", protocol: grpc}, {port: 8080, routes: [{body: ok}]}]
       stop: {code: 2}
+    - name: test-webserver
+      when: '^test-webserver'
+      parameters: {port: {argument: '--port[ =](\d+)', default: "80"}}
+      ports: [{port: "{{port}}", routes: [{path: =/, body: "<pre>\n</pre>\n"}, {files: /}]}]
+      stop: {code: 2}
+    - when: '^connect [\w.-]+:\d+( --timeout[ =]\d+s)?( --protocol[ =]tcp)?$'
+      script: |
+        seconds=$(echo "$*" | sed -n 's/.*--timeout[ =]\([0-9]*\)s.*/\1/p')
+        case $(nc -vz -w "${seconds:-127}" "${2%:*}" "${2#*:}" 2>&1 && echo connected) in
+          *connected) exit ;;
+          *refused*) echo REFUSED ;;
+          *"timed out"*) echo TIMEOUT ;;
+          *) echo "DNS: lookup ${2%:*}: no such host" ;;
+        esac >&2
+        exit 1
     - name: pause
       when: '^(pause)?$'
       logs: "Paused\n"
@@ -165,3 +316,24 @@ programs:
       memory: "{{size}}i"
       exit: {afterSeconds: "{{timeout}}", logs: "stress: info: [1] successful run completed in {{timeout}}s\n"}
   stress-ng: *stress
+
+  # What the replicated MySQL example calls to clone a server.
+  ncat:
+    - name: listen
+      when: '--listen .*xtrabackup'
+      notice: &cloning cloning a MySQL server with xtrabackup is not simulated, so only the first Pod of such a set starts
+      ports: [{port: 3307, protocol: tcp}]
+      stop: {}
+  xtrabackup: &cloner
+    - {notice: *cloning, exit: {code: 1}}
+  xbstream: *cloner
+
+packages:
+  zookeeper:
+    commands: {/usr/bin/java: zookeeper}
+    accounts: ["zookeeper:x:1000:1000::/home/zookeeper:"]
+    links:
+      /usr/bin/start-zookeeper: /opt/zookeeper/bin/start-zookeeper
+      /usr/bin/zookeeper-ready: /opt/zookeeper/bin/zookeeper-ready
+      /usr/bin/zkCli.sh: /opt/zookeeper/bin/zkCli.sh
+      /usr/etc/zookeeper: /opt/zookeeper/conf

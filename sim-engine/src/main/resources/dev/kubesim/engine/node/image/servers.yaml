@@ -84,7 +84,6 @@ images:
       memory: 90Mi
       stop: {afterSeconds: "1"}
   - name: cassandra
-    aliases: [gcr.io/google-samples/cassandra]
     description: Ports 9042 and 7000, after 30 s; needs 700Mi
     sizeMegabytes: 160
     base: ubuntu
