@@ -56,6 +56,7 @@ final class CatalogueTest {
                         "docker.io/library/postgres:latest Error",
                         "docker.io/library/mysql:latest Error",
                         "docker.io/progrium/stress:latest Error",
+                        "gcr.io/google-samples/hello-frontend:1.0 Error",
                         "docker.io/library/mariadb:latest Error",
                         "registry.example.com/crash:latest Error",
                         "registry.example.com/needs-config:latest Error",

@@ -67,6 +67,27 @@ images:
     sizeMegabytes: 4
     entrypoint: [/usr/bin/hello]
     main: {ports: [{port: 80, routes: [{body: "{\"message\":\"Hello\"}\n"}]}], stop: {}}
+  - name: gcr.io/google-samples/hello-frontend
+    description: nginx, which passes every request to the Service hello
+    tags: ["1.0"]
+    sizeMegabytes: 72
+    base: debian
+    programs: [nginx-entrypoint]
+    cmd: [nginx, -g, daemon off;]
+    files:
+      /etc/nginx/conf.d/default.conf: |
+        upstream backend { server hello; }
+        server {
+            listen 80;
+            location / { proxy_pass http://backend; }
+        }
+  - name: bprashanth/nginxhttps
+    description: nginx, for a configuration and a certificate that are mounted
+    tags: ["1.0"]
+    sizeMegabytes: 72
+    base: debian
+    programs: [nginx-entrypoint]
+    cmd: [nginx, -g, daemon off;]
   - name: gcr.io/google-samples/cassandra
     description: Cassandra's ports, with nodetool status and /ready-probe.sh; it holds no data
     sizeMegabytes: 90
