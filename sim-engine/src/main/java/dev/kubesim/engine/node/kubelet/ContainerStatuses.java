@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.node.image.ImageReference;
 import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.Exit;
 import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Memo;
 import java.util.ArrayList;
@@ -136,7 +137,12 @@ final class ContainerStatuses {
     private static JsonObject state(ContainerRun run) {
         return run.exit()
                 .map(exit -> ContainerState.terminated(
-                        run.id(), exit.code(), exit.reason(), exit.message(), run.startedAtMillis(), exit.atMillis()))
+                        run.id(),
+                        exit.code(),
+                        exit.reason(),
+                        exit.message(),
+                        exit.reason().equals(Exit.START_ERROR) ? 0 : run.startedAtMillis(),
+                        exit.atMillis()))
                 .orElseGet(() -> ContainerState.running(run.startedAtMillis()))
                 .json();
     }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
@@ -66,7 +67,7 @@ final class ImagePuller {
         if (reference == null) {
             String message = "Failed to apply default image tag \"" + image + "\": couldn't parse image name \"" + image
                     + "\": invalid reference format"
-                    + (image.equals(Ascii.toLowerCase(image)) ? "" : ": repository name must be lowercase");
+                    + capitalsIn(image);
             return refuse(container, stage, "InspectFailed", new Obstacle("InvalidImageName", message));
         } else if (images.find(pass.kubelet.name(), reference).isPresent() && !policy.equals("Always")) {
             container.note("Pulled", "Container image \"" + image + "\" already present on machine");
@@ -78,6 +79,17 @@ final class ImagePuller {
         container.note("Pulling", "Pulling image \"" + image + "\"");
         feed.message(MessageKind.PULL, "runtime/" + pass.kubelet.name(), "registry", () -> image);
         return stage.pull(pass.now, pass.now + images.pullMillis(pullOf(pass, reference)));
+    }
+
+    /** The parser names the repository, without its registry and its tag, if that has capitals. */
+    private static String capitalsIn(String image) {
+        int slash = image.indexOf('/');
+        boolean hasRegistry = slash > 0 && CharMatcher.anyOf(".:").matchesAnyOf(image.substring(0, slash));
+        String path = image.substring(hasRegistry ? slash + 1 : 0).replaceFirst(":.*", "");
+        String repository = slash > 0 ? path : "library/" + path;
+        return repository.equals(Ascii.toLowerCase(repository))
+                ? ""
+                : ": repository name (" + repository + ") must be lowercase";
     }
 
     /** Neither cause passes unless the spec changes or another Pod pulls the image, so retries are rare. */

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
@@ -55,7 +56,16 @@ record KeyedData(Resource object) {
         return object.kind().equals("Secret") || !object.json().object("data").has(key);
     }
 
-    String text(String key) {
-        return isBase64(key) ? decode(stored(key).asText()).text() : stored(key).asText();
+    /** A variable must be text to reach the runtime, which a Secret's value is not if someone forgot to encode it. */
+    String text(String key) throws Blocked {
+        if (!isBase64(key)) {
+            return stored(key).asText();
+        }
+        Bytes value = decode(stored(key).asText());
+        if (!Utf8.isWellFormed(value.toArray())) {
+            throw new Blocked(
+                    "CreateContainerError", "grpc: error while marshaling: string field contains invalid UTF-8");
+        }
+        return value.text();
     }
 }

@@ -55,7 +55,13 @@ final class PodStatuses {
                     .with("message", failure.cause().message());
         }
         if (worker.stage() instanceof PodStage.Refused) {
-            return status;
+            return failure == null
+                    ? status
+                    : status.withUnlessEmpty(
+                            "conditions",
+                            status.objects("conditions").stream()
+                                    .filter(other -> !other.string("type").equals(SCHEDULED.type()))
+                                    .toList());
         }
         status = withAddresses(pass, status)
                 .withUnlessEmpty(

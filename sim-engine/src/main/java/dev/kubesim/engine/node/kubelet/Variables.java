@@ -178,14 +178,13 @@ final class Variables {
         Kind<Resource> kind = source.has("secretKeyRef") ? Kinds.SECRET : Kinds.CONFIG_MAP;
         JsonObject reference = source.object(source.has("secretKeyRef") ? "secretKeyRef" : "configMapKeyRef");
         String key = reference.string("key");
-        Optional<String> value = find(pass, kind, reference)
-                .filter(data -> data.object().json().object("data").has(key))
-                .map(data -> data.text(key));
-        if (value.isEmpty() && !reference.bool("optional")) {
+        Optional<KeyedData> holder = find(pass, kind, reference)
+                .filter(data -> data.object().json().object("data").has(key));
+        if (holder.isEmpty() && !reference.bool("optional")) {
             throw Blocked.configuration("couldn't find key " + key + " in " + kind.name() + " " + pass.pod.namespace()
                     + "/" + reference.string("name"));
         }
-        return value;
+        return holder.isEmpty() ? Optional.empty() : Optional.of(holder.get().text(key));
     }
 
     private Optional<KeyedData> find(PodPass pass, Kind<Resource> kind, JsonObject reference) throws Blocked {

@@ -81,13 +81,13 @@ public final class PodSubresources {
                     .or(() -> sandbox.flatMap(found -> found.previous(container)))
                     .orElseThrow(() -> ApiException.badRequest("previous terminated " + subject + " not found")));
         }
-        return query.answer(
-                latest.orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(pod, state.waitingReason()))));
+        return query.answer(latest.orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state))));
     }
 
     /** validateContainerLogStatus in pkg/kubelet/kubelet_pods.go. */
-    private static String whyNoLog(Pod pod, String waitingReason) {
-        if (pod.isFinished()) {
+    private static String whyNoLog(ContainerState state) {
+        String waitingReason = state.waitingReason();
+        if (state.termination().isPresent()) {
             return " is terminated";
         }
         return switch (waitingReason) {

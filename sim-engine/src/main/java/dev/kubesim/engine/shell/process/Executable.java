@@ -73,8 +73,7 @@ public record Executable(String program, List<String> command, boolean isApplet)
             throw new LaunchException(
                     LaunchException.Reason.NOT_FOUND, prefix + "stat " + name + ": no such file or directory");
         } else if (files.isDirectory(name)) {
-            throw new LaunchException(
-                    LaunchException.Reason.IS_DIRECTORY, prefix + "is a directory: permission denied");
+            throw new LaunchException(LaunchException.Reason.IS_DIRECTORY, prefix + "is a directory");
         }
         throw new LaunchException(LaunchException.Reason.NOT_EXECUTABLE, prefix + "permission denied");
     }
