@@ -3,7 +3,6 @@ package dev.kubesim.engine.kubectl;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kubectl.cli.Arguments;
@@ -16,6 +15,7 @@ import dev.kubesim.engine.kubectl.command.Help;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Progress;
 import dev.kubesim.engine.kubectl.command.Stages;
+import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -25,12 +25,10 @@ import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
-import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -89,7 +87,7 @@ public final class Kubectl implements Program {
         if (errors.isEmpty()) {
             return step;
         }
-        errors.removeIf(error -> giveNotice(context, error));
+        errors.removeIf(error -> Unavailable.giveNotice(context, error));
         if (errors.isEmpty()) {
             return aborted ? Step.exit(1) : step;
         }
@@ -97,15 +95,6 @@ public final class Kubectl implements Program {
         String text = String.valueOf(failure.getMessage());
         context.stderr().print(text.endsWith("\n") ? text : text + "\n");
         return aborted ? Step.exit(failure.exitCode()) : step;
-    }
-
-    /** Says whether the error comes of something that a lab lacks, and is then no error of the user's. */
-    private static boolean giveNotice(Context context, RuntimeException error) {
-        Optional<Throwable> gap = Throwables.getCausalChain(error).stream()
-                .filter(NotSimulatedException.class::isInstance)
-                .findFirst();
-        gap.ifPresent(cause -> context.notice(String.valueOf(cause.getMessage())));
-        return gap.isPresent();
     }
 
     /** A word that starts with a dash may be a flag in every letter. */

@@ -20,6 +20,7 @@ import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.SavedText;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,8 +111,8 @@ public final class Manifests {
         List<String> files = new ArrayList<>();
         for (String path : paths) {
             if (path.startsWith("http://") || path.startsWith("https://")) {
-                throw new BadInputException("unable to read URL " + GoStrings.quote(path)
-                        + ": a lab has no way to the internet; paste the manifest into a file");
+                throw new NotSimulatedException(
+                        "reading a manifest from a URL is not simulated: a lab has no Internet, so paste it into a file");
             } else if (path.equals("-") || path.equals("/dev/stdin")) {
                 files.add("-");
             } else if (!invocation.context().files().exists(path)) {

@@ -9,6 +9,7 @@ import dev.kubesim.engine.kubectl.client.PatchType;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.kubectl.command.Manifests;
+import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.Writes;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
@@ -52,7 +53,12 @@ public final class Diff implements Verb {
         StringBuilder differences = new StringBuilder();
         invocation.forEach(List.of(differences), out -> compareAll(invocation, out));
         if (!invocation.errors().isEmpty()) {
-            throw new Failure(String.valueOf(Failure.of(invocation.takeErrors()).getMessage()), TROUBLE);
+            List<RuntimeException> errors = new ArrayList<>(invocation.takeErrors());
+            errors.removeIf(error -> Unavailable.giveNotice(invocation.context(), error));
+            if (errors.isEmpty()) {
+                return Step.exit(TROUBLE);
+            }
+            throw new Failure(String.valueOf(Failure.of(errors).getMessage()), TROUBLE);
         }
         invocation.context().stdout().print(differences);
         return Step.exit(differences.isEmpty() ? 0 : 1);

@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.template.Syntax.Pipeline;
 import dev.kubesim.engine.model.template.Syntax.Statement;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -239,6 +240,9 @@ final class TemplateParser {
         } else if (name.isEmpty()) {
             throw error("unexpected " + GoStrings.quote(String.valueOf(peek())) + " in command");
         } else if (!functions.contains(name)) {
+            if (name.equals("js") || name.equals("call")) {
+                throw new NotSimulatedException("the template function " + name + " is not simulated");
+            }
             throw error("function " + GoStrings.quote(name) + " not defined");
         }
         return new Syntax.Function(name);

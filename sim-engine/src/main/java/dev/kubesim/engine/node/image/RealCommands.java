@@ -17,16 +17,11 @@ public final class RealCommands {
 
     private final JsonObject sets;
     private final ImmutableSet<String> terminal;
-    private final ImmutableSetMultimap<String, String> byBase;
     private final ImmutableSetMultimap<String, String> byRepository;
 
     private RealCommands(JsonObject file) {
         sets = file.object("sets");
         terminal = names(file.string("terminal")).collect(ImmutableSet.toImmutableSet());
-        JsonObject bases = file.object("bases");
-        byBase = bases.keys().stream()
-                .collect(ImmutableSetMultimap.flatteningToImmutableSetMultimap(
-                        base -> base, base -> names(bases.string(base))));
         JsonObject images = file.object("images");
         byRepository = images.keys().stream()
                 .collect(ImmutableSetMultimap.flatteningToImmutableSetMultimap(
@@ -44,16 +39,12 @@ public final class RealCommands {
 
     /** The notice for a command that a container does not find, if the real image has it. */
     public static Optional<String> noticeIn(Image image, String name) {
-        RealCommands known = KNOWN.get();
         if (image.isGeneric()) {
             return Optional.of(name + " is not simulated, and this lab does not know whether the real image has it");
         }
-        String base = image.reference().tag().contains("alpine")
-                ? "alpine"
-                : image.entry().base();
-        return known.byBase.containsEntry(base, name)
-                        || known.byRepository.containsEntry(
-                                image.entry().repositories().get(0), name)
+        return KNOWN.get()
+                        .byRepository
+                        .containsEntry(image.entry().repositories().get(0), name)
                 ? Optional.of(name + " is not simulated, though the real image has it")
                 : Optional.empty();
     }

@@ -2,49 +2,30 @@
 
 # What a computer for Kubernetes work may well have.
 terminal: >
-  +gnu +debian helm helmfile kustomize kubeadm kubelet crictl ctr nerdctl etcd etcdctl etcdutl minikube kind k3s k3d microk8s k9s kubectx kubens
-  krew stern kubeseal kubeconform kubeval kube-bench kubesec kompose skaffold tilt istioctl linkerd cilium calicoctl argocd argo flux
-  velero oc tkn kn kyverno opa conftest falco trivy cosign syft grype docker docker-compose podman buildah skopeo crane containerd runc
-  git gh openssl cfssl cfssljson easyrsa keytool htpasswd gpg ssh scp sftp ssh-keygen rsync python python2 python3 pip pip3 node npm npx
-  yarn go java javac mvn gradle ruby php gcc g++ cc make cargo dotnet terraform tofu pulumi ansible ansible-playbook vault aws eksctl az
-  gcloud gsutil doctl systemctl journalctl yum dnf apk brew snap top htop free uptime vmstat iostat lsof strace pstree tcpdump nmap
-  iptables iptables-save ip6tables nft ipvsadm conntrack ip ifconfig netstat ss route arp traceroute tracepath mtr telnet socat ncat
-  netcat host whois grpcurl http ab hey wrk siege k6 fortio psql mysql mariadb redis-cli mongo mongosh sqlite3 nginx zip unzip bzip2 xz
-  file bc dc hexdump strings patch man emacs tmux screen zsh fish crontab at sysctl modprobe lsmod apparmor_parser aa-status getcap
-  capsh lsb_release hostnamectl xdg-open bat rg fzf yamllint nvidia-smi
+  aa-status ab ansible ansible-playbook apk apparmor_parser apt apt-cache apt-get apt-mark arch argo argocd arp at aws az b2sum base32
+  basenc bat bc blkid blockdev brew buildah bzip2 calicoctl capsh cargo cc cfssl cfssljson chage chcon chgrp chpasswd chroot chrt chsh
+  cilium cksum conftest conntrack containerd cosign crane crictl crontab csplit ctr dc diff3 dir dircolors dmesg dnf dnsdomainname
+  docker docker-compose doctl dotnet dpkg dpkg-deb dpkg-query dpkg-reconfigure easyrsa eksctl emacs etcd etcdctl etcdutl expand factor
+  falco fallocate file findmnt fish flock flux fmt fortio free fzf g++ gcc gcloud getcap getconf getent getopt gh git go gpasswd gpg
+  gradle groupadd groupdel groupmod groups grpcurl grype gsutil gunzip gzip helm helmfile hexdump hey host hostid hostnamectl htop
+  htpasswd http iconv ifconfig install ionice iostat ip ip6tables ipcmk ipcrm ipcs iptables iptables-save ipvsadm istioctl java javac
+  join journalctl k3d k3s k6 k9s keytool killall5 kind kn kompose krew kube-bench kubeadm kubeconform kubectx kubelet kubens kubeseal
+  kubesec kubeval kustomize kyverno ldconfig ldd link linkerd locale logger login logname losetup lsb_release lsblk lscpu lsipc lslocks
+  lsmem lsmod lsns lsof make man mariadb mawk microk8s minikube mkfifo mkfs mknod mkswap modprobe mongo mongosh mount mountpoint mtr
+  mvn mysql namei ncat nerdctl netcat netstat newgrp nft nginx nice nmap node npm npx nsenter numfmt nvidia-smi oc od opa openssl
+  passwd patch perl php pidof pip pip3 podman pr prlimit psql pstree pulumi python python2 python3 redis-cli renice reset rg route
+  rsync ruby run-parts runc runuser scp screen script sdiff service setpriv setsid sftp sha224sum sha384sum shred siege skaffold skopeo
+  snap socat split sqlite3 ss ssh ssh-keygen start-stop-daemon stdbuf stern strace strings stty su sum swapoff swapon syft sysctl
+  systemctl taskset tcpdump telnet terraform tilt tkn tmux tofu top tput tracepath traceroute trivy truncate tsort tty umount unexpand
+  unlink unshare unzip update-alternatives uptime useradd userdel usermod users vault vdir velero vmstat whereis who whois wrk xdg-open
+  xz yamllint yarn yum zcat zdiff zgrep zip zsh
 
-# Lists that several bases or images share, which they name after a "+".
+# Lists that several images share, which they name after a "+".
 sets:
-  applets: >
-    addgroup adduser arch arp arping ash bc blkid blockdev brctl bunzip2 busybox bzcat bzip2 cal chgrp chpasswd chroot cksum cpio crond
-    crontab dc delgroup deluser dmesg dnsdomainname dos2unix expand factor fallocate fdisk flock free fsync fuser getopt groups gunzip
-    gzip halt hd hexdump hostid hwclock ifconfig ifdown ifup inotifyd install ionice iostat ip ipaddr ipcalc ipcrm ipcs iplink iproute
-    killall5 link logger login losetup lsmod lsof lspci lzcat lzma mkfifo mknod mkpasswd mkswap modprobe mount mountpoint mpstat
-    netstat nice nmeter nsenter ntpd od passwd pidof ping6 pmap poweroff pscan pstree pwdx reboot renice reset route run-parts sendmail
-    setpriv setsid sha3sum shred split strings stty su sum swapoff swapon sysctl syslogd time top traceroute traceroute6 truncate tty
-    udhcpc umount unexpand unix2dos unlink unlzma unshare unxz unzip uptime usleep uudecode uuencode whois xzcat zcat
-  gnu: >
-    arch b2sum base32 basenc blkid blockdev chage chcon chgrp chpasswd chroot chrt chsh cksum csplit diff3 dir dircolors dmesg
-    dnsdomainname expand factor fallocate findmnt flock fmt getconf getent getopt gpasswd groupadd groupdel groupmod groups gunzip gzip
-    hostid iconv install ionice ipcmk ipcrm ipcs join ldconfig ldd link locale logger login logname losetup lsblk lscpu lsipc lslocks
-    lsmem lsns mkfifo mkfs mknod mkswap mount mountpoint namei newgrp nice nsenter numfmt od passwd pidof pr prlimit renice reset
-    runuser script sdiff setpriv setsid sha224sum sha384sum shred split stdbuf stty su sum swapoff swapon taskset tput truncate tsort
-    tty umount unexpand unlink unshare update-alternatives useradd userdel usermod users vdir whereis who zcat zdiff zgrep
-  debian: >
-    apt apt-cache apt-get apt-mark dpkg dpkg-deb dpkg-query dpkg-reconfigure mawk perl run-parts service start-stop-daemon killall5
   procps: free pgrep pkill pmap ps pwdx sysctl top uptime vmstat w watch
   buildpack-deps: +procps bzip2 cc curl file g++ gcc git gpg make openssl patch python3 scp ssh unzip wget xz
 
-bases:
-  busybox: >
-    +applets ar base32 chattr chrt crc32 ed ftpd ftpget ftpput httpd last logname lsattr man patch script start-stop-daemon taskset tc
-    tcpsvd telnet telnetd tftp ts users w who xz
-  alpine: +applets apk getconf getent iconv ldconfig ldd
-  debian: +gnu +debian
-  ubuntu: +gnu +debian +procps
-  redhat: +gnu dnf gpg rpm yum
-
-# By the name of the entry, besides those of its base.
+# By the name of the entry, besides those of its base, which distributions.yaml has.
 images:
   nicolaka/netshoot: >
     ab bird bridge calicoctl conntrack ctop dhcping drill ethtool file fortio fping git grpcurl htpasswd http iftop iperf iperf3 ipset
