@@ -9,13 +9,13 @@ import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.EditDistance;
 import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -105,26 +105,11 @@ record CommandLine(String command, Verb verb, List<String> words) {
         String suggestions = verb.subcommands().stream()
                 .map(candidate -> candidate.usage().name())
                 .filter(name -> name.startsWith(typed)
-                        || distance(typed, name) <= MOST_TYPOS
+                        || EditDistance.between(typed, name) <= MOST_TYPOS
                         || OTHER_TOOLS_WORDS.containsEntry(typed, name))
                 .map(name -> "\t" + name + "\n")
                 .collect(Collectors.joining());
         return new BadInputException("unknown command " + GoStrings.quote(word) + " for \"kubectl\""
                 + (suggestions.isEmpty() ? "" : "\n\nDid you mean this?\n" + suggestions));
-    }
-
-    /** How many letters must be added, dropped or changed. */
-    private static int distance(String from, String to) {
-        int[] previous = IntStream.rangeClosed(0, to.length()).toArray();
-        for (int row = 1; row <= from.length(); row++) {
-            int[] current = new int[to.length() + 1];
-            current[0] = row;
-            for (int column = 1; column <= to.length(); column++) {
-                int change = previous[column - 1] + (from.charAt(row - 1) == to.charAt(column - 1) ? 0 : 1);
-                current[column] = Math.min(change, Math.min(previous[column], current[column - 1]) + 1);
-            }
-            previous = current;
-        }
-        return previous[to.length()];
     }
 }

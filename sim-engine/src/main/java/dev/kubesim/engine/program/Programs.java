@@ -13,9 +13,6 @@ import dev.kubesim.engine.program.nettools.NetworkTools;
 import dev.kubesim.engine.program.nginx.Entrypoint;
 import dev.kubesim.engine.program.nginx.Nginx;
 import dev.kubesim.engine.program.proxy.KubectlProxy;
-import dev.kubesim.engine.program.redis.RedisCli;
-import dev.kubesim.engine.program.redis.RedisEntrypoint;
-import dev.kubesim.engine.program.redis.RedisServer;
 import dev.kubesim.engine.program.zookeeper.ZooKeeper;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
@@ -42,9 +39,7 @@ public final class Programs {
         host.addUnnamed("host", tools.host());
         host.add("zookeeper", new ZooKeeper());
         host.add("nodetool", new Nodetool());
-        host.add(RedisServer.NAME, new RedisServer(stations));
-        host.add("redis-cli", new RedisCli(stations));
-        host.add("redis-entrypoint", new RedisEntrypoint());
+        DataPrograms.install(host, stations);
         host.addUnnamed(ApiRelay.PROGRAM, new KubectlProxy());
     }
 }

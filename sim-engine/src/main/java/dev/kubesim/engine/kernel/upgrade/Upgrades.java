@@ -23,6 +23,7 @@ public final class Upgrades {
             .add(new Upgrade("redis-servers", RedisServers::upgrade))
             .add(new Upgrade("applets", AppletsAndSignals::upgrade))
             .add(new Upgrade("web-servers", WebServers::upgrade))
+            .add(new Upgrade("sql-servers", SqlServers::upgrade))
             .build();
 
     private Upgrades() {}

@@ -95,6 +95,17 @@ public final class Entrypoints {
         }
     }
 
+    public static void handOverAndBecome(Context process, List<String> folders, String name) {
+        User user = account(process, name);
+        folders.stream()
+                .flatMap(folder -> handOver(process, folder, user).stream())
+                .findFirst()
+                .ifPresent(complaint -> {
+                    throw new Failure(complaint);
+                });
+        become(process, name);
+    }
+
     /** As gosu. */
     public static void become(Context process, String name) {
         User user = account(process, name);

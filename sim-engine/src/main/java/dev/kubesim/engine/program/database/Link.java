@@ -1,5 +1,6 @@
 package dev.kubesim.engine.program.database;
 
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.network.Socket;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.ProgramContext;
@@ -68,6 +69,11 @@ public final class Link {
 
     public String ip() {
         return ip;
+    }
+
+    /** Whether it is what the network says for a catalogue entry's open port, which stands for whatever server its image is of. */
+    public static boolean isFromStandIn(Socket socket, String text) {
+        return !socket.reachesProgram() && text.startsWith(Notices.PREFIX);
     }
 
     /** Closes all that the process has opened as a client, which is no more than this. */

@@ -33,7 +33,7 @@ final class CliSession {
     private List<String> command = List.of();
     private @Nullable Link link;
     private boolean isConnected;
-    private boolean hasHeard;
+
     private boolean hasPrompted;
     private boolean isInTransaction;
     private String unread = "";
@@ -116,7 +116,19 @@ final class CliSession {
             send(socket, waiting.remove(), false);
         }
         String arrived = unread + Reply.chars(socket.read());
-        hasHeard |= !arrived.isEmpty();
+        if (Link.isFromStandIn(socket, arrived) && !asked.isEmpty()) {
+            boolean isPing = Ascii.equalsIgnoreCase(asked.getLast().words().get(0), "ping");
+            show(
+                    station.context(),
+                    options,
+                    asked.getLast(),
+                    isPing
+                            ? Reply.status("PONG")
+                            : Reply.error(Refusal.notSimulated("data in a server that a catalogue entry describes")
+                                    .text()));
+            lose(station, "");
+            return;
+        }
         RespReader reader = new RespReader(arrived, station.context());
         try {
             for (var reply = reader.reply(); reply.isPresent() && !asked.isEmpty(); reply = reader.reply()) {
@@ -128,25 +140,11 @@ final class CliSession {
         }
         unread = reader.rest();
         if (socket.isAtEnd() && !asked.isEmpty()) {
-            noteEnd(socket, station, options);
-        }
-    }
-
-    private void noteEnd(Socket socket, Station station, CliOptions options) {
-        String name = Ascii.toLowerCase(asked.getLast().words().get(0));
-        if (!hasHeard && !socket.reachesProgram()) {
-            // A catalogue entry's open port stands for whatever server its image is of.
-            show(
-                    station.context(),
-                    options,
-                    asked.getLast(),
-                    name.equals("ping")
-                            ? Reply.status("PONG")
-                            : Reply.error(Refusal.notSimulated("data in a server that a catalogue entry describes")
-                                    .text()));
-            lose(station, "");
-        } else {
-            lose(station, name.equals("shutdown") ? "" : "Error: Server closed the connection");
+            lose(
+                    station,
+                    Ascii.equalsIgnoreCase(asked.getLast().words().get(0), "shutdown")
+                            ? ""
+                            : "Error: Server closed the connection");
         }
     }
 

@@ -1,0 +1,2 @@
+/** The front end of Kubernetes' guestbook tutorial. */
+package dev.kubesim.engine.program.guestbook;

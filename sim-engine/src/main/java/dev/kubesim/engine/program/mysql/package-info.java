@@ -1,0 +1,2 @@
+/** MySQL and MariaDB: their images' entrypoints, their servers, and their clients. */
+package dev.kubesim.engine.program.mysql;

@@ -1,0 +1,347 @@
+package dev.kubesim.engine.program.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.client.Station;
+import dev.kubesim.engine.program.database.Failure;
+import dev.kubesim.engine.program.sql.Complaint;
+import dev.kubesim.engine.program.sql.Dialect;
+import dev.kubesim.engine.program.sql.Outcome;
+import dev.kubesim.engine.program.sqlnet.Answer;
+import dev.kubesim.engine.program.sqlnet.LocalInstance;
+import dev.kubesim.engine.program.sqlnet.Message;
+import dev.kubesim.engine.program.sqlnet.Piece;
+import dev.kubesim.engine.program.sqlnet.Script;
+import dev.kubesim.engine.program.sqlnet.SqlClient;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.text.Options;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A psql at work. */
+@Stored("psql")
+final class PsqlSession extends SqlClient {
+    static final String CLOSED =
+            "server closed the connection unexpectedly\n\tThis probably means the server terminated abnormally\n\tbefore or while processing the request.";
+
+    /** Marks a statement that psql sends of its own accord, whose tag is not printed. */
+    private static final String OWN = " -- psql";
+
+    private static final String SIMULATED =
+            "c|command= f|file= l|list v|set|variable= X|no-psqlrc n|no-readline q|quiet A|no-align csv F|field-separator= t|tuples-only x|expanded w|no-password W|password P|pset= 1|single-transaction";
+    private static final String NOT_SIMULATED =
+            "a|echo-all b|echo-errors e|echo-queries E|echo-hidden H|html L|log-file= o|output= R|record-separator= s|single-step S|single-line T|table-attr= z 0";
+    private static final Pattern REAL_COMMAND = Pattern.compile(
+            "[?!;]|d[a-zA-Z]{0,5}\\+?|[lz]\\+?|a|[CfhHpsTwr]|bind|cd|copy(right)?|crosstabview|e[fv]?|edit|el(if|se)|encoding|endif|errverbose|g(desc|etenv|exec|set|x)?|help|if|ir|lo_.*|o|out|password|prompt|pset|qecho|setenv|sf|sv|timing|unset|warn|watch");
+
+    private Libpq target = new Libpq("", "", "", "", "", "");
+
+    /** What to go back to if a \connect at the prompt fails. */
+    private @Nullable Libpq previous;
+
+    private final PsqlFormat format = new PsqlFormat();
+    private String ip = "";
+    private boolean mayAskPassword;
+    private boolean isQuiet;
+    private boolean stopsOnError;
+    private boolean hasConnected;
+    private boolean announcesConnection;
+    private int lastExitCode;
+
+    static PsqlSession begin(ProgramContext context) {
+        Context process = context.process();
+        boolean isPsql = process.name().equals("psql");
+        Options options = Libpq.parse(
+                context, isPsql ? SIMULATED + " " + NOT_SIMULATED : "w|no-password W|password O|owner= if-exists", 1);
+        PsqlSession session = new PsqlSession();
+        Deque<String> operands = new ArrayDeque<>(options.operands());
+        if (isPsql) {
+            Optional<String> database = options.value("d")
+                    .or(() -> Optional.ofNullable(operands.poll()))
+                    .or(() -> Optional.of("postgres").filter(name -> options.has("l")));
+            session.target = Libpq.of(
+                    process, options, database, options.value("U").or(() -> Optional.ofNullable(operands.poll())));
+            operands.forEach(extra ->
+                    process.stderr().println("psql: warning: extra command-line argument \"" + extra + "\" ignored"));
+            session.readOptions(process, options);
+        } else {
+            session.target = Libpq.of(process, options, Optional.of("postgres"), options.value("U"));
+            session.isQuiet = true;
+            session.script.push(
+                    Script.Kind.WHOLE,
+                    "",
+                    (process.name().equals("createdb") ? "CREATE DATABASE " : "DROP DATABASE ")
+                            + (options.has("if-exists") ? "IF EXISTS " : "")
+                            + quoted(requireNonNullElse(operands.peek(), session.target.user()))
+                            + options.value("O")
+                                    .map(owner -> " OWNER " + quoted(owner))
+                                    .orElse(""));
+        }
+        session.mayAskPassword = !options.has("w");
+        if (options.has("W")) {
+            session.askPassword(process, "Password: ");
+        } else {
+            session.connect(context);
+        }
+        return session;
+    }
+
+    @Override
+    protected Dialect dialect() {
+        return Dialect.POSTGRES;
+    }
+
+    @Override
+    protected void takePassword(ProgramContext context, String password) {
+        context.process().stderr().print(isInteractive ? "" : "\n");
+        mayAskPassword = false;
+        target = target.as(target.user(), password, target.database());
+        connect(context);
+    }
+
+    @Override
+    protected void takeLogin(ProgramContext context, Answer answer, String serverIp) {
+        Context process = context.process();
+        ip = serverIp;
+        if (answer.trouble() == Answer.Trouble.NEEDS_PASSWORD && mayAskPassword) {
+            askPassword(process, "Password for user " + target.user() + ": ");
+        } else if (answer.isSuccess()) {
+            if (!hasConnected && isInteractive && !isQuiet) {
+                process.stdout()
+                        .println("psql (" + LocalInstance.versionOf(context, dialect())
+                                + ")\nType \"help\" for help.\n");
+            } else if (announcesConnection && !isQuiet) {
+                process.stdout()
+                        .println("You are now connected to database \"" + target.database() + "\" as user \""
+                                + target.user() + "\".");
+            }
+            hasConnected = true;
+            previous = null;
+        } else if (previous != null && isInteractive) {
+            process.stderr().println(target.explain(answer, ip) + "\nPrevious connection kept");
+            target = previous;
+            previous = null;
+            announcesConnection = false;
+            connect(context);
+        } else {
+            throw hasConnected
+                    ? new Failure("\\connect: " + target.explain(answer, ip), 2)
+                    : Libpq.error(process, target.explain(answer, ip));
+        }
+    }
+
+    @Override
+    protected void runCommand(ProgramContext context, Piece command) {
+        Context process = context.process();
+        List<String> words = Splitter.on(CharMatcher.whitespace())
+                .omitEmptyStrings()
+                .splitToList(CharMatcher.is(';').trimTrailingFrom(command.text()));
+        String name = CharMatcher.is('\\').trimLeadingFrom(words.get(0));
+        List<String> arguments =
+                words.stream().skip(1).map(CharMatcher.is('\'')::trimFrom).toList();
+        String first = arguments.stream().findFirst().orElse("");
+        lastExitCode = 0;
+        switch (name) {
+            case "q", "quit", "exit" -> exit(finish(process));
+            case "c", "connect" -> reconnect(context, arguments);
+            case "l", "list", "dt", "d", "du", "dg", "dn" ->
+                send(
+                        command,
+                        new Message(
+                                Message.Kind.DESCRIBE,
+                                name.replace("list", "l").replace("dg", "du"),
+                                first,
+                                false,
+                                null));
+            case "conninfo" ->
+                process.stdout()
+                        .println("You are connected to database \"" + target.database() + "\" as user \""
+                                + target.user() + "\" "
+                                + (target.isLocal() ? "via socket in \"" + target.host() : "on host \"" + target.host())
+                                + (target.isLocal() || target.host().equals(ip) ? "\"" : "\" (address \"" + ip + "\")")
+                                + " at port \"" + target.port() + "\".");
+            case "echo" -> process.stdout().println(String.join(" ", arguments));
+            case "i", "include" -> include(process, command, first);
+            case "x" -> {
+                format.isExpanded = first.isEmpty() ? !format.isExpanded : first.equals("on");
+                process.stdout()
+                        .print(isQuiet ? "" : "Expanded display is " + (format.isExpanded ? "on.\n" : "off.\n"));
+            }
+            case "set" -> set(process, String.join("=", arguments));
+            case "restrict", "unrestrict" -> {}
+            default -> refuse(process, command, name);
+        }
+    }
+
+    @Override
+    protected void show(Context process, Piece statement, Outcome outcome) {
+        outcome.remarks().forEach(remark -> process.stderr().println(placeOf(statement) + remark));
+        Complaint complaint = outcome.complaint();
+        if (complaint != null) {
+            String failed = process.name().equals("psql")
+                    ? placeOf(statement)
+                    : process.name() + ": error: database "
+                            + (process.name().equals("createdb") ? "creation" : "removal") + " failed: ";
+            process.stderr().println(failed + PsqlFormat.error(complaint, statement.text()));
+        } else if (outcome.grid() != null) {
+            process.stdout().print(format.table(outcome.grid(), process));
+        }
+        if (!outcome.tag().isEmpty() && !isQuiet && !statement.text().endsWith(OWN)) {
+            process.stdout().println(outcome.tag());
+        }
+    }
+
+    @Override
+    protected void conclude(ProgramContext context, Piece statement, Answer answer) {
+        if (answer.trouble() != Answer.Trouble.NONE) {
+            throw new Failure(placeOf(statement) + CLOSED + "\nconnection to server was lost", 2);
+        }
+        lastExitCode = 0;
+        if (!answer.isSuccess()
+                || (statement.text().matches("\\\\d\\s.*")
+                        && answer.outcomes().stream().allMatch(outcome -> outcome.grid() == null))) {
+            fail(statement);
+        }
+    }
+
+    @Override
+    protected boolean stopsOnError(Piece statement) {
+        return stopsOnError && !isInteractive;
+    }
+
+    @Override
+    protected String prompt() {
+        return target.database()
+                + (script.isWithinStatement() ? "-" : "=")
+                + standing.transactionMark()
+                + (standing.isSuperuser() ? "# " : "> ");
+    }
+
+    @Override
+    protected int finish(Context process) {
+        return hasSkipped ? 1 : lastExitCode;
+    }
+
+    private void readOptions(Context process, Options options) {
+        for (String option : Options.describe(NOT_SIMULATED)) {
+            if (options.has(option.substring(1))) {
+                process.notice("psql: the option " + option + " is not simulated, and is ignored");
+            }
+        }
+        options.values("P").stream()
+                .filter(value -> !value.startsWith("pager"))
+                .forEach(value -> process.notice("psql: --pset is not simulated, and is ignored"));
+        options.values("v").forEach(assignment -> set(process, assignment));
+        format.read(options);
+        isQuiet = options.has("q");
+        List<Options.Given> actions = options.given().stream()
+                .filter(given -> given.name().matches("[cfl]"))
+                .toList();
+        isInteractive = actions.isEmpty()
+                && process.descriptors().isTty(0)
+                && process.stdout().isTty();
+        wrap(options, "COMMIT");
+        for (Options.Given action : actions.isEmpty() ? List.of(new Options.Given("f", "-")) : Lists.reverse(actions)) {
+            if (!action.name().equals("f")) {
+                script.push(Script.Kind.WHOLE, "", action.name().equals("l") ? "\\l" : action.value());
+            } else if (action.value().equals("-")) {
+                script.push(Script.Kind.INPUT, actions.isEmpty() ? "" : "<stdin>", "");
+            } else {
+                try {
+                    script.push(
+                            Script.Kind.TEXT,
+                            action.value(),
+                            process.files().read(action.value()).text());
+                } catch (FileException e) {
+                    throw new Failure("psql: error: " + e.getMessage());
+                }
+            }
+        }
+        wrap(options, "BEGIN");
+    }
+
+    private void wrap(Options options, String statement) {
+        if (options.has("1")) {
+            script.push(Script.Kind.WHOLE, "", statement + OWN);
+        }
+    }
+
+    /** Other variables matter only where a statement uses one, which gives a notice. */
+    private void set(Context process, String assignment) {
+        if (assignment.startsWith("ON_ERROR_STOP")) {
+            stopsOnError = !assignment.matches("(?i).*=(0|off|false|no)");
+        } else if (assignment.matches("(AUTOCOMMIT|ECHO|VERBOSITY|ON_ERROR_ROLLBACK|QUIET|PROMPT.)\\b.*|")) {
+            process.notice("psql: its variables are not simulated, but for ON_ERROR_STOP");
+        }
+    }
+
+    private void connect(ProgramContext context) {
+        connect(context, target.address(Station.FOR_EVER), target.login(context.process()));
+    }
+
+    private void reconnect(ProgramContext context, List<String> arguments) {
+        BiFunction<Integer, String, String> given = (index, old) ->
+                index < arguments.size() && !arguments.get(index).equals("-")
+                        ? CharMatcher.is('"').trimFrom(arguments.get(index))
+                        : old;
+        if (arguments.size() > 2 || given.apply(0, "").matches(".*(=|://).*")) {
+            skip(context.process(), "psql: \\connect with more than a database and a user is not simulated");
+            return;
+        }
+        previous = target;
+        target = target.as(given.apply(1, target.user()), target.password(), given.apply(0, target.database()));
+        announcesConnection = true;
+        connect(context);
+    }
+
+    private void include(Context process, Piece command, String file) {
+        try {
+            script.push(Script.Kind.TEXT, file, process.files().read(file).text());
+        } catch (FileException e) {
+            process.stderr().println(placeOf(command) + e.getMessage());
+            fail(command);
+        }
+    }
+
+    private void refuse(Context process, Piece command, String name) {
+        if (REAL_COMMAND.matcher(name).matches()) {
+            skip(process, "psql: \\" + name + " is not simulated");
+            if (name.startsWith("g")) {
+                script.discardStatement();
+            }
+        } else {
+            process.stderr()
+                    .println(placeOf(command) + (command.source().isEmpty() ? "" : "error: ") + "invalid command \\"
+                            + name + (isInteractive ? "\nTry \\? for help." : ""));
+            fail(command);
+        }
+    }
+
+    /** An error in a script does not show in the exit code, unless it stops the script. */
+    private void fail(Piece piece) {
+        boolean isFromOption = piece.line() == 0;
+        lastExitCode = isFromOption ? 1 : 0;
+        if (stopsOnError(piece)) {
+            exit(isFromOption ? 1 : 3);
+        }
+    }
+
+    private static String placeOf(Piece piece) {
+        return piece.source().isEmpty() ? "" : "psql:" + piece.source() + ":" + piece.line() + ": ";
+    }
+
+    private static String quoted(String name) {
+        return "\"" + name.replace("\"", "\"\"") + "\"";
+    }
+}

@@ -1,0 +1,217 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.kubesim.engine.program.database.Release;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** CREATE, ALTER and DROP for users and roles, and MySQL's SET PASSWORD. */
+final class AccountStatements {
+    private final Tokens tokens;
+    private final Execution execution;
+    private final SortedMap<Catalog.Attribute, Boolean> attributes = new TreeMap<>();
+    private Optional<String> passwordHash = Optional.empty();
+
+    AccountStatements(Tokens tokens, Execution execution) {
+        this.tokens = tokens;
+        this.execution = execution;
+    }
+
+    Execution.Action create(boolean logsIn) {
+        boolean isTolerant = !execution.isPostgres() && tokens.accept("if", "not", "exists");
+        AccountName name = AccountName.read(tokens, execution);
+        attributes.put(Catalog.Attribute.LOGIN, logsIn);
+        readOptions();
+        return () -> {
+            execution
+                    .privileges()
+                    .requireToManageAccounts(
+                            "create", "may create roles.", attributes.getOrDefault(Catalog.Attribute.SUPERUSER, false));
+            if (name.find(execution).isPresent()) {
+                execution.refuseUnless(isTolerant, execution.error(Problem.ACCOUNT_EXISTS, name.name(), name.host()));
+            } else {
+                execution.folder().requireRoomInCatalog();
+                execution
+                        .folder()
+                        .catalogToChange()
+                        .accounts
+                        .add(changed(new Catalog.Account(name.name(), name.host(), "", new TreeSet<>())));
+            }
+            return execution.done("CREATE ROLE");
+        };
+    }
+
+    Execution.Action alter() {
+        boolean isTolerant = !execution.isPostgres() && tokens.accept("if", "exists");
+        AccountName name = !execution.isPostgres() && tokens.accept("user", "(", ")")
+                ? AccountName.current(execution)
+                : AccountName.read(tokens, execution);
+        readOptions();
+        return () -> alter(name, isTolerant);
+    }
+
+    Execution.Action setPassword() {
+        AccountName name = tokens.accept("for") ? AccountName.read(tokens, execution) : AccountName.current(execution);
+        tokens.expect("=");
+        boolean hasFunction = execution.dialect() == Dialect.MARIADB
+                || execution.instance().release().major() < 8;
+        if (hasFunction && tokens.accept("password")) {
+            passwordHash = Optional.of(
+                    Passwords.hash(tokens.parenthesized(tokens::string).get(0)));
+        } else if (tokens.peek().is("password")) {
+            throw tokens.mistake();
+        } else {
+            passwordHash =
+                    Optional.of(execution.dialect() == Dialect.MARIADB ? readHash() : Passwords.hash(tokens.string()));
+        }
+        return () -> alter(name, false);
+    }
+
+    Execution.Action drop() {
+        boolean isTolerant = tokens.accept("if", "exists");
+        List<AccountName> names = tokens.list(() -> AccountName.read(tokens, execution));
+        return () -> {
+            execution
+                    .privileges()
+                    .requireToManageAccounts("drop", "and the ADMIN option on the target roles may drop roles.", false);
+            for (AccountName name : names) {
+                if (name.find(execution).isEmpty()) {
+                    execution.refuseUnless(
+                            isTolerant, execution.error(Problem.NO_ACCOUNT, name.name(), name.host(), "DROP"));
+                } else if (execution.isPostgres()) {
+                    requireUnused(name.name());
+                }
+            }
+            Catalog catalog = execution.folder().catalogToChange();
+            for (AccountName name : names) {
+                catalog.accounts.removeIf(account -> account.id().equals(name.id()));
+                catalog.grants.removeIf(grant -> grant.account().equals(name.id()));
+            }
+            return execution.done("DROP ROLE");
+        };
+    }
+
+    /** MySQL's IDENTIFIED, which MariaDB's GRANT may have too. */
+    static Optional<String> readIdentified(Tokens tokens, Execution execution) {
+        return new AccountStatements(tokens, execution).readIdentified();
+    }
+
+    private Optional<String> readIdentified() {
+        if (!tokens.accept("identified")) {
+            return Optional.empty();
+        } else if (execution.dialect() == Dialect.MYSQL && tokens.accept("with")) {
+            String plugin = tokens.take().text();
+            Release release = execution.instance().release();
+            boolean isGone = release.major() > 8
+                    || (release.major() == 8
+                            && release.minor() >= 4
+                            && !execution.instance().settings().containsKey("mysql_native_password"));
+            if (plugin.equals("mysql_native_password") && isGone) {
+                throw SqlError.mysql("1524 (HY000)", "Plugin 'mysql_native_password' is not loaded");
+            }
+        }
+        tokens.expect("by");
+        return Optional.of(
+                execution.dialect() == Dialect.MARIADB && tokens.accept("password")
+                        ? readHash()
+                        : Passwords.hash(tokens.string()));
+    }
+
+    private String readHash() {
+        String hash = tokens.string();
+        if (!hash.matches("(\\*\\p{XDigit}{40})?")) {
+            throw SqlError.mysql("1372 (HY000)", "Password hash should be a 41-digit hexadecimal number");
+        }
+        return Ascii.toUpperCase(hash);
+    }
+
+    private void readOptions() {
+        if (!execution.isPostgres()) {
+            passwordHash = readIdentified();
+            if (tokens.peek().is(",")) {
+                throw tokens.notSimulated("several accounts in one statement");
+            }
+            return;
+        }
+        tokens.accept("with");
+        while (!tokens.isAtStatementEnd()) {
+            String word =
+                    tokens.peek().kind() == Token.Kind.WORD ? tokens.peek().text() : "";
+            var attribute =
+                    Enums.getIfPresent(Catalog.Attribute.class, Ascii.toUpperCase(word.replaceFirst("^no", "")));
+            if (tokens.accept("password") || tokens.accept("encrypted", "password")) {
+                passwordHash = Optional.of(tokens.accept("null") ? "" : Passwords.hash(tokens.string()));
+            } else if (attribute.isPresent()) {
+                attributes.put(attribute.get(), !tokens.take().text().startsWith("no"));
+            } else if (word.equals("set")) {
+                throw tokens.notSimulated("a role's own settings");
+            } else if (tokens.acceptAny("inherit noinherit").isEmpty()) {
+                throw tokens.isAtName() && !execution.dialect().isKeyword(word)
+                        ? SqlError.postgres("unrecognized role option \""
+                                        + tokens.peek().text() + "\"")
+                                .at(tokens.peek())
+                        : tokens.unexpected();
+            }
+        }
+    }
+
+    private Outcome alter(AccountName name, boolean isTolerant) {
+        Optional<Catalog.Account> account = name.find(execution);
+        if (!name.equals(AccountName.current(execution)) || !attributes.isEmpty()) {
+            boolean isOfSuperuser = account.filter(found -> found.attributes().contains(Catalog.Attribute.SUPERUSER))
+                            .isPresent()
+                    || attributes.containsKey(Catalog.Attribute.SUPERUSER);
+            execution
+                    .privileges()
+                    .requireToManageAccounts(
+                            "alter",
+                            "and the ADMIN option on role \"" + name.name() + "\" may alter this role.",
+                            isOfSuperuser);
+        }
+        if (account.isEmpty()) {
+            execution.refuseUnless(isTolerant, execution.error(Problem.NO_ACCOUNT, name.name(), name.host(), "ALTER"));
+        } else {
+            Collections.replaceAll(
+                    execution.folder().catalogToChange().accounts, account.get(), changed(account.get()));
+        }
+        return execution.done("ALTER ROLE");
+    }
+
+    private Catalog.Account changed(Catalog.Account account) {
+        SortedSet<Catalog.Attribute> kept = new TreeSet<>(Sets.union(account.attributes(), attributes.keySet()));
+        kept.removeIf(attribute -> !attributes.getOrDefault(attribute, true));
+        return new Catalog.Account(account.name(), account.host(), passwordHash.orElse(account.passwordHash()), kept);
+    }
+
+    private void requireUnused(String role) {
+        Catalog catalog = execution.catalog();
+        if (role.equals(execution.session().user)) {
+            throw SqlError.postgres("current user cannot be dropped");
+        }
+        List<String> uses = Streams.concat(
+                        Maps.filterValues(catalog.databases, role::equals).keySet().stream()
+                                .map(name -> "owner of database " + name),
+                        catalog.grants.stream()
+                                .filter(grant -> grant.account().equals(role))
+                                .map(grant -> "privileges for " + Privileges.describe(grant.target())),
+                        catalog.tables.stream()
+                                .filter(table -> table.owner.equals(role))
+                                .map(table -> "owner of table " + table.name))
+                .distinct()
+                .toList();
+        if (!uses.isEmpty()) {
+            throw SqlError.postgres(
+                    "role \"" + role + "\" cannot be dropped because some objects depend on it",
+                    "DETAIL:  " + String.join("\n", uses));
+        }
+    }
+}

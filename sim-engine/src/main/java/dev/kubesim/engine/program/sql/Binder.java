@@ -1,0 +1,187 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.text.EditDistance;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Checks the expressions of one statement against its table, before any row is read, and makes formulas of them. */
+final class Binder {
+    /** Where an expression stands, as the errors of MySQL and of the others call it. */
+    enum Clause {
+        SELECT("field list", "SELECT"),
+        WHERE("where clause", "WHERE"),
+        ORDER("order clause", "ORDER BY"),
+        GROUP("group statement", "GROUP BY"),
+        VALUES("field list", "VALUES"),
+        SET("field list", "SET");
+
+        private final String inMysql;
+        private final String keyword;
+
+        Clause(String inMysql, String keyword) {
+            this.inMysql = inMysql;
+            this.keyword = keyword;
+        }
+    }
+
+    final Execution execution;
+
+    /** Every column that has been named, and those of them that a result shows outside any aggregate. */
+    final SortedSet<Integer> used = new TreeSet<>();
+
+    final List<Expression> shown = new ArrayList<>();
+
+    boolean hasAggregate;
+
+    /** The rows that the aggregates are now asked about. */
+    List<Row> group = List.of();
+
+    private final Table table;
+    private final String alias;
+    private Clause clause = Clause.SELECT;
+    private boolean isInAggregate;
+
+    Binder(Execution execution, Table table, String alias) {
+        this.execution = execution;
+        this.table = table;
+        this.alias = alias;
+    }
+
+    static Binder withoutTable(Execution execution) {
+        return new Binder(execution, new Table(), "");
+    }
+
+    Formula bind(Expression expression, Clause where) {
+        clause = where;
+        return bind(expression);
+    }
+
+    Predicate<Row> filter(Optional<Expression> condition) {
+        if (condition.isEmpty()) {
+            return row -> true;
+        }
+        clause = Clause.WHERE;
+        Formula formula = condition(condition.get(), "WHERE");
+        return row -> formula.of(row).filter(execution.values()::isTrue).isPresent();
+    }
+
+    Formula bind(Expression expression) {
+        execution.charge(500);
+        Formula formula = switch (expression.form()) {
+            case LITERAL -> Formula.constant(expression.type(), Optional.of(expression.name()));
+            case NULL -> Formula.constant(Type.UNKNOWN, Optional.empty());
+            case COLUMN -> column(expression);
+            case VARIABLE -> variable(expression.name());
+            case OPERATOR -> new Operators(this).bind(expression);
+            case CALL -> new Functions(this).bind(expression);
+            case CAST -> convert(expression.operand(0), bind(expression.operand(0)), expression.type());
+            case STAR, DEFAULT -> throw execution.notSimulated("* or DEFAULT within an expression");
+        };
+        return new Formula(formula.type(), row -> {
+            execution.charge(60);
+            return formula.of(row);
+        });
+    }
+
+    /** PostgreSQL wants a boolean where MySQL takes any number. */
+    Formula condition(Expression expression, String of) {
+        Formula formula = bind(expression);
+        if (execution.isPostgres() && !formula.type().goesWith(Type.BOOLEAN)) {
+            throw SqlError.postgres("argument of " + of + " must be type boolean, not type "
+                            + formula.type().unbounded().name())
+                    .at(expression.token());
+        }
+        return execution.isPostgres() ? convert(expression, formula, Type.BOOLEAN) : formula;
+    }
+
+    /** A literal is converted at once, so that a bad one is refused even if there are no rows. */
+    Formula convert(Expression expression, Formula formula, Type type) {
+        Formula converted = formula.map(
+                type, value -> execution.values().convert(value, formula.type(), type, Values.Place.NOWHERE));
+        try {
+            return expression.form() == Expression.Form.LITERAL
+                    ? Formula.constant(type, converted.of(Row.EMPTY))
+                    : converted;
+        } catch (SqlError e) {
+            throw e.at(expression.token());
+        }
+    }
+
+    Formula aggregated(Expression call) {
+        if (isInAggregate || (clause != Clause.SELECT && clause != Clause.ORDER)) {
+            throw execution.error(Problem.MISPLACED_AGGREGATE, clause.keyword).at(call.token());
+        }
+        hasAggregate = true;
+        isInAggregate = true;
+        Formula argument = bind(call.operand(0));
+        isInAggregate = false;
+        return argument;
+    }
+
+    int indexOf(Expression column) {
+        int index = column.qualifier().isEmpty() || column.qualifier().equals(alias)
+                ? table.indexOf(column.name(), execution)
+                : -1;
+        if (index < 0) {
+            throw unknown(column);
+        }
+        return index;
+    }
+
+    private Formula column(Expression expression) {
+        int index = indexOf(expression);
+        used.add(index);
+        if (!isInAggregate && (clause == Clause.SELECT || clause == Clause.ORDER)) {
+            shown.add(expression);
+        }
+        return new Formula(table.columns.get(index).type(), row -> row.cell(index));
+    }
+
+    private Formula variable(String name) {
+        String value = new SettingStatements(execution).valueOf(name);
+        String shownAs = value.equals("ON") ? "1" : value.equals("OFF") ? "0" : value;
+        return Formula.constant(Longs.tryParse(shownAs) == null ? Type.TEXT : Type.BIGINT, Optional.of(shownAs));
+    }
+
+    private RuntimeException unknown(Expression column) {
+        String full = column.qualifier().isEmpty() ? column.name() : column.qualifier() + "." + column.name();
+        if (table.isSystem()) {
+            return execution.notSimulated("the column " + full + " of " + table.name);
+        } else if (!execution.isPostgres()) {
+            return SqlError.mysql(
+                    "1054 (42S22)",
+                    "Unknown column '" + full + "' in '"
+                            + (execution.dialect() == Dialect.MYSQL ? clause.inMysql : clause.keyword) + "'");
+        } else if (!column.qualifier().isEmpty() && !column.qualifier().equals(alias)) {
+            return SqlError.postgres("missing FROM-clause entry for table \"" + column.qualifier() + "\"")
+                    .at(column.token());
+        }
+        String message = "column " + (column.qualifier().isEmpty() ? "\"" + full + "\"" : full) + " does not exist";
+        return SqlError.postgres(message, hint(column.name()).stream().toArray(String[]::new))
+                .at(column.token());
+    }
+
+    /** PostgreSQL names the nearest one or two columns, if no more than half of what was written is wrong. */
+    private Optional<String> hint(String written) {
+        execution.charge(20_000L * table.columns.size());
+        for (int distance = 0; distance <= Math.min(3, written.length() / 2); distance++) {
+            int wanted = distance;
+            List<String> near = table.columns.stream()
+                    .map(Column::name)
+                    .filter(name -> EditDistance.between(name, written) == wanted)
+                    .map(name -> "the column \"" + alias + "." + name + "\"")
+                    .toList();
+            if (!near.isEmpty()) {
+                return near.size() > 2
+                        ? Optional.empty()
+                        : Optional.of("HINT:  Perhaps you meant to reference " + String.join(" or ", near) + ".");
+            }
+        }
+        return Optional.empty();
+    }
+}

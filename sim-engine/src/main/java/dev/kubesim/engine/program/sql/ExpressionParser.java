@@ -1,0 +1,213 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import dev.kubesim.engine.program.database.Vocabulary;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Reads an expression, from the operators that bind least to those that bind most. */
+final class ExpressionParser {
+    /** It bounds the depth of the tree too, and so the stack of all that walks it. */
+    private static final int MAX_OPERATORS = 200;
+
+    private static final ImmutableSet<String> CALLED_BARE =
+            Vocabulary.of("current_timestamp current_date current_user localtimestamp");
+
+    private final Tokens tokens;
+    private final Execution execution;
+    private int operators;
+
+    private ExpressionParser(Tokens tokens, Execution execution) {
+        this.tokens = tokens;
+        this.execution = execution;
+    }
+
+    static Expression read(Tokens tokens, Execution execution) {
+        return new ExpressionParser(tokens, execution).disjunction();
+    }
+
+    /** Without comparisons, so that a NOT NULL after a default is not taken for a part of it. */
+    static Expression readDefault(Tokens tokens, Execution execution) {
+        return new ExpressionParser(tokens, execution).sum();
+    }
+
+    private Expression disjunction() {
+        count();
+        return chain("or", () -> chain("and", this::negation));
+    }
+
+    private Expression chain(String names, Supplier<Expression> operand) {
+        Expression left = operand.get();
+        while (!tokens.acceptAny(names).isEmpty()) {
+            count();
+            Token token = tokens.peek(-1);
+            left = Expression.operator(token, token.text(), left, operand.get());
+        }
+        return left;
+    }
+
+    private Expression negation() {
+        Token token = tokens.peek();
+        if (tokens.accept("not")) {
+            count();
+            return Expression.operator(token, "not", negation());
+        }
+        return predicate(chain("= <> != < <= > >=", this::sum));
+    }
+
+    private Expression predicate(Expression left) {
+        Token token = tokens.peek();
+        boolean isTest = tokens.accept("is");
+        boolean isNegated = tokens.accept("not");
+        String word = tokens.acceptAny(
+                isTest ? "null true false" : execution.isPostgres() ? "like ilike in between" : "like in between");
+        Expression result = switch (word) {
+            case "null", "true", "false" -> Expression.operator(token, "is " + word, left);
+            case "like", "ilike" -> Expression.operator(token, word, left, sum());
+            case "in" ->
+                Expression.operator(
+                        token,
+                        word,
+                        Lists.asList(left, tokens.parenthesized(this::sum).toArray(Expression[]::new))
+                                .toArray(Expression[]::new));
+            case "between" -> {
+                Expression least = Expression.operator(token, ">=", left, sum());
+                tokens.expect("and");
+                yield Expression.operator(token, "and", least, Expression.operator(token, "<=", left, sum()));
+            }
+            default -> {
+                if (isTest || isNegated) {
+                    throw tokens.unexpected();
+                }
+                yield left;
+            }
+        };
+        return isNegated ? Expression.operator(token, "not", result) : result;
+    }
+
+    private Expression sum() {
+        Supplier<Expression> sums = () -> chain("+ -", () -> chain("* / %", this::signed));
+        return execution.isPostgres() ? chain("||", sums) : sums.get();
+    }
+
+    private Expression signed() {
+        Token token = tokens.peek();
+        if (!tokens.acceptAny("- +").isEmpty()) {
+            count();
+            return Expression.operator(token, token.text(), Expression.literal(token, "0", Type.INTEGER), signed());
+        }
+        Expression value = primary();
+        while (execution.isPostgres() && tokens.accept("::")) {
+            count();
+            value = cast(value);
+        }
+        return value;
+    }
+
+    private Expression cast(Expression value) {
+        return new Expression(
+                Expression.Form.CAST, value.token(), "", "", new TypeParser(tokens, execution).read(), List.of(value));
+    }
+
+    private Expression primary() {
+        Token token = tokens.peek();
+        if (tokens.accept("(")) {
+            Expression inner = disjunction();
+            if (tokens.peek().is(",")) {
+                throw tokens.notSimulated("a row of values in an expression");
+            }
+            tokens.expect(")");
+            return inner;
+        } else if (token.is("select") && tokens.peek(-1).is("(")) {
+            throw tokens.notSimulated("a subquery");
+        }
+        return switch (token.kind()) {
+            case STRING -> Expression.literal(tokens.take(), token.text(), Type.UNKNOWN);
+            case NUMBER -> number(tokens.take());
+            case VARIABLE ->
+                Expression.leaf(
+                        Expression.Form.VARIABLE,
+                        tokens.take(),
+                        token.text().replaceFirst("^@@((global|session)\\.)?", ""));
+            case WORD -> word(token);
+            default -> column();
+        };
+    }
+
+    private Expression number(Token token) {
+        if (tokens.peek().kind() == Token.Kind.WORD && tokens.peek().start() == token.end()) {
+            throw tokens.notSimulated("a number with letters in it");
+        }
+        Long whole = Longs.tryParse(token.text());
+        Type type = whole == null
+                ? Type.NUMERIC
+                : whole <= Integer.MAX_VALUE && execution.isPostgres() ? Type.INTEGER : Type.BIGINT;
+        return Expression.literal(
+                token, execution.values().convert(token.text(), Type.NUMERIC, type, Values.Place.NOWHERE), type);
+    }
+
+    private Expression word(Token token) {
+        if (tokens.accept("null") || tokens.accept("default")) {
+            return Expression.leaf(token.is("null") ? Expression.Form.NULL : Expression.Form.DEFAULT, token, "");
+        } else if (!tokens.acceptAny("true false").isEmpty()) {
+            return Expression.literal(
+                    token,
+                    execution.values().truth(token.is("true")).orElseThrow(),
+                    execution.values().truthType());
+        } else if (execution.isPostgres() && tokens.accept("cast", "(")) {
+            Expression value = disjunction();
+            tokens.expect("as");
+            Expression result = cast(value);
+            tokens.expect(")");
+            return result;
+        } else if (tokens.peek(1).is("(")) {
+            return call(tokens.take());
+        } else if (CALLED_BARE.contains(token.text())
+                || (execution.isPostgres() && token.text().matches("(session_)?user"))) {
+            return Expression.call(tokens.take(), List.of());
+        } else if (token.text().matches("case|array|interval|binary|current_\\w+|localtime|utc_\\w+")
+                || (tokens.peek(1).kind() == Token.Kind.STRING
+                        && token.text().matches("date|time|timestamp|[nxb]|_\\w+"))) {
+            throw tokens.notSimulated(Ascii.toUpperCase(token.text()) + " in an expression");
+        }
+        return column();
+    }
+
+    private Expression call(Token name) {
+        if (!Functions.isSimulated(name.text(), execution.dialect())
+                && (execution.dialect().hasFunction(name.text())
+                        || execution.dialect().isKeyword(name.text()))) {
+            throw tokens.notSimulated(name.is("exists") ? "a subquery" : "the function " + name.text());
+        } else if (tokens.accept("(", ")")) {
+            return Expression.call(name, List.of());
+        } else if (name.is("count") && tokens.accept("(", "*", ")")) {
+            return Expression.call(name, List.of(Expression.literal(name, "1", Type.INTEGER)));
+        } else if (tokens.peek(1).is("distinct")) {
+            throw tokens.notSimulated("DISTINCT in an aggregate");
+        }
+        return Expression.call(name, tokens.parenthesized(this::disjunction));
+    }
+
+    private Expression column() {
+        Token token = tokens.peek();
+        String first = tokens.name();
+        if (!tokens.accept(".")) {
+            return Expression.leaf(Expression.Form.COLUMN, token, first);
+        } else if (tokens.accept("*")) {
+            return Expression.leaf(Expression.Form.STAR, token, "*");
+        } else if (tokens.peek(1).is("(") || tokens.peek(1).is(".")) {
+            throw tokens.notSimulated("a function or a column that is named with its schema");
+        }
+        return new Expression(
+                Expression.Form.COLUMN, token, tokens.nameOf(tokens.take()), first, Type.UNKNOWN, List.of());
+    }
+
+    private void count() {
+        if (++operators > MAX_OPERATORS) {
+            throw tokens.notSimulated("an expression of more than " + MAX_OPERATORS + " operators");
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** MySQL's SHOW and DESCRIBE. */
+record MysqlListings(Tokens tokens, Execution execution) {
+    Execution.Action show() {
+        tokens.acceptAny("global session");
+        return switch (tokens.acceptAny("databases schemas tables columns fields grants variables")) {
+            case "databases", "schemas" -> {
+                Optional<String> pattern = like();
+                yield () -> names("Database", execution.privileges().visibleDatabases(), pattern);
+            }
+            case "tables" -> tables();
+            case "columns", "fields" -> {
+                tokens.expect("from");
+                yield columns();
+            }
+            case "grants" -> {
+                AccountName name =
+                        tokens.accept("for") ? AccountName.read(tokens, execution) : AccountName.current(execution);
+                yield () -> grants(name);
+            }
+            case "variables" -> {
+                Optional<String> pattern = like();
+                yield () -> variables(pattern.orElse("%"));
+            }
+            default ->
+                throw tokens.peek().text().matches("user|users|database")
+                                || !execution.dialect().isKeyword(tokens.peek().text())
+                        ? tokens.mistake()
+                        : tokens.notSimulated(
+                                "SHOW " + Ascii.toUpperCase(tokens.peek().text()));
+        };
+    }
+
+    Execution.Action columns() {
+        TableName name = TableName.read(tokens);
+        return () -> {
+            Table table = name.open(execution, "select");
+            return Outcome.texts(
+                    "",
+                    List.of("Field", "Type", "Null", "Key", "Default", "Extra"),
+                    table.columns.stream()
+                            .map(column -> describe(table, column))
+                            .toList(),
+                    List.of());
+        };
+    }
+
+    private Optional<String> like() {
+        if (tokens.peek().is("where")) {
+            throw tokens.notSimulated("SHOW with WHERE");
+        }
+        return tokens.accept("like") ? Optional.of(tokens.string()) : Optional.empty();
+    }
+
+    private Execution.Action tables() {
+        Optional<String> given = tokens.acceptAny("from in").isEmpty() ? Optional.empty() : Optional.of(tokens.name());
+        Optional<String> pattern = like();
+        return () -> {
+            String database = given.orElseGet(execution::currentDatabase);
+            execution.logins().requireUsable(database);
+            if (SystemTables.isSystemDatabase(database)) {
+                throw execution.notSimulated("the list of the server's own tables");
+            }
+            return names(
+                    "Tables_in_" + database,
+                    execution.catalog().tablesOf(database).stream()
+                            .map(table -> table.name)
+                            .toList(),
+                    pattern);
+        };
+    }
+
+    private Outcome names(String heading, List<String> names, Optional<String> pattern) {
+        List<Row> rows = names.stream()
+                .filter(Operators.likePattern(pattern.orElse("%"), false, execution))
+                .map(Row::of)
+                .toList();
+        return Outcome.texts(
+                "", List.of(heading + pattern.map(text -> " (" + text + ")").orElse("")), rows, List.of());
+    }
+
+    private Outcome variables(String pattern) {
+        List<Row> rows = new ArrayList<>();
+        for (String name : ServerSettings.namesOf(execution.dialect()).stream()
+                .filter(Operators.likePattern(pattern, true, execution))
+                .toList()) {
+            new SettingStatements(execution)
+                    .find(name)
+                    .ifPresentOrElse(
+                            value -> rows.add(Row.of(name, value)),
+                            () -> execution.notice(
+                                    "variables that were not set are mostly not simulated, and are left out"));
+        }
+        return Outcome.texts("", List.of("Variable_name", "Value"), rows, List.of());
+    }
+
+    private Row describe(Table table, Column column) {
+        String key = table.keys.stream()
+                .filter(each -> each.columns().get(0).equals(column.name())
+                        || (each.kind() == Table.KeyKind.PRIMARY
+                                && each.columns().contains(column.name())))
+                .map(each -> each.kind() == Table.KeyKind.PRIMARY
+                        ? "PRI"
+                        : each.kind() != Table.KeyKind.INDEX && each.columns().size() == 1 ? "UNI" : "MUL")
+                .min(Comparator.comparing("PRI UNI MUL"::indexOf))
+                .orElse("");
+        boolean isNow = column.defaultText().matches("(?i)(now|current_timestamp)(\\(\\))?");
+        boolean isMysql = execution.dialect() == Dialect.MYSQL;
+        Optional<String> usual = isNow
+                ? Optional.of(isMysql ? "CURRENT_TIMESTAMP" : "current_timestamp()")
+                : new RowRules(execution, table).defaultOf(column);
+        String extra = column.numbering() != Column.Numbering.NONE
+                ? "auto_increment"
+                : isNow && isMysql ? "DEFAULT_GENERATED" : "";
+        return new Row(List.of(
+                Optional.of(column.name()),
+                Optional.of(column.type().name()),
+                Optional.of(column.isRequired() ? "NO" : "YES"),
+                Optional.of(key),
+                usual,
+                Optional.of(extra)));
+    }
+
+    private Outcome grants(AccountName name) {
+        if (!name.equals(AccountName.current(execution))
+                && !execution.privileges().mayUse("mysql")) {
+            throw execution.privileges().databaseDenied("mysql");
+        }
+        Catalog.Account account = name.find(execution).orElseThrow(() -> Privileges.noSuchGrant(name));
+        Map<Catalog.Target, List<String>> held =
+                new LinkedHashMap<>(ImmutableMap.of(Catalog.Target.SERVER, new ArrayList<>()));
+        execution.catalog().grants.stream()
+                .filter(grant -> grant.account().equals(name.id()))
+                .forEach(grant -> held.computeIfAbsent(grant.target(), unused -> new ArrayList<>())
+                        .add(grant.privilege()));
+        List<Row> rows = new ArrayList<>();
+        held.forEach((target, privileges) -> {
+            String option = privileges.remove(Privileges.GRANT_OPTION) ? " WITH GRANT OPTION" : "";
+            List<String> possible = Privileges.possibleOn(target.scope(), execution.dialect());
+            privileges.sort(Comparator.comparing(privilege -> Math.floorMod(possible.indexOf(privilege), 100)));
+            String list = privileges.isEmpty()
+                    ? "USAGE"
+                    : privileges.containsAll(possible)
+                            ? "ALL PRIVILEGES"
+                            : Ascii.toUpperCase(String.join(", ", privileges));
+            boolean showsHash = execution.dialect() == Dialect.MARIADB
+                    && target.equals(Catalog.Target.SERVER)
+                    && !account.passwordHash().isEmpty();
+            rows.add(Row.of("GRANT " + list + " ON " + quoted(target.database()) + "." + quoted(target.table())
+                    + " TO `" + name.name() + "`@`" + name.host() + "`"
+                    + (showsHash ? " IDENTIFIED BY PASSWORD '" + account.passwordHash() + "'" : "") + option));
+        });
+        return Outcome.texts("", List.of("Grants for " + name.id()), rows, List.of());
+    }
+
+    private static String quoted(String name) {
+        return name.isEmpty() ? "*" : "`" + name + "`";
+    }
+}

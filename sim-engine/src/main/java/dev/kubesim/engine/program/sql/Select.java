@@ -1,0 +1,254 @@
+package dev.kubesim.engine.program.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Ordering;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT from at most one table, with a condition, groups by columns, an order and a limit. */
+final class Select {
+    private record Sort(Expression expression, boolean isDescending) {}
+
+    /** A row of the result, and the values that it is sorted by. */
+    private record Ranked(Row result, Row keys) {}
+
+    private final Tokens tokens;
+    private final Execution execution;
+    private boolean isDistinct;
+    private List<Projection.Item> items = List.of();
+    private @Nullable TableName from;
+    private String alias = "";
+    private Optional<Expression> condition = Optional.empty();
+    private List<Expression> groups = List.of();
+    private List<Sort> sorts = List.of();
+    private int limit = Integer.MAX_VALUE;
+    private int offset;
+
+    Select(Tokens tokens, Execution execution) {
+        this.tokens = tokens;
+        this.execution = execution;
+    }
+
+    Execution.Action read() {
+        isDistinct = tokens.acceptAny("distinct all").equals("distinct");
+        if (execution.isPostgres()
+                && (tokens.peek().is("from") || tokens.peek().is("on") || tokens.isAtStatementEnd())) {
+            throw tokens.notSimulated("a SELECT without columns, or with DISTINCT ON,");
+        }
+        items = Projection.read(tokens, execution);
+        if (tokens.peek().is("into")) {
+            throw tokens.notSimulated("SELECT INTO");
+        } else if (tokens.accept("from") && (execution.isPostgres() || !tokens.accept("dual"))) {
+            readTable();
+        }
+        condition = where(tokens, execution);
+        if (tokens.accept("group")) {
+            tokens.expect("by");
+            groups = tokens.list(() -> ExpressionParser.read(tokens, execution));
+        }
+        if (tokens.accept("order")) {
+            tokens.expect("by");
+            sorts = tokens.list(() -> new Sort(
+                    ExpressionParser.read(tokens, execution),
+                    tokens.acceptAny("asc desc").equals("desc")));
+        }
+        readLimit();
+        return this::run;
+    }
+
+    static Optional<Expression> where(Tokens tokens, Execution execution) {
+        return tokens.accept("where") ? Optional.of(ExpressionParser.read(tokens, execution)) : Optional.empty();
+    }
+
+    private void readTable() {
+        if (tokens.peek().is("(") || tokens.peek(1).is("(")) {
+            throw tokens.notSimulated("a subquery or a function in FROM");
+        }
+        from = TableName.read(tokens);
+        alias = tokens.accept("as") || tokens.isAtName() ? tokens.name() : from.name();
+        if (!tokens.acceptAny(", join inner left right full cross natural").isEmpty()) {
+            throw tokens.notSimulated("a join");
+        }
+    }
+
+    private void readLimit() {
+        if (tokens.accept("limit")) {
+            limit = tokens.count();
+            if (!execution.isPostgres() && tokens.accept(",")) {
+                offset = limit;
+                limit = tokens.count();
+            }
+        }
+        if (tokens.accept("offset")) {
+            offset = tokens.count();
+            limit = tokens.accept("limit") ? tokens.count() : limit;
+        }
+    }
+
+    private Outcome run() {
+        Optional<SystemTables.View> view = from == null
+                ? Optional.of(new SystemTables.View(new Table(), List.of(Row.EMPTY)))
+                : SystemTables.find(from, execution);
+        Table table = view.map(SystemTables.View::table)
+                .orElseGet(() -> requireNonNull(from).open(execution, "select"));
+        if (table.isSystem() && table.name.matches("(?i)(pg_)?tables") && condition.isEmpty()) {
+            execution.notice("the rows of " + table.name + " for the server's own tables are not simulated");
+        }
+        Binder binder = new Binder(execution, table, alias);
+        Projection projection = new Projection(items, table, binder);
+        Predicate<Row> filter = binder.filter(condition);
+        List<Formula> keys = sorts.stream()
+                .map(sort -> sortKey(sort.expression(), projection, binder))
+                .toList();
+        List<Integer> grouped = groups.stream()
+                .map(group -> groupColumn(group, projection, binder))
+                .toList();
+        List<Row> rows = view.map(SystemTables.View::rows).orElseGet(() -> scan(table, binder.used)).stream()
+                .filter(filter)
+                .toList();
+        List<Ranked> ranked = new ArrayList<>();
+        for (List<Row> group : binder.hasAggregate || !groups.isEmpty()
+                ? group(rows, grouped, table, binder)
+                : Lists.partition(rows, 1)) {
+            binder.group = group;
+            Row first = group.stream()
+                    .findFirst()
+                    .orElse(new Row(Collections.nCopies(table.columns.size(), Optional.empty())));
+            ranked.add(new Ranked(
+                    projection.of(first),
+                    new Row(keys.stream().map(key -> key.of(first)).toList())));
+        }
+        ranked.sort(Comparator.comparing(Ranked::keys, order(keys)));
+        Set<List<Optional<String>>> seen = new LinkedHashSet<>();
+        return Outcome.of(projection.grid(ranked.stream()
+                .map(Ranked::result)
+                .filter(row -> !isDistinct
+                        || seen.add(row.cells().stream()
+                                .map(execution.values()::identity)
+                                .toList()))
+                .skip(offset)
+                .limit(limit)
+                .toList()));
+    }
+
+    /** InnoDB reads an index that holds every column that is needed, and so gives the rows in its order. */
+    private List<Row> scan(Table table, Set<Integer> used) {
+        List<Row> rows = execution.folder().rows(table);
+        execution.charge(40L * rows.size());
+        List<String> primary = table.primaryKey().map(Table.Key::columns).orElse(List.of());
+        List<String> needed = used.stream()
+                .map(index -> table.columns.get(index).name())
+                .filter(name -> !primary.contains(name))
+                .toList();
+        return table.keys.stream()
+                .filter(key -> !execution.isPostgres()
+                        && key.kind() != Table.KeyKind.PRIMARY
+                        && key.columns().containsAll(needed))
+                .findFirst()
+                .map(key -> rows.stream().sorted(table.orderOf(key, execution)).toList())
+                .orElse(rows);
+    }
+
+    private Formula sortKey(Expression expression, Projection projection, Binder binder) {
+        int index = itemNamedBy(expression, projection);
+        return index >= 0 ? projection.formulas.get(index) : binder.bind(expression, Binder.Clause.ORDER);
+    }
+
+    private int groupColumn(Expression written, Projection projection, Binder binder) {
+        int index = itemNamedBy(written, projection);
+        Expression expression = index >= 0 ? projection.items.get(index).expression() : written;
+        if (expression.form() != Expression.Form.COLUMN) {
+            throw execution.notSimulated("GROUP BY an expression");
+        }
+        binder.bind(expression, Binder.Clause.GROUP);
+        return binder.indexOf(expression);
+    }
+
+    /** By its position or its label; -1 if it names none. */
+    private int itemNamedBy(Expression expression, Projection projection) {
+        if (expression.form() == Expression.Form.LITERAL && expression.type().kind() == Type.Kind.INTEGER) {
+            int position = requireNonNullElse(Ints.tryParse(expression.name()), 0);
+            if (position < 1 || position > projection.items.size()) {
+                throw execution.error(Problem.NO_POSITION, expression.name()).at(expression.token());
+            }
+            return position - 1;
+        }
+        execution.charge(30L * projection.items.size());
+        return expression.form() == Expression.Form.COLUMN
+                        && expression.qualifier().isEmpty()
+                ? Iterables.indexOf(projection.items, item -> item.label().equals(expression.name()))
+                : -1;
+    }
+
+    private Comparator<Row> order(List<Formula> keys) {
+        return Ordering.compound(IntStream.range(0, keys.size())
+                .mapToObj(index -> {
+                    Comparator<Row> ascending = Comparator.comparing(
+                            row -> row.cell(index),
+                            execution.values().order(keys.get(index).type()));
+                    return sorts.get(index).isDescending() ? ascending.reversed() : ascending;
+                })
+                .toList());
+    }
+
+    private Collection<List<Row>> group(List<Row> rows, List<Integer> columns, Table table, Binder binder) {
+        boolean isByKey = table.primaryKey()
+                .filter(key ->
+                        key.columns().stream().allMatch(name -> columns.contains(table.indexOf(name, execution))))
+                .isPresent();
+        for (Expression column : binder.shown) {
+            if (!isByKey && execution.dialect() != Dialect.MARIADB && !columns.contains(binder.indexOf(column))) {
+                throw ungrouped(column, table);
+            }
+        }
+        Map<List<Optional<String>>, List<Row>> all = new LinkedHashMap<>();
+        rows.forEach(row -> all.computeIfAbsent(
+                        columns.stream()
+                                .map(row::cell)
+                                .map(execution.values()::identity)
+                                .toList(),
+                        unused -> new ArrayList<>())
+                .add(row));
+        return columns.isEmpty() ? List.of(rows) : all.values();
+    }
+
+    private SqlError ungrouped(Expression column, Table table) {
+        if (execution.isPostgres()) {
+            return SqlError.postgres("column \"" + alias + "." + column.name()
+                            + "\" must appear in the GROUP BY clause or be used in an aggregate function")
+                    .at(column.token());
+        }
+        String item = "xpression #"
+                + Math.max(
+                        1,
+                        items.stream()
+                                .filter(each -> each.expression().token().start()
+                                        <= column.token().start())
+                                .count())
+                + " of SELECT list ";
+        String name = "contains nonaggregated column '" + table.database + "." + alias + "." + column.name() + "'";
+        String mode = "; this is incompatible with sql_mode=only_full_group_by";
+        return groups.isEmpty()
+                ? SqlError.mysql("1140 (42000)", "In aggregated query without GROUP BY, e" + item + name + mode)
+                : SqlError.mysql(
+                        "1055 (42000)",
+                        "E" + item + "is not in GROUP BY clause and " + name
+                                + " which is not functionally dependent on columns in GROUP BY clause" + mode);
+    }
+}

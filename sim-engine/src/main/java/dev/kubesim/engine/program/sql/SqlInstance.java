@@ -1,0 +1,32 @@
+package dev.kubesim.engine.program.sql;
+
+import dev.kubesim.engine.program.database.Release;
+import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.text.Work;
+import java.util.Map;
+
+/** The server that statements run in. */
+public interface SqlInstance {
+    Dialect dialect();
+
+    Release release();
+
+    /** As the server reports it. */
+    String version();
+
+    String folder();
+
+    FileAccess files();
+
+    Work work();
+
+    long nowMillis();
+
+    /** Those that it was started with, by their names in lower case. */
+    Map<String, String> settings();
+
+    String newUuid();
+
+    /** Reads its configuration again. */
+    void reload();
+}

@@ -1,0 +1,153 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.program.database.Vocabulary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads statements, each by the parser that its first words choose. Transactions are its own. */
+record Statements(Tokens tokens, Execution execution) {
+    private static final ImmutableSet<String> POSTGRES_VERBS = Vocabulary.of(
+            "abort analyze call checkpoint close cluster comment copy deallocate declare discard do execute explain fetch import listen load lock merge move notify prepare reassign refresh reindex release reset savepoint security table unlisten vacuum values with");
+    private static final ImmutableSet<String> MYSQL_VERBS = Vocabulary.of(
+            "analyze backup binlog cache call change check checksum clone deallocate do execute explain handler help import install kill load lock optimize prepare purge release rename repair replace reset restart savepoint shutdown stop table uninstall unlock values with xa");
+
+    List<Execution.Action> readAll() {
+        List<Execution.Action> actions = new ArrayList<>();
+        while (tokens.peek().kind() != Token.Kind.END) {
+            if (!tokens.accept(";")) {
+                actions.add(transactionControl().orElseGet(this::guarded));
+                if (!tokens.isAtStatementEnd()) {
+                    throw tokens.unexpected();
+                }
+            }
+        }
+        return actions;
+    }
+
+    /** In MySQL, a change of definitions or accounts ends the transaction. */
+    private Execution.Action guarded() {
+        boolean defines = tokens.peek().text().matches("create|drop|alter|truncate|grant|revoke");
+        Execution.Action action = statement();
+        return () -> {
+            if (execution.session().isAborted) {
+                throw SqlError.postgres(
+                        "current transaction is aborted, commands ignored until end of transaction block");
+            } else if (defines && !execution.isPostgres()) {
+                execution.privileges().requireWritable();
+                execution.folder().end(true);
+            }
+            return action.run();
+        };
+    }
+
+    private Execution.Action statement() {
+        String verb = tokens.acceptAny("select insert update delete truncate create drop alter grant revoke set show"
+                + (execution.isPostgres() ? "" : " use describe desc flush start"));
+        return switch (verb) {
+            case "select" -> new Select(tokens, execution).read();
+            case "insert" -> new Writes(tokens, execution).insert();
+            case "update" -> new Writes(tokens, execution).update();
+            case "delete" -> new Writes(tokens, execution).delete();
+            case "truncate" -> new TableStatements(tokens, execution).truncate();
+            case "create", "drop", "alter" -> definition(verb);
+            case "grant", "revoke" -> new GrantStatements(tokens, execution).read(verb.equals("grant"));
+            case "set" ->
+                !execution.isPostgres() && tokens.accept("password")
+                        ? new AccountStatements(tokens, execution).setPassword()
+                        : new SettingStatements(execution).set(tokens);
+            case "show" ->
+                execution.isPostgres()
+                        ? new SettingStatements(execution).show(tokens)
+                        : new MysqlListings(tokens, execution).show();
+            case "describe", "desc" -> new MysqlListings(tokens, execution).columns();
+            case "use" -> new DatabaseStatements(tokens, execution).use();
+            case "flush" -> {
+                tokens.expect("privileges");
+                yield () -> {
+                    execution.privileges().requireOnServer("reload");
+                    return execution.done("");
+                };
+            }
+            case "start" -> throw tokens.unexpected();
+            default -> {
+                boolean isValid = tokens.peek().is("(")
+                        || (tokens.peek().kind() == Token.Kind.WORD
+                                && (execution.isPostgres() ? POSTGRES_VERBS : MYSQL_VERBS)
+                                        .contains(tokens.peek().text()));
+                throw isValid
+                        ? tokens.notSimulated("the statement "
+                                + Ascii.toUpperCase(tokens.peek().text()))
+                        : tokens.mistake();
+            }
+        };
+    }
+
+    private Execution.Action definition(String verb) {
+        String object =
+                tokens.acceptAny(execution.isPostgres() ? "table database user role" : "table database schema user");
+        TableStatements tables = new TableStatements(tokens, execution);
+        DatabaseStatements databases = new DatabaseStatements(tokens, execution);
+        AccountStatements accounts = new AccountStatements(tokens, execution);
+        return switch (verb + " " + object) {
+            case "create table" -> tables.create();
+            case "drop table" -> tables.drop();
+            case "alter table" -> tables.alter();
+            case "create database", "create schema" -> databases.create();
+            case "drop database", "drop schema" -> databases.drop();
+            case "alter database", "alter schema" -> databases.alter();
+            case "create user", "create role" -> accounts.create(object.equals("user"));
+            case "drop user", "drop role" -> accounts.drop();
+            case "alter user", "alter role" -> accounts.alter();
+            default -> {
+                boolean isUnique = verb.equals("create") && tokens.accept("unique", "index");
+                if (isUnique || (verb.equals("create") && tokens.accept("index"))) {
+                    yield tables.createIndex(isUnique);
+                }
+                boolean isKeyword = tokens.peek().kind() == Token.Kind.WORD
+                        && execution.dialect().isKeyword(tokens.peek().text());
+                throw isKeyword
+                        ? tokens.notSimulated("the statement "
+                                + Ascii.toUpperCase(verb + " " + tokens.peek().text()))
+                        : tokens.mistake();
+            }
+        };
+    }
+
+    private Optional<Execution.Action> transactionControl() {
+        String verb = tokens.accept("start", "transaction")
+                ? "start transaction"
+                : tokens.acceptAny(execution.isPostgres() ? "begin commit end rollback" : "begin commit rollback");
+        if (verb.isEmpty()) {
+            return Optional.empty();
+        }
+        tokens.acceptAny("work transaction");
+        return Optional.of(
+                verb.matches("begin|start.*")
+                        ? () -> begin(Ascii.toUpperCase(verb))
+                        : () -> end(!verb.equals("rollback")));
+    }
+
+    private Outcome begin(String tag) {
+        if (execution.session().transaction == null || !execution.isPostgres()) {
+            execution.folder().end(true);
+            execution.folder().begin();
+        } else if (!execution.leaveBatch()) {
+            execution.remark("WARNING:  there is already a transaction in progress");
+        }
+        return execution.done(tag);
+    }
+
+    private Outcome end(boolean wantsToCommit) {
+        Session session = execution.session();
+        if ((execution.leaveBatch() || session.transaction == null) && execution.isPostgres()) {
+            execution.remark("WARNING:  there is no transaction in progress");
+        }
+        boolean commits = wantsToCommit && !session.isAborted;
+        session.isAborted = false;
+        execution.folder().end(commits);
+        return execution.done(commits ? "COMMIT" : "ROLLBACK");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.kubesim.engine.program.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The columns of the server's own tables that list its databases, tables and accounts. */
+final class SystemTables {
+    record View(Table table, List<Row> rows) {}
+
+    private SystemTables() {}
+
+    static boolean owns(TableName name, Execution execution) {
+        return execution.isPostgres()
+                ? name.name().startsWith("pg_") || name.qualifier().matches("information_schema|pg_catalog")
+                : isSystemDatabase(Ascii.toLowerCase(name.database(execution)));
+    }
+
+    static boolean isSystemDatabase(String name) {
+        return name.matches("information_schema|performance_schema|mysql|sys");
+    }
+
+    static Optional<View> find(TableName name, Execution execution) {
+        if (!owns(name, execution)) {
+            return Optional.empty();
+        }
+        Catalog catalog = execution.catalog();
+        execution.charge(300L * (catalog.tables.size() + catalog.accounts.size() + catalog.databases.size()));
+        String key =
+                Ascii.toLowerCase(execution.isPostgres() ? name.name() : name.database(execution) + "." + name.name());
+        List<Table> local = catalog.tablesOf(execution.session().database);
+        return switch (key) {
+            case "pg_database" ->
+                view(name, "datname", catalog.databases.keySet().stream().map(Row::of));
+            case "pg_user" ->
+                view(
+                        name,
+                        "usename",
+                        catalog.accounts.stream()
+                                .filter(account -> account.attributes().contains(Catalog.Attribute.LOGIN))
+                                .map(account -> Row.of(account.name())));
+            case "pg_roles" -> view(name, "rolname", catalog.accounts.stream().map(account -> Row.of(account.name())));
+            case "pg_tables" ->
+                view(
+                        name,
+                        "schemaname tablename tableowner",
+                        local.stream().map(table -> Row.of("public", table.name, table.owner)));
+            case "tables" ->
+                view(
+                        name,
+                        "table_catalog table_schema table_name table_type",
+                        local.stream().map(table -> Row.of(table.database, "public", table.name, "BASE TABLE")));
+            case "information_schema.schemata" ->
+                view(
+                        name,
+                        "SCHEMA_NAME",
+                        execution.privileges().visibleDatabases().stream().map(Row::of));
+            case "information_schema.tables" ->
+                view(
+                        name,
+                        "TABLE_SCHEMA TABLE_NAME TABLE_TYPE",
+                        catalog.tables.stream()
+                                .filter(table -> execution.privileges().mayUse(table.database))
+                                .map(table -> Row.of(table.database, table.name, "BASE TABLE")));
+            case "mysql.user" -> {
+                execution.privileges().requireOnTable("select", "mysql", "user");
+                yield view(
+                        name,
+                        "User Host",
+                        catalog.accounts.stream()
+                                .sorted(Comparator.comparing(Catalog.Account::host)
+                                        .thenComparing(Catalog.Account::name))
+                                .map(account -> Row.of(account.name(), account.host())));
+            }
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<View> view(TableName name, String columns, Stream<Row> rows) {
+        Table table = new Table();
+        table.name = name.name();
+        table.file = -1;
+        Splitter.on(' ')
+                .split(columns)
+                .forEach(
+                        column -> table.columns.add(Column.of(column, Type.TEXT).required()));
+        return Optional.of(new View(table, rows.toList()));
+    }
+}
