@@ -24,6 +24,7 @@ import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +41,9 @@ final class Loader {
     private final ConfigFiles files;
     private final Configuration configuration;
     private final Map<String, List<String>> hosts = new TreeMap<>();
+    /** It is told only of a configuration that is fit to run. */
+    private final List<String> unsimulated = new ArrayList<>();
+
     private @Nullable User user;
 
     /** @throws ConfigException at the first fault, after the warnings that come before it */
@@ -55,6 +59,7 @@ final class Loader {
         configuration =
                 Configuration.of(files, invocation, new Version(context.image().version()), process);
         configuration.checks().forEach(this::perform);
+        unsimulated.forEach(what -> context.notice(ErrorLog.notSimulated(what) + ", and is ignored"));
         if (user == null) {
             user = invocation.isRoot() ? account("nginx", "nginx", message -> message) : process.user();
         }
@@ -108,8 +113,8 @@ final class Loader {
             throw new ConfigException(fault.message());
         } else if (check instanceof Check.Warning warning) {
             log.write(Severity.WARN, warning.message());
-        } else if (check instanceof Check.Unsimulated unsimulated) {
-            notice(unsimulated.what());
+        } else if (check instanceof Check.Unsimulated ignored) {
+            unsimulated.add(ignored.what());
         } else if (check instanceof Check.Host host) {
             resolve(host);
         } else if (check instanceof Check.Account account) {
@@ -122,10 +127,6 @@ final class Loader {
         } else if (check instanceof Check.Opens opens) {
             new Certificates(process).open(opens);
         }
-    }
-
-    private void notice(String what) {
-        context.notice(ErrorLog.notSimulated(what) + ", and is ignored");
     }
 
     private void resolve(Check.Host host) {
@@ -156,7 +157,7 @@ final class Loader {
             expression.fault().ifPresent(fault -> {
                 throw new ConfigException(place.say("%s", fault));
             });
-            notice(Wording.of("the expression '%s', which is not in RE2's syntax,", expression.source()));
+            unsimulated.add(Wording.of("the expression '%s', which RE2 cannot read,", expression.source()));
         }
     }
 }

@@ -45,6 +45,12 @@ final class Closings {
         if (!main.has("events")) {
             throw ConfigException.of("no 'events' section in configuration");
         }
+        long connections = Units.number(main.own("events").get(0).body().value("worker_connections", "512"));
+        int sockets = findings.sites.all().size();
+        if (connections <= sockets) {
+            throw ConfigException.of(
+                    "%s worker_connections are not enough for %s listening sockets", connections, sockets);
+        }
     }
 
     private void addType(Directive row, Block block) {
@@ -82,7 +88,9 @@ final class Closings {
         List<Block> blocks =
                 http.withInner().filter(block -> block.level().isSimulated()).toList();
         Map<String, Block> upstreams = Configuration.upstreamsOf(http);
+        http.own("upstream").forEach(Closings::requirePrimary);
         blocks.forEach(block -> lookUpUpstreams(block, upstreams));
+        requireZones(http, blocks);
         http.own("server").forEach(server -> loadCertificates(server.body()));
         blocks.forEach(Closings::requireDistinctLocations);
         Map<Block, Place> places = new LinkedHashMap<>();
@@ -95,6 +103,34 @@ final class Closings {
         }
         findings.variables.requireAllKnown();
         findings.sites.warnOfConflicts(findings);
+    }
+
+    private static void requirePrimary(Directive upstream) {
+        if (upstream.body().own("server").stream()
+                .allMatch(server -> server.rest().contains("backup"))) {
+            throw upstream.refuse("no servers in upstream '%s'", upstream.first());
+        }
+    }
+
+    private static void requireZones(Block http, List<Block> blocks) {
+        Set<String> zones = new TreeSet<>();
+        for (Directive directive : http.directives()) {
+            directive
+                    .parameter("zone")
+                    .or(() -> directive.parameter("keys_zone"))
+                    .filter(zone -> zone.contains(":"))
+                    .ifPresent(zone -> zones.add(zone.substring(0, zone.indexOf(':'))));
+        }
+        for (Directive directive :
+                blocks.stream().flatMap(block -> block.directives().stream()).toList()) {
+            String zone = directive.parameter("zone").orElse(directive.argument(0));
+            boolean isUnknown = !zones.contains(zone) && !zone.equals("off") && !zone.contains("$");
+            if (isUnknown && directive.name().equals("proxy_cache")) {
+                throw directive.refuse("'proxy_cache' zone '%s' is unknown", zone);
+            } else if (isUnknown && List.of("limit_req", "limit_conn").contains(directive.name())) {
+                throw ConfigException.of("zero size shared memory zone '%s'", zone);
+            }
+        }
     }
 
     /** A host that no "upstream" names is looked up once, here. */

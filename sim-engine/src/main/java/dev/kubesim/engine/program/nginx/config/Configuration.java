@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  *
  * @param files those that were read, in order
  * @param upstreams by name, in lower case
+ * @param passedTo each "host:port" of a "proxy_pass" without variables
  * @param maps by the name of the variable that each sets
  * @param formats the log formats, by name
  * @param logs the files that nginx opens as it starts
@@ -35,6 +36,7 @@ public record Configuration(
         List<String> files,
         List<Site> sites,
         Map<String, Block> upstreams,
+        Set<String> passedTo,
         Map<String, Directive> maps,
         Map<String, Directive> formats,
         List<String> logs,
@@ -85,6 +87,7 @@ public record Configuration(
                 files,
                 findings.sites.all(),
                 upstreamsOf(http),
+                findings.passedTo,
                 byName(http.own("map"), map -> Ascii.toLowerCase(map.last().substring(1))),
                 byName(http.own("log_format"), Directive::first),
                 logsOf(main, blocks, invocation),

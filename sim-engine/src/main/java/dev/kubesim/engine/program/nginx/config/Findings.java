@@ -4,6 +4,8 @@ import dev.kubesim.engine.program.web.Version;
 import dev.kubesim.engine.program.web.Wording;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** What the parser gathers besides the tree. */
 final class Findings {
@@ -12,6 +14,9 @@ final class Findings {
     final List<Check> checks = new ArrayList<>();
     final VariableNames variables = new VariableNames();
     final Sites sites = new Sites();
+
+    /** The hosts of "proxy_pass", each with its port, which are upstreams of their own. */
+    final Set<String> passedTo = new TreeSet<>();
 
     Findings(Invocation invocation, Version version) {
         this.invocation = invocation;

@@ -5,6 +5,8 @@ import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.text.IpAddress;
 import dev.kubesim.engine.text.IpBlock;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The checks of the directives that decide how a request is answered. */
 final class HttpArguments {
@@ -70,6 +72,12 @@ final class HttpArguments {
                         directive,
                         "invalid value");
             case "expires" -> expires(directive);
+            case "gzip_types", "charset_types", "sub_filter_types", "ssi_types" -> types(directive);
+            case "gzip_comp_level" -> {
+                if (Units.number(directive.first()) < 1 || Units.number(directive.first()) > 9) {
+                    throw place.refuse("value must be between 1 and 9");
+                }
+            }
             case "ssl" ->
                 findings.warn(
                         place.say("the 'ssl' directive is deprecated, use the 'listen ... ssl' directive instead"));
@@ -163,6 +171,14 @@ final class HttpArguments {
         if (!block.network().equals(block.base())) {
             findings.warn(rule.place().say("low address bits of %s are meaningless", text));
         }
+    }
+
+    /** HTML is always among them. */
+    private void types(Directive types) {
+        Set<String> seen = new TreeSet<>(List.of("text/html"));
+        types.arguments().stream()
+                .filter(type -> !seen.add(Ascii.toLowerCase(type)))
+                .forEach(type -> findings.warn(types.place().say("duplicate MIME type '%s'", type)));
     }
 
     private void expires(Directive expires) {

@@ -68,9 +68,8 @@ final class UpstreamArguments {
         if (pass.first().contains("$")) {
             return;
         }
-        Endpoint endpoint = ProxyUrl.parse(pass.first())
-                .orElseThrow(() -> pass.refuse("invalid URL prefix"))
-                .endpoint();
+        ProxyUrl url = ProxyUrl.parse(pass.first()).orElseThrow(() -> pass.refuse("invalid URL prefix"));
+        Endpoint endpoint = url.endpoint();
         if (!endpoint.fault().isEmpty()) {
             throw pass.refuse("%s in upstream '%s'", endpoint.fault(), ProxyUrl.afterScheme(pass.first()));
         }
@@ -83,6 +82,7 @@ final class UpstreamArguments {
         } else if (endpoint.port() != 0 && names.contains(Ascii.toLowerCase(endpoint.host()))) {
             throw pass.refuse("upstream '%s' may not have port %s", endpoint.host(), endpoint.port());
         }
+        findings.passedTo.add(endpoint.host() + ":" + url.port());
     }
 
     private void proxyRedirect(Directive redirect, Block block) {

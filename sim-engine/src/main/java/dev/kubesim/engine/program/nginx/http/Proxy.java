@@ -63,8 +63,11 @@ final class Proxy {
         Block upstream = request.configuration.upstreams().get(Ascii.toLowerCase(endpoint.host()));
         if (upstream != null && endpoint.port() == 0) {
             return tryEach(new Balancer(request, endpoint.host(), peersOf(upstream), hashKeyOf(upstream), true));
-        } else if (messages.isFixed() || !endpoint.isName()) {
-            return tryEach(balancerOver(addressesOf(endpoint), messages.isFixed()));
+        }
+        // Even a name in a variable has the addresses that another "proxy_pass" found for it at the start.
+        boolean isKnown = request.configuration.passedTo().contains(endpoint.host() + ":" + url.port());
+        if (isKnown || !endpoint.isName()) {
+            return tryEach(balancerOver(addressesOf(endpoint), isKnown));
         }
         return resolveAndPass(endpoint.host());
     }

@@ -11,7 +11,10 @@ import java.util.TreeMap;
 
 final class Env extends Utility {
     Env() {
-        super("env", "Print the environment, or run a command in a changed one", "+i|ignore-environment u|unset=");
+        super(
+                "env",
+                "Print the environment, or run a command in a changed one",
+                "+i|ignore-environment u|unset= 0|null");
     }
 
     @Override
@@ -27,7 +30,8 @@ final class Env extends Utility {
         if (!words.isEmpty()) {
             return Step.replaceWith(Launch.of(words).withEnvironment(environment));
         }
-        environment.forEach((name, value) -> context.stdout().println(name + "=" + value));
+        environment.forEach(
+                (name, value) -> context.stdout().print(name + "=" + value + (options.has("0") ? '\0' : '\n')));
         return Step.exit(0);
     }
 }
