@@ -17,7 +17,7 @@ final class PublicSites {
             "www.google.com",
             "kubernetes.io",
             "www.kubernetes.io",
-            "info.cern.ch");
+            "info.cern.ch", "deb.debian.org", "dl-cdn.alpinelinux.org");
     private static final long LATENCY_MILLIS = 20;
 
     private PublicSites() {}

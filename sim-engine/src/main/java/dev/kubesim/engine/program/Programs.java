@@ -1,6 +1,8 @@
 package dev.kubesim.engine.program;
 
 import dev.kubesim.engine.kubectl.about.ApiRelay;
+import dev.kubesim.engine.program.packages.Apk;
+import dev.kubesim.engine.program.packages.Apt;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
@@ -36,6 +38,9 @@ public final class Programs {
         host.addUnnamed("ss", tools.ss());
         host.addUnnamed("ip", tools.ip());
         host.addUnnamed("ifconfig", tools.ifconfig());
+        host.add("apt-get", new Apt(stations));
+        host.add("apt", new Apt(stations));
+        host.add("apk", new Apk(stations));
         host.addUnnamed("host", tools.host());
         host.add("zookeeper", new ZooKeeper());
         host.add("nodetool", new Nodetool());

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell;
 
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -37,10 +38,11 @@ final class StandardPrograms {
 
     private static ImmutableSortedMap<String, ProgramTable.Entry> table() {
         List<ProgramTable.Entry> entries = new ArrayList<>();
-        entries.add(new ProgramTable.Entry(
-                ShellProgram.NAME, "Run a script, or read commands from standard input", new ShellProgram()));
-        Stream.of("ash", "dash", "older-dash")
-                .forEach(name -> entries.add(new ProgramTable.Entry(name, "", new ShellProgram())));
+        for (Dialect dialect : Dialect.values()) {
+            entries.add(new ProgramTable.Entry(
+                    ShellProgram.nameOf(dialect), "Run a script, or read commands from standard input", new ShellProgram(dialect)));
+        }
+        
         entries.add(new ProgramTable.Entry(Executable.BUSYBOX, "", new BusyBox()));
         BUILTINS_AS_PROGRAMS.forEach(name -> entries.add(new ProgramTable.Entry(name, "", ShellProgram.builtin(name))));
         UTILITIES.forEach(utility -> entries.add(new ProgramTable.Entry(utility.name(), utility.summary(), utility)));

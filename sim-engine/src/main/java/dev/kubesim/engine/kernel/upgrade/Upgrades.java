@@ -1,5 +1,8 @@
 package dev.kubesim.engine.kernel.upgrade;
 
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.StringNode;
+import java.util.List;
 import com.google.common.collect.ImmutableList;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.NullNode;
@@ -24,6 +27,12 @@ public final class Upgrades {
             .add(new Upgrade("applets", AppletsAndSignals::upgrade))
             .add(new Upgrade("web-servers", WebServers::upgrade))
             .add(new Upgrade("sql-servers", SqlServers::upgrade))
+            .add(new Upgrade("dialects", stored -> {
+                List.of("program/shell/state", "program/shell/published", "section/shell.terminals/sessions/*/shell")
+                        .forEach(path -> stored.add(path, "dialect", StringNode.valueOf("BASH")));
+                stored.add("program/shell", "namesLines", BooleanNode.FALSE);
+                stored.add("program/shell/frames/*/@type=prompt", "linesRun", IntNode.valueOf(0));
+            }))
             .build();
 
     private Upgrades() {}

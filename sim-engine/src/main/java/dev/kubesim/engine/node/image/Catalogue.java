@@ -101,12 +101,7 @@ public final class Catalogue {
     }
 
     static JsonObject readFile(String name) {
-        try {
-            return YamlText.parse(Resources.toString(Resources.getResource(Catalogue.class, name + ".yaml"), UTF_8))
-                    .asObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return YamlText.resource(Catalogue.class, name + ".yaml");
     }
 
     public List<ImageEntry> entries() {

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import com.google.re2j.Pattern;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -28,10 +30,13 @@ final class Arithmetic {
     private static final List<String> ASSIGNMENTS =
             List.of("=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=");
 
+    private static final Pattern INTEGER = Pattern.compile("[-+]?(0[xX][0-9a-fA-F]+|0[0-7]*|[1-9][0-9]*)|");
+
     private final String text;
     private final Interpreter shell;
     private int position;
     private int depth;
+    private int operandStart;
 
     /** Within the branch that {@code &&}, {@code ||} or {@code ?:} does not take. */
     private boolean isSkipping;
@@ -57,7 +62,7 @@ final class Arithmetic {
 
     private long list() {
         long value = nested(this::assignment);
-        while (take(",")) {
+        while (isLikeC() && take(",")) {
             value = nested(this::assignment);
         }
         return value;
@@ -108,8 +113,8 @@ final class Arithmetic {
 
     private @Nullable String operator(int level) {
         for (String operator : LEVELS.get(level)) {
-            boolean isHalfOfAnother = operator.length() == 1 && "|&<>*".contains(operator) && sees(operator + operator);
-            if (!isHalfOfAnother && take(operator)) {
+            boolean isHalfOfAnother = operator.length() == 1 && (isLikeC() ? "|&<>*" : "|&<>").contains(operator) && sees(operator + operator);
+            if (!isHalfOfAnother && (isLikeC() || !operator.equals("**")) && take(operator)) {
                 return operator;
             }
         }
@@ -117,12 +122,14 @@ final class Arithmetic {
     }
 
     private long unary() {
+        skipBlanks();
+        operandStart = position;
         int start = position;
-        int change = take("++") ? 1 : take("--") ? -1 : 0;
+        int change = !isLikeC() ? 0 : take("++") ? 1 : take("--") ? -1 : 0;
         Reference variable = reference();
         if (variable != null) {
             long value = load(variable);
-            int later = change != 0 ? 0 : take("++") ? 1 : take("--") ? -1 : 0;
+            int later = change != 0 || !isLikeC() ? 0 : take("++") ? 1 : take("--") ? -1 : 0;
             return change + later == 0 ? value : store(variable, value + change + later) - later;
         }
         position = start;
@@ -142,7 +149,7 @@ final class Arithmetic {
 
     private long number() {
         int start = position;
-        while (position < text.length() && (Names.isPart(text.charAt(position)) || text.charAt(position) == '#')) {
+        while (position < text.length() && (Names.isPart(text.charAt(position)) || (isLikeC() && text.charAt(position) == '#'))) {
             position++;
         }
         String token = text.substring(start, position);
@@ -170,6 +177,7 @@ final class Arithmetic {
         if (isSkipping) {
             return 0;
         } else if (right == 0 && (operator.equals("/") || operator.equals("%"))) {
+            position = operandStart;
             throw error("division by 0");
         }
         return switch (operator) {
@@ -227,7 +235,9 @@ final class Arithmetic {
     private long load(Reference variable) {
         String value = isSkipping ? "" : resolved(variable).value(shell);
         if (value == null && shell.state.is(ShellOption.NOUNSET)) {
-            throw ShellException.fatal(variable.name() + ": unbound variable");
+            throw ShellException.fatal(variable.name() + (shell.dialect().isBash() ? ": unbound variable" : ": parameter not set"));
+        } else if (value != null && !isLikeC() && !INTEGER.matcher(value.strip()).matches()) {
+            throw ShellException.fatal("Illegal number: " + value);
         }
         return value == null || value.isEmpty() ? 0 : inner(value);
     }
@@ -292,7 +302,20 @@ final class Arithmetic {
     }
 
     private ShellException error(String reason) {
-        return ShellException.abortingLine(
-                text.strip() + ": " + reason + " (error token is \"" + text.substring(position) + "\")");
+        boolean dividesByZero = reason.equals("division by 0");
+        String dash = dividesByZero
+                ? "division by zero"
+                : reason.endsWith("operand expected")
+                        ? "expecting primary"
+                        : reason.startsWith("`") ? "expecting '" + reason.charAt(1) + "'" : "expecting EOF";
+        return ShellException.abortingLine(shell.dialect()
+                .choose(
+                        text.strip() + ": " + reason + " (error token is \"" + text.substring(position) + "\")",
+                        dividesByZero ? "divide by zero" : "arithmetic syntax error",
+                        "arithmetic expression: " + dash + ": \"" + text + "\""));
+    }
+
+    private boolean isLikeC() {
+        return shell.has(Feature.C_ARITHMETIC);
     }
 }

@@ -26,6 +26,10 @@ final class Assigner {
         this.variables = shell.state.variables;
     }
 
+    static String isReadOnly(String name, Interpreter shell) {
+        return name + (shell.dialect().isBash() ? ": readonly variable" : ": is read only");
+    }
+
     void perform(Word.Assignment assignment, Expander expander) {
         if (assignment.elements() != null) {
             assignArray(assignment.name(), expander.array(assignment.elements(), assignment.appends()));
@@ -48,7 +52,7 @@ final class Assigner {
         }
         Variable variable = writable(target.name());
         String value = convert(variable, appends ? Strings.nullToEmpty(target.value(shell)) : "", text);
-        if (target.name().equals("SECONDS")) {
+        if (target.name().equals("SECONDS") && shell.dialect().isBash()) {
             shell.state.startMillis =
                     shell.context.now() - 1000 * Numbers.integer(value).orElse(0);
         } else if (target.subscript() == null) {
@@ -124,7 +128,7 @@ final class Assigner {
     private Variable writable(String name) {
         Variable variable = variables.get(name);
         if (variable.has('r')) {
-            throw ShellException.abortingLine(name + ": readonly variable");
+            throw ShellException.abortingLine(isReadOnly(name, shell));
         }
         return variable;
     }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import static java.util.Objects.requireNonNull;
+import dev.kubesim.engine.text.NotSimulatedException;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
@@ -40,7 +42,11 @@ final class BuiltinFrame implements Frame {
     }
 
     Options options(String specification) {
-        return new Options("+" + specification, arguments());
+        try {
+            return new Options("+" + specification, arguments());
+        } catch (Options.UnknownOptionException e) {
+            throw new NotSimulatedException("the option " + e.spelling() + " is not simulated");
+        }
     }
 
     @Override
@@ -49,13 +55,23 @@ final class BuiltinFrame implements Frame {
         shell.context.charge(
                 words.stream().mapToLong(word -> 100 + 5L * word.length()).sum());
         try {
-            status = Builtins.find(name()).orElseThrow().run(shell, this);
+            RealBuiltins.refusal(name(), arguments(), shell.dialect()).ifPresent(message -> {
+                throw new Options.UsageException(message);
+            });
+            status = Builtins.get(name()).run(shell, this);
             shell.context.descriptors().flush();
         } catch (ShellException e) {
             throw e;
+        } catch (NotSimulatedException e) {
+            shell.context.notice(name() + ": " + e.getMessage());
+            status = 2;
         } catch (BadInputException e) {
-            shell.complain(name() + ": " + e.getMessage());
-            status = e instanceof Options.UsageException ? 2 : 1;
+            shell.complain(name(), requireNonNull(e.getMessage()));
+            status = e instanceof Options.UsageException || !shell.dialect().isBash() ? 2 : 1;
+            if (RealBuiltins.isSpecial(name(), shell.dialect())) {
+                shell.abort(status);
+                return;
+            }
         }
         if (status != Builtin.HANDED_OVER) {
             shell.finish(status);

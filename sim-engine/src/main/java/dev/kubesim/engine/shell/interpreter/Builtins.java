@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class Builtins {
             .put("false", new Entry("Fail", (shell, call) -> 1))
             .put("fg", new Entry("Wait for a background job", JobBuiltins::foreground))
             .put("getopts", new Entry("Read a script's next option", new GetoptsBuiltin()))
+            .put("hash", new Entry("Check that programs exist; nothing is remembered", NameBuiltins::hash))
             .put("jobs", new Entry("List background jobs", JobBuiltins::jobs))
             .put("kill", new Entry("Signal a process or a job", JobBuiltins::kill))
             .put("let", new Entry("Evaluate arithmetic", ControlBuiltins::let))
@@ -63,8 +65,12 @@ final class Builtins {
 
     private Builtins() {}
 
-    static Optional<Builtin> find(String name) {
-        return Optional.ofNullable(TABLE.get(name)).map(Entry::builtin);
+    static Builtin get(String name) {
+        Entry entry = TABLE.get(name.equals("[[") ? "[" : name);
+        if (entry == null) {
+            throw new NotSimulatedException("this builtin is not simulated");
+        }
+        return entry.builtin();
     }
 
     static SortedMap<String, String> summaries() {

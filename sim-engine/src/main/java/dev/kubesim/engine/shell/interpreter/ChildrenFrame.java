@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.process.Signal;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -10,6 +13,11 @@ import java.util.List;
 /** Waits for a command, a subshell or all the stages of a pipeline. */
 @JsonTypeName("children")
 final class ChildrenFrame implements Frame {
+    private static final ImmutableMap<Signal, String> DEATHS = ImmutableMap.of(
+            Signal.HUP, "Hangup", Signal.QUIT, "Quit", Signal.ABRT, "Aborted", Signal.KILL, "Killed",
+            Signal.USR1, "User defined signal 1", Signal.SEGV, "Segmentation fault", Signal.USR2, "User defined signal 2",
+            Signal.ALRM, "Alarm clock", Signal.TERM, "Terminated");
+
     private final List<ProcessId> children = new ArrayList<>();
     private final List<Integer> exitCodes = new ArrayList<>();
 
@@ -23,6 +31,9 @@ final class ChildrenFrame implements Frame {
     public void step(Interpreter shell) {
         while (exitCodes.size() < children.size()) {
             ProcessId child = children.get(exitCodes.size());
+            if (!shell.dialect().isBash()) {
+                shell.context.killerOf(child).map(DEATHS::get).ifPresent(shell::say);
+            }
             exitCodes.add(shell.context.takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
         }
         int status = exitCodes.get(exitCodes.size() - 1);
@@ -33,6 +44,8 @@ final class ChildrenFrame implements Frame {
                     .orElse(0);
         }
         shell.finish(status);
-        shell.state.variables.put("PIPESTATUS", Variable.UNSET.withValues(Lists.transform(exitCodes, String::valueOf)));
+        if (shell.has(Dialect.Feature.ARRAYS)) {
+            shell.state.variables.put("PIPESTATUS", Variable.UNSET.withValues(Lists.transform(exitCodes, String::valueOf)));
+        }
     }
 }

@@ -110,14 +110,16 @@ final class Conditionals {
         return shell.context.files().find(path).map(Inode::modifiedMillis).orElse(-1L);
     }
 
-    private boolean matches(String text, String pattern) {
+    boolean matches(String text, String pattern) {
         Matcher matcher = Regex.compile(pattern, Regex.Dialect.EXTENDED, false, shell.context)
                 .matcher(text);
         boolean isFound = matcher.find();
         List<String> groups = IntStream.range(0, isFound ? matcher.groupCount() + 1 : 0)
                 .mapToObj(group -> Strings.nullToEmpty(matcher.group(group)))
                 .toList();
-        shell.state.variables.put("BASH_REMATCH", Variable.UNSET.withValues(groups));
+        if (shell.dialect().isBash()) {
+            shell.state.variables.put("BASH_REMATCH", Variable.UNSET.withValues(groups));
+        }
         return isFound;
     }
 }

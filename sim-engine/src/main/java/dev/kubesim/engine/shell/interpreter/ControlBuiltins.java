@@ -1,5 +1,12 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import static java.util.Objects.requireNonNull;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.FilePaths;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Wait;
@@ -20,7 +27,7 @@ final class ControlBuiltins {
 
     static int returnFromCall(Interpreter shell, BuiltinFrame call) {
         int status = status(shell, call);
-        if (shell.calls().isEmpty() && shell.execution.outerCalls == 0) {
+        if (shell.calls().isEmpty() && shell.execution.outerCalls == 0 && shell.dialect().isBash()) {
             throw new Options.UsageException("can only `return' from a function or sourced script");
         }
         while (!shell.execution.frames.isEmpty() && !(shell.top() instanceof Scope.Call)) {
@@ -36,9 +43,11 @@ final class ControlBuiltins {
                 .takeWhile(frame -> !(frame instanceof Scope.Call function && function.isFunction()))
                 .filter(Loop.class::isInstance)
                 .count();
-        long levels = Math.min(number(call, 1), enclosing);
+        long levels = Math.min(number(call, 1, shell), enclosing);
         if (levels < 1) {
-            shell.complain(call.name() + ": only meaningful in a `for', `while', or `until' loop");
+            if (shell.dialect().isBash()) {
+                shell.complain(call.name(), "only meaningful in a `for', `while', or `until' loop");
+            }
             return 0;
         }
         while (!(shell.top() instanceof Loop) || --levels > 0) {
@@ -54,15 +63,20 @@ final class ControlBuiltins {
     }
 
     static int eval(Interpreter shell, BuiltinFrame call) {
-        shell.replaceTop(ScriptFrame.of(String.join(" ", call.arguments())));
+        ScriptFrame script = ScriptFrame.of(String.join(" ", call.arguments()));
+        shell.pop();
+        if (!shell.dialect().isBash()) {
+            shell.push(new Scope.Eval());
+        }
+        shell.push(script);
         return Builtin.HANDED_OVER;
     }
 
     static int source(Interpreter shell, BuiltinFrame call) {
         List<String> operands = call.options("").operands(1);
-        String path = operands.get(0);
+        String path = locate(operands.get(0), shell);
         Descriptors table = shell.context.descriptors();
-        int descriptor = call.descriptor >= 0 ? call.descriptor : table.openForReading(path);
+        int descriptor = call.descriptor >= 0 ? call.descriptor : open(path, shell);
         if (!table.input(descriptor).isComplete()) {
             call.descriptor = descriptor;
             throw shell.suspend(Wait.input(descriptor, Wait.Need.ALL));
@@ -80,6 +94,30 @@ final class ControlBuiltins {
         return Builtin.HANDED_OVER;
     }
 
+    /** A name without a slash is looked for along PATH. Only bash then tries the current directory. */
+    private static String locate(String name, Interpreter shell) {
+        if (name.contains("/") || shell.dialect().isBash()) {
+            return name;
+        }
+        return Splitter.on(':')
+                .splitToStream(shell.state.variables.value("PATH", ""))
+                .map(folder -> FilePaths.join(folder.isEmpty() ? "." : folder, name))
+                .filter(path -> shell.context.files().find(path).filter(Inode::isRegular).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(name + ": not found"));
+    }
+
+    private static int open(String path, Interpreter shell) {
+        if (shell.context.files().find(path).filter(file -> file.type() == Inode.Type.PROGRAM).isPresent()) {
+            throw new NotSimulatedException("reading a program as a script is not simulated");
+        }
+        try {
+            return shell.context.descriptors().openForReading(path);
+        } catch (FileException e) {
+            throw new BadInputException(Complaints.cannotRead(path, e.reason(), shell.dialect()), e);
+        }
+    }
+
     static int exec(Interpreter shell, BuiltinFrame call) {
         List<String> command = call.options("").operands();
         if (command.isEmpty()) {
@@ -92,15 +130,18 @@ final class ControlBuiltins {
             return 0;
         }
         shell.replaceTop(new Flow.ThenExit());
-        new SimpleCommand(shell).runProgram(command, true);
+        new SimpleCommand(shell).runProgram(command, true, "exec");
         return Builtin.HANDED_OVER;
     }
 
     static int shift(Interpreter shell, BuiltinFrame call) {
-        long count = number(call, 1);
+        long count = number(call, 1, shell);
         List<String> arguments = shell.state.arguments;
         shell.context.charge(4L * arguments.size());
         if (count < 0 || count > arguments.size()) {
+            if (shell.dialect().isDash()) {
+                throw new BadInputException("can't shift that many");
+            }
             return 1;
         }
         shell.context.spend(arguments.size() / 64);
@@ -118,18 +159,20 @@ final class ControlBuiltins {
 
     private static int status(Interpreter shell, BuiltinFrame call) {
         try {
-            return (int) (number(call, shell.state.status) & 0xFF);
+            return (int) (number(call, shell.state.status, shell) & 0xFF);
         } catch (Options.UsageException e) {
-            shell.complain(call.name() + ": " + e.getMessage());
+            shell.complain(call.name(), requireNonNull(e.getMessage()));
             return 2;
         }
     }
 
-    private static long number(BuiltinFrame call, long absent) {
+    private static long number(BuiltinFrame call, long absent, Interpreter shell) {
         return call.arguments().isEmpty()
                 ? absent
                 : Numbers.integer(call.arguments().get(0))
                         .orElseThrow(() ->
-                                new Options.UsageException(call.arguments().get(0) + ": numeric argument required"));
+                                new Options.UsageException(shell.dialect().isBash()
+                                ? call.arguments().get(0) + ": numeric argument required"
+                                : "Illegal number: " + call.arguments().get(0)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.text.Quotes;
+import dev.kubesim.engine.shell.syntax.Names;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.text.Options;
@@ -12,6 +14,9 @@ import java.util.stream.Collectors;
 final class DeclareBuiltin implements Builtin {
     @Override
     public int run(Interpreter shell, BuiltinFrame call) {
+        if (!shell.dialect().isBash()) {
+            requireNames(call);
+        }
         Options options = call.options(call.name().equals("export") ? "f n p" : "a A f F g i l p r u x");
         String flags = switch (call.name()) {
                     case "export" -> "x";
@@ -33,13 +38,22 @@ final class DeclareBuiltin implements Builtin {
         boolean isInFunction = shell.state.variables.hasScope()
                 && (shell.execution.outerCalls > 0 || shell.calls().stream().anyMatch(Scope.Call::isFunction));
         if (call.name().equals("local") && !isInFunction) {
-            throw new BadInputException("can only be used in a function");
+            throw new BadInputException(shell.dialect().isBash() ? "can only be used in a function" : "not in a function");
         }
         boolean isLocal = isInFunction
                 && !options.has("g")
                 && !List.of("export", "readonly").contains(call.name());
         options.operands().forEach(operand -> declare(operand, flags, isLocal, options, call, shell));
         return 0;
+    }
+
+    private static void requireNames(BuiltinFrame call) {
+        for (String operand : call.arguments()) {
+            String name = operand.contains("=") ? operand.substring(0, operand.indexOf('=')) : operand;
+            if (!Names.isName(name) && (call.name().equals("local") || !name.startsWith("-"))) {
+                throw new BadInputException(name + ": bad variable name");
+            }
+        }
     }
 
     private static void declare(
@@ -51,9 +65,13 @@ final class DeclareBuiltin implements Builtin {
         shell.context.charge(500 + 100L * flags.length());
         Variables variables = shell.state.variables;
         if (variables.get(target.name()).has('r') && (equals > 0 || isLocal)) {
-            throw new BadInputException(target.name() + ": readonly variable");
+            throw new BadInputException(Assigner.isReadOnly(target.name(), shell));
         } else if (isLocal) {
+            Variable outer = variables.get(target.name());
             variables.makeLocal(target.name());
+            if (shell.dialect().isDash()) {
+                variables.put(target.name(), outer);
+            }
         }
         Variable variable = variables.get(target.name());
         if (options.has("A") && variable.keyed() == null) {
@@ -86,7 +104,10 @@ final class DeclareBuiltin implements Builtin {
                 throw new BadInputException(name + ": not found");
             } else if (flags.chars().allMatch(flag -> variable.has((char) flag))) {
                 shell.context.charge(500 + 15 * variable.size());
-                shell.context.stdout().println(variable.declaration(name));
+                shell.context.stdout().println(shell.dialect().isBash()
+                        ? variable.declaration(name)
+                        : (flags.equals("r") ? "readonly " : "export ") + name
+                                + (variable.value() == null ? "" : "=" + Quotes.almquist(variable.value())));
             }
         }
         return 0;

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.syntax.Names;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -17,7 +19,7 @@ final class DirectoryBuiltins {
 
     static int cd(Interpreter shell, BuiltinFrame call) {
         Options options = call.options("L P");
-        if (options.operands().size() > 1) {
+        if (options.operands().size() > 1 && shell.dialect().isBash()) {
             throw new BadInputException("too many arguments");
         }
         boolean goesBack = options.operands().equals(List.of("-"));
@@ -82,7 +84,10 @@ final class DirectoryBuiltins {
         }
         Integer mask = com.google.common.primitives.Ints.tryParse(operands.get(0), 8);
         if (mask == null) {
-            throw new BadInputException(operands.get(0) + ": octal number out of range");
+            throw Names.isDigit((operands.get(0) + " ").charAt(0))
+                    ? new BadInputException(shell.dialect()
+                            .choose(operands.get(0) + ": octal number out of range", "illegal mode: " + operands.get(0), "Illegal number: " + operands.get(0)))
+                    : new NotSimulatedException("a mask in letters is not simulated");
         }
         shell.state.umask = mask & 0777;
         shell.context.setUmask(shell.state.umask);
@@ -95,7 +100,9 @@ final class DirectoryBuiltins {
         try {
             shell.context.files().stat(FilePaths.join(directory, "."));
         } catch (FileException e) {
-            throw new FileException(target, e.reason());
+            String reason = ": " + e.reason().text();
+            throw new BadInputException(
+                    shell.dialect().choose(target + reason, "can't cd to " + target + reason, "can't cd to " + target), e);
         }
         shell.state.variables.put("OLDPWD", Variable.exported(shell.state.directory));
         shell.state.variables.set("PWD", directory);

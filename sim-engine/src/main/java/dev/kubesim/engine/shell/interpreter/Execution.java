@@ -36,6 +36,9 @@ final class Execution {
 
     int line = 1;
 
+    /** Whether every message has its line. A terminal's do not, nor those of ash until its script has a name. */
+    boolean namesLines;
+
     /** How far {@code getopts} has got within one word of flags. */
     int optionOffset;
 }

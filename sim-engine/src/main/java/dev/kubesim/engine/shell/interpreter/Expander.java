@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
@@ -26,7 +27,7 @@ final class Expander {
         List<String> result = new ArrayList<>();
         for (Word word : words) {
             shell.context.charge(100 + 20L * word.parts().size());
-            for (Word alternative : Braces.expand(word, shell.context)) {
+            for (Word alternative : shell.has(Feature.BRACE_EXPANSION) ? Braces.expand(word, shell.context) : List.of(word)) {
                 Fields fields =
                         new Fields(shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS), shell.context);
                 addWord(alternative, fields, false);
@@ -70,7 +71,7 @@ final class Expander {
     }
 
     Glob glob(Word word) {
-        return new Glob(pattern(word), shell.context);
+        return new Glob(inDialect(pattern(word)), shell.context);
     }
 
     long calculate(Word expression) {
@@ -121,7 +122,7 @@ final class Expander {
         } else if (part instanceof Word.Assignment assignment) {
             fields.addQuoted(declaration(assignment));
         } else if (part instanceof Word.BadSubstitution bad) {
-            throw ShellException.abortingLine(bad.source() + ": bad substitution");
+            throw ShellException.abortingLine(shell.dialect().choose(bad.source() + ": bad substitution", "syntax error: bad substitution", "Bad substitution"));
         }
     }
 
@@ -178,11 +179,21 @@ final class Expander {
         return text.substring(1);
     }
 
+    /** To dash, only "!" negates a class. */
+    private String inDialect(String pattern) {
+        return shell.dialect().isDash() ? pattern.replace("[^", "[\\^") : pattern;
+    }
+
+    /** Whether a redirection's word is split and matched against files. */
+    boolean splitsTargets() {
+        return shell.dialect().isBash();
+    }
+
     private List<String> fileNames(String pattern) {
         if (shell.state.is(ShellOption.NOGLOB) || !Glob.hasWildcard(pattern, shell.context)) {
             return List.of(Glob.unquote(pattern));
         }
-        List<String> matches = FileNames.matching(pattern, shell.state.is(ShellOption.DOTGLOB), shell.context);
+        List<String> matches = FileNames.matching(inDialect(pattern), shell.state.is(ShellOption.DOTGLOB), shell.context);
         return matches.isEmpty() && !shell.state.is(ShellOption.NULLGLOB) ? List.of(Glob.unquote(pattern)) : matches;
     }
 }

@@ -37,6 +37,8 @@ final class GetoptsBuiltin implements Builtin {
             result = isKnown && letters.startsWith(":") ? ":" : "?";
             if (letters.startsWith(":")) {
                 variables.set("OPTARG", letter);
+            } else if (!shell.dialect().isBash()) {
+                shell.say(isKnown ? "No arg for -" + letter + " option" : "Illegal option -" + letter);
             } else {
                 shell.complain((isKnown ? "option requires an argument -- " : "illegal option -- ") + letter);
             }

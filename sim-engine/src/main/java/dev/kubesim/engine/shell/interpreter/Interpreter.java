@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.syntax.Parser;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -91,22 +94,39 @@ final class Interpreter {
     }
 
     private void fail(BadInputException error, boolean frameIsStillThere) {
-        complain(requireNonNull(error.getMessage()));
+        if (error instanceof NotSimulatedException) {
+            context.notice(requireNonNull(error.getMessage()));
+        } else {
+            complain(requireNonNull(error.getMessage()));
+        }
         if (!(error instanceof ShellException serious)) {
             if (frameIsStillThere) {
                 pop();
             }
             report(1);
-        } else if (serious.reach == ShellException.Reach.SHELL && !execution.isInteractive) {
-            exit(1);
+        } else if (serious.reach == ShellException.Reach.SHELL || !dialect().isBash()) {
+            abort(!dialect().isBash() ? 2 : isBashWithArgument() && execution.subshellDepth == 0 ? 127 : 1);
         } else {
-            while (!frames.isEmpty()
-                    && !(top() instanceof PromptFrame)
-                    && !(top() instanceof ScriptFrame && frames.size() == 1)) {
-                pop();
-            }
-            report(1);
+            skipLine(1);
         }
+    }
+
+    /** Exits, unless a person is typing. */
+    void abort(int status) {
+        if (execution.isInteractive) {
+            skipLine(status);
+        } else {
+            exit(status);
+        }
+    }
+
+    private void skipLine(int status) {
+        while (!frames.isEmpty()
+                && !(top() instanceof PromptFrame)
+                && !(top() instanceof ScriptFrame && frames.size() == 1)) {
+            pop();
+        }
+        report(status);
     }
 
     Frame top() {
@@ -189,9 +209,13 @@ final class Interpreter {
         return new Suspension(Step.await(wait, execution));
     }
 
-    /** Whether the shell has nothing to do after the command that is starting, which may then take its place. */
+    /**
+     * Whether the shell has nothing to do after the command that is starting, which may then take its place. Debian's dash
+     * gives way only in a subshell, and so stays a container's first process. Nor does ash at the end of a file.
+     */
     boolean isLastCommand() {
-        return execution.published == null
+        return (execution.subshellDepth > 0 || dialect().choose(true, execution.scriptName.isEmpty(), false))
+                && execution.published == null
                 && execution.traps.isEmpty()
                 && frames.stream().allMatch(Frame::isSpent);
     }
@@ -206,6 +230,7 @@ final class Interpreter {
         child.subshellDepth = execution.subshellDepth + 1;
         child.scriptName = execution.scriptName;
         child.line = execution.line;
+        child.namesLines = execution.namesLines;
         context.spend(state.variables.all().size() / 8 + state.functions.size() / 8 + state.arguments.size() / 8);
         return child;
     }
@@ -229,15 +254,39 @@ final class Interpreter {
         return state.is(ShellOption.EXPAND_ALIASES) ? state.aliases : ImmutableMap.of();
     }
 
-    /** The others are {@code sh} and its kin, which run the same language but word some messages differently. */
-    boolean isBash() {
-        return !List.of("sh", "ash", "dash").contains(FilePaths.name(state.name));
+    Dialect dialect() {
+        return state.dialect;
+    }
+
+    boolean has(Dialect.Feature feature) {
+        return state.dialect.has(feature);
+    }
+
+    Parser parser(String script, int offset, int line) {
+        return new Parser(script, offset, line, activeAliases(), state.dialect, context);
+    }
+
+    /** Whether it is {@code bash -c}. */
+    boolean isBashWithArgument() {
+        return dialect().isBash() && execution.namesLines && execution.scriptName.isEmpty();
+    }
+
+    boolean readsStandardInput() {
+        return !frames.isEmpty() && frames.get(0) instanceof PromptFrame;
     }
 
     void complain(String message) {
-        String place = execution.scriptName.isEmpty() ? state.name : execution.scriptName + ": line " + execution.line;
+        complain("", message);
+    }
+
+    void complain(String builtin, String message) {
+        say(Complaints.prefix(this, builtin) + message);
+    }
+
+    /** Prints a line on standard error. */
+    void say(String line) {
         try {
-            context.stderr().println(place + ": " + message);
+            context.stderr().println(line);
             context.descriptors().flush();
         } catch (BadInputException e) {
             // Standard error is closed or full, so the status is all that can be said.

@@ -1,5 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.syntax.Dialect;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -23,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** The builtins about jobs and signals. */
 final class JobBuiltins {
     private static final int NO_SUCH_JOB = 127;
+    private static final List<String> OTHER_SIGNALS =
+            List.of("BUS", "FPE", "ILL", "IO", "PROF", "PWR", "STOP", "SYS", "TRAP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "19");
 
     private JobBuiltins() {}
 
@@ -70,7 +76,9 @@ final class JobBuiltins {
         }
         ended.forEach(job -> Jobs.forget(job, shell));
         if (jobs.size() < options.operands().size()) {
-            shell.complain("wait: " + String.join(" ", options.operands()) + ": no such child of this shell");
+            if (shell.dialect().isBash()) {
+                shell.complain("wait", String.join(" ", options.operands()) + ": no such child of this shell");
+            }
             return NO_SUCH_JOB;
         } else if (options.operands().isEmpty() && !options.has("n")) {
             return 0;
@@ -109,14 +117,21 @@ final class JobBuiltins {
                     : option.equals("--") ? name : option.substring(1);
         }
         if (words.isEmpty()) {
-            throw new Options.UsageException("usage: kill [-s sigspec | -sigspec] pid | jobspec ... or kill -l");
+            shell.complain("kill", shell.dialect().choose(
+                    "usage: kill [-s sigspec | -sigspec] pid | jobspec ... or kill -l",
+                    "you need to specify whom to kill",
+                    "Usage: kill [-s sigspec | -signum | -sigspec] [pid | job]... or\nkill -l [exitstatus]"));
+            return shell.dialect().choose(2, 1, 2);
+        } else if (!name.equals("0") && signal(name, shell).isEmpty()) {
+            shell.complain("kill", shell.dialect().choose(
+                    name + ": invalid signal specification", "bad signal name '" + name + "'", "Illegal option -" + Texts.slice(name, 0, 1)));
+            return shell.dialect().choose(1, 1, 2);
         }
-        Signal signal = name.equals("0") ? null : signal(name);
+        Signal signal = name.equals("0") ? null : signal(name, shell).orElseThrow();
         int status = 0;
         for (String target : words) {
             if (!send(signal, target, shell)) {
-                shell.complain("kill: "
-                        + (target.startsWith("%") ? target + ": no such job" : "(" + target + ") - No such process"));
+                shell.complain("kill", target.startsWith("%") ? target + ": no such job" : cannotKill(target, "No such process", shell));
                 status = 1;
             }
         }
@@ -130,15 +145,19 @@ final class JobBuiltins {
             shell.execution.traps.forEach((name, script) -> shell.context
                     .stdout()
                     .println("trap -- " + Quotes.single(script)
-                            + (Signal.parse(name).isPresent() ? " SIG" : " ") + name));
+                            + (Signal.parse(name).isPresent() && shell.dialect().isBash() ? " SIG" : " ") + name));
             return 0;
         }
         String script = operands.size() == 1 ? "-" : operands.get(0);
         for (String condition : operands.subList(operands.size() == 1 ? 0 : 1, operands.size())) {
             String name = condition.equals("0") ? "EXIT" : Ascii.toUpperCase(condition);
             shell.context.charge(1000);
-            if (!name.equals("EXIT") && !name.equals("ERR")) {
-                Signal signal = signal(condition);
+            if (!name.equals("EXIT") && !(name.equals("ERR") && shell.has(Dialect.Feature.ERR_TRAP))) {
+                Signal signal = signal(condition, shell).orElse(null);
+                if (signal == null) {
+                    refuseTrap(condition, shell);
+                    return 1;
+                }
                 name = signal.name();
                 switch (script) {
                     case "-" -> shell.context.restoreDefault(signal);
@@ -173,8 +192,28 @@ final class JobBuiltins {
         return processes.isRunning(process);
     }
 
-    private static Signal signal(String name) {
-        return Signal.parse(name).orElseThrow(() -> new BadInputException(name + ": invalid signal specification"));
+    /** dash knows no name that starts with SIG, so that {@code trap stop SIGTERM} sets no trap. */
+    private static Optional<Signal> signal(String name, Interpreter shell) {
+        String upperCase = Ascii.toUpperCase(name);
+        if (shell.dialect().isDash() && upperCase.startsWith("SIG")) {
+            return Optional.empty();
+        } else if (OTHER_SIGNALS.contains(upperCase.startsWith("SIG") ? upperCase.substring(3) : upperCase)
+                || (shell.dialect().isBash() && List.of("DEBUG", "RETURN").contains(upperCase))) {
+            throw new NotSimulatedException(upperCase + " is not simulated");
+        }
+        return Signal.parse(name);
+    }
+
+    private static void refuseTrap(String condition, Interpreter shell) {
+        if (shell.dialect().isDash()) {
+            shell.say("trap: " + condition + ": bad trap");
+        } else {
+            shell.complain("trap", condition + ": invalid signal specification");
+        }
+    }
+
+    private static String cannotKill(String pid, String reason, Interpreter shell) {
+        return shell.dialect().choose("(" + pid + ") - " + reason, "can't kill pid " + pid + ": " + reason, reason + "\n");
     }
 
     private static Job job(BuiltinFrame call, Interpreter shell) {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
@@ -25,15 +26,9 @@ final class NameBuiltins {
             "do",
             "done",
             "case",
-            "esac",
-            "in",
-            "function",
-            "time",
-            "{",
-            "}",
-            "[[",
-            "]]",
-            "!");
+            "esac", "in", "{", "}", "!");
+    private static final ImmutableSet<String> BASH_KEYWORDS = ImmutableSet.of("function", "time", "[[", "]]");
+    private static final int NOT_FOUND = 127;
 
     private record Meaning(String kind, String brief, String sentence) {}
 
@@ -51,9 +46,9 @@ final class NameBuiltins {
                 aliases.put(operand.substring(0, equals), operand.substring(equals + 1));
             } else if (value != null) {
                 shell.context.charge(10L * value.length());
-                shell.context.stdout().println("alias " + operand + "=" + Quotes.single(value));
+                shell.context.stdout().println((shell.dialect().isBash() ? "alias " : "") + operand + "=" + Quotes.single(value));
             } else {
-                shell.complain("alias: " + operand + ": not found");
+                notFound("alias", operand, shell);
                 status = 1;
             }
         }
@@ -64,18 +59,34 @@ final class NameBuiltins {
         Options options = call.options("a");
         for (String name : options.has("a") ? List.copyOf(shell.state.aliases.keySet()) : options.operands(1)) {
             if (shell.state.aliases.remove(name) == null) {
-                throw new BadInputException(name + ": not found");
+                notFound("unalias", name, shell);
+                return 1;
             }
         }
         return 0;
+    }
+
+    private static void notFound(String builtin, String name, Interpreter shell) {
+        if (shell.dialect().isBash()) {
+            shell.complain(builtin, name + ": not found");
+        } else {
+            shell.say(builtin + ": " + name + " not found");
+        }
+    }
+
+    static int hash(Interpreter shell, BuiltinFrame call) {
+        List<String> absent = call.options("r").operands().stream()
+                .filter(name -> meaning(name, shell).isEmpty())
+                .toList();
+        absent.forEach(name -> shell.complain("hash", name + ": not found"));
+        return absent.isEmpty() ? 0 : 1;
     }
 
     static int unset(Interpreter shell, BuiltinFrame call) {
         Options options = call.options("f v");
         for (String name : options.operands()) {
             Reference reference = Reference.parse(name);
-            if (options.has("f")
-                    || (!options.has("v") && !shell.state.variables.all().containsKey(reference.name()))) {
+            if (options.has("f") || (!options.has("v") && shell.dialect().isBash() && !shell.state.variables.all().containsKey(reference.name()))) {
                 shell.state.functions.remove(name);
                 ExportedFunctions.refresh(name, shell.state);
             } else {
@@ -99,6 +110,12 @@ final class NameBuiltins {
     }
 
     static int type(Interpreter shell, BuiltinFrame call) {
+        if (!shell.dialect().isBash()) {
+            // ash takes any option to ask for the short form, and dash takes it for a name.
+            List<String> names = call.arguments();
+            boolean isBrief = !shell.dialect().isDash() && !names.isEmpty() && names.get(0).startsWith("-");
+            return describe(names.subList(isBrief ? 1 : 0, names.size()), isBrief ? Meaning::brief : Meaning::sentence, !isBrief, shell);
+        }
         Options options = call.options("t p|P");
         Function<Meaning, String> form =
                 options.has("t") ? Meaning::kind : options.has("p") ? Meaning::brief : Meaning::sentence;
@@ -111,26 +128,29 @@ final class NameBuiltins {
         for (String name : names) {
             Optional<Meaning> meaning = meaning(name, shell);
             meaning.map(form).ifPresent(shell.context.stdout()::println);
-            if (meaning.isEmpty() && complains) {
-                shell.complain("type: " + name + ": not found");
+            if (meaning.isEmpty() && complains && shell.dialect().isBash()) {
+                shell.complain("type", name + ": not found");
+            } else if (meaning.isEmpty() && complains) {
+                shell.context.stdout().println(name + ": not found");
             }
-            status = meaning.isEmpty() ? 1 : status;
+            status = meaning.isPresent() ? status : shell.dialect().isBash() ? 1 : NOT_FOUND;
         }
         return status;
     }
 
     private static Optional<Meaning> meaning(String name, Interpreter shell) {
+        Dialect dialect = shell.dialect();
         String alias = shell.activeAliases().get(name);
         Command.Definition function = shell.state.functions.get(name);
         if (alias != null) {
             return Optional.of(new Meaning(
-                    "alias", "alias " + name + "=" + Quotes.single(alias), name + " is aliased to `" + alias + "'"));
-        } else if (KEYWORDS.contains(name)) {
+                    "alias", "alias " + name + "=" + Quotes.single(alias), name + (dialect.isBash() ? " is aliased to `" + alias + "'" : " is an alias for " + alias)));
+        } else if (KEYWORDS.contains(name) || (dialect.isBash() && BASH_KEYWORDS.contains(name))) {
             return Optional.of(new Meaning("keyword", name, name + " is a shell keyword"));
         } else if (function != null) {
-            return Optional.of(new Meaning("function", name, name + " is a function\n" + function.source()));
-        } else if (Builtins.find(name).isPresent()) {
-            return Optional.of(new Meaning("builtin", name, name + " is a shell builtin"));
+            return Optional.of(new Meaning("function", name, name + dialect.choose(" is a function\n" + function.source(), " is a function", " is a shell function")));
+        } else if (RealBuiltins.exists(name, dialect)) {
+            return Optional.of(new Meaning("builtin", name, name + " is a " + (RealBuiltins.isSpecial(name, dialect) ? "special " : "") + "shell builtin"));
         }
         return Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
                 .map(path -> new Meaning("file", path, name + " is " + path));

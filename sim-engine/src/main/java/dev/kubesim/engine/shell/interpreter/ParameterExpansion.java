@@ -56,14 +56,16 @@ final class ParameterExpansion {
                     throw ShellException.fatal(reference.name() + ": "
                             + (!reason.isEmpty()
                                     ? reason
-                                    : operator.equals("?") ? "parameter not set" : "parameter null or not set"));
+                                    : operator.equals("?") ? "parameter not set" : shell.dialect().isBash() ? "parameter null or not set" : "parameter not set or null"));
                 }
                 add(values, fields, isQuoted);
             }
             default -> {
                 if (values.isEmpty() && !isList() && shell.state.is(ShellOption.NOUNSET)) {
                     throw ShellException.fatal(
-                            (Names.isName(reference.name()) ? "" : "$") + reference.name() + ": unbound variable");
+                            shell.dialect().isBash()
+                            ? (Names.isName(reference.name()) ? "" : "$") + reference.name() + ": unbound variable"
+                            : reference.name() + ": parameter not set");
                 }
                 add(transform(values), fields, isQuoted);
             }

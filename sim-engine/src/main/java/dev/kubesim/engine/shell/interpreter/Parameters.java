@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.process.Processes;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.util.stream.Collectors;
@@ -9,12 +11,20 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
     private static final int RANDOM_BOUND = 32_768;
 
+    /** The variables that bash makes up, and those of them that ash does. */
+    private static final ImmutableSet<String> BASH_NAMES = ImmutableSet.of(
+            "BASHPID", "BASH_SOURCE", "EPOCHSECONDS", "EUID", "FUNCNAME", "HOSTNAME", "LINENO", "PIPESTATUS", "RANDOM", "SECONDS", "UID");
+
+    private static final ImmutableSet<String> ASH_NAMES = ImmutableSet.of("EPOCHSECONDS", "FUNCNAME", "HOSTNAME", "LINENO", "RANDOM");
+
     private Parameters() {}
 
     static Variable get(String name, Interpreter shell) {
         ShellState state = shell.state;
         Variable stored = state.variables.get(name);
-        if (name.equals("SECONDS")) {
+        if (BASH_NAMES.contains(name) && !state.dialect.choose(true, ASH_NAMES.contains(name), false)) {
+            return stored;
+        } else if (name.equals("SECONDS")) {
             return scalar((shell.context.now() - state.startMillis) / 1000);
         } else if (name.equals("RANDOM")) {
             return scalar(shell.context.random().nextInt(RANDOM_BOUND));
@@ -47,7 +57,12 @@ final class Parameters {
                         .map(Scope.Call::name)
                         .toList());
             case "HOSTNAME" -> scalar(shell.context.hostname());
-            case "LINENO" -> scalar(shell.execution.line);
+            case "LINENO" -> scalar(Complaints.line(shell));
+            case "PPID" -> scalar(shell.context.listProcesses().stream()
+                    .filter(process -> process.id().pid() == state.pid)
+                    .mapToInt(Processes.Listing::parentPid)
+                    .findFirst()
+                    .orElse(0));
             case "UID", "EUID" -> scalar(shell.context.user().uid());
             default -> Variable.UNSET;
         };

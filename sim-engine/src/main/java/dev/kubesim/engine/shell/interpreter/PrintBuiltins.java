@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -18,7 +20,12 @@ final class PrintBuiltins {
     static int echo(Interpreter shell, BuiltinFrame call) {
         List<String> words = call.arguments();
         StringBuilder flags = new StringBuilder();
-        while (!words.isEmpty()
+        boolean takesOptions = shell.has(Dialect.Feature.ECHO_OPTIONS);
+        if (!takesOptions && !words.isEmpty() && words.get(0).equals("-n")) {
+            flags.append("n");
+            words = words.subList(1, words.size());
+        }
+        while (takesOptions && !words.isEmpty()
                 && words.get(0).length() > 1
                 && words.get(0).startsWith("-")
                 && CharMatcher.anyOf("neE").matchesAllOf(words.get(0).substring(1))) {
@@ -26,7 +33,7 @@ final class PrintBuiltins {
             words = words.subList(1, words.size());
         }
         String text = String.join(" ", words);
-        Escapes.Result result = flags.lastIndexOf("e") > flags.lastIndexOf("E")
+        Escapes.Result result = !takesOptions ? Escapes.DASH_ECHO.apply(text) : flags.lastIndexOf("e") > flags.lastIndexOf("E")
                 ? Escapes.ECHO.apply(text)
                 : new Escapes.Result(text, false);
         shell.context
@@ -36,9 +43,13 @@ final class PrintBuiltins {
     }
 
     static int printf(Interpreter shell, BuiltinFrame call) {
-        Options options = call.options("v=");
+        // To ash, what looks like an option is the format.
+        boolean isFormatFirst = shell.dialect() == Dialect.ASH && call.arguments().indexOf("--") != 0;
+        Options options = isFormatFirst
+                ? new Options("+", ImmutableList.<String>builder().add("--").addAll(call.arguments()).build())
+                : call.options("v=");
         List<String> operands = options.operands(1);
-        Arguments arguments = new Arguments(shell, operands.subList(1, operands.size()));
+        Arguments arguments = new Arguments(shell, operands.get(0), operands.subList(1, operands.size()));
         StringBuilder out = new StringBuilder();
         int before;
         do {
@@ -54,11 +65,13 @@ final class PrintBuiltins {
 
     private static final class Arguments implements Printf.Values {
         private final Interpreter shell;
+        private final String format;
         private final Deque<String> remaining;
         private boolean isStopped;
         private int status;
 
-        Arguments(Interpreter shell, List<String> words) {
+        Arguments(Interpreter shell, String format, List<String> words) {
+            this.format = format;
             this.shell = shell;
             this.remaining = new ArrayDeque<>(words);
         }
@@ -91,7 +104,14 @@ final class PrintBuiltins {
 
         @Override
         public String nextSpecial(String conversion) {
-            if (conversion.equals("q")) {
+            if (!conversion.equals("b") && !shell.dialect().isBash()) {
+                shell.complain("printf", shell.dialect().isDash()
+                        ? "%" + conversion + ": invalid directive"
+                        : format.substring(Math.max(0, format.indexOf("%" + conversion))) + ": invalid format");
+                status = shell.dialect().isDash() ? 2 : 1;
+                isStopped = true;
+                return "";
+            } else if (conversion.equals("q")) {
                 return Quotes.backslashed(nextString());
             } else if (conversion.equals("b")) {
                 Escapes.Result result = Escapes.ECHO.apply(nextString());
@@ -112,9 +132,15 @@ final class PrintBuiltins {
             return isStopped;
         }
 
+        @Override
+        public Escapes escapes() {
+            return shell.dialect().isDash() ? Escapes.DASH_FORMAT : Escapes.FORMAT;
+        }
+
         private double invalid(String text) {
             shell.context.charge(5000);
-            shell.complain("printf: " + text + ": invalid number");
+            shell.complain("printf", shell.dialect()
+                    .choose(text + ": invalid number", "invalid number '" + text + "'", text + ": expected numeric value"));
             status = 1;
             return Numbers.leading(text);
         }

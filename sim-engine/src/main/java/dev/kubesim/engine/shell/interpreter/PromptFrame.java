@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.process.Context;
@@ -15,6 +18,7 @@ import java.util.Optional;
 final class PromptFrame implements Frame {
     private String unfinished = "";
     private boolean hasPrompted;
+    private int linesRun;
 
     @Override
     public void step(Interpreter shell) {
@@ -34,20 +38,23 @@ final class PromptFrame implements Frame {
             shell.pop();
         } else if (line.isEmpty() || isWhole(shell)) {
             if (!unfinished.isBlank()) {
-                shell.push(ScriptFrame.of(unfinished));
+                shell.push(ScriptFrame.of(unfinished).startingAt(linesRun + 1));
             }
+            linesRun += CharMatcher.is('\n').countIn(unfinished);
             unfinished = "";
         }
     }
 
     private boolean isWhole(Interpreter shell) {
         shell.context.spendOnBytes(unfinished.length());
-        Parser parser = new Parser(unfinished, 0, 1, shell.activeAliases(), shell.context);
+        Parser parser = shell.parser(unfinished, 0, 1);
         try {
             parser.next();
             return !parser.hasUnterminatedDocument() && !unfinished.endsWith("\\\n");
         } catch (SyntaxException e) {
             return !e.isIncomplete();
+        } catch (NotSimulatedException e) {
+            return true;
         }
     }
 
@@ -55,10 +62,10 @@ final class PromptFrame implements Frame {
         Context context = shell.context;
         String place = Prompts.abbreviate(shell.state.directory, shell.state.variables.value("HOME", ""));
         String mark = context.user().isRoot() ? "#" : "$";
-        String usual = shell.state.name.equals("bash")
+        String usual = FilePaths.name(shell.state.name).equals("bash")
                 ? Accounts.of(context.files()).userName(context.user().uid()) + "@" + context.hostname() + ":" + place
                         + mark + " "
-                : place + " " + mark + " ";
+                : (shell.dialect().isDash() ? "" : place + " ") + mark + " ";
         return shell.state.variables.value("PS1", usual);
     }
 }

@@ -22,6 +22,9 @@ final class ReadBuiltin implements Builtin {
     @Override
     public int run(Interpreter shell, BuiltinFrame call) {
         Options options = call.options("a= d= e n= p= r s t= u=");
+        if (options.operands().isEmpty() && shell.dialect().isDash()) {
+            throw new Options.UsageException("arg count");
+        }
         int descriptor = options.count("u", 0);
         if (call.startMillis < 0) {
             call.startMillis = shell.context.now();
@@ -43,7 +46,7 @@ final class ReadBuiltin implements Builtin {
         }
         String line = Text.decode(Text.encode(call.partialInput, shell.context), shell.context);
         assign(options.has("r") ? line : protect(line), options, shell);
-        return isWhole ? 0 : input.isAtEnd() ? 1 : Signal.ALRM.exitCode();
+        return isWhole ? 0 : input.isAtEnd() || !shell.dialect().isBash() ? 1 : Signal.ALRM.exitCode();
     }
 
     static int mapfile(Interpreter shell, BuiltinFrame call) {

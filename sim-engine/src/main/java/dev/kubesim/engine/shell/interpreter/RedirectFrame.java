@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -33,7 +34,7 @@ final class RedirectFrame implements Frame {
             Word word = redirect.target().word();
             boolean isText =
                     redirect.type() == Redirect.Type.HERE_DOCUMENT || redirect.type() == Redirect.Type.HERE_STRING;
-            List<String> fields = isText ? List.of(expander.text(word)) : expander.fields(List.of(word));
+            List<String> fields = isText || !expander.splitsTargets() ? List.of(expander.text(word)) : expander.fields(List.of(word));
             if (fields.size() != 1) {
                 throw new BadInputException("ambiguous redirect");
             }
@@ -56,14 +57,26 @@ final class RedirectFrame implements Frame {
         }
         RedirectFrame frame = new RedirectFrame();
         shell.push(frame);
-        try {
-            redirects.forEach(redirect -> frame.apply(redirect, shell));
-            return true;
-        } catch (BadInputException e) {
-            shell.complain(requireNonNull(e.getMessage()));
-            shell.finish(1);
-            return false;
+        for (Expanded redirect : redirects) {
+            try {
+                frame.apply(redirect, shell);
+            } catch (BadInputException e) {
+                shell.complain(e instanceof FileException failure ? describe(failure, redirect, shell) : requireNonNull(e.getMessage()));
+                shell.finish(shell.dialect().isDash() ? 2 : 1);
+                return false;
+            }
         }
+        return true;
+    }
+
+    private static String describe(FileException failure, Expanded redirect, Interpreter shell) {
+        if (failure.reason() == FileException.Reason.BAD_DESCRIPTOR && shell.dialect() == Dialect.ASH) {
+            return "dup2(" + redirect.target() + "," + redirect.descriptor() + "): " + failure.reason().text();
+        } else if (failure.reason() == FileException.Reason.BAD_DESCRIPTOR || shell.dialect().isBash()) {
+            return requireNonNull(failure.getMessage());
+        }
+        String verb = redirect.type() == Redirect.Type.READ ? "open" : "create";
+        return Complaints.cannot(verb, redirect.target(), failure.reason(), shell.dialect());
     }
 
     @Override
@@ -110,7 +123,9 @@ final class RedirectFrame implements Frame {
                                 .find(target)
                                 .filter(Inode::isRegular)
                                 .isPresent()) {
-                    throw new BadInputException(target + ": cannot overwrite existing file");
+                    throw shell.dialect().isBash()
+                            ? new BadInputException(target + ": cannot overwrite existing file")
+                            : new FileException(target, FileException.Reason.EXISTS);
                 }
                 table.move(table.openForWriting(target, false), number);
             }

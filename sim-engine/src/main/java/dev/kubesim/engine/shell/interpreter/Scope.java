@@ -27,6 +27,15 @@ sealed interface Scope extends Frame {
         }
     }
 
+    /** Below the script of an {@code eval}, which ash and dash name in their messages. */
+    @JsonTypeName("eval")
+    record Eval() implements Scope {
+        @Override
+        public void step(Interpreter shell) {
+            shell.pop();
+        }
+    }
+
     /** The assignments before a command's name. */
     @JsonTypeName("prefix")
     record Prefix() implements Scope {

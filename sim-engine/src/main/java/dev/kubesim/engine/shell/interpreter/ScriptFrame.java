@@ -34,9 +34,14 @@ final class ScriptFrame implements Frame {
         return frame;
     }
 
+    ScriptFrame startingAt(int firstLine) {
+        line = firstLine;
+        return this;
+    }
+
     @Override
     public void step(Interpreter shell) {
-        Parser parser = new Parser(script, offset, line, shell.activeAliases(), shell.context);
+        Parser parser = shell.parser(script, offset, line);
         try {
             Optional<Command> command = parser.next();
             if (command.isEmpty()) {
@@ -47,7 +52,7 @@ final class ScriptFrame implements Frame {
             shell.context.spendOnBytes(8L * (script.length() - parser.remaining() - offset));
             offset = Math.max(offset + 1, script.length() - parser.remaining());
             line = parser.line();
-            if (parser.hasUnterminatedDocument()) {
+            if (parser.hasUnterminatedDocument() && shell.dialect().isBash()) {
                 shell.complain("warning: here-document delimited by end-of-file");
             }
             if (!shell.state.is(ShellOption.NOEXEC)) {
@@ -55,8 +60,17 @@ final class ScriptFrame implements Frame {
             }
         } catch (SyntaxException e) {
             shell.execution.line = parser.line();
-            shell.complain(requireNonNull(e.getMessage()));
-            shell.finish(2);
+            if (isMain && shell.isBashWithArgument()) {
+                int shown = parser.line() + (e.isIncomplete() && !script.endsWith("\n") ? 1 : 0);
+                shell.say(shell.state.name + ": -c: line " + shown + ": " + e.getMessage());
+            } else {
+                shell.complain(requireNonNull(e.getMessage()));
+            }
+            if (shell.dialect().isBash()) {
+                shell.finish(2);
+            } else {
+                shell.abort(2);
+            }
         }
     }
 

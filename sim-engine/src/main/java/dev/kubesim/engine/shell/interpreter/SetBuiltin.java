@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import static java.util.Objects.requireNonNull;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.text.Options;
@@ -12,6 +15,19 @@ import java.util.List;
 
 /** {@code set} and {@code shopt}. */
 final class SetBuiltin implements Builtin {
+    /** The names that the real shells take after {@code -o}, between spaces. */
+    private static final String COMMON_NAMES =
+            " allexport errexit ignoreeof monitor noclobber noexec noglob nolog notify nounset verbose vi xtrace ";
+
+    private static final String BASH_NAMES = "braceexpand emacs errtrace functrace hashall histexpand history"
+            + " interactive-comments keyword onecmd physical posix privileged ";
+
+    private static final class UnknownName extends Options.UsageException {
+        UnknownName(String message) {
+            super(message);
+        }
+    }
+
     @Override
     public int run(Interpreter shell, BuiltinFrame call) {
         Output out = shell.context.stdout();
@@ -21,14 +37,23 @@ final class SetBuiltin implements Builtin {
                     .variables
                     .all()
                     .forEach((name, variable) ->
-                            out.println(name + "=" + Quotes.singleIfNeeded(String.join(" ", variable.values()))));
+                            out.println(name + "=" + quoted(String.join(" ", variable.values()), shell)));
         } else if (call.arguments().equals(List.of("-o"))) {
             Arrays.stream(ShellOption.values())
                     .filter(option -> !option.isShopt)
                     .forEach(option -> print(option, shell));
         } else {
             Deque<String> words = new ArrayDeque<>(call.arguments());
-            readOptions(words, shell.state, "");
+            try {
+                readOptions(words, shell.state, "");
+            } catch (UnknownName e) {
+                if (shell.dialect() != Dialect.ASH) {
+                    throw e;
+                }
+                // It is the one error of this builtin that ash lives through.
+                shell.complain("set", requireNonNull(e.getMessage()));
+                return 1;
+            }
             if (!words.isEmpty() || call.arguments().contains("--")) {
                 shell.state.arguments = List.copyOf(words);
             }
@@ -51,13 +76,36 @@ final class SetBuiltin implements Builtin {
                     others.append(letter);
                     continue;
                 }
-                String name = letter == 'o' && !words.isEmpty() ? words.remove() : letter == '-' ? word : "-" + letter;
-                ShellOption option = (letter == 'o' ? ShellOption.named(name, false) : ShellOption.lettered(letter))
-                        .orElseThrow(() -> new Options.UsageException(name + ": invalid or unsupported option"));
+                ShellOption option = letter == 'o' && !words.isEmpty()
+                        ? named(words.remove(), state.dialect)
+                        : lettered(letter, word, state.dialect);
                 state.switchOption(option, word.startsWith("-"));
             }
         }
         return others.toString();
+    }
+
+    private static ShellOption named(String name, Dialect dialect) {
+        boolean exists = name.equals("pipefail")
+                ? dialect.has(Dialect.Feature.PIPEFAIL)
+                : (COMMON_NAMES + dialect.choose(BASH_NAMES, "errtrace ", "emacs ")).contains(" " + name + " ");
+        if (!exists) {
+            throw new UnknownName(dialect.isBash() ? name + ": invalid option name" : RealBuiltins.illegalOption("-o " + name, dialect));
+        }
+        return ShellOption.named(name, false)
+                .orElseThrow(() -> new NotSimulatedException("the option " + name + " is not simulated"));
+    }
+
+    private static ShellOption lettered(char letter, String word, Dialect dialect) {
+        if (dialect.choose("abefhkmnptuvxBCEHPTo-", "abefimnsuvxCEIo", "abefimnpsuvxCEIVo").indexOf(letter) < 0) {
+            throw new Options.UsageException(RealBuiltins.illegalOption("-" + letter, dialect));
+        }
+        return ShellOption.lettered(letter)
+                .orElseThrow(() -> new NotSimulatedException("the option " + (letter == '-' ? word : "-" + letter) + " is not simulated"));
+    }
+
+    private static String quoted(String value, Interpreter shell) {
+        return shell.dialect().isBash() ? Quotes.singleIfNeeded(value) : Quotes.almquist(value);
     }
 
     static int shopt(Interpreter shell, BuiltinFrame call) {
@@ -69,7 +117,7 @@ final class SetBuiltin implements Builtin {
                 : options.operands().stream()
                         .map(name -> ShellOption.named(name, true)
                                 .orElseThrow(() ->
-                                        new BadInputException(name + ": invalid or unsupported shell option name")))
+                                        new NotSimulatedException("the option " + name + " is not simulated")))
                         .toList();
         if (!options.operands().isEmpty() && (options.has("s") || options.has("u"))) {
             named.forEach(option -> shell.state.switchOption(option, options.has("s")));

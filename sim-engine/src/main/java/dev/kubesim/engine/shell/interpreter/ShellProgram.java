@@ -1,5 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Numbers;
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -18,12 +22,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 
-/** {@code sh} and {@code bash}. */
+/** A shell, in one of the dialects. */
 public final class ShellProgram implements Program {
     public static final String NAME = "bash";
 
     public static final ImmutableList<Class<?>> STATES = ImmutableList.of(Execution.class);
     private static final String VERSION = "5.2.0(1)-kubesim";
+
+    private final Dialect dialect;
+
+    public ShellProgram(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    /** The name that it is registered under. */
+    public static String nameOf(Dialect dialect) {
+        return Ascii.toLowerCase(dialect.name()).replace('_', '-');
+    }
 
     /** How to start one command of a terminal, from the state that the terminal has kept. */
     public static Launch commandOf(ShellState terminal, String script, String program) {
@@ -56,7 +71,7 @@ public final class ShellProgram implements Program {
     public static Program builtin(String name) {
         return States.keeping(STATES, context -> {
             Execution execution = context.state(Execution.class).orElseGet(() -> {
-                Execution fresh = fresh(context);
+                Execution fresh = fresh(context, context.isApplet() ? Dialect.ASH : Dialect.BASH);
                 List<String> words = ImmutableList.<String>builder()
                         .add(name)
                         .addAll(context.arguments())
@@ -83,31 +98,49 @@ public final class ShellProgram implements Program {
         return new Interpreter(context, context.state(Execution.class).orElseGet(() -> fromCommandLine(context))).run();
     }
 
-    private static Execution fresh(Context context) {
+    private static Execution fresh(Context context, Dialect dialect) {
         context.charge(500L * context.environment().size());
         Execution execution = new Execution();
         execution.state = new ShellState(
                 context.environment(), context.directory(), context.id().pid(), context.now());
+        execution.state.dialect = dialect;
         execution.state.name = context.name();
         execution.state.umask = context.umask();
         return execution;
     }
 
-    private static Execution fromCommandLine(Context context) {
-        Execution execution = fresh(context);
+    private Execution fromCommandLine(Context context) {
+        Execution execution = fresh(context, dialect);
         ShellState state = execution.state;
+        state.name = context.calledAs();
+        if (dialect == Dialect.ASH) {
+            long level = Numbers.integer(state.variables.value("SHLVL", "0")).orElse(0);
+            state.variables.put("SHLVL", Variable.exported(Long.toString(level + 1)));
+        }
         if (context.name().equals(NAME)) {
             state.variables.set("BASH_VERSION", VERSION);
             ExportedFunctions.inherit(context, state);
         } else {
             state.options.add(ShellOption.EXPAND_ALIASES);
         }
+        try {
+            readArguments(execution, context);
+        } catch (Options.UsageException e) {
+            refuse(requireNonNull(e.getMessage()), 2, execution, context);
+        }
+        state.variables.commit();
+        return execution;
+    }
+
+    private static void readArguments(Execution execution, Context context) {
+        ShellState state = execution.state;
         Deque<String> words = new ArrayDeque<>(context.arguments());
         words.removeIf(List.of("--login", "--noprofile", "--norc")::contains);
         String modes = SetBuiltin.readOptions(words, state, "cils");
         if (modes.contains("c")) {
             String script = Optional.ofNullable(words.poll())
-                    .orElseThrow(() -> new BadInputException("-c: option requires an argument"));
+                    .orElseThrow(() -> new Options.UsageException(state.dialect.isBash() ? "-c: option requires an argument" : "-c requires an argument"));
+            execution.namesLines = state.dialect.isBash() ? context.name().equals(NAME) : !words.isEmpty();
             state.name = words.isEmpty() ? state.name : words.remove();
             execution.frames.add(ScriptFrame.main(script));
         } else if (!words.isEmpty() && !modes.contains("s")) {
@@ -120,8 +153,11 @@ public final class ShellProgram implements Program {
             execution.frames.add(new PromptFrame());
         }
         state.arguments = List.copyOf(words);
-        state.variables.commit();
-        return execution;
+    }
+
+    private static void refuse(String message, int status, Execution execution, Context context) {
+        context.stderr().println(context.calledAs() + (execution.state.dialect.isDash() ? ": 0: " : ": ") + message);
+        execution.state.status = status;
     }
 
     private static void runFile(String path, Execution execution, Context context) {
@@ -130,9 +166,11 @@ public final class ShellProgram implements Program {
                     ScriptFrame.main(SavedText.decode(context.files().read(path))));
             execution.state.name = path;
             execution.scriptName = path;
+            execution.namesLines = true;
         } catch (FileException e) {
-            context.stderr().println(context.name() + ": " + e.getMessage());
-            execution.state.status = e.reason() == FileException.Reason.NOT_FOUND ? 127 : 126;
+            Dialect dialect = execution.state.dialect;
+            int status = !dialect.isBash() ? 2 : e.reason() == FileException.Reason.NOT_FOUND ? 127 : 126;
+            refuse(Complaints.cannotRead(path, e.reason(), dialect), status, execution, context);
         }
     }
 }

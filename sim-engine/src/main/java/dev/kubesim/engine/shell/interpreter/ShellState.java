@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.Sets;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
@@ -25,6 +26,7 @@ public final class ShellState {
     /** By pid. */
     final SortedMap<Integer, Job> jobs = new TreeMap<>();
 
+    Dialect dialect = Dialect.BASH;
     String name = "bash";
     List<String> arguments = List.of();
     String directory = "/";
@@ -105,6 +107,7 @@ public final class ShellState {
         copy.aliases.putAll(aliases);
         copy.options.addAll(options);
         copy.jobs.putAll(jobs);
+        copy.dialect = dialect;
         copy.name = name;
         copy.arguments = arguments;
         copy.directory = directory;

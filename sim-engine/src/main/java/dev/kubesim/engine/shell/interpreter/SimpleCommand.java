@@ -1,5 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.files.FilePaths;
+import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
+import java.util.ArrayList;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Launch;
@@ -53,33 +57,32 @@ final class SimpleCommand {
 
     /** Runs a builtin or a program, but no function. */
     void run(List<String> words, Map<String, Assigner.ArrayValue> arrays, boolean isRedirected) {
-        if (Builtins.find(words.get(0)).isPresent()) {
+        if (RealBuiltins.exists(words.get(0), shell.dialect())) {
             shell.push(BuiltinFrame.of(words, arrays, isRedirected));
         } else {
-            runProgram(words, shell.isLastCommand());
+            runProgram(words, shell.isLastCommand(), "");
         }
     }
 
-    void runProgram(List<String> words, boolean replacesShell) {
+    void runProgram(List<String> words, boolean replacesShell, String builtin) {
         shell.context.charge(2 * shell.state.nanosToCopy());
         Launch launch = Launch.of(words).withEnvironment(shell.state.variables.exported());
         String name = words.get(0);
         if (replacesShell
-                && Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
-                        .isPresent()) {
+                && Executable.canStart(shell.context.files(), words, shell.state.variables.value("PATH"))) {
             throw new Suspension(Step.replaceWith(launch));
         }
         try {
             shell.push(ChildrenFrame.of(List.of(shell.context.spawn(launch))));
         } catch (LaunchException e) {
-            shell.complain(name + ": "
+            shell.complain(shell.dialect().isBash() ? "" : builtin, name + ": "
                     + switch (e.reason()) {
                         case NOT_FOUND ->
-                            !shell.isBash()
+                            !shell.dialect().isBash() || FilePaths.name(shell.state.name).equals("sh")
                                     ? "not found"
                                     : name.contains("/") ? "No such file or directory" : "command not found";
                         case NOT_EXECUTABLE -> "Permission denied";
-                        case IS_DIRECTORY -> "Is a directory";
+                        case IS_DIRECTORY -> shell.dialect().isBash() ? "Is a directory" : "Permission denied";
                         case UNAVAILABLE -> e.getMessage();
                     });
             shell.report(e.exitCode());
@@ -111,15 +114,21 @@ final class SimpleCommand {
 
     private void trace(Map<String, Variable> assigned, List<String> words) {
         if (shell.state.is(ShellOption.XTRACE)) {
-            String mark = "+".repeat(shell.execution.subshellDepth) + shell.state.variables.value("PS4", "+ ");
+            String mark = "+".repeat(shell.dialect().isBash() ? shell.execution.subshellDepth : 0)
+                    + shell.state.variables.value("PS4", "+ ");
+            UnaryOperator<String> quote = shell.dialect().<UnaryOperator<String>>choose(Quotes::singleIfNeeded, Quotes::almquistIfNeeded, word -> word);
             Output stderr = shell.context.stderr();
             shell.context.charge(assigned.values().stream()
                     .mapToLong(variable -> 10 * variable.size())
                     .sum());
-            assigned.forEach((name, variable) ->
-                    stderr.println(mark + name + "=" + Quotes.singleIfNeeded(String.join(" ", variable.values()))));
+            List<String> shown = new ArrayList<>();
+            assigned.forEach((name, variable) -> shown.add(name + "=" + quote.apply(String.join(" ", variable.values()))));
             if (!words.isEmpty()) {
-                stderr.println(mark + String.join(" ", Lists.transform(words, Quotes::singleIfNeeded)));
+                shown.add(words.stream().map(quote).collect(Collectors.joining(" ")));
+            }
+            // Only bash gives each assignment a line of its own.
+            if (!shown.isEmpty()) {
+                stderr.println(mark + String.join(shell.dialect().isBash() ? "\n" + mark : " ", shown));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -74,8 +75,10 @@ final class Substitutions {
 
     private String run(Interpreter shell, Command body) {
         if (running == null) {
-            Execution child = shell.subshell(asCat(body));
-            child.state.options.remove(ShellOption.ERREXIT);
+            Execution child = shell.subshell(shell.has(Feature.MORE_EXPANSIONS) ? asCat(body) : body);
+            if (!shell.dialect().isDash()) {
+                child.state.options.remove(ShellOption.ERREXIT);
+            }
             running = shell.context.spawn(shell.launchOf(child).capturingOutput());
         }
         ProcessId child = running;

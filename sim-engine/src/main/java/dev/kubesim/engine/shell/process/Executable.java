@@ -18,6 +18,7 @@ public record Executable(String program, List<String> command, boolean isApplet)
 
     public static final String DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
+    static final String REFUSAL = "exec: \"";
     private static final int MAX_INTERPRETERS = 4;
     private static final int MAX_SHEBANG_LENGTH = 256;
 
@@ -31,6 +32,16 @@ public record Executable(String program, List<String> command, boolean isApplet)
                 .map(directory -> FilePaths.join(directory.isEmpty() ? "." : directory, name))
                 .filter(path -> isExecutable(files, path))
                 .findFirst();
+    }
+
+    /** Whether it and its interpreter are there. */
+    public static boolean canStart(FileAccess files, List<String> command, @Nullable String searchPath) {
+        try {
+            resolve(files, command, searchPath);
+            return true;
+        } catch (LaunchException e) {
+            return false;
+        }
     }
 
     /** Follows {@code PATH} and {@code #!} lines. The messages are those of a container runtime. */
@@ -64,7 +75,7 @@ public record Executable(String program, List<String> command, boolean isApplet)
 
     private static String locate(FileAccess files, String name, @Nullable String searchPath) {
         Optional<String> found = search(files, name, searchPath);
-        String prefix = "exec: \"" + name + "\": ";
+        String prefix = REFUSAL + name + "\": ";
         if (found.isPresent()) {
             return found.get();
         } else if (!name.contains("/")) {

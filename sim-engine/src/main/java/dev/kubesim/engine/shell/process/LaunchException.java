@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+import static java.util.Objects.requireNonNull;
+import java.util.function.UnaryOperator;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,16 @@ public final class LaunchException extends BadInputException {
 
     public Reason reason() {
         return reason;
+    }
+
+    /** As a utility that runs others says it. The message itself is a container runtime's. */
+    public String inWordsOf(UnaryOperator<String> subject) {
+        String message = requireNonNull(getMessage());
+        if (!message.startsWith(Executable.REFUSAL)) {
+            return message;
+        }
+        String command = message.substring(Executable.REFUSAL.length(), message.indexOf("\": "));
+        return subject.apply(command) + (reason == Reason.NOT_FOUND ? ": No such file or directory" : ": Permission denied");
     }
 
     /** What a shell exits with. */

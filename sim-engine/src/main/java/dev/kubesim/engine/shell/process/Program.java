@@ -21,6 +21,11 @@ public interface Program {
         return States.nestedIn(getClass());
     }
 
+    /** Why it could not run another program, without its own name. */
+    default String explain(LaunchException failure, Context context) {
+        return failure.inWordsOf(command -> command);
+    }
+
     /** Called when a process that was running this program has ended, however it did. */
     default void ended(ProcessId process) {}
 

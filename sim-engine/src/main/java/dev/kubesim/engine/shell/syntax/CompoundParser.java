@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.syntax;
 
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +24,7 @@ final class CompoundParser {
     }
 
     Optional<Command> compound() {
-        if (in.take("((")) {
+        if (in.has(Feature.ARITHMETIC_COMMANDS) && in.take("((")) {
             Optional<Word> expression = words.arithmetic();
             if (expression.isPresent()) {
                 return expression.map(Command.Calculation::new);
@@ -30,8 +32,8 @@ final class CompoundParser {
             in.position -= 2;
         }
         if (in.take("(")) {
-            Command body = commands();
-            expect(in.take(")"));
+            Command body = commands(")");
+            expect(in.take(")"), ")");
             return Optional.of(new Command.Subshell(body));
         }
         String keyword = in.peekBareWord();
@@ -42,42 +44,48 @@ final class CompoundParser {
                 () -> new Command.While(commandsUntil("do"), keyword.equals("until"), commandsUntil("done"));
             case "for" -> this::forCommand;
             case "case" -> this::caseCommand;
-            case "[[" -> this::check;
-            case "select", "coproc" -> throw new SyntaxException(keyword + " is not supported", false);
+            case "[[" -> in.has(Feature.KEYWORDS) ? this::check : null;
+                    case "select", "coproc" -> in.has(Feature.KEYWORDS) ? () -> notSimulated(keyword) : null;
             default -> null;
         };
         return rest != null && in.take(keyword) ? Optional.of(rest.get()) : Optional.empty();
     }
 
-    private Command commands() {
-        Command body = parser.list();
-        expect(!body.equals(Command.NOTHING));
+    private static Command notSimulated(String keyword) {
+        throw new NotSimulatedException(keyword + " is not simulated");
+    }
+
+    private Command commands(String closer) {
+        Command body = parser.list(closer);
+        expect(!body.equals(Command.NOTHING), in.isAtEnd() ? closer : "");
         return body;
     }
 
     private Command commandsUntil(String keyword) {
-        Command body = commands();
-        expect(parser.takeKeyword(keyword));
+        Command body = commands(keyword);
+        expect(parser.takeKeyword(keyword), keyword);
         return body;
     }
 
     private Command ifCommand() {
         List<Command.Branch> branches = new ArrayList<>();
         do {
-            branches.add(new Command.Branch(commandsUntil("then"), commands()));
+            branches.add(new Command.Branch(commandsUntil("then"), commands("fi")));
         } while (parser.takeKeyword("elif"));
-        Command otherwise = parser.takeKeyword("else") ? commands() : Command.NOTHING;
-        expect(parser.takeKeyword("fi"));
+        Command otherwise = parser.takeKeyword("else") ? commands("fi") : Command.NOTHING;
+        expect(parser.takeKeyword("fi"), "fi");
         return new Command.If(branches, otherwise);
     }
 
     private Command forCommand() {
         in.skipBlanks();
-        if (in.take("((")) {
+        if (in.has(Feature.ARITHMETIC_COMMANDS) && in.take("((")) {
             return new Command.CountingFor(loopExpression(";"), loopExpression(";"), loopExpression("))"), loopBody());
         }
         String variable = in.peekBareWord();
-        expect(Names.isName(variable) && in.take(variable));
+        if (!Names.isName(variable) || !in.take(variable)) {
+            throw in.dialect.isBash() ? in.unexpected() : in.error("", "Bad for loop variable", false);
+        }
         parser.skipNewlines();
         return new Command.For(variable, parser.takeKeyword("in") ? wordList() : List.of(ALL_ARGUMENTS), loopBody());
     }
@@ -100,17 +108,17 @@ final class CompoundParser {
         in.skipBlanks();
         in.take(";");
         parser.skipNewlines();
-        if (parser.takeKeyword("{")) {
+        if (in.dialect.isBash() && parser.takeKeyword("{")) {
             return commandsUntil("}");
         }
-        expect(parser.takeKeyword("do"));
+        expect(parser.takeKeyword("do"), "do");
         return commandsUntil("done");
     }
 
     private Command caseCommand() {
         Word subject = words.word();
         parser.skipNewlines();
-        expect(parser.takeKeyword("in"));
+        expect(parser.takeKeyword("in"), "in");
         List<Command.Clause> clauses = new ArrayList<>();
         for (parser.skipNewlines(); !parser.takeKeyword("esac"); parser.skipNewlines()) {
             in.take("(");
@@ -119,10 +127,10 @@ final class CompoundParser {
                 patterns.add(words.word());
                 in.skipBlanks();
             } while (in.take("|"));
-            expect(in.take(")"));
-            Command body = parser.list();
-            String terminator = in.takeAny(List.of(";;&", ";;", ";&"));
-            expect(!terminator.isEmpty() || in.peekBareWord().equals("esac"));
+            expect(in.take(")"), ")");
+            Command body = parser.list(";;");
+            String terminator = in.takeAny(in.has(Feature.CASE_FALL_THROUGH) ? List.of(";;&", ";;", ";&") : List.of(";;"));
+            expect(!terminator.isEmpty() || in.peekBareWord().equals("esac"), ";;");
             clauses.add(new Command.Clause(patterns, body, terminator.isEmpty() ? ";;" : terminator));
         }
         return new Command.Case(subject, clauses);
@@ -179,8 +187,12 @@ final class CompoundParser {
     }
 
     private void expect(boolean found) {
+        expect(found, "");
+    }
+
+    private void expect(boolean found, String token) {
         if (!found) {
-            throw in.unexpected();
+            throw in.unexpected(token);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.Work;
@@ -28,8 +29,11 @@ public final class Parser {
 
     private int aliasExpansions;
 
-    public Parser(String script, int offset, int line, Map<String, String> aliases, Work work) {
-        this(new Source(script, offset, line, 0, work), aliases);
+    /** What closes the innermost list, for messages. */
+    private String closer = "";
+
+    public Parser(String script, int offset, int line, Map<String, String> aliases, Dialect dialect, Work work) {
+        this(new Source(script, offset, line, 0, dialect, work), aliases);
     }
 
     private Parser(Source in, Map<String, String> aliases) {
@@ -81,7 +85,7 @@ public final class Parser {
     }
 
     Parser within(String text) {
-        return new Parser(new Source(text, 0, in.line(), in.depth, in.work), aliases);
+        return new Parser(new Source(text, 0, in.line(), in.depth, in.dialect, in.work), aliases);
     }
 
     Word hereDocument() {
@@ -90,20 +94,23 @@ public final class Parser {
 
     /** Reads from just after the opening parenthesis to just after the closing one. */
     Command substitutionBody() {
-        Command body = list();
+        Command body = list(")");
         if (!in.take(")")) {
-            throw in.isAtEnd() ? Source.unclosed(")") : in.unexpected();
+            throw in.isAtEnd() && in.dialect.isBash() ? in.unclosed(")") : in.unexpected(")");
         }
         return body;
     }
 
     /** Commands up to a word or operator that closes a construct. There may be none. */
-    Command list() {
+    Command list(String expectedCloser) {
         return in.nestedList(() -> {
+            String outer = closer;
+            closer = expectedCloser;
             List<Command> commands = new ArrayList<>();
             for (skipNewlines(); !seesCloser(); skipNewlines()) {
                 commands.add(listItem());
             }
+            closer = outer;
             return sequence(commands);
         });
     }
@@ -123,8 +130,7 @@ public final class Parser {
         return in.isAtEnd()
                 || in.peek() == ')'
                 || in.sees(";;")
-                || in.sees(";&")
-                || CLOSERS.contains(in.peekBareWord());
+                || (in.sees(";&") && in.has(Feature.CASE_FALL_THROUGH)) || CLOSERS.contains(in.peekBareWord());
     }
 
     private static Command sequence(List<Command> commands) {
@@ -139,7 +145,7 @@ public final class Parser {
             return new Command.Background(
                     command, in.text.substring(start, in.position - 1).strip());
         } else if (!seesCloser() && !in.take(";") && in.peek() != '\n') {
-            throw in.unexpected();
+            throw in.unexpected(closer);
         }
         return command;
     }
@@ -157,13 +163,13 @@ public final class Parser {
     private Command pipeline() {
         if (takeKeyword("!")) {
             return new Command.Negated(in.nested(this::pipeline));
-        } else if (takeKeyword("time")) {
+        } else if (in.has(Feature.KEYWORDS) && takeKeyword("time")) {
             return new Command.Timed(in.nested(this::pipeline));
         }
         List<Command> stages = new ArrayList<>();
         Command stage = command();
         for (in.skipBlanks(); !in.sees("||") && in.take("|"); in.skipBlanks()) {
-            stages.add(in.take("&") ? new Command.Redirected(stage, List.of(errorsToOutput())) : stage);
+            stages.add(in.has(Feature.PIPE_BOTH) && in.take("&") ? new Command.Redirected(stage, List.of(errorsToOutput())) : stage);
             skipNewlines();
             stage = command();
         }
@@ -197,21 +203,23 @@ public final class Parser {
 
     private Optional<Command> definition() {
         int start = in.position;
-        boolean hasKeyword = takeKeyword("function");
+        boolean hasKeyword = in.has(Feature.FUNCTION_KEYWORD) && takeKeyword("function");
         in.skipBlanks();
         String name = in.takeWhile(c -> !Source.endsWord((char) c) && "=$`'\"\\".indexOf(c) < 0);
         in.skipBlanks();
         if (!name.isEmpty() && in.take("(")) {
             in.skipBlanks();
             if (!in.take(")")) {
-                throw in.unexpected();
+                throw in.unexpected(")");
+            } else if (!in.has(Feature.FUNCTION_KEYWORD) && !Names.isName(name)) {
+                throw in.error("", "Bad function name", false);
             }
         } else if (!hasKeyword || name.isEmpty()) {
             in.position = start;
             return Optional.empty();
         }
         skipNewlines();
-        Command body = compound().orElseThrow(in::unexpected);
+        Command body = in.dialect.isBash() ? compound().orElseThrow(in::unexpected) : in.nested(this::command);
         return Optional.of(new Command.Definition(
                 name, body, in.text.substring(start, in.position).strip()));
     }
@@ -225,6 +233,8 @@ public final class Parser {
             Optional<Redirect> redirect = redirects.redirect();
             if (redirect.isPresent()) {
                 found.add(redirect.get());
+            } else if (isInDoubleBrackets(arguments) && (in.sees("&&") || in.sees("||"))) {
+                arguments.add(new Word(List.of(new Word.Literal(in.takeAny(List.of("&&", "||")), true))));
             } else if (!words.seesWord()) {
                 break;
             } else if (arguments.isEmpty()) {
@@ -246,6 +256,14 @@ public final class Parser {
             throw in.unexpected();
         }
         return new Command.Simple(assignments, arguments, found, line);
+    }
+
+    /** In ash, {@code [[} is a command like any other, except that these two operators are among its words. */
+    private boolean isInDoubleBrackets(List<Word> arguments) {
+        return in.dialect == Dialect.ASH
+                && !arguments.isEmpty()
+                && arguments.get(0).plainText().equals(Optional.of("[["))
+                && !arguments.get(arguments.size() - 1).plainText().equals(Optional.of("]]"));
     }
 
     private boolean isInAlias() {

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayDeque;
@@ -43,15 +44,16 @@ final class RedirectParser {
         String number = in.takeWhile(Names::isDigit);
         String operator = words.seesProcessSubstitution()
                 ? ""
-                : in.takeAny(OPERATORS.keySet().asList());
+                : operator();
         Redirect.Type type = OPERATORS.get(operator);
-        if (type == null || number.length() > 2 || (!number.isEmpty() && operator.startsWith("&"))) {
+        if (type == null || number.length() > (in.dialect.isDash() ? 1 : 2) || (!number.isEmpty() && operator.startsWith("&"))) {
             in.position = start;
             return Optional.empty();
         }
         in.skipBlanks();
         if (in.isAtEnd()) {
-            throw new SyntaxException("syntax error near unexpected token `newline'", false);
+            String dash = in.dialect.isDash() ? "end of file unexpected" : "unexpected end of file";
+            throw in.error("syntax error near unexpected token `newline'", dash, false);
         }
         int wordStart = in.position;
         Redirect.Target target = new Redirect.Target();
@@ -60,9 +62,20 @@ final class RedirectParser {
             String written = in.text.substring(wordStart, in.position);
             String delimiter = CharMatcher.anyOf("'\"\\").removeFrom(written);
             unread.add(new Unread(target, delimiter, !delimiter.equals(written), operator.equals("<<-")));
+        } else if (type == Redirect.Type.DUPLICATE
+                && !in.has(Feature.REDIRECT_BOTH)
+                && target.word.plainText().filter(text -> !text.matches("[0-9-]")).isPresent()) {
+            throw in.error("", "Bad fd number", false);
         }
         int descriptor = !number.isEmpty() ? Integer.parseInt(number) : operator.startsWith("<") ? 0 : 1;
         return Optional.of(new Redirect(descriptor, type, target));
+    }
+
+    private String operator() {
+        if (in.sees("<<<") && !in.has(Feature.HERE_STRINGS)) {
+            return in.takeAny(List.of("<<"));
+        }
+        return in.peek() == '&' && !in.has(Feature.REDIRECT_BOTH) ? "" : in.takeAny(OPERATORS.keySet().asList());
     }
 
     /** Call it just after a newline, or at the end. */

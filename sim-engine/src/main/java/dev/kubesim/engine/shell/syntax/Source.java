@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
+import com.google.common.base.Ascii;
 import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -17,16 +18,21 @@ final class Source {
     /** The parsers look at every character, and again each time that they go back. */
     private static final int NANOS_PER_LOOK = 6;
 
+    private static final List<String> KEYWORDS = List.of(
+            "if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "{", "}", "!");
+
     private static final String METACHARACTERS = " \t\n;&|<>()";
 
     final Work work;
+    final Dialect dialect;
     String text;
     int position;
     int depth;
     private int countedTo;
     private int line;
 
-    Source(String text, int position, int line, int depth, Work work) {
+    Source(String text, int position, int line, int depth, Dialect dialect, Work work) {
+        this.dialect = dialect;
         this.work = work;
         this.text = text;
         this.position = position;
@@ -130,18 +136,51 @@ final class Source {
         return result;
     }
 
+    boolean has(Dialect.Feature feature) {
+        return dialect.has(feature);
+    }
+
     SyntaxException unexpected() {
-        if (isAtEnd()) {
-            return new SyntaxException("syntax error: unexpected end of file", true);
-        }
+        return unexpected("");
+    }
+
+    /** @param expected the token that ash and dash say they wanted, or "" */
+    SyntaxException unexpected(String expected) {
         String token = peek() == '\n' ? "newline" : peekBareWord();
         if (token.isEmpty()) {
             token = peek(1) == peek() && peek() != '(' && peek() != ')' ? "" + peek() + peek() : String.valueOf(peek());
         }
-        return new SyntaxException("syntax error near unexpected token `" + token + "'", false);
+        String kind = isAtEnd() ? "end of file" : kindOf(token);
+        String wish = expected.isEmpty() ? "" : " (expecting \"" + expected + "\")";
+        return error(
+                isAtEnd() ? "syntax error: unexpected end of file" : "syntax error near unexpected token `" + token + "'",
+                dialect.isDash() ? kind + " unexpected" + wish : "unexpected " + kind + wish,
+                isAtEnd());
     }
 
-    static SyntaxException unclosed(String closer) {
-        return new SyntaxException("unexpected EOF while looking for matching `" + closer + "'", true);
+    /** @param other as dash has it. ash has the same, starting in lower case. */
+    SyntaxException error(String bash, String other, boolean isIncomplete) {
+        String lowered = other.startsWith("EOF") ? other : Ascii.toLowerCase(other.charAt(0)) + other.substring(1);
+        return new SyntaxException(
+                dialect.choose(bash, "syntax error: " + lowered, "Syntax error: " + other), isIncomplete);
+    }
+
+    private String kindOf(String token) {
+        if (peek() == '\n') {
+            return "newline";
+        } else if (peek() == '<' || peek() == '>') {
+            return "redirection";
+        }
+        return endsWord(peek()) || KEYWORDS.contains(token) ? "\"" + token + "\"" : "word";
+    }
+
+    SyntaxException unclosed(String closer) {
+        String other =
+                switch (closer) {
+                    case "'", "\"" -> "Unterminated quoted string";
+                    case "`" -> "EOF in backquote substitution";
+                    default -> "Missing '" + closer + "'";
+                };
+        return error("unexpected EOF while looking for matching `" + closer + "'", other, true);
     }
 }

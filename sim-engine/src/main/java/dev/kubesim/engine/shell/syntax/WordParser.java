@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.syntax;
 
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import dev.kubesim.engine.shell.text.Escapes;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class WordParser {
     private static final int MAX_SUBSCRIPT_LENGTH = 512;
     private static final String SPECIAL_PARAMETERS = "@*#?-$!";
-    private static final List<String> OPERATORS = List.of(
-            ":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/#", "/%", "/", "^^", "^", ",,",
-            ",", "@", ":");
+    private static final List<String> OPERATORS = List.of(":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%");
+    private static final List<String> SUBSTRING_OPERATORS = List.of("//", "/", ":");
+    private static final List<String> BASH_OPERATORS = List.of("/#", "/%", "^^", "^", ",,", ",", "@");
 
     private enum Quoting {
         NONE,
@@ -41,7 +42,7 @@ final class WordParser {
     }
 
     boolean seesProcessSubstitution() {
-        return in.sees("<(") || in.sees(">(");
+        return in.has(Feature.PROCESS_SUBSTITUTION) && (in.sees("<(") || in.sees(">("));
     }
 
     Word word() {
@@ -98,12 +99,13 @@ final class WordParser {
     Optional<Word.Assignment> assignment() {
         int start = in.position;
         String name = Names.isStart(in.peek()) ? in.takeWhile(Names::isPart) : "";
-        Word subscript = name.isEmpty() ? null : subscriptBeforeEquals();
-        boolean appends = in.take("+=");
+        boolean hasArrays = in.has(Feature.ARRAYS);
+        Word subscript = name.isEmpty() || !hasArrays ? null : subscriptBeforeEquals();
+        boolean appends = hasArrays && in.take("+=");
         if (name.isEmpty() || (!appends && !in.take("="))) {
             in.position = start;
             return Optional.empty();
-        } else if (in.take("(")) {
+        } else if (hasArrays && in.take("(")) {
             return Optional.of(new Word.Assignment(name, subscript, appends, Word.EMPTY, in.nested(this::elements)));
         }
         return Optional.of(
@@ -134,7 +136,7 @@ final class WordParser {
         in.next();
         Word subscript = arithmeticUntil(']');
         if (!in.take("]")) {
-            throw Source.unclosed("]");
+            throw in.unclosed("]");
         }
         return subscript;
     }
@@ -204,7 +206,7 @@ final class WordParser {
         int start = in.position;
         while (in.peek() != closer) {
             if (in.isAtEnd()) {
-                throw Source.unclosed(String.valueOf(closer));
+                throw in.unclosed(String.valueOf(closer));
             } else if (in.next() == '\\' && backslashEscapes) {
                 in.next();
             }
@@ -215,7 +217,7 @@ final class WordParser {
     private Word.Part doubleQuoted() {
         Word inner = in.nested(() -> parts(Quoting.DOUBLE, c -> c == '"'));
         if (!in.take("\"")) {
-            throw Source.unclosed("\"");
+            throw in.unclosed("\"");
         }
         return new Word.DoubleQuoted(inner.parts());
     }
@@ -238,18 +240,20 @@ final class WordParser {
             Optional<Word> expression = arithmetic();
             if (expression.isPresent()) {
                 return new Word.Arithmetic(expression.get());
+            } else if (!in.dialect.isBash()) {
+                throw in.unclosed("))");
             }
             in.position -= 2;
         }
         if (in.take("(")) {
             return new Word.CommandSubstitution(parser.substitutionBody());
-        } else if (in.peek() == '[') {
+        } else if (in.peek() == '[' && in.has(Feature.ARITHMETIC_COMMANDS)) {
             return new Word.Arithmetic(subscript());
         } else if (in.take("{")) {
             return in.nested(() -> braced(quoting));
-        } else if (quoting == Quoting.NONE && in.take("'")) {
+        } else if (quoting == Quoting.NONE && in.has(Feature.ANSI_C_QUOTES) && in.take("'")) {
             return new Word.Literal(Escapes.ANSI_C.apply(until('\'', true)).text(), true);
-        } else if (quoting == Quoting.NONE && in.take("\"")) {
+        } else if (quoting == Quoting.NONE && in.has(Feature.MORE_EXPANSIONS) && in.take("\"")) {
             return doubleQuoted();
         } else if (Names.isStart(in.peek())) {
             return Word.Parameter.named(in.takeWhile(Names::isPart));
@@ -259,6 +263,19 @@ final class WordParser {
                 : null;
     }
 
+    private String operator() {
+        for (Feature feature : List.of(Feature.MORE_EXPANSIONS, Feature.SUBSTRINGS)) {
+            boolean isPosix = in.peek() == ':' && "-=?+".indexOf(in.peek(1)) >= 0;
+            String operator = isPosix || !in.has(feature)
+                    ? ""
+                    : in.takeAny(feature == Feature.SUBSTRINGS ? SUBSTRING_OPERATORS : BASH_OPERATORS);
+            if (!operator.isEmpty()) {
+                return operator;
+            }
+        }
+        return in.takeAny(OPERATORS);
+    }
+
     private Word.Part braced(Quoting quoting) {
         int start = in.position - 2;
         String prefix = in.peek(1) == '}' ? "" : in.takeAny(List.of("#", "!"));
@@ -266,15 +283,17 @@ final class WordParser {
                 SPECIAL_PARAMETERS.indexOf(in.peek()) >= 0 ? String.valueOf(in.next()) : in.takeWhile(Names::isPart);
         Word subscript = in.peek() == '[' ? subscript() : null;
         String operator =
-                prefix.equals("!") && (in.take("*") || (in.sees("@}") && in.take("@"))) ? "*" : in.takeAny(OPERATORS);
-        boolean isValid = !name.isEmpty() && (!operator.isEmpty() || in.peek() == '}');
+                prefix.equals("!") && (in.take("*") || (in.sees("@}") && in.take("@"))) ? "*" : operator();
+        boolean isValid = !name.isEmpty()
+                && (!operator.isEmpty() || in.peek() == '}')
+                && (in.has(Feature.MORE_EXPANSIONS) || (subscript == null && !prefix.equals("!")));
         boolean givesValue = !operator.isEmpty() && "-=?+".indexOf(operator.charAt(operator.length() - 1)) >= 0;
         Quoting inner = quoting != Quoting.NONE && givesValue ? Quoting.OPERAND_IN_DOUBLE : Quoting.NONE;
         char separator = operator.startsWith("/") ? '/' : operator.equals(":") ? ':' : '}';
         Word operand = parts(inner, c -> c == '}' || c == separator);
         Word second = separator != '}' && in.take(String.valueOf(separator)) ? parts(inner, c -> c == '}') : null;
         if (!in.take("}")) {
-            throw Source.unclosed("}");
+            throw in.unclosed("}");
         }
         return isValid
                 ? new Word.Parameter(prefix, name, subscript, operator, operand, second)

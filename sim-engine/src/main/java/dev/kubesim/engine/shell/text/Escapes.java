@@ -9,7 +9,11 @@ public enum Escapes {
     /** The format of {@code printf}, and strings in {@code awk} and {@code tr}. */
     FORMAT,
     /** {@code echo -e} and {@code %b}: an octal escape may start with a zero, and {@code \c} ends the output. */
-    ECHO;
+    ECHO,
+    /** The same in dash, which needs no zero and knows no hexadecimal escape. */
+    DASH_ECHO,
+    /** Nor does its {@code printf}. */
+    DASH_FORMAT;
 
     private static final String LETTERS = "abeEfnrtv\\";
     private static final String MEANINGS = "\007\b\033\033\f\n\r\t\013\\";
@@ -22,7 +26,7 @@ public enum Escapes {
         while (index < text.length()) {
             if (text.charAt(index) != '\\') {
                 out.append(text.charAt(index++));
-            } else if (this == ECHO && text.startsWith("\\c", index)) {
+            } else if (isEcho() && text.startsWith("\\c", index)) {
                 return new Result(out.toString(), true);
             } else {
                 index = appendOne(text, index, out);
@@ -31,20 +35,24 @@ public enum Escapes {
         return new Result(out.toString(), false);
     }
 
+    private boolean isEcho() {
+        return this == ECHO || this == DASH_ECHO;
+    }
+
     /** Translates the escape whose backslash is at the index, and returns the index after it. */
     public int appendOne(String text, int backslash, StringBuilder out) {
         char c = backslash + 1 < text.length() ? text.charAt(backslash + 1) : ' ';
         if (LETTERS.indexOf(c) >= 0) {
             out.append(MEANINGS.charAt(LETTERS.indexOf(c)));
             return backslash + 2;
-        } else if (this != ECHO && (c == '"' || c == '\'')) {
+        } else if (!isEcho() && (c == '"' || c == '\'')) {
             out.append(c);
             return backslash + 2;
         }
         boolean isOctal = this == ECHO ? c == '0' : c >= '0' && c <= '7';
         int radix = isOctal ? 8 : 16;
-        int maxDigits = isOctal ? 3 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
-        int start = isOctal && this != ECHO ? backslash + 1 : backslash + 2;
+        int maxDigits = isOctal ? 3 : this == DASH_ECHO || this == DASH_FORMAT ? 0 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
+        int start = isOctal && !(isEcho() && c == '0') ? backslash + 1 : backslash + 2;
         int end = start;
         long value = 0;
         while (end < Math.min(text.length(), start + maxDigits) && Character.digit(text.charAt(end), radix) >= 0) {

@@ -32,6 +32,10 @@ public final class Printf {
             throw new BadInputException("`" + conversion + "': invalid format character");
         }
 
+        default Escapes escapes() {
+            return Escapes.FORMAT;
+        }
+
         /** Whether an argument has asked for no more output. */
         default boolean isStopped() {
             return false;
@@ -55,7 +59,7 @@ public final class Printf {
         Printf printf = new Printf(format, values, work);
         while (printf.index < format.length() && !values.isStopped()) {
             if (translatesEscapes && printf.peek() == '\\') {
-                printf.index = Escapes.FORMAT.appendOne(format, printf.index, out);
+                printf.index = values.escapes().appendOne(format, printf.index, out);
             } else if (printf.take('%')) {
                 out.append(printf.take('%') ? "%" : printf.conversion());
             } else {

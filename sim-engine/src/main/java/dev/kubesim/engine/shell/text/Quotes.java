@@ -18,6 +18,15 @@ public final class Quotes {
                 : text;
     }
 
+    /** As ash and dash do, with an apostrophe in double quotes. */
+    public static String almquist(String text) {
+        return "'" + text.replace("'", "'\"'\"'") + "'";
+    }
+
+    public static String almquistIfNeeded(String text) {
+        return SPECIAL.matchesAnyOf(text) ? almquist(text) : text;
+    }
+
     public static String doubled(String text) {
         return "\"" + escape(text, CharMatcher.anyOf("\"\\$`")) + "\"";
     }

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.text;
 
+import com.google.re2j.Pattern;
+import com.google.re2j.Matcher;
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.JsonObject;
@@ -19,6 +22,7 @@ import java.util.List;
 public record RealTool(String name, boolean isApplet, JsonObject row) {
     public static final String BUSYBOX_BANNER = "BusyBox v1.37.0 (2024-09-26 21:31:42 UTC) multi-call binary.";
 
+    private static final int MAX_MESSAGE_LENGTH = 1000;
     private static final JsonObject APPLETS = YamlText.resource(RealTool.class, "busybox.yaml");
     private static final JsonObject GNU = YamlText.resource(RealTool.class, "gnu.yaml");
 
@@ -53,12 +57,35 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
 
     /** Refuses the operands. BusyBox does not say what is wrong with them. */
     public BadInputException misuse(String message) {
-        return isApplet ? new BareUsage(usage()) : new Options.UsageException(message + advice());
+        if (isApplet || row.has("usage")) {
+            return new BareUsage(advice().substring(1));
+        }
+        return new Options.UsageException(message + advice());
     }
 
-    /** How an applet names a file that it failed on, as in "can't open 'FILE'". */
-    public String failedOn(String path) {
-        return row.string("failure", "FILE").replace("FILE", path);
+    /**
+     * How it names a file that it failed on.
+     *
+     * @param usual what GNU's does, unless the table knows better: "cannot open 'FILE'"
+     */
+    public String failedOn(String path, String usual) {
+        return row.string("failure", isApplet ? "FILE" : usual).replace("FILE", path);
+    }
+
+    public String failedToRun(String command) {
+        return row.string("launch", "FILE").replace("FILE", command);
+    }
+
+    /** One of our messages in its words. */
+    public String reword(String message) {
+        JsonObject words = row.object("words");
+        for (String ours : words.keys()) {
+            Matcher matcher = Pattern.compile(ours).matcher(Ascii.truncate(message, MAX_MESSAGE_LENGTH, "..."));
+            if (matcher.matches()) {
+                return matcher.replaceFirst(words.string(ours));
+            }
+        }
+        return message;
     }
 
     /** What an applet exits with when it fails. */

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.text;
 
+import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
@@ -38,7 +39,7 @@ public final class Regex {
         } catch (BadInputException e) {
             throw new BadInputException(
                     e.getCause() instanceof PatternSyntaxException syntax
-                            ? "invalid regular expression: " + syntax.getDescription() + ": " + syntax.getPattern()
+                            ? "invalid regular expression: " + syntax.getDescription() + ": " + syntax.getPattern().replaceFirst("^\\(\\?[a-z]+\\)", "")
                             : String.valueOf(e.getMessage()),
                     e);
         }
@@ -159,7 +160,7 @@ public final class Regex {
 
     private static String escape(char c) {
         if (c >= '1' && c <= '9') {
-            throw new BadInputException("back-references in a regular expression are not supported");
+            throw new NotSimulatedException("back-references in a regular expression are not simulated");
         }
         return switch (c) {
             case '<', '>' -> "\\b";

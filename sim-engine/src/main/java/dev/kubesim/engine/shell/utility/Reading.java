@@ -50,7 +50,7 @@ public class Reading {
     }
 
     protected void reportFailure(Context context, FileException failure) {
-        context.stderr().println(context.name() + ": " + Utility.describe(failure, context));
+        Utility.complain(context, Utility.describe(failure, context));
     }
 
     /** Whether {@link #nextFile} has just opened it. */

@@ -61,16 +61,19 @@ public abstract class Utility implements Program {
         try {
             return run(context, RealTool.of(context).parse(specification, normalize(context.arguments())));
         } catch (LaunchException e) {
-            context.stderr().println(name + ": " + e.getMessage());
+            context.stderr().println(name + ": " + explain(e, context));
             return Step.exit(e.exitCode());
         } catch (NotSimulatedException e) {
             context.notice(name + ": " + e.getMessage());
             return Step.exit(trouble(context));
         } catch (FileException e) {
-            context.stderr().println(name + ": " + describe(e, context));
+            complain(context, describe(e, context));
+            return Step.exit(trouble(context));
+        } catch (BareUsage e) {
+            context.stderr().println(requireNonNull(e.getMessage()));
             return Step.exit(trouble(context));
         } catch (BadInputException e) {
-            context.stderr().println((e instanceof BareUsage ? "" : name + ": ") + e.getMessage());
+            complain(context, requireNonNull(e.getMessage()));
             return Step.exit(trouble(context));
         }
     }
@@ -86,12 +89,19 @@ public abstract class Utility implements Program {
         return RealTool.of(context).parse(specification, context.arguments());
     }
 
-    /** In the words of the real program, without its name. */
+    /** Prints the message after the program's name, in the real program's words. */
+    public static void complain(Context context, String message) {
+        context.charge(RealTool.of(context).row().has("words") ? 50_000 + 100L * Math.min(message.length(), 1000) : 0);
+        context.stderr().println(context.name() + ": " + RealTool.of(context).reword(message));
+    }
+
     public static String describe(FileException failure, Context context) {
-        return context.isApplet()
-                ? RealTool.of(context).failedOn(failure.path()) + ": "
-                        + failure.reason().text()
-                : requireNonNull(failure.getMessage());
+        return RealTool.of(context).failedOn(failure.path(), "FILE") + ": " + failure.reason().text();
+    }
+
+    @Override
+    public final String explain(LaunchException failure, Context context) {
+        return failure.inWordsOf(RealTool.of(context)::failedToRun);
     }
 
     protected abstract Step run(Context context, Options options);
@@ -105,7 +115,7 @@ public abstract class Utility implements Program {
         return 1;
     }
 
-    private int trouble(Context context) {
+    protected final int trouble(Context context) {
         return context.isApplet() ? RealTool.of(context).troubleExitCode() : troubleExitCode();
     }
 
@@ -118,11 +128,8 @@ public abstract class Utility implements Program {
                 context.charge(500);
                 action.accept(operand);
             } catch (FileException e) {
-                String subject = context.isApplet()
-                        ? RealTool.of(context).failedOn(operand)
-                        : failure.isEmpty() ? operand : failure + " '" + operand + "'";
-                context.stderr()
-                        .println(name + ": " + subject + ": " + e.reason().text());
+                String subject = RealTool.of(context).failedOn(operand, failure.isEmpty() ? "FILE" : failure + " 'FILE'");
+                complain(context, subject + ": " + e.reason().text());
                 exitCode = trouble(context);
             }
         }

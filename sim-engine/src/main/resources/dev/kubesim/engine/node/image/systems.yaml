@@ -14,21 +14,19 @@ images:
     description: A shell with wget, nc and nslookup
     newest: "3.30"
     sizeMegabytes: 3
-    programs: [apk]
     cmd: [/bin/sh]
   - name: ubuntu
     description: bash, without network tools
     newest: "28.10"
     sizeMegabytes: 29
     base: ubuntu
-    programs: [apt-get, apt]
     cmd: [/bin/bash]
   - name: debian
     description: bash, without network tools
     newest: "15.20"
     sizeMegabytes: 48
     base: debian
-    programs: [apt-get, apt, perl]
+    programs: [perl]
     cmd: [bash]
   - name: centos
     aliases: [fedora, rockylinux, almalinux, amazonlinux, quay.io/centos/centos, redhat/ubi8, redhat/ubi9,
@@ -115,8 +113,3 @@ programs:
       ports: [{port: "{{port}}", address: "{{address}}", routes: [{files: "{{root}}"}]}]
       memory: 512Ki
     - script: httpd -f "$@" &
-
-  apt-get: &packageManager
-    - script: 'echo "kubesim: packages cannot be installed; nicolaka/netshoot has the network tools" >&2; exit 100'
-  apt: *packageManager
-  apk: *packageManager

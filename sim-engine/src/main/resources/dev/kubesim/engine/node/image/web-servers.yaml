@@ -10,7 +10,7 @@ images:
     sizeMegabytes: 72
     base: debian
     tools: [curl, envsubst]
-    programs: [nginx-entrypoint, apt-get, apt]
+    programs: [nginx-entrypoint]
     entrypoint: [/docker-entrypoint.sh]
     cmd: [nginx, -g, daemon off;]
     stopSignal: SIGQUIT

@@ -3,12 +3,19 @@
 #   usage:   the synopsis that follows a refusal
 #   failure: how it names a FILE that it failed on
 #   trouble: its exit code then, unless that is 1
+#   launch:  how it names a FILE that it could not run
+#   words:   its own for our messages, by a regular expression that matches all of one
 awk:
   options: "e= f= v= E= F= W="
   usage: "[OPTIONS] [AWK_PROGRAM] [FILE]..."
+  words:
+    'line (\d+): syntax error.*': "cmd. line:$1: Unexpected token"
+    'line (\d+): runaway.*': "cmd. line:$1: Unexpected end of string"
 base64:
   options: "d i w="
   usage: "[-d] [-w COL] [FILE]"
+  words:
+    'invalid input': "truncated input"
 basename:
   options: "a s="
   usage: "FILE [SUFFIX] | -a FILE... | -s SUFFIX FILE..."
@@ -16,12 +23,16 @@ cat:
   options: "b e n t u v A"
   usage: "[-nbvteA] [FILE]..."
   failure: "can't open 'FILE'"
+  words:
+    'can''t open ''.*'': Is a directory': "read error: Is a directory"
 chgrp:
   options: "c f h v H L P R changes dereference no-dereference quiet recursive silent verbose"
   usage: "[-RhLHPcvf]... GROUP FILE..."
 chmod:
   options: "R c f v"
   usage: "[-Rcvf] MODE[,MODE]... FILE..."
+  words:
+    'invalid mode: (.*)': "invalid mode $1"
 chown:
   options: "c f h v H L P R changes dereference no-dereference quiet recursive silent verbose"
   usage: "[-RhLHPcvf]... USER[:[GRP]] FILE..."
@@ -37,10 +48,15 @@ cp:
     a d f i l n p r s t= u v H L P R T archive dereference force interactive link no-clobber no-dereference
     no-target-directory parents recursive reflink=? remove-destination symbolic-link target-directory= update verbose
   usage: "[-arPLHpfinlsTu] SOURCE DEST"
-  failure: "can't create 'FILE'"
+  words:
+    'cannot stat (.*)': "can't stat $1"
+    '-r not specified; (.*)': "$1"
+    'cannot copy a directory, (''.*''), into itself.*': "recursion detected, omitting directory $1"
 cut:
   options: "b= c= d= f= n s D F= O="
   usage: "[OPTIONS] [FILE]..."
+  words:
+    'you must specify (.*)': "expected $1"
 date:
   options: "d= r= s= u D= I=? R date= reference= rfc-2822 rfc-822 set= utc"
   usage: "[OPTIONS] [+FMT] [[-s] TIME]"
@@ -69,27 +85,40 @@ egrep:
 env:
   options: "i u= 0 ignore-environment null unset="
   usage: "[-i0] [-u NAME]... [-] [NAME=VALUE]... [PROG ARGS]"
+  launch: "can't execute 'FILE'"
 expr:
   usage: "EXPRESSION"
   trouble: 2
+  words:
+    'non-integer argument': "non-numeric argument"
+    'syntax error.*': "syntax error"
 fgrep:
   options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
   usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
   trouble: 2
 find:
   usage: "[-HL] [PATH]... [OPTIONS] [ACTIONS]"
+  words:
+    'unknown predicate `(.*)''': "unrecognized: $1"
 fold:
   options: "b s w="
   usage: "[-bs] [-w WIDTH] [FILE]..."
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 free:
   usage: "[-bkmgh]"
 grep:
   options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
   usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
   trouble: 2
+  words:
+    'invalid regular expression: .*: (.*)': "bad regex '$1'"
 head:
   options: "c= n= q v"
   usage: "[OPTIONS] [FILE]..."
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
+    '(?s)unrecognized option \S+(.*)': "invalid option -- '-'$1"
 hostname:
   options: "d f i s v F="
   usage: "[-sidf] [HOSTNAME | -F FILE]"
@@ -118,6 +147,8 @@ mkdir:
 mktemp:
   options: "d p= q t u directory dry-run quiet tmpdir=?"
   usage: "[-dt] [-p DIR] [TEMPLATE]"
+  words:
+    'too few X.*': ": Invalid argument"
 more:
   options: "d e f l s u"
   usage: "[FILE]..."
@@ -127,7 +158,8 @@ mount:
 mv:
   options: "f i n t= v T force interactive no-clobber no-target-directory target-directory= verbose"
   usage: "[-finT] SOURCE DEST"
-  failure: "can't rename 'FILE'"
+  words:
+    'cannot stat (.*)': "can't rename $1"
 nc:
   options: "b e= i= k l n o= p= s= u v w= z"
   usage: "[OPTIONS] HOST PORT  - connect"
@@ -140,6 +172,7 @@ nl:
   usage: "[OPTIONS] [FILE]..."
 nohup:
   usage: "PROG ARGS"
+  launch: "can't execute 'FILE'"
 nproc:
   options: "all ignore="
   usage: "[--all] [--ignore=N]"
@@ -174,6 +207,9 @@ rm:
   options: "f i r v R"
   usage: "[-irf] FILE..."
   failure: "can't remove 'FILE'"
+  words:
+    'can''t remove (''.*''): Is a directory': "$1 is a directory"
+    'refusing to remove.*': "can't remove '.' or '..'"
 rmdir:
   options: "p v ignore-fail-on-non-empty parents verbose"
   usage: "[-p] DIRECTORY..."
@@ -181,6 +217,10 @@ rmdir:
 sed:
   options: "e= f= i=? n r E expression= file= in-place=? quiet regexp-extended silent"
   usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]..."
+  words:
+    '.*unterminated .*': "unmatched '/'"
+    '.*unknown command: `(.)''': "unsupported command $1"
+    '.*unknown option to `s''': "bad option in substitution expression"
 seq:
   options: "s= w"
   usage: "[-w] [-s SEP] [FIRST [INC]] LAST"
@@ -201,6 +241,8 @@ shuf:
   usage: "[-n NUM] [-o FILE] [-z] [FILE | -e [ARG...] | -i L-H]"
 sleep:
   usage: "[N]..."
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 sort:
   options: "b c d f g h i k= m n o= r s t= u z M S= T= V"
   usage: "[-nrughMcszbdfiokt] [-o FILE] [-k START[.OFS][OPTS][,END[.OFS][OPTS]] [-t CHAR] [FILE]..."
@@ -219,6 +261,8 @@ tail:
   options: "c= f n= q s= v F"
   usage: "[OPTIONS] [FILE]..."
   failure: "can't open 'FILE'"
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 tar:
   options: >-
     a c f= h j k m o p t v x z C= J O Z auto-compress bzip2 compress create dereference directory= extract file= gzip
@@ -232,9 +276,13 @@ tee:
 time:
   options: "a f= o= p v"
   usage: "[-vpa] [-o FILE] PROG ARGS"
+  launch: "can't execute 'FILE'"
 timeout:
   options: "k= s="
   usage: "[-s SIG] [-k KILL_SECS] SECS PROG ARGS"
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
+  launch: "can't execute 'FILE'"
 touch:
   options: "a c d= f h m r= t= date= no-create no-dereference reference="
   usage: "[-cham] [-d DATE] [-t DATE] [-r FILE] FILE..."
@@ -244,6 +292,8 @@ tr:
 truncate:
   options: "c s="
   usage: "[-c] -s SIZE FILE..."
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 uname:
   options: >-
     a i m n o p r s v all hardware-platform kernel-name kernel-release kernel-version machine nodename operating-system
@@ -255,9 +305,13 @@ uniq:
   failure: "can't open 'FILE'"
 usleep:
   usage: "N"
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 watch:
   options: "d n= t"
   usage: "[-n SEC] [-t] PROG ARGS"
+  words:
+    'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 wc:
   options: "c l m w L"
   usage: "[-cmlwL] [FILE]..."
@@ -279,3 +333,7 @@ xargs:
 xxd:
   options: "a c= g= i l= o= p r s="
   usage: "[-pri] [-g N] [-c N] [-l LEN] [-s OFS] [-o OFS] [FILE]"
+nice:
+  launch: "can't execute 'FILE'"
+chroot:
+  launch: "can't execute 'FILE'"

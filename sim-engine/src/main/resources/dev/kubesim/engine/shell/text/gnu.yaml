@@ -1,5 +1,5 @@
 # The options of the programs of Debian 13 that we have. Any other is the user's mistake.
-# "usage" is the synopsis that follows a refusal, for those that print one.
+# The fields are those of busybox.yaml.
 base64:
   options: "d i w decode ignore-garbage wrap"
 basename:
@@ -28,6 +28,8 @@ cp:
     interactive keep-directory-symlink link no-clobber no-dereference no-preserve no-target-directory one-file-system
     parents preserve recursive reflink remove-destination sparse strip-trailing-slashes suffix symbolic-link
     target-directory update verbose
+  words:
+    '(?s)missing operand after (.*)': "missing destination file operand after $1"
 cut:
   options: "M b c d f n s z bytes characters complement delimiter fields only-delimited output-delimiter zero-terminated"
 date:
@@ -66,6 +68,7 @@ env:
   options: >-
     0 C S a i u v argv0 block-signal chdir debug default-signal ignore-environment ignore-signal list-signal-handling null
     split-string unset
+  launch: "'FILE'"
 expr:
   options: ""
 fgrep:
@@ -94,6 +97,9 @@ grep:
   usage: "[OPTION]... PATTERNS [FILE]..."
 head:
   options: "c n q v z bytes lines quiet silent verbose zero-terminated"
+  failure: "cannot open 'FILE' for reading"
+  words:
+    'invalid number: (.*)': "invalid number of lines: $1"
 hostname:
   options: "A F I a b d f i s y alias all-fqdns all-ip-addresses boot domain file fqdn ip-address long nis short yp"
 id:
@@ -119,12 +125,15 @@ mv:
   options: >-
     S T Z b f i n t u v backup context debug exchange force interactive no-clobber no-copy no-target-directory
     strip-trailing-slashes suffix target-directory update verbose
+  words:
+    '(?s)missing operand after (.*)': "missing destination file operand after $1"
 nl:
   options: >-
     b d f h i l n p s v w body-numbering footer-numbering header-numbering join-blank-lines line-increment no-renumber
     number-format number-separator number-width section-delimiter starting-line-number
 nohup:
   options: ""
+  launch: "failed to run command 'FILE'"
 nproc:
   options: "all ignore"
 paste:
@@ -152,6 +161,7 @@ sed:
   options: >-
     E e f i l n r s u z debug expression file follow-symlinks in-place line-length null-data posix quiet regexp-extended
     sandbox separate silent unbuffered
+  failure: "can't read FILE"
 seq:
   options: "f s w equal-width format separator"
 sha1sum:
@@ -164,12 +174,15 @@ shuf:
   options: "e i n o r z echo head-count input-range output random-source repeat zero-terminated"
 sleep:
   options: ""
+  words:
+    'invalid time.*': "$0\nTry 'sleep --help' for more information."
 sort:
   options: >-
     C M R S T V b c d f g h i k m n o r s t u z batch-size buffer-size check compress-program debug dictionary-order
     field-separator files0-from general-numeric-sort human-numeric-sort ignore-case ignore-leading-blanks ignore-nonprinting
     key merge month-sort numeric-sort output parallel random-sort random-source reverse sort stable temporary-directory
     unique version-sort zero-terminated
+  failure: "cannot read: FILE"
 stat:
   options: "L c f t cached dereference file-system printf terse"
 sync:
@@ -179,6 +192,9 @@ tac:
 tail:
   options: >-
     F c f n q s v z bytes follow lines max-unchanged-stats pid quiet retry silent sleep-interval verbose zero-terminated
+  failure: "cannot open 'FILE' for reading"
+  words:
+    'invalid number: (.*)': "invalid number of lines: $1"
 tar:
   options: >-
     A B C F G H I J K L M N O P R S T U V W X Z a b c d f g h i j k l m n o p r s t u v w x z absolute-names acls add-file
@@ -204,6 +220,7 @@ tee:
   options: "a i p append ignore-interrupts output-error"
 timeout:
   options: "f k p s v foreground kill-after preserve-status signal verbose"
+  launch: "failed to run command 'FILE'"
 touch:
   options: "a c d f h m r t date no-create no-dereference reference time"
 tr:

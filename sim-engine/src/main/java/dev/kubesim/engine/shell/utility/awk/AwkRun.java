@@ -81,7 +81,7 @@ final class AwkRun {
             Globals before = code.runsCommands() ? memory.globals.copy(context) : memory.globals;
             try {
                 if (advance()) {
-                    return Step.exit(memory.hasFailed() ? 2 : memory.globals.exitCode);
+                    return Step.exit(!memory.hasFailed() ? memory.globals.exitCode : context.isApplet() ? 1 : 2);
                 }
             } catch (Bookmark.Pause pause) {
                 memory.bookmark = pause.bookmark;

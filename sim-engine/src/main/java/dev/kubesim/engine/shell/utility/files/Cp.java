@@ -41,6 +41,15 @@ final class Cp extends Transfer {
         }
     }
 
+    @Override
+    String failure(String source, String target, FileException cause, Context context) {
+        if (FilePaths.isWithin(cause.path(), source)) {
+            return context.isApplet() ? "can't open '" + cause.path() + "'" : "cannot open '" + cause.path() + "' for reading";
+        }
+        String kind = context.files().isDirectory(source) ? "directory " : context.isApplet() ? "" : "regular file ";
+        return (context.isApplet() ? "can't create " : "cannot create ") + kind + "'" + target + "'";
+    }
+
     private static void copy(String from, String to, Inode inode, Options options, Context context) {
         FileAccess files = context.files();
         boolean keepsAttributes = options.has("p") || options.has("a");

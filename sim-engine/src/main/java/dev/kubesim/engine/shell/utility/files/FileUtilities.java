@@ -30,7 +30,8 @@ public final class FileUtilities {
             new Stat(),
             new Tar(),
             new Touch(),
-            new Tree());
+            new Tree(),
+ new Truncate());
 
     private FileUtilities() {}
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -17,7 +18,7 @@ final class Ln extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         if (!options.has("s")) {
-            throw new Options.UsageException("hard links are not supported; use -s");
+            throw new NotSimulatedException("hard links are not simulated; use -s");
         }
         FileAccess files = context.files();
         String target = options.operands(1, 2).get(0);

@@ -165,7 +165,8 @@ final class Ls extends Utility {
                 : accounts.groupName(item.inode().gid());
         Function<Item, String> size =
                 item -> options.has("h") ? Numbers.humanSize(item.size()) : Long.toString(item.size());
-        List<Integer> widths = Stream.of(user, group, size)
+        // BusyBox's columns have fixed widths.
+        List<Integer> widths = context.isApplet() ? List.of(8, 8, options.has("h") ? 7 : 9) : Stream.of(user, group, size)
                 .map(column -> items.stream()
                         .map(column)
                         .mapToInt(String::length)
@@ -180,7 +181,7 @@ final class Ls extends Utility {
                     .println(String.join(
                             " ",
                             Modes.describe(inode),
-                            inode.isDirectory() ? "2" : "1",
+                            (context.isApplet() ? "   " : "") + (inode.isDirectory() ? "2" : "1"),
                             Strings.padEnd(user.apply(item), widths.get(0), ' '),
                             Strings.padEnd(group.apply(item), widths.get(1), ' '),
                             Strings.padStart(size.apply(item), widths.get(2), ' '),

@@ -1,5 +1,9 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.shell.files.FileException;
+import com.google.common.base.CharMatcher;
+import java.util.List;
+import java.util.ArrayList;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -14,18 +18,42 @@ final class Mkdir extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         FileAccess files = context.files();
-        return forEach(context, options.operands(1), "cannot create directory", path -> {
-            if (options.has("p") && files.isDirectory(path)) {
-                return;
-            } else if (options.has("p")) {
-                files.makeDirectories(path);
-            } else {
-                files.makeDirectory(path);
+        int exitCode = 0;
+        for (String path : options.operands(1)) {
+            for (String folder : options.has("p") ? withParents(path, context) : List.of(path)) {
+                if (options.has("p") && files.isDirectory(folder)) {
+                    continue;
+                } else if (forEach(context, List.of(folder), "cannot create directory", each -> make(each, each.equals(path), options, context)).code() != 0) {
+                    exitCode = 1;
+                    break;
+                }
             }
-            options.value("m")
-                    .ifPresent(mode -> files.changeAttributes(
-                            path, inode -> inode.withMode(Modes.apply(mode, inode, 0, context))));
-            context.stdout().print(options.has("v") ? "mkdir: created directory '" + path + "'\n" : "");
-        });
+        }
+        return Step.exit(exitCode);
+    }
+
+    /** BusyBox names each parent with its slash. */
+    private static List<String> withParents(String path, Context context) {
+        context.charge((long) path.length() * CharMatcher.is('/').countIn(path));
+        List<String> folders = new ArrayList<>();
+        for (int slash = path.indexOf('/', 1); slash > 0 && slash < path.length() - 1; slash = path.indexOf('/', slash + 1)) {
+            folders.add(path.substring(0, context.isApplet() ? slash + 1 : slash));
+        }
+        folders.add(path);
+        return folders;
+    }
+
+    private static void make(String path, boolean isLast, Options options, Context context) {
+        FileAccess files = context.files();
+        if (!isLast && files.exists(CharMatcher.is('/').trimTrailingFrom(path))) {
+            throw new FileException(path, FileException.Reason.NOT_DIRECTORY);
+        }
+        files.makeDirectory(path);
+        options.value("m")
+                .filter(mode -> isLast)
+                .ifPresent(mode -> files.changeAttributes(path, inode -> inode.withMode(Modes.apply(mode, inode, 0, context))));
+        if (options.has("v")) {
+            context.stdout().println((context.isApplet() ? "created directory: '" : "mkdir: created directory '") + path + "'");
+        }
     }
 }

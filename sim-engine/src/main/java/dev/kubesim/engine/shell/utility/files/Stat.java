@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -25,7 +26,7 @@ final class Stat extends Utility {
         if (options.has("f")) {
             return forEach(context, options.operands(1), "cannot read file system information for", path -> {
                 if (!format.equals("%T")) {
-                    throw new Options.UsageException("with -f, only the format %T is supported");
+                    throw new NotSimulatedException("with -f, any format but %T is not simulated");
                 }
                 files.stat(path);
                 context.stdout()
@@ -51,7 +52,7 @@ final class Stat extends Utility {
     private static String field(char letter, String path, Inode inode, Accounts accounts, Context context) {
         return switch (letter) {
             case 'n' -> path;
-            case 'N' -> path + (inode.isSymlink() ? " -> " + inode.content().text() : "");
+            case 'N' -> inode.isSymlink() ? "'" + path + "' -> '" + inode.content().text() + "'" : path;
             case 's' ->
                 Integer.toString(inode.isDirectory() ? 4096 : inode.content().size());
             case 'a' -> Integer.toOctalString(inode.mode());
@@ -71,7 +72,7 @@ final class Stat extends Utility {
                                         ? "character special file"
                                         : inode.content().isEmpty() ? "regular empty file" : "regular file";
             case '%' -> "%";
-            default -> throw new Options.UsageException("the format %" + letter + " is not supported");
+            default -> throw new NotSimulatedException("the format %" + letter + " is not simulated");
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import static java.util.Objects.requireNonNull;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -18,24 +20,31 @@ abstract class Transfer extends Utility {
 
     abstract void transfer(String source, String target, Options options, Context context);
 
+    /** What stands before the reason. */
+    abstract String failure(String source, String target, FileException cause, Context context);
+
     @Override
     protected final Step run(Context context, Options options) {
         List<String> operands = new ArrayList<>(options.operands(options.has("t") ? 1 : 2));
         String destination = options.value("t").orElseGet(() -> operands.remove(operands.size() - 1));
         boolean isInto = context.files().isDirectory(destination) && !options.has("T");
-        if (!isInto && operands.size() > 1) {
+        if (!isInto && operands.size() > 1 && context.isApplet()) {
+            String reason = context.files().exists(destination) ? "Not a directory" : "No such file or directory";
+            operands.forEach(source -> complain(context, "can't stat '" + FilePaths.join(destination, FilePaths.name(source)) + "': " + reason));
+            return Step.exit(1);
+        } else if (!isInto && operands.size() > 1) {
             throw new BadInputException("target '" + destination + "': Not a directory");
         }
         int exitCode = 0;
         for (String source : operands) {
+            String target = isInto ? FilePaths.join(destination, FilePaths.name(source)) : destination;
             try {
-                transfer(
-                        source,
-                        isInto ? FilePaths.join(destination, FilePaths.name(source)) : destination,
-                        options,
-                        context);
+                transfer(source, target, options, context);
+            } catch (FileException e) {
+                complain(context, failure(source, target, e, context) + ": " + e.reason().text());
+                exitCode = 1;
             } catch (BadInputException e) {
-                context.stderr().println(name() + ": " + e.getMessage());
+                complain(context, requireNonNull(e.getMessage()));
                 exitCode = 1;
             }
         }

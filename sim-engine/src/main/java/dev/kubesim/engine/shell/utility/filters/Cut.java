@@ -40,7 +40,8 @@ final class Cut extends Utility {
         context.charge(300L * list.length());
         RangeSet<Long> ranges = TreeRangeSet.create();
         Splitter.on(',').split(list).forEach(range -> ranges.add(range(range)));
-        String delimiter = options.value("d").orElse("\t");
+        String given = options.value("d").orElse("\t");
+        String delimiter = context.isApplet() ? Texts.slice(given, 0, 1) : given;
         if (delimiter.length() != 1) {
             throw new Options.UsageException("the delimiter must be a single character");
         }

@@ -85,7 +85,7 @@ final class Diff extends Utility {
                                     ? "Files " + left + " and " + right
                                             + (edits.isEmpty() ? " are identical\n" : " differ\n")
                                     : "");
-        } else if (options.has("u") || options.has("U")) {
+        } else if (options.has("u") || options.has("U") || context.isApplet()) {
             context.stdout()
                     .print(heading + "--- " + label(left, 0, options, context) + "\n+++ "
                             + label(right, 1, options, context) + "\n"
@@ -124,7 +124,7 @@ final class Diff extends Utility {
                 .orElse(context.now());
         return side < options.values("label").size()
                 ? options.values("label").get(side)
-                : path + "\t" + Strftime.format("%F %T.%N %z", modified, context);
+                : context.isApplet() ? path : path + "\t" + Strftime.format("%F %T.%N %z", modified, context);
     }
 
     private static String normalFormat(List<String> before, List<String> after, List<LineDiff.Edit> edits) {

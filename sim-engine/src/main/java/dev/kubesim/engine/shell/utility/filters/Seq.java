@@ -33,12 +33,15 @@ final class Seq extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
+        if (context.isApplet() && !options.operands().stream().allMatch(word -> word.equals("--") || Numbers.isDecimal(word))) {
+            throw options.usage();
+        }
         List<BigDecimal> numbers = options.operands().stream()
                 .filter(word -> !word.equals("--"))
                 .map(Seq::number)
                 .toList();
         if (numbers.isEmpty() || numbers.size() > 3) {
-            throw new Options.UsageException("expected [FIRST [INCREMENT]] LAST");
+            throw options.usage();
         }
         BigDecimal first = numbers.size() > 1 ? numbers.get(0) : BigDecimal.ONE;
         BigDecimal step = numbers.size() > 2 ? numbers.get(1) : BigDecimal.ONE;

@@ -75,6 +75,9 @@ final class Tail extends Utility {
             context.stdout().write(ending(content, count, amount.startsWith("+"), options.has("c")));
         });
         boolean hasFileToFollow = options.has("F") || sizes.stream().anyMatch(size -> size >= 0);
+        if (!hasFileToFollow && (context.isApplet() || follows)) {
+            complain(context, context.isApplet() ? "no files" : "no files remaining");
+        }
         return follows && hasFileToFollow
                 ? follow(context, options, files, new Following(sizes, files.size() - 1))
                 : printed;

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 final class Wc extends Utility {
     private static final String COLUMNS = "lwmcL";
     private static final int WIDTH_FOR_PIPES = 7;
+    private static final int BUSYBOX_WIDTH = 9;
 
     @Stored("wc")
     private static final class Progress extends Reading {
@@ -39,7 +40,7 @@ final class Wc extends Utility {
                         : options.has(COLUMNS.substring(column, column + 1)))
                 .boxed()
                 .toList();
-        int width = columns.size() == 1 && files.size() == 1 ? 1 : width(context, files);
+        int width = columns.size() == 1 && files.size() == 1 ? 1 : context.isApplet() ? BUSYBOX_WIDTH : width(context, files);
         while (progress.nextFile(context, files)) {
             context.noteSetUp();
             Bytes bytes = progress.input(context).readSome();

@@ -37,10 +37,7 @@ final class Editor {
         /** The new content of the file being edited in place. */
         final List<String> edited = new ArrayList<>();
 
-        @Override
-        protected void reportFailure(Context context, FileException failure) {
-            context.stderr().println("sed: can't read " + failure.getMessage());
-        }
+        
     }
 
     private final List<Instruction> script;

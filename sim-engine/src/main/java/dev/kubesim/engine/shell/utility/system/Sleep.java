@@ -13,15 +13,15 @@ final class Sleep extends Utility {
     @Stored("sleep")
     private record Until(long deadlineMillis) {}
 
-    Sleep() {
-        super("sleep", "Wait, in simulated time", "");
+    Sleep(String name, String summary) {
+        super(name, summary, "");
     }
 
     @Override
     protected Step run(Context context, Options options) {
         Until until = context.state(Until.class)
                 .orElseGet(() -> new Until(options.operands(1).stream()
-                        .mapToLong(Numbers::intervalMillis)
+                        .mapToLong(word -> name().equals("usleep") ? Numbers.size(word) / 1000 : Numbers.intervalMillis(word))
                         .reduce(context.now(), LongMath::saturatedAdd)));
         return context.now() >= until.deadlineMillis()
                 ? Step.exit(0)

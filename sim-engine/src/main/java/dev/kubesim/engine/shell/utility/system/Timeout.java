@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import java.util.Optional;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
@@ -43,8 +44,13 @@ final class Timeout extends Utility {
             long deadlineMillis = deadline(operands.get(0), context);
             return new Watching(context.spawn(Launch.of(operands.subList(1, operands.size()))), deadlineMillis, 0);
         });
+        Optional<Signal> killer = context.killerOf(watching.child());
         OptionalInt exitCode = context.takeExitCode(watching.child());
-        if (exitCode.isPresent()) {
+        if (exitCode.isPresent() && context.isApplet()) {
+            // BusyBox's becomes the command, and leaves a child to send the signal.
+            killer.ifPresent(signal -> context.signal(context.id(), signal));
+            return Step.exit(exitCode.getAsInt());
+        } else if (exitCode.isPresent()) {
             boolean passesOn = watching.signalsSent() == 0
                     || options.has("preserve-status")
                     || exitCode.getAsInt() == Signal.KILL.exitCode();
