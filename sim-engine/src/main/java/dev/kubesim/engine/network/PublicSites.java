@@ -17,7 +17,9 @@ final class PublicSites {
             "www.google.com",
             "kubernetes.io",
             "www.kubernetes.io",
-            "info.cern.ch", "deb.debian.org", "dl-cdn.alpinelinux.org");
+            "info.cern.ch",
+            "deb.debian.org",
+            "dl-cdn.alpinelinux.org");
     private static final long LATENCY_MILLIS = 20;
 
     private PublicSites() {}

@@ -1,8 +1,6 @@
 package dev.kubesim.engine.program;
 
 import dev.kubesim.engine.kubectl.about.ApiRelay;
-import dev.kubesim.engine.program.packages.Apk;
-import dev.kubesim.engine.program.packages.Apt;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
@@ -14,6 +12,8 @@ import dev.kubesim.engine.program.httpd.Httpd;
 import dev.kubesim.engine.program.nettools.NetworkTools;
 import dev.kubesim.engine.program.nginx.Entrypoint;
 import dev.kubesim.engine.program.nginx.Nginx;
+import dev.kubesim.engine.program.packages.Apk;
+import dev.kubesim.engine.program.packages.Apt;
 import dev.kubesim.engine.program.proxy.KubectlProxy;
 import dev.kubesim.engine.program.zookeeper.ZooKeeper;
 

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell;
 
-import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.ProgramTable;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.awk.Awk;
 import dev.kubesim.engine.shell.utility.files.FileUtilities;
@@ -18,7 +18,6 @@ import dev.kubesim.engine.shell.utility.system.BusyBox;
 import dev.kubesim.engine.shell.utility.system.SystemUtilities;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The programs that every simulation shares. */
 final class StandardPrograms {
@@ -40,9 +39,11 @@ final class StandardPrograms {
         List<ProgramTable.Entry> entries = new ArrayList<>();
         for (Dialect dialect : Dialect.values()) {
             entries.add(new ProgramTable.Entry(
-                    ShellProgram.nameOf(dialect), "Run a script, or read commands from standard input", new ShellProgram(dialect)));
+                    ShellProgram.nameOf(dialect),
+                    "Run a script, or read commands from standard input",
+                    new ShellProgram(dialect)));
         }
-        
+
         entries.add(new ProgramTable.Entry(Executable.BUSYBOX, "", new BusyBox()));
         BUILTINS_AS_PROGRAMS.forEach(name -> entries.add(new ProgramTable.Entry(name, "", ShellProgram.builtin(name))));
         UTILITIES.forEach(utility -> entries.add(new ProgramTable.Entry(utility.name(), utility.summary(), utility)));

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.kernel.upgrade;
 
-import tools.jackson.databind.node.BooleanNode;
-import tools.jackson.databind.node.StringNode;
-import java.util.List;
 import com.google.common.collect.ImmutableList;
+import java.util.List;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.StringNode;
 
 /** The engine's upgrades, oldest first. The first makes version 2 of version 1. A new one goes at the end. */
 public final class Upgrades {

@@ -42,12 +42,19 @@ public final class Apk implements ContainerProgram {
         Optional<FileException.Reason> obstacle = system.touch("/lib/apk/db", "lock");
         if (obstacle.isPresent()) {
             String reason = obstacle.get().text();
-            process.stderr().println("ERROR: Unable to lock database: " + reason + "\nERROR: Failed to open apk database: " + reason);
+            process.stderr()
+                    .println("ERROR: Unable to lock database: " + reason + "\nERROR: Failed to open apk database: "
+                            + reason);
             return Step.exit(NO_DATABASE);
         }
         boolean hasIndex = fetchIndex(system, options);
         if (verb.equals("update")) {
-            say(hasIndex ? "OK: " + system.distribution().packages().size() + " distinct packages available" : "2 unavailable, 0 stale", system, options);
+            say(
+                    hasIndex
+                            ? "OK: " + system.distribution().packages().size() + " distinct packages available"
+                            : "2 unavailable, 0 stale",
+                    system,
+                    options);
             return Step.exit(hasIndex ? 0 : REPOSITORIES.size());
         }
         return add(options.operands().subList(1, options.operands().size()), hasIndex, system, options);
@@ -62,7 +69,9 @@ public final class Apk implements ContainerProgram {
                     .process()
                     .stderr()
                     .println("WARNING: updating and opening " + url + ": "
-                            + (reason.startsWith("Connection") ? "operation timed out" : "temporary error (try again later)")));
+                            + (reason.startsWith("Connection")
+                                    ? "operation timed out"
+                                    : "temporary error (try again later)")));
         }
         return trouble.isEmpty();
     }
@@ -79,7 +88,8 @@ public final class Apk implements ContainerProgram {
                 .toList();
         if (!absent.isEmpty()) {
             StringBuilder text = new StringBuilder("ERROR: unable to select packages:");
-            absent.forEach(name -> text.append("\n  " + name + " (no such package):\n    required by: world[" + name + "]"));
+            absent.forEach(
+                    name -> text.append("\n  " + name + " (no such package):\n    required by: world[" + name + "]"));
             system.context().process().stderr().println(text.toString());
             return Step.exit(Math.min(absent.size(), NO_DATABASE));
         } else if (!missing.isEmpty()) {
@@ -93,9 +103,19 @@ public final class Apk implements ContainerProgram {
                 .toList();
         for (int index = 0; index < wanted.size(); index++) {
             system.add(wanted.get(index));
-            say("(" + (index + 1) + "/" + wanted.size() + ") Installing " + wanted.get(index).name(), system, options);
+            say(
+                    "(" + (index + 1) + "/" + wanted.size() + ") Installing "
+                            + wanted.get(index).name(),
+                    system,
+                    options);
         }
-        say("OK: " + system.distribution().packages().values().stream().filter(system::has).count() + " packages", system, options);
+        say(
+                "OK: "
+                        + system.distribution().packages().values().stream()
+                                .filter(system::has)
+                                .count() + " packages",
+                system,
+                options);
         return Step.exit(0);
     }
 

@@ -28,12 +28,48 @@ public final class Apt implements ContainerProgram {
             + " no-install-recommends no-install-suggests allow-unauthenticated force-yes reinstall";
 
     private static final ImmutableSet<String> OTHER_OPTIONS = ImmutableSet.of(
-            "-c", "-d", "-h", "-s", "-t", "-u", "-v", "-V", "--allow-downgrades", "--allow-releaseinfo-change", "--auto-remove",
-            "--download-only", "--dry-run", "--help", "--installed", "--only-upgrade", "--purge", "--simulate", "--upgradable", "--version");
+            "-c",
+            "-d",
+            "-h",
+            "-s",
+            "-t",
+            "-u",
+            "-v",
+            "-V",
+            "--allow-downgrades",
+            "--allow-releaseinfo-change",
+            "--auto-remove",
+            "--download-only",
+            "--dry-run",
+            "--help",
+            "--installed",
+            "--only-upgrade",
+            "--purge",
+            "--simulate",
+            "--upgradable",
+            "--version");
 
     private static final ImmutableSet<String> OTHER_OPERATIONS = ImmutableSet.of(
-            "autopurge", "autoremove", "build-dep", "changelog", "check", "depends", "dist-upgrade", "download", "full-upgrade",
-            "help", "list", "policy", "purge", "reinstall", "remove", "satisfy", "search", "show", "source", "upgrade");
+            "autopurge",
+            "autoremove",
+            "build-dep",
+            "changelog",
+            "check",
+            "depends",
+            "dist-upgrade",
+            "download",
+            "full-upgrade",
+            "help",
+            "list",
+            "policy",
+            "purge",
+            "reinstall",
+            "remove",
+            "satisfy",
+            "search",
+            "show",
+            "source",
+            "upgrade");
 
     @Stored("apt")
     record Asked() {}
@@ -55,7 +91,8 @@ public final class Apt implements ContainerProgram {
                 throw new NotSimulatedException("the option " + e.spelling() + " is not simulated");
             }
             process.stderr()
-                    .println("E: Command line option " + e.spelling() + " is not understood in combination with the other options");
+                    .println("E: Command line option " + e.spelling()
+                            + " is not understood in combination with the other options");
             return Step.exit(FAILED);
         }
         return new Call(new Installation(context, stations), process, options).run();
@@ -66,7 +103,8 @@ public final class Apt implements ContainerProgram {
             if (system.context().state(Asked.class).isPresent()) {
                 return takeAnswer();
             } else if (process.name().equals("apt") && !process.stdout().isTty()) {
-                process.stderr().println("\nWARNING: apt does not have a stable CLI interface. Use with caution in scripts.\n");
+                process.stderr()
+                        .println("\nWARNING: apt does not have a stable CLI interface. Use with caution in scripts.\n");
             }
             String operation = options.operands().stream().findFirst().orElse("help");
             if (OTHER_OPERATIONS.contains(operation)) {
@@ -85,7 +123,8 @@ public final class Apt implements ContainerProgram {
             Optional<FileException.Reason> obstacle = system.touch(LISTS + "/partial", "lock");
             if (obstacle.isPresent()) {
                 say("Reading package lists...");
-                return fail("List directory " + LISTS + "/partial is missing. - Acquire (" + numbered(obstacle.get()) + ")");
+                return fail("List directory " + LISTS + "/partial is missing. - Acquire (" + numbered(obstacle.get())
+                        + ")");
             }
             Optional<String> trouble = system.whyUnreachable(MIRROR, 80).map(Call::inOwnWords);
             say((trouble.isPresent() ? "Err" : "Get") + ":1 http://" + MIRROR + "/debian stable InRelease");
@@ -93,8 +132,10 @@ public final class Apt implements ContainerProgram {
             say("Reading package lists...");
             if (trouble.isPresent()) {
                 process.stderr()
-                        .println("W: Failed to fetch http://" + MIRROR + "/debian/dists/stable/InRelease  " + trouble.get()
-                                + "\nW: Some index files failed to download. They have been ignored, or old ones used instead.");
+                        .println(
+                                "W: Failed to fetch http://" + MIRROR + "/debian/dists/stable/InRelease  "
+                                        + trouble.get()
+                                        + "\nW: Some index files failed to download. They have been ignored, or old ones used instead.");
             } else {
                 system.touch(LISTS, RELEASE);
             }
@@ -124,7 +165,8 @@ public final class Apt implements ContainerProgram {
             List<SystemPackage> wanted = wanted();
             if (!wanted.isEmpty()) {
                 say("The following NEW packages will be installed:\n  "
-                        + String.join(" ", wanted.stream().map(SystemPackage::name).toList()));
+                        + String.join(
+                                " ", wanted.stream().map(SystemPackage::name).toList()));
             }
             say("0 upgraded, " + wanted.size() + " newly installed, 0 to remove and 0 not upgraded.");
             if (options.has("y") || isSilent() || wanted.stream().noneMatch(SystemPackage::bringsOthers)) {
@@ -159,7 +201,8 @@ public final class Apt implements ContainerProgram {
             Optional<String> answer = process.stdin().readLine();
             if (answer.isEmpty() && !process.stdin().isAtEnd()) {
                 return Step.await(Wait.input(0, Wait.Need.LINE), new Asked());
-            } else if (answer.filter(line -> "yY\n".indexOf(line.charAt(0)) >= 0).isPresent()) {
+            } else if (answer.filter(line -> "yY\n".indexOf(line.charAt(0)) >= 0)
+                    .isPresent()) {
                 return unpack();
             }
             process.stdout().println("Abort.");
@@ -220,7 +263,8 @@ public final class Apt implements ContainerProgram {
         }
 
         private static String numbered(FileException.Reason reason) {
-            int number = reason == FileException.Reason.READ_ONLY ? 30 : reason == FileException.Reason.NO_SPACE ? 28 : 13;
+            int number =
+                    reason == FileException.Reason.READ_ONLY ? 30 : reason == FileException.Reason.NO_SPACE ? 28 : 13;
             return number + ": " + reason.text();
         }
     }

@@ -26,7 +26,8 @@ record Installation(ProgramContext context, Stations stations) {
         return context.image().base().packages().contains(wanted)
                 || wanted.files().entrySet().stream()
                         .allMatch(file -> files().findLink(file.getKey())
-                                .filter(inode -> inode.content().equals(file.getValue().content()))
+                                .filter(inode ->
+                                        inode.content().equals(file.getValue().content()))
                                 .isPresent());
     }
 

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import com.google.common.math.LongMath;
 import com.google.re2j.Pattern;
 import dev.kubesim.engine.shell.syntax.Dialect.Feature;
-import com.google.common.math.LongMath;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.util.List;
@@ -113,7 +113,9 @@ final class Arithmetic {
 
     private @Nullable String operator(int level) {
         for (String operator : LEVELS.get(level)) {
-            boolean isHalfOfAnother = operator.length() == 1 && (isLikeC() ? "|&<>*" : "|&<>").contains(operator) && sees(operator + operator);
+            boolean isHalfOfAnother = operator.length() == 1
+                    && (isLikeC() ? "|&<>*" : "|&<>").contains(operator)
+                    && sees(operator + operator);
             if (!isHalfOfAnother && (isLikeC() || !operator.equals("**")) && take(operator)) {
                 return operator;
             }
@@ -149,7 +151,8 @@ final class Arithmetic {
 
     private long number() {
         int start = position;
-        while (position < text.length() && (Names.isPart(text.charAt(position)) || (isLikeC() && text.charAt(position) == '#'))) {
+        while (position < text.length()
+                && (Names.isPart(text.charAt(position)) || (isLikeC() && text.charAt(position) == '#'))) {
             position++;
         }
         String token = text.substring(start, position);
@@ -235,8 +238,11 @@ final class Arithmetic {
     private long load(Reference variable) {
         String value = isSkipping ? "" : resolved(variable).value(shell);
         if (value == null && shell.state.is(ShellOption.NOUNSET)) {
-            throw ShellException.fatal(variable.name() + (shell.dialect().isBash() ? ": unbound variable" : ": parameter not set"));
-        } else if (value != null && !isLikeC() && !INTEGER.matcher(value.strip()).matches()) {
+            throw ShellException.fatal(
+                    variable.name() + (shell.dialect().isBash() ? ": unbound variable" : ": parameter not set"));
+        } else if (value != null
+                && !isLikeC()
+                && !INTEGER.matcher(value.strip()).matches()) {
             throw ShellException.fatal("Illegal number: " + value);
         }
         return value == null || value.isEmpty() ? 0 : inner(value);

@@ -1,10 +1,11 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import static java.util.Objects.requireNonNull;
-import dev.kubesim.engine.text.NotSimulatedException;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -1,9 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
-import java.util.Optional;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.SortedMap;
 
 /** The table of builtins. */

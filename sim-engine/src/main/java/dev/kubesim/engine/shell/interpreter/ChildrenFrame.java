@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.process.Signal;
-import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.shell.syntax.Dialect;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,9 +14,24 @@ import java.util.List;
 @JsonTypeName("children")
 final class ChildrenFrame implements Frame {
     private static final ImmutableMap<Signal, String> DEATHS = ImmutableMap.of(
-            Signal.HUP, "Hangup", Signal.QUIT, "Quit", Signal.ABRT, "Aborted", Signal.KILL, "Killed",
-            Signal.USR1, "User defined signal 1", Signal.SEGV, "Segmentation fault", Signal.USR2, "User defined signal 2",
-            Signal.ALRM, "Alarm clock", Signal.TERM, "Terminated");
+            Signal.HUP,
+            "Hangup",
+            Signal.QUIT,
+            "Quit",
+            Signal.ABRT,
+            "Aborted",
+            Signal.KILL,
+            "Killed",
+            Signal.USR1,
+            "User defined signal 1",
+            Signal.SEGV,
+            "Segmentation fault",
+            Signal.USR2,
+            "User defined signal 2",
+            Signal.ALRM,
+            "Alarm clock",
+            Signal.TERM,
+            "Terminated");
 
     private final List<ProcessId> children = new ArrayList<>();
     private final List<Integer> exitCodes = new ArrayList<>();
@@ -45,7 +60,8 @@ final class ChildrenFrame implements Frame {
         }
         shell.finish(status);
         if (shell.has(Dialect.Feature.ARRAYS)) {
-            shell.state.variables.put("PIPESTATUS", Variable.UNSET.withValues(Lists.transform(exitCodes, String::valueOf)));
+            shell.state.variables.put(
+                    "PIPESTATUS", Variable.UNSET.withValues(Lists.transform(exitCodes, String::valueOf)));
         }
     }
 }

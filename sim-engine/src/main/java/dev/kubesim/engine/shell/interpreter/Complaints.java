@@ -38,7 +38,7 @@ final class Complaints {
         if (APPLETS.contains(builtin)) {
             return (isNamed ? "sh" : FilePaths.name(name)) + ": ";
         }
-                boolean isNumbered = (isNamed || !command.isEmpty()) && !execution.isInteractive;
+        boolean isNumbered = (isNamed || !command.isEmpty()) && !execution.isInteractive;
         return name + ": " + labelled(command) + (isNumbered ? "line " + line(shell) + ": " : "");
     }
 

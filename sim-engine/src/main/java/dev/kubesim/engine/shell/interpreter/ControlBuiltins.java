@@ -1,18 +1,19 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import static java.util.Objects.requireNonNull;
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.shell.files.FileException;
-import dev.kubesim.engine.shell.files.Inode;
-import dev.kubesim.engine.shell.files.FilePaths;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.SavedText;
 import java.util.List;
 
@@ -27,7 +28,9 @@ final class ControlBuiltins {
 
     static int returnFromCall(Interpreter shell, BuiltinFrame call) {
         int status = status(shell, call);
-        if (shell.calls().isEmpty() && shell.execution.outerCalls == 0 && shell.dialect().isBash()) {
+        if (shell.calls().isEmpty()
+                && shell.execution.outerCalls == 0
+                && shell.dialect().isBash()) {
             throw new Options.UsageException("can only `return' from a function or sourced script");
         }
         while (!shell.execution.frames.isEmpty() && !(shell.top() instanceof Scope.Call)) {
@@ -102,13 +105,21 @@ final class ControlBuiltins {
         return Splitter.on(':')
                 .splitToStream(shell.state.variables.value("PATH", ""))
                 .map(folder -> FilePaths.join(folder.isEmpty() ? "." : folder, name))
-                .filter(path -> shell.context.files().find(path).filter(Inode::isRegular).isPresent())
+                .filter(path -> shell.context
+                        .files()
+                        .find(path)
+                        .filter(Inode::isRegular)
+                        .isPresent())
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(name + ": not found"));
     }
 
     private static int open(String path, Interpreter shell) {
-        if (shell.context.files().find(path).filter(file -> file.type() == Inode.Type.PROGRAM).isPresent()) {
+        if (shell.context
+                .files()
+                .find(path)
+                .filter(file -> file.type() == Inode.Type.PROGRAM)
+                .isPresent()) {
             throw new NotSimulatedException("reading a program as a script is not simulated");
         }
         try {
@@ -170,9 +181,9 @@ final class ControlBuiltins {
         return call.arguments().isEmpty()
                 ? absent
                 : Numbers.integer(call.arguments().get(0))
-                        .orElseThrow(() ->
-                                new Options.UsageException(shell.dialect().isBash()
-                                ? call.arguments().get(0) + ": numeric argument required"
-                                : "Illegal number: " + call.arguments().get(0)));
+                        .orElseThrow(() -> new Options.UsageException(
+                                shell.dialect().isBash()
+                                        ? call.arguments().get(0) + ": numeric argument required"
+                                        : "Illegal number: " + call.arguments().get(0)));
     }
 }

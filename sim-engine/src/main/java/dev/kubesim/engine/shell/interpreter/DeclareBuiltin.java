@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.text.Quotes;
-import dev.kubesim.engine.shell.syntax.Names;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Quotes;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.SortedMap;
@@ -38,7 +38,8 @@ final class DeclareBuiltin implements Builtin {
         boolean isInFunction = shell.state.variables.hasScope()
                 && (shell.execution.outerCalls > 0 || shell.calls().stream().anyMatch(Scope.Call::isFunction));
         if (call.name().equals("local") && !isInFunction) {
-            throw new BadInputException(shell.dialect().isBash() ? "can only be used in a function" : "not in a function");
+            throw new BadInputException(
+                    shell.dialect().isBash() ? "can only be used in a function" : "not in a function");
         }
         boolean isLocal = isInFunction
                 && !options.has("g")
@@ -104,10 +105,16 @@ final class DeclareBuiltin implements Builtin {
                 throw new BadInputException(name + ": not found");
             } else if (flags.chars().allMatch(flag -> variable.has((char) flag))) {
                 shell.context.charge(500 + 15 * variable.size());
-                shell.context.stdout().println(shell.dialect().isBash()
-                        ? variable.declaration(name)
-                        : (flags.equals("r") ? "readonly " : "export ") + name
-                                + (variable.value() == null ? "" : "=" + Quotes.almquist(variable.value())));
+                shell.context
+                        .stdout()
+                        .println(
+                                shell.dialect().isBash()
+                                        ? variable.declaration(name)
+                                        : (flags.equals("r") ? "readonly " : "export ")
+                                                + name
+                                                + (variable.value() == null
+                                                        ? ""
+                                                        : "=" + Quotes.almquist(variable.value())));
             }
         }
         return 0;

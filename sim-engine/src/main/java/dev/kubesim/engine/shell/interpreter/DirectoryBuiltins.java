@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.shell.syntax.Names;
 import com.google.common.base.Strings;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,7 +86,10 @@ final class DirectoryBuiltins {
         if (mask == null) {
             throw Names.isDigit((operands.get(0) + " ").charAt(0))
                     ? new BadInputException(shell.dialect()
-                            .choose(operands.get(0) + ": octal number out of range", "illegal mode: " + operands.get(0), "Illegal number: " + operands.get(0)))
+                            .choose(
+                                    operands.get(0) + ": octal number out of range",
+                                    "illegal mode: " + operands.get(0),
+                                    "Illegal number: " + operands.get(0)))
                     : new NotSimulatedException("a mask in letters is not simulated");
         }
         shell.state.umask = mask & 0777;
@@ -102,7 +105,8 @@ final class DirectoryBuiltins {
         } catch (FileException e) {
             String reason = ": " + e.reason().text();
             throw new BadInputException(
-                    shell.dialect().choose(target + reason, "can't cd to " + target + reason, "can't cd to " + target), e);
+                    shell.dialect().choose(target + reason, "can't cd to " + target + reason, "can't cd to " + target),
+                    e);
         }
         shell.state.variables.put("OLDPWD", Variable.exported(shell.state.directory));
         shell.state.variables.set("PWD", directory);

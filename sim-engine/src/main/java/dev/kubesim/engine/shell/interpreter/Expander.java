@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.text.Substrings;
@@ -27,7 +27,8 @@ final class Expander {
         List<String> result = new ArrayList<>();
         for (Word word : words) {
             shell.context.charge(100 + 20L * word.parts().size());
-            for (Word alternative : shell.has(Feature.BRACE_EXPANSION) ? Braces.expand(word, shell.context) : List.of(word)) {
+            for (Word alternative :
+                    shell.has(Feature.BRACE_EXPANSION) ? Braces.expand(word, shell.context) : List.of(word)) {
                 Fields fields =
                         new Fields(shell.state.variables.value("IFS", Fields.DEFAULT_SEPARATORS), shell.context);
                 addWord(alternative, fields, false);
@@ -122,7 +123,8 @@ final class Expander {
         } else if (part instanceof Word.Assignment assignment) {
             fields.addQuoted(declaration(assignment));
         } else if (part instanceof Word.BadSubstitution bad) {
-            throw ShellException.abortingLine(shell.dialect().choose(bad.source() + ": bad substitution", "syntax error: bad substitution", "Bad substitution"));
+            throw ShellException.abortingLine(shell.dialect()
+                    .choose(bad.source() + ": bad substitution", "syntax error: bad substitution", "Bad substitution"));
         }
     }
 
@@ -193,7 +195,8 @@ final class Expander {
         if (shell.state.is(ShellOption.NOGLOB) || !Glob.hasWildcard(pattern, shell.context)) {
             return List.of(Glob.unquote(pattern));
         }
-        List<String> matches = FileNames.matching(inDialect(pattern), shell.state.is(ShellOption.DOTGLOB), shell.context);
+        List<String> matches =
+                FileNames.matching(inDialect(pattern), shell.state.is(ShellOption.DOTGLOB), shell.context);
         return matches.isEmpty() && !shell.state.is(ShellOption.NULLGLOB) ? List.of(Glob.unquote(pattern)) : matches;
     }
 }

@@ -40,7 +40,9 @@ final class ExportedFunctions {
             }
             context.spendOnBytes(8L * source.length());
             try {
-                if (new Parser(source, 0, 1, ImmutableMap.of(), state.dialect, context).next().orElse(Command.NOTHING)
+                if (new Parser(source, 0, 1, ImmutableMap.of(), state.dialect, context)
+                                        .next()
+                                        .orElse(Command.NOTHING)
                                 instanceof Command.Definition function
                         && variable.equals(variableOf(function.name()))) {
                     state.functions.put(function.name(), function);

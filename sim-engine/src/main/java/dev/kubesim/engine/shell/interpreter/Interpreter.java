@@ -1,20 +1,19 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.shell.syntax.Parser;
-import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Dialect;
+import dev.kubesim.engine.shell.syntax.Parser;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,5 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.text.Texts;
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.shell.syntax.Dialect;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -13,22 +9,27 @@ import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Quotes;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The builtins about jobs and signals. */
 final class JobBuiltins {
     private static final int NO_SUCH_JOB = 127;
-    private static final List<String> OTHER_SIGNALS =
-            List.of("BUS", "FPE", "ILL", "IO", "PROF", "PWR", "STOP", "SYS", "TRAP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "19");
+    private static final List<String> OTHER_SIGNALS = List.of(
+            "BUS", "FPE", "ILL", "IO", "PROF", "PWR", "STOP", "SYS", "TRAP", "TSTP", "TTIN", "TTOU", "URG", "XCPU",
+            "XFSZ", "19");
 
     private JobBuiltins() {}
 
@@ -117,21 +118,33 @@ final class JobBuiltins {
                     : option.equals("--") ? name : option.substring(1);
         }
         if (words.isEmpty()) {
-            shell.complain("kill", shell.dialect().choose(
-                    "usage: kill [-s sigspec | -sigspec] pid | jobspec ... or kill -l",
-                    "you need to specify whom to kill",
-                    "Usage: kill [-s sigspec | -signum | -sigspec] [pid | job]... or\nkill -l [exitstatus]"));
+            shell.complain(
+                    "kill",
+                    shell.dialect()
+                            .choose(
+                                    "usage: kill [-s sigspec | -sigspec] pid | jobspec ... or kill -l",
+                                    "you need to specify whom to kill",
+                                    "Usage: kill [-s sigspec | -signum | -sigspec] [pid | job]... or\nkill -l [exitstatus]"));
             return shell.dialect().choose(2, 1, 2);
         } else if (!name.equals("0") && signal(name, shell).isEmpty()) {
-            shell.complain("kill", shell.dialect().choose(
-                    name + ": invalid signal specification", "bad signal name '" + name + "'", "Illegal option -" + Texts.slice(name, 0, 1)));
+            shell.complain(
+                    "kill",
+                    shell.dialect()
+                            .choose(
+                                    name + ": invalid signal specification",
+                                    "bad signal name '" + name + "'",
+                                    "Illegal option -" + Texts.slice(name, 0, 1)));
             return shell.dialect().choose(1, 1, 2);
         }
         Signal signal = name.equals("0") ? null : signal(name, shell).orElseThrow();
         int status = 0;
         for (String target : words) {
             if (!send(signal, target, shell)) {
-                shell.complain("kill", target.startsWith("%") ? target + ": no such job" : cannotKill(target, "No such process", shell));
+                shell.complain(
+                        "kill",
+                        target.startsWith("%")
+                                ? target + ": no such job"
+                                : cannotKill(target, "No such process", shell));
                 status = 1;
             }
         }
@@ -213,7 +226,8 @@ final class JobBuiltins {
     }
 
     private static String cannotKill(String pid, String reason, Interpreter shell) {
-        return shell.dialect().choose("(" + pid + ") - " + reason, "can't kill pid " + pid + ": " + reason, reason + "\n");
+        return shell.dialect()
+                .choose("(" + pid + ") - " + reason, "can't kill pid " + pid + ": " + reason, reason + "\n");
     }
 
     private static Job job(BuiltinFrame call, Interpreter shell) {

@@ -1,12 +1,11 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Quotes;
-import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -15,18 +14,8 @@ import java.util.function.Function;
 /** The builtins that define names, remove them, or say what they stand for. */
 final class NameBuiltins {
     private static final ImmutableSet<String> KEYWORDS = ImmutableSet.of(
-            "if",
-            "then",
-            "elif",
-            "else",
-            "fi",
-            "for",
-            "while",
-            "until",
-            "do",
-            "done",
-            "case",
-            "esac", "in", "{", "}", "!");
+            "if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "in", "{", "}",
+            "!");
     private static final ImmutableSet<String> BASH_KEYWORDS = ImmutableSet.of("function", "time", "[[", "]]");
     private static final int NOT_FOUND = 127;
 
@@ -46,7 +35,9 @@ final class NameBuiltins {
                 aliases.put(operand.substring(0, equals), operand.substring(equals + 1));
             } else if (value != null) {
                 shell.context.charge(10L * value.length());
-                shell.context.stdout().println((shell.dialect().isBash() ? "alias " : "") + operand + "=" + Quotes.single(value));
+                shell.context
+                        .stdout()
+                        .println((shell.dialect().isBash() ? "alias " : "") + operand + "=" + Quotes.single(value));
             } else {
                 notFound("alias", operand, shell);
                 status = 1;
@@ -86,7 +77,10 @@ final class NameBuiltins {
         Options options = call.options("f v");
         for (String name : options.operands()) {
             Reference reference = Reference.parse(name);
-            if (options.has("f") || (!options.has("v") && shell.dialect().isBash() && !shell.state.variables.all().containsKey(reference.name()))) {
+            if (options.has("f")
+                    || (!options.has("v")
+                            && shell.dialect().isBash()
+                            && !shell.state.variables.all().containsKey(reference.name()))) {
                 shell.state.functions.remove(name);
                 ExportedFunctions.refresh(name, shell.state);
             } else {
@@ -113,8 +107,14 @@ final class NameBuiltins {
         if (!shell.dialect().isBash()) {
             // ash takes any option to ask for the short form, and dash takes it for a name.
             List<String> names = call.arguments();
-            boolean isBrief = !shell.dialect().isDash() && !names.isEmpty() && names.get(0).startsWith("-");
-            return describe(names.subList(isBrief ? 1 : 0, names.size()), isBrief ? Meaning::brief : Meaning::sentence, !isBrief, shell);
+            boolean isBrief = !shell.dialect().isDash()
+                    && !names.isEmpty()
+                    && names.get(0).startsWith("-");
+            return describe(
+                    names.subList(isBrief ? 1 : 0, names.size()),
+                    isBrief ? Meaning::brief : Meaning::sentence,
+                    !isBrief,
+                    shell);
         }
         Options options = call.options("t p|P");
         Function<Meaning, String> form =
@@ -144,13 +144,23 @@ final class NameBuiltins {
         Command.Definition function = shell.state.functions.get(name);
         if (alias != null) {
             return Optional.of(new Meaning(
-                    "alias", "alias " + name + "=" + Quotes.single(alias), name + (dialect.isBash() ? " is aliased to `" + alias + "'" : " is an alias for " + alias)));
+                    "alias",
+                    "alias " + name + "=" + Quotes.single(alias),
+                    name + (dialect.isBash() ? " is aliased to `" + alias + "'" : " is an alias for " + alias)));
         } else if (KEYWORDS.contains(name) || (dialect.isBash() && BASH_KEYWORDS.contains(name))) {
             return Optional.of(new Meaning("keyword", name, name + " is a shell keyword"));
         } else if (function != null) {
-            return Optional.of(new Meaning("function", name, name + dialect.choose(" is a function\n" + function.source(), " is a function", " is a shell function")));
+            return Optional.of(new Meaning(
+                    "function",
+                    name,
+                    name
+                            + dialect.choose(
+                                    " is a function\n" + function.source(), " is a function", " is a shell function")));
         } else if (RealBuiltins.exists(name, dialect)) {
-            return Optional.of(new Meaning("builtin", name, name + " is a " + (RealBuiltins.isSpecial(name, dialect) ? "special " : "") + "shell builtin"));
+            return Optional.of(new Meaning(
+                    "builtin",
+                    name,
+                    name + " is a " + (RealBuiltins.isSpecial(name, dialect) ? "special " : "") + "shell builtin"));
         }
         return Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
                 .map(path -> new Meaning("file", path, name + " is " + path));

@@ -56,7 +56,11 @@ final class ParameterExpansion {
                     throw ShellException.fatal(reference.name() + ": "
                             + (!reason.isEmpty()
                                     ? reason
-                                    : operator.equals("?") ? "parameter not set" : shell.dialect().isBash() ? "parameter null or not set" : "parameter not set or null"));
+                                    : operator.equals("?")
+                                            ? "parameter not set"
+                                            : shell.dialect().isBash()
+                                                    ? "parameter null or not set"
+                                                    : "parameter not set or null"));
                 }
                 add(values, fields, isQuoted);
             }
@@ -64,8 +68,9 @@ final class ParameterExpansion {
                 if (values.isEmpty() && !isList() && shell.state.is(ShellOption.NOUNSET)) {
                     throw ShellException.fatal(
                             shell.dialect().isBash()
-                            ? (Names.isName(reference.name()) ? "" : "$") + reference.name() + ": unbound variable"
-                            : reference.name() + ": parameter not set");
+                                    ? (Names.isName(reference.name()) ? "" : "$") + reference.name()
+                                            + ": unbound variable"
+                                    : reference.name() + ": parameter not set");
                 }
                 add(transform(values), fields, isQuoted);
             }

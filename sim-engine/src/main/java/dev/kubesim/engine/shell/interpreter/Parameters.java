@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.process.Processes;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
 import java.util.stream.Collectors;
@@ -13,9 +13,20 @@ final class Parameters {
 
     /** The variables that bash makes up, and those of them that ash does. */
     private static final ImmutableSet<String> BASH_NAMES = ImmutableSet.of(
-            "BASHPID", "BASH_SOURCE", "EPOCHSECONDS", "EUID", "FUNCNAME", "HOSTNAME", "LINENO", "PIPESTATUS", "RANDOM", "SECONDS", "UID");
+            "BASHPID",
+            "BASH_SOURCE",
+            "EPOCHSECONDS",
+            "EUID",
+            "FUNCNAME",
+            "HOSTNAME",
+            "LINENO",
+            "PIPESTATUS",
+            "RANDOM",
+            "SECONDS",
+            "UID");
 
-    private static final ImmutableSet<String> ASH_NAMES = ImmutableSet.of("EPOCHSECONDS", "FUNCNAME", "HOSTNAME", "LINENO", "RANDOM");
+    private static final ImmutableSet<String> ASH_NAMES =
+            ImmutableSet.of("EPOCHSECONDS", "FUNCNAME", "HOSTNAME", "LINENO", "RANDOM");
 
     private Parameters() {}
 
@@ -58,11 +69,12 @@ final class Parameters {
                         .toList());
             case "HOSTNAME" -> scalar(shell.context.hostname());
             case "LINENO" -> scalar(Complaints.line(shell));
-            case "PPID" -> scalar(shell.context.listProcesses().stream()
-                    .filter(process -> process.id().pid() == state.pid)
-                    .mapToInt(Processes.Listing::parentPid)
-                    .findFirst()
-                    .orElse(0));
+            case "PPID" ->
+                scalar(shell.context.listProcesses().stream()
+                        .filter(process -> process.id().pid() == state.pid)
+                        .mapToInt(Processes.Listing::parentPid)
+                        .findFirst()
+                        .orElse(0));
             case "UID", "EUID" -> scalar(shell.context.user().uid());
             default -> Variable.UNSET;
         };

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.syntax.Dialect;
-import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
@@ -25,7 +25,8 @@ final class PrintBuiltins {
             flags.append("n");
             words = words.subList(1, words.size());
         }
-        while (takesOptions && !words.isEmpty()
+        while (takesOptions
+                && !words.isEmpty()
                 && words.get(0).length() > 1
                 && words.get(0).startsWith("-")
                 && CharMatcher.anyOf("neE").matchesAllOf(words.get(0).substring(1))) {
@@ -33,9 +34,11 @@ final class PrintBuiltins {
             words = words.subList(1, words.size());
         }
         String text = String.join(" ", words);
-        Escapes.Result result = !takesOptions ? Escapes.DASH_ECHO.apply(text) : flags.lastIndexOf("e") > flags.lastIndexOf("E")
-                ? Escapes.ECHO.apply(text)
-                : new Escapes.Result(text, false);
+        Escapes.Result result = !takesOptions
+                ? Escapes.DASH_ECHO.apply(text)
+                : flags.lastIndexOf("e") > flags.lastIndexOf("E")
+                        ? Escapes.ECHO.apply(text)
+                        : new Escapes.Result(text, false);
         shell.context
                 .stdout()
                 .print(flags.indexOf("n") >= 0 || result.stopsOutput() ? result.text() : result.text() + "\n");
@@ -44,9 +47,15 @@ final class PrintBuiltins {
 
     static int printf(Interpreter shell, BuiltinFrame call) {
         // To ash, what looks like an option is the format.
-        boolean isFormatFirst = shell.dialect() == Dialect.ASH && call.arguments().indexOf("--") != 0;
+        boolean isFormatFirst =
+                shell.dialect() == Dialect.ASH && call.arguments().indexOf("--") != 0;
         Options options = isFormatFirst
-                ? new Options("+", ImmutableList.<String>builder().add("--").addAll(call.arguments()).build())
+                ? new Options(
+                        "+",
+                        ImmutableList.<String>builder()
+                                .add("--")
+                                .addAll(call.arguments())
+                                .build())
                 : call.options("v=");
         List<String> operands = options.operands(1);
         Arguments arguments = new Arguments(shell, operands.get(0), operands.subList(1, operands.size()));
@@ -105,9 +114,11 @@ final class PrintBuiltins {
         @Override
         public String nextSpecial(String conversion) {
             if (!conversion.equals("b") && !shell.dialect().isBash()) {
-                shell.complain("printf", shell.dialect().isDash()
-                        ? "%" + conversion + ": invalid directive"
-                        : format.substring(Math.max(0, format.indexOf("%" + conversion))) + ": invalid format");
+                shell.complain(
+                        "printf",
+                        shell.dialect().isDash()
+                                ? "%" + conversion + ": invalid directive"
+                                : format.substring(Math.max(0, format.indexOf("%" + conversion))) + ": invalid format");
                 status = shell.dialect().isDash() ? 2 : 1;
                 isStopped = true;
                 return "";
@@ -139,8 +150,13 @@ final class PrintBuiltins {
 
         private double invalid(String text) {
             shell.context.charge(5000);
-            shell.complain("printf", shell.dialect()
-                    .choose(text + ": invalid number", "invalid number '" + text + "'", text + ": expected numeric value"));
+            shell.complain(
+                    "printf",
+                    shell.dialect()
+                            .choose(
+                                    text + ": invalid number",
+                                    "invalid number '" + text + "'",
+                                    text + ": expected numeric value"));
             status = 1;
             return Numbers.leading(text);
         }

@@ -1,16 +1,16 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.shell.files.FilePaths;
-import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.files.Accounts;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Input;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Parser;
 import dev.kubesim.engine.shell.syntax.SyntaxException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.Optional;
 
 /** Reads commands from standard input: {@code curl | sh}, or a shell that one stays in. */

@@ -10,8 +10,7 @@ import java.util.Optional;
 /** Which builtins each real shell has, and their options. What they have and we lack gets a notice. */
 final class RealBuiltins {
     /** Options as for getopt, after a "-". A "*" reads its own arguments, and a "." is a builtin that the shell lacks. */
-    private static final String TABLE =
-            """
+    private static final String TABLE = """
             name       bash                   ash               dash
             .          -                      -                 -
             :          *                      *                 *
@@ -79,8 +78,23 @@ final class RealBuiltins {
 
     /** POSIX's special builtins, whose errors end any shell but bash. */
     private static final ImmutableSet<String> SPECIAL = ImmutableSet.of(
-            ".", ":", "break", "continue", "eval", "exec", "exit", "export", "local", "readonly", "return", "set", "shift",
-            "source", "times", "trap", "unset");
+            ".",
+            ":",
+            "break",
+            "continue",
+            "eval",
+            "exec",
+            "exit",
+            "export",
+            "local",
+            "readonly",
+            "return",
+            "set",
+            "shift",
+            "source",
+            "times",
+            "trap",
+            "unset");
 
     private RealBuiltins() {}
 

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.syntax.Redirect;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.text.BadInputException;
@@ -34,7 +34,8 @@ final class RedirectFrame implements Frame {
             Word word = redirect.target().word();
             boolean isText =
                     redirect.type() == Redirect.Type.HERE_DOCUMENT || redirect.type() == Redirect.Type.HERE_STRING;
-            List<String> fields = isText || !expander.splitsTargets() ? List.of(expander.text(word)) : expander.fields(List.of(word));
+            List<String> fields =
+                    isText || !expander.splitsTargets() ? List.of(expander.text(word)) : expander.fields(List.of(word));
             if (fields.size() != 1) {
                 throw new BadInputException("ambiguous redirect");
             }
@@ -61,7 +62,10 @@ final class RedirectFrame implements Frame {
             try {
                 frame.apply(redirect, shell);
             } catch (BadInputException e) {
-                shell.complain(e instanceof FileException failure ? describe(failure, redirect, shell) : requireNonNull(e.getMessage()));
+                shell.complain(
+                        e instanceof FileException failure
+                                ? describe(failure, redirect, shell)
+                                : requireNonNull(e.getMessage()));
                 shell.finish(shell.dialect().isDash() ? 2 : 1);
                 return false;
             }
@@ -71,8 +75,10 @@ final class RedirectFrame implements Frame {
 
     private static String describe(FileException failure, Expanded redirect, Interpreter shell) {
         if (failure.reason() == FileException.Reason.BAD_DESCRIPTOR && shell.dialect() == Dialect.ASH) {
-            return "dup2(" + redirect.target() + "," + redirect.descriptor() + "): " + failure.reason().text();
-        } else if (failure.reason() == FileException.Reason.BAD_DESCRIPTOR || shell.dialect().isBash()) {
+            return "dup2(" + redirect.target() + "," + redirect.descriptor() + "): "
+                    + failure.reason().text();
+        } else if (failure.reason() == FileException.Reason.BAD_DESCRIPTOR
+                || shell.dialect().isBash()) {
             return requireNonNull(failure.getMessage());
         }
         String verb = redirect.type() == Redirect.Type.READ ? "open" : "create";

@@ -1,13 +1,13 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import static java.util.Objects.requireNonNull;
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.shell.syntax.Dialect;
+
 import com.google.common.base.Strings;
 import dev.kubesim.engine.shell.process.Output;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Quotes;
-import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -90,18 +90,24 @@ final class SetBuiltin implements Builtin {
                 ? dialect.has(Dialect.Feature.PIPEFAIL)
                 : (COMMON_NAMES + dialect.choose(BASH_NAMES, "errtrace ", "emacs ")).contains(" " + name + " ");
         if (!exists) {
-            throw new UnknownName(dialect.isBash() ? name + ": invalid option name" : RealBuiltins.illegalOption("-o " + name, dialect));
+            throw new UnknownName(
+                    dialect.isBash()
+                            ? name + ": invalid option name"
+                            : RealBuiltins.illegalOption("-o " + name, dialect));
         }
         return ShellOption.named(name, false)
                 .orElseThrow(() -> new NotSimulatedException("the option " + name + " is not simulated"));
     }
 
     private static ShellOption lettered(char letter, String word, Dialect dialect) {
-        if (dialect.choose("abefhkmnptuvxBCEHPTo-", "abefimnsuvxCEIo", "abefimnpsuvxCEIVo").indexOf(letter) < 0) {
+        if (dialect.choose("abefhkmnptuvxBCEHPTo-", "abefimnsuvxCEIo", "abefimnpsuvxCEIVo")
+                        .indexOf(letter)
+                < 0) {
             throw new Options.UsageException(RealBuiltins.illegalOption("-" + letter, dialect));
         }
         return ShellOption.lettered(letter)
-                .orElseThrow(() -> new NotSimulatedException("the option " + (letter == '-' ? word : "-" + letter) + " is not simulated"));
+                .orElseThrow(() -> new NotSimulatedException(
+                        "the option " + (letter == '-' ? word : "-" + letter) + " is not simulated"));
     }
 
     private static String quoted(String value, Interpreter shell) {
@@ -116,8 +122,8 @@ final class SetBuiltin implements Builtin {
                         .toList()
                 : options.operands().stream()
                         .map(name -> ShellOption.named(name, true)
-                                .orElseThrow(() ->
-                                        new NotSimulatedException("the option " + name + " is not simulated")))
+                                .orElseThrow(
+                                        () -> new NotSimulatedException("the option " + name + " is not simulated")))
                         .toList();
         if (!options.operands().isEmpty() && (options.has("s") || options.has("u"))) {
             named.forEach(option -> shell.state.switchOption(option, options.has("s")));

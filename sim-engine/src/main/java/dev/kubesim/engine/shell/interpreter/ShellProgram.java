@@ -1,11 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.text.Options;
-import dev.kubesim.engine.shell.text.Numbers;
-import com.google.common.base.Ascii;
-import dev.kubesim.engine.shell.syntax.Dialect;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.files.FileException;
@@ -14,7 +11,9 @@ import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.shell.syntax.Dialect;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.SavedText;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -139,7 +138,8 @@ public final class ShellProgram implements Program {
         String modes = SetBuiltin.readOptions(words, state, "cils");
         if (modes.contains("c")) {
             String script = Optional.ofNullable(words.poll())
-                    .orElseThrow(() -> new Options.UsageException(state.dialect.isBash() ? "-c: option requires an argument" : "-c requires an argument"));
+                    .orElseThrow(() -> new Options.UsageException(
+                            state.dialect.isBash() ? "-c: option requires an argument" : "-c requires an argument"));
             execution.namesLines = state.dialect.isBash() ? context.name().equals(NAME) : !words.isEmpty();
             state.name = words.isEmpty() ? state.name : words.remove();
             execution.frames.add(ScriptFrame.main(script));

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.syntax.Dialect;
 import com.google.common.collect.Sets;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import dev.kubesim.engine.shell.files.FilePaths;
-import java.util.stream.Collectors;
-import java.util.function.UnaryOperator;
-import java.util.ArrayList;
-import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.LaunchException;
@@ -13,9 +9,12 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.shell.text.Quotes;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Starts a command that is a name and its arguments: a function, a builtin or a program. */
 final class SimpleCommand {
@@ -68,23 +67,26 @@ final class SimpleCommand {
         shell.context.charge(2 * shell.state.nanosToCopy());
         Launch launch = Launch.of(words).withEnvironment(shell.state.variables.exported());
         String name = words.get(0);
-        if (replacesShell
-                && Executable.canStart(shell.context.files(), words, shell.state.variables.value("PATH"))) {
+        if (replacesShell && Executable.canStart(shell.context.files(), words, shell.state.variables.value("PATH"))) {
             throw new Suspension(Step.replaceWith(launch));
         }
         try {
             shell.push(ChildrenFrame.of(List.of(shell.context.spawn(launch))));
         } catch (LaunchException e) {
-            shell.complain(shell.dialect().isBash() ? "" : builtin, name + ": "
-                    + switch (e.reason()) {
-                        case NOT_FOUND ->
-                            !shell.dialect().isBash() || FilePaths.name(shell.state.name).equals("sh")
-                                    ? "not found"
-                                    : name.contains("/") ? "No such file or directory" : "command not found";
-                        case NOT_EXECUTABLE -> "Permission denied";
-                        case IS_DIRECTORY -> shell.dialect().isBash() ? "Is a directory" : "Permission denied";
-                        case UNAVAILABLE -> e.getMessage();
-                    });
+            shell.complain(
+                    shell.dialect().isBash() ? "" : builtin,
+                    name + ": "
+                            + switch (e.reason()) {
+                                case NOT_FOUND ->
+                                    !shell.dialect().isBash()
+                                                    || FilePaths.name(shell.state.name)
+                                                            .equals("sh")
+                                            ? "not found"
+                                            : name.contains("/") ? "No such file or directory" : "command not found";
+                                case NOT_EXECUTABLE -> "Permission denied";
+                                case IS_DIRECTORY -> shell.dialect().isBash() ? "Is a directory" : "Permission denied";
+                                case UNAVAILABLE -> e.getMessage();
+                            });
             shell.report(e.exitCode());
         }
     }
@@ -116,13 +118,15 @@ final class SimpleCommand {
         if (shell.state.is(ShellOption.XTRACE)) {
             String mark = "+".repeat(shell.dialect().isBash() ? shell.execution.subshellDepth : 0)
                     + shell.state.variables.value("PS4", "+ ");
-            UnaryOperator<String> quote = shell.dialect().<UnaryOperator<String>>choose(Quotes::singleIfNeeded, Quotes::almquistIfNeeded, word -> word);
+            UnaryOperator<String> quote = shell.dialect()
+                    .<UnaryOperator<String>>choose(Quotes::singleIfNeeded, Quotes::almquistIfNeeded, word -> word);
             Output stderr = shell.context.stderr();
             shell.context.charge(assigned.values().stream()
                     .mapToLong(variable -> 10 * variable.size())
                     .sum());
             List<String> shown = new ArrayList<>();
-            assigned.forEach((name, variable) -> shown.add(name + "=" + quote.apply(String.join(" ", variable.values()))));
+            assigned.forEach(
+                    (name, variable) -> shown.add(name + "=" + quote.apply(String.join(" ", variable.values()))));
             if (!words.isEmpty()) {
                 shown.add(words.stream().map(quote).collect(Collectors.joining(" ")));
             }

@@ -1,12 +1,12 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Command;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import dev.kubesim.engine.shell.syntax.Redirect;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.text.Bytes;

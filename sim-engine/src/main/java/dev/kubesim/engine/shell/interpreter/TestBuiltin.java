@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.text.Glob;
-import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.syntax.Conditional;
+import dev.kubesim.engine.shell.syntax.Dialect;
+import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import java.util.List;
@@ -29,7 +29,9 @@ final class TestBuiltin implements Builtin {
             throw new Options.UsageException(
                     evaluation.isBinary(word) && evaluation.next == words.size() - 1
                             ? word + ": argument expected"
-                            : dialect.isDash() ? words.get(evaluation.lastOperand) + ": unexpected operator" : word + ": unknown operand");
+                            : dialect.isDash()
+                                    ? words.get(evaluation.lastOperand) + ": unexpected operator"
+                                    : word + ": unknown operand");
         } else if (evaluation.next < words.size()) {
             throw new Options.UsageException(
                     switch (words.size()) {
@@ -58,7 +60,8 @@ final class TestBuiltin implements Builtin {
 
         boolean isBinary(String word) {
             return (isDoubled && word.equals("=~"))
-                    || (Conditional.BINARY_OPERATORS.contains(word) && !(word.equals("==") && shell.dialect().isDash()));
+                    || (Conditional.BINARY_OPERATORS.contains(word)
+                            && !(word.equals("==") && shell.dialect().isDash()));
         }
 
         private boolean isUnary(String word) {
@@ -125,7 +128,10 @@ final class TestBuiltin implements Builtin {
         private long integer(String text) {
             return Numbers.integer(text)
                     .orElseThrow(() -> new Options.UsageException(shell.dialect()
-                            .choose(text + ": integer expression expected", (text.isEmpty() ? "" : text + ": ") + "bad number", "Illegal number: " + text)));
+                            .choose(
+                                    text + ": integer expression expected",
+                                    (text.isEmpty() ? "" : text + ": ") + "bad number",
+                                    "Illegal number: " + text)));
         }
     }
 }

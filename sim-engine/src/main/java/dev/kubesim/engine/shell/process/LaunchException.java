@@ -1,9 +1,10 @@
 package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
-import java.util.function.UnaryOperator;
+
 import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A process could not be started. */
@@ -45,7 +46,8 @@ public final class LaunchException extends BadInputException {
             return message;
         }
         String command = message.substring(Executable.REFUSAL.length(), message.indexOf("\": "));
-        return subject.apply(command) + (reason == Reason.NOT_FOUND ? ": No such file or directory" : ": Permission denied");
+        return subject.apply(command)
+                + (reason == Reason.NOT_FOUND ? ": No such file or directory" : ": Permission denied");
     }
 
     /** What a shell exits with. */

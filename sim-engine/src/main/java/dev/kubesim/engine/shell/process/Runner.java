@@ -109,7 +109,8 @@ final class Runner {
             complain(context, Notices.PREFIX + message);
             return Step.exit(1);
         } catch (BadInputException e) {
-            String message = e instanceof LaunchException launch ? context.program().explain(launch, context) : e.getMessage();
+            String message =
+                    e instanceof LaunchException launch ? context.program().explain(launch, context) : e.getMessage();
             complain(context, (e instanceof BareUsage ? "" : context.name() + ": ") + message);
             return Step.exit(e instanceof LaunchException launch ? launch.exitCode() : 1);
         }

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.syntax;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.shell.syntax.Dialect.Feature;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +45,7 @@ final class CompoundParser {
             case "for" -> this::forCommand;
             case "case" -> this::caseCommand;
             case "[[" -> in.has(Feature.KEYWORDS) ? this::check : null;
-                    case "select", "coproc" -> in.has(Feature.KEYWORDS) ? () -> notSimulated(keyword) : null;
+            case "select", "coproc" -> in.has(Feature.KEYWORDS) ? () -> notSimulated(keyword) : null;
             default -> null;
         };
         return rest != null && in.take(keyword) ? Optional.of(rest.get()) : Optional.empty();
@@ -129,7 +129,8 @@ final class CompoundParser {
             } while (in.take("|"));
             expect(in.take(")"), ")");
             Command body = parser.list(";;");
-            String terminator = in.takeAny(in.has(Feature.CASE_FALL_THROUGH) ? List.of(";;&", ";;", ";&") : List.of(";;"));
+            String terminator =
+                    in.takeAny(in.has(Feature.CASE_FALL_THROUGH) ? List.of(";;&", ";;", ";&") : List.of(";;"));
             expect(!terminator.isEmpty() || in.peekBareWord().equals("esac"), ";;");
             clauses.add(new Command.Clause(patterns, body, terminator.isEmpty() ? ";;" : terminator));
         }

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.syntax;
 
-import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +130,8 @@ public final class Parser {
         return in.isAtEnd()
                 || in.peek() == ')'
                 || in.sees(";;")
-                || (in.sees(";&") && in.has(Feature.CASE_FALL_THROUGH)) || CLOSERS.contains(in.peekBareWord());
+                || (in.sees(";&") && in.has(Feature.CASE_FALL_THROUGH))
+                || CLOSERS.contains(in.peekBareWord());
     }
 
     private static Command sequence(List<Command> commands) {
@@ -169,7 +170,10 @@ public final class Parser {
         List<Command> stages = new ArrayList<>();
         Command stage = command();
         for (in.skipBlanks(); !in.sees("||") && in.take("|"); in.skipBlanks()) {
-            stages.add(in.has(Feature.PIPE_BOTH) && in.take("&") ? new Command.Redirected(stage, List.of(errorsToOutput())) : stage);
+            stages.add(
+                    in.has(Feature.PIPE_BOTH) && in.take("&")
+                            ? new Command.Redirected(stage, List.of(errorsToOutput()))
+                            : stage);
             skipNewlines();
             stage = command();
         }

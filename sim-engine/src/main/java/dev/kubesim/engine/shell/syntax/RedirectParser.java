@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.syntax;
 
-import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.syntax.Dialect.Feature;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,11 +42,11 @@ final class RedirectParser {
         in.skipBlanks();
         int start = in.position;
         String number = in.takeWhile(Names::isDigit);
-        String operator = words.seesProcessSubstitution()
-                ? ""
-                : operator();
+        String operator = words.seesProcessSubstitution() ? "" : operator();
         Redirect.Type type = OPERATORS.get(operator);
-        if (type == null || number.length() > (in.dialect.isDash() ? 1 : 2) || (!number.isEmpty() && operator.startsWith("&"))) {
+        if (type == null
+                || number.length() > (in.dialect.isDash() ? 1 : 2)
+                || (!number.isEmpty() && operator.startsWith("&"))) {
             in.position = start;
             return Optional.empty();
         }
@@ -64,7 +64,10 @@ final class RedirectParser {
             unread.add(new Unread(target, delimiter, !delimiter.equals(written), operator.equals("<<-")));
         } else if (type == Redirect.Type.DUPLICATE
                 && !in.has(Feature.REDIRECT_BOTH)
-                && target.word.plainText().filter(text -> !text.matches("[0-9-]")).isPresent()) {
+                && target.word
+                        .plainText()
+                        .filter(text -> !text.matches("[0-9-]"))
+                        .isPresent()) {
             throw in.error("", "Bad fd number", false);
         }
         int descriptor = !number.isEmpty() ? Integer.parseInt(number) : operator.startsWith("<") ? 0 : 1;
@@ -75,7 +78,9 @@ final class RedirectParser {
         if (in.sees("<<<") && !in.has(Feature.HERE_STRINGS)) {
             return in.takeAny(List.of("<<"));
         }
-        return in.peek() == '&' && !in.has(Feature.REDIRECT_BOTH) ? "" : in.takeAny(OPERATORS.keySet().asList());
+        return in.peek() == '&' && !in.has(Feature.REDIRECT_BOTH)
+                ? ""
+                : in.takeAny(OPERATORS.keySet().asList());
     }
 
     /** Call it just after a newline, or at the end. */

@@ -153,7 +153,9 @@ final class Source {
         String kind = isAtEnd() ? "end of file" : kindOf(token);
         String wish = expected.isEmpty() ? "" : " (expecting \"" + expected + "\")";
         return error(
-                isAtEnd() ? "syntax error: unexpected end of file" : "syntax error near unexpected token `" + token + "'",
+                isAtEnd()
+                        ? "syntax error: unexpected end of file"
+                        : "syntax error near unexpected token `" + token + "'",
                 dialect.isDash() ? kind + " unexpected" + wish : "unexpected " + kind + wish,
                 isAtEnd());
     }
@@ -175,12 +177,11 @@ final class Source {
     }
 
     SyntaxException unclosed(String closer) {
-        String other =
-                switch (closer) {
-                    case "'", "\"" -> "Unterminated quoted string";
-                    case "`" -> "EOF in backquote substitution";
-                    default -> "Missing '" + closer + "'";
-                };
+        String other = switch (closer) {
+            case "'", "\"" -> "Unterminated quoted string";
+            case "`" -> "EOF in backquote substitution";
+            default -> "Missing '" + closer + "'";
+        };
         return error("unexpected EOF while looking for matching `" + closer + "'", other, true);
     }
 }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class WordParser {
     private static final int MAX_SUBSCRIPT_LENGTH = 512;
     private static final String SPECIAL_PARAMETERS = "@*#?-$!";
-    private static final List<String> OPERATORS = List.of(":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%");
+    private static final List<String> OPERATORS =
+            List.of(":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%");
     private static final List<String> SUBSTRING_OPERATORS = List.of("//", "/", ":");
     private static final List<String> BASH_OPERATORS = List.of("/#", "/%", "^^", "^", ",,", ",", "@");
 
@@ -282,8 +283,7 @@ final class WordParser {
         String name =
                 SPECIAL_PARAMETERS.indexOf(in.peek()) >= 0 ? String.valueOf(in.next()) : in.takeWhile(Names::isPart);
         Word subscript = in.peek() == '[' ? subscript() : null;
-        String operator =
-                prefix.equals("!") && (in.take("*") || (in.sees("@}") && in.take("@"))) ? "*" : operator();
+        String operator = prefix.equals("!") && (in.take("*") || (in.sees("@}") && in.take("@"))) ? "*" : operator();
         boolean isValid = !name.isEmpty()
                 && (!operator.isEmpty() || in.peek() == '}')
                 && (in.has(Feature.MORE_EXPANSIONS) || (subscript == null && !prefix.equals("!")));

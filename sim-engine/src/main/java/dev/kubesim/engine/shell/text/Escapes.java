@@ -51,7 +51,9 @@ public enum Escapes {
         }
         boolean isOctal = this == ECHO ? c == '0' : c >= '0' && c <= '7';
         int radix = isOctal ? 8 : 16;
-        int maxDigits = isOctal ? 3 : this == DASH_ECHO || this == DASH_FORMAT ? 0 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
+        int maxDigits = isOctal
+                ? 3
+                : this == DASH_ECHO || this == DASH_FORMAT ? 0 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
         int start = isOctal && !(isEcho() && c == '0') ? backslash + 1 : backslash + 2;
         int end = start;
         long value = 0;

@@ -1,10 +1,10 @@
 package dev.kubesim.engine.shell.text;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.Matcher;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.BareUsage;

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.text;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
@@ -8,6 +7,7 @@ import com.google.re2j.PatternSyntaxException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Regexes;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
@@ -39,7 +39,8 @@ public final class Regex {
         } catch (BadInputException e) {
             throw new BadInputException(
                     e.getCause() instanceof PatternSyntaxException syntax
-                            ? "invalid regular expression: " + syntax.getDescription() + ": " + syntax.getPattern().replaceFirst("^\\(\\?[a-z]+\\)", "")
+                            ? "invalid regular expression: " + syntax.getDescription() + ": "
+                                    + syntax.getPattern().replaceFirst("^\\(\\?[a-z]+\\)", "")
                             : String.valueOf(e.getMessage()),
                     e);
         }

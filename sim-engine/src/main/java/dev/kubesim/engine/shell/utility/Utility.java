@@ -96,7 +96,8 @@ public abstract class Utility implements Program {
     }
 
     public static String describe(FileException failure, Context context) {
-        return RealTool.of(context).failedOn(failure.path(), "FILE") + ": " + failure.reason().text();
+        return RealTool.of(context).failedOn(failure.path(), "FILE") + ": "
+                + failure.reason().text();
     }
 
     @Override
@@ -128,7 +129,8 @@ public abstract class Utility implements Program {
                 context.charge(500);
                 action.accept(operand);
             } catch (FileException e) {
-                String subject = RealTool.of(context).failedOn(operand, failure.isEmpty() ? "FILE" : failure + " 'FILE'");
+                String subject =
+                        RealTool.of(context).failedOn(operand, failure.isEmpty() ? "FILE" : failure + " 'FILE'");
                 complain(context, subject + ": " + e.reason().text());
                 exitCode = trouble(context);
             }

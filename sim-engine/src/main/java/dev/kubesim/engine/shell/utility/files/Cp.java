@@ -44,7 +44,9 @@ final class Cp extends Transfer {
     @Override
     String failure(String source, String target, FileException cause, Context context) {
         if (FilePaths.isWithin(cause.path(), source)) {
-            return context.isApplet() ? "can't open '" + cause.path() + "'" : "cannot open '" + cause.path() + "' for reading";
+            return context.isApplet()
+                    ? "can't open '" + cause.path() + "'"
+                    : "cannot open '" + cause.path() + "' for reading";
         }
         String kind = context.files().isDirectory(source) ? "directory " : context.isApplet() ? "" : "regular file ";
         return (context.isApplet() ? "can't create " : "cannot create ") + kind + "'" + target + "'";

@@ -31,7 +31,7 @@ public final class FileUtilities {
             new Tar(),
             new Touch(),
             new Tree(),
- new Truncate());
+            new Truncate());
 
     private FileUtilities() {}
 }

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Walk;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Substrings;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
@@ -44,11 +44,13 @@ final class FindExpression {
             "-exec");
 
     /** Those that the real ones have besides, between spaces. */
-    private static final String BUSYBOX_PRIMARIES = " -H -L -amin -atime -cmin -ctime -depth -executable -follow -group -inum -ipath"
-            + " -links -mtime -ok -perm -prune -quit -regex -samefile -user -wholename -xdev ";
+    private static final String BUSYBOX_PRIMARIES =
+            " -H -L -amin -atime -cmin -ctime -depth -executable -follow -group -inum -ipath"
+                    + " -links -mtime -ok -perm -prune -quit -regex -samefile -user -wholename -xdev ";
 
-    private static final String GNU_PRIMARIES = "-P -anewer -cnewer -daystart -execdir -false -fls -fprint -fprint0 -fprintf -fstype -gid"
-            + " -ilname -iregex -iwholename -lname -ls -mount -newermt -nogroup -nouser -okdir -printf -readable -regextype -true -uid -writable -xtype ";
+    private static final String GNU_PRIMARIES =
+            "-P -anewer -cnewer -daystart -execdir -false -fls -fprint -fprint0 -fprintf -fstype -gid"
+                    + " -ilname -iregex -iwholename -lname -ls -mount -newermt -nogroup -nouser -okdir -printf -readable -regextype -true -uid -writable -xtype ";
 
     private static final int MAX_WORDS = 200;
 
@@ -149,7 +151,8 @@ final class FindExpression {
             case "-exec" -> exec();
             default ->
                 throw (BUSYBOX_PRIMARIES + (context.isApplet() ? "" : GNU_PRIMARIES)).contains(" " + word + " ")
-                        ? new NotSimulatedException(word + " is not simulated; these are: " + String.join(" ", PRIMARIES))
+                        ? new NotSimulatedException(
+                                word + " is not simulated; these are: " + String.join(" ", PRIMARIES))
                         : new Options.UsageException("unknown predicate `" + word + "'");
         };
     }

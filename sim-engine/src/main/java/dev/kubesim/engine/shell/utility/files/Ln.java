@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 
 final class Ln extends Utility {

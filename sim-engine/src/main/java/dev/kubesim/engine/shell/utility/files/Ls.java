@@ -166,13 +166,15 @@ final class Ls extends Utility {
         Function<Item, String> size =
                 item -> options.has("h") ? Numbers.humanSize(item.size()) : Long.toString(item.size());
         // BusyBox's columns have fixed widths.
-        List<Integer> widths = context.isApplet() ? List.of(8, 8, options.has("h") ? 7 : 9) : Stream.of(user, group, size)
-                .map(column -> items.stream()
-                        .map(column)
-                        .mapToInt(String::length)
-                        .max()
-                        .orElse(0))
-                .toList();
+        List<Integer> widths = context.isApplet()
+                ? List.of(8, 8, options.has("h") ? 7 : 9)
+                : Stream.of(user, group, size)
+                        .map(column -> items.stream()
+                                .map(column)
+                                .mapToInt(String::length)
+                                .max()
+                                .orElse(0))
+                        .toList();
         for (int index = 0; index < items.size(); index++) {
             Item item = items.get(index);
             Inode inode = item.inode();

@@ -19,7 +19,9 @@ final class Mktemp extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        String template = options.operands(0, 1).stream().findFirst().orElse(context.isApplet() ? "tmp.XXXXXX" : "tmp.XXXXXXXXXX");
+        String template = options.operands(0, 1).stream()
+                .findFirst()
+                .orElse(context.isApplet() ? "tmp.XXXXXX" : "tmp.XXXXXXXXXX");
         int end = template.lastIndexOf("XXX") + 3;
         if (end < 3 || (context.isApplet() && !template.endsWith("XXXXXX"))) {
             throw new BadInputException("too few X's in template '" + template + "'");

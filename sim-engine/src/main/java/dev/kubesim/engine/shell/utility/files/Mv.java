@@ -1,7 +1,7 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.text.Options;
 
@@ -16,12 +16,18 @@ final class Mv extends Transfer {
         requireDistinct(source, target, files);
         if (!options.has("n") || !files.exists(target)) {
             files.move(source, target);
-            context.stdout().print(options.has("v") ? (context.isApplet() ? "'" : "renamed '") + source + "' -> '" + target + "'\n" : "");
+            context.stdout()
+                    .print(
+                            options.has("v")
+                                    ? (context.isApplet() ? "'" : "renamed '") + source + "' -> '" + target + "'\n"
+                                    : "");
         }
     }
 
     @Override
     String failure(String source, String target, FileException cause, Context context) {
-        return context.isApplet() ? "can't rename '" + source + "'" : "cannot move '" + source + "' to '" + target + "'";
+        return context.isApplet()
+                ? "can't rename '" + source + "'"
+                : "cannot move '" + source + "' to '" + target + "'";
     }
 }

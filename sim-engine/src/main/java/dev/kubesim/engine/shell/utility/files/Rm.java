@@ -33,7 +33,8 @@ final class Rm extends Utility {
                 }
             }
             for (String path : Lists.reverse(Walk.from(root, options.has("r") ? Integer.MAX_VALUE : 0, context))) {
-                String kind = files.statLink(path).isDirectory() ? context.isApplet() ? "directory: " : "directory " : "";
+                String kind =
+                        files.statLink(path).isDirectory() ? context.isApplet() ? "directory: " : "directory " : "";
                 files.delete(path);
                 context.stdout().print(options.has("v") ? "removed " + kind + "'" + path + "'\n" : "");
             }

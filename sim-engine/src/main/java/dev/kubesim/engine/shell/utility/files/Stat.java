@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -10,6 +9,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.NotSimulatedException;
 
 final class Stat extends Utility {
     private static final String FULL =
@@ -52,7 +52,8 @@ final class Stat extends Utility {
     private static String field(char letter, String path, Inode inode, Accounts accounts, Context context) {
         return switch (letter) {
             case 'n' -> path;
-            case 'N' -> inode.isSymlink() ? "'" + path + "' -> '" + inode.content().text() + "'" : path;
+            case 'N' ->
+                inode.isSymlink() ? "'" + path + "' -> '" + inode.content().text() + "'" : path;
             case 's' ->
                 Integer.toString(inode.isDirectory() ? 4096 : inode.content().size());
             case 'a' -> Integer.toOctalString(inode.mode());

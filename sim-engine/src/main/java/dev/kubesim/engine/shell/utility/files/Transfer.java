@@ -1,8 +1,9 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import static java.util.Objects.requireNonNull;
-import dev.kubesim.engine.shell.files.FileException;
+
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -30,7 +31,8 @@ abstract class Transfer extends Utility {
         boolean isInto = context.files().isDirectory(destination) && !options.has("T");
         if (!isInto && operands.size() > 1 && context.isApplet()) {
             String reason = context.files().exists(destination) ? "Not a directory" : "No such file or directory";
-            operands.forEach(source -> complain(context, "can't stat '" + FilePaths.join(destination, FilePaths.name(source)) + "': " + reason));
+            operands.forEach(source -> complain(
+                    context, "can't stat '" + FilePaths.join(destination, FilePaths.name(source)) + "': " + reason));
             return Step.exit(1);
         } else if (!isInto && operands.size() > 1) {
             throw new BadInputException("target '" + destination + "': Not a directory");
@@ -41,7 +43,9 @@ abstract class Transfer extends Utility {
             try {
                 transfer(source, target, options, context);
             } catch (FileException e) {
-                complain(context, failure(source, target, e, context) + ": " + e.reason().text());
+                complain(
+                        context,
+                        failure(source, target, e, context) + ": " + e.reason().text());
                 exitCode = 1;
             } catch (BadInputException e) {
                 complain(context, requireNonNull(e.getMessage()));

@@ -1,8 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import dev.kubesim.engine.shell.files.FileAccess;
-import dev.kubesim.engine.shell.files.FileException;
-import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;

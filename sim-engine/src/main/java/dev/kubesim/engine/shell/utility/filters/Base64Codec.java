@@ -28,7 +28,8 @@ final class Base64Codec extends Utility {
         context.charge(input.size() * (options.has("d") ? 15L : 6 + 60 / Math.max(1, width == 0 ? 76 : width)));
         if (options.has("d")) {
             decode(
-                    options.has("i") || context.isApplet() ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
+                    options.has("i") || context.isApplet()
+                            ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
                             : input.text().replace("\n", ""),
                     context.stdout());
         } else if (width == 0 || input.isEmpty()) {

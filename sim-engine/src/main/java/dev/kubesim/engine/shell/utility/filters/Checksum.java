@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.filters;
 
-import dev.kubesim.engine.text.BadInputException;
 import com.google.common.base.CharMatcher;
-import java.util.List;
 import com.google.common.hash.HashFunction;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import java.util.List;
 
 /** {@code md5sum} and the SHA sums. */
 final class Checksum extends Utility {
@@ -24,12 +24,18 @@ final class Checksum extends Utility {
         if (options.has("c")) {
             return check(readLines(context, options.operands()), context);
         }
-        return forEach(context, orStdin(options.operands()), "", file -> context.stdout().println(sum(file, context) + "  " + file));
+        return forEach(
+                context,
+                orStdin(options.operands()),
+                "",
+                file -> context.stdout().println(sum(file, context) + "  " + file));
     }
 
     private Step check(List<String> lines, Context context) {
         int digits = function.bits() / 4;
-        List<String> entries = lines.stream().filter(line -> line.length() > digits + 1 && line.charAt(digits) == ' ').toList();
+        List<String> entries = lines.stream()
+                .filter(line -> line.length() > digits + 1 && line.charAt(digits) == ' ')
+                .toList();
         int failed = 0;
         for (String entry : entries) {
             String file = CharMatcher.anyOf(" *").trimLeadingFrom(entry.substring(digits));
@@ -41,7 +47,10 @@ final class Checksum extends Utility {
             throw new BadInputException("no properly formatted checksum lines found");
         } else if (failed > 0) {
             String count = context.isApplet() ? failed + " of " + entries.size() : Integer.toString(failed);
-            complain(context, "WARNING: " + count + " computed checksum" + (failed > 1 || context.isApplet() ? "s" : "") + " did NOT match");
+            complain(
+                    context,
+                    "WARNING: " + count + " computed checksum" + (failed > 1 || context.isApplet() ? "s" : "")
+                            + " did NOT match");
         }
         return Step.exit(failed > 0 ? 1 : 0);
     }

@@ -28,11 +28,14 @@ final class Cmp extends Utility {
         if (index >= 0 && !options.has("s")) {
             if (index == Math.min(left.size(), right.size())) {
                 context.stderr()
-                        .println("cmp: EOF on " + names.get(index == left.size() ? 0 : 1) + (context.isApplet() ? "" : " after byte " + index));
+                        .println("cmp: EOF on " + names.get(index == left.size() ? 0 : 1)
+                                + (context.isApplet() ? "" : " after byte " + index));
             } else {
                 int line = 1 + CharMatcher.is('\n').countIn(left.slice(0, index).text());
                 context.stdout()
-                        .println(names.get(0) + " " + names.get(1) + (context.isApplet() ? " differ: char " : " differ: byte ") + (index + 1) + ", line " + line);
+                        .println(names.get(0) + " " + names.get(1)
+                                + (context.isApplet() ? " differ: char " : " differ: byte ") + (index + 1) + ", line "
+                                + line);
             }
         }
         return Step.exit(index < 0 ? 0 : 1);

@@ -33,7 +33,8 @@ final class Seq extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        if (context.isApplet() && !options.operands().stream().allMatch(word -> word.equals("--") || Numbers.isDecimal(word))) {
+        if (context.isApplet()
+                && !options.operands().stream().allMatch(word -> word.equals("--") || Numbers.isDecimal(word))) {
             throw options.usage();
         }
         List<BigDecimal> numbers = options.operands().stream()

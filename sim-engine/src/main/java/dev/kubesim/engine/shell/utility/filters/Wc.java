@@ -40,7 +40,9 @@ final class Wc extends Utility {
                         : options.has(COLUMNS.substring(column, column + 1)))
                 .boxed()
                 .toList();
-        int width = columns.size() == 1 && files.size() == 1 ? 1 : context.isApplet() ? BUSYBOX_WIDTH : width(context, files);
+        int width = columns.size() == 1 && files.size() == 1
+                ? 1
+                : context.isApplet() ? BUSYBOX_WIDTH : width(context, files);
         while (progress.nextFile(context, files)) {
             context.noteSetUp();
             Bytes bytes = progress.input(context).readSome();

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.shell.utility.sed;
 
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Options;
@@ -36,8 +35,6 @@ final class Editor {
 
         /** The new content of the file being edited in place. */
         final List<String> edited = new ArrayList<>();
-
-        
     }
 
     private final List<Instruction> script;

@@ -70,7 +70,8 @@ public final class Sed extends Utility {
             }
             memory.line = areSeparate ? 0 : memory.line;
         }
-        return Step.exit(memory.exitCode != null ? memory.exitCode : !memory.hasFailed() ? 0 : context.isApplet() ? 1 : 2);
+        return Step.exit(
+                memory.exitCode != null ? memory.exitCode : !memory.hasFailed() ? 0 : context.isApplet() ? 1 : 2);
     }
 
     private static void save(String file, String backupSuffix, Editor.Memory memory, Context context) {

@@ -70,11 +70,15 @@ final class DateCommand extends Utility {
         String wanted = options.value("d").orElse("now");
         context.charge(500L * wanted.length());
         // BusyBox reads no words, and its C library knows no nanoseconds.
-        if (context.isApplet() && options.has("d") && !CharMatcher.anyOf("@0123456789-:. ").matchesAllOf(wanted)) {
+        if (context.isApplet()
+                && options.has("d")
+                && !CharMatcher.anyOf("@0123456789-:. ").matchesAllOf(wanted)) {
             throw new BadInputException("invalid date '" + wanted + "'");
         }
         try {
-            context.stdout().println(Strftime.format(context.isApplet() ? format(options).replace("%N", "%%N") : format(options),
+            context.stdout()
+                    .println(Strftime.format(
+                            context.isApplet() ? format(options).replace("%N", "%%N") : format(options),
                             parse(wanted, Instant.ofEpochMilli(context.now()).atZone(zone)),
                             context));
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {

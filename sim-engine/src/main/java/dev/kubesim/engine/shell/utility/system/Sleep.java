@@ -21,7 +21,8 @@ final class Sleep extends Utility {
     protected Step run(Context context, Options options) {
         Until until = context.state(Until.class)
                 .orElseGet(() -> new Until(options.operands(1).stream()
-                        .mapToLong(word -> name().equals("usleep") ? Numbers.size(word) / 1000 : Numbers.intervalMillis(word))
+                        .mapToLong(word ->
+                                name().equals("usleep") ? Numbers.size(word) / 1000 : Numbers.intervalMillis(word))
                         .reduce(context.now(), LongMath::saturatedAdd)));
         return context.now() >= until.deadlineMillis()
                 ? Step.exit(0)

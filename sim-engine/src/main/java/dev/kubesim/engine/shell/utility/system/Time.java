@@ -24,7 +24,8 @@ final class Time extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        Timing timing = context.state(Timing.class).orElseGet(() -> new Timing(context.spawn(Launch.of(options.operands(1)))));
+        Timing timing =
+                context.state(Timing.class).orElseGet(() -> new Timing(context.spawn(Launch.of(options.operands(1)))));
         Optional<Signal> killer = context.killerOf(timing.child());
         OptionalInt exitCode = context.takeExitCode(timing.child());
         if (exitCode.isEmpty()) {
@@ -42,6 +43,7 @@ final class Time extends Utility {
 
     private static void print(String label, long millis, Options options, Context context) {
         String seconds = Printf.number("%.2f", (double) (options.has("p") ? millis : millis % 60_000) / 1000, context);
-        context.stderr().println(label + (options.has("p") ? " " + seconds : "\t" + millis / 60_000 + "m " + seconds + "s"));
+        context.stderr()
+                .println(label + (options.has("p") ? " " + seconds : "\t" + millis / 60_000 + "m " + seconds + "s"));
     }
 }

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import java.util.Optional;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
@@ -12,6 +11,7 @@ import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 final class Timeout extends Utility {
