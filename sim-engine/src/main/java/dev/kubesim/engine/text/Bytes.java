@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable run of bytes: a file's content, a request's body, a command's output, a snapshot. */
@@ -55,6 +56,10 @@ public final class Bytes {
 
     public boolean isEmpty() {
         return content.isEmpty();
+    }
+
+    public boolean isAllZeros() {
+        return IntStream.range(0, size()).allMatch(index -> at(index) == 0);
     }
 
     /** The byte there, from 0 to 255. */

@@ -33,6 +33,9 @@ public final class Upgrades {
                 stored.add("program/shell", "namesLines", BooleanNode.FALSE);
                 stored.add("program/shell/frames/*/@type=prompt", "linesRun", IntNode.valueOf(0));
             }))
+            .add(new Upgrade(
+                    "filler",
+                    stored -> stored.add("section/shell.files/volumes/*/*", "unkeptBytes", IntNode.valueOf(0))))
             .build();
 
     private Upgrades() {}

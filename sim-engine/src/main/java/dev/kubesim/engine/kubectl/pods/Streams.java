@@ -62,6 +62,8 @@ final class Streams {
         OptionalInt exitCode = invocation.context().takeExitCode(phase.process());
         if (exitCode.isEmpty()) {
             return Step.await(Wait.child(phase.process()), phase);
+        } else if (exitCode.getAsInt() == Step.Exit.NOT_STARTED) {
+            return Step.exit(1);
         } else if (exitCode.getAsInt() != 0) {
             throw new Failure("command terminated with exit code " + exitCode.getAsInt(), exitCode.getAsInt());
         }

@@ -46,12 +46,14 @@ final class Accounting {
     private final Exits exits;
     private final Timers<Doom> timers;
     private final Loads loads;
+    private final TmpfsCharges tmpfs;
     private final long scrapeMillis;
 
     Accounting(Inventory inventory, ContainerFaults faults, Exits exits) {
         this.inventory = inventory;
         this.faults = faults;
         this.exits = exits;
+        this.tmpfs = new TmpfsCharges(inventory);
         this.timers = inventory.kernel.timers("runtime", Doom.class, this::strike);
         this.loads = inventory.kernel.state("runtime-loads", Loads.class, () -> new Loads(new TreeMap<>()));
         this.scrapeMillis = inventory.kernel.settings().millis(TimerSetting.METRICS_RESOLUTION);
@@ -102,6 +104,10 @@ final class Accounting {
         }
     }
 
+    void chargeTmpfs(String userland, long addedBytes) {
+        inventory.running(userland).ifPresent(run -> tmpfs.add(run, addedBytes, this::reconsiderAppetite));
+    }
+
     private void measure(ContainerRun run) {
         settleThrottling(run);
         run.usage.wantedMillis = wantedCpu(run);
@@ -150,7 +156,7 @@ final class Accounting {
         long now = inventory.kernel.now();
         double bytes = run.tasks.isEmpty() ? BARE_MEMORY_BYTES : 0;
         Appetite appetite = inventory.userlands.appetiteOf(run.userland, now);
-        bytes += (double) appetite.bytes();
+        bytes += (double) (appetite.bytes() + tmpfs.of(run));
         double perMillisecond = (double) appetite.bytesPerSecond() / 1000;
         for (Task task : run.tasks) {
             double leak = (double) task.leakBytesPerSecond / 1000;
@@ -266,6 +272,7 @@ final class Accounting {
         timers.cancel(new Doom(Doom.Cause.MEMORY_LIMIT, run.userland));
         timers.cancel(new Doom(Doom.Cause.CRASH, run.userland));
         exits.end(run, code, reason);
+        tmpfs.forget(run);
         share(inventory.hostOf(run));
     }
 

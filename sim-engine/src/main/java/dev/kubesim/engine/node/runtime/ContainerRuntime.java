@@ -64,6 +64,7 @@ public final class ContainerRuntime implements RuntimeService {
         userlands.useImages(layers::of);
         userlands.useLackNotices(layers::noticeOfLack);
         processes.useSurroundings(new ContainerSurroundings(inventory, machines, uid -> podsByUid.apply(uid)));
+        volumes.onMemoryUse(accounting::chargeTmpfs);
         processes.alsoCount(inventory::weigh);
         processes.listen(LISTENER, new InitListener());
         machines.enable(new Containerd());

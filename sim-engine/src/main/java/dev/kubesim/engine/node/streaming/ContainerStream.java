@@ -97,10 +97,7 @@ public final class ContainerStream implements Program {
             try {
                 process = context.spawn(arguments.get(2).contains("t") ? launch.withTty() : launch);
             } catch (LaunchException refusal) {
-                context.stderr()
-                        .println("OCI runtime exec failed: exec failed: unable to start container process: "
-                                + refusal.getMessage());
-                return Step.exit(refusal.exitCode());
+                return refuse(context, refusal, arguments.get(2).contains("d"));
             }
             if (arguments.get(2).contains("d")) {
                 context.trap(Signal.INT);
@@ -114,6 +111,21 @@ public final class ContainerStream implements Program {
         return exitCode.isPresent()
                 ? Step.exit(exitCode.getAsInt())
                 : Step.await(Wait.child(process), new Executing(process));
+    }
+
+    /** A client outside the lab can only be given output and an exit code. */
+    private static Step refuse(Context context, LaunchException refusal, boolean isForOutside) {
+        String cause =
+                "OCI runtime exec failed: exec failed: unable to start container process: " + refusal.getMessage();
+        if (isForOutside) {
+            context.stderr().println(cause);
+            return Step.exit(refusal.exitCode());
+        }
+        context.stderr()
+                .println(
+                        "error: Internal error occurred: Internal error occurred: error executing command in container: failed to exec in container: failed to start exec \""
+                                + context.random().nextString("0123456789abcdef", 64) + "\": " + cause + ": unknown");
+        return new Step.Exit(Step.Exit.NOT_STARTED);
     }
 
     private Step follow(Context context, List<String> arguments) {

@@ -54,7 +54,7 @@ record FileCopy(Context context, FileAccess from, FileAccess to) {
             if (inode.isDirectory()) {
                 to.makeDirectories(target + entry);
             } else if (inode.type() == Inode.Type.FILE) {
-                context.spendOnBytes(inode.content().size());
+                context.spendOnBytes(inode.wholeContent().size());
                 to.write(target + entry, from.read(source + entry));
                 to.changeAttributes(
                         target + entry,

@@ -4,6 +4,7 @@ import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.program.client.Station;
+import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
@@ -51,6 +52,9 @@ final class Ping {
         Internet.noticeForAddress(ip).ifPresent(context::notice);
         context.trap(Signal.INT);
         context.stdout().println("PING " + host + " (" + ip + "): 56 data bytes");
+        if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
+            throw new BadInputException("permission denied (are you root?)");
+        }
         return new State(ip, 0, 0, context.now() + Station.START_MILLIS);
     }
 
@@ -67,5 +71,10 @@ final class Ping {
                 ? Station.millis(options, "i", 1000)
                 : answered ? echo.delayMillis() : Station.millis(options, "W", 10_000);
         return new State(state.ip(), state.sent() + 1, state.received() + (answered ? 1 : 0), context.now() + pause);
+    }
+
+    /** Alpine patches BusyBox's to do without. */
+    private boolean needsRawSocket() {
+        return context.isApplet() && !context.files().exists("/etc/alpine-release");
     }
 }

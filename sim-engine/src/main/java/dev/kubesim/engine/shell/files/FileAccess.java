@@ -255,9 +255,9 @@ public final class FileAccess {
             store(
                     path,
                     real,
-                    inode.withContent(
-                            append ? inode.content().plus(content) : content,
-                            tree.own().now()));
+                    append
+                            ? inode.appending(content, tree.own().now())
+                            : inode.withContent(content, tree.own().now()));
         }
     }
 

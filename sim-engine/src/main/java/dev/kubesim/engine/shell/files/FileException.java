@@ -20,7 +20,7 @@ public final class FileException extends BadInputException {
         NAME_TOO_LONG("File name too long"),
         TOO_LARGE("File too large (the limit is " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB)"),
         VOLUME_FULL("No space left on device"),
-        NO_SPACE("No space left on device (the lab's files have reached the limit that df shows)");
+        NO_SPACE("No space left on device (the lab's files have reached their limit)");
 
         private final String text;
 

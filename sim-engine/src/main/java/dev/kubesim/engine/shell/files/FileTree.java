@@ -52,7 +52,7 @@ final class FileTree {
     }
 
     Bytes contentOf(String path, Inode inode) {
-        return procOf(path).map(proc -> proc.read(path)).orElse(inode.content());
+        return procOf(path).map(proc -> proc.read(path)).orElseGet(inode::wholeContent);
     }
 
     String follow(String path, Inode link) {

@@ -171,7 +171,7 @@ public final class Volumes {
     }
 
     private static long sizeOf(@Nullable Inode inode) {
-        return inode == null ? 0 : inode.content().size();
+        return inode == null ? 0 : inode.size();
     }
 
     /** Adds to a file that was opened for writing, and returns its new size. If it has since gone, so do the bytes. */
@@ -180,8 +180,16 @@ public final class Volumes {
         if (inode == null || inode.type() != Inode.Type.FILE) {
             return 0;
         }
-        put(volume, path, inode.withContent(inode.content().plus(more), now()), userland);
-        return inode.content().size() + more.size();
+        put(volume, path, inode.appending(more, now()), userland);
+        return inode.unkeptBytes() > 0 ? 0 : inode.content().size() + more.size();
+    }
+
+    /** As {@link #append}, with filler that is not kept. */
+    public void appendUnkept(String volume, String path, long bytes, String userland) {
+        Inode inode = entries(volume).get(path);
+        if (inode != null && inode.type() == Inode.Type.FILE) {
+            put(volume, path, inode.appendingUnkept(bytes, now()), userland);
+        }
     }
 
     void charge(long nanos) {

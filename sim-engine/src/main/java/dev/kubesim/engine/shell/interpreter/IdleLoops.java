@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 
 /** Knows the loops that people write in order to use a core: they never end, and leave nothing behind. */
 final class IdleLoops {
-    private static final ImmutableSet<String> TRUE = ImmutableSet.of(":", "true", "[ 1 ]", "[ true ]");
+    private static final ImmutableSet<String> TRUE = ImmutableSet.of(":", "true", "/bin/true", "[ 1 ]", "[ true ]");
     private static final ImmutableSet<String> HARMLESS =
             ImmutableSet.of(":", "true", "echo", "printf", "let", "expr", "date", "md5sum", "sha256sum");
 

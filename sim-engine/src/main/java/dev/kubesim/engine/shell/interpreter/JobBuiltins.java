@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.process.PidNamespace;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Signal;
@@ -139,12 +140,11 @@ final class JobBuiltins {
         Signal signal = name.equals("0") ? null : signal(name, shell).orElseThrow();
         int status = 0;
         for (String target : words) {
-            if (!send(signal, target, shell)) {
+            PidNamespace.Delivery delivery = send(signal, target, shell);
+            if (delivery != PidNamespace.Delivery.SENT) {
                 shell.complain(
                         "kill",
-                        target.startsWith("%")
-                                ? target + ": no such job"
-                                : cannotKill(target, "No such process", shell));
+                        target.startsWith("%") ? target + ": no such job" : cannotKill(target, delivery.text(), shell));
                 status = 1;
             }
         }
@@ -189,7 +189,7 @@ final class JobBuiltins {
         return 0;
     }
 
-    private static boolean send(@Nullable Signal signal, String target, Interpreter shell) {
+    private static PidNamespace.Delivery send(@Nullable Signal signal, String target, Interpreter shell) {
         Processes processes = shell.context.processes();
         boolean isJob = target.startsWith("%");
         int pid = isJob
@@ -199,10 +199,14 @@ final class JobBuiltins {
         ProcessId process = isTerminalShell ? shell.context.id() : new ProcessId(shell.context.userland(), pid);
         if (signal != null && isJob) {
             processes.signalTree(process, signal);
+        } else if (!isJob && Numbers.integer(target).isEmpty()) {
+            return PidNamespace.Delivery.NO_SUCH_PROCESS;
+        } else if (!isJob && !isTerminalShell) {
+            return shell.context.namespace().signal(pid, signal);
         } else if (signal != null) {
             shell.context.signal(process, signal);
         }
-        return processes.isRunning(process);
+        return processes.isRunning(process) ? PidNamespace.Delivery.SENT : PidNamespace.Delivery.NO_SUCH_PROCESS;
     }
 
     /** dash knows no name that starts with SIG, so that {@code trap stop SIGTERM} sets no trap. */

@@ -151,6 +151,11 @@ public final class Context implements Work {
         return surroundings().placeOf(userland());
     }
 
+    /** Whether that is the top of the disk of the node that it runs on. */
+    public boolean isNodesRoot(FileAccess.Location location) {
+        return location.equals(new FileAccess.Location(surroundings().diskUnder(userland()), "/"));
+    }
+
     public List<FileSystem> fileSystems() {
         return FileSystem.of(this, userland());
     }

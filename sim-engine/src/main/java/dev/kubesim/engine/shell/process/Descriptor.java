@@ -12,6 +12,7 @@ record Descriptor(Type type, String holder, String name) {
     enum Type {
         NULL,
         ZERO,
+        FULL,
         RANDOM,
         PIPE_READER,
         PIPE_WRITER,

@@ -7,6 +7,7 @@ import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.ProcTree;
+import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Optional;
@@ -69,6 +70,21 @@ public final class Descriptors implements Devices {
             return end.holder().equals(owner.listener()) && end.name().equals(owner.tag());
         } catch (FileException unreachable) {
             return false;
+        }
+    }
+
+    public boolean isFile(int number) {
+        return get(number).type() == Descriptor.Type.FILE;
+    }
+
+    /** @param isUnkept whether they only take up room; if not, there are no more than a file holds */
+    public void writeZeros(int number, long count, boolean isUnkept) {
+        flush();
+        if (!isUnkept) {
+            context.charge(count / 2);
+            send(get(number), Bytes.copyOf(new byte[Math.toIntExact(count)]));
+        } else if (isFile(number)) {
+            sendUnkept(get(number), count);
         }
     }
 
@@ -194,17 +210,10 @@ public final class Descriptors implements Devices {
         context.charge(300);
         switch (descriptor.type()) {
             case NULL, ZERO, RANDOM -> {}
+            case FULL -> throw new FileException("write error", FileException.Reason.VOLUME_FULL);
             case PIPE_READER -> throw new FileException("write error", FileException.Reason.BAD_DESCRIPTOR);
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
-            // Appending copies the file, which is fast but not free.
-            case FILE -> {
-                int size = processes
-                        .userlands()
-                        .volumes()
-                        .append(descriptor.holder(), descriptor.name(), bytes, context.userland());
-                context.spendOnBytes(size / 64);
-                context.charge(size / 4);
-            }
+            case FILE -> sendToFile(descriptor, bytes);
             case PROC_FILE -> context.files().write(descriptor.name(), bytes);
             case OWNER_STDOUT ->
                 processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDOUT, bytes);
@@ -213,7 +222,41 @@ public final class Descriptors implements Devices {
         }
     }
 
+    /** Zeros that go past the limit on a file are filler. Anything else is refused there. */
+    private void sendToFile(Descriptor descriptor, Bytes bytes) {
+        try {
+            int size = processes
+                    .userlands()
+                    .volumes()
+                    .append(descriptor.holder(), descriptor.name(), bytes, process.id.userland());
+            // Appending copies the file, which is fast but not free.
+            context.spendOnBytes(size / 64);
+            context.charge(size / 4);
+        } catch (FileException e) {
+            if (e.reason() == FileException.Reason.TOO_LARGE && !context.isInTerminal() && bytes.isAllZeros()) {
+                sendUnkept(descriptor, bytes.size());
+                return;
+            } else if (e.reason() == FileException.Reason.TOO_LARGE || e.reason() == FileException.Reason.NO_SPACE) {
+                context.noteNotice("this much data in files is not simulated: "
+                        + e.reason().text());
+            }
+            throw e;
+        }
+    }
+
+    private void sendUnkept(Descriptor descriptor, long bytes) {
+        Volumes volumes = processes.userlands().volumes();
+        if (bytes > context.place().diskBytes() - volumes.usedBytes(descriptor.holder())) {
+            throw new FileException(descriptor.name(), FileException.Reason.VOLUME_FULL);
+        }
+        volumes.appendUnkept(descriptor.holder(), descriptor.name(), bytes, process.id.userland());
+    }
+
     private void sendToPipe(Descriptor descriptor, Bytes bytes) {
+        if (pipes.of(descriptor).data.size() + bytes.size() > Volumes.MAX_FILE_BYTES
+                && EndlessReader.swallows(processes, descriptor, bytes)) {
+            return;
+        }
         if (!pipes.write(descriptor, bytes)) {
             processes.signal(process.id, Signal.PIPE);
         } else if (pipes.of(descriptor).isFull()) {
@@ -231,6 +274,7 @@ public final class Descriptors implements Devices {
             return open.orElseThrow(() -> new FileException(path, FileException.Reason.NOT_FOUND));
         }
         return switch (name) {
+            case "full" -> Descriptor.NULL.as(Descriptor.Type.FULL);
             case "zero" -> Descriptor.NULL.as(Descriptor.Type.ZERO);
             case "random", "urandom" -> Descriptor.NULL.as(Descriptor.Type.RANDOM);
             default -> Descriptor.NULL;

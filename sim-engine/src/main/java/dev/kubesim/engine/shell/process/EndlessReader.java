@@ -2,6 +2,8 @@ package dev.kubesim.engine.shell.process;
 
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
 
 /** What becomes of a utility that reads a device to its end: it uses a core for ever, and some fill the memory. */
@@ -12,6 +14,7 @@ final class EndlessReader implements Program {
     private static final ImmutableSet<String> LINE_KEEPERS =
             ImmutableSet.of("awk", "cut", "grep", "rev", "sed", "sort", "tac", "tail", "uniq");
 
+    private static final String SWALLOWER = "tail";
     private static final long BYTES_PER_SECOND = 500 << 20;
 
     @Stored("endless-reader")
@@ -26,6 +29,29 @@ final class EndlessReader implements Program {
                     "reading a device to its end is not simulated; take a part of it with head -c");
         }
         return Step.replaceWith(Launch.of(process.command).running(NAME).withState(new Reading(keepsAll)));
+    }
+
+    /**
+     * People fill memory with {@code head -c 500m /dev/zero | tail}. What no longer fits in the pipe is dropped, and counts as
+     * the memory of {@code tail}. Says whether this was such a case.
+     */
+    static boolean swallows(Processes processes, Descriptor pipe, Bytes bytes) {
+        ProcessState tail = processes
+                .waitingOn(pipe.dataTopic())
+                .filter(reader -> reader.program.equals(SWALLOWER))
+                .findFirst()
+                .orElse(null);
+        if (tail == null || processes.userlands().isTerminal(tail.id.userland()) || !bytes.isAllZeros()) {
+            return false;
+        }
+        long now = processes.kernel().now();
+        processes.setAppetite(
+                tail, new Appetite(Math.max(Volumes.MAX_FILE_BYTES, tail.memoryBytes(now)) + bytes.size(), 0, now));
+        return true;
+    }
+
+    static boolean hasSwallowed(ProcessState process) {
+        return process.program.equals(SWALLOWER) && process.appetite != null;
     }
 
     @Override

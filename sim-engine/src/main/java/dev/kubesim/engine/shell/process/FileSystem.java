@@ -1,8 +1,10 @@
 package dev.kubesim.engine.shell.process;
 
+import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Mount;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -36,7 +38,9 @@ public record FileSystem(String device, String path, String type, String options
                         "devpts", "/dev/pts", "devpts", "rw,nosuid,noexec,relatime,gid=5,mode=620,ptmxmode=666", 0, 0),
                 ofKernel("mqueue", "/dev/mqueue", "mqueue", "rw"),
                 ofKernel("sysfs", "/sys", "sysfs", "ro")));
-        for (Mount mount : spec.mounts()) {
+        // The runtime mounts the Pod's shared memory after its volumes.
+        for (Mount mount :
+                ImmutableList.sortedCopyOf(Comparator.comparing(FileSystem::isSharedMemory), spec.mounts())) {
             context.charge(2000);
             OptionalLong size = context.surroundings().isInMemory(userland, mount)
                     ? OptionalLong.of(place.memoryBytes())
@@ -63,10 +67,14 @@ public record FileSystem(String device, String path, String type, String options
     }
 
     private static FileSystem inMemory(Mount mount, long sizeBytes, long usedBytes) {
-        boolean isShared = mount.volume().startsWith("shm:");
+        boolean isShared = isSharedMemory(mount);
         String options = access(mount.readOnly()) + (isShared ? OF_KERNEL : ",relatime") + ",size=" + (sizeBytes >> 10)
                 + "k,inode64" + (isShared ? "" : ",noswap");
         return new FileSystem(isShared ? "shm" : "tmpfs", mount.path(), "tmpfs", options, sizeBytes, usedBytes);
+    }
+
+    private static boolean isSharedMemory(Mount mount) {
+        return mount.volume().startsWith("shm:");
     }
 
     private static FileSystem ofKernel(String device, String path, String type, String access) {

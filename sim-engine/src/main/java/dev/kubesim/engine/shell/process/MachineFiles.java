@@ -38,7 +38,7 @@ final class MachineFiles {
     }
 
     private static String memory(Surroundings.Place place) {
-        long free = Math.max(0, place.memoryBytes() - place.usedMemoryBytes());
+        long free = place.freeMemoryBytes();
         StringBuilder text = new StringBuilder();
         ImmutableMap.of(
                         "MemTotal",

@@ -18,6 +18,9 @@ final class Pacer {
     /** The stages of a busy pipeline wait for each other, which is no rest unless it is long or frequent. */
     private static final long PIPE_REST_MILLIS = 1000;
 
+    /** Starting a command takes a few steps, and on a real machine about a millisecond. */
+    private static final long LEAST_HURRIED_STEP = 300;
+
     private static final long RESTED_PER_MILLISECOND = 100;
     private static final String CRAWLS =
             "this much work without a pause is not simulated at its real speed: the process still uses a core, but from here it hardly advances";
@@ -53,7 +56,7 @@ final class Pacer {
 
     void charge(ProcessState process, Context context) {
         long before = process.work;
-        process.work += context.spent();
+        process.work += Pace.isHurried(before) ? Math.max(LEAST_HURRIED_STEP, context.spent()) : context.spent();
         long millis = Pace.millisBetween(before, process.work) + context.busyMillis();
         if (Pace.isHurried(before)) {
             review(process, context, process.work - before);

@@ -125,7 +125,7 @@ public final class PidNamespace {
     private Delivery send(VisibleProcess target, @Nullable Signal signal) {
         if (context.user().uid() != target.user.uid() && !context.has(Capability.KILL)) {
             return Delivery.NOT_PERMITTED;
-        } else if (isBarredByAppArmor(target)) {
+        } else if (signal != null && isBarredByAppArmor(target)) {
             return Delivery.DENIED;
         } else if (signal != null && (target.pid != 1 || signal != Signal.KILL)) {
             deliver(target, signal);
@@ -172,6 +172,7 @@ public final class PidNamespace {
             process.parentPid =
                     state.parent != null && hasLocalParent ? state.parent.pid() + offset : isAdopted ? 1 + offset : 0;
             process.isRunning = state.id.equals(context.id()) || state.busyUntilMillis > context.now();
+            process.isBusy = process.isRunning && Pace.isSpinning(state.work);
             process.heldBytes = surroundings.residentBytes(state.id) + state.memoryBytes(context.now());
             put(process, state.id.pid() + offset);
             Workers workers = state.workers;

@@ -23,7 +23,7 @@ record ProcessFiles(Context context, VisibleProcess process) {
                             "attr/current",
                             files -> files.process.isolation.appArmor()
                                     ? "cri-containerd.apparmor.d (enforce)\n"
-                                    : "unconfined\n")
+                                    : "runc (unconfined)\n")
                     .put("cgroup", ProcessFiles::cgroup)
                     .put("cmdline", files -> String.join("\0", files.process.command) + "\0")
                     .put("comm", files -> files.process.name() + "\n")

@@ -150,6 +150,7 @@ record ProcessFolder(Context context, VisibleProcess process) {
         return switch (descriptor.type()) {
             case NULL -> "/dev/null";
             case ZERO -> "/dev/zero";
+            case FULL -> "/dev/full";
             case RANDOM -> "/dev/urandom";
             case FILE, PROC_FILE -> descriptor.name();
             case PIPE_READER, PIPE_WRITER -> pipe(descriptor.dataTopic());

@@ -263,6 +263,10 @@ public final class Processes {
         return userlands.isTerminal(userland) ? new Alone(kernel) : surroundings;
     }
 
+    Stream<ProcessState> waitingOn(String topic) {
+        return topics.subscribers(topic).stream().map(id -> requireNonNull(userlands.process(id)));
+    }
+
     KernelSettings settings() {
         return settings;
     }

@@ -118,7 +118,12 @@ final class Runner {
 
     private Step runProgram(ProcessState process, Context context) {
         try {
-            return processes.programs().get(process.program).run(context);
+            Step step = processes.programs().get(process.program).run(context);
+            if (EndlessReader.hasSwallowed(process)) {
+                context.notice(
+                        "tail: passing on more than 16 MiB of zeros is not simulated: the rest only took up memory");
+            }
+            return step;
         } catch (Input.Endless endless) {
             return EndlessReader.takeOver(process, endless.areZeros);
         }

@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How one run of a program ended. */
 public sealed interface Step {
-    record Exit(int code) implements Step {}
+    record Exit(int code) implements Step {
+        /** No command has this code, so a stream ends with it when its command could not be started. */
+        public static final int NOT_STARTED = 256;
+    }
 
     record Pause(@Nullable Object state, Wait until) implements Step {}
 

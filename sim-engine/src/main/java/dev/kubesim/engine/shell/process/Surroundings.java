@@ -22,7 +22,11 @@ public interface Surroundings {
             long diskBytes,
             long bootMillis,
             String cgroup,
-            int oomScoreAdjustment) {}
+            int oomScoreAdjustment) {
+        public long freeMemoryBytes() {
+            return Math.max(0, memoryBytes - usedMemoryBytes);
+        }
+    }
 
     /**
      * A process that a real machine has and a lab only lists.

@@ -22,6 +22,7 @@ public final class VisibleProcess {
     long startMillis;
     long heldBytes;
     boolean isRunning;
+    boolean isBusy;
     Isolation isolation = Isolation.NONE;
 
     /** Its own, or for a worker its server's. Null for a fixture. */
@@ -69,6 +70,11 @@ public final class VisibleProcess {
 
     public boolean isRunning() {
         return isRunning;
+    }
+
+    /** Whether it has been using a core for a while. */
+    public boolean isBusy() {
+        return isBusy;
     }
 
     /** R or S. */

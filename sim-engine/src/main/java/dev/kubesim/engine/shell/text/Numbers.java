@@ -4,7 +4,9 @@ import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.text.Texts;
+import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 
 /** Numbers as command lines write them. */
@@ -79,6 +81,18 @@ public final class Numbers {
         }
         long base = suffix.length() == 2 ? 1000 : 1024;
         return LongMath.saturatedMultiply(Long.parseLong(text.substring(0, digits)), LongMath.pow(base, power));
+    }
+
+    /** As BusyBox writes a size: to the nearest tenth. */
+    public static String roundedSize(long bytes) {
+        int power = bytes == 0 ? 0 : Math.min(SIZE_UNITS.length(), LongMath.log2(bytes, RoundingMode.DOWN) / 10);
+        return power == 0
+                ? Long.toString(bytes)
+                : String.format(
+                        Locale.ROOT,
+                        "%.1f%c",
+                        (double) bytes / (double) (1L << (10 * power)),
+                        SIZE_UNITS.charAt(power - 1));
     }
 
     /** As {@code ls -h} writes a size: rounded up, with one decimal below ten. */

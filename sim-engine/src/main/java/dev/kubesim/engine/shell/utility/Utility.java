@@ -59,7 +59,7 @@ public abstract class Utility implements Program {
             return Step.exit(0);
         }
         try {
-            return run(context, RealTool.of(context).parse(specification, normalize(context.arguments())));
+            return run(context, RealTool.of(context).parse(specification, normalize(context, context.arguments())));
         } catch (LaunchException e) {
             context.stderr().println(name + ": " + explain(e, context));
             return Step.exit(e.exitCode());
@@ -112,6 +112,11 @@ public abstract class Utility implements Program {
         return arguments;
     }
 
+    /** For one whose spellings differ between BusyBox's and the full program. */
+    protected List<String> normalize(Context context, List<String> arguments) {
+        return normalize(arguments);
+    }
+
     protected int troubleExitCode() {
         return 1;
     }
@@ -136,6 +141,22 @@ public abstract class Utility implements Program {
             }
         }
         return new Step.Exit(exitCode);
+    }
+
+    /** As {@link #forEach}, and if recursive also on all that lies below each operand, but for links. */
+    protected final Step forEachBelow(
+            Context context, List<String> operands, boolean isRecursive, String failure, Consumer<String> action) {
+        List<String> paths = new ArrayList<>();
+        Step.Exit found = forEach(
+                context,
+                operands,
+                "cannot access",
+                root -> Walk.from(root, isRecursive ? Integer.MAX_VALUE : 0, context).stream()
+                        .filter(path -> path.equals(root)
+                                || !context.files().statLink(path).isSymlink())
+                        .forEach(paths::add));
+        return Step.exit(
+                Math.max(found.code(), forEach(context, paths, failure, action).code()));
     }
 
     /** The operands, or "-" for standard input if there are none. */

@@ -1,11 +1,11 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
-import dev.kubesim.engine.shell.utility.Walk;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -29,18 +29,13 @@ final class Chmod extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         List<String> operands = options.operands(2);
-        return forEach(
+        FileAccess files = context.files();
+        return forEachBelow(
                 context,
                 operands.subList(1, operands.size()),
-                "cannot access",
-                root -> Walk.from(root, options.has("R") ? Integer.MAX_VALUE : 0, context)
-                        .forEach(path -> context.files()
-                                .changeMode(
-                                        path,
-                                        Modes.apply(
-                                                operands.get(0),
-                                                context.files().stat(path),
-                                                context.umask(),
-                                                context))));
+                options.has("R"),
+                "changing permissions of",
+                path -> files.changeMode(
+                        path, Modes.apply(operands.get(0), files.stat(path), context.umask(), context)));
     }
 }

@@ -57,7 +57,8 @@ final class Cp extends Transfer {
         boolean keepsAttributes = options.has("p") || options.has("a");
         if (files.exists(to) && (options.has("n") || (inode.isDirectory() && files.isDirectory(to)))) {
             return;
-        } else if (inode.type() == Inode.Type.DEVICE || (inode.isRegular() && files.exists(to))) {
+        } else if (inode.type() == Inode.Type.DEVICE
+                || (inode.isRegular() && (files.exists(to) || files.isOfKernel(from)))) {
             files.write(to, files.read(from));
         } else {
             if (inode.isRegular() && !files.permits(from, Inode.READ)) {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,7 +20,7 @@ final class Du extends Utility {
     private static final int BLOCK_BYTES = 4096;
 
     Du() {
-        super("du", "Show how much space files take", "b|bytes h|human-readable k s|summarize");
+        super("du", "Show how much space files take", "b|bytes h|human-readable k m s|summarize");
     }
 
     @Override
@@ -29,9 +31,7 @@ final class Du extends Utility {
                     Map<String, Long> below = new TreeMap<>();
                     for (String path : Lists.reverse(Walk.from(root, context))) {
                         Inode inode = files.statLink(path);
-                        long own = inode.isDirectory()
-                                ? BLOCK_BYTES
-                                : inode.content().size();
+                        long own = inode.isDirectory() ? BLOCK_BYTES : inode.size();
                         long bytes = below.getOrDefault(FilePaths.absolute("/", path), 0L)
                                 + (options.has("b") ? own : (own + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES);
                         below.merge(FilePaths.absolute("/", path + "/.."), bytes, Long::sum);
@@ -39,7 +39,13 @@ final class Du extends Utility {
                             context.stdout()
                                     .println((options.has("h")
                                                     ? Numbers.humanSize(bytes)
-                                                    : Long.toString(options.has("b") ? bytes : bytes / 1024))
+                                                    : Long.toString(
+                                                            options.has("b")
+                                                                    ? bytes
+                                                                    : LongMath.divide(
+                                                                            bytes,
+                                                                            options.has("m") ? 1 << 20 : 1024,
+                                                                            RoundingMode.UP)))
                                             + "\t" + path);
                         }
                     }

@@ -8,7 +8,9 @@ public final class FileUtilities {
     public static final ImmutableList<Utility> ALL = ImmutableList.of(
             new Basename(),
             new Chmod(),
-            new Chown(),
+            new Chown("chgrp", "Change the group"),
+            new Chown("chown", "Change owner and group"),
+            new Fallocate(),
             new Cp(),
             new Dd(),
             new Df(),

@@ -187,7 +187,7 @@ final class FindExpression {
         long unit = suffix < 0 ? 512 : 1L << (10 * suffix);
         return comparing(
                 suffix < 0 ? amount : amount.substring(0, amount.length() - 1),
-                path -> (context.files().statLink(path).content().size() + unit - 1) / unit);
+                path -> (context.files().statLink(path).size() + unit - 1) / unit);
     }
 
     private static Predicate<String> comparing(String amount, ToLongFunction<String> measure) {

@@ -30,7 +30,7 @@ final class Ls extends Utility {
 
     private record Item(String name, String path, Inode inode) {
         long size() {
-            return inode.isDirectory() ? DIRECTORY_BYTES : inode.content().size();
+            return inode.isDirectory() ? DIRECTORY_BYTES : inode.size();
         }
     }
 

@@ -54,8 +54,7 @@ final class Stat extends Utility {
             case 'n' -> path;
             case 'N' ->
                 inode.isSymlink() ? "'" + path + "' -> '" + inode.content().text() + "'" : path;
-            case 's' ->
-                Integer.toString(inode.isDirectory() ? 4096 : inode.content().size());
+            case 's' -> Long.toString(inode.isDirectory() ? 4096 : inode.size());
             case 'a' -> Integer.toOctalString(inode.mode());
             case 'A' -> Modes.describe(inode);
             case 'u' -> Integer.toString(inode.uid());
@@ -71,7 +70,7 @@ final class Stat extends Utility {
                                 ? "symbolic link"
                                 : !inode.isRegular()
                                         ? "character special file"
-                                        : inode.content().isEmpty() ? "regular empty file" : "regular file";
+                                        : inode.size() == 0 ? "regular empty file" : "regular file";
             case '%' -> "%";
             default -> throw new NotSimulatedException("the format %" + letter + " is not simulated");
         };

@@ -93,7 +93,7 @@ final class Tar extends Utility {
         Set<String> missing = new LinkedHashSet<>(options.operands());
         List<String> problems = new ArrayList<>();
         for (Member member : TarFormat.read(readBytes(context, archive), problems::add, context)) {
-            context.spendOnBytes(member.inode().content().size());
+            context.spendOnBytes(member.inode().wholeContent().size());
             context.spend(1 + options.operands().size());
             context.charge(options.operands().stream()
                     .mapToLong(operand ->

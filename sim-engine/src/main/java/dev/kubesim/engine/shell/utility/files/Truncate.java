@@ -23,7 +23,7 @@ final class Truncate extends Utility {
         FileAccess files = context.files();
         long size = Numbers.size(options.value("s").orElseThrow(options::usage));
         return forEach(context, options.operands(1), "cannot open", path -> {
-            Bytes content = files.exists(path) ? files.read(path) : Bytes.EMPTY;
+            Bytes content = files.exists(path) && size > 0 ? files.read(path) : Bytes.EMPTY;
             if (size > content.size() + MAX_GROWTH_BYTES) {
                 throw new NotSimulatedException("sparse files are not simulated");
             } else if (files.exists(path) || !options.has("c")) {

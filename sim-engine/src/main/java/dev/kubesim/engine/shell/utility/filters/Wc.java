@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -43,6 +45,12 @@ final class Wc extends Utility {
         int width = columns.size() == 1 && files.size() == 1
                 ? 1
                 : context.isApplet() ? BUSYBOX_WIDTH : width(context, files);
+
+        Optional<Inode> filler = context.files().find(files.get(0)).filter(file -> file.unkeptBytes() > 0);
+        if (filler.isPresent() && files.size() == 1 && options.given().size() == 1 && options.has("c")) {
+            context.stdout().println(filler.get().size() + " " + files.get(0));
+            return Step.exit(0);
+        }
         while (progress.nextFile(context, files)) {
             context.noteSetUp();
             Bytes bytes = progress.input(context).readSome();

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.utility.system;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -10,6 +11,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -58,7 +60,7 @@ final class DateCommand extends Utility {
             ChronoUnit.YEARS);
 
     DateCommand() {
-        super("date", "Print the simulated time", "d|date= I|iso-8601=? R|rfc-email u|utc rfc-3339=");
+        super("date", "Print the simulated time", "d|date= I|iso-8601=? R|rfc-email s|set= u|utc rfc-3339=");
     }
 
     @Override
@@ -67,7 +69,10 @@ final class DateCommand extends Utility {
         ZoneId zone = !options.has("u") && ZoneId.getAvailableZoneIds().contains(zoneName)
                 ? ZoneId.of(zoneName)
                 : ZoneOffset.UTC;
-        String wanted = options.value("d").orElse("now");
+        String wanted = options.value("s").or(() -> options.value("d")).orElse("now");
+        if (options.has("s") && context.has(Capability.SYS_TIME)) {
+            throw new NotSimulatedException("this process may do it, but setting the clock is not simulated");
+        }
         context.charge(500L * wanted.length());
         // BusyBox reads no words, and its C library knows no nanoseconds.
         if (context.isApplet()
@@ -84,7 +89,12 @@ final class DateCommand extends Utility {
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw new BadInputException("invalid date '" + wanted + "'", e);
         }
-        return Step.exit(0);
+        if (options.has("s")) {
+            context.stderr()
+                    .println("date: " + (context.isApplet() ? "can't" : "cannot")
+                            + " set date: Operation not permitted");
+        }
+        return Step.exit(options.has("s") && !context.isApplet() ? 1 : 0);
     }
 
     private static String format(Options options) {

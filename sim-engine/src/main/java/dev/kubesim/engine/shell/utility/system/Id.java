@@ -5,21 +5,34 @@ import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class Id extends Utility {
     Id() {
-        super("id", "Print the user and groups", "g|group G|groups n|name u|user");
+        super("id", "Print the user and groups", "g|group G|groups n|name r|real u|user");
     }
 
     @Override
     protected Step run(Context context, Options options) {
-        options.operands(0, 0);
-        User user = context.user();
+        long choices = Stream.of("u", "g", "G").filter(options::has).count();
+        if (choices > 1) {
+            throw RealTool.of(context).misuse("cannot print \"only\" of more than one choice");
+        } else if (choices == 0 && !options.given().isEmpty()) {
+            throw RealTool.of(context).misuse("printing only names or real IDs requires -u, -g, or -G");
+        }
         Accounts accounts = Accounts.of(context.files());
+        User user = options.operands(0, 1).stream()
+                .map(name -> accounts.account(name)
+                        .orElseThrow(() -> new BadInputException(
+                                context.isApplet() ? "unknown user " + name : "'" + name + "': no such user"))
+                        .user())
+                .findFirst()
+                .orElse(context.user());
         List<Integer> groups = Stream.concat(Stream.of(user.gid()), user.groups().stream())
                 .distinct()
                 .toList();
@@ -32,12 +45,12 @@ final class Id extends Utility {
                             .map(gid -> options.has("n") ? accounts.groupName(gid) : gid.toString())
                             .collect(Collectors.joining(" ")));
         } else {
-            List<String> named = groups.stream()
-                    .map(gid -> withName(gid, accounts.groupName(gid)))
-                    .toList();
+            List<String> named = (context.isApplet() && !user.groups().isEmpty() ? user.groups() : groups)
+                    .stream().map(gid -> withName(gid, accounts.groupName(gid))).toList();
             context.stdout()
-                    .println("uid=" + withName(user.uid(), accounts.userName(user.uid())) + " gid=" + named.get(0)
-                            + " groups=" + String.join(",", named));
+                    .println("uid=" + withName(user.uid(), accounts.userName(user.uid())) + " gid="
+                            + withName(user.gid(), accounts.groupName(user.gid())) + " groups="
+                            + String.join(",", named));
         }
         return Step.exit(0);
     }

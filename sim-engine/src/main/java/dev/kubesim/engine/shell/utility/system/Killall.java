@@ -1,12 +1,14 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.PidNamespace;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.VisibleProcess;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.ArrayList;
 import java.util.List;
 
 final class Killall extends Utility {
@@ -21,22 +23,42 @@ final class Killall extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        Signal signal = Timeout.signal(options.value("s").orElse("TERM"));
+        Signal signal =
+                options.has("0") ? null : Timeout.signal(options.value("s").orElse("TERM"));
+        if (options.operands().isEmpty()) {
+            throw new BadInputException("you need to specify whom to kill");
+        }
         int exitCode = 0;
-        for (String name : options.operands(1)) {
-            List<Processes.Listing> found = context.listProcesses().stream()
-                    .filter(process -> FilePaths.name(process.command().get(0)).equals(name))
-                    .toList();
-            context.spend(1 + found.size());
-            if (found.isEmpty()) {
-                exitCode = 1;
-                if (!options.has("q")) {
-                    context.stderr().println(name + ": no process found");
+        for (String name : options.operands()) {
+            List<VisibleProcess> found = named(name, context);
+            List<String> complaints = new ArrayList<>();
+            for (VisibleProcess process : found) {
+                PidNamespace.Delivery delivery = context.namespace().signal(process.pid(), signal);
+                if (delivery != PidNamespace.Delivery.SENT) {
+                    complaints.add((context.isApplet()
+                                    ? "killall: can't kill pid " + process.pid()
+                                    : name + "(" + process.pid() + ")")
+                            + ": " + delivery.text());
                 }
-            } else if (!options.has("0")) {
-                found.forEach(process -> context.signal(process.id(), signal));
+            }
+            boolean missedAll = complaints.size() == found.size();
+            if (context.isApplet() ? found.isEmpty() : missedAll) {
+                complaints.add(
+                        context.isApplet() ? "killall: " + name + ": no process killed" : name + ": no process found");
+            }
+            exitCode = (context.isApplet() ? !complaints.isEmpty() : missedAll) ? 1 : exitCode;
+            if (!options.has("q")) {
+                complaints.forEach(context.stderr()::println);
             }
         }
         return Step.exit(exitCode);
+    }
+
+    static List<VisibleProcess> named(String name, Context context) {
+        context.spend(1);
+        return context.namespace().all().stream()
+                .filter(process ->
+                        process.isCalled(name) && process.pid() != context.id().pid())
+                .toList();
     }
 }

@@ -1,19 +1,25 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.PidNamespace;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.VisibleProcess;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code pgrep} and {@code pkill}. */
 final class Pgrep extends Utility {
     Pgrep(String name, String summary) {
-        super(name, summary, name.equals("pkill") ? "f|full x|exact signal=" : "f|full l|list-name x|exact");
+        super(
+                name,
+                summary,
+                "f|full x|exact v|inverse n|newest o|oldest P|parent= u|euid= "
+                        + (name.equals("pkill") ? "signal=" : "l|list-name a|list-full c|count"));
     }
 
     @Override
@@ -33,23 +39,58 @@ final class Pgrep extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        String source = options.operands(1, 1).get(0);
+        if (options.operands().isEmpty() && !options.has("P") && !options.has("u")) {
+            throw RealTool.of(context).misuse("no matching criteria specified");
+        }
+        List<VisibleProcess> found = matching(context, options);
+        if (name().equals("pkill")) {
+            Signal signal = Timeout.signal(options.value("signal").orElse("TERM"));
+            return Step.exit(
+                    found.stream()
+                                            .filter(process -> send(process, signal, context))
+                                            .count()
+                                    > 0
+                            ? 0
+                            : 1);
+        } else if (options.has("c")) {
+            context.stdout().println(Integer.toString(found.size()));
+        } else {
+            boolean showsCommands = options.has("a") || (context.isApplet() && options.has("l") && options.has("f"));
+            found.forEach(process -> context.stdout()
+                    .println(process.pid()
+                            + (showsCommands
+                                    ? " " + process.commandLine()
+                                    : options.has("l") ? " " + process.name() : "")));
+        }
+        return Step.exit(found.isEmpty() ? 1 : 0);
+    }
+
+    private static List<VisibleProcess> matching(Context context, Options options) {
+        String source = String.join("", options.operands(0, 1));
         Regex pattern =
                 Regex.compile(options.has("x") ? "^(" + source + ")$" : source, Regex.Dialect.EXTENDED, false, context);
-        Signal signal = Timeout.signal(options.value("signal").orElse("TERM"));
-        int exitCode = 1;
-        for (Processes.Listing process : context.listProcesses()) {
-            String name = FilePaths.name(process.command().get(0));
-            if (!process.id().equals(context.id())
-                    && pattern.isFoundIn(options.has("f") ? String.join(" ", process.command()) : name)) {
-                exitCode = 0;
-                if (name().equals("pkill")) {
-                    context.signal(process.id(), signal);
-                } else {
-                    context.stdout().println(process.id().pid() + (options.has("l") ? " " + name : ""));
-                }
-            }
+        ProcessTable table = new ProcessTable(context);
+        List<VisibleProcess> found = context.namespace().all().stream()
+                .filter(process -> process.pid() != context.id().pid())
+                .filter(process -> options.has("v")
+                        != (pattern.isFoundIn(options.has("f") ? process.commandLine() : process.name())
+                                && (!options.has("P") || Ps.lists(options, "P", table.value("ppid", process), context))
+                                && (!options.has("u")
+                                        || Stream.of("user", "uid")
+                                                .anyMatch(key ->
+                                                        Ps.lists(options, "u", table.value(key, process), context)))))
+                .toList();
+        boolean wantsOne = (options.has("o") || options.has("n")) && !found.isEmpty();
+        return wantsOne ? List.of(found.get(options.has("o") ? 0 : found.size() - 1)) : found;
+    }
+
+    /** BusyBox's does not look at what became of it. */
+    private static boolean send(VisibleProcess process, Signal signal, Context context) {
+        PidNamespace.Delivery delivery = context.namespace().signal(process.pid(), signal);
+        if (delivery != PidNamespace.Delivery.SENT && !context.isApplet()) {
+            context.stderr().println("pkill: killing pid " + process.pid() + " failed: " + delivery.text());
+            return false;
         }
-        return Step.exit(exitCode);
+        return true;
     }
 }

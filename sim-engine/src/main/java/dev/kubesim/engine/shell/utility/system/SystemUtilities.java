@@ -1,9 +1,7 @@
 package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.collect.ImmutableList;
-import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.utility.Utility;
-import java.util.stream.Collectors;
 
 /** The table of this package's utilities. */
 public final class SystemUtilities {
@@ -23,7 +21,19 @@ public final class SystemUtilities {
                     context -> context.random().nextUid() + "\n"),
             new Hostname(),
             new Id(),
-            new Fact("mount", "List the volumes that are mounted", SystemUtilities::mounts),
+            new MountCommand(),
+            new Chroot(),
+            new Free(),
+            new Pidof(),
+            new Su(),
+            new Sysctl(),
+            new Top(),
+            new Unshare(),
+            new Uptime(),
+            Restricted.DMESG,
+            Restricted.MKNOD,
+            Restricted.NSENTER,
+            Restricted.UMOUNT,
             new Nohup(),
             new Killall(),
             new Pgrep("pgrep", "Find processes by name"),
@@ -42,10 +52,4 @@ public final class SystemUtilities {
             new Xargs());
 
     private SystemUtilities() {}
-
-    private static String mounts(Context context) {
-        return context.files().mounts().stream()
-                .map(mount -> "volume on " + mount.path() + " type tmpfs (" + (mount.readOnly() ? "ro" : "rw") + ")\n")
-                .collect(Collectors.joining());
-    }
 }

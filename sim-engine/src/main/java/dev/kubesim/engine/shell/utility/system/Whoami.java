@@ -17,7 +17,7 @@ final class Whoami extends Utility {
     protected Step run(Context context, Options options) {
         String name = Accounts.of(context.files()).userName(context.user().uid());
         if (Numbers.isDecimal(name)) {
-            throw new BadInputException("cannot find name for user ID " + name);
+            throw new BadInputException((context.isApplet() ? "unknown uid " : "cannot find name for user ID ") + name);
         }
         context.stdout().println(name);
         return Step.exit(0);

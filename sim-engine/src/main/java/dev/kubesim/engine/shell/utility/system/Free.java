@@ -1,0 +1,61 @@
+package dev.kubesim.engine.shell.utility.system;
+
+import com.google.common.base.Strings;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Surroundings;
+import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** It shows the whole machine's memory, whatever a container's limit is. */
+final class Free extends Utility {
+    private static final String UNITS = "bkmg";
+
+    Free() {
+        super("free", "Show the machine's memory", "b|bytes k|kibi m|mebi g|gibi h|human");
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        Surroundings.Place place = context.place();
+        int indent = context.isApplet() ? 7 : 8;
+        String unit = options.given().isEmpty()
+                ? "k"
+                : options.given().get(options.given().size() - 1).name();
+        LongFunction<String> amount = bytes -> amount(bytes, unit, context.isApplet());
+        context.stdout()
+                .println(row("", indent, Stream.of("total", "used", "free", "shared", "buff/cache", "available")));
+        context.stdout()
+                .println(row(
+                        "Mem:",
+                        indent,
+                        LongStream.of(
+                                        place.memoryBytes(),
+                                        place.usedMemoryBytes(),
+                                        place.freeMemoryBytes(),
+                                        0,
+                                        0,
+                                        place.freeMemoryBytes())
+                                .mapToObj(amount)));
+        context.stdout().println(row("Swap:", indent, LongStream.of(0, 0, 0).mapToObj(amount)));
+        return Step.exit(0);
+    }
+
+    private static String amount(long bytes, String unit, boolean isApplet) {
+        if (!unit.equals("h")) {
+            long divisor = 1L << (10 * UNITS.indexOf(unit));
+            return Long.toString((bytes + (isApplet ? divisor / 2 : 0)) / divisor);
+        }
+        return isApplet ? Numbers.roundedSize(bytes) : Numbers.humanSize(bytes) + (bytes < 1024 ? "B" : "i");
+    }
+
+    private static String row(String label, int indent, Stream<String> cells) {
+        return Strings.padEnd(label, indent, ' ')
+                + cells.map(cell -> Strings.padStart(cell, 12, ' ')).collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.kubesim.engine.shell.utility.system;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.files.Accounts;
+import dev.kubesim.engine.shell.files.Capability;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Root needs no password, and no account has one, so nobody else gets anywhere. */
+final class Su extends Utility {
+    Su() {
+        super("su", "Run a shell as another user", "c|command= s|shell= l|login m|p|preserve-environment");
+    }
+
+    @Override
+    protected List<String> normalize(List<String> arguments) {
+        return Lists.transform(arguments, word -> word.equals("-") ? "-l" : word);
+    }
+
+    @Override
+    protected Step run(Context context, Options options) {
+        String name = options.operands().stream().findFirst().orElse("root");
+        if (!context.user().isRoot() && context.isApplet()) {
+            throw new BadInputException("must be suid to work properly");
+        }
+        Accounts.Account account = Accounts.of(context.files())
+                .account(name)
+                .orElseThrow(
+                        () -> new BadInputException(
+                                context.isApplet()
+                                        ? "unknown user " + name
+                                        : "user " + name
+                                                + " does not exist or the user entry does not contain all the required fields"));
+        if (!context.user().isRoot()) {
+            context.stderr().print("Password: ");
+            throw new BadInputException("Authentication failure");
+        } else if (!context.credentials().mayBecome(account.user())) {
+            String call = context.has(Capability.SETGID)
+                    ? (context.isApplet() ? "setuid" : "cannot set user id")
+                    : context.isApplet() ? "can't set groups" : "cannot set groups";
+            throw new BadInputException(call + ": Operation not permitted");
+        }
+        String shell = options.value("s").orElse(account.shell());
+        if (shell.endsWith("/nologin")) {
+            context.stdout().println("This account is currently not available.");
+            return Step.exit(1);
+        }
+        List<String> command = Lists.newArrayList(shell);
+        options.value("c").ifPresent(script -> command.addAll(List.of("-c", script)));
+        options.operands().stream().skip(1).forEach(command::add);
+        boolean goesHome = options.has("l") && context.files().isDirectory(account.home());
+        return Step.replaceWith(Launch.of(command)
+                .asUser(account.user())
+                .withEnvironment(environment(context, options, account, shell))
+                .inDirectory(goesHome ? account.home() : ""));
+    }
+
+    private static Map<String, String> environment(
+            Context context, Options options, Accounts.Account account, String shell) {
+        Map<String, String> variables = new TreeMap<>(
+                options.has("l") ? ImmutableMap.of("PATH", Executable.DEFAULT_PATH) : context.environment());
+        if (options.has("l") || !options.has("m")) {
+            variables.putAll(ImmutableMap.of("HOME", account.home(), "SHELL", shell));
+        }
+        if (options.has("l") || (!options.has("m") && !account.user().isRoot())) {
+            variables.putAll(ImmutableMap.of("USER", account.name(), "LOGNAME", account.name()));
+        }
+        return variables;
+    }
+}
