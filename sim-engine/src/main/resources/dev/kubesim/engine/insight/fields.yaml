@@ -90,7 +90,7 @@ ResourceClaim: {modelled: [name, request]}
 ContainerResizePolicy: {modelled: [resourceName, restartPolicy]}
 VolumeMount:
   modelled: [name, readOnly, recursiveReadOnly, mountPath, subPath, subPathExpr]
-  # No process of a lab can mount anything.
+  # No process of a lab mounts anything: mount gives a notice.
   noEffect: [mountPropagation]
 Probe:
   modelled: [exec, httpGet, tcpSocket, grpc, initialDelaySeconds, timeoutSeconds, periodSeconds, successThreshold, failureThreshold,
@@ -115,8 +115,8 @@ SleepAction: {modelled: [seconds]}
 
 PodSecurityContext:
   modelled: [runAsUser, runAsGroup, runAsNonRoot, supplementalGroups, supplementalGroupsPolicy, fsGroup, sysctls, seccompProfile,
-             appArmorProfile]
-  noEffect: [seLinuxOptions, seLinuxChangePolicy, windowsOptions, fsGroupChangePolicy]
+             appArmorProfile, fsGroupChangePolicy]
+  noEffect: [seLinuxOptions, seLinuxChangePolicy, windowsOptions]
 SecurityContext:
   modelled: [capabilities, privileged, runAsUser, runAsGroup, runAsNonRoot, readOnlyRootFilesystem, allowPrivilegeEscalation,
              seccompProfile, appArmorProfile]

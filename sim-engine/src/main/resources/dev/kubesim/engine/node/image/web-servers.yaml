@@ -331,7 +331,8 @@ packages:
 
 programs:
   apache2-foreground:
-    - logs: |
+    - notice: "PHP is not simulated: its files are served as they are, and index.php is no index"
+      logs: |
         AH00558: httpd: Could not reliably determine the server's fully qualified domain name, using {{ip}}. Set the 'ServerName' directive globally to suppress this message
         [{{time:EEE MMM dd HH:mm:ss.SSSSSS yyyy}}] [mpm_event:notice] [pid 1] AH00489: Apache/2.4 (Unix) configured -- resuming normal operations
       startSeconds: "1"
