@@ -23,6 +23,7 @@ import java.util.function.BinaryOperator;
 
 /** Says where a container finds its Pod's volumes and network files (makeMounts in pkg/kubelet/kubelet_pods.go). */
 final class ContainerMounts {
+    private static final int MAX_SUB_PATH_LENGTH = 1024;
     private static final String NETWORK = "network";
     private static final Mount HOSTS = networkFile("hosts");
     private static final List<Mount> SANDBOX_FILES = List.of(networkFile("hostname"), networkFile("resolv.conf"));
@@ -142,8 +143,11 @@ final class ContainerMounts {
     /** A subPath that names nothing becomes a folder, with the mode of the volume's own. */
     private static void makeSubPath(FileAccess stored, String top, String path) {
         Optional<Inode> topFolder = stored.find(VolumeFiles.pathOf(top));
-        if (!path.equals(top) && topFolder.isPresent() && !stored.exists(VolumeFiles.pathOf(path))) {
-            stored.makeDirectories(VolumeFiles.pathOf(path));
+        if (path.length() > top.length() + MAX_SUB_PATH_LENGTH) {
+            throw new FileException(path, FileException.Reason.NAME_TOO_LONG);
+        } else if (!path.equals(top) && topFolder.isPresent() && !stored.exists(VolumeFiles.pathOf(path))) {
+            makeSubPath(stored, top, FilePaths.parent(path));
+            stored.makeDirectory(VolumeFiles.pathOf(path));
             stored.changeAttributes(
                     VolumeFiles.pathOf(path),
                     folder -> folder.withMode(topFolder.get().mode()));

@@ -12,6 +12,7 @@ import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.Exit;
 import dev.kubesim.engine.node.runtime.ImageService;
 import dev.kubesim.engine.text.Memo;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +21,9 @@ import java.util.Optional;
 
 /** Works out the entries of {@code containerStatuses} and its two siblings. */
 final class ContainerStatuses {
+    /** MaxPodTerminationMessageLogLength, which a Pod's containers share equally. */
+    private static final int MAX_MESSAGES_LENGTH = 12 << 10;
+
     /** Equal parts of replicas' statuses are held once. */
     private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Trees.isSmall(part));
 
@@ -70,11 +74,16 @@ final class ContainerStatuses {
                             ? NEVER_RAN.json()
                             : waiting(requireNonNull(obstacle)));
         }
-        Optional<ContainerRun> previous =
-                obstacle != null && !run.isRunning() ? Optional.of(run) : container.previous();
+        // A node keeps one dead container of a name, so one that has ended for good loses the run before.
+        Optional<ContainerRun> previous = obstacle != null && !run.isRunning()
+                ? Optional.of(run)
+                : container.previous().filter(unused -> !container.isFinished());
         return withRun(container, run, status)
-                .with("state", obstacle == null ? state(run) : waiting(obstacle))
-                .with("lastState", previous.map(ContainerStatuses::state).orElse(JsonObject.EMPTY));
+                .with("state", obstacle == null ? state(container.pass(), run) : waiting(obstacle))
+                .with(
+                        "lastState",
+                        previous.map(earlier -> state(container.pass(), earlier))
+                                .orElse(JsonObject.EMPTY));
     }
 
     /** Why it is waiting. Empty if it runs, or shows how it ended. */
@@ -134,13 +143,16 @@ final class ContainerStatuses {
         return ContainerState.waiting(obstacle.reason(), obstacle.message()).json();
     }
 
-    private static JsonObject state(ContainerRun run) {
+    private static JsonObject state(PodPass pass, ContainerRun run) {
         return run.exit()
                 .map(exit -> ContainerState.terminated(
                         run.id(),
                         exit.code(),
                         exit.reason(),
-                        exit.message(),
+                        Texts.truncate(
+                                exit.message(),
+                                MAX_MESSAGES_LENGTH / pass.containers().size(),
+                                ""),
                         exit.reason().equals(Exit.START_ERROR) ? 0 : run.startedAtMillis(),
                         exit.atMillis()))
                 .orElseGet(() -> ContainerState.running(run.startedAtMillis()))

@@ -99,8 +99,13 @@ final class ContainerStopper {
         return Grace.deadline(pass.now, Grace.secondsOf(pass.pod));
     }
 
+    /** A real pass acts on a probe only once it has returned from the containers that it is starting. */
     private void restart(PodContainer container, Probe probe) {
         PodPass pass = container.pass();
+        if (pass.worker.isStartingAContainer()) {
+            pass.comeBackAt(pass.now + ContainerStarter.RELIST_MILLIS);
+            return;
+        }
         long grace = probe.specIn(container).longInteger("terminationGracePeriodSeconds", Grace.secondsOf(pass.pod));
 
         String why = "Container " + container.name() + " failed " + probe.kind().word() + " probe"
@@ -108,7 +113,11 @@ final class ContainerStopper {
         container.decide(
                 why + ": " + probe.describeFailures(),
                 JsonObject.of("probe", probe.kind().word(), "failures", probe.inARow(), "graceSeconds", grace));
-        begin(container, why, Grace.deadline(pass.now, grace));
+        boolean endsPod = !mayRestart(container)
+                && pass.all(
+                        PodContainer.Role.APP,
+                        app -> app.isFinished() || app.worker().isKilledByProbe());
+        begin(container, endsPod ? "Stopping container " + container.name() : why, Grace.deadline(pass.now, grace));
     }
 
     /** Begins to stop a running container. For one that is already stopping, it can only bring the deadline nearer. */

@@ -208,7 +208,9 @@ public final class Kubelets {
     private final class Listener implements RuntimeListener {
         @Override
         public void onExit(String podUid) {
-            wakeups.wake(Wakeup.Task.SYNC, podUid, kernel.now());
+            boolean lingers =
+                    pods.passOverLive(podUid).filter(PodLifecycle::endsUnseen).isPresent();
+            wakeups.wake(Wakeup.Task.SYNC, podUid, kernel.now() + (lingers ? ContainerStarter.RELIST_MILLIS : 0));
         }
 
         @Override

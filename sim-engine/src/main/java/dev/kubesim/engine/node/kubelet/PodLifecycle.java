@@ -109,6 +109,15 @@ final class PodLifecycle {
         }
     }
 
+    /** Whether a Pod that was running has just ended by itself. It keeps its address until the kubelet next lists its containers. */
+    static boolean endsUnseen(PodPass pass) {
+        return pass.worker.stage() instanceof PodStage.Running
+                && pass.pod.phase().equals("Running")
+                && pass.all(
+                        PodContainer.Role.APP,
+                        app -> app.isFinished() && !app.worker().isStopping());
+    }
+
     private static boolean mustStop(PodPass pass) {
         return pass.worker.stage().isEnding()
                 || pass.worker.isWithdrawn()

@@ -21,6 +21,8 @@ import java.util.TreeMap;
 
 /** Changes a running Pod's resources in place (pkg/kubelet/allocation). */
 final class Resizer {
+    private static final String IN_PROGRESS = "PodResizeInProgress";
+
     /** By the Pod's UID, why its resize has not been granted. */
     private record State(SortedMap<String, Condition> pending) {}
 
@@ -43,7 +45,14 @@ final class Resizer {
         if (resizable.stream().anyMatch(container -> !container.worker().hasResourcesOf(container.spec()))) {
             allocate(pass, resizable);
         }
+        boolean wasUnderWay =
+                pass.pod.isConditionTrue(IN_PROGRESS) || inProgress(pass).isPresent();
         resizable.forEach(this::apply);
+        if (wasUnderWay
+                && inProgress(pass).isEmpty()
+                && resizable.stream().noneMatch(container -> container.worker().isBeingReplaced())) {
+            announceEnd(pass);
+        }
     }
 
     Optional<Condition> pending(Pod pod) {
@@ -98,25 +107,23 @@ final class Resizer {
                     .callRuntime(
                             "UpdateContainerResources", container.pass().pod.name() + "/" + container.name());
             runtime.updateContainerResources(run, cgroup, container.worker().allocated());
-            noteIfComplete(container.pass());
+
         } else {
             container.pass().comeBackAt(container.pass().now + ContainerStarter.RETRY_MILLIS);
         }
     }
 
-    private static void noteIfComplete(PodPass pass) {
-        if (inProgress(pass).isEmpty()) {
-            String inits = pass.pod.initContainers().isEmpty()
-                    ? ""
-                    : "\"initContainers\":"
-                            + summary(pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR)) + ",";
-            pass.record(
-                    "",
-                    "Normal",
-                    "ResizeCompleted",
-                    "Pod resize completed: {" + inits + "\"containers\":"
-                            + summary(pass.containers(PodContainer.Role.APP)) + "}");
-        }
+    private static void announceEnd(PodPass pass) {
+        String inits = pass.pod.initContainers().isEmpty()
+                ? ""
+                : "\"initContainers\":" + summary(pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR))
+                        + ",";
+        pass.record(
+                "",
+                "Normal",
+                "ResizeCompleted",
+                "Pod resize completed: {" + inits + "\"containers\":" + summary(pass.containers(PodContainer.Role.APP))
+                        + "}");
     }
 
     private static Json summary(List<PodContainer> containers) {
@@ -160,7 +167,7 @@ final class Resizer {
                 .findFirst()
                 .map(container -> problem(container)
                         .filter(unused -> !container.worker().isStopping())
-                        .map(message -> Condition.of("PodResizeInProgress", true, "Error", message))
-                        .orElse(Condition.of("PodResizeInProgress", true, "", "")));
+                        .map(message -> Condition.of(IN_PROGRESS, true, "Error", message))
+                        .orElse(Condition.of(IN_PROGRESS, true, "", "")));
     }
 }

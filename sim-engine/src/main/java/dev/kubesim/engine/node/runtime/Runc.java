@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Runc {
     public static final String OUT_OF_MEMORY = "container init was OOM-killed (memory limit too low?)";
 
-    /** About what runc's own process needs, which runs within the container's limit. */
-    private static final long LEAST_MEMORY_BYTES = 2 << 20;
+    /** runc's own process runs within the container's limit, and a real one did not fit in this. */
+    private static final long TOO_LITTLE_BYTES = 6 << 20;
 
     private static final int MAX_SHEBANG_LENGTH = 256;
 
@@ -26,7 +26,7 @@ public final class Runc {
 
     /** @param limitBytes 0 for none */
     public static boolean isTooLittleMemory(long limitBytes) {
-        return limitBytes > 0 && limitBytes < LEAST_MEMORY_BYTES;
+        return limitBytes > 0 && limitBytes <= TOO_LITTLE_BYTES;
     }
 
     static void checkVariables(Map<String, String> variables) throws StartError {

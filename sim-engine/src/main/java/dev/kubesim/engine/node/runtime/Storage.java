@@ -18,6 +18,9 @@ final class Storage {
     private static final String SHARED_MEMORY = "shm:";
     private static final long SHARED_MEMORY_BYTES = 64 << 20;
 
+    private static final Layer STICKY_FOLDER =
+            Layer.EMPTY.extend().directory("/", 01777).build();
+
     private static final String TERMINATION_LOG = "termination-log";
     private static final Layer EMPTY_LOG =
             Layer.EMPTY.extend().put("/log", Inode.file(Bytes.EMPTY, 0666)).build();
@@ -40,6 +43,7 @@ final class Storage {
                         .orElse(Layer.EMPTY));
         volumes.generate(TERMINATION_LOG, (userland, unused) -> EMPTY_LOG);
         volumes.overlay(TERMINATION_LOG, Storage::terminationLog);
+        volumes.underlay(SHARED_MEMORY, volume -> STICKY_FOLDER);
         volumes.keepInMemory(SHARED_MEMORY, volume -> OptionalLong.of(SHARED_MEMORY_BYTES));
     }
 

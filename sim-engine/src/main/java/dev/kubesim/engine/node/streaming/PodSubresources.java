@@ -81,7 +81,8 @@ public final class PodSubresources {
                     .or(() -> sandbox.flatMap(found -> found.previous(container)))
                     .orElseThrow(() -> ApiException.badRequest("previous terminated " + subject + " not found")));
         }
-        return query.answer(latest.orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state))));
+        return query.answer(latest.filter(run -> run.attempt() > 0 || !run.isRunning() || !state.isWaiting())
+                .orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state))));
     }
 
     /** validateContainerLogStatus in pkg/kubelet/kubelet_pods.go. */

@@ -164,10 +164,12 @@ public final class FileAccess {
         int group = (parent.mode() & SET_GROUP_ID) != 0
                 ? parent.gid()
                 : credentials.user().gid();
+        int inherited = inode.isDirectory() ? parent.mode() & SET_GROUP_ID : 0;
         store(
                 path,
                 real,
-                inode.ownedBy(credentials.user().uid(), group)
+                inode.withMode(inode.mode() | inherited)
+                        .ownedBy(credentials.user().uid(), group)
                         .modifiedAt(tree.own().now()));
     }
 

@@ -28,18 +28,22 @@ bases:
         daemon:x:1:1:daemon:/usr/sbin:/bin/false
         www-data:x:33:33:www-data:/var/www:/bin/false
         nobody:x:65534:65534:nobody:/home:/bin/false
-      /etc/group: &group |
+      /etc/group: |
         root:x:0:
         daemon:x:1:
         www-data:x:33:
-        nogroup:x:65534:
+        nobody:x:65534:
   alpine:
     distribution: alpine
     packages: [busybox, apk-tools, musl-utils]
     tagWord: alpine
     files:
       /etc/passwd: *passwd
-      /etc/group: *group
+      /etc/group: &group |
+        root:x:0:
+        daemon:x:1:
+        www-data:x:33:
+        nogroup:x:65534:
       /etc/alpine-release: "3.22.1\n"
       /etc/os-release: |
         NAME="Alpine Linux"

@@ -1,11 +1,14 @@
 package dev.kubesim.engine.shell.utility.sed;
 
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -76,6 +79,14 @@ public final class Sed extends Utility {
 
     private static void save(String file, String backupSuffix, Editor.Memory memory, Context context) {
         Text.checkLength(memory.edited.stream().mapToLong(String::length).sum());
+        if (context.files().mounts().stream()
+                .anyMatch(mount -> mount.path().equals(context.files().realPath(file)))) {
+            // The real one moves a new file over the old, which a mount point does not allow.
+            throw new BadInputException((context.isApplet()
+                            ? "can't move '" + file + "XXXXXX' to '" + file + "'"
+                            : "cannot rename " + FilePaths.join(FilePaths.parent(file), "sedXXXXXX"))
+                    + ": " + FileException.Reason.BUSY.text());
+        }
         if (!backupSuffix.isEmpty()) {
             context.files().write(file + backupSuffix, context.files().read(file));
         }
