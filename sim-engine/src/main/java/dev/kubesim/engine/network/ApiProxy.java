@@ -76,7 +76,7 @@ record ApiProxy(StoreReader store, Notices notices, Balancer balancer, Upstreams
         ObjectKey key = new ObjectKey(id.namespace(), target.name());
         String portName = portName(key, target.port());
         Resource endpoints =
-                store.find(Kinds.ENDPOINTS, key).orElseThrow(() -> ApiException.notFound(Kinds.ENDPOINTS, key.name()));
+                store.find(Kinds.ENDPOINTS, key).orElseThrow(() -> ApiException.notFound(Service.KIND, key.name()));
         List<JsonObject> subsets = endpoints.json().objects("subsets");
         Trees.charge(store.meter(), endpoints.json(), 50, 0);
         List<Address> addresses = new ArrayList<>();
@@ -129,8 +129,7 @@ record ApiProxy(StoreReader store, Notices notices, Balancer balancer, Upstreams
         String prefix = CharMatcher.is('/').collapseFrom(request.path().substring(0, end), '/');
         String path = request.path().substring(end);
         String query = request.query().entrySet().stream()
-                .map(pair -> URLEncoder.encode(pair.getKey(), UTF_8)
-                        + (pair.getValue().isEmpty() ? "" : "=" + URLEncoder.encode(pair.getValue(), UTF_8)))
+                .map(pair -> URLEncoder.encode(pair.getKey(), UTF_8) + "=" + URLEncoder.encode(pair.getValue(), UTF_8))
                 .collect(Collectors.joining("&", request.query().isEmpty() ? "" : "?", ""));
         if (path.isEmpty() && request.isRead()) {
             return ApiResponse.relayed(301, "", Bytes.EMPTY, prefix + "/" + query);

@@ -2,6 +2,7 @@ package dev.kubesim.engine.network;
 
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.apiserver.StoreReader;
+import java.util.Iterator;
 import java.util.List;
 
 /** Asks name servers on a client's behalf. A query is a packet like any other, so policies and faults can stop it. It changes nothing. */
@@ -22,25 +23,39 @@ public final class Dns {
             return new DnsAnswer(DnsAnswer.Status.TIMED_OUT, name, List.of(), "DNS does not answer: " + why);
         }
         String lowerCase = Ascii.toLowerCase(name);
-        List<DnsAnswer.Entry> all =
-                server.equals(Addresses.CLUSTER_DNS) ? zones.inCluster(lowerCase) : zones.outside(lowerCase);
+        boolean isCluster = server.equals(Addresses.CLUSTER_DNS);
+        List<DnsAnswer.Entry> all = isCluster ? zones.inCluster(lowerCase) : zones.outside(lowerCase);
+        boolean followsAlias = !type.equals("AAAA")
+                || all.stream().noneMatch(entry -> entry.value().endsWith(".cluster.local."));
         List<DnsAnswer.Entry> entries = all.stream()
-                .filter(entry -> entry.type().equals(type) || entry.type().equals("CNAME") || type.equals("ANY"))
+                .filter(entry -> entry.type().equals(type)
+                        || (entry.type().equals("CNAME") && followsAlias)
+                        || type.equals("ANY"))
                 .toList();
-        DnsAnswer.Status status = all.isEmpty() ? DnsAnswer.Status.NXDOMAIN : DnsAnswer.Status.NOERROR;
-        return new DnsAnswer(status, name, entries, entries.isEmpty() ? "DNS has no record for " + name : "");
+        boolean exists = !all.isEmpty() || (isCluster && zones.hasNamesUnder(lowerCase));
+        return new DnsAnswer(
+                exists ? DnsAnswer.Status.NOERROR : DnsAnswer.Status.NXDOMAIN,
+                name,
+                entries,
+                entries.isEmpty() ? "DNS has no record for " + name : "");
     }
 
-    /** Tries the search path until a name has records. */
+    /** Tries the search path until a name has records, each with the first server that answers. */
     public DnsAnswer search(Peer from, Resolver resolver, String name, String type) {
+        DnsAnswer none = new DnsAnswer(DnsAnswer.Status.NXDOMAIN, name, List.of(), "DNS has no record for " + name);
         for (String candidate : resolver.candidates(name)) {
-            DnsAnswer answer = ask(from, resolver.server(), candidate, type);
+            Iterator<String> servers = resolver.servers().iterator();
+            DnsAnswer answer;
+            do {
+                answer = ask(from, servers.next(), candidate, type);
+            } while (answer.status() == DnsAnswer.Status.TIMED_OUT && servers.hasNext());
             if (answer.status() == DnsAnswer.Status.TIMED_OUT
                     || !answer.entries().isEmpty()) {
                 return answer;
             }
+            none = answer.status() == DnsAnswer.Status.NOERROR ? answer : none;
         }
-        return new DnsAnswer(DnsAnswer.Status.NXDOMAIN, name, List.of(), "DNS has no record for " + name);
+        return none;
     }
 
     /** What a program's call to getaddrinfo finds. */

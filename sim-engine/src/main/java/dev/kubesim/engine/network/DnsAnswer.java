@@ -1,5 +1,6 @@
 package dev.kubesim.engine.network;
 
+import com.google.common.base.Ascii;
 import java.util.List;
 
 /**
@@ -18,13 +19,18 @@ public record DnsAnswer(Status status, String name, List<Entry> entries, String 
     /**
      * One record.
      *
-     * @param type A, CNAME, SRV or PTR
+     * @param type A, CNAME, SRV, TXT or PTR
      * @param value as in a zone file
      */
     public record Entry(String name, String type, String value) {}
 
     static DnsAnswer ofAddress(String name, String address) {
         return new DnsAnswer(Status.NOERROR, name, List.of(new Entry(name, "A", address)), "");
+    }
+
+    /** Whether it is about the cluster's own names, for which CoreDNS speaks with authority. */
+    public boolean isAuthoritative() {
+        return Ascii.toLowerCase(name).endsWith("cluster.local") || name.endsWith(".in-addr.arpa");
     }
 
     public List<String> addresses() {

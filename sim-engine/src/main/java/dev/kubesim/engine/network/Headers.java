@@ -72,7 +72,7 @@ public record Headers(List<Header> all) {
     }
 
     /** With a Content-Length, unless they already say where the body ends. */
-    Headers withLengthOf(Bytes body) {
+    public Headers withLengthOf(Bytes body) {
         return isChunked() || find("Content-Length").isPresent()
                 ? this
                 : plus("Content-Length", Integer.toString(body.size()));

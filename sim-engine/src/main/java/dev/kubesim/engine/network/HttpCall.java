@@ -29,7 +29,9 @@ public record HttpCall(
     }
 
     HttpCall from(String address) {
-        return new HttpCall(method, path, headers, body, address, version, isSecure);
+        // A server takes the whole URL that is meant for a proxy, too.
+        int ownPath = path.startsWith("http://") ? Math.max(0, path.indexOf('/', "http://".length())) : 0;
+        return new HttpCall(method, path.substring(ownPath), headers, body, address, version, isSecure);
     }
 
     /** The header, or "". */

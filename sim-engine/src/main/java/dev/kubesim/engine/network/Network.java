@@ -213,13 +213,13 @@ public final class Network {
 
     /** The answer to a line that is not HTTP, from a server that takes only whole requests. */
     private Bytes refuse(Connection connection, String line) {
-        HttpCall plain = HttpCall.get("/", Headers.NONE, connection.from().ip());
+        
         Pod pod = connection.to().pod().orElse(null);
         if (pod == null) {
-            return (connection.to().equals(Peer.INGRESS) ? IngressProxy.page(400) : HttpReply.MALFORMED).toBytes(plain);
+            return (connection.to().equals(Peer.INGRESS) ? IngressProxy.page(400).complete() : HttpReply.MALFORMED).toLastBytes();
         }
-        return servers.refuse(pod, connection.port(), line, plain.clientIp())
-                .map(reply -> reply.toBytes(plain))
+        return servers.refuse(pod, connection.port(), line, connection.from().ip())
+                .map(HttpReply::toLastBytes)
                 .orElseGet(() -> {
                     String notice = "the protocol of port " + connection.port()
                             + " is not simulated: it takes a connection, and drops what is sent";
@@ -257,8 +257,11 @@ public final class Network {
                         .filter(unused -> last.reachesPublicSite())
                         .map(PublicSites::answer))
                 .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
-        return IngressProxy.relayed(delivery, reply.taking(reply.latencyMillis() + last.delayMillis()))
+        HttpReply whole = IngressProxy.relayed(delivery, reply.taking(reply.latencyMillis() + last.delayMillis()))
                 .complete();
+        boolean closes = call.header("Connection").equals("close")
+                && whole.headers().find("Connection").isEmpty();
+        return closes ? whole.withHeader("Connection", "close") : whole;
     }
 
     /** Shows a question to a name server on the diagram. */

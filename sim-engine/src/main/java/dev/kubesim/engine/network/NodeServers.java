@@ -50,8 +50,9 @@ record NodeServers(Kernel kernel, KubeProxy proxy) {
 
     private HttpReply proxyHealth(boolean withNode) {
         String now = "\"" + Instant.ofEpochMilli(kernel.now()) + "\"";
+        String family = "{\"lastUpdated\":" + now + ",\"healthy\":true}";
         String body = "{\"lastUpdated\":" + now + ",\"currentTime\":" + now + (withNode ? ",\"nodeEligible\":true" : "")
-                + ",\"healthy\":true,\"status\":{\"IPv4\":{\"lastUpdated\":" + now + ",\"healthy\":true}}}";
+                + ",\"healthy\":true,\"status\":{\"IPv4\":" + family + ",\"IPv6\":" + family + "}}";
         return HttpReply.of(200, JSON, Bytes.utf8(body));
     }
 

@@ -5,22 +5,25 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** A client's /etc/resolv.conf and /etc/hosts. */
-public record Resolver(String server, List<String> searchPath, int ndots, Map<String, String> hosts) {
+public record Resolver(List<String> servers, List<String> searchPath, int ndots, Map<String, String> hosts) {
     /** The terminal and the steady clients resolve names as a Pod in the default namespace does. */
     public static final Resolver OUTSIDE = inNamespace("default");
 
     /** glibc's RES_MAXNDOTS. */
     private static final int MAX_NDOTS = 15;
 
+    /** Its MAXNS. */
+    private static final int MAX_SERVERS = 3;
+
     /** What the kubelet writes under the ClusterFirst policy. */
     public static Resolver inNamespace(String namespace) {
         return new Resolver(
-                Addresses.CLUSTER_DNS,
+                List.of(Addresses.CLUSTER_DNS),
                 List.of(namespace + ".svc.cluster.local", "svc.cluster.local", "cluster.local"),
                 5,
                 ImmutableMap.of("localhost", "127.0.0.1"));
@@ -39,11 +42,15 @@ public record Resolver(String server, List<String> searchPath, int ndots, Map<St
                 ndots = given == null ? ndots : Math.min(given, MAX_NDOTS);
             }
         }
-        Map<String, String> hosts = new TreeMap<>();
+        Map<String, String> hosts = new LinkedHashMap<>();
         lines(hostsFile).stream()
                 .filter(words -> Addresses.isAddress(words.get(0)))
                 .forEach(words -> words.stream().skip(1).forEach(name -> hosts.putIfAbsent(name, words.get(0))));
-        return new Resolver(servers.isEmpty() ? "127.0.0.1" : servers.get(0), searchPath, ndots, hosts);
+        return new Resolver(
+                servers.isEmpty() ? List.of("127.0.0.1") : servers.subList(0, Math.min(servers.size(), MAX_SERVERS)),
+                searchPath,
+                ndots,
+                hosts);
     }
 
     private static List<List<String>> lines(String text) {
@@ -53,6 +60,10 @@ public record Resolver(String server, List<String> searchPath, int ndots, Map<St
                         .splitToList(line.substring(0, (line + "#").indexOf('#'))))
                 .filter(words -> !words.isEmpty())
                 .toList();
+    }
+
+    public String server() {
+        return servers.get(0);
     }
 
     /** The names to try, in order. One with fewer than ndots dots goes through the search path first. */

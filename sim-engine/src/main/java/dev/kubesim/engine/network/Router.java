@@ -88,13 +88,17 @@ final class Router {
                 : source;
     }
 
-    /** A hostPort's rule comes before whatever listens on the node itself. */
+    /** A hostPort's rule comes before whatever listens on the node itself, and masquerades what is from that node. */
     private Connection reachNode(Source source, Node node, String ip, int port, String protocol) {
         for (Pod pod : store.podsOn(node.name())) {
             Trees.charge(store.meter(), pod.spec().get("containers"), 20, 0);
             OptionalInt published = publishedPort(pod, ip, port, protocol);
             if (published.isPresent()) {
-                return knock(hairpinned(source, pod.ip()), Peer.of(pod), published.getAsInt(), protocol);
+                return knock(
+                        source.sender().node().equals(node.name()) ? source.masqueradedBy(node) : source,
+                        Peer.of(pod),
+                        published.getAsInt(),
+                        protocol);
             }
         }
         Peer owner = servers.podOnHostAt(node.name(), port, Addresses.isLoopback(ip))

@@ -5,6 +5,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 
 /**
@@ -25,6 +26,9 @@ public record Url(String scheme, String credentials, String host, int port, Stri
         int pathStart = CharMatcher.anyOf("/?").indexIn(rest + "/");
         String path = rest.substring(pathStart);
         int at = rest.lastIndexOf('@', pathStart);
+        if (rest.startsWith("[", at + 1)) {
+            throw new NotSimulatedException("IPv6 is not simulated");
+        }
         List<String> authority = Splitter.on(':').limit(2).splitToList(rest.substring(at + 1, pathStart));
         String host = Ascii.toLowerCase(authority.get(0));
         if (host.isEmpty()

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.model.EndpointSlice;
 import dev.kubesim.engine.model.Ingress;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
@@ -22,6 +23,17 @@ record Zones(StoreReader store) {
     private static final String DOMAIN = ".cluster.local";
     private static final String REVERSE = ".in-addr.arpa";
     private static final int MAX_ALIASES = 8;
+    private static final Service KUBE_DNS = new Service(Kinds.SERVICE
+            .newObject(new ObjectKey("kube-system", "kube-dns"))
+            .with(
+                    "spec",
+                    JsonObject.of(
+                            "clusterIP",
+                            Addresses.CLUSTER_DNS,
+                            "ports",
+                            List.of(
+                                    JsonObject.of("name", "dns", "port", 53, "protocol", "UDP"),
+                                    JsonObject.of("name", "dns-tcp", "port", 53)))));
 
     /** What CoreDNS has for a name, of any type. */
     List<DnsAnswer.Entry> inCluster(String name) {
@@ -34,6 +46,17 @@ record Zones(StoreReader store) {
             }
         }
         return entries;
+    }
+
+    /** Such a name exists, although it has no record. */
+    boolean hasNamesUnder(String name) {
+        List<String> labels = name.endsWith(DOMAIN) ? labelsBefore(DOMAIN, name) : List.of("");
+        return name.equals(DOMAIN.substring(1))
+                || (List.of("svc", "pod").contains(labels.get(0))
+                        && (labels.size() == 1
+                                || (labels.size() == 2
+                                        && store.find(Kinds.NAMESPACE, ObjectKey.clusterScoped(labels.get(1)))
+                                                .isPresent())));
     }
 
     List<DnsAnswer.Entry> outside(String name) {
@@ -68,10 +91,12 @@ record Zones(StoreReader store) {
             boolean exists = store.find(Kinds.NAMESPACE, ObjectKey.clusterScoped(labels.get(1)))
                     .isPresent();
             return addresses(name, Stream.of(labels.get(2).replace('-', '.')).filter(address -> exists));
+        } else if (labels.equals(List.of("dns-version"))) {
+            return List.of(new DnsAnswer.Entry(name, "TXT", "\"1.1.0\""));
         } else if (labels.size() < 3 || !labels.get(0).equals("svc")) {
             return List.of();
-        } else if (labels.equals(List.of("svc", "kube-system", "kube-dns"))) {
-            return addresses(name, Stream.of(Addresses.CLUSTER_DNS));
+        } else if (labels.subList(1, 3).equals(List.of("kube-system", "kube-dns"))) {
+            return under(KUBE_DNS, name, labels.subList(3, labels.size()));
         }
         return store.find(Service.KIND, new ObjectKey(labels.get(1), labels.get(2)))
                 .map(service -> under(service, name, labels.subList(3, labels.size())))
@@ -102,26 +127,27 @@ record Zones(StoreReader store) {
                             ? ready(service).map(EndpointSlice.Endpoint::address)
                             : Stream.of(service.clusterIp())));
         }
-        for (Service.Port port : service.ports()) {
-            if (labels.isEmpty()
-                    || labels.equals(List.of("_" + Ascii.toLowerCase(port.protocol()), "_" + port.name()))) {
-                entries.addAll(locations(service, port, name));
-            }
-        }
+        List<String> targets = service.ports().stream()
+                .filter(port -> labels.isEmpty()
+                        || labels.equals(List.of("_" + Ascii.toLowerCase(port.protocol()), "_" + port.name())))
+                .flatMap(port -> locations(service, port).stream())
+                .toList();
+        targets.forEach(target ->
+                entries.add(new DnsAnswer.Entry(name, "SRV", "0 " + Math.max(1, 100 / targets.size()) + " " + target)));
         return entries;
     }
 
-    private List<DnsAnswer.Entry> locations(Service service, Service.Port port, String name) {
-        List<String> targets = service.isHeadless()
-                ? ready(service)
-                        .map(endpoint -> port.json().integer("targetPort", port.port()) + " " + hostOf(endpoint) + "."
-                                + nameOf(service))
+    private List<String> locations(Service service, Service.Port port) {
+        return service.isHeadless()
+                ? slicesOf(service).stream()
+                        .flatMap(slice -> slice.ports().stream()
+                                .filter(offered -> offered.string("name").equals(port.name()))
+                                .flatMap(offered -> slice.endpoints().stream()
+                                        .filter(EndpointSlice.Endpoint::isReady)
+                                        .map(endpoint -> offered.integer("port") + " " + hostOf(endpoint) + "."
+                                                + nameOf(service))))
                         .toList()
                 : List.of(port.port() + " " + nameOf(service));
-        return targets.stream()
-                .map(target ->
-                        new DnsAnswer.Entry(name, "SRV", "0 " + Math.max(1, 100 / targets.size()) + " " + target))
-                .toList();
     }
 
     private List<DnsAnswer.Entry> pointers(String name) {
@@ -137,9 +163,14 @@ record Zones(StoreReader store) {
         return names.map(found -> new DnsAnswer.Entry(name, "PTR", found)).toList();
     }
 
+    private List<EndpointSlice> slicesOf(Service service) {
+        ServiceRules rules = ServiceRules.of(service, store);
+        store.meter().charge(1000 + rules.nanosToFindBackends());
+        return Lists.transform(rules.slices(), EndpointSlice::new);
+    }
+
     private Stream<EndpointSlice.Endpoint> ready(Service service) {
-        store.meter().charge(1000 + ServiceRules.of(service, store).nanosToFindBackends());
-        return store.select(EndpointSlice.KIND, service.namespace(), EndpointSlice.ofService(service.name())).stream()
+        return slicesOf(service).stream()
                 .flatMap(slice -> slice.endpoints().stream())
                 .filter(EndpointSlice.Endpoint::isReady);
     }

@@ -37,8 +37,11 @@ final class NetworkActions {
         } else if (probe.has("grpc")) {
             return grpc(container, url, timeoutMillis);
         }
-        return Attempt.endingAt(
-                now, isOpen(container, url) ? Attempt.Result.PASSED : Attempt.Result.failed(refused(url)));
+        if (!isOpen(container, url)) {
+            return Attempt.endingAt(now, Attempt.Result.failed(refused(url)));
+        }
+        ports.knock(container.pass().sandbox().orElseThrow(), url.port());
+        return Attempt.endingAt(now, Attempt.Result.PASSED);
     }
 
     /** A hook fails only if its request cannot be made. Any status will do. */

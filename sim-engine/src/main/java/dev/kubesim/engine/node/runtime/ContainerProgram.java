@@ -52,6 +52,11 @@ public interface ContainerProgram {
         return Optional.empty();
     }
 
+    /** The addresses at which netstat lists a port that is open to all. "::" takes IPv4 as well. */
+    default List<String> anyAddresses(ProgramContext context, int port) {
+        return List.of("0.0.0.0");
+    }
+
     /** Whether the port takes TLS. Plain requests reach it all the same, and {@link HttpCall#isSecure} tells them apart. */
     default boolean speaksTls(ProgramContext context, int port) {
         return false;

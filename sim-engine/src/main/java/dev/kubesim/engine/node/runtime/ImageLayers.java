@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** Turns the catalogue's entries into files. */
 final class ImageLayers {
     /** Ends the name of the image of a container that started when every image had bash and all the utilities. */
-    private static final String WITH_EVERYTHING = " +";
+    static final String WITH_EVERYTHING = " +";
 
     private static final Map<Base, Layer> BASES =
             new com.google.common.collect.MapMaker().weakKeys().makeMap();

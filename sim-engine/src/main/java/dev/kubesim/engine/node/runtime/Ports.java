@@ -124,6 +124,16 @@ public final class Ports {
                         server, Occasion.REQUEST, (program, context) -> program.refuse(context, port, line, clientIp)));
     }
 
+    public List<String> addressesOf(OpenPort open) {
+        return open.loopbackOnly()
+                ? List.of("127.0.0.1")
+                : ProgramHost.visit(
+                        inventory.processes,
+                        open.process(),
+                        Occasion.QUESTION,
+                        (program, context) -> program.anyAddresses(context, open.port()));
+    }
+
     /** Tells the program of a TCP probe. */
     public void knock(Sandbox sandbox, int port) {
         server(sandbox, port, true)

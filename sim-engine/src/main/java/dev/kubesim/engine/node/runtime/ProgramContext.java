@@ -145,7 +145,7 @@ public final class ProgramContext {
         Resolver outside = Resolver.OUTSIDE;
         return inventory.run(process.userland()).isPresent()
                 ? own
-                : new Resolver(outside.server(), outside.searchPath(), outside.ndots(), own.hosts());
+                : new Resolver(outside.servers(), outside.searchPath(), outside.ndots(), own.hosts());
     }
 
     /** Until something new happens there: a client comes, bytes or their end arrive, or a full socket has room. */
@@ -200,6 +200,11 @@ public final class ProgramContext {
 
     public Image image() {
         return inventory.registry.get(container().image);
+    }
+
+    /** Whether its container started when every image had the same tools, which it keeps. */
+    public boolean hasCommonTools() {
+        return inventory.userlands.spec(process.userland()).image().endsWith(ImageLayers.WITH_EVERYTHING);
     }
 
     /** As the container was started with it, or "". */

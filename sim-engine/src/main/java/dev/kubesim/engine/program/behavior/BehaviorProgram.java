@@ -78,6 +78,12 @@ public final class BehaviorProgram implements ContainerProgram {
     }
 
     @Override
+    public List<String> anyAddresses(ProgramContext context, int port) {
+        Instance instance = instanceOf(context);
+        return List.of(instance.expand(instance.portAt(port).address()).equals("::") ? "::" : "0.0.0.0");
+    }
+
+    @Override
     public boolean speaksTls(ProgramContext context, int port) {
         return instanceOf(context).portAt(port).speaksTls(port);
     }

@@ -82,10 +82,7 @@ final class Setup {
                 instance.behavior().ports().stream().map(instance::bind).toArray(Binding[]::new);
         for (Binding binding : bindings) {
             if (context.isTaken(binding.port())) {
-                return Optional.of(new Complaint(
-                        context.process().name() + ": bind() to 0.0.0.0:" + binding.port()
-                                + " failed (98: Address already in use)\n",
-                        1));
+                return Optional.of(new Complaint(context.process().name() + ": bind: Address already in use\n", 1));
             }
         }
         context.listen(bindings);

@@ -23,6 +23,8 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
         NOT_TLS,
         UNTRUSTED,
         NO_ANSWER,
+        /** Something came, but no answer in HTTP. */
+        NOT_HTTP,
         /** This and the next have a head, and the body as far as it went. */
         CUT_SHORT,
         BAD_CHUNK

@@ -1,9 +1,12 @@
 package dev.kubesim.engine.program.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
@@ -56,27 +59,41 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
         return answer;
     }
 
-    /** A question put straight to a name server, or for "" to the usual one. An address is looked up in reverse. */
+    /** A question put straight to a name server, or for "" to the usual ones. */
     public DnsAnswer query(String server, String name, String type, boolean searching) {
         Resolver usual = resolver();
-        String address = server.isEmpty()
-                ? usual.server()
-                : resolve(server).addresses().stream().findFirst().orElse(server);
-        Resolver chosen =
-                new Resolver(address, searching ? usual.searchPath() : List.of(), usual.ndots(), usual.hosts());
-        DnsAnswer answer = Addresses.isAddress(name)
-                ? network.dns()
-                        .ask(
-                                peer,
-                                address,
-                                String.join(".", Lists.reverse(Splitter.on('.').splitToList(name))) + ".in-addr.arpa",
-                                "PTR")
-                : network.dns().search(peer, chosen, name, Ascii.toUpperCase(type));
+        Resolver chosen = new Resolver(
+                server.isEmpty() ? usual.servers() : List.of(server),
+                searching ? usual.searchPath() : List.of(),
+                usual.ndots(),
+                usual.hosts());
+        DnsAnswer answer = network.dns().search(peer, chosen, name, Ascii.toUpperCase(type));
         network.showQuery(peer, answer);
         if (type.equalsIgnoreCase("A")) {
-            Internet.noticeFor(answer, address).ifPresent(program::notice);
+            Internet.noticeFor(answer, chosen.server()).ifPresent(program::notice);
         }
         return answer;
+    }
+
+    /** The name under which an address is looked up in reverse. */
+    public static String reverseOf(String address) {
+        return String.join(".", Lists.reverse(Splitter.on('.').splitToList(address))) + ".in-addr.arpa";
+    }
+
+    /** Whether wget, nc and ping act as BusyBox's. */
+    public boolean isBusyBox() {
+        return context().isApplet() || context().isInTerminal() || program.hasCommonTools();
+    }
+
+    /** Whether it is the applet of a busybox image that is older than this 1.x. */
+    public boolean isBusyBoxBefore(int minor) {
+        if (!context().isApplet()
+                || context().isInTerminal()
+                || !program.image().reference().repository().endsWith("busybox")) {
+            return false;
+        }
+        List<String> version = Splitter.on('.').splitToList(program.image().version());
+        return version.size() > 1 && requireNonNullElse(Ints.tryParse(version.get(1)), minor) < minor;
     }
 
     /** An option's value in seconds, as milliseconds. 0 means no limit. */

@@ -41,8 +41,20 @@ public final class Transfer {
         return transfer;
     }
 
+    /** To another path at the address that it has already found. */
+    public Transfer again(Url other, long nowMillis) {
+        Transfer next = to(other, nowMillis);
+        next.ip = ip;
+        return next;
+    }
+
     public Url url() {
         return url;
+    }
+
+    /** "" until the name is resolved. */
+    public String ip() {
+        return ip;
     }
 
     public long elapsedMillis() {
@@ -73,7 +85,8 @@ public final class Transfer {
     private void attempt(Station station, Request request, long now) {
         long deadline = startMillis + request.totalMillis();
         long connectBy = Math.min(deadline, startMillis + Math.min(request.connectMillis(), KERNEL_PATIENCE_MILLIS));
-        DnsAnswer answer = station.resolve(request.pinned().getOrDefault(url.host() + ":" + url.port(), url.host()));
+        Url target = request.via().orElse(url);
+        DnsAnswer answer = station.resolve(target.host());
         if (answer.addresses().isEmpty()) {
             long givenUp = now + (answer.status() == DnsAnswer.Status.TIMED_OUT ? Station.DNS_PATIENCE_MILLIS : 0);
             end(
@@ -84,13 +97,13 @@ public final class Transfer {
         ip = station.context().random().pick(answer.addresses());
         String protocol = url.scheme().equals("udp") ? "UDP" : "TCP";
         Optional<ApiRelay> relay = Ports.isLoopback(ip) && protocol.equals("TCP")
-                ? ApiRelay.inTerminal(station.context(), url.port())
+                ? ApiRelay.inTerminal(station.context(), target.port())
                 : Optional.empty();
         if (relay.isPresent()) {
             end(askRelay(relay.get(), station, request), now);
             return;
         }
-        Connection connection = station.connect(ip, url.port(), protocol);
+        Connection connection = station.connect(ip, target.port(), protocol);
         if (connection.state() == Connection.State.REFUSED) {
             end(Result.of(Result.Ending.REFUSED, ip), now);
         } else if (!connection.isOpen() || now + connection.delayMillis() > connectBy) {
@@ -117,10 +130,7 @@ public final class Transfer {
         } else if (request.purpose() != Request.Purpose.HTTP || url.isSecure()) {
             return Result.of(url.isSecure() ? Result.Ending.NOT_TLS : Result.Ending.DONE, ip);
         }
-        return Result.of(
-                relay.pass(
-                        request.callTo(url, station.peer()), station.program().upstreams(), station.context()),
-                ip);
+        return Result.of(relay.pass(request.call(), station.program().upstreams(), station.context()), ip);
     }
 
     private void converse(Station station, Request request, Connection connection, long deadline) {
@@ -139,7 +149,7 @@ public final class Transfer {
         Exchange exchange = station.network()
                 .send(
                         connection,
-                        request.callTo(url, connection.from()),
+                        request.call().withSecure(url.isSecure()),
                         station.program().sockets());
         if (exchange instanceof Exchange.Sent sent) {
             socket = sent.socket().id();
@@ -162,16 +172,19 @@ public final class Transfer {
 
     /** It is done at its deadline at the latest, which is when it wakes. */
     private void readAnswer(Socket from, Request request, long now) {
-        Optional<HttpReply> reply;
+        Optional<HttpReply> reply = Optional.empty();
+        boolean isOther = false;
         try {
-            reply = from.readReply(request.method());
+            reply = from.readReply(request.call().method());
         } catch (NotHttpException other) {
-            reply = Optional.of(HttpReply.NOT_HTTP);
+            isOther = true;
         }
         if (from.failure().isPresent()) {
             throw new BadInputException(from.failure().get());
-        } else if (reply.isPresent() || from.isComplete() || now >= wakeMillis) {
-            Result.Ending otherwise = from.isComplete() ? Result.Ending.NO_ANSWER : Result.Ending.ANSWER_TIMEOUT;
+        } else if (isOther || reply.isPresent() || from.isComplete() || now >= wakeMillis) {
+            Result.Ending otherwise = isOther
+                    ? Result.Ending.NOT_HTTP
+                    : from.isComplete() ? Result.Ending.NO_ANSWER : Result.Ending.ANSWER_TIMEOUT;
             end(reply.map(answer -> Result.of(answer, ip)).orElseGet(() -> Result.of(otherwise, ip)), now);
             from.close();
             socket = null;

@@ -3,6 +3,7 @@ package dev.kubesim.engine.program.nettools;
 import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
@@ -19,15 +20,24 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram curl() {
-        return new Tool(List.of(Downloads.class), context -> new Curl(stations.of(context)).run());
+        return new Tool(List.of(Downloads.class), context -> Curl.run(stations.of(context)));
     }
 
     public ContainerProgram wget() {
-        return new Tool(List.of(Downloads.class), context -> new Wget(stations.of(context)).run());
+        return new Tool(List.of(Downloads.class), context -> {
+            Station station = stations.of(context);
+            return station.isBusyBox() ? new Wget(station).run() : new GnuWget(station).run();
+        });
     }
 
     public ContainerProgram nslookup() {
-        return new Tool(List.of(Query.class), context -> new Nslookup(stations.of(context)).run());
+        return new Tool(List.of(Query.class), context -> {
+            Station station = stations.of(context);
+            if (station.isBusyBoxBefore(LibcNslookup.REPLACED_IN)) {
+                return new LibcNslookup(station).run();
+            }
+            return context.process().isApplet() ? new BusyBoxNslookup(station).run() : new Nslookup(station).run();
+        });
     }
 
     public ContainerProgram dig() {

@@ -10,9 +10,11 @@ import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.BadInputException;
+import java.util.Collections;
 
-/** BusyBox's ping. A ClusterIP never answers it: the proxy has rules for ports, and a ping has none. */
+/** The ping of BusyBox or of iputils. A ClusterIP never answers it: the proxy has rules for ports, and a ping has none. */
 final class Ping {
     @Stored("ping")
     private record State(String ip, int sent, int received, long wakeMillis) {}
@@ -24,7 +26,8 @@ final class Ping {
     Ping(Station station) {
         this.station = station;
         this.context = station.context();
-        this.options = new Options("c= W= w= i= q n 4", context.arguments());
+        this.options = RealTool.of("ping", station.isBusyBox()).parse("c= W= w= i= q n 4", context.arguments());
+        Numbers.whole(options, "c", 0);
     }
 
     Step run() {
@@ -35,25 +38,54 @@ final class Ping {
         if (context.takeSignal().isPresent()
                 || context.now() >= deadline
                 || (enough && context.now() >= state.wakeMillis())) {
-            int lossPercent = state.sent() == 0 ? 0 : (int) (100L * (state.sent() - state.received()) / state.sent());
-            context.stdout()
-                    .println("\n--- " + host + " ping statistics ---\n" + state.sent() + " packets transmitted, "
-                            + state.received() + " packets received, " + lossPercent + "% packet loss");
+            summarize(host, state);
             return Step.exit(state.received() > 0 ? 0 : 1);
         }
         State next = context.now() >= state.wakeMillis() ? send(state) : state;
         return Step.await(Wait.until(Math.min(deadline, next.wakeMillis())), next);
     }
 
+    private void summarize(String host, State state) {
+        int lossPercent = state.sent() == 0 ? 0 : (int) (100L * (state.sent() - state.received()) / state.sent());
+        context.stdout()
+                .println("\n--- " + host + " ping statistics ---\n" + state.sent() + " packets transmitted, "
+                        + state.received()
+                        + (station.isBusyBox() ? " packets" : "") + " received, " + lossPercent + "% packet loss"
+                        + (station.isBusyBox()
+                                ? ""
+                                : ", time " + Math.max(0, state.sent() - 1) * Station.millis(options, "i", 1000)
+                                        + "ms"));
+        if (state.received() > 0) {
+            String times = String.join(
+                    "/",
+                    Collections.nCopies(
+                            3,
+                            station.network()
+                                            .dryRun(station.peer(), state.ip(), 0)
+                                            .delayMillis() + ".100"));
+            context.stdout()
+                    .println(
+                            station.isBusyBox()
+                                    ? "round-trip min/avg/max = " + times + " ms"
+                                    : "rtt min/avg/max/mdev = " + times + "/0.000 ms");
+        }
+    }
+
     private State begin(String host) {
-        String ip = station.resolve(host).addresses().stream()
+        // BusyBox takes a port here as anywhere, and ignores it.
+        int colon = station.isBusyBox() ? host.lastIndexOf(':') : -1;
+        if (colon >= 0 && Numbers.port(host.substring(colon + 1)).isEmpty()) {
+            throw new BadInputException("bad port '" + host.substring(colon + 1) + "'");
+        }
+        String ip = station.resolve(colon < 0 ? host : host.substring(0, colon)).addresses().stream()
                 .findFirst()
-                .orElseThrow(() -> new BadInputException("bad address '" + host + "'"));
+                .orElseThrow(() -> new BadInputException(
+                        station.isBusyBox() ? "bad address '" + host + "'" : host + ": Name or service not known"));
         Internet.noticeForAddress(ip).ifPresent(context::notice);
         context.trap(Signal.INT);
-        context.stdout().println("PING " + host + " (" + ip + "): 56 data bytes");
-        if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
-            throw new BadInputException("permission denied (are you root?)");
+context.stdout().println("PING " + host + " (" + ip + (station.isBusyBox() ? "): 56 data bytes" : ") 56(84) bytes of data."));
+if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
+throw new BadInputException(station.isBusyBox() ? "permission denied (are you root?)" : "socket: Operation not permitted");
         }
         return new State(ip, 0, 0, context.now() + Station.START_MILLIS);
     }
@@ -64,7 +96,9 @@ final class Ping {
         boolean answered = echo.state() != Connection.State.TIMED_OUT;
         if (answered && !options.has("q")) {
             context.stdout()
-                    .println("64 bytes from " + state.ip() + ": seq=" + state.sent() + " ttl=63 time="
+                    .println("64 bytes from " + state.ip()
+                            + (station.isBusyBox() ? ": seq=" + state.sent() : ": icmp_seq=" + (state.sent() + 1))
+                            + " ttl=" + (echo.to().node().equals(station.peer().node()) ? 64 : 62) + " time="
                             + echo.delayMillis() + ".100 ms");
         }
         long pause = state.sent() + 1 < options.count("c", Integer.MAX_VALUE)

@@ -1,30 +1,92 @@
 package dev.kubesim.engine.program.nettools;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /** A DNS question in progress, as the state of a process. */
 @Stored("dns-query")
 record Query(long wakeMillis, boolean unanswered) {
-    /** Asks once the program has started, and shows the answer, or the lack of one once the resolver has given up. */
-    static Step run(Context context, Supplier<DnsAnswer> ask, ToIntFunction<DnsAnswer> show, int timeoutCode) {
+    /**
+     * Asks once the program has started.
+     *
+     * @param ask shows the answer and gives the exit code; empty if no answer came
+     * @param giveUp does the same for the lack of one, when the patience is over
+     */
+    static Step run(Context context, long patienceMillis, Supplier<OptionalInt> ask, IntSupplier giveUp) {
         Query query = context.state(Query.class).orElse(new Query(context.now() + Station.START_MILLIS, false));
         if (context.now() < query.wakeMillis()) {
             return Step.await(Wait.until(query.wakeMillis()), query);
         } else if (query.unanswered()) {
-            context.stdout().println(";; connection timed out; no servers could be reached\n");
-            return Step.exit(timeoutCode);
+            return Step.exit(giveUp.getAsInt());
         }
-        DnsAnswer answer = ask.get();
-        long givenUpMillis = context.now() + Station.DNS_PATIENCE_MILLIS;
-        return answer.status() == DnsAnswer.Status.TIMED_OUT
+        OptionalInt code = ask.get();
+        long givenUpMillis = context.now() + patienceMillis;
+        return code.isEmpty()
                 ? Step.await(Wait.until(givenUpMillis), new Query(givenUpMillis, true))
-                : Step.exit(show.applyAsInt(answer));
+                : Step.exit(code.getAsInt());
     }
+
+    /** As the tools of BIND do it. An address is looked up in reverse. */
+    static Step ofBind(Station station, Question question, ToIntFunction<DnsAnswer> show, int timeoutCode) {
+        Context context = station.context();
+        if (!TYPES.contains(question.type())) {
+            throw new NotSimulatedException("records of the type " + question.type() + " are not simulated");
+        }
+        return run(
+                context,
+                question.patienceMillis(),
+                () -> {
+                    String server = question.server().isEmpty()
+                            ? ""
+                            : addressOf(station, question.server())
+                                    .orElseThrow(() -> new BadInputException(
+                                            "couldn't get address for '" + question.server() + "': not found"));
+                    DnsAnswer answer = question.type().equals("PTR") && Addresses.isAddress(question.name())
+                            ? station.query(server, Station.reverseOf(question.name()), "PTR", false)
+                            : station.query(server, question.name(), question.type(), question.searches());
+                    return answer.status() == DnsAnswer.Status.TIMED_OUT
+                            ? OptionalInt.empty()
+                            : OptionalInt.of(show.applyAsInt(answer));
+                },
+                () -> {
+                    context.stdout().println(";; connection timed out; no servers could be reached\n");
+                    return timeoutCode;
+                });
+    }
+
+    static Optional<String> addressOf(Station station, String host) {
+        return station.resolve(host).addresses().stream().findFirst();
+    }
+
+    /** One record, as every nslookup since BusyBox 1.29 prints it. */
+    static String asNslookup(DnsAnswer.Entry entry, boolean withFinalDot) {
+        String value = withFinalDot ? entry.value() : CharMatcher.is('.').trimTrailingFrom(entry.value());
+        return switch (entry.type()) {
+            case "A" -> "Name:\t" + entry.name() + "\nAddress: " + value;
+            case "CNAME" -> entry.name() + "\tcanonical name = " + value;
+            case "SRV" -> entry.name() + "\tservice = " + value;
+            case "TXT" -> entry.name() + "\ttext = " + value;
+            default -> entry.name() + "\tname = " + value;
+        };
+    }
+
+    /** The types that can be asked for. No name here has AAAA or MX. */
+    static final ImmutableSet<String> TYPES = ImmutableSet.of("A", "AAAA", "CNAME", "MX", "TXT", "SRV", "PTR", "ANY");
+
+    /** @param server "" for the usual ones */
+    record Question(String server, String name, String type, boolean searches, long patienceMillis) {}
 }

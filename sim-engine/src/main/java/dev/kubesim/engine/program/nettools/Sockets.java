@@ -2,20 +2,37 @@ package dev.kubesim.engine.program.nettools;
 
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** netstat and ss. They list only what listens. */
 record Sockets(Context context, Sandbox sandbox, Ports ports) {
-    private static final String OPTIONS = "a|all l|listening n|numeric p t|tcp u|udp";
+    private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp";
+
+    private record Listener(String address, String port, Optional<Processes.Listing> process) {
+        boolean isIpv6() {
+            return address.equals("::");
+        }
+    }
 
     Step netstat() {
-        Options options = new Options(OPTIONS, context.arguments());
+        Options options = Utility.options(context, OPTIONS);
         String row = "%-5s %6s %6s %-23s %-23s %-11s %s";
-        context.stdout().println("Active Internet connections (only servers)");
+        context.stdout()
+                .println("Active Internet connections ("
+                        + (options.has("a")
+                                ? "servers and established"
+                                : options.has("l") ? "only servers" : "w/o servers")
+                        + ")");
         print(
                 row,
                 "Proto",
@@ -24,52 +41,82 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                 "Local Address",
                 "Foreign Address",
                 "State",
-                options.has("p") ? "Container" : "");
-        listening(options)
-                .forEach(port -> print(
-                        row,
-                        "tcp",
-                        0,
-                        0,
-                        addressOf(port),
-                        "0.0.0.0:*",
-                        "LISTEN",
-                        options.has("p") ? port.process().pid() : ""));
+                options.has("p") ? "PID/Program name" : "");
+        for (Listener listener : listening(options)) {
+            String owner = listener.process()
+                    .map(process -> process.id().pid() + "/" + nameOf(process))
+                    .orElse("-");
+            print(
+                    row,
+                    listener.isIpv6() && !context.isApplet() ? "tcp6" : "tcp",
+                    0,
+                    0,
+                    listener.address() + ":" + listener.port(),
+                    listener.isIpv6() ? ":::*" : "0.0.0.0:*",
+                    "LISTEN",
+                    options.has("p") ? owner : "");
+        }
         return Step.exit(0);
     }
 
     Step ss() {
-        Options options = new Options(OPTIONS, context.arguments());
-        String row = "%-6s %-6s %-6s %18s %17s %s";
+        Options options = Utility.options(context, OPTIONS);
+        boolean isMixed = options.has("t") == options.has("u");
+        String row = "%s%-6s %-6s %-6s %18s %17s %s";
         print(
                 row,
+                isMixed ? "Netid " : "",
                 "State",
                 "Recv-Q",
                 "Send-Q",
                 "Local Address:Port",
                 "Peer Address:Port",
-                options.has("p") ? "Container" : "");
-        listening(options)
-                .forEach(port -> print(
-                        row,
-                        "LISTEN",
-                        0,
-                        0,
-                        addressOf(port),
-                        "0.0.0.0:*",
-                        options.has("p") ? port.process().pid() : ""));
+                "Process");
+        for (Listener listener : listening(options)) {
+            String owner = listener.process()
+                    .map(process -> "users:((\"" + nameOf(process) + "\",pid="
+                            + process.id().pid() + ",fd=3))")
+                    .orElse("");
+            print(
+                    row,
+                    isMixed ? "tcp   " : "",
+                    "LISTEN",
+                    0,
+                    0,
+                    (listener.isIpv6() ? "*" : listener.address()) + ":" + listener.port(),
+                    listener.isIpv6() ? "*:*" : "0.0.0.0:*",
+                    options.has("p") ? owner : "");
+        }
         return Step.exit(0);
     }
 
-    private List<Ports.OpenPort> listening(Options options) {
+    /** A process of another container has no name here. */
+    private List<Listener> listening(Options options) {
         options.operands(0, 0);
+        if (!options.has("l")) {
+            context.notice(context.name() + ": established connections are not listed, since that is not simulated");
+        }
         boolean wantsTcp = options.has("t") || !options.has("u");
-        return wantsTcp && (options.has("l") || options.has("a")) ? ports.openPorts(sandbox) : List.of();
+        List<Processes.Listing> visible = context.listProcesses();
+        List<Listener> listeners = new ArrayList<>();
+        for (Ports.OpenPort open : wantsTcp && (options.has("l") || options.has("a"))
+                ? ports.openPorts(sandbox)
+                : List.<Ports.OpenPort>of()) {
+            String number = open.port() < 0 ? "*" : Integer.toString(open.port());
+            boolean lacksNames = context.isApplet() && !context.files().exists("/etc/services");
+String port = options.has("n") || lacksNames ? number : Numbers.serviceAt(open.port()).orElse(number);
+            context.charge(20L * visible.size());
+            Optional<Processes.Listing> process = visible.stream()
+                    .filter(listing -> listing.id().equals(open.process()))
+                    .findFirst();
+            ports.addressesOf(open).forEach(address -> listeners.add(new Listener(address, port, process)));
+        }
+        listeners.sort(Comparator.comparing(Listener::isIpv6));
+        return listeners;
     }
 
-    private static String addressOf(Ports.OpenPort port) {
-        return (port.loopbackOnly() ? "127.0.0.1:" : "0.0.0.0:")
-                + (port.port() < 0 ? "*" : String.valueOf(port.port()));
+    private static String nameOf(Processes.Listing process) {
+        return FilePaths.name(process.command().get(0));
     }
 
     private void print(String row, Object... cells) {

@@ -30,7 +30,7 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
         return of(context.name(), context.isApplet());
     }
 
-    static RealTool of(String name, boolean isApplet) {
+    public static RealTool of(String name, boolean isApplet) {
         return new RealTool(name, isApplet, (isApplet ? APPLETS : GNU).object(name));
     }
 

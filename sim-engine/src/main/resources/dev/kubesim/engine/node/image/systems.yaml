@@ -106,7 +106,7 @@ programs:
       when: '(^| )-v*f'
       parameters:
         port: {argument: '-[vf]*p ?(?:\S*:)?(\d+)', default: "80"}
-        address: {argument: '-[vf]*p ?([\d.]+):\d+'}
+        address: {argument: '-[vf]*p ?([\d.]+):\d+', default: "::"}
         root: {argument: '-h ?(\S+)', default: "."}
       needs:
         - {file: "{{root}}", message: "httpd: can't change directory to '{{root}}': No such file or directory\n"}

@@ -176,6 +176,8 @@ nohup:
 nproc:
   options: "all ignore="
   usage: "[--all] [--ignore=N]"
+nslookup:
+  usage: "[-type=QUERY_TYPE] [-debug] HOST [DNS_SERVER]"
 paste:
   options: "d= s"
   usage: "[-d LIST] [-s] [FILE]..."
@@ -317,7 +319,7 @@ wc:
   usage: "[-cmlwL] [FILE]..."
 wget:
   options: >-
-    c n o= q t= O= P= S T= U= Y= continue directory-prefix= header= no-cache no-check-certificate no-clobber
+    c n=? o= q t= O= P= S T= U= Y= continue directory-prefix= header= no-cache no-check-certificate no-clobber
     no-host-directories no-parent no-verbose output-document= output-file= passive-ftp post-data= post-file= proxy= quiet
     server-response spider timeout= tries= user-agent=
   usage: "[-cqS] [--spider] [-O FILE] [-o LOGFILE] [--header STR]"
