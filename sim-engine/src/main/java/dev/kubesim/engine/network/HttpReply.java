@@ -28,7 +28,14 @@ public record HttpReply(
     public static final HttpReply NOT_HTTP = of(0, Headers.NONE, Bytes.EMPTY);
 
     /** What the API server answers to a client that does not use TLS. */
-    public static final HttpReply TLS_EXPECTED = new HttpReply(400, "HTTP/1.0 400 Bad Request", Headers.NONE, Bytes.utf8("Client sent an HTTP request to an HTTPS server.\n"), Ending.WHOLE, 0, false);
+    public static final HttpReply TLS_EXPECTED = new HttpReply(
+            400,
+            "HTTP/1.0 400 Bad Request",
+            Headers.NONE,
+            Bytes.utf8("Client sent an HTTP request to an HTTPS server.\n"),
+            Ending.WHOLE,
+            0,
+            false);
 
     /** What a server that is written in Go answers to bytes that are no request. */
     public static final HttpReply MALFORMED = of(
@@ -94,11 +101,11 @@ public record HttpReply(
     }
 
     /** As it is sent just before the connection is closed, which needs no length. */
-Bytes toLastBytes() {
-return HttpText.write(statusLine, headers, body);
-}
+    Bytes toLastBytes() {
+        return HttpText.write(statusLine, headers, body);
+    }
 
-/** A body that is not whole gets no length that would make it seem so. */
+    /** A body that is not whole gets no length that would make it seem so. */
     HttpReply complete() {
         if (!allowsBody(status)) {
             return this;

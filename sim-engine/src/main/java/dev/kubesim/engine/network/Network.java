@@ -213,10 +213,13 @@ public final class Network {
 
     /** The answer to a line that is not HTTP, from a server that takes only whole requests. */
     private Bytes refuse(Connection connection, String line) {
-        
+
         Pod pod = connection.to().pod().orElse(null);
         if (pod == null) {
-            return (connection.to().equals(Peer.INGRESS) ? IngressProxy.page(400).complete() : HttpReply.MALFORMED).toLastBytes();
+            return (connection.to().equals(Peer.INGRESS)
+                            ? IngressProxy.page(400).complete()
+                            : HttpReply.MALFORMED)
+                    .toLastBytes();
         }
         return servers.refuse(pod, connection.port(), line, connection.from().ip())
                 .map(HttpReply::toLastBytes)

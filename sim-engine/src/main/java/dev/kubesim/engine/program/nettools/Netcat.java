@@ -1,6 +1,5 @@
 package dev.kubesim.engine.program.nettools;
 
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;

@@ -104,7 +104,9 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                 : List.<Ports.OpenPort>of()) {
             String number = open.port() < 0 ? "*" : Integer.toString(open.port());
             boolean lacksNames = context.isApplet() && !context.files().exists("/etc/services");
-String port = options.has("n") || lacksNames ? number : Numbers.serviceAt(open.port()).orElse(number);
+            String port = options.has("n") || lacksNames
+                    ? number
+                    : Numbers.serviceAt(open.port()).orElse(number);
             context.charge(20L * visible.size());
             Optional<Processes.Listing> process = visible.stream()
                     .filter(listing -> listing.id().equals(open.process()))

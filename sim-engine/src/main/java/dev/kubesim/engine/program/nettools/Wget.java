@@ -99,8 +99,8 @@ final class Wget {
             throw new BadInputException("not an http or ftp url: " + typed);
         }
         if (parts.size() == 2 && Numbers.port(parts.get(1)).isEmpty()) {
-throw new BadInputException("bad port '" + parts.get(1) + "'");
-}
+            throw new BadInputException("bad port '" + parts.get(1) + "'");
+        }
         if (parts.get(0).isEmpty() || CharMatcher.whitespace().matchesAnyOf(host)) {
             throw new BadInputException("bad address '" + host + "'");
         }
