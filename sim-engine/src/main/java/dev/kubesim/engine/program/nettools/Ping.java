@@ -83,9 +83,12 @@ final class Ping {
                         station.isBusyBox() ? "bad address '" + host + "'" : host + ": Name or service not known"));
         Internet.noticeForAddress(ip).ifPresent(context::notice);
         context.trap(Signal.INT);
-context.stdout().println("PING " + host + " (" + ip + (station.isBusyBox() ? "): 56 data bytes" : ") 56(84) bytes of data."));
-if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
-throw new BadInputException(station.isBusyBox() ? "permission denied (are you root?)" : "socket: Operation not permitted");
+        context.stdout()
+                .println("PING " + host + " (" + ip
+                        + (station.isBusyBox() ? "): 56 data bytes" : ") 56(84) bytes of data."));
+        if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
+            throw new BadInputException(
+                    station.isBusyBox() ? "permission denied (are you root?)" : "socket: Operation not permitted");
         }
         return new State(ip, 0, 0, context.now() + Station.START_MILLIS);
     }
