@@ -53,6 +53,13 @@ public final class Internet {
         return "the Internet is not simulated, and the stand-in for " + host + " has only a home page";
     }
 
+    /** The placeholder stands for a page with content, unless the real one is a placeholder too. */
+    public static Optional<String> noticeForHomePage(String host) {
+        return host.endsWith("example.com")
+                ? Optional.empty()
+                : Optional.of("the Internet is not simulated, so the home page of " + host + " is a placeholder");
+    }
+
     private static Optional<String> noticeForName(String host) {
         String name = Ascii.toLowerCase(CharMatcher.is('.').trimTrailingFrom(host));
         int dot = name.lastIndexOf('.');

@@ -158,6 +158,8 @@ public final class Transfer {
             station.context().charge(5L * answer.reply().body().size());
             if (connection.reachesPublicSite() && answer.reply().status() == 404) {
                 station.program().notice(Internet.noticeForPage(url.host()));
+            } else if (connection.reachesPublicSite()) {
+                Internet.noticeForHomePage(url.host()).ifPresent(station.program()::noteNotice);
             }
             long answered = now + answer.reply().latencyMillis();
             end(
