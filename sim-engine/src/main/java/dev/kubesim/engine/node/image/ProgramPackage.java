@@ -10,6 +10,7 @@ import java.util.List;
  * @param files by path; they belong to root
  * @param ownFolders those that belong to the image's user
  * @param folders by path, the owner's number and the mode, as in "999 1777"
+ * @param volumes as in a Dockerfile: folders that can be written even where the rest of the image cannot
  * @param links by path, where each leads
  * @param accounts lines of /etc/passwd. Each has a group of its name.
  */
@@ -19,6 +20,7 @@ public record ProgramPackage(
         ImmutableSortedMap<String, String> files,
         List<String> ownFolders,
         ImmutableSortedMap<String, String> folders,
+        List<String> volumes,
         ImmutableSortedMap<String, String> links,
         List<String> accounts) {
     static ProgramPackage read(String program, Fields fields) {
@@ -28,6 +30,7 @@ public record ProgramPackage(
                 ImageEntry.readFiles(fields),
                 fields.texts("ownFolders"),
                 fields.map("folders", (all, path) -> all.text(path, "")),
+                fields.texts("volumes"),
                 fields.map("links", (all, path) -> all.text(path, "")),
                 fields.texts("accounts"));
     }

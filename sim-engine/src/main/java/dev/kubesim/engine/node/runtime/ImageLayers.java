@@ -62,6 +62,12 @@ final class ImageLayers {
                 : RealCommands.noticeInTerminal(command);
     }
 
+    List<String> volumesOf(String name) {
+        return imageNamed(name).entry().packages().stream()
+                .flatMap(each -> each.volumes().stream())
+                .toList();
+    }
+
     private Image imageNamed(String name) {
         int space = name.indexOf(' ');
         String reference = name.substring(space + 1).replace(WITH_EVERYTHING, "");

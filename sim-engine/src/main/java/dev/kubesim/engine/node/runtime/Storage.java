@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 import dev.kubesim.engine.node.image.Registry;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
@@ -79,9 +80,27 @@ final class Storage {
                 UserlandSpec.Kind.CONTAINER,
                 sandbox.hostname,
                 image,
-                root.mounts(),
+                withImageVolumes(root.mounts(), run, config),
                 config.readOnlyRoot(),
                 config.isolation());
+    }
+
+    /**
+     * An image's volume that the Pod does not mount is the container's own, and ends with it. It needs a mount only where it would
+     * otherwise be read-only, or lie in a volume that lasts.
+     */
+    private List<Mount> withImageVolumes(List<Mount> mounts, ContainerRun run, ContainerConfig config) {
+        List<Mount> all = new ArrayList<>(mounts);
+        for (String path : layers.volumesOf(ImageLayers.nameOf(run.image))) {
+            List<Mount> above = mounts.stream()
+                    .filter(mount -> FilePaths.isWithin(path, mount.path()))
+                    .toList();
+            if ((config.readOnlyRoot() || !above.isEmpty())
+                    && above.stream().noneMatch(mount -> mount.path().equals(path))) {
+                all.add(Mount.of(path, MountTable.rootVolume(run.userland)).withSubPath(path));
+            }
+        }
+        return all.size() == mounts.size() ? mounts : all;
     }
 
     /** Drops what a container that has ended wrote for itself alone. */

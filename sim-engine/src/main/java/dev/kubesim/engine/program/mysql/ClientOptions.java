@@ -86,6 +86,18 @@ final class ClientOptions {
         }
     }
 
+    /** MariaDB's client checks a server's certificate by way of the password, and MYSQL_PWD is read too late for that. */
+    boolean warnsOfCertificate(Release release) {
+        boolean hasOwnPassword = count("password") > (process.environment().containsKey("MYSQL_PWD") ? 1 : 0);
+        return dialect == Dialect.MARIADB
+                && release.major() >= 11
+                && !hasOwnPassword
+                && !has("skip_ssl")
+                && value("protocol")
+                        .filter(protocol -> Ascii.equalsIgnoreCase(protocol, "tcp"))
+                        .isPresent();
+    }
+
     /** MariaDB's clients are those of its image, under either name. Since 11 the image has only MariaDB's names. */
     static Dialect dialectOf(ProgramContext context) {
         String name = context.process().name();

@@ -43,6 +43,7 @@ public record MysqlAdmin(Stations stations) implements ContainerProgram {
         Conversation conversation;
 
         boolean isLoggedIn;
+        String doing = "";
     }
 
     @Override
@@ -119,6 +120,7 @@ public record MysqlAdmin(Stations stations) implements ContainerProgram {
         String database = command.equals("create") && asking.commands.size() > 1 ? asking.commands.get(1) : "";
         asking.commands =
                 asking.commands.stream().skip(database.isEmpty() ? 1 : 2).toList();
+        asking.doing = command.equals("create") ? "CREATE DATABASE" : command.replace("flush-privileges", "reload");
         switch (command) {
             case "ping" -> process.stdout().println("mysqld is alive");
             case "status" ->
@@ -145,7 +147,7 @@ public record MysqlAdmin(Stations stations) implements ContainerProgram {
         String error =
                 "error: '" + ClientOptions.explain(dialect, address, answer).message() + "'";
         if (asking.isLoggedIn) {
-            return new Failure(BELL + process.name() + ": " + error);
+            return new Failure(BELL + process.name() + ": " + asking.doing + " failed; " + error);
         }
         String server = "\nCheck that " + new MysqlLog(process, dialect).program() + " is running";
         String advice = answer.isFromServer()

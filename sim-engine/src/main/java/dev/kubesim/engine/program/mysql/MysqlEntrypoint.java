@@ -144,7 +144,7 @@ public record MysqlEntrypoint(Dialect dialect) implements ContainerProgram {
         if (dialect == Dialect.MARIADB) {
             note.accept("Securing system users (equivalent to running mysql_secure_installation)");
         }
-        // The script hands the password to its client in an option file, where a second line is one more option.
+        // The script hands the password to its client in an option file, where it ends with its first line.
         boolean breaksClient =
                 dialect == Dialect.MYSQL && variables.get("ROOT_PASSWORD").endsWith("\n");
         new LocalInstance(context, dialect, folder, ImmutableMap.of(), () -> {})
@@ -154,7 +154,7 @@ public record MysqlEntrypoint(Dialect dialect) implements ContainerProgram {
                     throw new Failure("ERROR " + complaint.code() + " at line 1: " + complaint.message());
                 });
         if (breaksClient) {
-            throw new Failure("mysql: [ERROR] unknown option '--\"'.");
+            throw new Failure("ERROR 1045 (28000): Access denied for user 'root'@'localhost' (using password: YES)");
         }
     }
 

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Failure;
+import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.program.sql.Complaint;
 import dev.kubesim.engine.program.sql.Dialect;
 import dev.kubesim.engine.program.sql.Outcome;
@@ -41,8 +42,13 @@ final class MysqlSession extends SqlClient {
         if (options.operands.size() > 1) {
             throw new Failure("Usage: " + process.name() + " [OPTIONS] [database]");
         }
+        if (options.warnsOfCertificate(Release.of(context))) {
+            process.stderr()
+                    .println(
+                            "WARNING: option --ssl-verify-server-cert is disabled, because of an insecure passwordless login.");
+        }
         boolean isAtTerminal =
-                process.descriptors().isTty(0) && process.stdout().isTty() && !options.has("batch");
+                process.descriptors().isKeyboard(0) && process.stdout().isTty() && !options.has("batch");
         session.address = options.address();
         session.login = options.login(options.operands.stream()
                 .findFirst()

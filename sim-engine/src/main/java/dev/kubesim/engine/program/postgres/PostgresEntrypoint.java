@@ -8,6 +8,7 @@ import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.program.sqlnet.InitScripts;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Step;
@@ -63,10 +64,10 @@ public final class PostgresEntrypoint implements ContainerProgram {
         if (Release.of(context).major() >= 18
                 && folder.equals(USUAL_FOLDER)
                 && process.files().mounts().stream()
-                        .anyMatch(mount -> mount.path().equals(USUAL_FOLDER))) {
+                        .anyMatch(mount -> FilePaths.isWithin(USUAL_FOLDER, mount.path()))) {
             process.notice(
-                    "postgres: the folders of the images since 18 are not simulated. A real one refuses a volume at "
-                            + USUAL_FOLDER + " unless PGDATA is set; mount it at /var/lib/postgresql");
+                    "postgres: the folders of the images since 18 are not simulated. A real one wants its volume at /var/lib/postgresql, and this one at "
+                            + USUAL_FOLDER + "; setting PGDATA to a folder in the volume suits both");
         }
         if (process.files().exists(folder + "/PG_VERSION")) {
             process.stdout()

@@ -249,7 +249,7 @@ final class PsqlSession extends SqlClient {
                 .filter(given -> given.name().matches("[cfl]"))
                 .toList();
         isInteractive = actions.isEmpty()
-                && process.descriptors().isTty(0)
+                && process.descriptors().isKeyboard(0)
                 && process.stdout().isTty();
         wrap(options, "COMMIT");
         for (Options.Given action : actions.isEmpty() ? List.of(new Options.Given("f", "-")) : Lists.reverse(actions)) {

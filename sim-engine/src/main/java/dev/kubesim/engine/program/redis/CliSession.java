@@ -203,7 +203,7 @@ final class CliSession {
 
     /** Empty if there is something to send. */
     private Optional<Step> readCommands(Context process, CliOptions options) {
-        boolean isInteractive = process.descriptors().isTty(0);
+        boolean isInteractive = process.descriptors().isKeyboard(0);
         while (waiting.size() < (isInteractive || link == null ? 1 : MAX_PIPELINED) && !process.shouldYield()) {
             if (isInteractive && !hasPrompted) {
                 process.stdout()

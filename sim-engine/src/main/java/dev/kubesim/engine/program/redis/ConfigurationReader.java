@@ -117,7 +117,9 @@ final class ConfigurationReader {
         } else if (NOT_SIMULATED.contains(name)) {
             process.notice("redis-server: the directive \"" + name + "\" is not simulated, and is ignored");
         } else if (Configuration.DEFAULTS.containsKey(name)) {
-            if (Configuration.takesSeveralWords(name) ? words.size() == 1 && !name.equals("save") : words.size() != 2) {
+            if (Configuration.takesSeveralWords(name)
+                    ? words.size() == 1 && !name.matches("save|bind")
+                    : words.size() != 2) {
                 throw new Refusal("wrong number of arguments");
             }
             boolean addsSavePoints = name.equals("save") && configuration.isGiven(name) && !value.isEmpty();

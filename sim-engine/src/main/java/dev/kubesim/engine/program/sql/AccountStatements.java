@@ -137,7 +137,10 @@ final class AccountStatements {
     private void readOptions() {
         if (!execution.isPostgres()) {
             passwordHash = readIdentified();
-            if (tokens.peek().is(",")) {
+            if (tokens.peek().is("with") && !tokens.peek(1).text().startsWith("max_")) {
+                tokens.take();
+                throw tokens.mistake();
+            } else if (tokens.peek().is(",")) {
                 throw tokens.notSimulated("several accounts in one statement");
             }
             return;

@@ -55,7 +55,11 @@ final class ExpressionParser {
             count();
             return Expression.operator(token, "not", negation());
         }
-        return predicate(chain("= <> != < <= > >=", this::sum));
+        Expression comparison = chain(execution.isPostgres() ? "= == <> != < <= > >=" : "= <> != < <= > >=", this::sum);
+        if (tokens.peek().is("==")) {
+            throw execution.dialect() == Dialect.MARIADB ? tokens.mistakeWithin() : tokens.mistake();
+        }
+        return predicate(comparison);
     }
 
     private Expression predicate(Expression left) {

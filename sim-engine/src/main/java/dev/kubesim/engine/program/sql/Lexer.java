@@ -14,7 +14,7 @@ public final class Lexer {
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$[A-Za-z_]{0,63}+\\$");
     private static final Pattern SYSTEM_VARIABLE = Pattern.compile("@@[\\w.]++");
     private static final Pattern SYMBOL =
-            Pattern.compile("<=>|->>?|[<>!:]=|<[>@<]|>>|@>|!~|::|\\|\\||&&|.", Pattern.DOTALL);
+            Pattern.compile("<=>|->>?|[<>!:=]=|<[>@<]|>>|@>|!~|::|\\|\\||&&|.", Pattern.DOTALL);
 
     private final String text;
     private final boolean isPostgres;

@@ -13,6 +13,9 @@ import java.util.Optional;
 record MysqlListings(Tokens tokens, Execution execution) {
     Execution.Action show() {
         tokens.acceptAny("global session");
+        if (tokens.accept("table") && tokens.isAtStatementEnd()) {
+            throw tokens.mistake();
+        }
         return switch (tokens.acceptAny("databases schemas tables columns fields grants variables")) {
             case "databases", "schemas" -> {
                 Optional<String> pattern = like();

@@ -131,6 +131,9 @@ final class Operators {
                 ? pair.right().type()
                 : pair.left().type();
         String name = expression.name().replace("!=", "<>");
+        if (name.equals("==")) {
+            throw noOperator(expression, name, pair);
+        }
         return pair.combine(values.truthType(), (first, second) -> {
             int order = values.compare(first, second, type);
             return values.truth(name.contains(order < 0 ? "<" : order > 0 ? ">" : "="));

@@ -88,8 +88,14 @@ final class Select {
     }
 
     private void readLimit() {
+        Token keyword = tokens.peek();
         if (tokens.accept("limit")) {
             limit = tokens.count();
+            if (execution.isPostgres() && tokens.peek().is(",")) {
+                throw SqlError.postgres(
+                                "LIMIT #,# syntax is not supported", "HINT:  Use separate LIMIT and OFFSET clauses.")
+                        .at(keyword);
+            }
             if (!execution.isPostgres() && tokens.accept(",")) {
                 offset = limit;
                 limit = tokens.count();

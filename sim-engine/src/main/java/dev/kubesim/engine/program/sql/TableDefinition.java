@@ -191,7 +191,8 @@ final class TableDefinition {
             ExpressionParser.readDefault(tokens, execution);
             execution.notice("ON UPDATE is not simulated; the column keeps its value");
         } else if (!tokens.accept("null") && !readCheck() && !readOption(tokens, execution)) {
-            throw tokens.unexpected();
+            throw tokens.unexpected(
+                    "collate generated deferrable not initially nulls match storage compression as invisible visible key zerofill unsigned binary ascii unicode column_format srid first after with without using array");
         }
     }
 

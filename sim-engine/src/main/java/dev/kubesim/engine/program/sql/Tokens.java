@@ -155,6 +155,11 @@ final class Tokens {
 
     /** A keyword or an operator that no parser here knows may well be valid. Anything else is a syntax error. */
     RuntimeException unexpected() {
+        if (dialect.isPostgres() && accept("`") && peek(1).is("`")) {
+            // To PostgreSQL each of MySQL's quotes is an operator, so it is what follows them that is out of place.
+            index += 2;
+            return mistake();
+        }
         Token token = peek();
         boolean mayBeValid = switch (token.kind()) {
             case WORD -> dialect.isKeyword(token.text()) && !CORE.contains(token.text());
@@ -165,12 +170,28 @@ final class Tokens {
         return mayBeValid ? notSimulated("SQL with " + Ascii.toUpperCase(token.text()) + " in that place") : mistake();
     }
 
+    /** The same where all the words that could be valid are known. They are given between blanks. */
+    RuntimeException unexpected(String valid) {
+        return peek().kind() == Token.Kind.WORD
+                        && Splitter.on(' ').splitToStream(valid).noneMatch(peek()::is)
+                ? mistake()
+                : unexpected();
+    }
+
     NotSimulatedException notSimulated(String what) {
         return new NotSimulatedException(dialect.product() + ": " + what + " is not simulated");
     }
 
+    /** At the second character of a symbol that the server reads as two. */
+    SqlError mistakeWithin() {
+        return mistake(new Token(Token.Kind.SYMBOL, "", peek().start() + 1, peek().end()));
+    }
+
     SqlError mistake() {
-        Token token = peek();
+        return mistake(peek());
+    }
+
+    private SqlError mistake(Token token) {
         if (!dialect.isPostgres()) {
             return SqlError.mysql(
                     "1064 (42000)",

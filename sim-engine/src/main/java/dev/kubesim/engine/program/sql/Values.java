@@ -220,8 +220,13 @@ record Values(Execution execution) {
                     ? time.toLocalDate().toString()
                     : SECONDS.format(time) + fraction + (to.equals(Type.ZONED) ? "+00" : "");
         } catch (DateTimeException e) {
+            boolean mayBeSwapped = Integer.parseInt(parts.group(2)) > 12 || Integer.parseInt(parts.group(3)) > 31;
             throw execution.isPostgres()
-                    ? SqlError.postgres("date/time field value out of range: \"" + value + "\"")
+                    ? SqlError.postgres(
+                            "date/time field value out of range: \"" + value + "\"",
+                            mayBeSwapped
+                                    ? new String[] {"HINT:  Perhaps you need a different \"datestyle\" setting."}
+                                    : new String[0])
                     : incorrect("1292 (22007)", kind, value, place);
         }
     }

@@ -140,7 +140,7 @@ public final class MountTable {
     }
 
     private Layer lowerLayer(Mount mount) {
-        return mount.equals(root)
+        return mount.volume().equals(root.volume()) && !mount.isGenerated()
                 ? image
                 : generated.computeIfAbsent(mount, unused -> volumes.lowerLayer(mount, userland));
     }

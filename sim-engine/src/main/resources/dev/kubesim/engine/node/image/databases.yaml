@@ -2,7 +2,7 @@
 
 images:
   - name: redis
-    aliases: [registry.k8s.io/redis, bitnami/redis, valkey/valkey]
+    aliases: [registry.k8s.io/redis, bitnami/redis]
     description: Redis on port 6379, and redis-cli
     newest: "9.9"
     version: 8.2.1
@@ -12,6 +12,19 @@ images:
     workingDir: /data
     entrypoint: [docker-entrypoint.sh]
     cmd: [redis-server]
+  - name: valkey/valkey
+    description: Redis under Valkey's names
+    newest: "9.9"
+    version: 8.2.1
+    sizeMegabytes: 43
+    base: debian
+    programs: [redis-server, redis-cli, redis-entrypoint]
+    workingDir: /data
+    entrypoint: [docker-entrypoint.sh]
+    cmd: [redis-server]
+    files:
+      /usr/local/bin/valkey-server: "#!/bin/sh\nexec docker-entrypoint.sh redis-server \"$@\"\n"
+      /usr/local/bin/valkey-cli: "#!/bin/sh\nexec redis-cli \"$@\"\n"
   - name: gcr.io/google-samples/gb-redis-follower
     description: The guestbook's replica of redis-leader
     sizeMegabytes: 38
@@ -95,6 +108,7 @@ packages:
       /usr/local/bin/redis-sentinel: database-tool
     files: {/usr/local/bin/docker-entrypoint.sh: "#!/usr/lib/redis-entrypoint\n"}
     links: {/usr/local/bin/redis-server: /usr/bin/redis-server, /usr/local/bin/redis-cli: /usr/bin/redis-cli}
+    volumes: [/data]
     folders: {/data: 999 755}
     accounts: ["redis:x:999:999::/home/redis:/bin/sh"]
   postgres-entrypoint:
@@ -115,6 +129,7 @@ packages:
       /usr/bin/pgbench: database-tool
       /usr/bin/vacuumdb: database-tool
     files: {/usr/local/bin/docker-entrypoint.sh: "#!/usr/lib/postgres-entrypoint\n", /docker-entrypoint-initdb.d/: ""}
+    volumes: [/var/lib/postgresql/data]
     folders: {/var/lib/postgresql: 999 1777, /var/lib/postgresql/data: 999 1777, /var/run/postgresql: 999 3777}
     accounts: ["postgres:x:999:999::/var/lib/postgresql:/bin/bash"]
   mysql-entrypoint:
@@ -137,6 +152,7 @@ packages:
         [client]
         socket=/var/run/mysqld/mysqld.sock
         !includedir /etc/mysql/conf.d/
+    volumes: [/var/lib/mysql]
     folders: {/var/lib/mysql: 999 1777, /var/run/mysqld: 999 1777}
     accounts: &mysqlAccount ["mysql:x:999:999::/var/lib/mysql:/bin/bash"]
   mariadb-entrypoint:
@@ -162,10 +178,12 @@ packages:
         !includedir /etc/mysql/mariadb.conf.d/
         !includedir /etc/mysql/conf.d/
     links: {/var/run/mysqld: /run/mysqld, /usr/local/bin/healthcheck.sh: /usr/bin/healthcheck.sh}
+    volumes: [/var/lib/mysql]
     folders: {/var/lib/mysql: 999 755, /run/mysqld: 999 1777}
     accounts: *mysqlAccount
   wordpress:
     commands: {/usr/local/bin/apache2-foreground: wordpress}
+    volumes: [/var/www/html]
     folders: {/var/www/html: 33 1777}
   guestbook:
     commands: {/usr/local/bin/apache2-foreground: guestbook}
