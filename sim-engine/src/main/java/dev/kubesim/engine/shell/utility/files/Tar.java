@@ -47,6 +47,9 @@ final class Tar extends Utility {
         if (Stream.of("c", "t", "x").filter(options::has).count() != 1) {
             throw new BadInputException("You must specify one of the '-ctx' options");
         }
+        if (options.has("t") && options.has("v")) {
+            context.notice("tar: the long listing of -tv is not simulated, so it has only the names");
+        }
         String archive = options.value("f").orElse("-");
         String base = options.value("C").orElse(".");
         context.files().stat(base);
@@ -72,7 +75,7 @@ final class Tar extends Utility {
                 } else if (inode.isDirectory() || inode.isSymlink()) {
                     members.add(new Member(inode.isDirectory() ? name + "/" : name, inode));
                 } else {
-                    context.stderr().println("tar: " + name + ": a simulated program or device is not archived");
+                    context.notice("tar: archiving a program or a device is not simulated, so it is left out");
                 }
             }
         });

@@ -129,7 +129,9 @@ final class TarFormat {
             case '0', 0 -> name.endsWith("/") ? Inode.directory(header.mode()) : Inode.file(content, header.mode());
             case '2' -> Inode.symlink(extended.getOrDefault("linkpath", header.link()));
             case '5' -> Inode.directory(header.mode());
-            default -> throw new BadInputException(name + ": only files, directories and symbolic links are simulated");
+            default ->
+                throw new NotSimulatedException(
+                        "members other than files, directories and symbolic links are not simulated");
         };
         return new Member(name, inode);
     }
