@@ -15,6 +15,7 @@ import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -61,14 +62,24 @@ final class SharesTest {
 
     @Test
     void terminationMessagesAreCutOnceTheyFillTheirShare() {
-        for (int pod = 0; pod < 21; pod++) {
-            JsonObject once = Filler.pod("ended-" + pod, 100, "printf %4096s > /dev/termination-log");
-            filler.create("pods", once.with("spec", once.object("spec").with("restartPolicy", "Never")));
+        for (int pod = 0; pod < 20; pod++) {
+            endWithMessages("many-" + pod, 100);
         }
+        endWithMessages("nearly", 8 * MEBIBYTE / 4096 - 2001);
+        filler.pass(30);
+        endWithMessages("fits", 1);
+        filler.pass(30);
+        endWithMessages("over", 1);
         filler.pass(30);
 
-        assertThat(filler.run("kubectl get pods -o json | grep -c 'kubesim: cut short'"))
-                .isEqualTo(2100 - 8 * MEBIBYTE / 4096 + "\n");
+        String message = "kubectl get pod %s -o jsonpath='{..terminated.message}'";
+        assertThat(filler.run(String.format(Locale.ROOT, message, "fits"))).hasSize(4096);
+        assertThat(filler.run(String.format(Locale.ROOT, message, "over"))).contains("kubesim: cut short");
+    }
+
+    private void endWithMessages(String name, int containers) {
+        JsonObject once = Filler.pod(name, containers, "printf %4096s > /dev/termination-log");
+        filler.create("pods", once.with("spec", once.object("spec").with("restartPolicy", "Never")));
     }
 
     @Test
