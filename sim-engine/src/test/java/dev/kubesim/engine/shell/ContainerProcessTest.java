@@ -46,7 +46,7 @@ final class ContainerProcessTest {
         String digest = bench.kernel.digest();
         assertThat(bench.run("echo in | enter sh -c 'cat | tr a-z A-Z; ps | head -2'")
                         .stdout())
-                .isEqualTo("IN\nPID   USER     TIME  COMMAND\n    1 root      0:00 sleep 600\n");
+                .isEqualTo("IN\n    PID TTY          TIME CMD\n      1 ?        00:00:00 sleep\n");
         assertThat(bench.kernel.digest()).isEqualTo(digest);
     }
 

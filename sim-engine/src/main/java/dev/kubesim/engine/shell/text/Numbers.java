@@ -83,6 +83,10 @@ public final class Numbers {
         return LongMath.saturatedMultiply(Long.parseLong(text.substring(0, digits)), LongMath.pow(base, power));
     }
 
+    public static String humanSize(long bytes, boolean isApplet) {
+        return isApplet ? roundedSize(bytes) : humanSize(bytes);
+    }
+
     /** As BusyBox writes a size: to the nearest tenth. */
     public static String roundedSize(long bytes) {
         int power = bytes == 0 ? 0 : Math.min(SIZE_UNITS.length(), LongMath.log2(bytes, RoundingMode.DOWN) / 10);

@@ -56,8 +56,16 @@ bases:
       hostname, init-system-helpers, libc-bin, mawk, mount, ncurses-bin, passwd, perl-base, sed,
       sysvinit-utils, tar, util-linux]
     files:
-      /etc/passwd: *passwd
-      /etc/group: *group
+      /etc/passwd: &debianUsers |
+        root:x:0:0:root:/root:/bin/bash
+        daemon:x:1:1:daemon:/usr/sbin:/usr/sbin/nologin
+        www-data:x:33:33:www-data:/var/www:/usr/sbin/nologin
+        nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin
+      /etc/group: &debianGroups |
+        root:x:0:
+        daemon:x:1:
+        www-data:x:33:
+        nogroup:x:65534:
       /etc/debian_version: "13.1\n"
       /etc/os-release: |
         PRETTY_NAME="Debian GNU/Linux 13 (trixie)"
@@ -71,8 +79,8 @@ bases:
     programs: &olderDash {/usr/bin/dash: older-dash}
     tagWord: bookworm
     files:
-      /etc/passwd: *passwd
-      /etc/group: *group
+      /etc/passwd: *debianUsers
+      /etc/group: *debianGroups
       /etc/debian_version: "12.11\n"
       /etc/os-release: |
         PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"

@@ -98,7 +98,7 @@ final class Df extends Utility {
         RoundingMode rounding = context.isApplet() ? RoundingMode.HALF_UP : RoundingMode.UP;
         LongFunction<String> amount = bytes -> !options.has("h")
                 ? Long.toString(LongMath.divide(bytes, options.has("m") ? 1 << 20 : 1 << 10, rounding))
-                : context.isApplet() ? Numbers.roundedSize(bytes) : Numbers.humanSize(bytes);
+                : Numbers.humanSize(bytes, context.isApplet());
         return List.of(
                 mount.device(),
                 mount.type(),

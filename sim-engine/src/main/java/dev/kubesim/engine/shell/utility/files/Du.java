@@ -38,7 +38,7 @@ final class Du extends Utility {
                         if (path.equals(root) || (inode.isDirectory() && !options.has("s"))) {
                             context.stdout()
                                     .println((options.has("h")
-                                                    ? Numbers.humanSize(bytes)
+                                                    ? Numbers.humanSize(bytes, context.isApplet())
                                                     : Long.toString(
                                                             options.has("b")
                                                                     ? bytes

@@ -163,8 +163,8 @@ final class Ls extends Utility {
         Function<Item, String> group = item -> options.has("n")
                 ? Integer.toString(item.inode().gid())
                 : accounts.groupName(item.inode().gid());
-        Function<Item, String> size =
-                item -> options.has("h") ? Numbers.humanSize(item.size()) : Long.toString(item.size());
+        Function<Item, String> size = item ->
+                options.has("h") ? Numbers.humanSize(item.size(), context.isApplet()) : Long.toString(item.size());
         // BusyBox's columns have fixed widths.
         List<Integer> widths = context.isApplet()
                 ? List.of(8, 8, options.has("h") ? 7 : 9)

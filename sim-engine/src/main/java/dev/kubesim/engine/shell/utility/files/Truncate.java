@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.utility.files;
 
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -23,7 +24,7 @@ final class Truncate extends Utility {
         FileAccess files = context.files();
         long size = Numbers.size(options.value("s").orElseThrow(options::usage));
         return forEach(context, options.operands(1), "cannot open", path -> {
-            Bytes content = files.exists(path) && size > 0 ? files.read(path) : Bytes.EMPTY;
+            Bytes content = files.find(path).map(Inode::content).orElse(Bytes.EMPTY);
             if (size > content.size() + MAX_GROWTH_BYTES) {
                 throw new NotSimulatedException("sparse files are not simulated");
             } else if (files.exists(path) || !options.has("c")) {

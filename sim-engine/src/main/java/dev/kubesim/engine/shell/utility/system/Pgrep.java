@@ -6,7 +6,6 @@ import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.VisibleProcess;
 import dev.kubesim.engine.shell.text.Options;
-import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
@@ -40,7 +39,13 @@ final class Pgrep extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         if (options.operands().isEmpty() && !options.has("P") && !options.has("u")) {
-            throw RealTool.of(context).misuse("no matching criteria specified");
+            if (context.isApplet()) {
+                throw options.usage();
+            }
+            context.stderr()
+                    .println(name() + ": no matching criteria specified\nTry `" + name()
+                            + " --help' for more information.");
+            return Step.exit(2);
         }
         List<VisibleProcess> found = matching(context, options);
         if (name().equals("pkill")) {

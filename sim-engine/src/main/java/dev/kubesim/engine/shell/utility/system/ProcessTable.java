@@ -30,7 +30,7 @@ final class ProcessTable {
             pid PID 7;ppid PPID 7;pgid PGID 7;sid SID 7;user,euser,uname USER -8;ruser RUSER -8;uid UID 5;gid GID 5;group GROUP -8
             rgroup RGROUP -8;comm,ucomm COMMAND -15;ucmd CMD -15;cmd CMD -27;args,command COMMAND -27;stat STAT -4;s,state S -1
             rss RSS 5;vsz VSZ 6;tty,tt TT -8;tname TTY -8;time,cputime TIME 8;bsdtime TIME 6;etime ELAPSED 11;etimes ELAPSED 7
-            pcpu,%cpu %CPU 4;pmem,%mem %MEM 4;nice,ni NI 3;c C 2;stime STIME -5;start_time START -5;f F -1;pri PRI 3;addr ADDR -4;sz SZ 5;wchan WCHAN -6""");
+            pcpu,%cpu %CPU 4;pmem,%mem %MEM 4;nice,ni NI 3;c C 2;stime STIME -5;start_time START -5;f F -1;pri PRI 3;addr ADDR -4;sz SZ 2;wchan WCHAN -6""");
 
     private final Context context;
     private final Accounts accounts;

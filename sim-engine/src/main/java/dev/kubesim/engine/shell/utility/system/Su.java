@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.Capability;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Launch;
@@ -54,7 +55,8 @@ final class Su extends Utility {
             context.stdout().println("This account is currently not available.");
             return Step.exit(1);
         }
-        List<String> command = Lists.newArrayList(shell);
+        List<String> command =
+                Lists.newArrayList(List.of("/bin/sh", "/bin/bash").contains(shell) ? FilePaths.name(shell) : shell);
         options.value("c").ifPresent(script -> command.addAll(List.of("-c", script)));
         options.operands().stream().skip(1).forEach(command::add);
         boolean goesHome = options.has("l") && context.files().isDirectory(account.home());
