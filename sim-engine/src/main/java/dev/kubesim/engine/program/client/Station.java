@@ -89,7 +89,7 @@ public record Station(Network network, ProgramContext program, Peer peer, IntFun
     public boolean isBusyBoxBefore(int minor) {
         if (!context().isApplet()
                 || context().isInTerminal()
-                || !program.image().reference().repository().endsWith("busybox")) {
+                || !program.image().reference().repository().contains("busybox")) {
             return false;
         }
         List<String> version = Splitter.on('.').splitToList(program.image().version());

@@ -2,11 +2,19 @@
 
 images:
   - name: busybox
-    aliases: [registry.k8s.io/busybox, registry.k8s.io/e2e-test-images/busybox, quay.io/prometheus/busybox]
+    aliases: [registry.k8s.io/e2e-test-images/busybox, quay.io/prometheus/busybox]
     description: A shell with wget, nc, nslookup and httpd
     newest: "1.45"
     version: 1.37.0
     sizeMegabytes: 2
+    base: busybox
+    programs: [httpd]
+    cmd: [sh]
+  - name: registry.k8s.io/busybox
+    description: The same, but without a version in its tag it is an old one
+    newest: "1.45"
+    version: 1.24.0
+    sizeMegabytes: 1
     base: busybox
     programs: [httpd]
     cmd: [sh]
@@ -59,6 +67,7 @@ images:
   - name: radial/busyboxplus
     description: BusyBox with curl
     tags: [latest, curl, base, git]
+    version: 1.22.1
     sizeMegabytes: 2
     base: busybox
     tools: [curl]
