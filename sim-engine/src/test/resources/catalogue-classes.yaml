@@ -17,7 +17,7 @@ noEffect:
 # They do a part, and give a notice for the rest.
 noticed:
   [busybox, registry.k8s.io/busybox,
-   debian, nicolaka/netshoot, perl, python, node, nginx, nginxinc/nginx-unprivileged, httpd, php, redis,
+   valkey/valkey, debian, nicolaka/netshoot, perl, python, node, nginx, nginxinc/nginx-unprivileged, httpd, php, redis,
    gcr.io/google-samples/gb-redis-follower, postgres, mysql, mariadb, wordpress, gcr.io/google-samples/gb-frontend, caddy, haproxy,
    traefik, tomcat, memcached, mongo, cassandra, rabbitmq, elasticsearch, registry.k8s.io/etcd, fluent/fluent-bit, fluentd,
    prom/prometheus, prom/node-exporter, grafana/grafana, envoyproxy/envoy, gcr.io/kuar-demo/kuard-amd64, kennethreitz/httpbin,
