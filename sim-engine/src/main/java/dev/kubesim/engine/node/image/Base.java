@@ -13,13 +13,15 @@ import java.util.Optional;
  * @param packages those that it comes with
  * @param programs by path, those that differ from its packages'
  * @param tagWord a tag with this word, such as "1.27-alpine", is built on this base whatever the image says
+ * @param images so are those whose full name starts with one of these
  */
 public record Base(
         Distribution distribution,
         List<SystemPackage> packages,
         ImmutableSortedMap<String, String> programs,
         ImmutableSortedMap<String, String> files,
-        String tagWord) {
+        String tagWord,
+        List<String> images) {
     static Base read(Fields fields, Map<String, Distribution> distributions) {
         Distribution distribution = requireNonNull(distributions.get(fields.text("distribution", "none")));
         return new Base(
@@ -30,7 +32,13 @@ public record Base(
                         .toList(),
                 fields.map("programs", (all, path) -> all.text(path, "")),
                 ImageEntry.readFiles(fields),
-                fields.text("tagWord", ""));
+                fields.text("tagWord", ""),
+                fields.texts("images"));
+    }
+
+    boolean isNamedBy(ImageReference reference) {
+        String name = reference.repository() + ":" + reference.tag();
+        return (!tagWord.isEmpty() && reference.tag().contains(tagWord)) || images.stream().anyMatch(name::startsWith);
     }
 
     public boolean hasShell() {

@@ -182,7 +182,7 @@ public final class Catalogue {
 
     Image build(ImageEntry entry, ImageReference reference) {
         Base base = bases.values().stream()
-                .filter(other -> !other.tagWord().isEmpty() && reference.tag().contains(other.tagWord()))
+                .filter(other -> other.isNamedBy(reference))
                 .findFirst()
                 .orElse(requireNonNull(bases.get(entry.base())));
 

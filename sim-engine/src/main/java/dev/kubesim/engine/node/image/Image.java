@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.image;
 
+import java.util.stream.Stream;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,14 @@ public record Image(ImageReference reference, ImageEntry entry, Base base, Strin
     public long sizeBytes() {
         return entry.sizeMegabytes() * BYTES_PER_MEGABYTE
                 + Math.floorMod(reference.toString().hashCode(), 900_000);
+    }
+
+    public boolean isSlim() {
+        return reference.tag().contains("slim") || reference.tag().contains("alpine");
+    }
+
+    public List<String> tools() {
+        return isSlim() ? entry.tools() : Stream.concat(entry.tools().stream(), entry.fullTools().stream()).toList();
     }
 
     public boolean hasProgram(String name) {

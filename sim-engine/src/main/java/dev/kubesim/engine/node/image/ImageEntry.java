@@ -17,6 +17,7 @@ import java.util.TreeMap;
  * @param tags if not empty, the only tags that exist
  * @param newest otherwise, the highest major and minor version that exists
  * @param version what a tag without a version, such as "latest", stands for
+ * @param fullTools more tools, which its slim and Alpine tags lack
  * @param programs the behaviours of each; none for one that is written in Java
  * @param files by path; a path that ends in a slash is a folder, which the image's user owns
  * @param pullSecret the "user:password" that the registry asks for, "*" for any, or "" if the image is public
@@ -30,6 +31,7 @@ public record ImageEntry(
         int sizeMegabytes,
         String base,
         List<String> tools,
+        List<String> fullTools,
         ImmutableSortedMap<String, List<Behavior>> programs,
         ImmutableSortedMap<String, String> files,
         ImmutableSortedMap<String, String> variables,
@@ -67,6 +69,7 @@ public record ImageEntry(
                 fields.number("sizeMegabytes", 20, MAX_SIZE_MEGABYTES),
                 fields.text("base", "alpine"),
                 fields.texts("tools"),
+                fields.texts("fullTools"),
                 ImmutableSortedMap.copyOfSorted(programs),
                 readFiles(fields),
                 fields.map("variables", (all, name) -> all.text(name, "")),

@@ -34,6 +34,9 @@ final class ImageLayers {
     private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED =
             com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
 
+    private static final com.google.common.cache.Cache<ImageEntry, Map<Base, Layer>> SHARED_SLIM =
+            com.google.common.cache.CacheBuilder.newBuilder().weakKeys().build();
+
     private static final List<String> SHELLS = List.of("sh", "ash", "dash");
     private static final int MAX_RECENT = 64;
 
@@ -79,7 +82,7 @@ final class ImageLayers {
         if (name.endsWith(WITH_EVERYTHING)) {
             return build(image, everything(image.base()), image.base().hasShell());
         }
-        return SHARED.asMap()
+        return (image.isSlim() ? SHARED_SLIM : SHARED).asMap()
                 .computeIfAbsent(
                         image.entry(),
                         entry -> new com.google.common.collect.MapMaker()
@@ -123,7 +126,7 @@ final class ImageLayers {
     /** A tool that no package has is both in /usr/bin and in /bin. */
     private static void addTools(Image image, Layer.Builder layer, UnaryOperator<String> place) {
         Base base = image.base();
-        for (String tool : image.entry().tools()) {
+        for (String tool : image.tools()) {
             Optional<SystemPackage> provider = base.distribution().providerOf(tool);
             if (base.pathOf(tool).isEmpty() && provider.isPresent()) {
                 provider.get().files().forEach((path, inode) -> layer.put(place.apply(path), inode));

@@ -42,13 +42,17 @@ final class ChildrenFrame implements Frame {
         return frame;
     }
 
+    static void reportDeath(ProcessId child, Interpreter shell) {
+        if (!shell.dialect().isBash()) {
+            shell.context.killerOf(child).map(DEATHS::get).ifPresent(shell::say);
+        }
+    }
+
     @Override
     public void step(Interpreter shell) {
         while (exitCodes.size() < children.size()) {
             ProcessId child = children.get(exitCodes.size());
-            if (!shell.dialect().isBash()) {
-                shell.context.killerOf(child).map(DEATHS::get).ifPresent(shell::say);
-            }
+            reportDeath(child, shell);
             exitCodes.add(shell.context.takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
         }
         int status = exitCodes.get(exitCodes.size() - 1);

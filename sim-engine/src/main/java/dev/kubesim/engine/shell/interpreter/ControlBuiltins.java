@@ -78,6 +78,10 @@ final class ControlBuiltins {
     static int source(Interpreter shell, BuiltinFrame call) {
         List<String> operands = call.options("").operands(1);
         String path = locate(operands.get(0), shell);
+        if (shell.dialect().isBash() && call.descriptor < 0 && !shell.context.files().exists(path)) {
+            shell.complain(path + ": " + FileException.Reason.NOT_FOUND.text());
+            return 1;
+        }
         Descriptors table = shell.context.descriptors();
         int descriptor = call.descriptor >= 0 ? call.descriptor : open(path, shell);
         if (!table.input(descriptor).isComplete()) {
@@ -86,7 +90,7 @@ final class ControlBuiltins {
         }
         Bytes script = table.input(descriptor).read();
         table.close(descriptor);
-        String text = SavedText.decode(script);
+        String text = ScriptFrame.decode(script, shell.context);
         shell.pop();
         shell.enterCall(new Scope.Call(
                 path, false, operands.size() > 1 ? shell.state.arguments : null, shell.execution.scriptName));

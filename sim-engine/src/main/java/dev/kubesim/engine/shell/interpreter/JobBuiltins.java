@@ -56,6 +56,7 @@ final class JobBuiltins {
 
     static int await(Interpreter shell, BuiltinFrame call) {
         Options options = call.options("n");
+        options.operands().forEach(operand -> Jobs.find(operand, shell).ifPresent(job -> ChildrenFrame.reportDeath(job.process(), shell)));
         Jobs.collect(shell);
         List<Job> jobs = options.operands().isEmpty()
                 ? List.copyOf(shell.state.jobs.values())
@@ -112,10 +113,9 @@ final class JobBuiltins {
             Arrays.stream(Signal.values())
                     .forEach(signal -> shell.context.stdout().println(signal.number() + ") SIG" + signal));
             return 0;
-        } else if (words.size() > 1 && words.element().startsWith("-")) {
+        } else if (!words.isEmpty() && words.element().startsWith("-")) {
             String option = words.remove();
-            name = option.equals("-s") || option.equals("-n")
-                    ? words.remove()
+            name = (option.equals("-s") || option.equals("-n")) && !words.isEmpty() ? words.remove()
                     : option.equals("--") ? name : option.substring(1);
         }
         if (words.isEmpty()) {
@@ -140,6 +140,12 @@ final class JobBuiltins {
         Signal signal = name.equals("0") ? null : signal(name, shell).orElseThrow();
         int status = 0;
         for (String target : words) {
+            if (!target.startsWith("%") && Numbers.integer(target).isEmpty()) {
+                shell.complain("kill", shell.dialect().choose(
+                        target + ": arguments must be process or job IDs", "invalid number '" + target + "'", "Illegal number: " + target));
+                status = shell.dialect().choose(1, 1, 2);
+                continue;
+            }
             PidNamespace.Delivery delivery = send(signal, target, shell);
             if (delivery != PidNamespace.Delivery.SENT) {
                 shell.complain(

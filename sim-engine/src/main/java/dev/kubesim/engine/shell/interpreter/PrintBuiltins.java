@@ -57,7 +57,10 @@ final class PrintBuiltins {
                                 .addAll(call.arguments())
                                 .build())
                 : call.options("v=");
-        List<String> operands = options.operands(1);
+        List<String> operands = options.operands();
+        if (operands.isEmpty()) {
+            throw new Options.UsageException("usage: printf " + shell.dialect().choose("[-v var] format [arguments]", "FORMAT [ARGUMENT...]", "format [arg ...]"));
+        }
         Arguments arguments = new Arguments(shell, operands.get(0), operands.subList(1, operands.size()));
         StringBuilder out = new StringBuilder();
         int before;
@@ -156,9 +159,9 @@ final class PrintBuiltins {
                             .choose(
                                     text + ": invalid number",
                                     "invalid number '" + text + "'",
-                                    text + ": expected numeric value"));
+                                    text + (Numbers.decimalLength(text, 0) > 0 ? ": not completely converted" : ": expected numeric value")));
             status = 1;
-            return Numbers.leading(text);
+            return shell.dialect() == Dialect.ASH ? 0 : Numbers.leading(text);
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.SavedText;
+import dev.kubesim.engine.text.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -26,6 +29,11 @@ final class ScriptFrame implements Frame {
         ScriptFrame frame = of(script);
         frame.isMain = true;
         return frame;
+    }
+
+    /** A terminal reads a file as an editor on Windows may have saved it. A container's shell does not. */
+    static String decode(Bytes file, Context context) {
+        return context.isInTerminal() ? SavedText.decode(file) : file.text();
     }
 
     static ScriptFrame of(String script) {
@@ -63,6 +71,10 @@ final class ScriptFrame implements Frame {
             if (isMain && shell.isBashWithArgument()) {
                 int shown = parser.line() + (e.isIncomplete() && !script.endsWith("\n") ? 1 : 0);
                 shell.say(shell.state.name + ": -c: line " + shown + ": " + e.getMessage());
+                if (!e.isIncomplete()) {
+                    String text = script.lines().skip(shown - 1).findFirst().orElse("");
+                    shell.say(shell.state.name + ": -c: line " + shown + ": `" + text + "'");
+                }
             } else {
                 shell.complain(requireNonNull(e.getMessage()));
             }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import dev.kubesim.engine.shell.text.RealTool;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -134,7 +135,17 @@ public final class ShellProgram implements Program {
     private static void readArguments(Execution execution, Context context) {
         ShellState state = execution.state;
         Deque<String> words = new ArrayDeque<>(context.arguments());
-        words.removeIf(List.of("--login", "--noprofile", "--norc")::contains);
+        if (state.dialect == Dialect.ASH && "--help".equals(words.peek())) {
+            context.stderr().println(RealTool.of(context).usage());
+            return;
+        }
+        // ash passes over any long option.
+        while (!words.isEmpty()
+                && (state.dialect == Dialect.ASH
+                        ? words.element().startsWith("--") && words.element().length() > 2
+                        : List.of("--login", "--noprofile", "--norc").contains(words.element()))) {
+            words.remove();
+        }
         String modes = SetBuiltin.readOptions(words, state, "cils");
         if (modes.contains("c")) {
             String script = Optional.ofNullable(words.poll())
@@ -163,12 +174,15 @@ public final class ShellProgram implements Program {
     private static void runFile(String path, Execution execution, Context context) {
         try {
             execution.frames.add(
-                    ScriptFrame.main(SavedText.decode(context.files().read(path))));
+                    ScriptFrame.main(ScriptFrame.decode(context.files().read(path), context)));
             execution.state.name = path;
             execution.scriptName = path;
             execution.namesLines = true;
         } catch (FileException e) {
             Dialect dialect = execution.state.dialect;
+            if (e.reason() == FileException.Reason.IS_DIRECTORY && !dialect.isBash()) {
+                return;
+            }
             int status = !dialect.isBash() ? 2 : e.reason() == FileException.Reason.NOT_FOUND ? 127 : 126;
             refuse(Complaints.cannotRead(path, e.reason(), dialect), status, execution, context);
         }

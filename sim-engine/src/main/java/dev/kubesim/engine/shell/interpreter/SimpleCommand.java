@@ -33,6 +33,9 @@ final class SimpleCommand {
         trace(prefix, words);
         shell.pop();
         if (!RedirectFrame.enter(redirects, shell)) {
+            if (!words.isEmpty() && RealBuiltins.isSpecial(words.get(0), shell.dialect())) {
+                shell.abort(shell.state.status);
+            }
             return;
         } else if (words.isEmpty()) {
             shell.report(shell.execution.substitutions.exitCode());
@@ -67,7 +70,7 @@ final class SimpleCommand {
         shell.context.charge(2 * shell.state.nanosToCopy());
         Launch launch = Launch.of(words).withEnvironment(shell.state.variables.exported());
         String name = words.get(0);
-        if (replacesShell && Executable.canStart(shell.context.files(), words, shell.state.variables.value("PATH"))) {
+        if (replacesShell && Executable.canStart(shell.context, words, shell.state.variables.value("PATH"))) {
             throw new Suspension(Step.replaceWith(launch));
         }
         try {
@@ -82,7 +85,7 @@ final class SimpleCommand {
                                                     || FilePaths.name(shell.state.name)
                                                             .equals("sh")
                                             ? "not found"
-                                            : name.contains("/") ? "No such file or directory" : "command not found";
+                                            : shell.context.files().exists(name) && name.contains("/") ? "cannot execute: required file not found" : name.contains("/") ? "No such file or directory" : "command not found";
                                 case NOT_EXECUTABLE -> "Permission denied";
                                 case IS_DIRECTORY -> shell.dialect().isBash() ? "Is a directory" : "Permission denied";
                                 case UNAVAILABLE -> e.getMessage();

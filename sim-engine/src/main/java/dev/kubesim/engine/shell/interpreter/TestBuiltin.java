@@ -30,8 +30,8 @@ final class TestBuiltin implements Builtin {
                     evaluation.isBinary(word) && evaluation.next == words.size() - 1
                             ? word + ": argument expected"
                             : dialect.isDash()
-                                    ? words.get(evaluation.lastOperand) + ": unexpected operator"
-                                    : word + ": unknown operand");
+                                    ? labelled(words.get(evaluation.lastOperand)) + "unexpected operator"
+                                    : labelled(word) + "unknown operand");
         } else if (evaluation.next < words.size()) {
             throw new Options.UsageException(
                     switch (words.size()) {
@@ -41,6 +41,10 @@ final class TestBuiltin implements Builtin {
                     });
         }
         return holds ? 0 : 1;
+    }
+
+    private static String labelled(String word) {
+        return word.isEmpty() ? "" : word + ": ";
     }
 
     private static final class Evaluation {
@@ -130,7 +134,7 @@ final class TestBuiltin implements Builtin {
                     .orElseThrow(() -> new Options.UsageException(shell.dialect()
                             .choose(
                                     text + ": integer expression expected",
-                                    (text.isEmpty() ? "" : text + ": ") + "bad number",
+                                    labelled(text) + "bad number",
                                     "Illegal number: " + text)));
         }
     }

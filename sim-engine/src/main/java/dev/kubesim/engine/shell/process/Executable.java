@@ -35,9 +35,9 @@ public record Executable(String program, List<String> command, boolean isApplet)
     }
 
     /** Whether it and its interpreter are there. */
-    public static boolean canStart(FileAccess files, List<String> command, @Nullable String searchPath) {
+    public static boolean canStart(Context context, List<String> command, @Nullable String searchPath) {
         try {
-            resolve(files, command, searchPath);
+            resolve(context.files(), command, searchPath, context.isInTerminal());
             return true;
         } catch (LaunchException e) {
             return false;
@@ -45,7 +45,7 @@ public record Executable(String program, List<String> command, boolean isApplet)
     }
 
     /** Follows {@code PATH} and {@code #!} lines. The messages are those of a container runtime. */
-    static Executable resolve(FileAccess files, List<String> command, @Nullable String searchPath) {
+    static Executable resolve(FileAccess files, List<String> command, @Nullable String searchPath, boolean isInTerminal) {
         List<String> current = command;
         for (int depth = 0; depth < MAX_INTERPRETERS && !current.isEmpty(); depth++) {
             String path = locate(files, current.get(0), searchPath);
@@ -55,7 +55,7 @@ public record Executable(String program, List<String> command, boolean isApplet)
                 return program.equals(BUSYBOX) ? applet(current) : new Executable(program, current, false);
             }
             current = ImmutableList.<String>builder()
-                    .addAll(interpreter(inode.content()))
+                    .addAll(interpreter(inode.content(), isInTerminal))
                     .add(path)
                     .addAll(current.subList(1, current.size()))
                     .build();
@@ -93,13 +93,13 @@ public record Executable(String program, List<String> command, boolean isApplet)
         return files.find(path).filter(Inode::isRegular).isPresent() && files.permits(path, Inode.EXECUTE);
     }
 
-    private static List<String> interpreter(Bytes script) {
-        // A carriage return is part of the line, so a script with Windows' line ends names no interpreter that exists.
+    private static List<String> interpreter(Bytes script, boolean isInTerminal) {
+        // A terminal forgives Windows' line ends. In a container the carriage return is part of the interpreter's name.
         String start =
                 script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH)).text() + "\n";
         String firstLine = start.substring(0, start.indexOf('\n'));
         List<String> words = firstLine.startsWith("#!")
-                ? Splitter.on(CharMatcher.anyOf(" \t")).omitEmptyStrings().splitToList(firstLine.substring(2))
+                ? Splitter.on(CharMatcher.anyOf(isInTerminal ? " \t\r" : " \t")).omitEmptyStrings().splitToList(firstLine.substring(2))
                 : List.of();
         return words.isEmpty() ? List.of("/bin/sh") : words;
     }

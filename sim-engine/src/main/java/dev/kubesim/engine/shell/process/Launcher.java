@@ -102,7 +102,7 @@ final class Launcher {
 
     private Executable resolve(String userland, FileAccess files, List<String> command, @Nullable String searchPath) {
         try {
-            return Executable.resolve(files, command, searchPath);
+            return Executable.resolve(files, command, searchPath, userlands.isTerminal(userland));
         } catch (LaunchException refusal) {
             if (refusal.reason() != LaunchException.Reason.NOT_FOUND) {
                 throw refusal;

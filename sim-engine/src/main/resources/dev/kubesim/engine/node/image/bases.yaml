@@ -78,6 +78,7 @@ bases:
     packages: *essential
     programs: &olderDash {/usr/bin/dash: older-dash}
     tagWord: bookworm
+    images: ["docker.io/library/debian:12"]
     files:
       /etc/passwd: *debianUsers
       /etc/group: *debianGroups

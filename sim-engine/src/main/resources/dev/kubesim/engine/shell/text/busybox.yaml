@@ -99,6 +99,8 @@ fgrep:
 find:
   usage: "[-HL] [PATH]... [OPTIONS] [ACTIONS]"
   words:
+    'Unknown argument to -type: (.*)': "invalid argument '$1' to '-type'"
+    'missing argument to `(.*)''': "$1 requires an argument"
     'unknown predicate `(.*)''': "unrecognized: $1"
 fold:
   options: "b s w="
@@ -271,7 +273,11 @@ tar:
     keep-old list lzma no-recursion no-same-owner no-same-permissions numeric-owner overwrite same-permissions
     strip-components= to-command= to-stdout touch verbose xz T= X= exclude= exclude-from= files-from=
   usage: "c|x|t [-ZzJjahmvokO] [-f TARFILE] [-C DIR] [FILE]..."
-  failure: "can't open 'FILE'"
+  words:
+    'Removing leading.*': "removing leading '/' from member names"
+    'Exiting with failure.*': "error exit delayed from previous errors"
+    'This does not look like.*': "short read"
+    '(.*): Cannot open: (.*)': "can't change directory to '$1': $2"
 tee:
   options: "a i"
   usage: "[-ai] [FILE]..."
@@ -339,3 +345,7 @@ nice:
   launch: "can't execute 'FILE'"
 chroot:
   launch: "can't execute 'FILE'"
+sh:
+  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
+ash:
+  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"

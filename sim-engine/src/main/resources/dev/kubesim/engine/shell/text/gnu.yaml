@@ -61,6 +61,8 @@ curl:
     vlan-priority write-out xattr
 cut:
   options: "M b c d f n s z bytes characters complement delimiter fields only-delimited output-delimiter zero-terminated"
+  words:
+    'you must specify.*': "$0\nTry 'cut --help' for more information."
 date:
   options: "I R d f r s u date debug file iso-8601 reference resolution rfc-3339 rfc-email set universal utc"
 dd:
@@ -248,6 +250,9 @@ tar:
     tape-length test-label to-command to-stdout totals touch transform uncompress ungzip unlink-first unquote update usage
     use-compress-program utc verbatim-files-from verbose verify volno-file warning wildcards wildcards-match-slash xattrs
     xattrs-exclude xattrs-include xform xz zstd
+  failure: "FILE: Cannot stat"
+  words:
+    '.*: Cannot open: .*': "$0\ntar: Error is not recoverable: exiting now"
 tee:
   options: "a i p append ignore-interrupts output-error"
 timeout:
@@ -299,3 +304,5 @@ xargs:
   options: >-
     0 E I L P a d e i l n o p r s t x arg-file delimiter eof exit interactive max-args max-chars max-lines max-procs
     no-run-if-empty null open-tty process-slot-var replace show-limits verbose
+find:
+  failure: "'FILE'"

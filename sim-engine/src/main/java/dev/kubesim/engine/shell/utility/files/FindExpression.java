@@ -32,8 +32,7 @@ final class FindExpression {
             "-type",
             "-empty",
             "-size",
-            "-mmin",
-            "-newer",
+            "-mmin", "-mtime", "-newer",
             "-maxdepth",
             "-mindepth",
             "-not",
@@ -46,7 +45,7 @@ final class FindExpression {
     /** Those that the real ones have besides, between spaces. */
     private static final String BUSYBOX_PRIMARIES =
             " -H -L -amin -atime -cmin -ctime -depth -executable -follow -group -inum -ipath"
-                    + " -links -mtime -ok -perm -prune -quit -regex -samefile -user -wholename -xdev ";
+                    + " -links -ok -perm -prune -quit -regex -samefile -user -wholename -xdev ";
 
     private static final String GNU_PRIMARIES =
             "-P -anewer -cnewer -daystart -execdir -false -fls -fprint -fprint0 -fprintf -fstype -gid"
@@ -123,7 +122,11 @@ final class FindExpression {
             case "-iname" -> matching(Texts.lowerCase(argument(word)), path -> Texts.lowerCase(FilePaths.name(path)));
             case "-path" -> matching(argument(word), path -> path);
             case "-type" -> {
-                CharMatcher types = CharMatcher.anyOf(argument(word).replace('f', '-'));
+                String letters = argument(word);
+                if (!CharMatcher.anyOf("bcdflps,").matchesAllOf(letters)) {
+                    throw new Options.UsageException("Unknown argument to -type: " + letters);
+                }
+                CharMatcher types = CharMatcher.anyOf(letters.replace('f', '-'));
                 yield path -> types.matches(Modes.describe(files.statLink(path)).charAt(0));
             }
             case "-empty" ->
@@ -135,6 +138,8 @@ final class FindExpression {
                 comparing(
                         argument(word),
                         path -> (context.now() - files.statLink(path).modifiedMillis() + 59_999) / 60_000);
+            case "-mtime" ->
+                comparing(argument(word), path -> (context.now() - files.statLink(path).modifiedMillis()) / 86_400_000);
             case "-newer" ->
                 comparing(
                         "+" + files.stat(argument(word)).modifiedMillis(),

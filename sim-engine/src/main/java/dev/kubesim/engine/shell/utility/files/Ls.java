@@ -155,6 +155,17 @@ final class Ls extends Utility {
         }
     }
 
+    /** A folder has two, and one more for each folder in it. */
+    private static long links(Item item, Context context) {
+        FileAccess files = context.files();
+        if (!item.inode().isDirectory() || !files.permits(item.path(), Inode.READ) || !files.permits(item.path(), Inode.EXECUTE)) {
+            return item.inode().isDirectory() ? 2 : 1;
+        }
+        return 2 + files.list(item.path()).stream()
+                .filter(name -> files.findLink(FilePaths.join(item.path(), name)).filter(Inode::isDirectory).isPresent())
+                .count();
+    }
+
     private static void printLong(List<Item> items, List<String> names, Options options, Context context) {
         Accounts accounts = Accounts.of(context.files());
         Function<Item, String> user = item -> options.has("n")
@@ -175,6 +186,8 @@ final class Ls extends Utility {
                                 .max()
                                 .orElse(0))
                         .toList();
+        List<String> links = items.stream().map(item -> Long.toString(links(item, context))).toList();
+        int linksWidth = context.isApplet() ? 4 : links.stream().mapToInt(String::length).max().orElse(0);
         for (int index = 0; index < items.size(); index++) {
             Item item = items.get(index);
             Inode inode = item.inode();
@@ -183,7 +196,7 @@ final class Ls extends Utility {
                     .println(String.join(
                             " ",
                             Modes.describe(inode),
-                            (context.isApplet() ? "   " : "") + (inode.isDirectory() ? "2" : "1"),
+                            Strings.padStart(links.get(index), linksWidth, ' '),
                             Strings.padEnd(user.apply(item), widths.get(0), ' '),
                             Strings.padEnd(group.apply(item), widths.get(1), ' '),
                             Strings.padStart(size.apply(item), widths.get(2), ' '),

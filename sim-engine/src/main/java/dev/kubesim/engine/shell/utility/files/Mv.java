@@ -13,6 +13,9 @@ final class Mv extends Transfer {
     @Override
     void transfer(String source, String target, Options options, Context context) {
         FileAccess files = context.files();
+        if (context.isApplet() && source.equals(target) && files.exists(source)) {
+            return;
+        }
         requireDistinct(source, target, files);
         if (!options.has("n") || !files.exists(target)) {
             files.move(source, target);

@@ -1,5 +1,9 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -8,16 +12,30 @@ import dev.kubesim.engine.shell.utility.Utility;
 
 final class Rmdir extends Utility {
     Rmdir() {
-        super("rmdir", "Remove empty directories", "");
+        super("rmdir", "Remove empty directories", "p|parents");
     }
 
     @Override
     protected Step run(Context context, Options options) {
-        return forEach(context, options.operands(1), "failed to remove", path -> {
+        List<String> folders = new ArrayList<>();
+        for (String operand : options.operands(1)) {
+            folders.add(operand);
+            for (int slash = operand.lastIndexOf('/', operand.length() - 2); options.has("p") && slash > 0; slash = operand.lastIndexOf('/', slash - 1)) {
+                context.charge(slash);
+                folders.add(operand.substring(0, slash));
+            }
+        }
+        Set<String> kept = new TreeSet<>();
+        return forEach(context, folders, "failed to remove", path -> {
+            if (options.has("p") && kept.stream().anyMatch(below -> below.startsWith(path + "/"))) {
+                return;
+            }
+            kept.add(path);
             if (!context.files().statLink(path).isDirectory()) {
                 throw new FileException(path, FileException.Reason.NOT_DIRECTORY);
             }
             context.files().delete(path);
+            kept.remove(path);
         });
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.shell.files.FileException;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -52,7 +53,9 @@ final class Tar extends Utility {
         }
         String archive = options.value("f").orElse("-");
         String base = options.value("C").orElse(".");
-        context.files().stat(base);
+        if (!context.files().isDirectory(base)) {
+            throw new BadInputException(base + ": Cannot open: No such file or directory");
+        }
         return options.has("c") ? create(context, options, archive, base) : unpack(context, options, archive, base);
     }
 
@@ -60,8 +63,11 @@ final class Tar extends Utility {
         if (options.operands().isEmpty()) {
             throw new BadInputException("Cowardly refusing to create an empty archive");
         }
+        if (options.operands().stream().anyMatch(operand -> operand.startsWith("/"))) {
+            complain(context, "Removing leading `/' from member names");
+        }
         List<Member> members = new ArrayList<>();
-        Step exit = forEach(context, options.operands(), "", operand -> {
+        Step.Exit exit = forEach(context, options.operands(), "", operand -> {
             String root = operand.startsWith("/") ? operand : FilePaths.join(base, operand);
             for (String path : Walk.from(root, context)) {
                 Inode inode = context.files().statLink(path);
@@ -89,13 +95,16 @@ final class Tar extends Utility {
         } else {
             context.files().write(archive, content);
         }
+        if (exit.code() != 0) {
+            complain(context, "Exiting with failure status due to previous errors");
+        }
         return exit;
     }
 
-    private static Step unpack(Context context, Options options, String archive, String base) {
+    private Step unpack(Context context, Options options, String archive, String base) {
         Set<String> missing = new LinkedHashSet<>(options.operands());
         List<String> problems = new ArrayList<>();
-        for (Member member : TarFormat.read(readBytes(context, archive), problems::add, context)) {
+        for (Member member : TarFormat.read(readArchive(context, archive), problems::add, context)) {
             context.spendOnBytes(member.inode().wholeContent().size());
             context.spend(1 + options.operands().size());
             context.charge(options.operands().stream()
@@ -118,8 +127,17 @@ final class Tar extends Utility {
             }
         }
         missing.forEach(name -> problems.add(name + ": Not found in archive"));
-        problems.forEach(problem -> context.stderr().println("tar: " + problem));
-        return Step.exit(problems.isEmpty() ? 0 : 2);
+        problems.forEach(problem -> complain(context, problem));
+        return Step.exit(problems.isEmpty() ? 0 : trouble(context));
+    }
+
+    private static Bytes readArchive(Context context, String archive) {
+        try {
+            return readBytes(context, archive);
+        } catch (FileException e) {
+            throw new BadInputException(
+                    (context.isApplet() ? "can't open '" + archive + "': " : archive + ": Cannot open: ") + e.reason().text(), e);
+        }
     }
 
     private static void extract(Member member, String base, FileAccess files) {

@@ -53,12 +53,12 @@ final class TarFormat {
             append(TarHeader.of(member.name(), type, inode, content.size()), content, archive);
         }
         archive.writeBytes(new byte[2 * BLOCK]);
-        return Bytes.copyOf(compresses ? compress(archive) : archive.toByteArray());
+        return Bytes.copyOf(compresses ? compress(archive.toByteArray()) : archive.toByteArray());
     }
 
     /** @param damage told of each stretch that is skipped because its header is damaged */
     static List<Member> read(Bytes stored, Consumer<String> damage, Work work) {
-        boolean isCompressed = stored.size() > 2 && stored.at(0) == 0x1F && stored.at(1) == 0x8B;
+        boolean isCompressed = isCompressed(stored);
         Bytes archive = isCompressed ? expand(stored) : stored;
         work.charge((isCompressed ? 20L * stored.size() : 0) + 8L * archive.size());
         if (archive.size() < BLOCK) {
@@ -164,17 +164,21 @@ final class TarFormat {
         return (size + BLOCK - 1) / BLOCK * BLOCK;
     }
 
-    private static byte[] compress(ByteArrayOutputStream plain) {
+    static byte[] compress(byte[] plain) {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
         try (OutputStream out = Gzip.compressing(compressed)) {
-            plain.writeTo(out);
+            out.write(plain);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return compressed.toByteArray();
     }
 
-    private static Bytes expand(Bytes compressed) {
+    static boolean isCompressed(Bytes stored) {
+        return stored.size() > 2 && stored.at(0) == 0x1F && stored.at(1) == 0x8B;
+    }
+
+    static Bytes expand(Bytes compressed) {
         try (InputStream in = Gzip.expanding(compressed)) {
             byte[] plain = in.readNBytes(Volumes.MAX_FILE_BYTES + 1);
             if (plain.length > Volumes.MAX_FILE_BYTES) {

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.shell.text.Dates;
+import java.time.ZoneOffset;
+import java.util.Optional;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -9,17 +12,24 @@ import dev.kubesim.engine.text.Bytes;
 
 final class Touch extends Utility {
     Touch() {
-        super("touch", "Make empty files, or update their time", "c|no-create");
+        super("touch", "Make empty files, or update their time", "c|no-create d|date= t=");
     }
 
     @Override
     protected Step run(Context context, Options options) {
         FileAccess files = context.files();
+        Optional<Long> time = options.value("t")
+                .map(stamp -> stamp.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3 $4:$5").replace('.', ':'))
+                .or(() -> options.value("d"))
+                .map(text -> Dates.parse(text, ZoneOffset.UTC, context).toInstant().toEpochMilli());
         return forEach(context, options.operands(1), "cannot touch", path -> {
             if (files.isDirectory(path)) {
                 files.changeAttributes(path, inode -> inode.modifiedAt(context.now()));
             } else if (files.exists(path) || !options.has("c")) {
                 files.append(path, Bytes.EMPTY);
+            }
+            if (time.isPresent() && files.exists(path)) {
+                files.changeAttributes(path, inode -> inode.modifiedAt(time.get()));
             }
         });
     }

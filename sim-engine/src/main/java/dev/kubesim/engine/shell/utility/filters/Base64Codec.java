@@ -30,8 +30,7 @@ final class Base64Codec extends Utility {
             decode(
                     options.has("i") || context.isApplet()
                             ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
-                            : input.text().replace("\n", ""),
-                    context.stdout());
+                            : input.text().replace("\n", ""), context);
         } else if (width == 0 || input.isEmpty()) {
             context.stdout().print(Base64.getEncoder().encodeToString(input.toArray()));
         } else {
@@ -42,14 +41,16 @@ final class Base64Codec extends Utility {
     }
 
     /** Writes what it can decode before it complains, and goes on after padding: several values may be joined. */
-    private static void decode(String text, Output out) {
+    private static void decode(String text, Context context) {
         for (int start = 0; start < text.length(); ) {
             int end = ALPHABET.negate().indexIn(text, start);
             int length = (end < 0 ? text.length() : end) - start;
-            out.write(Bytes.copyOf(Base64.getDecoder()
-                    .decode(text.substring(start, start + length - (length % 4 == 1 ? 1 : 0)))));
             String padding = "=".repeat((4 - length % 4) % 4);
-            if (length == 0 || length % 4 == 1 || !text.startsWith(padding, start + length)) {
+            boolean isWhole = length % 4 != 1 && text.startsWith(padding, start + length);
+            // BusyBox drops the whole of a last group that is cut short.
+            int dropped = !isWhole && (context.isApplet() || length % 4 == 1) ? length % 4 : 0;
+            context.stdout().write(Bytes.copyOf(Base64.getDecoder().decode(text.substring(start, start + length - dropped))));
+            if (length == 0 || !isWhole) {
                 throw new BadInputException("invalid input");
             }
             start += length + padding.length();

@@ -97,6 +97,7 @@ final class Grep extends Utility {
                 .toList();
         progress.files = (options.has("r") ? below(files, context) : orStdin(files))
                 .stream()
+                        .filter(file -> !context.isApplet() || !context.files().isDirectory(file))
                         .filter(file -> included.isEmpty()
                                 || included.stream().anyMatch(glob -> glob.matches(FilePaths.name(file))))
                         .toList();

@@ -47,7 +47,7 @@ final class Sort extends Utility {
         super(
                 "sort",
                 "Sort lines",
-                "b|ignore-leading-blanks f|ignore-case g|general-numeric-sort h|human-numeric-sort k|key= n|numeric-sort o|output="
+                "b|ignore-leading-blanks c|check f|ignore-case g|general-numeric-sort h|human-numeric-sort k|key= n|numeric-sort o|output="
                         + " r|reverse s|stable t|field-separator= u|unique V|version-sort");
     }
 
@@ -76,6 +76,9 @@ final class Sort extends Utility {
         if (!options.has("s") && !options.has("u")) {
             keys.add(order(options.has("r") ? "r" : "", context));
         }
+        if (options.has("c")) {
+            return check(Ordering.compound(keys), options, context);
+        }
         MergeSort sort = context.state(MergeSort.class).orElseGet(() -> MergeSort.of(readAll(context, options)));
         context.noteSetUp();
         if (!sort.advance(Ordering.compound(keys), options.has("u"), context)) {
@@ -86,6 +89,18 @@ final class Sort extends Utility {
                 .ifPresentOrElse(
                         file -> context.files().write(file, Text.encode(out, context)),
                         () -> context.stdout().print(out));
+        return Step.exit(0);
+    }
+
+    private static Step check(Comparator<String> order, Options options, Context context) {
+        List<String> lines = readLines(context, options.operands(0, 1));
+        for (int index = 1; index < lines.size(); index++) {
+            if (order.compare(lines.get(index - 1), lines.get(index)) >= (options.has("u") ? 0 : 1)) {
+                String place = orStdin(options.operands()).get(0) + ":" + (index + 1);
+                context.stderr().println(context.isApplet() ? "Check line " + index : "sort: " + place + ": disorder: " + lines.get(index));
+                return Step.exit(1);
+            }
+        }
         return Step.exit(0);
     }
 

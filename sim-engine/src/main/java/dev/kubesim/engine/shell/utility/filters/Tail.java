@@ -71,7 +71,10 @@ final class Tail extends Utility {
             sizes.add(-1);
             Bytes content = readBytes(context, file);
             sizes.set(sizes.size() - 1, content.size());
-            Head.printHeader(context, options, files, sizes.size() - 1);
+            // BusyBox counts only the files that it could open.
+            if (!context.isApplet() || options.has("F") || options.has("v") || files.stream().filter(each -> each.equals("-") || context.files().exists(each)).limit(2).count() > 1) {
+                Head.printHeader(context, options, files, sizes.size() - 1);
+            }
             context.stdout().write(ending(content, count, amount.startsWith("+"), options.has("c")));
         });
         boolean hasFileToFollow = options.has("F") || sizes.stream().anyMatch(size -> size >= 0);

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import dev.kubesim.engine.shell.text.Dates;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
@@ -39,25 +40,6 @@ final class DateCommand extends Utility {
             "%FT%T%:z",
             "ns",
             "%FT%T,%N%:z");
-    private static final ImmutableMap<String, ChronoUnit> UNITS = ImmutableMap.of(
-            "sec",
-            ChronoUnit.SECONDS,
-            "second",
-            ChronoUnit.SECONDS,
-            "min",
-            ChronoUnit.MINUTES,
-            "minute",
-            ChronoUnit.MINUTES,
-            "hour",
-            ChronoUnit.HOURS,
-            "day",
-            ChronoUnit.DAYS,
-            "week",
-            ChronoUnit.WEEKS,
-            "month",
-            ChronoUnit.MONTHS,
-            "year",
-            ChronoUnit.YEARS);
 
     DateCommand() {
         super("date", "Print the simulated time", "d|date= I|iso-8601=? R|rfc-email s|set= u|utc rfc-3339=");
@@ -69,26 +51,16 @@ final class DateCommand extends Utility {
         ZoneId zone = !options.has("u") && ZoneId.getAvailableZoneIds().contains(zoneName)
                 ? ZoneId.of(zoneName)
                 : ZoneOffset.UTC;
-        String wanted = options.value("s").or(() -> options.value("d")).orElse("now");
         if (options.has("s") && context.has(Capability.SYS_TIME)) {
             throw new NotSimulatedException("this process may do it, but setting the clock is not simulated");
         }
-        context.charge(500L * wanted.length());
-        // BusyBox reads no words, and its C library knows no nanoseconds.
-        if (context.isApplet()
-                && options.has("d")
-                && !CharMatcher.anyOf("@0123456789-:. ").matchesAllOf(wanted)) {
-            throw new BadInputException("invalid date '" + wanted + "'");
-        }
-        try {
-            context.stdout()
-                    .println(Strftime.format(
-                            context.isApplet() ? format(options).replace("%N", "%%N") : format(options),
-                            parse(wanted, Instant.ofEpochMilli(context.now()).atZone(zone)),
-                            context));
-        } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
-            throw new BadInputException("invalid date '" + wanted + "'", e);
-        }
+        ZonedDateTime time = options.value("s").or(() -> options.value("d"))
+                .map(text -> Dates.parse(text, zone, context))
+                .orElse(Instant.ofEpochMilli(context.now()).atZone(zone));
+        // BusyBox knows no nanoseconds.
+        String format = context.isApplet() ? format(options).replace("%N", "%%N") : format(options);
+        context.stdout().println(Strftime.format(format, time, context));
+        return Step.exit(0);
         if (options.has("s")) {
             context.stderr()
                     .println("date: " + (context.isApplet() ? "can't" : "cannot")
@@ -120,38 +92,4 @@ final class DateCommand extends Utility {
                 .orElseThrow(() -> new Options.UsageException("invalid argument '" + precision + "'"));
     }
 
-    /** Reads {@code @SECONDS}, ISO dates and times, and shifts such as {@code +5 minutes} or {@code 2 days ago}. */
-    private static ZonedDateTime parse(String text, ZonedDateTime now) {
-        ZonedDateTime time = now;
-        Deque<String> words =
-                new ArrayDeque<>(Splitter.on(' ').omitEmptyStrings().splitToList(text));
-        long count = 1;
-        while (!words.isEmpty()) {
-            String word = words.remove();
-            ChronoUnit unit = UNITS.get(CharMatcher.is('s').trimTrailingFrom(word));
-            if (unit != null) {
-                time = time.plus("ago".equals(words.peek()) ? -count : count, unit);
-                count = 1;
-            } else if (word.startsWith("@")) {
-                time = Instant.ofEpochSecond(Long.parseLong(word.substring(1))).atZone(now.getZone());
-            } else if (Numbers.integer(word).isPresent()) {
-                count = Numbers.integer(word).orElseThrow();
-            } else if (word.equals("yesterday") || word.equals("tomorrow")) {
-                time = time.plusDays(word.equals("tomorrow") ? 1 : -1);
-            } else if (!List.of("now", "today", "ago", "UTC").contains(word)) {
-                time = absolute(word, time);
-            }
-        }
-        return time;
-    }
-
-    private static ZonedDateTime absolute(String word, ZonedDateTime base) {
-        if (!word.contains(":")) {
-            return LocalDate.parse(word).atStartOfDay(base.getZone());
-        }
-        String full = word.contains("T") ? word : base.toLocalDate() + "T" + word;
-        return CharMatcher.anyOf("Z+-").indexIn(full, full.indexOf('T')) >= 0
-                ? ZonedDateTime.parse(full).withZoneSameInstant(base.getZone())
-                : LocalDateTime.parse(full).atZone(base.getZone());
-    }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import java.util.List;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
@@ -15,6 +16,11 @@ final class Sleep extends Utility {
 
     Sleep(String name, String summary) {
         super(name, summary, "");
+    }
+
+    @Override
+    protected List<String> normalize(List<String> arguments) {
+        return allowingNegativeNumbers(arguments);
     }
 
     @Override

@@ -9,7 +9,7 @@ public final class SystemUtilities {
             new DateCommand(),
             new Env(),
             new Expr(),
-            new Fact("clear", "Clear the screen", context -> "\033[H\033[2J"),
+            new Fact("clear", "Clear the screen", context -> context.isApplet() ? "\033[H\033[J" : "\033[H\033[2J"),
             new Fact(
                     "nproc",
                     "Print the number of processors of a standard node",

@@ -54,6 +54,10 @@ final class Timeout extends Utility {
             boolean passesOn = watching.signalsSent() == 0
                     || options.has("preserve-status")
                     || exitCode.getAsInt() == Signal.KILL.exitCode();
+            if (watching.signalsSent() > 0 && exitCode.getAsInt() == Signal.KILL.exitCode()) {
+                // GNU's signals its whole group, and so cannot outlive a KILL.
+                context.signal(context.id(), Signal.KILL);
+            }
             return Step.exit(passesOn ? exitCode.getAsInt() : TIMED_OUT);
         } else if (context.now() >= watching.deadlineMillis()) {
             context.processes().signalTree(watching.child(), watching.signalsSent() == 0 ? first : Signal.KILL);

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import java.util.stream.Stream;
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Step;
@@ -9,17 +11,21 @@ import java.util.List;
 
 final class Which extends Utility {
     Which() {
-        super("which", "Find a program along PATH", "");
+        super("which", "Find a program along PATH", "a");
     }
 
     @Override
     protected Step run(Context context, Options options) {
-        List<String> found = options.operands(1).stream()
-                .flatMap(name -> Executable.search(
-                        context.files(), name, context.environment().get("PATH"))
-                        .stream())
-                .toList();
-        found.forEach(context.stdout()::println);
-        return Step.exit(found.size() == options.operands().size() ? 0 : 1);
+        String path = context.environment().getOrDefault("PATH", Executable.DEFAULT_PATH);
+        int exitCode = 0;
+        for (String name : options.operands(1)) {
+            List<String> found = (options.has("a") ? Splitter.on(':').splitToStream(path) : Stream.of(path))
+                    .flatMap(folders -> Executable.search(context.files(), name, folders).stream())
+                    .distinct()
+                    .toList();
+            found.forEach(context.stdout()::println);
+            exitCode = found.isEmpty() ? 1 : exitCode;
+        }
+        return Step.exit(exitCode);
     }
 }

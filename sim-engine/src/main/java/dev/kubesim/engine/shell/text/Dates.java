@@ -1,0 +1,93 @@
+package dev.kubesim.engine.shell.text;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.text.BadInputException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/** Dates as {@code date -d} and {@code touch -d} take them. */
+public final class Dates {
+    private static final ImmutableMap<String, ChronoUnit> UNITS = ImmutableMap.of(
+            "sec",
+            ChronoUnit.SECONDS,
+            "second",
+            ChronoUnit.SECONDS,
+            "min",
+            ChronoUnit.MINUTES,
+            "minute",
+            ChronoUnit.MINUTES,
+            "hour",
+            ChronoUnit.HOURS,
+            "day",
+            ChronoUnit.DAYS,
+            "week",
+            ChronoUnit.WEEKS,
+            "month",
+            ChronoUnit.MONTHS,
+            "year",
+            ChronoUnit.YEARS);
+
+    private Dates() {}
+
+    /** BusyBox reads no words. */
+    public static ZonedDateTime parse(String text, ZoneId zone, Context context) {
+        context.charge(500L * text.length());
+        if (context.isApplet() && !CharMatcher.anyOf("@0123456789-:. ").matchesAllOf(text)) {
+            throw new BadInputException("invalid date '" + text + "'");
+        }
+        try {
+            return parse(text, Instant.ofEpochMilli(context.now()).atZone(zone));
+        } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
+            throw new BadInputException("invalid date '" + text + "'", e);
+        }
+    }
+
+    /** Reads {@code @SECONDS}, ISO dates and times, and shifts such as {@code +5 minutes} or {@code 2 days ago}. */
+    private static ZonedDateTime parse(String text, ZonedDateTime now) {
+        ZonedDateTime time = now;
+        Deque<String> words =
+                new ArrayDeque<>(Splitter.on(' ').omitEmptyStrings().splitToList(text.replace("+ ", "+").replace("- ", "-")));
+        long count = 1;
+        while (!words.isEmpty()) {
+            String word = words.remove();
+            ChronoUnit unit = UNITS.get(CharMatcher.is('s').trimTrailingFrom(word));
+            if (unit != null) {
+                time = time.plus("ago".equals(words.peek()) ? -count : count, unit);
+                count = 1;
+            } else if (word.startsWith("@")) {
+                time = Instant.ofEpochSecond(Long.parseLong(word.substring(1))).atZone(now.getZone());
+            } else if (Numbers.integer(word).isPresent()) {
+                count = Numbers.integer(word).orElseThrow();
+            } else if (word.equals("yesterday") || word.equals("tomorrow")) {
+                time = time.plusDays(word.equals("tomorrow") ? 1 : -1);
+            } else if (!List.of("now", "today", "ago", "UTC").contains(word)) {
+                time = absolute(word, time);
+            }
+        }
+        return time;
+    }
+
+    private static ZonedDateTime absolute(String word, ZonedDateTime base) {
+        if (!word.contains(":")) {
+            return LocalDate.parse(word).atStartOfDay(base.getZone());
+        }
+        String full = word.contains("T") ? word : base.toLocalDate() + "T" + word;
+        return CharMatcher.anyOf("Z+-").indexIn(full, full.indexOf('T')) >= 0
+                ? ZonedDateTime.parse(full).withZoneSameInstant(base.getZone())
+                : LocalDateTime.parse(full).atZone(base.getZone());
+    }
+}
