@@ -38,7 +38,8 @@ public record Base(
 
     boolean isNamedBy(ImageReference reference) {
         String name = reference.repository() + ":" + reference.tag();
-        return (!tagWord.isEmpty() && reference.tag().contains(tagWord)) || images.stream().anyMatch(name::startsWith);
+        return (!tagWord.isEmpty() && reference.tag().contains(tagWord))
+                || images.stream().anyMatch(name::startsWith);
     }
 
     public boolean hasShell() {

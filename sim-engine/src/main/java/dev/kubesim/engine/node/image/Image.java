@@ -1,10 +1,10 @@
 package dev.kubesim.engine.node.image;
 
-import java.util.stream.Stream;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An image that exists: an entry at one tag.
@@ -31,7 +31,10 @@ public record Image(ImageReference reference, ImageEntry entry, Base base, Strin
     }
 
     public List<String> tools() {
-        return isSlim() ? entry.tools() : Stream.concat(entry.tools().stream(), entry.fullTools().stream()).toList();
+        return isSlim()
+                ? entry.tools()
+                : Stream.concat(entry.tools().stream(), entry.fullTools().stream())
+                        .toList();
     }
 
     public boolean hasProgram(String name) {

@@ -82,7 +82,8 @@ final class ImageLayers {
         if (name.endsWith(WITH_EVERYTHING)) {
             return build(image, everything(image.base()), image.base().hasShell());
         }
-        return (image.isSlim() ? SHARED_SLIM : SHARED).asMap()
+        return (image.isSlim() ? SHARED_SLIM : SHARED)
+                .asMap()
                 .computeIfAbsent(
                         image.entry(),
                         entry -> new com.google.common.collect.MapMaker()

@@ -96,7 +96,10 @@ final class Assigner {
     void unset(Reference target) {
         Variable variable = variables.get(target.name());
         if (variable.has('r')) {
-            throw new BadInputException(shell.dialect().isBash() ? target.name() + ": cannot unset: readonly variable" : isReadOnly(target.name(), shell));
+            throw new BadInputException(
+                    shell.dialect().isBash()
+                            ? target.name() + ": cannot unset: readonly variable"
+                            : isReadOnly(target.name(), shell));
         } else if (target.subscript() == null || target.isWholeArray()) {
             variables.put(target.name(), Variable.UNSET);
         } else if (variable.isArray()) {

@@ -14,7 +14,6 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.text.SavedText;
 import java.util.List;
 
 /** The builtins that decide what runs next. */
@@ -78,7 +77,9 @@ final class ControlBuiltins {
     static int source(Interpreter shell, BuiltinFrame call) {
         List<String> operands = call.options("").operands(1);
         String path = locate(operands.get(0), shell);
-        if (shell.dialect().isBash() && call.descriptor < 0 && !shell.context.files().exists(path)) {
+        if (shell.dialect().isBash()
+                && call.descriptor < 0
+                && !shell.context.files().exists(path)) {
             shell.complain(path + ": " + FileException.Reason.NOT_FOUND.text());
             return 1;
         }
@@ -174,7 +175,8 @@ final class ControlBuiltins {
 
     private static int status(Interpreter shell, BuiltinFrame call) {
         try {
-            return (int) (number(call, shell.state.status, shell) & 0xFF);
+            return (int)
+                    (number(call, shell.state.status, shell) & (shell.dialect().isDash() ? Integer.MAX_VALUE : 0xFF));
         } catch (Options.UsageException e) {
             shell.complain(call.name(), requireNonNull(e.getMessage()));
             return 2;

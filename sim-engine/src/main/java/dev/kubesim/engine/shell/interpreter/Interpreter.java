@@ -45,7 +45,7 @@ final class Interpreter {
         context.noteSetUp();
         while (!context.shouldYield()) {
             if (frames.isEmpty() && !startTrap("EXIT", execution.traps.remove("EXIT"))) {
-                return Step.exit(state.status);
+                return Step.exit(state.status & 0xFF);
             }
             try {
                 instruction();

@@ -56,7 +56,9 @@ final class JobBuiltins {
 
     static int await(Interpreter shell, BuiltinFrame call) {
         Options options = call.options("n");
-        options.operands().forEach(operand -> Jobs.find(operand, shell).ifPresent(job -> ChildrenFrame.reportDeath(job.process(), shell)));
+        options.operands()
+                .forEach(operand ->
+                        Jobs.find(operand, shell).ifPresent(job -> ChildrenFrame.reportDeath(job.process(), shell)));
         Jobs.collect(shell);
         List<Job> jobs = options.operands().isEmpty()
                 ? List.copyOf(shell.state.jobs.values())
@@ -115,7 +117,8 @@ final class JobBuiltins {
             return 0;
         } else if (!words.isEmpty() && words.element().startsWith("-")) {
             String option = words.remove();
-            name = (option.equals("-s") || option.equals("-n")) && !words.isEmpty() ? words.remove()
+            name = (option.equals("-s") || option.equals("-n")) && !words.isEmpty()
+                    ? words.remove()
                     : option.equals("--") ? name : option.substring(1);
         }
         if (words.isEmpty()) {
@@ -141,8 +144,13 @@ final class JobBuiltins {
         int status = 0;
         for (String target : words) {
             if (!target.startsWith("%") && Numbers.integer(target).isEmpty()) {
-                shell.complain("kill", shell.dialect().choose(
-                        target + ": arguments must be process or job IDs", "invalid number '" + target + "'", "Illegal number: " + target));
+                shell.complain(
+                        "kill",
+                        shell.dialect()
+                                .choose(
+                                        target + ": arguments must be process or job IDs",
+                                        "invalid number '" + target + "'",
+                                        "Illegal number: " + target));
                 status = shell.dialect().choose(1, 1, 2);
                 continue;
             }

@@ -59,7 +59,9 @@ final class PrintBuiltins {
                 : call.options("v=");
         List<String> operands = options.operands();
         if (operands.isEmpty()) {
-            throw new Options.UsageException("usage: printf " + shell.dialect().choose("[-v var] format [arguments]", "FORMAT [ARGUMENT...]", "format [arg ...]"));
+            throw new Options.UsageException("usage: printf "
+                    + shell.dialect()
+                            .choose("[-v var] format [arguments]", "FORMAT [ARGUMENT...]", "format [arg ...]"));
         }
         Arguments arguments = new Arguments(shell, operands.get(0), operands.subList(1, operands.size()));
         StringBuilder out = new StringBuilder();
@@ -159,7 +161,10 @@ final class PrintBuiltins {
                             .choose(
                                     text + ": invalid number",
                                     "invalid number '" + text + "'",
-                                    text + (Numbers.decimalLength(text, 0) > 0 ? ": not completely converted" : ": expected numeric value")));
+                                    text
+                                            + (Numbers.decimalLength(text, 0) > 0
+                                                    ? ": not completely converted"
+                                                    : ": expected numeric value")));
             status = 1;
             return shell.dialect() == Dialect.ASH ? 0 : Numbers.leading(text);
         }

@@ -1,15 +1,15 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.text.SavedText;
-import dev.kubesim.engine.text.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.base.CharMatcher;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Parser;
 import dev.kubesim.engine.shell.syntax.SyntaxException;
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.SavedText;
 import java.util.Optional;
 
 /** Reads and runs a script, one line of commands at a time. */

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.shell.text.RealTool;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -15,7 +14,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
-import dev.kubesim.engine.text.SavedText;
+import dev.kubesim.engine.shell.text.RealTool;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

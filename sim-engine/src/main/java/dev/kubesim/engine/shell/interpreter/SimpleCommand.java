@@ -85,7 +85,11 @@ final class SimpleCommand {
                                                     || FilePaths.name(shell.state.name)
                                                             .equals("sh")
                                             ? "not found"
-                                            : shell.context.files().exists(name) && name.contains("/") ? "cannot execute: required file not found" : name.contains("/") ? "No such file or directory" : "command not found";
+                                            : shell.context.files().exists(name) && name.contains("/")
+                                                    ? "cannot execute: required file not found"
+                                                    : name.contains("/")
+                                                            ? "No such file or directory"
+                                                            : "command not found";
                                 case NOT_EXECUTABLE -> "Permission denied";
                                 case IS_DIRECTORY -> shell.dialect().isBash() ? "Is a directory" : "Permission denied";
                                 case UNAVAILABLE -> e.getMessage();

@@ -45,7 +45,8 @@ public record Executable(String program, List<String> command, boolean isApplet)
     }
 
     /** Follows {@code PATH} and {@code #!} lines. The messages are those of a container runtime. */
-    static Executable resolve(FileAccess files, List<String> command, @Nullable String searchPath, boolean isInTerminal) {
+    static Executable resolve(
+            FileAccess files, List<String> command, @Nullable String searchPath, boolean isInTerminal) {
         List<String> current = command;
         for (int depth = 0; depth < MAX_INTERPRETERS && !current.isEmpty(); depth++) {
             String path = locate(files, current.get(0), searchPath);
@@ -99,7 +100,9 @@ public record Executable(String program, List<String> command, boolean isApplet)
                 script.slice(0, Math.min(script.size(), MAX_SHEBANG_LENGTH)).text() + "\n";
         String firstLine = start.substring(0, start.indexOf('\n'));
         List<String> words = firstLine.startsWith("#!")
-                ? Splitter.on(CharMatcher.anyOf(isInTerminal ? " \t\r" : " \t")).omitEmptyStrings().splitToList(firstLine.substring(2))
+                ? Splitter.on(CharMatcher.anyOf(isInTerminal ? " \t\r" : " \t"))
+                        .omitEmptyStrings()
+                        .splitToList(firstLine.substring(2))
                 : List.of();
         return words.isEmpty() ? List.of("/bin/sh") : words;
     }

@@ -4,20 +4,17 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 
 /** Dates as {@code date -d} and {@code touch -d} take them. */
 public final class Dates {
@@ -59,8 +56,9 @@ public final class Dates {
     /** Reads {@code @SECONDS}, ISO dates and times, and shifts such as {@code +5 minutes} or {@code 2 days ago}. */
     private static ZonedDateTime parse(String text, ZonedDateTime now) {
         ZonedDateTime time = now;
-        Deque<String> words =
-                new ArrayDeque<>(Splitter.on(' ').omitEmptyStrings().splitToList(text.replace("+ ", "+").replace("- ", "-")));
+        Deque<String> words = new ArrayDeque<>(Splitter.on(' ')
+                .omitEmptyStrings()
+                .splitToList(text.replace("+ ", "+").replace("- ", "-")));
         long count = 1;
         while (!words.isEmpty()) {
             String word = words.remove();

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.text;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.re2j.Matcher;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Texts;
 import java.util.List;
 
 /**
@@ -80,7 +80,7 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
     public String reword(String message) {
         JsonObject words = row.object("words");
         for (String ours : words.keys()) {
-            Matcher matcher = Pattern.compile(ours).matcher(Ascii.truncate(message, MAX_MESSAGE_LENGTH, "..."));
+            Matcher matcher = Pattern.compile(ours).matcher(Texts.truncate(message, MAX_MESSAGE_LENGTH, "..."));
             if (matcher.matches()) {
                 return matcher.replaceFirst(words.string(ours));
             }

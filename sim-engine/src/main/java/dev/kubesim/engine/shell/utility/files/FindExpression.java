@@ -32,7 +32,9 @@ final class FindExpression {
             "-type",
             "-empty",
             "-size",
-            "-mmin", "-mtime", "-newer",
+            "-mmin",
+            "-mtime",
+            "-newer",
             "-maxdepth",
             "-mindepth",
             "-not",
@@ -139,7 +141,9 @@ final class FindExpression {
                         argument(word),
                         path -> (context.now() - files.statLink(path).modifiedMillis() + 59_999) / 60_000);
             case "-mtime" ->
-                comparing(argument(word), path -> (context.now() - files.statLink(path).modifiedMillis()) / 86_400_000);
+                comparing(
+                        argument(word),
+                        path -> (context.now() - files.statLink(path).modifiedMillis()) / 86_400_000);
             case "-newer" ->
                 comparing(
                         "+" + files.stat(argument(word)).modifiedMillis(),

@@ -158,12 +158,17 @@ final class Ls extends Utility {
     /** A folder has two, and one more for each folder in it. */
     private static long links(Item item, Context context) {
         FileAccess files = context.files();
-        if (!item.inode().isDirectory() || !files.permits(item.path(), Inode.READ) || !files.permits(item.path(), Inode.EXECUTE)) {
+        if (!item.inode().isDirectory()
+                || !files.permits(item.path(), Inode.READ)
+                || !files.permits(item.path(), Inode.EXECUTE)) {
             return item.inode().isDirectory() ? 2 : 1;
         }
-        return 2 + files.list(item.path()).stream()
-                .filter(name -> files.findLink(FilePaths.join(item.path(), name)).filter(Inode::isDirectory).isPresent())
-                .count();
+        return 2
+                + files.list(item.path()).stream()
+                        .filter(name -> files.findLink(FilePaths.join(item.path(), name))
+                                .filter(Inode::isDirectory)
+                                .isPresent())
+                        .count();
     }
 
     private static void printLong(List<Item> items, List<String> names, Options options, Context context) {
@@ -186,8 +191,11 @@ final class Ls extends Utility {
                                 .max()
                                 .orElse(0))
                         .toList();
-        List<String> links = items.stream().map(item -> Long.toString(links(item, context))).toList();
-        int linksWidth = context.isApplet() ? 4 : links.stream().mapToInt(String::length).max().orElse(0);
+        List<String> links =
+                items.stream().map(item -> Long.toString(links(item, context))).toList();
+        int linksWidth = context.isApplet()
+                ? 4
+                : links.stream().mapToInt(String::length).max().orElse(0);
         for (int index = 0; index < items.size(); index++) {
             Item item = items.get(index);
             Inode inode = item.inode();

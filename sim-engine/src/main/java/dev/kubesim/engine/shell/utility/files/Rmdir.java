@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.List;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 final class Rmdir extends Utility {
     Rmdir() {
@@ -20,7 +20,9 @@ final class Rmdir extends Utility {
         List<String> folders = new ArrayList<>();
         for (String operand : options.operands(1)) {
             folders.add(operand);
-            for (int slash = operand.lastIndexOf('/', operand.length() - 2); options.has("p") && slash > 0; slash = operand.lastIndexOf('/', slash - 1)) {
+            for (int slash = operand.lastIndexOf('/', operand.length() - 2);
+                    options.has("p") && slash > 0;
+                    slash = operand.lastIndexOf('/', slash - 1)) {
                 context.charge(slash);
                 folders.add(operand.substring(0, slash));
             }

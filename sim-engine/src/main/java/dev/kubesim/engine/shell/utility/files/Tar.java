@@ -1,8 +1,8 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.shell.files.FileException;
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
@@ -136,7 +136,9 @@ final class Tar extends Utility {
             return readBytes(context, archive);
         } catch (FileException e) {
             throw new BadInputException(
-                    (context.isApplet() ? "can't open '" + archive + "': " : archive + ": Cannot open: ") + e.reason().text(), e);
+                    (context.isApplet() ? "can't open '" + archive + "': " : archive + ": Cannot open: ")
+                            + e.reason().text(),
+                    e);
         }
     }
 

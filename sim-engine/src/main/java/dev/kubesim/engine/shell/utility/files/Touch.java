@@ -1,14 +1,14 @@
 package dev.kubesim.engine.shell.utility.files;
 
-import dev.kubesim.engine.shell.text.Dates;
-import java.time.ZoneOffset;
-import java.util.Optional;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Dates;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.Bytes;
+import java.time.ZoneOffset;
+import java.util.Optional;
 
 final class Touch extends Utility {
     Touch() {
@@ -19,9 +19,11 @@ final class Touch extends Utility {
     protected Step run(Context context, Options options) {
         FileAccess files = context.files();
         Optional<Long> time = options.value("t")
-                .map(stamp -> stamp.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3 $4:$5").replace('.', ':'))
+                .map(stamp -> stamp.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3 $4:$5")
+                        .replace('.', ':'))
                 .or(() -> options.value("d"))
-                .map(text -> Dates.parse(text, ZoneOffset.UTC, context).toInstant().toEpochMilli());
+                .map(text ->
+                        Dates.parse(text, ZoneOffset.UTC, context).toInstant().toEpochMilli());
         return forEach(context, options.operands(1), "cannot touch", path -> {
             if (files.isDirectory(path)) {
                 files.changeAttributes(path, inode -> inode.modifiedAt(context.now()));

@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
@@ -30,7 +29,8 @@ final class Base64Codec extends Utility {
             decode(
                     options.has("i") || context.isApplet()
                             ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
-                            : input.text().replace("\n", ""), context);
+                            : input.text().replace("\n", ""),
+                    context);
         } else if (width == 0 || input.isEmpty()) {
             context.stdout().print(Base64.getEncoder().encodeToString(input.toArray()));
         } else {
@@ -49,7 +49,8 @@ final class Base64Codec extends Utility {
             boolean isWhole = length % 4 != 1 && text.startsWith(padding, start + length);
             // BusyBox drops the whole of a last group that is cut short.
             int dropped = !isWhole && (context.isApplet() || length % 4 == 1) ? length % 4 : 0;
-            context.stdout().write(Bytes.copyOf(Base64.getDecoder().decode(text.substring(start, start + length - dropped))));
+            context.stdout()
+                    .write(Bytes.copyOf(Base64.getDecoder().decode(text.substring(start, start + length - dropped))));
             if (length == 0 || !isWhole) {
                 throw new BadInputException("invalid input");
             }

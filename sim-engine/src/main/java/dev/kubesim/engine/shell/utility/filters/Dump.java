@@ -23,7 +23,8 @@ final class Dump extends Utility {
     protected Step run(Context context, Options options) {
         String format = options.value("t").orElse(options.has("c") ? "c" : options.has("C") ? "C" : "");
         boolean hasAddresses = !options.has("A");
-        if (!(format.equals("c") || format.equals("x1") || options.has("C")) || !options.value("A").orElse("n").equals("n")) {
+        if (!(format.equals("c") || format.equals("x1") || options.has("C"))
+                || !options.value("A").orElse("n").equals("n")) {
             throw new NotSimulatedException("this form is not simulated; od -c, od -An -tx1 and hexdump -C are");
         }
         Bytes bytes = readBytes(context, orStdin(options.operands(0, 1)).get(0));
@@ -48,7 +49,9 @@ final class Dump extends Utility {
     }
 
     private static String address(int offset, String format) {
-        return format.equals("C") ? HexFormat.of().toHexDigits(offset) : Strings.padStart(Integer.toOctalString(offset), 7, '0');
+        return format.equals("C")
+                ? HexFormat.of().toHexDigits(offset)
+                : Strings.padStart(Integer.toOctalString(offset), 7, '0');
     }
 
     private static String describe(Bytes row, String format) {
@@ -61,14 +64,19 @@ final class Dump extends Utility {
             if (format.equals("c")) {
                 cells.append(Strings.padStart(isPrintable ? String.valueOf((char) value) : escaped(value), 4, ' '));
             } else {
-                cells.append(format.equals("C") && index % 8 == 0 ? "  " : " ").append(HexFormat.of().toHexDigits((byte) value));
+                cells.append(format.equals("C") && index % 8 == 0 ? "  " : " ")
+                        .append(HexFormat.of().toHexDigits((byte) value));
             }
         }
-        return format.equals("C") ? Strings.padEnd(cells.toString(), 52, ' ') + "|" + printable + "|" : cells.toString();
+        return format.equals("C")
+                ? Strings.padEnd(cells.toString(), 52, ' ') + "|" + printable + "|"
+                : cells.toString();
     }
 
     private static String escaped(int value) {
         int control = CONTROLS.indexOf(value);
-        return control >= 0 ? "\\" + CONTROL_LETTERS.charAt(control) : Strings.padStart(Integer.toOctalString(value), 3, '0');
+        return control >= 0
+                ? "\\" + CONTROL_LETTERS.charAt(control)
+                : Strings.padStart(Integer.toOctalString(value), 3, '0');
     }
 }

@@ -97,7 +97,11 @@ final class Sort extends Utility {
         for (int index = 1; index < lines.size(); index++) {
             if (order.compare(lines.get(index - 1), lines.get(index)) >= (options.has("u") ? 0 : 1)) {
                 String place = orStdin(options.operands()).get(0) + ":" + (index + 1);
-                context.stderr().println(context.isApplet() ? "Check line " + index : "sort: " + place + ": disorder: " + lines.get(index));
+                context.stderr()
+                        .println(
+                                context.isApplet()
+                                        ? "Check line " + index
+                                        : "sort: " + place + ": disorder: " + lines.get(index));
                 return Step.exit(1);
             }
         }

@@ -72,7 +72,15 @@ final class Tail extends Utility {
             Bytes content = readBytes(context, file);
             sizes.set(sizes.size() - 1, content.size());
             // BusyBox counts only the files that it could open.
-            if (!context.isApplet() || options.has("F") || options.has("v") || files.stream().filter(each -> each.equals("-") || context.files().exists(each)).limit(2).count() > 1) {
+            if (!context.isApplet()
+                    || options.has("F")
+                    || options.has("v")
+                    || files.stream()
+                                    .filter(each ->
+                                            each.equals("-") || context.files().exists(each))
+                                    .limit(2)
+                                    .count()
+                            > 1) {
                 Head.printHeader(context, options, files, sizes.size() - 1);
             }
             context.stdout().write(ending(content, count, amount.startsWith("+"), options.has("c")));

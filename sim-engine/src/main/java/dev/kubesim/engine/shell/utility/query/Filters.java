@@ -1,9 +1,9 @@
 package dev.kubesim.engine.shell.utility.query;
 
-import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.text.BadInputException;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.utility.query.Filter.Item;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,15 +17,16 @@ final class Filters {
 
     /** Functions of jq 1.8 and yq 4, which are asked about only when we lack one. */
     private static final List<String> REAL_FUNCTIONS = Splitter.on(' ')
-            .splitToList("IN INDEX abs alias all anchor any array_to_map ascii bsearch builtins capture ceil column combinations cos debug"
-                    + " del_paths delpaths documentIndex document_index envsubst eval exp exp10 exp2 explode fabs fileIndex file_index filename"
-                    + " finites foot_comment format_datetime from_json from_props from_unix from_xml from_yaml fromdate fromdateiso8601"
-                    + " fromstream getpath gmtime halt halt_error head_comment implode in indices infinite input input_filename"
-                    + " input_line_number inputs inside ireduce isempty isinfinite isnan isnormal key kind leaf_paths limit line line_comment"
-                    + " load load_str localtime log log10 log2 ltrim match mktime nan normals now nth omit parent paths pick pivot pow"
-                    + " repeat rindex rtrim scan setpath shuffle sin skip sort_keys split_doc splits sqrt stderr strflocaltime strftime"
-                    + " strptime style tag tan to_json to_props to_unix to_xml to_yaml toboolean todate todateiso8601 tostream"
-                    + " transpose trim trimstr trunc truncate_stream tz until utf8bytelength walk while with with_dtf");
+            .splitToList(
+                    "IN INDEX abs alias all anchor any array_to_map ascii bsearch builtins capture ceil column combinations cos debug"
+                            + " del_paths delpaths documentIndex document_index envsubst eval exp exp10 exp2 explode fabs fileIndex file_index filename"
+                            + " finites foot_comment format_datetime from_json from_props from_unix from_xml from_yaml fromdate fromdateiso8601"
+                            + " fromstream getpath gmtime halt halt_error head_comment implode in indices infinite input input_filename"
+                            + " input_line_number inputs inside ireduce isempty isinfinite isnan isnormal key kind leaf_paths limit line line_comment"
+                            + " load load_str localtime log log10 log2 ltrim match mktime nan normals now nth omit parent paths pick pivot pow"
+                            + " repeat rindex rtrim scan setpath shuffle sin skip sort_keys split_doc splits sqrt stderr strflocaltime strftime"
+                            + " strptime style tag tan to_json to_props to_unix to_xml to_yaml toboolean todate todateiso8601 tostream"
+                            + " transpose trim trimstr trunc truncate_stream tz until utf8bytelength walk while with with_dtf");
 
     private Filters() {}
 

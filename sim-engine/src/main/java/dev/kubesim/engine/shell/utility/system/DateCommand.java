@@ -1,29 +1,19 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import dev.kubesim.engine.shell.text.Dates;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.shell.text.Numbers;
+import dev.kubesim.engine.shell.text.Dates;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 
 final class DateCommand extends Utility {
@@ -54,13 +44,13 @@ final class DateCommand extends Utility {
         if (options.has("s") && context.has(Capability.SYS_TIME)) {
             throw new NotSimulatedException("this process may do it, but setting the clock is not simulated");
         }
-        ZonedDateTime time = options.value("s").or(() -> options.value("d"))
+        ZonedDateTime time = options.value("s")
+                .or(() -> options.value("d"))
                 .map(text -> Dates.parse(text, zone, context))
                 .orElse(Instant.ofEpochMilli(context.now()).atZone(zone));
         // BusyBox knows no nanoseconds.
         String format = context.isApplet() ? format(options).replace("%N", "%%N") : format(options);
         context.stdout().println(Strftime.format(format, time, context));
-        return Step.exit(0);
         if (options.has("s")) {
             context.stderr()
                     .println("date: " + (context.isApplet() ? "can't" : "cannot")
@@ -91,5 +81,4 @@ final class DateCommand extends Utility {
                 .findFirst()
                 .orElseThrow(() -> new Options.UsageException("invalid argument '" + precision + "'"));
     }
-
 }

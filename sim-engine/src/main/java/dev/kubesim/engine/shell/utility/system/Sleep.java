@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import java.util.List;
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
@@ -9,6 +8,7 @@ import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.util.List;
 
 final class Sleep extends Utility {
     @Stored("sleep")

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.shell.utility.system;
 
-import java.util.stream.Stream;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
+import java.util.stream.Stream;
 
 final class Which extends Utility {
     Which() {
