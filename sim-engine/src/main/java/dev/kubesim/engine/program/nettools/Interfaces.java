@@ -54,7 +54,9 @@ record Interfaces(Context context, Sandbox sandbox) {
         boolean shows = "show".startsWith(verb) || "list".startsWith(verb);
         if (!shows && CHANGES.stream().anyMatch(change -> change.startsWith(verb))) {
             requireNoAdministrator();
-            String call = context.isApplet() && "set".startsWith(verb) ? "SIOCSIFFLAGS" : "RTNETLINK answers";
+            String call = context.isApplet() && "set".startsWith(verb)
+                    ? (words.contains("mtu") ? "SIOCSIFMTU" : "SIOCSIFFLAGS")
+                    : "RTNETLINK answers";
             context.stderr().println((context.isApplet() ? "ip: " : "") + call + ": Operation not permitted");
             return Step.exit(IP_FAILURE);
         } else if (!shows || (object.equals("route") && words.size() > 2)) {

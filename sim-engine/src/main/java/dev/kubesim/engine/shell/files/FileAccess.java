@@ -284,6 +284,9 @@ public final class FileAccess {
 
     private Inode changeableParent(String path, String real) {
         Inode parent = existing(path, FilePaths.parent(real));
+        if (tree.procOf(FilePaths.parent(real)).isPresent()) {
+            throw new FileException(path, lookUp(real) == null ? Reason.NOT_FOUND : Reason.NOT_PERMITTED);
+        }
         require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
         require(credentials.permits(parent, Inode.WRITE), path, Reason.PERMISSION_DENIED);
         return parent;

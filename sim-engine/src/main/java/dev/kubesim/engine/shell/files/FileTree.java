@@ -79,17 +79,13 @@ final class FileTree {
 
     void put(String path, Inode inode) {
         if (procOf(path).isPresent()) {
-            throw new FileException(
-                    path, get(path) == null ? FileException.Reason.NOT_FOUND : FileException.Reason.NOT_PERMITTED);
+            throw new FileException(path, FileException.Reason.NOT_PERMITTED);
         }
         Route route = route(path);
         route.table().put(route.path(), inode);
     }
 
     void delete(String path) {
-        if (procOf(path).isPresent()) {
-            throw new FileException(path, FileException.Reason.NOT_PERMITTED);
-        }
         Route route = route(path);
         route.table().delete(route.path());
     }

@@ -31,9 +31,13 @@ record ProcessFolder(Context context, VisibleProcess process) {
                             "arch_status autogroup auxv clear_refs coredump_filter cpuset exe fdinfo io limits loginuid map_files maps mem mountinfo mountstats net "
                                     + "numa_maps oom_adj oom_score pagemap personality projid_map sched schedstat sessionid setgroups smaps smaps_rollup stack statm syscall task timers wchan"));
 
+    /** A link that may not be followed shows no target either. */
     @Nullable
     Inode get(String name) {
         Inode inode = describe(name);
+        if (inode != null && inode.isSymlink() && !context.namespace().mayInspect(process)) {
+            inode = Inode.symlink("");
+        }
         return inode == null
                 ? null
                 : inode.ownedBy(process.user.uid(), process.user.gid()).modifiedAt(process.startMillis);

@@ -3,7 +3,9 @@ package dev.kubesim.engine.shell.utility;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.LaunchException;
@@ -155,8 +157,12 @@ public abstract class Utility implements Program {
                         .filter(path -> path.equals(root)
                                 || !context.files().statLink(path).isSymlink())
                         .forEach(paths::add));
-        return Step.exit(
-                Math.max(found.code(), forEach(context, paths, failure, action).code()));
+        FileAccess files = context.files();
+        boolean missedSome = isRecursive
+                && paths.stream().anyMatch(path -> files.isDirectory(path) && !files.permits(path, Inode.READ));
+        return Step.exit(Math.max(
+                missedSome ? 1 : found.code(),
+                forEach(context, paths, failure, action).code()));
     }
 
     /** The operands, or "-" for standard input if there are none. */

@@ -32,7 +32,9 @@ public final class Walk {
             if (files.permits(path, Inode.READ) && files.permits(path, Inode.EXECUTE)) {
                 files.list(path).forEach(name -> visit(FilePaths.join(path, name), depthLeft - 1, context, paths));
             } else {
-                context.stderr().println(context.name() + ": '" + path + "': Permission denied");
+                context.stderr()
+                        .println(context.name() + ": " + (context.isApplet() ? path : "'" + path + "'")
+                                + ": Permission denied");
             }
         }
     }

@@ -23,7 +23,7 @@ final class Readlink extends Utility {
         }
         List<Inode> links = options.operands(1).stream()
                 .flatMap(path -> files.findLink(path).stream())
-                .filter(Inode::isSymlink)
+                .filter(link -> link.isSymlink() && !link.content().isEmpty())
                 .toList();
         links.forEach(link -> context.stdout().println(link.content().text()));
         return Step.exit(links.size() == options.operands().size() ? 0 : 1);

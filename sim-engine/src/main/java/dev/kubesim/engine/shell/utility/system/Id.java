@@ -9,6 +9,7 @@ import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,13 +38,9 @@ final class Id extends Utility {
                 .distinct()
                 .toList();
         if (options.has("u")) {
-            context.stdout().println(options.has("n") ? accounts.userName(user.uid()) : Integer.toString(user.uid()));
+            return print(context, options, List.of(user.uid()), accounts::userName);
         } else if (options.has("g") || options.has("G")) {
-            context.stdout()
-                    .println(groups.stream()
-                            .limit(options.has("g") ? 1 : groups.size())
-                            .map(gid -> options.has("n") ? accounts.groupName(gid) : gid.toString())
-                            .collect(Collectors.joining(" ")));
+            return print(context, options, options.has("g") ? List.of(user.gid()) : groups, accounts::groupName);
         } else {
             List<String> named = (context.isApplet() && !user.groups().isEmpty() ? user.groups() : groups)
                     .stream().map(gid -> withName(gid, accounts.groupName(gid))).toList();
@@ -53,6 +50,22 @@ final class Id extends Utility {
                             + String.join(",", named));
         }
         return Step.exit(0);
+    }
+
+    /** An id that has no name is printed as a number, with a complaint. */
+    private static Step print(Context context, Options options, List<Integer> ids, Function<Integer, String> nameOf) {
+        List<Integer> nameless = ids.stream()
+                .filter(id -> options.has("n") && nameOf.apply(id).equals(id.toString()))
+                .toList();
+        String complaint = context.isApplet()
+                ? "unknown ID "
+                : "cannot find name for " + (options.has("u") ? "user" : "group") + " ID ";
+        nameless.forEach(id -> context.stderr().println("id: " + complaint + id));
+        context.stdout()
+                .println(ids.stream()
+                        .map(options.has("n") ? nameOf : String::valueOf)
+                        .collect(Collectors.joining(" ")));
+        return Step.exit(nameless.isEmpty() ? 0 : 1);
     }
 
     private static String withName(int id, String name) {
