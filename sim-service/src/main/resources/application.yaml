@@ -80,9 +80,6 @@ management:
       group:
         readiness:
           include: readinessState,db
-  observations:
-    enable:
-      spring.security: false
 
 logging:
   pattern:

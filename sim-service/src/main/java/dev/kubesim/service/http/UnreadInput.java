@@ -7,11 +7,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.annotation.Order;
@@ -45,6 +45,7 @@ final class UnreadInput implements WebFilter {
     private static final Pattern NOTHING = Pattern.compile("\\s*+(\\{\\s*+}|null)?\\s*+");
 
     private final List<Route> routes;
+    private final List<Route> routesWithoutBody;
 
     /** @param repeatable for each query parameter, whether it may have several values */
     private record Route(
@@ -84,18 +85,21 @@ final class UnreadInput implements WebFilter {
                 .filter(route -> route.path().getPatternString().startsWith("/api/"))
                 .sorted(Comparator.comparing(Route::path, PathPattern.SPECIFICITY_COMPARATOR))
                 .toList();
+        routesWithoutBody = routes.stream().filter(route -> !route.takesBody()).toList();
     }
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         ServerHttpRequest request = exchange.getRequest();
-        Route route = routeOf(request).orElse(null);
+        HttpHeaders headers = request.getHeaders();
+        boolean hasBody = headers.getContentLength() > 0 || headers.containsHeader(HttpHeaders.TRANSFER_ENCODING);
+        boolean mayBeUnread =
+                !request.getQueryParams().isEmpty() || (hasBody && find(routesWithoutBody, request) != null);
+        Route route = mayBeUnread ? find(routes, request) : null;
         if (route == null) {
             return chain.filter(exchange);
         }
         request.getQueryParams().forEach(route::checkParameter);
-        HttpHeaders headers = request.getHeaders();
-        boolean hasBody = headers.getContentLength() > 0 || headers.containsHeader(HttpHeaders.TRANSFER_ENCODING);
         if (route.takesBody() || !hasBody) {
             return chain.filter(exchange);
         }
@@ -105,14 +109,15 @@ final class UnreadInput implements WebFilter {
                         : Mono.error(Problem.badRequest("body: this call takes none")));
     }
 
-    private Optional<Route> routeOf(ServerHttpRequest request) {
+    private static @Nullable Route find(List<Route> routes, ServerHttpRequest request) {
         RequestMethod method = request.getMethod().equals(HttpMethod.HEAD)
                 ? RequestMethod.GET
                 : RequestMethod.resolve(request.getMethod());
         return routes.stream()
                 .filter(route -> route.methods().contains(method)
                         && route.path().matches(request.getPath().pathWithinApplication()))
-                .findFirst();
+                .findFirst()
+                .orElse(null);
     }
 
     /** A body can be read only once. */

@@ -29,6 +29,10 @@ public final class CommandReader {
 
     private static final Duration PAUSE = Duration.ofMillis(100);
 
+    private static final Retry UNTIL_ROOM = Retry.fixedDelay(Budget.PATIENCE.dividedBy(PAUSE), PAUSE)
+            .filter(CommandReader::lackedRoom)
+            .onRetryExhaustedThrow((retry, last) -> last.failure());
+
     private final Duration heartbeat;
 
     CommandReader(@Value("${kubesim.hosting.heartbeat}") Duration heartbeat) {
@@ -37,10 +41,8 @@ public final class CommandReader {
 
     /** It waits its turn while the simulation's other commands are far ahead of their readers. */
     public Mono<Page> start(Session session, Call<Page> start) {
-        return session.ask(start)
-                .retryWhen(Retry.fixedDelay(Budget.PATIENCE.dividedBy(PAUSE), PAUSE)
-                        .filter(failure -> StartCommand.lackedRoom(Throwables.getRootCause(failure)))
-                        .onRetryExhaustedThrow((retry, last) -> last.failure()));
+        Mono<Page> attempt = session.ask(start);
+        return attempt.onErrorResume(CommandReader::lackedRoom, refusal -> attempt.retryWhen(UNTIL_ROOM));
     }
 
     /** From the first page to the end. It never waits for the budget: without it, pages are just small. */
@@ -91,5 +93,9 @@ public final class CommandReader {
 
     private static Mono<Page> next(Session session, Page page, int maxBytes, Until until) {
         return session.await(new AwaitOutput(page.commandId(), page.next(), maxBytes, until));
+    }
+
+    private static boolean lackedRoom(Throwable failure) {
+        return StartCommand.lackedRoom(Throwables.getRootCause(failure));
     }
 }
