@@ -121,11 +121,6 @@ public final class FileAccess {
         return tree.own().memorySize(locate(path).volume());
     }
 
-    /** What all the lab's volumes may hold together. */
-    public long capacityBytes() {
-        return tree.own().capacityBytes();
-    }
-
     /** The lines of a table such as {@code /etc/passwd}; none if there is no such file. */
     public List<String> linesOf(String path) {
         Bytes content = find(path).map(Inode::content).orElse(Bytes.EMPTY);

@@ -51,10 +51,6 @@ public final class MountTable {
         return volumes.memorySize(volume);
     }
 
-    long capacityBytes() {
-        return volumes.capacityBytes();
-    }
-
     public List<Mount> mounts() {
         return mounts;
     }

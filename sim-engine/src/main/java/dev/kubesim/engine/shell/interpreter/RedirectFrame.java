@@ -12,6 +12,7 @@ import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.syntax.Redirect;
 import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -61,6 +62,10 @@ final class RedirectFrame implements Frame {
         for (Expanded redirect : redirects) {
             try {
                 frame.apply(redirect, shell);
+            } catch (NotSimulatedException e) {
+                shell.context.notice(requireNonNull(e.getMessage()));
+                shell.finish(1);
+                return false;
             } catch (BadInputException e) {
                 shell.complain(
                         e instanceof FileException failure
