@@ -34,6 +34,7 @@ images:
       logs: "{{time:yyyy/MM/dd HH:mm:ss}} Starting up on port {{port}}\n"
       ports:
         - port: "{{port}}"
+          tls: false
           routes:
             - body: "Hostname: {{hostname}}\nIP: {{ip}}\nRemoteAddr: {{client}}\n{{method}} {{path}} HTTP/1.1\n{{headers}}\n{{body}}"
       stop: {code: 2}
@@ -48,7 +49,7 @@ images:
         text: {argument: '-text[ =](.*?)(?: --?listen|$)', variable: ECHO_TEXT, default: hello-world}
         port: {argument: '-listen[ =]\S*:(\d+)', default: "5678"}
       logs: "{{time:yyyy/MM/dd HH:mm:ss}} [INFO] server is listening on :{{port}}\n"
-      ports: [{port: "{{port}}", routes: [{body: "{{text}}\n"}]}]
+      ports: [{port: "{{port}}", tls: false, routes: [{body: "{{text}}\n"}]}]
       stop: {code: 2}
   - name: nginxdemos/hello
     description: Names its Pod, on port 80
@@ -86,6 +87,7 @@ images:
       parameters: {port: {argument: '--port[ =](\d+)', default: "9898"}}
       ports:
         - port: "{{port}}"
+          tls: false
           routes:
             - {path: "=/", body: &info "{\"hostname\": \"{{hostname}}\", \"version\": \"{{version}}\"}\n"}
             - {path: /version, body: *info}

@@ -21,7 +21,7 @@ images:
     main:
       parameters: {port: {variable: PORT, default: "8080"}}
       logs: "{{time:yyyy/MM/dd HH:mm:ss}} Server listening on port {{port}}\n"
-      ports: [{port: "{{port}}", routes: [{body: "Hello, world!\nVersion: {{version}}.0\nHostname: {{hostname}}\n"}]}]
+      ports: [{port: "{{port}}", tls: false, routes: [{body: "Hello, world!\nVersion: {{version}}.0\nHostname: {{hostname}}\n"}]}]
       stop: {code: 2}
   - name: gcr.io/google-samples/node-hello
     description: Greets on port 8080
@@ -279,6 +279,7 @@ programs:
         I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Started UDP server on port  {{udpPort}}
       ports:
         - port: "{{port}}"
+          tls: false
           accessLog: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] GET {{path}}\n"
           routes:
             - {path: =/hostname, body: "{{hostname}}"}
@@ -299,17 +300,17 @@ programs:
       when: '^serve-hostname'
       parameters: {port: {argument: '--port[ =](\d+)', default: "9376"}}
       logs: "I{{time:MMdd HH:mm:ss.SSSSSS}}       1 log.go:245] Serving on port {{port}}.\n"
-      ports: [{port: "{{port}}", routes: [{body: "{{hostname}}"}]}]
+      ports: [{port: "{{port}}", tls: false, routes: [{body: "{{hostname}}"}]}]
       stop: {}
     - name: grpc-health-checking
       when: '^grpc-health-checking'
       parameters: {port: {argument: '--port[ =](\d+)', default: "5000"}}
-      ports: [{port: "{{port}}", protocol: grpc}, {port: 8080, routes: [{body: ok}]}]
+      ports: [{port: "{{port}}", tls: false, protocol: grpc}, {port: 8080, routes: [{body: ok}]}]
       stop: {code: 2}
     - name: test-webserver
       when: '^test-webserver'
       parameters: {port: {argument: '--port[ =](\d+)', default: "80"}}
-      ports: [{port: "{{port}}", routes: [{path: =/, body: "<pre>\n</pre>\n"}, {files: /}]}]
+      ports: [{port: "{{port}}", tls: false, routes: [{path: =/, body: "<pre>\n</pre>\n"}, {files: /}]}]
       stop: {code: 2}
     - when: '^connect [\w.-]+:\d+( --timeout[ =]\d+s)?( --protocol[ =]tcp)?$'
       script: |

@@ -15,6 +15,7 @@ images:
       readyLogs: "{{time:yyyy-MM-dd'T'HH:mm:ss'Z'}} INFO listening on :{{port}}\n"
       ports:
         - port: "{{port}}"
+          tls: false
           routes:
             - {path: /healthz, body: "ok\n"}
             - {path: /ready, body: "ok\n"}
@@ -99,6 +100,7 @@ images:
       parameters: {port: *port, healthy: {variable: HEALTHY_SECONDS, default: "30"}}
       ports:
         - port: "{{port}}"
+          tls: false
           routes: [{afterSeconds: "{{healthy}}", status: 500, body: "deadlocked\n"}, {body: "ok\n"}]
   - name: registry.example.com/localhost-only
     description: Listens on BIND_ADDRESS (127.0.0.1), where only its own Pod can reach it
@@ -107,4 +109,4 @@ images:
       <<: *web
       parameters: {port: *port, address: {variable: BIND_ADDRESS, default: 127.0.0.1}}
       readyLogs: "{{time:yyyy-MM-dd'T'HH:mm:ss'Z'}} INFO listening on {{address}}:{{port}}\n"
-      ports: [{port: "{{port}}", address: "{{address}}", routes: [{body: "ok\n"}]}]
+      ports: [{port: "{{port}}", tls: false, address: "{{address}}", routes: [{body: "ok\n"}]}]

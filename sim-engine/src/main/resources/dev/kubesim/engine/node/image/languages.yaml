@@ -67,6 +67,7 @@ programs:
       readyLogs: "Serving HTTP on 0.0.0.0 port {{port}} (http://0.0.0.0:{{port}}/) ...\n"
       ports:
         - port: "{{port}}"
+          tls: false
           address: "{{address}}"
           routes: [{files: "{{root}}"}, {path: "=/", body: "<h1>Directory listing for /</h1>\n"}]
           accessLog: |

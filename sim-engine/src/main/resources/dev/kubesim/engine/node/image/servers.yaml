@@ -63,7 +63,7 @@ images:
     cmd: [memcached]
     main:
       parameters: {port: {argument: '(?:^| )(?:-p ?|--port[ =])(\d+)', default: "11211"}}
-      ports: [{port: "{{port}}", protocol: tcp}]
+      ports: [{port: "{{port}}", tls: false, protocol: tcp}]
       stop: {}
   - name: mongo
     description: Port 27017
@@ -79,7 +79,7 @@ images:
       parameters: {port: {argument: '--port[ =](\d+)', default: "27017"}}
       startSeconds: "3"
       readyLogs: "{\"s\":\"I\",\"c\":\"NETWORK\",\"msg\":\"Waiting for connections\",\"attr\":{\"port\":{{port}} }}\n"
-      ports: [{port: "{{port}}", protocol: tcp}]
+      ports: [{port: "{{port}}", tls: false, protocol: tcp}]
       cpu: 6m
       memory: 90Mi
       stop: {afterSeconds: "1"}

@@ -85,7 +85,7 @@ images:
     tools: *networkTools
     main:
       parameters: {port: {variable: HTTP_PORT, default: "80"}}
-      ports: [{port: "{{port}}", routes: [{body: "Network MultiTool - {{hostname}} - {{ip}}\n"}]}]
+      ports: [{port: "{{port}}", tls: false, routes: [{body: "Network MultiTool - {{hostname}} - {{ip}}\n"}]}]
       stop: {}
   - name: registry.k8s.io/e2e-test-images/jessie-dnsutils
     aliases: [registry.k8s.io/e2e-test-images/dnsutils, tutum/dnsutils, infoblox/dnstools]
@@ -119,6 +119,6 @@ programs:
         root: {argument: '-h ?(\S+)', default: "."}
       needs:
         - {file: "{{root}}", message: "httpd: can't change directory to '{{root}}': No such file or directory\n"}
-      ports: [{port: "{{port}}", address: "{{address}}", routes: [{files: "{{root}}"}]}]
+      ports: [{port: "{{port}}", tls: false, address: "{{address}}", routes: [{files: "{{root}}"}]}]
       memory: 512Ki
     - script: httpd -f "$@" &
