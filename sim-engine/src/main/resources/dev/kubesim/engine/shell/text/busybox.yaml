@@ -119,6 +119,7 @@ head:
   options: "c= n= q v"
   usage: "[OPTIONS] [FILE]..."
   words:
+    '(.*): Is a directory': "$1: Input/output error"
     'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
     '(?s)unrecognized option \S+(.*)': "invalid option -- '-'$1"
 hostname:
@@ -150,6 +151,7 @@ mktemp:
   options: "d p= q t u directory dry-run quiet tmpdir=?"
   usage: "[-dt] [-p DIR] [TEMPLATE]"
   words:
+    '.*: (No such file or directory|Permission denied|Read-only file system)': ": $1"
     'too few X.*': ": Invalid argument"
 more:
   options: "d e f l s u"
@@ -222,6 +224,7 @@ sed:
   options: "e= f= i=? n r E expression= file= in-place=? quiet regexp-extended silent"
   usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]..."
   words:
+    'no input files': "-i requires an argument"
     '.*unterminated .*': "unmatched '/'"
     '.*unknown command: `(.)''': "unsupported command $1"
     '.*unknown option to `s''': "bad option in substitution expression"
@@ -274,6 +277,7 @@ tar:
     strip-components= to-command= to-stdout touch verbose xz T= X= exclude= exclude-from= files-from=
   usage: "c|x|t [-ZzJjahmvokO] [-f TARFILE] [-C DIR] [FILE]..."
   words:
+    '(.*): Not found in archive': "$1: not found in archive"
     'Removing leading.*': "removing leading '/' from member names"
     'Exiting with failure.*': "error exit delayed from previous errors"
     'This does not look like.*': "short read"
@@ -349,3 +353,7 @@ sh:
   usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
 ash:
   usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
+zcat:
+  usage: "[FILE]..."
+  words:
+    'invalid magic': "no gzip/bzip2/xz magic"

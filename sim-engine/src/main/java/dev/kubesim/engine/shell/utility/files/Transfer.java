@@ -38,8 +38,9 @@ abstract class Transfer extends Utility {
             throw new BadInputException("target '" + destination + "': Not a directory");
         }
         if (!isInto && destination.endsWith("/") && !context.files().isDirectory(operands.get(0))) {
-            FileException.Reason reason =
-                    context.isApplet() ? FileException.Reason.IS_DIRECTORY : FileException.Reason.NOT_DIRECTORY;
+            FileException.Reason reason = context.isApplet() && name().equals("cp")
+                    ? FileException.Reason.IS_DIRECTORY
+                    : FileException.Reason.NOT_DIRECTORY;
             throw new BadInputException(
                     failure(operands.get(0), destination, new FileException(destination, reason), context) + ": "
                             + reason.text());

@@ -8,6 +8,8 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -61,6 +63,17 @@ final class Expr extends Utility {
                 .orElseThrow(() -> new BadInputException("syntax error: missing argument"));
         if (word.equals("length")) {
             return Integer.toString(evaluate(level, words, context).length());
+        } else if (word.equals("substr")) {
+            String text = evaluate(level, words, context);
+            long first = Numbers.integer(evaluate(level, words, context)).orElse(0);
+            long length = Math.min(
+                    text.length(),
+                    Numbers.integer(evaluate(level, words, context)).orElse(0));
+            return first < 1 || first > text.length() || length < 1
+                    ? ""
+                    : Texts.slice(text, (int) first - 1, (int) (first - 1 + length));
+        } else if (word.equals("index") || word.equals("match")) {
+            throw new NotSimulatedException(word + " is not simulated");
         }
         String value = word.equals("(") ? evaluate(0, words, context) : word;
         if (word.equals("(") && !")".equals(words.poll())) {
