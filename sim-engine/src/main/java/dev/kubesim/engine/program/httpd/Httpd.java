@@ -7,6 +7,7 @@ import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.web.LogFiles;
+import dev.kubesim.engine.program.web.LostImage;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
@@ -55,14 +56,16 @@ public final class Httpd implements ContainerProgram {
     @Override
     public HttpReply answer(ProgramContext context, int port, HttpCall call) {
         Parent parent = context.state(Parent.class).orElseThrow();
-        return new Request(context, parent.settings(context), parent.user, call, false).answer();
+        return LostImage.answer(context)
+                .orElseGet(new Request(context, parent.settings(context), parent.user, call, false)::answer);
     }
 
     @Override
     public HttpReply serve(ProgramContext context, int port, HttpCall call) {
         Parent parent = context.state(Parent.class).orElseThrow();
         Settings settings = parent.settings(context);
-        HttpReply reply = new Request(context, settings, parent.user, call, true).answer();
+        HttpReply reply =
+                LostImage.answer(context).orElseGet(new Request(context, settings, parent.user, call, true)::answer);
         AccessLog lines = new AccessLog(context, settings, port, call, reply);
         settings.logs.forEach(log -> LogFiles.write(
                 context, log.path(), lines.lineOf(log).at(context.process().now())));

@@ -9,6 +9,7 @@ import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.nginx.config.Configuration;
 import dev.kubesim.engine.program.nginx.http.Exchange;
+import dev.kubesim.engine.program.web.LostImage;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
@@ -39,14 +40,16 @@ public final class Nginx implements ContainerProgram {
 
     @Override
     public HttpReply answer(ProgramContext context, int port, HttpCall call) {
-        return exchange(context, port, call, false).map(Exchange::reply).orElseGet(Nginx::silence);
+        return LostImage.answer(context)
+                .or(() -> exchange(context, port, call, false).map(Exchange::reply))
+                .orElseGet(Nginx::silence);
     }
 
     @Override
     public HttpReply serve(ProgramContext context, int port, HttpCall call) {
         Optional<Exchange> exchange = exchange(context, port, call, true);
         exchange.ifPresent(Exchange::writeLogs);
-        return exchange.map(Exchange::reply).orElseGet(Nginx::silence);
+        return LostImage.answer(context).or(() -> exchange.map(Exchange::reply)).orElseGet(Nginx::silence);
     }
 
     @Override
