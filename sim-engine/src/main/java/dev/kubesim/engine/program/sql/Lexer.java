@@ -16,6 +16,9 @@ public final class Lexer {
     private static final Pattern SYMBOL =
             Pattern.compile("<=>|->>?|[<>!:=]=|<[>@<]|>>|@>|!~|::|\\|\\||&&|.", Pattern.DOTALL);
 
+    /** The ends of a comment whose content MySQL runs, as in its dumps. */
+    private static final Pattern VERSIONED = Pattern.compile("/\\*!\\d*+|\\*/(?!\\*)");
+
     private final String text;
     private final boolean isPostgres;
     private final Work work;
@@ -42,6 +45,8 @@ public final class Lexer {
                     && (isPostgres || position + 2 == text.length() || text.charAt(position + 2) <= ' ');
             if (text.charAt(position) <= ' ') {
                 position++;
+            } else if (!isPostgres && match(VERSIONED, Token.Kind.SYMBOL).isPresent()) {
+                position = match(VERSIONED, Token.Kind.SYMBOL).orElseThrow().end();
             } else if (isDashes || (!isPostgres && text.charAt(position) == '#')) {
                 int end = text.indexOf('\n', position);
                 position = end < 0 ? text.length() : end;
