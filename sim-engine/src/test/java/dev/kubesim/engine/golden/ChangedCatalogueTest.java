@@ -26,7 +26,7 @@ final class ChangedCatalogueTest {
             set -e
             kubectl run web --image=nginx:1.27 --port=80 --expose
             kubectl run grpc --image=registry.k8s.io/e2e-test-images/agnhost:2.53 --port=8080 --expose -- grpc-health-checking
-            kubectl run lost-image --image=httpd:2.4 --port=80 --expose
+            kubectl run lost-image --image=caddy:2.8 --port=80 --expose
             kubectl run lost-behavior --image=python:3.12 --port=8000 --expose -- python -m http.server
             kubectl run client --image=curlimages/curl -- sleep infinity
             kubectl wait pod --all --for=condition=Ready
@@ -57,7 +57,7 @@ final class ChangedCatalogueTest {
     void itsContainersGoOnAndWhatIsGoneSaysSo(@TempDir Path resources) throws Exception {
         Simulation lab = Simulation.start(Settings.withSeed(1));
         assertThat(lab.execute(START).exitCode()).isZero();
-        for (String file : List.of("web-servers.yaml", "languages.yaml", "documentation.yaml")) {
+        for (String file : List.of("servers.yaml", "languages.yaml", "documentation.yaml")) {
             change(resources, file, ChangedCatalogueTest::reversedWithLosses);
         }
         StringBuilder seen = new StringBuilder();
@@ -74,7 +74,7 @@ final class ChangedCatalogueTest {
             programs = programs.with(name, reversedWithoutPythonsServer(programs.objects(name)));
         }
         List<JsonObject> images = Lists.reverse(subject.objects("images")).stream()
-                .filter(image -> !image.string("name").equals("httpd"))
+                .filter(image -> !image.string("name").equals("caddy"))
                 .toList();
         return subject.with("images", images).with("programs", programs);
     }
