@@ -104,7 +104,7 @@ final class RefereeTest {
     private static final Scenario SLOW_CHECK = ScenarioReader.read(Bytes.utf8("""
             title: Slow
             objectives:
-              - {id: a, title: A, checks: [{script: "sleep 50; kubectl get cm a"}], solution: "true"}
+              - {id: a, title: A, checks: [{script: "for second in $(seq 50); do sleep 1; done; kubectl get cm a"}], solution: "true"}
               - {id: b, title: B, requires: [a], holdSeconds: 3, checks: [{script: "echo no b; kubectl get cm b"}], solution: "true"}
             """));
 
