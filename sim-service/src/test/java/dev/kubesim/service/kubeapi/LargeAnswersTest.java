@@ -22,8 +22,7 @@ final class LargeAnswersTest {
     private final ClusterClient cluster = ClusterClient.of(lab);
 
     private void startTalker(String script) {
-        lab.run("kubectl run talker --restart=Never --image=debian -- sh -c 'sleep 20; " + script
-                + "'; sleep 10");
+        lab.run("kubectl run talker --restart=Never --image=debian -- sh -c 'sleep 20; " + script + "'; sleep 10");
     }
 
     @Test

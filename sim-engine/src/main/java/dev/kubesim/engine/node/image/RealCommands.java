@@ -18,12 +18,17 @@ public final class RealCommands {
     private final JsonObject sets;
     private final ImmutableSet<String> terminal;
     private final ImmutableSetMultimap<String, String> byRepository;
+    private final ImmutableSetMultimap<String, String> inFullTags;
 
     private RealCommands(JsonObject file) {
         sets = file.object("sets");
         terminal = names(file.string("terminal")).collect(ImmutableSet.toImmutableSet());
-        JsonObject images = file.object("images");
-        byRepository = images.keys().stream()
+        byRepository = read(file.object("images"));
+        inFullTags = read(file.object("fullImages"));
+    }
+
+    private ImmutableSetMultimap<String, String> read(JsonObject images) {
+        return images.keys().stream()
                 .collect(ImmutableSetMultimap.flatteningToImmutableSetMultimap(
                         name -> ImageReference.parse(name).orElseThrow().repository(),
                         name -> names(images.string(name))));
@@ -42,9 +47,9 @@ public final class RealCommands {
         if (image.isGeneric()) {
             return Optional.of(name + " is not simulated, and this lab does not know whether the real image has it");
         }
-        return KNOWN.get()
-                        .byRepository
-                        .containsEntry(image.entry().repositories().get(0), name)
+        String repository = image.entry().repositories().get(0);
+        return KNOWN.get().byRepository.containsEntry(repository, name)
+                        || (!image.isSlim() && KNOWN.get().inFullTags.containsEntry(repository, name))
                 ? Optional.of(name + " is not simulated, though the real image has it")
                 : Optional.empty();
     }

@@ -25,6 +25,13 @@ sets:
   procps: free pgrep pkill pmap ps pwdx sysctl top uptime vmstat w watch
   buildpack-deps: +procps bzip2 cc curl file g++ gcc git gpg make openssl patch python3 scp ssh unzip wget xz
 
+# Only in the tags that say neither slim nor alpine.
+fullImages:
+  python: +buildpack-deps
+  node: +buildpack-deps
+  perl: +buildpack-deps
+  golang: +procps cc curl g++ gcc git make openssl ssh wget
+
 # By the name of the entry, besides those of its base, which distributions.yaml has.
 images:
   nicolaka/netshoot: >
@@ -33,10 +40,10 @@ images:
     speedtest-cli ss ssh strace swaks tc tcpdump tcptraceroute telnet termshark tracepath trip tshark websocat zsh
   wbitt/network-multitool: ethtool mtr openssl perl rsync scp ss ssh tcpdump tcptraceroute telnet tracepath
   registry.k8s.io/e2e-test-images/agnhost: iperf ss
-  python: +buildpack-deps pip pip3 pydoc python
-  node: +buildpack-deps corepack node nodejs npm npx yarn
-  golang: +procps cc curl g++ gcc git go gofmt make openssl ssh wget
-  perl: +buildpack-deps cpan cpanm
+  python: openssl pip pip3 pydoc python python3
+  node: corepack node nodejs npm npx yarn
+  golang: go gofmt
+  perl: cpan cpanm
   eclipse-temurin: jar java javac jshell keytool openssl
   nvidia/cuda: nvidia-smi
   php: apache2ctl apachectl a2enmod docker-php-ext-enable docker-php-ext-install gcc make openssl pear pecl php
