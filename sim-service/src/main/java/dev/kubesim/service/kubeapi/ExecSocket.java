@@ -4,6 +4,7 @@ import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.node.streaming.ContainerStream;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.commandlog.Until;
@@ -105,6 +106,14 @@ final class ExecSocket {
         if (page.lostBytes() > 0) {
             throw Problem.tooManyRequests(page.loss());
         }
+        CommandUpdate.Exit exit = page.exit();
+        if (exit != null && exit.exitCode() == 1 && page.chunks().size() == 1) {
+            String line = page.chunks().get(0).bytes().text().strip();
+            if (line.startsWith(ContainerStream.REFUSAL)) {
+                isGone = true;
+                return List.of(status(internalError(line, line)));
+            }
+        }
         List<byte[]> messages = new ArrayList<>();
         for (CommandUpdate.Output chunk : page.chunks()) {
             boolean isError = chunk.isError() && !hasTty;
@@ -112,7 +121,6 @@ final class ExecSocket {
                 messages.add(message(isError ? STDERR : STDOUT, chunk.bytes()));
             }
         }
-        CommandUpdate.Exit exit = page.exit();
         if (exit != null) {
             isGone = true;
             messages.add(status(statusOf(exit.exitCode())));
@@ -154,7 +162,11 @@ final class ExecSocket {
 
     private static JsonObject internalError(@Nullable String cause) {
         String message = "error executing command in container: " + cause;
-        return failure("InternalError", "Internal error occurred: " + message, JsonObject.of("message", message))
+        return internalError("Internal error occurred: " + message, message);
+    }
+
+    private static JsonObject internalError(String message, String cause) {
+        return failure("InternalError", message, JsonObject.of("message", cause))
                 .with("code", 500);
     }
 

@@ -81,6 +81,11 @@ final class RealClientsTest {
         assertThat(kubectl.run("exec box -- hostname")).isEqualTo("box\n");
         assertThat(kubectl.attempt("typed\n", "exec", "-i", "box", "--", "sh", "-c", "cat\necho oops >&2; exit 3"))
                 .isEqualTo(new CommandResult("typed\n", "oops\ncommand terminated with exit code 3\n", 3));
+        CommandResult absent = kubectl.attempt("", "exec", "box", "--", "bash");
+        assertThat(absent.exitCode()).isEqualTo(1);
+        assertThat(absent.stderr())
+                .startsWith("error: Internal error occurred: Internal error occurred: error executing command")
+                .endsWith("exec: \"bash\": executable file not found in $PATH: unknown\n");
         assertThat(kubectl.run("logs box")).isEqualTo("first\n");
         assertThat(kubectl.attempt("", "port-forward", "box", ":80").stderr()).contains("kubesim: port-forward");
         assertThat(lab.get("/notices").objects("items")).hasSize(1);

@@ -37,6 +37,10 @@ import java.util.OptionalInt;
 public final class ContainerStream implements Program {
     public static final String NAME = "container-stream";
 
+    /** How the one line begins that an exec prints if its command could not be started. */
+    public static final String REFUSAL =
+            "Internal error occurred: Internal error occurred: error executing command in container: failed to exec in container: failed to start exec ";
+
     @Stored("stream-exec")
     private record Executing(ProcessId process) {}
 
@@ -113,19 +117,13 @@ public final class ContainerStream implements Program {
                 : Step.await(Wait.child(process), new Executing(process));
     }
 
-    /** A client outside the lab can only be given output and an exit code. */
+    /** A client outside the lab gets the runtime's words as a status, which its own kubectl prints. */
     private static Step refuse(Context context, LaunchException refusal, boolean isForOutside) {
-        String cause =
-                "OCI runtime exec failed: exec failed: unable to start container process: " + refusal.getMessage();
-        if (isForOutside) {
-            context.stderr().println(cause);
-            return Step.exit(refusal.exitCode());
-        }
-        context.stderr()
-                .println(
-                        "error: Internal error occurred: Internal error occurred: error executing command in container: failed to exec in container: failed to start exec \""
-                                + context.random().nextString("0123456789abcdef", 64) + "\": " + cause + ": unknown");
-        return new Step.Exit(Step.Exit.NOT_STARTED);
+        String words = REFUSAL + "\"" + context.random().nextString("0123456789abcdef", 64)
+                + "\": OCI runtime exec failed: exec failed: unable to start container process: "
+                + refusal.getMessage() + ": unknown";
+        context.stderr().println(isForOutside ? words : "error: " + words);
+        return new Step.Exit(isForOutside ? 1 : Step.Exit.NOT_STARTED);
     }
 
     private Step follow(Context context, List<String> arguments) {
