@@ -57,6 +57,10 @@ final class LabQuotas {
         this.stored = stored;
     }
 
+    void begin(SimulationKey unborn) {
+        stored.begin(Account.of(unborn));
+    }
+
     /** It waits for the database. */
     Followed follow(SimulationKey key) {
         stored.load(Account.of(key));

@@ -82,6 +82,7 @@ final class SimulationLoader {
         Bytes state = wanted.state();
         Simulation simulation =
                 state == null ? heap.start(wanted.registration().simulation().settings()) : heap.restore(state);
+        quotas.begin(wanted.key());
         LiveSimulation lab = lab(
                 wanted.key(),
                 simulation,

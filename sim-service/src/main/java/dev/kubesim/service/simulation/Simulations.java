@@ -23,7 +23,6 @@ import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.TenantLeaving;
-import dev.kubesim.service.tenant.Tenants;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,6 @@ public class Simulations {
     private final Heads heads;
     private final Hosting hosting;
     private final Sessions sessions;
-    private final Tenants tenants;
     private final StorageQuota storage;
     private final ApplicationEventPublisher events;
 
@@ -55,7 +53,6 @@ public class Simulations {
             Heads heads,
             Hosting hosting,
             Sessions sessions,
-            Tenants tenants,
             StorageQuota storage,
             ApplicationEventPublisher events) {
         this.storage = storage;
@@ -64,14 +61,12 @@ public class Simulations {
         this.heads = heads;
         this.hosting = hosting;
         this.sessions = sessions;
-        this.tenants = tenants;
     }
 
     /** @param state what a fork, an import or a scenario's lab starts from */
     public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
         String tenant = simulation.key().tenant();
-        return Blocking.run(() -> storage.requireRoom(Account.ofTenant(tenant), state == null ? 0 : state.size()))
-                .then(tenants.quotaOf(tenant))
+        return storage.requireRoomInTenant(tenant, state == null ? 0 : state.size())
                 .flatMap(quota -> hosting.create(new NewSimulation(registration(simulation, quota), clock, state)))
                 // An expired simulation of this name may have made way.
                 .doOnNext(head -> sessions.forget(simulation.key()))

@@ -93,6 +93,15 @@ public class Checkpoints {
         boolean isAnchor = anchors.isEmpty()
                 || moment.steps() - anchors.get(0).moment().steps() >= STEPS_BETWEEN_ANCHORS
                 || !anchors.get(0).engineVersion().equals(checkpoint.engineVersion());
+        insert(key, checkpoint, isAnchor);
+    }
+
+    void insertFirst(SimulationKey key, Checkpoint checkpoint) {
+        insert(key, checkpoint, true);
+    }
+
+    private void insert(SimulationKey key, Checkpoint checkpoint, boolean isAnchor) {
+        Moment moment = checkpoint.moment();
         Bytes state = checkpoint.state();
         at("""
                 INSERT INTO checkpoint (simulation_id, timeline, steps, now_millis, anchor, engine_version, checksum,

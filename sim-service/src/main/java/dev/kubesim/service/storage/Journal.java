@@ -151,7 +151,9 @@ public class Journal implements DisposableBean {
             events.insert(key, batch);
             stored.chargeRow(Account.of(key), batch.body().size());
         }
-        if (commit.checkpoint() != null) {
+        if (commit.checkpoint() != null && commit.registration() != null) {
+            checkpoints.insertFirst(key, commit.checkpoint());
+        } else if (commit.checkpoint() != null) {
             checkpoints.insert(key, commit.checkpoint());
         }
         if (commit.standing() != null) {

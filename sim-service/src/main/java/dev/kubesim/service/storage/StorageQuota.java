@@ -9,6 +9,7 @@ import dev.kubesim.service.tenant.Tenants;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** Holds labs and tenants to their quotas of stored bytes. What passes a quota is still stored, and then nothing more is. */
 @Component
@@ -32,6 +33,15 @@ public final class StorageQuota {
         refusal(account, quota, each -> stored.of(each) + bytes).ifPresent(problem -> {
             throw problem;
         });
+    }
+
+    /** Gives the tenant's quota, or refuses unless it has room for this much more. */
+    public Mono<Quota> requireRoomInTenant(String tenant, long bytes) {
+        Account account = Account.ofTenant(tenant);
+        return tenants.quotaOf(tenant)
+                .delayUntil(quota -> stored.find(account)
+                        .flatMap(held -> Mono.justOrEmpty(refusal(account, quota, same -> held + bytes)))
+                        .flatMap(Mono::error));
     }
 
     /** Why a lab may store no more, as far as that is known without waiting. */

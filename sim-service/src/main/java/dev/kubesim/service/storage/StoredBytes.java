@@ -27,6 +27,7 @@ import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -67,6 +68,16 @@ public class StoredBytes implements DisposableBean {
     /** Of a lab, or of a whole tenant. It waits for the database the first time. */
     public long of(Account account) {
         return totals.get(account).join().get();
+    }
+
+    /** For a lab that has stored nothing yet, so that nobody need ask the database. */
+    public void begin(Account lab) {
+        totals.asMap().putIfAbsent(lab, CompletableFuture.completedFuture(new AtomicLong()));
+    }
+
+    /** As {@link #of}, without holding a thread. */
+    Mono<Long> find(Account account) {
+        return Mono.fromFuture(() -> totals.get(account), true).map(AtomicLong::get);
     }
 
     /** Waits until {@link #lastKnownOf} knows. */
