@@ -122,10 +122,15 @@ final class RedirectFrame implements Frame {
         Descriptors table = shell.context.descriptors();
         String target = redirect.target();
         int number = redirect.descriptor();
+        if (shell.dialect().isBash() && isSocket(redirect)) {
+            throw new NotSimulatedException(
+                    "bash's /dev/tcp and /dev/udp are not simulated; nc -z and curl can try a port");
+        }
         remember(number, table);
         switch (redirect.type()) {
             case READ -> table.move(table.openForReading(target), number);
             case HERE_DOCUMENT -> table.move(table.openContent(Text.encode(target, shell.context)), number);
+            case READ_WRITE -> throw new NotSimulatedException("the redirection <> is not simulated");
             case HERE_STRING -> table.move(table.openContent(Text.encode(target + "\n", shell.context)), number);
             case WRITE -> {
                 if (shell.state.is(ShellOption.NOCLOBBER)
@@ -145,6 +150,13 @@ final class RedirectFrame implements Frame {
             case WRITE_BOTH, APPEND_BOTH -> writeBoth(target, redirect.type() == Redirect.Type.APPEND_BOTH, table);
             case DUPLICATE -> duplicate(number, target, table);
         }
+    }
+
+    private static boolean isSocket(Expanded redirect) {
+        return redirect.type() != Redirect.Type.HERE_DOCUMENT
+                && redirect.type() != Redirect.Type.HERE_STRING
+                && (redirect.target().startsWith("/dev/tcp/")
+                        || redirect.target().startsWith("/dev/udp/"));
     }
 
     private void duplicate(int number, String target, Descriptors table) {

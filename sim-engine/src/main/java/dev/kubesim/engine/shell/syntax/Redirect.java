@@ -4,6 +4,7 @@ package dev.kubesim.engine.shell.syntax;
 public record Redirect(int descriptor, Type type, Target target) {
     public enum Type {
         READ,
+        READ_WRITE,
         WRITE,
         OVERWRITE,
         APPEND,

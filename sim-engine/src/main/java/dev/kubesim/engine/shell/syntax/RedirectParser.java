@@ -12,6 +12,7 @@ import java.util.Optional;
 final class RedirectParser {
     private static final ImmutableMap<String, Redirect.Type> OPERATORS = ImmutableMap.<String, Redirect.Type>builder()
             .put("<<<", Redirect.Type.HERE_STRING)
+            .put("<>", Redirect.Type.READ_WRITE)
             .put("<<-", Redirect.Type.HERE_DOCUMENT)
             .put("<<", Redirect.Type.HERE_DOCUMENT)
             .put("<&", Redirect.Type.DUPLICATE)
