@@ -43,26 +43,17 @@ public final class Intake {
      * @param declaredBytes negative if the length is not known
      */
     public static Flux<byte[]> read(Flux<byte[]> parts, long declaredBytes, Limit limit, Lease lease) {
-        if (declaredBytes > limit.bytes()) {
-            return Flux.error(limit.refusal());
-        }
-        Flux<byte[]> arriving = parts.onErrorMap(
-                failure -> failure instanceof IOException || failure instanceof AbortedException,
-                gone -> Problem.badRequest("body: the connection was closed before its end"));
-        return declaredBytes > 0 && declaredBytes <= Lease.FREE_BYTES
-                ? readFree(arriving).flux()
-                : Flux.defer(() -> new Intake(declaredBytes, limit, lease).read(arriving));
-    }
-
-    private static Mono<byte[]> readFree(Flux<byte[]> parts) {
-        return parts.collect(ByteArrayOutputStream::new, ByteArrayOutputStream::writeBytes)
-                .map(ByteArrayOutputStream::toByteArray)
-                .timeout(MAX_TIME, Mono.error(Intake::tooSlow));
+        return declaredBytes > limit.bytes()
+                ? Flux.error(limit.refusal())
+                : Flux.defer(() -> new Intake(declaredBytes, limit, lease).read(parts));
     }
 
     private Flux<byte[]> read(Flux<byte[]> parts) {
         awaitClient();
-        return parts.concatMap(this::add, 0)
+        return parts.onErrorMap(
+                        failure -> failure instanceof IOException || failure instanceof AbortedException,
+                        gone -> Problem.badRequest("body: the connection was closed before its end"))
+                .concatMap(this::add, 0)
                 .takeUntilOther(revoked.asMono().timeout(MAX_TIME, Mono.error(Intake::tooSlow)))
                 .concatWith(Mono.defer(this::finish));
     }
