@@ -12,6 +12,7 @@ import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.TenantDeleted;
 import dev.kubesim.service.tenant.Tokens;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Service;
 import org.springframework.web.server.ServerWebExchange;
@@ -26,7 +27,10 @@ public class Sessions {
     private final Cache<Name, SimulationRecord> cache = Caffeine.newBuilder()
             .maximumSize(50_000)
             .expireAfterWrite(CACHE_TIME)
+            // Its upkeep costs less than waking a thread for it.
+            .executor(Runnable::run)
             .build();
+    private final AtomicLong changes = new AtomicLong();
     private final Catalogue catalogue;
     private final Hosting hosting;
     private final Tokens tokens;
@@ -58,12 +62,25 @@ public class Sessions {
                 .switchIfEmpty(Mono.error(() -> Problem.notFound("simulation", key.name())));
     }
 
+    /**
+     * A new simulation is used at once, so this saves reading it back. If any was changed or deleted meanwhile it may have
+     * been this one, and then only an expired namesake is forgotten.
+     */
+    <T> Mono<T> whileCreating(SimulationRecord simulation, Mono<T> creation) {
+        Name name = new Name(simulation.key().tenant(), simulation.key().name());
+        return Mono.fromSupplier(changes::get)
+                .flatMap(before -> creation.doOnNext(created ->
+                        cache.asMap().compute(name, (key, namesake) -> changes.get() == before ? simulation : null)));
+    }
+
     void forget(SimulationKey key) {
+        changes.incrementAndGet();
         cache.invalidate(new Name(key.tenant(), key.name()));
     }
 
     @EventListener
     void forget(TenantDeleted tenant) {
+        changes.incrementAndGet();
         cache.asMap().keySet().removeIf(name -> name.tenant().equals(tenant.name()));
     }
 

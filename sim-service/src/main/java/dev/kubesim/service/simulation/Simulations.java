@@ -67,9 +67,8 @@ public class Simulations {
     public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
         String tenant = simulation.key().tenant();
         return storage.requireRoomInTenant(tenant, state == null ? 0 : state.size())
-                .flatMap(quota -> hosting.create(new NewSimulation(registration(simulation, quota), clock, state)))
-                // An expired simulation of this name may have made way.
-                .doOnNext(head -> sessions.forget(simulation.key()))
+                .flatMap(quota -> sessions.whileCreating(
+                        simulation, hosting.create(new NewSimulation(registration(simulation, quota), clock, state))))
                 .map(head -> SimulationViews.of(simulation, head, true));
     }
 

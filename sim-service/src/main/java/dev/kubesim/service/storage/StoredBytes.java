@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.kubesim.service.tenant.TenantDeleted;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -118,7 +117,7 @@ public class StoredBytes implements DisposableBean {
     synchronized void store() {
         // In one order, so that two replicas cannot lock each other out.
         List<Map.Entry<Account, Long>> taken = Map.copyOf(unstored).entrySet().stream()
-                .sorted(Comparator.comparing(entry -> entry.getKey().toString()))
+                .sorted(Map.Entry.comparingByKey(Account.ORDER))
                 .toList();
         if (taken.isEmpty()) {
             return;
