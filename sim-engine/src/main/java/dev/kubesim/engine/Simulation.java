@@ -1,5 +1,6 @@
 package dev.kubesim.engine;
 
+import dev.kubesim.engine.node.streaming.Tunnels;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -307,6 +308,11 @@ public final class Simulation implements JudgedLab {
     /** Whether a command is blocked on input that a person has yet to type. */
     public boolean isWaitingForInput(long commandId) {
         return cluster.terminals().isWaitingForInput(commandId);
+    }
+
+    /** The port-forwards from outside, for reading. A {@code TunnelInput} changes them. */
+    public Tunnels tunnels() {
+        return cluster.tunnels();
     }
 
     public Bytes readFile(String path) {

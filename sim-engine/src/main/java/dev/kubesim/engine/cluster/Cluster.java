@@ -1,5 +1,6 @@
 package dev.kubesim.engine.cluster;
 
+import dev.kubesim.engine.node.streaming.Tunnels;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -131,6 +132,10 @@ public final class Cluster {
         return dataPlane.network();
     }
 
+    public Tunnels tunnels() {
+        return dataPlane.tunnels();
+    }
+
     public Chaos chaos() {
         return chaos;
     }
@@ -167,6 +172,11 @@ public final class Cluster {
     /** A write from outside, which the history records as it does a command. */
     ApiResponse write(Actor actor, ApiRequest request) {
         ApiResponse response = apiServer.handle(request);
+        record(actor, request, response);
+        return response;
+    }
+
+    void record(Actor actor, ApiRequest request, ApiResponse response) {
         String line = request.method() + " " + request.path();
         Resource result = new Resource(response.body());
         kernel.feed()
@@ -192,7 +202,6 @@ public final class Cluster {
                                                 ? ""
                                                 : response.body().string("message")));
         stage.publish(Expression.USER_ACTION);
-        return response;
     }
 
     public JsonObject overview() {

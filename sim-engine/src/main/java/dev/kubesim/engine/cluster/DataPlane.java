@@ -1,5 +1,6 @@
 package dev.kubesim.engine.cluster;
 
+import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.controller.autoscaling.AutoscalerController;
@@ -25,6 +26,7 @@ final class DataPlane {
     private final Nodes nodes;
     private final Network network;
     private final ProgramHost programs;
+    private final Tunnels tunnels;
     private final ControllerManager controllers;
 
     DataPlane(
@@ -39,6 +41,7 @@ final class DataPlane {
         nodes = new Nodes(kernel, apiServer, machines, userlands, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(machines, nodes.runtime()));
         programs = nodes.runtime().ports().hostOn(network);
+        tunnels = new Tunnels(kernel, network, nodes.runtime(), nodes.inspector());
         Programs.install(
                 programs, nodes.runtime(), nodes.registry(), new Stations(network, nodes.runtime(), nodes.forwards()));
         kernel.notices()
@@ -69,6 +72,10 @@ final class DataPlane {
 
     Network network() {
         return network;
+    }
+
+    Tunnels tunnels() {
+        return tunnels;
     }
 
     Nodes nodes() {

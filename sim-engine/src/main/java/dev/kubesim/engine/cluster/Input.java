@@ -24,6 +24,7 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 public sealed interface Input<R>
         permits ScenarioInput,
+                TunnelInput,
                 Input.StartCommand,
                 Input.WriteStdin,
                 Input.Interrupt,

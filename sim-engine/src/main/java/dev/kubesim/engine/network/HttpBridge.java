@@ -1,11 +1,12 @@
 package dev.kubesim.engine.network;
 
+import com.google.common.base.Ascii;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** Plays the server's side of a byte stream for all that answers only whole HTTP requests. It takes one, and closes. */
+/** Plays the server's side of a byte stream for all that answers only whole HTTP requests. It takes one at a time. */
 record HttpBridge(Server server, BiFunction<Connection, String, Bytes> refusal) {
     private static final String ON_BEHALF_OF = "http:";
 
@@ -23,20 +24,31 @@ record HttpBridge(Server server, BiFunction<Connection, String, Bytes> refusal) 
         return owner.isEmpty() || owner.startsWith(ON_BEHALF_OF);
     }
 
-    /** Call it whenever something arrives. Returns how long its answer takes, round trip included; 0 if it gave none. */
-    long serve(Socket socket, Connection connection) {
+    /**
+     * @param latencyMillis how long its answer takes, round trip included; 0 if it gave none
+     * @param keepsAlive whether it has answered, and waits for another request
+     */
+    record Outcome(long latencyMillis, boolean keepsAlive) {
+        static final Outcome PENDING = new Outcome(0, false);
+    }
+
+    /** Call it whenever something arrives. */
+    Outcome serve(Socket socket, Connection connection) {
         long latencyMillis = 0;
         try {
             Optional<HttpCall> call = socket.readRequest();
             if (call.isPresent()) {
                 HttpReply reply = server.serve(socket, connection, call.get()).orElse(null);
                 if (reply == null) {
-                    return 0;
+                    return Outcome.PENDING;
                 }
                 socket.write(reply.status() == 0 ? Bytes.EMPTY : reply.toBytes(call.get()));
                 latencyMillis = reply.latencyMillis();
+                if (keepsAlive(call.get(), reply) && !socket.isAtEnd()) {
+                    return new Outcome(latencyMillis, true);
+                }
             } else if (!socket.isAtEnd()) {
-                return 0;
+                return Outcome.PENDING;
             }
         } catch (NotHttpException other) {
             socket.write(refusal.apply(connection, socket.readLine().orElse("")));
@@ -45,6 +57,17 @@ record HttpBridge(Server server, BiFunction<Connection, String, Bytes> refusal) 
                     .toBytes(HttpCall.get("/", Headers.NONE, socket.peerIp())));
         }
         socket.close();
-        return latencyMillis;
+        return new Outcome(latencyMillis, false);
+    }
+
+    private static boolean keepsAlive(HttpCall call, HttpReply reply) {
+        String wish = Ascii.toLowerCase(call.header("Connection"));
+        String word = Ascii.toLowerCase(reply.headers().get("Connection"));
+        boolean isWanted = call.version().equals("HTTP/1.1") ? !wish.contains("close") : word.contains("keep-alive");
+        return isWanted
+                && !word.contains("close")
+                && reply.status() >= 200
+                && reply.statusLine().startsWith("HTTP/1.1")
+                && reply.ending() == HttpReply.Ending.WHOLE;
     }
 }

@@ -90,7 +90,10 @@ final class HttpText {
         int from = 0;
         boolean isWhole = false;
         for (int index = 0; index <= bytes.size() && !isWhole; index++) {
-            if (index < bytes.size() ? bytes.at(index) == '\n' : isAll && (from < index || !lines.isEmpty())) {
+            if (lines.isEmpty() && index < bytes.size() && bytes.at(index) < '\t') {
+                // A binary protocol, such as TLS, may never end a line.
+                throw new NotHttpException();
+            } else if (index < bytes.size() ? bytes.at(index) == '\n' : isAll && (from < index || !lines.isEmpty())) {
                 source.work().charge(100 + (long) NANOS_PER_HEAD_BYTE * (index - from));
                 String line = bytes.slice(from, index).text().stripTrailing();
                 lines.add(line);

@@ -103,6 +103,11 @@ public final class Socket {
         return take(queue -> HttpText.readReply(source(), !method.equals("HEAD"), givesUp));
     }
 
+    /** How much has arrived and has not been taken. */
+    public int unreadBytes() {
+        return own.arrived;
+    }
+
     boolean hasUnread() {
         return own.arrived > 0;
     }
@@ -148,6 +153,11 @@ public final class Socket {
     /** Whether a writer that can wait should. Its owner is woken when there is room. */
     public boolean isFull() {
         return isWritable() && other.isFull();
+    }
+
+    /** As {@link #isFull}, for a writer with a larger window. */
+    public boolean isAheadBy(int bytes) {
+        return isFull() && other.incoming.size() >= bytes;
     }
 
     /** Says that no more will be written. The other end can still send. */

@@ -35,6 +35,9 @@ final class Streams {
     private static final long LAST_RETRY_MILLIS = 120_000;
     private static final int MAX_LOSSES = 15;
 
+    /** nginx's keepalive_timeout, which stands for every server's. */
+    private static final long KEEP_ALIVE_MILLIS = 75_000;
+
     private record State(NavigableMap<Long, Established> byId) {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
@@ -42,6 +45,10 @@ final class Streams {
 
     @JsonTypeName("arrival")
     private record Arrival(long stream, boolean atServer) implements Wakeup {}
+
+    /** A server of whole HTTP requests has waited long enough for the next. */
+    @JsonTypeName("idle")
+    private record Idle(long stream) implements Wakeup {}
 
     /** Something that needs no packet has changed for this owner. */
     @JsonTypeName("notice")
@@ -190,6 +197,7 @@ final class Streams {
             byId.remove(id);
             timers.cancel(new Arrival(id, true));
             timers.cancel(new Arrival(id, false));
+            timers.cancel(new Idle(id));
         } else {
             end.finished = true;
             transmit(id, !atServer);
@@ -247,6 +255,11 @@ final class Streams {
             wake.accept(notice.owner());
         } else if (wakeup instanceof Arrival arrival) {
             arrive(arrival);
+        } else if (wakeup instanceof Idle idle) {
+            Established.End server = get(idle.stream()).server;
+            if (!server.closed && HttpBridge.isOwner(server.owner) && server.incoming.size() == 0) {
+                close(idle.stream(), true);
+            }
         }
     }
 
@@ -278,9 +291,16 @@ final class Streams {
     private void answer(long id, Connection link) {
         Socket socket = new Socket(this, id, true, kernel.meter()::charge);
         try {
-            long latencyMillis = kernel.meter().limited(() -> bridge.serve(socket, link));
-            if (latencyMillis > 0 && byId.containsKey(id)) {
-                timers.setAfter(new Arrival(id, false), Math.max(0, latencyMillis - link.delayMillis() / 2));
+            HttpBridge.Outcome outcome = kernel.meter().limited(() -> bridge.serve(socket, link));
+            long waitMillis = Math.max(0, outcome.latencyMillis() - link.delayMillis() / 2);
+            if (outcome.latencyMillis() > 0 && byId.containsKey(id)) {
+                timers.setAfter(new Arrival(id, false), waitMillis);
+            }
+            if (outcome.keepsAlive()) {
+                timers.setAfter(new Idle(id), waitMillis + KEEP_ALIVE_MILLIS);
+                if (socket.hasUnread()) {
+                    timers.setAfter(new Arrival(id, true), waitMillis);
+                }
             }
         } catch (Work.Exceeded e) {
             abort(id, "kubesim: " + e.getMessage());

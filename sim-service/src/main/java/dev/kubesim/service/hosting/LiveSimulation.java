@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.engine.cluster.TunnelInput;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -49,6 +50,7 @@ public final class LiveSimulation {
     private final LabQuotas.Followed quota;
     private final Pacer pacer;
     private final CommandLogs commands;
+    private final AttendedTunnels tunnels;
     private final Timekeeper time;
     private final Messages messages;
     private final Waiters waiters;
@@ -87,7 +89,8 @@ public final class LiveSimulation {
         supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
-        time = new Timekeeper(simulation, supervisor, pacer, commands, this::collect, meters);
+        tunnels = new AttendedTunnels(simulation, properties.unattendedTimeout());
+        time = new Timekeeper(simulation, supervisor, pacer, commands, tunnels, this::collect, meters);
         messages = new Messages(properties.heartbeat());
         waiters = new Waiters(properties.heartbeat(), meters);
         sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
@@ -101,7 +104,7 @@ public final class LiveSimulation {
 
     /** Applies an input and journals it. One that the engine refuses leaves no trace. */
     public <R> R apply(Input<R> input) {
-        if (!(input instanceof Input.Interrupt || input instanceof ScenarioInput.Announce)) {
+        if (!(input instanceof Input.Interrupt || input instanceof TunnelInput.Close || input instanceof ScenarioInput.Announce)) {
             requireStorage();
         }
         return record(input);
@@ -161,6 +164,10 @@ public final class LiveSimulation {
 
     public CommandLogs commands() {
         return commands;
+    }
+
+    public AttendedTunnels tunnels() {
+        return tunnels;
     }
 
     public Messages messages() {
@@ -234,6 +241,7 @@ public final class LiveSimulation {
             commands.abandoned(waiters.lastRoundNanos()).stream()
                     .filter(id -> simulation.runningCommands().contains(id))
                     .forEach(id -> apply(new Input.Interrupt(Actor.SERVICE, id)));
+            tunnels.abandoned(waiters.lastRoundNanos()).forEach(id -> apply(new TunnelInput.Close(Actor.SERVICE, id)));
         }
         long deadline = RealTime.now() + Timekeeper.SLICE_NANOS;
         // An input waits until its instant's work is done, so that it cannot matter where a slice happened to end.
@@ -375,6 +383,7 @@ public final class LiveSimulation {
                 time.nextSliceNanos(),
                 waiters.nextOverdueNanos(),
                 commands.nextChangeNanos(),
+                tunnels.nextChangeNanos(),
                 recorder.checkpointDueNanos(),
                 supervisor == null ? RealTime.NEVER : supervisor.diagnosisDueNanos(),
                 hibernationNanos());

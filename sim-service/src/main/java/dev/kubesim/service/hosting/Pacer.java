@@ -14,6 +14,7 @@ final class Pacer {
     private long anchorMillis;
     private long anchorNanos;
     private long advancedToMillis;
+    private boolean isRealTimeDemanded;
 
     Pacer(ClockSetting setting, long nowMillis, long realNanos) {
         this.setting = setting;
@@ -29,6 +30,17 @@ final class Pacer {
         setting = changed;
         anchorMillis = Math.max(nowMillis, advancedToMillis);
         anchorNanos = realNanos;
+    }
+
+    /**
+     * Nobody can tell whether a client outside the lab waits for its Pod, so while one is connected an on-demand clock runs
+     * at real speed, from wherever commands have drawn it.
+     */
+    void demandRealTime(boolean isDemanded, long nowMillis, long realNanos) {
+        if (setting.mode() == ClockMode.ON_DEMAND && (!isRealTimeDemanded || realNanosAt(nowMillis) > realNanos)) {
+            change(setting, nowMillis, realNanos);
+        }
+        isRealTimeDemanded = isDemanded;
     }
 
     /** Advances that overlap add up. Gives the time at which this one is done. */
@@ -48,7 +60,7 @@ final class Pacer {
             anchorMillis = advancedToMillis;
             anchorNanos = realNanos;
         }
-        return Math.max(reached, anchorMillis + simulatedMillis(setting, realNanos - anchorNanos));
+        return Math.max(reached, anchorMillis + (long) ((realNanos - anchorNanos) * speed() / 1e6));
     }
 
     /** Called when a slice ended short of its target. */
@@ -74,7 +86,7 @@ final class Pacer {
     long realNanosAt(long millis) {
         // The cast saturates, so "no timer" and the far future both come out as never.
         return isRunning()
-                ? (long) (anchorNanos + Math.ceil((millis - anchorMillis) * 1e6 / setting.speed()))
+                ? (long) (anchorNanos + Math.ceil((millis - anchorMillis) * 1e6 / speed()))
                 : RealTime.NEVER;
     }
 
@@ -84,6 +96,10 @@ final class Pacer {
     }
 
     private boolean isRunning() {
-        return setting.mode() == ClockMode.RUNNING;
+        return setting.mode() == ClockMode.RUNNING || (setting.mode() == ClockMode.ON_DEMAND && isRealTimeDemanded);
+    }
+
+    private double speed() {
+        return setting.mode() == ClockMode.RUNNING ? setting.speed() : 1;
     }
 }

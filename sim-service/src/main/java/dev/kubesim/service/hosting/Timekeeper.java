@@ -23,6 +23,7 @@ final class Timekeeper {
     private final @Nullable Supervisor supervisor;
     private final Pacer pacer;
     private final CommandLogs commands;
+    private final AttendedTunnels tunnels;
     private final Runnable afterStep;
     private final HostingMeters meters;
     private boolean isHalted;
@@ -35,12 +36,14 @@ final class Timekeeper {
             @Nullable Supervisor supervisor,
             Pacer pacer,
             CommandLogs commands,
+            AttendedTunnels tunnels,
             Runnable afterStep,
             HostingMeters meters) {
         this.simulation = simulation;
         this.supervisor = supervisor;
         this.pacer = pacer;
         this.commands = commands;
+        this.tunnels = tunnels;
         this.afterStep = afterStep;
         this.meters = meters;
     }
@@ -102,6 +105,7 @@ final class Timekeeper {
     /** When time next has to be moved. */
     long nextSliceNanos() {
         long now = RealTime.now();
+        pacer.demandRealTime(tunnels.anyInUse(), simulation.nowMillis(), now);
         if (hasWorkLeft()) {
             return simulation.nowMillis() == horizonMillis ? now + WATCHED_PAUSE_NANOS : now;
         }

@@ -1,5 +1,7 @@
 package dev.kubesim.service.kubeapi;
 
+import org.springframework.beans.factory.annotation.Value;
+import java.time.Duration;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -19,7 +21,7 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
-/** Finds a request's simulation by its token, and passes it on as a plain request, a watch, a followed log or an exec. */
+/** Finds a request's simulation by its token, and passes it on as a plain request, a watch, a followed log, an exec or a port-forward. */
 @Component
 final class KubernetesRoutes {
     private static final Pattern TOKEN_REQUEST =
@@ -36,14 +38,16 @@ final class KubernetesRoutes {
     private final Admissions admissions;
     private final Budget budget;
     private final CommandReader reader;
+    private final Duration heartbeat;
 
     KubernetesRoutes(
-            ClusterTokens tokens, Sessions sessions, Admissions admissions, Budget budget, CommandReader reader) {
+            ClusterTokens tokens, Sessions sessions, Admissions admissions, Budget budget, CommandReader reader, @Value("${kubesim.hosting.heartbeat}") Duration heartbeat) {
         this.admissions = admissions;
         this.tokens = tokens;
         this.sessions = sessions;
         this.budget = budget;
         this.reader = reader;
+        this.heartbeat = heartbeat;
     }
 
     Mono<Void> handle(HttpServerRequest request, HttpServerResponse response) {
@@ -79,6 +83,8 @@ final class KubernetesRoutes {
             return stream(passage, new LogStream(passage, reader)::serve);
         } else if (isExec && HttpRequests.asksForWebSocket(passage.request())) {
             return stream(passage, new ExecSocket(passage, reader)::serve);
+        } else if (PORT_FORWARD.matcher(api.path()).matches() && HttpRequests.asksForUpgrade(passage.request())) {
+            return stream(passage, new PortForwardSocket(passage, heartbeat)::serve);
         }
         Mono<KubernetesCalls.Reply> answer = passage.lease()
                 .fetch(
@@ -87,11 +93,9 @@ final class KubernetesRoutes {
         if (isExec && HttpRequests.asksForUpgrade(passage.request())) {
             // After a refused WebSocket kubectl tries SPDY and shows only this answer, so the cluster's refusal wins.
             answer = refused(answer, passage, "exec and attach over SPDY are not simulated; use WebSocket");
-        } else if (PORT_FORWARD.matcher(api.path()).matches()) {
-            answer = refused(
-                    answer,
-                    passage,
-                    "port-forward over the Kubernetes port is not simulated; use it in the lab's terminal");
+        } else if (isExec || PORT_FORWARD.matcher(api.path()).matches()) {
+            answer = answer.filter(reply -> reply.response().code() >= 400)
+                    .switchIfEmpty(Mono.error(() -> ApiException.badRequest("Upgrade request required")));
         } else if (api.path().startsWith("/openapi/v3/")
                 && !api.parameter("hash").isEmpty()) {
             answer = answer.doOnNext(reply -> Responses.allowCaching(reply.response(), passage.response()));

@@ -62,6 +62,11 @@ public interface ContainerProgram {
         return false;
     }
 
+    /** Whether its clients in the lab talk to it in a way that the real ones do not, which therefore get a notice. */
+    default boolean hasOwnProtocol() {
+        return false;
+    }
+
     /** Whether the port passes gRPC's health check. */
     default boolean speaksGrpc(ProgramContext context, int port) {
         return false;

@@ -69,6 +69,13 @@ public final class Ports {
                 .isPresent();
     }
 
+    /** Whether only the lab's own clients can talk to what has this port of the loopback. */
+    public boolean hasOwnProtocol(Sandbox sandbox, int port) {
+        return server(sandbox, port, true)
+                .filter(server -> visit(server, Occasion.QUESTION, (program, context) -> program.hasOwnProtocol()))
+                .isPresent();
+    }
+
     /** The owner of the sockets that the port's connections become. Empty unless its program reads them itself. */
     public Optional<String> listenerAt(Sandbox sandbox, int port, boolean fromLoopback) {
         return server(sandbox, port, fromLoopback)

@@ -31,6 +31,11 @@ public final class PortForwards {
         this.processes = processes;
     }
 
+    /** The Pod that the API server's command for a forward leads to. */
+    public static String podUidOf(List<String> command) {
+        return command.get(2);
+    }
+
     /** What a connection to this port of the userland's localhost reaches. */
     public Optional<Forward> find(String userland, int localPort) {
         for (Processes.Listing process : forwarders(processes, userland)) {

@@ -108,6 +108,11 @@ public abstract class SqlServer implements ContainerProgram {
     }
 
     @Override
+    public final boolean hasOwnProtocol() {
+        return true;
+    }
+
+    @Override
     public final HttpReply answer(ProgramContext context, int port, HttpCall call) {
         return SqlCalls.answer(this, context, call, false);
     }
