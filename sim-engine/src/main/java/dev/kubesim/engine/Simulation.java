@@ -1,6 +1,5 @@
 package dev.kubesim.engine;
 
-import dev.kubesim.engine.node.streaming.Tunnels;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -30,6 +29,7 @@ import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.kernel.Timeline;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Catalogue;
+import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.referee.JudgedLab;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;

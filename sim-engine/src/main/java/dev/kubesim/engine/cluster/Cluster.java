@@ -1,6 +1,5 @@
 package dev.kubesim.engine.cluster;
 
-import dev.kubesim.engine.node.streaming.Tunnels;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -29,6 +28,7 @@ import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.runtime.ProgramHost;
+import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Facts;
 import dev.kubesim.engine.scenario.Stage;

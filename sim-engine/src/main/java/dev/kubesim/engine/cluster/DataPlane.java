@@ -1,6 +1,5 @@
 package dev.kubesim.engine.cluster;
 
-import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.controller.autoscaling.AutoscalerController;
@@ -14,6 +13,7 @@ import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.PodServers;
 import dev.kubesim.engine.node.runtime.ProgramHost;
+import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.program.Programs;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.files.Volumes;

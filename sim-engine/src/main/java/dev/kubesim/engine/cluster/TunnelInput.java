@@ -22,7 +22,8 @@ public sealed interface TunnelInput<R> extends Input<R> {
             if (!response.isSuccess()) {
                 throw new ApiException(response.body());
             }
-            long id = cluster.tunnels().open(PortForwards.podUidOf(response.body().strings("command")));
+            long id =
+                    cluster.tunnels().open(PortForwards.podUidOf(response.body().strings("command")));
             cluster.record(actor, request, response);
             return id;
         }

@@ -43,7 +43,8 @@ public final class AttendedTunnels {
         }
         lastVisits.keySet().retainAll(simulation.tunnels().ids());
         return simulation.tunnels().ids().stream()
-                .filter(id -> lastVisits.containsKey(id) && lastVisits.get(id).nanos() + patienceNanos <= lastHeardNanos)
+                .filter(id ->
+                        lastVisits.containsKey(id) && lastVisits.get(id).nanos() + patienceNanos <= lastHeardNanos)
                 .toList();
     }
 

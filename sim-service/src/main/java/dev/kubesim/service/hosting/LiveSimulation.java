@@ -1,6 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.cluster.TunnelInput;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -8,6 +7,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
+import dev.kubesim.engine.cluster.TunnelInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
@@ -104,7 +104,9 @@ public final class LiveSimulation {
 
     /** Applies an input and journals it. One that the engine refuses leaves no trace. */
     public <R> R apply(Input<R> input) {
-        if (!(input instanceof Input.Interrupt || input instanceof TunnelInput.Close || input instanceof ScenarioInput.Announce)) {
+        if (!(input instanceof Input.Interrupt
+                || input instanceof TunnelInput.Close
+                || input instanceof ScenarioInput.Announce)) {
             requireStorage();
         }
         return record(input);

@@ -85,9 +85,7 @@ final class Pacer {
     /** When the clock, left alone, gets to a simulated time. */
     long realNanosAt(long millis) {
         // The cast saturates, so "no timer" and the far future both come out as never.
-        return isRunning()
-                ? (long) (anchorNanos + Math.ceil((millis - anchorMillis) * 1e6 / speed()))
-                : RealTime.NEVER;
+        return isRunning() ? (long) (anchorNanos + Math.ceil((millis - anchorMillis) * 1e6 / speed())) : RealTime.NEVER;
     }
 
     /** How far a clock moves by itself in this much real time. */

@@ -1,7 +1,5 @@
 package dev.kubesim.service.kubeapi;
 
-import org.springframework.beans.factory.annotation.Value;
-import java.time.Duration;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -13,9 +11,11 @@ import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.tenant.Admissions;
 import dev.kubesim.service.terminal.CommandReader;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
@@ -41,7 +41,12 @@ final class KubernetesRoutes {
     private final Duration heartbeat;
 
     KubernetesRoutes(
-            ClusterTokens tokens, Sessions sessions, Admissions admissions, Budget budget, CommandReader reader, @Value("${kubesim.hosting.heartbeat}") Duration heartbeat) {
+            ClusterTokens tokens,
+            Sessions sessions,
+            Admissions admissions,
+            Budget budget,
+            CommandReader reader,
+            @Value("${kubesim.hosting.heartbeat}") Duration heartbeat) {
         this.admissions = admissions;
         this.tokens = tokens;
         this.sessions = sessions;

@@ -37,9 +37,10 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
 
     Mono<Void> serve() {
         return Mono.defer(() -> {
-            List<String> offered = passage.request().requestHeaders().getAll(HttpHeaderNames.SEC_WEBSOCKET_PROTOCOL).stream()
-                    .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
-                    .toList();
+            List<String> offered =
+                    passage.request().requestHeaders().getAll(HttpHeaderNames.SEC_WEBSOCKET_PROTOCOL).stream()
+                            .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
+                            .toList();
             if (!HttpRequests.asksForWebSocket(passage.request())) {
                 return overSpdy();
             } else if (offered.contains(SpdyForwards.NAME_IN_WEBSOCKET)) {
@@ -65,7 +66,10 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
                         (in, out) -> {
                             ChannelPipeline pipeline = socket.pipeline();
                             pipeline.addBefore(
-                                    pipeline.context(WebSocketFrameDecoder.class).name(), null, new FrameSplitter());
+                                    pipeline.context(WebSocketFrameDecoder.class)
+                                            .name(),
+                                    null,
+                                    new FrameSplitter());
                             TunnelRelay relay = new TunnelRelay(
                                     passage,
                                     tunnel,
@@ -94,7 +98,8 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
         Channel socket = passage.outlet().channel();
         return open().flatMap(tunnel -> {
             BareSocket bare = new BareSocket(tunnel);
-            socket.pipeline().addAfter(socket.pipeline().context(SslHandler.class).name(), null, bare);
+            socket.pipeline()
+                    .addAfter(socket.pipeline().context(SslHandler.class).name(), null, bare);
             return bare.closed.asMono();
         });
     }
@@ -141,7 +146,8 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
         }
 
         private void write(byte[] message) {
-            ChannelHandlerContext context = passage.outlet().channel().pipeline().context(this);
+            ChannelHandlerContext context =
+                    passage.outlet().channel().pipeline().context(this);
             if (context != null) {
                 context.writeAndFlush(Unpooled.wrappedBuffer(message));
             }

@@ -133,7 +133,10 @@ final class SpdyForwards implements ForwardProtocol {
             listener.reply(encode(new DefaultSpdyRstStreamFrame(stream.id(), SpdyStreamStatus.REFUSED_STREAM)));
             return;
         }
-        listener.reply(encode(new DefaultSpdySynReplyFrame(stream.id())));
+        DefaultSpdySynReplyFrame reply = new DefaultSpdySynReplyFrame(stream.id());
+        // Netty leaves out an empty block of headers, and Go's reader needs one.
+        reply.headers().add("streamtype", type);
+        listener.reply(encode(reply));
         if (first == null) {
             unpaired.put(request, stream);
         } else {

@@ -66,8 +66,8 @@ final class TunnelCalls {
         @Override
         public Answer<Boolean> serve(LiveSimulation lab) {
             tunnel.attend(lab);
-            return overdue -> Optional.of(tunnel.requireIntact(lab).hasRoom(tunnel.id()))
-                    .filter(hasRoom -> hasRoom || overdue);
+            return overdue ->
+                    Optional.of(tunnel.requireIntact(lab).hasRoom(tunnel.id())).filter(hasRoom -> hasRoom || overdue);
         }
     }
 

@@ -28,7 +28,7 @@ import java.util.OptionalInt;
  * exec CONTAINER -[i][t][d] COMMAND...
  * attach CONTAINER -[i][t] CURSOR
  * log CONTAINER OPTION...
- * put|get CONTAINER LOCAL-PATH CONTAINER-PATH
+ * put|get CONTAINER LOCAL-PATH CONTAINER-PATH [NAMESPACE POD [--no-preserve] [--retries]]
  * forward POD-UID LOCAL:REMOTE...
  * </pre>
  *
@@ -58,7 +58,13 @@ public final class ContainerStream implements Program {
 
     @Override
     public List<Class<?>> states() {
-        return List.of(Executing.class, Attached.class, Following.class, PortForwards.Holding.class);
+        return List.of(
+                Executing.class,
+                Attached.class,
+                Following.class,
+                PortForwards.Holding.class,
+                Upload.class,
+                Download.class);
     }
 
     @Override
@@ -75,13 +81,7 @@ public final class ContainerStream implements Program {
             case "exec" -> exec(context, arguments);
             case "attach" -> attach(context, arguments);
             case "log" -> follow(context, arguments);
-            case "put", "get" ->
-                FileCopy.run(
-                        context,
-                        runtime.filesOf(running(arguments.get(1))),
-                        mode.equals("put"),
-                        arguments.get(2),
-                        arguments.get(3));
+            case "put", "get" -> FileCopy.run(context, arguments, runtime, () -> running(arguments.get(1)));
             default -> throw new BadInputException("unknown mode " + mode);
         };
     }
@@ -118,7 +118,7 @@ public final class ContainerStream implements Program {
     }
 
     /** A client outside the lab gets the runtime's words as a status, which its own kubectl prints. */
-    private static Step refuse(Context context, LaunchException refusal, boolean isForOutside) {
+    static Step refuse(Context context, LaunchException refusal, boolean isForOutside) {
         String words = REFUSAL + "\"" + context.random().nextString("0123456789abcdef", 64)
                 + "\": OCI runtime exec failed: exec failed: unable to start container process: "
                 + refusal.getMessage() + ": unknown";

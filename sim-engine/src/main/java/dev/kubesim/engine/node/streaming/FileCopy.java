@@ -1,71 +1,57 @@
 package dev.kubesim.engine.node.streaming;
 
-import dev.kubesim.engine.shell.files.FileAccess;
+import com.google.common.base.Ascii;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.node.runtime.ContainerRun;
+import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.shell.files.FileException;
-import dev.kubesim.engine.shell.files.FilePaths;
-import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.BadInputException;
-import java.util.ArrayList;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Copies a file or a folder into or out of a container, as {@code kubectl cp} does with tar. Links are left out. */
-record FileCopy(Context context, FileAccess from, FileAccess to) {
-    private static final int MAX_ENTRIES = 10_000;
+/** The local half of {@code kubectl cp}. As in the real one, the other half is the container's own {@code tar}. */
+final class FileCopy {
+    private FileCopy() {}
 
-    static Step run(Context context, FileAccess container, boolean inwards, String localPath, String containerPath) {
-        if (Executable.search(container, "sh", null).isEmpty()) {
-            context.stderr()
-                    .println(
-                            "OCI runtime exec failed: exec failed: unable to start container process: exec: \"tar\": executable file not found in $PATH");
-            return Step.exit(127);
-        }
-        FileCopy copy = inwards
-                ? new FileCopy(context, context.files(), container)
-                : new FileCopy(context, container, context.files());
-        String source = inwards ? localPath : containerPath;
-        String target = inwards ? containerPath : localPath;
+    static Step run(
+            Context context, List<String> arguments, ContainerRuntime runtime, Supplier<ContainerRun> container) {
+        String local = arguments.get(2);
+        String remote = arguments.get(3);
+        ObjectKey pod =
+                arguments.size() < 6 ? new ObjectKey("", "") : new ObjectKey(arguments.get(4), arguments.get(5));
+        List<String> flags = arguments.subList(4, arguments.size());
         try {
-            boolean intoFolder = copy.to.isDirectory(target) && (inwards || !copy.from.isDirectory(source));
-            copy.copy(source, intoFolder ? FilePaths.join(target, FilePaths.name(source)) : target);
-            return Step.exit(0);
+            if (arguments.get(0).equals("get")) {
+                return context.state(Download.class)
+                        .orElseGet(() ->
+                                Download.start(context, container.get(), pod, remote, flags.contains("--retries")))
+                        .run(context, remote, local);
+            }
+            return context.state(Upload.class)
+                    .orElseGet(() -> Upload.start(
+                            context,
+                            container.get(),
+                            local,
+                            remote,
+                            runtime.filesOf(container.get()).isDirectory(remote),
+                            flags.contains("--no-preserve")))
+                    .run(context, local);
+        } catch (LaunchException refusal) {
+            return ContainerStream.refuse(context, refusal, false);
+        } catch (NotSimulatedException lack) {
+            context.notice("kubectl cp: " + lack.getMessage());
         } catch (FileException refusal) {
-            context.stderr().println("tar: " + refusal.getMessage());
-            return Step.exit(2);
+            context.stderr()
+                    .println("error: open " + refusal.path() + ": "
+                            + Ascii.toLowerCase(refusal.reason().text().substring(0, 1))
+                            + refusal.reason().text().substring(1));
+        } catch (BadInputException refusal) {
+            context.stderr().println("error: " + refusal.getMessage());
         }
-    }
-
-    /** All is listed before anything is written, since the two ends may share a volume. */
-    private void copy(String source, String target) {
-        List<String> entries = new ArrayList<>(List.of(""));
-        for (int index = 0; index < entries.size(); index++) {
-            String entry = entries.get(index);
-            if (inode(source, entry).isDirectory()) {
-                from.list(source + entry).forEach(name -> entries.add(entry + "/" + name));
-            }
-            if (entries.size() > MAX_ENTRIES) {
-                throw new BadInputException("at most " + MAX_ENTRIES + " files are copied at once");
-            }
-        }
-        for (String entry : entries) {
-            Inode inode = inode(source, entry);
-            if (inode.isDirectory()) {
-                to.makeDirectories(target + entry);
-            } else if (inode.type() == Inode.Type.FILE) {
-                context.spendOnBytes(inode.wholeContent().size());
-                to.write(target + entry, from.read(source + entry));
-                to.changeAttributes(
-                        target + entry,
-                        written -> (inode.mode() & 0111) == 0 ? written : written.withMode(inode.mode()));
-            } else {
-                context.stderr().println("warning: skipping " + source + entry + ", which is not a regular file");
-            }
-        }
-    }
-
-    private Inode inode(String source, String entry) {
-        return entry.isEmpty() ? from.stat(source) : from.statLink(source + entry);
+        return new Step.Exit(Step.Exit.NOT_STARTED);
     }
 }

@@ -27,7 +27,8 @@ final class ForwardErrors {
                 port,
                 "failed to execute portforward in network namespace \"" + namespaceOf(sandbox)
                         + "\": failed to connect to localhost:" + port + " inside namespace \"" + id
-                        + "\", IPv4: dial tcp4 127.0.0.1:" + port + ": connect: connection refused IPv6 dial tcp6 [::1]:"
+                        + "\", IPv4: dial tcp4 127.0.0.1:" + port
+                        + ": connect: connection refused IPv6 dial tcp6 [::1]:"
                         + port + ": connect: connection refused "));
     }
 

@@ -7,7 +7,6 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.kernel.Timers;
-import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Peer;
@@ -18,6 +17,7 @@ import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -148,7 +148,8 @@ public final class Tunnels {
     public long readyBytes(long id) {
         return get(id).connections.values().stream()
                 .filter(connection -> hasNews(id, connection))
-                .mapToLong(connection -> socketOf(id, connection).map(Socket::unreadBytes).orElse(0) + 1L)
+                .mapToLong(connection ->
+                        socketOf(id, connection).map(Socket::unreadBytes).orElse(0) + 1L)
                 .sum();
     }
 

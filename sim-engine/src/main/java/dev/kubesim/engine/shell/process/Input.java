@@ -29,6 +29,11 @@ public final class Input {
         return isComplete() && pipes.of(descriptor).data.size() == 0;
     }
 
+    /** The first bytes that are there, which stay. A device shows none. */
+    public Bytes peek(int limit) {
+        return pipes.of(descriptor).data.peek(limit);
+    }
+
     /** Takes all that is there, which may be nothing. */
     public Bytes read() {
         return read(Integer.MAX_VALUE);

@@ -276,12 +276,6 @@ tar:
     keep-old list lzma no-recursion no-same-owner no-same-permissions numeric-owner overwrite same-permissions
     strip-components= to-command= to-stdout touch verbose xz T= X= exclude= exclude-from= files-from=
   usage: "c|x|t [-ZzJjahmvokO] [-f TARFILE] [-C DIR] [FILE]..."
-  words:
-    '(.*): Not found in archive': "$1: not found in archive"
-    'Removing leading.*': "removing leading '/' from member names"
-    'Exiting with failure.*': "error exit delayed from previous errors"
-    'This does not look like.*': "short read"
-    '(.*): Cannot open: (.*)': "can't change directory to '$1': $2"
 tee:
   options: "a i"
   usage: "[-ai] [FILE]..."

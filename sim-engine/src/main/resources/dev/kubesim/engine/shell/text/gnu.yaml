@@ -250,9 +250,6 @@ tar:
     tape-length test-label to-command to-stdout totals touch transform uncompress ungzip unlink-first unquote update usage
     use-compress-program utc verbatim-files-from verbose verify volno-file warning wildcards wildcards-match-slash xattrs
     xattrs-exclude xattrs-include xform xz zstd
-  failure: "FILE: Cannot stat"
-  words:
-    '.*: Cannot open: .*': "$0\ntar: Error is not recoverable: exiting now"
 tee:
   options: "a i p append ignore-interrupts output-error"
 timeout:

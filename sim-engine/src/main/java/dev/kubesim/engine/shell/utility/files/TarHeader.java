@@ -24,23 +24,29 @@ record TarHeader(Bytes block) {
     private static final int TYPE = 156;
     private static final int LINK = 157;
     private static final int MAGIC = 257;
+    private static final int USER = 265;
+    private static final int GROUP = 297;
+    private static final int OWNER_LENGTH = 32;
     private static final int PREFIX = 345;
     private static final int PREFIX_LENGTH = 155;
     private static final long MAX_SECONDS = 077777777777L;
 
     /** What does not fit its field is cut short, so {@link PaxRecords} must go before it. */
-    static TarHeader of(String name, char type, Inode inode, int size) {
+    static TarHeader of(TarMember member, char type, int size) {
+        Inode inode = member.inode();
         byte[] block = new byte[BLOCK];
-        put(block, 0, name);
+        put(block, 0, member.name(), NAME_LENGTH);
         putNumber(block, MODE, 7, inode.mode());
         putNumber(block, UID, 7, Ints.constrainToRange(inode.uid(), 0, MAX_ID));
         putNumber(block, GID, 7, Ints.constrainToRange(inode.gid(), 0, MAX_ID));
         putNumber(block, SIZE, 11, size);
-        putNumber(block, MODIFIED, 11, Longs.constrainToRange(inode.modifiedMillis() / 1000, 0, MAX_SECONDS));
+        putNumber(block, MODIFIED, 11, withinRange(inode.modifiedMillis() / 1000));
         block[TYPE] = (byte) type;
-        put(block, LINK, inode.isSymlink() ? inode.content().text() : "");
-        put(block, MAGIC, "ustar\0" + "00");
-        put(block, CHECKSUM, " ".repeat(8));
+        put(block, LINK, inode.isSymlink() ? inode.content().text() : "", NAME_LENGTH);
+        put(block, MAGIC, "ustar\0" + "00", 8);
+        put(block, USER, member.user(), OWNER_LENGTH - 1);
+        put(block, GROUP, member.group(), OWNER_LENGTH - 1);
+        put(block, CHECKSUM, " ".repeat(8), 8);
         putNumber(block, CHECKSUM, 7, new TarHeader(Bytes.copyOf(block)).sum());
         return new TarHeader(Bytes.copyOf(block));
     }
@@ -50,7 +56,7 @@ record TarHeader(Bytes block) {
     }
 
     boolean isSound() {
-        return number(CHECKSUM, 8) == sum() && size() >= 0 && number(MODE, 8) >= 0;
+        return number(CHECKSUM, 8) == sum() && number(SIZE, 12) >= 0 && number(MODE, 8) >= 0;
     }
 
     /** GNU's own format has another magic, and keeps times where ustar has the start of the name. */
@@ -71,8 +77,38 @@ record TarHeader(Bytes block) {
         return (int) number(MODE, 8) & 07777;
     }
 
-    long size() {
-        return number(SIZE, 12);
+    /** Nothing follows the header of a link or a directory, whatever size it gives. */
+    long contentSize() {
+        return type() >= '1' && type() <= '6' ? 0 : number(SIZE, 12);
+    }
+
+    /** Whether it only adds to what is known of the next member. */
+    boolean isExtension() {
+        return "xgLK".indexOf(type()) >= 0;
+    }
+
+    int uid() {
+        return Ints.saturatedCast(number(UID, 8));
+    }
+
+    int gid() {
+        return Ints.saturatedCast(number(GID, 8));
+    }
+
+    String user() {
+        return text(USER, OWNER_LENGTH);
+    }
+
+    String group() {
+        return text(GROUP, OWNER_LENGTH);
+    }
+
+    long seconds() {
+        return number(MODIFIED, 12);
+    }
+
+    static long withinRange(long seconds) {
+        return Longs.constrainToRange(seconds, 0, MAX_SECONDS);
     }
 
     /** The checksum's own field counts as spaces. */
@@ -92,17 +128,24 @@ record TarHeader(Bytes block) {
         return block.slice(offset, end).text();
     }
 
-    /** Negative if the field holds none. */
+    /** Negative if the field holds none. GNU's format has a large one in base 256, after a mark. */
     private long number(int offset, int length) {
+        if (block.at(offset) == 0x80) {
+            long value = 0;
+            for (int index = offset + 1; index < offset + length; index++) {
+                value = Math.min(value, 1L << 50) << 8 | block.at(index);
+            }
+            return value;
+        }
         return requireNonNullElse(Longs.tryParse(text(offset, length).strip(), 8), -1L);
     }
 
-    private static void put(byte[] block, int offset, String text) {
+    private static void put(byte[] block, int offset, String text, int length) {
         byte[] bytes = text.getBytes(UTF_8);
-        System.arraycopy(bytes, 0, block, offset, Math.min(bytes.length, NAME_LENGTH));
+        System.arraycopy(bytes, 0, block, offset, Math.min(bytes.length, length));
     }
 
     private static void putNumber(byte[] block, int offset, int digits, long value) {
-        put(block, offset, Strings.padStart(Long.toOctalString(value), digits, '0'));
+        put(block, offset, Strings.padStart(Long.toOctalString(value), digits, '0'), digits);
     }
 }

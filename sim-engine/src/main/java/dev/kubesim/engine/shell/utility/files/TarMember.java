@@ -1,0 +1,12 @@
+package dev.kubesim.engine.shell.utility.files;
+
+import dev.kubesim.engine.shell.files.Inode;
+
+/**
+ * One entry of a tar archive.
+ *
+ * @param name a directory's ends with a slash
+ * @param linksTo the name of an earlier member, if this is a hard link to it; otherwise ""
+ * @param user its owner's name, or ""
+ */
+public record TarMember(String name, Inode inode, String linksTo, String user, String group) {}
