@@ -1,5 +1,9 @@
 package dev.kubesim.service.kubeapi;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.text.Bytes;
@@ -27,7 +31,11 @@ final class ExecInput {
     private static final int STDIN = 0;
     private static final int CLOSE = 255;
 
-    private final Sinks.Many<Input.WriteStdin> writes = Sinks.many().unicast().onBackpressureBuffer();
+    private final Sinks.Many<Boolean> arrivals = Sinks.many().unicast().onBackpressureBuffer();
+
+    /** What comes during one input goes in the next: kubectl cp sends each header and each file as a message. */
+    private final List<Input.WriteStdin> waiting = new ArrayList<>();
+
     private final Actor actor;
     private final long commandId;
     private final Channel socket;
@@ -48,12 +56,8 @@ final class ExecInput {
         isOpen = passage.asked().asAdministrator().isOn("stdin");
         Session session = passage.session();
         // Input for a process that has just ended is dropped, as a pipe would.
-        delivered = writes.asFlux()
-                .concatMap(
-                        write -> session.apply(write)
-                                .onErrorComplete(NotFoundException.class)
-                                .doOnTerminate(() -> count(write, -1)),
-                        0)
+        delivered = arrivals.asFlux()
+                .concatMap(arrival -> deliverWaiting(session), 0)
                 .then()
                 .doFinally(signal -> lease.close())
                 .cache();
@@ -85,7 +89,7 @@ final class ExecInput {
     synchronized void end(boolean isCommandRunning) {
         isOpen &= isCommandRunning;
         write(Bytes.EMPTY, true);
-        writes.tryEmitComplete();
+        arrivals.tryEmitComplete();
     }
 
     private void write(Bytes bytes, boolean close) {
@@ -93,8 +97,20 @@ final class ExecInput {
             isOpen = !close;
             Input.WriteStdin write = new Input.WriteStdin(actor, commandId, bytes, close);
             count(write, 1);
-            writes.tryEmitNext(write);
+            waiting.add(write);
+            if (waiting.size() == 1) {
+                arrivals.tryEmitNext(true);
+            }
         }
+    }
+
+    private synchronized Mono<?> deliverWaiting(Session session) {
+        List<Input.WriteStdin> taken = List.copyOf(waiting);
+        waiting.clear();
+        Bytes bytes = Bytes.join(Lists.transform(taken, Input.WriteStdin::bytes));
+        return session.apply(new Input.WriteStdin(actor, commandId, bytes, Iterables.getLast(taken).close()))
+                .onErrorComplete(NotFoundException.class)
+                .doOnTerminate(() -> taken.forEach(write -> count(write, -1)));
     }
 
     private synchronized void count(Input.WriteStdin write, int sign) {
