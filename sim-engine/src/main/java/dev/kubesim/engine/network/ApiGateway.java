@@ -16,10 +16,13 @@ import dev.kubesim.engine.text.Bytes;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The API server as a client in the cluster meets it: over HTTP, with a token or as nobody. */
 record ApiGateway(ApiServer server) {
     private static final UserInfo ANONYMOUS = new UserInfo("system:anonymous", List.of("system:unauthenticated"));
+    private static final Pattern STREAM =
+            Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach|portforward)");
     private static final String BEARER = "Bearer ";
 
     HttpReply serve(HttpCall call) {
@@ -28,7 +31,14 @@ record ApiGateway(ApiServer server) {
         }
         ApiResponse response;
         try {
-            response = server.handle(request(call));
+            ApiRequest request = request(call);
+            response = server.handle(request);
+            if (response.isSuccess() && STREAM.matcher(request.path()).matches()) {
+                throw ApiException.badRequest(
+                        call.header("Upgrade").isEmpty()
+                                ? "Upgrade request required"
+                                : "upgrading a connection from inside the lab is not simulated; use kubectl");
+            }
         } catch (ApiException refusal) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.of());
         }

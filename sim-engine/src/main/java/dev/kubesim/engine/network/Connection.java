@@ -19,6 +19,17 @@ public record Connection(
         TIMED_OUT
     }
 
+    private static final Peer DEAD_END = Peer.host("localhost", "127.0.0.1", "");
+
+    /** To a local port whose program takes the connection, and closes it at once. */
+    public static Connection deadEnd(Peer from, int port) {
+        return new Connection(State.OPEN, "", from, DEAD_END, port, 0, 0);
+    }
+
+    boolean isDeadEnd() {
+        return to.equals(DEAD_END);
+    }
+
     static Connection failed(State state, String reason, Peer from, String ip, int port) {
         return new Connection(state, reason, from, Peer.host(ip, ip, ""), port, 0, 0);
     }

@@ -111,6 +111,9 @@ final class Streams {
         byId.put(id, stream);
         index(id, stream);
         notice(stream.server.owner);
+        if (connection.isDeadEnd()) {
+            close(id, true);
+        }
         return id;
     }
 

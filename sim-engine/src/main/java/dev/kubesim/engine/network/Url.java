@@ -1,5 +1,7 @@
 package dev.kubesim.engine.network;
 
+import java.util.Deque;
+import java.util.ArrayDeque;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -68,7 +70,26 @@ public record Url(String scheme, String credentials, String host, int port, Stri
             return parse(location);
         }
         String base = location.startsWith("/") ? "" : path.substring(0, path.lastIndexOf('/') + 1);
-        return new Url(scheme, credentials, host, port, base + location);
+        return new Url(scheme, credentials, host, port, withoutDots(base + location));
+    }
+
+    /** Section 5.2.4 of RFC 3986. */
+    private static String withoutDots(String target) {
+        int end = (target + "?").indexOf('?');
+        Deque<String> kept = new ArrayDeque<>();
+        String last = "";
+        for (String segment : Splitter.on('/').split(target.substring(1, end))) {
+            last = segment;
+            if (segment.equals("..")) {
+                kept.pollLast();
+            } else if (!segment.equals(".")) {
+                kept.addLast(segment);
+            }
+        }
+        if (last.equals(".") || last.equals("..")) {
+            kept.addLast("");
+        }
+        return "/" + String.join("/", kept) + target.substring(end);
     }
 
     @Override

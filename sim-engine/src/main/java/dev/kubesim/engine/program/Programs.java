@@ -45,6 +45,6 @@ public final class Programs {
         host.add("zookeeper", new ZooKeeper());
         host.add("nodetool", new Nodetool());
         DataPrograms.install(host, stations);
-        host.addUnnamed(ApiRelay.PROGRAM, new KubectlProxy());
+        host.addUnnamed(ApiRelay.PROGRAM, new KubectlProxy(stations));
     }
 }

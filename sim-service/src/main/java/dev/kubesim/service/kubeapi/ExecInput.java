@@ -2,8 +2,6 @@ package dev.kubesim.service.kubeapi;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
-import java.util.List;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.text.Bytes;
@@ -17,6 +15,8 @@ import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import java.util.ArrayList;
+import java.util.List;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -108,7 +108,8 @@ final class ExecInput {
         List<Input.WriteStdin> taken = List.copyOf(waiting);
         waiting.clear();
         Bytes bytes = Bytes.join(Lists.transform(taken, Input.WriteStdin::bytes));
-        return session.apply(new Input.WriteStdin(actor, commandId, bytes, Iterables.getLast(taken).close()))
+        return session.apply(new Input.WriteStdin(
+                        actor, commandId, bytes, Iterables.getLast(taken).close()))
                 .onErrorComplete(NotFoundException.class)
                 .doOnTerminate(() -> taken.forEach(write -> count(write, -1)));
     }

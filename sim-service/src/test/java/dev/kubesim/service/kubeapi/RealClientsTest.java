@@ -87,8 +87,6 @@ final class RealClientsTest {
                 .startsWith("error: Internal error occurred: Internal error occurred: error executing command")
                 .endsWith("exec: \"bash\": executable file not found in $PATH: unknown\n");
         assertThat(kubectl.run("logs box")).isEqualTo("first\n");
-        assertThat(kubectl.attempt("", "port-forward", "box", ":80").stderr()).contains("kubesim: port-forward");
-        assertThat(lab.get("/notices").objects("items")).hasSize(1);
         assertThat(kubectl.run("logs -f box")).isEqualTo("first\nsecond\n");
     }
 

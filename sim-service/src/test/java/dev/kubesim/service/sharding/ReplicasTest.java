@@ -1,5 +1,8 @@
 package dev.kubesim.service.sharding;
 
+import io.fabric8.kubernetes.client.LocalPortForward;
+import java.net.Socket;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
@@ -55,7 +58,7 @@ final class ReplicasTest {
         }
     }
 
-    private static void answersAndRefusalsTravel(TestLab hosted, TestLab distant) {
+    private static void answersAndRefusalsTravel(TestLab hosted, TestLab distant) throws IOException {
         String longerThanAFrame = "0123456789".repeat(Frame.PIECE_BYTES / 4);
         assertThat(distant.post("/exec", "command", "cat", "stdin", longerThanAFrame)
                         .expect(200)
@@ -82,6 +85,14 @@ final class ReplicasTest {
             hosted.run("kubectl label configmap numbers seen=yes");
             assertThat(changed.orTimeout(45, TimeUnit.SECONDS).join().getData().get("numbers"))
                     .endsWith("30000\n");
+            hosted.run("kubectl run page --image=nginx:1.27; sleep 20");
+            InetAddress loopback = InetAddress.getLoopbackAddress();
+            try (LocalPortForward forward = cluster.pods().inNamespace("default").withName("page").portForward(80, loopback, 0);
+                    Socket socket = new Socket(loopback, forward.getLocalPort())) {
+                socket.setSoTimeout(45_000);
+                socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+                assertThat(socket.getInputStream()).asString(UTF_8).contains("Welcome to nginx!");
+            }
         }
 
         distant.post("/snapshots", "name", "early").expect(201);

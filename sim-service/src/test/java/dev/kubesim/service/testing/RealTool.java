@@ -49,15 +49,9 @@ public record RealTool(Path executable, Path home) {
         return result.stdout();
     }
 
-    public CommandResult attempt(String stdin, String... arguments) throws IOException, InterruptedException {
-        Path input = Files.writeString(home.resolve("stdin"), stdin);
-        Path stdout = home.resolve("stdout");
-        Path stderr = home.resolve("stderr");
-        ProcessBuilder builder = new ProcessBuilder(Lists.asList(executable.toString(), arguments))
-                .directory(home.toFile())
-                .redirectInput(input.toFile())
-                .redirectOutput(stdout.toFile())
-                .redirectError(stderr.toFile());
+    /** In its home, with nothing of this process's environment. */
+    public ProcessBuilder command(String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(Lists.asList(executable.toString(), arguments)).directory(home.toFile());
         builder.environment().clear();
         builder.environment()
                 .putAll(Map.of(
@@ -67,6 +61,17 @@ public record RealTool(Path executable, Path home) {
                         "UTC",
                         "KUBECONFIG",
                         home.resolve("kubeconfig").toString()));
+        return builder;
+    }
+
+    public CommandResult attempt(String stdin, String... arguments) throws IOException, InterruptedException {
+        Path input = Files.writeString(home.resolve("stdin"), stdin);
+        Path stdout = home.resolve("stdout");
+        Path stderr = home.resolve("stderr");
+        ProcessBuilder builder = command(arguments)
+                .redirectInput(input.toFile())
+                .redirectOutput(stdout.toFile())
+                .redirectError(stderr.toFile());
         Process process = builder.start();
         try {
             assertThat(process.waitFor(90, TimeUnit.SECONDS))

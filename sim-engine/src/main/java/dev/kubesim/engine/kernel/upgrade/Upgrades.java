@@ -36,6 +36,11 @@ public final class Upgrades {
             .add(new Upgrade(
                     "filler",
                     stored -> stored.add("section/shell.files/volumes/*/*", "unkeptBytes", IntNode.valueOf(0))))
+            .add(new Upgrade("forwards-and-proxies", stored -> {
+                stored.add("program/stream-forward", "hasFailed", BooleanNode.FALSE);
+                stored.add("program/kubectl-proxy", "folder", StringNode.valueOf(""));
+                stored.add("program/kubectl-proxy", "folderPrefix", StringNode.valueOf("/static/"));
+            }))
             .build();
 
     private Upgrades() {}

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.kubectl.about;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kubectl.text.Cut;
@@ -13,22 +15,33 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.text.Regexes;
 import dev.kubesim.engine.text.Work;
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A running {@code kubectl proxy}: it passes plain requests on to the API server as its user.
  *
  * @param signature the headers that say who that is
  * @param filters by the name of their flag, the regular expressions that let a request through or stop it
+ * @param folder what it serves under {@code folderPrefix} besides the API, or ""
  */
 @Stored("kubectl-proxy")
 public record ApiRelay(
-        int port, boolean loopbackOnly, String prefix, Headers signature, JsonObject filters, boolean isListening) {
+        int port,
+        boolean loopbackOnly,
+        String prefix,
+        Headers signature,
+        JsonObject filters,
+        String folder,
+        String folderPrefix,
+        boolean isListening) {
     /** The program that holds it as its state. */
     public static final String PROGRAM = "kubectl-proxy";
 
     private static final int API_SERVER_PORT = 6443;
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     /** The one that has this port of a terminal, where nothing else can listen. */
     public static Optional<ApiRelay> inTerminal(Context context, int port) {
@@ -49,14 +62,22 @@ public record ApiRelay(
     }
 
     public ApiRelay listening() {
-        return new ApiRelay(port, loopbackOnly, prefix, signature, filters, true);
+        return new ApiRelay(port, loopbackOnly, prefix, signature, filters, folder, folderPrefix, true);
     }
 
-    public HttpReply pass(HttpCall call, Upstreams upstreams, Work work) {
-        String path = Cut.at('?', call.path()).before();
-        if (!path.startsWith(prefix)) {
+    public HttpReply pass(HttpCall call, Upstreams upstreams, Context context) {
+        String path = decoded(Cut.at('?', call.path()).before());
+        boolean isFile = !folder.isEmpty() && path.startsWith(folderPrefix);
+        if (isFile && (!path.startsWith(prefix) || folderPrefix.length() > prefix.length())) {
+            return new StaticFiles(folder, folderPrefix).serve(path, context.files());
+        } else if (prefix.equals(path + "/") || (!folder.isEmpty() && folderPrefix.equals(path + "/"))) {
+            return StaticFiles.redirect(path + "/");
+        } else if (!call.path().startsWith(prefix)) {
             return HttpReply.text(404, "404 page not found\n");
-        } else if (!admits(call, path, work)) {
+        } else if (!admits(
+                call,
+                prefix.startsWith("/api") ? path : path.substring(Math.min(path.length(), prefix.length() - 1)),
+                context)) {
             return HttpReply.text(403, "Forbidden\n");
         }
         Headers headers = call.headers();
@@ -82,10 +103,16 @@ public record ApiRelay(
                         && !finds("reject-methods", call.method(), work));
     }
 
+    /** An escape that is not valid stays, for the API server to refuse. */
+    private static String decoded(String path) {
+        return BAD_ESCAPE.matcher(path).find() ? path : URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+    }
+
     private boolean finds(String filter, String text, Work work) {
-        return Splitter.on(',')
-                .splitToStream(filters.string(filter))
-                .anyMatch(pattern -> Regexes.matcher(Regexes.compile(pattern, work), text, work)
-                        .find());
+        return !filters.string(filter).isEmpty()
+                && Splitter.on(',')
+                        .splitToStream(filters.string(filter))
+                        .anyMatch(pattern -> Regexes.matcher(Regexes.compile(pattern, work), text, work)
+                                .find());
     }
 }

@@ -61,8 +61,22 @@ final class Pods {
         return pods;
     }
 
+    /** The first of {@link #behind}, for a verb that connects to it. */
+    static Pod attachable(Invocation invocation, Item item) {
+        if (!item.type().equals(Kinds.POD) && item.spec().object("selector").isEmpty()) {
+            String version = item.json().string("apiVersion");
+            String type = "*" + version.substring(version.indexOf('/') + 1) + "."
+                    + item.json().string("kind");
+            throw new BadInputException("cannot attach to " + type + ": "
+                    + (item.type().equals(Kinds.SERVICE)
+                            ? "invalid service '" + item.name() + "': Service is defined without a selector"
+                            : "selector for " + type + " not implemented"));
+        }
+        return behind(invocation, item).get(0);
+    }
+
     static Pod one(Invocation invocation, String operand) {
-        return behind(invocation, fetch(invocation, operand)).get(0);
+        return attachable(invocation, fetch(invocation, operand));
     }
 
     /** The name given, or else the default, which is announced if there was a choice. */

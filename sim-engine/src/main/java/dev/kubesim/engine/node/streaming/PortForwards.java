@@ -1,27 +1,42 @@
 package dev.kubesim.engine.node.streaming;
 
+import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.kernel.Stored;
-import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
+import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Processes;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.shell.text.Klog;
+import dev.kubesim.engine.text.GoStrings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The ports that {@code kubectl port-forward} holds open. A forward is nothing but a running process and its arguments. */
+/** The ports that the built-in {@code kubectl port-forward} holds open. A forward is a running process and its arguments. */
 public final class PortForwards {
-    /** Where a local port leads: to a port of the Pod, reached as if from inside it. */
-    public record Forward(Sandbox sandbox, int port) {}
+    /**
+     * Where a connection to a local port has led: to a port of the Pod, reached as if from inside it.
+     *
+     * @param sandbox null if it could not be passed on, and is closed at once
+     */
+    public record Forward(@Nullable Sandbox sandbox, int port) {}
 
     @Stored("stream-forward")
-    record Holding() {}
+    record Holding(boolean hasFailed) {}
+
+    private record Pair(int local, int remote) {}
 
     private static final Pattern PAIR = Pattern.compile("(\\d{1,5}):(\\d{1,5})");
+    private static final String ADDRESS = "--address=";
 
     private final ContainerRuntime runtime;
     private final Processes processes;
@@ -36,58 +51,140 @@ public final class PortForwards {
         return command.get(2);
     }
 
-    /** What a connection to this port of the userland's localhost reaches. */
-    public Optional<Forward> find(String userland, int localPort) {
-        for (Processes.Listing process : forwarders(processes, userland)) {
-            List<String> command = process.command();
-            for (String pair : command.subList(3, command.size())) {
-                Matcher ports = PAIR.matcher(pair);
-                if (ports.matches() && Integer.parseInt(ports.group(1)) == localPort) {
-                    return runtime.sandbox(command.get(2))
-                            .filter(Sandbox::isUp)
-                            .map(sandbox -> new Forward(sandbox, Integer.parseInt(ports.group(2))));
-                }
-            }
-        }
-        return Optional.empty();
+    /** Whether a forward has this port of the userland. */
+    public boolean holds(String userland, int localPort) {
+        return holder(processes, userland, localPort).isPresent();
     }
 
-    private static List<Processes.Listing> forwarders(Processes processes, String userland) {
-        return processes.list(userland).stream()
-                .filter(process -> process.command().size() > 3
-                        && process.command().subList(0, 2).equals(List.of(ContainerStream.NAME, "forward")))
-                .toList();
+    /**
+     * Connects to this port of the userland's localhost, if a forward has it. Like the real one, that learns only now that its
+     * Pod has gone, and ends at the first connection that fails.
+     */
+    public Optional<Forward> connect(String userland, int localPort) {
+        return holder(processes, userland, localPort).map(process -> {
+            String podUid = podUidOf(process.command());
+            int remote = pairsOf(process.command())
+                    .filter(pair -> pair.local() == localPort)
+                    .findFirst()
+                    .orElseThrow()
+                    .remote();
+            Optional<String> error = ForwardErrors.ofConnecting(runtime, podUid, remote);
+            return processes.visit(process.id(), context -> {
+                context.stdout().println("Handling connection for " + localPort);
+                error.ifPresent(words ->
+                        fail(context, "an error occurred forwarding " + localPort + " -> " + remote + ": " + words));
+                return new Forward(error.isEmpty() ? runtime.sandbox(podUid).orElseThrow() : null, remote);
+            });
+        });
     }
 
-    /** Runs for as long as the Pod's sandbox does. */
     static Step hold(Context context, ContainerRuntime runtime) {
-        if (runtime.sandbox(context.arguments().get(1)).filter(Sandbox::isUp).isEmpty()) {
+        Holding state = context.state(Holding.class).orElse(null);
+        if (state == null) {
+            return listen(context, runtime);
+        } else if (state.hasFailed()) {
             context.stderr().println("error: lost connection to pod");
             return Step.exit(1);
         }
-        if (context.state(Holding.class).isEmpty()) {
-            for (String pair :
-                    context.arguments().subList(2, context.arguments().size())) {
-                Matcher ports = PAIR.matcher(pair);
-                if (!ports.matches() || isTaken(context, ports.group(1))) {
-                    context.stderr()
-                            .println("error: unable to listen on " + pair + ": "
-                                    + (ports.matches() ? "address already in use" : "not LOCAL:REMOTE"));
-                    return Step.exit(1);
-                }
-                for (String address : List.of("127.0.0.1", "[::1]")) {
-                    context.stdout()
-                            .println("Forwarding from " + address + ":" + ports.group(1) + " -> " + ports.group(2));
-                }
-            }
-        }
-        return Step.await(Wait.topic(Kinds.POD.resource()), new Holding());
+        context.trap(Signal.INT);
+        return context.takeSignal().isPresent() ? Step.exit(0) : Step.await(Wait.FOREVER, state);
     }
 
-    private static boolean isTaken(Context context, String localPort) {
-        return forwarders(context.processes(), context.userland()).stream()
-                .filter(other -> other.id().pid() < context.id().pid())
-                .flatMap(other -> other.command().stream().skip(3))
-                .anyMatch(pair -> pair.startsWith(localPort + ":"));
+    /** It goes on as a process whose arguments are the ports that it has got. */
+    private static Step listen(Context context, ContainerRuntime runtime) {
+        List<String> addresses = context.arguments().stream()
+                .filter(word -> word.startsWith(ADDRESS))
+                .map(word -> word.substring(ADDRESS.length()))
+                .flatMap(address -> address.equals("localhost") ? Stream.of("127.0.0.1", "::1") : Stream.of(address))
+                .distinct()
+                .sorted()
+                .toList();
+        if (!context.isInTerminal() && !addresses.stream().allMatch(Ports::isLoopback)) {
+            context.notice("kubectl port-forward: only its own container can connect to the port");
+        }
+        List<Pair> wanted = pairsOf(context.arguments()).toList();
+        List<Pair> held = new ArrayList<>();
+        for (Pair pair : wanted) {
+            context.charge(2000L * (1 + addresses.size()) + 20L * held.size());
+            boolean isTaken = held.stream().anyMatch(other -> other.local() == pair.local())
+                    || isTaken(context, runtime, pair.local());
+            if (listen(context, pair, addresses, isTaken)) {
+                held.add(pair);
+            }
+        }
+        if (held.isEmpty()) {
+            List<String> all = wanted.stream()
+                    .map(pair -> "{" + pair.local() + " " + pair.remote() + "}")
+                    .toList();
+            context.stderr()
+                    .println("error: unable to listen on any of the requested ports: [" + String.join(" ", all) + "]");
+            return Step.exit(1);
+        }
+        List<String> command = ImmutableList.<String>builder()
+                .add(ContainerStream.NAME, "forward", context.arguments().get(1))
+                .addAll(held.stream()
+                        .map(pair -> pair.local() + ":" + pair.remote())
+                        .toList())
+                .build();
+        return Step.replaceWith(Launch.of(command).running(ContainerStream.NAME).withState(new Holding(false)));
+    }
+
+    private static boolean listen(Context context, Pair pair, List<String> addresses, boolean isTaken) {
+        List<String> errors = new ArrayList<>();
+        for (String address : addresses) {
+            boolean isSix = address.contains(":");
+            String socket = (isSix ? "[" + address + "]" : address) + ":" + pair.local();
+            boolean isOwn = Ports.isLoopback(address) || address.equals("0.0.0.0") || address.equals("::");
+            String refusal = !isOwn
+                    ? "cannot assign requested address"
+                    : !context.mayBind(pair.local()) ? "permission denied" : isTaken ? "address already in use" : "";
+            if (refusal.isEmpty()) {
+                context.stdout().println("Forwarding from " + socket + " -> " + pair.remote());
+            } else {
+                errors.add("unable to create listener: Error listen " + (isSix ? "tcp6 " : "tcp4 ") + socket
+                        + ": bind: " + refusal);
+            }
+        }
+        if (!errors.isEmpty()) {
+            context.stderr()
+                    .println("Unable to listen on port " + pair.local()
+                            + ": Listeners failed to create with the following errors: [" + String.join(" ", errors)
+                            + "]");
+        }
+        return errors.isEmpty();
+    }
+
+    private static boolean isTaken(Context context, ContainerRuntime runtime, int port) {
+        return holder(context.processes(), context.userland(), port).isPresent()
+                || context.listProcesses().stream()
+                        .anyMatch(process -> process.command().equals(List.of("kubectl", "proxy", "--port=" + port)))
+                || runtime.sandboxOf(context.userland())
+                        .filter(sandbox -> runtime.ports().isOpen(sandbox, port, true))
+                        .isPresent();
+    }
+
+    private static void fail(Context context, String error) {
+        Klog.print(context, 'E', "portforward.go:424", "\"Unhandled Error\" err=" + GoStrings.quote(error));
+        context.keep(new Holding(true));
+    }
+
+    private static Optional<Processes.Listing> holder(Processes processes, String userland, int localPort) {
+        return processes.list(userland).stream()
+                .filter(process -> process.command().size() > 3
+                        && process.command().subList(0, 2).equals(List.of(ContainerStream.NAME, "forward"))
+                        && pairsOf(process.command()).anyMatch(pair -> pair.local() == localPort)
+                        && processes.visit(process.id(), PortForwards::isListening))
+                .findFirst();
+    }
+
+    private static boolean isListening(Context context) {
+        return context.state(Object.class).equals(Optional.of(new Holding(false)));
+    }
+
+    private static Stream<Pair> pairsOf(List<String> words) {
+        return words.stream()
+                .map(PAIR::matcher)
+                .filter(Matcher::matches)
+                .map(ports -> new Pair(Integer.parseInt(ports.group(1)), Integer.parseInt(ports.group(2))));
     }
 }

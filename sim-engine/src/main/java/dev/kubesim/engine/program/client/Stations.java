@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Peer;
@@ -35,9 +36,15 @@ public final class Stations {
                 network,
                 program,
                 program.peer(),
-                port -> forwards.find(context.userland(), port)
-                        .map(forward ->
-                                network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
+                port -> forwards.connect(context.userland(), port)
+                        .map(forward -> forward.sandbox() == null
+                                ? Connection.deadEnd(program.peer(), port)
+                                : network.connect(peerOf(forward.sandbox()), "127.0.0.1", forward.port(), "TCP")));
+    }
+
+    /** Whether a {@code kubectl port-forward} has this port of the program's localhost. */
+    public boolean isForwarded(ProgramContext program, int port) {
+        return forwards.holds(program.process().userland(), port);
     }
 
     /**

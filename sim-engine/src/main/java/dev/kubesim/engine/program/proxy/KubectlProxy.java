@@ -6,6 +6,7 @@ import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.runtime.Binding;
 import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
@@ -14,6 +15,12 @@ import java.util.List;
 
 /** Holds an {@link ApiRelay}'s port. In a terminal its clients find it by its process. */
 public final class KubectlProxy implements ContainerProgram {
+    private final Stations stations;
+
+    public KubectlProxy(Stations stations) {
+        this.stations = stations;
+    }
+
     @Override
     public List<Class<?>> states() {
         return List.of(ApiRelay.class);
@@ -26,9 +33,10 @@ public final class KubectlProxy implements ContainerProgram {
                 context.state(ApiRelay.class).orElseThrow(() -> new BadInputException("only kubectl proxy starts it"));
         if (!relay.isListening()) {
             String address = (relay.loopbackOnly() ? "127.0.0.1:" : "[::]:") + relay.port();
-            if (process.isInTerminal()
-                    ? ApiRelay.inTerminal(process, relay.port()).isPresent()
-                    : context.isTaken(relay.port())) {
+            if (stations.isForwarded(context, relay.port())
+                    || (process.isInTerminal()
+                            ? ApiRelay.inTerminal(process, relay.port()).isPresent()
+                            : context.isTaken(relay.port()))) {
                 process.stderr().println("error: listen tcp " + address + ": bind: address already in use");
                 return Step.exit(1);
             } else if (!process.isInTerminal()) {
