@@ -1,13 +1,13 @@
 package dev.kubesim.engine.network;
 
-import java.util.Deque;
-import java.util.ArrayDeque;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /**

@@ -61,7 +61,8 @@ final class Fabric8StreamsTest {
 
     @Test
     void aLogIsReadAndFollowedToItsEnd() throws Exception {
-        LAB.run("kubectl run short --image=busybox:1.37 --restart=Never -- sh -c 'echo first; sleep 600; echo second'; sleep 20");
+        LAB.run(
+                "kubectl run short --image=busybox:1.37 --restart=Never -- sh -c 'echo first; sleep 600; echo second'; sleep 20");
         assertThat(pod("short").getLog()).isEqualTo("first\n");
         try (LogWatch log = pod("short").watchLog()) {
             assertThat(log.getOutput()).hasContent("first\nsecond\n");
@@ -76,7 +77,8 @@ final class Fabric8StreamsTest {
 
         assertThat(pod(name).file("/tmp/new/one.bin").upload(large)).isTrue();
         assertThat(pod(name).dir("/tmp/folder").upload(sent)).isTrue();
-        assertThat(pod(name).file("/tmp/new/one.bin").copy(home.resolve("one.bin"))).isTrue();
+        assertThat(pod(name).file("/tmp/new/one.bin").copy(home.resolve("one.bin")))
+                .isTrue();
         assertThat(pod(name).dir("/tmp/folder").copy(home.resolve("back"))).isTrue();
 
         assertThat(home.resolve("one.bin")).hasSameBinaryContentAs(large);

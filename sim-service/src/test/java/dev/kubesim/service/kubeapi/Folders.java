@@ -16,7 +16,8 @@ final class Folders {
     /** A third of its bytes are in small files. */
     static Path make(Path root, int bytes) throws IOException {
         Random random = new Random(bytes);
-        Path deep = Files.createDirectories(root.resolve("long-name-".repeat(12)).resolve("with a blank"));
+        Path deep =
+                Files.createDirectories(root.resolve("long-name-".repeat(12)).resolve("with a blank"));
         Files.createDirectories(root.resolve("empty folder"));
         Files.createFile(root.resolve("empty"));
         write(root.resolve("large.bin"), bytes / 3 * 2, random);
@@ -35,7 +36,9 @@ final class Folders {
                         root.relativize(path).toString(),
                         Files.isDirectory(path)
                                 ? "folder"
-                                : Hashing.sha256().hashBytes(Files.readAllBytes(path)).toString());
+                                : Hashing.sha256()
+                                        .hashBytes(Files.readAllBytes(path))
+                                        .toString());
             }
         }
         return content;

@@ -16,7 +16,6 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -96,7 +95,8 @@ final class PortForwardTest {
                 Socket socket = forward.connect(0)) {
             socket.getOutputStream().write(noise);
             assertThat(forward.exchange(1, "")).isEqualTo("hello\n");
-            Eventually.await("all has arrived", () -> lab.run("kubectl logs box").contains(sha256(noise)));
+            Eventually.await(
+                    "all has arrived", () -> lab.run("kubectl logs box").contains(sha256(noise)));
         }
     }
 
@@ -169,8 +169,9 @@ final class PortForwardTest {
         try (RealPortForward forward = RealPortForward.start(kubectl, "web", 80)) {
             if (verb.equals("list")) {
                 assertThat(forward.lastWords())
-                        .isEqualTo("error: error upgrading connection: pods \"web\" is forbidden: User \"sam\" cannot create"
-                                + " resource \"pods/portforward\" in API group \"\" in the namespace \"default\"\n");
+                        .isEqualTo(
+                                "error: error upgrading connection: pods \"web\" is forbidden: User \"sam\" cannot create"
+                                        + " resource \"pods/portforward\" in API group \"\" in the namespace \"default\"\n");
             } else {
                 assertThat(forward.exchange(0, GET)).contains("Welcome to nginx!");
             }
@@ -194,8 +195,9 @@ final class PortForwardTest {
 
     /** The one that asks counts too. */
     private static int clientsOfRedis(TestLab lab) {
-        return Integer.parseInt(lab.run("kubectl exec redis -- redis-cli info clients | sed -n s/^connected_clients://p")
-                .strip());
+        return Integer.parseInt(
+                lab.run("kubectl exec redis -- redis-cli info clients | sed -n s/^connected_clients://p")
+                        .strip());
     }
 
     private static String sha256(byte[] bytes) {

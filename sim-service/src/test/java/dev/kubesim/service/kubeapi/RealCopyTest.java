@@ -85,7 +85,8 @@ final class RealCopyTest {
     void aFileThatIsTooLargeIsRefusedAtItsHeader() throws Exception {
         Files.write(home.resolve("large"), new byte[17 << 20]);
 
-        assertThat(steady(kubectl.attempt("", "cp", "large", "both:/tmp", "-c", "debian").stderr()))
+        assertThat(steady(kubectl.attempt("", "cp", "large", "both:/tmp", "-c", "debian")
+                        .stderr()))
                 .isEqualTo("kubesim: tar: large: a file of more than 16 MiB is not simulated\n"
                         + "command terminated with exit code 2\n");
     }

@@ -1,7 +1,5 @@
 package dev.kubesim.service.sharding;
 
-import io.fabric8.kubernetes.client.LocalPortForward;
-import java.net.Socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +16,11 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.LocalPortForward;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -87,7 +87,10 @@ final class ReplicasTest {
                     .endsWith("30000\n");
             hosted.run("kubectl run page --image=nginx:1.27; sleep 20");
             InetAddress loopback = InetAddress.getLoopbackAddress();
-            try (LocalPortForward forward = cluster.pods().inNamespace("default").withName("page").portForward(80, loopback, 0);
+            try (LocalPortForward forward = cluster.pods()
+                            .inNamespace("default")
+                            .withName("page")
+                            .portForward(80, loopback, 0);
                     Socket socket = new Socket(loopback, forward.getLocalPort())) {
                 socket.setSoTimeout(45_000);
                 socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));

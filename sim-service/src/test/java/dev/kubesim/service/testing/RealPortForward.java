@@ -33,7 +33,10 @@ public record RealPortForward(Process process, Path log) implements AutoCloseabl
                         .redirectOutput(log.toFile())
                         .start(),
                 log);
-        Eventually.await("it listens", () -> forward.ports().size() == remotePorts.length || !forward.process().isAlive());
+        Eventually.await(
+                "it listens",
+                () -> forward.ports().size() == remotePorts.length
+                        || !forward.process().isAlive());
         return forward;
     }
 

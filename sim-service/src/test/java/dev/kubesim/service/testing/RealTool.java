@@ -51,7 +51,8 @@ public record RealTool(Path executable, Path home) {
 
     /** In its home, with nothing of this process's environment. */
     public ProcessBuilder command(String... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(Lists.asList(executable.toString(), arguments)).directory(home.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(Lists.asList(executable.toString(), arguments)).directory(home.toFile());
         builder.environment().clear();
         builder.environment()
                 .putAll(Map.of(
