@@ -732,6 +732,29 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/NoticePage'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/preview:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Preview]
+      operationId: getPreview
+      summary: Send one GET within the simulation, and see what a Service or an Ingress answers
+      description: >-
+        The request comes from where the terminal stands, and its server logs and counts it. It takes no simulated time,
+        checks no certificate and follows no redirect. It is 200 also when nothing answers. The body is whatever a learner's
+        Pod serves, so never put it into a page as markup.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PreviewRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Preview'}
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/digest:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -1992,6 +2015,41 @@ components:
         object: {$ref: '#/components/schemas/ObjectReference'}
         depth: {type: integer, description: '0 for a symptom, and one more for each cause behind it.'}
         root: {type: boolean, description: Whether nothing lies behind it.}
+    PreviewRequest:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string, maxLength: 2048, example: 'http://web.default:80/'}
+        throughIngress: {type: boolean, description: 'Connect to the Ingress controller, whatever the host resolves to.'}
+    Preview:
+      description: It has either a `status` or a `failure`.
+      type: object
+      additionalProperties: true
+      required: [url]
+      properties:
+        url: {type: string}
+        status: {type: integer}
+        statusText: {type: string}
+        headers:
+          description: The first 100, in order.
+          type: array
+          items: {$ref: '#/components/schemas/PreviewHeader'}
+        body: {type: string, description: Its first 512 KiB.}
+        base64: {type: boolean, description: 'Whether `body` is in base64, since it is not UTF-8.'}
+        bodyBytes: {type: integer}
+        truncated: {type: boolean}
+        latencyMillis: {type: integer, format: int64, description: How long a client would have waited.}
+        failure: {type: string, description: '`unknownHost`, `refused`, `timedOut`, `notTls`, `noAnswer` or `notSimulated`.'}
+        message: {type: string, description: The failure as a client sees it.}
+        reason: {type: string, description: 'Its cause, or that of the Ingress controller''s own error. In a scenario, a student needs its leave for `diagnosis`.'}
+        pod: {type: string, description: 'NAMESPACE/NAME of the Pod that it reached, with the same leave.'}
+    PreviewHeader:
+      type: object
+      additionalProperties: true
+      required: [name, value]
+      properties:
+        name: {type: string}
+        value: {type: string}
     Digest:
       type: object
       additionalProperties: true

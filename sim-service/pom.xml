@@ -224,6 +224,7 @@
                 <schemaMapping>Image=${tree.type}</schemaMapping>
                 <schemaMapping>Overview=${tree.type}</schemaMapping>
                 <schemaMapping>Diagnosis=${tree.type}</schemaMapping>
+                <schemaMapping>Preview=${tree.type}</schemaMapping>
                 <schemaMapping>Notice=${tree.type}</schemaMapping>
                 <schemaMapping>ObjectDiff=${tree.type}</schemaMapping>
                 <schemaMapping>ObjectChange=${tree.type}</schemaMapping>

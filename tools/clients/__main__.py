@@ -1,7 +1,7 @@
 """Usage: PYTHONPATH=tools python -m clients [--port PORT], once the jar is built and `npm ci` has run in sim-service.
 
 Each client runs the README's job, the calls that a generator can get wrong, and docs/integrating.md. It asserts as
-it goes, and must print the guide's text blocks.
+it goes, and must print the guide's text blocks. Then Kubernetes' own clients try their streams.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import yaml
 
 from resilience.replica import ADMIN_TOKEN, Replica
 
-from . import samples
+from . import samples, streams
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "tools/clients"
@@ -99,10 +99,22 @@ def drive(name: str, client: Command, service: Replica, sample_file: Path) -> No
     print(f"The {name} client passes.")
 
 
+def drive_streams(service: Replica, folder: Path, python: Path | None) -> None:
+    kubeconfig = streams.make_lab(f"http://127.0.0.1:{service.port}/api/v1", ADMIN_TOKEN, folder)
+    run("node", folder / "with-node.mjs", kubeconfig)
+    print("Kubernetes' JavaScript client passes.")
+    if python is None:
+        print("Skipped Kubernetes' Python client: give --python.")
+    else:
+        run(python, "-B", streams.SOURCES / "with_python.py", kubeconfig)
+        print("Kubernetes' Python client passes.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=18100, help="it uses the next one too")
     parser.add_argument("--jar", type=Path, default=SERVICE / "target/kubesim.jar")
+    parser.add_argument("--python", type=Path, help="an interpreter that has the package kubernetes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="kubesim-clients-") as temporary, ThreadPoolExecutor() as builders:
         folder = Path(temporary)
@@ -113,6 +125,7 @@ def main() -> None:
         service = Replica([*JAVA, "-jar", str(options.jar)], folder, options.port, settings)
         service.start()
         try:
+            installed = builders.submit(run, *streams.node_installation(folder / "streams"))
             generator = fetch_generator(folder)
             clients = {
                 "java": builders.submit(build_java, generator, folder / "java"),
@@ -121,6 +134,8 @@ def main() -> None:
             service.await_readiness()
             for name, client in clients.items():
                 drive(name, client.result(), service, sample_file)
+            installed.result()
+            drive_streams(service, folder / "streams", options.python)
         finally:
             service.kill()
 

@@ -3,6 +3,20 @@ declare namespace Api {
   type Identity = { tenant: string; role: "instructor" | "student"; subject: string };
   type Named = { namespace: string; name: string };
   type Reference = { kind: string; namespace?: string; name: string };
+  type Preview = {
+    url: string;
+    status?: number;
+    statusText?: string;
+    headers?: { name: string; value: string }[];
+    body?: string;
+    base64?: boolean;
+    bodyBytes?: number;
+    truncated?: boolean;
+    latencyMillis?: number;
+    message?: string;
+    reason?: string;
+    pod?: string;
+  };
   type Clock = { now: string; mode: "running" | "paused" | "onDemand"; speed: number; held?: boolean };
   type Simulation = {
     name: string;

@@ -35,7 +35,7 @@ export class LabPage {
     this.#lab = lab;
     this.#diagram = new Diagram(lab, signal);
     this.#console = new Console(lab, signal);
-    this.#side = new SidePanel(lab);
+    this.#side = new SidePanel(lab, signal);
   }
 
   view() {

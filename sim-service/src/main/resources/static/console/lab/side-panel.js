@@ -3,6 +3,7 @@ import { AutoscalingPanel } from "../panels/autoscaling.js";
 import { ChaosPanel } from "../panels/chaos.js";
 import { Inspector } from "../panels/inspector.js";
 import { NoticesPanel } from "../panels/not-simulated.js";
+import { PreviewPanel } from "../panels/preview.js";
 import { ScenarioPanel } from "../panels/scenario.js";
 import { SchedulingPanel } from "../panels/scheduling.js";
 import { SettingsPanel } from "../panels/settings.js";
@@ -23,13 +24,14 @@ export class SidePanel {
   #tabs;
   #lab;
 
-  /** @param {import("./lab.js").Lab} lab */
-  constructor(lab) {
+  /** @param {import("./lab.js").Lab} lab @param {AbortSignal} signal */
+  constructor(lab, signal) {
     this.#lab = lab;
     this.#tabs = [
       { name: "Scenario", picture: "flag", panel: new ScenarioPanel(lab) },
       { name: "Workloads", picture: "layers", panel: new WorkloadsPanel(lab) },
       { name: "Inspect", picture: "search", panel: new Inspector(lab) },
+      { name: "Preview", picture: "globe", panel: new PreviewPanel(lab, signal) },
       { name: "Activity", picture: "activity", panel: new ActivityPanel(lab) },
       { name: "Notices", picture: "alert", panel: new NoticesPanel(lab) },
       { name: "Scheduling", picture: "place", panel: new SchedulingPanel(lab) },

@@ -26,6 +26,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.network.Preview;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.node.streaming.Tunnels;
@@ -138,6 +139,10 @@ public final class Cluster {
 
     public Chaos chaos() {
         return chaos;
+    }
+
+    Preview preview() {
+        return new Preview(network(), kernel.meter());
     }
 
     Stage stage() {

@@ -9,6 +9,7 @@ import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.network.Preview;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotFoundException;
@@ -37,6 +38,7 @@ public sealed interface Input<R>
                 Input.HealFault,
                 Input.SetTraffic,
                 Input.RemoveTraffic,
+                Input.SendPreview,
                 Input.AddImage,
                 Input.SetQuota,
                 Input.SkipRevisions,
@@ -172,6 +174,15 @@ public sealed interface Input<R>
                 throw new NotFoundException("there is no client called \"" + name + "\"");
             }
             return Done.DONE;
+        }
+    }
+
+    /** Sends one GET, and answers what came of it: see {@link Preview}. */
+    @JsonTypeName("send-preview")
+    record SendPreview(Actor actor, String url, boolean throughIngress) implements Input<JsonObject> {
+        @Override
+        public JsonObject applyTo(Cluster cluster) {
+            return cluster.preview().get(url, throughIngress);
         }
     }
 

@@ -236,7 +236,7 @@ public final class Network {
                 && streams.listenerOf(delivery.connection()).isPresent();
     }
 
-    private Delivery deliver(Connection connection, HttpCall call) {
+    Delivery deliver(Connection connection, HttpCall call) {
         checkArgument(connection.isOpen(), "the connection is not open");
         hop(MessageKind.CLIENT, connection, () -> call.method() + " " + call.path());
         Delivery delivery = ingress.deliver(connection, call, balancer).get(0);
@@ -250,7 +250,7 @@ public final class Network {
         return delivery;
     }
 
-    private HttpReply answer(Delivery delivery) {
+    HttpReply answer(Delivery delivery) {
         Connection last = delivery.connection();
         HttpCall call = delivery.call();
         HttpReply reply = delivery.ownReply()

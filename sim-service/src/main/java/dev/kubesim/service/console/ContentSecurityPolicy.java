@@ -14,10 +14,20 @@ import reactor.core.publisher.Mono;
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class ContentSecurityPolicy implements WebFilter {
+    private static final String PREVIEW_FRAME = "/console/preview/frame.html";
+
     private final String policy;
+    private final String previewPolicy;
 
     ContentSecurityPolicy(ConsoleProperties properties) {
         policy = of(properties);
+        // A copy of a Pod's page is drawn there, with its own styles. Having no origin, it can reach nothing of the
+        // console's.
+        previewPolicy =
+                ("sandbox allow-scripts; default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src data:;"
+                                + " base-uri 'none'; form-action 'none'; frame-ancestors 'self' "
+                                + String.join(" ", properties.frameAncestors()))
+                        .strip();
     }
 
     static String of(ConsoleProperties properties) {
@@ -31,7 +41,12 @@ class ContentSecurityPolicy implements WebFilter {
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         exchange.getResponse().beforeCommit(() -> {
             HttpHeaders headers = exchange.getResponse().getHeaders();
-            headers.set("Content-Security-Policy", policy);
+            boolean isPreview = exchange.getRequest()
+                    .getPath()
+                    .pathWithinApplication()
+                    .value()
+                    .equals(PREVIEW_FRAME);
+            headers.set("Content-Security-Policy", isPreview ? previewPolicy : policy);
             return Mono.empty();
         });
         return chain.filter(exchange);

@@ -30,6 +30,10 @@ public record Sight(String subject, boolean seesCauses, boolean seesFaults) {
                         .updateEach("controllers", controller -> controller.without("state"));
     }
 
+    public JsonObject preview(JsonObject answer) {
+        return seesCauses ? answer : answer.without("reason").without("pod");
+    }
+
     public JsonObject traffic(JsonObject client) {
         return seesCauses ? client : client.with("reason", "");
     }

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.TestLab;
@@ -77,6 +78,14 @@ final class Chromium implements BeforeEachCallback, AfterEachCallback {
 
     Window open(TestLab lab) {
         return open("/labs/" + lab.name(), lab.client());
+    }
+
+    /** A bare page that sends a token, and takes the Kubernetes port's certificate. The caller closes its context. */
+    Page openTrusting(String token) {
+        return browser.newContext(new Browser.NewContextOptions()
+                        .setIgnoreHTTPSErrors(true)
+                        .setExtraHTTPHeaders(Map.of("Authorization", "Bearer " + token)))
+                .newPage();
     }
 
     @Override
