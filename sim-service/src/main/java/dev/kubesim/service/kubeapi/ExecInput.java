@@ -1,6 +1,5 @@
 package dev.kubesim.service.kubeapi;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
@@ -109,7 +108,7 @@ final class ExecInput {
         waiting.clear();
         Bytes bytes = Bytes.join(Lists.transform(taken, Input.WriteStdin::bytes));
         return session.apply(new Input.WriteStdin(
-                        actor, commandId, bytes, Iterables.getLast(taken).close()))
+                        actor, commandId, bytes, taken.get(taken.size() - 1).close()))
                 .onErrorComplete(NotFoundException.class)
                 .doOnTerminate(() -> taken.forEach(write -> count(write, -1)));
     }

@@ -87,8 +87,10 @@ final class RealCopyTest {
 
         assertThat(steady(kubectl.attempt("", "cp", "large", "both:/tmp", "-c", "debian")
                         .stderr()))
-                .isEqualTo("kubesim: tar: large: a file of more than 16 MiB is not simulated\n"
-                        + "command terminated with exit code 2\n");
+                .isEqualTo("""
+                        kubesim: tar: large: a file of more than 16 MiB is not simulated
+                        command terminated with exit code 2
+                        """);
     }
 
     /** kubectl logs a line of its own if it was still sending when tar ended. */

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.kubectl.pods;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -88,7 +87,7 @@ public final class Copy implements Verb {
             String path = operand.substring(colon + 1);
             return new Place(
                     names.size() == 2 ? names.get(0) : "",
-                    Iterables.getLast(names),
+                    names.get(names.size() - 1),
                     path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
         }
 
