@@ -61,6 +61,7 @@ public final class Commands {
     private final Terminals terminals;
     private final Stage stage;
     private final State state;
+    private final CommandStarts starts;
     private List<CommandUpdate> updates = new ArrayList<>();
 
     Commands(Kernel kernel, Terminals terminals, Stage stage) {
@@ -68,6 +69,7 @@ public final class Commands {
         this.terminals = terminals;
         this.stage = stage;
         this.state = kernel.stateOutsideDigest("commands", State.class, State::new);
+        this.starts = new CommandStarts(kernel);
         terminals.onExit(this::ended);
     }
 
@@ -90,6 +92,7 @@ public final class Commands {
             throw new NotFoundException("there is no pending edit " + edit.editId());
         }
         long id = terminals.finishEdit(editId, edit.content());
+        starts.carry(editId, id);
         return credit(id, edit.actor(), Objects.requireNonNullElse(state.scriptsInEditor.remove(editId), "(an edit)"));
     }
 
@@ -106,6 +109,7 @@ public final class Commands {
     }
 
     private long begin(long id, Actor actor, String script) {
+        starts.begin(id);
         state.authors.put(id, new Author(actor, Texts.truncate(script, MAX_AUTHORS_SCRIPT, "...")));
         return credit(id, actor, script);
     }
@@ -245,6 +249,7 @@ public final class Commands {
                         dataOf(caller)
                                 .with("via", exit.terminal().equals(Terminals.STREAMS) ? "kubernetes-api" : "terminal")
                                 .with("exitCode", exit.exitCode())
+                                .with("startedStep", starts.take(exit.commandId()))
                                 .withUnlessEmpty("terminal", exit.terminal())
                                 .withUnlessEmpty(
                                         "error",
