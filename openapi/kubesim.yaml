@@ -665,6 +665,37 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/EventPage'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/events/latest:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [History]
+      operationId: listLatestEvents
+      summary: Read the stored history, newest first, without waking the simulation
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - name: before
+          in: query
+          description: An event's `id`, or the `next` of the page before.
+          schema: {type: integer, format: int64, minimum: 0}
+        - $ref: '#/components/parameters/EventTypes'
+        - $ref: '#/components/parameters/ObjectFilter'
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - name: search
+          in: query
+          description: Words that must all occur, in any case, in the message or the object's kind, namespace and name.
+          schema: {type: string}
+        - name: abandoned
+          in: query
+          description: Whether to list the events that a restore has undone.
+          schema: {type: boolean, default: true}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventPage'}
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/events/stream:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -690,12 +721,49 @@ paths:
       tags: [Insight]
       operationId: getOverview
       summary: All that a diagram needs
+      description: The namespace and the search narrow each list of namespaced objects, but not the counters.
+      parameters:
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - name: search
+          in: query
+          description: Words that must all occur, in any case, in an object's kind, namespace and name, or a Pod's node and status. `is:troubled` finds the Pods in trouble.
+          schema: {type: string}
+        - name: skipPods
+          in: query
+          description: How many Pods to pass over, to reach those that a large cluster's list leaves out.
+          schema: {type: integer, minimum: 0, default: 0}
       responses:
         '200':
           description: OK
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Overview'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/inspection:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: getInspection
+      summary: Whether an object exists, and what kubectl says of it
+      description: It changes nothing and is in no history, so a page can follow an object with it.
+      parameters:
+        - name: object
+          in: query
+          required: true
+          description: '`KIND/NAME`, such as `pod/web-0`.'
+          schema: {type: string}
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - name: view
+          in: query
+          description: '`describe`, `yaml` or `logs`. Without it there is no `output`.'
+          schema: {type: string}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Inspection'}
         default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/diagnosis:
     parameters:
@@ -1640,13 +1708,14 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/TimerDefault'}}
         next: *cursor
     ForkSource:
-      description: The present state of a simulation, or with `snapshot` or `atEvent` an earlier one.
+      description: The present state of a simulation, or with `snapshot`, `atEvent` or `beforeEvent` an earlier one.
       type: object
       required: [simulation]
       properties:
         simulation: {type: string}
         snapshot: {type: string}
-        atEvent: {type: integer, format: int64, description: The state just after the step that made this event.}
+        atEvent: {type: integer, format: int64, description: 'The state just after the step that made this event; for 0, the earliest that is kept.'}
+        beforeEvent: {type: integer, format: int64, description: 'The state just before that step, or before the event''s command began.'}
     SimulationRequest:
       description: A fork takes its cluster's settings from its source, and its clock's mode and speed unless given.
       type: object
@@ -1705,6 +1774,7 @@ components:
         ttlSeconds: {type: integer, format: int64}
         expiresAt: {type: string, format: date-time}
         scenario: {type: string}
+        graded: {type: boolean, description: 'Whether it runs a scenario. An imported one never does.'}
         class: {type: string}
         state: {$ref: '#/components/schemas/SimulationState'}
         failure: {type: string, description: Why the state is `failed`.}
@@ -1826,9 +1896,11 @@ components:
         type: {type: string}
         target: {type: object}
         active: {type: boolean, description: False for one that is over at once.}
+        changed: {type: boolean, description: 'In the answer to an injection. If false, `warnings` say why nothing changed.'}
         startedAt: {type: string, format: date-time}
         endsAt: {type: string, format: date-time}
         affected: {type: array, items: {$ref: '#/components/schemas/ObjectReference'}}
+        omittedAffected: {type: integer, description: How many more it affects than are listed.}
         warnings: {type: array, items: {type: string}}
     FaultPage:
       type: object
@@ -1918,6 +1990,7 @@ components:
         time: {type: string, format: date-time, description: Simulated.}
         recordedAt: {type: string, format: date-time, description: Real.}
         timeline: {type: integer}
+        abandoned: {type: boolean, description: 'In a list, true if a restore has undone it.'}
         type:
           type: string
           description: '`kubernetes`, `decision`, `scheduling`, `autoscaling`, `command`, `chaos`, `scenario` or `message`.'
@@ -1950,7 +2023,8 @@ components:
         components: {type: array, items: {type: object}, description: 'Each `{name, running}`.'}
         controllers: {type: array, items: {type: object}, description: 'Each `{name, state}`.'}
         nodes: {type: array, items: {type: object}, description: 'Readiness, Lease age, proxy rules, and requests and use against allocatable.'}
-        pods: {type: array, items: {type: object}, description: 'Status, restarts, CPU, memory and probes.'}
+        namespaces: {type: array, items: {type: string}}
+        pods: {type: array, items: {type: object}, description: 'Status, health, restarts, CPU, memory and probes. If some are left out, the least healthy come first.'}
         omittedPods: {type: integer, description: How many a large cluster's list leaves out.}
         services: {type: array, items: {type: object}, description: 'Endpoints and health.'}
         ingresses: {type: array, items: {type: object}, description: 'Hosts and Services.'}
@@ -1959,6 +2033,18 @@ components:
         budgets: {type: array, items: {type: object}, description: 'Desired and healthy Pods, and the disruptions allowed.'}
         devices: {description: Devices and their claims.}
         traffic: {type: array, items: {type: object}, description: 'The steady clients.'}
+    Inspection:
+      type: object
+      additionalProperties: true
+      required: [exists]
+      properties:
+        exists: {type: boolean}
+        terminating: {type: boolean}
+        resourceVersion: {type: string}
+        pod: {type: object, description: As in the overview.}
+        workload: {type: object, description: As in the overview.}
+        command: {type: string}
+        output: {type: string, description: 'What the command prints, errors included.'}
     Counters:
       type: object
       additionalProperties: true
@@ -1966,6 +2052,7 @@ components:
       properties:
         pods: {type: integer, format: int64}
         podsReady: {type: integer, format: int64}
+        podsInTrouble: {type: integer, format: int64, description: Those whose `health` is `failing` or `unsteady`.}
         apiRequests: {type: integer, format: int64}
         revision: {type: integer, format: int64}
         watchEvents: {type: integer, format: int64}
@@ -2081,11 +2168,12 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Snapshot'}}
         next: *cursor
     RestoreRequest:
-      description: Exactly one of the two.
+      description: Exactly one of the three, which mean what they do in a fork.
       type: object
       properties:
         snapshot: {type: string}
         atEvent: {type: integer, format: int64}
+        beforeEvent: {type: integer, format: int64}
 
     FieldChange:
       description: A side on which the field is absent is left out.
@@ -2374,6 +2462,7 @@ components:
         subject: {type: string}
         simulation: {type: string}
         ok: {type: boolean}
+        unchanged: {type: string, description: Why a fault changed nothing.}
         error: {type: string}
 
     WebhookEventType:

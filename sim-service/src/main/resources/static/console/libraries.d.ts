@@ -16,4 +16,6 @@ interface Page {
 interface Panel {
   view(): View;
   opened?(): void;
+  /** A number for its tab to show. */
+  tally?: number;
 }

@@ -1,11 +1,12 @@
 import { ApiError, call, isTransient, messageOf, send } from "./api/client.js";
-import { browserMemory } from "./api/storage.js";
+import { browserMemory, tabMemory } from "./api/storage.js";
 import { pause, RETRY_MILLIS } from "./api/streams.js";
 import { currentToken, forgetToken, rememberToken, useTokenInTab } from "./api/token.js";
 import { ClassPage } from "./classes/class-page.js";
 import { HomePage } from "./home/home-page.js";
 import { signInPage } from "./home/sign-in-page.js";
 import { LabPage } from "./lab/lab-page.js";
+import { guardButtons } from "./ui/buttons.js";
 import { useTheme } from "./ui/frame.js";
 import { html } from "./ui/lit.js";
 import { loading, problem } from "./ui/parts.js";
@@ -35,7 +36,8 @@ async function route() {
 
 /** @param {URLSearchParams} parameters */
 async function acceptLink(parameters) {
-  useTheme(parameters.get("theme") ?? browserMemory.read("theme", ""));
+  tabMemory.write("theme", parameters.get("theme") ?? tabMemory.read("theme", ""));
+  useTheme(tabMemory.read("theme", "") || browserMemory.read("theme", ""));
   const token = parameters.get("token");
   const code = parameters.get("code");
   if (token) useTokenInTab(token);
@@ -79,5 +81,6 @@ function pageAt(path, identity, signal) {
   return new HomePage(identity, signal);
 }
 
+guardButtons();
 addEventListener("hashchange", route);
 void route();

@@ -20,6 +20,7 @@ import dev.kubesim.engine.cluster.Cluster;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.insight.Focus;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
@@ -410,7 +411,22 @@ public final class Simulation implements JudgedLab {
 
     /** All that a diagram needs. */
     public JsonObject overview() {
-        return cluster.overview();
+        return overview(Focus.EVERYTHING);
+    }
+
+    public JsonObject overview(Focus focus) {
+        return cluster.overview(focus);
+    }
+
+    /**
+     * Whether an object exists, and what kubectl says of it. The command runs in a fork, so a page may ask again and
+     * again without filling the history or passing for the learner's work.
+     *
+     * @param view "describe", "yaml" or "logs"; "" for no output
+     */
+    public JsonObject inspect(String object, String namespace, String view) {
+        return cluster.inspect(
+                object, namespace, view, command -> fork().backstage().glance(command));
     }
 
     /**

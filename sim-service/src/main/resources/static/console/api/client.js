@@ -33,8 +33,8 @@ export async function send(method, url, { body, signal, headers }) {
   const response = await fetch(url, {
     method,
     signal,
-    headers: { "Content-Type": "application/json", ...headers },
-    body: body === undefined ? undefined : JSON.stringify(body),
+    headers: { "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json", ...headers },
+    body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => Promise.reject(unreachable()));
   if (!response.ok) {
     const problem = await response.json().catch(() => ({}));
@@ -77,6 +77,13 @@ export async function list(path, filters = {}) {
     query.set("after", page.next);
   }
   return items;
+}
+
+/** What is empty is left out, so that the service's default applies. @param {Record<string, string | number | undefined>} parameters */
+export function queryOf(parameters) {
+  return new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
+  );
 }
 
 /** A plain link could not carry the token. @param {string} path @param {string} fileName */

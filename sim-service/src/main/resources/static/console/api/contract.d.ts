@@ -22,6 +22,7 @@ declare namespace Api {
     name: string;
     owner?: string;
     scenario?: string;
+    graded: boolean;
     class?: string;
     createdAt: string;
     state: "live" | "hibernated" | "failed";
@@ -34,7 +35,7 @@ declare namespace Api {
     timers: Record<string, number>;
   };
   type Timer = { name: string; defaultSeconds: number };
-  type Snapshot = { name: string; time: string; byStudent: boolean };
+  type Snapshot = { name: string; time: string; timeline: number; byStudent: boolean };
   type Edit = { id: string; content: string; fileName?: string };
   type Exit = { exitCode: number; prompt: string; edit?: Edit };
   type ExecResult = Exit & { stdout: string; stderr: string };
@@ -54,6 +55,7 @@ declare namespace Api {
     node: string;
     phase: string;
     status: string;
+    health: "failing" | "unsteady" | "failed" | "starting" | "healthy" | "finished";
     ready: boolean;
     readyContainers: number;
     totalContainers: number;
@@ -85,8 +87,22 @@ declare namespace Api {
     endpoints: { pod: string; ip: string; ready: boolean }[];
   };
   type Controller = { name: string; state?: "inStep" | "reconciling" | "stopped" };
-  type Workload = Named & { kind: string; desired: number; current: number; ready: number; updated: number };
-  type Autoscaler = Named & { min: number; max: number; current: number; desired: number; metrics: string[] };
+  type Workload = Named & {
+    kind: string;
+    desired: number;
+    current: number;
+    ready: number;
+    updated: number;
+    failed?: boolean;
+  };
+  type Autoscaler = Named & {
+    target: Reference;
+    min: number;
+    max: number;
+    current: number;
+    desired: number;
+    metrics: string[];
+  };
   type Device = { device: string; pool: string; node?: string; healthy: boolean; holders: { claim: string }[] };
   type Traffic = {
     role?: string;
@@ -101,7 +117,10 @@ declare namespace Api {
     id: string;
     type: string;
     endsAt?: string;
+    target?: { selector?: unknown };
+    changed?: boolean;
     affected?: Reference[];
+    omittedAffected?: number;
     warnings?: string[];
   };
   type Overview = {
@@ -109,6 +128,7 @@ declare namespace Api {
     counters: Record<
       | "pods"
       | "podsReady"
+      | "podsInTrouble"
       | "apiRequests"
       | "revision"
       | "scheduled"
@@ -121,6 +141,7 @@ declare namespace Api {
     > & { clientSuccessRate?: number };
     components: { name: string; running?: boolean }[];
     controllers: Controller[];
+    namespaces: string[];
     nodes: Node[];
     pods: Pod[];
     omittedPods: number;
@@ -133,6 +154,15 @@ declare namespace Api {
     traffic: Traffic[];
     /** Left out for a student who may not see them. */
     faults?: Fault[];
+  };
+  type Inspection = {
+    exists: boolean;
+    terminating?: boolean;
+    resourceVersion?: string;
+    pod?: Pod;
+    workload?: Workload;
+    command?: string;
+    output?: string;
   };
   type ChaosParameter = { name: string; type: string; description: string; default?: unknown; choices?: string[] };
   type ChaosType = {
@@ -155,9 +185,18 @@ declare namespace Api {
       refusals?: { node: string; plugin: string; reasons: string[]; detail: string }[];
     };
     autoscaling: { steps: string[]; currentReplicas?: number; desiredReplicas?: number; maxReplicas: number };
-    command: { actor: string; command: string; exitCode?: number; error?: string; terminal?: string };
-    chaos: object;
-    scenario: { kind: string };
+    command: {
+      actor: string;
+      command: string;
+      exitCode?: number;
+      error?: string;
+      terminal?: string;
+      startedAt?: string;
+      startedStep?: number;
+      restoredTo?: { timeline: number; millis: number };
+    };
+    chaos: { changed?: boolean; active?: boolean; action?: string };
+    scenario: { kind: string; actor?: string };
     message: { kind: string; from: string; to: string };
   };
   type EventOf<Type extends keyof EventData> = {
@@ -165,6 +204,7 @@ declare namespace Api {
     type: Type;
     time: string;
     timeline: number;
+    abandoned?: boolean;
     object?: Reference;
     message: string;
     data: EventData[Type];

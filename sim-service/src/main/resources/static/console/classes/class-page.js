@@ -2,11 +2,11 @@ import { call, download } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { follow } from "../api/streams.js";
 import { STATUS_ICONS } from "../panels/scenario.js";
+import { once } from "../ui/buttons.js";
 import { ago, count } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
 import { html, nothing, repeat } from "../ui/lit.js";
-import { attempt } from "../ui/notices.js";
 import { badge, connectionBanner, empty, loading, progressBar } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 import { bulkActions } from "./bulk-actions.js";
@@ -58,7 +58,7 @@ export class ClassPage {
             <p class="muted">${this.#class ? `Scenario ${this.#class.scenario}` : ""}</p>
           </div>
           <button @click=${() => addStudentsDialog(this.#path)}>${icon("plus")}Add students…</button>
-          <button @click=${() => attempt(() => download(`${this.#path}/progress?format=csv`, `${this.title}.csv`))}>
+          <button @click=${once(() => download(`${this.#path}/progress?format=csv`, `${this.title}.csv`))}>
             ${icon("download")}Download CSV
           </button>
         </div>
@@ -117,7 +117,7 @@ export class ClassPage {
       <th scope="row">
         <div class="row">
           <input type="checkbox" aria-label="Select ${subject}" .checked=${this.#ticked.has(subject)} @change=${tick} />
-          <button class="text clip" aria-expanded=${isShown} @click=${() => this.#show(student)}>${subject}</button>
+          <button class="text name" aria-expanded=${isShown} @click=${() => this.#show(student)}>${subject}</button>
         </div>
       </th>
       <td>${standing(student)}</td>
@@ -157,8 +157,8 @@ export class ClassPage {
             (student) =>
               html`<li>
                 <div class="row">
-                  <button class="text clip" @click=${() => this.#show(student)}>${student.subject}</button>
-                  <span class="muted clip grow"
+                  <button class="text name" @click=${() => this.#show(student)}>${student.subject}</button>
+                  <span class="muted name grow"
                     >${objectives.find(({ id }) => id === student.currentObjective)?.title}</span
                   >${standing(student)}
                 </div>
@@ -181,7 +181,7 @@ export class ClassPage {
             (error) =>
               html`<li>
                 <div class="row">
-                  <span class="muted clip grow">${error.title}</span>${badge("quiet", count(error.count, "time"))}
+                  <span class="muted name grow">${error.title}</span>${badge("quiet", count(error.count, "time"))}
                 </div>
                 <pre>${error.message}</pre>
               </li>`,

@@ -15,11 +15,12 @@ function rosterField() {
 
 /** @param {Api.Scenario[]} scenarios */
 export function newClassDialog(scenarios) {
+  const offered = freshName("class");
   openDialog({
     title: "New class",
     confirm: "Create class",
     body: () =>
-      html`${field("Name", "name", { value: freshName("class"), required: true })}
+      html`${field("Name", "name", { value: offered, required: true })}
         <label class="field">
           <span>Scenario</span>
           <select name="scenario">
@@ -64,7 +65,7 @@ export function showLinks(students) {
             ${icon("download")}Download CSV
           </button>
         </div>
-        ${students.map((student) => html`<label class="link"><span class="clip">${student.subject}</span><input readonly value=${studentLink(student)} @focus=${selectAll} /></label>`)}`,
+        ${students.map((student) => html`<label class="link"><span class="name">${student.subject}</span><input readonly value=${studentLink(student)} @focus=${selectAll} /></label>`)}`,
   });
 }
 

@@ -1,20 +1,19 @@
-import { call, list, simulationPath } from "../api/client.js";
+import { call, simulationPath } from "../api/client.js";
+import { EventWindow } from "../api/event-window.js";
 import { forkLab } from "../home/new-lab.js";
-import { isDeliberate } from "../lab/lab.js";
-import { eventList } from "../panels/event-list.js";
+import { endOf, eventList, isDeliberate } from "../panels/event-list.js";
+import { once } from "../ui/buttons.js";
 import { confirmFirst } from "../ui/dialogs.js";
 import { freshName } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { labLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
-import { attempt } from "../ui/notices.js";
-import { causeChain, iconButton, loading } from "../ui/parts.js";
+import { causeChain, iconButton } from "../ui/parts.js";
 import { showLinks } from "./roster.js";
 import { obstacle, standing } from "./standing.js";
 
 /** One student: what holds them up, what they typed, and the ways into their lab. */
 export class StudentDetail {
-  /** @type {Api.EventOf<"command">[] | undefined} */
   #commands;
   #classPath;
 
@@ -23,34 +22,26 @@ export class StudentDetail {
     this.subject = subject;
     this.simulation = simulation;
     this.#classPath = classPath;
+    this.#commands = new EventWindow(simulationPath(simulation), { types: ["command"], abandoned: true });
   }
 
-  /** Reads the commands that are new. It does not wake the lab. @param {boolean} hasEnded */
+  /** Reads the latest commands. It does not wake the lab. @param {boolean} hasEnded */
   async read(hasEnded) {
-    if (hasEnded) return;
-    const known = this.#commands ?? [];
-    /** @type {Api.EventOf<"command">[]} */
-    const added = await list(`${simulationPath(this.simulation)}/events`, {
-      type: "command",
-      after: String(known.at(-1)?.id ?? 0),
-    });
-    this.#commands = [...known, ...added];
+    if (!hasEnded) await this.#commands.read();
   }
 
   /** @param {Api.StudentProgress} student @param {() => void} close */
   view(student, close) {
     if (student.endedAt) return this.#ended(student, close);
-    const commands = this.#commands?.filter(isDeliberate);
+    const commands = this.#commands.events.filter(isDeliberate);
     return html`<section class="card student stack" aria-label="Student">
       <div class="row">
-        <h2 class="clip">${student.subject}</h2>
+        <h2 class="name">${student.subject}</h2>
         ${standing(student)}<span class="grow"></span>${iconButton("close", "Close", close)}
       </div>
       <div class="row wraps">
         <a class="button primary" href=${labLink(student.simulation)}>Open their lab</a>
-        <button @click=${() => attempt(() => forkLab({ simulation: student.simulation }))}>
-          ${icon("fork")}Fork it
-        </button>
+        <button @click=${once(() => forkLab({ simulation: student.simulation }))}>${icon("fork")}Fork it</button>
         <button @click=${() => this.#newLink()}>New link…</button>
       </div>
       ${obstacle(student) ? html`<p class="callout">${obstacle(student)}</p>` : nothing}
@@ -61,7 +52,7 @@ export class StudentDetail {
           : nothing
       }
       <h3>Commands</h3>
-      ${!commands ? loading() : commands.length > 0 ? eventList(commands) : html`<p class="muted">None yet.</p>`}
+      ${eventList(commands)}${endOf(this.#commands, commands.length, html`<p class="muted">None yet.</p>`)}
     </section>`;
   }
 
@@ -74,12 +65,12 @@ export class StudentDetail {
     };
     return html`<section class="card student stack" aria-label="Student">
       <div class="row">
-        <h2 class="clip">${student.subject}</h2>
+        <h2 class="name">${student.subject}</h2>
         ${standing(student)}<span class="grow"></span>${iconButton("close", "Close", close)}
       </div>
       <p class="muted">The lab has expired or been deleted. Its score and its last state are kept.</p>
       <div class="row">
-        <button class="primary" @click=${() => attempt(open)}>${icon("fork")}Open what they handed in</button>
+        <button class="primary" @click=${once(open)}>${icon("fork")}Open what they handed in</button>
       </div>
     </section>`;
   }

@@ -1,21 +1,30 @@
+import { finds } from "../api/search.js";
 import { guard, html, nothing, repeat } from "../ui/lit.js";
-import { count } from "../ui/format.js";
+import { count, identityOf } from "../ui/format.js";
+import { cut, openLists, ranked } from "../ui/more.js";
 import { redraw } from "../ui/screen.js";
 import { controlPlane } from "./control-plane.js";
 import { addOns, entrances } from "./edges.js";
 import { Messages } from "./messages.js";
 import { nodeCard, waitingCard } from "./node-card.js";
+import { HEALTH } from "./pod-box.js";
 import { drawWires } from "./wiring.js";
 
 /** Past this many Pods, those of one owner and status are drawn as one box. */
 const MAX_SINGLE_PODS = 200;
 const MAX_NODES = 60;
+/** So many fit side by side, and keep their places whatever befalls them. */
+const NODES_IN_SIGHT = 3;
 
 /**
  * What each box needs to know of the whole.
  * @typedef {object} Scene
  * @property {Api.Overview} overview
  * @property {boolean} grouped
+ * @property {boolean} isNarrowed
+ * @property {Set<string>} openGroups
+ * @property {(key: string) => void} toggleGroup
+ * @property {(node: string) => void} showPodsOn
  * @property {(object: Api.Reference) => void} select
  * @property {(object: Api.Reference) => boolean} isSelected
  */
@@ -23,7 +32,11 @@ const MAX_NODES = 60;
 /** The cluster as boxes on a bus. A box's `data-end` is its name in `message` events. */
 export class Diagram {
   #allControllers = false;
+  /** @type {Set<string>} */
+  #openGroups = new Set();
   #stale = false;
+  /** @type {import("../lab/lab.js").Focus | undefined} */
+  #drawnFocus;
   /** @type {HTMLElement | null} */
   #board = null;
   #resizes = new ResizeObserver(() => this.#board && drawWires(this.#board));
@@ -44,8 +57,8 @@ export class Diagram {
 
   /** @param {Api.Overview} overview */
   view(overview) {
-    return html`<div class="diagram">
-        ${guard([overview, this.#lab.selection, this.#allControllers], () => this.#boxes(overview))}
+    return html`<div class="diagram" tabindex="-1">
+        ${guard([overview, this.#lab.selection, this.#allControllers, this.#openGroups, openLists()], () => this.#boxes(overview))}
       </div>
       ${this.#messages.legend()}`;
   }
@@ -58,6 +71,11 @@ export class Diagram {
     if (board !== this.#board) this.#resizes.observe(board);
     this.#board = board;
     drawWires(board);
+    // In a small window, the control plane would hide what was looked for.
+    if (this.#drawnFocus !== this.#lab.focus && this.#lab.isNarrowed) {
+      board.parentElement?.scrollTo({ top: board.querySelector(".control-plane")?.clientHeight });
+    }
+    this.#drawnFocus = this.#lab.focus;
   }
 
   /** @param {Api.Overview} overview */
@@ -67,10 +85,17 @@ export class Diagram {
     /** @type {Scene} */
     const scene = {
       overview,
-      grouped: overview.counters.pods > MAX_SINGLE_PODS,
+      grouped: overview.pods.length > MAX_SINGLE_PODS,
+      isNarrowed: this.#lab.isNarrowed,
+      openGroups: this.#openGroups,
+      toggleGroup: (key) => {
+        this.#openGroups = new Set(this.#openGroups);
+        if (!this.#openGroups.delete(key)) this.#openGroups.add(key);
+        redraw();
+      },
+      showPodsOn: (node) => this.#lab.narrow({ namespace: "", search: `"${node}"` }),
       select: (object) => this.#lab.select(object),
-      isSelected: (object) =>
-        object.kind === chosen?.kind && object.name === chosen.name && object.namespace === chosen.namespace,
+      isSelected: (object) => chosen !== undefined && identityOf(object) === identityOf(chosen),
     };
     const toggleControllers = () => {
       this.#allControllers = !this.#allControllers;
@@ -81,34 +106,45 @@ export class Diagram {
       ${controlPlane(scene, this.#allControllers, toggleControllers)}
       <div class="bus"></div>
       <div class="column left">${entrances(scene)}</div>
-      <div class="nodes">${nodes(scene)}</div>
+      <div class="nodes">${nodes(scene, this.#lab.focus.search)}</div>
       <div class="column right">${addOns(scene)}</div>
       <div class="packets" aria-hidden="true"></div>
     </div>`;
   }
 }
 
-/** @param {Scene} scene */
-function nodes(scene) {
+/** @param {Scene} scene @param {string} search */
+function nodes(scene, search) {
   const { overview } = scene;
   const podsByNode = Map.groupBy(overview.pods, (pod) => pod.node);
   const waiting = podsByNode.get("") ?? [];
-  const byName = overview.nodes.toSorted((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }));
-  // In a large cluster, the nodes in trouble are the ones worth the room.
-  const shown =
-    byName.length > MAX_NODES
-      ? byName.sort((one, other) => Number(one.ready) - Number(other.ready)).slice(0, MAX_NODES)
-      : byName;
-  const omitted = [
-    ...(byName.length > MAX_NODES ? [count(byName.length - MAX_NODES, "more node")] : []),
-    ...(overview.omittedPods > 0 ? [count(overview.omittedPods, "more Pod")] : []),
-  ];
+  const podsOn = (/** @type {Api.Node} */ node) => podsByNode.get(node.name) ?? [];
+  const isWanted = (/** @type {Api.Node} */ node) =>
+    !scene.isNarrowed ||
+    podsOn(node).length > 0 ||
+    (search.trim() !== "" && finds(search, `Node ${node.name} ${node.ready ? "Ready" : "NotReady"}`));
+  const found = overview.nodes
+    .filter(isWanted)
+    .sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }));
+  const { shown, more } = cut(
+    "nodes",
+    found.length > NODES_IN_SIGHT ? ranked(found, (node) => rankOf(node, podsOn(node))) : found,
+    MAX_NODES,
+    (rest) => count(rest.length, "more node"),
+  );
+  const nobody = scene.isNarrowed ? "No Pod or node matches." : "This cluster has no nodes.";
   return html`${waiting.length > 0 ? waitingCard(waiting, scene) : nothing}
   ${repeat(
     shown,
     (node) => node.name,
-    (node) => nodeCard(node, podsByNode.get(node.name) ?? [], scene),
+    (node) => nodeCard(node, podsOn(node), scene),
   )}
-  ${shown.length === 0 ? html`<p class="aside">This cluster has no nodes.</p>` : nothing}
-  ${omitted.length > 0 ? html`<p class="aside">Not drawn: ${omitted.join(" and ")}. kubectl lists them all.</p>` : nothing}`;
+  ${found.length + waiting.length === 0 ? html`<p class="aside">${nobody}</p>` : nothing}${more}`;
+}
+
+/** A node's own trouble comes before its Pods'. @param {Api.Node} node @param {Api.Pod[]} pods */
+function rankOf(node, pods) {
+  if (!node.ready || node.connected === false || node.pressures.length > 0) return -1;
+  const own = node.unschedulable ? HEALTH.failed.rank : HEALTH.healthy.rank;
+  return Math.min(own, ...pods.map((pod) => HEALTH[pod.health].rank));
 }

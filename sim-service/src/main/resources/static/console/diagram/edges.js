@@ -1,9 +1,12 @@
 import { count, percent, qualifiedName } from "../ui/format.js";
 import { html, nothing, repeat } from "../ui/lit.js";
+import { cut, ranked } from "../ui/more.js";
+import { objectName } from "../ui/parts.js";
 import { station } from "./station.js";
 
 const MAX_SERVICES = 30;
 const MAX_ENDPOINTS = 16;
+const HEALTH_ORDER = ["down", "degraded", "healthy"];
 
 /** The ways into the cluster, on the left. @param {import("./diagram.js").Scene} scene */
 export function entrances(scene) {
@@ -12,6 +15,11 @@ export function entrances(scene) {
   const served = traffic.reduce((sum, client) => sum + client.effectiveRequestsPerSecond * client.successRate, 0);
   // The API server's own Service is drawn as the API server.
   const services = scene.overview.services.filter((each) => qualifiedName(each) !== "kubernetes");
+  const { shown, more } = cut(
+    "services",
+    ranked(services, ({ health }) => HEALTH_ORDER.indexOf(health)),
+    MAX_SERVICES,
+  );
   return html`${station(scene, { end: "kubectl", title: "kubectl", picture: "terminal", detail: "your terminal" })}
     ${station(scene, {
       end: "client",
@@ -22,9 +30,9 @@ export function entrances(scene) {
     })}
     ${station(scene, { end: "ingress", title: "Ingress", picture: "gate", detail: count(ingresses.flatMap((each) => each.hosts).length, "rule") })}
     <h2>Services</h2>
-    ${repeat(services.slice(0, MAX_SERVICES), qualifiedName, (each) => service(each, scene))}
-    ${services.length === 0 ? html`<p class="aside">None yet</p>` : nothing}
-    ${services.length > MAX_SERVICES ? html`<p class="aside">and ${services.length - MAX_SERVICES} more</p>` : nothing}`;
+    ${repeat(shown, qualifiedName, (each) => service(each, scene))}
+    ${services.length === 0 ? html`<p class="aside">${scene.isNarrowed ? "None matches" : "None yet"}</p>` : nothing}
+    ${more}`;
 }
 
 /** @param {Api.Service} service @param {import("./diagram.js").Scene} scene */
@@ -38,10 +46,12 @@ function service(service, scene) {
     aria-pressed=${scene.isSelected(object)}
     @click=${() => scene.select(object)}
   >
-    <strong><span class="clip">${qualifiedName(service)}</span></strong>
+    <strong>${objectName(service)}</strong>
     <small class="clip">${service.clusterIP}</small>
     <span class="endpoints">
-      ${service.endpoints.slice(0, MAX_ENDPOINTS).map((endpoint) => html`<i class=${endpoint.ready ? "ready" : ""} title="${endpoint.pod} ${endpoint.ip}"></i>`)}
+      ${ranked(service.endpoints, (endpoint) => Number(endpoint.ready))
+        .slice(0, MAX_ENDPOINTS)
+        .map((endpoint) => html`<i class=${endpoint.ready ? "ready" : ""} title="${endpoint.pod} ${endpoint.ip}"></i>`)}
     </span>
     <small
       >${service.readyEndpoints}/${service.totalEndpoints} ready${health === "healthy" ? "" : ` · ${health}`}</small

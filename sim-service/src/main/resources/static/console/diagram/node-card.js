@@ -1,8 +1,9 @@
 import { count, cpu, duration, memory } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { html, nothing } from "../ui/lit.js";
+import { cut, ranked } from "../ui/more.js";
 import { badge, share } from "../ui/parts.js";
-import { podBoxes } from "./pod-box.js";
+import { MAX_BOXES, podBoxes } from "./pod-box.js";
 
 const MAX_DEVICES = 16;
 
@@ -12,22 +13,27 @@ export function nodeCard(node, pods, scene) {
   const object = { kind: "Node", name };
   const lease = node.leaseAgeSeconds === undefined ? "no Lease" : `Lease ${duration(node.leaseAgeSeconds)}`;
   const running = pods.flatMap((pod) => pod.containers).filter((container) => container.running).length;
+  const unlisted = node.pods - pods.filter(({ phase }) => phase !== "Succeeded" && phase !== "Failed").length;
   return html`<div class="node ${node.poweredOn === false ? "off" : ""}" role="group" aria-label=${name} data-wired>
     <button class="node-head" aria-pressed=${scene.isSelected(object)} @click=${() => scene.select(object)}>
-      ${icon("server")}<strong class="clip grow">${name}</strong
+      ${icon("server")}<strong class="name grow">${name}</strong
       >${node.ready ? badge("good", "Ready") : badge("bad", "NotReady")}
     </button>
     ${conditions(node)}
     <div class="agents">
       <span data-end="kubelet/${name}" class=${node.connected === false ? "bad" : ""}><b>kubelet</b>${lease}</span>
-      <span data-end="runtime/${name}"><b>runtime</b>${running} running</span>
+      <span data-end="runtime/${name}"><b>runtime</b>${unlisted > 0 ? "" : `${running} running`}</span>
       <span data-end="kube-proxy/${name}"
         ><b>kube-proxy</b>${node.proxyRules === undefined ? "" : count(node.proxyRules, "rule")}</span
       >
     </div>
-    ${devices(scene.overview.devices.filter((device) => device.node === name))}
+    ${devices(
+      name,
+      scene.overview.devices.filter((device) => device.node === name),
+    )}
     <div class="pods">
-      ${podBoxes(pods, scene)}${pods.length === 0 ? html`<p class="aside">${node.pods > 0 ? count(node.pods, "Pod") : "No Pods"}</p>` : nothing}
+      ${podBoxes(name, pods, scene)}${pods.length === 0 && unlisted === 0 ? html`<p class="aside">No Pods</p>` : nothing}
+      ${unlisted > 0 ? html`<button class="text rest" @click=${() => scene.showPodsOn(name)}>${count(unlisted, "Pod")} not shown</button>` : nothing}
     </div>
     <div class="node-foot">${capacity("CPU", node.cpu, cpu)}${capacity("Mem", node.memory, memory)}</div>
   </div>`;
@@ -39,7 +45,7 @@ export function waitingCard(pods, scene) {
     <div class="node-head">
       <strong class="grow">Waiting for a node</strong>${badge("warn", count(pods.length, "Pod"))}
     </div>
-    <div class="pods">${podBoxes(pods, scene)}</div>
+    <div class="pods">${podBoxes("", pods, scene, MAX_BOXES / 2)}</div>
   </div>`;
 }
 
@@ -55,11 +61,16 @@ function conditions(node) {
   return badges.length > 0 ? html`<div class="chips">${badges}</div>` : nothing;
 }
 
-/** @param {Api.Device[]} all */
-function devices(all) {
+/** @param {string} node @param {Api.Device[]} all */
+function devices(node, all) {
   if (all.length === 0) return nothing;
+  const { shown, more } = cut(
+    `devices ${node}`,
+    ranked(all, (device) => Number(device.healthy)),
+    MAX_DEVICES,
+  );
   return html`<div class="chips">
-    ${all.slice(0, MAX_DEVICES).map(({ device, healthy, holders }) => {
+    ${shown.map(({ device, healthy, holders }) => {
       const [tone, state] = !healthy
         ? ["bad", "unhealthy"]
         : holders.length > 0
@@ -69,7 +80,7 @@ function devices(all) {
         >${icon("chip")}${device} ${state}</span
       >`;
     })}
-    ${all.length > MAX_DEVICES ? badge("quiet", `${all.length - MAX_DEVICES} more`) : nothing}
+    ${more}
   </div>`;
 }
 

@@ -1,46 +1,70 @@
 import { cpu, memory, qualifiedName } from "../ui/format.js";
 import { html, nothing, repeat } from "../ui/lit.js";
-import { share } from "../ui/parts.js";
+import { cut, ranked } from "../ui/more.js";
+import { objectName, share } from "../ui/parts.js";
 
 const NEAR_LIMIT = 0.9;
-const MAX_BOXES_WHEN_GROUPED = 12;
+export const MAX_BOXES = 12;
 /** Where the bar of a container with neither request nor limit ends. */
 const OPEN_SCALE = { cpu: 500, mem: 512 * 2 ** 20 };
 const PROBES = ["startup", "liveness", "readiness"];
-const ON_ITS_WAY = /^(Pending|ContainerCreating|PodInitializing|Init:\d.*|Running|SchedulingGated)$/;
 
-/** @param {Api.Pod} pod @returns {import("../ui/parts.js").Tone} */
-export function toneOf(pod) {
-  if (pod.status === "Terminating" || pod.phase === "Succeeded") return "quiet";
-  if (pod.ready) return "good";
-  return ON_ITS_WAY.test(pod.status) ? "warn" : "bad";
+/**
+ * The lowest rank is drawn first. A Pod keeps its place from its start until it is ready.
+ * @type {Record<Api.Pod["health"], {rank: number, tone: import("../ui/parts.js").Tone}>}
+ */
+export const HEALTH = {
+  failing: { rank: 0, tone: "bad" },
+  unsteady: { rank: 1, tone: "warn" },
+  failed: { rank: 2, tone: "bad" },
+  starting: { rank: 3, tone: "warn" },
+  healthy: { rank: 3, tone: "good" },
+  finished: { rank: 4, tone: "quiet" },
+};
+
+/** @param {string} place names the list @param {Api.Pod[]} all @param {import("./diagram.js").Scene} scene @param {number} [maxBoxes] */
+export function podBoxes(place, all, scene, maxBoxes = scene.grouped ? MAX_BOXES : Infinity) {
+  const pods = ranked(all, (pod) => HEALTH[pod.health].rank);
+  const groups = [...Map.groupBy(pods, scene.grouped ? likeness : qualifiedName)];
+  const { shown, more } = cut(
+    `pods ${place}`,
+    groups,
+    maxBoxes,
+    (rest) => `${rest.flatMap(([, group]) => group).length} more`,
+  );
+  return html`${repeat(
+    shown,
+    ([key]) => key,
+    ([key, group]) => groupBox(`${place} ${key}`, group, scene),
+  )}${more}`;
 }
 
-/** @param {Api.Pod[]} pods @param {import("./diagram.js").Scene} scene */
-export function podBoxes(pods, scene) {
-  if (!scene.grouped) return repeat(pods, qualifiedName, (pod) => podBox(pod, scene));
-  const groups = [
-    ...Map.groupBy(pods, (pod) => `${pod.namespace}/${pod.owner?.name} ${pod.status} ${pod.ready}`).values(),
-  ];
-  groups.sort((one, other) => Number(one[0]?.ready) - Number(other[0]?.ready));
-  const omitted = groups.slice(MAX_BOXES_WHEN_GROUPED).flat().length;
-  return html`${groups.slice(0, MAX_BOXES_WHEN_GROUPED).map((group) => groupBox(group, scene))}
-  ${omitted > 0 ? html`<p class="aside">and ${omitted} more</p>` : nothing}`;
+/** Those that have finished make one group whatever their owners, since Jobs leave many. @param {Api.Pod} pod */
+function likeness({ namespace, owner, status, health, phase }) {
+  return phase === "Succeeded" ? status : `${namespace}/${owner?.name ?? ""} ${status} ${health}`;
 }
 
-/** Selecting a group inspects its first Pod. @param {Api.Pod[]} group @param {import("./diagram.js").Scene} scene */
-function groupBox(group, scene) {
+/** It opens to show its Pods. @param {string} key @param {Api.Pod[]} group @param {import("./diagram.js").Scene} scene */
+function groupBox(key, group, scene) {
   const [first] = group;
-  if (!first) return nothing;
-  const { namespace, name, owner } = first;
-  return html`<button class="pod group ${toneOf(first)}" @click=${() => scene.select({ kind: "Pod", namespace, name })}>
-    <span class="line"
-      ><strong class="clip grow"
-        >${owner ? qualifiedName({ namespace, name: owner.name }) : "Pods with no owner"}</strong
-      ><b>× ${group.length}</b></span
+  if (!first || group.length === 1) return first ? podBox(first, scene) : nothing;
+  const { namespace, owner, phase, status, ready, health } = first;
+  const isOpen = scene.openGroups.has(key);
+  const { shown, more } = cut(`group ${key}`, group, MAX_BOXES);
+  const isOver = phase === "Succeeded";
+  return html`<button
+      class="pod group ${HEALTH[health].tone}"
+      aria-expanded=${isOpen}
+      @click=${() => scene.toggleGroup(key)}
     >
-    <span class="line"><span class="status">${first.status}</span>${first.ready ? "ready" : "not ready"}</span>
-  </button>`;
+      <span class="line"
+        ><strong class="grow"
+          >${isOver ? "Finished Pods" : objectName({ namespace, name: owner?.name ?? "Pods with no owner" })}</strong
+        ><b>× ${group.length}</b></span
+      >
+      <span class="line"><span class="status">${status}</span>${isOver ? "" : ready ? "ready" : "not ready"}</span>
+    </button>
+    ${isOpen ? html`<div class="members">${repeat(shown, qualifiedName, (pod) => podBox(pod, scene))}${more}</div>` : nothing}`;
 }
 
 /** @param {Api.Pod} pod @param {import("./diagram.js").Scene} scene */
@@ -49,14 +73,14 @@ function podBox(pod, scene) {
   const object = { kind: "Pod", namespace, name };
   const containers = pod.containers.filter((container) => container.role !== "init" || container.running);
   return html`<button
-    class="pod ${toneOf(pod)}"
+    class="pod ${HEALTH[pod.health].tone}"
     data-end="pod/${namespace}/${name}"
     aria-pressed=${scene.isSelected(object)}
     @click=${() => scene.select(object)}
   >
-    <strong class="clip" title=${qualifiedName(pod)}>${qualifiedName(pod)}</strong>
-    <span class="line">
-      <span class="status clip grow">${pod.status}</span>
+    <strong>${objectName(pod)}</strong>
+    <span class="line wraps">
+      <span class="status name">${pod.status}</span>
       <span>${pod.readyContainers}/${pod.totalContainers}<span class="unseen"> ready</span></span>
       <span title="Restarts">↻ ${pod.restarts}<span class="unseen"> restarts</span></span>
     </span>

@@ -1,15 +1,18 @@
 import { call, list, simulationPath } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { newClassDialog } from "../classes/roster.js";
+import { once } from "../ui/buttons.js";
 import { confirmFirst } from "../ui/dialogs.js";
 import { ago, count, freshName } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
 import { classLink, labLink } from "../ui/links.js";
 import { html, nothing, repeat } from "../ui/lit.js";
+import { cut, ranked } from "../ui/more.js";
 import { attempt } from "../ui/notices.js";
 import { badge, connectionBanner, empty, iconButton, loading, valueOf } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
+import { importDialog } from "./import-lab.js";
 import { createLab, customLabDialog } from "./new-lab.js";
 
 const MAX_LABS_SHOWN = 50;
@@ -53,7 +56,8 @@ export class HomePage {
           </div>
           ${
             this.#instructs
-              ? html`<button @click=${() => attempt(customLabDialog)}>Custom lab…</button>
+              ? html`<button @click=${importDialog}>Import…</button
+                  ><button @click=${once(() => customLabDialog())}>Custom lab…</button>
                   <button class="primary" aria-disabled=${this.#creating} @click=${() => this.#start()}>
                     ${icon("plus")}New lab
                   </button>`
@@ -87,6 +91,12 @@ export class HomePage {
     const found = labs
       .filter((lab) => `${lab.name} ${lab.owner ?? ""}`.includes(this.#search))
       .sort((one, other) => Date.parse(other.createdAt) - Date.parse(one.createdAt));
+    const { shown, more } = cut(
+      "labs",
+      ranked(found, (lab) => Number(lab.state !== "failed")),
+      MAX_LABS_SHOWN,
+      (rest) => count(rest.length, "more lab"),
+    );
     const search = (/** @type {Event} */ event) => {
       this.#search = valueOf(event);
       redraw();
@@ -107,14 +117,14 @@ export class HomePage {
           </thead>
           <tbody>
             ${repeat(
-              found.slice(0, MAX_LABS_SHOWN),
+              shown,
               (lab) => lab.name,
               (lab) => this.#lab(lab),
             )}
           </tbody>
         </table>
       </div>
-      ${found.length > MAX_LABS_SHOWN ? html`<p class="muted">The newest ${MAX_LABS_SHOWN} of ${count(found.length, "lab")}.</p>` : nothing}`;
+      ${more}`;
   }
 
   /** @param {Api.Simulation} lab */

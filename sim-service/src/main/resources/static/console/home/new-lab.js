@@ -10,7 +10,7 @@ export async function createLab(request) {
   location.hash = labLink(request.name);
 }
 
-/** @param {{simulation: string, snapshot?: string, atEvent?: number}} from */
+/** @param {{simulation: string}} from */
 export function forkLab(from) {
   return createLab({ name: freshName(from.simulation), from });
 }
@@ -25,13 +25,14 @@ export function timerLabel(timer) {
 export async function customLabDialog(model) {
   /** @type {Api.Timer[]} */
   const timers = await list("/timers");
+  const offered = freshName("lab");
   openDialog({
     title: "Custom lab",
     style: "wide",
     confirm: "Create lab",
     body: () =>
       html` <div class="fields">
-          ${field("Name", "name", { value: freshName("lab"), required: true })}
+          ${field("Name", "name", { value: offered, required: true })}
           ${field("Student", "owner", { placeholder: "Nobody" })}
           ${field("Seed", "seed", { type: "number", value: model?.seed, placeholder: "Random" })}
           ${field("Nodes", "nodes", { type: "number", value: model?.nodes, placeholder: 3 })}

@@ -1,3 +1,4 @@
+import { once } from "../ui/buttons.js";
 import { timeOfDay } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { html, live } from "../ui/lit.js";
@@ -33,11 +34,11 @@ export function clockControls(lab, clock) {
     <time datetime=${clock.now} title="Simulated time: ${clock.now}">${timeOfDay(clock.now)}</time>
     <button
       class="small toggle ${running ? "" : "primary"}"
-      @click=${() => set({ mode: running ? "paused" : "running" })}
+      @click=${once(() => set({ mode: running ? "paused" : "running" }))}
     >
       ${icon(running ? "pause" : "play")}${running ? "Pause" : "Resume"}
     </button>
-    ${STEPS.map(({ seconds, label }) => html`<button class="small" aria-label="Step ${label}" @click=${() => step(seconds)}>${icon("step")}${label}</button>`)}
+    ${STEPS.map(({ seconds, label }) => html`<button class="small" data-repeats aria-label="Step ${label}" @click=${() => step(seconds)}>${icon("step")}${label}</button>`)}
     <select
       class="small"
       aria-label="Speed"

@@ -8,6 +8,7 @@ import { badge, connectionBanner, empty, loading, segments } from "../ui/parts.j
 import { redraw } from "../ui/screen.js";
 import { clockControls } from "./clock.js";
 import { counters } from "./counters.js";
+import { focusBar } from "./focus-bar.js";
 import { Lab } from "./lab.js";
 import { SidePanel } from "./side-panel.js";
 
@@ -30,7 +31,7 @@ export class LabPage {
     /** @type {Lab} */
     const lab = new Lab(name, identity, signal, {
       hop: (event) => this.#diagram.carry(event),
-      selected: () => this.#side.open("Inspect"),
+      selected: () => this.#side.inspect(),
     });
     this.#lab = lab;
     this.#diagram = new Diagram(lab, signal);
@@ -41,7 +42,7 @@ export class LabPage {
   view() {
     const { simulation, poller } = this.#lab;
     return html`<div class="lab">
-      ${topBar(this.#identity, this.#heading())}${connectionBanner(poller)}
+      ${simulation ? skipLinks() : nothing}${topBar(this.#identity, this.#heading())}${connectionBanner(poller)}
       ${
         simulation
           ? html`<main class="workspace">
@@ -65,8 +66,9 @@ export class LabPage {
   #heading() {
     const { simulation, progress, instructs, name } = this.#lab;
     return html`${simulation?.class && instructs ? html`<a class="crumb" href=${classLink(simulation.class)}>${simulation.class}</a>` : nothing}
-      <h1 class="crumb">${name}</h1>
+      <h1 class="crumb" title=${name}>${name}</h1>
       ${progress ? badge(progress.complete ? "good" : "info", `${progress.score} / ${progress.maxScore} points`) : nothing}
+      ${simulation?.graded === false ? html`<span title="This lab runs no scenario, so it has no score">${badge("quiet", "Ungraded")}</span>` : nothing}
       <span class="grow"></span>${simulation ? clockControls(this.#lab, simulation.clock) : nothing}`;
   }
 
@@ -79,7 +81,7 @@ export class LabPage {
     }
     return overview
       ? html`<section class="cluster" aria-label="Cluster">
-          ${counters(overview.counters)}${this.#diagram.view(overview)}
+          ${counters(overview.counters)}${focusBar(this.#lab, overview)}${this.#diagram.view(overview)}
         </section>`
       : html`<div class="cluster centered">${loading()}</div>`;
   }
@@ -97,4 +99,14 @@ export class LabPage {
       ${this.#console.element}
     </section>`;
   }
+}
+
+/** The diagram has hundreds of stops, and the terminal keeps Tab for itself. */
+function skipLinks() {
+  /** @param {string} label @param {string} selector */
+  const skip = (label, selector) => {
+    const go = () => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+    return html`<button class="skip" @click=${go}>Skip to ${label}</button>`;
+  };
+  return [skip("the terminal", ".dock .xterm textarea"), skip("the panels", ".rail button")];
 }

@@ -1,22 +1,13 @@
-import { call, simulationPath } from "../api/client.js";
-import { recentEvents } from "../api/history.js";
+import { call, queryOf, simulationPath } from "../api/client.js";
 import { Poller } from "../api/poller.js";
-import { follow } from "../api/streams.js";
+import { tabMemory } from "../api/storage.js";
 import { notify } from "../ui/notices.js";
 import { redraw } from "../ui/screen.js";
+import { LabHistory } from "./history.js";
 
-/** Of each type, so that a flood of one does not push the others out. */
-const MAX_EVENTS_KEPT = 400;
 const REFRESH_MILLIS = 1000;
-const STREAMED_TYPES = "kubernetes,decision,scheduling,autoscaling,command,chaos,scenario,message";
 
-/** The terminal in which the inspector reads objects. Its commands are left out of histories. */
-export const INSPECTOR_TERMINAL = "inspector";
-
-/** Whether a person meant this command. @param {Api.EventOf<"command">} event */
-export function isDeliberate(event) {
-  return event.data.terminal !== INSPECTOR_TERMINAL && event.data.command.trim() !== "";
-}
+/** The part of the cluster that the page shows. @typedef {{namespace: string, search: string, skipPods: number}} Focus */
 
 /** All that the page knows of one simulation, kept up to date. */
 export class Lab {
@@ -30,9 +21,10 @@ export class Lab {
   progress;
   /** The box that is inspected. @type {Api.Reference | undefined} */
   selection;
-  /** @type {Map<string, Api.Event[]>} */
-  #events = new Map();
-  #following = false;
+  /** As it was asked for. @type {Focus} */
+  wantedFocus;
+  /** As the overview has it. @type {Focus} */
+  focus;
   #signal;
   #listener;
 
@@ -44,9 +36,27 @@ export class Lab {
     this.name = name;
     this.path = simulationPath(name);
     this.instructs = identity.role === "instructor";
+    this.history = new LabHistory(this.path);
+    this.focus = this.wantedFocus = { namespace: tabMemory.read(`namespace.${name}`, ""), search: "", skipPods: 0 };
     this.#signal = signal;
     this.#listener = listener;
     this.poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
+  }
+
+  /** Another whenever anything in the lab may have changed. */
+  get version() {
+    return [
+      this.simulation?.timeline,
+      this.simulation?.clock.mode,
+      this.overview?.now,
+      this.overview?.counters.revision,
+      this.history.lastId,
+    ].join();
+  }
+
+  /** Whether a namespace or a search leaves something out of the overview. */
+  get isNarrowed() {
+    return this.focus.namespace !== "" || this.focus.search.trim() !== "";
   }
 
   /** @param {"chaos" | "diagnosis" | "export"} feature */
@@ -55,16 +65,18 @@ export class Lab {
   }
 
   /** @param {Api.Reference} object */
-  select(object) {
-    this.selection = object;
+  select({ kind, namespace, name }) {
+    this.selection = { kind, namespace, name };
     this.#listener.selected();
     redraw();
   }
 
-  /** Oldest first. @template {keyof Api.EventData} Type @param {...Type} types */
-  events(...types) {
-    const events = types.flatMap((type) => this.#events.get(type) ?? []).sort((one, other) => one.id - other.id);
-    return /** @type {Extract<Api.Event, {type: Type}>[]} */ (events);
+  /** @param {Partial<Focus>} change */
+  narrow(change) {
+    this.wantedFocus = { ...this.wantedFocus, skipPods: 0, ...change };
+    tabMemory.write(`namespace.${this.name}`, this.wantedFocus.namespace);
+    this.poller.refresh();
+    redraw();
   }
 
   /** Makes a call that changes the lab. @template T @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<T>} */
@@ -82,29 +94,15 @@ export class Lab {
       this.scenario ??= await call("GET", `${this.path}/scenario`);
       this.progress = await call("GET", `${this.path}/progress`);
     }
+    await this.history.begin();
+    this.history.enter(simulation.timeline);
     this.simulation = simulation;
-    if (simulation.state === "failed") {
-      // The history needs no engine, and the timeline is the way back.
-      if (this.#events.size === 0) await this.#readHistory();
-      return;
-    }
-    this.overview = await call("GET", `${this.path}/overview`);
-    if (!this.#following) await this.#follow();
-  }
-
-  async #readHistory() {
-    const events = await recentEvents(this.path);
-    this.#events.clear();
-    events.forEach((event) => this.#keep(event));
-    return events.at(-1)?.id ?? 0;
-  }
-
-  async #follow() {
-    const after = String(await this.#readHistory());
-    this.#following = true;
-    const stream = `${this.path}/events/stream?type=${STREAMED_TYPES}`;
-    // Whatever refuses the stream refuses the next read too, which reports it or else follows again.
-    follow(stream, after, this.#signal, (event) => this.#receive(event)).catch(() => (this.#following = false));
+    // The history needs no engine, and the timeline is the way back.
+    if (simulation.state === "failed") return;
+    const focus = this.wantedFocus;
+    this.overview = await call("GET", `${this.path}/overview?${queryOf(focus)}`);
+    this.focus = focus;
+    this.history.follow(this.#signal, (event) => this.#receive(event));
   }
 
   /** @param {Api.Event} event */
@@ -116,15 +114,6 @@ export class Lab {
     if (event.type === "scenario" && event.data.kind !== "hint") {
       notify(event.message, event.data.kind === "message" ? "info" : "good");
     }
-    this.#keep(event);
     this.poller.refresh();
-  }
-
-  /** @param {Api.Event} event */
-  #keep(event) {
-    if (event.type === "command" && !isDeliberate(event)) return;
-    const kept = this.#events.get(event.type) ?? [];
-    if (kept.push(event) > MAX_EVENTS_KEPT) kept.shift();
-    this.#events.set(event.type, kept);
   }
 }

@@ -10,7 +10,7 @@ import { SettingsPanel } from "../panels/settings.js";
 import { TimelinePanel } from "../panels/timeline.js";
 import { WorkloadsPanel } from "../panels/workloads.js";
 import { icon } from "../ui/icons.js";
-import { html, nothing } from "../ui/lit.js";
+import { html, nothing, repeat } from "../ui/lit.js";
 import { badge } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 
@@ -30,7 +30,7 @@ export class SidePanel {
     this.#tabs = [
       { name: "Scenario", picture: "flag", panel: new ScenarioPanel(lab) },
       { name: "Workloads", picture: "layers", panel: new WorkloadsPanel(lab) },
-      { name: "Inspect", picture: "search", panel: new Inspector(lab) },
+      { name: "Inspect", picture: "search", panel: new Inspector(lab, signal) },
       { name: "Preview", picture: "globe", panel: new PreviewPanel(lab, signal) },
       { name: "Activity", picture: "activity", panel: new ActivityPanel(lab) },
       { name: "Notices", picture: "alert", panel: new NoticesPanel(lab) },
@@ -49,19 +49,49 @@ export class SidePanel {
     redraw();
   }
 
+  /** Shows the selection, and takes the keyboard there. */
+  inspect() {
+    this.open("Inspect");
+    requestAnimationFrame(() => focus(".panel"));
+  }
+
   view() {
     const tabs = this.#tabs.filter((tab) => tab.name !== "Scenario" || this.#lab.scenario);
     const open = this.#chosen === undefined ? tabs[0] : tabs.find((tab) => tab.name === this.#chosen);
-    const notices = this.#lab.overview?.counters.notices ?? 0;
     return html`<nav class="rail" aria-label="Panels">
         ${tabs.map(
           (tab) =>
             html`<button aria-expanded=${tab === open} @click=${() => this.open(tab === open ? "" : tab.name)}>
-              ${icon(tab.picture)}${tab.name}
-              ${tab.name === "Notices" && notices > 0 ? badge("warn", notices > 99 ? "99+" : String(notices)) : nothing}
+              ${icon(tab.picture)}${tab.name} ${tally(tab.panel)}
             </button>`,
         )}
       </nav>
-      ${open ? html`<section class="panel" aria-label=${open.name} tabindex="0">${open.panel.view()}</section>` : nothing}`;
+      ${repeat(
+        open ? [open] : [],
+        (tab) => tab.name,
+        (tab) =>
+          html`<section class="panel" aria-label=${tab.name} tabindex="0" @keydown=${leaveOnEscape}>
+            ${tab.panel.view()}
+          </section>`,
+      )}`;
   }
+}
+
+/** @param {Panel} panel */
+function tally({ tally = 0 }) {
+  return tally > 0 ? badge("warn", tally > 99 ? "99+" : String(tally)) : nothing;
+}
+
+/** Back to the selected box, or else to the panel's tab. @param {KeyboardEvent} event */
+function leaveOnEscape(event) {
+  if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;
+  if (!focus(".workspace:has(.panel[aria-label=Inspect]) .board [aria-pressed=true]"))
+    focus(".rail [aria-expanded=true]");
+}
+
+/** @param {string} selector */
+function focus(selector) {
+  const element = document.querySelector(selector);
+  if (element instanceof HTMLElement) element.focus();
+  return element !== null;
 }

@@ -15,20 +15,21 @@ const OUTAGES = {
 };
 
 /** One word for the shell. @param {string} text */
-function word(text) {
+export function word(text) {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** The words by which kubectl finds an object, whatever its context's namespace. @param {Api.Reference} object */
-export function kubectlName({ kind, namespace, name }) {
+function kubectlName({ kind, namespace, name }) {
   return word(`${kind.toLowerCase()}/${name}`) + (namespace ? ` -n ${word(namespace)}` : "");
 }
 
-/** @param {Api.Reference} object @param {Api.Overview} overview @returns {Action[]} */
-export function actionsFor(object, overview) {
+/** Only those that apply as it stands. @param {Api.Reference} object @param {Api.Inspection} state @param {Api.Overview} overview @returns {Action[]} */
+export function actionsFor(object, state, overview) {
+  if (!state.exists || state.terminating) return [];
   switch (object.kind) {
     case "Pod":
-      return podActions(object);
+      return podActions(object, state.pod);
     case "Node":
       return overview.nodes.filter((node) => node.name === object.name).flatMap(nodeActions);
     case "Controller":
@@ -41,17 +42,19 @@ export function actionsFor(object, overview) {
     }
     default:
       return [
-        ...scaling(object, overview),
+        ...scaling(state.workload),
         { label: "Delete", command: `kubectl delete ${kubectlName(object)} --wait=false` },
       ];
   }
 }
 
-/** @param {Api.Reference} pod @returns {Action[]} */
-function podActions(pod) {
+/** @param {Api.Reference} pod @param {Api.Pod | undefined} state @returns {Action[]} */
+function podActions(pod, state) {
   const target = { pod: pod.name, namespace: pod.namespace };
+  const remove = { label: "Delete", command: `kubectl delete ${kubectlName(pod)} --wait=false` };
+  if (!state?.node || state.phase === "Succeeded" || state.phase === "Failed") return [remove];
   return [
-    { label: "Delete", command: `kubectl delete ${kubectlName(pod)} --wait=false` },
+    remove,
     { label: "Crash", fault: { type: "container-crash", target } },
     { label: "Fail readiness", fault: { type: "readiness-fail", target, durationSeconds: PROBE_FAULT_SECONDS } },
     { label: "Fail liveness", fault: { type: "liveness-fail", target, durationSeconds: PROBE_FAULT_SECONDS } },
@@ -82,13 +85,16 @@ function nodeActions({ name, unschedulable, poweredOn, connected }) {
   ];
 }
 
-/** @param {Api.Reference} object @param {Api.Overview} overview @returns {Action[]} */
-function scaling(object, overview) {
-  const name = kubectlName(object);
-  const workload = overview.workloads.find((each) => kubectlName(each) === name);
+/** @param {Api.Workload | undefined} workload @returns {Action[]} */
+function scaling(workload) {
   if (!workload || !SCALABLE.includes(workload.kind)) return [];
+  /** @param {string} label @param {number} replicas */
+  const scale = (label, replicas) => ({
+    label,
+    command: `kubectl scale ${kubectlName(workload)} --replicas=${replicas}`,
+  });
   return [
-    { label: "Scale up", command: `kubectl scale ${name} --replicas=${workload.desired + 1}` },
-    { label: "Scale down", command: `kubectl scale ${name} --replicas=${Math.max(0, workload.desired - 1)}` },
+    scale("Scale up", workload.desired + 1),
+    ...(workload.desired > 0 ? [scale("Scale down", workload.desired - 1)] : []),
   ];
 }

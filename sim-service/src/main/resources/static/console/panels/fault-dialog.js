@@ -1,4 +1,4 @@
-import { list } from "../api/client.js";
+import { list, messageOf } from "../api/client.js";
 import { field, openDialog, optionalNumber } from "../ui/dialogs.js";
 import { html, nothing, repeat } from "../ui/lit.js";
 import { valueOf } from "../ui/parts.js";
@@ -59,7 +59,7 @@ function faultOf({ type, parameters }, fields) {
   const given = parameters.flatMap((parameter) => {
     const text = fields[parameter.name];
     if (!text) return [];
-    return [[parameter.name, isNumeric(parameter) ? Number(text) : isTree(parameter) ? JSON.parse(text) : text]];
+    return [[parameter.name, isNumeric(parameter) ? Number(text) : isTree(parameter) ? treeOf(parameter, text) : text]];
   });
   return {
     type,
@@ -67,6 +67,15 @@ function faultOf({ type, parameters }, fields) {
     durationSeconds: optionalNumber(fields.durationSeconds),
     ...Object.fromEntries(given),
   };
+}
+
+/** @param {Api.ChaosParameter} parameter @param {string} text @returns {unknown} */
+function treeOf({ name }, text) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`${name}: must be JSON. ${messageOf(error)}`, { cause: error });
+  }
 }
 
 /** @param {Api.ChaosParameter} parameter */

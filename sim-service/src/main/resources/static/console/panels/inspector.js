@@ -1,87 +1,141 @@
-import { call, messageOf } from "../api/client.js";
-import { INSPECTOR_TERMINAL } from "../lab/lab.js";
-import { qualifiedName } from "../ui/format.js";
-import { html, nothing } from "../ui/lit.js";
-import { badge, causeChain, empty, iconButton, loading, problem, segments } from "../ui/parts.js";
-import { redraw } from "../ui/screen.js";
-import { actionsFor, kubectlName } from "./actions.js";
+import { call, queryOf } from "../api/client.js";
+import { Reading } from "../api/reading.js";
+import { HEALTH } from "../diagram/pod-box.js";
+import { count, identityOf } from "../ui/format.js";
+import { html, nothing, repeat } from "../ui/lit.js";
+import { badge, causeChain, empty, loading, objectName, problem, segments } from "../ui/parts.js";
+import { ActionRuns } from "./action-runs.js";
+import { actionsFor } from "./actions.js";
 import { COMPONENT_ROLES, CONTROLLER_ROLE } from "./components.js";
-import { eventList } from "./event-list.js";
+import { endOf, eventList } from "./event-list.js";
+import { faultTile } from "./faults.js";
 import { noticeList } from "./not-simulated.js";
+import { countsOf, standingOf } from "./workloads.js";
 
 /** @typedef {"Describe" | "YAML" | "Logs" | "Diagnosis"} Aspect */
+/** @typedef {Api.Inspection & {aspect: Aspect, readAt: number, diagnosis?: {causes: Api.Cause[], notices: Api.Notice[]}}} Findings */
 
-const LOG_LINES = 200;
+const UNCHANGED_MILLIS = 4000;
 
-/**
- * The selected box: what kubectl says of it, why it is unwell, and what can be done to it. Its commands run clean, so
- * that the student's profile and kubeconfig cannot turn them on another object.
- * @implements {Panel}
- */
+/** The selected box as it is now: what kubectl says of it, why it is unwell, and what can be done to it. @implements {Panel} */
 export class Inspector {
   /** @type {Aspect} */
   #aspect = "Describe";
-  /** Each reading has its own holder, so that a slow one cannot overwrite a later one. @type {{content?: unknown}} */
-  #reading = {};
-  /** @type {{object: Api.Reference, ran: string, output: string} | undefined} */
-  #lastAction;
+  /** Each selection has its own, so that a slow answer cannot pass for another object's. @type {Reading<Findings>} */
+  #reading = new Reading();
+  /** As last seen, for when the Pod is gone. @type {Api.Reference | undefined} */
+  #owner;
+  #output = "";
+  #runs;
   #lab;
 
-  /** @param {import("../lab/lab.js").Lab} lab */
-  constructor(lab) {
+  /** @param {import("../lab/lab.js").Lab} lab @param {AbortSignal} signal */
+  constructor(lab, signal) {
     this.#lab = lab;
+    this.#runs = new ActionRuns(lab, signal);
+  }
+
+  /** How many actions are running. */
+  get tally() {
+    return this.#runs.running.length;
   }
 
   opened() {
-    void this.#read(this.#aspect);
+    this.#reading = new Reading();
+    this.#owner = undefined;
   }
 
   view() {
     const { selection: object, overview } = this.#lab;
     if (!object || !overview) {
       return html`<h2>Inspect</h2>
+        ${this.#runs.view(object)}
         ${empty("search", "Nothing selected", "Select a Pod, a node, a Service or any other box in the diagram.")}`;
     }
-    const actions = actionsFor(object, overview).filter((action) => "command" in action || this.#lab.allows("chaos"));
-    const last = this.#lastAction?.object === object ? this.#lastAction : undefined;
-    return html`<div class="row">
+    const isComponent = object.kind === "Component" || object.kind === "Controller";
+    const findings = isComponent ? undefined : this.#reading.follow(this.#lab.version, () => this.#read(object));
+    const state = isComponent ? { exists: true } : findings;
+    // A fault names a controller as a component.
+    const identity = identityOf(isComponent ? { ...object, kind: "Component" } : object);
+    const faults = (overview.faults ?? []).filter((fault) =>
+      fault.affected?.some((each) => identityOf(each) === identity),
+    );
+    return html`<div class="row top">
         ${badge("info", object.kind)}
-        <h2 class="breaks">${qualifiedName(object)}</h2>
+        <h2>${objectName(object)}</h2>
       </div>
-      <div class="row wraps">
-        ${actions.map((action) => html`<button class="small" @click=${() => this.#perform(object, action)}>${action.label}</button>`)}
-      </div>
-      ${
-        last
-          ? html`<div class="ran" role="status">
-              <pre><b>${last.ran}</b></pre>
-              <pre>${last.output}</pre>
-            </div>`
-          : nothing
-      }
-      ${
-        isObject(object)
-          ? html`<div class="row">
-                ${segments("Aspect", this.#aspectsOf(object), this.#aspect, (aspect) => this.#read(aspect))}
-                ${iconButton("loop", "Read again", () => this.#read(this.#aspect))}
-              </div>
-              ${this.#reading.content ?? loading()}`
-          : this.#component(object)
-      }`;
+      ${state ? [standing(state), this.#buttons(object, state, overview)] : nothing}${this.#runs.view(object)}
+      ${repeat(
+        faults,
+        ({ id }) => id,
+        (fault) => faultTile(this.#lab, fault, false),
+      )}
+      ${isComponent ? this.#component(object) : this.#object(object, findings, faults.length > 0)}`;
+  }
+
+  /** @param {Api.Reference} object @param {Api.Inspection} state @param {Api.Overview} overview */
+  #buttons(object, state, overview) {
+    const actions = actionsFor(object, state, overview).filter(
+      (action) => "command" in action || this.#lab.allows("chaos"),
+    );
+    /** @param {import("./actions.js").Action} action */
+    const perform = async (action) => {
+      await this.#runs.start(object, action);
+      this.#reading.refresh();
+    };
+    return actions.length > 0
+      ? html`<div class="row wraps actions">
+          ${actions.map((action) => html`<button class="small" aria-disabled=${this.#runs.isRunning(action)} @click=${() => perform(action)}>${action.label}</button>`)}
+        </div>`
+      : nothing;
   }
 
   /** @param {Api.Reference} component */
   #component({ name }) {
-    const events = this.#lab
-      .events("decision", "scheduling")
-      .filter((event) => (event.type === "decision" ? event.data.component : "scheduler") === name);
-    return html`<p>${COMPONENT_ROLES[name] ?? CONTROLLER_ROLE}</p>
-      ${
-        events.length > 0
-          ? html`<h3>What it did</h3>
-              ${eventList(events)}`
-          : nothing
-      }`;
+    const role = COMPONENT_ROLES[name];
+    if (role && name !== "scheduler") return html`<p>${role}</p>`;
+    const window = this.#lab.history.window({ types: [role ? "scheduling" : "decision"] });
+    const events = window.events.filter((event) => event.type === "scheduling" || event.data.component === name);
+    return html`<p>${role ?? CONTROLLER_ROLE}</p>
+      <h3>What it did</h3>
+      ${eventList(events)}${endOf(window, events.length, html`<p class="muted">Nothing yet.</p>`)}`;
+  }
+
+  /** @param {Api.Reference} object @param {Findings | undefined} findings @param {boolean} hasFaults */
+  #object(object, findings, hasFaults) {
+    if (findings?.exists === false) return this.#gone(object);
+    const aspect = this.#aspectOf(object);
+    const choose = (/** @type {Aspect} */ chosen) => {
+      this.#aspect = chosen;
+      this.#reading.refresh();
+    };
+    const { failure } = this.#reading;
+    const content = () =>
+      findings?.aspect !== aspect
+        ? loading()
+        : findings.diagnosis
+          ? verdict(findings, hasFaults)
+          : this.#printed(findings);
+    return html`${segments("Aspect", this.#aspectsOf(object), aspect, choose)}${failure ? problem(failure) : content()}`;
+  }
+
+  /** @param {Api.Reference} object */
+  #gone({ kind }) {
+    const owner = this.#owner;
+    return html`${empty("trash", "It is gone", `The cluster has no ${kind} of this name now.`)}
+    ${owner ? html`<button class="tile" @click=${() => this.#lab.select(owner)}><span>Inspect its ${owner.kind} ${objectName(owner)}</span></button>` : nothing}`;
+  }
+
+  /** @param {Findings} findings */
+  #printed({ aspect, command, output }) {
+    const selection = getSelection();
+    // New text would undo the selection of someone who is copying.
+    if (selection?.isCollapsed !== false || !selection.anchorNode?.parentElement?.closest(".output")) {
+      this.#output = output || "(nothing)";
+    }
+    return html`<div class="output ${aspect === "Logs" ? "tail" : ""}" role="group" aria-label=${aspect} tabindex="0">
+      <pre><b>$ ${command}</b>${"\n"}${this.#output}</pre>
+    </div>`;
   }
 
   /** @param {Api.Reference} object */
@@ -93,76 +147,62 @@ export class Inspector {
     return aspects;
   }
 
-  /** @param {Aspect} wanted */
-  async #read(wanted) {
-    const object = this.#lab.selection;
-    if (!object || !isObject(object)) return;
-    const aspect = (this.#aspect = this.#aspectsOf(object).includes(wanted) ? wanted : "Describe");
-    /** @type {{content?: unknown}} */
-    const reading = (this.#reading = {});
-    redraw();
-    const content = aspect === "Diagnosis" ? this.#diagnose(object) : this.#print(object, aspect);
-    reading.content = await content.catch((error) => problem(messageOf(error)));
-    redraw();
-  }
-
-  /** @param {Api.Reference} object @param {Exclude<Aspect, "Diagnosis">} aspect */
-  async #print(object, aspect) {
-    const name = kubectlName(object);
-    const command = {
-      Describe: `kubectl describe ${name}`,
-      YAML: `kubectl get ${name} -o yaml`,
-      Logs: `kubectl logs ${name} --all-containers --tail=${LOG_LINES}`,
-    }[aspect];
-    // A failure here is not the student's, and must not count as one on the dashboard.
-    /** @type {Api.ExecResult} */
-    const result = await call("POST", `${this.#lab.path}/exec`, {
-      command: `${command} || true`,
-      terminal: INSPECTOR_TERMINAL,
-      clean: true,
-    });
-    return html`<pre
-      class="output"
-      tabindex="0"
-    ><b>$ ${command}</b>${"\n"}${result.stdout + result.stderr || "(nothing)"}</pre>`;
-  }
-
   /** @param {Api.Reference} object */
-  async #diagnose({ kind, namespace, name }) {
-    const query = new URLSearchParams({ object: `${kind.toLowerCase()}/${name}`, ...(namespace ? { namespace } : {}) });
-    /** @type {{causes: Api.Cause[], notices: Api.Notice[]}} */
-    const { causes, notices } = await call("GET", `${this.#lab.path}/diagnosis?${query}`);
-    const verdict = causes.length > 0 ? causeChain(causes) : empty("check", "Healthy", "Nothing is wrong with it.");
-    return html`${verdict}${notices.length > 0 ? noticeList(notices) : nothing}`;
+  #aspectOf(object) {
+    return this.#aspectsOf(object).includes(this.#aspect) ? this.#aspect : "Describe";
   }
 
-  /** @param {Api.Reference} object @param {import("./actions.js").Action} action */
-  async #perform(object, action) {
-    const ran = "command" in action ? `$ ${action.command}` : `POST /chaos ${JSON.stringify(action.fault)}`;
-    const record = (this.#lastAction = { object, ran, output: "Running…" });
-    redraw();
-    record.output = await this.#send(action).catch(messageOf);
-    redraw();
-  }
-
-  /** @param {import("./actions.js").Action} action */
-  async #send(action) {
-    if ("command" in action) {
-      /** @type {Api.ExecResult} */
-      const result = await this.#lab.change("POST", "/exec", {
-        command: action.command,
-        terminal: "actions",
-        clean: true,
-      });
-      return (result.stdout + result.stderr).trimEnd();
-    }
-    /** @type {Api.Fault} */
-    const fault = await this.#lab.change("POST", "/chaos", action.fault);
-    return [`Injected ${fault.type}.`, ...(fault.warnings ?? [])].join("\n");
+  /** @param {Api.Reference} object @returns {Promise<Findings>} */
+  async #read(object) {
+    const { kind, namespace, name } = object;
+    const aspect = this.#aspectOf(object);
+    const which = { object: `${kind.toLowerCase()}/${name}`, namespace };
+    /** @param {string} [view] @returns {Promise<Api.Inspection>} */
+    const inspect = (view) => call("GET", `${this.#lab.path}/inspection?${queryOf({ ...which, view })}`);
+    const last = this.#reading.value;
+    const state = await inspect();
+    if (state.pod?.owner && object === this.#lab.selection) this.#owner = { ...state.pod.owner, namespace };
+    const now = { ...state, aspect, readAt: performance.now() };
+    if (!state.exists) return now;
+    if (aspect === "Diagnosis")
+      return { ...now, diagnosis: await call("GET", `${this.#lab.path}/diagnosis?${queryOf(which)}`) };
+    // kubectl's output costs the service a fork. While only time passes, it can wait for a later reading.
+    const canWait =
+      this.#lab.simulation?.clock.mode === "running" &&
+      last?.aspect === aspect &&
+      last.resourceVersion === state.resourceVersion &&
+      now.readAt - last.readAt < UNCHANGED_MILLIS;
+    return canWait ? { ...last, ...state } : { ...now, ...(await inspect(aspect.toLowerCase())) };
   }
 }
 
-/** @param {Api.Reference} box */
-function isObject(box) {
-  return box.kind !== "Component" && box.kind !== "Controller";
+/** @param {Api.Inspection} state */
+function standing({ pod, workload, terminating }) {
+  if (pod) {
+    const facts = [`${pod.readyContainers}/${pod.totalContainers} ready`, count(pod.restarts, "restart"), pod.node];
+    return html`<p class="standing muted">
+      ${badge(HEALTH[pod.health].tone, pod.status)} ${facts.filter(Boolean).join(" · ")}
+    </p>`;
+  }
+  if (terminating) return html`<p class="standing">${badge("quiet", "Terminating")}</p>`;
+  return workload
+    ? html`<p class="standing muted">
+        ${badge(standingOf(workload).tone, standingOf(workload).words)} ${countsOf(workload)}
+      </p>`
+    : nothing;
+}
+
+/** @param {Findings} findings @param {boolean} hasFaults */
+function verdict(findings, hasFaults) {
+  const { causes = [], notices = [] } = findings.diagnosis ?? {};
+  return html`${causes.length > 0 ? causeChain(causes) : noCause(findings, hasFaults)}${notices.length > 0 ? noticeList(notices) : nothing}`;
+}
+
+/** To find no cause is not always to be healthy. @param {Findings} findings @param {boolean} hasFaults */
+function noCause({ terminating, pod }, hasFaults) {
+  if (terminating) return empty("trash", "Being deleted", "Nothing holds it up so far.");
+  if (hasFaults) return empty("bolt", "No symptom yet", "A fault is in effect on it.");
+  if (pod?.health === "unsteady")
+    return empty("loop", "Running again", "A container has lately restarted. Describe says why.");
+  return empty("check", "Healthy", "Nothing is wrong with it.");
 }

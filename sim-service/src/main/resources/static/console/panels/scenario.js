@@ -21,7 +21,11 @@ export class ScenarioPanel {
     const { scenario, progress } = this.#lab;
     if (!scenario || !progress) return loading();
     const done = progress.objectives.filter((objective) => objective.status === "done").length;
-    const messages = this.#lab.events("scenario").filter((event) => event.data.kind === "message");
+    const messages = this.#lab.history
+      .window({ types: ["scenario"], abandoned: true })
+      // What an instructor said outlasts a rewind; an incident happens again.
+      .events.filter(({ data, abandoned }) => data.kind === "message" && (!abandoned || data.actor))
+      .reverse();
     return html`<h2>${scenario.title}</h2>
       <div class="score ${progress.complete ? "complete" : ""}">
         <div class="row">

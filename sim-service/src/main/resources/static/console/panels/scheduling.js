@@ -1,13 +1,13 @@
-import { qualifiedName, timeOfDay } from "../ui/format.js";
+import { focusNote } from "../lab/focus-bar.js";
+import { timeOfDay } from "../ui/format.js";
 import { html, nothing, repeat } from "../ui/lit.js";
-import { badge, empty } from "../ui/parts.js";
+import { badge, empty, objectName } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
-
-const MAX_LISTED = 50;
+import { endOf } from "./event-list.js";
 
 /** Each decision of the scheduler, as a table of nodes by plugins. @implements {Panel} */
 export class SchedulingPanel {
-  /** Without one, the newest is shown. @type {Api.EventOf<"scheduling"> | undefined} */
+  /** An event's id. If it is not in the list, as after a rewind, the newest is shown. @type {number | undefined} */
   #chosen;
   #lab;
 
@@ -21,34 +21,39 @@ export class SchedulingPanel {
   }
 
   view() {
-    const attempts = this.#lab.events("scheduling").slice(-MAX_LISTED).reverse();
-    const shown = this.#chosen ?? attempts[0];
-    const choose = (/** @type {Api.EventOf<"scheduling">} */ attempt) => {
-      this.#chosen = attempt;
+    const { namespace, search } = this.#lab.focus;
+    const window = this.#lab.history.window({ types: ["scheduling"], namespace, search });
+    const attempts = window.events;
+    const shown = attempts.find(({ id }) => id === this.#chosen) ?? attempts[0];
+    const choose = (/** @type {number} */ id) => {
+      this.#chosen = id;
       redraw();
     };
+    const none = empty(
+      "place",
+      "No decisions yet",
+      "Each new Pod shows here which nodes could take it, and how they scored.",
+    );
     return html`<h2>Scheduling</h2>
+      ${focusNote(this.#lab)}
       ${
         shown
           ? html`${decision(shown)}
-              <h3>Recent decisions</h3>
+              <h3>Decisions</h3>
               <div class="choices">
                 ${repeat(
                   attempts,
                   (attempt) => attempt.id,
                   (attempt) =>
-                    html`<button aria-pressed=${attempt === shown} @click=${() => choose(attempt)}>
-                      <span class="clip grow">${attempt.object ? qualifiedName(attempt.object) : ""}</span>
+                    html`<button aria-pressed=${attempt === shown} @click=${() => choose(attempt.id)}>
+                      <span class="grow">${attempt.object ? objectName(attempt.object) : ""}</span>
                       ${attempt.data.winner ? badge("quiet", attempt.data.winner) : badge("warn", attempt.data.result)}
                       <time class="muted">${timeOfDay(attempt.time)}</time>
                     </button>`,
                 )}
+                ${endOf(window, attempts.length)}
               </div>`
-          : empty(
-              "place",
-              "No decisions yet",
-              "Each new Pod shows here which nodes could take it, and how they scored.",
-            )
+          : endOf(window, 0, none)
       }`;
   }
 }
@@ -56,7 +61,7 @@ export class SchedulingPanel {
 /** @param {Api.EventOf<"scheduling">} attempt */
 function decision({ message, data: { ranking = [], refusals = [], winner } }) {
   const plugins = ranking[0]?.scores ?? [];
-  return html`<p>${message}</p>
+  return html`<p class="breaks">${message}</p>
     ${
       ranking.length > 0
         ? html`<div class="card scrolls" tabindex="0" role="group" aria-label="Scores">

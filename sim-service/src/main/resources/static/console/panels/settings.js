@@ -1,6 +1,8 @@
 import { call, download, list } from "../api/client.js";
 import { showLinks } from "../classes/roster.js";
+import { importDialog } from "../home/import-lab.js";
 import { customLabDialog, timerLabel } from "../home/new-lab.js";
+import { once } from "../ui/buttons.js";
 import { icon } from "../ui/icons.js";
 import { html, nothing } from "../ui/lit.js";
 import { attempt } from "../ui/notices.js";
@@ -28,13 +30,15 @@ export class SettingsPanel {
     const { nodes, node, seed, timers, owner } = simulation;
     return html`<h2>Settings</h2>
       <div class="row wraps">
-        <button @click=${() => attempt(() => download(`${path}/kubeconfig`, `${name}.kubeconfig`))}>
+        <button @click=${once(() => download(`${path}/kubeconfig`, `${name}.kubeconfig`))}>
           ${icon("download")}Kubeconfig
         </button>
-        ${this.#lab.allows("export") ? html`<button @click=${() => attempt(() => download(`${path}/export`, `${name}.kubesim`))}>${icon("download")}Export</button>` : nothing}
-        ${instructs && owner ? html`<button @click=${() => attempt(() => this.#share(owner))}>Student's link…</button>` : nothing}
+        ${this.#lab.allows("export") ? html`<button @click=${once(() => download(`${path}/export`, `${name}.kubesim`))}>${icon("download")}Export</button>` : nothing}
+        ${instructs ? html`<button @click=${importDialog}>Import…</button>` : nothing}
+        ${instructs && owner ? html`<button @click=${once(() => this.#share(owner))}>Student's link…</button>` : nothing}
       </div>
       <p class="muted">With the kubeconfig, your own kubectl, helm or k9s works on this lab.</p>
+      ${simulation.graded ? nothing : html`<p class="muted">This lab is ungraded: it runs no scenario, and an import brings none.</p>`}
       <h3>Cluster</h3>
       <table class="facts">
         <tr>
@@ -70,7 +74,7 @@ export class SettingsPanel {
         </tbody>
       </table>
       <p class="muted">These are fixed when a lab is made, so that its history can be replayed.</p>
-      ${instructs ? html`<button @click=${() => attempt(() => customLabDialog(simulation))}>New lab with other settings…</button>` : nothing}`;
+      ${instructs ? html`<button @click=${once(() => customLabDialog(simulation))}>New lab with other settings…</button>` : nothing}`;
   }
 
   /** @param {string} subject */

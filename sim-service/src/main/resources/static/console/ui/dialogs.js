@@ -8,7 +8,7 @@ import { redraw } from "./screen.js";
  * @property {string} title
  * @property {(draw: () => void) => View} body
  * @property {string} [confirm] the label of the button that submits; without it the dialog only informs
- * @property {(fields: Record<string, string>) => Promise<unknown>} [submit]
+ * @property {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} [submit]
  * @property {"wide" | "danger"} [style]
  */
 
@@ -26,7 +26,7 @@ export function openDialog(form) {
     busy = true;
     draw();
     try {
-      await form.submit?.(fields);
+      await form.submit?.(fields, /** @type {HTMLFormElement} */ (event.target));
       dialog.close();
     } catch (error) {
       failure = messageOf(error);

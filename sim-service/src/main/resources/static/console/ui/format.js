@@ -43,6 +43,11 @@ export function qualifiedName({ namespace, name }) {
   return !namespace || namespace === "default" ? name : `${namespace}/${name}`;
 }
 
+/** Tells one box from every other. @param {Api.Reference} object */
+export function identityOf({ kind, namespace, name }) {
+  return `${kind}/${namespace ?? ""}/${name}`;
+}
+
 /** A name for a simulation that is unlikely to be taken. @param {string} stem */
 export function freshName(stem) {
   return `${stem.slice(0, 58)}-${Math.random().toString(36).slice(2, 6).padEnd(4, "0")}`;

@@ -1,4 +1,4 @@
-import { browserMemory } from "../api/storage.js";
+import { browserMemory, tabMemory } from "../api/storage.js";
 import { forgetToken } from "../api/token.js";
 import { html, nothing } from "./lit.js";
 import { iconButton } from "./parts.js";
@@ -11,6 +11,7 @@ export function useTheme(theme) {
 function switchTheme() {
   const theme = getComputedStyle(document.documentElement).colorScheme === "dark" ? "light" : "dark";
   browserMemory.write("theme", theme);
+  tabMemory.write("theme", "");
   useTheme(theme);
 }
 

@@ -8,6 +8,13 @@ export function badge(tone, text) {
   return html`<span class="badge ${tone}">${text}</span>`;
 }
 
+/** A name in full. It wraps, since Kubernetes' names often differ only at their end. @param {{namespace?: string, name: string}} object */
+export function objectName({ namespace, name }) {
+  const prefix =
+    namespace && namespace !== "default" ? html`<span class="namespace">${namespace}/</span><wbr />` : nothing;
+  return html`<span class="name">${prefix}${name}</span>`;
+}
+
 /** @param {import("./icons.js").IconName} picture @param {string} title @param {unknown} advice */
 export function empty(picture, title, advice) {
   return html`<div class="empty">
@@ -50,7 +57,7 @@ export function progressBar(part, whole, tone) {
   return html`<span class="bar ${tone}"><span class="fill" .style=${`width:${share(part, whole)}`}></span></span>`;
 }
 
-/** @param {import("./icons.js").IconName} picture @param {string} label @param {() => unknown} action */
+/** @param {import("./icons.js").IconName} picture @param {string} label @param {(event: Event) => unknown} action */
 export function iconButton(picture, label, action) {
   return html`<button type="button" class="plain square" aria-label=${label} title=${label} @click=${action}>
     ${icon(picture)}

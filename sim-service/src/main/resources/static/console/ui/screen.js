@@ -19,7 +19,13 @@ export function redraw() {
   scheduled = true;
   requestAnimationFrame(() => {
     scheduled = false;
+    const focused = document.activeElement;
+    const region = focused?.parentElement?.closest(".panel, .diagram, .focus-bar");
     render(shown?.view(), root);
+    // A browser drops the focus of what moves or goes, and the keyboard would start again from the top.
+    if (document.activeElement === document.body && region?.isConnected) {
+      /** @type {HTMLElement} */ (focused?.isConnected ? focused : region).focus({ preventScroll: true });
+    }
     shown?.drawn?.();
   });
 }

@@ -130,6 +130,7 @@ final class AuthorisationTest {
                     .replace("{subject}", "sam")
                     .replace("/verify", "/verify?seed=1")
                     .replace("/diff", "/diff?from=1")
+                    .replace("/inspection", "/inspection?object=node/node-1&view=yaml")
                     .replace("/object-history", "/object-history?object=node/node-1")
                     .replace("{id}", prepare(route))
                     .replace("/files", "/files?path=notes.txt")

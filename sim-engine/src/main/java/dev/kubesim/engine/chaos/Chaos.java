@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.devices.Devices;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
@@ -17,9 +19,12 @@ import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.kernel.Weight;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotFoundException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +43,10 @@ public final class Chaos {
 
         @JsonTypeName("repeat")
         record Repeat(String fault) implements Wakeup {}
+
+        /** What it acted on is gone. */
+        @JsonTypeName("lapse")
+        record Lapse(String fault, ObjectRef gone) implements Wakeup {}
     }
 
     private static final class State {
@@ -104,19 +113,28 @@ public final class Chaos {
         }
         String id = Long.toString(state.injected + 1);
         FaultType type = request.type();
-        Fault fault = strike(id, request, kernel.now());
+        Effect effect = new Effect();
+        Fault fault = strike(id, request, kernel.now(), effect);
+        boolean lasts = request.lasts() && effect.isPossible();
+        JsonObject answer =
+                fault.toJson(lasts).with("changed", effect.changed()).withAll(actor.toJson());
         state.injected++;
-        report("Injected " + fault.title(), "inject", actor, fault, request.lasts());
+        emit(
+                effect.changed()
+                        ? "Injected " + fault.title()
+                        : fault.title() + " changed nothing: " + String.join("; ", fault.warnings()),
+                fault,
+                answer.with("action", "inject"));
         for (Fault other : List.copyOf(state.active.values())) {
             if (type.isSwitch()
                     && other.request().type().isSwitch()
                     && other.affected().equals(fault.affected())) {
-                retire(other, actor);
+                retire(other, actor, "Healed " + other.title());
             } else if (type.ends(other, fault.affected())) {
                 heal(actor, other.id());
             }
         }
-        if (request.lasts()) {
+        if (lasts) {
             state.active.put(id, fault);
             injectors.put(id, actor);
             if (request.durationMillis() > 0) {
@@ -124,17 +142,45 @@ public final class Chaos {
             }
             scheduleRepeat(fault);
         }
-        return fault.toJson(request.lasts()).withAll(actor.toJson());
+        return answer;
+    }
+
+    /** A fault no longer lists an object that is deleted or a Pod that has finished, and ends with the last of them. */
+    public void noteChange(Change change) {
+        if (state.active.isEmpty()) {
+            return;
+        }
+        boolean isPod = change.kind().equals(Kinds.POD);
+        // The machine behind a deleted Node is still there, with its faults.
+        if (change.isDeletion()
+                ? isPod || change.kind().equals(Devices.POOL)
+                : isPod && new Pod(change.latest()).isFinished()) {
+            ObjectRef gone = ObjectRef.to(new Resource(change.latest()));
+            List.copyOf(state.active.values()).forEach(fault -> forget(fault, gone, isPod));
+        }
+    }
+
+    private void forget(Fault fault, ObjectRef gone, boolean isPod) {
+        kernel.meter().note(100 + 20L * fault.affected().size());
+        FaultType type = fault.request().type();
+        boolean lapses =
+                isPod && parts.network().faults().release(fault.id(), new ObjectKey(gone.namespace(), gone.name()));
+        if (type.endsWithItsTarget() && fault.affected().equals(List.of(gone))) {
+            lapses = true;
+        } else if (fault.affected().contains(gone)) {
+            state.active.put(fault.id(), fault.without(gone));
+        }
+        if (lapses) {
+            // Healing may write, which a listener of the store may not.
+            timers.setAfter(new Wakeup.Lapse(fault.id(), gone), 0);
+        }
     }
 
     /** A fault that is already over needs no healing. */
     public void heal(Actor actor, String id) {
         Fault fault = state.active.get(id);
         if (fault != null) {
-            parts.nodes().clearFault(id);
-            parts.network().faults().heal(id);
-            fault.request().type().heal(fault, parts);
-            retire(fault, actor);
+            undo(fault, actor, "Healed " + fault.title());
             return;
         }
         Long number = Longs.tryParse(id);
@@ -143,13 +189,20 @@ public final class Chaos {
         }
     }
 
-    private void retire(Fault fault, Actor actor) {
+    private void undo(Fault fault, Actor actor, String message) {
+        parts.nodes().clearFault(fault.id());
+        parts.network().faults().heal(fault.id());
+        fault.request().type().heal(fault, parts);
+        retire(fault, actor, message);
+    }
+
+    private void retire(Fault fault, Actor actor, String message) {
         kernel.outages().remove(new Outages.Cause.Fault(fault.id()));
         state.active.remove(fault.id());
         injectors.remove(fault.id());
         timers.cancel(new Wakeup.End(fault.id()));
         timers.cancel(new Wakeup.Repeat(fault.id()));
-        report("Healed " + fault.title(), "heal", actor, fault, false);
+        report(message, "heal", actor, fault, false);
     }
 
     private void fire(Wakeup wakeup) {
@@ -157,12 +210,19 @@ public final class Chaos {
             heal(Actor.TIMER, end.fault());
         } else if (wakeup instanceof Wakeup.Repeat repeat) {
             repeat(requireNonNull(state.active.get(repeat.fault())));
+        } else if (wakeup instanceof Wakeup.Lapse lapse && state.active.containsKey(lapse.fault())) {
+            Fault fault = requireNonNull(state.active.get(lapse.fault()));
+            undo(
+                    fault,
+                    Actor.TIMER,
+                    fault.typeName() + " ended with " + lapse.gone().kind() + " "
+                            + lapse.gone().name());
         }
     }
 
     private void repeat(Fault fault) {
         try {
-            Fault again = strike(fault.id(), fault.request(), fault.startedAtMillis());
+            Fault again = strike(fault.id(), fault.request(), fault.startedAtMillis(), new Effect());
             report("Repeated " + again.title(), "repeat", Actor.TIMER, again, true);
         } catch (BadInputException | ApiException refusal) {
             report("Skipped " + fault.typeName() + ": " + refusal.getMessage(), "repeat", Actor.TIMER, fault, true);
@@ -177,24 +237,29 @@ public final class Chaos {
         }
     }
 
-    private Fault strike(String id, FaultRequest request, long startedAtMillis) {
+    private Fault strike(String id, FaultRequest request, long startedAtMillis, Effect effect) {
         long seed = new RandomStream(kernel.settings().seed()).nextLong() + 31 * kernel.now() + Long.parseLong(id);
-        List<String> warnings = new ArrayList<>();
         List<ObjectRef> affected = request.type()
-                .inject(new Injection(id, request, parts, new RandomStream(seed), quota.maxNodes, warnings));
-        return new Fault(id, request, startedAtMillis, affected, warnings);
+                .inject(new Injection(
+                        id,
+                        request,
+                        parts,
+                        new RandomStream(seed),
+                        quota.maxNodes,
+                        List.copyOf(state.active.values()),
+                        effect));
+        return new Fault(id, request, startedAtMillis, affected, effect.warnings());
     }
 
     private void report(String message, String action, Actor actor, Fault fault, boolean active) {
+        emit(message, fault, fault.toJson(active).with("action", action).withAll(actor.toJson()));
+    }
+
+    private void emit(String message, Fault fault, JsonObject data) {
         ObjectRef object = fault.affected().stream()
                 .filter(ref -> !ref.kind().equals(Outage.COMPONENT))
                 .findFirst()
                 .orElse(null);
-        kernel.feed()
-                .emit(
-                        EventType.CHAOS,
-                        object,
-                        message,
-                        fault.toJson(active).with("action", action).withAll(actor.toJson()));
+        kernel.feed().emit(EventType.CHAOS, object, message, data);
     }
 }

@@ -41,10 +41,11 @@ final class DeviceHealth implements FaultType {
                     + "\"; give the NAMESPACE/NAME of one");
         }
         Resource pool = injection.random().pick(pools);
-        injection
-                .parts()
-                .devices()
-                .overrideHealth(pool.key(), injection.request().text(HEALTH));
+        String mode = injection.request().text(HEALTH);
+        if (injection.parts().devices().healthOf(pool).equals(mode)) {
+            injection.effect().noneYet(pool.name() + " is already in the mode " + mode);
+        }
+        injection.parts().devices().overrideHealth(pool.key(), mode);
         return List.of(ObjectRef.to(pool));
     }
 
@@ -52,6 +53,11 @@ final class DeviceHealth implements FaultType {
     public void heal(Fault fault, Breakables parts) {
         ObjectRef pool = fault.affected().get(0);
         parts.devices().overrideHealth(new ObjectKey(pool.namespace(), pool.name()), null);
+    }
+
+    @Override
+    public boolean endsWithItsTarget() {
+        return true;
     }
 
     @Override

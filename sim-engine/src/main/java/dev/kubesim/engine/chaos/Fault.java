@@ -23,6 +23,15 @@ record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectR
                 + affected.get(0).name() + (affected.size() > 1 ? " and " + (affected.size() - 1) + " more" : "");
     }
 
+    Fault without(ObjectRef gone) {
+        return new Fault(
+                id,
+                request,
+                startedAtMillis,
+                affected.stream().filter(ref -> !ref.equals(gone)).toList(),
+                warnings);
+    }
+
     JsonObject toJson(boolean active) {
         return request.json()
                 .with("id", id)
@@ -39,6 +48,7 @@ record Fault(String id, FaultRequest request, long startedAtMillis, List<ObjectR
                         affected.stream()
                                 .limit(MAX_LISTED)
                                 .map(ObjectRef::toJson)
-                                .toList());
+                                .toList())
+                .withUnlessEmpty("omittedAffected", Math.max(0, affected.size() - MAX_LISTED));
     }
 }

@@ -23,6 +23,11 @@ interface FaultType {
         return 0;
     }
 
+    /** Whether it has nothing left to act on once the last of what it affected is gone. */
+    default boolean endsWithItsTarget() {
+        return false;
+    }
+
     /** The active faults that this one ends. */
     default boolean ends(Fault other, List<ObjectRef> affected) {
         return false;

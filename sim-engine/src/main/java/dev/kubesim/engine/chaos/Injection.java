@@ -7,29 +7,65 @@ import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.network.Faults;
+import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A fault on its way in, and the means to find what it is aimed at. Without a target, the seed picks one.
  *
  * @param random this injection's own, so that a refusal leaves no stream moved
  * @param maxNodes the simulation's quota
- * @param warnings takes what the caller should know although the fault is accepted
+ * @param others the faults that are active
  */
 record Injection(
-        String id, FaultRequest request, Breakables parts, RandomStream random, int maxNodes, List<String> warnings) {
-    String node() {
-        List<String> names = parts.nodes().inspector().nodeNames();
+        String id,
+        FaultRequest request,
+        Breakables parts,
+        RandomStream random,
+        int maxNodes,
+        List<Fault> others,
+        Effect effect) {
+    /** Without a target, one of those that it would change, if there is any. */
+    String node(Predicate<String> wouldChange) {
+        List<String> names = preferring(wouldChange, parts.nodes().inspector().nodeNames());
         String name = request.target().node();
         if (name.isEmpty() && !names.isEmpty()) {
             return random.pick(names);
         }
         return existingNode(name, "target");
+    }
+
+    private static <T> List<T> preferring(Predicate<T> preferred, List<T> all) {
+        List<T> some = all.stream().filter(preferred).toList();
+        return some.isEmpty() ? all : some;
+    }
+
+    /** Whether an active fault is of this one's type and on this. */
+    boolean repeatsOn(ObjectRef object) {
+        return others.stream()
+                .anyMatch(other -> other.request().type().equals(request.type())
+                        && other.affected().contains(object));
+    }
+
+    /** Whether it would end an active fault. */
+    boolean endsAny(List<ObjectRef> affected) {
+        return others.stream().anyMatch(other -> request.type().ends(other, affected));
+    }
+
+    boolean hasPower(String node) {
+        return parts.nodes()
+                .inspector()
+                .node(node)
+                .filter(Inspector.NodeState::poweredOn)
+                .isPresent();
     }
 
     private String existingNode(String name, String field) {
@@ -39,15 +75,15 @@ record Injection(
         return name;
     }
 
-    /** The active Pods that it is aimed at, among those that can suffer it. */
-    List<Pod> pods(Predicate<Pod> eligible) {
-        return pods(request.target(), "target", eligible);
+    /** The active Pods that it is aimed at, among the eligible. Where the seed picks, it takes those that it would change. */
+    List<Pod> pods(Predicate<Pod> eligible, Predicate<Pod> wouldChange) {
+        return pods(request.target(), "target", eligible, wouldChange);
     }
 
-    private List<Pod> pods(Target target, String field, Predicate<Pod> eligible) {
-        List<Pod> matching = new ArrayList<>(candidates(target, field).stream()
+    private List<Pod> pods(Target target, String field, Predicate<Pod> eligible, Predicate<Pod> wouldChange) {
+        List<Pod> matching = candidates(target, field).stream()
                 .filter(pod -> pod.isActive() && eligible.test(pod))
-                .toList());
+                .toList();
         if (matching.isEmpty()) {
             String what = target.container().isEmpty()
                     ? "no running Pod"
@@ -55,10 +91,13 @@ record Injection(
             throw new BadInputException(field + ": " + what + " matches " + target.json());
         }
         int wanted = target.howManyOf(matching.size());
-        for (int index = 0; index < wanted; index++) {
-            Collections.swap(matching, index, index + random.nextInt(matching.size() - index));
+        List<Pod> drawn = new ArrayList<>(matching);
+        for (int index = 0; index < drawn.size(); index++) {
+            Collections.swap(drawn, index, index + random.nextInt(drawn.size() - index));
         }
-        return matching.stream()
+        Map<Boolean, List<Pod>> byChange = drawn.stream().collect(Collectors.partitioningBy(wouldChange));
+        return Stream.of(true, false)
+                .flatMap(changes -> byChange.getOrDefault(changes, List.of()).stream())
                 .limit(wanted)
                 .sorted(Comparator.comparing(Pod::key))
                 .toList();
@@ -90,9 +129,15 @@ record Injection(
         } else if (!target.node().isEmpty()) {
             return new Reach(Faults.Scope.node(existingNode(target.node(), field)), List.of(nodeRef(target.node())));
         } else if (target.pod().isEmpty() && !target.isSample()) {
-            return new Reach(Faults.Scope.pods(target.namespace(), target.selector()), refs(candidates(target, field)));
+            List<Pod> present = candidates(target, field).stream()
+                    .filter(pod -> !pod.isFinished())
+                    .toList();
+            if (present.isEmpty()) {
+                effect.noneYet("no Pod matches " + target.json() + " yet");
+            }
+            return new Reach(Faults.Scope.pods(target.namespace(), target.selector()), refs(present));
         }
-        List<Pod> pods = pods(target, field, pod -> true);
+        List<Pod> pods = pods(target, field, pod -> true, pod -> true);
         return new Reach(
                 Faults.Scope.pods(
                         target.namespace(), pods.stream().map(Pod::name).toList()),

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
+import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
@@ -38,11 +39,31 @@ record LoadChange(String type, String summary, Definition.Span span, double fact
                         .noneMatch(known -> known.string("name").equals(client))) {
             throw new BadInputException("traffic: there is no client called \"" + client + "\"");
         }
+        List<ObjectRef> affected = client.isEmpty() ? List.of() : List.of(new ObjectRef("Traffic", "", client));
+        List<Double> before = rates(network);
         if (injection.request().lasts()) {
             network.faults()
                     .scaleLoad(injection.id(), client, injection.request().number(multiplier()));
         }
-        return client.isEmpty() ? List.of() : List.of(new ObjectRef("Traffic", "", client));
+        if (rates(network).equals(before) && !injection.endsAny(affected)) {
+            injection
+                    .effect()
+                    .noneYet(
+                            !injection.request().lasts()
+                                    ? "there is no load-spike or load-stop to end"
+                                    : before.isEmpty()
+                                            ? "there is no steady traffic yet"
+                                            : "every client's rate stays as it was");
+        }
+        return affected;
+    }
+
+    /** From the factors, since the clients themselves take a change up only in a later step. */
+    private static List<Double> rates(Network network) {
+        return network.traffic().clients().stream()
+                .map(client -> ((JsonNumber) client.get("requestsPerSecond")).doubleValue()
+                        * network.faults().loadFactor(client.string("name")))
+                .toList();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.kubesim.engine.chaos;
 
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.network.Faults;
 import java.util.List;
 
 /** Drops every packet between two parts of the network. */
@@ -26,15 +27,19 @@ final class NetworkPartition implements FaultType {
         other.check(definition(), TO.name());
         Target target = injection.request().target();
         Injection.Reach side = injection.reach(
-                target.json().isEmpty() ? new Target(JsonObject.of("node", injection.node())) : target, "target");
-        injection
-                .parts()
-                .network()
-                .faults()
-                .partition(
-                        injection.id(),
-                        side.scope(),
-                        injection.reach(other, TO.name()).scope());
+                target.json().isEmpty()
+                        ? new Target(JsonObject.of(
+                                "node",
+                                injection.node(node ->
+                                        injection.hasPower(node) && !injection.repeatsOn(Injection.nodeRef(node)))))
+                        : target,
+                "target");
+        Faults.Scope otherSide = injection.reach(other, TO.name()).scope();
+        Faults faults = injection.parts().network().faults();
+        if (faults.hasPartition(side.scope(), otherSide)) {
+            injection.effect().noneYet("these sides are already cut off from each other");
+        }
+        faults.partition(injection.id(), side.scope(), otherSide);
         return side.affected();
     }
 }

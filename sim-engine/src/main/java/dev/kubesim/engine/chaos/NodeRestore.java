@@ -17,7 +17,15 @@ final class NodeRestore implements FaultType {
 
     @Override
     public List<ObjectRef> inject(Injection injection) {
-        return injection.request().target().node().isEmpty() ? List.of() : List.of(Injection.nodeRef(injection.node()));
+        String node = injection.request().target().node();
+        List<ObjectRef> affected = node.isEmpty() ? List.of() : List.of(Injection.nodeRef(injection.node(any -> true)));
+        if (!injection.endsAny(affected)) {
+            injection
+                    .effect()
+                    .none((node.isEmpty() ? "no node has a" : node + " has no")
+                            + " kill, partition or pressure to heal");
+        }
+        return affected;
     }
 
     @Override

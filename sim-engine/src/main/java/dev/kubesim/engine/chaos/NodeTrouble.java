@@ -19,7 +19,12 @@ record NodeTrouble(Definition definition, NodeFault fault) implements FaultType 
 
     @Override
     public List<ObjectRef> inject(Injection injection) {
-        String node = injection.node();
+        String node = injection.node(name -> injection.hasPower(name) && !injection.repeatsOn(Injection.nodeRef(name)));
+        if (!injection.hasPower(node)) {
+            injection.effect().noneYet(node + " is already off");
+        } else if (injection.repeatsOn(Injection.nodeRef(node))) {
+            injection.effect().noneYet(node + " already has this fault");
+        }
         injection.parts().nodes().setFault(injection.id(), node, fault);
         return List.of(Injection.nodeRef(node));
     }

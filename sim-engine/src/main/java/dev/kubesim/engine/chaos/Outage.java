@@ -45,6 +45,9 @@ record Outage(String type, String summary, String component) implements FaultTyp
             throw new BadInputException(
                     "component: there is none called \"" + name + "\"; the components are " + String.join(", ", known));
         }
+        if (injection.parts().kernel().outages().isStopped(SystemComponent.withId(name))) {
+            injection.effect().noneYet(name + " is already stopped");
+        }
         injection.parts().kernel().outages().add(SystemComponent.withId(name), new Outages.Cause.Fault(injection.id()));
         return List.of(new ObjectRef(COMPONENT, "", name));
     }

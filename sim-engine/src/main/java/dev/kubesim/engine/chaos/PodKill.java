@@ -30,7 +30,7 @@ final class PodKill implements FaultType {
 
     @Override
     public List<ObjectRef> inject(Injection injection) {
-        List<Pod> pods = injection.pods(pod -> true);
+        List<Pod> pods = injection.pods(pod -> true, pod -> true);
         JsonObject options =
                 JsonObject.of("gracePeriodSeconds", injection.request().integer(GRACE));
         List<Pod> killed = new ArrayList<>();
@@ -45,6 +45,9 @@ final class PodKill implements FaultType {
         }
         if (killed.isEmpty()) {
             throw new BadInputException("target: " + refusals.get(0));
+        }
+        if (!refusals.isEmpty()) {
+            injection.effect().warn(refusals.size() + " of the " + pods.size() + " Pods stayed: " + refusals.get(0));
         }
         return Injection.refs(killed);
     }

@@ -11,6 +11,8 @@ import dev.kubesim.engine.controller.ControllerManager;
 import dev.kubesim.engine.insight.Counters;
 import dev.kubesim.engine.insight.Diagnosis;
 import dev.kubesim.engine.insight.FieldNotices;
+import dev.kubesim.engine.insight.Focus;
+import dev.kubesim.engine.insight.Inspection;
 import dev.kubesim.engine.insight.Overview;
 import dev.kubesim.engine.insight.ServiceHealth;
 import dev.kubesim.engine.insight.Sources;
@@ -38,6 +40,7 @@ import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The parts of one simulation, wired together. */
 public final class Cluster {
@@ -74,6 +77,7 @@ public final class Cluster {
                 dataPlane.nodes(),
                 dataPlane.network(),
                 scheduling.devices()));
+        apiServer.onAnyChange(chaos::noteChange);
 
         sources = new Sources(
                 kernel,
@@ -209,9 +213,15 @@ public final class Cluster {
         stage.publish(Expression.USER_ACTION);
     }
 
-    public JsonObject overview() {
+    public JsonObject overview(Focus focus) {
         kernel.meter().beginStep();
-        return Overview.of(sources, counters).with("faults", chaos.active());
+        return Overview.of(sources, counters, focus).with("faults", chaos.active());
+    }
+
+    /** @param shell gives what a command prints */
+    public JsonObject inspect(String object, String namespace, String view, UnaryOperator<String> shell) {
+        kernel.meter().beginStep();
+        return Inspection.of(object, namespace, view, sources, shell);
     }
 
     public JsonObject diagnose(String object, String namespace) {

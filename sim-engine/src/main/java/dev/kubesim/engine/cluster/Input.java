@@ -231,9 +231,15 @@ public sealed interface Input<R>
      *
      * @param unfinished what {@code Simulation.unfinishedCommands} gave for the state that was left
      * @param messages those of instructors that came after this state, and stay on show
+     * @param origin what its event says of where the state is from
      */
     @JsonTypeName("note-restore")
-    record NoteRestore(Actor actor, String description, List<JsonObject> unfinished, List<Stage.Message> messages)
+    record NoteRestore(
+            Actor actor,
+            String description,
+            List<JsonObject> unfinished,
+            List<Stage.Message> messages,
+            JsonObject origin)
             implements Input<Done> {
         @Override
         public Done applyTo(Cluster cluster) {
@@ -245,7 +251,7 @@ public sealed interface Input<R>
                             EventType.COMMAND,
                             null,
                             description,
-                            actor.toJson().with("via", "api").with("command", description));
+                            origin.withAll(actor.toJson()).with("via", "api").with("command", description));
             return Done.DONE;
         }
     }

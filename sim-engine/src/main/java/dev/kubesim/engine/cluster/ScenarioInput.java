@@ -42,6 +42,15 @@ public sealed interface ScenarioInput extends Input<Input.Done> {
         }
     }
 
+    /** For a state that a scenario's lab once had, in a lab that runs no scenario. */
+    @JsonTypeName("end-grading")
+    record EndGrading() implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().endGrading();
+        }
+    }
+
     /** A {@code scenario} event. */
     @JsonTypeName("report")
     record Report(String message, JsonObject data) implements ScenarioInput {

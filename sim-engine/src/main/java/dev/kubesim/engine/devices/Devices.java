@@ -15,6 +15,7 @@ import dev.kubesim.engine.model.DeviceId;
 import dev.kubesim.engine.model.Holding;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
@@ -53,8 +54,7 @@ public final class Devices {
         inventory = new Inventory(server);
         audit = new AllocationAudit(server, inventory);
         faults = kernel.state("device-faults", Faults.class, () -> new Faults(new TreeMap<>(), new TreeSet<>()));
-        controllers.add(new PoolController(
-                inventory, kernel.settings(), pool -> faults.poolHealth().getOrDefault(pool.key(), pool.health())));
+        controllers.add(new PoolController(inventory, kernel.settings(), this::healthOf));
         controllers.add(new PodClaimController());
         controllers.add(new ClaimReleaseController());
         if (kernel.settings().isEnabled(FeatureGate.DRA_DEVICE_TAINTS)) {
@@ -86,6 +86,11 @@ public final class Devices {
         faults.poolHealth().compute(pool, (key, earlier) -> mode);
         store.find(SimulatedPool.KIND, pool)
                 .ifPresent(found -> controllers.enqueue(PoolController.NAME, found.poolKey()));
+    }
+
+    /** A pool's mode: its spec's, unless a fault says otherwise. */
+    public String healthOf(KubeObject pool) {
+        return faults.poolHealth().getOrDefault(pool.key(), new SimulatedPool(pool.json()).health());
     }
 
     /** While a node's drivers fail, it prepares no more devices. What it has prepared stays. */

@@ -2,6 +2,7 @@ package dev.kubesim.engine.insight;
 
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.apiserver.Change;
+import dev.kubesim.engine.apiserver.tables.PodSummary;
 import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
@@ -48,25 +49,41 @@ public final class Counters {
         Inspector.Counters nodes = sources.nodes().counters();
         OptionalDouble success = sources.network().traffic().recentSuccessRate();
         return JsonObject.of(
-                "pods", pods.size(),
-                "podsReady", pods.stream().filter(Pod::isReady).count(),
-                "apiRequests", sources.server().counters().apiRequests(),
-                "revision", sources.server().highestResourceVersion(),
-                "watchEvents", sources.server().counters().watchEvents(),
-                "scheduled", state.scheduled,
+                "pods",
+                pods.size(),
+                "podsReady",
+                pods.stream().filter(Pod::isReady).count(),
+                "podsInTrouble",
+                pods.stream()
+                        .filter(pod -> PodHealth.of(
+                                        pod, PodSummary.of(pod), sources.store().now())
+                                .isInTrouble())
+                        .count(),
+                "apiRequests",
+                sources.server().counters().apiRequests(),
+                "revision",
+                sources.server().highestResourceVersion(),
+                "watchEvents",
+                sources.server().counters().watchEvents(),
+                "scheduled",
+                state.scheduled,
                 "unschedulable",
-                        pods.stream()
-                                .flatMap(pod -> pod.condition("PodScheduled").stream())
-                                .filter(condition -> condition.reason().equals("Unschedulable"))
-                                .count(),
-                "restarts", nodes.restarts(),
-                "oomKills", nodes.oomKills(),
-                "evictions", state.evictions + nodes.evictions(),
+                pods.stream()
+                        .flatMap(pod -> pod.condition("PodScheduled").stream())
+                        .filter(condition -> condition.reason().equals("Unschedulable"))
+                        .count(),
+                "restarts",
+                nodes.restarts(),
+                "oomKills",
+                nodes.oomKills(),
+                "evictions",
+                state.evictions + nodes.evictions(),
                 "notices",
-                        sources.kernel().notices().listed().stream()
-                                .filter(notice -> !notice.backstage())
-                                .mapToLong(Notice::count)
-                                .sum(),
-                "clientSuccessRate", success.isPresent() ? success.getAsDouble() : null);
+                sources.kernel().notices().listed().stream()
+                        .filter(notice -> !notice.backstage())
+                        .mapToLong(Notice::count)
+                        .sum(),
+                "clientSuccessRate",
+                success.isPresent() ? success.getAsDouble() : null);
     }
 }

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.insight;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.Ingress;
@@ -69,7 +68,7 @@ public final class Diagnosis {
         return sources.store()
                 .limited(() -> object.isEmpty()
                         ? report(ofCluster(sources), NoticeDiagnosis.ofCluster(sources))
-                        : ofObject(object, namespace.isEmpty() ? "default" : namespace, sources));
+                        : ofObject(object, namespace, sources));
     }
 
     private static JsonObject report(List<Cause> causes, List<JsonObject> notices) {
@@ -86,26 +85,16 @@ public final class Diagnosis {
     }
 
     private static JsonObject ofObject(String object, String namespace, Sources sources) {
-        List<String> parts = Splitter.on('/').limit(2).splitToList(object);
-        String type = Ascii.toLowerCase(parts.get(0));
-        List<String> resources = sources.server().resources().stream()
-                .filter(served -> served.singular().equals(type)
-                        || served.shortNames().contains(type)
-                        || served.kind().plural().equals(type)
-                        || served.kind().resource().equals(type)
-                        || type.equals(served.singular() + "." + served.kind().group()))
-                .map(served -> served.kind().resource())
-                .toList();
+        Named named = Named.parse(object, namespace, sources);
         Subject subject = SUBJECTS.stream()
-                .filter(known ->
-                        parts.size() == 2 && resources.contains(known.kind().resource()))
+                .filter(known -> named.mayBe(known.kind()))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("object: must be KIND/NAME, not \"" + object
                         + "\"; the kinds are "
                         + SUBJECTS.stream()
                                 .map(known -> Ascii.toLowerCase(known.kind().name()))
                                 .collect(Collectors.joining(", "))));
-        ObjectKey key = new ObjectKey(subject.kind().isNamespaced() ? namespace : "", parts.get(1));
+        ObjectKey key = named.keyAs(subject.kind());
         Resource found = sources.store()
                 .find(subject.kind(), key)
                 .orElseThrow(() ->

@@ -33,51 +33,65 @@ public final class Overview {
 
     private Overview() {}
 
-    public static JsonObject of(Sources sources, Counters counters) {
+    public static JsonObject of(Sources sources, Counters counters, Focus focus) {
         StoreReader store = sources.store();
         Outages outages = sources.kernel().outages();
         List<Pod> pods = store.list(Kinds.POD);
+        List<Pod> found = PodOverview.inFocus(pods, focus, store.now());
+        List<JsonObject> listed = found.stream()
+                .skip(focus.skippedPods())
+                .limit(MAX_PODS)
+                .map(pod -> PodOverview.of(pod, sources))
+                .toList();
         int proxyRules = sources.network().proxyRuleCount();
         return JsonObject.of(
-                "now", Timestamps.format(store.now()),
-                "counters", counters.toJson(pods),
+                "now",
+                Timestamps.format(store.now()),
+                "counters",
+                counters.toJson(pods),
                 "components",
-                        Lists.transform(
-                                List.of(SystemComponent.Server.values()),
-                                server -> JsonObject.of("name", server.id(), "running", !outages.isStopped(server))),
+                Lists.transform(
+                        List.of(SystemComponent.Server.values()),
+                        server -> JsonObject.of("name", server.id(), "running", !outages.isStopped(server))),
                 "controllers",
-                        Lists.transform(
-                                sources.controllers().names(),
-                                name -> JsonObject.of(
-                                        "name",
-                                        name,
-                                        "state",
-                                        outages.isStopped(new SystemComponent.Controller(name))
-                                                ? "stopped"
-                                                : sources.controllers().hasWork(name) ? "reconciling" : "inStep")),
-                "nodes", Lists.transform(store.list(Kinds.NODE), node -> node(node, proxyRules, sources)),
+                Lists.transform(
+                        sources.controllers().names(),
+                        name -> JsonObject.of(
+                                "name",
+                                name,
+                                "state",
+                                outages.isStopped(new SystemComponent.Controller(name))
+                                        ? "stopped"
+                                        : sources.controllers().hasWork(name) ? "reconciling" : "inStep")),
+                "nodes",
+                Lists.transform(store.list(Kinds.NODE), node -> node(node, proxyRules, sources)),
+                "namespaces",
+                Lists.transform(store.list(Kinds.NAMESPACE), KubeObject::name),
                 "pods",
-                        pods.stream()
-                                .limit(MAX_PODS)
-                                .map(pod -> PodOverview.of(pod, sources.nodes()))
-                                .toList(),
-                "omittedPods", Math.max(0, pods.size() - MAX_PODS),
+                listed,
+                "omittedPods",
+                found.size() - listed.size(),
                 "services",
-                        ServiceHealth.ofAll(store.list(Service.KIND), sources).stream()
-                                .map(ServiceHealth::toJson)
-                                .toList(),
-                "ingresses", Lists.transform(store.list(Ingress.KIND), Overview::ingress),
+                ServiceHealth.ofAll(focus.list(Service.KIND, store), sources).stream()
+                        .map(ServiceHealth::toJson)
+                        .toList(),
+                "ingresses",
+                Lists.transform(focus.list(Ingress.KIND, store), Overview::ingress),
                 "workloads",
-                        Workloads.KINDS.stream()
-                                .flatMap(kind -> store.list(kind).stream())
-                                .filter(workload -> workload.controller().isEmpty()
-                                        || workload.kind().equals("Job"))
-                                .map(Workloads::toJson)
-                                .toList(),
-                "autoscalers", Lists.transform(store.list(HorizontalPodAutoscaler.KIND), Overview::autoscaler),
-                "budgets", Lists.transform(store.list(PodDisruptionBudget.KIND), Overview::budget),
-                "devices", sources.devices().summary(),
-                "traffic", sources.network().traffic().clients());
+                Workloads.KINDS.stream()
+                        .flatMap(kind -> focus.list(kind, store).stream())
+                        .filter(workload -> workload.controller().isEmpty()
+                                || workload.kind().equals("Job"))
+                        .map(Workloads::toJson)
+                        .toList(),
+                "autoscalers",
+                Lists.transform(focus.list(HorizontalPodAutoscaler.KIND, store), Overview::autoscaler),
+                "budgets",
+                Lists.transform(focus.list(PodDisruptionBudget.KIND, store), Overview::budget),
+                "devices",
+                sources.devices().summary(),
+                "traffic",
+                sources.network().traffic().clients());
     }
 
     static JsonObject named(KubeObject object) {

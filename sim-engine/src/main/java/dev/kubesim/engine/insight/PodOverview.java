@@ -11,33 +11,74 @@ import dev.kubesim.engine.node.kubelet.Inspector;
 import dev.kubesim.engine.node.kubelet.Obstacle;
 import dev.kubesim.engine.node.runtime.Cgroup;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** One Pod on the diagram. */
 final class PodOverview {
     private PodOverview() {}
 
-    static JsonObject of(Pod pod, Inspector nodes) {
+    /** The Pods in focus, by name. If there are too many to list, those that most need looking at come first. */
+    static List<Pod> inFocus(List<Pod> all, Focus focus, long nowMillis) {
+        List<Pod> found = focus.equals(Focus.EVERYTHING)
+                ? all
+                : all.stream()
+                        .filter(pod -> focus.includes(pod, wordsFor(pod, nowMillis)))
+                        .toList();
+        if (found.size() <= Overview.MAX_PODS) {
+            return found;
+        }
+        Map<PodHealth, List<Pod>> byHealth = found.stream()
+                .collect(Collectors.groupingBy(
+                        pod -> PodHealth.of(pod, PodSummary.of(pod), nowMillis), TreeMap::new, Collectors.toList()));
+        return byHealth.values().stream().flatMap(List::stream).toList();
+    }
+
+    private static String wordsFor(Pod pod, long nowMillis) {
         PodSummary summary = PodSummary.of(pod);
-        List<JsonObject> containers = nodes.pod(pod)
+        return pod.nodeName() + " " + summary.status()
+                + (PodHealth.of(pod, summary, nowMillis).isInTrouble() ? " is:troubled" : "");
+    }
+
+    static JsonObject of(Pod pod, Sources sources) {
+        PodSummary summary = PodSummary.of(pod);
+        List<JsonObject> containers = sources.nodes()
+                .pod(pod)
                 .map(state -> Lists.transform(state.containers(), container -> container(container, pod)))
                 .orElseGet(() -> Lists.transform(pod.containers(), PodOverview::unstarted));
         return Overview.named(pod)
                 .withAll(JsonObject.of(
-                        "node", pod.nodeName(),
-                        "ip", pod.ip(),
-                        "phase", pod.phase(),
-                        "status", summary.status(),
-                        "ready", pod.isReady(),
-                        "readyContainers", summary.ready(),
-                        "totalContainers", summary.total(),
-                        "restarts", summary.restarts(),
-                        "qosClass", pod.qosClass(),
-                        "createdAt", pod.metadata().string("creationTimestamp"),
+                        "node",
+                        pod.nodeName(),
+                        "ip",
+                        pod.ip(),
+                        "phase",
+                        pod.phase(),
+                        "status",
+                        summary.status(),
+                        "health",
+                        Ascii.toLowerCase(
+                                PodHealth.of(pod, summary, sources.store().now())
+                                        .name()),
+                        "ready",
+                        pod.isReady(),
+                        "readyContainers",
+                        summary.ready(),
+                        "totalContainers",
+                        summary.total(),
+                        "restarts",
+                        summary.restarts(),
+                        "qosClass",
+                        pod.qosClass(),
+                        "createdAt",
+                        pod.metadata().string("creationTimestamp"),
                         "owner",
-                                pod.controller()
-                                        .map(owner -> JsonObject.of("kind", owner.kind(), "name", owner.name()))
-                                        .orElse(null),
-                        "containers", containers));
+                        pod.controller()
+                                .map(owner -> JsonObject.of("kind", owner.kind(), "name", owner.name()))
+                                .orElse(null),
+                        "containers",
+                        containers));
     }
 
     private static JsonObject container(Inspector.ContainerState state, Pod pod) {

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Service;
 import dev.kubesim.engine.network.Forecast;
 import dev.kubesim.engine.text.Work;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -75,6 +76,8 @@ public record ServiceHealth(Service service, List<EndpointSlice.Endpoint> endpoi
                         "totalEndpoints", endpoints.size(),
                         "endpoints",
                                 endpoints.stream()
+                                        .sorted(Comparator.comparing(
+                                                endpoint -> endpoints.size() > MAX_LISTED && endpoint.isReady()))
                                         .limit(MAX_LISTED)
                                         .map(endpoint -> JsonObject.of(
                                                 "pod",

@@ -64,6 +64,7 @@ final class Workloads {
                         "ready",
                         counts.ready(),
                         "updated",
-                        counts.updated()));
+                        counts.updated()))
+                .withUnlessEmpty("failed", workload.isConditionTrue("Failed"));
     }
 }

@@ -2,7 +2,9 @@ package dev.kubesim.engine.network;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.LabelSelector;
+import dev.kubesim.engine.model.ObjectKey;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -22,6 +24,16 @@ public final class Faults {
 
         public static Scope pods(String namespace, LabelSelector selector) {
             return new Scope("", namespace, List.of(), selector);
+        }
+
+        /** Empty if it names no Pod but this one. */
+        Optional<Scope> without(ObjectKey pod) {
+            if (!namespace.equals(pod.namespace()) || !podNames.contains(pod.name())) {
+                return Optional.of(this);
+            }
+            List<String> others =
+                    podNames.stream().filter(name -> !name.equals(pod.name())).toList();
+            return others.isEmpty() ? Optional.empty() : Optional.of(pods(namespace, others));
         }
 
         long nanosToMatch() {
@@ -71,6 +83,34 @@ public final class Faults {
     public void partition(String id, Scope side, Scope otherSide) {
         state.partitions.put(id, new Partition(side, otherSide));
         changed.run();
+    }
+
+    public boolean hasPartition(Scope side, Scope otherSide) {
+        return state.partitions.containsValue(new Partition(side, otherSide));
+    }
+
+    /**
+     * Takes a Pod that is gone out of a fault that names it, so that another of its name starts afresh.
+     *
+     * @return whether that leaves the fault nothing to act on; it must then be healed
+     */
+    public boolean release(String id, ObjectKey pod) {
+        Partition partition = state.partitions.get(id);
+        Impairment impairment = state.impairments.get(id);
+        if (partition != null) {
+            Optional<Partition> rest = partition
+                    .side()
+                    .without(pod)
+                    .flatMap(side -> partition.otherSide().without(pod).map(other -> new Partition(side, other)));
+            rest.ifPresent(left -> state.partitions.put(id, left));
+            return rest.isEmpty();
+        } else if (impairment != null) {
+            Optional<Scope> rest = impairment.scope().without(pod);
+            rest.ifPresent(left -> state.impairments.put(
+                    id, new Impairment(left, impairment.delayMillis(), impairment.lossPercent())));
+            return rest.isEmpty();
+        }
+        return false;
     }
 
     public void delay(String id, Scope scope, long millis) {
@@ -125,7 +165,7 @@ public final class Faults {
         return new Connection(Connection.State.OPEN, "", from, to, port, delayMillis, 1 - arriving);
     }
 
-    double loadFactor(String client) {
+    public double loadFactor(String client) {
         return state.loadFactors.values().stream()
                 .filter(load -> load.client().isEmpty() || load.client().equals(client))
                 .mapToDouble(LoadFactor::factor)

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** {@code hint [OBJECTIVE]}. Hints are not in the simulation, so it asks the host, which charges for the answer. */
 final class HintCommand implements Program {
-    /** A host answers at the same instant. A copy of a scenario's lab that has no referee never does. */
+    /** A host answers at the same instant. In a copy that a library's user runs without a referee, nobody does. */
     private static final long PATIENCE_MILLIS = 1000;
 
     @Stored("hint")
@@ -42,7 +42,7 @@ final class HintCommand implements Program {
     }
 
     private Asked ask(Context context) {
-        if (stage.progress().isEmpty()) {
+        if (!stage.isGraded()) {
             throw new BadInputException(ProgressCommand.NO_SCENARIO);
         }
         stage.wantHint(context.arguments().isEmpty() ? "" : context.arguments().get(0));

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** {@code progress}: the objectives, what each still lacks, and the messages so far. */
 final class ProgressCommand implements Program {
-    static final String NO_SCENARIO = "this lab has no scenario";
+    static final String NO_SCENARIO = "this lab has no scenario, so it is ungraded";
 
     private final Stage stage;
 
@@ -23,7 +23,11 @@ final class ProgressCommand implements Program {
         }
         StringBuilder text = new StringBuilder();
         Optional<Progress> progress = stage.progress();
-        if (progress.isPresent()) {
+        if (progress.isPresent() && !stage.isGraded()) {
+            text.append("This lab is ungraded. It is a copy of a lab of \""
+                    + progress.get().title()
+                    + "\", without that scenario:\nnothing checks its objectives, and it has no score or hints.\n");
+        } else if (progress.isPresent()) {
             text.append(progress.get().title() + ": " + progress.get().score() + " of "
                     + progress.get().maxScore() + " points\n\n");
             progress.get().objectives().forEach(entry -> text.append(lines(entry, context.now())));

@@ -60,11 +60,17 @@ public final class Stage {
         boolean hintIsFree;
     }
 
+    /** A copy is equal to its original, whether or not anyone grades it. */
+    private static final class Grading {
+        boolean hasEnded;
+    }
+
     private final Kernel kernel;
     private final Processes processes;
     private final BooleanSupplier isVisitorActing;
     private final State state;
     private final Conversation conversation;
+    private final Grading grading;
     private Consumer<String> listener = topic -> {};
 
     public Stage(Kernel kernel, ApiServer server, Processes processes, BooleanSupplier isVisitorActing) {
@@ -73,6 +79,7 @@ public final class Stage {
         this.processes = processes;
         this.state = kernel.state("scenario", State.class, State::new);
         this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
+        this.grading = kernel.stateOutsideDigest("grading", Grading.class, Grading::new);
         processes
                 .programs()
                 .register("progress", "Show the scenario's objectives and your score", new ProgressCommand(this));
@@ -115,6 +122,15 @@ public final class Stage {
     /** Empty in a lab that has no scenario. */
     public Optional<Progress> progress() {
         return Optional.ofNullable(state.progress);
+    }
+
+    /** Whether the score that it shows is one that a referee keeps. */
+    public boolean isGraded() {
+        return state.progress != null && !grading.hasEnded;
+    }
+
+    public void endGrading() {
+        grading.hasEnded = true;
     }
 
     public void show(Progress progress) {

@@ -31,7 +31,7 @@ record StudentLimits<R>(Input<R> input, boolean isScenario) implements Call<R> {
             refuseIf(find(clients, "name", set.name()).isPresent(), "change traffic");
         } else if (input instanceof Input.RemoveTraffic remove) {
             refuseIf(find(clients, "name", remove.name()).isPresent(), "stop traffic");
-        } else if (!faults.isEmpty() || !clients.isEmpty()) {
+        } else if ((!faults.isEmpty() || !clients.isEmpty()) && !deletesPods()) {
             // One fault can end another, as node-restore does, or thin out traffic.
             Simulation after = lab.tryOut(input);
             refuseIf(
@@ -47,6 +47,12 @@ record StudentLimits<R>(Input<R> input, boolean isScenario) implements Call<R> {
                     "lower traffic");
         }
         return Answer.of(lab.apply(input));
+    }
+
+    /** A Pod takes its faults with it, but kubectl lets a student delete it anyway. */
+    private boolean deletesPods() {
+        return input instanceof Input.InjectFault inject
+                && inject.fault().string("type").equals("pod-kill");
     }
 
     /** What was stored without a role is the scenario's in a lab that has one, and otherwise anybody's. */

@@ -38,6 +38,11 @@ class ClassActions {
     private final Sessions sessions;
     private final LabReset reset;
 
+    private interface Action {
+        /** Empty if it has nothing to add to the plain result. */
+        Mono<ClassActionResult> perform(Session lab, ClassActionResult result);
+    }
+
     ClassActions(ClassStore store, Sessions sessions, LabReset reset) {
         this.store = store;
         this.sessions = sessions;
@@ -54,19 +59,17 @@ class ClassActions {
                 .map(ClassActionResults::new);
     }
 
-    /** @param action may give the name of a snapshot that it made */
-    private Mono<ClassActionResult> attempt(Caller caller, Seat seat, Function<Session, Mono<String>> action) {
+    private Mono<ClassActionResult> attempt(Caller caller, Seat seat, Action action) {
         ClassActionResult result =
                 new ClassActionResult(seat.subject(), seat.lab().name(), true);
         return sessions.resume(caller.tokenId(), seat.lab())
-                .flatMap(action)
-                .map(result::snapshot)
+                .flatMap(lab -> action.perform(lab, result))
                 .defaultIfEmpty(result)
                 .onErrorResume(failure ->
                         Mono.just(result.ok(false).error(Problems.of(failure).detail())));
     }
 
-    private Function<Session, Mono<String>> actionOf(ClassRecord group, ClassAction request) {
+    private Action actionOf(ClassRecord group, ClassAction request) {
         requireOnlyWith(ClassAction.ActionEnum.MESSAGE, request.getMessage(), request);
         requireOnlyWith(ClassAction.ActionEnum.FAULT, request.getFault(), request);
         ClockMode usual = group.plan().clock().mode();
@@ -75,7 +78,9 @@ class ClassActions {
                 asking(actor ->
                         new Call.Apply<>(new ScenarioInput.Announce(actor, requireNonNull(request.getMessage()))));
             case FAULT ->
-                asking(actor -> new Call.Apply<>(new Input.InjectFault(actor, requireNonNull(request.getFault()))));
+                (lab, result) -> lab.apply(new Input.InjectFault(lab.actor(), requireNonNull(request.getFault())))
+                        .filter(fault -> !fault.bool("changed"))
+                        .map(fault -> result.unchanged(String.join("; ", fault.strings("warnings"))));
             case PAUSE -> asking(actor -> new ClockCalls.Change(actor, ClockMode.PAUSED, null));
             case RESUME ->
                 asking(actor ->
@@ -85,13 +90,13 @@ class ClassActions {
                     throw Problem.badRequest("students: names nobody; leave it out to reset everyone");
                 }
                 Checkpoint start = store.start(group);
-                yield lab -> reset.perform(lab, start);
+                yield (lab, result) -> reset.perform(lab, start).map(result::snapshot);
             }
         };
     }
 
-    private static Function<Session, Mono<String>> asking(Function<Actor, Call<?>> call) {
-        return lab -> lab.ask(call.apply(lab.actor())).then(Mono.empty());
+    private static Action asking(Function<Actor, Call<?>> call) {
+        return (lab, result) -> lab.ask(call.apply(lab.actor())).then(Mono.empty());
     }
 
     /** An action that needs a field has it under its own name. */

@@ -1,14 +1,21 @@
 package dev.kubesim.service.history;
 
+import com.google.common.base.Strings;
+import dev.kubesim.engine.insight.Search;
+import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.service.contract.EventPage;
 import dev.kubesim.service.contract.HistoryApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Frames;
 import dev.kubesim.service.http.Page;
+import dev.kubesim.service.replay.Lineage;
+import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.storage.EventStore;
+import dev.kubesim.service.storage.StoredEvent;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.codec.ServerSentEvent;
 import org.springframework.web.bind.annotation.RestController;
@@ -20,8 +27,10 @@ import reactor.core.publisher.Mono;
 class HistoryController implements HistoryApi {
     private final Sessions sessions;
     private final EventStore store;
+    private final Lineage lineage;
 
-    HistoryController(Sessions sessions, EventStore store) {
+    HistoryController(Sessions sessions, EventStore store, Lineage lineage) {
+        this.lineage = lineage;
         this.sessions = sessions;
         this.store = store;
     }
@@ -38,19 +47,60 @@ class HistoryController implements HistoryApi {
             @Nullable Instant until,
             ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .flatMap(session -> Blocking.call(() -> store
-                        .list(
+                .flatMap(session -> Blocking.call(() -> page(
+                        store.list(
                                 session.key(),
                                 EventFilters.of(types, object, namespace, since, until),
                                 session.sight()::sees,
                                 after == null ? 0 : after,
-                                limit + 1)
-                        .stream()
-                        .map(session.sight()::event)
-                        .toList()))
-                .map(events -> Page.of(events, limit, event -> Long.toString(event.id())))
-                .map(page ->
-                        new EventPage(page.items().stream().map(EventViews::of).toList(), page.next()));
+                                limit + 1),
+                        limit,
+                        session,
+                        lineage.abandonedIn(session.key()))));
+    }
+
+    @Override
+    public Mono<EventPage> listLatestEvents(
+            String name,
+            Integer limit,
+            @Nullable Long before,
+            @Nullable List<String> types,
+            @Nullable String object,
+            @Nullable String namespace,
+            @Nullable String search,
+            Boolean withAbandoned,
+            ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> Blocking.call(() -> {
+                    Search words = Search.of(Strings.nullToEmpty(search));
+                    Predicate<StoredEvent> abandoned = lineage.abandonedIn(session.key());
+                    List<StoredEvent> found = store.listBefore(
+                            session.key(),
+                            EventFilters.of(types, object, namespace, null, null),
+                            stored -> session.sight().sees(stored.event())
+                                    && (withAbandoned || !abandoned.test(stored))
+                                    && words.finds(
+                                            stored.event().message(),
+                                            nameOf(stored.event().object())),
+                            before == null ? Long.MAX_VALUE : before,
+                            limit + 1);
+                    return page(found, limit, session, abandoned);
+                }));
+    }
+
+    private static String nameOf(@Nullable ObjectRef object) {
+        return object == null ? "" : object.kind() + " " + object.namespace() + "/" + object.name();
+    }
+
+    private static EventPage page(
+            List<StoredEvent> found, int limit, Session session, Predicate<StoredEvent> abandoned) {
+        Page<StoredEvent> page = Page.of(found, limit, event -> Long.toString(event.id()));
+        return new EventPage(
+                page.items().stream()
+                        .map(stored -> EventViews.of(session.sight().event(stored))
+                                .abandoned(abandoned.test(stored) ? true : null))
+                        .toList(),
+                page.next());
     }
 
     @Override

@@ -232,10 +232,18 @@ public final class LiveSimulation {
         }
     }
 
+    /** An imported state may show the score of a scenario that did not come with it. */
+    void followScenario() {
+        if (supervisor == null && simulation.backstage().stage().isGraded()) {
+            record(new ScenarioInput.EndGrading());
+        }
+    }
+
     /** One slice: catches up with the clock, then serves calls while there is time. */
     void work(Queue<Waiter<?>> inbox) {
         long start = RealTime.now();
         followQuota();
+        followScenario();
         beginSlice(start);
         simulation.wantMessages(messages.areWanted());
         boolean settled = time.moveTime(start + Timekeeper.SLICE_NANOS);

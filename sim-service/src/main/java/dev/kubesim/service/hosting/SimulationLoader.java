@@ -13,6 +13,7 @@ import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.memory.HeapGuard;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.replay.EngineFailure;
+import dev.kubesim.service.replay.Lineage;
 import dev.kubesim.service.replay.Recorder;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.storage.Commit;
@@ -47,6 +48,7 @@ final class SimulationLoader {
     private final Journal journal;
     private final EventStore events;
     private final Replay replay;
+    private final Lineage lineage;
     private final HeapGuard heap;
     private final LabQuotas quotas;
     private final Budget budget;
@@ -60,6 +62,7 @@ final class SimulationLoader {
             Journal journal,
             EventStore events,
             Replay replay,
+            Lineage lineage,
             HeapGuard heap,
             LabQuotas quotas,
             Budget budget,
@@ -71,6 +74,7 @@ final class SimulationLoader {
         this.journal = journal;
         this.events = events;
         this.replay = replay;
+        this.lineage = lineage;
         this.heap = heap;
         this.quotas = quotas;
         this.budget = budget;
@@ -93,6 +97,7 @@ final class SimulationLoader {
                                 assignment.hash(),
                                 Referee.progressIn(simulation).orElseThrow())));
         lab.followQuota();
+        lab.followScenario();
         if (state != null && !lab.recorder().hasInputs()) {
             lab.recorder().loadedFrom(state);
         }
@@ -118,7 +123,8 @@ final class SimulationLoader {
                 wanted.actor(),
                 wanted.description(),
                 unfinished,
-                wanted.actor().isStudent() ? messagesAfter(key, wanted.taken()) : List.of()));
+                wanted.actor().isStudent() ? messagesAfter(key, wanted.taken()) : List.of(),
+                lineage.origin(key, claim.head().moment(), wanted.taken())));
         lab.collect();
         return lab;
     }

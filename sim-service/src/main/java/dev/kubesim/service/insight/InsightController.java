@@ -3,10 +3,13 @@ package dev.kubesim.service.insight;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.insight.Focus;
+import dev.kubesim.engine.insight.Search;
 import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.contract.Digest;
 import dev.kubesim.service.contract.InsightApi;
+import dev.kubesim.service.contract.Inspection;
 import dev.kubesim.service.contract.NoticePage;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Page;
@@ -22,10 +25,10 @@ import reactor.core.publisher.Mono;
 class InsightController implements InsightApi {
     private final Sessions sessions;
 
-    record ReadOverview() implements Call.Query<JsonObject> {
+    record ReadOverview(Focus focus) implements Call.Query<JsonObject> {
         @Override
         public JsonObject answer(Simulation simulation) {
-            return simulation.overview();
+            return simulation.overview(focus);
         }
     }
 
@@ -33,6 +36,13 @@ class InsightController implements InsightApi {
         @Override
         public JsonObject answer(Simulation simulation) {
             return simulation.diagnose(object, namespace);
+        }
+    }
+
+    record Inspect(String object, String namespace, String view) implements Call.Query<JsonObject> {
+        @Override
+        public JsonObject answer(Simulation simulation) {
+            return simulation.inspect(object, namespace, view);
         }
     }
 
@@ -55,9 +65,30 @@ class InsightController implements InsightApi {
     }
 
     @Override
-    public Mono<JsonObject> getOverview(String name, ServerWebExchange exchange) {
+    public Mono<JsonObject> getOverview(
+            String name,
+            @Nullable String namespace,
+            @Nullable String search,
+            Integer skipPods,
+            ServerWebExchange exchange) {
+        Focus focus = new Focus(Strings.nullToEmpty(namespace), Search.of(Strings.nullToEmpty(search)), skipPods);
         return sessions.open(exchange, name)
-                .flatMap(session -> session.ask(new ReadOverview()).map(session.sight()::overview));
+                .flatMap(session -> session.ask(new ReadOverview(focus)).map(session.sight()::overview));
+    }
+
+    @Override
+    public Mono<Inspection> getInspection(
+            String name, String object, @Nullable String namespace, @Nullable String view, ServerWebExchange exchange) {
+        Inspect call = new Inspect(object, Strings.nullToEmpty(namespace), Strings.nullToEmpty(view));
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(call))
+                .map(found -> new Inspection(found.bool("exists"))
+                        .terminating(found.bool("terminating"))
+                        .resourceVersion(Strings.emptyToNull(found.string("resourceVersion")))
+                        .pod(found.has("pod") ? found.object("pod") : null)
+                        .workload(found.has("workload") ? found.object("workload") : null)
+                        .command(found.has("command") ? found.string("command") : null)
+                        .output(found.has("command") ? found.string("output") : null));
     }
 
     @Override

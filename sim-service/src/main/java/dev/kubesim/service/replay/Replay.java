@@ -13,6 +13,7 @@ import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.JournalEntries;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.StoredEvent;
 import dev.kubesim.service.threads.Errands.Cancellation;
 import java.util.Iterator;
 import java.util.Optional;
@@ -40,6 +41,7 @@ public final class Replay {
     private final JournalEntries journal;
     private final EventStore events;
     private final HeapGuard heap;
+    private final Lineage lineage;
 
     /** @param exact false if this engine may have taken another path than the one that wrote the journal */
     public record Recovered(Simulation simulation, Checkpoint from, boolean exact) {}
@@ -56,7 +58,14 @@ public final class Replay {
         }
     }
 
-    Replay(Heads heads, Checkpoints checkpoints, JournalEntries journal, EventStore events, HeapGuard heap) {
+    Replay(
+            Heads heads,
+            Checkpoints checkpoints,
+            JournalEntries journal,
+            EventStore events,
+            HeapGuard heap,
+            Lineage lineage) {
+        this.lineage = lineage;
         this.heads = heads;
         this.checkpoints = checkpoints;
         this.journal = journal;
@@ -64,11 +73,27 @@ public final class Replay {
         this.heap = heap;
     }
 
-    /** The state just after the step that made an event. A new cluster's start counts as one step. */
+    /** The state just after the step that made an event, or for 0 the earliest. A new cluster's start counts as one step. */
     public Past atEvent(SimulationKey key, long eventId, Cancellation cancellation) {
-        Moment moment = events.find(key, eventId)
-                .orElseThrow(() -> Problem.notFound("event", eventId))
-                .moment();
+        Moment moment = eventId == 0
+                ? checkpoints.listAll(key).stream()
+                        .findFirst()
+                        .orElseThrow(() -> Problem.notFound("simulation", key.name()))
+                        .moment()
+                : event(key, eventId).moment();
+        return at(key, moment, eventId, cancellation);
+    }
+
+    /** The state just before what an event records began. */
+    public Past beforeEvent(SimulationKey key, long eventId, Cancellation cancellation) {
+        return at(key, lineage.before(key, event(key, eventId)), eventId, cancellation);
+    }
+
+    private StoredEvent event(SimulationKey key, long id) {
+        return events.find(key, id).orElseThrow(() -> Problem.notFound("event", id));
+    }
+
+    private Past at(SimulationKey key, Moment moment, long eventId, Cancellation cancellation) {
         try {
             Checkpoint start = checkpointFor(key, moment);
             Playback playback = play(key, start, NOBODY, cancellation);

@@ -81,7 +81,10 @@ class Origins {
         return simulations
                 .clockOf(source.key())
                 .flatMap(clock -> errands.run(source.line(), cancellation -> {
-                    Bytes state = states.find(source, from.getSnapshot(), from.getAtEvent(), cancellation)
+                    Bytes state = states.find(
+                                    source,
+                                    new Bookmark(from.getSnapshot(), from.getAtEvent(), from.getBeforeEvent()),
+                                    cancellation)
                             .state();
                     return requireNonNull(simulations
                             .create(fork, SimulationRequests.clock(request, clock), state)

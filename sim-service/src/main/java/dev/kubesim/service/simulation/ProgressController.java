@@ -78,6 +78,7 @@ class ProgressController implements ProgressApi {
     private Mono<Session> open(String name, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .filter(session -> session.simulation().assignment() != null)
-                .switchIfEmpty(Mono.error(() -> new Problem(404, "simulation \"" + name + "\" runs no scenario")));
+                .switchIfEmpty(Mono.error(
+                        () -> new Problem(404, "simulation \"" + name + "\" runs no scenario, so it is ungraded")));
     }
 }

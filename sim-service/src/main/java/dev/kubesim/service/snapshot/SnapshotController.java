@@ -11,6 +11,7 @@ import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.simulation.Bookmark;
 import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
@@ -108,18 +109,16 @@ class SnapshotController implements SnapshotsApi {
             String name, Mono<RestoreRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .flatMap(session -> request.flatMap(body -> {
-                    if (body.getSnapshot() == null && body.getAtEvent() == null) {
-                        throw Problem.badRequest("snapshot, atEvent: one of them is required");
+                    Bookmark wanted = new Bookmark(body.getSnapshot(), body.getAtEvent(), body.getBeforeEvent());
+                    if (wanted.isPresentState()) {
+                        throw Problem.badRequest("snapshot, atEvent, beforeEvent: one of them is required");
                     }
                     return errands.run(
                             session.line(),
                             cancellation -> simulations.restore(
                                     session,
-                                    states.find(session, body.getSnapshot(), body.getAtEvent(), cancellation),
-                                    "restore to "
-                                            + (body.getSnapshot() == null
-                                                    ? "event " + body.getAtEvent()
-                                                    : "snapshot " + body.getSnapshot())));
+                                    states.find(session, wanted, cancellation),
+                                    "restore to " + wanted.describe()));
                 }));
     }
 

@@ -1,6 +1,8 @@
 package dev.kubesim.service.storage;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.ObjectRef;
 import dev.kubesim.engine.kernel.SimulationEvent;
@@ -87,6 +89,34 @@ public class EventStore {
         return found;
     }
 
+    /** Newest first. Those that {@code wanted} leaves out do not count toward the limit. */
+    public List<StoredEvent> listBefore(
+            SimulationKey key, Filter filter, Predicate<StoredEvent> wanted, long beforeId, int limit) {
+        List<StoredEvent> found = new ArrayList<>();
+        long readFrom = beforeId;
+        List<EventBatch> batches;
+        do {
+            batches = batches(
+                    new Conditions("simulation_id = ?", key.id())
+                            .and("first_id < ?", readFrom)
+                            // Only the last id has an index.
+                            .and("last_id < ?", LongMath.saturatedAdd(readFrom, EventBatch.MAX_EVENTS)),
+                    filter,
+                    "simulation_id DESC, last_id DESC",
+                    Math.min(limit, BATCHES_PER_READ));
+            for (EventBatch batch : batches) {
+                Lists.reverse(batch.unpack(stored -> stored.id() < beforeId && filter.passes(stored.event()))).stream()
+                        .filter(wanted)
+                        .forEach(found::add);
+                if (found.size() >= limit) {
+                    return List.copyOf(found.subList(0, limit));
+                }
+                readFrom = batch.firstId();
+            }
+        } while (batches.size() == Math.min(limit, BATCHES_PER_READ));
+        return found;
+    }
+
     public Optional<StoredEvent> find(SimulationKey key, long id) {
         return list(key, Filter.ofTypes(List.of()), id - 1, 1).stream()
                 .filter(event -> event.id() == id)
@@ -112,13 +142,15 @@ public class EventStore {
 
     /** The id of the last event at or before a step, be it in an earlier timeline; 0 if there is none. */
     public long lastIdThrough(SimulationKey key, int timeline, long steps) {
-        return lastThrough(key, timeline, steps)
-                .map(StoredEvent::id)
-                .orElseGet(() -> jdbc.sql(
-                                "SELECT COALESCE(MAX(last_id), 0) FROM event_batch WHERE simulation_id = ? AND timeline < ?")
-                        .params(key.id(), timeline)
-                        .query(Long.class)
-                        .single());
+        return lastThrough(key, timeline, steps).map(StoredEvent::id).orElseGet(() -> lastIdBefore(key, timeline));
+    }
+
+    /** The id of the last event of the timelines before this one; 0 if there is none. */
+    public long lastIdBefore(SimulationKey key, int timeline) {
+        return jdbc.sql("SELECT COALESCE(MAX(last_id), 0) FROM event_batch WHERE simulation_id = ? AND timeline < ?")
+                .params(key.id(), timeline)
+                .query(Long.class)
+                .single();
     }
 
     /** A timeline's first event after a step. */
@@ -148,14 +180,20 @@ public class EventStore {
 
     /** Those that may hold an event that passes. */
     private List<EventBatch> batchesAfter(SimulationKey key, Filter filter, long afterId, int limit) {
-        Conditions where = new Conditions("simulation_id = ?", key.id())
-                .and("last_id > ?", afterId)
-                .andAny(
+        return batches(
+                new Conditions("simulation_id = ?", key.id()).and("last_id > ?", afterId),
+                filter,
+                "simulation_id, last_id",
+                limit);
+    }
+
+    private List<EventBatch> batches(Conditions range, Filter filter, String order, int limit) {
+        Conditions where = range.andAny(
                         "POSITION(? IN types) > 0",
                         filter.types().stream().map(EventType::name).toList())
                 .and("last_millis >= ?", filter.sinceMillis())
                 .and("now_millis <= ?", filter.untilMillis());
-        return jdbc.sql("SELECT * FROM event_batch WHERE " + where.sql() + " ORDER BY simulation_id, last_id LIMIT ?")
+        return jdbc.sql("SELECT * FROM event_batch WHERE " + where.sql() + " ORDER BY " + order + " LIMIT ?")
                 .params(where.values())
                 .param(limit)
                 .query((row, number) -> EventBatch.in(row))

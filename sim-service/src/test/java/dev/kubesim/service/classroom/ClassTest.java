@@ -173,6 +173,9 @@ final class ClassTest {
                 .extracting(result ->
                         result.bool("ok") + " " + result.string("error").contains("target"))
                 .containsExactly("true false", "false true");
+        assertThat(act("action", "fault", "fault", JsonObject.of("type", "node-restore")))
+                .hasSize(2)
+                .allSatisfy(result -> assertThat(result.string("unchanged")).startsWith("no node has"));
         act("action", "pause", "students", List.of("sam"));
         assertThat(labs).extracting(lab -> lab.get("/clock").string("mode")).containsExactly("onDemand", "paused");
         act("action", "resume");

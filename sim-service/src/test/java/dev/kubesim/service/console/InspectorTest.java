@@ -59,4 +59,49 @@ final class InspectorTest {
         assertThat(window.panel()).containsText(scaled);
         assertThat(window.panel()).not().containsText("kubectl describe");
     }
+
+    @Test
+    void itFollowsItsObjectAndItsActionsSayWhatTheyDo() {
+        TestLab lab = TestLab.create();
+        lab.run("""
+                kubectl create deployment web --image=nginx:1.27
+                kubectl create pdb web --selector=app=web --min-available=1
+                sleep 30
+                """);
+        lab.setClock("paused", 1);
+        Window window = chromium.open(lab);
+        window.find(".node:has(.pod) .node-head").click();
+        window.click("Drain");
+        window.expectText(".ran", "would violate the pod's disruption budget");
+        window.expectText(".output", "Unschedulable:      true");
+        window.expectAccessible();
+        window.find(".pod").click();
+        window.click("Stop");
+        window.expectText("#notices", "Stopped: $ kubectl drain");
+        assertThat(lab.events("type=command"))
+                .last()
+                .satisfies(drain ->
+                        assertThat(drain.object("data").integer("exitCode")).isEqualTo(130));
+
+        lab.run("kubectl label pods --all seen=yes");
+        window.expectText(".output", "seen=yes");
+        window.click("Fail readiness");
+        window.expectText(".ran", "Nothing changed");
+        window.click("Diagnosis");
+        window.expectText(".panel .empty", "Healthy");
+        window.click("Burn CPU");
+        window.expectText(".panel .fault", "cpu-burn");
+        window.click("Crash");
+        window.expectText(".ran", "Injected container-crash");
+        lab.advance(5);
+        window.expectText(".standing", "1 restart");
+        assertThat(window.panel()).not().containsText("Healthy");
+
+        lab.run("kubectl delete pods --all --wait=false");
+        lab.advance(40);
+        window.expectText(".panel .empty", "It is gone");
+        assertThat(window.find(".panel :is(.actions, .fault)")).hasCount(0);
+        window.find(".panel button.tile").click();
+        window.expectText(".standing", "1 ready");
+    }
 }

@@ -182,29 +182,6 @@ final class LabPageTest {
     }
 
     @Test
-    void aLabIsMadeInOneClickRewoundAndForked() {
-        Window window = chromium.open("/", TestService.newTenant());
-        window.expectText("main", "No labs yet");
-        window.expectAccessibleInBothThemes();
-        window.click("New lab");
-        window.click("Timeline");
-        window.click("Snapshot…");
-        window.fill("Name", "empty");
-        window.click("Save");
-        window.run(DEPLOY);
-        assertThat(window.find(".pod")).hasCount(3);
-        window.click("Rewind to empty");
-        window.click("Rewind");
-        assertThat(window.find(".pod")).hasCount(0);
-
-        window.find(".moments li:has-text('kubectl create deployment') [aria-label^='Fork from']")
-                .click();
-        assertThat(window.find(".pod")).hasCount(3);
-        window.find(".brand").click();
-        assertThat(window.find(".list tbody tr")).hasCount(2);
-    }
-
-    @Test
     void podsAreGroupedPastTwoHundred() {
         TestLab lab = TestLab.create();
         lab.run("kubectl create deployment web --image=nginx:1.27 --replicas=200; sleep 60");

@@ -48,11 +48,19 @@ final class Window {
     }
 
     void click(String button) {
-        page.getByRole(
+        button(button).click();
+    }
+
+    /** The second click comes after the first has had time to be answered, as a person's may. */
+    void doubleClick(String button) {
+        button(button).dblclick(new Locator.DblclickOptions().setDelay(60));
+    }
+
+    private Locator button(String name) {
+        return page.getByRole(
                         AriaRole.BUTTON,
-                        new Page.GetByRoleOptions().setName(button).setExact(true))
-                .last()
-                .click();
+                        new Page.GetByRoleOptions().setName(name).setExact(true))
+                .last();
     }
 
     void fill(String label, String text) {

@@ -41,6 +41,9 @@ public final class Upgrades {
                 stored.add("program/kubectl-proxy", "folder", StringNode.valueOf(""));
                 stored.add("program/kubectl-proxy", "folderPrefix", StringNode.valueOf("/static/"));
             }))
+            .add(new Upgrade(
+                    "restore-origins",
+                    stored -> stored.each("input/@type=note-restore", note -> note.putObject("origin"))))
             .build();
 
     private Upgrades() {}
