@@ -21,6 +21,7 @@ import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.insight.Focus;
+import dev.kubesim.engine.cluster.Screens;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Limits;
@@ -308,7 +309,11 @@ public final class Simulation implements JudgedLab {
 
     /** Whether a command is blocked on input that a person has yet to type. */
     public boolean isWaitingForInput(long commandId) {
-        return cluster.terminals().isWaitingForInput(commandId);
+        return cluster.terminals().keyboards().isAwaited(commandId);
+    }
+
+    public Screens screens() {
+        return new Screens(cluster.terminals());
     }
 
     /** The port-forwards from outside, for reading. A {@code TunnelInput} changes them. */
@@ -322,7 +327,7 @@ public final class Simulation implements JudgedLab {
 
     /** Candidates for the last word of a line. */
     public List<String> complete(String terminal, String line) {
-        return cluster.terminals().complete(terminal, line);
+        return screens().complete(terminal, line);
     }
 
     /** Answers a Kubernetes request that only reads. */

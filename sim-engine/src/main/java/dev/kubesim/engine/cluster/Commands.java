@@ -11,6 +11,9 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.shell.process.Channel;
+import dev.kubesim.engine.shell.process.EditRequest;
+import dev.kubesim.engine.shell.process.Key;
+import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.shell.terminal.CommandExit;
 import dev.kubesim.engine.shell.terminal.CommandRequest;
 import dev.kubesim.engine.shell.terminal.OutputChunk;
@@ -62,12 +65,14 @@ public final class Commands {
     private final Stage stage;
     private final State state;
     private final CommandStarts starts;
+    private final Readings readings;
     private List<CommandUpdate> updates = new ArrayList<>();
 
     Commands(Kernel kernel, Terminals terminals, Stage stage) {
         this.kernel = kernel;
         this.terminals = terminals;
         this.stage = stage;
+        this.readings = new Readings(terminals.keyboards());
         this.state = kernel.stateOutsideDigest("commands", State.class, State::new);
         this.starts = new CommandStarts(kernel);
         terminals.onExit(this::ended);
@@ -80,26 +85,52 @@ public final class Commands {
                         command.script(),
                         command.stdin(),
                         command.stdinStaysOpen(),
-                        command.timeoutMillis()),
+                        command.timeoutMillis(),
+                        command.window()),
                 // What an instructor did to a scenario's lab is for its student to find out.
                 !command.actor().isVisitor() || stage.progress().isEmpty());
-        return begin(id, command.actor(), command.script());
+        long started = begin(id, command.actor(), command.script());
+        if (command.window() != null && command.script().isBlank()) { // Enter alone is no command.
+            state.running.remove(id);
+            starts.take(id);
+        }
+        return started;
     }
 
     long finishEdit(Input.FinishEdit edit) {
-        Long editId = Longs.tryParse(edit.editId());
+        long editId = parseEditId(edit.editId());
+        return resume(editId, terminals.edits().finish(editId, edit.content()), edit.actor());
+    }
+
+    long quitEdit(Input.QuitEdit edit) {
+        long editId = parseEditId(edit.editId());
+        return resume(editId, terminals.edits().quit(editId, edit.exitCode()), edit.actor());
+    }
+
+    static long parseEditId(String text) {
+        Long editId = Longs.tryParse(text);
         if (editId == null) {
-            throw new NotFoundException("there is no pending edit " + edit.editId());
+            throw new NotFoundException("there is no pending edit " + text);
         }
-        long id = terminals.finishEdit(editId, edit.content());
+        return editId;
+    }
+
+    private long resume(long editId, long id, Actor actor) {
         starts.carry(editId, id);
-        return credit(id, edit.actor(), Objects.requireNonNullElse(state.scriptsInEditor.remove(editId), "(an edit)"));
+        return credit(id, actor, Objects.requireNonNullElse(state.scriptsInEditor.remove(editId), "(an edit)"));
     }
 
     /** Runs the script that stands for a request to a Pod, in a terminal that no learner types in. */
     long startStream(Actor actor, ApiRequest request, String script) {
-        long id = terminals.start(new CommandRequest(
-                Terminals.STREAMS, script, Bytes.EMPTY, request.isOn("stdin"), Limits.MAX_ADVANCE_MILLIS));
+        boolean isOnScreen = request.isOn("tty");
+        CommandRequest command = new CommandRequest(
+                Terminals.STREAMS,
+                script,
+                Bytes.EMPTY,
+                request.isOn("stdin"),
+                Limits.MAX_ADVANCE_MILLIS,
+                isOnScreen && !request.isOn("awaitWindow") ? Window.USUAL : null);
+        long id = isOnScreen ? terminals.startOnScreen(command) : terminals.start(command);
         return begin(
                 id,
                 actor,
@@ -160,16 +191,28 @@ public final class Commands {
     void writeInput(long id, Bytes bytes, boolean close) {
         requireVisible(id);
         if (!bytes.isEmpty()) {
-            terminals.writeInput(id, bytes);
+            terminals.keyboards().write(id, bytes);
         }
         if (close) {
-            terminals.closeInput(id);
+            terminals.keyboards().close(id);
         }
+        readings.noteInput(id);
     }
 
     void interrupt(long id) {
         requireVisible(id);
-        terminals.interrupt(id);
+        terminals.keyboards().interrupt(id);
+        readings.noteInput(id);
+    }
+
+    void press(long id, Key key) {
+        terminals.keyboards().press(id, key);
+        readings.noteInput(id);
+    }
+
+    void resize(long id, Window window) {
+        terminals.keyboards().resize(id, window);
+        readings.noteInput(id);
     }
 
     public List<Long> running() {
@@ -180,6 +223,7 @@ public final class Commands {
 
     public List<CommandUpdate> drain() {
         collectOutput();
+        updates.addAll(readings.takeNews());
         List<CommandUpdate> drained = updates;
         updates = new ArrayList<>();
         return drained;
@@ -197,6 +241,9 @@ public final class Commands {
     }
 
     private void collectOutput() {
+        terminals
+                .drainIdleOutput()
+                .forEach(idle -> updates.add(new CommandUpdate.Background(idle.terminal(), idle.bytes())));
         for (OutputChunk chunk : terminals.drainOutput()) {
             boolean isError = chunk.channel() == Channel.STDERR;
             if (isError) {
@@ -221,16 +268,16 @@ public final class Commands {
             }
             return;
         }
-        CommandExit.Edit edit = exit.edit();
+        EditRequest edit = exit.edit();
         updates.add(new CommandUpdate.Exit(
                 exit.commandId(),
                 exit.exitCode(),
                 exit.prompt(),
-                edit == null
-                        ? null
-                        : new CommandUpdate.Edit(Long.toString(edit.id()), edit.fileName(), edit.content())));
+                edit == null ? null : Screens.describe(exit.commandId(), edit),
+                exit.unread().text(),
+                exit.endsShell()));
         if (caller != null && edit != null) {
-            state.scriptsInEditor.put(edit.id(), caller.script());
+            state.scriptsInEditor.put(exit.commandId(), caller.script());
             if (state.scriptsInEditor.size() > MAX_PENDING_EDITS) {
                 state.scriptsInEditor.remove(state.scriptsInEditor.firstKey());
             }

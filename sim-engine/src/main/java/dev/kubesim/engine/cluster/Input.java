@@ -11,9 +11,12 @@ import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Preview;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.shell.process.Key;
+import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotFoundException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that reaches a simulation from outside. Inputs are all that a journal needs: the same inputs at the same
@@ -29,7 +32,12 @@ public sealed interface Input<R>
                 Input.StartCommand,
                 Input.WriteStdin,
                 Input.Interrupt,
+                Input.PressKey,
+                Input.Resize,
+                Input.CloseTerminal,
                 Input.FinishEdit,
+                Input.SaveEdit,
+                Input.QuitEdit,
                 Input.WriteFile,
                 Input.DeleteFile,
                 Input.KubernetesWrite,
@@ -62,11 +70,30 @@ public sealed interface Input<R>
         DONE
     }
 
-    /** Starts a shell script in a named terminal, and answers the command's id. */
+    /**
+     * Starts a shell script in a named terminal, and answers the command's id.
+     *
+     * @param window that of the terminal's screen, for a line that was typed there
+     */
     @JsonTypeName("start-command")
     record StartCommand(
-            Actor actor, String terminal, String script, Bytes stdin, boolean stdinStaysOpen, long timeoutMillis)
+            Actor actor,
+            String terminal,
+            String script,
+            Bytes stdin,
+            boolean stdinStaysOpen,
+            long timeoutMillis,
+            @Nullable Window window)
             implements Input<Long> {
+        public StartCommand(
+                Actor actor, String terminal, String script, Bytes stdin, boolean stdinStaysOpen, long timeoutMillis) {
+            this(actor, terminal, script, stdin, stdinStaysOpen, timeoutMillis, null);
+        }
+
+        public StartCommand(Actor actor, String terminal, String line, long timeoutMillis, Window window) {
+            this(actor, terminal, line, Bytes.EMPTY, true, timeoutMillis, window);
+        }
+
         @Override
         public Long applyTo(Cluster cluster) {
             return cluster.commands().start(this);
@@ -92,12 +119,60 @@ public sealed interface Input<R>
         }
     }
 
+    /** For a command on a screen. */
+    @JsonTypeName("press-key")
+    record PressKey(Actor actor, long commandId, Key key) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().press(commandId, key);
+            return Done.DONE;
+        }
+    }
+
+    @JsonTypeName("resize")
+    record Resize(Actor actor, long commandId, Window window) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.commands().resize(commandId, window);
+            return Done.DONE;
+        }
+    }
+
+    /** Hangs up on a terminal's line and jobs, and forgets it. */
+    @JsonTypeName("close-terminal")
+    record CloseTerminal(Actor actor, String terminal) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.terminals().close(terminal);
+            return Done.DONE;
+        }
+    }
+
     /** Gives back an edited text, and answers the id under which the command goes on. */
     @JsonTypeName("finish-edit")
     record FinishEdit(Actor actor, String editId, String content) implements Input<Long> {
         @Override
         public Long applyTo(Cluster cluster) {
             return cluster.commands().finishEdit(this);
+        }
+    }
+
+    /** Writes the text and leaves the edit open. An empty name stands for its own. */
+    @JsonTypeName("save-edit")
+    record SaveEdit(Actor actor, String editId, String fileName, String content) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.terminals().edits().save(Commands.parseEditId(editId), fileName, content);
+            return Done.DONE;
+        }
+    }
+
+    /** Ends an edit without writing, and answers the id under which the command goes on. */
+    @JsonTypeName("quit-edit")
+    record QuitEdit(Actor actor, String editId, int exitCode) implements Input<Long> {
+        @Override
+        public Long applyTo(Cluster cluster) {
+            return cluster.commands().quitEdit(this);
         }
     }
 

@@ -36,7 +36,7 @@ public final class BaseImages {
     private static Layer scratch() {
         Layer.Builder layer = Layer.EMPTY.extend();
         Inode device = new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0);
-        List.of("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+        List.of("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty")
                 .forEach(path -> layer.put(path, device));
         return layer.directory("/dev/fd", 0755)
                 .symlink("/dev/stdin", "/dev/fd/0")

@@ -33,7 +33,7 @@ final class LoginTest {
     void aTerminalRunsWhereItIsLoggedInAndAsThatUser() {
         assertThat(inSecond("touch mine; echo $(hostname) $(id -u) $USER $PWD")).isEqualTo("far 0 root /opt\n");
         assertThat(bench.terminals().prompt("second")).isEqualTo("root@far:~# ");
-        assertThat(bench.terminals().complete("second", "cat ~/mi")).containsExactly("~/mine");
+        assertThat(bench.terminals().shells().complete("second", "cat ~/mi")).containsExactly("~/mine");
         assertThat(bench.run("hostname; ls /opt").stdout()).isEqualTo("kubesim\n");
     }
 

@@ -67,7 +67,7 @@ final class ShellFuzzTest {
             try {
                 Bench bench = new Bench(false);
                 bench.finish(bench.terminals().start(new CommandRequest("default", script, Bytes.EMPTY, false, 2000)));
-                bench.terminals().complete("default", script);
+                bench.terminals().shells().complete("default", script);
             } catch (RuntimeException | StackOverflowError e) {
                 failures.add("seed " + seed + ": " + script + "\n" + e + " at "
                         + Arrays.stream(e.getStackTrace())

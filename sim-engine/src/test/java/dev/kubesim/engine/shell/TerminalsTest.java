@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.Bench.Result;
 import dev.kubesim.engine.shell.process.Channel;
-import dev.kubesim.engine.shell.terminal.CommandExit;
+import dev.kubesim.engine.shell.process.EditRequest;
 import dev.kubesim.engine.shell.terminal.CommandRequest;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotFoundException;
@@ -72,7 +72,7 @@ final class TerminalsTest {
     void anInterruptSparesBackgroundJobsAndRunsTheExitTrap() {
         long id = start("default", "trap 'echo bye' EXIT; (sleep 5; echo later; exit 3) & sleep 100; echo no", false);
         bench.advance(1000);
-        bench.terminals().interrupt(id);
+        bench.terminals().keyboards().interrupt(id);
         assertThat(bench.finish(id)).isEqualTo(new Result("bye\n", "", 130));
         bench.advance(10_000);
         assertThat(bench.run("wait $!")).isEqualTo(new Result("later\n", "", 3));
@@ -82,10 +82,10 @@ final class TerminalsTest {
     void aSecondInterruptKills() {
         long id = start("default", "trap '' INT; sleep 100", false);
         bench.advance(0);
-        bench.terminals().interrupt(id);
+        bench.terminals().keyboards().interrupt(id);
         bench.advance(0);
         assertThat(bench.terminals().isRunning(id)).isTrue();
-        bench.terminals().interrupt(id);
+        bench.terminals().keyboards().interrupt(id);
         assertThat(bench.finish(id).exitCode()).isEqualTo(130);
     }
 
@@ -93,11 +93,11 @@ final class TerminalsTest {
     void filtersFollowTheirInputAsItComes() {
         long id = start(
                 "default", "grep -v skip | sed s/a/b/ | awk '{print NR, $0}' | cut -c1-3 | tr b c | tee log", true);
-        bench.terminals().writeInput(id, Bytes.utf8("a\nskip\nhalf"));
+        bench.terminals().keyboards().write(id, Bytes.utf8("a\nskip\nhalf"));
         bench.advance(0);
         assertThat(bench.written(id, Channel.STDOUT)).isEqualTo("1 c\n");
-        assertThat(bench.terminals().isWaitingForInput(id)).isTrue();
-        bench.terminals().closeInput(id);
+        assertThat(bench.terminals().keyboards().isAwaited(id)).isTrue();
+        bench.terminals().keyboards().close(id);
         assertThat(bench.finish(id).stdout()).isEqualTo("1 c\n2 h\n");
         assertThat(bench.terminals().home().read("log").text()).isEqualTo("1 c\n2 h\n");
     }
@@ -107,24 +107,27 @@ final class TerminalsTest {
         bench.startContainer(List.of(), false, "sleep infinity");
         long id = start("default", "enter sh", true);
         for (String typed : List.of("cd /tmp; nope\n", "for i in 1 2\n", "do hostname; done\n", "exit 4\n")) {
-            bench.terminals().writeInput(id, Bytes.utf8(typed));
+            bench.terminals().keyboards().write(id, Bytes.utf8(typed));
             bench.advance(0);
         }
         assertThat(bench.finish(id))
-                .isEqualTo(new Result("pod\npod\n", "/ # sh: nope: not found\n/tmp # > /tmp # ", 4));
+                .isEqualTo(new Result("pod\npod\n", "sh-5.2# sh: nope: not found\nsh-5.2# > sh-5.2# ", 4));
     }
 
     @Test
     void aScriptGoesOnAfterAnEdit() {
         long id = start("default", "echo old > f; vi f && cat f", false);
         bench.finish(id);
-        CommandExit.Edit edit = requireNonNull(bench.exits.get(0).edit());
+        EditRequest edit = requireNonNull(bench.exits.get(0).edit());
         assertThat(edit.content()).isEqualTo("old\n");
         bench.advance(3_600_000);
         assertThat(bench.run("cat f").stdout()).isEqualTo("old\n");
-        assertThat(bench.finish(bench.terminals().finishEdit(edit.id(), "new\n")))
+        assertThat(bench.finish(
+                        bench.terminals().edits().finish(bench.exits.get(0).commandId(), "new\n")))
                 .isEqualTo(new Result("new\n", "", 0));
-        assertThatThrownBy(() -> bench.terminals().finishEdit(edit.id(), "")).isInstanceOf(NotFoundException.class);
+        assertThatThrownBy(() ->
+                        bench.terminals().edits().finish(bench.exits.get(0).commandId(), ""))
+                .isInstanceOf(NotFoundException.class);
     }
 
     @Test
@@ -175,7 +178,7 @@ final class TerminalsTest {
                 "head -|-c"
             })
     void completes(String line, String candidate) {
-        assertThat(bench.terminals().complete("default", line)).first().isEqualTo(candidate);
+        assertThat(bench.terminals().shells().complete("default", line)).first().isEqualTo(candidate);
     }
 
     private long start(String terminal, String script, boolean stdinStaysOpen) {

@@ -27,8 +27,9 @@ final class Masks {
             new Mask("(?<=[-=])" + SAFE + "{7,10}\\b", "<hash>", false),
             new Mask("(?<=-)" + SAFE + "{5}\\b", "<id>", false),
             new Mask("(?<=\\s)(\\d{1,3}s|\\d{1,2}m(\\d{1,2}s)?)(?=\\s|$)", "<age>", true),
-            new Mask("(?<=\\S) {2,}", "  ", false),
             new Mask(" +$", "", false));
+
+    private static final Pattern PADDING = Pattern.compile("(?<=\\S) {2,}");
 
     private Masks() {}
 
@@ -49,6 +50,7 @@ final class Masks {
                 masked = mask.pattern().matcher(masked).replaceAll(mask.replacement());
             }
         }
-        return masked;
+        // On a screen, the layout is what is tested.
+        return line.startsWith("~ ") ? masked : PADDING.matcher(masked).replaceAll("  ");
     }
 }

@@ -36,6 +36,8 @@ import java.util.stream.Stream;
  * :overview JSONPATH
  * :events TYPE [TEXT]     the events of that type since the last :events, whose messages hold the text
  * </pre>
+ *
+ * <p>Those of a {@link Screen} type and press keys.
  */
 public final class Player {
     private static final Pattern CALL = Pattern.compile(":[a-z]|settle\\z");
@@ -44,6 +46,8 @@ public final class Player {
     private Simulation simulation;
     private boolean isInPod;
     private long lastNoticeId;
+    private Runnable onScreenStep = () -> {};
+    private final Screen screen = new Screen(this::simulation, () -> onScreenStep.run());
 
     public Player() {
         this(Long.getLong("seed", 1));
@@ -74,6 +78,30 @@ public final class Player {
         simulation = Simulation.restore(saved.snapshotBytes());
     }
 
+    /** From now on it also restores between the steps that a key causes, at every so many. */
+    void restoreWithinKeys(int steps) {
+        onScreenStep = () -> {
+            if (simulation.steps() % steps == 0) {
+                events.addAll(simulation.drainEvents());
+                restore();
+            }
+        };
+    }
+
+    /** Opens the shell that a recording of keys was made in, with its prompts. */
+    void enterShell(String shell) {
+
+        if (shell.equals("terminal")) {
+            play(":type PS1='ps1 ' PS2='ps2 '");
+            return;
+        }
+        play(":settings {nodes: 1}");
+        play("kubectl run box --image=" + (shell.equals("ash") ? "busybox:1.37" : "debian:12")
+                + " --command -- sleep infinity");
+        play("settle");
+        screen.openStream(List.of("exec", "box", "env", "PS1=ps1 ", "PS2=ps2 ", shell));
+    }
+
     /** From now on, each script is run by {@code sh -c} in a Pod that only sleeps. */
     void enterPod(String image) {
         play("kubectl run box --image=" + image + " --command -- sleep infinity");
@@ -98,7 +126,7 @@ public final class Player {
     }
 
     private CommandResult call(String command) {
-        String[] parts = command.split("\\s+", 2);
+        String[] parts = command.split("\\s", 2);
         try {
             String printed = answer(parts[0], parts.length > 1 ? parts[1] : "");
             simulation.advance(Duration.ZERO);
@@ -109,6 +137,9 @@ public final class Player {
     }
 
     private String answer(String call, String argument) {
+        if (Screen.CALLS.contains(call)) {
+            return screen.answer(call, argument);
+        }
         List<String> words = Splitter.on(' ').splitToList(argument);
         switch (call) {
             case "settle" -> simulation.advance(Duration.ofSeconds(60));

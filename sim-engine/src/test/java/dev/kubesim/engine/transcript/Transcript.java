@@ -25,7 +25,8 @@ import java.util.stream.Stream;
  *
  * <p>After "## known: REASON" stands a step in which we differ from the recording. It fails once it agrees.
  *
- * <p>A first line "## cluster: node" asks for one node, and "## container: IMAGE" for steps that run in a container.
+ * <p>A first line "## cluster: node" asks for one node, and "## container: IMAGE" for steps that run in a container. Those in
+ * {@code keys} were recorded on real shells; "## keys: bash terminal" says which of ours are held to one.
  */
 record Transcript(Path file, List<Step> steps) {
     static final Path FOLDER = Path.of("src/test/resources/transcripts");

@@ -3,6 +3,7 @@ package dev.kubesim.engine.transcript;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.cluster.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,9 +24,16 @@ final class TranscriptTest {
     @ParameterizedTest
     @MethodSource("dev.kubesim.engine.transcript.Transcript#all")
     void printsWhatTheFileSaysEvenAcrossRestores(Transcript transcript) throws IOException {
-        Run straight = play(transcript, player -> {});
+        for (String shell : Splitter.on(' ').split(transcript.setting("keys").orElse(""))) {
+            verify(transcript, shell);
+        }
+    }
+
+    /** @param shell that of a recording of keys, or "" */
+    private static void verify(Transcript transcript, String shell) throws IOException {
+        Run straight = play(transcript, shell, player -> {});
         transcript.verifyOrRewrite(straight.results());
-        Run restored = play(transcript, Player::restore);
+        Run restored = play(transcript, shell, Player::restore);
         for (int index = 0; index < transcript.steps().size(); index++) {
             assertThat(restored.results().get(index))
                     .as(
@@ -52,13 +60,16 @@ final class TranscriptTest {
                 .hasMessageContaining("$ second\nis marked as known, but agrees");
     }
 
-    private static Run play(Transcript transcript, Consumer<Player> betweenSteps) {
+    private static Run play(Transcript transcript, String shell, Consumer<Player> betweenSteps) {
         Player player = new Player();
         Optional<String> image = transcript.setting("container");
         if (image.isPresent() || transcript.setting("cluster").isPresent()) {
             player.play(":settings {nodes: 1}");
         }
         image.ifPresent(player::enterPod);
+        if (!shell.isEmpty()) {
+            player.enterShell(shell);
+        }
         List<CommandResult> results = new ArrayList<>();
         for (Transcript.Step step : transcript.steps()) {
             results.add(player.play(step.command()));

@@ -58,7 +58,7 @@ final class CleanCommandTest {
                 .expect(200);
 
         assertThat(result.string("stdout")).isEqualTo("given\n");
-        assertThat(result.string("stderr")).contains("there is an editor only in the terminal");
+        assertThat(result.string("stderr")).contains("an editor is not simulated here");
     }
 
     @Test

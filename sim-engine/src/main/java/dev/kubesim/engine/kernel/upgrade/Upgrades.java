@@ -44,6 +44,7 @@ public final class Upgrades {
             .add(new Upgrade(
                     "restore-origins",
                     stored -> stored.each("input/@type=note-restore", note -> note.putObject("origin"))))
+            .add(new Upgrade("pseudo-terminals", PseudoTerminals::upgrade))
             .build();
 
     private Upgrades() {}

@@ -76,7 +76,7 @@ public final class Edit implements Verb {
         return editing.editor()
                 .takeText(invocation.context())
                 .map(saved -> finish(invocation, editing, withoutHeader(saved)))
-                .orElseGet(() -> Step.await(editing.editor().end(), editing));
+                .orElseGet(() -> Step.await(editing.editor().end(invocation.context()), editing));
     }
 
     private static Step start(Invocation invocation) {
@@ -122,7 +122,7 @@ public final class Edit implements Verb {
                 invocation.context(),
                 fileName,
                 invocation.isOn(WINDOWS_LINES) ? content.replace("\n", "\r\n") : content);
-        return Step.await(editor.end(), new Editing(originals, text, editor, !reasons.isEmpty()));
+        return Step.await(editor.end(invocation.context()), new Editing(originals, text, editor, !reasons.isEmpty()));
     }
 
     private static String withoutHeader(String saved) {

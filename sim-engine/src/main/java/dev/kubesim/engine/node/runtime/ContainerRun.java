@@ -10,6 +10,7 @@ import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -137,6 +138,10 @@ public final class ContainerRun {
                 .withEnvironment(variables)
                 .inDirectory(directory)
                 .asUser(identity);
+    }
+
+    public Map<String, String> variables() {
+        return variables;
     }
 
     Optional<Task> task(int pid) {

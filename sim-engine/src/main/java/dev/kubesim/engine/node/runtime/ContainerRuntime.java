@@ -213,8 +213,9 @@ public final class ContainerRuntime implements RuntimeService {
                 return;
             }
             Launch launch = run.launch(config.command()).asInit();
-            launch = config.streams().stdin() ? launch.withOpenInput() : launch;
-            launch = config.streams().tty() ? launch.withTty() : launch;
+            launch = config.streams().tty()
+                    ? launch.withOwnTty()
+                    : config.streams().stdin() ? launch.withOpenInput() : launch;
             run.initPid = inventory
                     .processes
                     .start(orGenericApp(run, config, launch), new Owner(LISTENER, run.userland))

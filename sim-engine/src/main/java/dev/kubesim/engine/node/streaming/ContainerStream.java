@@ -8,6 +8,7 @@ import dev.kubesim.engine.node.runtime.ContainerLog;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.LaunchException;
 import dev.kubesim.engine.shell.process.ProcessId;
@@ -18,8 +19,11 @@ import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 
 /**
  * The program at the client's end of a stream into a container. The API server says how to call it:
@@ -95,15 +99,25 @@ public final class ContainerStream implements Program {
     private Step exec(Context context, List<String> arguments) {
         ProcessId process =
                 context.state(Executing.class).map(Executing::process).orElse(null);
-        if (process == null) {
-            Launch launch = running(arguments.get(1)).launch(arguments.subList(3, arguments.size()));
-            launch = arguments.get(2).contains("i") ? launch : launch.withInput(Bytes.EMPTY);
-            try {
-                process = context.spawn(arguments.get(2).contains("t") ? launch.withTty() : launch);
-            } catch (LaunchException refusal) {
-                return refuse(context, refusal, arguments.get(2).contains("d"));
+        String flags = arguments.get(2);
+        Optional<ControllingTty> tty = ttyFor(context, flags);
+        if (tty.isPresent() && !isReady(tty.get(), flags)) {
+            return Step.await(tty.get().untilResized());
+        } else if (process == null) {
+            ContainerRun run = running(arguments.get(1));
+            Launch launch = run.launch(arguments.subList(3, arguments.size()));
+            if (tty.isPresent()) {
+                launch = launch.withOwnTty().withEnvironment(withTerm(run.variables()));
+            } else {
+                launch = flags.contains("i") ? launch : launch.withInput(Bytes.EMPTY);
+                launch = flags.contains("t") ? launch.withTty() : launch;
             }
-            if (arguments.get(2).contains("d")) {
+            try {
+                process = context.spawn(launch);
+            } catch (LaunchException refusal) {
+                return refuse(context, refusal, flags.contains("d"));
+            }
+            if (flags.contains("d")) {
                 context.trap(Signal.INT);
             }
         }
@@ -112,9 +126,32 @@ public final class ContainerStream implements Program {
             return Step.exit(Signal.INT.exitCode());
         }
         OptionalInt exitCode = context.takeExitCode(process);
-        return exitCode.isPresent()
-                ? Step.exit(exitCode.getAsInt())
-                : Step.await(Wait.child(process), new Executing(process));
+        if (exitCode.isPresent()) {
+            return Step.exit(exitCode.getAsInt());
+        } else if (tty.isEmpty()) {
+            return Step.await(Wait.child(process), new Executing(process));
+        } else if (tty.get().isOpen()) {
+            tty.get().connectTo(process);
+        } else {
+            context.processes().closeInput(process);
+        }
+        return Step.await(Wait.child(process).or(tty.get().untilResized()), new Executing(process));
+    }
+
+    /** This end's terminal, if the container's is to be joined to it. */
+    private static Optional<ControllingTty> ttyFor(Context context, String flags) {
+        return context.tty().filter(tty -> flags.contains("t") && tty.isReadBy(0));
+    }
+
+    /** A client puts its terminal into raw mode, which stops it in the background. One outside may first have to give its size. */
+    private static boolean isReady(ControllingTty tty, String flags) {
+        return tty.claim() && (!flags.contains("d") || tty.window().isPresent() || !tty.isOpen());
+    }
+
+    private static Map<String, String> withTerm(Map<String, String> variables) {
+        Map<String, String> all = new TreeMap<>(variables);
+        all.putIfAbsent("TERM", "xterm");
+        return all;
     }
 
     /** A client outside the lab gets the runtime's words as a status, which its own kubectl prints. */
@@ -159,17 +196,31 @@ public final class ContainerStream implements Program {
         }
         Attached state = context.state(Attached.class)
                 .orElseGet(() -> new Attached(Objects.requireNonNullElse(Longs.tryParse(arguments.get(3)), 0L), false));
+        Optional<ControllingTty> tty = ttyFor(context, arguments.get(2))
+                .filter(unused -> run.streams().tty() && run.streams().stdin());
+        if (tty.isPresent() && !isReady(tty.get(), arguments.get(2))) {
+            return Step.await(tty.get().untilResized(), state);
+        }
         ContainerLog.Page page = run.log().after(state.cursor(), context.now());
         page.entries().forEach(entry -> context.stdout().print(entry.render()));
         if (page.missed()) {
             return lose(context);
         }
-        if (!run.isRunning() || (state.inputEnded() && !run.streams().stdinOnce())) {
+        if (!run.isRunning()
+                || (state.inputEnded()
+                        && (!run.streams().stdinOnce()
+                                || tty.filter(ControllingTty::isHungUp).isPresent()))) {
             return Step.exit(0);
         }
         Wait output = Wait.topic(run.topic()).or(Wait.until(page.nextRepeatMillis()));
         if (!arguments.get(2).contains("i") || !run.streams().stdin() || state.inputEnded()) {
             return Step.await(output, new Attached(page.cursor(), state.inputEnded()));
+        }
+        if (tty.isPresent() && tty.get().isOpen()) {
+            // So that it closes the container's input when its own terminal is hung up.
+            context.ignore(Signal.HUP);
+            tty.get().connectTo(run.initProcess());
+            return Step.await(output.or(tty.get().untilResized()), new Attached(page.cursor(), false));
         }
         context.processes().writeInput(run.initProcess(), context.stdin().read());
         if (!context.stdin().isAtEnd()) {

@@ -16,6 +16,7 @@ public final class FileException extends BadInputException {
         BUSY("Device or resource busy"),
         INVALID("Invalid argument"),
         BAD_DESCRIPTOR("Bad file descriptor"),
+        NO_DEVICE("No such device or address"),
         TOO_MANY_LINKS("Too many levels of symbolic links"),
         NAME_TOO_LONG("File name too long"),
         TOO_LARGE("File too large (the limit is " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB)"),

@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -61,6 +62,7 @@ final class BuiltinFrame implements Frame {
             });
             status = Builtins.get(name()).run(shell, this);
             shell.context.descriptors().flush();
+            shell.context.tty().ifPresent(ControllingTty::passEndOfInput);
         } catch (ShellException e) {
             throw e;
         } catch (NotSimulatedException e) {

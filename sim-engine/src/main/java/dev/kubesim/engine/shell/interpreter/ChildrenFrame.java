@@ -1,10 +1,8 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.ProcessId;
-import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import java.util.ArrayList;
@@ -13,25 +11,6 @@ import java.util.List;
 /** Waits for a command, a subshell or all the stages of a pipeline. */
 @JsonTypeName("children")
 final class ChildrenFrame implements Frame {
-    private static final ImmutableMap<Signal, String> DEATHS = ImmutableMap.of(
-            Signal.HUP,
-            "Hangup",
-            Signal.QUIT,
-            "Quit",
-            Signal.ABRT,
-            "Aborted",
-            Signal.KILL,
-            "Killed",
-            Signal.USR1,
-            "User defined signal 1",
-            Signal.SEGV,
-            "Segmentation fault",
-            Signal.USR2,
-            "User defined signal 2",
-            Signal.ALRM,
-            "Alarm clock",
-            Signal.TERM,
-            "Terminated");
 
     private final List<ProcessId> children = new ArrayList<>();
     private final List<Integer> exitCodes = new ArrayList<>();
@@ -42,19 +21,18 @@ final class ChildrenFrame implements Frame {
         return frame;
     }
 
-    static void reportDeath(ProcessId child, Interpreter shell) {
-        if (!shell.dialect().isBash()) {
-            shell.context.killerOf(child).map(DEATHS::get).ifPresent(shell::say);
-        }
-    }
-
     @Override
     public void step(Interpreter shell) {
         while (exitCodes.size() < children.size()) {
             ProcessId child = children.get(exitCodes.size());
-            reportDeath(child, shell);
+            JobReports.tellDeath(child, shell);
             exitCodes.add(shell.context.takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
         }
+        finish(exitCodes, shell);
+    }
+
+    /** Ends the top frame as a pipeline whose stages had these codes. */
+    static void finish(List<Integer> exitCodes, Interpreter shell) {
         int status = exitCodes.get(exitCodes.size() - 1);
         if (shell.state.is(ShellOption.PIPEFAIL)) {
             status = Lists.reverse(exitCodes).stream()

@@ -21,8 +21,18 @@ final class ControlBuiltins {
     private ControlBuiltins() {}
 
     static int exit(Interpreter shell, BuiltinFrame call) {
+        if (!JobControl.mayLeave(shell)) {
+            return shell.dialect().isBash() ? 1 : 0;
+        }
         shell.exit(status(shell, call));
         return Builtin.HANDED_OVER;
+    }
+
+    static int logout(Interpreter shell, BuiltinFrame call) {
+        if (shell.execution.published == null) {
+            throw new BadInputException("not login shell: use `exit'");
+        }
+        return exit(shell, call);
     }
 
     static int returnFromCall(Interpreter shell, BuiltinFrame call) {

@@ -23,6 +23,14 @@ final class Execution {
     ShellState published;
 
     boolean isInteractive;
+    /** Whether it is interactive on a pseudo-terminal. */
+    boolean controlsJobs;
+    /** The command that was last started, as it was typed. */
+    String typedText = "";
+    /** That of an interactive shell, unless a terminal keeps it. */
+    @Nullable
+    CommandHistory history;
+
     boolean isBackground;
 
     /** Inherited from the parent shell: whether it is testing a condition, and how many functions it has entered. */

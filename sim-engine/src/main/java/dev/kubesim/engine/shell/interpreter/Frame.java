@@ -5,7 +5,18 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 /** One level of a running script. The frame on top of the stack takes the next step. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 sealed interface Frame
-        permits StartFrame, ScriptFrame, PromptFrame, BuiltinFrame, RedirectFrame, ChildrenFrame, Loop, Flow, Scope {
+        permits StartFrame,
+                ScriptFrame,
+                PromptFrame,
+                Prompting,
+                Entered,
+                JobFrame,
+                BuiltinFrame,
+                RedirectFrame,
+                ChildrenFrame,
+                Loop,
+                Flow,
+                Scope {
     void step(Interpreter shell);
 
     /** Undoes what the frame set up. It is called however the frame ends. */

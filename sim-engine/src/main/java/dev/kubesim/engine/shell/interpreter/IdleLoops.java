@@ -27,7 +27,7 @@ final class IdleLoops {
         if (command instanceof Command.Sequence sequence && sequence.commands().size() == 1) {
             return constantText(sequence.commands().get(0));
         }
-        return command instanceof Command.Simple simple && simple.words().size() <= 3
+        return command.bare() instanceof Command.Simple simple && simple.words().size() <= 3
                 ? simple.words().stream()
                         .map(word -> word.plainText().orElse("?"))
                         .collect(Collectors.joining(" "))
@@ -35,7 +35,9 @@ final class IdleLoops {
     }
 
     private static boolean isHarmless(Command command) {
-        if (command instanceof Command.Sequence sequence) {
+        if (command instanceof Command.Typed typed) {
+            return isHarmless(typed.body());
+        } else if (command instanceof Command.Sequence sequence) {
             return sequence.commands().stream().allMatch(IdleLoops::isHarmless);
         } else if (command instanceof Command.Pipeline pipeline) {
             return pipeline.stages().stream().allMatch(IdleLoops::isHarmless);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
@@ -16,6 +17,7 @@ import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Steps one {@link Execution} for one slice of its process. */
@@ -28,8 +30,15 @@ final class Interpreter {
     final Execution execution;
     final ShellState state;
     private final List<Frame> frames;
+    private final @Nullable CommandHistory history;
 
     Interpreter(Context context, Execution execution) {
+        this(context, execution, execution.history);
+    }
+
+    /** @param history where the commands that are typed go */
+    Interpreter(Context context, Execution execution, @Nullable CommandHistory history) {
+        this.history = history;
         this.context = context;
         this.execution = execution;
         this.state = execution.state;
@@ -41,6 +50,9 @@ final class Interpreter {
         if (execution.isBackground) {
             execution.isBackground = false;
             context.ignore(Signal.INT);
+            context.ignore(Signal.QUIT);
+        } else if (controlsJobs()) {
+            JobControl.trapSignals(this);
         }
         context.noteSetUp();
         while (!context.shouldYield()) {
@@ -63,12 +75,20 @@ final class Interpreter {
         if (context.peekSignal()
                 .filter(signal -> !execution.traps.containsKey(signal.name()))
                 .isPresent()) {
-            execution.substitutions.finish();
-            exit(context.takeSignal().orElseThrow().exitCode());
+            Signal signal = context.takeSignal().orElseThrow();
+            if (controlsJobs()) {
+                JobControl.receive(signal, this);
+            } else {
+                execution.substitutions.finish();
+                exit(signal.exitCode());
+            }
             return;
         }
         // As in bash, a trap waits for the command in the foreground.
-        if (!execution.substitutions.areUnderWay() && !(top() instanceof ChildrenFrame) && !isInWait()) {
+        if (!execution.substitutions.areUnderWay()
+                && !(top() instanceof ChildrenFrame)
+                && !(top() instanceof JobFrame)
+                && !isInWait()) {
             context.takeSignal().ifPresent(signal -> startTrap(signal.name(), execution.traps.get(signal.name())));
         }
         int level = frames.size() - 1;
@@ -119,9 +139,20 @@ final class Interpreter {
         }
     }
 
+    /** Gives up all that was typed, and goes on at the next prompt. */
+    void dropLine() {
+        while (!frames.isEmpty() && !(top() instanceof PromptFrame) && !(top() instanceof Prompting)) {
+            pop();
+        }
+        if (!frames.isEmpty() && top() instanceof PromptFrame prompt) {
+            prompt.startOver();
+        }
+    }
+
     private void skipLine(int status) {
         while (!frames.isEmpty()
                 && !(top() instanceof PromptFrame)
+                && !(top() instanceof Prompting)
                 && !(top() instanceof ScriptFrame && frames.size() == 1)) {
             pop();
         }
@@ -262,7 +293,21 @@ final class Interpreter {
     }
 
     Parser parser(String script, int offset, int line) {
-        return new Parser(script, offset, line, activeAliases(), state.dialect, context);
+        Parser parser = new Parser(script, offset, line, activeAliases(), state.dialect, context);
+        return controlsJobs() ? parser.keepingTypedText() : parser;
+    }
+
+    boolean controlsJobs() {
+        return execution.controlsJobs;
+    }
+
+    /** Only for one that {@link #controlsJobs}. */
+    ControllingTty tty() {
+        return context.tty().orElseThrow();
+    }
+
+    Optional<CommandHistory> history() {
+        return Optional.ofNullable(history);
     }
 
     /** Whether it is {@code bash -c}. */
@@ -289,6 +334,15 @@ final class Interpreter {
             context.descriptors().flush();
         } catch (BadInputException e) {
             // Standard error is closed or full, so the status is all that can be said.
+        }
+    }
+
+    /** The same for news of jobs, which a command's redirections do not hide from a person. */
+    void tell(String line) {
+        if (controlsJobs()) {
+            tty().print(line + "\n");
+        } else {
+            say(line);
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.kubesim.engine.shell.interpreter;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Options;
@@ -164,5 +166,16 @@ final class NameBuiltins {
         }
         return Executable.search(shell.context.files(), name, shell.state.variables.value("PATH"))
                 .map(path -> new Meaning("file", path, name + " is " + path));
+    }
+
+    /** A subshell has no copy of the list, so a program of its own finds it. */
+    static int history(Interpreter shell, BuiltinFrame call) {
+        List<String> words = ImmutableList.<String>builder()
+                .add(call.name())
+                .addAll(call.arguments())
+                .build();
+        shell.replaceTop(
+                ChildrenFrame.of(List.of(shell.context.spawn(Launch.of(words).running(CommandHistory.PROGRAM)))));
+        return Builtin.HANDED_OVER;
     }
 }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Numbers;
@@ -56,8 +57,16 @@ final class Parameters {
             case "!" -> state.lastBackgroundPid == 0 ? Variable.UNSET : scalar(state.lastBackgroundPid);
             case "-" ->
                 scalar(state.options.stream()
-                        .map(option -> String.valueOf(option.letter).strip())
-                        .collect(Collectors.joining()));
+                                .map(option -> String.valueOf(option.letter).strip())
+                                .collect(Collectors.joining())
+                        + (shell.controlsJobs() ? "im" : ""));
+            case "COLUMNS", "LINES" ->
+                shell.context
+                        .tty()
+                        .filter(tty -> state.dialect.isBash() && state.prompts != null)
+                        .flatMap(ControllingTty::window)
+                        .map(window -> scalar(name.equals("LINES") ? window.rows() : window.columns()))
+                        .orElse(Variable.UNSET);
             case "BASHPID" -> scalar(shell.context.id().pid());
             case "BASH_SOURCE" ->
                 shell.execution.scriptName.isEmpty() ? Variable.UNSET : scalar(shell.execution.scriptName);

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.process.Input;
+import dev.kubesim.engine.shell.process.Reading;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
@@ -41,7 +42,8 @@ final class ReadBuiltin implements Builtin {
                 .map(seconds -> call.startMillis + Numbers.intervalMillis(seconds))
                 .orElse(Long.MAX_VALUE);
         if (!isWhole && !input.isAtEnd() && shell.context.now() < deadline) {
-            throw shell.suspend(Wait.input(descriptor, byCharacter ? Wait.Need.SOME : Wait.Need.LINE)
+            Reading reading = byCharacter ? Reading.KEYS : Reading.LINES;
+            throw shell.suspend(Wait.typing(descriptor, options.has("s") ? reading.withoutEcho() : reading)
                     .or(Wait.until(deadline)));
         }
         String line = Text.decode(Text.encode(call.partialInput, shell.context), shell.context);

@@ -41,10 +41,12 @@ final class RealBuiltins {
             fg         *                      *                 *
             getopts    *                      *                 *
             hash       -dlp:rt                -r                -r
+            history    *                      *                 .
             jobs       -lnprsx                -lp               -lp
             kill       *                      *                 *
             let        *                      *                 .
             local      -aAfFgiIlnprtux        *                 *
+            logout     *                      .                 .
             mapfile    -c:C:d:n:O:s:tu:       .                 .
             popd       -n                     .                 .
             printf     -v:                    *                 -

@@ -10,6 +10,7 @@ enum ShellOption {
     ERREXIT('e'),
     /** Accepted for scripts that start with {@code set -Eeuo}: here an ERR trap is always inherited by functions. */
     ERRTRACE('E'),
+    HISTEXPAND('H'),
     NOCLOBBER('C'),
     NOEXEC('n'),
     NOGLOB('f'),

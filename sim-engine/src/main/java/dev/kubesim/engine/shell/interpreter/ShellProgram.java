@@ -14,6 +14,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.Quotes;
 import dev.kubesim.engine.shell.text.RealTool;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,28 +40,64 @@ public final class ShellProgram implements Program {
         return Ascii.toLowerCase(dialect.name()).replace('_', '-');
     }
 
-    /** How to start one command of a terminal, from the state that the terminal has kept. */
+    /** How to start a script in a terminal, from the state that the terminal has kept. */
     public static Launch commandOf(ShellState terminal, String script, String program) {
+        Execution execution = continuing(terminal);
+        execution.frames.add(ScriptFrame.main(script));
+        return launch(execution, program, script);
+    }
+
+    /**
+     * The same for a line that was typed on a screen, which needs a pseudo-terminal.
+     *
+     * @param profile a script that runs first
+     */
+    public static Launch lineOf(ShellState terminal, String profile, String line, String program) {
+        Execution execution = continuing(terminal);
+        execution.isInteractive = true;
+        execution.controlsJobs = true;
+        execution.frames.addAll(List.of(Prompting.START, new Entered(line, 1), ScriptFrame.main(profile)));
+        return launch(execution, program, line);
+    }
+
+    private static Execution continuing(ShellState terminal) {
         Execution execution = new Execution();
         execution.state = terminal.copy();
         execution.published = terminal.copy();
         execution.state.variables.set("BASH_VERSION", VERSION);
-        execution.frames.add(ScriptFrame.main(script));
+        return execution;
+    }
+
+    private static Launch launch(Execution execution, String program, String script) {
         return Launch.of(NAME)
                 .running(program)
                 .withState(execution)
-                .weighing(terminal.size() + script.length())
-                .inDirectory(terminal.directory);
+                .weighing(execution.state.size() + script.length())
+                .inDirectory(execution.state.directory);
+    }
+
+    /** What the process knows, if it is a shell. */
+    public static Optional<ShellState> stateOf(Context process) {
+        return executionOf(process).map(execution -> execution.state);
+    }
+
+    /** What has been typed into the process, if it is a shell that keeps that itself. */
+    public static Optional<CommandHistory> historyOf(Context process) {
+        return executionOf(process).map(execution -> execution.history);
+    }
+
+    private static Optional<Execution> executionOf(Context process) {
+        return process.program() instanceof ShellProgram ? process.state(Execution.class) : Optional.empty();
     }
 
     /** Runs a step of such a command, and passes on to the terminal what it has changed. */
-    public static Step runCommand(Context context, ShellState terminal) {
+    public static Step runCommand(Context context, ShellState terminal, CommandHistory history) {
         Execution execution = context.state(Execution.class).orElseThrow();
         context.setUmask(execution.state.umask);
         // Passing it on goes through everything that either holds, and must not be cut short.
         context.charge(10 * Math.max(terminal.nanosToCopy(), execution.state.nanosToCopy())
                 + execution.state.variables.total() / 2);
-        Step step = new Interpreter(context, execution).run();
+        Step step = new Interpreter(context, execution, history).run();
         terminal.absorb(requireNonNull(execution.published), execution.state);
         execution.published = execution.state.copy();
         return step;
@@ -161,8 +198,30 @@ public final class ShellProgram implements Program {
             state.switchOption(
                     ShellOption.EXPAND_ALIASES, execution.isInteractive || state.is(ShellOption.EXPAND_ALIASES));
             execution.frames.add(new PromptFrame());
+            if (execution.isInteractive) {
+                greet(execution, context);
+            }
         }
         state.arguments = List.copyOf(words);
+    }
+
+    /** Sets up a shell that a person stays in. */
+    private static void greet(Execution execution, Context context) {
+        ShellState state = execution.state;
+        Prompts.setDefaults(state, context.user().isRoot());
+        execution.controlsJobs = context.tty().filter(tty -> tty.isReadBy(0)).isPresent();
+        if (execution.controlsJobs) {
+            execution.history = new CommandHistory();
+            state.switchOption(ShellOption.HISTEXPAND, state.dialect.isBash());
+            String profile = context.name().equals(NAME)
+                    ? state.variables.value("HOME", "") + "/.bashrc"
+                    : state.variables.value("ENV", "");
+            if (!profile.isEmpty()
+                    && !context.arguments().contains("--norc")
+                    && context.files().exists(profile)) {
+                execution.frames.add(ScriptFrame.main(". " + Quotes.single(profile)));
+            }
+        }
     }
 
     private static void refuse(String message, int status, Execution execution, Context context) {

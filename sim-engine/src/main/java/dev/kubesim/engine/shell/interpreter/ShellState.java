@@ -4,14 +4,19 @@ import com.google.common.collect.Sets;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.syntax.Command;
 import dev.kubesim.engine.shell.syntax.Dialect;
+import dev.kubesim.engine.shell.syntax.Parser;
+import dev.kubesim.engine.text.Work;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What a shell knows apart from what it is doing: all that a subshell inherits, and a terminal keeps between commands. */
 public final class ShellState {
@@ -36,6 +41,14 @@ public final class ShellState {
     int pid;
     int lastBackgroundPid;
     long startMillis;
+
+    /** As they were last expanded; null in a shell that has not prompted. */
+    @Nullable
+    Prompts prompts;
+    /** For how many more lines it may be left in spite of stopped jobs. */
+    int linesWarned;
+
+    boolean hasLoggedOut;
 
     ShellState() {}
 
@@ -73,8 +86,46 @@ public final class ShellState {
         return Collections.unmodifiableSortedMap(aliases);
     }
 
+    public Set<String> builtinNames() {
+        return Sets.filter(Builtins.summaries().keySet(), builtin -> RealBuiltins.exists(builtin, dialect));
+    }
+
     public Set<String> functionNames() {
         return Collections.unmodifiableSet(functions.keySet());
+    }
+
+    public Optional<Prompts> prompts() {
+        return Optional.ofNullable(prompts);
+    }
+
+    /** Whether its user has typed {@code exit}. */
+    public boolean hasLoggedOut() {
+        return hasLoggedOut;
+    }
+
+    /** The groups of its jobs on its pseudo-terminal. */
+    public List<Integer> jobGroups() {
+        return jobs.values().stream()
+                .map(Job::group)
+                .filter(group -> group != 0)
+                .toList();
+    }
+
+    /** Whether it would run a text that ends with a newline, rather than prompt for more. */
+    public boolean takesAsWhole(String text, Work work) {
+        return new Parser(text, 0, 1, aliases, dialect, work).isWhole();
+    }
+
+    /** Sets what a person's shell has on a screen, apart from what has been set already. */
+    public void meetScreen() {
+        Prompts.setDefaults(this, false);
+        options.add(ShellOption.HISTEXPAND);
+        if (variables.value("TERM") == null) {
+            variables.put("TERM", Variable.exported("xterm-256color"));
+        }
+        List.of("diff", "egrep", "fgrep", "grep", "ls")
+                .forEach(tool -> aliases.putIfAbsent(tool, tool + " --color=auto"));
+        variables.commit();
     }
 
     /** Roughly how many characters it holds. */
@@ -117,6 +168,8 @@ public final class ShellState {
         copy.pid = pid;
         copy.lastBackgroundPid = lastBackgroundPid;
         copy.startMillis = startMillis;
+        copy.prompts = prompts;
+        copy.linesWarned = linesWarned;
         return copy;
     }
 
@@ -138,6 +191,9 @@ public final class ShellState {
         directoryStack = changed(before.directoryStack, after.directoryStack, directoryStack);
         umask = changed(before.umask, after.umask, umask);
         lastBackgroundPid = changed(before.lastBackgroundPid, after.lastBackgroundPid, lastBackgroundPid);
+        prompts = Objects.equals(before.prompts, after.prompts) ? prompts : after.prompts;
+        linesWarned = changed(before.linesWarned, after.linesWarned, linesWarned);
+        hasLoggedOut |= after.hasLoggedOut;
     }
 
     boolean is(ShellOption option) {

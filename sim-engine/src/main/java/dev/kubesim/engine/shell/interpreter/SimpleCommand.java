@@ -74,7 +74,8 @@ final class SimpleCommand {
             throw new Suspension(Step.replaceWith(launch));
         }
         try {
-            shell.push(ChildrenFrame.of(List.of(shell.context.spawn(launch))));
+            shell.push(
+                    JobControl.await(List.of(shell.context.spawn(JobControl.place(launch, List.of(), shell))), shell));
         } catch (LaunchException e) {
             shell.complain(
                     shell.dialect().isBash() ? "" : builtin,

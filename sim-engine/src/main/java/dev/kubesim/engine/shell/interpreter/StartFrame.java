@@ -15,6 +15,9 @@ record StartFrame(Command command) implements Frame {
     public void step(Interpreter shell) {
         if (command instanceof Command.Simple simple) {
             new SimpleCommand(shell).start(simple);
+        } else if (command instanceof Command.Typed typed) {
+            shell.execution.typedText = typed.source();
+            shell.replaceTop(new StartFrame(typed.body()));
         } else if (command instanceof Command.Check check) {
             shell.finish(new Conditionals(shell).holds(check.expression()) ? 0 : 1);
         } else if (command instanceof Command.Calculation calculation) {
@@ -94,13 +97,13 @@ record StartFrame(Command command) implements Frame {
             if (outgoing != null) {
                 launch.withDescriptor(1, outgoing.writer());
             }
-            children.add(shell.context.spawn(launch));
+            children.add(shell.context.spawn(JobControl.place(launch, children, shell)));
             if (incoming != null) {
                 table.close(incoming.reader());
                 table.close(incoming.writer());
             }
             incoming = outgoing;
         }
-        return ChildrenFrame.of(children);
+        return JobControl.await(children, shell);
     }
 }

@@ -2,7 +2,9 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.process.Descriptors;
+import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Command;
@@ -12,6 +14,7 @@ import dev.kubesim.engine.shell.syntax.Word;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The command and process substitutions of the instruction in hand, which is repeated until all have their results. */
@@ -40,6 +43,12 @@ final class Substitutions {
         running = null;
         lastExitCode = null;
         return opened;
+    }
+
+    /** The instruction will not be taken up again. */
+    void abandon(Interpreter shell) {
+        Optional.ofNullable(running).ifPresent(shell.context::disown);
+        finish().forEach(shell.context.descriptors()::close);
     }
 
     /** What a command of assignments alone exits with. */
@@ -79,7 +88,9 @@ final class Substitutions {
             if (!shell.dialect().isDash()) {
                 child.state.options.remove(ShellOption.ERREXIT);
             }
-            running = shell.context.spawn(shell.launchOf(child).capturingOutput());
+            Launch launch = shell.launchOf(child).capturingOutput();
+            // It is no job, so nothing could continue it.
+            running = shell.context.spawn(shell.controlsJobs() ? launch.ignoring(Signal.TSTP) : launch);
         }
         ProcessId child = running;
         if (shell.context.isRunning(child)) {
@@ -93,7 +104,7 @@ final class Substitutions {
 
     /** {@code $(< file)} is the file's content. */
     private static Command asCat(Command body) {
-        if (body instanceof Command.Simple simple
+        if (body.bare() instanceof Command.Simple simple
                 && simple.words().isEmpty()
                 && simple.assignments().isEmpty()
                 && simple.redirects().stream().allMatch(redirect -> redirect.type() == Redirect.Type.READ)) {

@@ -262,6 +262,20 @@ public final class Context implements Work {
         return process.hasTty;
     }
 
+    /** Empty unless it is on a pseudo-terminal: a command that REST starts has none, even if a person types its input. */
+    public Optional<ControllingTty> tty() {
+        return Optional.ofNullable(process.tty).map(id -> new ControllingTty(this, process, id));
+    }
+
+    /** The screen that its standard output goes straight to. Only there may it use colours and move the cursor unasked. */
+    public Optional<Window> screen() {
+        return tty().filter(tty -> descriptors.isTty(1)).flatMap(ControllingTty::window);
+    }
+
+    ProcessState process() {
+        return process;
+    }
+
     public String hostname() {
         return processes.userlands().spec(userland()).hostname();
     }
@@ -440,7 +454,17 @@ public final class Context implements Work {
 
     /** Gives up a child that will never be waited for. */
     public void disown(ProcessId id) {
+        child(id).filter(child -> child.capture() >= 0).ifPresent(child -> descriptors.close(child.capture()));
         process.children.removeIf(child -> child.id().equals(id));
+    }
+
+    /** Becomes the parent of a running process whose own has ended, as a tab's shell does of an earlier line's job. */
+    public void adopt(ProcessId id) {
+        ProcessState orphan = processes.userlands().process(id);
+        if (orphan != null && orphan.parent == null) {
+            orphan.parent = process.id;
+            process.children.add(new ProcessState.Child(id, -1, null, null));
+        }
     }
 
     /** Signals a process in its own userland. From within a container, not even KILL reaches the first process. */
@@ -485,16 +509,16 @@ public final class Context implements Work {
         return signal;
     }
 
-    /** Whether a frontend is there to edit text: only in the learner's terminal. */
+    /** Whether a frontend is there to edit text. */
     public boolean canEdit() {
-        return processes.userlands().isInteractive(userland());
+        return processes.editors().frontendOf(process).isPresent();
     }
 
     /** The answer to {@link Wait#editor}, once. */
-    public Optional<String> takeEditedText() {
-        Optional<String> text = Optional.ofNullable(process.editedText);
-        process.editedText = null;
-        return text;
+    public Optional<EditRequest.Outcome> takeEditOutcome() {
+        Optional<EditRequest.Outcome> outcome = Optional.ofNullable(process.editOutcome);
+        process.editOutcome = null;
+        return outcome;
     }
 
     /** Counts what the real program would do, in shell instructions. It is what takes time in a container. */

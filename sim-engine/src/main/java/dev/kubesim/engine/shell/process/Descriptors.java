@@ -53,7 +53,8 @@ public final class Descriptors implements Devices {
         Descriptor descriptor = process.descriptors.getOrDefault(number, Descriptor.NULL);
         return process.hasTty
                 && (descriptor.type() == Descriptor.Type.OWNER_STDOUT
-                        || descriptor.type() == Descriptor.Type.OWNER_STDERR);
+                        || descriptor.type() == Descriptor.Type.OWNER_STDERR
+                        || pipes.of(descriptor).tty != null);
     }
 
     /** Whether all that is written to it is thrown away. */
@@ -203,7 +204,8 @@ public final class Descriptors implements Devices {
         }
     }
 
-    private void send(Descriptor descriptor, Bytes bytes) {
+    private void send(Descriptor target, Bytes bytes) {
+        Descriptor descriptor = process.tty == null ? target : onTerminal(target, process.tty);
         if (bytes.isEmpty()) {
             return;
         }
@@ -220,6 +222,14 @@ public final class Descriptors implements Devices {
             case OWNER_STDERR ->
                 processes.listener(descriptor.holder()).onOutput(descriptor.name(), Channel.STDERR, bytes);
         }
+    }
+
+    /** Where what is written to a descriptor goes: a terminal shows it, unless it has been hung up. */
+    private Descriptor onTerminal(Descriptor target, TtyId tty) {
+        Descriptor screen = new Descriptor(Descriptor.Type.OWNER_STDOUT, process.owner.listener(), process.owner.tag());
+        Descriptor descriptor = target.equals(tty.reader()) ? screen : target;
+        boolean isShown = descriptor.equals(screen) || descriptor.equals(screen.as(Descriptor.Type.OWNER_STDERR));
+        return isShown && processes.ttys().get(tty).isHungUp ? Descriptor.NULL : descriptor;
     }
 
     /** Zeros that go past the limit on a file are filler. Anything else is refused there. */
@@ -275,6 +285,10 @@ public final class Descriptors implements Devices {
         }
         return switch (name) {
             case "full" -> Descriptor.NULL.as(Descriptor.Type.FULL);
+            case "tty" ->
+                Optional.ofNullable(process.tty)
+                        .map(TtyId::reader)
+                        .orElseThrow(() -> new FileException(path, FileException.Reason.NO_DEVICE));
             case "zero" -> Descriptor.NULL.as(Descriptor.Type.ZERO);
             case "random", "urandom" -> Descriptor.NULL.as(Descriptor.Type.RANDOM);
             default -> Descriptor.NULL;

@@ -21,7 +21,13 @@ public final class Input {
 
     /** Whether all that will ever come has come, so that {@link #read} gives the whole rest. */
     public boolean isComplete() {
-        return !isEndless() && pipes.of(descriptor).writers == 0;
+        Pipe pipe = pipes.of(descriptor);
+        if (isEndless() || isHeldBack() || !pipe.hasEnded()) {
+            return false;
+        } else if (pipe.tty != null && pipe.writers > 0) {
+            pipe.tty.endSeenBy = context.id();
+        }
+        return true;
     }
 
     /** Whether it is complete and all has been read. */
@@ -45,7 +51,9 @@ public final class Input {
     }
 
     public Bytes read(int limit) {
-        Bytes bytes = isEndless() ? generate(Math.min(limit, Pipe.CAPACITY)) : pipes.read(descriptor, limit);
+        Bytes bytes = isEndless()
+                ? generate(Math.min(limit, Pipe.CAPACITY))
+                : pipes.read(descriptor, isHeldBack() ? 0 : limit);
         context.spendOnBytes(bytes.size());
         context.charge(100 + (descriptor.type() == Descriptor.Type.RANDOM ? 3L : 0) * bytes.size());
         return bytes;
@@ -58,8 +66,8 @@ public final class Input {
         }
         requireFinite();
         Pipe pipe = pipes.of(descriptor);
-        int length = pipe.data.lineLength();
-        if (length == 0 && pipe.writers == 0) {
+        int length = isHeldBack() ? 0 : pipe.data.lineLength();
+        if (length == 0 && isComplete()) {
             length = pipe.data.size();
         }
         return length == 0 ? Optional.empty() : Optional.of(Text.decode(read(length), context));
@@ -82,6 +90,10 @@ public final class Input {
     /** Whether it is {@code /dev/zero}. */
     public boolean isZeros() {
         return descriptor.type() == Descriptor.Type.ZERO;
+    }
+
+    private boolean isHeldBack() {
+        return context.processes().ttys().holdsBack(context.process(), descriptor);
     }
 
     private void requireFinite() {

@@ -40,6 +40,18 @@ public final class Launch {
     boolean capturesOutput;
     boolean isInit;
     boolean hasTty;
+    boolean hasOwnTty;
+
+    @Nullable
+    TtyId tty;
+
+    @Nullable
+    ProcessId groupLeader;
+
+    boolean leadsGroup;
+
+    @Nullable
+    Signal ignored;
 
     private Launch(List<String> command) {
         this.command = List.copyOf(command);
@@ -113,6 +125,34 @@ public final class Launch {
     /** A person is at the other end, so a shell prints prompts. */
     public Launch withTty() {
         hasTty = true;
+        return this;
+    }
+
+    /** It leads a new pseudo-terminal, which {@link Processes#writeInput} types into and which is hung up when it ends. */
+    public Launch withOwnTty() {
+        hasOwnTty = true;
+        return withTty();
+    }
+
+    /** It leads one that {@link Ttys#open} has made in its userland. */
+    public Launch on(TtyId terminal) {
+        tty = terminal;
+        return withTty();
+    }
+
+    /** It is a job of its own on its terminal, whose group goes by its pid. */
+    public Launch leadingGroup() {
+        leadsGroup = true;
+        return this;
+    }
+
+    public Launch inGroupOf(ProcessId leader) {
+        groupLeader = leader;
+        return this;
+    }
+
+    public Launch ignoring(Signal signal) {
+        ignored = signal;
         return this;
     }
 

@@ -24,9 +24,11 @@ final class Launcher {
     private final Kernel kernel;
     private final Userlands userlands;
     private final Pipes pipes;
+    private final Ttys ttys;
     private final Footprints footprints;
 
-    Launcher(Kernel kernel, Userlands userlands, Pipes pipes, Footprints footprints) {
+    Launcher(Kernel kernel, Userlands userlands, Pipes pipes, Ttys ttys, Footprints footprints) {
+        this.ttys = ttys;
         this.footprints = footprints;
         this.kernel = kernel;
         this.userlands = userlands;
@@ -56,6 +58,8 @@ final class Launcher {
             child.user = parent.user;
             child.umask = parent.umask;
             child.hasTty = parent.hasTty;
+            child.tty = parent.tty;
+            child.group = parent.group;
             child.ignored.addAll(parent.ignored);
         }
         child.descriptors.putAll(parent.descriptors.headMap(isLocal ? Descriptors.FIRST_PRIVATE : 3));
@@ -144,10 +148,30 @@ final class Launcher {
             pipes.of(reader).isKeyboard = launch.inputStaysOpen;
             process.openInput = launch.inputStaysOpen ? pipes.retain(reader.as(Descriptor.Type.PIPE_WRITER)) : null;
         }
+        joinTty(process, launch);
+        Optional.ofNullable(launch.ignored).ifPresent(process.ignored::add);
         process.descriptors.values().forEach(pipes::retain);
         userland.processes.put(process.id.pid(), process);
         footprints.add(process, launch.stateBytes);
         return process;
+    }
+
+    private void joinTty(ProcessState process, Launch launch) {
+        TtyId led = launch.hasOwnTty ? ttys.create(process.id.userland(), null) : launch.tty;
+        if (led != null) {
+            process.tty = led;
+            process.group = Tty.FIRST_GROUP;
+            process.descriptors.put(0, led.reader());
+            ttys.get(led).leader = process.id;
+            ttys.get(led).foreground = Tty.FIRST_GROUP;
+        } else if (launch.leadsGroup) {
+            process.group = process.id.pid();
+        } else if (launch.groupLeader != null) {
+            process.group = launch.groupLeader.pid();
+        }
+        if (process.tty != null) {
+            pipes.retain(process.tty.reader());
+        }
     }
 
     /** For a worker, which is in no table. */

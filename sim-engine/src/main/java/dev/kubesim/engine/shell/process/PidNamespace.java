@@ -104,7 +104,7 @@ public final class PidNamespace {
         return context.isolation().appArmor() && !other.isolation.appArmor();
     }
 
-    /** A group is all that one command has started. */
+    /** A group is a job, or else all that one command has started. */
     private List<VisibleProcess> group(int pid) {
         if (pid == -1) {
             return all().stream()
@@ -118,6 +118,7 @@ public final class PidNamespace {
                 .filter(other -> leader != null
                         && other.state != null
                         && other.state.owner.equals(leader.owner)
+                        && other.state.group == leader.group
                         && other.userland().equals(leader.id.userland()))
                 .toList();
     }
@@ -139,6 +140,8 @@ public final class PidNamespace {
             signalFixture(target, signal);
         } else if (!target.isWorker()) {
             processes.signal(state.id, signal);
+        } else if (signal == Signal.STOP) {
+            throw new NotSimulatedException("stopping a server's worker is not simulated");
         } else if (signal.isFatalByDefault() && signal != Signal.USR1 && signal != Signal.HUP) {
             processes.endWorker(state, target.localPid, signal);
         }

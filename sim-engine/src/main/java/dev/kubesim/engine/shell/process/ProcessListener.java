@@ -21,6 +21,6 @@ public interface ProcessListener {
     /** The {@link Userlands#appetiteOf appetite} of the userland has changed. */
     default void onAppetiteChange(String userland) {}
 
-    /** The process waits for {@link Processes#finishEdit}. */
-    default void onEdit(String tag, ProcessId process, Wait.Edit edit) {}
+    /** The process waits for {@link Editors#finish}. */
+    default void onEdit(String tag, ProcessId process, EditRequest edit) {}
 }

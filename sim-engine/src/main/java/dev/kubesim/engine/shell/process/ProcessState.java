@@ -21,6 +21,9 @@ final class ProcessState {
             @Nullable Integer exitCode,
             @Nullable Signal killedBy) {}
 
+    /** How it waits for what is typed. */
+    record Asking(Wait.Need need, Reading reading) {}
+
     ProcessId id = new ProcessId("", 0);
 
     @Nullable
@@ -53,7 +56,17 @@ final class ProcessState {
     String directory = "/";
     User user = User.ROOT;
     int umask = DEFAULT_UMASK;
+    /** Whether its owner's streams lead to a person. */
     boolean hasTty;
+    /** Its controlling terminal, and its group of processes there. */
+    @Nullable
+    TtyId tty;
+
+    int group = Tty.FIRST_GROUP;
+
+    @Nullable
+    Asking asking;
+
     long startMillis;
 
     @Nullable
@@ -73,7 +86,9 @@ final class ProcessState {
     List<String> topics = List.of();
 
     @Nullable
-    String editedText;
+    EditRequest edit;
+
+    EditRequest.@Nullable Outcome editOutcome;
 
     final SortedSet<Signal> trapped = new TreeSet<>();
     final SortedSet<Signal> ignored = new TreeSet<>();
@@ -81,6 +96,9 @@ final class ProcessState {
 
     @Nullable
     Signal killedBy;
+
+    @Nullable
+    Signal stoppedBy;
 
     /** Work done since it last slept, its forebears' included. */
     long work;

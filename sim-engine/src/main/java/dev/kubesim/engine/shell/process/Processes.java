@@ -41,6 +41,8 @@ public final class Processes {
     private final Timers<Wakeup> timers;
     private final Topics topics = new Topics();
     private final Pipes pipes;
+    private final Ttys ttys;
+    private final Editors editors = new Editors(this);
     private final Footprints footprints;
     private final Launcher launcher;
     private final Pacer pacer;
@@ -63,7 +65,8 @@ public final class Processes {
         programs.registerInternal(EndlessReader.NAME, new EndlessReader());
         pipes = new Pipes(kernel, userlands, this::publish);
         footprints = new Footprints(kernel, userlands);
-        launcher = new Launcher(kernel, userlands, pipes, footprints);
+        ttys = new Ttys(this, userlands, pipes);
+        launcher = new Launcher(kernel, userlands, pipes, ttys, footprints);
         pacer = new Pacer(this, timers);
         runner = new Runner(this, pacer, launcher, footprints, timers, topics);
         userlands.allProcesses().forEach(process -> topics.subscribe(process, process.topics));
@@ -129,9 +132,20 @@ public final class Processes {
         if (process == null) {
             return;
         }
-        if (signal != Signal.KILL && process.trapped.contains(signal)) {
+        if ((signal == Signal.CONT || signal == Signal.KILL) && process.stoppedBy != null) {
+            process.killedBy = signal == Signal.KILL ? signal : process.killedBy;
+            setStopped(process, null);
+        }
+        if (signal != Signal.KILL && signal != Signal.STOP && process.trapped.contains(signal)) {
             process.pending.add(signal);
             wake(id);
+        } else if (signal.stops()) {
+            // Nobody would continue a process that no shell has made a job of, so only STOP stops one.
+            boolean isStoppable =
+                    signal == Signal.STOP || (process.group != Tty.FIRST_GROUP && !process.ignored.contains(signal));
+            if (isStoppable && id.pid() != 1 && process.stoppedBy == null && process.killedBy == null) {
+                setStopped(process, signal);
+            }
         } else if (signal == Signal.KILL
                 || (signal.isFatalByDefault() && id.pid() != 1 && !process.ignored.contains(signal))) {
             process.killedBy = process.killedBy == null ? signal : process.killedBy;
@@ -151,20 +165,30 @@ public final class Processes {
         }
     }
 
+    /** The signal that has stopped the process, until it is continued. */
+    public Optional<Signal> stopperOf(ProcessId id) {
+        return Optional.ofNullable(userlands.process(id)).map(process -> process.stoppedBy);
+    }
+
     /** Wakes the processes that wait on the topic. It costs one look-up if there are none. */
     public void publish(String topic) {
         topics.subscribers(topic).forEach(this::wake);
     }
 
-    /** Adds to the standard input of a process started {@link Launch#withOpenInput}; false if that has closed. */
+    /** Adds to the standard input of a process started {@link Launch#withOpenInput} or with a terminal; false if that has closed. */
     public boolean writeInput(ProcessId id, Bytes bytes) {
         ProcessState process = userlands.process(id);
+        if (process != null && process.openInput == null && process.tty != null) {
+            return ttys.write(process.tty, bytes);
+        }
         return process != null && process.openInput != null && pipes.write(process.openInput, bytes);
     }
 
     public void closeInput(ProcessId id) {
         ProcessState process = userlands.process(id);
-        if (process != null) {
+        if (process != null && process.openInput == null && process.tty != null) {
+            ttys.closeInput(process.tty);
+        } else if (process != null) {
             pipes.release(process.openInput);
             process.openInput = null;
         }
@@ -183,12 +207,12 @@ public final class Processes {
         return timers.anyDueBy(kernel.now());
     }
 
-    public void finishEdit(ProcessId id, String text) {
-        ProcessState process = userlands.process(id);
-        if (process != null) {
-            process.editedText = text;
-            wake(id);
-        }
+    public Ttys ttys() {
+        return ttys;
+    }
+
+    public Editors editors() {
+        return editors;
     }
 
     /** The userland's processes, by pid. */
@@ -310,6 +334,7 @@ public final class Processes {
         pacer.noteEnd(process);
         timers.cancel(new Wakeup.Run(process.id));
         topics.subscribe(process, List.of());
+        ttys.noteEnd(process);
         process.descriptors.values().forEach(pipes::release);
         pipes.release(process.openInput);
         programs.find(process.program).ifPresent(entry -> entry.program().ended(process.id));
@@ -353,11 +378,28 @@ public final class Processes {
             if (child != null) {
                 child.parent = null;
                 if (!child.id.userland().equals(process.id.userland())) {
-                    signalTree(child.id, Signal.HUP);
+                    hangUp(child);
                 }
             } else if (entry.exitCode() != null) {
                 rememberOrphan(entry.id(), entry.exitCode());
             }
+        }
+    }
+
+    private void hangUp(ProcessState remote) {
+        if (remote.tty == null) {
+            signalTree(remote.id, Signal.HUP);
+        } else {
+            ttys.hangUp(remote.tty);
+        }
+    }
+
+    private void setStopped(ProcessState process, @Nullable Signal signal) {
+        process.stoppedBy = signal;
+        ttys.noteChange();
+        publish(process.id.exitTopic());
+        if (signal == null) {
+            wake(process.id);
         }
     }
 
@@ -404,7 +446,7 @@ public final class Processes {
         }
     }
 
-    private void wake(ProcessId id) {
+    void wake(ProcessId id) {
         kernel.meter().note(WAKE_NANOS);
         ProcessState process = userlands.process(id);
         if (process != null) {

@@ -55,7 +55,9 @@ final class Runner {
     }
 
     void step(ProcessState process) {
-        if (process.killedBy != null) {
+        if (process.stoppedBy != null) {
+            return;
+        } else if (process.killedBy != null) {
             processes.end(process, process.killedBy.exitCode());
             return;
         }
@@ -66,6 +68,10 @@ final class Runner {
             return;
         }
         process.congested = null;
+        if (process.hasTty || process.asking != null) {
+            process.asking = null;
+            processes.ttys().noteChange();
+        }
         pacer.rest(process);
         topics.subscribe(process, List.of());
         boolean inTerminal = processes.userlands().isTerminal(process.id.userland());
@@ -85,6 +91,7 @@ final class Runner {
             context.prepareRetry();
             processes.pipes().stretch(pending.source);
             topics.subscribe(process, List.of(pending.source.dataTopic()));
+            ask(process, pending.source, new ProcessState.Asking(Wait.Need.ALL, Reading.LINES));
         } catch (Work.Exceeded | Launcher.TooManyProcesses runaway) {
             stopRunaway(process, requireNonNull(runaway.getMessage()));
         }
@@ -171,9 +178,11 @@ final class Runner {
         long deadlineMillis = wait.deadlineMillis();
         if (wait.need() != Wait.Need.NOTHING) {
             Descriptor source = process.descriptors.getOrDefault(wait.descriptor(), Descriptor.NULL);
-            if (processes.pipes().of(source).satisfies(wait.need())) {
+            if (processes.pipes().of(source).satisfies(wait.need())
+                    && !processes.ttys().holdsBack(process, source)) {
                 deadlineMillis = 0;
             } else {
+                ask(process, source, new ProcessState.Asking(wait.need(), wait.reading()));
                 awaited.add(source.dataTopic());
                 if (wait.need() != Wait.Need.SOME) {
                     processes.pipes().stretch(source);
@@ -185,7 +194,19 @@ final class Runner {
             timers.setNoLaterThan(new Wakeup.Run(process.id), Math.max(deadlineMillis, process.busyUntilMillis));
         }
         if (wait.edit() != null) {
-            processes.listener(process.owner.listener()).onEdit(process.owner.tag(), process.id, wait.edit());
+            processes.editors().open(process, wait.edit());
+        }
+    }
+
+    /** A job that reads its terminal from the background is stopped. */
+    private void ask(ProcessState process, Descriptor source, ProcessState.Asking asking) {
+        Ttys ttys = processes.ttys();
+        if (processes.pipes().of(source).tty != null) {
+            process.asking = asking;
+            ttys.noteChange();
+        }
+        if (ttys.holdsBack(process, source)) {
+            ttys.signalGroup(requireNonNull(process.tty), process.group, Signal.TTIN);
         }
     }
 

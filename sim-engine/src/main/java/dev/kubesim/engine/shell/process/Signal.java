@@ -4,7 +4,7 @@ import com.google.common.base.Ascii;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The signals, with their numbers on Linux. Stopping a process is not modelled. */
+/** The signals, with their numbers on Linux.  */
 public enum Signal {
     HUP(1),
     INT(2),
@@ -19,6 +19,10 @@ public enum Signal {
     TERM(15),
     CHLD(17),
     CONT(18),
+    STOP(19),
+    TSTP(20),
+    TTIN(21),
+    TTOU(22),
     WINCH(28);
 
     private final int number;
@@ -37,6 +41,13 @@ public enum Signal {
                 .findFirst();
     }
 
+    /** The one that would have given this exit code. */
+    public static Optional<Signal> ofExitCode(int code) {
+        return Arrays.stream(values())
+                .filter(signal -> signal.isFatalByDefault() && signal.exitCode() == code)
+                .findFirst();
+    }
+
     public int number() {
         return number;
     }
@@ -47,6 +58,11 @@ public enum Signal {
     }
 
     boolean isFatalByDefault() {
-        return this != CHLD && this != CONT && this != WINCH;
+        return this != CHLD && this != CONT && this != WINCH && !stops();
+    }
+
+    /** Whether it stops a process by default. */
+    public boolean stops() {
+        return this == STOP || this == TSTP || this == TTIN || this == TTOU;
     }
 }

@@ -11,9 +11,10 @@ public record Wait(
         List<String> topics,
         Need need,
         int descriptor,
-        @Nullable Edit edit) {
+        Reading reading,
+        @Nullable EditRequest edit) {
     /** Only a signal ends it. */
-    public static final Wait FOREVER = new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, null);
+    public static final Wait FOREVER = new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, Reading.LINES, null);
 
     /** How much input must be there. The end of the input satisfies every need. */
     public enum Need {
@@ -23,11 +24,8 @@ public record Wait(
         ALL
     }
 
-    /** Text for the frontend's editor. */
-    public record Edit(String fileName, String content) {}
-
     public static Wait until(long deadlineMillis) {
-        return new Wait(deadlineMillis, List.of(), Need.NOTHING, 0, null);
+        return new Wait(deadlineMillis, List.of(), Need.NOTHING, 0, Reading.LINES, null);
     }
 
     /** Until {@link Processes#publish} names the topic. Every change in the store publishes its kind's resource. */
@@ -36,7 +34,7 @@ public record Wait(
     }
 
     public static Wait topics(Collection<String> topics) {
-        return new Wait(Long.MAX_VALUE, List.copyOf(topics), Need.NOTHING, 0, null);
+        return new Wait(Long.MAX_VALUE, List.copyOf(topics), Need.NOTHING, 0, Reading.LINES, null);
     }
 
     public static Wait input() {
@@ -44,7 +42,13 @@ public record Wait(
     }
 
     public static Wait input(int descriptor, Need need) {
-        return new Wait(Long.MAX_VALUE, List.of(), need, descriptor, null);
+        return new Wait(Long.MAX_VALUE, List.of(), need, descriptor, Reading.LINES, null);
+    }
+
+    /** Until a line is there, or a key if that is what is read. A terminal's frontend is told how. */
+    public static Wait typing(int descriptor, Reading reading) {
+        boolean isByKey = reading.mode() == Reading.Mode.KEYS || reading.mode() == Reading.Mode.PAGER;
+        return new Wait(Long.MAX_VALUE, List.of(), isByKey ? Need.SOME : Need.LINE, descriptor, reading, null);
     }
 
     /** Until standard input {@link Input#isComplete is complete}. */
@@ -52,7 +56,7 @@ public record Wait(
         return input(0, Need.ALL);
     }
 
-    /** Until the process ends. Ask {@link Context#takeExitCode} first: it may have ended already. */
+    /** Until the process ends, stops or is continued. Ask {@link Context#takeExitCode} first: it may have ended already. */
     public static Wait child(ProcessId child) {
         return topic(child.exitTopic());
     }
@@ -62,18 +66,19 @@ public record Wait(
         return topics(children.stream().map(ProcessId::exitTopic).toList());
     }
 
-    /** Until {@link Context#takeEditedText} has the answer. Only where {@link Context#canEdit}. */
-    public static Wait editor(String fileName, String content) {
-        return new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, new Edit(fileName, content));
+    /** Until {@link Context#takeEditOutcome} has the answer. Only where {@link Context#canEdit}. */
+    public static Wait editor(EditRequest edit) {
+        return new Wait(Long.MAX_VALUE, List.of(), Need.NOTHING, 0, Reading.LINES, edit);
     }
 
     public Wait or(Wait other) {
-        Wait reading = need == Need.NOTHING ? other : this;
+        Wait input = need == Need.NOTHING ? other : this;
         return new Wait(
                 Math.min(deadlineMillis, other.deadlineMillis),
                 Stream.concat(topics.stream(), other.topics.stream()).toList(),
-                reading.need,
-                reading.descriptor,
+                input.need,
+                input.descriptor,
+                input.reading,
                 edit == null ? other.edit : edit);
     }
 }

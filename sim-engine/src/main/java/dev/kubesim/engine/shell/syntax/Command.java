@@ -11,6 +11,11 @@ import java.util.List;
 public sealed interface Command {
     Command NOTHING = new Sequence(List.of());
 
+    /** Without the text that it was typed as. */
+    default Command bare() {
+        return this instanceof Typed typed ? typed.body() : this;
+    }
+
     @JsonTypeName("simple")
     record Simple(List<Word.Assignment> assignments, List<Word> words, List<Redirect> redirects, int line)
             implements Command {}
@@ -35,6 +40,10 @@ public sealed interface Command {
 
     @JsonTypeName("background")
     record Background(Command body, String source) implements Command {}
+
+    /** A command with the text that it was typed as, which is what it goes by if it becomes a job. */
+    @JsonTypeName("typed")
+    record Typed(Command body, String source) implements Command {}
 
     @JsonTypeName("subshell")
     record Subshell(Command body) implements Command {}

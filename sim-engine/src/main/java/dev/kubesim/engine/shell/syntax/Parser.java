@@ -3,6 +3,8 @@ package dev.kubesim.engine.shell.syntax;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.syntax.Dialect.Feature;
+import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ public final class Parser {
     private static final ImmutableSet<String> DECLARATIONS =
             ImmutableSet.of("declare", "typeset", "local", "export", "readonly");
     private static final int MAX_ALIAS_EXPANSIONS = 1000;
+    private static final int MAX_TYPED_LENGTH = 1000;
 
     private final Source in;
     private final Map<String, String> aliases;
@@ -32,6 +35,10 @@ public final class Parser {
     /** What closes the innermost list, for messages. */
     private String closer = "";
 
+    private boolean keepsTypedText;
+    /** How much of the text follows the last line that has ended. */
+    private int afterLastLine = -1;
+
     public Parser(String script, int offset, int line, Map<String, String> aliases, Dialect dialect, Work work) {
         this(new Source(script, offset, line, 0, dialect, work), aliases);
     }
@@ -44,6 +51,29 @@ public final class Parser {
         compounds = new CompoundParser(in, this, words);
     }
 
+    /** From now on, each command that may become a job is a {@link Command.Typed}. */
+    public Parser keepingTypedText() {
+        keepsTypedText = true;
+        return this;
+    }
+
+    /** Reads all of a text that ends with a newline, and says whether a shell would stop asking for more. One with an error is whole. */
+    public boolean isWhole() {
+        try {
+            all();
+            return in.text.isEmpty() || (afterLastLine == 0 && !hasUnterminatedDocument());
+        } catch (SyntaxException e) {
+            return !e.isIncomplete();
+        } catch (NotSimulatedException e) {
+            return true;
+        }
+    }
+
+    /** Reads all of the text as if it stood between double quotes. */
+    public Word quoted() {
+        return hereDocument();
+    }
+
     /** The next line's commands, with every further line that they span. */
     public Optional<Command> next() {
         skipNewlines();
@@ -51,14 +81,17 @@ public final class Parser {
             return Optional.empty();
         }
         List<Command> commands = new ArrayList<>();
+        boolean isLineOver;
         do {
             commands.add(listItem());
             in.skipBlanks();
             if (isInAlias() && in.peek() == '\n') {
                 skipNewlines();
             }
-        } while (!in.isAtEnd() && !in.take("\n"));
+            isLineOver = in.take("\n");
+        } while (!isLineOver && !in.isAtEnd());
         redirects.readHereDocuments();
+        afterLastLine = isLineOver ? remaining() : afterLastLine;
         return Optional.of(sequence(commands));
     }
 
@@ -118,6 +151,7 @@ public final class Parser {
     void skipNewlines() {
         for (in.skipBlanks(); in.take("\n"); in.skipBlanks()) {
             redirects.readHereDocuments();
+            afterLastLine = remaining();
         }
     }
 
@@ -167,6 +201,25 @@ public final class Parser {
         } else if (in.has(Feature.KEYWORDS) && takeKeyword("time")) {
             return new Command.Timed(in.nested(this::pipeline));
         }
+        return keepsTypedText ? in.nested(this::typed) : stages();
+    }
+
+    private Command typed() {
+        in.skipBlanks();
+        int start = in.position;
+        Command command = stages();
+        boolean mayBeJob = command instanceof Command.Simple
+                || command instanceof Command.Pipeline
+                || command instanceof Command.Subshell
+                || command instanceof Command.Redirected;
+        return mayBeJob
+                ? new Command.Typed(
+                        command,
+                        Texts.truncate(in.text.substring(start, in.position).strip(), MAX_TYPED_LENGTH, "..."))
+                : command;
+    }
+
+    private Command stages() {
         List<Command> stages = new ArrayList<>();
         Command stage = command();
         for (in.skipBlanks(); !in.sees("||") && in.take("|"); in.skipBlanks()) {

@@ -4,13 +4,13 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Inode;
-import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Processes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What the Tab key offers: commands, variables, a program's own words, or files. It changes nothing. */
@@ -20,21 +20,22 @@ final class Completion {
     private static final List<String> BEFORE_A_COMMAND =
             List.of("!", "{", "do", "elif", "else", "if", "sudo", "then", "time", "until", "watch", "while", "xargs");
 
-    private final Login login;
+    private final UnaryOperator<Launch> asUser;
     private final ShellState shell;
     private final FileAccess files;
     private final Processes processes;
 
-    Completion(Session session, FileAccess files, Processes processes) {
-        this.login = session.login;
-        this.shell = session.shell;
+    /** @param asUser puts a program where the shell is, as its user */
+    Completion(ShellState shell, FileAccess files, UnaryOperator<Launch> asUser, Processes processes) {
+        this.asUser = asUser;
+        this.shell = shell;
         this.files = files;
         this.processes = processes;
     }
 
     List<String> of(String line) {
         String command = line.substring(CharMatcher.anyOf("|;&(`\n").lastIndexIn(line) + 1);
-        int start = CharMatcher.anyOf(" \t<>").lastIndexIn(command) + 1;
+        int start = CharMatcher.anyOf(" \t<>").lastIndexIn(command.replace("\\ ", "__")) + 1;
         String prefix = command.substring(start);
         List<String> before = WORDS.splitToStream(command.substring(0, start))
                 .dropWhile(word -> BEFORE_A_COMMAND.contains(word) || word.contains("="))
@@ -60,7 +61,7 @@ final class Completion {
         words.addAll(before.subList(1, before.size()));
         words.add(prefix);
         List<String> own = processes.complete(
-                login.applyTo(Launch.of(words)).inDirectory(shell.directory()).withEnvironment(shell.environment()));
+                asUser.apply(Launch.of(words)).inDirectory(shell.directory()).withEnvironment(shell.environment()));
         return own.isEmpty()
                 ? paths(prefix).filter(path -> !before.get(0).equals("cd") || path.endsWith("/"))
                 : own.stream();
@@ -72,17 +73,19 @@ final class Completion {
                 .flatMap(this::names);
         return Stream.concat(
                 programs,
-                Stream.of(ShellProgram.builtins().keySet(), shell.aliases().keySet(), shell.functionNames())
+                Stream.of(shell.builtinNames(), shell.aliases().keySet(), shell.functionNames())
                         .flatMap(Set::stream));
     }
 
     private Stream<String> paths(String prefix) {
         String written = prefix.substring(0, prefix.lastIndexOf('/') + 1);
-        String directory =
-                written.startsWith("~/") ? login.home() + written.substring(1) : written.isEmpty() ? "./" : written;
+        String plain = written.replace("\\ ", " ");
+        String directory = plain.startsWith("~/")
+                ? shell.environment().getOrDefault("HOME", "") + plain.substring(1)
+                : plain.isEmpty() ? "./" : plain;
         return names(directory)
                 .filter(name -> !name.startsWith(".") || prefix.startsWith(written + "."))
-                .map(name -> written + name + (files.isDirectory(directory + name) ? "/" : ""));
+                .map(name -> written + name.replace(" ", "\\ ") + (files.isDirectory(directory + name) ? "/" : ""));
     }
 
     private Stream<String> names(String directory) {

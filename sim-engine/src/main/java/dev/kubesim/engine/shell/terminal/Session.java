@@ -1,20 +1,19 @@
 package dev.kubesim.engine.shell.terminal;
 
+import dev.kubesim.engine.shell.interpreter.CommandHistory;
 import dev.kubesim.engine.shell.interpreter.Prompts;
 import dev.kubesim.engine.shell.interpreter.ShellState;
 import dev.kubesim.engine.shell.process.Channel;
+import dev.kubesim.engine.shell.process.TtyId;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a named terminal keeps between commands. */
 final class Session {
-    private static final int MAX_HISTORY = 500;
-    private static final int MAX_HISTORY_LINE = 2000;
-    private static final int MAX_HISTORY_CHARACTERS = 64 * 1024;
+
     private static final int MAX_BACKLOG_CHUNKS = 500;
     private static final int MAX_BACKLOG_BYTES = 64 * 1024;
 
@@ -24,10 +23,10 @@ final class Session {
     /** Its first command reads the profile. */
     boolean hasRun;
 
-    final List<String> history = new ArrayList<>();
-
-    /** How many commands have dropped out of the history. */
-    int forgotten;
+    final CommandHistory history = new CommandHistory();
+    /** What its typed lines and their jobs read from. Null until the first. */
+    @Nullable
+    TtyId tty;
 
     /** What background jobs have written while no command was running. The next command shows it. */
     private final Deque<OutputChunk> backlog = new ArrayDeque<>();
@@ -45,17 +44,6 @@ final class Session {
     /** Forgets its variables, functions and directory. */
     void reset(long nowMillis) {
         shell = login.newShell(nowMillis);
-    }
-
-    void remember(String script) {
-        if (!script.isBlank()) {
-            history.add(Texts.truncate(script.strip(), MAX_HISTORY_LINE, "..."));
-        }
-        int characters = history.stream().mapToInt(String::length).sum();
-        while (history.size() > MAX_HISTORY || characters > MAX_HISTORY_CHARACTERS) {
-            characters -= history.remove(0).length();
-            forgotten++;
-        }
     }
 
     void addToBacklog(Channel channel, Bytes bytes) {
@@ -81,6 +69,7 @@ final class Session {
         return chunks;
     }
 
+    /** Without regard to PS1. */
     String prompt(String hostname) {
         return login.name() + "@" + hostname + ":" + Prompts.abbreviate(shell.directory(), login.home())
                 + (login.user().isRoot() ? "# " : "$ ");
