@@ -13,6 +13,7 @@ import dev.kubesim.engine.shell.utility.files.FileUtilities;
 import dev.kubesim.engine.shell.utility.filters.TextUtilities;
 import dev.kubesim.engine.shell.utility.query.Jq;
 import dev.kubesim.engine.shell.utility.query.Yq;
+import dev.kubesim.engine.shell.utility.screen.ScreenUtilities;
 import dev.kubesim.engine.shell.utility.sed.Sed;
 import dev.kubesim.engine.shell.utility.system.BusyBox;
 import dev.kubesim.engine.shell.utility.system.SystemUtilities;
@@ -28,6 +29,7 @@ final class StandardPrograms {
             .addAll(FileUtilities.ALL)
             .addAll(TextUtilities.ALL)
             .addAll(SystemUtilities.ALL)
+            .addAll(ScreenUtilities.ALL)
             .add(new Awk(), new Jq(), new Sed(), new Yq())
             .build();
 

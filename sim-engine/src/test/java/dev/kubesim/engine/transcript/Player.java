@@ -92,13 +92,14 @@ public final class Player {
     void enterShell(String shell) {
 
         if (shell.equals("terminal")) {
-            play(":type PS1='ps1 ' PS2='ps2 '");
+            play(":type unalias -a; PS1='ps1 ' PS2='ps2 '");
             return;
         }
         play(":settings {nodes: 1}");
         play("kubectl run box --image=" + (shell.equals("ash") ? "busybox:1.37" : "debian:12")
                 + " --command -- sleep infinity");
         play("settle");
+        play("kubectl exec box -- sh -c 'apt-get update && apt-get install -y less'");
         screen.openStream(List.of("exec", "box", "env", "PS1=ps1 ", "PS2=ps2 ", shell));
     }
 

@@ -104,7 +104,7 @@ final class PsqlSession extends SqlClient {
 
     @Override
     protected void takePassword(ProgramContext context, String password) {
-        context.process().stderr().print(isInteractive ? "" : "\n");
+        context.process().stderr().print(isInteractive || isOnTerminal(context.process()) ? "" : "\n");
         mayAskPassword = false;
         target = target.as(target.user(), password, target.database());
         connect(context);
@@ -230,6 +230,8 @@ final class PsqlSession extends SqlClient {
 
     @Override
     protected int finish(Context process) {
+        process.stdout()
+                .print(isInteractive && isOnTerminal(process) && process.stdin().isAtEnd() ? "\\q\n" : "");
         return hasSkipped ? 1 : lastExitCode;
     }
 

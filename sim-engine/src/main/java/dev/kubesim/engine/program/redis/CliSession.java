@@ -9,6 +9,7 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.Link;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Reading;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.Texts;
@@ -201,18 +202,18 @@ final class CliSession {
         return Optional.empty();
     }
 
+    private String prompt(CliOptions options) {
+        return link == null
+                ? "not connected> "
+                : options.address() + (database == 0 ? "" : "[" + database + "]") + (isInTransaction ? "(TX)> " : "> ");
+    }
+
     /** Empty if there is something to send. */
     private Optional<Step> readCommands(Context process, CliOptions options) {
         boolean isInteractive = process.descriptors().isKeyboard(0);
         while (waiting.size() < (isInteractive || link == null ? 1 : MAX_PIPELINED) && !process.shouldYield()) {
             if (isInteractive && !hasPrompted) {
-                process.stdout()
-                        .print(
-                                link == null
-                                        ? "not connected> "
-                                        : options.address()
-                                                + (database == 0 ? "" : "[" + database + "]")
-                                                + (isInTransaction ? "(TX)> " : "> "));
+                process.stdout().print(prompt(options));
                 hasPrompted = true;
             }
             Optional<String> line = nextLine(process);
@@ -222,7 +223,13 @@ final class CliSession {
                         : Optional.of(
                                 process.stdin().isAtEnd()
                                         ? Step.exit(isInteractive ? 0 : exitCode)
-                                        : Step.await(Wait.input(0, Wait.Need.LINE), this));
+                                        : Step.await(
+                                                Wait.typing(
+                                                        0,
+                                                        isInteractive
+                                                                ? Reading.prompt("redis-cli", prompt(options), false)
+                                                                : Reading.LINES),
+                                                this));
             }
             hasPrompted = false;
             List<String> words =

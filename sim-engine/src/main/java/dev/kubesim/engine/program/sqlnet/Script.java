@@ -69,6 +69,12 @@ public final class Script {
         buffer = "";
     }
 
+    /** At Ctrl-C. */
+    void startOver() {
+        discardStatement();
+        hasPrompted = false;
+    }
+
     public boolean isWithinStatement() {
         return !buffer.isBlank();
     }

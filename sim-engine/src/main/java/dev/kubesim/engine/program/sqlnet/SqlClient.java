@@ -6,6 +6,8 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.sql.Dialect;
 import dev.kubesim.engine.program.sql.Outcome;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Reading;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Wait;
 import java.util.ArrayDeque;
@@ -57,6 +59,13 @@ public abstract class SqlClient {
 
     public final Step run(Station station) {
         Context process = station.context();
+        if (isInteractive
+                && isOnTerminal(process)
+                && !isAskingPassword
+                && process.takeSignal().isPresent()) {
+            process.stdout().println("");
+            script.startOver();
+        }
         while (exitCode == null) {
             Optional<Wait> wait = process.shouldYield() ? Optional.of(Wait.until(0)) : advance(station);
             if (wait.isPresent()) {
@@ -72,7 +81,6 @@ public abstract class SqlClient {
         isLoggingIn = true;
     }
 
-    /** What is typed is shown, since a lab's terminal has no way to hide it. */
     protected final void askPassword(Context process, String prompt) {
         process.stderr().print(prompt);
         isAskingPassword = true;
@@ -98,9 +106,13 @@ public abstract class SqlClient {
         if (isAskingPassword) {
             Optional<String> line = process.stdin().readLine();
             if (line.isEmpty() && !process.stdin().isAtEnd()) {
-                return Optional.of(Wait.input(0, Wait.Need.LINE));
+                return Optional.of(Wait.typing(0, Reading.SECRET));
             }
             isAskingPassword = false;
+            if (isOnTerminal(process)) { // The Enter was not echoed either.
+                process.stderr().println("");
+                process.tty().orElseThrow().passEndOfInput();
+            }
             takePassword(station.program(), CharMatcher.anyOf("\r\n").trimTrailingFrom(line.orElse("")));
         } else if (isLoggingIn || !asked.isEmpty()) {
             Optional<Answer> answer = conversation.poll(station);
@@ -133,8 +145,21 @@ public abstract class SqlClient {
         conclude(context, statement, answer);
     }
 
+    private Reading reading() {
+        return isInteractive
+                ? Reading.prompt(dialect().isPostgres() ? "psql" : "mysql", prompt(), script.isWithinStatement())
+                : Reading.LINES;
+    }
+
+    protected static boolean isOnTerminal(Context process) {
+        return process.tty().filter(tty -> tty.isReadBy(0)).isPresent();
+    }
+
     private Optional<Wait> read(ProgramContext context) {
         Context process = context.process();
+        if (isInteractive && isOnTerminal(process)) {
+            process.trap(Signal.INT);
+        }
         while (asked.size() < (isInteractive ? 1 : MAX_PIPELINED)) {
 
             Piece piece = held != null ? held : script.next(process, dialect(), () -> isInteractive ? prompt() : "");
@@ -146,7 +171,7 @@ public abstract class SqlClient {
                 held = piece.kind() == Piece.Kind.NEEDS_INPUT ? null : piece;
                 break;
             } else if (piece.kind() == Piece.Kind.NEEDS_INPUT) {
-                return Optional.of(process.isSliceOver() ? Wait.until(0) : Wait.input(0, Wait.Need.LINE));
+                return Optional.of(process.isSliceOver() ? Wait.until(0) : Wait.typing(0, reading()));
             } else {
                 if (piece.kind() == Piece.Kind.END) {
                     exit(finish(process));

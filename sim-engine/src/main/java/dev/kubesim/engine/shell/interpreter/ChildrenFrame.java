@@ -2,7 +2,9 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import java.util.ArrayList;
@@ -23,12 +25,34 @@ final class ChildrenFrame implements Frame {
 
     @Override
     public void step(Interpreter shell) {
+        Context context = shell.context;
+        boolean defers = defersInterrupt(shell);
+        if (defers) {
+            context.trap(Signal.INT);
+        }
         while (exitCodes.size() < children.size()) {
             ProcessId child = children.get(exitCodes.size());
             JobReports.tellDeath(child, shell);
             exitCodes.add(shell.context.takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
         }
+        if (defers) {
+            context.restoreDefault(Signal.INT);
+            // bash goes on if the command has made its own use of Ctrl-C.
+            if (context.takeSignal(Signal.INT)
+                    && (!shell.dialect().isBash() || exitCodes.contains(Signal.INT.exitCode()))) {
+                context.signal(context.id(), Signal.INT);
+            }
+        }
         finish(exitCodes, shell);
+    }
+
+    /** On a terminal, a script's shell outlives Ctrl-C for as long as its command does. */
+    static boolean defersInterrupt(Interpreter shell) {
+        return shell.context.tty().isPresent()
+                && !shell.controlsJobs()
+                && !shell.context.ignores(Signal.INT)
+                && !shell.execution.traps.containsKey("INT")
+                && !shell.execution.traps.containsKey("EXIT");
     }
 
     /** Ends the top frame as a pipeline whose stages had these codes. */

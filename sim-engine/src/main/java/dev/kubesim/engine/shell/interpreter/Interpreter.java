@@ -74,6 +74,9 @@ final class Interpreter {
         context.charge(150 + 10L * frames.size());
         if (context.peekSignal()
                 .filter(signal -> !execution.traps.containsKey(signal.name()))
+                .filter(signal -> !(signal == Signal.INT
+                        && top() instanceof ChildrenFrame
+                        && ChildrenFrame.defersInterrupt(this)))
                 .isPresent()) {
             Signal signal = context.takeSignal().orElseThrow();
             if (controlsJobs()) {

@@ -39,6 +39,9 @@ record JobFrame(Job job) implements Frame {
         Context context = shell.context;
         boolean wasInterrupted =
                 job.stages().stream().anyMatch(stage -> context.killerOf(stage).equals(Optional.of(Signal.INT)));
+        if (context.killerOf(job.process()).isPresent()) { // It had no chance to put the terminal back.
+            shell.tty().setModes(true, true);
+        }
         JobReports.tellDeath(job.process(), shell);
         Jobs.forget(job, shell);
         ChildrenFrame.finish(

@@ -63,7 +63,7 @@ final class Parameters {
             case "COLUMNS", "LINES" ->
                 shell.context
                         .tty()
-                        .filter(tty -> state.dialect.isBash() && state.prompts != null)
+                        .filter(tty -> state.dialect.isBash() && (shell.controlsJobs() || state.prompts != null))
                         .flatMap(ControllingTty::window)
                         .map(window -> scalar(name.equals("LINES") ? window.rows() : window.columns()))
                         .orElse(Variable.UNSET);

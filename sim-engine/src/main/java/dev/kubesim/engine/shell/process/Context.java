@@ -503,6 +503,15 @@ public final class Context implements Work {
         return process.pending.isEmpty() ? Optional.empty() : Optional.of(process.pending.first());
     }
 
+    public boolean ignores(Signal signal) {
+        return process.ignored.contains(signal);
+    }
+
+    /** Whether that one had come. */
+    public boolean takeSignal(Signal signal) {
+        return process.pending.remove(signal);
+    }
+
     public Optional<Signal> takeSignal() {
         Optional<Signal> signal = peekSignal();
         signal.ifPresent(process.pending::remove);

@@ -87,6 +87,11 @@ public final class Input {
         return all;
     }
 
+    /** For a program that has taken all there was, and waits for other input as well. */
+    public Wait untilMore() {
+        return Wait.topic(descriptor.dataTopic());
+    }
+
     /** Whether it is {@code /dev/zero}. */
     public boolean isZeros() {
         return descriptor.type() == Descriptor.Type.ZERO;

@@ -175,6 +175,8 @@ public final class PidNamespace {
             process.parentPid =
                     state.parent != null && hasLocalParent ? state.parent.pid() + offset : isAdopted ? 1 + offset : 0;
             process.isRunning = state.id.equals(context.id()) || state.busyUntilMillis > context.now();
+            process.terminal =
+                    state.tty == null ? "?" : "pts/" + processes.ttys().get(state.tty).number;
             process.isBusy = process.isRunning && Pace.isSpinning(state.work);
             process.heldBytes = surroundings.residentBytes(state.id) + state.memoryBytes(context.now());
             put(process, state.id.pid() + offset);

@@ -22,6 +22,7 @@ public final class VisibleProcess {
     long startMillis;
     long heldBytes;
     boolean isRunning;
+    String terminal = "?";
     boolean isBusy;
     Isolation isolation = Isolation.NONE;
 
@@ -77,9 +78,14 @@ public final class VisibleProcess {
         return isBusy;
     }
 
-    /** R or S. */
+    /** R, S or T. */
     public String stateLetter() {
-        return isRunning ? "R" : "S";
+        return state != null && state.stoppedBy != null ? "T" : isRunning ? "R" : "S";
+    }
+
+    /** Such as pts/0, or "?". */
+    public String terminal() {
+        return terminal;
     }
 
     public long residentBytes() {

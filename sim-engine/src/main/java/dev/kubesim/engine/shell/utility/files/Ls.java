@@ -7,26 +7,34 @@ import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
+import dev.kubesim.engine.shell.utility.Colors;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 final class Ls extends Utility {
-    private static final int TERMINAL_WIDTH = 80;
+
     private static final int DIRECTORY_BYTES = 4096;
     private static final long HALF_A_YEAR_MILLIS = 182L * 86_400_000;
+
+    private static final String WHENS = """
+            Valid arguments are:
+              - 'always', 'yes', 'force'
+              - 'never', 'no', 'none'
+              - 'auto', 'tty', 'if-tty'
+            Try 'ls --help' for more information.""";
 
     private record Item(String name, String path, Inode inode) {
         long size() {
@@ -38,7 +46,7 @@ final class Ls extends Utility {
         super(
                 "ls",
                 "List files",
-                "1 a|all A|almost-all d|directory F|classify h|human-readable l L|dereference n p r|reverse R|recursive S t color=?");
+                "1 a|all A|almost-all C d|directory F|classify h|human-readable l L|dereference n p r|reverse R|recursive S t w|width= color=?");
     }
 
     @Override
@@ -48,9 +56,15 @@ final class Ls extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
+        if (Colors.areOn(context, options, "always").isEmpty()) {
+            complain(
+                    context, "invalid argument '" + options.value("color").orElseThrow() + "' for '--color'\n" + WHENS);
+            return Step.exit(1);
+        }
         FileAccess files = context.files();
         List<String> operands = options.operands().isEmpty() ? List.of(".") : options.operands();
         boolean follows = options.has("L") || !(isLong(options) || options.has("d"));
+        LsNames names = new LsNames(context, options);
         List<Item> items = new ArrayList<>();
         Step outcome = forEach(
                 context,
@@ -62,7 +76,7 @@ final class Ls extends Utility {
         List<Item> plain = items.stream()
                 .filter(item -> options.has("d") || !item.inode().isDirectory())
                 .toList();
-        print(plain, options, context);
+        print(plain, names, options, context);
         Deque<Item> directories = items.stream()
                 .filter(item -> !options.has("d") && item.inode().isDirectory())
                 .collect(Collectors.toCollection(ArrayDeque::new));
@@ -81,7 +95,7 @@ final class Ls extends Utility {
                         .println(
                                 "total " + (options.has("h") ? Numbers.humanSize(bytes) : Long.toString(bytes / 1024)));
             }
-            print(entries, options, context);
+            print(entries, names, options, context);
             Lists.reverse(entries).stream()
                     .filter(item -> options.has("R")
                             && item.inode().isDirectory()
@@ -120,16 +134,24 @@ final class Ls extends Utility {
         return options.has("r") ? order.reversed() : order;
     }
 
-    private static void print(List<Item> items, Options options, Context context) {
-        List<String> names = items.stream()
-                .map(item -> item.name() + mark(item.inode(), options))
+    private static void print(List<Item> items, LsNames style, Options options, Context context) {
+        boolean isInColumns = (options.has("C") || context.stdout().isTty()) && !options.has("1") && !isLong(options);
+        boolean leavesRoom =
+                (isInColumns || isLong(options)) && items.stream().anyMatch(item -> style.isQuoted(item.name()));
+        List<LsNames.Shown> names = items.stream()
+                .map(item -> style.show(item.name(), item.inode(), mark(item.inode(), options), leavesRoom))
                 .toList();
         if (isLong(options)) {
-            printLong(items, names, options, context);
-        } else if (context.stdout().isTty() && !options.has("1")) {
-            printColumns(names, context.stdout());
+            printLong(items, names, style, options, context);
+        } else if (isInColumns) {
+            LsColumns.layOut(
+                            names,
+                            options.count(
+                                    "w", context.screen().orElse(Window.USUAL).columns()),
+                            context)
+                    .forEach(row -> context.stdout().println(style.begin(row)));
         } else {
-            names.forEach(context.stdout()::println);
+            names.forEach(name -> context.stdout().println(style.begin(name.text())));
         }
     }
 
@@ -142,17 +164,14 @@ final class Ls extends Utility {
                 : inode.isSymlink() ? isLong(options) ? "" : "@" : (inode.mode() & 0111) != 0 ? "*" : "";
     }
 
-    private static void printColumns(List<String> names, Output out) {
-        int width = names.stream().mapToInt(String::length).max().orElse(0) + 2;
-        boolean fitsOneLine = String.join("  ", names).length() <= TERMINAL_WIDTH;
-        int columns = fitsOneLine ? Math.max(1, names.size()) : Math.max(1, TERMINAL_WIDTH / width);
-        int rows = (names.size() + columns - 1) / columns;
-        for (int row = 0; row < rows; row++) {
-            out.println(IntStream.iterate(row, index -> index < names.size(), index -> index + rows)
-                    .mapToObj(index -> Strings.padEnd(names.get(index) + "  ", fitsOneLine ? 0 : width, ' '))
-                    .collect(Collectors.joining())
-                    .stripTrailing());
-        }
+    /** What a link leads to has its own colour and mark. */
+    private static String target(Item link, LsNames style, Options options, Context context) {
+        String name = link.inode().content().text();
+        Optional<Inode> found = context.files().find(link.path());
+        return " -> "
+                + found.map(inode -> style.show(name, inode, options.has("F") ? mark(inode, options) : "", false)
+                                .text())
+                        .orElse(name);
     }
 
     /** A folder has two, and one more for each folder in it. */
@@ -171,7 +190,8 @@ final class Ls extends Utility {
                         .count();
     }
 
-    private static void printLong(List<Item> items, List<String> names, Options options, Context context) {
+    private static void printLong(
+            List<Item> items, List<LsNames.Shown> names, LsNames style, Options options, Context context) {
         Accounts accounts = Accounts.of(context.files());
         Function<Item, String> user = item -> options.has("n")
                 ? Integer.toString(item.inode().uid())
@@ -209,10 +229,8 @@ final class Ls extends Utility {
                             Strings.padEnd(group.apply(item), widths.get(1), ' '),
                             Strings.padStart(size.apply(item), widths.get(2), ' '),
                             Strftime.format(isRecent ? "%b %e %H:%M" : "%b %e  %Y", inode.modifiedMillis(), context),
-                            names.get(index)
-                                    + (inode.isSymlink()
-                                            ? " -> " + inode.content().text()
-                                            : "")));
+                            style.begin(names.get(index).text())
+                                    + (inode.isSymlink() ? target(item, style, options, context) : "")));
         }
     }
 }

@@ -10,15 +10,18 @@ import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.List;
 
-final class Cat extends Utility {
+public final class Cat extends Utility {
     @Stored("cat")
-    private static final class Progress extends Reading {
+    public static final class Progress extends Reading {
         long numbered;
         boolean wasBlank;
     }
 
-    Cat(String name, String summary) {
-        super(name, summary, "A|show-all b|number-nonblank e E|show-ends n|number s|squeeze-blank T|show-tabs v");
+    Cat() {
+        super(
+                "cat",
+                "Print files",
+                "A|show-all b|number-nonblank e E|show-ends n|number s|squeeze-blank T|show-tabs v");
     }
 
     @Override
@@ -26,13 +29,7 @@ final class Cat extends Utility {
         Progress progress = context.state(Progress.class).orElseGet(Progress::new);
         List<String> files = orStdin(options.operands());
         if (options.given().isEmpty()) {
-            while (progress.nextFile(context, files)) {
-                context.stdout().write(progress.input(context).read());
-                if (context.shouldYield() || !progress.closeIfAtEnd(context)) {
-                    return progress.awaitBytes();
-                }
-            }
-            return progress.exitOrAwaitLine();
+            return copy(context, files);
         }
         while (progress.nextLine(context, files)) {
             String line = progress.line();
@@ -46,6 +43,18 @@ final class Cat extends Utility {
                         .print(number + visible(line, options, context) + (showsEnd ? "$" : "") + progress.lineEnd());
             }
             progress.wasBlank = line.isEmpty();
+        }
+        return progress.exitOrAwaitLine();
+    }
+
+    /** One step of copying the files as they are. */
+    public static Step copy(Context context, List<String> files) {
+        Progress progress = context.state(Progress.class).orElseGet(Progress::new);
+        while (progress.nextFile(context, files)) {
+            context.stdout().write(progress.input(context).read());
+            if (context.shouldYield() || !progress.closeIfAtEnd(context)) {
+                return progress.awaitBytes();
+            }
         }
         return progress.exitOrAwaitLine();
     }

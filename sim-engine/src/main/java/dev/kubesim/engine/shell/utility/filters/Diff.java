@@ -1,24 +1,37 @@
 package dev.kubesim.engine.shell.utility.filters;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
+import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
+import dev.kubesim.engine.shell.utility.Colors;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.LineDiff;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.UnifiedDiff;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 final class Diff extends Utility {
+    private static final String BOLD = "1";
+    private static final String CYAN = "36";
+    private static final ImmutableMap<Character, String> UNIFIED_COLORS =
+            ImmutableMap.of('@', CYAN, '-', "31", '+', "32");
+    private static final ImmutableMap<Character, String> NORMAL_COLORS = ImmutableMap.of('<', "31", '>', "32");
+
     Diff() {
         super(
                 "diff",
@@ -33,6 +46,10 @@ final class Diff extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
+        if (Colors.areOn(context, options, "auto").isEmpty()) {
+            throw new BadInputException("invalid color '"
+                    + options.value("color").orElseThrow() + "'\ndiff: Try 'diff --help' for more information.");
+        }
         String left = options.operands(2, 2).get(0);
         String right = options.operands().get(1);
         FileAccess files = context.files();
@@ -87,13 +104,42 @@ final class Diff extends Utility {
                                     : "");
         } else if (options.has("u") || options.has("U") || context.isApplet()) {
             context.stdout()
-                    .print(heading + "--- " + label(left, 0, options, context) + "\n+++ "
-                            + label(right, 1, options, context) + "\n"
-                            + UnifiedDiff.hunks(before, after, edits, options.count("U", 3)));
+                    .print(heading
+                            + paint(
+                                    "--- " + label(left, 0, options, context) + "\n+++ "
+                                            + label(right, 1, options, context) + "\n",
+                                    line -> BOLD,
+                                    options,
+                                    context)
+                            + paint(
+                                    UnifiedDiff.hunks(before, after, edits, options.count("U", 3)),
+                                    line -> UNIFIED_COLORS.get(line.charAt(0)),
+                                    options,
+                                    context));
         } else {
-            context.stdout().print(heading + normalFormat(before, after, edits));
+            context.stdout()
+                    .print(heading
+                            + paint(
+                                    normalFormat(before, after, edits),
+                                    line -> Names.isDigit(line.charAt(0)) ? CYAN : NORMAL_COLORS.get(line.charAt(0)),
+                                    options,
+                                    context));
         }
         return !edits.isEmpty();
+    }
+
+    private static String paint(
+            String text, Function<String, @Nullable String> colorOfLine, Options options, Context context) {
+        if (!Colors.areOn(context, options, "auto").orElseThrow()) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder();
+        for (String line : Text.lines(text, context)) {
+            String color = line.isEmpty() ? null : colorOfLine.apply(line);
+            out.append(color == null ? line : "\033[" + color + "m" + line + "\033[0m")
+                    .append('\n');
+        }
+        return out.toString();
     }
 
     private static List<String> lines(String path, Options options, Context context) {

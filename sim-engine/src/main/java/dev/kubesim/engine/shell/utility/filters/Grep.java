@@ -11,6 +11,7 @@ import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Glob;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Regex;
+import dev.kubesim.engine.shell.utility.Colors;
 import dev.kubesim.engine.shell.utility.Reading;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
@@ -20,6 +21,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 final class Grep extends Utility {
+    private static final String MATCH = "01;31";
+    private static final String NUMBER = "32";
+    private static final String FILE = "35";
+    private static final String SEPARATOR = "36";
+
     @Stored("grep")
     private static final class Progress extends Reading {
         List<String> patterns = List.of();
@@ -69,8 +75,12 @@ final class Grep extends Utility {
         Regex.Dialect chosen = options.has("E")
                 ? Regex.Dialect.EXTENDED
                 : options.has("F") ? Regex.Dialect.FIXED : options.has("P") ? Regex.Dialect.PERL : dialect;
-        Search search =
-                new Search(context, options, progress, new LinePatterns(progress.patterns, chosen, options, context));
+        Search search = new Search(
+                context,
+                options,
+                progress,
+                new LinePatterns(progress.patterns, chosen, options, context),
+                isColored(context, options));
         while (progress.nextFile(context, progress.files)) {
             if (!search.searchFile()) {
                 return progress.awaitLine();
@@ -79,6 +89,11 @@ final class Grep extends Utility {
             }
         }
         return Step.exit(progress.hasFailed() ? 2 : progress.hasSelected ? 0 : 1);
+    }
+
+    /** BusyBox's takes the option and does nothing. */
+    private static boolean isColored(Context context, Options options) {
+        return !context.isApplet() && Colors.areOn(context, options, "auto").orElseThrow(options::usage);
     }
 
     private static Progress begin(Context context, Options options) {
@@ -119,7 +134,8 @@ final class Grep extends Utility {
                         .toList();
     }
 
-    private record Search(Context context, Options options, Progress progress, LinePatterns patterns) {
+    private record Search(
+            Context context, Options options, Progress progress, LinePatterns patterns, boolean isColored) {
         /** Returns false if it must pause. */
         boolean searchFile() {
             if (progress.isFresh()) {
@@ -141,7 +157,7 @@ final class Grep extends Utility {
             }
             progress.closeFile(context);
             if (options.has("l") ? progress.selectedInFile > 0 : options.has("L") && progress.selectedInFile == 0) {
-                context.stdout().println(fileName());
+                context.stdout().println(paint(fileName(), FILE));
             } else if (options.has("c") && !needsOneOnly) {
                 context.stdout().println(filePrefix(':') + progress.selectedInFile);
             }
@@ -149,7 +165,7 @@ final class Grep extends Utility {
         }
 
         private void examine(String line, boolean maySelect, boolean prints) {
-            List<String> matches = patterns.matches(line, options.has("o"));
+            List<LinePatterns.Span> matches = patterns.matches(line, options.has("o"));
             boolean isSelected = maySelect && matches.isEmpty() == options.has("v");
             progress.selectedInFile += isSelected ? 1 : 0;
             progress.hasSelected |= isSelected;
@@ -157,18 +173,19 @@ final class Grep extends Utility {
                 return;
             } else if (options.has("o")) {
                 matches.stream()
+                        .map(span -> line.substring(span.start(), span.end()))
                         .filter(match -> isSelected && !match.isEmpty())
-                        .forEach(match -> print(match, progress.lineNumber(), ':'));
+                        .forEach(match -> print(paint(match, MATCH), progress.lineNumber(), ':'));
             } else if (isSelected) {
                 while (!progress.leading.isEmpty()) {
                     long number = progress.lineNumber() - progress.leading.size();
-                    print(progress.leading.remove(), number, '-');
+                    print(highlight(progress.leading.remove(), false), number, '-');
                 }
-                print(line, progress.lineNumber(), ':');
+                print(highlight(line, true), progress.lineNumber(), ':');
                 progress.trailingLeft = options.count("A", options.count("C", 0));
             } else if (progress.trailingLeft > 0) {
                 progress.trailingLeft--;
-                print(line, progress.lineNumber(), '-');
+                print(highlight(line, false), progress.lineNumber(), '-');
             } else {
                 progress.leading.add(line);
                 if (progress.leading.size() > options.count("B", options.count("C", 0))) {
@@ -180,13 +197,16 @@ final class Grep extends Utility {
         private void print(String text, long number, char separator) {
             boolean hasContext = !options.has("o") && (options.has("A") || options.has("B") || options.has("C"));
             if (hasContext && progress.hasPrinted && number != progress.lastPrintedLine + 1) {
-                context.stdout().println("--");
+                context.stdout().println(paint("--", SEPARATOR));
             }
             progress.hasPrinted = true;
             progress.lastPrintedLine = number;
             context.stdout()
-                    .println(
-                            filePrefix(separator) + (options.has("n") ? Long.toString(number) + separator : "") + text);
+                    .println(filePrefix(separator)
+                            + (options.has("n")
+                                    ? paint(Long.toString(number), NUMBER) + paint(String.valueOf(separator), SEPARATOR)
+                                    : "")
+                            + text);
         }
 
         private String filePrefix(char separator) {
@@ -196,7 +216,27 @@ final class Grep extends Utility {
                             : 0);
             boolean hasSeveral = progress.files.size() > 1
                     || (options.has("r") && !options.operands().containsAll(progress.files));
-            return options.has("H") || (hasSeveral && !options.has("h")) ? fileName() + separator : "";
+            return options.has("H") || (hasSeveral && !options.has("h"))
+                    ? paint(fileName(), FILE) + paint(String.valueOf(separator), SEPARATOR)
+                    : "";
+        }
+
+        /** With {@code -v} it is the lines around the selected ones that match. */
+        private String highlight(String line, boolean isSelected) {
+            if (!isColored || isSelected == options.has("v")) {
+                return line;
+            }
+            StringBuilder out = new StringBuilder();
+            int end = 0;
+            for (LinePatterns.Span span : patterns.matches(line, true)) {
+                out.append(line, end, span.start()).append(paint(line.substring(span.start(), span.end()), MATCH));
+                end = span.end();
+            }
+            return out.append(line, end, line.length()).toString();
+        }
+
+        private String paint(String text, String color) {
+            return isColored && !text.isEmpty() ? "\033[" + color + "m\033[K" + text + "\033[m\033[K" : text;
         }
 
         private String fileName() {

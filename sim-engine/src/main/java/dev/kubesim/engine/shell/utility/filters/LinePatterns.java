@@ -14,7 +14,7 @@ import java.util.List;
 final class LinePatterns {
     private static final String SHOWN = "shown";
 
-    private record Span(int start, int end) {}
+    record Span(int start, int end) {}
 
     private final List<Regex> patterns;
     private final boolean wholeWords;
@@ -33,7 +33,7 @@ final class LinePatterns {
     }
 
     /** The matches from left to right: all of them, or just enough to tell whether there is one. */
-    List<String> matches(String line, boolean findsAll) {
+    List<Span> matches(String line, boolean findsAll) {
         List<Span> spans = new ArrayList<>();
         for (Regex pattern : patterns) {
             Matcher matcher = pattern.matcher(line);
@@ -45,11 +45,11 @@ final class LinePatterns {
             }
         }
         spans.sort(Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end()));
-        List<String> matches = new ArrayList<>();
+        List<Span> matches = new ArrayList<>();
         int covered = 0;
         for (Span span : spans) {
             if (span.start() >= covered) {
-                matches.add(line.substring(span.start(), span.end()));
+                matches.add(span);
                 covered = span.end();
             }
         }

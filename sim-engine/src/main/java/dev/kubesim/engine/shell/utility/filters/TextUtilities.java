@@ -10,9 +10,7 @@ public final class TextUtilities {
     @SuppressWarnings("deprecation") // md5sum and sha1sum need the hashes they are named for.
     public static final ImmutableList<Utility> ALL = ImmutableList.of(
             new Base64Codec(),
-            new Cat("cat", "Print files"),
-            new Cat("less", "Print files; there is no pager"),
-            new Cat("more", "Print files; there is no pager"),
+            new Cat(),
             new Checksum("md5sum", Hashing.md5()),
             new Checksum("sha1sum", Hashing.sha1()),
             new Checksum("sha256sum", Hashing.sha256()),

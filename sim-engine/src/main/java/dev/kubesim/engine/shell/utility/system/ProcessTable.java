@@ -94,7 +94,7 @@ final class ProcessTable {
             case "rss" -> kilobytes(process.residentBytes());
             case "vsz" -> kilobytes(process.virtualBytes());
             case "sz" -> Long.toString(process.virtualBytes() >> 12);
-            case "tty", "tname" -> "?";
+            case "tty", "tname" -> process.terminal();
             case "time" -> context.isApplet() ? minutes(cpuSeconds) : hours(cpuSeconds);
             case "bsdtime" -> minutes(cpuSeconds);
             case "etime" ->

@@ -82,7 +82,11 @@ final class Ps extends Utility {
                 || options.value("bsd").orElse("").contains("a")) {
             return true;
         } else if (Stream.of("p", "ppid", "u", "C").noneMatch(options::has)) {
-            return process.user().uid() == context.user().uid();
+            boolean isHere = context.tty()
+                    .map(tty -> tty.path().endsWith(process.terminal()))
+                    .orElse(true);
+            return process.user().uid() == context.user().uid()
+                    && (isHere || options.value("bsd").orElse("").contains("x"));
         }
         return ImmutableListMultimap.of("p", "pid", "ppid", "ppid", "u", "user", "u", "uid", "C", "comm")
                 .entries()

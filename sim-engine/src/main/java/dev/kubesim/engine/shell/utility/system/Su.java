@@ -2,13 +2,16 @@ package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.Launch;
+import dev.kubesim.engine.shell.process.Reading;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
@@ -18,6 +21,9 @@ import java.util.TreeMap;
 
 /** Root needs no password, and no account has one, so nobody else gets anywhere. */
 final class Su extends Utility {
+    @Stored("su")
+    private record Asking() {}
+
     Su() {
         super("su", "Run a shell as another user", "c|command= s|shell= l|login m|p|preserve-environment");
     }
@@ -42,8 +48,7 @@ final class Su extends Utility {
                                         : "user " + name
                                                 + " does not exist or the user entry does not contain all the required fields"));
         if (!context.user().isRoot()) {
-            context.stderr().print("Password: ");
-            throw new BadInputException("Authentication failure");
+            return askInVain(context);
         } else if (!context.credentials().mayBecome(account.user())) {
             String call = context.has(Capability.SETGID)
                     ? (context.isApplet() ? "setuid" : "cannot set user id")
@@ -64,6 +69,17 @@ final class Su extends Utility {
                 .asUser(account.user())
                 .withEnvironment(environment(context, options, account, shell))
                 .inDirectory(goesHome ? account.home() : ""));
+    }
+
+    private static Step askInVain(Context context) {
+        context.stderr().print(context.state(Asking.class).isEmpty() ? "Password: " : "");
+        if (context.tty().filter(tty -> tty.isReadBy(0)).isPresent()) {
+            if (context.stdin().readLine().isEmpty() && !context.stdin().isAtEnd()) {
+                return Step.await(Wait.typing(0, Reading.SECRET), new Asking());
+            }
+            context.stderr().println("");
+        }
+        throw new BadInputException("Authentication failure");
     }
 
     private static Map<String, String> environment(

@@ -9,7 +9,6 @@ public final class SystemUtilities {
             new DateCommand(),
             new Env(),
             new Expr(),
-            new Fact("clear", "Clear the screen", context -> context.isApplet() ? "\033[H\033[J" : "\033[H\033[2J"),
             new Fact(
                     "nproc",
                     "Print the number of processors of a standard node",
@@ -46,7 +45,6 @@ public final class SystemUtilities {
             new Time(),
             new Timeout(),
             new Uname(),
-            new WatchCommand(),
             new Which(),
             new Whoami(),
             new Xargs());

@@ -1,0 +1,19 @@
+package dev.kubesim.engine.shell.utility.screen;
+
+import com.google.common.collect.ImmutableList;
+import dev.kubesim.engine.shell.utility.Utility;
+
+/** The table of this package's utilities. */
+public final class ScreenUtilities {
+    public static final ImmutableList<Utility> ALL = ImmutableList.of(
+            new Clear(),
+            new Pager("less", "F|quit-if-one-screen N|LINE-NUMBERS R|r|RAW-CONTROL-CHARS s|squeeze-blank-lines"),
+            new Pager("more", "s|squeeze"),
+            new Reset(),
+            new Stty(),
+            new Tput(),
+            new TtyCommand(),
+            new WatchCommand());
+
+    private ScreenUtilities() {}
+}
