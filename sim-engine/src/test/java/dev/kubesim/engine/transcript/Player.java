@@ -54,7 +54,11 @@ public final class Player {
     }
 
     public Player(long seed) {
-        simulation = Simulation.start(Settings.withSeed(seed));
+        this(Simulation.start(Settings.withSeed(seed)));
+    }
+
+    Player(Simulation simulation) {
+        this.simulation = simulation;
     }
 
     /** Plays each argument and prints the result, for trying things out. */
@@ -78,14 +82,9 @@ public final class Player {
         simulation = Simulation.restore(saved.snapshotBytes());
     }
 
-    /** From now on it also restores between the steps that a key causes, at every so many. */
-    void restoreWithinKeys(int steps) {
-        onScreenStep = () -> {
-            if (simulation.steps() % steps == 0) {
-                events.addAll(simulation.drainEvents());
-                restore();
-            }
-        };
+    /** From now on it also restores between the steps that a key causes. */
+    void restoreWithinKeys() {
+        onScreenStep = this::restore;
     }
 
     /** Opens the shell that a recording of keys was made in, with its prompts. */

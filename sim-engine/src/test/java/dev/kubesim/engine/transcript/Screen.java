@@ -119,7 +119,10 @@ final class Screen {
                 tab = argument;
                 stream = null;
             }
-            case ":close" -> give(new Input.CloseTerminal(Actor.ADMIN, tab));
+            case ":close" -> {
+                unfinished = "";
+                give(new Input.CloseTerminal(Actor.ADMIN, tab));
+            }
             case ":stream" -> openStream(words);
             case ":save" ->
                 give(new Input.SaveEdit(
@@ -170,10 +173,11 @@ final class Screen {
         Optional<Long> command = command();
         if (command.isPresent()) {
             give(new Input.PressKey(Actor.ADMIN, command.get(), key));
-        } else if (key == Key.END_OF_INPUT) {
-            type("exit\n");
         } else {
-            throw new BadInputException("nothing runs on the screen");
+            unfinished = "";
+            if (key == Key.END_OF_INPUT) {
+                type("exit\n");
+            }
         }
     }
 

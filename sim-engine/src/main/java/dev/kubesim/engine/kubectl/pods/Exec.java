@@ -60,6 +60,11 @@ public final class Exec implements Verb {
                 .withBody(JsonObject.of("command", command));
         return Streams.open(
                 invocation,
-                Streams.withInput(invocation, request, invocation.isOn(Pods.STDIN), invocation.isOn(Pods.TTY)));
+                Streams.withInput(
+                        invocation,
+                        request,
+                        invocation.isOn(Pods.STDIN),
+                        invocation.isOn(Pods.TTY),
+                        invocation.isOn(Pods.QUIET)));
     }
 }

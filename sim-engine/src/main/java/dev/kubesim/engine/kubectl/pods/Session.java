@@ -56,7 +56,7 @@ record Session(
         Pod current = new Pod(invocation.client().get(Kinds.POD, pod));
         ContainerStatus status = current.containerStatus(container);
         if (status.state().isRunning() && status.restartCount() == 0) {
-            return attach(invocation);
+            return attach(invocation, current);
         } else if (!status.containerId().isEmpty() || current.isFinished()) {
             status.state()
                     .termination()
@@ -78,16 +78,13 @@ record Session(
                 : Wait.topic(Kinds.POD.resource()).or(Wait.until(deadlineMillis));
     }
 
-    private Session attach(Invocation invocation) {
-        ApiRequest request =
-                Streams.request(invocation, pod, "attach", container).withQuery("fromStart", "true");
+    private Session attach(Invocation invocation, Pod current) {
+        ApiRequest request = Attach.request(invocation, current, container, stdin, tty, quiet)
+                .withQuery("fromStart", "true");
         try {
-            List<String> command = invocation
-                    .client()
-                    .send(Streams.withInput(invocation, request, stdin, tty))
-                    .strings("command");
+            List<String> command = invocation.client().send(request).strings("command");
             if (!quiet && tty && invocation.context().hasTty()) {
-                invocation.remark(Attach.PROMPT_HINT);
+                command = Attach.announce(invocation, current, container, request, command);
             }
             return with(invocation.context().spawn(Streams.launch(command)), false);
         } catch (ApiException refusal) {

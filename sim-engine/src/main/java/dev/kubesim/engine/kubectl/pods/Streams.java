@@ -8,6 +8,7 @@ import dev.kubesim.engine.kubectl.client.Client;
 import dev.kubesim.engine.kubectl.command.Invocation;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Step;
@@ -29,11 +30,19 @@ final class Streams {
     }
 
     /** A terminal is asked for only if there is one at this end. */
-    static ApiRequest withInput(Invocation invocation, ApiRequest request, boolean stdin, boolean tty) {
+    static ApiRequest withInput(Invocation invocation, ApiRequest request, boolean stdin, boolean tty, boolean quiet) {
+        Context context = invocation.context();
+        boolean isRedirected = context.tty().isPresent() && !isOnTerminal(context);
+        if (stdin && tty && isRedirected && !quiet) {
+            invocation.remark("Unable to use a TTY - input is not a terminal or the right kind of file");
+        }
         return request.withQuery("stdin", String.valueOf(stdin))
-                .withQuery(
-                        "tty",
-                        String.valueOf(stdin && tty && invocation.context().hasTty()));
+                .withQuery("tty", String.valueOf(stdin && tty && context.hasTty() && !isRedirected));
+    }
+
+    /** Whether a person types its input on a screen. */
+    static boolean isOnTerminal(Context context) {
+        return context.tty().filter(tty -> tty.isReadBy(0)).isPresent();
     }
 
     static List<String> open(Invocation invocation, ApiRequest request) {

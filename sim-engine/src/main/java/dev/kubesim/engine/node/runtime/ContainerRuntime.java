@@ -325,6 +325,20 @@ public final class ContainerRuntime implements RuntimeService {
         }
 
         @Override
+        public void onStop(ProcessId process) {
+            inventory
+                    .running(process.userland())
+                    .flatMap(run -> run.task(process.pid()))
+                    .filter(task -> !task.bindings.isEmpty())
+                    .ifPresent(task -> inventory
+                            .kernel
+                            .notices()
+                            .onPodOf(
+                                    process.userland(),
+                                    "the silence of a stopped server is not simulated: it still answers HTTP"));
+        }
+
+        @Override
         public void onAppetiteChange(String userland) {
             inventory.running(userland).ifPresent(accounting::reconsiderAppetite);
         }

@@ -30,7 +30,7 @@ import java.util.TreeMap;
  *
  * <pre>
  * exec CONTAINER -[i][t][d] COMMAND...
- * attach CONTAINER -[i][t] CURSOR
+ * attach CONTAINER -[i][t][d] CURSOR [LAST-WORDS]
  * log CONTAINER OPTION...
  * put|get CONTAINER LOCAL-PATH CONTAINER-PATH [NAMESPACE POD [--no-preserve] [--retries]]
  * forward POD-UID LOCAL:REMOTE...
@@ -210,6 +210,7 @@ public final class ContainerStream implements Program {
                 || (state.inputEnded()
                         && (!run.streams().stdinOnce()
                                 || tty.filter(ControllingTty::isHungUp).isPresent()))) {
+            arguments.stream().skip(4).forEach(context.stdout()::println);
             return Step.exit(0);
         }
         Wait output = Wait.topic(run.topic()).or(Wait.until(page.nextRepeatMillis()));

@@ -51,13 +51,14 @@ final class PromptFrame implements Frame {
             } else if (!unfinished.isBlank()) {
                 shell.push(ScriptFrame.of(unfinished).startingAt(linesRun + 1));
             }
-            linesRun += CharMatcher.is('\n').countIn(unfinished);
+
             startOver();
         }
     }
 
     /** Forgets what has been typed of a command. */
     void startOver() {
+        linesRun += CharMatcher.is('\n').countIn(unfinished);
         unfinished = "";
         isPrepared = false;
         hasPrompted = false;

@@ -56,6 +56,9 @@ public final class ShellProgram implements Program {
         Execution execution = continuing(terminal);
         execution.isInteractive = true;
         execution.controlsJobs = true;
+        if (terminal.prompts == null) {
+            execution.state.meetScreen();
+        }
         execution.frames.addAll(List.of(Prompting.START, new Entered(line, 1), ScriptFrame.main(profile)));
         return launch(execution, program, line);
     }

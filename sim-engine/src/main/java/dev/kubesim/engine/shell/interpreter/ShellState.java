@@ -117,7 +117,7 @@ public final class ShellState {
     }
 
     /** Sets what a person's shell has on a screen, apart from what has been set already. */
-    public void meetScreen() {
+    void meetScreen() {
         Prompts.setDefaults(this, false);
         options.add(ShellOption.HISTEXPAND);
         if (variables.value("TERM") == null) {

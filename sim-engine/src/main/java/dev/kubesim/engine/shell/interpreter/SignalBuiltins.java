@@ -10,7 +10,6 @@ import dev.kubesim.engine.shell.text.Quotes;
 import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -29,9 +28,7 @@ final class SignalBuiltins {
         Deque<String> words = new ArrayDeque<>(call.arguments());
         String name = "TERM";
         if ("-l".equals(words.peek())) {
-            Arrays.stream(Signal.values())
-                    .forEach(signal -> shell.context.stdout().println(signal.number() + ") SIG" + signal));
-            return 0;
+            return SignalNames.list(call.arguments().subList(1, words.size()), shell);
         } else if (!words.isEmpty() && words.element().startsWith("-")) {
             String option = words.remove();
             name = (option.equals("-s") || option.equals("-n")) && !words.isEmpty()

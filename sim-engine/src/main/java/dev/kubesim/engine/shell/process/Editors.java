@@ -55,7 +55,9 @@ public final class Editors {
             });
         }
         if (isOwn) {
-            requireNonNull(processes.userlands().process(id)).edit = edit.saved(name, text);
+            ProcessState process = requireNonNull(processes.userlands().process(id));
+            process.edit = edit.saved(name, text);
+            processes.noteGrowth(process, 2L * text.length());
         }
     }
 

@@ -15,6 +15,9 @@ public interface ProcessListener {
         return false;
     }
 
+    /** Any process has been stopped by a signal. */
+    default void onStop(ProcessId process) {}
+
     /** The number of processes in a busy loop in the userland has changed. Each wants one core. */
     default void onLoadChange(String userland, int busyProcesses) {}
 

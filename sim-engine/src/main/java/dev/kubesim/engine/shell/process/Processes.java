@@ -253,8 +253,7 @@ public final class Processes {
             return result;
         } finally {
             if (context.hasKept()) {
-                footprints.mayHaveGrown(process, context.spent() * Pace.BYTES_PER_UNIT);
-                wake(id);
+                noteGrowth(process, context.spent() * Pace.BYTES_PER_UNIT);
             }
         }
     }
@@ -300,6 +299,12 @@ public final class Processes {
             process.appetite = appetite;
             listeners.values().forEach(listener -> listener.onAppetiteChange(process.id.userland()));
         }
+    }
+
+    /** Between its steps. It is weighed at the next, which comes at once. */
+    void noteGrowth(ProcessState process, long bytes) {
+        footprints.mayHaveGrown(process, bytes);
+        wake(process.id);
     }
 
     int reservePid(String userland) {
@@ -400,6 +405,8 @@ public final class Processes {
         publish(process.id.exitTopic());
         if (signal == null) {
             wake(process.id);
+        } else {
+            listeners.values().forEach(listener -> listener.onStop(process.id));
         }
     }
 

@@ -64,8 +64,9 @@ final class OutputRouter {
             return Optional.empty();
         }
         return runs.all()
-                .filter(run ->
-                        run.isAttached() && run.tag.terminal().equals(terminal) && run.tag.isTyped() == tag.isTyped())
+                .filter(run -> run.isAttached()
+                        && run.tag.terminal().equals(terminal)
+                        && (tag.isTyped() ? run.tty != null : !run.tag.isTyped()))
                 .findFirst();
     }
 

@@ -11,7 +11,6 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.TtyId;
 import dev.kubesim.engine.shell.process.Ttys;
 import dev.kubesim.engine.shell.process.Userlands;
-import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -62,16 +61,6 @@ final class Sessions {
         }
     }
 
-    /** Its pseudo-terminal, which the first typed line opens. */
-    TtyId show(Session session, Window window) {
-        if (session.tty == null) {
-            session.tty = ttys.open(session.login.userland(), window);
-            session.shell.meetScreen();
-        }
-        ttys.resize(session.tty, window);
-        return session.tty;
-    }
-
     /** Its screen has gone: its jobs get HUP, and its next line a new shell. */
     void hangUp(Session session) {
         TtyId tty = session.tty;
@@ -98,9 +87,7 @@ final class Sessions {
                 context, isLeftOver ? session.login.newShell(0) : session.shell, session.history);
         if (byName.values().stream().mapToLong(each -> each.shell.size()).sum() > kernel.share(Share.TERMINALS)) {
             session.reset(kernel.now());
-            if (session.tty != null) {
-                session.shell.meetScreen();
-            }
+
             throw new BadInputException("terminals keep at most " + (kernel.share(Share.TERMINALS) >> 20)
                     + " MiB of variables and functions; this one has been reset");
         }

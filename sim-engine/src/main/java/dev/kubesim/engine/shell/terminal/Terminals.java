@@ -280,10 +280,22 @@ public final class Terminals {
         return runs.begin(request.stdinStaysOpen() ? fed.withOpenInput().withTty() : fed, request, null, false);
     }
 
+    /** The first opens the terminal's pseudo-terminal. */
     private Run beginLine(Session session, String profile, CommandRequest request, Window window) {
-        TtyId tty = sessions.show(session, window);
+        boolean isFirst = session.tty == null;
+        TtyId tty = session.tty == null ? processes.ttys().open(session.login.userland(), window) : session.tty;
         Launch launch = ShellProgram.lineOf(session.shell, profile, request.script(), Runs.LISTENER);
-        return runs.begin(session.login.applyTo(launch), request, tty, true);
+        try {
+            Run run = runs.begin(session.login.applyTo(launch), request, tty, true);
+            session.tty = tty;
+            processes.ttys().resize(tty, window);
+            return run;
+        } catch (BadInputException e) {
+            if (isFirst) {
+                processes.ttys().close(tty);
+            }
+            throw e;
+        }
     }
 
     private void createUserland(Login login, UserlandSpec.Kind kind) {
