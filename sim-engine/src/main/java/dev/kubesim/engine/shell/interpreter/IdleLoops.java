@@ -27,7 +27,8 @@ final class IdleLoops {
         if (command instanceof Command.Sequence sequence && sequence.commands().size() == 1) {
             return constantText(sequence.commands().get(0));
         }
-        return command.bare() instanceof Command.Simple simple && simple.words().size() <= 3
+        return Command.bare(command) instanceof Command.Simple simple
+                        && simple.words().size() <= 3
                 ? simple.words().stream()
                         .map(word -> word.plainText().orElse("?"))
                         .collect(Collectors.joining(" "))

@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.List;
@@ -39,7 +38,7 @@ record Job(
     static Job of(List<ProcessId> stages, String source, Interpreter shell) {
         return new Job(
                 0,
-                Iterables.getLast(stages),
+                stages.get(stages.size() - 1),
                 List.copyOf(stages.subList(0, stages.size() - 1)),
                 shell.controlsJobs() ? stages.get(0).pid() : 0,
                 shell.dialect().isBash() ? respace(source) : source,

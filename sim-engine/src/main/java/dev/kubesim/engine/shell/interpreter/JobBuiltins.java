@@ -3,7 +3,6 @@ package dev.kubesim.engine.shell.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.process.Output;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Wait;
@@ -73,12 +72,12 @@ final class JobBuiltins {
         } else if (options.operands().isEmpty() && !options.has("n")) {
             return 0;
         }
-        return over.isEmpty() ? NO_SUCH_JOB : statusOf(Iterables.getLast(over), shell);
+        return over.isEmpty() ? NO_SUCH_JOB : statusOf(over.get(over.size() - 1), shell);
     }
 
     /** Without job control it only waits. */
     static int foreground(Interpreter shell, BuiltinFrame call) {
-        Job job = Iterables.getLast(numbered(call, shell));
+        Job job = numbered(call, shell).get(0);
         if (job.hasEnded() && shell.controlsJobs() && shell.dialect().isBash()) {
             throw new BadInputException("job has terminated");
         }

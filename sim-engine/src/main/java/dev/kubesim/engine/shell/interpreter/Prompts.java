@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -104,7 +103,7 @@ public record Prompts(String primary, String continuation) {
             case "n" -> "\n";
             case "r" -> "\r";
             case "u" -> Accounts.of(context.files()).userName(context.user().uid());
-            case "h" -> Iterables.get(Splitter.on('.').split(context.hostname()), 0);
+            case "h" -> Splitter.on('.').splitToList(context.hostname()).get(0);
             case "H" -> context.hostname();
             case "w" -> place;
             case "W" -> place.length() == 1 ? place : FilePaths.name(place);

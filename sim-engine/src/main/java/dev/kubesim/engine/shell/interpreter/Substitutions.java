@@ -104,7 +104,7 @@ final class Substitutions {
 
     /** {@code $(< file)} is the file's content. */
     private static Command asCat(Command body) {
-        if (body.bare() instanceof Command.Simple simple
+        if (Command.bare(body) instanceof Command.Simple simple
                 && simple.words().isEmpty()
                 && simple.assignments().isEmpty()
                 && simple.redirects().stream().allMatch(redirect -> redirect.type() == Redirect.Type.READ)) {

@@ -63,7 +63,9 @@ public final class Editors {
 
     /** A regular file, as the editor's process finds it. */
     public Bytes readBeside(ProcessId id, String path) {
-        pending(id).orElseThrow(Editors::ended);
+        if (pending(id).isEmpty()) {
+            throw ended();
+        }
         return processes.visit(id, context -> {
             if (context.files().stat(path).type() == Inode.Type.DEVICE) {
                 throw new BadInputException(path + " is not a file");

@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
@@ -282,7 +281,8 @@ public final class Ttys {
     }
 
     private TtyId innermost(TtyId outer) {
-        return Iterables.getLast(chain(outer));
+        List<TtyId> chain = chain(outer);
+        return chain.get(chain.size() - 1);
     }
 
     private List<TtyId> chain(TtyId outer) {

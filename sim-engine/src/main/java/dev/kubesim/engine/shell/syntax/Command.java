@@ -12,8 +12,8 @@ public sealed interface Command {
     Command NOTHING = new Sequence(List.of());
 
     /** Without the text that it was typed as. */
-    default Command bare() {
-        return this instanceof Typed typed ? typed.body() : this;
+    static Command bare(Command command) {
+        return command instanceof Typed typed ? typed.body() : command;
     }
 
     @JsonTypeName("simple")

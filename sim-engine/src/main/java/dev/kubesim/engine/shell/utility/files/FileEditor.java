@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -90,7 +89,7 @@ final class FileEditor extends Utility {
         if (files.size() > 1) {
             throw new NotSimulatedException("editing several files at once is not simulated");
         }
-        return new Words(Iterables.getFirst(files, ""), others);
+        return new Words(files.isEmpty() ? "" : files.get(0), others);
     }
 
     private EditRequest open(Context context, Words words) {

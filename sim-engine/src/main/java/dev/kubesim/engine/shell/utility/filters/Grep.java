@@ -227,12 +227,13 @@ final class Grep extends Utility {
                 return line;
             }
             StringBuilder out = new StringBuilder();
-            int end = 0;
+            int copied = 0;
             for (LinePatterns.Span span : patterns.matches(line, true)) {
-                out.append(line, end, span.start()).append(paint(line.substring(span.start(), span.end()), MATCH));
-                end = span.end();
+                out.append(line.substring(copied, span.start()))
+                        .append(paint(line.substring(span.start(), span.end()), MATCH));
+                copied = span.end();
             }
-            return out.append(line, end, line.length()).toString();
+            return out.append(line, copied, line.length()).toString();
         }
 
         private String paint(String text, String color) {

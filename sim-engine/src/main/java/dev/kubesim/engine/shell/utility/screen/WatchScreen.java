@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.utility.screen;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Window;
@@ -42,7 +41,7 @@ final class WatchScreen {
         List<List<Cell>> cells = cells(output);
         List<List<Cell>> before = options.has("d") && previous != null ? cells(previous) : cells;
         for (int row = 0; row < Math.max(cells.size(), before.size()); row++) {
-            rows.add(render(Iterables.get(cells, row, List.of()), Iterables.get(before, row, List.of())));
+            rows.add(render(at(cells, row, List.of()), at(before, row, List.of())));
         }
         return List.copyOf(rows);
     }
@@ -51,8 +50,8 @@ final class WatchScreen {
     String changes(List<String> before, List<String> after) {
         StringBuilder out = new StringBuilder();
         for (int row = 0; row < Math.min(window.rows(), Math.max(before.size(), after.size())); row++) {
-            String text = Iterables.get(after, row, "");
-            if (!text.equals(Iterables.get(before, row, ""))) {
+            String text = at(after, row, "");
+            if (!text.equals(at(before, row, ""))) {
                 out.append("\033[").append(row + 1).append(";1H\033[K").append(text);
             }
         }
@@ -121,9 +120,9 @@ final class WatchScreen {
         StringBuilder out = new StringBuilder();
         String current = "";
         for (int column = 0; column < Math.max(row.size(), before.size()); column++) {
-            Cell cell = Iterables.get(row, column, BLANK);
+            Cell cell = at(row, column, BLANK);
             String style = cell.style()
-                    + (cell.character() == Iterables.get(before, column, BLANK).character() ? "" : REVERSE);
+                    + (cell.character() == at(before, column, BLANK).character() ? "" : REVERSE);
             if (!style.equals(current)) {
                 out.append(current.isEmpty() ? "" : "\033[m").append(style);
                 current = style;
@@ -131,5 +130,9 @@ final class WatchScreen {
             out.appendCodePoint(cell.character());
         }
         return out + (current.isEmpty() ? "" : "\033[m");
+    }
+
+    private static <T> T at(List<T> list, int index, T beyondItsEnd) {
+        return index < list.size() ? list.get(index) : beyondItsEnd;
     }
 }
