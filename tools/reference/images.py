@@ -85,6 +85,7 @@ image(
 )
 for server in ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy"):
     image(f"registry.k8s.io/{server}:v1.34.3", [debian, program(BIN / server)])
+image("registry.k8s.io/build-image/debian-base:bookworm-v1.0.6", [debian])  # what recycles a volume
 image("registry.k8s.io/etcd:3.5.16-0", [debian, program(BUILT / "root/usr/bin/etcd")])
 image(
     "registry.k8s.io/coredns/coredns:v1.8.4", [debian, program(BUILT / "coredns/bin/coredns")], Entrypoint=["coredns"]

@@ -40,6 +40,7 @@ final class DataPlane {
         Machines machines = new Machines(kernel, volumes);
         nodes = new Nodes(kernel, apiServer, machines, userlands, volumes, processes);
         network = new Network(kernel, apiServer, new PodServers(machines, nodes.runtime()));
+        nodes.connectTo(network);
         programs = nodes.runtime().ports().hostOn(network);
         tunnels = new Tunnels(kernel, network, nodes.runtime(), nodes.inspector());
         Programs.install(

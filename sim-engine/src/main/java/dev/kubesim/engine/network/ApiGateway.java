@@ -11,6 +11,7 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.rest.AnswerText;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.text.Bytes;
 import java.net.URLDecoder;
@@ -19,7 +20,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The API server as a client in the cluster meets it: over HTTP, with a token or as nobody. */
-record ApiGateway(ApiServer server) {
+record ApiGateway(ApiServer server, Notices notices) {
     private static final UserInfo ANONYMOUS = new UserInfo("system:anonymous", List.of("system:unauthenticated"));
     private static final Pattern STREAM =
             Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach|portforward)");
@@ -71,12 +72,16 @@ record ApiGateway(ApiServer server) {
         ApiRequest request = new ApiRequest(
                 call.method(), decode(target.get(0)), query, call.headers().byLowerCaseName(), null, call.body(), user);
         if (request.isWatch()) {
-            throw ApiException.badRequest("a watch over HTTP from inside the lab is not simulated; use kubectl get -w");
+            throw notSimulated("a watch over HTTP from inside the lab is not simulated; use kubectl get -w");
         } else if (request.followsLog()) {
-            throw ApiException.badRequest(
-                    "following a log over HTTP from inside the lab is not simulated; use kubectl logs -f");
+            throw notSimulated("following a log over HTTP from inside the lab is not simulated; use kubectl logs -f");
         }
         return request;
+    }
+
+    private ApiException notSimulated(String notice) {
+        notices.told(notice);
+        return ApiException.badRequest(Notices.PREFIX + notice);
     }
 
     private static String decode(String text) {

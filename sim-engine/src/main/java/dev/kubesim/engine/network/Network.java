@@ -259,7 +259,9 @@ public final class Network {
                 .or(() -> Optional.of(call)
                         .filter(unused -> last.reachesPublicSite())
                         .map(PublicSites::answer))
-                .orElseGet(() -> last.reachesApiServer() ? new ApiGateway(server).serve(call) : HttpReply.NOT_HTTP);
+                .orElseGet(() -> last.reachesApiServer()
+                        ? new ApiGateway(server, kernel.notices()).serve(call)
+                        : HttpReply.NOT_HTTP);
         HttpReply whole = IngressProxy.relayed(delivery, reply.taking(reply.latencyMillis() + last.delayMillis()))
                 .complete();
         boolean closes = call.header("Connection").equals("close")

@@ -41,7 +41,11 @@ public record Peer(String place, String ip, String node, String namespace, JsonO
     }
 
     static Peer of(Node node) {
-        return host("node/" + node.name(), node.ip(), node.name());
+        return ofNode(node.name(), node.ip());
+    }
+
+    public static Peer ofNode(String name, String ip) {
+        return host("node/" + name, ip, name);
     }
 
     static Peer host(String place, String ip, String node) {

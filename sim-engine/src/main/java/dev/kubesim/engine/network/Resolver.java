@@ -14,6 +14,10 @@ public record Resolver(List<String> servers, List<String> searchPath, int ndots,
     /** The terminal and the steady clients resolve names as a Pod in the default namespace does. */
     public static final Resolver OUTSIDE = inNamespace("default");
 
+    /** A node's own name server knows no name of the cluster's. */
+    public static final Resolver OF_NODE =
+            new Resolver(List.of(Addresses.UPSTREAM_DNS), List.of(), 1, ImmutableMap.of("localhost", "127.0.0.1"));
+
     /** glibc's RES_MAXNDOTS. */
     private static final int MAX_NDOTS = 15;
 

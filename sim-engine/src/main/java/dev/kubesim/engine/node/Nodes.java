@@ -10,6 +10,7 @@ import dev.kubesim.engine.machine.NodeFault;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.kubelet.ClaimPreparer;
 import dev.kubesim.engine.node.kubelet.Inspector;
@@ -102,6 +103,10 @@ public final class Nodes {
     public void clearFault(String id) {
         machines.clearFault(id);
         runtime.faults().clear(id);
+    }
+
+    public void connectTo(Network network) {
+        kubelets.connectTo(network);
     }
 
     public void prepareClaimsWith(ClaimPreparer drivers) {

@@ -45,6 +45,9 @@ public final class Upgrades {
                     "restore-origins",
                     stored -> stored.each("input/@type=note-restore", note -> note.putObject("origin"))))
             .add(new Upgrade("pseudo-terminals", PseudoTerminals::upgrade))
+            .add(new Upgrade(
+                    "logs-on-disk",
+                    stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "diskBytes", IntNode.valueOf(0))))
             .build();
 
     private Upgrades() {}

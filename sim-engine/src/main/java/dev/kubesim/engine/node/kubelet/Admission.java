@@ -98,13 +98,14 @@ final class Admission {
         JsonObject allocatable = pass.kubelet.node().map(Node::allocatable).orElseGet(pass.kubelet.config()::capacity);
         for (Map.Entry<String, Quantity> request : requests.entrySet()) {
             String resource = request.getKey();
-            if (request.getValue().signum() == 0 || !allocatable.has(resource)) {
+            // An extended resource that the node does not know may be the whole cluster's.
+            if (request.getValue().signum() == 0 || (!allocatable.has(resource) && resource.contains("/"))) {
                 continue;
             }
             Quantity used = others.get().stream()
                     .map(other -> other.allocatedRequests().getOrDefault(resource, Quantity.ZERO))
                     .reduce(Quantity.ZERO, Quantity::plus);
-            Quantity capacity = Quantity.from(allocatable.get(resource));
+            Quantity capacity = allocatable.has(resource) ? Quantity.from(allocatable.get(resource)) : Quantity.ZERO;
             if (used.plus(request.getValue()).compareTo(capacity) > 0) {
                 ToLongFunction<Quantity> unit = resource.equals("cpu") ? Quantity::millis : Quantity::value;
                 return Optional.of(new Shortage(

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.kubelet;
 
+import com.google.common.collect.Sets;
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Component;
@@ -10,10 +11,11 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.PersistentVolume;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Taint;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -28,13 +30,19 @@ final class Attachments {
     /** The UIDs of the Pods whose disks were taken while their kubelet was away. */
     private record State(SortedSet<String> detachedByForce) {}
 
+    /** By UID, when each Pod with a claim left the API server while its kubelet still had it. */
+    private record Departures(SortedMap<String, Long> millisByPod) {}
+
     private final SortedSet<String> detached;
+    private final SortedMap<String, Long> departures;
     private final StoreReader store;
     private final Api controller;
 
     Attachments(Kernel kernel, ApiServer server) {
         this.detached = kernel.state("kubelet-attachments", State.class, () -> new State(new TreeSet<>()))
                 .detachedByForce();
+        this.departures = kernel.state("kubelet-departures", Departures.class, () -> new Departures(new TreeMap<>()))
+                .millisByPod();
         this.store = server.store();
         this.controller = server.client(Component.controller("attachdetach-controller"));
     }
@@ -56,8 +64,11 @@ final class Attachments {
                 .limit(MAX_NAMES)
                 .toList();
         if (names.isEmpty()
-                && (holders.stream().allMatch(this::isOnNodeOutOfService)
-                        || pass.now >= pass.worker.admittedAtMillis() + FORCED_DETACH_MILLIS)) {
+                && holders.stream()
+                        .allMatch(pod -> isOnNodeOutOfService(pod)
+                                || pass.now
+                                        >= departures.getOrDefault(pod.uid(), pass.worker.admittedAtMillis())
+                                                + FORCED_DETACH_MILLIS)) {
             holders.forEach(pod -> detached.add(pod.uid()));
             return;
         }
@@ -75,12 +86,17 @@ final class Attachments {
         throw new Blocked(REASON, obstacle.message());
     }
 
+    void noteDeparture(Pod pod, long nowMillis) {
+        departures.put(pod.uid(), nowMillis);
+    }
+
     void forget(Pod pod) {
+        departures.remove(pod.uid());
         detached.remove(pod.uid());
     }
 
     Set<String> podUids() {
-        return Collections.unmodifiableSet(detached);
+        return Sets.union(detached, departures.keySet());
     }
 
     /** The controller tells of such an obstacle, once, and tries again all the time. */

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.kernel.TimerSetting;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.node.runtime.ContainerConfig;
@@ -21,6 +22,8 @@ final class ContainerStarter {
 
     /** Ours. A container that ends this soon is gone before the kubelet lists it, and so never shows as running. */
     static final long UNSEEN_MILLIS = 50;
+
+    static final String CRASH_LOOP = "CrashLoopBackOff";
 
     private static final class State {
         long restarts;
@@ -84,7 +87,7 @@ final class ContainerStarter {
     }
 
     /** The first restart is at once. Later ones wait 10 s, 20 s, 40 s and so on from the exit (doBackOff). */
-    private static Optional<ContainerStage> backOff(PodContainer container, ContainerStage.Idle stage) {
+    private Optional<ContainerStage> backOff(PodContainer container, ContainerStage.Idle stage) {
         ContainerWorker worker = container.worker();
         PodPass pass = container.pass();
         Exit exit = container.exit().orElse(null);
@@ -99,9 +102,32 @@ final class ContainerStarter {
                 "Container " + container.name() + " exited with " + exit.code() + " again, so it restarts only after "
                         + Durations.format(delay),
                 JsonObject.of("exitCode", exit.code(), "reason", exit.reason(), "backOffSeconds", delay / 1000));
+        pass.comeBackAt(nextPassInBackOff(container, exit.atMillis() + delay));
         String message = "back-off " + Durations.format(delay) + " restarting failed container=" + container.name()
                 + " pod=" + pass.describePod();
-        return Optional.of(stage.blocked(new Obstacle("CrashLoopBackOff", message), exit.atMillis() + delay));
+        return Optional.of(stage.blocked(new Obstacle(CRASH_LOOP, message), exit.atMillis() + delay));
+    }
+
+    /**
+     * The status shows a back-off only from the next pass on. That comes with a probe's next tick, the next periodic sync, or
+     * else just before the restart.
+     */
+    private long nextPassInBackOff(PodContainer container, long endsAtMillis) {
+        long period = container.worker().probes().stream()
+                .mapToLong(probe -> probe.periodMillis(container))
+                .reduce(settings.millis(TimerSetting.KUBELET_SYNC), Math::min);
+        long now = container.pass().now;
+        return Math.max(now + 1, Math.min(now + period, endsAtMillis - RELIST_MILLIS));
+    }
+
+    /** Why the run that ended so never got going, if it did not. */
+    static Optional<Obstacle> failureToStart(PodContainer container, Exit exit) {
+        if (exit.reason().equals(Exit.START_ERROR)) {
+            return Optional.of(new Obstacle("RunContainerError", exit.message()));
+        }
+        return container.worker().hasFailedHook()
+                ? Optional.of(new Obstacle("PostStartHookError", ""))
+                : Optional.empty();
     }
 
     private ContainerStage create(PodContainer container, ContainerStage.Creating stage) {
@@ -129,7 +155,7 @@ final class ContainerStarter {
         Exit exit = run.exit().orElse(null);
         if (exit != null && exit.reason().equals(Exit.START_ERROR)) {
             container.warn("Failed", "Error: " + exit.message());
-            return stage.blocked(new Obstacle("RunContainerError", exit.message()), pass.now + RETRY_MILLIS);
+            return stage.blocked(failureToStart(container, exit).orElseThrow(), pass.now + RELIST_MILLIS);
         }
         container.note("Started", "Started container " + container.name());
         container.worker().noteStart(container.spec());

@@ -2,6 +2,7 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.ContainerState;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -27,7 +28,7 @@ final class ContainerStatuses {
     /** Equal parts of replicas' statuses are held once. */
     private static final Memo<Json, Json> SHARED = new Memo<>(1021, part -> part, (part, same) -> Trees.isSmall(part));
 
-    private static final ContainerState NEVER_RAN = ContainerState.terminatedWithoutRecord(
+    private static final ContainerState LOST = ContainerState.terminatedWithoutRecord(
             137, "ContainerStatusUnknown", "The container could not be located when the pod was terminated");
 
     private final ImageService images;
@@ -49,7 +50,10 @@ final class ContainerStatuses {
 
     private JsonObject of(PodContainer container) {
         ContainerRun run = container.latest().orElse(null);
-        Obstacle obstacle = obstacle(container).orElse(null);
+        Obstacle obstacle = obstacle(container)
+                .flatMap(found -> asReported(container, found))
+                .orElse(null);
+        boolean isLost = isLost(container);
         JsonObject status = JsonObject.of(
                         "name",
                         container.name(),
@@ -67,12 +71,11 @@ final class ContainerStatuses {
                         JsonObject.EMPTY)
                 .withUnlessEmpty("volumeMounts", volumeMounts(container));
         if (run == null) {
-            return status.with(
-                    "state",
-                    container.pass().worker.stage().hasEnded()
-                                    && container.pass().pod.isTerminating()
-                            ? NEVER_RAN.json()
-                            : waiting(requireNonNull(obstacle)));
+            return status.with("state", isLost ? LOST.json() : waiting(requireNonNull(obstacle)));
+        } else if (isLost) {
+            return withRun(container, run, status)
+                    .with("state", LOST.json())
+                    .with("lastState", state(container.pass(), run));
         }
         // A node keeps one dead container of a name, so one that has ended for good loses the run before.
         Optional<ContainerRun> previous = obstacle != null && !run.isRunning()
@@ -84,6 +87,38 @@ final class ContainerStatuses {
                         "lastState",
                         previous.map(earlier -> state(container.pass(), earlier))
                                 .orElse(JsonObject.EMPTY));
+    }
+
+    /** A pass reports before it acts, so the one that begins a back-off still shows how the container ended. */
+    private static Optional<Obstacle> asReported(PodContainer container, Obstacle obstacle) {
+        Exit exit = container.exit().orElse(null);
+        if (exit == null
+                || !obstacle.reason().equals(ContainerStarter.CRASH_LOOP)
+                || container.pass().now > exit.atMillis() + ContainerStarter.RELIST_MILLIS) {
+            return Optional.of(obstacle);
+        }
+        return ContainerStarter.failureToStart(container, exit);
+    }
+
+    /** TerminatePod in pkg/kubelet/status: a container that was still waited for when its Pod ended is said to be lost. */
+    private static boolean isLost(PodContainer container) {
+        PodPass pass = container.pass();
+        if (!pass.worker.stage().hasEnded() || container.role() == PodContainer.Role.EPHEMERAL) {
+            return false;
+        } else if (container.latest().isPresent()) {
+            return pass.worker.stage().failure() != null
+                    && !pass.pod.isTerminating()
+                    && !container.isFinished()
+                    && container.worker().stage().obstacle() != null;
+        }
+        List<PodContainer> inits = pass.containers(PodContainer.Role.INIT, PodContainer.Role.SIDECAR);
+        if (container.role() != PodContainer.Role.APP) {
+            return inits.get(0).name().equals(container.name());
+        }
+        return inits.isEmpty()
+                || pass.any(PodContainer.Role.APP, app -> app.latest().isPresent())
+                || (Iterables.getLast(inits).role() == PodContainer.Role.INIT
+                        && Iterables.getLast(inits).hasSucceeded());
     }
 
     /** Why it is waiting. Empty if it runs, or shows how it ended. */

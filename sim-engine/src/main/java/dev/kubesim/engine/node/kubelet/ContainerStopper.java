@@ -12,7 +12,6 @@ import java.util.Optional;
 
 /** Watches over a running container, and stops it: the preStop hook, SIGTERM, the grace period, SIGKILL. */
 final class ContainerStopper {
-    private static final Obstacle HOOK_FAILED = new Obstacle("PostStartHookError", "");
 
     private final Settings settings;
     private final RuntimeService runtime;
@@ -42,7 +41,7 @@ final class ContainerStopper {
         }
         worker.enter(stage.exited(
                 exit.atMillis() + (worker.isBeingReplaced() ? 0 : ContainerStarter.RELIST_MILLIS),
-                worker.hasFailedHook() ? HOOK_FAILED : null));
+                ContainerStarter.failureToStart(container, exit).orElse(null)));
         if (exit.reason().equals(Exit.OOM_KILLED)) {
             container.decide(
                     "Container " + container.name() + " was killed for lack of memory",
@@ -59,8 +58,8 @@ final class ContainerStopper {
             handlers.poll(container, stage.hook()).ifPresent(result -> finishPostStart(container, stage, result));
         }
         if (worker.stage() instanceof ContainerStage.Running) {
-            if (!worker.hasImageOf(container.spec())) {
-                replace(container, "Container " + container.name() + " definition changed, will be restarted");
+            if (!worker.hasImageOf(container.spec()) && container.role() != PodContainer.Role.INIT) {
+                replace(container, reasonToKill(container, "definition changed", true));
             }
             worker.probes().stream()
                     .filter(Probe::demandsRestart)
@@ -95,6 +94,12 @@ final class ContainerStopper {
                 || !container.pass().pod.restartPolicy().equals("Never");
     }
 
+    private static String reasonToKill(PodContainer container, String what, boolean restarts) {
+        return container.role() == PodContainer.Role.SIDECAR
+                ? "Init container " + container.name() + " " + what
+                : "Container " + container.name() + " " + what + (restarts ? ", will be restarted" : "");
+    }
+
     private static long usualDeadline(PodPass pass) {
         return Grace.deadline(pass.now, Grace.secondsOf(pass.pod));
     }
@@ -108,8 +113,7 @@ final class ContainerStopper {
         }
         long grace = probe.specIn(container).longInteger("terminationGracePeriodSeconds", Grace.secondsOf(pass.pod));
 
-        String why = "Container " + container.name() + " failed " + probe.kind().word() + " probe"
-                + (mayRestart(container) ? ", will be restarted" : "");
+        String why = reasonToKill(container, "failed " + probe.kind().word() + " probe", mayRestart(container));
         container.decide(
                 why + ": " + probe.describeFailures(),
                 JsonObject.of("probe", probe.kind().word(), "failures", probe.inARow(), "graceSeconds", grace));

@@ -73,10 +73,12 @@ final class EvictionManager {
     void noteWrite(String topic) {
         int slash = topic.indexOf('/');
         if (slash >= 0) {
-            pods.find(topic.substring(topic.lastIndexOf(':', slash) + 1, slash))
-                    .filter(PodWorker::isActive)
-                    .ifPresent(this::noteWrite);
+            noteWriteBy(topic.substring(topic.lastIndexOf(':', slash) + 1, slash));
         }
+    }
+
+    void noteWriteBy(String podUid) {
+        pods.find(podUid).filter(PodWorker::isActive).ifPresent(this::noteWrite);
     }
 
     private void noteWrite(PodWorker worker) {
@@ -182,10 +184,10 @@ final class EvictionManager {
         return Quantity.ofBytes(bytes >> 10 << 10);
     }
 
-    /** A hard eviction gives no grace period. */
+    /** A hard eviction ignores the Pod's grace period. */
     private void evict(PodPass pass, String message, boolean forTheNode) {
         Failure failure = new Failure(new Obstacle("Evicted", message), forTheNode);
-        pass.worker.enter(((PodStage.Stoppable) pass.worker.stage()).giveUp(failure, 0, pass.now));
+        pass.worker.enter(((PodStage.Stoppable) pass.worker.stage()).giveUp(failure, Grace.LEAST_SECONDS, pass.now));
         pass.warn("Evicted", message);
         state.evictions++;
         wakeups.wake(Wakeup.Task.SYNC, pass.pod.uid(), kernel.now());

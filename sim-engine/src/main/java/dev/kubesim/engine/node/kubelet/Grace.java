@@ -4,6 +4,9 @@ import dev.kubesim.engine.model.Pod;
 
 /** The arithmetic of grace periods. */
 final class Grace {
+    /** calculateEffectiveGracePeriod: what a Pod gets even if it is evicted or deleted by force, so its hooks do run. */
+    static final long LEAST_SECONDS = 1;
+
     private static final long LONGEST_SECONDS = Integer.MAX_VALUE;
 
     private Grace() {}

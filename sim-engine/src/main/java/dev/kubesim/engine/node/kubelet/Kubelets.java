@@ -16,6 +16,7 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.node.runtime.ContainerCommands;
 import dev.kubesim.engine.node.runtime.ContainerRun;
 import dev.kubesim.engine.node.runtime.ContainerRuntime;
@@ -38,6 +39,7 @@ public final class Kubelets {
     private final Claims claims;
     private final ProjectedVolumes projected;
     private final PodVolumes volumes;
+    private final Dialer dialer;
     private final Prober prober;
     private final PodWorkers workers;
     private final EvictionManager evictions;
@@ -65,7 +67,8 @@ public final class Kubelets {
         ContainerMounts mounts = new ContainerMounts(pods, runtime, files, volumes, projected);
         Variables variables = new Variables(store, claims);
         ImagePuller puller = new ImagePuller(kernel, images, new PullSecrets(store), reporter);
-        NetworkActions network = new NetworkActions(runtime.ports());
+        dialer = new Dialer(runtime.ports(), kernel.meter());
+        NetworkActions network = new NetworkActions(runtime.ports(), dialer);
         Handlers handlers = new Handlers(runtime.commands(), network);
         prober = new Prober(kernel.feed(), wakeups, handlers, network, runtime.faults());
         ContainerStopper stopper = new ContainerStopper(kernel.settings(), runtime, handlers, prober);
@@ -100,6 +103,7 @@ public final class Kubelets {
     private void watch(ApiServer server, Variables variables) {
         server.onChange(Kinds.CONFIG_MAP, volumes::noteChange);
         server.onChange(Kinds.SECRET, volumes::noteChange);
+        server.onChange(Kinds.POD, volumes::notePodChange);
         server.onChange(Kinds.SERVICE, change -> variables.noteServiceChange(change.key()));
         server.onChange(Kinds.NODE, this::noteNodeChange);
 
@@ -113,6 +117,11 @@ public final class Kubelets {
     /** Has the kubelets run its Pods too, beside the API server's. Call it before any step. */
     public void addSource(PodSource source) {
         workers.addSource(source);
+    }
+
+    /** Lets probes and hooks reach other hosts than their Pods. Call it before any step. */
+    public void connectTo(Network network) {
+        dialer.use(network);
     }
 
     public void prepareClaimsWith(ClaimPreparer drivers) {
@@ -224,6 +233,11 @@ public final class Kubelets {
                     purpose == ContainerCommands.Purpose.PROBE ? Wakeup.Task.PROBE : Wakeup.Task.SYNC,
                     podUid,
                     kernel.now());
+        }
+
+        @Override
+        public void onLogGrowth(String podUid) {
+            evictions.noteWriteBy(podUid);
         }
 
         @Override

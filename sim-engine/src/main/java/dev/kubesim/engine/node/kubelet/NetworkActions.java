@@ -8,7 +8,6 @@ import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.Ports;
-import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Durations;
 import java.util.Optional;
@@ -20,10 +19,15 @@ final class NetworkActions {
     private static final int MAX_BODY_BYTES = 10 << 10;
     private static final ImmutableSet<Integer> REDIRECTS = ImmutableSet.of(301, 302, 303, 307, 308);
 
-    private final Ports ports;
+    /** How long Linux tries to connect, which is all that limits a hook. */
+    private static final long CONNECT_MILLIS = 127_000;
 
-    NetworkActions(Ports ports) {
+    private final Ports ports;
+    private final Dialer dialer;
+
+    NetworkActions(Ports ports, Dialer dialer) {
         this.ports = ports;
+        this.dialer = dialer;
     }
 
     Attempt probe(PodContainer container, JsonObject probe, long timeoutMillis) {
@@ -37,23 +41,45 @@ final class NetworkActions {
         } else if (probe.has("grpc")) {
             return grpc(container, url, timeoutMillis);
         }
-        if (!isOpen(container, url)) {
-            return Attempt.endingAt(now, Attempt.Result.failed(refused(url)));
+        try {
+            dialer.connect(container, url);
+            return Attempt.endingAt(now, new Attempt.Result(Attempt.Verdict.SUCCESS, "", Dialer.isOwn(container, url)));
+        } catch (Dialer.Failed failed) {
+            return Attempt.endingAt(now + (failed.isSilent ? timeoutMillis : 0), Attempt.Result.failed(failed.text()));
         }
-        ports.knock(container.pass().sandbox().orElseThrow(), url.port());
-        return Attempt.endingAt(now, Attempt.Result.PASSED);
     }
 
     /** A hook fails only if its request cannot be made. Any status will do. */
     Attempt hook(PodContainer container, JsonObject action) {
         Url url = urlOf(container, action);
+        return url.port() == 0
+                ? Attempt.endingAt(container.pass().now, noSuchPort(action))
+                : hook(container, action, url);
+    }
+
+    private Attempt hook(PodContainer container, JsonObject action, Url url) {
         long now = container.pass().now;
-        if (url.port() == 0 || !isOpen(container, url)) {
-            return Attempt.endingAt(now, url.port() == 0 ? noSuchPort(action) : failure(url, refused(url)));
+        try {
+            HttpReply reply = request(container, action, url, "kube-lifecycle/1.34");
+            return Attempt.endingAt(now + reply.latencyMillis(), Attempt.Result.PASSED);
+        } catch (Dialer.Failed failed) {
+            return failed.text().equals(Dialer.NOT_TLS)
+                    ? hookWithoutTls(container, action, url)
+                    : Attempt.endingAt(now + (failed.isSilent ? CONNECT_MILLIS : 0), failure(url, failed.text()));
         }
-        return request(container, action, url, "kube-lifecycle/1.34")
-                .map(reply -> Attempt.endingAt(now + reply.latencyMillis(), Attempt.Result.PASSED))
-                .orElseGet(() -> Attempt.endingAt(now, failure(url, "EOF")));
+    }
+
+    private Attempt hookWithoutTls(PodContainer container, JsonObject action, Url url) {
+        Attempt attempt = hook(container, action, new Url("http", "", url.host(), url.port(), url.path()));
+        if (attempt.result().passed()) {
+            container
+                    .pass()
+                    .warn(
+                            "LifecycleHTTPFallback",
+                            "request to HTTPS lifecycle hook " + address(url)
+                                    + " got HTTP response, retry with HTTP succeeded");
+        }
+        return attempt;
     }
 
     /** It follows the redirects that stay on its host. */
@@ -62,21 +88,17 @@ final class NetworkActions {
         long spentMillis = 0;
         Url url = first;
         for (int sent = 1; ; sent++) {
-            if (!isOpen(container, url)) {
-                return Attempt.endingAt(now, failure(url, refused(url)));
-            } else if (url.isSecure()
-                    && !ports.speaksTls(container.pass().sandbox().orElseThrow(), url.port(), true)) {
-                return Attempt.endingAt(now, failure(url, "http: server gave HTTP response to HTTPS client"));
-            }
-            HttpReply reply = request(container, action, url, PROBE_AGENT).orElse(null);
-            if (reply == null) {
-                return Attempt.endingAt(now, failure(url, "EOF"));
+            HttpReply reply;
+            try {
+                reply = request(container, action, url, PROBE_AGENT);
+            } catch (Dialer.Failed failed) {
+                return failed.isSilent
+                        ? timeOut(url, now + timeoutMillis)
+                        : Attempt.endingAt(now, failure(url, failed.text()));
             }
             spentMillis += reply.latencyMillis();
             if (spentMillis > timeoutMillis) {
-                return Attempt.endingAt(
-                        now + timeoutMillis,
-                        failure(url, "context deadline exceeded (Client.Timeout exceeded while awaiting headers)"));
+                return timeOut(url, now + timeoutMillis);
             }
             Url next = redirectOf(url, reply)
                     .filter(target -> target.host().equals(first.host()))
@@ -91,6 +113,11 @@ final class NetworkActions {
             }
             url = next;
         }
+    }
+
+    private static Attempt timeOut(Url url, long atMillis) {
+        return Attempt.endingAt(
+                atMillis, failure(url, "context deadline exceeded (Client.Timeout exceeded while awaiting headers)"));
     }
 
     private static Optional<Url> redirectOf(Url url, HttpReply reply) {
@@ -120,8 +147,8 @@ final class NetworkActions {
         return new Attempt.Result(Attempt.Verdict.SUCCESS, "", mayRest && reply.steady());
     }
 
-    private Optional<HttpReply> request(PodContainer container, JsonObject action, Url url, String agent) {
-        return ports.probe(container.pass().sandbox().orElseThrow(), url.port(), call(container, action, url, agent));
+    private HttpReply request(PodContainer container, JsonObject action, Url url, String agent) throws Dialer.Failed {
+        return dialer.request(container, url, call(container, action, url, agent));
     }
 
     /** The action's own headers come first, and replace the usual ones of their names. */
@@ -163,21 +190,12 @@ final class NetworkActions {
 
     private Attempt grpc(PodContainer container, Url url, long timeoutMillis) {
         PodPass pass = container.pass();
-        return isOpen(container, url) && ports.speaksGrpc(pass.sandbox().orElseThrow(), url.port(), true)
+        return dialer.speaksGrpc(container, url)
                 ? Attempt.endingAt(pass.now, Attempt.Result.PASSED)
                 : Attempt.endingAt(
                         pass.now + timeoutMillis,
                         Attempt.Result.failed("timeout: failed to connect service \"" + address(url) + "\" within "
                                 + Durations.format(timeoutMillis) + ": context deadline exceeded"));
-    }
-
-    /** The kubelet calls from the node, so a {@code host} of 127.0.0.1 is the Pod only on the host's network. */
-    private boolean isOpen(PodContainer container, Url url) {
-        PodPass pass = container.pass();
-        Sandbox sandbox = pass.sandbox().orElseThrow();
-        boolean loopback = Ports.isLoopback(url.host());
-        return (loopback ? pass.pod.usesHostNetwork() : url.host().equals(sandbox.ip()))
-                && ports.isOpen(sandbox, url.port(), loopback);
     }
 
     private static Attempt.Result failure(Url url, String cause) {
@@ -186,10 +204,6 @@ final class NetworkActions {
 
     private static Attempt.Result noSuchPort(JsonObject action) {
         return Attempt.Result.unknown("strconv.Atoi: parsing \"" + action.string("port") + "\": invalid syntax");
-    }
-
-    private static String refused(Url url) {
-        return "dial tcp " + address(url).replace("localhost:", "127.0.0.1:") + ": connect: connection refused";
     }
 
     private static String address(Url url) {

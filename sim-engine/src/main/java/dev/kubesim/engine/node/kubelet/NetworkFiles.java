@@ -86,16 +86,17 @@ final class NetworkFiles {
                 + (subdomain.isEmpty() ? "" : "." + subdomain + "." + pod.namespace() + ".svc." + CLUSTER_DOMAIN);
     }
 
-    /** pkg/kubelet/kubelet_pods.go, managedHostsFileContent. */
+    /** ensureHostsFile in pkg/kubelet/kubelet_pods.go. A Pod on its node's network gets a copy of the node's. */
     private static String hostsFile(Pod pod, String ip) {
-        StringBuilder text = new StringBuilder("# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n")
-                .append("::1\tlocalhost ip6-localhost ip6-loopback\nfe00::0\tip6-localnet\nfe00::0\tip6-mcastprefix\n")
-                .append("fe00::1\tip6-allnodes\nfe00::2\tip6-allrouters\n")
-                .append(ip)
-                .append(pod.spec().has("subdomain") ? "\t" + qualifiedName(pod) : "")
-                .append('\t')
-                .append(pod.usesHostNetwork() ? pod.nodeName() : shortName(pod))
-                .append('\n');
+        StringBuilder text = new StringBuilder(
+                pod.usesHostNetwork()
+                        ? "# Kubernetes-managed hosts file (host network).\n127.0.0.1\tlocalhost\n" + ip + "\t"
+                                + pod.nodeName() + "\n"
+                        : "# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n"
+                                + "::1\tlocalhost ip6-localhost ip6-loopback\nfe00::0\tip6-localnet\nfe00::0\tip6-mcastprefix\n"
+                                + "fe00::1\tip6-allnodes\nfe00::2\tip6-allrouters\n"
+                                + ip + (pod.spec().has("subdomain") ? "\t" + qualifiedName(pod) : "") + "\t"
+                                + shortName(pod) + "\n");
         List<JsonObject> aliases = pod.spec().objects("hostAliases");
         text.append(aliases.isEmpty() ? "" : "\n# Entries added by HostAliases.\n");
         aliases.forEach(
@@ -119,7 +120,7 @@ final class NetworkFiles {
         for (JsonObject option : extra.objects("options")) {
             options.put(
                     option.string("name"),
-                    option.string("name") + (option.has("value") ? ":" + option.string("value") : ""));
+                    option.string("name") + (option.string("value").isEmpty() ? "" : ":" + option.string("value")));
         }
         return (searches.isEmpty() ? "" : "search " + String.join(" ", searches) + "\n")
                 + nameServers(pod).stream()

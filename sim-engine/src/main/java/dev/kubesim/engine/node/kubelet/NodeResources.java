@@ -55,7 +55,7 @@ final class NodeResources {
                 .running()
                 .map(run -> pressure == Pressure.MEMORY
                         ? run.usage().memoryBytes(kernel.now())
-                        : runtime.writableLayerBytes(run))
+                        : runtime.writableLayerBytes(run) + run.log().diskBytes())
                 .orElse(0L);
     }
 

@@ -128,9 +128,8 @@ final class PodLifecycle {
     }
 
     private static long graceSeconds(PodPass pass) {
-        return pass.worker.isWithdrawn()
-                ? 0
-                : pass.pod.metadata().longInteger("deletionGracePeriodSeconds", Grace.secondsOf(pass.pod));
+        long asked = pass.pod.metadata().longInteger("deletionGracePeriodSeconds", Grace.secondsOf(pass.pod));
+        return Math.max(Grace.LEAST_SECONDS, pass.worker.isWithdrawn() ? 0 : asked);
     }
 
     private void mount(PodPass pass, PodStage.Mounting stage) {

@@ -101,6 +101,16 @@ final class PodVolumes {
         });
     }
 
+    /** A disk is forced off a node some time after its Pod has gone. */
+    void notePodChange(Change change) {
+        if (change.isDeletion()) {
+            pods.find(new Pod(change.latest()).uid())
+                    .filter(worker -> !worker.stage().hasEnded()
+                            && !worker.pod().volumeClaims().isEmpty())
+                    .ifPresent(worker -> attachments.noteDeparture(worker.pod(), kernel.now()));
+        }
+    }
+
     private boolean retrySoon(PodWorker worker) {
         if (worker.stage() instanceof PodStage.Mounting stage) {
             worker.enter(stage.retryAt(kernel.now()));
@@ -166,7 +176,10 @@ final class PodVolumes {
                     volume.string("name"),
                     "volume " + volume.string("name") + " has volumeMode " + bound.volumeMode()
                             + ", but is specified in " + (asDevice ? "volumeDevices" : "volumeMounts"));
-        } else if (VolumeLocation.of(bound, pass.kubelet).type() == VolumeLocation.Type.DISK) {
+        } else if (asDevice) {
+            kernel.notices().on(pass.pod, "block devices are not simulated, so nothing is at the devicePath");
+        }
+        if (VolumeLocation.of(bound, pass.kubelet).type() == VolumeLocation.Type.DISK) {
             if (!bound.spec().has("hostPath")) {
                 kernel.notices()
                         .on(
@@ -193,11 +206,7 @@ final class PodVolumes {
     }
 
     VolumeLocation locate(PodPass pass, JsonObject volume) throws Blocked {
-        return VolumeLocation.of(pass, volume, store)
-                .orElseThrow(() -> notSimulated(
-                        volume,
-                        "the volume type "
-                                + String.join(", ", volume.without("name").keys())));
+        return VolumeLocation.of(pass, volume, store).orElseThrow(() -> notSimulated(pass.pod, volume));
     }
 
     private void setUpEmptyDir(JsonObject volume, VolumeLocation location) throws Blocked {
@@ -210,14 +219,17 @@ final class PodVolumes {
         }
     }
 
-    private static Blocked notSimulated(JsonObject volume, String what) {
+    private Blocked notSimulated(Pod pod, JsonObject volume) {
+        String notice =
+                "the volume type " + String.join(", ", volume.without("name").keys()) + " is not simulated";
+        kernel.notices().on(pod, notice + ", so it does not mount");
         return Blocked.setUp(
                 volume.string("name"),
                 volume.has("csi")
                         ? "kubernetes.io/csi: mounter.SetUpAt failed to get CSI client: driver name "
                                 + volume.object("csi").string("driver")
                                 + " not found in the list of registered CSI drivers"
-                        : what + " is not simulated");
+                        : notice);
     }
 
     /** Ends what lives only as long as the Pod runs. Its disks are then free for Pods on other nodes. */

@@ -69,7 +69,7 @@ final class PodWorker {
         }
     }
 
-    /** Its source no longer has it, so it stops with no grace and nobody is told. */
+    /** Its source no longer has it, so it stops with the least grace and nobody is told. */
     void withdraw() {
         withdrawn = true;
     }

@@ -26,15 +26,21 @@ final class Prober {
         this.faults = faults;
     }
 
-    /** Starts the startup probe of a container that has just begun to run, or the others if it has none. */
+    /**
+     * Starts the startup probe of a container that has just begun to run, or the others if it has none. A probe ticks from when
+     * its Pod came, and the ticks within its initial delay are skipped. Only readiness is tried as soon as the kubelet sees the
+     * container, and ticks from then. So with a delay of 5 s and a period of 10 s, a container is ready after 11 s.
+     */
     void begin(PodContainer container) {
         PodPass pass = container.pass();
         boolean started = container.worker().passes(ProbeKind.STARTUP);
         long runAt = container.running().orElseThrow().startedAtMillis();
+        long seenAt = Math.max(pass.now, runAt + ContainerStarter.RELIST_MILLIS);
         for (Probe probe : container.worker().probes()) {
             if (started != (probe.kind() == ProbeKind.STARTUP)) {
                 long delay = probe.specIn(container).integer("initialDelaySeconds") * 1000L;
-                probe.startAt(Math.max(pass.now, runAt + Math.max(delay, ContainerStarter.RELIST_MILLIS)));
+                probe.startAt(probe.kind() == ProbeKind.READINESS ? seenAt : pass.worker.admittedAtMillis());
+                probe.startAt(probe.firstTimeFrom(Math.max(seenAt, runAt + delay), container));
                 wakeups.wake(Wakeup.Task.PROBE, pass.pod.uid(), probe.nextAtMillis());
             }
         }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.text.Texts;
@@ -19,6 +20,12 @@ public final class ContainerLog {
     private static final int ENTRY_CHARACTERS = 48;
 
     private static final int MAX_ENTRIES = MAX_CHARACTERS / ENTRY_CHARACTERS;
+
+    /** The time, stream and tag that the runtime writes before each line. */
+    private static final int LINE_PREFIX_BYTES = 40;
+
+    /** A kubelet rotates a file at 10Mi, and compresses all but the last that it rotated. */
+    private static final long MAX_DISK_BYTES = 20 << 20;
 
     /**
      * One write.
@@ -59,6 +66,13 @@ public final class ContainerLog {
     /** The number of the first entry that has not lost its start to {@link #keepAtMost}. */
     private long wholeFrom;
 
+    /** What a real node would hold of it. */
+    private long diskBytes;
+
+    public long diskBytes() {
+        return diskBytes;
+    }
+
     public Page after(long cursor, long nowMillis) {
         ContainerLog current = repeats.isEmpty() ? this : caughtUpCopy(nowMillis);
         long rotated = current.written - current.entries.size();
@@ -91,6 +105,8 @@ public final class ContainerLog {
     void append(Entry entry) {
         catchUp(entry.atMillis());
         add(entry);
+        long lines = CharMatcher.is('\n').countIn(entry.text());
+        diskBytes = Math.min(MAX_DISK_BYTES, diskBytes + entry.text().length() + lines * LINE_PREFIX_BYTES);
     }
 
     void repeat(String key, String timedText, long fromMillis, long periodMillis) {

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The runtime's memory, and the ways into it. */
 final class Inventory {
+    private static final int BLOCK_BYTES = 4096;
+
     private static final class State {
         final SortedMap<String, Host> hosts = new TreeMap<>();
         final SortedMap<String, Sandbox> sandboxes = new TreeMap<>();
@@ -183,8 +185,12 @@ final class Inventory {
 
     void log(ContainerRun run, String text, boolean timed) {
         if (!text.isEmpty()) {
+            long blocksBefore = run.log.diskBytes() / BLOCK_BYTES;
             logs.append(run.log, new ContainerLog.Entry(kernel.now(), text, timed));
             processes.publish(run.topic());
+            if (run.log.diskBytes() / BLOCK_BYTES > blocksBefore) {
+                tell(listener -> listener.onLogGrowth(run.podUid));
+            }
         }
     }
 

@@ -9,6 +9,9 @@ public interface RuntimeListener {
 
     default void onCommandEnd(String podUid, ContainerCommands.Purpose purpose) {}
 
+    /** A log of the Pod takes another block of its node's disk. */
+    default void onLogGrowth(String podUid) {}
+
     /** The node's use of memory, or its rate of growth, has changed. */
     default void onUsageChange(String node) {}
 

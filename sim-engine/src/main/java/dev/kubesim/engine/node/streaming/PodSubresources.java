@@ -81,8 +81,10 @@ public final class PodSubresources {
                     .or(() -> sandbox.flatMap(found -> found.previous(container)))
                     .orElseThrow(() -> ApiException.badRequest("previous terminated " + subject + " not found")));
         }
-        return query.answer(latest.filter(run -> run.attempt() > 0 || !run.isRunning() || !state.isWaiting())
-                .orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state))));
+        ContainerRun shown = latest.filter(run -> run.attempt() > 0 || !run.isRunning() || !state.isWaiting())
+                .orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state)));
+        // A kubelet removes the containers of a Pod that it has evicted.
+        return pod.status().string("reason").equals("Evicted") ? query.removed(shown) : query.answer(shown);
     }
 
     /** validateContainerLogStatus in pkg/kubelet/kubelet_pods.go. */

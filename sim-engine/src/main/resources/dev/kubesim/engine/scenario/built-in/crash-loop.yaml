@@ -5,13 +5,14 @@ minutes: 10
 briefing: |
   The `orders` Deployment keeps restarting. `CrashLoopBackOff` is not the fault itself: it is the kubelet waiting
   10 s, 20 s, 40 s and so on, up to five minutes, before it tries a failing container again.
+  For the first minute of each wait, the Pod shows `Error`.
 
   The team's database is at `postgres://db.internal:5432/orders`. Find out why the container exits, and keep the
   same image running for a minute.
 setup: |
   kubectl create deployment orders --image=registry.example.com/needs-config:1.4 --replicas=2 --port=8080
   kubectl expose deployment orders --port=80 --target-port=8080
-  sleep 120
+  sleep 220
 objectives:
   - id: stay-up
     title: Keep orders running for a minute
