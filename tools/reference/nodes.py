@@ -53,6 +53,7 @@ def now(pattern: str = "%Y-%m-%dT%H:%M:%SZ") -> str:
 def register(name: str) -> None:
     index = NODES.index(name) + 1
     labels = {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}
+    labels |= {"beta.kubernetes.io/os": "linux", "beta.kubernetes.io/arch": "amd64"}
     ready = {
         "type": "Ready",
         "status": "True",

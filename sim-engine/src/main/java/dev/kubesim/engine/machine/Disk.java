@@ -26,6 +26,11 @@ public final class Disk {
         volumes.underlay(PREFIX, volume -> SystemFiles.of(volume.substring(PREFIX.length())));
     }
 
+    /** The machine whose disk a volume is. */
+    public static Optional<String> machineOf(String volume) {
+        return volume.startsWith(PREFIX) ? Optional.of(volume.substring(PREFIX.length())) : Optional.empty();
+    }
+
     /** What to mount in order to see it. */
     public String volume() {
         return volume;

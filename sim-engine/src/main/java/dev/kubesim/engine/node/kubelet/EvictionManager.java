@@ -1,11 +1,14 @@
 package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.kernel.Kernel;
+import dev.kubesim.engine.machine.Disk;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.shell.files.Volumes;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps a node from running out of memory or disk by evicting Pods, one at a time (pkg/kubelet/eviction). */
@@ -65,26 +68,30 @@ final class EvictionManager {
         }
     }
 
-    /**
-     * A Pod that has a limit on its files is looked at in the round after it writes.
-     *
-     * @param topic of a volume that has changed; those of a Pod's own volumes and writable layers end in "UID/..."
-     */
+    /** @param topic of a volume that has changed; those of a Pod's own volumes and writable layers end in "UID/..." */
     void noteWrite(String topic) {
-        int slash = topic.indexOf('/');
-        if (slash >= 0) {
-            noteWriteBy(topic.substring(topic.lastIndexOf(':', slash) + 1, slash));
+        String volume = topic.substring(Volumes.topic("").length());
+        int slash = volume.indexOf('/');
+        Optional<String> podUid =
+                slash < 0 ? Optional.empty() : Optional.of(volume.substring(volume.lastIndexOf(':', slash) + 1, slash));
+        podUid.ifPresent(this::noteWriteBy);
+        if (resources.isLarge(volume)) {
+            podUid.flatMap(pods::find)
+                    .map(worker -> worker.pod().nodeName())
+                    .or(() -> Disk.machineOf(volume))
+                    .ifPresent(this::lookInNextRound);
         }
     }
 
+    /** A Pod that has a limit on its files is looked at after it writes. */
     void noteWriteBy(String podUid) {
-        pods.find(podUid).filter(PodWorker::isActive).ifPresent(this::noteWrite);
+        pods.find(podUid)
+                .filter(worker -> worker.isActive() && StorageLimits.areSetIn(worker.pod()))
+                .ifPresent(worker -> lookInNextRound(worker.pod().nodeName()));
     }
 
-    private void noteWrite(PodWorker worker) {
-        if (StorageLimits.areSetIn(worker.pod())) {
-            wakeups.wake(Wakeup.Task.EVICT, worker.pod().nodeName(), nextRound(kernel.now()));
-        }
+    private void lookInNextRound(String node) {
+        wakeups.wake(Wakeup.Task.EVICT, node, nextRound(kernel.now()));
     }
 
     private static long nextRound(long millis) {
@@ -101,7 +108,7 @@ final class EvictionManager {
                 .toList();
         evictable.forEach(pass -> storageLimits.exceededBy(pass).ifPresent(message -> evict(pass, message, false)));
         List<Pressure> crossed = Stream.of(Pressure.values())
-                .filter(pressure -> resources.availableBytes(kubelet.machine(), pressure) < pressure.thresholdBytes)
+                .filter(pressure -> resources.availableBytes(kubelet, pressure) < pressure.thresholdBytes)
                 .toList();
         pressures.observe(kubelet, crossed, kernel.now());
         wakeups.wake(Wakeup.Task.REPORT, kubelet.name(), kernel.now());
@@ -145,7 +152,7 @@ final class EvictionManager {
                                 "resource",
                                 pressure.resource,
                                 "availableBytes",
-                                resources.availableBytes(kubelet.machine(), pressure),
+                                resources.availableBytes(kubelet, pressure),
                                 "thresholdBytes",
                                 pressure.thresholdBytes,
                                 "order",
@@ -167,7 +174,7 @@ final class EvictionManager {
     private String message(PodPass pass, Pressure pressure) {
         StringBuilder message = new StringBuilder("The node was low on resource: " + pressure.resource
                 + ". Threshold quantity: " + Quantity.ofBytes(pressure.thresholdBytes) + ", available: "
-                + kibibytes(resources.availableBytes(pass.kubelet.machine(), pressure)) + ". ");
+                + kibibytes(resources.availableBytes(pass.kubelet, pressure)) + ". ");
         for (PodContainer container : pass.containers()) {
             Json request = container.spec().requests().get(pressure.resource);
             Quantity requested = request.isNull() ? Quantity.ZERO : Quantity.from(request);

@@ -121,7 +121,7 @@ public final class Inspector {
     public Optional<NodeState> node(String name) {
         return kubelets.find(name).map(kubelet -> {
             Machine machine = kubelet.machine();
-            long available = resources.availableBytes(machine, Pressure.MEMORY);
+            long available = resources.availableBytes(kubelet, Pressure.MEMORY);
             return new NodeState(
                     machine.hasPower(),
                     kubelet.isConnected(),

@@ -83,7 +83,7 @@ public final class Kubelets {
         PodStatuses statuses = new PodStatuses(new ContainerStatuses(images), resizer);
         workers = new PodWorkers(kernel, wakeups, directory, pods, lifecycle, statuses);
 
-        NodeResources resources = new NodeResources(kernel, runtime, files);
+        NodeResources resources = new NodeResources(kernel, pods, runtime, files);
         evictions = new EvictionManager(kernel, wakeups, pods, resources, pressures, puller);
         heartbeats = new Heartbeats(kernel, wakeups, reporter, pods, prober);
         Supplier<Inspector.Counters> counters =

@@ -94,7 +94,16 @@ final class NodeReporter {
     void register(Kubelet kubelet) {
         if (kubelet.node().isEmpty()) {
             JsonObject labels = JsonObject.of(
-                    Node.HOSTNAME, kubelet.name(), "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
+                    Node.HOSTNAME,
+                    kubelet.name(),
+                    "kubernetes.io/os",
+                    "linux",
+                    "kubernetes.io/arch",
+                    "amd64",
+                    "beta.kubernetes.io/os",
+                    "linux",
+                    "beta.kubernetes.io/arch",
+                    "amd64");
             kubelet.api()
                     .create(
                             Kinds.NODE,

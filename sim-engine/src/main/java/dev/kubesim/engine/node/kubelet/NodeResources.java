@@ -11,25 +11,41 @@ import dev.kubesim.engine.shell.files.Volumes;
 /** Measures what the eviction manager decides by: what a node has left, and what its Pods use. */
 final class NodeResources {
     private final Kernel kernel;
+    private final PodManager pods;
     private final RuntimeService runtime;
     private final Volumes volumes;
 
-    NodeResources(Kernel kernel, RuntimeService runtime, Volumes volumes) {
+    NodeResources(Kernel kernel, PodManager pods, RuntimeService runtime, Volumes volumes) {
+        this.pods = pods;
         this.kernel = kernel;
         this.runtime = runtime;
         this.volumes = volumes;
     }
 
-    long availableBytes(Machine machine, Pressure pressure) {
-        long free = pressure == Pressure.MEMORY
-                ? Math.max(
-                        0,
-                        machine.memoryBytes() - runtime.usageOf(machine.name()).memoryBytes(kernel.now()))
-                : Disk.CAPACITY_BYTES;
+    long availableBytes(Kubelet kubelet, Pressure pressure) {
+        Machine machine = kubelet.machine();
+        long free = Math.max(
+                0,
+                pressure == Pressure.MEMORY
+                        ? machine.memoryBytes()
+                                - runtime.usageOf(machine.name()).memoryBytes(kernel.now())
+                        : Disk.CAPACITY_BYTES - diskBytes(kubelet));
         return machine.has(pressure.fault) ? Math.min(free, pressure.thresholdBytes / 2) : free;
     }
 
-    /** When some threshold will be crossed if things go on as they are, or {@link Long#MAX_VALUE}. */
+    private long diskBytes(Kubelet kubelet) {
+        return volumes.usedBytes(kubelet.disk().volume())
+                + pods.on(kubelet).stream()
+                        .mapToLong(worker -> usedBytes(pods.passOver(worker), Pressure.DISK))
+                        .sum();
+    }
+
+    /** Whether a volume holds enough to matter to its node's disk. */
+    boolean isLarge(String volume) {
+        return volumes.usedBytes(volume) >= Disk.CAPACITY_BYTES / 200;
+    }
+
+    /** When a fault or the use of memory will cross a threshold if things go on as they are, or {@link Long#MAX_VALUE}. */
     long firstShortage(Machine machine) {
         if (machine.has(Pressure.MEMORY.fault) || machine.has(Pressure.DISK.fault)) {
             return kernel.now();
