@@ -96,13 +96,9 @@ Probe:
   modelled: [exec, httpGet, tcpSocket, grpc, initialDelaySeconds, timeoutSeconds, periodSeconds, successThreshold, failureThreshold,
              terminationGracePeriodSeconds]
 ExecAction: {modelled: [command]}
-HTTPGetAction:
-  modelled: [path, port, scheme, httpHeaders]
-  noticedInUse: [host]
+HTTPGetAction: {modelled: [host, path, port, scheme, httpHeaders]}
 HTTPHeader: {modelled: [name, value]}
-TCPSocketAction:
-  modelled: [port]
-  noticedInUse: [host]
+TCPSocketAction: {modelled: [host, port]}
 GRPCAction:
   modelled: [port]
   noticed:
@@ -136,9 +132,7 @@ Volume:
   noticedInUse: [csi, awsElasticBlockStore, azureDisk, azureFile, cephfs, cinder, fc, flexVolume, flocker, gcePersistentDisk, gitRepo,
                  glusterfs, iscsi, photonPersistentDisk, portworxVolume, quobyte, rbd, scaleIO, storageos, vsphereVolume]
 HostPathVolumeSource: {modelled: [path, type]}
-EmptyDirVolumeSource:
-  modelled: [sizeLimit]
-  noticedInUse: [medium]
+EmptyDirVolumeSource: {modelled: [medium, sizeLimit]}
 SecretVolumeSource: {modelled: [secretName, items, defaultMode, optional]}
 ConfigMapVolumeSource: {modelled: [name, items, defaultMode, optional]}
 KeyToPath: {modelled: [key, path, mode]}

@@ -57,6 +57,8 @@ public final class Kubelets {
         directory = new KubeletDirectory(kernel, machines, clients);
         pods = new PodManager(kernel, directory, runtime);
         runtime.findPodsWith(uid -> pods.find(uid).map(PodWorker::pod));
+        runtime.limitPodsWith(
+                sandbox -> PodLimits.inForce(pods.get(sandbox.podUid()).pod(), sandbox));
         pressures = new NodePressures(kernel);
         reporter = new NodeReporter(kernel, store, images, pressures);
 

@@ -6,6 +6,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.PodResources;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.node.runtime.Sandbox;
 import java.math.RoundingMode;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -24,6 +25,18 @@ final class PodLimits {
         return isLimited
                 ? PodResources.limits(pod).getOrDefault("memory", Quantity.ZERO).value()
                 : 0;
+    }
+
+    /** The same, but not below the limits that its containers have while a resize waits to lower them. */
+    static long inForce(Pod pod, Sandbox sandbox) {
+        long limit = memoryBytes(pod);
+        return limit == 0 || pod.spec().at("resources", "limits").has("memory")
+                ? limit
+                : Math.max(
+                        limit,
+                        sandbox.running().stream()
+                                .mapToLong(run -> run.cgroup().memoryLimitBytes())
+                                .sum());
     }
 
     /** calculateEmptyDirMemorySize: the least of its own limit, the Pod's, and the node's memory. */

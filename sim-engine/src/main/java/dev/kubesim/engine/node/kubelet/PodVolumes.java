@@ -214,7 +214,13 @@ final class PodVolumes {
         if (isInMemory(volume)) {
             VolumeFiles.open(volumes, location.volume())
                     .changeAttributes(VolumeFiles.pathOf("/"), top -> top.withMode(top.mode() | 01777));
-        } else if (!medium.isEmpty() && !medium.startsWith("HugePages")) {
+        } else if (medium.startsWith("HugePages")) {
+            // No node has huge pages, so a Pod that asks for some never gets this far.
+            throw Blocked.setUp(
+                    location.name(),
+                    "medium " + medium
+                            + ": hugePages storage requested, but there is no resource request for huge pages");
+        } else if (!medium.isEmpty()) {
             throw Blocked.setUp(location.name(), "unknown storage medium \"" + medium + "\"");
         }
     }

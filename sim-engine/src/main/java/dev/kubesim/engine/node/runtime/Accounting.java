@@ -10,12 +10,14 @@ import dev.kubesim.engine.shell.process.Appetite;
 import dev.kubesim.engine.shell.process.Signal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 
 /** The kernel's part: it shares out each node's CPU, adds up its memory, and kills what has too much. */
 final class Accounting {
@@ -48,6 +50,7 @@ final class Accounting {
     private final Loads loads;
     private final TmpfsCharges tmpfs;
     private final long scrapeMillis;
+    private ToLongFunction<Sandbox> podLimits = sandbox -> 0;
 
     Accounting(Inventory inventory, ContainerFaults faults, Exits exits) {
         this.inventory = inventory;
@@ -98,10 +101,34 @@ final class Accounting {
     /** What a process has just taken is there at once, so it gets no further if that is too much. */
     void reconsiderAppetite(ContainerRun run) {
         reconsider(run);
-        long limit = run.cgroup.memoryLimitBytes();
+        long limit = roomFor(run);
         if (limit > 0 && run.usage.memoryBytes(inventory.kernel.now()) > limit) {
             timers.setAt(new Doom(Doom.Cause.MEMORY_LIMIT, run.userland), inventory.kernel.now());
         }
+    }
+
+    /** Its own limit, or what the rest of its Pod leaves of the Pod's if that is less. 0 for no limit. */
+    private long roomFor(ContainerRun run) {
+        long limit = run.cgroup.memoryLimitBytes();
+        Sandbox sandbox = inventory.sandboxOf(run);
+        long taken = limit == 0 ? 0 : tmpfs.ofPod(run.podUid);
+        if (limit == 0 || (taken == 0 && sandbox.runs.size() == 1)) {
+            return limit;
+        }
+        for (ContainerRun other : sandbox.running()) {
+            taken += other == run ? 0 : other.usage.memoryBytes(inventory.kernel.now());
+        }
+        long podLimit = podLimits.applyAsLong(sandbox);
+        return podLimit == 0 ? limit : Longs.constrainToRange(podLimit - taken, 1, limit);
+    }
+
+    void limitPodsWith(ToLongFunction<Sandbox> memoryLimitBytes) {
+        podLimits = memoryLimitBytes;
+    }
+
+    /** A sandbox's tmpfs goes with it. */
+    void noteStop(Sandbox sandbox) {
+        tmpfs.forgetPod(sandbox.podUid);
     }
 
     void chargeTmpfs(String userland, long addedBytes) {
@@ -113,7 +140,7 @@ final class Accounting {
         run.usage.wantedMillis = wantedCpu(run);
         measureMemory(run);
         long now = inventory.kernel.now();
-        long limit = run.cgroup.memoryLimitBytes();
+        long limit = roomFor(run);
         set(
                 new Doom(Doom.Cause.MEMORY_LIMIT, run.userland),
                 limit == 0 ? Long.MAX_VALUE : run.usage.memory.reaches((double) limit + 1, now));
@@ -272,7 +299,7 @@ final class Accounting {
         timers.cancel(new Doom(Doom.Cause.MEMORY_LIMIT, run.userland));
         timers.cancel(new Doom(Doom.Cause.CRASH, run.userland));
         exits.end(run, code, reason);
-        tmpfs.forget(run);
+        tmpfs.passToPod(run);
         share(inventory.hostOf(run));
     }
 
@@ -290,7 +317,7 @@ final class Accounting {
 
     private void strike(Doom doom) {
         switch (doom.cause()) {
-            case MEMORY_LIMIT -> inventory.running(doom.id()).ifPresent(this::killForMemory);
+            case MEMORY_LIMIT -> inventory.running(doom.id()).ifPresent(this::enforceLimit);
             case NODE_MEMORY -> killOnFullNode(inventory.host(doom.id()));
             case CRASH ->
                 inventory
@@ -300,6 +327,25 @@ final class Accounting {
                                 .findFirst()
                                 .ifPresent(
                                         active -> end(run, (int) active.fault().amountOr(1), "Error")));
+        }
+    }
+
+    /** Where it is the Pod's limit that has been passed, the kernel picks the largest container. */
+    private void enforceLimit(ContainerRun run) {
+        long now = inventory.kernel.now();
+        long room = roomFor(run);
+        long used = run.usage.memoryBytes(now);
+        if (used >= run.cgroup.memoryLimitBytes()) {
+            killForMemory(run);
+            return;
+        }
+        if (used >= room) {
+            killForMemory(Collections.max(
+                    inventory.sandboxOf(run).running(),
+                    Comparator.comparingLong(other -> other.usage.memoryBytes(now))));
+        }
+        if (run.isRunning()) {
+            reconsider(run);
         }
     }
 

@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Every machine's container runtime. */
 public final class ContainerRuntime implements RuntimeService {
@@ -73,6 +74,11 @@ public final class ContainerRuntime implements RuntimeService {
     /** Says where the spec of a sandbox's Pod is found, by its UID. */
     public void findPodsWith(Function<String, Optional<Pod>> finder) {
         podsByUid = finder;
+    }
+
+    /** Says how much memory a sandbox's containers may have together, or 0 for any amount. */
+    public void limitPodsWith(ToLongFunction<Sandbox> memoryLimitBytes) {
+        accounting.limitPodsWith(memoryLimitBytes);
     }
 
     public ImageService images() {
@@ -166,6 +172,7 @@ public final class ContainerRuntime implements RuntimeService {
     @Override
     public void stopSandbox(Sandbox sandbox) {
         sandbox.running().forEach(run -> accounting.end(run, UNKNOWN_EXIT_CODE, "Unknown"));
+        accounting.noteStop(sandbox);
         sandbox.up = false;
         inventory.noteDown(sandbox);
         inventory.displace(sandbox);

@@ -6,11 +6,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** What each container has written to a tmpfs, which counts as its memory for as long as it runs. */
+/** What each container has written to a tmpfs, which counts as its memory for as long as it runs, and then as its Pod's. */
 final class TmpfsCharges {
     /** A container's use is worked out again only when its charge passes a multiple of this. */
     private static final long GRAIN_BYTES = 64 << 10;
 
+    /** A Pod's own charge is under its UID. */
     private record State(SortedMap<String, Long> bytesByUserland) {}
 
     private final Inventory inventory;
@@ -42,9 +43,23 @@ final class TmpfsCharges {
                 onChange.accept(run);
             }
         }
+        long leftBehind = ofPod(writer.podUid) + Math.min(0, left);
+        bytes.compute(writer.podUid, (unused, old) -> leftBehind <= 0 ? null : leftBehind);
     }
 
-    void forget(ContainerRun run) {
-        bytes.remove(run.userland);
+    /** What its containers that have ended left behind. */
+    long ofPod(String podUid) {
+        return bytes.getOrDefault(podUid, 0L);
+    }
+
+    void passToPod(ContainerRun run) {
+        Long charge = bytes.remove(run.userland);
+        if (charge != null) {
+            bytes.merge(run.podUid, charge, Long::sum);
+        }
+    }
+
+    void forgetPod(String podUid) {
+        bytes.remove(podUid);
     }
 }
