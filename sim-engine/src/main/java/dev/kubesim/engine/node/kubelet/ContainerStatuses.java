@@ -2,7 +2,6 @@ package dev.kubesim.engine.node.kubelet;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.ContainerState;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
@@ -117,8 +116,8 @@ final class ContainerStatuses {
         }
         return inits.isEmpty()
                 || pass.any(PodContainer.Role.APP, app -> app.latest().isPresent())
-                || (Iterables.getLast(inits).role() == PodContainer.Role.INIT
-                        && Iterables.getLast(inits).hasSucceeded());
+                || (pass.all(PodContainer.Role.INIT, PodContainer::hasSucceeded)
+                        && inits.get(inits.size() - 1).role() == PodContainer.Role.INIT);
     }
 
     /** Why it is waiting. Empty if it runs, or shows how it ended. */
