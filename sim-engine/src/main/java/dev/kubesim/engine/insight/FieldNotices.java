@@ -41,6 +41,9 @@ public final class FieldNotices {
             branches.forEach(branch -> branch.check(object.json(), kernel.meter(), messages::add));
             if (object.kind().equals("CustomResourceDefinition") && CostlyRules.areIn(object, kernel.meter())) {
                 messages.add(CostlyRules.NOTICE);
+            } else if (object.kind().equals("ValidatingAdmissionPolicy")
+                    && PolicyFields.areMisspelledIn(object, kernel.meter())) {
+                messages.add(PolicyFields.NOTICE);
             }
             messages.stream()
                     .limit(MAX_PER_OBJECT)

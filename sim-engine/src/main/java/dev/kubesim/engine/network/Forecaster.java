@@ -80,6 +80,11 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
         return connection;
     }
 
+    @Override
+    public <T> T choose(List<T> options) {
+        return survey.choose(options);
+    }
+
     /** What is no Pod is taken to answer well. */
     @Override
     public HttpReply request(Connection connection, HttpCall call) {

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.network;
 
 import com.google.common.base.CharMatcher;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Names and servers, for a program that needs them within one step or one answer of its own. */
@@ -28,6 +29,10 @@ public final class Upstreams {
         Connection connect(Peer from, String ip, int port);
 
         HttpReply request(Connection connection, HttpCall call);
+
+        default <T> T choose(List<T> options) {
+            return options.get(0);
+        }
     }
 
     private final Dns dns;
@@ -52,6 +57,11 @@ public final class Upstreams {
     /** Asks one name server for the addresses of a whole name. It changes nothing. */
     public DnsAnswer resolveAt(String serverIp, String name) {
         return dns.ask(from, serverIp, CharMatcher.is('.').trimTrailingFrom(name), "A");
+    }
+
+    /** For a server that would take these in turn, while it is only asked what it would answer. Steady traffic takes each as often. */
+    public <T> T spreadOver(List<T> options) {
+        return carrier.choose(options);
     }
 
     /** The network fills in the call's client. */

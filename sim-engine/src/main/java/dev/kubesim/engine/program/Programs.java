@@ -16,6 +16,7 @@ import dev.kubesim.engine.program.packages.Apk;
 import dev.kubesim.engine.program.packages.Apt;
 import dev.kubesim.engine.program.proxy.KubectlProxy;
 import dev.kubesim.engine.program.zookeeper.ZooKeeper;
+import dev.kubesim.engine.shell.process.Descriptors;
 
 /** The table of programs. A new one is a row {@code host.add(name, program)}, and stored labs know it by that name. */
 public final class Programs {
@@ -34,6 +35,10 @@ public final class Programs {
         host.addTool("nslookup", "Look up a name", tools.nslookup());
         host.addTool("dig", "Look up DNS records", tools.dig());
         host.addTool("ping", "See whether an address answers", tools.ping());
+        host.addTool("getent", "Look up a host, a user or a group", tools.getent());
+        host.addUnnamed(Descriptors.SOCKET_RELAY, tools.socketRelay());
+        host.addUnnamed("telnet", tools.telnet());
+        host.addUnnamed("route", tools.route());
         host.addUnnamed("netstat", tools.netstat());
         host.addUnnamed("ss", tools.ss());
         host.addUnnamed("ip", tools.ip());

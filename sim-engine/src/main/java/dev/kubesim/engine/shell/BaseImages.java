@@ -5,7 +5,6 @@ import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.utility.Utility;
-import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 
 /** The layers that container images are built on. */
@@ -35,14 +34,18 @@ public final class BaseImages {
 
     private static Layer scratch() {
         Layer.Builder layer = Layer.EMPTY.extend();
-        Inode device = new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0);
+        Inode device = Inode.device();
         List.of("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty")
                 .forEach(path -> layer.put(path, device));
-        return layer.directory("/dev/fd", 0755)
-                .symlink("/dev/stdin", "/dev/fd/0")
-                .symlink("/dev/stdout", "/dev/fd/1")
-                .symlink("/dev/stderr", "/dev/fd/2")
-                .symlink("/proc/self/fd", "/dev/fd")
+        return layer.symlink("/dev/fd", "/proc/self/fd")
+                .symlink("/dev/stdin", "/proc/self/fd/0")
+                .symlink("/dev/stdout", "/proc/self/fd/1")
+                .symlink("/dev/stderr", "/proc/self/fd/2")
+                .symlink("/dev/core", "/proc/kcore")
+                .symlink("/dev/ptmx", "pts/ptmx")
+                .put("/dev/pts/ptmx", device)
+                .directory("/dev/mqueue", 01777)
+                .directory("/proc", 0555)
                 .directory("/dev/shm", 01777)
                 .directory("/tmp", 01777)
                 .directory("/etc", 0755)

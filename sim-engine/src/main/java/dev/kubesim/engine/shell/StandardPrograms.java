@@ -8,6 +8,7 @@ import dev.kubesim.engine.shell.process.Executable;
 import dev.kubesim.engine.shell.process.ProgramTable;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.shell.utility.accounts.AccountUtilities;
 import dev.kubesim.engine.shell.utility.awk.Awk;
 import dev.kubesim.engine.shell.utility.files.FileUtilities;
 import dev.kubesim.engine.shell.utility.filters.TextUtilities;
@@ -26,6 +27,7 @@ final class StandardPrograms {
             List.of("[", "echo", "false", "kill", "printf", "pwd", "test", "true");
 
     static final List<Utility> UTILITIES = ImmutableList.<Utility>builder()
+            .addAll(AccountUtilities.ALL)
             .addAll(FileUtilities.ALL)
             .addAll(TextUtilities.ALL)
             .addAll(SystemUtilities.ALL)

@@ -19,9 +19,6 @@ CustomResourceConversion:
 Namespace:
   noticed:
     metadata: {at: labels, key: 'pod-security\.kubernetes\.io/audit', says: &noAudit a lab has no audit log}
-ValidatingAdmissionPolicy:
-  noticed:
-    kind: {as: status.typeChecking, says: a field that an expression misspells shows only when the policy runs}
 ValidatingAdmissionPolicySpec: {noticed: {auditAnnotations: *noAudit}}
 ValidatingAdmissionPolicyBindingSpec:
   noticed:

@@ -28,6 +28,7 @@ final class ChangedCatalogueTest {
             kubectl run grpc --image=registry.k8s.io/e2e-test-images/agnhost:2.53 --port=8080 --expose -- grpc-health-checking
             kubectl run lost-image --image=caddy:2.8 --port=80 --expose
             kubectl run lost-behavior --image=python:3.12 --port=8000 --expose -- python -m http.server
+            kubectl run lost-program --image=redis:7.4
             kubectl run client --image=curlimages/curl -- sleep infinity
             kubectl wait pod --all --for=condition=Ready
             """;
@@ -43,6 +44,8 @@ final class ChangedCatalogueTest {
             kubectl exec lost-image -- kill 1; sleep 30
             kubectl logs lost-image
             kubectl get pod lost-image -o jsonpath='{..restartCount}{"\\n"}'
+            kubectl exec client -- sh -c "echo PING | nc $(kubectl get pod lost-program -o jsonpath={.status.podIP}) 6379" >/dev/null; sleep 1
+            kubectl get events --field-selector involvedObject.name=lost-program,reason=NotSimulated -o jsonpath='kubesim: {..message}{"\\n"}'
             """;
 
     /** Is handed a way to look into a snapshot. */
@@ -57,7 +60,7 @@ final class ChangedCatalogueTest {
     void itsContainersGoOnAndWhatIsGoneSaysSo(@TempDir Path resources) throws Exception {
         Simulation lab = Simulation.start(Settings.withSeed(1));
         assertThat(lab.execute(START).exitCode()).isZero();
-        for (String file : List.of("servers.yaml", "languages.yaml", "documentation.yaml")) {
+        for (String file : List.of("servers.yaml", "languages.yaml", "documentation.yaml", "databases.yaml")) {
             change(resources, file, ChangedCatalogueTest::reversedWithLosses);
         }
         StringBuilder seen = new StringBuilder();
@@ -65,7 +68,8 @@ final class ChangedCatalogueTest {
         Variant.<Consumer<Function<byte[], String>>>run(
                 resources, Opener.class, look -> seen.append(look.apply(lab.snapshotBytes())));
 
-        assertThat(seen).hasToString("1\nok\n" + WITHDRAWN + WITHDRAWN + "0 0 0 0 0\n" + WITHDRAWN + "1\n");
+        assertThat(seen)
+                .hasToString("1\nok\n" + WITHDRAWN + WITHDRAWN + "0 0 0 0 0 0\n" + WITHDRAWN + "1\n" + WITHDRAWN);
     }
 
     private static JsonObject reversedWithLosses(JsonObject subject) {
@@ -74,7 +78,7 @@ final class ChangedCatalogueTest {
             programs = programs.with(name, reversedWithoutPythonsServer(programs.objects(name)));
         }
         List<JsonObject> images = Lists.reverse(subject.objects("images")).stream()
-                .filter(image -> !image.string("name").equals("caddy"))
+                .filter(image -> !List.of("caddy", "redis").contains(image.string("name")))
                 .toList();
         return subject.with("images", images).with("programs", programs);
     }

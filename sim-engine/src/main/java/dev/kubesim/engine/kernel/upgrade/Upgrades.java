@@ -48,6 +48,9 @@ public final class Upgrades {
             .add(new Upgrade(
                     "logs-on-disk",
                     stored -> stored.add("section/runtime/sandboxes/*/runs/*/log", "diskBytes", IntNode.valueOf(0))))
+            .add(new Upgrade(
+                    "nginx-lookups", stored -> stored.add("program/nginx/workers", "lookups", NullNode.getInstance())))
+            .add(new Upgrade("zombies-and-limits", ZombiesAndLimits::upgrade))
             .build();
 
     private Upgrades() {}

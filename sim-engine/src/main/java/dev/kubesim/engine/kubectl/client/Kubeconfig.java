@@ -56,6 +56,11 @@ public record Kubeconfig(JsonObject json) {
 
     /** The files that count, of which the first is the one to change. */
     public static List<String> paths(Context context, Arguments arguments) {
+        if (context.files()
+                .exists(context.environment()
+                        .getOrDefault("KUBERC", FilePaths.join(FilePaths.parent(homePath(context)), "kuberc")))) {
+            context.noteNotice("kubectl: kuberc is not simulated, so its aliases and defaults are not read");
+        }
         String named = arguments.text(GlobalFlags.KUBECONFIG);
         List<String> listed = Splitter.on(':')
                 .omitEmptyStrings()

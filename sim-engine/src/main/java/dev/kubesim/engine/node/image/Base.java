@@ -12,6 +12,8 @@ import java.util.Optional;
  *
  * @param packages those that it comes with
  * @param programs by path, those that differ from its packages'
+ * @param modes by path, the group's number and the mode of a file that not all may read, as in "42 640"
+ * @param without the folders that most systems have, and it lacks
  * @param tagWord a tag with this word, such as "1.27-alpine", is built on this base whatever the image says
  * @param images so are those whose full name starts with one of these
  */
@@ -20,6 +22,8 @@ public record Base(
         List<SystemPackage> packages,
         ImmutableSortedMap<String, String> programs,
         ImmutableSortedMap<String, String> files,
+        ImmutableSortedMap<String, String> modes,
+        List<String> without,
         String tagWord,
         List<String> images) {
     static Base read(Fields fields, Map<String, Distribution> distributions) {
@@ -32,6 +36,8 @@ public record Base(
                         .toList(),
                 fields.map("programs", (all, path) -> all.text(path, "")),
                 ImageEntry.readFiles(fields),
+                fields.map("modes", (all, path) -> all.text(path, "")),
+                fields.texts("without"),
                 fields.text("tagWord", ""),
                 fields.texts("images"));
     }

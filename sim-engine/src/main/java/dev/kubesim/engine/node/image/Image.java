@@ -21,6 +21,11 @@ public record Image(ImageReference reference, ImageEntry entry, Base base, Strin
         return command.substring(command.lastIndexOf('/') + 1);
     }
 
+    /** Whether a stored lab had it, and the catalogue has lost it since. */
+    public boolean isWithdrawn() {
+        return isGeneric && entry.equals(Catalogue.builtIn().withdrawn());
+    }
+
     public long sizeBytes() {
         return entry.sizeMegabytes() * BYTES_PER_MEGABYTE
                 + Math.floorMod(reference.toString().hashCode(), 900_000);

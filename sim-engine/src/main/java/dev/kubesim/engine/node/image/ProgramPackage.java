@@ -13,6 +13,7 @@ import java.util.List;
  * @param volumes as in a Dockerfile: folders that can be written even where the rest of the image cannot
  * @param links by path, where each leads
  * @param accounts lines of /etc/passwd. Each has a group of its name.
+ * @param alpineFolders with alpineAccounts, what the Alpine tags have instead, if that differs
  */
 public record ProgramPackage(
         String program,
@@ -22,7 +23,9 @@ public record ProgramPackage(
         ImmutableSortedMap<String, String> folders,
         List<String> volumes,
         ImmutableSortedMap<String, String> links,
-        List<String> accounts) {
+        List<String> accounts,
+        ImmutableSortedMap<String, String> alpineFolders,
+        List<String> alpineAccounts) {
     static ProgramPackage read(String program, Fields fields) {
         return new ProgramPackage(
                 program,
@@ -32,6 +35,20 @@ public record ProgramPackage(
                 fields.map("folders", (all, path) -> all.text(path, "")),
                 fields.texts("volumes"),
                 fields.map("links", (all, path) -> all.text(path, "")),
-                fields.texts("accounts"));
+                fields.texts("accounts"),
+                fields.map("alpineFolders", (all, path) -> all.text(path, "")),
+                fields.texts("alpineAccounts"));
+    }
+
+    public ImmutableSortedMap<String, String> foldersOn(Base base) {
+        return differsOn(base) ? alpineFolders : folders;
+    }
+
+    public List<String> accountsOn(Base base) {
+        return differsOn(base) ? alpineAccounts : accounts;
+    }
+
+    private boolean differsOn(Base base) {
+        return base.tagWord().equals("alpine") && !alpineAccounts.isEmpty();
     }
 }

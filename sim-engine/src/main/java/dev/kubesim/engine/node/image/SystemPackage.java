@@ -6,7 +6,6 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Applets;
 import dev.kubesim.engine.shell.process.Executable;
-import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,7 +31,7 @@ public record SystemPackage(
                 List<String> alias = Splitter.on('=').splitToList(link.get(0));
                 files.put(
                         FilePaths.join(folder, alias.get(0)),
-                        link.size() > 1 ? Inode.symlink(link.get(1)) : program(alias.get(alias.size() - 1)));
+                        link.size() > 1 ? Inode.symlink(link.get(1)) : Inode.program(alias.get(alias.size() - 1)));
             }
         });
         return new SystemPackage(
@@ -45,7 +44,7 @@ public record SystemPackage(
 
     private static SortedMap<String, Inode> applets(Fields fields) {
         String commonFolder = fields.text("folder", "");
-        Inode file = commonFolder.isEmpty() ? Inode.symlink("/bin/busybox") : program(Executable.BUSYBOX);
+        Inode file = commonFolder.isEmpty() ? Inode.symlink("/bin/busybox") : Inode.program(Executable.BUSYBOX);
         List<String> absent = WORDS.splitToList(fields.text("without", ""));
         SortedMap<String, Inode> files = new TreeMap<>();
         Applets.FOLDERS.forEach((name, folder) -> {
@@ -54,9 +53,5 @@ public record SystemPackage(
             }
         });
         return files;
-    }
-
-    private static Inode program(String name) {
-        return new Inode(Inode.Type.PROGRAM, Bytes.utf8(name), 0755, 0, 0, 0);
     }
 }

@@ -17,6 +17,10 @@ final class CgroupFiles {
                 .file("/cpu.stat", "usage_usec " + usedMicros + "\nthrottled_usec " + throttledMicros + "\n")
                 .file("/memory.max", run.cgroup.memoryMax() + "\n")
                 .file("/memory.current", run.usage.memoryBytes(nowMillis) + "\n")
+                .file("/memory.events", "low 0\nhigh 0\nmax 0\noom 0\noom_kill 0\noom_group_kill 0\n")
+                .file("/memory.high", "max\n")
+                .file("/memory.swap.max", "0\n")
+                .file("/memory.swap.current", "0\n")
                 .file("/memory.oom.group", "1\n")
                 .build();
     }

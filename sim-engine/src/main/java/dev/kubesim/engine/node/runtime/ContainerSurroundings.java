@@ -8,11 +8,14 @@ import dev.kubesim.engine.machine.Disk;
 import dev.kubesim.engine.machine.Machine;
 import dev.kubesim.engine.machine.Machines;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.program.nginx.config.Place;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Isolation;
 import dev.kubesim.engine.shell.process.ProcessId;
+import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Surroundings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,6 +62,7 @@ final class ContainerSurroundings implements Surroundings {
         return new Place(
                 machine.name(),
                 sandbox.podUid,
+                sandbox.ip,
                 sandbox.ip.equals(machine.address()),
                 (machine.cpuMillis() + 999) / 1000,
                 usage.cpu.perMillisecond(),
@@ -68,6 +72,25 @@ final class ContainerSurroundings implements Surroundings {
                 machine.bootedAtMillis(),
                 cgroupOf(run),
                 (int) Accounting.outOfMemoryAdjustment(sandbox, run, machine));
+    }
+
+    @Override
+    public List<Listener> listenersBeside(String userland) {
+        List<Listener> listeners = new ArrayList<>();
+        for (Sandbox sandbox : inventory.sharingPortsWith(inventory.sandboxOf(runOf(userland)))) {
+            for (ContainerRun run : sandbox.running()) {
+                for (Processes.Listing process : inventory.processes.list(run.userland)) {
+                    run.task(process.id().pid()).stream()
+                            .flatMap(task -> task.bindings.stream())
+                            .filter(binding -> binding.port() > 0)
+                            .forEach(binding -> listeners.add(new Listener(
+                                    binding.port(),
+                                    binding.loopbackOnly(),
+                                    process.user().uid())));
+                }
+            }
+        }
+        return listeners;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.runtime;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.kubesim.engine.node.image.Base;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.image.ImageEntry;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the catalogue's entries into files. */
 final class ImageLayers {
@@ -103,11 +105,19 @@ final class ImageLayers {
                 : Inode.file(Bytes.utf8(content), content.startsWith("#!") ? 0755 : 0644);
     }
 
+    private static Inode withMode(Inode file, @Nullable String groupAndMode) {
+        List<String> parts = Splitter.on(' ').splitToList(Strings.nullToEmpty(groupAndMode));
+        return groupAndMode == null
+                ? file
+                : file.ownedBy(0, Integer.parseInt(parts.get(0))).withMode(Integer.parseInt(parts.get(1), 8));
+    }
+
     private static Layer system(Base base) {
         Layer folders = base.distribution().hasMergedUsr() ? BaseImages.MERGED_UNIX : BaseImages.UNIX;
         Layer.Builder layer = (base.hasShell() ? folders : BaseImages.SCRATCH).extend();
         base.packages().forEach(each -> each.files().forEach(layer::put));
         base.programs().forEach(layer::program);
+        base.without().forEach(layer::without);
         return layer.build();
     }
 
@@ -142,7 +152,11 @@ final class ImageLayers {
         UnaryOperator<String> place = path -> hasMergedUsr && path.matches("/s?bin/.*") ? "/usr" + path : path;
         Layer.Builder layer = system.extend();
         addTools(image, layer, place);
-        image.base().files().forEach(layer::file);
+        image.base()
+                .files()
+                .forEach((path, content) -> layer.put(
+                        path,
+                        withMode(inode(path, content), image.base().modes().get(path))));
         entry.packages().forEach(each -> install(each, image, layer));
         addAccounts(image, layer);
 
@@ -172,7 +186,7 @@ final class ImageLayers {
         installed
                 .ownFolders()
                 .forEach(path -> layer.put(path, Inode.directory(0755).ownedBy(user, user)));
-        installed.folders().forEach((path, text) -> {
+        installed.foldersOn(image.base()).forEach((path, text) -> {
             List<String> ownerAndMode = Splitter.on(' ').splitToList(text);
             int owner = Integer.parseInt(ownerAndMode.get(0));
             layer.put(
@@ -190,7 +204,7 @@ final class ImageLayers {
         StringBuilder users = new StringBuilder(image.base().files().getOrDefault("/etc/passwd", ""));
         StringBuilder groups = new StringBuilder(image.base().files().getOrDefault("/etc/group", ""));
         for (ProgramPackage installed : image.entry().packages()) {
-            for (String account : installed.accounts()) {
+            for (String account : installed.accountsOn(image.base())) {
                 List<String> fields = Splitter.on(':').splitToList(account);
                 if (users.indexOf("\n" + fields.get(0) + ":") < 0) {
                     layer.file("/etc/passwd", users.append(account).append('\n').toString());

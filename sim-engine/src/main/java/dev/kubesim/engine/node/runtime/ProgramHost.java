@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.runtime;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.kubesim.engine.network.Network;
+import dev.kubesim.engine.node.image.Catalogue;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Processes;
@@ -60,6 +61,16 @@ public final class ProgramHost {
         return new Hosted(program);
     }
 
+    /** A program that outlives its image runs on without that image's files. */
+    private void noticeLostImage(Context process) {
+        if (inventory
+                .running(process.userland())
+                .filter(run -> inventory.registry.get(run.image).isWithdrawn())
+                .isPresent()) {
+            process.noteNotice(Catalogue.builtIn().withdrawnBehavior().notice());
+        }
+    }
+
     private boolean isServing(ProcessId process) {
         return inventory
                 .running(process.userland())
@@ -92,6 +103,7 @@ public final class ProgramHost {
             ProgramContext context = new ProgramContext(ProgramHost.this, process, ProgramContext.Occasion.STEP);
             boolean wasServing = isServing(process.id());
             try {
+                noticeLostImage(process);
                 Step step = program.run(context);
                 if (step instanceof Step.Replace) {
                     ended(process.id());
@@ -124,6 +136,9 @@ public final class ProgramHost {
                 Context process,
                 ProgramContext.Occasion occasion,
                 BiFunction<ContainerProgram, ProgramContext, T> action) {
+            if (occasion == ProgramContext.Occasion.REQUEST) {
+                noticeLostImage(process);
+            }
             return action.apply(program, new ProgramContext(ProgramHost.this, process, occasion));
         }
     }

@@ -67,4 +67,9 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
     public String headText() {
         return String.join("\r\n", head) + "\r\n\r\n";
     }
+
+    /** Why a connection to a known address was not made, in the C library's words. */
+    public String connectionFailure() {
+        return ending == Ending.REFUSED ? "Connection refused" : "Connection timed out";
+    }
 }

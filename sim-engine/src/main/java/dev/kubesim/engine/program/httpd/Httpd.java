@@ -77,6 +77,17 @@ public final class Httpd implements ContainerProgram {
         return serve(context, port, new HttpCall(line, "", Headers.NONE, Bytes.EMPTY, clientIp).withVersion(""));
     }
 
+    /** A bare port is one socket for both families. */
+    @Override
+    public List<String> anyAddresses(ProgramContext context, int port) {
+        boolean namesIpv4 = context.state(Parent.class)
+                .orElseThrow()
+                .settings(context)
+                .ports
+                .contains(new Settings.Port("0.0.0.0", port));
+        return List.of(namesIpv4 ? "0.0.0.0" : "::");
+    }
+
     /** Only for a probe that rests: {@link #serve} has written the line of a request that was sent. */
     @Override
     public Optional<Template> accessLine(ProgramContext context, int port, HttpCall call, HttpReply reply) {

@@ -36,12 +36,9 @@ record Dig(Station station) {
                         !isFlag(argument) && !isType(argument) && !argument.startsWith("@") && !argument.equals("IN"))
                 .orElseThrow(() ->
                         new NotSimulatedException("the root zone is not simulated; use dig [@SERVER] NAME [TYPE]"));
-        Query.Question question = new Query.Question(
-                server,
-                name,
-                type,
-                has("+search"),
-                1000L * number("+time", 5) * number("+tries", number("+retry", 2) + 1));
+        int tries = number("+tries", number("+retry", 2) + 1);
+        Query.Question question =
+                new Query.Question(server, name, type, has("+search"), tries, 1000L * number("+time", 5) * tries);
         return Query.ofBind(station, question, answer -> show(answer, question), 9);
     }
 

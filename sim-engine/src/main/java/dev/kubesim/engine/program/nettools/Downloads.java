@@ -40,11 +40,18 @@ final class Downloads {
         Headers own = new Headers(given.stream()
                 .flatMap(line -> Headers.Header.parse(line).stream())
                 .toList());
+        // "Name;" sends one with no value.
+        Stream<Headers.Header> empty = given.stream()
+                .filter(line -> line.endsWith(";") && !line.contains(":"))
+                .map(line -> new Headers.Header(line.substring(0, line.length() - 1), ""));
         return new Headers(Stream.concat(
-                        usual.all().stream()
-                                .filter(header -> own.find(header.name()).isEmpty()),
-                        own.all().stream())
-                .filter(header -> !header.value().isEmpty())
+                        Stream.concat(
+                                        usual.all().stream()
+                                                .filter(header ->
+                                                        own.find(header.name()).isEmpty()),
+                                        own.all().stream())
+                                .filter(header -> !header.value().isEmpty()),
+                        empty)
                 .toList());
     }
 

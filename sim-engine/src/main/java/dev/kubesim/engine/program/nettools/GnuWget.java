@@ -1,6 +1,9 @@
 package dev.kubesim.engine.program.nettools;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Doubles;
 import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
@@ -9,6 +12,8 @@ import dev.kubesim.engine.program.client.Request;
 import dev.kubesim.engine.program.client.Result;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
+import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -36,6 +41,7 @@ final class GnuWget {
     private static final int MAX_COPIES = 1000;
     private static final int NETWORK_FAILURE = 4;
     private static final int TLS_FAILURE = 5;
+    private static final int NOT_AUTHENTICATED = 6;
     private static final int SERVER_ERROR = 8;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -72,7 +78,21 @@ final class GnuWget {
     }
 
     private Downloads begin() {
-        options.value("O").ifPresent(file -> Downloads.save(context, file, Bytes.EMPTY));
+        options.value("T").filter(text -> Doubles.tryParse(text) == null).ifPresent(text -> {
+            throw new BadInputException("--timeout: Invalid time period '" + text + "'");
+        });
+        try {
+            options.value("O").ifPresent(file -> Downloads.save(context, file, Bytes.EMPTY));
+        } catch (FileException e) {
+            throw new BareUsage(requireNonNull(e.getMessage()));
+        }
+        for (String url : options.operands()) {
+            if (url.startsWith(":")) {
+                throw new BareUsage(url + ": Scheme missing.");
+            } else if (!url.contains("://") && isRecent()) {
+                context.stderr().println("Prepended http:// to '" + url + "'");
+            }
+        }
         if (options.has("spider")) {
             tell("Spider mode enabled. Check if remote file exists.");
         }
@@ -86,6 +106,12 @@ final class GnuWget {
                         context));
         context.keep(state);
         return state;
+    }
+
+    /** Debian 12 and Ubuntu have 1.21. The others have 1.25, which speaks of a missing scheme even with -q. */
+    private boolean isRecent() {
+        return context.files().linesOf("/etc/os-release").stream()
+                .noneMatch(line -> line.equals("VERSION_CODENAME=bookworm") || line.equals("ID=ubuntu"));
     }
 
     private Transfer open(Downloads state, Url url, long pauseMillis) {
@@ -102,7 +128,7 @@ final class GnuWget {
     private Request request(Url url) {
         Bytes body = context.state(Downloads.class).orElseThrow().body;
         Headers usual = Headers.of("Host", url.authority())
-                .plus("User-Agent", options.value("U").orElse("Wget/1.21.3"))
+                .plus("User-Agent", options.value("U").orElse(isRecent() ? "Wget/1.25.0" : "Wget/1.21.3"))
                 .plus("Accept", "*/*")
                 .plus("Accept-Encoding", "identity")
                 .plus("Authorization", url.credentials().isEmpty() ? "" : Request.basic(url.credentials()))
@@ -197,6 +223,9 @@ final class GnuWget {
         if (result.redirect().isPresent() && state.redirects++ < MAX_REDIRECTS) {
             tell("Location: " + result.redirect().get() + " [following]");
             open(state, url.follow(result.redirect().get()), 0);
+        } else if (result.status() == 401) {
+            warn("\nUsername/Password Authentication Failed.");
+            finish(state, NOT_AUTHENTICATED);
         } else if (result.status() >= 300) {
             if (options.has("content-on-error")) {
                 save(url, result);

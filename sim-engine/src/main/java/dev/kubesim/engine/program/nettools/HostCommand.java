@@ -18,8 +18,8 @@ record HostCommand(Station station) {
         String server = operands.size() == 2 ? operands.get(1) : "";
         String name = operands.get(0);
         String type = Ascii.toUpperCase(options.value("t").orElse(Addresses.isAddress(name) ? "PTR" : "A"));
-        Query.Question question =
-                new Query.Question(server, name, type, true, Station.millis(options, "W", Station.DNS_PATIENCE_MILLIS));
+        Query.Question question = new Query.Question(
+                server, name, type, true, 2, Station.millis(options, "W", Station.DNS_PATIENCE_MILLIS));
         return Query.ofBind(station, question, answer -> show(question, answer), 1);
     }
 

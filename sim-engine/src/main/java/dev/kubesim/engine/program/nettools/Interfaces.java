@@ -1,7 +1,6 @@
 package dev.kubesim.engine.program.nettools;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -9,12 +8,12 @@ import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code ip} and ifconfig. They show a Pod's addresses and routes, and refuse a change without NET_ADMIN. */
@@ -28,14 +27,8 @@ record Interfaces(Context context, Sandbox sandbox) {
             return index == 1;
         }
 
-        /** Made from its address, as Docker's are. */
-        String hardwareAddress() {
-            return isLoopback()
-                    ? "00:00:00:00:00:00"
-                    : Splitter.on('.')
-                            .splitToStream(address)
-                            .map(part -> String.format(Locale.ROOT, "%02x", Integer.parseInt(part)))
-                            .collect(Collectors.joining(":", "02:42:", ""));
+        String hardwareAddress(Context context) {
+            return isLoopback() ? "00:00:00:00:00:00" : context.place().hardwareAddress();
         }
 
         String inSubnet(int host) {
@@ -98,13 +91,52 @@ record Interfaces(Context context, Sandbox sandbox) {
                     .println(Strings.padEnd(device.name(), 10, ' ') + "Link encap:"
                             + (device.isLoopback()
                                     ? "Local Loopback"
-                                    : "Ethernet  HWaddr " + Ascii.toUpperCase(device.hardwareAddress()))
+                                    : "Ethernet  HWaddr " + Ascii.toUpperCase(device.hardwareAddress(context)))
                             + "\n          inet addr:" + device.address()
                             + (device.isLoopback() ? "" : "  Bcast:" + device.inSubnet(255)) + "  Mask:" + device.mask()
                             + "\n          UP "
                             + (device.isLoopback() ? "LOOPBACK RUNNING" : "BROADCAST RUNNING MULTICAST") + "  MTU:"
                             + device.mtu() + "  Metric:1\n");
         }
+        return Step.exit(0);
+    }
+
+    Step route() {
+        Options options = Utility.options(context, "n|numeric");
+        if (!options.operands().isEmpty()) {
+            requireNoAdministrator();
+            throw new BadInputException((options.operands().get(0).equals("add") ? "SIOCADDRT" : "SIOCDELRT")
+                    + ": Operation not permitted");
+        }
+        return printRoutes(options.has("n"), "Metric Ref    Use", "0      0        0");
+    }
+
+    /** route and netstat differ in three columns that are always zero. */
+    Step printRoutes(boolean isNumeric, String headers, String zeros) {
+        Interface device = named("eth0").get(0);
+        String row = "%-15s %-15s %-15s %-5s %s %s\n";
+        context.stdout()
+                .print("Kernel IP routing table\n"
+                        + String.format(
+                                Locale.ROOT, row, "Destination", "Gateway", "Genmask", "Flags", headers, "Iface")
+                        + String.format(
+                                Locale.ROOT,
+                                row,
+                                isNumeric ? "0.0.0.0" : "default",
+                                device.inSubnet(1),
+                                "0.0.0.0",
+                                "UG",
+                                zeros,
+                                device.name())
+                        + String.format(
+                                Locale.ROOT,
+                                row,
+                                device.inSubnet(0),
+                                isNumeric || !context.isApplet() ? "0.0.0.0" : "*",
+                                device.mask(),
+                                "U",
+                                zeros,
+                                device.name()));
         return Step.exit(0);
     }
 
@@ -115,11 +147,11 @@ record Interfaces(Context context, Sandbox sandbox) {
         }
     }
 
-    private static String link(Interface device) {
+    private String link(Interface device) {
         return device.index() + ": " + device.name() + ": <" + device.flags() + ",UP,LOWER_UP> mtu " + device.mtu()
                 + " qdisc noqueue" + (device.isLoopback() ? " qlen 1000" : "")
-                + "\n    link/" + (device.isLoopback() ? "loopback " : "ether ") + device.hardwareAddress()
-                + " brd " + (device.isLoopback() ? device.hardwareAddress() : "ff:ff:ff:ff:ff:ff") + "\n";
+                + "\n    link/" + (device.isLoopback() ? "loopback " : "ether ") + device.hardwareAddress(context)
+                + " brd " + (device.isLoopback() ? device.hardwareAddress(context) : "ff:ff:ff:ff:ff:ff") + "\n";
     }
 
     private static String address(Interface device) {

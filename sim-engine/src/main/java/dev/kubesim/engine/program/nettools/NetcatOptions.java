@@ -2,8 +2,10 @@ package dev.kubesim.engine.program.nettools;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.program.client.Station;
+import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.RealTool;
@@ -32,7 +34,15 @@ record NetcatOptions(boolean isBusyBox, Options all, List<String> command) {
         if (last >= 0 && arguments.get(last).length() > 2) {
             own.add(arguments.get(last).replace("e", ""));
         }
+        if (own.isEmpty() && !station.isBusyBox()) {
+            throw new BareUsage(RealTool.of("nc", false).row().string("advice"));
+        }
         Options all = RealTool.of("nc", context.isApplet()).parse(context.isApplet() ? OPTIONS : OF_OPENBSD, own);
+        all.value("w")
+                .filter(text -> !station.isBusyBox() && Ints.tryParse(text) == null)
+                .ifPresent(text -> {
+                    throw new BadInputException("timeout invalid: " + text);
+                });
         if (all.has("u") && !(all.has("z") && !all.has("l"))) {
             throw new NotSimulatedException("UDP is not simulated, but for trying a port with -zu");
         }
@@ -68,7 +78,9 @@ record NetcatOptions(boolean isBusyBox, Options all, List<String> command) {
             throw new NotSimulatedException("a range of ports is not simulated");
         }
         return Numbers.port(text)
-                .orElseThrow(() ->
-                        new BadInputException(isBusyBox ? "bad port '" + text + "'" : "port number invalid: " + text));
+                .orElseThrow(() -> new BadInputException(
+                        isBusyBox
+                                ? "bad port '" + text + "'"
+                                : "port number " + (Ints.tryParse(text) == null ? "invalid: " : "too large: ") + text));
     }
 }

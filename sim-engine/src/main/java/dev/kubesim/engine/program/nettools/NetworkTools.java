@@ -52,6 +52,22 @@ public record NetworkTools(Stations stations, Ports ports) {
         return new Tool(States.nestedIn(Ping.class), context -> new Ping(stations.of(context)).run());
     }
 
+    public ContainerProgram getent() {
+        return new Tool(List.of(Query.class), context -> new Getent(stations.of(context)).run());
+    }
+
+    public ContainerProgram socketRelay() {
+        return new Tool(States.nestedIn(SocketRelay.class), context -> new SocketRelay(stations.of(context)).run());
+    }
+
+    public ContainerProgram telnet() {
+        return new Tool(States.nestedIn(Telnet.class), context -> new Telnet(stations.of(context)).run());
+    }
+
+    public ContainerProgram route() {
+        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).route());
+    }
+
     public ContainerProgram nc() {
         return new Netcat(stations);
     }

@@ -51,6 +51,7 @@ record Nslookup(Station station) {
                 name,
                 settings.getOrDefault("type", Addresses.isAddress(name) ? "PTR" : "A"),
                 true,
+                3,
                 patienceMillis);
         return Query.ofBind(station, question, answer -> show(question, answer), 1);
     }

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.DnsAnswer;
+import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -63,9 +64,23 @@ record Query(long wakeMillis, boolean unanswered) {
                             : OptionalInt.of(show.applyAsInt(answer));
                 },
                 () -> {
-                    context.stdout().println(";; connection timed out; no servers could be reached\n");
+                    context.stdout().print(silence(station, question));
                     return timeoutCode;
                 });
+    }
+
+    /** The terminal and jessie-dnsutils have the words of BIND before 9.18. */
+    private static String silence(Station station, Question question) {
+        Context context = station.context();
+        if (context.isInTerminal()
+                || station.program().image().reference().repository().contains("jessie")) {
+            return ";; connection timed out; no servers could be reached\n\n";
+        }
+        String server = question.server().isEmpty() ? station.resolver().server() : question.server();
+        String failure = ";; communications error to " + server + "#53: "
+                + (Ports.isLoopback(server) ? "connection refused" : "timed out") + "\n";
+        return failure.repeat(question.tries()) + ";; no servers could be reached\n"
+                + (context.name().equals("nslookup") ? "\n" : "");
     }
 
     static Optional<String> addressOf(Station station, String host) {
@@ -88,5 +103,5 @@ record Query(long wakeMillis, boolean unanswered) {
     static final ImmutableSet<String> TYPES = ImmutableSet.of("A", "AAAA", "CNAME", "MX", "TXT", "SRV", "PTR", "ANY");
 
     /** @param server "" for the usual ones */
-    record Question(String server, String name, String type, boolean searches, long patienceMillis) {}
+    record Question(String server, String name, String type, boolean searches, int tries, long patienceMillis) {}
 }

@@ -2,13 +2,13 @@ package dev.kubesim.engine.program.nettools;
 
 import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.Sandbox;
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
-import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.VisibleProcess;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -18,14 +18,18 @@ import java.util.Optional;
 record Sockets(Context context, Sandbox sandbox, Ports ports) {
     private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp";
 
-    private record Listener(String address, String port, Optional<Processes.Listing> process) {
+    private record Listener(String address, String port, Optional<VisibleProcess> process) {
         boolean isIpv6() {
             return address.equals("::");
         }
     }
 
     Step netstat() {
-        Options options = Utility.options(context, OPTIONS);
+        Options options = Utility.options(context, OPTIONS + " r|route");
+        if (options.has("r")) {
+            return new Interfaces(context, sandbox)
+                    .printRoutes(options.has("n"), "  MSS Window  irtt", "    0 0          0");
+        }
         String row = "%-5s %6s %6s %-23s %-23s %-11s %s";
         context.stdout()
                 .println("Active Internet connections ("
@@ -44,7 +48,7 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                 options.has("p") ? "PID/Program name" : "");
         for (Listener listener : listening(options)) {
             String owner = listener.process()
-                    .map(process -> process.id().pid() + "/" + nameOf(process))
+                    .map(process -> process.pid() + "/" + process.name())
                     .orElse("-");
             print(
                     row,
@@ -72,10 +76,12 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                 "Local Address:Port",
                 "Peer Address:Port",
                 "Process");
-        for (Listener listener : listening(options)) {
+        List<Listener> all = listening(options);
+        for (Listener listener : all) {
+            boolean isSplit = all.stream().anyMatch(other -> other.port().equals(listener.port()) && !other.isIpv6());
+            String anyIpv6 = isSplit ? "[::]" : "*";
             String owner = listener.process()
-                    .map(process -> "users:((\"" + nameOf(process) + "\",pid="
-                            + process.id().pid() + ",fd=3))")
+                    .map(process -> "users:((\"" + process.name() + "\",pid=" + process.pid() + ",fd=3))")
                     .orElse("");
             print(
                     row,
@@ -83,21 +89,21 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                     "LISTEN",
                     0,
                     0,
-                    (listener.isIpv6() ? "*" : listener.address()) + ":" + listener.port(),
-                    listener.isIpv6() ? "*:*" : "0.0.0.0:*",
+                    (listener.isIpv6() ? anyIpv6 : listener.address()) + ":" + listener.port(),
+                    listener.isIpv6() ? anyIpv6 + ":*" : "0.0.0.0:*",
                     options.has("p") ? owner : "");
         }
         return Step.exit(0);
     }
 
-    /** A process of another container has no name here. */
+    /** A process that it cannot see has no name here. */
     private List<Listener> listening(Options options) {
         options.operands(0, 0);
         if (!options.has("l")) {
             context.notice(context.name() + ": established connections are not listed, since that is not simulated");
         }
         boolean wantsTcp = options.has("t") || !options.has("u");
-        List<Processes.Listing> visible = context.listProcesses();
+        Collection<VisibleProcess> visible = context.namespace().all();
         List<Listener> listeners = new ArrayList<>();
         for (Ports.OpenPort open : wantsTcp && (options.has("l") || options.has("a"))
                 ? ports.openPorts(sandbox)
@@ -108,17 +114,13 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                     ? number
                     : Numbers.serviceAt(open.port()).orElse(number);
             context.charge(20L * visible.size());
-            Optional<Processes.Listing> process = visible.stream()
-                    .filter(listing -> listing.id().equals(open.process()))
+            Optional<VisibleProcess> process = visible.stream()
+                    .filter(listing -> listing.is(open.process()))
                     .findFirst();
             ports.addressesOf(open).forEach(address -> listeners.add(new Listener(address, port, process)));
         }
         listeners.sort(Comparator.comparing(Listener::isIpv6));
         return listeners;
-    }
-
-    private static String nameOf(Processes.Listing process) {
-        return FilePaths.name(process.command().get(0));
     }
 
     private void print(String row, Object... cells) {

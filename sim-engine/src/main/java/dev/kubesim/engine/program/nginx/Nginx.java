@@ -8,6 +8,7 @@ import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.nginx.config.Configuration;
+import dev.kubesim.engine.program.nginx.config.Site;
 import dev.kubesim.engine.program.nginx.http.Exchange;
 import dev.kubesim.engine.program.web.LostImage;
 import dev.kubesim.engine.shell.process.Step;
@@ -63,6 +64,14 @@ public final class Nginx implements ContainerProgram {
         return context.isQuestion()
                 ? exchange(context, port, call, false).flatMap(Exchange::logText)
                 : Optional.empty();
+    }
+
+    @Override
+    public List<String> anyAddresses(ProgramContext context, int port) {
+        return context.state(Master.class).orElseThrow().configuration(context).sites().stream()
+                .filter(site -> site.port() == port && site.isOnEveryAddress())
+                .map(site -> site.address().equals(Site.ANY_ADDRESS) ? site.address() : "::")
+                .toList();
     }
 
     @Override

@@ -16,6 +16,9 @@ import java.util.Optional;
 /** Alpine's {@code apk update} and {@code apk add}, in the words of apk-tools 2.14. It fetches its index when it needs it. */
 public final class Apk implements ContainerProgram {
     private static final int NO_DATABASE = 99;
+    /** Each package counts for one more. */
+    private static final int BASE_MEBIBYTES = 4;
+
     private static final String MIRROR = "dl-cdn.alpinelinux.org";
     private static final List<String> REPOSITORIES = List.of("main", "community");
     private static final String OPTIONS = "q|quiet no-cache no-progress U|update-cache|update u|upgrade";
@@ -52,7 +55,7 @@ public final class Apk implements ContainerProgram {
             say(
                     hasIndex
                             ? "OK: " + system.distribution().packages().size() + " distinct packages available"
-                            : "2 unavailable, 0 stale",
+                            : "2 unavailable, 0 stale; " + installedCount(system) + " distinct packages available",
                     system,
                     options);
             return Step.exit(hasIndex ? 0 : REPOSITORIES.size());
@@ -110,13 +113,16 @@ public final class Apk implements ContainerProgram {
                     options);
         }
         say(
-                "OK: "
-                        + system.distribution().packages().values().stream()
-                                .filter(system::has)
-                                .count() + " packages",
+                "OK: " + (BASE_MEBIBYTES + installedCount(system)) + " MiB in " + installedCount(system) + " packages",
                 system,
                 options);
         return Step.exit(0);
+    }
+
+    private static long installedCount(Installation system) {
+        return system.distribution().packages().values().stream()
+                .filter(system::has)
+                .count();
     }
 
     private static void say(String line, Installation system, Options options) {

@@ -5,10 +5,12 @@ import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Entrypoints;
 import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.Release;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import java.util.List;
+import java.util.Optional;
 
 /** The entrypoint of the redis image: as root, it gives its folder to the user redis and becomes that user. */
 public final class RedisEntrypoint implements ContainerProgram {
@@ -24,10 +26,17 @@ public final class RedisEntrypoint implements ContainerProgram {
                     "Bitnami's variables and folders are not simulated; this image runs as the official redis image does");
         }
         return Failure.reporting(process, () -> {
-            if (command.stream().findFirst().orElse("").equals(RedisServer.NAME)
-                    && process.user().isRoot()) {
-                dropRoot(context);
+            boolean isServer = command.stream().findFirst().orElse("").equals(RedisServer.NAME);
+            boolean isRecent = Release.of(context).major() >= 8
+                    && !context.image().reference().repository().contains("valkey");
+            if (isServer && process.user().isRoot()) {
+                if (isRecent) {
+                    dropRootIfAble(process);
+                } else {
+                    Entrypoints.handOverAndBecome(process, List.of("."), "redis");
+                }
             }
+            process.stdout().print(isServer && isRecent ? "Starting Redis Server\n" : "");
             if (process.umask() == 022) {
                 process.setUmask(077);
             }
@@ -35,18 +44,28 @@ public final class RedisEntrypoint implements ContainerProgram {
         });
     }
 
-    /** Since Redis 8, one that may not change its user stays root. */
-    private static void dropRoot(ProgramContext context) {
-        Context process = context.process();
+    /** Since Redis 8, one that may not change its user stays root, and a folder with others' files in it keeps its owner. */
+    private static void dropRootIfAble(Context process) {
         User redis = Entrypoints.account(process, "redis");
-        boolean isLenient = Release.of(context).major() >= 8;
-        if (!isLenient || process.credentials().mayBecome(redis)) {
-            Entrypoints.handOver(process, ".", redis)
-                    .filter(complaint -> !isLenient)
-                    .ifPresent(complaint -> {
-                        throw new Failure(complaint);
-                    });
-            Entrypoints.become(process, "redis");
+        if (isSet("SKIP_DROP_PRIVS", process) || !process.credentials().mayBecome(redis)) {
+            return;
         }
+        if (!isSet("SKIP_FIX_PERMS", process)) {
+            Optional<String> stranger = process.files().list(".").stream()
+                    .filter(name -> !name.endsWith(".rdb") && !name.equals("appendonlydir"))
+                    .findFirst();
+            stranger.map(name -> "Notice: Unknown file './" + name
+                            + "' found in data dir. Permissions will not be modified.")
+                    .or(() -> Entrypoints.handOver(process, ".", redis)
+                            .filter(failure -> !process.filesAs(redis).permits(".", Inode.WRITE))
+                            .map(failure -> "Warning: cannot change owner to 'redis' for '.': " + failure + "."))
+                    .ifPresent(line ->
+                            process.stdout().println(line + " Use SKIP_FIX_PERMS=1 to skip permission changes."));
+        }
+        Entrypoints.become(process, "redis");
+    }
+
+    private static boolean isSet(String variable, Context process) {
+        return !process.environment().getOrDefault(variable, "").isEmpty();
     }
 }

@@ -23,4 +23,12 @@ public interface Devices {
     default Optional<ProcTree> proc() {
         return Optional.empty();
     }
+
+    /** Tells the process that what it has read of a program's file is not the real thing. */
+    default void noteProgramRead() {}
+
+    /** The same for {@code /sys}. */
+    default Optional<ProcTree> sys() {
+        return Optional.empty();
+    }
 }

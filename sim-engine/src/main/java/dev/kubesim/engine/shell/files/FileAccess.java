@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.files;
 
 import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
 import dev.kubesim.engine.shell.files.FileException.Reason;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayDeque;
@@ -16,8 +17,10 @@ public final class FileAccess {
     private static final int MAX_PATH_LENGTH = 1024;
     private static final int MAX_NAME_LENGTH = 255;
     private static final int MAX_LINKS = 40;
+    private static final int SET_USER_ID = 04000;
     private static final int SET_GROUP_ID = 02000;
     private static final int STICKY = 01000;
+    private static final String DESCRIPTORS = "/dev/fd";
     private static final Inode DESCRIPTOR = new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0);
 
     /** Where a file is stored. */
@@ -168,6 +171,61 @@ public final class FileAccess {
                         .modifiedAt(tree.own().now()));
     }
 
+    /** As link(2). Linux lets a user link only to files that are theirs, or that they may read and write. */
+    public void link(String existing, String path) {
+        String source = resolve(existing, false);
+        String target = resolve(path, false);
+        Inode inode = existing(existing, source);
+        require(lookUp(target) == null, path, Reason.EXISTS);
+        changeableParent(path, target);
+        require(tree.areInOneMount(source, target), path, Reason.CROSS_DEVICE);
+        boolean isShared = credentials.permits(inode, Inode.READ) && credentials.permits(inode, Inode.WRITE);
+        require(!inode.isDirectory() && (credentials.actsAsOwnerOf(inode) || isShared), path, Reason.NOT_PERMITTED);
+        require(otherNames(source) + 1 < HardLinks.MAX_NAMES, path, Reason.TOO_MANY_NAMES);
+        tree.link(source, target);
+    }
+
+    /** A folder has two, and one more for each folder in it. */
+    public long linkCount(String path) {
+        String real = resolve(path, false);
+        if (!existing(path, real).isDirectory()) {
+            return 1L + otherNames(real);
+        } else if (tree.procOf(real).isPresent()) {
+            return 2;
+        }
+        return 2
+                + tree.list(real).stream()
+                        .map(name -> lookUp(FilePaths.join(real, name)))
+                        .filter(inode -> inode != null && inode.isDirectory())
+                        .count();
+    }
+
+    /** Equal for the names of one file. A link stands for itself. */
+    public Location identity(String path) {
+        String real = resolve(path, false);
+        Location place = tree.locate(real);
+        return new Location(
+                place.volume(),
+                ProgramFiles.isApplet(existing(path, real))
+                        ? ProgramFiles.BUSYBOX
+                        : tree.own().hardLinks().firstName(place.volume(), place.path()));
+    }
+
+    /** It is made from a name of the file, so unlike a real one it changes when the file moves. */
+    public int inodeNumber(String path) {
+        return 1_000_000
+                + Math.floorMod(
+                        Hashing.murmur3_32_fixed()
+                                .hashUnencodedChars(identity(path).path())
+                                .asInt(),
+                        9_000_000);
+    }
+
+    private int otherNames(String real) {
+        Location place = tree.locate(real);
+        return tree.own().hardLinks().others(place.volume(), place.path()).size();
+    }
+
     /** Removes a file, a link or an empty directory. */
     public void delete(String path) {
         String real = resolve(path, false);
@@ -199,7 +257,10 @@ public final class FileAccess {
 
     /** Changes a file's mode, owner or time. */
     public void changeAttributes(String path, UnaryOperator<Inode> change) {
-        String real = realPath(path);
+        changeAttributes(path, realPath(path), change);
+    }
+
+    private void changeAttributes(String path, String real, UnaryOperator<Inode> change) {
         Inode inode = existing(path, real);
         Inode changed = change.apply(inode);
         require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
@@ -211,10 +272,29 @@ public final class FileAccess {
         store(path, real, changed);
     }
 
+    /** Sets the file's time to now. It is refused even where it would change nothing. */
+    public void touch(String path) {
+        changeAttributes(path, inode -> inode.modifiedAt(tree.own().now()));
+        require(credentials.actsAsOwnerOf(stat(path)) || permits(path, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+    }
+
     /** As chown(2), which is refused even where it would change nothing. */
     public void changeOwner(String path, int uid, int gid) {
-        changeAttributes(path, inode -> inode.ownedBy(uid, gid));
-        require(credentials.mayGive(stat(path), uid, gid), path, Reason.NOT_PERMITTED);
+        changeOwner(path, realPath(path), uid, gid);
+    }
+
+    /** As lchown(2). */
+    public void changeOwnerOfLink(String path, int uid, int gid) {
+        changeOwner(path, resolve(path, false), uid, gid);
+    }
+
+    /** A program that changes hands no longer runs as its owner. */
+    private void changeOwner(String path, String real, int uid, int gid) {
+        Inode inode = existing(path, real);
+        require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
+        require(credentials.mayGive(inode, uid, gid), path, Reason.NOT_PERMITTED);
+        int lost = inode.isDirectory() ? 0 : SET_USER_ID | ((inode.mode() & 010) != 0 ? SET_GROUP_ID : 0);
+        store(path, real, inode.ownedBy(uid, gid).withMode(inode.mode() & ~lost));
     }
 
     /** As chmod(2), which is refused even where it would change nothing. */
@@ -226,7 +306,11 @@ public final class FileAccess {
     private void moveTree(String source, String target) {
         Inode inode = existing(source, source);
         require(target.length() <= MAX_PATH_LENGTH, target, Reason.NAME_TOO_LONG);
-        store(target, target, inode);
+        if (otherNames(source) > 0 && tree.areInOneMount(source, target)) {
+            tree.link(source, target);
+        } else {
+            store(target, target, inode);
+        }
         if (inode.isDirectory()) {
             tree.list(source).forEach(name -> moveTree(FilePaths.join(source, name), FilePaths.join(target, name)));
         }
@@ -246,8 +330,10 @@ public final class FileAccess {
             tree.procOf(real).orElseThrow().write(real, content);
         } else {
             require(!inode.isDirectory(), path, Reason.IS_DIRECTORY);
-            require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
+            // Linux looks at the mount first only if the file is to be cut.
+            require(append || !tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
             require(credentials.permits(inode, Inode.WRITE), path, Reason.PERMISSION_DENIED);
+            require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
             tree.charge(append ? inode.content().size() / 4 : 0);
             store(
                     path,
@@ -279,7 +365,8 @@ public final class FileAccess {
 
     private Inode changeableParent(String path, String real) {
         Inode parent = existing(path, FilePaths.parent(real));
-        if (tree.procOf(FilePaths.parent(real)).isPresent()) {
+        if (tree.procOf(FilePaths.parent(real)).isPresent()
+                && !tree.mountOf(real).readOnly()) {
             throw new FileException(path, lookUp(real) == null ? Reason.NOT_FOUND : Reason.NOT_PERMITTED);
         }
         require(!tree.mountOf(real).readOnly(), path, Reason.READ_ONLY);
@@ -314,7 +401,10 @@ public final class FileAccess {
             require(name.length() <= MAX_NAME_LENGTH && next.length() <= MAX_PATH_LENGTH, path, Reason.NAME_TOO_LONG);
             Inode inode = lookUp(next);
             boolean mustBeDirectory = !remaining.isEmpty() || (inode != null && path.endsWith("/"));
-            if (inode != null && inode.isSymlink() && (mustBeDirectory || followLast)) {
+            if (next.equals(DESCRIPTORS) && !remaining.isEmpty()) {
+                current = next;
+                continue;
+            } else if (inode != null && inode.isSymlink() && (mustBeDirectory || followLast)) {
                 require(++links <= MAX_LINKS, path, Reason.TOO_MANY_LINKS);
                 tree.charge(30L * inode.content().size());
                 String target = follow(path, next, inode);
@@ -334,14 +424,16 @@ public final class FileAccess {
 
     private String follow(String path, String real, Inode link) {
         try {
-            return tree.follow(real, link);
+            String target = tree.follow(real, link);
+            // A process's own descriptors are found without making its folder of /proc.
+            return real.startsWith("/dev/std") ? target.replace("/proc/self/fd", DESCRIPTORS) : target;
         } catch (FileException e) {
             throw new FileException(path, e.reason());
         }
     }
 
     private @Nullable Inode lookUp(String real) {
-        return real.startsWith("/dev/fd/") ? DESCRIPTOR : tree.get(real);
+        return real.startsWith(DESCRIPTORS + "/") ? DESCRIPTOR : tree.get(real);
     }
 
     private Inode existing(String path, String real) {

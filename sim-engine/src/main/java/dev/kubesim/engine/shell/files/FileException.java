@@ -4,6 +4,9 @@ import dev.kubesim.engine.text.BadInputException;
 
 /** A file operation failed. The message is {@code PATH: Reason}, in the C library's words. */
 public final class FileException extends BadInputException {
+    /** It stands for the path where a write to a descriptor has failed. */
+    public static final String OF_WRITE = "write error";
+
     public enum Reason {
         NOT_FOUND("No such file or directory"),
         PERMISSION_DENIED("Permission denied"),
@@ -14,6 +17,8 @@ public final class FileException extends BadInputException {
         NOT_EMPTY("Directory not empty"),
         EXISTS("File exists"),
         BUSY("Device or resource busy"),
+        CROSS_DEVICE("Invalid cross-device link"),
+        TOO_MANY_NAMES("Too many links (the limit is " + HardLinks.MAX_NAMES + ")"),
         INVALID("Invalid argument"),
         BAD_DESCRIPTOR("Bad file descriptor"),
         NO_DEVICE("No such device or address"),

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class FileTree {
     private static final String INTO_OTHER = "/" + ProcTree.OTHER_ROOT;
     private static final Mount OF_PROC = Mount.of(ProcTree.TOP, "proc");
+    private static final Mount OF_SYS = Mount.of(ProcTree.SYS, "sysfs").asReadOnly();
 
     /** A table, and a path in it. */
     private record Route(MountTable table, String path) {}
@@ -31,6 +32,9 @@ final class FileTree {
 
     /** Present if the path is one of its files. */
     Optional<ProcTree> procOf(String path) {
+        if (FilePaths.isWithin(path, ProcTree.SYS)) {
+            return FilePaths.isWithin(own.mountOf(path).path(), ProcTree.SYS) ? Optional.empty() : devices.sys();
+        }
         return FilePaths.isWithin(path, ProcTree.TOP) && otherRootEnd(path) < 0 ? devices.proc() : Optional.empty();
     }
 
@@ -52,6 +56,10 @@ final class FileTree {
     }
 
     Bytes contentOf(String path, Inode inode) {
+        if (inode.type() == Inode.Type.PROGRAM) {
+            devices.noteProgramRead();
+            return ProgramFiles.bytesOf(inode);
+        }
         return procOf(path).map(proc -> proc.read(path)).orElseGet(inode::wholeContent);
     }
 
@@ -63,7 +71,9 @@ final class FileTree {
 
     Mount mountOf(String path) {
         Route route = route(path);
-        return procOf(path).isPresent() ? OF_PROC : route.table().mountOf(route.path());
+        return procOf(path).isPresent()
+                ? FilePaths.isWithin(path, ProcTree.SYS) ? OF_SYS : OF_PROC
+                : route.table().mountOf(route.path());
     }
 
     FileAccess.Location locate(String path) {
@@ -83,6 +93,17 @@ final class FileTree {
         }
         Route route = route(path);
         route.table().put(route.path(), inode);
+    }
+
+    void link(String existing, String added) {
+        Route route = route(existing);
+        route.table().link(route.path(), route(added).path());
+    }
+
+    /** Whether a file could move from one to the other without being copied. */
+    boolean areInOneMount(String path, String other) {
+        return mountOf(path).equals(mountOf(other))
+                && locate(path).volume().equals(locate(other).volume());
     }
 
     void delete(String path) {

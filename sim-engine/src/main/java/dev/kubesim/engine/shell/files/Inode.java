@@ -13,6 +13,9 @@ public record Inode(Type type, Bytes content, int mode, int uid, int gid, long m
     public static final int WRITE = 2;
     public static final int EXECUTE = 1;
 
+    /** When every image was built: 26 September 2024, as BusyBox 1.37 was. */
+    public static final long BUILT_MILLIS = 1_727_386_302_000L;
+
     public enum Type {
         FILE,
         DIRECTORY,
@@ -28,15 +31,24 @@ public record Inode(Type type, Bytes content, int mode, int uid, int gid, long m
     }
 
     public static Inode file(Bytes content, int mode) {
-        return new Inode(Type.FILE, content, mode, 0, 0, 0);
+        return new Inode(Type.FILE, content, mode, 0, 0, BUILT_MILLIS);
     }
 
     public static Inode directory(int mode) {
-        return new Inode(Type.DIRECTORY, Bytes.EMPTY, mode, 0, 0, 0);
+        return new Inode(Type.DIRECTORY, Bytes.EMPTY, mode, 0, 0, BUILT_MILLIS);
     }
 
     public static Inode symlink(String target) {
-        return new Inode(Type.SYMLINK, Bytes.utf8(target), 0777, 0, 0, 0);
+        return new Inode(Type.SYMLINK, Bytes.utf8(target), 0777, 0, 0, BUILT_MILLIS);
+    }
+
+    /** An executable that runs the program registered under that name. */
+    public static Inode program(String name) {
+        return new Inode(Type.PROGRAM, Bytes.utf8(name), 0755, 0, 0, BUILT_MILLIS);
+    }
+
+    public static Inode device() {
+        return new Inode(Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, BUILT_MILLIS);
     }
 
     public boolean isDirectory() {
@@ -68,7 +80,7 @@ public record Inode(Type type, Bytes content, int mode, int uid, int gid, long m
     }
 
     public long size() {
-        return content.size() + unkeptBytes;
+        return type == Type.PROGRAM ? ProgramFiles.sizeOf(this) : content.size() + unkeptBytes;
     }
 
     /** @throws NotSimulatedException if some of it was not kept */

@@ -56,12 +56,16 @@ public final class Layer {
         public Builder put(String path, Inode inode) {
             String normal = FilePaths.absolute("/", path);
             for (String parent = FilePaths.parent(normal);
-                    !entries.containsKey(parent) && below.get(parent) == null;
+                    !entries.containsKey(parent) && isAbsent(below.get(parent));
                     parent = FilePaths.parent(parent)) {
                 entries.put(parent, Inode.directory(0755));
             }
             entries.put(normal, inode);
             return this;
+        }
+
+        private static boolean isAbsent(@Nullable Inode inode) {
+            return inode == null || inode.type() == Inode.Type.WHITEOUT;
         }
 
         public Builder file(String path, String content) {
@@ -78,7 +82,7 @@ public final class Layer {
 
         /** An executable that runs the program registered under that name. */
         public Builder program(String path, String program) {
-            return put(path, new Inode(Inode.Type.PROGRAM, Bytes.utf8(program), 0755, 0, 0, 0));
+            return put(path, Inode.program(program));
         }
 
         /** Installs each program in {@code /usr/bin}. */
@@ -87,7 +91,7 @@ public final class Layer {
             return this;
         }
 
-        /** Hides one file of the layers below. */
+        /** Hides one file or empty folder of the layers below. */
         public Builder without(String path) {
             return put(path, Volumes.WHITEOUT);
         }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.files;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -124,6 +126,18 @@ public final class MountTable {
             volumes.put(volumeOf(mount), parent, Inode.directory(mount.equals(root) ? 0755 : 0777), userland);
         }
         volumes.put(volumeOf(mount), mount.inVolume(path), inode, userland);
+    }
+
+    /** Both paths are in one mount. A file of the image is copied up first, as on an overlay. */
+    void link(String existing, String added) {
+        Mount mount = mountOf(existing);
+        put(existing, requireNonNull(get(existing)));
+        put(added, Volumes.WHITEOUT);
+        volumes.link(volumeOf(mount), mount.inVolume(existing), mount.inVolume(added), userland);
+    }
+
+    HardLinks hardLinks() {
+        return volumes.hardLinks();
     }
 
     void delete(String path) {

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /proc} as one process sees it during one step. Paths are absolute, and their folders have no links. */
+/** {@code /proc} or {@code /sys} as one process sees it during one step. Paths are absolute, and their folders have no links. */
 public interface ProcTree {
     String TOP = "/proc";
+
+    String SYS = "/sys";
 
     /** Where the link {@code /proc/PID/root} leads when that process has other files. No listing shows it. */
     String OTHER_ROOT = ".root";

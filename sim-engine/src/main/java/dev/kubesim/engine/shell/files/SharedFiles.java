@@ -58,7 +58,7 @@ public record SharedFiles(JsonObject tree, ImmutableSortedMap<String, Inode> ent
                             Integer.parseInt(fields.get(2)),
                             Integer.parseInt(fields.get(3)),
                             Integer.parseInt(fields.get(4)),
-                            0));
+                            Inode.BUILT_MILLIS));
         }
         return new SharedFiles(tree, entries.buildOrThrow());
     }

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,7 @@ public final class Volumes {
     private record Stored(SortedMap<String, NavigableMap<String, Inode>> volumes) {}
 
     private final Kernel kernel;
+    private final HardLinks hardLinks;
     private final SortedMap<String, NavigableMap<String, Inode>> volumes;
     private final Map<String, Generator> generators = new TreeMap<>();
     private final List<Consumer<String>> changeListeners = new ArrayList<>();
@@ -58,6 +60,7 @@ public final class Volumes {
 
     public Volumes(Kernel kernel) {
         this.kernel = kernel;
+        hardLinks = new HardLinks(kernel);
         volumes = kernel.state("shell.files", Stored.class, () -> new Stored(new TreeMap<>()))
                 .volumes();
         totalBytes = volumes.keySet().stream().mapToLong(this::footprint).sum();
@@ -153,6 +156,7 @@ public final class Volumes {
 
     public void remove(String volume) {
         totalBytes -= footprint(volume);
+        hardLinks.removeAll(volume);
         usedBytes.remove(volume);
         if (volumes.remove(volume) != null) {
             changed(volume);
@@ -164,8 +168,11 @@ public final class Volumes {
         return volumes.containsKey(volume)
                 ? usedBytes.computeIfAbsent(
                         volume,
-                        unused -> entries(volume).values().stream()
-                                .mapToLong(Volumes::sizeOf)
+                        unused -> entries(volume).entrySet().stream()
+                                .filter(entry -> hardLinks
+                                        .firstName(volume, entry.getKey())
+                                        .equals(entry.getKey()))
+                                .mapToLong(entry -> entry.getValue().size())
                                 .sum())
                 : 0;
     }
@@ -221,20 +228,46 @@ public final class Volumes {
         return volumes.getOrDefault(volume, ImmutableSortedMap.of());
     }
 
+    HardLinks hardLinks() {
+        return hardLinks;
+    }
+
+    /** Gives a stored file a second name, which takes no room on its volume. */
+    void link(String volume, String existing, String added, String userland) {
+        store(volume, List.of(added), requireNonNull(entries(volume).get(existing)), 0, userland);
+        hardLinks.add(volume, existing, added);
+    }
+
     void put(String volume, String path, Inode inode, String userland) {
-        Inode before = entries(volume).get(path);
-        long added = sizeOf(inode) - sizeOf(before);
+        boolean livesOn = inode.type() == Inode.Type.WHITEOUT && hardLinks.remove(volume, path);
+        long added = livesOn ? 0 : sizeOf(inode) - sizeOf(entries(volume).get(path));
+        List<String> others = hardLinks.others(volume, path);
+        store(
+                volume,
+                others.isEmpty()
+                        ? List.of(path)
+                        : Stream.concat(Stream.of(path), others.stream()).toList(),
+                inode,
+                added,
+                userland);
+    }
+
+    private void store(String volume, List<String> names, Inode inode, long added, String userland) {
+        String path = names.get(0);
+        kernel.meter().note(200L * (names.size() - 1));
         if (added > 0 && memorySize(volume).stream().anyMatch(size -> usedBytes(volume) + added > size)) {
             throw new FileException(path, FileException.Reason.VOLUME_FULL);
         } else if (inode.content().size() > MAX_FILE_BYTES) {
             throw new FileException(path, FileException.Reason.TOO_LARGE);
         }
-        long growth = footprint(path, inode) - footprint(path, before);
+        long growth = names.size()
+                * (footprint(path, inode) - footprint(path, entries(volume).get(path)));
         if (growth > 0 && totalBytes + growth > capacityBytes()) {
             throw new FileException(path, FileException.Reason.NO_SPACE);
         }
         totalBytes += growth;
-        volumes.computeIfAbsent(volume, unused -> new TreeMap<>()).put(path, inode);
+        Map<String, Inode> entries = volumes.computeIfAbsent(volume, unused -> new TreeMap<>());
+        names.forEach(name -> entries.put(name, inode));
         changed(volume, added, userland);
     }
 
@@ -247,7 +280,7 @@ public final class Volumes {
                 volumes.remove(volume);
                 usedBytes.remove(volume);
             }
-            changed(volume, -sizeOf(gone), userland);
+            changed(volume, hardLinks.remove(volume, path) ? 0 : -sizeOf(gone), userland);
         }
     }
 

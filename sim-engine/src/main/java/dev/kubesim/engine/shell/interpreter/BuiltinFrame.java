@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
@@ -70,7 +71,9 @@ final class BuiltinFrame implements Frame {
             status = 2;
         } catch (BadInputException e) {
             shell.complain(name(), requireNonNull(e.getMessage()));
-            status = e instanceof Options.UsageException || !shell.dialect().isBash() ? 2 : 1;
+            boolean isOfWrite =
+                    e instanceof FileException failure && failure.path().equals(FileException.OF_WRITE);
+            status = e instanceof Options.UsageException || (!shell.dialect().isBash() && !isOfWrite) ? 2 : 1;
             if (RealBuiltins.isSpecial(name(), shell.dialect())) {
                 shell.abort(status);
                 return;

@@ -59,6 +59,7 @@ final class Builtins {
             .put("true", new Entry("Succeed", (shell, call) -> 0))
             .put("type", new Entry("Say what a name stands for", NameBuiltins::type))
             .put("typeset", new Entry("The same as declare", new DeclareBuiltin()))
+            .put("ulimit", new Entry("Show or set resource limits, which hold nothing back", new UlimitBuiltin()))
             .put("umask", new Entry("Show or set the mask for new files", DirectoryBuiltins::umask))
             .put("unalias", new Entry("Remove aliases", NameBuiltins::unalias))
             .put("unset", new Entry("Remove variables or functions", NameBuiltins::unset))

@@ -17,7 +17,7 @@ import java.util.List;
  */
 final class Complaints {
     /** In ash these are BusyBox's applets, which know of no script. */
-    private static final List<String> APPLETS = List.of("[", "[[", "test", "printf", "kill", "echo");
+    private static final List<String> APPLETS = List.of("[", "[[", "test", "printf", "kill", "echo", "ulimit");
 
     private Complaints() {}
 

@@ -2,8 +2,10 @@ package dev.kubesim.engine.shell.interpreter;
 
 import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.syntax.Conditional;
+import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Regex;
 import java.util.List;
@@ -57,7 +59,16 @@ final class Conditionals {
             case "-h", "-L" ->
                 shell.context.files().findLink(operand).filter(Inode::isSymlink).isPresent();
             case "-r" -> shell.context.files().permits(operand, Inode.READ);
-            case "-w" -> shell.context.files().permits(operand, Inode.WRITE);
+            // BusyBox looks only at the mode, so to it a read-only mount is writable.
+            case "-w" ->
+                shell.dialect() == Dialect.ASH
+                        ? shell.context
+                                .files()
+                                .find(operand)
+                                .filter(file -> shell.context.user().isRoot()
+                                        || shell.context.credentials().permits(file, Inode.WRITE))
+                                .isPresent()
+                        : shell.context.files().permits(operand, Inode.WRITE);
             case "-x" -> shell.context.files().permits(operand, Inode.EXECUTE);
             default ->
                 shell.context
@@ -77,12 +88,7 @@ final class Conditionals {
             case "-nt" -> modified(left) > modified(right);
             case "-ot" -> modified(left) < modified(right);
             case "-ef" ->
-                modified(left) >= 0
-                        && modified(right) >= 0
-                        && shell.context
-                                .files()
-                                .realPath(left)
-                                .equals(shell.context.files().realPath(right));
+                modified(left) >= 0 && modified(right) >= 0 && identity(left).equals(identity(right));
             default -> {
                 int order = Long.compare(number.applyAsLong(left), number.applyAsLong(right));
                 yield (order < 0 ? "-lt -le -ne" : order > 0 ? "-gt -ge -ne" : "-eq -le -ge").contains(operator);
@@ -121,5 +127,9 @@ final class Conditionals {
             shell.state.variables.put("BASH_REMATCH", Variable.UNSET.withValues(groups));
         }
         return isFound;
+    }
+
+    private FileAccess.Location identity(String path) {
+        return shell.context.files().identity(shell.context.files().realPath(path));
     }
 }

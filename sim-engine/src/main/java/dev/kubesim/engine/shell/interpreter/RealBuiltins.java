@@ -3,6 +3,8 @@ package dev.kubesim.engine.shell.interpreter;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.syntax.Dialect;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,7 @@ final class RealBuiltins {
             getopts    *                      *                 *
             hash       -dlp:rt                -r                -r
             history    *                      *                 .
+            help       .                      *                 .
             jobs       -lnprsx                -lp               -lp
             kill       *                      *                 *
             let        *                      *                 .
@@ -77,6 +80,8 @@ final class RealBuiltins {
             .skip(1)
             .map(line -> Splitter.on(' ').omitEmptyStrings().splitToList(line))
             .collect(ImmutableMap.toImmutableMap(row -> row.get(0), row -> row));
+
+    private static final JsonObject BASH_USAGE = YamlText.resource(RealBuiltins.class, "bash-usage.yaml");
 
     /** POSIX's special builtins, whose errors end any shell but bash. */
     private static final ImmutableSet<String> SPECIAL = ImmutableSet.of(
@@ -119,7 +124,10 @@ final class RealBuiltins {
             for (int at = 1; at < word.length(); at++) {
                 char letter = word.charAt(at);
                 if (letter == ':' || letters.indexOf(letter, 1) < 0) {
-                    return Optional.of(illegalOption("-" + letter, dialect));
+                    return Optional.of(illegalOption("-" + letter, dialect)
+                            + (dialect.isBash() && BASH_USAGE.has(name)
+                                    ? "\n" + name + ": usage: " + BASH_USAGE.string(name)
+                                    : ""));
                 } else if (letters.contains(letter + ":")) {
                     index += at == word.length() - 1 ? 1 : 0;
                     break;

@@ -24,12 +24,16 @@ final class RedirectFrame implements Frame {
     private static final int WAS_CLOSED = -1;
     private static final int MAX_DESCRIPTOR = 255;
 
-    /** A redirection whose word has been expanded. */
-    record Expanded(int descriptor, Redirect.Type type, String target) {}
+    /**
+     * A redirection whose word has been expanded.
+     *
+     * @param socket for bash's /dev/tcp, what {@link Substitutions#socket} gave; otherwise ""
+     */
+    record Expanded(int descriptor, Redirect.Type type, String target, String socket) {}
 
     private final SortedMap<Integer, Integer> saved = new TreeMap<>();
 
-    static List<Expanded> expand(List<Redirect> redirects, Expander expander) {
+    static List<Expanded> expand(List<Redirect> redirects, Expander expander, Interpreter shell) {
         List<Expanded> expanded = new ArrayList<>();
         for (Redirect redirect : redirects) {
             Word word = redirect.target().word();
@@ -40,7 +44,12 @@ final class RedirectFrame implements Frame {
             if (fields.size() != 1) {
                 throw new BadInputException("ambiguous redirect");
             }
-            expanded.add(new Expanded(redirect.descriptor(), redirect.type(), fields.get(0)));
+            boolean connects = !isText && shell.dialect().isBash() && SocketOpening.isNamedBy(fields.get(0));
+            expanded.add(new Expanded(
+                    redirect.descriptor(),
+                    redirect.type(),
+                    fields.get(0),
+                    connects ? shell.execution.substitutions.socket(shell, fields.get(0)) : ""));
         }
         return expanded;
     }
@@ -122,15 +131,19 @@ final class RedirectFrame implements Frame {
         Descriptors table = shell.context.descriptors();
         String target = redirect.target();
         int number = redirect.descriptor();
-        if (shell.dialect().isBash() && isSocket(redirect)) {
-            throw new NotSimulatedException(
-                    "bash's /dev/tcp and /dev/udp are not simulated; nc -z and curl can try a port");
+        if (shell.dialect().isBash() && isDatagramSocket(redirect)) {
+            throw new NotSimulatedException("bash's /dev/udp is not simulated");
         }
         remember(number, table);
+        if (!redirect.socket().isEmpty()) {
+            connect(redirect, shell);
+            return;
+        }
         switch (redirect.type()) {
             case READ -> table.move(table.openForReading(target), number);
             case HERE_DOCUMENT -> table.move(table.openContent(Text.encode(target, shell.context)), number);
-            case READ_WRITE -> throw new NotSimulatedException("the redirection <> is not simulated");
+            case READ_WRITE ->
+                throw new NotSimulatedException("the redirection <> is not simulated, but for bash's /dev/tcp");
             case HERE_STRING -> table.move(table.openContent(Text.encode(target + "\n", shell.context)), number);
             case WRITE -> {
                 if (shell.state.is(ShellOption.NOCLOBBER)
@@ -152,11 +165,22 @@ final class RedirectFrame implements Frame {
         }
     }
 
-    private static boolean isSocket(Expanded redirect) {
+    private void connect(Expanded redirect, Interpreter shell) {
+        Integer socket = Ints.tryParse(redirect.socket().replace("/dev/fd/", ""));
+        if (socket == null) {
+            throw SocketOpening.failure(redirect.target(), redirect.socket(), shell);
+        }
+        shell.context.descriptors().move(socket, redirect.descriptor());
+        if (redirect.type() == Redirect.Type.WRITE_BOTH || redirect.type() == Redirect.Type.APPEND_BOTH) {
+            remember(2, shell.context.descriptors());
+            shell.context.descriptors().copy(1, 2);
+        }
+    }
+
+    private static boolean isDatagramSocket(Expanded redirect) {
         return redirect.type() != Redirect.Type.HERE_DOCUMENT
                 && redirect.type() != Redirect.Type.HERE_STRING
-                && (redirect.target().startsWith("/dev/tcp/")
-                        || redirect.target().startsWith("/dev/udp/"));
+                && redirect.target().startsWith("/dev/udp/");
     }
 
     private void duplicate(int number, String target, Descriptors table) {

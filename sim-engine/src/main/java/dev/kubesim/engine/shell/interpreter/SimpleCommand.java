@@ -28,7 +28,7 @@ final class SimpleCommand {
         shell.execution.line = command.line();
         Expander expander = shell.expander();
         List<String> words = expander.fields(command.words());
-        List<RedirectFrame.Expanded> redirects = RedirectFrame.expand(command.redirects(), expander);
+        List<RedirectFrame.Expanded> redirects = RedirectFrame.expand(command.redirects(), expander, shell);
         Map<String, Variable> prefix = assign(command.assignments(), expander, !words.isEmpty());
         trace(prefix, words);
         shell.pop();

@@ -29,7 +29,8 @@ record StartFrame(Command command) implements Frame {
             Interpreter.checkDefinitions(shell.state.functions.size());
             shell.finish(0);
         } else if (command instanceof Command.Redirected redirected) {
-            List<RedirectFrame.Expanded> redirects = RedirectFrame.expand(redirected.redirects(), shell.expander());
+            List<RedirectFrame.Expanded> redirects =
+                    RedirectFrame.expand(redirected.redirects(), shell.expander(), shell);
             shell.pop();
             if (RedirectFrame.enter(redirects, shell)) {
                 shell.start(redirected.body());

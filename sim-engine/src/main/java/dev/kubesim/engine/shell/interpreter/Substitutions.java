@@ -82,6 +82,22 @@ final class Substitutions {
         return results.get(next++);
     }
 
+    /** The descriptor of a connection, as a path, or else the report of why there is none. */
+    String socket(Interpreter shell, String path) {
+        if (next == results.size()) {
+            SocketOpening opening = SocketOpening.begin(path, shell.context);
+            descriptors.addAll(List.of(opening.socket(), opening.report()));
+            results.add("/dev/fd/" + opening.socket());
+        }
+        if (++next == results.size()) {
+            results.add(
+                    new SocketOpening(descriptors.get(descriptors.size() - 2), descriptors.get(descriptors.size() - 1))
+                            .await(shell));
+        }
+        String report = results.get(next++);
+        return report.isEmpty() ? results.get(next - 2) : report;
+    }
+
     private String run(Interpreter shell, Command body) {
         if (running == null) {
             Execution child = shell.subshell(shell.has(Feature.MORE_EXPANSIONS) ? asCat(body) : body);

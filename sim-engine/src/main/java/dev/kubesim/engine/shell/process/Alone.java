@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.process;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Share;
 import dev.kubesim.engine.model.Quantity;
+import dev.kubesim.engine.program.nginx.config.Place;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import java.util.List;
@@ -17,6 +18,7 @@ record Alone(Kernel kernel) implements Surroundings {
         return new Place(
                 userland,
                 userland,
+                "192.0.2.1",
                 true,
                 cores,
                 0,
@@ -26,6 +28,11 @@ record Alone(Kernel kernel) implements Surroundings {
                 kernel.settings().startMillis(),
                 "/",
                 0);
+    }
+
+    @Override
+    public List<Listener> listenersBeside(String userland) {
+        return List.of();
     }
 
     @Override

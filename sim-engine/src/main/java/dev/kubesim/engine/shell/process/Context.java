@@ -11,6 +11,7 @@ import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.text.BadInputException;
@@ -94,6 +95,14 @@ public final class Context implements Work {
         process.umask = umask;
     }
 
+    public Allowances allowances() {
+        return process.allowances();
+    }
+
+    public void setAllowances(Allowances allowances) {
+        process.allowances = allowances;
+    }
+
     public User user() {
         return process.user;
     }
@@ -166,6 +175,13 @@ public final class Context implements Work {
         surroundings()
                 .containersOf(place().pod())
                 .forEach(id -> userlands.create(id, userlands.spec(id).withHostname(name)));
+    }
+
+    void replaceMounts(List<Mount> mounts) {
+        processes
+                .userlands()
+                .create(userland(), processes.userlands().spec(userland()).withMounts(mounts));
+        mountTable = null;
     }
 
     /** From now on it counts as holding this much memory, and gaining more at that rate. */

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
+import dev.kubesim.engine.kubectl.text.Cut;
+
 /**
  * What a file descriptor stands for.
  *
@@ -16,6 +18,8 @@ record Descriptor(Type type, String holder, String name) {
         RANDOM,
         PIPE_READER,
         PIPE_WRITER,
+        /** Reads one pipe and writes another. Its name is their numbers, with a slash between. */
+        SOCKET,
         FILE,
         PROC_FILE,
         OWNER_STDOUT,
@@ -28,6 +32,19 @@ record Descriptor(Type type, String holder, String name) {
 
     Descriptor as(Type newType) {
         return new Descriptor(newType, holder, name);
+    }
+
+    /** The one that a read goes to. */
+    Descriptor forReading() {
+        return type == Type.SOCKET
+                ? new Descriptor(Type.PIPE_READER, holder, Cut.at('/', name).before())
+                : this;
+    }
+
+    Descriptor forWriting() {
+        return type == Type.SOCKET
+                ? new Descriptor(Type.PIPE_WRITER, holder, Cut.at('/', name).after())
+                : this;
     }
 
     static boolean isPipeTopic(String topic) {

@@ -10,10 +10,14 @@ import dev.kubesim.engine.shell.files.ProcTree;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.Optional;
 
 /** A process's table of file descriptors, during one step. */
 public final class Descriptors implements Devices {
+    /** The program that stands between a {@link #join joined} descriptor and the network. */
+    public static final String SOCKET_RELAY = "dev-tcp";
+
     /** Numbers from here up are private: no child inherits them. */
     static final int FIRST_PRIVATE = 256;
 
@@ -130,6 +134,17 @@ public final class Descriptors implements Devices {
         return new Ends(reader, add(get(reader).as(Descriptor.Type.PIPE_WRITER)));
     }
 
+    /** Makes one private descriptor of a pipe's reading end and another's writing end, which are closed. */
+    public int join(int reader, int writer) {
+        int joined = add(new Descriptor(
+                Descriptor.Type.SOCKET,
+                process.id.userland(),
+                get(reader).name() + "/" + get(writer).name()));
+        close(reader);
+        close(writer);
+        return joined;
+    }
+
     /** Copies a descriptor to a private number. */
     public int save(int number) {
         return add(get(number));
@@ -175,6 +190,16 @@ public final class Descriptors implements Devices {
         return Optional.of(new ProcFiles(context));
     }
 
+    @Override
+    public Optional<ProcTree> sys() {
+        return Optional.of(new SysFiles(context));
+    }
+
+    @Override
+    public void noteProgramRead() {
+        context.noteNotice("the bytes of a program's file are not simulated: it holds little but its name");
+    }
+
     void print(int number, CharSequence text) {
         if (number != unflushedNumber || unflushed.length() > FLUSH_LENGTH) {
             flush();
@@ -212,9 +237,10 @@ public final class Descriptors implements Devices {
         context.charge(300);
         switch (descriptor.type()) {
             case NULL, ZERO, RANDOM -> {}
-            case FULL -> throw new FileException("write error", FileException.Reason.VOLUME_FULL);
-            case PIPE_READER -> throw new FileException("write error", FileException.Reason.BAD_DESCRIPTOR);
+            case FULL -> throw new FileException(FileException.OF_WRITE, FileException.Reason.VOLUME_FULL);
+            case PIPE_READER -> throw new FileException(FileException.OF_WRITE, FileException.Reason.BAD_DESCRIPTOR);
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
+            case SOCKET -> sendToPipe(descriptor.forWriting(), bytes);
             case FILE -> sendToFile(descriptor, bytes);
             case PROC_FILE -> context.files().write(descriptor.name(), bytes);
             case OWNER_STDOUT ->
@@ -250,14 +276,14 @@ public final class Descriptors implements Devices {
                 context.noteNotice("this much data in files is not simulated: "
                         + e.reason().text());
             }
-            throw e;
+            throw new FileException(FileException.OF_WRITE, e.reason());
         }
     }
 
     private void sendUnkept(Descriptor descriptor, long bytes) {
         Volumes volumes = processes.userlands().volumes();
         if (bytes > context.place().diskBytes() - volumes.usedBytes(descriptor.holder())) {
-            throw new FileException(descriptor.name(), FileException.Reason.VOLUME_FULL);
+            throw new FileException(FileException.OF_WRITE, FileException.Reason.VOLUME_FULL);
         }
         volumes.appendUnkept(descriptor.holder(), descriptor.name(), bytes, process.id.userland());
     }
@@ -275,7 +301,10 @@ public final class Descriptors implements Devices {
     }
 
     private Descriptor device(String path) {
-        String name = FilePaths.name(path);
+        String made = path.startsWith("/dev/fd/") || path.startsWith(ProcTree.TOP)
+                ? ""
+                : context.files().stat(path).content().text();
+        String name = made.isEmpty() ? FilePaths.name(path) : made;
         Integer number = Ints.tryParse(name);
         if (number != null) {
             Optional<Descriptor> open = path.startsWith(ProcTree.TOP)
@@ -291,7 +320,12 @@ public final class Descriptors implements Devices {
                         .orElseThrow(() -> new FileException(path, FileException.Reason.NO_DEVICE));
             case "zero" -> Descriptor.NULL.as(Descriptor.Type.ZERO);
             case "random", "urandom" -> Descriptor.NULL.as(Descriptor.Type.RANDOM);
-            default -> Descriptor.NULL;
+            case "null" -> Descriptor.NULL;
+            // A cgroup keeps all but a privileged container from any other device, whatever files it makes.
+            default ->
+                throw made.isEmpty() || context.isolation().privileged()
+                        ? new NotSimulatedException("the device " + path + " is not simulated")
+                        : new FileException(path, FileException.Reason.NOT_PERMITTED);
         };
     }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
+import dev.kubesim.engine.shell.files.ProgramFiles;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What a command line comes down to: a registered program and its argv. */
 public record Executable(String program, List<String> command, boolean isApplet) {
     /** The program of a file that is many programs. The name that it is called by, or else its first argument, picks one. */
-    public static final String BUSYBOX = "busybox";
+    public static final String BUSYBOX = ProgramFiles.BUSYBOX;
 
     public static final String DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
@@ -51,8 +52,8 @@ public record Executable(String program, List<String> command, boolean isApplet)
         for (int depth = 0; depth < MAX_INTERPRETERS && !current.isEmpty(); depth++) {
             String path = locate(files, current.get(0), searchPath);
             Inode inode = files.stat(path);
-            if (inode.type() == Inode.Type.PROGRAM) {
-                String program = inode.content().text();
+            String program = ProgramFiles.programIn(inode).orElse(null);
+            if (program != null) {
                 return program.equals(BUSYBOX) ? applet(current) : new Executable(program, current, false);
             }
             current = ImmutableList.<String>builder()

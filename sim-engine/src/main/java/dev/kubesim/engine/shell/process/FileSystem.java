@@ -70,7 +70,8 @@ public record FileSystem(String device, String path, String type, String options
         boolean isShared = isSharedMemory(mount);
         String options = access(mount.readOnly()) + (isShared ? OF_KERNEL : ",relatime") + ",size=" + (sizeBytes >> 10)
                 + "k,inode64" + (isShared ? "" : ",noswap");
-        return new FileSystem(isShared ? "shm" : "tmpfs", mount.path(), "tmpfs", options, sizeBytes, usedBytes);
+        return new FileSystem(
+                isShared ? "shm" : OwnMounts.deviceOf(mount), mount.path(), "tmpfs", options, sizeBytes, usedBytes);
     }
 
     private static boolean isSharedMemory(Mount mount) {

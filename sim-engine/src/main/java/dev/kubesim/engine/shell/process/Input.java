@@ -16,7 +16,7 @@ public final class Input {
     Input(Context context, Pipes pipes, Descriptor descriptor) {
         this.context = context;
         this.pipes = pipes;
-        this.descriptor = descriptor;
+        this.descriptor = descriptor.forReading();
     }
 
     /** Whether all that will ever come has come, so that {@link #read} gives the whole rest. */

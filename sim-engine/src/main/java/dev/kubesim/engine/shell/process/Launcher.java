@@ -57,11 +57,13 @@ final class Launcher {
             child.directory = parent.directory;
             child.user = parent.user;
             child.umask = parent.umask;
+            child.allowances = parent.allowances;
             child.hasTty = parent.hasTty;
             child.tty = parent.tty;
             child.group = parent.group;
             child.ignored.addAll(parent.ignored);
         }
+        child.isVisitor = !isLocal;
         child.descriptors.putAll(parent.descriptors.headMap(isLocal ? Descriptors.FIRST_PRIVATE : 3));
         launch.descriptors.forEach((inChild, inParent) ->
                 child.descriptors.put(inChild, parent.descriptors.getOrDefault(inParent, Descriptor.NULL)));

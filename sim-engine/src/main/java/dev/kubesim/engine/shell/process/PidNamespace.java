@@ -6,6 +6,7 @@ import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.Collection;
 import java.util.Collections;
@@ -91,6 +92,20 @@ public final class PidNamespace {
                 .orElse(Delivery.NO_SUCH_PROCESS);
     }
 
+    /**
+     * As setpriority(2).
+     *
+     * @throws BadInputException in the C library's words
+     */
+    public void setNiceness(VisibleProcess target, long niceness) {
+        if (context.user().uid() != target.user.uid() && !context.has(Capability.SYS_NICE)) {
+            throw new BadInputException(Delivery.NOT_PERMITTED.text());
+        } else if (target.state == null || target.isWorker()) {
+            throw new NotSimulatedException("the niceness of " + target.name + " is not simulated");
+        }
+        target.state.allowances = target.state.allowances().withNiceness(niceness, context.credentials());
+    }
+
     /** Whether it may look at another's variables, descriptors and files: the kernel's check for ptrace. */
     boolean mayInspect(VisibleProcess other) {
         Credentials own = context.credentials();
@@ -136,7 +151,9 @@ public final class PidNamespace {
 
     private void deliver(VisibleProcess target, Signal signal) {
         ProcessState state = target.state;
-        if (state == null) {
+        if (target.isZombie) {
+            return;
+        } else if (state == null) {
             signalFixture(target, signal);
         } else if (!target.isWorker()) {
             processes.signal(state.id, signal);
@@ -180,6 +197,7 @@ public final class PidNamespace {
             process.isBusy = process.isRunning && Pace.isSpinning(state.work);
             process.heldBytes = surroundings.residentBytes(state.id) + state.memoryBytes(context.now());
             put(process, state.id.pid() + offset);
+            state.zombies.forEach(zombie -> put(view(zombie, process), zombie.pid() + offset));
             Workers workers = state.workers;
             if (workers != null) {
                 for (Workers.Worker worker : workers.running()) {
@@ -213,6 +231,18 @@ public final class PidNamespace {
         process.command = command;
         process.startMillis = state.startMillis;
         process.isolation = userland.spec.isolation();
+        return process;
+    }
+
+    private static VisibleProcess view(Zombie zombie, VisibleProcess parent) {
+        VisibleProcess process = new VisibleProcess();
+        process.isZombie = true;
+        process.name = zombie.name();
+        process.user = zombie.user();
+        process.command = List.of("[" + zombie.name() + "]");
+        process.parentPid = parent.pid;
+        process.startMillis = parent.startMillis;
+        process.isolation = parent.isolation;
         return process;
     }
 

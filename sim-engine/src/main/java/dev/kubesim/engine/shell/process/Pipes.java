@@ -49,7 +49,10 @@ final class Pipes {
     }
 
     Descriptor retain(Descriptor descriptor) {
-        if (descriptor.type() == Descriptor.Type.PIPE_READER) {
+        if (descriptor.type() == Descriptor.Type.SOCKET) {
+            retain(descriptor.forReading());
+            retain(descriptor.forWriting());
+        } else if (descriptor.type() == Descriptor.Type.PIPE_READER) {
             of(descriptor).readers++;
         } else if (descriptor.type() == Descriptor.Type.PIPE_WRITER) {
             of(descriptor).writers++;
@@ -58,6 +61,10 @@ final class Pipes {
     }
 
     void release(@Nullable Descriptor descriptor) {
+        if (descriptor != null && descriptor.type() == Descriptor.Type.SOCKET) {
+            release(descriptor.forReading());
+            release(descriptor.forWriting());
+        }
         if (descriptor == null || !descriptor.isPipe() || !userlands.exists(descriptor.holder())) {
             return;
         }

@@ -28,11 +28,14 @@ final class ProcFiles implements ProcTree {
     private static final ImmutableSet<String> NOT_SIMULATED = ImmutableSet.copyOf(
             Splitter.on(' ')
                     .split(
-                            "acpi buddyinfo bus cgroups cmdline consoles crypto devices diskstats driver execdomains filesystems fs interrupts iomem ioports irq kallsyms kcore keys kmsg "
-                                    + "locks misc modules net partitions pressure schedstat slabinfo softirqs stat sysrq-trigger sysvipc thread-self timer_list tty vmstat zoneinfo"));
+                            "acpi buddyinfo bus cgroups cmdline consoles crypto devices diskstats driver execdomains filesystems fs interrupts iomem ioports irq kallsyms keys kmsg "
+                                    + "locks misc modules partitions pressure schedstat slabinfo softirqs stat sysvipc thread-self timer_list tty vmstat zoneinfo"));
 
     /** The kernel has hundreds of sysctls in these folders, so a name that is not ours may well be one of them. */
     private static final ImmutableSet<String> INCOMPLETE = ImmutableSet.of("fs", "kernel", "net", "vm");
+
+    /** The runtime keeps all but a privileged container from these. */
+    private static final ImmutableSet<String> GUARDED = ImmutableSet.of("kcore", "sysrq-trigger");
 
     /** All that belongs to no process, by paths below {@code /proc}. */
     private static final ImmutableSortedSet<String> FILES = Stream.concat(
@@ -54,12 +57,15 @@ final class ProcFiles implements ProcTree {
         } else if (name.equals("self") || name.equals("mounts")) {
             return Inode.symlink(
                     name.equals("self") ? Integer.toString(context.id().pid()) : "self/mounts");
+        } else if (GUARDED.contains(name)) {
+            return Inode.file(Bytes.EMPTY, name.equals("kcore") ? 0400 : 0200);
         } else if (FILES.contains(name)) {
             return Inode.file(Bytes.EMPTY, settingOf(name).isPresent() ? 0644 : 0444)
                     .modifiedAt(context.now());
         } else if (name.isEmpty() || !within(name).isEmpty()) {
             return Inode.directory(0555).modifiedAt(context.now());
         } else if (NOT_SIMULATED.contains(name)
+                || name.startsWith("net/")
                 || (name.startsWith(SETTINGS)
                         && INCOMPLETE.contains(FilePaths.components(name).get(1)))) {
             throw new NotSimulatedException(path + " is not simulated");
@@ -89,6 +95,11 @@ final class ProcFiles implements ProcTree {
     public Bytes read(String path) {
         String name = below(path);
         context.charge(20_000);
+        if (GUARDED.contains(name)) {
+            throw context.isolation().privileged()
+                    ? new NotSimulatedException(path + " is not simulated")
+                    : new FileException(path, FileException.Reason.PERMISSION_DENIED);
+        }
         String text = isOfProcess(name)
                 ? folder(path).orElseThrow().read(belowProcess(name))
                 : settingOf(name)
@@ -103,7 +114,8 @@ final class ProcFiles implements ProcTree {
     public void write(String path, Bytes content) {
         String name = below(path);
         Optional<String> setting = settingOf(name);
-        if (name.startsWith(SETTINGS) && !context.isolation().privileged()) {
+        if ((name.startsWith(SETTINGS) || GUARDED.contains(name))
+                && !context.isolation().privileged()) {
             throw new FileException(path, FileException.Reason.READ_ONLY);
         } else if (!context.user().isRoot()) {
             throw new FileException(path, FileException.Reason.PERMISSION_DENIED);

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.process;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -29,6 +30,8 @@ record ProcessFiles(Context context, VisibleProcess process) {
                     .put("comm", files -> files.process.name() + "\n")
                     .put("environ", ProcessFiles::environment)
                     .put("gid_map", ProcessFiles::identityMap)
+                    .put("limits", files -> files.process.allowances().describe())
+                    .put("mountinfo", ProcessFiles::mountDetails)
                     .put("mounts", ProcessFiles::mounts)
                     .put(
                             "oom_score_adj",
@@ -47,6 +50,9 @@ record ProcessFiles(Context context, VisibleProcess process) {
     private static final long FIRST_OF_CONTAINER = 4_026_532_000L;
     private static final int NAMESPACE_NUMBERS = 1_000_000;
     private static final int TICK_MILLIS = 10;
+    private static final ImmutableMap<String, String> STATES =
+            ImmutableMap.of("R", "running", "S", "sleeping", "T", "stopped", "Z", "zombie");
+    private static final int FIRST_MOUNT = 700;
 
     /** What the link {@code ns/KIND} shows. Two processes share a namespace if it shows the same. */
     String namespace(String kind) {
@@ -105,11 +111,37 @@ record ProcessFiles(Context context, VisibleProcess process) {
                         .collect(Collectors.joining());
     }
 
-    private String mounts() {
+    private List<FileSystem> fileSystems() {
         if (process.state == null) {
             throw new NotSimulatedException("the mounts of " + process.name + " are not simulated");
         }
-        return FileSystem.of(context, process.userland()).stream()
+        return FileSystem.of(context, process.userland());
+    }
+
+    private String mountDetails() {
+        context.noteNotice(
+                "the folders of the node that /proc/PID/mountinfo names as its mounts' sources are not simulated");
+        StringBuilder text = new StringBuilder();
+        int id = FIRST_MOUNT;
+        for (FileSystem mount : fileSystems()) {
+            text.append(Joiner.on(' ')
+                    .join(
+                            id,
+                            id == FIRST_MOUNT ? 1 : FIRST_MOUNT,
+                            "0:" + (id++ - FIRST_MOUNT + 50),
+                            "/",
+                            mount.path().replace(" ", "\\040"),
+                            mount.options(),
+                            "-",
+                            mount.type(),
+                            mount.device(),
+                            "rw\n"));
+        }
+        return text.toString();
+    }
+
+    private String mounts() {
+        return fileSystems().stream()
                 .map(mount -> String.join(
                         " ",
                         mount.device(),
@@ -124,7 +156,9 @@ record ProcessFiles(Context context, VisibleProcess process) {
     private String statistics() {
         long startTicks = (process.startMillis - context.place().bootMillis()) / TICK_MILLIS;
         return process.pid + " (" + process.name() + ") " + process.stateLetter() + " " + process.parentPid + " "
-                + process.pid + " " + process.pid + " 0 -1 4194560 0 0 0 0 0 0 0 0 20 0 1 0 " + startTicks + " "
+                + process.pid + " " + process.pid + " 0 -1 4194560 0 0 0 0 0 0 0 0 "
+                + (20 + process.allowances().niceness()) + " "
+                + process.allowances().niceness() + " 1 0 " + startTicks + " "
                 + process.virtualBytes() + " " + (process.residentBytes() >> 12) + "\n";
     }
 
@@ -134,7 +168,7 @@ record ProcessFiles(Context context, VisibleProcess process) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("Name", process.name());
         fields.put("Umask", String.format(Locale.ROOT, "%04o", state.umask));
-        fields.put("State", process.isRunning ? "R (running)" : "S (sleeping)");
+        fields.put("State", process.stateLetter() + " (" + STATES.get(process.stateLetter()) + ")");
         fields.put("Tgid", process.pid);
         fields.put("Ngid", 0);
         fields.put("Pid", process.pid);

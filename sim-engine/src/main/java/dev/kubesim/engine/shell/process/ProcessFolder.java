@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -12,6 +13,7 @@ import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.ProcTree;
+import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
@@ -28,8 +30,8 @@ record ProcessFolder(Context context, VisibleProcess process) {
     private static final ImmutableSet<String> NOT_SIMULATED = ImmutableSet.copyOf(
             Splitter.on(' ')
                     .split(
-                            "arch_status autogroup auxv clear_refs coredump_filter cpuset exe fdinfo io limits loginuid map_files maps mem mountinfo mountstats net "
-                                    + "numa_maps oom_adj oom_score pagemap personality projid_map sched schedstat sessionid setgroups smaps smaps_rollup stack statm syscall task timers wchan"));
+                            "arch_status autogroup auxv clear_refs coredump_filter cpuset fdinfo io loginuid map_files maps mem mountstats net "
+                                    + "numa_maps oom_adj oom_score pagemap personality projid_map sched schedstat sessionid setgroups smaps smaps_rollup stack statm syscall timers wchan"));
 
     /** A link that may not be followed shows no target either. */
     @Nullable
@@ -54,13 +56,15 @@ record ProcessFolder(Context context, VisibleProcess process) {
             case "fd" ->
                 descriptor(last).map(open -> Inode.symlink(shown(open))).orElse(null);
             case OPEN_FILES -> descriptor(last).map(open -> OPEN_FILE).orElse(null);
+            case "task" -> last.equals(Integer.toString(process.pid)) ? Inode.symlink("..") : null;
             case "ns" ->
                 ProcessFiles.NAMESPACES.contains(last)
                         ? Inode.symlink(new ProcessFiles(context, process).namespace(last))
                         : null;
             default ->
                 switch (name) {
-                    case "", "attr", "ns", OPEN_FILES -> Inode.directory(0555);
+                    case "exe" -> Inode.symlink(executable());
+                    case "", "attr", "ns", "task", OPEN_FILES -> Inode.directory(0555);
                     case "fd" -> Inode.directory(0500);
                     case "root" -> Inode.symlink("/");
                     case "cwd" -> Inode.symlink(directory());
@@ -75,10 +79,11 @@ record ProcessFolder(Context context, VisibleProcess process) {
                 Stream.concat(
                                 ProcessFiles.ALL.keySet().stream()
                                         .map(path -> FilePaths.components(path).get(0)),
-                                Stream.of("cwd", "fd", "ns", "root"))
+                                Stream.of("cwd", "exe", "fd", "ns", "root", "task"))
                         .sorted()
                         .toList();
             case "attr" -> List.of("current");
+            case "task" -> List.of(Integer.toString(process.pid));
             case "ns" -> ProcessFiles.NAMESPACES;
             default ->
                 process.state == null
@@ -103,7 +108,11 @@ record ProcessFolder(Context context, VisibleProcess process) {
         return switch (name) {
             case "root" -> root + "/";
             case "cwd" -> root + directory();
-            default -> name.startsWith("fd/") ? path(OPEN_FILES + "/" + FilePaths.name(name)) : "/dev/null";
+            case "exe" -> root + executable();
+            default ->
+                name.startsWith("fd/")
+                        ? path(OPEN_FILES + "/" + FilePaths.name(name))
+                        : name.startsWith("task/") ? path("") : "/dev/null";
         };
     }
 
@@ -136,6 +145,20 @@ record ProcessFolder(Context context, VisibleProcess process) {
                 .map(found -> state == null ? null : state.descriptors.get(found));
     }
 
+    /** The file is looked for anew, along the path that the process has now. */
+    private String executable() {
+        ProcessState state = process.state;
+        if (state == null) {
+            return process.command.get(0);
+        }
+        Userlands userlands = context.processes().userlands();
+        FileAccess files =
+                userlands.files(process.userland(), userlands.spec(process.userland()), User.ROOT, state.directory);
+        return Executable.search(files, state.command.get(0), state.environment.get("PATH"))
+                .map(files::realPath)
+                .orElse(state.command.get(0) + " (deleted)");
+    }
+
     private String directory() {
         return process.state == null ? "/" : process.state.directory;
     }
@@ -158,6 +181,7 @@ record ProcessFolder(Context context, VisibleProcess process) {
             case RANDOM -> "/dev/urandom";
             case FILE, PROC_FILE -> descriptor.name();
             case PIPE_READER, PIPE_WRITER -> pipe(descriptor.dataTopic());
+            case SOCKET -> pipe(descriptor.dataTopic()).replace("pipe", "socket");
             case OWNER_STDOUT, OWNER_STDERR -> pipe(descriptor.type() + descriptor.name());
         };
     }

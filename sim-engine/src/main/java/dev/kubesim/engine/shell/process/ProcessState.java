@@ -83,6 +83,16 @@ final class ProcessState {
 
     final List<Child> children = new ArrayList<>();
     int lastChildPid;
+
+    List<Zombie> zombies = List.of();
+
+    /** Whether a process outside its userland started it, so that it is nobody's child there. */
+    boolean isVisitor;
+
+    /** Null for the usual ones. */
+    @Nullable
+    Allowances allowances;
+
     List<String> topics = List.of();
 
     @Nullable
@@ -112,6 +122,10 @@ final class ProcessState {
     long heldBytes;
 
     long unweighedBytes;
+
+    Allowances allowances() {
+        return allowances == null ? Allowances.USUAL : allowances;
+    }
 
     /** Beyond what any process needs. */
     long memoryBytes(long nowMillis) {

@@ -345,6 +345,7 @@ public final class Processes {
         programs.find(process.program).ifPresent(entry -> entry.program().ended(process.id));
         abandonChildren(process);
         tellParent(process, exitCode);
+        Zombie.leave(process, userlands);
         publish(process.id.exitTopic());
         if (process.id.pid() == 1) {
             userlands.sharingPidsWith(process.id.userland()).forEach(this::killAll);

@@ -177,7 +177,9 @@ final class Runner {
         List<String> awaited = new ArrayList<>(wait.topics());
         long deadlineMillis = wait.deadlineMillis();
         if (wait.need() != Wait.Need.NOTHING) {
-            Descriptor source = process.descriptors.getOrDefault(wait.descriptor(), Descriptor.NULL);
+            Descriptor source = process.descriptors
+                    .getOrDefault(wait.descriptor(), Descriptor.NULL)
+                    .forReading();
             if (processes.pipes().of(source).satisfies(wait.need())
                     && !processes.ttys().holdsBack(process, source)) {
                 deadlineMillis = 0;

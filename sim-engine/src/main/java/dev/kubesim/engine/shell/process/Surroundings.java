@@ -1,9 +1,12 @@
 package dev.kubesim.engine.shell.process;
 
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.User;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What the runtime knows of the machine around a container. */
 public interface Surroundings {
@@ -14,6 +17,7 @@ public interface Surroundings {
     record Place(
             String machine,
             String pod,
+            String address,
             boolean hostNetwork,
             long cores,
             double busyCores,
@@ -23,6 +27,14 @@ public interface Surroundings {
             long bootMillis,
             String cgroup,
             int oomScoreAdjustment) {
+        /** Made from its address, as Docker's are. */
+        public String hardwareAddress() {
+            return Splitter.on('.')
+                    .splitToStream(address)
+                    .map(part -> String.format(Locale.ROOT, "%02x", Integer.parseInt(part)))
+                    .collect(Collectors.joining(":", "02:42:", ""));
+        }
+
         public long freeMemoryBytes() {
             return Math.max(0, memoryBytes - usedMemoryBytes);
         }
@@ -36,7 +48,13 @@ public interface Surroundings {
      */
     record Fixture(int pid, String name, User user, List<String> command, String pausedPod) {}
 
+    /** A port that is open in a Pod, and the user whose process has it. */
+    record Listener(int port, boolean isLoopback, int uid) {}
+
     Place placeOf(String userland);
+
+    /** Of its Pod, or with the host's network, of every such Pod on the machine. */
+    List<Listener> listenersBeside(String userland);
 
     /** Those in the userland's pid namespace. */
     List<Fixture> fixturesBeside(String userland);

@@ -31,4 +31,8 @@ public record UserlandSpec(
     public UserlandSpec withHostname(String name) {
         return new UserlandSpec(kind, name, image, mounts, readOnlyRoot, isolation);
     }
+
+    UserlandSpec withMounts(List<Mount> others) {
+        return new UserlandSpec(kind, hostname, image, others, readOnlyRoot, isolation);
+    }
 }

@@ -4,6 +4,7 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.files.HostDevices;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.SharedFiles;
@@ -45,6 +46,7 @@ public final class Userlands {
 
     public Userlands(Kernel kernel, Volumes volumes) {
         this.volumes = volumes;
+        OwnMounts.install(volumes);
         containers = kernel.state("shell.containers", Stored.class, Stored::new).userlands();
         terminals = kernel.stateOutsideDigest("shell.terminalUserlands", Stored.class, Stored::new)
                 .userlands();
@@ -95,6 +97,7 @@ public final class Userlands {
             beforeRemoval.accept(id);
             guests.computeIfPresent(
                     spec(id).isolation().pidNamespace(), (unused, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+            OwnMounts.removeAll(spec(id), volumes);
             table(id).remove(id);
             volumes.remove(MountTable.rootVolume(id));
         }
@@ -171,6 +174,7 @@ public final class Userlands {
 
     MountTable mountTable(String id, UserlandSpec spec) {
         Layer image = isContainer(spec) ? images.apply(spec.image()) : terminalImage.get();
+        image = isContainer(spec) && spec.isolation().privileged() ? HostDevices.over(image) : image;
         Userland userland = find(id);
         image = userland == null ? image : SharedFiles.over(image, userland.sharedFiles);
         return new MountTable(volumes, id, image, spec.readOnlyRoot(), spec.mounts());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A process as another sees it in its {@link PidNamespace}: a simulated one, a worker of one, or a fixture. */
 public final class VisibleProcess {
     /** TASK_COMM_LEN, less its zero. */
-    private static final int MAX_NAME_LENGTH = 15;
+    static final int MAX_NAME_LENGTH = 15;
 
     private static final long BARE_RESIDENT_BYTES = 1412 << 10;
     private static final long MAPPED_BYTES = 892 << 10;
@@ -24,6 +24,7 @@ public final class VisibleProcess {
     boolean isRunning;
     String terminal = "?";
     boolean isBusy;
+    boolean isZombie;
     Isolation isolation = Isolation.NONE;
 
     /** Its own, or for a worker its server's. Null for a fixture. */
@@ -39,6 +40,10 @@ public final class VisibleProcess {
 
     public int pid() {
         return pid;
+    }
+
+    public boolean is(ProcessId id) {
+        return state != null && state.id.equals(id) && !isWorker();
     }
 
     /** 0 if that is outside the namespace. */
@@ -78,9 +83,13 @@ public final class VisibleProcess {
         return isBusy;
     }
 
-    /** R, S or T. */
+    /** R, S, T or Z. */
     public String stateLetter() {
-        return state != null && state.stoppedBy != null ? "T" : isRunning ? "R" : "S";
+        return isZombie ? "Z" : state != null && state.stoppedBy != null ? "T" : isRunning ? "R" : "S";
+    }
+
+    public Allowances allowances() {
+        return state == null ? Allowances.USUAL : state.allowances();
     }
 
     /** Such as pts/0, or "?". */
@@ -89,11 +98,11 @@ public final class VisibleProcess {
     }
 
     public long residentBytes() {
-        return Math.max(BARE_RESIDENT_BYTES, heldBytes);
+        return isZombie ? 0 : Math.max(BARE_RESIDENT_BYTES, heldBytes);
     }
 
     public long virtualBytes() {
-        return residentBytes() + MAPPED_BYTES;
+        return isZombie ? 0 : residentBytes() + MAPPED_BYTES;
     }
 
     Credentials credentials() {

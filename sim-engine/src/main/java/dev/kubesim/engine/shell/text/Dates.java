@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -67,7 +68,9 @@ public final class Dates {
                 time = time.plus("ago".equals(words.peek()) ? -count : count, unit);
                 count = 1;
             } else if (word.startsWith("@")) {
-                time = Instant.ofEpochSecond(Long.parseLong(word.substring(1))).atZone(now.getZone());
+                time = Instant.ofEpochSecond(0)
+                        .plus(Duration.parse("PT" + word.substring(1) + "S"))
+                        .atZone(now.getZone());
             } else if (Numbers.integer(word).isPresent()) {
                 count = Numbers.integer(word).orElseThrow();
             } else if (word.equals("yesterday") || word.equals("tomorrow")) {

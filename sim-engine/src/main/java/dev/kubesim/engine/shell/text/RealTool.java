@@ -6,6 +6,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
@@ -69,6 +70,9 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
      * @param usual what GNU's does, unless the table knows better: "cannot open 'FILE'"
      */
     public String failedOn(String path, String usual) {
+        if (path.equals(FileException.OF_WRITE)) {
+            return row.string("output", path);
+        }
         return row.string("failure", isApplet ? "FILE" : usual).replace("FILE", path);
     }
 
@@ -117,6 +121,8 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
     private String advice() {
         if (isApplet) {
             return "\n" + usage();
+        } else if (row.has("advice")) {
+            return "\n" + row.string("advice");
         }
         return (row.has("usage") ? "\nUsage: " + name + " " + row.string("usage") : "")
                 + (row.isEmpty() ? "" : "\nTry '" + name + " --help' for more information.");

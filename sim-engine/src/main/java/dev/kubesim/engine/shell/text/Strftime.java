@@ -79,6 +79,13 @@ public final class Strftime {
             case 'e' -> padded(time.getDayOfMonth(), 2, ' ');
             case 'j' -> padded(time.getDayOfYear(), 3, '0');
             case 'V' -> padded(time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2, '0');
+            case 'U' -> padded((time.getDayOfYear() + 6 - time.getDayOfWeek().getValue() % 7) / 7, 2, '0');
+            case 'W' -> padded((time.getDayOfYear() + 7 - time.getDayOfWeek().getValue()) / 7, 2, '0');
+            case 'G' -> Integer.toString(time.get(IsoFields.WEEK_BASED_YEAR));
+            case 'g' -> padded(time.get(IsoFields.WEEK_BASED_YEAR) % 100, 2, '0');
+            case 'C' -> padded(time.getYear() / 100, 2, '0');
+            case 'q' -> Integer.toString(time.get(IsoFields.QUARTER_OF_YEAR));
+            case 'P' -> time.getHour() < 12 ? "am" : "pm";
             case 'u' -> Integer.toString(time.getDayOfWeek().getValue());
             case 'w' -> Integer.toString(time.getDayOfWeek().getValue() % 7);
             case 'H' -> padded(time.getHour(), 2, '0');

@@ -7,35 +7,49 @@ import dev.kubesim.engine.shell.process.Context;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Visits a directory and all below it, without following links. */
+/** Visits a directory and all below it. */
 public final class Walk {
-    private Walk() {}
+    private final Context context;
+    private final boolean followsLinks;
+    private final List<String> paths = new ArrayList<>();
 
-    /** The path itself and then everything below it, each directory before its entries. */
+    private Walk(Context context, boolean followsLinks) {
+        this.context = context;
+        this.followsLinks = followsLinks;
+    }
+
+    /** The path itself and then everything below it, each directory before its entries. It follows no link. */
     public static List<String> from(String path, Context context) {
         return from(path, Integer.MAX_VALUE, context);
     }
 
     public static List<String> from(String path, int maxDepth, Context context) {
-        List<String> paths = new ArrayList<>();
-        visit(path, maxDepth, context, paths);
-        return paths;
+        return new Walk(context, false).visit(path, maxDepth);
     }
 
-    private static void visit(String path, int depthLeft, Context context, List<String> paths) {
+    /** It enters no link that leads back above itself. */
+    public static List<String> followingLinks(String path, int maxDepth, Context context) {
+        return new Walk(context, true).visit(path, maxDepth);
+    }
+
+    private List<String> visit(String path, int depthLeft) {
         context.spend(4);
         context.charge(300 + 30L * path.length());
         FileAccess files = context.files();
-        boolean isDirectory = files.statLink(path).isDirectory();
+        boolean isDirectory = files.statLink(path).isDirectory()
+                || (followsLinks
+                        && files.isDirectory(path)
+                        && !FilePaths.isWithin(files.realPath(FilePaths.parent(path)), files.realPath(path)));
         paths.add(path);
         if (isDirectory && depthLeft > 0) {
             if (files.permits(path, Inode.READ) && files.permits(path, Inode.EXECUTE)) {
-                files.list(path).forEach(name -> visit(FilePaths.join(path, name), depthLeft - 1, context, paths));
+                files.list(path).forEach(name -> visit(FilePaths.join(path, name), depthLeft - 1));
             } else {
                 context.stderr()
                         .println(context.name() + ": " + (context.isApplet() ? path : "'" + path + "'")
                                 + ": Permission denied");
             }
         }
+        return paths;
     }
 }

@@ -111,6 +111,8 @@ packages:
     volumes: [/data]
     folders: {/data: 999 755}
     accounts: ["redis:x:999:999::/home/redis:/bin/sh"]
+    alpineFolders: {/data: 999 755}
+    alpineAccounts: ["redis:x:999:1000::/home/redis:/sbin/nologin"]
   postgres-entrypoint:
     commands:
       /usr/lib/postgres-entrypoint: postgres-entrypoint
@@ -132,6 +134,8 @@ packages:
     volumes: [/var/lib/postgresql/data]
     folders: {/var/lib/postgresql: 999 1777, /var/lib/postgresql/data: 999 1777, /var/run/postgresql: 999 3777}
     accounts: ["postgres:x:999:999::/var/lib/postgresql:/bin/bash"]
+    alpineFolders: {/var/lib/postgresql: 70 1777, /var/lib/postgresql/data: 70 1777, /var/run/postgresql: 70 3777}
+    alpineAccounts: ["postgres:x:70:70::/var/lib/postgresql:/bin/sh"]
   mysql-entrypoint:
     commands:
       /usr/lib/mysql-entrypoint: mysql-entrypoint

@@ -42,6 +42,7 @@ images:
     description: bash with curl
     sizeMegabytes: 70
     base: redhat
+    tools: [less, ping, ps]
     cmd: [/bin/bash]
   - name: bash
     description: bash on Alpine
@@ -119,6 +120,19 @@ programs:
         root: {argument: '-h ?(\S+)', default: "."}
       needs:
         - {file: "{{root}}", message: "httpd: can't change directory to '{{root}}': No such file or directory\n"}
-      ports: [{port: "{{port}}", tls: false, address: "{{address}}", routes: [{files: "{{root}}"}]}]
+      ports:
+        - port: "{{port}}"
+          tls: false
+          address: "{{address}}"
+          routes:
+            - {path: /cgi-bin/, status: 501, notice: "httpd: CGI scripts are not simulated"}
+            - {files: "{{root}}"}
+            - status: 404
+              body: |
+                <HTML><HEAD><TITLE>404 Not Found</TITLE></HEAD>
+                <BODY><H1>404 Not Found</H1>
+                The requested URL was not found
+                </BODY></HTML>
       memory: 512Ki
-    - script: httpd -f "$@" &
+    # It fails if the server does not get as far as listening.
+    - script: httpd -f "$@" & sleep 0.001; kill -0 $! 2>/dev/null || wait $!

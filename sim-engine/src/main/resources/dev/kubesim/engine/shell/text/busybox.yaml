@@ -2,9 +2,20 @@
 #   options: in the form that Options describes. Without them, an option that ours lacks is taken for one that it has.
 #   usage:   the synopsis that follows a refusal
 #   failure: how it names a FILE that it failed on
+#   output:  how it names a descriptor that it could not write to, unless that is "write error"
 #   trouble: its exit code then, unless that is 1
 #   launch:  how it names a FILE that it could not run
 #   words:   its own for our messages, by a regular expression that matches all of one
+addgroup:
+  options: "g= S gid= system"
+  usage: "[-g GID] [-S] [USER] GROUP"
+adduser:
+  options: "g= h= k= s= u= D G= H S disabled-password empty-password gecos= home= ingroup= no-create-home shell= skel= system uid="
+  usage: "[OPTIONS] USER [GROUP]"
+arch:
+  usage: ""
+ash:
+  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
 awk:
   options: "e= f= v= E= F= W="
   usage: "[OPTIONS] [AWK_PROGRAM] [FILE]..."
@@ -36,6 +47,8 @@ chmod:
 chown:
   options: "c f h v H L P R changes dereference no-dereference quiet recursive silent verbose"
   usage: "[-RhLHPcvf]... USER[:[GRP]] FILE..."
+chroot:
+  launch: "can't execute 'FILE'"
 cmp:
   options: "l n= s bytes= quiet silent verbose"
   usage: "[-ls] [-n NUM] FILE1 [FILE2 [SKIP1 [SKIP2]]]"
@@ -47,7 +60,8 @@ cp:
   options: >-
     a d f i l n p r s t= u v H L P R T archive dereference force interactive link no-clobber no-dereference
     no-target-directory parents recursive reflink=? remove-destination symbolic-link target-directory= update verbose
-  usage: "[-arPLHpfinlsTu] SOURCE DEST"
+  usage: "[-arPLHpfinlsTu] SOURCE DEST\n\
+    or: cp [-arPLHpfinlsu] SOURCE... { -t DIRECTORY | DIRECTORY }"
   words:
     'cannot stat (.*)': "can't stat $1"
     '-r not specified; (.*)': "$1"
@@ -61,7 +75,13 @@ date:
   options: "d= r= s= u D= I=? R date= reference= rfc-2822 rfc-822 set= utc"
   usage: "[OPTIONS] [+FMT] [[-s] TIME]"
 dd:
-  usage: "[if=FILE] [of=FILE] [ibs=N obs=N/bs=N] [count=N] [skip=N] [seek=N]"
+  usage: "[if=FILE] [of=FILE] [ibs=N obs=N/bs=N] [count=N] [skip=N] [seek=N]\n\
+    \t[conv=notrunc|noerror|sync|fsync]\n\
+    \t[iflag=skip_bytes|count_bytes|fullblock|direct] [oflag=seek_bytes|append|direct]"
+delgroup:
+  usage: "[USER] GROUP"
+deluser:
+  usage: "[--remove-home] USER"
 df:
   options: "a h i k m t= B= H P T"
   usage: "[-PkmhTai] [-B SIZE] [-t TYPE] [FILESYSTEM]..."
@@ -75,6 +95,9 @@ diff:
   trouble: 2
 dirname:
   usage: "FILENAME"
+dos2unix:
+  options: "d u"
+  usage: "[-ud] [FILE]"
 du:
   options: "a b c d= h k l m s x H L"
   usage: "[-aHLdclsxhmk] [FILE]..."
@@ -86,6 +109,9 @@ env:
   options: "i u= 0 ignore-environment null unset="
   usage: "[-i0] [-u NAME]... [-] [NAME=VALUE]... [PROG ARGS]"
   launch: "can't execute 'FILE'"
+expand:
+  options: "i t="
+  usage: "[-i] [-t N] [FILE]..."
 expr:
   usage: "EXPRESSION"
   trouble: 2
@@ -115,11 +141,16 @@ grep:
   trouble: 2
   words:
     'invalid regular expression: .*: (.*)': "bad regex '$1'"
+groups:
+  options: ""
+  usage: "[USER]"
 head:
   options: "c= n= q v"
+  output: "standard output"
   usage: "[OPTIONS] [FILE]..."
   words:
     '(.*): Is a directory': "$1: Input/output error"
+    'standard output: .*': "standard output: I/O error"
     'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
     '(?s)unrecognized option \S+(.*)': "invalid option -- '-'$1"
 hostname:
@@ -128,11 +159,18 @@ hostname:
 id:
   options: "g n r u G"
   usage: "[-ugGnr] [USER]"
+install:
+  usage: "[-cdDsp] [-o USER] [-g GRP] [-m MODE] [-t DIR] [SOURCE]... DEST"
+  words:
+    'cannot stat (.*)': "can't stat $1"
 killall:
   usage: "[-lq] [-SIG] PROCESS_NAME..."
 less:
   options: "m s E F I M N R S X"
   usage: "[-EFIMmNSRh~] [FILE]..."
+link:
+  options: ""
+  usage: "FILE LINK"
 ln:
   options: "b f n s v S= T"
   usage: "[-sfnbtv] [-S SUF] TARGET... LINK|DIR"
@@ -159,17 +197,26 @@ more:
 mount:
   options: "a f i n o= r s t= v w O= T="
   usage: "[OPTIONS] [-o OPT] DEVICE NODE"
+mountpoint:
+  options: "d n q x"
+  usage: "[-q] { [-dn] DIR | -x DEVICE }"
 mv:
   options: "f i n t= v T force interactive no-clobber no-target-directory target-directory= verbose"
-  usage: "[-finT] SOURCE DEST"
+  usage: "[-finT] SOURCE DEST\n\
+    or: mv [-fin] SOURCE... { -t DIRECTORY | DIRECTORY }"
   words:
     'cannot stat (.*)': "can't rename $1"
 nc:
   options: "b e= i= k l n o= p= s= u v w= z"
-  usage: "[OPTIONS] HOST PORT  - connect"
+  usage: "[OPTIONS] HOST PORT  - connect\n\
+    nc [OPTIONS] -l -p PORT [HOST] [PORT]  - listen"
 netstat:
   options: "a e l n p r t u w x W"
   usage: "[-ral] [-tuwx] [-enWp]"
+nice:
+  options: "n="
+  usage: "[-n ADJUST] [PROG ARGS]"
+  launch: "can't execute 'FILE'"
 nl:
   options: >-
     b= i= p s= v= w= body-numbering= line-increment= no-renumber number-separator= number-width= starting-line-number=
@@ -206,6 +253,8 @@ readlink:
   usage: "[-fnv] FILE"
 realpath:
   usage: "FILE..."
+renice:
+  usage: "[-n] PRIORITY [[-p|g|u] ID...]..."
 rev:
   options: ""
   usage: "[FILE]..."
@@ -222,7 +271,8 @@ rmdir:
   failure: "'FILE'"
 sed:
   options: "e= f= i=? n r E expression= file= in-place=? quiet regexp-extended silent"
-  usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]..."
+  usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]...\n\
+    or: sed [-i[SFX]] [-nrE] CMD [FILE]..."
   words:
     'no input files': "-i requires an argument"
     '.*unterminated .*': "unmatched '/'"
@@ -231,6 +281,15 @@ sed:
 seq:
   options: "s= w"
   usage: "[-w] [-s SEP] [FIRST [INC]] LAST"
+setpriv:
+  options: "d ambient-caps= dump inh-caps= nnp no-new-privs"
+  usage: "[OPTIONS] PROG ARGS"
+setsid:
+  options: "c"
+  usage: "[-c] PROG ARGS"
+  launch: "can't execute 'FILE'"
+sh:
+  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
 sha1sum:
   options: "b c s t w"
   usage: "[-c[sw]] [FILE]..."
@@ -254,10 +313,17 @@ sort:
   options: "b c d f g h i k= m n o= r s t= u z M S= T= V"
   usage: "[-nrughMcszbdfiokt] [-o FILE] [-k START[.OFS][OPTS][,END[.OFS][OPTS]] [-t CHAR] [FILE]..."
   trouble: 2
+split:
+  options: "a= b= l="
+  usage: "[OPTIONS] [INPUT [PREFIX]]"
+  failure: "can't open 'FILE'"
 stat:
   options: "c= f t L"
   usage: "[-ltf] [-c FMT] FILE..."
   failure: "can't stat 'FILE'"
+strings:
+  options: "a f n= o t="
+  usage: "[-fo] [-t o|d|x] [-n LEN] [FILE]..."
 sync:
   options: "d f"
   usage: "[-df] [FILE]..."
@@ -279,6 +345,9 @@ tar:
 tee:
   options: "a i"
   usage: "[-ai] [FILE]..."
+telnet:
+  options: "a l="
+  usage: "[-a] [-l USER] HOST [PORT]"
 time:
   options: "a f= o= p v"
   usage: "[-vpa] [-o FILE] PROG ARGS"
@@ -309,6 +378,13 @@ uniq:
   options: "c d f= i s= u w= z"
   usage: "[-cduiz] [-f,s,w N] [FILE [OUTFILE]]"
   failure: "can't open 'FILE'"
+unix2dos:
+  options: "d u"
+  usage: "[-ud] [FILE]"
+unlink:
+  options: ""
+  usage: "FILE"
+  failure: "can't remove file 'FILE'"
 usleep:
   usage: "N"
   words:
@@ -326,10 +402,15 @@ wget:
     c n=? o= q t= O= P= S T= U= Y= continue directory-prefix= header= no-cache no-check-certificate no-clobber
     no-host-directories no-parent no-verbose output-document= output-file= passive-ftp post-data= post-file= proxy= quiet
     server-response spider timeout= tries= user-agent=
-  usage: "[-cqS] [--spider] [-O FILE] [-o LOGFILE] [--header STR]"
+  usage: "[-cqS] [--spider] [-O FILE] [-o LOGFILE] [--header STR]\n\
+    \t[--post-data STR | --post-file FILE] [-Y on/off]\n\
+    \t[--no-check-certificate] [-P DIR] [-U AGENT] [-T SEC] URL..."
 which:
   options: "a"
   usage: "[-a] COMMAND..."
+who:
+  options: "a H"
+  usage: "[-aH]"
 whoami:
   options: ""
   usage: ""
@@ -339,14 +420,6 @@ xargs:
 xxd:
   options: "a c= g= i l= o= p r s="
   usage: "[-pri] [-g N] [-c N] [-l LEN] [-s OFS] [-o OFS] [FILE]"
-nice:
-  launch: "can't execute 'FILE'"
-chroot:
-  launch: "can't execute 'FILE'"
-sh:
-  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
-ash:
-  usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
 zcat:
   usage: "[FILE]..."
   words:

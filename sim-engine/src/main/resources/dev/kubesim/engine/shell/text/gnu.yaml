@@ -1,5 +1,5 @@
 # The options of the programs of Debian 13 that we have. Any other is the user's mistake.
-# The fields are those of busybox.yaml.
+# The fields are those of busybox.yaml, and "advice" for what follows a refusal in place of the usual hint at --help.
 base64:
   options: "d i w decode ignore-garbage wrap"
 basename:
@@ -159,6 +159,9 @@ mv:
   words:
     '(?s)missing operand after (.*)': "missing destination file operand after $1"
 nc:
+  advice: "usage: nc [-46CDdFhklNnrStUuvZz] [-I length] [-i interval] [-M ttl]\n\t  [-m minttl] [-O length] [-P proxy_username] [-p source_port]\n\
+    \t  [-q seconds] [-s sourceaddr] [-T keyword] [-V rtable] [-W recvlimit]\n\t  [-w timeout] [-X proxy_protocol] [-x proxy_address[:port]]\n\
+    \t  [destination] [port]"
   options: >-
     4 6 C D d F h k l N n r S t U u v Z z I i M m O P p q s T V W w X x
 nl:
@@ -303,3 +306,5 @@ xargs:
     no-run-if-empty null open-tty process-slot-var replace show-limits verbose
 find:
   failure: "'FILE'"
+split:
+  failure: "cannot open 'FILE' for reading"

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What nginx checks once it has read a whole block. */
 final class Closings {
@@ -26,6 +27,11 @@ final class Closings {
         switch (opener.name()) {
             case "types" -> block.directives().forEach(row -> addType(row, parent));
             case "map" -> checkMap(opener);
+            case "geo" ->
+                Stream.of("ranges", "proxy", "delete")
+                        .filter(block::has)
+                        .forEach(word -> findings.notice("'%s' in a 'geo' block", word));
+            case "split_clients" -> findings.variables.useIn(opener.first(), opener.place());
             case "upstream" -> {
                 if (!block.has("server")) {
                     throw end.refuse("no servers are inside upstream");

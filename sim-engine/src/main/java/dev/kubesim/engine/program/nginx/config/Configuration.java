@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param files those that were read, in order
  * @param upstreams by name, in lower case
  * @param passedTo each "host:port" of a "proxy_pass" without variables
- * @param maps by the name of the variable that each sets
+ * @param maps each "map", "geo" and "split_clients", by the name of the variable that each sets
  * @param formats the log formats, by name
  * @param logs the files that nginx opens as it starts
  * @param folders where the files are that its answers follow from
@@ -88,7 +88,11 @@ public record Configuration(
                 findings.sites.all(),
                 upstreamsOf(http),
                 findings.passedTo,
-                byName(http.own("map"), map -> Ascii.toLowerCase(map.last().substring(1))),
+                byName(
+                        Stream.of("map", "geo", "split_clients")
+                                .flatMap(name -> http.own(name).stream())
+                                .toList(),
+                        map -> Ascii.toLowerCase(map.last().substring(1))),
                 byName(http.own("log_format"), Directive::first),
                 logsOf(main, blocks, invocation),
                 main.has("http") ? temporaryFoldersOf(blocks, invocation) : List.of(),

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
+import com.google.common.math.LongMath;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -15,6 +17,8 @@ import java.util.TreeMap;
  * chosen and pays for all: weights of 2 and 1 give a, b, a.
  */
 final class Balancer {
+    private static final int MAX_TURNS = 50;
+
     private final Request request;
     private final String name;
     private final List<Peer> untried;
@@ -53,7 +57,8 @@ final class Balancer {
         }
         Peer chosen = isSingle
                 ? candidates.get(0)
-                : hashKey.map(key -> byHash(candidates, key)).orElseGet(() -> inTurn(candidates));
+                : hashKey.map(key -> byHash(candidates, key))
+                        .orElseGet(() -> request.isSent ? inTurn(candidates) : byWeight(candidates));
         untried.remove(chosen);
         return Optional.of(chosen);
     }
@@ -79,6 +84,20 @@ final class Balancer {
 
     private static Peer byHash(List<Peer> candidates, String key) {
         return candidates.get(Hashing.consistentHash(Hashing.murmur3_128().hashString(key, UTF_8), candidates.size()));
+    }
+
+    /** Each has as many of the turns as its weight says. */
+    private Peer byWeight(List<Peer> candidates) {
+        long total = candidates.stream().mapToLong(Peer::weight).sum();
+        long unit = Math.max(
+                total / MAX_TURNS, candidates.stream().mapToLong(Peer::weight).reduce(0, LongMath::gcd));
+        return request.context
+                .upstreams()
+                .spreadOver(candidates.stream()
+                        .flatMap(peer ->
+                                Collections.nCopies((int) Math.max(1, peer.weight() / Math.max(1, unit)), peer)
+                                        .stream())
+                        .toList());
     }
 
     private Peer inTurn(List<Peer> candidates) {

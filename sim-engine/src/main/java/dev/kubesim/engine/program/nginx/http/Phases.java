@@ -17,6 +17,9 @@ final class Phases {
     /** How often nginx lets the path change. */
     private static final int MAX_CHANGES = 10;
 
+    private static final List<String> SINGLE_HEADERS =
+            List.of("Host", "Content-Length", "Authorization", "Transfer-Encoding");
+
     private static final String CYCLE = "rewrite or internal redirection cycle while ";
 
     private final Request request;
@@ -55,7 +58,14 @@ final class Phases {
     private Outcome begin() {
         HttpCall call = request.call;
         Optional<String> uri = Uris.normalize(Uris.pathOf(call.path()), request.server.flag("merge_slashes", true));
-        if (uri.isEmpty() || (call.header("Host").isEmpty() && call.version().equals("HTTP/1.1"))) {
+        boolean repeatsOne = SINGLE_HEADERS.stream()
+                .anyMatch(name -> call.headers().all().stream()
+                                .filter(header -> header.isNamed(name))
+                                .count()
+                        > 1);
+        if (uri.isEmpty()
+                || repeatsOne
+                || (call.header("Host").isEmpty() && call.version().equals("HTTP/1.1"))) {
             return new Outcome.Status(400);
         }
         request.uri = uri.get();

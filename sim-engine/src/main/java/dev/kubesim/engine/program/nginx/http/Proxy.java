@@ -2,7 +2,6 @@ package dev.kubesim.engine.program.nginx.http;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Upstreams;
@@ -78,28 +77,23 @@ final class Proxy {
         if (resolver.isEmpty()) {
             return request.fail(502, "no resolver defined to resolve %s", host);
         }
-        DnsAnswer answer = null;
-        for (String server : resolver.get().arguments()) {
-            for (String address :
-                    server.contains("=") ? List.<String>of() : addressesOf(Endpoint.parse(server, false))) {
-                if (answer == null || answer.status() == DnsAnswer.Status.TIMED_OUT) {
-                    answer = request.context.upstreams().resolveAt(address, host);
-                }
-            }
-        }
-        if (answer == null || answer.status() == DnsAnswer.Status.TIMED_OUT) {
+        List<String> addresses = new Lookups(request, resolver.get())
+                .addressesOf(host, this::addressesOf)
+                .orElse(null);
+        if (addresses == null) {
             request.millis += Units.millis(request.block.value("resolver_timeout", "30s"));
             return request.fail(502, "%s could not be resolved (110: Operation timed out)", host);
         }
-        return answer.addresses().isEmpty()
+        return addresses.isEmpty()
                 ? request.fail(502, "%s could not be resolved (3: Host not found)", host)
-                : tryEach(balancerOver(answer.addresses(), false));
+                : tryEach(balancerOver(addresses, false));
     }
 
     private Balancer balancerOver(List<String> addresses, boolean remembers) {
         List<Peer> peers = Lists.transform(
                 addresses, address -> Peer.at(address, url.endpoint().isSocketFile() ? 0 : url.port()));
-        Optional<String> turn = remembers ? Optional.empty() : Optional.of(String.valueOf(request.workers.requests));
+        Optional<String> turn =
+                remembers || !request.isSent ? Optional.empty() : Optional.of(String.valueOf(request.workers.requests));
         return new Balancer(request, url.authority(), peers, turn, remembers);
     }
 

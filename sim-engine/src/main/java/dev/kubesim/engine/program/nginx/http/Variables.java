@@ -92,9 +92,13 @@ final class Variables {
             return "";
         }
         depth++;
-        String value = request.expand(rowFor(map.body(), request.expand(map.first()))
-                .map(Directive::first)
-                .orElse(""));
+        String key = map.arguments().size() == 1 ? request.client : request.expand(map.first());
+        String value = switch (map.name()) {
+            case "geo" -> Tables.byAddress(map.body(), key, request.work());
+            case "split_clients" -> Tables.byShare(map.body(), key, request.work());
+            default ->
+                request.expand(rowFor(map.body(), key).map(Directive::first).orElse(""));
+        };
         depth--;
         if (!map.body().has("volatile")) {
             assigned.put(name, value);

@@ -20,8 +20,13 @@ public final class Workers {
     @Nullable
     SortedMap<String, Peer.Standing> standings;
 
+    /** By name; null until a "resolver" has answered. */
+    @Nullable
+    SortedMap<String, Lookups.Found> lookups;
+
     /** As after a reload. */
     public void forgetUpstreams() {
         standings = null;
+        lookups = null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -8,18 +9,24 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Walk;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 
 final class Cp extends Transfer {
     Cp() {
         super(
                 "cp",
                 "Copy files",
-                "a|archive f|force L|dereference n|no-clobber p r|R|recursive t|target-directory= T v|verbose");
+                "a|archive b|backup f|force i|interactive l|link L|dereference n|no-clobber p|preserve P|d|no-dereference r|R|recursive s|symbolic-link"
+                        + " t|target-directory= T|no-target-directory u|update v|verbose parents");
     }
 
     @Override
-    void transfer(String source, String target, Options options, Context context) {
+    void transfer(String source, String place, Options options, Context context) {
         FileAccess files = context.files();
+        String target = options.has("parents") ? FilePaths.join(FilePaths.parent(place), source) : place;
+        if (options.has("parents")) {
+            files.makeDirectories(FilePaths.parent(target));
+        }
         requireDistinct(source, target, files);
         boolean isRecursive = options.has("r") || options.has("a");
         if (files.isDirectory(source) && !isRecursive) {
@@ -27,7 +34,9 @@ final class Cp extends Transfer {
         } else if (files.isDirectory(source) && FilePaths.isWithin(files.realPath(target), files.realPath(source))) {
             throw new BadInputException("cannot copy a directory, '" + source + "', into itself, '" + target + "'");
         }
-        for (String from : Walk.from(source, context)) {
+        for (String from : options.has("L")
+                ? Walk.followingLinks(source, Integer.MAX_VALUE, context)
+                : Walk.from(source, context)) {
             String to = from.equals(source)
                     ? target
                     : FilePaths.join(
@@ -35,7 +44,7 @@ final class Cp extends Transfer {
             copy(
                     from,
                     to,
-                    isRecursive && !options.has("L") ? files.statLink(from) : files.stat(from),
+                    (isRecursive || options.has("P")) && !options.has("L") ? files.statLink(from) : files.stat(from),
                     options,
                     context);
         }
@@ -43,6 +52,10 @@ final class Cp extends Transfer {
 
     @Override
     String failure(String source, String target, FileException cause, Context context) {
+        return failureToCopy(source, target, cause, context);
+    }
+
+    static String failureToCopy(String source, String target, FileException cause, Context context) {
         if (FilePaths.isWithin(cause.path(), source)) {
             return context.isApplet()
                     ? "can't open '" + cause.path() + "'"
@@ -55,8 +68,22 @@ final class Cp extends Transfer {
     private static void copy(String from, String to, Inode inode, Options options, Context context) {
         FileAccess files = context.files();
         boolean keepsAttributes = options.has("p") || options.has("a");
-        if (files.exists(to) && (options.has("n") || (inode.isDirectory() && files.isDirectory(to)))) {
+        if ((inode.isDirectory() && files.isDirectory(to)) || spares(from, to, options, context)) {
             return;
+        } else if (options.has("b") && files.exists(to)) {
+            files.move(to, to + "~");
+        }
+        if (options.has("l") && !inode.isDirectory()) {
+            files.link(from, to);
+        } else if (options.has("s") && !inode.isDirectory()) {
+            files.create(to, Inode.symlink(from));
+        } else if (inode.type() == Inode.Type.PROGRAM && files.exists(to)) {
+            files.append(to, Bytes.EMPTY);
+            files.changeAttributes(
+                    to,
+                    old -> inode.ownedBy(old.uid(), old.gid())
+                            .withMode(old.mode())
+                            .modifiedAt(context.now()));
         } else if (inode.type() == Inode.Type.DEVICE
                 || (inode.isRegular() && (files.exists(to) || files.isOfKernel(from)))) {
             files.write(to, files.read(from));
@@ -71,6 +98,9 @@ final class Cp extends Transfer {
         }
         if (keepsAttributes && inode.isRegular()) {
             files.changeAttributes(to, copy -> copy.withMode(inode.mode()).modifiedAt(inode.modifiedMillis()));
+        }
+        if (keepsAttributes && context.has(Capability.CHOWN) && !options.has("l") && !options.has("s")) {
+            files.changeOwnerOfLink(to, inode.uid(), inode.gid());
         }
         context.stdout().print(options.has("v") ? "'" + from + "' -> '" + to + "'\n" : "");
     }

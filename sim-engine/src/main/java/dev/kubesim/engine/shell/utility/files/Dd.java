@@ -100,9 +100,10 @@ final class Dd extends Utility {
     private static void seek(Context context, DdOperands asked, int output, boolean keepsAll) {
         String path = asked.output().orElseThrow();
         long size = context.files().stat(path).size();
-        if ((keepsAll && size > asked.seek()) || asked.seek() > Volumes.MAX_FILE_BYTES) {
-            throw new NotSimulatedException(
-                    "writing into the middle of a file, or after a long hole, is not simulated");
+        if (keepsAll && size >= asked.seek()) {
+            return;
+        } else if (asked.seek() > Volumes.MAX_FILE_BYTES) {
+            throw new NotSimulatedException("writing after a long hole is not simulated");
         } else if (size > asked.seek()) {
             context.files().write(path, context.files().read(path).slice(0, (int) asked.seek()));
         } else {
@@ -120,6 +121,14 @@ final class Dd extends Utility {
             context.keepBusy(left / DISCARDED_PER_MILLISECOND + left / asked.block() / BLOCKS_PER_MILLISECOND);
             return Step.proceed(state.plus(left));
         }
+        long inTheWay = bytesInTheWay(context, asked, state);
+        if (inTheWay > 0) {
+            Bytes patch = input.read(Ints.saturatedCast(Math.min(left, inTheWay)));
+            overwrite(context, asked.output().orElseThrow(), (int) inTheWay, patch);
+            return patch.isEmpty()
+                    ? Step.await(Wait.input(state.input(), Wait.Need.SOME), state)
+                    : Step.proceed(state.plus(patch.size()));
+        }
         boolean isUnkept = input.isEndless() && asked.limit() > Volumes.MAX_FILE_BYTES && !context.isInTerminal();
         if (table.isFile(state.output()) && (input.isZeros() || isUnkept)) {
             return Step.proceed(state.plus(fill(
@@ -133,6 +142,30 @@ final class Dd extends Utility {
         return next.copied() >= asked.limit()
                 ? Step.proceed(next)
                 : Step.await(Wait.input(state.input(), Wait.Need.SOME), next);
+    }
+
+    /** What conv=notrunc has left in the file after the place that the copy has reached. */
+    private static long bytesInTheWay(Context context, DdOperands asked, Copying state) {
+        boolean keepsRest = asked.flags().contains("conv=notrunc")
+                && !asked.flags().contains("oflag=append")
+                && context.descriptors().isFile(state.output())
+                && state.copied() >= 0;
+        return asked.output()
+                .filter(path -> keepsRest)
+                .map(path -> context.files().stat(path).size() - asked.seek() - state.copied())
+                .orElse(0L);
+    }
+
+    private static void overwrite(Context context, String path, int fromEnd, Bytes patch) {
+        Bytes old = context.files().read(path);
+        int start = Math.max(0, old.size() - fromEnd);
+        context.spendOnBytes(old.size());
+        context.files()
+                .write(
+                        path,
+                        old.slice(0, start)
+                                .plus(patch)
+                                .plus(old.slice(Math.min(old.size(), start + patch.size()), old.size())));
     }
 
     /** Writes as much as fits in halving pieces, so that a full volume ends up full. */

@@ -39,11 +39,7 @@ final class Df extends Utility {
         for (String path : options.operands()) {
             context.charge(3000 + 100L * all.size());
             if (context.files().exists(path)) {
-                String real = context.files().realPath(path);
-                shown.add(Lists.reverse(all).stream()
-                        .filter(mount -> FilePaths.isWithin(real, mount.path()))
-                        .max(Comparator.comparingInt(mount -> mount.path().length()))
-                        .orElseThrow());
+                shown.add(holding(path, all, context));
             } else {
                 context.stderr()
                         .println("df: " + path
@@ -61,6 +57,14 @@ final class Df extends Utility {
                     context);
         }
         return Step.exit(exitCode);
+    }
+
+    static FileSystem holding(String path, List<FileSystem> all, Context context) {
+        String real = context.files().realPath(path);
+        return Lists.reverse(all).stream()
+                .filter(mount -> FilePaths.isWithin(real, mount.path()))
+                .max(Comparator.comparingInt(mount -> mount.path().length()))
+                .orElseThrow();
     }
 
     /** GNU's shows a disk once, where it is mounted nearest to the top. */

@@ -12,43 +12,68 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.Walk;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 final class Du extends Utility {
-    private static final int BLOCK_BYTES = 4096;
-
     Du() {
-        super("du", "Show how much space files take", "b|bytes h|human-readable k m s|summarize");
+        super(
+                "du",
+                "Show how much space files take",
+                "a|all b|bytes c|total d|max-depth= h|human-readable k m s|summarize apparent-size");
     }
 
     @Override
     protected Step run(Context context, Options options) {
+        Set<FileAccess.Location> counted = new LinkedHashSet<>();
+        List<Long> sums = new ArrayList<>();
+        Step outcome = forEach(
+                context,
+                options.operands().isEmpty() ? List.of(".") : options.operands(),
+                "cannot access",
+                root -> sums.add(measure(root, counted, options, context)));
+        if (options.has("c")) {
+            print(sums.stream().mapToLong(Long::longValue).sum(), "total", options, context);
+        }
+        return outcome;
+    }
+
+    /** A file that has several names counts once. */
+    private static long measure(String root, Set<FileAccess.Location> counted, Options options, Context context) {
         FileAccess files = context.files();
-        return forEach(
-                context, options.operands().isEmpty() ? List.of(".") : options.operands(), "cannot access", root -> {
-                    Map<String, Long> below = new TreeMap<>();
-                    for (String path : Lists.reverse(Walk.from(root, context))) {
-                        Inode inode = files.statLink(path);
-                        long own = inode.isDirectory() ? BLOCK_BYTES : inode.size();
-                        long bytes = below.getOrDefault(FilePaths.absolute("/", path), 0L)
-                                + (options.has("b") ? own : (own + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES);
-                        below.merge(FilePaths.absolute("/", path + "/.."), bytes, Long::sum);
-                        if (path.equals(root) || (inode.isDirectory() && !options.has("s"))) {
-                            context.stdout()
-                                    .println((options.has("h")
-                                                    ? Numbers.humanSize(bytes, context.isApplet())
-                                                    : Long.toString(
-                                                            options.has("b")
-                                                                    ? bytes
-                                                                    : LongMath.divide(
-                                                                            bytes,
-                                                                            options.has("m") ? 1 << 20 : 1024,
-                                                                            RoundingMode.UP)))
-                                            + "\t" + path);
-                        }
-                    }
-                });
+        long deepest = FilePaths.components(root).size()
+                + (long) (options.has("s") ? 0 : options.count("d", Integer.MAX_VALUE));
+        Map<String, Long> below = new TreeMap<>();
+        long bytes = 0;
+        for (String path : Lists.reverse(Walk.from(root, context))) {
+            Inode inode = files.statLink(path);
+            if (inode.isDirectory() || counted.add(files.identity(path))) {
+                boolean isApparent = options.has("b") || options.has("apparent-size");
+                long own = files.isOfKernel(FilePaths.parent(path))
+                        ? 0
+                        : isApparent ? Stat.sizeOf(inode) : Stat.roomOf(inode);
+                bytes = below.getOrDefault(FilePaths.absolute("/", path), 0L) + own;
+                below.merge(FilePaths.absolute("/", path + "/.."), bytes, Long::sum);
+                if (path.equals(root)
+                        || ((inode.isDirectory() || options.has("a"))
+                                && FilePaths.components(path).size() <= deepest)) {
+                    print(bytes, path, options, context);
+                }
+            }
+        }
+        return bytes;
+    }
+
+    private static void print(long bytes, String label, Options options, Context context) {
+        long unit = options.has("b") ? 1 : options.has("m") ? 1 << 20 : 1 << 10;
+        context.stdout()
+                .println((options.has("h")
+                                ? Numbers.humanSize(bytes, context.isApplet())
+                                : Long.toString(LongMath.divide(bytes, unit, RoundingMode.UP)))
+                        + "\t" + label);
     }
 }

@@ -47,11 +47,14 @@ final class Find extends Utility {
         return Step.await(Wait.child(pending.child), pending);
     }
 
-    private Pending search(Context context, List<String> words) {
+    private Pending search(Context context, List<String> arguments) {
+        boolean followsLinks = arguments.indexOf("-L") == 0;
+        List<String> words = arguments.subList(followsLinks ? 1 : 0, arguments.size());
         List<String> roots = words.stream()
                 .takeWhile(word -> !word.startsWith("-") && !word.equals("!") && !word.equals("("))
                 .toList();
-        FindExpression expression = new FindExpression(words.subList(roots.size(), words.size()), context);
+        FindExpression expression =
+                new FindExpression(words.subList(roots.size(), words.size()), followsLinks, context);
         Pending pending = new Pending();
         pending.exitCode = forEach(context, roots.isEmpty() ? List.of(".") : roots, "", expression::search)
                 .code();

@@ -46,7 +46,7 @@ final class Ls extends Utility {
         super(
                 "ls",
                 "List files",
-                "1 a|all A|almost-all C d|directory F|classify h|human-readable l L|dereference n p r|reverse R|recursive S t w|width= color=?");
+                "1 a|all A|almost-all C d|directory F|classify h|human-readable i|inode l L|dereference n p r|reverse R|recursive S t w|width= color=?");
     }
 
     @Override
@@ -139,7 +139,8 @@ final class Ls extends Utility {
         boolean leavesRoom =
                 (isInColumns || isLong(options)) && items.stream().anyMatch(item -> style.isQuoted(item.name()));
         List<LsNames.Shown> names = items.stream()
-                .map(item -> style.show(item.name(), item.inode(), mark(item.inode(), options), leavesRoom))
+                .map(item -> style.show(item.name(), item.inode(), mark(item.inode(), options), leavesRoom)
+                        .after(isLong(options) ? "" : number(item, options, context)))
                 .toList();
         if (isLong(options)) {
             printLong(items, names, style, options, context);
@@ -153,6 +154,10 @@ final class Ls extends Utility {
         } else {
             names.forEach(name -> context.stdout().println(style.begin(name.text())));
         }
+    }
+
+    private static String number(Item item, Options options, Context context) {
+        return options.has("i") ? context.files().inodeNumber(ownPath(item, context)) + " " : "";
     }
 
     private static String mark(Inode inode, Options options) {
@@ -174,20 +179,8 @@ final class Ls extends Utility {
                         .orElse(name);
     }
 
-    /** A folder has two, and one more for each folder in it. */
-    private static long links(Item item, Context context) {
-        FileAccess files = context.files();
-        if (!item.inode().isDirectory()
-                || !files.permits(item.path(), Inode.READ)
-                || !files.permits(item.path(), Inode.EXECUTE)) {
-            return item.inode().isDirectory() ? 2 : 1;
-        }
-        return 2
-                + files.list(item.path()).stream()
-                        .filter(name -> files.findLink(FilePaths.join(item.path(), name))
-                                .filter(Inode::isDirectory)
-                                .isPresent())
-                        .count();
+    private static String ownPath(Item item, Context context) {
+        return item.inode().isSymlink() ? item.path() : context.files().realPath(item.path());
     }
 
     private static void printLong(
@@ -211,8 +204,9 @@ final class Ls extends Utility {
                                 .max()
                                 .orElse(0))
                         .toList();
-        List<String> links =
-                items.stream().map(item -> Long.toString(links(item, context))).toList();
+        List<String> links = items.stream()
+                .map(item -> Long.toString(context.files().linkCount(ownPath(item, context))))
+                .toList();
         int linksWidth = context.isApplet()
                 ? 4
                 : links.stream().mapToInt(String::length).max().orElse(0);
@@ -223,7 +217,7 @@ final class Ls extends Utility {
             context.stdout()
                     .println(String.join(
                             " ",
-                            Modes.describe(inode),
+                            number(item, options, context) + Modes.describe(inode),
                             Strings.padStart(links.get(index), linksWidth, ' '),
                             Strings.padEnd(user.apply(item), widths.get(0), ' '),
                             Strings.padEnd(group.apply(item), widths.get(1), ' '),

@@ -16,7 +16,11 @@ final class LsNames {
             CharMatcher.anyOf(" !\"$&'()*;<=>?[\\^`|").or(CharMatcher.javaIsoControl());
 
     /** @param width without its escape sequences */
-    record Shown(String text, int width) {}
+    record Shown(String text, int width) {
+        Shown after(String prefix) {
+            return new Shown(prefix + text, prefix.length() + width);
+        }
+    }
 
     private final boolean isApplet;
     private final boolean quotes;

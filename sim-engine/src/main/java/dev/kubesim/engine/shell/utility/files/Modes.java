@@ -14,8 +14,14 @@ final class Modes {
 
     /** As {@code ls -l} shows it. */
     static String describe(Inode inode) {
-        StringBuilder text =
-                new StringBuilder(inode.isDirectory() ? "d" : inode.isSymlink() ? "l" : inode.isRegular() ? "-" : "c");
+        StringBuilder text = new StringBuilder(
+                inode.isDirectory()
+                        ? "d"
+                        : inode.isSymlink()
+                                ? "l"
+                                : inode.isRegular()
+                                        ? "-"
+                                        : inode.content().text().startsWith("b ") ? "b" : "c");
         for (int bit = 0; bit < 9; bit++) {
             boolean isSet = (inode.mode() & (0400 >> bit)) != 0;
             boolean isSpecial = bit % 3 == 2 && (inode.mode() & (04000 >> (bit / 3))) != 0;

@@ -7,7 +7,10 @@ import dev.kubesim.engine.shell.text.Options;
 
 final class Mv extends Transfer {
     Mv() {
-        super("mv", "Move or rename files", "f|force n|no-clobber t|target-directory= T v|verbose");
+        super(
+                "mv",
+                "Move or rename files",
+                "f|force i|interactive n|no-clobber u|update t|target-directory= T v|verbose");
     }
 
     @Override
@@ -17,7 +20,7 @@ final class Mv extends Transfer {
             return;
         }
         requireDistinct(source, target, files);
-        if (!options.has("n") || !files.exists(target)) {
+        if (!spares(source, target, options, context)) {
             files.move(source, target);
             context.stdout()
                     .print(

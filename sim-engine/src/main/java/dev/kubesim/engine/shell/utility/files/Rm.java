@@ -14,7 +14,7 @@ import java.util.List;
 
 final class Rm extends Utility {
     Rm() {
-        super("rm", "Remove files", "d|dir f|force r|R|recursive v|verbose");
+        super("rm", "Remove files", "d|dir f|force i r|R|recursive v|verbose");
     }
 
     @Override
@@ -35,6 +35,17 @@ final class Rm extends Utility {
             for (String path : Lists.reverse(Walk.from(root, options.has("r") ? Integer.MAX_VALUE : 0, context))) {
                 String kind =
                         files.statLink(path).isDirectory() ? context.isApplet() ? "directory: " : "directory " : "";
+                if (options.has("i")
+                        && !options.has("f")
+                        && !Question.isAgreed(
+                                "remove "
+                                        + (context.isApplet()
+                                                ? kind.replace(":", "")
+                                                : Stat.kindOf(files.statLink(path)) + " ")
+                                        + "'" + path + "'",
+                                context)) {
+                    continue;
+                }
                 files.delete(path);
                 context.stdout().print(options.has("v") ? "removed " + kind + "'" + path + "'\n" : "");
             }

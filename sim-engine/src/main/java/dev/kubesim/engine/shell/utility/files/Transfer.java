@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
@@ -25,7 +26,7 @@ abstract class Transfer extends Utility {
     abstract String failure(String source, String target, FileException cause, Context context);
 
     @Override
-    protected final Step run(Context context, Options options) {
+    protected Step run(Context context, Options options) {
         List<String> operands = new ArrayList<>(options.operands(options.has("t") ? 1 : 2));
         String destination = options.value("t").orElseGet(() -> operands.remove(operands.size() - 1));
         boolean isInto = context.files().isDirectory(destination) && !options.has("T");
@@ -63,11 +64,30 @@ abstract class Transfer extends Utility {
         return Step.exit(exitCode);
     }
 
+    /** Whether -n, -u or the answer to -i leaves a target that is there as it is. */
+    static boolean spares(String source, String target, Options options, Context context) {
+        Inode present = context.files()
+                .find(target)
+                .filter(inode -> !inode.isDirectory())
+                .orElse(null);
+        if (present == null) {
+            return false;
+        } else if (options.has("i") && !options.has("f") && !options.has("n")) {
+            return !Question.isAgreed("overwrite '" + target + "'", context);
+        }
+        return options.has("n")
+                || (options.has("u")
+                        && present.modifiedMillis()
+                                >= context.files().stat(source).modifiedMillis());
+    }
+
     /** Refuses a source that is missing, or is the target itself. */
     static void requireDistinct(String source, String target, FileAccess files) {
         if (files.findLink(source).isEmpty()) {
             throw new BadInputException("cannot stat '" + source + "': No such file or directory");
-        } else if (files.exists(target) && files.realPath(source).equals(files.realPath(target))) {
+        } else if (files.exists(target)
+                && files.exists(source)
+                && files.realPath(source).equals(files.realPath(target))) {
             throw new BadInputException("'" + source + "' and '" + target + "' are the same file");
         }
     }

@@ -48,7 +48,7 @@ final class Sort extends Utility {
                 "sort",
                 "Sort lines",
                 "b|ignore-leading-blanks c|check f|ignore-case g|general-numeric-sort h|human-numeric-sort k|key= n|numeric-sort o|output="
-                        + " r|reverse s|stable t|field-separator= u|unique V|version-sort");
+                        + " r|reverse s|stable t|field-separator= u|unique V|version-sort z|zero-terminated");
     }
 
     @Override
@@ -84,7 +84,7 @@ final class Sort extends Utility {
         if (!sort.advance(Ordering.compound(keys), options.has("u"), context)) {
             return Step.proceed(sort);
         }
-        String out = sort.result(context);
+        String out = asLines(sort.result(context), options);
         options.value("o")
                 .ifPresentOrElse(
                         file -> context.files().write(file, Text.encode(out, context)),
@@ -108,9 +108,21 @@ final class Sort extends Utility {
         return Step.exit(0);
     }
 
+    /** With -z, zeros and newlines change places, so a second call undoes the first. */
+    private static String asLines(String text, Options options) {
+        if (!options.has("z")) {
+            return text;
+        }
+        char[] characters = text.toCharArray();
+        for (int index = 0; index < characters.length; index++) {
+            characters[index] = characters[index] == '\0' ? '\n' : characters[index] == '\n' ? '\0' : characters[index];
+        }
+        return new String(characters);
+    }
+
     private static String readAll(Context context, Options options) {
         return orStdin(options.operands()).stream()
-                .map(operand -> readText(context, operand))
+                .map(operand -> asLines(readText(context, operand), options))
                 .map(text -> text.isEmpty() || text.endsWith("\n") ? text : text + "\n")
                 .collect(Collectors.joining());
     }

@@ -127,13 +127,23 @@ final class Tail extends Utility {
                     .map(Inode::content)
                     .orElse(Bytes.EMPTY);
             int shown = Math.max(0, before.sizes().get(sizes.size()));
+            boolean isAwaited = before.sizes().get(sizes.size()) < 0;
+            if (isAwaited && access.exists(file) && options.has("F")) {
+                complain(
+                        context,
+                        context.isApplet()
+                                ? file + " has appeared; following end of new file"
+                                : "'" + file + "' has appeared;  following new file");
+            } else if (shown > content.size() && access.exists(file) && !context.isApplet()) {
+                complain(context, file + ": file truncated");
+            }
             Bytes added = content.slice(shown > content.size() ? 0 : shown, content.size());
             if (!added.isEmpty() && lastShown != sizes.size()) {
                 lastShown = sizes.size();
                 Head.printHeader(context, options, files, lastShown);
             }
             context.stdout().write(added);
-            sizes.add(content.size());
+            sizes.add(isAwaited && !access.exists(file) ? -1 : content.size());
         }
         List<String> topics = files.stream()
                 .filter(file -> !file.equals("/dev/null"))

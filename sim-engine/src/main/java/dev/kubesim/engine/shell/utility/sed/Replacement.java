@@ -2,12 +2,12 @@ package dev.kubesim.engine.shell.utility.sed;
 
 import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
+import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Texts;
-import dev.kubesim.engine.text.Work;
 
 /** Builds the replacement of one match: groups, {@code &}, and GNU's changes of case. */
 final class Replacement {
@@ -15,15 +15,15 @@ final class Replacement {
     private char lastingCase = 'E';
     private char nextCase = 'E';
 
-    private final Work work;
+    private final Context context;
 
-    private Replacement(Work work) {
-        this.work = work;
+    private Replacement(Context context) {
+        this.context = context;
     }
 
-    static String of(String template, Matcher match, Work work) {
-        work.charge(60L * template.length());
-        Replacement replacement = new Replacement(work);
+    static String of(String template, Matcher match, Context context) {
+        context.charge(60L * template.length());
+        Replacement replacement = new Replacement(context);
         for (int index = 0; index < template.length(); index++) {
             char c = template.charAt(index);
             if (c == '\\' && index + 1 < template.length()) {
@@ -36,6 +36,10 @@ final class Replacement {
     }
 
     private void escape(char c, Matcher match) {
+        if (context.isApplet() && "ULEul".indexOf(c) >= 0) {
+            append(String.valueOf(c));
+            return;
+        }
         switch (c) {
             case 'U', 'L', 'E' -> lastingCase = c;
             case 'u', 'l' -> nextCase = Character.toUpperCase(c);
@@ -51,7 +55,7 @@ final class Replacement {
 
     private void append(String text) {
         if (!text.isEmpty()) {
-            work.charge(10L * text.length());
+            context.charge(10L * text.length());
             int second = Texts.skip(text, 0, 1);
             out.append(inCase(text.substring(0, second), nextCase == 'E' ? lastingCase : nextCase))
                     .append(inCase(text.substring(second), lastingCase));

@@ -81,10 +81,12 @@ public final class Sed extends Utility {
         Text.checkLength(memory.edited.stream().mapToLong(String::length).sum());
         if (context.files().mounts().stream()
                 .anyMatch(mount -> mount.path().equals(context.files().realPath(file)))) {
+            String suffix =
+                    context.random().nextString("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 6);
             // The real one moves a new file over the old, which a mount point does not allow.
             throw new BadInputException((context.isApplet()
-                            ? "can't move '" + file + "XXXXXX' to '" + file + "'"
-                            : "cannot rename " + FilePaths.join(FilePaths.parent(file), "sedXXXXXX"))
+                            ? "can't move '" + file + suffix + "' to '" + file + "'"
+                            : "cannot rename " + FilePaths.join(FilePaths.parent(file), "sed" + suffix))
                     + ": " + FileException.Reason.BUSY.text());
         }
         if (!backupSuffix.isEmpty()) {

@@ -7,12 +7,12 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Dates;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.text.Strftime;
+import dev.kubesim.engine.shell.text.TimeZone;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Map;
 
@@ -32,25 +32,29 @@ final class DateCommand extends Utility {
             "%FT%T,%N%:z");
 
     DateCommand() {
-        super("date", "Print the simulated time", "d|date= I|iso-8601=? R|rfc-email s|set= u|utc rfc-3339=");
+        super(
+                "date",
+                "Print the simulated time",
+                "d|date= I|iso-8601=? r|reference= R|rfc-email s|set= u|utc rfc-3339=");
     }
 
     @Override
     protected Step run(Context context, Options options) {
-        String zoneName = context.environment().getOrDefault("TZ", "");
-        ZoneId zone = !options.has("u") && ZoneId.getAvailableZoneIds().contains(zoneName)
-                ? ZoneId.of(zoneName)
-                : ZoneOffset.UTC;
+        TimeZone timeZone = options.has("u") ? TimeZone.UTC : TimeZone.of(context);
+        ZoneId zone = timeZone.id();
         if (options.has("s") && context.has(Capability.SYS_TIME)) {
             throw new NotSimulatedException("this process may do it, but setting the clock is not simulated");
         }
         ZonedDateTime time = options.value("s")
                 .or(() -> options.value("d"))
                 .map(text -> Dates.parse(text, zone, context))
-                .orElse(Instant.ofEpochMilli(context.now()).atZone(zone));
+                .orElseGet(() -> Instant.ofEpochMilli(options.value("r")
+                                .map(file -> context.files().stat(file).modifiedMillis())
+                                .orElse(context.now()))
+                        .atZone(zone));
         // BusyBox knows no nanoseconds.
         String format = context.isApplet() ? format(options).replace("%N", "%%N") : format(options);
-        context.stdout().println(Strftime.format(format, time, context));
+        context.stdout().println(Strftime.format(timeZone.naming(format), time, context));
         if (options.has("s")) {
             context.stderr()
                     .println("date: " + (context.isApplet() ? "can't" : "cannot")

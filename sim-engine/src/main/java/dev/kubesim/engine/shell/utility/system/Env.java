@@ -14,7 +14,7 @@ final class Env extends Utility {
         super(
                 "env",
                 "Print the environment, or run a command in a changed one",
-                "+i|ignore-environment u|unset= 0|null");
+                "+i|ignore-environment u|unset= 0|null C|chdir=");
     }
 
     @Override
@@ -28,7 +28,11 @@ final class Env extends Utility {
             environment.put(words.get(0).substring(0, equals), words.get(0).substring(equals + 1));
         }
         if (!words.isEmpty()) {
-            return Step.replaceWith(Launch.of(words).withEnvironment(environment));
+            return Step.replaceWith(Launch.of(words)
+                    .withEnvironment(environment)
+                    .inDirectory(options.value("C")
+                            .map(folder -> context.files().realPath(folder + "/."))
+                            .orElse("")));
         }
         environment.forEach(
                 (name, value) -> context.stdout().print(name + "=" + value + (options.has("0") ? '\0' : '\n')));

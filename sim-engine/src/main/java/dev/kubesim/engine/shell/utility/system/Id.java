@@ -9,6 +9,7 @@ import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,20 +28,17 @@ final class Id extends Utility {
             throw RealTool.of(context).misuse("printing only names or real IDs requires -u, -g, or -G");
         }
         Accounts accounts = Accounts.of(context.files());
-        User user = options.operands(0, 1).stream()
-                .map(name -> accounts.account(name)
-                        .orElseThrow(() -> new BadInputException(
-                                context.isApplet() ? "unknown user " + name : "'" + name + "': no such user"))
-                        .user())
-                .findFirst()
-                .orElse(context.user());
-        List<Integer> groups = Stream.concat(Stream.of(user.gid()), user.groups().stream())
-                .distinct()
-                .toList();
+        User user = userNamed(options.operands(0, 1).stream().findFirst(), accounts, context);
+        List<Integer> groups = groupsOf(user);
+        Optional<Accounts> naming = Optional.of(accounts).filter(unused -> options.has("n"));
         if (options.has("u")) {
-            return print(context, options, List.of(user.uid()), accounts::userName);
+            return print(context, List.of(user.uid()), "user", naming.map(names -> names::userName));
         } else if (options.has("g") || options.has("G")) {
-            return print(context, options, options.has("g") ? List.of(user.gid()) : groups, accounts::groupName);
+            return print(
+                    context,
+                    options.has("g") ? List.of(user.gid()) : groups,
+                    "group",
+                    naming.map(names -> names::groupName));
         } else {
             List<String> named = (context.isApplet() && !user.groups().isEmpty() ? user.groups() : groups)
                     .stream().map(gid -> withName(gid, accounts.groupName(gid))).toList();
@@ -52,19 +50,30 @@ final class Id extends Utility {
         return Step.exit(0);
     }
 
-    /** An id that has no name is printed as a number, with a complaint. */
-    private static Step print(Context context, Options options, List<Integer> ids, Function<Integer, String> nameOf) {
-        List<Integer> nameless = ids.stream()
-                .filter(id -> options.has("n") && nameOf.apply(id).equals(id.toString()))
+    /** Without a name, the process's own. */
+    static User userNamed(Optional<String> name, Accounts accounts, Context context) {
+        return name.map(given -> accounts.account(given)
+                        .orElseThrow(() -> new BadInputException(
+                                context.isApplet() ? "unknown user " + given : "'" + given + "': no such user"))
+                        .user())
+                .orElse(context.user());
+    }
+
+    static List<Integer> groupsOf(User user) {
+        return Stream.concat(Stream.of(user.gid()), user.groups().stream())
+                .distinct()
                 .toList();
-        String complaint = context.isApplet()
-                ? "unknown ID "
-                : "cannot find name for " + (options.has("u") ? "user" : "group") + " ID ";
-        nameless.forEach(id -> context.stderr().println("id: " + complaint + id));
+    }
+
+    /** An id that is to be named and has no name is printed as a number, with a complaint. */
+    static Step print(Context context, List<Integer> ids, String kind, Optional<Function<Integer, String>> nameOf) {
+        List<Integer> nameless = ids.stream()
+                .filter(id -> nameOf.isPresent() && nameOf.get().apply(id).equals(id.toString()))
+                .toList();
+        nameless.forEach(id ->
+                complain(context, (context.isApplet() ? "unknown ID " : "cannot find name for " + kind + " ID ") + id));
         context.stdout()
-                .println(ids.stream()
-                        .map(options.has("n") ? nameOf : String::valueOf)
-                        .collect(Collectors.joining(" ")));
+                .println(ids.stream().map(nameOf.orElse(String::valueOf)).collect(Collectors.joining(" ")));
         return Step.exit(nameless.isEmpty() ? 0 : 1);
     }
 

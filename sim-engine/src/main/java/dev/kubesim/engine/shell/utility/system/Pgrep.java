@@ -18,7 +18,7 @@ final class Pgrep extends Utility {
                 name,
                 summary,
                 "f|full x|exact v|inverse n|newest o|oldest P|parent= u|euid= "
-                        + (name.equals("pkill") ? "signal=" : "l|list-name a|list-full c|count"));
+                        + (name.equals("pkill") ? "e|echo signal=" : "l|list-name a|list-full c|count"));
     }
 
     @Override
@@ -50,6 +50,10 @@ final class Pgrep extends Utility {
         List<VisibleProcess> found = matching(context, options);
         if (name().equals("pkill")) {
             Signal signal = Timeout.signal(options.value("signal").orElse("TERM"));
+            found.stream()
+                    .filter(process -> options.has("e"))
+                    .forEach(process ->
+                            context.stdout().println(process.name() + " killed (pid " + process.pid() + ")"));
             return Step.exit(
                     found.stream()
                                             .filter(process -> send(process, signal, context))
@@ -60,12 +64,13 @@ final class Pgrep extends Utility {
         } else if (options.has("c")) {
             context.stdout().println(Integer.toString(found.size()));
         } else {
-            boolean showsCommands = options.has("a") || (context.isApplet() && options.has("l") && options.has("f"));
+            // BusyBox reads the whole command line only for -f.
+            boolean showsCommands = options.has("a") && (options.has("f") || !context.isApplet());
             found.forEach(process -> context.stdout()
                     .println(process.pid()
                             + (showsCommands
                                     ? " " + process.commandLine()
-                                    : options.has("l") ? " " + process.name() : "")));
+                                    : options.has("l") || options.has("a") ? " " + process.name() : "")));
         }
         return Step.exit(found.isEmpty() ? 1 : 0);
     }

@@ -88,9 +88,15 @@ final class ProcessTable {
             case "gid" -> Integer.toString(process.user().gid());
             case "comm", "ucmd" -> process.name();
             case "args", "cmd" ->
-                (context.isApplet() && !startsWithName(process) ? "{" + process.name() + "} " : "")
-                        + process.commandLine();
-            case "stat", "s" -> process.stateLetter();
+                process.stateLetter().equals("Z")
+                        ? process.commandLine() + (context.isApplet() ? "" : " <defunct>")
+                        : (context.isApplet() && !startsWithName(process) ? "{" + process.name() + "} " : "")
+                                + process.commandLine();
+            case "s" -> process.stateLetter();
+            case "stat" ->
+                process.stateLetter()
+                        + List.of("<", "", "N")
+                                .get(1 + Integer.signum(process.allowances().niceness()));
             case "rss" -> kilobytes(process.residentBytes());
             case "vsz" -> kilobytes(process.virtualBytes());
             case "sz" -> Long.toString(process.virtualBytes() >> 12);
@@ -107,7 +113,7 @@ final class ProcessTable {
             case "stime", "start_time" -> Strftime.format("%H:%M", process.startMillis(), context);
             case "f" -> "4";
             case "pri" -> "80";
-            case "nice" -> "0";
+            case "nice" -> Integer.toString(process.allowances().niceness());
             default -> "-";
         };
     }

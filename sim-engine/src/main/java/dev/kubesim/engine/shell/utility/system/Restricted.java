@@ -3,6 +3,7 @@ package dev.kubesim.engine.shell.utility.system;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.OwnMounts;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
@@ -28,11 +29,7 @@ final class Restricted extends Utility {
                     "klogctl: Operation not permitted",
                     "read kernel buffer failed: Operation not permitted",
                     1));
-    static final Utility MKNOD = new Restricted(
-            "mknod",
-            "making a device",
-            "m|mode=",
-            new Refusal(Capability.MKNOD, "FILE: Operation not permitted", "FILE: Operation not permitted", 1));
+
     static final Utility NSENTER = new Restricted(
             "nsenter",
             "entering other namespaces",
@@ -66,8 +63,12 @@ final class Restricted extends Utility {
         if (options.has("t") && options.has("m") && context.isApplet()) {
             requireNamespace(context, "/proc/" + options.value("t").orElseThrow() + "/ns/mnt");
         }
-        boolean isPipe = name().equals("mknod") && options.operands().contains("p");
-        if (context.has(refusal.lacking()) || isPipe) {
+        if (context.has(refusal.lacking())) {
+            if (name().equals("umount")
+                    && OwnMounts.unmount(
+                            context.files().realPath(options.operands(1, 1).get(0)), context)) {
+                return Step.exit(0);
+            }
             throw new NotSimulatedException("this process may do it, but " + job + " is not simulated");
         }
         String message = context.isApplet() ? refusal.ofApplet() : refusal.ofFull();

@@ -19,13 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Root needs no password, and no account has one, so nobody else gets anywhere. */
+/** {@code su} and {@code runuser}. Root needs no password, and no account has one, so nobody else gets anywhere. */
 final class Su extends Utility {
     @Stored("su")
     private record Asking() {}
 
-    Su() {
-        super("su", "Run a shell as another user", "c|command= s|shell= l|login m|p|preserve-environment");
+    Su(String name, String summary) {
+        super(
+                name,
+                summary,
+                "c|command= s|shell= l|login m|p|preserve-environment" + (name.equals("runuser") ? " u|user=" : ""));
     }
 
     @Override
@@ -35,8 +38,12 @@ final class Su extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        String name = options.operands().stream().findFirst().orElse("root");
-        if (!context.user().isRoot() && context.isApplet()) {
+        String name = options.value("u")
+                .or(() -> options.operands().stream().findFirst())
+                .orElse("root");
+        if (!context.user().isRoot() && name().equals("runuser")) {
+            throw new BadInputException("may not be used by non-root users");
+        } else if (!context.user().isRoot() && context.isApplet()) {
             throw new BadInputException("must be suid to work properly");
         }
         Accounts.Account account = Accounts.of(context.files())
@@ -56,7 +63,11 @@ final class Su extends Utility {
             throw new BadInputException(call + ": Operation not permitted");
         }
         String shell = options.value("s").orElse(account.shell());
-        if (shell.endsWith("/nologin")) {
+        if (options.has("u")) {
+            return Step.replaceWith(Launch.of(options.operands(1))
+                    .asUser(account.user())
+                    .withEnvironment(environment(context, options, account, shell)));
+        } else if (shell.endsWith("/nologin")) {
             context.stdout().println("This account is currently not available.");
             return Step.exit(1);
         }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.system;
 
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 
 /** The table of this package's utilities. */
 public final class SystemUtilities {
@@ -24,15 +25,28 @@ public final class SystemUtilities {
             new Chroot(),
             new Free(),
             new Pidof(),
-            new Su(),
+            new Su("su", "Run a shell as another user"),
+            new Su("runuser", "Run a command as another user"),
+            new Setpriv(),
+            new Groups(),
+            new Fact("logname", "Say that nobody has logged in", context -> {
+                throw new BadInputException(
+                        context.isApplet() ? "getlogin: Inappropriate ioctl for device" : "no login name");
+            }),
+            new Fact("arch", "Print the machine's architecture", context -> "x86_64\n"),
+            new Fact("who", "List who is logged in, which is nobody", context -> ""),
+            new Wrapper("setsid", "Run a command in a session of its own", "w|wait"),
+            new Wrapper("stdbuf", "Run a command with its output unbuffered, as all is here", "e= i= o="),
             new Sysctl(),
             new Top(),
             new Unshare(),
             new Uptime(),
             Restricted.DMESG,
-            Restricted.MKNOD,
+            new Mknod(),
             Restricted.NSENTER,
             Restricted.UMOUNT,
+            new Nice(),
+            new Renice(),
             new Nohup(),
             new Killall(),
             new Pgrep("pgrep", "Find processes by name"),

@@ -1,5 +1,8 @@
 package dev.kubesim.engine.shell.utility.system;
 
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
@@ -83,15 +86,17 @@ final class Top extends Utility {
         Surroundings.Place place = context.place();
         ProcessTable table = new ProcessTable(context);
         List<VisibleProcess> all = busiestFirst(context);
-        long running = all.stream().filter(VisibleProcess::isRunning).count();
+        Multiset<String> states = ImmutableMultiset.copyOf(Lists.transform(all, VisibleProcess::stateLetter));
         double free = (double) place.freeMemoryBytes() / MEBIBYTE;
         print(context, "top -%s", Uptime.line(context));
         print(
                 context,
-                "Tasks: %3d total, %3d running, %3d sleeping,   0 stopped,   0 zombie",
+                "Tasks: %3d total, %3d running, %3d sleeping, %3d stopped, %3d zombie",
                 all.size(),
-                running,
-                all.size() - running);
+                states.count("R"),
+                states.count("S"),
+                states.count("T"),
+                states.count("Z"));
         print(
                 context,
                 "%%Cpu(s):%5.1f us,  0.0 sy,  0.0 ni,%5.1f id,  0.0 wa,  0.0 hi,  0.0 si,  0.0 st",
