@@ -118,6 +118,8 @@ function nodes(scene, search) {
   const { overview } = scene;
   const podsByNode = Map.groupBy(overview.pods, (pod) => pod.node);
   const waiting = podsByNode.get("") ?? [];
+  const names = new Set(overview.nodes.map((node) => node.name));
+  const stranded = overview.pods.filter((pod) => pod.node && !names.has(pod.node));
   const podsOn = (/** @type {Api.Node} */ node) => podsByNode.get(node.name) ?? [];
   const isWanted = (/** @type {Api.Node} */ node) =>
     !scene.isNarrowed ||
@@ -133,13 +135,13 @@ function nodes(scene, search) {
     (rest) => count(rest.length, "more node"),
   );
   const nobody = scene.isNarrowed ? "No Pod or node matches." : "This cluster has no nodes.";
-  return html`${waiting.length > 0 ? waitingCard(waiting, scene) : nothing}
+  return html`${waitingCard("On a node that does not exist", stranded, scene)}${waitingCard("Waiting for a node", waiting, scene)}
   ${repeat(
     shown,
     (node) => node.name,
     (node) => nodeCard(node, podsOn(node), scene),
   )}
-  ${found.length + waiting.length === 0 ? html`<p class="aside">${nobody}</p>` : nothing}${more}`;
+  ${found.length + overview.pods.length === 0 ? html`<p class="aside">${nobody}</p>` : nothing}${more}`;
 }
 
 /** A node's own trouble comes before its Pods'. @param {Api.Node} node @param {Api.Pod[]} pods */

@@ -39,13 +39,14 @@ export function nodeCard(node, pods, scene) {
   </div>`;
 }
 
-/** @param {Api.Pod[]} pods @param {import("./diagram.js").Scene} scene */
-export function waitingCard(pods, scene) {
-  return html`<div class="node waiting" role="group" aria-label="Waiting for a node">
+/** Pods that no node has. @param {string} title @param {Api.Pod[]} pods @param {import("./diagram.js").Scene} scene */
+export function waitingCard(title, pods, scene) {
+  if (pods.length === 0) return nothing;
+  return html`<div class="node waiting" role="group" aria-label=${title}>
     <div class="node-head">
-      <strong class="grow">Waiting for a node</strong>${badge("warn", count(pods.length, "Pod"))}
+      <strong class="grow">${title}</strong>${badge("warn", count(pods.length, "Pod"))}
     </div>
-    <div class="pods">${podBoxes("", pods, scene, MAX_BOXES / 2)}</div>
+    <div class="pods">${podBoxes(title, pods, scene, MAX_BOXES / 2)}</div>
   </div>`;
 }
 

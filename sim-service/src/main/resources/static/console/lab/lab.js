@@ -90,6 +90,8 @@ export class Lab {
   async #read() {
     /** @type {Api.Simulation} */
     const simulation = await call("GET", this.path);
+    // It has been deleted, and another lab has taken its name.
+    if (this.simulation && this.simulation.createdAt !== simulation.createdAt) location.reload();
     if (simulation.scenario) {
       this.scenario ??= await call("GET", `${this.path}/scenario`);
       this.progress = await call("GET", `${this.path}/progress`);

@@ -14,7 +14,14 @@ export function guardButtons() {
     }
   }
   addEventListener("click", (event) => guard(event, event.detail > 1), { capture: true });
-  addEventListener("keydown", (event) => event.key === "Enter" && guard(event, event.repeat), { capture: true });
+  /** @param {KeyboardEvent} event */
+  function guardEnter(event) {
+    if (event.key !== "Enter") return;
+    // The key that opened a dialog would go on to confirm it.
+    if (event.repeat && event.target instanceof HTMLInputElement) event.preventDefault();
+    guard(event, event.repeat);
+  }
+  addEventListener("keydown", guardEnter, { capture: true });
 }
 
 /** A click's handler that keeps its button busy until the action is done, and says why if it fails. @param {() => Promise<unknown>} action */

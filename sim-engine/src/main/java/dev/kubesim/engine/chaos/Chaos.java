@@ -129,7 +129,7 @@ public final class Chaos {
             if (type.isSwitch()
                     && other.request().type().isSwitch()
                     && other.affected().equals(fault.affected())) {
-                retire(other, actor, "Healed " + other.title());
+                retire(other, actor, other.title() + " gave way to a later fault");
             } else if (type.ends(other, fault.affected())) {
                 heal(actor, other.id());
             }
@@ -155,17 +155,25 @@ public final class Chaos {
         if (change.isDeletion()
                 ? isPod || change.kind().equals(Devices.POOL)
                 : isPod && new Pod(change.latest()).isFinished()) {
-            ObjectRef gone = ObjectRef.to(new Resource(change.latest()));
-            List.copyOf(state.active.values()).forEach(fault -> forget(fault, gone, isPod));
+            noteGone(ObjectRef.to(new Resource(change.latest())));
         }
     }
 
-    private void forget(Fault fault, ObjectRef gone, boolean isPod) {
+    public void noteTrafficRemoved(String client) {
+        noteGone(LoadChange.clientRef(client));
+    }
+
+    private void noteGone(ObjectRef gone) {
+        List.copyOf(state.active.values()).forEach(fault -> forget(fault, gone));
+    }
+
+    private void forget(Fault fault, ObjectRef gone) {
+        boolean isPod = gone.kind().equals(Kinds.POD.name());
         kernel.meter().note(100 + 20L * fault.affected().size());
         FaultType type = fault.request().type();
         boolean lapses =
                 isPod && parts.network().faults().release(fault.id(), new ObjectKey(gone.namespace(), gone.name()));
-        if (type.endsWithItsTarget() && fault.affected().equals(List.of(gone))) {
+        if ((!isPod || type.endsWithItsPods()) && fault.affected().equals(List.of(gone))) {
             lapses = true;
         } else if (fault.affected().contains(gone)) {
             state.active.put(fault.id(), fault.without(gone));
@@ -194,6 +202,9 @@ public final class Chaos {
         parts.network().faults().heal(fault.id());
         fault.request().type().heal(fault, parts);
         retire(fault, actor, message);
+        if (fault.request().type() instanceof NodeAdd) {
+            fault.affected().forEach(this::noteGone);
+        }
     }
 
     private void retire(Fault fault, Actor actor, String message) {

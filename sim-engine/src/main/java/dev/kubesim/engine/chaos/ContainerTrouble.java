@@ -88,7 +88,7 @@ record ContainerTrouble(
     }
 
     @Override
-    public boolean endsWithItsTarget() {
+    public boolean endsWithItsPods() {
         return true;
     }
 

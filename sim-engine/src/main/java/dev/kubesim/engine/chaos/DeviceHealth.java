@@ -56,11 +56,6 @@ final class DeviceHealth implements FaultType {
     }
 
     @Override
-    public boolean endsWithItsTarget() {
-        return true;
-    }
-
-    @Override
     public boolean isSwitch() {
         return true;
     }

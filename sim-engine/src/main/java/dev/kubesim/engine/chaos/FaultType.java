@@ -23,8 +23,8 @@ interface FaultType {
         return 0;
     }
 
-    /** Whether it has nothing left to act on once the last of what it affected is gone. */
-    default boolean endsWithItsTarget() {
+    /** Whether it has nothing left to act on once the last of the Pods that it struck is gone. */
+    default boolean endsWithItsPods() {
         return false;
     }
 

@@ -39,7 +39,7 @@ record LoadChange(String type, String summary, Definition.Span span, double fact
                         .noneMatch(known -> known.string("name").equals(client))) {
             throw new BadInputException("traffic: there is no client called \"" + client + "\"");
         }
-        List<ObjectRef> affected = client.isEmpty() ? List.of() : List.of(new ObjectRef("Traffic", "", client));
+        List<ObjectRef> affected = client.isEmpty() ? List.of() : List.of(clientRef(client));
         List<Double> before = rates(network);
         if (injection.request().lasts()) {
             network.faults()
@@ -56,6 +56,10 @@ record LoadChange(String type, String summary, Definition.Span span, double fact
                                             : "every client's rate stays as it was");
         }
         return affected;
+    }
+
+    static ObjectRef clientRef(String name) {
+        return new ObjectRef("Traffic", "", name);
     }
 
     /** From the factors, since the clients themselves take a change up only in a later step. */

@@ -248,6 +248,7 @@ public sealed interface Input<R>
             if (!cluster.network().traffic().remove(name)) {
                 throw new NotFoundException("there is no client called \"" + name + "\"");
             }
+            cluster.chaos().noteTrafficRemoved(name);
             return Done.DONE;
         }
     }

@@ -143,6 +143,20 @@ final class FaultEffectsTest {
     }
 
     @Test
+    void aFaultEndsWithItsClientOrItsPassingNode() {
+        lab.apply(new Input.SetTraffic(Actor.ADMIN, "visitors", "http://web", 10));
+        inject("load-spike, traffic: visitors");
+        inject("node-add, target: {node: spot}, durationSeconds: 30");
+        inject("node-partition, target: {node: spot}");
+        inject("network-delay, target: {node: spot}");
+        lab.apply(new Input.RemoveTraffic(Actor.ADMIN, "visitors"));
+        lab.advance(Duration.ofSeconds(29));
+        assertThat(lab.faults()).map(fault -> fault.string("type")).containsExactly("node-add", "node-partition", "network-delay");
+        lab.advance(Duration.ofSeconds(1));
+        assertThat(lab.faults()).isEmpty();
+    }
+
+    @Test
     void aFaultOnSeveralPodsSparesTheSuccessorOfOneThatIsGone() {
         inject("network-loss, percent: 100, target: {selector: app=db, count: 2}");
         inject("cpu-burn, target: {selector: app=db}");
