@@ -2040,7 +2040,6 @@ components:
       properties:
         exists: {type: boolean}
         terminating: {type: boolean}
-        resourceVersion: {type: string}
         pod: {type: object, description: As in the overview.}
         workload: {type: object, description: As in the overview.}
         command: {type: string}

@@ -424,14 +424,13 @@ public final class Simulation implements JudgedLab {
     }
 
     /**
-     * Whether an object exists, and what kubectl says of it. The command runs in a fork, so a page may ask again and
+     * Whether an object exists, and what kubectl says of it. It leaves no trace, so a page may ask again and
      * again without filling the history or passing for the learner's work.
      *
      * @param view "describe", "yaml" or "logs"; "" for no output
      */
     public JsonObject inspect(String object, String namespace, String view) {
-        return cluster.inspect(
-                object, namespace, view, command -> fork().backstage().glance(command));
+        return cluster.inspect(object, namespace, view);
     }
 
     /**

@@ -158,7 +158,6 @@ declare namespace Api {
   type Inspection = {
     exists: boolean;
     terminating?: boolean;
-    resourceVersion?: string;
     pod?: Pod;
     workload?: Workload;
     command?: string;

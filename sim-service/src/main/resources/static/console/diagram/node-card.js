@@ -43,9 +43,7 @@ export function nodeCard(node, pods, scene) {
 export function waitingCard(title, pods, scene) {
   if (pods.length === 0) return nothing;
   return html`<div class="node waiting" role="group" aria-label=${title}>
-    <div class="node-head">
-      <strong class="grow">${title}</strong>${badge("warn", count(pods.length, "Pod"))}
-    </div>
+    <div class="node-head"><strong class="grow">${title}</strong>${badge("warn", count(pods.length, "Pod"))}</div>
     <div class="pods">${podBoxes(title, pods, scene, MAX_BOXES / 2)}</div>
   </div>`;
 }

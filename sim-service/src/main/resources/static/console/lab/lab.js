@@ -47,7 +47,6 @@ export class Lab {
   get version() {
     return [
       this.simulation?.timeline,
-      this.simulation?.clock.mode,
       this.overview?.now,
       this.overview?.counters.revision,
       this.history.lastId,

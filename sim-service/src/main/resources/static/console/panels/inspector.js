@@ -13,9 +13,7 @@ import { noticeList } from "./not-simulated.js";
 import { countsOf, standingOf } from "./workloads.js";
 
 /** @typedef {"Describe" | "YAML" | "Logs" | "Diagnosis"} Aspect */
-/** @typedef {Api.Inspection & {aspect: Aspect, readAt: number, diagnosis?: {causes: Api.Cause[], notices: Api.Notice[]}}} Findings */
-
-const UNCHANGED_MILLIS = 4000;
+/** @typedef {Api.Inspection & {aspect: Aspect, diagnosis?: {causes: Api.Cause[], notices: Api.Notice[]}}} Findings */
 
 /** The selected box as it is now: what kubectl says of it, why it is unwell, and what can be done to it. @implements {Panel} */
 export class Inspector {
@@ -157,22 +155,13 @@ export class Inspector {
     const { kind, namespace, name } = object;
     const aspect = this.#aspectOf(object);
     const which = { object: `${kind.toLowerCase()}/${name}`, namespace };
-    /** @param {string} [view] @returns {Promise<Api.Inspection>} */
-    const inspect = (view) => call("GET", `${this.#lab.path}/inspection?${queryOf({ ...which, view })}`);
-    const last = this.#reading.value;
-    const state = await inspect();
+    const view = aspect === "Diagnosis" ? "" : aspect.toLowerCase();
+    /** @type {Api.Inspection} */
+    const state = await call("GET", `${this.#lab.path}/inspection?${queryOf({ ...which, view })}`);
     if (state.pod?.owner && object === this.#lab.selection) this.#owner = { ...state.pod.owner, namespace };
-    const now = { ...state, aspect, readAt: performance.now() };
-    if (!state.exists) return now;
-    if (aspect === "Diagnosis")
-      return { ...now, diagnosis: await call("GET", `${this.#lab.path}/diagnosis?${queryOf(which)}`) };
-    // kubectl's output costs the service a fork. While only time passes, it can wait for a later reading.
-    const canWait =
-      this.#lab.simulation?.clock.mode === "running" &&
-      last?.aspect === aspect &&
-      last.resourceVersion === state.resourceVersion &&
-      now.readAt - last.readAt < UNCHANGED_MILLIS;
-    return canWait ? { ...last, ...state } : { ...now, ...(await inspect(aspect.toLowerCase())) };
+    return view || !state.exists
+      ? { ...state, aspect }
+      : { ...state, aspect, diagnosis: await call("GET", `${this.#lab.path}/diagnosis?${queryOf(which)}`) };
   }
 }
 

@@ -1,4 +1,5 @@
 import { call, messageOf } from "../api/client.js";
+import { focusNote } from "../lab/focus-bar.js";
 import { PageFrame } from "../preview/page-frame.js";
 import { qualifiedName } from "../ui/format.js";
 import { html, live, nothing } from "../ui/lit.js";
@@ -35,9 +36,10 @@ export class PreviewPanel {
     const target = targets.find((each) => each.label === this.#chosen?.label) ?? targets[0];
     if (!target) {
       return html`<h2>Preview</h2>
-        ${empty("globe", "Nothing to ask", "When there is a Service or an Ingress, see here what it answers.")}`;
+        ${focusNote(this.#lab)}${empty("globe", "Nothing to ask", "When there is a Service or an Ingress, see here what it answers.")}`;
     }
     return html`<h2>Preview</h2>
+      ${focusNote(this.#lab)}
       <form
         class="stack"
         @submit=${(/** @type {Event} */ event) => {

@@ -6,9 +6,6 @@ import dev.kubesim.engine.scenario.Stage;
 
 /** What a scenario's referee can see and do in a lab, and its student cannot. */
 public final class Backstage {
-    private static final long GLANCE_MILLIS = 60_000;
-    private static final int GLANCE_STEPS = 200;
-
     private final Cluster cluster;
 
     public Backstage(Cluster cluster) {
@@ -26,14 +23,6 @@ public final class Backstage {
     /** Starts a script in a shell that has nothing of the student's. It is no input, so it is for set-ups and forks. */
     public Awaited startScript(String script, long timeoutMillis, JsonObject files) {
         return cluster.awaiting(cluster.commands().startClean(script, timeoutMillis, files));
-    }
-
-    /** What a command that only reads prints. Like {@link #startScript}, it is for forks. */
-    public String glance(String command) {
-        return startScript(command, GLANCE_MILLIS, JsonObject.EMPTY)
-                .proceed(GLANCE_STEPS)
-                .map(result -> result.stdout() + result.stderr())
-                .orElse("kubesim: this gave no answer at once; run it in the terminal\n");
     }
 
     /** Ends the incidents' scripts, and drops the notices that scripts and visitors met. */

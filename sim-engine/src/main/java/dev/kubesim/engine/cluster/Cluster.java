@@ -40,7 +40,6 @@ import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** The parts of one simulation, wired together. */
 public final class Cluster {
@@ -218,10 +217,9 @@ public final class Cluster {
         return Overview.of(sources, counters, focus).with("faults", chaos.active());
     }
 
-    /** @param shell gives what a command prints */
-    public JsonObject inspect(String object, String namespace, String view, UnaryOperator<String> shell) {
+    public JsonObject inspect(String object, String namespace, String view) {
         kernel.meter().beginStep();
-        return Inspection.of(object, namespace, view, sources, shell);
+        return Inspection.of(object, namespace, view, sources, command -> Onlooker.run(command, apiServer));
     }
 
     public JsonObject diagnose(String object, String namespace) {

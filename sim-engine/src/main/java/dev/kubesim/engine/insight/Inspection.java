@@ -35,7 +35,6 @@ public final class Inspection {
             return JsonObject.of("exists", false);
         }
         return JsonObject.of("exists", true, "terminating", found.get().isTerminating())
-                .with("resourceVersion", found.get().resourceVersion())
                 .withAll(summary(found.get(), sources))
                 .with("command", command.orElse(null))
                 .with(

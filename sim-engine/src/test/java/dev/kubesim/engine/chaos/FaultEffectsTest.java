@@ -151,7 +151,9 @@ final class FaultEffectsTest {
         inject("network-delay, target: {node: spot}");
         lab.apply(new Input.RemoveTraffic(Actor.ADMIN, "visitors"));
         lab.advance(Duration.ofSeconds(29));
-        assertThat(lab.faults()).map(fault -> fault.string("type")).containsExactly("node-add", "node-partition", "network-delay");
+        assertThat(lab.faults())
+                .map(fault -> fault.string("type"))
+                .containsExactly("node-add", "node-partition", "network-delay");
         lab.advance(Duration.ofSeconds(1));
         assertThat(lab.faults()).isEmpty();
     }

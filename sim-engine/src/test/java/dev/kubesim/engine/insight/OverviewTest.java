@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.Simulation;
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
@@ -50,7 +52,9 @@ final class OverviewTest {
     @Test
     void anInspectionFollowsItsObjectAndLeavesNoTrace() {
         run("kubectl run talker --image=busybox -- sh -c 'echo hello; sleep 9999'; sleep 20");
+        String node = lab.inspect("pod/talker", "", "").object("pod").string("node");
         lab.drainEvents();
+        lab.wantMessages(true);
         byte[] before = lab.snapshotBytes();
 
         assertThat(lab.inspect("po/talker", "", "logs").string("output")).isEqualTo("hello\n");
@@ -63,6 +67,12 @@ final class OverviewTest {
         assertThat(lab.snapshotBytes()).isEqualTo(before);
         assertThat(lab.drainEvents()).isEmpty();
 
+        lab.apply(new Input.InjectFault(
+                Actor.ADMIN, JsonObject.of("type", "node-partition", "target", JsonObject.of("node", node))));
+        assertThat(lab.inspect("pod/talker", "", "logs").string("output"))
+                .doesNotContain("hello")
+                .contains("Error from server");
+        lab.apply(new Input.HealFault(Actor.ADMIN, "1"));
         run("kubectl create clusterrole 'a;echo $HOME' --verb=get --resource=pods");
         assertThat(lab.inspect("clusterrole/a;echo $HOME", "", "yaml").string("output"))
                 .contains("name: a;echo $HOME");

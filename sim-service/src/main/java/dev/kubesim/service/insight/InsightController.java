@@ -84,7 +84,6 @@ class InsightController implements InsightApi {
                 .flatMap(session -> session.ask(call))
                 .map(found -> new Inspection(found.bool("exists"))
                         .terminating(found.bool("terminating"))
-                        .resourceVersion(Strings.emptyToNull(found.string("resourceVersion")))
                         .pod(found.has("pod") ? found.object("pod") : null)
                         .workload(found.has("workload") ? found.object("workload") : null)
                         .command(found.has("command") ? found.string("command") : null)

@@ -33,6 +33,18 @@ public final class Traffic {
         return new Counters(state.apiRequests, state.watchEvents, state.storeWrites);
     }
 
+    public void uncounted(Runnable reading) {
+        long requests = state.apiRequests;
+        boolean wanted = feed.areMessagesWanted();
+        feed.wantMessages(false);
+        try {
+            reading.run();
+        } finally {
+            state.apiRequests = requests;
+            feed.wantMessages(wanted);
+        }
+    }
+
     public void request(MessageKind kind, String from, Supplier<String> text) {
         state.apiRequests++;
         feed.message(kind, from, "apiserver", text);

@@ -93,6 +93,11 @@ public final class KubeApiServer implements ApiServer {
                 : response;
     }
 
+    /** Serves the reads that some work makes without counting them or showing them on the diagram. */
+    public void uncounted(Runnable work) {
+        traffic.uncounted(work);
+    }
+
     @Override
     public WatchPage watch(ApiRequest request, String cursor, long maxBytes) {
         if (cursor.isEmpty()) {
