@@ -20,9 +20,9 @@ final class Tally implements ContainerProgram {
         if (context.state(Count.class).isEmpty()) {
             context.keep(new Count(0));
             context.listen(Binding.http(8080), Binding.tcp(7000));
-            context.process().trap(Signal.TERM);
+            context.process().signals().trap(Signal.TERM);
         }
-        if (context.process().takeSignal().isPresent()) {
+        if (context.process().signals().take().isPresent()) {
             return Step.exit(0);
         }
         context.sockets().acceptAll();

@@ -135,9 +135,9 @@ final class Bench {
     private static Step enter(Context context) {
         ProcessId child = context.state(Entered.class).map(Entered::child).orElseGet(() -> {
             Launch launch = Launch.of(context.arguments()).on(CONTAINER);
-            return context.spawn(context.hasTty() ? launch.withTty() : launch);
+            return context.children().spawn(context.hasTty() ? launch.withTty() : launch);
         });
-        OptionalInt exitCode = context.takeExitCode(child);
+        OptionalInt exitCode = context.children().takeExitCode(child);
         return exitCode.isPresent()
                 ? Step.exit(exitCode.getAsInt())
                 : Step.await(Wait.child(child), new Entered(child));

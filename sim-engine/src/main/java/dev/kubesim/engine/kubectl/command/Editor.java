@@ -35,7 +35,9 @@ public record Editor(
         if (!INTERACTIVE.contains(program(command))) {
             context.files().write(fileName, Bytes.utf8(content));
             return new Editor(
-                    fileName, content, context.spawn(Launch.of(List.of("sh", "-c", command + " \"$0\"", fileName))));
+                    fileName,
+                    content,
+                    context.children().spawn(Launch.of(List.of("sh", "-c", command + " \"$0\"", fileName))));
         } else if (!context.canEdit()) {
             throw new NotSimulatedException(
                     "an editor is not simulated here, only in the console's terminal; set KUBE_EDITOR to a command such as sed");
@@ -66,7 +68,7 @@ public record Editor(
                 return SavedText.decode(Bytes.utf8(Objects.requireNonNullElse(outcome.text(), content)));
             });
         }
-        OptionalInt exitCode = context.takeExitCode(process);
+        OptionalInt exitCode = context.children().takeExitCode(process);
         if (exitCode.isEmpty()) {
             return Optional.empty();
         }

@@ -48,6 +48,7 @@ record Session(
             return ended
                             || invocation
                                     .context()
+                                    .children()
                                     .takeExitCode(requireNonNull(process))
                                     .isEmpty()
                     ? this
@@ -86,7 +87,7 @@ record Session(
             if (!quiet && tty && invocation.context().hasTty()) {
                 command = Attach.announce(invocation, current, container, request, command);
             }
-            return with(invocation.context().spawn(Streams.launch(command)), false);
+            return with(invocation.context().children().spawn(Streams.launch(command)), false);
         } catch (ApiException refusal) {
             if (!refusal.reason().equals("InternalError")) {
                 throw refusal;

@@ -67,8 +67,8 @@ final class Streams {
     static Step carry(Invocation invocation, Supplier<List<String>> command) {
         Carrying phase = invocation
                 .state(Carrying.class)
-                .orElseGet(() -> new Carrying(invocation.context().spawn(launch(command.get()))));
-        OptionalInt exitCode = invocation.context().takeExitCode(phase.process());
+                .orElseGet(() -> new Carrying(invocation.context().children().spawn(launch(command.get()))));
+        OptionalInt exitCode = invocation.context().children().takeExitCode(phase.process());
         if (exitCode.isEmpty()) {
             return Step.await(Wait.child(phase.process()), phase);
         } else if (exitCode.getAsInt() == Step.Exit.NOT_STARTED) {

@@ -77,7 +77,8 @@ public final class ProgramContext {
             throw new BadInputException("only a container can listen");
         } else if (wanted.stream().anyMatch(binding -> isTaken(binding.port()))) {
             throw new BadInputException("bind: Address already in use");
-        } else if (wanted.stream().anyMatch(binding -> binding.port() > 0 && !process.mayBind(binding.port()))) {
+        } else if (wanted.stream()
+                .anyMatch(binding -> binding.port() > 0 && !process.privileges().mayBind(binding.port()))) {
             throw new BadInputException("bind: Permission denied");
         }
         changeTask().bindings = wanted;

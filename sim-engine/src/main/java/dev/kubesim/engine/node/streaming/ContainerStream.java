@@ -113,19 +113,19 @@ public final class ContainerStream implements Program {
                 launch = flags.contains("t") ? launch.withTty() : launch;
             }
             try {
-                process = context.spawn(launch);
+                process = context.children().spawn(launch);
             } catch (LaunchException refusal) {
                 return refuse(context, refusal, flags.contains("d"));
             }
             if (flags.contains("d")) {
-                context.trap(Signal.INT);
+                context.signals().trap(Signal.INT);
             }
         }
-        if (context.takeSignal().isPresent()) {
-            context.disown(process);
+        if (context.signals().take().isPresent()) {
+            context.children().disown(process);
             return Step.exit(Signal.INT.exitCode());
         }
-        OptionalInt exitCode = context.takeExitCode(process);
+        OptionalInt exitCode = context.children().takeExitCode(process);
         if (exitCode.isPresent()) {
             return Step.exit(exitCode.getAsInt());
         } else if (tty.isEmpty()) {
@@ -219,7 +219,7 @@ public final class ContainerStream implements Program {
         }
         if (tty.isPresent() && tty.get().isOpen()) {
             // So that it closes the container's input when its own terminal is hung up.
-            context.ignore(Signal.HUP);
+            context.signals().ignore(Signal.HUP);
             tty.get().connectTo(run.initProcess());
             return Step.await(output.or(tty.get().untilResized()), new Attached(page.cursor(), false));
         }

@@ -37,11 +37,12 @@ final class Download {
                 : List.of("tar", "cf", "-", remote);
         Descriptors.Ends ends = context.descriptors().openPipe();
         Download download = new Download();
-        download.tar = context.spawn(container
-                .launch(command)
-                .withInput(Bytes.EMPTY)
-                .withDescriptor(1, ends.writer())
-                .withDescriptor(2, 1));
+        download.tar = context.children()
+                .spawn(container
+                        .launch(command)
+                        .withInput(Bytes.EMPTY)
+                        .withDescriptor(1, ends.writer())
+                        .withDescriptor(2, 1));
         context.descriptors().close(ends.writer());
         download.pipe = ends.reader();
         download.namespace = pod.namespace();
@@ -72,7 +73,7 @@ final class Download {
     }
 
     private Step fail(Context context) {
-        OptionalInt exitCode = context.takeExitCode(tar);
+        OptionalInt exitCode = context.children().takeExitCode(tar);
         if (exitCode.equals(OptionalInt.of(0))) {
             throw new BadInputException("unexpected EOF");
         }

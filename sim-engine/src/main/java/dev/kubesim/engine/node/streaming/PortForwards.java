@@ -86,8 +86,8 @@ public final class PortForwards {
             context.stderr().println("error: lost connection to pod");
             return Step.exit(1);
         }
-        context.trap(Signal.INT);
-        return context.takeSignal().isPresent() ? Step.exit(0) : Step.await(Wait.FOREVER, state);
+        context.signals().trap(Signal.INT);
+        return context.signals().take().isPresent() ? Step.exit(0) : Step.await(Wait.FOREVER, state);
     }
 
     /** It goes on as a process whose arguments are the ports that it has got. */
@@ -137,7 +137,9 @@ public final class PortForwards {
             boolean isOwn = Ports.isLoopback(address) || address.equals("0.0.0.0") || address.equals("::");
             String refusal = !isOwn
                     ? "cannot assign requested address"
-                    : !context.mayBind(pair.local()) ? "permission denied" : isTaken ? "address already in use" : "";
+                    : !context.privileges().mayBind(pair.local())
+                            ? "permission denied"
+                            : isTaken ? "address already in use" : "";
             if (refusal.isEmpty()) {
                 context.stdout().println("Forwarding from " + socket + " -> " + pair.remote());
             } else {

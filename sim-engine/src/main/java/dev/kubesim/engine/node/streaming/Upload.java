@@ -46,9 +46,9 @@ final class Upload {
         command.addAll(List.of("-xmf", "-", "-C", FilePaths.parent(clean)));
         Descriptors.Ends ends = context.descriptors().openPipe();
         Upload upload = new Upload();
-        upload.tar = context.spawn(container.launch(command).withDescriptor(0, ends.reader()));
+        upload.tar = context.children().spawn(container.launch(command).withDescriptor(0, ends.reader()));
         context.descriptors().close(ends.reader());
-        context.ignore(Signal.PIPE);
+        context.signals().ignore(Signal.PIPE);
         upload.pipe = ends.writer();
         upload.name = FilePaths.name(clean);
         upload.remaining.add("");
@@ -56,7 +56,7 @@ final class Upload {
     }
 
     Step run(Context context, String local) {
-        OptionalInt exitCode = context.takeExitCode(tar);
+        OptionalInt exitCode = context.children().takeExitCode(tar);
         if (exitCode.isPresent()) {
             return Step.exit(exitCode.getAsInt());
         } else if (pipe == CLOSED) {

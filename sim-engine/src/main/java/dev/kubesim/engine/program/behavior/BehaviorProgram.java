@@ -145,10 +145,10 @@ public final class BehaviorProgram implements ContainerProgram {
             return Step.exit(complaint.get().exitCode());
         }
         if (behavior.stop() != null) {
-            STOP_SIGNALS.forEach(process::trap);
+            STOP_SIGNALS.forEach(process.signals()::trap);
         }
         if (!behavior.configuration().isEmpty()) {
-            process.trap(Signal.HUP);
+            process.signals().trap(Signal.HUP);
         }
         instance.context().setAccepting(false);
         instance.context().keep(instance.progress());
@@ -162,13 +162,13 @@ public final class BehaviorProgram implements ContainerProgram {
         Behavior behavior = instance.behavior();
         long now = process.now();
         Behavior.Ending stop = behavior.stop();
-        if (process.peekSignal().filter(Signal.HUP::equals).isPresent()) {
-            process.takeSignal();
+        if (process.signals().peek().filter(Signal.HUP::equals).isPresent()) {
+            process.signals().take();
             Setup.load(instance, registry);
             Setup.claimResources(instance)
                     .ifPresent(complaint -> process.stderr().print(complaint.message()));
         }
-        if (process.takeSignal().isPresent() && stop != null && progress.stage != Progress.Stage.STOPPING) {
+        if (process.signals().take().isPresent() && stop != null && progress.stage != Progress.Stage.STOPPING) {
             progress.stage = Progress.Stage.STOPPING;
             progress.stopAtMillis = instance.timeAfter(now, stop.afterSeconds());
             instance.context().setAccepting(false);

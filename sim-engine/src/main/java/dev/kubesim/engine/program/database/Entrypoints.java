@@ -109,9 +109,9 @@ public final class Entrypoints {
     /** As gosu. */
     public static void become(Context process, String name) {
         User user = account(process, name);
-        if (!process.credentials().mayBecome(user)) {
+        if (!process.privileges().credentials().mayBecome(user)) {
             throw new Failure("error: failed switching to \"" + name + "\": operation not permitted");
         }
-        process.become(user);
+        process.privileges().become(user);
     }
 }

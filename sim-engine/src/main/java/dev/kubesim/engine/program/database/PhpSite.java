@@ -62,7 +62,7 @@ public abstract class PhpSite implements ContainerProgram {
             Stage stage = state instanceof Stage known
                     ? known
                     : begin(context, state instanceof Adopted adopted ? Optional.of(adopted) : Optional.empty());
-            if (process.takeSignal().isPresent() && !stage.isStopping()) {
+            if (process.signals().take().isPresent() && !stage.isStopping()) {
                 log(process, "AH00170: caught SIGWINCH, shutting down gracefully");
                 stage = new Stage(true, process.now() + STOP_MILLIS);
             }
@@ -120,7 +120,7 @@ public abstract class PhpSite implements ContainerProgram {
         Context process = context.process();
         prepare(context, adopted.isPresent());
         if (adopted.isEmpty()) {
-            if (context.isTaken(PORT) || !process.mayBind(PORT)) {
+            if (context.isTaken(PORT) || !process.privileges().mayBind(PORT)) {
                 throw new Failure(
                         (context.isTaken(PORT) ? "(98)Address already in use" : "(13)Permission denied")
                                 + ": AH00072: make_sock: could not bind to address 0.0.0.0:80\nno listening sockets available, shutting down\nAH00015: Unable to open logs");
@@ -134,7 +134,7 @@ public abstract class PhpSite implements ContainerProgram {
             context.listen(Binding.http(PORT));
         }
         context.use(new ProgramContext.Use(1, needs().memoryBytes(), 0, needs().cpuMillisPerRequest()));
-        List.of(Signal.TERM, Signal.INT, Signal.WINCH).forEach(process::trap);
+        List.of(Signal.TERM, Signal.INT, Signal.WINCH).forEach(process.signals()::trap);
         return new Stage(false, adopted.map(Adopted::readyAtMillis).orElse(process.now() + needs().startMillis()));
     }
 

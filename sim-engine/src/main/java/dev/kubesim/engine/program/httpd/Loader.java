@@ -93,9 +93,10 @@ final class Loader {
         boolean isLocal = isOnAll
                 || Ports.isLoopback(port.address())
                 || List.of("0.0.0.0", "[::]", context.sandbox().ip()).contains(port.address());
-        if (!isLocal || !process.mayBind(port.number()) || context.isTaken(port.number())) {
-            Errno errno =
-                    !isLocal ? Errno.NO_ADDRESS : process.mayBind(port.number()) ? Errno.ADDRESS_IN_USE : Errno.DENIED;
+        if (!isLocal || !process.privileges().mayBind(port.number()) || context.isTaken(port.number())) {
+            Errno errno = !isLocal
+                    ? Errno.NO_ADDRESS
+                    : process.privileges().mayBind(port.number()) ? Errno.ADDRESS_IN_USE : Errno.DENIED;
             throw new Refusal((isOnAll ? Stream.of("[::]", "0.0.0.0") : Stream.of(port.address()))
                             .map(address -> ErrorLog.prefix(errno) + "AH00072: make_sock: could not bind to address "
                                     + address + ":" + port.number() + "\n")

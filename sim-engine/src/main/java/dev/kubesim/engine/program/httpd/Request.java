@@ -189,7 +189,7 @@ final class Request {
     private HttpReply fail(int status, String source, String cause, String message) {
         hasLogged = true;
         if (isSent) {
-            int pid = context.process().workerPids().stream()
+            int pid = context.process().workers().pids().stream()
                     .findFirst()
                     .orElse(context.process().id().pid());
             long port = 32_768 + context.process().now() % 28_232;

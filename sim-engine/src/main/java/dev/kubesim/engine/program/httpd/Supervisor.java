@@ -52,7 +52,8 @@ final class Supervisor {
                         "core",
                         "AH00094: Command line: 'httpd"
                                 + (Httpd.isInForeground(parent.invocation) ? " -D FOREGROUND'" : "'"));
-        if (!parent.user.equals(process.user()) && !process.credentials().mayBecome(parent.user)) {
+        if (!parent.user.equals(process.user())
+                && !process.privileges().credentials().mayBecome(parent.user)) {
             log().write(
                             "unixd:alert",
                             pid(),
@@ -76,7 +77,8 @@ final class Supervisor {
     }
 
     Step carryOn() {
-        Signal signal = process.takeSignal()
+        Signal signal = process.signals()
+                .take()
                 .filter(any -> parent.stage != Parent.Stage.STOPPING)
                 .orElse(null);
         if (signal == Signal.HUP || signal == Signal.USR1) {
@@ -114,15 +116,16 @@ final class Supervisor {
 
     private void settleIn() {
         process.shareFiles(List.of(settings.pidFile()));
-        TRAPPED.forEach(process::trap);
+        TRAPPED.forEach(process.signals()::trap);
         context.use(USE);
         context.listen(settings.ports.stream()
                 .map(port -> new Binding(port.number(), Ports.isLoopback(port.address()), false))
                 .toArray(Binding[]::new));
-        process.startWorkers(
-                parent.user,
-                Collections.nCopies(
-                        WORKERS, String.join(" ", Iterables.concat(List.of("httpd"), process.arguments()))));
+        process.workers()
+                .start(
+                        parent.user,
+                        Collections.nCopies(
+                                WORKERS, String.join(" ", Iterables.concat(List.of("httpd"), process.arguments()))));
         parent.stage = Parent.Stage.SERVING;
         context.keep(parent);
     }

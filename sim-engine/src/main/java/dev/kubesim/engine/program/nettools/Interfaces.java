@@ -141,7 +141,7 @@ record Interfaces(Context context, Sandbox sandbox) {
     }
 
     private void requireNoAdministrator() {
-        if (context.has(Capability.NET_ADMIN)) {
+        if (context.privileges().has(Capability.NET_ADMIN)) {
             throw new NotSimulatedException(
                     "this process may do it, but changing interfaces and routes is not simulated");
         }

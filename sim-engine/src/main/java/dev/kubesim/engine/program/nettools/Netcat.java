@@ -40,7 +40,7 @@ record Netcat(Stations stations) implements ContainerProgram {
         Station station = stations.of(context);
         NetcatOptions options = NetcatOptions.of(station);
         Object state = context.state(Object.class).orElseGet(() -> begin(context, options));
-        Optional<Signal> signal = context.process().takeSignal();
+        Optional<Signal> signal = context.process().signals().take();
         if (signal.isPresent()) {
             context.process().stderr().print(context.process().isApplet() ? "punt!\n" : "");
             return Step.exit(128 + signal.get().number());
@@ -114,7 +114,7 @@ record Netcat(Stations stations) implements ContainerProgram {
                                     : "Listening on " + (address.isEmpty() ? "0.0.0.0" : address) + " " + port);
         }
         if (options.isBusyBox()) {
-            List.of(Signal.INT, Signal.TERM, Signal.QUIT).forEach(process::trap);
+            List.of(Signal.INT, Signal.TERM, Signal.QUIT).forEach(process.signals()::trap);
         }
         return state;
     }

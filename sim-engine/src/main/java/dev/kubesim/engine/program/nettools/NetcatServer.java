@@ -42,7 +42,8 @@ record NetcatServer(List<Session> sessions) {
         try {
             return new Session(
                     peer.id(),
-                    process.spawn(Launch.of(options.command()).withOpenInput().withDescriptor(1, pipe.writer())),
+                    process.children()
+                            .spawn(Launch.of(options.command()).withOpenInput().withDescriptor(1, pipe.writer())),
                     pipe.reader());
         } catch (LaunchException e) {
             throw new BadInputException(
@@ -84,13 +85,13 @@ record NetcatServer(List<Session> sessions) {
         Context process = context.process();
         Socket peer = context.sockets().get(session.socket());
         Bytes received = peer.read();
-        if (process.isRunning(session.child())) {
+        if (process.children().isRunning(session.child())) {
             process.processes().writeInput(session.child(), received);
             if (peer.isAtEnd()) {
                 process.processes().closeInput(session.child());
             }
         }
-        boolean hasEnded = !process.isRunning(session.child());
+        boolean hasEnded = !process.children().isRunning(session.child());
         Bytes printed = peer.isFull() && !hasEnded
                 ? Bytes.EMPTY
                 : process.descriptors().input(session.output()).read();
@@ -99,7 +100,7 @@ record NetcatServer(List<Session> sessions) {
         if (hasEnded || isUnheard) {
             peer.close();
             process.descriptors().close(session.output());
-            process.disown(session.child());
+            process.children().disown(session.child());
         }
         return !hasEnded && !isUnheard;
     }

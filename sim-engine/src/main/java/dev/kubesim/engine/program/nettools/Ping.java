@@ -35,7 +35,7 @@ final class Ping {
         State state = context.state(State.class).orElseGet(() -> begin(host));
         boolean enough = state.sent() >= options.count("c", Integer.MAX_VALUE);
         long deadline = context.startMillis() + Station.millis(options, "w", Station.FOR_EVER);
-        if (context.takeSignal().isPresent()
+        if (context.signals().take().isPresent()
                 || context.now() >= deadline
                 || (enough && context.now() >= state.wakeMillis())) {
             summarize(host, state);
@@ -82,11 +82,12 @@ final class Ping {
                 .orElseThrow(() -> new BadInputException(
                         station.isBusyBox() ? "bad address '" + host + "'" : host + ": Name or service not known"));
         Internet.noticeForAddress(ip).ifPresent(context::notice);
-        context.trap(Signal.INT);
+        context.signals().trap(Signal.INT);
         context.stdout()
                 .println("PING " + host + " (" + ip
                         + (station.isBusyBox() ? "): 56 data bytes" : ") 56(84) bytes of data."));
-        if (!context.mayPing() || (needsRawSocket() && !context.has(Capability.NET_RAW))) {
+        if (!context.privileges().mayPing()
+                || (needsRawSocket() && !context.privileges().has(Capability.NET_RAW))) {
             throw new BadInputException(
                     station.isBusyBox() ? "permission denied (are you root?)" : "socket: Operation not permitted");
         }

@@ -75,11 +75,11 @@ public final class Entrypoint implements ContainerProgram {
 
     private static Step resume(ProgramContext context, Waiting waiting) {
         Context process = context.process();
-        if (process.isRunning(waiting.child())) {
+        if (process.children().isRunning(waiting.child())) {
             return Step.await(Wait.child(waiting.child()));
         }
-        String listing = process.takeOutput(waiting.child()).text();
-        int exitCode = process.takeExitCode(waiting.child()).orElse(0);
+        String listing = process.children().takeOutput(waiting.child()).text();
+        int exitCode = process.children().takeExitCode(waiting.child()).orElse(0);
         if (exitCode != 0) {
             return Step.exit(exitCode);
         }
@@ -103,7 +103,7 @@ public final class Entrypoint implements ContainerProgram {
                     Launch launch = isSourced
                             ? Launch.of("sh", "-c", SOURCE, path).capturingOutput()
                             : Launch.of("sh", "-c", "\"$1\"", SELF, path);
-                    ProcessId child = process.spawn(launch.withEnvironment(steps.variables()));
+                    ProcessId child = process.children().spawn(launch.withEnvironment(steps.variables()));
                     List<String> remaining = List.copyOf(scripts.subList(index + 1, scripts.size()));
                     return Step.await(Wait.child(child), new Waiting(child, isSourced, remaining, steps.variables()));
                 }

@@ -41,7 +41,7 @@ record Listening(ProgramContext context, Configuration configuration, JsonObject
         for (Site site : configuration.sites()) {
             if (!isLocal(site)) {
                 throw new ConfigException(failure(site, Errno.NO_ADDRESS));
-            } else if (!context.process().mayBind(site.port())) {
+            } else if (!context.process().privileges().mayBind(site.port())) {
                 throw new ConfigException(failure(site, Errno.DENIED));
             } else if (context.isTaken(site.port())) {
                 conflicts.add(failure(site, Errno.ADDRESS_IN_USE));

@@ -67,7 +67,7 @@ final class MasterProcess {
     private void settleIn() {
         process.shareFiles(Lists.asList(
                 configuration.pidFile(), configuration.temporaryFolders().toArray(String[]::new)));
-        TRAPPED.forEach(process::trap);
+        TRAPPED.forEach(process.signals()::trap);
         process.setTitle(String.join(
                 " ",
                 Lists.asList("nginx: master process nginx", process.arguments().toArray(String[]::new))));
@@ -77,13 +77,15 @@ final class MasterProcess {
     }
 
     Step carryOn() {
-        for (var signal = process.takeSignal(); signal.isPresent(); signal = process.takeSignal()) {
+        for (var signal = process.signals().take();
+                signal.isPresent();
+                signal = process.signals().take()) {
             if (master.stage != Master.Stage.STOPPING) {
                 follow(signal.get());
             }
         }
         if (master.stage == Master.Stage.STOPPING && process.now() >= master.dueMillis) {
-            process.workerPids().forEach(pid -> noteEnd(pid, "with code 0"));
+            process.workers().pids().forEach(pid -> noteEnd(pid, "with code 0"));
             Errno.ofTrying(() -> process.files().delete(configuration.pidFile()));
             note("exit");
             flush();
@@ -114,7 +116,7 @@ final class MasterProcess {
             }
             case USR2 -> context.notice(ErrorLog.notSimulated("changing the binary"));
             case CHLD ->
-                process.takeEndedWorkers().forEach(ended -> {
+                process.workers().takeEnded().forEach(ended -> {
                     note(received + " from " + ended.pid());
                     flush();
                     log().write(
@@ -125,7 +127,7 @@ final class MasterProcess {
                 });
             default -> {
                 note(received + (signal == Signal.QUIT ? ", shutting down" : ", exiting"));
-                noteWorkersLeave(process.workerPids(), signal == Signal.QUIT);
+                noteWorkersLeave(process.workers().pids(), signal == Signal.QUIT);
                 context.setAccepting(false);
                 master.stage = Master.Stage.STOPPING;
                 master.dueMillis = process.now() + STOP_MILLIS;
@@ -158,7 +160,7 @@ final class MasterProcess {
             log().write(Severity.EMERG, String.valueOf(badOption.getMessage()));
             return;
         }
-        List<Integer> former = process.workerPids();
+        List<Integer> former = process.workers().pids();
         note("using the \"epoll\" event method");
         startWorkers();
         noteWorkersLeave(former, true);
@@ -187,21 +189,22 @@ final class MasterProcess {
         String wanted = configuration.main().value("worker_processes", "1");
         int count = (int) Math.min(MAX_WORKERS, wanted.equals("auto") ? process.processors() : Units.number(wanted));
         User user = master.workers.user;
-        List<Integer> pids = process.startWorkers(user, Collections.nCopies(count, "nginx: worker process"));
+        List<Integer> pids = process.workers().start(user, Collections.nCopies(count, "nginx: worker process"));
         note("start worker processes");
         pids.forEach(pid -> note("start worker process " + pid));
-        boolean mayDrop = !master.invocation.isRoot() || process.credentials().mayBecome(user);
+        boolean mayDrop = !master.invocation.isRoot()
+                || process.privileges().credentials().mayBecome(user);
         master.stage = mayDrop && count > 0 ? Master.Stage.SERVING : Master.Stage.DESERTED;
         if (!mayDrop) {
             flush();
-            String call = process.has(Capability.SETGID) ? "setuid(" + user.uid() : "setgid(" + user.gid();
+            String call = process.privileges().has(Capability.SETGID) ? "setuid(" + user.uid() : "setgid(" + user.gid();
             for (int pid : pids) {
                 log().write(Severity.EMERG, pid, call + ") failed " + Errno.NOT_PERMITTED);
                 log().write(
                                 Severity.ALERT,
                                 "worker process " + pid + " exited with fatal code 2 and cannot be respawned");
             }
-            process.startWorkers(user, List.of());
+            process.workers().start(user, List.of());
         }
     }
 

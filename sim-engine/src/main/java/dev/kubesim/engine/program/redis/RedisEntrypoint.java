@@ -47,7 +47,8 @@ public final class RedisEntrypoint implements ContainerProgram {
     /** Since Redis 8, one that may not change its user stays root, and a folder with others' files in it keeps its owner. */
     private static void dropRootIfAble(Context process) {
         User redis = Entrypoints.account(process, "redis");
-        if (isSet("SKIP_DROP_PRIVS", process) || !process.credentials().mayBecome(redis)) {
+        if (isSet("SKIP_DROP_PRIVS", process)
+                || !process.privileges().credentials().mayBecome(redis)) {
             return;
         }
         if (!isSet("SKIP_FIX_PERMS", process)) {

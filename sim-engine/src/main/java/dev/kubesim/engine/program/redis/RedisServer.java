@@ -67,11 +67,12 @@ public record RedisServer(Stations stations) implements ContainerProgram {
         new ConfigurationReader(instance).read();
         if (instance.configuration().isOn("daemonize")) {
             int nowhere = process.descriptors().openForWriting("/dev/null", true);
-            process.spawn(Launch.of(NAME)
-                    .running(NAME)
-                    .withState(instance.server())
-                    .withDescriptor(1, nowhere)
-                    .withDescriptor(2, nowhere));
+            process.children()
+                    .spawn(Launch.of(NAME)
+                            .running(NAME)
+                            .withState(instance.server())
+                            .withDescriptor(1, nowhere)
+                            .withDescriptor(2, nowhere));
             return Step.exit(0);
         }
         return carryOn(instance);
@@ -118,7 +119,9 @@ public record RedisServer(Stations stations) implements ContainerProgram {
                 || address.equals(instance.context().sandbox().ip());
         String problem = instance.context().isTaken(port)
                 ? "Address already in use"
-                : !process.mayBind(port) ? "Permission denied" : isOwn ? "" : "Cannot assign requested address";
+                : !process.privileges().mayBind(port)
+                        ? "Permission denied"
+                        : isOwn ? "" : "Cannot assign requested address";
         if (!problem.isEmpty()) {
             instance.log("# Warning: Could not create server TCP listening socket " + address + ":" + port + ": bind: "
                     + problem);
@@ -138,9 +141,9 @@ public record RedisServer(Stations stations) implements ContainerProgram {
         server.master = instance.configuration().get("replicaof").isEmpty() ? null : new MasterLink();
         instance.applyListening();
         instance.context().setAccepting(false);
-        instance.process().trap(Signal.TERM);
-        instance.process().trap(Signal.INT);
-        instance.process().ignore(Signal.HUP);
+        instance.process().signals().trap(Signal.TERM);
+        instance.process().signals().trap(Signal.INT);
+        instance.process().signals().ignore(Signal.HUP);
     }
 
     private static void open(Instance instance) {
@@ -154,7 +157,8 @@ public record RedisServer(Stations stations) implements ContainerProgram {
             listen(instance);
         }
         instance.process()
-                .takeSignal()
+                .signals()
+                .take()
                 .filter(signal -> server.stage != Server.Stage.STOPPING)
                 .ifPresent(signal -> stop(instance, signal));
         if (server.stage == Server.Stage.STARTING && instance.now() >= server.stageEndMillis) {

@@ -62,7 +62,7 @@ public abstract class SqlClient {
         if (isInteractive
                 && isOnTerminal(process)
                 && !isAskingPassword
-                && process.takeSignal().isPresent()) {
+                && process.signals().take().isPresent()) {
             process.stdout().println("");
             script.startOver();
         }
@@ -158,7 +158,7 @@ public abstract class SqlClient {
     private Optional<Wait> read(ProgramContext context) {
         Context process = context.process();
         if (isInteractive && isOnTerminal(process)) {
-            process.trap(Signal.INT);
+            process.signals().trap(Signal.INT);
         }
         while (asked.size() < (isInteractive ? 1 : MAX_PIPELINED)) {
 

@@ -125,7 +125,8 @@ public abstract class SqlServer implements ContainerProgram {
     private ServerState begin(ProgramContext context, Setup setup) {
         ServerState server = new ServerState();
         server.setup = setup;
-        List.of(Signal.TERM, Signal.INT, Signal.QUIT, Signal.HUP).forEach(context.process()::trap);
+        List.of(Signal.TERM, Signal.INT, Signal.QUIT, Signal.HUP)
+                .forEach(context.process().signals()::trap);
         context.use(new ProgramContext.Use(needs().cpuMillis(), needs().memoryBytes(), 0, 1));
         return server;
     }
@@ -133,7 +134,7 @@ public abstract class SqlServer implements ContainerProgram {
     private Step carryOn(ProgramContext context, ServerState server) {
         Context process = context.process();
         long now = process.now();
-        Optional<Signal> signal = process.takeSignal();
+        Optional<Signal> signal = process.signals().take();
         if (signal.filter(Signal.HUP::equals).isPresent()) {
             server.setup = reload(context, server.setup);
         } else if (signal.isPresent()) {
@@ -167,7 +168,7 @@ public abstract class SqlServer implements ContainerProgram {
     private void listen(ProgramContext context, ServerState server, long readyAtMillis, boolean mayFail) {
         Context process = context.process();
         Setup setup = server.setup;
-        if (mayFail && (context.isTaken(setup.port()) || !process.mayBind(setup.port()))) {
+        if (mayFail && (context.isTaken(setup.port()) || !process.privileges().mayBind(setup.port()))) {
             throw cannotListen(
                     context,
                     setup,

@@ -32,6 +32,6 @@ public final class Daemons {
         IntStream.rangeClosed(0, 2)
                 .filter(number -> ends.stream().noneMatch(end -> end.endsWith("/fd/" + number)))
                 .forEach(number -> launch.withDescriptor(number, nothing));
-        process.disown(process.spawn(launch));
+        process.children().disown(process.children().spawn(launch));
     }
 }

@@ -48,7 +48,7 @@ public final class ZooKeeper implements ContainerProgram {
         }
         Ensemble ensemble =
                 context.state(Ensemble.class).orElseGet(() -> start(context, arguments.get(arguments.size() - 1)));
-        if (context.process().takeSignal().isPresent()) {
+        if (context.process().signals().take().isPresent()) {
             return Step.exit(TERMINATED);
         }
         context.sockets().acceptAll();
@@ -73,7 +73,7 @@ public final class ZooKeeper implements ContainerProgram {
         context.listen(Binding.tcp(ensemble.clientPort()), Binding.http(ensemble.quorumPort()));
         context.keep(ensemble);
         context.use(USE);
-        context.process().trap(Signal.TERM);
+        context.process().signals().trap(Signal.TERM);
         log(context, ensemble, "binding to port 0.0.0.0/0.0.0.0:" + ensemble.clientPort());
         return ensemble;
     }

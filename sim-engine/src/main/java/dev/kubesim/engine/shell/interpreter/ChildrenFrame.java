@@ -28,19 +28,20 @@ final class ChildrenFrame implements Frame {
         Context context = shell.context;
         boolean defers = defersInterrupt(shell);
         if (defers) {
-            context.trap(Signal.INT);
+            context.signals().trap(Signal.INT);
         }
         while (exitCodes.size() < children.size()) {
             ProcessId child = children.get(exitCodes.size());
             JobReports.tellDeath(child, shell);
-            exitCodes.add(shell.context.takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
+            exitCodes.add(
+                    shell.context.children().takeExitCode(child).orElseThrow(() -> shell.suspend(Wait.child(child))));
         }
         if (defers) {
-            context.restoreDefault(Signal.INT);
+            context.signals().restoreDefault(Signal.INT);
             // bash goes on if the command has made its own use of Ctrl-C.
-            if (context.takeSignal(Signal.INT)
+            if (context.signals().take(Signal.INT)
                     && (!shell.dialect().isBash() || exitCodes.contains(Signal.INT.exitCode()))) {
-                context.signal(context.id(), Signal.INT);
+                context.signals().send(context.id(), Signal.INT);
             }
         }
         finish(exitCodes, shell);
@@ -50,7 +51,7 @@ final class ChildrenFrame implements Frame {
     static boolean defersInterrupt(Interpreter shell) {
         return shell.context.tty().isPresent()
                 && !shell.controlsJobs()
-                && !shell.context.ignores(Signal.INT)
+                && !shell.context.signals().ignores(Signal.INT)
                 && !shell.execution.traps.containsKey("INT")
                 && !shell.execution.traps.containsKey("EXIT");
     }

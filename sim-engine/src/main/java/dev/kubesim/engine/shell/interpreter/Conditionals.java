@@ -66,7 +66,10 @@ final class Conditionals {
                                 .files()
                                 .find(operand)
                                 .filter(file -> shell.context.user().isRoot()
-                                        || shell.context.credentials().permits(file, Inode.WRITE))
+                                        || shell.context
+                                                .privileges()
+                                                .credentials()
+                                                .permits(file, Inode.WRITE))
                                 .isPresent()
                         : shell.context.files().permits(operand, Inode.WRITE);
             case "-x" -> shell.context.files().permits(operand, Inode.EXECUTE);

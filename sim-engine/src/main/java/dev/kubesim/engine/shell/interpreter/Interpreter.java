@@ -49,8 +49,8 @@ final class Interpreter {
     Step run() {
         if (execution.isBackground) {
             execution.isBackground = false;
-            context.ignore(Signal.INT);
-            context.ignore(Signal.QUIT);
+            context.signals().ignore(Signal.INT);
+            context.signals().ignore(Signal.QUIT);
         } else if (controlsJobs()) {
             JobControl.trapSignals(this);
         }
@@ -72,13 +72,14 @@ final class Interpreter {
     private void instruction() {
         context.spend(1);
         context.charge(150 + 10L * frames.size());
-        if (context.peekSignal()
+        if (context.signals()
+                .peek()
                 .filter(signal -> !execution.traps.containsKey(signal.name()))
                 .filter(signal -> !(signal == Signal.INT
                         && top() instanceof ChildrenFrame
                         && ChildrenFrame.defersInterrupt(this)))
                 .isPresent()) {
-            Signal signal = context.takeSignal().orElseThrow();
+            Signal signal = context.signals().take().orElseThrow();
             if (controlsJobs()) {
                 JobControl.receive(signal, this);
             } else {
@@ -92,7 +93,7 @@ final class Interpreter {
                 && !(top() instanceof ChildrenFrame)
                 && !(top() instanceof JobFrame)
                 && !isInWait()) {
-            context.takeSignal().ifPresent(signal -> startTrap(signal.name(), execution.traps.get(signal.name())));
+            context.signals().take().ifPresent(signal -> startTrap(signal.name(), execution.traps.get(signal.name())));
         }
         int level = frames.size() - 1;
         Frame frame = top();

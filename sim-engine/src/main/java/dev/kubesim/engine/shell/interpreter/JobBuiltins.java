@@ -56,10 +56,11 @@ final class JobBuiltins {
         if (options.has("n") ? over.isEmpty() && !jobs.isEmpty() : over.size() < jobs.size()) {
             Wait anyExit = Wait.children(jobs.stream()
                     .flatMap(job -> job.stages().stream())
-                    .filter(shell.context::isRunning)
+                    .filter(shell.context.children()::isRunning)
                     .toList());
             return shell.context
-                    .peekSignal()
+                    .signals()
+                    .peek()
                     .orElseThrow(() -> shell.suspend(anyExit))
                     .exitCode();
         }
@@ -84,7 +85,7 @@ final class JobBuiltins {
         String place = JobReports.whereabouts(job, shell);
         shell.context.stdout().println(job.source() + (place.isEmpty() ? "" : "\t" + place));
         if (shell.controlsJobs() && job.group() != 0 && !job.hasEnded()) {
-            job.stages().forEach(shell.context::adopt);
+            job.stages().forEach(shell.context.children()::adopt);
             shell.replaceTop(JobFrame.inForeground(Jobs.put(job.changed(null, null), shell), shell));
             Jobs.signal(job, Signal.CONT, shell.context);
         } else {
@@ -128,7 +129,7 @@ final class JobBuiltins {
         Options options = call.options("a");
         for (Job job : options.has("a") ? Jobs.all(shell) : named(options.operands(), shell)) {
             Jobs.forget(job, shell);
-            job.stages().forEach(shell.context::disown);
+            job.stages().forEach(shell.context.children()::disown);
         }
         return 0;
     }

@@ -21,7 +21,7 @@ final class JobControl {
     static void trapSignals(Interpreter shell) {
         HANDLED.stream()
                 .filter(signal -> !shell.execution.traps.containsKey(signal.name()))
-                .forEach(shell.context::trap);
+                .forEach(shell.context.signals()::trap);
     }
 
     /** Deals with a signal for which the user has set no trap. */

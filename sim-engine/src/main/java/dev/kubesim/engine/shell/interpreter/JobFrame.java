@@ -18,8 +18,9 @@ record JobFrame(Job job) implements Frame {
 
     @Override
     public void step(Interpreter shell) {
-        List<ProcessId> running =
-                job.stages().stream().filter(shell.context::isRunning).toList();
+        List<ProcessId> running = job.stages().stream()
+                .filter(shell.context.children()::isRunning)
+                .toList();
         Optional<Signal> stopper = Jobs.stopperOf(job, shell.context);
         if (running.isEmpty()) {
             end(shell);
@@ -37,21 +38,21 @@ record JobFrame(Job job) implements Frame {
 
     private void end(Interpreter shell) {
         Context context = shell.context;
-        boolean wasInterrupted =
-                job.stages().stream().anyMatch(stage -> context.killerOf(stage).equals(Optional.of(Signal.INT)));
-        if (context.killerOf(job.process()).isPresent()) { // It had no chance to put the terminal back.
+        boolean wasInterrupted = job.stages().stream()
+                .anyMatch(stage -> context.children().killerOf(stage).equals(Optional.of(Signal.INT)));
+        if (context.children().killerOf(job.process()).isPresent()) { // It had no chance to put the terminal back.
             shell.tty().setModes(true, true);
         }
         JobReports.tellDeath(job.process(), shell);
         Jobs.forget(job, shell);
         ChildrenFrame.finish(
                 job.stages().stream()
-                        .map(stage -> context.takeExitCode(stage).orElseThrow())
+                        .map(stage -> context.children().takeExitCode(stage).orElseThrow())
                         .toList(),
                 shell);
         if (wasInterrupted) {
             // Ctrl-C went to the job alone, and the shell takes it as meant for itself too.
-            context.signal(context.id(), Signal.INT);
+            context.signals().send(context.id(), Signal.INT);
         } else if (shell.dialect().isBash()) {
             JobReports.tellNews(shell);
         }

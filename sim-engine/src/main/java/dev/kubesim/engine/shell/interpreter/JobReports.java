@@ -36,7 +36,7 @@ final class JobReports {
     /** Says what has killed a command in the foreground. Of INT and PIPE a shell says nothing. */
     static void tellDeath(ProcessId child, Interpreter shell) {
         if (!shell.dialect().isBash() || shell.controlsJobs()) {
-            shell.context.killerOf(child).map(DEATHS::get).ifPresent(shell::tell);
+            shell.context.children().killerOf(child).map(DEATHS::get).ifPresent(shell::tell);
         }
     }
 

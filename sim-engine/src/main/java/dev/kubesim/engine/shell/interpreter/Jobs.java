@@ -28,8 +28,9 @@ final class Jobs {
         Execution child = shell.subshell(command.body());
         child.isBackground = !shell.controlsJobs();
         Launch launch = shell.launchOf(child);
-        ProcessId process =
-                shell.context.spawn(shell.controlsJobs() ? launch.leadingGroup() : launch.withInput(Bytes.EMPTY));
+        ProcessId process = shell.context
+                .children()
+                .spawn(shell.controlsJobs() ? launch.leadingGroup() : launch.withInput(Bytes.EMPTY));
         Job job = promote(Job.of(List.of(process), command.source(), shell), shell);
         shell.state.lastBackgroundPid = process.pid();
         if (shell.controlsJobs() && shell.dialect().isBash()) {
@@ -77,7 +78,7 @@ final class Jobs {
     /** What has stopped the job, if all that is left of it is stopped. */
     static Optional<Signal> stopperOf(Job job, Context context) {
         List<Optional<Signal>> stoppers = job.stages().stream()
-                .filter(context::isRunning)
+                .filter(context.children()::isRunning)
                 .map(context.processes()::stopperOf)
                 .toList();
         return stoppers.isEmpty() || stoppers.contains(Optional.empty()) ? Optional.empty() : stoppers.get(0);
@@ -120,10 +121,10 @@ final class Jobs {
 
     private static void collect(Job job, Interpreter shell) {
         Context context = shell.context;
-        if (job.stages().stream().noneMatch(context::isRunning)) {
-            Optional<Signal> killer = context.killerOf(job.process());
-            job.earlier().forEach(context::takeExitCode);
-            int exitCode = context.takeExitCode(job.process()).orElseThrow();
+        if (job.stages().stream().noneMatch(context.children()::isRunning)) {
+            Optional<Signal> killer = context.children().killerOf(job.process());
+            job.earlier().forEach(context.children()::takeExitCode);
+            int exitCode = context.children().takeExitCode(job.process()).orElseThrow();
             // A terminal's earlier command was its parent, so only the code is left of how it ended.
             put(
                     job.changed(

@@ -174,8 +174,8 @@ final class NameBuiltins {
                 .add(call.name())
                 .addAll(call.arguments())
                 .build();
-        shell.replaceTop(
-                ChildrenFrame.of(List.of(shell.context.spawn(Launch.of(words).running(CommandHistory.PROGRAM)))));
+        shell.replaceTop(ChildrenFrame.of(
+                List.of(shell.context.children().spawn(Launch.of(words).running(CommandHistory.PROGRAM)))));
         return Builtin.HANDED_OVER;
     }
 }

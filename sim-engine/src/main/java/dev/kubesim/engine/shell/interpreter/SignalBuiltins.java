@@ -109,9 +109,9 @@ final class SignalBuiltins {
                 }
                 name = signal.name();
                 switch (script) {
-                    case "-" -> shell.context.restoreDefault(signal);
-                    case "" -> shell.context.ignore(signal);
-                    default -> shell.context.trap(signal);
+                    case "-" -> shell.context.signals().restoreDefault(signal);
+                    case "" -> shell.context.signals().ignore(signal);
+                    default -> shell.context.signals().trap(signal);
                 }
             }
             shell.execution.traps.compute(name, (unused, old) -> script.equals("-") ? null : script);
@@ -120,7 +120,7 @@ final class SignalBuiltins {
             // These still end the shell, but only after its EXIT trap.
             Stream.of(Signal.HUP, Signal.INT, Signal.TERM)
                     .filter(signal -> !shell.execution.traps.containsKey(signal.name()))
-                    .forEach(shell.context::trap);
+                    .forEach(shell.context.signals()::trap);
         }
         if (shell.controlsJobs()) {
             JobControl.trapSignals(shell);
@@ -131,7 +131,7 @@ final class SignalBuiltins {
     private static PidNamespace.Delivery send(@Nullable Signal signal, String target, Interpreter shell) {
         if (target.startsWith("%")) {
             Optional<Job> job = Jobs.find(target, shell)
-                    .filter(found -> found.stages().stream().anyMatch(shell.context::isRunning));
+                    .filter(found -> found.stages().stream().anyMatch(shell.context.children()::isRunning));
             if (job.isPresent() && signal != null) {
                 sendToJob(signal, job.get(), shell);
             }
@@ -141,7 +141,7 @@ final class SignalBuiltins {
         if (pid != shell.state.pid || shell.execution.published == null) {
             return shell.context.namespace().signal(pid, signal);
         } else if (signal != null) {
-            shell.context.signal(shell.context.id(), signal);
+            shell.context.signals().send(shell.context.id(), signal);
         }
         return PidNamespace.Delivery.SENT;
     }

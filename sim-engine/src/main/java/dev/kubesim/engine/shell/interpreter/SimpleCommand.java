@@ -74,8 +74,8 @@ final class SimpleCommand {
             throw new Suspension(Step.replaceWith(launch));
         }
         try {
-            shell.push(
-                    JobControl.await(List.of(shell.context.spawn(JobControl.place(launch, List.of(), shell))), shell));
+            shell.push(JobControl.await(
+                    List.of(shell.context.children().spawn(JobControl.place(launch, List.of(), shell))), shell));
         } catch (LaunchException e) {
             shell.complain(
                     shell.dialect().isBash() ? "" : builtin,

@@ -30,11 +30,13 @@ record SocketOpening(int socket, int report) {
         Descriptors.Ends outgoing = table.openPipe();
         Descriptors.Ends report = table.openPipe();
         Cut place = Cut.at('/', path.substring(FOLDER.length()));
-        context.disown(context.spawn(Launch.of("bash", place.before(), place.after())
-                .running(Descriptors.SOCKET_RELAY)
-                .withDescriptor(0, outgoing.reader())
-                .withDescriptor(1, incoming.writer())
-                .withDescriptor(REPORT_IN_CHILD, report.writer())));
+        context.children()
+                .disown(context.children()
+                        .spawn(Launch.of("bash", place.before(), place.after())
+                                .running(Descriptors.SOCKET_RELAY)
+                                .withDescriptor(0, outgoing.reader())
+                                .withDescriptor(1, incoming.writer())
+                                .withDescriptor(REPORT_IN_CHILD, report.writer())));
         List.of(outgoing.reader(), incoming.writer(), report.writer()).forEach(table::close);
         return new SocketOpening(table.join(incoming.reader(), outgoing.writer()), report.reader());
     }

@@ -98,7 +98,7 @@ record StartFrame(Command command) implements Frame {
             if (outgoing != null) {
                 launch.withDescriptor(1, outgoing.writer());
             }
-            children.add(shell.context.spawn(JobControl.place(launch, children, shell)));
+            children.add(shell.context.children().spawn(JobControl.place(launch, children, shell)));
             if (incoming != null) {
                 table.close(incoming.reader());
                 table.close(incoming.writer());

@@ -47,7 +47,7 @@ final class Substitutions {
 
     /** The instruction will not be taken up again. */
     void abandon(Interpreter shell) {
-        Optional.ofNullable(running).ifPresent(shell.context::disown);
+        Optional.ofNullable(running).ifPresent(shell.context.children()::disown);
         finish().forEach(shell.context.descriptors()::close);
     }
 
@@ -72,8 +72,12 @@ final class Substitutions {
             }
             Descriptors.Ends pipe = table.openPipe();
             int theirs = substitution.isInput() ? pipe.writer() : pipe.reader();
-            shell.context.disown(shell.context.spawn(shell.launchOf(shell.subshell(substitution.body()))
-                    .withDescriptor(substitution.isInput() ? 1 : 0, theirs)));
+            shell.context
+                    .children()
+                    .disown(shell.context
+                            .children()
+                            .spawn(shell.launchOf(shell.subshell(substitution.body()))
+                                    .withDescriptor(substitution.isInput() ? 1 : 0, theirs)));
             table.close(theirs);
             table.move(substitution.isInput() ? pipe.reader() : pipe.writer(), number);
             descriptors.add(number);
@@ -106,15 +110,15 @@ final class Substitutions {
             }
             Launch launch = shell.launchOf(child).capturingOutput();
             // It is no job, so nothing could continue it.
-            running = shell.context.spawn(shell.controlsJobs() ? launch.ignoring(Signal.TSTP) : launch);
+            running = shell.context.children().spawn(shell.controlsJobs() ? launch.ignoring(Signal.TSTP) : launch);
         }
         ProcessId child = running;
-        if (shell.context.isRunning(child)) {
+        if (shell.context.children().isRunning(child)) {
             throw shell.suspend(Wait.child(child));
         }
         running = null;
-        Bytes output = shell.context.takeOutput(child);
-        lastExitCode = shell.context.takeExitCode(child).orElseThrow();
+        Bytes output = shell.context.children().takeOutput(child);
+        lastExitCode = shell.context.children().takeExitCode(child).orElseThrow();
         return Text.decode(output, shell.context);
     }
 

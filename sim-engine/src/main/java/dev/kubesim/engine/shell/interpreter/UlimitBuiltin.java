@@ -163,7 +163,7 @@ final class UlimitBuiltin implements Builtin {
                             new Allowances.Bounds(
                                     isBoth || flags.contains("S") ? amount : old.soft(),
                                     isBoth || flags.contains("H") ? amount : old.hard()),
-                            context.credentials()));
+                            context.privileges().credentials()));
         } catch (BadInputException refusal) {
             String reason = refusal.getMessage();
             shell.complain(

@@ -1,34 +1,26 @@
 package dev.kubesim.engine.shell.process;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.WorkMeter;
-import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.FileAccess;
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
-import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a program can see and do during one step of one process. */
 public final class Context implements Work {
-    private static final int MAX_TITLE_LENGTH = 512;
+    static final int MAX_TITLE_LENGTH = 512;
 
     private final Processes processes;
     private final ProcessState process;
@@ -111,47 +103,17 @@ public final class Context implements Work {
         return processes.userlands().spec(userland()).isolation();
     }
 
-    public Credentials credentials() {
-        return Credentials.of(process.user, isolation().capabilities());
-    }
-
-    public boolean has(Capability capability) {
-        return credentials().has(capability);
-    }
-
-    /**
-     * Goes on as that user, which for any but root is without capabilities.
-     *
-     * @throws BadInputException unless its {@link Credentials#mayBecome credentials allow it}
-     */
-    public void become(User user) {
-        if (!credentials().mayBecome(user)) {
-            throw new BadInputException(FileException.Reason.NOT_PERMITTED.text());
-        }
-        process.user = user;
-    }
-
-    /** Whether the port is open to any user in its Pod, or it has NET_BIND_SERVICE. */
-    public boolean mayBind(int port) {
-        return port == 0
-                || has(Capability.NET_BIND_SERVICE)
-                || port >= processes.settings().number(this, KernelSettings.UNPRIVILEGED_PORTS, 0);
-    }
-
-    /** Whether it may open a socket for ICMP echoes: a raw one, or one that the Pod opens to its group. */
-    public boolean mayPing() {
-        KernelSettings settings = processes.settings();
-        return has(Capability.NET_RAW)
-                || (process.user.gid() >= settings.number(this, KernelSettings.PING_GROUPS, 0)
-                        && process.user.gid() <= settings.number(this, KernelSettings.PING_GROUPS, 1));
-    }
-
     /** The processes that it can see and signal. */
     public PidNamespace namespace() {
         if (namespace == null) {
             namespace = new PidNamespace(this);
         }
         return namespace;
+    }
+
+    /** A process has been added. */
+    void forgetNamespace() {
+        namespace = null;
     }
 
     /** The machine that it runs on. */
@@ -229,32 +191,6 @@ public final class Context implements Work {
     /** What {@code ps} shows from now on in place of its command. Its name stays. */
     public void setTitle(String title) {
         process.title = Texts.truncate(title, MAX_TITLE_LENGTH, "").intern();
-    }
-
-    /** Replaces its {@link Workers} by one for each title, up to 64, and returns their pids. */
-    public List<Integer> startWorkers(User user, List<String> titles) {
-        List<Workers.Worker> started = titles.stream()
-                .limit(Workers.MAX)
-                .map(title -> new Workers.Worker(
-                        processes.reservePid(userland()), Texts.truncate(title, MAX_TITLE_LENGTH, "")))
-                .toList();
-        namespace = null;
-        process.workers = started.isEmpty() ? null : Workers.of(user, started, List.of());
-        return workerPids();
-    }
-
-    public List<Integer> workerPids() {
-        return process.workers == null ? List.of() : Lists.transform(process.workers.running(), Workers.Worker::pid);
-    }
-
-    /** The workers that signals have ended since it last asked. Trap CHLD to be woken for them. */
-    public List<Workers.Ended> takeEndedWorkers() {
-        Workers workers = process.workers;
-        if (workers == null) {
-            return List.of();
-        }
-        process.workers = Workers.of(workers.user(), workers.running(), List.of());
-        return workers.ended();
     }
 
     public ProcessId id() {
@@ -374,6 +310,22 @@ public final class Context implements Work {
         return descriptors;
     }
 
+    public Children children() {
+        return new Children(this);
+    }
+
+    public Signals signals() {
+        return new Signals(this);
+    }
+
+    public Privileges privileges() {
+        return new Privileges(this);
+    }
+
+    public ServerWorkers workers() {
+        return new ServerWorkers(this);
+    }
+
     public Program program() {
         return processes.programs().get(process.program);
     }
@@ -401,95 +353,6 @@ public final class Context implements Work {
         return Optional.of(process.state.value().as(type));
     }
 
-    /**
-     * Starts a child, which shares this process's standard streams unless the launch says otherwise. A child on another
-     * userland is hung up on when its parent ends.
-     *
-     * @throws LaunchException if it cannot start
-     */
-    public ProcessId spawn(Launch launch) {
-        descriptors.flush();
-        namespace = null;
-        spend(Pace.SPAWN_WORK);
-        charge(10_000
-                + 200L * process.descriptors.size()
-                + 20L * process.children.size()
-                + Footprints.nanosToRead(launch.command)
-                + 20L * (launch.environment == null ? process.environment : launch.environment).size());
-        Descriptors.Ends capture = launch.capturesOutput ? descriptors.openPipe() : null;
-        try {
-            ProcessState child = processes.spawn(process, launch, spent());
-            if (capture != null) {
-                Descriptor writer = requireNonNull(process.descriptors.get(capture.writer()));
-                processes
-                        .pipes()
-                        .release(child.descriptors.put(1, processes.pipes().retain(writer)));
-                processes.pipes().stretch(writer);
-            }
-            process.children.add(new ProcessState.Child(child.id, capture == null ? -1 : capture.reader(), null, null));
-            return child.id;
-        } catch (LaunchException refusal) {
-            refusal.notice().ifPresent(this::notice);
-            throw refusal;
-        } finally {
-            if (capture != null) {
-                descriptors.close(capture.writer());
-            }
-        }
-    }
-
-    /** Takes all that a child {@link Launch#capturingOutput captured} has written. Call it before {@link #takeExitCode}. */
-    public Bytes takeOutput(ProcessId child) {
-        return child(child)
-                .filter(found -> found.capture() >= 0)
-                .map(found -> descriptors.input(found.capture()).read())
-                .orElse(Bytes.EMPTY);
-    }
-
-    public boolean isRunning(ProcessId other) {
-        return child(other).map(found -> found.exitCode() == null).orElseGet(() -> processes.isRunning(other));
-    }
-
-    /** The exit code of a child that has ended, which is then forgotten; empty while it runs. */
-    public OptionalInt takeExitCode(ProcessId id) {
-        ProcessState.Child child = child(id).orElse(null);
-        if (child == null) {
-            return processes.isRunning(id) ? OptionalInt.empty() : OptionalInt.of(processes.orphanExitCode(id));
-        } else if (child.exitCode() == null) {
-            return OptionalInt.empty();
-        }
-        process.children.remove(child);
-        descriptors.close(child.capture());
-        return OptionalInt.of(child.exitCode());
-    }
-
-    /** The signal that ended a child. Call it before {@link #takeExitCode}. */
-    public Optional<Signal> killerOf(ProcessId id) {
-        return child(id).map(ProcessState.Child::killedBy);
-    }
-
-    /** Gives up a child that will never be waited for. */
-    public void disown(ProcessId id) {
-        child(id).filter(child -> child.capture() >= 0).ifPresent(child -> descriptors.close(child.capture()));
-        process.children.removeIf(child -> child.id().equals(id));
-    }
-
-    /** Becomes the parent of a running process whose own has ended, as a tab's shell does of an earlier line's job. */
-    public void adopt(ProcessId id) {
-        ProcessState orphan = processes.userlands().process(id);
-        if (orphan != null && orphan.parent == null) {
-            orphan.parent = process.id;
-            process.children.add(new ProcessState.Child(id, -1, null, null));
-        }
-    }
-
-    /** Signals a process in its own userland. From within a container, not even KILL reaches the first process. */
-    public void signal(ProcessId target, Signal signal) {
-        if (target.pid() != 1 || signal != Signal.KILL) {
-            processes.signal(target, signal);
-        }
-    }
-
     public long processors() {
         return place().cores();
     }
@@ -497,41 +360,6 @@ public final class Context implements Work {
     /** Its userland's processes, and the means to signal them. */
     public Processes processes() {
         return processes;
-    }
-
-    /** From now on the signal wakes the process, and {@link #takeSignal} gives it. */
-    public void trap(Signal signal) {
-        restoreDefault(signal);
-        process.trapped.add(signal);
-    }
-
-    public void ignore(Signal signal) {
-        restoreDefault(signal);
-        process.ignored.add(signal);
-    }
-
-    public void restoreDefault(Signal signal) {
-        process.trapped.remove(signal);
-        process.ignored.remove(signal);
-    }
-
-    public Optional<Signal> peekSignal() {
-        return process.pending.isEmpty() ? Optional.empty() : Optional.of(process.pending.first());
-    }
-
-    public boolean ignores(Signal signal) {
-        return process.ignored.contains(signal);
-    }
-
-    /** Whether that one had come. */
-    public boolean takeSignal(Signal signal) {
-        return process.pending.remove(signal);
-    }
-
-    public Optional<Signal> takeSignal() {
-        Optional<Signal> signal = peekSignal();
-        signal.ifPresent(process.pending::remove);
-        return signal;
     }
 
     /** Whether a frontend is there to edit text. */
@@ -617,10 +445,5 @@ public final class Context implements Work {
 
     long spent() {
         return Math.max(spentBytes / Pace.BYTES_PER_UNIT, (meter.charged() - startNanos) / Pace.NANOS_PER_UNIT);
-    }
-
-    private Optional<ProcessState.Child> child(ProcessId id) {
-        meter.note(50 + 10L * process.children.size());
-        return process.children.stream().filter(child -> child.id().equals(id)).findFirst();
     }
 }

@@ -104,7 +104,7 @@ public final class Launch {
         return this;
     }
 
-    /** The parent reads the child's standard output with {@link Context#takeOutput}. */
+    /** The parent reads the child's standard output with {@link Children#takeOutput}. */
     public Launch capturingOutput() {
         capturesOutput = true;
         return this;

@@ -98,17 +98,19 @@ public final class PidNamespace {
      * @throws BadInputException in the C library's words
      */
     public void setNiceness(VisibleProcess target, long niceness) {
-        if (context.user().uid() != target.user.uid() && !context.has(Capability.SYS_NICE)) {
+        if (context.user().uid() != target.user.uid() && !context.privileges().has(Capability.SYS_NICE)) {
             throw new BadInputException(Delivery.NOT_PERMITTED.text());
         } else if (target.state == null || target.isWorker()) {
             throw new NotSimulatedException("the niceness of " + target.name + " is not simulated");
         }
-        target.state.allowances = target.state.allowances().withNiceness(niceness, context.credentials());
+        target.state.allowances = target.state
+                .allowances()
+                .withNiceness(niceness, context.privileges().credentials());
     }
 
     /** Whether it may look at another's variables, descriptors and files: the kernel's check for ptrace. */
     boolean mayInspect(VisibleProcess other) {
-        Credentials own = context.credentials();
+        Credentials own = context.privileges().credentials();
         boolean isAlike = own.user().uid() == other.user.uid()
                 && own.user().gid() == other.user.gid()
                 && own.capabilities().includes(other.credentials().capabilities());
@@ -139,7 +141,7 @@ public final class PidNamespace {
     }
 
     private Delivery send(VisibleProcess target, @Nullable Signal signal) {
-        if (context.user().uid() != target.user.uid() && !context.has(Capability.KILL)) {
+        if (context.user().uid() != target.user.uid() && !context.privileges().has(Capability.KILL)) {
             return Delivery.NOT_PERMITTED;
         } else if (signal != null && isBarredByAppArmor(target)) {
             return Delivery.DENIED;

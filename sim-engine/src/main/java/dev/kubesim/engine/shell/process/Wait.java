@@ -56,7 +56,7 @@ public record Wait(
         return input(0, Need.ALL);
     }
 
-    /** Until the process ends, stops or is continued. Ask {@link Context#takeExitCode} first: it may have ended already. */
+    /** Until the process ends, stops or is continued. Ask {@link Children#takeExitCode} first: it may have ended already. */
     public static Wait child(ProcessId child) {
         return topic(child.exitTopic());
     }

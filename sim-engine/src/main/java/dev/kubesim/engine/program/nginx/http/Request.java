@@ -182,7 +182,7 @@ final class Request {
     }
 
     int workerPid() {
-        return context.process().workerPids().stream()
+        return context.process().workers().pids().stream()
                 .findFirst()
                 .orElse(context.process().id().pid());
     }

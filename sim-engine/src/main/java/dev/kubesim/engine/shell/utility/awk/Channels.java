@@ -137,13 +137,13 @@ final class Channels {
     }
 
     private Read run(Launch launch) {
-        ProcessId child = memory.child == null ? context.spawn(launch) : memory.child;
+        ProcessId child = memory.child == null ? context.children().spawn(launch) : memory.child;
         memory.child = child;
-        if (context.isRunning(child)) {
+        if (context.children().isRunning(child)) {
             throw new AwaitingChild();
         }
         memory.child = null;
-        String output = Text.decode(context.takeOutput(child), context);
-        return new Read(context.takeExitCode(child).orElseThrow(), output);
+        String output = Text.decode(context.children().takeOutput(child), context);
+        return new Read(context.children().takeExitCode(child).orElseThrow(), output);
     }
 }

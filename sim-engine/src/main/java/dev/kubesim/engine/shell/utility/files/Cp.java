@@ -99,7 +99,7 @@ final class Cp extends Transfer {
         if (keepsAttributes && inode.isRegular()) {
             files.changeAttributes(to, copy -> copy.withMode(inode.mode()).modifiedAt(inode.modifiedMillis()));
         }
-        if (keepsAttributes && context.has(Capability.CHOWN) && !options.has("l") && !options.has("s")) {
+        if (keepsAttributes && context.privileges().has(Capability.CHOWN) && !options.has("l") && !options.has("s")) {
             files.changeOwnerOfLink(to, inode.uid(), inode.gid());
         }
         context.stdout().print(options.has("v") ? "'" + from + "' -> '" + to + "'\n" : "");

@@ -38,12 +38,13 @@ final class Find extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         Pending pending = context.state(Pending.class).orElseGet(() -> search(context, options.operands()));
-        if (pending.child != null && context.takeExitCode(pending.child).isEmpty()) {
+        if (pending.child != null
+                && context.children().takeExitCode(pending.child).isEmpty()) {
             return Step.await(Wait.child(pending.child));
         } else if (pending.commands.isEmpty()) {
             return Step.exit(pending.exitCode);
         }
-        pending.child = context.spawn(Launch.of(pending.commands.remove()));
+        pending.child = context.children().spawn(Launch.of(pending.commands.remove()));
         return Step.await(Wait.child(pending.child), pending);
     }
 

@@ -96,7 +96,7 @@ final class Pager extends Utility {
         }
         paging.keyboard = paging.keyboard < 0 ? tty.open() : paging.keyboard;
         // Ctrl-C stops what feeds it, and leaves the text to be read.
-        context.ignore(Signal.INT);
+        context.signals().ignore(Signal.INT);
         Input keyboard = context.descriptors().input(paging.keyboard);
         if (!keyboard.read(1).isEmpty() || keyboard.isAtEnd()) {
             return Step.exit(0);

@@ -96,8 +96,9 @@ final class WatchCommand extends Utility {
             String title = Texts.slice(Strings.padEnd(every(options, context) + script(options), room, ' '), 0, room)
                     + time + "\n\n";
             context.stdout().print("\033[H\033[J" + (options.has("t") ? "" : title));
-            round = new Round(context.spawn(Launch.of("/bin/sh", "-c", script(options))), 0, null);
-        } else if (round.child() != null && context.takeExitCode(round.child()).isPresent()) {
+            round = new Round(context.children().spawn(Launch.of("/bin/sh", "-c", script(options))), 0, null);
+        } else if (round.child() != null
+                && context.children().takeExitCode(round.child()).isPresent()) {
             round = rest(Bytes.EMPTY, options, context);
         }
         return Step.await(next(round), round);
@@ -107,11 +108,11 @@ final class WatchCommand extends Utility {
         ControllingTty tty = context.tty().orElseThrow();
         Round round = drawn.round();
         List<String> rows = drawn.rows();
-        Signal signal = context.takeSignal().orElse(null);
+        Signal signal = context.signals().take().orElse(null);
         if (signal == Signal.TSTP) {
             leave(rows, tty, context);
-            context.restoreDefault(signal);
-            context.signal(context.id(), signal);
+            context.signals().restoreDefault(signal);
+            context.signals().send(context.id(), signal);
             return Step.proceed(new Drawn(round, null));
         } else if (signal != null && signal != Signal.WINCH) {
             leave(rows, tty, context);
@@ -119,7 +120,7 @@ final class WatchCommand extends Utility {
         } else if (!tty.claim()) {
             return Step.await(Wait.FOREVER, drawn);
         } else if (rows == null || signal != null) {
-            HANDLED.forEach(context::trap);
+            HANDLED.forEach(context.signals()::trap);
             tty.setModes(false, true);
             context.stdout().print((rows == null ? ENTER : "") + "\033[H\033[2J");
             rows = List.of();
@@ -138,7 +139,7 @@ final class WatchCommand extends Utility {
             rows = fresh;
             round = rest(output, options, context);
         }
-        return Step.await(context.peekSignal().isPresent() ? Wait.until(0) : next(round), new Drawn(round, rows));
+        return Step.await(context.signals().peek().isPresent() ? Wait.until(0) : next(round), new Drawn(round, rows));
     }
 
     private static void leave(@Nullable List<String> rows, ControllingTty tty, Context context) {
@@ -164,17 +165,17 @@ final class WatchCommand extends Utility {
                 .withEnvironment(variables)
                 .withInput(Bytes.EMPTY)
                 .capturingOutput();
-        return new Round(context.spawn(launch), round.nextMillis(), round.shown());
+        return new Round(context.children().spawn(launch), round.nextMillis(), round.shown());
     }
 
     /** Null unless the command has just ended. */
     private static @Nullable Bytes takeOutput(Round round, Context context) {
         ProcessId child = round.child();
-        if (child == null || context.isRunning(child)) {
+        if (child == null || context.children().isRunning(child)) {
             return null;
         }
-        Bytes output = context.takeOutput(child);
-        context.takeExitCode(child);
+        Bytes output = context.children().takeOutput(child);
+        context.children().takeExitCode(child);
         return output;
     }
 

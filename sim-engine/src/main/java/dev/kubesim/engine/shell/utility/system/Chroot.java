@@ -33,7 +33,7 @@ final class Chroot extends Utility {
         FileAccess files = context.files();
         try {
             files.stat(root + "/");
-            if (!context.has(Capability.SYS_CHROOT)) {
+            if (!context.privileges().has(Capability.SYS_CHROOT)) {
                 throw new FileException(root, FileException.Reason.NOT_PERMITTED);
             }
         } catch (FileException e) {

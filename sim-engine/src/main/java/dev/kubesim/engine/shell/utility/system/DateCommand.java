@@ -42,7 +42,7 @@ final class DateCommand extends Utility {
     protected Step run(Context context, Options options) {
         TimeZone timeZone = options.has("u") ? TimeZone.UTC : TimeZone.of(context);
         ZoneId zone = timeZone.id();
-        if (options.has("s") && context.has(Capability.SYS_TIME)) {
+        if (options.has("s") && context.privileges().has(Capability.SYS_TIME)) {
             throw new NotSimulatedException("this process may do it, but setting the clock is not simulated");
         }
         ZonedDateTime time = options.value("s")

@@ -47,7 +47,7 @@ final class Hostname extends Utility {
     }
 
     private static Step rename(Context context, String name) {
-        if (!context.has(Capability.SYS_ADMIN)) {
+        if (!context.privileges().has(Capability.SYS_ADMIN)) {
             throw new BadInputException(
                     context.isApplet()
                             ? "sethostname: Operation not permitted"

@@ -27,7 +27,7 @@ final class Mknod extends Utility {
         }
         String path = options.operands(4).get(0);
         String device = String.join(" ", options.operands().subList(1, 4));
-        if (!context.has(Capability.MKNOD)) {
+        if (!context.privileges().has(Capability.MKNOD)) {
             throw new FileException(path, FileException.Reason.NOT_PERMITTED);
         } else if (!device.matches("[bc] \\d{1,4} \\d{1,7}")) {
             throw options.usage();

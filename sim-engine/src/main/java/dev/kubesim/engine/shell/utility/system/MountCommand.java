@@ -29,11 +29,12 @@ final class MountCommand extends Utility {
             return Step.exit(0);
         }
         String point = options.operands().get(options.operands().size() - 1);
-        if (context.has(Capability.SYS_ADMIN) && !context.isolation().appArmor()) {
+        if (context.privileges().has(Capability.SYS_ADMIN)
+                && !context.isolation().appArmor()) {
             return mountTmpfs(point, options, context);
         } else if (context.isApplet()) {
             boolean reachesAppArmor = context.isolation().appArmor()
-                    && (context.has(Capability.SYS_ADMIN)
+                    && (context.privileges().has(Capability.SYS_ADMIN)
                             || !context.isolation().seccomp());
             context.stderr()
                     .println("mount: "

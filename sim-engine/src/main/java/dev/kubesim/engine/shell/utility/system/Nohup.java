@@ -23,7 +23,7 @@ final class Nohup extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         Launch launch = Launch.of(options.operands(1));
-        context.ignore(Signal.HUP);
+        context.signals().ignore(Signal.HUP);
         context.tty().ifPresent(tty -> leaveTerminal(tty, context));
         return Step.replaceWith(launch);
     }

@@ -63,7 +63,7 @@ final class Restricted extends Utility {
         if (options.has("t") && options.has("m") && context.isApplet()) {
             requireNamespace(context, "/proc/" + options.value("t").orElseThrow() + "/ns/mnt");
         }
-        if (context.has(refusal.lacking())) {
+        if (context.privileges().has(refusal.lacking())) {
             if (name().equals("umount")
                     && OwnMounts.unmount(
                             context.files().realPath(options.operands(1, 1).get(0)), context)) {

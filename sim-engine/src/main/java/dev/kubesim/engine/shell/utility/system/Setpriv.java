@@ -41,7 +41,7 @@ final class Setpriv extends Utility {
                 .orElse(List.of());
         User user = new User(
                 uid, gid, options.has("clear-groups") ? List.of() : options.has("init-groups") ? joined : own.groups());
-        if (!user.equals(own) && !context.credentials().mayBecome(user)) {
+        if (!user.equals(own) && !context.privileges().credentials().mayBecome(user)) {
             complain(context, (uid == own.uid() ? "setresgid" : "setresuid") + " failed: Operation not permitted");
             return Step.exit(PRIVILEGE_ERROR);
         }

@@ -56,8 +56,8 @@ final class Su extends Utility {
                                                 + " does not exist or the user entry does not contain all the required fields"));
         if (!context.user().isRoot()) {
             return askInVain(context);
-        } else if (!context.credentials().mayBecome(account.user())) {
-            String call = context.has(Capability.SETGID)
+        } else if (!context.privileges().credentials().mayBecome(account.user())) {
+            String call = context.privileges().has(Capability.SETGID)
                     ? (context.isApplet() ? "setuid" : "cannot set user id")
                     : context.isApplet() ? "can't set groups" : "cannot set groups";
             throw new BadInputException(call + ": Operation not permitted");

@@ -24,10 +24,10 @@ final class Time extends Utility {
 
     @Override
     protected Step run(Context context, Options options) {
-        Timing timing =
-                context.state(Timing.class).orElseGet(() -> new Timing(context.spawn(Launch.of(options.operands(1)))));
-        Optional<Signal> killer = context.killerOf(timing.child());
-        OptionalInt exitCode = context.takeExitCode(timing.child());
+        Timing timing = context.state(Timing.class)
+                .orElseGet(() -> new Timing(context.children().spawn(Launch.of(options.operands(1)))));
+        Optional<Signal> killer = context.children().killerOf(timing.child());
+        OptionalInt exitCode = context.children().takeExitCode(timing.child());
         if (exitCode.isEmpty()) {
             return Step.await(Wait.child(timing.child()), timing);
         } else if (exitCode.getAsInt() != 0) {

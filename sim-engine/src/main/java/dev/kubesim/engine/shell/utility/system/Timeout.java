@@ -42,13 +42,14 @@ final class Timeout extends Utility {
         Signal first = signal(options.value("s").orElse("TERM"));
         Watching watching = context.state(Watching.class).orElseGet(() -> {
             long deadlineMillis = deadline(operands.get(0), context);
-            return new Watching(context.spawn(Launch.of(operands.subList(1, operands.size()))), deadlineMillis, 0);
+            return new Watching(
+                    context.children().spawn(Launch.of(operands.subList(1, operands.size()))), deadlineMillis, 0);
         });
-        Optional<Signal> killer = context.killerOf(watching.child());
-        OptionalInt exitCode = context.takeExitCode(watching.child());
+        Optional<Signal> killer = context.children().killerOf(watching.child());
+        OptionalInt exitCode = context.children().takeExitCode(watching.child());
         if (exitCode.isPresent() && context.isApplet()) {
             // BusyBox's becomes the command, and leaves a child to send the signal.
-            killer.ifPresent(signal -> context.signal(context.id(), signal));
+            killer.ifPresent(signal -> context.signals().send(context.id(), signal));
             return Step.exit(exitCode.getAsInt());
         } else if (exitCode.isPresent()) {
             boolean passesOn = watching.signalsSent() == 0
@@ -56,7 +57,7 @@ final class Timeout extends Utility {
                     || exitCode.getAsInt() == Signal.KILL.exitCode();
             if (watching.signalsSent() > 0 && exitCode.getAsInt() == Signal.KILL.exitCode()) {
                 // GNU's signals its whole group, and so cannot outlive a KILL.
-                context.signal(context.id(), Signal.KILL);
+                context.signals().send(context.id(), Signal.KILL);
             }
             return Step.exit(passesOn ? exitCode.getAsInt() : TIMED_OUT);
         } else if (context.now() >= watching.deadlineMillis()) {

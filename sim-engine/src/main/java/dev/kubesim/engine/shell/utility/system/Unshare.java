@@ -40,7 +40,8 @@ final class Unshare extends Utility {
     protected Step run(Context context, Options options) {
         boolean asksForUser = options.has("U") || options.has("r");
         String reason;
-        if (!context.has(Capability.SYS_ADMIN) && (context.isolation().seccomp() || !asksForUser)) {
+        if (!context.privileges().has(Capability.SYS_ADMIN)
+                && (context.isolation().seccomp() || !asksForUser)) {
             reason = "Operation not permitted";
         } else if (asksForUser && context.isolation().appArmor()) {
             reason = "Permission denied";

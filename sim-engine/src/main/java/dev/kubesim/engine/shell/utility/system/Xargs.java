@@ -46,7 +46,7 @@ final class Xargs extends Utility {
     protected Step run(Context context, Options options) {
         Batches batches = context.state(Batches.class).orElseGet(() -> plan(readText(context, "-"), options, context));
         batches.running.removeIf(child -> {
-            OptionalInt exitCode = context.takeExitCode(child);
+            OptionalInt exitCode = context.children().takeExitCode(child);
             batches.exitCode = exitCode.orElse(0) != 0 ? SOME_FAILED : batches.exitCode;
             return exitCode.isPresent();
         });
@@ -54,7 +54,7 @@ final class Xargs extends Utility {
         while (!batches.waiting.isEmpty() && batches.running.size() < parallel) {
             List<String> command = command(batches.waiting.remove(), options, context);
             context.stderr().print(options.has("t") ? String.join(" ", command) + "\n" : "");
-            batches.running.add(context.spawn(Launch.of(command).withInput(Bytes.EMPTY)));
+            batches.running.add(context.children().spawn(Launch.of(command).withInput(Bytes.EMPTY)));
         }
         return batches.running.stream()
                 .map(Wait::child)

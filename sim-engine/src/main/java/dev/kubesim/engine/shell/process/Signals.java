@@ -1,0 +1,57 @@
+package dev.kubesim.engine.shell.process;
+
+import java.util.Optional;
+
+/** What a process does with signals, during one step. */
+public final class Signals {
+
+    private final ProcessState process;
+    private final Processes processes;
+
+    Signals(Context context) {
+        this.process = context.process();
+        this.processes = context.processes();
+    }
+
+    /** Signals a process in its own userland. From within a container, not even KILL reaches the first process. */
+    public void send(ProcessId target, Signal signal) {
+        if (target.pid() != 1 || signal != Signal.KILL) {
+            processes.signal(target, signal);
+        }
+    }
+
+    /** From now on the signal wakes the process, and {@link #take} gives it. */
+    public void trap(Signal signal) {
+        restoreDefault(signal);
+        process.trapped.add(signal);
+    }
+
+    public void ignore(Signal signal) {
+        restoreDefault(signal);
+        process.ignored.add(signal);
+    }
+
+    public void restoreDefault(Signal signal) {
+        process.trapped.remove(signal);
+        process.ignored.remove(signal);
+    }
+
+    public boolean ignores(Signal signal) {
+        return process.ignored.contains(signal);
+    }
+
+    public Optional<Signal> peek() {
+        return process.pending.isEmpty() ? Optional.empty() : Optional.of(process.pending.first());
+    }
+
+    public Optional<Signal> take() {
+        Optional<Signal> signal = peek();
+        signal.ifPresent(process.pending::remove);
+        return signal;
+    }
+
+    /** Whether that one had come. */
+    public boolean take(Signal signal) {
+        return process.pending.remove(signal);
+    }
+}
