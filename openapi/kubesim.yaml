@@ -443,6 +443,46 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Completions'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/terminals:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Tabs]
+      operationId: listTerminals
+      summary: List the caller's own terminal tabs, oldest first
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TerminalList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/terminals/{terminal}:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+      - {name: terminal, in: path, required: true, schema: {type: string}}
+    get:
+      tags: [Tabs]
+      operationId: openTerminal
+      summary: Open a WebSocket onto one of the caller's terminal tabs, which is made if it is new
+      description: |
+        A browser cannot give a WebSocket a header, so the token is in the first frame, which is text:
+        `{token, columns, rows}`. Binary frames are the terminal's bytes, both ways. Later text frames are JSON with a
+        `type`: `resize`, `run`, `save` and `edit` from the client; `ready`, `state`, `edit`, `saved`, `edited`, `error` and
+        `ping` from the service. A refusal is an `error` frame, and then a close whose code is 4000 plus its status.
+        `docs/terminal-socket.md` has each frame's fields.
+      responses:
+        '101':
+          description: The socket is open. It needs no `Authorization` header.
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Tabs]
+      operationId: closeTerminal
+      summary: Close a tab, which hangs up on its command and jobs and forgets its screen
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
   /simulations/{name}/files:
     parameters:
       - $ref: '#/components/parameters/SimulationName'
@@ -1867,6 +1907,20 @@ components:
       properties:
         line: {type: string, maxLength: 65536}
         terminal: {$ref: '#/components/schemas/TerminalName'}
+    TerminalTab:
+      type: object
+      additionalProperties: true
+      required: [name, running, command]
+      properties:
+        name: {type: string}
+        running: {type: boolean}
+        command: {type: string, description: 'The first line of what it runs, or "" at its prompt.'}
+    TerminalList:
+      type: object
+      additionalProperties: true
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TerminalTab'}}
     Completions:
       type: object
       additionalProperties: true

@@ -10,6 +10,7 @@ import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Contract;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Receiver;
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
@@ -124,6 +125,7 @@ final class AuthorisationTest {
                     .replace("{tenant}", tenant)
                     .replace("{name}", "lab")
                     .replace("{snapshot}", "saved")
+                    .replace("{terminal}", "1")
                     .replace("{client}", "shoppers")
                     .replace("{scenario}", "maps")
                     .replace("{class}", "monday")
@@ -141,7 +143,11 @@ final class AuthorisationTest {
             assertThat(body.equals(""))
                     .as("BODIES needs a sample exactly if the route takes one")
                     .isNotEqualTo(route.operation().has("requestBody"));
-            if (mayStream && route.template().endsWith("/stream")) {
+            if (route.id().equals("openTerminal")) {
+                try (TabClient tab = TabClient.connect(new TestLab(caller, "lab"), "1")) {
+                    return mayStream && !tab.note("ready").isEmpty() ? 200 : tab.closeCode() - 4000;
+                }
+            } else if (mayStream && route.template().endsWith("/stream")) {
                 caller.stream(route.method(), path, body).close();
                 return 200;
             }
@@ -156,6 +162,10 @@ final class AuthorisationTest {
             }
             return switch (route.id()) {
                 case "finishEdit" -> lab.exec("vi notes.txt").object("edit").string("id");
+                case "closeTerminal" -> {
+                    TabClient.open(new TestLab(sam(), "lab"), "1").close();
+                    yield "";
+                }
                 case "healFault" ->
                     sam().post(lab.path("/chaos"), BODIES.get("injectFault"))
                             .expect(201)

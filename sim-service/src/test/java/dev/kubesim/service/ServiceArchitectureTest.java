@@ -23,14 +23,14 @@ final class ServiceArchitectureTest {
 
     /** A package uses only those in the rows above it. The root, which starts the service, has no name. */
     private static final ImmutableList<List<String>> ROWS = ImmutableList.of(
-            List.of("contract", "problem"),
+            List.of("contract", "problem", "readline"),
             List.of("budget", "database", "threads"),
             List.of("http", "startup"),
             List.of("tenant"),
             List.of("storage"),
             List.of("commandlog", "memory", "messages"),
             List.of("replay"),
-            List.of("supervision"),
+            List.of("supervision", "tty"),
             List.of("hosting", "scenario"),
             List.of("sharding", "simulation"),
             List.of("history", "metering"),

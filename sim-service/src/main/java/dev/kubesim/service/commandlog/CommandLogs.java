@@ -239,7 +239,8 @@ public final class CommandLogs {
         }
     }
 
-    private void forget(long id) {
+    /** Keeps nothing of a command, as for one that a terminal shows. */
+    public synchronized void forget(long id) {
         CommandLog log = running.containsKey(id) ? running.remove(id) : ended.remove(id);
         if (log != null) {
             change(log, () -> log.output.dropBefore(Long.MAX_VALUE));

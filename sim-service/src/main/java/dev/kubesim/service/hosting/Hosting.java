@@ -2,6 +2,7 @@ package dev.kubesim.service.hosting;
 
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.tty.TerminalCall;
 import reactor.core.publisher.Mono;
 
 /**
@@ -14,6 +15,9 @@ public interface Hosting {
 
     /** Wakes the simulation if need be. What the call changed is durable before the answer comes. */
     <R> Mono<R> ask(SimulationKey key, Call<R> call);
+
+    /** Goes to one of the simulation's terminals, which are beside it. It neither wakes it nor waits for its turn. */
+    <R> Mono<R> reach(SimulationKey key, TerminalCall<R> call);
 
     /** Where a live simulation has got to, and empty for any other. It neither wakes it nor keeps it awake. */
     Mono<Head> peek(SimulationKey key);

@@ -5,6 +5,7 @@ import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.cluster.TunnelInput;
@@ -30,6 +31,8 @@ import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
 import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
+import dev.kubesim.service.tty.LabTerminals;
+import dev.kubesim.service.tty.TerminalLink;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +42,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A simulation in memory, as a {@link Call} sees it. One task at a time uses it. */
-public final class LiveSimulation {
+public final class LiveSimulation implements TerminalLink.Lab {
 
     /** A busy simulation stores and shows its progress this often, unless it is called or watched. */
     private static final long BUSY_ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -51,6 +54,7 @@ public final class LiveSimulation {
     private final Pacer pacer;
     private final CommandLogs commands;
     private final AttendedTunnels tunnels;
+    private final TerminalLink terminals;
     private final Timekeeper time;
     private final Messages messages;
     private final Waiters waiters;
@@ -74,6 +78,7 @@ public final class LiveSimulation {
             Supervisor.@Nullable Enrolment enrolment,
             LabQuotas.Followed quota,
             Lease output,
+            LabTerminals screens,
             HostingProperties properties,
             HostingMeters meters) {
         this.simulation = simulation;
@@ -90,7 +95,8 @@ public final class LiveSimulation {
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
         tunnels = new AttendedTunnels(simulation, properties.unattendedTimeout());
-        time = new Timekeeper(simulation, supervisor, pacer, commands, tunnels, this::collect, meters);
+        terminals = new TerminalLink(screens, this, recorder.moment().timeline());
+        time = new Timekeeper(simulation, supervisor, pacer, this::isBlockedOn, tunnels, this::collect, meters);
         messages = new Messages(properties.heartbeat());
         waiters = new Waiters(properties.heartbeat(), meters);
         sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
@@ -98,21 +104,25 @@ public final class LiveSimulation {
     }
 
     /** For reading. A change goes through {@link #apply}, or it would not survive a restart. */
+    @Override
     public Simulation simulation() {
         return simulation;
     }
 
     /** Applies an input and journals it. One that the engine refuses leaves no trace. */
+    @Override
     public <R> R apply(Input<R> input) {
         if (!(input instanceof Input.Interrupt
                 || input instanceof TunnelInput.Close
+                || input instanceof Input.CloseTerminal
                 || input instanceof ScenarioInput.Announce)) {
             requireStorage();
         }
         return record(input);
     }
 
-    private void requireStorage() {
+    @Override
+    public void requireStorage() {
         quota.storageRefusal().ifPresent(refusal -> {
             throw refusal;
         });
@@ -164,12 +174,22 @@ public final class LiveSimulation {
         return recorder.head(pacer.setting());
     }
 
+    @Override
     public CommandLogs commands() {
         return commands;
     }
 
     public AttendedTunnels tunnels() {
         return tunnels;
+    }
+
+    public TerminalLink terminals() {
+        return terminals;
+    }
+
+    /** Whether somebody waits for a command that needs time to pass. */
+    private boolean isBlockedOn() {
+        return commands.anyAwaited(id -> !simulation.isWaitingForInput(id)) || terminals.drawsClock();
     }
 
     public Messages messages() {
@@ -293,7 +313,11 @@ public final class LiveSimulation {
                 }
             }
         }
-        simulation.drainOutput().forEach(commands::add);
+        for (CommandUpdate update : simulation.drainOutput()) {
+            if (!terminals.take(update)) {
+                commands.add(update);
+            }
+        }
     }
 
     /** Whether its last slice ended with work left, or it has lately worked much. Safe on any thread. */
@@ -321,7 +345,8 @@ public final class LiveSimulation {
 
     Optional<Commit> commitIfNeeded() {
         Optional<Standing> changed = takeChangedStanding();
-        return recorder.commitIfNeeded(pacer.setting(), waiters.anyShowsState(), changed.isPresent())
+        return recorder.commitIfNeeded(
+                        pacer.setting(), waiters.anyShowsState() || terminals.hasNews(), changed.isPresent())
                 .map(commit -> changed.map(commit::with).orElse(commit));
     }
 
@@ -363,6 +388,7 @@ public final class LiveSimulation {
     /** Called once the turn's changes are stored. */
     void answer() {
         sighting = new Sighting(head(), RealTime.now(), time.nextDueMillis(), RealTime.NEVER);
+        terminals.publish();
         if (time.isSettled()) {
             waiters.poll();
             answersDueNanos = RealTime.now() + BUSY_ANSWER_NANOS;
@@ -378,7 +404,7 @@ public final class LiveSimulation {
     }
 
     boolean hasWaiters() {
-        return waiters.idleSinceNanos() == RealTime.NEVER;
+        return waiters.idleSinceNanos() == RealTime.NEVER || terminals.isWatched();
     }
 
     boolean isIdle() {
@@ -407,13 +433,14 @@ public final class LiveSimulation {
         return head.at(Math.min(head.moment().nowMillis() + passed, seen.nextDueMillis()));
     }
 
-    /** Safe on any thread. Never, while a call waits. */
+    /** Safe on any thread. Never, while a call waits or a terminal's command is watched. */
     long idleSinceNanos() {
-        return sighting.idleSinceNanos();
+        return terminals.isWatched() ? RealTime.NEVER : sighting.idleSinceNanos();
     }
 
     private long hibernationNanos() {
         return LongMath.saturatedAdd(
-                waiters.idleSinceNanos(), properties.idleTimeout().toNanos());
+                terminals.isWatched() ? RealTime.now() : waiters.idleSinceNanos(),
+                properties.idleTimeout().toNanos());
     }
 }

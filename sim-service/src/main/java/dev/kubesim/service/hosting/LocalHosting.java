@@ -6,6 +6,8 @@ import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.tenant.TenantDeleted;
 import dev.kubesim.service.threads.Workers;
+import dev.kubesim.service.tty.TerminalCall;
+import dev.kubesim.service.tty.TerminalRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,13 +29,21 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     private final SimulationLoader loader;
     private final Journal journal;
     private final Workers workers;
+    private final TerminalRegistry terminals;
     private volatile boolean running;
 
-    LocalHosting(SimulationLoader loader, Journal journal, Workers workers, SimulationActors actors) {
+    LocalHosting(
+            SimulationLoader loader,
+            Journal journal,
+            Workers workers,
+            SimulationActors actors,
+            TerminalRegistry terminals) {
         this.loader = loader;
         this.journal = journal;
         this.workers = workers;
         this.actors = actors;
+        this.terminals = terminals;
+        terminals.serve(new TerminalHost(this, actors));
     }
 
     @Override
@@ -46,6 +56,11 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
         // Cancelling the future tells the simulation that its caller has gone.
         boolean isUse = !(call instanceof Call.Watching);
         return Mono.fromFuture(() -> this.<R>send(key, isUse, (actor, reply) -> actor.post(new Waiter<>(call, reply))));
+    }
+
+    @Override
+    public <R> Mono<R> reach(SimulationKey key, TerminalCall<R> call) {
+        return terminals.reach(key, call);
     }
 
     @Override
@@ -69,7 +84,9 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
 
     @Override
     public Mono<Void> forget(SimulationKey key) {
-        return order(key, SimulationActor::forget).then();
+        return order(key, SimulationActor::forget)
+                .doFinally(signal -> terminals.drop(key, Problem.notFound("simulation", key.name())))
+                .then();
     }
 
     /** Hibernates the simulations that another replica is about to take over. */
@@ -115,10 +132,12 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
                 stored.add(done);
             }
         }
-        return CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new)).exceptionally(failure -> {
-            LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
-            return null;
-        });
+        return CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new))
+                .exceptionally(failure -> {
+                    LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
+                    return null;
+                })
+                .thenCompose(unloaded -> terminals.release(chosen, departure.toCallers()));
     }
 
     private Mono<Head> order(SimulationKey key, BiPredicate<SimulationActor, CompletableFuture<Head>> delivery) {

@@ -287,6 +287,7 @@ final class SimulationActor {
                 stored -> {
                     loaded.recorder().committed(commit);
                     lab = loaded;
+                    loaded.terminals().publish();
                 },
                 shortWork);
     }
@@ -294,10 +295,15 @@ final class SimulationActor {
     private CompletableFuture<TurnOutcome> hibernate(Departure departure) {
         LiveSimulation live = lab;
         if (live == null || live.recorder().isFullyStored()) {
-            unload(departure.toCallers());
+            unloadStored(departure);
             return DONE;
         }
-        return after(storeCheckpoint(live), stored -> unload(departure.toCallers()), shortWork);
+        return after(storeCheckpoint(live), stored -> unloadStored(departure), shortWork);
+    }
+
+    private void unloadStored(Departure departure) {
+        lab().ifPresent(live -> live.terminals().publish());
+        unload(departure.toCallers());
     }
 
     private static CompletableFuture<TurnOutcome> after(

@@ -29,6 +29,8 @@ import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.storage.StoredEvent;
 import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
+import dev.kubesim.service.tty.LabTerminals;
+import dev.kubesim.service.tty.TerminalRegistry;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -52,6 +54,7 @@ final class SimulationLoader {
     private final HeapGuard heap;
     private final LabQuotas quotas;
     private final Budget budget;
+    private final TerminalRegistry terminals;
     private final HostingProperties properties;
     private final HostingMeters meters;
 
@@ -66,6 +69,7 @@ final class SimulationLoader {
             HeapGuard heap,
             LabQuotas quotas,
             Budget budget,
+            TerminalRegistry terminals,
             HostingProperties properties,
             HostingMeters meters) {
         this.heads = heads;
@@ -78,6 +82,7 @@ final class SimulationLoader {
         this.heap = heap;
         this.quotas = quotas;
         this.budget = budget;
+        this.terminals = terminals;
         this.properties = properties;
         this.meters = meters;
     }
@@ -213,7 +218,9 @@ final class SimulationLoader {
         Supervisor.Enrolment enrolment = standing.map(
                         found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
                 .orElse(null);
+        LabTerminals screens = terminals.open(key, claim.epoch() == Commit.FIRST_EPOCH);
         Lease output = budget.open(Payer.ofOutput(key.tenant(), key.name()));
-        return new LiveSimulation(simulation, recorder, enrolment, quotas.follow(key), output, properties, meters);
+        return new LiveSimulation(
+                simulation, recorder, enrolment, quotas.follow(key), output, screens, properties, meters);
     }
 }

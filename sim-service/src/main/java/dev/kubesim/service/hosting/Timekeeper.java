@@ -1,12 +1,12 @@
 package dev.kubesim.service.hosting;
 
 import dev.kubesim.engine.Simulation;
-import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.replay.EngineFailure;
 import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a live simulation's timers, as far as its {@link Pacer} or a blocked command wants and a deadline allows. */
@@ -22,7 +22,7 @@ final class Timekeeper {
     private final Simulation simulation;
     private final @Nullable Supervisor supervisor;
     private final Pacer pacer;
-    private final CommandLogs commands;
+    private final BooleanSupplier isBlockedOn;
     private final AttendedTunnels tunnels;
     private final Runnable afterStep;
     private final HostingMeters meters;
@@ -35,14 +35,14 @@ final class Timekeeper {
             Simulation simulation,
             @Nullable Supervisor supervisor,
             Pacer pacer,
-            CommandLogs commands,
+            BooleanSupplier isBlockedOn,
             AttendedTunnels tunnels,
             Runnable afterStep,
             HostingMeters meters) {
         this.simulation = simulation;
         this.supervisor = supervisor;
         this.pacer = pacer;
-        this.commands = commands;
+        this.isBlockedOn = isBlockedOn;
         this.tunnels = tunnels;
         this.afterStep = afterStep;
         this.meters = meters;
@@ -130,7 +130,7 @@ final class Timekeeper {
         return !isHalted
                 && pacer.setting().mode() == ClockMode.ON_DEMAND
                 && nextDueMillis() != Long.MAX_VALUE
-                && commands.anyAwaited(id -> !simulation.isWaitingForInput(id));
+                && isBlockedOn.getAsBoolean();
     }
 
     private boolean runUntil(long targetMillis, long deadlineNanos) {

@@ -26,10 +26,23 @@ public final class Outlet {
 
     /** @param lease pays for what the answer is made from */
     public Outlet(HttpServerResponse response, Lease lease) {
+        this(channelOf(response), lease);
+    }
+
+    private Outlet(Channel channel, Lease lease) {
+        this.channel = channel;
+        this.lease = lease;
+    }
+
+    /** For a connection that has become a WebSocket. */
+    public static Outlet on(Channel socket, Lease lease) {
+        return new Outlet(socket, lease);
+    }
+
+    public static Channel channelOf(HttpServerResponse response) {
         AtomicReference<Channel> found = new AtomicReference<>();
         response.withConnection(connection -> found.set(connection.channel()));
-        this.channel = requireNonNull(found.get());
-        this.lease = lease;
+        return requireNonNull(found.get());
     }
 
     public Channel channel() {

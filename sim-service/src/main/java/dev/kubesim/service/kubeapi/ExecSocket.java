@@ -2,21 +2,13 @@ package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
-import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.streaming.ContainerStream;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.commandlog.CommandLogs;
-import dev.kubesim.service.commandlog.Until;
-import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.terminal.AwaitOutput;
+import dev.kubesim.service.http.FrameSplitter;
 import dev.kubesim.service.terminal.CommandReader;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +20,7 @@ import reactor.netty.http.websocket.WebsocketOutbound;
 
 /**
  * One {@code kubectl exec} or {@code attach}, in Kubernetes' channel protocol: a WebSocket message's first byte names its
- * stream. A client that goes ends the command's input, and not the command.
+ * stream.
  */
 final class ExecSocket {
     private static final String V5 = "v5.channel.k8s.io";
@@ -36,9 +28,6 @@ final class ExecSocket {
             .protocols(V5 + ",v4.channel.k8s.io")
             .maxFramePayloadLength(FrameSplitter.MAX_BYTES)
             .build();
-
-    /** A clock that moves on demand does so for this long, so that a command can finish with the input it was left. */
-    private static final Duration LINGER = Duration.ofSeconds(2);
 
     private static final byte STDOUT = 1;
     private static final byte STDERR = 2;
@@ -50,9 +39,6 @@ final class ExecSocket {
     private final boolean hasStdout;
     private final boolean hasStderr;
     private final boolean hasTty;
-
-    /** Whether the command has ended, or its id may now be another's. */
-    private volatile boolean isGone;
 
     ExecSocket(Passage passage, CommandReader reader) {
         this.passage = passage;
@@ -69,21 +55,15 @@ final class ExecSocket {
         if (!hasStdin && !hasStdout && !hasStderr) {
             return Mono.error(ApiException.badRequest("you must specify at least 1 of stdin, stdout, stderr"));
         }
-        return reader.start(
-                        passage.session(),
-                        new KubernetesCalls.Start(passage.asked().asCreate()))
-                .flatMap(first -> passage.response().sendWebsocket((in, out) -> relay(first, in, out), SPEC));
+        return (hasTty ? TerminalProcess.start(passage) : PipedProcess.start(passage, reader))
+                .flatMap(process -> passage.response().sendWebsocket((in, out) -> relay(process, in, out), SPEC));
     }
 
-    private Mono<Void> relay(CommandLogs.Page first, WebsocketInbound in, WebsocketOutbound out) {
-        Channel socket = passage.outlet().channel();
-        ChannelPipeline pipeline = socket.pipeline();
-        pipeline.addBefore(pipeline.context(WebSocketFrameDecoder.class).name(), null, new FrameSplitter());
-        ExecInput input = new ExecInput(passage, first.commandId(), socket, V5.equals(in.selectedSubprotocol()));
-
-        Flux<byte[]> messages = reader.follow(passage.session(), first, passage.lease())
-                .doOnError(failure -> isGone = true)
-                .concatMap(page -> Flux.fromIterable(messagesOf(page)), 0)
+    private Mono<Void> relay(ExecProcess process, WebsocketInbound in, WebsocketOutbound out) {
+        FrameSplitter.install(passage.outlet().channel());
+        ExecInput input = new ExecInput(passage, process, V5.equals(in.selectedSubprotocol()));
+        Flux<byte[]> messages = process.output()
+                .concatMap(output -> Flux.fromIterable(messagesOf(output)), 0)
                 .takeUntilOther(input.delivered().then(Mono.never()))
                 .onErrorResume(failure ->
                         Mono.just(status(internalError(Statuses.of(failure).getMessage()))))
@@ -99,46 +79,33 @@ final class ExecSocket {
                         in.receiveFrames().doOnNext(input::receive).then(),
                         sent.then(Mono.defer(() -> out.sendClose(1000, ""))))
                 .onErrorComplete()
-                .doFinally(signal -> leave(first.commandId(), input));
+                .doFinally(signal -> {
+                    input.end();
+                    input.delivered()
+                            .onErrorComplete()
+                            .then(Mono.defer(process::leave))
+                            .subscribe();
+                });
     }
 
-    private List<byte[]> messagesOf(CommandLogs.Page page) {
-        if (page.lostBytes() > 0) {
-            throw Problem.tooManyRequests(page.loss());
-        }
-        CommandUpdate.Exit exit = page.exit();
-        if (exit != null && exit.exitCode() == 1 && page.chunks().size() == 1) {
-            String line = page.chunks().get(0).bytes().text().strip();
+    private List<byte[]> messagesOf(ExecProcess.Output output) {
+        Integer exitCode = output.exitCode();
+        if (exitCode != null && exitCode == 1 && output.chunks().size() == 1) {
+            String line = output.chunks().get(0).bytes().text().strip();
             if (line.startsWith(ContainerStream.REFUSAL)) {
-                isGone = true;
                 return List.of(status(internalError(line, line)));
             }
         }
         List<byte[]> messages = new ArrayList<>();
-        for (CommandUpdate.Output chunk : page.chunks()) {
-            boolean isError = chunk.isError() && !hasTty;
-            if (isError ? hasStderr : hasStdout) {
-                messages.add(message(isError ? STDERR : STDOUT, chunk.bytes()));
+        for (ExecProcess.Chunk chunk : output.chunks()) {
+            if (chunk.isError() ? hasStderr : hasStdout) {
+                messages.add(message(chunk.isError() ? STDERR : STDOUT, chunk.bytes()));
             }
         }
-        if (exit != null) {
-            isGone = true;
-            messages.add(status(statusOf(exit.exitCode())));
+        if (exitCode != null) {
+            messages.add(status(statusOf(exitCode)));
         }
         return messages;
-    }
-
-    /** Interrupting the stream's end in the simulation leaves the command running in its container. */
-    private void leave(long commandId, ExecInput input) {
-        input.end(!isGone);
-        Mono<?> lingering = passage.session()
-                .ask(new AwaitOutput(commandId, 0, 0, Until.END))
-                .timeout(LINGER);
-        input.delivered()
-                .then(Mono.defer(() -> hasStdin && !isGone ? lingering : Mono.empty()))
-                .onErrorComplete()
-                .then(Mono.defer(() -> isGone ? Mono.empty() : CommandReader.hangUp(passage.session(), commandId)))
-                .subscribe();
     }
 
     private static byte[] message(byte channel, Bytes content) {

@@ -5,19 +5,18 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.Notices;
+import dev.kubesim.service.http.FrameSplitter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPipeline;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.ssl.SslHandler;
 import java.time.Duration;
 import java.util.List;
@@ -64,12 +63,7 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
         return open().flatMap(tunnel -> passage.response()
                 .sendWebsocket(
                         (in, out) -> {
-                            ChannelPipeline pipeline = socket.pipeline();
-                            pipeline.addBefore(
-                                    pipeline.context(WebSocketFrameDecoder.class)
-                                            .name(),
-                                    null,
-                                    new FrameSplitter());
+                            FrameSplitter.install(socket);
                             TunnelRelay relay = new TunnelRelay(
                                     passage,
                                     tunnel,

@@ -5,6 +5,7 @@ import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.hosting.NewSimulation;
 import dev.kubesim.service.hosting.Restoration;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.tty.TerminalCall;
 import java.util.List;
 import reactor.core.publisher.Mono;
 
@@ -12,6 +13,7 @@ import reactor.core.publisher.Mono;
 enum Operation {
     CREATE,
     ASK,
+    REACH,
     PEEK,
     RESTORE,
     HIBERNATE,
@@ -28,6 +30,7 @@ enum Operation {
         return switch ((Operation) call.get(0)) {
             case CREATE -> hosting.create((NewSimulation) argument.get(0));
             case ASK -> hosting.ask(key, (Call<?>) argument.get(0));
+            case REACH -> hosting.reach(key, (TerminalCall<?>) argument.get(0));
             case PEEK -> hosting.peek(key);
             case RESTORE -> hosting.restore(key, (Restoration) argument.get(0));
             case HIBERNATE -> hosting.hibernate(key);

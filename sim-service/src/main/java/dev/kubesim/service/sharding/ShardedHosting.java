@@ -13,6 +13,7 @@ import dev.kubesim.service.hosting.Restoration;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.tty.TerminalCall;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -82,6 +83,12 @@ final class ShardedHosting implements Hosting, SmartLifecycle {
     @SuppressWarnings("unchecked") // The keeper answers with what this very call gave.
     public <R> Mono<R> ask(SimulationKey key, Call<R> call) {
         return (Mono<R>) send(Operation.ASK, key, call);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Likewise.
+    public <R> Mono<R> reach(SimulationKey key, TerminalCall<R> call) {
+        return (Mono<R>) send(Operation.REACH, key, call);
     }
 
     /** A simulation whose replica does not answer is not live, so a listing need not wait for it to move. */

@@ -13,6 +13,7 @@ import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
+import dev.kubesim.service.tty.TerminalCall;
 import reactor.core.publisher.Mono;
 
 /** One caller's way to one simulation that it may reach. */
@@ -95,6 +96,15 @@ public final class Session {
 
     /** Asks for news, which may take a while, and gives it only if the caller may still see it. */
     public <R> Mono<R> await(Call<R> call) {
-        return Reloaded.askingAgain(ask(call)).delayUntil(news -> sessions.resume(caller.tokenId(), key()));
+        return Reloaded.askingAgain(ask(call)).delayUntil(news -> confirm());
+    }
+
+    /** Fails unless the token is still good, and may still reach the simulation. */
+    public Mono<Void> confirm() {
+        return Mono.defer(() -> sessions.resume(caller.tokenId(), key())).then();
+    }
+
+    public <R> Mono<R> reach(TerminalCall<R> call) {
+        return hosting.reach(key(), call);
     }
 }

@@ -116,7 +116,7 @@ public class Tokens {
                 : findValid(tokenId).map(TokenRow::holder).switchIfEmpty(Mono.error(Tokens::refusal));
     }
 
-    Mono<Caller> authenticate(String token) {
+    public Mono<Caller> authenticate(String token) {
         if (adminToken.matches(token)) {
             return Mono.just(adminToken.holder());
         } else if (oidc.mayHaveIssued(token)) {

@@ -21,6 +21,9 @@ public final class Workers implements DisposableBean {
     /** For simulations that one slice was not enough for. */
     public final FairPool busy = pool("busy", CORES, 3 * CORES);
 
+    /** Acts on terminals' keys, in slices, and never waits. */
+    public final FairPool typing = pool("typing", CORES, 4 * CORES);
+
     /** Starting and waking cannot be sliced, and wait for the database. */
     public final FairPool loading = pool("loading", 2 * CORES, 8 * CORES);
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import dev.kubesim.engine.model.JsonText;
+import dev.kubesim.service.http.FrameSplitter;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;
 import io.netty.buffer.ByteBuf;

@@ -43,6 +43,10 @@ public final class Client {
         this.token = token;
     }
 
+    public String url() {
+        return url;
+    }
+
     public String token() {
         return token;
     }

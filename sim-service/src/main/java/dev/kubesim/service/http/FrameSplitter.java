@@ -1,18 +1,20 @@
-package dev.kubesim.service.kubeapi;
+package dev.kubesim.service.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import java.util.List;
 
 /**
  * Cuts a client's WebSocket frames into fragments, ahead of Netty's decoder, which holds a frame whole. Clients send a whole
  * archive as one frame. See section 5.2 of RFC 6455.
  */
-final class FrameSplitter extends ByteToMessageDecoder {
+public final class FrameSplitter extends ByteToMessageDecoder {
     /** A multiple of four, so that each fragment keeps its frame's mask. */
-    static final int MAX_BYTES = 65_532;
+    public static final int MAX_BYTES = 65_532;
 
     private static final int FINAL = 0x80;
     private static final int MASKED = 0x80;
@@ -24,6 +26,14 @@ final class FrameSplitter extends ByteToMessageDecoder {
     private int opcode;
     private int mask;
     private long remaining;
+
+    /** On a connection that has just become a WebSocket, unless it has closed already. */
+    public static void install(Channel socket) {
+        ChannelHandlerContext decoder = socket.pipeline().context(WebSocketFrameDecoder.class);
+        if (decoder != null) {
+            socket.pipeline().addBefore(decoder.name(), null, new FrameSplitter());
+        }
+    }
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {

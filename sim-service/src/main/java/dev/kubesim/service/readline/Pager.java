@@ -1,0 +1,30 @@
+package dev.kubesim.service.readline;
+
+/** Shows a text a screenful at a time. */
+public interface Pager {
+    /** @param name of the file, or "" for a pipe */
+    static Pager of(String program, String name, Canvas canvas) {
+        return program.equals("more") ? new More(name, canvas) : new Less(name, canvas);
+    }
+
+    /** The whole text, which may come again, longer. */
+    void show(String text);
+
+    void press(String key);
+
+    boolean isDone();
+
+    /** Brings the screen up to date. */
+    void draw();
+
+    /** For a screen that has only what was kept. */
+    String drawing();
+
+    /** Lets something else print on the ordinary screen. */
+    void makeWayFor(Runnable printing);
+
+    /** Gives the screen back. */
+    void close();
+
+    int heldCharacters();
+}

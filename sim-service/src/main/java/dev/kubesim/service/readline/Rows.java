@@ -1,0 +1,78 @@
+package dev.kubesim.service.readline;
+
+/** A text, folded to a width. A row is known by the index where it starts, so nothing is laid out but what is looked at. */
+record Rows(String text, int columns) {
+    /** Going back a row means folding its line from the start, so a longer line counts as several. */
+    private static final int MAX_LINE = 64 << 10;
+
+    int after(int start) {
+        int column = 0;
+        int index = start;
+        while (index < text.length() && text.charAt(index) != '\n' && index - start < MAX_LINE) {
+            int end = endOfCharacter(index);
+            column += Cells.of(shown(index, end, column));
+            if (column > columns && index > start) {
+                return index;
+            }
+            index = end;
+        }
+        return text.startsWith("\n", index) ? index + 1 : index;
+    }
+
+    int before(int start) {
+        int row = startOfLine(Math.max(0, start - 1));
+        for (int next = after(row); next < start; next = after(row)) {
+            row = next;
+        }
+        return row;
+    }
+
+    int startOfLine(int index) {
+        int start = index;
+        while (start > 0 && text.charAt(start - 1) != '\n' && index - start < MAX_LINE) {
+            start--;
+        }
+        return start;
+    }
+
+    int endOfLine(int index) {
+        int end = text.indexOf('\n', index);
+        return end < 0 ? text.length() : end;
+    }
+
+    /** The row that starts at an index, fit for a screen. */
+    String row(int start) {
+        StringBuilder row = new StringBuilder();
+        int column = 0;
+        for (int index = start, end = after(start); index < end; index = endOfCharacter(index)) {
+            String shown = shown(index, endOfCharacter(index), column);
+            column += Cells.of(shown);
+            row.append(shown);
+        }
+        return row.toString();
+    }
+
+    /** A change of colour counts as one character. */
+    private int endOfCharacter(int index) {
+        int end = index + 2;
+        if (text.startsWith("\033[", index)) {
+            while (end < text.length() && end < index + 32 && text.charAt(end) >= '0' && text.charAt(end) <= ';') {
+                end++;
+            }
+            if (text.startsWith("m", end)) {
+                return end + 1;
+            }
+        }
+        return index + Character.charCount(text.codePointAt(index));
+    }
+
+    private String shown(int index, int end, int column) {
+        int codePoint = text.codePointAt(index);
+        if (codePoint == '\n' || text.startsWith("\r\n", index)) {
+            return "";
+        } else if (codePoint == '\t') {
+            return " ".repeat(Cells.at(column, '\t'));
+        }
+        return codePoint == Keys.ESCAPE && end > index + 1 ? text.substring(index, end) : Cells.visible(codePoint);
+    }
+}
