@@ -48,7 +48,7 @@ final class TabInput {
     private boolean isGreeted;
     private boolean isInText;
 
-    private record Fragment(boolean isText, boolean isLast, byte[] bytes) {}
+    private record Fragment(boolean isText, boolean isLast, Bytes bytes) {}
 
     /** Gathers a text frame's fragments. */
     private static final class Message {
@@ -60,10 +60,10 @@ final class TabInput {
         }
 
         Optional<String> add(Fragment fragment) {
-            if (gathered.size() + fragment.bytes().length > maxBytes) {
+            if (gathered.size() + fragment.bytes().size() > maxBytes) {
                 throw new Problem(413, "a text frame is larger than the limit of " + (maxBytes >> 10) + " KiB");
             }
-            gathered.writeBytes(fragment.bytes());
+            gathered.writeBytes(fragment.bytes().toArray());
             if (!fragment.isLast()) {
                 return Optional.empty();
             }
@@ -86,9 +86,10 @@ final class TabInput {
             return;
         }
         isInText = frame instanceof ContinuationWebSocketFrame ? isInText : frame instanceof TextWebSocketFrame;
-        Fragment fragment = new Fragment(isInText, frame.isFinalFragment(), ByteBufUtil.getBytes(frame.content()));
+        Fragment fragment =
+                new Fragment(isInText, frame.isFinalFragment(), Bytes.copyOf(ByteBufUtil.getBytes(frame.content())));
         if (isGreeted) {
-            inbox.add(fragment, fragment.bytes().length);
+            inbox.add(fragment, fragment.bytes().size());
         } else {
             greet(fragment);
         }
@@ -109,11 +110,12 @@ final class TabInput {
                         lease,
                         fragment -> Mono.defer(() -> {
                             if (!fragment.isText()) {
-                                return tab.tell(new TerminalCall.Type(tab.viewer(), Bytes.copyOf(fragment.bytes())));
+                                return tab.tell(new TerminalCall.Type(tab.viewer(), fragment.bytes()));
                             }
-                            text.hold((long) COPIES * (later.gathered.size() + fragment.bytes().length));
+                            text.hold((long) COPIES
+                                    * (later.gathered.size() + fragment.bytes().size()));
                             text.awaitClient(outlet::cut);
-                            text.credit(fragment.bytes().length);
+                            text.credit(fragment.bytes().size());
                             return Mono.justOrEmpty(later.add(fragment))
                                     .flatMap(whole -> act(whole, tab, admissions)
                                             .doOnNext(refusals::tryEmitNext)
