@@ -1,6 +1,6 @@
 package dev.kubesim.engine.shell.interpreter;
 
-import dev.kubesim.engine.kubectl.text.Cut;
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Descriptors;
 import dev.kubesim.engine.shell.process.Input;
@@ -18,6 +18,7 @@ import java.util.List;
  */
 record SocketOpening(int socket, int report) {
     private static final String FOLDER = "/dev/tcp/";
+    private static final String OF_CONNECT = "connect: ";
     private static final int REPORT_IN_CHILD = 3;
 
     static boolean isNamedBy(String path) {
@@ -29,10 +30,10 @@ record SocketOpening(int socket, int report) {
         Descriptors.Ends incoming = table.openPipe();
         Descriptors.Ends outgoing = table.openPipe();
         Descriptors.Ends report = table.openPipe();
-        Cut place = Cut.at('/', path.substring(FOLDER.length()));
+        List<String> place = Splitter.on('/').limit(2).splitToList(path.substring(FOLDER.length()));
         context.children()
                 .disown(context.children()
-                        .spawn(Launch.of("bash", place.before(), place.after())
+                        .spawn(Launch.of("bash", place.get(0), place.get(1))
                                 .running(Descriptors.SOCKET_RELAY)
                                 .withDescriptor(0, outgoing.reader())
                                 .withDescriptor(1, incoming.writer())
@@ -52,13 +53,13 @@ record SocketOpening(int socket, int report) {
 
     /** bash complains twice: of the call that failed, and then of the path. */
     static BadInputException failure(String path, String report, Interpreter shell) {
-        boolean isOfConnect = report.startsWith("connect: ");
+        boolean isOfConnect = report.startsWith(OF_CONNECT);
         if (isOfConnect) {
             shell.say(shell.state.name + ": " + report);
         } else {
             shell.complain(report);
         }
         return new BadInputException(
-                path + ": " + (isOfConnect ? Cut.at(' ', report).after() : "Invalid argument"));
+                path + ": " + (isOfConnect ? report.substring(OF_CONNECT.length()) : "Invalid argument"));
     }
 }

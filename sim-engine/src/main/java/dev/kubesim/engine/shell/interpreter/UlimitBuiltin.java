@@ -8,7 +8,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
-import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.shell.process.Allowances;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Limit;
@@ -51,7 +50,7 @@ final class UlimitBuiltin implements Builtin {
     private static final ImmutableSet<Limit> ENFORCED_BY_LINUX =
             ImmutableSet.of(Limit.CPU, Limit.FILE_SIZE, Limit.DATA, Limit.PROCESSES, Limit.ADDRESS_SPACE);
 
-    private record Choice(Limit limit, long unit, char letter, String label) {}
+    private record Choice(Limit limit, long unit, char letter, String label, String unitName) {}
 
     /** @param value "" to print it */
     private record Asked(Choice choice, String value) {}
@@ -107,13 +106,15 @@ final class UlimitBuiltin implements Builtin {
             String cell = row.get(dialect.choose(2, 3, 4));
             long unit = Long.parseLong(row.get(1));
             if (!cell.equals("-")) {
+                List<String> words = Splitter.on(',').splitToList(cell.substring(2) + ",");
                 choices.put(
                         cell.charAt(0),
                         new Choice(
                                 Limit.valueOf(row.get(0)),
                                 dialect.isBash() && unit == 512 ? 1024 : unit,
                                 cell.charAt(0),
-                                cell.substring(2)));
+                                words.get(0),
+                                words.get(1)));
             }
         }
         return choices;
@@ -121,11 +122,12 @@ final class UlimitBuiltin implements Builtin {
 
     private static void print(Choice choice, String flags, boolean isLabelled, Interpreter shell) {
         Allowances.Bounds bounds = shell.context.allowances().of(choice.limit());
-        Cut label = Cut.at(',', choice.label());
-        String option = (label.after().isEmpty() ? "(" : "(" + label.after() + ", ") + "-" + choice.letter() + ") ";
+
+        String option =
+                (choice.unitName().isEmpty() ? "(" : "(" + choice.unitName() + ", ") + "-" + choice.letter() + ") ";
         String prefix = shell.dialect()
                 .choose(
-                        Strings.padEnd(label.before(), 20, ' ') + " " + Strings.padStart(option, 20, ' '),
+                        Strings.padEnd(choice.label(), 20, ' ') + " " + Strings.padStart(option, 20, ' '),
                         Strings.padEnd(choice.label(), 32, ' ') + option,
                         Strings.padEnd(choice.label(), 20, ' ') + " ");
         shell.context
@@ -170,7 +172,7 @@ final class UlimitBuiltin implements Builtin {
                     "ulimit",
                     shell.dialect()
                             .choose(
-                                    Cut.at(',', asked.choice().label()).before() + ": cannot modify limit: " + reason,
+                                    asked.choice().label() + ": cannot modify limit: " + reason,
                                     "error setting limit: " + reason,
                                     "error setting limit (" + reason + ")"));
             return false;

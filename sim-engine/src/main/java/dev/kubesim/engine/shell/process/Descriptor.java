@@ -1,7 +1,5 @@
 package dev.kubesim.engine.shell.process;
 
-import dev.kubesim.engine.kubectl.text.Cut;
-
 /**
  * What a file descriptor stands for.
  *
@@ -37,13 +35,13 @@ record Descriptor(Type type, String holder, String name) {
     /** The one that a read goes to. */
     Descriptor forReading() {
         return type == Type.SOCKET
-                ? new Descriptor(Type.PIPE_READER, holder, Cut.at('/', name).before())
+                ? new Descriptor(Type.PIPE_READER, holder, name.substring(0, name.indexOf('/')))
                 : this;
     }
 
     Descriptor forWriting() {
         return type == Type.SOCKET
-                ? new Descriptor(Type.PIPE_WRITER, holder, Cut.at('/', name).after())
+                ? new Descriptor(Type.PIPE_WRITER, holder, name.substring(name.indexOf('/') + 1))
                 : this;
     }
 
