@@ -51,6 +51,13 @@ public final class Upgrades {
             .add(new Upgrade(
                     "nginx-lookups", stored -> stored.add("program/nginx/workers", "lookups", NullNode.getInstance())))
             .add(new Upgrade("zombies-and-limits", ZombiesAndLimits::upgrade))
+            .add(new Upgrade(
+                    "typed-traps",
+                    stored -> List.of(
+                                    "program/shell/state",
+                                    "program/shell/published",
+                                    "section/shell.terminals/sessions/*/shell")
+                            .forEach(path -> stored.each(path, shell -> shell.putObject("typedTraps")))))
             .build();
 
     private Upgrades() {}

@@ -56,7 +56,7 @@ final class Interpreter {
         }
         context.noteSetUp();
         while (!context.shouldYield()) {
-            if (frames.isEmpty() && !startTrap("EXIT", execution.traps.remove("EXIT"))) {
+            if (frames.isEmpty() && (staysForNextLine() || !startTrap("EXIT", execution.traps.remove("EXIT")))) {
                 return Step.exit(state.status & 0xFF);
             }
             try {
@@ -67,6 +67,11 @@ final class Interpreter {
             }
         }
         return Step.proceed(execution);
+    }
+
+    /** The end of a typed line is not that of its terminal's shell. */
+    private boolean staysForNextLine() {
+        return controlsJobs() && execution.published != null && !state.hasLoggedOut;
     }
 
     private void instruction() {

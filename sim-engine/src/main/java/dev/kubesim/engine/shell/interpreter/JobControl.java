@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.ProcessId;
 import dev.kubesim.engine.shell.process.Signal;
+import dev.kubesim.engine.shell.process.SignalHandling;
 import java.util.List;
 
 /** What an interactive shell on a pseudo-terminal does about jobs and signals, and other shells do not. */
@@ -18,10 +19,12 @@ final class JobControl {
 
     private JobControl() {}
 
+    /** The user's own traps too, which may have been set by an earlier line's process. */
     static void trapSignals(Interpreter shell) {
-        HANDLED.stream()
-                .filter(signal -> !shell.execution.traps.containsKey(signal.name()))
-                .forEach(shell.context.signals()::trap);
+        SignalHandling signals = shell.context.signals();
+        HANDLED.forEach(signals::trap);
+        shell.execution.traps.forEach(
+                (name, script) -> Signal.parse(name).ifPresent(script.isEmpty() ? signals::ignore : signals::trap));
     }
 
     /** Deals with a signal for which the user has set no trap. */

@@ -50,7 +50,9 @@ record JobFrame(Job job) implements Frame {
                         .map(stage -> context.children().takeExitCode(stage).orElseThrow())
                         .toList(),
                 shell);
-        if (wasInterrupted) {
+        if (wasInterrupted && shell.dialect().isBash() && shell.execution.traps.containsKey("INT")) {
+            shell.tell("");
+        } else if (wasInterrupted) {
             // Ctrl-C went to the job alone, and the shell takes it as meant for itself too.
             context.signals().send(context.id(), Signal.INT);
         } else if (shell.dialect().isBash()) {

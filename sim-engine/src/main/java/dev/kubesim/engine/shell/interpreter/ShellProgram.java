@@ -56,6 +56,7 @@ public final class ShellProgram implements Program {
         Execution execution = continuing(terminal);
         execution.isInteractive = true;
         execution.controlsJobs = true;
+        execution.traps.putAll(terminal.typedTraps);
         if (terminal.prompts == null) {
             execution.state.meetScreen();
         }
@@ -102,6 +103,10 @@ public final class ShellProgram implements Program {
                 + execution.state.variables.total() / 2);
         Step step = new Interpreter(context, execution, history).run();
         terminal.absorb(requireNonNull(execution.published), execution.state);
+        if (execution.controlsJobs) {
+            terminal.typedTraps.clear();
+            terminal.typedTraps.putAll(execution.traps);
+        }
         execution.published = execution.state.copy();
         return step;
     }

@@ -16,6 +16,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a shell knows apart from what it is doing: all that a subshell inherits, and a terminal keeps between commands. */
@@ -49,6 +50,8 @@ public final class ShellState {
     int linesWarned;
 
     boolean hasLoggedOut;
+    /** In a terminal's own: the traps that its typed lines have set, which a script in it does not get. */
+    final SortedMap<String, String> typedTraps = new TreeMap<>();
 
     ShellState() {}
 
@@ -136,7 +139,7 @@ public final class ShellState {
                         .mapToLong(function ->
                                 (long) SYNTAX_PER_CHARACTER * function.source().length())
                         .sum()
-                + aliases.entrySet().stream()
+                + Stream.concat(aliases.entrySet().stream(), typedTraps.entrySet().stream())
                         .mapToLong(alias ->
                                 alias.getKey().length() + alias.getValue().length())
                         .sum();

@@ -314,8 +314,8 @@ public final class Context implements Work {
         return new Children(this);
     }
 
-    public Signals signals() {
-        return new Signals(this);
+    public SignalHandling signals() {
+        return new SignalHandling(this);
     }
 
     public Privileges privileges() {

@@ -3,12 +3,12 @@ package dev.kubesim.engine.shell.process;
 import java.util.Optional;
 
 /** What a process does with signals, during one step. */
-public final class Signals {
+public final class SignalHandling {
 
     private final ProcessState process;
     private final Processes processes;
 
-    Signals(Context context) {
+    SignalHandling(Context context) {
         this.process = context.process();
         this.processes = context.processes();
     }
