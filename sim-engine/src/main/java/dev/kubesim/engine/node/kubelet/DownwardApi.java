@@ -55,7 +55,7 @@ final class DownwardApi {
                 .collect(Collectors.joining("\n"));
     }
 
-    /** In units of the divisor, rounded up. A limit that is not set is all that the node has. */
+    /** In units of the divisor, rounded up. A limit that is not set is the Pod's, or all that the node has. */
     static String resource(PodPass pass, JsonObject reference) throws Blocked {
         String name = reference.string("containerName");
         PodContainer container = pass.containers().stream()
@@ -65,7 +65,7 @@ final class DownwardApi {
         List<String> parts = Splitter.on('.').limit(2).splitToList(reference.string("resource"));
         JsonObject amounts = container.worker().allocated().object(parts.get(0));
         Json amount = (parts.get(0).equals("limits")
-                        ? pass.kubelet.config().capacity().withAll(amounts)
+                        ? pass.kubelet.config().capacity().withAll(pass.pod.spec().at("resources", "limits")).withAll(amounts)
                         : amounts)
                 .get(parts.get(parts.size() - 1));
         Quantity divisor = reference.has("divisor") ? Quantity.from(reference.get("divisor")) : Quantity.ZERO;

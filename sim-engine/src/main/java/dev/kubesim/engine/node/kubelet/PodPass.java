@@ -120,7 +120,9 @@ final class PodPass {
         return ++projectedFiles;
     }
 
-    boolean canReachApi() {
+    int projectedFiles() { return projectedFiles; }
+
+boolean canReachApi() {
         return !worker.isWithdrawn() && kubelet.isConnected();
     }
 

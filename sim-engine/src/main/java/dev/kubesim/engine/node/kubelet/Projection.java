@@ -1,5 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.StoreReader;
@@ -28,6 +30,7 @@ final class Projection {
     private static final List<String> SOURCES = List.of("configMap", "secret", "downwardAPI");
     private static final int DEFAULT_MODE = 0644;
     private static final int MAX_FILES = 50_000;
+private static final int MAX_FAILURES = 10;
 
     private final PodPass pass;
     private final StoreReader store;
@@ -71,14 +74,20 @@ final class Projection {
                 .map(kind -> volume.object(kind).integer("defaultMode", DEFAULT_MODE))
                 .orElse(DEFAULT_MODE);
         Projection projection = new Projection(pass, store, wakeups, defaultMode);
+        Set<String> failures = new LinkedHashSet<>();
         for (JsonObject source : sourcesOf(volume)) {
-            if (source.has("configMap") || source.has("secret")) {
-                projection.addKeys(source);
-            } else if (source.has("downwardAPI")) {
-                projection.addFields(source.object("downwardAPI"));
-            } else if (source.has("serviceAccountToken")) {
-                projection.addToken(source.object("serviceAccountToken"));
+            try {
+                projection.addSource(source);
+            } catch (Blocked blocked) {
+                failures.add(blocked.obstacle().message());
             }
+            if (failures.size() == MAX_FAILURES || pass.projectedFiles() > MAX_FILES) {
+                break;
+            }
+        }
+        if (!failures.isEmpty()) {
+            String all = String.join(", ", failures);
+            throw Blocked.mount(failures.size() == 1 ? all : "[" + all + "]");
         }
         return JsonObject.copyOf(projection.files);
     }
@@ -110,6 +119,16 @@ final class Projection {
 
     private static String nameIn(JsonObject source) {
         return referenceIn(source).string("secretName", referenceIn(source).string("name"));
+    }
+
+    private void addSource(JsonObject source) throws Blocked {
+        if (source.has("configMap") || source.has("secret")) {
+            addKeys(source);
+        } else if (source.has("downwardAPI")) {
+            addFields(source.object("downwardAPI"));
+        } else if (source.has("serviceAccountToken")) {
+            addToken(source.object("serviceAccountToken"));
+        }
     }
 
     private void addKeys(JsonObject source) throws Blocked {

@@ -373,7 +373,7 @@ final class Accounting {
 
     /** The oom_score_adj of pkg/kubelet/qos/policy.go. */
     static double outOfMemoryAdjustment(Sandbox sandbox, ContainerRun run, Machine machine) {
-        if (sandbox.guaranteed || run.cgroup.equals(new Cgroup(0, 0, 0, 0))) {
+        if (sandbox.guaranteed || sandbox.runs.stream().allMatch(any -> any.cgroup.equals(new Cgroup(0, 0, 0, 0)))) {
             return sandbox.guaranteed ? -997 : 1000;
         }
         return Longs.constrainToRange(

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.shell.files.Credentials;
@@ -22,7 +23,9 @@ final class RootFileSystem {
     private static final Comparator<BindMount> SHALLOW_FIRST = Comparator.comparingInt(
             bind -> CharMatcher.is('/').countIn(bind.mount().path()));
 
-    private final Volumes volumes;
+    private static final ImmutableSet<String> REPLACEABLE_IN_PROC = ImmutableSet.of("/proc/cpuinfo", "/proc/diskstats", "/proc/loadavg", "/proc/meminfo", "/proc/net/dev", "/proc/slabinfo", "/proc/stat", "/proc/swaps", "/proc/uptime");
+
+private final Volumes volumes;
     private final String userland;
     private final Layer image;
     private final List<Mount> mounts;
@@ -63,6 +66,10 @@ final class RootFileSystem {
     private void mount(BindMount bind) throws StartError {
         FileAccess files = files();
         String target = bind.mount().path();
+        if (FilePaths.isWithin(target, "/proc") && !isAllowedInProc(bind)) {
+            throw StartError.duringInit(failedMount(bind) + "create mount destination for " + target + " mount: check proc-safety of " + target + " mount: \"" + root() + target + "\" cannot be mounted because it is "
+                + (target.equals("/proc") ? "not of type proc" : "inside /proc"));
+        }
         try {
             target = resolve(files, target);
             Inode covered = files.find(target).orElse(null);
@@ -72,10 +79,22 @@ final class RootFileSystem {
                 throw new FileException(target, FileException.Reason.NOT_DIRECTORY);
             }
         } catch (FileException refusal) {
-            throw StartError.duringInit("error mounting \"" + bind.hostPath() + "\" to rootfs at \""
-                    + bind.mount().path() + "\": " + failedCall(bind, target, refusal) + ": " + cause(refusal));
+            throw StartError.duringInit(failedMount(bind) + failedCall(bind, target, refusal) + ": " + cause(refusal));
         }
         mounts.add(bind.mount().at(target));
+    }
+
+    /** checkProcMount: only a node's own /proc may cover it, and only the files that LXCFS replaces may be mounted within it. */
+    private static boolean isAllowedInProc(BindMount bind) {
+        return bind.mount().path().equals("/proc") ? bind.hostPath().equals("/proc") : REPLACEABLE_IN_PROC.contains(bind.mount().path());
+    }
+
+    private static String failedMount(BindMount bind) {
+        return "error mounting \"" + bind.hostPath() + "\" to rootfs at \"" + bind.mount().path() + "\": ";
+    }
+
+    private String root() {
+        return "/run/containerd/io.containerd.runtime.v2.task/k8s.io/" + ContainerRun.idOf(userland) + "/rootfs";
     }
 
     /** Follows the links in as much of the path as there is. */
@@ -101,7 +120,7 @@ final class RootFileSystem {
     }
 
     private String failedCall(BindMount bind, String target, FileException refusal) {
-        String root = "/run/containerd/io.containerd.runtime.v2.task/k8s.io/" + ContainerRun.idOf(userland) + "/rootfs";
+        String root = root();
         String creating = "create mount destination for " + bind.mount().path() + " mount: ";
         if (bind.isFolder()) {
             String stuckAt = root + nearestMissing(target);

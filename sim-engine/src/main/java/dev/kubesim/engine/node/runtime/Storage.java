@@ -1,5 +1,6 @@
 package dev.kubesim.engine.node.runtime;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.node.image.Registry;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -40,7 +41,8 @@ final class Storage {
                 CGROUP_FILES,
                 (userland, unused) -> inventory
                         .running(userland)
-                        .map(run -> CgroupFiles.of(run, inventory.kernel.now()))
+                        .map(run -> CgroupFiles.of(run, Lists.transform(inventory.processes.list(userland), process -> process.id().pid()),
+ (inventory.machineOf(run).cpuMillis() + 999) / 1000, inventory.kernel.now()))
                         .orElse(Layer.EMPTY));
         volumes.generate(TERMINATION_LOG, (userland, unused) -> EMPTY_LOG);
         volumes.overlay(TERMINATION_LOG, Storage::terminationLog);
