@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.text.Bytes;
@@ -40,7 +41,10 @@ final class SystemFiles {
         Splitter words = Splitter.on(' ');
         words.split(FOLDERS).forEach(path -> layer.directory(path, 0755));
         words.split(EMPTY_FILES).forEach(path -> layer.file(path, ""));
-        words.split(DEVICES).forEach(path -> layer.put(path, new Inode(Inode.Type.DEVICE, Bytes.EMPTY, 0666, 0, 0, 0)));
+        // A device holds its name, by which it is known wherever it is mounted.
+        words.split(DEVICES)
+                .forEach(path ->
+                        layer.put(path, new Inode(Inode.Type.DEVICE, Bytes.utf8(FilePaths.name(path)), 0666, 0, 0, 0)));
         return layer.directory("/root", 0700)
                 .directory("/tmp", 01777)
                 .file("/var/run/containerd/containerd.sock", "")

@@ -65,7 +65,11 @@ final class DownwardApi {
         List<String> parts = Splitter.on('.').limit(2).splitToList(reference.string("resource"));
         JsonObject amounts = container.worker().allocated().object(parts.get(0));
         Json amount = (parts.get(0).equals("limits")
-                        ? pass.kubelet.config().capacity().withAll(pass.pod.spec().at("resources", "limits")).withAll(amounts)
+                        ? pass.kubelet
+                                .config()
+                                .capacity()
+                                .withAll(pass.pod.spec().at("resources", "limits"))
+                                .withAll(amounts)
                         : amounts)
                 .get(parts.get(parts.size() - 1));
         Quantity divisor = reference.has("divisor") ? Quantity.from(reference.get("divisor")) : Quantity.ZERO;

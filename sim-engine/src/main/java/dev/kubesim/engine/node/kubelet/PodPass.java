@@ -120,9 +120,11 @@ final class PodPass {
         return ++projectedFiles;
     }
 
-    int projectedFiles() { return projectedFiles; }
+    int projectedFiles() {
+        return projectedFiles;
+    }
 
-boolean canReachApi() {
+    boolean canReachApi() {
         return !worker.isWithdrawn() && kubelet.isConnected();
     }
 

@@ -1,7 +1,5 @@
 package dev.kubesim.engine.node.kubelet;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.StoreReader;
@@ -17,7 +15,9 @@ import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ final class Projection {
     private static final List<String> SOURCES = List.of("configMap", "secret", "downwardAPI");
     private static final int DEFAULT_MODE = 0644;
     private static final int MAX_FILES = 50_000;
-private static final int MAX_FAILURES = 10;
+    private static final int MAX_FAILURES = 10;
 
     private final PodPass pass;
     private final StoreReader store;

@@ -36,7 +36,9 @@ final class CgroupFiles {
                 .file("/memory.max", run.cgroup.memoryMax() + "\n")
                 .file("/memory.current", memory + "\n")
                 .file("/memory.peak", memory + "\n")
-                .file("/memory.stat", "anon " + memory + "\nfile 0\nkernel 0\nshmem 0\ninactive_file 0\nactive_file 0\n")
+                .file(
+                        "/memory.stat",
+                        "anon " + memory + "\nfile 0\nkernel 0\nshmem 0\ninactive_file 0\nactive_file 0\n")
                 .file("/pids.current", pids.size() + "\n")
                 .build();
     }
@@ -46,7 +48,8 @@ final class CgroupFiles {
         long usedMicros = (long) (run.usage.cpu.at(nowMillis) * 1000);
         long throttledMicros = (long) (run.usage.throttledMillisAt(nowMillis, run.cgroup) * 1000);
         long periods = run.cgroup.cpuLimitMillis() == 0 ? 0 : 1 + usedMicros / run.cgroup.quotaMicros();
-        return "usage_usec " + usedMicros + "\nuser_usec " + usedMicros + "\nsystem_usec 0\nnice_usec 0\nnr_periods " + periods
+        return "usage_usec " + usedMicros + "\nuser_usec " + usedMicros + "\nsystem_usec 0\nnice_usec 0\nnr_periods "
+                + periods
                 + "\nnr_throttled " + (throttledMicros == 0 ? 0 : periods) + "\nthrottled_usec " + throttledMicros
                 + "\nnr_bursts 0\nburst_usec 0\n";
     }

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.node.runtime;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.shell.files.Credentials;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -23,9 +23,18 @@ final class RootFileSystem {
     private static final Comparator<BindMount> SHALLOW_FIRST = Comparator.comparingInt(
             bind -> CharMatcher.is('/').countIn(bind.mount().path()));
 
-    private static final ImmutableSet<String> REPLACEABLE_IN_PROC = ImmutableSet.of("/proc/cpuinfo", "/proc/diskstats", "/proc/loadavg", "/proc/meminfo", "/proc/net/dev", "/proc/slabinfo", "/proc/stat", "/proc/swaps", "/proc/uptime");
+    private static final ImmutableSet<String> REPLACEABLE_IN_PROC = ImmutableSet.of(
+            "/proc/cpuinfo",
+            "/proc/diskstats",
+            "/proc/loadavg",
+            "/proc/meminfo",
+            "/proc/net/dev",
+            "/proc/slabinfo",
+            "/proc/stat",
+            "/proc/swaps",
+            "/proc/uptime");
 
-private final Volumes volumes;
+    private final Volumes volumes;
     private final String userland;
     private final Layer image;
     private final List<Mount> mounts;
@@ -67,8 +76,10 @@ private final Volumes volumes;
         FileAccess files = files();
         String target = bind.mount().path();
         if (FilePaths.isWithin(target, "/proc") && !isAllowedInProc(bind)) {
-            throw StartError.duringInit(failedMount(bind) + "create mount destination for " + target + " mount: check proc-safety of " + target + " mount: \"" + root() + target + "\" cannot be mounted because it is "
-                + (target.equals("/proc") ? "not of type proc" : "inside /proc"));
+            throw StartError.duringInit(
+                    failedMount(bind) + "create mount destination for " + target + " mount: check proc-safety of "
+                            + target + " mount: \"" + root() + target + "\" cannot be mounted because it is "
+                            + (target.equals("/proc") ? "not of type proc" : "inside /proc"));
         }
         try {
             target = resolve(files, target);
@@ -86,11 +97,14 @@ private final Volumes volumes;
 
     /** checkProcMount: only a node's own /proc may cover it, and only the files that LXCFS replaces may be mounted within it. */
     private static boolean isAllowedInProc(BindMount bind) {
-        return bind.mount().path().equals("/proc") ? bind.hostPath().equals("/proc") : REPLACEABLE_IN_PROC.contains(bind.mount().path());
+        return bind.mount().path().equals("/proc")
+                ? bind.hostPath().equals("/proc")
+                : REPLACEABLE_IN_PROC.contains(bind.mount().path());
     }
 
     private static String failedMount(BindMount bind) {
-        return "error mounting \"" + bind.hostPath() + "\" to rootfs at \"" + bind.mount().path() + "\": ";
+        return "error mounting \"" + bind.hostPath() + "\" to rootfs at \""
+                + bind.mount().path() + "\": ";
     }
 
     private String root() {

@@ -41,8 +41,13 @@ final class Storage {
                 CGROUP_FILES,
                 (userland, unused) -> inventory
                         .running(userland)
-                        .map(run -> CgroupFiles.of(run, Lists.transform(inventory.processes.list(userland), process -> process.id().pid()),
- (inventory.machineOf(run).cpuMillis() + 999) / 1000, inventory.kernel.now()))
+                        .map(run -> CgroupFiles.of(
+                                run,
+                                Lists.transform(
+                                        inventory.processes.list(userland),
+                                        process -> process.id().pid()),
+                                (inventory.machineOf(run).cpuMillis() + 999) / 1000,
+                                inventory.kernel.now()))
                         .orElse(Layer.EMPTY));
         volumes.generate(TERMINATION_LOG, (userland, unused) -> EMPTY_LOG);
         volumes.overlay(TERMINATION_LOG, Storage::terminationLog);
