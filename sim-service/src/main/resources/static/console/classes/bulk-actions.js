@@ -22,8 +22,9 @@ export function bulkActions(classPath, ticked) {
     const failed = results.filter((result) => !result.ok);
     const unchanged = results.filter((result) => result.unchanged);
     const names = (/** @type {typeof results} */ some) => some.map((result) => result.subject).join(", ");
+    const done = results.length - failed.length - unchanged.length;
     const report = [
-      `Done for ${count(results.length - failed.length - unchanged.length, "student")}.`,
+      (done > 0 || results.length === 0) && `Done for ${count(done, "student")}.`,
       unchanged.length > 0 && `Nothing changed for ${names(unchanged)}: ${unchanged[0]?.unchanged}.`,
       failed.length > 0 && `It failed for ${names(failed)}: ${failed[0]?.error}`,
     ];

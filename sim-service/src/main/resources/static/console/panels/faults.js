@@ -2,7 +2,7 @@ import { once } from "../ui/buttons.js";
 import { count, qualifiedName, timeOfDay } from "../ui/format.js";
 import { html, nothing } from "../ui/lit.js";
 import { cut } from "../ui/more.js";
-import { badge } from "../ui/parts.js";
+import { badge, objectName } from "../ui/parts.js";
 
 const MAX_NAMED = 3;
 
@@ -37,10 +37,11 @@ export function faultTile(lab, fault, withVictims = true) {
 }
 
 /** @param {Api.Fault} fault */
-function victimsOf({ id, target, affected = [], omittedAffected }) {
+function victimsOf({ id, type, target, affected = [], omittedAffected }) {
   const { shown, more } = cut(`fault ${id}`, affected, MAX_NAMED);
-  const selector = target?.selector;
+  // A fault in containers keeps to the Pods that it found.
+  const selector = type.startsWith("network-") || type === "pod-kill" ? target?.selector : undefined;
   return html`${selector ? html`<p class="muted breaks">Selector ${typeof selector === "string" ? selector : JSON.stringify(selector)}</p>` : nothing}
-  ${shown.length > 0 ? html`<p class="breaks">${shown.map(qualifiedName).join(", ")} ${more}</p>` : nothing}
+  ${shown.length > 0 ? html`<div>${shown.map((victim) => html`<p>${objectName(victim)}</p>`)}${more}</div>` : nothing}
   ${omittedAffected ? html`<p class="muted">It names only the first ${affected.length} of ${affected.length + omittedAffected}.</p>` : nothing}`;
 }

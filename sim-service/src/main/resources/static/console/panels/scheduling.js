@@ -38,7 +38,8 @@ export class SchedulingPanel {
       ${focusNote(this.#lab)}
       ${
         shown
-          ? html`${decision(shown)}
+          ? html`<h3>${shown.object ? objectName(shown.object) : ""} at ${timeOfDay(shown.time)}</h3>
+              ${decision(shown)}
               <h3>Decisions</h3>
               <div class="choices">
                 ${repeat(

@@ -36,7 +36,11 @@ final class TimelinePanelTest {
         lab.run("kubectl run undone --image=nginx:1.27; sleep 5");
         window.expectText(".panel", "one-pod");
 
-        moment(window, "run undone", "Rewind to").click();
+        moment(window, "run undone", "Rewind to").focus();
+        // A held key opens the dialog, and must not go on to confirm it.
+        window.page().keyboard().down("Enter");
+        window.page().keyboard().down("Enter");
+        window.page().keyboard().up("Enter");
         window.expectAccessible();
         window.doubleClick("Rewind");
         assertThat(window.find(".moments .abandoned")).containsText("run undone");

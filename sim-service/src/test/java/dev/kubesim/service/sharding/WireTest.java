@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.insight.Focus;
+import dev.kubesim.engine.insight.Search;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
@@ -26,6 +28,7 @@ final class WireTest {
         List<?> values = List.of(
                 new Call.Apply<>(new Input.WriteFile(Actor.ADMIN, "big", Bytes.copyOf(new byte[1 << 20]))),
                 List.of(JsonObject.of("name", "caf\u00e9")),
+                new Focus("shop", Search.of("web crash"), 2000),
                 Input.Done.DONE,
                 7L);
         FrameSerializer serializer = new FrameSerializer();
