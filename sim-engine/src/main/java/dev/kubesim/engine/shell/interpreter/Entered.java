@@ -36,7 +36,7 @@ record Entered(String text, int firstLine) implements Frame {
             shell.say(CharMatcher.is('\n').trimTrailingFrom(result.text()));
         }
         history.remember(
-                result.text(),
+                shell.dialect().isBash() ? OneLine.of(result.text(), shell) : result.text(),
                 shell.dialect().isBash() ? shell.state.variables.value("HISTCONTROL", "") : "ignoredups");
         if (result.runs()) {
             shell.push(ScriptFrame.main(result.text()).startingAt(firstLine));

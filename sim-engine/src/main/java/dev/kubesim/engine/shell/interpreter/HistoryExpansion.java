@@ -74,8 +74,7 @@ final class HistoryExpansion {
     }
 
     private boolean isInHereDocument() {
-        Parser parser = shell.parser(out.toString(), 0, 1);
-        return !parser.isWhole() && parser.hasUnterminatedDocument();
+        return shell.parser(out.toString(), 0, 1).ending() == Parser.Ending.IN_DOCUMENT;
     }
 
     /** Not in {@code != }, {@code "done!"}, {@code $!}, {@code ${!x}} or {@code [!a]}. */

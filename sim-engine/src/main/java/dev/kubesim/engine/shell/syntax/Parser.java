@@ -21,6 +21,14 @@ public final class Parser {
     private static final int MAX_ALIAS_EXPANSIONS = 1000;
     private static final int MAX_TYPED_LENGTH = 1000;
 
+    /** Where a text stops. One with an error is whole. */
+    public enum Ending {
+        WHOLE,
+        IN_COMMAND,
+        IN_QUOTES,
+        IN_DOCUMENT
+    }
+
     private final Source in;
     private final Map<String, String> aliases;
     private final WordParser words;
@@ -57,15 +65,26 @@ public final class Parser {
         return this;
     }
 
-    /** Reads all of a text that ends with a newline, and says whether a shell would stop asking for more. One with an error is whole. */
+    /** Reads all of a text that ends with a newline, and says whether a shell would stop asking for more. */
     public boolean isWhole() {
+        return ending() == Ending.WHOLE;
+    }
+
+    /** The same, and why not. */
+    public Ending ending() {
         try {
             all();
-            return in.text.isEmpty() || (afterLastLine == 0 && !hasUnterminatedDocument());
+            return hasUnterminatedDocument()
+                    ? Ending.IN_DOCUMENT
+                    : in.text.isEmpty() || afterLastLine == 0 ? Ending.WHOLE : Ending.IN_COMMAND;
         } catch (SyntaxException e) {
-            return !e.isIncomplete();
+            return !e.isIncomplete()
+                    ? Ending.WHOLE
+                    : hasUnterminatedDocument()
+                            ? Ending.IN_DOCUMENT
+                            : in.isUnclosed ? Ending.IN_QUOTES : Ending.IN_COMMAND;
         } catch (NotSimulatedException e) {
-            return true;
+            return Ending.WHOLE;
         }
     }
 

@@ -28,6 +28,9 @@ final class Source {
     String text;
     int position;
     int depth;
+    /** Whether the text has ended within quotes or a substitution. */
+    boolean isUnclosed;
+
     private int countedTo;
     private int line;
 
@@ -177,6 +180,7 @@ final class Source {
     }
 
     SyntaxException unclosed(String closer) {
+        isUnclosed = true;
         String other = switch (closer) {
             case "'", "\"" -> "Unterminated quoted string";
             case "`" -> "EOF in backquote substitution";
