@@ -526,6 +526,25 @@ paths:
         '204':
           description: Done
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/folders:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Files]
+      operationId: listFolder
+      summary: List one of the terminal's folders, by name
+      description: The home directory is `.`.
+      parameters:
+        - $ref: '#/components/parameters/FilePath'
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FolderPage'}
+        default: {$ref: '#/components/responses/Problem'}
   /timers:
     get:
       tags: [Timers]
@@ -1901,6 +1920,24 @@ components:
       required: [content]
       properties:
         content: {type: string}
+    FolderEntry:
+      description: A link is described as what it leads to, if that exists.
+      type: object
+      additionalProperties: true
+      required: [name, folder, link, bytes, modifiedAt]
+      properties:
+        name: {type: string}
+        folder: {type: boolean}
+        link: {type: boolean}
+        bytes: {type: integer, format: int64}
+        modifiedAt: {type: string, format: date-time, description: Simulated time.}
+    FolderPage:
+      type: object
+      additionalProperties: true
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/FolderEntry'}}
+        next: *cursor
     CompletionRequest:
       type: object
       required: [line]

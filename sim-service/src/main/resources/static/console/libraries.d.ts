@@ -19,3 +19,26 @@ interface Panel {
   /** A number for its tab to show. */
   tally?: number;
 }
+
+/** What a tab of the dock holds. */
+interface DockTab {
+  name: string;
+  label: string;
+  element: HTMLElement;
+  editor: import("./editor/pane.js").EditorPane | undefined;
+  /** What would be lost by closing it now, if anything. */
+  closingLoses: string;
+  /** Called after each drawing, once its element is in the page. */
+  drawn(): void;
+  focus(): void;
+  banner(): unknown;
+  /** Ends it for good. */
+  close(): Promise<void>;
+  /** The page is being left. */
+  dispose(): void;
+}
+
+interface Navigator {
+  /** Only Chromium's browsers have it. */
+  keyboard?: { lock(): Promise<void> };
+}

@@ -33,6 +33,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.node.image.Catalogue;
 import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.referee.JudgedLab;
+import dev.kubesim.engine.shell.terminal.HomeFiles;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.io.IOException;
@@ -323,6 +324,11 @@ public final class Simulation implements JudgedLab {
 
     public Bytes readFile(String path) {
         return cluster.terminals().home().read(path);
+    }
+
+    /** Up to {@code limit} of a folder's entries by name, starting after the name {@code after}. */
+    public List<HomeFiles.Entry> listFolder(String path, String after, int limit) {
+        return cluster.terminals().home().list(path, after, limit);
     }
 
     /** Candidates for the last word of a line. */

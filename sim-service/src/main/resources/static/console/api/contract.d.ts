@@ -36,9 +36,24 @@ declare namespace Api {
   };
   type Timer = { name: string; defaultSeconds: number };
   type Snapshot = { name: string; time: string; timeline: number; byStudent: boolean };
-  type Edit = { id: string; content: string; fileName?: string };
-  type Exit = { exitCode: number; prompt: string; edit?: Edit };
-  type ExecResult = Exit & { stdout: string; stderr: string };
+  type Edit = {
+    id: string;
+    content: string;
+    fileName: string;
+    editor: string;
+    arguments?: string[];
+    rc?: string;
+    isNew?: boolean;
+    readOnly?: boolean;
+  };
+  type TerminalFrame =
+    | { type: "ready"; columns: number; rows: number }
+    | { type: "state"; running: boolean; command: string; finished: number }
+    | ({ type: "edit" } & Edit)
+    | { type: "saved" | "edited" | "file"; id: string; content?: string }
+    | { type: "error"; status: number; detail: string; id?: string; fatal: boolean };
+  type FolderEntry = { name: string; folder: boolean; link: boolean; bytes: number };
+  type ExecResult = { exitCode: number; stdout: string; stderr: string };
   type Cause = { reason: string; message: string; depth: number; root: boolean };
   type Notice = { object?: Reference; message: string; count: number };
 

@@ -21,13 +21,31 @@ class Memory {
     }
   }
 
-  /** @param {string} key @param {unknown} value */
+  /** @param {string} key @param {unknown} value @returns {boolean} whether it will outlast the page */
   write(key, value) {
     try {
       this.#storage().setItem(`kubesim.${key}`, JSON.stringify(value));
       this.#fallback.delete(key);
+      return true;
     } catch {
       this.#fallback.set(key, JSON.stringify(value));
+      return false;
+    }
+  }
+
+  /** @param {string} key */
+  remove(key) {
+    this.#fallback.delete(key);
+    if (this.keys(key).includes(key)) this.#storage().removeItem(`kubesim.${key}`);
+  }
+
+  /** Those in the browser's storage. @param {string} prefix */
+  keys(prefix) {
+    try {
+      const keys = Object.keys(this.#storage()).filter((key) => key.startsWith(`kubesim.${prefix}`));
+      return keys.map((key) => key.slice("kubesim.".length));
+    } catch {
+      return [];
     }
   }
 }

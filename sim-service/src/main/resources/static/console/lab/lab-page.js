@@ -1,27 +1,21 @@
 import { Diagram } from "../diagram/diagram.js";
-import { Console } from "../terminal/console.js";
+import { Dock } from "../terminal/dock.js";
 import { topBar } from "../ui/frame.js";
-import { icon } from "../ui/icons.js";
 import { classLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
-import { badge, connectionBanner, empty, loading, segments } from "../ui/parts.js";
-import { redraw } from "../ui/screen.js";
+import { badge, connectionBanner, empty, loading } from "../ui/parts.js";
 import { clockControls } from "./clock.js";
 import { counters } from "./counters.js";
 import { focusBar } from "./focus-bar.js";
 import { Lab } from "./lab.js";
 import { SidePanel } from "./side-panel.js";
 
-const TERMINAL_SIZES = /** @type {const} */ (["Small", "Half", "Full"]);
-
 /** The diagram, the terminal beneath it and the panels beside it. @implements {Page} */
 export class LabPage {
-  /** @type {(typeof TERMINAL_SIZES)[number]} */
-  #terminalSize = "Small";
   #identity;
   #lab;
   #diagram;
-  #console;
+  #dock;
   #side;
 
   /** @param {string} name @param {Api.Identity} identity @param {AbortSignal} signal */
@@ -35,20 +29,18 @@ export class LabPage {
     });
     this.#lab = lab;
     this.#diagram = new Diagram(lab, signal);
-    this.#console = new Console(lab, signal);
     this.#side = new SidePanel(lab, signal);
+    this.#dock = new Dock(lab, identity, signal);
   }
 
   view() {
     const { simulation, poller } = this.#lab;
     return html`<div class="lab">
-      ${simulation ? skipLinks() : nothing}${topBar(this.#identity, this.#heading())}${connectionBanner(poller)}
+      ${simulation ? skipLinks(this.#dock) : nothing}${topBar(this.#identity, this.#heading())}${connectionBanner(poller)}
       ${
         simulation
           ? html`<main class="workspace">
-              <div class="stage" data-terminal=${this.#terminalSize}>
-                ${this.#cluster(simulation)}${this.#terminal()}
-              </div>
+              <div class="stage">${this.#cluster(simulation)}${this.#dock.view()}</div>
               ${this.#side.view()}
             </main>`
           : html`<main class="centered">
@@ -60,7 +52,7 @@ export class LabPage {
 
   drawn() {
     this.#diagram.drawn();
-    this.#console.drawn();
+    this.#dock.drawn();
   }
 
   #heading() {
@@ -85,28 +77,11 @@ export class LabPage {
         </section>`
       : html`<div class="cluster centered">${loading()}</div>`;
   }
-
-  #terminal() {
-    return html`<section class="dock" aria-label="Terminal">
-      <div class="dock-bar">
-        ${icon("terminal")}<strong>Terminal</strong>
-        <span class="grow">Tab completes · Ctrl-C interrupts · Shift-Tab leaves</span>
-        ${segments("Terminal size", TERMINAL_SIZES, this.#terminalSize, (size) => {
-          this.#terminalSize = size;
-          redraw();
-        })}
-      </div>
-      ${this.#console.element}
-    </section>`;
-  }
 }
 
-/** The diagram has hundreds of stops, and the terminal keeps Tab for itself. */
-function skipLinks() {
-  /** @param {string} label @param {string} selector */
-  const skip = (label, selector) => {
-    const go = () => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
-    return html`<button class="skip" @click=${go}>Skip to ${label}</button>`;
-  };
-  return [skip("the terminal", ".dock .xterm textarea"), skip("the panels", ".rail button")];
+/** The diagram has hundreds of stops, and the terminal keeps Tab for itself. @param {Dock} dock */
+function skipLinks(dock) {
+  const toPanels = () => /** @type {HTMLElement | null} */ (document.querySelector(".rail button"))?.focus();
+  return html`<button class="skip" @click=${() => dock.focus()}>Skip to the terminal</button>
+    <button class="skip" @click=${toPanels}>Skip to the panels</button>`;
 }

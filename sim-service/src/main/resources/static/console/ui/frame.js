@@ -1,5 +1,6 @@
 import { browserMemory, tabMemory } from "../api/storage.js";
 import { forgetToken } from "../api/token.js";
+import { forgetDrafts } from "../editor/drafts.js";
 import { html, nothing } from "./lit.js";
 import { iconButton } from "./parts.js";
 
@@ -15,7 +16,9 @@ function switchTheme() {
   useTheme(theme);
 }
 
-function signOut() {
+/** @param {Api.Identity} identity */
+function signOut(identity) {
+  forgetDrafts(identity);
   forgetToken();
   location.replace("/");
 }
@@ -27,6 +30,6 @@ export function topBar(identity, content = nothing) {
     <a class="brand" href="#/"><img src="/console/logo.svg" alt="" />KubeSim</a>
     <div class="row grow">${content}</div>
     ${iconButton("theme", "Switch between light and dark", switchTheme)}
-    ${embedded ? nothing : html`<span class="who" title="${identity.role} of ${identity.tenant}">${identity.subject}</span><button class="plain" @click=${signOut}>Sign out</button>`}
+    ${embedded ? nothing : html`<span class="who" title="${identity.role} of ${identity.tenant}">${identity.subject}</span><button class="plain" @click=${() => signOut(identity)}>Sign out</button>`}
   </header>`;
 }

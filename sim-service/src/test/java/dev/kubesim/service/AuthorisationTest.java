@@ -136,6 +136,7 @@ final class AuthorisationTest {
                     .replace("/object-history", "/object-history?object=node/node-1")
                     .replace("{id}", prepare(route))
                     .replace("/files", "/files?path=notes.txt")
+                    .replace("/folders", "/folders?path=.")
                     .replace("/imports", "/imports?name=imported");
             Object body = route.id().equals("importSimulation")
                     ? instructor.get(lab.path("/export")).body()

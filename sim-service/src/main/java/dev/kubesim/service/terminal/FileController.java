@@ -1,14 +1,22 @@
 package dev.kubesim.service.terminal;
 
+import com.google.common.base.Strings;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.shell.terminal.HomeFiles;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.contract.FilesApi;
+import dev.kubesim.service.contract.FolderEntry;
+import dev.kubesim.service.contract.FolderPage;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Bodies;
+import dev.kubesim.service.http.Page;
 import dev.kubesim.service.metering.Metering;
 import dev.kubesim.service.simulation.Sessions;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.Resource;
 import org.springframework.web.bind.annotation.RestController;
@@ -29,6 +37,15 @@ class FileController implements FilesApi {
         }
     }
 
+    record Listing(List<HomeFiles.Entry> entries) {}
+
+    record ListFolder(String path, String after, int limit) implements Call.Query<Listing> {
+        @Override
+        public Listing answer(Simulation simulation) {
+            return new Listing(simulation.listFolder(path, after, limit));
+        }
+    }
+
     FileController(Sessions sessions) {
         this.sessions = sessions;
     }
@@ -39,6 +56,25 @@ class FileController implements FilesApi {
                 .flatMap(session -> Metering.leaseOf(exchange)
                         .fetch(Lease.CALL_BYTES, paid -> session.ask(new ReadFile(path, paid))))
                 .map(content -> new ByteArrayResource(content.bytes().toArray()));
+    }
+
+    @Override
+    public Mono<FolderPage> listFolder(
+            String name, String path, Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        return sessions.open(exchange, name)
+                .flatMap(session -> session.ask(new ListFolder(path, Strings.nullToEmpty(after), limit + 1)))
+                .map(listing -> Page.of(listing.entries(), limit, HomeFiles.Entry::name))
+                .map(page -> new FolderPage(
+                        page.items().stream().map(FileController::entryOf).toList(), page.next()));
+    }
+
+    private static FolderEntry entryOf(HomeFiles.Entry entry) {
+        return new FolderEntry(
+                entry.name(),
+                entry.isFolder(),
+                entry.isLink(),
+                entry.bytes(),
+                Instant.ofEpochMilli(entry.modifiedMillis()));
     }
 
     /** It reads the body itself, since the generated argument refuses an empty file. */

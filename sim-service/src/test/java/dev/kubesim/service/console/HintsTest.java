@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.TestLab;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,11 +23,7 @@ final class HintsTest {
         follow(window, other);
         assertThat(other.run("sleep 90; kubectl get hpa")).containsPattern("cpu: \\d+%/80%");
 
-        assertThat(window.terminal()).containsText("Try: ");
-        Matcher hint = Pattern.compile("Try: (.*)")
-                .matcher(window.terminal().innerText().replace('\u00a0', ' '));
-        assertThat(hint.find()).isTrue();
-        lab.run(hint.group(1));
+        lab.run(window.find(".welcome code").innerText());
         assertThat(window.find(".hint code")).hasCount(3);
         follow(window, lab);
         lab.advance(90);

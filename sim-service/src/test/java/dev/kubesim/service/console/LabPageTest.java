@@ -5,13 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ReducedMotion;
-import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.TestLab;
-import dev.kubesim.service.testing.TestService;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -39,94 +36,6 @@ final class LabPageTest {
         assertThat(window.node("node-2")).containsText("NotReady");
         assertThat(window.node("node-2").locator(".pod .status")).hasText("Terminating");
         assertThat(window.find(".node:not(.off) .pod .status")).hasText(new String[] {"Running", "Running", "Running"});
-    }
-
-    @Test
-    void anEditIsOfferedAgainUntilItIsValid() {
-        TestLab lab = TestLab.create();
-        lab.run(DEPLOY);
-        Window window = chromium.open(lab);
-        window.run("kubectl edit deployment web");
-        replaceInEditor(window, "  replicas: 3", "  replicas: -1");
-        window.expectAccessible();
-        window.press("Control+s");
-        window.expectText(".editor", "must be greater than or equal to 0");
-        replaceInEditor(window, "  replicas: -1", "  replicas: 5");
-        window.click("Save");
-        assertThat(window.terminal()).containsText("deployment.apps/web edited");
-        assertThat(window.find(".pod")).hasCount(5);
-    }
-
-    private static void replaceInEditor(Window window, String old, String replacement) {
-        window.find(".CodeMirror").evaluate("""
-                (element, old) => {
-                  const editor = element.CodeMirror, start = editor.getValue().indexOf("\\n" + old) + 1;
-                  editor.setSelection(editor.posFromIndex(start), editor.posFromIndex(start + old.length));
-                }""", old);
-        window.page().keyboard().insertText(replacement);
-    }
-
-    @Test
-    void theTerminalCompletesRecallsInterruptsAndReattaches() {
-        TestLab lab = TestLab.create();
-        lab.setClock("paused", 1);
-        Window window = chromium.open(lab);
-        window.type("kubectl get namespa");
-        window.press("Tab");
-        assertThat(window.terminal()).containsText("kubectl get namespaces");
-        window.press("Control+u");
-        window.type("cat >> notes <<EOF\none line\nEOF\n");
-        window.type("");
-        window.press("ArrowUp");
-        window.press("Enter");
-        window.run("echo lines: $(wc -l < notes)");
-        assertThat(window.terminal()).containsText("lines: 2");
-
-        window.run("kubectl get configmaps -w -o name");
-        assertThat(window.terminal()).containsText("configmap/kube-root-ca.crt");
-        String input = window.page()
-                .waitForRequest("**/stdin", () -> window.press("Enter"))
-                .url();
-        String output = input.substring(input.indexOf("/commands/")).replace("/stdin", "/stream");
-        // The tests' service interrupts a command that nobody follows for 3 s, and a reload on a busy machine is
-        // slower.
-        EventSource bystander = lab.client().stream("GET", lab.path(output), "");
-        try (bystander) {
-            window.page().reload();
-            lab.run("kubectl create configmap after-the-reload");
-            assertThat(window.terminal()).containsText("configmap/after-the-reload");
-        }
-        window.press("Control+c");
-        window.run("echo status $?");
-        assertThat(window.terminal()).containsText("status 130");
-    }
-
-    @Test
-    void enterContinuesOnlyAnUnfinishedScript() {
-        List<String> unfinished = List.of(
-                "echo 'a",
-                "echo a \\",
-                "ls |",
-                "for i in 1 2; do",
-                "if true; then\necho a",
-                "cat <<'EOF'\nit's",
-                "f() {");
-        List<String> finished = List.of(
-                "echo \"it's\"",
-                "echo a # it's",
-                "echo '<<EOF'",
-                "cat <<< word",
-                "echo $((1 << 2)) for if",
-                "while true; do if true; then date; fi; done",
-                "cat <<-EOF\nfor it's\n\tEOF",
-                "kubectl get pods -o jsonpath={.items}",
-                "sleep 1 &");
-        Object continued = chromium.open(TestService.url())
-                .page()
-                .evaluate(
-                        "async all => all.filter((await import('/console/terminal/continuation.js')).needsMoreLines)",
-                        Stream.concat(unfinished.stream(), finished.stream()).toList());
-        assertThat(continued).isEqualTo(unfinished);
     }
 
     @Test

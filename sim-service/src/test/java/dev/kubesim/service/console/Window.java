@@ -9,11 +9,15 @@ import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 
 /** The console, as a person uses it. */
 final class Window {
     private static final int PATIENCE_MILLIS = 30_000;
+    private static final String SHOWN_TAB = ".dock-page:not([inert])";
+    private static final Pattern KEY_OR_TEXT = Pattern.compile("\\{([A-Z][^{}]*)}|[^{]+|\\{");
 
     private final Page page;
     private final List<String> errors = new ArrayList<>();
@@ -71,28 +75,57 @@ final class Window {
         page.keyboard().press(keys);
     }
 
+    /** Types wherever the focus is. Keys that type nothing have Playwright's names, in braces: {@code dd{Escape}}. */
+    void keys(String keys) {
+        Matcher part = KEY_OR_TEXT.matcher(keys);
+        while (part.find()) {
+            if (part.group(1) != null) {
+                press(part.group(1));
+            } else {
+                page.keyboard().type(part.group());
+            }
+        }
+    }
+
+    /** Pastes wherever the focus is. */
+    void paste(String text) {
+        page.evaluate("""
+                text => {
+                  const clipboardData = new DataTransfer();
+                  clipboardData.setData("text/plain", text);
+                  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+                }""", text);
+    }
+
+    /** Waits until the tab that is shown has the focus, and is at its own "prompt", "running" a command or "lost". */
+    void expectTerminal(String state) {
+        assertThat(find(SHOWN_TAB + " .screen[data-state=" + state + "] textarea"))
+                .isFocused();
+    }
+
+    /** Waits until an editor has the focus, and shows this text. */
+    void expectEditor(String text) {
+        assertThat(find(SHOWN_TAB + " .editor")).containsText(text);
+        assertThat(find(SHOWN_TAB + " .caret textarea")).isFocused();
+    }
+
     /** Types at the terminal's prompt, once it is there. */
     void type(String text) {
-        find(".screen[aria-busy=false]").click();
-        page.keyboard().type(text);
+        assertThat(find("dialog")).hasCount(0);
+        find(SHOWN_TAB + " .screen[data-state=prompt] textarea").focus();
+        keys(text);
     }
 
     /** Pastes, which is much quicker than typing. */
     void run(String command) {
-        assertThat(find("dialog")).hasCount(0);
-        find(".screen[aria-busy=false] textarea").evaluate("""
-                (input, text) => {
-                  const clipboardData = new DataTransfer();
-                  clipboardData.setData("text/plain", text);
-                  input.focus();
-                  input.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-                }""", command);
+        type("");
+        paste(command);
         press("Enter");
     }
 
-    /** What a screen reader is told of the terminal. */
+    /** What a screen reader is told of the terminal that is shown. */
     Locator terminal() {
-        return find(".xterm-accessibility-tree");
+        return find(SHOWN_TAB + " .xterm-accessibility-tree");
     }
 
     Locator panel() {

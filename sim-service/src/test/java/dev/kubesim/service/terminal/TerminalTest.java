@@ -105,6 +105,22 @@ final class TerminalTest {
     }
 
     @Test
+    void aFolderIsListedInPagesThatOutliveTheirCursor() {
+        lab.run("mkdir -p d/b; cd d; echo four > a; ln -s b c; ln -s nowhere e");
+        JsonObject first = client.get(lab.path("/folders?path=d&limit=2")).expect(200);
+        lab.run("rmdir ~/d/b; mkdir ~/d/b2; ln -sfn b2 ~/d/c");
+        JsonObject rest = client.get(lab.path("/folders?path=d&after=" + first.string("next")))
+                .expect(200);
+
+        assertThat(Iterables.concat(first.objects("items"), rest.objects("items")))
+                .map(item -> item.string("name") + (item.bool("folder") ? "/" : "") + (item.bool("link") ? "@" : ""))
+                .containsExactly("a", "b/", "b2/", "c/@", "e@");
+        assertThat(first.objects("items").get(0).get("bytes")).hasToString("5");
+        client.get(lab.path("/folders?path=missing")).expect(404);
+        client.get(lab.path("/folders?path=d/a")).expect(400);
+    }
+
+    @Test
     void filesKeepEveryByteWhateverTheirContentType() {
         String path = lab.path("/files?path=new/folder/file");
         for (Bytes content : List.of(

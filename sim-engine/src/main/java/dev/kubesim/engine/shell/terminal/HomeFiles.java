@@ -3,12 +3,17 @@ package dev.kubesim.engine.shell.terminal;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.Bytes;
+import java.util.List;
 
 /** A user's files as callers from outside name them: a relative path, or one after {@code ~/}, starts at home. */
 public final class HomeFiles {
     private final FileAccess files;
+
+    /** What a folder holds. A link is described as what it leads to, if that exists. */
+    public record Entry(String name, boolean isFolder, boolean isLink, long bytes, long modifiedMillis) {}
 
     HomeFiles(FileAccess files) {
         this.files = files;
@@ -16,6 +21,21 @@ public final class HomeFiles {
 
     public Bytes read(String path) {
         return files.read(fromHome(path));
+    }
+
+    /** Up to {@code limit} entries by name, of those whose names sort after {@code after}. */
+    public List<Entry> list(String folder, String after, int limit) {
+        return files.list(fromHome(folder)).stream()
+                .filter(name -> name.compareTo(after) > 0)
+                .limit(limit)
+                .map(name -> entry(name, FilePaths.join(fromHome(folder), name)))
+                .toList();
+    }
+
+    private Entry entry(String name, String path) {
+        Inode own = files.statLink(path);
+        Inode target = files.find(path).orElse(own);
+        return new Entry(name, target.isDirectory(), own.isSymlink(), target.size(), target.modifiedMillis());
     }
 
     /** Makes any missing directories too. */

@@ -1,0 +1,194 @@
+import { html, nothing, render } from "../ui/lit.js";
+import { redraw } from "../ui/screen.js";
+import { nameOf, onText } from "./keys-from-events.js";
+import { Nano } from "./nano/nano.js";
+import { MAX_CHARACTERS } from "./text/buffer.js";
+import { TextView } from "./text-view.js";
+import { Vim } from "./vim/vim.js";
+
+const DRAFT_DELAY_MILLIS = 300;
+
+/** Where an editor's text comes from and goes. @typedef {Pick<Editing.Host, "write" | "read" | "quit" | "typedAhead">} Store */
+
+/** An editor that fills a tab of the dock. */
+export class EditorPane {
+  element = Object.assign(document.createElement("div"), { className: "editor" });
+  #text = Object.assign(document.createElement("div"), { className: "editor-text" });
+  #input = document.createElement("textarea");
+  #closed = new AbortController();
+  #isKept = true;
+  #wasModified = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  /** @type {Editing.Editor} */
+  #editor;
+  #view;
+  #drafts;
+  #id;
+
+  /**
+   * @param {HTMLElement} parent in the page
+   * @param {Editing.Opening & {id: string, editor: string}} opening
+   * @param {Store} store @param {import("./drafts.js").DraftPlace} drafts
+   */
+  constructor(parent, opening, store, drafts) {
+    this.isNano = /^(nano|pico)$/.test(opening.editor);
+    this.name = this.isNano ? "nano" : "vim";
+    this.fileName = opening.fileName;
+    this.#drafts = drafts;
+    this.#id = opening.id;
+    parent.append(this.element);
+    this.element.append(this.#text);
+    const caret = document.createElement("div");
+    caret.append(this.#input);
+    const view = (this.#view = new TextView(this.#text, caret, (position) => this.#editor.point(position)));
+    const kept = drafts.read();
+    // The file may have changed since, and then a draft without changes is of no use.
+    const isUseful = kept?.edit === opening.id && (kept.draft.lines || kept.draft.saved === opening.content);
+    /** @type {Editing.Host} */
+    const host = {
+      ...store,
+      visible: () => view.visible(),
+      scroll: (line, to) => view.scroll(line, to),
+      changed: () => this.#changed(),
+    };
+    this.#editor = new (this.isNano ? Nano : Vim)(opening, host, isUseful ? kept.draft : undefined);
+    this.#listen();
+    this.#editor.start();
+    if (!/^(vim?|view|nano)$/.test(opening.editor)) {
+      this.#editor.say(`kubesim: there is no ${opening.editor} here, so this is ${this.name}`, true);
+    }
+    this.#draw();
+  }
+
+  /** Why a text cannot be edited, if so. @param {string} content */
+  static refusal(content) {
+    const limit = MAX_CHARACTERS.toLocaleString("en");
+    return content.length > MAX_CHARACTERS ? `The editor holds at most ${limit} characters.` : "";
+  }
+
+  get isModified() {
+    return this.#wasModified;
+  }
+
+  draft() {
+    return this.#editor.draft();
+  }
+
+  focus() {
+    this.#input.focus({ preventScroll: true });
+  }
+
+  /** The draft stays until its place is cleared. */
+  close() {
+    if (this.#closed.signal.aborted) return;
+    this.#keep();
+    this.#closed.abort();
+    this.element.remove();
+  }
+
+  #listen() {
+    const { signal } = this.#closed;
+    const input = this.#input;
+    Object.assign(input, { ariaLabel: `${this.fileName} in ${this.name}`, spellcheck: false, autocapitalize: "off" });
+    input.setAttribute("aria-describedby", "dock-keys");
+    onText(input, (key) => this.#editor.press(key));
+    input.addEventListener("keydown", (event) => this.#keyDown(event));
+    input.addEventListener("copy", (event) => {
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", this.#copied());
+    });
+    this.element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      this.focus();
+    });
+    addEventListener("pagehide", () => this.#keep(), { signal });
+    addEventListener(
+      "beforeunload",
+      (event) => {
+        this.#keep();
+        if (this.isModified && !this.#isKept) event.preventDefault();
+      },
+      { signal },
+    );
+    const resizes = new ResizeObserver(() => {
+      this.#view.refresh();
+      this.#view.draw(this.#editor.picture());
+    });
+    resizes.observe(this.#text);
+    signal.addEventListener("abort", () => resizes.disconnect());
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyDown(event) {
+    const key = nameOf(event);
+    if (event.ctrlKey && event.shiftKey && event.code === "KeyC") {
+      event.preventDefault();
+      document.execCommand("copy");
+    }
+    const isTheBrowsers =
+      (key === "<C-c>" && this.#view.selection) || (key === "<C-v>" && this.element.dataset.shape === "beam");
+    if (!key || isTheBrowsers) return;
+    event.preventDefault();
+    this.#editor.press(key);
+  }
+
+  /** What the mouse has selected, or else the keys. */
+  #copied() {
+    const { lines, selected } = this.#editor.picture();
+    const parts = selected.flatMap(([from, to]) =>
+      lines
+        .slice(from.line, to.line + 1)
+        .map((text, index) => text.slice(index > 0 ? 0 : from.ch, from.line + index < to.line ? undefined : to.ch)),
+    );
+    return this.#view.selection || parts.join("\n");
+  }
+
+  #changed() {
+    if (this.#closed.signal.aborted) return;
+    this.#draw();
+    this.#timer ??= setTimeout(() => this.#keep(), DRAFT_DELAY_MILLIS);
+  }
+
+  #keep() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const wasKept = this.#isKept;
+    this.#isKept = this.#drafts.write(this.#id, this.draft());
+    if (wasKept !== this.#isKept) this.#draw();
+  }
+
+  #draw() {
+    const picture = this.#editor.picture();
+    const { prompt, message, help, title, isModified } = picture;
+    render(
+      html`<div class="editor-status ${this.name}">
+          <span class="editor-message ${picture.isError && !prompt ? "failed" : ""}" role="status"
+            >${prompt ? html`${prompt.before}<span class="prompt-caret"></span>${prompt.after}` : message}</span
+          >
+          ${this.#isKept ? nothing : html`<span class="failed">This browser has no room for a draft</span>`}
+          <span class="editor-file clip">${title}${isModified ? (this.isNano ? " *" : " [+]") : ""}</span>
+          <span class="editor-ruler">${picture.ruler}</span>
+        </div>
+        ${
+          help.length > 0
+            ? html`<ul class="editor-help">
+                ${help.map(([key, name]) => html`<li><kbd>${key}</kbd> ${name}</li>`)}
+              </ul>`
+            : nothing
+        }
+        <p class="unseen" aria-live="polite">${spoken(picture)}</p>`,
+      this.element,
+    );
+    this.element.dataset.shape = prompt ? "" : picture.shape;
+    this.#view.draw(picture);
+    if (isModified !== this.#wasModified) redraw();
+    this.#wasModified = isModified;
+  }
+}
+
+/** A screen reader cannot read the drawn text, so it is told the cursor's line. @param {Editing.Picture} picture */
+function spoken({ lines, cursor }) {
+  const text = lines[cursor.line] ?? "";
+  return `Line ${cursor.line + 1}, indent ${text.length - text.trimStart().length}: ${text.trim().slice(0, 500)}`;
+}
