@@ -89,12 +89,14 @@ public record Behavior(
      * An answer to the paths that start with {@code path}, from {@code afterSeconds} after the program began to listen.
      *
      * @param path "=/a" stands for that path alone
+     * @param methods if not empty, the only ones that it answers
      * @param reachable a "host:port" without which the route does not apply
      * @param files a folder to serve in place of the body
      * @param notice given for each request, and answered in place of the body; otherwise ""
      */
     public record Route(
             String path,
+            List<String> methods,
             Template afterSeconds,
             Template reachable,
             int status,
@@ -198,6 +200,7 @@ public record Behavior(
     private static Route readRoute(Fields fields) {
         return new Route(
                 fields.text("path", "/"),
+                fields.texts("methods"),
                 amount(fields, "afterSeconds", "0"),
                 fields.template("reachable", ""),
                 fields.number("status", 200, 599),

@@ -41,6 +41,7 @@ final class Routes {
         HttpReply fallback = error(port.routes().isEmpty() ? 200 : 404);
         for (Behavior.Route route : port.routes()) {
             if (!matches(route.path(), path)
+                    || !(route.methods().isEmpty() || route.methods().contains(call.method()))
                     || instance.timeAfter(instance.progress().readyAtMillis, route.afterSeconds()) > instance.now()) {
                 continue;
             }

@@ -31,4 +31,7 @@ public interface Devices {
     default Optional<ProcTree> sys() {
         return Optional.empty();
     }
+
+    /** Tells the process that it has moved a file or a folder within a volume. */
+    default void noteMove(FileAccess.Location from, FileAccess.Location to) {}
 }

@@ -253,6 +253,9 @@ public final class FileAccess {
             delete(to);
         }
         moveTree(source, target);
+        if (tree.areInOneMount(source, target)) {
+            devices.noteMove(tree.locate(source), tree.locate(target));
+        }
     }
 
     /** Changes a file's mode, owner or time. */

@@ -77,9 +77,17 @@ final class DirectoryBuiltins {
     }
 
     static int umask(Interpreter shell, BuiltinFrame call) {
-        List<String> operands = call.options("").operands(0, 1);
+        Options options = call.options("S");
+        List<String> operands = options.operands(0, 1);
         if (operands.isEmpty()) {
-            shell.context.stdout().println(Strings.padStart(Integer.toOctalString(shell.state.umask), 4, '0'));
+            int mask = shell.state.umask;
+            shell.context
+                    .stdout()
+                    .println(
+                            options.has("S")
+                                    ? "u=" + allowedBy(mask >> 6) + ",g=" + allowedBy(mask >> 3) + ",o="
+                                            + allowedBy(mask)
+                                    : Strings.padStart(Integer.toOctalString(mask), 4, '0'));
             return 0;
         }
         Integer mask = com.google.common.primitives.Ints.tryParse(operands.get(0), 8);
@@ -95,6 +103,10 @@ final class DirectoryBuiltins {
         shell.state.umask = mask & 0777;
         shell.context.setUmask(shell.state.umask);
         return 0;
+    }
+
+    private static String allowedBy(int mask) {
+        return ((mask & 4) == 0 ? "r" : "") + ((mask & 2) == 0 ? "w" : "") + ((mask & 1) == 0 ? "x" : "");
     }
 
     private static void change(String target, Interpreter shell) {

@@ -158,6 +158,7 @@ public final class ShellProgram implements Program {
         ShellState state = execution.state;
         state.name = context.calledAs();
         if (dialect == Dialect.ASH) {
+            state.variables.set("PATH", context.environment().getOrDefault("PATH", "/sbin:/usr/sbin:/bin:/usr/bin"));
             long level = Numbers.integer(state.variables.value("SHLVL", "0")).orElse(0);
             state.variables.put("SHLVL", Variable.exported(Long.toString(level + 1)));
         }

@@ -195,6 +195,26 @@ public final class Descriptors implements Devices {
         return Optional.of(new SysFiles(context));
     }
 
+    /** Whoever in its Pod has the file open goes on writing to it, as a server does whose log has been rotated. */
+    @Override
+    public void noteMove(FileAccess.Location from, FileAccess.Location to) {
+        for (String userland :
+                context.surroundings().containersOf(context.place().pod())) {
+            for (ProcessState other :
+                    processes.userlands().get(userland).processes.values()) {
+                context.charge(50L * other.descriptors.size());
+                other.descriptors.replaceAll((number, open) -> open.type() == Descriptor.Type.FILE
+                                && open.holder().equals(from.volume())
+                                && FilePaths.isWithin(open.name(), from.path())
+                        ? new Descriptor(
+                                Descriptor.Type.FILE,
+                                to.volume(),
+                                to.path() + open.name().substring(from.path().length()))
+                        : open);
+            }
+        }
+    }
+
     @Override
     public void noteProgramRead() {
         context.noteNotice("the bytes of a program's file are not simulated: it holds little but its name");

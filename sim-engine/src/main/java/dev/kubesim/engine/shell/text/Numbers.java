@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.text;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
@@ -81,6 +82,16 @@ public final class Numbers {
         }
         long base = suffix.length() == 2 ? 1000 : 1024;
         return LongMath.saturatedMultiply(Long.parseLong(text.substring(0, digits)), LongMath.pow(base, power));
+    }
+
+    /** For head and tail. BusyBox's take only the suffixes b, k and m, so 1M is no number to them. */
+    public static long count(String text, boolean isApplet) {
+        if (isApplet && !CharMatcher.anyOf("0123456789bkm").matchesAllOf(text)) {
+            throw new Options.UsageException("invalid number: '" + text + "'");
+        }
+        return text.endsWith("b")
+                ? LongMath.saturatedMultiply(512, size(text.substring(0, text.length() - 1)))
+                : size(text);
     }
 
     public static String humanSize(long bytes, boolean isApplet) {

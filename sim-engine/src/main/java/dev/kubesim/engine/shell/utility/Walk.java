@@ -45,9 +45,10 @@ public final class Walk {
             if (files.permits(path, Inode.READ) && files.permits(path, Inode.EXECUTE)) {
                 files.list(path).forEach(name -> visit(FilePaths.join(path, name), depthLeft - 1));
             } else {
-                context.stderr()
-                        .println(context.name() + ": " + (context.isApplet() ? path : "'" + path + "'")
-                                + ": Permission denied");
+                String subject = context.name().equals("du")
+                        ? (context.isApplet() ? "can't open '" : "cannot read directory '") + path + "'"
+                        : context.isApplet() ? path : "'" + path + "'";
+                context.stderr().println(context.name() + ": " + subject + ": Permission denied");
             }
         }
         return paths;

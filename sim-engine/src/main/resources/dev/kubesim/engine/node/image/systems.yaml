@@ -126,6 +126,7 @@ programs:
           address: "{{address}}"
           routes:
             - {path: /cgi-bin/, status: 501, notice: "httpd: CGI scripts are not simulated"}
+            - {methods: [POST, PUT, PATCH, DELETE, OPTIONS], status: 501}
             - {files: "{{root}}"}
             - status: 404
               body: |

@@ -56,7 +56,9 @@ final class Cp extends Transfer {
     }
 
     static String failureToCopy(String source, String target, FileException cause, Context context) {
-        if (FilePaths.isWithin(cause.path(), source)) {
+        if (cause.reason() == FileException.Reason.VOLUME_FULL) {
+            return context.isApplet() ? FileException.OF_WRITE : "error writing '" + target + "'";
+        } else if (FilePaths.isWithin(cause.path(), source)) {
             return context.isApplet()
                     ? "can't open '" + cause.path() + "'"
                     : "cannot open '" + cause.path() + "' for reading";
@@ -93,8 +95,10 @@ final class Cp extends Transfer {
             } else if (inode.isSymlink() && files.findLink(to).isPresent()) {
                 files.delete(to);
             }
-            files.create(
-                    to, keepsAttributes || inode.isSymlink() ? inode : inode.withMode(inode.mode() & ~context.umask()));
+            create(
+                    to,
+                    keepsAttributes || inode.isSymlink() ? inode : inode.withMode(inode.mode() & ~context.umask()),
+                    files);
         }
         if (keepsAttributes && inode.isRegular()) {
             files.changeAttributes(to, copy -> copy.withMode(inode.mode()).modifiedAt(inode.modifiedMillis()));
@@ -103,5 +107,23 @@ final class Cp extends Transfer {
             files.changeOwnerOfLink(to, inode.uid(), inode.gid());
         }
         context.stdout().print(options.has("v") ? "'" + from + "' -> '" + to + "'\n" : "");
+    }
+
+    /** A copy that does not fit on a tmpfs is left there as far as it does. */
+    private static void create(String path, Inode copy, FileAccess files) {
+        try {
+            files.create(path, copy);
+        } catch (FileException e) {
+            if (e.reason() == FileException.Reason.VOLUME_FULL) {
+                long room = files.memorySize(path).orElse(0) - files.usedBytes(path);
+                files.create(
+                        path,
+                        Inode.file(
+                                copy.content().slice(0, (int) Math.max(
+                                        0, Math.min(room, copy.content().size()))),
+                                copy.mode()));
+            }
+            throw e;
+        }
     }
 }

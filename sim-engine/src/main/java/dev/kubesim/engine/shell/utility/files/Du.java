@@ -31,11 +31,12 @@ final class Du extends Utility {
     protected Step run(Context context, Options options) {
         Set<FileAccess.Location> counted = new LinkedHashSet<>();
         List<Long> sums = new ArrayList<>();
-        Step outcome = forEach(
-                context,
-                options.operands().isEmpty() ? List.of(".") : options.operands(),
-                "cannot access",
-                root -> sums.add(measure(root, counted, options, context)));
+        List<String> roots = options.operands().isEmpty() ? List.of(".") : options.operands();
+        Step outcome =
+                forEach(context, roots, "cannot access", root -> sums.add(measure(root, counted, options, context)));
+        if (roots.stream().anyMatch(root -> isClosed(root, context.files()))) {
+            outcome = Step.exit(1);
+        }
         if (options.has("c")) {
             print(sums.stream().mapToLong(Long::longValue).sum(), "total", options, context);
         }
@@ -51,7 +52,9 @@ final class Du extends Utility {
         long bytes = 0;
         for (String path : Lists.reverse(Walk.from(root, context))) {
             Inode inode = files.statLink(path);
-            if (inode.isDirectory() || counted.add(files.identity(path))) {
+            if (inode.isDirectory()
+                    ? !(context.isApplet() && isClosed(path, files))
+                    : counted.add(files.identity(path))) {
                 boolean isApparent = options.has("b") || options.has("apparent-size");
                 long own = files.isOfKernel(FilePaths.parent(path))
                         ? 0
@@ -66,6 +69,10 @@ final class Du extends Utility {
             }
         }
         return bytes;
+    }
+
+    private static boolean isClosed(String path, FileAccess files) {
+        return files.isDirectory(path) && !files.permits(path, Inode.READ);
     }
 
     private static void print(long bytes, String label, Options options, Context context) {

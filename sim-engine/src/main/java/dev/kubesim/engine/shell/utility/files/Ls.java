@@ -70,8 +70,12 @@ final class Ls extends Utility {
                 context,
                 operands,
                 "cannot access",
-                path -> items.add(
-                        new Item(path, path, follows && files.exists(path) ? files.stat(path) : files.statLink(path))));
+                path -> items.add(new Item(
+                        path,
+                        path,
+                        follows && (files.exists(path) || context.isApplet())
+                                ? files.stat(path)
+                                : files.statLink(path))));
         items.sort(order(options));
         List<Item> plain = items.stream()
                 .filter(item -> options.has("d") || !item.inode().isDirectory())
@@ -82,6 +86,14 @@ final class Ls extends Utility {
                 .collect(Collectors.toCollection(ArrayDeque::new));
         for (boolean isFirst = plain.isEmpty(); !directories.isEmpty(); isFirst = false) {
             String directory = directories.remove().path();
+            if (!files.permits(directory, Inode.READ)) {
+                complain(
+                        context,
+                        (context.isApplet() ? "can't open '" : "cannot open directory '") + directory
+                                + "': Permission denied");
+                outcome = Step.exit(trouble(context));
+                continue;
+            }
             if (operands.size() > 1 || options.has("R")) {
                 context.stdout().println((isFirst ? "" : "\n") + directory + ":");
             }

@@ -39,7 +39,7 @@ final class Head extends Utility {
     @Override
     protected Step run(Context context, Options options) {
         String amount = options.value("c").or(() -> options.value("n")).orElse("10");
-        long count = Numbers.size(amount.startsWith("-") ? amount.substring(1) : amount);
+        long count = Numbers.count(amount.startsWith("-") ? amount.substring(1) : amount, context.isApplet());
         List<String> files = orStdin(options.operands());
         if (amount.startsWith("-")) {
             return forEach(

@@ -58,7 +58,7 @@ final class Tail extends Utility {
         List<String> files = orStdin(options.operands());
         boolean follows = (options.has("f") || options.has("F")) && !files.contains("-");
         String amount = options.value("c").or(() -> options.value("n")).orElse("10");
-        long count = Numbers.size(CharMatcher.anyOf("+-").trimLeadingFrom(amount));
+        long count = Numbers.count(CharMatcher.anyOf("+-").trimLeadingFrom(amount), context.isApplet());
         if (files.equals(List.of("-")) && amount.startsWith("+") && !options.has("c")) {
             return skipLines(context, count);
         }

@@ -1,7 +1,10 @@
 package dev.kubesim.engine.shell.utility.sed;
 
+import dev.kubesim.engine.shell.files.Capability;
+import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
+import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.Text;
@@ -79,21 +82,42 @@ public final class Sed extends Utility {
 
     private static void save(String file, String backupSuffix, Editor.Memory memory, Context context) {
         Text.checkLength(memory.edited.stream().mapToLong(String::length).sum());
-        if (context.files().mounts().stream()
-                .anyMatch(mount -> mount.path().equals(context.files().realPath(file)))) {
-            String suffix =
-                    context.random().nextString("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 6);
-            // The real one moves a new file over the old, which a mount point does not allow.
-            throw new BadInputException((context.isApplet()
-                            ? "can't move '" + file + suffix + "' to '" + file + "'"
-                            : "cannot rename " + FilePaths.join(FilePaths.parent(file), "sed" + suffix))
-                    + ": " + FileException.Reason.BUSY.text());
-        }
-        if (!backupSuffix.isEmpty()) {
-            context.files().write(file + backupSuffix, context.files().read(file));
-        }
-        context.files().write(file, Text.encode(String.join("", memory.edited), context));
+        replace(file, backupSuffix, Text.encode(String.join("", memory.edited), context), context);
         memory.edited.clear();
         memory.owesNewline = false;
+    }
+
+    /** A new file is moved over the old. So it is the folder that must be writable, and a mount point or a link cannot be edited. */
+    private static void replace(String file, String backupSuffix, Bytes content, Context context) {
+        FileAccess files = context.files();
+        String suffix =
+                context.random().nextString("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 6);
+        String draft = context.isApplet() ? file + suffix : FilePaths.join(FilePaths.parent(file), "sed" + suffix);
+        Inode old = files.stat(file);
+        try {
+            files.create(draft, Inode.file(content, old.mode()));
+        } catch (FileException e) {
+            throw new BadInputException(
+                    (context.isApplet()
+                                    ? "can't create temp file '" + draft + "'"
+                                    : "couldn't open temporary file " + draft)
+                            + ": " + e.reason().text(),
+                    e);
+        }
+        try {
+            if (context.privileges().has(Capability.CHOWN)) {
+                files.changeOwner(draft, old.uid(), old.gid());
+            }
+            if (!backupSuffix.isEmpty()) {
+                files.move(file, file + backupSuffix);
+            }
+            files.move(draft, file);
+        } catch (FileException e) {
+            files.delete(draft);
+            throw new BadInputException(
+                    (context.isApplet() ? "can't move '" + draft + "' to '" + file + "'" : "cannot rename " + draft)
+                            + ": " + e.reason().text(),
+                    e);
+        }
     }
 }

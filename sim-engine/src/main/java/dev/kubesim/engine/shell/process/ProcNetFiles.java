@@ -6,14 +6,17 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The files of {@code /proc/net}, by which an image without netstat still shows what listens. */
-final class NetworkFiles {
+final class ProcNetFiles {
     private static final String LOOPBACK = "127.0.0.1";
     private static final String ANY = "0.0.0.0";
 
-    private NetworkFiles() {}
+    private static final String ONLY_LISTENERS =
+            "/proc/net/tcp lists only what listens, and as IPv4: the rest is not simulated";
+
+    private ProcNetFiles() {}
 
     static String sockets(Context context) {
-        context.noteNotice("/proc/net/tcp lists only what listens, and as IPv4: the rest is not simulated");
+        context.noteNotice(ONLY_LISTENERS);
         StringBuilder text = new StringBuilder(
                 "  sl  local_address rem_address   st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode\n");
         int row = 0;
@@ -29,6 +32,11 @@ final class NetworkFiles {
                     20_000 + listener.port()));
         }
         return text.toString();
+    }
+
+    static String ipv6Sockets(Context context) {
+        context.noteNotice(ONLY_LISTENERS);
+        return "  sl  local_address                         remote_address                        st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode\n";
     }
 
     static String interfaces(Context context) {
