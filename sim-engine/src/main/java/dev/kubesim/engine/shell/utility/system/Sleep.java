@@ -27,8 +27,10 @@ final class Sleep extends Utility {
     protected Step run(Context context, Options options) {
         Until until = context.state(Until.class)
                 .orElseGet(() -> new Until(options.operands(1).stream()
-                        .mapToLong(word ->
-                                name().equals("usleep") ? Numbers.size(word) / 1000 : Numbers.intervalMillis(word))
+                        .mapToLong(word -> name().equals("usleep")
+                                ? Numbers.size(word) / 1000
+                                : Numbers.intervalMillis(
+                                        context.isApplet() && word.startsWith("inf") ? "infinity" : word))
                         .reduce(context.now(), LongMath::saturatedAdd)));
         return context.now() >= until.deadlineMillis()
                 ? Step.exit(0)
