@@ -99,22 +99,19 @@ def drive(name: str, client: Command, service: Replica, sample_file: Path) -> No
     print(f"The {name} client passes.")
 
 
-def drive_streams(service: Replica, folder: Path, python: Path | None) -> None:
+def drive_streams(service: Replica, folder: Path, programs: Path) -> None:
+    run(*streams.node_installation(folder))
     kubeconfig = streams.make_lab(f"http://127.0.0.1:{service.port}/api/v1", ADMIN_TOKEN, folder)
-    run("node", folder / "with-node.mjs", kubeconfig)
-    print("Kubernetes' JavaScript client passes.")
-    if python is None:
-        print("Skipped Kubernetes' Python client: give --python.")
-    else:
-        run(python, "-B", streams.SOURCES / "with_python.py", kubeconfig)
-        print("Kubernetes' Python client passes.")
+    run(programs / "node", folder / "with-node.mjs", kubeconfig)
+    run(programs / "python", "-B", streams.SOURCES / "with_python.py", kubeconfig)
+    print("Kubernetes' JavaScript and Python clients pass.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=18100, help="it uses the next one too")
     parser.add_argument("--jar", type=Path, default=SERVICE / "target/kubesim.jar")
-    parser.add_argument("--python", type=Path, help="an interpreter that has the package kubernetes")
+    parser.add_argument("--programs", type=Path, help="a folder with node 22, and a python that has `kubernetes`")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="kubesim-clients-") as temporary, ThreadPoolExecutor() as builders:
         folder = Path(temporary)
@@ -125,7 +122,6 @@ def main() -> None:
         service = Replica([*JAVA, "-jar", str(options.jar)], folder, options.port, settings)
         service.start()
         try:
-            installed = builders.submit(run, *streams.node_installation(folder / "streams"))
             generator = fetch_generator(folder)
             clients = {
                 "java": builders.submit(build_java, generator, folder / "java"),
@@ -134,8 +130,10 @@ def main() -> None:
             service.await_readiness()
             for name, client in clients.items():
                 drive(name, client.result(), service, sample_file)
-            installed.result()
-            drive_streams(service, folder / "streams", options.python)
+            if options.programs:
+                drive_streams(service, folder / "streams", options.programs)
+            else:
+                print("Skipped Kubernetes' own clients: give --programs.")
         finally:
             service.kill()
 

@@ -6,7 +6,7 @@ import urllib.request
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent
-NODE_CLIENT = "@kubernetes/client-node@1.4.0"
+NODE_CLIENT = "@kubernetes/client-node@2.0.2"
 PODS = """
 set -e
 kubectl run web --image=nginx:1.27

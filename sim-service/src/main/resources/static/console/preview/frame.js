@@ -48,6 +48,7 @@
 
   addEventListener("message", (event) => {
     if (parent === window || event.source !== parent || event.origin !== CONSOLE) return;
+    document.body.replaceChildren();
     const page = new DOMParser().parseFromString(String(event.data), "text/html");
     const body = copyOf(page.body.localName === "body" ? page.body : page.createElement("body"));
     copyChildren(page.documentElement, body);

@@ -1,5 +1,6 @@
 package dev.kubesim.service.kubeapi;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
@@ -40,6 +41,12 @@ final class HttpRequests {
 
     static boolean asksForWebSocket(HttpServerRequest request) {
         return request.requestHeaders().containsValue(HttpHeaderNames.UPGRADE, "websocket", true);
+    }
+
+    static List<String> offeredProtocols(HttpServerRequest request) {
+        return request.requestHeaders().getAll(HttpHeaderNames.SEC_WEBSOCKET_PROTOCOL).stream()
+                .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
+                .toList();
     }
 
     static boolean asksForUpgrade(HttpServerRequest request) {

@@ -1,5 +1,6 @@
 package dev.kubesim.service.kubeapi;
 
+import java.util.List;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -87,7 +88,7 @@ final class KubernetesRoutes {
         } else if (api.followsLog()) {
             return stream(passage, new LogStream(passage, reader)::serve);
         } else if (isExec && HttpRequests.asksForWebSocket(passage.request())) {
-            return stream(passage, new ExecSocket(passage, reader)::serve);
+            return requireGet(passage).then(Mono.defer(() -> stream(passage, new ExecSocket(passage, reader)::serve)));
         } else if (PORT_FORWARD.matcher(api.path()).matches() && HttpRequests.asksForUpgrade(passage.request())) {
             return stream(passage, new PortForwardSocket(passage, heartbeat)::serve);
         }
@@ -111,6 +112,20 @@ final class KubernetesRoutes {
                     ProxiedAnswers.inert(reply.response(), passage.response()), reply.bytes(), 0));
         }
         return answer.flatMap(reply -> Responses.send(reply, passage));
+    }
+
+    /**
+     * A WebSocket starts as a GET, so a cluster demands that verb of a client library. Only client-go gets by with "create" alone,
+     * by falling back to SPDY, and only it offers nothing but the fifth protocol.
+     */
+    private static Mono<Void> requireGet(Passage passage) {
+        if (HttpRequests.offeredProtocols(passage.request()).equals(List.of("v5.channel.k8s.io"))) {
+            return Mono.empty();
+        }
+        return passage.session()
+                .ask(new KubernetesCalls.Request(passage.asked(), Lease.CALL_BYTES))
+                .filter(reply -> reply.response().code() == 403)
+                .flatMap(reply -> Mono.error(new ApiException(reply.response().body())));
     }
 
     /** Gives a notice in place of a success. */

@@ -36,10 +36,7 @@ record PortForwardSocket(Passage passage, Duration heartbeat) {
 
     Mono<Void> serve() {
         return Mono.defer(() -> {
-            List<String> offered =
-                    passage.request().requestHeaders().getAll(HttpHeaderNames.SEC_WEBSOCKET_PROTOCOL).stream()
-                            .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
-                            .toList();
+            List<String> offered = HttpRequests.offeredProtocols(passage.request());
             if (!HttpRequests.asksForWebSocket(passage.request())) {
                 return overSpdy();
             } else if (offered.contains(SpdyForwards.NAME_IN_WEBSOCKET)) {

@@ -1,5 +1,7 @@
 package dev.kubesim.service.kubeapi;
 
+import io.fabric8.kubernetes.client.dsl.TtyExecErrorable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,6 +59,25 @@ final class Fabric8StreamsTest {
         }
         assertThat(out.toString(UTF_8)).isEqualTo("got this\n");
         assertThat(error.toString(UTF_8)).isEqualTo("oops\n");
+    }
+
+    /** A role that suffices for kubectl fails here, as it does on a cluster. */
+    @Test
+    void execNeedsTheVerbGetAsWell() throws Exception {
+        LAB.run("""
+                kubectl create role look --verb=get,list,watch --resource=pods; kubectl create role enter --verb=create --resource=pods/exec
+                kubectl create rolebinding look --role=look --user=sam; kubectl create rolebinding enter --role=enter --user=sam""");
+        Config config = Config.fromKubeconfig(LAB.kubeconfig());
+        config.setImpersonateUsername("sam");
+        try (KubernetesClient sam = new KubernetesClientBuilder().withConfig(config).build()) {
+            TtyExecErrorable box = sam.pods().inNamespace("default").withName("box").writingOutput(new ByteArrayOutputStream());
+            assertThatThrownBy(() -> box.exec("true")).hasStackTraceContaining("403");
+
+            LAB.run("kubectl create role get --verb=get --resource=pods/exec; kubectl create rolebinding get --role=get --user=sam");
+            try (ExecWatch exec = box.exec("true")) {
+                assertThat(exec.exitCode().get(45, TimeUnit.SECONDS)).isZero();
+            }
+        }
     }
 
     @Test
