@@ -1,6 +1,5 @@
 package dev.kubesim.service.kubeapi;
 
-import java.util.List;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.ApiResponse;
@@ -13,12 +12,14 @@ import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.tenant.Admissions;
 import dev.kubesim.service.terminal.CommandReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
+import reactor.netty.FutureMono;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
@@ -144,8 +145,13 @@ final class KubernetesRoutes {
             request.hold(HEAD_COPIES * HttpRequests.headBytes(passage.request())
                     + passage.asked().asAdministrator().rawBody().size());
             request.awaitClient(passage.outlet()::cut);
-            return serve.get();
+            return serve.get().then(HttpRequests.asksForWebSocket(passage.request()) ? closed(passage) : Mono.empty());
         }));
+    }
+
+    /** Reactor Netty counts a request as served once its WebSocket is open, which would end the stream's lease and its count. */
+    private static Mono<Void> closed(Passage passage) {
+        return FutureMono.from(passage.outlet().channel().closeFuture()).onErrorComplete();
     }
 
     /** What the cluster issues follows from its seed, so only the service's signature makes it a credential. */

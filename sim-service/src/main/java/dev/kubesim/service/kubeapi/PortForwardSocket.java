@@ -2,7 +2,6 @@ package dev.kubesim.service.kubeapi;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.service.http.FrameSplitter;

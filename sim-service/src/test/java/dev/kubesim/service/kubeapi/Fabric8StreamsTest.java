@@ -1,9 +1,8 @@
 package dev.kubesim.service.kubeapi;
 
-import io.fabric8.kubernetes.client.dsl.TtyExecErrorable;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.service.testing.TestLab;
 import io.fabric8.kubernetes.client.Config;
@@ -13,6 +12,7 @@ import io.fabric8.kubernetes.client.LocalPortForward;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import io.fabric8.kubernetes.client.dsl.LogWatch;
 import io.fabric8.kubernetes.client.dsl.PodResource;
+import io.fabric8.kubernetes.client.dsl.TtyExecErrorable;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -69,11 +69,14 @@ final class Fabric8StreamsTest {
                 kubectl create rolebinding look --role=look --user=sam; kubectl create rolebinding enter --role=enter --user=sam""");
         Config config = Config.fromKubeconfig(LAB.kubeconfig());
         config.setImpersonateUsername("sam");
-        try (KubernetesClient sam = new KubernetesClientBuilder().withConfig(config).build()) {
-            TtyExecErrorable box = sam.pods().inNamespace("default").withName("box").writingOutput(new ByteArrayOutputStream());
+        try (KubernetesClient sam =
+                new KubernetesClientBuilder().withConfig(config).build()) {
+            TtyExecErrorable box =
+                    sam.pods().inNamespace("default").withName("box").writingOutput(new ByteArrayOutputStream());
             assertThatThrownBy(() -> box.exec("true")).hasStackTraceContaining("403");
 
-            LAB.run("kubectl create role get --verb=get --resource=pods/exec; kubectl create rolebinding get --role=get --user=sam");
+            LAB.run(
+                    "kubectl create role get --verb=get --resource=pods/exec; kubectl create rolebinding get --role=get --user=sam");
             try (ExecWatch exec = box.exec("true")) {
                 assertThat(exec.exitCode().get(45, TimeUnit.SECONDS)).isZero();
             }

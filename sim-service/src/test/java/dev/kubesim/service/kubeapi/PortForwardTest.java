@@ -2,9 +2,11 @@ package dev.kubesim.service.kubeapi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Eventually;
 import dev.kubesim.service.testing.RealPortForward;
 import dev.kubesim.service.testing.RealTool;
@@ -14,10 +16,14 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
+import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,6 +161,55 @@ final class PortForwardTest {
                     .expect(201);
             assertThat(forward.lastWords()).endsWith("error: lost connection to pod\n");
         }
+    }
+
+    @Test
+    void itCountsAsOneOfItsTenantsStreamsForAsLongAsItRuns() throws Exception {
+        TestLab lab = TestLab.create(
+                TestService.newTenant(TestService.uniqueName(), JsonObject.of("streams", 1)), TestLab.request("lab"));
+        lab.run("kubectl run web --image=nginx:1.27; sleep 20");
+        String watch = "/api/v1/namespaces?watch=true&timeoutSeconds=-1";
+        ClusterClient cluster = ClusterClient.of(lab);
+        try (RealPortForward forward = RealPortForward.start(kubectl(lab), "web", 80)) {
+            assertThat(forward.exchange(0, GET)).contains("Welcome to nginx!");
+            HttpResponse<String> refusal = cluster.get(watch);
+            assertThat(refusal.statusCode()).isEqualTo(429);
+            assertThat(refusal.body()).contains("quota.streams");
+        }
+        Eventually.await("its place is free", () -> cluster.get(watch).statusCode() != 429);
+    }
+
+    @Test
+    void revokingItsTokenEndsIt() throws Exception {
+        Client instructor = TestService.newTenant();
+        TestLab.create(instructor, TestLab.request("lab").with("owner", "sam"));
+        JsonObject token = instructor
+                .post("/tokens", JsonObject.of("role", "student", "subject", "sam"))
+                .expect(201);
+        TestLab lab = new TestLab(instructor.as(token.string("token")), "lab");
+        lab.run("kubectl run web --image=nginx:1.27; sleep 20");
+        try (RealPortForward forward = RealPortForward.start(kubectl(lab), "web", 80)) {
+            assertThat(forward.exchange(0, GET)).contains("Welcome to nginx!");
+            instructor.delete("/tokens/" + token.string("id")).expect(204);
+            assertThat(forward.lastWords()).endsWith("error: lost connection to pod\n");
+        }
+    }
+
+    @Test
+    void aRequestWithoutAnUpgradeOrPortsOrAKnownProtocolIsRefused() {
+        TestLab lab = labWith("kubectl run web --image=nginx:1.27; sleep 20");
+        ClusterClient cluster = ClusterClient.of(lab);
+        String path = "/api/v1/namespaces/default/pods/web/portforward";
+        WebSocket.Listener listener = new WebSocket.Listener() {};
+
+        assertThat(cluster.get(path).body()).contains("Upgrade request required");
+        Map.of("", ChannelForwards.NAME, "?ports=80,0", ChannelForwards.NAME, "?ports=80", "v4.base64.channel.k8s.io")
+                .forEach((query, protocol) -> assertThatThrownBy(() -> cluster.socket(path + query, protocol, listener))
+                        .cause()
+                        .isInstanceOfSatisfying(
+                                WebSocketHandshakeException.class,
+                                refusal -> assertThat(refusal.getResponse().statusCode())
+                                        .isEqualTo(400)));
     }
 
     /** As in Kubernetes 1.34, the WebSocket needs "get", and the SPDY that kubectl then tries needs "create". */
