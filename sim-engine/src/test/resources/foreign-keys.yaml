@@ -11,5 +11,5 @@ the filters of kubectl proxy: [accept-hosts, accept-paths, reject-methods, rejec
 kubeconfig: [tokenFile]
 Docker's config.json: [auth, auths, password]
 directives of a strategic merge patch: [$retainKeys, PodTemplateSpec.$patch]
-the catalogue, where no entry needs them yet: [configuration, configured, configuredRoutes, latencyMillis, writable]
+the catalogue, where no entry needs them yet: [configuration, configured, configuredRoutes, writable]
 parameters of behaviours that were stored: [cache]

@@ -33,7 +33,7 @@ final class TunnelsTest {
         START.execute("""
                 kubectl run web --image=nginx:1.27; kubectl run redis --image=redis:7
                 kubectl run deaf --image=busybox:1.37 -- sh -c 'sleep 1d | nc -l -p 80 | sleep 1d'
-                kubectl run secure --image=registry.example.com/localhost-only
+                kubectl run secure --image=registry.example.com/generic --port=443
                 sleep 60""");
     }
 
@@ -75,7 +75,7 @@ final class TunnelsTest {
         String hello = "\u0016\u0003\u0001\u0002";
         long secure = open("secure");
         long plain = open("web");
-        send(secure, TunnelFrame.connect(1, 8080), text(1, hello));
+        send(secure, TunnelFrame.connect(1, 443), text(1, hello));
         send(plain, TunnelFrame.connect(1, 80), text(1, hello));
         lab.advance(Duration.ofSeconds(1));
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.IntNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -58,6 +59,9 @@ public final class Upgrades {
                                     "program/shell/published",
                                     "section/shell.terminals/sessions/*/shell")
                             .forEach(path -> stored.each(path, shell -> shell.putObject("typedTraps")))))
+            .add(new Upgrade(
+                    "tar-links",
+                    stored -> stored.add("program/tar-packer", "linked", JsonNodeFactory.instance.objectNode())))
             .build();
 
     private Upgrades() {}

@@ -88,11 +88,11 @@ final class Upload {
             context.charge(50 + entry.length());
             remaining.addFirst(entry + "/" + child);
         }
-        if (inode.type() == Inode.Type.FILE) {
+        if (inode.isRegular()) {
             inode = Inode.file(Utility.readBytes(context, files.realPath(path)), inode.mode())
                     .ownedBy(inode.uid(), inode.gid());
         } else if (!inode.isDirectory() && !inode.isSymlink()) {
-            context.notice("kubectl cp: copying a program or a device is not simulated, so it is left out");
+            context.notice("kubectl cp: copying a device is not simulated, so it is left out");
             return;
         }
         if (entries.isEmpty()) {

@@ -18,6 +18,8 @@ import java.util.function.Supplier;
 
 /** Turns members into files. GNU's tar reports a failure and goes on, where BusyBox's ends. */
 final class TarExtraction {
+    private static final int SET_IDS = 06000;
+
     /** The accounts of one step, read only if a member needs them. A name that is known here wins over its number. */
     record Owners(Supplier<Accounts> accounts) {
         Owners(Context context) {
@@ -57,7 +59,6 @@ final class TarExtraction {
         if (path.isEmpty()) {
             return;
         }
-        FileAccess files = context.files();
         makeParent(FilePaths.parent(path), context);
         Inode inode = member.inode();
         if (inode.isDirectory() ? !makeDirectory(path, context) : !makeFile(path, member, context, options)) {
@@ -66,7 +67,9 @@ final class TarExtraction {
         Attributes attributes = attributesOf(member, owners, context, options);
         if (inode.isDirectory() && !context.isApplet()) {
             directories.put(path, attributes);
-        } else if (!files.statLink(path).isSymlink()) {
+        } else if (inode.isSymlink() && !context.isApplet()) {
+            restoreOwner(path, attributes, context);
+        } else if (member.target().isEmpty()) {
             restore(path, attributes, context);
         }
     }
@@ -117,32 +120,33 @@ final class TarExtraction {
         }
     }
 
-    /** A hard link becomes a copy, since a file here has one name. */
     private boolean makeFile(String path, TarMember member, Context context, Options options) {
         FileAccess files = context.files();
         Inode inode = member.inode();
         String target = inode.isSymlink() ? inode.content().text() : stripped(member.linksTo(), options);
         try {
-            Inode made = member.linksTo().isEmpty() ? inode : Inode.file(files.read(target), inode.mode());
             if (options.has("overwrite")
-                    && made.isRegular()
+                    && target.isEmpty()
                     && files.findLink(path).filter(Inode::isRegular).isPresent()) {
-                files.write(path, made.content());
+                files.write(path, inode.content());
                 return true;
             } else if (!options.has("k")) {
                 makeRoom(path, context);
             }
-            files.create(path, made);
+            if (member.linksTo().isEmpty()) {
+                files.create(path, inode);
+            } else {
+                files.link(target, path);
+            }
             return true;
         } catch (FileException e) {
             String reason = e.reason().text();
             String kind = inode.isSymlink() ? "symlink" : "hardlink";
             if (context.isApplet()) {
                 throw new BadInputException(
-                        (target.isEmpty()
-                                        ? "can't open '" + path
-                                        : "can't create " + kind + " '" + path + "' to '" + target)
-                                + "': " + reason,
+                        target.isEmpty()
+                                ? "can't open '" + path + "': " + reason
+                                : "can't create " + kind + " '" + path + "' to '" + target + "'",
                         e);
             }
             String action = inode.isSymlink() ? "create symlink" : "hard link";
@@ -192,14 +196,26 @@ final class TarExtraction {
                     path + ": Cannot utime",
                     context);
         }
+        restoreMode(path, wanted, context);
+        restoreOwner(path, wanted, context);
+        if (wanted.setsOwner() && (wanted.mode() & SET_IDS) != 0) {
+            // A change of owner has cleared those bits.
+            restoreMode(path, wanted, context);
+        }
+    }
+
+    private void restoreMode(String path, Attributes wanted, Context context) {
         attempt(
-                () -> files.changeMode(path, wanted.mode()),
+                () -> context.files().changeMode(path, wanted.mode()),
                 path + ": Cannot change mode to "
                         + Modes.describe(Inode.directory(wanted.mode())).substring(1),
                 context);
+    }
+
+    private void restoreOwner(String path, Attributes wanted, Context context) {
         if (wanted.setsOwner()) {
             attempt(
-                    () -> files.changeOwner(path, wanted.uid(), wanted.gid()),
+                    () -> context.files().changeOwnerOfLink(path, wanted.uid(), wanted.gid()),
                     path + ": Cannot change ownership to uid " + wanted.uid() + ", gid " + wanted.gid(),
                     context);
         }

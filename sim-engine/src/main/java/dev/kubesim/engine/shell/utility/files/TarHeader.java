@@ -42,7 +42,7 @@ record TarHeader(Bytes block) {
         putNumber(block, SIZE, 11, size);
         putNumber(block, MODIFIED, 11, withinRange(inode.modifiedMillis() / 1000));
         block[TYPE] = (byte) type;
-        put(block, LINK, inode.isSymlink() ? inode.content().text() : "", NAME_LENGTH);
+        put(block, LINK, member.target(), NAME_LENGTH);
         put(block, MAGIC, "ustar\0" + "00", 8);
         put(block, USER, member.user(), OWNER_LENGTH - 1);
         put(block, GROUP, member.group(), OWNER_LENGTH - 1);

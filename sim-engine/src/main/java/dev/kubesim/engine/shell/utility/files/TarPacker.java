@@ -19,7 +19,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ final class TarPacker {
 
     private final TarWriter writer = new TarWriter();
     private final SortedSet<String> announced = new TreeSet<>();
+
+    /** The member's name under which each file with several names has been added, by its identity. */
+    private final SortedMap<String, String> linked = new TreeMap<>();
 
     /** Zlib cannot be suspended, so what is to be compressed waits here for the end. */
     private final List<Bytes> plain = new ArrayList<>();
@@ -118,9 +123,9 @@ final class TarPacker {
             if (inode.isDirectory()) {
                 addDirectory(path, name, inode, accounts, context, options);
             } else if (inode.isSymlink()) {
-                write(path, name, inode, accounts, context, options);
-            } else if (inode.type() != Inode.Type.FILE) {
-                context.notice("tar: archiving a program or a device is not simulated, so it is left out");
+                write(path, memberOf(name, inode, "", accounts, options), context, options);
+            } else if (!inode.isRegular()) {
+                context.notice("tar: archiving a device is not simulated, so it is left out");
             } else if (files.locate(path).equals(archive)) {
                 Utility.complain(
                         context,
@@ -129,10 +134,7 @@ final class TarPacker {
                                         ? ": file is the archive; skipping"
                                         : ": archive cannot contain itself; not dumped"));
             } else {
-                Inode read = Inode.file(Utility.readBytes(context, path.equals("-") ? "./-" : path), inode.mode())
-                        .ownedBy(inode.uid(), inode.gid())
-                        .modifiedAt(inode.modifiedMillis());
-                write(path, name, read, accounts, context, options);
+                addFile(path, name, inode, accounts, context, options);
             }
         } catch (FileException e) {
             hasFailed = true;
@@ -144,12 +146,27 @@ final class TarPacker {
         }
     }
 
+    private void addFile(String path, String name, Inode inode, Accounts accounts, Context context, Options options) {
+        FileAccess files = context.files();
+        FileAccess.Location place = files.identity(path);
+        String identity = files.linkCount(path) > 1 ? place.volume() + ":" + place.path() : "";
+        String first = linked.getOrDefault(identity, "");
+        Bytes content = first.isEmpty() ? Utility.readBytes(context, files.realPath(path)) : Bytes.EMPTY;
+        Inode read = Inode.file(content, inode.mode())
+                .ownedBy(inode.uid(), inode.gid())
+                .modifiedAt(inode.modifiedMillis());
+        write(path, memberOf(name, read, first, accounts, options), context, options);
+        if (!identity.isEmpty()) {
+            linked.putIfAbsent(identity, name);
+        }
+    }
+
     /** BusyBox's archives a directory even if it cannot list it. */
     private void addDirectory(
             String path, String name, Inode inode, Accounts accounts, Context context, Options options) {
         FileAccess files = context.files();
         if (context.isApplet() || files.permits(path, Inode.READ)) {
-            write(FilePaths.join(path, ""), name + "/", inode, accounts, context, options);
+            write(FilePaths.join(path, ""), memberOf(name + "/", inode, "", accounts, options), context, options);
         }
         if (!options.has("no-recursion")) {
             for (String entry : Lists.reverse(files.list(path))) {
@@ -159,19 +176,21 @@ final class TarPacker {
         }
     }
 
-    private void write(String path, String name, Inode inode, Accounts accounts, Context context, Options options) {
-        boolean isNumeric = options.has("numeric-owner");
-        writer.add(
-                new TarMember(
-                        name,
-                        inode,
-                        "",
-                        isNumeric ? "" : nameOrNothing(accounts.userName(inode.uid()), inode.uid()),
-                        isNumeric ? "" : nameOrNothing(accounts.groupName(inode.gid()), inode.gid())),
-                context);
+    private void write(String path, TarMember member, Context context, Options options) {
+        writer.add(member, context);
         if (options.has("v")) {
-            (descriptor == 1 ? context.stderr() : context.stdout()).println(context.isApplet() ? name : path);
+            (descriptor == 1 ? context.stderr() : context.stdout()).println(context.isApplet() ? member.name() : path);
         }
+    }
+
+    private static TarMember memberOf(String name, Inode inode, String linksTo, Accounts accounts, Options options) {
+        boolean isNumeric = options.has("numeric-owner");
+        return new TarMember(
+                name,
+                inode,
+                linksTo,
+                isNumeric ? "" : nameOrNothing(accounts.userName(inode.uid()), inode.uid()),
+                isNumeric ? "" : nameOrNothing(accounts.groupName(inode.gid()), inode.gid()));
     }
 
     private static String nameOrNothing(String name, int id) {

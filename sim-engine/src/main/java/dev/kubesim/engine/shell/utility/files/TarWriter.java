@@ -37,9 +37,7 @@ public final class TarWriter {
             TarMember records = new TarMember("PaxHeaders", Inode.file(extended, 0644), "", "", "");
             append(TarHeader.of(records, 'x', extended.size()), extended);
         }
-        append(
-                TarHeader.of(member, inode.isDirectory() ? '5' : inode.isSymlink() ? '2' : '0', content.size()),
-                content);
+        append(TarHeader.of(member, member.type(), content.size()), content);
     }
 
     /** @param recordBytes the archive's size becomes a multiple of this */
@@ -80,8 +78,8 @@ public final class TarWriter {
         if (!fits(member.name())) {
             records.put("path", member.name());
         }
-        if (inode.isSymlink() && !fits(inode.content().text())) {
-            records.put("linkpath", inode.content().text());
+        if (!fits(member.target())) {
+            records.put("linkpath", member.target());
         }
         if (inode.uid() > TarHeader.MAX_ID || inode.gid() > TarHeader.MAX_ID) {
             records.put("uid", Integer.toString(inode.uid()));
