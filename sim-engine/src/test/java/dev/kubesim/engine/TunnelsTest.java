@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.TunnelInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.node.streaming.TunnelFrame;
 import dev.kubesim.engine.node.streaming.TunnelNews;
 import dev.kubesim.engine.node.streaming.Tunnels;
@@ -30,10 +32,14 @@ final class TunnelsTest {
 
     @BeforeAll
     static void startServers() {
+        START.apply(new Input.AddImage(
+                Actor.ADMIN,
+                YamlText.parse("{name: example.com/secure, main: {ports: [{port: 443, tls: true}]}}")
+                        .asObject()));
         START.execute("""
                 kubectl run web --image=nginx:1.27; kubectl run redis --image=redis:7
                 kubectl run deaf --image=busybox:1.37 -- sh -c 'sleep 1d | nc -l -p 80 | sleep 1d'
-                kubectl run secure --image=registry.example.com/generic --port=443
+                kubectl run secure --image=example.com/secure
                 sleep 60""");
     }
 
