@@ -32,11 +32,15 @@ def latencies(
         return [answer.result() for answer in answers]
 
 
+def allow_many_files() -> None:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+
 @contextmanager
 def open_streams(service: Service, labs: Sequence[str]) -> Iterator[None]:
     """Keeps an event stream of each lab open and read. It fails if the service closes one."""
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    allow_many_files()
     streams = [service.open_stream(lab) for lab in labs]
     done = threading.Event()
 

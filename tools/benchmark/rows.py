@@ -9,6 +9,7 @@ from .bench import Bench
 from .figures import milliseconds, percentile, show, show_ratio
 from .load import latencies, open_streams
 from .service import Service
+from .terminals import open_terminals, type_commands
 from .work import GET_NODES, GET_PODS, bring_up, create_and_ask, create_lab, deploy, names, roll, up_and_roll
 
 DAY_SECONDS = 24 * 3600
@@ -19,6 +20,7 @@ QUICK_SAMPLES = 100
 WARM_UP_RUNS = 14
 WARM_UP_LABS = 800
 WARM_UP_COMMANDS = 15_000
+FILL_SCROLLBACK = "seq 1000000000 1000006000"
 LIGHT_RATE = 100
 LIGHT_SAMPLES = 1000
 
@@ -163,6 +165,52 @@ def density(bench: Bench) -> None:
     show_ratio("crowded / alone", crowded, alone)
 
 
+def keystroke(bench: Bench) -> None:
+    """A key's echo, against a command, which waits for the lab and the database."""
+    echoes: list[float] = []
+    commands: list[float] = []
+    with bench.service() as service:
+        create_lab(service, "lab")
+        with open_terminals(service, ["lab"]) as (terminal,):
+            for _ in range(bench.warm_up(WARM_UP_COMMANDS // 5)):
+                for key in GET_PODS:
+                    terminal.echo(key)
+                terminal.run("")
+            for _ in range(QUICK_SAMPLES):
+                echoes += [milliseconds(terminal.echo, key) for key in GET_PODS]
+                commands.append(milliseconds(terminal.run, ""))
+    show("a key's echo", echoes, "ms")
+    show("from Enter to the prompt", commands, "ms")
+    show_ratio("command / echo", commands, echoes)
+
+
+def terminals(bench: Bench) -> None:
+    """2,000 running labs with streams, each with a terminal that is full and being typed in: 4 GiB."""
+    labs, rate = names("lab", bench.scaled(2000)), bench.scaled(2000)
+    with bench.service() as service:
+        create_lab(service, "source")
+        service.call("PATCH", "/simulations/source/clock", {"mode": "running"})
+        for name in labs:
+            service.fork(name, "source")
+        with open_streams(service, labs):
+            heap, threads = service.heap_mib(), service.metric("jvm_threads_live_threads")
+            with open_terminals(service, labs) as tabs:
+                show("heap for each new terminal", [(service.heap_mib() - heap) * 1024 / len(labs)], "KiB")
+                for tab in tabs:
+                    tab.run(FILL_SCROLLBACK)
+                type_commands(tabs, rate, bench.warm_up(20))
+                rounds = [type_commands(tabs, rate, 10) for _ in range(bench.repeats)]
+                used = service.heap_mib()
+                show("heap for each used terminal", [(used - heap) * 1024 / len(labs)], "KiB")
+                show("more threads", [service.metric("jvm_threads_live_threads") - threads], "")
+                show("live", [service.metric("kubesim_simulations_live")], "labs")
+                show("heap", [used], "MiB")
+                show("resident", [service.resident_mib()], "MiB")
+    show(f"echo at {rate} keys a second", [echo for echoes, _ in rounds for echo in echoes], "ms")
+    show("its p99", [percentile(echoes, 99) for echoes, _ in rounds], "ms")
+    show("from Enter to the prompt", [command for _, commands in rounds for command in commands], "ms")
+
+
 def quiet_day(bench: Bench) -> None:
     """A simulated day of a quiet lab with probes in under a second, and no growth of memory or storage."""
     days = bench.scaled(QUIET_DAYS)
@@ -278,6 +326,8 @@ ROWS: dict[str, Callable[[Bench], None]] = {
         scaling,
         large,
         density,
+        keystroke,
+        terminals,
         quiet_day,
         wake,
         hibernated,

@@ -1,5 +1,6 @@
 """The service in a process of its own, and a client of its HTTP API."""
 
+import base64
 import http.client
 import json
 import os
@@ -32,7 +33,7 @@ class Service:
         self._command = command
         self._port = port
         self._data = data
-        self._token = secrets.token_hex(24)
+        self.token = secrets.token_hex(24)
 
     def start(self, settings: dict[str, str]) -> None:
         with socket.socket() as probe:
@@ -42,7 +43,7 @@ class Service:
             "SERVER_PORT": str(self._port),
             "KUBESIM_KUBE_API_PORT": str(self._port + 1),
             "KUBESIM_DATA_DIR": str(self._data),
-            "KUBESIM_ADMIN_TOKEN": self._token,
+            "KUBESIM_ADMIN_TOKEN": self.token,
             "LOGGING_LEVEL_DEV_KUBESIM": "warn",
         }
         self._local = threading.local()
@@ -65,7 +66,7 @@ class Service:
     def _request(self, method: str, path: str, body: Json | None = None) -> bytes:
         if not hasattr(self._local, "connection"):
             self._local.connection = http.client.HTTPConnection(HOST, self._port, timeout=ANSWER_SECONDS)
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         self._local.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
         response = self._local.connection.getresponse()
         content: bytes = response.read()
@@ -97,9 +98,21 @@ class Service:
     def open_stream(self, name: str) -> socket.socket:
         stream = socket.create_connection((HOST, self._port), timeout=ANSWER_SECONDS)
         request = f"GET /api/v1/simulations/{name}/events/stream HTTP/1.1\r\nHost: {HOST}\r\n"
-        stream.sendall(f"{request}Authorization: Bearer {self._token}\r\n\r\n".encode())
+        stream.sendall(f"{request}Authorization: Bearer {self.token}\r\n\r\n".encode())
         if not (answer := stream.recv(4096)).startswith(b"HTTP/1.1 200"):
             raise RuntimeError(f"the stream of {name} was refused: {answer!r}")
+        return stream
+
+    def open_terminal(self, name: str) -> socket.socket:
+        stream = socket.create_connection((HOST, self._port), timeout=ANSWER_SECONDS)
+        stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        key = base64.b64encode(secrets.token_bytes(16)).decode()
+        stream.sendall(
+            f"GET /api/v1/simulations/{name}/terminals/1 HTTP/1.1\r\nHost: {HOST}\r\nConnection: Upgrade\r\n"
+            f"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\n\r\n".encode()
+        )
+        if not (answer := stream.recv(4096)).startswith(b"HTTP/1.1 101"):
+            raise RuntimeError(f"the terminal of {name} was refused: {answer!r}")
         return stream
 
     def metric(self, name: str) -> float:

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.ServiceProcess;
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +32,9 @@ final class RestartTest {
             quiet.post("/chaos", "type", "node-kill", "target", JsonObject.of("node", "node-3"))
                     .expect(201);
             quiet.advance(123.456);
+            try (TabClient tab = TabClient.open(quiet, "1")) {
+                tab.type("echo printed; read word; echo got $word\r").untilEnding("printed");
+            }
             digest = quiet.digest();
 
             TestLab busy = TestLab.create(first.admin(), TestLab.request("busy"));
@@ -55,6 +59,9 @@ final class RestartTest {
             assertThat(quiet.get("").string("state")).isEqualTo("hibernated");
             assertThat(quiet.digest()).isEqualTo(digest);
             assertThat(quiet.run("echo $COLOUR $PWD")).isEqualTo("blue /tmp\n");
+            try (TabClient tab = TabClient.connect(quiet, "1")) {
+                tab.untilEnding("printed").type("on\r").untilEnding("printed", "on", "got on", TabClient.PROMPT);
+            }
 
             TestLab busy = new TestLab(second.admin(), "busy");
             List<Integer> logged =

@@ -118,7 +118,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 || input instanceof ScenarioInput.Announce)) {
             requireStorage();
         }
-        return record(input);
+        R result = record(input);
+        terminals.applied(input, result);
+        return result;
     }
 
     @Override
@@ -314,9 +316,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
             }
         }
         for (CommandUpdate update : simulation.drainOutput()) {
-            if (!terminals.take(update)) {
-                commands.add(update);
-            }
+            terminals.take(update);
+            commands.add(update);
         }
     }
 

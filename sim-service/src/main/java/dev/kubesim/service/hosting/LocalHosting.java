@@ -125,6 +125,10 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     }
 
     private CompletableFuture<Void> hibernateAll(Predicate<SimulationKey> chosen, Departure departure) {
+        return terminals.release(chosen, () -> hibernateActors(chosen, departure), departure.toCallers());
+    }
+
+    private CompletableFuture<Void> hibernateActors(Predicate<SimulationKey> chosen, Departure departure) {
         List<CompletableFuture<Head>> stored = new ArrayList<>();
         for (SimulationActor actor : actors.all()) {
             CompletableFuture<Head> done = new CompletableFuture<>();
@@ -132,12 +136,10 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
                 stored.add(done);
             }
         }
-        return CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new))
-                .exceptionally(failure -> {
-                    LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
-                    return null;
-                })
-                .thenCompose(unloaded -> terminals.release(chosen, departure.toCallers()));
+        return CompletableFuture.allOf(stored.toArray(CompletableFuture[]::new)).exceptionally(failure -> {
+            LOG.warn("A last checkpoint was not stored; the journal will be replayed instead", failure);
+            return null;
+        });
     }
 
     private Mono<Head> order(SimulationKey key, BiPredicate<SimulationActor, CompletableFuture<Head>> delivery) {

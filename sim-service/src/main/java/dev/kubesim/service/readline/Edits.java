@@ -6,6 +6,9 @@ import java.util.function.UnaryOperator;
 
 /** The commands that move through a line or the history, or change the text. Each is false if it has nothing to act on. */
 final class Edits {
+    /** A count stops repeating on a line this long, where each time is slow, or adds much. */
+    private static final int MAX_REPEATED_LENGTH = 64 << 10;
+
     private final History history;
     private final Clipboard clipboard;
     private Command last = Command.UNBOUND;
@@ -25,7 +28,9 @@ final class Edits {
     boolean apply(Command command, String key, int argument) {
         boolean hasActed = true;
         int count = argument < 0 || command == Command.YANK_LAST_ARG || Keys.isPaste(key) ? 1 : argument;
-        for (int done = 0; done < count && hasActed; done++) {
+        for (int done = 0;
+                done < count && hasActed && (done == 0 || history.line().length() < MAX_REPEATED_LENGTH);
+                done++) {
             hasActed = applyOnce(command, key, argument);
             last = hasActed || command.kills() == last.kills() ? command : Command.UNBOUND;
         }

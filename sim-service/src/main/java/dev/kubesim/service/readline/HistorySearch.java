@@ -2,7 +2,7 @@ package dev.kubesim.service.readline;
 
 /** Ctrl-R. It moves through the history as it finds, so what ends it acts on the line that was found. */
 final class HistorySearch {
-    private static final int MAX_QUERY = 1000;
+    private static final int MAX_QUERY = 200;
 
     private final History history;
     private final Clipboard clipboard;

@@ -170,11 +170,6 @@ final class Less implements Pager {
         canvas.draw("\033[?1049l");
     }
 
-    @Override
-    public int heldCharacters() {
-        return text.length() + drawn.length();
-    }
-
     private String page() {
         Rows rows = rows();
         StringBuilder page = new StringBuilder("\033[H");

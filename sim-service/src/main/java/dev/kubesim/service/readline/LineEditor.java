@@ -22,6 +22,7 @@ public final class LineEditor {
     private @Nullable CandidateList list;
     private int argument = -1;
     private boolean listsAtNextTab;
+    private boolean isDrawn;
 
     public enum Outcome {
         GOES_ON,
@@ -61,6 +62,7 @@ public final class LineEditor {
     }
 
     public void set(String text, int point) {
+        isDrawn = false;
         search = null;
         edits.interrupt();
         history.line().replace(0, history.line().length(), text);
@@ -69,12 +71,14 @@ public final class LineEditor {
 
     /** Lets go of the line, and of all that was done to earlier ones. */
     public void forget() {
+        isDrawn = false;
         search = null;
         edits.interrupt();
         history.forgetChanges();
     }
 
     public Outcome press(String key) {
+        isDrawn = false;
         if (list != null) {
             list.press(key);
             resumeAfterList();
@@ -132,6 +136,7 @@ public final class LineEditor {
 
     /** @param words each could replace the word before the point */
     public void complete(List<String> words) {
+        isDrawn = false;
         Candidates candidates = new Candidates(words);
         if (listsAtNextTab && !words.isEmpty()) {
             leave("");
@@ -148,8 +153,9 @@ public final class LineEditor {
 
     /** Brings the screen up to date. */
     public void draw() {
-        if (list == null) {
+        if (list == null && !isDrawn) {
             canvas.draw(shownBy(display));
+            isDrawn = true;
         }
     }
 
@@ -160,6 +166,7 @@ public final class LineEditor {
 
     /** After the canvas has changed its width. */
     public void resize() {
+        isDrawn = false;
         if (list == null) {
             if (!display.fitsOneRowOf(canvas.columns())) {
                 canvas.draw(display.erase() + lead);
@@ -226,6 +233,7 @@ public final class LineEditor {
     }
 
     private void startAtCursor() {
+        isDrawn = false;
         lead = canvas.lastLine();
         display = new LineDisplay(lead, canvas.columns());
     }

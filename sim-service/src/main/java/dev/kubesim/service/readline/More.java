@@ -65,11 +65,6 @@ final class More implements Pager {
         status = "";
     }
 
-    @Override
-    public int heldCharacters() {
-        return text.length();
-    }
-
     private void print() {
         Rows rows = new Rows(text, canvas.columns());
         for (; wantedRows > 0 && !isDone(); wantedRows--) {

@@ -25,6 +25,4 @@ public interface Pager {
 
     /** Gives the screen back. */
     void close();
-
-    int heldCharacters();
 }

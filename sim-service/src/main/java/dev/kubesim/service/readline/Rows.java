@@ -3,14 +3,15 @@ package dev.kubesim.service.readline;
 /** A text, folded to a width. A row is known by the index where it starts, so nothing is laid out but what is looked at. */
 record Rows(String text, int columns) {
     /** Going back a row means folding its line from the start, so a longer line counts as several. */
-    private static final int MAX_LINE = 64 << 10;
+    private static final int MAX_LINE = 16 << 10;
 
     int after(int start) {
         int column = 0;
         int index = start;
         while (index < text.length() && text.charAt(index) != '\n' && index - start < MAX_LINE) {
             int end = endOfCharacter(index);
-            column += Cells.of(shown(index, end, column));
+            char next = text.charAt(index);
+            column += next >= ' ' && next <= '~' ? 1 : Cells.of(shown(index, end, column));
             if (column > columns && index > start) {
                 return index;
             }

@@ -2,12 +2,14 @@ package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Stored;
+import java.util.List;
 
 /**
  * What a terminal's tab has that its lab does not. Its shell, history, running command and pending edit are the lab's.
  *
  * @param timeline the lab's, by which a restore is noticed
  * @param title the first line of the last command
+ * @param history a visitor's commands, which a lab with a scenario does not keep
  * @param unfinished the lines of a command that is not yet whole
  */
 @Stored("tab")
@@ -21,6 +23,7 @@ public record StoredTab(
         String title,
         long finished,
         int exitCode,
+        List<String> history,
         String unfinished,
         Line line,
         String typedAhead) {

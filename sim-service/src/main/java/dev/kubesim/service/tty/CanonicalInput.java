@@ -114,8 +114,8 @@ final class CanonicalInput {
 
     private void eraseTo(int start, boolean echoes) {
         if (echoes) {
-            String shown = screen.lastLine();
             String erased = echoOf(line.substring(start));
+            String shown = erased.contains("\t") ? screen.lastLine() : "";
             int cells = Cells.of(erased);
             if (erased.contains("\t") && shown.endsWith(erased)) {
                 cells = Cells.of(shown) - Cells.of(shown.substring(0, shown.length() - erased.length()));

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Discipline {
     static final int MAX_INPUT_CHARACTERS = 2 << 20;
+    static final int SMALL_INPUT_CHARACTERS = 64 << 10;
 
     private static final String BRACKET_PASTES = "\033[?2004h";
     private static final String PLAIN_PASTES = "\033[?2004l";
@@ -173,6 +174,13 @@ final class Discipline {
         return echoes ? canonical.text() + ahead.text() : "";
     }
 
+    /** For an editor that opens in the client. */
+    String takeTypedAhead() {
+        String typed = (canonical.text() + ahead.text()).replace('\n', '\r');
+        dropTypedAhead();
+        return typed;
+    }
+
     void dropTypedAhead() {
         ahead.clear();
         canonical.clear();
@@ -201,8 +209,15 @@ final class Discipline {
         return editor != null ? BRACKET_PASTES + editor.drawing() : pager != null ? pager.drawing() : "";
     }
 
+    /** A pager's text is the lab's own. */
     long heldCharacters() {
-        return (long) inputCharacters() + clipboard.heldCharacters() + (pager == null ? 0 : pager.heldCharacters());
+        return (long) inputCharacters() + clipboard.heldCharacters();
+    }
+
+    void shed() {
+        if (inputCharacters() > SMALL_INPUT_CHARACTERS) {
+            overflow();
+        }
     }
 
     private int inputCharacters() {
@@ -224,14 +239,14 @@ final class Discipline {
     }
 
     /** The rest of a paste must not run without its start, so it is all dropped until the user says otherwise. */
-    private void overflow() {
+    void overflow() {
         dropTypedAhead();
         hasOverflowed = true;
         if (editor != null) {
             editor.forget();
         }
-        output(Bytes.utf8("\nkubesim: a terminal holds at most " + (MAX_INPUT_CHARACTERS >> 20)
-                + " MiB of unread input; it is dropped, with all that follows until Ctrl-C\n"));
+        output(Bytes.utf8("\nkubesim: there is no room for this much input (at most " + (MAX_INPUT_CHARACTERS >> 20)
+                + " MiB).\nIt is dropped, with all that follows until Ctrl-C.\n"));
     }
 
     private boolean page(Pager open) {

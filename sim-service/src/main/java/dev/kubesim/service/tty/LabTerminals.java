@@ -9,6 +9,7 @@ import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.StoredTab;
+import dev.kubesim.service.threads.RealTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -24,15 +26,22 @@ public final class LabTerminals {
     private static final int MAX_TABS_OF_CALLER = 8;
     private static final int MAX_TABS = 32;
 
-    /** The 16 MiB that a command may print, if every other byte is a newline, with room for a second. */
-    private static final int MAX_BACKLOG_BYTES = 34 << 20;
+    /** Of unread output and input. The 16 MiB that a command may print are twice that if they are all newlines. */
+    private static final int MAX_HELD_BYTES = 34 << 20;
+
+    /** After work of some length, a lab's keys go behind its classmates' for this many times as long. */
+    private static final int YIELD_FACTOR = 10;
 
     final SimulationKey key;
+
+    /** Its lab is being handed to another replica, or the service is stopping. */
+    volatile boolean isLeaving;
 
     private final TerminalRegistry registry;
     private final Lease lease;
     private final List<Terminal> all = new CopyOnWriteArrayList<>();
     private final Map<Long, Seat> seats = new ConcurrentHashMap<>();
+    private final AtomicLong rank = new AtomicLong();
     private long heldBytes;
 
     record Seat(Viewer viewer, Terminal terminal) {}
@@ -108,6 +117,10 @@ public final class LabTerminals {
         return seats.values().stream().map(Seat::terminal).distinct().toList();
     }
 
+    Stream<Terminal> held() {
+        return Stream.concat(all.stream(), viewed().stream()).distinct();
+    }
+
     boolean isWatched() {
         return !all.isEmpty()
                 && all.stream().anyMatch(each -> each.commandId != Terminal.NO_COMMAND && !each.viewers.isEmpty());
@@ -123,7 +136,9 @@ public final class LabTerminals {
 
     /** Has the lab take a turn, and wakes it if need be. */
     void nudge() {
-        call(link -> {}, failure -> {});
+        if (!isLeaving) {
+            call(link -> {}, failure -> {});
+        }
     }
 
     void wake() {
@@ -133,7 +148,11 @@ public final class LabTerminals {
     }
 
     void execute(Runnable work) {
-        registry.execute(key, work);
+        registry.execute(key, Math.max(rank.get(), RealTime.now()), () -> {
+            long start = RealTime.now();
+            work.run();
+            rank.set(start + YIELD_FACTOR * (RealTime.now() - start));
+        });
     }
 
     /** @param isUrgent false to wait for more, up to a second */
@@ -141,21 +160,20 @@ public final class LabTerminals {
         registry.writer.add(tab, isUrgent);
     }
 
-    void limitBacklogs() {
-        List<Terminal> viewed = viewed();
-        if (viewed.stream().mapToLong(each -> each.viewers.backlogBytes()).sum() > MAX_BACKLOG_BYTES) {
-            viewed.stream()
-                    .max(Comparator.comparingLong(each -> each.viewers.backlogBytes()))
-                    .ifPresent(longest -> longest.change(longest.viewers::dropBacklog));
-            limitBacklogs();
+    /** Outside any terminal's lock. */
+    void charge(long moreBytes) {
+        if (hold(moreBytes) > MAX_HELD_BYTES && moreBytes > 0) {
+            held().max(Comparator.comparingLong(each -> each.viewers.chargedBytes()))
+                    .ifPresent(largest -> largest.change(largest::shed));
         }
     }
 
-    synchronized void charge(long moreBytes) {
+    private synchronized long hold(long moreBytes) {
         heldBytes += moreBytes;
         lease.hold(Math.max(0, heldBytes));
-        lease.awaitClient(() -> viewed().forEach(each -> each.change(each.viewers::skipFlood)));
+        lease.awaitClient(() -> held().forEach(each -> each.change(each::shed)));
         lease.credit(Math.max(0, -moreBytes));
+        return heldBytes;
     }
 
     void close() {

@@ -55,8 +55,8 @@ final class PodTerminal extends Terminal {
         viewers.end(Problem.conflict("the client has gone"));
         home.remove(this);
         send(lab -> {
-            lab.press(actor, id, Key.HANG_UP);
-            lab.abandon(id);
+            lab.press(this, id, Key.HANG_UP);
+            lab.abandon(this, id);
             return Errand.NO_NEWS;
         });
     }

@@ -27,6 +27,9 @@ final class Tab extends Terminal {
     final StoredTab.Identity identity;
     final TabEditing editing = new TabEditing(this);
 
+    /** A lab with a scenario keeps no history of a visitor's commands, since its student may export it. */
+    private final RecentLines ownHistory;
+
     private Prompts prompts = new Prompts("$ ", "> ", List.of());
 
     /** The lines of a command that is not yet whole, each with its newline. */
@@ -51,12 +54,14 @@ final class Tab extends Terminal {
     Tab(LabTerminals home, StoredTab.Identity identity, Actor actor, Window window) {
         super(home, actor, window);
         this.identity = identity;
+        ownHistory = new RecentLines(List.of());
         isNew = true;
     }
 
     Tab(LabTerminals home, StoredTab stored) {
         super(home, stored.actor(), new Window(stored.columns(), stored.rows()));
         identity = stored.identity();
+        ownHistory = new RecentLines(stored.history());
         timeline = stored.timeline();
         title = stored.title();
         finished = stored.finished();
@@ -67,8 +72,12 @@ final class Tab extends Terminal {
         discipline.putBack(stored.typedAhead());
     }
 
-    /** Empty once it is closed. */
+    /** Empty once it is closed. A large paste that has not been entered is left out, all of it. */
     synchronized Optional<StoredTab> toStored() {
+        StoredTab.Line line = interrupted.text().isEmpty() ? discipline.line() : interrupted;
+        String ahead = discipline.typedAhead();
+        boolean isSmall =
+                unfinished.length() + line.text().length() + ahead.length() <= Discipline.SMALL_INPUT_CHARACTERS;
         return isClosed
                 ? Optional.empty()
                 : Optional.of(new StoredTab(
@@ -81,9 +90,15 @@ final class Tab extends Terminal {
                         title,
                         finished,
                         exitCode,
-                        unfinished,
-                        interrupted.text().isEmpty() ? discipline.line() : interrupted,
-                        discipline.typedAhead()));
+                        ownHistory.toList(),
+                        isSmall ? unfinished : "",
+                        isSmall ? line : StoredTab.Line.EMPTY,
+                        isSmall ? ahead : ""));
+    }
+
+    @Override
+    long heldBytes() {
+        return super.heldBytes() + (long) Character.BYTES * unfinished.length();
     }
 
     synchronized JsonObject state() {
@@ -155,11 +170,14 @@ final class Tab extends Terminal {
             return;
         }
         String lines = unfinished + line + "\n";
-        Errand start = starting(unfinished + line);
-        send(lab -> lines.length() > Discipline.MAX_INPUT_CHARACTERS
-                        || lab.screens().isComplete(identity.shell(), lines)
-                ? start.run(lab)
-                : () -> prompt(lines));
+        if (lines.length() > Discipline.MAX_INPUT_CHARACTERS) {
+            discipline.overflow();
+            prompt("");
+            return;
+        }
+        String script = unfinished + line;
+        Errand start = starting(script);
+        send(lab -> lab.screens().isComplete(identity.shell(), lines) ? start.run(lab) : () -> prompt(lines));
     }
 
     @Override
@@ -197,6 +215,9 @@ final class Tab extends Terminal {
             return () -> {
                 title = Texts.truncate(script.strip().lines().findFirst().orElse(""), MAX_TITLE, "...");
                 began(id, window);
+                if (actor.isVisitor()) {
+                    ownHistory.add(script);
+                }
                 home.store(this, true);
             };
         };
@@ -205,6 +226,9 @@ final class Tab extends Terminal {
     @Override
     Runnable end(CommandUpdate.Exit exit, TerminalLink lab) {
         Prompts next = promptsIn(lab);
+        if (exit.edit() != null) {
+            lab.awaitEdit(exit.edit().id(), this);
+        }
         return () -> {
             read(Reading.NOBODY, List.of());
             discipline.putBack(exit.unread());
@@ -232,6 +256,7 @@ final class Tab extends Terminal {
         Reading reading = running == NO_COMMAND ? Reading.NOBODY : lab.screens().reading(running);
         List<String> history = running == NO_COMMAND ? List.of() : lab.screens().history(running);
         int current = lab.timeline();
+        edit.ifPresent(pending -> lab.awaitEdit(pending.id(), this));
         if (running != NO_COMMAND) {
             lab.route(running, this);
         }
@@ -248,7 +273,7 @@ final class Tab extends Terminal {
             editing.meet(edit);
             if (running != commandId) {
                 discipline.setAside();
-                commandId = running;
+                began(running, isRestored ? null : screen.window);
             }
             if (running != NO_COMMAND && !hasErrand()) {
                 readAgain(reading, history);
@@ -256,13 +281,18 @@ final class Tab extends Terminal {
                 // A blank line has the shell read its profile, which may change the prompt.
                 send(starting(""));
             } else if (edit.isEmpty() && !hasErrand()) {
-                readAgain(ownReading(), prompts.history());
+                readAgain(ownReading(), history());
             }
         };
     }
 
+    void resumeAfterEdit(long id) {
+        editing.close();
+        began(id, null);
+    }
+
     private void forgetPresent() {
-        editing.meet(Optional.empty());
+        editing.close();
         discipline.dropTypedAhead();
         unfinished = "";
         title = "";
@@ -323,7 +353,11 @@ final class Tab extends Terminal {
             interrupted = StoredTab.Line.EMPTY;
         }
         discipline.output(Bytes.utf8(ownReading().prompt()));
-        read(ownReading(), prompts.history());
+        read(ownReading(), history());
+    }
+
+    private List<String> history() {
+        return prompts.history().isEmpty() ? ownHistory.toList() : prompts.history();
     }
 
     private Reading ownReading() {

@@ -3,6 +3,7 @@ package dev.kubesim.service.tty;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;
 import java.util.ArrayDeque;
@@ -22,6 +23,9 @@ final class TabEditing {
     /** One edit, from its start to its end. After a restore the same id may be another's. */
     static final class Offer {
         private CommandUpdate.Edit edit;
+
+        /** Keys that were typed as the editor was opening. The first viewer gets them. */
+        private String typed = "";
 
         private Offer(CommandUpdate.Edit edit) {
             this.edit = edit;
@@ -50,6 +54,11 @@ final class TabEditing {
 
     void offer(CommandUpdate.Edit edit) {
         open = new Offer(edit);
+        open.typed = Texts.truncate(tab.discipline.takeTypedAhead(), Discipline.SMALL_INPUT_CHARACTERS, "");
+    }
+
+    void close() {
+        open = null;
     }
 
     /** @param pending what the lab says */
@@ -119,18 +128,16 @@ final class TabEditing {
                     .with("arguments", edit.arguments())
                     .with("rc", edit.rc())
                     .with("isNew", edit.isNew())
-                    .with("readOnly", edit.isReadOnly()));
+                    .with("readOnly", edit.isReadOnly())
+                    .withUnlessEmpty("typed", open.typed));
+            open.typed = "";
         }
     }
 
-    private Errand finishing(Input<Long> input) {
+    private static Errand finishing(Input<Long> input) {
         return lab -> {
-            long id = lab.apply(input);
-            lab.route(id, tab);
-            return () -> {
-                open = null;
-                tab.began(id, null);
-            };
+            lab.apply(input);
+            return Errand.NO_NEWS;
         };
     }
 
@@ -144,6 +151,9 @@ final class TabEditing {
         waiting.add(new Errand() {
             @Override
             public Runnable run(TerminalLink lab) {
+                if (!lab.isEditing(tab, id)) {
+                    throw Problem.notFound("edit", id);
+                }
                 return errand.run(lab);
             }
 

@@ -6,8 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,8 +23,8 @@ final class TabWriter {
     private static final int REST_FACTOR = 4;
     private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "tabs"));
+    private final ScheduledThreadPoolExecutor thread =
+            new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "tabs"));
     private final TabStore store;
     private final Set<Tab> changed = new LinkedHashSet<>();
     private List<Tab> writing = List.of();
@@ -34,6 +33,7 @@ final class TabWriter {
 
     TabWriter(TabStore store) {
         this.store = store;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     synchronized void add(Tab tab, boolean isUrgent) {
@@ -68,7 +68,7 @@ final class TabWriter {
     }
 
     synchronized void close() {
-        thread.shutdownNow();
+        thread.shutdown();
     }
 
     private synchronized int backlog() {

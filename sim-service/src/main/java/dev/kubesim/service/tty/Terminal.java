@@ -1,5 +1,6 @@
 package dev.kubesim.service.tty;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
@@ -12,7 +13,10 @@ import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.threads.RealTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     static final long NO_COMMAND = 0;
 
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final ImmutableSet<String> SHELLS = ImmutableSet.of("bash", "ash", "dash");
 
     final LabTerminals home;
     final Screen screen;
@@ -35,7 +40,9 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     volatile long commandId;
     int timeline;
 
-    private final OwnHistories histories = new OwnHistories();
+    /** By program, for the few that prompt and are no shell, such as psql. */
+    private final Map<String, RecentLines> histories = new HashMap<>();
+
     private final List<Runnable> outsideLock = new ArrayList<>(0);
     private @Nullable Errand errand;
     private Reading reading = Reading.NOBODY;
@@ -112,11 +119,21 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     }
 
     /** A command that is being watched goes on, though its lab was unloaded to make room. */
-    final void sweep(long heartbeatNanos) {
-        viewers.sweep(heartbeatNanos);
+    final void await(Viewer viewer, CompletableFuture<View> next) {
+        viewers.await(viewer, next);
         if (commandId != NO_COMMAND && !viewers.hasEnded()) {
             outsideLock.add(home::wake);
         }
+    }
+
+    /** Lets go of what is large. */
+    void shed() {
+        viewers.skipFlood();
+        discipline.shed();
+    }
+
+    long heldBytes() {
+        return screen.backlog.size() + Character.BYTES * discipline.heldCharacters();
     }
 
     void output(Bytes bytes) {
@@ -126,7 +143,8 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     /** @param known the history of the shell that prompts */
     final void read(Reading wanted, List<String> known) {
         reading = wanted;
-        history = histories.of(wanted, known);
+        RecentLines own = histories.get(wanted.program());
+        history = own == null ? known : own.toList();
         discipline.read(wanted, history);
     }
 
@@ -150,13 +168,22 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     }
 
     final void stopClock(String notice) {
-        say(notice);
+        if (screen.scrollback.isOnAlternateScreen()) {
+            discipline.output(Bytes.utf8(
+                    "\0337\033[" + screen.rows() + "H\033[?7l\033[7mkubesim: " + notice + "\033[m\033[?7h\0338"));
+        } else {
+            say(notice);
+        }
         isClockStopped = true;
     }
 
     @Override
     public void enter(String line) {
-        histories.add(reading, line);
+        if (!SHELLS.contains(reading.program())) {
+            histories
+                    .computeIfAbsent(reading.program(), absent -> new RecentLines(List.of()))
+                    .add(line);
+        }
         tell(new Input.WriteStdin(actor, commandId, Bytes.utf8(line + "\n"), false), Errand.NO_NEWS);
     }
 
@@ -175,7 +202,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
         }
         long id = commandId;
         send(lab -> {
-            lab.press(actor, id, key);
+            lab.press(this, id, key);
             return Errand.NO_NEWS;
         });
     }
@@ -184,7 +211,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     public void complete(String beforePoint) {
         long id = commandId;
         send(lab -> {
-            List<String> words = lab.isRunning(id) ? lab.screens().complete(id, beforePoint) : List.of();
+            List<String> words = lab.runsOn(this, id) ? lab.screens().complete(id, beforePoint) : List.of();
             return () -> discipline.complete(words);
         });
     }
@@ -193,7 +220,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     private void tell(Input<?> input, Runnable ifEnded) {
         long id = commandId;
         send(lab -> {
-            if (!lab.isRunning(id)) {
+            if (!lab.runsOn(this, id)) {
                 return ifEnded;
             }
             lab.apply(input);
@@ -201,7 +228,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
         });
     }
 
-    /** The command has been told of the window with its start. */
+    /** @param window what the command has been told, if that is known */
     final void began(long id, @Nullable Window window) {
         commandId = id;
         toldWindow = window;
@@ -254,7 +281,7 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     /** A long paste takes turns with the tenant's other terminals. */
     private void advance() {
         long deadline = RealTime.now() + SLICE_NANOS;
-        while (errand == null && !viewers.hasEnded() && step()) {
+        while (errand == null && !viewers.hasEnded() && !home.isLeaving && step()) {
             if (RealTime.now() > deadline) {
                 if (!isResuming) {
                     isResuming = true;

@@ -12,7 +12,7 @@ final class TerminalCalls {
         Viewer viewer = seat.viewer();
         if (call instanceof TerminalCall.Look) {
             CompletableFuture<View> next = new CompletableFuture<>();
-            terminal.viewers.await(viewer, next);
+            terminal.await(viewer, next);
             return (CompletableFuture<R>) next;
         } else if (call instanceof TerminalCall.Type typed) {
             terminal.type(typed.bytes());

@@ -31,6 +31,7 @@ public final class TerminalLink {
     private final Lab lab;
     private final int timeline;
     private final Map<Long, Route> routes = new HashMap<>();
+    private final Map<String, Tab> editing = new HashMap<>();
     private final ListMultimap<Terminal, Runnable> news = LinkedListMultimap.create();
 
     /** What a link needs of a loaded simulation. */
@@ -92,17 +93,17 @@ public final class TerminalLink {
         return terminal.changeAndGet(() -> terminal.viewers.add(false).id);
     }
 
-    /** False if it is for no terminal. */
-    public boolean take(CommandUpdate update) {
+    /** Does nothing with one that is for no terminal. */
+    public void take(CommandUpdate update) {
+        Route route = routes.get(update.commandId());
         if (update instanceof CommandUpdate.Background jobs) {
             terminals.withShell(jobs.terminal()).ifPresent(tab -> news.put(tab, () -> tab.output(jobs.bytes())));
-            return true;
+        } else if (route != null) {
+            take(update, route.terminal);
         }
-        Route route = routes.get(update.commandId());
-        if (route == null) {
-            return false;
-        }
-        Terminal terminal = route.terminal;
+    }
+
+    private void take(CommandUpdate update, Terminal terminal) {
         if (update instanceof CommandUpdate.Output output) {
             news.put(terminal, () -> terminal.output(output.bytes()));
         } else if (update instanceof CommandUpdate.Read read) {
@@ -114,16 +115,28 @@ public final class TerminalLink {
             routes.remove(exit.commandId());
             news.put(terminal, terminal.end(exit, this));
         }
-        return true;
+    }
+
+    /** A tab's edit may be ended from its socket or through the REST API. Either way its command goes on there. */
+    public void applied(Input<?> input, Object result) {
+        String editId = input instanceof Input.FinishEdit finish
+                ? finish.editId()
+                : input instanceof Input.QuitEdit quit ? quit.editId() : "";
+        Tab tab = editing.remove(editId);
+        if (tab != null && result instanceof Long commandId) {
+            route(commandId, tab);
+            news.put(tab, () -> tab.resumeAfterEdit(commandId));
+        }
     }
 
     /** The turn is stored. */
     public void publish() {
-        if (!news.isEmpty()) {
-            news.asMap().forEach((terminal, all) -> terminal.change(() -> all.forEach(Runnable::run)));
-            news.clear();
-            terminals.limitBacklogs();
+        if (!editing.isEmpty()
+                && lab.simulation().nextDueMillis() > lab.simulation().nowMillis()) {
+            Map.copyOf(editing).forEach(this::noticeKilledEditor);
         }
+        news.asMap().forEach((terminal, all) -> terminal.change(() -> all.forEach(Runnable::run)));
+        news.clear();
     }
 
     public boolean hasNews() {
@@ -179,20 +192,40 @@ public final class TerminalLink {
 
     void unroute(Terminal terminal) {
         routes.values().removeIf(route -> route.terminal.equals(terminal));
+        editing.values().remove(terminal);
+    }
+
+    void awaitEdit(String editId, Tab tab) {
+        editing.put(editId, tab);
+    }
+
+    boolean isEditing(Tab tab, String editId) {
+        return screens()
+                .edit(tab.identity.shell())
+                .filter(edit -> edit.id().equals(editId))
+                .isPresent();
+    }
+
+    /** False once it has ended, and after a restore, when its id may be another's. */
+    boolean runsOn(Terminal terminal, long commandId) {
+        Route route = routes.get(commandId);
+        return route != null && route.terminal.equals(terminal);
     }
 
     /** If it outlives its hang-up, it is dealt with as any command that nobody reads. */
-    void abandon(long commandId) {
-        if (routes.remove(commandId) != null) {
+    void abandon(Terminal terminal, long commandId) {
+        if (runsOn(terminal, commandId)) {
+            routes.remove(commandId);
             lab.commands().open(commandId, false);
         }
     }
 
     /** A command can be stopped even in a lab that may store no more. */
-    void press(Actor actor, long commandId, Key key) {
-        if (!isRunning(commandId)) {
+    void press(Terminal terminal, long commandId, Key key) {
+        if (!runsOn(terminal, commandId)) {
             return;
         }
+        Actor actor = terminal.actor;
         try {
             lab.apply(new Input.PressKey(actor, commandId, key));
         } catch (Problem full) {
@@ -217,6 +250,14 @@ public final class TerminalLink {
 
     int timeline() {
         return timeline;
+    }
+
+    /** That ends no command, so there is no update for it. */
+    private void noticeKilledEditor(String editId, Tab tab) {
+        if (!isEditing(tab, editId)) {
+            editing.remove(editId);
+            news.put(tab, tab.meet(this));
+        }
     }
 
     private void renew(Route route) {

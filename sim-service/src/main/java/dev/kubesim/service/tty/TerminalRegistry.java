@@ -9,14 +9,13 @@ import dev.kubesim.service.storage.TabStore;
 import dev.kubesim.service.threads.Workers;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Value;
@@ -73,33 +72,38 @@ public final class TerminalRegistry implements DisposableBean {
 
     /** It neither wakes the lab nor waits for its turn. */
     public <R> Mono<R> reach(SimulationKey key, TerminalCall<R> call) {
-        return Mono.fromFuture(() -> CompletableFuture.completedFuture(call)
-                .thenComposeAsync(same -> serve(key, same), workers.typing.forTenant(key.tenant())));
+        return Mono.fromFuture(() -> {
+            LabTerminals lab = labs.get(key);
+            if (lab == null) {
+                throw moved();
+            }
+            return CompletableFuture.completedFuture(call).thenComposeAsync(same -> serve(lab, same), lab::execute);
+        });
     }
 
-    private <R> CompletableFuture<R> serve(SimulationKey key, TerminalCall<R> call) {
-        LabTerminals.Seat seat = Optional.ofNullable(labs.get(key))
-                .flatMap(lab -> lab.seat(call.viewer()))
-                .orElseThrow(() -> Problem.unavailable("the terminal has moved; connect again"));
-        return seat.terminal().changeAndGet(() -> TerminalCalls.serve(call, seat));
-    }
-
-    /** Tells their viewers, stores them with what is half typed, and lets go of them. Their labs have been unloaded. */
-    public CompletableFuture<Void> release(Predicate<SimulationKey> chosen, RuntimeException toViewers) {
-        List<LabTerminals> leaving =
-                labs.values().stream().filter(lab -> chosen.test(lab.key)).toList();
-        for (LabTerminals lab : leaving) {
-            lab.tabs().filter(tab -> !tab.viewers.isEmpty()).forEach(tab -> writer.add(tab, false));
-            drop(lab.key, toViewers);
-        }
-        return writer.flush();
+    /**
+     * Stores terminals with what is half typed, tells their viewers, and lets go of them. They take no more keys from now on,
+     * since a line would wake its lab again.
+     *
+     * @param unload unloads their labs, which gives them the last of their output
+     */
+    public CompletableFuture<Void> release(
+            Predicate<SimulationKey> chosen, Supplier<CompletableFuture<Void>> unload, RuntimeException toViewers) {
+        labs.values().stream().filter(lab -> chosen.test(lab.key)).forEach(lab -> lab.isLeaving = true);
+        return unload.get().thenCompose(unloaded -> {
+            labs.values().stream().filter(lab -> chosen.test(lab.key)).forEach(lab -> {
+                lab.tabs().filter(tab -> !tab.viewers.isEmpty()).forEach(tab -> writer.add(tab, false));
+                drop(lab.key, toViewers);
+            });
+            return writer.flush();
+        });
     }
 
     /** For a lab that has been deleted, or is released. */
     public void drop(SimulationKey key, RuntimeException toViewers) {
         LabTerminals lab = labs.remove(key);
         if (lab != null) {
-            Stream.concat(lab.all().stream(), lab.viewed().stream())
+            lab.held()
                     .forEach(terminal -> terminal.change(() -> {
                         terminal.viewers.dropBacklog();
                         terminal.viewers.end(toViewers);
@@ -115,7 +119,8 @@ public final class TerminalRegistry implements DisposableBean {
             List<Terminal> viewed = lab.viewed();
             viewed.stream()
                     .filter(terminal -> terminal.isSweepDue(heartbeatNanos))
-                    .forEach(terminal -> lab.execute(() -> terminal.change(() -> terminal.sweep(heartbeatNanos))));
+                    .forEach(terminal ->
+                            lab.execute(() -> terminal.change(() -> terminal.viewers.sweep(heartbeatNanos))));
             if (viewed.isEmpty() && !isLoaded(lab.key)) {
                 labs.computeIfPresent(
                         lab.key, (key, same) -> isLoaded(key) || writer.hasAnyOf(same) ? same : gone(same));
@@ -132,13 +137,22 @@ public final class TerminalRegistry implements DisposableBean {
         Mono.justOrEmpty(host).flatMap(actors -> actors.call(key, errand)).subscribe(done -> {}, onFailure);
     }
 
-    void execute(SimulationKey key, Runnable work) {
-        workers.typing.forTenant(key.tenant()).execute(work);
+    void execute(SimulationKey key, long rank, Runnable work) {
+        workers.typing.execute(key.tenant(), rank, work);
     }
 
     boolean isLoaded(SimulationKey key) {
         Host actors = host;
         return actors != null && actors.has(key);
+    }
+
+    private static <R> CompletableFuture<R> serve(LabTerminals lab, TerminalCall<R> call) {
+        LabTerminals.Seat seat = lab.seat(call.viewer()).orElseThrow(TerminalRegistry::moved);
+        return seat.terminal().changeAndGet(() -> TerminalCalls.serve(call, seat));
+    }
+
+    private static Problem moved() {
+        return Problem.unavailable("the terminal has moved; connect again");
     }
 
     private static @Nullable LabTerminals gone(LabTerminals lab) {

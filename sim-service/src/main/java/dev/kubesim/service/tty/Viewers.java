@@ -33,10 +33,9 @@ final class Viewers {
     private @Nullable Integer exitCode;
     private volatile boolean isEmpty = true;
     private volatile boolean keepUp = true;
-    private volatile long backlogBytes;
+    private volatile long chargedBytes;
     private volatile long heardNanos;
     private boolean haveLeft;
-    private long heldBytes;
 
     Viewers(Terminal terminal, Consumer<Runnable> outsideLock) {
         this.terminal = terminal;
@@ -81,8 +80,8 @@ final class Viewers {
         return keepUp;
     }
 
-    long backlogBytes() {
-        return backlogBytes;
+    long chargedBytes() {
+        return chargedBytes;
     }
 
     /** Of the one that has been silent for longest. */
@@ -155,7 +154,6 @@ final class Viewers {
         }
         isEmpty = all.isEmpty();
         heardNanos = heard;
-        backlogBytes = backlog.size();
         charge();
     }
 
@@ -196,10 +194,10 @@ final class Viewers {
 
     /** In steps, so that the budget does not hear of every key. */
     private void charge() {
-        long held = all.isEmpty() && hasEnded() ? 0 : backlog.size() + 2 * terminal.discipline.heldCharacters();
+        long held = all.isEmpty() && hasEnded() ? 0 : terminal.heldBytes();
         long rounded = held / Lease.CALL_BYTES * Lease.CALL_BYTES;
-        long more = rounded - heldBytes;
-        heldBytes = rounded;
+        long more = rounded - chargedBytes;
+        chargedBytes = rounded;
         if (more != 0) {
             outsideLock.accept(() -> terminal.home.charge(more));
         }

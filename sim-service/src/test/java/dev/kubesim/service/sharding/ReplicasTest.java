@@ -11,6 +11,7 @@ import dev.kubesim.service.tenant.Tenants;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Postgres;
 import dev.kubesim.service.testing.Replica;
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
@@ -41,14 +42,23 @@ final class ReplicasTest {
             TestLab distant = new TestLab(second.admin(), hosted.name());
             answersAndRefusalsTravel(hosted, distant);
 
-            try (EventSource stream = distant.follow("after=0")) {
-                hosted.run("echo before >> log");
+            try (EventSource stream = distant.follow("after=0");
+                    TabClient near = TabClient.open(hosted, "1");
+                    TabClient far = TabClient.open(distant, "1")) {
+                String edit = far.type("vi log\r").note("edit").string("id");
+                far.send("type", "edit", "id", edit, "content", "before\n").note("edited");
+                far.run("cat log").type("echo ha");
+                near.untilEnding("before", TabClient.PROMPT + " echo ha");
                 first.stop();
                 // The first call may set out as the lab moves. A read can always be sent again.
                 while (distant.client().get(distant.path("/digest")).status() == 503) {
                     assertThat(distant.events("")).isNotEmpty();
                 }
                 assertThat(distant.run("echo after >> log; cat log")).isEqualTo("before\nafter\n");
+                assertThat(far.closeCode()).isEqualTo(4503);
+                try (TabClient again = TabClient.connect(distant, "1")) {
+                    again.type("lf\r").untilEnding("before", TabClient.PROMPT + " echo half", "half", TabClient.PROMPT);
+                }
 
                 List<JsonObject> history = distant.events("");
                 assertThat(stream.until(frame -> frame.data().equals(Iterables.getLast(history))))
