@@ -45,7 +45,7 @@ record Candidates(List<String> words) {
         String common = words.stream().reduce(Strings::commonPrefix).orElse("");
         int folder = common.lastIndexOf('/', words.contains(common) ? common.length() - 2 : common.length()) + 1;
         List<String> names = words.stream()
-                .map(word -> LineDisplay.printed("", word.substring(folder).replace("\\ ", " ")))
+                .map(word -> LineDisplay.printable(word.substring(folder).replace("\\ ", " ")))
                 .toList();
         int width = names.stream().mapToInt(Cells::of).max().orElse(0) + GAP;
         int across = Math.max(1, (screenColumns - 1) / width);

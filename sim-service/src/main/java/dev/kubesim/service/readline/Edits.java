@@ -32,7 +32,8 @@ final class Edits {
                 done < count && hasActed && (done == 0 || history.line().length() < MAX_REPEATED_LENGTH);
                 done++) {
             hasActed = applyOnce(command, key, argument);
-            last = hasActed || command.kills() == last.kills() ? command : Command.UNBOUND;
+            boolean goesOn = hasActed || command == Command.YANK_LAST_ARG || (command.kills() && last.kills());
+            last = goesOn ? command : Command.UNBOUND;
         }
         return hasActed;
     }
@@ -136,7 +137,7 @@ final class Edits {
     private boolean transposeCharacters() {
         LineBuffer line = history.line();
         int middle = line.point() == line.length() ? line.characterBefore(line.point()) : line.point();
-        return swap(line.characterBefore(middle), middle, middle, line.characterAfter(middle));
+        return swap(line.characterBefore(middle), middle, middle, line.characterAfter(middle), middle);
     }
 
     private boolean transposeWords() {
@@ -144,10 +145,10 @@ final class Edits {
         int end = line.wordAfter(line.point());
         int second = line.wordBefore(end);
         int first = line.wordBefore(second);
-        return swap(first, line.wordAfter(first), second, end);
+        return swap(first, line.wordAfter(first), second, end, end);
     }
 
-    private boolean swap(int first, int firstEnd, int second, int secondEnd) {
+    private boolean swap(int first, int firstEnd, int second, int secondEnd, int undonePoint) {
         if (first == second || second < firstEnd) {
             return false;
         }
@@ -155,7 +156,7 @@ final class Edits {
         line.replace(
                 first,
                 secondEnd,
-                line.text(second, secondEnd) + line.text(firstEnd, second) + line.text(first, firstEnd));
+                line.text(second, secondEnd) + line.text(firstEnd, second) + line.text(first, firstEnd), undonePoint);
         return true;
     }
 

@@ -31,7 +31,7 @@ final class HistorySearch {
 
     String prompt() {
         return "(" + (hasFailed ? "failed " : "") + (isBackward ? "reverse-" : "") + "i-search)`"
-                + LineDisplay.printed("", query.replace('\n', ' ')) + "': ";
+                + LineDisplay.printable(query.replace('\n', ' ')) + "': ";
     }
 
     Outcome press(String key) {
@@ -44,6 +44,8 @@ final class HistorySearch {
             return Outcome.ENDED;
         } else if (Keys.isBackspace(key)) {
             search(query.isEmpty() ? "" : query.substring(0, query.offsetByCodePoints(query.length(), -1)), 0);
+        } else if (key.equals(Keys.control('W')) || key.equals(Keys.control('Y'))) {
+            takeFromLine(key.equals(Keys.control('Y')));
         } else if (text.isEmpty()) {
             clipboard.lastSearch = query;
             return key.equals("\n") || key.equals("\033") ? Outcome.ENDED : Outcome.ENDED_BY_COMMAND;
@@ -53,6 +55,16 @@ final class HistorySearch {
             canvas.ringBell();
         }
         return Outcome.GOES_ON;
+    }
+
+    /** Adds the word that follows the match to the query, or all that follows. */
+    private void takeFromLine(boolean toEnd) {
+        LineBuffer line = history.line();
+        int start = Math.min(line.length(), line.point() + query.length());
+        int end = toEnd ? line.length() : line.forwardOver(start, LineBuffer::isOfWord);
+        if (!hasFailed && query.length() + end - start <= MAX_QUERY) {
+            search(query + line.text(start, end), 0);
+        }
     }
 
     private void searchAgain(boolean backward) {
@@ -68,7 +80,7 @@ final class HistorySearch {
     /** @param skipped how far past the point it starts */
     private void search(String wanted, int skipped) {
         query = wanted;
-        hasFailed = !wanted.isEmpty() && !find(skipped);
+        hasFailed = wanted.isEmpty() || !find(skipped);
         if (hasFailed) {
             canvas.ringBell();
         }

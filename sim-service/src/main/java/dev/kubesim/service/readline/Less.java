@@ -26,7 +26,7 @@ final class Less implements Pager {
 
     Less(String name, Canvas canvas) {
         this.canvas = canvas;
-        message = LineDisplay.printed("", name);
+        message = LineDisplay.printable(name);
         canvas.draw(ENTER_SCREEN);
     }
 

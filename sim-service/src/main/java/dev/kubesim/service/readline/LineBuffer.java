@@ -17,7 +17,7 @@ final class LineBuffer {
     private int undoCharacters;
     private int point;
 
-    private record Change(int start, String removed, int insertedLength) {}
+    private record Change(int start, String removed, int insertedLength, int undonePoint) {}
 
     LineBuffer(String text) {
         this.text = new StringBuilder(text);
@@ -57,7 +57,7 @@ final class LineBuffer {
                 && last.start() + last.insertedLength() == point
                 && last.insertedLength() < TYPED_AT_ONCE) {
             changes.removeLast();
-            changes.add(new Change(last.start(), "", last.insertedLength() + 1));
+            changes.add(new Change(last.start(), "", last.insertedLength() + 1, last.start()));
             text.insert(point++, more);
         } else {
             replace(point, point, more);
@@ -66,11 +66,16 @@ final class LineBuffer {
 
     /** Leaves the point behind the replacement, and answers what was there. */
     String replace(int start, int end, String replacement) {
+        return replace(start, end, replacement, end);
+    }
+
+    /** @param undonePoint where undoing it leaves the point */
+    String replace(int start, int end, String replacement, int undonePoint) {
         String removed = text.substring(start, end);
         text.replace(start, end, replacement);
         point = start + replacement.length();
         if (!removed.isEmpty() || !replacement.isEmpty()) {
-            changes.add(new Change(start, removed, replacement.length()));
+            changes.add(new Change(start, removed, replacement.length(), undonePoint));
             undoCharacters += removed.length();
         }
         while (changes.size() > MAX_CHANGES || (changes.size() > 1 && undoCharacters > MAX_UNDO_CHARACTERS)) {
@@ -84,7 +89,7 @@ final class LineBuffer {
         Change last = changes.pollLast();
         if (last != null) {
             text.replace(last.start(), last.start() + last.insertedLength(), last.removed());
-            point = last.start() + last.removed().length();
+            point = last.undonePoint();
             undoCharacters -= last.removed().length();
         }
         return last != null;

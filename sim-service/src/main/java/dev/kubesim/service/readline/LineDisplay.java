@@ -33,15 +33,21 @@ final class LineDisplay {
     }
 
     /** For the scrollback, where a terminal of any width wraps it. */
-    static String printed(String prompt, String text) {
+    String printed(String line) {
+        return printed(penAfter("").column, line, columns);
+    }
+
+    static String printable(String text) {
+        return printed(0, text, Integer.MAX_VALUE);
+    }
+
+    private static String printed(int firstColumn, String text, int columns) {
         StringBuilder printed = new StringBuilder();
-        int column = Cells.of(prompt);
+        int column = firstColumn;
         for (int codePoint : text.codePoints().toArray()) {
-            String shown = codePoint == '\t' ? " ".repeat(Cells.at(column, '\t')) : Cells.visible(codePoint);
-            printed.append(codePoint == '\n' ? "\r\n" : shown);
-            column = codePoint == '\n'
-                    ? 0
-                    : column + shown.codePoints().map(Cells::of).sum();
+            String shown = codePoint == '\t' ? " ".repeat(Cells.at(column % columns, '\t')) : Cells.visible(codePoint);
+            printed.append(codePoint != '\n' ? shown : column == columns ? " \r\n" : "\r\n");
+            column = codePoint == '\n' ? 0 : column % columns + shown.codePoints().map(Cells::of).sum();
         }
         return printed.toString();
     }

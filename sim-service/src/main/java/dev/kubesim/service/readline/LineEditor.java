@@ -202,14 +202,14 @@ public final class LineEditor {
         search = null;
         argument = -1;
         canvas.draw(display.show(lead, text, text.length()) + display.toLastRow());
-        canvas.keep(LineDisplay.printed(lead, text));
+        canvas.keep(display.printed(text));
     }
 
     /** Lets something else print at the end of the line, and then goes on behind that. */
     public void makeWayFor(Runnable printing) {
         if (list == null) {
             canvas.draw(display.show(lead, text(), text().length()));
-            canvas.keep(LineDisplay.printed(lead, text()));
+            canvas.keep(display.printed(text()));
         }
         printing.run();
         startAtCursor();

@@ -60,7 +60,7 @@ final class InteractiveKubectlTest {
                 + " kubectl wait --for=condition=Ready pod/box");
         try (Tmux terminal = start("attach", "-it", "box")) {
             terminal.untilPrinted("If you don't see a command prompt");
-            enter(terminal, "word=kept", "root@box:/# ");
+            enter(terminal, "word=kept; echo $word!", "kept!");
         }
         try (Tmux terminal = start("attach", "-it", "box")) {
             terminal.untilPrinted("If you don't see a command prompt");
