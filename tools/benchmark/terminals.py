@@ -83,7 +83,8 @@ def open_terminals(service: Service, labs: Sequence[str]) -> Iterator[list[Termi
 def type_commands(terminals: Sequence[Terminal], rate: float, seconds: float) -> tuple[list[float], list[float]]:
     """Has the terminals take turns to type a key of a command, each from another place in it.
 
-    Gives the milliseconds until each key's echo, and until the prompt after each Enter. They count from when it was due.
+    Gives the milliseconds until each key's echo, and until the prompt after each Enter. Both count from when
+    the key was due.
     """
     echoes: list[float] = []
     commands: list[float] = []

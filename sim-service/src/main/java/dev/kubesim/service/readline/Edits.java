@@ -156,7 +156,8 @@ final class Edits {
         line.replace(
                 first,
                 secondEnd,
-                line.text(second, secondEnd) + line.text(firstEnd, second) + line.text(first, firstEnd), undonePoint);
+                line.text(second, secondEnd) + line.text(firstEnd, second) + line.text(first, firstEnd),
+                undonePoint);
         return true;
     }
 

@@ -47,7 +47,9 @@ final class LineDisplay {
         for (int codePoint : text.codePoints().toArray()) {
             String shown = codePoint == '\t' ? " ".repeat(Cells.at(column % columns, '\t')) : Cells.visible(codePoint);
             printed.append(codePoint != '\n' ? shown : column == columns ? " \r\n" : "\r\n");
-            column = codePoint == '\n' ? 0 : column % columns + shown.codePoints().map(Cells::of).sum();
+            column = codePoint == '\n'
+                    ? 0
+                    : column % columns + shown.codePoints().map(Cells::of).sum();
         }
         return printed.toString();
     }

@@ -119,6 +119,9 @@ final class SameAsBashTest {
         for (Matcher step = STEP.matcher(sequence); step.find(); done = step.end()) {
             keys.append(sequence, done, step.start());
             String name = step.group(1);
+            if (name.equals("C-c")) {
+                shell.untilAsleep();
+            }
             if (KEYS.containsKey(name) || name.charAt(1) == '-') {
                 keys.append(keyOf(name));
                 continue;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -70,6 +71,14 @@ public final class Tmux implements AutoCloseable {
             hear(bytes.pattern());
         }
         printed.delete(0, match.end());
+    }
+
+    /** Until the program waits for something. Readline can lose a signal that comes while it is still drawing. */
+    public void untilAsleep() throws IOException {
+        Path status = Path.of("/proc", ask("display-message -p '#{pane_pid}'").strip(), "stat");
+        Eventually.await(
+                "it sleeps",
+                () -> !Files.exists(status) || Files.readString(status).contains(") S "));
     }
 
     /** The screen once it is such, or as it is when nothing more is printed for a long time. */
