@@ -178,7 +178,7 @@ public final class FileAccess {
         Inode inode = existing(existing, source);
         require(lookUp(target) == null, path, Reason.EXISTS);
         changeableParent(path, target);
-        require(tree.areInOneMount(source, target), path, Reason.CROSS_DEVICE);
+        require(tree.areInOneMount(source, target) && !source.startsWith(DESCRIPTORS + "/"), path, Reason.CROSS_DEVICE);
         boolean isShared = credentials.permits(inode, Inode.READ) && credentials.permits(inode, Inode.WRITE);
         require(!inode.isDirectory() && (credentials.actsAsOwnerOf(inode) || isShared), path, Reason.NOT_PERMITTED);
         require(otherNames(source) + 1 < HardLinks.MAX_NAMES, path, Reason.TOO_MANY_NAMES);

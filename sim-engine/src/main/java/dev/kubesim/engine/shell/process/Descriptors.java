@@ -8,6 +8,7 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.ProcTree;
 import dev.kubesim.engine.shell.files.Volumes;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -257,7 +258,7 @@ public final class Descriptors implements Devices {
         context.charge(300);
         switch (descriptor.type()) {
             case NULL, ZERO, RANDOM -> {}
-            case FULL -> throw new FileException(FileException.OF_WRITE, FileException.Reason.VOLUME_FULL);
+            case FULL -> failToWrite(FileException.Reason.VOLUME_FULL);
             case PIPE_READER -> throw new FileException(FileException.OF_WRITE, FileException.Reason.BAD_DESCRIPTOR);
             case PIPE_WRITER -> sendToPipe(descriptor, bytes);
             case SOCKET -> sendToPipe(descriptor.forWriting(), bytes);
@@ -296,7 +297,15 @@ public final class Descriptors implements Devices {
                 context.noteNotice("this much data in files is not simulated: "
                         + e.reason().text());
             }
-            throw new FileException(FileException.OF_WRITE, e.reason());
+            failToWrite(e.reason());
+        }
+    }
+
+    /** Some of BusyBox's applets never look whether their output was written. */
+    private void failToWrite(FileException.Reason reason) {
+        RealTool tool = RealTool.of(context);
+        if (reason != FileException.Reason.VOLUME_FULL || tool.checksOutput()) {
+            throw new FileException(tool.outputName(), reason);
         }
     }
 

@@ -70,10 +70,19 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
      * @param usual what GNU's does, unless the table knows better: "cannot open 'FILE'"
      */
     public String failedOn(String path, String usual) {
-        if (path.equals(FileException.OF_WRITE)) {
-            return row.string("output", path);
+        if (path.equals(outputName())) {
+            return path;
         }
         return row.string("failure", isApplet ? "FILE" : usual).replace("FILE", path);
+    }
+
+    /** How it names a descriptor that it could not write to. */
+    public String outputName() {
+        return row.has("output") && checksOutput() ? row.string("output") : FileException.OF_WRITE;
+    }
+
+    public boolean checksOutput() {
+        return !row.string("output").equals("unchecked");
     }
 
     public String failedToRun(String command) {

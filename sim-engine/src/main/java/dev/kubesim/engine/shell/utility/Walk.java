@@ -39,7 +39,8 @@ public final class Walk {
         boolean isDirectory = files.statLink(path).isDirectory()
                 || (followsLinks
                         && files.isDirectory(path)
-                        && !FilePaths.isWithin(files.realPath(FilePaths.parent(path)), files.realPath(path)));
+                        && (paths.isEmpty()
+                                || !FilePaths.isWithin(files.realPath(FilePaths.parent(path)), files.realPath(path))));
         paths.add(path);
         if (isDirectory && depthLeft > 0) {
             if (files.permits(path, Inode.READ) && files.permits(path, Inode.EXECUTE)) {

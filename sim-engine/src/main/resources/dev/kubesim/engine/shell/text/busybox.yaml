@@ -2,7 +2,7 @@
 #   options: in the form that Options describes. Without them, an option that ours lacks is taken for one that it has.
 #   usage:   the synopsis that follows a refusal
 #   failure: how it names a FILE that it failed on
-#   output:  how it names a descriptor that it could not write to, unless that is "write error"
+#   output:  how it names a descriptor that it could not write to, unless that is "write error"; or "unchecked"
 #   trouble: its exit code then, unless that is 1
 #   launch:  how it names a FILE that it could not run
 #   words:   its own for our messages, by a regular expression that matches all of one
@@ -17,12 +17,14 @@ arch:
 ash:
   usage: "[-il] [-|+Cabefmnuvx] [-|+o OPT]... [-c 'SCRIPT' [ARG0 ARGS] | FILE ARGS | -s ARGS]"
 awk:
+  output: "unchecked"
   options: "e= f= v= E= F= W="
   usage: "[OPTIONS] [AWK_PROGRAM] [FILE]..."
   words:
     'line (\d+): syntax error.*': "cmd. line:$1: Unexpected token"
     'line (\d+): runaway.*': "cmd. line:$1: Unexpected end of string"
 base64:
+  output: "standard output"
   options: "d i w="
   usage: "[-d] [-w COL] [FILE]"
   words:
@@ -72,6 +74,7 @@ cut:
   words:
     'you must specify (.*)': "expected $1"
 date:
+  output: "unchecked"
   options: "d= r= s= u D= I=? R date= reference= rfc-2822 rfc-822 set= utc"
   usage: "[OPTIONS] [+FMT] [[-s] TIME]"
 dd:
@@ -106,6 +109,7 @@ egrep:
   usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
   trouble: 2
 env:
+  output: "standard output"
   options: "i u= 0 ignore-environment null unset="
   usage: "[-i0] [-u NAME]... [-] [NAME=VALUE]... [PROG ARGS]"
   launch: "can't execute 'FILE'"
@@ -136,6 +140,7 @@ fold:
 free:
   usage: "[-bkmgh]"
 grep:
+  output: "unchecked"
   options: "a c e= f= h i l m= n o q r s v w x z A= B= C= E F H I L R color=?"
   usage: "[-HhnlLoqvsrRiwFEz] [-m N] [-A|B|C N] { PATTERN | -e PATTERN... | -f FILE... } [FILE]..."
   trouble: 2
@@ -154,6 +159,7 @@ head:
     'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
     '(?s)unrecognized option \S+(.*)': "invalid option -- '-'$1"
 hostname:
+  output: "unchecked"
   options: "d f i s v F="
   usage: "[-sidf] [HOSTNAME | -F FILE]"
 id:
@@ -175,6 +181,7 @@ ln:
   options: "b f n s v S= T"
   usage: "[-sfnbtv] [-S SUF] TARGET... LINK|DIR"
 ls:
+  output: "unchecked"
   options: "a c d g h i k l n p r s t u v w= x A C F H L Q R S T= X 1 color=? full-time group-directories-first"
   usage: "[-1AaCxdLHRFplinshrSXvctu] [-w WIDTH] [FILE]..."
 md5sum:
@@ -185,6 +192,9 @@ mkdir:
   options: "m= p v mode= parents verbose"
   usage: "[-m MODE] [-p] DIRECTORY..."
   failure: "can't create directory 'FILE'"
+mknod:
+  options: "m="
+  usage: "[-m MODE] NAME TYPE [MAJOR MINOR]"
 mktemp:
   options: "d p= q t u directory dry-run quiet tmpdir=?"
   usage: "[-dt] [-p DIR] [TEMPLATE]"
@@ -270,6 +280,7 @@ rmdir:
   usage: "[-p] DIRECTORY..."
   failure: "'FILE'"
 sed:
+  output: "unchecked"
   options: "e= f= i=? n r E expression= file= in-place=? quiet regexp-extended silent"
   usage: "[-i[SFX]] [-nrE] [-f FILE]... [-e CMD]... [FILE]...\n\
     or: sed [-i[SFX]] [-nrE] CMD [FILE]..."
@@ -310,6 +321,7 @@ sleep:
   words:
     'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 sort:
+  output: "standard output"
   options: "b c d f g h i k= m n o= r s t= u z M S= T= V"
   usage: "[-nrughMcszbdfiokt] [-o FILE] [-k START[.OFS][OPTS][,END[.OFS][OPTS]] [-t CHAR] [FILE]..."
   trouble: 2
@@ -424,3 +436,5 @@ zcat:
   usage: "[FILE]..."
   words:
     'invalid magic': "no gzip/bzip2/xz magic"
+"yes":
+  output: ""

@@ -195,6 +195,7 @@ rm:
 rmdir:
   options: "p v ignore-fail-on-non-empty parents verbose"
 sed:
+  output: "couldn't flush stdout"
   options: >-
     E e f i l n r s u z debug expression file follow-symlinks in-place line-length null-data posix quiet regexp-extended
     sandbox separate silent unbuffered
@@ -308,3 +309,7 @@ find:
   failure: "'FILE'"
 split:
   failure: "cannot open 'FILE' for reading"
+"yes":
+  output: "standard output"
+gzip:
+  output: "stdout"

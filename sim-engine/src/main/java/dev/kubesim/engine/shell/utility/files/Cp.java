@@ -24,7 +24,9 @@ final class Cp extends Transfer {
     void transfer(String source, String place, Options options, Context context) {
         FileAccess files = context.files();
         String target = options.has("parents") ? FilePaths.join(FilePaths.parent(place), source) : place;
-        if (options.has("parents")) {
+        if (options.has("parents") && !FilePaths.name(place).equals(FilePaths.name(source))) {
+            throw new BadInputException("with --parents, the destination must be a directory");
+        } else if (options.has("parents")) {
             files.makeDirectories(FilePaths.parent(target));
         }
         requireDistinct(source, target, files);

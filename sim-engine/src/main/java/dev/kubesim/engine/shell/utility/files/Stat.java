@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.math.LongMath;
@@ -8,6 +9,7 @@ import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.shell.text.Options;
@@ -24,6 +26,7 @@ import java.util.regex.Pattern;
 final class Stat extends Utility {
     private static final int BLOCK_BYTES = 4096;
     private static final int SECTOR_BYTES = 512;
+    private static final int MAX_WIDTH = 999;
     private static final String TIMES =
             "Access: (%04a/%A)  Uid: (%5u/%8U)   Gid: (%5g/%8G)\nAccess: %x\nModify: %y\nChange: %z\n";
     private static final Pattern FIELD = Pattern.compile("%([-0]?)(\\d{0,3})(.)");
@@ -72,6 +75,7 @@ final class Stat extends Utility {
     /** Replaces each {@code %x}, which may have a width. */
     static String fill(String format, Function<Character, String> fields, Context context) {
         context.charge(50L * format.length());
+        Text.checkLength((long) MAX_WIDTH * CharMatcher.is('%').countIn(format));
         return FIELD.matcher(format).replaceAll(found -> {
             context.charge(2000);
             String value = found.group(3).equals("%")
