@@ -35,10 +35,9 @@ record ApiGateway(ApiServer server, Notices notices) {
             ApiRequest request = request(call);
             response = server.handle(request);
             if (response.isSuccess() && STREAM.matcher(request.path()).matches()) {
-                throw ApiException.badRequest(
-                        call.header("Upgrade").isEmpty()
-                                ? "Upgrade request required"
-                                : "upgrading a connection from inside the lab is not simulated; use kubectl");
+                throw call.header("Upgrade").isEmpty()
+                        ? ApiException.badRequest("Upgrade request required")
+                        : notSimulated("upgrading a connection from inside the lab is not simulated; use kubectl");
             }
         } catch (ApiException refusal) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.of());

@@ -24,6 +24,7 @@ final class Statuses {
             case 400 -> ApiException.badRequest(problem.detail());
             // To a token, a simulation that it can no longer reach is not a missing object.
             case 401, 404 -> unauthorized();
+            case 403 -> ApiException.of(403, "Forbidden", problem.detail(), null);
             case 408 -> ApiException.of(408, "Timeout", problem.detail(), null);
             case 429 -> ApiException.of(429, "TooManyRequests", problem.detail(), null);
             case 409, 503 -> ApiException.of(503, "ServiceUnavailable", problem.detail(), null);
