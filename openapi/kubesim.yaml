@@ -780,6 +780,20 @@ paths:
       tags: [Insight]
       operationId: getOverview
       summary: All that a diagram needs
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overview'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/overview/search:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    get:
+      tags: [Insight]
+      operationId: searchOverview
+      summary: The overview of a part of the cluster
       description: The namespace and the search narrow each list of namespaced objects, but not the counters.
       parameters:
         - $ref: '#/components/parameters/NamespaceFilter'

@@ -29,7 +29,7 @@ final class ReadmeJob {
         api.whole(history.listEvents(
                 "lab", 1000, null, null, null, null, decisions.get(0).getTime(), null));
         Connection.expect(
-                api.whole(new InsightApi(api.client).getOverview("lab", null, null, null))
+                api.whole(new InsightApi(api.client).getOverview("lab"))
                         .getNodes()
                         .size(),
                 3);

@@ -101,7 +101,7 @@ export class Lab {
     // The history needs no engine, and the timeline is the way back.
     if (simulation.state === "failed") return;
     const focus = this.wantedFocus;
-    this.overview = await call("GET", `${this.path}/overview?${queryOf(focus)}`);
+    this.overview = await call("GET", `${this.path}/overview/search?${queryOf(focus)}`);
     this.focus = focus;
     this.history.follow(this.#signal, (event) => this.#receive(event));
   }

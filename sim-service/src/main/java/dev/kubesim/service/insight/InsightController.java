@@ -65,7 +65,12 @@ class InsightController implements InsightApi {
     }
 
     @Override
-    public Mono<JsonObject> getOverview(
+    public Mono<JsonObject> getOverview(String name, ServerWebExchange exchange) {
+        return searchOverview(name, null, null, 0, exchange);
+    }
+
+    @Override
+    public Mono<JsonObject> searchOverview(
             String name,
             @Nullable String namespace,
             @Nullable String search,
