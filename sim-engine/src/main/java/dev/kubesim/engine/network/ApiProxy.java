@@ -168,9 +168,10 @@ record ApiProxy(StoreReader store, Notices notices, Balancer balancer, Upstreams
                                 && !header.getKey().startsWith("impersonate-"))
                 .map(header -> new Headers.Header(
                         canonical(header.getKey()), header.getValue().replace("\n", ", ")));
-        return new Headers(Stream.concat(Stream.of(new Headers.Header("Host", ProxiedLinks.HOST)), passed)
+        Headers headers = new Headers(Stream.concat(Stream.of(new Headers.Header("Host", ProxiedLinks.HOST)), passed)
                         .toList())
                 .with("X-Forwarded-Uri", uri);
+        return headers.find("Accept-Encoding").isPresent() ? headers : headers.plus("Accept-Encoding", "gzip");
     }
 
     private static String canonical(String header) {

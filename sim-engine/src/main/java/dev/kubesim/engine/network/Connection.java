@@ -16,6 +16,8 @@ public record Connection(
     public enum State {
         OPEN,
         REFUSED,
+        /** No Pod has the address, which its node says after it has asked for three seconds. */
+        UNREACHABLE,
         TIMED_OUT
     }
 

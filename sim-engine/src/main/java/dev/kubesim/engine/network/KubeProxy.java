@@ -24,6 +24,9 @@ import java.util.stream.Stream;
  * update loses requests unless a preStop hook outlasts it.
  */
 final class KubeProxy {
+    /** A Service with this label is left to some other proxy. */
+    private static final String OTHER_PROXY = "service.kubernetes.io/service-proxy-name";
+
     private static final long ADD_MILLIS = 10;
 
     /** Half of kube-proxy's minSyncPeriod. */
@@ -71,6 +74,14 @@ final class KubeProxy {
         return at("health:" + healthCheckPort).stream().findFirst();
     }
 
+    List<Integer> healthCheckPorts() {
+        kernel.meter().charge(100L * state.rules().size());
+        return state.rules().values().stream()
+                .map(rules -> rules.service().spec().integer("healthCheckNodePort"))
+                .filter(port -> port != 0)
+                .toList();
+    }
+
     /** One rule for each way into a Service's port, and one for each backend behind it. */
     int ruleCount() {
         int count = 0;
@@ -92,7 +103,9 @@ final class KubeProxy {
     private void sync(Sync sync) {
         ObjectKey key = sync.service();
         Optional<ServiceRules> old = of(key);
-        Optional<ServiceRules> wanted = store.find(Service.KIND, key).map(service -> ServiceRules.of(service, store));
+        Optional<ServiceRules> wanted = store.find(Service.KIND, key)
+                .filter(service -> !service.labels().has(OTHER_PROXY))
+                .map(service -> ServiceRules.of(service, store));
         if (!sync.mayRemove() && old.isPresent() && wanted.isPresent() && losesBackends(old.get(), wanted.get())) {
             timers.setNoLaterThan(new Sync(key, true), kernel.now() + REMOVE_MILLIS);
             return;

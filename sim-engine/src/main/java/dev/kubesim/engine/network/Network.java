@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -292,6 +293,11 @@ public final class Network {
     /** The fault or the NetworkPolicy that drops packets from a peer to a Pod's port, in words. It changes nothing. */
     public Optional<String> obstacle(Peer from, Pod to, int port, String protocol) {
         return router.obstacle(Source.of(from), Peer.of(to), port, protocol);
+    }
+
+    /** The ports of every node's own daemons, with the address that each is bound to. */
+    public SortedMap<Integer, String> portsOfNodes() {
+        return new NodeServers(kernel, proxy).ports();
     }
 
     /** How many rules each running node's kube-proxy has written. */

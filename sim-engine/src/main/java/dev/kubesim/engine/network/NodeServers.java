@@ -5,6 +5,9 @@ import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Instant;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The ports on which each node's kube-proxy and kubelet answer for themselves. */
 record NodeServers(Kernel kernel, KubeProxy proxy) {
@@ -21,6 +24,16 @@ record NodeServers(Kernel kernel, KubeProxy proxy) {
             case KUBELET_HEALTH_PORT, PROXY_METRICS_PORT -> fromLoopback;
             default -> proxy.checkedAt(port).isPresent();
         };
+    }
+
+    /** With the address that each is bound to. */
+    SortedMap<Integer, String> ports() {
+        SortedMap<Integer, String> ports = new TreeMap<>();
+        Stream.concat(
+                        Stream.of(KUBELET_HEALTH_PORT, PROXY_METRICS_PORT, KUBELET_PORT, PROXY_HEALTH_PORT),
+                        proxy.healthCheckPorts().stream())
+                .forEach(port -> ports.put(port, listens(port, false) ? "::" : "127.0.0.1"));
+        return ports;
     }
 
     HttpReply answer(String node, int port, HttpCall call) {

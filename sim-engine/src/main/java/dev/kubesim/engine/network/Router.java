@@ -61,15 +61,29 @@ final class Router {
         }
         Optional<Peer> found = peerAt(ip);
         if (found.isEmpty()) {
-            String why =
-                    obstacle(source, Peer.host(ip, ip, ""), port, protocol).orElse("nothing has the address " + ip);
-            return Connection.failed(Connection.State.TIMED_OUT, why, from, ip, port);
+            return toNobody(source, ip, port, protocol);
         }
         return found.filter(Peer::isOnHostNetwork)
                 .flatMap(this::nodeOf)
                 .map(node -> reachNode(
                         source.masquerader().isPresent() ? source : towards(node, from), node, ip, port, protocol))
                 .orElseGet(() -> knock(source, found.get(), port, protocol));
+    }
+
+    private Connection toNobody(Source source, String ip, int port, String protocol) {
+        store.meter().charge(500L * store.count(Kinds.NODE));
+        String node = store.list(Kinds.NODE).stream()
+                .filter(owner -> Addresses.isIn(ip, owner.spec().string("podCIDR")))
+                .map(Node::name)
+                .findFirst()
+                .orElse("");
+        Optional<String> obstacle = obstacle(source, Peer.host(ip, ip, node), port, protocol);
+        return Connection.failed(
+                node.isEmpty() || obstacle.isPresent() ? Connection.State.TIMED_OUT : Connection.State.UNREACHABLE,
+                obstacle.orElse("nothing has the address " + ip),
+                source.sender(),
+                ip,
+                port);
     }
 
     /** What a node sees of a packet that is sent to its own address. */
@@ -238,7 +252,8 @@ final class Router {
     Optional<Node> nodeAt(String ip) {
         store.meter().charge(100L * store.count(Kinds.NODE));
         return store.list(Kinds.NODE).stream()
-                .filter(node -> node.ip().equals(ip))
+                .filter(node -> node.ip().equals(ip)
+                        || (ip.endsWith(".1") && bridgeOf(node).equals(ip)))
                 .findFirst();
     }
 

@@ -112,6 +112,8 @@ final class Dialer {
         return switch (connection.state()) {
             case OPEN -> connection;
             case REFUSED -> throw refused(ip, url);
+            case UNREACHABLE ->
+                throw new Failed("dial tcp " + ip + ":" + url.port() + ": connect: no route to host", false);
             case TIMED_OUT -> throw new Failed("dial tcp " + ip + ":" + url.port() + ": i/o timeout", true);
         };
     }

@@ -3,6 +3,7 @@ package dev.kubesim.engine.node.runtime;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.network.Peer;
@@ -17,6 +18,7 @@ import dev.kubesim.engine.shell.process.Owner;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a {@link ContainerProgram} can see and do during one step or one request. */
@@ -85,7 +87,7 @@ public final class ProgramContext {
         sockets().refuseWaiting(port -> wanted.stream().noneMatch(binding -> binding.accepts(port, true)));
     }
 
-    /** Whether another process has the port: one of its Pod, or on the host's network one of any Pod there. */
+    /** Whether another process has the port: one of its Pod, or on the host's network any on its node. */
     public boolean isTaken(int port) {
         for (ContainerRun run :
                 Iterables.concat(Lists.transform(inventory.sharingPortsWith(sandbox()), sandbox -> sandbox.runs))) {
@@ -98,7 +100,12 @@ public final class ProgramContext {
                 }
             }
         }
-        return false;
+        return portsOfNode().containsKey(port);
+    }
+
+    /** On the host's network, those of the node's own daemons, with the address that each is bound to. */
+    public Map<Integer, String> portsOfNode() {
+        return sandbox().isOnHostNetwork() ? host.network.portsOfNodes() : ImmutableMap.of();
     }
 
     /** A server that is starting or stopping holds its ports, but refuses connections. */

@@ -18,6 +18,7 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
         DONE,
         UNKNOWN_HOST,
         REFUSED,
+        UNREACHABLE,
         CONNECT_TIMEOUT,
         ANSWER_TIMEOUT,
         NOT_TLS,
@@ -70,6 +71,10 @@ public record Result(Ending ending, String ip, int status, List<String> head, By
 
     /** Why a connection to a known address was not made, in the C library's words. */
     public String connectionFailure() {
-        return ending == Ending.REFUSED ? "Connection refused" : "Connection timed out";
+        return switch (ending) {
+            case REFUSED -> "Connection refused";
+            case UNREACHABLE -> "No route to host";
+            default -> "Connection timed out";
+        };
     }
 }

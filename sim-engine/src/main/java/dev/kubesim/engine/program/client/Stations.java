@@ -73,6 +73,7 @@ public final class Stations {
         return switch (network.dryRun(peer, answer.addresses().get(0), port).state()) {
             case OPEN -> Optional.empty();
             case REFUSED -> Optional.of("Connection refused");
+            case UNREACHABLE -> Optional.of("No route to host");
             case TIMED_OUT -> Optional.of("Connection timed out");
         };
     }

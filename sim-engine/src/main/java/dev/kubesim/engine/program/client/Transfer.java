@@ -106,6 +106,9 @@ public final class Transfer {
         Connection connection = station.connect(ip, target.port(), protocol);
         if (connection.state() == Connection.State.REFUSED) {
             end(Result.of(Result.Ending.REFUSED, ip), now);
+        } else if (connection.state() == Connection.State.UNREACHABLE && attempts >= 2) {
+            // The third packet goes out after three seconds.
+            end(Result.of(Result.Ending.UNREACHABLE, ip), now);
         } else if (!connection.isOpen() || now + connection.delayMillis() > connectBy) {
             if (attempts == 0 && !connection.isOpen()) {
                 Internet.noticeForAddress(ip).ifPresent(station.program()::notice);

@@ -15,7 +15,7 @@ record CurlFailure(int code, String message) {
                     case CUT_SHORT -> new CurlFailure(18, shortfall(result));
                     case BAD_CHUNK -> new CurlFailure(56, "Malformed encoding found in chunked-encoding");
                     case UNKNOWN_HOST -> new CurlFailure(6, "Could not resolve host: " + server.host());
-                    case REFUSED ->
+                    case REFUSED, UNREACHABLE ->
                         new CurlFailure(
                                 7,
                                 "Failed to connect to " + server.host() + " port " + server.port() + after

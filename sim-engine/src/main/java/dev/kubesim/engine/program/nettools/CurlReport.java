@@ -55,10 +55,10 @@ record CurlReport(Context context, Transfer transfer, Request request, Result re
             }
             out.println("*   Trying " + result.ip() + ":" + server.port() + "...");
         }
-        if (result.ending() == Result.Ending.REFUSED) {
+        if (result.ending() == Result.Ending.REFUSED || result.ending() == Result.Ending.UNREACHABLE) {
             out.println("* connect to " + result.ip() + " port " + server.port() + " from "
                     + (Ports.isLoopback(result.ip()) ? "127.0.0.1" : ownIp) + " port "
-                    + (32_768 + context.id().pid() % 28_000) + " failed: Connection refused");
+                    + (32_768 + context.id().pid() % 28_000) + " failed: " + result.connectionFailure());
         } else if (!result.ip().isEmpty() && result.ending() != Result.Ending.CONNECT_TIMEOUT) {
             out.println("* Connected to " + server.host() + " (" + result.ip() + ") port " + server.port());
             if (transfer.url().isHttp()

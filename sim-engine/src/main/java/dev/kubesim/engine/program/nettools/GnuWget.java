@@ -171,6 +171,7 @@ final class GnuWget {
         switch (result.ending()) {
             case REFUSED ->
                 fail(state, url, connecting, "failed: Connection refused.", options.has("retry-connrefused"));
+            case UNREACHABLE -> fail(state, url, connecting, "failed: No route to host.", false);
             case CONNECT_TIMEOUT, UNKNOWN_HOST -> fail(state, url, connecting, "failed: Connection timed out.", true);
             case ANSWER_TIMEOUT -> fail(state, url, asking, "Read error (Connection timed out) in headers.", true);
             case NO_ANSWER -> fail(state, url, asking, "No data received.", true);

@@ -148,9 +148,9 @@ record Netcat(Stations stations) implements ContainerProgram {
                                     + ": Name or service not known");
         }
         boolean isRefused = result.ending() == Result.Ending.REFUSED;
-        String failure = isRefused
-                ? "Connection refused"
-                : result.ending() == Result.Ending.CONNECT_TIMEOUT && !options.has("u") ? "Connection timed out" : "";
+        String failure = isRefused || (result.ending() != Result.Ending.DONE && !options.has("u"))
+                ? result.connectionFailure()
+                : "";
         if (isRefused && options.has("u")) {
             context.notice("nc: servers on UDP are not simulated, but for CoreDNS, so every other port refuses");
         }

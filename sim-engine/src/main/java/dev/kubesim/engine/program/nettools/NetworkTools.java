@@ -73,11 +73,15 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram netstat() {
-        return new Tool(List.of(), context -> new Sockets(context.process(), context.sandbox(), ports).netstat());
+        return new Tool(
+                List.of(),
+                context -> new Sockets(context.process(), context.sandbox(), ports, context.portsOfNode()).netstat());
     }
 
     public ContainerProgram ss() {
-        return new Tool(List.of(), context -> new Sockets(context.process(), context.sandbox(), ports).ss());
+        return new Tool(
+                List.of(),
+                context -> new Sockets(context.process(), context.sandbox(), ports, context.portsOfNode()).ss());
     }
 
     public ContainerProgram ip() {

@@ -97,7 +97,7 @@ final class Ping {
     /** A host that refuses a connection is a host that is there. */
     private State send(State state) {
         Connection echo = station.network().connect(station.peer(), state.ip(), 0, "ICMP");
-        boolean answered = echo.state() != Connection.State.TIMED_OUT;
+        boolean answered = echo.isOpen() || echo.state() == Connection.State.REFUSED;
         if (answered && !options.has("q")) {
             context.stdout()
                     .println("64 bytes from " + state.ip()

@@ -12,10 +12,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** netstat and ss. They list only what listens. */
-record Sockets(Context context, Sandbox sandbox, Ports ports) {
+record Sockets(Context context, Sandbox sandbox, Ports ports, Map<Integer, String> portsOfNode) {
     private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp";
 
     private record Listener(String address, String port, Optional<VisibleProcess> process) {
@@ -118,6 +119,10 @@ record Sockets(Context context, Sandbox sandbox, Ports ports) {
                     .filter(listing -> listing.is(open.process()))
                     .findFirst();
             ports.addressesOf(open).forEach(address -> listeners.add(new Listener(address, port, process)));
+        }
+        if (wantsTcp && (options.has("l") || options.has("a"))) {
+            portsOfNode.forEach(
+                    (port, address) -> listeners.add(new Listener(address, port.toString(), Optional.empty())));
         }
         listeners.sort(Comparator.comparing(Listener::isIpv6));
         return listeners;

@@ -171,7 +171,8 @@ final class Wget {
             case DONE, CUT_SHORT, BAD_CHUNK ->
                 "server returned error: " + result.head().get(0);
             case UNKNOWN_HOST -> "bad address '" + server + "'";
-            case REFUSED -> "can't connect to remote host (" + result.ip() + "): Connection refused";
+            case REFUSED, UNREACHABLE ->
+                "can't connect to remote host (" + result.ip() + "): " + result.connectionFailure();
             case CONNECT_TIMEOUT, ANSWER_TIMEOUT ->
                 result.ip().isEmpty() ? "bad address '" + server + "'" : "download timed out";
             case NOT_TLS, UNTRUSTED -> "error getting response: Connection reset by peer";
