@@ -127,6 +127,7 @@ grep:
     word-regexp
   usage: "[OPTION]... PATTERNS [FILE]..."
 head:
+  output: "error writing 'standard output'"
   options: "c n q v z bytes lines quiet silent verbose zero-terminated"
   failure: "cannot open 'FILE' for reading"
   words:

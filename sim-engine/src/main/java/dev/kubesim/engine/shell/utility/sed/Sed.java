@@ -1,5 +1,7 @@
 package dev.kubesim.engine.shell.utility.sed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -18,6 +20,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class Sed extends Utility {
+    private static final int INPUT_OUTPUT_ERROR = 4;
+
+    /** With -i, the edited text could not be put in the file's place. */
+    private static final class NotReplaced extends BadInputException {
+        NotReplaced(String call, FileException cause) {
+            super(call + ": " + cause.reason().text(), cause);
+        }
+    }
+
     public Sed() {
         super(
                 "sed",
@@ -53,7 +64,12 @@ public final class Sed extends Utility {
                     .forEach(instruction -> context.files().write(instruction.text, Bytes.EMPTY));
             return new Editor.Memory();
         });
-        return edit(script, files, memory, context, options);
+        try {
+            return edit(script, files, memory, context, options);
+        } catch (NotReplaced e) {
+            complain(context, requireNonNull(e.getMessage()));
+            return Step.exit(context.isApplet() ? 1 : INPUT_OUTPUT_ERROR);
+        }
     }
 
     private static Step edit(
@@ -97,11 +113,10 @@ public final class Sed extends Utility {
         try {
             files.create(draft, Inode.file(content, old.mode()));
         } catch (FileException e) {
-            throw new BadInputException(
-                    (context.isApplet()
-                                    ? "can't create temp file '" + draft + "'"
-                                    : "couldn't open temporary file " + draft)
-                            + ": " + e.reason().text(),
+            throw new NotReplaced(
+                    context.isApplet()
+                            ? "can't create temp file '" + draft + "'"
+                            : "couldn't open temporary file " + draft,
                     e);
         }
         try {
@@ -114,10 +129,8 @@ public final class Sed extends Utility {
             files.move(draft, file);
         } catch (FileException e) {
             files.delete(draft);
-            throw new BadInputException(
-                    (context.isApplet() ? "can't move '" + draft + "' to '" + file + "'" : "cannot rename " + draft)
-                            + ": " + e.reason().text(),
-                    e);
+            throw new NotReplaced(
+                    context.isApplet() ? "can't move '" + draft + "' to '" + file + "'" : "cannot rename " + draft, e);
         }
     }
 }
