@@ -2095,7 +2095,7 @@ components:
         time: {type: string, format: date-time, description: Simulated.}
         recordedAt: {type: string, format: date-time, description: Real.}
         timeline: {type: integer}
-        abandoned: {type: boolean, description: 'In a list, true if a restore has undone it.'}
+        abandoned: {type: boolean, description: 'Among the latest events, true if a restore has undone it.'}
         type:
           type: string
           description: '`kubernetes`, `decision`, `scheduling`, `autoscaling`, `command`, `chaos`, `scenario` or `message`.'

@@ -112,9 +112,7 @@ final class MainJobTest {
 
             assertThat(lab.digest()).isEqualTo(saved);
             assertThat(lab.run(READY)).isEqualTo("6");
-            assertThat(lab.events(""))
-                    .map(event -> event.without("abandoned"))
-                    .startsWith(history.toArray(JsonObject[]::new));
+            assertThat(lab.events("")).startsWith(history.toArray(JsonObject[]::new));
             assertThat(stream.next().data().integer("timeline")).isEqualTo(2);
         }
     }

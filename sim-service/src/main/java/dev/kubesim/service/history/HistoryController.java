@@ -56,7 +56,8 @@ class HistoryController implements HistoryApi {
                                 limit + 1),
                         limit,
                         session,
-                        lineage.abandonedIn(session.key()))));
+                        // An event here is the same as in the stream, whatever came after it.
+                        event -> false)));
     }
 
     @Override

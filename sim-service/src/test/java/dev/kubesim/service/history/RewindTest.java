@@ -87,7 +87,8 @@ final class RewindTest {
     }
 
     private void expectKept(String... names) {
-        assertThat(lab.events("type=command"))
+        assertThat(Lists.reverse(
+                        lab.get("/events/latest?type=command&abandoned=true").objects("items")))
                 .filteredOn(event ->
                         !event.bool("abandoned") && event.string("message").contains("create"))
                 .map(event -> event.string("message").replace("kubectl create configmap ", ""))
