@@ -33,7 +33,7 @@ final class ContainerStopper {
             return;
         }
         Exit exit = container.exit().orElseThrow();
-        handlers.cancel(stage.hook());
+        dropHook(container, stage);
         worker.probes().forEach(prober::halt);
         if (worker.isStopping() && worker.isKilledByProbe() && mayRestart(container)) {
             Optional<Exit> before = container.previous().flatMap(ContainerRun::exit);
@@ -146,7 +146,7 @@ final class ContainerStopper {
         }
         if (worker.stage() instanceof ContainerStage.Unsignalled stage
                 && (outOfTime || (stage instanceof ContainerStage.Held && !held))) {
-            handlers.cancel(stage.hook());
+            dropHook(container, stage);
             worker.enter(stage.signalled(pass.now));
             pass.callRuntime("StopContainer", pass.pod.name() + "/" + container.name());
             runtime.signalContainer(run, runtime.stopSignalOf(run));
@@ -159,6 +159,18 @@ final class ContainerStopper {
                     JsonObject.EMPTY);
             runtime.signalContainer(run, Signal.KILL);
         }
+    }
+
+    /** A preStop command that is still running dies with its container, and so has failed. */
+    private void dropHook(PodContainer container, ContainerStage.Started stage) {
+        Attempt hook = stage.hook();
+        if (stage instanceof ContainerStage.PreStop
+                && hook != null
+                && !hook.command().isEmpty()
+                && handlers.poll(container, hook).filter(Attempt.Result::passed).isEmpty()) {
+            container.warn("FailedPreStopHook", "PreStopHook failed");
+        }
+        handlers.cancel(hook);
     }
 
     /** Starts the hook or looks in on it. */

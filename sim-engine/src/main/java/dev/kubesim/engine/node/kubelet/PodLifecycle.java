@@ -65,7 +65,13 @@ final class PodLifecycle {
             checkDeadline(pass, live);
         }
         if (worker.stage() instanceof PodStage.Stoppable stoppable && mustStop(pass)) {
-            stop(pass, stoppable.stopWithin(graceSeconds(pass), pass.now));
+            // A kubelet does not interrupt a stop for a shorter grace period. We do for a Pod that is gone, which no
+            // quota counts.
+            stop(
+                    pass,
+                    stoppable instanceof PodStage.Stopping begun && !worker.isWithdrawn()
+                            ? begun
+                            : stoppable.stopWithin(graceSeconds(pass), pass.now));
             return;
         }
         if (worker.stage() instanceof PodStage.Mounting mounting && pass.hasReached(mounting.dueAtMillis())) {

@@ -106,7 +106,7 @@ sealed interface PodStage {
     @JsonTypeName("stopping")
     record Stopping(
             long graceSeconds, long killAtMillis, @Nullable Failure failure) implements Stoppable {
-        /** A later deletion may shorten the grace period, but never lengthens it. */
+        /** It may shorten the grace period, but never lengthens it. */
         @Override
         public Stopping stopWithin(long seconds, long nowMillis) {
             return seconds < graceSeconds

@@ -146,15 +146,30 @@ final class Resizer {
                 .anyMatch(policy -> policy.string("resourceName").equals("cpu") ? cpuChanges : memoryChanges);
     }
 
-    /** The kubelet will not set a memory limit below what is in use. */
+    /** The kubelet will not set a memory limit below what is in use. It names the Pod's too if that is so. */
     private static Optional<String> problem(PodContainer container) {
-        long limit = ContainerConfigs.cgroup(container).memoryLimitBytes();
-        return container
-                .running()
-                .map(run -> run.usage().memoryBytes(container.pass().now))
-                .filter(used -> limit > 0 && used >= limit)
-                .map(used -> "cannot decrease memory limits: attempting to set container \"" + container.name()
-                        + "\" memory limit (" + limit + ") below current usage (" + used + ")");
+        PodPass pass = container.pass();
+        return belowUse(
+                        "container \"" + container.name() + "\"",
+                        ContainerConfigs.cgroup(container).memoryLimitBytes(),
+                        List.of(container))
+                .map(own -> belowUse("pod", PodLimits.memoryBytes(pass.pod), pass.containers())
+                        .map(whole -> "[" + whole + ", " + own + "]")
+                        .orElse(own))
+                .map(causes -> "cannot decrease memory limits: " + causes);
+    }
+
+    private static Optional<String> belowUse(String subject, long limit, List<PodContainer> containers) {
+        long used = containers.stream()
+                .mapToLong(container -> container
+                        .running()
+                        .map(run -> run.usage().memoryBytes(container.pass().now))
+                        .orElse(0L))
+                .sum();
+        return limit > 0 && used >= limit
+                ? Optional.of("attempting to set " + subject + " memory limit (" + limit + ") below current usage ("
+                        + used + ")")
+                : Optional.empty();
     }
 
     /** Present while a granted resize has yet to reach a running container. */

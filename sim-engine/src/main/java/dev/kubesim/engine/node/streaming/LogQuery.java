@@ -13,7 +13,6 @@ import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.node.runtime.ContainerLog;
 import dev.kubesim.engine.node.runtime.ContainerRun;
-import dev.kubesim.engine.shell.text.Quotes;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.List;
@@ -107,12 +106,6 @@ final class LogQuery {
 
     ApiResponse nothing() {
         return respond(Bytes.EMPTY, JsonObject.of("ended", true));
-    }
-
-    /** The kubelet has begun its answer by the time that it finds the container gone, so the error comes as the log. */
-    ApiResponse removed(ContainerRun run) {
-        String text = "unable to retrieve container logs for " + run.id();
-        return respond(Bytes.utf8(text), JsonObject.of("ended", true, "script", "printf %s " + Quotes.single(text)));
     }
 
     /** The query of a follower that was started with the arguments that {@link #answer} gave. */

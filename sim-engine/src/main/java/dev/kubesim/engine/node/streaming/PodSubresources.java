@@ -84,7 +84,10 @@ public final class PodSubresources {
         ContainerRun shown = latest.filter(run -> run.attempt() > 0 || !run.isRunning() || !state.isWaiting())
                 .orElseThrow(() -> ApiException.badRequest(subject + whyNoLog(state)));
         // A kubelet removes the containers of a Pod that it has evicted.
-        return pod.status().string("reason").equals("Evicted") ? query.removed(shown) : query.answer(shown);
+        if (pod.status().string("reason").equals("Evicted")) {
+            throw ApiException.badRequest(subject + whyNoLog(state));
+        }
+        return query.answer(shown);
     }
 
     /** validateContainerLogStatus in pkg/kubelet/kubelet_pods.go. */
