@@ -45,6 +45,7 @@ declare namespace Api {
     rc?: string;
     isNew?: boolean;
     readOnly?: boolean;
+    typed?: string;
   };
   type TerminalFrame =
     | { type: "ready"; columns: number; rows: number }

@@ -28,13 +28,18 @@ export function nameOf(event) {
   if (event.isComposing || event.metaKey || (ctrlKey && altKey) || event.getModifierState("AltGraph")) return undefined;
   const name = NAMES.get(key) ?? /^F([1-46-9]|10)$/.exec(key)?.[0];
   if (name === "Insert" && (shiftKey || ctrlKey)) return undefined;
+  if (name === "BS" && (ctrlKey || altKey)) return "<C-BS>";
   if (name && MOVES.test(name)) return `<${ctrlKey ? "C-" : ""}${shiftKey ? "S-" : ""}${name}>`;
   if (name) return name === "Tab" && shiftKey ? "<S-Tab>" : `<${name}>`;
   if (key.length !== 1 || !(ctrlKey || (altKey && !IS_MAC))) return undefined;
-  // On a keyboard without Latin letters, a key with Ctrl goes by its place.
-  const letter = key < "\x80" ? key : (/^Key(.)$/.exec(event.code)?.[1] ?? key);
+  const letter = letterOf(event);
   const isTheBrowsers = ctrlKey && (/[-+=0]/.test(letter) || (shiftKey && /[a-z]/i.test(letter)));
-  return isTheBrowsers ? undefined : `<${ctrlKey ? "C" : "M"}-${letter === " " ? "Space" : letter.toLowerCase()}>`;
+  return isTheBrowsers ? undefined : `<${ctrlKey ? "C" : "M"}-${letter === " " ? "Space" : letter}>`;
+}
+
+/** In lower case. On a keyboard without Latin letters, and with Option on a Mac, a key goes by its place. @param {KeyboardEvent} event */
+export function letterOf({ key, code }) {
+  return (/^[ -~]$/.test(key) ? key : (/^Key(.)$/.exec(code)?.[1] ?? key)).toLowerCase();
 }
 
 /** Gives `press` the text that is typed, composed or pasted into `input`. @param {HTMLTextAreaElement} input @param {(key: string) => void} press */
@@ -51,6 +56,14 @@ export function onText(input, press) {
     const text = event.clipboardData?.getData("text/plain");
     if (text) press(PASTE + text.replace(/\r\n?/g, "\n"));
   });
+}
+
+/** The keys of what was typed at a terminal, as far as they are text. @param {string} bytes */
+export function keysIn(bytes) {
+  const names = new Map(Object.entries({ "\r": "<CR>", "\n": "<CR>", "\t": "<Tab>", "\x7f": "<BS>", "\x1b": "<Esc>" }));
+  // eslint-disable-next-line no-control-regex
+  const plain = bytes.replace(/\x1b\[[\d;]*[~A-Z]/g, "");
+  return [...plain].map((character) => names.get(character) ?? character).filter((key) => key >= " ");
 }
 
 /** What a terminal sends for a key, as far as a shell's prompt has a use for it. @param {string} key */

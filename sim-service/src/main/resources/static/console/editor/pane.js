@@ -1,10 +1,9 @@
 import { html, nothing, render } from "../ui/lit.js";
+import { problem } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
-import { nameOf, onText } from "./keys-from-events.js";
-import { Nano } from "./nano/nano.js";
+import { keysIn, letterOf, nameOf, onText } from "./keys-from-events.js";
 import { MAX_CHARACTERS } from "./text/buffer.js";
 import { TextView } from "./text-view.js";
-import { Vim } from "./vim/vim.js";
 
 const DRAFT_DELAY_MILLIS = 300;
 
@@ -16,12 +15,15 @@ export class EditorPane {
   #text = Object.assign(document.createElement("div"), { className: "editor-text" });
   #input = document.createElement("textarea");
   #closed = new AbortController();
+  #spoken = { line: -1, text: "" };
   #isKept = true;
   #wasModified = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-  /** @type {Editing.Editor} */
+  /** Its code is fetched only when it is first needed. @type {Editing.Editor | undefined} */
   #editor;
+  /** Keys that came before that. @type {string[]} */
+  #early = [];
   #view;
   #drafts;
   #id;
@@ -41,24 +43,9 @@ export class EditorPane {
     this.element.append(this.#text);
     const caret = document.createElement("div");
     caret.append(this.#input);
-    const view = (this.#view = new TextView(this.#text, caret, (position) => this.#editor.point(position)));
-    const kept = drafts.read();
-    // The file may have changed since, and then a draft without changes is of no use.
-    const isUseful = kept?.edit === opening.id && (kept.draft.lines || kept.draft.saved === opening.content);
-    /** @type {Editing.Host} */
-    const host = {
-      ...store,
-      visible: () => view.visible(),
-      scroll: (line, to) => view.scroll(line, to),
-      changed: () => this.#changed(),
-    };
-    this.#editor = new (this.isNano ? Nano : Vim)(opening, host, isUseful ? kept.draft : undefined);
+    this.#view = new TextView(this.#text, caret, (position) => this.#editor?.point(position));
     this.#listen();
-    this.#editor.start();
-    if (!/^(vim?|view|nano)$/.test(opening.editor)) {
-      this.#editor.say(`kubesim: there is no ${opening.editor} here, so this is ${this.name}`, true);
-    }
-    this.#draw();
+    void this.#start(opening, store);
   }
 
   /** Why a text cannot be edited, if so. @param {string} content */
@@ -71,8 +58,9 @@ export class EditorPane {
     return this.#wasModified;
   }
 
-  draft() {
-    return this.#editor.draft();
+  /** @param {string} bytes typed at the terminal while the editor was starting */
+  type(bytes) {
+    keysIn(bytes).forEach((key) => this.#press(key));
   }
 
   focus() {
@@ -87,12 +75,46 @@ export class EditorPane {
     this.element.remove();
   }
 
+  /** @param {Editing.Opening & {editor: string}} opening @param {Store} store */
+  async #start(opening, store) {
+    const loading = this.isNano
+      ? import("./nano/nano.js").then(({ Nano }) => Nano)
+      : import("./vim/vim.js").then(({ Vim }) => Vim);
+    const Editor = await loading.catch(() => undefined);
+    if (!Editor) render(problem("The editor could not be loaded. Reload the page."), this.element);
+    if (!Editor || this.#closed.signal.aborted) return;
+    const kept = this.#drafts.read();
+    // The file may have changed since, and then a draft without changes is of no use.
+    const isUseful = kept?.edit === this.#id && (kept.draft.lines || kept.draft.saved === opening.content);
+    /** @type {Editing.Host} */
+    const host = {
+      ...store,
+      visible: () => this.#view.visible(),
+      scroll: (line, to) => this.#view.scroll(line, to),
+      changed: () => this.#changed(),
+    };
+    const readOnly = opening.readOnly || opening.editor === "view";
+    this.#editor = new Editor({ ...opening, readOnly }, host, isUseful ? kept.draft : undefined);
+    this.#editor.start();
+    if (!/^(vim?|view|nano)$/.test(opening.editor)) {
+      this.#editor.say(`kubesim: there is no ${opening.editor} here, so this is ${this.name}`, true);
+    }
+    this.#draw();
+    this.#early.splice(0).forEach((key) => this.#press(key));
+  }
+
+  /** @param {string} key */
+  #press(key) {
+    if (this.#editor) this.#editor.press(key);
+    else this.#early.push(key);
+  }
+
   #listen() {
     const { signal } = this.#closed;
     const input = this.#input;
     Object.assign(input, { ariaLabel: `${this.fileName} in ${this.name}`, spellcheck: false, autocapitalize: "off" });
     input.setAttribute("aria-describedby", "dock-keys");
-    onText(input, (key) => this.#editor.press(key));
+    onText(input, (key) => this.#press(key));
     input.addEventListener("keydown", (event) => this.#keyDown(event));
     input.addEventListener("copy", (event) => {
       event.preventDefault();
@@ -102,6 +124,11 @@ export class EditorPane {
       event.preventDefault();
       this.focus();
     });
+    this.element.addEventListener("mousedown", (event) => event.button === 2 && this.#offerMenu(event), {
+      capture: true,
+    });
+    // CodeMirror would offer a field of its own.
+    this.element.addEventListener("contextmenu", (event) => event.stopPropagation(), { capture: true });
     addEventListener("pagehide", () => this.#keep(), { signal });
     addEventListener(
       "beforeunload",
@@ -113,7 +140,7 @@ export class EditorPane {
     );
     const resizes = new ResizeObserver(() => {
       this.#view.refresh();
-      this.#view.draw(this.#editor.picture());
+      this.#draw();
     });
     resizes.observe(this.#text);
     signal.addEventListener("abort", () => resizes.disconnect());
@@ -122,7 +149,7 @@ export class EditorPane {
   /** @param {KeyboardEvent} event */
   #keyDown(event) {
     const key = nameOf(event);
-    if (event.ctrlKey && event.shiftKey && event.code === "KeyC") {
+    if (event.ctrlKey && event.shiftKey && letterOf(event) === "c") {
       event.preventDefault();
       document.execCommand("copy");
     }
@@ -130,12 +157,30 @@ export class EditorPane {
       (key === "<C-c>" && this.#view.selection) || (key === "<C-v>" && this.element.dataset.shape === "beam");
     if (!key || isTheBrowsers) return;
     event.preventDefault();
-    this.#editor.press(key);
+    this.#press(key);
+  }
+
+  /** A browser's menu has Copy and Paste only over a field, so the field goes under the pointer. @param {MouseEvent} event */
+  #offerMenu(event) {
+    const input = this.#input;
+    event.preventDefault();
+    event.stopPropagation();
+    input.style.cssText = `position:fixed;left:${event.clientX - 8}px;top:${event.clientY - 8}px;width:16px;height:16px;pointer-events:auto`;
+    input.value = this.#copied() && " ";
+    this.focus();
+    input.select();
+    const done = new AbortController();
+    const putBack = () => {
+      done.abort();
+      input.style.cssText = input.value = "";
+    };
+    for (const type of ["keydown", "mousedown"])
+      addEventListener(type, putBack, { capture: true, signal: done.signal });
   }
 
   /** What the mouse has selected, or else the keys. */
   #copied() {
-    const { lines, selected } = this.#editor.picture();
+    const { lines = [], selected = [] } = this.#editor?.picture() ?? {};
     const parts = selected.flatMap(([from, to]) =>
       lines
         .slice(from.line, to.line + 1)
@@ -153,14 +198,19 @@ export class EditorPane {
   #keep() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    if (!this.#editor) return;
     const wasKept = this.#isKept;
-    this.#isKept = this.#drafts.write(this.#id, this.draft());
+    this.#isKept = this.#drafts.write(this.#id, this.#editor.draft());
     if (wasKept !== this.#isKept) this.#draw();
   }
 
   #draw() {
+    if (!this.#editor) return;
     const picture = this.#editor.picture();
-    const { prompt, message, help, title, isModified } = picture;
+    const { prompt, message, help, title, isModified, cursor } = picture;
+    // A screen reader says each typed character itself.
+    const isTyping = (this.isNano || picture.shape !== "block") && cursor.line === this.#spoken.line;
+    if (!isTyping) this.#spoken = { line: cursor.line, text: spoken(picture) };
     render(
       html`<div class="editor-status ${this.name}">
           <span class="editor-message ${picture.isError && !prompt ? "failed" : ""}" role="status"
@@ -177,7 +227,7 @@ export class EditorPane {
               </ul>`
             : nothing
         }
-        <p class="unseen" aria-live="polite">${spoken(picture)}</p>`,
+        <p class="unseen" aria-live="polite">${this.#spoken.text}</p>`,
       this.element,
     );
     this.element.dataset.shape = prompt ? "" : picture.shape;

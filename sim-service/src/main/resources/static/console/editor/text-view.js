@@ -29,6 +29,8 @@ export class TextView {
       specialChars: HIDDEN_CHARACTERS,
       specialCharPlaceholder: placeholder,
     });
+    this.#code.addWidget({ line: 0, ch: 0 }, caret, false);
+    caret.className = "caret";
     element.addEventListener("mouseup", (event) => {
       const isOnText = event.target instanceof Element && event.target.closest(".CodeMirror-scroll");
       if (!isOnText || event.button !== 0 || this.#code.somethingSelected()) return;
@@ -90,7 +92,6 @@ export class TextView {
     code.scrollTo(null, Math.ceil(code.getScrollInfo().top / height - 0.1) * height);
     const { left, right, top, bottom } = code.charCoords(cursor, "local");
     const isWide = picture.lines[cursor.line]?.[cursor.ch] !== "\t" && right - left > code.defaultCharWidth();
-    if (!this.#caret.isConnected) code.addWidget(cursor, this.#caret, false);
     this.#caret.style.cssText = `left:${left}px;top:${top}px;height:${bottom - top}px;width:${isWide ? right - left : code.defaultCharWidth()}px`;
     this.#caret.className = `caret ${picture.prompt ? "away" : picture.shape}${picture.marksColumn ? " cursor-column" : ""}`;
   }

@@ -2,6 +2,7 @@ import { call, isTransient } from "../api/client.js";
 import { browserMemory, tabMemory } from "../api/storage.js";
 import { pause, RETRY_MILLIS } from "../api/streams.js";
 import { DraftPlace } from "../editor/drafts.js";
+import { letterOf } from "../editor/keys-from-events.js";
 import { FileBrowser } from "../files/browser.js";
 import { FileTab } from "../files/file-tab.js";
 import { Home } from "../files/home.js";
@@ -54,7 +55,7 @@ export class Dock {
 
   view() {
     const current = this.#current;
-    const size = this.#shownSize();
+    const [size, hint] = [this.#shownSize(), hintFor(current?.editor?.name)];
     const resize = (/** @type {(typeof SIZES)[number]} */ chosen) => {
       browserMemory.write("dock", (this.#size = chosen));
       this.#isSizeMeant = true;
@@ -70,7 +71,7 @@ export class Dock {
           )}
         </div>
         ${iconButton("plus", "New terminal", () => this.#newShell())}
-        <span id="dock-keys" class="grow clip">${hintFor(current?.editor?.name)}</span>
+        <span id="dock-keys" class="grow clip" title=${hint}>${hint}</span>
         <button class="plain" aria-expanded=${Boolean(this.#files)} @click=${() => this.#toggleFiles()}>
           ${icon("folder")}Files
         </button>
@@ -251,14 +252,14 @@ export class Dock {
     const step = (/** @type {number} */ by) =>
       this.#show(this.#tabs.at((this.#tabs.indexOf(current) + by) % this.#tabs.length));
     const action = {
-      ArrowLeft: () => step(-1),
-      ArrowRight: () => step(1),
-      ArrowUp: () => focusOn(".dock-tab [aria-pressed=true]"),
-      ArrowDown: () => this.focus(),
-      KeyN: () => this.#newShell(),
-      KeyW: () => this.#close(current),
-      KeyF: () => this.#toggleFiles(),
-    }[tabsOut ? "ArrowUp" : event.code];
+      arrowleft: () => step(-1),
+      arrowright: () => step(1),
+      arrowup: () => focusOn(".dock-tab [aria-pressed=true]"),
+      arrowdown: () => this.focus(),
+      n: () => this.#newShell(),
+      w: () => this.#close(current),
+      f: () => this.#toggleFiles(),
+    }[tabsOut ? "arrowup" : letterOf(event)];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();

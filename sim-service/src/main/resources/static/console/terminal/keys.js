@@ -12,13 +12,13 @@ const KEYS = [
   ["Ctrl-Shift-V", "Pastes. So does Ctrl-V, in the terminal and in Vim's Insert mode."],
   [
     "Ctrl-W, -T, -N",
-    "A browser keeps these, except in full screen. Alt-Backspace erases a word, and Ctrl-F searches in nano.",
+    "A browser keeps these, except in full screen. Ctrl-Backspace erases a word, and Ctrl-F searches in nano.",
   ],
 ];
 
 /** @param {string | undefined} editor */
 export function hintFor(editor) {
-  if (editor === "vim") return "Alt-Shift-↑ leaves · i inserts · Esc :wq saves and quits · :help";
+  if (editor === "vim") return "i inserts · Esc :wq saves and quits · :help · Alt-Shift-↑ leaves";
   return editor
     ? "Alt-Shift-↑ leaves · ^ is Ctrl · M- is Alt"
     : "Alt-Shift-↑ leaves · Tab completes · Ctrl-C interrupts";

@@ -1,3 +1,5 @@
+import { letterOf } from "../editor/keys-from-events.js";
+
 /** Each colour has a contrast of at least 4.5 with the background. */
 const THEME = {
   background: "#0f131b",
@@ -39,7 +41,7 @@ export function openScreen(host, typed, signal) {
   const resizes = new ResizeObserver(() => host.offsetHeight > 0 && fit.fit());
   resizes.observe(host);
   screen.onData(typed);
-  screen.attachCustomKeyEventHandler((event) => takesKey(screen, event));
+  screen.attachCustomKeyEventHandler((event) => takesKey(screen, event, typed));
   // A log that holds a question to the terminal would have the answer typed at the prompt, and again at each replay.
   for (const question of [{ final: "c" }, { prefix: ">", final: "c" }, { final: "n" }, { prefix: "?", final: "n" }]) {
     screen.parser.registerCsiHandler(question, () => true);
@@ -52,21 +54,28 @@ export function openScreen(host, typed, signal) {
   return screen;
 }
 
-/** @param {import("xterm").Terminal} screen @param {KeyboardEvent} event */
-function takesKey(screen, event) {
+/** @param {import("xterm").Terminal} screen @param {KeyboardEvent} event @param {(keys: string) => void} typed */
+function takesKey(screen, event, typed) {
   const control = event.ctrlKey && !event.altKey;
-  if (control && event.code === "KeyC" && (event.shiftKey || screen.hasSelection())) {
+  if (control && letterOf(event) === "c" && (event.shiftKey || screen.hasSelection())) {
     event.preventDefault();
     if (event.type === "keydown") document.execCommand("copy");
     // So that the next Ctrl-C interrupts.
     screen.clearSelection();
     return false;
   }
+  if (control && event.key === "Backspace") {
+    // It stands in for Ctrl-W, which browsers keep.
+    if (event.type === "keydown") typed("\x17");
+    return false;
+  }
   if (event.key === "F5" || event.key === "F11") return false;
   if (control && /^[-+=0vV]$/.test(event.key)) return false;
   // In its mode for screen readers xterm leaves keys their usual effects, such as Tab moving the focus.
   const isAlt = event.altKey && !event.ctrlKey && !navigator.platform.startsWith("Mac");
-  const isCommand = event.key === "Tab" || ((isAlt || (control && !event.shiftKey)) && event.key !== "Insert");
+  const isCommand =
+    event.key === "Tab" ||
+    ((isAlt || (control && !(event.shiftKey && /^[a-z]$/i.test(event.key)))) && event.key !== "Insert");
   if (isCommand && !event.metaKey) event.preventDefault();
   return true;
 }

@@ -189,6 +189,7 @@ export class ShellTab {
       typed: (keys) => this.#type(keys),
     });
     if (hadFocus) this.focus();
+    this.#edit.pane.type(edit.typed ?? "");
   }
 
   #editEnded() {

@@ -56,7 +56,7 @@ const OTHERS = [
   ["<S-Tab> <M-{>", unindent],
   ["<M-}>", indent],
   ["<M-3>", comment],
-  ["<BS> <C-h>", (nano) => erase(nano, false)],
+  ["<BS> <C-h> <C-BS>", (nano) => erase(nano, false)],
   ["<Del> <C-d>", (nano) => erase(nano, true)],
   ["<C-k> <F9>", (nano) => cut(nano, true)],
   ["<M-6> <M-^>", (nano) => cut(nano, false)],

@@ -85,9 +85,10 @@ export function indent(nano) {
 
 /** @param {Nano} nano */
 export function unindent(nano) {
-  const step =
-    nano.language === "yaml" ? /^ {2}/ : new RegExp(`^( {0,${nano.options.tabsize - 1}}\t| {${nano.options.tabsize}})`);
-  mapLines(nano, "unindent", (text) => text.replace(step, ""));
+  const blanks = new RegExp(`^( {0,${nano.options.tabsize - 1}}\t| {1,${nano.options.tabsize}})`);
+  mapLines(nano, "unindent", (text) =>
+    nano.language === "yaml" && text.startsWith("  ") ? text.slice(2) : text.replace(blanks, ""),
+  );
 }
 
 /** @param {Nano} nano */

@@ -1,4 +1,4 @@
-import { Buffer, Refusal } from "../text/buffer.js";
+import { Buffer, reasonOf, Refusal } from "../text/buffer.js";
 import { compare, isCharacter, ordered, PASTE } from "../text/characters.js";
 import { Keyboard } from "../text/keyboard.js";
 import { languageOf } from "../text/language.js";
@@ -231,8 +231,8 @@ export class Nano {
       try {
         yield* this.#perform(key);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        this.say(error.message, error.message !== "[ Cancelled ]");
+        const reason = reasonOf(error);
+        this.say(reason, reason !== "[ Cancelled ]");
       }
     }
   }

@@ -74,7 +74,10 @@ export function goTo(nano, place) {
   const wanted = place ? Number(line || nano.cursor.line + 1) : NaN;
   if (Number.isNaN(wanted)) throw new Refusal("[ Cancelled ]");
   const index = Math.max(0, Math.min(buffer.last, wanted < 0 ? buffer.lines.length + wanted : wanted - 1));
-  nano.moveTo({ line: index, ch: atColumn(buffer.text(index), Number(column ?? 1) - 1, nano.options.tabsize) });
+  nano.moveTo(
+    { line: index, ch: atColumn(buffer.text(index), Number(column ?? 1) - 1, nano.options.tabsize) },
+    Number(column ?? 1) - 1,
+  );
 }
 
 /** @param {Nano} nano @param {string} remark @returns {Reading<void>} */

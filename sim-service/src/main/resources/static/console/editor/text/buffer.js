@@ -9,6 +9,13 @@ export const MAX_CHARACTERS = 4_000_000;
 /** A command cannot be done. The message may be empty, where the real editor only beeps. */
 export class Refusal extends Error {}
 
+/** A fault in one command must not end the editor, with its unsaved text. @param {unknown} error */
+export function reasonOf(error) {
+  if (error instanceof Refusal) return error.message;
+  reportError(error);
+  return "kubesim: the editor failed at that command";
+}
+
 /** Lines of text, a cursor, and the changes that can be undone. */
 export class Buffer {
   /** @type {Position} */

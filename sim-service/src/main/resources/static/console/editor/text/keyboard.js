@@ -5,6 +5,7 @@ export class Keyboard {
   /** @type {string[]} */
   #typed = [];
   #isWaiting = false;
+  #hasEnded = false;
   #loop;
   #host;
 
@@ -20,14 +21,15 @@ export class Keyboard {
 
   /** @param {string} key */
   press(key) {
-    if (this.#isWaiting) this.#typed.push(key);
+    if (this.#hasEnded) this.#host.typedAhead(key);
+    else if (this.#isWaiting) this.#typed.push(key);
     else this.#run(this.#loop.next(key));
   }
 
   /** @param {IteratorResult<Promise<unknown> | undefined, void>} step */
   #run(step) {
     while (!step.done && !step.value && this.#typed.length > 0) step = this.#loop.next(this.#typed.shift());
-    this.#isWaiting = Boolean(step.value);
+    [this.#isWaiting, this.#hasEnded] = [Boolean(step.value), Boolean(step.done)];
     step.value?.then(
       (value) => this.#run(this.#loop.next(value)),
       (error) => this.#run(this.#loop.throw(error)),

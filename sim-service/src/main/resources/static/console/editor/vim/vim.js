@@ -1,4 +1,4 @@
-import { Buffer, Refusal } from "../text/buffer.js";
+import { Buffer, reasonOf, Refusal } from "../text/buffer.js";
 import { before, columnOf, indentOf, keysOf } from "../text/characters.js";
 import { Keyboard } from "../text/keyboard.js";
 import { decode, File } from "./file.js";
@@ -18,6 +18,7 @@ import { Startup } from "./startup.js";
 
 /** A page cannot be interrupted, so a recording that calls itself must end by this. */
 const MAX_STEPS_FOR_A_KEY = 300_000;
+const SAME_KEYS = new Map(Object.entries({ "<C-[>": "<Esc>", "<C-c>": "<Esc>", "<C-BS>": "<C-w>" }));
 
 /** The state of one Vim, which its modes and commands work on. @implements {Editing.Editor} */
 export class Vim {
@@ -95,7 +96,7 @@ export class Vim {
         ? ":qa!  and press <Enter> to abandon all changes and"
         : ":qa  and press <Enter> to";
       if (isStuck) this.say(`Type  ${advice} exit Vim`);
-      this.#keyboard.press(key === "<C-[>" || key === "<C-c>" ? "<Esc>" : key.replace(/^<(C-)?S-(\w+)>$/, "<$1$2>"));
+      this.#keyboard.press(SAME_KEYS.get(key) ?? key.replace(/^<(C-)?S-(\w+)>$/, "<$1$2>"));
     }
   }
 
@@ -166,9 +167,9 @@ export class Vim {
 
   /** @param {unknown} error */
   refuse(error) {
-    if (!(error instanceof Refusal)) throw error;
+    const reason = reasonOf(error);
     this.keys.flush();
-    if (error.message) this.say(error.message, true);
+    if (reason) this.say(reason, true);
   }
 
   /** A step on a long line, or in a long text, counts as several. */

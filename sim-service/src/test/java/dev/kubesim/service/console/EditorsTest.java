@@ -124,11 +124,14 @@ final class EditorsTest {
     @Test
     void textOutlivesAnEditThatARewindEnds() throws IOException {
         TestLab lab = TestLab.create();
+        lab.setClock("paused", 1);
         lab.post("/snapshots", "name", "before").expect(201);
         Window window = chromium.open(lab);
-        window.run("vi notes");
-        window.expectEditor("[New]");
-        window.keys("ian hour's work");
+        // Keys that are typed before the editor has opened are its own.
+        window.type("sleep 1; vi notes\nian hour's work");
+        assertThat(window.terminal()).containsText("hour's work");
+        lab.advance(1);
+        window.expectEditor("an hour's work");
         lab.post("/restore", "snapshot", "before").expect(200);
         window.expectText(".dock .banner", "The edit of notes ended before it was saved.");
         Download text = window.page().waitForDownload(() -> window.click("Download the text"));

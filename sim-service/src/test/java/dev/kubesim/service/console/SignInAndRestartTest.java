@@ -55,6 +55,7 @@ final class SignInAndRestartTest {
             new TestLab(service.admin(), name).run("kubectl run after --image=nginx:1.27");
             assertThat(window.find(".pod")).hasCount(2);
             assertThat(window.panel()).containsText("for default/after");
+            assertThat(window.terminal()).containsText("pod/before created");
             window.run("kubectl get pods -o name");
             assertThat(window.terminal()).containsText("pod/after");
         }

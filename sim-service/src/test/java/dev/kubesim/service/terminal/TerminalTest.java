@@ -121,6 +121,16 @@ final class TerminalTest {
     }
 
     @Test
+    void aRefusedFileLeavesNoFolderBehind() {
+        String digest = lab.digest();
+        client.send("PUT", lab.path("/files?path=new/folder/" + "n".repeat(256)), Bytes.utf8("text"))
+                .expect(400);
+
+        assertThat(lab.digest()).isEqualTo(digest);
+        client.get(lab.path("/folders?path=new")).expect(404);
+    }
+
+    @Test
     void filesKeepEveryByteWhateverTheirContentType() {
         String path = lab.path("/files?path=new/folder/file");
         for (Bytes content : List.of(

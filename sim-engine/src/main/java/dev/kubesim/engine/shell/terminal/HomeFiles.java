@@ -6,6 +6,8 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.Bytes;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /** A user's files as callers from outside name them: a relative path, or one after {@code ~/}, starts at home. */
@@ -43,8 +45,22 @@ public final class HomeFiles {
         if (content.size() > Volumes.MAX_FILE_BYTES) {
             throw new FileException(path, FileException.Reason.TOO_LARGE);
         }
-        files.makeDirectories(FilePaths.parent(fromHome(path)));
-        files.write(fromHome(path), content);
+        Deque<String> made = new ArrayDeque<>();
+        try {
+            String folder = path.startsWith("/") ? "/" : "";
+            for (String name : FilePaths.components(FilePaths.parent(fromHome(path)))) {
+                folder = folder.isEmpty() ? name : FilePaths.join(folder, name);
+                if (!files.isDirectory(folder)) {
+                    files.makeDirectory(folder);
+                    made.push(folder);
+                }
+            }
+            files.write(fromHome(path), content);
+        } catch (FileException refusal) {
+            // A refused input is not journalled, so it must leave nothing behind.
+            made.forEach(files::delete);
+            throw refusal;
+        }
     }
 
     public void delete(String path) {
