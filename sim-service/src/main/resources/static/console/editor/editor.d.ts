@@ -33,8 +33,8 @@ declare namespace Editing {
   interface Draft {
     /** Absent if the text is as it was last saved. */
     lines?: string[];
-    /** The text as it was last saved. */
-    saved: string;
+    /** The text as it was last saved. Absent if that is just what the opened file holds. */
+    saved?: string;
     fileName: string;
     cursor: Position;
     inserting?: boolean;

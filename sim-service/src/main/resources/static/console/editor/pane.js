@@ -84,8 +84,6 @@ export class EditorPane {
     if (!Editor) render(problem("The editor could not be loaded. Reload the page."), this.element);
     if (!Editor || this.#closed.signal.aborted) return;
     const kept = this.#drafts.read();
-    // The file may have changed since, and then a draft without changes is of no use.
-    const isUseful = kept?.edit === this.#id && (kept.draft.lines || kept.draft.saved === opening.content);
     /** @type {Editing.Host} */
     const host = {
       ...store,
@@ -94,7 +92,7 @@ export class EditorPane {
       changed: () => this.#changed(),
     };
     const readOnly = opening.readOnly || opening.editor === "view";
-    this.#editor = new Editor({ ...opening, readOnly }, host, isUseful ? kept.draft : undefined);
+    this.#editor = new Editor({ ...opening, readOnly }, host, kept?.edit === this.#id ? kept.draft : undefined);
     this.#editor.start();
     if (!/^(vim?|view|nano)$/.test(opening.editor)) {
       this.#editor.say(`kubesim: there is no ${opening.editor} here, so this is ${this.name}`, true);
@@ -200,7 +198,10 @@ export class EditorPane {
     this.#timer = undefined;
     if (!this.#editor) return;
     const wasKept = this.#isKept;
-    this.#isKept = this.#drafts.write(this.#id, this.#editor.draft());
+    const draft = this.#editor.draft();
+    // Once the text is saved, only the cursor and the options are kept.
+    if (!draft.lines && draft.fileName === this.fileName) delete draft.saved;
+    this.#isKept = this.#drafts.write(this.#id, draft);
     if (wasKept !== this.#isKept) this.#draw();
   }
 
@@ -212,7 +213,7 @@ export class EditorPane {
     const isTyping = (this.isNano || picture.shape !== "block") && cursor.line === this.#spoken.line;
     if (!isTyping) this.#spoken = { line: cursor.line, text: spoken(picture) };
     render(
-      html`<div class="editor-status ${this.name}">
+      html`<div class="editor-status ${!prompt && message.includes("\n") ? "long" : ""}">
           <span class="editor-message ${picture.isError && !prompt ? "failed" : ""}" role="status"
             >${prompt ? html`${prompt.before}<span class="prompt-caret"></span>${prompt.after}` : message}</span
           >

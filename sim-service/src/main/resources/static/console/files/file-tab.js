@@ -22,7 +22,8 @@ export class FileTab {
     this.path = path;
     this.name = `~/${path}`;
     this.label = path.replace(/.*\//s, "");
-    this.program = program;
+    // A draft goes back into the editor that it came from.
+    this.program = drafts.read()?.edit ?? program;
     this.#home = home;
     this.#drafts = drafts;
     this.#gone = gone;

@@ -211,7 +211,12 @@ export class Dock {
     this.#current = tab;
     // A key that follows at once must go to this tab, and not wait for the next drawing.
     this.#tabs.forEach((each) => (each.element.inert = each !== tab));
-    this.#thenFocus = () => this.focus();
+    this.#thenFocus = () => {
+      document
+        .querySelector(".dock-tab:has([aria-pressed=true])")
+        ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      this.focus();
+    };
     this.focus();
     this.#changed();
   }

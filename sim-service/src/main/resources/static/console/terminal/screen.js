@@ -29,7 +29,8 @@ export function openScreen(host, typed, signal) {
   const screen = new Terminal({
     theme: THEME,
     fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--mono"),
-    fontSize: 13,
+    // xterm rounds a cell down to whole pixels, and the usual fonts are just 8 wide at this size.
+    fontSize: 13.4,
     lineHeight: 1.15,
     scrollback: 5000,
     screenReaderMode: true,

@@ -24,13 +24,18 @@ export const SHORTCUTS = [
   ["M-6", "Copy"],
 ];
 
-const HELP = `This is KubeSim's own editor, with nano's everyday keys. ^ is Ctrl, and M- is Alt, or Esc before the key.
-File     ^O writes out    ^S saves    ^X exits, and asks first    ^R inserts another file
-Find     ^F or F6 (a browser keeps ^W, except in full screen)    M-W next    M-Q previous    ^\\ replaces
-Move     ^A ^E line's start and end    ^Y ^V pages    M-\\ M-/ first and last line    ^/ to a line
-Cut      ^K cuts and M-6 copies the line, or what M-A or Shift has marked    ^U pastes    M-T cuts to the end
-Lines    M-} or Tab indents what is marked    M-{ or Shift-Tab unindents    M-3 comments    M-U undoes    M-E redoes
-Toggles  M-N numbers    M-I indenting    M-O tabs to spaces    M-P blanks    M-S wrapping    M-X help lines`;
+const HELP = `KubeSim's own editor, with nano's everyday keys.
+^ is Ctrl, and M- is Alt, or Esc before the key.
+File    ^O writes out   ^S saves   ^X exits   ^R inserts a file
+Find    ^F or F6; a browser keeps ^W, except in full screen
+        M-W next   M-Q previous   ^\\ replaces
+Move    ^A ^E start and end of line   ^Y ^V pages   ^/ to a line
+        M-\\ M-/ first and last line
+Cut     ^K cuts   M-6 copies   ^U pastes   M-T cuts to the end
+        They take the line, or what M-A or Shift has marked
+Lines   M-} or Tab indents   M-{ unindents   M-3 comments
+Undo    M-U undoes   M-E redoes
+Toggle  M-N numbers   M-I indenting   M-P blanks   M-S wrapping`;
 
 /** With Shift they mark. @type {[string, (nano: Nano) => void][]} */
 const MOVES = [

@@ -70,7 +70,7 @@ export class Vim {
 
   /** @param {Editing.Opening} opening @param {Editing.Host} host @param {Editing.Draft} [draft] */
   constructor(opening, host, draft) {
-    if (draft) opening = { ...opening, content: draft.saved, fileName: draft.fileName };
+    if (draft) opening = { ...opening, content: draft.saved ?? opening.content, fileName: draft.fileName };
     const { lines, ...format } = decode(opening.content);
     Object.assign(this.options, format, { readonly: Boolean(opening.readOnly) });
     this.host = host;

@@ -53,6 +53,7 @@ final class EditorsTest {
         window.expectAccessibleInBothThemes();
         window.keys(">A é😀{Escape}:q\n");
         window.expectEditor("E37: No write since last change (add ! to override)");
+        window.page().waitForFunction("JSON.stringify(localStorage).includes('é😀')");
         window.keys(":w taken\n");
         window.expectEditor("E13: File exists");
         window.keys(":w /etc/f\n");
@@ -63,6 +64,7 @@ final class EditorsTest {
         window.expectEditor("kubesim: stopped after");
         window.keys(":w\n");
         window.expectEditor("\"f.yaml\" [dos] 3L, 32B written");
+        window.page().waitForFunction("!JSON.stringify(localStorage).includes('Zoë')");
         window.keys("{Shift+Tab}");
         assertThat(window.find(".dock-bar :focus")).hasCount(1);
 
