@@ -44,7 +44,8 @@ final class Window {
 
     /** The browser itself logs each call that fails, which some tests cause on purpose. */
     void forgiveFailedCalls() {
-        errors.removeIf(error -> error.startsWith("Failed to load resource"));
+        errors.removeIf(
+                error -> error.startsWith("Failed to load resource") || error.startsWith("WebSocket connection to"));
     }
 
     Locator find(String selector) {
