@@ -10,6 +10,7 @@ import java.util.List;
 /** The words that could stand in place of the one before the point. */
 record Candidates(List<String> words) {
     private static final CharMatcher SEPARATORS = CharMatcher.anyOf(" \t\n<>|;&(`");
+    private static final CharMatcher ENDS_OF_LEAD = CharMatcher.anyOf("/=");
     private static final int GAP = 2;
 
     /** Makes the word as long as they agree on. False if that changes nothing. */
@@ -40,10 +41,12 @@ record Candidates(List<String> words) {
         return SEPARATORS.lastIndexIn(before) + 1;
     }
 
-    /** In columns that read downwards, and without the folder that they are all in. */
+    /** In columns that read downwards, and without the folder or the option that they all start with. */
     List<String> rows(int screenColumns) {
         String common = words.stream().reduce(Strings::commonPrefix).orElse("");
-        int folder = common.lastIndexOf('/', words.contains(common) ? common.length() - 2 : common.length()) + 1;
+        int folder = ENDS_OF_LEAD.lastIndexIn(
+                        words.contains(common) ? common.substring(0, Math.max(0, common.length() - 1)) : common)
+                + 1;
         List<String> names = words.stream()
                 .map(word -> LineDisplay.printable(word.substring(folder).replace("\\ ", " ")))
                 .toList();

@@ -1,10 +1,13 @@
 package dev.kubesim.service.storage;
 
 import dev.kubesim.engine.text.Bytes;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Repository;
@@ -13,6 +16,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** The tabs of each lab's terminal, one row each. They are charged to the lab, and deleted with it. */
 @Repository
 public class TabStore {
+    private static final Logger LOG = LoggerFactory.getLogger(TabStore.class);
+
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final StoredBytes stored;
@@ -26,17 +31,25 @@ public class TabStore {
         this.stored = stored;
     }
 
-    /** Oldest first. */
+    /** Oldest first. One that cannot be read is left out, since it must not keep its lab from waking. */
     public List<StoredTab> read(SimulationKey key) {
-        return jdbc
-                .sql("SELECT body FROM terminal_tab WHERE simulation_id = ?")
+        List<byte[]> bodies = jdbc.sql("SELECT body FROM terminal_tab WHERE simulation_id = ?")
                 .param(key.id())
-                .query((row, number) ->
-                        StoredJson.read(Packing.unpack(row.getBytes("body")).text(), StoredTab.class))
-                .list()
-                .stream()
-                .sorted(Comparator.comparingLong(tab -> tab.identity().createdMillis()))
-                .toList();
+                .query((row, number) -> row.getBytes("body"))
+                .list();
+        List<StoredTab> tabs = new ArrayList<>();
+        for (byte[] body : bodies) {
+            try {
+                tabs.add(StoredJson.read(Packing.unpack(body).text(), StoredTab.class));
+            } catch (RuntimeException damaged) {
+                LOG.warn(
+                        "A terminal's tab of {} cannot be read: {}",
+                        key,
+                        damaged.getClass().getSimpleName());
+            }
+        }
+        tabs.sort(Comparator.comparingLong(tab -> tab.identity().createdMillis()));
+        return tabs;
     }
 
     public void write(List<Change> changes) {
@@ -52,26 +65,29 @@ public class TabStore {
         }
     }
 
-    /** A lab that has been deleted meanwhile gets no row. */
     private void replace(Change change, Optional<byte[]> body) {
-        Account account = Account.of(change.key());
-        jdbc.sql("SELECT OCTET_LENGTH(body) FROM terminal_tab WHERE id = ?")
+        Optional<Long> before = jdbc.sql("SELECT OCTET_LENGTH(body) FROM terminal_tab WHERE id = ?")
                 .param(change.id())
                 .query(Long.class)
-                .optional()
-                .ifPresent(bytes -> {
-                    jdbc.sql("DELETE FROM terminal_tab WHERE id = ?")
-                            .param(change.id())
-                            .update();
-                    stored.charge(account, -StoredBytes.BYTES_PER_ROW - bytes);
-                });
-        if (body.isPresent()
-                && jdbc.sql(
-                                        "INSERT INTO terminal_tab (id, body, simulation_id) SELECT ?, ?, id FROM simulation WHERE id = ?")
-                                .params(change.id(), body.get(), change.key().id())
-                                .update()
-                        > 0) {
-            stored.chargeRow(account, body.get().length);
+                .optional();
+        JdbcClient.StatementSpec statement;
+        if (body.isEmpty()) {
+            statement = jdbc.sql("DELETE FROM terminal_tab WHERE id = ?").param(change.id());
+        } else if (before.isPresent()) {
+            statement =
+                    jdbc.sql("UPDATE terminal_tab SET body = ? WHERE id = ?").params(body.get(), change.id());
+        } else {
+            // A lab that has been deleted meanwhile gets no row.
+            statement = jdbc.sql(
+                            "INSERT INTO terminal_tab (id, body, simulation_id) SELECT ?, ?, id FROM simulation WHERE id = ?")
+                    .params(change.id(), body.get(), change.key().id());
+        }
+        if (statement.update() > 0) {
+            stored.charge(
+                    Account.of(change.key()),
+                    body.map(bytes -> StoredBytes.BYTES_PER_ROW + bytes.length).orElse(0)
+                            - before.map(bytes -> StoredBytes.BYTES_PER_ROW + bytes)
+                                    .orElse(0L));
         }
     }
 }

@@ -42,6 +42,9 @@ final class Discipline {
     /** What was being typed when something else took the prompt. The next prompt starts with it. */
     private StoredTab.Line setAside = StoredTab.Line.EMPTY;
 
+    /** The lines before this one that ended in a backslash. What completes here depends on them. */
+    private String continued = "";
+
     private boolean hasOverflowed;
 
     Discipline(Screen screen, Foreground foreground) {
@@ -99,6 +102,7 @@ final class Discipline {
         }
         flush();
         mode = reading.mode();
+        continued = mode == Reading.Mode.PROMPT ? "" : continued;
         echoes = reading.echoes();
         if (mode != Reading.Mode.NOBODY && mode != Reading.Mode.LINES) {
             ahead.putBack(canonical.text());
@@ -285,7 +289,8 @@ final class Discipline {
                     screen.print("\r\n");
                     foreground.press(Key.END_OF_INPUT);
                 }
-                case WANTS_CANDIDATES -> foreground.complete(open.text().substring(0, open.point()));
+                case WANTS_CANDIDATES ->
+                    foreground.complete(continued + open.text().substring(0, open.point()));
                 case GOES_ON -> {}
             }
         }
@@ -295,7 +300,10 @@ final class Discipline {
     private void accept(LineEditor open) {
         leavePrompt(open, "");
         screen.print("\r\n");
-        foreground.enter(open.text());
+        String line = open.text();
+        boolean continues = line.endsWith("\\") && continued.length() + line.length() < SMALL_INPUT_CHARACTERS;
+        continued = continues ? continued + line.substring(0, line.length() - 1) + " " : "";
+        foreground.enter(line);
     }
 
     private void leavePrompt(LineEditor open, String mark) {

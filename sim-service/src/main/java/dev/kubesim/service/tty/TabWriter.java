@@ -102,6 +102,9 @@ final class TabWriter {
             isWritten = true;
         } catch (DataAccessException | TransactionException failure) {
             LOG.warn("Terminals' screens will be stored later: {}", failure.getMessage());
+        } catch (RuntimeException fault) {
+            LOG.error("Terminals' screens could not be stored", fault);
+            isWritten = true;
         } finally {
             synchronized (this) {
                 changed.addAll(isWritten ? List.of() : group);

@@ -2,6 +2,7 @@ package dev.kubesim.service.tty;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
@@ -46,7 +47,7 @@ public final class TerminalLink {
         void requireStorage();
     }
 
-    private static final class Route {
+    static final class Route {
         final Terminal terminal;
         long drawsUntilMillis;
         boolean hasStopped;
@@ -88,7 +89,8 @@ public final class TerminalLink {
     /** Starts a command with a terminal of its own, and answers its one viewer's id. */
     public long openInPod(Input<Long> start) {
         PodTerminal terminal = new PodTerminal(terminals, start.actor(), lab.apply(start), timeline);
-        route(terminal.commandId, terminal);
+        // It waits for its window, which takes real time and none of the lab's.
+        route(terminal.commandId, terminal).hasStopped = true;
         terminals.add(terminal);
         return terminal.changeAndGet(() -> terminal.viewers.add(false).id);
     }
@@ -183,11 +185,13 @@ public final class TerminalLink {
         }
     }
 
-    void route(long commandId, Terminal terminal) {
+    @CanIgnoreReturnValue
+    Route route(long commandId, Terminal terminal) {
         Route route = new Route(terminal);
         renew(route);
         routes.put(commandId, route);
         lab.commands().forget(commandId);
+        return route;
     }
 
     void unroute(Terminal terminal) {

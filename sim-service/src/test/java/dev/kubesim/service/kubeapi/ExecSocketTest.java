@@ -100,6 +100,17 @@ final class ExecSocketTest {
     }
 
     @Test
+    void aTerminalEditsLinesTakesNoTimeToOpenAndEndsWithItsInput() {
+        String now = LAB.get("").object("clock").string("now");
+        Exec exec = new Exec("v5", "stdin=True&stdout=True&tty=True", "cat; stty size");
+        assertThat(exec.send(0, "ab\177c\r".getBytes(UTF_8))
+                        .send(255, new byte[1])
+                        .result())
+                .isEqualTo("{1=ab\b \bc\r\nac\r\n24 80\r\n, 3=Success}");
+        assertThat(LAB.get("").object("clock").string("now")).isEqualTo(now);
+    }
+
+    @Test
     void anExecWithNoStreamIsRefused() {
         assertThatThrownBy(() -> new Exec("v4", "stderr=1&tty=1", "true"))
                 .cause()

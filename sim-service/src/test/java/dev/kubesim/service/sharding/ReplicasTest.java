@@ -47,7 +47,7 @@ final class ReplicasTest {
                     TabClient far = TabClient.open(distant, "1")) {
                 String edit = far.type("vi log\r").note("edit").string("id");
                 far.send("type", "edit", "id", edit, "content", "before\n").note("edited");
-                far.run("cat log").type("echo ha");
+                far.untilEnding(TabClient.PROMPT).run("cat log").type("echo ha");
                 near.untilEnding("before", TabClient.PROMPT + " echo ha");
                 first.stop();
                 // The first call may set out as the lab moves. A read can always be sent again.

@@ -4,7 +4,11 @@ import static dev.kubesim.service.testing.TabClient.PROMPT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.StoredBytes;
+import dev.kubesim.service.storage.StoredJson;
+import dev.kubesim.service.storage.StoredTab;
 import dev.kubesim.service.storage.TabStore;
 import dev.kubesim.service.testing.Eventually;
 import dev.kubesim.service.testing.OnBothDatabases;
@@ -12,6 +16,9 @@ import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** What a tab keeps, and when it goes. */
@@ -101,6 +108,29 @@ final class TabLifeTest {
             tab.note("edited");
             tab.untilEnding(PROMPT).run("echo free").untilEnding("free", PROMPT);
         }
+    }
+
+    @Test
+    void aStoredTabIsChargedToItsLabUntilItIsClosed() throws IOException {
+        TestLab lab = TestLab.create();
+        SimulationKey key = TestService.keyOf(lab);
+        TabStore store = TestService.bean(TabStore.class);
+        StoredBytes stored = TestService.bean(StoredBytes.class);
+        TabClient.open(lab, "1").close();
+        Eventually.await("it is stored", () -> store.read(key).size() == 1);
+        StoredTab tab = store.read(key).get(0);
+
+        TestLab other = TestLab.create();
+        SimulationKey otherKey = TestService.keyOf(other);
+        long before = stored.of(Account.of(otherKey));
+        String id = UUID.randomUUID().toString();
+        for (int times = 0; times < 2; times++) {
+            store.write(List.of(new TabStore.Change(otherKey, id, Optional.of(tab))));
+            assertThat(stored.of(Account.of(otherKey)) - before)
+                    .isEqualTo(100 + StoredJson.write(tab).length());
+        }
+        store.write(List.of(new TabStore.Change(otherKey, id, Optional.empty())));
+        assertThat(stored.of(Account.of(otherKey))).isEqualTo(before);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Who may open a tab, and how much it takes. {@code AuthorisationTest} has the tokens that may not. */
 final class TabLimitsTest {
     private static final TestLab SHARED = TestLab.create();
+
+    /** Its time runs out while the other tests run. */
+    private static final TabClient SILENT = new TabClient(SHARED, "1");
+
+    @AfterAll
+    static void aSocketThatBringsNoTokenIsClosed() {
+        assertThat(SILENT.closeCode()).isEqualTo(4408);
+    }
 
     @Test
     void aStudentNeverSeesAVisitorsTabOrHistory() {

@@ -64,6 +64,9 @@ final class TabTest {
             assertThat(tab.state(state -> !state.bool("running")).integer("exitCode"))
                     .isEqualTo(130);
 
+            tab.type("sleep 6\r").state(state -> state.bool("running"));
+            tab.type("\034").state(state -> state.integer("exitCode") == 131);
+
             tab.type("sleep 5; ls never\r").state(state -> state.bool("running"));
             tab.type("\032").untilShown("^Z\n[1]+  Stopped").untilShown("No such file");
         }
@@ -91,6 +94,15 @@ final class TabTest {
             tab.type("hostn\t\r").untilEnding("/ # hostname", "box", "/ #");
             tab.type("\033[A\033[A").untilEnding("/ # sleep 100");
             tab.type("\025\004").untilEnding(PROMPT);
+        }
+    }
+
+    @Test
+    void tabCompletesKubectlsWordsAndTheFileOfAnOptionOnALaterLine() {
+        try (TabClient tab = TabClient.open(lab, "1")) {
+            tab.type("kubectl get no\t").untilShown("kubectl get nodes");
+            tab.type("node-\t\t").untilEnding("node-1  node-2  node-3", PROMPT + " kubectl get nodes node-");
+            tab.type("\025kubectl create configmap notes \\\r--from-file=exa\t").untilEnding("> --from-file=examples/");
         }
     }
 

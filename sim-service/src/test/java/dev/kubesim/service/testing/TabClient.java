@@ -23,8 +23,12 @@ public final class TabClient implements AutoCloseable {
     public static final String PROMPT = "student@kubesim:~$";
 
     private static final HttpClient HTTP = HttpClient.newHttpClient();
+    private static final String BRACKET_PASTES = "\033[?2004h";
     private static final int COLUMNS = 80;
     private static final int ROWS = 24;
+
+    /** Only the end of a flood can still be on the screen. */
+    private static final int MAX_PLAYED = 20_000;
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final List<JsonObject> notes = new ArrayList<>();
@@ -69,11 +73,12 @@ public final class TabClient implements AutoCloseable {
         return this;
     }
 
-    /** Enters a command, and waits for its end. */
+    /** Enters a command at the prompt, and waits for the next. */
     @CanIgnoreReturnValue
     public TabClient run(String command) {
-        long finished = state(any -> true).longInteger("finished", 0);
-        type(command + "\r").state(state -> state.longInteger("finished", 0) > finished);
+        int start = received().length();
+        type(command + "\r");
+        await(() -> received().endsWith("$ ") && received().indexOf(BRACKET_PASTES, start) >= 0, "the next prompt");
         return this;
     }
 
@@ -118,7 +123,9 @@ public final class TabClient implements AutoCloseable {
     }
 
     public synchronized String screen() {
-        return Emulator.screenAfter(received(), COLUMNS, ROWS);
+        byte[] all = bytes.toByteArray();
+        int played = Math.min(all.length, MAX_PLAYED);
+        return Emulator.screenAfter(new String(all, all.length - played, played, UTF_8), COLUMNS, ROWS);
     }
 
     public synchronized void setReading(boolean reads) {

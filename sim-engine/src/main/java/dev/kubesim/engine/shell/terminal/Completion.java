@@ -34,6 +34,31 @@ final class Completion {
     }
 
     List<String> of(String line) {
+        int quote = openQuoteIn(line);
+        if (quote < 0 || (quote > 0 && !Character.isWhitespace(line.charAt(quote - 1)))) {
+            return ofUnquoted(line);
+        }
+        String mark = line.substring(quote, quote + 1);
+        return ofUnquoted(line.substring(0, quote) + line.substring(quote + 1).replace(" ", "\\ ")).stream()
+                .map(word -> mark + word.replace("\\ ", " ") + (word.endsWith("/") || word.startsWith("$") ? "" : mark))
+                .toList();
+    }
+
+    /** Where the quote that is still open at the line's end began, or -1. One with a command in it does not count. */
+    private static int openQuoteIn(String line) {
+        int open = -1;
+        for (int index = 0; index < line.length(); index++) {
+            char next = line.charAt(index);
+            if (next == '\\' && (open < 0 || line.charAt(open) == '"')) {
+                index++;
+            } else if (open < 0 ? next == '"' || next == '\'' : next == line.charAt(open)) {
+                open = open < 0 ? index : -1;
+            }
+        }
+        return open >= 0 && CharMatcher.anyOf("|;&(`<>\n").indexIn(line, open) >= 0 ? -1 : open;
+    }
+
+    private List<String> ofUnquoted(String line) {
         String command = line.substring(CharMatcher.anyOf("|;&(`\n").lastIndexIn(line) + 1);
         int start = CharMatcher.anyOf(" \t<>").lastIndexIn(command.replace("\\ ", "__")) + 1;
         String prefix = command.substring(start);
@@ -77,7 +102,17 @@ final class Completion {
                         .flatMap(Set::stream));
     }
 
+    /** After an equals sign too, as in --from-file=notes. */
     private Stream<String> paths(String prefix) {
+        String option = prefix.substring(0, prefix.lastIndexOf('=') + 1);
+        return option.isEmpty()
+                ? pathsOf(prefix)
+                : Stream.concat(
+                        pathsOf(prefix),
+                        pathsOf(prefix.substring(option.length())).map(path -> option + path));
+    }
+
+    private Stream<String> pathsOf(String prefix) {
         String written = prefix.substring(0, prefix.lastIndexOf('/') + 1);
         String plain = written.replace("\\ ", " ");
         String directory = plain.startsWith("~/")
