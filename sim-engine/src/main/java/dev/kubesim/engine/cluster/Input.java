@@ -34,6 +34,7 @@ public sealed interface Input<R>
                 Input.Interrupt,
                 Input.PressKey,
                 Input.Resize,
+                Input.CancelLine,
                 Input.CloseTerminal,
                 Input.FinishEdit,
                 Input.SaveEdit,
@@ -134,6 +135,16 @@ public sealed interface Input<R>
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.commands().resize(commandId, window);
+            return Done.DONE;
+        }
+    }
+
+    /** Ctrl-C at a terminal's own prompt. Only the next line can tell, by {@code $?}, so it may wait until then. */
+    @JsonTypeName("cancel-line")
+    record CancelLine(Actor actor, String terminal) implements Input<Done> {
+        @Override
+        public Done applyTo(Cluster cluster) {
+            cluster.terminals().keyboards().cancelLine(terminal);
             return Done.DONE;
         }
     }

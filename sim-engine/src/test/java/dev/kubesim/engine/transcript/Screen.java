@@ -177,6 +177,8 @@ final class Screen {
             unfinished = "";
             if (key == Key.END_OF_INPUT) {
                 type("exit\n");
+            } else if (key == Key.INTERRUPT) {
+                give(new Input.CancelLine(Actor.ADMIN, tab));
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.kubesim.service.readline;
 
 import com.google.common.base.CharMatcher;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** {@code less}, on the alternate screen. */
@@ -10,10 +11,14 @@ final class Less implements Pager {
     private static final int MAX_COUNT = 10_000_000;
 
     private final Canvas canvas;
-    private final PagerSearch search = new PagerSearch();
+    private final PagerSearch search;
+    private final boolean chopsLines;
     private String text = "";
     private int top;
     private int count;
+
+    /** How many columns are out of sight on the left. */
+    private int shift;
 
     /** A search that is being typed, with its / or ?. */
     private String typed = "";
@@ -24,7 +29,9 @@ final class Less implements Pager {
     private String drawn = "";
     private boolean hasQuit;
 
-    Less(String name, Canvas canvas) {
+    Less(String name, List<String> options, Canvas canvas) {
+        search = new PagerSearch(options.contains("-i"), options.contains("-I"));
+        chopsLines = options.contains("-S");
         this.canvas = canvas;
         message = LineDisplay.printable(name);
         canvas.draw(ENTER_SCREEN);
@@ -60,6 +67,8 @@ final class Less implements Pager {
             case "k", "y", "\013", "\020", "\031", "\033[A", "\033OA" -> scroll(-countOr(1));
             case "g", "<", "\033[H", "\033OH", "\033[1~" -> top = startOfLine(countOr(1));
             case "G", ">", "\033[F", "\033OF", "\033[4~" -> top = count > 0 ? startOfLine(count) : lastPage();
+            case "\033[C", "\033OC" -> shift = Math.min(MAX_COUNT, shift + countOr(canvas.columns() / 2));
+            case "\033[D", "\033OD" -> shift = Math.max(0, shift - countOr(canvas.columns() / 2));
             case "/", "?" -> typed = key;
             case "n", "N" -> find(key.equals("n") == search.isForward(), false);
             case "q", "Q", "Z" -> hasQuit = true;
@@ -183,7 +192,7 @@ final class Less implements Pager {
         String status =
                 typed.isEmpty() && count == 0 && start == text.length() ? (message + " (END)").strip() : message;
         String plain = count > 0 ? ":" + count : typed.isEmpty() ? ":" : typed;
-        Rows last = new Rows(status.isEmpty() ? plain : status, canvas.columns() - 1);
+        Rows last = Rows.folded(status.isEmpty() ? plain : status, canvas.columns() - 1);
         return page + "\033[J" + (status.isEmpty() ? last.row(0) : "\033[7m" + last.row(0) + "\033[27m");
     }
 
@@ -196,6 +205,6 @@ final class Less implements Pager {
     }
 
     private Rows rows() {
-        return new Rows(text, canvas.columns());
+        return new Rows(text, canvas.columns(), chopsLines || shift > 0, shift);
     }
 }

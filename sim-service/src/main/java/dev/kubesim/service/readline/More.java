@@ -66,7 +66,7 @@ final class More implements Pager {
     }
 
     private void print() {
-        Rows rows = new Rows(text, canvas.columns());
+        Rows rows = Rows.folded(text, canvas.columns());
         for (; wantedRows > 0 && !isDone(); wantedRows--) {
             close();
             canvas.print(rows.row(printed) + "\r\n");

@@ -1,10 +1,14 @@
 package dev.kubesim.service.readline;
 
+import com.google.common.base.Splitter;
+import java.util.List;
+
 /** Shows a text a screenful at a time. */
 public interface Pager {
     /** @param name of the file, or "" for a pipe */
     static Pager of(String program, String name, Canvas canvas) {
-        return program.equals("more") ? new More(name, canvas) : new Less(name, canvas);
+        List<String> words = Splitter.on(' ').splitToList(program);
+        return words.get(0).equals("more") ? new More(name, canvas) : new Less(name, words, canvas);
     }
 
     /** The whole text, which may come again, longer. */

@@ -15,15 +15,25 @@ final class PagerSearch {
 
     private static final long MAX_COMPILE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+    private final boolean ignoresCaseOfLowerCase;
+    private final boolean ignoresCase;
     private @Nullable Pattern pattern;
     private boolean isForward = true;
     private String complaint = "";
 
+    /** @param ignoresCaseOfLowerCase for a pattern that has no capital */
+    PagerSearch(boolean ignoresCaseOfLowerCase, boolean ignoresCase) {
+        this.ignoresCaseOfLowerCase = ignoresCaseOfLowerCase;
+        this.ignoresCase = ignoresCase;
+    }
+
     /** Answers what is wrong with it, or "". An empty one stands for the last. */
     String begin(String regex, boolean forward) {
         isForward = forward;
+        boolean isBlind = ignoresCase || (ignoresCaseOfLowerCase && regex.codePoints().noneMatch(Character::isUpperCase));
+        int flags = isBlind ? Pattern.CASE_INSENSITIVE : 0;
         try {
-            pattern = regex.isEmpty() ? pattern : Regexes.compile(regex, PagerSearch::requireQuick);
+            pattern = regex.isEmpty() ? pattern : Regexes.compile(regex, flags, PagerSearch::requireQuick);
             return "";
         } catch (BadInputException invalid) {
             return "Invalid pattern";

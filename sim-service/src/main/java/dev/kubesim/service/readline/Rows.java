@@ -1,9 +1,19 @@
 package dev.kubesim.service.readline;
 
-/** A text, folded to a width. A row is known by the index where it starts, so nothing is laid out but what is looked at. */
-record Rows(String text, int columns) {
+/**
+ * A text, folded or chopped to a width. A row is known by the index where it starts, so nothing is laid out but what is looked at.
+ *
+ * @param shift how many columns of a chopped line are left out before its row
+ */
+record Rows(String text, int columns, boolean isChopped, int shift) {
+    private static final String GOES_ON = "\033[m\033[7m>\033[27m";
+
     /** Going back a row means folding its line from the start, so a longer line counts as several. */
     private static final int MAX_LINE = 16 << 10;
+
+    static Rows folded(String text, int columns) {
+        return new Rows(text, columns, false, 0);
+    }
 
     int after(int start) {
         int column = 0;
@@ -12,7 +22,7 @@ record Rows(String text, int columns) {
             int end = endOfCharacter(index);
             char next = text.charAt(index);
             column += next >= ' ' && next <= '~' ? 1 : Cells.of(shown(index, end, column));
-            if (column > columns && index > start) {
+            if (!isChopped && column > columns && index > start) {
                 return index;
             }
             index = end;
@@ -45,10 +55,16 @@ record Rows(String text, int columns) {
     String row(int start) {
         StringBuilder row = new StringBuilder();
         int column = 0;
+        int beforeLastColumn = 0;
         for (int index = start, end = after(start); index < end; index = endOfCharacter(index)) {
             String shown = shown(index, endOfCharacter(index), column);
-            column += Cells.of(shown);
-            row.append(shown);
+            int width = Cells.of(shown);
+            column += width;
+            if (isChopped && column > shift + columns) {
+                return row.substring(0, beforeLastColumn) + GOES_ON;
+            }
+            row.append(width == 0 || column - width >= shift ? shown : " ".repeat(Math.max(0, column - shift)));
+            beforeLastColumn = column < shift + columns ? row.length() : beforeLastColumn;
         }
         return row.toString();
     }

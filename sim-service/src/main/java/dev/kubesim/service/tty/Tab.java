@@ -45,6 +45,7 @@ final class Tab extends Terminal {
     /** What was half typed when a button's command took the prompt. */
     private StoredTab.Line interrupted = StoredTab.Line.EMPTY;
 
+    private boolean hasCancelledLine;
     private boolean isNew;
     private boolean isExiting;
     private volatile boolean isClosed;
@@ -187,6 +188,7 @@ final class Tab extends Terminal {
         } else if (key == Key.END_OF_INPUT) {
             send(starting(unfinished.isEmpty() ? "exit" : unfinished));
         } else {
+            hasCancelledLine = true;
             viewers.skipFlood();
             screen.print("\r\n");
             prompt("");
@@ -207,13 +209,18 @@ final class Tab extends Terminal {
 
     private Errand starting(String script) {
         Window window = screen.window;
+        boolean followsCancelled = hasCancelledLine;
         unfinished = "";
         return lab -> {
+            if (followsCancelled) {
+                lab.apply(new Input.CancelLine(actor, identity.shell()));
+            }
             long id = lab.apply(
                     new Input.StartCommand(actor, identity.shell(), script, Limits.MAX_ADVANCE_MILLIS, window));
             lab.route(id, this);
             return () -> {
                 title = Texts.truncate(script.strip().lines().findFirst().orElse(""), MAX_TITLE, "...");
+                hasCancelledLine = false;
                 began(id, window);
                 if (actor.isVisitor()) {
                     ownHistory.add(script);

@@ -141,6 +141,26 @@ final class TabTest {
     }
 
     @Test
+    void lessChopsLongLinesAndIgnoresCaseWhenAskedTo() {
+        String digits = "0123456789";
+        try (TabClient tab = TabClient.open(lab, "1")) {
+            tab.run("(echo Top; seq 50; printf '" + digits + "%.0s' $(seq 10); echo end) > f");
+            tab.type("less -Si f\rG").untilEnding("50", digits.repeat(8).substring(0, 79) + ">", "(END)");
+            tab.type("\033[C").untilEnding(digits.repeat(6) + "end", "(END)");
+            tab.type("\033[D?TOP\r").untilEnding("Pattern not found");
+            tab.type("?top\r").untilEnding("22", ":").type("q").untilEnding(PROMPT);
+        }
+    }
+
+    @Test
+    void ctrlCAtThePromptIsTheLastStatus() {
+        try (TabClient tab = TabClient.open(lab, "1")) {
+            tab.type("half\003").untilEnding(PROMPT + " half^C", PROMPT);
+            tab.run("echo $?").untilEnding("130", PROMPT).run("echo $?").untilEnding("0", PROMPT);
+        }
+    }
+
+    @Test
     void aJobPrintsAtThePrompt() {
         try (TabClient tab = TabClient.open(lab, "1")) {
             tab.run("(sleep 5; echo later) &");

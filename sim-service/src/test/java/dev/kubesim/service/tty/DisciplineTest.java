@@ -115,6 +115,7 @@ final class DisciplineTest {
                 Reading.SECRET,
                 Reading.prompt("bash", "", true),
                 Reading.pager("less", "a\033b", "one\r\n\t\033[31mtwo\033[m 日本語😀\033[\n\n".repeat(9) + "last"),
+                Reading.pager("less -i -S", "", "\t日本語 \033[31mwide\033[m ".repeat(30) + "\nshort\n"),
                 Reading.pager("less", "", ""),
                 Reading.pager("more", "name", "line\n".repeat(30)));
         for (int seed = 0; seed < SEEDS; seed++) {

@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Timers;
 import dev.kubesim.engine.shell.files.User;
@@ -11,10 +10,8 @@ import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,16 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, signals and ends the processes of every userland. Each step of a process is one timer. */
 public final class Processes {
-    private static final int REMEMBERED_ORPHANS = 256;
-    private static final int UNKNOWN_EXIT_CODE = 127;
     private static final int WAKE_NANOS = 300;
 
     /** One line of {@code ps}. */
     public record Listing(
             ProcessId id, int parentPid, User user, List<String> command, long startMillis, Owner owner) {}
 
-    /** A background job outlives the command that started it, and a later command may wait for it. */
-    private record Orphans(SortedMap<String, NavigableMap<Integer, Integer>> exitCodesByUserland) {}
 
     private final Kernel kernel;
     private final Userlands userlands;
@@ -50,7 +43,7 @@ public final class Processes {
     private final KernelSettings settings;
     private Surroundings surroundings;
     private @Nullable Owner acting;
-    private final SortedMap<String, NavigableMap<Integer, Integer>> orphanExitCodes;
+    private final Kinship kinship;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
 
     public Processes(Kernel kernel, Userlands userlands, ProgramTable programs) {
@@ -58,8 +51,7 @@ public final class Processes {
         this.userlands = userlands;
         this.programs = programs;
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
-        orphanExitCodes = kernel.stateOutsideDigest("shell.orphans", Orphans.class, () -> new Orphans(new TreeMap<>()))
-                .exitCodesByUserland();
+        kinship = new Kinship(this, kernel, userlands);
         settings = new KernelSettings(kernel);
         surroundings = new Alone(kernel);
         programs.registerInternal(EndlessReader.NAME, new EndlessReader());
@@ -274,6 +266,10 @@ public final class Processes {
         return userlands;
     }
 
+    Kinship kinship() {
+        return kinship;
+    }
+
     Pipes pipes() {
         return pipes;
     }
@@ -318,11 +314,6 @@ public final class Processes {
         signal(server.id, Signal.CHLD);
     }
 
-    int orphanExitCode(ProcessId id) {
-        return orphanExitCodes
-                .getOrDefault(id.userland(), ImmutableSortedMap.of())
-                .getOrDefault(id.pid(), UNKNOWN_EXIT_CODE);
-    }
 
     ProcessState spawn(ProcessState parent, Launch launch, long workThisStep) {
         ProcessState child = launcher.spawn(parent, launch);
@@ -343,8 +334,8 @@ public final class Processes {
         process.descriptors.values().forEach(pipes::release);
         pipes.release(process.openInput);
         programs.find(process.program).ifPresent(entry -> entry.program().ended(process.id));
-        abandonChildren(process);
-        tellParent(process, exitCode);
+        kinship.abandonChildren(process);
+        kinship.tellParent(process, exitCode);
         Zombie.leave(process, userlands);
         publish(process.id.exitTopic());
         if (process.id.pid() == 1) {
@@ -378,27 +369,7 @@ public final class Processes {
         }
     }
 
-    private void abandonChildren(ProcessState process) {
-        for (ProcessState.Child entry : process.children) {
-            ProcessState child = entry.exitCode() == null ? userlands.process(entry.id()) : null;
-            if (child != null) {
-                child.parent = null;
-                if (!child.id.userland().equals(process.id.userland())) {
-                    hangUp(child);
-                }
-            } else if (entry.exitCode() != null) {
-                rememberOrphan(entry.id(), entry.exitCode());
-            }
-        }
-    }
 
-    private void hangUp(ProcessState remote) {
-        if (remote.tty == null) {
-            signalTree(remote.id, Signal.HUP);
-        } else {
-            ttys.hangUp(remote.tty);
-        }
-    }
 
     private void setStopped(ProcessState process, @Nullable Signal signal) {
         process.stoppedBy = signal;
@@ -411,41 +382,12 @@ public final class Processes {
         }
     }
 
-    private void tellParent(ProcessState process, int exitCode) {
-        ProcessState parent = process.parent == null ? null : userlands.process(process.parent);
-        if (parent == null) {
-            rememberOrphan(process.id, exitCode);
-            return;
-        }
-        parent.children.replaceAll(child -> child.id().equals(process.id) && child.exitCode() == null
-                ? new ProcessState.Child(child.id(), child.capture(), exitCode, process.killedBy)
-                : child);
-        // A loop of short commands is as busy as one long command.
-        if (parent.topics.contains(process.id.exitTopic())
-                && parent.id.userland().equals(process.id.userland())
-                && process.killedBy == null) {
-            parent.work = process.work;
-            parent.lastRunMillis = kernel.now();
-            long owedMillis = Math.max(0, process.busyUntilMillis - kernel.now());
-            parent.busyUntilMillis = Math.max(parent.busyUntilMillis, kernel.now()) + owedMillis;
-        }
-    }
 
-    private void rememberOrphan(ProcessId id, int exitCode) {
-        if (userlands.isInteractive(id.userland())) {
-            NavigableMap<Integer, Integer> exitCodes =
-                    orphanExitCodes.computeIfAbsent(id.userland(), userland -> new TreeMap<>());
-            exitCodes.put(id.pid(), exitCode);
-            if (exitCodes.size() > REMEMBERED_ORPHANS) {
-                exitCodes.pollFirstEntry();
-            }
-        }
-    }
 
     private void shutDown(String userlandId) {
         killAll(userlands.get(userlandId));
         timers.cancel(new Wakeup.CoolDown(userlandId));
-        orphanExitCodes.remove(userlandId);
+        kinship.forget(userlandId);
     }
 
     private void killAll(Userland userland) {

@@ -3,7 +3,8 @@ package dev.kubesim.engine.shell.process;
 /**
  * How a terminal is being read, which tells a frontend what to do with keys.
  *
- * @param program who prompts or pages; a shell goes by its kind: bash, ash or dash
+ * @param program who prompts or pages; a shell goes by its kind: bash, ash or dash. A pager is followed by the
+ *     options that concern its screen, as in {@code less -i -S}.
  * @param prompt what the program has already printed as its prompt, or the name of what is paged
  * @param text what is paged
  */

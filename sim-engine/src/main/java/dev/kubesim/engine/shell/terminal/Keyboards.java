@@ -74,6 +74,10 @@ public final class Keyboards {
         }
     }
 
+    public void cancelLine(String terminal) {
+        sessions.get(terminal).shell.setStatus(Signal.INT.exitCode());
+    }
+
     public void resize(long commandId, Window window) {
         ttys.resize(ttyOf(runs.running(commandId)), window);
     }

@@ -20,6 +20,7 @@ import dev.kubesim.engine.shell.utility.filters.Cat;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code less} and {@code more}. On a screen they hand their text to the frontend, and anywhere else they only copy it. */
 final class Pager extends Utility {
@@ -104,7 +105,7 @@ final class Pager extends Utility {
         Wait key = Wait.typing(
                 paging.keyboard,
                 Reading.pager(
-                        name(),
+                        Stream.of("I", "i", "S").filter(options::has).map(" -"::concat).reduce(name(), String::concat),
                         options.operands().size() == 1 ? options.operands().get(0) : "",
                         text));
         return Step.await(isWhole ? key : key.or(paging.input(context).untilMore()), paging);
