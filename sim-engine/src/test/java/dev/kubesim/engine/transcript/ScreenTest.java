@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Suppliers;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandResult;
+import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.shell.process.Key;
+import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
 import java.util.List;
@@ -99,6 +101,21 @@ final class ScreenTest {
         assertThat(straight.play(":type tty; ps -e -o args").stdout())
                 .as("%s", moves)
                 .startsWith("~ /dev/pts/0\n~ COMMAND\n~ bash\n~ ps -e -o args\n");
+    }
+
+    @Test
+    void ctrlCStopsALoopBetweenAnyTwoOfItsSteps() {
+        Simulation lab = Simulation.restore(LAB.get());
+        String loop = "for n in {1..50}; do kubectl get nodes; echo $n | cat; x=$(ls); done";
+        for (int steps = 2; steps < 40; steps++) {
+            long id = lab.apply(new Input.StartCommand(Actor.ADMIN, "loop", loop, 60_000, Window.USUAL));
+            lab.runUntil(lab.nowMillis(), steps);
+            lab.apply(new Input.PressKey(Actor.ADMIN, id, Key.INTERRUPT));
+            lab.advance(Duration.ZERO);
+            assertThat(lab.drainOutput())
+                    .as("after %d steps", steps)
+                    .anyMatch(update -> update instanceof CommandUpdate.Exit exit && exit.exitCode() == 130);
+        }
     }
 
     @Test

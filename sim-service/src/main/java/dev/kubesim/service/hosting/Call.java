@@ -12,6 +12,11 @@ public interface Call<R> {
     /** May refuse with a {@link Problem} or a {@link BadInputException}. */
     Answer<R> serve(LiveSimulation lab);
 
+    /** Whether it may be served amid an instant that goes on and on, as a loop in a terminal makes one. It must need no calm. */
+    default boolean breaksIn() {
+        return false;
+    }
+
     /** A stream's call for news, which does not show that anyone is there. */
     interface Watching<R> extends Call<R> {}
 
@@ -30,6 +35,11 @@ public interface Call<R> {
         @Override
         public Answer<R> serve(LiveSimulation lab) {
             return Answer.of(lab.apply(input));
+        }
+
+        @Override
+        public boolean breaksIn() {
+            return input instanceof Input.Interrupt;
         }
     }
 

@@ -34,6 +34,7 @@ import dev.kubesim.service.threads.RealTime;
 import dev.kubesim.service.tty.LabTerminals;
 import dev.kubesim.service.tty.TerminalLink;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -46,6 +47,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     /** A busy simulation stores and shows its progress this often, unless it is called or watched. */
     private static final long BUSY_ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** Longer than an ordinary instant, whose end an interrupt waits for like any input. */
+    private static final long BREAK_IN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Simulation simulation;
     private final Recorder recorder;
@@ -285,6 +289,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 break;
             }
         }
+        if (!time.isSettled()) {
+            serveInterrupts(inbox);
+        }
         if (!time.isBehind()) {
             time.moveTime(deadline);
         }
@@ -293,6 +300,18 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
         recorder.worked(RealTime.now() - start);
         load.add(start, RealTime.now());
+    }
+
+    /** A loop in a terminal takes no simulated time, so its instant ends only at a limit, or when one of these stops it. */
+    private void serveInterrupts(Queue<Waiter<?>> inbox) {
+        for (Iterator<Waiter<?>> calls = inbox.iterator(); calls.hasNext(); ) {
+            Waiter<?> call = calls.next();
+            if (call.breaksIn() && RealTime.now() - call.postedNanos() > BREAK_IN_NANOS) {
+                calls.remove();
+                waiters.serve(call, this);
+                answersDueNanos = 0;
+            }
+        }
     }
 
     /** Time makes events and checkpoints, so it stands still in a lab that may store no more. */

@@ -33,6 +33,11 @@ final class Waiter<R> {
         return reply.isDone();
     }
 
+    boolean breaksIn() {
+        Call<R> wanted = call.get();
+        return wanted != null && wanted.breaksIn();
+    }
+
     boolean showsState() {
         return answer.showsState();
     }

@@ -43,7 +43,8 @@ final class SpdyForwards implements ForwardProtocol {
 
     private record Stream(int id, boolean isData, int port) {}
 
-    private final EmbeddedChannel codec = new EmbeddedChannel(new SpdyFrameCodec(SpdyVersion.SPDY_3_1));
+    private final EmbeddedChannel codec =
+            new EmbeddedChannel(new SpdyControlLimit(), new SpdyFrameCodec(SpdyVersion.SPDY_3_1));
     private final Map<String, Stream> unpaired = new HashMap<>();
     private final Map<Integer, Integer> errorStreams = new HashMap<>();
 

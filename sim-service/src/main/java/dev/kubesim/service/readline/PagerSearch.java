@@ -30,7 +30,8 @@ final class PagerSearch {
     /** Answers what is wrong with it, or "". An empty one stands for the last. */
     String begin(String regex, boolean forward) {
         isForward = forward;
-        boolean isBlind = ignoresCase || (ignoresCaseOfLowerCase && regex.codePoints().noneMatch(Character::isUpperCase));
+        boolean isBlind =
+                ignoresCase || (ignoresCaseOfLowerCase && regex.codePoints().noneMatch(Character::isUpperCase));
         int flags = isBlind ? Pattern.CASE_INSENSITIVE : 0;
         try {
             pattern = regex.isEmpty() ? pattern : Regexes.compile(regex, flags, PagerSearch::requireQuick);

@@ -34,6 +34,11 @@ class TabController implements TabsApi {
             lab.terminals().closeTab(actor, name);
             return Answer.of(true);
         }
+
+        @Override
+        public boolean breaksIn() {
+            return true;
+        }
     }
 
     TabController(Sessions sessions) {

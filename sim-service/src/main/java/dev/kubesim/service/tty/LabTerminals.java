@@ -130,14 +130,14 @@ public final class LabTerminals {
         return all.stream().filter(Tab.class::isInstance).map(Tab.class::cast);
     }
 
-    void call(Consumer<TerminalLink> errand, Consumer<Throwable> onFailure) {
-        registry.call(key, errand, onFailure);
+    void call(Consumer<TerminalLink> errand, boolean breaksIn, Consumer<Throwable> onFailure) {
+        registry.call(key, errand, breaksIn, onFailure);
     }
 
     /** Has the lab take a turn, and wakes it if need be. */
     void nudge() {
         if (!isLeaving) {
-            call(link -> {}, failure -> {});
+            call(link -> {}, false, failure -> {});
         }
     }
 

@@ -201,10 +201,12 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
             viewers.skipFlood();
         }
         long id = commandId;
-        send(lab -> {
-            lab.press(this, id, key);
-            return Errand.NO_NEWS;
-        });
+        send(
+                lab -> {
+                    lab.press(this, id, key);
+                    return Errand.NO_NEWS;
+                },
+                key != Key.END_OF_INPUT);
     }
 
     @Override
@@ -219,13 +221,17 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     /** @param ifEnded runs instead if the command has ended meanwhile */
     private void tell(Input<?> input, Runnable ifEnded) {
         long id = commandId;
-        send(lab -> {
-            if (!lab.runsOn(this, id)) {
-                return ifEnded;
-            }
-            lab.apply(input);
-            return Errand.NO_NEWS;
-        });
+        // Or Ctrl-C would wait behind it.
+        boolean breaksIn = input instanceof Input.Resize;
+        send(
+                lab -> {
+                    if (!lab.runsOn(this, id)) {
+                        return ifEnded;
+                    }
+                    lab.apply(input);
+                    return Errand.NO_NEWS;
+                },
+                breaksIn);
     }
 
     /** @param window what the command has been told, if that is known */
@@ -250,9 +256,14 @@ abstract sealed class Terminal implements Foreground permits Tab, PodTerminal {
     }
 
     final void send(Errand next) {
+        send(next, false);
+    }
+
+    private void send(Errand next, boolean breaksIn) {
         errand = next;
         isClockStopped = false;
-        outsideLock.add(() -> home.call(lab -> lab.run(this, next), failure -> change(() -> failed(next, failure))));
+        outsideLock.add(() ->
+                home.call(lab -> lab.run(this, next), breaksIn, failure -> change(() -> failed(next, failure))));
     }
 
     final void returned(Errand done, Runnable news) {

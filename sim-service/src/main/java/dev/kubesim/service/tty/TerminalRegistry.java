@@ -37,8 +37,12 @@ public final class TerminalRegistry implements DisposableBean {
 
     /** The way up to the labs' actors. */
     public interface Host {
-        /** Runs it in a turn of the lab, which it wakes if need be. */
-        Mono<?> call(SimulationKey key, Consumer<TerminalLink> errand);
+        /**
+         * Runs it in a turn of the lab, which it wakes if need be.
+         *
+         * @param breaksIn whether it may interrupt a command that keeps the lab busy
+         */
+        Mono<?> call(SimulationKey key, Consumer<TerminalLink> errand, boolean breaksIn);
 
         /** Whether the lab is loaded, or being loaded. */
         boolean has(SimulationKey key);
@@ -133,8 +137,10 @@ public final class TerminalRegistry implements DisposableBean {
         writer.close();
     }
 
-    void call(SimulationKey key, Consumer<TerminalLink> errand, Consumer<Throwable> onFailure) {
-        Mono.justOrEmpty(host).flatMap(actors -> actors.call(key, errand)).subscribe(done -> {}, onFailure);
+    void call(SimulationKey key, Consumer<TerminalLink> errand, boolean breaksIn, Consumer<Throwable> onFailure) {
+        Mono.justOrEmpty(host)
+                .flatMap(actors -> actors.call(key, errand, breaksIn))
+                .subscribe(done -> {}, onFailure);
     }
 
     void execute(SimulationKey key, long rank, Runnable work) {

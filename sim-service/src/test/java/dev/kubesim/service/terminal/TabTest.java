@@ -147,9 +147,22 @@ final class TabTest {
             tab.run("(echo Top; seq 50; printf '" + digits + "%.0s' $(seq 10); echo end) > f");
             tab.type("less -Si f\rG").untilEnding("50", digits.repeat(8).substring(0, 79) + ">", "(END)");
             tab.type("\033[C").untilEnding(digits.repeat(6) + "end", "(END)");
-            tab.type("\033[D?TOP\r").untilEnding("Pattern not found");
+            tab.type("\033[D?TOP\r").untilEnding("Pattern not found (END)");
             tab.type("?top\r").untilEnding("22", ":").type("q").untilEnding(PROMPT);
         }
+    }
+
+    @Test
+    void ctrlCStopsALoopThatLetsNoTimePassAndThatReplays() {
+        lab.setClock("paused", 1);
+        try (TabClient tab = TabClient.open(lab, "1")) {
+            tab.type("while :; do echo round $((++n)) | tee last; kubectl get clusterroles -o yaml >/dev/null; done\r");
+            tab.untilShown("round ").type("\003").untilEnding(PROMPT);
+            tab.run("echo $?").untilEnding("130", PROMPT);
+        }
+        assertThat(journal()).anyMatch(Input.PressKey.class::isInstance);
+        TestLab replayed = lab.fork(TestService.uniqueName(), JsonObject.of("atEvent", lab.lastEventId()));
+        assertThat(replayed.run("cat last")).isEqualTo(lab.run("cat last"));
     }
 
     @Test

@@ -74,15 +74,20 @@ final class Interpreter {
         return controlsJobs() && execution.published != null && !state.hasLoggedOut;
     }
 
+    /** Until the commands that it waits for have been collected. */
+    private boolean defersInterrupt() {
+        return top() instanceof JobFrame frame
+                ? frame.job().stages().stream().noneMatch(context.children()::isRunning)
+                : top() instanceof ChildrenFrame && ChildrenFrame.defersInterrupt(this);
+    }
+
     private void instruction() {
         context.spend(1);
         context.charge(150 + 10L * frames.size());
         if (context.signals()
                 .peek()
                 .filter(signal -> !execution.traps.containsKey(signal.name()))
-                .filter(signal -> !(signal == Signal.INT
-                        && top() instanceof ChildrenFrame
-                        && ChildrenFrame.defersInterrupt(this)))
+                .filter(signal -> !(signal == Signal.INT && defersInterrupt()))
                 .isPresent()) {
             Signal signal = context.signals().take().orElseThrow();
             if (controlsJobs()) {

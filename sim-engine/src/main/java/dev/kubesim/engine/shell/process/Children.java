@@ -71,7 +71,9 @@ public final class Children {
     public OptionalInt takeExitCode(ProcessId id) {
         ProcessState.Child child = child(id).orElse(null);
         if (child == null) {
-            return processes.isRunning(id) ? OptionalInt.empty() : OptionalInt.of(processes.kinship().orphanExitCode(id));
+            return processes.isRunning(id)
+                    ? OptionalInt.empty()
+                    : OptionalInt.of(processes.kinship().orphanExitCode(id));
         } else if (child.exitCode() == null) {
             return OptionalInt.empty();
         }

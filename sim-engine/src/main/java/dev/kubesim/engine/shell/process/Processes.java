@@ -27,7 +27,6 @@ public final class Processes {
     public record Listing(
             ProcessId id, int parentPid, User user, List<String> command, long startMillis, Owner owner) {}
 
-
     private final Kernel kernel;
     private final Userlands userlands;
     private final ProgramTable programs;
@@ -314,7 +313,6 @@ public final class Processes {
         signal(server.id, Signal.CHLD);
     }
 
-
     ProcessState spawn(ProcessState parent, Launch launch, long workThisStep) {
         ProcessState child = launcher.spawn(parent, launch);
         child.work = child.id.userland().equals(parent.id.userland()) ? parent.work + workThisStep : 0;
@@ -369,8 +367,6 @@ public final class Processes {
         }
     }
 
-
-
     private void setStopped(ProcessState process, @Nullable Signal signal) {
         process.stoppedBy = signal;
         ttys.noteChange();
@@ -381,8 +377,6 @@ public final class Processes {
             listeners.values().forEach(listener -> listener.onStop(process.id));
         }
     }
-
-
 
     private void shutDown(String userlandId) {
         killAll(userlands.get(userlandId));

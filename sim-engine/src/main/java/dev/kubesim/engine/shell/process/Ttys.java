@@ -226,10 +226,23 @@ public final class Ttys {
             inner.frontend = null;
             tty.link = null;
         }
+        passBackToShell(process, process.tty);
         if (process.id.equals(tty.leader) && !tty.isKept) {
             hangUp(process.tty);
         }
         pipes.release(process.tty.reader());
+    }
+
+    /** Its shell would in its next step, but a Ctrl-C before that would reach nobody. */
+    private void passBackToShell(ProcessState ended, TtyId id) {
+        ProcessState parent = ended.parent == null ? null : userlands.process(ended.parent);
+        if (parent != null
+                && id.equals(parent.tty)
+                && parent.group != ended.group
+                && get(id).foreground == ended.group
+                && on(id).noneMatch(process -> process.group == ended.group)) {
+            setForeground(id, parent.group);
+        }
     }
 
     /** As the kernel does it. A running job in the background hears of it only if its shell passes it on. */

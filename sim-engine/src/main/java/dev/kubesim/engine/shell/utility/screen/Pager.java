@@ -105,7 +105,10 @@ final class Pager extends Utility {
         Wait key = Wait.typing(
                 paging.keyboard,
                 Reading.pager(
-                        Stream.of("I", "i", "S").filter(options::has).map(" -"::concat).reduce(name(), String::concat),
+                        Stream.of("I", "i", "S")
+                                .filter(options::has)
+                                .map(" -"::concat)
+                                .reduce(name(), String::concat),
                         options.operands().size() == 1 ? options.operands().get(0) : "",
                         text));
         return Step.await(isWhole ? key : key.or(paging.input(context).untilMore()), paging);
