@@ -37,6 +37,10 @@ final class EditorsTest {
         }
     }
 
+    private static String stored(Window window) {
+        return (String) window.page().evaluate("JSON.stringify(localStorage)");
+    }
+
     private static String resource(String name) throws IOException {
         return Resources.toString(Resources.getResource("editors/" + name), StandardCharsets.UTF_8);
     }
@@ -53,7 +57,7 @@ final class EditorsTest {
         window.expectAccessibleInBothThemes();
         window.keys(">A é😀{Escape}:q\n");
         window.expectEditor("E37: No write since last change (add ! to override)");
-        window.page().waitForFunction("JSON.stringify(localStorage).includes('é😀')");
+        window.page().waitForCondition(() -> stored(window).contains("é😀"));
         window.keys(":w taken\n");
         window.expectEditor("E13: File exists");
         window.keys(":w /etc/f\n");
@@ -64,7 +68,7 @@ final class EditorsTest {
         window.expectEditor("kubesim: stopped after");
         window.keys(":w\n");
         window.expectEditor("\"f.yaml\" [dos] 3L, 32B written");
-        window.page().waitForFunction("!JSON.stringify(localStorage).includes('Zoë')");
+        window.page().waitForCondition(() -> !stored(window).contains("Zoë"));
         window.keys("{Shift+Tab}");
         assertThat(window.find(".dock-bar :focus")).hasCount(1);
 
@@ -118,9 +122,7 @@ final class EditorsTest {
 
         window.click("Sign out");
         window.expectText("h1", "Sign in");
-        assertThat(window.page().evaluate("JSON.stringify(localStorage)"))
-                .asString()
-                .doesNotContain("of sam");
+        assertThat(stored(window)).doesNotContain("of sam");
     }
 
     @Test

@@ -98,7 +98,7 @@ final class TerminalTabsTest {
     void theShellIsToldTheScreensSize() {
         Window window = chromium.open(lab);
         window.click("Full");
-        window.page().waitForFunction("document.querySelector('.xterm-accessibility-tree').children.length > 30");
+        assertThat(window.terminal().locator("> *").nth(30)).isAttached();
         window.run("echo rows: $(stty size)");
         assertThat(window.terminal())
                 .containsText("rows: " + window.terminal().locator("> *").count() + " ");
