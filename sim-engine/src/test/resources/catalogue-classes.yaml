@@ -18,6 +18,7 @@ noEffect:
 noticed:
   [busybox, registry.k8s.io/busybox,
    valkey/valkey, debian, nicolaka/netshoot, perl, python, node, nginx, nginxinc/nginx-unprivileged, httpd, php, redis,
+   registry.k8s.io/redis, gcr.io/google-samples/gb-redisslave,
    gcr.io/google-samples/gb-redis-follower, postgres, mysql, mariadb, wordpress, gcr.io/google-samples/gb-frontend, caddy, haproxy,
    traefik, tomcat, memcached, mongo, cassandra, rabbitmq, elasticsearch, registry.k8s.io/etcd, fluent/fluent-bit, fluentd,
    prom/prometheus, prom/node-exporter, grafana/grafana, envoyproxy/envoy, gcr.io/kuar-demo/kuard-amd64, kennethreitz/httpbin,

@@ -32,6 +32,7 @@ public abstract class PhpSite implements ContainerProgram {
 
     private static final int PORT = 80;
     private static final long STOP_MILLIS = 300;
+    private static final long RETRY_MILLIS = 3000;
     private static final DateTimeFormatter TIME = Clocks.pattern("EEE MMM dd HH:mm:ss.SSSSSS yyyy");
 
     /** What it takes. */
@@ -41,17 +42,26 @@ public abstract class PhpSite implements ContainerProgram {
     @Stored("php-site")
     record Stage(boolean isStopping, long atMillis) {}
 
+    /** Its entrypoint has not yet reached another server. */
+    @Stored("php-site-retry")
+    record Retry(int failures, long atMillis) {}
+
     protected abstract Needs needs();
 
     /** What its image's entrypoint does. */
     protected void prepare(ProgramContext context, boolean isQuiet) {}
+
+    /** Whether its entrypoint goes on to Apache. If not, it is asked again after a pause, so it must give up at some count. */
+    protected boolean mayStart(ProgramContext context, int earlierFailures) {
+        return true;
+    }
 
     /** Empty if the application has no page there. It is asked for steady traffic too, so only other servers may change. */
     protected abstract Optional<HttpReply> page(ProgramContext context, String path, HttpCall call);
 
     @Override
     public final List<Class<?>> states() {
-        return List.of(Stage.class, Adopted.class);
+        return List.of(Stage.class, Retry.class, Adopted.class);
     }
 
     @Override
@@ -59,6 +69,18 @@ public abstract class PhpSite implements ContainerProgram {
         Context process = context.process();
         return Failure.reporting(process, () -> {
             Object state = context.state(Object.class).orElse(null);
+            if (state == null || state instanceof Adopted) {
+                prepare(context, state != null);
+            }
+            if (state == null || state instanceof Retry) {
+                Retry retry = state instanceof Retry known ? known : new Retry(0, process.now());
+                if (process.now() >= retry.atMillis() && !mayStart(context, retry.failures())) {
+                    retry = new Retry(retry.failures() + 1, process.now() + RETRY_MILLIS);
+                }
+                if (process.now() < retry.atMillis()) {
+                    return Step.await(Wait.until(retry.atMillis()), retry);
+                }
+            }
             Stage stage = state instanceof Stage known
                     ? known
                     : begin(context, state instanceof Adopted adopted ? Optional.of(adopted) : Optional.empty());
@@ -118,7 +140,6 @@ public abstract class PhpSite implements ContainerProgram {
 
     private Stage begin(ProgramContext context, Optional<Adopted> adopted) {
         Context process = context.process();
-        prepare(context, adopted.isPresent());
         if (adopted.isEmpty()) {
             if (context.isTaken(PORT) || !process.privileges().mayBind(PORT)) {
                 throw new Failure(

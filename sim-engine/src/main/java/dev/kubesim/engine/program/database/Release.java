@@ -17,6 +17,10 @@ public record Release(int major, int minor, int patch) {
         return new Release(parts.get(0), parts.get(1), parts.get(2));
     }
 
+    public boolean isBefore(int otherMajor, int otherMinor) {
+        return major < otherMajor || (major == otherMajor && minor < otherMinor);
+    }
+
     @Override
     public String toString() {
         return major + "." + minor + "." + patch;

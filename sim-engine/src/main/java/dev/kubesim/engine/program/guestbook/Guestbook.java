@@ -7,6 +7,7 @@ import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Upstreams;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.PhpSite;
+import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.program.redis.RedisCalls;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
@@ -14,7 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** gb-frontend's guestbook.php, which writes to redis-leader and reads from redis-follower. As PHP shows its errors, they have the status 200. */
+/**
+ * gb-frontend's guestbook.php, which writes to redis-leader and reads from redis-follower, or before v5, redis-master and redis-slave.
+ * As PHP shows its errors, they have the status 200.
+ */
 public final class Guestbook extends PhpSite {
     private static final int REDIS_PORT = 6379;
 
@@ -34,13 +38,14 @@ public final class Guestbook extends PhpSite {
         }
         boolean sets = "set".equals(query.get("cmd"));
         Map<String, String> variables = context.process().environment();
-        String role = sets ? "leader" : "follower";
+        boolean isOld = Release.of(context).isBefore(5, 0);
+        String role = isOld ? (sets ? "master" : "slave") : (sets ? "leader" : "follower");
+        String key = isOld ? query.getOrDefault("key", "") : "guestbook";
         String host = "env".equals(variables.get("GET_HOSTS_FROM"))
                 ? variables.getOrDefault("REDIS_" + Ascii.toUpperCase(role) + "_SERVICE_HOST", "")
                 : "redis-" + role;
-        HttpCall command = sets
-                ? RedisCalls.of("SET", "guestbook", query.getOrDefault("value", ""))
-                : RedisCalls.of("GET", "guestbook");
+        HttpCall command =
+                sets ? RedisCalls.of("SET", key, query.getOrDefault("value", "")) : RedisCalls.of("GET", key);
         return Optional.of(ask(
                 context,
                 host,

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.network.Upstreams;
 import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.program.sql.Complaint;
 import dev.kubesim.engine.program.sql.Outcome;
 import dev.kubesim.engine.program.sql.Row;
@@ -30,8 +31,10 @@ final class Database {
     /** PHP's default_socket_timeout. */
     private static final long PATIENCE_MILLIS = 60_000;
 
+    private static final String CANNOT_CONNECT = "2002";
+
     /** @param isLoggedIn whether only the choice of the database has failed */
-    record Failed(boolean isLoggedIn, String reason) {}
+    record Failed(boolean isLoggedIn, String code, String reason) {}
 
     private final ProgramContext context;
     private final String prefix;
@@ -41,6 +44,25 @@ final class Database {
     Database(ProgramContext context) {
         this.context = context;
         this.prefix = setting("TABLE_PREFIX", "wp_").replaceAll("\\W", "");
+    }
+
+    /** Before 5.7, the image's entrypoint logs in as root unless told otherwise, and makes the database. */
+    static boolean isMadeByEntrypoint(ProgramContext context) {
+        return Release.of(context).isBefore(5, 7);
+    }
+
+    /** Gives the server's complaint about the statement, if there is one. */
+    Optional<String> create() {
+        Answer answer = run("", List.of("CREATE DATABASE IF NOT EXISTS `" + name().replace("`", "``") + "`"));
+        if (answer.standing().version().matches("[89]\\..*")) {
+            context.notice(
+                    "WordPress: whether an old image's PHP can log in to MySQL 8 or later is not simulated: here it can");
+        }
+        return answer.complaint().map(Complaint::message);
+    }
+
+    String host() {
+        return setting("DB_HOST", "mysql");
     }
 
     Optional<Failed> failure() {
@@ -99,26 +121,34 @@ final class Database {
                 .toList();
     }
 
-    /** To PHP, "localhost" is a socket file, which the container does not have. */
+    private String name() {
+        return setting("DB_NAME", "wordpress");
+    }
+
     private Answer run(List<String> statements) {
-        List<String> place = Splitter.on(':').splitToList(setting("DB_HOST", "mysql"));
+        return run(name(), statements);
+    }
+
+    /** To PHP, "localhost" is a socket file, which the container does not have. */
+    private Answer run(String database, List<String> statements) {
+        List<String> place = Splitter.on(':').splitToList(host());
         String host = place.get(0);
         List<String> addresses = host.matches("(localhost)?")
                 ? List.of()
                 : context.upstreams().resolve(host).addresses();
         if (addresses.isEmpty()) {
-            return fail(
-                    false,
+            return unreached(
                     host.matches("(localhost)?")
                             ? "No such file or directory"
                             : "php_network_getaddresses: getaddrinfo for " + host
                                     + " failed: Name or service not known");
         }
+        boolean isOld = isMadeByEntrypoint(context);
         Message.Login login = new Message.Login(
                 false,
-                setting("DB_USER", "example username"),
-                setting("DB_PASSWORD", "example password"),
-                setting("DB_NAME", "wordpress"),
+                setting("DB_USER", isOld ? "root" : "example username"),
+                setting("DB_PASSWORD", isOld ? "" : "example password"),
+                database,
                 false);
         int port = place.size() > 1 ? requireNonNullElse(Ints.tryParse(place.get(1)), 3306) : 3306;
         Upstreams.Answer reply =
@@ -128,8 +158,7 @@ final class Database {
                 : reply.reply().latencyMillis();
         Answer answer = SqlCalls.answerIn(reply.reply(), context.process());
         if (!answer.isFromServer()) {
-            return fail(
-                    false,
+            return unreached(
                     switch (reply.outcome()) {
                         case REFUSED -> "Connection refused";
                         case CONNECT_TIMEOUT -> "Connection timed out";
@@ -138,12 +167,15 @@ final class Database {
         }
         answer.complaint()
                 .filter(complaint -> answer.standing().version().isEmpty())
-                .ifPresent(complaint -> fail(complaint.code().matches("104[49].*"), complaint.message()));
+                .ifPresent(complaint -> failure = Optional.of(new Failed(
+                        complaint.code().matches("104[49].*"),
+                        complaint.code().replaceFirst("\\D.*", ""),
+                        complaint.message())));
         return answer;
     }
 
-    private Answer fail(boolean isLoggedIn, String reason) {
-        failure = Optional.of(new Failed(isLoggedIn, reason));
+    private Answer unreached(String reason) {
+        failure = Optional.of(new Failed(false, CANNOT_CONNECT, reason));
         return Answer.of(Answer.Trouble.CLOSED);
     }
 

@@ -6,6 +6,7 @@ import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.PhpSite;
+import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.Inode;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 /** The wordpress image. Each page logs in to the database, and an installation is rows in it. */
 public final class WordPress extends PhpSite {
     private static final String INSTALLER = "/wp-admin/install.php";
+    private static final int LOGIN_ATTEMPTS = 10;
 
     @Override
     protected Needs needs() {
@@ -45,9 +47,11 @@ public final class WordPress extends PhpSite {
                 log.accept("Complete! WordPress has been successfully copied to " + ROOT);
             }
             if (!files.exists(ROOT + Database.CONFIGURATION) && !variables.isEmpty()) {
-                log.accept("No 'wp-config.php' found in " + ROOT
-                        + ", but 'WORDPRESS_...' variables supplied; copying 'wp-config-docker.php' ("
-                        + String.join(" ", variables) + ")");
+                if (!Database.isMadeByEntrypoint(context)) {
+                    log.accept("No 'wp-config.php' found in " + ROOT
+                            + ", but 'WORDPRESS_...' variables supplied; copying 'wp-config-docker.php' ("
+                            + String.join(" ", variables) + ")");
+                }
                 files.write(ROOT + Database.CONFIGURATION, Database.FROM_VARIABLES);
             }
         } catch (FileException e) {
@@ -65,6 +69,35 @@ public final class WordPress extends PhpSite {
             context.notice(
                     "WordPress: PHP in wp-config.php or WORDPRESS_CONFIG_EXTRA is not simulated; only the WORDPRESS_DB_ variables count");
         }
+    }
+
+    @Override
+    protected boolean mayStart(ProgramContext context, int earlierFailures) {
+        Context process = context.process();
+        if (!Database.isMadeByEntrypoint(context)
+                || process.environment().keySet().stream().noneMatch(name -> name.startsWith("WORDPRESS_"))) {
+            return true;
+        }
+        Database database = new Database(context);
+        Optional<String> complaint = database.create();
+        if (database.failure().isPresent()) {
+            Database.Failed failed = database.failure().get();
+            process.stderr().println("\nMySQL Connection Error: (" + failed.code() + ") " + failed.reason());
+            if (earlierFailures + 1 < LOGIN_ATTEMPTS) {
+                return false;
+            }
+        } else if (complaint.isPresent()) {
+            process.stderr().println("\nMySQL \"CREATE DATABASE\" Error: " + complaint.get());
+        } else {
+            return true;
+        }
+        if (Release.of(context).isBefore(5, 1)) {
+            throw new Failure("");
+        }
+        process.stderr()
+                .println("\nWARNING: unable to establish a database connection to '" + database.host()
+                        + "'\n  continuing anyways (which might have unexpected results)\n");
+        return true;
     }
 
     @Override

@@ -12,6 +12,16 @@ images:
     workingDir: /data
     entrypoint: [docker-entrypoint.sh]
     cmd: [redis-server]
+  - name: registry.k8s.io/redis
+    description: The older guestbook's Redis
+    tags: [e2e]
+    version: 2.8.19
+    sizeMegabytes: 43
+    base: debian
+    programs: [redis-server, redis-cli, redis-entrypoint]
+    workingDir: /data
+    entrypoint: [docker-entrypoint.sh]
+    cmd: [redis-server]
   - name: valkey/valkey
     description: Redis under Valkey's names
     newest: "9.9"
@@ -39,6 +49,21 @@ images:
         leader=redis-leader
         [ "$GET_HOSTS_FROM" != env ] || leader=$REDIS_LEADER_SERVICE_HOST
         exec redis-server --replicaof $leader 6379
+  - name: gcr.io/google-samples/gb-redisslave
+    aliases: [gcr.io/google_samples/gb-redisslave]
+    description: The older guestbook's replica of redis-master
+    sizeMegabytes: 38
+    base: debian
+    programs: [redis-server, redis-cli, redis-entrypoint]
+    workingDir: /data
+    entrypoint: [docker-entrypoint.sh]
+    cmd: [/run.sh]
+    files:
+      /run.sh: |
+        #!/bin/sh
+        master=redis-master
+        [ "$GET_HOSTS_FROM" != env ] || master=$REDIS_MASTER_SERVICE_HOST
+        exec redis-server --slaveof $master 6379
   - name: postgres
     description: PostgreSQL on port 5432, and psql; needs POSTGRES_PASSWORD
     newest: "20.99"
@@ -74,6 +99,7 @@ images:
   - name: wordpress
     description: Installs itself in the database at WORDPRESS_DB_HOST
     newest: "7.9"
+    version: 6.8.2
     sizeMegabytes: 250
     base: debian
     tools: [curl, ps]
@@ -82,6 +108,7 @@ images:
     cmd: [apache2-foreground]
   - name: gcr.io/google-samples/gb-frontend
     description: The guestbook's front end on port 80, which keeps its entries in Redis
+    version: "5"
     sizeMegabytes: 340
     base: debian
     tools: [curl, ps]
