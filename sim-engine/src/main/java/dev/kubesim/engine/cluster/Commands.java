@@ -76,6 +76,7 @@ public final class Commands {
         this.state = kernel.stateOutsideDigest("commands", State.class, State::new);
         this.starts = new CommandStarts(kernel);
         terminals.onExit(this::ended);
+        terminals.conceal(id -> isVisitors(id) && stage.progress().isPresent());
     }
 
     long start(Input.StartCommand command) {

@@ -136,6 +136,17 @@ final class ActorsAndSecretsTest {
     }
 
     @Test
+    void anInstructorsProcessesAreNotAmongTheStudents() {
+        sam.run("sleep 1111 &");
+        visited.post("/exec", "command", "sleep 4242 &", "terminal", "hers").expect(200);
+
+        assertThat(sam.run("ps aux; cat /proc/[0-9]*/cmdline"))
+                .contains("sleep 1111")
+                .doesNotContain("4242");
+        assertThat(visited.run("ps aux")).contains("sleep 1111", "sleep 4242");
+    }
+
+    @Test
     void aStudentsExportHoldsNoRunningScriptOfTheScenario() {
         sam.run("sleep 20");
 

@@ -180,7 +180,12 @@ public final class PidNamespace {
     }
 
     private void add(Userland userland, int offset) {
+        boolean omitsConcealed =
+                processes.userlands().isTerminal(context.userland()) && !processes.isConcealed(context.owner());
         for (ProcessState state : userland.processes.values()) {
+            if (omitsConcealed && processes.isConcealed(state.owner)) {
+                continue;
+            }
             VisibleProcess process = view(
                     userland,
                     state,

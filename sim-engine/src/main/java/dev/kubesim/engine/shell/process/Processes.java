@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -41,6 +42,7 @@ public final class Processes {
     private final Runner runner;
     private final KernelSettings settings;
     private Surroundings surroundings;
+    private Predicate<Owner> concealed = owner -> false;
     private @Nullable Owner acting;
     private final Kinship kinship;
     private final Map<String, ProcessListener> listeners = new TreeMap<>();
@@ -78,6 +80,11 @@ public final class Processes {
     /** Says what is held for a process outside the shell, which counts as its memory. */
     public void alsoCount(ToLongFunction<ProcessId> bytes) {
         footprints.alsoCount(bytes);
+    }
+
+    /** In a terminal's userland, the processes of these owners can be seen and signalled only by each other. */
+    public void conceal(Predicate<Owner> owners) {
+        concealed = owners;
     }
 
     /** For containers. */
@@ -263,6 +270,10 @@ public final class Processes {
 
     Userlands userlands() {
         return userlands;
+    }
+
+    boolean isConcealed(Owner owner) {
+        return concealed.test(owner);
     }
 
     Kinship kinship() {

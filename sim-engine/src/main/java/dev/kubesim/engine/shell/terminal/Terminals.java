@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -111,6 +112,12 @@ public final class Terminals {
     public void close(String name) {
         keyboards.hangUp(name);
         sessions.remove(name);
+    }
+
+    /** Keeps the processes of some scripts, known by the ids that they started under, from the sight of the others. */
+    public void conceal(LongPredicate scripts) {
+        processes.conceal(owner ->
+                Runs.tagOf(owner).filter(tag -> scripts.test(tag.firstId())).isPresent());
     }
 
     public void onExit(Consumer<CommandExit> listener) {
