@@ -172,7 +172,7 @@ final class UpgradeTest {
         Bytes strings = edited(
                 sleepingLab(),
                 stored -> stored.each("section/shell.terminals/sessions/*", session -> {
-                    ArrayNode history = session.putArray("history");
+                    ArrayNode history = session.withObject("history").putArray("commands");
                     IntStream.range(0, 100).forEach(line -> history.add(large));
                 }));
         JsonObject object = JsonObject.of("kind", "Namespace", "metadata", JsonObject.of("name", "a"), "x", large);
