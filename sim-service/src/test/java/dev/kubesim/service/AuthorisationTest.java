@@ -49,6 +49,7 @@ final class AuthorisationTest {
             .put("createSnapshot", JsonObject.of("name", "another"))
             .put("restore", JsonObject.of("snapshot", "saved"))
             .put("takeHint", JsonObject.EMPTY)
+            .put("getPreview", JsonObject.of("url", "http://web"))
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
