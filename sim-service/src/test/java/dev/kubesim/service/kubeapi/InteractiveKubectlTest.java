@@ -40,6 +40,10 @@ final class InteractiveKubectlTest {
             enter(terminal, "echo $((6 * 7))", "42");
             enter(terminal, "exit 3", "command terminated with exit code 3");
         }
+        try (Tmux terminal = start("exec", "-it", "box", "--", "bash")) {
+            terminal.untilPrinted("error: Internal error occurred");
+            terminal.untilPrinted("executable file not found");
+        }
     }
 
     @Test

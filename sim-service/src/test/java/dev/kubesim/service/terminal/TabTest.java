@@ -107,6 +107,17 @@ final class TabTest {
     }
 
     @Test
+    void aDatabasesPromptHasAHistoryOfItsOwn() {
+        lab.run("kubectl run cache --image=redis:7; sleep 20");
+        try (TabClient tab = TabClient.open(lab, "1")) {
+            tab.type("kubectl exec -it cache -- redis-cli\r").untilEnding("127.0.0.1:6379>");
+            tab.type("incr visits\r").untilEnding("(integer) 1", "127.0.0.1:6379>");
+            tab.type("\033[A\033[A\r").untilEnding("(integer) 2", "127.0.0.1:6379>");
+            tab.type("\004").untilEnding(PROMPT);
+        }
+    }
+
+    @Test
     void aSecretIsNotEchoedAndAKeyIsReadAtOnce() {
         try (TabClient tab = TabClient.open(lab, "1")) {
             tab.type("read -sp 'Word: ' word; read -n1 -p 'Sure? ' key; echo; echo ${#word} $key\r")
