@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
 import com.google.common.primitives.Ints;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.shell.files.Devices;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -8,7 +9,6 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.ProcTree;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -303,9 +303,9 @@ public final class Descriptors implements Devices {
 
     /** Some of BusyBox's applets never look whether their output was written. */
     private void failToWrite(FileException.Reason reason) {
-        RealTool tool = RealTool.of(context);
-        if (reason != FileException.Reason.VOLUME_FULL || tool.checksOutput()) {
-            throw new FileException(tool.outputName(), reason);
+        JsonObject tool = ToolTables.rowOf(context.name(), context.isApplet());
+        if (reason != FileException.Reason.VOLUME_FULL || ToolTables.checksOutput(tool)) {
+            throw new FileException(ToolTables.outputName(tool), reason);
         }
     }
 

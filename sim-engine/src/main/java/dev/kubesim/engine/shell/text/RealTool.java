@@ -5,10 +5,9 @@ import com.google.common.base.Splitter;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.YamlText;
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.ToolTables;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Texts;
@@ -24,15 +23,13 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
     public static final String BUSYBOX_BANNER = "BusyBox v1.37.0 (2024-09-26 21:31:42 UTC) multi-call binary.";
 
     private static final int MAX_MESSAGE_LENGTH = 1000;
-    private static final JsonObject APPLETS = YamlText.resource(RealTool.class, "busybox.yaml");
-    private static final JsonObject GNU = YamlText.resource(RealTool.class, "gnu.yaml");
 
     public static RealTool of(Context context) {
         return of(context.name(), context.isApplet());
     }
 
     public static RealTool of(String name, boolean isApplet) {
-        return new RealTool(name, isApplet, (isApplet ? APPLETS : GNU).object(name));
+        return new RealTool(name, isApplet, ToolTables.rowOf(name, isApplet));
     }
 
     /** @param specification the options that ours has */
@@ -78,11 +75,7 @@ public record RealTool(String name, boolean isApplet, JsonObject row) {
 
     /** How it names a descriptor that it could not write to. */
     public String outputName() {
-        return row.has("output") && checksOutput() ? row.string("output") : FileException.OF_WRITE;
-    }
-
-    public boolean checksOutput() {
-        return !row.string("output").equals("unchecked");
+        return ToolTables.outputName(row);
     }
 
     public String failedToRun(String command) {
