@@ -42,7 +42,8 @@ final class SignInAndRestartTest {
             window.run("kubectl run before --image=nginx:1.27");
             assertThat(window.find(".pod")).hasCount(1);
         }
-        window.expectText(".banner", "Reconnecting");
+        window.expectText(".banner:not(.dock *)", "Reconnecting to the service");
+        window.expectText(".dock .banner", "Reconnecting");
 
         try (ServiceProcess service = new ServiceProcess(data, port)) {
             assertThat(window.find(".banner")).hasCount(0);
