@@ -7,7 +7,7 @@ import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 final class Rmdir extends Utility {
@@ -27,9 +27,10 @@ final class Rmdir extends Utility {
                 folders.add(operand.substring(0, slash));
             }
         }
-        Set<String> kept = new TreeSet<>();
+        NavigableSet<String> kept = new TreeSet<>();
         return forEach(context, folders, "failed to remove", path -> {
-            if (options.has("p") && kept.stream().anyMatch(below -> below.startsWith(path + "/"))) {
+            String below = kept.ceiling(path + "/");
+            if (options.has("p") && below != null && below.startsWith(path + "/")) {
                 return;
             }
             kept.add(path);
