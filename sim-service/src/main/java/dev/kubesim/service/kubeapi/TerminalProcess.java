@@ -2,6 +2,7 @@ package dev.kubesim.service.kubeapi;
 
 import dev.kubesim.engine.apiserver.ApiRequest;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Window;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.Answer;
@@ -11,6 +12,8 @@ import dev.kubesim.service.terminal.RemoteTerminal;
 import dev.kubesim.service.tty.TerminalCall;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -21,6 +24,9 @@ final class TerminalProcess implements ExecProcess {
 
     private final RemoteTerminal terminal;
 
+    /** Ctrl-D would end the container's own shell, where a client that attached only goes. */
+    private final boolean detaches;
+
     /** Answers the id of the terminal's viewer. */
     record Start(ClusterRequest request) implements Call<Long> {
         @Override
@@ -30,14 +36,17 @@ final class TerminalProcess implements ExecProcess {
         }
     }
 
-    private TerminalProcess(RemoteTerminal terminal) {
+    private TerminalProcess(RemoteTerminal terminal, boolean detaches) {
+        this.detaches = detaches;
         this.terminal = terminal;
     }
 
     static Mono<ExecProcess> start(Passage passage) {
+        ApiRequest request = passage.asked().asAdministrator();
+        boolean detaches = request.path().endsWith("/attach") && request.isOn("stdin");
         return passage.session()
                 .ask(new Start(passage.asked().asCreate()))
-                .map(viewer -> new TerminalProcess(new RemoteTerminal(passage.session(), viewer)));
+                .map(viewer -> new TerminalProcess(new RemoteTerminal(passage.session(), viewer), detaches));
     }
 
     @Override
@@ -48,7 +57,13 @@ final class TerminalProcess implements ExecProcess {
         return terminal.views()
                 .takeUntilOther(starting.then(Mono.never()))
                 .map(view -> new Output(
-                        view.bytes().isEmpty() ? List.of() : List.of(new Chunk(false, view.bytes())), view.exitCode()));
+                        view.bytes().isEmpty() ? List.of() : List.of(new Chunk(false, view.bytes())),
+                        reported(view.exitCode())));
+    }
+
+    /** Detaching hangs up on the stream, which is no failure. */
+    private @Nullable Integer reported(@Nullable Integer exitCode) {
+        return detaches && Objects.equals(exitCode, Signal.HUP.exitCode()) ? Integer.valueOf(0) : exitCode;
     }
 
     @Override
@@ -58,7 +73,7 @@ final class TerminalProcess implements ExecProcess {
 
     @Override
     public Mono<?> closeInput() {
-        return terminal.tell(new TerminalCall.EndInput(terminal.viewer()));
+        return terminal.tell(new TerminalCall.EndInput(terminal.viewer(), detaches));
     }
 
     @Override

@@ -16,6 +16,7 @@ final class PodTerminal extends Terminal {
 
     private boolean hasWindow;
     private int endsOfInputLeft;
+    private boolean isDetaching;
 
     PodTerminal(LabTerminals home, Actor actor, long commandId, int timeline) {
         super(home, actor, Window.USUAL);
@@ -29,9 +30,10 @@ final class PodTerminal extends Terminal {
         super.resize(window);
     }
 
-    /** Whoever reads on gets Ctrl-D. */
-    void endInput() {
-        endsOfInputLeft = MAX_ENDS_OF_INPUT;
+    /** Unless it detaches, whoever reads on gets Ctrl-D. */
+    void endInput(boolean detaches) {
+        isDetaching = detaches;
+        endsOfInputLeft = detaches ? 0 : MAX_ENDS_OF_INPUT;
     }
 
     @Override
@@ -40,6 +42,9 @@ final class PodTerminal extends Terminal {
             return true;
         } else if (viewers.haveLeft()) {
             hangUp();
+        } else if (isDetaching && discipline.isStarved()) {
+            isDetaching = false;
+            press(Key.HANG_UP);
         } else if (endsOfInputLeft > 0 && discipline.isStarved()) {
             endsOfInputLeft--;
             discipline.endInput();

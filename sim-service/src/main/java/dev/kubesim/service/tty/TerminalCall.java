@@ -20,8 +20,12 @@ public sealed interface TerminalCall<R> {
     /** For a Pod's terminal: no size will be given, so its command need not wait for one. */
     record KeepWindow(long viewer) implements TerminalCall<Boolean> {}
 
-    /** For a Pod's terminal too. The rest are for a tab. */
-    record EndInput(long viewer) implements TerminalCall<Boolean> {}
+    /**
+     * For a Pod's terminal too. The rest are for a tab.
+     *
+     * @param detaches whether it lets go of the terminal, in place of pressing Ctrl-D
+     */
+    record EndInput(long viewer, boolean detaches) implements TerminalCall<Boolean> {}
 
     record Run(long viewer, String line) implements TerminalCall<Boolean> {}
 

@@ -24,8 +24,8 @@ final class TerminalCalls {
             terminal.leave(viewer);
         } else if (terminal instanceof Tab tab) {
             serveInTab(call, tab, viewer);
-        } else if (call instanceof TerminalCall.EndInput && terminal instanceof PodTerminal inPod) {
-            inPod.endInput();
+        } else if (call instanceof TerminalCall.EndInput end && terminal instanceof PodTerminal inPod) {
+            inPod.endInput(end.detaches());
         }
         return (CompletableFuture<R>) CompletableFuture.completedFuture(true);
     }

@@ -48,11 +48,11 @@ final class ExecSocketTest {
         final WebSocket socket;
 
         Exec(String version, String options, String script) {
-            socket = CLUSTER.socket(
-                    "/api/v1/namespaces/default/pods/box/exec?" + options + "&command=sh&command=-c&command="
-                            + URLEncoder.encode(script, UTF_8),
-                    version + ".channel.k8s.io",
-                    this);
+            this(version, "box/exec?" + options + "&command=sh&command=-c&command=" + URLEncoder.encode(script, UTF_8));
+        }
+
+        Exec(String version, String stream) {
+            socket = CLUSTER.socket("/api/v1/namespaces/default/pods/" + stream, version + ".channel.k8s.io", this);
         }
 
         @Override
@@ -108,6 +108,21 @@ final class ExecSocketTest {
                         .result())
                 .isEqualTo("{1=ab\b \bc\r\nac\r\n24 80\r\n, 3=Success}");
         assertThat(LAB.get("").object("clock").string("now")).isEqualTo(now);
+    }
+
+    @Test
+    void theEndOfAnAttachedTerminalsInputLeavesTheContainersShellRunning() {
+        LAB.run("kubectl run shell --image=busybox:1.36 --overrides='{\"spec\": {\"containers\": [{\"name\": \"shell\","
+                + " \"image\": \"busybox:1.36\", \"stdin\": true, \"tty\": true}]}}'; sleep 10");
+
+        Exec attached = new Exec("v5", "shell/attach?stdin=true&stdout=true&tty=true");
+        assertThat(attached.send(0, "echo $((6 * 7))\r".getBytes(UTF_8))
+                        .send(255, new byte[1])
+                        .result())
+                .contains("42\r\n")
+                .endsWith("3=Success}");
+        assertThat(LAB.run("sleep 20; kubectl get pod shell -o jsonpath='{.status.containerStatuses[0].restartCount}'"))
+                .isEqualTo("0");
     }
 
     @Test
