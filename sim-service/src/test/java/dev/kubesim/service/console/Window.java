@@ -143,6 +143,9 @@ final class Window {
 
     /** No serious violation in the theme that is shown. */
     void expectAccessible() {
+        // What is still fading in has too little contrast.
+        page.evaluate(
+                "document.getAnimations().filter(each => each.effect.getComputedTiming().endTime < Infinity).forEach(each => each.finish())");
         List<String> serious = new AxeBuilder(page)
                 .setLegacyMode(true).analyze().getViolations().stream()
                         .filter(rule -> List.of("serious", "critical").contains(rule.getImpact()))
