@@ -3,9 +3,9 @@ export function labLink(name) {
   return `#/labs/${encodeURIComponent(name)}`;
 }
 
-/** @param {string} name */
-export function classLink(name) {
-  return `#/classes/${encodeURIComponent(name)}`;
+/** @param {string} name @param {(string | number)[]} within the way to one of its pages */
+export function classLink(name, ...within) {
+  return `#/classes/${[name, ...within].map(encodeURIComponent).join("/")}`;
 }
 
 /** The token is in the fragment, which a browser never sends. @param {Api.Student} student */
