@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.referee.ScenarioVerifier;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioSchema;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.SavedText;
@@ -100,9 +101,17 @@ class ScenarioController implements ScenariosApi {
                 .filter(Objects::nonNull)
                 .toList();
         List<Long> played = given.isEmpty() ? ScenarioVerifier.DEFAULT_SEEDS : given;
-        return Blocking.call(() -> scenarios.get(tenant, name))
-                .flatMap(scenario -> Mono.fromFuture(verify(tenant, scenario, played)))
-                .map(ScenarioVerifier.Report::toJson);
+        return Blocking.call(() -> scenarios.file(tenant, name))
+                .flatMap(file -> Blocking.call(() -> ScenarioReader.read(file))
+                        .flatMap(scenario -> Mono.fromFuture(verify(tenant, scenario, played)))
+                        .flatMap(report -> Blocking.call(() -> {
+                            scenarios.noteVerified(
+                                    tenant,
+                                    name,
+                                    file,
+                                    report.passed() ? Verifications.Outcome.PASSED : Verifications.Outcome.FAILED);
+                            return report.toJson();
+                        })));
     }
 
     private CompletableFuture<ScenarioVerifier.Report> verify(String tenant, Scenario scenario, List<Long> seeds) {

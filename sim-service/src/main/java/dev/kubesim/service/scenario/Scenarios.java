@@ -8,11 +8,13 @@ import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Catalogue;
+import dev.kubesim.service.storage.Checksums;
 import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,10 +33,12 @@ public class Scenarios {
     private final JdbcClient jdbc;
     private final PinnedScenarios pinned;
     private final Catalogue catalogue;
+    private final Verifications verifications;
 
     public record Pinned(Assignment assignment, Scenario scenario) {}
 
-    Scenarios(JdbcClient jdbc, PinnedScenarios pinned, Catalogue catalogue) {
+    Scenarios(JdbcClient jdbc, PinnedScenarios pinned, Catalogue catalogue, Verifications verifications) {
+        this.verifications = verifications;
         this.catalogue = catalogue;
         this.jdbc = jdbc;
         this.pinned = pinned;
@@ -48,6 +52,27 @@ public class Scenarios {
 
     public JsonObject briefingOf(String tenant, Assignment assignment) {
         return briefing(assignment.scenario(), pinned.get(tenant, assignment.hash()));
+    }
+
+    /** What to tell an instructor who assigns this version; empty if it has passed {@code verify}. */
+    public Optional<String> warningFor(String tenant, Assignment version) {
+        String name = "The scenario \"" + version.scenario() + "\" ";
+        return switch (verifications.of(tenant, version.hash())) {
+            case NONE ->
+                Optional.of(
+                        name + "has not been verified: nothing shows that it can be won, or that wrong work fails.");
+            case FAILED -> Optional.of(name + "failed when it was last verified.");
+            case PASSED, STRICT -> Optional.empty();
+        };
+    }
+
+    /** Remembers how a file's verification ended, whether the file is stored under this name or is a draft of it. */
+    void noteVerified(String tenant, String name, Bytes file, Verifications.Outcome outcome) {
+        String hash = Checksums.of(file);
+        verifications.record(tenant, hash, outcome);
+        jdbc.sql("UPDATE scenario SET hash = ? WHERE tenant = ? AND name = ? AND hash IS NULL AND content = ?")
+                .params(hash, tenant, name, file.toArray())
+                .update();
     }
 
     Scenario get(String tenant, String name) {
@@ -71,7 +96,7 @@ public class Scenarios {
         Page<String> page = Page.within(names, after, limit, name -> name);
         return new Page<>(
                 page.items().stream()
-                        .map(name -> briefing(name, get(tenant, name)).with("builtIn", !own.contains(name)))
+                        .map(name -> describe(tenant, name, file(tenant, name)).with("builtIn", !own.contains(name)))
                         .toList(),
                 page.next());
     }
@@ -97,7 +122,7 @@ public class Scenarios {
             throw Problem.badRequest(
                     "name: must be 1 to 63 lower-case letters, digits or hyphens, and start and end with a letter or digit");
         }
-        Scenario scenario = pinned.parse(file);
+        JsonObject briefing = describe(tenant, name, file);
         // Calls that store at once take turns.
         jdbc.sql("SELECT name FROM tenant WHERE name = ? FOR UPDATE")
                 .param(tenant)
@@ -106,10 +131,10 @@ public class Scenarios {
         if (!remove(tenant, name) && ownNames(tenant).size() >= MAX_PER_TENANT) {
             throw Problem.forbidden("a tenant may have " + MAX_PER_TENANT + " scenarios of its own");
         }
-        jdbc.sql("INSERT INTO scenario (tenant, name, content) VALUES (?, ?, ?)")
-                .params(tenant, name, file.toArray())
+        jdbc.sql("INSERT INTO scenario (tenant, name, content, hash) VALUES (?, ?, ?, ?)")
+                .params(tenant, name, file.toArray(), Checksums.of(file))
                 .update();
-        return briefing(name, scenario).with("builtIn", false);
+        return briefing.with("builtIn", false);
     }
 
     void delete(String tenant, String name) {
@@ -132,6 +157,13 @@ public class Scenarios {
                 .param(tenant)
                 .query((row, number) -> row.getString("name"))
                 .list();
+    }
+
+    private JsonObject describe(String tenant, String name, Bytes file) {
+        return briefing(name, pinned.parse(file))
+                .with(
+                        "verification",
+                        verifications.of(tenant, Checksums.of(file)).word());
     }
 
     private static JsonObject briefing(String name, Scenario scenario) {
