@@ -14,6 +14,7 @@ import dev.kubesim.engine.insight.FieldNotices;
 import dev.kubesim.engine.insight.Focus;
 import dev.kubesim.engine.insight.Inspection;
 import dev.kubesim.engine.insight.Overview;
+import dev.kubesim.engine.insight.RunningContainers;
 import dev.kubesim.engine.insight.ServiceHealth;
 import dev.kubesim.engine.insight.Sources;
 import dev.kubesim.engine.kernel.Actor;
@@ -174,6 +175,7 @@ public final class Cluster {
                 this::healthByService,
                 () -> JsonObject.copyOf(
                         Maps.uniqueIndex(network().traffic().clients(), client -> client.string("name"))),
+                new RunningContainers(sources, nodes().runtime(), shell.processes()),
                 stage);
     }
 

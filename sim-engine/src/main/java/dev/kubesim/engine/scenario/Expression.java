@@ -140,6 +140,11 @@ public final class Expression {
         variables.add(new Variable("objects", topic -> !topic.equals(Kinds.LEASE.resource()), Expression::objects));
         variables.add(new Variable("rolledOut", Kinds.DEPLOYMENT.resource()::equals, Expression::rolledOut));
         variables.add(new Variable("health", network, facts -> facts.health().get()));
+        Predicate<String> containers = network.or(Kinds.POD.resource()::equals);
+        variables.add(
+                new Variable("running", containers, facts -> facts.containers().byWorkload()));
+        variables.add(
+                new Variable("serving", containers, facts -> facts.containers().byServicePort()));
         variables.add(new Variable("traffic", network, facts -> facts.traffic().get()));
         variables.add(
                 new Variable("history", HISTORY::equals, facts -> facts.stage().history()));

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.scenario;
 
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.insight.RunningContainers;
 import dev.kubesim.engine.model.JsonObject;
 import java.util.function.Supplier;
 
@@ -10,4 +11,9 @@ import java.util.function.Supplier;
  * @param health by Service
  * @param traffic by client
  */
-public record Facts(StoreReader store, Supplier<JsonObject> health, Supplier<JsonObject> traffic, Stage stage) {}
+public record Facts(
+        StoreReader store,
+        Supplier<JsonObject> health,
+        Supplier<JsonObject> traffic,
+        RunningContainers containers,
+        Stage stage) {}

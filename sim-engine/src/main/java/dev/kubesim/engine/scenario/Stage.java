@@ -71,6 +71,7 @@ public final class Stage {
     private final State state;
     private final Conversation conversation;
     private final Grading grading;
+    private final DeletedPods deletedPods;
     private Consumer<String> listener = topic -> {};
 
     public Stage(Kernel kernel, ApiServer server, Processes processes, BooleanSupplier isVisitorActing) {
@@ -80,6 +81,7 @@ public final class Stage {
         this.state = kernel.state("scenario", State.class, State::new);
         this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
         this.grading = kernel.stateOutsideDigest("grading", Grading.class, Grading::new);
+        this.deletedPods = new DeletedPods(kernel, server.store());
         processes
                 .programs()
                 .register("progress", "Show the scenario's objectives and your score", new ProgressCommand(this));
@@ -104,6 +106,9 @@ public final class Stage {
                 && !change.isDeletion()
                 && !change.writer().equals(UserInfo.ADMIN.name())) {
             state.eventReasons.merge(change.latest().string("reason"), 1, Integer::sum);
+            publish(Expression.HISTORY);
+        }
+        if (state.progress != null && deletedPods.note(change)) {
             publish(Expression.HISTORY);
         }
         publish(change.kind().resource());
@@ -172,7 +177,13 @@ public final class Stage {
 
     JsonObject history() {
         return JsonObject.of(
-                "commands", conversation.commands, "events", state.eventReasons, "incidents", state.incidentsFired);
+                        "commands",
+                        conversation.commands,
+                        "events",
+                        state.eventReasons,
+                        "incidents",
+                        state.incidentsFired)
+                .with("deletedPods", deletedPods.list());
     }
 
     /** The objective, or "" for the first open one, for which {@code hint} is waiting. */

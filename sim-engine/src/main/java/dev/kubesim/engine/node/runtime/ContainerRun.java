@@ -144,6 +144,11 @@ public final class ContainerRun {
         return variables;
     }
 
+    /** Whether the process is a {@link ContainerProgram} that has ports, or has said what it uses. */
+    public boolean isProgram(int pid) {
+        return task(pid).isPresent();
+    }
+
     Optional<Task> task(int pid) {
         return tasks.stream().filter(task -> task.pid == pid).findFirst();
     }
