@@ -1418,6 +1418,25 @@ paths:
             text/event-stream:
               schema: {type: array, items: {$ref: '#/components/schemas/EventFrame'}}
         default: {$ref: '#/components/responses/Problem'}
+  /rosters/preview:
+    post:
+      tags: [Rosters]
+      operationId: previewRoster
+      summary: Show how a roster's file is read, and store nothing
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RosterPreviewRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RosterPreview'}
+        default: {$ref: '#/components/responses/Problem'}
   /webhooks:
     post:
       tags: [Webhooks]
@@ -2418,6 +2437,11 @@ components:
       type: object
       properties:
         objective: {type: string, description: The first open one by default.}
+        maxCost: {type: integer, minimum: 0, description: The price that was confirmed. A hint that costs more is refused with 409.}
+        number:
+          description: Which of the objective's hints, from 1. One that is already paid for is given again at no cost.
+          type: integer
+          minimum: 1
     Hint:
       type: object
       additionalProperties: true
@@ -2429,7 +2453,7 @@ components:
         remaining: {type: integer}
 
     Roster:
-      description: CSV as spreadsheets save it. Of several columns, one must be headed subject, email, username, id, student or name.
+      description: CSV as a spreadsheet or a learning platform exports it, or one student a line. `POST /rosters/preview` shows how it is read.
       type: string
     ClassRequest:
       type: object
@@ -2568,6 +2592,64 @@ components:
         ok: {type: boolean}
         unchanged: {type: string, description: Why a fault changed nothing.}
         error: {type: string}
+
+    RosterPreviewRequest:
+      description: What is left out is found from the file. Columns count from 1, and 0 is none.
+      type: object
+      required: [file]
+      example: {file: ZW1haWwKc2FtQGV4YW1wbGUuY29tCg==}
+      properties:
+        file: {type: string, format: byte}
+        encoding: {type: string, description: Such as `windows-1251`.}
+        headed: {type: boolean, description: Whether the first row below any title is a heading.}
+        subjectColumn: {type: integer, minimum: 0, description: 'With none, the name is the subject.'}
+        nameColumn: {type: integer, minimum: 0, description: 'The whole name, or the first name.'}
+        lastNameColumn: {type: integer, minimum: 0}
+        studentNumberColumn: {type: integer, minimum: 0}
+    RosterPreview:
+      type: object
+      additionalProperties: true
+      required: [headed, columns, subjectColumn, nameColumn, lastNameColumn, studentNumberColumn, students, skipped, problems, roster]
+      properties:
+        encoding: {type: string, description: 'Absent if it was not recognised, and read as Windows-1252.'}
+        headed: {type: boolean}
+        columns: {type: array, items: {$ref: '#/components/schemas/RosterColumn'}}
+        subjectColumn: {type: integer}
+        nameColumn: {type: integer}
+        lastNameColumn: {type: integer}
+        studentNumberColumn: {type: integer}
+        students: {type: array, items: {$ref: '#/components/schemas/RosterEntry'}}
+        skipped:
+          description: Rows that are no students, such as a title.
+          type: array
+          items: {$ref: '#/components/schemas/RosterRemark'}
+        problems:
+          description: Rows that should be students and cannot be. Any other call refuses a roster that has one.
+          type: array
+          items: {$ref: '#/components/schemas/RosterRemark'}
+        roster: {type: string, description: 'These `students` alone, to send as a request''s `roster`.'}
+    RosterColumn:
+      type: object
+      additionalProperties: true
+      required: [heading, example]
+      properties:
+        heading: {type: string}
+        example: {type: string}
+    RosterEntry:
+      type: object
+      additionalProperties: true
+      required: [subject]
+      properties:
+        subject: {type: string}
+        name: {type: string}
+        studentNumber: {type: string}
+    RosterRemark:
+      type: object
+      additionalProperties: true
+      required: [message]
+      properties:
+        line: {type: integer, format: int64, description: Absent if it is about the whole file.}
+        message: {type: string}
 
     WebhookEventType:
       type: string

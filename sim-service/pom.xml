@@ -75,6 +75,11 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+    </dependency>
     <!-- For the widths of characters. The tests also use its terminal emulator. -->
     <dependency>
       <groupId>org.jline</groupId>

@@ -1,7 +1,6 @@
-import { ApiError, call, isTransient, messageOf, send } from "./api/client.js";
+import { messageOf } from "./api/client.js";
+import { followSignOut, identify } from "./api/sign-in.js";
 import { browserMemory, tabMemory } from "./api/storage.js";
-import { pause, RETRY_MILLIS } from "./api/streams.js";
-import { currentToken, forgetToken, rememberToken, useTokenInTab } from "./api/token.js";
 import { ClassPage } from "./classes/class-page.js";
 import { HomePage } from "./home/home-page.js";
 import { signInPage } from "./home/sign-in-page.js";
@@ -14,6 +13,8 @@ import { show } from "./ui/screen.js";
 
 /** Ends the streams and timers of the page that is shown. */
 let visit = new AbortController();
+/** @type {Api.Identity | undefined} */
+let signedIn;
 
 /** Opens the page that the fragment names: `#/`, `#/labs/NAME` or `#/classes/NAME`. */
 async function route() {
@@ -26,43 +27,20 @@ async function route() {
   history.replaceState(null, "", `#${path || "/"}`);
   waiting("");
   try {
-    await acceptLink(new URLSearchParams(query));
-    const identity = currentToken() ? await identify(signal) : undefined;
+    const link = new URLSearchParams(query);
+    acceptTheme(link);
+    const identity = await identify(link, signal, (trouble) => waiting(messageOf(trouble)));
+    signedIn = identity;
     if (!signal.aborted) show(identity ? pageAt(path, identity, signal) : signInPage("", route));
   } catch (error) {
     if (!signal.aborted) show(signInPage(messageOf(error), route));
   }
 }
 
-/** @param {URLSearchParams} parameters */
-async function acceptLink(parameters) {
-  tabMemory.write("theme", parameters.get("theme") ?? tabMemory.read("theme", ""));
+/** @param {URLSearchParams} link */
+function acceptTheme(link) {
+  tabMemory.write("theme", link.get("theme") ?? tabMemory.read("theme", ""));
   useTheme(tabMemory.read("theme", "") || browserMemory.read("theme", ""));
-  const token = parameters.get("token");
-  const code = parameters.get("code");
-  if (token) useTokenInTab(token);
-  if (!code) return;
-  try {
-    rememberToken((await (await send("POST", "/sign-in", { body: { code } })).json()).token);
-  } catch (error) {
-    // Whoever follows the link a second time is still signed in from the first.
-    if (!currentToken()) throw error;
-  }
-}
-
-/** @param {AbortSignal} signal @returns {Promise<Api.Identity | undefined>} */
-async function identify(signal) {
-  while (!signal.aborted) {
-    try {
-      return await call("GET", "/me");
-    } catch (error) {
-      if (error instanceof ApiError && error.status === 401) forgetToken();
-      if (!isTransient(error)) throw error;
-      waiting(messageOf(error));
-      await pause(RETRY_MILLIS);
-    }
-  }
-  return undefined;
 }
 
 /** @param {string} trouble */
@@ -82,5 +60,6 @@ function pageAt(path, identity, signal) {
 }
 
 guardButtons();
+followSignOut(() => signedIn);
 addEventListener("hashchange", route);
 void route();

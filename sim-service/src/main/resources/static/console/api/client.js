@@ -55,9 +55,30 @@ export function request(method, path, options = {}) {
  * @returns {Promise<T>}
  */
 export async function call(method, path, body) {
-  const response = await request(method, path, { body });
+  return bodyOf(await request(method, path, { body }));
+}
+
+/** @template T @param {Response} response @returns {Promise<T>} */
+async function bodyOf(response) {
   const text = await response.text().catch(() => Promise.reject(unreachable()));
   return text === "" ? /** @type {T} */ (undefined) : JSON.parse(text);
+}
+
+/**
+ * Gives a form a POST that is safe to press again. If only the answer was lost, as with new students' links, the same
+ * request gets that answer, where it would otherwise be refused or take effect twice.
+ * @returns {<T>(path: string, body?: unknown) => Promise<T>}
+ */
+export function retryable() {
+  /** @type {Map<string, string>} */
+  const keys = new Map();
+  return async (path, body) => {
+    const sent = JSON.stringify([path, body]);
+    // Unlike randomUUID, this is there on a page without TLS too.
+    const key = keys.get(sent) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    keys.set(sent, key);
+    return bodyOf(await request("POST", path, { body, headers: { "Idempotency-Key": key } }));
+  };
 }
 
 /**

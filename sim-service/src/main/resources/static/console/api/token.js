@@ -1,21 +1,64 @@
 import { browserMemory, tabMemory } from "./storage.js";
 
-/** A link's token belongs to its tab, so that trying a student's link does not sign the instructor out. */
-export function currentToken() {
-  return tabMemory.read("token", "") || browserMemory.read("token", "");
+// Each tab keeps the token that it began with, so that a link opened in another changes nothing under its hands. The
+// browser remembers one token for the tabs to come, and counts the sign-outs. A tab's token is void once that count has
+// moved on, even in a closed tab that the browser brings back with its storage. A student's sign-out spares staff's tabs.
+
+/** @typedef {"student" | "staff"} Kind */
+
+/** An embedded page is its host's to sign in, so it leaves the browser's memory alone. */
+export const isEmbedded = window.parent !== window;
+
+/** Whether a header can carry it. @param {string} text */
+export function couldBeToken(text) {
+  return /^[\x20-\x7e]+$/.test(text);
 }
 
-/** @param {string} token */
-export function useTokenInTab(token) {
+/** @param {string} kind */
+function signOuts(kind) {
+  return browserMemory.read(`signOuts.${kind}`, 0);
+}
+
+function isTabSignedOut() {
+  const { kind, count } = tabMemory.read("signOuts", { kind: "staff", count: 0 });
+  return count !== signOuts(kind);
+}
+
+export function rememberedToken() {
+  const token = browserMemory.read("token", "");
+  return couldBeToken(token) ? token : "";
+}
+
+export function currentToken() {
+  return (isTabSignedOut() ? "" : tabMemory.read("token", "")) || rememberedToken();
+}
+
+/** @param {string} token @param {Kind} kind */
+export function useTokenInTab(token, kind) {
   tabMemory.write("token", token);
+  tabMemory.write("signOuts", { kind, count: signOuts(kind) });
 }
 
 /** @param {string} token */
 export function rememberToken(token) {
-  tabMemory.write("token", "");
   browserMemory.write("token", token);
 }
 
-export function forgetToken() {
-  (tabMemory.read("token", "") ? tabMemory : browserMemory).write("token", "");
+/** @param {string} token */
+export function forgetToken(token) {
+  if (tabMemory.read("token", "") === token) tabMemory.remove("token");
+  if (rememberedToken() === token) browserMemory.remove("token");
+}
+
+/** @param {Kind} kind */
+export function signOutEveryTab(kind) {
+  tabMemory.remove("token");
+  for (const each of new Set([kind, "student"])) browserMemory.write(`signOuts.${each}`, signOuts(each) + 1);
+}
+
+/** @param {() => void} react */
+export function onSignOutElsewhere(react) {
+  addEventListener("storage", ({ key }) => key?.startsWith("kubesim.signOuts.") && isTabSignedOut() && react());
+  // A page that the Back button thaws has heard of nothing.
+  addEventListener("pageshow", ({ persisted }) => persisted && isTabSignedOut() && react());
 }

@@ -10,7 +10,7 @@ import { html, nothing, repeat } from "../ui/lit.js";
 import { badge, connectionBanner, empty, loading, progressBar } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 import { bulkActions } from "./bulk-actions.js";
-import { addStudentsDialog } from "./roster.js";
+import { rosterDialog } from "./roster.js";
 import { isStuck, obstacle, standing, STUCK_SECONDS } from "./standing.js";
 import { StudentDetail } from "./student-detail.js";
 
@@ -57,7 +57,9 @@ export class ClassPage {
             <h1>${this.title}</h1>
             <p class="muted">${this.#class ? `Scenario ${this.#class.scenario}` : ""}</p>
           </div>
-          <button @click=${() => addStudentsDialog(this.#path)}>${icon("plus")}Add students…</button>
+          <button @click=${() => rosterDialog(this.#path, () => this.#poller.refresh())}>
+            ${icon("plus")}Add students…
+          </button>
           <button @click=${once(() => download(`${this.#path}/progress?format=csv`, `${this.title}.csv`))}>
             ${icon("download")}Download CSV
           </button>

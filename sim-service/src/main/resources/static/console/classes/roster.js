@@ -1,25 +1,22 @@
-import { call, save } from "../api/client.js";
-import { field, openDialog } from "../ui/dialogs.js";
-import { freshName } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
-import { classLink, studentLink } from "../ui/links.js";
+import { call, retryable } from "../api/client.js";
+import { confirmFirst, field, openDialog } from "../ui/dialogs.js";
+import { count, freshName } from "../ui/format.js";
+import { classLink } from "../ui/links.js";
 import { html } from "../ui/lit.js";
-
-function rosterField() {
-  return html`<label class="field">
-    <span>Students</span>
-    <textarea name="roster" rows="7" required spellcheck="false"></textarea>
-    <small>One a line, or a spreadsheet's CSV.</small>
-  </label>`;
-}
+import { notify } from "../ui/notices.js";
+import { showLinks } from "./links.js";
+import { RosterField } from "./roster-field.js";
 
 /** @param {Api.Scenario[]} scenarios */
 export function newClassDialog(scenarios) {
   const offered = freshName("class");
+  const roster = new RosterField();
+  const post = retryable();
   openDialog({
     title: "New class",
     confirm: "Create class",
-    body: () =>
+    style: "wide",
+    body: (draw) =>
       html`${field("Name", "name", { value: offered, required: true })}
         <label class="field">
           <span>Scenario</span>
@@ -27,49 +24,62 @@ export function newClassDialog(scenarios) {
             ${scenarios.map(({ name, title }) => html`<option value=${name}>${title}</option>`)}
           </select>
         </label>
-        ${rosterField()}`,
+        ${roster.view(draw)}`,
     submit: async (fields) => {
       /** @type {Api.Class} */
-      const { name, students = [] } = await call("POST", "/classes", fields);
-      showLinks(students).addEventListener("close", () => (location.hash = classLink(name)));
+      const { name, students = [] } = await post("/classes", { ...fields, ...(await roster.request()) });
+      showLinks(students, name).addEventListener("close", () => (location.hash = classLink(name)));
     },
   });
 }
 
-/** @param {string} classPath */
-export function addStudentsDialog(classPath) {
+/** Adds those who are new, and brings the others' names up to date. @param {string} classPath @param {() => void} done */
+export function rosterDialog(classPath, done) {
+  const post = retryable();
+  const roster = new RosterField({
+    compare: (text) => call("POST", `${classPath}/roster`, { roster: text, dryRun: true }),
+    remove: (student) =>
+      removeStudentDialog(classPath, student, () => {
+        roster.refresh();
+        done();
+      }),
+  });
   openDialog({
-    title: "Add students",
-    confirm: "Add",
-    body: rosterField,
-    submit: async (fields) => {
-      /** @type {{students: Api.Student[]}} */
-      const { students } = await call("POST", `${classPath}/students`, fields);
-      showLinks(students.filter((student) => student.token));
+    title: "Add or update students",
+    confirm: "Apply",
+    style: "wide",
+    body: (draw) => roster.view(draw),
+    submit: async () => {
+      /** @type {Api.RosterChanges} */
+      const { added, changed } = await post(`${classPath}/roster`, await roster.request());
+      done();
+      if (added.length > 0) showLinks(added);
+      else notify(`Nobody is new. ${count(changed.length, "student")} changed.`, "good");
     },
   });
 }
 
-/** @param {Api.Student[]} students with their tokens */
-export function showLinks(students) {
-  const selectAll = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
-  const rows = [["student", "link"], ...students.map((student) => [student.subject, studentLink(student)])];
-  const csv = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-  return openDialog({
-    title: "Students' links",
-    style: "wide",
-    body: () =>
-      html`<div class="row">
-          <p class="grow">Each link signs its student in and opens their lab. They are shown only now.</p>
-          <button type="button" @click=${() => save(new Blob(["\ufeff", csv], { type: "text/csv" }), "links.csv")}>
-            ${icon("download")}Download CSV
-          </button>
-        </div>
-        ${students.map((student) => html`<label class="link"><span class="name">${student.subject}</span><input readonly value=${studentLink(student)} @focus=${selectAll} /></label>`)}`,
-  });
+/** @param {string} classPath @param {Api.RosterEntry} student @param {() => void} done */
+export function removeStudentDialog(classPath, { subject, name }, done) {
+  const post = retryable();
+  confirmFirst(
+    `Remove ${name ? `${name} (${subject})` : subject}?`,
+    "Their labs, marks and links go with them. This cannot be undone.",
+    "Remove",
+    async () => {
+      await post(`${classPath}/roster/removals`, { students: [subject] });
+      done();
+    },
+  );
 }
 
-/** A spreadsheet would run a cell that starts like a formula. @param {string} text */
-function cell(text) {
-  return `"${text.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+/** @param {string} classPath @param {string} subject */
+export function newLinkDialog(classPath, subject) {
+  const post = retryable();
+  confirmFirst(
+    `A new link for ${subject}?`,
+    "Every earlier link of theirs stops working. Their work stays as it is.",
+    "Replace the link",
+    async () => showLinks([await post(`${classPath}/students/${encodeURIComponent(subject)}/token`)]),
+  );
 }

@@ -3,13 +3,12 @@ import { EventWindow } from "../api/event-window.js";
 import { forkLab } from "../home/new-lab.js";
 import { endOf, eventList, isDeliberate } from "../panels/event-list.js";
 import { once } from "../ui/buttons.js";
-import { confirmFirst } from "../ui/dialogs.js";
 import { freshName } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { labLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
 import { causeChain, iconButton } from "../ui/parts.js";
-import { showLinks } from "./roster.js";
+import { newLinkDialog } from "./roster.js";
 import { obstacle, standing } from "./standing.js";
 
 /** One student: what holds them up, what they typed, and the ways into their lab. */
@@ -42,7 +41,7 @@ export class StudentDetail {
       <div class="row wraps">
         <a class="button primary" href=${labLink(student.simulation)}>Open their lab</a>
         <button @click=${once(() => forkLab({ simulation: student.simulation }))}>${icon("fork")}Fork it</button>
-        <button @click=${() => this.#newLink()}>New link…</button>
+        <button @click=${() => newLinkDialog(this.#classPath, this.subject)}>New link…</button>
       </div>
       ${obstacle(student) ? html`<p class="callout">${obstacle(student)}</p>` : nothing}
       ${
@@ -73,18 +72,5 @@ export class StudentDetail {
         <button class="primary" @click=${once(open)}>${icon("fork")}Open what they handed in</button>
       </div>
     </section>`;
-  }
-
-  #newLink() {
-    confirmFirst(
-      `A new link for ${this.subject}?`,
-      "Every earlier link to their lab stops working. Their lab stays as it is.",
-      "Replace the link",
-      async () => {
-        /** @type {Api.Student} */
-        const student = await call("POST", `${this.#classPath}/students/${encodeURIComponent(this.subject)}/token`);
-        showLinks([student]);
-      },
-    );
   }
 }

@@ -1,9 +1,9 @@
-import { confirmFirst } from "../ui/dialogs.js";
 import { count, timeOfDay } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { guard, html, nothing } from "../ui/lit.js";
 import { markdown } from "../ui/markdown.js";
 import { loading, progressBar } from "../ui/parts.js";
+import { buyHint } from "./hint.js";
 
 /** @type {Record<Api.Objective["status"], import("../ui/icons.js").IconName>} */
 export const STATUS_ICONS = { locked: "lock", open: "circle", done: "check" };
@@ -57,7 +57,7 @@ export class ScenarioPanel {
         ${
           status === "open" && nextHintCost !== undefined
             ? html`<div>
-                <button class="small" @click=${() => this.#buyHint(objective, nextHintCost)}>
+                <button class="small" @click=${() => buyHint(this.#lab, objective)}>
                   Hint for ${count(nextHintCost, "point")}
                 </button>
               </div>`
@@ -74,15 +74,5 @@ export class ScenarioPanel {
     const held = Math.max(0, Math.floor((Date.parse(now) - Date.parse(holdingSince)) / 1000));
     return html`<p class="muted">Holding: ${Math.min(held, holdSeconds)} of ${holdSeconds} seconds</p>
       ${progressBar(held, holdSeconds, "info")}`;
-  }
-
-  /** @param {Api.Objective} objective @param {number} cost */
-  #buyHint({ id }, cost) {
-    confirmFirst(
-      "Take a hint?",
-      `It costs ${count(cost, "point")}, which a rewind does not give back.`,
-      "Take the hint",
-      () => this.#lab.change("POST", "/hints", { objective: id }),
-    );
   }
 }

@@ -1,5 +1,5 @@
 import { call, download, list } from "../api/client.js";
-import { showLinks } from "../classes/roster.js";
+import { showLinks } from "../classes/links.js";
 import { importDialog } from "../home/import-lab.js";
 import { customLabDialog, timerLabel } from "../home/new-lab.js";
 import { once } from "../ui/buttons.js";

@@ -1,6 +1,6 @@
 import { browserMemory, tabMemory } from "../api/storage.js";
-import { forgetToken } from "../api/token.js";
-import { forgetDrafts } from "../editor/drafts.js";
+import { signOut } from "../api/sign-in.js";
+import { isEmbedded } from "../api/token.js";
 import { html, nothing } from "./lit.js";
 import { iconButton } from "./parts.js";
 
@@ -16,20 +16,12 @@ function switchTheme() {
   useTheme(theme);
 }
 
-/** @param {Api.Identity} identity */
-function signOut(identity) {
-  forgetDrafts(identity);
-  forgetToken();
-  location.replace("/");
-}
-
 /** The bar at the top of each page. @param {Api.Identity} identity @param {unknown} [content] */
 export function topBar(identity, content = nothing) {
-  const embedded = window.parent !== window;
   return html`<header class="top-bar">
     <a class="brand" href="#/"><img src="/console/logo.svg" alt="" />KubeSim</a>
     <div class="row grow">${content}</div>
     ${iconButton("theme", "Switch between light and dark", switchTheme)}
-    ${embedded ? nothing : html`<span class="who" title="${identity.role} of ${identity.tenant}">${identity.subject}</span><button class="plain" @click=${() => signOut(identity)}>Sign out</button>`}
+    ${isEmbedded ? nothing : html`<span class="who" title="${identity.role} of ${identity.tenant}">${identity.subject}</span><button class="plain" @click=${() => signOut(identity)}>Sign out</button>`}
   </header>`;
 }

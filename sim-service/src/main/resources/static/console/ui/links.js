@@ -10,5 +10,5 @@ export function classLink(name, ...within) {
 
 /** The token is in the fragment, which a browser never sends. @param {Api.Student} student */
 export function studentLink(student) {
-  return `${location.origin}/${labLink(student.simulation)}?token=${student.token}`;
+  return `${location.origin}/${student.simulation ? labLink(student.simulation) : "#/"}?token=${student.token}`;
 }

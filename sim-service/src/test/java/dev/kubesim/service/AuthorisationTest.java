@@ -54,6 +54,7 @@ final class AuthorisationTest {
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
             .put("openResult", JsonObject.of("name", "review"))
+            .put("previewRoster", JsonObject.of("file", "c2Ft"))
             .put("actOnClass", JsonObject.of("action", "pause"))
             .put("createWebhook", JsonObject.of("url", Receiver.origin() + "/unread"))
             .buildOrThrow();
@@ -80,6 +81,7 @@ final class AuthorisationTest {
             "verifyScenario",
             "createClass",
             "listClasses",
+            "previewRoster",
             "createWebhook",
             "listWebhooks");
 

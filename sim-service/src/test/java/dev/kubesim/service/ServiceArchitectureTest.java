@@ -27,7 +27,7 @@ final class ServiceArchitectureTest {
             List.of("budget", "database", "threads"),
             List.of("http", "startup"),
             List.of("tenant"),
-            List.of("storage"),
+            List.of("roster", "storage"),
             List.of("commandlog", "memory", "messages"),
             List.of("replay"),
             List.of("supervision", "tty"),

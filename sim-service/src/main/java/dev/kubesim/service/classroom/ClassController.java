@@ -1,6 +1,7 @@
 package dev.kubesim.service.classroom;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.contract.ClassRequest;
 import dev.kubesim.service.contract.ClassesApi;
@@ -12,6 +13,9 @@ import dev.kubesim.service.contract.StudentsRequest;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.roster.Person;
+import dev.kubesim.service.roster.RosterBodies;
+import dev.kubesim.service.roster.Rosters;
 import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.simulation.SimulationRequests;
 import dev.kubesim.service.storage.Assignment;
@@ -58,7 +62,8 @@ class ClassController implements ClassesApi {
             throw Problem.badRequest("name, scenario: these query parameters go only with a CSV body");
         }
         return body.flatMap(request -> {
-            List<String> subjects = Rosters.subjects(request.getStudents(), request.getRoster());
+            List<String> subjects =
+                    Lists.transform(Rosters.people(request.getStudents(), request.getRoster()), Person::subject);
             return Blocking.call(() -> scenarios.pin(tenant, request.getScenario()))
                     .flatMap(pinned -> create(tenant, request, pinned, subjects, exchange));
         });
@@ -118,7 +123,8 @@ class ClassController implements ClassesApi {
     @Override
     public Mono<Classroom> addStudents(
             String name, Mono<StudentsRequest> body, @Nullable String idempotencyKey, ServerWebExchange exchange) {
-        Mono<List<String>> subjects = body.map(request -> Rosters.subjects(request.getStudents(), request.getRoster()));
+        Mono<List<String>> subjects = body.map(request ->
+                Lists.transform(Rosters.people(request.getStudents(), request.getRoster()), Person::subject));
         return classes.open(Caller.of(exchange), name)
                 .flatMap(group -> Mono.zip(subjects, tenants.quotaOf(group.tenant()))
                         .flatMap(ready -> Blocking.call(

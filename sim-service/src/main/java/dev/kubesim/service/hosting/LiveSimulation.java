@@ -29,6 +29,7 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
+import dev.kubesim.service.supervision.HintOrder;
 import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
 import dev.kubesim.service.tty.LabTerminals;
@@ -202,12 +203,11 @@ public final class LiveSimulation implements TerminalLink.Lab {
         return messages;
     }
 
-    /** @param objective "" for the first that is open */
-    public Referee.TakenHint takeHint(Actor actor, String objective) {
+    public Referee.TakenHint takeHint(Actor actor, HintOrder order) {
         if (supervisor == null) {
             throw new NotFoundException("the simulation runs no scenario");
         }
-        return supervisor.referee().takeHint(objective, actor.isVisitor());
+        return order.placeWith(supervisor.referee(), actor.isVisitor());
     }
 
     /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */

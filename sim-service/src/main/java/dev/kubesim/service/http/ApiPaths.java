@@ -22,6 +22,7 @@ public enum ApiPaths {
             "/classes/**",
             "/simulations/*",
             "/simulations/*/history"),
+    ABOUT_A_SUBJECT("/classes/*/students/*/**", "/classes/*/assignments/*/*/*/**"),
     ANY("/**"),
     IMPORT("/imports"),
     BACKUP("/backup");

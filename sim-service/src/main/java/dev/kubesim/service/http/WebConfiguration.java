@@ -13,6 +13,8 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.security.web.server.firewall.ServerExchangeRejectedHandler;
+import org.springframework.security.web.server.firewall.ServerWebExchangeFirewall;
+import org.springframework.security.web.server.firewall.StrictServerWebExchangeFirewall;
 import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
 import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
@@ -80,6 +82,21 @@ class WebConfiguration implements WebFluxConfigurer {
                 return routes;
             }
         };
+    }
+
+    /** A student's subject stands in a class's paths, and may be CAMPUS\jdoe or a URL. Routes match it as one segment. */
+    @Bean
+    ServerWebExchangeFirewall firewall() {
+        StrictServerWebExchangeFirewall strict = new StrictServerWebExchangeFirewall();
+        StrictServerWebExchangeFirewall forSubjects = new StrictServerWebExchangeFirewall();
+        forSubjects.getDecodedUrlBlocklist().clear();
+        forSubjects.getEncodedUrlBlocklist().retainAll(List.of(";", "//", "%00"));
+        forSubjects.setAllowUrlEncodedPercent(true);
+        return exchange -> (ApiPaths.ABOUT_A_SUBJECT.matches(
+                                exchange.getRequest().getPath())
+                        ? forSubjects
+                        : strict)
+                .getFirewalledExchange(exchange);
     }
 
     /** Spring Security refuses odd URLs before any route sees them, and by itself would not say why. */

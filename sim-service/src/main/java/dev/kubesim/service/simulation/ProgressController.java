@@ -16,6 +16,7 @@ import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Standings;
+import dev.kubesim.service.supervision.HintOrder;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -27,10 +28,10 @@ class ProgressController implements ProgressApi {
     private final Scenarios scenarios;
     private final Standings standings;
 
-    record TakeHint(Actor actor, String objective) implements Call<Referee.TakenHint> {
+    record TakeHint(Actor actor, HintOrder order) implements Call<Referee.TakenHint> {
         @Override
         public Answer<Referee.TakenHint> serve(LiveSimulation lab) {
-            return Answer.of(lab.takeHint(actor, objective));
+            return Answer.of(lab.takeHint(actor, order));
         }
     }
 
@@ -64,12 +65,13 @@ class ProgressController implements ProgressApi {
             @Nullable String idempotencyKey,
             @Nullable Mono<HintRequest> request,
             ServerWebExchange exchange) {
-        Mono<String> objective = requireNonNull(request)
-                .map(body -> Strings.nullToEmpty(body.getObjective()))
-                .defaultIfEmpty("");
+        Mono<HintOrder> order = requireNonNull(request)
+                .defaultIfEmpty(new HintRequest())
+                .map(body ->
+                        new HintOrder(Strings.nullToEmpty(body.getObjective()), body.getNumber(), body.getMaxCost()));
         return open(name, exchange)
-                .flatMap(session ->
-                        objective.map(id -> new TakeHint(session.actor(), id)).flatMap(session::ask))
+                .flatMap(session -> order.map(wanted -> new TakeHint(session.actor(), wanted))
+                        .flatMap(session::ask))
                 .map(hint -> new Hint(hint.text(), hint.cost())
                         .objective(hint.objective())
                         .remaining(hint.remaining()));

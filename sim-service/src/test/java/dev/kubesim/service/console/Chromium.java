@@ -71,6 +71,14 @@ final class Chromium implements BeforeEachCallback, AfterEachCallback {
         return window;
     }
 
+    /** Another tab of the same browser, as a link from elsewhere opens it. */
+    Window openBeside(Window other, String url) {
+        Window window = new Window(other.page().context().newPage());
+        windows.add(window);
+        window.page().navigate(url);
+        return window;
+    }
+
     /** @param path the console's, such as "/labs/lab" */
     Window open(String path, Client client) {
         return open(TestService.url() + "/#" + path + "?token=" + client.token());

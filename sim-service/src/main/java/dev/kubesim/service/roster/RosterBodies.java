@@ -1,8 +1,9 @@
-package dev.kubesim.service.classroom;
+package dev.kubesim.service.roster;
 
 import com.google.common.base.Strings;
 import dev.kubesim.service.contract.ClassRequest;
 import dev.kubesim.service.contract.StudentsRequest;
+import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Bodies;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +22,11 @@ import reactor.core.publisher.Mono;
 
 /** Reads a CSV body as the request that has it for its {@code roster}, and takes the other fields from the query. */
 @Component
-final class RosterBodies implements HttpMessageReader<Object>, WebFluxConfigurer {
-    static boolean isCsv(@Nullable MediaType type) {
-        return ProgressSheet.CSV.includes(type);
+public final class RosterBodies implements HttpMessageReader<Object>, WebFluxConfigurer {
+    private static final MediaType CSV = new MediaType("text", "csv");
+
+    public static boolean isCsv(@Nullable MediaType type) {
+        return CSV.includes(type);
     }
 
     @Override
@@ -33,7 +36,7 @@ final class RosterBodies implements HttpMessageReader<Object>, WebFluxConfigurer
 
     @Override
     public List<MediaType> getReadableMediaTypes() {
-        return List.of(ProgressSheet.CSV);
+        return List.of(CSV);
     }
 
     @Override
@@ -50,7 +53,9 @@ final class RosterBodies implements HttpMessageReader<Object>, WebFluxConfigurer
     public Mono<Object> readMono(ResolvableType type, ReactiveHttpInputMessage request, Map<String, Object> hints) {
         MultiValueMap<String, String> query = ((ServerHttpRequest) request).getQueryParams();
         return Bodies.join(request.getBody())
-                .map(Rosters::decode)
+                .map(content -> RosterFile.of(content, request.getHeaders().getContentType()))
+                .flatMap(file -> Blocking.call(
+                        () -> Rosters.plain(file.read(Columns.Choice.NONE).everybody())))
                 .map(roster -> type.toClass() == StudentsRequest.class
                         ? new StudentsRequest().roster(roster)
                         : new ClassRequest(

@@ -1,0 +1,13 @@
+import { confirmFirst } from "../ui/dialogs.js";
+import { count } from "../ui/format.js";
+
+/** Orders the very hint whose price is shown, which another tab or a retry cannot turn into the next. @param {import("../lab/lab.js").Lab} lab @param {Api.Objective} objective */
+export function buyHint(lab, { id, hints = [], nextHintCost = 0 }) {
+  const order = { objective: id, number: hints.length + 1, maxCost: nextHintCost };
+  confirmFirst(
+    "Take a hint?",
+    `It costs ${count(nextHintCost, "point")}, which a rewind does not give back.`,
+    "Take the hint",
+    () => lab.change("POST", "/hints", order),
+  );
+}
