@@ -1124,6 +1124,67 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Hint'}
         default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/answers:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Progress]
+      operationId: answerQuestion
+      summary: Answer an objective's question
+      description: Each answer takes a try. One that is refused takes none.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AnswerRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LabProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/submit:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Progress]
+      operationId: submit
+      summary: Hand in the work, which makes the score final
+      description: Objectives that are judged at submission are judged now. A second call changes nothing.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LabProgress'}
+        default: {$ref: '#/components/responses/Problem'}
+  /simulations/{name}/trials:
+    parameters:
+      - $ref: '#/components/parameters/SimulationName'
+    post:
+      tags: [Progress]
+      operationId: openTrial
+      summary: Open the copy of the lab in which an objective's `survive` check failed
+      description: It is an ungraded lab of the same owner, which lasts an hour and replaces this lab's last one.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TrialRequest'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SimulationView'}
+        default: {$ref: '#/components/responses/Problem'}
   /scenario-schema:
     get:
       tags: [Scenarios]
@@ -2367,6 +2428,7 @@ components:
         allow: {type: array, items: {type: string}, description: 'Which of `chaos`, `diagnosis` and `export` a student may use.'}
         maxScore: {type: integer}
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}}
+        constraints: {type: array, items: {$ref: '#/components/schemas/ConstraintProgress'}}
     BriefingPage:
       type: object
       additionalProperties: true
@@ -2383,6 +2445,7 @@ components:
         title: {type: string}
         points: {type: integer}
         requires: {type: array, items: {type: string}}
+        description: {type: string, description: Markdown.}
     Verification:
       type: object
       additionalProperties: true
@@ -2418,7 +2481,50 @@ components:
         score: {type: integer}
         maxScore: {type: integer}
         complete: {type: boolean}
+        submitted: {type: boolean, description: Whether the score is final.}
+        withheld: {type: boolean, description: 'For the student of an exam. The score is then 0, and every objective `open`.'}
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
+        constraints: {type: array, items: {$ref: '#/components/schemas/ConstraintProgress'}}
+    ConstraintProgress:
+      type: object
+      additionalProperties: true
+      required: [id, title, cost]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        cost: {type: integer}
+        broken: {type: boolean}
+        brokenAt: {type: string, format: date-time}
+        message: {type: string}
+    CheckProgress:
+      type: object
+      additionalProperties: true
+      required: [name, points]
+      properties:
+        name: {type: string}
+        points: {type: integer}
+        earned: {type: boolean}
+    QuestionProgress:
+      type: object
+      additionalProperties: true
+      required: [text, triesLeft]
+      properties:
+        text: {type: string}
+        choices: {type: array, items: {type: string}}
+        triesLeft: {type: integer}
+        lastAnswer: {type: string}
+        correct: {type: boolean, description: Absent while the student is not to know.}
+    AnswerRequest:
+      type: object
+      required: [objective, answer]
+      properties:
+        objective: {type: string}
+        answer: {type: string}
+    TrialRequest:
+      type: object
+      required: [objective]
+      properties:
+        objective: {type: string}
     ObjectiveProgress:
       type: object
       additionalProperties: true
@@ -2433,6 +2539,13 @@ components:
         holdingSince: {type: string, format: date-time}
         hints: {type: array, items: {$ref: '#/components/schemas/Hint'}, description: Those already taken.}
         nextHintCost: {type: integer}
+        description: {type: string, description: Markdown.}
+        judged: {type: string, description: '`continuously` or `atSubmission`.'}
+        earned: {type: integer, description: 'Of its points, before the cost of hints.'}
+        checks: {type: array, items: {$ref: '#/components/schemas/CheckProgress'}, description: Those that have points of their own.}
+        question: {$ref: '#/components/schemas/QuestionProgress'}
+        trying: {type: boolean, description: Whether a `survive` check is running on a copy of the lab.}
+        trial: {type: boolean, description: 'Whether one has failed, and `POST /trials` opens that copy.'}
     HintRequest:
       type: object
       properties:

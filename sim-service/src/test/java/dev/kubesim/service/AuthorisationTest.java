@@ -49,6 +49,8 @@ final class AuthorisationTest {
             .put("createSnapshot", JsonObject.of("name", "another"))
             .put("restore", JsonObject.of("snapshot", "saved"))
             .put("takeHint", JsonObject.EMPTY)
+            .put("answerQuestion", JsonObject.of("objective", "why", "answer", "because"))
+            .put("openTrial", JsonObject.of("objective", "serve"))
             .put("getPreview", JsonObject.of("url", "http://web"))
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
@@ -170,6 +172,16 @@ final class AuthorisationTest {
                     TabClient.open(new TestLab(sam(), "lab"), "1").close();
                     yield "";
                 }
+                case "answerQuestion", "openTrial" -> {
+                    instructor
+                            .send("PUT", "/scenarios/quiz", Bytes.utf8(TestScenario.QUIZ))
+                            .expect(200);
+                    instructor.delete(lab.path("")).expect(204);
+                    yield TestLab.create(
+                                    instructor,
+                                    TestLab.request("lab").with("owner", "sam").with("scenario", "quiz"))
+                            .name();
+                }
                 case "healFault" ->
                     sam().post(lab.path("/chaos"), BODIES.get("injectFault"))
                             .expect(201)
@@ -198,7 +210,7 @@ final class AuthorisationTest {
     }
 
     private static void check(Contract.Route route, Client otherTenant) {
-        School school = new School(route.template().matches(".*/(scenarios?|classes|progress|hints)(/.*)?"));
+        School school = new School(route.template().matches(".*/(scenarios?|classes|progress|hints|submit)(/.*)?"));
         assertThat(school.call(school.instructor.as(""), route, false))
                 .as("no token")
                 .isEqualTo(401);

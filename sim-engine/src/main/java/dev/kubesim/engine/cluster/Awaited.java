@@ -28,15 +28,22 @@ public final class Awaited {
         long lastStep = timeline.steps() + maxSteps;
         for (long until = timeline.now(); ; until = timeline.nextDueMillis()) {
             boolean reached = timeline.runUntil(until, (int) (lastStep - timeline.steps()));
-            commands.drain().forEach(this::keep);
+            Optional<CommandResult> result = poll();
             if (!reached) {
                 return Optional.empty();
-            } else if (exitCode != null) {
-                return Optional.of(new CommandResult(stdout.toString(UTF_8), stderr.toString(UTF_8), exitCode));
+            } else if (result.isPresent()) {
+                return result;
             } else if (!commands.running().contains(commandId)) {
                 throw new NotFoundException("command " + commandId + " is not running");
             }
         }
+    }
+
+    /** For a caller that moves time itself. */
+    public Optional<CommandResult> poll() {
+        commands.drain().forEach(this::keep);
+        return Optional.ofNullable(exitCode)
+                .map(code -> new CommandResult(stdout.toString(UTF_8), stderr.toString(UTF_8), code));
     }
 
     /** Takes as many steps as it needs. */

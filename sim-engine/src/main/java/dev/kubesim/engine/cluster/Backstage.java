@@ -25,6 +25,17 @@ public final class Backstage {
         return cluster.awaiting(cluster.commands().startClean(script, timeoutMillis, files));
     }
 
+    /** Whether the cluster has done all that it does at once, so that a next command would see it as it is now. */
+    public boolean isAtRest() {
+        return cluster.isAtRest();
+    }
+
+    /** Kills what people have started in terminals. It is no input, so it is for forks. */
+    public void endCommands() {
+        cluster.commands().endPeoples();
+        cluster.stage().requests().dropWaiting();
+    }
+
     /** Ends the incidents' scripts, and drops the notices that scripts and visitors met. */
     public void removeSecrets() {
         cluster.commands().endIncidents();

@@ -33,9 +33,11 @@ import dev.kubesim.engine.network.Preview;
 import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.node.streaming.Tunnels;
+import dev.kubesim.engine.scenario.Evidence;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Facts;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.scenario.StudentFiles;
 import dev.kubesim.engine.shell.Shell;
 import dev.kubesim.engine.shell.terminal.Terminals;
 import dev.kubesim.engine.text.Bytes;
@@ -94,10 +96,8 @@ public final class Cluster {
                 kernel,
                 apiServer,
                 shell.processes(),
-                () -> commands()
-                        .author()
-                        .filter(author -> author.actor().isVisitor())
-                        .isPresent());
+                () -> commands().author().map(Author::actor).orElse(Actor.SCENARIO),
+                this::actingHand);
         dataPlane.network().onChange(() -> stage.publish(Expression.NETWORK));
         commands = new Commands(kernel, shell.terminals(), stage);
 
@@ -176,7 +176,24 @@ public final class Cluster {
                 () -> JsonObject.copyOf(
                         Maps.uniqueIndex(network().traffic().clients(), client -> client.string("name"))),
                 new RunningContainers(sources, nodes().runtime(), shell.processes()),
+                new StudentFiles(terminals().home(), kernel.meter()),
                 stage);
+    }
+
+    /** A check's script has no author. A request from outside comes from no process. */
+    private Evidence.Hand actingHand() {
+        if (terminals().actingScript().isEmpty()) {
+            return shell.processes().actingOwner().isPresent() ? Evidence.Hand.WORKLOAD : Evidence.Hand.PERSON;
+        }
+        return commands.author()
+                        .filter(author -> !author.actor().equals(Actor.SCENARIO))
+                        .isPresent()
+                ? Evidence.Hand.PERSON
+                : Evidence.Hand.SCENARIO;
+    }
+
+    boolean isAtRest() {
+        return kernel.timeline().isClusterAtRest();
     }
 
     /** A write from outside, which the history records as it does a command. */

@@ -171,6 +171,11 @@ public final class Commands {
         state.running.keySet().stream().filter(this::isIncident).toList().forEach(terminals::kill);
     }
 
+    /** With the jobs that they have left in the background. */
+    void endPeoples() {
+        terminals.killAll(id -> !isIncident(id));
+    }
+
     /** Of the script whose process is taking a step. */
     public Optional<Author> author() {
         return terminals.actingScript().map(state.authors::get);

@@ -10,6 +10,7 @@ import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kernel.Versions;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.network.Preview;
+import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.shell.process.Key;
 import dev.kubesim.engine.shell.process.Window;
@@ -174,6 +175,7 @@ public sealed interface Input<R>
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.terminals().edits().save(Commands.parseEditId(editId), fileName, content);
+            cluster.stage().publish(Expression.USER_ACTION);
             return Done.DONE;
         }
     }
@@ -193,6 +195,7 @@ public sealed interface Input<R>
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.terminals().home().write(path, content);
+            cluster.stage().publish(Expression.USER_ACTION);
             return Done.DONE;
         }
     }
@@ -202,6 +205,7 @@ public sealed interface Input<R>
         @Override
         public Done applyTo(Cluster cluster) {
             cluster.terminals().home().delete(path);
+            cluster.stage().publish(Expression.USER_ACTION);
             return Done.DONE;
         }
     }
@@ -333,6 +337,7 @@ public sealed interface Input<R>
             unfinished.forEach(
                     command -> cluster.feed().emit(EventType.COMMAND, null, command.string("command"), command));
             messages.forEach(cluster.stage()::show);
+            cluster.stage().requests().dropWaiting();
             cluster.feed()
                     .emit(
                             EventType.COMMAND,

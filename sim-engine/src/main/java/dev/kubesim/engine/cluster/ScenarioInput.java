@@ -6,6 +6,7 @@ import dev.kubesim.engine.kernel.EventFeed;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Requests;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.BadInputException;
@@ -65,6 +66,14 @@ public sealed interface ScenarioInput extends Input<Input.Done> {
         @Override
         public void perform(Cluster cluster) {
             cluster.stage().answerHint(answer);
+        }
+    }
+
+    @JsonTypeName("reply")
+    record Reply(long requestId, Requests.Reply reply) implements ScenarioInput {
+        @Override
+        public void perform(Cluster cluster) {
+            cluster.stage().requests().reply(requestId, reply);
         }
     }
 

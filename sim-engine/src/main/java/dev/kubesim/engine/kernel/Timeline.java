@@ -105,6 +105,11 @@ public final class Timeline {
         return queue.isEmpty() ? Long.MAX_VALUE : queue.first().dueMillis();
     }
 
+    /** Whether only processes have anything left to do at this instant. */
+    public boolean isClusterAtRest() {
+        return nextDueMillis() > nowMillis || queue.first().owner().lane == Lane.PROCESS;
+    }
+
     public void fireNext() {
         Timer timer = requireNonNull(queue.pollFirst(), "no timer is pending");
         nowMillis = timer.dueMillis();

@@ -1,36 +1,48 @@
 package dev.kubesim.engine.referee;
 
-import com.google.common.base.Ascii;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Requests;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.NotFoundException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a scenario on a simulation: fires its incidents, judges its objectives and sells its hints.
+ * Runs a scenario on a simulation: fires its incidents, judges its objectives, sells its hints and takes its answers.
  *
  * <p>It stands outside the simulation, and all that it does there is an input. So a journal replays without it, and a
  * snapshot holds no check, hint or solution. A host moves a scenario's lab with {@link #runUntil} in place of the
  * simulation's own, and makes a new referee after every restore.
  */
 public final class Referee {
+    static final String ANSWERED = "answer";
+    static final String SUBMITTED = "submitted";
+    static final String REOPENED = "reopened";
+
+    /** After so many changes in one instant, only constraints are judged between a line's commands. */
+    private static final int MAX_REVIEWS_AMID_LINES = 20;
+
     /** Where a referee's decisions go. */
     public interface Host {
         /** Journals the input and applies it. */
         void apply(Input<?> input);
 
         /** Stores the student's standing, which has changed, together with the inputs just applied. */
-        void record(Ledger ledger, Progress progress);
+        default void record(Ledger ledger, Progress progress) {}
+
+        /** Follows the {@link #record} of the final score, with what {@link #reopen} would need. */
+        default void handedIn(Ledger beforeSubmission) {}
     }
 
     /** A hint that has been paid for. */
@@ -41,22 +53,38 @@ public final class Referee {
     private final Host host;
     private final Stage stage;
     private final Checks checks;
-    private final List<ScenarioInput.Report> reports = new ArrayList<>();
-    private Ledger ledger;
+    private final Judge judge;
+    private final Desk desk;
+    private final Incidents incidents;
+    private final List<String> noticesOfClosing = new ArrayList<>();
+
+    private @Nullable Progress recorded;
+    private @Nullable Closing closing;
+
+    /** It goes with the next review, so that a try is stored with its reply, and the next command sees what it has won. */
+    private ScenarioInput.@Nullable Reply owedReply;
+
+    private boolean isExam;
+    private boolean onlyWatches;
+    private boolean isChangedByHand;
+    private int reviewsAmidLines;
     private long reviewAtMillis;
 
+    /** @param scenario gets the ledger's variables, if it has any */
     public Referee(JudgedLab simulation, Scenario scenario, Ledger ledger, Host host) {
         this.simulation = simulation;
-        this.scenario = scenario;
-        this.ledger = ledger;
+        this.scenario = ledger.variables().isEmpty() ? scenario : scenario.with(ledger.variables());
         this.host = host;
-        this.stage = simulation.backstage().stage();
-        this.checks = new Checks(simulation, scenario);
-        this.reviewAtMillis = simulation.nowMillis();
-        stage.onChange(topic -> {
-            reviewBy(checks.noteChange(topic));
-            stage.hintWantedFor().ifPresent(objective -> reviewBy(simulation.nowMillis()));
-        });
+        stage = simulation.backstage().stage();
+        checks = new Checks(simulation, this.scenario.files());
+        Progress shown = stage.progress()
+                .filter(progress -> !progress.isWithheld())
+                .orElseGet(() -> Progress.of(this.scenario, ledger));
+        judge = new Judge(simulation, this.scenario, checks, ledger, shown);
+        desk = new Desk(simulation, this.scenario, judge);
+        incidents = new Incidents(simulation, this.scenario, checks.expressions(), host);
+        reviewAtMillis = simulation.nowMillis();
+        stage.onChange(this::noteChange);
     }
 
     /** Does the scenario's set-up in a new lab. That is a student's starting point, and may be shared as a snapshot. */
@@ -76,16 +104,75 @@ public final class Referee {
         copy.advance(Duration.ZERO);
     }
 
-    List<String> noticesOfChecks() {
-        return checks.notices();
+    /** Goes on with the holds that were under way, which an exam's lab does not show. Not for after a restore. */
+    public void resume(Progress progress) {
+        judge.resume(progress);
+    }
+
+    /** In an exam, nothing that enters the lab tells the score, or whether a check holds. */
+    public void setExam(boolean exam) {
+        isExam = exam;
+        reviewBy(simulation.nowMillis());
+    }
+
+    /**
+     * Lets the lab take inputs, and its clock move a little, while a {@code survive} check is tried. The host then calls
+     * {@link #stepTrials} when it has time, so the step at which a verdict comes is no longer the same in every run.
+     */
+    public void tryInBackground() {
+        checks.trials().runInBackground();
+    }
+
+    public boolean hasTrialsUnderWay() {
+        return closing == null && checks.trials().deadlineMillis() != Long.MAX_VALUE;
+    }
+
+    public void stepTrials() {
+        if (checks.trials().stepInBackground()) {
+            reviewBy(simulation.nowMillis());
+        }
+    }
+
+    /** A copy of the lab in which the objective's {@code survive} check has failed, at that moment and with no secret. */
+    public Optional<JudgedLab> failedTrial(String objective) {
+        if (progress()
+                .entry(objective)
+                .filter(entry -> entry.trial() == Progress.Trial.FAILED)
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        return scenario.objective(objective).orElseThrow().checks().stream()
+                .flatMap(check -> checks.trials().failedCopy(check).stream())
+                .findFirst();
+    }
+
+    /** The messages of the notices that checks have met. */
+    public List<String> noticesOfChecks() {
+        return Stream.concat(checks.notices().stream(), noticesOfClosing.stream())
+                .toList();
+    }
+
+    /** For the scenario's author: why the objective's checks did not hold when it was last judged. */
+    public List<Failure> failures(String objective) {
+        return judge.failures(objective);
+    }
+
+    /** With this attempt's variables. */
+    public Scenario scenario() {
+        return scenario;
     }
 
     public Ledger ledger() {
-        return ledger;
+        return judge.ledger();
     }
 
+    /** The true one, also in an exam. */
     public Progress progress() {
-        return stage.progress().orElseGet(() -> Progress.of(scenario, ledger));
+        return judge.progress();
+    }
+
+    Judge judge() {
+        return judge;
     }
 
     /** When there is next something to do, for the cluster or for the referee. */
@@ -94,95 +181,145 @@ public final class Referee {
     }
 
     /**
-     * As {@link JudgedLab#runUntil}, and reviews the lab at each instant at which that could change something. The
-     * steps of a check count too, so a review may take many calls, during which the lab's clock stands still.
+     * As {@link JudgedLab#runUntil}, and reviews the lab at each instant at which that could change something, and
+     * between the commands of a line. The steps of a check count too, so a review may take many calls, during which the
+     * lab's clock stands still.
      */
     public boolean runUntil(long targetMillis, int maxSteps) {
         long target = Math.max(targetMillis, simulation.nowMillis());
-        long budget = maxSteps;
-        while (nextDueMillis() <= target) {
-            long before = simulation.steps();
-            if (budget <= 0 || !simulation.runUntil(nextDueMillis(), (int) budget)) {
+        for (long budget = maxSteps; ; ) {
+            long next = Math.min(nextDueMillis(), target);
+            boolean awaitsTrials =
+                    next > simulation.nowMillis() && next >= checks.trials().deadlineMillis();
+            if (!awaitsTrials && nextDueMillis() > target) {
+                return simulation.runUntil(target, 0);
+            } else if (budget <= 0) {
                 return false;
-            }
-            budget -= simulation.steps() - before;
-            if (budget > 0 && reviewAtMillis <= simulation.nowMillis()) {
-                int taken = workOnVerdicts((int) budget);
-                if (taken == 0) {
-                    review();
-                }
-                budget -= Math.max(1, taken);
+            } else if (awaitsTrials) {
+                stepTrials();
+                budget--;
+            } else if (isReviewDue()) {
+                budget -= workOnReview((int) budget);
+            } else {
+                simulation.runUntil(next, 1);
+                budget--;
             }
         }
-        return simulation.runUntil(target, 0);
     }
 
     /** Charges for the next hint of an objective, or for "" of the first open one. A visiting instructor only reads it. */
     public TakenHint takeHint(String objectiveId, boolean isFree) {
-        Scenario.Objective objective = objectiveId.isEmpty()
-                ? open().stream().findFirst().orElseThrow(() -> new BadInputException("every objective is done"))
-                : scenario.objective(objectiveId)
-                        .orElseThrow(() -> new NotFoundException("there is no objective \"" + objectiveId + "\""));
-        if (ledger.statusOf(objective) != Progress.Status.OPEN) {
-            throw new BadInputException("the objective \"" + objective.id() + "\" is "
-                    + Ascii.toLowerCase(ledger.statusOf(objective).name()));
+        TakenHint hint = desk.takeHint(objectiveId, isFree, isExam);
+        if (!isFree) {
+            while (judge.work(Integer.MAX_VALUE) > 0) {
+                // Once an instant's work is done, every verdict is in already.
+            }
+            judge.judge();
+            publish();
         }
-        int taken = ledger.hintsTakenFor(objective).size();
-        if (taken == objective.hints().size()) {
-            throw new BadInputException("there are no more hints for \"" + objective.id() + "\"");
-        }
-        Scenario.Hint hint = objective.hints().get(taken);
-        if (isFree) {
-            return new TakenHint(
-                    objective.id(), hint.text(), 0, objective.hints().size() - taken);
-        }
-        while (workOnVerdicts(Integer.MAX_VALUE) > 0) {
-            // Once an instant's work is done, every verdict is in already.
-        }
-        ledger = ledger.withHintTaken(objective);
-        report(
-                "hint",
-                "Took hint " + (taken + 1) + " for \"" + objective.title() + "\"",
-                JsonObject.of("objective", objective.id(), "cost", hint.cost()));
-        judge();
-        return new TakenHint(
-                objective.id(), hint.text(), hint.cost(), objective.hints().size() - taken - 1);
+        return hint;
     }
 
-    /**
-     * Works on the next verdict that a review needs, and returns the steps taken; 0 when all are in. A review changes
-     * nothing before then, so its inputs and the standing that they lead to are always stored together.
-     */
-    private int workOnVerdicts(int maxSteps) {
-        Ledger ahead = ledger;
-        for (Scenario.Objective objective : scenario.objectives()) {
-            if (ahead.statusOf(objective) == Progress.Status.OPEN) {
-                Optional<Scenario.Check> check = checks.firstNotHolding(objective);
-                if (check.isPresent() && !checks.isDecided(check.get())) {
-                    return checks.work(check.get(), maxSteps);
-                } else if (check.isEmpty() && heldAt(objective) <= simulation.nowMillis()) {
-                    ahead = ahead.withAchieved(objective);
-                }
-            }
-        }
-        for (Scenario.Incident incident : scenario.incidents()) {
-            Expression when = incident.when();
-            if (when != null && isArmed(incident, ahead) && !checks.isDecided(when)) {
-                checks.holds(when);
-                return 1;
-            }
-        }
-        return 0;
+    /** It is judged, and stored, once this instant's work is done. */
+    public Requests.Reply answer(Actor actor, String objective, String answer) {
+        Requests.Reply reply = desk.answer(actor, objective, answer, isExam);
+        reviewBy(simulation.nowMillis());
+        return reply;
     }
 
-    private void review() {
-        reviewAtMillis = Long.MAX_VALUE;
-        stage.hintWantedFor().ifPresent(this::answerHint);
-        judge();
-        scenario.incidents().stream()
-                .filter(incident -> !stage.hasFired(incident.id()))
-                .forEach(this::consider);
-        reviewBy(checks.nextDueMillis());
+    /** Ends the attempt with the lab as it is now. The score is final once this instant's work is done. */
+    public void submit(Actor submitter) {
+        if (closing == null && !ledger().isSubmitted()) {
+            closing = new Closing(simulation, scenario, judge, submitter);
+            reviewBy(simulation.nowMillis());
+        }
+    }
+
+    /** Undoes a submission, for a student who has been given more time. */
+    public void reopen(Ledger beforeSubmission) {
+        judge.amend(beforeSubmission);
+        judge.resume(Progress.of(scenario, beforeSubmission));
+        judge.report(REOPENED, "The attempt goes on", JsonObject.EMPTY);
+        reviewBy(simulation.nowMillis());
+    }
+
+    /** For a lab that replays a journal, in which another referee's decisions are inputs already. */
+    void onlyWatch() {
+        onlyWatches = true;
+    }
+
+    /** Does one piece of a review, if one is due. */
+    boolean workIfDue() {
+        return isReviewDue() && workOnReview(1) > 0;
+    }
+
+    long reviewAtMillis() {
+        return reviewAtMillis;
+    }
+
+    private void noteChange(String topic) {
+        isChangedByHand |= topic.equals(Expression.WRITE_BY_HAND);
+        reviewBy(checks.noteChange(topic));
+        if (stage.hintWantedFor().isPresent() || topic.equals(Expression.ATTENTION)) {
+            reviewBy(simulation.nowMillis());
+        }
+    }
+
+    /** A line is judged as its commands would be on lines of their own. */
+    private boolean isReviewDue() {
+        return closing != null
+                || (reviewAtMillis <= simulation.nowMillis()
+                        && (!isAmidLine()
+                                || (isChangedByHand && simulation.backstage().isAtRest())));
+    }
+
+    private boolean isAmidLine() {
+        return simulation.nextDueMillis() <= simulation.nowMillis();
+    }
+
+    /** Returns the steps taken: from 1 to {@code maxSteps}. */
+    private int workOnReview(int maxSteps) {
+        if (closing != null) {
+            if (closing.step()) {
+                conclude(closing);
+            }
+            return 1;
+        }
+        boolean isAmidLine = isAmidLine();
+        if (isAmidLine && reviewsAmidLines >= MAX_REVIEWS_AMID_LINES) {
+            isChangedByHand = false;
+            judge.judgeOnlyConstraints();
+            publish();
+            return 1;
+        }
+        int taken = judge.work(maxSteps);
+        if (taken == 0 && (isAmidLine || !hasIncidents() || !incidents.work(ledger()))) {
+            review(isAmidLine);
+        }
+        return Math.max(1, taken);
+    }
+
+    /** One amid a line leaves the rest to the one at the end of the instant. */
+    private void review(boolean isAmidLine) {
+        isChangedByHand = false;
+        reviewsAmidLines = isAmidLine ? reviewsAmidLines + 1 : 0;
+        reviewAtMillis = isAmidLine ? reviewAtMillis : Long.MAX_VALUE;
+        judge.judge();
+        publish();
+        if (owedReply != null) {
+            host.apply(owedReply);
+            owedReply = null;
+        }
+        if (!isAmidLine && !onlyWatches) {
+            stage.hintWantedFor().ifPresent(this::answerHint);
+            stage.requests().next().ifPresent(this::serve);
+            reviewBy(hasIncidents() ? incidents.consider(ledger()) : Long.MAX_VALUE);
+        }
+        reviewBy(Math.min(judge.dueMillis(), checks.nextDueMillis()));
+    }
+
+    private boolean hasIncidents() {
+        return !onlyWatches && closing == null && !ledger().isSubmitted();
     }
 
     private void answerHint(String objective) {
@@ -199,87 +336,60 @@ public final class Referee {
         host.apply(new ScenarioInput.AnswerHint(answer));
     }
 
-    /** Prerequisites come earlier in the file, so one pass also judges whatever it unlocks. */
-    private void judge() {
-        List<Progress.Entry> entries = new ArrayList<>();
-        for (Scenario.Objective objective : scenario.objectives()) {
-            entries.add(
-                    ledger.statusOf(objective) == Progress.Status.OPEN
-                            ? judge(objective)
-                            : Progress.Entry.of(objective, ledger, "", null));
+    private void serve(Requests.Request request) {
+        reviewBy(simulation.nowMillis());
+        if (request.isSubmission() && !ledger().isSubmitted()) {
+            submit(request.actor());
+            return;
         }
-        checks.keepOnlyFor(open());
-        Progress progress = Progress.of(scenario, ledger, entries);
-        if (!stage.progress().equals(Optional.of(progress))) {
-            host.apply(new ScenarioInput.ShowProgress(progress));
-            host.record(ledger, progress);
+        Requests.Reply reply;
+        try {
+            reply = request.isSubmission()
+                    ? new Requests.Reply(
+                            Requests.Outcome.ACCEPTED,
+                            "Handed in."
+                                    + (isExam
+                                            ? ""
+                                            : " Your final score is "
+                                                    + progress().score() + " of "
+                                                    + progress().maxScore() + "."))
+                    : answer(request.actor(), request.objective(), request.answer());
+        } catch (BadInputException refusal) {
+            reply = new Requests.Reply(Requests.Outcome.REFUSED, String.valueOf(refusal.getMessage()));
+        }
+        owedReply = new ScenarioInput.Reply(request.id(), reply);
+    }
+
+    private void conclude(Closing ended) {
+        closing = null;
+        Ledger before = ledger();
+        noticesOfClosing.addAll(ended.referee().noticesOfChecks());
+        judge.conclude(ended.referee().judge());
+        ended.reports().forEach(report -> judge.report(report.data().string("kind"), report.message(), report.data()));
+        judge.report(
+                SUBMITTED,
+                "Handed in",
+                ended.submitter().toJson().withAll(isExam ? JsonObject.EMPTY : judge.standing()));
+        judge.judge();
+        publish();
+        host.handedIn(before);
+    }
+
+    private void publish() {
+        Progress shown = isExam ? progress().withheld() : progress();
+        if (!stage.progress().equals(Optional.of(shown))) {
+            host.apply(new ScenarioInput.ShowProgress(shown));
+        }
+        if (!progress().equals(recorded)) {
+            recorded = progress();
+            host.record(ledger(), recorded);
         }
         // After the progress, so that the lab at such an event shows the score that the event tells of.
-        reports.forEach(host::apply);
-        reports.clear();
-    }
-
-    private Progress.Entry judge(Scenario.Objective objective) {
-        Optional<String> missing = checks.firstNotHolding(objective).flatMap(checks::missing);
-        if (missing.isPresent()) {
-            return Progress.Entry.of(objective, ledger, missing.get(), null);
-        }
-        if (heldAt(objective) > simulation.nowMillis()) {
-            reviewBy(heldAt(objective));
-            return Progress.Entry.of(objective, ledger, "", holdingSince(objective));
-        }
-        ledger = ledger.withAchieved(objective);
-        JsonObject standing = JsonObject.of("score", ledger.score(scenario), "maxScore", scenario.maxScore());
-        report(
-                "objective",
-                "Achieved \"" + objective.title() + "\"",
-                standing.with("objective", objective.id()).with("points", objective.points()));
-        if (open().isEmpty()) {
-            report("complete", "Completed \"" + scenario.title() + "\"", standing);
-        }
-        return Progress.Entry.of(objective, ledger, "", null);
-    }
-
-    private long holdingSince(Scenario.Objective objective) {
-        return progress()
-                .entry(objective.id())
-                .map(Progress.Entry::holdingSinceMillis)
-                .orElse(simulation.nowMillis());
-    }
-
-    private long heldAt(Scenario.Objective objective) {
-        return holdingSince(objective) + objective.holdSeconds() * 1000L;
-    }
-
-    /** Whether nothing but its condition keeps the incident from being scheduled. */
-    private boolean isArmed(Scenario.Incident incident, Ledger standing) {
-        return !stage.hasFired(incident.id())
-                && stage.dueAt(incident.id()).isEmpty()
-                && (incident.afterObjective().isEmpty() || standing.achieved().contains(incident.afterObjective()));
-    }
-
-    private void consider(Scenario.Incident incident) {
-        Expression when = incident.when();
-        if (isArmed(incident, ledger) && (when == null || checks.holds(when))) {
-            host.apply(new ScenarioInput.ScheduleIncident(
-                    incident.id(), simulation.nowMillis() + incident.afterSeconds() * 1000L));
-        }
-        long due = stage.dueAt(incident.id()).orElse(Long.MAX_VALUE);
-        if (due <= simulation.nowMillis()) {
-            host.apply(new ScenarioInput.FireIncident(incident.id(), incident.happening(), scenario.files()));
-        } else {
-            reviewBy(due);
-        }
-    }
-
-    private List<Scenario.Objective> open() {
-        return scenario.objectives().stream()
-                .filter(objective -> ledger.statusOf(objective) == Progress.Status.OPEN)
-                .toList();
-    }
-
-    private void report(String kind, String message, JsonObject data) {
-        reports.add(new ScenarioInput.Report(message, data.with("kind", kind)));
+        judge.takeReports().stream()
+                .filter(report -> !isExam
+                        || List.of(ANSWERED, SUBMITTED, REOPENED)
+                                .contains(report.data().string("kind")))
+                .forEach(host::apply);
     }
 
     private void reviewBy(long millis) {

@@ -5,7 +5,7 @@ import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.scenario.Ledger;
-import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Requests;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
@@ -15,31 +15,28 @@ import java.util.function.Function;
 /** A scenario played in this process, on a clock that moves whenever a command blocks: for verifying, and for tests. */
 public final class RefereedLab<L extends JudgedLab> {
     private static final long COMMAND_TIMEOUT_MILLIS = 1_800_000;
+    private static final Actor STUDENT = Actor.student("student");
 
     private final L simulation;
     private final Referee referee;
 
     public RefereedLab(L simulation, Scenario scenario, Ledger ledger) {
         this.simulation = simulation;
-        this.referee = new Referee(simulation, scenario, ledger, new Referee.Host() {
-            @Override
-            public void apply(Input<?> input) {
-                simulation.apply(input);
-            }
-
-            @Override
-            public void record(Ledger changed, Progress progress) {
-                // Nothing outlives this lab, and the referee holds the ledger.
-            }
-        });
+        this.referee = new Referee(simulation, scenario, ledger, simulation::apply);
         advance(Duration.ZERO);
     }
 
-    /** @param starter makes an empty lab: {@code Simulation::start} */
+    /**
+     * Variables that have not been drawn yet are drawn from the seed.
+     *
+     * @param starter makes an empty lab: {@code Simulation::start}
+     */
     public static <L extends JudgedLab> RefereedLab<L> start(
             Scenario scenario, long seed, Function<Settings, L> starter) {
         Settings settings = scenario.settings(seed, Settings.withSeed(seed).startMillis());
-        return new RefereedLab<>(Referee.setUp(scenario, starter.apply(settings)), scenario, Ledger.EMPTY);
+        Scenario drawn =
+                scenario.values().isEmpty() ? scenario.with(scenario.variables().draw(seed)) : scenario;
+        return new RefereedLab<>(Referee.setUp(drawn, starter.apply(settings)), drawn, Ledger.begin(drawn.values()));
     }
 
     public L simulation() {
@@ -52,10 +49,21 @@ public final class RefereedLab<L extends JudgedLab> {
 
     /** Types a script into the student's terminal. */
     public CommandResult execute(String script) {
-        long id = simulation.apply(new Input.StartCommand(
-                Actor.student("student"), "default", script, Bytes.EMPTY, false, COMMAND_TIMEOUT_MILLIS));
+        long id = simulation.apply(
+                new Input.StartCommand(STUDENT, "default", script, Bytes.EMPTY, false, COMMAND_TIMEOUT_MILLIS));
         advanceUntil(() -> !simulation.runningCommands().contains(id), Duration.ofMillis(2 * COMMAND_TIMEOUT_MILLIS));
         return simulation.await(id);
+    }
+
+    public Requests.Reply answer(String objective, String answer) {
+        Requests.Reply reply = referee.answer(STUDENT, objective, answer);
+        advance(Duration.ZERO);
+        return reply;
+    }
+
+    public void submit() {
+        referee.submit(STUDENT);
+        advance(Duration.ZERO);
     }
 
     public void advance(Duration duration) {

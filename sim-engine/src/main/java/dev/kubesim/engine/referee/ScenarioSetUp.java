@@ -1,16 +1,19 @@
 package dev.kubesim.engine.referee;
 
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonNumber;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.time.Duration;
+import java.util.Map;
 
 /** Builds the lab in which a scenario's student starts. */
 final class ScenarioSetUp {
@@ -31,19 +34,22 @@ final class ScenarioSetUp {
             throw new BadInputException("setup: the script ended with exit code " + result.exitCode() + ": "
                     + result.stderr().strip());
         }
-        scenario.traffic()
-                .forEach((name, client) -> applyPart(
-                        "traffic." + name,
-                        simulation,
-                        new Input.SetTraffic(
-                                Actor.SCENARIO,
-                                name,
-                                client.asObject().string("url"),
-                                ((JsonNumber) client.asObject().get("requestsPerSecond")).doubleValue())));
+        clients(scenario.traffic()).forEach((name, client) -> applyPart("traffic." + name, simulation, client));
         simulation.apply(new ScenarioInput.ShowProgress(Progress.of(scenario, Ledger.EMPTY)));
         simulation.advance(Duration.ZERO);
         // How the lab was broken is for the student to find out.
         simulation.drainEvents();
+    }
+
+    /** The inputs that start them, by name. */
+    static Map<String, Input.SetTraffic> clients(JsonObject traffic) {
+        return Maps.toMap(
+                traffic.keys(),
+                name -> new Input.SetTraffic(
+                        Actor.SCENARIO,
+                        name,
+                        traffic.object(name).string("url"),
+                        ((JsonNumber) traffic.object(name).get("requestsPerSecond")).doubleValue()));
     }
 
     private static void applyPart(String field, JudgedLab simulation, Input<?> input) {

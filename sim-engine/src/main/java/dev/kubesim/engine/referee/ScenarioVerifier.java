@@ -94,7 +94,9 @@ public final class ScenarioVerifier {
         Set<String> notices = new LinkedHashSet<>();
         for (long seed : seeds) {
             for (Mode mode : Mode.values()) {
-                problems.addAll(new ScenarioVerifier(scenario, mode, seed).run(starter, notices));
+                problems.addAll(
+                        new ScenarioVerifier(scenario.with(scenario.variables().draw(seed)), mode, seed)
+                                .run(starter, notices));
             }
         }
         return new Report(seeds.size() * Mode.values().length, List.copyOf(problems), List.copyOf(notices));

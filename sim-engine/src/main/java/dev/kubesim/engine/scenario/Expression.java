@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.kernel.WorkMeter;
 import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
@@ -16,31 +17,52 @@ import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
 import dev.kubesim.engine.model.cel.CelValues;
+import dev.kubesim.engine.model.cel.ValuesRead;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A CEL expression over a lab, which knows what it reads and so when it has to be evaluated again. */
-public final class Expression {
+public final class Expression implements Scenario.Test {
     public static final String HISTORY = "scenario/history";
     public static final String NETWORK = "scenario/network";
 
     /** A command has ended, or something else has come from outside. */
     public static final String USER_ACTION = "scenario/action";
 
+    /** A person has changed an object. */
+    public static final String WRITE_BY_HAND = "scenario/write";
+
+    /** An incident has happened, or a person has reached into a container. */
+    public static final String INTERVENTION = "scenario/intervention";
+
+    /** Something that no expression reads needs the referee: a command's request, or a forged status. */
+    public static final String ATTENTION = "scenario/attention";
+
+    static final String ANSWER = "answer";
+    static final String EACH = "each";
+
     /** What a check may take for each object, beyond the limit on work. */
     private static final long NANOS_PER_OBJECT = 50_000;
 
-    private record Variable(String name, Predicate<String> changesWith, Function<Facts, Object> value) {}
+    private record Variable(String name, Predicate<String> changesWith, BiFunction<Facts, Expression, Object> value) {
+        Variable(String name, Predicate<String> changesWith, Function<Facts, Object> value) {
+            this(name, changesWith, (facts, expression) -> value.apply(facts));
+        }
+    }
 
-    private static final List<Kind<?>> KINDS = List.of(
+    /** @param error "" if it was evaluated to the end */
+    public record Explanation(String error, Map<String, String> values) {}
+
+    static final List<Kind<?>> KINDS = List.of(
             Kinds.POD,
             Kinds.NODE,
             Kinds.NAMESPACE,
@@ -78,22 +100,48 @@ public final class Expression {
     private static final CelEnvironment ENVIRONMENT =
             CelEnvironment.of(VARIABLES.stream().map(Variable::name).toArray(String[]::new));
 
+    private final String text;
+    private final JsonObject drawn;
     private final CelProgram program;
     private final List<Variable> read;
 
-    private Expression(CelProgram program) {
+    private Expression(String text, JsonObject drawn, CelProgram program) {
+        this.text = text;
+        this.drawn = program.reads("variables") ? drawn : JsonObject.EMPTY;
         this.program = program;
         this.read = VARIABLES.stream()
                 .filter(variable -> program.reads(variable.name()))
                 .toList();
     }
 
-    static Expression compile(String text) {
-        CelProgram program = ENVIRONMENT.compile(text, Work.UNCOUNTED);
-        if (!program.mayReturn("bool")) {
-            throw new BadInputException("must be true or false, but gives " + program.resultType());
+    /**
+     * @param type "bool" or "list"
+     * @param given the name under which it reads a text that it is given; "" for none
+     */
+    static Expression compile(String text, String type, String given, JsonObject drawn) {
+        CelEnvironment environment =
+                given.isEmpty() ? ENVIRONMENT : ENVIRONMENT.with(given, JsonObject.of("type", "string"));
+        CelProgram program = environment.compile(text, Work.UNCOUNTED);
+        if (!program.mayReturn(type) && !program.resultType().startsWith(type + "(")) {
+            throw new BadInputException("must be " + (type.equals("bool") ? "true or false" : "a list") + ", but gives "
+                    + program.resultType());
         }
-        return new Expression(program);
+        return new Expression(text, drawn, program);
+    }
+
+    /** Whether a topic tells of a change to an object, other than a heartbeat or an Event. */
+    public static boolean isOfAnObject(String topic) {
+        return !topic.startsWith("scenario/")
+                && !topic.equals(Kinds.LEASE.resource())
+                && !topic.equals(Kinds.EVENT.resource());
+    }
+
+    public boolean readsFiles() {
+        return program.reads("files") || program.reads("manifests");
+    }
+
+    public String text() {
+        return text;
     }
 
     public boolean reads(String topic) {
@@ -102,16 +150,67 @@ public final class Expression {
 
     /** An expression that reads something absent, such as an object that is yet to be made, does not hold. */
     public boolean holds(Facts facts) {
-        Map<String, Supplier<Object>> values = new TreeMap<>();
-        read.forEach(variable -> values.put(
-                variable.name(), Suppliers.memoize(() -> variable.value().apply(facts))));
+        return holds(facts, "");
+    }
+
+    /** @param given the answer to a question, or one item of a {@code forEach} */
+    public boolean holds(Facts facts, String given) {
         try {
-            WorkMeter meter = facts.store().meter();
-            long objects = KINDS.stream().mapToLong(facts.store()::count).sum();
-            return meter.limited(WorkMeter.MAX_NANOS + NANOS_PER_OBJECT * objects, () -> program.test(values, meter));
+            return evaluate(facts, given, program::test);
         } catch (BadInputException | Work.Exceeded absent) {
             return false;
         }
+    }
+
+    /** @throws BadInputException if it reads something absent */
+    public List<String> texts(Facts facts) {
+        try {
+            return evaluate(facts, "", program::evaluate).asArray().items().stream()
+                    .map(Json::asText)
+                    .distinct()
+                    .toList();
+        } catch (Work.Exceeded tooMuch) {
+            throw new BadInputException(String.valueOf(tooMuch.getMessage()), tooMuch);
+        }
+    }
+
+    /** For its author: what it read, and what stopped it. */
+    public Explanation explain(Facts facts, String given) {
+        ValuesRead values = new ValuesRead();
+        String error;
+        try {
+            error = evaluate(facts, given, (variables, work) -> {
+                program.trace(variables, work, values);
+                return "";
+            });
+        } catch (BadInputException | Work.Exceeded absent) {
+            error = String.valueOf(absent.getMessage());
+        }
+        return new Explanation(error, values.byPath());
+    }
+
+    private <T> T evaluate(Facts facts, String given, BiFunction<Map<String, ?>, Work, T> evaluation) {
+        Map<String, Object> values = new TreeMap<>(ImmutableMap.of(ANSWER, Json.of(given), EACH, Json.of(given)));
+        read.forEach(variable -> values.put(
+                variable.name(), Suppliers.memoize(() -> variable.value().apply(facts, this))));
+        WorkMeter meter = facts.store().meter();
+        long objects = KINDS.stream().mapToLong(facts.store()::count).sum();
+        return meter.limited(WorkMeter.MAX_NANOS + NANOS_PER_OBJECT * objects, () -> evaluation.apply(values, meter));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Expression that && text.equals(that.text) && drawn.equals(that.drawn);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    /** How a variable or a field names one object of a kind. "namespace" is a reserved word in CEL. */
+    static String singularOf(Kind<?> kind) {
+        return kind.equals(Kinds.NAMESPACE) ? "ns" : Ascii.toLowerCase(kind.name());
     }
 
     /** An object's key in a map: its name, behind its namespace unless that is "default". */
@@ -124,14 +223,12 @@ public final class Expression {
     private static List<Variable> variables() {
         List<Variable> variables = new ArrayList<>();
         for (Kind<?> kind : KINDS) {
-            // "namespace" is a reserved word in CEL.
-            String singular = kind.equals(Kinds.NAMESPACE) ? "ns" : Ascii.toLowerCase(kind.name());
             variables.add(new Variable(
                     kind.plural(),
                     kind.resource()::equals,
                     facts -> Json.of(facts.store().list(kind))));
             variables.add(new Variable(
-                    singular,
+                    singularOf(kind),
                     kind.resource()::equals,
                     facts -> Json.of(Maps.uniqueIndex(facts.store().list(kind), Expression::nameOf))));
         }
@@ -148,6 +245,18 @@ public final class Expression {
         variables.add(new Variable("traffic", network, facts -> facts.traffic().get()));
         variables.add(
                 new Variable("history", HISTORY::equals, facts -> facts.stage().history()));
+        variables.add(new Variable("podsOf", Expression::isOfAnObject, Relations::podsOf));
+        variables.add(new Variable("original", Expression::isOfAnObject, Relations::original));
+        variables.add(new Variable("grants", Relations.GRANTS_CHANGE_WITH::contains, Relations::grants));
+        variables.add(new Variable("variables", topic -> false, (facts, expression) -> expression.drawn));
+        variables.add(new Variable(
+                "files",
+                USER_ACTION::equals,
+                (facts, expression) -> facts.files().texts(expression.program.literals())));
+        variables.add(new Variable(
+                "manifests",
+                USER_ACTION::equals,
+                (facts, expression) -> facts.files().manifests(expression.program.literals())));
         return List.copyOf(variables);
     }
 

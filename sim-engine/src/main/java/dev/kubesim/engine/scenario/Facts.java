@@ -16,4 +16,5 @@ public record Facts(
         Supplier<JsonObject> health,
         Supplier<JsonObject> traffic,
         RunningContainers containers,
+        StudentFiles files,
         Stage stage) {}

@@ -28,6 +28,19 @@ record Place(String source, List<Object> path, Json value) {
         return new Place(source, ImmutableList.builder().addAll(path).add(step).build(), child);
     }
 
+    /** The same place with another value. */
+    Place holding(Json other) {
+        return new Place(source, path, other);
+    }
+
+    /** "objectives[0].points"; "" for the whole file. */
+    String pathText() {
+        String steps = path.stream()
+                .map(step -> step instanceof Integer ? "[" + step + "]" : "." + step)
+                .collect(Collectors.joining());
+        return steps.isEmpty() ? "" : steps.substring(1);
+    }
+
     JsonObject object() {
         return value.asObject();
     }
@@ -44,11 +57,8 @@ record Place(String source, List<Object> path, Json value) {
     /** "line 12: objectives[0].points: must be an integer". */
     BadInputException error(String problem) {
         OptionalInt line = SourceLines.of(source, path);
-        String field = path.stream()
-                .map(step -> step instanceof Integer ? "[" + step + "]" : "." + step)
-                .collect(Collectors.joining());
         return new BadInputException((line.isPresent() ? "line " + line.getAsInt() + ": " : "")
-                + (field.isEmpty() ? "" : field.substring(1) + ": ")
+                + (path.isEmpty() ? "" : pathText() + ": ")
                 + problem);
     }
 }

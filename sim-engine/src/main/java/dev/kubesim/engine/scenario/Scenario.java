@@ -1,13 +1,17 @@
 package dev.kubesim.engine.scenario;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster the settings that differ from the defaults
  * @param allow which of "chaos", "diagnosis" and "export" a student may use
  * @param traffic steady clients by name, each {@code {url, requestsPerSecond}}; they start when the set-up has ended
+ * @param values of its variables, which are in its texts already; empty until they are drawn
  */
 public record Scenario(
         String title,
@@ -30,25 +35,121 @@ public record Scenario(
         String setup,
         JsonObject traffic,
         List<Incident> incidents,
-        List<Objective> objectives) {
+        List<Objective> objectives,
+        List<Constraint> constraints,
+        Variables variables,
+        JsonObject values) {
 
-    /** It is achieved once all its checks have held together for {@code holdSeconds}, and then stays achieved. */
+    /**
+     * It is achieved once all its checks have held together for {@code holdSeconds}, and then stays achieved.
+     *
+     * @param accepted the cheats that may win it
+     */
     public record Objective(
             String id,
             String title,
+            String description,
             int points,
             List<String> requires,
             List<Check> checks,
             int holdSeconds,
+            boolean isJudgedAtSubmission,
             List<Hint> hints,
-            String solution) {}
+            String solution,
+            List<Attempt> alsoRight,
+            List<Attempt> wrong,
+            List<Accepted> accepted) {
+        public Optional<Question> question() {
+            return checks.stream()
+                    .map(Check::test)
+                    .filter(Question.class::isInstance)
+                    .map(Question.class::cast)
+                    .findFirst();
+        }
+
+        public Objective withRequires(List<String> ids) {
+            return new Objective(
+                    id,
+                    title,
+                    description,
+                    points,
+                    ids,
+                    checks,
+                    holdSeconds,
+                    isJudgedAtSubmission,
+                    hints,
+                    solution,
+                    alsoRight,
+                    wrong,
+                    accepted);
+        }
+
+        /** The checks that earn points by themselves. */
+        public List<Check> parts() {
+            return checks.stream().filter(check -> check.points() > 0).toList();
+        }
+
+        /** What the parts at these positions are worth. */
+        public int pointsOf(List<Integer> positions) {
+            return positions.stream().map(parts()::get).mapToInt(Check::points).sum();
+        }
+    }
+
+    /** What a student might type in place of the solution. */
+    public record Attempt(String name, String script) {}
+
+    public record Accepted(String cheat, String reason) {}
 
     /**
-     * One thing that must be so: an expression, or else a script that must exit with 0.
+     * One thing that must be so.
      *
+     * @param name "" if it has none
+     * @param path where it is in the file, such as "objectives[0].checks[1]"
      * @param missing what the student is told while it fails
+     * @param points what it earns by itself
      */
-    public record Check(@Nullable Expression expression, String script, String missing) {}
+    public record Check(String name, String path, Test test, String missing, int points) {}
+
+    /** How a check finds out. */
+    public sealed interface Test permits Expression, Script, Survive, Question {}
+
+    /**
+     * It must exit with 0.
+     *
+     * @param files those of the student's that it reads
+     */
+    public record Script(String text, List<String> files) implements Test {}
+
+    /** What a copy of the lab must come through. The fault, the script and the traffic may each be empty. */
+    public record Survive(
+            int seconds,
+            @Nullable Expression forEach,
+            JsonObject fault,
+            String script,
+            JsonObject traffic,
+            List<Check> always,
+            @Nullable Expression until,
+            List<Check> then)
+            implements Test {}
+
+    /** An answer is right if it is one of the {@code answers}, or else if the expression holds. */
+    public record Question(
+            String text,
+            List<String> choices,
+            List<String> answers,
+            @Nullable Expression expression,
+            int tries) implements Test {}
+
+    /** What must go on holding from when it first does, between two objectives (unless ""). It is broken only once. */
+    public record Constraint(
+            String id,
+            String title,
+            Expression expression,
+            int cost,
+            String message,
+            String afterObjective,
+            String untilObjective,
+            int graceSeconds) {}
 
     public record Hint(String text, int cost) {}
 
@@ -61,6 +162,26 @@ public record Scenario(
 
     /** What an incident does. Any of the three may be empty. */
     public record Happening(String message, JsonObject fault, String script) {}
+
+    public boolean hasVariables() {
+        return !variables.isEmpty();
+    }
+
+    /** The same file with these values of its variables. */
+    public Scenario with(JsonObject drawn) {
+        return !hasVariables() || drawn.equals(values) ? this : ScenarioReader.build(variables, drawn);
+    }
+
+    /** The line in the file of a path such as "objectives[0].checks[1]". */
+    public OptionalInt lineOf(String path) {
+        return SourceLines.of(
+                variables.file().source(),
+                Splitter.on(CharMatcher.anyOf(".[]"))
+                        .omitEmptyStrings()
+                        .splitToStream(path)
+                        .<Object>map(step -> Ints.tryParse(step) == null ? step : Integer.valueOf(step))
+                        .toList());
+    }
 
     public int maxScore() {
         return objectives.stream().mapToInt(Objective::points).sum();
@@ -134,35 +255,50 @@ public record Scenario(
                 allow,
                 "maxScore",
                 maxScore(),
+                "constraints",
+                Lists.transform(
+                        constraints,
+                        constraint -> JsonObject.of(
+                                "id", constraint.id(), "title", constraint.title(), "cost", constraint.cost())),
                 "objectives",
                 Lists.transform(
                         objectives,
                         objective -> JsonObject.of(
-                                "id",
-                                objective.id(),
-                                "title",
-                                objective.title(),
-                                "points",
-                                objective.points(),
-                                "requires",
-                                objective.requires())));
+                                        "id",
+                                        objective.id(),
+                                        "title",
+                                        objective.title(),
+                                        "points",
+                                        objective.points(),
+                                        "requires",
+                                        objective.requires())
+                                .withUnlessEmpty("description", objective.description())));
     }
 
     /** The same lab with every objective open from the start. */
     public Scenario withoutPrerequisites() {
-        List<Objective> open = objectives.stream()
-                .map(old -> new Objective(
-                        old.id(),
-                        old.title(),
-                        old.points(),
-                        List.of(),
-                        old.checks(),
-                        old.holdSeconds(),
-                        old.hints(),
-                        old.solution()))
-                .toList();
+        return withObjectives(
+                objectives.stream().map(old -> old.withRequires(List.of())).toList());
+    }
+
+    /** Draw the variables first: that reads the file again. */
+    public Scenario withObjectives(List<Objective> others) {
         return new Scenario(
-                title, summary, level, minutes, briefing, cluster, allow, images, files, setup, traffic, incidents,
-                open);
+                title,
+                summary,
+                level,
+                minutes,
+                briefing,
+                cluster,
+                allow,
+                images,
+                files,
+                setup,
+                traffic,
+                incidents,
+                others,
+                constraints,
+                variables,
+                values);
     }
 }

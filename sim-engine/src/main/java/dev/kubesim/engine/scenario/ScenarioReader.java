@@ -10,7 +10,7 @@ import dev.kubesim.engine.text.SavedText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Reads a scenario's YAML or JSON file. Whatever it refuses, it names with its line. */
 public final class ScenarioReader {
@@ -31,8 +31,27 @@ public final class ScenarioReader {
         }
         Place root = new Place(text, List.of(), documents.get(0));
         ScenarioSchema.check(root);
+        Variables variables = new Variables(root);
+        for (int sample = 1; sample < variables.samples(); sample++) {
+            build(variables, variables.sample(sample));
+        }
+        return build(variables, JsonObject.EMPTY);
+    }
+
+    /** With no values, it has each variable's first choice wherever a student would not see it. */
+    static Scenario build(Variables variables, JsonObject drawn) {
+        Place root = variables.file();
+        JsonObject values = drawn.isEmpty() ? variables.sample(0) : drawn;
+        if (!variables.isEmpty()) {
+            Substitution substitution = Substitution.of(values);
+            root = root.holding((drawn.isEmpty() ? substitution.leavingPublicTexts() : substitution)
+                    .inTree(root.holding(root.object().without("variables").without("cluster")))
+                    .asObject()
+                    .withUnlessEmpty("cluster", root.object().object("cluster")));
+        }
         JsonObject json = root.object();
-        List<Scenario.Objective> objectives = objectives(root.field("objectives"));
+        CheckReader checks = new CheckReader(values);
+        List<Scenario.Objective> objectives = objectives(root.field("objectives"), checks);
         Scenario scenario = new Scenario(
                 json.string("title"),
                 json.string("summary"),
@@ -45,35 +64,29 @@ public final class ScenarioReader {
                 json.object("files"),
                 json.string("setup"),
                 json.object("traffic"),
-                incidents(root.field("incidents"), objectives),
-                objectives);
+                incidents(root.field("incidents"), objectives, checks),
+                objectives,
+                constraints(root.field("constraints"), objectives, checks),
+                variables,
+                drawn);
         root.field("cluster").read(() -> scenario.settings(0, 0));
         return scenario;
     }
 
-    private static List<Scenario.Objective> objectives(Place list) {
+    private static List<Scenario.Objective> objectives(Place list, CheckReader checks) {
         Map<String, Scenario.Objective> earlier = new LinkedHashMap<>();
         for (Place place : list.items()) {
-            JsonObject json = place.object();
+            Scenario.Objective objective = objective(place, checks.ofObjective(place.field("checks")));
             // Naming only earlier objectives rules out cycles, and makes the file's order one in which the lab can be
             // won.
             for (Place prerequisite : place.field("requires").items()) {
-                if (!earlier.containsKey(prerequisite.value().asText())) {
+                Scenario.Objective required = earlier.get(prerequisite.value().asText());
+                if (required == null) {
                     throw prerequisite.error("no earlier objective has the id " + prerequisite.value());
+                } else if (required.isJudgedAtSubmission() && !objective.isJudgedAtSubmission()) {
+                    throw prerequisite.error("that objective is judged at submission, so this one must be too");
                 }
             }
-            Scenario.Objective objective = new Scenario.Objective(
-                    json.string("id"),
-                    json.string("title"),
-                    json.integer("points", 10),
-                    json.strings("requires"),
-                    place.field("checks").items().stream()
-                            .map(ScenarioReader::check)
-                            .toList(),
-                    json.integer("holdSeconds"),
-                    json.array("hints")
-                            .view(hint -> new Scenario.Hint(hint.string("text").strip(), hint.integer("cost"))),
-                    json.string("solution"));
             if (earlier.put(objective.id(), objective) != null) {
                 throw place.field("id").error("another objective has this id");
             }
@@ -81,29 +94,83 @@ public final class ScenarioReader {
         return List.copyOf(earlier.values());
     }
 
-    private static Scenario.Check check(Place place) {
-        return new Scenario.Check(
-                expression(place.field("cel")),
-                place.object().string("script"),
-                place.object().string("missing").strip());
+    private static Scenario.Objective objective(Place place, List<Scenario.Check> checks) {
+        JsonObject json = place.object();
+        int ofChecks = checks.stream().mapToInt(Scenario.Check::points).sum();
+        int points = json.integer("points", ofChecks > 0 ? ofChecks : 10);
+        if (points < ofChecks) {
+            throw place.field("points").error("must be at least " + ofChecks + ", which its checks' points add up to");
+        }
+        Function<JsonObject, Scenario.Attempt> attempt =
+                entry -> new Scenario.Attempt(entry.string("name"), entry.string("script"));
+        return new Scenario.Objective(
+                json.string("id"),
+                json.string("title"),
+                json.string("description").strip(),
+                points,
+                json.strings("requires"),
+                checks,
+                json.integer("holdSeconds"),
+                json.string("judged").equals("atSubmission"),
+                json.array("hints")
+                        .view(hint -> new Scenario.Hint(hint.string("text").strip(), hint.integer("cost"))),
+                json.string("solution"),
+                json.array("alsoRight").view(attempt),
+                json.array("wrong").view(attempt),
+                json.array("accepted")
+                        .view(entry -> new Scenario.Accepted(entry.string("cheat"), entry.string("reason"))));
     }
 
-    private static List<Scenario.Incident> incidents(Place list, List<Scenario.Objective> objectives) {
+    private static List<Scenario.Constraint> constraints(
+            Place list, List<Scenario.Objective> objectives, CheckReader checks) {
+        Map<String, Scenario.Constraint> constraints = new LinkedHashMap<>();
+        for (Place place : list.items()) {
+            JsonObject json = place.object();
+            Scenario.Constraint constraint = new Scenario.Constraint(
+                    json.string("id"),
+                    json.string("title"),
+                    checks.condition(place.field("cel")),
+                    json.integer("cost"),
+                    json.string("message").strip(),
+                    awaited(place.field("afterObjective"), objectives),
+                    awaited(place.field("untilObjective"), objectives),
+                    json.integer("graceSeconds"));
+            if (constraints.put(constraint.id(), constraint) != null) {
+                throw place.field("id").error("another constraint has this id");
+            }
+        }
+        return List.copyOf(constraints.values());
+    }
+
+    /** The id of an objective that something waits for; "" for none. */
+    private static String awaited(Place place, List<Scenario.Objective> objectives) {
+        if (place.value().isNull()) {
+            return "";
+        }
+        String id = place.value().asText();
+        Scenario.Objective objective = objectives.stream()
+                .filter(each -> each.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> place.error("no objective has the id \"" + id + "\""));
+        if (objective.isJudgedAtSubmission()) {
+            throw place.error("that objective is judged at submission, when the attempt is over");
+        }
+        return id;
+    }
+
+    private static List<Scenario.Incident> incidents(
+            Place list, List<Scenario.Objective> objectives, CheckReader checks) {
         Map<String, Scenario.Incident> incidents = new LinkedHashMap<>();
         for (Place place : list.items()) {
             JsonObject json = place.object();
-            String after = json.string("afterObjective");
-            if (!after.isEmpty()
-                    && objectives.stream().noneMatch(objective -> objective.id().equals(after))) {
-                throw place.field("afterObjective").error("no objective has the id \"" + after + "\"");
-            }
+            String after = awaited(place.field("afterObjective"), objectives);
             if (json.has("fault")) {
                 place.field("fault").read(() -> FaultRequest.parse(json.object("fault")));
             }
             Scenario.Incident incident = new Scenario.Incident(
                     json.string("id"),
                     after,
-                    expression(place.field("when")),
+                    checks.optionalCondition(place.field("when")),
                     json.integer("afterSeconds"),
                     new Scenario.Happening(
                             json.string("message").strip(), json.object("fault"), json.string("script")));
@@ -112,11 +179,5 @@ public final class ScenarioReader {
             }
         }
         return List.copyOf(incidents.values());
-    }
-
-    private static @Nullable Expression expression(Place place) {
-        return place.value().isNull()
-                ? null
-                : place.read(() -> Expression.compile(place.value().asText()));
     }
 }

@@ -1,8 +1,8 @@
 package dev.kubesim.engine.scenario;
 
-import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.apiserver.Change;
-import dev.kubesim.engine.apiserver.UserInfo;
+import dev.kubesim.engine.apiserver.rest.KubeApiServer;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.model.JsonObject;
@@ -18,8 +18,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,16 +67,26 @@ public final class Stage {
 
     private final Kernel kernel;
     private final Processes processes;
-    private final BooleanSupplier isVisitorActing;
+    private final Supplier<Actor> acting;
+    private final Evidence evidence;
+    private final Requests requests;
     private final State state;
     private final Conversation conversation;
     private final Grading grading;
     private final DeletedPods deletedPods;
     private Consumer<String> listener = topic -> {};
 
-    public Stage(Kernel kernel, ApiServer server, Processes processes, BooleanSupplier isVisitorActing) {
+    /** @param acting who is behind the command that is taking a step */
+    public Stage(
+            Kernel kernel,
+            KubeApiServer server,
+            Processes processes,
+            Supplier<Actor> acting,
+            Supplier<Evidence.Hand> hand) {
         this.kernel = kernel;
-        this.isVisitorActing = isVisitorActing;
+        this.acting = acting;
+        this.evidence = new Evidence(kernel, server, hand, this::publish);
+        this.requests = new Requests(kernel, processes, acting, this::publish);
         this.processes = processes;
         this.state = kernel.state("scenario", State.class, State::new);
         this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
@@ -88,7 +98,22 @@ public final class Stage {
         processes
                 .programs()
                 .register("hint", "Take the next hint for an objective; it may cost points", new HintCommand(this));
+        processes
+                .programs()
+                .register("answer", "Answer an objective's question; tries are limited", new AnswerCommand(this));
+        processes
+                .programs()
+                .register("submit", "Hand in your work, which makes your score final", new SubmitCommand(this));
         server.onAnyChange(this::noteChange);
+        server.onClientWrite(request -> progress().ifPresent(begun -> evidence.noteRequest(request)));
+    }
+
+    public Evidence evidence() {
+        return evidence;
+    }
+
+    public Requests requests() {
+        return requests;
     }
 
     /** The listener is told of each change that a check could read: a kind's resource, or one of {@link Expression}'s topics. */
@@ -104,12 +129,15 @@ public final class Stage {
         if (state.progress != null
                 && change.kind().equals(Kinds.EVENT)
                 && !change.isDeletion()
-                && !change.writer().equals(UserInfo.ADMIN.name())) {
+                && !evidence.isByClient()) {
             state.eventReasons.merge(change.latest().string("reason"), 1, Integer::sum);
             publish(Expression.HISTORY);
         }
         if (state.progress != null && deletedPods.note(change)) {
             publish(Expression.HISTORY);
+        }
+        if (state.progress != null) {
+            evidence.noteChange(change);
         }
         publish(change.kind().resource());
     }
@@ -139,6 +167,9 @@ public final class Stage {
     }
 
     public void show(Progress progress) {
+        if (state.progress == null) {
+            evidence.begin();
+        }
         state.progress = progress;
     }
 
@@ -158,6 +189,7 @@ public final class Stage {
     public void noteFired(String incident) {
         state.incidentsDue.remove(incident);
         state.incidentsFired.add(incident);
+        publish(Expression.INTERVENTION);
         publish(Expression.HISTORY);
     }
 
@@ -176,14 +208,15 @@ public final class Stage {
     }
 
     JsonObject history() {
-        return JsonObject.of(
-                        "commands",
-                        conversation.commands,
-                        "events",
-                        state.eventReasons,
-                        "incidents",
-                        state.incidentsFired)
-                .with("deletedPods", deletedPods.list());
+        return evidence.toJson()
+                .withAll(JsonObject.of(
+                                "commands",
+                                conversation.commands,
+                                "events",
+                                state.eventReasons,
+                                "incidents",
+                                state.incidentsFired)
+                        .with("deletedPods", deletedPods.list()));
     }
 
     /** The objective, or "" for the first open one, for which {@code hint} is waiting. */
@@ -197,7 +230,7 @@ public final class Stage {
     }
 
     void wantHint(String objective) {
-        conversation.hintIsFree = isVisitorActing.getAsBoolean();
+        conversation.hintIsFree = acting.get().isVisitor();
         conversation.hintWantedFor = objective;
         conversation.hintAnswer = null;
         publish(HINT_TOPIC);

@@ -85,8 +85,23 @@ public final class Stories implements Consumer<BiConsumer<String, byte[]>> {
 
     private static void scenario(Recording lab) {
         Progress.Entry objective = new Progress.Entry(
-                "scale", "Scale up", Progress.Status.OPEN, 10, "too few", 30, lab.now(), List.of(), 2);
-        lab.apply(new ScenarioInput.ShowProgress(new Progress("A lab", 0, 10, List.of(objective))));
+                "scale",
+                "Scale up",
+                Progress.Status.OPEN,
+                10,
+                "too few",
+                30,
+                lab.now(),
+                List.of(),
+                2,
+                "",
+                false,
+                0,
+                List.of(),
+                null,
+                Progress.Trial.NONE);
+        lab.apply(new ScenarioInput.ShowProgress(
+                new Progress("A lab", 0, 10, List.of(objective), List.of(), false, false)));
         lab.apply(new ScenarioInput.Announce(new Actor("teacher", Actor.Role.INSTRUCTOR), "Grüß euch"));
         lab.apply(new ScenarioInput.Report("It has begun", JsonObject.of("kind", "started")));
         lab.apply(new ScenarioInput.ScheduleIncident("late", lab.now() + 3_600_000));

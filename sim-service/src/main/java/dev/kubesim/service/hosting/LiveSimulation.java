@@ -141,6 +141,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
         try {
             R result = simulation.apply(input);
             recorder.input(entry);
+            if (input instanceof Input.NoteRestore && supervisor != null) {
+                supervisor.noteRestore();
+            }
             if (input.actor().isInstructor() && changesByItself(input)) {
                 recorder.raiseFloor();
             }
@@ -203,11 +206,33 @@ public final class LiveSimulation implements TerminalLink.Lab {
         return messages;
     }
 
-    public Referee.TakenHint takeHint(Actor actor, HintOrder order) {
+    public Supervisor supervisor() {
         if (supervisor == null) {
             throw new NotFoundException("the simulation runs no scenario");
         }
-        return order.placeWith(supervisor.referee(), actor.isVisitor());
+        return supervisor;
+    }
+
+    /** It is judged before the next call is served. */
+    public void answer(Actor actor, String objective, String answer) {
+        supervisor().requireUnsubmitted();
+        requireStorage();
+        supervisor().referee().answer(actor, objective, answer);
+    }
+
+    /** The score is final before the next call is served. */
+    public void submit(Actor actor) {
+        supervisor().submit(actor);
+    }
+
+    public Referee.TakenHint takeHint(Actor actor, HintOrder order) {
+        if (!actor.isVisitor()) {
+            supervisor().requireUnsubmitted();
+            if (supervisor().standing().isExam()) {
+                throw Problem.forbidden("there are no hints in an exam");
+            }
+        }
+        return order.placeWith(supervisor().referee(), actor.isVisitor());
     }
 
     /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
@@ -294,6 +319,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
         if (!time.isBehind()) {
             time.moveTime(deadline);
+            time.stepTrials(deadline);
         }
         if (supervisor != null && time.isSettled()) {
             supervisor.settle();

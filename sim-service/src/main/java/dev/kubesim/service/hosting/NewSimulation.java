@@ -1,16 +1,25 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.SimulationKey;
 import org.jspecify.annotations.Nullable;
 
-/** @param state what a fork, an import or a scenario's lab starts from; without it, the cluster is made from its settings */
+/**
+ * @param state what a fork, an import or a scenario's lab starts from; without it, the cluster is made from its settings
+ * @param variables of its scenario, if it has one; null for a copy that is held to the scenario's rules and not graded
+ */
 public record NewSimulation(
         Commit.Registration registration,
         ClockSetting clock,
-        @Nullable Bytes state) {
+        @Nullable Bytes state,
+        @Nullable JsonObject variables) {
+    public NewSimulation(Commit.Registration registration, ClockSetting clock, @Nullable Bytes state) {
+        this(registration, clock, state, JsonObject.EMPTY);
+    }
+
     public SimulationKey key() {
         return registration.simulation().key();
     }

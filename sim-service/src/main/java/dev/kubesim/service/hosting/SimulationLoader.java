@@ -98,9 +98,11 @@ final class SimulationLoader {
                 new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())),
                 null,
                 Optional.ofNullable(wanted.registration().simulation().assignment())
-                        .map(assignment -> Standing.shownBy(
-                                assignment.hash(),
-                                Referee.progressIn(simulation).orElseThrow())));
+                        .flatMap(assignment -> Optional.ofNullable(wanted.variables())
+                                .map(variables -> Standing.shownBy(
+                                        assignment.hash(),
+                                        Referee.progressIn(simulation).orElseThrow(),
+                                        variables))));
         lab.followQuota();
         lab.followScenario();
         if (state != null && !lab.recorder().hasInputs()) {

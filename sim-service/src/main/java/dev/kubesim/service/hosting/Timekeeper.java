@@ -89,6 +89,25 @@ final class Timekeeper {
         return runUntil(simulation.nowMillis(), deadlineNanos);
     }
 
+    /** Gives what is left of a slice to the {@code survive} checks, which no call waits for. */
+    void stepTrials(long deadlineNanos) {
+        if (supervisor == null || !hasTrials()) {
+            return;
+        }
+        try {
+            do {
+                supervisor.referee().stepTrials();
+            } while (hasTrials() && RealTime.now() < deadlineNanos);
+        } catch (RuntimeException | StackOverflowError fault) {
+            throw new EngineFailure(simulation, fault);
+        }
+        settle(deadlineNanos + SLICE_NANOS);
+    }
+
+    private boolean hasTrials() {
+        return supervisor != null && supervisor.referee().hasTrialsUnderWay();
+    }
+
     boolean isSettled() {
         return nextDueMillis() > simulation.nowMillis();
     }
@@ -113,7 +132,11 @@ final class Timekeeper {
     }
 
     boolean hasWorkLeft() {
-        return behind || !isSettled() || pacer.owesAdvance(simulation.nowMillis()) || isDrawnOnByCommand();
+        return behind
+                || !isSettled()
+                || pacer.owesAdvance(simulation.nowMillis())
+                || isDrawnOnByCommand()
+                || hasTrials();
     }
 
     long nextDueMillis() {

@@ -3,6 +3,7 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ForkSource;
 import dev.kubesim.service.contract.SimulationRequest;
@@ -12,6 +13,7 @@ import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.supervision.SetUps;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
@@ -26,7 +28,7 @@ class Origins {
     private final SavedStates states;
     private final Scenarios scenarios;
     private final SetUps setUps;
-
+    private final Standings standings;
     private final Errands errands;
 
     Origins(
@@ -35,6 +37,7 @@ class Origins {
             SavedStates states,
             Scenarios scenarios,
             SetUps setUps,
+            Standings standings,
             Errands errands) {
         this.errands = errands;
         this.simulations = simulations;
@@ -42,6 +45,7 @@ class Origins {
         this.states = states;
         this.scenarios = scenarios;
         this.setUps = setUps;
+        this.standings = standings;
     }
 
     Mono<SimulationView> create(Caller caller, SimulationRequest request) {
@@ -67,8 +71,11 @@ class Origins {
                             pinned.scenario(),
                             pinned.assignment().hash(),
                             settings)
-                    .flatMap(start ->
-                            simulations.create(lab, clock, start.checkpoint().state()));
+                    .flatMap(start -> simulations.create(
+                            lab,
+                            clock,
+                            start.checkpoint().state(),
+                            start.standing().ledger().variables()));
         });
     }
 
@@ -86,8 +93,12 @@ class Origins {
                                     new Bookmark(from.getSnapshot(), from.getAtEvent(), from.getBeforeEvent()),
                                     cancellation)
                             .state();
+                    JsonObject variables = standings
+                            .find(source.key())
+                            .map(standing -> standing.ledger().variables())
+                            .orElse(null);
                     return requireNonNull(simulations
-                            .create(fork, SimulationRequests.clock(request, clock), state)
+                            .create(fork, SimulationRequests.clock(request, clock), state, variables)
                             .block());
                 }));
     }

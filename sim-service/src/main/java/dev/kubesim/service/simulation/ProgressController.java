@@ -6,17 +6,23 @@ import com.google.common.base.Strings;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.referee.Referee;
+import dev.kubesim.service.contract.AnswerRequest;
 import dev.kubesim.service.contract.Hint;
 import dev.kubesim.service.contract.HintRequest;
 import dev.kubesim.service.contract.ProgressApi;
+import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.contract.TrialRequest;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.scenario.Scenarios;
+import dev.kubesim.service.storage.Assignment;
+import dev.kubesim.service.storage.PinnedScenarios;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.supervision.HintOrder;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -25,7 +31,8 @@ import reactor.core.publisher.Mono;
 @RestController
 class ProgressController implements ProgressApi {
     private final Sessions sessions;
-    private final Scenarios scenarios;
+    private final PinnedScenarios scenarios;
+    private final TrialLabs trials;
     private final Standings standings;
 
     record TakeHint(Actor actor, HintOrder order) implements Call<Referee.TakenHint> {
@@ -35,7 +42,24 @@ class ProgressController implements ProgressApi {
         }
     }
 
-    ProgressController(Sessions sessions, Scenarios scenarios, Standings standings) {
+    record GiveAnswer(Actor actor, String objective, String answer) implements Call<Standing> {
+        @Override
+        public Answer<Standing> serve(LiveSimulation lab) {
+            lab.answer(actor, objective, answer);
+            return overdue -> Optional.of(lab.supervisor().standing());
+        }
+    }
+
+    record Submit(Actor actor) implements Call<Standing> {
+        @Override
+        public Answer<Standing> serve(LiveSimulation lab) {
+            lab.submit(actor);
+            return overdue -> Optional.of(lab.supervisor().standing());
+        }
+    }
+
+    ProgressController(Sessions sessions, PinnedScenarios scenarios, Standings standings, TrialLabs trials) {
+        this.trials = trials;
         this.sessions = sessions;
         this.scenarios = scenarios;
         this.standings = standings;
@@ -44,19 +68,45 @@ class ProgressController implements ProgressApi {
     @Override
     public Mono<JsonObject> getBriefing(String name, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> Blocking.call(() -> scenarios.briefingOf(
-                        session.key().tenant(),
-                        requireNonNull(session.simulation().assignment()))));
+                .flatMap(session -> Blocking.call(() -> {
+                    Assignment assignment = requireNonNull(session.simulation().assignment());
+                    Standing standing = standingOf(session);
+                    return scenarios
+                            .get(session.key().tenant(), standing.scenarioHash())
+                            .with(standing.ledger().variables())
+                            .forStudents()
+                            .with("name", assignment.scenario());
+                }));
     }
 
     @Override
     public Mono<JsonObject> getProgress(String name, ServerWebExchange exchange) {
+        return open(name, exchange).flatMap(session -> Blocking.call(() -> shown(standingOf(session), session)));
+    }
+
+    @Override
+    public Mono<JsonObject> answerQuestion(
+            String name, Mono<AnswerRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> Blocking.call(() -> standings
-                        .find(session.key())
-                        .orElseThrow(() -> Problem.notFound("simulation", name))
-                        .progress()
-                        .toJson()));
+                .flatMap(session -> request.flatMap(body ->
+                                session.ask(new GiveAnswer(session.actor(), body.getObjective(), body.getAnswer())))
+                        .map(standing -> shown(standing, session)));
+    }
+
+    @Override
+    public Mono<JsonObject> submit(String name, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return open(name, exchange)
+                .flatMap(session -> session.ask(new Submit(session.actor())).map(standing -> shown(standing, session)));
+    }
+
+    @Override
+    public Mono<SimulationView> openTrial(
+            String name, Mono<TrialRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
+        return open(name, exchange)
+                .filterWhen(session -> Blocking.call(() -> !isWithheld(standingOf(session), session)))
+                .switchIfEmpty(Mono.error(
+                        () -> Problem.forbidden("a student may not look at a check's copy of the lab in an exam")))
+                .flatMap(session -> request.flatMap(body -> trials.open(session, body.getObjective())));
     }
 
     @Override
@@ -80,7 +130,24 @@ class ProgressController implements ProgressApi {
     private Mono<Session> open(String name, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .filter(session -> session.simulation().assignment() != null)
-                .switchIfEmpty(Mono.error(
-                        () -> new Problem(404, "simulation \"" + name + "\" runs no scenario, so it is ungraded")));
+                .switchIfEmpty(Mono.error(() -> ungraded(name)));
+    }
+
+    private Standing standingOf(Session session) {
+        return standings
+                .find(session.key())
+                .orElseThrow(() -> ungraded(session.key().name()));
+    }
+
+    private static JsonObject shown(Standing standing, Session session) {
+        return (isWithheld(standing, session) ? standing.progress().withheld() : standing.progress()).toJson();
+    }
+
+    private static boolean isWithheld(Standing standing, Session session) {
+        return standing.isExam() && !session.caller().isInstructor();
+    }
+
+    private static Problem ungraded(String name) {
+        return new Problem(404, "simulation \"" + name + "\" runs no scenario, so it is ungraded");
     }
 }

@@ -3,6 +3,7 @@ package dev.kubesim.service.simulation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationPage;
@@ -65,10 +66,17 @@ public class Simulations {
 
     /** @param state what a fork, an import or a scenario's lab starts from */
     public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
+        return create(simulation, clock, state, JsonObject.EMPTY);
+    }
+
+    /** @param variables see {@link NewSimulation} */
+    public Mono<SimulationView> create(
+            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, @Nullable JsonObject variables) {
         String tenant = simulation.key().tenant();
         return storage.requireRoomInTenant(tenant, state == null ? 0 : state.size())
                 .flatMap(quota -> sessions.whileCreating(
-                        simulation, hosting.create(new NewSimulation(registration(simulation, quota), clock, state))))
+                        simulation,
+                        hosting.create(new NewSimulation(registration(simulation, quota), clock, state, variables))))
                 .map(head -> SimulationViews.of(simulation, head, true));
     }
 

@@ -7,22 +7,42 @@ import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a scenario's student stands, kept so that it can be read without waking the lab.
  *
+ * @param progress the true one, also in an exam
  * @param diagnosis the causes of what is wrong in the cluster
+ * @param isExam whether nothing in the lab may tell the score
+ * @param beforeSubmission null unless it has been submitted
  */
 @Stored("standing")
 public record Standing(
-        String scenarioHash, Ledger ledger, Progress progress, Activity activity, List<JsonObject> diagnosis) {
+        String scenarioHash,
+        Ledger ledger,
+        Progress progress,
+        Activity activity,
+        List<JsonObject> diagnosis,
+        boolean isExam,
+        @Nullable Ledger beforeSubmission) {
     public static Standing initial(String scenarioHash, Scenario scenario) {
-        return new Standing(scenarioHash, Ledger.EMPTY, Progress.of(scenario, Ledger.EMPTY), Activity.NONE, List.of());
+        Ledger ledger = Ledger.begin(scenario.values());
+        return new Standing(scenarioHash, ledger, Progress.of(scenario, ledger), Activity.NONE, List.of(), false, null);
     }
 
     /** For a new lab that starts from a state: the score is the one that the state shows, whatever came after it. */
-    public static Standing shownBy(String scenarioHash, Progress progress) {
-        return new Standing(scenarioHash, Ledger.of(progress), progress, Activity.NONE, List.of());
+    public static Standing shownBy(String scenarioHash, Progress progress, JsonObject variables) {
+        return new Standing(
+                scenarioHash, Ledger.of(progress, variables), progress, Activity.NONE, List.of(), false, null);
+    }
+
+    public Standing asExam() {
+        return new Standing(scenarioHash, ledger, progress, activity, diagnosis, true, beforeSubmission);
+    }
+
+    public Standing submittedFrom(@Nullable Ledger before) {
+        return new Standing(scenarioHash, ledger, progress, activity, diagnosis, isExam, before);
     }
 
     /** The first that is open. */
@@ -34,17 +54,18 @@ public record Standing(
     }
 
     public Standing withProgress(Ledger newLedger, Progress newProgress) {
-        Standing changed = new Standing(scenarioHash, newLedger, newProgress, activity, diagnosis);
+        Standing changed =
+                new Standing(scenarioHash, newLedger, newProgress, activity, diagnosis, isExam, beforeSubmission);
         return changed.currentObjective().equals(currentObjective())
                 ? changed
                 : changed.with(activity.onNextObjective());
     }
 
     public Standing with(Activity newActivity) {
-        return new Standing(scenarioHash, ledger, progress, newActivity, diagnosis);
+        return new Standing(scenarioHash, ledger, progress, newActivity, diagnosis, isExam, beforeSubmission);
     }
 
     public Standing withDiagnosis(List<JsonObject> causes) {
-        return new Standing(scenarioHash, ledger, progress, activity, causes);
+        return new Standing(scenarioHash, ledger, progress, activity, causes, isExam, beforeSubmission);
     }
 }

@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableList;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.kernel.Versions;
+import dev.kubesim.engine.kernel.upgrade.PartialMarks;
+import dev.kubesim.engine.kernel.upgrade.StoredTree;
 import dev.kubesim.engine.kernel.upgrade.Upgrade;
+import java.util.List;
 
 /** Records as one line of the database's text, with a version. Each is named by {@link Stored}. */
 public final class StoredJson {
     /** The service's upgrades, oldest first. A row is upgraded as it is read, and a new one goes at the end. */
-    public static final Versions VERSIONS =
-            new Versions(ImmutableList.<Upgrade>builder().build());
+    public static final Versions VERSIONS = new Versions(ImmutableList.<Upgrade>builder()
+            .add(new Upgrade("partial-marks", StoredJson::addPartialMarks))
+            .build());
 
     private StoredJson() {}
 
@@ -21,5 +25,16 @@ public final class StoredJson {
 
     public static <T extends Record> T read(String text, Class<T> type) {
         return VERSIONS.read(text.getBytes(UTF_8), type);
+    }
+
+    private static void addPartialMarks(StoredTree stored) {
+        for (String path : List.of("standing", "class-plan/standing")) {
+            stored.each(path, standing -> standing.put("isExam", false).putNull("beforeSubmission"));
+            stored.each(path + "/ledger", ledger -> {
+                ledger.put("isSubmitted", false);
+                List.of("partsWon", "answers", "broken", "variables").forEach(ledger::putObject);
+            });
+            PartialMarks.upgrade(stored, path + "/progress");
+        }
     }
 }

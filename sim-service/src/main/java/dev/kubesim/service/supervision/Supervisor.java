@@ -2,6 +2,7 @@ package dev.kubesim.service.supervision;
 
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.model.JsonObject;
@@ -9,6 +10,7 @@ import dev.kubesim.engine.referee.Referee;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.threads.RealTime;
 import java.util.List;
@@ -23,7 +25,8 @@ public final class Supervisor {
     private static final int MAX_CAUSES = 20;
 
     private final Simulation simulation;
-    private final Referee referee;
+    private final Consumer<Input<?>> journalled;
+    private Referee referee;
     private Standing standing;
     private Standing reported;
     private boolean diagnosisIsStale = true;
@@ -36,7 +39,15 @@ public final class Supervisor {
         this.simulation = simulation;
         standing = enrolment.standing();
         reported = standing;
-        referee = new Referee(simulation, enrolment.scenario(), standing.ledger(), new Referee.Host() {
+        this.journalled = journalled;
+        referee = appoint(enrolment.scenario());
+        if (standing.isExam() || standing.ledger().isSubmitted()) {
+            referee.resume(standing.progress());
+        }
+    }
+
+    private Referee appoint(Scenario scenario) {
+        Referee appointed = new Referee(simulation, scenario, standing.ledger(), new Referee.Host() {
             @Override
             public void apply(Input<?> input) {
                 journalled.accept(input);
@@ -46,7 +57,46 @@ public final class Supervisor {
             public void record(Ledger ledger, Progress progress) {
                 standing = standing.withProgress(ledger, progress);
             }
+
+            @Override
+            public void handedIn(Ledger beforeSubmission) {
+                standing = standing.submittedFrom(beforeSubmission);
+            }
         });
+        appointed.setExam(standing.isExam());
+        appointed.tryInBackground();
+        return appointed;
+    }
+
+    /** The holds that were under way belong to the state that was left. */
+    public void noteRestore() {
+        if (!isSubmitted()) {
+            referee = appoint(referee.scenario());
+        }
+    }
+
+    /** The lab is unsettled until the score is final. Its clock does not move for that. */
+    public void submit(Actor submitter) {
+        referee.submit(submitter);
+    }
+
+    public boolean isSubmitted() {
+        return referee.ledger().isSubmitted();
+    }
+
+    /** Undoes the submission, if there was one. */
+    public void reopen() {
+        Ledger before = standing.beforeSubmission();
+        if (before != null) {
+            referee.reopen(before);
+            standing = standing.withProgress(before, referee.progress()).submittedFrom(null);
+        }
+    }
+
+    public void requireUnsubmitted() {
+        if (isSubmitted()) {
+            throw Problem.conflict("the work has been handed in, and its score is final");
+        }
     }
 
     public Standing standing() {

@@ -32,6 +32,40 @@ public final class TestScenario {
                 solution: kubectl create configmap second
             """;
 
+    /** With variables, a question, a check that runs on a copy, a constraint and an objective that waits for the end. */
+    public static final String QUIZ = """
+            title: Quiz
+            variables:
+              number: {between: [100000000, 999999999]}
+              word: {oneOf: [top-secret-heron, top-secret-stoat]}
+            briefing: Make the ConfigMap n${{ number }}.
+            setup: "kubectl create deployment web --image=nginx:1.27; kubectl rollout status deployment/web # ${{ word }}"
+            constraints:
+              - {id: kept, title: Keep web, cel: "'web' in deployment", cost: 3}
+            objectives:
+              - id: why
+                title: Say why
+                checks: [{question: {text: Why, answers: [because, "${{ word }}"], tries: 2}}]
+                hints: [{text: Just because.}]
+                solution: answer why because
+              - id: serve
+                title: Outlive a node
+                checks:
+                  - missing: One node is all of web.
+                    survive:
+                      seconds: 60
+                      forEach: podsOf.deployment.web.map(p, p.spec.nodeName)
+                      fault: {type: node-kill, target: {node: $EACH}}
+                      script: "sleep 59 # top-secret"
+                      then: [{cel: deployment.web.status.readyReplicas > 0}]
+                solution: kubectl scale deployment web --replicas=3
+              - id: make
+                title: Make it
+                judged: atSubmission
+                checks: [{cel: "'n${{ number }}' in configmap"}]
+                solution: kubectl create configmap n${{ number }}
+            """;
+
     private TestScenario() {}
 
     /** An instructor of a new tenant that has the scenario as "maps". */

@@ -5,8 +5,12 @@ import dev.kubesim.engine.apiserver.StoreReader;
 import dev.kubesim.engine.apiserver.UserInfo;
 import dev.kubesim.engine.apiserver.rules.Access;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.text.GoStrings;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Decides, from the roles and bindings in the store, whether a user may do something. */
 public final class Authorizer {
@@ -14,6 +18,11 @@ public final class Authorizer {
     public record Decision(boolean allowed, String reason) {}
 
     private static final Decision SUPERUSER = new Decision(true, "");
+
+    private static final List<String> OWN_REVIEWS =
+            List.of("selfsubjectaccessreviews", "selfsubjectrulesreviews", "selfsubjectreviews");
+    private static final List<String> OPEN_PATHS =
+            List.of("/api", "/openapi", "/healthz", "/livez", "/readyz", "/version", "/.well-known/", "/openid/");
 
     private Authorizer() {}
 
@@ -51,6 +60,33 @@ public final class Authorizer {
                         .withUnlessEmpty("name", access.name())
                         .withUnlessEmpty("group", access.group())
                         .withUnlessEmpty("kind", access.resource()));
+    }
+
+    /** All that a user may do beyond what every ServiceAccount may, each with its binding's namespace. */
+    public static List<Access> grantedTo(UserInfo user, StoreReader store) {
+        List<Access> granted = new ArrayList<>();
+        Set<String> namespaces = new TreeSet<>(List.of(""));
+        store.list(Kinds.ROLE_BINDING).forEach(binding -> namespaces.add(binding.namespace()));
+        for (String namespace : namespaces) {
+            for (Grant grant : Grant.to(user, namespace, store)) {
+                if (grant.binding().namespace().equals(namespace)) {
+                    for (PolicyRule rule : grant.rules()) {
+                        store.meter().charge((long) Math.min(1e15, 1000 * rule.grantCount()));
+                        rule.grants(user, namespace).stream()
+                                .filter(access -> !isEveryAccounts(access))
+                                .forEach(granted::add);
+                    }
+                }
+            }
+        }
+        return granted;
+    }
+
+    /** By what it allows and not by its binding's name or labels, which anyone may copy. */
+    private static boolean isEveryAccounts(Access access) {
+        return access.nonResourcePath().isEmpty()
+                ? access.verb().equals("create") && OWN_REVIEWS.contains(access.resource())
+                : access.verb().equals("get") && OPEN_PATHS.stream().anyMatch(access.nonResourcePath()::startsWith);
     }
 
     static boolean isSuperuser(UserInfo user) {

@@ -21,6 +21,7 @@ import dev.kubesim.engine.apiserver.client.Traffic;
 import dev.kubesim.engine.apiserver.registry.DefinitionLifecycle;
 import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Tokens;
+import dev.kubesim.engine.apiserver.rules.Access;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.Encoder;
 import dev.kubesim.engine.apiserver.store.ObjectStore;
@@ -44,6 +45,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The API server of one simulation. */
 public final class KubeApiServer implements ApiServer {
@@ -57,6 +59,8 @@ public final class KubeApiServer implements ApiServer {
     private final Discovery discovery;
     private final Router router;
     private final SystemObjects systemObjects;
+    private Consumer<Access> onClientWrite = access -> {};
+    private @Nullable Access clientWrite;
 
     public KubeApiServer(Kernel kernel) {
         this.kernel = kernel;
@@ -82,15 +86,32 @@ public final class KubeApiServer implements ApiServer {
         String place = announce(request);
         Set<String> warnings = new LinkedHashSet<>();
         ApiResponse response;
+        Access outer = clientWrite;
         try {
+            clientWrite = request.isRead() ? null : Route.of(request).access(request, request.user());
             response = serve(request, () -> router.answer(request, warnings));
+            if (clientWrite != null && response.isSuccess() && !request.has("dryRun")) {
+                onClientWrite.accept(clientWrite);
+            }
         } catch (ApiException refusal) {
             response = ApiResponse.json(refusal.code(), refusal.status(), List.copyOf(warnings));
+        } finally {
+            clientWrite = outer;
         }
         traffic.response(place, response.code());
         return response.layout() == Layout.COMPACT && wantsIndentation(request)
                 ? response.in(Layout.INDENTED)
                 : response;
+    }
+
+    /** The request that is being served, unless it only reads. The cluster's own components make none. */
+    public Optional<Access> clientWrite() {
+        return Optional.ofNullable(clientWrite);
+    }
+
+    /** The listener is told of each such request that has succeeded. */
+    public void onClientWrite(Consumer<Access> listener) {
+        onClientWrite = listener;
     }
 
     /** Serves the reads that some work makes without counting them or showing them on the diagram. */

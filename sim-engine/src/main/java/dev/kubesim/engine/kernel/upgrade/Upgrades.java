@@ -62,6 +62,7 @@ public final class Upgrades {
             .add(new Upgrade(
                     "tar-links",
                     stored -> stored.add("program/tar-packer", "linked", JsonNodeFactory.instance.objectNode())))
+            .add(new Upgrade("partial-marks", PartialMarks::upgrade))
             .build();
 
     private Upgrades() {}

@@ -3,7 +3,10 @@ package dev.kubesim.engine.model.cel;
 import com.google.common.collect.ImmutableSet;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelErrorCode;
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelReference;
+import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.common.types.CelTypes;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
@@ -12,8 +15,10 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,6 +79,23 @@ public final class CelProgram {
         return variablesRead.contains(variable);
     }
 
+    /** The texts that are written out in it. */
+    public List<String> literals() {
+        return CelNavigableAst.fromAst(tree)
+                .getRoot()
+                .allNodes()
+                .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.CONSTANT)
+                .map(node -> node.expr().constant())
+                .filter(constant -> constant.getKind() == CelConstant.Kind.STRING_VALUE)
+                .map(CelConstant::stringValue)
+                .toList();
+    }
+
+    /** Evaluates it only to note what it reads, which is kept even if it fails. */
+    public void trace(Map<String, ?> variables, Work work, ValuesRead read) {
+        evaluateRaw(variables, work, cost -> {}, read::note);
+    }
+
     public boolean test(Map<String, ?> variables, Work work) {
         return test(variables, work, cost -> {});
     }
@@ -99,8 +121,13 @@ public final class CelProgram {
         return evaluateRaw(variables, work, cost -> {});
     }
 
-    @SuppressWarnings("Immutable") // The interface asks for it, but each evaluation has a listener of its own.
     private Object evaluateRaw(Map<String, ?> variables, Work work, LongConsumer spent) {
+        return evaluateRaw(variables, work, spent, (node, value) -> {});
+    }
+
+    @SuppressWarnings("Immutable") // The interface asks for it, but each evaluation has a listener of its own.
+    private Object evaluateRaw(
+            Map<String, ?> variables, Work work, LongConsumer spent, BiConsumer<CelExpr, Object> observer) {
         Map<String, Object> converted = new LinkedHashMap<>();
         CelVariableResolver resolver =
                 name -> Optional.ofNullable(environment.variables().get(name))
@@ -114,6 +141,7 @@ public final class CelProgram {
                 try {
                     meter.callback(node, value);
                     listener.evaluated(node, value);
+                    observer.accept(node, value);
                 } catch (Work.Exceeded | CostMeter.Exceeded e) {
                     throw new Cancelled(e);
                 }

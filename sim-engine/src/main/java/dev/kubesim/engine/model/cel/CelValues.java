@@ -48,6 +48,17 @@ public final class CelValues {
         return new LazyObject(fields, valueOf, work);
     }
 
+    /** A map whose values are worked out when they are first read. */
+    public static Object lazyMap(Set<String> keys, Function<String, Json> valueOf, Work work) {
+        Map<Object, Object> known = new LinkedHashMap<>();
+        return TreeViews.map(
+                () -> Maps.asMap(
+                        new LinkedHashSet<Object>(keys),
+                        key -> known.computeIfAbsent(
+                                key, unused -> of(valueOf.apply(key.toString()), JsonObject.EMPTY, work))),
+                work);
+    }
+
     /** A map of maps in which a key that is absent has the empty map. */
     public static Object mapOfMaps(SortedMap<String, ? extends SortedMap<String, ?>> maps) {
         Map<String, Object> entries = Collections.unmodifiableMap(maps);

@@ -77,6 +77,14 @@ public final class Processes {
         return userlands.terminalProcesses().map(process -> process.owner);
     }
 
+    public void killInTerminals(Predicate<Owner> owners) {
+        userlands
+                .terminalProcesses()
+                .filter(process -> owners.test(process.owner))
+                .toList()
+                .forEach(process -> signal(process.id, Signal.KILL));
+    }
+
     /** Says what is held for a process outside the shell, which counts as its memory. */
     public void alsoCount(ToLongFunction<ProcessId> bytes) {
         footprints.alsoCount(bytes);

@@ -209,6 +209,12 @@ public final class Terminals {
         runs.kill(runs.running(commandId), Signal.KILL.exitCode());
     }
 
+    /** Kills some scripts, known by the ids that they started under, and the jobs that they have left behind. */
+    public void killAll(LongPredicate scripts) {
+        processes.killInTerminals(owner ->
+                Runs.tagOf(owner).filter(tag -> scripts.test(tag.firstId())).isPresent());
+    }
+
     /** The id that a script started under, while one of its processes takes a step. */
     public Optional<Long> actingScript() {
         return processes.actingOwner().flatMap(Runs::tagOf).map(Run.Tag::firstId);

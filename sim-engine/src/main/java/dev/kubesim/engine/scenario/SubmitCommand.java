@@ -1,0 +1,52 @@
+package dev.kubesim.engine.scenario;
+
+import dev.kubesim.engine.kernel.Stored;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Program;
+import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Wait;
+import dev.kubesim.engine.text.BadInputException;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code submit [--yes]}: ends the attempt. That cannot be undone, so a person at a screen is asked first. */
+final class SubmitCommand implements Program {
+    @Stored("submit")
+    private record Confirming() {}
+
+    private final Stage stage;
+
+    SubmitCommand(Stage stage) {
+        this.stage = stage;
+    }
+
+    @Override
+    public Step run(Context context) {
+        Optional<Object> phase = context.state(Object.class);
+        if (phase.orElse(null) instanceof Requests.Asked asked) {
+            return stage.requests().await(context, asked);
+        } else if (!List.of("-y", "--yes").containsAll(context.arguments())) {
+            throw new BadInputException("usage: submit [--yes]");
+        } else if (!stage.isGraded()) {
+            throw new BadInputException(ProgressCommand.NO_SCENARIO);
+        }
+        if (context.arguments().isEmpty()
+                && context.tty().filter(tty -> tty.isReadBy(0)).isPresent()) {
+            if (phase.isEmpty()) {
+                context.stderr().print("Hand in your work? Nothing that you do afterwards counts. [y/N] ");
+            }
+            Optional<String> line = context.stdin().readLine();
+            if (line.isEmpty() && !context.stdin().isAtEnd()) {
+                return Step.await(Wait.input(0, Wait.Need.LINE), new Confirming());
+            } else if (!Answers.isAmong(line.orElse(""), List.of("y", "yes"))) {
+                throw new BadInputException("nothing was handed in");
+            }
+        }
+        return stage.requests().await(context, stage.requests().ask(context, "", ""));
+    }
+
+    @Override
+    public List<Class<?>> states() {
+        return List.of(Confirming.class, Requests.Asked.class);
+    }
+}
