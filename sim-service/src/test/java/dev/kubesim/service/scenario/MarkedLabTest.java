@@ -107,7 +107,7 @@ final class MarkedLabTest {
         try (TabClient tab = TabClient.open(lab, "1")) {
             tab.type("submit\r").untilShown("[y/N]").type("\r").untilShown("nothing was handed in");
             assertThat(lab.get("/progress").integer("score")).isZero();
-            tab.type("submit\ry\r").untilShown("Your final score is 10 of 30.");
+            tab.type("submit\ry\r").untilShown("score is 10 of 30.");
         }
         crash();
         lab.run("kubectl delete deployment web");
