@@ -1262,9 +1262,44 @@ paths:
     post:
       tags: [Scenarios]
       operationId: verifyScenario
-      summary: Play the solution promptly and slowly, and do nothing, on several seeds
+      summary: Play the solutions, the listed answers and cheats, and remember the outcome for this version
+      description: With `?strict=true`, a cheat that wins and is not accepted fails it. `passedStrictly` says so either way.
       parameters:
         - $ref: '#/components/parameters/Seeds'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verification'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenario-drafts/check:
+    post:
+      tags: [Scenarios]
+      operationId: checkScenarioDraft
+      summary: Find the first mistake in a scenario's text, or preview it; nothing is stored
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DraftCheckRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DraftCheck'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenario-drafts/verify:
+    post:
+      tags: [Scenarios]
+      operationId: verifyScenarioDraft
+      summary: Verify a scenario's text; the outcome counts for the same text once it is stored
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DraftVerificationRequest'}
       responses:
         '200':
           description: OK
@@ -2420,6 +2455,7 @@ components:
       properties:
         name: {type: string}
         builtIn: {type: boolean}
+        verification: {type: string, description: 'For an instructor, how this version was last verified: `none`, `failed`, `passed` or `strict`.'}
         title: {type: string}
         summary: {type: string}
         level: {type: string}
@@ -2446,15 +2482,107 @@ components:
         points: {type: integer}
         requires: {type: array, items: {type: string}}
         description: {type: string, description: Markdown.}
+    DraftCheckRequest:
+      type: object
+      required: [file]
+      example: {file: "title: A lab\nobjectives: []\n"}
+      properties:
+        file: {type: string, description: YAML or JSON.}
+        draw: {type: integer, format: int64, nullable: true, description: Another number draws other values of the variables.}
+    DraftCheck:
+      description: It has either a mistake or a briefing, whose name is empty.
+      type: object
+      additionalProperties: true
+      properties:
+        mistake: {$ref: '#/components/schemas/DraftMistake'}
+        briefing: {$ref: '#/components/schemas/Briefing'}
+        variables: {$ref: '#/components/schemas/DrawnVariables'}
+    DraftMistake:
+      type: object
+      additionalProperties: true
+      required: [message]
+      properties:
+        message: {type: string}
+        line: {type: integer}
+    DrawnVariables:
+      description: The value of each of a scenario's variables.
+      type: object
+      additionalProperties: true
+    DraftVerificationRequest:
+      type: object
+      required: [file]
+      properties:
+        file: {type: string, description: YAML or JSON.}
+        strict: {type: boolean, nullable: true, description: Whether a cheat that wins and is not accepted fails it.}
+        seeds: {type: array, nullable: true, maxItems: 10, items: {type: integer, format: int64}, description: '1, 2 and 3 by default.'}
     Verification:
       type: object
       additionalProperties: true
       required: [passed, runs, problems]
       properties:
         passed: {type: boolean}
-        runs: {type: integer}
+        strict: {type: boolean, description: Whether it was asked to be.}
+        passedStrictly: {type: boolean, description: 'No problem, and every cheat is accepted.'}
+        runs: {type: integer, description: How often it was played from start to end.}
+        mutants: {type: integer, description: How many wrong answers of its own it played.}
         problems: {type: array, items: {$ref: '#/components/schemas/VerificationProblem'}}
+        answers: {type: array, items: {$ref: '#/components/schemas/VerificationAnswer'}}
+        cheats: {type: array, items: {$ref: '#/components/schemas/VerificationCheat'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/VerificationWarning'}}
         notices: {type: array, items: {$ref: '#/components/schemas/VerificationNotice'}}
+    VerificationAnswer:
+      description: One of an objective's `alsoRight` or `wrong` answers.
+      type: object
+      additionalProperties: true
+      required: [objective, name, right, wins, outcome]
+      properties:
+        objective: {type: string}
+        line: {type: integer, description: The objective's.}
+        name: {type: string}
+        right: {type: boolean}
+        wins: {type: boolean}
+        outcome: {type: string}
+    VerificationCheat:
+      description: A mutant that wins.
+      type: object
+      additionalProperties: true
+      required: [objective, name, script, outcome, accepted]
+      properties:
+        objective: {type: string}
+        line: {type: integer, description: The objective's.}
+        name: {type: string, description: What `accepted` names it by.}
+        script: {type: string}
+        outcome: {type: string}
+        variables: {$ref: '#/components/schemas/DrawnVariables'}
+        accepted: {type: boolean}
+        reason: {type: string, description: Why it is accepted.}
+    VerificationWarning:
+      description: Such as an acceptance that matches no cheat. It does not fail the scenario.
+      type: object
+      additionalProperties: true
+      required: [objective, message]
+      properties:
+        objective: {type: string}
+        line: {type: integer, description: The objective's.}
+        message: {type: string}
+    FailedCheck:
+      type: object
+      additionalProperties: true
+      required: [path, values]
+      properties:
+        path: {type: string, example: 'objectives[0].checks[1]'}
+        line: {type: integer}
+        name: {type: string}
+        missing: {type: string, description: What the student is told.}
+        error: {type: string, description: 'What stopped an expression, or how a script ended.'}
+        values: {type: array, items: {$ref: '#/components/schemas/ValueRead'}}
+    ValueRead:
+      type: object
+      additionalProperties: true
+      required: [expression, value]
+      properties:
+        expression: {type: string}
+        value: {type: string}
     VerificationNotice:
       description: Something that a run met and that a lab does not simulate. It does not fail the scenario.
       type: object
@@ -2469,8 +2597,11 @@ components:
       properties:
         mode: {type: string, enum: [prompt, slow, idle]}
         seed: {type: integer, format: int64}
-        reason: {type: string, enum: [setup-failed, incident-failed, not-won, won-for-free]}
+        reason: {type: string, enum: [setup-failed, incident-failed, not-won, won-for-free, constraint-broken, right-answer-lost, wrong-answer-won]}
         objective: {type: string}
+        line: {type: integer, description: The objective's.}
+        variables: {$ref: '#/components/schemas/DrawnVariables'}
+        checks: {type: array, items: {$ref: '#/components/schemas/FailedCheck'}}
         message: {type: string}
     LabProgress:
       type: object

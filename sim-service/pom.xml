@@ -247,6 +247,7 @@
                 <schemaMapping>ObjectChange=${tree.type}</schemaMapping>
                 <schemaMapping>JsonSchema=${tree.type}</schemaMapping>
                 <schemaMapping>Briefing=${tree.type}</schemaMapping>
+                <schemaMapping>DraftCheck=${tree.type}</schemaMapping>
                 <schemaMapping>Verification=${tree.type}</schemaMapping>
                 <schemaMapping>LabProgress=${tree.type}</schemaMapping>
                 <schemaMapping>EventFrame=${frame.type}</schemaMapping>

@@ -5,6 +5,7 @@ import { ClassPage } from "./classes/class-page.js";
 import { HomePage } from "./home/home-page.js";
 import { signInPage } from "./home/sign-in-page.js";
 import { LabPage } from "./lab/lab-page.js";
+import { ScenarioPage } from "./scenarios/scenario-page.js";
 import { guardButtons } from "./ui/buttons.js";
 import { useTheme } from "./ui/frame.js";
 import { html } from "./ui/lit.js";
@@ -56,6 +57,8 @@ function pageAt(path, identity, signal) {
   const [, section, name] = path.split("/");
   if (section === "labs" && name) return new LabPage(name, identity, signal);
   if (section === "classes" && name) return new ClassPage(name, identity, signal);
+  if (section === "scenarios" && name) return new ScenarioPage(name, identity, signal);
+  if (section === "new-scenario") return new ScenarioPage("", identity, signal);
   return new HomePage(identity, signal);
 }
 

@@ -44,6 +44,7 @@ final class ArchitectureTest {
             List.of("scenario"),
             List.of("cluster"),
             List.of("referee"),
+            List.of("verify"),
             List.of(""));
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .importUrl(Kernel.class.getProtectionDomain().getCodeSource().getLocation());

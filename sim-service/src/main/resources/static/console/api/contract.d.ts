@@ -234,6 +234,8 @@ declare namespace Api {
     minutes?: number;
     briefing: string;
     allow?: string[];
+    builtIn?: boolean;
+    verification?: "none" | "failed" | "passed" | "strict";
   };
   type Objective = {
     id: string;

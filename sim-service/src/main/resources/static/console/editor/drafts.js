@@ -21,7 +21,7 @@ export class DraftPlace {
   static isClosed = false;
   #key;
 
-  /** @param {Api.Identity} identity @param {Api.Simulation} simulation @param {string} tab */
+  /** @param {Api.Identity} identity @param {Pick<Api.Simulation, "name" | "createdAt">} simulation @param {string} tab */
   constructor(identity, { name, createdAt }, tab) {
     this.#key = prefixOf(identity) + JSON.stringify([name, createdAt, tab]);
     for (const key of browserMemory.keys("draft.")) {

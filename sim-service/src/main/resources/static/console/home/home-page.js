@@ -1,6 +1,8 @@
 import { call, list, simulationPath } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { newClassDialog } from "../classes/roster.js";
+import { scenarioLink, verificationBadge } from "../scenarios/parts.js";
+import { uploadDialog } from "../scenarios/upload.js";
 import { once } from "../ui/buttons.js";
 import { confirmFirst } from "../ui/dialogs.js";
 import { ago, count, freshName } from "../ui/format.js";
@@ -201,15 +203,20 @@ export class HomePage {
 
   /** @param {Api.Scenario[]} scenarios */
   #scenarios(scenarios) {
-    return html`<div class="heading"><h2>Scenarios</h2></div>
+    return html`<div class="heading">
+        <h2>Scenarios</h2>
+        <button @click=${() => uploadDialog(scenarios)}>${icon("upload")}Upload a scenario…</button>
+        <button @click=${() => (location.hash = "#/new-scenario")}>${icon("plus")}New scenario</button>
+      </div>
       <ul class="tiles">
         ${scenarios.map(
           (scenario) =>
             html`<li class="card">
-              <h3>${scenario.title}</h3>
+              <h3><a href=${scenarioLink(scenario.name)}>${scenario.title}</a></h3>
               <p class="muted">${scenario.summary}</p>
               <div class="row">
                 ${scenario.level ? badge("quiet", scenario.level) : nothing}
+                ${scenario.builtIn ? nothing : verificationBadge(scenario.verification)}
                 <span class="muted grow">${scenario.minutes ? `${scenario.minutes} min` : ""}</span>
                 <button
                   class="small"

@@ -52,6 +52,8 @@ final class AuthorisationTest {
             .put("answerQuestion", JsonObject.of("objective", "why", "answer", "because"))
             .put("openTrial", JsonObject.of("objective", "serve"))
             .put("getPreview", JsonObject.of("url", "http://web"))
+            .put("checkScenarioDraft", JsonObject.of("file", TestScenario.FILE))
+            .put("verifyScenarioDraft", JsonObject.of("file", TestScenario.FILE, "seeds", List.of(1)))
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
@@ -81,6 +83,8 @@ final class AuthorisationTest {
             "putScenario",
             "deleteScenario",
             "verifyScenario",
+            "checkScenarioDraft",
+            "verifyScenarioDraft",
             "createClass",
             "listClasses",
             "previewRoster",

@@ -1,8 +1,11 @@
 package dev.kubesim.engine.cluster;
 
+import dev.kubesim.engine.apiserver.Change;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Facts;
 import dev.kubesim.engine.scenario.Stage;
+import dev.kubesim.engine.shell.terminal.HomeFiles;
+import java.util.function.Consumer;
 
 /** What a scenario's referee can see and do in a lab, and its student cannot. */
 public final class Backstage {
@@ -18,6 +21,22 @@ public final class Backstage {
 
     public Facts facts() {
         return cluster.facts();
+    }
+
+    public HomeFiles home() {
+        return cluster.terminals().home();
+    }
+
+    /** Tells the listener of each write that a student's command makes from now on. It must only read. */
+    public void onStudentsWrite(Consumer<Change> listener) {
+        cluster.apiServer().onAnyChange(change -> {
+            if (cluster.commands()
+                    .author()
+                    .filter(author -> author.actor().isLearner())
+                    .isPresent()) {
+                listener.accept(change);
+            }
+        });
     }
 
     /** Starts a script in a shell that has nothing of the student's. It is no input, so it is for set-ups and forks. */

@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads a scenario's checks and expressions, for one draw of its variables. */
 final class CheckReader {
     private final JsonObject values;
+    private final boolean checksSpelling;
 
-    CheckReader(JsonObject values) {
+    CheckReader(JsonObject values, boolean checksSpelling) {
+        this.checksSpelling = checksSpelling;
         this.values = values;
     }
 
@@ -111,6 +113,13 @@ final class CheckReader {
     }
 
     private Expression expression(Place place, String type, String given) {
-        return place.read(() -> Expression.compile(place.value().asText(), type, given, values));
+        Expression expression =
+                place.read(() -> Expression.compile(place.value().asText(), type, given, values));
+        if (checksSpelling) {
+            expression.misspelling().ifPresent(misspelt -> {
+                throw place.errorAt(misspelt.field(), misspelt.message());
+            });
+        }
+        return expression;
     }
 }

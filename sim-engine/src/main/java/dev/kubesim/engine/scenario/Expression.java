@@ -17,12 +17,14 @@ import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.cel.CelEnvironment;
 import dev.kubesim.engine.model.cel.CelProgram;
 import dev.kubesim.engine.model.cel.CelValues;
+import dev.kubesim.engine.model.cel.Misspellings;
 import dev.kubesim.engine.model.cel.ValuesRead;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -134,6 +136,10 @@ public final class Expression implements Scenario.Test {
         return !topic.startsWith("scenario/")
                 && !topic.equals(Kinds.LEASE.resource())
                 && !topic.equals(Kinds.EVENT.resource());
+    }
+
+    Optional<Misspellings.Misspelling> misspelling() {
+        return program.misspelling(variable -> FactFields.of(variable, drawn));
     }
 
     public boolean readsFiles() {

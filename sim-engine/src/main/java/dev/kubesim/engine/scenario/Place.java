@@ -56,7 +56,15 @@ record Place(String source, List<Object> path, Json value) {
 
     /** "line 12: objectives[0].points: must be an integer". */
     BadInputException error(String problem) {
-        OptionalInt line = SourceLines.of(source, path);
+        return error(SourceLines.of(source, path), problem);
+    }
+
+    /** The same for one field in an expression, which may span lines. */
+    BadInputException errorAt(String field, String problem) {
+        return error(SourceLines.ofField(source, path, field), problem);
+    }
+
+    private BadInputException error(OptionalInt line, String problem) {
         return new BadInputException((line.isPresent() ? "line " + line.getAsInt() + ": " : "")
                 + (path.isEmpty() ? "" : pathText() + ": ")
                 + problem);

@@ -33,7 +33,7 @@ final class Relations {
             .map(Kind::resource)
             .toList();
 
-    private static final List<Kind<?>> WITH_PODS = List.of(
+    static final List<Kind<?>> WITH_PODS = List.of(
             Kinds.DEPLOYMENT,
             Kinds.REPLICA_SET,
             Kinds.STATEFUL_SET,

@@ -169,7 +169,7 @@ public record Scenario(
 
     /** The same file with these values of its variables. */
     public Scenario with(JsonObject drawn) {
-        return !hasVariables() || drawn.equals(values) ? this : ScenarioReader.build(variables, drawn);
+        return !hasVariables() || drawn.equals(values) ? this : ScenarioReader.build(variables, drawn, false);
     }
 
     /** The line in the file of a path such as "objectives[0].checks[1]". */

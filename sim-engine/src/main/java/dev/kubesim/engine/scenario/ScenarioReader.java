@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Reads a scenario's YAML or JSON file. Whatever it refuses, it names with its line. */
 public final class ScenarioReader {
@@ -19,13 +20,21 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(Bytes file) {
+        return read(file, true);
+    }
+
+    /** For a file that was accepted once. A misspelt field in it reads as absent, as it always has. */
+    public static Scenario readStored(Bytes file) {
+        return read(file, false);
+    }
+
+    private static Scenario read(Bytes file, boolean checksSpelling) {
         if (file.size() > MAX_FILE_BYTES) {
             throw new BadInputException("a scenario may have at most " + MAX_FILE_BYTES + " bytes, not " + file.size());
         }
         String text = SavedText.decode(file);
-        List<Json> documents = YamlText.parseAll(text).stream()
-                .filter(document -> !document.isNull())
-                .toList();
+        List<Json> documents =
+                parse(text).stream().filter(document -> !document.isNull()).toList();
         if (documents.size() != 1) {
             throw new BadInputException("a scenario is one YAML document, and this file has " + documents.size());
         }
@@ -33,13 +42,30 @@ public final class ScenarioReader {
         ScenarioSchema.check(root);
         Variables variables = new Variables(root);
         for (int sample = 1; sample < variables.samples(); sample++) {
-            build(variables, variables.sample(sample));
+            build(variables, variables.sample(sample), checksSpelling);
         }
-        return build(variables, JsonObject.EMPTY);
+        return build(variables, JsonObject.EMPTY, checksSpelling);
+    }
+
+    /** Kubernetes' own wording may name the line before the mistake, and an editor must show the right one. */
+    private static List<Json> parse(String text) {
+        try {
+            return YamlText.parseAll(text);
+        } catch (BadInputException refusal) {
+            if (refusal.getCause() instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
+                int line = Math.min(marked.getProblemMark().getLine() + 1, (int)
+                        text.lines().count());
+                throw new BadInputException(
+                        "line " + line + ": "
+                                + String.valueOf(refusal.getMessage()).replaceFirst("line \\d+: ", ""),
+                        refusal);
+            }
+            throw refusal;
+        }
     }
 
     /** With no values, it has each variable's first choice wherever a student would not see it. */
-    static Scenario build(Variables variables, JsonObject drawn) {
+    static Scenario build(Variables variables, JsonObject drawn, boolean checksSpelling) {
         Place root = variables.file();
         JsonObject values = drawn.isEmpty() ? variables.sample(0) : drawn;
         if (!variables.isEmpty()) {
@@ -50,7 +76,7 @@ public final class ScenarioReader {
                     .withUnlessEmpty("cluster", root.object().object("cluster")));
         }
         JsonObject json = root.object();
-        CheckReader checks = new CheckReader(values);
+        CheckReader checks = new CheckReader(values, checksSpelling);
         List<Scenario.Objective> objectives = objectives(root.field("objectives"), checks);
         Scenario scenario = new Scenario(
                 json.string("title"),

@@ -1,8 +1,12 @@
 package dev.kubesim.engine.scenario;
 
+import com.google.re2j.Pattern;
 import java.io.StringReader;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -16,13 +20,38 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 final class SourceLines {
     private SourceLines() {}
 
+    /** @param line from 0 */
+    private record Found(int line, @Nullable Node node) {}
+
     /** The line, from 1, of as much of the path as exists; empty if the text is not YAML. */
     static OptionalInt of(String text, List<Object> path) {
+        return find(text, path).stream().mapToInt(found -> found.line() + 1).findFirst();
+    }
+
+    /** The line on which the expression at this path first names a field, or else the path's own. */
+    static OptionalInt ofField(String text, List<Object> path, String field) {
+        Pattern naming = Pattern.compile("(^\\s*|[.?'\"])" + Pattern.quote(field) + "\\b");
+        List<String> lines = text.lines().toList();
+        return find(text, path).stream()
+                .mapToInt(found -> found.node() == null
+                        ? found.line()
+                        : IntStream.rangeClosed(
+                                        found.node().getStartMark().getLine(),
+                                        found.node().getEndMark().getLine())
+                                .filter(line -> line < lines.size()
+                                        && naming.matcher(lines.get(line)).find())
+                                .findFirst()
+                                .orElse(found.line()))
+                .map(line -> line + 1)
+                .findFirst();
+    }
+
+    private static Optional<Found> find(String text, List<Object> path) {
         Node node;
         try {
             node = new Yaml(new LoaderOptions()).compose(new StringReader(text));
         } catch (YAMLException jsonWithTabs) {
-            return OptionalInt.empty();
+            return Optional.empty();
         }
         int line = 0;
         for (Object step : path) {
@@ -43,6 +72,6 @@ final class SourceLines {
                 }
             }
         }
-        return OptionalInt.of(line + 1);
+        return Optional.of(new Found(line, node));
     }
 }

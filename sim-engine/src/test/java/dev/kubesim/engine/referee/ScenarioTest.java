@@ -10,6 +10,8 @@ import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioResources;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.verify.ScenarioVerifier;
+import dev.kubesim.engine.verify.Verification;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -40,8 +42,7 @@ final class ScenarioTest {
     @ParameterizedTest
     @MethodSource("dev.kubesim.engine.scenario.ScenarioResources#builtInNames")
     void everyBuiltInScenarioPassesVerify(String name) {
-        ScenarioVerifier.Report report =
-                ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
+        Verification report = ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
         assertThat(report.problems()).isEmpty();
         assertThat(report.notices()).isEmpty();
     }
@@ -52,10 +53,10 @@ final class ScenarioTest {
                 .replace("solution: ", "solution: git pull; ")
                 .replace("checks: [", "checks: [{script: 'docker ps; true'}, ");
 
-        ScenarioVerifier.Report report =
+        Verification report =
                 ScenarioVerifier.verify(ScenarioReader.read(Bytes.utf8(file)), List.of(1L), Simulation::start);
 
-        assertThat(report.passed()).isTrue();
+        assertThat(report.passed(false)).isTrue();
         assertThat(report.notices())
                 .map(message -> message.substring(0, message.indexOf(' ')))
                 .containsExactlyInAnyOrder("helm", "git", "docker");
@@ -96,7 +97,7 @@ final class ScenarioTest {
             objectives:     | `incidents: [{id: late, script: kubectl delete pod absent}]\\nobjectives:` | INCIDENT_FAILED | pods "absent" not found
             objectives:     | `incidents: [{id: late, afterSeconds: 60, script: kubectl delete cm settings}]\\nobjectives:` | NOT_WON | exit code 1
             """)
-    void aBrokenScenarioFailsWithItsReason(String from, String to, ScenarioVerifier.Fault fault, String words) {
+    void aBrokenScenarioFailsWithItsReason(String from, String to, Verification.Fault fault, String words) {
         Scenario broken = ScenarioReader.read(Bytes.utf8(SMALL.replace(from, to.replace("\\n", "\n"))));
         assertThat(ScenarioVerifier.verify(broken, List.of(1L), Simulation::start)
                         .problems())
@@ -109,6 +110,7 @@ final class ScenarioTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            title: Tune it  | `title: {a: b?, c: d}`            | line 5: yaml: did not find expected
             title: Tune it  | titel: Tune it                   | line 5: objectives[0].titel: unknown field
             title: Small    | `title: S\\nlevel: hard`         | line 2: level: must be one of beginner, intermediate, advanced
             title: Small    | `title: S\\nminutes: 0`          | line 2: minutes: must be at least 1

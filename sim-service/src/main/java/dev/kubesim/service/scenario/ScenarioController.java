@@ -1,27 +1,21 @@
 package dev.kubesim.service.scenario;
 
-import com.google.common.collect.ConcurrentHashMultiset;
-import com.google.common.collect.Multiset;
-import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
-import dev.kubesim.engine.referee.ScenarioVerifier;
-import dev.kubesim.engine.scenario.Scenario;
-import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioSchema;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.SavedText;
 import dev.kubesim.service.contract.BriefingPage;
+import dev.kubesim.service.contract.DraftCheckRequest;
+import dev.kubesim.service.contract.DraftVerificationRequest;
 import dev.kubesim.service.contract.ScenariosApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Representations;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Caller;
-import dev.kubesim.service.threads.Workers;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
@@ -31,16 +25,12 @@ import reactor.core.publisher.Mono;
 
 @RestController
 class ScenarioController implements ScenariosApi {
-    private static final int MAX_QUEUED_VERIFICATIONS = 32;
-
     private final Scenarios scenarios;
+    private final Verifier verifier;
 
-    private final Workers workers;
-    private final Multiset<String> verificationsByTenant = ConcurrentHashMultiset.create();
-
-    ScenarioController(Scenarios scenarios, Workers workers) {
-        this.workers = workers;
+    ScenarioController(Scenarios scenarios, Verifier verifier) {
         this.scenarios = scenarios;
+        this.verifier = verifier;
     }
 
     @Override
@@ -93,39 +83,39 @@ class ScenarioController implements ScenariosApi {
         return Blocking.run(() -> scenarios.delete(tenant, name));
     }
 
+    /** The contract does not declare {@code strict}, which would change the signature of every generated client. */
     @Override
     public Mono<JsonObject> verifyScenario(String name, @Nullable List<Long> seeds, ServerWebExchange exchange) {
         String tenant =
                 Caller.of(exchange).requireInstructor("verify a scenario").tenant();
-        List<Long> given = Objects.requireNonNullElse(seeds, List.<Long>of()).stream()
-                .filter(Objects::nonNull)
-                .toList();
-        List<Long> played = given.isEmpty() ? ScenarioVerifier.DEFAULT_SEEDS : given;
+        String strict = exchange.getRequest()
+                .getQueryParams()
+                .getOrDefault("strict", List.of("false"))
+                .get(0);
+        if (!"true".equals(strict) && !"false".equals(strict)) {
+            throw Problem.badRequest("strict: must be true or false");
+        }
         return Blocking.call(() -> scenarios.file(tenant, name))
-                .flatMap(file -> Blocking.call(() -> ScenarioReader.read(file))
-                        .flatMap(scenario -> Mono.fromFuture(verify(tenant, scenario, played)))
-                        .flatMap(report -> Blocking.call(() -> {
-                            scenarios.noteVerified(
-                                    tenant,
-                                    name,
-                                    file,
-                                    report.passed() ? Verifications.Outcome.PASSED : Verifications.Outcome.FAILED);
-                            return report.toJson();
-                        })));
+                .flatMap(file -> verifier.verify(tenant, name, file, seeds, "true".equals(strict)));
     }
 
-    private CompletableFuture<ScenarioVerifier.Report> verify(String tenant, Scenario scenario, List<Long> seeds) {
-        if (verificationsByTenant.add(tenant, 1) > MAX_QUEUED_VERIFICATIONS) {
-            verificationsByTenant.remove(tenant);
-            throw Problem.unavailable("the tenant already has " + MAX_QUEUED_VERIFICATIONS + " verifications queued");
-        }
-        CompletableFuture<ScenarioVerifier.Report> report = new CompletableFuture<>();
-        workers.verifying.forTenant(tenant).execute(() -> {
-            // It does nothing if the caller has gone, and so cancelled the report.
-            var unused = report.completeAsync(
-                    () -> ScenarioVerifier.verify(scenario, seeds, Simulation::start), Runnable::run);
-            verificationsByTenant.remove(tenant);
-        });
-        return report;
+    @Override
+    public Mono<JsonObject> verifyScenarioDraft(Mono<DraftVerificationRequest> body, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("verify a scenario").tenant();
+        return body.flatMap(request -> verifier.verify(
+                tenant,
+                "",
+                Bytes.utf8(request.getFile()),
+                request.getSeeds(),
+                Boolean.TRUE.equals(request.getStrict())));
+    }
+
+    @Override
+    public Mono<JsonObject> checkScenarioDraft(Mono<DraftCheckRequest> body, ServerWebExchange exchange) {
+        String tenant =
+                Caller.of(exchange).requireInstructor("check a scenario").tenant();
+        return body.flatMap(request -> Blocking.call(() -> scenarios.check(
+                tenant, Bytes.utf8(request.getFile()), Objects.requireNonNullElse(request.getDraw(), 1L))));
     }
 }

@@ -2,7 +2,9 @@ package dev.kubesim.service.scenario;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioResources;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,7 @@ import org.springframework.transaction.annotation.Transactional;
 public class Scenarios {
     private static final int MAX_PER_TENANT = 500;
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Pattern LINE = Pattern.compile("\\bline (\\d{1,9})\\b");
     private static final List<String> BUILT_IN = ScenarioResources.builtInNames();
 
     private final JdbcClient jdbc;
@@ -75,8 +79,23 @@ public class Scenarios {
                 .update();
     }
 
-    Scenario get(String tenant, String name) {
-        return pinned.parse(file(tenant, name));
+    /** A draft's first mistake, or else what a student would read for one draw of its variables. It stores nothing. */
+    JsonObject check(String tenant, Bytes file, long draw) {
+        try {
+            Scenario scenario = ScenarioReader.read(file);
+            JsonObject values = scenario.variables().draw(draw);
+            JsonObject briefing = briefing("", scenario.with(values))
+                    .with(
+                            "verification",
+                            verifications.of(tenant, Checksums.of(file)).word());
+            return JsonObject.of("briefing", briefing).withUnlessEmpty("variables", values);
+        } catch (BadInputException mistake) {
+            String message = String.valueOf(mistake.getMessage());
+            Matcher line = LINE.matcher(message);
+            return JsonObject.of(
+                    "mistake",
+                    JsonObject.of("message", message, "line", line.find() ? Integer.valueOf(line.group(1)) : null));
+        }
     }
 
     /** The tenant's own comes first, so that an upgrade that brings a namesake changes nothing for it. */
@@ -122,6 +141,7 @@ public class Scenarios {
             throw Problem.badRequest(
                     "name: must be 1 to 63 lower-case letters, digits or hyphens, and start and end with a letter or digit");
         }
+        ScenarioReader.read(file);
         JsonObject briefing = describe(tenant, name, file);
         // Calls that store at once take turns.
         jdbc.sql("SELECT name FROM tenant WHERE name = ? FOR UPDATE")

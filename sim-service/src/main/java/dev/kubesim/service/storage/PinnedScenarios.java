@@ -27,7 +27,7 @@ public class PinnedScenarios {
     }
 
     public Scenario parse(Bytes file) {
-        return parsed.get(Checksums.of(file), hash -> ScenarioReader.read(file));
+        return parsed.get(Checksums.of(file), hash -> ScenarioReader.readStored(file));
     }
 
     public Assignment pin(String tenant, String name, Bytes file) {
@@ -48,7 +48,7 @@ public class PinnedScenarios {
     public Scenario get(String tenant, String hash) {
         return parsed.get(
                 hash,
-                absent -> ScenarioReader.read(
+                absent -> ScenarioReader.readStored(
                         jdbc.sql("SELECT content FROM pinned_scenario WHERE tenant = ? AND hash = ?")
                                 .params(tenant, hash)
                                 .query((row, number) -> Bytes.copyOf(row.getBytes("content")))

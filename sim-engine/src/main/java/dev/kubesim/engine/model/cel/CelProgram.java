@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -94,6 +95,11 @@ public final class CelProgram {
     /** Evaluates it only to note what it reads, which is kept even if it fails. */
     public void trace(Map<String, ?> variables, Work work, ValuesRead read) {
         evaluateRaw(variables, work, cost -> {}, read::note);
+    }
+
+    /** The first field that it selects and that no value of its variables can have. */
+    public Optional<Misspellings.Misspelling> misspelling(Function<String, Fields> fieldsOfVariable) {
+        return Misspellings.first(tree.getExpr(), fieldsOfVariable);
     }
 
     public boolean test(Map<String, ?> variables, Work work) {

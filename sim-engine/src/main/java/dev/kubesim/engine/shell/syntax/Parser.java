@@ -65,6 +65,11 @@ public final class Parser {
         return this;
     }
 
+    Parser outlining(ScriptOutline outline) {
+        in.outline = outline;
+        return this;
+    }
+
     /** Reads all of a text that ends with a newline, and says whether a shell would stop asking for more. */
     public boolean isWhole() {
         return ending() == Ending.WHOLE;
@@ -220,7 +225,13 @@ public final class Parser {
         } else if (in.has(Feature.KEYWORDS) && takeKeyword("time")) {
             return new Command.Timed(in.nested(this::pipeline));
         }
-        return keepsTypedText ? in.nested(this::typed) : stages();
+        in.skipBlanks();
+        int start = in.position;
+        Command command = keepsTypedText ? in.nested(this::typed) : stages();
+        if (in.outline != null) {
+            in.outline.addPipeline(start, in.position);
+        }
+        return command;
     }
 
     private Command typed() {
@@ -305,8 +316,10 @@ public final class Parser {
         List<Word.Assignment> assignments = new ArrayList<>();
         List<Word> arguments = new ArrayList<>();
         List<Redirect> found = new ArrayList<>();
+        List<ScriptOutline.Span> spans = new ArrayList<>();
         while (true) {
             Optional<Redirect> redirect = redirects.redirect();
+            int start = in.position;
             if (redirect.isPresent()) {
                 found.add(redirect.get());
             } else if (isInDoubleBrackets(arguments) && (in.sees("&&") || in.sees("||"))) {
@@ -327,6 +340,12 @@ public final class Parser {
                 Optional<Word.Assignment> assignment = declares ? words.assignment() : Optional.empty();
                 arguments.add(assignment.map(part -> new Word(List.of(part))).orElseGet(words::word));
             }
+            if (in.outline != null && redirect.isEmpty()) {
+                spans.add(new ScriptOutline.Span(start, in.position));
+            }
+        }
+        if (in.outline != null) {
+            in.outline.addCommand(spans);
         }
         if (assignments.isEmpty() && arguments.isEmpty() && found.isEmpty()) {
             throw in.unexpected();

@@ -25,7 +25,8 @@ final class RedirectParser {
             .put(">", Redirect.Type.WRITE)
             .buildOrThrow();
 
-    private record Unread(Redirect.Target target, String delimiter, boolean isLiteral, boolean stripsTabs) {}
+    private record Unread(
+            Redirect.Target target, String delimiter, boolean isLiteral, boolean stripsTabs, int operatorAt) {}
 
     private final Source in;
     private final Parser parser;
@@ -62,7 +63,7 @@ final class RedirectParser {
         if (type == Redirect.Type.HERE_DOCUMENT) {
             String written = in.text.substring(wordStart, in.position);
             String delimiter = CharMatcher.anyOf("'\"\\").removeFrom(written);
-            unread.add(new Unread(target, delimiter, !delimiter.equals(written), operator.equals("<<-")));
+            unread.add(new Unread(target, delimiter, !delimiter.equals(written), operator.equals("<<-"), start));
         } else if (type == Redirect.Type.DUPLICATE
                 && !in.has(Feature.REDIRECT_BOTH)
                 && target.word
@@ -88,7 +89,16 @@ final class RedirectParser {
     void readHereDocuments() {
         while (!unread.isEmpty()) {
             Unread document = unread.removeFirst();
+            int start = in.position;
             String body = readBody(document);
+            if (in.outline != null) {
+                int lastLine = in.text.lastIndexOf('\n', in.position - 2) + 1;
+                in.outline.addDocument(
+                        document.operatorAt(),
+                        new ScriptOutline.Document(
+                                new ScriptOutline.Span(start, Math.max(start, lastLine)),
+                                new ScriptOutline.Span(start, in.position)));
+            }
             document.target().word = document.isLiteral()
                     ? new Word(List.of(new Word.Literal(body, true)))
                     : in.nested(() -> parser.within(body).hereDocument());

@@ -5,6 +5,7 @@ import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The text being parsed, and the place in it. */
 final class Source {
@@ -30,6 +31,10 @@ final class Source {
     int depth;
     /** Whether the text has ended within quotes or a substitution. */
     boolean isUnclosed;
+
+    /** Where to note what is found, if anywhere. */
+    @Nullable
+    ScriptOutline outline;
 
     private int countedTo;
     private int line;
