@@ -15,6 +15,8 @@ final class Gaps {
 
     private static final ImmutableSet<String> SYSTEM_KINDS =
             ImmutableSet.of("pods", "services", "deployments", "daemonsets");
+    private static final ImmutableSet<String> LESSER_SYSTEM_KINDS =
+            ImmutableSet.of("configmaps", "replicasets", "endpoints", "endpointslices");
     private static final List<String> SYSTEM_NAMES = List.of(
             "coredns",
             "kube-dns",
@@ -23,6 +25,7 @@ final class Gaps {
             "kube-scheduler",
             "kube-controller-manager",
             "etcd",
+            "control-plane",
             "metrics-server");
 
     private Gaps() {}
@@ -52,15 +55,18 @@ final class Gaps {
                 : Optional.empty();
     }
 
-    /** By its name or label, or by listing all the Pods or Services there. */
+    /** By its name or label, or by a whole list that would hold it. */
     private static boolean looksForSystemComponent(ApiRequest request, Route route) {
-        if (!request.isRead()
-                || !(route.namespace().equals("kube-system") || route.name().equals("system:coredns"))) {
+        boolean isThere =
+                route.namespace().equals("kube-system") || route.name().equals("system:coredns");
+        boolean isEverywhere =
+                route.namespace().isEmpty() && route.verb().equals("list") && SYSTEM_KINDS.contains(route.plural());
+        if (!request.isRead() || !(isThere || isEverywhere)) {
             return false;
         }
         String sought = route.name() + request.parameter("labelSelector") + request.parameter("fieldSelector");
         return sought.isEmpty()
-                ? SYSTEM_KINDS.contains(route.plural())
+                ? SYSTEM_KINDS.contains(route.plural()) || LESSER_SYSTEM_KINDS.contains(route.plural())
                 : SYSTEM_NAMES.stream().anyMatch(sought::contains);
     }
 }

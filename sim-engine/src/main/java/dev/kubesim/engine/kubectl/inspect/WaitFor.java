@@ -110,31 +110,29 @@ public final class WaitFor implements Verb {
 
     /** One at a time and in order, so that a wake costs one request. */
     private static Step check(Invocation invocation, String goal, Predicate<JsonObject> condition, Waiting phase) {
+        boolean isOver = false;
         for (int index = 0; index < phase.targets().size(); index++) {
-            if (index > 0 && invocation.stages().mustPause()) {
+            if (index > 0 && !isOver && invocation.stages().mustPause()) {
                 return Step.proceed(new Waiting(
                         List.copyOf(
                                 phase.targets().subList(index, phase.targets().size())),
                         phase.failed() || !invocation.errors().isEmpty()));
             }
             Target target = phase.targets().get(index);
-            boolean met = goal.equals("delete")
-                    ? target.isGone(invocation.client())
-                    : invocation.client().find(target.path()).filter(condition).isPresent();
-            if (met) {
+            if (!isOver && isMet(invocation, goal, condition, target)) {
                 report(invocation, target);
                 continue;
             }
-            Waiting rest = new Waiting(
-                    index == 0
-                            ? phase.targets()
-                            : List.copyOf(phase.targets()
-                                    .subList(index, phase.targets().size())),
-                    phase.failed());
-            Optional<Step> waiting = await(invocation, List.of(target.topic()), rest);
-            if (waiting.isPresent()) {
-                return waiting.get();
+            if (invocation.context().now() < deadlineOf(invocation)) {
+                List<Target> rest = index == 0
+                        ? phase.targets()
+                        : List.copyOf(
+                                phase.targets().subList(index, phase.targets().size()));
+                return await(invocation, List.of(target.topic()), new Waiting(rest, phase.failed()))
+                        .orElseThrow();
             }
+            // One deadline covers all the objects, so those that are left time out unseen.
+            isOver = invocation.arguments().millis(Flags.TIMEOUT) != 0;
             invocation.defer(new BadInputException(
                     invocation.arguments().millis(Flags.TIMEOUT) == 0
                             ? "condition not met for " + target.reference()
@@ -142,6 +140,12 @@ public final class WaitFor implements Verb {
                                     + (goal.equals("create") ? "" : " on " + target.reference())));
         }
         return phase.failed() ? Step.exit(1) : invocation.done();
+    }
+
+    private static boolean isMet(Invocation invocation, String goal, Predicate<JsonObject> condition, Target target) {
+        return goal.equals("delete")
+                ? target.isGone(invocation.client())
+                : invocation.client().find(target.path()).filter(condition).isPresent();
     }
 
     private static void report(Invocation invocation, Target target) {
@@ -153,10 +157,15 @@ public final class WaitFor implements Verb {
                         target.name() + (invocation.has(ObjectPrinter.OUTPUT) ? "" : " condition met")));
     }
 
-    /** Empty if the time is up. A timeout of zero looks once, and a negative one waits a week. */
-    private static Optional<Step> await(Invocation invocation, List<String> topics, Waiting phase) {
+    /** A timeout of zero looks once, and a negative one waits a week. */
+    private static long deadlineOf(Invocation invocation) {
         long timeout = invocation.arguments().millis(Flags.TIMEOUT);
-        long deadline = invocation.context().startMillis() + (timeout < 0 ? Durations.parse("168h") : timeout);
+        return invocation.context().startMillis() + (timeout < 0 ? Durations.parse("168h") : timeout);
+    }
+
+    /** Empty if the time is up. */
+    private static Optional<Step> await(Invocation invocation, List<String> topics, Waiting phase) {
+        long deadline = deadlineOf(invocation);
         return invocation.context().now() >= deadline
                 ? Optional.empty()
                 : Optional.of(Step.await(Wait.topics(topics).or(Wait.until(deadline)), phase));

@@ -6,6 +6,7 @@ import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Entrypoints;
 import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.sql.Dialect;
+import dev.kubesim.engine.program.sql.MysqlFiles;
 import dev.kubesim.engine.program.sqlnet.InitScripts;
 import dev.kubesim.engine.program.sqlnet.LocalInstance;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -136,6 +137,7 @@ public record MysqlEntrypoint(Dialect dialect) implements ContainerProgram {
         FileAccess files = context.process().files();
         Stream.of("mysql", "performance_schema", "sys").forEach(name -> files.makeDirectories(folder + "/" + name));
         files.write(folder + "/ibdata1", Bytes.utf8(seriesOf(context, dialect) + "\n"));
+        new MysqlFiles(files, folder, dialect).addThoseOfServer();
         if (!variables.get("RANDOM_ROOT_PASSWORD").isEmpty()) {
             variables.setRootPassword(variables.randomPassword());
             note.accept("GENERATED ROOT PASSWORD: " + variables.get("ROOT_PASSWORD"));

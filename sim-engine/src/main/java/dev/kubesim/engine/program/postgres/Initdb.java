@@ -1,9 +1,11 @@
 package dev.kubesim.engine.program.postgres;
 
 import com.google.common.collect.ImmutableMap;
+import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.Release;
+import dev.kubesim.engine.program.database.Vocabulary;
 import dev.kubesim.engine.program.sql.Dialect;
 import dev.kubesim.engine.program.sqlnet.LocalInstance;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -15,10 +17,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes a data folder as initdb does, and refuses the folders that it refuses. */
 record Initdb(ProgramContext context, String folder, Consumer<String> output) {
+    private static final String FOLDERS =
+            "base global pg_commit_ts pg_dynshmem pg_logical pg_multixact pg_notify pg_replslot"
+                    + " pg_serial pg_snapshots pg_stat pg_stat_tmp pg_subtrans pg_tblspc pg_twophase pg_wal pg_xact";
+
     private static final String CONFIGURATION = """
             listen_addresses = '*'
             max_connections = 100
@@ -80,7 +85,10 @@ record Initdb(ProgramContext context, String folder, Consumer<String> output) {
     /** initdb reads the password from a file, of which it takes the first line. */
     void fill(Map<String, String> variables) {
         FileAccess files = context.process().files();
-        Stream.of("base", "global", "pg_wal").forEach(name -> files.makeDirectories(folder + "/" + name));
+        for (String name : Vocabulary.of(FOLDERS)) {
+            files.makeDirectories(folder + "/" + name);
+            files.changeMode(folder + "/" + name, 0700);
+        }
         String method = variables.getOrDefault("POSTGRES_HOST_AUTH_METHOD", "");
         int major = Release.of(context).major();
         files.write(folder + "/postgresql.conf", Bytes.utf8(CONFIGURATION));
@@ -104,6 +112,14 @@ record Initdb(ProgramContext context, String folder, Consumer<String> output) {
                     throw new Failure("initdb: error: " + complaint.message());
                 });
         files.write(folder + "/PG_VERSION", Bytes.utf8(major + "\n"));
+        for (String name : List.of("pg_ident.conf", "postgresql.auto.conf")) {
+            files.write(
+                    folder + "/" + name,
+                    Bytes.utf8(
+                            "# " + Notices.PREFIX + "this file is not simulated, and the server does not read it\n"));
+        }
+        Vocabulary.of("PG_VERSION pg_hba.conf pg_ident.conf postgresql.auto.conf postgresql.conf")
+                .forEach(name -> files.changeMode(folder + "/" + name, 0600));
     }
 
     private String accessRules(String arguments) {

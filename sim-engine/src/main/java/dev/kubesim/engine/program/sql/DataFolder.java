@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /**
  * The files of a data folder, while one session works on them. What is read stays decoded, and what is changed is written at
@@ -77,7 +78,21 @@ final class DataFolder {
         put(Integer.toString(table.file), new Rows(rows));
     }
 
+    /** Keeps the names in MySQL's folder in step. No transaction takes such a change back. */
+    void changeNames(Consumer<MysqlFiles> change) {
+        if (execution.isPostgres()) {
+            return;
+        }
+        String folder = execution.instance().folder();
+        try {
+            change.accept(new MysqlFiles(files(), folder, execution.dialect()));
+        } catch (FileException e) {
+            throw execution.error(Problem.CANNOT_WRITE, folder, e.reason().text());
+        }
+    }
+
     void drop(Table table) {
+        changeNames(names -> names.removeTable(table));
         catalogToChange().tables.remove(table);
         decoded.remove(Integer.toString(table.file));
         changed.add(Integer.toString(table.file));

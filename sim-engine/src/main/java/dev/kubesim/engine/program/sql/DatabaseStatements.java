@@ -22,6 +22,7 @@ record DatabaseStatements(Tokens tokens, Execution execution) {
                 execution.refuseUnless(isTolerant, execution.error(Problem.DATABASE_EXISTS, name));
             } else {
                 execution.folder().requireRoomInCatalog();
+                execution.folder().changeNames(names -> names.addDatabase(name));
                 execution
                         .folder()
                         .catalogToChange()
@@ -85,6 +86,7 @@ record DatabaseStatements(Tokens tokens, Execution execution) {
         }
         List<Table> tables = execution.catalog().tablesOf(name);
         tables.forEach(table -> TableStatements.drop(execution, table));
+        execution.folder().changeNames(names -> names.removeDatabase(name));
         execution.folder().catalogToChange().databases.remove(name);
         execution
                 .catalog()

@@ -158,6 +158,7 @@ record TableStatements(Tokens tokens, Execution execution) {
         definition.addTo(table, true);
         DataFolder folder = execution.folder();
         folder.requireRoomInCatalog();
+        folder.changeNames(names -> names.addTable(table));
         table.file = (int) folder.setLast("files", Math.max(16_383, folder.last("files")) + 1);
         folder.setRows(table, List.of());
         table.columns.stream()

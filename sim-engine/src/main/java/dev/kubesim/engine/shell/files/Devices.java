@@ -24,13 +24,16 @@ public interface Devices {
         return Optional.empty();
     }
 
-    /** Tells the process that what it has read of a program's file is not the real thing. */
-    default void noteProgramRead() {}
-
     /** The same for {@code /sys}. */
     default Optional<ProcTree> sys() {
         return Optional.empty();
     }
+
+    /** Tells the process that what it has read of a program's file is not the real thing. */
+    default void noteProgramRead() {}
+
+    /** Tells the process that it has read a file of its cgroup. */
+    default void noteCgroupRead(String name) {}
 
     /** Tells the process that it has moved a file or a folder within a volume. */
     default void noteMove(FileAccess.Location from, FileAccess.Location to) {}

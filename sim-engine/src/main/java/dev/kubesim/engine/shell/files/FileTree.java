@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** All that a path can lead to: a userland's own files, {@code /proc}, and through that the files of other userlands. */
 final class FileTree {
     private static final String INTO_OTHER = "/" + ProcTree.OTHER_ROOT;
+    private static final String CGROUP = ProcTree.SYS + "/fs/cgroup/";
     private static final Mount OF_PROC = Mount.of(ProcTree.TOP, "proc");
     private static final Mount OF_SYS = Mount.of(ProcTree.SYS, "sysfs").asReadOnly();
 
@@ -59,6 +60,8 @@ final class FileTree {
         if (inode.type() == Inode.Type.PROGRAM) {
             devices.noteProgramRead();
             return ProgramFiles.bytesOf(inode);
+        } else if (path.startsWith(CGROUP)) {
+            devices.noteCgroupRead(FilePaths.name(path));
         }
         return procOf(path).map(proc -> proc.read(path)).orElseGet(inode::wholeContent);
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One userland's tree of files: an image, a writable volume over it, and mounts. It checks no permissions. */
 public final class MountTable {
     private static final Inode IMPLIED_DIRECTORY = Inode.directory(0755);
+    private static final String DEVICES = "/dev";
 
     private final Volumes volumes;
     private final String userland;
@@ -70,7 +71,10 @@ public final class MountTable {
                 deepest = mount;
             }
         }
-        return deepest;
+        // The runtime makes /dev a tmpfs, so a read-only root does not reach it.
+        return deepest.readOnly() && deepest.equals(root) && FilePaths.isWithin(path, DEVICES)
+                ? Mount.of(DEVICES, root.volume()).withSubPath(DEVICES)
+                : deepest;
     }
 
     @Nullable

@@ -50,6 +50,12 @@ final class UlimitBuiltin implements Builtin {
     private static final ImmutableSet<Limit> ENFORCED_BY_LINUX =
             ImmutableSet.of(Limit.CPU, Limit.FILE_SIZE, Limit.DATA, Limit.PROCESSES, Limit.ADDRESS_SPACE);
 
+    /** With fewer files than Linux's usual limit a server may run out, and with fewer than a shell's own ten anything may. */
+    private static final int FILES_FOR_A_SERVER = 1024;
+
+    private static final int FILES_FOR_A_SHELL = 10;
+    private static final String NOT_ENFORCED = "ulimit: the limit is kept, but enforcing it is not simulated";
+
     private record Choice(Limit limit, long unit, char letter, String label, String unitName) {}
 
     /** @param value "" to print it */
@@ -177,10 +183,13 @@ final class UlimitBuiltin implements Builtin {
                                     "error setting limit (" + reason + ")"));
             return false;
         }
-        if (amount < old.soft() && ENFORCED_BY_LINUX.contains(limit)) {
-            context.notice("ulimit: the limit is kept, but enforcing it is not simulated");
+        boolean isOfFiles = limit == Limit.OPEN_FILES;
+        if (amount < old.soft() && (ENFORCED_BY_LINUX.contains(limit) || (isOfFiles && amount < FILES_FOR_A_SHELL))) {
+            context.notice(NOT_ENFORCED);
         } else if (shell.execution.published != null) {
             context.notice("ulimit: keeping a limit beyond the terminal's present command is not simulated");
+        } else if (isOfFiles && amount < FILES_FOR_A_SERVER) {
+            context.noteNotice(NOT_ENFORCED);
         }
         return true;
     }

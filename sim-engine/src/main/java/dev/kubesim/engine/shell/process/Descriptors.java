@@ -221,6 +221,11 @@ public final class Descriptors implements Devices {
         context.noteNotice("the bytes of a program's file are not simulated: it holds little but its name");
     }
 
+    @Override
+    public void noteCgroupRead(String name) {
+        new SysFiles(context).noteCgroupRead(name);
+    }
+
     void print(int number, CharSequence text) {
         if (number != unflushedNumber || unflushed.length() > FLUSH_LENGTH) {
             flush();

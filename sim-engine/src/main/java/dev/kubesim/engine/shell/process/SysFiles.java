@@ -23,10 +23,25 @@ final class SysFiles implements ProcTree {
     private static final ImmutableList<String> OF_INTERFACE =
             ImmutableList.of("address", "ifindex", "mtu", "operstate");
 
+    /** The files of a cgroup that hold no true figure, and those whose figures are only plausible. */
+    private static final ImmutableSet<String> UNMEASURED = ImmutableSet.of(
+            "cpu.pressure", "cpu.weight.nice", "io.pressure", "io.stat", "memory.numa_stat", "memory.pressure");
+
+    private static final ImmutableSet<String> ESTIMATED = ImmutableSet.of("memory.peak", "memory.stat", "pids.peak");
+
     private final Context context;
 
     SysFiles(Context context) {
         this.context = context;
+    }
+
+    void noteCgroupRead(String name) {
+        if (UNMEASURED.contains(name)) {
+            context.notice("what a cgroup's " + name + " measures is not simulated");
+        } else if (ESTIMATED.contains(name)) {
+            context.noteNotice(
+                    "a cgroup's peaks and kinds of memory are not simulated: " + name + " shows the present use");
+        }
     }
 
     @Override

@@ -26,7 +26,9 @@ final class Filters {
                             + " load load_str localtime log log10 log2 ltrim match mktime nan normals now nth omit parent paths pick pivot pow"
                             + " repeat rindex rtrim scan setpath shuffle sin skip sort_keys split_doc splits sqrt stderr strflocaltime strftime"
                             + " strptime style tag tan to_json to_props to_unix to_xml to_yaml toboolean todate todateiso8601 tostream"
-                            + " transpose trim trimstr trunc truncate_stream tz until utf8bytelength walk while with with_dtf");
+                            + " transpose trim trimstr trunc truncate_stream tz until utf8bytelength walk while with with_dtf"
+                            + " acos acosh asin asinh atan atan2 atanh cbrt cosh drem fma fmax fmin fmod frexp gamma get_search_list"
+                            + " have_decnum hypot ldexp lgamma logb modf modulemeta nearbyint pow10 rint significand sinh tanh tgamma toarray");
 
     private Filters() {}
 

@@ -4,13 +4,17 @@ import dev.kubesim.engine.shell.syntax.Names;
 import dev.kubesim.engine.shell.text.Escapes;
 import dev.kubesim.engine.shell.text.Numbers;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Work;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The text of an expression, and the place in it. */
 final class QueryText {
+    private static final List<String> ATTRIBUTES =
+            List.of("line_comment", "head_comment", "foot_comment", "comments", "style", "tag", "anchor", "alias");
     private static final int MAX_NESTING = 100;
 
     private final String text;
@@ -110,7 +114,13 @@ final class QueryText {
         return result;
     }
 
-    SyntaxError error() {
+    /** The words that yq puts between a path and what it assigns are no mistake. */
+    BadInputException error() {
+        for (String word : ATTRIBUTES) {
+            if (text.startsWith(word, position)) {
+                return new NotSimulatedException("assigning a node's " + word + " is not simulated");
+            }
+        }
         return new SyntaxError("syntax error, unexpected "
                 + (isAtEnd() ? "end of input" : "'" + peek(0) + "' at character " + (position + 1)));
     }
