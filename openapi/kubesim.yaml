@@ -10,7 +10,8 @@ info:
     Simulated Kubernetes 1.34 clusters for training platforms.
 
     The bearer token decides the tenant. An `instructor` may do anything in it. A `student` reaches only the
-    simulations whose `owner` is the token's `subject`. The admin token manages tenants, and is an instructor of the
+    simulations whose `owner` is the token's `subject`. An `assistant` sees, helps and marks, and neither deletes,
+    sets up classes nor makes tokens. The admin token manages tenants, and is an instructor of the
     tenant `default`. Where the operator has set an OIDC provider, its JWTs are bearer tokens too.
 
     In a request, a field that is null is unset, and so is an empty list or map unless its description says otherwise.
@@ -164,6 +165,21 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Identity'}
+        default: {$ref: '#/components/responses/Problem'}
+  /me/classes:
+    get:
+      tags: [Grades]
+      operationId: listOwnClasses
+      summary: The caller's own classes as a student, with assignments, deadlines and marks
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnClassPage'}
         default: {$ref: '#/components/responses/Problem'}
   /tokens/{id}:
     parameters:
@@ -1311,7 +1327,7 @@ paths:
     post:
       tags: [Classes]
       operationId: createClass
-      summary: Give a scenario to many students, each with a lab and a token
+      summary: Create a class with its assignments, and a token for each student
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/CsvClassName'
@@ -1358,6 +1374,22 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Classroom'}
         default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Assignments]
+      operationId: changeClass
+      summary: Add assignments, or change some fields of those that are named
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ClassChange'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [Classes]
       operationId: deleteClass
@@ -1393,10 +1425,26 @@ paths:
     parameters:
       - $ref: '#/components/parameters/ClassName'
       - $ref: '#/components/parameters/StudentSubject'
+    patch:
+      tags: [Assignments]
+      operationId: changeStudent
+      summary: Change a student's name, number or extra time
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/StudentChange'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Student'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [Classes]
       operationId: removeStudent
-      summary: Remove a student, with the lab, the result and the tokens
+      summary: Remove a student, with the labs, results, marks and tokens
       responses:
         '204':
           description: Done
@@ -1408,7 +1456,7 @@ paths:
     post:
       tags: [Classes]
       operationId: reissueToken
-      summary: End every link to the student's lab, and issue a new token
+      summary: End every link to the student's labs, and issue a new token
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
       responses:
@@ -1442,7 +1490,7 @@ paths:
     post:
       tags: [ClassActivity]
       operationId: openResult
-      summary: Make a simulation of what the student handed in, once their lab has expired or been deleted
+      summary: Make a simulation of what the student handed in, once the attempt has ended
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
       requestBody:
@@ -1457,13 +1505,160 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/SimulationView'}
         default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+    put:
+      tags: [Assignments]
+      operationId: putAssignment
+      summary: Add an assignment or replace its fields; those left out are unset, but for `scenario`, `seed` and `clock`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AssignmentRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classroom'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Assignments]
+      operationId: deleteAssignment
+      summary: Delete an assignment with its labs, results and marks
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/attempts:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+    post:
+      tags: [Attempts]
+      operationId: startAttempt
+      summary: Start the calling student's next attempt
+      description: While one is under way, that one is the answer. It is 403 if the assignment is not open or no attempt is left.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AttemptView'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/extensions/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/StudentSubject'
+    put:
+      tags: [Assignments]
+      operationId: putExtension
+      summary: Give one student other times, more time or more attempts
+      description: The student's last attempt goes on if its time had run out and now has not.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ExtensionRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ExtensionView'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Assignments]
+      operationId: deleteExtension
+      summary: Take an extension back
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/marks/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/StudentSubject'
+    put:
+      tags: [Grades]
+      operationId: putMark
+      summary: Replace the manual mark and the comment; `{}` removes them
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/MarkRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Grade'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Grades]
+      operationId: listMarks
+      summary: What the manual mark has been, newest first
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MarkList'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/progress:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+    get:
+      tags: [ClassActivity]
+      operationId: getAssignmentProgress
+      summary: One row per student, of their latest attempt; CSV if `Accept` or `format` asks for it
+      parameters:
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ClassProgress'}
+            text/csv:
+              schema: {type: string, format: binary}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/grades:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    get:
+      tags: [Grades]
+      operationId: getGrades
+      summary: The gradebook, by subject; a student gets their own row. CSV has every row, whatever the `limit`.
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+        - $ref: '#/components/parameters/Format'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Gradebook'}
+            text/csv:
+              schema: {type: string, format: binary}
+        default: {$ref: '#/components/responses/Problem'}
   /classes/{class}/progress:
     parameters:
       - $ref: '#/components/parameters/ClassName'
     get:
       tags: [ClassActivity]
       operationId: getClassProgress
-      summary: One row per student, from storage; CSV if `Accept` or `format` asks for it
+      summary: One row per student for the assignment that opened last; CSV if `Accept` or `format` asks for it
       parameters:
         - $ref: '#/components/parameters/Format'
       responses:
@@ -1617,6 +1812,7 @@ components:
     ClientName: {name: client, in: path, required: true, schema: {type: string}}
     ScenarioName: {name: scenario, in: path, required: true, schema: {type: string}}
     ClassName: {name: class, in: path, required: true, schema: {type: string}}
+    AssignmentName: {name: assignment, in: path, required: true, schema: {type: string}}
     StudentSubject: {name: subject, in: path, required: true, schema: {type: string}}
     Id: {name: id, in: path, required: true, schema: {type: string}}
     IdempotencyKey:
@@ -1789,6 +1985,18 @@ components:
         requestId: {type: string, description: The answer's `X-Request-Id`.}
         tokenId: {type: string, description: Left out for an OIDC provider's JWT.}
         created: {type: string, description: 'The name of the tenant, or the id of the token, that the call made.'}
+        changes: {type: array, items: {$ref: '#/components/schemas/AuditChange'}, description: Of what decides a grade.}
+    AuditChange:
+      type: object
+      additionalProperties: true
+      required: [class, field]
+      properties:
+        class: {type: string}
+        assignment: {type: string}
+        student: {type: string}
+        field: {type: string, description: 'Such as `closesAt`, `extension.extraMinutes` or `mark.score`.'}
+        was: {type: string, description: Left out if it was unset.}
+        became: {type: string, description: Left out if it became unset.}
     AuditPage:
       type: object
       additionalProperties: true
@@ -1798,7 +2006,7 @@ components:
         next: *cursor
     Role:
       type: string
-      enum: [instructor, student]
+      enum: [instructor, student, assistant]
     TokenRequest:
       type: object
       required: [role, subject]
@@ -1806,6 +2014,7 @@ components:
         role: {$ref: '#/components/schemas/Role'}
         subject: {$ref: '#/components/schemas/Subject'}
         ttlSeconds: {type: integer, format: int64, minimum: 1, maximum: 3153600000}
+        class: {type: string, description: 'For an assistant: the one class that it reaches. It ends with that class.'}
     Token:
       type: object
       additionalProperties: true
@@ -1964,6 +2173,7 @@ components:
         scenario: {type: string}
         graded: {type: boolean, description: 'Whether it runs a scenario. An imported one never does.'}
         class: {type: string}
+        attempt: {$ref: '#/components/schemas/LabAttempt'}
         state: {$ref: '#/components/schemas/SimulationState'}
         failure: {type: string, description: Why the state is `failed`.}
         timeline: {type: integer, description: Starts at 1 and grows with each restore.}
@@ -2700,18 +2910,22 @@ components:
       description: CSV as a spreadsheet or a learning platform exports it, or one student a line. `POST /rosters/preview` shows how it is read.
       type: string
     ClassRequest:
+      description: It takes `assignments` or a `scenario`, which is one assignment that is open at once and whose labs are made now.
       type: object
-      required: [name, scenario]
+      required: [name]
       example: {name: monday, scenario: crash-loop, students: [sam, kim]}
       properties:
         name: {$ref: '#/components/schemas/Name'}
         scenario: {type: string}
+        assignments: {type: array, nullable: true, maxItems: 100, items: {$ref: '#/components/schemas/AssignmentRequest'}}
         students: {type: array, nullable: true, items: {type: string}}
         roster: {$ref: '#/components/schemas/Roster'}
-        seed: {type: integer, format: int64, description: Random by default. Every lab starts the same.}
+        seed: {type: integer, format: int64, description: Random by default. It is also the assignments' default.}
         clock: {$ref: '#/components/schemas/ClockRequest'}
         ttlSeconds:
-          description: Real time until each lab is deleted. Its tokens last as long as it does, and its result stays.
+          description: >-
+            Real time until each lab is deleted; its result stays. With `scenario` it counts from now, and tokens last as
+            long as their lab. With `assignments` it is their `keepLabSeconds`.
           type: integer
           format: int64
           minimum: 1
@@ -2727,18 +2941,256 @@ components:
       required: [subject, simulation]
       properties:
         subject: {type: string}
-        simulation: {type: string}
+        name: {type: string}
+        studentNumber: {type: string}
+        extraTimePercent: {type: integer}
+        simulation: {type: string, description: Empty unless the class was made with `scenario`.}
         token: {type: string, description: Only in the answer that issues it.}
+    StudentChange:
+      type: object
+      properties:
+        name: {type: string, maxLength: 255}
+        studentNumber: {type: string, maxLength: 255}
+        extraTimePercent: {type: integer, minimum: 0, maximum: 1000, description: 'Lengthens every time limit, as `extraMinutes` does.'}
     Classroom:
       type: object
       additionalProperties: true
       required: [name, scenario, createdAt, size]
       properties:
         name: {type: string}
-        scenario: {type: string}
+        scenario: {type: string, description: Empty unless it was made with one.}
         createdAt: {type: string, format: date-time}
+        now: {type: string, format: date-time, description: The real time by which deadlines are kept.}
         size: {type: integer, description: How many students it has.}
         students: {type: array, items: {$ref: '#/components/schemas/Student'}}
+        assignments: {type: array, items: {$ref: '#/components/schemas/AssignmentView'}, description: Not in a list of classes.}
+        warnings: {type: array, items: {type: string}, description: Such as a scenario that is not verified. Not in a list of classes.}
+    ClassChange:
+      type: object
+      properties:
+        assignments: {type: array, nullable: true, maxItems: 100, items: {$ref: '#/components/schemas/AssignmentRequest'}}
+    AssignmentMode:
+      description: >-
+        In an `exam` a student has no hints, diagnosis, restore, export or score, until it is `released` and their own
+        attempt has ended.
+      type: string
+      enum: [practice, exam]
+    CountedAttempt:
+      type: string
+      enum: [best, last]
+    AssignmentRequest:
+      description: All times are real. In a `PATCH`, a field that is left out stays as it is.
+      type: object
+      required: [name]
+      example: {name: week-1, scenario: first-deployment, attempts: 2, closesAt: '2027-03-01T23:00:00Z'}
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        scenario: {type: string, description: 'Required for a new one. Naming it again takes the file as it now is, until somebody has started.'}
+        title: {type: string, maxLength: 255}
+        mode: {$ref: '#/components/schemas/AssignmentMode'}
+        opensAt: {type: string, format: date-time}
+        dueAt: {type: string, format: date-time, description: Work after this is late.}
+        closesAt: {type: string, format: date-time, description: Every attempt ends by then.}
+        minutes: {type: integer, minimum: 1, maximum: 525600, description: The time limit of one attempt.}
+        attempts: {type: integer, minimum: 1, maximum: 100, description: 1 by default.}
+        counts: {$ref: '#/components/schemas/CountedAttempt'}
+        latePercentPerDay: {type: number, format: double, minimum: 0, maximum: 100, description: 'Of the score, for each day or part of one after `dueAt`.'}
+        weight: {type: number, format: double, minimum: 0, maximum: 1000000, description: 'Its share of the total, against the other weights; 1 by default.'}
+        released: {type: boolean, description: Whether an exam's students see their marks.}
+        keepLabSeconds:
+          description: How long a lab stays after its attempt has ended; by default as long as the class. Its result stays.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 3153600000
+        seed: {type: integer, format: int64}
+        clock: {$ref: '#/components/schemas/ClockRequest'}
+    AssignmentView:
+      type: object
+      additionalProperties: true
+      required: [name, scenario, scenarioTitle, maxScore, mode, attempts, counts, weight, released, started, ended, extensions]
+      properties:
+        name: {type: string}
+        scenario: {type: string}
+        scenarioTitle: {type: string}
+        maxScore: {type: integer}
+        title: {type: string}
+        mode: {$ref: '#/components/schemas/AssignmentMode'}
+        opensAt: {type: string, format: date-time}
+        dueAt: {type: string, format: date-time}
+        closesAt: {type: string, format: date-time}
+        minutes: {type: integer}
+        attempts: {type: integer}
+        counts: {$ref: '#/components/schemas/CountedAttempt'}
+        latePercentPerDay: {type: number, format: double}
+        weight: {type: number, format: double}
+        released: {type: boolean}
+        keepLabSeconds: {type: integer, format: int64}
+        started: {type: integer, description: How many students have an attempt.}
+        ended: {type: integer, description: How many of those have none under way.}
+        extensions: {type: array, items: {$ref: '#/components/schemas/ExtensionView'}}
+        warnings: {type: array, items: {type: string}}
+    ExtensionRequest:
+      description: A time replaces the assignment's. A `dueAt` after the closing time moves that too.
+      type: object
+      properties:
+        opensAt: {type: string, format: date-time}
+        dueAt: {type: string, format: date-time}
+        closesAt: {type: string, format: date-time}
+        extraMinutes: {type: integer, minimum: 0, maximum: 525600, description: 'Added to the time limit, and to the assignment''s due and closing times.'}
+        extraAttempts: {type: integer, minimum: 0, maximum: 100}
+    ExtensionView:
+      type: object
+      additionalProperties: true
+      required: [subject]
+      properties:
+        subject: {type: string}
+        opensAt: {type: string, format: date-time}
+        dueAt: {type: string, format: date-time}
+        closesAt: {type: string, format: date-time}
+        extraMinutes: {type: integer}
+        extraAttempts: {type: integer}
+    Ending:
+      description: '`labGone` if its lab expired or was deleted first, and `labFailed` if it could not be judged at its end.'
+      type: string
+      enum: [submitted, timeUp, labGone, labFailed]
+    AttemptView:
+      type: object
+      additionalProperties: true
+      required: [number, simulation, startedAt]
+      properties:
+        number: {type: integer, description: From 1.}
+        simulation: {type: string}
+        startedAt: {type: string, format: date-time}
+        endsAt: {type: string, format: date-time}
+        endedAt: {type: string, format: date-time}
+        ending: {$ref: '#/components/schemas/Ending'}
+        daysLate: {type: integer}
+        score: {type: integer, description: Before any late penalty or manual mark. It and the points are left out while withheld.}
+        objectives: {type: object, additionalProperties: {type: integer}, description: 'The points earned, by id.'}
+    LabAttempt:
+      description: Of a class's lab, when it is read by name. Once it has ended, the lab can be read and not changed.
+      type: object
+      additionalProperties: true
+      required: [assignment, number, mode, withheld, now]
+      properties:
+        assignment: {type: string}
+        number: {type: integer}
+        mode: {$ref: '#/components/schemas/AssignmentMode'}
+        withheld: {type: boolean, description: Whether its student may not see the score.}
+        now: {type: string, format: date-time, description: The real time by which deadlines are kept.}
+        dueAt: {type: string, format: date-time}
+        endsAt: {type: string, format: date-time}
+        endedAt: {type: string, format: date-time}
+        ending: {$ref: '#/components/schemas/Ending'}
+    MarkRequest:
+      type: object
+      properties:
+        score: {type: number, format: double, minimum: 0, maximum: 1000000, description: 'Replaces the whole score, late penalty included.'}
+        objectives:
+          description: Points by id, which replace those that the counted attempt earned.
+          type: object
+          nullable: true
+          additionalProperties: {type: number, format: double}
+        excused: {type: boolean, description: Leaves the assignment out of the student's total.}
+        comment: {type: string, maxLength: 10000, description: The student sees it.}
+    Mark:
+      type: object
+      additionalProperties: true
+      required: [by, at]
+      properties:
+        score: {type: number}
+        objectives: {type: object, additionalProperties: {type: number}}
+        excused: {type: boolean}
+        comment: {type: string}
+        by: {type: string}
+        at: {type: string, format: date-time}
+    MarkList:
+      type: object
+      additionalProperties: true
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Mark'}, description: The last 100.}
+    Grade:
+      description: One student's, for one assignment. While it is `withheld` it has no score, points or mark.
+      type: object
+      additionalProperties: true
+      required: [status, maxScore, attempts]
+      properties:
+        status: {type: string, enum: [upcoming, notStarted, inProgress, ended, missed]}
+        withheld: {type: boolean}
+        score: {type: number, description: 'What counts, to two places.'}
+        maxScore: {type: integer}
+        attempt: {type: integer, description: The number of the one that counts.}
+        objectives: {type: object, additionalProperties: {type: number}, description: 'Points by id, with manual ones in their place.'}
+        latePenalty: {type: number, description: The points that lateness cost.}
+        mark: {$ref: '#/components/schemas/Mark'}
+        attempts: {type: array, items: {$ref: '#/components/schemas/AttemptView'}}
+    GradeRow:
+      type: object
+      additionalProperties: true
+      required: [subject, assignments]
+      properties:
+        subject: {type: string}
+        name: {type: string}
+        studentNumber: {type: string}
+        total: {type: number, description: 'The weighted percentage, of the assignments that have opened or have a mark, and are neither excused nor withheld.'}
+        assignments: {type: object, additionalProperties: {$ref: '#/components/schemas/Grade'}}
+    GradeColumn:
+      type: object
+      additionalProperties: true
+      required: [name, title, weight, maxScore, objectives]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        weight: {type: number}
+        maxScore: {type: integer}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}, description: Empty for a student who has not started it.}
+    Gradebook:
+      type: object
+      additionalProperties: true
+      required: [assignments, items, next]
+      properties:
+        assignments: {type: array, items: {$ref: '#/components/schemas/GradeColumn'}}
+        items: {type: array, items: {$ref: '#/components/schemas/GradeRow'}}
+        next: *cursor
+    OwnAssignment:
+      description: Its times and limits are this student's, with any extension.
+      type: object
+      additionalProperties: true
+      required: [name, title, mode, state, attempts, attemptsLeft, counts, weight, objectives, grade]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        mode: {$ref: '#/components/schemas/AssignmentMode'}
+        state: {type: string, enum: [upcoming, open, late, closed]}
+        opensAt: {type: string, format: date-time}
+        dueAt: {type: string, format: date-time}
+        closesAt: {type: string, format: date-time}
+        minutes: {type: integer}
+        attempts: {type: integer}
+        attemptsLeft: {type: integer}
+        counts: {$ref: '#/components/schemas/CountedAttempt'}
+        latePercentPerDay: {type: number}
+        weight: {type: number}
+        objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveOutline'}, description: Empty until they have started it.}
+        grade: {$ref: '#/components/schemas/Grade'}
+    OwnClass:
+      type: object
+      additionalProperties: true
+      required: [name, assignments]
+      properties:
+        name: {type: string}
+        total: {type: number}
+        assignments: {type: array, items: {$ref: '#/components/schemas/OwnAssignment'}}
+    OwnClassPage:
+      type: object
+      additionalProperties: true
+      required: [now, items, next]
+      properties:
+        now: {type: string, format: date-time, description: The real time by which deadlines are kept.}
+        items: {type: array, items: {$ref: '#/components/schemas/OwnClass'}}
+        next: *cursor
     ClassroomPage:
       type: object
       additionalProperties: true
@@ -2751,6 +3203,8 @@ components:
       required: [name]
       properties:
         name: {$ref: '#/components/schemas/Name'}
+        assignment: {type: string, description: By default the one that opened last.}
+        attempt: {type: integer, minimum: 1, description: By default the latest.}
     ClassProgress:
       type: object
       additionalProperties: true
@@ -2781,13 +3235,15 @@ components:
       required: [subject, simulation, score, maxScore, objectives, hintsTaken, diagnosis]
       properties:
         subject: {type: string}
-        simulation: {type: string}
+        name: {type: string}
+        studentNumber: {type: string}
+        simulation: {type: string, description: Empty for a student who has no attempt.}
         score: {type: integer}
         maxScore: {type: integer}
         complete: {type: boolean}
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
         hintsTaken: {type: integer}
-        endedAt: {type: string, format: date-time, description: When the lab expired or was deleted.}
+        endedAt: {type: string, format: date-time, description: When the attempt ended.}
         lastActivity: {type: string, format: date-time, description: Real time.}
         lastFailedCommand: {$ref: '#/components/schemas/FailedCommand'}
         currentObjective: {type: string}
@@ -2817,6 +3273,7 @@ components:
           type: array
           nullable: true
           items: {type: string}
+        assignment: {type: string, description: 'Acts on the attempts at this one that are under way; by default at the one that opened last.'}
         message: {type: string, minLength: 1, maxLength: 4000}
         fault: {$ref: '#/components/schemas/FaultRequest'}
     ClassActionResults:

@@ -250,9 +250,13 @@
                 <schemaMapping>DraftCheck=${tree.type}</schemaMapping>
                 <schemaMapping>Verification=${tree.type}</schemaMapping>
                 <schemaMapping>LabProgress=${tree.type}</schemaMapping>
+                <schemaMapping>Grade=${tree.type}</schemaMapping>
+                <schemaMapping>MarkList=${tree.type}</schemaMapping>
+                <schemaMapping>OwnClassPage=${tree.type}</schemaMapping>
                 <schemaMapping>EventFrame=${frame.type}</schemaMapping>
                 <schemaMapping>CommandFrame=${frame.type}</schemaMapping>
-                <!-- Its route answers JSON or CSV, as text. -->
+                <!-- Their routes answer JSON or CSV, as text. -->
+                <schemaMapping>Gradebook=org.springframework.core.io.Resource</schemaMapping>
                 <schemaMapping>ClassProgress=org.springframework.core.io.Resource</schemaMapping>
                 <!-- It may be far larger as JSON than as output, so it is written as it is sent. -->
                 <schemaMapping>ExecResult=org.springframework.core.io.Resource</schemaMapping>

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -57,6 +58,11 @@ final class AuthorisationTest {
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
+            .put("changeClass", JsonObject.of("assignments", List.of(JsonObject.of("name", "maps", "weight", 2))))
+            .put("putAssignment", JsonObject.of("name", "maps", "attempts", 2))
+            .put("putExtension", JsonObject.of("extraAttempts", 1))
+            .put("changeStudent", JsonObject.of("extraTimePercent", 25))
+            .put("putMark", JsonObject.of("score", 5))
             .put("openResult", JsonObject.of("name", "review"))
             .put("previewRoster", JsonObject.of("file", "c2Ft"))
             .put("actOnClass", JsonObject.of("action", "pause"))
@@ -91,6 +97,20 @@ final class AuthorisationTest {
             "createWebhook",
             "listWebhooks");
 
+    /** Of the instructor's own routes, these are for seeing and helping. */
+    private static final Set<String> ALSO_FOR_ASSISTANTS =
+            Set.of("createSimulation", "listImages", "getScenario", "listClasses");
+
+    /** In a class, an assistant may read, and change only these. */
+    private static final Set<String> HELPS_OR_MARKS = Set.of("actOnClass", "openResult", "putMark");
+
+    /** Work in a lab, which a command could do as well. An assistant may use no other {@code DELETE}. */
+    private static final Set<String> DELETES_NOTHING_KEPT =
+            Set.of("interruptCommand", "closeTerminal", "deleteFile", "healFault", "stopTraffic");
+
+    /** All that a student may do in their class. */
+    private static final Set<String> FOR_MEMBERS = Set.of("startAttempt", "getGrades");
+
     /** To a student, a class and a webhook do not exist. */
     private static final Pattern HIDDEN_FROM_STUDENTS = Pattern.compile("/(classes|webhooks)/.*");
 
@@ -100,6 +120,7 @@ final class AuthorisationTest {
         final Client instructor;
         final JsonObject samsToken;
         final TestLab lab;
+        private String assistantsToken = "none";
 
         School(boolean withScenario) {
             Client admin = TestService.admin();
@@ -124,6 +145,19 @@ final class AuthorisationTest {
             new TestLab(sam(), "lab").post("/snapshots", "name", "saved").expect(201);
         }
 
+        static School of(Contract.Route route) {
+            return new School(route.template().matches(".*/(scenarios?|classes|progress|hints|submit)(/.*)?"));
+        }
+
+        /** @param className null for one of the whole tenant */
+        Client assistant(@Nullable String className) {
+            assistantsToken = instructor
+                    .post("/tokens", JsonObject.of("role", "assistant", "subject", "tara", "class", className))
+                    .expect(201)
+                    .string("token");
+            return instructor.as(assistantsToken);
+        }
+
         Client sam() {
             return instructor.as(samsToken.string("token"));
         }
@@ -138,12 +172,13 @@ final class AuthorisationTest {
                     .replace("{client}", "shoppers")
                     .replace("{scenario}", "maps")
                     .replace("{class}", "monday")
+                    .replace("{assignment}", "maps")
                     .replace("{subject}", "sam")
-                    .replace("/verify", "/verify?seed=1")
+                    .replace("maps/verify", "maps/verify?seed=1")
                     .replace("/diff", "/diff?from=1")
                     .replace("/inspection", "/inspection?object=node/node-1&view=yaml")
                     .replace("/object-history", "/object-history?object=node/node-1")
-                    .replace("{id}", prepare(route))
+                    .replace("{id}", prepare(caller, route))
                     .replace("/files", "/files?path=notes.txt")
                     .replace("/folders", "/folders?path=.")
                     .replace("/imports", "/imports?name=imported");
@@ -164,7 +199,7 @@ final class AuthorisationTest {
             return caller.send(route.method(), path, body).status();
         }
 
-        private String prepare(Contract.Route route) {
+        private String prepare(Client caller, Contract.Route route) {
             if (route.template().contains("/commands/")) {
                 try (EventSource command = lab.execStream("cat")) {
                     return command.next().data().string("id");
@@ -173,7 +208,8 @@ final class AuthorisationTest {
             return switch (route.id()) {
                 case "finishEdit" -> lab.exec("vi notes.txt").object("edit").string("id");
                 case "closeTerminal" -> {
-                    TabClient.open(new TestLab(sam(), "lab"), "1").close();
+                    TabClient.open(new TestLab(caller.token().equals(assistantsToken) ? caller : sam(), "lab"), "1")
+                            .close();
                     yield "";
                 }
                 case "answerQuestion", "openTrial" -> {
@@ -214,7 +250,7 @@ final class AuthorisationTest {
     }
 
     private static void check(Contract.Route route, Client otherTenant) {
-        School school = new School(route.template().matches(".*/(scenarios?|classes|progress|hints|submit)(/.*)?"));
+        School school = School.of(route);
         assertThat(school.call(school.instructor.as(""), route, false))
                 .as("no token")
                 .isEqualTo(401);
@@ -233,7 +269,11 @@ final class AuthorisationTest {
                     .isEqualTo(404);
         }
         Client allowed = school.sam();
-        if (HIDDEN_FROM_STUDENTS.matcher(route.template()).matches()) {
+        if (FOR_MEMBERS.contains(route.id())) {
+            assertThat(school.call(school.instructor.newStudent("kim"), route, false))
+                    .as("a student of another class")
+                    .isEqualTo(404);
+        } else if (HIDDEN_FROM_STUDENTS.matcher(route.template()).matches()) {
             assertThat(school.call(allowed, route, false)).as("the student").isEqualTo(404);
             allowed = school.instructor;
         } else if (INSTRUCTOR_ONLY.contains(route.id()) || ADMIN_ONLY.contains(route.id())) {
@@ -245,6 +285,37 @@ final class AuthorisationTest {
             allowed = TestService.admin();
         }
         assertThat(school.call(allowed, route, true)).as("who may").isBetween(200, 204);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> anAssistantSeesHelpsAndMarksAndNeitherDeletesNorMakesTokens() {
+        return Contract.routes().stream().map(route -> dynamicTest(route.toString(), () -> checkAssistant(route)));
+    }
+
+    private static void checkAssistant(Contract.Route route) {
+        School school = School.of(route);
+        if (route.template().startsWith("/classes/")) {
+            school.instructor
+                    .post("/classes", JsonObject.of("name", "other", "assignments", List.of()))
+                    .expect(201);
+            assertThat(school.call(school.assistant("other"), route, false))
+                    .as("another class's assistant")
+                    .isEqualTo(404);
+        }
+        int status = school.call(school.assistant(null), route, true);
+        boolean deletes = route.method().equals("DELETE") && !DELETES_NOTHING_KEPT.contains(route.id());
+        boolean manages = route.template().startsWith("/classes/")
+                ? !route.method().equals("GET") && !HELPS_OR_MARKS.contains(route.id())
+                : INSTRUCTOR_ONLY.contains(route.id()) && !ALSO_FOR_ASSISTANTS.contains(route.id());
+        if (route.template().matches("/(tokens|webhooks)/.*")) {
+            assertThat(status).isEqualTo(404);
+        } else if (route.id().equals("answerQuestion")) {
+            assertThat(status).as("only a lab's student answers").isEqualTo(400);
+        } else if (deletes || manages || ADMIN_ONLY.contains(route.id())) {
+            assertThat(status).isEqualTo(403);
+        } else {
+            assertThat(status).isBetween(200, 204);
+        }
     }
 
     @Test

@@ -35,8 +35,10 @@ final class ServiceArchitectureTest {
             List.of("sharding", "simulation"),
             List.of("history", "metering"),
             List.of("idempotency"),
-            List.of("terminal"),
-            List.of("audit", "chaos", "classroom", "console", "insight", "kubeapi", "snapshot", "upkeep", "webhook"),
+            List.of("audit", "terminal"),
+            List.of("classroom"),
+            List.of("gradebook"),
+            List.of("chaos", "console", "insight", "kubeapi", "snapshot", "upkeep", "webhook"),
             List.of(""));
 
     @Test

@@ -21,8 +21,8 @@ import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
 /**
- * Notes each administrative call before it is answered. All go to the log, and those that succeeded to the trail as
- * well, so that a caller with no rights cannot fill it. Bodies are never noted: they may hold secrets.
+ * Notes each administrative call before it is answered. All go to the log, and the staff's that succeeded to the
+ * trail as well, so that a caller with no rights cannot fill it. Bodies are never noted: they may hold secrets.
  */
 @Component
 @Order(-40) // After the request rate has been checked.
@@ -54,16 +54,11 @@ final class Auditor implements WebFilter {
     }
 
     private void note(Caller caller, ServerWebExchange exchange) {
-        JsonObject call = JsonObject.of("tenant", caller.tenant(), "subject", caller.subject())
-                .with("tokenId", caller.isFromProvider() ? null : caller.tokenId())
-                .with("method", exchange.getRequest().getMethod().name())
-                .with("path", exchange.getRequest().getPath().value())
-                .with("status", RequestIds.statusOf(exchange))
-                .with("requestId", RequestIds.of(exchange))
+        JsonObject call = AuditTrail.describe(exchange, RequestIds.statusOf(exchange))
                 .with("created", createdBy(caller, exchange));
         RequestIds.logging(exchange, () -> {
             LOG.info("{}", call);
-            if (call.integer("status") < 400) {
+            if (call.integer("status") < 400 && caller.isStaff() && !AuditTrail.isNoted(exchange)) {
                 store(caller, call);
             }
             return call;
@@ -83,7 +78,7 @@ final class Auditor implements WebFilter {
     /** The call has had its effect, so it must not be answered as a failure. */
     private void store(Caller caller, JsonObject call) {
         try {
-            trail.add(caller.tenant(), call);
+            trail.add(caller.tenant(), call, List.of());
         } catch (DataAccessException failure) {
             LOG.warn("The call is in the log only, and not in the audit trail", failure);
         }

@@ -34,7 +34,7 @@ class ImageController implements ImagesApi {
     public Mono<ImagePage> listImages(String name, Integer limit, @Nullable String after, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .flatMap(session ->
-                        session.requireInstructor("read the image catalogue").ask(new ListImages()))
+                        session.requireStaff("read the image catalogue").ask(new ListImages()))
                 .map(images -> Page.within(images, after, limit, image -> image.string("name")))
                 .map(page -> new ImagePage(page.items(), page.next()));
     }

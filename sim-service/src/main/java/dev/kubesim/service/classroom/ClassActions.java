@@ -2,7 +2,6 @@ package dev.kubesim.service.classroom;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
@@ -10,18 +9,18 @@ import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResult;
 import dev.kubesim.service.contract.ClassActionResults;
 import dev.kubesim.service.contract.ClockMode;
+import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.roster.Subjects;
 import dev.kubesim.service.simulation.ClockCalls;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
-import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -34,25 +33,41 @@ class ClassActions {
     /** Few enough that a class that is woken at once leaves room for other labs to wake. */
     private static final int AT_ONCE = 4;
 
-    private final ClassStore store;
+    private final Members members;
+    private final Assignments assignments;
+    private final Attempts attempts;
+    private final AttemptLabs labs;
     private final Sessions sessions;
     private final LabReset reset;
+
+    /** @param attempt the student's latest, if they have one */
+    private record Seat(String subject, @Nullable Attempt attempt) {}
 
     private interface Action {
         /** Empty if it has nothing to add to the plain result. */
         Mono<ClassActionResult> perform(Session lab, ClassActionResult result);
     }
 
-    ClassActions(ClassStore store, Sessions sessions, LabReset reset) {
-        this.store = store;
+    ClassActions(
+            Members members,
+            Assignments assignments,
+            Attempts attempts,
+            AttemptLabs labs,
+            Sessions sessions,
+            LabReset reset) {
+        this.members = members;
+        this.assignments = assignments;
+        this.attempts = attempts;
+        this.labs = labs;
         this.sessions = sessions;
         this.reset = reset;
     }
 
     Mono<ClassActionResults> perform(ClassRecord group, Caller caller, ClassAction request) {
-        return Mono.zip(
-                        Blocking.call(() -> chosen(group, request.getStudents())),
-                        Blocking.call(() -> actionOf(group, request)))
+        return Blocking.call(() -> assignments.getOrCurrent(group, request.getAssignment()))
+                .flatMap(assignment -> Mono.zip(
+                        Blocking.call(() -> chosen(assignment, request.getStudents())),
+                        Blocking.call(() -> actionOf(assignment, request))))
                 .flatMapMany(ready -> Flux.fromIterable(ready.getT1())
                         .flatMapSequential(seat -> attempt(caller, seat, ready.getT2()), AT_ONCE))
                 .collectList()
@@ -60,19 +75,23 @@ class ClassActions {
     }
 
     private Mono<ClassActionResult> attempt(Caller caller, Seat seat, Action action) {
+        Attempt attempt = seat.attempt();
+        if (attempt == null) {
+            return Mono.just(new ClassActionResult(seat.subject(), "", false).error("the student has not started"));
+        }
         ClassActionResult result =
-                new ClassActionResult(seat.subject(), seat.lab().name(), true);
-        return sessions.resume(caller.tokenId(), seat.lab())
+                new ClassActionResult(seat.subject(), attempt.lab().name(), true);
+        return sessions.resume(caller.tokenId(), attempt.lab())
                 .flatMap(lab -> action.perform(lab, result))
                 .defaultIfEmpty(result)
                 .onErrorResume(failure ->
                         Mono.just(result.ok(false).error(Problems.of(failure).detail())));
     }
 
-    private Action actionOf(ClassRecord group, ClassAction request) {
+    private Action actionOf(ClassAssignment assignment, ClassAction request) {
         requireOnlyWith(ClassAction.ActionEnum.MESSAGE, request.getMessage(), request);
         requireOnlyWith(ClassAction.ActionEnum.FAULT, request.getFault(), request);
-        ClockMode usual = group.plan().clock().mode();
+        ClockMode usual = assignment.plan().clock().mode();
         return switch (request.getAction()) {
             case MESSAGE ->
                 asking(actor ->
@@ -89,8 +108,9 @@ class ClassActions {
                 if (List.of().equals(request.getStudents())) {
                     throw Problem.badRequest("students: names nobody; leave it out to reset everyone");
                 }
-                Checkpoint start = store.start(group);
-                yield (lab, result) -> reset.perform(lab, start).map(result::snapshot);
+                yield (lab, result) -> labs.startOf(assignment, lab.key())
+                        .flatMap(start -> reset.perform(lab, start))
+                        .map(result::snapshot);
             }
         };
     }
@@ -107,15 +127,22 @@ class ClassActions {
         }
     }
 
-    private List<Seat> chosen(ClassRecord group, @Nullable List<String> subjects) {
-        Map<String, Seat> seats = Maps.uniqueIndex(store.seats(group), Seat::subject);
-        return subjects == null || subjects.isEmpty()
-                ? List.copyOf(seats.values())
-                : subjects.stream()
-                        .distinct()
-                        .map(subject -> Optional.ofNullable(seats.get(subject))
-                                .orElseThrow(
-                                        () -> Problem.badRequest("students: \"" + subject + "\" is not in the class")))
-                        .toList();
+    /** Everyone, if nobody is named, is those whose attempt is under way. A lab that is gone is reported all the same. */
+    private List<Seat> chosen(ClassAssignment assignment, @Nullable List<String> subjects) {
+        Map<String, Attempt> latest = attempts.latest(assignment);
+        if (subjects == null || subjects.isEmpty()) {
+            return latest.values().stream()
+                    .filter(attempt -> attempt.end() == null || attempt.end().ending() == Ending.LAB_GONE)
+                    .map(attempt -> new Seat(attempt.subject(), attempt))
+                    .toList();
+        }
+        List<Member> everyone = members.of(assignment.group());
+        return subjects.stream()
+                .map(subject -> Subjects.find(everyone, Member::subject, String.valueOf(subject))
+                        .orElseThrow(() -> Problem.badRequest("students: \"" + subject + "\" is not in the class"))
+                        .subject())
+                .distinct()
+                .map(subject -> new Seat(subject, latest.get(subject)))
+                .toList();
     }
 }

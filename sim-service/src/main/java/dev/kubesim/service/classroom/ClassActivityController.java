@@ -2,6 +2,7 @@ package dev.kubesim.service.classroom;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResults;
@@ -12,6 +13,8 @@ import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.history.EventFilters;
 import dev.kubesim.service.http.Frames;
 import dev.kubesim.service.http.Representations;
+import dev.kubesim.service.http.Spreadsheet;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Simulations;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
@@ -29,7 +32,9 @@ import reactor.core.publisher.Mono;
 @RestController
 class ClassActivityController implements ClassActivityApi {
     private final Classes classes;
-    private final ClassStore store;
+    private final Members members;
+    private final Assignments assignments;
+    private final Attempts attempts;
     private final Results results;
     private final Simulations simulations;
     private final Errands errands;
@@ -38,7 +43,9 @@ class ClassActivityController implements ClassActivityApi {
 
     ClassActivityController(
             Classes classes,
-            ClassStore store,
+            Members members,
+            Assignments assignments,
+            Attempts attempts,
             Results results,
             Simulations simulations,
             Errands errands,
@@ -48,19 +55,34 @@ class ClassActivityController implements ClassActivityApi {
         this.simulations = simulations;
         this.errands = errands;
         this.classes = classes;
-        this.store = store;
+        this.members = members;
+        this.assignments = assignments;
+        this.attempts = attempts;
         this.actions = actions;
         this.streams = streams;
     }
 
     @Override
     public Mono<Resource> getClassProgress(String name, @Nullable String format, ServerWebExchange exchange) {
-        MediaType type = Representations.choose(exchange, format, MediaType.APPLICATION_JSON, ProgressSheet.CSV);
+        return progress(name, null, format, exchange);
+    }
+
+    @Override
+    public Mono<Resource> getAssignmentProgress(
+            String name, String assignment, @Nullable String format, ServerWebExchange exchange) {
+        return progress(name, assignment, format, exchange);
+    }
+
+    private Mono<Resource> progress(
+            String name, @Nullable String assignmentName, @Nullable String format, ServerWebExchange exchange) {
+        MediaType type = Representations.choose(exchange, format, MediaType.APPLICATION_JSON, Spreadsheet.CSV);
         return classes.open(Caller.of(exchange), name)
                 .flatMap(group -> Blocking.call(() -> {
-                    ProgressSheet sheet = new ProgressSheet(group, store.seats(group), results.of(group));
+                    ClassAssignment assignment = assignments.getOrCurrent(group, assignmentName);
+                    ProgressSheet sheet = new ProgressSheet(
+                            assignment, members.of(group), attempts.latest(assignment), results.of(assignment));
                     return Representations.of(
-                            type.equals(ProgressSheet.CSV)
+                            type.equals(Spreadsheet.CSV)
                                     ? sheet.toCsv()
                                     : sheet.toJson().toString());
                 }));
@@ -97,15 +119,28 @@ class ClassActivityController implements ClassActivityApi {
         return classes.open(Caller.of(exchange), name)
                 .flatMap(group -> request.flatMap(body -> errands.run(
                         new Errands.Line(group.tenant(), "results of " + group.id()),
-                        cancellation -> open(group, subject, body.getName()))));
+                        cancellation -> open(Caller.of(exchange), group, subject, body))));
     }
 
-    private SimulationView open(ClassRecord group, String subject, String name) {
-        Seat seat = classes.seat(group, subject);
-        Bytes state = classes.handedIn(seat);
-        ClassRecord.Plan plan = group.plan();
-        SimulationRecord review = SimulationRecord.of(group.tenant(), name, plan.settings())
-                .assigned(plan.assignment().inClass(null));
-        return requireNonNull(simulations.create(review, plan.clock(), state).block());
+    private SimulationView open(Caller caller, ClassRecord group, String subject, ResultRequest request) {
+        ClassAssignment assignment = assignments.getOrCurrent(group, request.getAssignment());
+        Attempt attempt = attempts.get(assignment, members.get(group, subject).subject(), request.getAttempt());
+        if (attempt.end() == null) {
+            throw Problem.conflict("the attempt of \"" + subject + "\" has not ended; fork the simulation \""
+                    + attempt.lab().name() + "\"");
+        }
+        Bytes state = results.stateOf(attempt)
+                .orElseThrow(
+                        () -> Problem.conflict("the lab of \"" + subject + "\" left no sound state; its score stands"));
+        JsonObject variables = requireNonNull(results.of(Span.of(group, attempt.subject()))
+                        .get(attempt.lab().id()))
+                .ledger()
+                .variables();
+        LabPlan plan = assignment.plan();
+        SimulationRecord review = SimulationRecord.of(group.tenant(), request.getName(), plan.settings())
+                .assigned(plan.assignment().inClass(null))
+                .copiedBy(caller);
+        return requireNonNull(
+                simulations.create(review, plan.clock(), state, variables).block());
     }
 }

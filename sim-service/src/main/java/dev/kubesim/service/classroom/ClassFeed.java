@@ -30,7 +30,7 @@ class ClassFeed implements CommitListener {
     @Override
     public void onCommit(Commit commit) {
         if (!commit.events().isEmpty()) {
-            jdbc.sql("SELECT class_id FROM student WHERE simulation_id = ?")
+            jdbc.sql("SELECT class_id FROM attempt WHERE simulation_id = ?")
                     .param(commit.key().id())
                     .query((row, number) -> row.getObject("class_id", UUID.class))
                     .optional()
@@ -67,7 +67,7 @@ class ClassFeed implements CommitListener {
                         SELECT last_sequence, subject, simulation_name, event_batch.* FROM classroom_batch
                         JOIN event_batch ON event_batch.simulation_id = classroom_batch.simulation_id
                             AND event_batch.last_id = classroom_batch.last_id
-                        JOIN student ON student.simulation_id = classroom_batch.simulation_id
+                        JOIN attempt ON attempt.simulation_id = classroom_batch.simulation_id
                         WHERE classroom_batch.class_id = :class AND last_sequence > :after AND last_sequence < :end
                             AND last_sequence - (event_batch.last_id - first_id) <= :through
                         ORDER BY last_sequence""")

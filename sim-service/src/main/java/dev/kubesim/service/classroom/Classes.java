@@ -1,130 +1,329 @@
 package dev.kubesim.service.classroom;
 
-import dev.kubesim.engine.text.Bytes;
+import com.google.common.collect.Lists;
 import dev.kubesim.service.contract.Quota;
+import dev.kubesim.service.contract.Student;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.roster.Person;
+import dev.kubesim.service.roster.Subjects;
 import dev.kubesim.service.simulation.SimulationChanged;
 import dev.kubesim.service.simulation.Simulations;
-import dev.kubesim.service.storage.Account;
 import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.Checkpoint;
-import dev.kubesim.service.storage.Commit;
-import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.SimulationRecord;
-import dev.kubesim.service.storage.StorageQuota;
+import dev.kubesim.service.supervision.SetUps;
 import dev.kubesim.service.tenant.Caller;
+import dev.kubesim.service.tenant.IssuedTokens;
 import dev.kubesim.service.tenant.TenantLeaving;
+import dev.kubesim.service.tenant.Tenants;
 import dev.kubesim.service.tenant.Tokens;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /** Makes classes and changes who is in them. Methods that do not return a {@code Mono} wait for the database. */
 @Service
-class Classes {
-    static final int MAX_STUDENTS = 2000;
+public class Classes {
+    public static final int MAX_STUDENTS = 2000;
 
     private final ClassStore store;
+    private final Members members;
+    private final Assignments assignments;
+    private final AssignmentChanges changes;
+    private final Attempts attempts;
+    private final AttemptLabs labs;
     private final Results results;
     private final Catalogue catalogue;
-    private final Journal journal;
     private final Simulations simulations;
     private final Tokens tokens;
-    private final StorageQuota storage;
+    private final Tenants tenants;
     private final TransactionTemplate transactions;
 
-    /** A seat, with the token that has just been issued for it. */
-    record Admitted(Seat seat, Token token) {}
+    /** A member, with the token that has just been issued for them, and the lab that they were given on joining. */
+    record Admitted(Member member, Token token, @Nullable Attempt prepared) {
+        /** It notes the secret, so that no kept answer holds it. */
+        Student view(ServerWebExchange exchange) {
+            IssuedTokens.note(exchange, Caller.of(exchange).tenant(), token);
+            return member.view(prepared).token(token.getToken());
+        }
+    }
+
+    /** A class, as one of its students reaches it. */
+    public record Attendance(ClassRecord group, Member member) {}
+
+    /** What newcomers need that takes long to get. There is a start for each of them if the class prepares labs. */
+    private record Welcome(
+            List<Person> people, @Nullable ClassAssignment prepared, List<SetUps.Start> starts, Quota quota) {}
 
     Classes(
             ClassStore store,
+            Members members,
+            Assignments assignments,
+            AssignmentChanges changes,
+            Attempts attempts,
+            AttemptLabs labs,
             Results results,
             Catalogue catalogue,
-            Journal journal,
             Simulations simulations,
             Tokens tokens,
-            StorageQuota storage,
+            Tenants tenants,
             TransactionTemplate transactions) {
-        this.storage = storage;
         this.store = store;
+        this.members = members;
+        this.assignments = assignments;
+        this.changes = changes;
+        this.attempts = attempts;
+        this.labs = labs;
         this.results = results;
         this.catalogue = catalogue;
-        this.journal = journal;
         this.simulations = simulations;
         this.tokens = tokens;
+        this.tenants = tenants;
         this.transactions = transactions;
     }
 
-    /** A class is for its tenant's instructors. To a student it does not exist. */
-    Mono<ClassRecord> open(Caller caller, String name) {
+    /** For its instructors and assistants. To anyone else it does not exist. */
+    public Mono<ClassRecord> open(Caller caller, String name) {
         return Blocking.call(() -> store.find(caller.tenant(), name)
-                .filter(found -> caller.isInstructor())
+                .filter(found -> caller.isStaff() && caller.reachesClass(name))
                 .orElseThrow(() -> Problem.notFound("class", name)));
     }
 
-    /** All of it is stored, or none. No lab is loaded: each starts as a copy of one checkpoint. */
-    List<Admitted> create(ClassRecord group, Checkpoint start, List<String> subjects, Quota quota) {
-        requireRoom(group, start, subjects);
-        return atomically(() -> {
-            if (store.find(group.tenant(), group.name()).isPresent()) {
-                throw Problem.nameInUse("class", group.name());
+    /**
+     * For instructors alone.
+     *
+     * @param action completes "an assistant may not ..."
+     */
+    public Mono<ClassRecord> manage(Caller caller, String name, String action) {
+        return open(caller, name).doOnNext(group -> caller.requireInstructor(action));
+    }
+
+    /** For its students. */
+    public Mono<Attendance> attend(Caller student, String name) {
+        return Blocking.call(() -> store.find(student.tenant(), name)
+                .filter(group -> student.reachesClass(name))
+                .flatMap(group -> members.find(group, student.subject())
+                        .filter(member -> member.linksSinceMillis() <= student.issuedMillis())
+                        .map(member -> new Attendance(group, member)))
+                .orElseThrow(() -> Problem.notFound("class", name)));
+    }
+
+    /** All of it is stored, or none. */
+    Mono<List<Admitted>> create(ClassRecord group, List<AssignmentDrafts.Draft> drafts, List<Person> people) {
+        Optional<AssignmentDrafts.Draft> prepared =
+                drafts.stream().filter(draft -> draft.after().isPrepared()).findFirst();
+        return welcome(
+                        group,
+                        people,
+                        prepared.map(AssignmentDrafts.Draft::after).orElse(null),
+                        prepared.map(AssignmentDrafts.Draft::start).orElse(null))
+                .flatMap(welcome -> atomically(group, welcome, () -> {
+                    if (store.exists(group.tenant(), group.name())) {
+                        throw Problem.nameInUse("class", group.name());
+                    }
+                    store.insert(group);
+                    drafts.forEach(changes::store);
+                }));
+    }
+
+    Mono<List<Admitted>> add(ClassRecord group, List<Person> people) {
+        return add(group, people, () -> {});
+    }
+
+    /** @param first is done in the same transaction */
+    Mono<List<Admitted>> add(ClassRecord group, List<Person> people, Runnable first) {
+        return Blocking.call(() -> assignments.prepared(group))
+                .flatMap(prepared -> welcome(group, people, prepared.orElse(null), null))
+                .flatMap(welcome -> atomically(group, welcome, first));
+    }
+
+    private Mono<Welcome> welcome(
+            ClassRecord group,
+            List<Person> people,
+            @Nullable ClassAssignment prepared,
+            @Nullable Checkpoint unstoredStart) {
+        requirePlaces(people.size());
+        return Mono.zip(
+                        prepared == null
+                                ? Mono.just(List.<SetUps.Start>of())
+                                : labs.starts(prepared, unstoredStart, people.size()),
+                        tenants.quotaOf(group.tenant()))
+                .map(ready -> new Welcome(people, prepared, ready.getT1(), ready.getT2()));
+    }
+
+    private Mono<List<Admitted>> atomically(ClassRecord group, Welcome welcome, Runnable first) {
+        return Blocking.call(() -> {
+                    labs.requireRoom(group, welcome.starts());
+                    return transactions.execute(transaction -> {
+                        first.run();
+                        return admitAll(group, welcome);
+                    });
+                })
+                .onErrorMap(
+                        DuplicateKeyException.class,
+                        anotherCallWasFirst -> Problem.conflict(
+                                "another call has just taken the name of this class, of a student or of a lab"));
+    }
+
+    private List<Admitted> admitAll(ClassRecord group, Welcome welcome) {
+        List<Member> present = members.of(group);
+        requirePlaces(present.size() + welcome.people().size());
+        Set<String> taken =
+                present.stream().map(member -> Subjects.key(member.subject())).collect(Collectors.toSet());
+        Map<String, Long> removals = members.removals(group);
+        boolean followsLab = hasOneLabEach(group);
+        Iterator<SetUps.Start> starts = welcome.starts().iterator();
+        List<Admitted> admitted = new ArrayList<>();
+        for (Person person : welcome.people()) {
+            String subject = person.subject();
+            if (taken.contains(Subjects.key(subject))) {
+                throw Problem.conflict("students: \"" + subject + "\" is already in the class");
             }
-            store.insert(group, start);
-            return admitAll(group, start, subjects, quota);
+            Member member =
+                    new Member(subject, person.name(), person.studentNumber(), 0, removals.getOrDefault(subject, 0L));
+            members.insert(group, member);
+            AttemptLabs.Created lab = welcome.prepared() == null
+                    ? null
+                    : labs.create(welcome.prepared(), member, starts.next(), welcome.quota());
+            Token token = tokens.issueInClass(
+                    group.tenant(),
+                    group.name(),
+                    subject,
+                    lab != null && followsLab ? lab.lab().expiry() : null);
+            admitted.add(new Admitted(member, token, lab == null ? null : lab.attempt()));
+        }
+        return admitted;
+    }
+
+    private static void requirePlaces(int students) {
+        if (students > MAX_STUDENTS) {
+            throw Problem.badRequest("students: a class may have " + MAX_STUDENTS);
+        }
+    }
+
+    /** In such a class a token lasts as long as its lab. In any other it lasts as long as the class. */
+    private boolean hasOneLabEach(ClassRecord group) {
+        return assignments.count(group) == 1 && assignments.prepared(group).isPresent();
+    }
+
+    /** Ends every link to the student's labs: the class's tokens, and any other student's token from before now. */
+    Admitted reissueToken(ClassRecord group, String subject) {
+        Member member = members.get(group, subject);
+        Instant expiry = tokenExpiry(group, member);
+        long now = System.currentTimeMillis();
+        transactions.executeWithoutResult(transaction ->
+                members.update(group, members.lock(group, member.subject()).withLinksSince(now)));
+        attempts.of(Span.of(group, member.subject())).stream()
+                .filter(Attempt::hasLab)
+                .forEach(attempt -> simulations.update(attempt.lab(), stored -> stored.withLinksSince(now)));
+        tokens.revokeInClass(group.tenant(), group.name(), member.subject());
+        return issueToken(group, member, expiry);
+    }
+
+    /** One more token for a student, beside those that there are. */
+    Admitted addToken(ClassRecord group, String subject) {
+        Member member = members.get(group, subject);
+        return issueToken(group, member, tokenExpiry(group, member));
+    }
+
+    private Admitted issueToken(ClassRecord group, Member member, @Nullable Instant expiry) {
+        return new Admitted(
+                member,
+                tokens.issueInClass(group.tenant(), group.name(), member.subject(), expiry),
+                preparedFor(group, member).orElse(null));
+    }
+
+    Optional<Attempt> preparedFor(ClassRecord group, Member member) {
+        return assignments
+                .prepared(group)
+                .flatMap(prepared -> Lists.reverse(attempts.of(prepared, member.subject())).stream()
+                        .findFirst());
+    }
+
+    private @Nullable Instant tokenExpiry(ClassRecord group, Member member) {
+        if (!hasOneLabEach(group)) {
+            return null;
+        }
+        return preparedFor(group, member)
+                .filter(Attempt::hasLab)
+                .flatMap(attempt -> catalogue.find(group.tenant(), attempt.lab().name()))
+                .orElseThrow(
+                        () -> Problem.conflict("the lab of \"" + member.subject() + "\" has expired or been deleted"))
+                .expiry();
+    }
+
+    @EventListener
+    void followLifetime(SimulationChanged changed) {
+        SimulationRecord lab = changed.simulation();
+        Optional.ofNullable(lab.className())
+                .flatMap(name -> store.find(lab.key().tenant(), name))
+                .filter(this::hasOneLabEach)
+                .ifPresent(group -> attempts.find(lab.key())
+                        .ifPresent(attempt -> tokens.setExpiryInClass(
+                                group.tenant(), group.name(), attempt.subject(), lab.expiry())));
+    }
+
+    /** A call that is cut short can be repeated while the member is there. After that, a sweep does the rest. */
+    void remove(ClassRecord group, Member member) {
+        tokens.revokeInClass(group.tenant(), group.name(), member.subject());
+        discard(
+                () -> attempts.of(Span.of(group, member.subject())),
+                () -> members.lock(group, member.subject()),
+                () -> members.delete(group, member));
+    }
+
+    void delete(ClassAssignment assignment) {
+        discard(
+                () -> attempts.of(assignment),
+                () -> members.lockAll(assignment.group()),
+                () -> assignments.delete(assignment));
+    }
+
+    /** The rows go between retiring the labs and purging them, so that no result is kept. */
+    private void discard(Supplier<List<Attempt>> listing, Runnable lockMembers, Runnable deleteRows) {
+        List<Attempt> made;
+        do {
+            made = listing.get();
+            for (Attempt attempt : made) {
+                simulations.retire(attempt.lab());
+                results.delete(attempt);
+            }
+        } while (!deleteUnlessStarted(made.size(), listing, lockMembers, deleteRows));
+        made.forEach(attempt -> simulations.purge(attempt.lab()));
+    }
+
+    /** A lab that was started meanwhile would be left behind, in no class and with no deadline. */
+    private boolean deleteUnlessStarted(
+            int known, Supplier<List<Attempt>> listing, Runnable lockMembers, Runnable deleteRows) {
+        return transactions.execute(transaction -> {
+            lockMembers.run();
+            boolean isAll = listing.get().size() == known;
+            if (isAll) {
+                deleteRows.run();
+            }
+            return isAll;
         });
     }
 
-    List<Admitted> add(ClassRecord group, List<String> subjects, Quota quota) {
-        Checkpoint start = store.start(group);
-        requireRoom(group, start, subjects);
-        return atomically(() -> admitAll(group, start, subjects, quota));
-    }
-
-    private void requireRoom(ClassRecord group, Checkpoint start, List<String> subjects) {
-        storage.requireRoom(
-                Account.ofTenant(group.tenant()),
-                (long) subjects.size() * start.state().size());
-    }
-
-    /** Ends every link to the student's lab: the class's tokens, and any other student's token from before now. */
-    Admitted reissueToken(ClassRecord group, String subject) {
-        Seat seat = seat(group, subject);
-        requireLab(seat);
-        SimulationRecord lab =
-                simulations.update(seat.lab(), stored -> stored.withLinksSince(System.currentTimeMillis()));
-        tokens.revokeInClass(group.tenant(), group.name(), subject);
-        return new Admitted(seat, issueToken(group, subject, lab));
-    }
-
-    /** One more token for a student, beside those that there are.  */
-    Admitted addToken(ClassRecord group, String subject) {
-        Seat seat = seat(group, subject);
-        return new Admitted(seat, issueToken(group, subject, requireLab(seat)));
-    }
-
-    /** A call that is cut short can be repeated while the seat is there. After that, a sweep does the rest. */
-    void remove(ClassRecord group, Seat seat) {
-        tokens.revokeInClass(group.tenant(), group.name(), seat.subject());
-        simulations.retire(seat.lab());
-        results.delete(seat);
-        store.delete(group, seat);
-        simulations.purge(seat.lab());
-    }
-
     void delete(ClassRecord group) {
-        store.seats(group).forEach(seat -> remove(group, seat));
+        members.of(group).forEach(member -> remove(group, member));
+        tokens.revokeAllInClass(group.tenant(), group.name());
         store.delete(group);
     }
 
@@ -132,93 +331,6 @@ class Classes {
     @EventListener
     @Order(0)
     void deleteAll(TenantLeaving tenant) {
-        store.list(tenant.name(), "", Integer.MAX_VALUE).forEach(this::delete);
-    }
-
-    /** A class's tokens last as long as their lab. */
-    @EventListener
-    void followLifetime(SimulationChanged changed) {
-        SimulationRecord lab = changed.simulation();
-        String className = lab.className();
-        if (className != null) {
-            store.subjectOf(lab.key())
-                    .ifPresent(
-                            subject -> tokens.setExpiryInClass(lab.key().tenant(), className, subject, lab.expiry()));
-        }
-    }
-
-    /** What the student handed in: the lab's last state, once it has expired or been deleted. */
-    Bytes handedIn(Seat seat) {
-        if (findLab(seat).isPresent()) {
-            throw Problem.conflict("the lab of \"" + seat.subject() + "\" has not ended; fork the simulation \""
-                    + seat.lab().name() + "\"");
-        }
-        // The sweep may not have come to it yet.
-        simulations.remove(seat.lab());
-        return results.stateOf(seat).orElseThrow(() -> Problem.notFound("result of", seat.subject()));
-    }
-
-    private SimulationRecord requireLab(Seat seat) {
-        return findLab(seat)
-                .orElseThrow(
-                        () -> Problem.conflict("the lab of \"" + seat.subject() + "\" has expired or been deleted"));
-    }
-
-    private Optional<SimulationRecord> findLab(Seat seat) {
-        return catalogue
-                .find(seat.lab().tenant(), seat.lab().name())
-                .filter(found -> found.key().equals(seat.lab()) && !found.isExpired());
-    }
-
-    Seat seat(ClassRecord group, String subject) {
-        return store.seats(group).stream()
-                .filter(seat -> seat.subject().equals(subject))
-                .findFirst()
-                .orElseThrow(() -> Problem.notFound("student", subject));
-    }
-
-    private List<Admitted> admitAll(ClassRecord group, Checkpoint start, List<String> subjects, Quota quota) {
-        Set<String> present = store.seats(group).stream().map(Seat::subject).collect(Collectors.toSet());
-        if (present.size() + subjects.size() > MAX_STUDENTS) {
-            throw Problem.badRequest("students: a class may have " + MAX_STUDENTS);
-        }
-        Map<String, Long> removals = store.removals(group);
-        List<Admitted> admitted = new ArrayList<>();
-        for (String subject : subjects) {
-            if (present.contains(subject)) {
-                throw Problem.conflict("students: \"" + subject + "\" is already in the class");
-            }
-            admitted.add(admit(group, start, subject, removals.getOrDefault(subject, 0L), quota));
-        }
-        return admitted;
-    }
-
-    private Admitted admit(ClassRecord group, Checkpoint start, String subject, long linksSinceMillis, Quota quota) {
-        ClassRecord.Plan plan = group.plan();
-        String name = LabNames.choose(
-                group.name(),
-                subject,
-                taken -> catalogue.find(group.tenant(), taken).isPresent());
-        SimulationRecord lab = SimulationRecord.of(group.tenant(), name, plan.settings())
-                .changed(subject, null, plan.ttlSeconds())
-                .assigned(plan.assignment())
-                .withLinksSince(linksSinceMillis);
-        journal.storeInThisTransaction(
-                Commit.ofUnloaded(Simulations.registration(lab, quota), plan.clock(), start, plan.standing()));
-        Seat seat = new Seat(subject, lab.key());
-        store.insert(group, seat);
-        return new Admitted(seat, issueToken(group, subject, lab));
-    }
-
-    private Token issueToken(ClassRecord group, String subject, SimulationRecord lab) {
-        return tokens.issueInClass(group.tenant(), group.name(), subject, lab.expiry());
-    }
-
-    private <T> T atomically(Supplier<T> work) {
-        try {
-            return transactions.execute(transaction -> work.get());
-        } catch (DuplicateKeyException anotherCallWasFirst) {
-            throw Problem.conflict("another call has just taken the name of this class or of one of its labs");
-        }
+        store.list(tenant.name(), null, "", Integer.MAX_VALUE).forEach(this::delete);
     }
 }

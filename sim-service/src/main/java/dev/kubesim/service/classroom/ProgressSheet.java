@@ -3,34 +3,38 @@ package dev.kubesim.service.classroom;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.service.http.Spreadsheet;
 import dev.kubesim.service.storage.Activity;
 import dev.kubesim.service.storage.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 
-/** A class's progress, worked out from its students' stored standings. */
+/** A class's progress in one assignment, worked out from its students' stored standings. */
 final class ProgressSheet {
-    static final MediaType CSV = new MediaType("text", "csv");
     private static final int COMMON_ERRORS = 5;
 
     private final List<Progress.Entry> objectives;
-    private final Map<Seat, Results.Result> results = new LinkedHashMap<>();
+    private final List<Seat> seats = new ArrayList<>();
 
-    ProgressSheet(ClassRecord group, List<Seat> seats, Map<UUID, Results.Result> byLab) {
-        objectives = group.plan().standing().progress().objectives();
-        for (Seat seat : seats) {
-            Results.Result result = byLab.get(seat.lab().id());
-            if (result != null) {
-                results.put(seat, result);
+    /** @param attempt the member's latest, if they have one */
+    private record Seat(Member member, @Nullable Attempt attempt, Standing standing) {}
+
+    ProgressSheet(
+            ClassAssignment assignment, List<Member> members, Map<String, Attempt> latest, Map<UUID, Standing> byLab) {
+        objectives = assignment.outline().objectives();
+        for (Member member : members) {
+            Attempt attempt = latest.get(member.subject());
+            Standing standing = attempt == null
+                    ? assignment.plan().standing().withDiagnosis(List.of())
+                    : byLab.get(attempt.lab().id());
+            if (standing != null) {
+                seats.add(new Seat(member, attempt, standing));
             }
         }
     }
@@ -53,63 +57,52 @@ final class ProgressSheet {
         List<String> plainColumns = List.copyOf(heading);
         heading.addAll(List.of("lastFailedCommand", "lastError", "diagnosis"));
         objectives.forEach(objective -> heading.add("objective:" + objective.id()));
-        heading.add("endedAt");
-        StringBuilder csv = new StringBuilder(line(heading));
+        List<String> lastColumns = List.of("endedAt", "name", "studentNumber");
+        heading.addAll(lastColumns);
+        Spreadsheet sheet = new Spreadsheet();
+        sheet.addRow(heading);
         for (JsonObject row : rows()) {
-            List<String> cells = new ArrayList<>(
-                    Lists.transform(plainColumns, column -> row.get(column).asText()));
-            cells.add(row.object("lastFailedCommand").string("command"));
-            cells.add(row.object("lastFailedCommand").string("error"));
+            List<Object> cells = new ArrayList<>(Lists.transform(plainColumns, row::get));
+            cells.add(row.object("lastFailedCommand").get("command"));
+            cells.add(row.object("lastFailedCommand").get("error"));
             cells.add(row.objects("diagnosis").stream()
                     .map(cause -> cause.string("message"))
                     .collect(Collectors.joining(" ")));
-            row.objects("objectives").forEach(objective -> cells.add(objective.string("status")));
-            cells.add(row.string("endedAt"));
-            csv.append(line(cells));
+            row.objects("objectives").forEach(objective -> cells.add(objective.get("status")));
+            cells.addAll(Lists.transform(lastColumns, row::get));
+            sheet.addRow(cells);
         }
-        return csv.toString();
-    }
-
-    private static String line(List<String> cells) {
-        return CSVFormat.RFC4180.format(cells.stream().map(ProgressSheet::inert).toArray()) + "\r\n";
-    }
-
-    /**
-     * A spreadsheet runs a cell that starts like a formula, and one that splits at semicolons or tabs finds cells inside
-     * ours. An apostrophe keeps each as text.
-     */
-    private static String inert(String cell) {
-        return cell.replaceAll("(^|[;\t\r\n])(?=[\\s\"]*+[-=+@])", "$1'");
+        return sheet.toString();
     }
 
     private List<JsonObject> rows() {
-        return results.entrySet().stream()
-                .map(entry -> row(entry.getKey(), entry.getValue()))
-                .toList();
+        return seats.stream().map(ProgressSheet::row).toList();
     }
 
     private List<Standing> standings() {
-        return results.values().stream().map(Results.Result::standing).toList();
+        return Lists.transform(seats, Seat::standing);
     }
 
-    private static JsonObject row(Seat seat, Results.Result result) {
-        Standing standing = result.standing();
+    private static JsonObject row(Seat seat) {
+        Standing standing = seat.standing();
+        Attempt attempt = seat.attempt();
+        Long endedMillis = attempt == null ? null : attempt.endedMillis();
         Activity activity = standing.activity();
         Activity.Failure failure = activity.lastFailure();
         String current = standing.currentObjective().orElse(null);
-        Long since = current == null || result.endedMillis() != null ? null : activity.objectiveSinceMillis();
+        Long since = current == null || endedMillis != null ? null : activity.objectiveSinceMillis();
         return standing.progress()
                 .toJson()
                 .without("title")
                 .updateEach("objectives", objective -> objective.without("hints"))
-                .with("subject", seat.subject())
-                .with("simulation", seat.lab().name())
+                .withAll(seat.member().toJson())
+                .with("simulation", attempt == null ? "" : attempt.lab().name())
                 .with(
                         "hintsTaken",
                         standing.ledger().hintsTaken().values().stream()
                                 .mapToInt(Integer::intValue)
                                 .sum())
-                .with("endedAt", time(result.endedMillis()))
+                .with("endedAt", time(endedMillis))
                 .with("lastActivity", time(activity.lastMillis()))
                 .with(
                         "lastFailedCommand",

@@ -1,2 +1,2 @@
-/** Classes: one scenario given to many students, their progress, one stream for all, and acting on all at once. */
+/** Classes: their members and assignments, and the attempts with their deadlines and results. */
 package dev.kubesim.service.classroom;

@@ -17,6 +17,11 @@ public interface Call<R> {
         return false;
     }
 
+    /** Whether a simulation that is not loaded is woken for it. If not, there is no answer. */
+    default boolean wakes() {
+        return true;
+    }
+
     /** A stream's call for news, which does not show that anyone is there. */
     interface Watching<R> extends Call<R> {}
 

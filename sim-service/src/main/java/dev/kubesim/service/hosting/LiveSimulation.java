@@ -27,6 +27,7 @@ import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
 import dev.kubesim.service.supervision.HintOrder;
@@ -35,6 +36,7 @@ import dev.kubesim.service.threads.RealTime;
 import dev.kubesim.service.tty.LabTerminals;
 import dev.kubesim.service.tty.TerminalLink;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +57,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
     private final Simulation simulation;
     private final Recorder recorder;
     private final @Nullable Supervisor supervisor;
+    private final Invigilator invigilator;
     private final LabQuotas.Followed quota;
     private final Pacer pacer;
     private final CommandLogs commands;
@@ -81,6 +84,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
             Simulation simulation,
             Recorder recorder,
             Supervisor.@Nullable Enrolment enrolment,
+            @Nullable Sitting sitting,
+            InstantSource wallClock,
             LabQuotas.Followed quota,
             Lease output,
             LabTerminals screens,
@@ -97,6 +102,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 .filter(author -> author.actor().isInstructor())
                 .ifPresent(author -> recorder.raiseFloor()));
         supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
+        invigilator = new Invigilator(sitting, supervisor, wallClock);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
         tunnels = new AttendedTunnels(simulation, properties.unattendedTimeout());
@@ -121,9 +127,11 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 || input instanceof TunnelInput.Close
                 || input instanceof Input.CloseTerminal
                 || input instanceof ScenarioInput.Announce)) {
+            invigilator.requireUnderWay();
             requireStorage();
         }
         R result = record(input);
+        invigilator.saw(input);
         terminals.applied(input, result);
         return result;
     }
@@ -202,6 +210,10 @@ public final class LiveSimulation implements TerminalLink.Lab {
         return commands.anyAwaited(id -> !simulation.isWaitingForInput(id)) || terminals.drawsClock();
     }
 
+    public Invigilator invigilator() {
+        return invigilator;
+    }
+
     public Messages messages() {
         return messages;
     }
@@ -215,17 +227,22 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     /** It is judged before the next call is served. */
     public void answer(Actor actor, String objective, String answer) {
+        invigilator.requireUnderWay();
         supervisor().requireUnsubmitted();
         requireStorage();
         supervisor().referee().answer(actor, objective, answer);
+        invigilator.noteWork(actor);
     }
 
     /** The score is final before the next call is served. */
     public void submit(Actor actor) {
-        supervisor().submit(actor);
+        if (invigilator.admitsSubmission(actor)) {
+            supervisor().submit(actor);
+        }
     }
 
     public Referee.TakenHint takeHint(Actor actor, HintOrder order) {
+        invigilator.requireUnderWay();
         if (!actor.isVisitor()) {
             supervisor().requireUnsubmitted();
             if (supervisor().standing().isExam()) {
@@ -237,6 +254,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
     public void changeClock(Actor actor, @Nullable ClockMode mode, @Nullable Double speed) {
+        invigilator.requireUnderWay();
         recorder.oversight().requireClockFreeFor(actor);
         pacer.change(pacer.setting().changed(mode, speed), simulation.nowMillis(), RealTime.now());
         if (mode != null) {
@@ -255,6 +273,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     /** Sets time moving, over as many turns as it takes. Gives the time at which the advance is done. */
     public long advance(Actor actor, long millis) {
+        invigilator.requireUnderWay();
         recorder.oversight().requireClockFreeFor(actor);
         requireStorage();
         return pacer.advance(millis, simulation.nowMillis());
@@ -321,11 +340,21 @@ public final class LiveSimulation implements TerminalLink.Lab {
             time.moveTime(deadline);
             time.stepTrials(deadline);
         }
+        if (time.isSettled()) {
+            reviewAttempt();
+        }
         if (supervisor != null && time.isSettled()) {
             supervisor.settle();
         }
         recorder.worked(RealTime.now() - start);
         load.add(start, RealTime.now());
+    }
+
+    /** Time stands still from the end on, so a command that waits for it would wait for ever. */
+    private void reviewAttempt() {
+        if (invigilator.review()) {
+            simulation.runningCommands().forEach(id -> apply(new Input.Interrupt(Actor.SERVICE, id)));
+        }
     }
 
     /** A loop in a terminal takes no simulated time, so its instant ends only at a limit, or when one of these stops it. */
@@ -340,13 +369,13 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
     }
 
-    /** Time makes events and checkpoints, so it stands still in a lab that may store no more. */
+    /** Time makes events and checkpoints, so it stands still in a lab that may store no more, as in one that is over. */
     private void beginSlice(long startNanos) {
         Optional<Problem> refusal = quota.storageRefusal();
         if (refusal.isPresent() && !time.isHalted()) {
             waiters.refuseAll(refusal.get().midway());
         }
-        time.beginSlice(startNanos, refusal.isPresent());
+        time.beginSlice(startNanos, refusal.isPresent() || invigilator.isOver());
     }
 
     void collect() {
@@ -391,9 +420,13 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     Optional<Commit> commitIfNeeded() {
         Optional<Standing> changed = takeChangedStanding();
+        Optional<Sitting.News> news = invigilator.takeNews();
         return recorder.commitIfNeeded(
-                        pacer.setting(), waiters.anyShowsState() || terminals.hasNews(), changed.isPresent())
-                .map(commit -> changed.map(commit::with).orElse(commit));
+                        pacer.setting(),
+                        waiters.anyShowsState() || terminals.hasNews(),
+                        changed.isPresent() || news.isPresent())
+                .map(commit -> changed.map(commit::with).orElse(commit))
+                .map(commit -> news.map(commit::with).orElse(commit));
     }
 
     Commit checkpoint() {
@@ -402,7 +435,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     Optional<Commit> checkpointWithin(int maxBytes) {
         return recorder.checkpointWithin(maxBytes, pacer.setting())
-                .map(commit -> takeChangedStanding().map(commit::with).orElse(commit));
+                .map(commit -> takeChangedStanding().map(commit::with).orElse(commit))
+                .map(commit -> invigilator.takeNews().map(commit::with).orElse(commit));
     }
 
     Commit firstCommit(Commit.Registration registration) {

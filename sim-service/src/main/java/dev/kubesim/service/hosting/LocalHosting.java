@@ -55,7 +55,10 @@ public final class LocalHosting implements Hosting, SmartLifecycle {
     public <R> Mono<R> ask(SimulationKey key, Call<R> call) {
         // Cancelling the future tells the simulation that its caller has gone.
         boolean isUse = !(call instanceof Call.Watching);
-        return Mono.fromFuture(() -> this.<R>send(key, isUse, (actor, reply) -> actor.post(new Waiter<>(call, reply))));
+        // An actor is there from before its simulation is read, so one that has none will read what is stored by now.
+        return Mono.defer(() -> call.wakes() || actors.find(key.id()).isPresent()
+                ? Mono.fromFuture(this.<R>send(key, isUse, (actor, reply) -> actor.post(new Waiter<>(call, reply))))
+                : Mono.empty());
     }
 
     @Override

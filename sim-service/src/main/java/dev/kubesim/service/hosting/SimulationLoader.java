@@ -24,6 +24,8 @@ import dev.kubesim.service.storage.Journal;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.Sitting;
+import dev.kubesim.service.storage.Sittings;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.storage.StoredEvent;
@@ -31,6 +33,7 @@ import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
 import dev.kubesim.service.tty.LabTerminals;
 import dev.kubesim.service.tty.TerminalRegistry;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +49,8 @@ final class SimulationLoader {
 
     private final Heads heads;
     private final Standings standings;
+    private final Sittings sittings;
+    private final InstantSource clock;
     private final PinnedScenarios scenarios;
     private final Journal journal;
     private final EventStore events;
@@ -61,6 +66,8 @@ final class SimulationLoader {
     SimulationLoader(
             Heads heads,
             Standings standings,
+            Sittings sittings,
+            InstantSource clock,
             PinnedScenarios scenarios,
             Journal journal,
             EventStore events,
@@ -74,6 +81,8 @@ final class SimulationLoader {
             HostingMeters meters) {
         this.heads = heads;
         this.standings = standings;
+        this.sittings = sittings;
+        this.clock = clock;
         this.scenarios = scenarios;
         this.journal = journal;
         this.events = events;
@@ -113,6 +122,7 @@ final class SimulationLoader {
 
     /** The first half of a restore. It changes nothing, so a refusal leaves a live simulation as it is. */
     Simulation prepareRestore(SimulationKey key, Restoration wanted) {
+        sittings.find(key).ifPresent(sitting -> sitting.requireUnderWay(clock.millis()));
         heads.get(key).oversight().requireMayRestore(wanted.actor(), wanted.taken());
         return heap.restore(wanted.state());
     }
@@ -220,9 +230,19 @@ final class SimulationLoader {
         Supervisor.Enrolment enrolment = standing.map(
                         found -> new Supervisor.Enrolment(scenarios.get(key.tenant(), found.scenarioHash()), found))
                 .orElse(null);
+        Sitting sitting = standing.flatMap(found -> sittings.find(key)).orElse(null);
         LabTerminals screens = terminals.open(key, claim.epoch() == Commit.FIRST_EPOCH);
         Lease output = budget.open(Payer.ofOutput(key.tenant(), key.name()));
         return new LiveSimulation(
-                simulation, recorder, enrolment, quotas.follow(key), output, screens, properties, meters);
+                simulation,
+                recorder,
+                enrolment,
+                sitting,
+                clock,
+                quotas.follow(key),
+                output,
+                screens,
+                properties,
+                meters);
     }
 }

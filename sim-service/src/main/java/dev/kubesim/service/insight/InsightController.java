@@ -115,7 +115,7 @@ class InsightController implements InsightApi {
                         .map(all -> all.stream()
                                 .filter(notice -> notice.id() > lastSeen)
                                 .filter(notice ->
-                                        !notice.backstage() || session.caller().isInstructor())
+                                        !notice.backstage() || session.caller().isStaff())
                                 .toList()))
                 .map(rest -> Page.of(rest, limit, notice -> Long.toString(notice.id())))
                 .map(page -> new NoticePage(Lists.transform(page.items(), Notice::toJson), page.next()));

@@ -246,8 +246,8 @@ public final class Recorder {
     }
 
     private Commit drain(Head head, @Nullable Checkpoint checkpoint) {
-        Commit commit =
-                new Commit(key, epoch, head, List.copyOf(inputs), EventBatch.pack(events), checkpoint, null, null);
+        Commit commit = new Commit(
+                key, epoch, head, List.copyOf(inputs), EventBatch.pack(events), checkpoint, null, null, null);
         inputs.clear();
         events.clear();
         return commit;

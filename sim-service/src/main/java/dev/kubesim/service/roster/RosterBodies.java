@@ -58,9 +58,8 @@ public final class RosterBodies implements HttpMessageReader<Object>, WebFluxCon
                         () -> Rosters.plain(file.read(Columns.Choice.NONE).everybody())))
                 .map(roster -> type.toClass() == StudentsRequest.class
                         ? new StudentsRequest().roster(roster)
-                        : new ClassRequest(
-                                        Strings.nullToEmpty(query.getFirst("name")),
-                                        Strings.nullToEmpty(query.getFirst("scenario")))
+                        : new ClassRequest(Strings.nullToEmpty(query.getFirst("name")))
+                                .scenario(query.getFirst("scenario"))
                                 .roster(roster));
     }
 }

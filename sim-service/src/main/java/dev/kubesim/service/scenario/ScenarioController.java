@@ -41,7 +41,7 @@ class ScenarioController implements ScenariosApi {
     @Override
     public Mono<BriefingPage> listScenarios(Integer limit, @Nullable String after, ServerWebExchange exchange) {
         Caller caller = Caller.of(exchange);
-        return Blocking.call(() -> caller.isInstructor()
+        return Blocking.call(() -> caller.isStaffOfTenant()
                         ? scenarios.list(caller.tenant(), after, limit)
                         : scenarios.listAssigned(caller, after, limit))
                 .map(page -> new BriefingPage(page.items(), page.next()));
@@ -49,8 +49,9 @@ class ScenarioController implements ScenariosApi {
 
     @Override
     public Mono<Resource> getScenario(String name, @Nullable String format, ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
         String tenant =
-                Caller.of(exchange).requireInstructor("read a scenario's file").tenant();
+                (caller.isStaffOfTenant() ? caller : caller.requireInstructor("read a scenario's file")).tenant();
         MediaType type =
                 Representations.choose(exchange, format, MediaType.APPLICATION_YAML, MediaType.APPLICATION_JSON);
         return Blocking.call(() -> {

@@ -58,6 +58,13 @@ public class Scenarios {
         return briefing(assignment.scenario(), pinned.get(tenant, assignment.hash()));
     }
 
+    /** Whether its name now holds another file. */
+    public boolean hasChanged(String tenant, Assignment version) {
+        return findFile(tenant, version.scenario())
+                .filter(file -> !Checksums.of(file).equals(version.hash()))
+                .isPresent();
+    }
+
     /** What to tell an instructor who assigns this version; empty if it has passed {@code verify}. */
     public Optional<String> warningFor(String tenant, Assignment version) {
         String name = "The scenario \"" + version.scenario() + "\" ";
@@ -100,12 +107,15 @@ public class Scenarios {
 
     /** The tenant's own comes first, so that an upgrade that brings a namesake changes nothing for it. */
     Bytes file(String tenant, String name) {
+        return findFile(tenant, name).orElseThrow(() -> Problem.notFound("scenario", name));
+    }
+
+    private Optional<Bytes> findFile(String tenant, String name) {
         return jdbc.sql("SELECT content FROM scenario WHERE tenant = ? AND name = ?")
                 .params(tenant, name)
                 .query((row, number) -> Bytes.copyOf(row.getBytes("content")))
                 .optional()
-                .or(() -> ScenarioResources.builtIn(name))
-                .orElseThrow(() -> Problem.notFound("scenario", name));
+                .or(() -> ScenarioResources.builtIn(name));
     }
 
     Page<JsonObject> list(String tenant, @Nullable String after, int limit) {

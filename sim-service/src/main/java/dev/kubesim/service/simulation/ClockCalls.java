@@ -31,7 +31,10 @@ public final class ClockCalls {
             return overdue -> {
                 Head head = lab.head();
                 if (head.moment().nowMillis() < target && !lab.isAdvancing()) {
-                    throw Problem.conflict("an instructor paused the simulation before this advance was done")
+                    throw Problem.conflict((lab.invigilator().isOver()
+                                            ? "the attempt ended"
+                                            : "an instructor paused the simulation")
+                                    + " before this advance was done")
                             .midway();
                 }
                 return Optional.of(head).filter(reached -> reached.moment().nowMillis() >= target);

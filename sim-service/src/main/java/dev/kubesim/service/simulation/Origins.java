@@ -51,8 +51,13 @@ class Origins {
     Mono<SimulationView> create(Caller caller, SimulationRequest request) {
         ForkSource from = request.getFrom();
         String scenario = request.getScenario();
-        if (from != null) {
+        if (from == null) {
+            caller.requireInstructor("create a simulation, but only fork one");
+        } else {
             SimulationRequests.requireOnlyWhatAForkTakes(request);
+            if (request.getOwner() != null && !request.getOwner().equals(caller.subject())) {
+                caller.requireInstructor("give a fork to somebody else");
+            }
             return sessions.open(caller, from.getSimulation()).flatMap(source -> fork(source, from, request));
         }
         ClockSetting clock = SimulationRequests.clock(request, ClockSetting.DEFAULT);
@@ -84,7 +89,8 @@ class Origins {
         Assignment assignment = source.simulation().assignment();
         SimulationRecord fork = SimulationRequests.record(
                         source.key().tenant(), request, source.simulation().settings())
-                .assigned(assignment == null ? null : assignment.inClass(null));
+                .assigned(assignment == null ? null : assignment.inClass(null))
+                .copiedBy(source.caller());
         return simulations
                 .clockOf(source.key())
                 .flatMap(clock -> errands.run(source.line(), cancellation -> {

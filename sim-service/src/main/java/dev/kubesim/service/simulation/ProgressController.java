@@ -96,16 +96,16 @@ class ProgressController implements ProgressApi {
     @Override
     public Mono<JsonObject> submit(String name, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> session.ask(new Submit(session.actor())).map(standing -> shown(standing, session)));
+                .flatMap(session -> session.ask(new Submit(session.actor())))
+                // An exam that has been released shows its score from now on.
+                .zipWhen(standing -> open(name, exchange), ProgressController::shown);
     }
 
     @Override
     public Mono<SimulationView> openTrial(
             String name, Mono<TrialRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return open(name, exchange)
-                .filterWhen(session -> Blocking.call(() -> !isWithheld(standingOf(session), session)))
-                .switchIfEmpty(Mono.error(
-                        () -> Problem.forbidden("a student may not look at a check's copy of the lab in an exam")))
+                .map(session -> session.requireNoExam("look at a check's copy of the lab"))
                 .flatMap(session -> request.flatMap(body -> trials.open(session, body.getObjective())));
     }
 
@@ -140,11 +140,7 @@ class ProgressController implements ProgressApi {
     }
 
     private static JsonObject shown(Standing standing, Session session) {
-        return (isWithheld(standing, session) ? standing.progress().withheld() : standing.progress()).toJson();
-    }
-
-    private static boolean isWithheld(Standing standing, Session session) {
-        return standing.isExam() && !session.caller().isInstructor();
+        return (session.isScoreWithheld() ? standing.progress().withheld() : standing.progress()).toJson();
     }
 
     private static Problem ungraded(String name) {

@@ -20,10 +20,12 @@ import reactor.core.publisher.Mono;
 public final class Session {
     private final Caller caller;
     private final SimulationRecord simulation;
+    private final boolean isExamWithheld;
     private final Hosting hosting;
     private final Sessions sessions;
 
-    Session(Caller caller, SimulationRecord simulation, Hosting hosting, Sessions sessions) {
+    Session(Caller caller, SimulationRecord simulation, boolean isExamWithheld, Hosting hosting, Sessions sessions) {
+        this.isExamWithheld = isExamWithheld;
         this.caller = caller;
         this.simulation = simulation;
         this.hosting = hosting;
@@ -36,7 +38,7 @@ public final class Session {
 
     /** Who the history credits. */
     public Actor actor() {
-        if (!caller.isInstructor()) {
+        if (!caller.isStaff()) {
             return Actor.student(caller.subject());
         }
         boolean isVisiting = simulation.owner() != null && !simulation.owner().equals(caller.subject());
@@ -53,7 +55,7 @@ public final class Session {
 
     /** Who pays for what its calls hold. */
     public Payer payer() {
-        return Payer.ofLab(key().tenant(), key().name(), caller.isInstructor());
+        return Payer.ofLab(key().tenant(), key().name(), caller.isStaff());
     }
 
     /** @param action completes "a student may not ..." */
@@ -62,9 +64,26 @@ public final class Session {
         return this;
     }
 
+    public Session requireStaff(String action) {
+        caller.requireStaff(action);
+        return this;
+    }
+
+    /** Whether the caller is the student of an exam whose marks they may not see yet. */
+    public boolean isScoreWithheld() {
+        return isExamWithheld && !caller.isStaff();
+    }
+
+    /** @param action completes "a student may not ... in an exam" */
+    public Session requireNoExam(String action) {
+        return isScoreWithheld() ? requireInstructor(action + " in an exam") : this;
+    }
+
     /** In a scenario's lab, a student may use "chaos", "diagnosis" and "export" only if the scenario allows it. */
     public Session requireAllowed(String feature) {
-        return isAllowed(feature) ? this : requireInstructor("use " + feature + " in this scenario");
+        return isAllowed(feature)
+                ? this
+                : requireInstructor("use " + feature + (isScoreWithheld() ? " in an exam" : " in this scenario"));
     }
 
     public Sight sight() {
@@ -73,7 +92,10 @@ public final class Session {
 
     private boolean isAllowed(String feature) {
         Assignment assignment = simulation.assignment();
-        return caller.isInstructor() || assignment == null || assignment.allow().contains(feature);
+        // Causing a fault may be the task, where a diagnosis or an export would give the answer away.
+        return caller.isStaff()
+                || assignment == null
+                || (assignment.allow().contains(feature) && (!isExamWithheld || feature.equals("chaos")));
     }
 
     public <R> Mono<R> ask(Call<R> call) {

@@ -8,11 +8,14 @@ import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Sitting;
+import dev.kubesim.service.storage.Sittings;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.TenantDeleted;
 import dev.kubesim.service.tenant.Tokens;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Service;
 import org.springframework.web.server.ServerWebExchange;
@@ -24,7 +27,7 @@ public class Sessions {
     /** A change of owner or a deletion takes effect at once on this replica, and within this time on the others. */
     private static final Duration CACHE_TIME = Duration.ofSeconds(15);
 
-    private final Cache<Name, SimulationRecord> cache = Caffeine.newBuilder()
+    private final Cache<Name, Known> cache = Caffeine.newBuilder()
             .maximumSize(50_000)
             .expireAfterWrite(CACHE_TIME)
             // Its upkeep costs less than waking a thread for it.
@@ -32,12 +35,26 @@ public class Sessions {
             .build();
     private final AtomicLong changes = new AtomicLong();
     private final Catalogue catalogue;
+    private final Sittings sittings;
     private final Hosting hosting;
     private final Tokens tokens;
 
     private record Name(String tenant, String name) {}
 
-    Sessions(Catalogue catalogue, Hosting hosting, Tokens tokens) {
+    private record Known(
+            SimulationRecord simulation, @Nullable Sitting sitting) {
+        boolean isWithheld() {
+            return sitting != null && sitting.isWithheld();
+        }
+
+        /** An exam that is sat after its release shows its score the moment that it ends. */
+        boolean mayChangeUnannounced() {
+            return sitting != null && sitting.isReleased() && sitting.isWithheld();
+        }
+    }
+
+    Sessions(Catalogue catalogue, Sittings sittings, Hosting hosting, Tokens tokens) {
+        this.sittings = sittings;
         this.catalogue = catalogue;
         this.hosting = hosting;
         this.tokens = tokens;
@@ -49,8 +66,8 @@ public class Sessions {
 
     public Mono<Session> open(Caller caller, String name) {
         return find(new Name(caller.tenant(), name))
-                .filter(found -> found.isOpenTo(caller))
-                .map(found -> new Session(caller, found, hosting, this))
+                .filter(found -> found.simulation().isOpenTo(caller))
+                .map(found -> new Session(caller, found.simulation(), found.isWithheld(), hosting, this))
                 .switchIfEmpty(Mono.error(() -> Problem.notFound("simulation", name)));
     }
 
@@ -69,13 +86,24 @@ public class Sessions {
     <T> Mono<T> whileCreating(SimulationRecord simulation, Mono<T> creation) {
         Name name = new Name(simulation.key().tenant(), simulation.key().name());
         return Mono.fromSupplier(changes::get)
-                .flatMap(before -> creation.doOnNext(created ->
-                        cache.asMap().compute(name, (key, namesake) -> changes.get() == before ? simulation : null)));
+                .flatMap(before -> creation.doOnNext(created -> cache.asMap()
+                        .compute(
+                                name,
+                                (key, namesake) -> changes.get() == before ? new Known(simulation, null) : null)));
     }
 
-    void forget(SimulationKey key) {
+    /** To be called after a change of what decides who may do what in it. */
+    public void forget(SimulationKey key) {
         changes.incrementAndGet();
         cache.invalidate(new Name(key.tenant(), key.name()));
+    }
+
+    public void forgetClass(String tenant, String className) {
+        changes.incrementAndGet();
+        cache.asMap()
+                .values()
+                .removeIf(known -> known.simulation().key().tenant().equals(tenant)
+                        && className.equals(known.simulation().className()));
     }
 
     @EventListener
@@ -84,11 +112,24 @@ public class Sessions {
         cache.asMap().keySet().removeIf(name -> name.tenant().equals(tenant.name()));
     }
 
-    private Mono<SimulationRecord> find(Name name) {
-        SimulationRecord cached = cache.getIfPresent(name);
-        return cached != null
-                ? Mono.just(cached)
-                : Blocking.call(() -> cache.get(
-                        name, key -> catalogue.find(key.tenant(), key.name()).orElse(null)));
+    private Mono<Known> find(Name name) {
+        Known cached = cache.getIfPresent(name);
+        if (cached != null && cached.mayChangeUnannounced()) {
+            cache.invalidate(name);
+        } else if (cached != null) {
+            return Mono.just(cached);
+        }
+        return Blocking.call(() -> cache.get(name, this::read));
+    }
+
+    private @Nullable Known read(Name name) {
+        return catalogue
+                .find(name.tenant(), name.name())
+                .map(found -> new Known(
+                        found,
+                        found.className() == null
+                                ? null
+                                : sittings.find(found.key()).orElse(null)))
+                .orElse(null);
     }
 }

@@ -29,7 +29,7 @@ class SimulationController implements SimulationsApi {
     @Override
     public Mono<SimulationView> createSimulation(
             Mono<SimulationRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
-        Caller caller = Caller.of(exchange).requireInstructor("create or fork a simulation");
+        Caller caller = Caller.of(exchange).requireStaff("create or fork a simulation");
         return request.flatMap(body -> origins.create(caller, body));
     }
 
@@ -49,7 +49,7 @@ class SimulationController implements SimulationsApi {
 
     @Override
     public Mono<SimulationView> getSimulation(String name, ServerWebExchange exchange) {
-        return sessions.open(exchange, name).map(Session::simulation).flatMap(simulations::describe);
+        return sessions.open(exchange, name).map(Session::simulation).flatMap(simulations::describeWithAttempt);
     }
 
     @Override

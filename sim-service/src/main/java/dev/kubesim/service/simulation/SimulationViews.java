@@ -1,13 +1,17 @@
 package dev.kubesim.service.simulation;
 
 import dev.kubesim.engine.kernel.Settings;
+import dev.kubesim.service.contract.AssignmentMode;
 import dev.kubesim.service.contract.ClockView;
+import dev.kubesim.service.contract.LabAttempt;
 import dev.kubesim.service.contract.NodeShape;
 import dev.kubesim.service.contract.SimulationState;
 import dev.kubesim.service.contract.SimulationView;
+import dev.kubesim.service.http.Times;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Sitting;
 import java.time.Instant;
 
 /** Simulations in the contract's terms. */
@@ -43,6 +47,20 @@ final class SimulationViews {
                 .timers(settings.timers())
                 .featureGates(settings.featureGates())
                 .runUnknownImages(settings.runUnknownImages());
+    }
+
+    static LabAttempt attempt(Sitting sitting, Instant now) {
+        Sitting.End end = sitting.end();
+        return new LabAttempt()
+                .assignment(sitting.assignment())
+                .number(sitting.number())
+                .mode(sitting.isExam() ? AssignmentMode.EXAM : AssignmentMode.PRACTICE)
+                .withheld(sitting.isWithheld())
+                .now(Instant.ofEpochMilli(now.toEpochMilli()))
+                .dueAt(Times.instant(sitting.dueMillis()))
+                .endsAt(Times.instant(sitting.endsMillis()))
+                .endedAt(end == null ? null : Instant.ofEpochMilli(end.millis()))
+                .ending(end == null ? null : end.ending());
     }
 
     static ClockView clock(SimulationRecord simulation, Head head) {

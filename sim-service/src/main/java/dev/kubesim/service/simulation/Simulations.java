@@ -22,8 +22,10 @@ import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Sittings;
 import dev.kubesim.service.storage.StorageQuota;
 import dev.kubesim.service.tenant.TenantLeaving;
+import java.time.InstantSource;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,8 @@ public class Simulations {
 
     private final Catalogue catalogue;
     private final Heads heads;
+    private final Sittings sittings;
+    private final InstantSource wallClock;
     private final Hosting hosting;
     private final Sessions sessions;
     private final StorageQuota storage;
@@ -52,6 +56,8 @@ public class Simulations {
     Simulations(
             Catalogue catalogue,
             Heads heads,
+            Sittings sittings,
+            InstantSource wallClock,
             Hosting hosting,
             Sessions sessions,
             StorageQuota storage,
@@ -60,6 +66,8 @@ public class Simulations {
         this.events = events;
         this.catalogue = catalogue;
         this.heads = heads;
+        this.sittings = sittings;
+        this.wallClock = wallClock;
         this.hosting = hosting;
         this.sessions = sessions;
     }
@@ -93,6 +101,15 @@ public class Simulations {
         return describe(simulation, Blocking.call(() -> heads.get(simulation.key())));
     }
 
+    Mono<SimulationView> describeWithAttempt(SimulationRecord simulation) {
+        return simulation.className() == null
+                ? describe(simulation)
+                : describe(simulation)
+                        .flatMap(view -> Blocking.call(() -> view.attempt(sittings.find(simulation.key())
+                                .map(sitting -> SimulationViews.attempt(sitting, wallClock.instant()))
+                                .orElse(null))));
+    }
+
     public Mono<ClockSetting> clockOf(SimulationKey key) {
         return hosting.peek(key)
                 .switchIfEmpty(Blocking.call(() -> heads.get(key)))
@@ -104,7 +121,7 @@ public class Simulations {
         SimulationKey key = session.key();
 
         storage.requireRoom(
-                session.caller().isInstructor() ? Account.ofTenant(key.tenant()) : Account.of(key),
+                session.caller().isStaff() ? Account.ofTenant(key.tenant()) : Account.of(key),
                 found.state().size());
         Head head = requireNonNull(
                 hosting.restore(key, new Restoration(session.actor(), found.state(), found.moment(), description))

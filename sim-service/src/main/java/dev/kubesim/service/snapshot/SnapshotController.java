@@ -99,6 +99,8 @@ class SnapshotController implements SnapshotsApi {
                 .flatMap(session -> Blocking.run(() -> {
                     if (!store.describe(session.key(), snapshot).byStudent()) {
                         session.requireInstructor("delete an instructor's snapshot");
+                    } else if (session.caller().isStaff()) {
+                        session.requireInstructor("delete a student's snapshot");
                     }
                     store.delete(session.key(), snapshot);
                 }));
@@ -109,6 +111,7 @@ class SnapshotController implements SnapshotsApi {
             String name, Mono<RestoreRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
                 .flatMap(session -> request.flatMap(body -> {
+                    session.requireNoExam("restore a lab");
                     Bookmark wanted = new Bookmark(body.getSnapshot(), body.getAtEvent(), body.getBeforeEvent());
                     if (wanted.isPresentState()) {
                         throw Problem.badRequest("snapshot, atEvent, beforeEvent: one of them is required");

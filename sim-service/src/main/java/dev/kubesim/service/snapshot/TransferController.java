@@ -108,7 +108,7 @@ class TransferController implements TransferApi {
 
     private Bytes stateFor(Session session) {
         Bytes state = session.waitFor(new Call.Capture()).state();
-        if (session.caller().isInstructor() || session.simulation().assignment() == null) {
+        if (session.caller().isStaff() || session.simulation().assignment() == null) {
             return state;
         }
         Simulation copy = heap.restore(state);

@@ -61,10 +61,12 @@ public class Catalogue {
                 .and("owner = ?", filter.owner())
                 .and("class_name = ?", filter.className());
         Caller caller = filter.caller();
-        if (!caller.isInstructor()) {
+        if (!caller.isStaff()) {
             where.and("owner = ?", caller.subject())
                     .and("links_since_millis <= ?", caller.issuedMillis())
                     .and("class_name = ?", caller.className());
+        } else if (caller.className() != null) {
+            where.and("(class_name = ? OR (class_name IS NULL AND owner = ?))", caller.className(), caller.subject());
         }
         // Stored labels are one line each, so a whole line that matches is a label that matches.
         filter.labels().forEach((key, value) -> where.and("POSITION(? IN labels) > 0", "\n" + line(key, value)));
@@ -165,9 +167,11 @@ public class Catalogue {
                 .update();
     }
 
-    private long count(String tenant) {
-        return jdbc.sql(
-                        "SELECT COUNT(*) FROM simulation WHERE tenant = ? AND (expires_millis IS NULL OR expires_millis > ?)")
+    /** Those that a quota counts. An attempt that has ended is only a record, of which a term leaves thousands. */
+    public long count(String tenant) {
+        return jdbc.sql("""
+                        SELECT COUNT(*) FROM simulation LEFT JOIN attempt_course ON simulation_id = id
+                        WHERE tenant = ? AND (expires_millis IS NULL OR expires_millis > ?) AND ended_millis IS NULL""")
                 .params(tenant, System.currentTimeMillis())
                 .query(Long.class)
                 .single();

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param epoch that of the writer's claim; a commit under an older one is refused
  * @param standing only when it has changed
+ * @param sitting only when the attempt that the lab is has news
  * @param registration only in a simulation's first commit
  */
 public record Commit(
@@ -18,6 +19,7 @@ public record Commit(
         List<EventBatch> events,
         @Nullable Checkpoint checkpoint,
         @Nullable Standing standing,
+        Sitting.@Nullable News sitting,
         @Nullable Registration registration) {
     public static final long FIRST_EPOCH = 1;
 
@@ -26,7 +28,7 @@ public record Commit(
             SimulationRecord simulation, @Nullable Integer maxSimulations) {}
 
     public static Commit ofHead(SimulationKey key, long epoch, Head head) {
-        return new Commit(key, epoch, head, List.of(), List.of(), null, null, null);
+        return new Commit(key, epoch, head, List.of(), List.of(), null, null, null, null);
     }
 
     /** The first commit of a lab that starts from a scenario's set-up, and stays unloaded until it is used. */
@@ -41,6 +43,7 @@ public record Commit(
                 List.of(),
                 start,
                 standing,
+                null,
                 registration);
     }
 
@@ -52,10 +55,14 @@ public record Commit(
     }
 
     public Commit with(Standing changed) {
-        return new Commit(key, epoch, head, inputs, events, checkpoint, changed, registration);
+        return new Commit(key, epoch, head, inputs, events, checkpoint, changed, sitting, registration);
+    }
+
+    public Commit with(Sitting.News news) {
+        return new Commit(key, epoch, head, inputs, events, checkpoint, standing, news, registration);
     }
 
     public Commit registering(Registration first) {
-        return new Commit(key, epoch, head, inputs, events, checkpoint, standing, first);
+        return new Commit(key, epoch, head, inputs, events, checkpoint, standing, sitting, first);
     }
 }

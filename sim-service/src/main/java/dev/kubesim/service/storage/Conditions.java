@@ -24,6 +24,12 @@ final class Conditions {
         return this;
     }
 
+    Conditions and(String clause, Object first, Object second) {
+        clauses.add(clause);
+        values.addAll(List.of(first, second));
+        return this;
+    }
+
     /** Adds nothing if there are no choices. */
     Conditions andAny(String clause, List<String> choices) {
         if (!choices.isEmpty()) {

@@ -27,11 +27,16 @@ public class Heads {
     /** Takes the right to write. From now on, every earlier holder's commits are refused. */
     public Claim claim(SimulationKey key) {
         return transactions.execute(transaction -> {
-            jdbc.sql("UPDATE head SET epoch = epoch + 1 WHERE simulation_id = ? AND epoch > ?")
-                    .params(key.id(), RETIRED)
-                    .update();
+            fence(key);
             return read(key);
         });
+    }
+
+    /** Takes the right to write away from whoever has it. */
+    public void fence(SimulationKey key) {
+        jdbc.sql("UPDATE head SET epoch = epoch + 1 WHERE simulation_id = ? AND epoch > ?")
+                .params(key.id(), RETIRED)
+                .update();
     }
 
     public Head get(SimulationKey key) {

@@ -40,6 +40,7 @@ public class Journal implements DisposableBean {
     private final Checkpoints checkpoints;
     private final EventStore events;
     private final Standings standings;
+    private final Sittings sittings;
     private final JournalEntries entries;
     private final StoredBytes stored;
     private final Workers workers;
@@ -59,6 +60,7 @@ public class Journal implements DisposableBean {
             Checkpoints checkpoints,
             EventStore events,
             Standings standings,
+            Sittings sittings,
             List<CommitListener> listeners,
             MeterRegistry meters) {
         this.entries = entries;
@@ -70,6 +72,7 @@ public class Journal implements DisposableBean {
         this.checkpoints = checkpoints;
         this.events = events;
         this.standings = standings;
+        this.sittings = sittings;
         this.listeners = listeners;
         this.commitTime = Timer.builder("kubesim.journal.commit")
                 .description("Time to store one group of commits")
@@ -158,6 +161,9 @@ public class Journal implements DisposableBean {
         }
         if (commit.standing() != null) {
             standings.save(key, commit.standing(), commit.registration() != null);
+        }
+        if (commit.sitting() != null) {
+            sittings.save(key, commit.sitting());
         }
         listeners.forEach(listener -> listener.onCommit(commit));
         return Optional.empty();

@@ -60,7 +60,8 @@ public class PinnedScenarios {
         jdbc.sql("""
                         DELETE FROM pinned_scenario WHERE pinned_millis < ?
                         AND NOT EXISTS (SELECT 1 FROM standing WHERE scenario_hash = pinned_scenario.hash)
-                        AND NOT EXISTS (SELECT 1 FROM classroom WHERE scenario_hash = pinned_scenario.hash)""").param(System.currentTimeMillis() - GRACE.toMillis()).update();
+                        AND NOT EXISTS (SELECT 1 FROM assignment WHERE scenario_hash = pinned_scenario.hash)
+                        AND NOT EXISTS (SELECT 1 FROM attempt WHERE scenario_hash = pinned_scenario.hash)""").param(System.currentTimeMillis() - GRACE.toMillis()).update();
     }
 
     private boolean renew(String tenant, String hash) {

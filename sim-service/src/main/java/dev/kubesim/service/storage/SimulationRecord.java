@@ -3,6 +3,7 @@ package dev.kubesim.service.storage;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.tenant.Caller;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -38,6 +39,16 @@ public record SimulationRecord(
                 key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, scenario, linksSinceMillis);
     }
 
+    /** An assistant's copy is her own, and since she cannot delete it, it has a lifetime. */
+    public SimulationRecord copiedBy(Caller caller) {
+        return caller.isInstructor()
+                ? this
+                : changed(
+                        caller.subject(),
+                        null,
+                        ttlSeconds == null ? Long.valueOf(Duration.ofDays(1).toSeconds()) : null);
+    }
+
     public SimulationRecord withLinksSince(long millis) {
         return new SimulationRecord(
                 key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, assignment, millis);
@@ -53,12 +64,16 @@ public record SimulationRecord(
 
     /** {@link Catalogue#list} says the same in SQL. */
     public boolean isOpenTo(Caller caller) {
-        return !isExpired()
-                && (caller.isInstructor()
-                        || (caller.subject().equals(owner)
-                                && caller.issuedMillis() >= linksSinceMillis
-                                && (caller.className() == null
-                                        || caller.className().equals(className()))));
+        if (isExpired()) {
+            return false;
+        } else if (caller.isStaff()) {
+            // An assistant's forks are in no class.
+            return caller.reachesClass(className())
+                    || (className() == null && caller.subject().equals(owner));
+        }
+        return caller.subject().equals(owner)
+                && caller.issuedMillis() >= linksSinceMillis
+                && caller.reachesClass(className());
     }
 
     /** Each argument that is null leaves its part as it is. A lifetime counts from now, and 0 removes it. */

@@ -68,7 +68,7 @@ public final class Admissions implements WebFilter {
     private synchronized Caller enter(Caller caller, int allowed) {
         int free = allowed - streamsByTenant.count(caller.tenant());
         int own = streamsByPrincipal.count(caller.principal());
-        if (free <= 0 || (!caller.isInstructor() && own > 0 && free - 1 < own + 1)) {
+        if (free <= 0 || (!caller.isStaff() && own > 0 && free - 1 < own + 1)) {
             throw Problem.tooManyRequests("quota.streams: the tenant may have " + allowed + " streams and watches open"
                     + (free <= 0 ? "" : ", and a student half of those that others do not use"));
         }

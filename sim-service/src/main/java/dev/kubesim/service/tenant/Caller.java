@@ -52,12 +52,32 @@ public record Caller(
         return role == Role.INSTRUCTOR;
     }
 
+    /** An instructor, or an assistant, who sees, helps and marks. */
+    public boolean isStaff() {
+        return role != Role.STUDENT;
+    }
+
+    /** False for a token that is another class's. */
+    public boolean reachesClass(@Nullable String name) {
+        return className == null || className.equals(name);
+    }
+
     /** @param action completes "a student may not ..." */
     public Caller requireInstructor(String action) {
         if (!isInstructor()) {
-            throw Problem.forbidden("a student may not " + action);
+            throw Problem.forbidden((isStaff() ? "an assistant" : "a student") + " may not " + action);
         }
         return this;
+    }
+
+    /** @param action completes "a student may not ..." */
+    public Caller requireStaff(String action) {
+        return isStaff() ? this : requireInstructor(action);
+    }
+
+    /** Whether it may read what is the whole tenant's, such as the scenarios of other classes' exams. */
+    public boolean isStaffOfTenant() {
+        return isStaff() && className == null;
     }
 
     public void requireAdmin(String action) {

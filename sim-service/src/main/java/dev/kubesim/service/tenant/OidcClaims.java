@@ -27,11 +27,17 @@ record OidcClaims(Map<String, Object> claims, OidcProperties properties) {
     }
 
     Role role() {
+        if (hasRole(properties.instructorRole())) {
+            return Role.INSTRUCTOR;
+        }
+        return !properties.assistantRole().isEmpty() && hasRole(properties.assistantRole())
+                ? Role.ASSISTANT
+                : Role.STUDENT;
+    }
+
+    private boolean hasRole(String name) {
         Object roles = find(claims, properties.roleClaim());
-        boolean isInstructor = roles instanceof Collection<?> several
-                ? several.contains(properties.instructorRole())
-                : properties.instructorRole().equals(roles);
-        return isInstructor ? Role.INSTRUCTOR : Role.STUDENT;
+        return roles instanceof Collection<?> several ? several.contains(name) : name.equals(roles);
     }
 
     private String verified(String name) {

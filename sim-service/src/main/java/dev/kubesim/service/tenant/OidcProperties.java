@@ -11,7 +11,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param issuer the provider's URL; empty for none
  * @param audience what a JWT's {@code aud} must hold
  * @param tenant if it is set, every user's tenant, and no claim is read for it
- * @param instructorRole a user whose role claim is or holds this is an instructor, and any other a student
+ * @param instructorRole a user whose role claim is or holds this is an instructor
+ * @param assistantRole the same for an assistant; empty for none
  * @param assumeVerified whether an address counts as verified where its JWT does not say
  */
 @ConfigurationProperties("kubesim.oidc")
@@ -22,6 +23,7 @@ record OidcProperties(
         String tenantClaim,
         String roleClaim,
         String instructorRole,
+        @DefaultValue("") String assistantRole,
         String subjectClaim,
         boolean assumeVerified) {
     OidcProperties {

@@ -1,6 +1,7 @@
 package dev.kubesim.service.tenant;
 
 import dev.kubesim.service.contract.Identity;
+import dev.kubesim.service.contract.Role;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.contract.TokenPage;
 import dev.kubesim.service.contract.TokenRequest;
@@ -15,8 +16,10 @@ import reactor.core.publisher.Mono;
 @RestController
 class TokenController implements TokensApi {
     private final Tokens tokens;
+    private final ClassNames classes;
 
-    TokenController(Tokens tokens) {
+    TokenController(Tokens tokens, ClassNames classes) {
+        this.classes = classes;
         this.tokens = tokens;
     }
 
@@ -24,9 +27,19 @@ class TokenController implements TokensApi {
     public Mono<Token> createToken(
             Mono<TokenRequest> request, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         String tenant = Caller.of(exchange).requireInstructor("issue tokens").tenant();
-        return request.flatMap(body -> Blocking.call(
-                        () -> tokens.issue(tenant, body.getRole(), body.getSubject(), body.getTtlSeconds())))
+        return request.flatMap(body -> Blocking.call(() -> issue(tenant, body)))
                 .doOnNext(token -> IssuedTokens.note(exchange, tenant, token));
+    }
+
+    private Token issue(String tenant, TokenRequest request) {
+        String className = request.getClassName();
+        if (className != null && request.getRole() != Role.ASSISTANT) {
+            throw Problem.badRequest(
+                    "class: goes only with the role \"assistant\"; a class issues its students' tokens itself");
+        } else if (className != null && !classes.exists(tenant, className)) {
+            throw Problem.notFound("class", className);
+        }
+        return tokens.issue(tenant, request.getRole(), request.getSubject(), className, request.getTtlSeconds());
     }
 
     @Override

@@ -11,6 +11,8 @@ interface TokenRepository extends CrudRepository<TokenRow, String> {
 
     List<TokenRow> findByTenantAndSubjectAndClassName(String tenant, String subject, String className);
 
+    List<TokenRow> findByTenantAndClassName(String tenant, String className);
+
     /** A filter that is "" lets all through. */
     @Query("""
             SELECT token FROM TokenRow token WHERE token.tenant = ?1 AND token.id > ?2

@@ -48,9 +48,14 @@ public class Tokens {
     /** The result is the only place where the secret can be read. */
     @Transactional
     public Token issue(String tenant, Role role, String subject, @Nullable Long ttlSeconds) {
+        return issue(tenant, role, subject, null, ttlSeconds);
+    }
+
+    @Transactional
+    Token issue(String tenant, Role role, String subject, @Nullable String className, @Nullable Long ttlSeconds) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         return store(
-                new Caller(Secrets.randomHex(8), tenant, role, subject, false, null, now.toEpochMilli()),
+                new Caller(Secrets.randomHex(8), tenant, role, subject, false, className, now.toEpochMilli()),
                 ttlSeconds == null ? null : now.plusSeconds(ttlSeconds));
     }
 
@@ -91,15 +96,31 @@ public class Tokens {
         cache.invalidate(id);
     }
 
+    /** A student's. */
     public void revokeInClass(String tenant, String className, String subject) {
-        for (TokenRow row : repository.findByTenantAndSubjectAndClassName(tenant, subject, className)) {
+        revoke(ofStudent(tenant, className, subject));
+    }
+
+    /** Its assistants' too. */
+    public void revokeAllInClass(String tenant, String className) {
+        revoke(repository.findByTenantAndClassName(tenant, className));
+    }
+
+    private List<TokenRow> ofStudent(String tenant, String className, String subject) {
+        return repository.findByTenantAndSubjectAndClassName(tenant, subject, className).stream()
+                .filter(row -> !row.holder().isStaff())
+                .toList();
+    }
+
+    private void revoke(List<TokenRow> rows) {
+        for (TokenRow row : rows) {
             repository.delete(row);
             cache.invalidate(row.holder().tokenId());
         }
     }
 
     public void setExpiryInClass(String tenant, String className, String subject, @Nullable Instant expiry) {
-        for (TokenRow row : repository.findByTenantAndSubjectAndClassName(tenant, subject, className)) {
+        for (TokenRow row : ofStudent(tenant, className, subject)) {
             row.setExpiry(expiry);
             repository.save(row);
             cache.invalidate(row.holder().tokenId());

@@ -202,7 +202,7 @@ final class ClassTest {
                 instructor
                         .post(
                                 "/classes/monday/students",
-                                Bytes.utf8("Email\r\nSam\r\n李\r\n"),
+                                Bytes.utf8("Email\r\nSám\r\n李\r\n"),
                                 "Content-Type",
                                 "text/csv")
                         .expect(201));

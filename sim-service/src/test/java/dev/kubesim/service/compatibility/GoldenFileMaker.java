@@ -57,7 +57,9 @@ final class GoldenFileMaker {
             SELECT 'settings', settings FROM simulation
             UNION SELECT 'assignment', assignment FROM simulation WHERE assignment IS NOT NULL
             UNION SELECT 'standing', body FROM standing
-            UNION SELECT 'class-plan', plan FROM classroom
+            UNION SELECT 'class-plan', plan FROM assignment
+            UNION SELECT 'mark', body FROM mark
+            UNION SELECT 'audited-changes', changes FROM audit_entry WHERE changes IS NOT NULL
             UNION SELECT 'audited-call', body FROM audit_entry
             """;
 
@@ -126,6 +128,9 @@ final class GoldenFileMaker {
         instructor.post("/classes", request).expect(201);
         TestLab lab = new TestLab(instructor, "monday-sam");
         lab.run("hint; kubectl scale deployment web --replicas=3; kubectl rollout status deployment/web");
+        instructor
+                .send("PUT", "/classes/monday/assignments/scale-up/marks/sam", JsonObject.of("comment", "Good."))
+                .expect(200);
     }
 
     /** Without the service's private keys, which do not belong in a repository. */

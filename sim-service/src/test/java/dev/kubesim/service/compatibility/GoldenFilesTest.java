@@ -1,8 +1,10 @@
 package dev.kubesim.service.compatibility;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import com.google.common.hash.Hashing;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
@@ -12,6 +14,7 @@ import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.ServiceProcess;
+import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
@@ -22,10 +25,13 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * What earlier versions stored must open whole. The engine's behaviour may improve, so these tests look at users' work
@@ -94,6 +100,7 @@ final class GoldenFilesTest {
     @MethodSource("formats")
     void aDatabaseKeepsItsLabsHistorySnapshotsAndGrades(Path format, @TempDir Path data) throws Exception {
         load(format.resolve("database.sql"), data);
+        String samsToken = giveKnownSecret("sam", data);
 
         try (ServiceProcess service = new ServiceProcess(data)) {
             TestLab lab = new TestLab(service.admin(), "lab");
@@ -120,7 +127,7 @@ final class GoldenFilesTest {
                             .objects("items"))
                     .extracting(found -> found.string("name"))
                     .contains("monday-sam");
-            TestLab student = new TestLab(service.admin(), "monday-sam");
+            TestLab student = new TestLab(service.admin().as(samsToken), "monday-sam");
             try (EventSource stream =
                     service.admin().stream("GET", "/classes/monday/events/stream", "", "Last-Event-ID", "0")) {
                 assertThat(stream.next().data().integer("id"))
@@ -128,6 +135,11 @@ final class GoldenFilesTest {
             }
             student.run("sleep 120");
             assertThat(student.get("/progress").integer("score")).isEqualTo(18);
+            assertThat(new TestClass(service.admin(), "monday", Map.of("sam", samsToken))
+                            .own("sam", "scale-up")
+                            .object("grade")
+                            .integer("score"))
+                    .isEqualTo(18);
         }
     }
 
@@ -137,6 +149,21 @@ final class GoldenFilesTest {
             statement.setString(1, script.toAbsolutePath().toString());
             statement.execute();
         }
+    }
+
+    /** The files hold only the hashes of tokens. */
+    private static String giveKnownSecret(String subject, Path data) {
+        JdbcClient database =
+                JdbcClient.create(new DriverManagerDataSource("jdbc:h2:file:" + data.resolve("kubesim"), "sa", ""));
+        String id = database.sql("SELECT id FROM token WHERE subject = ?")
+                .param(subject)
+                .query(String.class)
+                .single();
+        String token = "ksim_" + id + "_" + "0".repeat(48);
+        database.sql("UPDATE token SET secret_hash = ? WHERE id = ?")
+                .params(Hashing.sha256().hashString(token, UTF_8).toString(), id)
+                .update();
+        return token;
     }
 
     private static Bytes read(Path format, String name) throws IOException {

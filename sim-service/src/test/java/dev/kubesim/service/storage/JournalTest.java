@@ -71,6 +71,7 @@ final class JournalTest {
                 List.of(),
                 null,
                 null,
+                null,
                 null);
     }
 
@@ -91,6 +92,7 @@ final class JournalTest {
                 TestService.bean(Checkpoints.class),
                 TestService.bean(EventStore.class),
                 TestService.bean(Standings.class),
+                TestService.bean(Sittings.class),
                 List.of(listener),
                 new SimpleMeterRegistry());
     }

@@ -44,7 +44,8 @@ final class OidcClaimsTest {
     private static String subject(String claim, boolean assumeVerified, String claims) {
         Map<String, Object> parsed = new Yaml().load(claims);
         return new OidcClaims(
-                        parsed, new OidcProperties("", "", "", "tenant", "roles", "instructor", claim, assumeVerified))
+                        parsed,
+                        new OidcProperties("", "", "", "tenant", "roles", "instructor", "", claim, assumeVerified))
                 .subject();
     }
 }

@@ -1,6 +1,5 @@
 package dev.kubesim.service.testing;
 
-import dev.kubesim.service.KubeSimApplication;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
@@ -21,12 +20,16 @@ public final class Replica implements AutoCloseable {
 
     /** On the embedded database, for a test that needs other settings or data than the shared service has. */
     public Replica(Path dataDirectory, String... settings) {
+        this(new TestClock(), dataDirectory, settings);
+    }
+
+    public Replica(TestClock clock, Path dataDirectory, String... settings) {
         Stream<String> common = Stream.of(
                 "--server.port=0",
                 "--kubesim.kube-api.port=0",
                 "--kubesim.data-dir=" + dataDirectory,
                 "--kubesim.admin-token=" + TestService.ADMIN_TOKEN);
-        SpringApplication application = new SpringApplication(KubeSimApplication.class);
+        SpringApplication application = clock.application();
         application.addInitializers((GenericApplicationContext starting) ->
                 starting.registerBean(ReactorResourceFactory.class, Replica::ownEventLoops));
         context = application.run(Stream.concat(common, Stream.of(settings)).toArray(String[]::new));

@@ -1,7 +1,6 @@
 package dev.kubesim.service.testing;
 
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.service.KubeSimApplication;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.storage.SimulationKey;
 import java.io.IOException;
@@ -19,21 +18,24 @@ public final class TestService {
 
     public static final String ALLOWED_ORIGIN = "https://school.example";
 
-    private static final ConfigurableApplicationContext CONTEXT = SpringApplication.run(
-            KubeSimApplication.class,
-            "--server.port=0",
-            "--spring.datasource.url=" + databaseUrl(),
-            "--kubesim.kube-api.port=0",
-            "--kubesim.data-dir=" + newDataDirectory(),
-            "--kubesim.admin-token=" + ADMIN_TOKEN,
-            "--kubesim.webhooks.allowed-origins=" + Receiver.origin(),
-            "--kubesim.webhooks.first-retry=1ms",
-            "--kubesim.cors.allowed-origins=" + ALLOWED_ORIGIN,
-            "--kubesim.oidc.issuer=" + Issuer.url(),
-            "--kubesim.oidc.audience=kubesim",
-            "--kubesim.oidc.role-claim=realm_access.roles",
-            "--kubesim.hosting.heartbeat=500ms",
-            "--kubesim.hosting.unattended-timeout=3s");
+    /** A test that moves it resets it afterwards. */
+    public static final TestClock CLOCK = new TestClock();
+
+    private static final ConfigurableApplicationContext CONTEXT = CLOCK.application()
+            .run(
+                    "--server.port=0",
+                    "--spring.datasource.url=" + databaseUrl(),
+                    "--kubesim.kube-api.port=0",
+                    "--kubesim.data-dir=" + newDataDirectory(),
+                    "--kubesim.admin-token=" + ADMIN_TOKEN,
+                    "--kubesim.webhooks.allowed-origins=" + Receiver.origin(),
+                    "--kubesim.webhooks.first-retry=1ms",
+                    "--kubesim.cors.allowed-origins=" + ALLOWED_ORIGIN,
+                    "--kubesim.oidc.issuer=" + Issuer.url(),
+                    "--kubesim.oidc.audience=kubesim",
+                    "--kubesim.oidc.role-claim=realm_access.roles",
+                    "--kubesim.hosting.heartbeat=500ms",
+                    "--kubesim.hosting.unattended-timeout=3s");
 
     private TestService() {}
 

@@ -1,0 +1,63 @@
+package dev.kubesim.service.classroom;
+
+import com.google.common.math.LongMath;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.contract.Ending;
+import dev.kubesim.service.http.Times;
+import dev.kubesim.service.storage.SimulationKey;
+import dev.kubesim.service.storage.Sitting;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's lab for one assignment. It outlives the lab. Times are real.
+ *
+ * @param number from 1
+ * @param workedMillis when the student last did something in it, or handed it in
+ */
+public record Attempt(
+        SimulationKey lab,
+        UUID assignmentId,
+        String subject,
+        int number,
+        long startedMillis,
+        @Nullable Long dueMillis,
+        @Nullable Long endsMillis,
+        @Nullable Long workedMillis,
+        Sitting.@Nullable End end,
+        boolean hasLab) {
+
+    public @Nullable Long endedMillis() {
+        return end == null ? null : end.millis();
+    }
+
+    /** One whose time had run out is under way from the moment that it is given more, before its lab has heard of it. */
+    public boolean isUnderWay(long nowMillis) {
+        return end == null
+                ? endsMillis == null || nowMillis < endsMillis
+                : canGoOn() && (endsMillis == null || (endsMillis > end.millis() && nowMillis < endsMillis));
+    }
+
+    boolean canGoOn() {
+        return hasLab && end != null && end.ending() == Ending.TIME_UP;
+    }
+
+    /** Work that was left as it stood before it was due is on time, however long it then waited to be judged. */
+    public int daysLate() {
+        return dueMillis == null || workedMillis == null || workedMillis <= dueMillis
+                ? 0
+                : (int) LongMath.divide(
+                        workedMillis - dueMillis, Duration.ofDays(1).toMillis(), RoundingMode.UP);
+    }
+
+    /** Without its score. */
+    public JsonObject toJson() {
+        return JsonObject.of("number", number, "simulation", lab.name(), "startedAt", Times.text(startedMillis))
+                .with("endsAt", Times.text(endsMillis))
+                .with("endedAt", Times.text(endedMillis()))
+                .with("ending", end == null ? null : end.ending().getValue())
+                .with("daysLate", daysLate() == 0 ? null : daysLate());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.kubesim.service.classroom;
+
+import com.google.common.collect.ImmutableMap;
+import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.roster.Subjects;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** The rows of classes' students. It waits for the database. */
+@Repository
+public class Members {
+    private final JdbcClient jdbc;
+
+    Members(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** By subject. */
+    public List<Member> of(ClassRecord group) {
+        return after(group, "", Integer.MAX_VALUE);
+    }
+
+    public List<Member> after(ClassRecord group, String afterSubject, int limit) {
+        return jdbc.sql("SELECT * FROM student WHERE class_id = ? AND subject > ? ORDER BY subject LIMIT ?")
+                .params(group.id(), afterSubject, limit)
+                .query((row, number) -> memberIn(row))
+                .list();
+    }
+
+    /** As staff name them, who may not know how the subject is capitalised. */
+    public Member get(ClassRecord group, String subject) {
+        return find(group, subject)
+                .or(() -> Subjects.find(of(group), Member::subject, subject))
+                .orElseThrow(() -> Problem.notFound("student", subject));
+    }
+
+    public Optional<Member> find(ClassRecord group, String subject) {
+        return find(group, subject, "");
+    }
+
+    /** Until the transaction ends, nobody else starts an attempt of theirs, or changes its times or their marks. */
+    public Member lock(ClassRecord group, String subject) {
+        return find(group, subject, " FOR UPDATE").orElseThrow(() -> Problem.notFound("student", subject));
+    }
+
+    /** As {@link #lock}, for everyone. */
+    List<Member> lockAll(ClassRecord group) {
+        return jdbc.sql("SELECT * FROM student WHERE class_id = ? ORDER BY subject FOR UPDATE")
+                .param(group.id())
+                .query((row, number) -> memberIn(row))
+                .list();
+    }
+
+    int count(ClassRecord group) {
+        return jdbc.sql("SELECT COUNT(*) FROM student WHERE class_id = ?")
+                .param(group.id())
+                .query(Integer.class)
+                .single();
+    }
+
+    /** When each subject that was once removed last was. */
+    Map<String, Long> removals(ClassRecord group) {
+        return ImmutableMap.copyOf(jdbc.sql("SELECT subject, removed_millis FROM removed_student WHERE class_id = ?")
+                .param(group.id())
+                .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
+                .list());
+    }
+
+    void insert(ClassRecord group, Member member) {
+        write("""
+                INSERT INTO student (name, student_number, extra_time_percent, links_since_millis, class_id, subject)
+                VALUES (?, ?, ?, ?, ?, ?)""", group, member);
+    }
+
+    public void update(ClassRecord group, Member member) {
+        write("""
+                UPDATE student SET name = ?, student_number = ?, extra_time_percent = ?, links_since_millis = ?
+                WHERE class_id = ? AND subject = ?""", group, member);
+    }
+
+    /** With their attempts, extensions and marks. */
+    @Transactional
+    void delete(ClassRecord group, Member member) {
+        jdbc.sql("DELETE FROM removed_student WHERE class_id = ? AND subject = ?")
+                .params(group.id(), member.subject())
+                .update();
+        jdbc.sql("INSERT INTO removed_student (class_id, subject, removed_millis) VALUES (?, ?, ?)")
+                .params(group.id(), member.subject(), System.currentTimeMillis())
+                .update();
+        jdbc.sql("DELETE FROM student WHERE class_id = ? AND subject = ?")
+                .params(group.id(), member.subject())
+                .update();
+    }
+
+    private Optional<Member> find(ClassRecord group, String subject, String locking) {
+        return jdbc.sql("SELECT * FROM student WHERE class_id = ? AND subject = ?" + locking)
+                .params(group.id(), subject)
+                .query((row, number) -> memberIn(row))
+                .optional();
+    }
+
+    private void write(String sql, ClassRecord group, Member member) {
+        jdbc.sql(sql)
+                .params(member.name(), member.studentNumber(), member.extraTimePercent(), member.linksSinceMillis())
+                .params(group.id(), member.subject())
+                .update();
+    }
+
+    private static Member memberIn(ResultSet row) throws SQLException {
+        return new Member(
+                row.getString("subject"),
+                row.getString("name"),
+                row.getString("student_number"),
+                row.getInt("extra_time_percent"),
+                row.getLong("links_since_millis"));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.kubesim.service.gradebook;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.service.classroom.Attempt;
+import dev.kubesim.service.classroom.ClassAssignment;
+import dev.kubesim.service.classroom.Rules;
+import dev.kubesim.service.classroom.Schedule;
+import dev.kubesim.service.storage.Standing;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One student's grade for one assignment.
+ *
+ * <p>At 10% a day, a first attempt earns 24 on time, and a second 30, 25 hours late. That is two days, so the second counts
+ * 24, and as the best the first stands. A manual mark of 10 for an objective in which that one earned 4 makes it 30.
+ */
+public final class Grade {
+    private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+
+    private final ClassAssignment assignment;
+    private final Schedule schedule;
+    private final List<Judged> attempts;
+    private final @Nullable Mark mark;
+    private final long nowMillis;
+    private final @Nullable Judged counted;
+
+    /** @param standing null if the lab was deleted before results were kept */
+    record Judged(Attempt attempt, @Nullable Standing standing) {
+        Map<String, Integer> points() {
+            Map<String, Integer> points = new TreeMap<>();
+            if (standing != null) {
+                standing.progress().objectives().forEach(entry -> points.put(entry.id(), entry.earned()));
+            }
+            return points;
+        }
+
+        int score() {
+            return standing == null ? 0 : standing.progress().score();
+        }
+
+        /** What hints and broken constraints cost. A score that stopped at 0 does not show all of it. */
+        int costs() {
+            if (standing == null) {
+                return 0;
+            }
+            Progress progress = standing.progress();
+            return progress.objectives().stream()
+                            .flatMap(entry -> entry.hints().stream())
+                            .mapToInt(Scenario.Hint::cost)
+                            .sum()
+                    + progress.constraints().stream()
+                            .filter(constraint -> constraint.state() == Progress.Constraint.State.BROKEN)
+                            .mapToInt(Progress.Constraint::cost)
+                            .sum();
+        }
+    }
+
+    Grade(ClassAssignment assignment, Schedule schedule, List<Judged> attempts, @Nullable Mark mark, long nowMillis) {
+        this.assignment = assignment;
+        this.schedule = schedule;
+        this.attempts = attempts;
+        this.mark = mark;
+        this.nowMillis = nowMillis;
+        counted = assignment.rules().countsLast() ? last() : best();
+    }
+
+    /** Starting again does not take a mark away: the new attempt counts from its end. */
+    private @Nullable Judged last() {
+        return Lists.reverse(attempts).stream()
+                .filter(judged -> judged.attempt().end() != null)
+                .findFirst()
+                .orElse(Iterables.getLast(attempts, null));
+    }
+
+    private @Nullable Judged best() {
+        return attempts.stream()
+                .max(Comparator.comparing((Judged judged) -> afterLateness(BigDecimal.valueOf(judged.score()), judged))
+                        .thenComparing(judged -> -judged.attempt().number()))
+                .orElse(null);
+    }
+
+    public BigDecimal score() {
+        return mark != null && mark.score() != null
+                ? rounded(BigDecimal.valueOf(mark.score()))
+                : afterLateness(beforeLateness(), counted);
+    }
+
+    private BigDecimal beforeLateness() {
+        if (mark == null || mark.objectives().isEmpty()) {
+            return BigDecimal.valueOf(counted == null ? 0 : counted.score());
+        }
+        return points().values().stream()
+                .reduce(BigDecimal.valueOf(counted == null ? 0 : -counted.costs()), BigDecimal::add)
+                .max(BigDecimal.ZERO);
+    }
+
+    private BigDecimal afterLateness(BigDecimal score, @Nullable Judged judged) {
+        BigDecimal lostPercent = BigDecimal.valueOf(
+                        requireNonNullElse(assignment.rules().latePercentPerDay(), 0.0))
+                .multiply(
+                        BigDecimal.valueOf(judged == null ? 0 : judged.attempt().daysLate()))
+                .min(HUNDRED);
+        return rounded(score.multiply(HUNDRED.subtract(lostPercent)).movePointLeft(2));
+    }
+
+    private Map<String, BigDecimal> points() {
+        Map<String, Integer> earned = counted == null ? Map.of() : counted.points();
+        Map<String, Double> given = mark == null ? Map.of() : mark.objectives();
+        Map<String, BigDecimal> points = new TreeMap<>();
+        for (Progress.Entry objective : assignment.outline().objectives()) {
+            String id = objective.id();
+            points.put(id, BigDecimal.valueOf(given.getOrDefault(id, (double) earned.getOrDefault(id, 0))));
+        }
+        return points;
+    }
+
+    static BigDecimal rounded(BigDecimal value) {
+        return value.setScale(2, RoundingMode.HALF_UP);
+    }
+
+    ClassAssignment assignment() {
+        return assignment;
+    }
+
+    Schedule schedule() {
+        return schedule;
+    }
+
+    int attemptsMade() {
+        return attempts.size();
+    }
+
+    /** Whether its student may not see it. */
+    boolean isWithheld() {
+        Rules rules = assignment.rules();
+        return rules.isExam()
+                && (!rules.isReleased()
+                        || attempts.stream().anyMatch(judged -> judged.attempt().end() == null));
+    }
+
+    /** Whether it is part of the total so far. */
+    boolean counts() {
+        return assignment.outline().maxScore() > 0
+                && (mark == null || !mark.isExcused())
+                && (schedule.hasOpened(nowMillis)
+                        || !attempts.isEmpty()
+                        || (mark != null
+                                && (mark.score() != null || !mark.objectives().isEmpty())));
+    }
+
+    private String status() {
+        if (attempts.isEmpty()) {
+            return !schedule.hasOpened(nowMillis)
+                    ? "upcoming"
+                    : schedule.hasClosed(nowMillis) ? "missed" : "notStarted";
+        }
+        Judged latest = attempts.get(attempts.size() - 1);
+        boolean isUntouched = assignment.isPrepared()
+                && attempts.size() == 1
+                && latest.attempt().workedMillis() == null
+                && (latest.standing() == null || latest.standing().activity().lastMillis() == null);
+        if (latest.attempt().end() == null) {
+            return isUntouched ? "notStarted" : "inProgress";
+        }
+        return "ended";
+    }
+
+    JsonObject toJson(boolean forStudent) {
+        JsonObject grade = JsonObject.of(
+                "status", status(), "maxScore", assignment.outline().maxScore());
+        if (forStudent && isWithheld()) {
+            return grade.with("withheld", true)
+                    .with(
+                            "attempts",
+                            Lists.transform(attempts, judged -> judged.attempt().toJson()));
+        }
+        BigDecimal penalty = mark != null && mark.score() != null
+                ? BigDecimal.ZERO
+                : rounded(beforeLateness()).subtract(score());
+        return grade.with("score", score())
+                .with("attempt", counted == null ? null : counted.attempt().number())
+                // The ids would tell a student what is to come.
+                .with("objectives", forStudent && attempts.isEmpty() ? null : points())
+                .with("latePenalty", penalty.signum() == 0 ? null : penalty)
+                .with("mark", mark == null ? null : mark.toJson())
+                .with("attempts", Lists.transform(attempts, Grade::toJson));
+    }
+
+    private static JsonObject toJson(Judged judged) {
+        JsonObject attempt = judged.attempt().toJson();
+        return judged.standing() == null
+                ? attempt
+                : attempt.with("score", judged.score()).with("objectives", judged.points());
+    }
+}

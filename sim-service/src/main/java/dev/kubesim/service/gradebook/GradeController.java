@@ -1,0 +1,157 @@
+package dev.kubesim.service.gradebook;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.classroom.Assignments;
+import dev.kubesim.service.classroom.ClassAssignment;
+import dev.kubesim.service.classroom.ClassRecord;
+import dev.kubesim.service.classroom.ClassStore;
+import dev.kubesim.service.classroom.Classes;
+import dev.kubesim.service.classroom.Member;
+import dev.kubesim.service.classroom.Members;
+import dev.kubesim.service.contract.GradesApi;
+import dev.kubesim.service.contract.MarkRequest;
+import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.http.Page;
+import dev.kubesim.service.http.Representations;
+import dev.kubesim.service.http.Spreadsheet;
+import dev.kubesim.service.http.Times;
+import dev.kubesim.service.tenant.Caller;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+class GradeController implements GradesApi {
+    /** Each row holds its attempts' whole standings while it is worked out. */
+    private static final int ROWS_AT_ONCE = 100;
+
+    private final Classes classes;
+    private final ClassStore store;
+    private final Members members;
+    private final Assignments assignments;
+    private final Grades grades;
+    private final Marks marks;
+    private final InstantSource clock;
+
+    GradeController(
+            Classes classes,
+            ClassStore store,
+            Members members,
+            Assignments assignments,
+            Grades grades,
+            Marks marks,
+            InstantSource clock) {
+        this.classes = classes;
+        this.store = store;
+        this.members = members;
+        this.assignments = assignments;
+        this.grades = grades;
+        this.marks = marks;
+        this.clock = clock;
+    }
+
+    @Override
+    public Mono<Resource> getGrades(
+            String name, Integer limit, @Nullable String after, @Nullable String format, ServerWebExchange exchange) {
+        boolean isCsv = Representations.choose(exchange, format, MediaType.APPLICATION_JSON, Spreadsheet.CSV)
+                .equals(Spreadsheet.CSV);
+        Caller caller = Caller.of(exchange);
+        Mono<JsonObject> book = caller.isStaff()
+                ? classes.open(caller, name)
+                        .flatMap(group -> Blocking.call(() -> page(group, after, isCsv ? Classes.MAX_STUDENTS : limit)))
+                : classes.attend(caller, name).flatMap(student -> Blocking.call(() -> own(student)));
+        return book.flatMap(json -> Blocking.call(() -> Representations.of(isCsv ? csv(json) : json.toString())));
+    }
+
+    private JsonObject page(ClassRecord group, @Nullable String after, int limit) {
+        List<ClassAssignment> all = assignments.of(group);
+        Page<Member> page =
+                Page.of(members.after(group, Strings.nullToEmpty(after), limit + 1), limit, Member::subject);
+        List<JsonObject> rows = new ArrayList<>();
+        for (List<Member> some : Lists.partition(page.items(), ROWS_AT_ONCE)) {
+            grades.rows(group, all, some, false).forEach(row -> rows.add(row.toJson()));
+        }
+        return paged(rows, page.next()).with("assignments", Lists.transform(all, GradeViews::column));
+    }
+
+    private JsonObject own(Classes.Attendance student) {
+        GradeRow row = rowOf(student.group(), student.member());
+        return paged(List.of(row.toJson()), null)
+                .with(
+                        "assignments",
+                        Lists.transform(row.grades(), grade -> GradeViews.columnForStudent(grade, clock.millis())));
+    }
+
+    private static String csv(JsonObject book) {
+        GradeSheet sheet = new GradeSheet(book.objects("assignments"));
+        book.objects("items").forEach(sheet::addRow);
+        return sheet.toString();
+    }
+
+    @Override
+    public Mono<JsonObject> listOwnClasses(Integer limit, @Nullable String after, ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
+        return Blocking.call(() -> {
+            Page<ClassRecord> page = Page.of(
+                    caller.isStaff() ? List.of() : store.attendedBy(caller, Strings.nullToEmpty(after), limit + 1),
+                    limit,
+                    ClassRecord::name);
+            long now = clock.millis();
+            List<JsonObject> items = page.items().stream()
+                    .flatMap(group -> members.find(group, caller.subject()).stream()
+                            .map(member -> GradeViews.ownClass(group, rowOf(group, member), now)))
+                    .toList();
+            return paged(items, page.next()).with("now", Times.text(now));
+        });
+    }
+
+    private GradeRow rowOf(ClassRecord group, Member student) {
+        return grades.rows(group, assignments.of(group), List.of(student), true).get(0);
+    }
+
+    private static JsonObject paged(List<JsonObject> items, @Nullable String next) {
+        return JsonObject.of("items", items, "next", Json.of(next));
+    }
+
+    @Override
+    public Mono<JsonObject> putMark(
+            String name, String assignmentName, String subject, Mono<MarkRequest> body, ServerWebExchange exchange) {
+        Caller caller = Caller.of(exchange);
+        return classes.open(caller, name)
+                .flatMap(group -> body.flatMap(request -> Blocking.call(() -> {
+                    ClassAssignment assignment = assignments.get(group, assignmentName);
+                    Member member = members.get(group, subject);
+                    if (member.subject().equals(caller.subject())) {
+                        caller.requireInstructor("mark their own work");
+                    }
+                    marks.give(
+                            assignment,
+                            member.subject(),
+                            Mark.of(request, assignment.outline(), caller.subject(), clock.millis()),
+                            exchange);
+                    return grades.rows(group, List.of(assignment), List.of(member), false)
+                            .get(0)
+                            .grades()
+                            .get(0)
+                            .toJson(false);
+                })));
+    }
+
+    @Override
+    public Mono<JsonObject> listMarks(String name, String assignment, String subject, ServerWebExchange exchange) {
+        return classes.open(Caller.of(exchange), name)
+                .flatMap(group -> Blocking.call(() -> marks.history(
+                        assignments.get(group, assignment),
+                        members.get(group, subject).subject())))
+                .map(history -> JsonObject.of("items", Lists.transform(history, Mark::toJson)));
+    }
+}

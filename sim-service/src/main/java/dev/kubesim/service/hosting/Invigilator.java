@@ -1,0 +1,128 @@
+package dev.kubesim.service.hosting;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.kernel.Actor;
+import dev.kubesim.service.contract.Ending;
+import dev.kubesim.service.storage.Sitting;
+import dev.kubesim.service.supervision.Supervisor;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a class's lab to its attempt's time. Every way into a lab ends in an input, and each is checked here against the real
+ * time, so it does not matter how soon anything else notices a deadline. In a lab that is no attempt it does nothing.
+ */
+public final class Invigilator {
+    private final @Nullable Supervisor supervisor;
+    private final InstantSource clock;
+    private @Nullable Sitting sitting;
+
+    /** While the work is being judged. */
+    private Sitting.@Nullable End comingEnd;
+
+    private @Nullable Long unstoredWorkMillis;
+    private boolean endIsUnstored;
+
+    Invigilator(@Nullable Sitting sitting, @Nullable Supervisor supervisor, InstantSource clock) {
+        this.sitting = sitting;
+        this.supervisor = supervisor;
+        this.clock = clock;
+    }
+
+    /** Takes the attempt's times, unless it has newer ones. Its end is for the lab to say. */
+    public void follow(Sitting stored) {
+        if (sitting != null && stored.version() >= sitting.version()) {
+            sitting = stored.with(sitting.end());
+        }
+    }
+
+    /** Whether it has acted on the times that it has. */
+    public boolean isSettled() {
+        return sitting == null || !(sitting.isOutOfTime(clock.millis()) || sitting.mayGoOn());
+    }
+
+    public boolean isOver() {
+        return sitting != null && endOf(sitting) != null;
+    }
+
+    void requireUnderWay() {
+        if (sitting != null) {
+            sitting.with(endOf(sitting)).requireUnderWay(clock.millis());
+        }
+    }
+
+    /** The end that it has, or will have once it is judged. Null while it is under way. */
+    private Sitting.@Nullable End endOf(Sitting attempt) {
+        long now = clock.millis();
+        if (attempt.end() != null || comingEnd != null) {
+            return attempt.end() != null ? attempt.end() : comingEnd;
+        } else if (attempt.isOutOfTime(now)) {
+            return new Sitting.End(requireNonNull(attempt.endsMillis()), Ending.TIME_UP);
+        }
+        // The terminal's own command goes straight to the referee.
+        return requireNonNull(supervisor).isSubmitted() ? new Sitting.End(now, Ending.SUBMITTED) : null;
+    }
+
+    /** Only opening the lab is no work, and so cannot make an attempt late. */
+    void saw(Input<?> input) {
+        boolean isOpening = input instanceof Input.Resize
+                || input instanceof Input.CloseTerminal
+                || (input instanceof Input.StartCommand command
+                        && command.script().isBlank());
+        if (!isOpening) {
+            noteWork(input.actor());
+        }
+    }
+
+    void noteWork(Actor actor) {
+        if (sitting != null && actor.isStudent() && !isOver()) {
+            unstoredWorkMillis = clock.millis();
+        }
+    }
+
+    /** False if it has ended already. It counts as handed in now, however long judging it takes. */
+    boolean admitsSubmission(Actor actor) {
+        if (isOver()) {
+            return false;
+        }
+        noteWork(actor);
+        comingEnd = new Sitting.End(clock.millis(), Ending.SUBMITTED);
+        return true;
+    }
+
+    /**
+     * Has an attempt judged that is over, ends one that has been, and lets one go on that has been given more time. It is for
+     * an instant whose work is done. True if the attempt has just ended.
+     */
+    boolean review() {
+        if (sitting == null || supervisor == null) {
+            return false;
+        }
+        boolean hasJustEnded = sitting.end() == null && supervisor.isSubmitted();
+        if (hasJustEnded) {
+            sitting = sitting.with(endOf(sitting));
+            comingEnd = null;
+            endIsUnstored = true;
+        }
+        if (sitting.mayGoOn()) {
+            supervisor.reopen();
+            sitting = sitting.with(null);
+            endIsUnstored = true;
+            return false;
+        } else if (sitting.isOutOfTime(clock.millis())) {
+            comingEnd = endOf(sitting);
+            supervisor.submit(Actor.SERVICE);
+        }
+        return hasJustEnded;
+    }
+
+    Optional<Sitting.News> takeNews() {
+        Sitting.News news = new Sitting.News(unstoredWorkMillis, endIsUnstored ? sitting : null);
+        unstoredWorkMillis = null;
+        endIsUnstored = false;
+        return Optional.of(news).filter(found -> found.workedMillis() != null || found.ended() != null);
+    }
+}

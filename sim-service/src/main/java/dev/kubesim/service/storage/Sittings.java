@@ -1,0 +1,70 @@
+package dev.kubesim.service.storage;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The attempts of classes, as their labs read and write them. It waits for the database. */
+@Repository
+public class Sittings {
+    private final JdbcClient jdbc;
+
+    Sittings(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Empty for a lab that is in no class. */
+    public Optional<Sitting> find(SimulationKey key) {
+        return jdbc.sql("""
+                        SELECT name, number, is_exam, is_released, attempt.due_millis, ends_millis, version, keep_lab_seconds,
+                            ended_millis, ending
+                        FROM attempt JOIN assignment ON id = assignment_id
+                        JOIN attempt_course ON attempt_course.simulation_id = attempt.simulation_id
+                        WHERE attempt.simulation_id = ?""")
+                .param(key.id())
+                .query((row, number) -> new Sitting(
+                        row.getString("name"),
+                        row.getInt("number"),
+                        row.getBoolean("is_exam"),
+                        row.getBoolean("is_released"),
+                        row.getObject("due_millis", Long.class),
+                        row.getObject("ends_millis", Long.class),
+                        row.getLong("version"),
+                        row.getObject("keep_lab_seconds", Long.class),
+                        Sitting.End.in(row)))
+                .optional();
+    }
+
+    /** For an attempt whose lab cannot say so itself. */
+    public void end(SimulationKey key, Sitting.@Nullable End end) {
+        jdbc.sql("UPDATE attempt_course SET ended_millis = ?, ending = ? WHERE simulation_id = ?")
+                .param(end == null ? null : end.millis())
+                .param(end == null ? null : end.ending().getValue())
+                .param(key.id())
+                .update();
+    }
+
+    void save(SimulationKey key, Sitting.News news) {
+        if (news.workedMillis() != null) {
+            jdbc.sql("UPDATE attempt_course SET worked_millis = ? WHERE simulation_id = ?")
+                    .params(news.workedMillis(), key.id())
+                    .update();
+        }
+        Sitting sitting = news.ended();
+        if (sitting != null) {
+            end(key, sitting.end());
+            if (sitting.keepLabSeconds() != null) {
+                setLifetime(key, sitting.end() == null ? null : sitting.keepLabSeconds());
+            }
+        }
+    }
+
+    private void setLifetime(SimulationKey key, @Nullable Long seconds) {
+        jdbc.sql("UPDATE simulation SET ttl_seconds = ?, expires_millis = ? WHERE id = ?")
+                .param(seconds)
+                .param(seconds == null ? null : System.currentTimeMillis() + seconds * 1000)
+                .param(key.id())
+                .update();
+    }
+}

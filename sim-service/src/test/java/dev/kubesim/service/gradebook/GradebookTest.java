@@ -1,0 +1,185 @@
+package dev.kubesim.service.gradebook;
+
+import static dev.kubesim.service.testing.TestClass.assignment;
+import static dev.kubesim.service.testing.TestClass.pass;
+import static dev.kubesim.service.testing.TestService.CLOCK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnBothDatabases;
+import dev.kubesim.service.testing.TabClient;
+import dev.kubesim.service.testing.TestClass;
+import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestScenario;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+@OnBothDatabases
+final class GradebookTest {
+    private static final String FIRST = "kubectl create configmap first; sleep 10";
+    private static final String BOTH = FIRST + "; kubectl create configmap second; sleep 10";
+
+    @AfterEach
+    void resetTheClock() {
+        CLOCK.reset();
+    }
+
+    @Test
+    void latenessIsThatOfTheLastWorkAndAnExtensionForgivesItAfterwards() {
+        TestClass term = TestClass.create(
+                List.of("early", "late"),
+                assignment(
+                        "week",
+                        "dueAt",
+                        CLOCK.in(ofHours(1)),
+                        "closesAt",
+                        CLOCK.in(ofDays(5)),
+                        "latePercentPerDay",
+                        12.5));
+        TestLab early = term.start("early", "week");
+        TestLab late = term.start("late", "week");
+        early.run(BOTH);
+        pass(ofHours(26));
+        TabClient.open(early, "1").close();
+        late.run(BOTH);
+        pass(ofDays(7));
+
+        assertThat(term.grade("early", "week").get("score").asText()).isEqualTo("20");
+        JsonObject grade = term.grade("late", "week");
+        assertThat(List.of(
+                        grade.integer("score"),
+                        grade.integer("latePenalty"),
+                        grade.objects("attempts").get(0).integer("daysLate")))
+                .containsExactly(15, 5, 2);
+
+        term.extend("late", "week", "dueAt", CLOCK.in(ofDays(-7).minusHours(1))).expect(200);
+        assertThat(term.grade("late", "week").get("score").asText()).isEqualTo("17.5");
+    }
+
+    @Test
+    void theBestOrTheLastAttemptCountsAndARetakeTakesNothingAwayUntilItEnds() {
+        TestClass term =
+                TestClass.create(List.of("sam"), assignment("quiz", "attempts", 2, "minutes", 10, "counts", "last"));
+        term.start("sam", "quiz").run(BOTH);
+        pass(ofHours(1));
+        term.start("sam", "quiz").run(FIRST);
+        assertThat(term.grade("sam", "quiz").integer("score")).isEqualTo(20);
+
+        pass(ofHours(1));
+        assertThat(term.grade("sam", "quiz").integer("score")).isEqualTo(10);
+        term.change("quiz", "counts", "best").expect(200);
+        assertThat(List.of(
+                        term.grade("sam", "quiz").integer("score"),
+                        term.grade("sam", "quiz").integer("attempt")))
+                .containsExactly(20, 1);
+    }
+
+    @Test
+    void theTotalWeighsWhatHasOpenedAndIsNotExcused() {
+        TestClass term = TestClass.create(
+                List.of("sam"),
+                assignment("one"),
+                assignment("two", "weight", 2),
+                assignment("later", "weight", 7, "opensAt", CLOCK.in(ofDays(1))));
+        term.start("sam", "one").run(FIRST);
+        assertThat(term.row("sam").get("total").asText()).isEqualTo("16.67");
+        pass(ofDays(1));
+        assertThat(term.row("sam").get("total").asText()).isEqualTo("5");
+
+        term.mark("sam", "later", "excused", true).expect(200);
+        term.mark("sam", "two", "score", 20).expect(200);
+
+        assertThat(term.row("sam").get("total").asText()).isEqualTo("83.33");
+    }
+
+    @Test
+    void eachChangeOfAMarkIsOnRecordWithWhatItWasAndBecame() {
+        TestClass term = TestClass.create(List.of("sam"), assignment("week"));
+        term.start("sam", "week").run("hint");
+
+        assertThat(term.mark("sam", "week", "objectives", JsonObject.of("first", 7.5), "comment", "Nearly.")
+                        .expect(200)
+                        .get("score")
+                        .asText())
+                .as("less the hint")
+                .isEqualTo("5.5");
+        assertThat(term.own("sam", "week").at("grade", "mark").string("comment"))
+                .isEqualTo("Nearly.");
+        assertThat(term.mark("sam", "week", "objectives", JsonObject.of("first", 11))
+                        .refusal(400))
+                .isEqualTo("objectives.first: must be from 0 to 10");
+        assertThat(term.mark("sam", "week", "objectives", JsonObject.of("frist", 1))
+                        .refusal(400))
+                .contains("first, second");
+        term.mark("sam", "week", "score", 12, "comment", "Nearly.").expect(200);
+        assertThat(term.mark("sam", "week").expect(200).has("mark")).isFalse();
+
+        assertThat(term.instructor().get("/audit").expect(200).objects("items"))
+                .filteredOn(entry -> entry.string("path").contains("/marks/"))
+                .hasSize(3)
+                .flatExtracting(entry -> entry.objects("changes"))
+                .extracting(change ->
+                        String.join("|", Lists.transform(List.of("student", "field", "was", "became"), change::string)))
+                .containsExactly(
+                        "sam|mark.comment||Nearly.",
+                        "sam|mark.objectives.first||7.5",
+                        "sam|mark.objectives.first|7.5|",
+                        "sam|mark.score||12",
+                        "sam|mark.comment|Nearly.|",
+                        "sam|mark.score|12|");
+        assertThat(term.instructor()
+                        .get(term.path("/assignments/week/marks/sam"))
+                        .expect(200)
+                        .objects("items"))
+                .extracting(mark -> mark.integer("score"))
+                .containsExactly(0, 12, 0);
+    }
+
+    @Test
+    void bothSheetsKeepAccentsAndLeadingZerosAndAStudentGetsOneRow() throws IOException {
+        String roster =
+                "email,name,student number\nzoe@example.com,\"Müller, Zoë\",00731\nkim,=Kim(),20260002\nlee,李,3\n";
+        TestClass term =
+                TestClass.create(TestScenario.newTenant(), JsonObject.of("roster", roster), assignment("week"));
+        term.start("zoe@example.com", "week").run(FIRST);
+        term.mark("zoe@example.com", "week", "comment", "Très bien.\nEncore !").expect(200);
+
+        for (String path : List.of("/grades?format=csv&limit=1", "/progress?format=csv")) {
+            assertThat(rows(term.instructor(), term.path(path)))
+                    .extracting(row -> row.get("name") + " " + row.get("studentNumber"))
+                    .containsExactly("'=Kim() 20260002", "李 3", "Müller, Zoë =\"00731\"");
+        }
+        CSVRecord own =
+                Iterables.getOnlyElement(rows(term.student("zoe@example.com"), term.path("/grades?format=csv")));
+        assertThat(Lists.transform(
+                        List.of("total", "week:score", "week:objective:first", "week:objective:second", "week:comment"),
+                        own::get))
+                .containsExactly("50", "10", "10", "0", "Très bien.\nEncore !");
+        JsonObject page =
+                term.instructor().get(term.path("/grades?limit=1&after=kim")).expect(200);
+        assertThat(page.objects("items"))
+                .extracting(row -> row.string("subject"))
+                .containsExactly("lee");
+        assertThat(page.string("next")).isEqualTo("lee");
+    }
+
+    private static List<CSVRecord> rows(Client client, String path) throws IOException {
+        String csv = new String(client.get(path).body().toArray(), UTF_8);
+        assertThat(csv).startsWith("\uFEFFsubject,");
+        return CSVParser.parse(
+                        csv.substring(1),
+                        CSVFormat.RFC4180.builder().setHeader().get())
+                .getRecords();
+    }
+}
