@@ -1613,6 +1613,104 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/MarkList'}
         default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/regrades:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+    post:
+      tags: [Regrades]
+      operationId: previewRegrade
+      summary: Begin to work out whose marks a mended scenario would change
+      description: It changes no mark, and takes the place of the assignment's last regrade. Ask for it until it is `ready`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RegradeRequest'}
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regrade'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/regrades/{id}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/Id'
+    get:
+      tags: [Regrades]
+      operationId: getRegrade
+      summary: How far a regrade has got, and what it changes
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regrade'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/regrades/{id}/apply:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/Id'
+    post:
+      tags: [Regrades]
+      operationId: applyRegrade
+      summary: Give every attempt its new marks, and new attempts the mended scenario
+      description: An attempt that has gone on since the preview is judged again. Ask for the regrade until it is `applied`.
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regrade'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/attempts/{subject}/{attempt}/replay:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/StudentSubject'
+      - $ref: '#/components/parameters/AttemptNumber'
+    get:
+      tags: [Replay]
+      operationId: listReplaySteps
+      summary: All that was done in an attempt, each command with its output
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ReplayStepPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/assignments/{assignment}/attempts/{subject}/{attempt}/replay/{step}:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+      - $ref: '#/components/parameters/AssignmentName'
+      - $ref: '#/components/parameters/StudentSubject'
+      - $ref: '#/components/parameters/AttemptNumber'
+      - {name: step, in: path, required: true, description: "A step's `index`, or 0 for the start.", schema: {type: integer, minimum: 0}}
+    get:
+      tags: [Replay]
+      operationId: getReplayStep
+      summary: The cluster just after a step
+      description: Of an attempt that cannot be replayed, only the last step has one.
+      parameters:
+        - {name: object, in: query, description: '`KIND/NAME` to inspect as well.', schema: {type: string}}
+        - $ref: '#/components/parameters/NamespaceFilter'
+        - {name: view, in: query, description: '`describe`, `yaml` or `logs`.', schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ReplayedLab'}
+        default: {$ref: '#/components/responses/Problem'}
   /classes/{class}/assignments/{assignment}/progress:
     parameters:
       - $ref: '#/components/parameters/ClassName'
@@ -1814,6 +1912,7 @@ components:
     ClassName: {name: class, in: path, required: true, schema: {type: string}}
     AssignmentName: {name: assignment, in: path, required: true, schema: {type: string}}
     StudentSubject: {name: subject, in: path, required: true, schema: {type: string}}
+    AttemptNumber: {name: attempt, in: path, required: true, schema: {type: integer, minimum: 1}}
     Id: {name: id, in: path, required: true, schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
@@ -2826,6 +2925,94 @@ components:
         withheld: {type: boolean, description: 'For the student of an exam. The score is then 0, and every objective `open`.'}
         objectives: {type: array, items: {$ref: '#/components/schemas/ObjectiveProgress'}}
         constraints: {type: array, items: {$ref: '#/components/schemas/ConstraintProgress'}}
+    RegradeRequest:
+      type: object
+      properties:
+        scenario: {type: string, description: "The name of the mended scenario; by default the assignment's own, as it is stored now."}
+    Regrade:
+      type: object
+      additionalProperties: true
+      required: [id, scenario, state, done, total, changed, grades, items]
+      properties:
+        id: {type: string}
+        scenario: {type: string}
+        state: {type: string, enum: [previewing, ready, applying, applied, failed]}
+        done: {type: integer}
+        total: {type: integer, description: Attempts.}
+        changed: {type: integer, description: Attempts whose marks change.}
+        error: {type: string, description: 'Why it has failed, or why applying it is held up and will be tried again.'}
+        grades: {type: array, items: {$ref: '#/components/schemas/RegradedGrade'}, description: 'Those that change, after late penalties and manual marks.'}
+        items: {type: array, items: {$ref: '#/components/schemas/RegradedAttempt'}}
+    RegradedGrade:
+      type: object
+      additionalProperties: true
+      required: [subject, before, after]
+      properties:
+        subject: {type: string}
+        before: {type: number}
+        after: {type: number}
+    RegradedAttempt:
+      type: object
+      additionalProperties: true
+      required: [subject, attempt, method, before, after, objectives, constraints]
+      properties:
+        subject: {type: string}
+        attempt: {type: integer}
+        underWay: {type: boolean}
+        method: {type: string, enum: [replay, state, none]}
+        reason: {type: string, description: Why it was not replayed.}
+        before: {$ref: '#/components/schemas/RegradedScore'}
+        after: {$ref: '#/components/schemas/RegradedScore'}
+        objectives: {type: array, items: {$ref: '#/components/schemas/RegradedPoints'}, description: Those whose points change.}
+        constraints: {type: array, items: {$ref: '#/components/schemas/RegradedPoints'}, description: Those whose cost changes.}
+    RegradedScore:
+      type: object
+      additionalProperties: true
+      required: [score, maxScore]
+      properties:
+        score: {type: integer}
+        maxScore: {type: integer}
+    RegradedPoints:
+      type: object
+      additionalProperties: true
+      required: [id, before, after]
+      properties:
+        id: {type: string}
+        before: {type: integer}
+        after: {type: integer}
+    ReplayStepPage:
+      type: object
+      additionalProperties: true
+      required: [method, total, items, next]
+      properties:
+        method: {type: string, enum: [replay, history], description: '`history` has no output but for errors, and no scores.'}
+        reason: {type: string, description: Why it cannot be replayed.}
+        total: {type: integer}
+        items: {type: array, items: {$ref: '#/components/schemas/ReplayStep'}}
+        next: *cursor
+    ReplayStep:
+      type: object
+      additionalProperties: true
+      required: [index, type, time, actor, role, command]
+      properties:
+        index: {type: integer, description: From 1.}
+        type: {type: string, description: '`command`, `chaos` or `scenario`.'}
+        time: {type: string, format: date-time, description: "The lab's."}
+        actor: {type: string}
+        role: {type: string}
+        terminal: {type: string}
+        command: {type: string, description: 'What was typed, or else what happened.'}
+        output: {type: string}
+        truncated: {type: boolean}
+        exitCode: {type: integer}
+        score: {type: integer}
+    ReplayedLab:
+      type: object
+      additionalProperties: true
+      required: [overview]
+      properties:
+        overview: {$ref: '#/components/schemas/Overview'}
+        inspection: {$ref: '#/components/schemas/Inspection'}
     ConstraintProgress:
       type: object
       additionalProperties: true

@@ -250,6 +250,9 @@
                 <schemaMapping>DraftCheck=${tree.type}</schemaMapping>
                 <schemaMapping>Verification=${tree.type}</schemaMapping>
                 <schemaMapping>LabProgress=${tree.type}</schemaMapping>
+                <schemaMapping>Regrade=${tree.type}</schemaMapping>
+                <schemaMapping>ReplayStepPage=${tree.type}</schemaMapping>
+                <schemaMapping>ReplayedLab=${tree.type}</schemaMapping>
                 <schemaMapping>Grade=${tree.type}</schemaMapping>
                 <schemaMapping>MarkList=${tree.type}</schemaMapping>
                 <schemaMapping>OwnClassPage=${tree.type}</schemaMapping>

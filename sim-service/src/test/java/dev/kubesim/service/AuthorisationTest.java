@@ -10,6 +10,7 @@ import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Contract;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Receiver;
+import dev.kubesim.service.testing.Regrades;
 import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
@@ -49,6 +50,7 @@ final class AuthorisationTest {
                             "name", "acme/shop", "main", JsonObject.of("ports", List.of(JsonObject.of("port", 9000)))))
             .put("createSnapshot", JsonObject.of("name", "another"))
             .put("restore", JsonObject.of("snapshot", "saved"))
+            .put("previewRegrade", JsonObject.EMPTY)
             .put("takeHint", JsonObject.EMPTY)
             .put("answerQuestion", JsonObject.of("objective", "why", "answer", "because"))
             .put("openTrial", JsonObject.of("objective", "serve"))
@@ -174,6 +176,8 @@ final class AuthorisationTest {
                     .replace("{class}", "monday")
                     .replace("{assignment}", "maps")
                     .replace("{subject}", "sam")
+                    .replace("{attempt}", "1")
+                    .replace("{step}", "0")
                     .replace("maps/verify", "maps/verify?seed=1")
                     .replace("/diff", "/diff?from=1")
                     .replace("/inspection", "/inspection?object=node/node-1&view=yaml")
@@ -222,6 +226,9 @@ final class AuthorisationTest {
                                     TestLab.request("lab").with("owner", "sam").with("scenario", "quiz"))
                             .name();
                 }
+                case "getRegrade", "applyRegrade" ->
+                    Regrades.preview(instructor, "/classes/monday/assignments/maps")
+                            .string("id");
                 case "healFault" ->
                     sam().post(lab.path("/chaos"), BODIES.get("injectFault"))
                             .expect(201)

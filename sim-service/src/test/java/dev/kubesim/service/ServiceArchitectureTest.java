@@ -37,7 +37,8 @@ final class ServiceArchitectureTest {
             List.of("idempotency"),
             List.of("audit", "terminal"),
             List.of("classroom"),
-            List.of("gradebook"),
+            List.of("gradebook", "review"),
+            List.of("regrade"),
             List.of("chaos", "console", "insight", "kubeapi", "snapshot", "upkeep", "webhook"),
             List.of(""));
 

@@ -12,6 +12,7 @@ import dev.kubesim.engine.scenario.Requests;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotFoundException;
+import java.util.List;
 
 /** Sells hints and takes answers. A refusal changes nothing, and in an exam it tells nothing. */
 final class Desk {
@@ -64,7 +65,12 @@ final class Desk {
         Scenario.Question question = objective
                 .question()
                 .orElseThrow(() -> new BadInputException("the objective \"" + objectiveId + "\" has no question"));
-        String answer = Answers.checked(typed);
+        String tidied = Answers.checked(typed);
+        // An expression compares it as its author spelt it.
+        String answer = question.choices().stream()
+                .filter(choice -> Answers.isAmong(tidied, List.of(choice)))
+                .findFirst()
+                .orElse(tidied);
         boolean isBlind = isExam || objective.isJudgedAtSubmission();
         Ledger.Answered earlier = judge.ledger().answersTo(objective);
         if (!isBlind) {

@@ -2,7 +2,6 @@ package dev.kubesim.engine.referee;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Evidence;
@@ -62,6 +61,7 @@ final class Judge {
     void judgeSubmissionAt(long millis) {
         constraintsEndMillis = simulation.nowMillis();
         submissionMillis = millis;
+        checks.trials().retryAt(millis);
     }
 
     /** Takes over what was found in such a copy. */
@@ -178,13 +178,21 @@ final class Judge {
         }
         Marks marks = marksOf(objective);
         failures.put(objective.id(), marks.failures());
-        Long since = marks.failures().isEmpty() ? holdingSince(objective) : null;
-        if (since != null && hasHeld(objective, since)) {
-            achieve(objective);
-            return Progress.Entry.of(objective, ledger);
+        // A hold neither begins nor ends while a trial is under way.
+        Long since = marks.onlyAwaitsTrials()
+                ? progress.entry(objective.id())
+                        .map(Progress.Entry::holdingSinceMillis)
+                        .orElse(null)
+                : null;
+        if (marks.failures().isEmpty()) {
+            since = holdingSince(objective);
+            if (hasHeld(objective, since)) {
+                achieve(objective);
+                return Progress.Entry.of(objective, ledger);
+            }
         }
         marks.reached().forEach(check -> reached.add(check.path()));
-        Map<Integer, Long> partsSince = judgeParts(objective, marks.partsHolding());
+        Map<Integer, Long> partsSince = judgeParts(objective, marks);
         return Progress.Entry.of(
                 objective,
                 ledger,
@@ -195,18 +203,24 @@ final class Judge {
     }
 
     /** Only parts that hold together count, or each could be won by undoing the last. Says since when each has held. */
-    private Map<Integer, Long> judgeParts(Scenario.Objective objective, List<Integer> holding) {
+    private Map<Integer, Long> judgeParts(Scenario.Objective objective, Marks marks) {
+        List<Progress.Part> earlier =
+                progress.entry(objective.id()).map(Progress.Entry::parts).orElse(List.of());
+        List<Integer> holding = marks.partsHolding();
         Map<Integer, Long> since = new TreeMap<>();
-        for (int position : holding) {
-            since.put(
-                    position,
-                    progress.entry(objective.id())
-                            .filter(entry -> position < entry.parts().size())
-                            .map(entry -> entry.parts().get(position).holdingSinceMillis())
-                            .orElse(simulation.nowMillis()));
+        List<Integer> held = new ArrayList<>();
+        for (int position = 0; position < objective.parts().size(); position++) {
+            Long start = position < earlier.size() ? earlier.get(position).holdingSinceMillis() : null;
+            if (holding.contains(position)) {
+                start = start == null ? simulation.nowMillis() : start;
+                since.put(position, start);
+                if (hasHeld(objective, start)) {
+                    held.add(position);
+                }
+            } else if (start != null && marks.awaitsTrial(objective.parts().get(position))) {
+                since.put(position, start);
+            }
         }
-        List<Integer> held = List.copyOf(
-                Maps.filterValues(since, start -> hasHeld(objective, start)).keySet());
         if (objective.pointsOf(held) > ledger.earned(objective)) {
             ledger = ledger.withOnlyParts(objective, held);
             report(

@@ -57,6 +57,16 @@ final class Marks {
                 .toList();
     }
 
+    /** Whether it is only a trial under way that keeps the check from being known to hold. */
+    boolean awaitsTrial(Scenario.Check check) {
+        int index = objective.checks().indexOf(check);
+        return verdicts.get(Math.min(index, verdicts.size() - 1)).trial() == Progress.Trial.RUNNING;
+    }
+
+    boolean onlyAwaitsTrials() {
+        return verdicts.stream().allMatch(verdict -> verdict.holds() || verdict.trial() == Progress.Trial.RUNNING);
+    }
+
     Progress.Trial trial() {
         return verdicts.stream()
                 .map(Verdict::trial)

@@ -253,10 +253,6 @@ public final class Referee {
         return isReviewDue() && workOnReview(1) > 0;
     }
 
-    long reviewAtMillis() {
-        return reviewAtMillis;
-    }
-
     private void noteChange(String topic) {
         isChangedByHand |= topic.equals(Expression.WRITE_BY_HAND);
         reviewBy(checks.noteChange(topic));

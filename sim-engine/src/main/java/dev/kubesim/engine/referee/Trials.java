@@ -56,6 +56,7 @@ final class Trials {
 
     private Set<String> needed = ImmutableSet.of();
     private boolean areInBackground;
+    private long retryMillis;
 
     Trials(JudgedLab simulation, JsonObject files, Consumer<JudgedLab> whenEnded) {
         this.simulation = simulation;
@@ -65,6 +66,11 @@ final class Trials {
 
     void runInBackground() {
         areInBackground = true;
+    }
+
+    /** Until then, whatever changes has a check tried again just then. */
+    void retryAt(long millis) {
+        retryMillis = millis;
     }
 
     /** Whether any verdict was forgotten. */
@@ -79,11 +85,14 @@ final class Trials {
         for (Series series : all.values()) {
             if (topic.equals(Expression.INTERVENTION)) {
                 series.pauseMillis = FIRST_PAUSE_MILLIS / 2;
-                series.dueMillis = Math.min(series.dueMillis, settled);
-            } else if (topic.equals(Expression.NETWORK) || Expression.isOfAnObject(topic)) {
-                series.dueMillis =
-                        Math.min(series.dueMillis, Math.max(settled, series.startedMillis + series.pauseMillis));
+            } else if (!topic.equals(Expression.NETWORK) && !Expression.isOfAnObject(topic)) {
+                continue;
             }
+            series.dueMillis = Math.min(
+                    series.dueMillis,
+                    simulation.nowMillis() < retryMillis
+                            ? retryMillis
+                            : Math.max(settled, series.startedMillis + series.pauseMillis));
         }
         return forgotten;
     }

@@ -30,22 +30,21 @@ public final class Evidence {
     /** Controllers have made their own statuses from a forged one, and take a moment to make them again. */
     private static final long AFTERMATH_MILLIS = 1000;
 
-    /** Those whose status only the cluster has reason to write. A Service's is written by its load balancer. */
-    private static final List<Kind<?>> OWNED = List.of(
+    /** Those whose status only the cluster has reason to write, and writes anew each time. */
+    private static final List<Kind<?>> REWRITTEN = List.of(
             Kinds.POD,
             Kinds.NODE,
             Kinds.DEPLOYMENT,
             Kinds.REPLICA_SET,
             Kinds.STATEFUL_SET,
             Kinds.DAEMON_SET,
-            Kinds.JOB,
-            Kinds.CRON_JOB,
             Kinds.HORIZONTAL_POD_AUTOSCALER,
             Kinds.POD_DISRUPTION_BUDGET,
-            Kinds.PERSISTENT_VOLUME,
-            Kinds.PERSISTENT_VOLUME_CLAIM,
-            Kinds.RESOURCE_QUOTA,
-            Kinds.RESOURCE_CLAIM);
+            Kinds.RESOURCE_QUOTA);
+
+    /** Those for which it goes on from the status that it finds, so that a forgery lasts as long as the object. */
+    private static final List<Kind<?>> CONTINUED = List.of(
+            Kinds.JOB, Kinds.CRON_JOB, Kinds.PERSISTENT_VOLUME, Kinds.PERSISTENT_VOLUME_CLAIM, Kinds.RESOURCE_CLAIM);
 
     private static final List<String> KUBELETS_CONDITIONS =
             List.of("Ready", "ContainersReady", "Initialized", "PodScheduled", "PodReadyToStartContainers");
@@ -85,6 +84,10 @@ public final class Evidence {
         Expression.KINDS.stream()
                 .filter(kind -> !kind.equals(Kinds.EVENT))
                 .forEach(kind -> server.store().list(kind).forEach(object -> state.originalUids.add(object.uid())));
+    }
+
+    boolean isEmpty() {
+        return state.requests.isEmpty();
     }
 
     boolean isOriginal(KubeObject object) {
@@ -144,7 +147,7 @@ public final class Evidence {
     }
 
     private static boolean isForgery(Change change) {
-        return OWNED.contains(change.kind())
+        return (REWRITTEN.contains(change.kind()) || CONTINUED.contains(change.kind()))
                 && change.changed(object -> clustersPart(change.kind(), object.object("status")));
     }
 
@@ -160,11 +163,11 @@ public final class Evidence {
         return kind.equals(Kinds.NODE) ? status.without("capacity").without("allocatable") : status;
     }
 
-    /** Others only add to what a kubelet writes, and a Job's controller counts on from what it finds. */
+    /** Others only add to what a kubelet writes. */
     private boolean isOwnersStatus(Change change) {
         boolean isKubelets = change.kind().equals(Kinds.POD) || change.kind().equals(Kinds.NODE);
         return !isByClient()
-                && !change.kind().equals(Kinds.JOB)
+                && REWRITTEN.contains(change.kind())
                 && (!isKubelets || change.writer().startsWith("system:node:"))
                 && change.changed(object -> object.object("status"));
     }

@@ -162,6 +162,11 @@ public final class Stage {
         return state.progress != null && !grading.hasEnded;
     }
 
+    /** Whether nobody has done anything since the set-up, and no incident has happened. */
+    public boolean isUntouched() {
+        return conversation.commands.isEmpty() && state.incidentsFired.isEmpty() && evidence.isEmpty();
+    }
+
     public void endGrading() {
         grading.hasEnded = true;
     }

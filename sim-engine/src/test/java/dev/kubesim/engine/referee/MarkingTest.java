@@ -137,7 +137,7 @@ final class MarkingTest {
         assertThatThrownBy(() -> restored.answer("q", "42")).hasMessageContaining("no tries left");
 
         RefereedLab<Simulation> other = start(QUIZ);
-        assertThat(other.execute("answer q ' The  SIDECAR'; answer live blue; answer live teal; progress")
+        assertThat(other.execute("answer q ' The  SIDECAR'; answer live blue; answer live Teal; progress")
                         .stdout())
                 .contains("20 of 20");
         assertThat(other.referee().ledger().answers().get("live").given()).containsExactly("teal");
@@ -210,6 +210,14 @@ final class MarkingTest {
 
         lab.execute("kubectl delete pod p; kubectl run p --image=nginx:1.27; sleep 20");
         assertThat(score(lab)).isEqualTo(10);
+    }
+
+    @Test
+    void aForgedStatusThatTheClusterBuildsOnStandsUntilItsObjectGoes() {
+        RefereedLab<Simulation> lab = checking(
+                "setup: kubectl create job j --image=busybox -- sleep 9999\n", "cel: job.j.status.succeeded == 1");
+        lab.execute("kubectl patch job j --subresource=status -p '{\"status\":{\"succeeded\":1}}'; sleep 60");
+        assertThat(entry(lab, "a").missing()).startsWith("The status of job/j");
     }
 
     @ParameterizedTest

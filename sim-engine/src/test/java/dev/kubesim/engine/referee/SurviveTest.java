@@ -16,6 +16,11 @@ import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Scenario;
+import dev.kubesim.engine.scenario.ScenarioReader;
+import dev.kubesim.engine.text.Bytes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -117,6 +122,39 @@ final class SurviveTest {
         assertThat(lab.referee().hasTrialsUnderWay()).isTrue();
 
         assertThat(lab.execute("sleep 1.5; progress").stdout()).doesNotContain("being tried");
+    }
+
+    @Test
+    void aHoldGoesOnThroughATrialThatPassesAgain() {
+        RefereedLab<Simulation> lab = Labs.start("""
+                objectives: [{id: a, title: A, solution: "true", holdSeconds: 20, checks: [{survive: {seconds: 5, script: "true"}}]}]
+                """);
+        lab.referee().tryInBackground();
+        lab.execute("sleep 10; kubectl create cm a; sleep 10");
+        assertThat(score(lab)).isEqualTo(10);
+    }
+
+    @Test
+    void whatWasHandedInIsTriedAgainOnceItHasSettled() {
+        RefereedLab<Simulation> lab = checking("", "survive: {seconds: 1, then: [{cel: job.j.status.succeeded == 1}]}");
+        lab.execute("kubectl create job j --image=busybox -- sleep 20; submit");
+        assertThat(score(lab)).isEqualTo(10);
+    }
+
+    @Test
+    void theManualsExampleIsWonByItsSolutionAndNotByReplicasOnOneNode() throws IOException {
+        String manual = Files.readString(Path.of("../docs/scenarios.md"));
+        int start = manual.indexOf("title: No single point");
+        Scenario scenario = ScenarioReader.read(Bytes.utf8(manual.substring(start, manual.indexOf("```", start))));
+        RefereedLab<Simulation> lab = RefereedLab.start(scenario, 1, Simulation::start);
+        String solution = lab.referee().scenario().objectives().get(0).solution();
+
+        lab.execute("kubectl cordon -l kubernetes.io/hostname!=$(kubectl get pods -o jsonpath={..nodeName}); "
+                + solution + "; sleep 60");
+        assertThat(entry(lab, "spread").missing()).startsWith("Nothing answers once node-");
+
+        lab.execute("kubectl uncordon -l kubernetes.io/hostname; " + solution + "0; sleep 60");
+        assertThat(score(lab)).isEqualTo(10);
     }
 
     private static final class CountingLab implements JudgedLab {

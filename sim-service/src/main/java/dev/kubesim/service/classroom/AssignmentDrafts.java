@@ -12,6 +12,7 @@ import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.PinnedScenarios;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.supervision.SetUps;
 import java.util.HashSet;
 import java.util.List;
@@ -184,8 +185,16 @@ class AssignmentDrafts {
         Settings settings = SimulationRequests.settings(lab, file.scenario());
         ClockSetting clock = SimulationRequests.clock(lab, before == null ? ClockSetting.DEFAULT : before.clock());
         Assignment scenario = file.assignment().inClass(group.name());
+        // What is shown of the assignment itself has no attempt's values in it.
+        Standing undrawn = Standing.initial(scenario.hash(), file.scenario());
         return setUps.play(group.tenant(), file.scenario(), scenario.hash(), settings)
                 .map(start -> new Planned(
-                        new LabPlan(scenario, settings, clock, ttlSeconds, start.standing()), start.checkpoint()));
+                        new LabPlan(
+                                scenario,
+                                settings,
+                                clock,
+                                ttlSeconds,
+                                file.scenario().hasVariables() ? undrawn : start.standing()),
+                        start.checkpoint()));
     }
 }

@@ -85,6 +85,13 @@ public class Attempts {
                 .update();
     }
 
+    /** Keeps the file that it is now judged by, also after its lab is gone. */
+    public void pin(Attempt attempt, String scenarioHash) {
+        jdbc.sql("UPDATE attempt SET scenario_hash = ? WHERE simulation_id = ?")
+                .params(scenarioHash, attempt.lab().id())
+                .update();
+    }
+
     /** Its lab is then due a visit at once. */
     void retime(Attempt attempt, @Nullable Long dueMillis, @Nullable Long endsMillis) {
         jdbc.sql(

@@ -31,7 +31,7 @@ public class ClassStore implements ClassNames {
         return find(tenant, className).isPresent();
     }
 
-    Optional<ClassRecord> find(String tenant, String name) {
+    public Optional<ClassRecord> find(String tenant, String name) {
         return jdbc.sql("SELECT * FROM classroom WHERE tenant = ? AND name = ?")
                 .params(tenant, name)
                 .query((row, number) -> recordIn(row))

@@ -66,6 +66,11 @@ public class Results {
         return select("assignment_id = ?", List.of(assignment.id()));
     }
 
+    public Optional<Standing> of(Attempt attempt) {
+        UUID id = attempt.lab().id();
+        return Optional.ofNullable(select("simulation_id = ?", List.of(id)).get(id));
+    }
+
     public Map<UUID, Standing> of(Span span) {
         return select(Span.CONDITION, span.values());
     }
@@ -142,6 +147,8 @@ public class Results {
     void delete(Attempt attempt) {
         SimulationKey lab = attempt.lab();
         deletion.delete(Account.ofTenant(lab.tenant()), BulkDeletion.Table.RESULT_PART, "simulation_id = ?", lab.id());
+        deletion.delete(
+                Account.ofTenant(lab.tenant()), BulkDeletion.Table.RECORDING_PART, "simulation_id = ?", lab.id());
         jdbc.sql("DELETE FROM result WHERE simulation_id = ?").param(lab.id()).update();
     }
 

@@ -142,8 +142,14 @@ public final class Lineage {
                         .map(start -> new Moment(timeline - 1, start.steps(), start.nowMillis())));
     }
 
+    /** The moment that was left for a timeline, if a restore began it. */
+    Optional<Moment> leftFor(SimulationKey key, int timeline) {
+        return restoreOf(key, timeline)
+                .map(restore -> momentIn(restore.event().data().object("left")));
+    }
+
     /** Only the commands that it cut short come before it in its timeline, and they have no exit code. */
-    private Optional<StoredEvent> restoreOf(SimulationKey key, int timeline) {
+    Optional<StoredEvent> restoreOf(SimulationKey key, int timeline) {
         return events
                 .list(
                         key,

@@ -1,5 +1,7 @@
 package dev.kubesim.service.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
@@ -12,10 +14,11 @@ import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Catalogue;
 import dev.kubesim.service.storage.Checksums;
 import dev.kubesim.service.storage.PinnedScenarios;
+import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -37,11 +40,18 @@ public class Scenarios {
     private final JdbcClient jdbc;
     private final PinnedScenarios pinned;
     private final Catalogue catalogue;
+    private final Standings standings;
     private final Verifications verifications;
 
     public record Pinned(Assignment assignment, Scenario scenario) {}
 
-    Scenarios(JdbcClient jdbc, PinnedScenarios pinned, Catalogue catalogue, Verifications verifications) {
+    Scenarios(
+            JdbcClient jdbc,
+            PinnedScenarios pinned,
+            Catalogue catalogue,
+            Verifications verifications,
+            Standings standings) {
+        this.standings = standings;
         this.verifications = verifications;
         this.catalogue = catalogue;
         this.jdbc = jdbc;
@@ -54,8 +64,16 @@ public class Scenarios {
         return new Pinned(pinned.pin(tenant, name, file), pinned.parse(file));
     }
 
-    public JsonObject briefingOf(String tenant, Assignment assignment) {
-        return briefing(assignment.scenario(), pinned.get(tenant, assignment.hash()));
+    /** With the values that were drawn for this lab, which must run a scenario. */
+    public JsonObject briefingOf(SimulationRecord lab) {
+        Assignment assignment = requireNonNull(lab.assignment());
+        JsonObject variables = standings
+                .find(lab.key())
+                .map(standing -> standing.ledger().variables())
+                .orElse(JsonObject.EMPTY);
+        return briefing(
+                assignment.scenario(),
+                pinned.get(lab.key().tenant(), assignment.hash()).with(variables));
     }
 
     /** Whether its name now holds another file. */
@@ -132,15 +150,16 @@ public class Scenarios {
 
     /** Those that a student's own labs run, as each lab has it: the name may by now hold the next exam. */
     Page<JsonObject> listAssigned(Caller student, @Nullable String after, int limit) {
-        Map<String, Assignment> byName = new TreeMap<>();
-        catalogue.list(new Catalogue.Filter(student, null, null, Map.of()), "", Integer.MAX_VALUE).stream()
-                .map(entry -> entry.simulation().assignment())
-                .filter(Objects::nonNull)
-                .forEach(assignment -> byName.putIfAbsent(assignment.scenario(), assignment));
-        Page<Assignment> page = Page.within(List.copyOf(byName.values()), after, limit, Assignment::scenario);
+        Map<String, SimulationRecord> byName = new TreeMap<>();
+        for (Catalogue.Entry entry :
+                catalogue.list(new Catalogue.Filter(student, null, null, Map.of()), "", Integer.MAX_VALUE)) {
+            Optional.ofNullable(entry.simulation().assignment())
+                    .ifPresent(assignment -> byName.putIfAbsent(assignment.scenario(), entry.simulation()));
+        }
+        Page<String> page = Page.within(List.copyOf(byName.keySet()), after, limit, name -> name);
         return new Page<>(
                 page.items().stream()
-                        .map(assignment -> briefingOf(student.tenant(), assignment))
+                        .map(name -> briefingOf(requireNonNull(byName.get(name))))
                         .toList(),
                 page.next());
     }

@@ -17,8 +17,7 @@ import dev.kubesim.service.hosting.Answer;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.storage.Assignment;
-import dev.kubesim.service.storage.PinnedScenarios;
+import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.supervision.HintOrder;
@@ -31,7 +30,7 @@ import reactor.core.publisher.Mono;
 @RestController
 class ProgressController implements ProgressApi {
     private final Sessions sessions;
-    private final PinnedScenarios scenarios;
+    private final Scenarios scenarios;
     private final TrialLabs trials;
     private final Standings standings;
 
@@ -58,7 +57,7 @@ class ProgressController implements ProgressApi {
         }
     }
 
-    ProgressController(Sessions sessions, PinnedScenarios scenarios, Standings standings, TrialLabs trials) {
+    ProgressController(Sessions sessions, Scenarios scenarios, Standings standings, TrialLabs trials) {
         this.trials = trials;
         this.sessions = sessions;
         this.scenarios = scenarios;
@@ -68,15 +67,10 @@ class ProgressController implements ProgressApi {
     @Override
     public Mono<JsonObject> getBriefing(String name, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> Blocking.call(() -> {
-                    Assignment assignment = requireNonNull(session.simulation().assignment());
-                    Standing standing = standingOf(session);
-                    return scenarios
-                            .get(session.key().tenant(), standing.scenarioHash())
-                            .with(standing.ledger().variables())
-                            .forStudents()
-                            .with("name", assignment.scenario());
-                }));
+                .flatMap(session -> Blocking.call(() -> scenarios.briefingOf(standings
+                        .find(session.key())
+                        .map(graded -> session.simulation())
+                        .orElseThrow(() -> ungraded(name)))));
     }
 
     @Override

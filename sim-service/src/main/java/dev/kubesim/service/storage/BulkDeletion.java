@@ -32,6 +32,7 @@ public class BulkDeletion {
         JOURNAL("input", "simulation_id, timeline, steps"),
         EVENT_BATCH("body", "simulation_id, last_id"),
         RESULT_PART("content", "simulation_id, start_byte"),
+        RECORDING_PART("content", "simulation_id, start_byte"),
         IDEMPOTENT_CALL_PART("content", "id, start_byte"),
         IDEMPOTENT_CALL("body", "id");
 

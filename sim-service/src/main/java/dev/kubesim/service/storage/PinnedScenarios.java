@@ -46,13 +46,14 @@ public class PinnedScenarios {
     }
 
     public Scenario get(String tenant, String hash) {
-        return parsed.get(
-                hash,
-                absent -> ScenarioReader.readStored(
-                        jdbc.sql("SELECT content FROM pinned_scenario WHERE tenant = ? AND hash = ?")
-                                .params(tenant, hash)
-                                .query((row, number) -> Bytes.copyOf(row.getBytes("content")))
-                                .single()));
+        return parsed.get(hash, absent -> ScenarioReader.readStored(file(tenant, hash)));
+    }
+
+    public Bytes file(String tenant, String hash) {
+        return jdbc.sql("SELECT content FROM pinned_scenario WHERE tenant = ? AND hash = ?")
+                .params(tenant, hash)
+                .query((row, number) -> Bytes.copyOf(row.getBytes("content")))
+                .single();
     }
 
     @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.HOURS)
@@ -61,6 +62,7 @@ public class PinnedScenarios {
                         DELETE FROM pinned_scenario WHERE pinned_millis < ?
                         AND NOT EXISTS (SELECT 1 FROM standing WHERE scenario_hash = pinned_scenario.hash)
                         AND NOT EXISTS (SELECT 1 FROM assignment WHERE scenario_hash = pinned_scenario.hash)
+                        AND NOT EXISTS (SELECT 1 FROM regrade WHERE scenario_hash = pinned_scenario.hash)
                         AND NOT EXISTS (SELECT 1 FROM attempt WHERE scenario_hash = pinned_scenario.hash)""").param(System.currentTimeMillis() - GRACE.toMillis()).update();
     }
 

@@ -45,6 +45,14 @@ public record Standing(
         return new Standing(scenarioHash, ledger, progress, activity, diagnosis, isExam, before);
     }
 
+    public Standing regraded(String hash, Ledger newLedger, Progress newProgress, @Nullable Ledger before) {
+        return new Standing(hash, newLedger, newProgress, activity, diagnosis, isExam, before);
+    }
+
+    public Standing regradedAs(Standing other) {
+        return regraded(other.scenarioHash, other.ledger, other.progress, other.beforeSubmission);
+    }
+
     /** The first that is open. */
     public Optional<String> currentObjective() {
         return progress.objectives().stream()

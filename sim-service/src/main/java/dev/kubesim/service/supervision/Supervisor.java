@@ -93,6 +93,13 @@ public final class Supervisor {
         }
     }
 
+    /** Goes on under another file, from a standing that was worked out for it. */
+    public void regrade(Scenario scenario, Standing regraded) {
+        standing = standing.regradedAs(regraded);
+        referee = appoint(scenario);
+        referee.resume(standing.progress());
+    }
+
     public void requireUnsubmitted() {
         if (isSubmitted()) {
             throw Problem.conflict("the work has been handed in, and its score is final");

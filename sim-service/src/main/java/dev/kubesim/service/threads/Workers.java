@@ -42,6 +42,9 @@ public final class Workers implements DisposableBean {
     /** A verification plays hours of simulated time, so they leave most cores to learners. */
     public final FairPool verifying = pool("verifier", 1, 2);
 
+    /** A regrade replays a whole class, one attempt in each task. */
+    public final FairPool regrading = pool("regrade", 1, 2);
+
     final FairPool errands = pool("errand", 2 * CORES, 8 * CORES);
 
     public final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, EngineThreads.named("alarms"));

@@ -39,6 +39,7 @@ final class MarkedLabTest {
     @Test
     void labsOfOneSeedHaveTheirOwnVariablesWhichAForkKeepsAndNoRouteShows() {
         assertThat(wanted(lab)).matches("n\\d{9}").isNotEqualTo(wanted(start("other")));
+        assertThat(sam.get("/scenarios").expect(200).toString()).contains(wanted(lab));
         TestLab fork = new TestLab(instructor, "lab").fork("fork", JsonObject.EMPTY);
         fork.run("kubectl create configmap " + wanted(lab));
         assertThat(fork.post("/submit").expect(200).integer("score")).isEqualTo(10);

@@ -1,0 +1,2 @@
+/** Steps through an attempt, also after its lab is gone. */
+package dev.kubesim.service.review;
