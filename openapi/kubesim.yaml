@@ -166,6 +166,34 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Identity'}
         default: {$ref: '#/components/responses/Problem'}
+  /me/messages:
+    get:
+      tags: [Inbox]
+      operationId: listMessages
+      summary: A student's first 100 unread messages, the oldest first
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UnreadMessages'}
+        default: {$ref: '#/components/responses/Problem'}
+  /me/messages/read:
+    post:
+      tags: [Inbox]
+      operationId: markMessagesRead
+      summary: Take messages out of those that are unread
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReadRequest'}
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
   /me/classes:
     get:
       tags: [Grades]
@@ -1807,6 +1835,66 @@ paths:
             text/event-stream:
               schema: {type: array, items: {$ref: '#/components/schemas/EventFrame'}}
         default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/roster:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [Enrolment]
+      operationId: updateRoster
+      summary: Add those who are new on a roster, and update the others' names and numbers; it removes nobody
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RosterRequest'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RosterChanges'}
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/roster/removals:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [Enrolment]
+      operationId: removeStudents
+      summary: Remove students, with their labs, marks and tokens
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChosenStudents'}
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
+  /classes/{class}/roster/links:
+    parameters:
+      - $ref: '#/components/parameters/ClassName'
+    post:
+      tags: [Enrolment]
+      operationId: addTokens
+      summary: Issue one more token for each of some students, or of all
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChosenStudents'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/IssuedLinks'}
+        default: {$ref: '#/components/responses/Problem'}
   /rosters/preview:
     post:
       tags: [Rosters]
@@ -3434,7 +3522,9 @@ components:
         lastActivity: {type: string, format: date-time, description: Real time.}
         lastFailedCommand: {$ref: '#/components/schemas/FailedCommand'}
         currentObjective: {type: string}
-        secondsOnObjective: {type: integer, format: int64, description: 'Real time, once the student has begun.'}
+        secondsOnObjective: {type: integer, format: int64, description: 'Real time at work, once the student has begun. Idle time does not count, and a pause or a reset starts it again.'}
+        state: {$ref: '#/components/schemas/StudentState'}
+        ending: {$ref: '#/components/schemas/Ending'}
         diagnosis: {type: array, items: {$ref: '#/components/schemas/Cause'}}
     FailedCommand:
       type: object
@@ -3460,7 +3550,7 @@ components:
           type: array
           nullable: true
           items: {type: string}
-        assignment: {type: string, description: 'Acts on the attempts at this one that are under way; by default at the one that opened last.'}
+        assignment: {type: string, description: 'Acts on the attempts at this one that are under way; by default at the one that opened last. A message also reaches those who have none.'}
         message: {type: string, minLength: 1, maxLength: 4000}
         fault: {$ref: '#/components/schemas/FaultRequest'}
     ClassActionResults:
@@ -3516,6 +3606,77 @@ components:
           type: array
           items: {$ref: '#/components/schemas/RosterRemark'}
         roster: {type: string, description: 'These `students` alone, to send as a request''s `roster`.'}
+    RosterRequest:
+      type: object
+      required: [roster]
+      example: {roster: "email,name\nsam@example.com,Sam Lee\n"}
+      properties:
+        roster: {$ref: '#/components/schemas/Roster'}
+        dryRun: {type: boolean, description: Only say what would change.}
+    RosterChanges:
+      type: object
+      additionalProperties: true
+      required: [added, changed, absent, unchanged]
+      properties:
+        added: {type: array, items: {$ref: '#/components/schemas/Student'}}
+        changed: {type: array, items: {$ref: '#/components/schemas/RosterChange'}}
+        absent:
+          description: In the class and not on the roster. They stay.
+          type: array
+          items: {$ref: '#/components/schemas/RosterEntry'}
+        unchanged: {type: integer}
+    RosterChange:
+      type: object
+      additionalProperties: true
+      required: [before, after, listedAs]
+      properties:
+        before: {$ref: '#/components/schemas/RosterEntry'}
+        after: {$ref: '#/components/schemas/RosterEntry'}
+        listedAs: {type: string, description: The subject on the roster. Someone who was matched by student number keeps their own.}
+    ChosenStudents:
+      type: object
+      example: {students: [sam]}
+      properties:
+        students: {type: array, nullable: true, maxItems: 2000, items: {type: string}}
+    IssuedLinks:
+      type: object
+      additionalProperties: true
+      required: [students]
+      properties:
+        students: {type: array, items: {$ref: '#/components/schemas/Student'}}
+    MessageKind:
+      type: string
+      enum: [message, pause, resume, reset]
+    UnreadMessage:
+      type: object
+      additionalProperties: true
+      required: [id, class, kind, sender, text, sentAt]
+      properties:
+        id: {type: integer, format: int64}
+        class: {type: string}
+        simulation: {type: string, description: 'The lab that was paused, resumed or reset.'}
+        kind: {$ref: '#/components/schemas/MessageKind'}
+        sender: {type: string}
+        text: {type: string}
+        sentAt: {type: string, format: date-time}
+    UnreadMessages:
+      type: object
+      additionalProperties: true
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/UnreadMessage'}}
+    ReadRequest:
+      type: object
+      required: [ids]
+      example: {ids: [1]}
+      properties:
+        ids: {type: array, maxItems: 100, items: {type: integer, format: int64}}
+    StudentState:
+      description: >-
+        `stuck` is five minutes of a student's own inputs on one objective, and `idle` five without any. `paused` is by
+        staff, and `ended` is an attempt that ended short of complete.
+      type: string
+      enum: [notStarted, working, stuck, idle, paused, finished, ended]
     RosterColumn:
       type: object
       additionalProperties: true

@@ -67,6 +67,10 @@ final class AuthorisationTest {
             .put("putMark", JsonObject.of("score", 5))
             .put("openResult", JsonObject.of("name", "review"))
             .put("previewRoster", JsonObject.of("file", "c2Ft"))
+            .put("updateRoster", JsonObject.of("roster", "lee"))
+            .put("removeStudents", JsonObject.of("students", List.of("sam")))
+            .put("addTokens", JsonObject.EMPTY)
+            .put("markMessagesRead", JsonObject.of("ids", List.of(1)))
             .put("actOnClass", JsonObject.of("action", "pause"))
             .put("createWebhook", JsonObject.of("url", Receiver.origin() + "/unread"))
             .buildOrThrow();

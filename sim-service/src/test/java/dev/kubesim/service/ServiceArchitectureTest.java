@@ -28,7 +28,7 @@ final class ServiceArchitectureTest {
             List.of("http", "startup"),
             List.of("tenant"),
             List.of("roster", "storage"),
-            List.of("commandlog", "memory", "messages"),
+            List.of("commandlog", "inbox", "memory", "messages"),
             List.of("replay"),
             List.of("supervision", "tty"),
             List.of("hosting", "scenario"),

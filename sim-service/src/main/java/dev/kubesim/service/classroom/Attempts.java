@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -54,6 +55,16 @@ public class Attempts {
                 .findFirst()
                 .orElseThrow(() ->
                         Problem.notFound(number == null ? "an attempt of" : "attempt " + number + " of", subject));
+    }
+
+    /** The labs whose clocks staff hold. */
+    Set<UUID> paused(ClassAssignment assignment) {
+        return jdbc.sql("""
+                        SELECT head.simulation_id FROM attempt JOIN head ON head.simulation_id = attempt.simulation_id
+                        WHERE assignment_id = ? AND clock_is_held""")
+                .param(assignment.id())
+                .query((row, number) -> row.getObject(1, UUID.class))
+                .set();
     }
 
     public Optional<Attempt> find(SimulationKey lab) {

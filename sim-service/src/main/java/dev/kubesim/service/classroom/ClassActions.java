@@ -4,24 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
-import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResult;
 import dev.kubesim.service.contract.ClassActionResults;
 import dev.kubesim.service.contract.ClockMode;
 import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.database.Blocking;
-import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Problems;
+import dev.kubesim.service.inbox.Inbox;
 import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.roster.Subjects;
-import dev.kubesim.service.simulation.ClockCalls;
+import dev.kubesim.service.simulation.Pauses;
 import dev.kubesim.service.simulation.Session;
 import dev.kubesim.service.simulation.Sessions;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
@@ -39,6 +36,8 @@ class ClassActions {
     private final AttemptLabs labs;
     private final Sessions sessions;
     private final LabReset reset;
+    private final Pauses pauses;
+    private final Inbox inbox;
 
     /** @param attempt the student's latest, if they have one */
     private record Seat(String subject, @Nullable Attempt attempt) {}
@@ -54,7 +53,11 @@ class ClassActions {
             Attempts attempts,
             AttemptLabs labs,
             Sessions sessions,
-            LabReset reset) {
+            LabReset reset,
+            Pauses pauses,
+            Inbox inbox) {
+        this.inbox = inbox;
+        this.pauses = pauses;
         this.members = members;
         this.assignments = assignments;
         this.attempts = attempts;
@@ -64,14 +67,37 @@ class ClassActions {
     }
 
     Mono<ClassActionResults> perform(ClassRecord group, Caller caller, ClassAction request) {
+        String message = request.getMessage();
         return Blocking.call(() -> assignments.getOrCurrent(group, request.getAssignment()))
                 .flatMap(assignment -> Mono.zip(
-                        Blocking.call(() -> chosen(assignment, request.getStudents())),
+                        Blocking.call(() -> chosen(assignment, request.getStudents(), message != null)),
                         Blocking.call(() -> actionOf(assignment, request))))
                 .flatMapMany(ready -> Flux.fromIterable(ready.getT1())
-                        .flatMapSequential(seat -> attempt(caller, seat, ready.getT2()), AT_ONCE))
+                        .flatMapSequential(
+                                seat -> message == null || isGone(seat.attempt())
+                                        ? attempt(caller, seat, ready.getT2())
+                                        : deliver(group, caller, seat, message, ready.getT2()),
+                                AT_ONCE))
                 .collectList()
                 .map(ClassActionResults::new);
+    }
+
+    /** It has reached the student once it is in their inbox. A lab under way also gets it, for its history and {@code progress}. */
+    private Mono<ClassActionResult> deliver(
+            ClassRecord group, Caller caller, Seat seat, String message, Action announce) {
+        Attempt attempt = seat.attempt();
+        ClassActionResult result = new ClassActionResult(
+                seat.subject(), attempt == null ? "" : attempt.lab().name(), true);
+        return Blocking.run(() -> inbox.send(
+                        new Inbox.Recipient(group.tenant(), group.id(), seat.subject()), caller.subject(), message))
+                .then(attempt != null && attempt.end() == null ? attempt(caller, seat, announce) : Mono.empty())
+                .thenReturn(result)
+                .onErrorResume(failure ->
+                        Mono.just(result.ok(false).error(Problems.of(failure).detail())));
+    }
+
+    private static boolean isGone(@Nullable Attempt attempt) {
+        return attempt != null && attempt.end() != null && attempt.end().ending() == Ending.LAB_GONE;
     }
 
     private Mono<ClassActionResult> attempt(Caller caller, Seat seat, Action action) {
@@ -94,16 +120,15 @@ class ClassActions {
         ClockMode usual = assignment.plan().clock().mode();
         return switch (request.getAction()) {
             case MESSAGE ->
-                asking(actor ->
-                        new Call.Apply<>(new ScenarioInput.Announce(actor, requireNonNull(request.getMessage()))));
+                (lab, result) -> lab.apply(
+                                new ScenarioInput.Announce(lab.actor(), requireNonNull(request.getMessage())))
+                        .then(Mono.empty());
             case FAULT ->
                 (lab, result) -> lab.apply(new Input.InjectFault(lab.actor(), requireNonNull(request.getFault())))
                         .filter(fault -> !fault.bool("changed"))
                         .map(fault -> result.unchanged(String.join("; ", fault.strings("warnings"))));
-            case PAUSE -> asking(actor -> new ClockCalls.Change(actor, ClockMode.PAUSED, null));
-            case RESUME ->
-                asking(actor ->
-                        new ClockCalls.Change(actor, usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual, null));
+            case PAUSE -> setting(ClockMode.PAUSED);
+            case RESUME -> setting(usual == ClockMode.PAUSED ? ClockMode.RUNNING : usual);
             case RESET -> {
                 if (List.of().equals(request.getStudents())) {
                     throw Problem.badRequest("students: names nobody; leave it out to reset everyone");
@@ -115,8 +140,8 @@ class ClassActions {
         };
     }
 
-    private static Action asking(Function<Actor, Call<?>> call) {
-        return (lab, result) -> lab.ask(call.apply(lab.actor())).then(Mono.empty());
+    private Action setting(ClockMode mode) {
+        return (lab, result) -> pauses.changeClock(lab, mode, null).then(Mono.empty());
     }
 
     /** An action that needs a field has it under its own name. */
@@ -127,22 +152,17 @@ class ClassActions {
         }
     }
 
-    /** Everyone, if nobody is named, is those whose attempt is under way. A lab that is gone is reported all the same. */
-    private List<Seat> chosen(ClassAssignment assignment, @Nullable List<String> subjects) {
+    /** Everyone, for all but a message, is those whose attempt is under way. A lab that is gone is reported all the same. */
+    private List<Seat> chosen(ClassAssignment assignment, @Nullable List<String> subjects, boolean isMessage) {
         Map<String, Attempt> latest = attempts.latest(assignment);
-        if (subjects == null || subjects.isEmpty()) {
-            return latest.values().stream()
-                    .filter(attempt -> attempt.end() == null || attempt.end().ending() == Ending.LAB_GONE)
-                    .map(attempt -> new Seat(attempt.subject(), attempt))
-                    .toList();
-        }
-        List<Member> everyone = members.of(assignment.group());
-        return subjects.stream()
-                .map(subject -> Subjects.find(everyone, Member::subject, String.valueOf(subject))
-                        .orElseThrow(() -> Problem.badRequest("students: \"" + subject + "\" is not in the class"))
-                        .subject())
-                .distinct()
-                .map(subject -> new Seat(subject, latest.get(subject)))
-                .toList();
+        List<Member> named = members.named(assignment.group(), subjects);
+        return (named.isEmpty() ? members.of(assignment.group()) : named)
+                .stream()
+                        .map(member -> new Seat(member.subject(), latest.get(member.subject())))
+                        .filter(seat -> !named.isEmpty()
+                                || isMessage
+                                || isGone(seat.attempt())
+                                || (seat.attempt() != null && seat.attempt().end() == null))
+                        .toList();
     }
 }

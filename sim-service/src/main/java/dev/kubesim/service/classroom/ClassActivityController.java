@@ -19,6 +19,7 @@ import dev.kubesim.service.simulation.Simulations;
 import dev.kubesim.service.storage.SimulationRecord;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
+import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -40,6 +41,7 @@ class ClassActivityController implements ClassActivityApi {
     private final Errands errands;
     private final ClassActions actions;
     private final ClassStreams streams;
+    private final InstantSource clock;
 
     ClassActivityController(
             Classes classes,
@@ -50,7 +52,9 @@ class ClassActivityController implements ClassActivityApi {
             Simulations simulations,
             Errands errands,
             ClassActions actions,
-            ClassStreams streams) {
+            ClassStreams streams,
+            InstantSource clock) {
+        this.clock = clock;
         this.results = results;
         this.simulations = simulations;
         this.errands = errands;
@@ -80,7 +84,12 @@ class ClassActivityController implements ClassActivityApi {
                 .flatMap(group -> Blocking.call(() -> {
                     ClassAssignment assignment = assignments.getOrCurrent(group, assignmentName);
                     ProgressSheet sheet = new ProgressSheet(
-                            assignment, members.of(group), attempts.latest(assignment), results.of(assignment));
+                            assignment,
+                            members.of(group),
+                            attempts.latest(assignment),
+                            results.of(assignment),
+                            attempts.paused(assignment),
+                            clock.millis());
                     return Representations.of(
                             type.equals(Spreadsheet.CSV)
                                     ? sheet.toCsv()

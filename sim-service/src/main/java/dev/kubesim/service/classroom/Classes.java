@@ -5,6 +5,7 @@ import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.Student;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;
+import dev.kubesim.service.inbox.Inbox;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.roster.Person;
 import dev.kubesim.service.roster.Subjects;
@@ -54,6 +55,7 @@ public class Classes {
     private final Tokens tokens;
     private final Tenants tenants;
     private final TransactionTemplate transactions;
+    private final Inbox inbox;
 
     /** A member, with the token that has just been issued for them, and the lab that they were given on joining. */
     record Admitted(Member member, Token token, @Nullable Attempt prepared) {
@@ -83,7 +85,9 @@ public class Classes {
             Simulations simulations,
             Tokens tokens,
             Tenants tenants,
-            TransactionTemplate transactions) {
+            TransactionTemplate transactions,
+            Inbox inbox) {
+        this.inbox = inbox;
         this.store = store;
         this.members = members;
         this.assignments = assignments;
@@ -256,6 +260,12 @@ public class Classes {
                         .findFirst());
     }
 
+    /** False where a token would last as long as a lab that is gone. */
+    boolean canBeLinked(ClassRecord group, Member member) {
+        return !hasOneLabEach(group)
+                || preparedFor(group, member).filter(Attempt::hasLab).isPresent();
+    }
+
     private @Nullable Instant tokenExpiry(ClassRecord group, Member member) {
         if (!hasOneLabEach(group)) {
             return null;
@@ -281,6 +291,7 @@ public class Classes {
 
     /** A call that is cut short can be repeated while the member is there. After that, a sweep does the rest. */
     void remove(ClassRecord group, Member member) {
+        inbox.empty(new Inbox.Recipient(group.tenant(), group.id(), member.subject()));
         tokens.revokeInClass(group.tenant(), group.name(), member.subject());
         discard(
                 () -> attempts.of(Span.of(group, member.subject())),

@@ -1,7 +1,9 @@
 package dev.kubesim.service.classroom;
 
 import dev.kubesim.engine.cluster.ScenarioInput;
+import dev.kubesim.service.contract.MessageKind;
 import dev.kubesim.service.hosting.Call;
+import dev.kubesim.service.inbox.Inbox;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Session;
@@ -32,6 +34,7 @@ class LabReset {
     private final Heads heads;
     private final Replay replay;
     private final Errands errands;
+    private final Inbox inbox;
 
     LabReset(
             Simulations simulations,
@@ -39,7 +42,9 @@ class LabReset {
             StorageQuota storage,
             Heads heads,
             Replay replay,
-            Errands errands) {
+            Errands errands,
+            Inbox inbox) {
+        this.inbox = inbox;
         this.simulations = simulations;
         this.snapshots = snapshots;
         this.storage = storage;
@@ -54,16 +59,17 @@ class LabReset {
                     Optional<String> kept = present(lab).map(state -> keep(lab.key(), state));
                     simulations.restore(
                             lab, new SavedStates.Found(start.state(), start.moment()), "reset to the start");
-
-                    lab.waitFor(new Call.Apply<>(new ScenarioInput.Announce(lab.actor(), notice(lab, kept))));
+                    inbox.report(lab.simulation(), lab.actor(), MessageKind.RESET, "Your " + consequence(kept));
+                    lab.waitFor(new Call.Apply<>(new ScenarioInput.Announce(
+                            lab.actor(),
+                            "This lab was reset by " + lab.actor().name() + ": its " + consequence(kept))));
                     return kept;
                 })
                 .flatMap(Mono::justOrEmpty);
     }
 
-    private static String notice(Session lab, Optional<String> kept) {
-        return "This lab was reset by " + lab.actor().name()
-                + ": its cluster and your files are as they were at the start. Your score stays."
+    private static String consequence(Optional<String> kept) {
+        return "cluster and your files are as they were at the start. Your score stays."
                 + kept.map(name -> " What you had is in the snapshot \"" + name
                                 + "\", which an instructor can bring back.")
                         .orElse("");

@@ -1,6 +1,9 @@
 package dev.kubesim.service.classroom;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.roster.Subjects;
 import java.sql.ResultSet;
@@ -8,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -38,6 +42,20 @@ public class Members {
         return find(group, subject)
                 .or(() -> Subjects.find(of(group), Member::subject, subject))
                 .orElseThrow(() -> Problem.notFound("student", subject));
+    }
+
+    /** Those that a request's {@code students} names, each once. */
+    List<Member> named(ClassRecord group, @Nullable List<String> subjects) {
+        if (subjects == null) {
+            return List.of();
+        }
+        ListMultimap<String, Member> everyone = Multimaps.index(of(group), member -> Subjects.key(member.subject()));
+        return subjects.stream()
+                .map(Strings::nullToEmpty)
+                .map(subject -> Subjects.find(everyone.get(Subjects.key(subject)), Member::subject, subject)
+                        .orElseThrow(() -> Problem.badRequest("students: \"" + subject + "\" is not in the class")))
+                .distinct()
+                .toList();
     }
 
     public Optional<Member> find(ClassRecord group, String subject) {

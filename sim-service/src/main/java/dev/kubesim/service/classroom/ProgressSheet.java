@@ -3,6 +3,7 @@ package dev.kubesim.service.classroom;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.service.contract.StudentState;
 import dev.kubesim.service.http.Spreadsheet;
 import dev.kubesim.service.storage.Activity;
 import dev.kubesim.service.storage.Standing;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -21,12 +23,21 @@ final class ProgressSheet {
 
     private final List<Progress.Entry> objectives;
     private final List<Seat> seats = new ArrayList<>();
+    private final Set<UUID> paused;
+    private final long nowMillis;
 
     /** @param attempt the member's latest, if they have one */
     private record Seat(Member member, @Nullable Attempt attempt, Standing standing) {}
 
     ProgressSheet(
-            ClassAssignment assignment, List<Member> members, Map<String, Attempt> latest, Map<UUID, Standing> byLab) {
+            ClassAssignment assignment,
+            List<Member> members,
+            Map<String, Attempt> latest,
+            Map<UUID, Standing> byLab,
+            Set<UUID> paused,
+            long nowMillis) {
+        this.paused = paused;
+        this.nowMillis = nowMillis;
         objectives = assignment.outline().objectives();
         for (Member member : members) {
             Attempt attempt = latest.get(member.subject());
@@ -76,21 +87,20 @@ final class ProgressSheet {
     }
 
     private List<JsonObject> rows() {
-        return seats.stream().map(ProgressSheet::row).toList();
+        return seats.stream().map(this::row).toList();
     }
 
     private List<Standing> standings() {
         return Lists.transform(seats, Seat::standing);
     }
 
-    private static JsonObject row(Seat seat) {
+    private JsonObject row(Seat seat) {
         Standing standing = seat.standing();
         Attempt attempt = seat.attempt();
         Long endedMillis = attempt == null ? null : attempt.endedMillis();
         Activity activity = standing.activity();
         Activity.Failure failure = activity.lastFailure();
         String current = standing.currentObjective().orElse(null);
-        Long since = current == null || endedMillis != null ? null : activity.objectiveSinceMillis();
         return standing.progress()
                 .toJson()
                 .without("title")
@@ -118,8 +128,34 @@ final class ProgressSheet {
                 .with("currentObjective", current)
                 .with(
                         "secondsOnObjective",
-                        since == null ? null : Math.max(0, System.currentTimeMillis() - since) / 1000)
+                        current == null || endedMillis != null ? null : activity.secondsOnObjective(nowMillis))
+                .with("state", stateOf(seat).getValue())
+                .with(
+                        "ending",
+                        attempt == null || attempt.end() == null
+                                ? null
+                                : attempt.end().ending().getValue())
                 .with("diagnosis", standing.diagnosis());
+    }
+
+    private StudentState stateOf(Seat seat) {
+        Attempt attempt = seat.attempt();
+        Standing standing = seat.standing();
+        if (attempt == null) {
+            return StudentState.NOT_STARTED;
+        } else if (standing.progress().isComplete()) {
+            return StudentState.FINISHED;
+        } else if (attempt.end() != null) {
+            return StudentState.ENDED;
+        } else if (paused.contains(attempt.lab().id())) {
+            return StudentState.PAUSED;
+        } else if (standing.activity().lastMillis() == null
+                && standing.ledger().hintsTaken().isEmpty()) {
+            return StudentState.NOT_STARTED;
+        } else if (standing.activity().isIdle(nowMillis)) {
+            return StudentState.IDLE;
+        }
+        return standing.activity().isStuck(nowMillis) ? StudentState.STUCK : StudentState.WORKING;
     }
 
     private JsonObject summary(Progress.Entry objective) {

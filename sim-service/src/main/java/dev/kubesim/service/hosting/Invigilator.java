@@ -67,14 +67,16 @@ public final class Invigilator {
     }
 
     /** Only opening the lab is no work, and so cannot make an attempt late. */
-    void saw(Input<?> input) {
+    static boolean isWork(Input<?> input) {
         boolean isOpening = input instanceof Input.Resize
                 || input instanceof Input.CloseTerminal
                 || (input instanceof Input.StartCommand command
                         && command.script().isBlank());
-        if (!isOpening) {
-            noteWork(input.actor());
-        }
+        return !isOpening;
+    }
+
+    long nowMillis() {
+        return clock.millis();
     }
 
     void noteWork(Actor actor) {

@@ -22,6 +22,7 @@ import dev.kubesim.service.messages.Messages;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.replay.EngineFailure;
 import dev.kubesim.service.replay.Recorder;
+import dev.kubesim.service.storage.Activity;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventBatch;
@@ -131,7 +132,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
             requireStorage();
         }
         R result = record(input);
-        invigilator.saw(input);
+        if (Invigilator.isWork(input)) {
+            noteWork(input.actor());
+        }
         terminals.applied(input, result);
         return result;
     }
@@ -151,6 +154,10 @@ public final class LiveSimulation implements TerminalLink.Lab {
             recorder.input(entry);
             if (input instanceof Input.NoteRestore && supervisor != null) {
                 supervisor.noteRestore();
+                if (input.actor().isVisitor()) {
+                    supervisor.note(Activity::afterReset);
+                }
+                noteActivity(input.actor());
             }
             if (input.actor().isInstructor() && changesByItself(input)) {
                 recorder.raiseFloor();
@@ -231,7 +238,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         supervisor().requireUnsubmitted();
         requireStorage();
         supervisor().referee().answer(actor, objective, answer);
-        invigilator.noteWork(actor);
+        noteWork(actor);
     }
 
     /** The score is final before the next call is served. */
@@ -249,7 +256,21 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 throw Problem.forbidden("there are no hints in an exam");
             }
         }
-        return order.placeWith(supervisor().referee(), actor.isVisitor());
+        Referee.TakenHint hint = order.placeWith(supervisor().referee(), actor.isVisitor());
+        noteActivity(actor);
+        return hint;
+    }
+
+    private void noteWork(Actor actor) {
+        invigilator.noteWork(actor);
+        noteActivity(actor);
+    }
+
+    private void noteActivity(Actor actor) {
+        if (supervisor != null && actor.isStudent()) {
+            supervisor.note(activity -> activity.afterInput(
+                    invigilator.nowMillis(), recorder.oversight().clockIsHeld()));
+        }
     }
 
     /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
@@ -263,6 +284,9 @@ public final class LiveSimulation implements TerminalLink.Lab {
         if (mode == ClockMode.PAUSED && actor.isVisitor()) {
             // Or a student could ask for a long advance ahead of time.
             pacer.halt(simulation.nowMillis(), RealTime.now());
+            if (supervisor != null) {
+                supervisor.note(Activity::afterPause);
+            }
         }
     }
 

@@ -21,12 +21,17 @@ final class Gradebooks {
     private Gradebooks() {}
 
     static Optional<Remark> whyNoStudent(Row row, Optional<Row> heading) {
-        if (row.filled().get(0).startsWith("# ")) {
+        if (isNote(row)) {
             return Optional.of(skip(row, "a note"));
         }
         return heading.filter(top -> Heading.of(top.cell(0)).orElse(null) != Heading.SUBJECT)
                 .flatMap(top -> kindOf(row, top))
                 .map(kind -> skip(row, kind));
+    }
+
+    /** A comment, or the fence around text that was copied from a chat. */
+    static boolean isNote(Row row) {
+        return row.filled().get(0).startsWith("# ") || row.filled().get(0).startsWith("```");
     }
 
     static Remark skip(Row row, String kind) {
@@ -48,8 +53,9 @@ final class Gradebooks {
                 .mapToObj(row::cell)
                 .toList();
         // "Date" is a family name too, but a student has more than that.
-        boolean isSummary = SUMMARY.matcher(Heading.wordIn(row.filled().get(0))).matches()
-                && (personal.size() <= 1 || row.filled().get(0).matches("(?i)total:?"));
+        String label = personal.isEmpty() ? row.filled().get(0) : personal.get(0);
+        boolean isSummary = SUMMARY.matcher(Heading.wordIn(label)).matches()
+                && (personal.size() <= 1 || label.matches("(?i)total:?"));
         boolean isAboutMarks = personal.isEmpty() && row.cell(0).isEmpty();
         return isSummary || isAboutMarks ? Optional.of("about the marks") : Optional.empty();
     }

@@ -1,5 +1,7 @@
 package dev.kubesim.service.roster;
 
+import static dev.kubesim.service.roster.Gradebooks.isNote;
+
 import com.google.common.collect.Iterables;
 import dev.kubesim.service.roster.Table.Row;
 import java.util.ArrayList;
@@ -102,10 +104,6 @@ record Layout(Optional<Row> heading, List<Row> body, List<Remark> skipped, Optio
         return isNote(row)
                 || row.filled().size() < heading.filled().size()
                 || (heading.filled().size() == 1 && row.written().contains(" "));
-    }
-
-    private static boolean isNote(Row row) {
-        return row.filled().get(0).startsWith("# ");
     }
 
     /** With no known heading to go by: notes, and lone cells above rows of several that hold addresses. */

@@ -39,6 +39,7 @@ record Reading(Layout layout, Columns columns, List<Person> people, List<Remark>
         for (Row row : layout.body()) {
             Person person = personIn(row, columns, mark);
             misalignmentOf(row, layout, columns)
+                    .or(() -> absenceOfSubject(person, layout.headingOf(columns.subject())))
                     .or(() -> damageTo(person, isGuess))
                     .or(() -> roll.add(person, "line " + row.line()))
                     .ifPresent(fault -> problems.add(new Remark(row.line(), fault)));
@@ -88,6 +89,13 @@ record Reading(Layout layout, Columns columns, List<Person> people, List<Remark>
         return !columns.equals(new Columns(0, Columns.NONE, Columns.NONE, Columns.NONE))
                         && row.cells().stream().skip(headed).anyMatch(cell -> !cell.isEmpty())
                 ? Optional.of("it has more cells than the heading; put a cell that has a comma in quotes")
+                : Optional.empty();
+    }
+
+    private static Optional<String> absenceOfSubject(Person person, String heading) {
+        return person.subject().isEmpty()
+                ? Optional.of("a subject must be given, and " + (person.name().isEmpty() ? "this row" : person.name())
+                        + " has no " + (heading.isEmpty() ? "subject" : "\"" + heading + "\""))
                 : Optional.empty();
     }
 

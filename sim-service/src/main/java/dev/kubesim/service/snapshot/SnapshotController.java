@@ -1,6 +1,7 @@
 package dev.kubesim.service.snapshot;
 
 import com.google.common.base.Strings;
+import dev.kubesim.service.contract.MessageKind;
 import dev.kubesim.service.contract.RestoreRequest;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.contract.Snapshot;
@@ -10,6 +11,7 @@ import dev.kubesim.service.contract.SnapshotsApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.http.Page;
+import dev.kubesim.service.inbox.Inbox;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Bookmark;
 import dev.kubesim.service.simulation.SavedStates;
@@ -41,6 +43,7 @@ class SnapshotController implements SnapshotsApi {
     private final Tenants tenants;
     private final Errands errands;
     private final StorageQuota storage;
+    private final Inbox inbox;
 
     SnapshotController(
             Sessions sessions,
@@ -49,7 +52,9 @@ class SnapshotController implements SnapshotsApi {
             SnapshotStore store,
             Tenants tenants,
             Errands errands,
-            StorageQuota storage) {
+            StorageQuota storage,
+            Inbox inbox) {
+        this.inbox = inbox;
         this.errands = errands;
         this.storage = storage;
         this.sessions = sessions;
@@ -116,12 +121,17 @@ class SnapshotController implements SnapshotsApi {
                     if (wanted.isPresentState()) {
                         throw Problem.badRequest("snapshot, atEvent, beforeEvent: one of them is required");
                     }
-                    return errands.run(
-                            session.line(),
-                            cancellation -> simulations.restore(
-                                    session,
-                                    states.find(session, wanted, cancellation),
-                                    "restore to " + wanted.describe()));
+                    return errands.run(session.line(), cancellation -> {
+                        SimulationView restored = simulations.restore(
+                                session, states.find(session, wanted, cancellation), "restore to " + wanted.describe());
+                        inbox.report(
+                                session.simulation(),
+                                session.actor(),
+                                MessageKind.RESET,
+                                "Your cluster and your files were restored to " + wanted.describe()
+                                        + ". Your score stays.");
+                        return restored;
+                    });
                 }));
     }
 

@@ -11,11 +11,13 @@ import dev.kubesim.engine.scenario.Ledger;
 import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.storage.Activity;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.threads.RealTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Runs a scenario's referee on a lab, and keeps its student's standing up to date. */
 public final class Supervisor {
@@ -121,8 +123,13 @@ public final class Supervisor {
                 && event.data().string("role").equals("student")
                 && !event.data().string("command").isBlank()) {
             // A failure counts against the objective that was open before the command, not one that it opened.
-            standing = standing.with(standing.activity().after(event.data(), reported.currentObjective()));
+            standing = standing.with(standing.activity()
+                    .afterCommand(event.data(), reported.currentObjective(), System.currentTimeMillis()));
         }
+    }
+
+    public void note(UnaryOperator<Activity> change) {
+        standing = standing.with(change.apply(standing.activity()));
     }
 
     /** Called when the instant's work is done. Just after a restore, the lab shows an older score than the ledger. */

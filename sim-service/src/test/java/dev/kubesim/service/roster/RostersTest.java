@@ -30,6 +30,7 @@ final class RostersTest {
                 ("\ufeff" + windows.replace(",", "\t")).getBytes(UTF_16LE),
                 (windows.replace(",", ";") + ";\r\n\r\n").getBytes(UTF_8),
                 ("sep=;\r\n" + windows.replace(",", ";")).getBytes(UTF_8),
+                ("```csv\n" + windows + "```\n").getBytes(UTF_8),
                 windows.replace("\r\n", "\r").getBytes(UTF_8),
                 "\n zoë@example.com\u00a0,\n\n\"sam@example.com\",".getBytes(UTF_8));
     }
@@ -122,6 +123,7 @@ final class RostersTest {
             Name,Parent Email,Student #/Sam,mum@x.org,="007"    => 007|Sam|007
             Email,Username,Name/,slee,Sam                       => slee|Sam|
             Name,Email/Sam,a@x.org/Name,Email/Total,1           => a@x.org|Sam|
+            Quiz,SIS Login ID,Student/10,,Points Possible/8,slee,Sam => slee|Sam|
             email/a@x.org,repeats the year                      => a@x.org||
             """)
     void readsWhatPeopleTypeAndGivesItBackPlainly(String lines, String people) {
@@ -197,7 +199,7 @@ final class RostersTest {
             sam/kim/sam                       | line 3: "sam" is listed twice
             anna@x.org/Anna@x.org             | line 2: "Anna@x.org" is listed twice, first as "anna@x.org" at line 1
             name,email/Sam,                   | line 2: a subject must be
-            name,email/Sam,a@x.org//Kim,/Al,  | line 4: a subject must be 1 to 255 characters, none of them a control character (and 1 more
+            name,email/Sam,a@x.org//Kim,/Al,  | line 4: a subject must be given, and Kim has no "email" (and 1 more
             colour,size/red,large             | one must be headed
             email/"sam                        | not CSV
             Osoite/a@x.org/b@x.org            | line 1: "Osoite" may be a heading or a student
