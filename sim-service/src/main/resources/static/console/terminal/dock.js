@@ -137,7 +137,10 @@ export class Dock {
     if (layout.browses) this.#toggleFiles();
     this.#show(this.#tabs.find((tab) => tab.name === layout.current) ?? this.#tabs[0]);
     // Whoever has gone to another part of the page meanwhile stays there.
-    if (document.activeElement !== document.body) this.#thenFocus = undefined;
+    const focusTab = this.#thenFocus;
+    this.#thenFocus = () => {
+      if (document.activeElement === document.body) focusTab?.();
+    };
   }
 
   /** @returns {Promise<string[]>} */

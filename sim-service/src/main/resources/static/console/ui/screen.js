@@ -17,15 +17,21 @@ export function show(page) {
 export function redraw() {
   if (scheduled) return;
   scheduled = true;
-  requestAnimationFrame(() => {
-    scheduled = false;
-    const focused = document.activeElement;
-    const region = focused?.parentElement?.closest(".panel, .diagram, .focus-bar");
-    render(shown?.view(), root);
-    // A browser drops the focus of what moves or goes, and the keyboard would start again from the top.
-    if (document.activeElement === document.body && region?.isConnected) {
-      /** @type {HTMLElement} */ (focused?.isConnected ? focused : region).focus({ preventScroll: true });
-    }
-    shown?.drawn?.();
-  });
+  requestAnimationFrame(drawIfDue);
 }
+
+function drawIfDue() {
+  if (!scheduled) return;
+  scheduled = false;
+  const focused = document.activeElement;
+  const region = focused?.parentElement?.closest(".panel, .diagram, .focus-bar");
+  render(shown?.view(), root);
+  // A browser drops the focus of what moves or goes, and the keyboard would start again from the top.
+  if (document.activeElement === document.body && region?.isConnected) {
+    /** @type {HTMLElement} */ (focused?.isConnected ? focused : region).focus({ preventScroll: true });
+  }
+  shown?.drawn?.();
+}
+
+// A key can come before the frame that shows what the last one did, and would meet handlers that hold the old state.
+addEventListener("keydown", drawIfDue, { capture: true });

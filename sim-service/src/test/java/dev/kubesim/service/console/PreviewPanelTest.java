@@ -88,6 +88,16 @@ final class PreviewPanelTest {
         window.expectText(".preview-outcome", "The connection to empty.default port 80 was refused");
         window.expectText(".preview-outcome", "Why:");
 
+        // Both keys within one frame.
+        window.find(".panel form").evaluate("""
+                form => {
+                  form.querySelector("select").selectedIndex = 0;
+                  form.querySelector("select").dispatchEvent(new Event("change"));
+                  form.querySelector("input").dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+                  form.requestSubmit();
+                }""");
+        window.expectText(".preview-outcome", "GET http://shop.example.com/basket/");
+
         Assertions.assertThat(loaded).isNotEmpty().noneMatch(url -> url.contains("wanted"));
         Assertions.assertThat(lab.run("kubectl logs deploy/shop"))
                 .contains("GET /basket/ HTTP/1.1\" 200")
