@@ -16,6 +16,8 @@ DAY_SECONDS = 24 * 3600
 QUIET_DAYS = 20
 H2_REUSE_SECONDS = 55
 QUICK_SAMPLES = 100
+# A hundred commands pass within one pause of the collector or the compiler.
+COMMAND_SAMPLES = 3000
 # On two cores the JIT compiler needs about this much before it leaves the cores to the work.
 WARM_UP_RUNS = 14
 WARM_UP_LABS = 800
@@ -82,7 +84,7 @@ def get_pods(bench: Bench) -> None:
     with bench.service() as service:
         create_lab(service, "lab")
         warm_up_commands(bench, service, "lab")
-        ours = [milliseconds(service.run, "lab", GET_PODS) for _ in range(QUICK_SAMPLES)]
+        ours = [milliseconds(service.run, "lab", GET_PODS) for _ in range(COMMAND_SAMPLES)]
     theirs = []
     if bench.reference_script:
         with bench.reference(nodes=3) as reference:

@@ -176,9 +176,9 @@ public final class CommandLogs {
             ended.put(id, log);
         }
         if (ended.size() > MAX_ENDED) {
-            forget(ended.entrySet().stream()
-                    .min(Comparator.comparing(oldest -> oldest.getValue().unreadBytes() > 0))
-                    .orElseThrow()
+            forget(Iterables.tryFind(
+                            ended.entrySet(), oldest -> oldest.getValue().unreadBytes() == 0)
+                    .or(ended.entrySet().iterator().next())
                     .getKey());
         }
     }
@@ -196,11 +196,9 @@ public final class CommandLogs {
 
     /** The running commands that had gone unattended for too long when readers were last heard. Ended ones go. */
     public synchronized List<Long> abandoned(long lastHeardNanos) {
-        ended.entrySet().stream()
-                .takeWhile(oldest -> oldest.getValue().attendedNanos + patienceNanos <= lastHeardNanos)
-                .map(Map.Entry::getKey)
-                .toList()
-                .forEach(this::forget);
+        while (!ended.isEmpty() && oldestEndedNanos() <= lastHeardNanos) {
+            forget(ended.keySet().iterator().next());
+        }
         List<Long> abandoned = new ArrayList<>();
         running.forEach((id, log) -> {
             if (log.attendedNanos + patienceNanos <= lastHeardNanos) {
@@ -212,10 +210,16 @@ public final class CommandLogs {
     }
 
     public synchronized long nextChangeNanos() {
-        return Stream.concat(running.values().stream(), ended.values().stream().limit(1))
-                .mapToLong(log -> log.attendedNanos + patienceNanos)
-                .min()
-                .orElse(RealTime.NEVER);
+        long next = oldestEndedNanos();
+        for (CommandLog log : running.values()) {
+            next = Math.min(next, log.attendedNanos + patienceNanos);
+        }
+        return next;
+    }
+
+    /** When the first of the ended commands goes, unless it is attended. */
+    private long oldestEndedNanos() {
+        return ended.isEmpty() ? RealTime.NEVER : ended.values().iterator().next().attendedNanos + patienceNanos;
     }
 
     /** The simulation is being unloaded. */

@@ -1,6 +1,7 @@
 package dev.kubesim.service.http;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.http.server.PathContainer;
@@ -46,6 +47,6 @@ public enum ApiPaths {
     }
 
     public boolean matches(PathContainer path) {
-        return patterns.stream().anyMatch(pattern -> pattern.matches(path));
+        return Iterables.any(patterns, pattern -> pattern.matches(path));
     }
 }

@@ -2,12 +2,15 @@ package dev.kubesim.service.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.kubesim.service.problem.Problem;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +21,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
+import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
@@ -44,12 +48,11 @@ final class UnreadInput implements WebFilter {
     /** What clients send where they must send something. */
     private static final Pattern NOTHING = Pattern.compile("\\s*+(\\{\\s*+}|null)?\\s*+");
 
-    private final List<Route> routes;
-    private final List<Route> routesWithoutBody;
+    private final ListMultimap<RequestMethod, Route> routes = ArrayListMultimap.create();
+    private final ListMultimap<RequestMethod, Route> routesWithoutBody = ArrayListMultimap.create();
 
     /** @param repeatable for each query parameter, whether it may have several values */
-    private record Route(
-            PathPattern path, Set<RequestMethod> methods, Map<String, Boolean> repeatable, boolean takesBody) {
+    private record Route(PathPattern path, RequestMethod method, Map<String, Boolean> repeatable, boolean takesBody) {
         static Stream<Route> of(RequestMappingInfo mapping, HandlerMethod handler) {
             Map<String, Boolean> repeatable = new TreeMap<>();
             for (MethodParameter parameter : handler.getMethodParameters()) {
@@ -61,7 +64,8 @@ final class UnreadInput implements WebFilter {
             boolean takesBody = Stream.of(handler.getMethodParameters())
                     .anyMatch(parameter -> parameter.hasParameterAnnotation(RequestBody.class));
             return mapping.getPatternsCondition().getPatterns().stream()
-                    .map(path -> new Route(path, mapping.getMethodsCondition().getMethods(), repeatable, takesBody));
+                    .flatMap(path -> mapping.getMethodsCondition().getMethods().stream()
+                            .map(method -> new Route(path, method, repeatable, takesBody)));
         }
 
         void checkParameter(String name, List<String> values) {
@@ -80,12 +84,12 @@ final class UnreadInput implements WebFilter {
     }
 
     UnreadInput(@Qualifier("requestMappingHandlerMapping") RequestMappingHandlerMapping handlers) {
-        routes = handlers.getHandlerMethods().entrySet().stream()
+        handlers.getHandlerMethods().entrySet().stream()
                 .flatMap(handler -> Route.of(handler.getKey(), handler.getValue()))
                 .filter(route -> route.path().getPatternString().startsWith("/api/"))
                 .sorted(Comparator.comparing(Route::path, PathPattern.SPECIFICITY_COMPARATOR))
-                .toList();
-        routesWithoutBody = routes.stream().filter(route -> !route.takesBody()).toList();
+                .forEachOrdered(route -> routes.put(route.method(), route));
+        routesWithoutBody.putAll(Multimaps.filterValues(routes, route -> !route.takesBody()));
     }
 
     @Override
@@ -109,15 +113,13 @@ final class UnreadInput implements WebFilter {
                         : Mono.error(Problem.badRequest("body: this call takes none")));
     }
 
-    private static @Nullable Route find(List<Route> routes, ServerHttpRequest request) {
+    private static @Nullable Route find(ListMultimap<RequestMethod, Route> routes, ServerHttpRequest request) {
         RequestMethod method = request.getMethod().equals(HttpMethod.HEAD)
                 ? RequestMethod.GET
                 : RequestMethod.resolve(request.getMethod());
-        return routes.stream()
-                .filter(route -> route.methods().contains(method)
-                        && route.path().matches(request.getPath().pathWithinApplication()))
-                .findFirst()
-                .orElse(null);
+        PathContainer path = request.getPath().pathWithinApplication();
+        return Iterables.tryFind(routes.get(method), route -> route.path().matches(path))
+                .orNull();
     }
 
     /** A body can be read only once. */

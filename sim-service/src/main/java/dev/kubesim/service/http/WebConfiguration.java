@@ -2,9 +2,7 @@ package dev.kubesim.service.http;
 
 import com.google.common.base.Strings;
 import dev.kubesim.service.problem.Problem;
-import java.lang.reflect.Method;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.webflux.autoconfigure.WebFluxRegistrations;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,7 +16,6 @@ import org.springframework.security.web.server.firewall.StrictServerWebExchangeF
 import org.springframework.web.reactive.accept.HeaderContentTypeResolver;
 import org.springframework.web.reactive.accept.RequestedContentTypeResolverBuilder;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
-import org.springframework.web.reactive.result.method.RequestMappingInfo;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
@@ -61,25 +58,12 @@ class WebConfiguration implements WebFluxConfigurer {
         };
     }
 
-    /** A route that takes bytes takes them under any type. The generator leaves the contract's wildcard out. */
     @Bean
-    WebFluxRegistrations bytesHaveAnyType() {
-        RequestMappingHandlerMapping routes = new RequestMappingHandlerMapping() {
-            @Override
-            protected @Nullable RequestMappingInfo getMappingForMethod(Method method, Class<?> controller) {
-                RequestMappingInfo route = super.getMappingForMethod(method, controller);
-                return route != null
-                                && route.getConsumesCondition()
-                                        .getConsumableMediaTypes()
-                                        .contains(MediaType.APPLICATION_OCTET_STREAM)
-                        ? route.mutate().consumes().build()
-                        : route;
-            }
-        };
+    WebFluxRegistrations routes() {
         return new WebFluxRegistrations() {
             @Override
             public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
-                return routes;
+                return new Routes();
             }
         };
     }

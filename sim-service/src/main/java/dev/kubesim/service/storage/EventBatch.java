@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
  * to a small part of their size.
  *
  * @param start the moment of the first event
- * @param body gzipped text with two lines of JSON for each event: what filters look at, and then the rest
+ * @param body two lines of JSON for each event: what filters look at, and then the rest; gzipped unless it is short
  */
 public record EventBatch(long firstId, long lastId, Moment start, long lastMillis, Set<EventType> types, Bytes body) {
     public static final int MAX_EVENTS = 200;
     private static final int FULL_CHARACTERS = 256 << 10;
+
+    /** A lone command's event is shorter, and zlib would take longer to start than it saves. */
+    private static final int MIN_COMPRESSED_BYTES = 512;
 
     /** @param object its kind, namespace and name */
     @Stored("event-heading")
@@ -76,8 +79,7 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
     /** @param wanted sees each event before its message and data are read */
     public List<StoredEvent> unpack(Predicate<StoredEvent> wanted) {
         List<StoredEvent> events = new ArrayList<>();
-        Iterator<String> lines =
-                new String(Packing.expand(body.toArray()), UTF_8).lines().iterator();
+        Iterator<String> lines = Packing.unpack(body.toArray()).text().lines().iterator();
         for (long id = firstId; id <= lastId; id++) {
             Heading heading = StoredJson.read(lines.next(), Heading.class);
             String content = lines.next();
@@ -103,7 +105,7 @@ public record EventBatch(long firstId, long lastId, Moment start, long lastMilli
                 first.moment(),
                 last.event().timeMillis(),
                 types,
-                Bytes.copyOf(Packing.compress(lines.getBytes(UTF_8))));
+                Bytes.copyOf(Packing.pack(lines.getBytes(UTF_8), MIN_COMPRESSED_BYTES)));
     }
 
     private static void append(StoredEvent stored, StringBuilder lines) {

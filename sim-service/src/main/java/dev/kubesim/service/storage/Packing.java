@@ -16,7 +16,11 @@ public final class Packing {
     private Packing() {}
 
     public static byte[] pack(Bytes json) {
-        return json.size() < MIN_BYTES ? json.toArray() : compress(json.toArray());
+        return pack(json.toArray(), MIN_BYTES);
+    }
+
+    static byte[] pack(byte[] json, int minBytes) {
+        return json.length < minBytes ? json : compress(json);
     }
 
     public static Bytes unpack(byte[] stored) {
@@ -27,7 +31,7 @@ public final class Packing {
         return !stored.isEmpty() && stored.at(0) == FIRST_BYTE_OF_GZIP ? Gzip.expandedSize(stored) : stored.size();
     }
 
-    static byte[] compress(byte[] plain) {
+    private static byte[] compress(byte[] plain) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = Gzip.compressing(packed)) {
             out.write(plain);
@@ -37,7 +41,7 @@ public final class Packing {
         return packed.toByteArray();
     }
 
-    static byte[] expand(byte[] packed) {
+    private static byte[] expand(byte[] packed) {
         try (InputStream in = Gzip.expanding(Bytes.copyOf(packed))) {
             return in.readAllBytes();
         } catch (IOException damaged) {

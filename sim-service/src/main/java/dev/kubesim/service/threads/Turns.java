@@ -19,6 +19,7 @@ public final class Turns {
     private boolean underWay;
     private boolean requested;
     private @Nullable ScheduledFuture<?> alarm;
+    private long alarmNanos;
 
     /** @param turn completes with the {@link RealTime} of the next turn, and fails only for want of memory */
     public Turns(Executor threads, ScheduledExecutorService alarms, Supplier<CompletableFuture<Long>> turn) {
@@ -45,16 +46,20 @@ public final class Turns {
 
     private synchronized void finish(long nextNanos) {
         underWay = false;
-        if (alarm != null) {
+        long now = RealTime.now();
+        // Each call puts a lab's next turn off. An alarm that rings early costs less than setting another each time.
+        boolean alarmWillDo = now < alarmNanos && alarmNanos <= nextNanos && nextNanos != RealTime.NEVER;
+        if (alarm != null && !alarmWillDo) {
             alarm.cancel(false);
             alarm = null;
         }
-        long delay = nextNanos - RealTime.now();
+        long delay = nextNanos - now;
         if (requested || delay <= 0) {
             // To the back of the pool's queue, behind the neighbours.
             requested = false;
             request();
-        } else if (nextNanos != RealTime.NEVER) {
+        } else if (alarm == null && nextNanos != RealTime.NEVER) {
+            alarmNanos = nextNanos;
             alarm = alarms.schedule(this::request, delay, TimeUnit.NANOSECONDS);
         }
     }

@@ -47,9 +47,14 @@ public final class CommandHistory {
                         && (ignoresBoth || control.contains("ignoredups")))) {
             return;
         }
-        commands.removeIf(earlier -> control.contains("erasedups") && earlier.equals(command));
+        if (control.contains("erasedups")) {
+            commands.removeIf(command::equals);
+        }
         commands.add(command);
-        int characters = commands.stream().mapToInt(String::length).sum();
+        int characters = 0;
+        for (String kept : commands) {
+            characters += kept.length();
+        }
         while (commands.size() > MAX_COMMANDS || characters > MAX_CHARACTERS) {
             characters -= commands.remove(0).length();
             forgotten++;
