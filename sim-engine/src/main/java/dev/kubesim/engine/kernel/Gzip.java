@@ -1,9 +1,11 @@
 package dev.kubesim.engine.kernel;
 
 import dev.kubesim.engine.text.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
@@ -36,6 +38,16 @@ public final class Gzip {
                 }
             }
         };
+    }
+
+    public static Bytes compress(Bytes plain) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream out = compressing(compressed)) {
+            out.write(plain.toArray());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Bytes.copyOf(compressed.toByteArray());
     }
 
     /** What its last four bytes say, which is true only of what this wrote. */

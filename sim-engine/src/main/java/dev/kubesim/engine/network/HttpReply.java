@@ -105,9 +105,11 @@ public record HttpReply(
         return HttpText.write(statusLine, headers, body);
     }
 
-    /** A body that is not whole gets no length that would make it seem so. */
+    /** A body that is not whole gets no length that would make it seem so, nor one that was compressed as it was sent. */
     HttpReply complete() {
-        if (!allowsBody(status)) {
+        boolean endsByClosing = !headers.get("Content-Encoding").isEmpty()
+                && headers.get("Connection").equals("close");
+        if (!allowsBody(status) || (endsByClosing && ending == Ending.WHOLE)) {
             return this;
         }
         boolean needsChunks = ending != Ending.WHOLE

@@ -10,6 +10,7 @@ import dev.kubesim.engine.shell.syntax.Dialect;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.shell.utility.accounts.AccountUtilities;
 import dev.kubesim.engine.shell.utility.awk.Awk;
+import dev.kubesim.engine.shell.utility.calculator.Bc;
 import dev.kubesim.engine.shell.utility.files.FileUtilities;
 import dev.kubesim.engine.shell.utility.filters.TextUtilities;
 import dev.kubesim.engine.shell.utility.query.Jq;
@@ -32,6 +33,7 @@ final class StandardPrograms {
             .addAll(TextUtilities.ALL)
             .addAll(SystemUtilities.ALL)
             .addAll(ScreenUtilities.ALL)
+            .add(new Bc())
             .add(new Awk(), new Jq(), new Sed(), new Yq())
             .build();
 

@@ -1,9 +1,9 @@
 package dev.kubesim.engine.node.kubelet;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.shell.process.SettingValues;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,8 +23,6 @@ final class Sysctls {
             "net.ipv4.tcp_syncookies",
             "net.ipv4.tcp_wmem");
 
-    private static final CharMatcher IN_NUMBERS = CharMatcher.inRange('0', '9').or(CharMatcher.anyOf(" \t,-"));
-
     private Sysctls() {}
 
     static Optional<Obstacle> refusal(Pod pod) {
@@ -34,9 +32,10 @@ final class Sysctls {
                 .map(name -> new Obstacle("SysctlForbidden", "forbidden sysctl: \"" + name + "\" not allowlisted"));
     }
 
-    /** Each of the safe ones takes numbers. */
     static Optional<String> invalidValue(Pod pod) {
-        return of(pod).filter(sysctl -> !IN_NUMBERS.matchesAllOf(sysctl.string("value")))
+        return of(pod).filter(sysctl -> SAFE.contains(nameOf(sysctl))
+                        && !sysctl.string("value").isEmpty()
+                        && !SettingValues.isValid(nameOf(sysctl), sysctl.string("value")))
                 .findFirst()
                 .map(sysctl -> "write /proc/sys/" + nameOf(sysctl).replace('.', '/') + ": invalid argument");
     }

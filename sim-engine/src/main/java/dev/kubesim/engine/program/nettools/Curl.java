@@ -1,18 +1,22 @@
 package dev.kubesim.engine.program.nettools;
 
 import com.google.common.collect.ImmutableSet;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.program.client.Request;
 import dev.kubesim.engine.program.client.Result;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -157,7 +161,13 @@ final class Curl {
         if (!result.isAnswered() || (options.has("f") && result.status() >= 400)) {
             return Optional.empty();
         }
-        Bytes content = head.plus(options.has("I") ? Bytes.EMPTY : result.body());
+        Bytes body = options.has("I") ? Bytes.EMPTY : result.body();
+        if (options.has("compressed")
+                && !body.isEmpty()
+                && !result.header("Content-Encoding").isEmpty()) {
+            body = expanded(body);
+        }
+        Bytes content = head.plus(body);
         try {
             Downloads.save(context, destination, content);
             return Optional.empty();
@@ -168,6 +178,20 @@ final class Curl {
                                 + e.reason().text());
             }
             return Optional.of(new CurlFailure(23, "client returned ERROR on write of " + content.size() + " bytes"));
+        }
+    }
+
+    private Bytes expanded(Bytes body) {
+        try (InputStream in = Gzip.expanding(body)) {
+            byte[] plain = in.readNBytes(Volumes.MAX_FILE_BYTES);
+            context.charge(8L * plain.length);
+            if (in.read() >= 0) {
+                throw new NotSimulatedException(
+                        "an answer of more than " + (Volumes.MAX_FILE_BYTES >> 20) + " MiB is not simulated");
+            }
+            return Bytes.copyOf(plain);
+        } catch (IOException other) {
+            throw new NotSimulatedException("an encoding other than sound gzip is not simulated");
         }
     }
 

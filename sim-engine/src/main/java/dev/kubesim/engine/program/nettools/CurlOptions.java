@@ -33,7 +33,7 @@ final class CurlOptions {
     private static final String OPTIONS =
             "s|silent S|show-error f|fail fail-with-body k|insecure L|location I|head i|include|show-headers"
                     + " v|verbose o|output= O|remote-name D|dump-header= w|write-out= X|request= H|header= d|data|data-ascii= data-raw="
-                    + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= b|cookie= m|max-time= connect-timeout="
+                    + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= r|range= b|cookie= m|max-time= connect-timeout="
                     + " cacert= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
                     + " max-redirs= 4|ipv4 N|no-buffer no-progress-meter no-keepalive compressed 0|http1.0 http1.1 g|globoff path-as-is V|version";
     private static final ImmutableSet<String> DATA =
@@ -184,8 +184,10 @@ final class CurlOptions {
         }
         Headers usual = Headers.of("Host", url.authority())
                 .plus("Authorization", credentials.isEmpty() ? "" : Request.basic(credentials))
+                .plus("Range", all.value("r").map(range -> "bytes=" + range).orElse(""))
                 .plus("User-Agent", all.value("A").orElse("curl/" + VERSION))
                 .plus("Accept", all.has("json") ? "" : "*/*")
+                .plus("Accept-Encoding", all.has("compressed") ? "deflate, gzip, br, zstd" : "")
                 .plus("Referer", all.value("e").orElse(""))
                 .plus("Cookie", String.join(";", all.values("b")));
         usual = all.has("json")

@@ -37,12 +37,16 @@ final class PrintBuiltins {
         Escapes.Result result = !takesOptions
                 ? Escapes.DASH_ECHO.apply(text)
                 : flags.lastIndexOf("e") > flags.lastIndexOf("E")
-                        ? Escapes.ECHO.apply(text)
+                        ? echoEscapes(shell).apply(text)
                         : new Escapes.Result(text, false);
         shell.context
                 .stdout()
                 .print(flags.indexOf("n") >= 0 || result.stopsOutput() ? result.text() : result.text() + "\n");
         return 0;
+    }
+
+    private static Escapes echoEscapes(Interpreter shell) {
+        return shell.dialect().choose(Escapes.ECHO, Escapes.ASH_ECHO, Escapes.DASH_ECHO);
     }
 
     static int printf(Interpreter shell, BuiltinFrame call) {
@@ -130,7 +134,7 @@ final class PrintBuiltins {
             } else if (conversion.equals("q")) {
                 return Quotes.backslashed(nextString());
             } else if (conversion.equals("b")) {
-                Escapes.Result result = Escapes.ECHO.apply(nextString());
+                Escapes.Result result = echoEscapes(shell).apply(nextString());
                 isStopped = result.stopsOutput();
                 return result.text();
             } else if (conversion.endsWith(")T")) {
@@ -150,7 +154,7 @@ final class PrintBuiltins {
 
         @Override
         public Escapes escapes() {
-            return shell.dialect().isDash() ? Escapes.DASH_FORMAT : Escapes.FORMAT;
+            return shell.dialect().choose(Escapes.FORMAT, Escapes.ASH_FORMAT, Escapes.DASH_FORMAT);
         }
 
         private double invalid(String text) {

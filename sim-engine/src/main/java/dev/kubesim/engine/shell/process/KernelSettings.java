@@ -2,7 +2,6 @@ package dev.kubesim.engine.shell.process;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.Longs;
@@ -17,9 +16,6 @@ import java.util.stream.Stream;
 final class KernelSettings {
     static final String UNPRIVILEGED_PORTS = "net.ipv4.ip_unprivileged_port_start";
     static final String PING_GROUPS = "net.ipv4.ping_group_range";
-
-    private static final int MAX_VALUE_LENGTH = 64;
-    private static final CharMatcher OF_NUMBERS = CharMatcher.inRange('0', '9').or(CharMatcher.anyOf("\t-,"));
 
     /** In a Pod. They belong to the whole machine, but for those that {@link #isPerPod}. */
     private static final ImmutableSortedMap<String, String> DEFAULTS = ImmutableSortedMap.copyOf(
@@ -76,16 +72,19 @@ final class KernelSettings {
         return DEFAULTS.keySet();
     }
 
+    static String usual(String name) {
+        return requireNonNull(DEFAULTS.get(name));
+    }
+
     /** @param name one of the {@link #names} */
     String get(Context context, String name) {
         Surroundings.Place place = context.place();
-        String usual =
-                name.equals(UNPRIVILEGED_PORTS) && place.hostNetwork() ? "1024" : requireNonNull(DEFAULTS.get(name));
+        String usual = name.equals(UNPRIVILEGED_PORTS) && place.hostNetwork() ? "1024" : usual(name);
         return Optional.ofNullable(written.getOrDefault(ownerOf(place, name), ImmutableSortedMap.of())
                         .get(name))
                 .or(() -> context.surroundings()
                         .declaredSetting(context.userland(), name)
-                        .map(KernelSettings::withTabs))
+                        .flatMap(text -> SettingValues.after(name, text, KernelSettings::usual)))
                 .orElse(usual);
     }
 
@@ -101,21 +100,14 @@ final class KernelSettings {
 
     /** Says whether the value is one that the kernel would take. */
     boolean set(Context context, String name, String text) {
-        String value = withTabs(text);
-        if (value.length() > MAX_VALUE_LENGTH || value.isEmpty() || !OF_NUMBERS.matchesAllOf(value)) {
-            return false;
-        }
-        written.computeIfAbsent(ownerOf(context.place(), name), unused -> new TreeMap<>())
-                .put(name, value);
-        return true;
+        Optional<String> after = SettingValues.after(name, text, other -> get(context, other));
+        after.ifPresent(value -> written.computeIfAbsent(ownerOf(context.place(), name), unused -> new TreeMap<>())
+                .put(name, value));
+        return after.isPresent();
     }
 
     void forget(String owner) {
         written.remove(owner);
-    }
-
-    private static String withTabs(String value) {
-        return CharMatcher.whitespace().trimAndCollapseFrom(value, '\t');
     }
 
     private static String ownerOf(Surroundings.Place place, String name) {

@@ -253,7 +253,8 @@ final class WordParser {
         } else if (in.take("{")) {
             return in.nested(() -> braced(quoting));
         } else if (quoting == Quoting.NONE && in.has(Feature.ANSI_C_QUOTES) && in.take("'")) {
-            return new Word.Literal(Escapes.ANSI_C.apply(until('\'', true)).text(), true);
+            Escapes escapes = in.dialect.isBash() ? Escapes.ANSI_C : Escapes.ASH_FORMAT;
+            return new Word.Literal(escapes.apply(until('\'', true)).text(), true);
         } else if (quoting == Quoting.NONE && in.has(Feature.MORE_EXPANSIONS) && in.take("\"")) {
             return doubleQuoted();
         } else if (Names.isStart(in.peek())) {

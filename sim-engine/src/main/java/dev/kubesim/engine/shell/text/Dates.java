@@ -41,14 +41,11 @@ public final class Dates {
 
     private Dates() {}
 
-    /** BusyBox reads no words. */
     public static ZonedDateTime parse(String text, ZoneId zone, Context context) {
         context.charge(500L * text.length());
-        if (context.isApplet() && !CharMatcher.anyOf("@0123456789-:. ").matchesAllOf(text)) {
-            throw new BadInputException("invalid date '" + text + "'");
-        }
+        ZonedDateTime now = Instant.ofEpochMilli(context.now()).atZone(zone);
         try {
-            return parse(text, Instant.ofEpochMilli(context.now()).atZone(zone));
+            return context.isApplet() ? BusyBoxDates.parse(text, now) : parse(text, now);
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw new BadInputException("invalid date '" + text + "'", e);
         }

@@ -13,7 +13,11 @@ public enum Escapes {
     /** The same in dash, which needs no zero and knows no hexadecimal escape. */
     DASH_ECHO,
     /** Nor does its {@code printf}. */
-    DASH_FORMAT;
+    DASH_FORMAT,
+    /** BusyBox's {@code echo -e} needs no zero either, and knows no escape for Unicode. */
+    ASH_ECHO,
+    /** Nor do its {@code printf} and {@code $'...'}. */
+    ASH_FORMAT;
 
     private static final String LETTERS = "abeEfnrtv\\";
     private static final String MEANINGS = "\007\b\033\033\f\n\r\t\013\\";
@@ -36,7 +40,15 @@ public enum Escapes {
     }
 
     private boolean isEcho() {
-        return this == ECHO || this == DASH_ECHO;
+        return this == ECHO || this == DASH_ECHO || this == ASH_ECHO;
+    }
+
+    private int hexadecimalDigitsAfter(char letter) {
+        if (this == DASH_ECHO || this == DASH_FORMAT) {
+            return 0;
+        }
+        boolean hasUnicode = this != ASH_ECHO && this != ASH_FORMAT;
+        return letter == 'x' ? 2 : hasUnicode && letter == 'u' ? 4 : hasUnicode && letter == 'U' ? 8 : 0;
     }
 
     /** Translates the escape whose backslash is at the index, and returns the index after it. */
@@ -51,9 +63,7 @@ public enum Escapes {
         }
         boolean isOctal = this == ECHO ? c == '0' : c >= '0' && c <= '7';
         int radix = isOctal ? 8 : 16;
-        int maxDigits = isOctal
-                ? 3
-                : this == DASH_ECHO || this == DASH_FORMAT ? 0 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
+        int maxDigits = isOctal ? 3 : hexadecimalDigitsAfter(c);
         int start = isOctal && !(isEcho() && c == '0') ? backslash + 1 : backslash + 2;
         int end = start;
         long value = 0;

@@ -3,7 +3,7 @@
 # What a computer for Kubernetes work may well have.
 terminal: >
   aa-status ab ansible ansible-playbook apk apparmor_parser apt apt-cache apt-get apt-mark arch argo argocd arp at aws az b2sum base32
-  basenc bat bc blkid blockdev brew buildah bzip2 calicoctl capsh cargo cc cfssl cfssljson chage chcon chgrp chpasswd chroot chrt chsh
+  basenc bat blkid blockdev brew buildah bzip2 calicoctl capsh cargo cc cfssl cfssljson chage chcon chgrp chpasswd chroot chrt chsh
   cilium cksum conftest conntrack containerd cosign crane crictl crontab csplit ctr dc diff3 dir dircolors dmesg dnf dnsdomainname
   docker docker-compose doctl dotnet dpkg dpkg-deb dpkg-query dpkg-reconfigure easyrsa eksctl emacs etcd etcdctl etcdutl expand factor
   falco fallocate file findmnt fish flock flux fmt fortio free fzf g++ gcc gcloud getcap getconf getent getopt gh git go gpasswd gpg

@@ -112,6 +112,10 @@ programs:
 
   # BusyBox's, which goes to the background without -f.
   httpd:
+    - when: '-[vf]*p ?(6553[6-9]|655[4-9]\d|65[6-9]\d\d|6[6-9]\d{3}|[7-9]\d{4}|\d{6,})( |$)'
+      script: "echo 'httpd: bind: Cannot assign requested address' >&2; exit 1"
+    - when: '-[vf]*p ?\d+[a-z]\w*( |$)'
+      script: while getopts :p:h:c:u:r:fv option; do [ $option = p ] && echo "httpd:" "bad address '$OPTARG'" >&2; done; exit 1
     - name: serve
       when: '(^| )-v*f'
       parameters:

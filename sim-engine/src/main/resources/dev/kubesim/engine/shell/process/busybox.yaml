@@ -32,6 +32,9 @@ base64:
 basename:
   options: "a s="
   usage: "FILE [SUFFIX] | -a FILE... | -s SUFFIX FILE..."
+bc:
+  usage: "[-sqlw] [FILE]..."
+  failure: "can't open 'FILE'"
 cat:
   options: "b e n t u v A"
   usage: "[-nbvteA] [FILE]..."

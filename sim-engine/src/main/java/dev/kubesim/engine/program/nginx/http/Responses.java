@@ -3,6 +3,7 @@ package dev.kubesim.engine.program.nginx.http;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.program.nginx.config.Block;
@@ -30,6 +31,7 @@ final class Responses {
     /** The statuses that get "add_header" and "expires" without "always". */
     private static final List<Integer> SUCCESSES = List.of(200, 201, 204, 206, 301, 302, 303, 304, 307, 308);
 
+    private static final List<Integer> COMPRESSED = List.of(200, 403, 404);
     private static final List<Integer> CLOSING = List.of(400, 413, 414, 500, 501);
     private static final List<String> CHARSET_TYPES =
             List.of("text/xml", "text/plain", "text/vnd.wap.wml", "application/javascript", "application/rss+xml");
@@ -42,6 +44,7 @@ final class Responses {
     private Bytes body;
     private int status;
     private boolean isChunked;
+    private boolean isCompressed;
     private @Nullable Inode file;
 
     Responses(Request request, Outcome.Content content) {
@@ -65,11 +68,13 @@ final class Responses {
         }
         request.reply = HttpReply.of(status, new Headers(later), body);
         addConfigured();
-        if (file != null && status == 200) {
-            cutToRange();
+        if (isCompressible() && block.flag("gzip_vary", false)) {
+            later.add(0, new Headers.Header("Vary", "Accept-Encoding"));
         }
-        if (block.flag("gzip", false) && request.call.header("Accept-Encoding").contains("gzip")) {
-            request.notice("compression");
+        if (isCompressible() && takesGzip()) {
+            compress();
+        } else if (file != null && status == 200) {
+            cutToRange();
         }
         return HttpReply.of(status, headers(), status == 204 || status == 304 ? Bytes.EMPTY : body)
                 .withReason(status == content.status() ? content.reason() : Pages.reason(status));
@@ -107,6 +112,49 @@ final class Responses {
             at = isOnce ? -1 : Substrings.indexOf(lower, sought, from);
         }
         return result.append(text, from, text.length()).toString();
+    }
+
+    private boolean isCompressible() {
+        return block.flag("gzip", false)
+                && COMPRESSED.contains(status)
+                && new Headers(later).find("Content-Encoding").isEmpty()
+                && (isChunked || body.size() >= Units.bytes(block.value("gzip_min_length", "20")))
+                && hasTypeOf("gzip_types", List.of());
+    }
+
+    private boolean takesGzip() {
+        boolean isAccepted = Splitter.on(',')
+                .splitToStream(Ascii.toLowerCase(request.call.header("Accept-Encoding"))
+                        .replace(" ", ""))
+                .anyMatch(coding ->
+                        coding.equals("gzip") || (coding.startsWith("gzip;") && !coding.matches("gzip;q=0\\.?0*")));
+        if (!isAccepted
+                || (request.call.version().equals("HTTP/1.0")
+                        && block.value("gzip_http_version", "1.1").equals("1.1"))) {
+            return false;
+        }
+        List<String> proxied =
+                block.find("gzip_proxied").map(Directive::arguments).orElse(List.of("off"));
+        boolean isProxied = !request.call.header("Via").isEmpty();
+        if (block.find("gzip_disable")
+                        .filter(agents -> !agents.arguments().equals(List.of("msie6")))
+                        .isPresent()
+                || (isProxied && !proxied.contains("any") && !proxied.contains("off"))) {
+            request.notice("choosing what to compress by the client's name, or by what a proxy may cache,");
+        }
+        return !isProxied || !proxied.contains("off");
+    }
+
+    private void compress() {
+        request.work().charge(50_000 + 30L * body.size());
+        body = Gzip.compress(body);
+        isChunked = true;
+        isCompressed = true;
+        later.removeIf(header -> header.isNamed("Accept-Ranges"));
+        later.replaceAll(header -> header.isNamed("ETag") && !header.value().startsWith("W/")
+                ? new Headers.Header(header.name(), "W/" + header.value())
+                : header);
+        later.add(new Headers.Header("Content-Encoding", "gzip"));
     }
 
     /** HTML is always among them. */
@@ -187,12 +235,15 @@ final class Responses {
     /** In nginx's order: its own, and then those that modules have added. */
     private Headers headers() {
         boolean hasBody = status != 204 && status != 304;
-        boolean sendsChunks = isChunked && hasBody && !request.call.version().equals("HTTP/1.0");
+        boolean sendsChunks = isChunked
+                && hasBody
+                && !request.call.version().equals("HTTP/1.0")
+                && !(isCompressed && request.call.method().equals("HEAD"));
         Map<String, String> own = new LinkedHashMap<>();
         own.put("Server", take("Server", content.headers()).orElse(request.signature()));
         own.put("Date", take("Date", content.headers()).orElseGet(() -> Wording.httpDate(request.now())));
         own.put("Content-Type", hasBody ? typeWithCharset() : "");
-        own.put("Content-Length", hasBody && !sendsChunks ? String.valueOf(body.size()) : "");
+        own.put("Content-Length", hasBody && !sendsChunks && !isCompressed ? String.valueOf(body.size()) : "");
         own.put("Last-Modified", file == null || status >= 400 ? "" : Wording.httpDate(file.modifiedMillis()));
         own.put("Location", absoluteLocation());
         own.put("Transfer-Encoding", sendsChunks ? "chunked" : "");
@@ -237,6 +288,7 @@ final class Responses {
         String asked = Ascii.toLowerCase(request.call.header("Connection"));
         return (request.call.version().equals("HTTP/1.0") ? asked.equals("keep-alive") : !asked.equals("close"))
                 && Units.millis(block.value("keepalive_timeout", "75s")) > 0
+                && !(isCompressed && request.call.version().equals("HTTP/1.0"))
                 && !(request.hasFailed && CLOSING.contains(status));
     }
 }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.shell.utility.files;
 
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.Context;
@@ -29,7 +30,7 @@ final class Compressor extends Utility {
                 throw new BadInputException(context.isApplet() ? "invalid magic" : path + ": not in gzip format");
             }
             context.charge(30L * content.size());
-            Bytes result = expands ? TarFormat.expand(content) : Bytes.copyOf(TarFormat.compress(content.toArray()));
+            Bytes result = expands ? TarFormat.expand(content) : Gzip.compress(content);
             context.charge(8L * result.size());
             if (prints) {
                 context.stdout().write(result);

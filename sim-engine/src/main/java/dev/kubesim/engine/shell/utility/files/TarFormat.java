@@ -6,11 +6,8 @@ import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 
 /** The sizes in a tar archive, and gzip around it. */
 final class TarFormat {
@@ -28,16 +25,6 @@ final class TarFormat {
 
     static int padded(int size) {
         return (size + BLOCK - 1) / BLOCK * BLOCK;
-    }
-
-    static byte[] compress(byte[] plain) {
-        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-        try (OutputStream out = Gzip.compressing(compressed)) {
-            out.write(plain);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return compressed.toByteArray();
     }
 
     static boolean isCompressed(Bytes stored) {

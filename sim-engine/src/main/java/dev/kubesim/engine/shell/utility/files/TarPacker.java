@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.files;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.kubesim.engine.kernel.Gzip;
 import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.files.Accounts;
 import dev.kubesim.engine.shell.files.FileAccess;
@@ -100,9 +101,7 @@ final class TarPacker {
                     + " MiB is not simulated; leave out -z");
         } else if (isLast) {
             context.charge(30 * bytes);
-            context.descriptors()
-                    .output(descriptor)
-                    .write(Bytes.copyOf(TarFormat.compress(Bytes.join(plain).toArray())));
+            context.descriptors().output(descriptor).write(Gzip.compress(Bytes.join(plain)));
         }
         return isLast;
     }

@@ -21,8 +21,10 @@ final class Touch extends Utility {
     protected Step run(Context context, Options options) {
         FileAccess files = context.files();
         Optional<Long> time = options.value("t")
-                .map(stamp -> stamp.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3 $4:$5")
-                        .replace('.', ':'))
+                .map(stamp -> context.isApplet()
+                        ? stamp
+                        : stamp.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3 $4:$5")
+                                .replace('.', ':'))
                 .or(() -> options.value("d"))
                 .map(text ->
                         Dates.parse(text, ZoneOffset.UTC, context).toInstant().toEpochMilli())
