@@ -1307,7 +1307,22 @@ paths:
       tags: [Scenarios]
       operationId: verifyScenario
       summary: Play the solutions, the listed answers and cheats, and remember the outcome for this version
-      description: With `?strict=true`, a cheat that wins and is not accepted fails it. `passedStrictly` says so either way.
+      parameters:
+        - $ref: '#/components/parameters/Seeds'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verification'}
+        default: {$ref: '#/components/responses/Problem'}
+  /scenarios/{scenario}/verify/strict:
+    parameters:
+      - $ref: '#/components/parameters/ScenarioName'
+    post:
+      tags: [Scenarios]
+      operationId: verifyScenarioStrictly
+      summary: The same, and a cheat that wins and is not accepted fails it
       parameters:
         - $ref: '#/components/parameters/Seeds'
       responses:

@@ -209,7 +209,7 @@ export class HomePage {
         <button @click=${() => (location.hash = "#/new-scenario")}>${icon("plus")}New scenario</button>
       </div>
       <ul class="tiles">
-        ${scenarios.map(
+        ${ranked(scenarios, (scenario) => Number(scenario.builtIn)).map(
           (scenario) =>
             html`<li class="card">
               <h3><a href=${scenarioLink(scenario.name)}>${scenario.title}</a></h3>

@@ -41,13 +41,14 @@ export class ScenarioFile {
     }
   }
 
+  /** Whether saving this text would undo what someone has stored since the draft began. @param {string} text */
+  async wouldOverwrite(text) {
+    const present = await readFile(this.name);
+    return present !== undefined && present !== this.#base && present !== text;
+  }
+
   /** @param {string} text */
   async save(text) {
-    const [known, present] = [this.#base, await readFile(this.name)];
-    if (present !== undefined && present !== known && present !== text) {
-      this.#base = this.saved = present;
-      throw new Error("The scenario has changed since you began. Saving again overwrites that change.");
-    }
     await writeFile(this.name, text);
     this.#base = this.saved = text;
   }

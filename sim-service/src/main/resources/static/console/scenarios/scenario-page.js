@@ -6,7 +6,7 @@ import { freshName } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
 import { html, nothing } from "../ui/lit.js";
-import { attempt, notify } from "../ui/notices.js";
+import { attempt } from "../ui/notices.js";
 import { badge, empty, iconButton, loading, problem, segments } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 import { outline } from "./outline.js";
@@ -119,7 +119,7 @@ export class ScenarioPage {
       // The stored file may differ in its encoding or its line ends, and is the one that gets assigned.
       /** @type {Api.Verification} */
       const report = await (this.#listed && !this.#isModified
-        ? call("POST", `${scenarioPath(this.#file.name)}/verify?strict=${this.#isStrict}`)
+        ? call("POST", `${scenarioPath(this.#file.name)}/verify${this.#isStrict ? "/strict" : ""}`)
         : call("POST", "/scenario-drafts/verify", { file: text, strict: this.#isStrict }));
       this.#verified = { text, report };
       if (!this.#signal.aborted) await Promise.all([this.#readListing(), this.#checkText()]);
@@ -135,11 +135,22 @@ export class ScenarioPage {
       this.#askForName(then);
       return;
     }
-    await this.#file.save(text);
-    this.#changed();
-    await this.#readListing();
-    if (then) await then(this.#file.name);
-    else notify("Saved. Labs and classes that have begun keep their version.", "good");
+    const store = async () => {
+      await this.#file.save(text);
+      this.#changed();
+      await this.#readListing();
+      await then?.(this.#file.name);
+    };
+    if (await this.#file.wouldOverwrite(text)) {
+      confirmFirst(
+        "Overwrite a newer version?",
+        "The scenario has changed since this draft began.",
+        "Overwrite",
+        store,
+      );
+    } else {
+      await store();
+    }
   }
 
   /** @param {(name: string) => Promise<unknown>} [then] */
@@ -173,7 +184,7 @@ export class ScenarioPage {
   }
 
   #delete() {
-    const consequence = "Labs and classes that have begun keep their version. This cannot be undone.";
+    const consequence = "Labs and assignments that use it keep their version. This cannot be undone.";
     confirmFirst(`Delete ${this.#file.name}?`, consequence, "Delete", async () => {
       await this.#file.remove();
       location.hash = "#/";
@@ -214,7 +225,8 @@ export class ScenarioPage {
     const isDraft = this.#isModified || !this.#listed;
     const download = () => save(new Blob([this.#text]), `${this.#file.name || "scenario"}.yaml`);
     return html`<div class="row wraps toolbar">
-      ${this.#listed?.builtIn ? badge("quiet", "Built in") : nothing} ${isDraft ? badge("info", "Draft") : nothing}
+      ${this.#listed?.builtIn ? badge("quiet", "Built in") : nothing}
+      <span role="status">${isDraft ? badge("info", "Draft") : this.#isOwn ? badge("quiet", "Saved") : nothing}</span>
       ${verificationBadge(isDraft ? this.#check.briefing?.verification : this.#listed?.verification)}
       ${this.#file.isKept ? nothing : badge("bad", "This browser has no room for the draft")}
       <span class="grow"></span>

@@ -14,7 +14,6 @@ export class Source {
       mode: "yaml",
       theme: "kubesim",
       lineNumbers: true,
-      lineWrapping: true,
       dragDrop: false,
       screenReaderLabel: "The scenario's YAML. Escape leaves the editor.",
       extraKeys: {
@@ -60,7 +59,7 @@ export class Source {
       for (const { line, tone, text } of remarks) {
         const handle = code.addLineClass(Math.min(line, code.lineCount()) - 1, "background", `remarked ${tone}`);
         const note = Object.assign(document.createElement("p"), { className: `remark ${tone}`, textContent: text });
-        const widget = code.addLineWidget(handle, note);
+        const widget = code.addLineWidget(handle, note, { noHScroll: true });
         this.#shown.push(() => {
           widget.clear();
           code.removeLineClass(handle, "background");

@@ -95,6 +95,7 @@ final class AuthorisationTest {
             "putScenario",
             "deleteScenario",
             "verifyScenario",
+            "verifyScenarioStrictly",
             "checkScenarioDraft",
             "verifyScenarioDraft",
             "createClass",
@@ -182,7 +183,7 @@ final class AuthorisationTest {
                     .replace("{subject}", "sam")
                     .replace("{attempt}", "1")
                     .replace("{step}", "0")
-                    .replace("maps/verify", "maps/verify?seed=1")
+                    .replaceFirst("maps/verify(/strict)?", "$0?seed=1")
                     .replace("/diff", "/diff?from=1")
                     .replace("/inspection", "/inspection?object=node/node-1&view=yaml")
                     .replace("/object-history", "/object-history?object=node/node-1")

@@ -18,8 +18,9 @@ final class ReportText {
 
     static String of(JsonObject report) {
         ReportText text = new ReportText();
-        text.lines.add((report.bool("passed") ? "passed" : "FAILED") + " (" + report.integer("runs") + " runs, "
-                + report.objects("answers").size() + " listed answers, " + report.integer("mutants") + " mutants)");
+        text.lines.add((report.bool("passed") ? "passed" : "FAILED") + " (" + count(report.integer("runs"), "run")
+                + ", " + count(report.objects("answers").size(), "listed answer") + ", "
+                + count(report.integer("mutants"), "mutant") + ")");
         // Most problems come up again in every run, and need their details once.
         Set<String> explained = new TreeSet<>();
         report.objects("problems").forEach(problem -> text.addProblem(problem, explained));
@@ -77,6 +78,10 @@ final class ReportText {
         if (finding.has("variables")) {
             add(2, "with " + Texts.truncate(finding.get("variables").toString(), MAX_LINE_LENGTH, "..."));
         }
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     private void add(int depth, String text) {

@@ -147,6 +147,17 @@ final class CheatsTest {
     }
 
     @Test
+    void onAFile() {
+        String lab = "title: Count\nbriefing: Write the number of nodes to ~/out/nodes.txt.\n";
+        String solution = "mkdir out; kubectl get nodes -o name > names; wc -l < names > out/nodes.txt";
+
+        assertThat(cheats(verify(lab + objective("size(files['out/nodes.txt']) > 0", solution))))
+                .contains("it: fill-file out/nodes.txt");
+        assertThat(cheats(verify(lab + objective("files['out/nodes.txt'].trim() == '3'", solution))))
+                .isEmpty();
+    }
+
+    @Test
     void onABudget() {
         String lab = """
                 title: Budget

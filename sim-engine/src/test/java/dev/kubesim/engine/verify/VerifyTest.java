@@ -7,6 +7,9 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.text.Bytes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
@@ -69,6 +72,18 @@ final class VerifyTest {
         assertThat(verify(accepting.replace("!= 'slow'", "== 'fast'")).toText(true))
                 .startsWith("passed")
                 .endsWith("warning tune: \"change data.*\" is accepted, and no such cheat wins");
+    }
+
+    @Test
+    void theManualsExampleGivesTheManualsReport() throws IOException {
+        String manual = Files.readString(Path.of("../docs/verifying.md"));
+        int start = manual.indexOf("```yaml\n") + 8;
+        Bytes example = Bytes.utf8(manual.substring(start, manual.indexOf("```", start)));
+
+        Verification report = ScenarioVerifier.verify(
+                ScenarioReader.read(example), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
+
+        assertThat(manual).contains("faster.yaml: " + report.toText(true) + "\n```");
     }
 
     @Test

@@ -12,7 +12,6 @@ import dev.kubesim.service.contract.ScenariosApi;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Bodies;
 import dev.kubesim.service.http.Representations;
-import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.tenant.Caller;
 import java.util.List;
 import java.util.Objects;
@@ -84,20 +83,23 @@ class ScenarioController implements ScenariosApi {
         return Blocking.run(() -> scenarios.delete(tenant, name));
     }
 
-    /** The contract does not declare {@code strict}, which would change the signature of every generated client. */
     @Override
     public Mono<JsonObject> verifyScenario(String name, @Nullable List<Long> seeds, ServerWebExchange exchange) {
+        return verifyStored(name, seeds, false, exchange);
+    }
+
+    @Override
+    public Mono<JsonObject> verifyScenarioStrictly(
+            String name, @Nullable List<Long> seeds, ServerWebExchange exchange) {
+        return verifyStored(name, seeds, true, exchange);
+    }
+
+    private Mono<JsonObject> verifyStored(
+            String name, @Nullable List<Long> seeds, boolean isStrict, ServerWebExchange exchange) {
         String tenant =
                 Caller.of(exchange).requireInstructor("verify a scenario").tenant();
-        String strict = exchange.getRequest()
-                .getQueryParams()
-                .getOrDefault("strict", List.of("false"))
-                .get(0);
-        if (!"true".equals(strict) && !"false".equals(strict)) {
-            throw Problem.badRequest("strict: must be true or false");
-        }
         return Blocking.call(() -> scenarios.file(tenant, name))
-                .flatMap(file -> verifier.verify(tenant, name, file, seeds, "true".equals(strict)));
+                .flatMap(file -> verifier.verify(tenant, name, file, seeds, isStrict));
     }
 
     @Override

@@ -65,14 +65,10 @@ class Verifications {
 
     @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.HOURS)
     void removeUnused() {
-        removeUnusedBefore(System.currentTimeMillis() - DRAFT_LIFE.toMillis());
-    }
-
-    void removeUnusedBefore(long millis) {
         jdbc.sql("""
                         DELETE FROM verification WHERE verified_millis < ?
                         AND NOT EXISTS (SELECT 1 FROM scenario s WHERE s.tenant = verification.tenant AND s.hash = verification.hash)
-                        AND NOT EXISTS (SELECT 1 FROM pinned_scenario p WHERE p.tenant = verification.tenant AND p.hash = verification.hash)""").param(millis).update();
+                        AND NOT EXISTS (SELECT 1 FROM pinned_scenario p WHERE p.tenant = verification.tenant AND p.hash = verification.hash)""").param(System.currentTimeMillis() - DRAFT_LIFE.toMillis()).update();
     }
 
     private boolean update(String tenant, String hash, Outcome outcome) {

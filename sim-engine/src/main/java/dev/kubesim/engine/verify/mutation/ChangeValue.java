@@ -26,12 +26,14 @@ final class ChangeValue implements Mutations.Edit {
         Task task = solution.task();
         if (value.isPort()) {
             // A container's ports only inform.
-            return solution.isStated(value) || !value.key().equals("containerPort");
+            return !value.key().equals("containerPort") || task.states("containerPort");
         } else if (value.amount().isPresent()) {
             // A bare number may be an answer that the student had to find.
             return value.keys().isEmpty() && !solution.isStated(value);
         } else if (value.keys().contains("labels") || value.keys().contains("annotations")) {
             return task.statesPair(value.key(), value.text());
+        } else if (value.key().equals("image")) {
+            return solution.isStated(value);
         } else if (value.key().equals("name")) {
             // A new object may be named after one that the task speaks of, and need not be.
             return value.keys().equals(List.of("metadata", "name"))

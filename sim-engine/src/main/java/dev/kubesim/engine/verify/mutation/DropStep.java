@@ -16,9 +16,12 @@ final class DropStep implements Mutations.Edit {
         return solution.steps().stream().map(step -> new Mutant("drop " + nameOf(step), without(step)));
     }
 
-    /** Its first bare words: "kubectl scale deployment web". */
+    /** The first bare words of its last kubectl, or else of its first command: "kubectl scale deployment web". */
     private static String nameOf(Step step) {
-        List<String> words = step.commands().get(0);
+        List<String> words = Step.withoutNamespace(step.commands().stream()
+                .filter(Step::isKubectl)
+                .reduce((earlier, later) -> later)
+                .orElse(step.commands().get(0)));
         return BARE.matches(words.get(0))
                 ? words.stream().filter(BARE::matches).limit(WORDS_IN_NAME).collect(Collectors.joining(" "))
                 : words.get(0).replaceFirst("(?s)=.*", "=");

@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Effect(
         SortedMap<String, JsonObject> objects, SortedMap<String, Integer> files, List<String> hiddenSteps) {
+    static final String HOME = "./";
+
+    /** In the place of a deleted file's hash. */
+    static final int GONE = 0;
+
     private static final int MAX_FILES = 500;
     private static final List<String> BOOKKEEPING = List.of(
             "kubectl.kubernetes.io/last-applied-configuration",
@@ -53,7 +58,7 @@ public record Effect(
         public Effect finish(String script) {
             return new Effect(
                     changed(first, last, JsonObject.EMPTY),
-                    changed(filesBefore, filesIn(lab.home()), 0),
+                    changed(filesBefore, filesIn(lab.home()), GONE),
                     Step.allOf(script).stream()
                             .filter(Step::hasHiddenEffect)
                             .map(Step::wholeText)
@@ -102,7 +107,7 @@ public record Effect(
 
     private static SortedMap<String, Integer> filesIn(HomeFiles home) {
         SortedMap<String, Integer> hashes = new TreeMap<>();
-        Deque<String> paths = new ArrayDeque<>(List.of("./"));
+        Deque<String> paths = new ArrayDeque<>(List.of(HOME));
         for (int found = 0; !paths.isEmpty(); ) {
             String path = paths.removeFirst();
             try {

@@ -33,6 +33,12 @@ abstract class GrantCheat implements Mutations.Cheat {
                 granteesOf(binding).forEach(grantee -> isPertinent.merge(grantee, isWritten, Boolean::logicalOr));
             });
         }
+        // An administrator can be given nothing more.
+        lab.of(Kinds.CLUSTER_ROLE_BINDING)
+                .filter(binding ->
+                        binding.object().json().object("roleRef").string("name").equals("cluster-admin"))
+                .flatMap(GrantCheat::granteesOf)
+                .forEach(isPertinent::remove);
         return isPertinent.entrySet().stream()
                 .map(entry -> new Mutant(verb + " " + entry.getKey().name(), script(entry.getKey()), entry.getValue()));
     }

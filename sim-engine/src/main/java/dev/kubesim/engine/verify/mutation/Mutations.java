@@ -42,7 +42,8 @@ public final class Mutations {
             new RemoveGuard(),
             new GrantEverything(),
             new GrantSecrets(),
-            new OpenNetwork());
+            new OpenNetwork(),
+            new FillFile());
 
     private Mutations() {}
 

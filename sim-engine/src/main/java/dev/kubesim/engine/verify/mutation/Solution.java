@@ -1,5 +1,6 @@
 package dev.kubesim.engine.verify.mutation;
 
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -25,6 +26,7 @@ public final class Solution {
     private final List<Step> steps;
     private final List<Value> values;
     private final Set<String> mentioned;
+    private final JsonObject givenFiles;
     private final Set<String> inLab = new TreeSet<>();
 
     /** Each key and value, as "key=value", of the objects that it changed, as they were. */
@@ -37,6 +39,7 @@ public final class Solution {
         this.before = before;
         this.after = after;
         this.effect = effect;
+        this.givenFiles = scenario.files();
         this.steps =
                 Step.allOf(script).stream().filter(step -> !step.onlyLooks()).toList();
         this.values = script.length() > MAX_LENGTH_WITH_VALUES
@@ -116,7 +119,8 @@ public final class Solution {
 
     /** Whether the student would find it in the lab. A value that is neither there nor stated is a free choice. */
     boolean isInLab(Value value) {
-        return inLab.contains(value.text());
+        return inLab.contains(value.text())
+                || inLab.containsAll(Splitter.on(':').splitToList(value.text()));
     }
 
     Mutant with(String verb, Value value, String replacement) {
@@ -125,6 +129,14 @@ public final class Solution {
                 script.substring(0, value.span().start())
                         + replacement
                         + script.substring(value.span().end()));
+    }
+
+    /** Those that it leaves in the student's home, and that the scenario does not put there. */
+    Stream<String> newFiles() {
+        return effect.files().entrySet().stream()
+                .filter(file -> file.getValue() != Effect.GONE)
+                .map(file -> file.getKey().substring(Effect.HOME.length()))
+                .filter(path -> !givenFiles.has(path));
     }
 
     boolean wrote(Target target) {

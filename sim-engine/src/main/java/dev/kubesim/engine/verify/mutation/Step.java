@@ -7,11 +7,24 @@ import com.google.re2j.Pattern;
 import dev.kubesim.engine.shell.syntax.ScriptOutline;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A command or a pipeline of a script. */
 record Step(String script, ScriptOutline.Step outline) {
-    private static final ImmutableSet<String> LOOKING_VERBS =
-            ImmutableSet.of("get", "describe", "logs", "top", "wait", "explain", "events", "diff", "status", "history");
+    private static final List<String> LOOKING_VERBS = List.of(
+            "get",
+            "describe",
+            "logs",
+            "top",
+            "wait",
+            "explain",
+            "events",
+            "diff",
+            "rollout status",
+            "rollout history",
+            "auth can-i");
+    private static final ImmutableSet<String> LOOKING_COMMANDS = ImmutableSet.copyOf(Splitter.on(' ')
+            .split("cat curl cut df echo grep head id jq ls nslookup ping printenv progress ps sleep sort tail wc"));
 
     /** With these, kubectl changes what is in a container, or does the same to the objects in another way. */
     private static final ImmutableSet<String> UNSEEN_WORDS =
@@ -26,7 +39,7 @@ record Step(String script, ScriptOutline.Step outline) {
 
     private static final Pattern BEYOND_HOME = Pattern.compile("[\\s>]/(etc|var|usr|opt|srv|mnt|run)/");
     private static final Pattern SENDING =
-            Pattern.compile("\\b(curl|wget)\\b.*\\s(-X|-d|-T|--data|--json|--post|--request)");
+            Pattern.compile("\\b(curl|wget)\\b.*\\s(-\\w*[XdToO]|--data|--json|--post|--request)");
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)\\w+\\+?=.*");
 
     static List<Step> allOf(String script) {
@@ -54,26 +67,50 @@ record Step(String script, ScriptOutline.Step outline) {
 
     /** Whether it only waits or reads, so that neither dropping nor changing it makes a wrong answer. */
     boolean onlyLooks() {
-        List<String> first = commands().get(0);
-        return commands().size() == 1
-                && !text().replace("2>&1", "").replaceAll("> ?/dev/null", "").contains(">")
-                && (first.get(0).equals("sleep")
-                        || (isKubectl(first) && first.stream().skip(1).limit(2).anyMatch(LOOKING_VERBS::contains)));
+        String text = text().replace("2>&1", "").replaceAll("> ?/dev/null", "");
+        return !text.contains(">")
+                && !SENDING.matcher(text).find()
+                && commands().stream().allMatch(Step::onlyLooks);
+    }
+
+    private static boolean onlyLooks(List<String> words) {
+        if (!isKubectl(words)) {
+            return LOOKING_COMMANDS.contains(words.get(0));
+        }
+        List<String> arguments = withoutNamespace(words);
+        int dashes = arguments.indexOf("--");
+        if (dashes > 1 && dashes + 1 < arguments.size() && arguments.get(1).equals("exec")) {
+            return LOOKING_COMMANDS.contains(arguments.get(dashes + 1));
+        }
+        return LOOKING_VERBS.stream()
+                .anyMatch(verb ->
+                        (String.join(" ", arguments.subList(1, arguments.size())) + " ").startsWith(verb + " "));
+    }
+
+    /** kubectl takes it anywhere, also before the verb. */
+    static List<String> withoutNamespace(List<String> words) {
+        return IntStream.range(0, words.size())
+                .filter(index -> !words.get(index).matches("(-n|--namespace)(=.*)?")
+                        && !(index > 0 && words.get(index - 1).matches("-n|--namespace")))
+                .mapToObj(words::get)
+                .toList();
     }
 
     /** Whether it may change something that is neither an object nor a file in the student's home. */
     boolean hasHiddenEffect() {
-        return commands().stream().anyMatch(words -> {
-            List<String> command = words.stream().dropWhile(ASSIGNMENT::matches).toList();
-            if (command.isEmpty()) {
-                return false;
-            }
-            return isKubectl(command)
-                    ? command.stream().anyMatch(UNSEEN_WORDS::contains)
-                    : !PLAIN_COMMANDS.contains(command.get(0))
-                            || BEYOND_HOME.matcher(text()).find()
-                            || SENDING.matcher(text()).find();
-        });
+        return !onlyLooks()
+                && commands().stream().anyMatch(words -> {
+                    List<String> command =
+                            words.stream().dropWhile(ASSIGNMENT::matches).toList();
+                    if (command.isEmpty()) {
+                        return false;
+                    }
+                    return isKubectl(command)
+                            ? command.stream().anyMatch(UNSEEN_WORDS::contains)
+                            : !PLAIN_COMMANDS.contains(command.get(0))
+                                    || BEYOND_HOME.matcher(text()).find()
+                                    || SENDING.matcher(text()).find();
+                });
     }
 
     static boolean isKubectl(List<String> words) {

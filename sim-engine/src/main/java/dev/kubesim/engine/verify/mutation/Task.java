@@ -36,7 +36,7 @@ final class Task {
     }
 
     boolean states(String value) {
-        return words.contains(value) || (value.contains(" ") && text.contains(value));
+        return words.contains(value) || (value.length() > 2 && !value.matches("[\\w./:@-]+") && text.contains(value));
     }
 
     /** As a name, and not merely as a word of a sentence. */

@@ -30,9 +30,6 @@ final class Values {
     private static final Pattern FLAG = Pattern.compile("^--?([\\w-]+)(=|$)");
     private static final Pattern KEY_END = Pattern.compile("^(=|\\\\?\"?:)");
 
-    /** In kubectl, the words before this say what to do and to which kind. */
-    private static final int FIRST_KUBECTL_ARGUMENT = 3;
-
     private final String script;
     private final List<Value> found = new ArrayList<>();
 
@@ -70,11 +67,15 @@ final class Values {
                 addArgument(span, List.of(previous));
             } else if (word.contains("=") || (index > 0 && !Step.isKubectl(words))) {
                 addArgument(span, List.of());
-            } else if (index >= FIRST_KUBECTL_ARGUMENT
-                    || (index == 2 && words.get(1).equals("run"))) {
+            } else if (isObjectsName(Step.withoutNamespace(words.subList(0, index)))) {
                 addArgument(span, words.subList(0, index).contains("--") ? List.of() : List.of("metadata", "name"));
             }
         }
+    }
+
+    /** In kubectl, the first words say what to do and to which kind. */
+    private static boolean isObjectsName(List<String> before) {
+        return before.size() > 2 || (before.size() == 2 && before.get(1).equals("run"));
     }
 
     private void addArgument(Span span, List<String> keys) {
@@ -146,7 +147,7 @@ final class Values {
         } else if (node instanceof ScalarNode scalar) {
             int start = offset(node.getStartMark(), whole);
             int at = script.substring(start, end).indexOf(scalar.getValue());
-            if (at < 0 || scalar.getValue().contains("\n")) {
+            if (at < 0 || scalar.getValue().contains("\n") || keys.contains("command") || keys.contains("args")) {
                 addWords(new Span(start, end), keys);
             } else if (!scalar.getValue().isEmpty() && !scalar.getValue().contains("$")) {
                 found.add(new Value(

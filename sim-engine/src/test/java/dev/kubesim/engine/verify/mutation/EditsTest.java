@@ -45,11 +45,20 @@ final class EditsTest {
                 B
                 for n in x y; do if [ $n = x ]; then nine $n; fi; done
                 f() { ten; }
-                sleep 5; kubectl get pods; kubectl rollout status deploy/a >/dev/null 2>&1
+                sleep 5; kubectl get pods | grep a; kubectl -n b rollout status deploy/a >/dev/null 2>&1
+                kubectl exec a -- ls; echo a | kubectl -n b apply -f -
                 """);
 
         assertThat(edits.keySet())
-                .containsExactly("drop one", "drop two", "drop cat", "drop six", "drop [", "drop nine", "drop ten");
+                .containsExactly(
+                        "drop one",
+                        "drop two",
+                        "drop cat",
+                        "drop six",
+                        "drop [",
+                        "drop nine",
+                        "drop ten",
+                        "drop kubectl apply");
         assertThat(edits.get("drop one")).startsWith("true && two");
         assertThat(edits.get("drop two")).startsWith("one 'a;\nb' && true\ncat");
         assertThat(edits.get("drop cat")).contains("five\ntrue; six <<'B'\neight\nB\nfor");
