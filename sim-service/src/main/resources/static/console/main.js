@@ -1,11 +1,12 @@
 import { messageOf } from "./api/client.js";
 import { followSignOut, identify } from "./api/sign-in.js";
 import { browserMemory, tabMemory } from "./api/storage.js";
-import { ClassPage } from "./classes/class-page.js";
 import { HomePage } from "./home/home-page.js";
 import { signInPage } from "./home/sign-in-page.js";
+import { StudentHome } from "./home/student-home.js";
 import { LabPage } from "./lab/lab-page.js";
 import { ScenarioPage } from "./scenarios/scenario-page.js";
+import { classPageAt } from "./term/class-routes.js";
 import { guardButtons } from "./ui/buttons.js";
 import { useTheme } from "./ui/frame.js";
 import { html } from "./ui/lit.js";
@@ -17,7 +18,7 @@ let visit = new AbortController();
 /** @type {Api.Identity | undefined} */
 let signedIn;
 
-/** Opens the page that the fragment names: `#/`, `#/labs/NAME` or `#/classes/NAME`. */
+/** Opens the page that the fragment names: such as `#/labs/NAME` or `#/classes/NAME/grades`. */
 async function route() {
   visit.abort();
   visit = new AbortController();
@@ -54,9 +55,10 @@ function waiting(trouble) {
 
 /** @param {string} path @param {Api.Identity} identity @param {AbortSignal} signal @returns {Page} */
 function pageAt(path, identity, signal) {
-  const [, section, name] = path.split("/");
+  const [, section, name, ...within] = path.split("/").map(decodeURIComponent);
   if (section === "labs" && name) return new LabPage(name, identity, signal);
-  if (section === "classes" && name) return new ClassPage(name, identity, signal);
+  if (identity.role === "student") return new StudentHome(identity, signal);
+  if (section === "classes" && name) return classPageAt(name, within, identity, signal);
   if (section === "scenarios" && name) return new ScenarioPage(name, identity, signal);
   if (section === "new-scenario") return new ScenarioPage("", identity, signal);
   return new HomePage(identity, signal);

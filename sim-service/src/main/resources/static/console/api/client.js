@@ -119,6 +119,11 @@ export function save(content, fileName) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** @param {string} name @param {(string | number)[]} within the way to something of the class's */
+export function classPath(name, ...within) {
+  return `/classes/${[name, ...within].map(encodeURIComponent).join("/")}`;
+}
+
 /** @param {string} name */
 export function simulationPath(name) {
   return `/simulations/${encodeURIComponent(name)}`;

@@ -1,6 +1,6 @@
 /** The parts of openapi/kubesim.yaml that the console reads. CPU is in millicores and memory in bytes. */
 declare namespace Api {
-  type Identity = { tenant: string; role: "instructor" | "student"; subject: string };
+  type Identity = { tenant: string; role: "instructor" | "assistant" | "student"; subject: string; class?: string };
   type Named = { namespace: string; name: string };
   type Reference = { kind: string; namespace?: string; name: string };
   type Preview = {
@@ -24,6 +24,8 @@ declare namespace Api {
     scenario?: string;
     graded: boolean;
     class?: string;
+    labels?: Record<string, string>;
+    attempt?: LabAttempt;
     createdAt: string;
     state: "live" | "hibernated" | "failed";
     failure?: string;
@@ -247,10 +249,34 @@ declare namespace Api {
     holdingSince?: string;
     hints?: { text: string; cost: number }[];
     nextHintCost?: number;
+    description?: string;
+    judged?: "continuously" | "atSubmission";
+    earned?: number;
+    checks?: { name: string; points: number; earned?: boolean }[];
+    question?: { text: string; choices?: string[]; triesLeft: number; lastAnswer?: string; correct?: boolean };
+    trying?: boolean;
+    trial?: boolean;
   };
-  type Progress = { score: number; maxScore: number; complete?: boolean; objectives: Objective[] };
-  type Student = { subject: string; simulation: string; token?: string };
-  type Class = { name: string; scenario: string; size: number; createdAt: string; students?: Student[] };
+  type Constraint = { id: string; title: string; cost: number; broken?: boolean; brokenAt?: string; message?: string };
+  type Progress = {
+    score: number;
+    maxScore: number;
+    complete?: boolean;
+    submitted?: boolean;
+    withheld?: boolean;
+    objectives: Objective[];
+    constraints?: Constraint[];
+  };
+  type Student = Person & { simulation: string; extraTimePercent?: number; token?: string };
+  type Class = {
+    name: string;
+    scenario: string;
+    size: number;
+    createdAt: string;
+    now?: string;
+    students?: Student[];
+    assignments?: Assignment[];
+  };
   type StudentProgress = Progress &
     Student & {
       hintsTaken: number;

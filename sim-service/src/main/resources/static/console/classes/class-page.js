@@ -1,7 +1,8 @@
 import { call, download } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { follow } from "../api/streams.js";
-import { STATUS_ICONS } from "../panels/scenario.js";
+import { STATUS_ICONS } from "../panels/objective.js";
+import { classTabs } from "../term/class-tabs.js";
 import { once } from "../ui/buttons.js";
 import { ago, count } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
@@ -28,13 +29,15 @@ export class ClassPage {
   #ticked = new Set();
   #identity;
   #path;
+  #progressPath;
   #poller;
 
-  /** @param {string} name @param {Api.Identity} identity @param {AbortSignal} signal */
-  constructor(name, identity, signal) {
+  /** @param {string} name @param {Api.Identity} identity @param {AbortSignal} signal @param {string} [assignment] none in a class of one */
+  constructor(name, identity, signal, assignment) {
     this.title = name;
     this.#identity = identity;
     this.#path = `/classes/${encodeURIComponent(name)}`;
+    this.#progressPath = `${this.#path}${assignment ? `/assignments/${assignment}` : ""}/progress`;
     this.#poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
     const refresh = () => this.#poller.refresh();
     // The stream only says when to read again, and a read reports whatever refused it.
@@ -43,7 +46,7 @@ export class ClassPage {
 
   async #read() {
     this.#class ??= await call("GET", this.#path);
-    this.#progress = await call("GET", `${this.#path}/progress`);
+    this.#progress = await call("GET", this.#progressPath);
     const detailed = this.#progress?.students.find((student) => student.subject === this.#detail?.subject);
     if (!detailed) this.#detail = undefined;
     await this.#detail?.read(detailed?.endedAt !== undefined);
@@ -60,10 +63,11 @@ export class ClassPage {
           <button @click=${() => rosterDialog(this.#path, () => this.#poller.refresh())}>
             ${icon("plus")}Add students…
           </button>
-          <button @click=${once(() => download(`${this.#path}/progress?format=csv`, `${this.title}.csv`))}>
+          <button @click=${once(() => download(`${this.#progressPath}?format=csv`, `${this.title}.csv`))}>
             ${icon("download")}Download CSV
           </button>
         </div>
+        ${classTabs(this.title, "Progress")}
         ${this.#progress ? this.#dashboard(this.#progress) : this.#poller.failure ? nothing : loading()}
       </main>`;
   }

@@ -1,37 +1,9 @@
 import { call, retryable } from "../api/client.js";
-import { confirmFirst, field, openDialog } from "../ui/dialogs.js";
-import { count, freshName } from "../ui/format.js";
-import { classLink } from "../ui/links.js";
-import { html } from "../ui/lit.js";
+import { confirmFirst, openDialog } from "../ui/dialogs.js";
+import { count } from "../ui/format.js";
 import { notify } from "../ui/notices.js";
 import { showLinks } from "./links.js";
 import { RosterField } from "./roster-field.js";
-
-/** @param {Api.Scenario[]} scenarios */
-export function newClassDialog(scenarios) {
-  const offered = freshName("class");
-  const roster = new RosterField();
-  const post = retryable();
-  openDialog({
-    title: "New class",
-    confirm: "Create class",
-    style: "wide",
-    body: (draw) =>
-      html`${field("Name", "name", { value: offered, required: true })}
-        <label class="field">
-          <span>Scenario</span>
-          <select name="scenario">
-            ${scenarios.map(({ name, title }) => html`<option value=${name}>${title}</option>`)}
-          </select>
-        </label>
-        ${roster.view(draw)}`,
-    submit: async (fields) => {
-      /** @type {Api.Class} */
-      const { name, students = [] } = await post("/classes", { ...fields, ...(await roster.request()) });
-      showLinks(students, name).addEventListener("close", () => (location.hash = classLink(name)));
-    },
-  });
-}
 
 /** Adds those who are new, and brings the others' names up to date. @param {string} classPath @param {() => void} done */
 export function rosterDialog(classPath, done) {

@@ -29,6 +29,8 @@ const NODES_IN_SIGHT = 3;
  * @property {(object: Api.Reference) => boolean} isSelected
  */
 
+/** What a diagram shows: a lab, or a moment of a replay. @typedef {Pick<import("../lab/lab.js").Lab, "selection" | "focus" | "isNarrowed" | "narrow" | "select">} Subject */
+
 /** The cluster as boxes on a bus. A box's `data-end` is its name in `message` events. */
 export class Diagram {
   #allControllers = false;
@@ -43,16 +45,16 @@ export class Diagram {
   #lab;
   #messages;
 
-  /** @param {import("../lab/lab.js").Lab} lab @param {AbortSignal} signal */
-  constructor(lab, signal) {
+  /** @param {Subject} lab @param {AbortSignal} signal @param {import("../lab/lab.js").Lab} [live] whose messages travel on it */
+  constructor(lab, signal, live) {
     this.#lab = lab;
-    this.#messages = new Messages(lab, () => this.#board, signal);
+    this.#messages = live && new Messages(live, () => this.#board, signal);
     signal.addEventListener("abort", () => this.#resizes.disconnect());
   }
 
   /** @param {Api.EventOf<"message">} event */
   carry(event) {
-    this.#messages.add({ ...event.data, text: event.message });
+    this.#messages?.add({ ...event.data, text: event.message });
   }
 
   /** @param {Api.Overview} overview */
@@ -60,7 +62,7 @@ export class Diagram {
     return html`<div class="diagram" tabindex="-1">
         ${guard([overview, this.#lab.selection, this.#allControllers, this.#openGroups, openLists()], () => this.#boxes(overview))}
       </div>
-      ${this.#messages.legend()}`;
+      ${this.#messages?.legend()}`;
   }
 
   drawn() {

@@ -1,8 +1,8 @@
 import { call, list, simulationPath } from "../api/client.js";
 import { Poller } from "../api/poller.js";
-import { newClassDialog } from "../classes/roster.js";
 import { scenarioLink, verificationBadge } from "../scenarios/parts.js";
 import { uploadDialog } from "../scenarios/upload.js";
+import { newClassDialog } from "../term/new-class.js";
 import { once } from "../ui/buttons.js";
 import { confirmFirst } from "../ui/dialogs.js";
 import { ago, count, freshName } from "../ui/format.js";
@@ -20,7 +20,7 @@ import { createLab, customLabDialog } from "./new-lab.js";
 const MAX_LABS_SHOWN = 50;
 const REFRESH_MILLIS = 15_000;
 
-/** Labs, classes and scenarios. A student sees only their own labs. @implements {Page} */
+/** Labs, classes and scenarios. An assistant makes and deletes none. @implements {Page} */
 export class HomePage {
   title = "Home";
   /** @type {{labs: Api.Simulation[], classes: Api.Class[], scenarios: Api.Scenario[]} | undefined} */
@@ -28,21 +28,21 @@ export class HomePage {
   #search = "";
   #creating = false;
   #identity;
-  #instructs;
+  #manages;
   #poller;
 
   /** @param {Api.Identity} identity @param {AbortSignal} signal */
   constructor(identity, signal) {
     this.#identity = identity;
-    this.#instructs = identity.role === "instructor";
+    this.#manages = identity.role === "instructor";
     this.#poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
   }
 
   async #read() {
     const [labs, classes, scenarios] = await Promise.all([
       list("/simulations"),
-      this.#instructs ? list("/classes") : [],
-      this.#instructs ? list("/scenarios") : [],
+      list("/classes"),
+      this.#manages ? list("/scenarios") : [],
     ]);
     this.#lists = { labs, classes, scenarios };
   }
@@ -57,7 +57,7 @@ export class HomePage {
             <p class="muted">Each lab is a simulated Kubernetes cluster of its own. Break it, rewind it, fork it.</p>
           </div>
           ${
-            this.#instructs
+            this.#manages
               ? html`<button @click=${importDialog}>Import…</button
                   ><button @click=${once(() => customLabDialog())}>Custom lab…</button>
                   <button class="primary" aria-disabled=${this.#creating} @click=${() => this.#start()}>
@@ -67,7 +67,8 @@ export class HomePage {
           }
         </div>
         ${lists ? this.#labs(lists.labs) : this.#poller.failure ? nothing : loading()}
-        ${lists && this.#instructs ? [this.#classes(lists.classes, lists.scenarios), this.#scenarios(lists.scenarios)] : nothing}
+        ${lists ? this.#classes(lists.classes, lists.scenarios) : nothing}
+        ${lists && this.#manages ? this.#scenarios(lists.scenarios) : nothing}
       </main>`;
   }
 
@@ -83,11 +84,11 @@ export class HomePage {
   /** @param {Api.Simulation[]} all */
   #labs(all) {
     // A class's labs are on its dashboard, and would bury the instructor's own.
-    const labs = all.filter((lab) => !this.#instructs || !lab.class);
+    const labs = all.filter((lab) => !lab.class);
     if (labs.length === 0) {
-      const advice = this.#instructs
+      const advice = this.#manages
         ? "Make an empty cluster with New lab, or start a scenario below."
-        : "Your instructor has not given you one.";
+        : "Students' labs are on their class's pages.";
       return html`<div class="card">${empty("server", "No labs yet", advice)}</div>`;
     }
     const found = labs
@@ -144,7 +145,7 @@ export class HomePage {
       <td>${states[lab.state]}</td>
       <td class="muted">${ago(lab.createdAt)}</td>
       <td class="end">
-        ${this.#instructs ? this.#deleteButton(lab.name, simulationPath(lab.name), "Its history and snapshots go with it.") : nothing}
+        ${this.#manages ? this.#deleteButton(lab.name, simulationPath(lab.name), "Its history and snapshots go with it.") : nothing}
       </td>
     </tr>`;
   }
@@ -164,16 +165,16 @@ export class HomePage {
     const row = (/** @type {Api.Class} */ group) =>
       html`<tr>
         <td><a href=${classLink(group.name)}>${group.name}</a></td>
-        <td>${group.scenario}</td>
+        <td>${group.scenario || "A term of assignments"}</td>
         <td>${group.size}</td>
         <td class="muted">${ago(group.createdAt)}</td>
         <td class="end">
-          ${this.#deleteButton(group.name, `/classes/${group.name}`, "Every student's lab and score go with it.")}
+          ${this.#manages ? this.#deleteButton(group.name, `/classes/${group.name}`, "Every student's labs and marks go with it.") : nothing}
         </td>
       </tr>`;
     return html`<div class="heading">
         <h2>Classes</h2>
-        <button @click=${() => newClassDialog(scenarios)}>${icon("people")}New class…</button>
+        ${this.#manages ? html`<button @click=${() => newClassDialog(scenarios)}>${icon("people")}New class…</button>` : nothing}
       </div>
       <div class="card">
         ${
@@ -181,13 +182,13 @@ export class HomePage {
             ? empty(
                 "people",
                 "No classes yet",
-                "A class gives each student the same scenario, and you a live dashboard.",
+                "A class gives students a term of assignments or one scenario, and you their progress and grades.",
               )
             : html`<table class="list">
                 <thead>
                   <tr>
                     <th>Name</th>
-                    <th>Scenario</th>
+                    <th>Work</th>
                     <th>Students</th>
                     <th>Created</th>
                     <th><span class="unseen">Actions</span></th>

@@ -1,13 +1,13 @@
 import { Diagram } from "../diagram/diagram.js";
 import { Dock } from "../terminal/dock.js";
 import { topBar } from "../ui/frame.js";
-import { classLink } from "../ui/links.js";
+import { classLink, labLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
 import { badge, connectionBanner, empty, loading } from "../ui/parts.js";
 import { clockControls } from "./clock.js";
 import { counters } from "./counters.js";
 import { focusBar } from "./focus-bar.js";
-import { Lab } from "./lab.js";
+import { Lab, trialOf } from "./lab.js";
 import { SidePanel } from "./side-panel.js";
 
 /** The diagram, the terminal beneath it and the panels beside it. @implements {Page} */
@@ -28,15 +28,17 @@ export class LabPage {
       selected: () => this.#side.inspect(),
     });
     this.#lab = lab;
-    this.#diagram = new Diagram(lab, signal);
+    this.#diagram = new Diagram(lab, signal, lab);
     this.#side = new SidePanel(lab, signal);
     this.#dock = new Dock(lab, identity, signal);
   }
 
   view() {
     const { simulation, poller } = this.#lab;
+    const original = simulation && trialOf(simulation);
     return html`<div class="lab">
       ${simulation ? skipLinks(this.#dock) : nothing}${topBar(this.#identity, this.#heading())}${connectionBanner(poller)}
+      ${this.#lab.attempt.banner()}${original ? trialBanner(original) : nothing}
       ${
         simulation
           ? html`<main class="workspace">
@@ -59,9 +61,11 @@ export class LabPage {
     const { simulation, progress, instructs, name } = this.#lab;
     return html`${simulation?.class && instructs ? html`<a class="crumb" href=${classLink(simulation.class)}>${simulation.class}</a>` : nothing}
       <h1 class="crumb" title=${name}>${name}</h1>
-      ${progress ? badge(progress.complete ? "good" : "info", `${progress.score} / ${progress.maxScore} points`) : nothing}
+      ${simulation?.attempt?.mode === "exam" ? badge("info", "Exam") : nothing}
+      ${progress && !progress.withheld ? badge(progress.complete ? "good" : "info", `${progress.score} / ${progress.maxScore} points`) : nothing}
       ${simulation?.graded === false ? html`<span title="This lab runs no scenario, so it has no score">${badge("quiet", "Ungraded")}</span>` : nothing}
-      <span class="grow"></span>${simulation ? clockControls(this.#lab, simulation.clock) : nothing}`;
+      ${this.#lab.attempt.view()}<span class="grow"></span>
+      ${simulation && !this.#lab.isFrozen ? clockControls(this.#lab, simulation.clock) : nothing}`;
   }
 
   /** @param {Api.Simulation} simulation */
@@ -77,6 +81,14 @@ export class LabPage {
         </section>`
       : html`<div class="cluster centered">${loading()}</div>`;
   }
+}
+
+/** @param {string} original */
+function trialBanner(original) {
+  return html`<div class="banner info ending">
+    <span>This is the copy in which the check failed, at that moment. Nothing that you do here counts.</span>
+    <a href=${labLink(original)}>Back to the lab</a>
+  </div>`;
 }
 
 /** The diagram has hundreds of stops, and the terminal keeps Tab for itself. @param {Dock} dock */

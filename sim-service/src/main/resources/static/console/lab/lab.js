@@ -3,11 +3,19 @@ import { Poller } from "../api/poller.js";
 import { tabMemory } from "../api/storage.js";
 import { notify } from "../ui/notices.js";
 import { redraw } from "../ui/screen.js";
+import { AttemptClock } from "./attempt.js";
 import { LabHistory } from "./history.js";
 
 const REFRESH_MILLIS = 1000;
+/** A scenario's other events are good news. @type {Record<string, import("../ui/parts.js").Tone>} */
+const TONES = { message: "info", constraint: "bad" };
 
 /** The part of the cluster that the page shows. @typedef {{namespace: string, search: string, skipPods: number}} Focus */
+
+/** The lab that this is a copy of, if it was made to show a check that failed. @param {Api.Simulation} simulation */
+export function trialOf({ labels }) {
+  return labels?.["trial-of"];
+}
 
 /** All that the page knows of one simulation, kept up to date. */
 export class Lab {
@@ -35,7 +43,11 @@ export class Lab {
   constructor(name, identity, signal, listener) {
     this.name = name;
     this.path = simulationPath(name);
-    this.instructs = identity.role === "instructor";
+    /** An instructor or an assistant. */
+    this.instructs = identity.role !== "student";
+    /** Only an instructor deletes, and makes labs and links. */
+    this.manages = identity.role === "instructor";
+    this.attempt = new AttemptClock(this, signal);
     this.history = new LabHistory(this.path);
     this.focus = this.wantedFocus = { namespace: tabMemory.read(`namespace.${name}`, ""), search: "", skipPods: 0 };
     this.#signal = signal;
@@ -58,8 +70,24 @@ export class Lab {
     return this.focus.namespace !== "" || this.focus.search.trim() !== "";
   }
 
+  /** Whether an exam's rules hold for the reader: no hints, diagnosis, rewind or score. */
+  get isExam() {
+    return !this.instructs && Boolean(this.simulation?.attempt?.withheld);
+  }
+
+  /** Whether the attempt has ended, after which its lab can only be read. */
+  get isFrozen() {
+    return this.simulation?.attempt?.endedAt !== undefined;
+  }
+
+  /** Whether the score is final. */
+  get isOver() {
+    return this.isFrozen || Boolean(this.progress?.submitted);
+  }
+
   /** @param {"chaos" | "diagnosis" | "export"} feature */
   allows(feature) {
+    if (this.isExam || (this.isFrozen && feature === "chaos")) return false;
     return this.instructs || !this.simulation?.scenario || Boolean(this.scenario?.allow?.includes(feature));
   }
 
@@ -89,9 +117,10 @@ export class Lab {
   async #read() {
     /** @type {Api.Simulation} */
     const simulation = await call("GET", this.path);
+    this.attempt.set(simulation.attempt);
     // It has been deleted, and another lab has taken its name.
     if (this.simulation && this.simulation.createdAt !== simulation.createdAt) location.reload();
-    if (simulation.scenario) {
+    if (simulation.scenario && !trialOf(simulation)) {
       this.scenario ??= await call("GET", `${this.path}/scenario`);
       this.progress = await call("GET", `${this.path}/progress`);
     }
@@ -113,7 +142,7 @@ export class Lab {
       return;
     }
     if (event.type === "scenario" && event.data.kind !== "hint") {
-      notify(event.message, event.data.kind === "message" ? "info" : "good");
+      notify(event.message, TONES[event.data.kind] ?? "good");
     }
     this.poller.refresh();
   }

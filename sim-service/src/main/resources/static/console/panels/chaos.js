@@ -40,6 +40,9 @@ export class ChaosPanel {
 
   view() {
     const { faults = [], traffic = [] } = this.#lab.overview ?? {};
+    if (this.#lab.isFrozen)
+      return html`<h2>Chaos</h2>
+        <p class="muted">This attempt has ended, so its lab takes no faults or load.</p>`;
     const allowed = this.#lab.allows("chaos");
     return html`<h2>Chaos</h2>
       ${

@@ -20,7 +20,7 @@ export function outcomeOf({ type, changed, active, affected = [], omittedAffecte
 
 /** A student may undo only what a student did. @param {import("../lab/lab.js").Lab} lab @param {string | undefined} role whose it is */
 export function mayUndo(lab, role) {
-  return lab.instructs || (role ? role === "student" : !lab.simulation?.scenario);
+  return !lab.isFrozen && (lab.instructs || (role ? role === "student" : !lab.simulation?.scenario));
 }
 
 /** A fault that is in effect. @param {import("../lab/lab.js").Lab} lab @param {Api.Fault} fault @param {boolean} [withVictims] */

@@ -74,7 +74,7 @@ export class Inspector {
   /** @param {Api.Reference} object @param {Api.Inspection} state @param {Api.Overview} overview */
   #buttons(object, state, overview) {
     const actions = actionsFor(object, state, overview).filter(
-      (action) => "command" in action || this.#lab.allows("chaos"),
+      (action) => !this.#lab.isFrozen && ("command" in action || this.#lab.allows("chaos")),
     );
     /** @param {import("./actions.js").Action} action */
     const perform = async (action) => {

@@ -1,14 +1,12 @@
+import { submitDialog } from "../lab/attempt.js";
 import { count, timeOfDay } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
-import { guard, html, nothing } from "../ui/lit.js";
+import { guard, html, nothing, repeat } from "../ui/lit.js";
 import { markdown } from "../ui/markdown.js";
 import { loading, progressBar } from "../ui/parts.js";
-import { buyHint } from "./hint.js";
+import { objectiveItem } from "./objective.js";
 
-/** @type {Record<Api.Objective["status"], import("../ui/icons.js").IconName>} */
-export const STATUS_ICONS = { locked: "lock", open: "circle", done: "check" };
-
-/** The briefing, the objectives, their hints and the score. @implements {Panel} */
+/** The briefing, the objectives, the constraints and the score. @implements {Panel} */
 export class ScenarioPanel {
   #lab;
 
@@ -20,59 +18,77 @@ export class ScenarioPanel {
   view() {
     const { scenario, progress } = this.#lab;
     if (!scenario || !progress) return loading();
-    const done = progress.objectives.filter((objective) => objective.status === "done").length;
     const messages = this.#lab.history
       .window({ types: ["scenario"], abandoned: true })
       // What an instructor said outlasts a rewind; an incident happens again.
       .events.filter(({ data, abandoned }) => data.kind === "message" && (!abandoned || data.actor))
       .reverse();
     return html`<h2>${scenario.title}</h2>
-      <div class="score ${progress.complete ? "complete" : ""}">
-        <div class="row">
-          <strong class="grow"
-            >${progress.complete ? "Scenario complete" : `${done} of ${count(progress.objectives.length, "objective")}`}</strong
-          >
-          <span>${progress.score} / ${progress.maxScore} points</span>
-        </div>
-        ${progressBar(done, progress.objectives.length, "good")}
-      </div>
-      ${guard([scenario], () => markdown(scenario.briefing))}
+      ${this.#score(progress)}${guard([scenario], () => markdown(scenario.briefing))}
       ${messages.map((event) => html`<p class="callout"><time class="muted">${timeOfDay(event.time)}</time> ${event.message}</p>`)}
+      ${constraints(progress)}
       <h3>Objectives</h3>
       <ol class="objectives">
-        ${progress.objectives.map((objective) => this.#objective(objective))}
+        ${repeat(
+          progress.objectives,
+          ({ id }) => id,
+          (objective, index) => objectiveItem(this.#lab, objective, index),
+        )}
       </ol>`;
   }
 
-  /** @param {Api.Objective} objective */
-  #objective(objective) {
-    const { status, title, points, missing, hints = [], nextHintCost } = objective;
-    return html`<li class=${status}>
-      <span class="mark ${status}" role="img" aria-label=${status}>${icon(STATUS_ICONS[status])}</span>
-      <div class="stack tight">
-        <div class="row top"><strong class="grow">${title}</strong><span class="muted">${points}</span></div>
-        ${status === "open" && missing ? html`<p class="muted">${missing}</p>` : nothing}
-        ${status === "open" ? this.#hold(objective) : nothing}
-        ${hints.map((hint) => html`<div class="callout">${markdown(hint.text)}</div>`)}
-        ${
-          status === "open" && nextHintCost !== undefined
-            ? html`<div>
-                <button class="small" @click=${() => buyHint(this.#lab, objective)}>
-                  Hint for ${count(nextHintCost, "point")}
-                </button>
-              </div>`
-            : nothing
-        }
+  /** @param {Api.Progress} progress */
+  #score(progress) {
+    const { score, maxScore, complete, submitted, withheld, objectives } = progress;
+    const lab = this.#lab;
+    const done = objectives.filter(({ status }) => status === "done").length;
+    const standing = complete ? "Scenario complete" : `${done} of ${count(objectives.length, "objective")}`;
+    const submit = html`<button class="small ${complete ? "primary" : ""}" @click=${() => submitDialog(lab, progress)}>
+      Submit…
+    </button>`;
+    const note = lab.isOver
+      ? withheld
+        ? "Your instructor will release the marks."
+        : submitted
+          ? "Submitted."
+          : "Ended."
+      : withheld
+        ? "No score or hints are shown."
+        : "Submit when you have finished.";
+    // Outside a class, submitting matters only to what is judged then.
+    const asksToSubmit =
+      lab.simulation?.attempt || submitted || objectives.some(({ judged }) => judged === "atSubmission");
+    return html`<div class="score ${complete ? "complete" : ""}">
+      <div class="row">
+        <strong class="grow">${withheld ? "Exam" : standing}</strong>
+        <span>${withheld ? count(maxScore, "point") : `${score} / ${maxScore} points`}</span>
       </div>
-    </li>`;
+      ${withheld ? nothing : progressBar(done, objectives.length, "good")}
+      ${asksToSubmit ? html`<div class="row"><small class="grow">${note}</small>${lab.isOver ? nothing : submit}</div>` : nothing}
+    </div>`;
   }
+}
 
-  /** @param {Api.Objective} objective */
-  #hold({ holdingSince, holdSeconds }) {
-    const now = this.#lab.overview?.now;
-    if (!holdingSince || !holdSeconds || !now) return nothing;
-    const held = Math.max(0, Math.floor((Date.parse(now) - Date.parse(holdingSince)) / 1000));
-    return html`<p class="muted">Holding: ${Math.min(held, holdSeconds)} of ${holdSeconds} seconds</p>
-      ${progressBar(held, holdSeconds, "info")}`;
-  }
+/** @param {Api.Progress} progress */
+function constraints({ constraints: all = [] }) {
+  if (all.length === 0) return nothing;
+  return html`<h3>Keep to these throughout</h3>
+    <ul class="objectives constraints">
+      ${all.map(
+        ({ title, cost, broken, brokenAt, message }) =>
+          html`<li>
+            <span class="mark ${broken ? "broken" : ""}">${icon(broken ? "close" : "flag")}</span>
+            <div class="stack tight">
+              <strong>${title}</strong>
+              ${
+                broken
+                  ? html`<p class="failed">
+                      Broken${brokenAt ? ` at ${timeOfDay(brokenAt)}` : ""}, for ${count(cost, "point")}. ${message}
+                    </p>`
+                  : html`<p class="muted">Breaking it costs ${count(cost, "point")}.</p>`
+              }
+            </div>
+          </li>`,
+      )}
+    </ul>`;
 }

@@ -25,7 +25,7 @@ export class SettingsPanel {
   }
 
   view() {
-    const { simulation, instructs, path, name } = this.#lab;
+    const { simulation, manages, path, name } = this.#lab;
     if (!simulation) return html`<h2>Settings</h2>`;
     const { nodes, node, seed, timers, owner } = simulation;
     return html`<h2>Settings</h2>
@@ -34,8 +34,8 @@ export class SettingsPanel {
           ${icon("download")}Kubeconfig
         </button>
         ${this.#lab.allows("export") ? html`<button @click=${once(() => download(`${path}/export`, `${name}.kubesim`))}>${icon("download")}Export</button>` : nothing}
-        ${instructs ? html`<button @click=${importDialog}>Import…</button>` : nothing}
-        ${instructs && owner ? html`<button @click=${once(() => this.#share(owner))}>Student's link…</button>` : nothing}
+        ${manages ? html`<button @click=${importDialog}>Import…</button>` : nothing}
+        ${manages && owner ? html`<button @click=${once(() => this.#share(owner))}>Student's link…</button>` : nothing}
       </div>
       <p class="muted">With the kubeconfig, your own kubectl, helm or k9s works on this lab.</p>
       ${simulation.graded ? nothing : html`<p class="muted">This lab is ungraded: it runs no scenario, and an import brings none.</p>`}
@@ -74,7 +74,7 @@ export class SettingsPanel {
         </tbody>
       </table>
       <p class="muted">These are fixed when a lab is made, so that its history can be replayed.</p>
-      ${instructs ? html`<button @click=${once(() => customLabDialog(simulation))}>New lab with other settings…</button>` : nothing}`;
+      ${manages ? html`<button @click=${once(() => customLabDialog(simulation))}>New lab with other settings…</button>` : nothing}`;
   }
 
   /** @param {string} subject */

@@ -48,9 +48,10 @@ export class TimelinePanel {
         ${badge("quiet", `Timeline ${lab.simulation?.timeline}`)}
       </div>
       <div class="row">
-        <button @click=${() => this.#takeSnapshot()}>${icon("plus")}Snapshot…</button>
+        ${this.#mayRewind() ? html`<button @click=${() => this.#takeSnapshot()}>${icon("plus")}Snapshot…</button>` : nothing}
         ${lab.instructs ? html`<button @click=${once(() => forkLab({ simulation: lab.name }))}>${icon("fork")}Fork now</button>` : nothing}
       </div>
+      ${lab.isExam ? html`<p class="muted">There is no rewind in an exam.</p>` : nothing}
       <div class="tile place">
         <div class="row"><strong class="grow">The start</strong>${this.#waysBack(start)}</div>
       </div>
@@ -77,15 +78,19 @@ export class TimelinePanel {
           >
         </span>
         ${this.#waysBack({ name, at: { snapshot: name } })}
-        ${byStudent || lab.instructs ? iconButton("trash", `Delete ${name}`, () => this.#delete(name)) : nothing}
+        ${(byStudent && !lab.instructs) || lab.manages ? iconButton("trash", `Delete ${name}`, () => this.#delete(name)) : nothing}
       </div>
     </div>`;
+  }
+
+  #mayRewind() {
+    return !this.#lab.isExam && !this.#lab.isFrozen;
   }
 
   /** @param {Place | undefined} place */
   #waysBack(place) {
     return place
-      ? html`${iconButton("history", `Rewind to ${place.name}`, () => this.#rewind(place))}
+      ? html`${this.#mayRewind() ? iconButton("history", `Rewind to ${place.name}`, () => this.#rewind(place)) : nothing}
         ${this.#lab.instructs ? iconButton("fork", `Fork from ${place.name}`, () => this.#fork(place)) : nothing}`
       : nothing;
   }

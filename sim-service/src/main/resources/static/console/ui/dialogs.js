@@ -1,6 +1,6 @@
 import { messageOf } from "../api/client.js";
 import { html, nothing, render } from "./lit.js";
-import { problem } from "./parts.js";
+import { problem, valueOf } from "./parts.js";
 import { redraw } from "./screen.js";
 
 /**
@@ -10,6 +10,7 @@ import { redraw } from "./screen.js";
  * @property {string} [confirm] the label of the button that submits; without it the dialog only informs
  * @property {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} [submit]
  * @property {"wide" | "danger"} [style]
+ * @property {(draw: () => void) => unknown} [aside] other buttons, at the start of the last row
  */
 
 /** A modal form. A refusal is shown in it, and what was typed is kept. @param {Form} form */
@@ -43,6 +44,7 @@ export function openDialog(form) {
         <div class="stack">${form.body(draw)}</div>
         ${problem(failure)}
         <div class="row end">
+          ${form.aside ? html`<div class="row grow">${form.aside(draw)}</div>` : nothing}
           <button type="button" @click=${() => dialog.close()}>${form.confirm ? "Cancel" : "Close"}</button>
           ${form.confirm ? html`<button class=${form.style === "danger" ? "danger" : "primary"} aria-disabled=${busy}>${form.confirm}</button>` : nothing}
         </div>
@@ -87,6 +89,41 @@ export function field(label, name, { value = "", placeholder = "", type = "text"
       autocomplete="off"
       spellcheck="false"
     />
+    ${help ? html`<small>${help}</small>` : nothing}
+  </label>`;
+}
+
+/**
+ * @param {string} label @param {string} name @param {number | undefined} value
+ * @param {{min?: number, max?: number, whole?: boolean, placeholder?: string | number, help?: string}} [options]
+ */
+export function numberField(label, name, value, { min = 0, max, whole = false, placeholder = "", help } = {}) {
+  return html`<label class="field">
+    <span>${label}</span>
+    <input
+      name=${name}
+      type="number"
+      min=${min}
+      max=${max ?? nothing}
+      step=${whole ? 1 : "any"}
+      value=${value ?? ""}
+      placeholder=${placeholder}
+      autocomplete="off"
+    />
+    ${help ? html`<small>${help}</small>` : nothing}
+  </label>`;
+}
+
+/**
+ * @param {string} label @param {string} name @param {[value: string, text: string][]} choices @param {string | undefined} chosen
+ * @param {{help?: string, changed?: (value: string) => void}} [options]
+ */
+export function choiceField(label, name, choices, chosen, { help, changed } = {}) {
+  return html`<label class="field">
+    <span>${label}</span>
+    <select name=${name} @change=${(/** @type {Event} */ event) => changed?.(valueOf(event))}>
+      ${choices.map(([value, text]) => html`<option value=${value} ?selected=${value === chosen}>${text}</option>`)}
+    </select>
     ${help ? html`<small>${help}</small>` : nothing}
   </label>`;
 }

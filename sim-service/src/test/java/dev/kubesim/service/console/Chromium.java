@@ -15,6 +15,7 @@ import dev.kubesim.service.testing.TestService;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,8 +65,17 @@ final class Chromium implements BeforeEachCallback, AfterEachCallback {
 
     /** A window that shares no storage with any other. */
     Window open(String url) {
-        Window window = new Window(browser.newContext(new Browser.NewContextOptions().setViewportSize(1280, 800))
-                .newPage());
+        return open(url, new Browser.NewContextOptions());
+    }
+
+    /** As someone in that time zone sees it. */
+    Window open(String path, Client client, ZoneId zone) {
+        return open(linkTo(path, client), new Browser.NewContextOptions().setTimezoneId(zone.getId()));
+    }
+
+    private Window open(String url, Browser.NewContextOptions options) {
+        Window window = new Window(
+                browser.newContext(options.setViewportSize(1280, 800)).newPage());
         windows.add(window);
         window.page().navigate(url);
         return window;
@@ -81,7 +91,11 @@ final class Chromium implements BeforeEachCallback, AfterEachCallback {
 
     /** @param path the console's, such as "/labs/lab" */
     Window open(String path, Client client) {
-        return open(TestService.url() + "/#" + path + "?token=" + client.token());
+        return open(linkTo(path, client));
+    }
+
+    private static String linkTo(String path, Client client) {
+        return TestService.url() + "/#" + path + "?token=" + client.token();
     }
 
     Window open(TestLab lab) {

@@ -7,8 +7,10 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
@@ -18,6 +20,10 @@ final class Window {
     private static final int PATIENCE_MILLIS = 30_000;
     private static final String SHOWN_TAB = ".dock-page:not([inert])";
     private static final Pattern KEY_OR_TEXT = Pattern.compile("\\{([A-Z][^{}]*)}|[^{]+|\\{");
+    /** A folder for a picture of each page that axe checks, for a person to look at. */
+    private static final String SCREENSHOTS = System.getProperty("screenshots", "");
+
+    private static final AtomicInteger SHOTS = new AtomicInteger();
 
     private final Page page;
     private final List<String> errors = new ArrayList<>();
@@ -54,6 +60,11 @@ final class Window {
 
     void click(String button) {
         button(button).click();
+    }
+
+    void follow(String link) {
+        page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(link).setExact(true))
+                .click();
     }
 
     /** The second click comes after the first has had time to be answered, as a person's may. */
@@ -146,6 +157,10 @@ final class Window {
         // What is still fading in has too little contrast.
         page.evaluate(
                 "document.getAnimations().filter(each => each.effect.getComputedTiming().endTime < Infinity).forEach(each => each.finish())");
+        if (!SCREENSHOTS.isEmpty()) {
+            page.screenshot(
+                    new Page.ScreenshotOptions().setPath(Path.of(SCREENSHOTS, SHOTS.incrementAndGet() + ".png")));
+        }
         List<String> serious = new AxeBuilder(page)
                 .setLegacyMode(true).analyze().getViolations().stream()
                         .filter(rule -> List.of("serious", "critical").contains(rule.getImpact()))
