@@ -65,6 +65,7 @@ public final class Referee {
     private ScenarioInput.@Nullable Reply owedReply;
 
     private boolean isExam;
+    private boolean clockPassesTrials;
     private boolean onlyWatches;
     private boolean isChangedByHand;
     private int reviewsAmidLines;
@@ -121,6 +122,11 @@ public final class Referee {
      */
     public void tryInBackground() {
         checks.trials().runInBackground();
+    }
+
+    /** For a clock that somebody watches go by. One that jumps waits for trials, so that their verdicts are in when it lands. */
+    public void letClockPassTrials(boolean passes) {
+        clockPassesTrials = passes;
     }
 
     public boolean hasTrialsUnderWay() {
@@ -189,7 +195,7 @@ public final class Referee {
         long target = Math.max(targetMillis, simulation.nowMillis());
         for (long budget = maxSteps; ; ) {
             long next = Math.min(nextDueMillis(), target);
-            boolean awaitsTrials =
+            boolean awaitsTrials = !clockPassesTrials &&
                     next > simulation.nowMillis() && next >= checks.trials().deadlineMillis();
             if (!awaitsTrials && nextDueMillis() > target) {
                 return simulation.runUntil(target, 0);

@@ -111,7 +111,7 @@ final class SurviveTest {
     }
 
     @Test
-    void inTheBackgroundItHoldsUpNoCommandAndTheClockOnlyAfterAWhile() {
+    void inTheBackgroundItHoldsUpNoCommandAndOnlyAClockThatJumps() {
         RefereedLab<Simulation> lab = checking(WEB, ANY_NODE);
         lab.execute("kubectl scale deployment web --replicas=2; kubectl cordon node-1; sleep 0.1");
         lab.referee().tryInBackground();
@@ -121,6 +121,11 @@ final class SurviveTest {
         assertThat(lab.execute("sleep 2; progress").stdout()).contains("This is being tried on a copy of your lab.");
         assertThat(lab.referee().hasTrialsUnderWay()).isTrue();
 
+        lab.referee().letClockPassTrials(true);
+        lab.advance(Duration.ofMinutes(1));
+        assertThat(lab.referee().hasTrialsUnderWay()).isTrue();
+
+        lab.referee().letClockPassTrials(false);
         assertThat(lab.execute("sleep 1.5; progress").stdout()).doesNotContain("being tried");
     }
 

@@ -362,8 +362,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
         if (!time.isBehind()) {
             time.moveTime(deadline);
-            time.stepTrials(deadline);
         }
+        time.stepTrials();
         if (time.isSettled()) {
             reviewAttempt();
         }

@@ -68,6 +68,9 @@ final class Timekeeper {
 
     /** Whether the work of the instant that it stopped at is done. */
     boolean moveTime(long deadlineNanos) {
+        if (supervisor != null) {
+            supervisor.referee().letClockPassTrials(pacer.setting().mode() == ClockMode.RUNNING && !pacer.owesAdvance(simulation.nowMillis()));
+        }
         long real = RealTime.now();
         long due = pacer.realNanosAt(nextDueMillis());
         if (due < real) {
@@ -89,11 +92,12 @@ final class Timekeeper {
         return runUntil(simulation.nowMillis(), deadlineNanos);
     }
 
-    /** Gives what is left of a slice to the {@code survive} checks, which no call waits for. */
-    void stepTrials(long deadlineNanos) {
+    /** Gives a slice to the {@code survive} checks, which no call waits for. */
+    void stepTrials() {
         if (supervisor == null || !hasTrials()) {
             return;
         }
+        long deadlineNanos = RealTime.now() + SLICE_NANOS;
         try {
             do {
                 supervisor.referee().stepTrials();

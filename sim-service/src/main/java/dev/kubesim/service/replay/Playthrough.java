@@ -1,5 +1,9 @@
 package dev.kubesim.service.replay;
 
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.CommandUpdate;
@@ -22,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A throwaway simulation on its way through a {@link Recording}, from the lab's start. */
 public final class Playthrough {
+    private static final Logger LOG = LoggerFactory.getLogger(Playthrough.class);
+
     /** Of the lab and of the checks together. */
     private static final long MAX_STEPS = 20_000_000;
 
@@ -129,11 +135,21 @@ public final class Playthrough {
             play(target.steps(), target.nowMillis(), cancellation);
         } catch (BadInputException | ApiException refusedThisTime) {
             throw anotherPath();
+        } catch (Impossible | Problem | CancellationException passedOn) {
+            throw passedOn;
+        } catch (RuntimeException | StackOverflowError fault) {
+            LOG.warn("The engine has failed in a replay", fault);
+            throw new Impossible("the engine fails in it");
         }
     }
 
     private Simulation load(Recording.Stretch from) {
-        Simulation loaded = heap.restore(from.state());
+        Simulation loaded;
+        try {
+            loaded = heap.restore(from.state());
+        } catch (BadInputException unreadable) {
+            throw new Impossible("a state of it cannot be read: " + unreadable.getMessage());
+        }
         if (regrader != null) {
             regrader.enter(loaded);
         }
@@ -194,7 +210,7 @@ public final class Playthrough {
     private Impossible anotherPath() {
         return new Impossible(
                 recording.isOurs()
-                        ? "its journal is damaged"
+                        ? Recordings.DAMAGED
                         : "it was recorded by another version of the engine, which this one cannot be shown to repeat");
     }
 }

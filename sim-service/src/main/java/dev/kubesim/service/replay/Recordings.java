@@ -1,5 +1,7 @@
 package dev.kubesim.service.replay;
 
+import dev.kubesim.engine.text.BadInputException;
+import java.io.UncheckedIOException;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Checkpoints;
 import dev.kubesim.service.storage.EventStore;
@@ -18,6 +20,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Recordings {
     public static final int MAX_DEEDS = 10_000;
+    public static final String DAMAGED = "its journal is damaged";
     static final String CLEARED = "part of its history has been deleted";
 
     private static final int MAX_BYTES = 16 << 20;
@@ -38,7 +41,11 @@ public final class Recordings {
 
     /** Empty once the lab has been purged. */
     public Optional<Recording> of(SimulationKey key) {
-        return heads.last(key).map(head -> read(key, head.moment()));
+        try {
+            return heads.last(key).map(head -> read(key, head.moment()));
+        } catch (BadInputException | UncheckedIOException unreadable) {
+            return Optional.of(Recording.impossible(DAMAGED, List.of()));
+        }
     }
 
     private Recording read(SimulationKey key, Moment head) {

@@ -58,7 +58,7 @@ public class AttemptRecordings {
             Bytes packed = parts.all(lab.id());
             return Checksums.of(packed).equals(checksum)
                     ? StoredJson.read(Packing.unpack(packed.toArray()).text(), Recording.class)
-                    : Recording.impossible("its journal is damaged", List.of());
+                    : Recording.impossible(Recordings.DAMAGED, List.of());
         });
     }
 
