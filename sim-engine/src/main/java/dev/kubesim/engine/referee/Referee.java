@@ -195,8 +195,9 @@ public final class Referee {
         long target = Math.max(targetMillis, simulation.nowMillis());
         for (long budget = maxSteps; ; ) {
             long next = Math.min(nextDueMillis(), target);
-            boolean awaitsTrials = !clockPassesTrials &&
-                    next > simulation.nowMillis() && next >= checks.trials().deadlineMillis();
+            boolean awaitsTrials = !clockPassesTrials
+                    && next > simulation.nowMillis()
+                    && next >= checks.trials().deadlineMillis();
             if (!awaitsTrials && nextDueMillis() > target) {
                 return simulation.runUntil(target, 0);
             } else if (budget <= 0) {

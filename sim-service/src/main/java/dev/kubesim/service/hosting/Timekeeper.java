@@ -69,7 +69,10 @@ final class Timekeeper {
     /** Whether the work of the instant that it stopped at is done. */
     boolean moveTime(long deadlineNanos) {
         if (supervisor != null) {
-            supervisor.referee().letClockPassTrials(pacer.setting().mode() == ClockMode.RUNNING && !pacer.owesAdvance(simulation.nowMillis()));
+            supervisor
+                    .referee()
+                    .letClockPassTrials(
+                            pacer.setting().mode() == ClockMode.RUNNING && !pacer.owesAdvance(simulation.nowMillis()));
         }
         long real = RealTime.now();
         long due = pacer.realNanosAt(nextDueMillis());

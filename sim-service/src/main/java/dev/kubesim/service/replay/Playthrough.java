@@ -1,9 +1,5 @@
 package dev.kubesim.service.replay;
 
-import java.util.concurrent.CancellationException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.kubesim.service.problem.Problem;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.CommandUpdate;
@@ -14,6 +10,7 @@ import dev.kubesim.engine.referee.Regrader;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.memory.HeapGuard;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.threads.Errands;
@@ -21,8 +18,11 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A throwaway simulation on its way through a {@link Recording}, from the lab's start. */
 public final class Playthrough {

@@ -1,7 +1,6 @@
 package dev.kubesim.service.replay;
 
 import dev.kubesim.engine.text.BadInputException;
-import java.io.UncheckedIOException;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Checkpoints;
 import dev.kubesim.service.storage.EventStore;
@@ -10,6 +9,7 @@ import dev.kubesim.service.storage.JournalEntries;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.SimulationKey;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

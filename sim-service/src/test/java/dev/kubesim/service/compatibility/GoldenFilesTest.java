@@ -13,6 +13,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.Regrades;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestLab;
@@ -140,6 +141,21 @@ final class GoldenFilesTest {
                             .object("grade")
                             .integer("score"))
                     .isEqualTo(18);
+
+            String assignment = "/classes/monday/assignments/scale-up";
+            String mended = read(format, "scenario.yaml").text().replace("readyReplicas == 3", "readyReplicas == 4");
+            service.admin()
+                    .send("PUT", "/scenarios/scale-up", Bytes.utf8(mended))
+                    .expect(200);
+            Regrades.apply(service.admin(), assignment, Regrades.preview(service.admin(), assignment));
+            assertThat(student.get("/progress").integer("score"))
+                    .as("by its state: the unchanged objective, less the hint")
+                    .isEqualTo(8);
+            assertThat(service.admin()
+                            .get(assignment + "/attempts/sam/1/replay")
+                            .expect(200)
+                            .objects("items"))
+                    .anyMatch(step -> step.string("command").contains("kubectl scale"));
         }
     }
 

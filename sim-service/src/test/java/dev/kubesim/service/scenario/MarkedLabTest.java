@@ -104,24 +104,39 @@ final class MarkedLabTest {
 
     @Test
     void anExamTellsItsStudentNothingByAnyRouteAndKeepsItsHoldsThroughACrash() {
-        instructor.send("PUT", "/scenarios/held", Bytes.utf8(TestScenario.QUIZ.replace("title: Say why", "title: Say why\n    holdSeconds: 100"))).expect(200);
-        JsonObject exam = JsonObject.of("name", "final", "scenario", "held", "mode", "exam", "clock", JsonObject.of("mode", "onDemand"));
-        instructor.post("/classes", JsonObject.of("name", "c", "students", List.of("sam"), "assignments", List.of(exam))).expect(201);
-        TestLab sat = new TestLab(sam, sam.post("/classes/c/assignments/final/attempts", "").expect(201).string("simulation"));
+        instructor
+                .send(
+                        "PUT",
+                        "/scenarios/held",
+                        Bytes.utf8(TestScenario.QUIZ.replace("title: Say why", "title: Say why\n    holdSeconds: 100")))
+                .expect(200);
+        JsonObject exam = JsonObject.of(
+                "name", "final", "scenario", "held", "mode", "exam", "clock", JsonObject.of("mode", "onDemand"));
+        instructor
+                .post("/classes", JsonObject.of("name", "c", "students", List.of("sam"), "assignments", List.of(exam)))
+                .expect(201);
+        TestLab sat = new TestLab(
+                sam,
+                sam.post("/classes/c/assignments/final/attempts", "")
+                        .expect(201)
+                        .string("simulation"));
         TestLab watched = new TestLab(instructor, sat.name());
         sat.post("/trials", "objective", "serve").expect(403);
         sat.post("/hints").expect(403);
 
-        JsonObject answered = sat.post("/answers", "objective", "why", "answer", "because").expect(200);
+        JsonObject answered =
+                sat.post("/answers", "objective", "why", "answer", "because").expect(200);
         sat.run("kubectl delete deployment web; sleep 60");
         TestService.bean(Hosting.class).forget(TestService.keyOf(watched)).block();
         String terminal = sat.run("sleep 40; progress");
 
         assertThat(watched.get("/progress").integer("score")).isEqualTo(7);
         assertThat(sat.get("/progress")).isEqualTo(answered);
-        assertThat(List.of(answered, terminal, sat.post("/submit").expect(200), sat.get(""), sat.events("type=scenario")))
+        assertThat(List.of(
+                        answered, terminal, sat.post("/submit").expect(200), sat.get(""), sat.events("type=scenario")))
                 .map(Object::toString)
-                .noneMatch(shown -> shown.matches("(?s).*(correct|earned|done|[bB]roke|Achieved|missing|One node|olding|\"score\":[1-9]).*"));
+                .noneMatch(shown -> shown.matches(
+                        "(?s).*(correct|earned|done|[bB]roke|Achieved|missing|One node|olding|\"score\":[1-9]).*"));
     }
 
     @Test
