@@ -3207,7 +3207,12 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Name'}
         scenario: {type: string}
-        assignments: {type: array, nullable: true, maxItems: 100, items: {$ref: '#/components/schemas/AssignmentRequest'}}
+        assignments:
+          description: An empty list makes a class that has none yet. With it, the students too may come later.
+          type: array
+          nullable: true
+          maxItems: 100
+          items: {$ref: '#/components/schemas/AssignmentRequest'}
         students: {type: array, nullable: true, items: {type: string}}
         roster: {$ref: '#/components/schemas/Roster'}
         seed: {type: integer, format: int64, description: Random by default. It is also the assignments' default.}
@@ -3365,6 +3370,7 @@ components:
       required: [assignment, number, mode, withheld, now]
       properties:
         assignment: {type: string}
+        title: {type: string}
         number: {type: integer}
         mode: {$ref: '#/components/schemas/AssignmentMode'}
         withheld: {type: boolean, description: Whether its student may not see the score.}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from .bench import Bench
+from .exams import Exam, fill_term
 from .figures import milliseconds, percentile, show, show_ratio
 from .load import latencies, open_streams
 from .service import Service
@@ -25,6 +26,10 @@ WARM_UP_COMMANDS = 15_000
 FILL_SCROLLBACK = "seq 1000000000 1000006000"
 LIGHT_RATE = 100
 LIGHT_SAMPLES = 1000
+# The second has variables, so each of its labs has a set-up of its own.
+EXAM_SCENARIOS = ["first-deployment", "on-call-night"]
+EXAM_WORK = "kubectl create deployment web --image=nginx:1.27 --replicas=3; kubectl expose deployment web --port=80"
+TERM_WEEKS = 12
 
 
 def compare(ours: list[float], theirs: list[float], unit: str) -> None:
@@ -318,6 +323,36 @@ def classroom(bench: Bench) -> None:
     show("its progress page", read, "ms")
 
 
+def exam(bench: Bench) -> None:
+    """500 students who start an exam at once, and are all judged at its end. There is no target."""
+    size = bench.scaled(500)
+    with bench.own_service() as service:
+        for scenario in EXAM_SCENARIOS:
+            for name, students in [("warm-up", bench.warm_up(50)), ("alone", 1), ("class", size)]:
+                sitting = Exam(service, name, scenario, students)
+                waits = sitting.start_at_once()
+                sitting.work(EXAM_WORK)
+                judged = sitting.end()
+                service.call("DELETE", f"/classes/{name}")
+                if name != "warm-up":
+                    label = f"{scenario}, {students} at once"
+                    show(f"{label}: from the start to a first answer", waits, "ms")
+                    show(f"{label}: the last of them", [max(waits)], "ms")
+                    show(f"{label}: from the end until all are judged", [judged], "ms")
+
+
+def gradebook(bench: Bench) -> None:
+    """A page of 100 rows, and the whole CSV, for 500 students and twelve assignments. There is no target."""
+    with bench.own_service() as service:
+        fill_term(service, "term", bench.scaled(500), TERM_WEEKS)
+        for label, query in [("a page", ""), ("the CSV", "?format=csv")]:
+            samples = [
+                milliseconds(service.download, f"/classes/term/grades{query}")
+                for _ in range(bench.warm_up(5) + bench.repeats)
+            ]
+            show(label, samples[-bench.repeats :], "ms")
+
+
 ROWS: dict[str, Callable[[Bench], None]] = {
     row.__name__.replace("_", "-"): row
     for row in [
@@ -335,5 +370,7 @@ ROWS: dict[str, Callable[[Bench], None]] = {
         hibernated,
         neighbours,
         classroom,
+        exam,
+        gradebook,
     ]
 }

@@ -63,10 +63,10 @@ class Service:
         self._process.terminate()
         self._process.wait()
 
-    def _request(self, method: str, path: str, body: Json | None = None) -> bytes:
+    def _request(self, method: str, path: str, body: Json | None = None, token: str | None = None) -> bytes:
         if not hasattr(self._local, "connection"):
             self._local.connection = http.client.HTTPConnection(HOST, self._port, timeout=ANSWER_SECONDS)
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {token or self.token}", "Content-Type": "application/json"}
         self._local.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
         response = self._local.connection.getresponse()
         content: bytes = response.read()
@@ -74,9 +74,12 @@ class Service:
             raise RuntimeError(f"{method} {path}: {response.status} {content.decode()}")
         return content
 
-    def call(self, method: str, path: str, body: Json | None = None) -> Json:
-        answer: Json = json.loads(self._request(method, "/api/v1" + path, body) or b"{}")
+    def call(self, method: str, path: str, body: Json | None = None, token: str | None = None) -> Json:
+        answer: Json = json.loads(self._request(method, "/api/v1" + path, body, token) or b"{}")
         return answer
+
+    def download(self, path: str) -> bytes:
+        return self._request("GET", "/api/v1" + path)
 
     def create(self, name: str, nodes: int = 3, mode: str = "onDemand") -> None:
         self.call("POST", "/simulations", {"name": name, "nodes": nodes, "seed": 1, "clock": {"mode": mode}})

@@ -75,9 +75,11 @@ SELECT simulation_id, simulation_name, class_id, subject, class_id, 1, scenario_
 FROM student JOIN classroom ON classroom.id = class_id;
 
 -- What the lab itself writes of its attempt. It is apart, so that commits never wait for an instructor's change.
+-- earned_millis is what worked_millis was when the attempt last earned points, or was handed in.
 CREATE TABLE attempt_course (
     simulation_id UUID PRIMARY KEY REFERENCES attempt ON DELETE CASCADE,
     worked_millis BIGINT,
+    earned_millis BIGINT,
     ended_millis  BIGINT,
     ending        VARCHAR(16)
 );

@@ -13,14 +13,15 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the shell examples of docs/integrating.md as one script, which must print its text blocks. */
+/** Runs the shell examples of docs/integrating.md and docs/classes.md as one script, which must print their text blocks. */
 final class IntegratingGuideTest {
     @Test
     void itsExamplesPrintWhatItShows(@TempDir Path folder) throws Exception {
         Path bash = RealTool.find("bash");
         RealTool.find("curl");
         RealTool.find("jq");
-        String guide = Files.readString(Path.of("../docs/integrating.md"));
+        String guide =
+                Files.readString(Path.of("../docs/integrating.md")) + Files.readString(Path.of("../docs/classes.md"));
         Path script = Files.writeString(folder.resolve("guide.sh"), blocks(guide, "sh"));
         ProcessBuilder builder =
                 new ProcessBuilder(bash.toString(), "-euo", "pipefail", script.toString()).redirectErrorStream(true);

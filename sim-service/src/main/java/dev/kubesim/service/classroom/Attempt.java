@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * One member's lab for one assignment. It outlives the lab. Times are real.
  *
  * @param number from 1
- * @param workedMillis when the student last did something in it, or handed it in
+ * @param isTouched whether the student has done anything in it
+ * @param earnedMillis when they did the last work that earned points, or handed it in
  */
 public record Attempt(
         SimulationKey lab,
@@ -25,7 +26,8 @@ public record Attempt(
         long startedMillis,
         @Nullable Long dueMillis,
         @Nullable Long endsMillis,
-        @Nullable Long workedMillis,
+        boolean isTouched,
+        @Nullable Long earnedMillis,
         Sitting.@Nullable End end,
         boolean hasLab) {
 
@@ -44,20 +46,19 @@ public record Attempt(
         return hasLab && end != null && end.ending() == Ending.TIME_UP;
     }
 
-    /** Work that was left as it stood before it was due is on time, however long it then waited to be judged. */
+    /** Work that nobody handed in is on time if it earned nothing after it was due, so looking at it again costs nothing. */
     public int daysLate() {
-        return dueMillis == null || workedMillis == null || workedMillis <= dueMillis
+        return dueMillis == null || earnedMillis == null || earnedMillis <= dueMillis
                 ? 0
                 : (int) LongMath.divide(
-                        workedMillis - dueMillis, Duration.ofDays(1).toMillis(), RoundingMode.UP);
+                        earnedMillis - dueMillis, Duration.ofDays(1).toMillis(), RoundingMode.UP);
     }
 
-    /** Without its score. */
+    /** Without its score, or its lateness, which would tell when it scored. */
     public JsonObject toJson() {
         return JsonObject.of("number", number, "simulation", lab.name(), "startedAt", Times.text(startedMillis))
                 .with("endsAt", Times.text(endsMillis))
                 .with("endedAt", Times.text(endedMillis()))
-                .with("ending", end == null ? null : end.ending().getValue())
-                .with("daysLate", daysLate() == 0 ? null : daysLate());
+                .with("ending", end == null ? null : end.ending().getValue());
     }
 }

@@ -230,6 +230,7 @@ class AttemptLabs {
                 now,
                 schedule.dueMillis(),
                 schedule.endOf(now),
+                false,
                 null,
                 null,
                 true);

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Answer;
@@ -16,10 +17,13 @@ import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.hosting.Reloaded;
 import dev.kubesim.service.http.Problems;
 import dev.kubesim.service.simulation.Sessions;
+import dev.kubesim.service.simulation.SimulationClosing;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.storage.Sittings;
+import dev.kubesim.service.storage.Standing;
+import dev.kubesim.service.storage.Standings;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -28,11 +32,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
@@ -59,6 +65,7 @@ public class Deadlines {
     private final Attempts attempts;
     private final Extensions extensions;
     private final Sittings sittings;
+    private final Standings standings;
     private final Heads heads;
     private final Hosting hosting;
     private final Sessions sessions;
@@ -73,10 +80,20 @@ public class Deadlines {
         }
     }
 
+    /** Answers once the lab's attempt has ended and been judged. */
+    record Close(long millis) implements Call.Watching<Boolean> {
+        @Override
+        public Answer<Boolean> serve(LiveSimulation lab) {
+            lab.invigilator().close(millis);
+            return overdue -> lab.invigilator().isSettled() ? Optional.of(true) : Optional.empty();
+        }
+    }
+
     Deadlines(
             Attempts attempts,
             Extensions extensions,
             Sittings sittings,
+            Standings standings,
             Heads heads,
             Hosting hosting,
             Sessions sessions,
@@ -84,6 +101,7 @@ public class Deadlines {
         this.attempts = attempts;
         this.extensions = extensions;
         this.sittings = sittings;
+        this.standings = standings;
         this.heads = heads;
         this.hosting = hosting;
         this.sessions = sessions;
@@ -176,6 +194,31 @@ public class Deadlines {
             sittings.end(lab, null);
         }
         return true;
+    }
+
+    /** What is judged only at submission would otherwise be lost with the lab. Any other lab need not be woken. */
+    @EventListener
+    void judgeBeforeDeletion(SimulationClosing closing) {
+        SimulationKey lab = closing.key();
+        Optional<Attempt> attempt = attempts.find(lab).filter(Attempt::isTouched);
+        boolean isUnjudged = attempt.isPresent()
+                && standings
+                        .find(lab)
+                        .map(Standing::progress)
+                        .filter(Deadlines::awaitsSubmission)
+                        .isPresent();
+        if (isUnjudged) {
+            Reloaded.askingAgain(hosting.ask(
+                            lab, new Close(requireNonNullElse(attempt.get().endedMillis(), clock.millis()))))
+                    // It has failed, or is half deleted, and keeps the score that it had.
+                    .onErrorComplete(failure ->
+                            Set.of(404, 409).contains(Problems.of(failure).status()))
+                    .block(PATIENCE);
+        }
+    }
+
+    private static boolean awaitsSubmission(Progress progress) {
+        return !progress.isSubmitted() && progress.objectives().stream().anyMatch(Progress.Entry::isJudgedAtSubmission);
     }
 
     private void noteVisit(SimulationKey lab, Sitting told) {

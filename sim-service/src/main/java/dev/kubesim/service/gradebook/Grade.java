@@ -169,7 +169,7 @@ public final class Grade {
         Judged latest = attempts.get(attempts.size() - 1);
         boolean isUntouched = assignment.isPrepared()
                 && attempts.size() == 1
-                && latest.attempt().workedMillis() == null
+                && !latest.attempt().isTouched()
                 && (latest.standing() == null || latest.standing().activity().lastMillis() == null);
         if (latest.attempt().end() == null) {
             return isUntouched ? "notStarted" : "inProgress";
@@ -199,7 +199,8 @@ public final class Grade {
     }
 
     private static JsonObject toJson(Judged judged) {
-        JsonObject attempt = judged.attempt().toJson();
+        int daysLate = judged.attempt().daysLate();
+        JsonObject attempt = judged.attempt().toJson().with("daysLate", daysLate == 0 ? null : daysLate);
         return judged.standing() == null
                 ? attempt
                 : attempt.with("score", judged.score()).with("objectives", judged.points());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.Actor;
+import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.supervision.Supervisor;
@@ -25,11 +26,13 @@ public final class Invigilator {
 
     private @Nullable Long unstoredWorkMillis;
     private boolean endIsUnstored;
+    private int storedPoints;
 
     Invigilator(@Nullable Sitting sitting, @Nullable Supervisor supervisor, InstantSource clock) {
         this.sitting = sitting;
         this.supervisor = supervisor;
         this.clock = clock;
+        storedPoints = points();
     }
 
     /** Takes the attempt's times, unless it has newer ones. Its end is for the lab to say. */
@@ -39,9 +42,16 @@ public final class Invigilator {
         }
     }
 
-    /** Whether it has acted on the times that it has. */
+    /** Ends the attempt of a lab that is about to be deleted, unless it is over already. */
+    public void close(long millis) {
+        if (!isOver()) {
+            comingEnd = new Sitting.End(millis, Ending.LAB_GONE);
+        }
+    }
+
+    /** Whether it has acted on all that it has been told. */
     public boolean isSettled() {
-        return sitting == null || !(sitting.isOutOfTime(clock.millis()) || sitting.mayGoOn());
+        return sitting == null || !(comingEnd != null || sitting.isOutOfTime(clock.millis()) || sitting.mayGoOn());
     }
 
     public boolean isOver() {
@@ -66,7 +76,7 @@ public final class Invigilator {
         return requireNonNull(supervisor).isSubmitted() ? new Sitting.End(now, Ending.SUBMITTED) : null;
     }
 
-    /** Only opening the lab is no work, and so cannot make an attempt late. */
+    /** Only opening the lab is no work. */
     static boolean isWork(Input<?> input) {
         boolean isOpening = input instanceof Input.Resize
                 || input instanceof Input.CloseTerminal
@@ -114,7 +124,7 @@ public final class Invigilator {
             sitting = sitting.with(null);
             endIsUnstored = true;
             return false;
-        } else if (sitting.isOutOfTime(clock.millis())) {
+        } else if (sitting.end() == null && isOver()) {
             comingEnd = endOf(sitting);
             supervisor.submit(Actor.SERVICE);
         }
@@ -122,9 +132,24 @@ public final class Invigilator {
     }
 
     Optional<Sitting.News> takeNews() {
-        Sitting.News news = new Sitting.News(unstoredWorkMillis, endIsUnstored ? sitting : null);
+        if (sitting == null) {
+            return Optional.empty();
+        }
+        Sitting.End end = sitting.end();
+        boolean hasEarned =
+                points() > storedPoints || (endIsUnstored && end != null && end.ending() == Ending.SUBMITTED);
+        Sitting.News news = new Sitting.News(unstoredWorkMillis, hasEarned, endIsUnstored ? sitting : null);
         unstoredWorkMillis = null;
         endIsUnstored = false;
-        return Optional.of(news).filter(found -> found.workedMillis() != null || found.ended() != null);
+        storedPoints = points();
+        return Optional.of(news).filter(found -> found.workedMillis() != null || hasEarned || found.ended() != null);
+    }
+
+    private int points() {
+        return supervisor == null
+                ? 0
+                : supervisor.standing().progress().objectives().stream()
+                        .mapToInt(Progress.Entry::earned)
+                        .sum();
     }
 }

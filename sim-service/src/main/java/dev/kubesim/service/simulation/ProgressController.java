@@ -67,10 +67,16 @@ class ProgressController implements ProgressApi {
     @Override
     public Mono<JsonObject> getBriefing(String name, ServerWebExchange exchange) {
         return open(name, exchange)
-                .flatMap(session -> Blocking.call(() -> scenarios.briefingOf(standings
-                        .find(session.key())
-                        .map(graded -> session.simulation())
-                        .orElseThrow(() -> ungraded(name)))));
+                .flatMap(session -> Blocking.call(() -> scenarios
+                        .briefingOf(standings
+                                .find(session.key())
+                                .map(graded -> session.simulation())
+                                .orElseThrow(() -> ungraded(name)))
+                        .with(
+                                "allow",
+                                requireNonNull(session.simulation().assignment()).allow().stream()
+                                        .filter(session::isAllowed)
+                                        .toList())));
     }
 
     @Override

@@ -90,7 +90,7 @@ public final class Session {
         return new Sight(caller.subject(), isAllowed("diagnosis"), isAllowed("chaos"));
     }
 
-    private boolean isAllowed(String feature) {
+    boolean isAllowed(String feature) {
         Assignment assignment = simulation.assignment();
         // Causing a fault may be the task, where a diagnosis or an export would give the answer away.
         return caller.isStaff()

@@ -53,6 +53,7 @@ final class SimulationViews {
         Sitting.End end = sitting.end();
         return new LabAttempt()
                 .assignment(sitting.assignment())
+                .title(sitting.title())
                 .number(sitting.number())
                 .mode(sitting.isExam() ? AssignmentMode.EXAM : AssignmentMode.PRACTICE)
                 .withheld(sitting.isWithheld())

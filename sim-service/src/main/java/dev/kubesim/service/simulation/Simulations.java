@@ -169,6 +169,7 @@ public class Simulations {
 
     /** It waits for the database. */
     public void remove(SimulationKey key) {
+        events.publishEvent(new SimulationClosing(key));
         retire(key);
         purge(key);
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sitting(
         String assignment,
+        @Nullable String title,
         int number,
         boolean isExam,
         boolean isReleased,
@@ -36,10 +37,13 @@ public record Sitting(
      * What a commit says of its attempt.
      *
      * @param workedMillis when the student last did something, if that is new
+     * @param hasEarned whether their work so far has just earned points, or been handed in
      * @param ended the sitting, if it has just ended or gone on again
      */
     public record News(
-            @Nullable Long workedMillis, @Nullable Sitting ended) {}
+            @Nullable Long workedMillis,
+            boolean hasEarned,
+            @Nullable Sitting ended) {}
 
     private boolean hasTimeLeft(long nowMillis) {
         return endsMillis == null || nowMillis < endsMillis;
@@ -66,7 +70,7 @@ public record Sitting(
 
     public Sitting with(@Nullable End newEnd) {
         return new Sitting(
-                assignment, number, isExam, isReleased, dueMillis, endsMillis, version, keepLabSeconds, newEnd);
+                assignment, title, number, isExam, isReleased, dueMillis, endsMillis, version, keepLabSeconds, newEnd);
     }
 
     public void requireUnderWay(long nowMillis) {

@@ -17,7 +17,7 @@ public class Sittings {
     /** Empty for a lab that is in no class. */
     public Optional<Sitting> find(SimulationKey key) {
         return jdbc.sql("""
-                        SELECT name, number, is_exam, is_released, attempt.due_millis, ends_millis, version, keep_lab_seconds,
+                        SELECT name, title, number, is_exam, is_released, attempt.due_millis, ends_millis, version, keep_lab_seconds,
                             ended_millis, ending
                         FROM attempt JOIN assignment ON id = assignment_id
                         JOIN attempt_course ON attempt_course.simulation_id = attempt.simulation_id
@@ -25,6 +25,7 @@ public class Sittings {
                 .param(key.id())
                 .query((row, number) -> new Sitting(
                         row.getString("name"),
+                        row.getString("title"),
                         row.getInt("number"),
                         row.getBoolean("is_exam"),
                         row.getBoolean("is_released"),
@@ -49,6 +50,11 @@ public class Sittings {
         if (news.workedMillis() != null) {
             jdbc.sql("UPDATE attempt_course SET worked_millis = ? WHERE simulation_id = ?")
                     .params(news.workedMillis(), key.id())
+                    .update();
+        }
+        if (news.hasEarned()) {
+            jdbc.sql("UPDATE attempt_course SET earned_millis = worked_millis WHERE simulation_id = ?")
+                    .param(key.id())
                     .update();
         }
         Sitting sitting = news.ended();

@@ -11,12 +11,16 @@ import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.threads.Errands;
 import java.security.SecureRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Plays scenarios' set-ups. Their result is a lab's first checkpoint, so nobody can go back to before it. */
 @Component
 public final class SetUps {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final AtomicLong played = new AtomicLong();
     private final SecureRandom secrets = new SecureRandom();
     private final Errands errands;
 
@@ -34,7 +38,9 @@ public final class SetUps {
     }
 
     public Mono<Start> play(String tenant, Scenario undrawn, String hash, Settings settings, JsonObject variables) {
-        return errands.run(new Errands.Line(tenant, "set-up of " + hash), cancellation -> {
+        // A class that starts at once has every core, and leaves the tenant's other errands half of their threads.
+        String line = "set-up of " + hash + " " + Math.floorMod(played.getAndIncrement(), CORES);
+        return errands.run(new Errands.Line(tenant, line), cancellation -> {
             Scenario scenario = undrawn.with(variables);
             Simulation simulation = Referee.setUp(scenario, Simulation.start(settings));
             Moment moment = new Moment(1, simulation.steps(), simulation.nowMillis());

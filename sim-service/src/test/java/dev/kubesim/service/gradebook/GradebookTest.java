@@ -13,7 +13,6 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.OnBothDatabases;
-import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
@@ -36,7 +35,7 @@ final class GradebookTest {
     }
 
     @Test
-    void latenessIsThatOfTheLastWorkAndAnExtensionForgivesItAfterwards() {
+    void latenessIsThatOfTheLastWorkThatEarnedAndAnExtensionForgivesItAfterwards() {
         TestClass term = TestClass.create(
                 List.of("early", "late"),
                 assignment(
@@ -51,7 +50,7 @@ final class GradebookTest {
         TestLab late = term.start("late", "week");
         early.run(BOTH);
         pass(ofHours(26));
-        TabClient.open(early, "1").close();
+        early.run("kubectl get configmaps");
         late.run(BOTH);
         pass(ofDays(7));
 

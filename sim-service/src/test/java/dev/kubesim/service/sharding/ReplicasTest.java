@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.hosting.LocalHosting;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.tenant.Tenants;
+import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
 import dev.kubesim.service.testing.Postgres;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TabClient;
+import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestLab;
+import dev.kubesim.service.testing.TestScenario;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -23,6 +27,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +46,7 @@ final class ReplicasTest {
             TestLab hosted = labHostedBy(first, second);
             TestLab distant = new TestLab(second.admin(), hosted.name());
             answersAndRefusalsTravel(hosted, distant);
+            deadlinesHoldThroughEither(first, second);
 
             try (EventSource stream = distant.follow("after=0");
                     TabClient near = TabClient.open(hosted, "1");
@@ -66,6 +72,33 @@ final class ReplicasTest {
                         .isEqualTo(history);
             }
         }
+    }
+
+    private static void deadlinesHoldThroughEither(Replica first, Replica second) {
+        first.admin()
+                .send("PUT", "/scenarios/maps", Bytes.utf8(TestScenario.FILE))
+                .expect(200);
+        List<String> students = List.of("a", "b", "c", "d", "e", "f");
+        TestClass near = TestClass.create(
+                first.admin(), JsonObject.of("students", students), TestClass.assignment("quiz", "attempts", 2));
+        TestClass far = near.at(second.admin().url());
+        List<TestLab> labs = new ArrayList<>();
+        for (String student : students) {
+            CompletableFuture<Client.Reply> rival =
+                    far.student(student).sendAsync("POST", far.path("/assignments/quiz/attempts"), "");
+            labs.add(near.start(student, "quiz"));
+            assertThat(rival.join().expect(201).integer("number")).isOne();
+        }
+        labs.forEach(lab -> lab.run("kubectl create configmap first; sleep 10"));
+
+        far.change("quiz", "closesAt", "2020-01-01T00:00:00Z").expect(200);
+        labs.forEach(lab -> lab.post("/exec", "command", "true").expect(403));
+        far.change("quiz", "closesAt", "2999-01-01T00:00:00Z").expect(200);
+        labs.forEach(lab -> lab.run("kubectl create configmap second; sleep 10"));
+
+        assertThat(students)
+                .extracting(student -> far.grade(student, "quiz").integer("score"))
+                .containsOnly(20);
     }
 
     private static void answersAndRefusalsTravel(TestLab hosted, TestLab distant) throws IOException {

@@ -25,7 +25,7 @@ public final class Postgres implements AutoCloseable {
     }
 
     /** Whether this is the build's second run of the storage tests. */
-    static boolean isWanted() {
+    public static boolean isWanted() {
         return Boolean.getBoolean("kubesim.test.postgres");
     }
 
