@@ -7,18 +7,26 @@ import com.google.common.collect.Lists;
 import dev.kubesim.engine.node.runtime.Sandbox;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.LinkSettings;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.IpAddress;
+import dev.kubesim.engine.text.IpBlock;
 import dev.kubesim.engine.text.NotSimulatedException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code ip} and ifconfig. They show a Pod's addresses and routes, and refuse a change without NET_ADMIN. */
+/** {@code ip} and ifconfig. They show a Pod's addresses and routes, and change them only with NET_ADMIN. */
 record Interfaces(Context context, Sandbox sandbox) {
     private static final int IP_FAILURE = 2;
+    private static final int HOST_LENGTH = 32;
+    private static final IpAddress EVERY_BIT = IpBlock.of("255.255.255.255/32").base();
     private static final ImmutableList<String> CHANGES =
             ImmutableList.of("add", "delete", "set", "flush", "change", "replace");
 
@@ -36,6 +44,14 @@ record Interfaces(Context context, Sandbox sandbox) {
         }
     }
 
+    private record Route(IpBlock block, String device, String source) {
+        @Override
+        public String toString() {
+            return (block.prefixLength() == HOST_LENGTH ? block.base() : block) + " dev " + device + " scope link"
+                    + source;
+        }
+    }
+
     Step ip() {
         List<String> words = Utility.options(context, "4").operands(1);
         String object = Stream.of("address", "link", "route")
@@ -46,7 +62,9 @@ record Interfaces(Context context, Sandbox sandbox) {
         String verb = words.size() > 1 ? words.get(1) : "show";
         boolean shows = "show".startsWith(verb) || "list".startsWith(verb);
         if (!shows && CHANGES.stream().anyMatch(change -> change.startsWith(verb))) {
-            requireNoAdministrator();
+            if (context.privileges().has(Capability.NET_ADMIN)) {
+                return change(object, verb, words.subList(2, words.size()));
+            }
             String call = context.isApplet() && "set".startsWith(verb)
                     ? (words.contains("mtu") ? "SIOCSIFMTU" : "SIOCSIFFLAGS")
                     : "RTNETLINK answers";
@@ -65,13 +83,27 @@ record Interfaces(Context context, Sandbox sandbox) {
                                     : "Device \"" + name + "\" does not exist.");
             return Step.exit(context.isApplet() ? IP_FAILURE : 1);
         }
-        named(name)
-                .forEach(device -> context.stdout()
-                        .print(
-                                object.equals("route")
-                                        ? routes(device)
-                                        : link(device) + (object.equals("link") ? "" : address(device))));
+        if (object.equals("route")) {
+            context.stdout().println("default via " + named("eth0").get(0).inSubnet(1) + " dev eth0");
+            routes().forEach(route -> context.stdout().println(route.toString()));
+        } else {
+            named(name)
+                    .forEach(device ->
+                            context.stdout().print(link(device) + (object.equals("link") ? "" : address(device))));
+        }
         return Step.exit(0);
+    }
+
+    private Step change(String object, String verb, List<String> words) {
+        InterfaceChanges changes = new InterfaceChanges(context);
+        boolean isLink = object.equals("link");
+        if (!(isLink ? "set".startsWith(verb) : "add".startsWith(verb) || "delete".startsWith(verb))) {
+            throw InterfaceChanges.lacking();
+        }
+        Optional<String> refusal =
+                isLink ? changes.setLink(words) : changes.change(object.equals("route"), "add".startsWith(verb), words);
+        refusal.ifPresent(reason -> context.stderr().println((context.isApplet() ? "ip: " : "") + reason));
+        return Step.exit(refusal.isPresent() ? IP_FAILURE : 0);
     }
 
     Step ifconfig() {
@@ -79,8 +111,12 @@ record Interfaces(Context context, Sandbox sandbox) {
         String name = words.isEmpty() ? "" : words.get(0);
         if (named(name).isEmpty()) {
             throw new BadInputException(name + ": error fetching interface information: Device not found");
+        } else if (words.size() > 1 && context.privileges().has(Capability.NET_ADMIN)) {
+            new InterfaceChanges(context).setLink(words).ifPresent(reason -> {
+                throw new BadInputException(reason);
+            });
+            return Step.exit(0);
         } else if (words.size() > 1) {
-            requireNoAdministrator();
             throw new BadInputException((List.of("up", "down").contains(words.get(1))
                             ? "SIOCSIFFLAGS"
                             : words.get(1).equals("mtu") ? "SIOCSIFMTU" : "SIOCSIFADDR")
@@ -103,8 +139,9 @@ record Interfaces(Context context, Sandbox sandbox) {
 
     Step route() {
         Options options = Utility.options(context, "n|numeric");
-        if (!options.operands().isEmpty()) {
-            requireNoAdministrator();
+        if (!options.operands().isEmpty() && context.privileges().has(Capability.NET_ADMIN)) {
+            throw InterfaceChanges.lacking();
+        } else if (!options.operands().isEmpty()) {
             throw new BadInputException((options.operands().get(0).equals("add") ? "SIOCADDRT" : "SIOCDELRT")
                     + ": Operation not permitted");
         }
@@ -127,24 +164,21 @@ record Interfaces(Context context, Sandbox sandbox) {
                                 "0.0.0.0",
                                 "UG",
                                 zeros,
-                                device.name())
-                        + String.format(
-                                Locale.ROOT,
-                                row,
-                                device.inSubnet(0),
-                                isNumeric || !context.isApplet() ? "0.0.0.0" : "*",
-                                device.mask(),
-                                "U",
-                                zeros,
                                 device.name()));
-        return Step.exit(0);
-    }
-
-    private void requireNoAdministrator() {
-        if (context.privileges().has(Capability.NET_ADMIN)) {
-            throw new NotSimulatedException(
-                    "this process may do it, but changing interfaces and routes is not simulated");
+        for (Route route : routes()) {
+            int length = route.block().prefixLength();
+            context.stdout()
+                    .print(String.format(
+                            Locale.ROOT,
+                            row,
+                            route.block().base(),
+                            isNumeric || !context.isApplet() ? "0.0.0.0" : "*",
+                            new IpBlock(EVERY_BIT, length).network(),
+                            length == HOST_LENGTH ? "UH" : "U",
+                            zeros,
+                            route.device()));
         }
+        return Step.exit(0);
     }
 
     private String link(Interface device) {
@@ -154,24 +188,48 @@ record Interfaces(Context context, Sandbox sandbox) {
                 + " brd " + (device.isLoopback() ? device.hardwareAddress(context) : "ff:ff:ff:ff:ff:ff") + "\n";
     }
 
-    private static String address(Interface device) {
+    private String address(Interface device) {
+        String lifetime = device.name() + "\n       valid_lft forever preferred_lft forever\n";
         return "    inet " + device.address() + "/" + device.prefix()
                 + (device.isLoopback() ? " scope host " : " brd " + device.inSubnet(255) + " scope global ")
-                + device.name() + "\n       valid_lft forever preferred_lft forever\n";
+                + lifetime
+                + LinkSettings.of(context).addresses().stream()
+                        .filter(added -> added.device().equals(device.name()))
+                        .map(added -> "    inet " + added.block() + " scope global " + lifetime)
+                        .collect(Collectors.joining());
     }
 
-    private static String routes(Interface device) {
-        return device.isLoopback()
-                ? ""
-                : "default via " + device.inSubnet(1) + " dev " + device.name() + "\n" + device.inSubnet(0) + "/"
-                        + device.prefix() + " dev " + device.name() + " scope link  src " + device.address() + "\n";
+    /** But for the default one. An address on eth0 brings a route to its subnet. */
+    private List<Route> routes() {
+        LinkSettings.Changes changes = LinkSettings.of(context);
+        Stream<IpBlock> addresses = Stream.concat(
+                Stream.of(IpBlock.of(sandbox.ip() + "/24")),
+                changes.addresses().stream()
+                        .filter(added -> added.device().equals("eth0"))
+                        .map(added -> IpBlock.of(added.block())));
+        return Stream.concat(
+                        addresses
+                                .filter(block -> block.prefixLength() < HOST_LENGTH)
+                                .map(block -> new Route(block.masked(), "eth0", "  src " + block.base())),
+                        changes.routes().stream()
+                                .map(added -> new Route(IpBlock.of(added.block()), added.device(), "")))
+                .sorted(Comparator.comparing(route -> route.block().base().number()))
+                .toList();
     }
 
     /** All of them for "". */
     private List<Interface> named(String name) {
+        LinkSettings.Changes changes = LinkSettings.of(context);
         return Stream.of(
-                        new Interface(1, "lo", "LOOPBACK", 65536, "127.0.0.1", 8, "255.0.0.0"),
-                        new Interface(2, "eth0", "BROADCAST,MULTICAST", 1500, sandbox.ip(), 24, "255.255.255.0"))
+                        new Interface(1, "lo", "LOOPBACK", changes.mtuOf("lo"), "127.0.0.1", 8, "255.0.0.0"),
+                        new Interface(
+                                2,
+                                "eth0",
+                                "BROADCAST,MULTICAST",
+                                changes.mtuOf("eth0"),
+                                sandbox.ip(),
+                                24,
+                                "255.255.255.0"))
                 .filter(device -> name.isEmpty() || device.name().equals(name))
                 .toList();
     }

@@ -41,6 +41,7 @@ public final class Processes {
     private final Pacer pacer;
     private final Runner runner;
     private final KernelSettings settings;
+    private final LinkSettings links;
     private Surroundings surroundings;
     private Predicate<Owner> concealed = owner -> false;
     private @Nullable Owner acting;
@@ -54,6 +55,7 @@ public final class Processes {
         timers = kernel.processTimers("shell.processes", Wakeup.class, this::fire);
         kinship = new Kinship(this, kernel, userlands);
         settings = new KernelSettings(kernel);
+        links = new LinkSettings(kernel);
         surroundings = new Alone(kernel);
         programs.registerInternal(EndlessReader.NAME, new EndlessReader());
         pipes = new Pipes(kernel, userlands, this::publish);
@@ -100,9 +102,10 @@ public final class Processes {
         surroundings = ofContainers;
     }
 
-    /** Drops the sysctls that were written in a Pod or on a machine. */
+    /** Drops the sysctls and interfaces that were changed in a Pod or on a machine. */
     public void forgetSettingsOf(String owner) {
         settings.forget(owner);
+        links.forget(owner);
     }
 
     public void listen(String name, ProcessListener listener) {
@@ -302,6 +305,10 @@ public final class Processes {
 
     Stream<ProcessState> waitingOn(String topic) {
         return topics.subscribers(topic).stream().map(id -> requireNonNull(userlands.process(id)));
+    }
+
+    LinkSettings links() {
+        return links;
     }
 
     KernelSettings settings() {

@@ -78,7 +78,7 @@ final class SysFiles implements ProcTree {
                     case "address" ->
                         isLoopback ? "00:00:00:00:00:00" : context.place().hardwareAddress();
                     case "ifindex" -> isLoopback ? "1" : "2";
-                    case "mtu" -> isLoopback ? "65536" : "1500";
+                    case "mtu" -> Integer.toString(LinkSettings.of(context).mtuOf(isLoopback ? "lo" : "eth0"));
                     default -> isLoopback ? "unknown" : "up";
                 }
                 + "\n");
