@@ -100,6 +100,7 @@ public final class Cluster {
                 this::actingHand);
         dataPlane.network().onChange(() -> stage.publish(Expression.NETWORK));
         commands = new Commands(kernel, shell.terminals(), stage);
+        shell.processes().onEnd(this::noteEndOfProcess);
 
         invariants.addAll(BuiltInControllers.invariants(apiServer, controllers));
         invariants.addAll(scheduling.invariants());
@@ -178,6 +179,12 @@ public final class Cluster {
                 new RunningContainers(sources, nodes().runtime(), shell.processes()),
                 new StudentFiles(terminals().home(), kernel.meter()),
                 stage);
+    }
+
+    private void noteEndOfProcess() {
+        if (terminals().actingScript().isPresent() && actingHand() == Evidence.Hand.PERSON) {
+            stage.publish(Expression.COMMAND_END);
+        }
     }
 
     /** A check's script has no author. A request from outside comes from no process. */

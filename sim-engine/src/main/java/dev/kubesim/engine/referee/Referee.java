@@ -68,6 +68,7 @@ public final class Referee {
     private boolean clockPassesTrials;
     private boolean onlyWatches;
     private boolean isChangedByHand;
+    private boolean isChangedSinceReview;
     private int reviewsAmidLines;
     private long reviewAtMillis;
 
@@ -261,6 +262,12 @@ public final class Referee {
     }
 
     private void noteChange(String topic) {
+        if (topic.equals(Expression.COMMAND_END)) {
+            // What a command has waited for, as a drain does for its last Pod's end, is its doing too.
+            isChangedByHand |= isChangedSinceReview;
+            return;
+        }
+        isChangedSinceReview = true;
         isChangedByHand |= topic.equals(Expression.WRITE_BY_HAND);
         reviewBy(checks.noteChange(topic));
         if (stage.hintWantedFor().isPresent() || topic.equals(Expression.ATTENTION)) {
@@ -305,6 +312,7 @@ public final class Referee {
     /** One amid a line leaves the rest to the one at the end of the instant. */
     private void review(boolean isAmidLine) {
         isChangedByHand = false;
+        isChangedSinceReview = false;
         reviewsAmidLines = isAmidLine ? reviewsAmidLines + 1 : 0;
         reviewAtMillis = isAmidLine ? reviewAtMillis : Long.MAX_VALUE;
         judge.judge();

@@ -37,6 +37,9 @@ public final class Expression implements Scenario.Test {
     public static final String HISTORY = "scenario/history";
     public static final String NETWORK = "scenario/network";
 
+    /** One command of a person's line has ended, and the next may follow in the same instant. */
+    public static final String COMMAND_END = "scenario/command-end";
+
     /** A command has ended, or something else has come from outside. */
     public static final String USER_ACTION = "scenario/action";
 
@@ -269,7 +272,7 @@ public final class Expression implements Scenario.Test {
     private static Object objects(Facts facts) {
         ImmutableMap<String, Kind<Resource>> kinds =
                 Maps.uniqueIndex(facts.store().kinds(), Kind::resource);
-        return CelValues.lazyObject(
+        return CelValues.lazyMap(
                 kinds.keySet(),
                 resource -> Json.of(facts.store().list(requireNonNull(kinds.get(resource)))),
                 facts.store().meter());

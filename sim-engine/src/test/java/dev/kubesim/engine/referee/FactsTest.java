@@ -33,6 +33,7 @@ final class FactsTest {
             false ; kubectl run a --image=nginx:none && kubectl patch pod a --subresource=status -p '{"status":{"phase":"Running"}}' ; 'pod/a' in running
             true  ; kubectl delete pods --all ; history.deletedPods.map(p, p.workload) == ['deployment/web', 'deployment/web']
             true  ; kubectl drain node-1 node-2 node-3 ; history.deletedPods.exists(p, p.ready)
+            true  ; true ; objects['deployments.apps'].size() == 1 && objects.pods.size() == 2 && !('backups.example.com' in objects)
             false ; kubectl scale deploy/web --replicas=0 ; history.deletedPods.size() > 0
             """)
     void aFactFollowsTheCluster(boolean holds, String script, String expression) {

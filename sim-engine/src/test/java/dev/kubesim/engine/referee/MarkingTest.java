@@ -61,6 +61,22 @@ final class MarkingTest {
     }
 
     @Test
+    void whatACommandHasWaitedForIsJudgedBeforeTheNextOne() {
+        RefereedLab<Simulation> lab = start("""
+                title: Drain
+                cluster: {nodes: 1}
+                setup: kubectl create deployment web --image=registry.example.com/web:1.0 --replicas=30; sleep 60
+                objectives:
+                  - id: a
+                    title: A
+                    checks: [{cel: "node['node-1'].spec.unschedulable && !pods.exists(p, has(p.spec.nodeName))"}]
+                    solution: "true"
+                """);
+        lab.execute("kubectl drain node-1 && kubectl uncordon node-1");
+        assertThat(score(lab)).isEqualTo(10);
+    }
+
+    @Test
     void aConstraintIsSeenWithinALongLineAndCostsOnceThroughARestore() {
         RefereedLab<Simulation> lab = start(GUARDED);
         byte[] start = lab.simulation().snapshotBytes();

@@ -38,6 +38,7 @@ public final class Processes {
     private final Editors editors = new Editors(this);
     private final Footprints footprints;
     private final Launcher launcher;
+    private Runnable endListener = () -> {};
     private final Pacer pacer;
     private final Runner runner;
     private final KernelSettings settings;
@@ -68,6 +69,11 @@ public final class Processes {
         kernel.checkWhenRestored(() -> userlands.allProcesses().forEach(this::checkState));
         userlands.beforeRemoval(this::shutDown);
         userlands.volumes().onChange(this::publish);
+    }
+
+    /** The listener is run whenever a process ends. It may not change the simulation. */
+    public void onEnd(Runnable listener) {
+        endListener = listener;
     }
 
     /** Of the process that is taking a step. */
@@ -360,6 +366,7 @@ public final class Processes {
         programs.find(process.program).ifPresent(entry -> entry.program().ended(process.id));
         kinship.abandonChildren(process);
         kinship.tellParent(process, exitCode);
+        endListener.run();
         Zombie.leave(process, userlands);
         publish(process.id.exitTopic());
         if (process.id.pid() == 1) {
