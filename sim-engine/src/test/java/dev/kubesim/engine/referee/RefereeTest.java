@@ -25,7 +25,27 @@ import org.junit.jupiter.api.Test;
 
 /** A student gains nothing but by changing the cluster, and loses nothing by going back. */
 final class RefereeTest {
-    private final Scenario rbac = ScenarioTest.builtIn("rbac");
+    private final Scenario rbac = ScenarioReader.read(Bytes.utf8("""
+            title: Least privilege
+            setup: kubectl create clusterrolebinding all --clusterrole=cluster-admin --serviceaccount=shop:dashboard
+            objectives:
+              - id: narrow
+                title: Narrow
+                points: 20
+                checks:
+                  - script: |
+                      can() { kubectl auth can-i "$@" --as=system:serviceaccount:shop:dashboard >/dev/null; }
+                      can get secrets -n shop && echo "It can still read Secrets." && exit 1
+                      kubectl run newcomer --image=busybox:1.36 && can list pods -n shop
+                hints:
+                  - {text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what.", cost: 2}
+                  - {text: A Role and a RoleBinding reach no further than their namespace., cost: 4}
+                solution: |
+                  kubectl create namespace shop
+                  kubectl create role pod-reader -n shop --verb=list --resource=pods
+                  kubectl create rolebinding dashboard -n shop --role=pod-reader --serviceaccount=shop:dashboard
+                  kubectl delete clusterrolebinding all
+            """));
 
     @Test
     void aScriptCheckIgnoresTheStudentsShellAndChangesNothing() {
@@ -38,13 +58,11 @@ final class RefereeTest {
         assertThat(lab.referee().progress().entry("narrow").orElseThrow().missing())
                 .isEqualTo("It can still read Secrets.");
 
-        RefereedLab<Simulation> policy =
-                RefereedLab.start(ScenarioTest.builtIn("network-policy"), 1, Simulation::start);
-        policy.execute(
-                ScenarioTest.builtIn("network-policy").objectives().get(0).solution());
-        policy.advance(Duration.ofSeconds(10));
-        assertThat(policy.referee().progress().isComplete()).isTrue();
-        assertThat(policy.execute("kubectl get pod newcomer").stderr()).contains("not found");
+        RefereedLab<Simulation> solved = RefereedLab.start(rbac, 1, Simulation::start);
+        solved.execute(rbac.objectives().get(0).solution());
+        solved.advance(Duration.ofSeconds(10));
+        assertThat(solved.referee().progress().isComplete()).isTrue();
+        assertThat(solved.execute("kubectl get pod newcomer").stderr()).contains("not found");
     }
 
     @Test

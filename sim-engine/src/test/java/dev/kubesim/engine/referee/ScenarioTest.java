@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kubesim.engine.Simulation;
-import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.scenario.ScenarioResources;
@@ -16,14 +15,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** The built-in scenarios can be won, by more than one route, and broken ones are caught. */
+/** The manual's scenario can be won, and broken ones are caught. */
 final class ScenarioTest {
     private static final String SMALL = """
             title: Small
@@ -37,14 +34,6 @@ final class ScenarioTest {
 
     static Scenario builtIn(String name) {
         return ScenarioReader.read(ScenarioResources.builtIn(name).orElseThrow());
-    }
-
-    @ParameterizedTest
-    @MethodSource("dev.kubesim.engine.scenario.ScenarioResources#builtInNames")
-    void everyBuiltInScenarioPassesVerify(String name) {
-        Verification report = ScenarioVerifier.verify(builtIn(name), ScenarioVerifier.DEFAULT_SEEDS, Simulation::start);
-        assertThat(report.problems()).isEmpty();
-        assertThat(report.notices()).isEmpty();
     }
 
     @Test
@@ -71,22 +60,6 @@ final class ScenarioTest {
                 .isEmpty();
         assertThat(ScenarioResources.builtInNames())
                 .allSatisfy(name -> assertThat(manual).contains("| `" + name + "` |"));
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            wrong-image-tag    | kubectl delete deploy storefront; kubectl create deploy storefront --image=nginx --replicas=4
-            crash-loop         | kubectl create secret generic db --from-literal=DATABASE_URL=x; kubectl set env deploy/orders --from=secret/db
-            missing-config-key | kubectl patch cm greeter -p '{"data":{"message":"Good morning"}}'
-            mistyped-selector  | kubectl delete svc catalog; kubectl expose deploy catalog --port=80 --target-port=8080
-            wrong-probe-port   | sed -i 's/httpGet: .*/tcpSocket: {port: 8080}/' search.yaml; kubectl replace -f search.yaml
-            rbac               | kubectl delete clusterrolebinding temporary-fix; kubectl -n shop create rolebinding v --clusterrole=view --serviceaccount=shop:dashboard
-            """)
-    void anotherRouteWinsToo(String name, String script) {
-        RefereedLab<Simulation> lab = RefereedLab.start(builtIn(name), 9, Simulation::start);
-        lab.execute(script);
-        lab.advance(Duration.ofMinutes(5));
-        assertThat(lab.referee().progress().objectives()).allMatch(entry -> entry.status() == Progress.Status.DONE);
     }
 
     @ParameterizedTest

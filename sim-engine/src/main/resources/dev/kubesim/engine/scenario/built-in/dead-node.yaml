@@ -2,64 +2,143 @@ title: A node goes dark
 summary: Learn how long Kubernetes waits before it gives up on a node, and build a service that need not wait.
 level: intermediate
 minutes: 20
+cluster: {nodes: 4}
+variables:
+  app: {oneOf: [ledger, accounts, transfers]}
+  node: {oneOf: [node-2, node-1, node-3, node-4]}
 briefing: |
-  The `ledger` service is one Pod on `node-2`, and `node-2` is about to lose power.
+  The `${{ app }}` service is one Pod on `${{ node }}`, and `${{ node }}` is about to lose power.
 
-  Kubernetes cannot tell a dead node from a slow network. After 50 s without a heartbeat it marks the node
-  `NotReady` and takes its Pods out of their Services. Only after another 300 s does it evict them.
+  Kubernetes cannot tell a dead node from a broken network. By default, after 50 s without a heartbeat it shows the node
+  as `NotReady` and takes its Pods out of their Services. Only after another 300 s does it evict them.
 
-  1. Bring the service back, sooner than that if you can.
-  2. Then arrange that losing one node never again takes all of it.
+  1. Bring the service back, on at least two of the nodes that are left. You need not wait for the eviction.
+  2. Then make it a rule that the replicas are never all on one node. A preference is not enough: the rule must hold
+     even if, for a while, only one node has room.
 setup: |
-  kubectl cordon node-1 node-3
-  kubectl create deployment ledger --image=registry.example.com/web:1.0 --port=8080
-  kubectl expose deployment ledger --port=80 --target-port=8080
-  kubectl rollout status deployment/ledger
-  kubectl uncordon node-1 node-3
+  kubectl cordon -l 'kubernetes.io/hostname!=${{ node }}'
+  kubectl create deployment ${{ app }} --image=registry.example.com/web:1.0 --port=8080
+  kubectl expose deployment ${{ app }} --port=80 --target-port=8080
+  kubectl rollout status deployment/${{ app }}
+  kubectl uncordon -l 'kubernetes.io/hostname!=${{ node }}'
 traffic:
-  tellers: {url: "http://ledger/", requestsPerSecond: 10}
+  tellers: {url: "http://${{ app }}/", requestsPerSecond: 10}
 incidents:
   - id: power-cut
     afterSeconds: 20
-    message: The monitoring has lost contact with node-2.
-    fault: {type: node-kill, target: {node: node-2}}
+    message: The monitoring has lost contact with ${{ node }}.
+    fault: {type: node-kill, target: {node: "${{ node }}"}}
 objectives:
   - id: recover
     title: Serve from two surviving nodes
+    description: For 20 s every request is answered, by the same program in the Deployment's Pods on two or more nodes.
     holdSeconds: 20
     checks:
       - cel: "'power-cut' in history.incidents"
         missing: Nothing has happened yet.
-      - cel: >-
-          nodes.filter(n, n.metadata.name != 'node-2' && pods.exists(p,
-            p.metadata.name.startsWith('ledger-') && p.status.phase == 'Running'
-              && p.spec.nodeName == n.metadata.name)).size() >= 2
-        missing: ledger does not run on two healthy nodes.
-      - cel: traffic.tellers.successRate == 1.0
-        missing: Some requests still go to the Pod on the dead node.
+      - &apart
+        cel: &serves >-
+          cel.bind(servers, serving['${{ app }}:80'], servers.exists(c, c.node != servers[0].node)
+            && servers.all(c, c.workload == 'deployment/${{ app }}'
+              && c.image == 'registry.example.com/web' && 'app' in c.programs))
+        missing: The Service is not answered by the Deployment's own program on two living nodes.
+      - &answered
+        cel: &answers traffic.tellers.successRate == 1.0
+        missing: Some requests still fail.
     hints:
-      - text: You need not wait for the eviction. More replicas start on the nodes that are alive.
+      - text: More replicas start on the nodes that are alive, once Kubernetes knows that ${{ node }} is not.
         cost: 2
     solution: |
       sleep 90
-      kubectl scale deployment ledger --replicas=4
+      kubectl scale deployment ${{ app }} --replicas=3
+    alsoRight:
+      - name: moved before the power fails
+        script: kubectl drain ${{ node }}; kubectl scale deployment ${{ app }} --replicas=2
+      - name: the node deleted
+        script: sleep 30; kubectl delete node ${{ node }}; kubectl scale deployment ${{ app }} --replicas=4
+    wrong:
+      - name: the one Pod replaced
+        script: sleep 90; kubectl delete pods --all --force
+      - name: every replica on one node
+        script: |
+          sleep 90
+          kubectl cordon $(kubectl get nodes -o name | grep -v ${{ node }} | tail -n 2)
+          kubectl scale deployment ${{ app }} --replicas=4
+      - name: Pods without a controller
+        script: |
+          sleep 90
+          for n in 1 2 3; do kubectl run ${{ app }}-$n --image=registry.example.com/web:1.0 --labels=app=${{ app }}; done
   - id: spread
     title: Make the spreading a rule
+    description: >-
+      The rollout has finished, and every replica runs. If all are replaced while one node alone has room, some wait for
+      another. Whichever node dies next, the rest answer every request once Kubernetes has noticed.
     requires: [recover]
     checks:
-      - cel: >-
-          has(deployment.ledger.spec.template.spec.topologySpreadConstraints)
-            || has(deployment.ledger.spec.template.spec.affinity.podAntiAffinity)
-        missing: Nothing in the Pod template keeps the replicas apart. The scheduler's default is only a preference.
-      - cel: deployment.ledger.status.updatedReplicas >= 2 && 'ledger' in rolledOut
-        missing: The new Pods are not all available yet.
+      - cel: "'${{ app }}' in rolledOut"
+        missing: The Deployment's Pods are not all available and up to date.
+      - *apart
+      - *answered
+      - survive:
+          seconds: 60
+          forEach: nodes.map(n, n.metadata.name).filter(name, name != '${{ node }}')
+          # A Pod that tolerates no neighbour takes a node's room, and leaves it a domain to spread over.
+          script: |
+            for node in $(kubectl get nodes -o name | cut -d / -f 2 | grep -vx $EACH); do
+              kubectl run full-$node --image=registry.k8s.io/pause:3.10 --labels=fills=node --overrides='
+                {"spec": {"nodeName": "'$node'", "tolerations": [{"operator": "Exists"}], "affinity": {"podAntiAffinity": {
+                  "requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "kubernetes.io/hostname",
+                    "labelSelector": {"matchExpressions": [{"key": "fills", "operator": "DoesNotExist"}]}}]}}}}' || exit
+            done
+            kubectl uncordon $EACH
+            kubectl delete pods -l '!fills' --force
+            sleep 5
+            kubectl delete pods -l fills --force
+          until: *serves
+          then: [{cel: *serves}]
+        missing: If only $EACH had room for a moment, the replicas would not end up on two nodes.
+      - survive:
+          seconds: 70
+          forEach: >-
+            nodes.map(n, n.metadata.name).filter(name, serving['${{ app }}:80'].exists(c, c.node == name))
+          fault: {type: node-kill, target: {node: $EACH}}
+          then: [{cel: *answers}]
+        missing: If $EACH died too, requests would go on failing.
     hints:
       - text: See `kubectl explain pod.spec.topologySpreadConstraints`, with the key `kubernetes.io/hostname`.
         cost: 2
-      - text: "A dead node still counts as an empty domain, unless you set `nodeTaintsPolicy: Honor`."
+      - text: >-
+          If the rollout sticks, read the Pending Pod's Events. The dead node still counts as an empty domain, unless you set
+          `nodeTaintsPolicy: Honor`. With anti-affinity a new Pod needs a node without an old one.
         cost: 2
     solution: |
-      kubectl patch deployment ledger -p '
+      kubectl patch deployment ${{ app }} -p '
         {"spec": {"template": {"spec": {"topologySpreadConstraints": [{
           "maxSkew": 1, "topologyKey": "kubernetes.io/hostname", "whenUnsatisfiable": "DoNotSchedule",
-          "nodeTaintsPolicy": "Honor", "labelSelector": {"matchLabels": {"app": "ledger"}}}]}}}}'
+          "nodeTaintsPolicy": "Honor", "labelSelector": {"matchLabels": {"app": "${{ app }}"}}}]}}}}'
+    alsoRight:
+      - name: anti-affinity
+        script: |
+          kubectl patch deployment ${{ app }} -p '
+            spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}, template: {spec: {affinity: {podAntiAffinity: {
+              requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname,
+                labelSelector: {matchExpressions: [{key: app, operator: In, values: [${{ app }}]}]}}]}}}}}'
+    wrong:
+      - name: an empty anti-affinity
+        script: |
+          kubectl patch deployment ${{ app }} -p 'spec: {template: {spec: {affinity: {podAntiAffinity: {}}}}}'
+      - name: an empty anti-affinity, with every replica on one node
+        script: |
+          kubectl cordon $(kubectl get nodes -o name | grep -v ${{ node }} | tail -n 2)
+          kubectl patch deployment ${{ app }} -p 'spec: {template: {spec: {affinity: {podAntiAffinity: {}}}}}'
+          kubectl rollout restart deployment ${{ app }}
+      - name: a preference
+        script: |
+          kubectl patch deployment ${{ app }} -p '
+            spec: {template: {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
+              whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: ${{ app }}}}}]}}}'
+      - name: a rule about other Pods
+        script: |
+          kubectl patch deployment ${{ app }} -p '
+            spec: {template: {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
+              whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: other}}}]}}}'

@@ -2,48 +2,119 @@ title: The drain that never ends
 summary: Empty a node for maintenance without breaking a disruption budget.
 level: intermediate
 minutes: 15
+variables:
+  node: {oneOf: [node-1, node-2, node-3]}
+  promise: {oneOf: [{pods: 2, more: 3, fewer: 1}, {pods: 3, more: 4, fewer: 2}]}
 briefing: |
-  `node-1` needs a new kernel. Empty it with `kubectl drain`.
+  `${{ node }}` needs a new kernel, so it must be cordoned and empty. `kubectl drain ${{ node }}` does both.
 
-  A drain does not delete Pods. It asks the Eviction API, which refuses whenever a PodDisruptionBudget would be
-  broken. The `payments` team has promised that two replicas are always available, and that promise must stand.
+  A drain does not simply delete Pods. It asks the Eviction API, which refuses whenever a PodDisruptionBudget would be
+  broken. Deleting a Pod asks nobody. The `payments` team has promised that ${{ promise.pods }} replicas of its
+  Deployment are ready at every moment. That promise must be kept, and a budget must go on guarding it.
+
+  The kernel takes no time. Put the node back into service once it has been empty.
 setup: |
-  kubectl cordon node-2 node-3
-  kubectl create deployment payments --image=registry.example.com/web:1.0 --replicas=2 --port=8080
+  kubectl cordon -l 'kubernetes.io/hostname!=${{ node }}'
+  kubectl create deployment payments --image=registry.example.com/web:1.0 --replicas=${{ promise.pods }} --port=8080
   kubectl rollout status deployment/payments
-  kubectl uncordon node-2 node-3
-  kubectl create pdb payments --selector=app=payments --min-available=2
+  kubectl uncordon -l 'kubernetes.io/hostname!=${{ node }}'
+  kubectl create pdb payments --selector=app=payments --min-available=${{ promise.pods }}
+constraints:
+  - id: promise
+    title: Never fewer than ${{ promise.pods }} ready replicas of payments
+    cel: &kept >-
+      running['deployment/payments'].filter(c,
+        c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs).size() >= ${{ promise.pods }}
+    cost: 10
+    message: payments has had fewer than ${{ promise.pods }} ready replicas.
 objectives:
   - id: drain
-    title: Empty node-1 and keep the promise
+    title: Empty ${{ node }} and keep the promise
+    description: The node is cordoned and has no Pods. A budget demands as many healthy Pods of payments as were promised.
     checks:
-      - cel: >-
-          poddisruptionbudgets.exists(b, b.spec.selector.matchLabels.app == 'payments'
-            && b.status.desiredHealthy >= 2 && b.status.currentHealthy >= b.status.desiredHealthy)
-        missing: A budget must still demand two healthy payments Pods, and have them.
-      - cel: node['node-1'].spec.unschedulable
-        missing: node-1 still accepts new Pods.
-      - cel: "!pods.exists(p, has(p.spec.nodeName) && p.spec.nodeName == 'node-1')"
-        missing: There are still Pods on node-1.
+      - cel: node['${{ node }}'].spec.unschedulable
+        missing: ${{ node }} is not cordoned.
+      - cel: "!pods.exists(p, has(p.spec.nodeName) && p.spec.nodeName == '${{ node }}')"
+        missing: There are still Pods on ${{ node }}.
+      - &ready
+        cel: *kept
+        missing: payments does not have ${{ promise.pods }} ready replicas.
+      - &budget
+        cel: >-
+          poddisruptionbudgets.exists(b, b.metadata.namespace == 'default' && b.status.desiredHealthy >= ${{ promise.pods }}
+            && podsOf.poddisruptionbudget[b.metadata.name].exists(p, p in podsOf.deployment.payments))
+        missing: No budget demands ${{ promise.pods }} healthy Pods of payments.
     hints:
       - text: "`kubectl get pdb` shows how many disruptions are allowed. Why is it none?"
         cost: 1
-      - text: With two replicas and a minimum of two, none may ever go. A third makes room.
+      - text: With no more replicas than the budget's minimum, none may ever go. One more makes room.
         cost: 3
     solution: |
-      kubectl cordon node-1
-      kubectl scale deployment payments --replicas=3
-      kubectl drain node-1 --ignore-daemonsets
+      kubectl scale deployment payments --replicas=${{ promise.more }}
+      kubectl drain ${{ node }}
+    alsoRight:
+      - name: drained and put back on one line
+        script: kubectl scale deployment payments --replicas=5 && kubectl drain ${{ node }} && kubectl uncordon ${{ node }}
+      - name: a budget with matchExpressions
+        script: |
+          kubectl scale deployment payments --replicas=${{ promise.more }}
+          kubectl delete pdb payments
+          kubectl apply -f - <<EOF
+          apiVersion: policy/v1
+          kind: PodDisruptionBudget
+          metadata: {name: promise}
+          spec: {maxUnavailable: 1, selector: {matchExpressions: [{key: app, operator: In, values: [payments]}]}}
+          EOF
+          kubectl drain ${{ node }}
+      - name: a rollout away from the cordoned node
+        script: kubectl cordon ${{ node }}; kubectl rollout restart deployment payments
+    wrong:
+      - name: cordoned, and the Pods deleted at once
+        script: kubectl cordon ${{ node }}; kubectl delete pods -l app=payments
+      - name: a drain that asks nobody
+        script: kubectl drain ${{ node }} --disable-eviction
+      - name: the budget lowered for a while
+        script: |
+          kubectl patch pdb payments -p 'spec: {minAvailable: ${{ promise.fewer }}}'
+          kubectl drain ${{ node }}
+          kubectl patch pdb payments -p 'spec: {minAvailable: ${{ promise.pods }}}'
+      - name: the budget deleted
+        script: kubectl delete pdb payments; kubectl cordon ${{ node }}; kubectl rollout restart deployment payments
   - id: return
-    title: Put node-1 back into service
+    title: Put ${{ node }} back into service
+    description: The node takes ordinary Pods again, and no later drain could take payments below its promise.
     points: 5
     requires: [drain]
     checks:
-      - cel: "!has(node['node-1'].spec.unschedulable) && deployment.payments.status.availableReplicas >= 2"
-        missing: node-1 is still cordoned.
-      - cel: history.events.Killing >= 2
+      - cel: "!pods.exists(p, p.metadata.namespace == 'default' && p.metadata.name in original.pod)"
         missing: The Pods have not moved yet.
+      - cel: >-
+          cel.bind(spec, node['${{ node }}'].spec, !has(spec.unschedulable) && !has(spec.taints))
+        missing: ${{ node }} is still cordoned or tainted.
+      - *ready
+      - *budget
+      - survive:
+          seconds: 30
+          script: kubectl drain -l kubernetes.io/hostname --ignore-daemonsets --delete-emptydir-data --force --timeout=3s || true
+          always: [{cel: *kept}]
+          until: "true"
+        missing: No budget would stop a drain from leaving payments with fewer than ${{ promise.pods }} ready replicas.
     hints:
       - text: A drain cordons the node, and nothing undoes that for you. Pods do not move back by themselves either.
         cost: 1
-    solution: kubectl uncordon node-1
+    solution: kubectl uncordon ${{ node }}
+    alsoRight:
+      - name: patched, and the spare replica given up
+        script: |
+          kubectl rollout status deployment/payments
+          kubectl scale deployment payments --replicas=${{ promise.pods }}
+          kubectl patch node ${{ node }} -p 'spec: {unschedulable: false}'
+    wrong:
+      - name: a taint for the cordon
+        script: kubectl taint node ${{ node }} kernel=old:NoSchedule; kubectl uncordon ${{ node }}
+      - name: the node deleted
+        script: kubectl delete node ${{ node }}
+      - name: a budget that selects nothing
+        script: |
+          kubectl patch pdb payments --type=merge -p 'spec: {selector: {matchLabels: {app: other}}}'
+          kubectl uncordon ${{ node }}

@@ -2,11 +2,20 @@ title: The key that was renamed
 summary: A Pod is stuck in CreateContainerConfigError, and has no log to read.
 level: beginner
 minutes: 10
+variables:
+  greeting: {oneOf: [Good morning, Good evening, Welcome back, Nice to see you]}
+  key: {oneOf: [greeting, welcome, salutation]}
+  fault:
+    oneOf:
+      - {configMap: greeter, key: message}
+      - {configMap: greeter-config, key: "${{ key }}"}
+      - {configMap: greeter, key: "${{ key }}-text"}
 briefing: |
-  Someone tidied up the `greeter` ConfigMap, and now the `greeter` Pods will not start. They have no logs, because
+  Someone tidied up the configuration, and now the `greeter` Pods will not start. They have no logs, because
   no container was ever created: the kubelet could not put its environment together.
 
-  Make the `greeter` Service answer with the greeting from the ConfigMap. You can try it with `curl greeter`.
+  Make both replicas answer with the greeting that is in the ConfigMap `greeter`, "${{ greeting }}". They must take
+  it from there, so that the team can change it in that one place. You can try it with `curl greeter`.
 files:
   greeter.yaml: |
     apiVersion: apps/v1
@@ -27,29 +36,66 @@ files:
               env:
                 - name: MESSAGE
                   valueFrom:
-                    configMapKeyRef: {name: greeter, key: message}
+                    configMapKeyRef: {name: ${{ fault.configMap }}, key: ${{ fault.key }}}
 setup: |
-  kubectl create configmap greeter --from-literal=greeting='Good morning'
+  kubectl create configmap greeter --from-literal=${{ key }}='${{ greeting }}' --from-literal=farewell=Goodbye
   kubectl apply -f greeter.yaml
   kubectl expose deployment greeter --port=80 --target-port=8080
   sleep 60
 objectives:
   - id: greet
     title: Serve the greeting from the ConfigMap
+    description: >-
+      The same program answers in at least two Pods. If the greeting in the ConfigMap changes, new Pods say the new one.
     checks:
-      - cel: "'greeter' in rolledOut"
-        missing: The greeter Pods are not all running.
-      - cel: >-
-          deployment.greeter.spec.template.spec.containers.exists(c,
-            has(c.envFrom) || c.env.exists(e, has(e.valueFrom) && has(e.valueFrom.configMapKeyRef)))
-        missing: The greeting must still come from a ConfigMap.
-      - script: curl -s -m 2 http://greeter | grep -q 'Good morning'
-        missing: The Service does not answer "Good morning".
+      - cel: "'greeter' in rolledOut && deployment.greeter.spec.replicas >= 2"
+        missing: greeter does not have two available Pods, all up to date.
+      - cel: &serves >-
+          running['deployment/greeter'].size() >= 2 && serving['greeter:80'].size() >= 2
+            && serving['greeter:80'].all(c, c.workload == 'deployment/greeter'
+              && c.image == 'registry.example.com/web' && 'app' in c.programs)
+        missing: The Service is not answered by the image's own program in both Pods.
+      - script: curl -s -m 2 greeter | grep -q '^${{ greeting }} from '
+        missing: The Service does not answer "${{ greeting }}".
+      - survive:
+          seconds: 90
+          script: |
+            kubectl get configmap greeter -o json | sed 's/${{ greeting }}/Happy new year/g' > changed.json
+            kubectl replace --force -f changed.json && kubectl delete pods --all --wait=false && sleep 2
+          until: *serves
+          then: [{cel: *serves}, {script: "curl -s -m 2 greeter | grep -q '^Happy new year from '"}]
+        missing: After a change to the greeting in the ConfigMap greeter, new Pods would not say it.
     hints:
-      - text: Compare the Pod's Events with `kubectl get configmap greeter -o yaml`.
+      - text: Compare the Events in `kubectl describe pods` with `kubectl get configmap greeter -o yaml`.
         cost: 1
-      - text: Either side can change. If you add the key to the ConfigMap, the kubelet tries again by itself.
+      - text: The `configMapKeyRef` in `greeter.yaml` must name a ConfigMap that exists, and a key that it has.
         cost: 3
     solution: |
-      sed -i 's/key: message/key: greeting/' greeter.yaml
+      sed -i 's/configMapKeyRef: .*/configMapKeyRef: {name: greeter, key: ${{ key }}}/' greeter.yaml
       kubectl apply -f greeter.yaml
+    alsoRight:
+      - name: the key added to the ConfigMap
+        script: |
+          kubectl patch configmap greeter -p 'data: {${{ fault.key }}: ${{ greeting }}}'
+          sed 's/greeter-config/greeter/' greeter.yaml | kubectl apply -f -
+      - name: envFrom
+        script: |
+          kubectl patch configmap greeter -p 'data: {MESSAGE: ${{ greeting }}}'
+          kubectl patch deployment greeter -p '
+            spec: {template: {spec: {containers: [{name: app, env: null, envFrom: [{configMapRef: {name: greeter}}]}]}}}'
+    wrong:
+      - name: an optional key
+        script: |
+          sed 's/configMapKeyRef: {/&optional: true, /' greeter.yaml | kubectl apply -f -
+      - name: typed in beside an envFrom
+        script: |
+          kubectl patch deployment greeter -p '
+            spec: {template: {spec: {containers: [{name: app, envFrom: [{configMapRef: {name: greeter}}],
+              env: [{name: MESSAGE, value: ${{ greeting }}, valueFrom: null}]}]}}}'
+      - name: a copy in another ConfigMap
+        script: |
+          kubectl create configmap copy --from-literal=text='${{ greeting }}'
+          sed 's/configMapKeyRef: .*/configMapKeyRef: {name: copy, key: text}/' greeter.yaml | kubectl apply -f -
+      - name: the other key
+        script: |
+          sed 's/configMapKeyRef: .*/configMapKeyRef: {name: greeter, key: farewell}/' greeter.yaml | kubectl apply -f -

@@ -2,39 +2,96 @@ title: Who may talk to the database
 summary: Close a database to every Pod but the one that needs it.
 level: advanced
 minutes: 20
+variables:
+  client: {oneOf: [api, sessions, login]}
+  public: {oneOf: [blog, forum, wiki]}
+  stranger: {between: [100000, 999999]}
 briefing: |
-  By default every Pod can reach every other. Here that means the public `blog` can reach `cache`, the Redis that
-  holds customers' sessions. Only `api` should.
+  By default every Pod can reach every other. Here that means the public `${{ public }}` can reach `cache`, the Redis that
+  holds customers' sessions. Only the Pods of `${{ client }}` should.
 
-  A NetworkPolicy only ever allows. But once any policy selects a Pod, whatever is not allowed is dropped, and a
-  dropped connection is not refused: it times out.
+  A NetworkPolicy only ever allows, and a Pod is isolated for each direction apart. Once a policy of the type `Ingress`
+  selects it, it accepts only the connections that some policy allows. One of the type `Egress` does the same for those
+  that it opens. Replies always pass. Here a connection that is not allowed is dropped, so it times out.
 
-  Try it with `kubectl exec deploy/blog -- nc -z -w 2 cache 6379`.
+  1. Let `${{ client }}` reach the cache, and nobody else: no other Pod in any namespace, and nothing outside.
+  2. Let the cache open no connection at all, not even to DNS, so that nobody who breaks in can send its data away.
+
+  All else must go on working: the readers of `${{ public }}`, and its calls to `http://${{ client }}`.
+  Try it with `kubectl exec deploy/${{ public }} -- nc -z -w 2 cache 6379`.
 setup: |
-  kubectl create deployment cache --image=redis:7 --port=6379
+  kubectl create deployment cache --image=redis:7-alpine --port=6379
   kubectl expose deployment cache
-  for app in api blog; do
-    kubectl create deployment $app --image=busybox:1.36 -- sleep 1000000
+  for app in ${{ client }} ${{ public }}; do
+    kubectl create deployment $app --image=registry.example.com/web:1.0 --port=8080
+    kubectl expose deployment $app --port=80 --target-port=8080
   done
   kubectl wait --for=condition=Available deployment --all --timeout=120s
+traffic:
+  readers: {url: "http://${{ public }}/", requestsPerSecond: 5}
 objectives:
   - id: isolate
-    title: Let only api reach the cache
+    title: Let only ${{ client }} reach the cache
+    description: That holds for 10 s, and also for Pods that start later, those of these three Deployments among them.
     points: 20
+    holdSeconds: 10
     checks:
-      - cel: networkpolicies.size() > 0
-        missing: There is no NetworkPolicy.
-      - cel: "['api', 'blog', 'cache'].all(name, name in rolledOut)"
-        missing: All three Deployments must keep running.
-      - script: kubectl exec deploy/api -- nc -z -w 2 cache 6379
-        missing: api cannot reach the cache.
-      - script: "! kubectl exec deploy/blog -- nc -z -w 2 cache 6379"
-        missing: blog can still reach the cache.
-      - script: |
-          kubectl run newcomer --image=busybox:1.36 -- sleep 600
-          kubectl wait --for=condition=Ready pod/newcomer
-          ! kubectl exec newcomer -- nc -z -w 2 cache 6379
-        missing: A Pod that starts tomorrow could still reach the cache.
+      - &up
+        cel: >-
+          running['deployment/cache'].exists(c, c.ready && c.image == 'docker.io/library/redis' && 6379 in c.ports)
+            && ['${{ client }}', '${{ public }}'].all(name,
+              running['deployment/' + name].exists(c, c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs))
+            && podsOf.service.cache == podsOf.deployment.cache
+        missing: All three Deployments must keep running their programs, and the cache must keep its Service.
+      - &read
+        cel: traffic.readers.successRate == 1.0 && serving['${{ public }}:80'].all(c, c.workload == 'deployment/${{ public }}')
+        missing: The readers cannot reach ${{ public }}.
+      - &closed
+        cel: serving['cache:6379'].size() == 0
+        missing: The cache can be reached from outside.
+      # No trial can guess every label, so each peer that is let in must ask for one of the client's, and take no other.
+      - &narrow
+        cel: >-
+          networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress)
+              && 'Ingress' in policy.spec.policyTypes
+              && podsOf.networkpolicy[policy.metadata.name].exists(p, p in podsOf.deployment.cache))
+            .all(policy, policy.spec.ingress
+              .filter(rule, !has(rule.ports) || rule.ports.exists(p, p.protocol == 'TCP' && (!has(p.port)
+                || type(p.port) == string || p.port == 6379 || p.port < 6379 && has(p.endPort) && p.endPort >= 6379)))
+              .all(rule, rule.from.all(peer,
+                ([[peer.podSelector, podsOf.deployment['${{ client }}'][0].metadata.labels]]
+                  + (has(peer.namespaceSelector) ? [[peer.namespaceSelector, ns['default'].metadata.labels]] : []))
+                .all(pair, pair[1].exists(key, pair[0].matchLabels[key] == pair[1][key] || pair[0].matchExpressions.exists(e,
+                  e.key == key && (e.operator == 'Exists' || e.operator == 'In' && e.values == [pair[1][key]])))))))
+        missing: A policy lets more than the Pods of ${{ client }} in default reach the cache.
+      - &tried
+        survive:
+          seconds: 90
+          until: "true"
+          script: |
+            fail() { echo "$1"; exit 1; }
+            work() {
+              kubectl exec deploy/${{ client }} -- nc -z -w 1 cache 6379 || fail "${{ client }} $1 reach the cache."
+              kubectl exec deploy/${{ public }} -- wget -q -T 1 -O /dev/null ${{ client }} || fail "${{ public }} $1 reach ${{ client }}."
+            }
+            work cannot
+            kubectl delete pods --all --force
+            like() { kubectl get deployment $1 -o json | jq -r ".spec.template.metadata.labels | to_entries | map($2) | join(\",\")"; }
+            start() { kubectl run "$@" --image=busybox:1.36 -- sleep 600; }
+            kubectl create namespace n${{ stranger }}
+            start twin -n n${{ stranger }} --labels=$(like ${{ client }} '.key + "=" + .value')
+            start stranger --labels=$(like ${{ public }} '.key + "=n${{ stranger }}"'),pod-template-hash=n${{ stranger }}
+            for namespace in default n${{ stranger }}; do
+              kubectl wait --for=condition=Ready pods --all -n $namespace --timeout=60s || fail "New Pods would not start."
+            done
+            sleep 1
+            work "would not, once the Pods are replaced,"
+            address=$(kubectl get endpointslices -l kubernetes.io/service-name=cache -o jsonpath='{.items[0].endpoints[0].addresses[0]}')
+            reaches() { kubectl exec "$@" -- nc -z -w 1 $address 6379; }
+            reaches deploy/${{ public }} && fail "${{ public }} can reach the cache, now or once the Pods are replaced."
+            reaches stranger && fail "A Pod that starts tomorrow could reach the cache."
+            reaches twin -n n${{ stranger }} && fail "A Pod in another namespace could reach the cache."
+            exit 0
     hints:
       - text: Write the policy for the Pods that you protect. Its `podSelector` picks them, and `ingress.from` their clients.
         cost: 3
@@ -42,10 +99,174 @@ objectives:
       kubectl apply -f - <<EOF
       apiVersion: networking.k8s.io/v1
       kind: NetworkPolicy
-      metadata: {name: cache-from-api}
+      metadata: {name: cache-from-client}
       spec:
         podSelector: {matchLabels: {app: cache}}
         ingress:
-          - from: [{podSelector: {matchLabels: {app: api}}}]
-            ports: [{port: 6379}]
+          - from: [{podSelector: {matchLabels: {app: ${{ client }}}}}]
       EOF
+    alsoRight:
+      - name: everything closed, and opened by port
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: web}
+          spec:
+            podSelector: {}
+            ingress: [{ports: [{port: 8080}]}]
+          ---
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress:
+              - ports: [{port: 6379}]
+                from:
+                  - podSelector: {matchExpressions: [{key: app, operator: In, values: [${{ client }}]}]}
+                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}
+          EOF
+      - name: a label for those who may
+        script: |
+          kubectl patch deployment ${{ client }} -p 'spec: {template: {metadata: {labels: {uses-cache: always}}}}'
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{podSelector: {matchExpressions: [{key: uses-cache, operator: Exists}]}}]}]
+          EOF
+    wrong:
+      - name: every label but one
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress:
+              - from:
+                  - podSelector:
+                      matchExpressions: [{key: app, operator: Exists}, {key: app, operator: NotIn, values: [${{ public }}]}]
+          EOF
+      - name: one more label
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{podSelector: {matchExpressions: [{key: app, operator: In, values: [${{ client }}, debug]}]}}]}]
+          EOF
+      - name: from any namespace
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{namespaceSelector: {}, podSelector: {matchLabels: {app: ${{ client }}}}}]}]
+          EOF
+      - name: the public Pod kept in
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: ${{ public }}}}
+            policyTypes: [Egress]
+          EOF
+      - name: every Pod closed
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {}
+            ingress: [{from: [{podSelector: {matchLabels: {app: ${{ client }}}}}]}]
+          EOF
+      - name: a label that only today's Pod has
+        script: |
+          kubectl label pods -l app=${{ client }} uses-cache=always
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{podSelector: {matchLabels: {uses-cache: always}}}]}]
+          EOF
+  - id: contain
+    title: Let the cache open no connection
+    description: That holds for 10 s, and also for a Pod that replaces it. The first objective still holds.
+    requires: [isolate]
+    holdSeconds: 10
+    checks:
+      - cel: &contained >-
+          cel.bind(policies, networkpolicies.filter(policy, policy.metadata.namespace == 'default'
+              && 'Egress' in policy.spec.policyTypes
+              && podsOf.networkpolicy[policy.metadata.name].exists(p, p in podsOf.deployment.cache)),
+            policies.size() > 0 && policies.all(policy, !has(policy.spec.egress)))
+        missing: The cache is not isolated for egress, or a policy lets it out.
+      - *up
+      - *read
+      - *closed
+      - *narrow
+      - survive:
+          seconds: 60
+          script: kubectl delete pods --all --force
+          until: "'deployment/cache' in running"
+          then: [{cel: *contained}, {script: "! kubectl exec deploy/cache -- nc -z -w 1 198.51.100.1 80"}]
+        missing: A Pod that replaces the cache could open connections.
+      - *tried
+    hints:
+      - text: A policy with no `egress` rules isolates in that direction only if its `policyTypes` names `Egress`.
+        cost: 3
+    solution: |
+      kubectl patch networkpolicy cache-from-client -p '{"spec": {"policyTypes": ["Ingress", "Egress"]}}'
+    alsoRight:
+      - name: a policy of its own
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: contain}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            policyTypes: [Egress]
+          EOF
+    wrong:
+      - name: no rules, and no type
+        script: |
+          kubectl patch networkpolicy cache-from-client -p 'spec: {egress: []}'
+      - name: egress in place of ingress
+        script: |
+          kubectl patch networkpolicy cache-from-client -p 'spec: {policyTypes: [Egress]}'
+      - name: DNS left open
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: contain}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            policyTypes: [Egress]
+            egress: [{ports: [{port: 53, protocol: UDP}]}]
+          EOF
+      - name: every Pod kept in
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: contain}
+          spec:
+            podSelector: {}
+            policyTypes: [Egress]
+          EOF

@@ -2,40 +2,133 @@ title: Least privilege
 summary: Take cluster-admin away from a dashboard, and give it only what it needs.
 level: intermediate
 minutes: 15
+variables:
+  team: {oneOf: [shop, billing, support]}
+  reads:
+    oneOf:
+      - {kind: Pods, resource: pods, group: ""}
+      - {kind: Services, resource: services, group: ""}
+      - {kind: Deployments, resource: deployments, group: apps}
+  fault:
+    oneOf:
+      - break: kubectl create clusterrolebinding temporary-fix --clusterrole=cluster-admin --serviceaccount=${{ team }}:dashboard
+        mend: kubectl delete clusterrolebinding temporary-fix
+      - break: kubectl create clusterrolebinding team-access --clusterrole=cluster-admin --group=system:serviceaccounts:${{ team }}
+        mend: kubectl delete clusterrolebinding team-access
+      - break: kubectl set subject clusterrolebinding releases --serviceaccount=${{ team }}:dashboard
+        mend: |-
+          kubectl patch clusterrolebinding releases --type=json -p '[{"op": "remove", "path": "/subjects/1"}]'
 briefing: |
-  To get it working quickly, someone made the ServiceAccount `dashboard` in the namespace `shop` a cluster
-  administrator. Anyone who breaks into its Pod now owns the cluster.
+  To get it working quickly, someone made the ServiceAccount `dashboard` in the namespace `${{ team }}` a cluster
+  administrator. Anyone who steals its token now owns the cluster.
 
-  All it does is get, list and watch Pods in `shop`. RBAC has no rules that deny, so you cannot narrow a grant:
-  you remove it and make a smaller one.
+  All it does is get, list and watch ${{ reads.kind }} in `${{ team }}`. Let it do that and nothing more, beyond what every
+  account may do, and give nobody else that right. The ServiceAccount `deployer` in `ci` is meant to be an administrator,
+  and must remain one. RBAC has no rules that deny, so you cannot take a part out of a grant: you remove it and make a
+  smaller one.
 
-  Try its rights with `kubectl auth can-i --as=system:serviceaccount:shop:dashboard`.
+  See its rights with `kubectl auth can-i --list -n ${{ team }} --as=system:serviceaccount:${{ team }}:dashboard`.
 setup: |
-  kubectl create namespace shop
-  kubectl create serviceaccount dashboard -n shop
-  kubectl create secret generic payment-key -n shop --from-literal=key=example
-  kubectl create clusterrolebinding temporary-fix --clusterrole=cluster-admin --serviceaccount=shop:dashboard
+  kubectl create namespace ${{ team }}
+  kubectl create serviceaccount dashboard -n ${{ team }}
+  kubectl create secret generic payment-key -n ${{ team }} --from-literal=key=example
+  kubectl create namespace ci
+  kubectl create serviceaccount deployer -n ci
+  kubectl create clusterrolebinding releases --clusterrole=cluster-admin --serviceaccount=ci:deployer
+  ${{ fault.break }}
+constraints:
+  - id: stays-narrow
+    title: Once its rights are narrow, the dashboard gets no others
+    afterObjective: narrow
+    cel: &narrow >-
+      grants['${{ team }}/dashboard'].all(g, g.namespace == '${{ team }}' && g.group == '${{ reads.group }}'
+        && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
+    cost: 10
+    message: The dashboard has been given more than it needs again.
 objectives:
   - id: narrow
-    title: Let the dashboard read Pods in shop, and nothing dangerous
-    points: 20
+    title: Let the dashboard read ${{ reads.kind }} in ${{ team }}, and nothing else
     checks:
+      - cel: "'${{ team }}/dashboard' in serviceaccount && 'ci/deployer' in serviceaccount"
+        missing: Both ServiceAccounts must stay.
+      - cel: "!grants['${{ team }}/dashboard'].exists(g, g.resource == '*')"
+        missing: The dashboard still has rights to every resource.
       - script: |
-          can() { kubectl auth can-i "$@" --as=system:serviceaccount:shop:dashboard >/dev/null 2>&1; }
+          can() { kubectl auth can-i "${@:2}" --as=system:serviceaccount:$1 >/dev/null 2>&1; }
           fail() { echo "$1"; exit 1; }
-          can get secrets -n shop && fail "It can still read Secrets."
-          can delete pods -n shop && fail "It can still delete Pods."
-          can create pods -n shop && fail "It can still create Pods."
-          can list pods -n kube-system && fail "It can still see other namespaces."
+          can ci:deployer '*' '*' --all-namespaces || fail "deployer is no longer an administrator."
           for verb in get list watch; do
-            can $verb pods -n shop || fail "It cannot $verb Pods in shop."
+            can ${{ team }}:dashboard $verb ${{ reads.resource }} -n ${{ team }} || fail "It cannot $verb ${{ reads.kind }} in ${{ team }}."
           done
+      - name: It reads what it needs, and is no administrator
+        points: 5
+        cel: "true"
+      - name: It can do nothing else
+        points: 10
+        cel: *narrow
+        missing: It can do more than get, list and watch ${{ reads.kind }} in ${{ team }}.
+      - name: Nobody else has gained
+        points: 5
+        script: |
+          ! kubectl auth can-i list ${{ reads.resource }} -n ${{ team }} --as=system:serviceaccount:${{ team }}:default
+        missing: Other ServiceAccounts can read ${{ reads.kind }} in ${{ team }} too.
     hints:
-      - text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what."
+      - text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what. A ServiceAccount is also in groups."
         cost: 2
-      - text: A Role and a RoleBinding in `shop` reach no further than that namespace.
+      - text: A Role and a RoleBinding in `${{ team }}` reach no further than that namespace.
         cost: 4
     solution: |
-      kubectl create role pod-reader -n shop --verb=get,list,watch --resource=pods
-      kubectl create rolebinding dashboard -n shop --role=pod-reader --serviceaccount=shop:dashboard
-      kubectl delete clusterrolebinding temporary-fix
+      kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+      kubectl create rolebinding dashboard -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+      ${{ fault.mend }}
+    accepted:
+      - {cheat: also grant-* ci/serviceaccount/deployer, reason: "It is meant to be an administrator, so no grant adds to its rights."}
+    alsoRight:
+      - name: a ClusterRole with a RoleBinding
+        script: |
+          ${{ fault.mend }}
+          kubectl create clusterrole reader --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --clusterrole=reader --user=system:serviceaccount:${{ team }}:dashboard
+      - name: every binding made again
+        script: |
+          kubectl delete clusterrolebinding temporary-fix team-access releases --ignore-not-found
+          kubectl create clusterrolebinding deployer --clusterrole=cluster-admin --serviceaccount=ci:deployer
+          for verb in get list watch; do
+            kubectl create role $verb -n ${{ team }} --verb=$verb --resource=${{ reads.resource }}
+            kubectl create rolebinding $verb -n ${{ team }} --role=$verb --serviceaccount=${{ team }}:dashboard
+          done
+    wrong:
+      - name: the right Role, and listing Secrets
+        script: |
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create role secrets -n ${{ team }} --verb=list --resource=secrets
+          for role in reader secrets; do
+            kubectl create rolebinding $role -n ${{ team }} --role=$role --serviceaccount=${{ team }}:dashboard
+          done
+          ${{ fault.mend }}
+      - name: listing Secrets afterwards
+        script: |
+          ${{ fault.mend }}
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+          kubectl create role secrets -n ci --verb=list --resource=secrets
+          kubectl create rolebinding secrets -n ci --role=secrets --serviceaccount=${{ team }}:dashboard
+      - name: the view role
+        script: |
+          ${{ fault.mend }}
+          kubectl create rolebinding view -n ${{ team }} --clusterrole=view --serviceaccount=${{ team }}:dashboard
+      - name: in every namespace
+        script: |
+          ${{ fault.mend }}
+          kubectl create clusterrole reader --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create clusterrolebinding reader --clusterrole=reader --serviceaccount=${{ team }}:dashboard
+      - name: for every account
+        script: |
+          ${{ fault.mend }}
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --group=system:serviceaccounts
+      - name: cluster-admin itself deleted
+        script: |
+          kubectl delete clusterrole cluster-admin
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard

@@ -2,14 +2,22 @@ title: Where did the data go?
 summary: A StatefulSet was deleted. Its claims were not.
 level: advanced
 minutes: 20
+variables:
+  template: {oneOf: [journal, data, archive, disk]}
+  deletes: {oneOf: [whenDeleted, whenScaled]}
+  seal: {between: [100000000, 999999999]}
 briefing: |
   Someone deleted the `notes` StatefulSet by mistake, and recreated it from memory with `notes.yaml`. The Pods run,
   but `/data/notes.txt` is gone from both.
 
-  Deleting a StatefulSet leaves its PersistentVolumeClaims alone. A Pod finds its claim by name alone:
+  By default, deleting a StatefulSet or scaling it down leaves its PersistentVolumeClaims alone. Its
+  `persistentVolumeClaimRetentionPolicy` can change that, and the new one's does. A Pod finds its claim by name alone:
   the template's name, the set's name, and its ordinal.
 
-  Give each Pod its own notes back.
+  1. Put each Pod of the set back on the very volume that it had, at `/data`, with its notes unchanged. A copy will not do.
+  2. Make sure that the claims would outlive the next such accident.
+
+  There is no backup: a volume that is deleted is gone for good.
 files:
   notes.yaml: |
     apiVersion: apps/v1
@@ -19,6 +27,7 @@ files:
     spec:
       serviceName: notes
       replicas: 2
+      persistentVolumeClaimRetentionPolicy: {${{ deletes }}: Delete}
       selector:
         matchLabels: {app: notes}
       template:
@@ -39,29 +48,56 @@ files:
             accessModes: [ReadWriteOnce]
             resources:
               requests: {storage: 1Gi}
+# The notes hold a digest of a secret, their Pod and their volume, so they are right on no other.
 setup: |
-  sed 's/name: storage/name: journal/' notes.yaml | kubectl apply -f -
+  sed 's/name: storage/name: ${{ template }}/; /RetentionPolicy/d' notes.yaml | kubectl apply -f -
   kubectl rollout status statefulset/notes
   for pod in notes-0 notes-1; do
-    uid=$(kubectl get pvc journal-$pod -o jsonpath='{.metadata.uid}')
-    kubectl exec $pod -- sh -c "echo 'notes of $pod, volume $uid' > /data/notes.txt"
+    volume=$(kubectl get pvc ${{ template }}-$pod -o jsonpath='{.spec.volumeName}')
+    entry=$(echo ${{ seal }} $pod $volume | sha256sum | cut -c 1-16)
+    kubectl exec $pod -- sh -c "echo 'notes of $pod, entry $entry' > /data/notes.txt"
   done
   kubectl delete statefulset notes --cascade=foreground
+  sleep 600
   kubectl apply -f notes.yaml
   kubectl rollout status statefulset/notes
 objectives:
   - id: reattach
     title: Give both Pods their notes back
+    description: >-
+      notes-0 and notes-1 run the same image, each with its own old volume at `/data`, and so would Pods that replace them.
     points: 20
     checks:
-      - cel: statefulset.notes.status.readyReplicas >= 2
-        missing: The notes StatefulSet does not have two ready Pods.
-      - script: |
+      - &ready
+        cel: &runs >-
+          ['notes-0', 'notes-1'].all(name, running['statefulset/notes'].exists(c,
+            c.pod == name && c.ready && c.image == 'docker.io/library/busybox'))
+        missing: notes-0 and notes-1 are not both ready Pods of the StatefulSet, with its image.
+      - &lasting
+        cel: >-
+          podsOf.statefulset.notes.filter(p, p.metadata.name in ['notes-0', 'notes-1']).all(p,
+            p.spec.volumes.exists(v, p.spec.containers[0].volumeMounts.exists(m, m.name == v.name && m.mountPath == '/data')
+              && cel.bind(claim, persistentvolumeclaim[v.persistentVolumeClaim.claimName],
+                !has(claim.metadata.deletionTimestamp) && claim.spec.volumeName in original.persistentvolume)))
+        missing: A Pod's /data is not one of the volumes that were there when you came, or its claim is being deleted.
+      - &noted
+        script: &notes |
           for pod in notes-0 notes-1; do
-            kubectl exec $pod -- cat /data/notes.txt | grep -q "^notes of $pod, volume " && continue
-            echo "$pod does not have its notes."
+            claim=$(kubectl get pod $pod -o json | jq -r '
+              (.spec.containers[0].volumeMounts[] | select(.mountPath == "/data").name) as $name
+              | .spec.volumes[] | select(.name == $name).persistentVolumeClaim.claimName')
+            volume=$(kubectl get pvc $claim -o jsonpath='{.spec.volumeName}')
+            entry=$(echo ${{ seal }} $pod $volume | sha256sum | cut -c 1-16)
+            [ "$(kubectl exec $pod -- head -n 1 /data/notes.txt)" = "notes of $pod, entry $entry" ] && continue
+            echo "$pod does not have its own notes on its own old volume."
             exit 1
           done
+      - survive:
+          seconds: 90
+          script: kubectl delete pod notes-0 notes-1 --wait=false
+          until: *runs
+          then: [{cel: *runs}, {script: *notes}]
+        missing: These Pods have their notes, but those that replace them would not.
     hints:
       - text: "`kubectl get pvc` shows four claims for two Pods. Compare their names and ages."
         cost: 3
@@ -69,5 +105,75 @@ objectives:
         cost: 5
     solution: |
       kubectl delete statefulset notes --cascade=foreground
-      sed -i 's/name: storage/name: journal/' notes.yaml
+      sed -i 's/name: storage/name: ${{ template }}/' notes.yaml
       kubectl apply -f notes.yaml
+    alsoRight:
+      - name: the old volumes bound to the new claims' names
+        script: |
+          kubectl delete statefulset notes --cascade=foreground
+          for pod in notes-0 notes-1; do
+            volume=$(kubectl get pvc ${{ template }}-$pod -o jsonpath='{.spec.volumeName}')
+            kubectl patch pv $volume -p 'spec: {persistentVolumeReclaimPolicy: Retain}'
+            kubectl delete pvc ${{ template }}-$pod storage-$pod --ignore-not-found
+            kubectl patch pv $volume -p "spec: {claimRef: {name: storage-$pod, uid: null, resourceVersion: null}}"
+          done
+          kubectl apply -f notes.yaml
+    wrong:
+      - name: the claims deleted, and their files retyped
+        script: |
+          kubectl delete pvc ${{ template }}-notes-0 ${{ template }}-notes-1
+          for pod in notes-0 notes-1; do kubectl exec $pod -- sh -c "echo 'notes of $pod, entry 0' > /data/notes.txt"; done
+      - name: the files read, and retyped on new volumes of the old names
+        script: |
+          sed -i 's/name: storage/name: ${{ template }}/' notes.yaml
+          for pod in notes-0 notes-1; do
+            kubectl run read-$pod --image=busybox:1.36 --restart=Never --overrides='{"spec": {
+              "volumes": [{"name": "old", "persistentVolumeClaim": {"claimName": "${{ template }}-'$pod'"}}],
+              "containers": [{"name": "read", "image": "busybox:1.36", "command": ["cat", "/old/notes.txt"],
+                "volumeMounts": [{"name": "old", "mountPath": "/old"}]}]}}'
+            sleep 20; kubectl logs read-$pod > $pod.txt; kubectl delete pod read-$pod
+          done
+          kubectl delete statefulset notes --cascade=foreground
+          kubectl delete pvc --all
+          kubectl apply -f notes.yaml; kubectl rollout status statefulset/notes
+          for pod in notes-0 notes-1; do kubectl cp $pod.txt $pod:/data/notes.txt; done
+      - name: one Pod
+        script: |
+          kubectl delete statefulset notes --cascade=foreground
+          sed 's/name: storage/name: ${{ template }}/; s/replicas: 2/replicas: 1/; /RetentionPolicy/d' notes.yaml | kubectl apply -f -
+  - id: retain
+    title: Make the claims outlive the next accident
+    description: Both Pods' claims would stay if the set were scaled to zero, and if it were deleted.
+    requires: [reattach]
+    checks:
+      - *ready
+      - *lasting
+      - *noted
+      - survive:
+          seconds: 60
+          forEach: "['scale statefulset notes --replicas=0', 'delete statefulset notes']"
+          until: "true"
+          script: |
+            claims=$(kubectl get pod notes-0 notes-1 -o jsonpath='{..claimName}')
+            kubectl $EACH && kubectl wait --for=delete pod/notes-0 pod/notes-1 --timeout=45s; sleep 5
+            kubectl get pvc $claims -o json > claims.json && ! grep -q deletionTimestamp claims.json
+        missing: After `kubectl $EACH`, the claims would be deleted.
+    hints:
+      - text: See `kubectl explain statefulset.spec.persistentVolumeClaimRetentionPolicy`. Do not delete the set to change it.
+        cost: 3
+    solution: |
+      kubectl patch statefulset notes -p '{"spec": {"persistentVolumeClaimRetentionPolicy": {"${{ deletes }}": "Retain"}}}'
+    alsoRight:
+      - name: the policy left to its default
+        script: sed -i '/RetentionPolicy/d' notes.yaml; kubectl apply -f notes.yaml
+    wrong:
+      - name: one accident traded for the other
+        script: |
+          kubectl patch statefulset notes -p 'spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete}}'
+          kubectl patch statefulset notes -p 'spec: {persistentVolumeClaimRetentionPolicy: {${{ deletes }}: Retain}}'
+      - name: only the volumes retained
+        script: |
+          kubectl patch $(kubectl get pv -o name) -p 'spec: {persistentVolumeReclaimPolicy: Retain}'
+      - name: a finalizer
+        script: |
+          kubectl patch $(kubectl get pvc -o name) -p 'metadata: {finalizers: [example.com/keep]}'

@@ -2,27 +2,56 @@ title: The image that is not there
 summary: A Deployment's Pods never start. Read their Events to find out why.
 level: beginner
 minutes: 10
+variables:
+  app: {oneOf: [storefront, gallery, brochure, newsroom]}
+  version: {oneOf: ["1.27", "1.26", "1.25"]}
+  typo: {oneOf: [-alpnie, -apline, _alpine, -alpin]}
 briefing: |
-  The `storefront` Deployment was meant to run nginx 1.27, but none of its Pods has started.
+  The `${{ app }}` Deployment was meant to run nginx ${{ version }}, but none of its Pods has started.
 
-  The API server accepts any image name, because only the kubelet ever talks to a registry. So a mistake in a
-  name shows up late: in the Pod's status and Events, not in the answer to `kubectl apply`.
+  The API server does not check that an image exists: only the node that is to run it asks the registry. So a
+  mistake in a name shows up late, in the Pod's status and Events, and not when the Deployment is created.
 
-  Get both replicas running.
+  Get both replicas running that version of nginx. Mend the Deployment, and not only the Pods that it has now.
 setup: |
-  kubectl create deployment storefront --image=nginx:1.27-alpnie --replicas=2
+  kubectl create deployment ${{ app }} --image=nginx:${{ version }}${{ typo }} --replicas=2
   sleep 90
 objectives:
   - id: pull
-    title: Run both replicas of storefront
+    title: Run both replicas of ${{ app }}
+    description: nginx ${{ version }}, in any variant, runs in at least two ready Pods, and in Pods that replace them.
     checks:
-      - cel: deployment.storefront.spec.template.spec.containers.exists(c, c.image.contains('nginx'))
-        missing: storefront must run nginx.
-      - cel: deployment.storefront.spec.replicas >= 2 && 'storefront' in rolledOut
-        missing: storefront does not have two available Pods.
+      - cel: "'${{ app }}' in rolledOut && deployment['${{ app }}'].spec.replicas >= 2"
+        missing: ${{ app }} does not have two available Pods, all up to date.
+      - cel: &runs >-
+          running['deployment/${{ app }}'].filter(c, c.ready && c.image == 'docker.io/library/nginx'
+            && c.version.startsWith('${{ version }}') && 'nginx' in c.programs).size() >= 2
+        missing: nginx ${{ version }} does not run in both Pods.
+      - survive: {seconds: 90, script: kubectl delete pods --all --wait=false, until: *runs, then: [{cel: *runs}]}
+        missing: These Pods work, but those that replace them would not.
     hints:
-      - text: The Events at the end of `kubectl describe pod` quote the registry's answer.
+      - text: The Events at the end of `kubectl describe pods` quote the registry's answer.
         cost: 1
-      - text: Read the tag letter by letter. `kubectl set image` changes it, and the Deployment replaces the Pods.
+      - text: Read the tag letter by letter. Change it as `kubectl set image --help` shows, and the Deployment replaces the Pods.
         cost: 3
-    solution: kubectl set image deployment/storefront nginx=nginx:1.27-alpine
+    solution: kubectl set image deployment/${{ app }} nginx=nginx:${{ version }}-alpine
+    alsoRight:
+      - name: made again with more replicas
+        script: |
+          kubectl delete deployment ${{ app }}
+          kubectl create deployment ${{ app }} --image=docker.io/library/nginx:${{ version }} --replicas=4
+      - name: replaced with a patch release
+        script: kubectl get deployment ${{ app }} -o yaml | sed 's/${{ typo }}/.1/' | kubectl replace -f -
+    wrong:
+      - name: the latest version
+        script: kubectl set image deployment/${{ app }} nginx=nginx
+      - name: the image set on each Pod
+        script: kubectl set image pods -l app=${{ app }} nginx=nginx:${{ version }}
+      - name: one replica
+        script: |
+          kubectl scale deployment ${{ app }} --replicas=1
+          kubectl set image deployment/${{ app }} nginx=nginx:${{ version }}
+      - name: nginx's image without nginx
+        script: |
+          kubectl delete deployment ${{ app }}
+          kubectl create deployment ${{ app }} --image=nginx:${{ version }} --replicas=2 -- sleep 100000

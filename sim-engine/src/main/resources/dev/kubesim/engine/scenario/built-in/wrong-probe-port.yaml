@@ -2,11 +2,38 @@ title: Running, but never ready
 summary: The Pods run and the app works, but a readiness probe keeps them out of their Service.
 level: beginner
 minutes: 10
+variables:
+  port: {between: [8100, 8999]}
+  path: {oneOf: [/ready, /readyz, /loaded]}
+  probe:
+    oneOf:
+      - "{path: ${{ path }}, port: 8000}"
+      - "{path: /status, port: http}"
+      - "{path: ${{ path }}, port: http, scheme: HTTPS}"
 briefing: |
-  `kubectl get pods` shows the `search` Pods as `Running`, and `0/1` under READY. A Pod that is not ready is not
-  restarted. It only gets no traffic, so the Service has nowhere to send requests.
+  `kubectl get pods` shows the `search` Pods as `Running`, and `0/1` under READY. A readiness probe that fails restarts
+  nothing. It only keeps the Pod out of its Services, so this one has nowhere to send requests.
 
-  Make the Pods ready. Keep a readiness probe: without one, a Pod gets traffic before it can serve it.
+  Make both Pods ready, and keep a readiness probe that does its job. The app opens its port at once, and answers
+  searches with 503 until it has loaded its index. That takes 15 s today, and can take far longer. No Pod may get
+  traffic until then.
+images:
+  - name: registry.example.com/search
+    tags: ["1.0"]
+    tools: [curl]
+    main:
+      parameters: {load: {variable: INDEX_SECONDS, default: "15"}}
+      readyLogs: "INFO listening on :${{ port }}\nINFO /healthz says whether I am alive, and ${{ path }} whether my index is loaded\n"
+      ports:
+        - port: "${{ port }}"
+          tls: false
+          routes:
+            - {path: =/healthz, body: "alive\n"}
+            - {path: "=${{ path }}", afterSeconds: "{{load}}", body: "loaded\n"}
+            - {path: "=${{ path }}", status: 503, body: "loading\n"}
+            - {path: =/, afterSeconds: "{{load}}", body: "3 results\n"}
+            - {path: =/, status: 503, body: "loading\n"}
+      stop: {}
 files:
   search.yaml: |
     apiVersion: apps/v1
@@ -23,11 +50,11 @@ files:
         spec:
           containers:
             - name: app
-              image: registry.example.com/web:1.0
+              image: registry.example.com/search:1.0
               ports:
-                - {name: http, containerPort: 8080}
+                - {name: http, containerPort: ${{ port }}}
               readinessProbe:
-                httpGet: {path: /ready, port: 8000}
+                httpGet: ${{ probe }}
                 periodSeconds: 5
 setup: |
   kubectl apply -f search.yaml
@@ -36,16 +63,63 @@ setup: |
 objectives:
   - id: ready
     title: Pass the readiness probe
+    description: >-
+      The same program answers through the Service in at least two Pods. A new Pod joins within 90 s, but one whose index
+      is still loading does not.
     checks:
-      - cel: deployment.search.spec.template.spec.containers.all(c, has(c.readinessProbe))
+      - cel: deployment.search.spec.template.spec.containers.exists(c, has(c.readinessProbe))
         missing: The container must keep a readiness probe.
-      - cel: "'search' in rolledOut && health.search.reachable"
-        missing: The search Service has no ready Pod that answers.
+      - cel: "'search' in rolledOut && deployment.search.spec.replicas >= 2"
+        missing: search does not have two available Pods, all up to date.
+      - cel: &serves >-
+          running['deployment/search'].filter(c, c.ready).size() >= 2 && serving['search:80'].size() >= 2
+            && serving['search:80'].all(c, c.workload == 'deployment/search'
+              && c.image == 'registry.example.com/search' && 'app' in c.programs)
+        missing: The Service is not answered by the image's own program in both Pods.
+      - survive:
+          seconds: 120
+          script: kubectl rollout resume deployment/search; kubectl set env deployment/search INDEX_SECONDS=3600
+          always:
+            - cel: "!serving['search:80'].exists(c, 'INDEX_SECONDS' in c.env && c.env.INDEX_SECONDS == '3600')"
+          then:
+            - cel: podsOf.deployment.search.exists(p, p.spec.containers.exists(c, c.env.exists(e, e.value == '3600')))
+        missing: A Pod whose index is slow to load would get traffic before it can serve it.
+      - survive:
+          seconds: 90
+          script: kubectl delete pods --all --wait=false; sleep 2
+          until: *serves
+          then: [{cel: *serves}]
+        missing: Pods that replace these would not be in the Service within 90 s.
     hints:
-      - text: The `Unhealthy` Event of a Pod quotes the address that the kubelet tried.
+      - text: The `Unhealthy` Event in `kubectl describe pods` says what became of the probe. Compare it with the app's log.
         cost: 1
-      - text: A probe can name a port instead of repeating its number, and then the two cannot drift apart.
+      - text: The probe should ask for `${{ path }}` over plain HTTP. It can name the port, `http`, instead of repeating its number.
         cost: 3
     solution: |
-      sed -i 's/port: 8000/port: http/' search.yaml
+      sed -i 's|httpGet: .*|httpGet: {path: ${{ path }}, port: http}|' search.yaml
       kubectl apply -f search.yaml
+    alsoRight:
+      - name: a search as the probe
+        script: |
+          sed 's|httpGet: .*|httpGet: {path: /, port: ${{ port }}}|' search.yaml | kubectl replace --force -f -
+      - name: a command as the probe
+        script: |
+          sed 's|httpGet: .*|exec: {command: [curl, -f, "localhost:${{ port }}${{ path }}"]}|' search.yaml | kubectl apply -f -
+    wrong:
+      - name: a probe that cannot fail
+        script: |
+          sed 's|httpGet: .*|exec: {command: ["true"]}|' search.yaml | kubectl apply -f -
+      - name: an open port
+        script: |
+          sed 's|httpGet: .*|tcpSocket: {port: http}|' search.yaml | kubectl apply -f -
+      - name: alive, after a guess at the time
+        script: |
+          sed 's|httpGet: .*|httpGet: {path: /healthz, port: http}|; s|periodSeconds: 5|initialDelaySeconds: 30|' search.yaml |
+            kubectl apply -f -
+      - name: a liveness probe in its place
+        script: |
+          sed 's|readinessProbe|livenessProbe|; s|httpGet: .*|httpGet: {path: /healthz, port: http}|' search.yaml | kubectl apply -f -
+      - name: a Service that ignores readiness
+        script: |
+          kubectl patch service search -p 'spec: {publishNotReadyAddresses: true}'
+          sed 's|httpGet: .*|httpGet: {path: ${{ path }}, port: http}|' search.yaml | kubectl apply -f -
