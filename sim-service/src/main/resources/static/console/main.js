@@ -9,6 +9,7 @@ import { ScenarioPage } from "./scenarios/scenario-page.js";
 import { classPageAt } from "./term/class-routes.js";
 import { guardButtons } from "./ui/buttons.js";
 import { useTheme } from "./ui/frame.js";
+import { followInbox } from "./ui/inbox.js";
 import { html } from "./ui/lit.js";
 import { loading, problem } from "./ui/parts.js";
 import { show } from "./ui/screen.js";
@@ -33,6 +34,7 @@ async function route() {
     acceptTheme(link);
     const identity = await identify(link, signal, (trouble) => waiting(messageOf(trouble)));
     signedIn = identity;
+    if (!signal.aborted) followInbox(identity, signal);
     if (!signal.aborted) show(identity ? pageAt(path, identity, signal) : signInPage("", route));
   } catch (error) {
     if (!signal.aborted) show(signInPage(messageOf(error), route));

@@ -279,6 +279,8 @@ declare namespace Api {
   };
   type StudentProgress = Progress &
     Student & {
+      state: "notStarted" | "working" | "stuck" | "idle" | "paused" | "finished" | "ended";
+      ending?: Ending;
       hintsTaken: number;
       endedAt?: string;
       lastActivity?: string;

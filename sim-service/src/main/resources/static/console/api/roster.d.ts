@@ -1,6 +1,5 @@
 /** Rosters and the inbox, as openapi/kubesim.yaml has them. */
 declare namespace Api {
-  type RosterEntry = { subject: string; name?: string; studentNumber?: string };
   type RosterRemark = { line?: number; message: string };
   type RosterChoices = {
     encoding?: string;
@@ -12,15 +11,24 @@ declare namespace Api {
   };
   type RosterPreview = RosterChoices & {
     columns: { heading: string; example: string }[];
-    students: RosterEntry[];
+    students: Person[];
     skipped: RosterRemark[];
     problems: RosterRemark[];
     roster: string;
   };
+  type Message = {
+    id: number;
+    kind: "message" | "pause" | "resume" | "reset";
+    sender: string;
+    text: string;
+    sentAt: string;
+    class: string;
+    simulation?: string;
+  };
   type RosterChanges = {
-    added: (RosterEntry & Student)[];
-    changed: { before: RosterEntry; after: RosterEntry; listedAs?: string }[];
-    absent: RosterEntry[];
+    added: Student[];
+    changed: { before: Person; after: Person; listedAs?: string }[];
+    absent: Person[];
     unchanged: number;
   };
 }

@@ -1,23 +1,32 @@
-import { call, download } from "../api/client.js";
+import { call, classPath, download } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { follow } from "../api/streams.js";
 import { STATUS_ICONS } from "../panels/objective.js";
 import { classTabs } from "../term/class-tabs.js";
+import { StudentSearch } from "../term/student-search.js";
+import { byName, nameInFull, nameOf, titleOf } from "../term/wording.js";
 import { once } from "../ui/buttons.js";
-import { ago, count } from "../ui/format.js";
+import { ago } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
-import { html, nothing, repeat } from "../ui/lit.js";
-import { badge, connectionBanner, empty, loading, progressBar } from "../ui/parts.js";
+import { classLink } from "../ui/links.js";
+import { html, live, nothing, repeat } from "../ui/lit.js";
+import { connectionBanner, empty, loading, progressBar, valueOf } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 import { bulkActions } from "./bulk-actions.js";
 import { rosterDialog } from "./roster.js";
-import { isStuck, obstacle, standing, STUCK_SECONDS } from "./standing.js";
+import { isStuck, standing } from "./standing.js";
 import { StudentDetail } from "./student-detail.js";
+import { troubles } from "./troubles.js";
 
 const REFRESH_MILLIS = 5000;
 
-/** The instructor's dashboard: students by objectives, live. @implements {Page} */
+/**
+ * The assignment on show, and what its viewer may do.
+ * @typedef {{className: string, assignment: string | undefined, manages: boolean, refresh: () => void}} Scope
+ */
+
+/** One assignment, live: students by objectives. @implements {Page} */
 export class ClassPage {
   /** @type {Api.Class | undefined} */
   #class;
@@ -27,8 +36,10 @@ export class ClassPage {
   #detail;
   /** @type {Set<string>} */
   #ticked = new Set();
+  #search = new StudentSearch();
+  /** @type {Scope} */
+  #scope;
   #identity;
-  #path;
   #progressPath;
   #poller;
 
@@ -36,34 +47,40 @@ export class ClassPage {
   constructor(name, identity, signal, assignment) {
     this.title = name;
     this.#identity = identity;
-    this.#path = `/classes/${encodeURIComponent(name)}`;
-    this.#progressPath = `${this.#path}${assignment ? `/assignments/${assignment}` : ""}/progress`;
+    this.#progressPath = classPath(name, ...(assignment ? ["assignments", assignment] : []), "progress");
     this.#poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
     const refresh = () => this.#poller.refresh();
+    this.#scope = { className: name, assignment, manages: identity.role === "instructor", refresh };
     // The stream only says when to read again, and a read reports whatever refused it.
-    follow(`${this.#path}/events/stream?type=scenario,command`, undefined, signal, refresh).catch(refresh);
+    follow(`${classPath(name)}/events/stream?type=scenario,command`, undefined, signal, refresh).catch(refresh);
   }
 
   async #read() {
-    this.#class ??= await call("GET", this.#path);
-    this.#progress = await call("GET", this.#progressPath);
-    const detailed = this.#progress?.students.find((student) => student.subject === this.#detail?.subject);
-    if (!detailed) this.#detail = undefined;
-    await this.#detail?.read(detailed?.endedAt !== undefined);
+    this.#class ??= await call("GET", classPath(this.title));
+    /** @type {Api.ClassProgress} */
+    const progress = await call("GET", this.#progressPath);
+    progress.students.sort(byName);
+    this.#progress = progress;
+    const present = progress.students.map((student) => student.subject);
+    this.#ticked = new Set(present.filter((subject) => this.#ticked.has(subject)));
+    const detailed = progress.students.find((student) => student.subject === this.#detail?.subject);
+    if (detailed) await this.#detail?.read(detailed);
+    else this.#detail = undefined;
   }
 
   view() {
+    const { assignment, manages, refresh } = this.#scope;
+    const fileName = `${this.title}${assignment ? `-${assignment}` : ""}.csv`;
     return html`${topBar(this.#identity, html`<span class="crumb">${this.title}</span>`)}${connectionBanner(this.#poller)}
       <main class="sheet broad">
         <div class="heading">
           <div>
             <h1>${this.title}</h1>
-            <p class="muted">${this.#class ? `Scenario ${this.#class.scenario}` : ""}</p>
+            <p class="muted">${this.#subtitle()}</p>
           </div>
-          <button @click=${() => rosterDialog(this.#path, () => this.#poller.refresh())}>
-            ${icon("plus")}Add students…
-          </button>
-          <button @click=${once(() => download(`${this.#progressPath}?format=csv`, `${this.title}.csv`))}>
+          ${this.#assignmentChoice()}
+          ${manages ? html`<button @click=${() => rosterDialog(classPath(this.title), refresh)}>${icon("plus")}Add students…</button>` : nothing}
+          <button @click=${once(() => download(`${this.#progressPath}?format=csv`, fileName))}>
             ${icon("download")}Download CSV
           </button>
         </div>
@@ -72,18 +89,39 @@ export class ClassPage {
       </main>`;
   }
 
+  drawn() {
+    this.#detail?.drawn();
+  }
+
+  #subtitle() {
+    const shown = this.#class?.assignments?.find(({ name }) => name === this.#scope.assignment);
+    const scenario = shown?.scenario ?? this.#class?.scenario;
+    return scenario ? `Scenario ${scenario}` : "\u00a0";
+  }
+
+  #assignmentChoice() {
+    const assignments = this.#class?.assignments ?? [];
+    if (assignments.length < 2 || !this.#scope.assignment) return nothing;
+    const go = (/** @type {Event} */ event) => (location.hash = classLink(this.title, "progress", valueOf(event)));
+    return html`<select aria-label="Assignment" @change=${go}>
+      ${assignments.map((each) => html`<option value=${each.name} ?selected=${each.name === this.#scope.assignment}>${each.name}: ${titleOf(each)}</option>`)}
+    </select>`;
+  }
+
   /** @param {Api.ClassProgress} progress */
-  #dashboard({ objectives, students }) {
+  #dashboard(progress) {
+    const { objectives, students } = progress;
     if (students.length === 0)
-      return html`<div class="card">
-        ${empty("people", "No students yet", "Add some, and each gets a lab and a link.")}
-      </div>`;
+      return html`<div class="card">${empty("people", "No students yet", "Add some, and each gets a link.")}</div>`;
     const detailed = students.find((student) => student.subject === this.#detail?.subject);
+    const found = this.#search.among(students);
     return html`${summary(students)}
       <div class="dashboard">
         <div class="stack">
           <div class="card">
-            ${bulkActions(this.#path, [...this.#ticked])}
+            <div class="row wraps toolbar">
+              ${this.#search.view(found.length, students.length)}${bulkActions(this.#scope, [...this.#ticked])}
+            </div>
             <div class="scrolls">
               <table class="list grid">
                 <thead>
@@ -98,7 +136,7 @@ export class ClassPage {
                 </thead>
                 <tbody>
                   ${repeat(
-                    students,
+                    found,
                     (student) => student.subject,
                     (student) => this.#row(student, student === detailed),
                   )}
@@ -106,7 +144,7 @@ export class ClassPage {
               </table>
             </div>
           </div>
-          ${this.#troubles(objectives, students)}
+          ${troubles(progress, (student) => this.#show(student))}
         </div>
         ${detailed ? this.#detail?.view(detailed, () => this.#show(undefined)) : nothing}
       </div>`;
@@ -122,8 +160,18 @@ export class ClassPage {
     return html`<tr class=${isShown ? "chosen" : ""}>
       <th scope="row">
         <div class="row">
-          <input type="checkbox" aria-label="Select ${subject}" .checked=${this.#ticked.has(subject)} @change=${tick} />
-          <button class="text name" aria-expanded=${isShown} @click=${() => this.#show(student)}>${subject}</button>
+          <input
+            type="checkbox"
+            aria-label="Select ${nameInFull(student)}"
+            .checked=${live(this.#ticked.has(subject))}
+            @change=${tick}
+          />
+          <div>
+            <button class="text name" aria-expanded=${isShown} @click=${() => this.#show(student)}>
+              ${nameOf(student)}
+            </button>
+            ${nameOf(student) === subject ? nothing : html`<small class="muted name">${subject}</small>`}
+          </div>
         </div>
       </th>
       <td>${standing(student)}</td>
@@ -143,58 +191,10 @@ export class ClassPage {
 
   /** @param {Api.StudentProgress | undefined} student */
   #show(student) {
-    this.#detail = student && new StudentDetail(student, this.#path);
+    if (!student) this.#detail?.returnFocus();
+    this.#detail = student && new StudentDetail(student.subject, this.#scope);
     this.#poller.refresh();
     redraw();
-  }
-
-  /** @param {Api.ClassObjective[]} objectives @param {Api.StudentProgress[]} students */
-  #troubles(objectives, students) {
-    const stuck = students
-      .filter(isStuck)
-      .sort((one, other) => (other.secondsOnObjective ?? 0) - (one.secondsOnObjective ?? 0));
-    const errors = objectives.flatMap(({ title, commonErrors }) => commonErrors.map((error) => ({ title, ...error })));
-    return html`<div class="troubles">
-      <section class="card stack">
-        <h2>Who is stuck</h2>
-        ${stuck.length === 0 ? html`<p class="muted">Nobody has spent ${STUCK_SECONDS / 60} minutes on one objective.</p>` : nothing}
-        <ul class="events">
-          ${stuck.map(
-            (student) =>
-              html`<li>
-                <div class="row">
-                  <button class="text name" @click=${() => this.#show(student)}>${student.subject}</button>
-                  <span class="muted name grow"
-                    >${objectives.find(({ id }) => id === student.currentObjective)?.title}</span
-                  >${standing(student)}
-                </div>
-                <p>${obstacle(student)}</p>
-                ${
-                  student.lastFailedCommand
-                    ? html`<pre>${student.lastFailedCommand.command}</pre>
-                        <pre class="failed">${student.lastFailedCommand.error}</pre>`
-                    : nothing
-                }
-              </li>`,
-          )}
-        </ul>
-      </section>
-      <section class="card stack">
-        <h2>Common errors</h2>
-        ${errors.length === 0 ? html`<p class="muted">No command has failed.</p>` : nothing}
-        <ul class="events">
-          ${errors.map(
-            (error) =>
-              html`<li>
-                <div class="row">
-                  <span class="muted name grow">${error.title}</span>${badge("quiet", count(error.count, "time"))}
-                </div>
-                <pre>${error.message}</pre>
-              </li>`,
-          )}
-        </ul>
-      </section>
-    </div>`;
   }
 }
 
@@ -202,7 +202,7 @@ export class ClassPage {
 function summary(students) {
   const figures = {
     Students: students.length,
-    Started: students.filter((student) => student.lastActivity).length,
+    Started: students.filter((student) => student.lastActivity || student.hintsTaken > 0).length,
     Finished: students.filter((student) => student.complete).length,
     Stuck: students.filter(isStuck).length,
     "Mean score": +(students.reduce((sum, student) => sum + student.score, 0) / students.length).toFixed(1),

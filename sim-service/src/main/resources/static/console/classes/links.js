@@ -4,7 +4,7 @@ import { icon } from "../ui/icons.js";
 import { studentLink } from "../ui/links.js";
 import { html, nothing } from "../ui/lit.js";
 
-/** @param {(Api.Student & Api.RosterEntry)[]} students with their tokens @param {string} [className] */
+/** @param {Api.Student[]} students with their tokens @param {string} [className] */
 export function showLinks(students, className) {
   const selectAll = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
   const rows = [

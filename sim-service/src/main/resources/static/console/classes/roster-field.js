@@ -28,7 +28,7 @@ export class RosterField {
   #options;
 
   /**
-   * @param {{optional?: boolean, compare?: (roster: string) => Promise<Api.RosterChanges>, remove?: (student: Api.RosterEntry) => void}} [options]
+   * @param {{optional?: boolean, compare?: (roster: string) => Promise<Api.RosterChanges>, remove?: (student: Api.Person) => void}} [options]
    * `compare` and `remove` are for a class that has students already
    */
   constructor(options = {}) {

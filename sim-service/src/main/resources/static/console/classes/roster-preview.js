@@ -80,7 +80,7 @@ export function choicesView(preview, choices, isFile, choose) {
 
 /**
  * @param {import("./roster-field.js").Reading} reading @param {{isChosen: boolean, toggle: () => unknown}} leaveOut
- * @param {(student: Api.RosterEntry) => void} [remove]
+ * @param {(student: Api.Person) => void} [remove]
  */
 export function previewView({ preview, changes }, leaveOut, remove) {
   const { students, problems, skipped } = preview;
@@ -111,7 +111,7 @@ function told({ line, message }) {
   return `${line ? `Line ${line}` : "The roster"}: ${message}`;
 }
 
-/** @param {Api.RosterEntry[]} students @param {Api.RosterChanges} [changes] */
+/** @param {Api.Person[]} students @param {Api.RosterChanges} [changes] */
 function summary(students, changes) {
   const total = count(students.length, "student");
   return changes
@@ -119,10 +119,10 @@ function summary(students, changes) {
     : total;
 }
 
-/** @param {Api.RosterEntry[]} absent @param {(student: Api.RosterEntry) => void} [remove] */
+/** @param {Api.Person[]} absent @param {(student: Api.Person) => void} [remove] */
 function absentView(absent, remove) {
   return html`<details class="absent">
-    <summary>${count(absent.length, "student")} of the class not on this list. They stay, with their work.</summary>
+    <summary>${count(absent.length, "student")} absent from this list, who will stay in the class</summary>
     ${absent.map(
       (student) =>
         html`<div class="row">
@@ -135,7 +135,7 @@ function absentView(absent, remove) {
   </details>`;
 }
 
-/** Those who are new or changed come first. @param {Api.RosterEntry[]} students @param {Api.RosterChanges} [changes] */
+/** Those who are new or changed come first. @param {Api.Person[]} students @param {Api.RosterChanges} [changes] */
 function table(students, changes) {
   /** @type {Map<string, unknown>} */
   const notes = new Map(changes?.added.map(({ subject }) => [subject, badge("good", "New")]));

@@ -1,20 +1,29 @@
 import { duration } from "../ui/format.js";
 import { badge } from "../ui/parts.js";
 
-/** Real time on one objective, after which a student counts as stuck. */
-export const STUCK_SECONDS = 300;
-
 /** @param {Api.StudentProgress} student */
 export function isStuck(student) {
-  return !student.complete && (student.secondsOnObjective ?? 0) >= STUCK_SECONDS;
+  return student.state === "stuck";
 }
 
 /** @param {Api.StudentProgress} student */
-export function standing(student) {
-  if (student.complete) return badge("good", "Finished");
-  if (student.endedAt) return badge("quiet", "Lab ended");
-  if (isStuck(student)) return badge("warn", `Stuck for ${duration(student.secondsOnObjective ?? 0)}`);
-  return student.lastActivity ? badge("info", "Working") : badge("quiet", "Not started");
+export function standing({ state, secondsOnObjective = 0, ending }) {
+  switch (state) {
+    case "finished":
+      return badge("good", "Finished");
+    case "ended":
+      return badge("quiet", ending === "submitted" ? "Submitted" : ending === "timeUp" ? "Time ran out" : "Lab ended");
+    case "paused":
+      return badge("quiet", "Paused");
+    case "stuck":
+      return badge("warn", `Stuck for ${duration(secondsOnObjective)}`);
+    case "working":
+      return badge("info", "Working");
+    case "idle":
+      return badge("quiet", "Idle");
+    case "notStarted":
+      return badge("quiet", "Not started");
+  }
 }
 
 /** What the student's present objective still lacks. @param {Api.StudentProgress} student */

@@ -1,6 +1,7 @@
 import { call, queryOf, simulationPath } from "../api/client.js";
 import { Poller } from "../api/poller.js";
 import { tabMemory } from "../api/storage.js";
+import { refreshInbox } from "../ui/inbox.js";
 import { notify } from "../ui/notices.js";
 import { redraw } from "../ui/screen.js";
 import { AttemptClock } from "./attempt.js";
@@ -33,6 +34,7 @@ export class Lab {
   wantedFocus;
   /** As the overview has it. @type {Focus} */
   focus;
+  #hasInbox;
   #signal;
   #listener;
 
@@ -50,6 +52,7 @@ export class Lab {
     this.attempt = new AttemptClock(this, signal);
     this.history = new LabHistory(this.path);
     this.focus = this.wantedFocus = { namespace: tabMemory.read(`namespace.${name}`, ""), search: "", skipPods: 0 };
+    this.#hasInbox = identity.role === "student";
     this.#signal = signal;
     this.#listener = listener;
     this.poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
@@ -126,6 +129,7 @@ export class Lab {
     }
     await this.history.begin();
     this.history.enter(simulation.timeline);
+    if (this.simulation && this.simulation.clock.held !== simulation.clock.held) refreshInbox();
     this.simulation = simulation;
     // The history needs no engine, and the timeline is the way back.
     if (simulation.state === "failed") return;
@@ -141,7 +145,9 @@ export class Lab {
       this.#listener.hop(event);
       return;
     }
-    if (event.type === "scenario" && event.data.kind !== "hint") {
+    if (event.type === "scenario" && event.data.kind === "message" && event.data.actor && this.#hasInbox) {
+      refreshInbox();
+    } else if (event.type === "scenario" && event.data.kind !== "hint") {
       notify(event.message, TONES[event.data.kind] ?? "good");
     }
     this.poller.refresh();

@@ -25,7 +25,13 @@ export class ScenarioPanel {
       .reverse();
     return html`<h2>${scenario.title}</h2>
       ${this.#score(progress)}${guard([scenario], () => markdown(scenario.briefing))}
-      ${messages.map((event) => html`<p class="callout"><time class="muted">${timeOfDay(event.time)}</time> ${event.message}</p>`)}
+      ${messages.map(
+        (event) =>
+          html`<div class="callout said">
+            <small class="muted"><time>${timeOfDay(event.time)}</time> ${event.data.actor}</small>
+            <p>${event.message}</p>
+          </div>`,
+      )}
       ${constraints(progress)}
       <h3>Objectives</h3>
       <ol class="objectives">

@@ -18,12 +18,12 @@ final class SignInTest {
     @Test
     void aStudentOutlastsTheirTabUntilTheySignOutOfASharedComputer() {
         Window first = chromium.open(linkOf("sam"));
-        first.expectText(".notice", "On a shared computer, sign out");
+        first.expectText(".who", "sam");
         Window second = chromium.openBeside(first, home);
         second.expectText(".who", "sam");
 
         Window next = chromium.openBeside(first, linkOf("kim"));
-        next.expectText(".notice", "signed in as kim");
+        next.expectText(".who", "kim");
         second.page().reload();
         second.expectText(".who", "sam");
         // Away from the console, a tab hears nothing, as a closed one that is brought back has not.
