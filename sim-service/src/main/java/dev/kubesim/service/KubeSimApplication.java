@@ -7,7 +7,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** Starts the service, or with {@code verify FILE...} verifies scenarios and exits. */
+/** Starts the service, or with {@code verify [--strict] FILE...} verifies scenarios and exits. */
 @SpringBootApplication
 @ConfigurationPropertiesScan
 @EnableScheduling

@@ -90,8 +90,9 @@ record Step(String script, ScriptOutline.Step outline) {
     /** kubectl takes it anywhere, also before the verb. */
     static List<String> withoutNamespace(List<String> words) {
         return IntStream.range(0, words.size())
-                .filter(index -> !words.get(index).matches("(-n|--namespace)(=.*)?")
-                        && !(index > 0 && words.get(index - 1).matches("-n|--namespace")))
+                .filter(index -> index == 0
+                        || !(words.get(index).matches("(-n|--namespace)(=.*)?")
+                                || words.get(index - 1).matches("-n|--namespace")))
                 .mapToObj(words::get)
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.verify.mutation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.collect.ImmutableSortedMap;
 import dev.kubesim.engine.Simulation;
@@ -12,6 +13,8 @@ import dev.kubesim.engine.text.Bytes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** What each edit makes of a solution's text. */
@@ -71,6 +74,67 @@ final class EditsTest {
         assertThat(edits("", "kubectl apply -f -; kubectl apply -f -\nfi\ntouch a")
                         .keySet())
                 .containsExactly("drop kubectl apply", "drop kubectl apply (2)");
+    }
+
+    /** A file may hold any text as a solution, and must be verified all the same. */
+    @Test
+    void anyPieceOfAScriptCanBeEdited() {
+        List<String> pieces = List.of(
+                "kubectl ",
+                "-n ",
+                "exec ",
+                "-- ",
+                "drain ",
+                "sed ",
+                "'s/a/",
+                "-p ",
+                "'",
+                "\"",
+                "{",
+                "}",
+                "[",
+                "]",
+                "a: ",
+                "port=80",
+                "--verb=",
+                "&a ",
+                "*a",
+                "<<E",
+                "<<-E",
+                "\nE\n",
+                "\n",
+                "\t",
+                " ",
+                "| ",
+                "; ",
+                "&& ",
+                "$(",
+                ")",
+                "(( ",
+                "`",
+                "\\",
+                "if ",
+                "then ",
+                "fi",
+                "x=",
+                "3",
+                "selector: ",
+                "- ",
+                "\uD83D\uDE00",
+                "\uFEFF",
+                "# ",
+                "> ",
+                "---");
+        Random random = new Random(1);
+        int made = 0;
+        for (int round = 0; round < 1500; round++) {
+            String script = random.ints(1 + random.nextInt(25), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining("", "k ", ""));
+            assertThatCode(() -> edits("3 80 a", script)).as(script).doesNotThrowAnyException();
+            made += Step.allOf(script).size();
+        }
+        assertThat(made).isGreaterThan(500);
     }
 
     @Test
