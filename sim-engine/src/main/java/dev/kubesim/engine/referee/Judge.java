@@ -1,5 +1,6 @@
 package dev.kubesim.engine.referee;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.cluster.ScenarioInput;
@@ -25,6 +26,9 @@ final class Judge {
     private final List<ScenarioInput.Report> reports = new ArrayList<>();
     private final Map<String, List<Failure>> failures = new TreeMap<>();
     private Ledger ledger;
+
+    /** Of the copy that was handed in, while their failed copies are on offer. */
+    private @Nullable Trials lastTrials;
 
     /** The last that was made, which knows since when each thing has held. */
     private Progress progress;
@@ -64,13 +68,27 @@ final class Judge {
         checks.trials().retryAt(millis);
     }
 
-    /** Takes over what was found in such a copy. */
-    void conclude(Judge ofCopy) {
+    /**
+     * Takes over what was found in such a copy.
+     *
+     * @param offersTrials whether to keep the copies in which its checks failed
+     */
+    void conclude(Judge ofCopy, boolean offersTrials) {
+        boolean anyFailed = ofCopy.progress.objectives().stream().anyMatch(entry -> entry.trial() == Progress.Trial.FAILED);
+        lastTrials = offersTrials && anyFailed ? ofCopy.checks.trials() : null;
         ledger = ofCopy.ledger.submitted();
         Progress last = ofCopy.progress;
         progress = new Progress(
                 last.title(), last.score(), last.maxScore(), last.objectives(), last.constraints(), true, false);
         scenario.objectives().forEach(objective -> failures.put(objective.id(), ofCopy.failures(objective.id())));
+    }
+
+    Optional<JudgedLab> failedCopy(Scenario.Objective objective) {
+        return objective.checks().stream().flatMap(check -> offered().failedCopy(check).stream()).findFirst();
+    }
+
+    private Trials offered() {
+        return ledger.isSubmitted() && lastTrials != null ? lastTrials : checks.trials();
     }
 
     /** When time alone next changes something. */
@@ -164,7 +182,8 @@ final class Judge {
                 .filter(entry -> progress.isSubmitted() && ledger.statusOf(objective) == Progress.Status.OPEN)
                 .map(Progress.Entry::missing)
                 .orElse("");
-        return Progress.Entry.of(objective, ledger, missing, null, ImmutableMap.of(), Progress.Trial.NONE);
+        boolean hasCopy = lastTrials != null && !missing.isEmpty() && progress.entry(objective.id()).orElseThrow().trial() == Progress.Trial.FAILED;
+        return Progress.Entry.of(objective, ledger, missing, null, ImmutableMap.of(), hasCopy ? Progress.Trial.FAILED : Progress.Trial.NONE);
     }
 
     private Progress.Entry judge(Scenario.Objective objective, Set<String> reached) {

@@ -148,9 +148,7 @@ public final class Referee {
                 .isEmpty()) {
             return Optional.empty();
         }
-        return scenario.objective(objective).orElseThrow().checks().stream()
-                .flatMap(check -> checks.trials().failedCopy(check).stream())
-                .findFirst();
+        return judge.failedCopy(scenario.objective(objective).orElseThrow());
     }
 
     /** The messages of the notices that checks have met. */
@@ -375,7 +373,7 @@ public final class Referee {
         closing = null;
         Ledger before = ledger();
         noticesOfClosing.addAll(ended.referee().noticesOfChecks());
-        judge.conclude(ended.referee().judge());
+        judge.conclude(ended.referee().judge(), !isExam && checks.trials().areInBackground());
         ended.reports().forEach(report -> judge.report(report.data().string("kind"), report.message(), report.data()));
         judge.report(
                 SUBMITTED,

@@ -68,6 +68,11 @@ final class Trials {
         areInBackground = true;
     }
 
+    /** Whether somebody is at the lab, as opposed to a test or a regrade. */
+    boolean areInBackground() {
+        return areInBackground;
+    }
+
     /** Until then, whatever changes has a check tried again just then. */
     void retryAt(long millis) {
         retryMillis = millis;

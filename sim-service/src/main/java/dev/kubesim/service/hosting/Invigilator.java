@@ -145,6 +145,11 @@ public final class Invigilator {
         return Optional.of(news).filter(found -> found.workedMillis() != null || hasEarned || found.ended() != null);
     }
 
+    /** What a regrade gives is not the student's doing now, and so cannot make the attempt late. */
+    void noteRegrade() {
+        storedPoints = points();
+    }
+
     private int points() {
         return supervisor == null
                 ? 0

@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.engine.scenario.Scenario;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -239,6 +240,12 @@ public final class LiveSimulation implements TerminalLink.Lab {
         requireStorage();
         supervisor().referee().answer(actor, objective, answer);
         noteWork(actor);
+    }
+
+    /** See {@link Supervisor#regrade}. */
+    public void regrade(Scenario scenario, Standing regraded) {
+        supervisor().regrade(scenario, regraded);
+        invigilator.noteRegrade();
     }
 
     /** The score is final before the next call is served. */

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * @param state what a fork, an import or a scenario's lab starts from; without it, the cluster is made from its settings
- * @param variables of its scenario, if it has one; null for a copy that is held to the scenario's rules and not graded
+ * @param variables of its scenario, if it has one
  */
 public record NewSimulation(
         Commit.Registration registration,
         ClockSetting clock,
         @Nullable Bytes state,
-        @Nullable JsonObject variables) {
+        JsonObject variables) {
     public NewSimulation(Commit.Registration registration, ClockSetting clock, @Nullable Bytes state) {
         this(registration, clock, state, JsonObject.EMPTY);
     }

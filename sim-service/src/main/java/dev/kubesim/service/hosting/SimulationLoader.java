@@ -1,5 +1,6 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
@@ -107,11 +108,8 @@ final class SimulationLoader {
                 new Heads.Claim(Commit.FIRST_EPOCH, Head.unborn(wanted.clock())),
                 null,
                 Optional.ofNullable(wanted.registration().simulation().assignment())
-                        .flatMap(assignment -> Optional.ofNullable(wanted.variables())
-                                .map(variables -> Standing.shownBy(
-                                        assignment.hash(),
-                                        Referee.progressIn(simulation).orElseThrow(),
-                                        variables))));
+                        .filter(Assignment::isGraded)
+                        .map(assignment -> Standing.shownBy(assignment.hash(), Referee.progressIn(simulation).orElseThrow(), wanted.variables())));
         lab.followQuota();
         lab.followScenario();
         if (state != null && !lab.recorder().hasInputs()) {

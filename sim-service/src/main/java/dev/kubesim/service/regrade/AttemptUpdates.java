@@ -39,7 +39,7 @@ class AttemptUpdates {
             boolean isCurrent =
                     AttemptJudge.basisOf(lab.supervisor().standing()).equals(basedOn);
             if (isCurrent) {
-                lab.supervisor().regrade(ScenarioReader.readStored(file), standing);
+                lab.regrade(ScenarioReader.readStored(file), standing);
             }
             return Answer.of(isCurrent);
         }

@@ -102,7 +102,7 @@ class Origins {
                     JsonObject variables = standings
                             .find(source.key())
                             .map(standing -> standing.ledger().variables())
-                            .orElse(null);
+                            .orElse(JsonObject.EMPTY);
                     return requireNonNull(simulations
                             .create(fork, SimulationRequests.clock(request, clock), state, variables)
                             .block());

@@ -1,5 +1,6 @@
 package dev.kubesim.service.simulation;
 
+import dev.kubesim.service.storage.Assignment;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -68,10 +69,7 @@ class ProgressController implements ProgressApi {
     public Mono<JsonObject> getBriefing(String name, ServerWebExchange exchange) {
         return open(name, exchange)
                 .flatMap(session -> Blocking.call(() -> scenarios
-                        .briefingOf(standings
-                                .find(session.key())
-                                .map(graded -> session.simulation())
-                                .orElseThrow(() -> ungraded(name)))
+                        .briefingOf(session.simulation())
                         .with(
                                 "allow",
                                 requireNonNull(session.simulation().assignment()).allow().stream()
@@ -129,7 +127,7 @@ class ProgressController implements ProgressApi {
 
     private Mono<Session> open(String name, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .filter(session -> session.simulation().assignment() != null)
+                .filter(session -> Optional.ofNullable(session.simulation().assignment()).filter(Assignment::isGraded).isPresent())
                 .switchIfEmpty(Mono.error(() -> ungraded(name)));
     }
 

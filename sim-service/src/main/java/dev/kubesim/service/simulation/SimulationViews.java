@@ -34,7 +34,7 @@ final class SimulationViews {
                 .state(head.failure() == null ? state : SimulationState.FAILED)
                 .failure(head.failure())
                 .scenario(assignment == null ? null : assignment.scenario())
-                .graded(assignment != null)
+                .graded(assignment != null && assignment.isGraded())
                 .className(simulation.className())
                 .timeline(head.moment().timeline())
                 .clock(clock(simulation, head))

@@ -79,7 +79,7 @@ public class Simulations {
 
     /** @param variables see {@link NewSimulation} */
     public Mono<SimulationView> create(
-            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, @Nullable JsonObject variables) {
+            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, JsonObject variables) {
         String tenant = simulation.key().tenant();
         return storage.requireRoomInTenant(tenant, state == null ? 0 : state.size())
                 .flatMap(quota -> sessions.whileCreating(

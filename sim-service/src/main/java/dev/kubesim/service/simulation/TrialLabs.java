@@ -65,7 +65,7 @@ class TrialLabs {
         SimulationRecord lab = source.simulation();
         SimulationRecord trial = SimulationRecord.of(lab.key().tenant(), nameFor(lab.key()), lab.settings())
                 .changed(lab.owner(), Map.of(LABEL, lab.key().name()), TTL_SECONDS)
-                .assigned(lab.assignment())
+                .assigned(requireNonNull(lab.assignment()).ungraded())
                 .withLinksSince(lab.linksSinceMillis());
         return errands.run(source.line(), cancellation -> {
             Bytes state = source.waitFor(new TakeCopy(objective)).state();
@@ -75,7 +75,7 @@ class TrialLabs {
             }
             removeTrialOf(lab.key());
             return requireNonNull(simulations
-                    .create(trial, ClockSetting.DEFAULT.changed(ClockMode.ON_DEMAND, null), state, null)
+                    .create(trial, ClockSetting.DEFAULT.changed(ClockMode.ON_DEMAND, null), state)
                     .block());
         });
     }

@@ -1,5 +1,8 @@
 package dev.kubesim.service.regrade;
 
+import java.time.Duration;
+import java.time.Instant;
+import dev.kubesim.service.testing.OnBothDatabases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A mended check changes the marks that it should, and no others; and an attempt can be stepped through. */
+@OnBothDatabases
 final class RegradeTest {
     private static final String WEEK = "/classes/c/assignments/week";
 
@@ -190,6 +194,25 @@ final class RegradeTest {
         Regrades.apply(instructor, WEEK, second);
         TestLab ann = start("ann");
         assertThat(ann.run(flag(ann, "True") + "; progress")).contains("10 of 30");
+    }
+
+    @Test
+    void pointsThatARegradeGivesDoNotMakeAnAttemptLate() {
+        open("practice");
+        Instant due = TestService.CLOCK.instant().plus(Duration.ofHours(1));
+        JsonObject rules = JsonObject.of("name", "week", "dueAt", due.toString(), "latePercentPerDay", 50);
+        instructor.send("PATCH", "/classes/c", JsonObject.of("assignments", List.of(rules))).expect(200);
+        TestLab ann = start("ann");
+        ann.run(flag(ann, "True"));
+        try {
+            TestService.CLOCK.advance(Duration.ofHours(2));
+            ann.run("kubectl get configmaps");
+            store(MENDED);
+            Regrades.apply(instructor, WEEK, Regrades.preview(instructor, WEEK));
+            assertThat(grades().get(0)).isEqualTo(10);
+        } finally {
+            TestService.CLOCK.reset();
+        }
     }
 
     @Test

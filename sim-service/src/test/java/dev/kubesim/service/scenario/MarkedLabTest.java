@@ -91,6 +91,8 @@ final class MarkedLabTest {
         assertThat(trial.run("kubectl get nodes; progress; ps ax"))
                 .contains("NotReady", "ungraded", "One node is all of web.")
                 .doesNotContain("sleep 59");
+        assertThat(trial.get("").bool("graded", true)).isFalse();
+        assertThat(sam.get("/scenarios").expect(200).objects("items")).hasSize(1);
         sam.get(trial.path("/chaos")).expect(403);
         trial.post("/submit").expect(404);
         assertThat(lab.run("kubectl get nodes")).doesNotContain("NotReady");
@@ -147,6 +149,7 @@ final class MarkedLabTest {
             assertThat(lab.get("/progress").integer("score")).isZero();
             tab.type("submit\ry\r").untilShown("score is 10 of 30.");
         }
+        lab.post("/trials", "objective", "serve").expect(201);
         crash();
         lab.run("kubectl delete deployment web");
         lab.post("/answers", "objective", "why", "answer", "because").expect(409);
