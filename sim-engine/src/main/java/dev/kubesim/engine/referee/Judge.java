@@ -1,6 +1,5 @@
 package dev.kubesim.engine.referee;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.cluster.ScenarioInput;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Turns verdicts into a ledger and a progress. It only reads the lab. */
 final class Judge {
@@ -74,7 +74,8 @@ final class Judge {
      * @param offersTrials whether to keep the copies in which its checks failed
      */
     void conclude(Judge ofCopy, boolean offersTrials) {
-        boolean anyFailed = ofCopy.progress.objectives().stream().anyMatch(entry -> entry.trial() == Progress.Trial.FAILED);
+        boolean anyFailed =
+                ofCopy.progress.objectives().stream().anyMatch(entry -> entry.trial() == Progress.Trial.FAILED);
         lastTrials = offersTrials && anyFailed ? ofCopy.checks.trials() : null;
         ledger = ofCopy.ledger.submitted();
         Progress last = ofCopy.progress;
@@ -84,7 +85,9 @@ final class Judge {
     }
 
     Optional<JudgedLab> failedCopy(Scenario.Objective objective) {
-        return objective.checks().stream().flatMap(check -> offered().failedCopy(check).stream()).findFirst();
+        return objective.checks().stream()
+                .flatMap(check -> offered().failedCopy(check).stream())
+                .findFirst();
     }
 
     private Trials offered() {
@@ -182,8 +185,16 @@ final class Judge {
                 .filter(entry -> progress.isSubmitted() && ledger.statusOf(objective) == Progress.Status.OPEN)
                 .map(Progress.Entry::missing)
                 .orElse("");
-        boolean hasCopy = lastTrials != null && !missing.isEmpty() && progress.entry(objective.id()).orElseThrow().trial() == Progress.Trial.FAILED;
-        return Progress.Entry.of(objective, ledger, missing, null, ImmutableMap.of(), hasCopy ? Progress.Trial.FAILED : Progress.Trial.NONE);
+        boolean hasCopy = lastTrials != null
+                && !missing.isEmpty()
+                && progress.entry(objective.id()).orElseThrow().trial() == Progress.Trial.FAILED;
+        return Progress.Entry.of(
+                objective,
+                ledger,
+                missing,
+                null,
+                ImmutableMap.of(),
+                hasCopy ? Progress.Trial.FAILED : Progress.Trial.NONE);
     }
 
     private Progress.Entry judge(Scenario.Objective objective, Set<String> reached) {

@@ -67,10 +67,12 @@ public final class Referee {
     private boolean isExam;
     private boolean clockPassesTrials;
     private boolean onlyWatches;
-    private boolean isChangedByHand;
     private boolean isChangedSinceReview;
     private int reviewsAmidLines;
     private long reviewAtMillis;
+
+    /** When a person last changed something that has not been reviewed. It matters only within that instant. */
+    private long changedByHandMillis = -1;
 
     /** @param scenario gets the ledger's variables, if it has any */
     public Referee(JudgedLab simulation, Scenario scenario, Ledger ledger, Host host) {
@@ -262,11 +264,11 @@ public final class Referee {
     private void noteChange(String topic) {
         if (topic.equals(Expression.COMMAND_END)) {
             // What a command has waited for, as a drain does for its last Pod's end, is its doing too.
-            isChangedByHand |= isChangedSinceReview;
+            changedByHandMillis = isChangedSinceReview ? simulation.nowMillis() : changedByHandMillis;
             return;
         }
         isChangedSinceReview = true;
-        isChangedByHand |= topic.equals(Expression.WRITE_BY_HAND);
+        changedByHandMillis = topic.equals(Expression.WRITE_BY_HAND) ? simulation.nowMillis() : changedByHandMillis;
         reviewBy(checks.noteChange(topic));
         if (stage.hintWantedFor().isPresent() || topic.equals(Expression.ATTENTION)) {
             reviewBy(simulation.nowMillis());
@@ -278,7 +280,8 @@ public final class Referee {
         return closing != null
                 || (reviewAtMillis <= simulation.nowMillis()
                         && (!isAmidLine()
-                                || (isChangedByHand && simulation.backstage().isAtRest())));
+                                || (changedByHandMillis == simulation.nowMillis()
+                                        && simulation.backstage().isAtRest())));
     }
 
     private boolean isAmidLine() {
@@ -295,7 +298,7 @@ public final class Referee {
         }
         boolean isAmidLine = isAmidLine();
         if (isAmidLine && reviewsAmidLines >= MAX_REVIEWS_AMID_LINES) {
-            isChangedByHand = false;
+            changedByHandMillis = -1;
             judge.judgeOnlyConstraints();
             publish();
             return 1;
@@ -309,7 +312,7 @@ public final class Referee {
 
     /** One amid a line leaves the rest to the one at the end of the instant. */
     private void review(boolean isAmidLine) {
-        isChangedByHand = false;
+        changedByHandMillis = -1;
         isChangedSinceReview = false;
         reviewsAmidLines = isAmidLine ? reviewsAmidLines + 1 : 0;
         reviewAtMillis = isAmidLine ? reviewAtMillis : Long.MAX_VALUE;

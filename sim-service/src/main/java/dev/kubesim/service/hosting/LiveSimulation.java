@@ -1,6 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.scenario.Scenario;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -14,6 +13,7 @@ import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.referee.Referee;
+import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.service.budget.Lease;

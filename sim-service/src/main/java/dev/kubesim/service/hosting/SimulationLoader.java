@@ -1,6 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
@@ -17,6 +16,7 @@ import dev.kubesim.service.replay.EngineFailure;
 import dev.kubesim.service.replay.Lineage;
 import dev.kubesim.service.replay.Recorder;
 import dev.kubesim.service.replay.Replay;
+import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventStore;
 import dev.kubesim.service.storage.Head;
@@ -109,7 +109,10 @@ final class SimulationLoader {
                 null,
                 Optional.ofNullable(wanted.registration().simulation().assignment())
                         .filter(Assignment::isGraded)
-                        .map(assignment -> Standing.shownBy(assignment.hash(), Referee.progressIn(simulation).orElseThrow(), wanted.variables())));
+                        .map(assignment -> Standing.shownBy(
+                                assignment.hash(),
+                                Referee.progressIn(simulation).orElseThrow(),
+                                wanted.variables())));
         lab.followQuota();
         lab.followScenario();
         if (state != null && !lab.recorder().hasInputs()) {

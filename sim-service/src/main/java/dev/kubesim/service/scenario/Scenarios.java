@@ -153,7 +153,8 @@ public class Scenarios {
         Map<String, SimulationRecord> byName = new TreeMap<>();
         for (Catalogue.Entry entry :
                 catalogue.list(new Catalogue.Filter(student, null, null, Map.of()), "", Integer.MAX_VALUE)) {
-            Optional.ofNullable(entry.simulation().assignment()).filter(Assignment::isGraded)
+            Optional.ofNullable(entry.simulation().assignment())
+                    .filter(Assignment::isGraded)
                     .ifPresent(assignment -> byName.putIfAbsent(assignment.scenario(), entry.simulation()));
         }
         Page<String> page = Page.within(List.copyOf(byName.keySet()), after, limit, name -> name);

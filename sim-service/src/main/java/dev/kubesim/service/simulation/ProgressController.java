@@ -1,6 +1,5 @@
 package dev.kubesim.service.simulation;
 
-import dev.kubesim.service.storage.Assignment;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -19,6 +18,7 @@ import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.hosting.LiveSimulation;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.scenario.Scenarios;
+import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.supervision.HintOrder;
@@ -127,7 +127,9 @@ class ProgressController implements ProgressApi {
 
     private Mono<Session> open(String name, ServerWebExchange exchange) {
         return sessions.open(exchange, name)
-                .filter(session -> Optional.ofNullable(session.simulation().assignment()).filter(Assignment::isGraded).isPresent())
+                .filter(session -> Optional.ofNullable(session.simulation().assignment())
+                        .filter(Assignment::isGraded)
+                        .isPresent())
                 .switchIfEmpty(Mono.error(() -> ungraded(name)));
     }
 

@@ -1,18 +1,18 @@
 package dev.kubesim.service.regrade;
 
-import java.time.Duration;
-import java.time.Instant;
-import dev.kubesim.service.testing.OnBothDatabases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Eventually;
+import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.Regrades;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -201,7 +201,9 @@ final class RegradeTest {
         open("practice");
         Instant due = TestService.CLOCK.instant().plus(Duration.ofHours(1));
         JsonObject rules = JsonObject.of("name", "week", "dueAt", due.toString(), "latePercentPerDay", 50);
-        instructor.send("PATCH", "/classes/c", JsonObject.of("assignments", List.of(rules))).expect(200);
+        instructor
+                .send("PATCH", "/classes/c", JsonObject.of("assignments", List.of(rules)))
+                .expect(200);
         TestLab ann = start("ann");
         ann.run(flag(ann, "True"));
         try {
