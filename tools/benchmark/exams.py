@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from .figures import milliseconds
-from .service import Json, Service
+from .service import ANSWER_SECONDS, Json, Service
 from .work import names
 
 NOTICE_SECONDS = 3
@@ -26,7 +26,7 @@ class Exam:
 
     def start_at_once(self) -> list[float]:
         """For each student, the milliseconds from the signal until their lab has answered a first command."""
-        signal = threading.Barrier(len(self._tokens))
+        signal = threading.Barrier(len(self._tokens), timeout=ANSWER_SECONDS)
 
         def sit_down(token: str) -> float:
             self._service.call("GET", "/me/classes", token=token)

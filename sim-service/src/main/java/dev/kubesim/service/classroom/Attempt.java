@@ -2,7 +2,6 @@ package dev.kubesim.service.classroom;
 
 import com.google.common.math.LongMath;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.http.Times;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.Sitting;
@@ -43,7 +42,7 @@ public record Attempt(
     }
 
     boolean canGoOn() {
-        return hasLab && end != null && end.ending() == Ending.TIME_UP;
+        return hasLab && end != null && end.isByDeadline();
     }
 
     /** Work that nobody handed in is on time if it earned nothing after it was due, so looking at it again costs nothing. */

@@ -150,14 +150,21 @@ public final class Grade {
                         || attempts.stream().anyMatch(judged -> judged.attempt().end() == null));
     }
 
+    /** A score that was lost with its lab, before results were kept, is not 0. */
+    private boolean isUnknown() {
+        return counted != null && counted.standing() == null && !hasManualPoints();
+    }
+
+    private boolean hasManualPoints() {
+        return mark != null && (mark.score() != null || !mark.objectives().isEmpty());
+    }
+
     /** Whether it is part of the total so far. */
     boolean counts() {
         return assignment.outline().maxScore() > 0
+                && !isUnknown()
                 && (mark == null || !mark.isExcused())
-                && (schedule.hasOpened(nowMillis)
-                        || !attempts.isEmpty()
-                        || (mark != null
-                                && (mark.score() != null || !mark.objectives().isEmpty())));
+                && (schedule.hasOpened(nowMillis) || !attempts.isEmpty() || hasManualPoints());
     }
 
     private String status() {
@@ -189,10 +196,10 @@ public final class Grade {
         BigDecimal penalty = mark != null && mark.score() != null
                 ? BigDecimal.ZERO
                 : rounded(beforeLateness()).subtract(score());
-        return grade.with("score", score())
+        return grade.with("score", isUnknown() ? null : score())
                 .with("attempt", counted == null ? null : counted.attempt().number())
                 // The ids would tell a student what is to come.
-                .with("objectives", forStudent && attempts.isEmpty() ? null : points())
+                .with("objectives", isUnknown() || (forStudent && attempts.isEmpty()) ? null : points())
                 .with("latePenalty", penalty.signum() == 0 ? null : penalty)
                 .with("mark", mark == null ? null : mark.toJson())
                 .with("attempts", Lists.transform(attempts, Grade::toJson));

@@ -26,6 +26,10 @@ public record Sitting(
 
     /** When and how an attempt ended. */
     public record End(long millis, Ending ending) {
+        public boolean isByDeadline() {
+            return ending == Ending.TIME_UP || ending == Ending.LAB_FAILED;
+        }
+
         /** From a row of {@code attempt_course}. */
         public static @Nullable End in(ResultSet row) throws SQLException {
             String ending = row.getString("ending");
@@ -60,7 +64,7 @@ public record Sitting(
 
     /** Whether it has been given more time since its time ran out. */
     public boolean mayGoOn() {
-        return end != null && end.ending() == Ending.TIME_UP && hasTimeLeft(end.millis());
+        return end != null && end.isByDeadline() && hasTimeLeft(end.millis());
     }
 
     /** Releasing an exam shows nothing to one who is still sitting it. */

@@ -23,9 +23,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Attempts on real time. */
 @OnBothDatabases
@@ -195,6 +197,48 @@ final class DeadlineTest {
         term.instructor().delete(term.path("/assignments/week/extensions/sam")).expect(204);
         sam.post("/exec", "command", "true").expect(403);
         assertThat(term.grade("sam", "week").integer("score")).isEqualTo(20);
+    }
+
+    @Test
+    void aLabThatHasFailedKeepsItsScoreAndCanBeRestoredWithMoreTime() {
+        TestClass term = TestClass.create(SAM, assignment("quiz", "minutes", 30));
+        TestLab lab = term.start("sam", "quiz");
+        lab.run(FIRST);
+        lab.post("/snapshots", "name", "saved").expect(201);
+        TestService.hibernate(lab);
+        TestService.bean(JdbcClient.class)
+                .sql("UPDATE head SET failure = '\"broken\"' WHERE simulation_id = ?")
+                .param(TestService.keyOf(lab).id())
+                .update();
+
+        pass(ofHours(1));
+        JsonObject attempt = term.grade("sam", "quiz").objects("attempts").get(0);
+        assertThat(attempt.integer("score") + " " + attempt.string("ending")).isEqualTo("10 labFailed");
+
+        term.extend("sam", "quiz", "extraMinutes", 60).expect(200);
+        lab.post("/restore", "snapshot", "saved").expect(200);
+        lab.run(SECOND);
+        assertThat(lab.post("/submit").expect(200).integer("score")).isEqualTo(20);
+    }
+
+    @Test
+    void anAttemptThatStartsAmidAChangeHasTheChangedDeadline() {
+        List<String> students =
+                IntStream.range(0, 30).mapToObj(number -> "s" + number).toList();
+        TestClass term = TestClass.create(students, assignment("week", "closesAt", "2998-01-01T00:00:00Z"));
+
+        List<CompletableFuture<Client.Reply>> starts = students.stream()
+                .map(student -> term.student(student).sendAsync("POST", term.path("/assignments/week/attempts"), ""))
+                .toList();
+        starts.get(0).join();
+        term.change("week", "closesAt", "2999-01-01T00:00:00Z").expect(200);
+
+        starts.forEach(start -> start.join().expect(201));
+        assertThat(term.instructor().get(term.path("/grades")).expect(200).objects("items"))
+                .flatExtracting(row -> row.at("assignments", "week").objects("attempts"))
+                .extracting(attempt -> attempt.string("endsAt"))
+                .hasSize(30)
+                .containsOnly("2999-01-01T00:00:00Z");
     }
 
     @Test

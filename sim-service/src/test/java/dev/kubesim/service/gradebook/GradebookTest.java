@@ -16,13 +16,16 @@ import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
+import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 @OnBothDatabases
 final class GradebookTest {
@@ -100,6 +103,23 @@ final class GradebookTest {
         term.mark("sam", "two", "score", 20).expect(200);
 
         assertThat(term.row("sam").get("total").asText()).isEqualTo("83.33");
+    }
+
+    @Test
+    void aScoreThatAnEarlierReleaseLostWithItsLabIsBlankAndNotZero() {
+        TestClass term = TestClass.create(List.of("sam"), assignment("week"));
+        TestLab lab = term.start("sam", "week");
+        UUID id = TestService.keyOf(lab).id();
+        term.instructor().delete(lab.path("")).expect(204);
+        TestService.bean(JdbcClient.class)
+                .sql("DELETE FROM result WHERE simulation_id = ?")
+                .param(id)
+                .update();
+
+        assertThat(term.grade("sam", "week").has("score")).isFalse();
+        assertThat(term.row("sam").has("total")).isFalse();
+        assertThat(term.mark("sam", "week", "score", 15).expect(200).integer("score"))
+                .isEqualTo(15);
     }
 
     @Test
