@@ -104,6 +104,28 @@ final class ClassroomTest {
                 .hasSize(1);
     }
 
+    @Test
+    void eachAssignmentOfATermHasItsOwnProgressAndActions() {
+        List<JsonObject> weeks = List.of(
+                JsonObject.of("name", "one", "scenario", "maps"), JsonObject.of("name", "two", "scenario", "maps"));
+        JsonObject term = instructor
+                .post(
+                        "/classes",
+                        JsonObject.of("name", "term", "roster", "login,name\nsam,Sam Lee", "assignments", weeks))
+                .expect(201);
+        Client sam = instructor.as(term.objects("students").get(0).string("token"));
+        sam.post("/classes/term/assignments/one/attempts", "").expect(201);
+        Window window = chromium.open("/classes/term/progress/one", instructor);
+        window.click("Pause");
+        window.expectText(".grid tbody", "Paused");
+
+        window.find("select[aria-label=Assignment]").selectOption("two");
+        window.expectText(".grid tbody", "Not started");
+        window.click("Sam Lee");
+        window.expectText(".student", "have not begun");
+        window.expectAccessibleInBothThemes();
+    }
+
     private List<TestLab> labsOf(String... students) {
         return TestScenario.labsOf(
                 instructor,
