@@ -16,9 +16,9 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.classroom.Deadlines;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.Eventually;
 import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.Postgres;
+import dev.kubesim.service.testing.Regrades;
 import dev.kubesim.service.testing.Replica;
 import dev.kubesim.service.testing.TestClass;
 import dev.kubesim.service.testing.TestClock;
@@ -162,7 +162,7 @@ final class TermTest {
     }
 
     /** The last attempt counts, one student gets more time after the end, and then the check is mended. */
-    private void secondWeek(TestClass term, Replica service) throws IOException {
+    private void secondWeek(TestClass term, Replica service) {
         Map<String, Work> work = draw(students.subList(5, STUDENTS), true);
         work.replaceAll((subject, each) -> subject.compareTo("s110") < 0 ? each : submitted(each));
         play(term, "week-2", work);
@@ -183,20 +183,13 @@ final class TermTest {
         expected.put("s001", "week-2", 2150);
     }
 
-    private static void regrade(TestClass term) throws IOException {
+    private static void regrade(TestClass term) {
         Client instructor = term.instructor();
         instructor.send("PUT", "/scenarios/maps", Bytes.utf8(MENDED)).expect(200);
-        String regrades = term.path("/assignments/week-2/regrades");
-        String regrade = regrades + "/"
-                + instructor.post(regrades, JsonObject.EMPTY).expect(202).string("id");
-        Eventually.await(
-                "the preview is made",
-                () -> !instructor.get(regrade).expect(200).string("state").equals("previewing"));
-        assertThat(instructor.get(regrade).expect(200).integer("changed")).isPositive();
-        instructor.post(regrade + "/apply", "").expect(202);
-        Eventually.await(
-                "it is applied",
-                () -> !instructor.get(regrade).expect(200).string("state").equals("applying"));
+        String week = term.path("/assignments/week-2");
+        JsonObject preview = Regrades.preview(instructor, week);
+        assertThat(preview.integer("changed")).isPositive();
+        Regrades.apply(instructor, week, preview);
     }
 
     /** One student has extra time and uses it. Another has none, and comes back as late. */
