@@ -18,6 +18,7 @@ briefing: |
 setup: |
   kubectl cordon -l 'kubernetes.io/hostname!=${{ node }}'
   kubectl create deployment ${{ app }} --image=registry.example.com/web:1.0 --port=8080
+  kubectl patch deployment ${{ app }} -p 'spec: {strategy: {rollingUpdate: {maxUnavailable: 50%}}}'
   kubectl expose deployment ${{ app }} --port=80 --target-port=8080
   kubectl rollout status deployment/${{ app }}
   kubectl uncordon -l 'kubernetes.io/hostname!=${{ node }}'
@@ -71,12 +72,14 @@ objectives:
   - id: spread
     title: Make the spreading a rule
     description: >-
-      The rollout has finished, and every replica runs. If all are replaced while one node alone has room, some wait for
-      another. Whichever node dies next, the rest answer every request once Kubernetes has noticed.
+      No Pod of an older template is left. If all start while one node alone has room, some wait for another, however little
+      they request. Whichever node dies next, the rest answer every request once Kubernetes has noticed.
     requires: [recover]
     checks:
-      - cel: "'${{ app }}' in rolledOut"
-        missing: The Deployment's Pods are not all available and up to date.
+      - cel: >-
+          cel.bind(d, deployment['${{ app }}'],
+            d.status.observedGeneration == d.metadata.generation && d.status.updatedReplicas == d.status.replicas)
+        missing: Pods of an older template are still there. If a new one is Pending, its Events say why.
       - *apart
       - *answered
       - survive:
@@ -91,7 +94,11 @@ objectives:
                     "labelSelector": {"matchExpressions": [{"key": "fills", "operator": "DoesNotExist"}]}}]}}}}' || exit
             done
             kubectl uncordon $EACH
+            kubectl get deployment ${{ app }} -o json | jq '{apiVersion, kind, metadata: {name: .metadata.name}, spec}
+              | del(.spec.paused, .spec.template.spec.resources, .spec.template.spec.containers[].resources)' > again.json
+            kubectl delete deployment ${{ app }}
             kubectl delete pods -l '!fills' --force
+            kubectl create -f again.json
             sleep 5
             kubectl delete pods -l fills --force
           until: *serves
@@ -120,7 +127,7 @@ objectives:
       - name: anti-affinity
         script: |
           kubectl patch deployment ${{ app }} -p '
-            spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}, template: {spec: {affinity: {podAntiAffinity: {
+            spec: {template: {spec: {affinity: {podAntiAffinity: {
               requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname,
                 labelSelector: {matchExpressions: [{key: app, operator: In, values: [${{ app }}]}]}}]}}}}}'
     wrong:
@@ -132,6 +139,9 @@ objectives:
           kubectl cordon $(kubectl get nodes -o name | grep -v ${{ node }} | tail -n 2)
           kubectl patch deployment ${{ app }} -p 'spec: {template: {spec: {affinity: {podAntiAffinity: {}}}}}'
           kubectl rollout restart deployment ${{ app }}
+      - name: requests too large for three on a node
+        script: |
+          kubectl set resources deployment ${{ app }} --requests=cpu=1500m
       - name: a preference
         script: |
           kubectl patch deployment ${{ app }} -p '

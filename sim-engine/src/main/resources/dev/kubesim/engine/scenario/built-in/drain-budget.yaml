@@ -27,22 +27,31 @@ constraints:
         c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs).size() >= ${{ promise.pods }}
     cost: 10
     message: payments has had fewer than ${{ promise.pods }} ready replicas.
+  - id: guarded
+    title: Once the node is back, a budget goes on guarding the promise
+    afterObjective: return
+    graceSeconds: 20
+    cel: &guarded >-
+      poddisruptionbudgets.exists(b, b.metadata.namespace == 'default' && b.status.desiredHealthy >= ${{ promise.pods }}
+        && podsOf.poddisruptionbudget[b.metadata.name].exists(p, p in podsOf.deployment.payments))
+    cost: 5
+    message: The promise has been left without a budget.
 objectives:
   - id: drain
     title: Empty ${{ node }} and keep the promise
-    description: The node is cordoned and has no Pods. A budget demands as many healthy Pods of payments as were promised.
+    description: The node is cordoned and has no Pods but a DaemonSet's. A budget demands the promised number of healthy Pods.
     checks:
       - cel: node['${{ node }}'].spec.unschedulable
         missing: ${{ node }} is not cordoned.
-      - cel: "!pods.exists(p, has(p.spec.nodeName) && p.spec.nodeName == '${{ node }}')"
+      - cel: >-
+          pods.filter(p, has(p.spec.nodeName) && p.spec.nodeName == '${{ node }}')
+            .all(p, p.metadata.ownerReferences.exists(owner, owner.kind == 'DaemonSet'))
         missing: There are still Pods on ${{ node }}.
       - &ready
         cel: *kept
         missing: payments does not have ${{ promise.pods }} ready replicas.
       - &budget
-        cel: >-
-          poddisruptionbudgets.exists(b, b.metadata.namespace == 'default' && b.status.desiredHealthy >= ${{ promise.pods }}
-            && podsOf.poddisruptionbudget[b.metadata.name].exists(p, p in podsOf.deployment.payments))
+        cel: *guarded
         missing: No budget demands ${{ promise.pods }} healthy Pods of payments.
     hints:
       - text: "`kubectl get pdb` shows how many disruptions are allowed. Why is it none?"
@@ -112,6 +121,8 @@ objectives:
     wrong:
       - name: a taint for the cordon
         script: kubectl taint node ${{ node }} kernel=old:NoSchedule; kubectl uncordon ${{ node }}
+      - name: the budget deleted afterwards
+        script: kubectl uncordon ${{ node }}; sleep 10; kubectl delete pdb payments; sleep 30
       - name: the node deleted
         script: kubectl delete node ${{ node }}
       - name: a budget that selects nothing

@@ -79,9 +79,9 @@ objectives:
             && serving['web:80'].all(c, c.workload == 'deployment/web' && 'nginx' in c.programs)
         missing: The Service does not lead to all of web's Pods and only to them. nginx listens on port 80.
       - cel: >-
-          service.web.spec.selector.all(key, key == 'pod-template-hash'
-            || deployment.web.spec.template.metadata.labels[key] == service.web.spec.selector[key])
-        missing: The Service would not select the Deployment's next Pod.
+          service.web.spec.selector.all(key,
+            deployment.web.spec.template.metadata.labels[key] == service.web.spec.selector[key])
+        missing: The Service would not select the Deployment's later Pods. Select by the labels of its template alone.
     hints:
       - text: "`kubectl expose --help` shows how to make a Service with the Deployment's own selector."
         cost: 1
@@ -94,6 +94,9 @@ objectives:
     wrong:
       - name: a target port that nothing listens on
         script: kubectl expose deployment web --port=80 --target-port=8080
+      - name: one Pod's labels, with its template's hash
+        script: |
+          kubectl expose $(kubectl get pods -o name | head -n 1) --name=web --port=80
       - name: UDP
         script: kubectl expose deployment web --port=80 --protocol=UDP
       - name: another Pod behind it

@@ -74,13 +74,17 @@ objectives:
           kubectl uncordon ${{ node }}
   - id: attract
     title: Run trainer on the GPU node only
-    description: Both Pods run there, as would any that replace them, and none would run elsewhere. The node stays reserved.
+    description: Both Pods run there for good, as would any that replace them, and none would run elsewhere. The node stays reserved.
     requires: [reserve]
     checks:
       - cel: &trains >-
           running['deployment/trainer'].all(c, c.node == '${{ node }}') && running['deployment/trainer'].filter(c,
             c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs).size() >= 2
         missing: trainer does not run in two ready Pods, both on ${{ node }}.
+      - cel: >-
+          node['${{ node }}'].spec.taints.all(taint, taint.effect != 'NoExecute' || podsOf.deployment.trainer.all(p,
+            !p.spec.tolerations.exists(t, has(t.tolerationSeconds) && (!has(t.key) || t.key == taint.key))))
+        missing: trainer tolerates the taint only for a while, and will be evicted.
       - *tainted
       - *open
       - *moved
@@ -91,7 +95,7 @@ objectives:
           always:
             - cel: podsOf.deployment.trainer.all(p, !has(p.spec.nodeName) || p.spec.nodeName == '${{ node }}')
         missing: Without ${{ node }}, trainer would run on a node that has no GPU.
-      - survive: {seconds: 60, script: kubectl delete pods --all --wait=false, until: *trains, then: [{cel: *trains}]}
+      - survive: {seconds: 60, script: kubectl delete pods --all --force, until: *trains, then: [{cel: *trains}]}
         missing: Pods that replace these would not run on ${{ node }}.
       - *kept
     hints:
@@ -123,6 +127,11 @@ objectives:
             spec: {template: {spec: {tolerations: [{operator: Exists}], affinity: {nodeAffinity: {
               preferredDuringSchedulingIgnoredDuringExecution: [
                 {weight: 100, preference: {matchExpressions: [{key: accelerator, operator: Exists}]}}]}}}}}'
+      - name: a toleration that runs out
+        script: |
+          kubectl patch deployment trainer -p '
+            spec: {template: {spec: {nodeSelector: {accelerator: ${{ card }}},
+              tolerations: [{key: dedicated, operator: Exists, effect: NoExecute, tolerationSeconds: 600}]}}}'
       - name: the taint taken off again
         script: |
           kubectl taint node ${{ node }} dedicated-

@@ -33,7 +33,7 @@ traffic:
 objectives:
   - id: endpoints
     title: Give the Service its endpoints
-    description: The Service selects all the Pods of `catalog`, at least three, and no others.
+    description: The Service selects all the Pods of `catalog`, at least three, and no others. It would after the next release too.
     checks:
       - &preview
         cel: running['deployment/preview'].exists(c, c.ready && c.version == '2.0' && 'app' in c.programs)
@@ -47,6 +47,9 @@ objectives:
           health.catalog.endpoints >= 3 && running['deployment/catalog'].size() >= 3 && 'preview' in rolledOut
             && podsOf.service.catalog.map(p, p.metadata.uid) == podsOf.deployment.catalog.map(p, p.metadata.uid)
         missing: The Service does not select all of catalog's Pods and only them.
+      - &lasting
+        cel: "!('pod-template-hash' in service.catalog.spec.selector)"
+        missing: The Service would lose its Pods at the next release, which has another pod-template-hash.
       - survive: {seconds: 90, script: kubectl delete pods --all --wait=false, until: *selects, then: [{cel: *selects}]}
         missing: The Service has the right Pods now, but would not once they are replaced.
     hints:
@@ -67,6 +70,10 @@ objectives:
         script: kubectl delete deployment preview; kubectl set selector service catalog team=shop
       - name: a label that only today's Pods have
         script: kubectl label pods -l app=catalog track=live; kubectl set selector service catalog track=live
+      - name: the hash of today's template
+        script: |
+          hash=$(kubectl get pods -l app=catalog -o jsonpath='{.items[0].metadata.labels.pod-template-hash}')
+          kubectl set selector service catalog pod-template-hash=$hash
       - name: other Pods with the Service's labels
         script: for n in 1 2 3; do kubectl run other-$n --image=nginx:1.27 --labels=${{ selector }}; done
   - id: answer
@@ -84,6 +91,7 @@ objectives:
             && serving['catalog:80'].all(c, c.workload == 'deployment/catalog'
               && c.image == 'registry.example.com/catalog' && c.version == '1.0' && 'app' in c.programs)
         missing: It is not catalog's own program, in all three Pods, that answers.
+      - *lasting
       - survive:
           seconds: 90
           script: kubectl delete pods --all --wait=false; sleep 2

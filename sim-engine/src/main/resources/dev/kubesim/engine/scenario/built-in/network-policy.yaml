@@ -57,7 +57,10 @@ objectives:
               && podsOf.networkpolicy[policy.metadata.name].exists(p, p in podsOf.deployment.cache))
             .all(policy, policy.spec.ingress
               .filter(rule, !has(rule.ports) || rule.ports.exists(p, p.protocol == 'TCP' && (!has(p.port)
-                || type(p.port) == string || p.port == 6379 || p.port < 6379 && has(p.endPort) && p.endPort >= 6379)))
+                || (type(p.port) == string
+                  ? podsOf.deployment.cache.exists(cache, cache.spec.containers.exists(c,
+                      has(c.ports) && c.ports.exists(own, has(own.name) && own.name == p.port)))
+                  : p.port <= 6379 && (has(p.endPort) ? p.endPort : p.port) >= 6379))))
               .all(rule, rule.from.all(peer,
                 ([[peer.podSelector, podsOf.deployment['${{ client }}'][0].metadata.labels]]
                   + (has(peer.namespaceSelector) ? [[peer.namespaceSelector, ns['default'].metadata.labels]] : []))
@@ -81,9 +84,11 @@ objectives:
             kubectl create namespace n${{ stranger }}
             start twin -n n${{ stranger }} --labels=$(like ${{ client }} '.key + "=" + .value')
             start stranger --labels=$(like ${{ public }} '.key + "=n${{ stranger }}"'),pod-template-hash=n${{ stranger }}
-            for namespace in default n${{ stranger }}; do
-              kubectl wait --for=condition=Ready pods --all -n $namespace --timeout=60s || fail "New Pods would not start."
+            for name in cache ${{ client }} ${{ public }}; do
+              kubectl rollout status deployment/$name --timeout=60s || fail "A new Pod of $name would not start."
             done
+            kubectl wait --for=condition=Ready pod/stranger && kubectl wait --for=condition=Ready pod/twin -n n${{ stranger }} ||
+              fail "New Pods would not start."
             sleep 1
             work "would not, once the Pods are replaced,"
             address=$(kubectl get endpointslices -l kubernetes.io/service-name=cache -o jsonpath='{.items[0].endpoints[0].addresses[0]}')

@@ -115,6 +115,15 @@ objectives:
             c.workload == 'deployment/booking' && c.image == 'registry.example.com/booking' && 'app' in c.programs
               && c.cpuRequest >= 500)
         missing: booking must keep its program, three replicas and its CPU request, and serve the customers itself.
+      # No trial can guess every label, so a policy that opens Pods must ask for one of booking's, and take no other.
+      - &narrow
+        cel: >-
+          cel.bind(labels, deployment.booking.spec.template.metadata.labels,
+            networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress))
+              .map(policy, policy.spec.podSelector)
+              .all(selector, labels.exists(key, selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
+                e.key == key && (e.operator == 'Exists' || e.operator == 'In' && e.values == [labels[key]])))))
+        missing: A policy opens more than the Pods that booking's template makes.
       - &closed
         survive:
           seconds: 60
@@ -126,6 +135,7 @@ objectives:
               "nodeName": "'$node'", "containers": [{"name": "'$1'", "ports": [{"name": "http", "containerPort": ${{ port }}}]}]}}' --override-type=strategic; }
             reached() { nc -z -w 1 $(kubectl get pod $1 -o jsonpath='{.status.podIP}') ${{ port }}; }
             node=$(kubectl get nodes -o name | cut -d / -f 2 | grep -vx ${{ node }} | head -n 1)
+            kubectl delete resourcequotas,limitranges --all
             start next-booking $labels
             start not-booking app=other-${{ port }}
             kubectl wait --for=condition=Ready pod/next-booking pod/not-booking --timeout=40s || fail "New Pods would not start."
@@ -236,6 +246,7 @@ objectives:
             c.image == 'registry.example.com/web' && 'app' in c.programs && c.cpuRequest >= 500).size() >= 8
         missing: Fewer than eight Pods of the batch run as they were written.
       - *policy
+      - *narrow
       - *closed
       - *replaced
     hints:

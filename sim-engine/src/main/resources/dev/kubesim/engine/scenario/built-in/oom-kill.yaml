@@ -38,6 +38,9 @@ objectives:
           running['deployment/thumbnails'].exists(c,
             c.ready && c.image == 'registry.example.com/thumbnails' && 'app' in c.programs)
         missing: The thumbnails program is not running.
+      - &current
+        cel: "'thumbnails' in rolledOut"
+        missing: The Deployment's Pods are not all available and up to date.
       - cel: &limited >-
           running['deployment/thumbnails'].all(c, c.memoryLimit > 0 && c.memoryLimit <= 1024 * 1024 * 1024)
         missing: The container needs a memory limit of at most 1Gi. A limit of 0 is no limit.
@@ -84,7 +87,7 @@ objectives:
       - question:
           text: How many mebibytes of memory does the running container use? Give a number within 10 of it.
           cel: >-
-            answer.matches('^[0-9]{3} ?([mM][iI][bB]?)?$')
+            answer.matches('^[0-9]{3} ?([mM][iI]?[bB]?)?$')
               && int(answer.substring(0, 3)) >= ${{ cache }} - 10 && int(answer.substring(0, 3)) <= ${{ cache }} + 10
           tries: 3
     hints:
@@ -110,6 +113,7 @@ objectives:
     requires: [survive]
     checks:
       - {cel: *runs, missing: The thumbnails program is not running.}
+      - *current
       - {cel: *limited, missing: The container needs a memory limit of at most 1Gi.}
       - cel: &reserved >-
           running['deployment/thumbnails'].all(c, !('app' in c.programs) || c.memoryRequest >= ${{ cache }} * 1024 * 1024)

@@ -23,7 +23,7 @@ briefing: |
   administrator. Anyone who steals its token now owns the cluster.
 
   All it does is get, list and watch ${{ reads.kind }} in `${{ team }}`. Let it do that and nothing more, beyond what every
-  account may do, and give nobody else that right. The ServiceAccount `deployer` in `ci` is meant to be an administrator,
+  account may do, and give nobody else any right. The ServiceAccount `deployer` in `ci` is meant to be an administrator,
   and must remain one. RBAC has no rules that deny, so you cannot take a part out of a grant: you remove it and make a
   smaller one.
 
@@ -41,8 +41,8 @@ constraints:
     title: Once its rights are narrow, the dashboard gets no others
     afterObjective: narrow
     cel: &narrow >-
-      grants['${{ team }}/dashboard'].all(g, g.namespace == '${{ team }}' && g.group == '${{ reads.group }}'
-        && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
+      !('${{ team }}/dashboard' in serviceaccount) || grants['${{ team }}/dashboard'].all(g, g.namespace == '${{ team }}'
+        && g.group == '${{ reads.group }}' && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
     cost: 10
     message: The dashboard has been given more than it needs again.
 objectives:
@@ -69,9 +69,16 @@ objectives:
         missing: It can do more than get, list and watch ${{ reads.kind }} in ${{ team }}.
       - name: Nobody else has gained
         points: 5
-        script: |
-          ! kubectl auth can-i list ${{ reads.resource }} -n ${{ team }} --as=system:serviceaccount:${{ team }}:default
-        missing: Other ServiceAccounts can read ${{ reads.kind }} in ${{ team }} too.
+        cel: >-
+          grants['${{ team }}/default'].size() == 0 && (rolebindings + clusterrolebindings).all(b, !has(b.subjects)
+            || b.subjects.map(s, s.kind != 'ServiceAccount' ? s.name
+                : 'system:serviceaccount:' + (has(s.namespace) ? s.namespace : b.metadata.namespace) + ':' + s.name)
+              .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer']
+                || (has(b.metadata.namespace) ? b.metadata.namespace + '/' + b.metadata.name in original.rolebinding
+                    : b.metadata.name in original.clusterrolebinding)
+                  && name.startsWith('system:')
+                  && (!name.startsWith('system:serviceaccount:') || name.startsWith('system:serviceaccount:kube-system:'))))
+        missing: Someone other than dashboard and deployer has been given rights.
     hints:
       - text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what. A ServiceAccount is also in groups."
         cost: 2
@@ -81,8 +88,6 @@ objectives:
       kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
       kubectl create rolebinding dashboard -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
       ${{ fault.mend }}
-    accepted:
-      - {cheat: also grant-* ci/serviceaccount/deployer, reason: "It is meant to be an administrator, so no grant adds to its rights."}
     alsoRight:
       - name: a ClusterRole with a RoleBinding
         script: |
@@ -127,6 +132,12 @@ objectives:
           ${{ fault.mend }}
           kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
           kubectl create rolebinding reader -n ${{ team }} --role=reader --group=system:serviceaccounts
+      - name: another account made administrator in its place
+        script: |
+          kubectl create clusterrolebinding other --clusterrole=cluster-admin --serviceaccount=${{ team }}:dashboard-2
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+          ${{ fault.mend }}
       - name: cluster-admin itself deleted
         script: |
           kubectl delete clusterrole cluster-admin

@@ -76,7 +76,7 @@ objectives:
       - &lasting
         cel: >-
           podsOf.statefulset.notes.filter(p, p.metadata.name in ['notes-0', 'notes-1']).all(p,
-            p.spec.volumes.exists(v, p.spec.containers[0].volumeMounts.exists(m, m.name == v.name && m.mountPath == '/data')
+            p.spec.volumes.exists(v, p.spec.containers[0].volumeMounts.exists(m, m.name == v.name && m.mountPath in ['/data', '/data/'])
               && cel.bind(claim, persistentvolumeclaim[v.persistentVolumeClaim.claimName],
                 !has(claim.metadata.deletionTimestamp) && claim.spec.volumeName in original.persistentvolume)))
         missing: A Pod's /data is not one of the volumes that were there when you came, or its claim is being deleted.
@@ -84,12 +84,12 @@ objectives:
         script: &notes |
           for pod in notes-0 notes-1; do
             claim=$(kubectl get pod $pod -o json | jq -r '
-              (.spec.containers[0].volumeMounts[] | select(.mountPath == "/data").name) as $name
+              (.spec.containers[0].volumeMounts[] | select(.mountPath == "/data" or .mountPath == "/data/").name) as $name
               | .spec.volumes[] | select(.name == $name).persistentVolumeClaim.claimName')
             volume=$(kubectl get pvc $claim -o jsonpath='{.spec.volumeName}')
             entry=$(echo ${{ seal }} $pod $volume | sha256sum | cut -c 1-16)
-            [ "$(kubectl exec $pod -- head -n 1 /data/notes.txt)" = "notes of $pod, entry $entry" ] && continue
-            echo "$pod does not have its own notes on its own old volume."
+            [ "$(kubectl exec $pod -- cat /data/notes.txt)" = "notes of $pod, entry $entry" ] && continue
+            echo "$pod does not have its own notes, unchanged, on its own old volume."
             exit 1
           done
       - survive:

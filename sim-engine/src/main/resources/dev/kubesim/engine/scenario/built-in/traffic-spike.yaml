@@ -56,7 +56,9 @@ objectives:
               && serving['shop:80'].all(c, cel.bind(millicores,
                 has(m.target.averageValue)
                   ? quantity(m.target.averageValue).asApproximateFloat() * 1000.0
-                  : double(m.target.averageUtilization * c.cpuRequest) / 100.0,
+                  : double(m.target.averageUtilization * running['deployment/shop']
+                      .filter(other, other.pod == c.pod && (!has(m.container) || other.name == m.container))
+                      .map(other, int(other.cpuRequest)).sum()) / 100.0,
                 millicores >= 0.97 * ${{ cpu.target }}.0 && millicores <= 1.03 * ${{ cpu.target }}.0))))
         missing: The autoscaler's target does not come to ${{ cpu.target }}m of CPU for each Pod.
     hints:

@@ -78,11 +78,13 @@ objectives:
         missing: The Service is not answered by the image's own program in both Pods.
       - survive:
           seconds: 120
-          script: kubectl rollout resume deployment/search; kubectl set env deployment/search INDEX_SECONDS=3600
+          script: |
+            kubectl patch deployment search -p 'spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}}'
+            kubectl set env deployment/search INDEX_SECONDS=3600
           always:
             - cel: "!serving['search:80'].exists(c, 'INDEX_SECONDS' in c.env && c.env.INDEX_SECONDS == '3600')"
           then:
-            - cel: podsOf.deployment.search.exists(p, p.spec.containers.exists(c, c.env.exists(e, e.value == '3600')))
+            - cel: running['deployment/search'].exists(c, c.env.INDEX_SECONDS == '3600')
         missing: A Pod whose index is slow to load would get traffic before it can serve it.
       - survive:
           seconds: 90
