@@ -106,7 +106,7 @@ export class RegradeReport {
         ${constraints.map((each) => html`<p>The cost of ${each.id}: ${each.before} → ${each.after}</p>`)}
       </td>
       <td class="name">
-        ${method === "none" ? badge("warn", METHODS.none) : METHODS[method]}${reason ? html`<small>${reason}</small>` : nothing}
+        ${method === "none" ? badge("warn", METHODS.none) : METHODS[method]}${reason ? html`<small>Not replayed, since ${reason}</small>` : nothing}
       </td>
     </tr>`;
   }

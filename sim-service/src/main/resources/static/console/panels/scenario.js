@@ -6,6 +6,9 @@ import { markdown } from "../ui/markdown.js";
 import { loading, progressBar } from "../ui/parts.js";
 import { objectiveItem } from "./objective.js";
 
+const NOTES = { underWay: "Submit when you are done.", over: "Handed in." };
+const EXAM_NOTES = { underWay: "No score or hints are shown.", over: "Handed in. The marks are not released yet." };
+
 /** The briefing, the objectives, the constraints and the score. @implements {Panel} */
 export class ScenarioPanel {
   #lab;
@@ -52,15 +55,7 @@ export class ScenarioPanel {
     const submit = html`<button class="small ${complete ? "primary" : ""}" @click=${() => submitDialog(lab, progress)}>
       Submit…
     </button>`;
-    const note = lab.isOver
-      ? withheld
-        ? "Your instructor will release the marks."
-        : submitted
-          ? "Submitted."
-          : "Ended."
-      : withheld
-        ? "No score or hints are shown."
-        : "Submit when you have finished.";
+    const note = (withheld ? EXAM_NOTES : NOTES)[lab.isOver ? "over" : "underWay"];
     // Outside a class, submitting matters only to what is judged then.
     const asksToSubmit =
       lab.simulation?.attempt || submitted || objectives.some(({ judged }) => judged === "atSubmission");

@@ -62,7 +62,7 @@ export class ReplayPage {
       : loading();
     return html`<div class="lab">
       ${topBar(this.#identity, heading)}${connectionBanner(this.#poller)}
-      ${outline?.reason ? html`<div class="banner warn">${outline.reason}</div>` : nothing}
+      ${outline?.reason ? html`<div class="banner warn">This attempt cannot be replayed, since ${outline.reason}. This is its history, without output.</div>` : nothing}
       ${
         outline
           ? html`<main class="replay">

@@ -46,7 +46,7 @@ function stepOf(
   return html`<li value=${index} class=${side > 0 ? "ahead" : ""} aria-current=${side === 0 ? "step" : nothing}>
     <div class="row top">
       ${type === "command" ? html`<pre class="grow"><b>$ </b>${command}</pre>` : html`<p class="grow breaks">${command}</p>`}
-      ${role === "student" ? nothing : badge("warn", `by ${actor}`)}
+      ${role === "student" || role === "scenario" ? nothing : badge("warn", `by ${actor}`)}
       ${hasTerminals && terminal ? badge("quiet", `tab ${terminal}`) : nothing}
       ${exitCode ? badge("bad", `exit ${exitCode}`) : nothing}
       ${gain === 0 ? nothing : gain > 0 ? badge("good", `+${gain}`) : badge("bad", `−${-gain}`)}

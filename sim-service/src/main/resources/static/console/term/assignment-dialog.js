@@ -56,7 +56,7 @@ export async function assignmentDialog(sheet, old) {
     const working = old ? old.started - old.ended : 0;
     return html`<div class="fields">
         ${scenarioField(draw)}
-        ${field("Title", "title", { value: old?.title, placeholder: chosen?.title ?? old?.scenarioTitle, help: "As students see it." })}
+        ${field("Title", "title", { value: old?.title, placeholder: chosen?.title ?? old?.scenarioTitle, help: mode === "exam" ? "Without one, students see the name until they start." : "As students see it." })}
         ${old ? fixed("Name", old.name, "") : field("Name", "name", { value: start.name, required: true, help: "Lower-case letters, digits and hyphens." })}
       </div>
       <div role="status" class="gapless">${chosen ? unverified(chosen) : nothing}</div>

@@ -87,6 +87,7 @@ export class ShellTab {
     }
     if (this.#orphan) return this.#orphanBanner(this.#orphan);
     if (this.name !== "1" || this.#state.finished !== 0 || this.#state.running || this.#edit) return nothing;
+    if (this.#lab.isFrozen) return nothing;
     const { lead, command } = this.#lab.scenario ? SCENARIO_WELCOME : WELCOME;
     const run = () => {
       this.#socket.tell({ type: "run", line: command });

@@ -101,7 +101,32 @@ final class Transcriber implements Playthrough.Watcher {
 
     @Override
     public void saw(Recording.Deed deed, Playthrough.Position position) {
-        add(deed, position, byFirstStep.remove(deed.data().longInteger("startedStep", -1)));
+        long startedStep = deed.data().longInteger("startedStep", -1);
+        List<Step> caused = startedStep < 0 ? List.of() : takeVerdictsAfter(startedStep, position);
+        add(deed, position, byFirstStep.remove(startedStep));
+        caused.forEach(step -> add(step.deed(), position, null));
+    }
+
+    /** A command is told when it ends, which is after the points that it has won. A reader expects it before them. */
+    private List<Step> takeVerdictsAfter(long startedStep, Playthrough.Position end) {
+        int first = steps.size();
+        while (first > 0 && isVerdictAfter(steps.get(first - 1), startedStep, end.stretch())) {
+            first--;
+        }
+        List<Step> tail = steps.subList(first, steps.size());
+        List<Step> verdicts = List.copyOf(tail);
+        tail.clear();
+        scored = Math.min(scored, first);
+        return verdicts;
+    }
+
+    private static boolean isVerdictAfter(Step step, long startedStep, int stretch) {
+        Playthrough.Position position = step.position();
+        return step.deed().type() == EventType.SCENARIO
+                && !step.deed().data().string("kind").equals("message")
+                && position != null
+                && position.stretch() == stretch
+                && position.steps() >= startedStep;
     }
 
     private void add(Recording.Deed deed, Playthrough.Position position, @Nullable Printed printed) {

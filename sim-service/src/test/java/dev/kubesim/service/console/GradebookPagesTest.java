@@ -93,8 +93,10 @@ final class GradebookPagesTest {
         desk.click("Next error");
         assertThat(current).containsText("not found");
         assertThat(desk.find(".transcript")).not().containsText("scaled");
+        desk.press("ArrowRight");
+        assertThat(current).containsText("deployment.apps/web scaled");
+        assertThat(current).containsText("+4");
         desk.press("End");
-        desk.expectText(".transcript", "deployment.apps/web scaled");
         assertThat(pods).hasCount(4);
         pods.first().click();
         desk.expectText(".inspected pre", "nginx:1.27");
