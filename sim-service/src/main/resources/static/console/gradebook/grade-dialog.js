@@ -3,7 +3,6 @@ import { extensionDialog } from "../term/extension-dialog.js";
 import { costsOf, countedAttempt, shownScore } from "../term/grades.js";
 import { moment, timeBetween } from "../term/real-time.js";
 import { endingOf, extensionWords, nameOf, points } from "../term/wording.js";
-import { once } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialogs.js";
 import { freshName } from "../ui/format.js";
 import { classLink, labLink } from "../ui/links.js";
@@ -58,9 +57,9 @@ export async function gradeDialog(sheet, student, column, grade, { saved, next, 
     title: `${nameOf(student)}: ${column.title}`,
     confirm: "Save mark",
     style: "wide",
-    body: (draw) =>
+    body: (draw, perform) =>
       html`${summary(student, grade)}${extension(sheet, column.name, subject, draw)}
-      ${attempts(sheet.name, column, subject, grade)}${markFields(column, grade, mark)}${markHistory(history, column)}`,
+      ${attempts(sheet.name, column, subject, grade, perform)}${markFields(column, grade, mark)}${markHistory(history, column)}`,
     aside: () => (next ? html`<button type="button" @click=${saveAndGoOn}>Save, and next student</button>` : nothing),
     submit,
   });
@@ -94,8 +93,8 @@ function extension(sheet, name, subject, draw) {
   </p>`;
 }
 
-/** @param {string} className @param {Api.GradeColumn} column @param {string} subject @param {Api.Grade} grade */
-function attempts(className, { name: assignment, maxScore }, subject, grade) {
+/** @param {string} className @param {Api.GradeColumn} column @param {string} subject @param {Api.Grade} grade @param {import("../ui/dialogs.js").Perform} perform */
+function attempts(className, { name: assignment, maxScore }, subject, grade, perform) {
   if (grade.attempts.length === 0) return nothing;
   /** @param {Api.Attempt} attempt */
   async function openCopy({ number, simulation }) {
@@ -116,7 +115,7 @@ function attempts(className, { name: assignment, maxScore }, subject, grade) {
       <td>
         <div class="row end">
           <a class="button small" href=${classLink(className, "replay", assignment, subject, number)}>Replay</a>
-          ${endedAt ? html`<button type="button" class="small" @click=${once(() => openCopy(attempt))}>Open a copy</button>` : html`<a class="button small" href=${labLink(simulation)}>Open their lab</a>`}
+          ${endedAt ? html`<button type="button" class="small" @click=${perform(() => openCopy(attempt))}>Open a copy</button>` : html`<a class="button small" href=${labLink(simulation)}>Open their lab</a>`}
         </div>
       </td>
     </tr>`;

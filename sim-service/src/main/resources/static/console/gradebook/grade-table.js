@@ -3,13 +3,20 @@ import { guard, html, nothing, repeat } from "../ui/lit.js";
 import { redraw } from "../ui/screen.js";
 
 const ROWS_IN_A_PAGE = 10;
+/** Thousands of cells take a second to lay out, so rows are added as they come near the window. */
+const ROWS_AT_A_TIME = 50;
+const NEAR_PIXELS = 800;
 const COLLATOR = new Intl.Collator(undefined, { numeric: true });
+
+const BY_NAME = { id: "student", isDescending: false };
 
 /** @typedef {import("./columns.js").Column} Column */
 
 /** Students by columns, as a spreadsheet has them: one stop for Tab, and the arrows move within it. */
 export class GradeTable {
-  #order = { id: "student", isDescending: false };
+  #order = BY_NAME;
+  #drawnRows = ROWS_AT_A_TIME;
+  #allRows = 0;
   #open;
 
   /** @param {(subject: string, assignment: string) => unknown} open */
@@ -19,6 +26,7 @@ export class GradeTable {
 
   /** Those with no value come last either way. @param {Api.GradeRow[]} rows @param {Column[]} columns */
   sorted(rows, columns) {
+    if (!columns.some((each) => each.id === this.#order.id) && this.#order.id !== "student") this.#order = BY_NAME;
     const { id, isDescending } = this.#order;
     const sign = isDescending ? -1 : 1;
     const column = columns.find((each) => each.id === id);
@@ -31,14 +39,18 @@ export class GradeTable {
     });
   }
 
-  /** @param {Api.GradeRow[]} shown @param {Api.GradeRow[]} found those that the means are of @param {Column[]} columns */
-  view(shown, found, columns) {
-    return html`<div class="ledger">
+  /** @param {Api.GradeRow[]} found @param {Column[]} columns */
+  view(found, columns) {
+    this.#allRows = found.length;
+    this.#drawnRows = Math.max(ROWS_AT_A_TIME, Math.min(this.#drawnRows, found.length));
+    const shown = found.slice(0, this.#drawnRows);
+    return html`<div class="ledger" @scroll=${() => this.#drawMore()}>
       <table
         class="list"
         role="grid"
         aria-label="Grades"
         aria-readonly="true"
+        aria-rowcount=${found.length + 2}
         @keydown=${move}
         @focusin=${rove}
         @click=${(/** @type {Event} */ event) => this.#clicked(event)}
@@ -69,6 +81,15 @@ export class GradeTable {
   drawn() {
     const table = document.querySelector(".ledger table");
     if (!table?.querySelector("[tabindex='0']")) table?.querySelector("button")?.setAttribute("tabindex", "0");
+    this.#drawMore();
+  }
+
+  #drawMore() {
+    const box = document.querySelector(".ledger");
+    if (!box || this.#drawnRows >= this.#allRows) return;
+    if (box.scrollHeight - box.scrollTop - box.clientHeight > NEAR_PIXELS) return;
+    this.#drawnRows += ROWS_AT_A_TIME;
+    redraw();
   }
 
   /** @param {string} subject @param {string} assignment */
@@ -82,6 +103,8 @@ export class GradeTable {
     const isChosen = this.#order.id === id;
     const sort = () => {
       this.#order = { id, isDescending: isChosen && !this.#order.isDescending };
+      this.#drawnRows = ROWS_AT_A_TIME;
+      document.querySelector(".ledger")?.scrollTo({ top: 0 });
       redraw();
     };
     const direction = this.#order.isDescending ? "descending" : "ascending";

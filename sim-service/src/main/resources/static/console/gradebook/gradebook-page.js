@@ -2,11 +2,9 @@ import { download } from "../api/client.js";
 import { ClassSheet } from "../term/class-sheet.js";
 import { StudentSearch } from "../term/student-search.js";
 import { once } from "../ui/buttons.js";
-import { count } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { classLink } from "../ui/links.js";
-import { html, live, nothing } from "../ui/lit.js";
-import { cut } from "../ui/more.js";
+import { html, live } from "../ui/lit.js";
 import { attempt } from "../ui/notices.js";
 import { empty, valueOf } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
@@ -17,7 +15,6 @@ import { readGradebook } from "./gradebook.js";
 
 /** A large class's gradebook is megabytes, and whatever is done on this page shows at once. */
 const REFRESH_MILLIS = 30_000;
-const ROWS_SHOWN = 600;
 
 /** Every student's grades: the whole term's, or one assignment's in detail. @implements {Page} */
 export class GradebookPage {
@@ -106,7 +103,6 @@ export class GradebookPage {
       );
     }
     const found = this.#found();
-    const { shown, more } = cut("grades", found, ROWS_SHOWN, (rest) => count(rest.length, "more student"));
     const choices = this.#assignments.map(({ name, title }) => [name, `${name}: ${title}`]);
     return html`<div class="row toolbar">
         <select aria-label="Assignment" @change=${(/** @type {Event} */ event) => this.#choose(valueOf(event))}>
@@ -114,8 +110,7 @@ export class GradebookPage {
         </select>
         ${this.#search.view(found.length, this.#rows.length)}${signsKey()}
       </div>
-      ${this.#table.view(shown, found, this.#columns)}
-      ${more === nothing ? nothing : html`<div class="list-end">${more}</div>`}`;
+      ${this.#table.view(found, this.#columns)}`;
   }
 
   /**

@@ -95,7 +95,8 @@ function confirmStart(assignment, home) {
       ? `It closes on ${dayAndTime(closesAt)}, so you have ${lengthOf(untilClosing)} of the ${lengthOf(minutes)}.`
       : minutes && `You have ${lengthOf(minutes)} from now.`;
   const facts = [
-    time && `${time} The time runs on if you close the page, and at its end your work is handed in as it stands.`,
+    time &&
+      `${time} The time runs on if you pause the lab or close the page, and at its end your work is handed in as it stands.`,
     mode === "exam" &&
       "It is an exam: there are no hints, diagnosis or rewind, and you see no score until it is released.",
     attempts === 1 ? "It is your only attempt." : `It is attempt ${grade.attempts.length + 1} of ${attempts}.`,

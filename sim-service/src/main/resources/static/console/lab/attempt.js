@@ -77,6 +77,7 @@ export class AttemptClock {
         class="countdown ${left <= URGENT_SECONDS ? "bad" : "info"}"
         role="timer"
         aria-label="Time left"
+        title="Real time. Pausing the lab does not stop it."
       >
         ${icon("clock")}${digitsOf(left)} left
       </span>`;

@@ -3,16 +3,18 @@ import { Poller } from "../api/poller.js";
 import { Diagram } from "../diagram/diagram.js";
 import { counters } from "../lab/counters.js";
 import { nameOf } from "../term/wording.js";
-import { timeOfDay } from "../ui/format.js";
+import { identityOf, qualifiedName, timeOfDay } from "../ui/format.js";
 import { topBar } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
 import { classLink } from "../ui/links.js";
 import { html, live, nothing } from "../ui/lit.js";
+import { cut } from "../ui/more.js";
 import { badge, connectionBanner, empty, iconButton, loading, objectName, segments, valueOf } from "../ui/parts.js";
 import { Recording } from "./recording.js";
 import { gainAt, transcript } from "./transcript.js";
 
 const RETRY_MILLIS = 2000;
+const WORKLOADS_SHOWN = 6;
 
 /** An attempt, step by step: its terminal beside its cluster. @implements {Page} */
 export class ReplayPage {
@@ -150,8 +152,32 @@ export class ReplayPage {
       return html`<div class="cluster centered">${isStale ? loading() : refusal}</div>`;
     }
     return html`<section class="cluster" aria-label="Cluster at ${timeOfDay(moment.overview.now)}" aria-busy=${isStale}>
-      ${counters(moment.overview.counters)}${this.#diagram.view(moment.overview)}
+      ${counters(moment.overview.counters)}${this.#workloads(moment.overview)}${this.#diagram.view(moment.overview)}
     </section>`;
+  }
+
+  /** The diagram has no box for these, and they are what most work is about. @param {Api.Overview} overview */
+  #workloads({ workloads, autoscalers, budgets, ingresses }) {
+    const recording = this.#recording;
+    const objects = [
+      ...workloads.map((each) => ({ ...each, note: `${each.ready}/${each.desired}` })),
+      ...Object.entries({
+        HorizontalPodAutoscaler: autoscalers,
+        PodDisruptionBudget: budgets,
+        Ingress: ingresses,
+      }).flatMap(([kind, all]) => all.map(({ namespace, name }) => ({ kind, namespace, name, note: "" }))),
+    ];
+    const { shown, more } = cut("workloads", objects, WORKLOADS_SHOWN);
+    const chosen = recording.selection && identityOf(recording.selection);
+    return html`<div class="row wraps replay-workloads" role="group" aria-label="Workloads">
+      ${shown.map(
+        (each) =>
+          html`<button class="small" aria-pressed=${identityOf(each) === chosen} @click=${() => recording.select(each)}>
+            <span class="muted">${each.kind}</span> ${qualifiedName(each)} ${each.note}
+          </button>`,
+      )}
+      ${objects.length === 0 ? html`<span class="muted">No workloads</span>` : more}
+    </div>`;
   }
 
   #inspection() {
@@ -169,7 +195,7 @@ export class ReplayPage {
         ${isInspectable ? segments("View", aspects, aspect, (chosen) => recording.inspect(chosen)) : nothing}
         ${iconButton("close", "Close", () => recording.select())}
       </div>
-      ${isInspectable ? html`<pre tabindex="0">${moment.inspection ? found : ""}</pre>` : html`<p class="muted">A replay inspects nodes, Pods and Services.</p>`}
+      ${isInspectable ? html`<pre tabindex="0">${moment.inspection ? found : ""}</pre>` : html`<p class="muted">A replay inspects workloads, nodes, Pods and Services.</p>`}
     </section>`;
   }
 

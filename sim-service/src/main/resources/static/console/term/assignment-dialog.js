@@ -82,6 +82,9 @@ export async function assignmentDialog(sheet, old) {
       if (!old && sheet.assignments.some((each) => each.name === name)) {
         throw new Error(`The class already has an assignment named ${name}.`);
       }
+      if (Number(fields.latePercentPerDay) > 0 && !fields.dueAt) {
+        throw new Error("A late penalty needs a time under “Due”, after which work is late.");
+      }
       return sheet.change("PUT", ["assignments", name], {
         name,
         scenario,

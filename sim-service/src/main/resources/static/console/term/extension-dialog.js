@@ -1,4 +1,3 @@
-import { once } from "../ui/buttons.js";
 import { choiceField, numberField, openDialog, optionalNumber } from "../ui/dialogs.js";
 import { html, keyed, nothing } from "../ui/lit.js";
 import { deadlineFields, deadlinesOf } from "./deadline-fields.js";
@@ -38,7 +37,7 @@ export function extensionDialog(sheet, assignment, fixedSubject) {
       </div>`;
   }
 
-  const takeBack = once(() => sheet.change("DELETE", path()).then(() => dialog.close()));
+  const takeBack = () => sheet.change("DELETE", path()).then(() => dialog.close());
   const dialog = openDialog({
     title: `Extension of ${titleOf(assignment)}${fixedSubject ? ` for ${nameOf(sheet.person(fixedSubject))}` : ""}`,
     confirm: "Grant",
@@ -49,7 +48,8 @@ export function extensionDialog(sheet, assignment, fixedSubject) {
           What you leave empty stays as for the class. If their last attempt ran out of time and now has some, it goes
           on.
         </p>`,
-    aside: () => (existing() ? html`<button type="button" @click=${takeBack}>Take it back</button>` : nothing),
+    aside: (perform) =>
+      existing() ? html`<button type="button" @click=${perform(takeBack)}>Take it back</button>` : nothing,
     submit: (fields) => {
       const extension = {
         ...deadlinesOf(fields, existing()),

@@ -1,16 +1,18 @@
 import { html } from "../ui/lit.js";
 
 const MINUTE_MILLIS = 60_000;
+/** Within a term of today, a date needs no year. */
+const NEARBY_MILLIS = 150 * 24 * 60 * MINUTE_MILLIS;
 /** @type {Intl.DateTimeFormatOptions} */
 const DAY_AND_TIME = { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
 /** The page's words are English, so its dates are too, in the reader's own kind of English if they have one. */
 const LOCALE = navigator.languages.find((language) => language.startsWith("en")) ?? "en-GB";
-const THIS_YEAR = new Intl.DateTimeFormat(LOCALE, DAY_AND_TIME);
+const NEARBY = new Intl.DateTimeFormat(LOCALE, DAY_AND_TIME);
 const ANY_YEAR = new Intl.DateTimeFormat(LOCALE, { ...DAY_AND_TIME, year: "numeric" });
 const IN_FULL = new Intl.DateTimeFormat(LOCALE, { dateStyle: "full", timeStyle: "long" });
 
 /** Such as "Europe/Berlin". */
-export const TIME_ZONE = THIS_YEAR.resolvedOptions().timeZone.replaceAll("_", " ");
+export const TIME_ZONE = NEARBY.resolvedOptions().timeZone.replaceAll("_", " ");
 
 /** The service's time, by which deadlines fall. The reader's own clock may be wrong, or be set back. */
 export class ServiceClock {
@@ -42,7 +44,7 @@ export class ServiceClock {
 /** In the reader's time zone. @param {string} time */
 export function dayAndTime(time) {
   const date = new Date(time);
-  return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANY_YEAR).format(date);
+  return (Math.abs(date.getTime() - Date.now()) < NEARBY_MILLIS ? NEARBY : ANY_YEAR).format(date);
 }
 
 /** @param {string} time */

@@ -3,14 +3,16 @@ import { html, nothing, render } from "./lit.js";
 import { problem, valueOf } from "./parts.js";
 import { redraw } from "./screen.js";
 
+/** Makes the handler of one of a dialog's other buttons, so that a refusal is shown in the dialog. @typedef {(action: () => Promise<unknown>) => () => Promise<void>} Perform */
+
 /**
  * @typedef {object} Form
  * @property {string} title
- * @property {(draw: () => void) => View} body
+ * @property {(draw: () => void, perform: Perform) => View} body
  * @property {string} [confirm] the label of the button that submits; without it the dialog only informs
  * @property {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} [submit]
  * @property {"wide" | "danger"} [style]
- * @property {(draw: () => void) => unknown} [aside] other buttons, at the start of the last row
+ * @property {(perform: Perform) => unknown} [aside] other buttons, at the start of the last row
  */
 
 /** A modal form. A refusal is shown in it, and what was typed is kept. @param {Form} form */
@@ -19,32 +21,39 @@ export function openDialog(form) {
   let failure = "";
   let busy = false;
 
-  /** @param {SubmitEvent} event */
-  async function submit(event) {
-    event.preventDefault();
+  /** @type {Perform} */
+  const perform = (action) => async () => {
     if (busy) return;
-    const fields = fieldsOf(event);
     busy = true;
     draw();
     try {
-      await form.submit?.(fields, /** @type {HTMLFormElement} */ (event.target));
-      dialog.close();
+      await action();
     } catch (error) {
       failure = messageOf(error);
     }
     busy = false;
     draw();
     redraw();
+  };
+
+  /** @param {SubmitEvent} event */
+  function submit(event) {
+    event.preventDefault();
+    const fields = fieldsOf(event);
+    return perform(async () => {
+      await form.submit?.(fields, /** @type {HTMLFormElement} */ (event.target));
+      dialog.close();
+    })();
   }
 
   function draw() {
     render(
       html`<form @submit=${submit}>
         <h2>${form.title}</h2>
-        <div class="stack">${form.body(draw)}</div>
+        <div class="stack">${form.body(draw, perform)}</div>
         ${problem(failure)}
         <div class="row end">
-          ${form.aside ? html`<div class="row grow">${form.aside(draw)}</div>` : nothing}
+          ${form.aside ? html`<div class="row grow">${form.aside(perform)}</div>` : nothing}
           <button type="button" @click=${() => dialog.close()}>${form.confirm ? "Cancel" : "Close"}</button>
           ${form.confirm ? html`<button class=${form.style === "danger" ? "danger" : "primary"} aria-disabled=${busy}>${form.confirm}</button>` : nothing}
         </div>

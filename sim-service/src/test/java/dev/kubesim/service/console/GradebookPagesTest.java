@@ -9,6 +9,8 @@ import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -36,6 +38,10 @@ final class GradebookPagesTest {
         Window ada = chromium.open(link);
         ada.expectText(".assignments", "1 of 3 handed in");
         assertThat(ada.find("main button")).hasCount(0);
+        ada.follow("KubeSim");
+        ada.expectText("main .list", "k8s");
+        assertThat(ada.find("main button")).hasCount(0);
+        ada.follow("k8s");
         ada.follow("People");
         assertThat(ada.find(".people tbody tr")).hasCount(3);
         assertThat(ada.find("main button")).hasCount(0);
@@ -77,6 +83,28 @@ final class GradebookPagesTest {
     }
 
     @Test
+    void aLongGradebookIsSortedAndSearchedAsAWhole() {
+        List<String> more = IntStream.rangeClosed(1, 120)
+                .mapToObj(number -> "élève-" + number)
+                .toList();
+        course.instructor()
+                .post("/classes/k8s/students", JsonObject.of("students", more))
+                .expect(201);
+        course.instructor()
+                .send("PUT", "/classes/k8s/assignments/week-1/marks/sam", JsonObject.of("score", 3))
+                .expect(200);
+        Window desk = chromium.open("/classes/k8s/grades", course.instructor());
+        Locator names = desk.find(".ledger tbody th");
+        assertThat(names).hasCount(50);
+        desk.click("week-1");
+        assertThat(names.first()).hasText("sam");
+        names.last().scrollIntoViewIfNeeded();
+        assertThat(names).hasCount(100);
+        desk.find(".student-search").fill("ELEVE 119");
+        assertThat(names).hasText(new String[] {"élève-119"});
+    }
+
+    @Test
     void aReplayShowsThatACheckIsWrongAndARegradeMendsTheMark() {
         course.handIn(
                 "kim",
@@ -98,11 +126,12 @@ final class GradebookPagesTest {
         assertThat(current).containsText("+4");
         desk.press("End");
         assertThat(pods).hasCount(4);
-        pods.first().click();
-        desk.expectText(".inspected pre", "nginx:1.27");
+        desk.find(".replay-workloads button").click();
+        desk.expectText(".inspected pre", "4 desired");
         desk.expectAccessibleInBothThemes();
         desk.press("Home");
         assertThat(pods).hasCount(1);
+        desk.expectText(".inspected pre", "1 desired");
 
         Course.upload(course.instructor(), Course.SCENARIO.replace("== 3", ">= 3"));
         desk.follow("k8s");

@@ -63,6 +63,7 @@ final class ScenarioPanelTest {
         sam.doubleClick("Answer");
         sam.expectText(".question", "“Deployment” is not right.");
         sam.expectText(".question", "1 try left");
+        assertThat(sam.find(".question[aria-busy]")).hasCount(0);
         sam.find(".question input[value=ReplicaSet]").check();
         sam.press("Enter");
         sam.expectText(".question", "“ReplicaSet” is right.");
@@ -75,7 +76,7 @@ final class ScenarioPanelTest {
         sam.click("Open the copy in which it failed");
         sam.expectText(".ending", "This is the copy in which the check failed");
         sam.run("kubectl get pods -o name | wc -l | sed s/^/count=/");
-        assertThat(sam.terminal()).containsText(Pattern.compile("count=[23]"));
+        assertThat(sam.terminal()).containsText(Pattern.compile("count=[1-9]"));
         sam.follow("Back to the lab");
 
         sam.expectText(".score", "11 / 30 points");

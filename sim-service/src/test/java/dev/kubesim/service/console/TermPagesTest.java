@@ -118,6 +118,11 @@ final class TermPagesTest {
         desk.follow("Gradebook");
         desk.expectText("[data-subject=kim] .opens", "20");
         desk.expectText("[data-subject=sam]", "100%");
+        desk.find("[data-subject=kim] .opens button").click();
+        desk.click("Extension…");
+        desk.click("Take it back");
+        desk.expectText("dialog:has(.marking)", "No extension");
+        kim.expectText(".ending", "Time ran out");
     }
 
     @Test
