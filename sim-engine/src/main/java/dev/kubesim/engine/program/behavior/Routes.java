@@ -2,6 +2,8 @@ package dev.kubesim.engine.program.behavior;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.Files;
 import dev.kubesim.engine.apiserver.QueryString;
 import dev.kubesim.engine.kernel.Notices;
 import dev.kubesim.engine.kubectl.text.Cut;
@@ -11,6 +13,7 @@ import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.image.Behavior;
 import dev.kubesim.engine.node.image.Template;
+import dev.kubesim.engine.program.web.Wording;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
@@ -24,6 +27,12 @@ final class Routes {
     private static final Headers HTML = Headers.of("Content-Type", "text/html");
     private static final Headers TEXT = Headers.of("Content-Type", "text/plain");
 
+    private static final ImmutableMap<String, String> TYPES = ImmutableMap.copyOf(Splitter.on(' ')
+            .withKeyValueSeparator('=')
+            .split("css=text/css gif=image/gif htm=text/html html=text/html jpeg=image/jpeg jpg=image/jpeg"
+                    + " js=application/javascript png=image/png svg=image/svg+xml txt=text/plain"));
+
+    private static final String BUSYBOX_SERVER = "httpd";
     private static final String QUERY = "query.";
 
     private Routes() {}
@@ -84,7 +93,27 @@ final class Routes {
         if (inode == null || !files.permits(file, Inode.READ)) {
             return error(isFolder || inode != null ? 403 : 404);
         }
-        return reply(200, inode.content());
+        String type = TYPES.getOrDefault(Files.getFileExtension(file), "");
+        if (instance.progress().program.equals(BUSYBOX_SERVER)) {
+            return HttpReply.of(200, headersOfBusyBox(instance, inode, type), inode.content())
+                    .withSteady(true);
+        }
+        return type.isEmpty()
+                ? reply(200, inode.content())
+                : HttpReply.of(200, Headers.of("Content-Type", type), inode.content())
+                        .withSteady(true);
+    }
+
+    /** It gives no type for a name that it does not know. */
+    private static Headers headersOfBusyBox(Instance instance, Inode file, String type) {
+        Headers first = Headers.of("Date", Wording.httpDate(instance.now())).plus("Connection", "close");
+        return (type.isEmpty() ? first : first.plus("Content-type", type))
+                .plus("Accept-Ranges", "bytes")
+                .plus("Last-Modified", Wording.httpDate(file.modifiedMillis()))
+                .plus(
+                        "ETag",
+                        "\"" + Long.toHexString(file.modifiedMillis() / 1000) + "-" + Long.toHexString(file.size())
+                                + "\"");
     }
 
     private static HttpReply error(int status) {

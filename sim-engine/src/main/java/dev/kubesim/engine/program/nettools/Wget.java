@@ -146,6 +146,9 @@ final class Wget {
             result.head().stream()
                     .limit(isAccepted ? result.head().size() : 1)
                     .forEach(line -> context.stderr().println("  " + line));
+            if (isAccepted) {
+                context.stderr().println("  ");
+            }
         }
         if (!isAccepted) {
             throw new BadInputException(complaint(server, result));

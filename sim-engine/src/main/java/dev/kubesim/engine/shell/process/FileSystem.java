@@ -1,8 +1,10 @@
 package dev.kubesim.engine.shell.process;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.math.LongMath;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.Mount;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.stream.Stream;
  */
 public record FileSystem(String device, String path, String type, String options, long sizeBytes, long usedBytes) {
     private static final String OF_KERNEL = ",nosuid,nodev,noexec,relatime";
+    private static final long PAGE_BYTES = 4096;
     private static final long DEVICES_BYTES = 64 << 20;
 
     /** Those of a userland, as a process that may see its files finds them under {@code root}. */
@@ -71,7 +74,12 @@ public record FileSystem(String device, String path, String type, String options
         String options = access(mount.readOnly()) + (isShared ? OF_KERNEL : ",relatime") + ",size=" + (sizeBytes >> 10)
                 + "k,inode64" + (isShared ? "" : ",noswap");
         return new FileSystem(
-                isShared ? "shm" : OwnMounts.deviceOf(mount), mount.path(), "tmpfs", options, sizeBytes, usedBytes);
+                isShared ? "shm" : OwnMounts.deviceOf(mount),
+                mount.path(),
+                "tmpfs",
+                options,
+                sizeBytes,
+                LongMath.divide(usedBytes, PAGE_BYTES, RoundingMode.UP) * PAGE_BYTES);
     }
 
     private static boolean isSharedMemory(Mount mount) {

@@ -56,7 +56,10 @@ final class Du extends Utility {
                     ? !(context.isApplet() && isClosed(path, files))
                     : counted.add(files.identity(path))) {
                 boolean isApparent = options.has("b") || options.has("apparent-size");
-                long own = files.isOfKernel(FilePaths.parent(path))
+                boolean isFolderInMemory = inode.isDirectory()
+                        && !isApparent
+                        && files.memorySize(path).isPresent();
+                long own = isFolderInMemory || files.isOfKernel(FilePaths.parent(path))
                         ? 0
                         : isApparent ? Stat.sizeOf(inode) : Stat.roomOf(inode);
                 bytes = below.getOrDefault(FilePaths.absolute("/", path), 0L) + own;

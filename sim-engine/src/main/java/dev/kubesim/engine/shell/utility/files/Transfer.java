@@ -2,6 +2,7 @@ package dev.kubesim.engine.shell.utility.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -39,9 +40,15 @@ abstract class Transfer extends Utility {
             throw new BadInputException("target '" + destination + "': Not a directory");
         }
         if (!isInto && destination.endsWith("/") && !context.files().isDirectory(operands.get(0))) {
-            FileException.Reason reason = context.isApplet() && name().equals("cp")
-                    ? FileException.Reason.IS_DIRECTORY
-                    : FileException.Reason.NOT_DIRECTORY;
+            String file = CharMatcher.is('/').trimTrailingFrom(destination);
+            boolean isAppletCopy = context.isApplet() && name().equals("cp");
+            if (isAppletCopy && context.files().exists(file)) {
+                throw new BadInputException("can't stat '" + destination + "': Path has non-directory component");
+            }
+            FileException.Reason reason =
+                    !context.files().exists(FilePaths.parent(FilePaths.absolute(context.directory(), file)))
+                            ? FileException.Reason.NOT_FOUND
+                            : isAppletCopy ? FileException.Reason.IS_DIRECTORY : FileException.Reason.NOT_DIRECTORY;
             throw new BadInputException(
                     failure(operands.get(0), destination, new FileException(destination, reason), context) + ": "
                             + reason.text());
