@@ -78,8 +78,10 @@ objectives:
           podsOf.statefulset.notes.filter(p, p.metadata.name in ['notes-0', 'notes-1']).all(p,
             p.spec.volumes.exists(v, p.spec.containers[0].volumeMounts.exists(m, m.name == v.name && m.mountPath in ['/data', '/data/'])
               && cel.bind(claim, persistentvolumeclaim[v.persistentVolumeClaim.claimName],
-                !has(claim.metadata.deletionTimestamp) && claim.spec.volumeName in original.persistentvolume)))
-        missing: A Pod's /data is not one of the volumes that were there when you came, or its claim is being deleted.
+                !has(claim.metadata.deletionTimestamp) && claim.spec.volumeName in original.persistentvolume
+                  && timestamp(persistentvolume[claim.spec.volumeName].metadata.creationTimestamp)
+                    < timestamp(ns['default'].metadata.creationTimestamp) + duration('600s'))))
+        missing: A Pod's /data is not a volume from before the accident, or its claim is being deleted.
       - &noted
         script: &notes |
           for pod in notes-0 notes-1; do
