@@ -26,4 +26,9 @@ def of_open_schemas(schemas: dict[str, Schema]) -> dict[str, object]:
         is_closed = "properties" in schema and not schema.get("additionalProperties")
         return fields if is_closed else fields | {"unlisted": UNLISTED}
 
-    return {name: sample(schema) for name, schema in schemas.items() if schema.get("additionalProperties") is True}
+    # One that lists no field is a plain map in a client, with no model to lose anything.
+    return {
+        name: sample(schema)
+        for name, schema in schemas.items()
+        if schema.get("additionalProperties") is True and "properties" in schema
+    }
