@@ -68,10 +68,8 @@ public final class Attach implements Verb {
     static List<String> announce(
             Invocation invocation, Pod pod, String container, ApiRequest request, List<String> command) {
         boolean isOnScreen = invocation.context().tty().isPresent();
-        if (isOnScreen) {
-            invocation.remark(
-                    "All commands and output from this session will be recorded in container logs, including credentials and sensitive information passed through the command prompt.");
-        }
+        invocation.remark(
+                "All commands and output from this session will be recorded in container logs, including credentials and sensitive information passed through the command prompt.");
         invocation.remark("If you don't see a command prompt, try pressing enter.");
         if (!isOnScreen
                 || !request.isOn("tty")
