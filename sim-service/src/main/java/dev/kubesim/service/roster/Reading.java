@@ -23,7 +23,7 @@ record Reading(Layout layout, Columns columns, List<Person> people, List<Remark>
 
     /** What no name has, and a wrong code page makes: two alphabets in a word, or a sign in place of a letter. */
     private static final Pattern GARBLED = Pattern.compile("[A-Za-z][\\u0370-\\u06ff]|[\\u0370-\\u06ff][A-Za-z]"
-            + "|[\\P{ASCII}&&[^\\p{L}\\p{M}\\p{Pd}‘’“”´·・]]|(^| )[ђѓѕјћќџ]");
+            + "|[\\P{ASCII}&&[^\\p{L}\\p{M}\\p{Pd}\\p{Zs}‘’“”´·・]]|(^| )[ђѓѕјћќџ]");
 
     /** @param isGuess whether its bytes were read in a code page that nobody stated */
     static Reading of(String roster, Columns.Choice choice, boolean isGuess) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import dev.kubesim.service.problem.Problem;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -170,6 +171,37 @@ final class RostersTest {
     }
 
     @Test
+    void aFewWesternNamesAreNeverTakenForAnotherAlphabet() {
+        List<String> words = List.of(
+                "Åsa",
+                "Jää",
+                "Özlem",
+                "Süß",
+                "Þórður",
+                "Émile",
+                "Ángel",
+                "O’Brien",
+                "Conceição",
+                "Šime",
+                "Lee",
+                "Noël");
+        for (List<String> four : Lists.cartesianProduct(words, words, words.subList(0, 4), words.subList(8, 12))) {
+            List<String> names = List.of(four.get(0) + " " + four.get(1), four.get(2) + "\u00a0" + four.get(3));
+            byte[] file = ("subject\r\n" + String.join("\r\n", names) + "\r\n").getBytes(WINDOWS_1252);
+
+            assertThat(read(file)).map(Person::subject).isEqualTo(names);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Олег Ким, Юлия Яковлева, windows-1251", "Άννα Νικολάου, Γιώργος Παπαδόπουλος, windows-1253"})
+    void capitalsAreReadAsExcelWritesThem(String one, String other, String charset) {
+        byte[] file = ("name\r\n" + one + "\r\n" + other + "\r\n").getBytes(Charset.forName(charset));
+
+        assertThat(read(file)).map(Person::subject).containsExactly(one, other);
+    }
+
+    @Test
     void anotherCodePageIsRecognisedAndAStatedOneWins() {
         byte[] russian = "Фамилия;Имя;Почта\r\nПетров;Иван;ivan@example.com\r\nСмирнова;Анна;anna@example.com\r\n"
                 .getBytes(Charset.forName("windows-1251"));
@@ -183,8 +215,7 @@ final class RostersTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Åsa Jää, windows-1252", "Özlem Süß, windows-1252", "Олег Ким, windows-1251", "Łukasz Żak, windows-1250"
-    })
+    @CsvSource({"Łukasz Żak, windows-1250", "Michał Bąk, windows-1250"})
     void aFileTooShortToBeRecognisedIsRefusedUntilItsEncodingIsStated(String name, String charset) {
         byte[] file = name.getBytes(Charset.forName(charset));
 
