@@ -1,5 +1,6 @@
 package dev.kubesim.engine.referee;
 
+import com.google.common.collect.Iterables;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
@@ -100,6 +101,28 @@ public final class Referee {
     /** Where the student stood in this state of a scenario's lab. */
     public static Optional<Progress> progressIn(JudgedLab simulation) {
         return simulation.backstage().stage().progress();
+    }
+
+    /**
+     * The ledger for a copy of a lab. A progress has no verdict on an answer in an exam, or on one that waits for the
+     * submission, so those are judged again.
+     */
+    public static Ledger ledgerShownBy(Progress progress, Scenario scenario, JudgedLab copy) {
+        Ledger ledger = Ledger.of(progress, scenario.values());
+        for (Scenario.Objective objective : scenario.objectives()) {
+            Progress.Question asked =
+                    progress.entry(objective.id()).map(Progress.Entry::question).orElse(null);
+            if (asked != null && asked.isRight() == null && !asked.given().isEmpty()) {
+                String last = Iterables.getLast(asked.given());
+                ledger = ledger.withVerdict(
+                        objective,
+                        objective
+                                .question()
+                                .filter(question -> Desk.isRight(question, last, copy))
+                                .isPresent());
+            }
+        }
+        return ledger;
     }
 
     /** Ends the scenario's running scripts, which are secret, in a copy of a lab that its student is to be given. */

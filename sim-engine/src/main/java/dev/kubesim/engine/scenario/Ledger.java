@@ -87,6 +87,13 @@ public record Ledger(
         return new Ledger(achieved, taken, parts, answers, broken, false, variables);
     }
 
+    /** On the last answer to its question. */
+    public Ledger withVerdict(Scenario.Objective objective, boolean isRight) {
+        Answered judged = new Answered(answersTo(objective).given(), isRight);
+        return new Ledger(
+                achieved, hintsTaken, partsWon, with(answers, objective.id(), judged), broken, isSubmitted, variables);
+    }
+
     public Ledger withAchieved(Scenario.Objective objective) {
         return new Ledger(
                 plus(achieved, objective.id()),

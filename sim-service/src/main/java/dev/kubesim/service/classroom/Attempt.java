@@ -45,12 +45,16 @@ public record Attempt(
         return hasLab && end != null && end.isByDeadline();
     }
 
-    /** Work that nobody handed in is on time if it earned nothing after it was due, so looking at it again costs nothing. */
+    /**
+     * Work that nobody handed in is on time if it earned nothing after it was due, so looking at it again costs nothing. Work
+     * that only a regrade or a mark gives points was done no sooner than the attempt began.
+     */
     public int daysLate() {
-        return dueMillis == null || earnedMillis == null || earnedMillis <= dueMillis
+        Long doneMillis = earnedMillis == null && isTouched ? Long.valueOf(startedMillis) : earnedMillis;
+        return dueMillis == null || doneMillis == null || doneMillis <= dueMillis
                 ? 0
                 : (int) LongMath.divide(
-                        earnedMillis - dueMillis, Duration.ofDays(1).toMillis(), RoundingMode.UP);
+                        doneMillis - dueMillis, Duration.ofDays(1).toMillis(), RoundingMode.UP);
     }
 
     /** Without its score, or its lateness, which would tell when it scored. */

@@ -2,7 +2,6 @@ package dev.kubesim.service.classroom;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ClassAction;
 import dev.kubesim.service.contract.ClassActionResults;
@@ -17,6 +16,7 @@ import dev.kubesim.service.http.Spreadsheet;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.simulation.Simulations;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
 import java.time.InstantSource;
@@ -141,15 +141,13 @@ class ClassActivityController implements ClassActivityApi {
         Bytes state = results.stateOf(attempt)
                 .orElseThrow(
                         () -> Problem.conflict("the lab of \"" + subject + "\" left no sound state; its score stands"));
-        JsonObject variables = requireNonNull(results.of(Span.of(group, attempt.subject()))
-                        .get(attempt.lab().id()))
-                .ledger()
-                .variables();
+        Standing standing = results.of(attempt).orElseThrow();
         LabPlan plan = assignment.plan();
         SimulationRecord review = SimulationRecord.of(group.tenant(), request.getName(), plan.settings())
                 .assigned(plan.assignment().inClass(null))
                 .copiedBy(caller);
-        return requireNonNull(
-                simulations.create(review, plan.clock(), state, variables).block());
+        return requireNonNull(simulations
+                .create(review, plan.clock(), state, standing.ledger().variables(), standing.progress())
+                .block());
     }
 }

@@ -16,7 +16,6 @@ import dev.kubesim.service.tenant.Tenants;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +89,7 @@ class ClassViews {
 
     private AssignmentView view(ClassAssignment assignment, Map<String, Extension> granted) {
         Rules rules = assignment.rules();
-        Collection<Attempt> latest = attempts.latest(assignment).values();
+        Map<String, Attempt> latest = attempts.latest(assignment);
         return new AssignmentView()
                 .name(assignment.name())
                 .scenario(assignment.plan().assignment().scenario())
@@ -109,15 +108,17 @@ class ClassViews {
                 .released(rules.isReleased())
                 .keepLabSeconds(rules.keepLabSeconds())
                 .started(latest.size())
-                .ended((int)
-                        latest.stream().filter(attempt -> attempt.end() != null).count())
+                .ended((int) latest.values().stream()
+                        .filter(attempt -> attempt.end() != null)
+                        .count())
                 .extensions(granted.entrySet().stream()
                         .map(entry -> entry.getValue().view(entry.getKey()))
                         .toList())
-                .warnings(warnings(assignment));
+                .warnings(warnings(assignment, granted, latest));
     }
 
-    private List<String> warnings(ClassAssignment assignment) {
+    private List<String> warnings(
+            ClassAssignment assignment, Map<String, Extension> granted, Map<String, Attempt> latest) {
         String tenant = assignment.group().tenant();
         Assignment scenario = assignment.plan().assignment();
         List<String> warnings = new ArrayList<>();
@@ -127,6 +128,9 @@ class ClassViews {
                     + assignment.name()
                     + "\", which keeps the earlier file. Name the scenario again before anyone starts, or regrade.");
         }
+        granted.forEach((subject, extension) -> members.find(assignment.group(), subject)
+                .flatMap(member -> ExtensionWarnings.of(assignment, member, extension, latest.get(subject)))
+                .ifPresent(warnings::add));
         return warnings;
     }
 

@@ -84,9 +84,10 @@ public final class Grade {
                 .orElse(Iterables.getLast(attempts, null));
     }
 
+    /** With the manual points in each, or a retake could lower the grade. */
     private @Nullable Judged best() {
         return attempts.stream()
-                .max(Comparator.comparing((Judged judged) -> afterLateness(BigDecimal.valueOf(judged.score()), judged))
+                .max(Comparator.comparing((Judged judged) -> afterLateness(beforeLateness(judged), judged))
                         .thenComparing(judged -> -judged.attempt().number()))
                 .orElse(null);
     }
@@ -94,15 +95,15 @@ public final class Grade {
     public BigDecimal score() {
         return mark != null && mark.score() != null
                 ? rounded(BigDecimal.valueOf(mark.score()))
-                : afterLateness(beforeLateness(), counted);
+                : afterLateness(beforeLateness(counted), counted);
     }
 
-    private BigDecimal beforeLateness() {
+    private BigDecimal beforeLateness(@Nullable Judged judged) {
         if (mark == null || mark.objectives().isEmpty()) {
-            return BigDecimal.valueOf(counted == null ? 0 : counted.score());
+            return BigDecimal.valueOf(judged == null ? 0 : judged.score());
         }
-        return points().values().stream()
-                .reduce(BigDecimal.valueOf(counted == null ? 0 : -counted.costs()), BigDecimal::add)
+        return points(judged).values().stream()
+                .reduce(BigDecimal.valueOf(judged == null ? 0 : -judged.costs()), BigDecimal::add)
                 .max(BigDecimal.ZERO);
     }
 
@@ -115,8 +116,8 @@ public final class Grade {
         return rounded(score.multiply(HUNDRED.subtract(lostPercent)).movePointLeft(2));
     }
 
-    private Map<String, BigDecimal> points() {
-        Map<String, Integer> earned = counted == null ? Map.of() : counted.points();
+    private Map<String, BigDecimal> points(@Nullable Judged judged) {
+        Map<String, Integer> earned = judged == null ? Map.of() : judged.points();
         Map<String, Double> given = mark == null ? Map.of() : mark.objectives();
         Map<String, BigDecimal> points = new TreeMap<>();
         for (Progress.Entry objective : assignment.outline().objectives()) {
@@ -195,11 +196,11 @@ public final class Grade {
         }
         BigDecimal penalty = mark != null && mark.score() != null
                 ? BigDecimal.ZERO
-                : rounded(beforeLateness()).subtract(score());
+                : rounded(beforeLateness(counted)).subtract(score());
         return grade.with("score", isUnknown() ? null : score())
                 .with("attempt", counted == null ? null : counted.attempt().number())
                 // The ids would tell a student what is to come.
-                .with("objectives", isUnknown() || (forStudent && attempts.isEmpty()) ? null : points())
+                .with("objectives", isUnknown() || (forStudent && attempts.isEmpty()) ? null : points(counted))
                 .with("latePenalty", penalty.signum() == 0 ? null : penalty)
                 .with("mark", mark == null ? null : mark.toJson())
                 .with("attempts", Lists.transform(attempts, Grade::toJson));

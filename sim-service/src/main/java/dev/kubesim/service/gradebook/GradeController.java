@@ -18,6 +18,7 @@ import dev.kubesim.service.http.Page;
 import dev.kubesim.service.http.Representations;
 import dev.kubesim.service.http.Spreadsheet;
 import dev.kubesim.service.http.Times;
+import dev.kubesim.service.roster.Subjects;
 import dev.kubesim.service.tenant.Caller;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -130,7 +131,7 @@ class GradeController implements GradesApi {
                 .flatMap(group -> body.flatMap(request -> Blocking.call(() -> {
                     ClassAssignment assignment = assignments.get(group, assignmentName);
                     Member member = members.get(group, subject);
-                    if (member.subject().equals(caller.subject())) {
+                    if (Subjects.key(member.subject()).equals(Subjects.key(caller.subject()))) {
                         caller.requireInstructor("mark their own work");
                     }
                     marks.give(

@@ -1,10 +1,14 @@
 package dev.kubesim.service.hosting;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.referee.Referee;
+import dev.kubesim.engine.scenario.Progress;
+import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Budget;
@@ -109,16 +113,20 @@ final class SimulationLoader {
                 null,
                 Optional.ofNullable(wanted.registration().simulation().assignment())
                         .filter(Assignment::isGraded)
-                        .map(assignment -> Standing.shownBy(
-                                assignment.hash(),
-                                Referee.progressIn(simulation).orElseThrow(),
-                                wanted.variables())));
+                        .map(assignment -> firstStanding(wanted, simulation, assignment.hash())));
         lab.followQuota();
         lab.followScenario();
         if (state != null && !lab.recorder().hasInputs()) {
             lab.recorder().loadedFrom(state);
         }
         return lab;
+    }
+
+    private Standing firstStanding(NewSimulation wanted, Simulation simulation, String scenarioHash) {
+        Progress progress = requireNonNullElse(
+                wanted.progress(), Referee.progressIn(simulation).orElseThrow());
+        Scenario scenario = scenarios.get(wanted.key().tenant(), scenarioHash).with(wanted.variables());
+        return Standing.shownBy(scenarioHash, Referee.ledgerShownBy(progress, scenario, simulation), progress);
     }
 
     /** The first half of a restore. It changes nothing, so a refusal leaves a live simulation as it is. */

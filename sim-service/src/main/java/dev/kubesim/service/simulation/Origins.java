@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.ForkSource;
 import dev.kubesim.service.contract.SimulationRequest;
@@ -13,10 +14,12 @@ import dev.kubesim.service.scenario.Scenarios;
 import dev.kubesim.service.storage.Assignment;
 import dev.kubesim.service.storage.ClockSetting;
 import dev.kubesim.service.storage.SimulationRecord;
+import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.Standings;
 import dev.kubesim.service.supervision.SetUps;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.threads.Errands;
+import java.util.Optional;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -80,7 +83,8 @@ class Origins {
                             lab,
                             clock,
                             start.checkpoint().state(),
-                            start.standing().ledger().variables()));
+                            start.standing().ledger().variables(),
+                            null));
         });
     }
 
@@ -94,17 +98,17 @@ class Origins {
         return simulations
                 .clockOf(source.key())
                 .flatMap(clock -> errands.run(source.line(), cancellation -> {
-                    Bytes state = states.find(
-                                    source,
-                                    new Bookmark(from.getSnapshot(), from.getAtEvent(), from.getBeforeEvent()),
-                                    cancellation)
-                            .state();
-                    JsonObject variables = standings
-                            .find(source.key())
-                            .map(standing -> standing.ledger().variables())
-                            .orElse(JsonObject.EMPTY);
+                    Bookmark moment = new Bookmark(from.getSnapshot(), from.getAtEvent(), from.getBeforeEvent());
+                    Bytes state = states.find(source, moment, cancellation).state();
+                    Optional<Standing> standing = standings.find(source.key());
+                    JsonObject variables =
+                            standing.map(found -> found.ledger().variables()).orElse(JsonObject.EMPTY);
+                    // An exam's state shows no score.
+                    Progress progress = standing.filter(found -> found.isExam() && moment.isPresentState())
+                            .map(Standing::progress)
+                            .orElse(null);
                     return requireNonNull(simulations
-                            .create(fork, SimulationRequests.clock(request, clock), state, variables)
+                            .create(fork, SimulationRequests.clock(request, clock), state, variables, progress)
                             .block());
                 }));
     }

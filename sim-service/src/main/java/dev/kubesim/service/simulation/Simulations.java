@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.SimulationPage;
@@ -74,17 +75,22 @@ public class Simulations {
 
     /** @param state what a fork, an import or a scenario's lab starts from */
     public Mono<SimulationView> create(SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state) {
-        return create(simulation, clock, state, JsonObject.EMPTY);
+        return create(simulation, clock, state, JsonObject.EMPTY, null);
     }
 
-    /** @param variables see {@link NewSimulation} */
+    /** See {@link NewSimulation}. */
     public Mono<SimulationView> create(
-            SimulationRecord simulation, ClockSetting clock, @Nullable Bytes state, JsonObject variables) {
+            SimulationRecord simulation,
+            ClockSetting clock,
+            @Nullable Bytes state,
+            JsonObject variables,
+            @Nullable Progress progress) {
         String tenant = simulation.key().tenant();
         return storage.requireRoomInTenant(tenant, state == null ? 0 : state.size())
                 .flatMap(quota -> sessions.whileCreating(
                         simulation,
-                        hosting.create(new NewSimulation(registration(simulation, quota), clock, state, variables))))
+                        hosting.create(
+                                new NewSimulation(registration(simulation, quota), clock, state, variables, progress))))
                 .map(head -> SimulationViews.of(simulation, head, true));
     }
 

@@ -39,14 +39,12 @@ public record SimulationRecord(
                 key, owner, labels, settings, createdMillis, ttlSeconds, expiresMillis, scenario, linksSinceMillis);
     }
 
-    /** An assistant's copy is her own, and since she cannot delete it, it has a lifetime. */
+    /** An assistant's copy is her own, and since she cannot delete it, it lasts a day at most. */
     public SimulationRecord copiedBy(Caller caller) {
+        long day = Duration.ofDays(1).toSeconds();
         return caller.isInstructor()
                 ? this
-                : changed(
-                        caller.subject(),
-                        null,
-                        ttlSeconds == null ? Long.valueOf(Duration.ofDays(1).toSeconds()) : null);
+                : changed(caller.subject(), null, ttlSeconds == null ? day : Math.min(ttlSeconds, day));
     }
 
     public SimulationRecord withLinksSince(long millis) {

@@ -32,9 +32,8 @@ public record Standing(
     }
 
     /** For a new lab that starts from a state: the score is the one that the state shows, whatever came after it. */
-    public static Standing shownBy(String scenarioHash, Progress progress, JsonObject variables) {
-        return new Standing(
-                scenarioHash, Ledger.of(progress, variables), progress, Activity.NONE, List.of(), false, null);
+    public static Standing shownBy(String scenarioHash, Ledger ledger, Progress progress) {
+        return new Standing(scenarioHash, ledger, progress, Activity.NONE, List.of(), false, null);
     }
 
     public Standing asExam() {

@@ -150,6 +150,29 @@ final class ExamTest {
     }
 
     @Test
+    void theStaffsCopiesOfAnExamShowWhatItEarned() {
+        TestLab lab = term.start("sam", "final");
+        lab.run("kubectl create configmap first; answer why because; sleep 5");
+        lab.post("/snapshots", "name", "answered").expect(201);
+        lab.run("kubectl delete configmap first given-" + numberOf(lab) + "; sleep 5");
+        lab.post("/submit").expect(200);
+        Client staff = term.instructor();
+        JsonObject source = JsonObject.of("simulation", lab.name());
+
+        staff.post(term.path("/students/sam/review"), JsonObject.of("name", "review"))
+                .expect(201);
+        staff.post("/simulations", JsonObject.of("name", "present", "from", source))
+                .expect(201);
+        staff.post("/simulations", JsonObject.of("name", "earlier", "from", source.with("snapshot", "answered")))
+                .expect(201);
+
+        assertThat(term.grade("sam", "final").integer("score")).isEqualTo(681);
+        assertThat(Stream.of("review", "present", "earlier"))
+                .map(name -> new TestLab(staff, name).get("/progress").integer("score"))
+                .containsExactly(681, 681, 781);
+    }
+
+    @Test
     void aReleaseShowsNothingToOneWhoIsStillSitting() {
         TestLab lab = term.start("kim", "final");
         term.change("final", "released", true).expect(200);

@@ -88,6 +88,83 @@ final class GradebookTest {
     }
 
     @Test
+    void aRetakeNeverLowersAGradeThatHasManualPoints() {
+        TestClass term = TestClass.create(List.of("sam"), assignment("quiz", "attempts", 2, "minutes", 10));
+        term.start("sam", "quiz").run(FIRST);
+        pass(ofHours(1));
+        term.mark("sam", "quiz", "objectives", JsonObject.of("second", 10)).expect(200);
+        TestLab retake = term.start("sam", "quiz");
+        retake.post("/hints").expect(200);
+        retake.run(BOTH);
+
+        JsonObject grade = term.grade("sam", "quiz");
+        assertThat(grade.objects("attempts"))
+                .map(attempt -> attempt.integer("score"))
+                .containsExactly(10, 18);
+        assertThat(grade.integer("score")).isEqualTo(20);
+    }
+
+    @Test
+    void anAttemptThatBeganLateIsLateWhoeverGivesItsPoints() {
+        TestClass term = TestClass.create(
+                List.of("sam"), assignment("week", "dueAt", CLOCK.in(ofHours(1)), "latePercentPerDay", 10));
+        pass(ofHours(26));
+        term.start("sam", "week").run("kubectl create configmap primo");
+
+        assertThat(term.mark("sam", "week", "objectives", JsonObject.of("first", 10))
+                        .expect(200)
+                        .integer("score"))
+                .isEqualTo(8);
+    }
+
+    @Test
+    void anExtensionThatDoesNotHelpIsWarnedOf() {
+        TestClass term = TestClass.create(
+                List.of("sam", "kim"), assignment("quiz", "minutes", 10, "closesAt", CLOCK.in(ofDays(1))));
+        term.start("sam", "quiz");
+        term.extend("kim", "quiz", "closesAt", CLOCK.in(ofDays(2))).expect(200);
+        pass(ofHours(1));
+        assertThat(extensionWarnings(term)).isEmpty();
+
+        term.extend("sam", "quiz", "extraMinutes", 15).expect(200);
+        assertThat(extensionWarnings(term))
+                .singleElement()
+                .asString()
+                .contains("\"sam\" does not let the attempt go on");
+
+        term.extend("sam", "quiz", "extraMinutes", 75).expect(200);
+        term.change("quiz", "closesAt", CLOCK.in(ofDays(3))).expect(200);
+        assertThat(extensionWarnings(term)).singleElement().asString().contains("\"kim\" ends sooner");
+    }
+
+    private static List<String> extensionWarnings(TestClass term) {
+        return term.instructor().get(term.path("")).expect(200).strings("warnings").stream()
+                .filter(warning -> warning.startsWith("The extension"))
+                .toList();
+    }
+
+    @Test
+    void anAssistantMarksNoWorkOfHerOwnAndKeepsNoForkBeyondADay() {
+        TestClass term = TestClass.create(List.of("tara"), assignment("week"));
+        Client assistant = term.instructor()
+                .as(term.instructor()
+                        .post("/tokens", JsonObject.of("role", "assistant", "subject", "Tara", "class", term.name()))
+                        .expect(201)
+                        .string("token"));
+        JsonObject from = JsonObject.of("simulation", term.start("tara", "week").name());
+
+        assertThat(assistant
+                        .send("PUT", term.path("/assignments/week/marks/tara"), JsonObject.of("score", 20))
+                        .refusal(403))
+                .contains("their own work");
+        assertThat(assistant
+                        .post("/simulations", JsonObject.of("name", "copy", "from", from, "ttlSeconds", 30_000_000))
+                        .expect(201)
+                        .integer("ttlSeconds"))
+                .isEqualTo(86_400);
+    }
+
+    @Test
     void theTotalWeighsWhatHasOpenedAndIsNotExcused() {
         TestClass term = TestClass.create(
                 List.of("sam"),
