@@ -288,6 +288,11 @@ public final class Simulation implements JudgedLab {
                 .orElseGet(() -> cluster.terminals().actingScript().isPresent());
     }
 
+    @Override
+    public boolean isVisitorActing() {
+        return author().filter(author -> author.actor().isVisitor()).isPresent();
+    }
+
     /** The data of a {@code command} event for each command that is running, but for how it ends. */
     public List<JsonObject> unfinishedCommands() {
         return cluster.commands().unfinished();

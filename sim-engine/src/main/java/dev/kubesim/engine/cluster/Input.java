@@ -234,7 +234,11 @@ public sealed interface Input<R>
     record InjectFault(Actor actor, JsonObject fault) implements Input<JsonObject> {
         @Override
         public JsonObject applyTo(Cluster cluster) {
-            return cluster.chaos().inject(actor, fault);
+            JsonObject injected = cluster.chaos().inject(actor, fault);
+            if (actor.isVisitor()) {
+                cluster.stage().publish(Expression.VISITORS_FAULT);
+            }
+            return injected;
         }
     }
 

@@ -23,6 +23,7 @@ final class Judge {
     private final JudgedLab simulation;
     private final Scenario scenario;
     private final Checks checks;
+    private final Visits visits;
     private final List<ScenarioInput.Report> reports = new ArrayList<>();
     private final Map<String, List<Failure>> failures = new TreeMap<>();
     private Ledger ledger;
@@ -37,7 +38,8 @@ final class Judge {
     private long constraintsEndMillis = Long.MAX_VALUE;
     private long submissionMillis = Long.MAX_VALUE;
 
-    Judge(JudgedLab simulation, Scenario scenario, Checks checks, Ledger ledger, Progress progress) {
+    Judge(JudgedLab simulation, Scenario scenario, Checks checks, Visits visits, Ledger ledger, Progress progress) {
+        this.visits = visits;
         this.simulation = simulation;
         this.scenario = scenario;
         this.checks = checks;
@@ -293,7 +295,7 @@ final class Judge {
                 && (constraint.afterObjective().isEmpty() || after.achieved().contains(constraint.afterObjective()));
     }
 
-    /** One that has yet to hold cannot be broken, so a restore to before it began costs nothing. */
+    /** One that has yet to hold cannot be broken, so a restore to before it began costs nothing. Nor does a visitor's doing. */
     private Progress.Constraint judge(Scenario.Constraint constraint) {
         if (checks.expressions().holds(constraint.expression())) {
             return Progress.Constraint.of(constraint, Progress.Constraint.State.HOLDING, 0);
@@ -301,7 +303,7 @@ final class Judge {
         Optional<Progress.Constraint> last = progress.constraints().stream()
                 .filter(each -> each.id().equals(constraint.id()) && each.state() != Progress.Constraint.State.DORMANT)
                 .findFirst();
-        if (last.isEmpty()) {
+        if (last.isEmpty() || visits.excuseThePresent()) {
             return Progress.Constraint.of(constraint, ledger);
         }
         long since = last.get().state() == Progress.Constraint.State.HOLDING

@@ -15,6 +15,9 @@ public interface JudgedLab {
 
     Backstage backstage();
 
+    /** Whether the change that is being made is a visiting instructor's. */
+    boolean isVisitorActing();
+
     long nowMillis();
 
     long steps();

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.referee;
 
-import com.google.common.collect.Iterables;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
@@ -54,6 +53,7 @@ public final class Referee {
     private final Host host;
     private final Stage stage;
     private final Checks checks;
+    private final Visits visits;
     private final Judge judge;
     private final Desk desk;
     private final Incidents incidents;
@@ -85,7 +85,8 @@ public final class Referee {
         Progress shown = stage.progress()
                 .filter(progress -> !progress.isWithheld())
                 .orElseGet(() -> Progress.of(this.scenario, ledger));
-        judge = new Judge(simulation, this.scenario, checks, ledger, shown);
+        visits = new Visits(simulation);
+        judge = new Judge(simulation, this.scenario, checks, visits, ledger, shown);
         desk = new Desk(simulation, this.scenario, judge);
         incidents = new Incidents(simulation, this.scenario, checks.expressions(), host);
         reviewAtMillis = simulation.nowMillis();
@@ -113,7 +114,7 @@ public final class Referee {
             Progress.Question asked =
                     progress.entry(objective.id()).map(Progress.Entry::question).orElse(null);
             if (asked != null && asked.isRight() == null && !asked.given().isEmpty()) {
-                String last = Iterables.getLast(asked.given());
+                String last = asked.given().get(asked.given().size() - 1);
                 ledger = ledger.withVerdict(
                         objective,
                         objective
@@ -285,7 +286,10 @@ public final class Referee {
     }
 
     private void noteChange(String topic) {
-        if (topic.equals(Expression.COMMAND_END)) {
+        visits.noteChange(topic);
+        if (topic.equals(Expression.VISITORS_FAULT)) {
+            return;
+        } else if (topic.equals(Expression.COMMAND_END)) {
             // What a command has waited for, as a drain does for its last Pod's end, is its doing too.
             changedByHandMillis = isChangedSinceReview ? simulation.nowMillis() : changedByHandMillis;
             return;

@@ -49,6 +49,9 @@ public final class Expression implements Scenario.Test {
     /** An incident has happened, or a person has reached into a container. */
     public static final String INTERVENTION = "scenario/intervention";
 
+    /** A visiting instructor has caused a fault. */
+    public static final String VISITORS_FAULT = "scenario/visitors-fault";
+
     /** Something that no expression reads needs the referee: a command's request, or a forged status. */
     public static final String ATTENTION = "scenario/attention";
 

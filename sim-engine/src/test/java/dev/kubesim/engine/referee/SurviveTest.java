@@ -182,6 +182,11 @@ final class SurviveTest {
         }
 
         @Override
+        public boolean isVisitorActing() {
+            return lab.isVisitorActing();
+        }
+
+        @Override
         public long nowMillis() {
             return lab.nowMillis();
         }

@@ -28,7 +28,7 @@ class EmbeddedDatabase implements JdbcConnectionDetails {
     public String getJdbcUrl() {
         return "jdbc:h2:" + FlushedFiles.nameOf(location)
                 + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=10000;QUERY_CACHE_SIZE=64"
- + ";OPTIMIZE_REUSE_RESULTS=0";
+                + ";OPTIMIZE_REUSE_RESULTS=0";
     }
 
     @Override

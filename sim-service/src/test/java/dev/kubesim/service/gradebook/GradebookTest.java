@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.TestClass;
@@ -162,6 +163,32 @@ final class GradebookTest {
                         .expect(201)
                         .integer("ttlSeconds"))
                 .isEqualTo(86_400);
+    }
+
+    @Test
+    void aStudentDoesNotPayForAConstraintThatTheStaffBroke() {
+        Client instructor = TestService.newTenant();
+        instructor
+                .send("PUT", "/scenarios/maps", Bytes.utf8(TestScenario.FILE + """
+                constraints:
+                  - {id: kept, title: Keep it, cel: "'broken' in deployment", cost: 3}
+                  - {id: up, title: Keep the node, cel: "node['node-1'].status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')", cost: 4}
+                """))
+                .expect(200);
+        TestClass term = TestClass.create(instructor, JsonObject.of("students", List.of("sam")), assignment("week"));
+        TestLab lab = term.start("sam", "week");
+        TestLab visited = new TestLab(instructor, lab.name());
+        lab.run(FIRST);
+
+        visited.post("/chaos", "type", "node-kill", "target", JsonObject.of("node", "node-1"))
+                .expect(201);
+        assertThat(lab.run("sleep 120; kubectl get node node-1")).contains("NotReady");
+        visited.run("kubectl delete deployment broken");
+        lab.run("sleep 10");
+        assertThat(term.grade("sam", "week").integer("score")).isEqualTo(10);
+
+        lab.run("kubectl create deployment broken --image=nginx:1.27; kubectl delete deployment broken");
+        assertThat(term.grade("sam", "week").integer("score")).isEqualTo(7);
     }
 
     @Test
