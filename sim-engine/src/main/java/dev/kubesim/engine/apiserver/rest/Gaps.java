@@ -28,6 +28,9 @@ final class Gaps {
             "control-plane",
             "metrics-server");
 
+    private static final String NO_SYSTEM_COMPONENTS =
+            "the objects of kube-system's components are not simulated: a lab's DNS, kube-proxy and control plane work without them";
+
     private Gaps() {}
 
     static Optional<String> ofUser(ApiRequest request) {
@@ -45,8 +48,7 @@ final class Gaps {
                     .map(path -> "the API server's " + path + " is not simulated");
         }
         if (looksForSystemComponent(request, route)) {
-            return Optional.of(
-                    "the objects of kube-system's components are not simulated: a lab's DNS, kube-proxy and control plane work without them");
+            return Optional.of(NO_SYSTEM_COMPONENTS);
         }
         return route.verb().equals("list")
                         && WITHOUT_DEFAULTS.contains(route.plural())
@@ -55,18 +57,33 @@ final class Gaps {
                 : Optional.empty();
     }
 
-    /** By its name or label, or by a whole list that would hold it. */
+    /** For the lab's list of notices alone: an everyday command would otherwise always print what no cluster prints. */
+    static Optional<String> ofWholeList(ApiRequest request, Route route) {
+        return route.isResource()
+                        && listsEverywhere(route)
+                        && sought(request, route).isEmpty()
+                ? Optional.of(NO_SYSTEM_COMPONENTS)
+                : Optional.empty();
+    }
+
+    /** By its name or label, or by a whole list of kube-system. */
     private static boolean looksForSystemComponent(ApiRequest request, Route route) {
         boolean isThere =
                 route.namespace().equals("kube-system") || route.name().equals("system:coredns");
-        boolean isEverywhere =
-                route.namespace().isEmpty() && route.verb().equals("list") && SYSTEM_KINDS.contains(route.plural());
-        if (!request.isRead() || !(isThere || isEverywhere)) {
+        if (!request.isRead() || !(isThere || listsEverywhere(route))) {
             return false;
         }
-        String sought = route.name() + request.parameter("labelSelector") + request.parameter("fieldSelector");
+        String sought = sought(request, route);
         return sought.isEmpty()
-                ? SYSTEM_KINDS.contains(route.plural()) || LESSER_SYSTEM_KINDS.contains(route.plural())
+                ? isThere && (SYSTEM_KINDS.contains(route.plural()) || LESSER_SYSTEM_KINDS.contains(route.plural()))
                 : SYSTEM_NAMES.stream().anyMatch(sought::contains);
+    }
+
+    private static boolean listsEverywhere(Route route) {
+        return route.namespace().isEmpty() && route.verb().equals("list") && SYSTEM_KINDS.contains(route.plural());
+    }
+
+    private static String sought(ApiRequest request, Route route) {
+        return route.name() + request.parameter("labelSelector") + request.parameter("fieldSelector");
     }
 }
