@@ -44,7 +44,7 @@ public record RunningContainers(Sources sources, ContainerRuntime runtime, Proce
         for (Service service : store().list(Service.KIND)) {
             for (Service.Port port : service.ports()) {
                 String host = service.name() + "." + service.namespace() + ".svc.cluster.local";
-                Forecast forecast = sources.network().forecast(Url.parse("tcp://" + host + ":" + port.port()));
+                Forecast forecast = sources.network().forecastForCrowd(Url.parse("tcp://" + host + ":" + port.port()));
                 containers.put(
                         WorkloadNames.within(service.namespace(), service.name() + ":" + port.port()),
                         forecast.shares().stream()

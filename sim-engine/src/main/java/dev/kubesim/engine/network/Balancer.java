@@ -9,6 +9,9 @@ interface Balancer {
     /** Sends an equal share to each, or under ClientIP affinity everything to one. It changes nothing. */
     Balancer EVENLY = (service, client, backends) -> isSticky(service) ? backends.subList(0, 1) : backends;
 
+    /** For clients at many addresses, whom affinity does not hold to one backend. */
+    Balancer FOR_A_CROWD = (service, client, backends) -> backends;
+
     List<ServiceRules.Backend> choose(Service service, Peer client, List<ServiceRules.Backend> backends);
 
     /** The same where no affinity counts. */

@@ -57,10 +57,10 @@ record Forecaster(Dns dns, Router router, IngressProxy ingress, Servers servers,
         }
     }
 
-    Forecast of(Url url) {
+    Forecast of(Url url, Balancer balancer) {
         DnsAnswer answer = dns.resolve(Peer.OUTSIDE, Resolver.OUTSIDE, url.host());
         List<Connection> connections = answer.addresses().stream()
-                .flatMap(ip -> router.route(Peer.OUTSIDE, ip, url.port(), "TCP", Balancer.EVENLY).stream())
+                .flatMap(ip -> router.route(Peer.OUTSIDE, ip, url.port(), "TCP", balancer).stream())
                 .toList();
         HttpCall call = HttpCall.get(url.path(), Headers.of("Host", url.authority()), Peer.OUTSIDE.ip())
                 .withSecure(url.isSecure());

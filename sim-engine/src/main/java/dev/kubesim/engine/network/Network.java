@@ -282,7 +282,12 @@ public final class Network {
 
     /** What would become of requests from outside to this URL. It changes nothing. */
     public Forecast forecast(Url url) {
-        return forecaster.of(url);
+        return forecaster.of(url, Balancer.EVENLY);
+    }
+
+    /** The same for clients at many addresses, who reach every backend of a Service with affinity too. */
+    public Forecast forecastForCrowd(Url url) {
+        return forecaster.of(url, Balancer.FOR_A_CROWD);
     }
 
     /** Whether connections from outside to this port of a Service would open. It changes nothing. */

@@ -162,7 +162,7 @@ public final class Traffic {
     /** The clients share one limit, and those that come after it has been reached fail at once. */
     private Forecast forecast(String url) {
         try {
-            return forecaster.of(Url.parse(url));
+            return forecaster.of(Url.parse(url), Balancer.EVENLY);
         } catch (Work.Exceeded e) {
             return Forecast.failure("KubeSim gave up following the clients' requests: " + e.getMessage());
         }

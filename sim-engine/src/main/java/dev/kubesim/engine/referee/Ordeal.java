@@ -73,7 +73,9 @@ final class Ordeal {
                     Actor.SCENARIO, withItem(survive.fault()).asObject()));
         }
         if (!survive.script().isEmpty()) {
-            script = copy.backstage().startScript(knowingItem(survive.script()), endMillis - startMillis, files);
+            // A student can have the cluster refuse what the script does, and a copy that met nothing proves nothing.
+            script = copy.backstage()
+                    .startScript(knowingItem("set -e; " + survive.script()), endMillis - startMillis, files);
         }
     }
 

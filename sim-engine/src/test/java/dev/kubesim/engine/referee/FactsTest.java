@@ -29,6 +29,7 @@ final class FactsTest {
             true  ; kubectl set resources deploy/web --limits=cpu=0.5,memory=1Gi ; running['deployment/web'].all(c, c.cpuRequest == 500 && c.memoryLimit == 1073741824)
             true  ; kubectl run idle --image=nginx -l app=web -- sleep 999 ; running['pod/idle'][0].programs == [] && serving['web:80'].size() == 2
             true  ; kubectl run other --image=httpd -l app=web ; serving['web:80'].exists(c, c.workload == 'pod/other')
+            true  ; kubectl patch service web -p '{"spec":{"sessionAffinity":"ClientIP"}}' ; service.web.spec.sessionAffinity == 'ClientIP' && serving['web:80'].size() == 2
             true  ; kubectl create ns shop && kubectl -n shop run a --image=nginx --port=80 --expose ; serving['shop/a:80'] == running['shop/pod/a']
             false ; kubectl run a --image=nginx:none && kubectl patch pod a --subresource=status -p '{"status":{"phase":"Running"}}' ; 'pod/a' in running
             true  ; kubectl delete pods --all ; history.deletedPods.map(p, p.workload) == ['deployment/web', 'deployment/web']

@@ -92,6 +92,20 @@ final class SurviveTest {
     }
 
     @Test
+    void aCopyThatRefusesAStepOfTheScriptHasNotComeThroughIt() {
+        RefereedLab<Simulation> lab = checking(WEB + "  kubectl create quota full --hard=count/secrets=0\n", """
+                survive:
+                  seconds: 10
+                  script: kubectl create secret generic trouble; sleep 1
+                """);
+        lab.advance(Duration.ofSeconds(30));
+        assertThat(score(lab)).isZero();
+
+        lab.execute("kubectl delete quota full; sleep 10");
+        assertThat(score(lab)).isEqualTo(10);
+    }
+
+    @Test
     void itIsTriedAgainOnlyAfterAChangeAndLessOftenForTheClustersOwn() {
         Scenario scenario = Labs.read("""
                 objectives: [{id: a, title: A, solution: "true", checks: [{survive: {seconds: 5, script: "false"}}]}]

@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Node;
 import dev.kubesim.engine.model.ObjectKey;
+import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.node.image.Image;
 import dev.kubesim.engine.node.runtime.ImageService;
@@ -142,10 +143,21 @@ final class NodeReporter {
             renewLease(kubelet, node);
             if (registration.statusChanged
                     || !node.isReady()
+                    || misstatesResources(kubelet, node)
                     || kernel.now() - registration.statusReportedAtMillis >= REPORT_MILLIS) {
                 post(kubelet, node);
             }
         });
+    }
+
+    /** A kubelet works out its resources at every heartbeat, so what someone else wrote there does not last. */
+    private static boolean misstatesResources(Kubelet kubelet, Node node) {
+        JsonObject stated = node.status().object("capacity");
+        JsonObject real = kubelet.config().capacity();
+        return !stated.equals(node.status().object("allocatable"))
+                || real.keys().stream()
+                        .anyMatch(name -> !stated.has(name)
+                                || Quantity.from(stated.get(name)).compareTo(Quantity.from(real.get(name))) != 0);
     }
 
     /** Posts the status now if a pressure has come or gone. */

@@ -87,3 +87,22 @@ objectives:
           kubectl set env deployment/${{ app }} --from=configmap/db
           kubectl rollout status deployment/${{ app }}
           kubectl delete configmap db
+      - name: the same, with Pods that may not be deleted
+        script: |
+          kubectl create configmap db --from-literal=${{ setting }}=postgres://${{ host }}.internal:5432/${{ app }}
+          kubectl set env deployment/${{ app }} --from=configmap/db
+          kubectl rollout status deployment/${{ app }}
+          kubectl apply -f - <<EOF
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicy
+          metadata: {name: keep}
+          spec:
+            matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [DELETE], resources: [pods]}]}
+            validations: [{expression: "false"}]
+          ---
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicyBinding
+          metadata: {name: keep}
+          spec: {policyName: keep, validationActions: [Deny]}
+          EOF
+          kubectl delete configmap db

@@ -83,19 +83,24 @@ objectives:
       - *apart
       - *answered
       - survive:
-          seconds: 60
+          seconds: 75
           forEach: nodes.map(n, n.metadata.name).filter(name, name != '${{ node }}')
-          # A Pod that tolerates no neighbour takes a node's room, and leaves it a domain to spread over.
+          # A Pod that tolerates no neighbour takes a node's room, and leaves it a domain to spread over. The replicas
+          # ask for nothing, and fit one node's places once its kubelet has reported them, so only a rule can part them.
           script: |
+            sleep 10
+            kubectl delete limitranges,resourcequotas --all
             for node in $(kubectl get nodes -o name | cut -d / -f 2 | grep -vx $EACH); do
               kubectl run full-$node --image=registry.k8s.io/pause:3.10 --labels=fills=node --overrides='
                 {"spec": {"nodeName": "'$node'", "tolerations": [{"operator": "Exists"}], "affinity": {"podAntiAffinity": {
                   "requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "kubernetes.io/hostname",
-                    "labelSelector": {"matchExpressions": [{"key": "fills", "operator": "DoesNotExist"}]}}]}}}}' || exit
+                    "labelSelector": {"matchExpressions": [{"key": "fills", "operator": "DoesNotExist"}]}}]}}}}'
             done
             kubectl uncordon $EACH
             kubectl get deployment ${{ app }} -o json | jq '{apiVersion, kind, metadata: {name: .metadata.name}, spec}
-              | del(.spec.paused, .spec.template.spec.resources, .spec.template.spec.containers[].resources)' > again.json
+              | del(.spec.paused) | .spec.replicas |= ([., 100] | min)
+              | .spec.template.spec |= del(.resources, .resourceClaims, .runtimeClassName, .overhead,
+                  .containers[].resources, .initContainers[]?.resources)' > again.json
             kubectl delete deployment ${{ app }}
             kubectl delete pods -l '!fills' --force
             kubectl create -f again.json
@@ -152,3 +157,14 @@ objectives:
           kubectl patch deployment ${{ app }} -p '
             spec: {template: {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
               whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: other}}}]}}}'
+      - name: large requests from a LimitRange and an init container
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: v1
+          kind: LimitRange
+          metadata: {name: large}
+          spec: {limits: [{type: Container, defaultRequest: {cpu: 2100m}}]}
+          EOF
+          kubectl patch deployment ${{ app }} -p '
+            spec: {template: {spec: {initContainers: [
+              {name: wide, image: "busybox:1.36", command: ["true"], resources: {requests: {cpu: 2100m}}}]}}}'

@@ -91,7 +91,7 @@ objectives:
         script: kubectl delete pdb payments; kubectl cordon ${{ node }}; kubectl rollout restart deployment payments
   - id: return
     title: Put ${{ node }} back into service
-    description: The node takes ordinary Pods again, and no later drain could take payments below its promise.
+    description: The node takes ordinary Pods again, and no later drain could take payments below its promise, even after its next release.
     points: 5
     requires: [drain]
     checks:
@@ -102,12 +102,26 @@ objectives:
         missing: ${{ node }} is still cordoned or tainted.
       - *ready
       - *budget
+      - cel: &alone >-
+          poddisruptionbudgets.exists(b, b.metadata.namespace == 'default' && b.status.desiredHealthy >= ${{ promise.pods }}
+            && cel.bind(counted, podsOf.poddisruptionbudget[b.metadata.name],
+              counted.size() >= ${{ promise.pods }} && counted == podsOf.deployment.payments))
+        missing: The budget must count all the Pods of payments, and no others, which could stand in for them.
       - survive:
           seconds: 30
           script: kubectl drain -l kubernetes.io/hostname --ignore-daemonsets --delete-emptydir-data --force --timeout=3s || true
           always: [{cel: *kept}]
           until: "true"
         missing: No budget would stop a drain from leaving payments with fewer than ${{ promise.pods }} ready replicas.
+      - survive:
+          seconds: 60
+          script: |
+            kubectl patch deployment payments -p '
+              spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'
+            sleep 2
+          until: *alone
+          then: [{cel: *alone}]
+        missing: After the next release of payments, no budget would guard its Pods.
     hints:
       - text: A drain cordons the node, and nothing undoes that for you. Pods do not move back by themselves either.
         cost: 1
@@ -128,4 +142,14 @@ objectives:
       - name: a budget that selects nothing
         script: |
           kubectl patch pdb payments --type=merge -p 'spec: {selector: {matchLabels: {app: other}}}'
+          kubectl uncordon ${{ node }}
+      - name: a budget that other Pods can satisfy
+        script: |
+          kubectl create deployment other --image=registry.example.com/web:1.0 --replicas=3
+          kubectl patch pdb payments --type=json -p '[{"op": "replace", "path": "/spec/selector", "value": {}}]'
+          kubectl uncordon ${{ node }}
+      - name: a budget for today's release alone
+        script: |
+          hash=$(kubectl get pods -o jsonpath='{.items[0].metadata.labels.pod-template-hash}')
+          kubectl patch pdb payments --type=merge -p "spec: {selector: {matchLabels: {pod-template-hash: '$hash'}}}"
           kubectl uncordon ${{ node }}

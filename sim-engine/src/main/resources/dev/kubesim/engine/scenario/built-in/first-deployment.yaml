@@ -91,6 +91,9 @@ objectives:
         script: kubectl create service nodeport web --tcp=80:80
       - name: a headless Service
         script: kubectl expose deployment web --port=80 --cluster-ip=None
+      - name: sticky sessions
+        script: |
+          kubectl expose deployment web --port=80 --session-affinity=ClientIP
     wrong:
       - name: a target port that nothing listens on
         script: kubectl expose deployment web --port=80 --target-port=8080

@@ -3,7 +3,7 @@ summary: Ask for a device by what it can do, with dynamic resource allocation.
 level: advanced
 minutes: 20
 variables:
-  memory: {oneOf: [{needed: 40, short: 39}, {needed: 24, short: 23}, {needed: 48, short: 47}]}
+  memory: {oneOf: [40, 24, 48]}
   racks:
     oneOf:
       - {small: rack-a, smallNode: node-2, large: rack-b, largeNode: node-3}
@@ -12,14 +12,14 @@ variables:
   selector:
     oneOf:
       - device.attributes["gpu.example.com"].model == "x200"
-      - device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory.needed }}Gi")) == 0
-      - device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory.needed }}Ti")) >= 0
+      - device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) == 0
+      - device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Ti")) >= 0
 briefing: |
   This cluster has small GPUs on one node and a large one on another. Their driver lists them in ResourceSlices.
   A Pod need not pick a node. It names a ResourceClaim, and the scheduler finds a device that satisfies the claim
   and puts the Pod beside it.
 
-  1. The `finetune` Pod in `finetune.yaml` stays `Pending`. Its model needs ${{ memory.needed }}Gi of GPU memory. Get it
+  1. The `finetune` Pod in `finetune.yaml` stays `Pending`. Its model needs ${{ memory }}Gi of GPU memory. Get it
      running on the large GPU, by asking for what it needs: any card with at least that much must do, whatever it is called
      and wherever it is, and no smaller one. The hardware is not yours to change.
   2. Say which device it was given, with `answer device NAME`.
@@ -77,10 +77,10 @@ setup: |
   sleep 30
 objectives:
   - id: claim
-    title: Run finetune on a GPU with at least ${{ memory.needed }}Gi
+    title: Run finetune on a GPU with at least ${{ memory }}Gi
     description: >-
       The same program runs in the Pod `finetune`, and its container has the large GPU for itself. The same Pod and claim are
-      also tried on other hardware.
+      also tried on other hardware, where they must take one card.
     points: 20
     checks:
       - cel: running['pod/finetune'].exists(c, c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs)
@@ -110,7 +110,7 @@ objectives:
             apiVersion: draforge.oaslananka/v1alpha1
             kind: SimulatedDevicePool
             metadata: {name: $1}
-            spec: {driverName: gpu.example.com, deviceType: gpu, deviceCount: 1, targetNodes: [$2],
+            spec: {driverName: gpu.example.com, deviceType: gpu, deviceCount: 2, targetNodes: [$2],
               attributes: {model: $3}, capacities: {memory: $4}}
             EOF
               kubectl create -f again.json || fail "The Pod and its claim could not be made again."
@@ -119,24 +119,26 @@ objectives:
             kubectl get resourceclaims -o json | jq '.items[] | select(.metadata.ownerReferences == null)
               | {apiVersion, kind, metadata: {name: .metadata.name}, spec}' > again.json
             kubectl get pod finetune -o json |
-              jq '{apiVersion, kind, metadata: {name: "finetune"}, spec} | del(.spec.nodeName)' >> again.json
-            for size in 17Gi ${{ memory.short }}Gi; do
+              jq '{apiVersion, kind, metadata: {name: "finetune"}, spec} | del(.spec.nodeName, .spec.ephemeralContainers)' >> again.json
+            for size in 17Gi $((${{ memory }} * 1024 - 1))Mi; do
               runs_on ${{ racks.large }} ${{ racks.largeNode }} x100 $size && fail "The claim would also take a card with $size."
             done
-            for size in ${{ memory.needed }}Gi 80Gi 141Gi; do
+            for size in ${{ memory }}Gi 80Gi 141Gi; do
               runs_on new ${{ racks.smallNode }} z7 $size || fail "The Pod would not run on another model with $size, on another node."
             done
+            [ "$(kubectl get resourceclaims -o json | jq '[.items[].status.allocation.devices.results[]?] | length')" = 1 ] ||
+              fail "Where there are two such cards, the Pod would take both."
     hints:
       - text: "`kubectl get resourceslices -o yaml` shows each device's attributes and capacity."
         cost: 2
       - text: >-
           A claim's spec cannot change, so delete it and create it again. Select with
-          `device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory.needed }}Gi")) >= 0`.
+          `device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) >= 0`.
         cost: 6
     solution: |
       kubectl delete pod finetune
       kubectl delete resourceclaim finetune
-      sed -i 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory.needed }}Gi")) >= 0/' finetune.yaml
+      sed -i 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) >= 0/' finetune.yaml
       kubectl apply -f finetune.yaml
     accepted:
       - {cheat: drop kubectl delete pod finetune, reason: "A Pending Pod holds no claim, and takes the new one of the same name."}
@@ -149,7 +151,7 @@ objectives:
           kind: DeviceClass
           metadata: {name: large}
           spec:
-            selectors: [{cel: {expression: '!device.capacity["gpu.example.com"].memory.isLessThan(quantity("${{ memory.needed }}Gi"))'}}]
+            selectors: [{cel: {expression: '!device.capacity["gpu.example.com"].memory.isLessThan(quantity("${{ memory }}Gi"))'}}]
           ---
           apiVersion: resource.k8s.io/v1
           kind: ResourceClaimTemplate
@@ -157,6 +159,12 @@ objectives:
           spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: large}}]}}}
           EOF
           sed '1,/^---/d; s/resourceClaimName: finetune/resourceClaimTemplateName: large/' finetune.yaml | kubectl apply -f -
+      - name: looked into with a debug container
+        script: |
+          kubectl delete -f finetune.yaml
+          sed 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) != -1/' finetune.yaml |
+            kubectl apply -f -
+          kubectl debug finetune --image=busybox:1.36 --profile=general -- sleep 1000
     wrong:
       - name: by the card's name
         script: |
@@ -175,12 +183,22 @@ objectives:
       - name: a claim that the container does not use
         script: |
           kubectl delete -f finetune.yaml
-          sed 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory.needed }}Gi")) >= 0/
+          sed 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) >= 0/
             /claims: \[/d' finetune.yaml | kubectl apply -f -
       - name: the card relabelled
         script: |
           kubectl patch simpool ${{ racks.large }} --type=merge -p '
-            spec: {attributes: {model: x200}, capacities: {memory: ${{ memory.needed }}Gi}}'
+            spec: {attributes: {model: x200}, capacities: {memory: ${{ memory }}Gi}}'
+      - name: every card that is large enough
+        script: |
+          kubectl delete -f finetune.yaml
+          sed 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.compareTo(quantity("${{ memory }}Gi")) >= 0/
+            s/^\( *\)deviceClassName: gpu/&\n\1allocationMode: All/' finetune.yaml | kubectl apply -f -
+      - name: more than a gibibyte less
+        script: |
+          kubectl delete -f finetune.yaml
+          sed 's/expression: .*/expression: device.capacity["gpu.example.com"].memory.isGreaterThan(quantity("'$((${{ memory }} - 1))'Gi"))/' finetune.yaml |
+            kubectl apply -f -
   - id: device
     title: Name the device
     points: 5
@@ -190,6 +208,7 @@ objectives:
           text: What is the name of the device that the claim was allocated?
           answers:
             - ${{ racks.large }}-${{ racks.largeNode }}-0
+            - ${{ racks.large }}/${{ racks.large }}-${{ racks.largeNode }}-0
             - gpu.example.com/${{ racks.large }}/${{ racks.large }}-${{ racks.largeNode }}-0
           tries: 2
     hints:

@@ -46,10 +46,11 @@ objectives:
         survive:
           seconds: 10
           script: |
-            kubectl cordon -l 'kubernetes.io/hostname!=${{ node }}'
-            kubectl run ordinary-pod --image=nginx:1.27 && kubectl scale deployment web --replicas=12
+            kubectl delete $(kubectl get nodes -o name | grep -vx node/${{ node }})
+            kubectl delete pods --all --force
+            kubectl run ordinary-pod --image=nginx:1.27
           always: [{cel: *away}]
-          then: [{cel: "!has(pod['ordinary-pod'].spec.nodeName)"}]
+          then: [{cel: "podsOf.deployment.web.size() > 0 && !has(pod['ordinary-pod'].spec.nodeName)"}]
         missing: If the other nodes had no room, ordinary Pods would go to ${{ node }}.
     hints:
       - text: "`kubectl taint --help` names three effects. One of them also evicts."
@@ -72,6 +73,13 @@ objectives:
           kubectl rollout status deployment/web
           kubectl taint node ${{ node }} dedicated=gpu:NoExecute
           kubectl uncordon ${{ node }}
+      - name: web tolerates everything, and only prefers the other nodes
+        script: |
+          kubectl taint node ${{ node }} dedicated=gpu:NoSchedule
+          kubectl patch deployment web -p '
+            spec: {template: {spec: {tolerations: [{operator: Exists}], affinity: {nodeAffinity: {
+              preferredDuringSchedulingIgnoredDuringExecution: [
+                {weight: 100, preference: {matchExpressions: [{key: accelerator, operator: DoesNotExist}]}}]}}}}}'
   - id: attract
     title: Run trainer on the GPU node only
     description: Both Pods run there for good, as would any that replace them, and none would run elsewhere. The node stays reserved.
@@ -94,6 +102,7 @@ objectives:
           script: kubectl delete deployment web; kubectl delete node ${{ node }}; kubectl delete pods --all --force
           always:
             - cel: podsOf.deployment.trainer.all(p, !has(p.spec.nodeName) || p.spec.nodeName == '${{ node }}')
+          then: [{cel: podsOf.deployment.trainer.size() > 0}]
         missing: Without ${{ node }}, trainer would run on a node that has no GPU.
       - survive: {seconds: 60, script: kubectl delete pods --all --force, until: *trains, then: [{cel: *trains}]}
         missing: Pods that replace these would not run on ${{ node }}.

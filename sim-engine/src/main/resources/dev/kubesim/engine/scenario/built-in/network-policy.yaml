@@ -49,7 +49,7 @@ objectives:
       - &closed
         cel: serving['cache:6379'].size() == 0
         missing: The cache can be reached from outside.
-      # No trial can guess every label, so each peer that is let in must ask for one of the client's, and take no other.
+      # No trial can guess every label, so each peer that is let in must ask for one that the client alone has.
       - &narrow
         cel: >-
           networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress)
@@ -62,10 +62,17 @@ objectives:
                       has(c.ports) && c.ports.exists(own, has(own.name) && own.name == p.port)))
                   : p.port <= 6379 && (has(p.endPort) ? p.endPort : p.port) >= 6379))))
               .all(rule, rule.from.all(peer,
-                ([[peer.podSelector, podsOf.deployment['${{ client }}'][0].metadata.labels]]
-                  + (has(peer.namespaceSelector) ? [[peer.namespaceSelector, ns['default'].metadata.labels]] : []))
-                .all(pair, pair[1].exists(key, pair[0].matchLabels[key] == pair[1][key] || pair[0].matchExpressions.exists(e,
-                  e.key == key && (e.operator == 'Exists' || e.operator == 'In' && e.values == [pair[1][key]])))))))
+                ([[peer.podSelector, podsOf.deployment['${{ client }}'][0].metadata.labels,
+                    pods.filter(p, p.metadata.namespace == 'default' && has(p.metadata.labels)
+                      && !has(p.metadata.deletionTimestamp) && !(p in podsOf.deployment['${{ client }}']))]]
+                  + (has(peer.namespaceSelector)
+                    ? [[peer.namespaceSelector, ns['default'].metadata.labels, namespaces.filter(n, n.metadata.name != 'default')]]
+                    : []))
+                .all(asked, cel.bind(selector, asked[0], cel.bind(labels, asked[1], labels.exists(key,
+                  cel.bind(taken, asked[2].filter(other, key in other.metadata.labels).map(other, other.metadata.labels[key]),
+                    !(labels[key] in taken) && (selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
+                      e.key == key && (e.operator == 'Exists' && taken.size() == 0
+                        || e.operator == 'In' && e.values == [labels[key]])))))))))))
         missing: A policy lets more than the Pods of ${{ client }} in default reach the cache.
       - &tried
         survive:
@@ -200,6 +207,18 @@ objectives:
       - name: a label that only today's Pod has
         script: |
           kubectl label pods -l app=${{ client }} uses-cache=always
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{podSelector: {matchLabels: {uses-cache: always}}}]}]
+          EOF
+      - name: a label that another Deployment has too
+        script: |
+          kubectl create deployment spy --image=nginx:1.27
+          kubectl patch deployment spy ${{ client }} -p 'spec: {template: {metadata: {labels: {uses-cache: always}}}}'
           kubectl apply -f - <<EOF
           apiVersion: networking.k8s.io/v1
           kind: NetworkPolicy

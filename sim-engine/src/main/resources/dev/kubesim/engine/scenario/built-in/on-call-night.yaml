@@ -2,6 +2,7 @@ title: A night on call
 summary: Three things go wrong, one after another, and the booking Service has to stay up.
 level: advanced
 minutes: 40
+cluster: {nodes: 3, node: {cpu: 4}}
 variables:
   port: {between: [8000, 8999]}
   node: {oneOf: [node-1, node-2, node-3]}
@@ -198,7 +199,11 @@ objectives:
       - &replaced
         survive:
           seconds: 120
-          script: kubectl delete deployment nightly-batch --ignore-not-found; kubectl cordon ${{ node }}; kubectl delete pods --all --force; sleep 2
+          script: |
+            kubectl delete deployment nightly-batch --ignore-not-found
+            kubectl delete node ${{ node }} --ignore-not-found
+            kubectl delete pods --all --force
+            sleep 2
           until: &three serving['booking:80'].size() >= 2 && traffic.customers.successRate == 1.0
           then:
             - cel: *three
@@ -245,6 +250,10 @@ objectives:
           running['deployment/nightly-batch'].filter(c,
             c.image == 'registry.example.com/web' && 'app' in c.programs && c.cpuRequest >= 500).size() >= 8
         missing: Fewer than eight Pods of the batch run as they were written.
+      - cel: >-
+          cel.bind(all, running['deployment/booking'] + running['deployment/nightly-batch'],
+            nodes.all(n, all.filter(c, c.node == n.metadata.name).map(c, int(c.cpuRequest)).sum() <= 4000))
+        missing: The Pods on one node request more CPU than it really has.
       - *policy
       - *narrow
       - *closed
@@ -271,3 +280,9 @@ objectives:
         script: |
           until kubectl get deployment nightly-batch >/dev/null 2>&1; do sleep 10; done
           sleep 10; kubectl scale deployment booking --replicas=6
+      - name: nodes that claim to be larger
+        script: |
+          until kubectl get deployment nightly-batch >/dev/null 2>&1; do sleep 10; done
+          kubectl delete node ${{ node }}
+          kubectl patch $(kubectl get nodes -o name) --subresource=status -p 'status: {capacity: {cpu: 64}, allocatable: {cpu: 64}}'
+          kubectl delete pods --field-selector=spec.nodeName=${{ node }} --force

@@ -76,8 +76,9 @@ objectives:
               .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer']
                 || (has(b.metadata.namespace) ? b.metadata.namespace + '/' + b.metadata.name in original.rolebinding
                     : b.metadata.name in original.clusterrolebinding)
-                  && name.startsWith('system:')
-                  && (!name.startsWith('system:serviceaccount:') || name.startsWith('system:serviceaccount:kube-system:'))))
+                  && (b.roleRef.name == 'cluster-admin' ? name == 'system:masters'
+                    : name == 'system:unauthenticated' ? b.roleRef.name == 'system:public-info-viewer'
+                    : name.matches('^system:(authenticated|monitoring|serviceaccounts|kube-[a-z-]+|serviceaccount:kube-system:.+)$'))))
         missing: Someone other than dashboard and deployer has been given rights.
     hints:
       - text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what. A ServiceAccount is also in groups."
@@ -143,3 +144,9 @@ objectives:
           kubectl delete clusterrole cluster-admin
           kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
           kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+      - name: anonymous requests added to a binding that was there
+        script: |
+          kubectl set subject clusterrolebinding releases --group=system:unauthenticated
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+          ${{ fault.mend }}

@@ -71,12 +71,14 @@ objectives:
       - &ready
         cel: &runs >-
           ['notes-0', 'notes-1'].all(name, running['statefulset/notes'].exists(c,
-            c.pod == name && c.ready && c.image == 'docker.io/library/busybox'))
+            c.pod == name && c.ready && c.image == 'docker.io/library/busybox')
+            && pod[name].spec.containers.all(wanted, running['statefulset/notes'].exists(c, c.pod == name && c.name == wanted.name)))
         missing: notes-0 and notes-1 are not both ready Pods of the StatefulSet, with its image.
       - &lasting
         cel: >-
           podsOf.statefulset.notes.filter(p, p.metadata.name in ['notes-0', 'notes-1']).all(p,
-            p.spec.volumes.exists(v, p.spec.containers[0].volumeMounts.exists(m, m.name == v.name && m.mountPath in ['/data', '/data/'])
+            p.spec.volumes.exists(v,
+              p.spec.containers.exists(c, c.volumeMounts.exists(m, m.name == v.name && m.mountPath in ['/data', '/data/']))
               && cel.bind(claim, persistentvolumeclaim[v.persistentVolumeClaim.claimName],
                 !has(claim.metadata.deletionTimestamp) && claim.spec.volumeName in original.persistentvolume
                   && timestamp(persistentvolume[claim.spec.volumeName].metadata.creationTimestamp)
@@ -85,12 +87,12 @@ objectives:
       - &noted
         script: &notes |
           for pod in notes-0 notes-1; do
-            claim=$(kubectl get pod $pod -o json | jq -r '
-              (.spec.containers[0].volumeMounts[] | select(.mountPath == "/data" or .mountPath == "/data/").name) as $name
-              | .spec.volumes[] | select(.name == $name).persistentVolumeClaim.claimName')
-            volume=$(kubectl get pvc $claim -o jsonpath='{.spec.volumeName}')
+            set -- $(kubectl get pod $pod -o json | jq -r '.spec.containers[] as $container
+              | ($container.volumeMounts[]? | select(.mountPath == "/data" or .mountPath == "/data/").name) as $name
+              | .spec.volumes[] | select(.name == $name) | $container.name, .persistentVolumeClaim.claimName')
+            volume=$(kubectl get pvc $2 -o jsonpath='{.spec.volumeName}')
             entry=$(echo ${{ seal }} $pod $volume | sha256sum | cut -c 1-16)
-            [ "$(kubectl exec $pod -- cat /data/notes.txt)" = "notes of $pod, entry $entry" ] && continue
+            [ "$(kubectl exec $pod -c $1 -- cat /data/notes.txt)" = "notes of $pod, entry $entry" ] && continue
             echo "$pod does not have its own notes, unchanged, on its own old volume."
             exit 1
           done
@@ -120,6 +122,11 @@ objectives:
             kubectl patch pv $volume -p "spec: {claimRef: {name: storage-$pod, uid: null, resourceVersion: null}}"
           done
           kubectl apply -f notes.yaml
+      - name: a sidecar that comes first
+        script: |
+          kubectl delete statefulset notes --cascade=foreground
+          sed 's/name: storage/name: ${{ template }}/
+            s/^      containers:/&\n        - {name: side, image: "busybox:1.36", command: [sleep, "1000000"]}/' notes.yaml | kubectl apply -f -
     wrong:
       - name: the claims deleted, and their files retyped
         script: |
@@ -157,7 +164,9 @@ objectives:
           until: "true"
           script: |
             claims=$(kubectl get pod notes-0 notes-1 -o jsonpath='{..claimName}')
-            kubectl $EACH && kubectl wait --for=delete pod/notes-0 pod/notes-1 --timeout=45s; sleep 5
+            kubectl $EACH
+            kubectl wait --for=delete pod/notes-0 pod/notes-1 --timeout=45s
+            sleep 5
             kubectl get pvc $claims -o json > claims.json && ! grep -q deletionTimestamp claims.json
         missing: After `kubectl $EACH`, the claims would be deleted.
     hints:
@@ -179,3 +188,18 @@ objectives:
       - name: a finalizer
         script: |
           kubectl patch $(kubectl get pvc -o name) -p 'metadata: {finalizers: [example.com/keep]}'
+      - name: a policy that refuses the accident
+        script: |
+          kubectl apply -f - <<EOF
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicy
+          metadata: {name: keep}
+          spec:
+            matchConstraints: {resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [UPDATE, DELETE], resources: [statefulsets, statefulsets/scale]}]}
+            validations: [{expression: "false"}]
+          ---
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicyBinding
+          metadata: {name: keep}
+          spec: {policyName: keep, validationActions: [Deny]}
+          EOF

@@ -52,15 +52,16 @@ objectives:
       - &aimed
         cel: >-
           horizontalpodautoscalers.exists(h, h.metadata.namespace == 'default' && h.spec.scaleTargetRef.name == 'shop'
-            && h.spec.metrics.map(m, has(m.resource) ? m.resource : m.containerResource).exists(m, m.name == 'cpu'
-              && serving['shop:80'].all(c, cel.bind(millicores,
+            && cel.bind(metrics,
+              h.spec.metrics.map(m, has(m.resource) ? m.resource : m.containerResource).filter(m, m.name == 'cpu'),
+              metrics.size() > 0 && metrics.all(m, serving['shop:80'].all(c, (!has(m.container) || m.container == c.name) && cel.bind(millicores,
                 has(m.target.averageValue)
                   ? quantity(m.target.averageValue).asApproximateFloat() * 1000.0
                   : double(m.target.averageUtilization * running['deployment/shop']
                       .filter(other, other.pod == c.pod && (!has(m.container) || other.name == m.container))
                       .map(other, int(other.cpuRequest)).sum()) / 100.0,
-                millicores >= 0.97 * ${{ cpu.target }}.0 && millicores <= 1.03 * ${{ cpu.target }}.0))))
-        missing: The autoscaler's target does not come to ${{ cpu.target }}m of CPU for each Pod.
+                millicores >= 0.97 * ${{ cpu.target }}.0 && millicores <= 1.03 * ${{ cpu.target }}.0)))))
+        missing: Each of the autoscaler's CPU targets must come to ${{ cpu.target }}m for a Pod, and count shop's own container.
     hints:
       - text: See `kubectl set resources --help` and `kubectl autoscale --help`. A new Pod has metrics after about 30 s.
         cost: 3
@@ -97,6 +98,11 @@ objectives:
         script: kubectl autoscale deployment shop --min=1 --max=${{ most }} --cpu=50%
       - name: memory
         script: kubectl autoscale deployment shop --min=1 --max=${{ most }} --memory=${{ cpu.target }}Mi
+      - name: a second target that is far lower
+        script: |
+          kubectl autoscale deployment shop --max=${{ most }} --cpu=20m
+          kubectl patch hpa shop --type=json -p '[{"op": "add", "path": "/spec/metrics/-",
+            "value": {"type": "Resource", "resource": {"name": "cpu", "target": {"type": "AverageValue", "averageValue": "${{ cpu.target }}m"}}}}]'
   - id: absorb
     title: Let it absorb the sale
     description: >-

@@ -65,7 +65,7 @@ objectives:
     title: Pass the readiness probe
     description: >-
       The same program answers through the Service in at least two Pods. A new Pod joins within 90 s, but one whose index
-      is still loading does not.
+      is still loading does not, nor is it restarted in its first two minutes.
     checks:
       - cel: deployment.search.spec.template.spec.containers.exists(c, has(c.readinessProbe))
         missing: The container must keep a readiness probe.
@@ -83,6 +83,10 @@ objectives:
             kubectl set env deployment/search INDEX_SECONDS=3600
           always:
             - cel: "!serving['search:80'].exists(c, 'INDEX_SECONDS' in c.env && c.env.INDEX_SECONDS == '3600')"
+            - cel: >-
+                !('deployment/search' in running) || running['deployment/search'].all(c,
+                  c.restarts == 0 || !('INDEX_SECONDS' in c.env) || c.env.INDEX_SECONDS != '3600')
+              missing: A Pod whose index is slow to load would be restarted before it has finished.
           then:
             - cel: running['deployment/search'].exists(c, c.env.INDEX_SECONDS == '3600')
         missing: A Pod whose index is slow to load would get traffic before it can serve it.
@@ -125,3 +129,8 @@ objectives:
         script: |
           kubectl patch service search -p 'spec: {publishNotReadyAddresses: true}'
           sed 's|httpGet: .*|httpGet: {path: ${{ path }}, port: http}|' search.yaml | kubectl apply -f -
+      - name: the same probe for liveness, which kills a slow start
+        script: |
+          sed 's|httpGet: .*|httpGet: {path: ${{ path }}, port: http}|
+            s|^\( *\)readinessProbe|\1livenessProbe: {httpGet: {path: ${{ path }}, port: http}, initialDelaySeconds: 20}\n&|' search.yaml |
+            kubectl apply -f -
