@@ -12,10 +12,7 @@ import dev.kubesim.engine.cluster.TunnelInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
-import dev.kubesim.engine.referee.Referee;
-import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.NotFoundException;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.contract.ClockMode;
@@ -23,7 +20,6 @@ import dev.kubesim.service.messages.Messages;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.replay.EngineFailure;
 import dev.kubesim.service.replay.Recorder;
-import dev.kubesim.service.storage.Activity;
 import dev.kubesim.service.storage.Checkpoint;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventBatch;
@@ -32,7 +28,6 @@ import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
-import dev.kubesim.service.supervision.HintOrder;
 import dev.kubesim.service.supervision.Supervisor;
 import dev.kubesim.service.threads.RealTime;
 import dev.kubesim.service.tty.LabTerminals;
@@ -60,6 +55,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
     private final Recorder recorder;
     private final @Nullable Supervisor supervisor;
     private final Invigilator invigilator;
+    private final Grading grading;
     private final LabQuotas.Followed quota;
     private final Pacer pacer;
     private final CommandLogs commands;
@@ -105,6 +101,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
                 .ifPresent(author -> recorder.raiseFloor()));
         supervisor = enrolment == null ? null : new Supervisor(simulation, enrolment, this::record);
         invigilator = new Invigilator(sitting, supervisor, wallClock);
+        grading = new Grading(supervisor, invigilator, recorder, this::requireStorage);
         pacer = new Pacer(recorder.stored().clock(), simulation.nowMillis(), now);
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
         tunnels = new AttendedTunnels(simulation, properties.unattendedTimeout());
@@ -134,7 +131,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
         R result = record(input);
         if (Invigilator.isWork(input)) {
-            noteWork(input.actor());
+            grading.noteWork(input.actor());
         }
         terminals.applied(input, result);
         return result;
@@ -153,12 +150,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
         try {
             R result = simulation.apply(input);
             recorder.input(entry);
-            if (input instanceof Input.NoteRestore && supervisor != null) {
-                supervisor.noteRestore();
-                if (input.actor().isVisitor()) {
-                    supervisor.note(Activity::afterReset);
-                }
-                noteActivity(input.actor());
+            if (input instanceof Input.NoteRestore) {
+                grading.noteRestore(input.actor());
             }
             if (input.actor().isInstructor() && changesByItself(input)) {
                 recorder.raiseFloor();
@@ -226,58 +219,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
         return messages;
     }
 
-    public Supervisor supervisor() {
-        if (supervisor == null) {
-            throw new NotFoundException("the simulation runs no scenario");
-        }
-        return supervisor;
-    }
-
-    /** It is judged before the next call is served. */
-    public void answer(Actor actor, String objective, String answer) {
-        invigilator.requireUnderWay();
-        supervisor().requireUnsubmitted();
-        requireStorage();
-        supervisor().referee().answer(actor, objective, answer);
-        noteWork(actor);
-    }
-
-    /** See {@link Supervisor#regrade}. */
-    public void regrade(Scenario scenario, Standing regraded) {
-        supervisor().regrade(scenario, regraded);
-        invigilator.noteRegrade();
-    }
-
-    /** The score is final before the next call is served. */
-    public void submit(Actor actor) {
-        if (invigilator.admitsSubmission(actor)) {
-            supervisor().submit(actor);
-        }
-    }
-
-    public Referee.TakenHint takeHint(Actor actor, HintOrder order) {
-        invigilator.requireUnderWay();
-        if (!actor.isVisitor()) {
-            supervisor().requireUnsubmitted();
-            if (supervisor().standing().isExam()) {
-                throw Problem.forbidden("there are no hints in an exam");
-            }
-        }
-        Referee.TakenHint hint = order.placeWith(supervisor().referee(), actor.isVisitor());
-        noteActivity(actor);
-        return hint;
-    }
-
-    private void noteWork(Actor actor) {
-        invigilator.noteWork(actor);
-        noteActivity(actor);
-    }
-
-    private void noteActivity(Actor actor) {
-        if (supervisor != null && actor.isStudent()) {
-            supervisor.note(activity -> activity.afterInput(
-                    invigilator.nowMillis(), recorder.oversight().clockIsHeld()));
-        }
+    public Grading grading() {
+        return grading;
     }
 
     /** A part that is null stays as it is. An instructor's pause holds until an instructor sets another mode. */
@@ -291,9 +234,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         if (mode == ClockMode.PAUSED && actor.isVisitor()) {
             // Or a student could ask for a long advance ahead of time.
             pacer.halt(simulation.nowMillis(), RealTime.now());
-            if (supervisor != null) {
-                supervisor.note(Activity::afterPause);
-            }
+            grading.notePause();
         }
     }
 

@@ -37,9 +37,9 @@ class AttemptUpdates {
         @Override
         public Answer<Boolean> serve(LiveSimulation lab) {
             boolean isCurrent =
-                    AttemptJudge.basisOf(lab.supervisor().standing()).equals(basedOn);
+                    AttemptJudge.basisOf(lab.grading().supervisor().standing()).equals(basedOn);
             if (isCurrent) {
-                lab.regrade(ScenarioReader.readStored(file), standing);
+                lab.grading().regrade(ScenarioReader.readStored(file), standing);
             }
             return Answer.of(isCurrent);
         }

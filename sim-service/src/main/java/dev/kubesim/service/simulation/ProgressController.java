@@ -38,23 +38,23 @@ class ProgressController implements ProgressApi {
     record TakeHint(Actor actor, HintOrder order) implements Call<Referee.TakenHint> {
         @Override
         public Answer<Referee.TakenHint> serve(LiveSimulation lab) {
-            return Answer.of(lab.takeHint(actor, order));
+            return Answer.of(lab.grading().takeHint(actor, order));
         }
     }
 
     record GiveAnswer(Actor actor, String objective, String answer) implements Call<Standing> {
         @Override
         public Answer<Standing> serve(LiveSimulation lab) {
-            lab.answer(actor, objective, answer);
-            return overdue -> Optional.of(lab.supervisor().standing());
+            lab.grading().answer(actor, objective, answer);
+            return overdue -> Optional.of(lab.grading().supervisor().standing());
         }
     }
 
     record Submit(Actor actor) implements Call<Standing> {
         @Override
         public Answer<Standing> serve(LiveSimulation lab) {
-            lab.submit(actor);
-            return overdue -> Optional.of(lab.supervisor().standing());
+            lab.grading().submit(actor);
+            return overdue -> Optional.of(lab.grading().supervisor().standing());
         }
     }
 

@@ -44,7 +44,7 @@ class TrialLabs {
     record TakeCopy(String objective) implements Call<Failed> {
         @Override
         public Answer<Failed> serve(LiveSimulation lab) {
-            Supervisor supervisor = lab.supervisor();
+            Supervisor supervisor = lab.grading().supervisor();
             return overdue -> supervisor.referee().hasTrialsUnderWay()
                     ? Optional.empty()
                     : Optional.of(new Failed(supervisor
