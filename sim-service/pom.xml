@@ -294,6 +294,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <!-- These tests run much code a few times each, so a second JVM uses a core better than the optimising compiler. -->
+        <configuration>
+          <forkCount>2</forkCount>
+          <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dfile.encoding=UTF-8</argLine>
+        </configuration>
         <executions>
           <execution>
             <id>storage-on-postgres</id>
@@ -302,6 +307,7 @@
             </goals>
             <configuration>
               <groups>storage</groups>
+              <forkCount>1</forkCount>
               <reportNameSuffix>postgres</reportNameSuffix>
               <systemPropertyVariables>
                 <kubesim.test.postgres>true</kubesim.test.postgres>
