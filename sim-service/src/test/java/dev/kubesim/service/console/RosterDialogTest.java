@@ -81,6 +81,8 @@ final class RosterDialogTest {
         window.click("Links…");
         window.click("Make links");
         assertThat(window.find(".link")).hasCount(2);
+        // His details were still being read as he was removed.
+        window.errors().removeIf(error -> error.contains("status of 404") && error.contains("/monday-campus-lzak/"));
     }
 
     private static Locator choice(Window window, String label) {
