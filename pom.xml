@@ -35,6 +35,7 @@
     <coverage.classes>dev.kubesim.*</coverage.classes>
     <snakeyaml.version>2.7</snakeyaml.version>
     <archunit.version>1.5.1</archunit.version>
+    <bouncycastle.version>1.82</bouncycastle.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.options>-Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:JdkObsolete:OFF -Xep:StringCaseLocaleUsage:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.kubesim</errorprone.options>
   </properties>

@@ -95,7 +95,7 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.82</version>
+      <version>${bouncycastle.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
