@@ -33,7 +33,7 @@ final class ArchitectureTest {
     private static final String ROOT = "dev.kubesim.engine";
     private static final List<List<String>> ROWS = List.of(
             List.of("text"),
-            List.of("model"),
+            List.of("model", "pki"),
             List.of("kernel"),
             List.of("apiserver"),
             List.of("controller", "scheduler", "network", "shell"),

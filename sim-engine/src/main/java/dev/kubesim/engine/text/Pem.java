@@ -19,6 +19,7 @@ public record Pem(String type, Bytes content) {
     private static final String BEGIN = "-----BEGIN ";
     private static final String END = "-----END ";
     private static final String DASHES = "-----";
+    private static final int LINE_LENGTH = 64;
     private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\r");
 
     /** The well-formed blocks, in order. Whatever stands around them is passed over, and so is a damaged block. */
@@ -44,6 +45,11 @@ public record Pem(String type, Bytes content) {
             }
         }
         return blocks;
+    }
+
+    public String text() {
+        String lines = BaseEncoding.base64().withSeparator("\n", LINE_LENGTH).encode(content.toArray());
+        return BEGIN + type + DASHES + "\n" + lines + "\n" + END + type + DASHES + "\n";
     }
 
     private static boolean isBase64(String text) {
