@@ -98,7 +98,7 @@ final class Primes {
     }
 
     static BigInteger power(BigInteger base, BigInteger exponent, BigInteger modulus, Work work) {
-        work.charge(20_000 + (long) modulus.bitLength() * modulus.bitLength() * exponent.bitLength());
+        work.charge(20_000 + (long) modulus.bitLength() * modulus.bitLength() * exponent.bitLength() / 1000);
         return base.modPow(exponent, modulus);
     }
 
