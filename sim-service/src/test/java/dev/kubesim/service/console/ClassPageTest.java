@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class ClassPageTest {
     private static final String MARKUP = "<b id=planted>kim</b>";
     private static final String SCENARIO = """
@@ -114,8 +116,8 @@ final class ClassPageTest {
                 .post(sam.path("/restore"), JsonObject.of("snapshot", "before-reset-1"))
                 .expect(200);
         instructor.delete(sam.path("")).expect(204);
-        assertThat(dashboard.find(".grid tr:has-text('sam')")).containsText("Lab ended");
-        assertThat(dashboard.find(".grid tr:has-text('sam')")).containsText("10 / 20");
+        dashboard.expectText(".grid tr:has-text('sam')", "Lab ended");
+        dashboard.expectText(".grid tr:has-text('sam')", "10 / 20");
         dashboard.click("sam");
         dashboard.click("Open what they handed in");
         dashboard.run("cat answer.txt");

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.assertions.LocatorAssertions;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What passes between an instructor and students during a lesson. */
+@OnAScreen
 final class ClassroomTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();
@@ -44,10 +46,10 @@ final class ClassroomTest {
         window.find("input[aria-label='Select s11']").check();
         window.click("Pause");
 
-        assertThat(window.find(".grid tr:has-text('s11')")).containsText("Paused");
-        assertThat(window.find(".grid tr:has-text('s10')")).containsText("Idle");
-        assertThat(window.find(".grid tr:has-text('s12')")).containsText("Working");
-        assertThat(window.find(".grid tr:has-text('Stuck')")).containsText("s49");
+        window.expectText(".grid tr:has-text('s11')", "Paused");
+        window.expectText(".grid tr:has-text('s10')", "Idle");
+        window.expectText(".grid tr:has-text('s12')", "Working");
+        window.expectText(".grid tr:has-text('Stuck')", "s49");
         for (String list : List.of(".grid", ".troubles")) {
             Locator opener = window.find(list + " button:has-text('s49')");
             opener.click();

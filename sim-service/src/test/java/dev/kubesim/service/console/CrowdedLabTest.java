@@ -3,11 +3,13 @@ package dev.kubesim.service.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class CrowdedLabTest {
     private static final String CROWD = """
             kubectl create job report --image=busybox --dry-run=client -o yaml -- true | sed 's/^spec:/spec:\\n  completions: 60\\n  parallelism: 60/' | kubectl apply -f -
@@ -32,7 +34,7 @@ final class CrowdedLabTest {
         lab.run(CROWD);
         Window window = chromium.open(lab);
         String broken = "team-payments-production/checkout-gateway-service-us";
-        assertThat(window.find(".pods > .pod.bad:first-child")).containsText(broken);
+        window.expectText(".pods > .pod.bad:first-child", broken);
         assertThat(window.find(".service").first()).containsText(broken);
         assertThat(window.find(".panel .tile").first()).containsText(broken);
         assertThat(

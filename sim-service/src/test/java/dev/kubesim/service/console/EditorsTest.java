@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.Resources;
 import com.microsoft.playwright.Download;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class EditorsTest {
     private static final String DRAFTS = "Object.keys(localStorage).filter(key => key.includes('draft')).length";
 

@@ -4,12 +4,14 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class KeyboardAloneTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();
@@ -53,7 +55,8 @@ final class KeyboardAloneTest {
         window.expectTerminal("prompt");
         window.keys("{Tab}\n");
         assertThat(window.terminal()).containsText("deployment.apps/web created");
-        assertThat(window.find(".pod .status")).hasText(Pattern.compile("ErrImagePull|ImagePullBackOff"));
+        assertThat(window.find(".pod .status"))
+                .hasText(new Pattern[] {Pattern.compile("ErrImagePull|ImagePullBackOff")});
 
         window.keys("kubectl edit deployment web\n");
         window.expectEditor("# Please edit the object below.");

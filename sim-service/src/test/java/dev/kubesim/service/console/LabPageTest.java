@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ReducedMotion;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class LabPageTest {
     private static final String DEPLOY = "kubectl create deployment web --image=nginx:1.27 --port=80 --replicas=3";
 
@@ -34,7 +36,7 @@ final class LabPageTest {
         assertThat(window.node("node-2")).containsText("Powered off");
         lab.advance(400);
         assertThat(window.node("node-2")).containsText("NotReady");
-        assertThat(window.node("node-2").locator(".pod .status")).hasText("Terminating");
+        assertThat(window.node("node-2").locator(".pod .status")).hasText(new String[] {"Terminating"});
         assertThat(window.find(".node:not(.off) .pod .status")).hasText(new String[] {"Running", "Running", "Running"});
     }
 

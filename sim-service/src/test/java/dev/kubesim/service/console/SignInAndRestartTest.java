@@ -2,6 +2,7 @@ package dev.kubesim.service.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnAScreen
 final class SignInAndRestartTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();

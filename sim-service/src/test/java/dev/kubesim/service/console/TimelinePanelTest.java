@@ -8,6 +8,7 @@ import com.microsoft.playwright.options.FilePayload;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
@@ -17,6 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@OnAScreen
 final class TimelinePanelTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();
@@ -43,8 +45,8 @@ final class TimelinePanelTest {
         window.page().keyboard().up("Enter");
         window.expectAccessible();
         window.doubleClick("Rewind");
-        assertThat(window.find(".moments .abandoned")).containsText("run undone");
-        assertThat(window.find(".pod strong")).hasText("kept");
+        window.expectText(".moments .abandoned", "run undone");
+        assertThat(window.find(".pod strong")).hasText(new String[] {"kept"});
         window.expectText(".panel", "Timeline 2");
         window.expectAccessibleInBothThemes();
         for (String panel : List.of("Scheduling", "Activity", "Workloads")) {

@@ -148,7 +148,9 @@ final class Window {
         return find(".node[aria-label='" + name + "']");
     }
 
+    /** Playwright gives up at once on a selector with several matches, though all but one may be about to go. */
     void expectText(String selector, String text) {
+        assertThat(find(selector)).hasCount(1);
         assertThat(find(selector)).containsText(text);
     }
 
