@@ -41,7 +41,8 @@ record Shares(long capacity) {
 
     /** Bytes that already exist are counted without a wait, so a party can get past its share, but only this far. */
     boolean isFarOver(Party party) {
-        return party.held() - party.largest() > ofParty() + ofParty() / 2;
+        long most = ofParty() + ofParty() / 2;
+        return party.held() > most && party.held() - party.largest() > most;
     }
 
     boolean leavesEnough(Party party, long more, long held) {

@@ -1,10 +1,12 @@
 package dev.kubesim.service.classroom;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.CommitListener;
 import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.StoredEvent;
+import dev.kubesim.service.threads.Caches;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,6 +21,10 @@ import org.springframework.stereotype.Repository;
  */
 @Repository
 class ClassFeed implements CommitListener {
+    /** A lab is an attempt from before its first event, or never. */
+    private final Cache<UUID, Boolean> outsideClasses =
+            Caches.keptByReaders().maximumSize(10_000).build();
+
     private final JdbcClient jdbc;
 
     record Item(long sequence, String subject, String simulation, StoredEvent event) {}
@@ -29,12 +35,13 @@ class ClassFeed implements CommitListener {
 
     @Override
     public void onCommit(Commit commit) {
-        if (!commit.events().isEmpty()) {
+        UUID lab = commit.key().id();
+        if (!commit.events().isEmpty() && outsideClasses.getIfPresent(lab) == null) {
             jdbc.sql("SELECT class_id FROM attempt WHERE simulation_id = ?")
-                    .param(commit.key().id())
+                    .param(lab)
                     .query((row, number) -> row.getObject("class_id", UUID.class))
                     .optional()
-                    .ifPresent(classId -> append(classId, commit));
+                    .ifPresentOrElse(classId -> append(classId, commit), () -> outsideClasses.put(lab, true));
         }
     }
 

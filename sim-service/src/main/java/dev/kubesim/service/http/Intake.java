@@ -2,9 +2,14 @@ package dev.kubesim.service.http;
 
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.problem.Problem;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timeout;
+import io.netty.util.Timer;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -19,6 +24,10 @@ public final class Intake {
 
     private static final int BLOCK_BYTES = 64 << 10;
     private static final Duration MAX_TIME = Duration.ofMinutes(5);
+
+    /** Unlike a scheduler, it wakes no thread for a deadline that is set and then cancelled, as nearly all are. */
+    private static final Timer DEADLINES =
+            new HashedWheelTimer(new DefaultThreadFactory("body-deadlines", true), 1, TimeUnit.SECONDS);
 
     /** @param refusal for a body that is larger */
     public record Limit(long bytes, Supplier<RuntimeException> refusal) {}
@@ -50,11 +59,14 @@ public final class Intake {
 
     private Flux<byte[]> read(Flux<byte[]> parts) {
         awaitClient();
+        Timeout deadline =
+                DEADLINES.newTimeout(passed -> revoked.tryEmitError(tooSlow()), MAX_TIME.toSeconds(), TimeUnit.SECONDS);
         return parts.onErrorMap(
                         failure -> failure instanceof IOException || failure instanceof AbortedException,
                         gone -> Problem.badRequest("body: the connection was closed before its end"))
                 .concatMap(this::add, 0)
-                .takeUntilOther(revoked.asMono().timeout(MAX_TIME, Mono.error(Intake::tooSlow)))
+                .takeUntilOther(revoked.asMono())
+                .doFinally(ended -> deadline.cancel())
                 .concatWith(Mono.defer(this::finish));
     }
 

@@ -1,7 +1,6 @@
 package dev.kubesim.service.simulation;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.hosting.Hosting;
 import dev.kubesim.service.problem.Problem;
@@ -13,6 +12,7 @@ import dev.kubesim.service.storage.Sittings;
 import dev.kubesim.service.tenant.Caller;
 import dev.kubesim.service.tenant.TenantDeleted;
 import dev.kubesim.service.tenant.Tokens;
+import dev.kubesim.service.threads.Caches;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +27,9 @@ public class Sessions {
     /** A change of owner or a deletion takes effect at once on this replica, and within this time on the others. */
     private static final Duration CACHE_TIME = Duration.ofSeconds(15);
 
-    private final Cache<Name, Known> cache = Caffeine.newBuilder()
+    private final Cache<Name, Known> cache = Caches.keptByReaders()
             .maximumSize(50_000)
             .expireAfterWrite(CACHE_TIME)
-            // Its upkeep costs less than waking a thread for it.
-            .executor(Runnable::run)
             .build();
     private final AtomicLong changes = new AtomicLong();
     private final Catalogue catalogue;

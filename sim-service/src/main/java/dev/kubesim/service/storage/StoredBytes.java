@@ -1,8 +1,8 @@
 package dev.kubesim.service.storage;
 
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.kubesim.service.tenant.TenantDeleted;
+import dev.kubesim.service.threads.Caches;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -43,12 +43,12 @@ public class StoredBytes implements DisposableBean {
     private final Map<Account, Long> unstored = new ConcurrentHashMap<>();
 
     /** A tenant's entry has its labs in it. */
-    private final AsyncLoadingCache<Account, AtomicLong> totals = Caffeine.newBuilder()
+    private final AsyncLoadingCache<Account, AtomicLong> totals = Caches.keptByReaders()
             .maximumSize(50_000)
             .expireAfterAccess(Duration.ofMinutes(15))
             .refreshAfterWrite(Duration.ofSeconds(15))
-            .executor(work -> Schedulers.boundedElastic().schedule(work))
-            .buildAsync(account -> new AtomicLong(read(account)));
+            .buildAsync((account, upkeep) -> CompletableFuture.supplyAsync(
+                    () -> new AtomicLong(read(account)), Schedulers.boundedElastic()::schedule));
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;

@@ -1,11 +1,11 @@
 package dev.kubesim.service.tenant;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.kubesim.service.http.ApiPaths;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.Caches;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -18,7 +18,7 @@ import reactor.core.publisher.Mono;
 @Order(-50) // After Spring Security has found the caller.
 public final class Admissions implements WebFilter {
     /** A bucket that has not been used for this long is full, like a new one. */
-    private final Cache<String, RateLimit> rates = Caffeine.newBuilder()
+    private final Cache<String, RateLimit> rates = Caches.keptByReaders()
             .maximumSize(100_000)
             .expireAfterAccess(RateLimit.BURST)
             .build();

@@ -1,7 +1,6 @@
 package dev.kubesim.service.tenant;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Strings;
 import dev.kubesim.service.contract.Quota;
 import dev.kubesim.service.contract.Role;
@@ -10,6 +9,7 @@ import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.Caches;
 import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +28,7 @@ import reactor.core.publisher.Mono;
 public class Tenants {
     public static final String DEFAULT = "default";
 
-    private final Cache<String, Quota> quotas = Caffeine.newBuilder()
+    private final Cache<String, Quota> quotas = Caches.keptByReaders()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofSeconds(15))
             .build();

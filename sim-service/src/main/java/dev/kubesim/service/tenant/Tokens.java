@@ -1,13 +1,13 @@
 package dev.kubesim.service.tenant;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Strings;
 import dev.kubesim.service.contract.Role;
 import dev.kubesim.service.contract.Token;
 import dev.kubesim.service.database.Blocking;
 import dev.kubesim.service.http.Page;
 import dev.kubesim.service.problem.Problem;
+import dev.kubesim.service.threads.Caches;
 import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public class Tokens {
     /** A revocation takes effect at once on this replica, and within this time on the others. */
     private static final Duration CACHE_TIME = Duration.ofSeconds(15);
 
-    private final Cache<String, TokenRow> cache = Caffeine.newBuilder()
+    private final Cache<String, TokenRow> cache = Caches.keptByReaders()
             .maximumSize(50_000)
             .expireAfterWrite(CACHE_TIME)
             .build();
