@@ -1929,6 +1929,67 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/RosterPreview'}
         default: {$ref: '#/components/responses/Problem'}
+  /mirrors:
+    get:
+      tags: [Mirrors]
+      operationId: listMirrors
+      summary: List the folders that the tenant's labs find under public URLs
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/After'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MirrorPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /mirrors/{mirror}:
+    parameters:
+      - {name: mirror, in: path, required: true, schema: {type: string}}
+    get:
+      tags: [Mirrors]
+      operationId: getMirror
+      summary: A mirror's prefix and size
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Mirror'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      tags: [Mirrors]
+      operationId: putMirror
+      summary: Store a zip of files for the tenant's labs to find under a URL, in place of the mirror with that name
+      parameters:
+        - name: prefix
+          in: query
+          required: true
+          description: The URL of the zip's folder, such as `https://k8s.io/examples/`.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/zip:
+            schema: {type: string, format: binary}
+          '*/*':
+            schema: {type: string, format: binary}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Mirror'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Mirrors]
+      operationId: deleteMirror
+      summary: Delete a mirror; what labs have read from it stays in their history
+      responses:
+        '204':
+          description: Done
+        default: {$ref: '#/components/responses/Problem'}
   /webhooks:
     post:
       tags: [Webhooks]
@@ -2292,6 +2353,33 @@ components:
         cpu: {type: string, maxLength: 32}
         memory: {type: string, maxLength: 32}
         pods: {type: integer, minimum: 1}
+    ListedNode:
+      description: A node that the cluster starts with. What it leaves out of its size is as in `node`.
+      type: object
+      required: [name]
+      properties:
+        name: {type: string, maxLength: 63}
+        labels:
+          description: Beside the usual ones, or in their place.
+          type: object
+          nullable: true
+          maxProperties: 64
+          additionalProperties: {type: string}
+        taints:
+          type: array
+          nullable: true
+          maxItems: 64
+          items: {$ref: '#/components/schemas/NodeTaint'}
+        cpu: {type: string, maxLength: 32}
+        memory: {type: string, maxLength: 32}
+        pods: {type: integer, minimum: 1}
+    NodeTaint:
+      type: object
+      required: [key, effect]
+      properties:
+        key: {type: string}
+        value: {type: string}
+        effect: {type: string, description: '`NoSchedule`, `PreferNoSchedule` or `NoExecute`.'}
     TimerDefault:
       type: object
       additionalProperties: true
@@ -2332,6 +2420,12 @@ components:
           maximum: 3153600000
         seed: {type: integer, format: int64, description: Random by default.}
         nodes: {type: integer, minimum: 0, maximum: 5000, description: 3 by default.}
+        nodeList:
+          description: In place of `nodes`.
+          type: array
+          nullable: true
+          maxItems: 5000
+          items: {$ref: '#/components/schemas/ListedNode'}
         node: {$ref: '#/components/schemas/NodeShape'}
         clock: {$ref: '#/components/schemas/ClockRequest'}
         timers:
@@ -2382,6 +2476,7 @@ components:
         clock: {$ref: '#/components/schemas/ClockView'}
         seed: {type: integer, format: int64}
         nodes: {type: integer, description: How many the cluster started with.}
+        nodeList: {type: array, items: {$ref: '#/components/schemas/ListedNode'}, description: If it started with a list.}
         node: {$ref: '#/components/schemas/NodeShape'}
         timers: {type: object, additionalProperties: {type: integer}}
         featureGates: {type: object, additionalProperties: {type: boolean}}
@@ -3741,6 +3836,29 @@ components:
         pending: {type: integer, description: Deliveries that have yet to succeed.}
         lastError: {type: string}
         secret: {type: string, description: For checking signatures. Only in the answer that creates the webhook.}
+    Mirror:
+      type: object
+      additionalProperties: true
+      required: [name, prefix, files, bytes, sha256, updatedAt]
+      properties:
+        name: {type: string}
+        prefix: {type: string}
+        files: {type: integer}
+        bytes: {type: integer, format: int64, description: 'Of its files, expanded.'}
+        sha256: {type: string, description: Of the zip.}
+        topFolder: {type: string, description: 'The one folder that holds every file, which a URL may leave out.'}
+        updatedAt: {type: string, format: date-time}
+        skippedLinks:
+          description: The first 100 symbolic links, which are left out. Only in the answer that stores the mirror.
+          type: array
+          items: {type: string}
+    MirrorPage:
+      type: object
+      additionalProperties: true
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Mirror'}}
+        next: *cursor
     WebhookPage:
       type: object
       additionalProperties: true

@@ -20,6 +20,7 @@ import dev.kubesim.engine.cluster.Cluster;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.MirrorInput;
 import dev.kubesim.engine.cluster.Screens;
 import dev.kubesim.engine.insight.Focus;
 import dev.kubesim.engine.kernel.Actor;
@@ -168,6 +169,19 @@ public final class Simulation implements JudgedLab {
     public boolean hasQuota(Input.SetQuota quota) {
         return cluster.apiServer().hasQuota(quota.maxObjects(), quota.maxBytes())
                 && cluster.chaos().limitsNodesTo(quota.maxNodes());
+    }
+
+    /** Whether applying this offer would change nothing. */
+    public boolean hasMirrors(MirrorInput.Offer offer) {
+        return cluster.network().mirrors().isOffered(offer.versions());
+    }
+
+    /**
+     * The address of a file that a program is about to read from an offered mirror. A host that has such mirrors asks after
+     * each step, and applies a {@link MirrorInput.Deliver} before the next.
+     */
+    public Optional<String> wantedFromMirrors() {
+        return cluster.network().mirrors().wanted();
     }
 
     /** Whether its objects, counted as a quota counts them, are within these bounds. */

@@ -17,6 +17,7 @@ declare namespace Api {
     reason?: string;
     pod?: string;
   };
+  type Mirror = { name: string; prefix: string; files: number; updatedAt: string; skippedLinks?: string[] };
   type Clock = { now: string; mode: "running" | "paused" | "onDemand"; speed: number; held?: boolean };
   type Simulation = {
     name: string;

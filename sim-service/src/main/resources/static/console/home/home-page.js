@@ -15,15 +15,16 @@ import { attempt } from "../ui/notices.js";
 import { badge, connectionBanner, empty, iconButton, loading, valueOf } from "../ui/parts.js";
 import { redraw } from "../ui/screen.js";
 import { importDialog } from "./import-lab.js";
+import { mirrorsSection } from "./mirrors.js";
 import { createLab, customLabDialog } from "./new-lab.js";
 
 const MAX_LABS_SHOWN = 50;
 const REFRESH_MILLIS = 15_000;
 
-/** Labs, classes and scenarios. An assistant makes and deletes none. @implements {Page} */
+/** Labs, classes, scenarios and mirrors. An assistant makes and deletes none. @implements {Page} */
 export class HomePage {
   title = "Home";
-  /** @type {{labs: Api.Simulation[], classes: Api.Class[], scenarios: Api.Scenario[]} | undefined} */
+  /** @type {{labs: Api.Simulation[], classes: Api.Class[], scenarios: Api.Scenario[], mirrors: Api.Mirror[]} | undefined} */
   #lists;
   #search = "";
   #creating = false;
@@ -39,12 +40,13 @@ export class HomePage {
   }
 
   async #read() {
-    const [labs, classes, scenarios] = await Promise.all([
+    const [labs, classes, scenarios, mirrors] = await Promise.all([
       list("/simulations"),
       list("/classes"),
       this.#manages ? list("/scenarios") : [],
+      this.#manages ? list("/mirrors") : [],
     ]);
-    this.#lists = { labs, classes, scenarios };
+    this.#lists = { labs, classes, scenarios, mirrors };
   }
 
   view() {
@@ -69,6 +71,7 @@ export class HomePage {
         ${lists ? this.#labs(lists.labs) : this.#poller.failure ? nothing : loading()}
         ${lists ? this.#classes(lists.classes, lists.scenarios) : nothing}
         ${lists && this.#manages ? this.#scenarios(lists.scenarios) : nothing}
+        ${lists && this.#manages ? mirrorsSection(lists.mirrors, this.#deleteButton.bind(this), () => this.#poller.refresh()) : nothing}
       </main>`;
   }
 

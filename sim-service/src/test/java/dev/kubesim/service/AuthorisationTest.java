@@ -15,6 +15,7 @@ import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
+import dev.kubesim.service.testing.Zips;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,6 +59,7 @@ final class AuthorisationTest {
             .put("checkScenarioDraft", JsonObject.of("file", TestScenario.FILE))
             .put("verifyScenarioDraft", JsonObject.of("file", TestScenario.FILE, "seeds", List.of(1)))
             .put("putScenario", Bytes.utf8(TestScenario.FILE))
+            .put("putMirror", Zips.of("a.yaml", ""))
             .put("createClass", TestScenario.classRequest("tuesday", "kim"))
             .put("addStudents", JsonObject.of("students", List.of("lee")))
             .put("changeClass", JsonObject.of("assignments", List.of(JsonObject.of("name", "maps", "weight", 2))))
@@ -98,6 +100,10 @@ final class AuthorisationTest {
             "verifyScenarioStrictly",
             "checkScenarioDraft",
             "verifyScenarioDraft",
+            "listMirrors",
+            "getMirror",
+            "putMirror",
+            "deleteMirror",
             "createClass",
             "listClasses",
             "previewRoster",
@@ -178,6 +184,7 @@ final class AuthorisationTest {
                     .replace("{terminal}", "1")
                     .replace("{client}", "shoppers")
                     .replace("{scenario}", "maps")
+                    .replace("{mirror}", route.method().equals("PUT") ? "docs?prefix=https://a.org" : "docs")
                     .replace("{class}", "monday")
                     .replace("{assignment}", "maps")
                     .replace("{subject}", "sam")
@@ -245,6 +252,11 @@ final class AuthorisationTest {
                 case "openResult" ->
                     Integer.toString(
                             instructor.delete("/simulations/monday-sam").status());
+                case "getMirror", "deleteMirror" ->
+                    instructor
+                            .send("PUT", "/mirrors/docs?prefix=https://a.org", BODIES.get("putMirror"))
+                            .expect(200)
+                            .string("name");
                 case "deleteWebhook" ->
                     instructor
                             .post("/webhooks", BODIES.get("createWebhook"))
@@ -269,8 +281,9 @@ final class AuthorisationTest {
         assertThat(school.call(school.instructor.as("ksim_wrong"), route, false))
                 .as("a wrong token")
                 .isEqualTo(401);
-        // Storing a scenario makes one in the caller's own tenant.
-        if (route.template().contains("{") && !route.id().equals("putScenario")) {
+        // Storing a scenario or a mirror makes one in the caller's own tenant.
+        if (route.template().contains("{")
+                && !Set.of("putScenario", "putMirror").contains(route.id())) {
             assertThat(school.call(otherTenant, route, false))
                     .as("another tenant")
                     .isEqualTo(404);

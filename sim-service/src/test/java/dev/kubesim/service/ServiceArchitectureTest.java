@@ -39,7 +39,7 @@ final class ServiceArchitectureTest {
             List.of("classroom"),
             List.of("gradebook", "review"),
             List.of("regrade"),
-            List.of("chaos", "console", "insight", "kubeapi", "snapshot", "upkeep", "webhook"),
+            List.of("chaos", "console", "insight", "kubeapi", "mirror", "snapshot", "upkeep", "webhook"),
             List.of(""));
 
     @Test

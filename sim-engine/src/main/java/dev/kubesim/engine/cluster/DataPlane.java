@@ -15,6 +15,7 @@ import dev.kubesim.engine.node.PodServers;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.program.Programs;
+import dev.kubesim.engine.program.client.Fetcher;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Processes;
@@ -43,8 +44,9 @@ final class DataPlane {
         nodes.connectTo(network);
         programs = nodes.runtime().ports().hostOn(network);
         tunnels = new Tunnels(kernel, network, nodes.runtime(), nodes.inspector());
-        Programs.install(
-                programs, nodes.runtime(), nodes.registry(), new Stations(network, nodes.runtime(), nodes.forwards()));
+        Stations stations = new Stations(network, nodes.runtime(), nodes.forwards());
+        Programs.install(programs, nodes.runtime(), nodes.registry(), stations);
+        processes.useWeb(new Fetcher(network, programs, stations));
         kernel.notices()
                 .findPodsWith(userland -> nodes.runtime()
                         .sandboxOf(userland)

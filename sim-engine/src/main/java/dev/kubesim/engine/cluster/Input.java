@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Input<R>
         permits ScenarioInput,
                 TunnelInput,
+                MirrorInput,
                 Input.StartCommand,
                 Input.WriteStdin,
                 Input.Interrupt,

@@ -2,13 +2,18 @@ package dev.kubesim.engine.kernel;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import dev.kubesim.engine.model.JsonArray;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Timestamps;
+import java.util.List;
 import java.util.Map;
 
 /**
  * What a simulation is made from. Equal settings and equal inputs give equal states.
  *
+ * @param nodeList empty, or each of the nodes
  * @param timers only those that differ from Kubernetes' defaults, by {@link TimerSetting#key}
  * @param featureGates only those that differ from Kubernetes' defaults, by {@link FeatureGate#key}
  * @param runUnknownImages whether an image that is not in the catalogue runs as a generic app
@@ -19,6 +24,7 @@ public record Settings(
         long startMillis,
         int nodes,
         NodeSize node,
+        List<NamedNode> nodeList,
         Map<String, Integer> timers,
         Map<String, Boolean> featureGates,
         boolean runUnknownImages) {
@@ -28,7 +34,17 @@ public record Settings(
     /** What is allocatable on a node. */
     public record NodeSize(String cpu, String memory, int pods) {
         public static final NodeSize DEFAULT = new NodeSize("4", "8Gi", 110);
+
+        private NodeSize with(JsonObject changes) {
+            return new NodeSize(
+                    changes.has("cpu") ? changes.get("cpu").asText() : cpu,
+                    changes.has("memory") ? changes.get("memory").asText() : memory,
+                    changes.integer("pods", pods));
+        }
     }
+
+    /** @param taints each {@code {key, value?, effect}} */
+    public record NamedNode(String name, NodeSize size, JsonObject labels, JsonArray taints) {}
 
     public Settings {
         if (nodes < 0 || nodes > MAX_NODES) {
@@ -37,10 +53,46 @@ public record Settings(
         if (startMillis < 0 || startMillis >= END_OF_TIME_MILLIS) {
             throw new BadInputException("clock.start: must be in the years 1970 to 8999");
         }
+        nodeList = List.copyOf(nodeList);
+        if (!nodeList.isEmpty() && nodeList.size() != nodes) {
+            throw new BadInputException("nodes: nodeList has " + nodeList.size() + "; give only one of the two");
+        }
         timers = ImmutableSortedMap.copyOf(timers);
         featureGates = ImmutableSortedMap.copyOf(featureGates);
         timers.forEach(TimerSetting::check);
         featureGates.keySet().forEach(FeatureGate::check);
+    }
+
+    /** With nodes that are all alike. */
+    public Settings(
+            long seed,
+            long startMillis,
+            int nodes,
+            NodeSize node,
+            Map<String, Integer> timers,
+            Map<String, Boolean> featureGates,
+            boolean runUnknownImages) {
+        this(seed, startMillis, nodes, node, List.of(), timers, featureGates, runUnknownImages);
+    }
+
+    /**
+     * @param cluster as in a scenario: {@code {nodes, node, nodeList, timers, featureGates, runUnknownImages}}, each optional
+     */
+    public static Settings of(long seed, long startMillis, JsonObject cluster) {
+        NodeSize usual = NodeSize.DEFAULT.with(cluster.object("node"));
+        List<NamedNode> listed = cluster.objects("nodeList").stream()
+                .map(node -> new NamedNode(
+                        node.string("name"), usual.with(node), node.object("labels"), node.array("taints")))
+                .toList();
+        return new Settings(
+                seed,
+                startMillis,
+                cluster.integer("nodes", listed.isEmpty() ? 3 : listed.size()),
+                usual,
+                listed,
+                Maps.toMap(cluster.object("timers").keys(), cluster.object("timers")::integer),
+                Maps.toMap(cluster.object("featureGates").keys(), cluster.object("featureGates")::bool),
+                cluster.bool("runUnknownImages"));
     }
 
     /** Three default nodes, starting at 2026-01-01T00:00:00Z. */
@@ -59,12 +111,16 @@ public record Settings(
         return new Settings(seed, startMillis, count, size, timers, featureGates, runUnknownImages);
     }
 
+    public Settings withNodeList(List<NamedNode> listed) {
+        return new Settings(seed, startMillis, listed.size(), node, listed, timers, featureGates, runUnknownImages);
+    }
+
     public Settings withTimers(Map<String, Integer> seconds) {
-        return new Settings(seed, startMillis, nodes, node, seconds, featureGates, runUnknownImages);
+        return new Settings(seed, startMillis, nodes, node, nodeList, seconds, featureGates, runUnknownImages);
     }
 
     public Settings withFeatureGates(Map<String, Boolean> gates) {
-        return new Settings(seed, startMillis, nodes, node, timers, gates, runUnknownImages);
+        return new Settings(seed, startMillis, nodes, node, nodeList, timers, gates, runUnknownImages);
     }
 
     public int seconds(TimerSetting timer) {

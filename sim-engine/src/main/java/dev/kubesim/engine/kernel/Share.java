@@ -26,7 +26,9 @@ public enum Share {
     /** The active faults, with the lists of what they affect. The last one may go past it. */
     FAULTS(16, 4, Integer.MAX_VALUE),
     /** The entries that a lab adds to the catalogue. */
-    IMAGES(16, 4, 64);
+    IMAGES(16, 4, 64),
+    /** The copies of what a lab has read from its host's mirrors. Its own mirrors have as much again. */
+    MIRRORS(16, 16, 32);
 
     private final int divisor;
     private final long leastMebibytes;

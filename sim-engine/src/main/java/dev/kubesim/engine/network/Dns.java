@@ -10,8 +10,8 @@ public final class Dns {
     private final Zones zones;
     private final Router router;
 
-    Dns(StoreReader store, Router router) {
-        this.zones = new Zones(store);
+    Dns(StoreReader store, Router router, PublicSites sites) {
+        this.zones = new Zones(store, sites);
         this.router = router;
     }
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.network;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.net.InternetDomainName;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,8 +50,26 @@ public final class Internet {
     }
 
     /** For what a stand-in for a public site does not have. */
-    public static String noticeForPage(String host) {
-        return "the Internet is not simulated, and the stand-in for " + host + " has only a home page";
+    static String noticeForPage(String host) {
+        return notice("the stand-in for " + host + " has only a home page; an instructor can add a mirror");
+    }
+
+    /** For a name with no address, which {@link #noticeFor} has let pass, from which a program was to take a file. */
+    public static Optional<String> noticeForDownload(DnsAnswer answer) {
+        return answer.status() == DnsAnswer.Status.NXDOMAIN
+                        && MirrorAddress.isOutsideName(answer.name())
+                        && noticeFor(answer, "").isEmpty()
+                ? Optional.of(unreachable(answer.name()))
+                : Optional.empty();
+    }
+
+    /** The same for any client, which may have meant a Service unless it asks a public domain for a file over TLS. */
+    public static Optional<String> noticeForDownload(DnsAnswer answer, Url url) {
+        return url.isSecure() && !url.path().equals("/")
+                ? noticeForDownload(answer)
+                        .filter(notice -> EXAMPLE_DOMAINS.stream().noneMatch(answer.name()::endsWith)
+                                && InternetDomainName.from(answer.name()).isUnderRegistrySuffix())
+                : Optional.empty();
     }
 
     /** The placeholder stands for a page with content, unless the real one is a placeholder too. */
@@ -66,17 +85,22 @@ public final class Internet {
         boolean isPublic = dot > 0
                 && TOP_LEVEL_DOMAINS.contains(name.substring(dot + 1))
                 && EXAMPLE_DOMAINS.stream().noneMatch(name::endsWith);
-        return isPublic ? Optional.of(notice(name)) : Optional.empty();
+        return isPublic ? Optional.of(unreachable(name)) : Optional.empty();
     }
 
     /** For an address that does not answer. */
     public static Optional<String> noticeForAddress(String address) {
         boolean isPublic =
                 Addresses.isAddress(address) && UNROUTED.stream().noneMatch(block -> Addresses.isIn(address, block));
-        return isPublic ? Optional.of(notice(address)) : Optional.empty();
+        return isPublic ? Optional.of(unreachable(address)) : Optional.empty();
     }
 
-    private static String notice(String host) {
-        return "the Internet is not simulated, so " + host + " cannot be reached; example.com has a stand-in";
+    static String notice(String detail) {
+        return "the Internet is not simulated, and " + detail;
+    }
+
+    private static String unreachable(String host) {
+        return "the Internet is not simulated, so " + host + " cannot be reached; example.com has a stand-in, and an"
+                + " instructor can add mirrors";
     }
 }

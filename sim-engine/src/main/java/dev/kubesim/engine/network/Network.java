@@ -71,6 +71,8 @@ public final class Network {
     private final KubeProxy proxy;
     private final Router router;
     private final Balancer balancer;
+    private final Mirrors mirrors;
+    private final PublicSites sites;
     private final Dns dns;
     private final IngressProxy ingress;
     private final Forecaster forecaster;
@@ -87,7 +89,9 @@ public final class Network {
         this.proxy = new KubeProxy(kernel, server, this::changed);
         this.router = new Router(kernel, server, servers, proxy, faults);
         this.balancer = new RandomBalancer(kernel);
-        this.dns = new Dns(server.store(), router);
+        this.mirrors = new Mirrors(kernel);
+        this.sites = new PublicSites(mirrors);
+        this.dns = new Dns(server.store(), router, sites);
         this.ingress = new IngressProxy(kernel, new IngressRoutes(server.store()), proxy, router, dns);
         this.forecaster = new Forecaster(dns, router, ingress, servers, new Survey());
         this.traffic = new Traffic(kernel, server.store(), forecaster, faults);
@@ -114,6 +118,14 @@ public final class Network {
 
     public Faults faults() {
         return faults;
+    }
+
+    public Mirrors mirrors() {
+        return mirrors;
+    }
+
+    public PublicSites publicSites() {
+        return sites;
     }
 
     public Dns dns() {
@@ -259,7 +271,7 @@ public final class Network {
                 .or(() -> router.answerOfNode(last, call))
                 .or(() -> Optional.of(call)
                         .filter(unused -> last.reachesPublicSite())
-                        .map(PublicSites::answer))
+                        .map(sites::answer))
                 .orElseGet(() -> last.reachesApiServer()
                         ? new ApiGateway(server, kernel.notices()).serve(call)
                         : HttpReply.NOT_HTTP);

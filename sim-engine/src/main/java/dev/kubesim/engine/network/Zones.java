@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The names that exist, by the Kubernetes DNS specification. Outside the cluster are only its nodes, Ingress hosts and {@link PublicSites}. */
-record Zones(StoreReader store) {
+record Zones(StoreReader store, PublicSites sites) {
     private static final String DOMAIN = ".cluster.local";
     private static final String REVERSE = ".in-addr.arpa";
     private static final int MAX_ALIASES = 8;
@@ -75,7 +75,7 @@ record Zones(StoreReader store) {
                 ? Optional.of(Ingress.CONTROLLER_ADDRESS)
                 : store.find(Kinds.NODE, ObjectKey.clusterScoped(name))
                         .map(Node::ip)
-                        .or(() -> PublicSites.addressOf(name));
+                        .or(() -> sites.addressOf(name));
         return addresses(name, address.stream());
     }
 

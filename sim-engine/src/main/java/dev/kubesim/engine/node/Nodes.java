@@ -60,8 +60,24 @@ public final class Nodes {
     }
 
     public void bootstrap() {
-        for (int count = 0; count < kernel.settings().nodes(); count++) {
-            addNode("", kernel.settings().node(), JsonObject.EMPTY, JsonArray.EMPTY);
+        List<Settings.NamedNode> listed = kernel.settings().nodeList();
+        for (int index = 0; index < kernel.settings().nodes(); index++) {
+            if (listed.isEmpty()) {
+                addNode("", kernel.settings().node(), JsonObject.EMPTY, JsonArray.EMPTY);
+            } else {
+                addListed(listed.get(index), "nodeList[" + index + "]: ");
+            }
+        }
+    }
+
+    private void addListed(Settings.NamedNode node, String place) {
+        try {
+            if (node.name().isEmpty()) {
+                throw new BadInputException("a node needs a name");
+            }
+            addNode(node.name(), node.size(), node.labels(), node.taints());
+        } catch (BadInputException refusal) {
+            throw new BadInputException(place + refusal.getMessage(), refusal);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.kubesim.engine.referee;
 import com.google.common.collect.Maps;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.MirrorInput;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.model.JsonNumber;
@@ -23,6 +24,9 @@ final class ScenarioSetUp {
 
     static void run(Scenario scenario, JudgedLab simulation) {
         scenario.images().forEach(image -> applyPart("images", simulation, new Input.AddImage(Actor.SCENARIO, image)));
+        scenario.mirrors()
+                .forEach((prefix, files) ->
+                        applyPart("mirrors", simulation, new MirrorInput.Add(Actor.SCENARIO, prefix, files)));
         scenario.files()
                 .forEach((path, text) -> applyPart(
                         "files", simulation, new Input.WriteFile(Actor.SCENARIO, path, Bytes.utf8(text.asText()))));

@@ -3,13 +3,14 @@ package dev.kubesim.engine.scenario;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.kernel.Settings;
-import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster the settings that differ from the defaults
  * @param allow which of "chaos", "diagnosis" and "export" a student may use
+ * @param mirrors the files under each URL prefix, by path
  * @param traffic steady clients by name, each {@code {url, requestsPerSecond}}; they start when the set-up has ended
  * @param values of its variables, which are in its texts already; empty until they are drawn
  */
@@ -32,6 +34,7 @@ public record Scenario(
         List<String> allow,
         List<JsonObject> images,
         JsonObject files,
+        Map<String, Map<String, Bytes>> mirrors,
         String setup,
         JsonObject traffic,
         List<Incident> incidents,
@@ -194,7 +197,7 @@ public record Scenario(
     }
 
     public Settings settings(long seed, long startMillis) {
-        return settingsOf(cluster, seed, startMillis);
+        return Settings.of(seed, startMillis, cluster);
     }
 
     /**
@@ -203,39 +206,21 @@ public record Scenario(
      * @throws BadInputException if one goes against what the scenario states
      */
     public Settings settings(long seed, long startMillis, JsonObject wishes) {
-        return settingsOf(merge(cluster, wishes, ""), seed, startMillis);
+        return Settings.of(seed, startMillis, merge(cluster, wishes, ""));
     }
 
     private static JsonObject merge(JsonObject stated, JsonObject wishes, String path) {
         return stated.withAll(wishes.mapValues((key, wish) -> {
             if (wish instanceof JsonObject nested) {
                 return merge(stated.object(key), nested, path + key + ".");
+            } else if (stated.has(key) && wish instanceof JsonArray) {
+                throw new BadInputException(path + key + ": the scenario has its own");
             } else if (stated.has(key) && !stated.get(key).asText().equals(wish.asText())) {
                 throw new BadInputException(
                         path + key + ": the scenario needs " + stated.get(key).asText());
             }
             return wish;
         }));
-    }
-
-    private static Settings settingsOf(JsonObject cluster, long seed, long startMillis) {
-        JsonObject node = cluster.object("node");
-        Settings.NodeSize standard = Settings.NodeSize.DEFAULT;
-        return new Settings(
-                seed,
-                startMillis,
-                cluster.integer("nodes", 3),
-                new Settings.NodeSize(
-                        textOr(node.get("cpu"), standard.cpu()),
-                        textOr(node.get("memory"), standard.memory()),
-                        node.integer("pods", standard.pods())),
-                Maps.toMap(cluster.object("timers").keys(), cluster.object("timers")::integer),
-                Maps.toMap(cluster.object("featureGates").keys(), cluster.object("featureGates")::bool),
-                cluster.bool("runUnknownImages"));
-    }
-
-    private static String textOr(Json value, String absent) {
-        return value.isNull() ? absent : value.asText();
     }
 
     /** What a student may read: no set-up, incident, check, hint or solution. */
@@ -293,6 +278,7 @@ public record Scenario(
                 allow,
                 images,
                 files,
+                mirrors,
                 setup,
                 traffic,
                 incidents,

@@ -1,12 +1,16 @@
 package dev.kubesim.engine.scenario;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.chaos.FaultRequest;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.network.MirrorAddress;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.SavedText;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +92,7 @@ public final class ScenarioReader {
                 json.strings("allow"),
                 json.objects("images"),
                 json.object("files"),
+                mirrors(root.field("mirrors")),
                 json.string("setup"),
                 json.object("traffic"),
                 incidents(root.field("incidents"), objectives, checks),
@@ -97,6 +102,30 @@ public final class ScenarioReader {
                 drawn);
         root.field("cluster").read(() -> scenario.settings(0, 0));
         return scenario;
+    }
+
+    private static Map<String, Map<String, Bytes>> mirrors(Place all) {
+        return Maps.toMap(all.object().keys(), prefix -> {
+            Place mirror = all.field(prefix);
+            mirror.read(() -> MirrorAddress.ofPrefix(prefix));
+            return Maps.toMap(mirror.object().keys(), path -> {
+                Place file = mirror.field(path);
+                file.read(() -> MirrorAddress.ofPath(path));
+                return contentOf(file);
+            });
+        });
+    }
+
+    private static Bytes contentOf(Place file) {
+        if (!(file.value() instanceof JsonObject encoded)) {
+            return Bytes.utf8(file.value().asText());
+        }
+        try {
+            return Bytes.copyOf(
+                    Base64.getDecoder().decode(CharMatcher.whitespace().removeFrom(encoded.string("base64"))));
+        } catch (IllegalArgumentException malformed) {
+            throw file.field("base64").error("is not base64");
+        }
     }
 
     private static List<Scenario.Objective> objectives(Place list, CheckReader checks) {

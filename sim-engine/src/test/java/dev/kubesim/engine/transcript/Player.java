@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandResult;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.MirrorInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.Notice;
 import dev.kubesim.engine.kernel.Settings;
@@ -13,11 +14,15 @@ import dev.kubesim.engine.kernel.StateCodec;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonPath;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.terminal.HomeFiles;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Work;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,6 +36,7 @@ import java.util.stream.Stream;
  * :heal ID
  * :traffic NAME URL RATE  and with no arguments, lists the clients
  * :image YAML
+ * :mirror PREFIX FOLDER   makes a mirror of a folder of the terminal
  * :diagnose [KIND/NAME [NAMESPACE]]
  * :notices                those that the lab has listed since the last :notices
  * :overview JSONPATH
@@ -155,6 +161,8 @@ public final class Player {
             }
             case ":heal" -> simulation.apply(new Input.HealFault(Actor.ADMIN, argument));
             case ":image" -> simulation.apply(new Input.AddImage(Actor.ADMIN, object(argument)));
+            case ":mirror" ->
+                simulation.apply(new MirrorInput.Add(Actor.ADMIN, words.get(0), filesIn(words.get(1), "")));
             case ":traffic" -> {
                 if (argument.isEmpty()) {
                     return lines(simulation.traffic().stream().map(JsonObject::toString));
@@ -181,6 +189,18 @@ public final class Player {
             default -> throw new IllegalArgumentException("unknown call " + call);
         }
         return "";
+    }
+
+    private Map<String, Bytes> filesIn(String folder, String prefix) {
+        Map<String, Bytes> files = new TreeMap<>();
+        for (HomeFiles.Entry entry : simulation.listFolder(folder, "", Integer.MAX_VALUE)) {
+            String path = folder + "/" + entry.name();
+            files.putAll(
+                    entry.isFolder()
+                            ? filesIn(path, prefix + entry.name() + "/")
+                            : Map.of(prefix + entry.name(), simulation.readFile(path)));
+        }
+        return files;
     }
 
     private String takeNotices() {

@@ -7,6 +7,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.MirrorInput;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.engine.cluster.TunnelInput;
 import dev.kubesim.engine.kernel.Actor;
@@ -25,6 +26,7 @@ import dev.kubesim.service.storage.Commit;
 import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
+import dev.kubesim.service.storage.MirrorOffers;
 import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
@@ -38,6 +40,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +60,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
     private final Invigilator invigilator;
     private final Grading grading;
     private final LabQuotas.Followed quota;
+    private final MirrorOffers.OfTenant mirrors;
     private final Pacer pacer;
     private final CommandLogs commands;
     private final AttendedTunnels tunnels;
@@ -85,6 +89,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
             @Nullable Sitting sitting,
             InstantSource wallClock,
             LabQuotas.Followed quota,
+            MirrorOffers.OfTenant mirrors,
             Lease output,
             LabTerminals screens,
             HostingProperties properties,
@@ -92,6 +97,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         this.simulation = simulation;
         this.recorder = recorder;
         this.quota = quota;
+        this.mirrors = mirrors;
         this.properties = properties;
 
         long now = RealTime.now();
@@ -106,7 +112,8 @@ public final class LiveSimulation implements TerminalLink.Lab {
         commands = new CommandLogs(simulation, recorder.moment().timeline(), properties.unattendedTimeout(), output);
         tunnels = new AttendedTunnels(simulation, properties.unattendedTimeout());
         terminals = new TerminalLink(screens, this, recorder.moment().timeline());
-        time = new Timekeeper(simulation, supervisor, pacer, this::isBlockedOn, tunnels, this::collect, meters);
+        time = new Timekeeper(
+                simulation, supervisor, pacer, this::isBlockedOn, this::awaitsMirror, tunnels, this::collect, meters);
         messages = new Messages(properties.heartbeat());
         waiters = new Waiters(properties.heartbeat(), meters);
         sighting = new Sighting(recorder.head(pacer.setting()), now, simulation.nowMillis(), now);
@@ -274,6 +281,23 @@ public final class LiveSimulation implements TerminalLink.Lab {
         }
     }
 
+    private void followMirrors() {
+        MirrorInput.Offer offer = mirrors.offer();
+        if (!simulation.hasMirrors(offer)) {
+            record(offer);
+        }
+    }
+
+    /** Whether no step may follow until a file is delivered. A lab that may store no more goes on without it. */
+    boolean awaitsMirror() {
+        return simulation.wantedFromMirrors().isPresent()
+                && quota.storageRefusal().isEmpty();
+    }
+
+    CompletableFuture<MirrorInput.Deliver> fetchFromMirror() {
+        return mirrors.fetch(simulation.wantedFromMirrors().orElseThrow());
+    }
+
     /** An imported state may show the score of a scenario that did not come with it. */
     void followScenario() {
         if (supervisor == null && simulation.backstage().stage().isGraded()) {
@@ -286,6 +310,7 @@ public final class LiveSimulation implements TerminalLink.Lab {
         long start = RealTime.now();
         followQuota();
         followScenario();
+        followMirrors();
         beginSlice(start);
         simulation.wantMessages(messages.areWanted());
         boolean settled = time.moveTime(start + Timekeeper.SLICE_NANOS);

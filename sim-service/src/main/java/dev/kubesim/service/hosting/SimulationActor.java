@@ -206,7 +206,19 @@ final class SimulationActor {
         }
         if (isHeld(live)) {
             return DONE;
+        } else if (live.awaitsMirror()) {
+            return live.fetchFromMirror()
+                    .thenComposeAsync(
+                            file -> {
+                                live.record(file);
+                                return work(live);
+                            },
+                            this::enqueue);
         }
+        return work(live);
+    }
+
+    private CompletableFuture<TurnOutcome> work(LiveSimulation live) {
         live.work(inbox);
         if (live.answersCanWait()) {
             return DONE;

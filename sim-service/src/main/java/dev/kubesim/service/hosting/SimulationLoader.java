@@ -26,6 +26,7 @@ import dev.kubesim.service.storage.EventStore;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.Journal;
+import dev.kubesim.service.storage.MirrorOffers;
 import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.storage.SimulationKey;
@@ -63,6 +64,7 @@ final class SimulationLoader {
     private final Lineage lineage;
     private final HeapGuard heap;
     private final LabQuotas quotas;
+    private final MirrorOffers mirrors;
     private final Budget budget;
     private final TerminalRegistry terminals;
     private final HostingProperties properties;
@@ -80,6 +82,7 @@ final class SimulationLoader {
             Lineage lineage,
             HeapGuard heap,
             LabQuotas quotas,
+            MirrorOffers mirrors,
             Budget budget,
             TerminalRegistry terminals,
             HostingProperties properties,
@@ -95,6 +98,7 @@ final class SimulationLoader {
         this.lineage = lineage;
         this.heap = heap;
         this.quotas = quotas;
+        this.mirrors = mirrors;
         this.budget = budget;
         this.terminals = terminals;
         this.properties = properties;
@@ -249,6 +253,7 @@ final class SimulationLoader {
                 sitting,
                 clock,
                 quotas.follow(key),
+                mirrors.follow(key.tenant()),
                 output,
                 screens,
                 properties,

@@ -23,6 +23,7 @@ final class Timekeeper {
     private final @Nullable Supervisor supervisor;
     private final Pacer pacer;
     private final BooleanSupplier isBlockedOn;
+    private final BooleanSupplier awaitsMirror;
     private final AttendedTunnels tunnels;
     private final Runnable afterStep;
     private final HostingMeters meters;
@@ -36,6 +37,7 @@ final class Timekeeper {
             @Nullable Supervisor supervisor,
             Pacer pacer,
             BooleanSupplier isBlockedOn,
+            BooleanSupplier awaitsMirror,
             AttendedTunnels tunnels,
             Runnable afterStep,
             HostingMeters meters) {
@@ -43,6 +45,7 @@ final class Timekeeper {
         this.supervisor = supervisor;
         this.pacer = pacer;
         this.isBlockedOn = isBlockedOn;
+        this.awaitsMirror = awaitsMirror;
         this.tunnels = tunnels;
         this.afterStep = afterStep;
         this.meters = meters;
@@ -116,7 +119,7 @@ final class Timekeeper {
     }
 
     boolean isSettled() {
-        return nextDueMillis() > simulation.nowMillis();
+        return nextDueMillis() > simulation.nowMillis() && !awaitsMirror.getAsBoolean();
     }
 
     /** Whether the last slice ended with work left. Safe on any thread. */
@@ -167,6 +170,9 @@ final class Timekeeper {
         try {
             boolean reached;
             do {
+                if (awaitsMirror.getAsBoolean()) {
+                    return false;
+                }
                 reached = supervisor == null
                         ? simulation.runUntil(targetMillis, 1)
                         : supervisor.referee().runUntil(targetMillis, 1);

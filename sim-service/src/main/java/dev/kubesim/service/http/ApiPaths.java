@@ -20,11 +20,13 @@ public enum ApiPaths {
             "/tokens/**",
             "/webhooks/**",
             "/scenarios/*",
+            "/mirrors/*",
             "/classes/**",
             "/simulations/*",
             "/simulations/*/history"),
     ABOUT_A_SUBJECT("/classes/*/students/*/**", "/classes/*/assignments/*/*/*/**"),
     ANY("/**"),
+    MIRROR("/mirrors/*"),
     IMPORT("/imports"),
     BACKUP("/backup");
 

@@ -32,6 +32,7 @@ import reactor.core.publisher.Mono;
 public final class Metering implements WebFilter {
     private static final String LEASE = Lease.class.getName();
     private static final Intake.Limit API = limit(4 << 20, "4 MiB");
+    private static final Intake.Limit MIRROR = limit(32 << 20, "32 MiB");
     private static final Intake.Limit OUTSIDE_API = limit(64 << 10, "64 KiB outside the API");
 
     private final Budget budget;
@@ -57,7 +58,10 @@ public final class Metering implements WebFilter {
 
     private Mono<Intake.Limit> limitOf(ServerWebExchange exchange) {
         PathContainer path = exchange.getRequest().getPath();
-        if (!ApiPaths.IMPORT.matches(path)) {
+        if (ApiPaths.MIRROR.matches(path)
+                && Caller.find(exchange).filter(Caller::isInstructor).isPresent()) {
+            return Mono.just(MIRROR);
+        } else if (!ApiPaths.IMPORT.matches(path)) {
             return Mono.just(ApiPaths.ANY.matches(path) ? API : OUTSIDE_API);
         }
         // Only an instructor may import, and nobody else's body is held until that is checked.

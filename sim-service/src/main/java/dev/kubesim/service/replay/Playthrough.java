@@ -4,6 +4,7 @@ import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.apiserver.ApiException;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
+import dev.kubesim.engine.cluster.MirrorInput;
 import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.referee.Regrader;
@@ -162,7 +163,7 @@ public final class Playthrough {
             JournalEntry entry = inputs.get(nextInput);
             reach(entry.before().steps(), entry.before().nowMillis(), cancellation);
             Input<?> input = Input.decode(entry.input());
-            if (!input.actor().equals(Actor.SCENARIO)) {
+            if (!input.actor().equals(Actor.SCENARIO) && !(input instanceof MirrorInput)) {
                 watcher.paused(simulation);
             }
             if (regrader != null) {

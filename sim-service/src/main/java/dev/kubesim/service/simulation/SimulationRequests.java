@@ -7,6 +7,7 @@ import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.service.contract.ClockRequest;
+import dev.kubesim.service.contract.ListedNode;
 import dev.kubesim.service.contract.NodeShape;
 import dev.kubesim.service.contract.SimulationRequest;
 import dev.kubesim.service.problem.Problem;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a request for a simulation: its defaults, and the rules that the contract cannot state. */
 public final class SimulationRequests {
-    private static final int DEFAULT_NODES = 3;
     private static final int MAX_LABEL_LENGTH = 255;
 
     /** JavaScript reads whole numbers exactly only this far, and a seed must survive being read and sent back. */
@@ -31,21 +31,16 @@ public final class SimulationRequests {
     private SimulationRequests() {}
 
     public static Settings settings(SimulationRequest request) {
-        NodeShape node = requireNonNullElse(request.getNode(), new NodeShape());
-        Settings.NodeSize usual = Settings.NodeSize.DEFAULT;
+        return Settings.of(seedOf(request), startOf(request), clusterFields(request));
+    }
+
+    private static long seedOf(SimulationRequest request) {
+        return requireNonNullElse(request.getSeed(), ThreadLocalRandom.current().nextLong(MAX_RANDOM_SEED));
+    }
+
+    private static long startOf(SimulationRequest request) {
         Instant start = clock(request).getStart();
-        return new Settings(
-                requireNonNullElse(
-                        request.getSeed(), ThreadLocalRandom.current().nextLong(MAX_RANDOM_SEED)),
-                start == null ? Instant.now().getEpochSecond() * 1000 : millisOf(start),
-                requireNonNullElse(request.getNodes(), DEFAULT_NODES),
-                new Settings.NodeSize(
-                        requireNonNullElse(node.getCpu(), usual.cpu()),
-                        requireNonNullElse(node.getMemory(), usual.memory()),
-                        requireNonNullElse(node.getPods(), usual.pods())),
-                withoutNulls("timers", request.getTimers()),
-                withoutNulls("featureGates", request.getFeatureGates()),
-                Boolean.TRUE.equals(request.getRunUnknownImages()));
+        return start == null ? Instant.now().getEpochSecond() * 1000 : millisOf(start);
     }
 
     public static SimulationRecord record(String tenant, SimulationRequest request, Settings settings) {
@@ -65,8 +60,7 @@ public final class SimulationRequests {
 
     /** The request may set whatever the scenario leaves open, and repeat what it does not. */
     public static Settings settings(SimulationRequest request, Scenario scenario) {
-        Settings chosen = settings(request);
-        return scenario.settings(chosen.seed(), chosen.startMillis(), clusterFields(request));
+        return scenario.settings(seedOf(request), startOf(request), clusterFields(request));
     }
 
     static void requireOnlyWhatAForkTakes(SimulationRequest fork) {
@@ -83,9 +77,41 @@ public final class SimulationRequests {
         return JsonObject.of("nodes", request.getNodes())
                 .withUnlessEmpty(
                         "node", JsonObject.of("cpu", node.getCpu(), "memory", node.getMemory(), "pods", node.getPods()))
+                .withUnlessEmpty(
+                        "nodeList",
+                        withoutNulls("nodeList", request.getNodeList()).stream()
+                                .map(SimulationRequests::toJson)
+                                .toList())
                 .withUnlessEmpty("timers", withoutNulls("timers", request.getTimers()))
                 .withUnlessEmpty("featureGates", withoutNulls("featureGates", request.getFeatureGates()))
                 .with("runUnknownImages", request.getRunUnknownImages());
+    }
+
+    private static JsonObject toJson(ListedNode node) {
+        return JsonObject.of(
+                        "name",
+                        node.getName(),
+                        "cpu",
+                        node.getCpu(),
+                        "memory",
+                        node.getMemory(),
+                        "pods",
+                        node.getPods())
+                .with("labels", withoutNulls("nodeList.labels", node.getLabels()))
+                .with(
+                        "taints",
+                        withoutNulls("nodeList.taints", node.getTaints()).stream()
+                                .map(taint -> JsonObject.of(
+                                        "key", taint.getKey(), "value", taint.getValue(), "effect", taint.getEffect()))
+                                .toList());
+    }
+
+    private static <V> List<V> withoutNulls(String field, @Nullable List<V> list) {
+        List<V> present = requireNonNullElse(list, List.of());
+        if (present.stream().anyMatch(Objects::isNull)) {
+            throw Problem.badRequest(field + ": must not hold null");
+        }
+        return present;
     }
 
     private static void refuse(JsonObject given, String cause) {

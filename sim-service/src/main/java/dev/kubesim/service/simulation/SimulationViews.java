@@ -1,10 +1,15 @@
 package dev.kubesim.service.simulation;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.service.contract.AssignmentMode;
 import dev.kubesim.service.contract.ClockView;
 import dev.kubesim.service.contract.LabAttempt;
+import dev.kubesim.service.contract.ListedNode;
 import dev.kubesim.service.contract.NodeShape;
+import dev.kubesim.service.contract.NodeTaint;
 import dev.kubesim.service.contract.SimulationState;
 import dev.kubesim.service.contract.SimulationView;
 import dev.kubesim.service.http.Times;
@@ -44,9 +49,27 @@ final class SimulationViews {
                         .cpu(settings.node().cpu())
                         .memory(settings.node().memory())
                         .pods(settings.node().pods()))
+                .nodeList(
+                        settings.nodeList().isEmpty()
+                                ? null
+                                : Lists.transform(settings.nodeList(), SimulationViews::node))
                 .timers(settings.timers())
                 .featureGates(settings.featureGates())
                 .runUnknownImages(settings.runUnknownImages());
+    }
+
+    private static ListedNode node(Settings.NamedNode node) {
+        return new ListedNode()
+                .name(node.name())
+                .labels(Maps.toMap(node.labels().keys(), node.labels()::string))
+                .taints(node.taints()
+                        .view(taint -> new NodeTaint()
+                                .key(taint.string("key"))
+                                .value(Strings.emptyToNull(taint.string("value")))
+                                .effect(taint.string("effect"))))
+                .cpu(node.size().cpu())
+                .memory(node.size().memory())
+                .pods(node.size().pods());
     }
 
     static LabAttempt attempt(Sitting sitting, Instant now) {

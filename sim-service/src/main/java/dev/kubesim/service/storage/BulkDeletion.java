@@ -33,6 +33,7 @@ public class BulkDeletion {
         EVENT_BATCH("body", "simulation_id, last_id"),
         RESULT_PART("content", "simulation_id, start_byte"),
         RECORDING_PART("content", "simulation_id, start_byte"),
+        MIRROR_FILE("content", "mirror_id, path"),
         UNREAD_MESSAGE("content", "id"),
         IDEMPOTENT_CALL_PART("content", "id, start_byte"),
         IDEMPOTENT_CALL("body", "id");

@@ -15,6 +15,10 @@ public final class StoredJson {
     /** The service's upgrades, oldest first. A row is upgraded as it is read, and a new one goes at the end. */
     public static final Versions VERSIONS = new Versions(ImmutableList.<Upgrade>builder()
             .add(new Upgrade("partial-marks", StoredJson::addPartialMarks))
+            .add(new Upgrade(
+                    "node-lists",
+                    stored -> List.of("settings", "class-plan/settings")
+                            .forEach(path -> stored.each(path, settings -> settings.putArray("nodeList")))))
             .build());
 
     private StoredJson() {}

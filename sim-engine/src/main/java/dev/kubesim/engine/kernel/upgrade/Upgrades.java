@@ -63,6 +63,7 @@ public final class Upgrades {
                     "tar-links",
                     stored -> stored.add("program/tar-packer", "linked", JsonNodeFactory.instance.objectNode())))
             .add(new Upgrade("partial-marks", PartialMarks::upgrade))
+            .add(new Upgrade("node-lists", stored -> stored.each("section/settings", all -> all.putArray("nodeList"))))
             .build();
 
     private Upgrades() {}

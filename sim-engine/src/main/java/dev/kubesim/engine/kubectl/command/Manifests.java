@@ -1,6 +1,7 @@
 package dev.kubesim.engine.kubectl.command;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.apiserver.schema.BuiltInApi;
 import dev.kubesim.engine.apiserver.schema.Decoder;
@@ -17,10 +18,10 @@ import dev.kubesim.engine.model.LabelSelector;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.shell.files.FileAccess;
+import dev.kubesim.engine.shell.process.Fetched;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.GoStrings;
-import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.SavedText;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,9 +111,8 @@ public final class Manifests {
     private void readFiles(List<String> paths) {
         List<String> files = new ArrayList<>();
         for (String path : paths) {
-            if (path.startsWith("http://") || path.startsWith("https://")) {
-                throw new NotSimulatedException(
-                        "reading a manifest from a URL is not simulated: a lab has no Internet, so paste it into a file");
+            if (isUrl(path)) {
+                files.add(path);
             } else if (path.equals("-") || path.equals("/dev/stdin")) {
                 files.add("-");
             } else if (!invocation.context().files().exists(path)) {
@@ -134,11 +134,42 @@ public final class Manifests {
         }
         invocation.forEach(files, file -> {
             JsonObject origin = JsonObject.of("source", file.equals("-") ? "STDIN" : file, "file", results.size());
-            Bytes content = file.equals("-") ? invocation.stdin() : LocalFiles.read(invocation.context(), file);
+            Bytes content = read(file);
             invocation.context().spendOnBytes(content.size());
             Documents.split(SavedText.decode(content), invocation.context())
                     .forEach(part -> results.add(part.withAll(origin)));
         });
+    }
+
+    private static boolean isUrl(String path) {
+        return path.startsWith("http://") || path.startsWith("https://");
+    }
+
+    private Bytes read(String file) {
+        if (file.equals("-")) {
+            return invocation.stdin();
+        }
+        return isUrl(file) ? download(file) : LocalFiles.read(invocation.context(), file);
+    }
+
+    private Bytes download(String url) {
+        Fetched answer;
+        try {
+            answer = invocation.context().fetch(url);
+        } catch (Fetched.Unanswered none) {
+            throw new Failure(
+                    none.reason().endsWith("connection refused")
+                            ? "The connection to the server "
+                                    + Splitter.on('/').splitToList(url).get(2)
+                                    + " was refused - did you specify the right host or port?"
+                            : "Unable to connect to the server: " + none.reason(),
+                    1);
+        }
+        if (!answer.isOk()) {
+            throw new BadInputException("unable to read URL " + GoStrings.quote(url) + ", server reported "
+                    + answer.statusText() + ", status code=" + answer.status());
+        }
+        return answer.body();
     }
 
     private void collect(String folder, List<String> files) {

@@ -2,7 +2,6 @@ package dev.kubesim.engine.kubectl.kustomize;
 
 import com.google.common.base.Utf8;
 import com.google.common.io.BaseEncoding;
-import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.text.Cut;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
@@ -111,8 +110,7 @@ final class Generators {
 
     private List<Map.Entry<String, Bytes>> file(String source) {
         Cut pair = Cut.at('=', source);
-        Bytes content =
-                LocalFiles.read(kustomization.context(), kustomization.file(pair.found() ? pair.after() : source));
+        Bytes content = kustomization.content(pair.found() ? pair.after() : source);
         return List.of(Map.entry(pair.found() ? pair.before() : FilePaths.name(source), content));
     }
 

@@ -1,7 +1,6 @@
 package dev.kubesim.engine.kubectl.kustomize;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -11,13 +10,15 @@ import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.SavedText;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** A kustomization file that has been read and checked, and the folder that its paths start in. */
-record Kustomization(Context context, String folder, JsonObject json) implements View {
+record Kustomization(Context context, Loader loader, String folder, JsonObject json) implements View {
     private static final List<String> FILE_NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final List<String> LACKING = List.of(
             "vars",
@@ -41,17 +42,21 @@ record Kustomization(Context context, String folder, JsonObject json) implements
             "patchesStrategicMerge",
             "patches");
 
-    /** A file that is there, so that it is not tried as a folder. */
-    static final class MalformedYaml extends BadInputException {
-        MalformedYaml(String message, Throwable cause) {
+    /** The failure of a URL, or of a file that is there, which is not then tried as a folder. */
+    static final class NoFolder extends BadInputException {
+        NoFolder(String message) {
+            super(message);
+        }
+
+        NoFolder(String message, Throwable cause) {
             super(message, cause);
         }
     }
 
-    static Kustomization read(Context context, String folder) {
+    static Kustomization read(Context context, Loader loader, String folder) {
         List<String> paths = FILE_NAMES.stream()
                 .map(name -> FilePaths.join(folder, name))
-                .filter(context.files()::exists)
+                .filter(loader::isFile)
                 .toList();
         if (paths.size() != 1) {
             throw new BadInputException(
@@ -62,8 +67,8 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         }
         JsonObject json = during(
                 "invalid Kustomization",
-                () -> Grammar.read(YamlText.parse(LocalFiles.readText(context, paths.get(0)), context)));
-        Kustomization kustomization = new Kustomization(context, folder, json);
+                () -> Grammar.read(YamlText.parse(SavedText.decode(loader.content(paths.get(0))), context)));
+        Kustomization kustomization = new Kustomization(context, loader, folder, json);
         kustomization.check();
         return kustomization;
     }
@@ -120,38 +125,15 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         parts.forEach(part -> Trees.charge(context, part.json(), 30, 1));
     }
 
-    /** The real path of a file or folder that exists. The folder is "" for a path that was typed. */
-    static String resolve(Context context, String folder, String path) {
-        String absolute = FilePaths.absolute(folder.isEmpty() ? context.directory() : folder, path);
-        if (path.contains("://") || path.startsWith("github.com/") || path.startsWith("git@")) {
-            throw new NotSimulatedException(
-                    "remote kustomizations are not simulated: a lab has no way to the internet");
-        } else if (!context.files().exists(absolute)) {
-            String missing = absolute;
-            while (!context.files().exists(FilePaths.parent(missing))) {
-                missing = FilePaths.parent(missing);
-            }
-            throw new BadInputException("evalsymlink failure on '" + (folder.isEmpty() ? path : absolute) + "' : lstat "
-                    + missing + ": no such file or directory");
-        }
-        return context.files().realPath(absolute);
-    }
-
-    /** The real path of a file, which must lie in this folder or below. */
-    String file(String path) {
-        String real = resolve(context, folder, path);
-        if (context.files().isDirectory(real)) {
-            throw new BadInputException("'" + real + "' must resolve to a file");
-        } else if (!FilePaths.isWithin(real, folder)) {
-            throw new BadInputException("security; file '" + real + "' is not in or below '" + folder + "'");
-        }
-        return real;
+    /** A URL, or a file that lies in this folder or below. */
+    Bytes content(String path) {
+        Bytes content = loader.read(folder, path);
+        context.spendOnBytes(content.size());
+        return content;
     }
 
     String text(String path) {
-        String text = LocalFiles.readText(context, file(path));
-        context.spendOnBytes(text.length());
-        return text;
+        return SavedText.decode(content(path));
     }
 
     List<Json> documents(String path) {
@@ -159,7 +141,7 @@ record Kustomization(Context context, String folder, JsonObject json) implements
         try {
             return YamlText.parseAllKeepingWords(text, context);
         } catch (BadInputException e) {
-            throw new MalformedYaml("MalformedYAMLError: " + e.getMessage() + " in File: " + path, e);
+            throw new NoFolder("MalformedYAMLError: " + e.getMessage() + " in File: " + path, e);
         }
     }
 }

@@ -58,15 +58,17 @@ public final class Kustomizer {
     private static final String LOCAL_CONFIG = "config.kubernetes.io/local-config";
 
     private final Context context;
+    private final Loader loader;
     private final List<String> openFolders = new ArrayList<>();
 
     private Kustomizer(Context context) {
         this.context = context;
+        this.loader = new Loader(context);
     }
 
     public static List<JsonObject> build(Context context, String folder) {
         Kustomizer kustomizer = new Kustomizer(context);
-        Kustomization top = Kustomization.read(context, kustomizer.root("", folder));
+        Kustomization top = Kustomization.read(context, kustomizer.loader, kustomizer.root("", folder));
         List<Part> parts = kustomizer.layer(top, new ArrayList<>());
         top.visit(parts);
         parts.replaceAll(part -> part.needsHash() ? part.renamed(part.name() + "-" + hash(part)) : part);
@@ -124,11 +126,8 @@ public final class Kustomizer {
     }
 
     private String root(String from, String path) {
-        String root = Kustomization.during(
-                "must build at directory: not a valid directory", () -> Kustomization.resolve(context, from, path));
-        if (!context.files().isDirectory(root)) {
-            throw new BadInputException("must build at directory: '" + root + "': file is not directory");
-        } else if (openFolders.size() >= MAX_LAYERS) {
+        String root = loader.folder(from, path);
+        if (openFolders.size() >= MAX_LAYERS) {
             throw new BadInputException("a kustomization is limited to " + MAX_LAYERS + " layers");
         }
         for (String open : Lists.reverse(openFolders)) {
@@ -142,6 +141,9 @@ public final class Kustomizer {
 
     /** A path is tried as a file and then as a base, and a failure tells of both. */
     private List<Part> addResource(Kustomization kustomization, String path, List<Part> parts) {
+        if (loader.isRepository(path)) {
+            return addFolder(root(kustomization.folder(), path), false, parts);
+        }
         try {
             List<Part> read = Kustomization.during(
                     "accumulating resources from '" + path + "'",
@@ -150,7 +152,7 @@ public final class Kustomizer {
         } catch (NotSimulatedException e) {
             throw e;
         } catch (BadInputException asFile) {
-            if (asFile.getCause() instanceof Kustomization.MalformedYaml) {
+            if (asFile.getCause() instanceof Kustomization.NoFolder) {
                 throw asFile;
             }
             return Kustomization.during(
@@ -177,7 +179,7 @@ public final class Kustomizer {
 
     private List<Part> addFolder(String root, boolean asComponent, List<Part> parts) {
         Kustomization inner = Kustomization.during(
-                "couldn't make target for path '" + root + "'", () -> Kustomization.read(context, root));
+                "couldn't make target for path '" + root + "'", () -> Kustomization.read(context, loader, root));
         if (inner.isComponent() != asComponent) {
             throw new BadInputException(
                     asComponent

@@ -41,6 +41,11 @@ public final class ProgramHost {
         inventory.processes.programs().registerForImages(name, hosted(name, program));
     }
 
+    /** For a program that is no {@link ContainerProgram}, during its step. It can be a client, and no server. */
+    public ProgramContext clientIn(Context process) {
+        return new ProgramContext(this, process, ProgramContext.Occasion.REQUEST);
+    }
+
     /** Its name in the network, and the topic that it is woken on. */
     static String ownerOf(ProcessId process) {
         return "sockets:" + process.userland() + ":" + process.pid();

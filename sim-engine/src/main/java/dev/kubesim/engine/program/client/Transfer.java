@@ -9,6 +9,7 @@ import dev.kubesim.engine.network.Exchange;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.NotHttpException;
+import dev.kubesim.engine.network.PublicSites;
 import dev.kubesim.engine.network.Socket;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.Ports;
@@ -76,10 +77,16 @@ public final class Transfer {
         long now = station.context().now();
         if (isReading()) {
             readAnswer(socket(station), request, now);
-        } else if (now >= wakeMillis && result == null) {
+        } else if (now >= wakeMillis && result == null && !awaitsMirror(station, request)) {
             attempt(station, request, now);
         }
         return now >= wakeMillis ? Optional.ofNullable(result) : Optional.empty();
+    }
+
+    /** It then wakes again at this instant, after the lab's host has had its turn. */
+    private boolean awaitsMirror(Station station, Request request) {
+        return request.purpose() == Request.Purpose.HTTP
+                && station.network().mirrors().ask(url);
     }
 
     private void attempt(Station station, Request request, long now) {
@@ -88,6 +95,7 @@ public final class Transfer {
         Url target = request.via().orElse(url);
         DnsAnswer answer = station.resolve(target.host());
         if (answer.addresses().isEmpty()) {
+            Internet.noticeForDownload(answer, target).ifPresent(station.program()::notice);
             long givenUp = now + (answer.status() == DnsAnswer.Status.TIMED_OUT ? Station.DNS_PATIENCE_MILLIS : 0);
             end(
                     Result.of(givenUp > connectBy ? Result.Ending.CONNECT_TIMEOUT : Result.Ending.UNKNOWN_HOST, ""),
@@ -159,10 +167,10 @@ public final class Transfer {
             wakeMillis = deadline;
         } else if (exchange instanceof Exchange.Answered answer) {
             station.context().charge(5L * answer.reply().body().size());
-            if (connection.reachesPublicSite() && answer.reply().status() == 404) {
-                station.program().notice(Internet.noticeForPage(url.host()));
-            } else if (connection.reachesPublicSite()) {
+            if (connection.reachesPublicSite() && PublicSites.isPlaceholder(answer.reply())) {
                 Internet.noticeForHomePage(url.host()).ifPresent(station.program()::noteNotice);
+            } else if (connection.reachesPublicSite()) {
+                station.network().publicSites().noticeFor(url, answer.reply()).ifPresent(station.program()::notice);
             }
             long answered = now + answer.reply().latencyMillis();
             end(

@@ -9,6 +9,7 @@ import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Mount;
 import dev.kubesim.engine.shell.files.MountTable;
 import dev.kubesim.engine.shell.files.User;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class Context implements Work {
     static final int MAX_TITLE_LENGTH = 512;
 
+    /** What a step fetches must all be among a lab's copies at once, or the step would never get to its end. */
+    private static final int MAX_FETCHED_BYTES = 8 << 20;
+
+    private static final int LEAST_FETCHED_BYTES = 4 << 10;
+
     private final Processes processes;
     private final ProcessState process;
     private final Descriptors descriptors;
@@ -33,6 +39,7 @@ public final class Context implements Work {
     private long busyMillis;
     private boolean isIdling;
     private long spentBytes;
+    private long fetchedBytes;
     private long allowance;
     private long allowedNanos = WorkMeter.SLICE_NANOS;
     private boolean isSetUp;
@@ -303,6 +310,32 @@ public final class Context implements Work {
             notices.toldIn(userland(), message);
         } else {
             notices.onPodOf(userland(), message);
+        }
+    }
+
+    /**
+     * Sends a GET as a program in Go does, and takes no time. If the lab's host must first bring the file, this step is
+     * abandoned and run again, so call this before anything that has an effect.
+     *
+     * @throws Fetched.Unanswered if no server answers
+     */
+    public Fetched fetch(String url) {
+        Fetched answer = web().get(this, url);
+        answer.notice().ifPresent(this::notice);
+        return answer;
+    }
+
+    public Web web() {
+        return processes.web();
+    }
+
+    /** For the {@link Web}, with each answer. */
+    public void noteFetched(int bytes) {
+        charge(20_000 + 5L * bytes);
+        fetchedBytes += Math.max(bytes, LEAST_FETCHED_BYTES);
+        if (fetchedBytes > MAX_FETCHED_BYTES) {
+            throw new NotSimulatedException("fetching more than " + (MAX_FETCHED_BYTES >> 20) + " MiB, or "
+                    + MAX_FETCHED_BYTES / LEAST_FETCHED_BYTES + " files, in one command is not simulated");
         }
     }
 

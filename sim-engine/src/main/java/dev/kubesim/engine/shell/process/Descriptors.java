@@ -175,6 +175,11 @@ public final class Descriptors implements Devices {
         }
     }
 
+    /** The step will be run again, and print the same. */
+    void dropUnflushed() {
+        unflushed.setLength(0);
+    }
+
     @Override
     public Bytes read(String device) {
         return new Input(context, pipes, device(device)).readToEnd();

@@ -44,6 +44,7 @@ public final class Processes {
     private final KernelSettings settings;
     private final LinkSettings links;
     private Surroundings surroundings;
+    private Web web = Web.NONE;
     private Predicate<Owner> concealed = owner -> false;
     private @Nullable Owner acting;
     private final Kinship kinship;
@@ -106,6 +107,10 @@ public final class Processes {
     /** For containers. */
     public void useSurroundings(Surroundings ofContainers) {
         surroundings = ofContainers;
+    }
+
+    public void useWeb(Web network) {
+        web = network;
     }
 
     /** Drops the sysctls and interfaces that were changed in a Pod or on a machine. */
@@ -279,6 +284,10 @@ public final class Processes {
 
     <T> T limited(Supplier<T> step) {
         return kernel.meter().limited(step);
+    }
+
+    Web web() {
+        return web;
     }
 
     Kernel kernel() {

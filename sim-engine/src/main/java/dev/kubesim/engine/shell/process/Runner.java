@@ -133,6 +133,10 @@ final class Runner {
             return step;
         } catch (Input.Endless endless) {
             return EndlessReader.takeOver(process, endless.areZeros);
+        } catch (Web.Pending pending) {
+            context.prepareRetry();
+            context.descriptors().dropUnflushed();
+            return Step.await(Wait.until(0));
         }
     }
 

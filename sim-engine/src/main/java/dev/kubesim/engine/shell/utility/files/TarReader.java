@@ -10,12 +10,12 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Volumes;
-import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Input;
 import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -31,6 +31,25 @@ import org.jspecify.annotations.Nullable;
 public final class TarReader {
     private static final int MAX_EXTENSION_BYTES = 1 << 20;
     private static final List<String> KEPT_KEYS = List.of("path", "linkpath", "uid", "gid", "uname", "gname", "mtime");
+
+    /** Where an archive's bytes come from. */
+    interface Source {
+        Bytes read(int limit);
+
+        boolean isAtEnd();
+    }
+
+    private record Arriving(Input input) implements Source {
+        @Override
+        public Bytes read(int limit) {
+            return input.read(limit);
+        }
+
+        @Override
+        public boolean isAtEnd() {
+            return input.isAtEnd();
+        }
+    }
 
     /** What a call of {@link #advance} has come to. */
     public enum Finding {
@@ -63,10 +82,14 @@ public final class TarReader {
     }
 
     /** Goes one header or one member's content further, at most. */
-    public Finding advance(Input input, Context context) {
-        context.charge(300);
+    public Finding advance(Input input, Work work) {
+        return advance(new Arriving(input), work);
+    }
+
+    Finding advance(Source input, Work work) {
+        work.charge(300);
         if (header == null) {
-            return gather(BLOCK, input) ? meet(new TarHeader(takeGathered()), context) : atGap(input);
+            return gather(BLOCK, input) ? meet(new TarHeader(takeGathered()), work) : atGap(input);
         }
         TarHeader current = new TarHeader(header);
         if (!gather(TarFormat.padded((int) current.contentSize()), input)) {
@@ -77,18 +100,18 @@ public final class TarReader {
         Bytes content = takeContent(current);
         // A global header holds a comment, or defaults that no archiver in common use sets.
         if (current.type() == 'x') {
-            PaxRecords.read(content, this::extend, context);
+            PaxRecords.read(content, this::extend, work);
         } else if (current.type() != 'g') {
             extend(
                     current.type() == 'L' ? "path" : "linkpath",
-                    CharMatcher.is('\0').trimTrailingFrom(Text.decode(content, context)));
+                    CharMatcher.is('\0').trimTrailingFrom(Text.decode(content, work)));
         }
         return Finding.PROGRESS;
     }
 
-    public TarMember takeMember(Context context) {
+    public TarMember takeMember(Work work) {
         TarHeader current = new TarHeader(requireNonNull(header));
-        context.charge(3000 + 2L * gathered);
+        work.charge(3000 + 2L * gathered);
         Bytes content = takeContent(current);
         String name = extended.getOrDefault("path", current.name());
         String link = extended.getOrDefault("linkpath", current.link());
@@ -114,15 +137,15 @@ public final class TarReader {
         return member;
     }
 
-    private Finding atGap(Input input) {
+    private Finding atGap(Source input) {
         if (!input.isAtEnd()) {
             return Finding.NOTHING_YET;
         }
         return gathered == 0 && position > 0 ? Finding.END : Finding.SHORT_HEADER;
     }
 
-    private Finding meet(TarHeader block, Context context) {
-        context.charge(4000);
+    private Finding meet(TarHeader block, Work work) {
+        work.charge(4000);
         boolean wasSkipping = isSkipping;
         if (block.isEnd()) {
             return Finding.END;
@@ -142,7 +165,7 @@ public final class TarReader {
         return Finding.PROGRESS;
     }
 
-    private boolean gather(int wanted, Input input) {
+    private boolean gather(int wanted, Source input) {
         Bytes more = gathered < wanted ? input.read(wanted - gathered) : Bytes.EMPTY;
         // A writer of single bytes must not make a piece of each.
         if (!pieces.isEmpty() && pieces.get(pieces.size() - 1).size() < BLOCK) {

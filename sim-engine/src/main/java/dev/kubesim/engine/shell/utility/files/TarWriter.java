@@ -3,8 +3,8 @@ package dev.kubesim.engine.shell.utility.files;
 import static dev.kubesim.engine.shell.utility.files.TarHeader.BLOCK;
 
 import dev.kubesim.engine.shell.files.Inode;
-import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +28,11 @@ public final class TarWriter {
         return unsent.isEmpty();
     }
 
-    public void add(TarMember member, Context context) {
+    public void add(TarMember member, Work work) {
         Inode inode = member.inode();
         Bytes extended = PaxRecords.write(whatDoesNotFit(member));
         Bytes content = inode.isRegular() ? inode.content() : Bytes.EMPTY;
-        context.charge(12_000 + 2L * (extended.size() + content.size()));
+        work.charge(12_000 + 2L * (extended.size() + content.size()));
         if (!extended.isEmpty()) {
             TarMember records = new TarMember("PaxHeaders", Inode.file(extended, 0644), "", "", "");
             append(TarHeader.of(records, 'x', extended.size()), extended);

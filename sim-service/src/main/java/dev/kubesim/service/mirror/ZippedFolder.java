@@ -1,0 +1,171 @@
+package dev.kubesim.service.mirror;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Utf8;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.hash.Hashing;
+import dev.kubesim.engine.network.MirrorAddress;
+import dev.kubesim.engine.network.Mirrors;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.service.problem.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+
+/** The files of a zip, by their paths. Its limits are checked before anything is expanded, and it touches no disk. */
+final class ZippedFolder {
+    static final int MAX_ENTRIES = 20_000;
+    static final long MAX_BYTES = 128 << 20;
+    static final int MAX_RATIO = 100;
+
+    /** So little does no harm, however well it compresses. */
+    private static final long BYTES_AT_ANY_RATIO = 4 << 20;
+
+    /** What file managers and git keep beside people's files. */
+    private static final ImmutableSet<String> LITTER = ImmutableSet.of("__MACOSX", ".DS_Store", "Thumbs.db", ".git");
+
+    private static final Pattern DRIVE = Pattern.compile("[A-Za-z]:/");
+
+    private final ZipFile zip;
+    private final NavigableMap<String, ZipArchiveEntry> files = new TreeMap<>();
+    private final List<String> links = new ArrayList<>();
+    private long bytes;
+
+    ZippedFolder(byte[] archive) {
+        // The library holds all the entries before it tells how many there are.
+        if (countEntryMarks(archive) > 2 * MAX_ENTRIES) {
+            throw tooManyEntries();
+        }
+        try {
+            zip = ZipFile.builder()
+                    .setSeekableByteChannel(new SeekableInMemoryByteChannel(archive))
+                    .get();
+        } catch (IOException notZip) {
+            throw Problem.badRequest("body: is not a zip archive, or not the whole of one");
+        }
+        List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+        if (entries.size() > MAX_ENTRIES) {
+            throw tooManyEntries();
+        }
+        entries.forEach(this::add);
+        if (files.isEmpty()) {
+            throw Problem.badRequest("body: the zip holds no file");
+        } else if (bytes > MAX_BYTES) {
+            throw tooLarge("a mirror may hold " + (MAX_BYTES >> 20) + " MiB, and the zip's files have more");
+        } else if (bytes > Math.max(BYTES_AT_ANY_RATIO, (long) MAX_RATIO * archive.length)) {
+            throw tooLarge("the zip expands to more than " + MAX_RATIO + " times its size");
+        }
+    }
+
+    SortedSet<String> paths() {
+        return files.navigableKeySet();
+    }
+
+    /** Symbolic links, which are left out. */
+    List<String> links() {
+        return links;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** With its slash, if one folder holds everything, as in a zip from GitHub or a file manager. Otherwise "". */
+    String topFolder() {
+        String folder = files.firstKey().substring(0, files.firstKey().indexOf('/') + 1);
+        return files.lastKey().startsWith(folder) ? folder : "";
+    }
+
+    /** It reads no more than the size that the limits were checked against. */
+    byte[] content(String path) {
+        ZipArchiveEntry entry = requireNonNull(files.get(path));
+        try (InputStream in = zip.getInputStream(entry)) {
+            byte[] content = in.readNBytes((int) entry.getSize() + 1);
+            if (content.length == entry.getSize()
+                    && Hashing.crc32().hashBytes(content).padToLong() == entry.getCrc()) {
+                return content;
+            }
+            throw damaged(path);
+        } catch (IOException unreadable) {
+            throw damaged(path);
+        }
+    }
+
+    private void add(ZipArchiveEntry entry) {
+        // Old archivers for Windows write backslashes.
+        String name = nameOf(entry).replace('\\', '/');
+        if (name.endsWith("/")) {
+            return;
+        }
+        String path;
+        try {
+            path = MirrorAddress.ofPath(DRIVE.matcher(name).lookingAt() ? "/" + name : name);
+        } catch (BadInputException refusal) {
+            throw Problem.badRequest("body: " + refusal.getMessage());
+        }
+        if (Splitter.on('/').splitToStream(path).anyMatch(step -> LITTER.contains(step) || step.startsWith("._"))) {
+            return;
+        } else if (entry.isUnixSymlink()) {
+            links.add(path);
+            return;
+        }
+        String quoted = GoStrings.quote(path);
+        if (entry.getGeneralPurposeBit().usesEncryption()) {
+            throw Problem.badRequest("body: " + quoted + " is encrypted; make the zip without a password");
+        } else if (!List.of(ZipArchiveEntry.STORED, ZipArchiveEntry.DEFLATED, ZipMethod.ENHANCED_DEFLATED.getCode())
+                .contains(entry.getMethod())) {
+            throw Problem.badRequest("body: " + quoted + " is compressed with another method than deflate");
+        } else if (entry.getSize() < 0 || entry.getSize() > Mirrors.MAX_FILE_BYTES) {
+            throw tooLarge(quoted + " is larger than a file's limit of " + (Mirrors.MAX_FILE_BYTES >> 20) + " MiB");
+        } else if (files.put(path, entry) != null) {
+            throw Problem.badRequest("body: the zip holds " + quoted + " twice");
+        }
+        bytes += entry.getSize();
+    }
+
+    /** A name that is not marked as UTF-8 should be in code page 437, but macOS and Linux leave out the mark. */
+    private static String nameOf(ZipArchiveEntry entry) {
+        byte[] raw = entry.getRawName();
+        return entry.getNameSource() == ZipArchiveEntry.NameSource.NAME
+                ? new String(raw, Utf8.isWellFormed(raw) ? UTF_8 : Charset.forName("IBM437"))
+                : entry.getName();
+    }
+
+    /** No fewer than its entries. Zips that are stored within it add theirs. */
+    private static int countEntryMarks(byte[] archive) {
+        int count = 0;
+        for (int at = 0; at + 3 < archive.length; at++) {
+            if (archive[at] == 'P' && archive[at + 1] == 'K' && archive[at + 2] == 1 && archive[at + 3] == 2) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private static Problem tooManyEntries() {
+        return tooLarge("a zip may have " + MAX_ENTRIES + " entries");
+    }
+
+    private static Problem tooLarge(String cause) {
+        return new Problem(413, "body: " + cause);
+    }
+
+    private static Problem damaged(String path) {
+        return Problem.badRequest("body: " + GoStrings.quote(path) + " is damaged in the zip");
+    }
+}
