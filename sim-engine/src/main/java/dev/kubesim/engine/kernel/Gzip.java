@@ -25,10 +25,14 @@ public final class Gzip {
     private Gzip() {}
 
     public static OutputStream compressing(OutputStream sink) throws IOException {
+        return compressing(sink, Deflater.BEST_SPEED);
+    }
+
+    private static OutputStream compressing(OutputStream sink, int level) throws IOException {
         return new GZIPOutputStream(sink, BUFFER_BYTES) {
             {
                 def.end();
-                def = new OffHeapDeflater();
+                def = new OffHeapDeflater(level);
             }
 
             @Override
@@ -41,8 +45,17 @@ public final class Gzip {
     }
 
     public static Bytes compress(Bytes plain) {
+        return compress(plain, Deflater.BEST_SPEED);
+    }
+
+    /** At the level that the program gzip has by default, which takes up to five times as long. */
+    public static Bytes compressAsUsual(Bytes plain) {
+        return compress(plain, Deflater.DEFAULT_COMPRESSION);
+    }
+
+    private static Bytes compress(Bytes plain, int level) {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-        try (OutputStream out = compressing(compressed)) {
+        try (OutputStream out = compressing(compressed, level)) {
             out.write(plain.toArray());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -90,8 +103,8 @@ public final class Gzip {
     private static final class OffHeapDeflater extends Deflater {
         private final Window window = new Window();
 
-        OffHeapDeflater() {
-            super(BEST_SPEED, true);
+        OffHeapDeflater(int level) {
+            super(level, true);
         }
 
         @Override

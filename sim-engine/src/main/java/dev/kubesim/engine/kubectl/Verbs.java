@@ -27,6 +27,7 @@ import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.config.Config;
+import dev.kubesim.engine.kubectl.convert.Convert;
 import dev.kubesim.engine.kubectl.create.Autoscale;
 import dev.kubesim.engine.kubectl.create.Create;
 import dev.kubesim.engine.kubectl.create.Expose;
@@ -97,6 +98,7 @@ final class Verbs {
                             new Replace(),
                             new WaitFor(),
                             new Kustomize(),
+                            new Convert(),
                             new Label(),
                             new Annotate())
                     .add(

@@ -37,11 +37,11 @@ public final class Programs {
         host.addTool("ping", "See whether an address answers", tools.ping());
         host.addTool("getent", "Look up a host, a user or a group", tools.getent());
         host.addUnnamed(Descriptors.SOCKET_RELAY, tools.socketRelay());
-        host.addUnnamed("telnet", tools.telnet());
+        host.addTool("telnet", "Try a port, and talk to it", tools.telnet());
         host.addUnnamed("route", tools.route());
-        host.addUnnamed("netstat", tools.netstat());
-        host.addUnnamed("ss", tools.ss());
-        host.addUnnamed("ip", tools.ip());
+        host.addTool("netstat", "List the ports that are listened on", tools.netstat());
+        host.addTool("ss", "List the ports that are listened on", tools.ss());
+        host.addTool("ip", "Show addresses, links and routes", tools.ip());
         host.addUnnamed("ifconfig", tools.ifconfig());
         host.add("apt-get", new Apt(stations));
         host.add("apt", new Apt(stations));

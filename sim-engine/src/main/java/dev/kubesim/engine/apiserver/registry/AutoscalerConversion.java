@@ -12,7 +12,7 @@ import java.util.List;
  * autoscaling/v1 knows one metric, CPU utilization. Whatever else a HorizontalPodAutoscaler has travels in annotations,
  * so that a v1 client loses nothing. They hold v2's form, where Kubernetes has an alpha form of its own.
  */
-final class AutoscalerConversion implements Conversion {
+public final class AutoscalerConversion implements Conversion {
     private static final String ANNOTATION = "autoscaling.alpha.kubernetes.io/";
     private static final String TARGET = "targetCPUUtilizationPercentage";
     private static final String CURRENT = "currentCPUUtilizationPercentage";

@@ -35,6 +35,9 @@ public final class Manifests {
 
     private static final List<String> EXTENSIONS = List.of(".json", ".yaml", ".yml");
 
+    /** @param source the file that it is in */
+    public record Document(String source, JsonObject json) {}
+
     private final Invocation invocation;
     private final List<Json> results;
 
@@ -58,6 +61,23 @@ public final class Manifests {
         return itemsAmong(invocation, items).stream()
                 .filter(item -> selector.matches(item.labels()))
                 .toList();
+    }
+
+    /** Of whatever kinds, in one step. A List stands for its items. */
+    public static List<Document> readAsWritten(Invocation invocation) {
+        List<Json> parts = new ArrayList<>();
+        findParts(invocation, parts);
+        List<Document> documents = new ArrayList<>();
+        for (Json each : parts) {
+            String source = each.asObject().string("source");
+            Documents.parse(each.asObject(), source, invocation.context()).ifPresent(document -> {
+                new Manifests(invocation, parts).checkIdentity(document, source);
+                JsonObject object = document.asObject();
+                (object.string("kind").equals("List") ? object.objects("items") : List.of(object))
+                        .forEach(item -> documents.add(new Document(source, item)));
+            });
+        }
+        return documents;
     }
 
     /** The objects in a text that did not come from a file. */

@@ -19,7 +19,6 @@ import java.util.function.Supplier;
 
 /** A kustomization file that has been read and checked, and the folder that its paths start in. */
 record Kustomization(Context context, Loader loader, String folder, JsonObject json) implements View {
-    private static final List<String> FILE_NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final List<String> LACKING = List.of(
             "vars",
             "helmCharts",
@@ -54,7 +53,7 @@ record Kustomization(Context context, Loader loader, String folder, JsonObject j
     }
 
     static Kustomization read(Context context, Loader loader, String folder) {
-        List<String> paths = FILE_NAMES.stream()
+        List<String> paths = Kustomizer.FILE_NAMES.stream()
                 .map(name -> FilePaths.join(folder, name))
                 .filter(loader::isFile)
                 .toList();
@@ -65,9 +64,7 @@ record Kustomization(Context context, Loader loader, String folder, JsonObject j
                                     + folder + "'"
                             : "Found multiple kustomization files under: " + folder);
         }
-        JsonObject json = during(
-                "invalid Kustomization",
-                () -> Grammar.read(YamlText.parse(SavedText.decode(loader.content(paths.get(0))), context)));
+        JsonObject json = Kustomizer.parse(SavedText.decode(loader.content(paths.get(0))), context);
         Kustomization kustomization = new Kustomization(context, loader, folder, json);
         kustomization.check();
         return kustomization;

@@ -1,11 +1,13 @@
 package dev.kubesim.engine.kubectl.kustomize;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.kubectl.data.Entries;
 import dev.kubesim.engine.model.GoValues;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
@@ -19,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Builds a kustomization: gathers its resources and those of its bases, then transforms them, layer by layer. */
 public final class Kustomizer {
+    public static final ImmutableList<String> FILE_NAMES =
+            ImmutableList.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+
     private static final int MAX_LAYERS = 30;
     private static final int MAX_OBJECTS = 2_000;
     private static final int MAX_CAUSE_LENGTH = 4_000;
@@ -89,6 +94,24 @@ public final class Kustomizer {
                                                 "annotations",
                                                 part.annotations().mapValues((key, value) -> Json.of(value.asText())))))
                 .toList();
+    }
+
+    /** A kustomization file's fields, in their usual spelling. */
+    public static JsonObject parse(String text, Context context) {
+        return Kustomization.during("invalid Kustomization", () -> Grammar.read(YamlText.parse(text, context)));
+    }
+
+    /** The real path of a folder or a repository that could be built. */
+    public static String folderOf(Context context, String path) {
+        return new Loader(context).folder(context.directory(), path);
+    }
+
+    /** Gives an entry of a generator back, if its object can be made in the working directory. */
+    public static JsonObject checkGenerator(Context context, JsonObject entry) {
+        String folder = context.files().realPath(".");
+        JsonObject json = JsonObject.of("configMapGenerator", List.of(entry.without("behavior")));
+        Generators.run(new Kustomization(context, new Loader(context), folder, json), new ArrayList<>());
+        return entry;
     }
 
     /** Unlike {@code kubectl create --append-hash}, kustomize leaves the name out of the hash. */

@@ -51,6 +51,13 @@ public final class PortForwards {
         return command.get(2);
     }
 
+    /** The local ports that a process holds, if it is a forward. */
+    public static List<Integer> portsOf(List<String> command) {
+        return command.size() > 3 && command.subList(0, 2).equals(List.of(ContainerStream.NAME, "forward"))
+                ? pairsOf(command).map(Pair::local).toList()
+                : List.of();
+    }
+
     /** Whether a forward has this port of the userland. */
     public boolean holds(String userland, int localPort) {
         return holder(processes, userland, localPort).isPresent();
@@ -172,9 +179,7 @@ public final class PortForwards {
 
     private static Optional<Processes.Listing> holder(Processes processes, String userland, int localPort) {
         return processes.list(userland).stream()
-                .filter(process -> process.command().size() > 3
-                        && process.command().subList(0, 2).equals(List.of(ContainerStream.NAME, "forward"))
-                        && pairsOf(process.command()).anyMatch(pair -> pair.local() == localPort)
+                .filter(process -> portsOf(process.command()).contains(localPort)
                         && processes.visit(process.id(), PortForwards::isListening))
                 .findFirst();
     }

@@ -4,12 +4,13 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.shell.files.Capability;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.LinkSettings;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
+import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.IpAddress;
@@ -19,11 +20,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code ip} and ifconfig. They show a Pod's addresses and routes, and change them only with NET_ADMIN. */
-record Interfaces(Context context, Sandbox sandbox) {
+/** {@code ip} and ifconfig. They show a Pod's or the terminal's addresses and routes, and change them only with NET_ADMIN. */
+record Interfaces(Context context, String ownAddress) {
     private static final int IP_FAILURE = 2;
     private static final int HOST_LENGTH = 32;
     private static final IpAddress EVERY_BIT = IpBlock.of("255.255.255.255/32").base();
@@ -45,15 +45,33 @@ record Interfaces(Context context, Sandbox sandbox) {
     }
 
     private record Route(IpBlock block, String device, String source) {
-        @Override
-        public String toString() {
-            return (block.prefixLength() == HOST_LENGTH ? block.base() : block) + " dev " + device + " scope link"
-                    + source;
+        String line(boolean isApplet) {
+            String start = (block.prefixLength() == HOST_LENGTH ? block.base() : block) + " dev " + device;
+            if (source.isEmpty()) {
+                return start + " scope link";
+            }
+            return start + (isApplet ? " scope link  src " : " proto kernel scope link src ") + source;
         }
     }
 
+    static Interfaces of(ProgramContext program) {
+        Context context = program.process();
+        return new Interfaces(
+                context,
+                context.isInTerminal() ? program.peer().ip() : program.sandbox().ip());
+    }
+
     Step ip() {
-        List<String> words = Utility.options(context, "4").operands(1);
+        // iproute2's long options have one dash.
+        Options options = RealTool.of(context)
+                .parse(
+                        context.isApplet() ? "4 o|oneline" : "4 o|oneline brief",
+                        Lists.transform(
+                                context.arguments(),
+                                word -> "-brief".startsWith(word) && word.length() > 2
+                                        ? "--brief"
+                                        : word.equals("-oneline") ? "-o" : word));
+        List<String> words = options.operands(1);
         String object = Stream.of("address", "link", "route")
                 .filter(name -> name.startsWith(words.get(0)))
                 .findFirst()
@@ -85,11 +103,9 @@ record Interfaces(Context context, Sandbox sandbox) {
         }
         if (object.equals("route")) {
             context.stdout().println("default via " + named("eth0").get(0).inSubnet(1) + " dev eth0");
-            routes().forEach(route -> context.stdout().println(route.toString()));
+            routes().forEach(route -> context.stdout().println(route.line(context.isApplet())));
         } else {
-            named(name)
-                    .forEach(device ->
-                            context.stdout().print(link(device) + (object.equals("link") ? "" : address(device))));
+            named(name).forEach(device -> show(device, object.equals("link"), options));
         }
         return Step.exit(0);
     }
@@ -181,36 +197,53 @@ record Interfaces(Context context, Sandbox sandbox) {
         return Step.exit(0);
     }
 
-    private String link(Interface device) {
-        return device.index() + ": " + device.name() + ": <" + device.flags() + ",UP,LOWER_UP> mtu " + device.mtu()
-                + " qdisc noqueue" + (device.isLoopback() ? " qlen 1000" : "")
-                + "\n    link/" + (device.isLoopback() ? "loopback " : "ether ") + device.hardwareAddress(context)
-                + " brd " + (device.isLoopback() ? device.hardwareAddress(context) : "ff:ff:ff:ff:ff:ff") + "\n";
-    }
-
-    private String address(Interface device) {
-        String lifetime = device.name() + "\n       valid_lft forever preferred_lft forever\n";
-        return "    inet " + device.address() + "/" + device.prefix()
-                + (device.isLoopback() ? " scope host " : " brd " + device.inSubnet(255) + " scope global ")
-                + lifetime
-                + LinkSettings.of(context).addresses().stream()
-                        .filter(added -> added.device().equals(device.name()))
-                        .map(added -> "    inet " + added.block() + " scope global " + lifetime)
-                        .collect(Collectors.joining());
+    private void show(Interface device, boolean isLink, Options options) {
+        String state = device.isLoopback() ? "UNKNOWN" : "UP";
+        String flags = "<" + device.flags() + ",UP,LOWER_UP>";
+        String hardware = device.hardwareAddress(context);
+        List<String> added = LinkSettings.of(context).addresses().stream()
+                .filter(each -> each.device().equals(device.name()))
+                .map(each -> each.block())
+                .toList();
+        String own = device.address() + "/" + device.prefix();
+        if (options.has("brief")) {
+            String rest = isLink ? hardware + " " + flags : own + " " + String.join(" ", added);
+            context.stdout()
+                    .println(Strings.padEnd(device.name(), 17, ' ') + Strings.padEnd(state, 15, ' ') + rest.strip());
+            return;
+        }
+        String start = device.index() + ": " + device.name();
+        String link = start + ": " + flags + " mtu " + device.mtu() + " qdisc noqueue"
+                + (context.isApplet() ? "" : " state " + state + (isLink ? " mode DEFAULT" : "") + " group default")
+                + (device.isLoopback() ? " qlen 1000" : "");
+        String layer = "    link/" + (device.isLoopback() ? "loopback " : "ether ") + hardware + " brd "
+                + (device.isLoopback() ? hardware : "ff:ff:ff:ff:ff:ff");
+        String joint = options.has("o") ? "\\" : "\n";
+        if (isLink || !options.has("o")) {
+            context.stdout().println(link + (options.has("4") && !isLink ? "" : joint + layer));
+        }
+        if (!isLink) {
+            String scope = device.isLoopback() ? " scope host " : " brd " + device.inSubnet(255) + " scope global ";
+            Stream.concat(Stream.of(own + scope), added.stream().map(block -> block + " scope global "))
+                    .forEach(address -> context.stdout()
+                            .println((options.has("o") ? start : "") + "    inet " + address + device.name() + joint
+                                    + "       valid_lft forever preferred_lft forever"));
+        }
     }
 
     /** But for the default one. An address on eth0 brings a route to its subnet. */
     private List<Route> routes() {
         LinkSettings.Changes changes = LinkSettings.of(context);
         Stream<IpBlock> addresses = Stream.concat(
-                Stream.of(IpBlock.of(sandbox.ip() + "/24")),
+                Stream.of(IpBlock.of(ownAddress + "/24")),
                 changes.addresses().stream()
                         .filter(added -> added.device().equals("eth0"))
                         .map(added -> IpBlock.of(added.block())));
         return Stream.concat(
                         addresses
                                 .filter(block -> block.prefixLength() < HOST_LENGTH)
-                                .map(block -> new Route(block.masked(), "eth0", "  src " + block.base())),
+                                .map(block -> new Route(
+                                        block.masked(), "eth0", block.base().toString())),
                         changes.routes().stream()
                                 .map(added -> new Route(IpBlock.of(added.block()), added.device(), "")))
                 .sorted(Comparator.comparing(route -> route.block().base().number()))
@@ -227,7 +260,7 @@ record Interfaces(Context context, Sandbox sandbox) {
                                 "eth0",
                                 "BROADCAST,MULTICAST",
                                 changes.mtuOf("eth0"),
-                                sandbox.ip(),
+                                ownAddress,
                                 24,
                                 "255.255.255.0"))
                 .filter(device -> name.isEmpty() || device.name().equals(name))

@@ -65,7 +65,7 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram route() {
-        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).route());
+        return new Tool(List.of(), context -> Interfaces.of(context).route());
     }
 
     public ContainerProgram nc() {
@@ -73,22 +73,18 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram netstat() {
-        return new Tool(
-                List.of(),
-                context -> new Sockets(context.process(), context.sandbox(), ports, context.portsOfNode()).netstat());
+        return new Tool(List.of(), context -> new Sockets(context, ports).netstat());
     }
 
     public ContainerProgram ss() {
-        return new Tool(
-                List.of(),
-                context -> new Sockets(context.process(), context.sandbox(), ports, context.portsOfNode()).ss());
+        return new Tool(List.of(), context -> new Sockets(context, ports).ss());
     }
 
     public ContainerProgram ip() {
-        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).ip());
+        return new Tool(List.of(), context -> Interfaces.of(context).ip());
     }
 
     public ContainerProgram ifconfig() {
-        return new Tool(List.of(), context -> new Interfaces(context.process(), context.sandbox()).ifconfig());
+        return new Tool(List.of(), context -> Interfaces.of(context).ifconfig());
     }
 }

@@ -1,45 +1,56 @@
 package dev.kubesim.engine.program.nettools;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.kubesim.engine.node.runtime.Ports;
-import dev.kubesim.engine.node.runtime.Sandbox;
+import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.VisibleProcess;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** netstat and ss. They list only what listens. */
-record Sockets(Context context, Sandbox sandbox, Ports ports, Map<Integer, String> portsOfNode) {
-    private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp";
+record Sockets(ProgramContext program, Ports ports) {
+    private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp 4 6";
+    private static final Pattern PORT_FILTER = Pattern.compile("[( ]*(?:sport *(?:==?|eq) *:?|src *:)(\\d{1,5})[ )]*");
 
-    private record Listener(String address, String port, Optional<VisibleProcess> process) {
+    /** The backlog that a server asks for. The rest get the kernel's most. */
+    private static final ImmutableMap<String, Integer> BACKLOGS =
+            ImmutableMap.of("nc", 1, "nginx", 511, "httpd", 511, "redis-server", 511);
+
+    private static final int MAX_BACKLOG = 4096;
+
+    /** @param name "" if its process cannot be seen from here */
+    private record Listener(String address, int port, String name, long pid) {
         boolean isIpv6() {
-            return address.equals("::");
+            return address.contains(":");
         }
     }
 
     Step netstat() {
+        Context context = program.process();
         Options options = Utility.options(context, OPTIONS + " r|route");
         if (options.has("r")) {
-            return new Interfaces(context, sandbox)
-                    .printRoutes(options.has("n"), "  MSS Window  irtt", "    0 0          0");
+            return Interfaces.of(program).printRoutes(options.has("n"), "  MSS Window  irtt", "    0 0          0");
         }
-        String row = "%-5s %6s %6s %-23s %-23s %-11s %s";
-        context.stdout()
-                .println("Active Internet connections ("
-                        + (options.has("a")
-                                ? "servers and established"
-                                : options.has("l") ? "only servers" : "w/o servers")
-                        + ")");
-        print(
-                row,
+        options.operands(0, 0);
+        String which = options.has("a") ? "servers and established" : options.has("l") ? "only servers" : "w/o servers";
+        context.stdout().println("Active Internet connections (" + which + ")");
+        printRow(
                 "Proto",
                 "Recv-Q",
                 "Send-Q",
@@ -48,15 +59,12 @@ record Sockets(Context context, Sandbox sandbox, Ports ports, Map<Integer, Strin
                 "State",
                 options.has("p") ? "PID/Program name" : "");
         for (Listener listener : listening(options)) {
-            String owner = listener.process()
-                    .map(process -> process.pid() + "/" + process.name())
-                    .orElse("-");
-            print(
-                    row,
+            String owner = listener.name().isEmpty() ? "-" : listener.pid() + "/" + listener.name();
+            printRow(
                     listener.isIpv6() && !context.isApplet() ? "tcp6" : "tcp",
                     0,
                     0,
-                    listener.address() + ":" + listener.port(),
+                    listener.address() + ":" + portOf(listener, options),
                     listener.isIpv6() ? ":::*" : "0.0.0.0:*",
                     "LISTEN",
                     options.has("p") ? owner : "");
@@ -65,70 +73,137 @@ record Sockets(Context context, Sandbox sandbox, Ports ports, Map<Integer, Strin
     }
 
     Step ss() {
-        Options options = Utility.options(context, OPTIONS);
+        Options options = Utility.options(program.process(), OPTIONS + " H|no-header");
+        Matcher filter = PORT_FILTER.matcher(String.join(" ", options.operands()));
+        if (!options.operands().isEmpty() && !filter.matches()) {
+            throw new NotSimulatedException("a filter other than sport = :PORT is not simulated");
+        }
         boolean isMixed = options.has("t") == options.has("u");
-        String row = "%s%-6s %-6s %-6s %18s %17s %s";
-        print(
-                row,
-                isMixed ? "Netid " : "",
-                "State",
-                "Recv-Q",
-                "Send-Q",
-                "Local Address:Port",
-                "Peer Address:Port",
-                "Process");
+        List<List<String>> rows = new ArrayList<>();
+        if (!options.has("H")) {
+            rows.add(List.of(
+                    isMixed ? "Netid " : "",
+                    "State",
+                    " Recv-Q",
+                    " Send-Q",
+                    " Local Address:",
+                    "Port",
+                    " Peer Address:",
+                    "Port",
+                    options.has("p") ? "Process" : ""));
+        }
         List<Listener> all = listening(options);
         for (Listener listener : all) {
-            boolean isSplit = all.stream().anyMatch(other -> other.port().equals(listener.port()) && !other.isIpv6());
+            boolean isSplit = all.stream().anyMatch(other -> other.port() == listener.port() && !other.isIpv6());
             String anyIpv6 = isSplit ? "[::]" : "*";
-            String owner = listener.process()
-                    .map(process -> "users:((\"" + process.name() + "\",pid=" + process.pid() + ",fd=3))")
-                    .orElse("");
-            print(
-                    row,
-                    isMixed ? "tcp   " : "",
-                    "LISTEN",
-                    0,
-                    0,
-                    (listener.isIpv6() ? anyIpv6 : listener.address()) + ":" + listener.port(),
-                    listener.isIpv6() ? anyIpv6 + ":*" : "0.0.0.0:*",
-                    options.has("p") ? owner : "");
+            String local = listener.address().equals("::")
+                    ? anyIpv6
+                    : listener.isIpv6() ? "[" + listener.address() + "]" : listener.address();
+            String owner = " users:((\"" + listener.name() + "\",pid=" + listener.pid() + ",fd=3))";
+            if (options.operands().isEmpty() || filter.group(1).equals(Integer.toString(listener.port()))) {
+                rows.add(List.of(
+                        isMixed ? "tcp " : "",
+                        "LISTEN",
+                        " 0     ",
+                        Strings.padEnd(" " + BACKLOGS.getOrDefault(listener.name(), MAX_BACKLOG), 7, ' '),
+                        " " + local + ":",
+                        portOf(listener, options),
+                        " " + (listener.isIpv6() ? anyIpv6 : "0.0.0.0") + ":",
+                        "*",
+                        options.has("p") && !listener.name().isEmpty() ? owner : ""));
+            }
         }
+        printAligned(rows);
         return Step.exit(0);
     }
 
-    /** A process that it cannot see has no name here. */
+    /** An address ends at its colon, and every other cell starts at its column. */
+    private void printAligned(List<List<String>> rows) {
+        int[] widths = IntStream.range(0, rows.isEmpty() ? 0 : rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < row.size(); column++) {
+                String cell = row.get(column);
+                line.append(
+                        cell.endsWith(":")
+                                ? Strings.padStart(cell, widths[column], ' ')
+                                : Strings.padEnd(cell, widths[column], ' '));
+            }
+            program.process().stdout().println(line.toString().stripTrailing());
+        }
+    }
+
     private List<Listener> listening(Options options) {
-        options.operands(0, 0);
+        Context context = program.process();
         if (!options.has("l")) {
             context.notice(context.name() + ": established connections are not listed, since that is not simulated");
         }
-        boolean wantsTcp = options.has("t") || !options.has("u");
-        Collection<VisibleProcess> visible = context.namespace().all();
+        if ((options.has("u") && !options.has("t")) || !(options.has("l") || options.has("a"))) {
+            return List.of();
+        }
+        return (context.isInTerminal() ? ofTerminal() : ofPod())
+                .stream()
+                        .filter(listener ->
+                                options.has("4") == options.has("6") || options.has("6") == listener.isIpv6())
+                        .sorted(Comparator.comparing(Listener::isIpv6))
+                        .toList();
+    }
+
+    private List<Listener> ofPod() {
+        Collection<VisibleProcess> visible = program.process().namespace().all();
         List<Listener> listeners = new ArrayList<>();
-        for (Ports.OpenPort open : wantsTcp && (options.has("l") || options.has("a"))
-                ? ports.openPorts(sandbox)
-                : List.<Ports.OpenPort>of()) {
-            String number = open.port() < 0 ? "*" : Integer.toString(open.port());
-            boolean lacksNames = context.isApplet() && !context.files().exists("/etc/services");
-            String port = options.has("n") || lacksNames
-                    ? number
-                    : Numbers.serviceAt(open.port()).orElse(number);
-            context.charge(20L * visible.size());
+        for (Ports.OpenPort open : ports.openPorts(program.sandbox())) {
+            program.process().charge(20L * visible.size());
             Optional<VisibleProcess> process = visible.stream()
                     .filter(listing -> listing.is(open.process()))
                     .findFirst();
-            ports.addressesOf(open).forEach(address -> listeners.add(new Listener(address, port, process)));
+            ports.addressesOf(open)
+                    .forEach(address -> listeners.add(
+                            process.map(found -> new Listener(address, open.port(), found.name(), found.pid()))
+                                    .orElseGet(() -> new Listener(address, open.port(), "", 0))));
         }
-        if (wantsTcp && (options.has("l") || options.has("a"))) {
-            portsOfNode.forEach(
-                    (port, address) -> listeners.add(new Listener(address, port.toString(), Optional.empty())));
-        }
-        listeners.sort(Comparator.comparing(Listener::isIpv6));
+        program.portsOfNode().forEach((port, address) -> listeners.add(new Listener(address, port, "", 0)));
         return listeners;
     }
 
-    private void print(String row, Object... cells) {
-        context.stdout().println(String.format(Locale.ROOT, row, cells).stripTrailing());
+    /** There, only kubectl listens. */
+    private List<Listener> ofTerminal() {
+        List<Listener> listeners = new ArrayList<>();
+        for (Processes.Listing process : program.process().listProcesses()) {
+            List<String> command = process.command();
+            for (int port : PortForwards.portsOf(command)) {
+                listeners.add(
+                        new Listener("127.0.0.1", port, "kubectl", process.id().pid()));
+                listeners.add(new Listener("::1", port, "kubectl", process.id().pid()));
+            }
+            String proxy = "kubectl proxy --port=";
+            Optional.of(command.size() == 3 ? String.join(" ", command) : "")
+                    .filter(line -> line.startsWith(proxy))
+                    .map(line -> Ints.tryParse(line.substring(proxy.length())))
+                    .ifPresent(port -> listeners.add(new Listener(
+                            "127.0.0.1", port, "kubectl", process.id().pid())));
+        }
+        return listeners;
+    }
+
+    private String portOf(Listener listener, Options options) {
+        Context context = program.process();
+        String number = listener.port() < 0 ? "*" : Integer.toString(listener.port());
+        boolean lacksNames = context.isApplet() && !context.files().exists("/etc/services");
+        return options.has("n") || lacksNames
+                ? number
+                : Numbers.serviceAt(listener.port()).orElse(number);
+    }
+
+    private void printRow(Object... cells) {
+        program.process()
+                .stdout()
+                .println(String.format(Locale.ROOT, "%-5s %6s %6s %-23s %-23s %-11s %s", cells)
+                        .stripTrailing());
     }
 }

@@ -9,13 +9,15 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.process.Text;
 import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.shell.utility.Utility;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
 
-/** BusyBox's telnet, which people use to try a port. It negotiates nothing. */
+/** BusyBox's telnet and that of GNU's inetutils, which people use to try a port. It negotiates nothing. */
 record Telnet(Station station) {
     private static final int USUAL_PORT = 23;
 
@@ -24,8 +26,13 @@ record Telnet(Station station) {
 
     Step run() {
         Context context = station.context();
-        if (!context.isApplet()) {
-            throw new NotSimulatedException("only BusyBox's is simulated; nc and curl can try a port");
+        if (!context.isApplet() && context.state(Session.class).isEmpty()) {
+            List<String> operands = Utility.options(context, "").operands();
+            if (operands.isEmpty()) {
+                throw new NotSimulatedException("its prompt is not simulated; give it a host and a port");
+            } else if (operands.size() == 2 && Numbers.port(operands.get(1)).isEmpty()) {
+                return failLookup(operands.get(0) + ":" + operands.get(1), "Servname not supported for ai_socktype");
+            }
         }
         Session session = context.state(Session.class)
                 .orElseGet(() -> new Session(Transfer.to(target(context), context.now()), false));
@@ -35,6 +42,8 @@ record Telnet(Station station) {
                     .orElse(null);
             if (result == null) {
                 return Step.await(transfer.next(station), session);
+            } else if (!context.isApplet()) {
+                return greet(result, transfer);
             } else if (result.ip().isEmpty()) {
                 throw new BadInputException("bad address '" + transfer.url().host() + "'");
             } else if (result.ending() != Result.Ending.DONE) {
@@ -46,9 +55,33 @@ record Telnet(Station station) {
         return relay(transfer.socket(station), new Session(transfer, true));
     }
 
+    private Step greet(Result result, Transfer transfer) {
+        Context context = station.context();
+        Url target = transfer.url();
+        if (result.ip().isEmpty()) {
+            return failLookup(target.host() + ":" + target.port(), "Name or service not known");
+        }
+        context.stdout().println("Trying " + result.ip() + "...");
+        if (result.ending() != Result.Ending.DONE) {
+            throw new BadInputException("Unable to connect to remote host: " + result.connectionFailure());
+        }
+        context.stdout().println("Connected to " + target.host() + ".\nEscape character is '^]'.");
+        return relay(transfer.socket(station), new Session(transfer, true));
+    }
+
+    private Step failLookup(String address, String reason) {
+        station.context().stdout().println("Server lookup failure:  " + address + ", " + reason);
+        return Step.exit(1);
+    }
+
     private Step relay(Socket peer, Session session) {
         Context context = station.context();
-        context.stdout().write(peer.read());
+        Bytes received = peer.read();
+        context.stdout()
+                .write(
+                        context.isApplet()
+                                ? received
+                                : Text.encode(Text.decode(received, context).replace("\r\n", "\n"), context));
         if (!peer.isFull()) {
             peer.print(context.stdin()
                     .read(Socket.WINDOW_BYTES)
@@ -56,7 +89,10 @@ record Telnet(Station station) {
                     .replace("\r\n", "\n")
                     .replace("\n", "\r\n"));
         }
-        if (peer.isAtEnd()) {
+        if (!context.isApplet() && (peer.isAtEnd() || context.stdin().isAtEnd())) {
+            context.stderr().println("Connection closed by foreign host.");
+            return Step.exit(0);
+        } else if (peer.isAtEnd()) {
             context.stdout().println("Connection closed by foreign host\r");
             return Step.exit(1);
         }

@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the files that a pattern names. */
-final class FileNames {
+public final class FileNames {
     private FileNames() {}
 
-    static List<String> matching(String pattern, boolean includesHidden, Context context) {
+    public static List<String> matching(String pattern, boolean includesHidden, Context context) {
         FileAccess files = context.files();
         List<String> found = List.of("");
         String separator = "";

@@ -77,6 +77,7 @@ public final class Terminals {
         programs.registerInternal(Runs.LISTENER, States.keeping(ShellProgram.STATES, sessions::runShell));
         programs.registerInternal(CommandHistory.PROGRAM, new History(context -> sessions.of(context).history));
         programs.register("help", "List the commands, or describe one", new Help());
+        programs.register("man", Man.SUMMARY, new Man());
     }
 
     /**

@@ -16,7 +16,7 @@ busybox:
 debian:
   mergedUsr: true
   aliases: {dnsutils: bind9-dnsutils, host: bind9-host, gettext: gettext-base, netcat-traditional: netcat-openbsd,
-            inetutils-ping: iputils-ping, vim-tiny: vim}
+            inetutils-ping: iputils-ping, telnet: inetutils-telnet, vim-tiny: vim}
   virtual: [netcat, ping, vi]
   absent: [bind-tools, bind-utils, dig, envsubst, ifconfig, ip, iputils, killall, nc, netstat, nslookup, pgrep, ps, top]
   packages:
@@ -64,6 +64,7 @@ debian:
           namei nsenter prlimit rev setpriv setsid su taskset unshare whereis
         /usr/sbin: blkid blockdev fsck mkfs mkswap runuser
 
+    bc: {version: "1.07.1-4", bringsOthers: true, commands: {/usr/bin: bc}}
     bind9-dnsutils: {version: "1:9.20.30-1~deb13u1", bringsOthers: true, commands: {/usr/bin: dig host nslookup}}
     bind9-host: {version: "1:9.20.30-1~deb13u1", bringsOthers: true, commands: {/usr/bin: host}}
     bsdextrautils: {version: "2.41.5-0+deb13u1", commands: {/usr/bin: column hexdump}}
@@ -71,6 +72,7 @@ debian:
     curl: {version: "8.14.1-2+deb13u7", bringsOthers: true, commands: {/usr/bin: curl}}
     gawk: {version: "1:5.2.1-2", bringsOthers: true, commands: {/usr/bin: awk>gawk gawk=awk}}
     gettext-base: {version: "0.23.1-2", commands: {/usr/bin: envsubst}}
+    inetutils-telnet: {version: "2:2.6-3+deb13u3", bringsOthers: true, commands: {/usr/bin: telnet}}
     iproute2: {version: "6.15.0-1", bringsOthers: true, commands: {/usr/bin: ip ss, /usr/sbin: bridge ip>/usr/bin/ip tc}}
     iputils-ping: {version: "3:20240905-3", bringsOthers: true, commands: {/usr/bin: ping}}
     jq: {version: "1.7.1-6+deb13u4", bringsOthers: true, commands: {/usr/bin: jq}}

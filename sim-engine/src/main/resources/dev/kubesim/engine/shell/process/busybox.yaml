@@ -141,6 +141,7 @@ fold:
   words:
     'invalid (?:number:|time interval) ''(.*)''': "invalid number '$1'"
 free:
+  options: "b k m g h"
   usage: "[-bkmgh]"
 grep:
   output: "unchecked"
@@ -152,6 +153,12 @@ grep:
 groups:
   options: ""
   usage: "[USER]"
+gunzip:
+  options: "c f k t v q d n stdout to-stdout force test no-name"
+  usage: "[-cfkt] [FILE]..."
+gzip:
+  options: "c f k v q d t n 1 2 3 4 5 6 7 8 9 stdout to-stdout force verbose decompress uncompress test quiet fast best no-name"
+  usage: "[-cfkdt] [FILE]..."
 head:
   options: "c= n= q v"
   output: "standard output"

@@ -5,6 +5,7 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.shell.utility.Utility;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +33,15 @@ public final class Bc extends Utility {
         int length = Optional.ofNullable(context.environment().get("BC_LINE_LENGTH"))
                 .map(Ints::tryParse)
                 .orElse(LINE_LENGTH);
-        new Calculation(String.join("\n", texts), options.has("l"), context)
-                .run(number -> context.stdout().println(length > 2 ? folded(number, length - 2) : number));
+        try {
+            new Calculation(String.join("\n", texts), options.has("l"), context)
+                    .run(number -> context.stdout().println(length > 2 ? folded(number, length - 2) : number));
+        } catch (BadInputException e) {
+            if (context.isApplet() || context.isInTerminal() || e instanceof NotSimulatedException) {
+                throw e;
+            }
+            throw new NotSimulatedException("how GNU's goes on after an error is not simulated: " + e.getMessage());
+        }
         return Step.exit(0);
     }
 

@@ -17,16 +17,17 @@ final class Free extends Utility {
     private static final String UNITS = "bkmg";
 
     Free() {
-        super("free", "Show the machine's memory", "b|bytes k|kibi m|mebi g|gibi h|human");
+        super("free", "Show the machine's memory", "b|bytes k|kibi m|mebi g|gibi h|human t|total");
     }
 
     @Override
     protected Step run(Context context, Options options) {
         Surroundings.Place place = context.place();
         int indent = context.isApplet() ? 7 : 8;
-        String unit = options.given().isEmpty()
-                ? "k"
-                : options.given().get(options.given().size() - 1).name();
+        String unit = options.given().stream()
+                .map(Options.Given::name)
+                .filter(name -> !name.equals("t"))
+                .reduce("k", (earlier, later) -> later);
         LongFunction<String> amount = bytes -> amount(bytes, unit, context.isApplet());
         context.stdout()
                 .println(row("", indent, Stream.of("total", "used", "free", "shared", "buff/cache", "available")));
@@ -43,6 +44,10 @@ final class Free extends Utility {
                                         place.freeMemoryBytes())
                                 .mapToObj(amount)));
         context.stdout().println(row("Swap:", indent, LongStream.of(0, 0, 0).mapToObj(amount)));
+        if (options.has("t")) {
+            LongStream totals = LongStream.of(place.memoryBytes(), place.usedMemoryBytes(), place.freeMemoryBytes());
+            context.stdout().println(row("Total:", indent, totals.mapToObj(amount)));
+        }
         return Step.exit(0);
     }
 
