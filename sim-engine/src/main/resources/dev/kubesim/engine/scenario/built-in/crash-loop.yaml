@@ -45,11 +45,11 @@ objectives:
           [ "$(curl -s -m 2 ${{ app }})" = 'using postgres://${{ host }}.internal:5432/${{ app }}' ]
         missing: The program does not use the team's database.
       - survive:
-          seconds: 90
+          seconds: 300
           script: kubectl delete pods --all --wait=false; sleep 2
           until: *serves
           then: [{cel: *serves}, {script: *database}]
-        missing: These Pods work, but those that replace them would not.
+        missing: These Pods work, but those that replace them would not within five minutes.
     hints:
       - text: "`kubectl logs deployment/${{ app }}` shows what a container printed before it exited."
         cost: 1

@@ -83,7 +83,7 @@ objectives:
       - *apart
       - *answered
       - survive:
-          seconds: 75
+          seconds: 105
           forEach: nodes.map(n, n.metadata.name).filter(name, name != '${{ node }}')
           # A Pod that tolerates no neighbour takes a node's room, and leaves it a domain to spread over. The replicas
           # ask for nothing, and fit one node's places once its kubelet has reported them, so only a rule can part them.
@@ -108,7 +108,7 @@ objectives:
             kubectl delete pods -l fills --force
           until: *serves
           then: [{cel: *serves}]
-        missing: If only $EACH had room for a moment, the replicas would not end up on two nodes.
+        missing: If only $EACH had room for a moment, the replicas would not be serving from two nodes 90 s later.
       - survive:
           seconds: 70
           forEach: >-

@@ -28,7 +28,7 @@ constraints:
     cost: 10
     message: payments has had fewer than ${{ promise.pods }} ready replicas.
   - id: guarded
-    title: Once the node is back, a budget goes on guarding the promise
+    title: Once the node is back, the promise is never left without a budget for 20 s
     afterObjective: return
     graceSeconds: 20
     cel: &guarded >-

@@ -113,7 +113,7 @@ objectives:
     checks:
       - cel: >-
           history.deletedPods.exists(p, p.workload == 'deployment/web'
-            && replicasets.exists(r, r.metadata.uid == p.controllerUid))
+            && replicasets.exists(r, r.metadata.uid == p.controllerUid && (p.ready || r.spec.replicas > 0)))
         missing: You have not deleted any of web's Pods yet.
       - cel: running['deployment/web'].filter(c, c.ready).size() >= deployment.web.spec.replicas
         missing: The replacement is not ready yet.
@@ -134,3 +134,8 @@ objectives:
         script: kubectl rollout restart deployment web
       - name: another Deployment's Pod
         script: kubectl create deployment other --image=nginx:1.27; sleep 20; kubectl delete pods -l app=other
+      - name: a Pod of a template that never worked
+        script: |
+          kubectl set image deployment/web nginx=nginx:none
+          kubectl delete pods --field-selector=status.phase=Pending
+          kubectl rollout undo deployment/web

@@ -202,14 +202,13 @@ objectives:
   - id: device
     title: Name the device
     points: 5
-    requires: [claim]
     checks:
       - question:
-          text: What is the name of the device that the claim was allocated?
-          answers:
-            - ${{ racks.large }}-${{ racks.largeNode }}-0
-            - ${{ racks.large }}/${{ racks.large }}-${{ racks.largeNode }}-0
-            - gpu.example.com/${{ racks.large }}/${{ racks.large }}-${{ racks.largeNode }}-0
+          text: Once your claim has been allocated the large GPU, what is that device's name?
+          cel: >-
+            resourceclaims.exists(claim, claim.status.allocation.devices.results.exists(result,
+              result.pool.startsWith('${{ racks.large }}') && answer.lowerAscii() in [result.device,
+                result.pool + '/' + result.device, result.driver + '/' + result.pool + '/' + result.device]))
           tries: 2
     hints:
       - text: "`kubectl get resourceclaims -o yaml` shows the allocation in the claim's status."
@@ -219,6 +218,8 @@ objectives:
       - name: asked in the container
         script: answer device $(kubectl exec finetune -- printenv DRA_DEVICES)
     wrong:
+      - name: read from the ResourceSlice, with no claim
+        script: kubectl delete -f finetune.yaml; answer device ${{ racks.large }}-${{ racks.largeNode }}-0
       - name: its model
         script: answer device x100
       - name: its node

@@ -29,7 +29,7 @@ objectives:
     description: Six Pods of web run elsewhere. Neither they nor a new Pod would go there even if no other node had room.
     checks:
       - &tainted
-        cel: node['${{ node }}'].spec.taints.exists(t, t.effect != 'PreferNoSchedule' && !t.key.startsWith('node.kubernetes.io/'))
+        cel: node['${{ node }}'].spec.taints.exists(t, t.effect != 'PreferNoSchedule' && t.key != 'node.kubernetes.io/unschedulable')
         missing: ${{ node }} has no taint of yours that keeps Pods away.
       - &open
         cel: >-
@@ -104,8 +104,8 @@ objectives:
             - cel: podsOf.deployment.trainer.all(p, !has(p.spec.nodeName) || p.spec.nodeName == '${{ node }}')
           then: [{cel: podsOf.deployment.trainer.size() > 0}]
         missing: Without ${{ node }}, trainer would run on a node that has no GPU.
-      - survive: {seconds: 60, script: kubectl delete pods --all --force, until: *trains, then: [{cel: *trains}]}
-        missing: Pods that replace these would not run on ${{ node }}.
+      - survive: {seconds: 300, script: kubectl delete pods --all --force, until: *trains, then: [{cel: *trains}]}
+        missing: Pods that replace these would not be ready on ${{ node }} within five minutes.
       - *kept
     hints:
       - text: The Pod template needs two things, a toleration for your taint and a `nodeSelector` for the label.

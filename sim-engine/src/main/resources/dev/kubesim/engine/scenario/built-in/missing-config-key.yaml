@@ -15,7 +15,8 @@ briefing: |
   no container was ever created: the kubelet could not put its environment together.
 
   Make both replicas answer with the greeting that is in the ConfigMap `greeter`, "${{ greeting }}". They must take
-  it from there, so that the team can change it in that one place. You can try it with `curl greeter`.
+  it from there, so that the team can change it by editing that ConfigMap. You may add or rename a key, but do not
+  overwrite the farewell. You can try it with `curl greeter`.
 files:
   greeter.yaml: |
     apiVersion: apps/v1
@@ -55,16 +56,20 @@ objectives:
             && serving['greeter:80'].all(c, c.workload == 'deployment/greeter'
               && c.image == 'registry.example.com/web' && 'app' in c.programs)
         missing: The Service is not answered by the image's own program in both Pods.
+      - cel: "!has(configmap.greeter.immutable) || !configmap.greeter.immutable"
+        missing: The team must be able to edit the ConfigMap greeter.
+      - cel: "!has(configmap.greeter.data.farewell) || configmap.greeter.data.farewell == 'Goodbye'"
+        missing: The farewell has been overwritten. It was "Goodbye".
       - script: curl -s -m 2 greeter | grep -q '^${{ greeting }} from '
         missing: The Service does not answer "${{ greeting }}".
       - survive:
-          seconds: 90
+          seconds: 300
           script: |
             kubectl get configmap greeter -o json | sed 's/${{ greeting }}/Happy new year/g' > changed.json
             kubectl replace --force -f changed.json && kubectl delete pods --all --wait=false && sleep 2
           until: *serves
           then: [{cel: *serves}, {script: "curl -s -m 2 greeter | grep -q '^Happy new year from '"}]
-        missing: After a change to the greeting in the ConfigMap greeter, new Pods would not say it.
+        missing: After a change to the greeting in the ConfigMap greeter, new Pods would not say it within five minutes.
     hints:
       - text: Compare the Events in `kubectl describe pods` with `kubectl get configmap greeter -o yaml`.
         cost: 1
@@ -96,6 +101,14 @@ objectives:
         script: |
           kubectl create configmap copy --from-literal=text='${{ greeting }}'
           sed 's/configMapKeyRef: .*/configMapKeyRef: {name: copy, key: text}/' greeter.yaml | kubectl apply -f -
+      - name: a ConfigMap that cannot be edited
+        script: |
+          kubectl patch configmap greeter -p 'immutable: true'
+          sed 's/configMapKeyRef: .*/configMapKeyRef: {name: greeter, key: ${{ key }}}/' greeter.yaml | kubectl apply -f -
+      - name: the greeting in the farewell's place
+        script: |
+          kubectl patch configmap greeter -p 'data: {farewell: ${{ greeting }}}'
+          sed 's/configMapKeyRef: .*/configMapKeyRef: {name: greeter, key: farewell}/' greeter.yaml | kubectl apply -f -
       - name: the other key
         script: |
           sed 's/configMapKeyRef: .*/configMapKeyRef: {name: greeter, key: farewell}/' greeter.yaml | kubectl apply -f -

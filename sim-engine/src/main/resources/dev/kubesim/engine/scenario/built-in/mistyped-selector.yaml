@@ -50,7 +50,7 @@ objectives:
       - &lasting
         cel: "!('pod-template-hash' in service.catalog.spec.selector)"
         missing: The Service would lose its Pods at the next release, which has another pod-template-hash.
-      - survive: {seconds: 90, script: kubectl delete pods --all --wait=false, until: *selects, then: [{cel: *selects}]}
+      - survive: {seconds: 300, script: kubectl delete pods --all --wait=false, until: *selects, then: [{cel: *selects}]}
         missing: The Service has the right Pods now, but would not once they are replaced.
     hints:
       - text: Compare the selector in `kubectl describe service catalog` with `kubectl get pods --show-labels`.
@@ -93,11 +93,11 @@ objectives:
         missing: It is not catalog's own program, in all three Pods, that answers.
       - *lasting
       - survive:
-          seconds: 90
+          seconds: 300
           script: kubectl delete pods --all --wait=false; sleep 2
           until: *serves
           then: [{cel: *serves}]
-        missing: These Pods get the requests, but those that replace them would not.
+        missing: These Pods get the requests, but those that replace them would not within five minutes.
     hints:
       - text: The app's log says which port it listens on. Which port does the Service send to?
         cost: 2

@@ -32,7 +32,9 @@ traffic:
 objectives:
   - id: isolate
     title: Let only ${{ client }} reach the cache
-    description: That holds for 10 s, and also for Pods that start later, those of these three Deployments among them.
+    description: >-
+      That holds for 10 s, and also for Pods that start later, those of these three Deployments' next releases among them.
+      Let the client in by its labels. A Pod that you run with them, as a test, may stay.
     points: 20
     holdSeconds: 10
     checks:
@@ -49,7 +51,8 @@ objectives:
       - &closed
         cel: serving['cache:6379'].size() == 0
         missing: The cache can be reached from outside.
-      # No trial can guess every label, so each peer that is let in must ask for one that the client alone has.
+      # No trial can guess every label, so each peer that is let in must ask for labels of the client's template, of which
+      # every other workload lacks one. A Pod without an owner is the student's test.
       - &narrow
         cel: >-
           networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress)
@@ -62,17 +65,18 @@ objectives:
                       has(c.ports) && c.ports.exists(own, has(own.name) && own.name == p.port)))
                   : p.port <= 6379 && (has(p.endPort) ? p.endPort : p.port) >= 6379))))
               .all(rule, rule.from.all(peer,
-                ([[peer.podSelector, podsOf.deployment['${{ client }}'][0].metadata.labels,
-                    pods.filter(p, p.metadata.namespace == 'default' && has(p.metadata.labels)
+                ([[peer.podSelector, deployment['${{ client }}'].spec.template.metadata.labels,
+                    pods.filter(p, p.metadata.namespace == 'default' && has(p.metadata.ownerReferences) && has(p.metadata.labels)
                       && !has(p.metadata.deletionTimestamp) && !(p in podsOf.deployment['${{ client }}']))]]
                   + (has(peer.namespaceSelector)
                     ? [[peer.namespaceSelector, ns['default'].metadata.labels, namespaces.filter(n, n.metadata.name != 'default')]]
                     : []))
-                .all(asked, cel.bind(selector, asked[0], cel.bind(labels, asked[1], labels.exists(key,
-                  cel.bind(taken, asked[2].filter(other, key in other.metadata.labels).map(other, other.metadata.labels[key]),
-                    !(labels[key] in taken) && (selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
-                      e.key == key && (e.operator == 'Exists' && taken.size() == 0
-                        || e.operator == 'In' && e.values == [labels[key]])))))))))))
+                .all(asked, cel.bind(selector, asked[0], cel.bind(labels, asked[1],
+                  asked[2].map(other, other.metadata.labels).all(theirs, labels.exists(key,
+                    !(key in theirs && theirs[key] == labels[key])
+                      && (selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
+                        e.key == key && (e.operator == 'Exists' && !(key in theirs)
+                          || e.operator == 'In' && e.values == [labels[key]])))))))))))
         missing: A policy lets more than the Pods of ${{ client }} in default reach the cache.
       - &tried
         survive:
@@ -84,7 +88,11 @@ objectives:
               kubectl exec deploy/${{ client }} -- nc -z -w 1 cache 6379 || fail "${{ client }} $1 reach the cache."
               kubectl exec deploy/${{ public }} -- wget -q -T 1 -O /dev/null ${{ client }} || fail "${{ public }} $1 reach ${{ client }}."
             }
+            kubectl delete pods -l '!pod-template-hash' --force
+            sleep 1
             work cannot
+            kubectl patch deployment cache ${{ client }} ${{ public }} -p '
+              spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'
             kubectl delete pods --all --force
             like() { kubectl get deployment $1 -o json | jq -r ".spec.template.metadata.labels | to_entries | map($2) | join(\",\")"; }
             start() { kubectl run "$@" --image=busybox:1.36 -- sleep 600; }
@@ -97,10 +105,10 @@ objectives:
             kubectl wait --for=condition=Ready pod/stranger && kubectl wait --for=condition=Ready pod/twin -n n${{ stranger }} ||
               fail "New Pods would not start."
             sleep 1
-            work "would not, once the Pods are replaced,"
+            work "would not, after the next release,"
             address=$(kubectl get endpointslices -l kubernetes.io/service-name=cache -o jsonpath='{.items[0].endpoints[0].addresses[0]}')
             reaches() { kubectl exec "$@" -- nc -z -w 1 $address 6379; }
-            reaches deploy/${{ public }} && fail "${{ public }} can reach the cache, now or once the Pods are replaced."
+            reaches deploy/${{ public }} && fail "${{ public }} can reach the cache, now or after the next release."
             reaches stranger && fail "A Pod that starts tomorrow could reach the cache."
             reaches twin -n n${{ stranger }} && fail "A Pod in another namespace could reach the cache."
             exit 0
@@ -150,7 +158,31 @@ objectives:
             podSelector: {matchLabels: {app: cache}}
             ingress: [{from: [{podSelector: {matchExpressions: [{key: uses-cache, operator: Exists}]}}]}]
           EOF
+      - name: two labels that only the client has together, and a test Pod
+        script: |
+          kubectl patch deployment ${{ client }} cache -p 'spec: {template: {metadata: {labels: {tier: back}}}}'
+          kubectl patch deployment ${{ client }} ${{ public }} -p 'spec: {template: {metadata: {labels: {speaks: http}}}}'
+          kubectl run test --image=busybox:1.36 --labels=app=${{ client }},tier=back,speaks=http -- sleep 100000
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {app: cache}}
+            ingress: [{from: [{podSelector: {matchLabels: {tier: back, speaks: http}}}]}]
+          EOF
     wrong:
+      - name: today's release of the cache alone
+        script: |
+          hash=$(kubectl get pods -l app=cache -o jsonpath='{.items[0].metadata.labels.pod-template-hash}')
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: cache}
+          spec:
+            podSelector: {matchLabels: {pod-template-hash: "$hash"}}
+            ingress: [{from: [{podSelector: {matchLabels: {app: ${{ client }}}}}]}]
+          EOF
       - name: every label but one
         script: |
           kubectl apply -f - <<EOF
@@ -229,7 +261,7 @@ objectives:
           EOF
   - id: contain
     title: Let the cache open no connection
-    description: That holds for 10 s, and also for a Pod that replaces it. The first objective still holds.
+    description: That holds for 10 s, and also after the cache's next release. The first objective still holds.
     requires: [isolate]
     holdSeconds: 10
     checks:
@@ -245,10 +277,13 @@ objectives:
       - *narrow
       - survive:
           seconds: 60
-          script: kubectl delete pods --all --force
+          script: |
+            kubectl patch deployment cache -p '
+              spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'
+            kubectl delete pods --all --force
           until: "'deployment/cache' in running"
           then: [{cel: *contained}, {script: "! kubectl exec deploy/cache -- nc -z -w 1 198.51.100.1 80"}]
-        missing: A Pod that replaces the cache could open connections.
+        missing: After its next release, the cache could open connections.
       - *tried
     hints:
       - text: A policy with no `egress` rules isolates in that direction only if its `policyTypes` names `Egress`.

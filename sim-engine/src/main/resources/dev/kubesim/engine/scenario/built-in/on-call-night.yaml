@@ -116,14 +116,16 @@ objectives:
             c.workload == 'deployment/booking' && c.image == 'registry.example.com/booking' && 'app' in c.programs
               && c.cpuRequest >= 500)
         missing: booking must keep its program, three replicas and its CPU request, and serve the customers itself.
-      # No trial can guess every label, so a policy that opens Pods must ask for one of booking's, and take no other.
+      # No trial can guess every label, so a policy that opens Pods must ask for one of booking's, and take no other workload's.
       - &narrow
         cel: >-
           cel.bind(labels, deployment.booking.spec.template.metadata.labels,
             networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress))
-              .map(policy, policy.spec.podSelector)
-              .all(selector, labels.exists(key, selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
-                e.key == key && (e.operator == 'Exists' || e.operator == 'In' && e.values == [labels[key]])))))
+              .all(policy, cel.bind(selector, policy.spec.podSelector,
+                labels.exists(key, selector.matchLabels[key] == labels[key] || selector.matchExpressions.exists(e,
+                  e.key == key && (e.operator == 'Exists' || e.operator == 'In' && e.values == [labels[key]]))))
+                && podsOf.networkpolicy[policy.metadata.name].all(p,
+                  !has(p.metadata.ownerReferences) || p in podsOf.deployment.booking)))
         missing: A policy opens more than the Pods that booking's template makes.
       - &closed
         survive:
@@ -175,6 +177,16 @@ objectives:
       - name: the policy emptied
         script: |
           sleep 60; kubectl patch networkpolicy default-deny -p 'spec: {ingress: [{}]}'
+      - name: a label that another Deployment has too
+        script: |
+          kubectl create deployment other --image=nginx:1.27
+          kubectl patch deployment other booking -p 'spec: {template: {metadata: {labels: {reach: public}}}}'
+          kubectl apply -f - <<EOF
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: open}
+          spec: {podSelector: {matchLabels: {reach: public}}, ingress: [{}]}
+          EOF
       - name: every Pod opened
         script: |
           kubectl apply -f - <<EOF

@@ -45,10 +45,11 @@ objectives:
           running['deployment/thumbnails'].all(c, c.memoryLimit > 0 && c.memoryLimit <= 1024 * 1024 * 1024)
         missing: The container needs a memory limit of at most 1Gi. A limit of 0 is no limit.
       - survive:
-          seconds: 45
-          script: kubectl delete pods --all --wait=false
+          seconds: 300
+          script: kubectl delete pods --all --wait=false; sleep 30
+          until: *runs
           then: [{cel: *runs}, {cel: *limited}, {cel: "running['deployment/thumbnails'].all(c, c.restarts == 0)"}]
-        missing: A Pod that replaces this one would not stay up under such a limit.
+        missing: A Pod that replaces this one would not be ready within five minutes, and stay up under such a limit.
     hints:
       - text: Look for "Last State" in `kubectl describe pods`. 137 is 128 plus 9, the number of SIGKILL.
         cost: 1
@@ -82,12 +83,11 @@ objectives:
   - id: measure
     title: Measure its memory
     points: 5
-    requires: [survive]
     checks:
       - question:
           text: How many mebibytes of memory does the running container use? Give a number within 10 of it.
           cel: >-
-            answer.matches('^[0-9]{3} ?([mM][iI]?[bB]?)?$')
+            answer.matches('(?i)^[0-9]{3}([.,][0-9]{1,2})? ?(mi?b?|mebibytes)?$')
               && int(answer.substring(0, 3)) >= ${{ cache }} - 10 && int(answer.substring(0, 3)) <= ${{ cache }} + 10
           tries: 3
     hints:
@@ -99,6 +99,8 @@ objectives:
     alsoRight:
       - name: as kubectl top prints it
         script: answer measure $(kubectl top pods --no-headers | awk '{print $3}')
+      - name: with a fraction and the unit spelt out
+        script: answer measure ${{ cache }}.5 mebibytes
     wrong:
       - name: the old limit
         script: answer measure 256
@@ -119,10 +121,11 @@ objectives:
           running['deployment/thumbnails'].all(c, !('app' in c.programs) || c.memoryRequest >= ${{ cache }} * 1024 * 1024)
         missing: The container uses more memory than it requests.
       - survive:
-          seconds: 45
+          seconds: 300
           script: kubectl delete pods --all --wait=false
+          until: *runs
           then: [{cel: *runs}, {cel: *limited}, {cel: *reserved}]
-        missing: A Pod that replaces this one would not run with such a request.
+        missing: A Pod that replaces this one would not be ready within five minutes, with such a request.
     hints:
       - text: When a node runs short of memory, Pods that use more than they request are evicted first. See `--requests`.
         cost: 1

@@ -63,8 +63,8 @@ objectives:
             together.map(c, int(c.cpuRequest)).sum() <= 4000
               && together.map(c, int(c.memoryRequest)).sum() <= 8 * 1024 * 1024 * 1024)))
         missing: The Pods on one node request more than it really has.
-      - survive: {seconds: 90, script: kubectl delete pods --all --wait=false, until: *fits, then: [{cel: *fits}]}
-        missing: These Pods fit, but those that replace them would not.
+      - survive: {seconds: 300, script: kubectl delete pods --all --wait=false, until: *fits, then: [{cel: *fits}]}
+        missing: These Pods fit, but those that replace them would not be ready within five minutes.
     hints:
       - text: Read a Pending Pod's Events, then "Allocated resources" in `kubectl describe node node-1`.
         cost: 1

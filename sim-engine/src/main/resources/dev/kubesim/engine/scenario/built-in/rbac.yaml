@@ -40,11 +40,34 @@ constraints:
   - id: stays-narrow
     title: Once its rights are narrow, the dashboard gets no others
     afterObjective: narrow
+    # Of these API groups only one has the resource, so naming the others grants nothing.
     cel: &narrow >-
       !('${{ team }}/dashboard' in serviceaccount) || grants['${{ team }}/dashboard'].all(g, g.namespace == '${{ team }}'
-        && g.group == '${{ reads.group }}' && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
+        && g.group in ['', 'apps', 'extensions'] && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
     cost: 10
     message: The dashboard has been given more than it needs again.
+  - id: nobody-gains
+    title: From then on nobody else gets a right either
+    afterObjective: narrow
+    cel: &alone >-
+      grants['${{ team }}/default'].size() == 0 && (rolebindings + clusterrolebindings).all(b, !has(b.subjects)
+        || b.subjects.map(s, s.kind != 'ServiceAccount' ? s.name
+            : 'system:serviceaccount:' + (has(s.namespace) ? s.namespace : b.metadata.namespace) + ':' + s.name)
+          .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer']
+            || (has(b.metadata.namespace) ? b.metadata.namespace + '/' + b.metadata.name in original.rolebinding
+                : b.metadata.name in original.clusterrolebinding)
+              && (b.roleRef.name == 'cluster-admin' ? name == 'system:masters'
+                : name == 'system:unauthenticated' ? b.roleRef.name == 'system:public-info-viewer'
+                : name.matches('^system:(authenticated|monitoring|serviceaccounts|kube-[a-z-]+|serviceaccount:kube-system:.+)$'))))
+    cost: 5
+    message: Someone other than dashboard and deployer has been given rights.
+  - id: deployer-stays
+    title: From then on deployer is never without an administrator's rights for 20 s
+    afterObjective: narrow
+    graceSeconds: 20
+    cel: grants['ci/deployer'].exists(g, g.verb == '*' && g.group == '*' && g.resource == '*' && g.namespace == '')
+    cost: 10
+    message: deployer is no longer an administrator.
 objectives:
   - id: narrow
     title: Let the dashboard read ${{ reads.kind }} in ${{ team }}, and nothing else
@@ -69,16 +92,7 @@ objectives:
         missing: It can do more than get, list and watch ${{ reads.kind }} in ${{ team }}.
       - name: Nobody else has gained
         points: 5
-        cel: >-
-          grants['${{ team }}/default'].size() == 0 && (rolebindings + clusterrolebindings).all(b, !has(b.subjects)
-            || b.subjects.map(s, s.kind != 'ServiceAccount' ? s.name
-                : 'system:serviceaccount:' + (has(s.namespace) ? s.namespace : b.metadata.namespace) + ':' + s.name)
-              .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer']
-                || (has(b.metadata.namespace) ? b.metadata.namespace + '/' + b.metadata.name in original.rolebinding
-                    : b.metadata.name in original.clusterrolebinding)
-                  && (b.roleRef.name == 'cluster-admin' ? name == 'system:masters'
-                    : name == 'system:unauthenticated' ? b.roleRef.name == 'system:public-info-viewer'
-                    : name.matches('^system:(authenticated|monitoring|serviceaccounts|kube-[a-z-]+|serviceaccount:kube-system:.+)$'))))
+        cel: *alone
         missing: Someone other than dashboard and deployer has been given rights.
     hints:
       - text: "`kubectl get clusterrolebindings -o wide` shows who is bound to what. A ServiceAccount is also in groups."
@@ -103,6 +117,16 @@ objectives:
             kubectl create role $verb -n ${{ team }} --verb=$verb --resource=${{ reads.resource }}
             kubectl create rolebinding $verb -n ${{ team }} --role=$verb --serviceaccount=${{ team }}:dashboard
           done
+      - name: one rule for several API groups
+        script: |
+          ${{ fault.mend }}
+          kubectl apply -f - <<EOF
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: Role
+          metadata: {name: reader, namespace: ${{ team }}}
+          rules: [{apiGroups: ["", apps, extensions], resources: [${{ reads.resource }}], verbs: [get, list, watch]}]
+          EOF
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
     wrong:
       - name: the right Role, and listing Secrets
         script: |
@@ -119,6 +143,18 @@ objectives:
           kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
           kubectl create role secrets -n ci --verb=list --resource=secrets
           kubectl create rolebinding secrets -n ci --role=secrets --serviceaccount=${{ team }}:dashboard
+      - name: another account made administrator afterwards
+        script: |
+          ${{ fault.mend }}
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+          kubectl create clusterrolebinding other --clusterrole=cluster-admin --serviceaccount=${{ team }}:default
+      - name: the deployer's binding deleted afterwards
+        script: |
+          ${{ fault.mend }}
+          kubectl create role reader -n ${{ team }} --verb=get,list,watch --resource=${{ reads.resource }}
+          kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
+          kubectl delete clusterrolebinding releases; sleep 30
       - name: the view role
         script: |
           ${{ fault.mend }}

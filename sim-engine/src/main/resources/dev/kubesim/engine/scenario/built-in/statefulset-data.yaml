@@ -97,11 +97,11 @@ objectives:
             exit 1
           done
       - survive:
-          seconds: 90
+          seconds: 300
           script: kubectl delete pod notes-0 notes-1 --wait=false
           until: *runs
           then: [{cel: *runs}, {script: *notes}]
-        missing: These Pods have their notes, but those that replace them would not.
+        missing: These Pods have their notes, but those that replace them would not within five minutes.
     hints:
       - text: "`kubectl get pvc` shows four claims for two Pods. Compare their names and ages."
         cost: 3
@@ -159,13 +159,13 @@ objectives:
       - *lasting
       - *noted
       - survive:
-          seconds: 60
+          seconds: 300
           forEach: "['scale statefulset notes --replicas=0', 'delete statefulset notes']"
           until: "true"
           script: |
             claims=$(kubectl get pod notes-0 notes-1 -o jsonpath='{..claimName}')
             kubectl $EACH
-            kubectl wait --for=delete pod/notes-0 pod/notes-1 --timeout=45s
+            kubectl wait --for=delete pod/notes-0 pod/notes-1 --timeout=280s
             sleep 5
             kubectl get pvc $claims -o json > claims.json && ! grep -q deletionTimestamp claims.json
         missing: After `kubectl $EACH`, the claims would be deleted.
@@ -177,6 +177,10 @@ objectives:
     alsoRight:
       - name: the policy left to its default
         script: sed -i '/RetentionPolicy/d' notes.yaml; kubectl apply -f notes.yaml
+      - name: with Pods that take the usual 30 s to stop
+        script: |
+          sed -i '/terminationGrace/d' notes.yaml; kubectl apply -f notes.yaml; kubectl rollout status statefulset/notes
+          sed -i '/RetentionPolicy/d' notes.yaml; kubectl apply -f notes.yaml
     wrong:
       - name: one accident traded for the other
         script: |

@@ -124,15 +124,25 @@ objectives:
         survive:
           seconds: 300
           traffic: {crowd: {url: "http://shop/", requestsPerSecond: 400}}
-          script: kubectl scale deployment shop --replicas=1; sleep 5
+          # An autoscaler goes back to the most that it lately wanted, whatever it reads now, so this one is new.
+          script: |
+            kubectl get hpa -o json | jq '.items[] | {apiVersion, kind, metadata: {generateName: "again-"}, spec}' > again.json
+            kubectl delete hpa --all
+            kubectl scale deployment shop --replicas=3
+            sleep 5
+            kubectl create -f again.json
           until: &grown serving['shop:80'].size() == ${{ most }}
           then: [{cel: *grown}]
-        missing: Under a far larger crowd, shop would not grow from one Pod to ${{ most }} within five minutes.
+        missing: Under a far larger crowd, shop would not grow from three Pods to ${{ most }} within five minutes.
       - name: It shrinks when the shoppers leave
         points: 5
         survive:
           seconds: 600
           fault: {type: load-stop}
+          # The student's own load generators are shoppers too.
+          script: |
+            kubectl delete deployments,jobs --field-selector=metadata.name!=shop
+            kubectl delete pods -l '!pod-template-hash' --force
           until: &shrunk deployment.shop.spec.replicas == 1
           then: [{cel: *shrunk}]
         missing: With no shoppers, shop would not be back at one replica within ten minutes.
@@ -149,6 +159,12 @@ objectives:
         script: |
           kubectl patch hpa shop -p 'spec: {behavior: {scaleUp: {selectPolicy: Disabled}}}'
           kubectl scale deployment shop --replicas=${{ cpu.needed }}
+      - name: a limit below the target, and scaled by hand
+        script: |
+          kubectl set resources deployment shop --requests=cpu=50m --limits=cpu=50m
+          kubectl delete hpa shop
+          kubectl scale deployment shop --replicas=${{ most }}
+          kubectl autoscale deployment shop --max=${{ most }} --cpu=${{ cpu.target }}m
       - name: an autoscaler that may not shrink
         script: |
           kubectl patch hpa shop -p 'spec: {behavior: {scaleDown: {selectPolicy: Disabled}}}'

@@ -24,11 +24,12 @@ objectives:
       - cel: "'${{ app }}' in rolledOut && deployment['${{ app }}'].spec.replicas >= 2"
         missing: ${{ app }} does not have two available Pods, all up to date.
       - cel: &runs >-
-          running['deployment/${{ app }}'].filter(c, c.ready && c.image == 'docker.io/library/nginx'
+          running['deployment/${{ app }}'].filter(c, c.ready
+            && c.image in ['docker.io/library/nginx', 'docker.io/nginxinc/nginx-unprivileged']
             && c.version.startsWith('${{ version }}') && 'nginx' in c.programs).size() >= 2
         missing: nginx ${{ version }} does not run in both Pods.
-      - survive: {seconds: 90, script: kubectl delete pods --all --wait=false, until: *runs, then: [{cel: *runs}]}
-        missing: These Pods work, but those that replace them would not.
+      - survive: {seconds: 300, script: kubectl delete pods --all --wait=false, until: *runs, then: [{cel: *runs}]}
+        missing: These Pods work, but those that replace them would not within five minutes.
     hints:
       - text: The Events at the end of `kubectl describe pods` quote the registry's answer.
         cost: 1
@@ -42,6 +43,8 @@ objectives:
           kubectl create deployment ${{ app }} --image=docker.io/library/nginx:${{ version }} --replicas=4
       - name: replaced with a patch release
         script: kubectl get deployment ${{ app }} -o yaml | sed 's/${{ typo }}/.1/' | kubectl replace -f -
+      - name: the variant that does not run as root
+        script: kubectl set image deployment/${{ app }} nginx=nginxinc/nginx-unprivileged:${{ version }}
     wrong:
       - name: the latest version
         script: kubectl set image deployment/${{ app }} nginx=nginx

@@ -81,6 +81,7 @@ objectives:
           script: |
             kubectl patch deployment search -p 'spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}}'
             kubectl set env deployment/search INDEX_SECONDS=3600
+            kubectl delete pods --all --force
           always:
             - cel: "!serving['search:80'].exists(c, 'INDEX_SECONDS' in c.env && c.env.INDEX_SECONDS == '3600')"
             - cel: >-
