@@ -130,10 +130,10 @@ final class Judge {
         Ledger ahead = ledger;
         for (Scenario.Objective objective : scenario.objectives()) {
             if (isJudged(objective, ahead) && forgery().isEmpty()) {
-                Marks marks = marksOf(objective);
-                if (marks.undecided().isPresent()) {
-                    return checks.work(marks.undecided().get(), maxSteps);
-                } else if (marks.failures().isEmpty()
+                ObjectiveVerdicts verdicts = verdictsOf(objective);
+                if (verdicts.undecided().isPresent()) {
+                    return checks.work(verdicts.undecided().get(), maxSteps);
+                } else if (verdicts.failures().isEmpty()
                         && heldAt(objective, holdingSince(objective)) <= simulation.nowMillis()) {
                     ahead = ahead.withAchieved(objective);
                 }
@@ -208,37 +208,37 @@ final class Judge {
             failures.put(objective.id(), List.of(Failure.of(objective.checks().get(0), missing, "a status is forged")));
             return Progress.Entry.of(objective, ledger, missing, null, ImmutableMap.of(), Progress.Trial.NONE);
         }
-        Marks marks = marksOf(objective);
-        failures.put(objective.id(), marks.failures());
+        ObjectiveVerdicts verdicts = verdictsOf(objective);
+        failures.put(objective.id(), verdicts.failures());
         // A hold neither begins nor ends while a trial is under way.
-        Long since = marks.onlyAwaitsTrials()
+        Long since = verdicts.onlyAwaitsTrials()
                 ? progress.entry(objective.id())
                         .map(Progress.Entry::holdingSinceMillis)
                         .orElse(null)
                 : null;
-        if (marks.failures().isEmpty()) {
+        if (verdicts.failures().isEmpty()) {
             since = holdingSince(objective);
             if (hasHeld(objective, since)) {
                 achieve(objective);
                 return Progress.Entry.of(objective, ledger);
             }
         }
-        marks.reached().forEach(check -> reached.add(check.path()));
-        Map<Integer, Long> partsSince = judgeParts(objective, marks);
+        verdicts.reached().forEach(check -> reached.add(check.path()));
+        Map<Integer, Long> partsSince = judgeParts(objective, verdicts);
         return Progress.Entry.of(
                 objective,
                 ledger,
-                marks.failures().stream().findFirst().map(Failure::missing).orElse(""),
+                verdicts.failures().stream().findFirst().map(Failure::missing).orElse(""),
                 since,
                 objective.holdSeconds() == 0 ? ImmutableMap.of() : partsSince,
-                marks.trial());
+                verdicts.trial());
     }
 
     /** Only parts that hold together count, or each could be won by undoing the last. Says since when each has held. */
-    private Map<Integer, Long> judgeParts(Scenario.Objective objective, Marks marks) {
+    private Map<Integer, Long> judgeParts(Scenario.Objective objective, ObjectiveVerdicts verdicts) {
         List<Progress.Part> earlier =
                 progress.entry(objective.id()).map(Progress.Entry::parts).orElse(List.of());
-        List<Integer> holding = marks.partsHolding();
+        List<Integer> holding = verdicts.partsHolding();
         Map<Integer, Long> since = new TreeMap<>();
         List<Integer> held = new ArrayList<>();
         for (int position = 0; position < objective.parts().size(); position++) {
@@ -249,7 +249,7 @@ final class Judge {
                 if (hasHeld(objective, start)) {
                     held.add(position);
                 }
-            } else if (start != null && marks.awaitsTrial(objective.parts().get(position))) {
+            } else if (start != null && verdicts.awaitsTrial(objective.parts().get(position))) {
                 since.put(position, start);
             }
         }
@@ -324,8 +324,8 @@ final class Judge {
         return JsonObject.of("score", ledger.score(scenario), "maxScore", scenario.maxScore());
     }
 
-    private Marks marksOf(Scenario.Objective objective) {
-        return new Marks(objective, check -> checks.verdict(check, ledger.answersTo(objective)));
+    private ObjectiveVerdicts verdictsOf(Scenario.Objective objective) {
+        return new ObjectiveVerdicts(objective, check -> checks.verdict(check, ledger.answersTo(objective)));
     }
 
     private Optional<Evidence.Forgery> forgery() {

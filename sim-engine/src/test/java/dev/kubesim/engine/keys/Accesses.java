@@ -53,7 +53,7 @@ final class Accesses {
      * @param declares whether it makes a key of our own, as a write does
      * @param objects what it may be a key of
      */
-    record Access(Step step, String method, String key, boolean declares, Set<Value> objects) {
+    record Access(TracedStep step, String method, String key, boolean declares, Set<Value> objects) {
         /** Whether the schema says what the object is, wherever it came from. */
         boolean isPlaced() {
             return !objects.contains(Value.Other.UNKNOWN)
@@ -111,8 +111,8 @@ final class Accesses {
 
     private List<Access> findAll() {
         found.clear();
-        for (Step step : code.calls()) {
-            Step.Target call = step.call();
+        for (TracedStep step : code.calls()) {
+            TracedStep.Target call = step.call();
             if (call.owner().equals(Flow.OBJECT) && !step.body.owner.name.equals(Flow.OBJECT)) {
                 ofObject(step);
             } else if (call.isConstructor()
@@ -130,14 +130,14 @@ final class Accesses {
         return List.copyOf(found);
     }
 
-    private void ofObject(Step step) {
+    private void ofObject(TracedStep step) {
         String method = step.call().name();
         if (method.equals("of")) {
             Flow.fieldsOf(step)
                     .forEach(field -> follow(step, field.get(0), List.of(), context -> Set.of(Value.Other.UNKNOWN)));
         } else if (method.equals("at")) {
             Function<Flow.@Nullable Context, Set<Value>> objects = context -> flow.argument(step, 0, context);
-            for (List<Step> key : Flow.path(step)) {
+            for (List<TracedStep> key : Flow.path(step)) {
                 Function<Flow.@Nullable Context, Set<Value>> parents = objects;
                 follow(step, key, List.of(), parents);
                 objects = context -> types.children(parents.apply(context), flow.of(key, context));
@@ -154,10 +154,10 @@ final class Accesses {
     }
 
     private void followArgument(
-            Step access,
-            Step call,
+            TracedStep access,
+            TracedStep call,
             int position,
-            List<Step> calls,
+            List<TracedStep> calls,
             Function<Flow.@Nullable Context, Set<Value>> objects) {
         if (call.isFunction() && (call.call().isConstructor() || position >= call.operands.size())) {
             add(access, call, flow.argument(call, position, null), calls, objects);
@@ -168,17 +168,17 @@ final class Accesses {
 
     /** A key that is a helper's parameter is judged at each call of the helper, against the object of that call. */
     private void follow(
-            Step access, List<Step> keys, List<Step> calls, Function<Flow.@Nullable Context, Set<Value>> objects) {
-        for (Step key : keys) {
+            TracedStep access, List<TracedStep> keys, List<TracedStep> calls, Function<Flow.@Nullable Context, Set<Value>> objects) {
+        for (TracedStep key : keys) {
             if (key.parameter < 0 || calls.size() >= MAX_HELPERS) {
                 add(access, key, flow.of(List.of(key), null), calls, objects);
             } else {
-                for (Step call : code.callers(key.body)) {
+                for (TracedStep call : code.callers(key.body)) {
                     followArgument(
                             access,
                             call,
                             key.parameter,
-                            ImmutableList.<Step>builder()
+                            ImmutableList.<TracedStep>builder()
                                     .add(call)
                                     .addAll(calls)
                                     .build(),
@@ -190,16 +190,16 @@ final class Accesses {
 
     /** A key that an object keeps in a field is spelt once, where that object is made, and this declares it. */
     private void add(
-            Step access,
-            Step source,
+            TracedStep access,
+            TracedStep source,
             Set<Value> keys,
-            List<Step> calls,
+            List<TracedStep> calls,
             Function<Flow.@Nullable Context, Set<Value>> objects) {
         String method = access.call().name();
         boolean declares =
                 method.equals("of") || Flow.addsKey(access) || source.instruction.getOpcode() == Opcodes.GETFIELD;
         Flow.Context context = null;
-        for (Step call : calls) {
+        for (TracedStep call : calls) {
             context = new Flow.Context(call, context);
         }
         for (Value key : keys) {

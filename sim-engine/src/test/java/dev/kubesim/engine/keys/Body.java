@@ -23,33 +23,33 @@ import org.objectweb.asm.tree.analysis.SourceValue;
 /** One method as a graph of steps. Local variables and the stack are gone from it. */
 final class Body {
     final ClassNode owner;
-    final Step.Target signature;
-    final List<Step> parameters = new ArrayList<>();
-    final List<Step> steps = new ArrayList<>();
-    final List<Step> returned = new ArrayList<>();
+    final TracedStep.Target signature;
+    final List<TracedStep> parameters = new ArrayList<>();
+    final List<TracedStep> steps = new ArrayList<>();
+    final List<TracedStep> returned = new ArrayList<>();
 
     Body(ClassNode owner, MethodNode method) throws AnalyzerException {
         this.owner = owner;
         this.signature =
-                new Step.Target(owner.name, method.name, method.desc, (method.access & Opcodes.ACC_STATIC) == 0);
-        Map<AbstractInsnNode, Step> byInstruction = new HashMap<>();
+                new TracedStep.Target(owner.name, method.name, method.desc, (method.access & Opcodes.ACC_STATIC) == 0);
+        Map<AbstractInsnNode, TracedStep> byInstruction = new HashMap<>();
         Recorder recorder = new Recorder(byInstruction);
         new Analyzer<>(recorder).analyze(owner.name, method);
         int line = 0;
         for (AbstractInsnNode instruction : method.instructions) {
             line = instruction instanceof LineNumberNode number ? number.line : line;
-            steps.add(new Step(this, instruction, line, -1));
+            steps.add(new TracedStep(this, instruction, line, -1));
             byInstruction.put(instruction, Iterables.getLast(steps));
         }
-        for (Step step : steps) {
+        for (TracedStep step : steps) {
             for (SourceValue value : recorder.operands.getOrDefault(step.instruction, List.of())) {
-                List<Step> makers = value.insns.stream()
+                List<TracedStep> makers = value.insns.stream()
                         .map(maker -> requireNonNull(byInstruction.get(maker)))
                         .sorted(Comparator.comparingInt(maker -> maker.parameter >= 0
                                 ? maker.parameter
                                 : method.instructions.indexOf(maker.instruction)))
                         .toList();
-                makers.forEach(maker -> maker.uses.add(new Step.Use(step, step.operands.size())));
+                makers.forEach(maker -> maker.uses.add(new TracedStep.Use(step, step.operands.size())));
                 step.operands.add(makers);
             }
             if (step.instruction.getOpcode() == Opcodes.ARETURN) {
@@ -61,16 +61,16 @@ final class Body {
     /** Notes each instruction's operands. The analyzer's last visit has them all. */
     private final class Recorder extends SourceInterpreter {
         final Map<AbstractInsnNode, List<? extends SourceValue>> operands = new HashMap<>();
-        private final Map<AbstractInsnNode, Step> byInstruction;
+        private final Map<AbstractInsnNode, TracedStep> byInstruction;
 
-        Recorder(Map<AbstractInsnNode, Step> byInstruction) {
+        Recorder(Map<AbstractInsnNode, TracedStep> byInstruction) {
             super(Opcodes.ASM9);
             this.byInstruction = byInstruction;
         }
 
         @Override
         public SourceValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
-            Step step = new Step(Body.this, new InsnNode(Opcodes.NOP), 0, parameters.size());
+            TracedStep step = new TracedStep(Body.this, new InsnNode(Opcodes.NOP), 0, parameters.size());
             parameters.add(step);
             byInstruction.put(step.instruction, step);
             return new SourceValue(type.getSize(), step.instruction);

@@ -30,11 +30,11 @@ final class Code {
     private final Map<String, Set<String>> ancestors = new HashMap<>();
     private final ListMultimap<String, Body> overrides =
             MultimapBuilder.hashKeys().arrayListValues().build();
-    private final ListMultimap<Body, Step> callers =
+    private final ListMultimap<Body, TracedStep> callers =
             MultimapBuilder.hashKeys().arrayListValues().build();
-    private final ListMultimap<String, Step> stores =
+    private final ListMultimap<String, TracedStep> stores =
             MultimapBuilder.hashKeys().arrayListValues().build();
-    private final List<Step> calls = new ArrayList<>();
+    private final List<TracedStep> calls = new ArrayList<>();
 
     Code(List<Path> classFiles) throws IOException, AnalyzerException {
         for (Path file : classFiles) {
@@ -60,7 +60,7 @@ final class Code {
         bodies.values().forEach(body -> body.steps.forEach(this::index));
     }
 
-    private void index(Step step) {
+    private void index(TracedStep step) {
         if (step.target != null) {
             calls.add(step);
             targets(step).forEach(body -> callers.put(body, step));
@@ -70,7 +70,7 @@ final class Code {
         }
     }
 
-    private static String idIn(String owner, Step.Target method) {
+    private static String idIn(String owner, TracedStep.Target method) {
         return owner + "." + method.name() + method.descriptor();
     }
 
@@ -102,13 +102,13 @@ final class Code {
     }
 
     /** Every call, lambda and method reference. */
-    List<Step> calls() {
+    List<TracedStep> calls() {
         return calls;
     }
 
     /** The methods that a call may run. None for a library's. */
-    List<Body> targets(Step step) {
-        Step.Target call = step.call();
+    List<Body> targets(TracedStep step) {
+        TracedStep.Target call = step.call();
         Stream<Body> inherited = ancestors(call.owner()).stream()
                 .flatMap(above -> Stream.ofNullable(bodies.get(idIn(above, call))))
                 .limit(1);
@@ -120,18 +120,18 @@ final class Code {
                 .toList();
     }
 
-    List<Step> callers(Body body) {
+    List<TracedStep> callers(Body body) {
         return callers.get(body);
     }
 
-    List<Step> storedIn(FieldInsnNode field) {
+    List<TracedStep> storedIn(FieldInsnNode field) {
         return ancestors(field.owner).stream()
                 .flatMap(owner -> stores.get(owner + "." + field.name).stream())
                 .toList();
     }
 
     /** Where these classes declare the method. */
-    Stream<MethodNode> declarations(Stream<String> owners, Step.Target method) {
+    Stream<MethodNode> declarations(Stream<String> owners, TracedStep.Target method) {
         return owners.flatMap(name -> Stream.ofNullable(classes.get(name)))
                 .flatMap(type -> type.methods.stream())
                 .filter(declared -> declared.name.equals(method.name()) && declared.desc.equals(method.descriptor()));

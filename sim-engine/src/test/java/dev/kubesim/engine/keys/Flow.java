@@ -44,13 +44,13 @@ final class Flow {
             ".*/\\w*(Optional|Stream|Lists?|Sets?|Collection|Iterables?|Iterator|Arrays|Objects|Function|Supplier|Operator)");
 
     /** The calls that led to a method, innermost first. Without one, a parameter is what any caller passes. */
-    record Context(Step call, @Nullable Context outer) {
+    record Context(TracedStep call, @Nullable Context outer) {
         int depth() {
             return outer == null ? 1 : outer.depth() + 1;
         }
     }
 
-    private record Question(Step step, @Nullable Context context) {}
+    private record Question(TracedStep step, @Nullable Context context) {}
 
     private final Code code;
     private final Types types;
@@ -74,11 +74,11 @@ final class Flow {
         return result;
     }
 
-    Set<Value> of(List<Step> makers, @Nullable Context context) {
+    Set<Value> of(List<TracedStep> makers, @Nullable Context context) {
         return union(makers, maker -> of(maker, context));
     }
 
-    private Set<Value> of(Step step, @Nullable Context context) {
+    private Set<Value> of(TracedStep step, @Nullable Context context) {
         Question question = new Question(step, context);
         if (asked.add(question)) {
             Set<Value> found = evaluate(step, context);
@@ -91,7 +91,7 @@ final class Flow {
         return answers.getOrDefault(question, Set.of());
     }
 
-    private Set<Value> evaluate(Step step, @Nullable Context context) {
+    private Set<Value> evaluate(TracedStep step, @Nullable Context context) {
         if (step.parameter >= 0) {
             return byType(step.body.signature.parameters().get(step.parameter), () -> parameter(step, context));
         } else if (step.target != null) {
@@ -113,8 +113,8 @@ final class Flow {
     }
 
     /** What a use puts into a new object. A list that is handed to our own code may come to hold anything. */
-    private Set<Value> contents(Step made, Step.Use use, @Nullable Context context) {
-        Step user = use.step();
+    private Set<Value> contents(TracedStep made, TracedStep.Use use, @Nullable Context context) {
+        TracedStep user = use.step();
         boolean isList = ((TypeInsnNode) made.instruction).desc.endsWith("/ArrayList");
         if (user.target == null || user.isFunction()) {
             return isList && user.instruction.getOpcode() != Opcodes.ARETURN ? Set.of(UNKNOWN) : Set.of();
@@ -149,7 +149,7 @@ final class Flow {
         return type.getSort() == Type.OBJECT && code.isA(type.getInternalName(), Json.class);
     }
 
-    private Set<Value> parameter(Step step, @Nullable Context context) {
+    private Set<Value> parameter(TracedStep step, @Nullable Context context) {
         Set<Value> handled = types.ofHandler(step.body);
         if (!handled.isEmpty()
                 && isTree(step.body.signature.parameters().get(step.parameter).getInternalName())) {
@@ -157,19 +157,19 @@ final class Flow {
         } else if (context != null) {
             return argument(context.call(), step.parameter, context.outer());
         }
-        List<Step> callers = code.callers(step.body);
+        List<TracedStep> callers = code.callers(step.body);
         return callers.isEmpty()
                 ? Set.of(UNKNOWN)
                 : withoutBuilt(union(callers, call -> argument(call, step.parameter, null)));
     }
 
-    private Set<Value> field(Step step, FieldInsnNode field, @Nullable Context context) {
+    private Set<Value> field(TracedStep step, FieldInsnNode field, @Nullable Context context) {
         if (isWrapper(field.owner) && field.getOpcode() == Opcodes.GETFIELD && isJson(Type.getType(field.desc))) {
             return of(step.operand(0), context);
         } else if (code.isA(field.owner, Json.class)) {
             return field.owner.equals(OBJECT) ? Set.of(UNKNOWN) : Set.of();
         }
-        List<Step> stored = code.storedIn(field);
+        List<TracedStep> stored = code.storedIn(field);
         return stored.isEmpty() ? Set.of(UNKNOWN) : withoutBuilt(of(stored, null));
     }
 
@@ -179,7 +179,7 @@ final class Flow {
     }
 
     /** What a call passes at a position, where 0 is its receiver if it has one. */
-    Set<Value> argument(Step call, int position, @Nullable Context context) {
+    Set<Value> argument(TracedStep call, int position, @Nullable Context context) {
         int place = call.isFunction() && call.call().isConstructor() ? position - 1 : position;
         if (place < 0) {
             return Set.of(UNKNOWN);
@@ -190,16 +190,16 @@ final class Flow {
     }
 
     /** What those who are given a function pass to it. */
-    private Set<Value> passedTo(Step function, int position, @Nullable Context context, int hops) {
+    private Set<Value> passedTo(TracedStep function, int position, @Nullable Context context, int hops) {
         if (hops > MAX_CALL_DEPTH || function.uses.isEmpty()) {
             return Set.of(UNKNOWN);
         }
         return union(function.uses, use -> {
-            Step user = use.step();
+            TracedStep user = use.step();
             if (user.target == null || user.isFunction()) {
                 return Set.of(UNKNOWN);
             }
-            Step.Target call = user.call();
+            TracedStep.Target call = user.call();
             if (call.owner().endsWith("/Comparator")) {
                 return passedTo(user, 0, context, hops + 1);
             } else if (use.position() == 0 && call.hasReceiver()) {
@@ -231,8 +231,8 @@ final class Flow {
                 : CONTAINERS.matcher(owner).matches();
     }
 
-    private Set<Value> result(Step step, @Nullable Context context) {
-        Step.Target call = step.call();
+    private Set<Value> result(TracedStep step, @Nullable Context context) {
+        TracedStep.Target call = step.call();
         if (call.isConstructor()) {
             return isWrapper(call.owner()) ? arguments(step, context, this::isJson) : Set.of(UNKNOWN);
         } else if (call.result().equals(Type.getType(String.class))) {
@@ -254,11 +254,11 @@ final class Flow {
         return targets.size() != 1 ? Set.of(UNKNOWN) : of(targets.get(0).returned, enter(step, context));
     }
 
-    private static @Nullable Context enter(Step call, @Nullable Context context) {
+    private static @Nullable Context enter(TracedStep call, @Nullable Context context) {
         return context != null && context.depth() >= MAX_CALL_DEPTH ? null : new Context(call, context);
     }
 
-    private Set<Value> kind(Step step, @Nullable Context context) {
+    private Set<Value> kind(TracedStep step, @Nullable Context context) {
         return union(
                 argument(step, 0, context),
                 version -> union(argument(step, 1, context), name -> {
@@ -269,7 +269,7 @@ final class Flow {
                 }));
     }
 
-    private Set<Value> ofContainer(Step step, @Nullable Context context) {
+    private Set<Value> ofContainer(TracedStep step, @Nullable Context context) {
         if (MAPPINGS.contains(step.call().name())) {
             return argument(step, step.call().parameters().size() - 1, context);
         } else if (step.call().name().equals("apply")) {
@@ -283,7 +283,7 @@ final class Flow {
                                 && type.getClassName().endsWith("Supplier")));
     }
 
-    private Set<Value> ofObject(Step step, @Nullable Context context) {
+    private Set<Value> ofObject(TracedStep step, @Nullable Context context) {
         String name = step.call().name();
         if (!step.call().hasReceiver()) {
             return built(name.equals("of") ? fieldsOf(step) : List.of(), Set.of(UNKNOWN), context);
@@ -292,7 +292,7 @@ final class Flow {
         }
         Set<Value> object = argument(step, 0, context);
         if (name.equals("at")) {
-            for (List<Step> key : path(step)) {
+            for (List<TracedStep> key : path(step)) {
                 object = types.children(object, key.isEmpty() ? Set.of(COMPUTED) : of(key, context));
             }
             return object;
@@ -313,10 +313,10 @@ final class Flow {
                 : object;
     }
 
-    private static Set<Value> built(List<List<List<Step>>> fields, Set<Value> base, @Nullable Context context) {
+    private static Set<Value> built(List<List<List<TracedStep>>> fields, Set<Value> base, @Nullable Context context) {
         Set<Value> values = new LinkedHashSet<>(base);
-        for (List<List<Step>> field : fields) {
-            for (Step key : field.get(0)) {
+        for (List<List<TracedStep>> field : fields) {
+            for (TracedStep key : field.get(0)) {
                 if (key.instruction instanceof LdcInsnNode literal) {
                     values.add(new Value.Built(literal.cst.toString(), key, Iterables.getLast(field), context));
                 }
@@ -326,28 +326,28 @@ final class Flow {
     }
 
     /** The arguments of a call of {@code JsonObject.of}, in pairs of a key and a value. */
-    static List<List<List<Step>>> fieldsOf(Step call) {
+    static List<List<List<TracedStep>>> fieldsOf(TracedStep call) {
         return call.operand(0).stream()
                 .flatMap(array -> Lists.partition(array.items(), 2).stream())
                 .toList();
     }
 
     /** The keys of a call of {@code JsonObject.at}. One that nothing made stands for a path that is not spelt out. */
-    static List<List<Step>> path(Step call) {
+    static List<List<TracedStep>> path(TracedStep call) {
         return call.operand(1).size() == 1 && call.operand(1).get(0).instruction.getOpcode() == Opcodes.ANEWARRAY
                 ? call.operand(1).get(0).items()
                 : List.of(List.of());
     }
 
-    static boolean addsKey(Step call) {
+    static boolean addsKey(TracedStep call) {
         return ADDS_KEY.contains(call.call().name());
     }
 
-    private Set<Value> child(Step step, @Nullable Context context) {
+    private Set<Value> child(TracedStep step, @Nullable Context context) {
         return types.children(argument(step, 0, context), argument(step, 1, context));
     }
 
-    private Set<Value> arguments(Step step, @Nullable Context context, Predicate<Type> wanted) {
+    private Set<Value> arguments(TracedStep step, @Nullable Context context, Predicate<Type> wanted) {
         List<Type> parameters = step.call().parameters();
         return union(
                 IntStream.range(0, parameters.size())

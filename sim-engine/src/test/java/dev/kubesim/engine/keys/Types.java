@@ -65,9 +65,9 @@ final class Types {
     }
 
     /** A row such as {@code put("pods", new PodStrategy())} or {@code put("v1/Pod", new PodDescriber())}. */
-    private void bindHandler(Step put) {
-        for (Step key : put.operand(1)) {
-            for (Step handler : put.operand(2)) {
+    private void bindHandler(TracedStep put) {
+        for (TracedStep key : put.operand(1)) {
+            for (TracedStep handler : put.operand(2)) {
                 if (key.instruction instanceof LdcInsnNode literal
                         && handler.instruction instanceof TypeInsnNode made
                         && made.getOpcode() == Opcodes.NEW) {

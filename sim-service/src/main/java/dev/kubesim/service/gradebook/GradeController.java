@@ -40,7 +40,7 @@ class GradeController implements GradesApi {
     private final Members members;
     private final Assignments assignments;
     private final Grades grades;
-    private final Marks marks;
+    private final ManualMarks marks;
     private final InstantSource clock;
 
     GradeController(
@@ -49,7 +49,7 @@ class GradeController implements GradesApi {
             Members members,
             Assignments assignments,
             Grades grades,
-            Marks marks,
+            ManualMarks marks,
             InstantSource clock) {
         this.classes = classes;
         this.store = store;

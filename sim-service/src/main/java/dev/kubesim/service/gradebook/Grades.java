@@ -33,7 +33,7 @@ public class Grades {
     private final Attempts attempts;
     private final Results results;
     private final Extensions extensions;
-    private final Marks marks;
+    private final ManualMarks marks;
     private final InstantSource clock;
 
     Grades(
@@ -41,7 +41,7 @@ public class Grades {
             Attempts attempts,
             Results results,
             Extensions extensions,
-            Marks marks,
+            ManualMarks marks,
             InstantSource clock) {
         this.members = members;
         this.attempts = attempts;

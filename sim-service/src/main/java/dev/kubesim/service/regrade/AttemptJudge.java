@@ -7,7 +7,7 @@ import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.Results;
 import dev.kubesim.service.memory.HeapGuard;
-import dev.kubesim.service.replay.Playthrough;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.review.AttemptRecordings;
 import dev.kubesim.service.storage.Checksums;
 import dev.kubesim.service.storage.PinnedScenarios;
@@ -45,10 +45,10 @@ class AttemptJudge {
         String reason = "";
         try {
             Regrader regrader = new Regrader(mended, standing.ledger(), standing.isExam());
-            new Playthrough(recordings.of(attempt), heap, Playthrough.Watcher.NOBODY, regrader)
+            new RecordingPlayer(recordings.of(attempt), heap, RecordingPlayer.Watcher.NOBODY, regrader)
                     .goToEnd(() -> results.stateOf(attempt), Errands.Cancellation.NEVER);
             outcome = regrader.outcome();
-        } catch (Playthrough.Impossible obstacle) {
+        } catch (RecordingPlayer.Impossible obstacle) {
             Optional<Bytes> state = results.stateOf(attempt);
             StateRegrader regrader = new StateRegrader(
                     scenarios.get(tenant, standing.scenarioHash()), mended, standing.ledger(), standing.isExam());

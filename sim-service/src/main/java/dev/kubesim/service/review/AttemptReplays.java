@@ -11,7 +11,7 @@ import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.Results;
 import dev.kubesim.service.memory.HeapGuard;
 import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.replay.Playthrough;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recording;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
@@ -30,7 +30,7 @@ class AttemptReplays {
     private static final Duration KEPT_FOR = Duration.ofMinutes(2);
 
     /** @param obstacle why there is only the history, or "" */
-    record Transcript(List<Step> steps, String obstacle) {
+    record Transcript(List<AttemptStep> steps, String obstacle) {
         int weight() {
             return steps.stream()
                     .mapToInt(step -> 500
@@ -51,7 +51,7 @@ class AttemptReplays {
             .build();
 
     /** Where each viewer last was, so that the next step costs only itself. One that is in use is taken out. */
-    private final Cache<Version, Playthrough> cursors = Caffeine.newBuilder()
+    private final Cache<Version, RecordingPlayer> cursors = Caffeine.newBuilder()
             .maximumSize(8)
             .expireAfterWrite(KEPT_FOR)
             .softValues()
@@ -94,12 +94,12 @@ class AttemptReplays {
                 ? Referee.progressIn(simulation).orElseThrow().score()
                 : regrader.outcome().progress().score());
         try {
-            new Playthrough(recording, heap, transcriber, regrader)
+            new RecordingPlayer(recording, heap, transcriber, regrader)
                     .goToEnd(() -> results.stateOf(attempt), cancellation);
             return new Transcript(transcriber.steps(), "");
-        } catch (Playthrough.Impossible obstacle) {
+        } catch (RecordingPlayer.Impossible obstacle) {
             return new Transcript(
-                    recording.history().stream().map(Step::told).toList(), String.valueOf(obstacle.getMessage()));
+                    recording.history().stream().map(AttemptStep::told).toList(), String.valueOf(obstacle.getMessage()));
         }
     }
 
@@ -116,11 +116,11 @@ class AttemptReplays {
                             + ". Only its last step, " + last + ", can have a cluster"));
         }
         Version version = versionOf(attempt);
-        Playthrough.Position target =
+        RecordingPlayer.Position target =
                 index == 0 ? null : transcript.steps().get(index - 1).position();
-        Playthrough cursor = cursors.asMap().remove(version);
+        RecordingPlayer cursor = cursors.asMap().remove(version);
         if (cursor == null || target == null || cursor.position().compareTo(target) > 0) {
-            cursor = new Playthrough(recordings.of(attempt), heap, Playthrough.Watcher.NOBODY, null);
+            cursor = new RecordingPlayer(recordings.of(attempt), heap, RecordingPlayer.Watcher.NOBODY, null);
         }
         if (target != null) {
             cursor.goTo(target, cancellation);

@@ -58,7 +58,7 @@ class ReplayController implements ReplayApi {
         long seen = Page.offset(after);
         return with(exchange, name, assignment, subject, number, (attempt, cancellation) -> {
             AttemptReplays.Transcript transcript = replays.transcriptOf(attempt, cancellation);
-            List<Step> steps = transcript.steps();
+            List<AttemptStep> steps = transcript.steps();
             int from = (int) Math.min(seen, steps.size());
             int to = Math.min(from + limit, steps.size());
             return JsonObject.of(

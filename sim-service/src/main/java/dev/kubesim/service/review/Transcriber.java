@@ -7,7 +7,7 @@ import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.replay.Playthrough;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recording;
 import dev.kubesim.service.replay.Recordings;
 import java.io.ByteArrayOutputStream;
@@ -20,7 +20,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the steps of an attempt, each command with what it printed, while the attempt is replayed. */
-final class Transcriber implements Playthrough.Watcher {
+final class Transcriber implements RecordingPlayer.Watcher {
     private static final int MAX_OUTPUT_BYTES = 32 << 10;
     private static final int MAX_BYTES_IN_ALL = 4 << 20;
 
@@ -30,7 +30,7 @@ final class Transcriber implements Playthrough.Watcher {
     }
 
     private final ToIntFunction<Simulation> scoreIn;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<AttemptStep> steps = new ArrayList<>();
     private final Map<Long, Printed> byCommand = new HashMap<>();
 
     /** A command's event names the step that started it. */
@@ -43,7 +43,7 @@ final class Transcriber implements Playthrough.Watcher {
         this.scoreIn = scoreIn;
     }
 
-    List<Step> steps() {
+    List<AttemptStep> steps() {
         return List.copyOf(steps);
     }
 
@@ -55,7 +55,7 @@ final class Transcriber implements Playthrough.Watcher {
     }
 
     @Override
-    public void applied(Input<?> input, Object result, Playthrough.Position position) {
+    public void applied(Input<?> input, Object result, RecordingPlayer.Position position) {
         if (input instanceof Input.StartCommand || input instanceof Input.StartPodExec) {
             Printed printed = new Printed();
             byCommand.put((Long) result, printed);
@@ -100,28 +100,28 @@ final class Transcriber implements Playthrough.Watcher {
     }
 
     @Override
-    public void saw(Recording.Deed deed, Playthrough.Position position) {
+    public void saw(Recording.Deed deed, RecordingPlayer.Position position) {
         long startedStep = deed.data().longInteger("startedStep", -1);
-        List<Step> caused = startedStep < 0 ? List.of() : takeVerdictsAfter(startedStep, position);
+        List<AttemptStep> caused = startedStep < 0 ? List.of() : takeVerdictsAfter(startedStep, position);
         add(deed, position, byFirstStep.remove(startedStep));
         caused.forEach(step -> add(step.deed(), position, null));
     }
 
     /** A command is told when it ends, which is after the points that it has won. A reader expects it before them. */
-    private List<Step> takeVerdictsAfter(long startedStep, Playthrough.Position end) {
+    private List<AttemptStep> takeVerdictsAfter(long startedStep, RecordingPlayer.Position end) {
         int first = steps.size();
         while (first > 0 && isVerdictAfter(steps.get(first - 1), startedStep, end.stretch())) {
             first--;
         }
-        List<Step> tail = steps.subList(first, steps.size());
-        List<Step> verdicts = List.copyOf(tail);
+        List<AttemptStep> tail = steps.subList(first, steps.size());
+        List<AttemptStep> verdicts = List.copyOf(tail);
         tail.clear();
         scored = Math.min(scored, first);
         return verdicts;
     }
 
-    private static boolean isVerdictAfter(Step step, long startedStep, int stretch) {
-        Playthrough.Position position = step.position();
+    private static boolean isVerdictAfter(AttemptStep step, long startedStep, int stretch) {
+        RecordingPlayer.Position position = step.position();
         return step.deed().type() == EventType.SCENARIO
                 && !step.deed().data().string("kind").equals("message")
                 && position != null
@@ -129,12 +129,12 @@ final class Transcriber implements Playthrough.Watcher {
                 && position.steps() >= startedStep;
     }
 
-    private void add(Recording.Deed deed, Playthrough.Position position, @Nullable Printed printed) {
+    private void add(Recording.Deed deed, RecordingPlayer.Position position, @Nullable Printed printed) {
         if (steps.size() < Recordings.MAX_DEEDS) {
             steps.add(
                     printed == null
-                            ? new Step(deed, position, null, false, null)
-                            : new Step(deed, position, printed.bytes.toString(UTF_8), printed.isTruncated, null));
+                            ? new AttemptStep(deed, position, null, false, null)
+                            : new AttemptStep(deed, position, printed.bytes.toString(UTF_8), printed.isTruncated, null));
         }
     }
 }

@@ -17,9 +17,9 @@ final class DropStep implements Mutations.Edit {
     }
 
     /** The first bare words of its last kubectl, or else of its first command: "kubectl scale deployment web". */
-    private static String nameOf(Step step) {
-        List<String> words = Step.withoutNamespace(step.commands().stream()
-                .filter(Step::isKubectl)
+    private static String nameOf(SolutionStep step) {
+        List<String> words = SolutionStep.withoutNamespace(step.commands().stream()
+                .filter(SolutionStep::isKubectl)
                 .reduce((earlier, later) -> later)
                 .orElse(step.commands().get(0)));
         return BARE.matches(words.get(0))
@@ -27,7 +27,7 @@ final class DropStep implements Mutations.Edit {
                 : words.get(0).replaceFirst("(?s)=.*", "=");
     }
 
-    private static String without(Step step) {
+    private static String without(SolutionStep step) {
         StringBuilder script = new StringBuilder(step.script());
         // From the end, so that the places before stay as they are.
         Lists.reverse(step.outline().documents())

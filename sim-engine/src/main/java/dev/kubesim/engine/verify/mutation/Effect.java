@@ -59,9 +59,9 @@ public record Effect(
             return new Effect(
                     changed(first, last, JsonObject.EMPTY),
                     changed(filesBefore, filesIn(lab.home()), GONE),
-                    Step.allOf(script).stream()
-                            .filter(Step::hasHiddenEffect)
-                            .map(Step::wholeText)
+                    SolutionStep.allOf(script).stream()
+                            .filter(SolutionStep::hasHiddenEffect)
+                            .map(SolutionStep::wholeText)
                             .toList());
         }
     }

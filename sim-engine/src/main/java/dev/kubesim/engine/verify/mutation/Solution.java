@@ -23,7 +23,7 @@ public final class Solution {
     private final LabObjects before;
     private final LabObjects after;
     private final Effect effect;
-    private final List<Step> steps;
+    private final List<SolutionStep> steps;
     private final List<Value> values;
     private final Set<String> mentioned;
     private final JsonObject givenFiles;
@@ -41,12 +41,12 @@ public final class Solution {
         this.effect = effect;
         this.givenFiles = scenario.files();
         this.steps =
-                Step.allOf(script).stream().filter(step -> !step.onlyLooks()).toList();
+                SolutionStep.allOf(script).stream().filter(step -> !step.onlyLooks()).toList();
         this.values = script.length() > MAX_LENGTH_WITH_VALUES
                 ? List.of()
                 : steps.stream().flatMap(step -> Values.of(step).stream()).toList();
         this.mentioned = Words.in(Stream.concat(
-                        steps.stream().map(Step::wholeText), Stream.of(objective.title(), objective.description()))
+                        steps.stream().map(SolutionStep::wholeText), Stream.of(objective.title(), objective.description()))
                 .collect(Collectors.joining("\n")));
         scenario.files().forEach((path, text) -> inLab.addAll(Words.in(text.asText())));
         before.all().forEach(target -> {
@@ -88,7 +88,7 @@ public final class Solution {
     }
 
     /** Those that do more than wait or read. */
-    List<Step> steps() {
+    List<SolutionStep> steps() {
         return steps;
     }
 

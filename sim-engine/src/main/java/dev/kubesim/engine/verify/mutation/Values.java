@@ -37,7 +37,7 @@ final class Values {
         this.script = script;
     }
 
-    static List<Value> of(Step step) {
+    static List<Value> of(SolutionStep step) {
         Values values = new Values(step.script());
         step.outline().commands().forEach(values::addCommand);
         for (ScriptOutline.Document document : step.outline().documents()) {
@@ -65,9 +65,9 @@ final class Values {
                 addReplacement(span);
             } else if (!previous.isEmpty()) {
                 addArgument(span, List.of(previous));
-            } else if (word.contains("=") || (index > 0 && !Step.isKubectl(words))) {
+            } else if (word.contains("=") || (index > 0 && !SolutionStep.isKubectl(words))) {
                 addArgument(span, List.of());
-            } else if (isObjectsName(Step.withoutNamespace(words.subList(0, index)))) {
+            } else if (isObjectsName(SolutionStep.withoutNamespace(words.subList(0, index)))) {
                 addArgument(span, words.subList(0, index).contains("--") ? List.of() : List.of("metadata", "name"));
             }
         }

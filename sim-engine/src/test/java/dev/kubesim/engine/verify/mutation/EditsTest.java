@@ -132,7 +132,7 @@ final class EditsTest {
                     .mapToObj(pieces::get)
                     .collect(Collectors.joining("", "k ", ""));
             assertThatCode(() -> edits("3 80 a", script)).as(script).doesNotThrowAnyException();
-            made += Step.allOf(script).size();
+            made += SolutionStep.allOf(script).size();
         }
         assertThat(made).isGreaterThan(500);
     }

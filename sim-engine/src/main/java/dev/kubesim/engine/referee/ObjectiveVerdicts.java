@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What an objective's checks say at one instant. Those after one that fails and has no points are not reached. */
-final class Marks {
+final class ObjectiveVerdicts {
     private final Scenario.Objective objective;
     private final List<Verdict> verdicts = new ArrayList<>();
     private Scenario.@Nullable Check undecided;
 
-    Marks(Scenario.Objective objective, Function<Scenario.Check, Optional<Verdict>> verdictOf) {
+    ObjectiveVerdicts(Scenario.Objective objective, Function<Scenario.Check, Optional<Verdict>> verdictOf) {
         this.objective = objective;
         int partsLeft = objective.parts().size();
         boolean hasFailed = false;

@@ -18,14 +18,14 @@ import org.springframework.web.server.ServerWebExchange;
 
 /** Manual marks, and what they were before. It waits for the database. */
 @Repository
-class Marks {
+class ManualMarks {
     private static final int KEPT_CHANGES = 100;
 
     private final JdbcClient jdbc;
     private final Members members;
     private final AuditTrail audit;
 
-    Marks(JdbcClient jdbc, Members members, AuditTrail audit) {
+    ManualMarks(JdbcClient jdbc, Members members, AuditTrail audit) {
         this.jdbc = jdbc;
         this.members = members;
         this.audit = audit;

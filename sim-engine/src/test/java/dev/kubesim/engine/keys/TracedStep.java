@@ -14,7 +14,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** An instruction or a parameter of a method, with the steps that may have made each of its operands. */
-final class Step {
+final class TracedStep {
     /** What a call, a lambda or a method reference runs. */
     record Target(String owner, String name, String descriptor, boolean hasReceiver) {
         Type result() {
@@ -35,7 +35,7 @@ final class Step {
     }
 
     /** A step that takes this one's value as an operand. */
-    record Use(Step step, int position) {}
+    record Use(TracedStep step, int position) {}
 
     final Body body;
     final AbstractInsnNode instruction;
@@ -45,10 +45,10 @@ final class Step {
     final int parameter;
 
     final @Nullable Target target;
-    final List<List<Step>> operands = new ArrayList<>();
+    final List<List<TracedStep>> operands = new ArrayList<>();
     final List<Use> uses = new ArrayList<>();
 
-    Step(Body body, AbstractInsnNode instruction, int line, int parameter) {
+    TracedStep(Body body, AbstractInsnNode instruction, int line, int parameter) {
         this.body = body;
         this.instruction = instruction;
         this.line = line;
@@ -78,12 +78,12 @@ final class Step {
     }
 
     /** What made the value at a position among the target's parameters. Empty for one that a function does not capture. */
-    List<Step> operand(int position) {
+    List<TracedStep> operand(int position) {
         return position < operands.size() ? operands.get(position) : List.of();
     }
 
     /** For a step that makes an array: what is stored in it, in order. */
-    List<List<Step>> items() {
+    List<List<TracedStep>> items() {
         return uses.stream()
                 .filter(use -> use.position() == 0 && use.step().instruction.getOpcode() == Opcodes.AASTORE)
                 .map(use -> use.step().operand(2))

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A command or a pipeline of a script. */
-record Step(String script, ScriptOutline.Step outline) {
+record SolutionStep(String script, ScriptOutline.Step outline) {
     private static final List<String> LOOKING_VERBS = List.of(
             "get",
             "describe",
@@ -42,9 +42,9 @@ record Step(String script, ScriptOutline.Step outline) {
             Pattern.compile("\\b(curl|wget)\\b.*\\s(-\\w*[XdToO]|--data|--json|--post|--request)");
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)\\w+\\+?=.*");
 
-    static List<Step> allOf(String script) {
+    static List<SolutionStep> allOf(String script) {
         return ScriptOutline.stepsOf(script).stream()
-                .map(outline -> new Step(script, outline))
+                .map(outline -> new SolutionStep(script, outline))
                 .toList();
     }
 
@@ -70,7 +70,7 @@ record Step(String script, ScriptOutline.Step outline) {
         String text = text().replace("2>&1", "").replaceAll("> ?/dev/null", "");
         return !text.contains(">")
                 && !SENDING.matcher(text).find()
-                && commands().stream().allMatch(Step::onlyLooks);
+                && commands().stream().allMatch(SolutionStep::onlyLooks);
     }
 
     private static boolean onlyLooks(List<String> words) {

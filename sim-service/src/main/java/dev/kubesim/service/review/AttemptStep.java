@@ -3,7 +3,7 @@ package dev.kubesim.service.review;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Timestamps;
-import dev.kubesim.service.replay.Playthrough;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param output null unless it is a command that was replayed
  * @param score once it had been judged; null if that is not known
  */
-record Step(
+record AttemptStep(
         Recording.Deed deed,
-        Playthrough.@Nullable Position position,
+        RecordingPlayer.@Nullable Position position,
         @Nullable String output,
         boolean isTruncated,
         @Nullable Integer score) {
 
-    static Step told(Recording.Deed deed) {
-        return new Step(deed, null, null, false, null);
+    static AttemptStep told(Recording.Deed deed) {
+        return new AttemptStep(deed, null, null, false, null);
     }
 
-    Step scoring(int points) {
-        return new Step(deed, position, output, isTruncated, points);
+    AttemptStep scoring(int points) {
+        return new AttemptStep(deed, position, output, isTruncated, points);
     }
 
     JsonObject toJson(int index) {

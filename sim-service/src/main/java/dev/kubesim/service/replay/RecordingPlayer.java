@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A throwaway simulation on its way through a {@link Recording}, from the lab's start. */
-public final class Playthrough {
-    private static final Logger LOG = LoggerFactory.getLogger(Playthrough.class);
+public final class RecordingPlayer {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordingPlayer.class);
 
     /** Of the lab and of the checks together. */
     private static final long MAX_STEPS = 20_000_000;
@@ -74,7 +74,7 @@ public final class Playthrough {
     private int nextInput;
     private long stepsTaken;
 
-    public Playthrough(Recording recording, HeapGuard heap, Watcher watcher, @Nullable Regrader regrader) {
+    public RecordingPlayer(Recording recording, HeapGuard heap, Watcher watcher, @Nullable Regrader regrader) {
         if (!recording.obstacle().isEmpty()) {
             throw new Impossible(recording.obstacle());
         }
