@@ -1197,7 +1197,7 @@ paths:
       tags: [Progress]
       operationId: submit
       summary: Hand in the work, which makes the score final
-      description: Objectives that are judged at submission are judged now. A second call changes nothing.
+      description: Objectives that are judged at submission are judged now. A second call changes nothing. An instructor may submit for a student, and an assistant may not.
       parameters:
         - $ref: '#/components/parameters/IdempotencyKey'
       responses:
@@ -3170,6 +3170,7 @@ components:
       properties:
         score: {type: integer}
         maxScore: {type: integer}
+        daysLate: {type: integer}
     RegradedPoints:
       type: object
       additionalProperties: true

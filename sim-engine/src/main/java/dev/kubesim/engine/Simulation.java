@@ -81,6 +81,7 @@ public final class Simulation implements JudgedLab {
         this.timeline = kernel.timeline();
         this.cluster = new Cluster(kernel);
         kernel.notices().attributeWith(this::isBackstage);
+        cluster.stage().visits().attributeWith(this::isVisitorActing);
         addParts.accept(cluster);
         kernel.finishWiring();
     }
@@ -211,7 +212,11 @@ public final class Simulation implements JudgedLab {
         timeline.beginStep();
         applying = input;
         try {
-            return input.applyTo(cluster);
+            R result = input.applyTo(cluster);
+            if (input.actor().isVisitor() && input.changesByItself()) {
+                cluster.stage().visits().noteVisitorsChange();
+            }
+            return result;
         } catch (BadInputException | ApiException refusal) {
             timeline.abandonStep();
             throw refusal;
@@ -302,8 +307,7 @@ public final class Simulation implements JudgedLab {
                 .orElseGet(() -> cluster.terminals().actingScript().isPresent());
     }
 
-    @Override
-    public boolean isVisitorActing() {
+    private boolean isVisitorActing() {
         return author().filter(author -> author.actor().isVisitor()).isPresent();
     }
 

@@ -78,7 +78,7 @@ declare namespace Api {
   };
   type OwnClass = { name: string; total?: number; assignments: OwnAssignment[] };
 
-  type Points = { score: number; maxScore: number };
+  type Points = { score: number; maxScore: number; daysLate?: number };
   type Regraded = {
     subject: string;
     attempt: number;

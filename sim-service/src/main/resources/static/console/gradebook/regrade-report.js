@@ -14,7 +14,7 @@ const METHODS = { replay: "Replayed", state: "State as handed in", none: "Not re
 /** @param {Api.Regraded} item */
 export function changes({ before, after, objectives, constraints }) {
   return (
-    before.score !== after.score || before.maxScore !== after.maxScore || objectives.length + constraints.length > 0
+    before.score !== after.score || before.maxScore !== after.maxScore || before.daysLate !== after.daysLate || objectives.length + constraints.length > 0
   );
 }
 
@@ -104,6 +104,7 @@ export class RegradeReport {
       <td class="name">
         ${objectives.map((each) => html`<p>${titleOf(each.id)}: ${each.before} → ${each.after}</p>`)}
         ${constraints.map((each) => html`<p>The cost of ${each.id}: ${each.before} → ${each.after}</p>`)}
+        ${before.daysLate === after.daysLate ? nothing : html`<p>Days late: ${before.daysLate ?? 0} → ${after.daysLate ?? 0}</p>`}
       </td>
       <td class="name">
         ${method === "none" ? badge("warn", METHODS.none) : METHODS[method]}${reason ? html`<small>Not replayed, since ${reason}</small>` : nothing}

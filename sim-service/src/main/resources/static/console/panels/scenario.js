@@ -59,13 +59,15 @@ export class ScenarioPanel {
     // Outside a class, submitting matters only to what is judged then.
     const asksToSubmit =
       lab.simulation?.attempt || submitted || objectives.some(({ judged }) => judged === "atSubmission");
+    // An assistant helps, and does not end a student's attempt.
+    const maySubmit = !lab.isOver && (!lab.instructs || lab.manages || !lab.simulation?.attempt);
     return html`<div class="score ${complete ? "complete" : ""}">
       <div class="row">
         <strong class="grow">${withheld ? "Exam" : standing}</strong>
         <span>${withheld ? count(maxScore, "point") : `${score} / ${maxScore} points`}</span>
       </div>
       ${withheld ? nothing : progressBar(done, objectives.length, "good")}
-      ${asksToSubmit ? html`<div class="row"><small class="grow">${note}</small>${lab.isOver ? nothing : submit}</div>` : nothing}
+      ${asksToSubmit ? html`<div class="row"><small class="grow">${note}</small>${maySubmit ? submit : nothing}</div>` : nothing}
     </div>`;
   }
 }

@@ -60,6 +60,18 @@ public sealed interface Input<R>
     /** For {@code Simulation.apply} alone. */
     R applyTo(Cluster cluster);
 
+    /** A command or a request may only be a look around, so for those it is the writes that count. */
+    default boolean changesByItself() {
+        return this instanceof InjectFault
+                || this instanceof HealFault
+                || this instanceof SetTraffic
+                || this instanceof RemoveTraffic
+                || this instanceof WriteFile
+                || this instanceof DeleteFile
+                || this instanceof AddImage
+                || this instanceof NoteRestore;
+    }
+
     /** With its type's name and a version, fit for storing. */
     default Bytes encode() {
         return Bytes.copyOf(Versions.ENGINE.write(this));
@@ -235,11 +247,7 @@ public sealed interface Input<R>
     record InjectFault(Actor actor, JsonObject fault) implements Input<JsonObject> {
         @Override
         public JsonObject applyTo(Cluster cluster) {
-            JsonObject injected = cluster.chaos().inject(actor, fault);
-            if (actor.isVisitor()) {
-                cluster.stage().publish(Expression.VISITORS_FAULT);
-            }
-            return injected;
+            return cluster.chaos().inject(actor, fault);
         }
     }
 

@@ -23,7 +23,7 @@ final class Judge {
     private final JudgedLab simulation;
     private final Scenario scenario;
     private final Checks checks;
-    private final Visits visits;
+    
     private final List<ScenarioInput.Report> reports = new ArrayList<>();
     private final Map<String, List<Failure>> failures = new TreeMap<>();
     private Ledger ledger;
@@ -38,8 +38,8 @@ final class Judge {
     private long constraintsEndMillis = Long.MAX_VALUE;
     private long submissionMillis = Long.MAX_VALUE;
 
-    Judge(JudgedLab simulation, Scenario scenario, Checks checks, Visits visits, Ledger ledger, Progress progress) {
-        this.visits = visits;
+    Judge(JudgedLab simulation, Scenario scenario, Checks checks, Ledger ledger, Progress progress) {
+        
         this.simulation = simulation;
         this.scenario = scenario;
         this.checks = checks;
@@ -303,7 +303,7 @@ final class Judge {
         Optional<Progress.Constraint> last = progress.constraints().stream()
                 .filter(each -> each.id().equals(constraint.id()) && each.state() != Progress.Constraint.State.DORMANT)
                 .findFirst();
-        if (last.isEmpty() || visits.excuseThePresent()) {
+        if (last.isEmpty() || simulation.backstage().stage().visits().excuseThePresent()) {
             return Progress.Constraint.of(constraint, ledger);
         }
         long since = last.get().state() == Progress.Constraint.State.HOLDING

@@ -15,8 +15,7 @@ public interface JudgedLab {
 
     Backstage backstage();
 
-    /** Whether the change that is being made is a visiting instructor's. */
-    boolean isVisitorActing();
+    
 
     long nowMillis();
 

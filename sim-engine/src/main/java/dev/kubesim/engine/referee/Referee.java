@@ -53,7 +53,7 @@ public final class Referee {
     private final Host host;
     private final Stage stage;
     private final Checks checks;
-    private final Visits visits;
+    
     private final Judge judge;
     private final Desk desk;
     private final Incidents incidents;
@@ -85,8 +85,8 @@ public final class Referee {
         Progress shown = stage.progress()
                 .filter(progress -> !progress.isWithheld())
                 .orElseGet(() -> Progress.of(this.scenario, ledger));
-        visits = new Visits(simulation);
-        judge = new Judge(simulation, this.scenario, checks, visits, ledger, shown);
+        
+        judge = new Judge(simulation, this.scenario, checks, ledger, shown);
         desk = new Desk(simulation, this.scenario, judge);
         incidents = new Incidents(simulation, this.scenario, checks.expressions(), host);
         reviewAtMillis = simulation.nowMillis();
@@ -286,10 +286,7 @@ public final class Referee {
     }
 
     private void noteChange(String topic) {
-        visits.noteChange(topic);
-        if (topic.equals(Expression.VISITORS_FAULT)) {
-            return;
-        } else if (topic.equals(Expression.COMMAND_END)) {
+        if (topic.equals(Expression.COMMAND_END)) {
             // What a command has waited for, as a drain does for its last Pod's end, is its doing too.
             changedByHandMillis = isChangedSinceReview ? simulation.nowMillis() : changedByHandMillis;
             return;
@@ -377,7 +374,12 @@ public final class Referee {
 
     private void serve(Requests.Request request) {
         reviewBy(simulation.nowMillis());
-        if (request.isSubmission() && !ledger().isSubmitted()) {
+        if (request.isSubmission() && request.actor().isVisitor()) {
+            owedReply = new ScenarioInput.Reply(
+                    request.id(),
+                    new Requests.Reply(Requests.Outcome.REFUSED, "only the lab's student may hand it in from a terminal"));
+            return;
+        } else if (request.isSubmission() && !ledger().isSubmitted()) {
             submit(request.actor());
             return;
         }

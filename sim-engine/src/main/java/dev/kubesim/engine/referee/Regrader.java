@@ -94,6 +94,24 @@ public final class Regrader {
         }
     }
 
+    /** For an attempt that ended with its lab, which is judged then only if an objective waits for that. */
+    public void closeUnsubmitted() {
+        Referee judging = requireNonNull(referee);
+        if (scenario.objectives().stream().anyMatch(Scenario.Objective::isJudgedAtSubmission)) {
+            judging.submit(Actor.SCENARIO);
+            while (judging.workIfDue()) {
+                // The lab's clock stands still meanwhile.
+            }
+        }
+    }
+
+    /** What has been earned so far, before the cost of hints and constraints. */
+    public int points() {
+        return scenario.objectives().stream()
+                .mapToInt(requireNonNull(referee).ledger()::earned)
+                .sum();
+    }
+
     public Outcome outcome() {
         Referee judging = requireNonNull(referee);
         return new Outcome(judging.ledger(), judging.progress(), beforeSubmission);

@@ -85,7 +85,7 @@ final class Trials {
         }
         boolean forgotten = all.values()
                 .removeIf(series -> topic.equals(Expression.WRITE_BY_HAND)
-                        || (topic.equals(Expression.USER_ACTION) && readsFiles(series.survive)));
+                        || (topic.equals(Expression.USER_ACTION) && series.survive.readsFiles()));
         long settled = simulation.nowMillis() + LEEWAY_MILLIS;
         for (Series series : all.values()) {
             if (topic.equals(Expression.INTERVENTION)) {
@@ -100,14 +100,6 @@ final class Trials {
                             : Math.max(settled, series.startedMillis + series.pauseMillis));
         }
         return forgotten;
-    }
-
-    private static boolean readsFiles(Scenario.Survive survive) {
-        return Stream.concat(survive.always().stream(), survive.then().stream())
-                .map(Scenario.Check::test)
-                .anyMatch(test -> test instanceof Scenario.Script script
-                        ? !script.files().isEmpty()
-                        : ((Expression) test).readsFiles());
     }
 
     long nextDueMillis() {

@@ -86,6 +86,11 @@ public final class Evidence {
                 .forEach(kind -> server.store().list(kind).forEach(object -> state.originalUids.add(object.uid())));
     }
 
+    /** It grows with each write, and with each command that is run in a container. */
+    public long requestCount() {
+        return state.requests.values().stream().mapToLong(count -> count).sum();
+    }
+
     boolean isEmpty() {
         return state.requests.isEmpty();
     }

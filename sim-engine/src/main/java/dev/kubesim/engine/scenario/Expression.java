@@ -49,8 +49,7 @@ public final class Expression implements Scenario.Test {
     /** An incident has happened, or a person has reached into a container. */
     public static final String INTERVENTION = "scenario/intervention";
 
-    /** A visiting instructor has caused a fault. */
-    public static final String VISITORS_FAULT = "scenario/visitors-fault";
+    
 
     /** Something that no expression reads needs the referee: a command's request, or a forged status. */
     public static final String ATTENTION = "scenario/attention";
@@ -148,8 +147,14 @@ public final class Expression implements Scenario.Test {
         return program.misspelling(variable -> FactFields.of(variable, drawn));
     }
 
+    @Override
     public boolean readsFiles() {
         return program.reads("files") || program.reads("manifests");
+    }
+
+    /** Whether it may look at what the student has typed, for which merely looking around can count. */
+    public boolean readsCommands() {
+        return program.reads("history") && text().contains("commands");
     }
 
     public String text() {

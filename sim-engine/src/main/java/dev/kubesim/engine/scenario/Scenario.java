@@ -1,5 +1,6 @@
 package dev.kubesim.engine.scenario;
 
+import java.util.stream.Stream;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -114,14 +115,22 @@ public record Scenario(
     public record Check(String name, String path, Test test, String missing, int points) {}
 
     /** How a check finds out. */
-    public sealed interface Test permits Expression, Script, Survive, Question {}
+    public sealed interface Test permits Expression, Script, Survive, Question {
+        /** Whether it looks at the student's files. */
+        boolean readsFiles();
+    }
 
     /**
      * It must exit with 0.
      *
      * @param files those of the student's that it reads
      */
-    public record Script(String text, List<String> files) implements Test {}
+    public record Script(String text, List<String> files) implements Test {
+        @Override
+        public boolean readsFiles() {
+            return !files.isEmpty();
+        }
+    }
 
     /** What a copy of the lab must come through. The fault, the script and the traffic may each be empty. */
     public record Survive(
@@ -132,8 +141,12 @@ public record Scenario(
             JsonObject traffic,
             List<Check> always,
             @Nullable Expression until,
-            List<Check> then)
-            implements Test {}
+            List<Check> then) implements Test {
+        @Override
+        public boolean readsFiles() {
+            return Stream.concat(always.stream(), then.stream()).anyMatch(check -> check.test().readsFiles());
+        }
+    }
 
     /** An answer is right if it is one of the {@code answers}, or else if the expression holds. */
     public record Question(
@@ -141,7 +154,12 @@ public record Scenario(
             List<String> choices,
             List<String> answers,
             @Nullable Expression expression,
-            int tries) implements Test {}
+            int tries) implements Test {
+        @Override
+        public boolean readsFiles() {
+            return expression != null && expression.readsFiles();
+        }
+    }
 
     /** What must go on holding from when it first does, between two objectives (unless ""). It is broken only once. */
     public record Constraint(

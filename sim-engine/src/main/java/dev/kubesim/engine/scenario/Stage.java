@@ -70,6 +70,7 @@ public final class Stage {
     private final Supplier<Actor> acting;
     private final Evidence evidence;
     private final Requests requests;
+    private final Visits visits;
     private final State state;
     private final Conversation conversation;
     private final Grading grading;
@@ -87,6 +88,7 @@ public final class Stage {
         this.acting = acting;
         this.evidence = new Evidence(kernel, server, hand, this::publish);
         this.requests = new Requests(kernel, processes, acting, this::publish);
+        this.visits = new Visits(kernel);
         this.processes = processes;
         this.state = kernel.state("scenario", State.class, State::new);
         this.conversation = kernel.stateOutsideDigest("scenario-conversation", Conversation.class, Conversation::new);
@@ -112,7 +114,11 @@ public final class Stage {
         return evidence;
     }
 
-    public Requests requests() {
+    public Visits visits() {
+ return visits;
+ }
+
+ public Requests requests() {
         return requests;
     }
 
@@ -122,6 +128,7 @@ public final class Stage {
     }
 
     public void publish(String topic) {
+        visits.noteChange(topic);
         listener.accept(topic);
     }
 
@@ -234,8 +241,12 @@ public final class Stage {
         return conversation.hintIsFree;
     }
 
-    void wantHint(String objective) {
-        conversation.hintIsFree = acting.get().isVisitor();
+    boolean isVisitorTyping() {
+ return acting.get().isVisitor();
+ }
+
+ void wantHint(String objective) {
+ conversation.hintIsFree = isVisitorTyping();
         conversation.hintWantedFor = objective;
         conversation.hintAnswer = null;
         publish(HINT_TOPIC);

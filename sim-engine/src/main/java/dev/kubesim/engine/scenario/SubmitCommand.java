@@ -25,21 +25,17 @@ final class SubmitCommand implements Program {
         Optional<Object> phase = context.state(Object.class);
         if (phase.orElse(null) instanceof Requests.Asked asked) {
             return stage.requests().await(context, asked);
-        } else if (!List.of("-y", "--yes").containsAll(context.arguments())) {
+        } else if (!Confirmation.FLAGS.containsAll(context.arguments())) {
             throw new BadInputException("usage: submit [--yes]");
         } else if (!stage.isGraded()) {
             throw new BadInputException(ProgressCommand.NO_SCENARIO);
         }
-        if (context.arguments().isEmpty()
-                && context.tty().filter(tty -> tty.isReadBy(0)).isPresent()) {
+        if (Confirmation.isWanted(context) && !stage.isVisitorTyping()) {
             if (phase.isEmpty()) {
-                context.stderr().print("Hand in your work? Nothing that you do afterwards counts. [y/N] ");
+                Confirmation.ask(context, "Hand in your work? Nothing that you do afterwards counts.");
             }
-            Optional<String> line = context.stdin().readLine();
-            if (line.isEmpty() && !context.stdin().isAtEnd()) {
-                return Step.await(Wait.input(0, Wait.Need.LINE), new Confirming());
-            } else if (!Answers.isAmong(line.orElse(""), List.of("y", "yes"))) {
-                throw new BadInputException("nothing was handed in");
+            if (!Confirmation.isGiven(context, "nothing was handed in")) {
+                return Confirmation.await(new Confirming());
             }
         }
         return stage.requests().await(context, stage.requests().ask(context, "", ""));

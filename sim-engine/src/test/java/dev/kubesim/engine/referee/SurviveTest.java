@@ -195,10 +195,7 @@ final class SurviveTest {
             return lab.backstage();
         }
 
-        @Override
-        public boolean isVisitorActing() {
-            return lab.isVisitorActing();
-        }
+        
 
         @Override
         public long nowMillis() {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * One member's lab for one assignment. It outlives the lab. Times are real.
  *
  * @param number from 1
- * @param isTouched whether the student has done anything in it
+ * @param workedMillis when the student last did anything in it
+ * @param changedMillis when they did the last work that wrote to the cluster, or answered a question
  * @param earnedMillis when they did the last work that earned points, or handed it in
  */
 public record Attempt(
@@ -25,10 +26,19 @@ public record Attempt(
         long startedMillis,
         @Nullable Long dueMillis,
         @Nullable Long endsMillis,
-        boolean isTouched,
+        @Nullable Long workedMillis, @Nullable Long changedMillis,
         @Nullable Long earnedMillis,
         Sitting.@Nullable End end,
         boolean hasLab) {
+
+    public boolean isTouched() {
+        return workedMillis != null;
+    }
+
+    /** As it is once a regrade has found when its points were earned. Null changes nothing. */
+    public Attempt earnedAt(@Nullable Long millis) {
+        return millis == null ? this : new Attempt(lab, assignmentId, subject, number, startedMillis, dueMillis, endsMillis, workedMillis, changedMillis, millis, end, hasLab);
+    }
 
     public @Nullable Long endedMillis() {
         return end == null ? null : end.millis();
@@ -47,10 +57,10 @@ public record Attempt(
 
     /**
      * Work that nobody handed in is on time if it earned nothing after it was due, so looking at it again costs nothing. Work
-     * that only a regrade or a mark gives points was done no sooner than the attempt began.
+     * that only a mark gives points was done no sooner than the attempt began.
      */
     public int daysLate() {
-        Long doneMillis = earnedMillis == null && isTouched ? Long.valueOf(startedMillis) : earnedMillis;
+        Long doneMillis = earnedMillis == null && isTouched() ? Long.valueOf(startedMillis) : earnedMillis;
         return dueMillis == null || doneMillis == null || doneMillis <= dueMillis
                 ? 0
                 : (int) LongMath.divide(

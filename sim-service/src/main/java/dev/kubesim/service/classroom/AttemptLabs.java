@@ -230,10 +230,7 @@ class AttemptLabs {
                 now,
                 schedule.dueMillis(),
                 schedule.endOf(now),
-                false,
-                null,
-                null,
-                true);
+                null, null, null, null, true);
         attempts.insert(assignment, attempt);
         return new Created(attempt, lab);
     }

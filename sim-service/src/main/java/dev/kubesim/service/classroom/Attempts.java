@@ -135,7 +135,7 @@ public class Attempts {
 
     private List<Attempt> select(String tenant, String condition, List<Object> values) {
         return jdbc.sql("""
-                        SELECT attempt.*, worked_millis, earned_millis, ended_millis, ending, id, expires_millis FROM attempt
+                        SELECT attempt.*, worked_millis, changed_millis, earned_millis, ended_millis, ending, id, expires_millis FROM attempt
                         JOIN attempt_course ON attempt_course.simulation_id = attempt.simulation_id
                         LEFT JOIN simulation ON id = attempt.simulation_id
                         WHERE\s""" + condition + " ORDER BY subject, number")
@@ -156,7 +156,7 @@ public class Attempts {
                 row.getLong("started_millis"),
                 row.getObject("due_millis", Long.class),
                 row.getObject("ends_millis", Long.class),
-                row.getObject("worked_millis") != null,
+                row.getObject("worked_millis", Long.class), row.getObject("changed_millis", Long.class),
                 row.getObject("earned_millis", Long.class),
                 // The sweep may not have come to it yet.
                 end == null && isExpired ? new Sitting.End(expiresMillis, Ending.LAB_GONE) : end,

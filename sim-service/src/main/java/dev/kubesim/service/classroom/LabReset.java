@@ -1,5 +1,6 @@
 package dev.kubesim.service.classroom;
 
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.service.contract.MessageKind;
 import dev.kubesim.service.hosting.Call;
@@ -57,8 +58,7 @@ class LabReset {
     Mono<String> perform(Session lab, Checkpoint start) {
         return errands.run(lab.line(), cancellation -> {
                     Optional<String> kept = present(lab).map(state -> keep(lab.key(), state));
-                    simulations.restore(
-                            lab, new SavedStates.Found(start.state(), start.moment()), "reset to the start");
+                    restore(lab, start, kept);
                     inbox.report(lab.simulation(), lab.actor(), MessageKind.RESET, "Your " + consequence(kept));
                     lab.waitFor(new Call.Apply<>(new ScenarioInput.Announce(
                             lab.actor(),
@@ -66,6 +66,19 @@ class LabReset {
                     return kept;
                 })
                 .flatMap(Mono::justOrEmpty);
+    }
+
+    /** A failure that may have come after the lab was replaced leaves the snapshot. */
+    private void restore(Session lab, Checkpoint start, Optional<String> kept) {
+        int timeline = heads.get(lab.key()).moment().timeline();
+        try {
+            simulations.restore(lab, new SavedStates.Found(start.state(), start.moment()), "reset to the start");
+        } catch (Problem refusal) {
+            if (heads.get(lab.key()).moment().timeline() == timeline) {
+                kept.ifPresent(name -> snapshots.delete(lab.key(), name));
+            }
+            throw refusal;
+        }
     }
 
     private static String consequence(Optional<String> kept) {

@@ -1,5 +1,6 @@
 package dev.kubesim.service.classroom;
 
+import org.jspecify.annotations.Nullable;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SimulationEnding;
@@ -104,10 +105,13 @@ public class Results {
 
     /** Gives an attempt that has ended another standing. If its lab is loaded, it can store nothing until it is loaded anew. */
     @Transactional
-    public void replace(Attempt attempt, Standing standing) {
+    public void replace(Attempt attempt, Standing standing, @Nullable Long earnedMillis) {
         UUID id = attempt.lab().id();
         String body = StoredJson.write(standing);
         heads.fence(attempt.lab());
+ if (earnedMillis != null) {
+ sittings.setEarned(attempt.lab(), earnedMillis);
+ }
         jdbc.sql("UPDATE standing SET scenario_hash = ?, body = ? WHERE simulation_id = ?")
                 .params(standing.scenarioHash(), body, id)
                 .update();

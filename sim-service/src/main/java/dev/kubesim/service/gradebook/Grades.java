@@ -2,6 +2,7 @@ package dev.kubesim.service.gradebook;
 
 import static java.util.Objects.requireNonNullElse;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Table;
@@ -52,11 +53,18 @@ public class Grades {
     }
 
     /**
+     * What a regrade would make of an attempt.
+     *
+     * @param earnedMillis null if it stays
+     */
+    public record Regraded(Standing standing, @Nullable Long earnedMillis) {}
+
+    /**
      * Everyone's, by subject.
      *
-     * @param instead standings to go by in place of the stored ones, by simulation id
+     * @param instead what to go by in place of what is stored, by simulation id
      */
-    public Map<String, Grade> of(ClassAssignment assignment, Map<UUID, Standing> instead) {
+    public Map<String, Grade> of(ClassAssignment assignment, Map<UUID, Regraded> instead) {
         Map<String, Grade> bySubject = new LinkedHashMap<>();
         rows(assignment.group(), List.of(assignment), members.of(assignment.group()), false, instead)
                 .forEach(row ->
@@ -75,7 +83,7 @@ public class Grades {
             List<ClassAssignment> assignments,
             List<Member> students,
             boolean forStudent,
-            Map<UUID, Standing> instead) {
+            Map<UUID, Regraded> instead) {
         if (students.isEmpty()) {
             return List.of();
         }
@@ -85,8 +93,7 @@ public class Grades {
                 students.get(students.size() - 1).subject());
         // The attempts first, so that one that is seen to have ended has its final standing.
         ListMultimap<String, Attempt> made = Multimaps.index(attempts.of(span), Attempt::subject);
-        Map<UUID, Standing> standings = new HashMap<>(results.of(span));
-        standings.putAll(instead);
+        Map<UUID, Standing> standings = results.of(span);
         Table<UUID, String, Extension> granted = extensions.of(span);
         Table<UUID, String, Mark> given = marks.of(span);
         long now = clock.millis();
@@ -98,8 +105,7 @@ public class Grades {
                         requireNonNullElse(granted.get(assignment.id(), member.subject()), Extension.NONE);
                 List<Grade.Judged> judged = made.get(member.subject()).stream()
                         .filter(attempt -> attempt.assignmentId().equals(assignment.id()))
-                        .map(attempt -> new Grade.Judged(
-                                attempt, standings.get(attempt.lab().id())))
+                        .map(attempt -> judged(attempt, standings, instead))
                         .toList();
                 grades.add(new Grade(
                         assignment,
@@ -111,5 +117,12 @@ public class Grades {
             rows.add(new GradeRow(member, grades, forStudent));
         }
         return rows;
+    }
+
+    private static Grade.Judged judged(Attempt attempt, Map<UUID, Standing> stored, Map<UUID, Regraded> instead) {
+        Regraded regraded = instead.get(attempt.lab().id());
+        return regraded == null
+                ? new Grade.Judged(attempt, stored.get(attempt.lab().id()))
+                : new Grade.Judged(attempt.earnedAt(regraded.earnedMillis()), regraded.standing());
     }
 }

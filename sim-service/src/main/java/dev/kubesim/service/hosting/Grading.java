@@ -43,9 +43,9 @@ public final class Grading {
     }
 
     /** See {@link Supervisor#regrade}. */
-    public void regrade(Scenario scenario, Standing regraded) {
+    public void regrade(Scenario scenario, Standing regraded, @Nullable Long earnedMillis) {
         supervisor().regrade(scenario, regraded);
-        invigilator.noteRegrade();
+        invigilator.noteRegrade(earnedMillis);
     }
 
     /** The score is final before the next call is served. */

@@ -24,7 +24,11 @@ public final class Invigilator {
     /** While the work is being judged. */
     private Sitting.@Nullable End comingEnd;
 
+    private @Nullable Long workedMillis;
     private @Nullable Long unstoredWorkMillis;
+    private @Nullable Long unstoredRegradeMillis;
+    private boolean isSubmittedByStaff;
+    private long storedChanges;
     private boolean endIsUnstored;
     private int storedPoints;
 
@@ -32,7 +36,8 @@ public final class Invigilator {
         this.sitting = sitting;
         this.supervisor = supervisor;
         this.clock = clock;
-        storedPoints = points();
+ storedPoints = points();
+ storedChanges = changes();
     }
 
     /** Takes the attempt's times, unless it has newer ones. Its end is for the lab to say. */
@@ -91,9 +96,12 @@ public final class Invigilator {
 
     void noteWork(Actor actor) {
         if (sitting != null && actor.isStudent() && !isOver()) {
-            unstoredWorkMillis = clock.millis();
-        }
-    }
+            workedMillis = clock.millis();
+ unstoredWorkMillis = workedMillis;
+ } }
+
+ /** Null until the student's first work since the lab was loaded. */
+ @Nullable Long workedMillis() { return workedMillis; }
 
     /** False if it has ended already. It counts as handed in now, however long judging it takes. */
     boolean admitsSubmission(Actor actor) {
@@ -101,7 +109,8 @@ public final class Invigilator {
             return false;
         }
         noteWork(actor);
-        comingEnd = new Sitting.End(clock.millis(), Ending.SUBMITTED);
+ isSubmittedByStaff = !actor.isStudent();
+ comingEnd = new Sitting.End(clock.millis(), Ending.SUBMITTED);
         return true;
     }
 
@@ -136,18 +145,30 @@ public final class Invigilator {
             return Optional.empty();
         }
         Sitting.End end = sitting.end();
-        boolean hasEarned =
-                points() > storedPoints || (endIsUnstored && end != null && end.ending() == Ending.SUBMITTED);
-        Sitting.News news = new Sitting.News(unstoredWorkMillis, hasEarned, endIsUnstored ? sitting : null);
+        boolean isHandedIn = endIsUnstored && end != null && end.ending() == Ending.SUBMITTED && !isSubmittedByStaff;
+        long changes = changes();
+        Sitting.News news = new Sitting.News(
+                unstoredWorkMillis,
+                changes != storedChanges,
+                unstoredRegradeMillis,
+                points() > storedPoints || isHandedIn,
+                endIsUnstored ? sitting : null);
         unstoredWorkMillis = null;
+        unstoredRegradeMillis = null;
         endIsUnstored = false;
         storedPoints = points();
-        return Optional.of(news).filter(found -> found.workedMillis() != null || hasEarned || found.ended() != null);
+        storedChanges = changes;
+        return Optional.of(news).filter(found -> !found.equals(Sitting.News.NONE));
     }
 
-    /** What a regrade gives is not the student's doing now, and so cannot make the attempt late. */
-    void noteRegrade() {
+    /** What a regrade gives was not earned now, but when the regrade says. Null leaves that time as it is. */
+    void noteRegrade(@Nullable Long earnedMillis) {
         storedPoints = points();
+        unstoredRegradeMillis = earnedMillis;
+    }
+
+    private long changes() {
+        return sitting == null || supervisor == null ? 0 : supervisor.changesMade();
     }
 
     private int points() {

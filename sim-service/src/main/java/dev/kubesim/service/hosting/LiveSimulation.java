@@ -1,5 +1,7 @@
 package dev.kubesim.service.hosting;
 
+import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.service.storage.Moment;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -137,9 +139,6 @@ public final class LiveSimulation implements TerminalLink.Lab {
             requireStorage();
         }
         R result = record(input);
-        if (Invigilator.isWork(input)) {
-            grading.noteWork(input.actor());
-        }
         terminals.applied(input, result);
         return result;
     }
@@ -153,14 +152,18 @@ public final class LiveSimulation implements TerminalLink.Lab {
 
     /** For the service's own inputs and the referee's, which no quota holds back. */
     <R> R record(Input<R> input) {
-        JournalEntry entry = new JournalEntry(recorder.moment(), input.encode());
+        Moment before = recorder.moment();
+ Bytes encoded = input.encode();
         try {
             R result = simulation.apply(input);
-            recorder.input(entry);
+            if (Invigilator.isWork(input)) {
+ grading.noteWork(input.actor());
+ }
+ recorder.input(new JournalEntry(before, encoded, invigilator.workedMillis()));
             if (input instanceof Input.NoteRestore) {
                 grading.noteRestore(input.actor());
             }
-            if (input.actor().isInstructor() && changesByItself(input)) {
+            if (input.actor().isInstructor() && input.changesByItself()) {
                 recorder.raiseFloor();
             }
             return result;
@@ -174,18 +177,6 @@ public final class LiveSimulation implements TerminalLink.Lab {
     /** From when it was last encoded, and what has come in since. Its commands may have added to that. Safe on any thread. */
     public long estimatedStateBytes() {
         return recorder.estimatedStateBytes();
-    }
-
-    /** A command or a request may only be a look around, so for those it is the writes that count. */
-    private static boolean changesByItself(Input<?> input) {
-        return input instanceof Input.InjectFault
-                || input instanceof Input.HealFault
-                || input instanceof Input.SetTraffic
-                || input instanceof Input.RemoveTraffic
-                || input instanceof Input.WriteFile
-                || input instanceof Input.DeleteFile
-                || input instanceof Input.AddImage
-                || input instanceof Input.NoteRestore;
     }
 
     /** A throwaway copy, to which the input has been applied. */

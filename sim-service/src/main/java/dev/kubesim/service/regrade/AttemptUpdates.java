@@ -2,6 +2,7 @@ package dev.kubesim.service.regrade;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.classroom.Attempt;
@@ -33,13 +34,13 @@ class AttemptUpdates {
     private final TransactionTemplate transactions;
 
     /** For a lab that is in use, whose student notices nothing but the score. False if that has changed meanwhile. */
-    record Switch(Bytes file, String basedOn, Standing standing, boolean wakes) implements Call<Boolean> {
+    record Switch(Bytes file, String basedOn, Standing standing, @Nullable Long earnedMillis, boolean wakes) implements Call<Boolean> {
         @Override
         public Answer<Boolean> serve(LiveSimulation lab) {
             boolean isCurrent =
                     AttemptJudge.basisOf(lab.grading().supervisor().standing()).equals(basedOn);
             if (isCurrent) {
-                lab.grading().regrade(ScenarioReader.readStored(file), standing);
+                lab.grading().regrade(ScenarioReader.readStored(file), standing, earnedMillis);
             }
             return Answer.of(isCurrent);
         }
@@ -74,8 +75,7 @@ class AttemptUpdates {
                                 new Switch(
                                         scenarios.file(lab.tenant(), hash),
                                         item.basedOn(),
-                                        item.standing(),
-                                        attempt.end() == null))
+                                        item.standing(), item.earnedMillis(), attempt.end() == null))
                         .block()
                 : null;
         boolean isApplied = switched != null ? switched : transactions.execute(transaction -> replace(attempt, item));
@@ -96,7 +96,7 @@ class AttemptUpdates {
         heads.fence(attempt.lab());
         Optional<Standing> present = results.of(attempt)
                 .filter(standing -> AttemptJudge.basisOf(standing).equals(item.basedOn()));
-        present.ifPresent(standing -> results.replace(attempt, standing.regradedAs(item.standing())));
+        present.ifPresent(standing -> results.replace(attempt, standing.regradedAs(item.standing()), item.earnedMillis()));
         return present.isPresent();
     }
 }

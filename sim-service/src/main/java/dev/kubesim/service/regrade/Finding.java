@@ -1,5 +1,6 @@
 package dev.kubesim.service.regrade;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -36,11 +37,8 @@ record Finding(
         NONE
     }
 
-    record Score(int score, int maxScore) {
-        JsonObject toJson() {
-            return JsonObject.of("score", score, "maxScore", maxScore);
-        }
-    }
+    record Score(int score, int maxScore, int daysLate) {
+ JsonObject toJson() { return JsonObject.of("score", score, "maxScore", maxScore, "daysLate", daysLate == 0 ? null : daysLate); } }
 
     record Shift(String id, int before, int after) {
         JsonObject toJson() {
@@ -48,15 +46,15 @@ record Finding(
         }
     }
 
-    static Finding of(Attempt attempt, Method method, String reason, Progress before, Progress after) {
+    static Finding of(Attempt attempt, Method method, String reason, Progress before, Progress after, @Nullable Long earnedMillis) {
         return new Finding(
                 attempt.subject(),
                 attempt.number(),
                 attempt.end() == null,
                 method,
                 reason,
-                new Score(before.score(), before.maxScore()),
-                new Score(after.score(), after.maxScore()),
+                new Score(before.score(), before.maxScore(), attempt.daysLate()),
+                new Score(after.score(), after.maxScore(), attempt.earnedAt(earnedMillis).daysLate()),
                 shifts(earned(before), earned(after)),
                 shifts(costs(before), costs(after)));
     }
@@ -80,7 +78,7 @@ record Finding(
     }
 
     boolean changesMarks() {
-        return before.score() != after.score() || !objectives.isEmpty() || !constraints.isEmpty();
+        return before.score() != after.score() || before.daysLate() != after.daysLate() || !objectives.isEmpty() || !constraints.isEmpty();
     }
 
     JsonObject toJson() {

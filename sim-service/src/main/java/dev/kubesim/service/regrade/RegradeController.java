@@ -179,9 +179,9 @@ class RegradeController implements RegradesApi {
                     assignment.name(),
                     finding.subject(),
                     JsonObject.of(
-                            attempt, JsonObject.of("score", finding.before().score())),
+                            attempt, finding.before().toJson().without("maxScore")),
                     JsonObject.of(
-                            attempt, JsonObject.of("score", finding.after().score()))));
+                            attempt, finding.after().toJson().without("maxScore"))));
         }
         audit.note(exchange, 202, changes);
     }

@@ -1,5 +1,6 @@
 package dev.kubesim.service.regrade;
 
+import java.util.Objects;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.service.classroom.AssignmentChanges;
@@ -208,7 +209,8 @@ class RegradeRuns {
                 }
                 RegradeStore.Item item = store.item(regrade.id(), attempt.get())
                         .filter(previewed -> !previewed.finding().isUnderWay()
-                                && previewed.basedOn().equals(AttemptJudge.basisOf(standing.get())))
+                                && Objects.equals(previewed.workedMillis(), attempt.get().workedMillis())
+ && previewed.basedOn().equals(AttemptJudge.basisOf(standing.get())))
                         .orElseGet(() -> judge.judge(attempt.get(), standing.get(), regrade.hash()));
                 if (updates.apply(attempt.get(), regrade.scenario(), item)) {
                     store.put(regrade.id(), attempt.get(), item, true);
@@ -221,7 +223,7 @@ class RegradeRuns {
 
         private void finish() {
             if (!isApplying) {
-                Map<String, Grade> after = grades.of(assignment, store.standings(regrade.id()));
+                Map<String, Grade> after = grades.of(assignment, store.outcomes(regrade.id()));
                 List<Regrade.GradeShift> shifts = new ArrayList<>();
                 grades.of(assignment, Map.of()).forEach((subject, before) -> {
                     BigDecimal score = after.getOrDefault(subject, before).score();

@@ -1,5 +1,8 @@
 package dev.kubesim.service.regrade;
 
+import dev.kubesim.service.gradebook.Grades;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.ClassAssignment;
@@ -23,8 +26,12 @@ class RegradeStore {
     /** A regrade that nobody has worked on for a while, and where it belongs. */
     record Abandoned(UUID id, String tenant, String className, String assignment) {}
 
-    /** @param basedOn a checksum of what it replaces */
-    record Item(String basedOn, Standing standing, Finding finding) {}
+    /**
+     * @param basedOn a checksum of what it replaces
+     * @param workedMillis the attempt's, when it was judged
+     * @param earnedMillis null if the attempt keeps its own
+     */
+    record Item(String basedOn, @Nullable Long workedMillis, Standing standing, @Nullable Long earnedMillis, Finding finding) {}
 
     private final JdbcClient jdbc;
 
@@ -90,20 +97,20 @@ class RegradeStore {
 
     /** Nothing is stored if the regrade or the attempt has gone meanwhile. */
     void put(UUID id, Attempt attempt, Item item, boolean isApplied) {
-        List<Object> values = List.of(
-                item.basedOn(),
+        List<Object> values = Arrays.asList(item.basedOn(), item.workedMillis(), item.earnedMillis(),
                 StoredJson.write(item.standing()),
                 StoredJson.write(item.finding()),
                 isApplied,
                 id,
                 attempt.lab().id());
         int updated = jdbc.sql("""
-                        UPDATE regraded_attempt SET based_on = ?, standing = ?, finding = ?, is_applied = ?
+                        UPDATE regraded_attempt SET based_on = ?, worked_millis = ?, earned_millis = ?, standing = ?, finding = ?,
+                    is_applied = ?
                         WHERE regrade_id = ? AND simulation_id = ?""").params(values).update();
         if (updated == 0) {
             jdbc.sql("""
-                        INSERT INTO regraded_attempt (based_on, standing, finding, is_applied, regrade_id, simulation_id)
-                        SELECT ?, ?, ?, ?, id, simulation_id FROM regrade, attempt WHERE id = ? AND simulation_id = ?""").params(values).update();
+                        INSERT INTO regraded_attempt (based_on, worked_millis, earned_millis, standing, finding, is_applied, regrade_id, simulation_id)
+                    SELECT ?, ?, ?, ?, ?, ?, id, simulation_id FROM regrade, attempt WHERE id = ? AND simulation_id = ?""").params(values).update();
         }
     }
 
@@ -111,8 +118,7 @@ class RegradeStore {
         return jdbc.sql("SELECT * FROM regraded_attempt WHERE regrade_id = ? AND simulation_id = ?")
                 .params(id, attempt.lab().id())
                 .query((row, number) -> new Item(
-                        row.getString("based_on"),
-                        StoredJson.read(row.getString("standing"), Standing.class),
+                        row.getString("based_on"), row.getObject("worked_millis", Long.class), StoredJson.read(row.getString("standing"), Standing.class), row.getObject("earned_millis", Long.class),
                         StoredJson.read(row.getString("finding"), Finding.class)))
                 .optional();
     }
@@ -138,14 +144,14 @@ class RegradeStore {
     }
 
     /** By simulation id. */
-    Map<UUID, Standing> standings(UUID id) {
-        Map<UUID, Standing> standings = new HashMap<>();
-        jdbc.sql("SELECT simulation_id, standing FROM regraded_attempt WHERE regrade_id = ?")
+    Map<UUID, Grades.Regraded> outcomes(UUID id) {
+ Map<UUID, Grades.Regraded> outcomes = new HashMap<>();
+        jdbc.sql("SELECT simulation_id, standing, earned_millis FROM regraded_attempt WHERE regrade_id = ?")
                 .param(id)
                 .query(row -> {
-                    standings.put(row.getObject(1, UUID.class), StoredJson.read(row.getString(2), Standing.class));
+                    outcomes.put(row.getObject(1, UUID.class), new Grades.Regraded(StoredJson.read(row.getString(2), Standing.class), row.getObject(3, Long.class)));
                 });
-        return standings;
+        return outcomes;
     }
 
     private static Regrade regradeIn(ResultSet row) throws SQLException {

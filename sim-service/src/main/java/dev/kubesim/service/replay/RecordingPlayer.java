@@ -57,7 +57,10 @@ public final class RecordingPlayer {
         /** Before a person's input, before the clock moves, and at the end: all that came earlier has been judged. */
         default void paused(Simulation simulation) {}
 
-        /** @param result what applying it answered */
+        /** Before each input, with its entry's {@link JournalEntry#workedMillis}. */
+ default void comes(Input<?> input, @Nullable Long workedMillis) {}
+
+ /** @param result what applying it answered */
         default void applied(Input<?> input, Object result, Position position) {}
 
         default void saw(Recording.Deed deed, Position position) {}
@@ -166,8 +169,8 @@ public final class RecordingPlayer {
             if (!input.actor().equals(Actor.SCENARIO) && !(input instanceof MirrorInput)) {
                 watcher.paused(simulation);
             }
-            if (regrader != null) {
-                regrader.saw(input);
+            watcher.comes(input, entry.workedMillis());
+ if (regrader != null) { regrader.saw(input);
             }
             Object result = simulation.apply(input);
             watcher.applied(input, result, position());

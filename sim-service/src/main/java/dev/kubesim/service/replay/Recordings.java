@@ -49,14 +49,11 @@ public final class Recordings {
     }
 
     private Recording read(SimulationKey key, Moment head) {
-        List<Recording.Deed> history = events
-                .list(
+        List<Recording.Deed> history = Chronology.byBeginning(events.list(
                         key,
                         EventStore.Filter.ofTypes(Recording.Deed.TYPES),
                         event -> Recording.Deed.of(event).isPresent(),
-                        0,
-                        MAX_DEEDS)
-                .stream()
+                        0, MAX_DEEDS)).stream()
                 .flatMap(stored -> Recording.Deed.of(stored.event()).stream())
                 .toList();
         List<Checkpoints.Listed> listed = checkpoints.listAll(key);

@@ -41,8 +41,8 @@ class AttemptReplays {
         }
     }
 
-    /** An attempt that is under way only grows, so one version of it serves until its student does more. */
-    private record Version(UUID lab, long lastEventId) {}
+    /** An attempt that is under way only grows, so one version of it serves until its student does more, or a regrade. */
+ private record Version(UUID lab, long lastEventId, String scenarioHash) {}
 
     private final Cache<Version, Transcript> transcripts = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / 50)
@@ -133,6 +133,6 @@ class AttemptReplays {
     private Version versionOf(Attempt attempt) {
         return new Version(
                 attempt.lab().id(),
-                heads.last(attempt.lab()).map(Head::lastEventId).orElse(-1L));
+                heads.last(attempt.lab()).map(Head::lastEventId).orElse(-1L), results.of(attempt).map(Standing::scenarioHash).orElse(""));
     }
 }

@@ -25,9 +25,7 @@ record AttemptStep(
         return new AttemptStep(deed, null, null, false, null);
     }
 
-    AttemptStep scoring(int points) {
-        return new AttemptStep(deed, position, output, isTruncated, points);
-    }
+    
 
     JsonObject toJson(int index) {
         JsonObject data = deed.data();
@@ -37,7 +35,7 @@ record AttemptStep(
                         "type",
                         Ascii.toLowerCase(deed.type().name()),
                         "time",
-                        Timestamps.format(deed.timeMillis()),
+                        data.string("startedAt", Timestamps.format(deed.timeMillis())),
                         "actor",
                         data.string("actor", "scenario"),
                         "role",

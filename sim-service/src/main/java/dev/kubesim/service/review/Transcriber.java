@@ -2,6 +2,10 @@ package dev.kubesim.service.review;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.util.Objects.requireNonNullElseGet;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.kubesim.engine.text.Texts;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
@@ -19,22 +23,44 @@ import java.util.Optional;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the steps of an attempt, each command with what it printed, while the attempt is replayed. */
+/**
+ * Gathers the steps of an attempt while it is replayed. A command stands where it began, with what it printed, so whatever it
+ * has won comes after it.
+ */
 final class Transcriber implements RecordingPlayer.Watcher {
     private static final int MAX_OUTPUT_BYTES = 32 << 10;
     private static final int MAX_BYTES_IN_ALL = 4 << 20;
+    private static final int MAX_UNFINISHED_SCRIPT = 1000;
 
-    private static final class Printed {
-        final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    /** A step that may still change. */
+    private static final class Draft {
+        Recording.Deed deed;
+        RecordingPlayer.Position position;
+
+        @Nullable
+        ByteArrayOutputStream printed;
+
         boolean isTruncated;
+
+        @Nullable
+        Integer score;
+
+        Draft(Recording.Deed deed, RecordingPlayer.Position position) {
+            this.deed = deed;
+            this.position = position;
+        }
+
+        boolean isVerdict() {
+            return deed.type() == EventType.SCENARIO && !deed.data().string("kind").equals("message");
+        }
     }
 
     private final ToIntFunction<Simulation> scoreIn;
-    private final List<AttemptStep> steps = new ArrayList<>();
-    private final Map<Long, Printed> byCommand = new HashMap<>();
+    private final List<Draft> drafts = new ArrayList<>();
+    private final Map<Long, Draft> byCommand = new HashMap<>();
 
     /** A command's event names the step that started it. */
-    private final Map<Long, Printed> byFirstStep = new HashMap<>();
+    private final Map<Long, Draft> byFirstStep = new HashMap<>();
 
     private int scored;
     private int bytesInAll;
@@ -44,97 +70,97 @@ final class Transcriber implements RecordingPlayer.Watcher {
     }
 
     List<AttemptStep> steps() {
-        return List.copyOf(steps);
+        return drafts.stream()
+                .map(draft -> new AttemptStep(
+                        draft.deed,
+                        draft.position,
+                        draft.printed == null ? null : draft.printed.toString(UTF_8),
+                        draft.isTruncated,
+                        draft.score))
+                .toList();
     }
 
     @Override
     public void paused(Simulation simulation) {
-        for (; scored < steps.size(); scored++) {
-            steps.set(scored, steps.get(scored).scoring(scoreIn.applyAsInt(simulation)));
+        for (; scored < drafts.size(); scored++) {
+            drafts.get(scored).score = scoreIn.applyAsInt(simulation);
         }
     }
 
     @Override
     public void applied(Input<?> input, Object result, RecordingPlayer.Position position) {
-        if (input instanceof Input.StartCommand || input instanceof Input.StartPodExec) {
-            Printed printed = new Printed();
-            byCommand.put((Long) result, printed);
-            byFirstStep.put(position.steps(), printed);
+        JsonObject actor = input.actor().toJson();
+        if (input instanceof Input.StartCommand command && !command.script().isBlank()) {
+            begin((Long) result, command.script(), actor.with("terminal", command.terminal()), position);
+        } else if (input instanceof Input.StartPodExec exec) {
+            begin((Long) result, exec.request().method() + " " + exec.request().path(), actor, position);
         } else if (input instanceof Input.FinishEdit edit) {
             carry(edit.editId(), (Long) result);
         } else if (input instanceof Input.QuitEdit edit) {
             carry(edit.editId(), (Long) result);
         } else if (input instanceof Input.WriteFile file) {
-            Recording.Deed saved = new Recording.Deed(
-                    EventType.COMMAND,
-                    position.nowMillis(),
-                    "(saved " + file.path() + ")",
-                    file.actor().toJson());
-            Printed content = new Printed();
-            add(content, file.content());
-            add(saved, position, content);
+            print(add(commandOf("(saved " + file.path() + ")", actor, position), position), file.content());
         }
+    }
+
+    /** One that a restore cuts short, or that is still running, keeps this deed. */
+    private void begin(long id, String script, JsonObject data, RecordingPlayer.Position position) {
+        Draft draft = add(commandOf(Texts.truncate(script, MAX_UNFINISHED_SCRIPT, "..."), data, position), position);
+        print(draft, Bytes.EMPTY);
+        byCommand.put(id, draft);
+        byFirstStep.put(position.steps(), draft);
+    }
+
+    private static Recording.Deed commandOf(String text, JsonObject data, RecordingPlayer.Position position) {
+        return new Recording.Deed(EventType.COMMAND, position.nowMillis(), text, data);
     }
 
     /** A command goes on under a new id after its editor. */
     private void carry(String editId, long newId) {
-        Optional.ofNullable(byCommand.remove(Long.valueOf(editId))).ifPresent(printed -> byCommand.put(newId, printed));
+        Optional.ofNullable(byCommand.remove(Long.valueOf(editId))).ifPresent(draft -> byCommand.put(newId, draft));
     }
 
     @Override
     public void saw(CommandUpdate update) {
-        Printed printed = byCommand.get(update.commandId());
-        if (printed != null && update instanceof CommandUpdate.Output output) {
-            add(printed, output.bytes());
+        Draft draft = byCommand.get(update.commandId());
+        if (draft != null && update instanceof CommandUpdate.Output output) {
+            print(draft, output.bytes());
         } else if (update instanceof CommandUpdate.Exit exit && exit.edit() == null) {
             byCommand.remove(exit.commandId());
         }
     }
 
-    private void add(Printed printed, Bytes more) {
-        int room =
-                Math.min(more.size(), Math.min(MAX_OUTPUT_BYTES - printed.bytes.size(), MAX_BYTES_IN_ALL - bytesInAll));
-        printed.bytes.writeBytes(more.slice(0, room).toArray());
-        printed.isTruncated |= room < more.size();
+    private void print(Draft draft, Bytes more) {
+        ByteArrayOutputStream printed = requireNonNullElseGet(draft.printed, ByteArrayOutputStream::new);
+        int room = Math.min(more.size(), Math.min(MAX_OUTPUT_BYTES - printed.size(), MAX_BYTES_IN_ALL - bytesInAll));
+        printed.writeBytes(more.slice(0, room).toArray());
+        draft.printed = printed;
+        draft.isTruncated |= room < more.size();
         bytesInAll += room;
     }
 
     @Override
     public void saw(Recording.Deed deed, RecordingPlayer.Position position) {
-        long startedStep = deed.data().longInteger("startedStep", -1);
-        List<AttemptStep> caused = startedStep < 0 ? List.of() : takeVerdictsAfter(startedStep, position);
-        add(deed, position, byFirstStep.remove(startedStep));
-        caused.forEach(step -> add(step.deed(), position, null));
-    }
-
-    /** A command is told when it ends, which is after the points that it has won. A reader expects it before them. */
-    private List<AttemptStep> takeVerdictsAfter(long startedStep, RecordingPlayer.Position end) {
-        int first = steps.size();
-        while (first > 0 && isVerdictAfter(steps.get(first - 1), startedStep, end.stretch())) {
-            first--;
+        Draft command = byFirstStep.remove(deed.data().longInteger("startedStep", -1));
+        if (command == null) {
+            add(deed, position);
+            return;
         }
-        List<AttemptStep> tail = steps.subList(first, steps.size());
-        List<AttemptStep> verdicts = List.copyOf(tail);
-        tail.clear();
-        scored = Math.min(scored, first);
-        return verdicts;
-    }
-
-    private static boolean isVerdictAfter(AttemptStep step, long startedStep, int stretch) {
-        RecordingPlayer.Position position = step.position();
-        return step.deed().type() == EventType.SCENARIO
-                && !step.deed().data().string("kind").equals("message")
-                && position != null
-                && position.stretch() == stretch
-                && position.steps() >= startedStep;
-    }
-
-    private void add(Recording.Deed deed, RecordingPlayer.Position position, @Nullable Printed printed) {
-        if (steps.size() < Recordings.MAX_DEEDS) {
-            steps.add(
-                    printed == null
-                            ? new AttemptStep(deed, position, null, false, null)
-                            : new AttemptStep(deed, position, printed.bytes.toString(UTF_8), printed.isTruncated, null));
+        command.deed = deed;
+        // Its cluster is the one at its end, unless something else has happened meanwhile, which has its own.
+        int index = drafts.lastIndexOf(command);
+        if (index >= 0 && drafts.subList(index + 1, drafts.size()).stream().allMatch(Draft::isVerdict)) {
+            drafts.subList(index, drafts.size()).forEach(draft -> draft.position = position);
+            scored = Math.min(scored, index);
         }
+    }
+
+    @CanIgnoreReturnValue
+    private Draft add(Recording.Deed deed, RecordingPlayer.Position position) {
+        Draft draft = new Draft(deed, position);
+        if (drafts.size() < Recordings.MAX_DEEDS) {
+            drafts.add(draft);
+        }
+        return draft;
     }
 }

@@ -44,7 +44,7 @@ public class JournalEntries {
                 Row row = rows.next();
                 nextSteps = row.before().steps() + 1;
                 return new JournalEntry(
-                        row.before(), Packing.unpack(row.packed().toArray()));
+                        row.before(), Packing.unpack(row.packed().toArray()), row.workedMillis());
             }
 
             private Iterator<Row> read() {
@@ -59,8 +59,8 @@ public class JournalEntries {
                 }
                 return count == 0
                         ? Collections.emptyIterator()
-                        : select("timeline, steps, now_millis, input", count)
-                                .query((row, number) -> new Row(Moment.in(row), Bytes.copyOf(row.getBytes("input"))))
+                        : select("timeline, steps, now_millis, input, worked_millis", count)
+                                .query((row, number) -> new Row(Moment.in(row), Bytes.copyOf(row.getBytes("input")), row.getObject("worked_millis", Long.class)))
                                 .list()
                                 .iterator();
             }
@@ -75,11 +75,12 @@ public class JournalEntries {
     void insert(SimulationKey key, JournalEntry entry) {
         Moment before = entry.before();
         byte[] packed = Packing.pack(entry.input());
-        jdbc.sql("INSERT INTO journal (simulation_id, timeline, steps, now_millis, input) VALUES (?, ?, ?, ?, ?)")
+        jdbc.sql("INSERT INTO journal (simulation_id, timeline, steps, now_millis, input, worked_millis) VALUES (?, ?, ?, ?, ?, ?)")
                 .params(key.id(), before.timeline(), before.steps(), before.nowMillis(), packed)
+.param(entry.workedMillis())
                 .update();
         stored.chargeRow(Account.of(key), packed.length);
     }
 
-    private record Row(Moment before, Bytes packed) {}
+    private record Row(Moment before, Bytes packed, @Nullable Long workedMillis) {}
 }

@@ -41,13 +41,15 @@ public record Sitting(
      * What a commit says of its attempt.
      *
      * @param workedMillis when the student last did something, if that is new
+     * @param hasChanged whether the cluster has just been written to, or a question answered
+     * @param regradedMillis when the points that a regrade has just given were earned
      * @param hasEarned whether their work so far has just earned points, or been handed in
      * @param ended the sitting, if it has just ended or gone on again
      */
     public record News(
-            @Nullable Long workedMillis,
-            boolean hasEarned,
-            @Nullable Sitting ended) {}
+            @Nullable Long workedMillis, boolean hasChanged, @Nullable Long regradedMillis, boolean hasEarned, @Nullable Sitting ended) {
+        public static final News NONE = new News(null, false, null, false, null);
+    }
 
     private boolean hasTimeLeft(long nowMillis) {
         return endsMillis == null || nowMillis < endsMillis;

@@ -46,11 +46,26 @@ public class Sittings {
                 .update();
     }
 
+    /** For a regrade, which finds anew when the attempt's points were earned. */
+    public void setEarned(SimulationKey key, long millis) {
+        jdbc.sql("UPDATE attempt_course SET earned_millis = ? WHERE simulation_id = ?")
+                .params(millis, key.id())
+                .update();
+    }
+
     void save(SimulationKey key, Sitting.News news) {
         if (news.workedMillis() != null) {
             jdbc.sql("UPDATE attempt_course SET worked_millis = ? WHERE simulation_id = ?")
                     .params(news.workedMillis(), key.id())
                     .update();
+        }
+        if (news.hasChanged()) {
+            jdbc.sql("UPDATE attempt_course SET changed_millis = worked_millis WHERE simulation_id = ?")
+                    .param(key.id())
+                    .update();
+        }
+        if (news.regradedMillis() != null) {
+            setEarned(key, news.regradedMillis());
         }
         if (news.hasEarned()) {
             jdbc.sql("UPDATE attempt_course SET earned_millis = worked_millis WHERE simulation_id = ?")

@@ -19,6 +19,7 @@ public final class StoredJson {
                     "node-lists",
                     stored -> List.of("settings", "class-plan/settings")
                             .forEach(path -> stored.each(path, settings -> settings.putArray("nodeList")))))
+.add(new Upgrade("times-of-work", StoredJson::addTimesOfWork))
             .build());
 
     private StoredJson() {}
@@ -39,6 +40,13 @@ public final class StoredJson {
                 List.of("partsWon", "answers", "broken", "variables").forEach(ledger::putObject);
             });
             PartialMarks.upgrade(stored, path + "/progress");
+        }
+    }
+
+    private static void addTimesOfWork(StoredTree stored) {
+        stored.each("recording/stretches/*/inputs/*", entry -> entry.putNull("workedMillis"));
+        for (String path : List.of("regrade-finding/before", "regrade-finding/after")) {
+            stored.each(path, score -> score.put("daysLate", 0));
         }
     }
 }

@@ -108,6 +108,14 @@ public final class Supervisor {
         }
     }
 
+    /** A count that writes to the cluster and answers raise, and that looking around does not. */
+    public long changesMade() {
+        return simulation.backstage().stage().evidence().requestCount()
+                + referee.ledger().answers().values().stream()
+                        .mapToInt(answered -> answered.given().size())
+                        .sum();
+    }
+
     public Standing standing() {
         return standing;
     }

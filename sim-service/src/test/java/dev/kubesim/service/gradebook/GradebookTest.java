@@ -8,6 +8,8 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
@@ -189,6 +191,99 @@ final class GradebookTest {
 
         lab.run("kubectl create deployment broken --image=nginx:1.27; kubectl delete deployment broken");
         assertThat(term.grade("sam", "week").integer("score")).isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"practice hibernated", "exam hibernated", "practice restored"})
+    void whatTheStaffBrokeStaysExcusedInALabThatIsLoadedAnew(String course) {
+        Client instructor = TestService.newTenant();
+        instructor
+                .send("PUT", "/scenarios/maps", Bytes.utf8(TestScenario.FILE + """
+                constraints:
+                  - {id: up, title: Keep the node, cel: "node['node-1'].status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')", cost: 4}
+                """))
+                .expect(200);
+        TestClass term = TestClass.create(
+                instructor,
+                JsonObject.of("students", List.of("sam")),
+                assignment("week", "mode", course.startsWith("exam") ? "exam" : "practice"));
+        TestLab lab = term.start("sam", "week");
+        TestLab visited = new TestLab(instructor, lab.name());
+        lab.run(FIRST);
+        visited.post("/chaos", "type", "node-kill", "target", JsonObject.of("node", "node-1"))
+                .expect(201);
+
+        if (course.endsWith("restored")) {
+            lab.post("/snapshots", "name", "after").expect(201);
+            lab.post("/restore", "snapshot", "after").expect(200);
+        } else {
+            TestService.hibernate(visited);
+        }
+
+        assertThat(lab.run("sleep 120; kubectl get node node-1")).contains("NotReady");
+        assertThat(term.grade("sam", "week").integer("score")).isEqualTo(10);
+    }
+
+    @Test
+    void anIncidentThatAResetBringsBackCostsNothing() {
+        Client instructor = TestService.newTenant();
+        instructor
+                .send("PUT", "/scenarios/maps", Bytes.utf8(TestScenario.FILE + """
+                constraints: [{id: kept, title: Keep it, cel: "'broken' in deployment", afterObjective: first, cost: 3}]
+                incidents:
+                  - id: test
+                    afterObjective: first
+                    afterSeconds: 20
+                    script: kubectl get configmap first || kubectl delete deployment broken
+                """))
+                .expect(200);
+        TestClass term = TestClass.create(instructor, JsonObject.of("students", List.of("sam")), assignment("week"));
+        TestLab lab = term.start("sam", "week");
+        lab.run(FIRST + "; sleep 30");
+
+        instructor.post(term.path("/actions"), JsonObject.of("action", "reset")).expect(200);
+
+        assertThat(lab.run("sleep 30; kubectl get deployments")).isEmpty();
+        assertThat(term.grade("sam", "week").integer("score")).isEqualTo(10);
+    }
+
+    @Test
+    void onlyAnInstructorSubmitsForAStudentAndThatMakesNothingLate() {
+        TestClass term = TestClass.create(
+                List.of("sam"), assignment("week", "dueAt", CLOCK.in(ofHours(1)), "latePercentPerDay", 50));
+        TestLab lab = term.start("sam", "week");
+        lab.run(FIRST);
+        pass(ofHours(2));
+        lab.run("kubectl get configmaps");
+        TestLab helped = new TestLab(
+                term.instructor()
+                        .as(term.instructor()
+                                .post("/tokens", JsonObject.of("role", "assistant", "subject", "tara", "class", "term"))
+                                .expect(201)
+                                .string("token")),
+                lab.name());
+
+        assertThat(helped.post("/submit").refusal(403)).contains("an assistant may not submit");
+        assertThat(helped.exec("submit --yes").string("stderr")).contains("only the lab's student");
+        assertThat(term.grade("sam", "week").string("status")).isEqualTo("inProgress");
+        new TestLab(term.instructor(), lab.name()).post("/submit").expect(200);
+
+        assertThat(term.grade("sam", "week").string("status")).isEqualTo("ended");
+        assertThat(term.grade("sam", "week").integer("score")).isEqualTo(10);
+    }
+
+    @Test
+    void aRefusedResetLeavesNoSnapshot() {
+        TestClass term = TestClass.create(List.of("sam"), assignment("week"));
+        TestLab lab = term.start("sam", "week");
+        lab.post("/submit").expect(200);
+
+        JsonObject result = term.instructor()
+                .post(term.path("/actions"), JsonObject.of("action", "reset", "students", List.of("sam")))
+                .expect(200);
+
+        assertThat(result.toString()).contains("was handed in");
+        assertThat(lab.get("/snapshots").objects("items")).isEmpty();
     }
 
     @Test

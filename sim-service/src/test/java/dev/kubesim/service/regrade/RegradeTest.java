@@ -2,6 +2,10 @@ package dev.kubesim.service.regrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.service.testing.TabClient;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.AfterEach;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
@@ -196,24 +200,127 @@ final class RegradeTest {
         assertThat(ann.run(flag(ann, "True") + "; progress")).contains("10 of 30");
     }
 
-    @Test
-    void pointsThatARegradeGivesDoNotMakeAnAttemptLate() {
-        open("practice");
+    private void makeDueInAnHour() {
         Instant due = TestService.CLOCK.instant().plus(Duration.ofHours(1));
         JsonObject rules = JsonObject.of("name", "week", "dueAt", due.toString(), "latePercentPerDay", 50);
         instructor
                 .send("PATCH", "/classes/c", JsonObject.of("assignments", List.of(rules)))
                 .expect(200);
+    }
+
+    @AfterEach
+    void resetClock() {
+        TestService.CLOCK.reset();
+    }
+
+    /** Ann worked in time and only looked later, Bob worked late, and Cy did again late what had been refused in time. */
+    @ParameterizedTest
+    @CsvSource({"replay, live, 10", "replay, ended, 10", "replay, deleted, 10", "state, live, 5", "state, ended, 5"})
+    void unsubmittedWorkIsLateByWhenItEarnedItsPointsUnderTheMendedFile(String method, String lab, int cysMark) {
+        open("practice");
+        makeDueInAnHour();
+        List<TestLab> labs = Stream.of("ann", "bob", "cy").map(this::start).toList();
+        labs.get(0).run(flag(labs.get(0), "True"));
+        labs.get(1).run("kubectl get configmaps");
+        labs.get(2).run(flag(labs.get(2), "True"));
+        TestService.CLOCK.advance(Duration.ofHours(2));
+        labs.get(0).run("kubectl get configmaps");
+        labs.get(1).run(flag(labs.get(1), "True"));
+        labs.get(2).run("kubectl delete configmap --all; " + flag(labs.get(2), "true"));
+        for (TestLab each : labs) {
+            if (method.equals("state")) {
+                instructor.delete(each.path("/history")).expect(204);
+            }
+            if (lab.equals("ended")) {
+                instructor.post(each.path("/submit"), "").expect(200);
+                TestService.hibernate(new TestLab(instructor, each.name()));
+            } else if (lab.equals("deleted")) {
+                instructor.delete(each.path("")).expect(204);
+            }
+        }
+        assertThat(grades()).containsExactly(0, 0, 5);
+        assertThat(Regrades.preview(instructor, WEEK).objects("grades")).isEmpty();
+
+        store(MENDED);
+        JsonObject preview = Regrades.preview(instructor, WEEK);
+        assertThat(preview.objects("items")).allMatch(item -> item.string("method").equals(method));
+        assertThat(preview.objects("items").get(1).object("after").integer("daysLate")).isEqualTo(1);
+        assertThat(preview.objects("grades").get(1).get("after").asText()).matches("5(.0)?");
+        Regrades.apply(instructor, WEEK, preview);
+
+        assertThat(grades()).containsExactly(10, 5, cysMark);
+    }
+
+    @Test
+    void aRegradeLeavesALateSubmissionLateAndDatesAnAnswerAndAFileByTheirOwnTime() {
+        open("practice");
+        makeDueInAnHour();
+        List<TestLab> labs = Stream.of("ann", "bob", "cy").map(this::start).toList();
+        labs.forEach(lab -> lab.run("kubectl create configmap brief"));
+        TestService.CLOCK.advance(Duration.ofHours(2));
+        labs.get(0).post("/submit").expect(200);
+        labs.get(1).post("/answers", "objective", "why", "answer", "since").expect(200);
+        labs.get(2).run("echo done > notes");
+        for (TestLab lab : labs.subList(1, 3)) {
+            instructor.delete(lab.path("/history")).expect(204);
+            instructor.post(lab.path("/submit"), "").expect(200);
+        }
+        assertThat(grades()).containsExactly(5, 10, 10);
+
+        store(MENDED + "  - {id: notes, title: Notes, checks: [{cel: \"'notes' in files\"}], solution: touch notes}\n");
+        Regrades.apply(instructor, WEEK, Regrades.preview(instructor, WEEK));
+
+        assertThat(grades()).containsExactly(5, 10, 10);
+        assertThat(instructor.get("/classes/c/grades").expect(200).objects("items"))
+                .map(row -> row.at("assignments", "week").integer("latePenalty"))
+                .containsExactly(5, 10, 10);
+    }
+
+    @Test
+    void anObjectiveThatNowWaitsForTheEndIsJudgedThoughTheLabWasDeletedUnsubmitted() {
+        String continuous = FLAWED.replace("    judged: atSubmission\n", "");
+        open("practice");
+        store(continuous);
+        Regrades.apply(instructor, WEEK, Regrades.preview(instructor, WEEK));
         TestLab ann = start("ann");
-        ann.run(flag(ann, "True"));
-        try {
-            TestService.CLOCK.advance(Duration.ofHours(2));
-            ann.run("kubectl get configmaps");
-            store(MENDED);
-            Regrades.apply(instructor, WEEK, Regrades.preview(instructor, WEEK));
-            assertThat(grades().get(0)).isEqualTo(10);
-        } finally {
-            TestService.CLOCK.reset();
+        ann.run("answer why because");
+        instructor.delete(ann.path("")).expect(204);
+
+        store(FLAWED);
+
+        assertThat(findings(Regrades.preview(instructor, WEEK))).containsExactly("ann replay 10>10");
+    }
+
+    @Test
+    void aCommandStandsBeforeWhatItWonWhateverElseHappenedWhileItRan() {
+        open("practice");
+        TestLab ann = start("ann");
+        ann.post("/snapshots", "name", "start").expect(201);
+        ann.setClock("paused", 1);
+        try (TabClient slow = TabClient.open(ann, "slow");
+                TabClient cut = TabClient.open(ann, "cut")) {
+            slow.type("kubectl create configmap brief; sleep 5\r").untilShown("configmap/brief created");
+            ann.run("echo meanwhile");
+            ann.advance(10);
+            cut.type(flag(ann, "true") + "; sleep 500\r").untilShown(" created");
+            ann.advance(10);
+            ann.post("/restore", "snapshot", "start").expect(200);
+        }
+        List<String> expected = List.of(
+                "kubectl create configmap brief",
+                "Achieved \"Passing\"",
+                "echo meanwhile",
+                "kubectl create configmap n",
+                "Achieved \"Flag\"",
+                "restore to snapshot");
+
+        for (String method : List.of("replay", "history")) {
+            JsonObject replay = instructor.get(WEEK + "/attempts/ann/1/replay").expect(200);
+            assertThat(replay.string("method")).isEqualTo(method);
+            assertThat(replay.objects("items").subList(0, expected.size()))
+                    .zipSatisfy(expected, (step, start) -> assertThat(step.string("command")).startsWith(start));
+            ann.run("echo a new version");
+            recordAsAnotherEngines(ann);
         }
     }
 

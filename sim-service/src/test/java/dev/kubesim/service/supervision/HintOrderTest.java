@@ -2,6 +2,7 @@ package dev.kubesim.service.supervision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.TestLab;
@@ -49,6 +50,37 @@ final class HintOrderTest {
                 .contains("is done");
 
         assertThat(score()).isEqualTo(8);
+    }
+
+    @Test
+    void aPersonAtAScreenConfirmsThePriceAndPaysNoOther() {
+        try (TabClient tab = TabClient.open(sam, "one")) {
+            tab.type("hint second\r").untilShown("hint: the objective \"second\" is locked");
+            tab.type("hint\r").untilShown("The next hint for \"first\" costs 2 points. Take it? [y/N]");
+            tab.type("\r").untilShown("hint: no hint was taken");
+            assertThat(hintsBought()).isZero();
+
+            tab.type("hint first\r").untilEnding("The next hint for \"first\" costs 2 points. Take it? [y/N]");
+            order(FIRST).expect(200);
+            tab.type("y\r").untilShown("that is no longer the next hint, so nothing was paid");
+            assertThat(hintsBought()).isEqualTo(1);
+
+            tab.type("hint\r").untilShown("costs 3 points");
+            tab.type("y\r").untilShown("A top-secret hint.");
+            assertThat(hintsBought()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aFlagOrAPipeSaysYesBeforehand() {
+        try (TabClient tab = TabClient.open(sam, "one")) {
+            tab.type("hint --yes\r").untilShown("this cost 2");
+            tab.type("hint first < /dev/null\r").untilShown("this cost 3");
+        }
+    }
+
+    private int hintsBought() {
+        return sam.get("/progress").objects("objectives").get(0).objects("hints").size();
     }
 
     private Client.Reply order(JsonObject order) {
