@@ -15,8 +15,9 @@ from .outage import outage
 from .replica import Failure, Unanswered
 from .soak import soak
 from .stage import Stage
+from .term import term
 
-TRIALS = {"crash": crash, "replicas": lose_replicas, "outage": outage, "limits": try_limits, "soak": soak}
+TRIALS = {"crash": crash, "replicas": lose_replicas, "outage": outage, "limits": try_limits, "soak": soak, "term": term}
 
 
 def parse_options() -> argparse.Namespace:

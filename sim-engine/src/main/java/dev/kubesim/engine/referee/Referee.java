@@ -361,7 +361,8 @@ public final class Referee {
     private void answerHint(String objective) {
         Stage.HintAnswer answer;
         try {
-            TakenHint hint = takeHint(objective, stage.isHintFree());
+            // An exam's student may be allowed to see what a visitor types, and what that prints.
+            TakenHint hint = takeHint(objective, stage.isHintFree() && !isExam);
             answer = new Stage.HintAnswer(
                     hint.text() + "\n(" + hint.objective() + ": this cost " + hint.cost() + ", and " + hint.remaining()
                             + " left)",
