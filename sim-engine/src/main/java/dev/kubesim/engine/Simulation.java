@@ -81,7 +81,7 @@ public final class Simulation implements JudgedLab {
         this.timeline = kernel.timeline();
         this.cluster = new Cluster(kernel);
         kernel.notices().attributeWith(this::isBackstage);
-        cluster.stage().visits().attributeWith(this::isVisitorActing);
+        backstage().stage().visits().attributeWith(this::isVisitorActing);
         addParts.accept(cluster);
         kernel.finishWiring();
     }
@@ -214,7 +214,7 @@ public final class Simulation implements JudgedLab {
         try {
             R result = input.applyTo(cluster);
             if (input.actor().isVisitor() && input.changesByItself()) {
-                cluster.stage().visits().noteVisitorsChange();
+                backstage().stage().visits().noteVisitorsChange();
             }
             return result;
         } catch (BadInputException | ApiException refusal) {

@@ -29,9 +29,14 @@ export class FileBrowser {
   #poller;
   #home;
   #edit;
+  #isFrozen;
 
-  /** @param {import("./home.js").Home} home @param {(path: string, program: string) => void} edit @param {AbortSignal} signal ends its polling */
-  constructor(home, edit, signal) {
+  /**
+   * @param {import("./home.js").Home} home @param {(path: string, program: string) => void} edit
+   * @param {() => boolean} isFrozen whether the lab can only be read @param {AbortSignal} signal ends its polling
+   */
+  constructor(home, edit, isFrozen, signal) {
+    this.#isFrozen = isFrozen;
     this.#home = home;
     this.#edit = (/** @type {string} */ path) => edit(path, preferredProgram());
     this.#poller = new Poller(() => this.#read(), REFRESH_MILLIS, signal);
@@ -45,18 +50,20 @@ export class FileBrowser {
     const entries = this.#entries?.toSorted((one, other) => Number(other.folder) - Number(one.folder)) ?? [];
     const drop = (/** @type {DragEvent} */ event) => {
       event.preventDefault();
-      if (event.type === "drop") this.#offer([...(event.dataTransfer?.files ?? [])]);
+      if (event.type === "drop" && !this.#isFrozen()) this.#offer([...(event.dataTransfer?.files ?? [])]);
     };
     const choose = (/** @type {string} */ program) => {
       browserMemory.write("editor", program);
       redraw();
     };
+    const additions = html`${iconButton("plus", "New file…", () => this.#newFile())}${iconButton("upload", "Upload…", () => this.#picker.click())}${this.#picker}`;
+    const emptiness = this.#isFrozen() ? "Nothing is here." : "Nothing here yet. Drop files to upload them.";
     return html`<section class="files" aria-label="Files" tabindex="-1" @dragover=${drop} @drop=${drop}>
       <div class="files-bar">
         <nav class="files-path" aria-label="Folders">
           ${["Home", ...this.#folder].map((name, depth) => html`<button class="text" @click=${() => this.#go(this.#folder.slice(0, depth))}>${name}</button>`)}
         </nav>
-        ${iconButton("plus", "New file…", () => this.#newFile())}${iconButton("upload", "Upload…", () => this.#picker.click())}${this.#picker}
+        ${this.#isFrozen() ? nothing : additions}
       </div>
       <div class="files-list">
         ${[this.#failure || this.#poller.failure, ...this.#upload.failures].map(problem)}
@@ -68,7 +75,7 @@ export class FileBrowser {
             (entry) => this.#row(entry),
           )}
         </ul>
-        ${this.#entries?.length === 0 ? html`<p class="muted">Nothing here yet. Drop files to upload them.</p>` : nothing}
+        ${this.#entries?.length === 0 ? html`<p class="muted">${emptiness}</p>` : nothing}
         ${entries.length > MAX_SHOWN ? html`<p class="muted">Only the first ${MAX_SHOWN} are shown; <code>ls</code> lists them all.</p>` : nothing}
       </div>
       <div class="files-bar muted">Open with ${segments("Editor", PROGRAMS, preferredProgram(), choose)}</div>
@@ -84,7 +91,7 @@ export class FileBrowser {
         ${icon(folder ? "folder" : "file")}<bdi>${name}</bdi>${folder ? html`<span class="unseen">, folder</span>` : nothing}
       </button>
       ${folder ? nothing : html`<small class="muted">${size(bytes)}</small>${iconButton("download", `Download ${name}`, () => attempt(() => this.#home.download(path)))}`}
-      ${iconButton("trash", `Delete ${name}`, () => this.#confirmDeletion(entry))}
+      ${this.#isFrozen() ? nothing : iconButton("trash", `Delete ${name}`, () => this.#confirmDeletion(entry))}
     </li>`;
   }
 

@@ -103,6 +103,8 @@ final class ExamTest {
                             lab.client().get(lab.path("/diagnosis")),
                             lab.client().get(lab.path("/export"))))
                     .allSatisfy(reply -> assertThat(reply.refusal(403)).endsWith("in an exam"));
+            assertThat(new TestLab(term.instructor(), lab.name()).exec("hint").string("stderr"))
+                    .contains("no hints in an exam");
             seen.addAll(everythingReadable(lab));
             seen.add(lab.post("/submit").expect(200).toString());
             term.mark("sam", "final", "comment", "top-secret comment").expect(200);

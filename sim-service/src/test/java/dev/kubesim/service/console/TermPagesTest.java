@@ -103,7 +103,9 @@ final class TermPagesTest {
         kim.click("Submit…");
         TestService.CLOCK.advance(Duration.ofMinutes(10));
         kim.expectText(".ending", "Time ran out");
-        assertThat(kim.find("dialog, .countdown, .question input")).hasCount(0);
+        kim.click("Files");
+        kim.expectText(".files", "Open with");
+        assertThat(kim.find("dialog, .countdown, .question input, .files [aria-label='Upload…']")).hasCount(0);
         kim.expectAccessibleInBothThemes();
 
         desk.click("Extension…");
@@ -114,6 +116,7 @@ final class TermPagesTest {
         desk.expectAccessibleInBothThemes();
         assertThat(kim.find(".countdown")).containsText(Pattern.compile("2:5\\d:\\d\\d left"));
         assertThat(kim.find(".ending")).hasCount(0);
+        assertThat(kim.find(".files [aria-label='Upload…']")).hasCount(1);
         kim.run("answer owner ReplicaSet");
         kim.expectText(".score", "Scenario complete");
 
