@@ -14,7 +14,10 @@ const METHODS = { replay: "Replayed", state: "State as handed in", none: "Not re
 /** @param {Api.Regraded} item */
 export function changes({ before, after, objectives, constraints }) {
   return (
-    before.score !== after.score || before.maxScore !== after.maxScore || before.daysLate !== after.daysLate || objectives.length + constraints.length > 0
+    before.score !== after.score ||
+    before.maxScore !== after.maxScore ||
+    before.daysLate !== after.daysLate ||
+    objectives.length + constraints.length > 0
   );
 }
 

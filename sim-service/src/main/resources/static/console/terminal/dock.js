@@ -234,7 +234,12 @@ export class Dock {
     const edit = (/** @type {string} */ path, /** @type {string} */ program) =>
       this.#show(this.#tabs.find((tab) => tab.name === `~/${path}`) ?? this.#addFile(path, program));
     this.#files = {
-      browser: new FileBrowser(this.#home, edit, () => this.#lab.isFrozen, AbortSignal.any([closed.signal, this.#signal])),
+      browser: new FileBrowser(
+        this.#home,
+        edit,
+        () => this.#lab.isFrozen,
+        AbortSignal.any([closed.signal, this.#signal]),
+      ),
       closed,
     };
     this.#thenFocus = () => focusOn(".files");

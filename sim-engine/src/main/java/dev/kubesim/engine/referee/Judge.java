@@ -23,7 +23,7 @@ final class Judge {
     private final JudgedLab simulation;
     private final Scenario scenario;
     private final Checks checks;
-    
+
     private final List<ScenarioInput.Report> reports = new ArrayList<>();
     private final Map<String, List<Failure>> failures = new TreeMap<>();
     private Ledger ledger;
@@ -39,7 +39,7 @@ final class Judge {
     private long submissionMillis = Long.MAX_VALUE;
 
     Judge(JudgedLab simulation, Scenario scenario, Checks checks, Ledger ledger, Progress progress) {
-        
+
         this.simulation = simulation;
         this.scenario = scenario;
         this.checks = checks;

@@ -15,8 +15,6 @@ public interface JudgedLab {
 
     Backstage backstage();
 
-    
-
     long nowMillis();
 
     long steps();

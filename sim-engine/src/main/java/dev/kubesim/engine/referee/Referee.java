@@ -53,7 +53,7 @@ public final class Referee {
     private final Host host;
     private final Stage stage;
     private final Checks checks;
-    
+
     private final Judge judge;
     private final Desk desk;
     private final Incidents incidents;
@@ -85,7 +85,7 @@ public final class Referee {
         Progress shown = stage.progress()
                 .filter(progress -> !progress.isWithheld())
                 .orElseGet(() -> Progress.of(this.scenario, ledger));
-        
+
         judge = new Judge(simulation, this.scenario, checks, ledger, shown);
         desk = new Desk(simulation, this.scenario, judge);
         incidents = new Incidents(simulation, this.scenario, checks.expressions(), host);
@@ -378,7 +378,8 @@ public final class Referee {
         if (request.isSubmission() && request.actor().isVisitor()) {
             owedReply = new ScenarioInput.Reply(
                     request.id(),
-                    new Requests.Reply(Requests.Outcome.REFUSED, "only the lab's student may hand it in from a terminal"));
+                    new Requests.Reply(
+                            Requests.Outcome.REFUSED, "only the lab's student may hand it in from a terminal"));
             return;
         } else if (request.isSubmission() && !ledger().isSubmitted()) {
             submit(request.actor());

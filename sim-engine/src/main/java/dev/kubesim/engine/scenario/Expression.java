@@ -49,8 +49,6 @@ public final class Expression implements Scenario.Test {
     /** An incident has happened, or a person has reached into a container. */
     public static final String INTERVENTION = "scenario/intervention";
 
-    
-
     /** Something that no expression reads needs the referee: a command's request, or a forged status. */
     public static final String ATTENTION = "scenario/attention";
 

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.scenario;
 
-import java.util.stream.Stream;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,10 +141,12 @@ public record Scenario(
             JsonObject traffic,
             List<Check> always,
             @Nullable Expression until,
-            List<Check> then) implements Test {
+            List<Check> then)
+            implements Test {
         @Override
         public boolean readsFiles() {
-            return Stream.concat(always.stream(), then.stream()).anyMatch(check -> check.test().readsFiles());
+            return Stream.concat(always.stream(), then.stream())
+                    .anyMatch(check -> check.test().readsFiles());
         }
     }
 

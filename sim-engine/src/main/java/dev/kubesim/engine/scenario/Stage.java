@@ -115,10 +115,10 @@ public final class Stage {
     }
 
     public Visits visits() {
- return visits;
- }
+        return visits;
+    }
 
- public Requests requests() {
+    public Requests requests() {
         return requests;
     }
 
@@ -242,11 +242,11 @@ public final class Stage {
     }
 
     boolean isVisitorTyping() {
- return acting.get().isVisitor();
- }
+        return acting.get().isVisitor();
+    }
 
- void wantHint(String objective) {
- conversation.hintIsFree = isVisitorTyping();
+    void wantHint(String objective) {
+        conversation.hintIsFree = isVisitorTyping();
         conversation.hintWantedFor = objective;
         conversation.hintAnswer = null;
         publish(HINT_TOPIC);

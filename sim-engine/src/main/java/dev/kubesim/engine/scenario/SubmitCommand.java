@@ -4,7 +4,6 @@ import dev.kubesim.engine.kernel.Stored;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
-import dev.kubesim.engine.shell.process.Wait;
 import dev.kubesim.engine.text.BadInputException;
 import java.util.List;
 import java.util.Optional;

@@ -168,7 +168,10 @@ final class Accesses {
 
     /** A key that is a helper's parameter is judged at each call of the helper, against the object of that call. */
     private void follow(
-            TracedStep access, List<TracedStep> keys, List<TracedStep> calls, Function<Flow.@Nullable Context, Set<Value>> objects) {
+            TracedStep access,
+            List<TracedStep> keys,
+            List<TracedStep> calls,
+            Function<Flow.@Nullable Context, Set<Value>> objects) {
         for (TracedStep key : keys) {
             if (key.parameter < 0 || calls.size() >= MAX_HELPERS) {
                 add(access, key, flow.of(List.of(key), null), calls, objects);

@@ -18,7 +18,8 @@ sealed interface Value {
     record MapOf(Schema element) implements Value {}
 
     /** An object that the code is building, by one of its keys, the step that names it, and what makes its value. */
-    record Built(String key, TracedStep step, List<TracedStep> value, Flow.@Nullable Context context) implements Value {}
+    record Built(String key, TracedStep step, List<TracedStep> value, Flow.@Nullable Context context)
+            implements Value {}
 
     enum Other implements Value {
         /** A tree of which nothing is known. */

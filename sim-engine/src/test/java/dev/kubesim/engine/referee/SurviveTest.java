@@ -195,8 +195,6 @@ final class SurviveTest {
             return lab.backstage();
         }
 
-        
-
         @Override
         public long nowMillis() {
             return lab.nowMillis();

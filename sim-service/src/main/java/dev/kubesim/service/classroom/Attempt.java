@@ -26,7 +26,8 @@ public record Attempt(
         long startedMillis,
         @Nullable Long dueMillis,
         @Nullable Long endsMillis,
-        @Nullable Long workedMillis, @Nullable Long changedMillis,
+        @Nullable Long workedMillis,
+        @Nullable Long changedMillis,
         @Nullable Long earnedMillis,
         Sitting.@Nullable End end,
         boolean hasLab) {
@@ -37,7 +38,21 @@ public record Attempt(
 
     /** As it is once a regrade has found when its points were earned. Null changes nothing. */
     public Attempt earnedAt(@Nullable Long millis) {
-        return millis == null ? this : new Attempt(lab, assignmentId, subject, number, startedMillis, dueMillis, endsMillis, workedMillis, changedMillis, millis, end, hasLab);
+        return millis == null
+                ? this
+                : new Attempt(
+                        lab,
+                        assignmentId,
+                        subject,
+                        number,
+                        startedMillis,
+                        dueMillis,
+                        endsMillis,
+                        workedMillis,
+                        changedMillis,
+                        millis,
+                        end,
+                        hasLab);
     }
 
     public @Nullable Long endedMillis() {

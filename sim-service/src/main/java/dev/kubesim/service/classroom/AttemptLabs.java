@@ -230,7 +230,11 @@ class AttemptLabs {
                 now,
                 schedule.dueMillis(),
                 schedule.endOf(now),
-                null, null, null, null, true);
+                null,
+                null,
+                null,
+                null,
+                true);
         attempts.insert(assignment, attempt);
         return new Created(attempt, lab);
     }

@@ -156,7 +156,8 @@ public class Attempts {
                 row.getLong("started_millis"),
                 row.getObject("due_millis", Long.class),
                 row.getObject("ends_millis", Long.class),
-                row.getObject("worked_millis", Long.class), row.getObject("changed_millis", Long.class),
+                row.getObject("worked_millis", Long.class),
+                row.getObject("changed_millis", Long.class),
                 row.getObject("earned_millis", Long.class),
                 // The sweep may not have come to it yet.
                 end == null && isExpired ? new Sitting.End(expiresMillis, Ending.LAB_GONE) : end,

@@ -1,10 +1,10 @@
 package dev.kubesim.service.classroom;
 
-import dev.kubesim.service.problem.Problem;
 import dev.kubesim.engine.cluster.ScenarioInput;
 import dev.kubesim.service.contract.MessageKind;
 import dev.kubesim.service.hosting.Call;
 import dev.kubesim.service.inbox.Inbox;
+import dev.kubesim.service.problem.Problem;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SavedStates;
 import dev.kubesim.service.simulation.Session;

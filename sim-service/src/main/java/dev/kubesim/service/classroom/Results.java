@@ -1,6 +1,5 @@
 package dev.kubesim.service.classroom;
 
-import org.jspecify.annotations.Nullable;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.replay.Replay;
 import dev.kubesim.service.simulation.SimulationEnding;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.EventListener;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -109,9 +109,9 @@ public class Results {
         UUID id = attempt.lab().id();
         String body = StoredJson.write(standing);
         heads.fence(attempt.lab());
- if (earnedMillis != null) {
- sittings.setEarned(attempt.lab(), earnedMillis);
- }
+        if (earnedMillis != null) {
+            sittings.setEarned(attempt.lab(), earnedMillis);
+        }
         jdbc.sql("UPDATE standing SET scenario_hash = ?, body = ? WHERE simulation_id = ?")
                 .params(standing.scenarioHash(), body, id)
                 .update();

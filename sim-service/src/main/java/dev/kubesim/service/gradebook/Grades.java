@@ -2,7 +2,6 @@ package dev.kubesim.service.gradebook;
 
 import static java.util.Objects.requireNonNullElse;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Table;
@@ -20,11 +19,11 @@ import dev.kubesim.service.classroom.Span;
 import dev.kubesim.service.storage.Standing;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Works grades out from storage, waking no lab. It waits for the database. */

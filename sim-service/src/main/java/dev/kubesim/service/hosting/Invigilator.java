@@ -36,8 +36,8 @@ public final class Invigilator {
         this.sitting = sitting;
         this.supervisor = supervisor;
         this.clock = clock;
- storedPoints = points();
- storedChanges = changes();
+        storedPoints = points();
+        storedChanges = changes();
     }
 
     /** Takes the attempt's times, unless it has newer ones. Its end is for the lab to say. */
@@ -97,11 +97,15 @@ public final class Invigilator {
     void noteWork(Actor actor) {
         if (sitting != null && actor.isStudent() && !isOver()) {
             workedMillis = clock.millis();
- unstoredWorkMillis = workedMillis;
- } }
+            unstoredWorkMillis = workedMillis;
+        }
+    }
 
- /** Null until the student's first work since the lab was loaded. */
- @Nullable Long workedMillis() { return workedMillis; }
+    /** Null until the student's first work since the lab was loaded. */
+    @Nullable
+    Long workedMillis() {
+        return workedMillis;
+    }
 
     /** False if it has ended already. It counts as handed in now, however long judging it takes. */
     boolean admitsSubmission(Actor actor) {
@@ -109,8 +113,8 @@ public final class Invigilator {
             return false;
         }
         noteWork(actor);
- isSubmittedByStaff = !actor.isStudent();
- comingEnd = new Sitting.End(clock.millis(), Ending.SUBMITTED);
+        isSubmittedByStaff = !actor.isStudent();
+        comingEnd = new Sitting.End(clock.millis(), Ending.SUBMITTED);
         return true;
     }
 

@@ -1,7 +1,5 @@
 package dev.kubesim.service.hosting;
 
-import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.storage.Moment;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -16,6 +14,7 @@ import dev.kubesim.engine.kernel.Actor;
 import dev.kubesim.engine.kernel.EventType;
 import dev.kubesim.engine.kernel.SimulationEvent;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.budget.Lease;
 import dev.kubesim.service.commandlog.CommandLogs;
 import dev.kubesim.service.contract.ClockMode;
@@ -29,6 +28,7 @@ import dev.kubesim.service.storage.EventBatch;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.JournalEntry;
 import dev.kubesim.service.storage.MirrorOffers;
+import dev.kubesim.service.storage.Moment;
 import dev.kubesim.service.storage.Sitting;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredEvent;
@@ -153,13 +153,13 @@ public final class LiveSimulation implements TerminalLink.Lab {
     /** For the service's own inputs and the referee's, which no quota holds back. */
     <R> R record(Input<R> input) {
         Moment before = recorder.moment();
- Bytes encoded = input.encode();
+        Bytes encoded = input.encode();
         try {
             R result = simulation.apply(input);
             if (Invigilator.isWork(input)) {
- grading.noteWork(input.actor());
- }
- recorder.input(new JournalEntry(before, encoded, invigilator.workedMillis()));
+                grading.noteWork(input.actor());
+            }
+            recorder.input(new JournalEntry(before, encoded, invigilator.workedMillis()));
             if (input instanceof Input.NoteRestore) {
                 grading.noteRestore(input.actor());
             }

@@ -1,12 +1,12 @@
 package dev.kubesim.service.regrade;
 
-import dev.kubesim.service.contract.Ending;
 import dev.kubesim.engine.referee.Regrader;
 import dev.kubesim.engine.referee.StateRegrader;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.Results;
+import dev.kubesim.service.contract.Ending;
 import dev.kubesim.service.memory.HeapGuard;
 import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.review.AttemptRecordings;
@@ -42,19 +42,19 @@ class AttemptJudge {
         String tenant = attempt.lab().tenant();
         Scenario mended = scenarios.get(tenant, hash);
         Regrader.Outcome outcome;
- Long earnedMillis;
+        Long earnedMillis;
         Finding.Method method = Finding.Method.REPLAY;
         String reason = "";
         try {
             Regrader regrader = new Regrader(mended, standing.ledger(), standing.isExam());
             Earnings earnings = new Earnings(regrader);
- new RecordingPlayer(recordings.of(attempt), heap, earnings, regrader)
+            new RecordingPlayer(recordings.of(attempt), heap, earnings, regrader)
                     .goToEnd(() -> results.stateOf(attempt), Errands.Cancellation.NEVER);
             if (attempt.isTouched() && attempt.end() != null && attempt.end().ending() == Ending.LAB_GONE) {
- regrader.closeUnsubmitted();
- }
- outcome = regrader.outcome();
- earnedMillis = earnings.afterReplay(attempt);
+                regrader.closeUnsubmitted();
+            }
+            outcome = regrader.outcome();
+            earnedMillis = earnings.afterReplay(attempt);
         } catch (RecordingPlayer.Impossible obstacle) {
             Optional<Bytes> state = results.stateOf(attempt);
             StateRegrader regrader = new StateRegrader(
@@ -66,10 +66,13 @@ class AttemptJudge {
                     : attempt.end() == null
                             ? regrader.underWay(heap.restore(state.get()))
                             : regrader.ended(heap.restore(state.get()), standing.beforeSubmission());
- earnedMillis = Earnings.byState(attempt, mended, standing.progress(), outcome.progress());
- }
+            earnedMillis = Earnings.byState(attempt, mended, standing.progress(), outcome.progress());
+        }
         return new RegradeStore.Item(
-                basisOf(standing), attempt.workedMillis(), standing.regraded(hash, outcome.ledger(), outcome.progress(), outcome.beforeSubmission()),
-                earnedMillis, Finding.of(attempt, method, reason, standing.progress(), outcome.progress(), earnedMillis));
+                basisOf(standing),
+                attempt.workedMillis(),
+                standing.regraded(hash, outcome.ledger(), outcome.progress(), outcome.beforeSubmission()),
+                earnedMillis,
+                Finding.of(attempt, method, reason, standing.progress(), outcome.progress(), earnedMillis));
     }
 }

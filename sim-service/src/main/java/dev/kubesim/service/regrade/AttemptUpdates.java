@@ -2,7 +2,6 @@ package dev.kubesim.service.regrade;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
 import dev.kubesim.engine.scenario.ScenarioReader;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.classroom.Attempt;
@@ -19,6 +18,7 @@ import dev.kubesim.service.storage.PinnedScenarios;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.storage.Standing;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -34,7 +34,12 @@ class AttemptUpdates {
     private final TransactionTemplate transactions;
 
     /** For a lab that is in use, whose student notices nothing but the score. False if that has changed meanwhile. */
-    record Switch(Bytes file, String basedOn, Standing standing, @Nullable Long earnedMillis, boolean wakes) implements Call<Boolean> {
+    record Switch(
+            Bytes file,
+            String basedOn,
+            Standing standing,
+            @Nullable Long earnedMillis,
+            boolean wakes) implements Call<Boolean> {
         @Override
         public Answer<Boolean> serve(LiveSimulation lab) {
             boolean isCurrent =
@@ -75,7 +80,9 @@ class AttemptUpdates {
                                 new Switch(
                                         scenarios.file(lab.tenant(), hash),
                                         item.basedOn(),
-                                        item.standing(), item.earnedMillis(), attempt.end() == null))
+                                        item.standing(),
+                                        item.earnedMillis(),
+                                        attempt.end() == null))
                         .block()
                 : null;
         boolean isApplied = switched != null ? switched : transactions.execute(transaction -> replace(attempt, item));
@@ -96,7 +103,8 @@ class AttemptUpdates {
         heads.fence(attempt.lab());
         Optional<Standing> present = results.of(attempt)
                 .filter(standing -> AttemptJudge.basisOf(standing).equals(item.basedOn()));
-        present.ifPresent(standing -> results.replace(attempt, standing.regradedAs(item.standing()), item.earnedMillis()));
+        present.ifPresent(
+                standing -> results.replace(attempt, standing.regradedAs(item.standing()), item.earnedMillis()));
         return present.isPresent();
     }
 }

@@ -1,6 +1,5 @@
 package dev.kubesim.service.regrade;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -11,6 +10,7 @@ import dev.kubesim.engine.scenario.Progress;
 import dev.kubesim.service.classroom.Attempt;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a regrade makes of one attempt.
@@ -38,7 +38,10 @@ record Finding(
     }
 
     record Score(int score, int maxScore, int daysLate) {
- JsonObject toJson() { return JsonObject.of("score", score, "maxScore", maxScore, "daysLate", daysLate == 0 ? null : daysLate); } }
+        JsonObject toJson() {
+            return JsonObject.of("score", score, "maxScore", maxScore, "daysLate", daysLate == 0 ? null : daysLate);
+        }
+    }
 
     record Shift(String id, int before, int after) {
         JsonObject toJson() {
@@ -46,7 +49,13 @@ record Finding(
         }
     }
 
-    static Finding of(Attempt attempt, Method method, String reason, Progress before, Progress after, @Nullable Long earnedMillis) {
+    static Finding of(
+            Attempt attempt,
+            Method method,
+            String reason,
+            Progress before,
+            Progress after,
+            @Nullable Long earnedMillis) {
         return new Finding(
                 attempt.subject(),
                 attempt.number(),
@@ -54,7 +63,10 @@ record Finding(
                 method,
                 reason,
                 new Score(before.score(), before.maxScore(), attempt.daysLate()),
-                new Score(after.score(), after.maxScore(), attempt.earnedAt(earnedMillis).daysLate()),
+                new Score(
+                        after.score(),
+                        after.maxScore(),
+                        attempt.earnedAt(earnedMillis).daysLate()),
                 shifts(earned(before), earned(after)),
                 shifts(costs(before), costs(after)));
     }
@@ -78,7 +90,10 @@ record Finding(
     }
 
     boolean changesMarks() {
-        return before.score() != after.score() || before.daysLate() != after.daysLate() || !objectives.isEmpty() || !constraints.isEmpty();
+        return before.score() != after.score()
+                || before.daysLate() != after.daysLate()
+                || !objectives.isEmpty()
+                || !constraints.isEmpty();
     }
 
     JsonObject toJson() {

@@ -178,10 +178,8 @@ class RegradeController implements RegradesApi {
                     group,
                     assignment.name(),
                     finding.subject(),
-                    JsonObject.of(
-                            attempt, finding.before().toJson().without("maxScore")),
-                    JsonObject.of(
-                            attempt, finding.after().toJson().without("maxScore"))));
+                    JsonObject.of(attempt, finding.before().toJson().without("maxScore")),
+                    JsonObject.of(attempt, finding.after().toJson().without("maxScore"))));
         }
         audit.note(exchange, 202, changes);
     }

@@ -1,6 +1,5 @@
 package dev.kubesim.service.regrade;
 
-import java.util.Objects;
 import dev.kubesim.engine.scenario.Scenario;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.service.classroom.AssignmentChanges;
@@ -27,6 +26,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -209,8 +209,9 @@ class RegradeRuns {
                 }
                 RegradeStore.Item item = store.item(regrade.id(), attempt.get())
                         .filter(previewed -> !previewed.finding().isUnderWay()
-                                && Objects.equals(previewed.workedMillis(), attempt.get().workedMillis())
- && previewed.basedOn().equals(AttemptJudge.basisOf(standing.get())))
+                                && Objects.equals(
+                                        previewed.workedMillis(), attempt.get().workedMillis())
+                                && previewed.basedOn().equals(AttemptJudge.basisOf(standing.get())))
                         .orElseGet(() -> judge.judge(attempt.get(), standing.get(), regrade.hash()));
                 if (updates.apply(attempt.get(), regrade.scenario(), item)) {
                     store.put(regrade.id(), attempt.get(), item, true);

@@ -1,15 +1,14 @@
 package dev.kubesim.service.regrade;
 
-import dev.kubesim.service.gradebook.Grades;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.ClassAssignment;
+import dev.kubesim.service.gradebook.Grades;
 import dev.kubesim.service.storage.Standing;
 import dev.kubesim.service.storage.StoredJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -31,7 +31,12 @@ class RegradeStore {
      * @param workedMillis the attempt's, when it was judged
      * @param earnedMillis null if the attempt keeps its own
      */
-    record Item(String basedOn, @Nullable Long workedMillis, Standing standing, @Nullable Long earnedMillis, Finding finding) {}
+    record Item(
+            String basedOn,
+            @Nullable Long workedMillis,
+            Standing standing,
+            @Nullable Long earnedMillis,
+            Finding finding) {}
 
     private final JdbcClient jdbc;
 
@@ -97,7 +102,10 @@ class RegradeStore {
 
     /** Nothing is stored if the regrade or the attempt has gone meanwhile. */
     void put(UUID id, Attempt attempt, Item item, boolean isApplied) {
-        List<Object> values = Arrays.asList(item.basedOn(), item.workedMillis(), item.earnedMillis(),
+        List<Object> values = Arrays.asList(
+                item.basedOn(),
+                item.workedMillis(),
+                item.earnedMillis(),
                 StoredJson.write(item.standing()),
                 StoredJson.write(item.finding()),
                 isApplied,
@@ -118,7 +126,10 @@ class RegradeStore {
         return jdbc.sql("SELECT * FROM regraded_attempt WHERE regrade_id = ? AND simulation_id = ?")
                 .params(id, attempt.lab().id())
                 .query((row, number) -> new Item(
-                        row.getString("based_on"), row.getObject("worked_millis", Long.class), StoredJson.read(row.getString("standing"), Standing.class), row.getObject("earned_millis", Long.class),
+                        row.getString("based_on"),
+                        row.getObject("worked_millis", Long.class),
+                        StoredJson.read(row.getString("standing"), Standing.class),
+                        row.getObject("earned_millis", Long.class),
                         StoredJson.read(row.getString("finding"), Finding.class)))
                 .optional();
     }
@@ -145,11 +156,14 @@ class RegradeStore {
 
     /** By simulation id. */
     Map<UUID, Grades.Regraded> outcomes(UUID id) {
- Map<UUID, Grades.Regraded> outcomes = new HashMap<>();
+        Map<UUID, Grades.Regraded> outcomes = new HashMap<>();
         jdbc.sql("SELECT simulation_id, standing, earned_millis FROM regraded_attempt WHERE regrade_id = ?")
                 .param(id)
                 .query(row -> {
-                    outcomes.put(row.getObject(1, UUID.class), new Grades.Regraded(StoredJson.read(row.getString(2), Standing.class), row.getObject(3, Long.class)));
+                    outcomes.put(
+                            row.getObject(1, UUID.class),
+                            new Grades.Regraded(
+                                    StoredJson.read(row.getString(2), Standing.class), row.getObject(3, Long.class)));
                 });
         return outcomes;
     }

@@ -58,9 +58,9 @@ public final class RecordingPlayer {
         default void paused(Simulation simulation) {}
 
         /** Before each input, with its entry's {@link JournalEntry#workedMillis}. */
- default void comes(Input<?> input, @Nullable Long workedMillis) {}
+        default void comes(Input<?> input, @Nullable Long workedMillis) {}
 
- /** @param result what applying it answered */
+        /** @param result what applying it answered */
         default void applied(Input<?> input, Object result, Position position) {}
 
         default void saw(Recording.Deed deed, Position position) {}
@@ -170,7 +170,8 @@ public final class RecordingPlayer {
                 watcher.paused(simulation);
             }
             watcher.comes(input, entry.workedMillis());
- if (regrader != null) { regrader.saw(input);
+            if (regrader != null) {
+                regrader.saw(input);
             }
             Object result = simulation.apply(input);
             watcher.applied(input, result, position());

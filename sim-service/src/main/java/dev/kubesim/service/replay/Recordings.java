@@ -53,7 +53,9 @@ public final class Recordings {
                         key,
                         EventStore.Filter.ofTypes(Recording.Deed.TYPES),
                         event -> Recording.Deed.of(event).isPresent(),
-                        0, MAX_DEEDS)).stream()
+                        0,
+                        MAX_DEEDS))
+                .stream()
                 .flatMap(stored -> Recording.Deed.of(stored.event()).stream())
                 .toList();
         List<Checkpoints.Listed> listed = checkpoints.listAll(key);

@@ -11,8 +11,8 @@ import dev.kubesim.service.classroom.Attempt;
 import dev.kubesim.service.classroom.Results;
 import dev.kubesim.service.memory.HeapGuard;
 import dev.kubesim.service.problem.Problem;
-import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recording;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.storage.Head;
 import dev.kubesim.service.storage.Heads;
 import dev.kubesim.service.storage.PinnedScenarios;
@@ -42,7 +42,7 @@ class AttemptReplays {
     }
 
     /** An attempt that is under way only grows, so one version of it serves until its student does more, or a regrade. */
- private record Version(UUID lab, long lastEventId, String scenarioHash) {}
+    private record Version(UUID lab, long lastEventId, String scenarioHash) {}
 
     private final Cache<Version, Transcript> transcripts = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / 50)
@@ -99,7 +99,8 @@ class AttemptReplays {
             return new Transcript(transcriber.steps(), "");
         } catch (RecordingPlayer.Impossible obstacle) {
             return new Transcript(
-                    recording.history().stream().map(AttemptStep::told).toList(), String.valueOf(obstacle.getMessage()));
+                    recording.history().stream().map(AttemptStep::told).toList(),
+                    String.valueOf(obstacle.getMessage()));
         }
     }
 
@@ -133,6 +134,7 @@ class AttemptReplays {
     private Version versionOf(Attempt attempt) {
         return new Version(
                 attempt.lab().id(),
-                heads.last(attempt.lab()).map(Head::lastEventId).orElse(-1L), results.of(attempt).map(Standing::scenarioHash).orElse(""));
+                heads.last(attempt.lab()).map(Head::lastEventId).orElse(-1L),
+                results.of(attempt).map(Standing::scenarioHash).orElse(""));
     }
 }

@@ -3,8 +3,8 @@ package dev.kubesim.service.review;
 import com.google.common.base.Ascii;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Timestamps;
-import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recording;
+import dev.kubesim.service.replay.RecordingPlayer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,6 @@ record AttemptStep(
     static AttemptStep told(Recording.Deed deed) {
         return new AttemptStep(deed, null, null, false, null);
     }
-
-    
 
     JsonObject toJson(int index) {
         JsonObject data = deed.data();

@@ -1,18 +1,18 @@
 package dev.kubesim.service.review;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElseGet;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.kubesim.engine.text.Texts;
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.Simulation;
 import dev.kubesim.engine.cluster.CommandUpdate;
 import dev.kubesim.engine.cluster.Input;
 import dev.kubesim.engine.kernel.EventType;
+import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.service.replay.RecordingPlayer;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.service.replay.Recording;
+import dev.kubesim.service.replay.RecordingPlayer;
 import dev.kubesim.service.replay.Recordings;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -51,7 +51,8 @@ final class Transcriber implements RecordingPlayer.Watcher {
         }
 
         boolean isVerdict() {
-            return deed.type() == EventType.SCENARIO && !deed.data().string("kind").equals("message");
+            return deed.type() == EventType.SCENARIO
+                    && !deed.data().string("kind").equals("message");
         }
     }
 

@@ -94,8 +94,11 @@ class ProgressController implements ProgressApi {
     @Override
     public Mono<JsonObject> submit(String name, @Nullable String idempotencyKey, ServerWebExchange exchange) {
         return open(name, exchange)
-                .map(session -> session.simulation().className() != null && session.caller().isStaff() ? session.requireInstructor("submit a student's work") : session)
- .flatMap(session -> session.ask(new Submit(session.actor())))
+                .map(session -> session.simulation().className() != null
+                                && session.caller().isStaff()
+                        ? session.requireInstructor("submit a student's work")
+                        : session)
+                .flatMap(session -> session.ask(new Submit(session.actor())))
                 // An exam that has been released shows its score from now on.
                 .zipWhen(standing -> open(name, exchange), ProgressController::shown);
     }

@@ -60,7 +60,10 @@ public class JournalEntries {
                 return count == 0
                         ? Collections.emptyIterator()
                         : select("timeline, steps, now_millis, input, worked_millis", count)
-                                .query((row, number) -> new Row(Moment.in(row), Bytes.copyOf(row.getBytes("input")), row.getObject("worked_millis", Long.class)))
+                                .query((row, number) -> new Row(
+                                        Moment.in(row),
+                                        Bytes.copyOf(row.getBytes("input")),
+                                        row.getObject("worked_millis", Long.class)))
                                 .list()
                                 .iterator();
             }
@@ -75,12 +78,14 @@ public class JournalEntries {
     void insert(SimulationKey key, JournalEntry entry) {
         Moment before = entry.before();
         byte[] packed = Packing.pack(entry.input());
-        jdbc.sql("INSERT INTO journal (simulation_id, timeline, steps, now_millis, input, worked_millis) VALUES (?, ?, ?, ?, ?, ?)")
+        jdbc.sql(
+                        "INSERT INTO journal (simulation_id, timeline, steps, now_millis, input, worked_millis) VALUES (?, ?, ?, ?, ?, ?)")
                 .params(key.id(), before.timeline(), before.steps(), before.nowMillis(), packed)
-.param(entry.workedMillis())
+                .param(entry.workedMillis())
                 .update();
         stored.chargeRow(Account.of(key), packed.length);
     }
 
-    private record Row(Moment before, Bytes packed, @Nullable Long workedMillis) {}
+    private record Row(
+            Moment before, Bytes packed, @Nullable Long workedMillis) {}
 }

@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workedMillis in a class's lab, the real time of the student's latest work since the lab was loaded
  */
-public record JournalEntry(Moment before, Bytes input, @Nullable Long workedMillis) {}
+public record JournalEntry(
+        Moment before, Bytes input, @Nullable Long workedMillis) {}

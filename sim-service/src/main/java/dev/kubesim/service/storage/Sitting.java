@@ -47,7 +47,11 @@ public record Sitting(
      * @param ended the sitting, if it has just ended or gone on again
      */
     public record News(
-            @Nullable Long workedMillis, boolean hasChanged, @Nullable Long regradedMillis, boolean hasEarned, @Nullable Sitting ended) {
+            @Nullable Long workedMillis,
+            boolean hasChanged,
+            @Nullable Long regradedMillis,
+            boolean hasEarned,
+            @Nullable Sitting ended) {
         public static final News NONE = new News(null, false, null, false, null);
     }
 

@@ -19,7 +19,7 @@ public final class StoredJson {
                     "node-lists",
                     stored -> List.of("settings", "class-plan/settings")
                             .forEach(path -> stored.each(path, settings -> settings.putArray("nodeList")))))
-.add(new Upgrade("times-of-work", StoredJson::addTimesOfWork))
+            .add(new Upgrade("times-of-work", StoredJson::addTimesOfWork))
             .build());
 
     private StoredJson() {}

@@ -105,7 +105,8 @@ final class TermPagesTest {
         kim.expectText(".ending", "Time ran out");
         kim.click("Files");
         kim.expectText(".files", "Open with");
-        assertThat(kim.find("dialog, .countdown, .question input, .files [aria-label='Upload…']")).hasCount(0);
+        assertThat(kim.find("dialog, .countdown, .question input, .files [aria-label='Upload…']"))
+                .hasCount(0);
         kim.expectAccessibleInBothThemes();
 
         desk.click("Extension…");

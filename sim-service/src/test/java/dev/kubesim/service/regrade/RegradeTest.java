@@ -2,16 +2,13 @@ package dev.kubesim.service.regrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.service.testing.TabClient;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.AfterEach;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.Eventually;
 import dev.kubesim.service.testing.OnBothDatabases;
 import dev.kubesim.service.testing.Regrades;
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
@@ -23,7 +20,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A mended check changes the marks that it should, and no others; and an attempt can be stepped through. */
@@ -243,8 +243,10 @@ final class RegradeTest {
 
         store(MENDED);
         JsonObject preview = Regrades.preview(instructor, WEEK);
-        assertThat(preview.objects("items")).allMatch(item -> item.string("method").equals(method));
-        assertThat(preview.objects("items").get(1).object("after").integer("daysLate")).isEqualTo(1);
+        assertThat(preview.objects("items"))
+                .allMatch(item -> item.string("method").equals(method));
+        assertThat(preview.objects("items").get(1).object("after").integer("daysLate"))
+                .isEqualTo(1);
         assertThat(preview.objects("grades").get(1).get("after").asText()).matches("5(.0)?");
         Regrades.apply(instructor, WEEK, preview);
 
@@ -318,7 +320,9 @@ final class RegradeTest {
             JsonObject replay = instructor.get(WEEK + "/attempts/ann/1/replay").expect(200);
             assertThat(replay.string("method")).isEqualTo(method);
             assertThat(replay.objects("items").subList(0, expected.size()))
-                    .zipSatisfy(expected, (step, start) -> assertThat(step.string("command")).startsWith(start));
+                    .zipSatisfy(
+                            expected,
+                            (step, start) -> assertThat(step.string("command")).startsWith(start));
             ann.run("echo a new version");
             recordAsAnotherEngines(ann);
         }

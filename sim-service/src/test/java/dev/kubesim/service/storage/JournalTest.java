@@ -62,7 +62,8 @@ final class JournalTest {
         SimulationKey key = TestService.keyOf(lab);
         Heads.Claim claim = heads.claim(key);
         Moment before = claim.head().moment();
-        JournalEntry input = new JournalEntry(before, new Input.WriteFile(Actor.ADMIN, "log", Bytes.EMPTY).encode(), null);
+        JournalEntry input =
+                new JournalEntry(before, new Input.WriteFile(Actor.ADMIN, "log", Bytes.EMPTY).encode(), null);
         return new Commit(
                 key,
                 claim.epoch(),

@@ -2,9 +2,9 @@ package dev.kubesim.service.supervision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
+import dev.kubesim.service.testing.TabClient;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestScenario;
 import java.util.List;
@@ -80,7 +80,11 @@ final class HintOrderTest {
     }
 
     private int hintsBought() {
-        return sam.get("/progress").objects("objectives").get(0).objects("hints").size();
+        return sam.get("/progress")
+                .objects("objectives")
+                .get(0)
+                .objects("hints")
+                .size();
     }
 
     private Client.Reply order(JsonObject order) {

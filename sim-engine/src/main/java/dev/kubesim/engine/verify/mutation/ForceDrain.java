@@ -14,8 +14,8 @@ final class ForceDrain implements Mutations.Edit {
         }
         String script = solution.script();
         return solution.steps().stream()
-                .filter(step ->
-                        SolutionStep.isKubectl(step.commands().get(0)) && !step.text().contains(FLAG))
+                .filter(step -> SolutionStep.isKubectl(step.commands().get(0))
+                        && !step.text().contains(FLAG))
                 .flatMap(step -> step.outline().commands().get(0).stream())
                 .filter(word -> word.in(script).equals("drain"))
                 .map(verb -> new Mutant(

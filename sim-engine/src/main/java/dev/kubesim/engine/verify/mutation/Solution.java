@@ -40,13 +40,15 @@ public final class Solution {
         this.after = after;
         this.effect = effect;
         this.givenFiles = scenario.files();
-        this.steps =
-                SolutionStep.allOf(script).stream().filter(step -> !step.onlyLooks()).toList();
+        this.steps = SolutionStep.allOf(script).stream()
+                .filter(step -> !step.onlyLooks())
+                .toList();
         this.values = script.length() > MAX_LENGTH_WITH_VALUES
                 ? List.of()
                 : steps.stream().flatMap(step -> Values.of(step).stream()).toList();
         this.mentioned = Words.in(Stream.concat(
-                        steps.stream().map(SolutionStep::wholeText), Stream.of(objective.title(), objective.description()))
+                        steps.stream().map(SolutionStep::wholeText),
+                        Stream.of(objective.title(), objective.description()))
                 .collect(Collectors.joining("\n")));
         scenario.files().forEach((path, text) -> inLab.addAll(Words.in(text.asText())));
         before.all().forEach(target -> {
