@@ -14,3 +14,7 @@ parameters of behaviours that were stored: [cache]
 the removed API versions that kubectl convert reads:
   [DaemonSetSpec.templateGeneration, DeploymentSpec.rollbackTo, IngressSpec.backend, metricName, metricSelector, servicePort,
    targetAverageUtilization, targetAverageValue, targetValue]
+Chart.yaml, and what lint reads of an object: [appVersion, condition, email, icon, kubeVersion, maintainers, Kind, Metadata, Name]
+a chart's values.schema.json:
+  [$anchor, $dynamicAnchor, $dynamicRef, $id, $recursiveRef, const, contains, dependentRequired, dependentSchemas, else,
+   if, maxContains, minContains, prefixItems, propertyNames, unevaluatedItems, unevaluatedProperties]

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Reads YAML as kubectl does, and writes it as kubectl prints it. Failures are {@link BadInputException}s. */
 public final class YamlText {
@@ -96,7 +97,16 @@ public final class YamlText {
         return write(value, Work.UNCOUNTED);
     }
 
-    /** The same without folding long lines, as yq writes. */
+    /**
+     * As version 3 of Go's YAML library writes: lists are indented, and no line is folded.
+     *
+     * @param floats the whole numbers that Go holds as floats, and so writes with an exponent from a million up
+     */
+    public static String writeIndented(Json value, Set<JsonNumber> floats, Work work) {
+        return YamlWriter.writeIndented(value, floats, work);
+    }
+
+    /** Without folding long lines, as yq writes. */
     public static String writeUnfolded(Json value) {
         return YamlWriter.write(value, Integer.MAX_VALUE, Work.UNCOUNTED);
     }

@@ -3,12 +3,14 @@ package dev.kubesim.engine.model;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes block-style YAML with kubectl's choice of key order, quotes and line breaks. */
@@ -27,18 +29,29 @@ final class YamlWriter {
     private final StringBuilder out = new StringBuilder();
     private final int width;
     private final Work work;
+    private final boolean indentsLists;
+    private final Set<JsonNumber> floats;
     private int column;
 
-    private YamlWriter(int width, Work work) {
+    private YamlWriter(int width, boolean indentsLists, Set<JsonNumber> floats, Work work) {
         this.work = work;
+        this.indentsLists = indentsLists;
+        this.floats = floats;
         this.width = width;
     }
 
     static String write(Json value, int width, Work work) {
-        YamlWriter writer = new YamlWriter(width, work);
-        writer.node(value, isBlock(value) ? 0 : 2);
-        writer.startLine(0);
-        return writer.out.toString();
+        return new YamlWriter(width, false, ImmutableSet.of(), work).document(value);
+    }
+
+    static String writeIndented(Json value, Set<JsonNumber> floats, Work work) {
+        return new YamlWriter(Integer.MAX_VALUE, true, floats, work).document(value);
+    }
+
+    private String document(Json value) {
+        node(value, isBlock(value) ? 0 : 2);
+        startLine(0);
+        return out.toString();
     }
 
     private static boolean isBlock(Json value) {
@@ -81,7 +94,7 @@ final class YamlWriter {
         }
         string(key, indent, Integer.MAX_VALUE);
         append(isBlock(value) ? ":" : ": ");
-        int inner = isBlock(value) && value instanceof JsonArray ? indent : indent + 2;
+        int inner = isBlock(value) && value instanceof JsonArray && !indentsLists ? indent : indent + 2;
         if (isBlock(value)) {
             startLine(inner);
         }
@@ -89,10 +102,13 @@ final class YamlWriter {
     }
 
     private void scalar(Json value, int indent) {
-        if (value instanceof JsonString string) {
+        if (value instanceof JsonString string && string.value().equals("<<")) {
+            // Only as a key would it merge.
+            append("<<");
+        } else if (value instanceof JsonString string) {
             string(string.value(), indent, width);
         } else if (value instanceof JsonNumber number
-                && !number.isIntegral()
+                && (!number.isIntegral() || floats.contains(number))
                 && !isUnsignedLong(number.doubleValue())) {
             append(GoValues.formatFloat(number.doubleValue(), 6));
         } else {

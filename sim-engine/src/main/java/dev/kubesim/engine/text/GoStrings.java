@@ -16,19 +16,26 @@ public final class GoStrings {
         text.codePoints().forEach(c -> {
             if (ESCAPED.indexOf(c) >= 0) {
                 out.append('\\').append(ESCAPES.charAt(ESCAPED.indexOf(c)));
-            } else if (c < ' ' || c == 0x7f) {
+            } else if (c < ' ' || c == 0x7f || RawText.isRawByte(c)) {
                 out.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
-            } else if ((c >= 0x80 && c <= 0xa0)
-                    || (c >= 0x2000 && c <= 0x200f)
-                    || c == 0x2028
-                    || c == 0x2029
-                    || c == 0xfeff) {
-                out.append("\\u").append(HexFormat.of().toHexDigits((char) c));
+            } else if (c > 0x7f && isInvisible(c)) {
+                out.append(
+                        c > 0xffff
+                                ? "\\U" + HexFormat.of().toHexDigits(c)
+                                : "\\u" + HexFormat.of().toHexDigits((char) c));
             } else {
                 out.appendCodePoint(c);
             }
         });
         return out.append('"').toString();
+    }
+
+    private static boolean isInvisible(int c) {
+        int type = Character.getType(c);
+        return Character.isSpaceChar(c)
+                || type == Character.CONTROL
+                || type == Character.FORMAT
+                || type == Character.PRIVATE_USE;
     }
 
     /** Resolves the escapes of what stood between a string's quotes. */

@@ -1,117 +1,149 @@
 package dev.kubesim.engine.model.template;
 
-import com.google.common.base.Strings;
-import dev.kubesim.engine.model.GoValues;
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonArray;
-import dev.kubesim.engine.model.JsonBoolean;
-import dev.kubesim.engine.model.JsonNumber;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.GoStrings;
-import dev.kubesim.engine.text.Texts;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.util.Iterator;
+import com.google.common.base.CharMatcher;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.OptionalInt;
 
-/** Go's {@code print}, {@code println} and {@code printf} over JSON values. */
-final class GoPrinting {
-    private static final Pattern DIRECTIVE = Pattern.compile("%([-+# 0]{0,5})(\\d{0,4})(?:\\.(\\d{0,3}))?(.)");
+/** Go's {@code print}, {@code println} and {@code printf}. */
+public final class GoPrinting {
+    /** Go refuses a larger width or precision. */
+    private static final int LARGEST_NUMBER = 1_000_000;
 
-    private GoPrinting() {}
+    private final String format;
+    private final List<Object> values;
+    private final TemplateBudget budget;
+    private final StringBuilder out = new StringBuilder();
+    private int at;
+    private int next;
+    private boolean isReordered;
+    private boolean hasBadIndex;
+
+    private GoPrinting(String format, List<Object> values, TemplateBudget budget) {
+        this.format = format;
+        this.values = values;
+        this.budget = budget;
+    }
+
+    /** {@code %v}. */
+    public static String text(Object value, TemplateBudget budget) {
+        if (value instanceof String text) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder();
+        GoVerb.PLAIN.write(value, out, budget);
+        return out.toString();
+    }
 
     /** A space goes between two operands when neither is a string. */
-    static String print(List<Json> arguments) {
+    static String print(List<Object> values, TemplateBudget budget) {
         StringBuilder out = new StringBuilder();
-        for (int index = 0; index < arguments.size(); index++) {
-            boolean spaced = index > 0
-                    && !(arguments.get(index) instanceof JsonString)
-                    && !(arguments.get(index - 1) instanceof JsonString);
-            append(out, (spaced ? " " : "") + GoValues.format(arguments.get(index)));
+        for (int index = 0; index < values.size(); index++) {
+            if (index > 0 && !(values.get(index) instanceof String) && !(values.get(index - 1) instanceof String)) {
+                out.append(' ');
+            }
+            GoVerb.PLAIN.write(values.get(index), out, budget);
         }
         return out.toString();
     }
 
-    static String println(List<Json> arguments) {
+    static String println(List<Object> values, TemplateBudget budget) {
         StringBuilder out = new StringBuilder();
-        for (int index = 0; index < arguments.size(); index++) {
-            append(out, (index > 0 ? " " : "") + GoValues.format(arguments.get(index)));
+        for (int index = 0; index < values.size(); index++) {
+            GoVerb.PLAIN.write(values.get(index), out.append(index > 0 ? " " : ""), budget);
         }
-        return out + "\n";
+        return out.append('\n').toString();
     }
 
-    static String printf(List<Json> arguments) {
-        Iterator<Json> values = arguments.iterator();
-        Matcher directive = DIRECTIVE.matcher(values.next().asText());
-        StringBuilder out = new StringBuilder();
-        while (directive.find()) {
-            directive.appendReplacement(out, "");
-            char verb = directive.group(4).charAt(0);
-            if (verb == '%' || !values.hasNext()) {
-                out.append(verb == '%' ? "%" : "%!" + verb + "(MISSING)");
+    public static String printf(String format, List<Object> values, TemplateBudget budget) {
+        return new GoPrinting(format, values, budget).run();
+    }
+
+    private String run() {
+        while (at < format.length()) {
+            char c = format.charAt(at++);
+            if (c == '%') {
+                directive();
             } else {
-                int precision = directive.group(3) == null ? -1 : Integer.parseInt("0" + directive.group(3));
-                append(
-                        out,
-                        pad(
-                                convert(verb, precision, values.next()),
-                                directive.group(1),
-                                Integer.parseInt("0" + directive.group(2))));
+                out.append(c);
             }
         }
-        directive.appendTail(out);
-        for (String opening = "%!(EXTRA "; values.hasNext(); opening = ", ") {
-            append(out, opening + typed(values.next()) + (values.hasNext() ? "" : ")"));
+        if (!isReordered && next < values.size()) {
+            for (String opening = "%!(EXTRA "; next < values.size(); opening = ", ") {
+                GoVerb.PLAIN.writeWithType(values.get(next++), out.append(opening), budget);
+            }
+            out.append(')');
         }
         return out.toString();
     }
 
-    private static String convert(char verb, int precision, Json value) {
-        if (verb == 'v' || (verb == 't' && value instanceof JsonBoolean)) {
-            return GoValues.format(value);
-        } else if (verb == 'T') {
-            return GoValues.typeOf(value);
-        } else if (value instanceof JsonArray array) {
-            return array.items().stream()
-                    .map(item -> convert(verb, precision, item))
-                    .collect(Collectors.joining(" ", "[", "]"));
-        } else if (value instanceof JsonObject object) {
-            return object.keys().stream()
-                    .map(key ->
-                            convert(verb, precision, Json.of(key)) + ":" + convert(verb, precision, object.get(key)))
-                    .collect(Collectors.joining(" ", "map[", "]"));
-        } else if (value instanceof JsonString && (verb == 's' || verb == 'q')) {
-            String text = precision < 0 ? value.asText() : Texts.truncate(value.asText(), precision, "");
-            return verb == 'q' ? GoStrings.quote(text) : text;
-        } else if (value instanceof JsonNumber number && number.isIntegral() && "dxob".indexOf(verb) >= 0) {
-            return Long.toString(number.longValue(), verb == 'd' ? 10 : verb == 'x' ? 16 : verb == 'o' ? 8 : 2);
-        } else if (value instanceof JsonNumber number && !number.isIntegral() && verb == 'f') {
-            return new BigDecimal(number.doubleValue())
-                    .setScale(precision < 0 ? 6 : precision, RoundingMode.HALF_EVEN)
-                    .toPlainString();
+    private void directive() {
+        budget.charge(100);
+        budget.allocate(16);
+        hasBadIndex = false;
+        int start = at;
+        while (at < format.length() && "+-# 0".indexOf(format.charAt(at)) >= 0) {
+            at++;
         }
-        return "%!" + verb + "(" + typed(value) + ")";
-    }
-
-    private static String typed(Json value) {
-        return value.isNull() ? "<nil>" : GoValues.typeOf(value) + "=" + GoValues.format(value);
-    }
-
-    private static String pad(String text, String flags, int width) {
-        return flags.contains("-")
-                ? Strings.padEnd(text, width, ' ')
-                : Strings.padStart(text, width, flags.contains("0") ? '0' : ' ');
-    }
-
-    private static void append(StringBuilder out, String text) {
-        if (out.append(text).length() > GoTemplate.MAX_OUTPUT) {
-            throw new BadInputException(
-                    "the result is longer than the limit of " + GoTemplate.MAX_OUTPUT + " characters");
+        String flags = CharMatcher.anyOf(format.substring(start, at)).retainFrom("+-# 0");
+        int width = number("%!(BADWIDTH)").orElse(0);
+        int precision = skip('.') ? number("%!(BADPREC)").orElse(0) : -1;
+        argumentIndex();
+        if (at == format.length()) {
+            out.append("%!(NOVERB)");
+            return;
         }
+        int verb = format.codePointAt(at);
+        at += Character.charCount(verb);
+        if (verb == '%') {
+            out.append('%');
+        } else if (hasBadIndex || next >= values.size()) {
+            out.append("%!").appendCodePoint(verb).append(hasBadIndex ? "(BADINDEX)" : "(MISSING)");
+        } else {
+            new GoVerb(verb, width < 0 ? flags + "-" : flags, Math.abs(width), precision)
+                    .write(values.get(next++), out, budget);
+        }
+    }
+
+    /** Digits, or a star that stands for the next value. */
+    private OptionalInt number(String complaint) {
+        argumentIndex();
+        if (!skip('*')) {
+            return digits();
+        } else if (next < values.size()
+                && values.get(next++) instanceof GoInteger integer
+                && integer.value() >= -LARGEST_NUMBER
+                && integer.value() <= LARGEST_NUMBER) {
+            return OptionalInt.of((int) integer.value());
+        }
+        out.append(complaint);
+        return OptionalInt.empty();
+    }
+
+    private OptionalInt digits() {
+        int start = at;
+        int number = 0;
+        for (; at < format.length() && format.charAt(at) >= '0' && format.charAt(at) <= '9'; at++) {
+            if (number > LARGEST_NUMBER) {
+                at = format.length();
+                return OptionalInt.empty();
+            }
+            number = 10 * number + format.charAt(at) - '0';
+        }
+        return at == start ? OptionalInt.empty() : OptionalInt.of(number);
+    }
+
+    private void argumentIndex() {
+        if (skip('[')) {
+            isReordered = true;
+            int index = digits().orElse(0);
+            hasBadIndex |= !skip(']') || index < 1 || index > values.size();
+            next = hasBadIndex ? next : index - 1;
+        }
+    }
+
+    private boolean skip(char expected) {
+        boolean isThere = at < format.length() && format.charAt(at) == expected;
+        at += isThere ? 1 : 0;
+        return isThere;
     }
 }

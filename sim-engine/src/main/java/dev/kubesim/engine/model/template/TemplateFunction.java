@@ -1,46 +1,49 @@
 package dev.kubesim.engine.model.template;
 
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonString;
-import dev.kubesim.engine.model.Trees;
-import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.Work;
+import com.google.common.base.Splitter;
 import java.util.List;
-import java.util.function.Function;
 
-/**
- * A function that templates may call. It refuses its arguments with a {@link BadInputException}.
- *
- * @param nanosPerValue charged before the call for each value in its arguments; 0 for one that does not go through the maps and lists that it is given
- */
-public record TemplateFunction(int fewestArguments, int nanosPerValue, Body body) {
-    /** Returns anything that {@link Json#of} takes. Work beyond one pass over the arguments is its own to charge. */
+/** A function that templates may call, with Go's types for its parameters. It refuses with a {@link BadInputException}. */
+public record TemplateFunction(List<String> parameters, boolean isVariadic, int nanosPerCharacter, Body body) {
+    static final String ANY = "interface {}";
+
+    /** As {@link #ANY}, but a nil that was found in a map or a list arrives as {@link TemplateRun.Boxed}. */
+    static final String REFLECTED = "reflect.Value";
+
+    /**
+     * Returns a template's value, or an {@code Integer} for an int. Its text and the items of its list are counted
+     * afterwards, so one that may make far more than it was given checks the budget first.
+     */
     @FunctionalInterface
     public interface Body {
-        Object call(List<Json> arguments, Work work);
+        Object call(TemplateCall call);
     }
 
-    /** One that reads its arguments once. */
-    public static TemplateFunction of(int fewestArguments, Function<List<Json>, Object> body) {
-        return new TemplateFunction(fewestArguments, 100, (arguments, work) -> body.apply(arguments));
+    /**
+     * One that reads its strings about once, and charges any other work itself.
+     *
+     * @param signature such as "int string" or "map any...": Go's types, with "any", "map" and "list" for short
+     */
+    public static TemplateFunction of(String signature, Body body) {
+        List<String> parameters = Splitter.on(' ')
+                .omitEmptyStrings()
+                .splitToStream(signature.replace("...", ""))
+                .map(type -> switch (type) {
+                    case "any" -> ANY;
+                    case "map" -> GoMap.OF_ANY;
+                    case "list" -> GoList.OF_ANY;
+                    default -> type;
+                })
+                .toList();
+        return new TemplateFunction(parameters, signature.endsWith("..."), 2, body);
     }
 
-    /** One that only looks into its arguments, so their size costs nothing. */
-    public static TemplateFunction lookingUp(int fewestArguments, Function<List<Json>, Object> body) {
-        return new TemplateFunction(fewestArguments, 0, (arguments, work) -> body.apply(arguments));
+    /** With another charge for each character of the parameters that are strings. */
+    public TemplateFunction costing(int nanos) {
+        return new TemplateFunction(parameters, isVariadic, nanos, body);
     }
 
-    Json call(List<Json> arguments, Work work) {
-        if (arguments.size() < fewestArguments) {
-            throw new BadInputException("wrong number of args: want " + fewestArguments + " got " + arguments.size());
-        }
-        for (Json argument : arguments) {
-            if (argument instanceof JsonString || nanosPerValue > 0) {
-                Trees.charge(work, argument, Math.max(100, nanosPerValue), 20);
-            } else {
-                work.charge(10);
-            }
-        }
-        return Json.of(body.call(arguments, work));
+    String typeOf(int position) {
+        return parameters.get(Math.min(position, parameters.size() - 1));
     }
 }

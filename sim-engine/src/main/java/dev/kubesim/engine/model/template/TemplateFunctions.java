@@ -1,128 +1,159 @@
 package dev.kubesim.engine.model.template;
 
+import static dev.kubesim.engine.model.template.GoNil.NIL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
-import dev.kubesim.engine.model.GoValues;
-import dev.kubesim.engine.model.Json;
-import dev.kubesim.engine.model.JsonArray;
-import dev.kubesim.engine.model.JsonNull;
-import dev.kubesim.engine.model.JsonNumber;
-import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.model.JsonString;
+import com.google.common.collect.Lists;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.RawText;
 import dev.kubesim.engine.text.Work;
 import java.net.URLEncoder;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Go's own functions, which every template may call. */
 public final class TemplateFunctions {
     /** A run stops at the argument that decides this one or {@link #OR}. */
-    static final TemplateFunction AND = TemplateFunction.lookingUp(1, Iterables::getLast);
+    static final TemplateFunction AND = TemplateFunction.of("any any...", call -> call.any(call.count() - 1));
 
-    static final TemplateFunction OR = TemplateFunction.lookingUp(1, Iterables::getLast);
+    static final TemplateFunction OR = TemplateFunction.of("any any...", call -> call.any(call.count() - 1));
 
     static final ImmutableMap<String, TemplateFunction> BUILT_IN = ImmutableMap.<String, TemplateFunction>builder()
             .put("and", AND)
             .put("or", OR)
-            .put("not", TemplateFunction.lookingUp(1, arguments -> !isTrue(arguments.get(0))))
-            .put("eq", TemplateFunction.of(2, TemplateFunctions::equalsAny))
-            .put("ne", TemplateFunction.of(2, arguments -> !equalsAny(arguments)))
-            .put("lt", TemplateFunction.of(2, arguments -> compare(arguments) < 0))
-            .put("le", TemplateFunction.of(2, arguments -> compare(arguments) <= 0))
-            .put("gt", TemplateFunction.of(2, arguments -> compare(arguments) > 0))
-            .put("ge", TemplateFunction.of(2, arguments -> compare(arguments) >= 0))
-            .put("len", TemplateFunction.lookingUp(1, arguments -> length(arguments.get(0))))
-            .put("index", TemplateFunction.lookingUp(1, TemplateFunctions::index))
-            .put("slice", new TemplateFunction(1, 0, TemplateFunctions::slice))
-            .put("print", TemplateFunction.of(0, GoPrinting::print))
-            .put("println", TemplateFunction.of(0, GoPrinting::println))
-            .put("printf", new TemplateFunction(1, 2000, (arguments, work) -> GoPrinting.printf(arguments)))
-            .put("html", TemplateFunction.of(0, arguments -> html(GoPrinting.print(arguments))))
-            .put("urlquery", TemplateFunction.of(0, arguments -> URLEncoder.encode(GoPrinting.print(arguments), UTF_8)))
+            .put("not", TemplateFunction.of("any", call -> !GoTypes.isTrue(call.any(0))))
+            .putAll(GoComparisons.functions(false))
+            .put("len", TemplateFunction.of(TemplateFunction.REFLECTED, call -> length(call.any(0), call.budget())))
+            .put("index", TemplateFunction.of("any any...", call -> index(call.from(0), call.budget())))
+            .put("slice", TemplateFunction.of("any any...", TemplateFunctions::slice))
+            .put("call", TemplateFunction.of("any any...", call -> {
+                throw new BadInputException(
+                        call.any(0) == NIL ? "call of nil" : "non-function of type " + GoTypes.typeOf(call.any(0)));
+            }))
+            .put("print", TemplateFunction.of("any...", call -> GoPrinting.print(call.from(0), call.budget())))
+            .put("println", TemplateFunction.of("any...", call -> GoPrinting.println(call.from(0), call.budget())))
+            .put(
+                    "printf",
+                    TemplateFunction.of(
+                                    "string any...",
+                                    call -> GoPrinting.printf(call.string(0), call.from(1), call.budget()))
+                            .costing(5))
+            .put("html", escaping(TemplateFunctions::html))
+            .put("js", escaping(TemplateFunctions::javaScript))
+            .put(
+                    "urlquery",
+                    escaping(text ->
+                            URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~")))
             .buildOrThrow();
 
     private TemplateFunctions() {}
 
-    static boolean isTrue(Json value) {
-        return !JsonObject.EMPTY.withUnlessEmpty("value", value).isEmpty();
+    private static int length(Object value, Work work) {
+        if (value instanceof String text) {
+            work.charge(4L * text.length());
+            return RawText.size(text);
+        } else if (value instanceof GoMap map) {
+            return map.size();
+        } else if (value instanceof GoList list) {
+            return list.items().size();
+        } else if (value instanceof GoBytes bytes) {
+            return bytes.bytes().size();
+        } else if (value instanceof TemplateRun.Boxed) {
+            throw new BadInputException("len of nil pointer");
+        }
+        throw new BadInputException(
+                value == NIL
+                        ? "reflect: call of reflect.Value.Type on zero Value"
+                        : "len of type " + GoTypes.typeOf(value));
     }
 
-    private static boolean equalsAny(List<Json> arguments) {
-        Json first = arguments.get(0);
-        for (Json other : arguments.subList(1, arguments.size())) {
-            if (!first.isNull() && !other.isNull() && !GoValues.typeOf(first).equals(GoValues.typeOf(other))) {
-                throw new BadInputException("incompatible types for comparison");
-            } else if (first.equals(other)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static int compare(List<Json> arguments) {
-        Json left = arguments.get(0);
-        Json right = arguments.get(1);
-        if (left instanceof JsonNumber first && right instanceof JsonNumber second) {
-            return Double.compare(first.doubleValue(), second.doubleValue());
-        } else if (left instanceof JsonString && right instanceof JsonString) {
-            return left.asText().compareTo(right.asText());
-        }
-        boolean ordered =
-                Stream.of(left, right).allMatch(side -> side instanceof JsonString || side instanceof JsonNumber);
-        throw new BadInputException(ordered ? "incompatible types for comparison" : "invalid type for comparison");
-    }
-
-    private static int length(Json value) {
-        if (value instanceof JsonString string) {
-            return Bytes.utf8(string.value()).size();
-        } else if (value instanceof JsonObject || value instanceof JsonArray) {
-            return value.asObject().size() + value.asArray().size();
-        }
-        throw new BadInputException(value.isNull() ? "len of nil pointer" : "len of type " + GoValues.typeOf(value));
+    static GoList itemsOf(GoBytes bytes, TemplateBudget budget) {
+        budget.allocateEntries(bytes.bytes().size());
+        return GoList.of(
+                IntStream.range(0, bytes.bytes().size())
+                        .mapToObj(index -> new GoInteger(bytes.bytes().at(index), "uint8"))
+                        .toList(),
+                "[]uint8");
     }
 
     /** What the first argument holds under the keys and positions that follow it. */
-    public static Json index(List<Json> arguments) {
-        Json value = arguments.get(0);
-        for (Json key : arguments.subList(1, arguments.size())) {
-            if (value instanceof JsonObject object) {
-                value = key instanceof JsonObject || key instanceof JsonArray
-                        ? JsonNull.NULL
-                        : object.get(key.asText());
-            } else if (value instanceof JsonArray array) {
-                value = array.get(position(key, array.size() - 1));
+    public static Object index(List<Object> arguments, Work work) {
+        Object value = arguments.get(0);
+        if (value == NIL) {
+            throw new BadInputException("index of untyped nil");
+        }
+        for (Object key : arguments.subList(1, arguments.size())) {
+            if (value instanceof GoMap map) {
+                if (!(key instanceof String name)) {
+                    throw new BadInputException(
+                            key == NIL
+                                    ? "value is nil; should be of type string"
+                                    : "value has type " + GoTypes.typeOf(key) + "; should be string");
+                }
+                work.charge(map.nanosToFind(name));
+                value = map.get(name);
+            } else if (value instanceof GoList || value instanceof String || value instanceof GoBytes) {
+                value = item(value, key, work);
             } else {
                 throw new BadInputException(
-                        value.isNull() ? "index of untyped nil" : "can't index item of type " + GoValues.typeOf(value));
+                        value == NIL ? "index of nil pointer" : "can't index item of type " + GoTypes.typeOf(value));
             }
         }
         return value;
     }
 
-    private static Object slice(List<Json> arguments, Work work) {
-        Json value = arguments.get(0);
-        work.charge(10L * value.asArray().size());
-        if (!(value instanceof JsonString) && !(value instanceof JsonArray)) {
-            throw new BadInputException("can't slice item of type " + GoValues.typeOf(value));
+    private static Object item(Object sequence, Object key, Work work) {
+        int length = length(sequence, work);
+        int position = position(key, length);
+        if (position == length) {
+            throw new BadInputException("reflect: " + GoTypes.kindOf(sequence) + " index out of range");
+        } else if (sequence instanceof GoList list) {
+            return list.items().get(position);
         }
-        int end = arguments.size() > 2 ? position(arguments.get(2), length(value)) : length(value);
-        int start = arguments.size() > 1 ? position(arguments.get(1), end) : 0;
-        return value instanceof JsonArray array
-                ? array.items().subList(start, end)
-                : Bytes.utf8(value.asText()).slice(start, end).text();
+        return new GoInteger(
+                sequence instanceof GoBytes bytes
+                        ? bytes.bytes().at(position)
+                        : Byte.toUnsignedInt(RawText.encode((String) sequence)[position]),
+                "uint8");
     }
 
-    private static int position(Json index, int highest) {
-        if (!(index instanceof JsonNumber number)) {
-            throw new BadInputException("cannot index slice/array with type " + GoValues.typeOf(index));
-        } else if (number.longValue() < 0 || number.longValue() > highest) {
-            throw new BadInputException("index out of range: " + number);
+    private static Object slice(TemplateCall call) {
+        Object value = call.any(0);
+        if (!(value instanceof String) && !(value instanceof GoList)) {
+            throw new BadInputException(
+                    value == NIL ? "slice of untyped nil" : "can't slice item of type " + GoTypes.typeOf(value));
         }
-        return (int) number.longValue();
+        int length = length(value, call.budget());
+        int start = call.count() > 1 ? position(call.any(1), length) : 0;
+        int end = call.count() > 2 ? position(call.any(2), length) : length;
+        if (start > end) {
+            throw new BadInputException("invalid slice index: " + start + " > " + end);
+        }
+        return value instanceof GoList list
+                ? GoList.of(List.copyOf(list.items().subList(start, end)), list.type())
+                : RawText.slice((String) value, start, end);
+    }
+
+    private static int position(Object index, int highest) {
+        if (!(index instanceof GoInteger integer)) {
+            throw new BadInputException(
+                    "cannot index slice/array with " + (index == NIL ? "nil" : "type " + GoTypes.typeOf(index)));
+        } else if (integer.value() < 0 || integer.value() > highest) {
+            throw new BadInputException("index out of range: " + integer.value());
+        }
+        return (int) integer.value();
+    }
+
+    private static TemplateFunction escaping(UnaryOperator<String> escape) {
+        return TemplateFunction.of("any...", call -> {
+            List<Object> values = Lists.transform(call.from(0), value -> value == NIL ? "<no value>" : value);
+            String text = GoPrinting.print(values, call.budget());
+            call.budget().charge(40L * text.length());
+            return escape.apply(text);
+        });
     }
 
     private static String html(String text) {
@@ -130,6 +161,20 @@ public final class TemplateFunctions {
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace("\"", "&#34;")
-                .replace("'", "&#39;");
+                .replace("'", "&#39;")
+                .replace('\0', '\uFFFD');
+    }
+
+    private static String javaScript(String text) {
+        StringBuilder out = new StringBuilder();
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
+            if (c < ' ' || "<>&=\u2028\u2029".indexOf(c) >= 0) {
+                out.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
+            } else {
+                out.append(c == '\\' || c == '\'' || c == '"' ? "\\" : "").append(c);
+            }
+        }
+        return out.toString();
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Work;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +13,8 @@ import org.junit.jupiter.api.Test;
 final class GoTemplateTest {
     private static final Map<String, TemplateFunction> TWICE = Map.of(
             "twice",
-            TemplateFunction.of(1, arguments -> arguments.get(0).asText().repeat(2)));
+            TemplateFunction.of(
+                    "any", call -> GoPrinting.text(call.any(0), call.budget()).repeat(2)));
 
     private static String run(String source, Map<String, TemplateFunction> added) {
         StringBuilder out = new StringBuilder();
@@ -40,14 +40,14 @@ final class GoTemplateTest {
     @Test
     void oneWithTheNameOfGosOwnTakesItsPlace() {
         assertThat(run("{{or 7 8 9}} {{and 0 8}}", Map.of())).isEqualTo("7 0");
-        assertThat(run("{{or 7 8 9}} {{and 0 8}}", Map.of("or", TemplateFunction.of(0, List::size))))
+        assertThat(run("{{or 7 8 9}} {{and 0 8}}", Map.of("or", TemplateFunction.of("any...", TemplateCall::count))))
                 .isEqualTo("3 0");
     }
 
     @Test
     void itsRefusalSaysWhereItWasCalled() {
-        TemplateFunction fail = TemplateFunction.of(1, arguments -> {
-            throw new BadInputException(arguments.get(0).asText());
+        TemplateFunction fail = TemplateFunction.of("string", call -> {
+            throw new BadInputException(call.string(0));
         });
         assertThatThrownBy(() -> run("\n{{fail .word}}", Map.of("fail", fail)))
                 .hasMessage("template: page:2:2: executing \"page\" at <fail .word>: error calling fail: ab");

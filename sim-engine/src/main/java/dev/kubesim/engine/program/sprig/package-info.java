@@ -1,0 +1,2 @@
+/** Sprig, the library of template functions that charts use, and its semantic versions. */
+package dev.kubesim.engine.program.sprig;
